@@ -1,0 +1,67 @@
+use std::sync::Arc;
+
+use chalkline_spec::{Dataset, DatasetId, Entry, LookUp, Query, Table, Value, wording};
+
+use crate::{Conversation, Data, PortError};
+
+const ROWS_QUOTED: usize = 5;
+
+/// All that a planner or a reviewer can reach: it looks, and has no method that writes.
+///
+/// ```compile_fail
+/// async fn plan(inspector: &chalkline_agents::Inspector, entry: chalkline_spec::Entry) {
+///     chalkline_agents::Writer::commit(inspector, &[], entry).await;
+/// }
+/// ```
+pub struct Inspector {
+    datasets: Vec<Dataset>,
+    data: Arc<dyn Data>,
+    conversation: Arc<dyn Conversation>,
+}
+
+impl Inspector {
+    pub fn new(datasets: Vec<Dataset>, data: Arc<dyn Data>, conversation: Arc<dyn Conversation>) -> Self {
+        Self { datasets, data, conversation }
+    }
+
+    /// In the order they were loaded.
+    pub fn datasets(&self) -> &[Dataset] {
+        &self.datasets
+    }
+
+    pub fn dataset(&self, id: &DatasetId) -> Result<&Dataset, PortError> {
+        let found = self.datasets.iter().find(|dataset| dataset.id == *id);
+        found.ok_or_else(|| PortError(format!("The dataset {id} is not loaded. Add its file again.")))
+    }
+
+    /// Runs a query without a word. Follow a batch of these with one [`report`](Self::report).
+    pub async fn query(&self, query: &Query) -> Result<Table, PortError> {
+        self.data.query(self.dataset(&query.dataset)?, query).await
+    }
+
+    pub(crate) async fn recompute(&self, query: &Query) -> Result<Table, PortError> {
+        self.data.recompute(self.dataset(&query.dataset)?, query).await
+    }
+
+    /// Shows a look-up in the conversation.
+    pub async fn report(&self, look_up: LookUp) -> Result<(), PortError> {
+        self.conversation.say(Entry::LookUp(look_up)).await
+    }
+}
+
+/// The first rows of a result, in words.
+pub(crate) fn quote(query: &Query, table: &Table) -> String {
+    let row_text = |row: &Vec<Value>| {
+        let keys: Vec<String> = query.dimensions.iter().zip(row).map(|(by, key)| by.label(key)).collect();
+        let figure = query.measures.first().zip(row.get(keys.len()).and_then(Value::as_f64));
+        let figure = figure.map_or_else(|| "no value".to_owned(), |(measure, number)| measure.format.full(number));
+        format!("{} {figure}", keys.join(" / ")).trim().to_owned()
+    };
+    let mut parts: Vec<String> = table.rows.iter().take(ROWS_QUOTED).map(row_text).collect();
+    match table.groups.saturating_sub(parts.len() as u64) {
+        0 if parts.is_empty() => parts.push("no rows".to_owned()),
+        0 => {}
+        more => parts.push(format!("and {} more", wording::number(more))),
+    }
+    parts.join("; ")
+}

@@ -1,0 +1,74 @@
+use std::collections::BTreeMap;
+
+use async_trait::async_trait;
+use chalkline_spec::{Ask, Dashboard, FilterId, Plan, WidgetId};
+use chrono::NaiveDate;
+
+use crate::{Inspector, PortError};
+
+/// Decides what a dashboard should become. The master turns the difference into operations and steps,
+/// so every planner passes the same gate and the same reviewers.
+#[async_trait]
+pub trait Planner: Send + Sync {
+    async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError>;
+}
+
+/// What a planner is asked.
+pub struct Brief<'a> {
+    /// A request, or feedback on `revising`.
+    pub text: &'a str,
+    /// The dashboard to start from: as it is built or, for feedback, as the plan would leave it.
+    pub dashboard: &'a Dashboard,
+    /// The plan that the text is feedback on.
+    pub revising: Option<&'a Plan>,
+    /// The one widget that the last request made or changed: what "it" means.
+    pub focus: Option<WidgetId>,
+    pub today: NaiveDate,
+    pub ids: Ids,
+}
+
+/// A planner's answer. Whatever the text did not name stays exactly as it was, with the same id.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Draft {
+    /// The dashboard as it should be, with new widgets last and no overlaps.
+    pub dashboard: Dashboard,
+    /// Why each new or changed widget is there, in a sentence.
+    pub reasons: BTreeMap<WidgetId, String>,
+    /// A short paragraph on the approach. It follows the earlier versions' rationale.
+    pub rationale: String,
+    /// Guesses and doubts about this text, as sentences.
+    pub assumptions: Vec<String>,
+    /// Each part of this text that was not followed, quoted, with the reason and what to try.
+    pub unmet: Vec<String>,
+    /// What this text asked for in so many words.
+    pub asks: Vec<Ask>,
+}
+
+/// Hands out ids that the given dashboards do not use.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ids {
+    last_widget: u64,
+    last_filter: u64,
+}
+
+impl Ids {
+    pub fn after(dashboards: &[&Dashboard]) -> Self {
+        let number = |id: &str| id.get(1..).and_then(|digits| digits.parse::<u32>().ok()).map(u64::from);
+        let widgets = dashboards.iter().flat_map(|dashboard| &dashboard.widgets);
+        let filters = dashboards.iter().flat_map(|dashboard| &dashboard.filters);
+        Self {
+            last_widget: widgets.filter_map(|widget| number(&widget.id.0)).max().unwrap_or(0),
+            last_filter: filters.filter_map(|filter| number(&filter.id.0)).max().unwrap_or(0),
+        }
+    }
+
+    pub fn widget(&mut self) -> WidgetId {
+        self.last_widget += 1;
+        WidgetId(format!("w{}", self.last_widget))
+    }
+
+    pub fn filter(&mut self) -> FilterId {
+        self.last_filter += 1;
+        FilterId(format!("f{}", self.last_filter))
+    }
+}

@@ -1,0 +1,43 @@
+//! What the agents need of the outside world. The server implements these.
+
+use async_trait::async_trait;
+use chalkline_spec::{Dashboard, Dataset, Entry, Operation, Query, Table};
+
+/// Why a port could not answer, in words for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PortError(pub String);
+
+/// Reads rows. Nothing here changes anything.
+#[async_trait]
+pub trait Data: Send + Sync {
+    /// The engine's answer.
+    async fn query(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError>;
+
+    /// The answer of a plain row loop that shares no lowering or cache with the engine.
+    async fn recompute(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError>;
+}
+
+/// Shows entries to the person as they happen.
+#[async_trait]
+pub trait Conversation: Send + Sync {
+    async fn say(&self, entry: Entry) -> Result<(), PortError>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WriteError {
+    #[error("Plan mode is on, so changes are locked until a plan is approved.")]
+    PlanReadOnly,
+    #[error("{0}")]
+    Refused(String),
+}
+
+/// The only way an agent changes a dashboard. Planners and reviewers are never given one.
+#[async_trait]
+pub trait Writer: Send + Sync {
+    /// The dashboard as it is stored now.
+    async fn dashboard(&self) -> Result<Dashboard, PortError>;
+
+    /// Commits the operations and the entry together, or neither.
+    async fn commit(&self, operations: &[Operation], entry: Entry) -> Result<(), WriteError>;
+}

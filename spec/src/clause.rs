@@ -1,0 +1,72 @@
+use std::ops::Bound;
+
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Dimension, Grain, Value, wording};
+
+/// Keeps the rows whose key passes a test.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Clause {
+    pub field: Dimension,
+    pub test: Test,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Test {
+    /// Blanks pass only if a blank is listed.
+    OneOf(Vec<Value>),
+    /// Blanks pass unless a blank is listed.
+    NoneOf(Vec<Value>),
+    /// Blanks never pass.
+    Range { from: Bound<Value>, to: Bound<Value> },
+}
+
+impl Clause {
+    pub fn one_of(field: Dimension, keys: Vec<Value>) -> Self {
+        Self { field, test: Test::OneOf(keys) }
+    }
+
+    /// Whole days from `first` to `last`, both included, of a date or date-time column.
+    pub fn days(column: impl Into<String>, first: Option<NaiveDate>, last: Option<NaiveDate>) -> Self {
+        let bound = |day: Option<NaiveDate>| day.map_or(Bound::Unbounded, |day| Bound::Included(Value::Date(day)));
+        let field = Dimension::Period { column: column.into(), grain: Grain::Day };
+        Self { field, test: Test::Range { from: bound(first), to: bound(last) } }
+    }
+
+    /// "Region is West or East", "Sales is at least 100".
+    pub fn describe(&self) -> String {
+        format!("{} is {}", self.field.column(), self.describe_test())
+    }
+
+    /// "West or East", "at least 100".
+    pub fn describe_test(&self) -> String {
+        let labels = |keys: &[Value]| wording::listed(keys.iter().map(|key| self.field.label(key)), "or");
+        match &self.test {
+            Test::OneOf(keys) => labels(keys),
+            Test::NoneOf(keys) => format!("not {}", labels(keys)),
+            Test::Range { from: Bound::Included(from), to: Bound::Included(to) } => {
+                format!("{} to {}", self.field.label(from), self.field.label(to))
+            }
+            Test::Range { from, to } => {
+                let lower = self.describe_bound(from, ["at least", "over", "from", "after"]);
+                let upper = self.describe_bound(to, ["at most", "under", "up to", "before"]);
+                let ends: Vec<String> = lower.into_iter().chain(upper).collect();
+                if ends.is_empty() { "not blank".to_owned() } else { ends.join(" and ") }
+            }
+        }
+    }
+
+    /// `words` are for a closed and an open bound on numbers, then the same on dates.
+    fn describe_bound(&self, bound: &Bound<Value>, words: [&str; 4]) -> Option<String> {
+        let (key, openness) = match bound {
+            Bound::Included(key) => (key, 0),
+            Bound::Excluded(key) => (key, 1),
+            Bound::Unbounded => return None,
+        };
+        let word = words[openness + if key.as_date().is_some() { 2 } else { 0 }];
+        Some(format!("{word} {}", self.field.label(key)))
+    }
+}

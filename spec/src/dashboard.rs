@@ -1,0 +1,53 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{DatasetId, FilterId, Widget, WidgetId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Dashboard {
+    pub title: String,
+    /// In order of creation.
+    pub widgets: Vec<Widget>,
+    pub filters: Vec<Filter>,
+}
+
+/// A control above the widgets. It narrows every widget on its dataset, and starts with nothing selected.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Filter {
+    pub id: FilterId,
+    pub dataset: DatasetId,
+    pub column: String,
+    pub kind: FilterKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FilterKind {
+    Dropdown,
+    DateRange,
+}
+
+impl Default for Dashboard {
+    fn default() -> Self {
+        Self { title: "Untitled dashboard".to_owned(), widgets: Vec::new(), filters: Vec::new() }
+    }
+}
+
+impl Dashboard {
+    pub fn widget(&self, id: &WidgetId) -> Option<&Widget> {
+        self.widgets.iter().find(|widget| widget.id == *id)
+    }
+
+    pub fn widget_mut(&mut self, id: &WidgetId) -> Option<&mut Widget> {
+        self.widgets.iter_mut().find(|widget| widget.id == *id)
+    }
+
+    pub fn filter(&self, id: &FilterId) -> Option<&Filter> {
+        self.filters.iter().find(|filter| filter.id == *id)
+    }
+
+    /// The first grid row beneath every widget.
+    pub fn bottom(&self) -> u32 {
+        self.widgets.iter().map(|widget| widget.layout.bottom()).max().unwrap_or(0)
+    }
+}

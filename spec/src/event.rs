@@ -1,0 +1,107 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{DatasetId, Plan, PlanHash, Review};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// Agents only look.
+    #[default]
+    Plan,
+    Act,
+}
+
+/// A stored entry of a conversation. Numbers rise, so a tab that reconnects asks for what came after its last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Event {
+    pub sequence: u64,
+    pub entry: Entry,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Entry {
+    /// A person's request or feedback.
+    Message {
+        text: String,
+    },
+    DataAdded {
+        dataset: DatasetId,
+    },
+    ModeChanged {
+        mode: Mode,
+    },
+    LookUp(LookUp),
+    PlanReady {
+        hash: PlanHash,
+        plan: Box<Plan>,
+    },
+    PlanApproved {
+        version: u32,
+    },
+    PlanAbandoned {
+        version: u32,
+    },
+    /// A pass begins, with the titles of its top-level steps.
+    PassStarted {
+        steps: Vec<String>,
+    },
+    /// One top-level step was committed: the `done`th of its pass.
+    StepDone {
+        done: u32,
+    },
+    Review(Review),
+    /// The master re-planned one failing part. `step` is its position in the plan, such as "4.3".
+    Replanned {
+        step: Option<String>,
+        explanation: String,
+    },
+    Finished(Report),
+    /// A person changed the dashboard by hand.
+    Edited {
+        summary: String,
+    },
+    Undone {
+        summary: String,
+    },
+    /// The master's answer where there is nothing to plan or run.
+    Reply {
+        text: String,
+    },
+}
+
+/// One read-only look at the data or the dashboard.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LookUp {
+    /// What was done: "Profiled 18 columns of orders".
+    pub title: String,
+    /// Why.
+    pub reasoning: String,
+    /// What came back, a line each.
+    pub result: Vec<String>,
+}
+
+/// How a request ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    pub outcome: Outcome,
+    pub summary: String,
+    pub assumptions: Vec<String>,
+    pub unmet: Vec<String>,
+    /// The findings that still fail.
+    pub unresolved: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// Built, and no check fails.
+    Done,
+    /// Built, but a check still fails.
+    Unresolved,
+    /// Ended early by a switch to Plan, a restart or an error.
+    Stopped,
+    /// Nothing in the request could be built.
+    Declined,
+}

@@ -1,0 +1,74 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// How a number is written. It never changes the number.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum NumberFormat {
+    #[default]
+    Plain,
+    /// A fraction, shown as a percentage.
+    Percent,
+    /// Money, with the symbol that the file gave. A currency is never guessed.
+    Currency(String),
+}
+
+const MAGNITUDES: [(f64, &str); 5] = [(1.0, ""), (1e3, "K"), (1e6, "M"), (1e9, "B"), (1e12, "T")];
+
+impl NumberFormat {
+    /// For figures, tooltips and tables: "243,960.06", "979", "14.7%".
+    pub fn full(&self, number: f64) -> String {
+        let size = number.abs();
+        let digits = match self {
+            Self::Percent if size > 0.0 && size < 0.001 => significant(size * 100.0, 2),
+            Self::Percent => grouped(size * 100.0, 1),
+            Self::Plain | Self::Currency(_) if size.fract() == 0.0 => grouped(size, 0),
+            Self::Plain | Self::Currency(_) if size < 0.1 => significant(size, 3),
+            Self::Plain | Self::Currency(_) => grouped(size, 2),
+        };
+        self.dress(number, &digits)
+    }
+
+    /// For axes and bar ends, to three significant digits: "244K", "1.59M", "14.7%".
+    pub fn compact(&self, number: f64) -> String {
+        if *self == Self::Percent {
+            return self.full(number);
+        }
+        // Rounding comes first, so that 999,600 is "1M" and not "1,000K".
+        let size: f64 = format!("{:.2e}", number.abs()).parse().unwrap_or_default();
+        let (unit, suffix) = MAGNITUDES.into_iter().rfind(|(unit, _)| size >= *unit).unwrap_or(MAGNITUDES[0]);
+        let digits = if size >= 1e15 { format!("{size:e}") } else { significant(size / unit, 3) + suffix };
+        self.dress(number, &digits)
+    }
+
+    fn dress(&self, number: f64, digits: &str) -> String {
+        let sign = if number < 0.0 { "−" } else { "" };
+        match self {
+            Self::Plain => format!("{sign}{digits}"),
+            Self::Percent => format!("{sign}{digits}%"),
+            Self::Currency(code) if code.ends_with(char::is_alphabetic) => format!("{sign}{code} {digits}"),
+            Self::Currency(symbol) => format!("{sign}{symbol}{digits}"),
+        }
+    }
+}
+
+fn significant(size: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{size:.*e}", digits - 1).parse().unwrap_or_default();
+    if rounded > 0.0 && rounded < 1e-6 { format!("{rounded:e}") } else { rounded.to_string() }
+}
+
+fn grouped(size: f64, decimals: usize) -> String {
+    // Halves round up, as in a spreadsheet; `format!` alone rounds them to even.
+    let scale = 10_f64.powi(decimals as i32);
+    let rounded = if size < 1e12 { (size * scale * (1.0 + 2.0 * f64::EPSILON)).round() / scale } else { size };
+    let text = format!("{rounded:.decimals$}");
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
+    let mut written = String::new();
+    for (index, digit) in whole.chars().enumerate() {
+        if index > 0 && (whole.len() - index).is_multiple_of(3) {
+            written.push(',');
+        }
+        written.push(digit);
+    }
+    written + fraction
+}

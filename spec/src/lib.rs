@@ -1,0 +1,47 @@
+//! The vocabulary that every part of Chalkline shares. It holds no engine and does no I/O, so it compiles to wasm.
+//!
+//! Start at [`Query`] for numbers, [`Dashboard`] and [`apply`] for changes, [`Plan`] for plan mode,
+//! and [`api`] for what travels between the server and its clients.
+
+pub mod api;
+mod calendar;
+mod clause;
+mod dashboard;
+mod dataset;
+mod dimension;
+mod event;
+mod finding;
+mod format;
+mod id;
+mod layout;
+mod measure;
+mod operation;
+mod plan;
+mod query;
+mod selection;
+mod table;
+mod value;
+mod widget;
+pub mod wording;
+
+pub use calendar::{DatePart, Grain};
+pub use clause::{Clause, Test};
+pub use dashboard::{Dashboard, Filter, FilterKind};
+pub use dataset::{Column, DataType, Dataset, Profile, Role, ValueCount};
+pub use dimension::Dimension;
+pub use event::{Entry, Event, LookUp, Mode, Outcome, Report};
+pub use finding::{Fault, Finding, Review, Reviewer, Verdict};
+pub use format::NumberFormat;
+pub use id::{DashboardId, DatasetId, FilterId, PlanHash, StepId, WidgetId};
+pub use layout::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Layout};
+pub use measure::{Aggregate, Calculation, Measure, Operator, RowValue, Transform};
+pub use operation::{ApplyError, Operation, Placement, Target, WidgetPatch, apply};
+pub use plan::{Ask, Change, Dependency, Need, Plan, SketchItem, Step};
+pub use query::{Fold, Query, Sort};
+pub use selection::{Selected, Selection, Source};
+pub use table::Table;
+pub use value::Value;
+pub use widget::{Comparison, Kind, MAX_DRAWN_ROWS, Orientation, Polarity, Style, Widget};
+
+/// The version of every stored document. A change to their shape raises it and brings a migration.
+pub const FORMAT_VERSION: u32 = 1;

@@ -1,0 +1,217 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Clause, NumberFormat, wording};
+
+/// One number for each group of rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Measure {
+    /// Its heading, such as "Total sales".
+    pub name: String,
+    pub calculation: Calculation,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transform: Option<Transform>,
+    #[serde(default)]
+    pub format: NumberFormat,
+}
+
+/// Anything with a blank operand is blank, and so is a division by zero.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Calculation {
+    /// The number of rows that pass every clause of `only`.
+    Rows {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        only: Vec<Clause>,
+    },
+    /// A summary of the non-blank values in the rows that pass every clause of `only`.
+    Aggregate {
+        function: Aggregate,
+        of: RowValue,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        only: Vec<Clause>,
+    },
+    /// Arithmetic after aggregating, so a ratio is a ratio of totals.
+    Formula { operator: Operator, left: Box<Calculation>, right: Box<Calculation> },
+}
+
+/// Of no values, the two counts are 0 and the rest are blank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Aggregate {
+    Sum,
+    Mean,
+    Median,
+    Min,
+    Max,
+    Count,
+    DistinctCount,
+}
+
+/// A value worked out within one row. Anything with a blank operand is blank, and so is a division by zero.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RowValue {
+    Column(String),
+    Number(f64),
+    Formula { operator: Operator, left: Box<RowValue>, right: Box<RowValue> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Transform {
+    /// Divided by the same calculation over all the rows that pass the query's filters, whatever its limit.
+    ShareOfTotal,
+}
+
+impl Measure {
+    pub fn new(name: impl Into<String>, calculation: Calculation, format: NumberFormat) -> Self {
+        Self { name: name.into(), calculation, transform: None, format }
+    }
+
+    pub fn row_count() -> Self {
+        Self::new("Rows", Calculation::rows(), NumberFormat::Plain)
+    }
+
+    /// This measure as a share of its total.
+    pub fn share(&self) -> Self {
+        Self {
+            transform: Some(Transform::ShareOfTotal),
+            ..Self::new("Share", self.calculation.clone(), NumberFormat::Percent)
+        }
+    }
+
+    /// "sum of Profit ÷ sum of Sales".
+    pub fn describe(&self) -> String {
+        match self.transform {
+            None => self.calculation.describe(),
+            Some(Transform::ShareOfTotal) => format!("{} as a share of the total", self.calculation.describe()),
+        }
+    }
+}
+
+impl Calculation {
+    pub fn rows() -> Self {
+        Self::Rows { only: Vec::new() }
+    }
+
+    pub fn of(function: Aggregate, column: impl Into<String>) -> Self {
+        Self::Aggregate { function, of: RowValue::Column(column.into()), only: Vec::new() }
+    }
+
+    pub fn divided_by(self, divisor: Self) -> Self {
+        Self::Formula { operator: Operator::Divide, left: Box::new(self), right: Box::new(divisor) }
+    }
+
+    /// The same calculation over just the rows that pass `clause`.
+    pub fn only(mut self, clause: &Clause) -> Self {
+        self.restrict(clause);
+        self
+    }
+
+    fn restrict(&mut self, clause: &Clause) {
+        match self {
+            Self::Rows { only } | Self::Aggregate { only, .. } => only.push(clause.clone()),
+            Self::Formula { left, right, .. } => {
+                left.restrict(clause);
+                right.restrict(clause);
+            }
+        }
+    }
+
+    /// Whether the values of separate groups add up to the value of the whole, so they can be stacked or sliced.
+    pub fn is_additive(&self) -> bool {
+        match self {
+            Self::Rows { .. } => true,
+            Self::Aggregate { function, .. } => matches!(function, Aggregate::Sum | Aggregate::Count),
+            Self::Formula { operator, left, right } => {
+                matches!(operator, Operator::Add | Operator::Subtract) && left.is_additive() && right.is_additive()
+            }
+        }
+    }
+
+    /// Every column that it reads, in order, with repeats.
+    pub fn columns(&self) -> Vec<&str> {
+        match self {
+            Self::Rows { only } => only.iter().map(|clause| clause.field.column()).collect(),
+            Self::Aggregate { of, only, .. } => {
+                of.columns().into_iter().chain(only.iter().map(|clause| clause.field.column())).collect()
+            }
+            Self::Formula { left, right, .. } => [left.columns(), right.columns()].concat(),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        let condition = |only: &[Clause]| match only {
+            [] => String::new(),
+            clauses => format!(" where {}", wording::listed(clauses.iter().map(Clause::describe), "and")),
+        };
+        let operand = |side: &Self| match side {
+            Self::Formula { .. } => format!("({})", side.describe()),
+            Self::Rows { .. } | Self::Aggregate { .. } => side.describe(),
+        };
+        match self {
+            Self::Rows { only } => format!("count of rows{}", condition(only)),
+            Self::Aggregate { function, of, only } => {
+                format!("{} {}{}", function.describe(), of.describe(), condition(only))
+            }
+            Self::Formula { operator, left, right } => {
+                format!("{} {} {}", operand(left), operator.symbol(), operand(right))
+            }
+        }
+    }
+}
+
+impl Aggregate {
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Sum => "sum of",
+            Self::Mean => "average of",
+            Self::Median => "median of",
+            Self::Min => "lowest",
+            Self::Max => "highest",
+            Self::Count => "count of",
+            Self::DistinctCount => "count of different",
+        }
+    }
+}
+
+impl RowValue {
+    pub fn columns(&self) -> Vec<&str> {
+        match self {
+            Self::Column(column) => vec![column],
+            Self::Number(_) => Vec::new(),
+            Self::Formula { left, right, .. } => [left.columns(), right.columns()].concat(),
+        }
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::Column(column) => column.clone(),
+            Self::Number(number) => number.to_string(),
+            Self::Formula { operator, left, right } => {
+                format!("({} {} {})", left.describe(), operator.symbol(), right.describe())
+            }
+        }
+    }
+}
+
+impl Operator {
+    fn symbol(self) -> char {
+        match self {
+            Self::Add => '+',
+            Self::Subtract => '−',
+            Self::Multiply => '×',
+            Self::Divide => '÷',
+        }
+    }
+}

@@ -1,0 +1,189 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Comparison, Dashboard, Filter, FilterId, Kind, Layout, Query, Style, Widget, WidgetId};
+
+/// The only way a dashboard changes, whether an agent, a person or a program asks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "op", rename_all = "snake_case")]
+pub enum Operation {
+    SetTitle {
+        title: String,
+    },
+    /// Where its place is taken, the widget goes beneath.
+    AddWidget {
+        widget: Box<Widget>,
+    },
+    UpdateWidget {
+        id: WidgetId,
+        patch: Box<WidgetPatch>,
+    },
+    RemoveWidget {
+        id: WidgetId,
+    },
+    /// Moves and resizes widgets together. Others that are in the way move down.
+    Arrange {
+        placements: Vec<Placement>,
+    },
+    AddFilter {
+        filter: Filter,
+    },
+    RemoveFilter {
+        id: FilterId,
+    },
+}
+
+/// The parts of a widget to replace. What is left out stays.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct WidgetPatch {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub query: Option<Query>,
+    /// A new query drops the old comparison unless one is given here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub style: Option<Style>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Placement {
+    pub id: WidgetId,
+    pub layout: Layout,
+}
+
+/// The part of a dashboard that an operation changes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Title,
+    Arrangement,
+    Widget(WidgetId),
+    Filter(FilterId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ApplyError {
+    #[error("There is no widget {0}. It may have been removed; reload to see the current dashboard.")]
+    NoWidget(WidgetId),
+    #[error("There is no filter {0}. It may have been removed; reload to see the current dashboard.")]
+    NoFilter(FilterId),
+    #[error("The id {0} is already in use. Choose another.")]
+    IdTaken(String),
+    #[error("A title cannot be empty. Type at least one character.")]
+    EmptyTitle,
+    #[error("“{0}” does not fit on the grid. Give it a width and a height, within 12 columns.")]
+    OffGrid(String),
+    #[error("“{title}” cannot be drawn: a {kind} needs {need}. Change the kind of chart or its fields.")]
+    Misfit { title: String, kind: &'static str, need: &'static str },
+}
+
+impl Operation {
+    pub fn target(&self) -> Target {
+        match self {
+            Self::SetTitle { .. } => Target::Title,
+            Self::Arrange { .. } => Target::Arrangement,
+            Self::AddWidget { widget } => Target::Widget(widget.id.clone()),
+            Self::UpdateWidget { id, .. } | Self::RemoveWidget { id } => Target::Widget(id.clone()),
+            Self::AddFilter { filter } => Target::Filter(filter.id.clone()),
+            Self::RemoveFilter { id } => Target::Filter(id.clone()),
+        }
+    }
+}
+
+impl WidgetPatch {
+    /// The patch that turns `old` into `new`, apart from its place.
+    pub fn between(old: &Widget, new: &Widget) -> Self {
+        let numbers_differ = old.query != new.query || old.comparison != new.comparison;
+        Self {
+            title: (old.title != new.title).then(|| new.title.clone()),
+            kind: (old.kind != new.kind).then_some(new.kind),
+            query: numbers_differ.then(|| new.query.clone()),
+            comparison: new.comparison.clone().filter(|_| numbers_differ),
+            style: (old.style != new.style).then(|| new.style.clone()),
+        }
+    }
+
+    fn apply_to(&self, widget: &mut Widget) {
+        let Self { title, kind, query, comparison, style } = self.clone();
+        if query.is_some() || comparison.is_some() {
+            widget.comparison = comparison;
+        }
+        widget.title = title.unwrap_or_else(|| widget.title.clone());
+        widget.kind = kind.unwrap_or(widget.kind);
+        widget.query = query.unwrap_or_else(|| widget.query.clone());
+        widget.style = style.unwrap_or_else(|| widget.style.clone());
+    }
+}
+
+/// The dashboard after one operation. No two widgets ever overlap.
+pub fn apply(dashboard: &Dashboard, operation: &Operation) -> Result<Dashboard, ApplyError> {
+    let mut next = dashboard.clone();
+    match operation {
+        Operation::SetTitle { title } if title.trim().is_empty() => return Err(ApplyError::EmptyTitle),
+        Operation::SetTitle { title } => title.trim().clone_into(&mut next.title),
+        Operation::AddWidget { widget } => {
+            if next.widget(&widget.id).is_some() {
+                return Err(ApplyError::IdTaken(widget.id.to_string()));
+            }
+            validate(widget)?;
+            let taken: Vec<Layout> = next.widgets.iter().map(|other| other.layout).collect();
+            next.widgets.push(Widget { layout: widget.layout.clear_of(&taken), ..(**widget).clone() });
+        }
+        Operation::UpdateWidget { id, patch } => {
+            let widget = next.widget_mut(id).ok_or_else(|| ApplyError::NoWidget(id.clone()))?;
+            patch.apply_to(widget);
+            validate(widget)?;
+        }
+        Operation::RemoveWidget { id } => {
+            next.widget(id).ok_or_else(|| ApplyError::NoWidget(id.clone()))?;
+            next.widgets.retain(|widget| widget.id != *id);
+        }
+        Operation::Arrange { placements } => arrange(&mut next, placements)?,
+        Operation::AddFilter { filter } => {
+            if next.filter(&filter.id).is_some() {
+                return Err(ApplyError::IdTaken(filter.id.to_string()));
+            }
+            next.filters.push(filter.clone());
+        }
+        Operation::RemoveFilter { id } => {
+            next.filter(id).ok_or_else(|| ApplyError::NoFilter(id.clone()))?;
+            next.filters.retain(|filter| filter.id != *id);
+        }
+    }
+    Ok(next)
+}
+
+fn validate(widget: &Widget) -> Result<(), ApplyError> {
+    if widget.title.trim().is_empty() {
+        return Err(ApplyError::EmptyTitle);
+    }
+    if !widget.layout.is_on_grid() {
+        return Err(ApplyError::OffGrid(widget.title.clone()));
+    }
+    match widget.kind.misfit(&widget.query) {
+        Some(need) => Err(ApplyError::Misfit { title: widget.title.clone(), kind: widget.kind.noun(), need }),
+        None => Ok(()),
+    }
+}
+
+fn arrange(dashboard: &mut Dashboard, placements: &[Placement]) -> Result<(), ApplyError> {
+    for Placement { id, layout } in placements {
+        let widget = dashboard.widget_mut(id).ok_or_else(|| ApplyError::NoWidget(id.clone()))?;
+        widget.layout = *layout;
+        validate(widget)?;
+    }
+    let mut order: Vec<&mut Widget> = dashboard.widgets.iter_mut().collect();
+    order.sort_by_key(|widget| {
+        (placements.iter().all(|placement| placement.id != widget.id), widget.layout.y, widget.layout.x)
+    });
+    let mut taken = Vec::new();
+    for widget in order {
+        widget.layout = widget.layout.clear_of(&taken);
+        taken.push(widget.layout);
+    }
+    Ok(())
+}

@@ -1,0 +1,139 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Dashboard, DatasetId, Filter, Kind, Layout, Operation, StepId, Target, Widget, WidgetId};
+
+/// One version of a plan. Once stored it never changes: feedback makes a new version.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Plan {
+    pub version: u32,
+    pub request: String,
+    /// Every piece of feedback so far, oldest first.
+    pub feedback: Vec<String>,
+    /// Whether it is a repair that would change the meaning of an approved result.
+    pub amendment: bool,
+    /// Paragraphs of plain text, separated by blank lines.
+    pub rationale: String,
+    pub assumptions: Vec<String>,
+    /// Each part of the request or the feedback that will not be built, and why.
+    pub unmet: Vec<String>,
+    /// Run in order, depth first.
+    pub steps: Vec<Step>,
+    /// The titles of steps that the version before had, and this one has not.
+    pub dropped: Vec<String>,
+    /// Every widget of the dashboard as it will be.
+    pub sketch: Vec<SketchItem>,
+    pub asks: Vec<Ask>,
+    pub depends_on: Vec<Dependency>,
+}
+
+/// A group of steps, or one operation. Its words are generated from its operations.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    pub id: StepId,
+    pub title: String,
+    /// The exact columns and calculation.
+    pub detail: String,
+    /// Why the planner chose it. May be empty.
+    pub reason: String,
+    /// How it differs from the version before.
+    pub change: Option<Change>,
+    /// Present exactly when there are no children.
+    pub operation: Option<Operation>,
+    pub children: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Change {
+    Added,
+    /// `was` is the earlier title, where that differs.
+    Changed {
+        was: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SketchItem {
+    pub id: WidgetId,
+    pub kind: Kind,
+    pub title: String,
+    pub layout: Layout,
+}
+
+/// Something that the person asked for in so many words. The request reviewer looks for it in the result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Ask {
+    /// Their words.
+    pub words: String,
+    pub need: Need,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Need {
+    /// One widget that draws or is filtered by all these columns, and is of this kind if one was named.
+    Widget { columns: Vec<String>, kind: Option<Kind> },
+    /// A filter control on this column.
+    Filter { column: String },
+}
+
+/// Something a plan builds on, as it was when the plan was made. If it has changed, the plan is stale.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Dependency {
+    Dataset { id: DatasetId, name: String, version: String },
+    Title { title: String },
+    Widget { widget: Box<Widget> },
+    Filter { filter: Filter },
+}
+
+impl Plan {
+    /// The steps that hold operations, in running order.
+    pub fn leaves(&self) -> Vec<&Step> {
+        self.steps.iter().flat_map(Step::leaves).collect()
+    }
+
+    /// Where the step that builds a widget stands in the tree, as a person reads it: "3" or "4.2".
+    pub fn position_of(&self, widget: &WidgetId) -> Option<String> {
+        self.steps.iter().zip(1..).find_map(|(step, number)| {
+            let child = step.children.iter().position(|child| child.widgets().contains(widget));
+            match child {
+                Some(index) => Some(format!("{number}.{}", index + 1)),
+                None => step.widgets().contains(widget).then(|| format!("{number}")),
+            }
+        })
+    }
+}
+
+impl Step {
+    pub fn leaves(&self) -> Vec<&Step> {
+        if self.children.is_empty() { vec![self] } else { self.children.iter().flat_map(Self::leaves).collect() }
+    }
+
+    pub fn operations(&self) -> impl Iterator<Item = &Operation> {
+        self.leaves().into_iter().filter_map(|leaf| leaf.operation.as_ref())
+    }
+
+    /// The widgets that it adds, changes or removes.
+    pub fn widgets(&self) -> Vec<WidgetId> {
+        let widget = |operation: &Operation| match operation.target() {
+            Target::Widget(id) => Some(id),
+            Target::Title | Target::Arrangement | Target::Filter(_) => None,
+        };
+        self.operations().filter_map(widget).collect()
+    }
+}
+
+impl Need {
+    pub fn is_met_by(&self, dashboard: &Dashboard) -> bool {
+        match self {
+            Self::Filter { column } => dashboard.filters.iter().any(|filter| filter.column == *column),
+            Self::Widget { columns, kind } => dashboard.widgets.iter().any(|widget| {
+                let mut used = widget.query.fields();
+                used.extend(widget.query.filters.iter().map(|clause| clause.field.column()));
+                kind.is_none_or(|kind| kind == widget.kind) && columns.iter().all(|column| used.contains(&&**column))
+            }),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Clause, DatasetId, FilterId, Test, Widget, WidgetId};
+
+/// What one viewer has picked. It starts empty, which shows everything, and is never part of the dashboard.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Selection(pub Vec<Selected>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Selected {
+    pub source: Source,
+    pub dataset: DatasetId,
+    pub clause: Clause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Filter(FilterId),
+    /// A click on a mark: it filters the other widgets and highlights in this one.
+    Widget(WidgetId),
+}
+
+impl Selection {
+    /// The clauses that narrow a widget.
+    pub fn clauses_for<'a>(&'a self, widget: &'a Widget) -> impl Iterator<Item = &'a Clause> {
+        let own = Source::Widget(widget.id.clone());
+        self.on(&widget.query.dataset).filter(move |selected| selected.source != own).map(|selected| &selected.clause)
+    }
+
+    /// What is picked in one dataset. A list with nothing ticked picks nothing, and so hides nothing.
+    pub fn on<'a>(&'a self, dataset: &'a DatasetId) -> impl Iterator<Item = &'a Selected> {
+        self.0.iter().filter(move |selected| {
+            selected.dataset == *dataset && !matches!(&selected.clause.test, Test::OneOf(keys) if keys.is_empty())
+        })
+    }
+}

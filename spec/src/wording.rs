@@ -1,0 +1,62 @@
+//! Turns names, counts and lists into the words that people read.
+
+use crate::NumberFormat;
+
+/// Splits a column name at punctuation and changes of case: `unitPrice_USD` gives `unit`, `Price`, `USD`.
+pub fn name_parts(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut parts = vec![String::new()];
+    for (index, &letter) in letters.iter().enumerate() {
+        let before = index.checked_sub(1).map_or(' ', |index| letters[index]);
+        let after = letters.get(index + 1).copied().unwrap_or(' ');
+        let starts_word = letter.is_uppercase()
+            && (before.is_lowercase() || (before.is_uppercase() && after.is_lowercase() && after != 's'));
+        if starts_word || !letter.is_alphanumeric() {
+            parts.push(String::new());
+        }
+        if let Some(part) = parts.last_mut().filter(|_| letter.is_alphanumeric()) {
+            part.push(letter);
+        }
+    }
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// A column name as it reads inside a sentence: `MonthlyIncome` gives "monthly income", and `MPG` stays.
+pub fn phrase(name: &str) -> String {
+    let is_identifier = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_' || letter == '.');
+    let words = if is_identifier { name_parts(name) } else { name.split_whitespace().map(str::to_owned).collect() };
+    if words.is_empty() {
+        return name.to_owned();
+    }
+    let is_acronym = |word: &str| word.chars().filter(|letter| letter.is_uppercase()).count() > 1 && word.len() <= 4;
+    let lowered = words.into_iter().map(|word| if is_acronym(&word) { word } else { word.to_lowercase() });
+    lowered.collect::<Vec<_>>().join(" ")
+}
+
+/// The text with a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// "9,994".
+pub fn number(count: u64) -> String {
+    NumberFormat::Plain.full(count as f64)
+}
+
+/// "1 row", "9,994 rows". The noun must take a plain "s".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c", with any conjunction.
+pub fn listed(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [rest @ .., last] => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
