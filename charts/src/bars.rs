@@ -1,0 +1,101 @@
+//! Horizontal bars: names down the left, and each value at its bar's end.
+
+use crate::chart::{Chart, Spacing};
+use crate::plane::Plane;
+use crate::scale::{Scale, is_span};
+use crate::scene::{Align, Bounds, Label, Paint};
+use crate::text::{LABEL, LINE, fit_names};
+use crate::{Colour, Scene};
+
+const GAP: f32 = 7.0;
+const AXIS_HEIGHT: f32 = 18.0;
+const THICKEST_BAR: f32 = 26.0;
+/// The part of its band that a group's bars fill.
+const FILL: f32 = 0.74;
+
+pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
+    let (size, count, lanes) = (scene.size, chart.groups.len() as f32, chart.lanes() as f32);
+    let mut ends = chart.end_labels();
+    for (group, labels) in chart.groups.iter().zip(&mut ends) {
+        if let Some(label) = labels.last_mut().filter(|_| group.is_partial) {
+            label.text += " partial";
+        }
+    }
+    let end_width = LABEL.widest(ends.iter().flatten().map(|label| &label.text));
+    let has_room_for_ends = |height: f32| {
+        let pitch = if lanes > 1.0 { height / count * FILL / lanes } else { height / count };
+        pitch >= LABEL.size + 0.5 && end_width < size.width * 0.35
+    };
+    let has_axis = chart.is_stacked() || !has_room_for_ends(size.height);
+    let height = size.height - if has_axis { AXIS_HEIGHT } else { 0.0 };
+    let has_ends = has_room_for_ends(height);
+    // A few bars in a tall card stay together at its top.
+    let band = (height / count).min(THICKEST_BAR * lanes + 32.0);
+    let breadth = (band * FILL).min(THICKEST_BAR * lanes);
+
+    let left = name_groups(chart, scene, band) + GAP;
+    let right = size.width - if has_ends { end_width + GAP } else { 0.0 }.max(12.0);
+    let plot = Bounds { left, top: 0.0, right, bottom: band * count };
+    let extent = chart.extent_from_zero();
+    let scale = chart.scale(extent.clone(), plot.width() / 48.0);
+    let range = if has_axis || !is_span(extent.start, extent.end) { scale.range.clone() } else { extent };
+    let plane = Plane::new(plot, range, f64::from(count) - 0.5..-0.5);
+    if has_axis {
+        draw_axis(scene, &scale, &plane, plot);
+    }
+
+    for (index, (group, labels)) in chart.groups.iter().zip(ends).enumerate() {
+        let sides = |series| chart.lane(series, f64::from(breadth / band)).map(|side| index as f64 + side);
+        let mut shapes = vec![Bounds::at((0.0, band * index as f32), size.width, band).painted(Paint::CLEAR)];
+        let mut tip = 0.0_f64;
+        for span in chart.spans(group) {
+            let [near, far] = sides(span.series);
+            let paint = chart.bar_paint(group, &span, breadth / lanes);
+            shapes.extend(plane.rectangle([(span.from, near), (span.to, far)], paint));
+            tip = tip.max(span.to);
+        }
+        for label in labels.into_iter().filter(|_| has_ends) {
+            let [near, far] = sides(label.series);
+            let (x, y) = plane.at((label.at, near.midpoint(far)));
+            scene.labels.push(Label::new(label.text, (x + GAP - 1.0, y), Align::Start));
+        }
+        scene.add_hit(chart.hit(group, plane.at((tip, index as f64))), chart.region(group, shapes, Vec::new()));
+    }
+}
+
+/// Writes as many names as have room, and gives their width.
+fn name_groups(chart: &Chart, scene: &mut Scene, band: f32) -> f32 {
+    let stride = (LINE / band).ceil() as usize;
+    let middle = |index: usize| band * (index as f32 + 0.5);
+    let is_inside = |index: &usize| (LABEL.size / 2.0..=scene.size.height - LABEL.size / 2.0).contains(&middle(*index));
+    let named: Vec<usize> = (0..chart.groups.len()).filter(is_inside).step_by(stride.max(1)).collect();
+    if chart.spacing == Spacing::Unordered {
+        scene.unlabelled = chart.groups.len() - named.len();
+    }
+    let names: Vec<&str> = named.iter().map(|index| chart.groups[*index].name.as_str()).collect();
+    let names = fit_names(&names, scene.size.width * 0.42, band >= 2.0 * LINE + 3.0);
+    let width = LABEL.widest(names.iter().flatten());
+    for (index, lines) in named.into_iter().zip(names) {
+        let top = middle(index) - (lines.len() - 1) as f32 * LINE / 2.0;
+        for (row, line) in lines.into_iter().enumerate() {
+            scene
+                .labels
+                .push(Label::new(line, (width, top + row as f32 * LINE), Align::End).set_in(LABEL, Colour::Text));
+        }
+    }
+    width
+}
+
+fn draw_axis(scene: &mut Scene, scale: &Scale, plane: &Plane, plot: Bounds) {
+    let mut taken = f32::NEG_INFINITY;
+    for (value, text) in &scale.ticks {
+        let x = plane.at((*value, 0.0)).0;
+        let colour = if *value == 0.0 { Colour::Axis } else { Colour::Grid };
+        scene.shapes.push(Bounds::at((x.round() - 1.0, 0.0), 1.0, plot.bottom).painted(Paint::fill(colour)));
+        let label = Label::centred(text, (x, plot.bottom + AXIS_HEIGHT - 7.0), scene.size.width);
+        if label.bounds().left > taken + 6.0 && scene.has_room_for(&label) {
+            taken = label.bounds().right;
+            scene.labels.push(label);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Places dates along an axis, and finds the ticks that fall on the calendar's own boundaries.
+
+use chalkline_spec::{Grain, Value};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime};
+
+use crate::scale::Tick;
+
+const HOUR: i64 = 3_600;
+const DAY: i64 = 24 * HOUR;
+const WEEK: i64 = 7 * DAY;
+const CLOCK_STEPS: [i64; 15] =
+    [1, 5, 15, 60, 300, 900, 1_800, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, WEEK, 2 * WEEK];
+const MONTH_STEPS: [i64; 15] = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1_200, 2_400, 6_000, 12_000, 60_000];
+/// 5 January 1970 was a Monday, so steps counted from it fall on midnights and Mondays.
+const FIRST_MONDAY: i64 = 4 * DAY;
+const MOST_TICKS: i64 = 40;
+
+pub(crate) fn moment(key: &Value) -> Option<NaiveDateTime> {
+    if let Value::DateTime(moment) = key { Some(*moment) } else { Some(key.as_date()?.and_time(NaiveTime::MIN)) }
+}
+
+fn seconds(moment: NaiveDateTime) -> i64 {
+    moment.and_utc().timestamp()
+}
+
+fn months(moment: NaiveDateTime) -> i64 {
+    i64::from(moment.year()) * 12 + i64::from(moment.month0())
+}
+
+/// Counted in periods, so that neighbouring periods lie 1 apart, or in days where there is no grain.
+pub(crate) fn position(moment: NaiveDateTime, grain: Option<Grain>) -> f64 {
+    let days = moment.and_utc().timestamp_millis() as f64 / (DAY * 1_000) as f64;
+    match grain {
+        None | Some(Grain::Day) => days,
+        Some(Grain::Week) => days / 7.0,
+        Some(Grain::Month) => months(moment) as f64,
+        Some(Grain::Quarter) => months(moment) as f64 / 3.0,
+        Some(Grain::Year) => months(moment) as f64 / 12.0,
+    }
+}
+
+/// Ways to label the time from `first` to `last`, fullest first. None is finer than the grain.
+pub(crate) fn tick_choices(first: NaiveDateTime, last: NaiveDateTime, grain: Option<Grain>) -> Vec<Vec<Tick>> {
+    let (least_seconds, least_months) = match grain {
+        None => (1, 1),
+        Some(Grain::Day) => (DAY, 1),
+        Some(Grain::Week) => (WEEK, 1),
+        Some(Grain::Month) => (i64::MAX, 1),
+        Some(Grain::Quarter) => (i64::MAX, 3),
+        Some(Grain::Year) => (i64::MAX, 12),
+    };
+    let mut choices = Vec::new();
+    let mut offer = |moments: &[NaiveDateTime], label: &dyn Fn(NaiveDateTime, Option<NaiveDateTime>) -> String| {
+        let earlier = [None].into_iter().chain(moments.iter().copied().map(Some));
+        choices.push(
+            moments.iter().zip(earlier).map(|(at, earlier)| (position(*at, grain), label(*at, earlier))).collect(),
+        );
+    };
+    for step in CLOCK_STEPS.into_iter().filter(|step| *step >= least_seconds) {
+        let moments: Vec<_> = multiples(seconds(first) - FIRST_MONDAY, seconds(last) - FIRST_MONDAY, step)
+            .filter_map(|second| Some(DateTime::from_timestamp(second + FIRST_MONDAY, 0)?.naive_utc()))
+            .filter(|moment| *moment >= first)
+            .collect();
+        offer(&moments, &|at, earlier| clock_label(at, earlier, step));
+    }
+    for step in MONTH_STEPS.into_iter().filter(|step| step % least_months == 0) {
+        let moments: Vec<_> = multiples(months(first), months(last), step)
+            .filter_map(|month| {
+                NaiveDate::from_ymd_opt(month.div_euclid(12) as i32, month.rem_euclid(12) as u32 + 1, 1)
+            })
+            .map(|date| date.and_time(NaiveTime::MIN))
+            .filter(|moment| *moment >= first)
+            .collect();
+        let name = |at: NaiveDateTime| {
+            if grain == Some(Grain::Quarter) {
+                format!("Q{}", at.month0() / 3 + 1)
+            } else {
+                at.format("%b").to_string()
+            }
+        };
+        if step < 12 {
+            offer(&moments, &|at, earlier| {
+                if starts_year(at, earlier) { format!("{} {}", name(at), at.year()) } else { name(at) }
+            });
+        }
+        // A January tick can stand as its year alone, and then dates the ticks before it too.
+        if moments.iter().any(|at| at.month0() == 0) {
+            offer(&moments, &|at, _| if at.month0() == 0 { at.year().to_string() } else { name(at) });
+        }
+    }
+    choices
+}
+
+/// The multiples of `step` from `first` to `last`, or none if there would be too many to label.
+fn multiples(first: i64, last: i64, step: i64) -> impl Iterator<Item = i64> {
+    let (from, to) = (-(-first).div_euclid(step), last.div_euclid(step));
+    (from..=to).take_while(move |_| to - from <= MOST_TICKS).map(move |count| count * step)
+}
+
+fn starts_year(at: NaiveDateTime, earlier: Option<NaiveDateTime>) -> bool {
+    earlier.is_none_or(|earlier| earlier.year() != at.year())
+}
+
+/// Names as much of a moment as has changed since the tick before.
+fn clock_label(at: NaiveDateTime, earlier: Option<NaiveDateTime>, step: i64) -> String {
+    let date = at.format(if starts_year(at, earlier) { "%-d %b %Y" } else { "%-d %b" });
+    let time = at.format(if step < 60 { "%H:%M:%S" } else { "%H:%M" });
+    if earlier.is_some_and(|earlier| earlier.date() == at.date()) {
+        time.to_string()
+    } else if step >= DAY || at.time() == NaiveTime::MIN {
+        date.to_string()
+    } else {
+        format!("{date} {time}")
+    }
+}

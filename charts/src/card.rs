@@ -1,0 +1,132 @@
+//! What surrounds a plot in its card: the room it has, its legend and its footnote.
+
+use std::collections::BTreeSet;
+
+use chalkline_spec::{
+    GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, MAX_DRAWN_ROWS, Sort, Table, Value, Widget, wording,
+};
+
+use crate::chart::Chart;
+use crate::scene::{Bounds, Point};
+use crate::text::Font;
+use crate::{Colour, Size, digits};
+
+pub(crate) const GRID_WIDTH: f32 = 980.0;
+/// A card's border and padding.
+pub(crate) const INSET: f32 = 15.0;
+pub(crate) const HEADER: f32 = 42.0;
+pub(crate) const LEGEND_ROW: f32 = 22.0;
+pub(crate) const LEGEND_FONT: Font = Font::regular(12.0);
+/// From the left of a legend's swatch to its text.
+pub(crate) const LEGEND_INDENT: f32 = 16.0;
+const LEGEND_GAP: f32 = 14.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LegendItem {
+    pub label: String,
+    pub colour: Colour,
+}
+
+pub(crate) fn card_bounds(layout: Layout) -> Bounds {
+    let gap = GRID_GAP_PX as f32;
+    let (column, row) = ((GRID_WIDTH + gap) / GRID_COLUMNS as f32, GRID_ROW_PX as f32 + gap);
+    Bounds::at(
+        (layout.x as f32 * column, layout.y as f32 * row),
+        layout.w as f32 * column - gap,
+        layout.h as f32 * row - gap,
+    )
+}
+
+/// The room for the plot in this widget's card, on a grid 980 pixels wide.
+pub fn plot_size(widget: &Widget, table: &Table) -> Size {
+    let card = card_bounds(widget.layout);
+    let width = (card.width() - 2.0 * INSET).max(0.0);
+    let legend = flow(&legend(widget, table), width).last().map_or(0.0, |(_, top)| top + LEGEND_ROW);
+    Size { width, height: (card.height() - 2.0 * INSET - HEADER - legend).max(0.0) }
+}
+
+/// The top left of each item, when they wrap in this width.
+pub(crate) fn flow(items: &[LegendItem], width: f32) -> Vec<Point> {
+    let (mut x, mut y) = (0.0, 0.0);
+    let place = |item: &LegendItem| {
+        let length = LEGEND_INDENT + LEGEND_FONT.width(&item.label);
+        if x > 0.0 && x + length > width {
+            (x, y) = (0.0, y + LEGEND_ROW);
+        }
+        let at = (x, y);
+        x += length + LEGEND_GAP;
+        at
+    };
+    items.iter().map(place).collect()
+}
+
+/// Names the series, where there are several or a second dimension makes them. Those past the palette's end share
+/// one grey item. A pie has none, because it names its own slices.
+pub fn legend(widget: &Widget, table: &Table) -> Vec<LegendItem> {
+    let Some(chart) = Chart::of(widget, table, &[]) else { return Vec::new() };
+    if chart.groups.is_empty() || (chart.series.len() == 1 && widget.query.dimensions.len() == 1) {
+        return Vec::new();
+    }
+    let mut items: Vec<_> =
+        chart.series.into_iter().map(|series| LegendItem { label: series.name, colour: series.colour }).collect();
+    let grey = items.iter().filter(|item| item.colour == Colour::Other).count();
+    if grey > 1 {
+        items.retain(|item| item.colour != Colour::Other);
+        items.push(LegendItem { label: format!("{} more", wording::number(grey as u64)), colour: Colour::Other });
+    }
+    items
+}
+
+/// Says what the widget folds, cuts off or has no place for.
+pub fn footnote(widget: &Widget, table: &Table) -> Option<String> {
+    let folds = (0..widget.query.dimensions.len()).filter_map(|place| fold_note(widget, table, place));
+    let notes: Vec<String> = folds.chain(limit_note(widget, table)).chain(undrawn_notes(widget, table)).collect();
+    (!notes.is_empty()).then(|| notes.join(" · "))
+}
+
+fn fold_note(widget: &Widget, table: &Table, place: usize) -> Option<String> {
+    let keys: BTreeSet<&Value> = table.rows.iter().filter_map(|row| row.get(place)).collect();
+    let folded = keys.iter().find_map(|key| if let Value::Other(count) = key { Some(*count) } else { None })?;
+    let fold = widget.query.folds.iter().chain(&widget.style.folds).filter(|fold| fold.dimension == place);
+    // A limit can hide some of the kept keys, so the fold itself knows best how many there are.
+    let kept = fold.map(|fold| u64::from(fold.keep)).min().unwrap_or(keys.len() as u64 - 1);
+    let end = if widget.query.sort == Sort::Smallest { "Bottom" } else { "Top" };
+    let note = format!(
+        "{end} {} of {}, the rest as Other",
+        wording::number(kept),
+        wording::number(kept.saturating_add(folded))
+    );
+    Some(match widget.query.dimensions.as_slice() {
+        [_] => note,
+        several => format!("{}: {}{}", several[place].column(), note[..1].to_lowercase(), &note[1..]),
+    })
+}
+
+fn limit_note(widget: &Widget, table: &Table) -> Option<String> {
+    let counts = format!("{} of {}", wording::number(table.rows.len() as u64), wording::number(table.groups));
+    let is_asked_for = widget.query.limit.is_some_and(|limit| limit <= MAX_DRAWN_ROWS);
+    table.is_cut_short().then(|| match widget.query.sort {
+        _ if !is_asked_for => format!("First {counts} rows"),
+        Sort::Largest => format!("Top {counts}"),
+        Sort::Smallest => format!("Bottom {counts}"),
+        Sort::KeysAscending => format!("First {counts}"),
+        Sort::KeysDescending => format!("Last {counts}"),
+    })
+}
+
+fn undrawn_notes(widget: &Widget, table: &Table) -> Vec<String> {
+    let Some(chart) = Chart::of(widget, table, &[]) else { return Vec::new() };
+    let mut notes = Vec::new();
+    for group in chart.left_out.iter().filter(|group| group.cells.iter().any(|cell| cell.number.is_some())) {
+        let name = if group.key.is_null() { format!("blank {}", chart.dimension.column()) } else { group.name.clone() };
+        notes.push(match (group.cells.as_slice(), chart.series.as_slice()) {
+            ([cell], [series]) => format!("Not drawn: {name} ({})", digits::full(cell.value, &series.measure.format)),
+            _ => format!("Not drawn: {name}"),
+        });
+    }
+    let losses = chart.groups.iter().filter(|group| group.total() < 0.0).count();
+    if widget.kind == Kind::Pie && losses > 0 {
+        notes.push(format!("No slice for {}", wording::counted(losses, "negative value")));
+    }
+    notes
+}

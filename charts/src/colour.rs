@@ -1,0 +1,60 @@
+/// How colours are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colours {
+    /// CSS variables, so that the page's theme decides.
+    Variables,
+    /// The light theme's values, for files.
+    Literal,
+}
+
+/// A colour, named for its job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    /// A place in the palette, from 0.
+    Series(u8),
+    Negative,
+    Positive,
+    Other,
+    Grid,
+    Axis,
+    Text,
+    Muted,
+    Surface,
+    Page,
+}
+
+/// Neighbours differ in lightness as well as in hue, so they stay apart under colour blindness.
+const PALETTE: [&str; 8] = ["#2f5fd0", "#e69f00", "#0f9488", "#7a2e6e", "#6cc0ee", "#b84a0e", "#e58fbb", "#1c2f5e"];
+
+pub(crate) const PALETTE_SIZE: usize = PALETTE.len();
+
+impl Colour {
+    /// Past the palette's end the colour is grey, because one that came round again would name the wrong series.
+    pub(crate) fn nth(index: usize) -> Self {
+        if index < PALETTE_SIZE { Self::Series(index as u8) } else { Self::Other }
+    }
+
+    pub fn css(self, colours: Colours) -> String {
+        let number;
+        let (name, literal) = match self {
+            Self::Series(index) => {
+                let index = usize::from(index) % PALETTE_SIZE;
+                number = (index + 1).to_string();
+                (number.as_str(), PALETTE[index])
+            }
+            Self::Negative => ("negative", "#cc4840"),
+            Self::Positive => ("positive", "#177a4c"),
+            Self::Other => ("other", "#b3bbc9"),
+            Self::Grid => ("grid", "#e6e9ef"),
+            Self::Axis => ("axis", "#b9c0cc"),
+            Self::Text => ("text", "#1f2735"),
+            Self::Muted => ("muted", "#626c7f"),
+            Self::Surface => ("surface", "#ffffff"),
+            Self::Page => ("page", "#f5f6f8"),
+        };
+        match colours {
+            Colours::Variables => format!("var(--chart-{name}, {literal})"),
+            Colours::Literal => literal.to_owned(),
+        }
+    }
+}

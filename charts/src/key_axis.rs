@@ -1,0 +1,136 @@
+//! The axis along the foot of a chart: where each group stands, and which labels have room.
+
+use std::ops::Range;
+
+use chalkline_spec::{Dimension, Grain, NumberFormat, Value};
+
+use crate::chart::{Chart, Spacing};
+use crate::scale::{Step, Tick, is_span};
+use crate::scene::{Bounds, Label};
+use crate::text::{LABEL, LINE, fit_names};
+use crate::{Colour, calendar};
+
+/// In less room than this, a shortened name no longer names anything.
+const SHORTEST_NAME: f32 = 58.0;
+const NAME_GAP: f32 = 5.0;
+/// Numbers in this range are written as years are, with no separator.
+const YEARS: Range<f64> = 1_000.0..2_500.0;
+
+pub(crate) struct KeyAxis {
+    /// Of each group's middle.
+    pub positions: Vec<f64>,
+    pub range: Range<f64>,
+    /// The room that one group has, in the units of `range`.
+    pub band: f64,
+    has_bands: bool,
+}
+
+impl KeyAxis {
+    /// Bars need `has_bands`: half a band to spare at each end.
+    pub fn new(chart: &Chart, has_bands: bool) -> Self {
+        let is_continuous = chart.spacing == Spacing::Continuous;
+        let bin = if is_continuous { bin_width(chart) } else { None };
+        let position = |(index, key): (usize, &Value)| match (calendar::moment(key), key.as_f64()) {
+            (Some(moment), _) if is_continuous => calendar::position(moment, grain(chart)),
+            (_, Some(number)) if is_continuous => number + bin.unwrap_or_default() / 2.0,
+            _ => index as f64,
+        };
+        let positions: Vec<f64> = chart.groups.iter().map(|group| group.key).enumerate().map(position).collect();
+        let first = positions.iter().copied().fold(f64::INFINITY, f64::min);
+        let last = positions.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let band = bin.unwrap_or(1.0);
+        let spare = if has_bands || !is_continuous { band / 2.0 } else { 0.0 };
+        let spare = if is_span(first - spare, last + spare) { spare } else { first.abs().max(1.0) };
+        Self { positions, range: first - spare..last + spare, band, has_bands }
+    }
+
+    /// Labels whose first line is at height zero, and how many groups they leave without a name that they need.
+    pub fn labels(&self, chart: &Chart, plot: Bounds, scene_width: f32) -> (Vec<Label>, usize) {
+        let x = |position: f64| {
+            plot.left + plot.width() * ((position - self.range.start) / (self.range.end - self.range.start)) as f32
+        };
+        if chart.spacing != Spacing::Continuous {
+            return names(chart, plot);
+        }
+        let place = |ticks: Vec<Tick>| -> Vec<Label> {
+            ticks.iter().map(|(position, text)| Label::centred(text, (x(*position), 0.0), scene_width)).collect()
+        };
+        let gap = if self.has_bands && bin_width(chart).is_none() { 7.0 } else { 16.0 };
+        let fits = |labels: &Vec<Label>| {
+            labels.len() > 1 && labels.windows(2).all(|pair| pair[0].bounds().right + gap <= pair[1].bounds().left)
+        };
+        let end = |index: usize| (self.positions[index], LABEL.shorten(&chart.groups[index].name, plot.width()));
+        let choices = self.tick_choices(chart).into_iter().chain([vec![end(0), end(chart.groups.len() - 1)]]);
+        (choices.map(place).find(fits).unwrap_or_else(|| place(vec![end(0)])), 0)
+    }
+
+    /// Fullest first.
+    fn tick_choices(&self, chart: &Chart) -> Vec<Vec<Tick>> {
+        let keys = || chart.groups.iter().map(|group| group.key);
+        let moments = || keys().filter_map(calendar::moment);
+        if let Some((first, last)) = moments().min().zip(moments().max()) {
+            let are_days = moments().all(|moment| moment.time() == chrono::NaiveTime::MIN);
+            let are_months = are_days && keys().filter_map(Value::as_date).all(|date| Grain::Month.start(date) == date);
+            let mut choices = calendar::tick_choices(first, last, grain(chart).or(are_days.then_some(Grain::Day)));
+            // Monthly readings are not labelled by the week.
+            choices.retain(|ticks| !are_months || grain(chart).is_some() || ticks.len() <= chart.groups.len());
+            return choices;
+        }
+        let bin = bin_width(chart);
+        if bin.is_none() && chart.groups.len() == 1 {
+            return Vec::new();
+        }
+        let are_whole = bin.is_none() && keys().filter_map(Value::as_f64).all(|number| number.fract() == 0.0);
+        let are_years = YEARS.contains(&self.range.start) && YEARS.contains(&self.range.end);
+        let steps = Step::ladder(self.range.end - self.range.start, 24.0).filter(|step| step.is_whole() || !are_whole);
+        let is_on_edges = |step: &Step| {
+            bin.map(|width| step.size() / width).is_some_and(|bins| bins > 0.5 && (bins - bins.round()).abs() < 1e-6)
+        };
+        let ticks = |step: Step| {
+            let ticks = step.within(&self.range, &NumberFormat::Plain).into_iter();
+            ticks.map(|(at, text)| (at, if are_years { text.replace(',', "") } else { text })).collect()
+        };
+        steps.clone().filter(is_on_edges).chain(steps).map(ticks).collect()
+    }
+}
+
+fn grain(chart: &Chart) -> Option<Grain> {
+    if let Dimension::Period { grain, .. } = chart.dimension { Some(*grain) } else { None }
+}
+
+fn bin_width(chart: &Chart) -> Option<f64> {
+    if let Dimension::Bins { width, .. } = chart.dimension { Some(*width) } else { None }
+}
+
+/// Names every group if it can, and otherwise every second, third and so on.
+fn names(chart: &Chart, plot: Bounds) -> (Vec<Label>, usize) {
+    let count = chart.groups.len();
+    let band = plot.width() / count as f32;
+    let is_abbreviated = matches!(chart.dimension, Dimension::Part { .. })
+        && LABEL.widest(chart.groups.iter().map(|group| &group.name)) > band - NAME_GAP;
+    let name = |index: usize| {
+        let group = &chart.groups[index];
+        group.name.get(..3).filter(|_| is_abbreviated && group.key.as_f64().is_some()).unwrap_or(&group.name)
+    };
+    // Each name stands over the middle of its own stretch of bands, so that none overhangs the plot.
+    let named = |stride: usize| (stride / 2..count - (stride - 1) / 2).step_by(stride);
+    let room = |stride: usize| band * stride as f32 - NAME_GAP;
+    let fits = |stride: &usize| {
+        let is_whole = |index| {
+            !LABEL.wrap(name(index), room(*stride), 0.0).iter().any(|line| line.is_empty() || line.ends_with('…'))
+        };
+        room(*stride) >= SHORTEST_NAME || (room(*stride) > LABEL.size / 2.0 && named(*stride).all(is_whole))
+    };
+    let stride = (1..=count).find(fits).unwrap_or(count);
+    let fitted = fit_names(&named(stride).map(name).collect::<Vec<_>>(), room(stride), true);
+    let unlabelled = if chart.spacing == Spacing::Unordered { count - fitted.len() } else { 0 };
+    let mut labels = Vec::new();
+    for (index, lines) in named(stride).zip(fitted) {
+        let x = plot.left + band * (index as f32 + 0.5);
+        let line = |(row, text): (usize, &String)| {
+            Label::centred(text, (x, row as f32 * LINE), plot.right + NAME_GAP / 2.0).set_in(LABEL, Colour::Text)
+        };
+        labels.extend(lines.iter().enumerate().map(line));
+    }
+    (labels, unlabelled)
+}

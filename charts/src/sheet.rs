@@ -1,0 +1,161 @@
+//! A whole dashboard as one picture, for files.
+
+use chalkline_spec::{Kind, Table, Widget, wording};
+
+use crate::card::{GRID_WIDTH, HEADER, INSET, LEGEND_FONT, LEGEND_INDENT, LEGEND_ROW, card_bounds, flow};
+use crate::scene::{Align, Bounds, Label, Paint, Point};
+use crate::svg::{self, Medium};
+use crate::text::Font;
+use crate::{Colour, Colours, Grid, Scene, Size, Tone, draw, escape, footnote, grid, headline, legend, plot_size};
+
+const MARGIN: f32 = 24.0;
+const BANNER: f32 = 76.0;
+const CAPTION: Font = Font::regular(12.0);
+const NOTE: Font = Font::regular(11.0);
+const NOTE_LINE: f32 = 14.0;
+const CELL: Font = Font::regular(12.5);
+const HEADING: Font = Font::strong(12.0);
+const TABLE_ROW: f32 = 25.0;
+const CELL_GAP: f32 = 16.0;
+const NARROWEST_KEY: f32 = 70.0;
+/// A table with nothing beneath it grows to show this many rows, because a picture cannot scroll.
+const MOST_TABLE_ROWS: usize = 100;
+
+/// Lays out each widget's card on the grid, in literal colours. Each table is the result of its widget's drawn query.
+pub fn sheet_svg(title: &str, subtitle: &str, widgets: &[(Widget, Table)]) -> String {
+    let mut cards = String::new();
+    let mut bottom = 0.0_f32;
+    for (widget, table) in widgets {
+        let mut bounds = card_bounds(widget.layout);
+        let is_lowest = widgets.iter().all(|(other, _)| other.layout.y < widget.layout.bottom());
+        if widget.kind == Kind::Table && is_lowest {
+            let rows = table.rows.len().min(MOST_TABLE_ROWS) as f32 + 1.0;
+            bounds.bottom = bounds.bottom.max(bounds.top + 2.0 * INSET + HEADER + rows * TABLE_ROW + NOTE_LINE);
+        }
+        bottom = bottom.max(bounds.bottom);
+        let size = Size { width: bounds.width().round(), height: bounds.height() };
+        cards += &svg::moved((MARGIN + bounds.left.round(), BANNER + bounds.top), &card(widget, table, size));
+    }
+    let size = Size { width: GRID_WIDTH + 2.0 * MARGIN, height: BANNER + bottom + MARGIN };
+    let mut page = Scene::new(size);
+    page.shapes.push(Bounds::at((0.0, 0.0), size.width, size.height).painted(Paint::fill(Colour::Page)));
+    write(&mut page, title, (MARGIN, 32.0), GRID_WIDTH, Font::strong(21.0), Colour::Text);
+    write(&mut page, subtitle, (MARGIN, 56.0), GRID_WIDTH, Font::regular(13.0), Colour::Muted);
+    svg::document(size, &format!("<title>{}</title>{}{cards}", escape(title), markup(&page)))
+}
+
+fn markup(scene: &Scene) -> String {
+    scene.markup(Colours::Literal, Medium::File)
+}
+
+fn write(scene: &mut Scene, text: &str, at: Point, room: f32, font: Font, colour: Colour) {
+    scene.labels.push(Label::new(font.shorten(text, room), at, Align::Start).set_in(font, colour));
+}
+
+fn card(widget: &Widget, table: &Table, size: Size) -> String {
+    let mut card = Scene::new(size);
+    let (room, height) = (card.size.width - 2.0 * INSET, card.size.height);
+    let border = Bounds::at((0.5, 0.5), (card.size.width - 1.0).max(0.0), (height - 1.0).max(0.0));
+    card.shapes.push(border.painted(Paint::fill(Colour::Surface).edged(Colour::Grid, 1.0).rounded(10.0)));
+    if widget.kind == Kind::Kpi {
+        write_headline(&mut card, widget, table, room);
+        return markup(&card);
+    }
+    write(&mut card, &widget.title, (INSET, INSET + 8.0), room, Font::strong(13.5), Colour::Text);
+    write(&mut card, &widget.caption(), (INSET, INSET + 27.0), room, CAPTION, Colour::Muted);
+
+    let mut notes = Vec::from_iter(footnote(widget, table));
+    let note_lines =
+        |notes: &[String]| if notes.is_empty() { Vec::new() } else { NOTE.wrap(&notes.join(" · "), room, 0.0) };
+    let mut plot = String::new();
+    if widget.kind == Kind::Table {
+        let body = Bounds { left: INSET, top: INSET + HEADER, right: INSET + room, bottom: height - INSET - NOTE_LINE };
+        notes.extend(write_grid(&mut card, &grid(widget, table), body));
+    } else {
+        let items = legend(widget, table);
+        for (item, (x, y)) in items.iter().zip(flow(&items, room)) {
+            let (x, y) = (INSET + x, INSET + HEADER + y + LEGEND_ROW / 2.0 - 3.0);
+            card.shapes.push(Bounds::at((x, y - 5.0), 10.0, 10.0).painted(Paint::fill(item.colour).rounded(2.0)));
+            write(&mut card, &item.label, (x + LEGEND_INDENT, y), room - LEGEND_INDENT, LEGEND_FONT, Colour::Text);
+        }
+        let whole = plot_size(widget, table);
+        let size = Size { height: whole.height - note_lines(&notes).len() as f32 * NOTE_LINE, ..whole };
+        plot = svg::moved((INSET, height - INSET - whole.height), &markup(&draw(widget, table, size, &[])));
+    }
+    for (row, line) in note_lines(&notes).iter().rev().enumerate() {
+        write(&mut card, line, (INSET, height - INSET - row as f32 * NOTE_LINE), room, NOTE, Colour::Muted);
+    }
+    markup(&card) + &plot
+}
+
+fn write_headline(card: &mut Scene, widget: &Widget, table: &Table, room: f32) {
+    let headline = headline(widget, table);
+    write(card, &widget.title, (INSET, INSET + 8.0), room, Font::regular(13.0), Colour::Muted);
+    // A figure shrinks to fit, because one with its end cut off would be another number.
+    let font = Font::strong((room / Font::strong(1.0).width(&headline.text)).clamp(1.0, 28.0));
+    card.labels.push(Label::new(headline.text, (INSET, INSET + 39.0), Align::Start).set_in(font, Colour::Text));
+    let y = INSET + 71.0;
+    let Some(change) = headline.change else {
+        return write(card, &widget.caption(), (INSET, y), room, CAPTION, Colour::Muted);
+    };
+    let colour = match change.tone {
+        Tone::Good => Colour::Positive,
+        Tone::Bad => Colour::Negative,
+        Tone::Neutral => Colour::Muted,
+    };
+    let indent = HEADING.width(&change.text) + 4.0;
+    write(card, &change.text, (INSET, y), room, HEADING, colour);
+    let is_long = CAPTION.width(&change.label) > room - indent;
+    let font = if is_long { NOTE } else { CAPTION };
+    for (row, line) in font.wrap(&change.label, room - indent, 0.0).iter().enumerate() {
+        write(card, line, (INSET + indent, y + row as f32 * 13.0), room - indent, font, Colour::Muted);
+    }
+}
+
+/// Writes the rows and columns that fit, and gives notes of those that do not.
+fn write_grid(card: &mut Scene, grid: &Grid, body: Bounds) -> Vec<String> {
+    let rows = &grid.rows[..grid.rows.len().min((body.height() / TABLE_ROW - 0.99) as usize)];
+    let widths = column_widths(grid, rows, body.width());
+    let spare = body.width() - widths.iter().sum::<f32>();
+    let gap = spare / widths.len().saturating_sub(1).max(1) as f32;
+    for (index, cells) in [&grid.headings].into_iter().chain(rows).enumerate() {
+        let (font, colour, rule) =
+            if index == 0 { (HEADING, Colour::Muted, Colour::Axis) } else { (CELL, Colour::Text, Colour::Grid) };
+        let top = body.top + index as f32 * TABLE_ROW;
+        card.shapes.push(
+            Bounds::at((body.left, top + TABLE_ROW - 1.0), body.width().max(0.0), 1.0).painted(Paint::fill(rule)),
+        );
+        let mut left = body.left;
+        for (column, (cell, width)) in cells.iter().zip(&widths).enumerate() {
+            let (x, align) = if column < grid.key_columns { (left, Align::Start) } else { (left + width, Align::End) };
+            card.labels.push(Label::new(font.shorten(cell, *width), (x, top + 12.0), align).set_in(font, colour));
+            left += width + gap;
+        }
+    }
+    let note = |(shown, all, noun): (usize, usize, &str)| {
+        (shown < all).then(|| format!("Showing {} of {}", wording::number(shown as u64), wording::counted(all, noun)))
+    };
+    [(rows.len(), grid.rows.len(), "row"), (widths.len(), grid.headings.len(), "column")]
+        .into_iter()
+        .filter_map(note)
+        .collect()
+}
+
+/// Keys and headings may be shortened, but numbers never are: a column that cannot hold them is left out.
+fn column_widths(grid: &Grid, rows: &[Vec<String>], room: f32) -> Vec<f32> {
+    let mut columns = Vec::new();
+    let mut spare = room + CELL_GAP;
+    for (column, heading) in grid.headings.iter().enumerate() {
+        let cells = CELL.widest(rows.iter().map(|row| &row[column]));
+        let wanted = cells.max(HEADING.width(heading));
+        let least = wanted.min(NARROWEST_KEY).max(if column < grid.key_columns { 0.0 } else { cells });
+        if least + CELL_GAP > spare {
+            break;
+        }
+        spare -= least + CELL_GAP;
+        columns.push((least, wanted - least));
+    }
+    let lacking: f32 = columns.iter().map(|(_, lacking)| lacking).sum();
+    let granted = if lacking > spare { spare / lacking } else { 1.0 };
+    columns.into_iter().map(|(least, lacking)| least + lacking * granted).collect()
+}

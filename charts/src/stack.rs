@@ -1,0 +1,117 @@
+//! Where each value starts and ends along the value axis, and how a bar is painted and labelled.
+
+use std::ops::Range;
+
+use chalkline_spec::{NumberFormat, Value};
+
+use crate::Colour;
+use crate::chart::{Cell, Chart, Group};
+use crate::digits::{self, BLANK};
+use crate::scale::Scale;
+use crate::scene::Paint;
+
+const PARTIAL_OPACITY: f32 = 0.5;
+
+/// The stretch of the value axis that one cell covers.
+pub(crate) struct Span {
+    pub series: usize,
+    pub from: f64,
+    pub to: f64,
+}
+
+/// The text at the end of a bar, or of a whole stack.
+pub(crate) struct EndLabel {
+    pub series: usize,
+    /// The bar's upper end. That is zero for a negative bar, whose label so stays clear of the names.
+    pub at: f64,
+    pub text: String,
+}
+
+impl Chart<'_> {
+    /// In a stack, gains pile up from zero and losses down from it.
+    pub fn spans(&self, group: &Group) -> Vec<Span> {
+        let (mut gains, mut losses) = (0.0, 0.0);
+        let span = |cell: &Cell| {
+            let number = cell.number?;
+            let pile = if number < 0.0 { &mut losses } else { &mut gains };
+            let from = if self.is_stacked() { *pile } else { 0.0 };
+            *pile += number;
+            Some(Span { series: cell.series, from, to: from + number })
+        };
+        group.cells.iter().filter_map(span).collect()
+    }
+
+    /// From the lowest end of any span to the highest.
+    pub fn extent(&self) -> Range<f64> {
+        let ends = self.groups.iter().flat_map(|group| self.spans(group)).map(|span| span.to);
+        ends.fold(f64::INFINITY..f64::NEG_INFINITY, |range, end| range.start.min(end)..range.end.max(end))
+    }
+
+    pub fn extent_from_zero(&self) -> Range<f64> {
+        let extent = self.extent();
+        extent.start.min(0.0)..extent.end.max(0.0)
+    }
+
+    /// An axis shared by series in different formats is plain, because no one symbol would be true of them all.
+    pub fn scale(&self, values: Range<f64>, parts: f32) -> Scale {
+        let is_whole = self.cells().filter_map(|cell| cell.number).all(|number| number.fract() == 0.0);
+        let format = &self.widget.query.measures[0].format;
+        let is_shared = self.series.iter().all(|series| series.measure.format == *format);
+        Scale::covering(values, parts, is_whole, if is_shared { format } else { &NumberFormat::Plain })
+    }
+
+    /// How many bars stand side by side in a group.
+    pub fn lanes(&self) -> usize {
+        if self.is_stacked() { 1 } else { self.series.len() }
+    }
+
+    /// The sides of a series' bar, measured from the middle of a group that is `breadth` across.
+    pub fn lane(&self, series: usize, breadth: f64) -> [f64; 2] {
+        let width = breadth / self.lanes() as f64;
+        let gap = if self.lanes() > 1 { width * 0.05 } else { 0.0 };
+        let start = if self.is_stacked() { 0.0 } else { series as f64 * width } - breadth / 2.0;
+        [start + gap, start + width - gap]
+    }
+
+    pub fn bar_paint(&self, group: &Group, span: &Span, thickness: f32) -> Paint {
+        let colour = if self.series.len() > 1 {
+            self.series[span.series].colour
+        } else if matches!(group.key, Value::Other(_)) {
+            Colour::Other
+        } else if span.to < 0.0 {
+            Colour::Negative
+        } else {
+            Colour::Series(0)
+        };
+        let corner = if self.is_stacked() { 0.0 } else { (thickness / 6.0).min(3.0) };
+        let opacity = self.opacity(group) * if group.is_partial { PARTIAL_OPACITY } else { 1.0 };
+        Paint::fill(colour).rounded(corner).faded(opacity)
+    }
+
+    /// For each group, a label for every bar or, where it is a true total, for the stack.
+    pub fn end_labels(&self) -> Vec<Vec<EndLabel>> {
+        let extent = self.extent_from_zero();
+        let write = |number: f64, series: usize| {
+            let format = &self.series[series].measure.format;
+            // "1,687" is no longer than "1.69K", and says more.
+            let is_short =
+                extent.end.max(-extent.start) < 1e4 && number.abs() >= 999.5 && *format != NumberFormat::Percent;
+            if is_short { format.full(number.round()) } else { format.compact(number) }
+        };
+        let of_cell = |cell: &Cell| EndLabel {
+            series: cell.series,
+            at: cell.number.unwrap_or_default().max(0.0),
+            text: digits::number(cell.value).map_or_else(|| BLANK.to_owned(), |number| write(number, cell.series)),
+        };
+        let of_group = |group: &Group| {
+            if !self.is_stacked() {
+                return group.cells.iter().map(of_cell).collect();
+            }
+            let top = self.spans(group).iter().map(|span| span.to.max(0.0)).reduce(f64::max);
+            let total =
+                top.filter(|_| self.has_totals()).map(|at| EndLabel { series: 0, at, text: write(group.total(), 0) });
+            Vec::from_iter(total)
+        };
+        self.groups.iter().map(of_group).collect()
+    }
+}
