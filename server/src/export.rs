@@ -1,0 +1,93 @@
+//! Writes a dashboard as a file. Every format but YAML is made from the one SVG that `charts` lays out.
+
+mod page;
+mod picture;
+
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use chalkline_spec::{Dashboard, Dataset, DatasetId, FORMAT_VERSION, Table, Widget, wording};
+use serde::Serialize;
+
+const REGULAR_FONT: &[u8] = include_bytes!("../../style/fonts/Inter-Regular.otf");
+const STRONG_FONT: &[u8] = include_bytes!("../../style/fonts/Inter-SemiBold.otf");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Html,
+    Png,
+    Pdf,
+    Svg,
+    Yaml,
+}
+
+impl Format {
+    /// The format that a file's extension asks for.
+    pub fn of(path: &Path) -> anyhow::Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "html" | "htm" => Self::Html,
+            "png" => Self::Png,
+            "pdf" => Self::Pdf,
+            "svg" => Self::Svg,
+            "yaml" | "yml" => Self::Yaml,
+            _ => bail!("Cannot export to {}: end its name with .html, .png, .pdf, .svg or .yaml.", path.display()),
+        })
+    }
+}
+
+pub struct Export<'a> {
+    pub dashboard: &'a Dashboard,
+    pub datasets: &'a [Dataset],
+    /// The result of each widget's drawn query, in order.
+    pub tables: &'a [Table],
+}
+
+/// A dashboard's definition, with the files that it reads and none of their rows.
+#[derive(Serialize)]
+struct Definition<'a> {
+    format: u32,
+    datasets: Vec<DataFile<'a>>,
+    dashboard: &'a Dashboard,
+}
+
+#[derive(Serialize)]
+struct DataFile<'a> {
+    id: &'a DatasetId,
+    name: &'a str,
+    file: &'a str,
+}
+
+impl Export<'_> {
+    pub fn render(&self, format: Format) -> anyhow::Result<Vec<u8>> {
+        let Dashboard { title, widgets, .. } = self.dashboard;
+        ensure!(widgets.len() == self.tables.len(), "An export needs one result for each widget.");
+        let widgets: Vec<(Widget, Table)> = widgets.iter().cloned().zip(self.tables.iter().cloned()).collect();
+        let sheet = || chalkline_charts::sheet_svg(title, &self.sources(), &widgets);
+        match format {
+            Format::Html => Ok(page::html(title, &sheet(), &widgets).into_bytes()),
+            Format::Png => picture::png(&sheet()),
+            Format::Pdf => picture::pdf(&sheet()),
+            Format::Svg => Ok(page::with_fonts(&sheet()).into_bytes()),
+            Format::Yaml => self.definition(),
+        }
+    }
+
+    /// "orders.csv · 9,994 rows", for each dataset that is drawn.
+    fn sources(&self) -> String {
+        let is_drawn =
+            |dataset: &&Dataset| self.dashboard.widgets.iter().any(|widget| widget.query.dataset == dataset.id);
+        let describe = |dataset: &Dataset| {
+            let is_sheet = Path::new(&dataset.file).file_stem().is_some_and(|stem| *stem != *dataset.name);
+            let sheet = if is_sheet { format!(" ({})", dataset.name) } else { String::new() };
+            let synthetic = if dataset.synthetic { " · synthetic" } else { "" };
+            format!("{}{sheet} · {}{synthetic}", dataset.file, wording::counted(dataset.rows, "row"))
+        };
+        self.datasets.iter().filter(is_drawn).map(describe).collect::<Vec<_>>().join("; ")
+    }
+
+    fn definition(&self) -> anyhow::Result<Vec<u8>> {
+        let datasets = self.datasets.iter().map(|Dataset { id, name, file, .. }| DataFile { id, name, file }).collect();
+        let definition = Definition { format: FORMAT_VERSION, datasets, dashboard: self.dashboard };
+        Ok(serde_saphyr::to_string(&definition).context("Cannot write the dashboard as YAML")?.into_bytes())
+    }
+}
