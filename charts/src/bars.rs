@@ -3,7 +3,7 @@
 use crate::chart::{Chart, Spacing};
 use crate::plane::Plane;
 use crate::scale::{Scale, is_span};
-use crate::scene::{Align, Bounds, Label, Paint};
+use crate::shape::{Align, Bounds, Label, Paint};
 use crate::text::{LABEL, LINE, fit_names};
 use crate::{Colour, Scene};
 
@@ -65,10 +65,10 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
 
 /// Writes as many names as have room, and gives their width.
 fn name_groups(chart: &Chart, scene: &mut Scene, band: f32) -> f32 {
-    let stride = (LINE / band).ceil() as usize;
+    let stride = if band >= LINE { 1 } else { (1.4 * LINE / band).ceil() as usize };
     let middle = |index: usize| band * (index as f32 + 0.5);
     let is_inside = |index: &usize| (LABEL.size / 2.0..=scene.size.height - LABEL.size / 2.0).contains(&middle(*index));
-    let named: Vec<usize> = (0..chart.groups.len()).filter(is_inside).step_by(stride.max(1)).collect();
+    let named: Vec<usize> = (0..chart.groups.len()).filter(is_inside).step_by(stride).collect();
     if chart.spacing == Spacing::Unordered {
         scene.unlabelled = chart.groups.len() - named.len();
     }

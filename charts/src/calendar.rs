@@ -10,7 +10,7 @@ const DAY: i64 = 24 * HOUR;
 const WEEK: i64 = 7 * DAY;
 const CLOCK_STEPS: [i64; 15] =
     [1, 5, 15, 60, 300, 900, 1_800, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, WEEK, 2 * WEEK];
-const MONTH_STEPS: [i64; 15] = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1_200, 2_400, 6_000, 12_000, 60_000];
+const MONTH_STEPS: [i64; 14] = [1, 3, 6, 12, 24, 60, 120, 240, 600, 1_200, 2_400, 6_000, 12_000, 60_000];
 /// 5 January 1970 was a Monday, so steps counted from it fall on midnights and Mondays.
 const FIRST_MONDAY: i64 = 4 * DAY;
 const MOST_TICKS: i64 = 40;
@@ -40,6 +40,7 @@ pub(crate) fn position(moment: NaiveDateTime, grain: Option<Grain>) -> f64 {
 }
 
 /// Ways to label the time from `first` to `last`, fullest first. None is finer than the grain.
+/// A label gives its year, or its date, on a second line wherever that changes.
 pub(crate) fn tick_choices(first: NaiveDateTime, last: NaiveDateTime, grain: Option<Grain>) -> Vec<Vec<Tick>> {
     let (least_seconds, least_months) = match grain {
         None => (1, 1),
@@ -49,67 +50,47 @@ pub(crate) fn tick_choices(first: NaiveDateTime, last: NaiveDateTime, grain: Opt
         Some(Grain::Quarter) => (i64::MAX, 3),
         Some(Grain::Year) => (i64::MAX, 12),
     };
-    let mut choices = Vec::new();
-    let mut offer = |moments: &[NaiveDateTime], label: &dyn Fn(NaiveDateTime, Option<NaiveDateTime>) -> String| {
-        let earlier = [None].into_iter().chain(moments.iter().copied().map(Some));
-        choices.push(
-            moments.iter().zip(earlier).map(|(at, earlier)| (position(*at, grain), label(*at, earlier))).collect(),
-        );
-    };
-    for step in CLOCK_STEPS.into_iter().filter(|step| *step >= least_seconds) {
-        let moments: Vec<_> = multiples(seconds(first) - FIRST_MONDAY, seconds(last) - FIRST_MONDAY, step)
-            .filter_map(|second| Some(DateTime::from_timestamp(second + FIRST_MONDAY, 0)?.naive_utc()))
-            .filter(|moment| *moment >= first)
-            .collect();
-        offer(&moments, &|at, earlier| clock_label(at, earlier, step));
-    }
-    for step in MONTH_STEPS.into_iter().filter(|step| step % least_months == 0) {
-        let moments: Vec<_> = multiples(months(first), months(last), step)
-            .filter_map(|month| {
-                NaiveDate::from_ymd_opt(month.div_euclid(12) as i32, month.rem_euclid(12) as u32 + 1, 1)
-            })
-            .map(|date| date.and_time(NaiveTime::MIN))
-            .filter(|moment| *moment >= first)
-            .collect();
-        let name = |at: NaiveDateTime| {
-            if grain == Some(Grain::Quarter) {
-                format!("Q{}", at.month0() / 3 + 1)
-            } else {
-                at.format("%b").to_string()
-            }
+    let by_clock = |step: i64| {
+        let moments = multiples(seconds(first) - FIRST_MONDAY, seconds(last) - FIRST_MONDAY, step)
+            .filter_map(|second| Some(DateTime::from_timestamp(second + FIRST_MONDAY, 0)?.naive_utc()));
+        let (near, far) = match step {
+            ..60 => ("%H:%M:%S", "%-d %b %Y"),
+            60..DAY => ("%H:%M", "%-d %b %Y"),
+            _ => ("%-d %b", "%Y"),
         };
-        if step < 12 {
-            offer(&moments, &|at, earlier| {
-                if starts_year(at, earlier) { format!("{} {}", name(at), at.year()) } else { name(at) }
-            });
+        ticks(moments.filter(|moment| *moment >= first), grain, near, far)
+    };
+    let by_month = |step: i64| {
+        let moments = multiples(months(first), months(last), step).filter_map(|month| {
+            let date = NaiveDate::from_ymd_opt(month.div_euclid(12) as i32, month.rem_euclid(12) as u32 + 1, 1)?;
+            Some(date.and_time(NaiveTime::MIN))
+        });
+        let (near, far) = match step {
+            12.. => ("%Y", ""),
+            _ if grain == Some(Grain::Quarter) => ("Q%q", "%Y"),
+            _ => ("%b", "%Y"),
+        };
+        ticks(moments.filter(|moment| *moment >= first), grain, near, far)
+    };
+    let clock = CLOCK_STEPS.into_iter().filter(|step| *step >= least_seconds).map(by_clock);
+    clock.chain(MONTH_STEPS.into_iter().filter(|step| step % least_months == 0).map(by_month)).collect()
+}
+
+fn ticks(moments: impl Iterator<Item = NaiveDateTime>, grain: Option<Grain>, near: &str, far: &str) -> Vec<Tick> {
+    let mut told = String::new();
+    let tick = |moment: NaiveDateTime| {
+        let (mut label, context) = (moment.format(near).to_string(), moment.format(far).to_string());
+        if context != told {
+            label = format!("{label}\n{context}");
+            told = context;
         }
-        // A January tick can stand as its year alone, and then dates the ticks before it too.
-        if moments.iter().any(|at| at.month0() == 0) {
-            offer(&moments, &|at, _| if at.month0() == 0 { at.year().to_string() } else { name(at) });
-        }
-    }
-    choices
+        (position(moment, grain), label)
+    };
+    moments.map(tick).collect()
 }
 
 /// The multiples of `step` from `first` to `last`, or none if there would be too many to label.
 fn multiples(first: i64, last: i64, step: i64) -> impl Iterator<Item = i64> {
     let (from, to) = (-(-first).div_euclid(step), last.div_euclid(step));
     (from..=to).take_while(move |_| to - from <= MOST_TICKS).map(move |count| count * step)
-}
-
-fn starts_year(at: NaiveDateTime, earlier: Option<NaiveDateTime>) -> bool {
-    earlier.is_none_or(|earlier| earlier.year() != at.year())
-}
-
-/// Names as much of a moment as has changed since the tick before.
-fn clock_label(at: NaiveDateTime, earlier: Option<NaiveDateTime>, step: i64) -> String {
-    let date = at.format(if starts_year(at, earlier) { "%-d %b %Y" } else { "%-d %b" });
-    let time = at.format(if step < 60 { "%H:%M:%S" } else { "%H:%M" });
-    if earlier.is_some_and(|earlier| earlier.date() == at.date()) {
-        time.to_string()
-    } else if step >= DAY || at.time() == NaiveTime::MIN {
-        date.to_string()
-    } else {
-        format!("{date} {time}")
-    }
 }

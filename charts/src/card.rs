@@ -7,7 +7,7 @@ use chalkline_spec::{
 };
 
 use crate::chart::Chart;
-use crate::scene::{Bounds, Point};
+use crate::shape::{Bounds, Point};
 use crate::text::Font;
 use crate::{Colour, Size, digits};
 

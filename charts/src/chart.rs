@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use chalkline_spec::{Dimension, Kind, Measure, Orientation, Sort, Table, Transform, Value, Widget, wording};
 
 use crate::colour::PALETTE_SIZE;
-use crate::scene::{Point, Region, Shape};
+use crate::scene::Region;
+use crate::shape::{Point, Shape};
 use crate::{Colour, Hit, TooltipLine, calendar, digits};
 
 /// The opacity of what is not selected.

@@ -6,7 +6,7 @@ use crate::Scene;
 use crate::chart::Chart;
 use crate::frame::Frame;
 use crate::key_axis::KeyAxis;
-use crate::scene::Label;
+use crate::shape::Label;
 use crate::text::{LABEL, LINE};
 
 const WIDEST_BAR: f32 = 56.0;
@@ -33,7 +33,8 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     // Either every bar has its value or none has: a few would look like the ones that matter.
     let ends = chart.end_labels();
     let pitch = if lanes > 1.0 { band * fill / lanes } else { band };
-    let has_ends = LABEL.widest(ends.iter().flatten().map(|label| &label.text)) + 3.0 <= pitch;
+    let gap = if chart.widget.kind == Kind::Histogram { 10.0 } else { 2.0 };
+    let has_ends = LABEL.widest(ends.iter().flatten().map(|label| &label.text)) + gap <= pitch;
     for (index, labels) in ends.iter().enumerate().filter(|_| has_ends) {
         for label in labels {
             let [left, right] = sides(index, label.series);

@@ -5,13 +5,13 @@ use std::ops::Range;
 use crate::chart::Chart;
 use crate::key_axis::KeyAxis;
 use crate::plane::Plane;
-use crate::scene::{Align, Bounds, Label, Paint, Shape};
+use crate::shape::{Align, Bounds, Label, Paint, Shape};
 use crate::text::LABEL;
 use crate::{Colour, Scene};
 
 const GAP: f32 = 8.0;
 const FOOT: f32 = 20.0;
-const TICK_DISTANCE: f32 = 36.0;
+const TICK_DISTANCE: f32 = 32.0;
 
 pub(crate) struct Frame {
     pub plane: Plane,

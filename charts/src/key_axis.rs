@@ -6,7 +6,7 @@ use chalkline_spec::{Dimension, Grain, NumberFormat, Value};
 
 use crate::chart::{Chart, Spacing};
 use crate::scale::{Step, Tick, is_span};
-use crate::scene::{Bounds, Label};
+use crate::shape::{Bounds, Label};
 use crate::text::{LABEL, LINE, fit_names};
 use crate::{Colour, calendar};
 
@@ -53,11 +53,15 @@ impl KeyAxis {
             return names(chart, plot);
         }
         let place = |ticks: Vec<Tick>| -> Vec<Label> {
-            ticks.iter().map(|(position, text)| Label::centred(text, (x(*position), 0.0), scene_width)).collect()
+            let lines = ticks.iter().flat_map(|(at, text)| text.lines().enumerate().map(move |line| (x(*at), line)));
+            lines.map(|(x, (row, text))| Label::centred(text, (x, row as f32 * LINE), scene_width)).collect()
         };
-        let gap = if self.has_bands && bin_width(chart).is_none() { 7.0 } else { 16.0 };
+        let gap = if self.has_bands && bin_width(chart).is_none() { 8.0 } else { 16.0 };
         let fits = |labels: &Vec<Label>| {
-            labels.len() > 1 && labels.windows(2).all(|pair| pair[0].bounds().right + gap <= pair[1].bounds().left)
+            let row = |y: f32| labels.iter().filter(|label| label.at.1 == y).map(Label::bounds).collect::<Vec<_>>();
+            let is_clear = |row: &Vec<Bounds>| row.windows(2).all(|pair| pair[0].right + gap <= pair[1].left);
+            let rows = [0.0, LINE].map(row);
+            rows[0].len() > 1 && rows.iter().all(is_clear)
         };
         let end = |index: usize| (self.positions[index], LABEL.shorten(&chart.groups[index].name, plot.width()));
         let choices = self.tick_choices(chart).into_iter().chain([vec![end(0), end(chart.groups.len() - 1)]]);
@@ -113,7 +117,7 @@ fn names(chart: &Chart, plot: Bounds) -> (Vec<Label>, usize) {
         group.name.get(..3).filter(|_| is_abbreviated && group.key.as_f64().is_some()).unwrap_or(&group.name)
     };
     // Each name stands over the middle of its own stretch of bands, so that none overhangs the plot.
-    let named = |stride: usize| (stride / 2..count - (stride - 1) / 2).step_by(stride);
+    let named = |stride: usize| (stride / 2..(count - stride / 2).max(stride / 2 + 1)).step_by(stride);
     let room = |stride: usize| band * stride as f32 - NAME_GAP;
     let fits = |stride: &usize| {
         let is_whole = |index| {

@@ -21,6 +21,7 @@ mod pie;
 mod plane;
 mod scale;
 mod scene;
+mod shape;
 mod sheet;
 mod stack;
 mod svg;
@@ -63,6 +64,7 @@ pub fn draw(widget: &Widget, table: &Table, size: Size, selected: &[Value]) -> S
             (Kind::Pie, _) => pie::draw(&chart, &mut scene),
             (Kind::Kpi | Kind::Table, _) => {}
         }
+        scene.break_grid_at_labels();
     }
     scene
 }

@@ -8,7 +8,7 @@ use crate::chart::{Chart, FADED, Spacing};
 use crate::frame::Frame;
 use crate::key_axis::KeyAxis;
 use crate::plane::Datum;
-use crate::scene::{Align, Bounds, Label, Outline, Paint, Point, Shape};
+use crate::shape::{Align, Bounds, Label, Outline, Paint, Point, Shape};
 use crate::stack::Span;
 use crate::{Colour, Scene};
 
@@ -65,6 +65,11 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         let (top, bottom) = (height(ends().reduce(f64::max)), height(ends().reduce(f64::min)));
         if group.is_partial && !spans.is_empty() {
             mark_partial(scene, frame.plot, top, bottom);
+        }
+        // One point shows no trend, so its value is all that there is to read.
+        if let ([_], [_]) = (chart.groups.as_slice(), spans.as_slice()) {
+            let labels = chart.end_labels().into_iter().flatten();
+            scene.offer(labels.map(|label| Label::new(label.text, (top.0 + 9.0, top.1), Align::Start)));
         }
         scene.add_hit(chart.hit(group, top), chart.region(group, shapes, guides));
     }
@@ -164,7 +169,7 @@ fn trace(chart: &Chart, frame: &Frame, run: &[Vertex], colour: Colour, strength:
     }
     let is_marked = run.len() == 1 || (chart.groups.len() <= FEW_POINTS && chart.widget.kind == Kind::Line);
     for vertex in run {
-        if vertex.is_partial {
+        if vertex.is_partial && (is_marked || !chart.is_stacked()) {
             shapes.extend(frame.plane.dot(vertex.at, 3.0, Paint::fill(Colour::Surface).edged(colour, 1.5)));
         } else if is_marked {
             shapes.extend(frame.plane.dot(

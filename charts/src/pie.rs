@@ -9,7 +9,7 @@ use crate::chart::{Chart, Group};
 use crate::colour::PALETTE_SIZE;
 use crate::digits::{self, BLANK};
 use crate::plane::{Datum, Plane};
-use crate::scene::{Align, Bounds, Label, Paint};
+use crate::shape::{Align, Bounds, Label, Paint};
 use crate::text::{LABEL, LINE, fit_names};
 use crate::{Colour, Scene, Size};
 

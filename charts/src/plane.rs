@@ -12,7 +12,7 @@ use plotters::prelude::{
 };
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, DrawingBackend, DrawingErrorKind};
 
-use crate::scene::{Bounds, Outline, Paint, Point, Shape};
+use crate::shape::{Bounds, Outline, Paint, Point, Shape};
 
 /// Plotters' coordinates are whole numbers, so it draws this many times larger than the scene.
 const ZOOM: f32 = 8.0;

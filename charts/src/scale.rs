@@ -7,6 +7,8 @@ use chalkline_spec::NumberFormat;
 use crate::digits::{dressed, grouped};
 
 const UNITS: [(i32, &str); 4] = [(12, "T"), (9, "B"), (6, "M"), (3, "K")];
+/// How far, in steps, values may reach past the last tick.
+const OVERSHOOT: f64 = 0.3;
 
 /// A labelled place on an axis, in data coordinates.
 pub(crate) type Tick = (f64, String);
@@ -83,7 +85,7 @@ pub(crate) fn is_span(low: f64, high: f64) -> bool {
     high - low > (low.abs().max(high.abs()) * 1e-11).max(1e-290)
 }
 
-/// An axis of values that starts and ends on a tick.
+/// An axis of values.
 pub(crate) struct Scale {
     pub range: Range<f64>,
     pub ticks: Vec<Tick>,
@@ -105,7 +107,16 @@ impl Scale {
             last - first <= parts && (step.is_whole() || !is_whole)
         });
         let step = step.unwrap_or(Step { digits: 1, exponent: (high - low).log10().ceil() as i32 });
-        let [first, last] = step.around(low, high);
-        Self { range: step.times(first, 0)..step.times(last, 0), ticks: step.ticks([first, last], format) }
+        let [mut first, mut last] = step.around(low, high);
+        let mut range = step.times(first, 0)..step.times(last, 0);
+        // Values that only just pass a tick are not given a whole step of empty room.
+        let slack = step.size() * (1.0 - OVERSHOOT);
+        if high > 0.0 && range.end - high > slack && last - first > 2 {
+            (last, range.end) = (last - 1, high);
+        }
+        if low < 0.0 && low - range.start > slack && last - first > 1 {
+            (first, range.start) = (first + 1, low);
+        }
+        Self { range, ticks: step.ticks([first, last], format) }
     }
 }

@@ -3,7 +3,7 @@
 use chalkline_spec::{Kind, Table, Widget, wording};
 
 use crate::card::{GRID_WIDTH, HEADER, INSET, LEGEND_FONT, LEGEND_INDENT, LEGEND_ROW, card_bounds, flow};
-use crate::scene::{Align, Bounds, Label, Paint, Point};
+use crate::shape::{Align, Bounds, Label, Paint, Point};
 use crate::svg::{self, Medium};
 use crate::text::Font;
 use crate::{Colour, Colours, Grid, Scene, Size, Tone, draw, escape, footnote, grid, headline, legend, plot_size};
@@ -18,7 +18,7 @@ const HEADING: Font = Font::strong(12.0);
 const TABLE_ROW: f32 = 25.0;
 const CELL_GAP: f32 = 16.0;
 const NARROWEST_KEY: f32 = 70.0;
-/// A table with nothing beneath it grows to show this many rows, because a picture cannot scroll.
+/// A table with nothing beside or beneath it grows to show this many rows, because a picture cannot scroll.
 const MOST_TABLE_ROWS: usize = 100;
 
 /// Lays out each widget's card on the grid, in literal colours. Each table is the result of its widget's drawn query.
@@ -27,8 +27,8 @@ pub fn sheet_svg(title: &str, subtitle: &str, widgets: &[(Widget, Table)]) -> St
     let mut bottom = 0.0_f32;
     for (widget, table) in widgets {
         let mut bounds = card_bounds(widget.layout);
-        let is_lowest = widgets.iter().all(|(other, _)| other.layout.y < widget.layout.bottom());
-        if widget.kind == Kind::Table && is_lowest {
+        let reaching = widgets.iter().filter(|(other, _)| other.layout.bottom() > widget.layout.y);
+        if widget.kind == Kind::Table && reaching.count() == 1 {
             let rows = table.rows.len().min(MOST_TABLE_ROWS) as f32 + 1.0;
             bounds.bottom = bounds.bottom.max(bounds.top + 2.0 * INSET + HEADER + rows * TABLE_ROW + NOTE_LINE);
         }

@@ -8,7 +8,7 @@ use crate::Colour;
 use crate::chart::{Cell, Chart, Group};
 use crate::digits::{self, BLANK};
 use crate::scale::Scale;
-use crate::scene::Paint;
+use crate::shape::Paint;
 
 const PARTIAL_OPACITY: f32 = 0.5;
 

@@ -1,6 +1,6 @@
 //! The one place where a scene becomes markup, and so the one place where its text is escaped.
 
-use crate::scene::{Align, Label, Outline, Paint, Point, Shape};
+use crate::shape::{Align, Label, Outline, Paint, Point, Shape};
 use crate::{Colours, Hit, Scene, Size};
 
 /// Past this many marks, tabbing through a chart would trap a keyboard user.

@@ -1,1 +1,9 @@
-
+mod axes;
+mod bars;
+mod cards;
+mod fixtures;
+mod lines;
+mod markup;
+mod pies;
+mod properties;
+mod sheet;

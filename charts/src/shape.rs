@@ -1,0 +1,131 @@
+//! The pieces that a scene is made of.
+
+use crate::Colour;
+use crate::text::{Font, LABEL};
+
+/// In pixels from the scene's top left.
+pub(crate) type Point = (f32, f32);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Shape {
+    pub outline: Outline,
+    pub paint: Paint,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outline {
+    Rectangle(Bounds),
+    Circle(Point, f32),
+    Path(Vec<Point>),
+    Polygon(Vec<Point>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Paint {
+    pub fill: Option<Colour>,
+    /// A colour and a width.
+    pub stroke: Option<(Colour, f32)>,
+    pub opacity: f32,
+    pub is_dotted: bool,
+    /// The radius of a rectangle's corners.
+    pub corner: f32,
+}
+
+impl Paint {
+    /// Unseen, but still a target for the pointer.
+    pub const CLEAR: Self = Self { fill: None, stroke: None, opacity: 1.0, is_dotted: false, corner: 0.0 };
+
+    pub fn fill(colour: Colour) -> Self {
+        Self { fill: Some(colour), ..Self::CLEAR }
+    }
+
+    pub fn stroke(colour: Colour, width: f32) -> Self {
+        Self::CLEAR.edged(colour, width)
+    }
+
+    pub fn edged(self, colour: Colour, width: f32) -> Self {
+        Self { stroke: Some((colour, width)), ..self }
+    }
+
+    pub fn faded(self, opacity: f32) -> Self {
+        Self { opacity: self.opacity * opacity, ..self }
+    }
+
+    pub fn rounded(self, corner: f32) -> Self {
+        Self { corner, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub left: f32,
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
+}
+
+impl Bounds {
+    pub fn at((left, top): Point, width: f32, height: f32) -> Self {
+        Self { left, top, right: left + width, bottom: top + height }
+    }
+
+    pub fn width(self) -> f32 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> f32 {
+        self.bottom - self.top
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+    }
+
+    pub fn painted(self, paint: Paint) -> Shape {
+        Shape { outline: Outline::Rectangle(self), paint }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Align {
+    Start,
+    Middle,
+    End,
+}
+
+/// One line of text.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Label {
+    pub text: String,
+    /// Halfway up the text.
+    pub at: Point,
+    pub align: Align,
+    pub font: Font,
+    pub colour: Colour,
+}
+
+impl Label {
+    pub fn new(text: impl Into<String>, at: Point, align: Align) -> Self {
+        Self { text: text.into(), at, align, font: LABEL, colour: Colour::Muted }
+    }
+
+    pub fn set_in(self, font: Font, colour: Colour) -> Self {
+        Self { font, colour, ..self }
+    }
+
+    /// Centred on `at`, or as near to that as a scene of this width allows.
+    pub fn centred(text: &str, (x, y): Point, scene_width: f32) -> Self {
+        let half = LABEL.width(text) / 2.0;
+        Self::new(text, (x.min(scene_width - half).max(half), y), Align::Middle)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let width = self.font.width(&self.text);
+        let left = match self.align {
+            Align::Start => self.at.0,
+            Align::Middle => self.at.0 - width / 2.0,
+            Align::End => self.at.0 - width,
+        };
+        Bounds::at((left, self.at.1 - self.font.size / 2.0), width, self.font.size)
+    }
+}
