@@ -86,7 +86,10 @@ fn slices<'a>(chart: &'a Chart, most_rows: usize) -> Vec<Slice<'a>> {
     let size = |group: &Group| group.total().max(0.0);
     let sum: f64 = chart.groups.iter().map(size).sum();
     // Averages and losses are not parts of a whole, so they are given as themselves and never as shares.
-    let are_parts = measure.calculation.is_additive() && chart.groups.iter().all(|group| group.total() >= 0.0);
+    // Distinct counts are parts only when no value falls in two slices, and then their shares add up to one.
+    let shares: f64 = chart.cells().filter_map(|cell| digits::number(&cell.row[chart.share?])).sum();
+    let are_parts = (measure.calculation.is_additive() || (shares - 1.0).abs() < 1e-9)
+        && chart.groups.iter().all(|group| group.total() >= 0.0);
     let share = |group: &Group| {
         let cell = group.cells.first().filter(|_| are_parts)?;
         match chart.share {

@@ -16,6 +16,7 @@ const NOTE_LINE: f32 = 14.0;
 const CELL: Font = Font::regular(12.5);
 const HEADING: Font = Font::strong(12.0);
 const TABLE_ROW: f32 = 25.0;
+const SHORTEST_TABLE_ROW: f32 = 19.0;
 const CELL_GAP: f32 = 16.0;
 const NARROWEST_KEY: f32 = 70.0;
 /// A table with nothing beside or beneath it grows to show this many rows, because a picture cannot scroll.
@@ -114,21 +115,22 @@ fn write_headline(card: &mut Scene, widget: &Widget, table: &Table, room: f32) {
 
 /// Writes the rows and columns that fit, and gives notes of those that do not.
 fn write_grid(card: &mut Scene, grid: &Grid, body: Bounds) -> Vec<String> {
-    let rows = &grid.rows[..grid.rows.len().min((body.height() / TABLE_ROW - 0.99) as usize)];
+    let rows = &grid.rows[..grid.rows.len().min((body.height() / SHORTEST_TABLE_ROW - 1.0) as usize)];
+    let pitch = (body.height() / (rows.len() + 1) as f32).floor().clamp(SHORTEST_TABLE_ROW, TABLE_ROW);
     let widths = column_widths(grid, rows, body.width());
     let spare = body.width() - widths.iter().sum::<f32>();
     let gap = spare / widths.len().saturating_sub(1).max(1) as f32;
     for (index, cells) in [&grid.headings].into_iter().chain(rows).enumerate() {
         let (font, colour, rule) =
             if index == 0 { (HEADING, Colour::Muted, Colour::Axis) } else { (CELL, Colour::Text, Colour::Grid) };
-        let top = body.top + index as f32 * TABLE_ROW;
-        card.shapes.push(
-            Bounds::at((body.left, top + TABLE_ROW - 1.0), body.width().max(0.0), 1.0).painted(Paint::fill(rule)),
-        );
+        let top = body.top + index as f32 * pitch;
+        card.shapes
+            .push(Bounds::at((body.left, top + pitch - 1.0), body.width().max(0.0), 1.0).painted(Paint::fill(rule)));
         let mut left = body.left;
         for (column, (cell, width)) in cells.iter().zip(&widths).enumerate() {
             let (x, align) = if column < grid.key_columns { (left, Align::Start) } else { (left + width, Align::End) };
-            card.labels.push(Label::new(font.shorten(cell, *width), (x, top + 12.0), align).set_in(font, colour));
+            card.labels
+                .push(Label::new(font.shorten(cell, *width), (x, top + pitch / 2.0), align).set_in(font, colour));
             left += width + gap;
         }
     }

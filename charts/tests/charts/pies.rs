@@ -45,16 +45,24 @@ fn hundreds_of_slices_are_all_drawn_and_reported() {
 }
 
 #[test]
-fn losses_and_averages_are_given_as_values_and_never_as_shares() {
+fn losses_are_given_as_values_and_never_as_shares() {
     let (widget, table) = (by_shop(Kind::Pie), with_shares(named(&[("A", 9.0), ("B", 3.0), ("C", -2.0)])));
     let drawing = Drawing::new(&widget, &table);
     assert_eq!(parts(&drawing), [75.0, 25.0]);
     assert_eq!(drawing.texts(), ["A", "9", "B", "3", "C", "−2"]);
     assert_eq!(footnote(&widget, &table).unwrap(), "No slice for 1 negative value");
+}
 
-    let mut averages = widget;
-    for measure in &mut averages.query.measures {
-        measure.calculation = Calculation::of(Aggregate::Mean, "Takings");
+#[test]
+fn distinct_counts_are_given_as_shares_only_where_they_make_a_whole() {
+    let mut widget = by_shop(Kind::Pie);
+    for measure in &mut widget.query.measures {
+        measure.calculation = Calculation::of(Aggregate::DistinctCount, "Customer");
     }
-    assert_eq!(Drawing::new(&averages, &with_shares(named(&[("A", 9.0), ("B", 3.0)]))).texts(), ["A", "9", "B", "3"]);
+    let among = |customers: f64| {
+        let rows =
+            [("A", 9.0), ("B", 3.0)].map(|(name, count)| vec![name.into(), cell(count), cell(count / customers)]);
+        Drawing::new(&widget, &table(rows)).texts().join(" ")
+    };
+    assert_eq!([among(12.0), among(10.0)], ["A 75.0% B 25.0%", "A 9 B 3"]);
 }

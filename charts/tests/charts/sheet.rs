@@ -31,6 +31,6 @@ fn a_table_grows_where_it_can_and_otherwise_says_what_it_leaves_out() {
 
     let beneath = placed(by_shop(Kind::Bar), [0, 5, 6, 5], named(&[("A", 1.0)]));
     let hemmed = Drawing::read(&sheet_svg("", "", &[list, beneath]));
-    assert_eq!(hemmed.texts().iter().filter(|text| text.starts_with("Corner")).count(), 7);
-    assert!(hemmed.texts().contains(&"Showing 7 of 30 rows"));
+    assert_eq!(hemmed.texts().iter().filter(|text| text.starts_with("Corner")).count(), 10);
+    assert!(hemmed.texts().contains(&"Showing 10 of 30 rows"));
 }
