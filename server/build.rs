@@ -1,1 +1,92 @@
-fn main() {}
+//! Builds the web app to WebAssembly and leaves it in `OUT_DIR` for the server to embed. It installs nothing.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use wasm_bindgen_cli_support::Bindgen;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const NO_TOOLCHAIN: &str = "No Rust toolchain here can build WebAssembly, which the web app needs. \
+    Run `rustup target add wasm32-unknown-unknown`, or `make setup`.";
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+struct Toolchain {
+    cargo: PathBuf,
+    rustc: PathBuf,
+}
+
+fn main() -> Outcome<()> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
+    let is_release = env::var("PROFILE")? == "release";
+    println!("cargo::rerun-if-env-changed=CHALKLINE_SKIP_WEB");
+    println!("cargo::rerun-if-env-changed=CHALKLINE_WASM_TOOLCHAIN");
+    if env::var_os("CHALKLINE_SKIP_WEB").is_some() {
+        return leave_out_app(&out);
+    }
+    match toolchain()? {
+        Some(toolchain) => build_app(&toolchain, &root, &out, is_release),
+        None if is_release => Err(NO_TOOLCHAIN.into()),
+        None => {
+            println!("cargo::warning={NO_TOOLCHAIN}");
+            // A path that never exists makes cargo look again next time, when the toolchain may be there.
+            println!("cargo::rerun-if-changed={}", out.join("toolchain").display());
+            leave_out_app(&out)
+        }
+    }
+}
+
+/// The toolchain running this build if it has the target, else the one that `scripts/wasm-toolchain` installs.
+fn toolchain() -> Outcome<Option<Toolchain>> {
+    let own = Toolchain { cargo: env::var("CARGO")?.into(), rustc: env::var("RUSTC")?.into() };
+    let folder = (env::var_os("CHALKLINE_WASM_TOOLCHAIN").map(PathBuf::from))
+        .or_else(|| env::home_dir().map(|home| home.join(".cache/chalkline/wasm-toolchain")));
+    let separate = folder.map(|folder| Toolchain { cargo: folder.join("bin/cargo"), rustc: folder.join("bin/rustc") });
+    Ok([own].into_iter().chain(separate).find(|toolchain| {
+        let answer = Command::new(&toolchain.rustc).args(["--print", "target-libdir", "--target", TARGET]).output();
+        answer.is_ok_and(|answer| Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir())
+    }))
+}
+
+fn build_app(toolchain: &Toolchain, root: &Path, out: &Path, is_release: bool) -> Outcome<()> {
+    for source in ["app", "charts/src", "spec/src", "style", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={}", root.join(source).display());
+    }
+    // A folder of its own, because the outer cargo holds the lock on the usual one.
+    let target_dir = out.ancestors().nth(4).unwrap_or(out).join("web");
+    let (profile, flags) = if is_release { ("wasm-release", "") } else { ("wasm-dev", "--cfg erase_components") };
+    let status = Command::new(&toolchain.cargo)
+        .args(["build", "-p", "chalkline-app", "--target", TARGET, "--profile", profile])
+        .current_dir(root)
+        .env("CARGO_TARGET_DIR", &target_dir)
+        .env("RUSTC", &toolchain.rustc)
+        .env("RUSTFLAGS", flags)
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    if !status.success() {
+        return Err("The web app did not compile; its errors are above.".into());
+    }
+    let wasm = target_dir.join(TARGET).join(profile).join("chalkline-app.wasm");
+    Bindgen::new().input_path(wasm).out_name("app").web(true)?.typescript(false).generate(out)?;
+    for page in ["index.html", "icon.svg"] {
+        fs::copy(root.join("app").join(page), out.join(page))?;
+    }
+    let mut sheets = fs::read_dir(root.join("style"))?.map(|entry| Ok(entry?.path())).collect::<Outcome<Vec<_>>>()?;
+    sheets.retain(|path| path.extension().is_some_and(|extension| extension == "css"));
+    sheets.sort();
+    let css = sheets.iter().map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
+    Ok(fs::write(out.join("app.css"), css.join("\n"))?)
+}
+
+fn leave_out_app(out: &Path) -> Outcome<()> {
+    for file in ["app.js", "app_bg.wasm", "app.css", "icon.svg"] {
+        fs::write(out.join(file), "")?;
+    }
+    let page =
+        "<!doctype html><title>Chalkline</title><p>This build has no web app. Build it with <code>make run</code>.";
+    Ok(fs::write(out.join("index.html"), page)?)
+}

@@ -1,9 +1,31 @@
-//! The master, the planner, the executor and the reviewers.
+//! The master, the planner, the executor and the reviewers. They reach data and storage only through ports.
+//!
+//! [`Master::plan`] and [`Master::revise`] look through an [`Inspector`], ask a [`Planner`] for a draft, and return a
+//! plan. [`Master::execute`] alone is given a [`Writer`]: it runs the plan, has it reviewed, and repairs what fails.
 
+mod basis;
+mod builtin;
+mod difference;
+mod executor;
+mod gate;
+mod highlights;
 mod inspector;
+mod latitude;
+mod master;
 mod planner;
 mod ports;
+mod remedy;
+mod review;
+mod steps;
+mod survey;
 
+pub use basis::{Preview, preview};
+pub use builtin::{BuiltInPlanner, example_requests};
+pub use difference::dry_run;
+pub use executor::{Ending, ROUND_LIMIT};
+pub use gate::filter_misfit;
 pub use inspector::Inspector;
-pub use planner::{Brief, Draft, Ids, Planner};
+pub use master::{Master, Situation, focus_of};
+pub use planner::{Brief, Draft, Failure, Ids, Planner, Repair};
 pub use ports::{Conversation, Data, PortError, WriteError, Writer};
+pub use steps::summarise;

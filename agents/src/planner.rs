@@ -1,16 +1,35 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use chalkline_spec::{Ask, Dashboard, FilterId, Plan, WidgetId};
+use chalkline_spec::{Ask, Dashboard, FilterId, Finding, Plan, WidgetId};
 use chrono::NaiveDate;
 
-use crate::{Inspector, PortError};
+use crate::{Inspector, PortError, remedy};
 
 /// Decides what a dashboard should become. The master turns the difference into operations and steps,
 /// so every planner passes the same gate and the same reviewers.
 #[async_trait]
 pub trait Planner: Send + Sync {
     async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError>;
+
+    /// Re-plans one failing part, or gives up on it.
+    async fn repair(&self, failure: Failure<'_>, inspector: &Inspector) -> Result<Option<Repair>, PortError> {
+        remedy::propose(failure, inspector).await
+    }
+}
+
+/// A check that failed, and what it was held against.
+#[derive(Clone, Copy)]
+pub struct Failure<'a> {
+    pub finding: &'a Finding,
+    pub built: &'a Dashboard,
+    pub approved: &'a Dashboard,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Repair {
+    pub dashboard: Dashboard,
+    pub explanation: String,
 }
 
 /// What a planner is asked.

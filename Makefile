@@ -1,0 +1,40 @@
+# One target folder outside the checkout, so that every clone shares one build of polars.
+export CARGO_TARGET_DIR ?= $(HOME)/.cache/chalkline/target
+export CHALKLINE_WASM_TOOLCHAIN ?= $(HOME)/.cache/chalkline/wasm-toolchain
+
+# Runs a command with the toolchain that can build WebAssembly first on the path.
+WITH_WASM = PATH="$$(scripts/wasm-toolchain):$$PATH" CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)/web"
+IN_BROWSER = CHALKLINE_CHROMIUM="$$(scripts/chromium)" CHALKLINE_BIN="$(abspath $(CARGO_TARGET_DIR))/debug/chalkline"
+
+.PHONY: run test lint screenshot setup browser-setup
+.NOTPARALLEL:
+
+run: setup
+	cargo run --release --locked --bin chalkline -- serve $(ARGS)
+
+test: setup browser-setup
+	cargo test --locked
+	$(IN_BROWSER) npm --prefix e2e test
+
+lint: setup e2e/node_modules
+	cargo fmt --all --check
+	CHALKLINE_SKIP_WEB=1 cargo clippy --locked --all-targets -- -D warnings
+	$(WITH_WASM) cargo clippy --locked -p chalkline-app --target wasm32-unknown-unknown --all-targets -- -D warnings
+	npm --prefix e2e run lint
+	scripts/debian-package shellcheck
+	shellcheck .ci/run scripts/*
+
+screenshot: setup browser-setup
+	cargo build --locked --bin chalkline
+	$(IN_BROWSER) npm --prefix e2e run screenshot
+
+setup:
+	@scripts/wasm-toolchain >/dev/null
+
+browser-setup: e2e/node_modules
+	@scripts/chromium >/dev/null
+
+e2e/node_modules: e2e/package-lock.json
+	scripts/debian-package npm
+	npm --prefix e2e ci --no-audit --no-fund
+	@touch $@

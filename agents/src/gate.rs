@@ -1,0 +1,133 @@
+//! Every planner's draft passes here. What cannot run is taken out and listed as unmet.
+
+use chalkline_spec::wording::{counted, listed};
+use chalkline_spec::{
+    Calculation, Clause, Dashboard, Dimension, Filter, FilterKind, LookUp, Measure, Operation, Query, Selection, Test,
+    Widget, apply,
+};
+
+use crate::inspector::quote;
+use crate::{Draft, Inspector, PortError};
+
+/// `start` is the dashboard that the draft was made from.
+pub(crate) async fn admit(mut draft: Draft, start: &Dashboard, inspector: &Inspector) -> Result<Draft, PortError> {
+    try_widgets(&mut draft, start, inspector).await?;
+    try_filters(&mut draft, start, inspector).await?;
+    let (met, missing): (Vec<_>, Vec<_>) = draft.asks.drain(..).partition(|ask| ask.need.is_met_by(&draft.dashboard));
+    draft.asks = met;
+    for ask in missing {
+        if !draft.unmet.iter().any(|sentence| sentence.contains(&ask.words)) {
+            draft.unmet.push(format!("“{}” is not in the plan. Try asking for it by itself.", ask.words));
+        }
+    }
+    Ok(draft)
+}
+
+async fn try_widgets(draft: &mut Draft, start: &Dashboard, inspector: &Inspector) -> Result<(), PortError> {
+    let mut trials = Vec::new();
+    let mut admitted = Vec::new();
+    for widget in draft.dashboard.widgets.drain(..) {
+        let earlier = start.widget(&widget.id);
+        if earlier.is_some_and(|earlier| *earlier == Widget { layout: earlier.layout, ..widget.clone() }) {
+            admitted.push(widget);
+            continue;
+        }
+        match trial(&widget, inspector).await {
+            Ok(result) => {
+                trials.push(format!("{}: {result}", widget.title));
+                admitted.push(widget);
+            }
+            Err(error) => {
+                trials.push(format!("{}: failed", widget.title));
+                draft.unmet.push(format!("“{}” cannot be built. {error}", widget.title));
+                admitted.extend(earlier.cloned());
+            }
+        }
+    }
+    draft.dashboard.widgets = admitted;
+    if trials.is_empty() {
+        return Ok(());
+    }
+    let title = format!(
+        "Ran the {} of {}",
+        if trials.len() == 1 { "trial query" } else { "trial queries" },
+        counted(trials.len(), "widget")
+    );
+    let reasoning =
+        "Each widget is run on the real rows before it is proposed, so the preview shows true numbers.".to_owned();
+    inspector.report(LookUp { title, reasoning, result: trials }).await
+}
+
+async fn trial(widget: &Widget, inspector: &Inspector) -> Result<String, PortError> {
+    let addition = Operation::AddWidget { widget: Box::new(widget.clone()) };
+    apply(&Dashboard::default(), &addition).map_err(|error| PortError(error.to_string()))?;
+    let conditions = widget.query.measures.iter().flat_map(|measure| conditions(&measure.calculation));
+    let clauses: Vec<&Clause> = widget.query.filters.iter().chain(conditions).collect();
+    for clause in clauses {
+        refuse_invented_values(clause, &widget.query, inspector).await?;
+    }
+    let query = widget.drawn_query(&Selection::default());
+    Ok(quote(&query, &inspector.query(&query).await?))
+}
+
+fn conditions(calculation: &Calculation) -> Vec<&Clause> {
+    match calculation {
+        Calculation::Rows { only } | Calculation::Aggregate { only, .. } => only.iter().collect(),
+        Calculation::Formula { left, right, .. } => [conditions(left), conditions(right)].concat(),
+    }
+}
+
+/// A category that no row has would silently match nothing, and give a plausible wrong number.
+async fn refuse_invented_values(clause: &Clause, query: &Query, inspector: &Inspector) -> Result<(), PortError> {
+    let (Dimension::Column { column }, Test::OneOf(keys) | Test::NoneOf(keys)) = (&clause.field, &clause.test) else {
+        return Ok(());
+    };
+    let mut present = Query::new(query.dataset.clone(), vec![clause.field.clone()], vec![Measure::row_count()]);
+    present.filters.push(Clause::one_of(clause.field.clone(), keys.clone()));
+    let found = inspector.query(&present).await?;
+    match keys.iter().find(|key| !key.is_null() && !found.rows.iter().any(|row| row.first() == Some(key))) {
+        Some(key) => Err(PortError(format!("No row has “{key}” in {column}. Check the spelling against the data."))),
+        None => Ok(()),
+    }
+}
+
+async fn try_filters(draft: &mut Draft, start: &Dashboard, inspector: &Inspector) -> Result<(), PortError> {
+    let Draft { dashboard, unmet, .. } = draft;
+    dashboard.filters.retain(|filter| {
+        let misfit = filter_misfit(filter, inspector).filter(|_| !start.filters.contains(filter));
+        unmet.extend(misfit.iter().map(|why| format!("The {} filter cannot be built. {why}", filter.column)));
+        misfit.is_none()
+    });
+    let is_new_pair =
+        |widget: &Widget, filter: &Filter| start.widget(&widget.id).is_none() || !start.filters.contains(filter);
+    let mut result = Vec::new();
+    for widget in &dashboard.widgets {
+        let reaching = dashboard.filters.iter().filter(|filter| filter.dataset == widget.query.dataset);
+        let columns: Vec<&str> = reaching.map(|filter| filter.column.as_str()).collect();
+        if start.widget(&widget.id).is_none() || dashboard.filters.iter().any(|filter| is_new_pair(widget, filter)) {
+            let sources = columns.into_iter().chain(["clicks on other charts of the same data"]);
+            result.push(format!("{}: {}", widget.title, listed(sources, "and")));
+        }
+    }
+    if result.is_empty() {
+        return Ok(());
+    }
+    let title = "Checked what each chart can be filtered by".to_owned();
+    let reasoning = "A filter reaches only the widgets that draw on the dataset holding its column.".to_owned();
+    inspector.report(LookUp { title, reasoning, result }).await
+}
+
+/// Why a filter cannot work on the loaded data, if it cannot.
+pub fn filter_misfit(filter: &Filter, inspector: &Inspector) -> Option<String> {
+    let dataset = match inspector.dataset(&filter.dataset) {
+        Ok(dataset) => dataset,
+        Err(error) => return Some(error.0),
+    };
+    match dataset.column(&filter.column) {
+        None => Some(format!("“{}” has no column named “{}”. Name one that it has.", dataset.name, filter.column)),
+        Some(column) if filter.kind == FilterKind::DateRange && !column.data_type.is_date() => {
+            Some(format!("{} does not hold dates. Use a dropdown for it.", column.name))
+        }
+        Some(_) => None,
+    }
+}

@@ -1,0 +1,168 @@
+//! Turns a request or feedback into a plan, by looking only.
+
+use std::collections::BTreeMap;
+
+use chalkline_spec::{Dashboard, Operation, Plan, SketchItem, Step, WidgetId};
+use chrono::NaiveDate;
+
+use crate::steps::Outline;
+use crate::{Brief, Draft, Ids, Inspector, Planner, PortError, Repair, basis, difference, dry_run, gate, survey};
+
+/// Plans with [`plan`](Self::plan) and [`revise`](Self::revise), which are given nothing that writes,
+/// and builds with [`execute`](Self::execute).
+pub struct Master<'a> {
+    pub planner: &'a dyn Planner,
+    pub inspector: &'a Inspector,
+}
+
+/// How things stand when a request arrives.
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub dashboard: Dashboard,
+    /// The one widget that the last request made or changed.
+    pub focus: Option<WidgetId>,
+    pub today: NaiveDate,
+}
+
+impl Master<'_> {
+    /// The first version of a plan. It has no steps if nothing in the request can be built.
+    pub async fn plan(&self, request: &str, situation: &Situation) -> Result<Plan, PortError> {
+        let Situation { dashboard, focus, today } = situation;
+        survey::survey_data(self.inspector).await?;
+        self.inspector.report(survey::widgets(dashboard, false)).await?;
+        let ids = Ids::after(&[dashboard]);
+        let brief = Brief { text: request, dashboard, revising: None, focus: focus.clone(), today: *today, ids };
+        let mut draft = self.draft(brief).await?;
+        if draft.dashboard == *dashboard && draft.unmet.is_empty() && draft.assumptions.is_empty() {
+            draft.unmet.push(not_followed(request));
+        }
+        Ok(Plan { request: request.to_owned(), ..self.compose(draft, dashboard, None)? })
+    }
+
+    /// The next version. Empty feedback only brings a stale plan up to date.
+    pub async fn revise(&self, earlier: &Plan, feedback: &str, situation: &Situation) -> Result<Plan, PortError> {
+        let built = &situation.dashboard;
+        let basis::Preview { dashboard: planned, stale } = basis::preview(earlier, built, self.inspector.datasets());
+        self.inspector.report(survey::widgets(&planned, true)).await?;
+        let mut draft = Draft { dashboard: planned.clone(), ..Draft::default() };
+        if !feedback.is_empty() {
+            let (focus, ids) = (focus_of(earlier), Ids::after(&[built, &planned]));
+            let today = situation.today;
+            draft = self
+                .draft(Brief { text: feedback, dashboard: &planned, revising: Some(earlier), focus, today, ids })
+                .await?;
+            if draft.dashboard == planned && draft.unmet.is_empty() && draft.assumptions.is_empty() {
+                draft.unmet.push(not_followed(feedback));
+            }
+        }
+        draft.assumptions.extend(stale.iter().map(|change| format!("{change} That change is kept.")));
+        // An earlier ask that this feedback removed or replaced is no longer wanted.
+        let still_wanted = earlier.asks.iter().filter(|ask| ask.need.is_met_by(&draft.dashboard)).cloned().collect();
+        draft.asks = joined(still_wanted, draft.asks);
+        draft.assumptions = joined(earlier.assumptions.clone(), draft.assumptions);
+        draft.unmet = joined(earlier.unmet.clone(), draft.unmet);
+        draft.rationale = format!("{}\n\n{}", earlier.rationale, draft.rationale).trim().to_owned();
+        Ok(Plan {
+            version: earlier.version + 1,
+            request: earlier.request.clone(),
+            feedback: earlier
+                .feedback
+                .iter()
+                .cloned()
+                .chain((!feedback.is_empty()).then(|| feedback.to_owned()))
+                .collect(),
+            amendment: earlier.amendment,
+            ..self.compose(draft, built, Some(&earlier.steps))?
+        })
+    }
+
+    /// A repair that changes meaning, as a plan for the person to answer. Its `unmet` is what it contradicts.
+    pub(crate) fn amend(&self, approved: &Plan, repair: Repair, built: &Dashboard) -> Result<Plan, PortError> {
+        let (asks, given_up): (Vec<_>, Vec<_>) =
+            approved.asks.iter().cloned().partition(|ask| ask.need.is_met_by(&repair.dashboard));
+        let unmet =
+            given_up.iter().map(|ask| format!("“{}” is not shown as asked, if you approve this repair.", ask.words));
+        let unmet = unmet.collect();
+        let changed = repair.dashboard.widgets.iter().filter(|widget| !built.widgets.contains(widget));
+        let reasons: BTreeMap<_, _> = changed.map(|widget| (widget.id.clone(), repair.explanation.clone())).collect();
+        let draft = Draft {
+            dashboard: repair.dashboard,
+            rationale: repair.explanation,
+            reasons,
+            asks,
+            unmet,
+            ..Draft::default()
+        };
+        Ok(Plan {
+            version: approved.version + 1,
+            request: approved.request.clone(),
+            feedback: approved.feedback.clone(),
+            amendment: true,
+            ..self.compose(draft, built, None)?
+        })
+    }
+
+    async fn draft(&self, brief: Brief<'_>) -> Result<Draft, PortError> {
+        let start = brief.dashboard;
+        gate::admit(self.planner.draft(brief, self.inspector).await?, start, self.inspector).await
+    }
+
+    fn compose(&self, draft: Draft, built: &Dashboard, earlier: Option<&[Step]>) -> Result<Plan, PortError> {
+        let operations: Vec<Operation> = difference::operations(built, &draft.dashboard);
+        let outline = Outline {
+            operations: &operations,
+            before: built,
+            after: &draft.dashboard,
+            reasons: &draft.reasons,
+            earlier,
+        };
+        let tree = outline.tree();
+        let result = dry_run(built, tree.steps.iter().flat_map(Step::operations))
+            .map_err(|error| PortError(format!("The plan cannot run. {error}")))?;
+        let sketch = result.widgets.into_iter();
+        Ok(Plan {
+            version: 1,
+            request: String::new(),
+            feedback: Vec::new(),
+            amendment: false,
+            rationale: draft.rationale,
+            assumptions: draft.assumptions,
+            unmet: draft.unmet,
+            steps: tree.steps,
+            dropped: tree.dropped,
+            sketch: sketch
+                .map(|widget| SketchItem {
+                    id: widget.id,
+                    kind: widget.kind,
+                    title: widget.title,
+                    layout: widget.layout,
+                })
+                .collect(),
+            asks: draft.asks,
+            depends_on: basis::dependencies(&operations, built, self.inspector.datasets()),
+        })
+    }
+}
+
+/// What "it" means after a plan: the one widget that its last revision changed, or else the one it builds.
+pub fn focus_of(plan: &Plan) -> Option<WidgetId> {
+    let only = |steps: Vec<&Step>| {
+        let kept = |id: &WidgetId| plan.sketch.iter().any(|item| item.id == *id);
+        let mut widgets: Vec<WidgetId> = steps.into_iter().flat_map(Step::widgets).filter(kept).collect();
+        widgets.pop().filter(|_| widgets.is_empty())
+    };
+    only(plan.leaves().into_iter().filter(|leaf| leaf.change.is_some()).collect()).or_else(|| only(plan.leaves()))
+}
+
+fn not_followed(text: &str) -> String {
+    format!("“{text}” changed nothing. Name a chart or a column, and say what should happen to it.")
+}
+
+fn joined<T: PartialEq>(mut first: Vec<T>, second: Vec<T>) -> Vec<T> {
+    for item in second {
+        if !first.contains(&item) {
+            first.push(item);
+        }
+    }
+    first
+}

@@ -1,0 +1,119 @@
+use async_trait::async_trait;
+use chalkline_spec::wording::{counted, number};
+use chalkline_spec::{
+    Clause, Column, Dataset, Dimension, Fault, Filter, FilterKind, Measure, Query, Reviewer, Selected, Selection,
+    Source, Widget,
+};
+
+use super::{Case, Check, Doubts, MAX_RECOMPUTED_ROWS, agreement};
+use crate::{Inspector, PortError, gate};
+
+/// Past this many rows only the rows that a filter keeps are recounted, not every widget under it.
+const MAX_ROWS_FOR_EVERY_WIDGET: u64 = 100_000;
+
+/// Picks a real value in each filter, and recomputes what the widgets should then show.
+/// What a viewer has selected is not its concern, so an empty selection is never a finding.
+pub(super) struct Filters;
+
+#[async_trait]
+impl Check for Filters {
+    fn reviewer(&self) -> Reviewer {
+        Reviewer::Filters
+    }
+
+    async fn run(&self, case: &Case<'_>, doubts: &mut Doubts) -> String {
+        let mut fewest_followed = case.built.widgets.len();
+        for filter in &case.built.filters {
+            match check(filter, case, doubts).await {
+                Ok(followed) => fewest_followed = fewest_followed.min(followed),
+                Err(error) => {
+                    doubts.fail(
+                        None,
+                        Fault::FilterBroken(filter.id.clone()),
+                        format!("The {} filter: {error}", filter.column),
+                    );
+                }
+            }
+        }
+        let filters = counted(case.built.filters.len(), "filter");
+        match (case.built.filters.len(), fewest_followed) {
+            (0, _) => "There are no filters to try".to_owned(),
+            (_, 0) => format!("Tried {filters}, and recounted the rows kept"),
+            (_, all) if all == case.built.widgets.len() => format!("Tried {filters} on {}", counted(all, "widget")),
+            _ => format!("Tried {filters}, each on the widgets of its own dataset"),
+        }
+    }
+}
+
+/// Returns how many widgets were recomputed under the filter.
+async fn check(filter: &Filter, case: &Case<'_>, doubts: &mut Doubts) -> Result<usize, PortError> {
+    let inspector = case.inspector;
+    if let Some(misfit) = gate::filter_misfit(filter, inspector) {
+        return Err(PortError(misfit));
+    }
+    let dataset = inspector.dataset(&filter.dataset)?;
+    let clause = (dataset.column(&filter.column).and_then(|column| probe(filter.kind, column)))
+        .ok_or_else(|| PortError("its column is blank, so there is nothing to pick".to_owned()))?;
+    if dataset.rows > MAX_RECOMPUTED_ROWS {
+        let limit = number(MAX_RECOMPUTED_ROWS);
+        doubts.not_checked(None, format!("The {} filter: not tried, as its data has over {limit} rows", filter.column));
+        return Ok(0);
+    }
+    recount(dataset, &clause, inspector).await?;
+    if dataset.rows > MAX_ROWS_FOR_EVERY_WIDGET {
+        return Ok(0);
+    }
+    let selected = Selected { source: Source::Filter(filter.id.clone()), dataset: dataset.id.clone(), clause };
+    let widgets: Vec<&Widget> = case.built.widgets.iter().filter(|widget| widget.query.dataset == dataset.id).collect();
+    for widget in &widgets {
+        if let Some(difference) = difference_under(widget, &selected, inspector).await? {
+            let message = format!("{}, when {}: {difference}", widget.title, selected.clause.describe());
+            doubts.fail(Some(&widget.id), Fault::FilterBroken(filter.id.clone()), message);
+        }
+    }
+    Ok(widgets.len())
+}
+
+/// A choice that keeps some rows: the commonest value, or the earlier half of the dates.
+fn probe(kind: FilterKind, column: &Column) -> Option<Clause> {
+    let profile = &column.profile;
+    match kind {
+        FilterKind::Dropdown => {
+            let value = profile.common.first().map_or(&profile.min, |common| &common.value);
+            (!value.is_null()).then(|| Clause::one_of(Dimension::of(&column.name), vec![value.clone()]))
+        }
+        FilterKind::DateRange => {
+            let (first, last) = (profile.min.as_date()?, profile.max.as_date()?);
+            Some(Clause::days(&column.name, Some(first), first.checked_add_signed((last - first) / 2)))
+        }
+    }
+}
+
+async fn recount(dataset: &Dataset, clause: &Clause, inspector: &Inspector) -> Result<(), PortError> {
+    let count = Query {
+        filters: vec![clause.clone()],
+        ..Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()])
+    };
+    let (kept, expected) = (inspector.query(&count).await?.figure(), inspector.recompute(&count).await?.figure());
+    let [kept, expected] = [kept, expected].map(|rows| rows.unwrap_or_default() as u64);
+    if kept == expected && kept > 0 {
+        return Ok(());
+    }
+    Err(PortError(format!(
+        "picking {} keeps {}, and a recount gives {expected}",
+        clause.describe_test(),
+        counted(kept, "row")
+    )))
+}
+
+/// The widget as a viewer would get it, against its own query with the clause added by hand.
+async fn difference_under(
+    widget: &Widget,
+    selected: &Selected,
+    inspector: &Inspector,
+) -> Result<Option<String>, PortError> {
+    let shown = inspector.query(&widget.drawn_query(&Selection(vec![selected.clone()]))).await?;
+    let mut expected = Widget { comparison: None, ..widget.clone() }.drawn_query(&Selection::default());
+    expected.filters.push(selected.clause.clone());
+    Ok(agreement::difference(&expected, &shown, &inspector.recompute(&expected).await?))
+}

@@ -1,0 +1,79 @@
+use async_trait::async_trait;
+use chalkline_charts::{draw, plot_size};
+use chalkline_spec::wording::{counted, number};
+use chalkline_spec::{Fault, Kind, MAX_DRAWN_ROWS, Reviewer, Selection, Table, Value, Widget};
+
+use super::{Case, Check, Doubts};
+use crate::{Inspector, PortError};
+
+/// As many as the palette can tell apart.
+const MAX_COLOURS: usize = 8;
+
+/// Draws each chart at its size on the grid, with the renderer that the browser uses, and measures the result.
+pub(super) struct Readability;
+
+#[async_trait]
+impl Check for Readability {
+    fn reviewer(&self) -> Reviewer {
+        Reviewer::Readability
+    }
+
+    async fn run(&self, case: &Case<'_>, doubts: &mut Doubts) -> String {
+        let charts: Vec<&Widget> = case.built.widgets.iter().filter(|widget| is_drawn(widget.kind)).collect();
+        for widget in &charts {
+            match flaw(widget, case.inspector).await {
+                Ok(None) => {}
+                Ok(Some((fault, why))) => doubts.fail(Some(&widget.id), fault, format!("{}: {why}", widget.title)),
+                Err(error) => {
+                    doubts.not_checked(Some(&widget.id), format!("{}: could not be drawn. {error}", widget.title))
+                }
+            }
+        }
+        match charts.len() {
+            0 => "There are no charts to draw".to_owned(),
+            drawn => format!("{} drawn, with every label clear", counted(drawn, "chart")),
+        }
+    }
+}
+
+fn is_drawn(kind: Kind) -> bool {
+    match kind {
+        Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram => true,
+        Kind::Kpi | Kind::Table => false,
+    }
+}
+
+/// The gravest thing wrong with a chart.
+pub(crate) async fn flaw(widget: &Widget, inspector: &Inspector) -> Result<Option<(Fault, String)>, PortError> {
+    let table = inspector.query(&widget.drawn_query(&Selection::default())).await?;
+    if let Some(why) = why_no_whole(widget, &table) {
+        return Ok(Some((Fault::NotPartsOfAWhole, why)));
+    }
+    let scene = draw(widget, &table, plot_size(widget, &table), &[]);
+    let crowded = |why: String| Some((Fault::Crowded, why));
+    Ok(if widget.kind == Kind::Pie && scene.slice_count() > MAX_COLOURS {
+        crowded(format!("{} slices are too many to tell apart", number(table.rows.len() as u64)))
+    } else if widget.kind != Kind::Pie && scene.series_count() > MAX_COLOURS {
+        Some((Fault::TooManySeries, format!("{} series are too many to tell apart", scene.series_count())))
+    } else if table.is_cut_short() && table.rows.len() >= MAX_DRAWN_ROWS as usize {
+        crowded(format!("only {} of its {} values can be drawn", number(MAX_DRAWN_ROWS.into()), number(table.groups)))
+    } else if scene.unlabelled_marks() > 0 {
+        crowded(format!("there is no room for {} at this size", counted(scene.unlabelled_marks(), "label")))
+    } else if scene.colliding_labels() > 0 {
+        crowded(format!("{} would overlap at this size", counted(scene.colliding_labels(), "label")))
+    } else {
+        None
+    })
+}
+
+fn why_no_whole(widget: &Widget, table: &Table) -> Option<String> {
+    let measure = widget.query.measures.first().filter(|_| widget.kind == Kind::Pie)?;
+    let negative = table.rows.iter().find(|row| row.get(1).and_then(Value::as_f64).is_some_and(|amount| amount < 0.0));
+    if let Some(key) = negative.and_then(|row| row.first()) {
+        return Some(format!("{key} is negative, and a pie has no slice for that"));
+    }
+    let shares: f64 = table.rows.iter().filter_map(|row| row.get(2)?.as_f64()).sum();
+    // Distinct counts make a whole only where no value falls in two slices.
+    let is_whole = measure.calculation.is_additive() || (shares - 1.0).abs() < 1e-9 || table.rows.is_empty();
+    (!is_whole).then(|| format!("the {} does not add up to a whole, as the slices of a pie must", measure.describe()))
+}

@@ -1,0 +1,41 @@
+use async_trait::async_trait;
+use chalkline_spec::wording::counted;
+use chalkline_spec::{Fault, Reviewer};
+
+use super::{Case, Check, Doubts};
+
+/// Holds the built dashboard against the approved one, and against what was asked for in so many words.
+pub(super) struct Request;
+
+#[async_trait]
+impl Check for Request {
+    fn reviewer(&self) -> Reviewer {
+        Reviewer::Request
+    }
+
+    async fn run(&self, case: &Case<'_>, doubts: &mut Doubts) -> String {
+        let Case { plan, approved, built, .. } = case;
+        for widget in &approved.widgets {
+            let problem = match built.widget(&widget.id) {
+                None => "it was approved, but is not there",
+                Some(found) if !found.means_the_same(widget) => "it does not show what was approved",
+                Some(_) => continue,
+            };
+            doubts.fail(Some(&widget.id), Fault::NotAsApproved, format!("{}: {problem}", widget.title));
+        }
+        for widget in built.widgets.iter().filter(|widget| approved.widget(&widget.id).is_none()) {
+            doubts.fail(Some(&widget.id), Fault::NotAsApproved, format!("{}: it was never approved", widget.title));
+        }
+        for filter in approved.filters.iter().filter(|filter| !built.filters.contains(filter)) {
+            let message = format!("The {} filter was approved, but is not there", filter.column);
+            doubts.fail(None, Fault::FilterMissing(filter.id.clone()), message);
+        }
+        for ask in plan.asks.iter().filter(|ask| !ask.need.is_met_by(built)) {
+            doubts.fail(None, Fault::NotBuilt, format!("“{}” was asked for, but is not there", ask.words));
+        }
+        match plan.unmet.len() {
+            0 => "Everything asked for is there".to_owned(),
+            unmet => format!("Everything planned is there; the plan lists {} as not done", counted(unmet, "part")),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The words of a step. They are made from its operation alone, so they cannot differ from what runs.
+
+use chalkline_spec::wording::{capitalised, counted, listed};
+use chalkline_spec::{Calculation, Dashboard, FilterKind, Kind, Operation, Orientation, Widget, WidgetId};
+
+use super::Section;
+
+const NAMED_IN_A_GROUP: usize = 4;
+
+/// What some operations did to a dashboard, in one line.
+pub fn summarise(operations: &[Operation], before: &Dashboard, after: &Dashboard) -> String {
+    let narrator = Narrator { before, after };
+    operations.iter().map(|operation| narrator.leaf(operation, true).0).collect::<Vec<_>>().join("; ")
+}
+
+pub(super) struct Narrator<'a> {
+    pub before: &'a Dashboard,
+    pub after: &'a Dashboard,
+}
+
+impl Narrator<'_> {
+    /// The title and the detail. Inside a group, the group's own title supplies the verb.
+    pub fn leaf(&self, operation: &Operation, is_top: bool) -> (String, String) {
+        let subject = self.subject(operation);
+        match operation {
+            Operation::SetTitle { title } => {
+                (format!("Name the dashboard “{title}”"), format!("It is now called “{}”.", self.before.title))
+            }
+            Operation::AddWidget { widget } => {
+                let form = if is_top { format!("add {}", with_article(&form(widget))) } else { form(widget) };
+                (format!("{}: {}", capitalised(&form), content(widget)), presentation(widget))
+            }
+            Operation::UpdateWidget { id, .. } => match (self.before.widget(id), self.after.widget(id)) {
+                (Some(old), Some(new)) => update(old, new),
+                _ => (format!("Change {subject}"), String::new()),
+            },
+            Operation::RemoveWidget { id } => {
+                let shown = self.before.widget(id).map(|widget| format!("It shows the {}.", content(widget)));
+                (format!("Remove {subject}"), shown.unwrap_or_default())
+            }
+            Operation::Arrange { placements } => {
+                let names = listed(placements.iter().map(|placement| self.name(&placement.id)), "and");
+                (format!("Move or resize {subject}"), format!("Only the place changes for {names}."))
+            }
+            Operation::AddFilter { filter } => {
+                let control = match filter.kind {
+                    FilterKind::Dropdown => "dropdown",
+                    FilterKind::DateRange => "date range",
+                };
+                let title =
+                    if is_top { format!("Filter by {subject}") } else { capitalised(&format!("{control}: {subject}")) };
+                (
+                    title,
+                    format!("A {control} that narrows every widget on the same data. It starts with nothing selected."),
+                )
+            }
+            Operation::RemoveFilter { .. } => (format!("Remove {subject}"), "The widgets stay as they are.".to_owned()),
+        }
+    }
+
+    pub fn group_title(&self, operations: &[&Operation]) -> String {
+        let mut subjects: Vec<String> = operations.iter().map(|operation| self.subject(operation)).collect();
+        if subjects.len() > NAMED_IN_A_GROUP + 1 {
+            let rest = subjects.split_off(NAMED_IN_A_GROUP).len();
+            subjects.push(format!("{rest} more"));
+        }
+        let subjects = listed(subjects, "and");
+        let add = |noun: &str| format!("Add {}: {subjects}", counted(operations.len(), noun));
+        let mut sections: Vec<Section> = operations.iter().map(|operation| Section::of(operation)).collect();
+        sections.dedup();
+        match sections.as_slice() {
+            [Section::Removals] => format!("Remove {subjects}"),
+            [Section::Title | Section::Changes | Section::Arrangement] => format!("Change {subjects}"),
+            [Section::Filters] => format!("Filter by {subjects}"),
+            [Section::Figures] => add("headline figure"),
+            [Section::Trends] => add("trend"),
+            [Section::Breakdowns] => add("breakdown"),
+            [Section::Distributions] => add("distribution"),
+            [Section::Tables] => add("table"),
+            [] | [_, _, ..] => add("widget"),
+        }
+    }
+
+    fn subject(&self, operation: &Operation) -> String {
+        match operation {
+            Operation::SetTitle { .. } => "the title".to_owned(),
+            Operation::AddWidget { widget } => mid_sentence(&widget.title),
+            Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id } => self.name(id),
+            Operation::Arrange { placements } => match placements.as_slice() {
+                [only] => self.name(&only.id),
+                several => counted(several.len(), "widget"),
+            },
+            Operation::AddFilter { filter } => filter.column.clone(),
+            Operation::RemoveFilter { id } => self
+                .before
+                .filter(id)
+                .map_or_else(|| "a filter".to_owned(), |filter| format!("the {} filter", filter.column)),
+        }
+    }
+
+    fn name(&self, id: &WidgetId) -> String {
+        self.before.widget(id).map_or_else(|| id.to_string(), |widget| format!("“{}”", widget.title))
+    }
+}
+
+fn update(old: &Widget, new: &Widget) -> (String, String) {
+    let was = format!("It was {}: {}.", with_article(&form(old)), content(old));
+    let title = if (Widget { title: old.title.clone(), layout: old.layout, ..new.clone() }) == *old {
+        format!("Rename “{}” to “{}”", old.title, new.title)
+    } else {
+        format!("Change “{}” to {}: {}", old.title, with_article(&form(new)), content(new))
+    };
+    (title, format!("{} {was}", presentation(new)))
+}
+
+/// "stacked bar chart".
+fn form(widget: &Widget) -> String {
+    let stacked = if widget.style.stacked { "stacked " } else { "" };
+    let is_upright = widget.kind == Kind::Bar && widget.style.orientation == Orientation::Vertical;
+    format!("{stacked}{}", if is_upright { "column chart" } else { widget.kind.noun() })
+}
+
+/// The calculation. A formula also gets its name, which says more than its arithmetic.
+fn content(widget: &Widget) -> String {
+    match widget.query.measures.as_slice() {
+        [measure] if matches!(measure.calculation, Calculation::Formula { .. }) => {
+            format!("{}, as {}", mid_sentence(&measure.name), widget.query.describe())
+        }
+        _ => widget.query.describe(),
+    }
+}
+
+fn presentation(widget: &Widget) -> String {
+    let mut detail = format!("Titled “{}”.", widget.title);
+    for fold in &widget.style.folds {
+        if let Some(dimension) = widget.query.dimensions.get(fold.dimension) {
+            detail += &format!(" Shows the leading {} by {}, and the rest as Other.", fold.keep, dimension.column());
+        }
+    }
+    if let Some(comparison) = &widget.comparison {
+        detail += &format!(" Beneath it, the change for {}, by {}.", comparison.label, comparison.column);
+    }
+    detail
+}
+
+fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
+/// Lowers the first letter, unless it begins an acronym.
+fn mid_sentence(title: &str) -> String {
+    let mut letters = title.chars();
+    match letters.next() {
+        Some(first) if letters.as_str().starts_with(char::is_lowercase) => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        Some(_) | None => title.to_owned(),
+    }
+}

@@ -1,0 +1,42 @@
+-- Every `document` is JSON: {"format": N, "body": ...}.
+
+CREATE TABLE dashboards (
+    id TEXT PRIMARY KEY,
+    -- Rises with each change, across dashboards.
+    recency INTEGER NOT NULL,
+    document TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE datasets (
+    dashboard TEXT NOT NULL REFERENCES dashboards,
+    position INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (dashboard, position)
+) STRICT;
+
+CREATE TABLE events (
+    dashboard TEXT NOT NULL REFERENCES dashboards,
+    position INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (dashboard, position)
+) STRICT;
+
+-- The dashboard as it was before each change: the undo stack.
+CREATE TABLE revisions (
+    dashboard TEXT NOT NULL REFERENCES dashboards,
+    position INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (dashboard, position)
+) STRICT;
+
+CREATE TABLE plans (
+    -- The SHA-256 of `document`.
+    hash TEXT PRIMARY KEY,
+    dashboard TEXT NOT NULL REFERENCES dashboards,
+    document TEXT NOT NULL
+) STRICT;
+
+CREATE TRIGGER plans_are_immutable BEFORE UPDATE ON plans
+BEGIN
+    SELECT RAISE(ABORT, 'a plan version never changes');
+END;

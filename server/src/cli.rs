@@ -1,0 +1,120 @@
+//! The command line. Each command calls the same service as the web app.
+
+mod arguments;
+mod json;
+mod serve;
+mod sketch;
+mod text;
+mod transcript;
+mod workflow;
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use chalkline_spec::{DashboardId, Selection};
+use clap::Parser;
+
+use crate::Service;
+use crate::export::{Export, Format};
+use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments};
+use workflow::Workflow;
+
+const INCOMPLETE: u8 = 1;
+const REFUSED: u8 = 2;
+
+/// What a command prints, and whether it left nothing unmet or unresolved.
+struct Output {
+    text: String,
+    is_complete: bool,
+}
+
+pub async fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let output = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
+        Command::Serve(arguments) => {
+            serve::serve(arguments).await.map(|()| Output { text: String::new(), is_complete: true })
+        }
+        Command::Inspect(input) => inspect(input).await,
+        Command::Plan(arguments) => plan(arguments).await,
+        Command::Build(arguments) => build(arguments).await,
+    };
+    match output.and_then(|output| print(&output.text).map(|()| output.is_complete)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(INCOMPLETE),
+        Err(error) => {
+            eprintln!("{}", text::printable(&format!("error: {error:#}")));
+            ExitCode::from(REFUSED)
+        }
+    }
+}
+
+/// A reader that stops early, such as `head`, is no failure.
+fn print(text: &str) -> anyhow::Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        Ok(()) | Err(_) => Ok(()),
+    }
+}
+
+async fn load(service: &Service, id: &DashboardId, files: &[PathBuf]) -> anyhow::Result<()> {
+    for path in files {
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        service.import(id, path, &name).await?;
+    }
+    Ok(())
+}
+
+async fn open(input: &Input) -> anyhow::Result<Workflow> {
+    let service = Service::open(input.data_dir.as_deref())?;
+    let id = service.create_dashboard()?.id;
+    load(&service, &id, &input.files).await?;
+    Ok(Workflow::new(service, id, !input.json))
+}
+
+async fn inspect(input: Input) -> anyhow::Result<Output> {
+    let datasets = open(&input).await?.state()?.datasets;
+    let text = if input.json { json::datasets(&datasets) } else { text::datasets(&datasets) };
+    Ok(Output { text, is_complete: true })
+}
+
+async fn plan(arguments: PlanArguments) -> anyhow::Result<Output> {
+    let mut workflow = open(&arguments.input).await?;
+    workflow.plan(&arguments.ask, &arguments.revise).await?;
+    let plan = workflow.state()?.pending.map(|pending| pending.plan);
+    let (plan, transcript) = (plan.as_ref(), &workflow.transcript.with_plan(plan.as_ref()));
+    let text = if arguments.input.json { json::plan(plan, transcript) } else { text::plan(plan, transcript) };
+    Ok(Output { text, is_complete: transcript.is_complete() })
+}
+
+async fn build(arguments: BuildArguments) -> anyhow::Result<Output> {
+    let format = arguments.out.as_deref().map(Format::of).transpose()?;
+    let mut workflow = open(&arguments.input).await?;
+    if let Some((first, follow_ups)) = arguments.ask.split_first() {
+        workflow.plan(first, &arguments.revise).await?;
+        workflow.approve().await?;
+        for request in follow_ups {
+            workflow.act(request).await?;
+        }
+    }
+    if let Some((path, format)) = arguments.out.as_deref().zip(format) {
+        export(&workflow, path, format).await?;
+    }
+    let dashboard = workflow.state()?.dashboard;
+    let tables = workflow.tables(dashboard.widgets.iter().map(|widget| widget.query.clone())).await?;
+    let write = if arguments.input.json { json::dashboard } else { text::dashboard };
+    Ok(Output {
+        text: write(&dashboard, &tables, &workflow.transcript),
+        is_complete: workflow.transcript.is_complete(),
+    })
+}
+
+async fn export(workflow: &Workflow, path: &Path, format: Format) -> anyhow::Result<()> {
+    let state = workflow.state()?;
+    let tables =
+        workflow.tables(state.dashboard.widgets.iter().map(|widget| widget.drawn_query(&Selection::default()))).await?;
+    let bytes = Export { dashboard: &state.dashboard, datasets: &state.datasets, tables: &tables }.render(format)?;
+    std::fs::write(path, bytes)
+        .with_context(|| format!("{} cannot be written. Check that its folder exists and is writable", path.display()))
+}

@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+const EXAMPLES: &str = "Examples:
+  chalkline orders.csv
+  chalkline inspect orders.xlsx
+  chalkline plan orders.csv --ask \"make me a sales dashboard\" --revise \"add a region filter\"
+  chalkline build orders.csv --ask \"sales by month\" --ask \"make it quarterly\" --out sales.png
+
+Exit status: 0 done; 1 finished with something unmet or unresolved; 2 input refused.";
+
+/// Builds dashboards from your files: it plans first, and checks its own numbers. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "chalkline", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub serve: ServeArguments,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Start the web app on this machine, with the files loaded
+    Serve(ServeArguments),
+    /// Show how the files were read
+    Inspect(Input),
+    /// Plan a dashboard, and build nothing
+    Plan(PlanArguments),
+    /// Plan, approve, build and review a dashboard
+    Build(BuildArguments),
+}
+
+#[derive(Args)]
+pub(super) struct ServeArguments {
+    /// CSV, TSV, Excel or Parquet files to load
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 7341)]
+    pub port: u16,
+    /// Where dashboards and data are kept [default: your user's data folder]
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Input {
+    /// CSV, TSV, Excel or Parquet files to read
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Print JSON for a program
+    #[arg(long)]
+    pub json: bool,
+    /// Keep the result in this folder, for `serve` to open. Without it nothing is stored
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct PlanArguments {
+    #[command(flatten)]
+    pub input: Input,
+    /// What you want to see
+    #[arg(long, value_name = "TEXT")]
+    pub ask: String,
+    /// Feedback on the plan; each makes a new version
+    #[arg(long, value_name = "TEXT")]
+    pub revise: Vec<String>,
+}
+
+#[derive(Args)]
+pub(super) struct BuildArguments {
+    #[command(flatten)]
+    pub input: Input,
+    /// What you want to see. The first is planned and approved; each further one is a follow-up in Act mode
+    #[arg(long, value_name = "TEXT", required = true)]
+    pub ask: Vec<String>,
+    /// Feedback on the first plan; each makes a new version
+    #[arg(long, value_name = "TEXT")]
+    pub revise: Vec<String>,
+    /// Write the dashboard as .html, .png, .pdf, .svg or .yaml
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+}

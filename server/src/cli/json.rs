@@ -1,0 +1,103 @@
+//! The `--json` output. Its keys are a promise to programs: add to them, never change them.
+
+use chalkline_spec::{Column, Dashboard, DataType, Dataset, Dimension, Plan, Step, Table, Value, Widget};
+use serde_json::{Value as Json, json};
+
+use super::transcript::Transcript;
+
+/// Whole numbers up to here are exact in a float.
+const EXACT_INTEGERS: f64 = 9e15;
+
+pub(super) fn datasets(datasets: &[Dataset]) -> String {
+    let dataset = |dataset: &Dataset| {
+        let columns: Vec<Json> = dataset.columns.iter().map(column).collect();
+        json!({"name": dataset.name, "file": dataset.file, "rows": dataset.rows, "notes": dataset.notes, "columns": columns})
+    };
+    format!("{}\n", json!({"datasets": datasets.iter().map(dataset).collect::<Vec<_>>()}))
+}
+
+/// With no plan, nothing in the request could be built.
+pub(super) fn plan(plan: Option<&Plan>, transcript: &Transcript) -> String {
+    let body = json!({
+        "version": plan.map_or(1, |plan| plan.version),
+        "status": if plan.is_some() { "reviewing" } else { "drafting" },
+        "rationale": plan.map_or(&transcript.summary, |plan| &plan.rationale),
+        "assumptions": transcript.assumptions,
+        "unmet": transcript.unmet,
+        "steps": plan.iter().flat_map(|plan| &plan.steps).map(step).collect::<Vec<_>>(),
+        "dropped": plan.iter().flat_map(|plan| &plan.dropped).collect::<Vec<_>>(),
+        "sketch": plan.iter().flat_map(|plan| &plan.sketch).collect::<Vec<_>>(),
+    });
+    format!("{body}\n")
+}
+
+pub(super) fn dashboard(dashboard: &Dashboard, tables: &[Table], transcript: &Transcript) -> String {
+    let body = json!({
+        "title": dashboard.title,
+        "widgets": dashboard.widgets.iter().zip(tables).map(|(one, table)| widget(one, table)).collect::<Vec<_>>(),
+        "filters": dashboard.filters.iter().map(|filter| json!({"id": filter.id, "field": filter.column, "kind": filter.kind})).collect::<Vec<_>>(),
+        "assumptions": transcript.assumptions,
+        "unmet": transcript.unmet,
+        "unresolved": transcript.unresolved,
+        "reviews": transcript.reviews,
+        "summary": transcript.summary,
+    });
+    format!("{body}\n")
+}
+
+fn column(column: &Column) -> Json {
+    let profile = &column.profile;
+    let is_whole = |sum: f64| column.data_type == DataType::Integer && sum.abs() < EXACT_INTEGERS;
+    json!({
+        "name": column.name,
+        "type": column.data_type,
+        "role": column.role,
+        "nulls": profile.nulls,
+        "distinct": profile.distinct,
+        "min": plain(&profile.min),
+        "max": plain(&profile.max),
+        "sum": profile.sum.map(|sum| if is_whole(sum) { json!(sum as i64) } else { json!(sum) }),
+    })
+}
+
+fn step(one: &Step) -> Json {
+    let children: Vec<Json> = one.children.iter().map(step).collect();
+    json!({"id": one.id, "title": one.title, "detail": one.detail, "reason": one.reason, "change": one.change, "children": children})
+}
+
+fn widget(widget: &Widget, table: &Table) -> Json {
+    let query = &widget.query;
+    let names = query
+        .dimensions
+        .iter()
+        .map(Dimension::column)
+        .chain(query.measures.iter().map(|measure| measure.name.as_str()));
+    let cell = |(index, value): (usize, &Value)| match query.dimensions.get(index) {
+        Some(part @ Dimension::Part { .. }) if !value.is_null() => json!(part.label(value)),
+        Some(_) | None => plain(value),
+    };
+    let rows: Vec<Vec<Json>> = table.rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect();
+    json!({
+        "id": widget.id,
+        "kind": widget.kind,
+        "title": widget.title,
+        "caption": widget.caption(),
+        "layout": widget.layout,
+        "style": widget.style,
+        "fields": query.fields(),
+        "columns": names.collect::<Vec<_>>(),
+        "rows": rows,
+    })
+}
+
+fn plain(value: &Value) -> Json {
+    match value {
+        Value::Bool(flag) => json!(flag),
+        Value::Int(number) => json!(number),
+        Value::Float(number) => json!(number),
+        Value::Date(date) => json!(date),
+        Value::DateTime(moment) => json!(moment),
+        Value::Text(_) | Value::Other(_) => json!(value.to_string()),
+        Value::Null => Json::Null,
+    }
+}

@@ -1,0 +1,190 @@
+//! The output for a person at a terminal.
+
+use chalkline_charts::grid;
+use chalkline_spec::wording::{counted, listed, number};
+use chalkline_spec::{
+    Change, Column, Dashboard, Dataset, Entry, Finding, Plan, Role, Step, Table, Value, Verdict, Widget,
+};
+
+use super::sketch::sketch;
+use super::transcript::Transcript;
+
+const ROWS_SHOWN: usize = 12;
+const CELL_LETTERS: usize = 44;
+
+/// Control characters in a file or a request must not reach the terminal as commands.
+pub(super) fn printable(line: &str) -> String {
+    line.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
+
+/// At most `room` letters.
+pub(super) fn clipped(text: &str, room: usize) -> String {
+    if text.chars().count() <= room {
+        text.to_owned()
+    } else {
+        text.chars().take(room.saturating_sub(1)).chain(['…']).collect()
+    }
+}
+
+pub(super) fn datasets(datasets: &[Dataset]) -> String {
+    let mut lines = Vec::new();
+    for dataset in datasets {
+        lines.push(format!(
+            "{} ({}): {}, {}",
+            dataset.name,
+            dataset.file,
+            counted(dataset.rows, "row"),
+            counted(dataset.columns.len(), "column")
+        ));
+        let headings = ["Column", "Type", "Role", "Blank", "Distinct", "Min", "Max", "Sum"].map(str::to_owned).to_vec();
+        lines.extend(aligned([headings].into_iter().chain(dataset.columns.iter().map(column)).collect(), 3));
+        lines.extend(list("Notes", &dataset.notes));
+        lines.push(String::new());
+    }
+    page(&lines)
+}
+
+pub(super) fn plan(plan: Option<&Plan>, transcript: &Transcript) -> String {
+    let Some(plan) = plan else { return page(&[vec![transcript.summary.clone()], closing(transcript)].concat()) };
+    let mut lines =
+        vec![format!("Plan ready · version {} · {}", plan.version, counted(plan.steps.len(), "step")), String::new()];
+    for (step, position) in plan.steps.iter().zip(1..) {
+        lines.push(format!("{position}. {}", step_line(step)));
+        lines.extend(
+            step.children.iter().zip(1..).map(|(child, part)| format!("   {position}.{part} {}", step_line(child))),
+        );
+    }
+    lines.extend(list("Dropped", &plan.dropped));
+    lines.push(String::new());
+    lines.extend(sketch(&plan.sketch));
+    lines.push(String::new());
+    lines.extend(plan.rationale.lines().map(str::to_owned));
+    lines.extend(closing(transcript));
+    page(&lines)
+}
+
+pub(super) fn dashboard(dashboard: &Dashboard, tables: &[Table], transcript: &Transcript) -> String {
+    let mut lines = vec![dashboard.title.clone()];
+    if !dashboard.filters.is_empty() {
+        lines.push(format!("Filters: {}", listed(dashboard.filters.iter().map(|filter| &filter.column), "and")));
+    }
+    lines.extend(dashboard.widgets.iter().zip(tables).flat_map(|(one, table)| widget(one, table)));
+    lines.extend([String::new(), transcript.summary.clone()]);
+    lines.extend(closing(transcript));
+    page(&lines)
+}
+
+pub(super) fn progress(entry: &Entry) -> Option<String> {
+    let lines = match entry {
+        Entry::LookUp(look_up) => vec![format!("· {}", look_up.title)],
+        Entry::PlanApproved { version } => vec![format!("Plan approved · version {version}")],
+        Entry::PassStarted { steps } => vec![format!("Building {}", counted(steps.len(), "step"))],
+        Entry::Review(review) => {
+            [format!("Review round {}", review.round)].into_iter().chain(review.findings.iter().map(finding)).collect()
+        }
+        Entry::Replanned { step, explanation } => {
+            vec![format!(
+                "Re-planned{}: {explanation}",
+                step.as_ref().map(|step| format!(" step {step}")).unwrap_or_default()
+            )]
+        }
+        Entry::Reply { text } => vec![text.clone()],
+        Entry::Message { .. }
+        | Entry::DataAdded { .. }
+        | Entry::ModeChanged { .. }
+        | Entry::PlanReady { .. }
+        | Entry::PlanAbandoned { .. }
+        | Entry::StepDone { .. }
+        | Entry::Finished(_)
+        | Entry::Edited { .. }
+        | Entry::Undone { .. } => return None,
+    };
+    Some(page(&lines).trim_end().to_owned())
+}
+
+fn finding(finding: &Finding) -> String {
+    let mark = match finding.verdict {
+        Verdict::Pass => '✓',
+        Verdict::Fail => '✗',
+        Verdict::NotChecked => '?',
+    };
+    format!("  {mark} {:<12}{}", finding.reviewer.title(), finding.message)
+}
+
+fn column(column: &Column) -> Vec<String> {
+    let profile = &column.profile;
+    let is_measure = column.role == Role::Measure;
+    let bound = |value: &Value| {
+        value
+            .as_f64()
+            .filter(|_| is_measure)
+            .map_or_else(|| clipped(&value.to_string(), 20), |amount| column.format.full(amount))
+    };
+    vec![
+        column.name.clone(),
+        column.data_type.name().to_owned(),
+        column.role.name().to_owned(),
+        number(profile.nulls),
+        number(profile.distinct),
+        bound(&profile.min),
+        bound(&profile.max),
+        profile.sum.filter(|_| is_measure).map(|sum| column.format.full(sum)).unwrap_or_default(),
+    ]
+}
+
+fn step_line(step: &Step) -> String {
+    let mark = match step.change {
+        None => "",
+        Some(Change::Added) => "  [added]",
+        Some(Change::Changed { .. }) => "  [changed]",
+    };
+    format!("{}{mark}", step.title)
+}
+
+fn widget(widget: &Widget, table: &Table) -> Vec<String> {
+    let cells = grid(&Widget { comparison: None, ..widget.clone() }, table);
+    let hidden = cells.rows.len().saturating_sub(ROWS_SHOWN);
+    let mut lines =
+        vec![String::new(), format!("{} ({}): {}", widget.title, widget.kind.noun(), widget.query.describe())];
+    lines.extend(aligned(
+        [cells.headings].into_iter().chain(cells.rows.into_iter().take(ROWS_SHOWN)).collect(),
+        cells.key_columns,
+    ));
+    lines.extend((hidden > 0).then(|| format!("  … and {}", counted(hidden, "more row"))));
+    lines
+}
+
+fn closing(transcript: &Transcript) -> Vec<String> {
+    [
+        list("Assumed", &transcript.assumptions),
+        list("Not done", &transcript.unmet),
+        list("Unresolved", &transcript.unresolved),
+    ]
+    .concat()
+}
+
+fn list(heading: &str, items: &[String]) -> Vec<String> {
+    let heading = (!items.is_empty()).then(|| [String::new(), format!("{heading}:")]);
+    heading.into_iter().flatten().chain(items.iter().map(|item| format!("  - {item}"))).collect()
+}
+
+/// The first `left_aligned` columns are text, and the rest figures.
+fn aligned(rows: Vec<Vec<String>>, left_aligned: usize) -> Vec<String> {
+    let width = |index: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(index))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(CELL_LETTERS)
+    };
+    let cell = |(index, text): (usize, &String)| {
+        let (text, width) = (clipped(text, CELL_LETTERS), width(index));
+        if index < left_aligned { format!("  {text:<width$}") } else { format!("  {text:>width$}") }
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect()
+}
+
+fn page(lines: &[String]) -> String {
+    lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
+}

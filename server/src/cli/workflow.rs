@@ -1,0 +1,99 @@
+//! Plays the person's part for `plan` and `build`.
+
+use anyhow::bail;
+use chalkline_spec::api::State;
+use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Query, Report, Table};
+
+use super::text;
+use super::transcript::Transcript;
+use crate::{Job, Service, ServiceError};
+
+/// A repair of a repair is as far as an unattended run goes.
+const AMENDMENT_LIMIT: usize = 2;
+
+pub(super) struct Workflow {
+    service: Service,
+    id: DashboardId,
+    shows_progress: bool,
+    heard: u64,
+    pub transcript: Transcript,
+}
+
+impl Workflow {
+    pub fn new(service: Service, id: DashboardId, shows_progress: bool) -> Self {
+        Self { service, id, shows_progress, heard: 0, transcript: Transcript::default() }
+    }
+
+    pub fn state(&self) -> Result<State, ServiceError> {
+        self.service.state(&self.id)
+    }
+
+    pub async fn tables(&self, queries: impl Iterator<Item = Query>) -> Result<Vec<Table>, ServiceError> {
+        let mut tables = Vec::new();
+        for query in queries {
+            tables.push(self.service.query(&self.id, &query).await?);
+        }
+        Ok(tables)
+    }
+
+    pub async fn plan(&mut self, request: &str, revisions: &[String]) -> anyhow::Result<()> {
+        self.follow(self.service.send(&self.id, request)?).await?;
+        for feedback in revisions {
+            let job = match self.state()?.pending {
+                Some(pending) => self.service.revise(&self.id, &pending.hash, feedback)?,
+                None => self.service.send(&self.id, feedback)?,
+            };
+            self.follow(job).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn act(&mut self, request: &str) -> anyhow::Result<()> {
+        self.service.set_mode(&self.id, Mode::Act)?;
+        self.follow(self.service.send(&self.id, request)?).await?;
+        self.approve().await
+    }
+
+    /// Approves the pending plan, then each amendment that does not contradict the request.
+    pub async fn approve(&mut self) -> anyhow::Result<()> {
+        let mut amendments = 0;
+        while let Some(pending) = self.state()?.pending {
+            let plan = &pending.plan;
+            amendments += usize::from(plan.amendment);
+            if plan.amendment && (!plan.unmet.is_empty() || amendments > AMENDMENT_LIMIT) {
+                self.service.abandon(&self.id, &pending.hash)?;
+            } else if plan.steps.is_empty() {
+                self.transcript = self.transcript.with_plan(Some(plan));
+                self.service.abandon(&self.id, &pending.hash)?;
+            } else {
+                self.follow(self.service.approve(&self.id, &pending.hash)?).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn follow(&mut self, job: Job) -> anyhow::Result<()> {
+        let mut changes = self.service.session(&self.id)?.watch();
+        let mut finished = std::pin::pin!(job.finished());
+        loop {
+            tokio::select! {
+                () = &mut finished => return self.listen(),
+                Ok(()) = changes.changed() => self.listen()?,
+            }
+        }
+    }
+
+    fn listen(&mut self) -> anyhow::Result<()> {
+        for event in self.service.events_after(&self.id, self.heard)? {
+            self.heard = event.sequence;
+            if let Entry::Finished(Report { outcome: Outcome::Stopped, summary, .. }) = &event.entry {
+                bail!("{summary}");
+            }
+            if let Some(line) = text::progress(&event.entry).filter(|_| self.shows_progress) {
+                eprintln!("{line}");
+            }
+            self.transcript.record(event.entry);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+use chalkline_agents::{PortError, WriteError};
+use chalkline_spec::DashboardId;
+
+/// Why the service refused. Each message gives the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+pub enum ServiceError {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("There is no dashboard {0}. Pick one from the list, or start a new one.")]
+    NoDashboard(DashboardId),
+    #[error("An earlier request is still being worked on. Wait for it to finish, then try again.")]
+    Busy,
+    #[error("{}", WriteError::PlanReadOnly)]
+    PlanReadOnly,
+    #[error("That version of the plan was already answered or replaced. Look at the current one.")]
+    PlanNotPending,
+    #[error("The plan is out of date. {} Revise it to bring it up to date.", .0.join(" "))]
+    PlanStale(Vec<String>),
+    #[error("The plan has no step to run. Revise it, or discard it.")]
+    PlanEmpty,
+    #[error("There is nothing to undo.")]
+    NothingToUndo,
+    #[error("{0}")]
+    UnreadableFile(String),
+    #[error("{0}")]
+    DataFolder(String),
+    #[error("The data folder could not be read or written: {0}. Check its free space and permissions.")]
+    Storage(String),
+}
+
+impl ServiceError {
+    /// The stable name that programs match on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Invalid(_) => "invalid_request",
+            Self::NoDashboard(_) => "not_found",
+            Self::Busy => "busy",
+            Self::PlanReadOnly => "plan_readonly",
+            Self::PlanNotPending => "plan_not_pending",
+            Self::PlanStale(_) => "plan_stale",
+            Self::PlanEmpty => "plan_empty",
+            Self::NothingToUndo => "nothing_to_undo",
+            Self::UnreadableFile(_) => "unreadable_file",
+            Self::DataFolder(_) | Self::Storage(_) => "internal",
+        }
+    }
+}
+
+impl From<rusqlite::Error> for ServiceError {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Storage(error.to_string())
+    }
+}
+
+impl From<serde_json::Error> for ServiceError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Storage(error.to_string())
+    }
+}
+
+impl From<std::io::Error> for ServiceError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Storage(error.to_string())
+    }
+}
+
+impl From<PortError> for ServiceError {
+    fn from(error: PortError) -> Self {
+        Self::Invalid(error.0)
+    }
+}
+
+impl From<ServiceError> for PortError {
+    fn from(error: ServiceError) -> Self {
+        Self(error.to_string())
+    }
+}

@@ -1,0 +1,61 @@
+//! Gives every refusal one shape.
+
+use axum::Json;
+use axum::extract::{FromRequest, FromRequestParts, Query, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use chalkline_spec::api::ErrorResponse;
+use serde::de::DeserializeOwned;
+
+use crate::ServiceError;
+
+pub(super) fn refusal(status: StatusCode, code: &str, message: String) -> Response {
+    (status, Json(ErrorResponse { code: code.to_owned(), message })).into_response()
+}
+
+pub(super) async fn no_route() -> Response {
+    refusal(StatusCode::NOT_FOUND, "not_found", "There is nothing at this address. The app is at /.".to_owned())
+}
+
+impl IntoResponse for ServiceError {
+    fn into_response(self) -> Response {
+        let status = match self {
+            Self::Invalid(_) => StatusCode::BAD_REQUEST,
+            Self::NoDashboard(_) => StatusCode::NOT_FOUND,
+            Self::Busy
+            | Self::PlanReadOnly
+            | Self::PlanNotPending
+            | Self::PlanStale(_)
+            | Self::PlanEmpty
+            | Self::NothingToUndo => StatusCode::CONFLICT,
+            Self::UnreadableFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::DataFolder(_) | Self::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        refusal(status, self.code(), self.to_string())
+    }
+}
+
+/// A JSON request body.
+pub(super) struct Payload<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Payload<T> {
+    type Rejection = ServiceError;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, ServiceError> {
+        let json = Json::from_request(request, state).await;
+        json.map(|Json(body)| Self(body)).map_err(|rejection| ServiceError::Invalid(rejection.body_text()))
+    }
+}
+
+/// The query string.
+pub(super) struct Options<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Options<T> {
+    type Rejection = ServiceError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ServiceError> {
+        let query = Query::try_from_uri(&parts.uri);
+        query.map(|Query(options)| Self(options)).map_err(|rejection| ServiceError::Invalid(rejection.body_text()))
+    }
+}

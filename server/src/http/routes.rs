@@ -1,0 +1,133 @@
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::routing::{get, post, put};
+use axum::{Json, Router};
+use chalkline_spec::api::{
+    self, DashboardSummary, EditRequest, ModeRequest, ResultsRequest, ResultsResponse, TextRequest, ValuesRequest,
+    ValuesResponse,
+};
+use chalkline_spec::{DashboardId, Dataset, PlanHash};
+use futures::StreamExt;
+use serde::Deserialize;
+use tokio::io::AsyncWriteExt;
+
+use super::refusal::{Options, Payload};
+use super::stream;
+use crate::{Actor, Service, ServiceError};
+
+type Answer<T> = Result<Json<T>, ServiceError>;
+type Status = Result<StatusCode, ServiceError>;
+type App = State<Service>;
+type Id = Path<DashboardId>;
+type Version = Path<(DashboardId, PlanHash)>;
+
+pub(super) fn api() -> Router<Service> {
+    Router::new()
+        .route("/dashboards", get(list).post(create))
+        .route("/dashboards/{id}", get(state))
+        .route("/dashboards/{id}/events", get(stream::events))
+        .route("/dashboards/{id}/files", post(upload))
+        .route("/dashboards/{id}/sample", post(sample))
+        .route("/dashboards/{id}/mode", put(set_mode))
+        .route("/dashboards/{id}/messages", post(send))
+        .route("/dashboards/{id}/plans/{hash}/revise", post(revise))
+        .route("/dashboards/{id}/plans/{hash}/approve", post(approve))
+        .route("/dashboards/{id}/plans/{hash}/abandon", post(abandon))
+        .route("/dashboards/{id}/edits", post(edit))
+        .route("/dashboards/{id}/undo", post(undo))
+        .route("/dashboards/{id}/results", post(results))
+        .route("/dashboards/{id}/values", post(values))
+}
+
+async fn list(State(service): App) -> Answer<Vec<DashboardSummary>> {
+    service.dashboards().map(Json)
+}
+
+async fn create(State(service): App) -> Answer<DashboardSummary> {
+    service.create_dashboard().map(Json)
+}
+
+async fn state(State(service): App, Path(id): Id) -> Answer<api::State> {
+    service.state(&id).map(Json)
+}
+
+#[derive(Deserialize)]
+struct UploadOptions {
+    /// Only ever shown, and asked for its extension. It is never opened as a path.
+    name: String,
+}
+
+async fn upload(
+    State(service): App,
+    Path(id): Id,
+    Options(options): Options<UploadOptions>,
+    body: Body,
+) -> Answer<Vec<Dataset>> {
+    let name = options.name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let upload = service.upload_file()?;
+    let mut file = tokio::fs::File::from_std(upload.reopen()?);
+    let mut chunks = body.into_data_stream();
+    while let Some(chunk) = chunks.next().await {
+        let chunk =
+            chunk.map_err(|_| ServiceError::UnreadableFile(format!("{name} did not arrive whole. Add it again.")))?;
+        file.write_all(&chunk).await?;
+    }
+    file.flush().await?;
+    service.import(&id, upload.path(), name).await.map(Json)
+}
+
+async fn sample(State(service): App, Path(id): Id) -> Answer<Vec<Dataset>> {
+    service.import_sample(&id).await.map(Json)
+}
+
+async fn set_mode(State(service): App, Path(id): Id, Payload(request): Payload<ModeRequest>) -> Status {
+    service.set_mode(&id, request.mode).map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn send(State(service): App, Path(id): Id, Payload(request): Payload<TextRequest>) -> Status {
+    service.send(&id, &request.text).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn revise(State(service): App, Path((id, hash)): Version, Payload(request): Payload<TextRequest>) -> Status {
+    service.revise(&id, &hash, &request.text).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn approve(State(service): App, Path((id, hash)): Version) -> Status {
+    service.approve(&id, &hash).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn abandon(State(service): App, Path((id, hash)): Version) -> Status {
+    service.abandon(&id, &hash).map(|()| StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+struct EditOptions {
+    #[serde(default)]
+    actor: Actor,
+}
+
+async fn edit(
+    State(service): App,
+    Path(id): Id,
+    Options(options): Options<EditOptions>,
+    Payload(request): Payload<EditRequest>,
+) -> Status {
+    service.edit(&id, options.actor, &request.operations).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn undo(State(service): App, Path(id): Id) -> Status {
+    service.undo(&id).map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn results(
+    State(service): App,
+    Path(id): Id,
+    Payload(request): Payload<ResultsRequest>,
+) -> Answer<ResultsResponse> {
+    service.results(&id, &request).await.map(Json)
+}
+
+async fn values(State(service): App, Path(id): Id, Payload(request): Payload<ValuesRequest>) -> Answer<ValuesResponse> {
+    service.values(&id, &request).await.map(Json)
+}

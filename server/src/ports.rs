@@ -1,0 +1,91 @@
+//! The agents' ports, implemented on the engine and a session.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use async_trait::async_trait;
+use chalkline_agents::{Conversation, Data, PortError, WriteError, Writer, dry_run};
+use chalkline_datasets::Engine;
+use chalkline_spec::{Dashboard, Dataset, Entry, Mode, Operation, Query, Table};
+
+use crate::ServiceError;
+use crate::session::{Session, Snapshot};
+
+pub(crate) struct EngineData(pub Engine);
+
+#[async_trait]
+impl Data for EngineData {
+    async fn query(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError> {
+        self.0.query(dataset, query).await.map_err(|error| PortError(error.to_string()))
+    }
+
+    async fn recompute(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError> {
+        self.0.recompute(dataset, query).await.map_err(|error| PortError(error.to_string()))
+    }
+}
+
+#[async_trait]
+impl Conversation for Session {
+    async fn say(&self, entry: Entry) -> Result<(), PortError> {
+        Ok(self.change(|change| change.say(entry))?)
+    }
+}
+
+/// An agent's right to write. It lasts from a person's approval or Act-mode message until they next switch to Plan.
+#[derive(Clone, Copy)]
+pub(crate) struct Authority {
+    lock_count: u64,
+}
+
+impl Authority {
+    pub fn of(snapshot: &Snapshot) -> Result<Self, ServiceError> {
+        match snapshot.record.mode {
+            Mode::Act => Ok(Self { lock_count: snapshot.lock_count }),
+            Mode::Plan => Err(ServiceError::PlanReadOnly),
+        }
+    }
+
+    pub fn check(self, snapshot: &Snapshot) -> Result<(), ServiceError> {
+        if Self::of(snapshot)?.lock_count == self.lock_count { Ok(()) } else { Err(ServiceError::PlanReadOnly) }
+    }
+}
+
+/// Writes one run: a plan and its repairs, as one undo step.
+pub(crate) struct RunWriter<'a> {
+    session: &'a Session,
+    authority: Authority,
+    request: &'a str,
+    has_written: AtomicBool,
+}
+
+impl<'a> RunWriter<'a> {
+    pub fn new(session: &'a Session, authority: Authority, request: &'a str) -> Self {
+        Self { session, authority, request, has_written: AtomicBool::new(false) }
+    }
+}
+
+#[async_trait]
+impl Writer for RunWriter<'_> {
+    async fn dashboard(&self) -> Result<Dashboard, PortError> {
+        Ok(self.session.snapshot().record.work.dashboard.clone())
+    }
+
+    async fn commit(&self, operations: &[Operation], entry: Entry) -> Result<(), WriteError> {
+        let committed = self.session.change(|change| {
+            self.authority.check(&change.next)?;
+            if !self.has_written.load(Ordering::Relaxed) {
+                change.remember(self.request.to_owned())?;
+            }
+            let dashboard = &mut change.next.record.work.dashboard;
+            *dashboard = dry_run(dashboard, operations).map_err(|error| ServiceError::Invalid(error.to_string()))?;
+            change.say(entry)
+        });
+        self.has_written.fetch_or(committed.is_ok(), Ordering::Relaxed);
+        committed.map_err(|error| {
+            if matches!(error, ServiceError::PlanReadOnly) {
+                WriteError::PlanReadOnly
+            } else {
+                WriteError::Refused(error.to_string())
+            }
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! The application service. Each public method is something that a person does.
+
+mod editing;
+mod importing;
+mod requests;
+mod viewing;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use chalkline_agents::{BuiltInPlanner, Inspector, Planner};
+use chalkline_datasets::Engine;
+use chalkline_spec::api::DashboardSummary;
+use chalkline_spec::{DashboardId, Mode};
+use dashmap::DashMap;
+
+use crate::ServiceError;
+use crate::ports::EngineData;
+use crate::session::{Record, Session};
+use crate::store::{Folder, Store};
+pub use editing::Actor;
+pub use requests::Job;
+
+/// Cheap to clone. It needs tokio's multi-threaded runtime.
+#[derive(Clone)]
+pub struct Service {
+    folder: Arc<Folder>,
+    store: Arc<Store>,
+    engine: Engine,
+    planner: Arc<dyn Planner>,
+    sessions: Arc<DashMap<DashboardId, Arc<Session>>>,
+}
+
+impl Service {
+    /// With no folder, nothing outlives the service.
+    pub fn open(data_folder: Option<&Path>) -> Result<Self, ServiceError> {
+        let folder = Folder::open(data_folder)?;
+        Ok(Self {
+            store: Arc::new(Store::open(&folder)?),
+            engine: Engine::new(folder.datasets()),
+            folder: Arc::new(folder),
+            planner: Arc::new(BuiltInPlanner),
+            sessions: Arc::default(),
+        })
+    }
+
+    pub fn with_planner(self, planner: Arc<dyn Planner>) -> Self {
+        Self { planner, ..self }
+    }
+
+    /// Last changed first. There is always one.
+    pub fn dashboards(&self) -> Result<Vec<DashboardSummary>, ServiceError> {
+        let stored = self.store.dashboards::<Record>()?;
+        if stored.is_empty() {
+            return Ok(vec![self.create_dashboard()?]);
+        }
+        Ok(stored.into_iter().map(|(id, record)| DashboardSummary { id, title: record.work.dashboard.title }).collect())
+    }
+
+    pub fn create_dashboard(&self) -> Result<DashboardSummary, ServiceError> {
+        let record = Record::default();
+        Ok(DashboardSummary { id: self.store.create(&record)?, title: record.work.dashboard.title })
+    }
+
+    /// Never answers a pending plan. Switching to Plan stops a run at its next commit.
+    pub fn set_mode(&self, id: &DashboardId, mode: Mode) -> Result<(), ServiceError> {
+        self.session(id)?.change(|change| change.set_mode(mode))
+    }
+
+    pub(crate) fn session(&self, id: &DashboardId) -> Result<Arc<Session>, ServiceError> {
+        let load = || Session::load(id, self.store.clone()).map(Arc::new);
+        Ok(self.sessions.entry(id.clone()).or_try_insert_with(load)?.clone())
+    }
+
+    fn inspector(&self, session: &Arc<Session>) -> Inspector {
+        let datasets = session.snapshot().datasets.to_vec();
+        Inspector::new(datasets, Arc::new(EngineData(self.engine.clone())), session.clone())
+    }
+}

@@ -1,0 +1,9 @@
+mod cli;
+mod command;
+mod desk;
+mod export;
+mod http;
+mod plan_mode;
+mod reviewers;
+mod revisions;
+mod storage;

@@ -1,0 +1,256 @@
+//! Invariants 6 to 9, and each reviewer catching a fault that the test injects.
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use chalkline_agents::{
+    Brief, BuiltInPlanner, Conversation, Data, Draft, Ending, Failure, Inspector, Master, Planner, PortError,
+    ROUND_LIMIT, Repair, Situation, WriteError, Writer, dry_run,
+};
+use chalkline_datasets::Engine;
+use chalkline_spec::api::ResultsRequest;
+use chalkline_spec::{
+    Ask, Clause, Dashboard, Dataset, Dimension, Entry, Fault, Fold, Kind, Need, Operation, Outcome, Query, Review,
+    Reviewer, Table, Value, Verdict,
+};
+
+use crate::desk::Desk;
+
+const CROWDED_PIE: &str = "a pie chart of sales by city";
+
+fn failures(review: &Review) -> Vec<(Reviewer, Fault)> {
+    review.failures().map(|finding| (finding.reviewer, finding.fault.clone().unwrap())).collect()
+}
+
+/// The built-in planner with a fault in its drafts or its repairs.
+struct Wayward {
+    spoil: fn(&mut Draft),
+    mend: fn(&mut Dashboard),
+}
+
+#[async_trait]
+impl Planner for Wayward {
+    async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError> {
+        let mut draft = BuiltInPlanner.draft(brief, inspector).await?;
+        (self.spoil)(&mut draft);
+        Ok(draft)
+    }
+
+    async fn repair(&self, failure: Failure<'_>, _: &Inspector) -> Result<Option<Repair>, PortError> {
+        let mut dashboard = failure.built.clone();
+        (self.mend)(&mut dashboard);
+        Ok(Some(Repair { dashboard, explanation: "Trust me.".into() }))
+    }
+}
+
+async fn repaired_by(mend: fn(&mut Dashboard)) -> Desk {
+    let desk = Desk::new().await.planned_by(Arc::new(Wayward { spoil: |_| {}, mend }));
+    desk.act(CROWDED_PIE).await;
+    desk
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn invariant_6_a_crowded_pie_is_folded_by_itself_and_nothing_else_moves() {
+    let desk = Desk::new().await;
+    let approved = desk.plan(&format!("total sales; {CROWDED_PIE}")).await.preview;
+    desk.approve().await;
+
+    let rounds: Vec<_> = desk.reviews().iter().map(failures).collect();
+    assert_eq!(rounds, [vec![(Reviewer::Readability, Fault::Crowded)], vec![]]);
+    let mut expected = approved;
+    expected.widgets[1].style.folds = vec![Fold { dimension: 0, keep: 7 }];
+    assert_eq!((desk.state().dashboard, desk.report().outcome), (expected, Outcome::Done));
+
+    // The seven largest orders are 240 to 300, which leaves 2,760 of 4,650.
+    let results = desk.service.results(&desk.id, &ResultsRequest::default()).await.unwrap();
+    let other = results.widgets[1].table.as_ref().unwrap().rows.last().unwrap();
+    assert_eq!(other[..2], [Value::Other(23), Value::Int(2760)]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn invariant_6_a_repair_that_changes_the_chart_family_waits_as_an_amendment() {
+    let desk = Desk::new().await;
+    desk.act("a pie chart of profit by region").await;
+    assert_eq!(failures(&desk.reviews()[0]), [(Reviewer::Readability, Fault::NotPartsOfAWhole)]);
+    assert_eq!((desk.report().outcome, desk.state().dashboard.widgets[0].kind), (Outcome::Unresolved, Kind::Pie));
+    assert!(desk.pending().plan.amendment);
+
+    desk.approve().await;
+    assert_eq!((desk.report().outcome, desk.state().dashboard.widgets[0].kind), (Outcome::Done, Kind::Bar));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn invariant_7_a_repair_cannot_pass_by_removing_or_narrowing_the_widget() {
+    let mends: [fn(&mut Dashboard); 2] =
+        [|dashboard| dashboard.widgets.clear(), |dashboard| dashboard.widgets[0].query.limit = Some(3)];
+    for mend in mends {
+        let desk = repaired_by(mend).await;
+        let state = desk.state();
+        assert_eq!((state.dashboard.widgets.len(), state.dashboard.widgets[0].query.limit), (1, None));
+        assert_eq!((desk.report().outcome, state.checked.len()), (Outcome::Unresolved, 0));
+        assert!(desk.pending().plan.amendment);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn invariant_7_the_loop_stops_on_a_repeated_finding() {
+    let desk = repaired_by(|dashboard| dashboard.widgets[0].layout.h += 1).await;
+    assert_eq!((desk.reviews().len(), desk.report().outcome), (2, Outcome::Unresolved));
+    assert!(desk.report().unresolved[0].contains("30 slices"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn invariant_7_the_loop_stops_at_its_limit_with_every_check_run_each_round() {
+    let desk = repaired_by(|dashboard| {
+        let folds = &mut dashboard.widgets[0].style.folds;
+        *folds = vec![Fold { dimension: 0, keep: folds.first().map_or(25, |fold| fold.keep - 1) }];
+    })
+    .await;
+    assert_eq!((desk.reviews().len() as u32, desk.report().outcome), (ROUND_LIMIT, Outcome::Unresolved));
+    for review in desk.reviews() {
+        let reviewers: Vec<_> = review.findings.iter().map(|finding| finding.reviewer).collect();
+        assert_eq!(reviewers, [Reviewer::Numbers, Reviewer::Request, Reviewer::Filters, Reviewer::Readability]);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn invariant_8_filters_with_nothing_selected_pass_and_show_every_row() {
+    let desk = Desk::new().await;
+    desk.act("make me a sales dashboard").await;
+    assert!(desk.state().dashboard.filters.len() >= 2);
+    let [review] = &desk.reviews()[..] else { panic!("{:?}", desk.reviews()) };
+    assert!(review.findings.iter().all(|finding| finding.verdict == Verdict::Pass), "{review:?}");
+    assert_eq!(desk.service.results(&desk.id, &ResultsRequest::default()).await.unwrap().rows[0].selected, 30);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn invariant_9_the_gate_lists_whatever_a_planner_invents_or_forgets() {
+    type Spoil = fn(&mut Draft);
+    let spoils: [(Spoil, &str); 3] = [
+        (|draft| draft.dashboard.widgets[0].query.dimensions = vec![Dimension::of("Territory")], "Territory"),
+        (
+            |draft| {
+                draft.dashboard.widgets[0].query.filters =
+                    vec![Clause::one_of(Dimension::of("Region"), vec!["East".into()])]
+            },
+            "“East”",
+        ),
+        (
+            |draft| {
+                draft.dashboard.widgets.clear();
+                draft.asks =
+                    vec![Ask { words: "a channel filter".into(), need: Need::Filter { column: "Channel".into() } }];
+            },
+            "a channel filter",
+        ),
+    ];
+    for (spoil, named) in spoils {
+        let desk = Desk::new().await.planned_by(Arc::new(Wayward { spoil, mend: |_| {} }));
+        desk.act("sales by region").await;
+        assert_eq!((desk.report().outcome, desk.state().dashboard), (Outcome::Declined, Dashboard::default()));
+        assert!(desk.report().unmet[0].contains(named), "{:?}", desk.report().unmet);
+    }
+}
+
+/// The real engine and an in-memory dashboard, with one fault between them and the agents.
+struct Rig {
+    engine: Engine,
+    fault: Injected,
+    dashboard: Mutex<Dashboard>,
+    reviews: Mutex<Vec<Review>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Injected {
+    ACentTooMuch,
+    IgnoresFilters,
+    EvaluatorDown,
+    LosesTheFirstStep,
+}
+
+#[async_trait]
+impl Data for Rig {
+    async fn query(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError> {
+        let mut query = query.clone();
+        query.filters.retain(|_| self.fault != Injected::IgnoresFilters || query.dimensions.is_empty());
+        let mut table = self.engine.query(dataset, &query).await.unwrap();
+        if self.fault == Injected::ACentTooMuch && !query.dimensions.is_empty() {
+            table.rows[0][1] = Value::Float(table.rows[0][1].as_f64().unwrap() + 0.01);
+        }
+        Ok(table)
+    }
+
+    async fn recompute(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError> {
+        if self.fault == Injected::EvaluatorDown {
+            return Err(PortError("Out of memory.".into()));
+        }
+        Ok(self.engine.recompute(dataset, query).await.unwrap())
+    }
+}
+
+#[async_trait]
+impl Conversation for Rig {
+    async fn say(&self, entry: Entry) -> Result<(), PortError> {
+        if let Entry::Review(review) = entry {
+            self.reviews.lock().unwrap().push(review);
+        }
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl Writer for Rig {
+    async fn dashboard(&self) -> Result<Dashboard, PortError> {
+        Ok(self.dashboard.lock().unwrap().clone())
+    }
+
+    async fn commit(&self, operations: &[Operation], entry: Entry) -> Result<(), WriteError> {
+        if self.fault != Injected::LosesTheFirstStep || entry != (Entry::StepDone { done: 1 }) {
+            let mut dashboard = self.dashboard.lock().unwrap();
+            *dashboard = dry_run(&dashboard, operations).unwrap();
+        }
+        Ok(())
+    }
+}
+
+async fn run_with(fault: Injected, request: &str) -> (Ending, Vec<Review>) {
+    let desk = Desk::new().await;
+    let engine = Engine::new(desk.scratch.path("data/datasets"));
+    let rig = Arc::new(Rig { engine, fault, dashboard: Mutex::default(), reviews: Mutex::default() });
+    let inspector = Inspector::new(desk.state().datasets, rig.clone(), rig.clone());
+    let master = Master { planner: &BuiltInPlanner, inspector: &inspector };
+    let situation = Situation { dashboard: Dashboard::default(), focus: None, today: "2025-01-01".parse().unwrap() };
+    let plan = master.plan(request, &situation).await.unwrap();
+    let ending = master.execute(&plan, &*rig, &*rig).await;
+    (ending, rig.reviews.lock().unwrap().clone())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_numbers_reviewer_catches_one_wrong_cent() {
+    let (ending, reviews) = run_with(Injected::ACentTooMuch, "sales by region").await;
+    assert_eq!(failures(&reviews[0]), [(Reviewer::Numbers, Fault::WrongNumbers)]);
+    assert_eq!((ending.report.outcome, ending.checked), (Outcome::Unresolved, Vec::new()));
+    assert!(ending.report.unresolved[0].ends_with("South shows 2400.01, but the rows give 2400"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_filters_reviewer_catches_a_filter_that_does_not_reach_a_chart() {
+    let (ending, reviews) = run_with(Injected::IgnoresFilters, "sales by region, and add a channel filter").await;
+    assert_eq!(failures(&reviews[0]), [(Reviewer::Filters, Fault::FilterBroken("f1".into()))]);
+    assert_eq!(ending.report.outcome, Outcome::Unresolved);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_request_reviewer_catches_a_lost_step_and_the_repair_restores_it() {
+    let (ending, reviews) = run_with(Injected::LosesTheFirstStep, "sales by region").await;
+    assert_eq!(failures(&reviews[0])[0], (Reviewer::Request, Fault::NotAsApproved));
+    assert_eq!((reviews.len(), ending.report.outcome, ending.checked.len()), (2, Outcome::Done, 1));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn invariant_8_what_could_not_be_checked_is_neither_a_pass_nor_a_failure() {
+    let (ending, reviews) = run_with(Injected::EvaluatorDown, "sales by region").await;
+    assert_eq!(reviews[0].findings[0].verdict, Verdict::NotChecked);
+    assert_eq!((ending.report.unresolved.len(), ending.checked.len()), (0, 0));
+    assert!(ending.report.summary.contains("not everything could be checked"));
+}
