@@ -23,8 +23,8 @@ pub enum Colour {
     Page,
 }
 
-/// Neighbours differ in lightness as well as in hue, so they stay apart under colour blindness.
-const PALETTE: [&str; 8] = ["#2f5fd0", "#e69f00", "#0f9488", "#7a2e6e", "#6cc0ee", "#b84a0e", "#e58fbb", "#1c2f5e"];
+/// Each stays apart from the others, and from the grey of Other, under all three kinds of colour blindness.
+const PALETTE: [&str; 8] = ["#2f5fd0", "#e69f00", "#0f9488", "#7a2e6e", "#6cc0ee", "#b84a0e", "#9080e8", "#26382a"];
 
 pub(crate) const PALETTE_SIZE: usize = PALETTE.len();
 
