@@ -3,9 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::formula::FormulaError;
 use crate::{
-    Dashboard, DashboardId, Dataset, DatasetId, Mode, Operation, Plan, PlanHash, Selection, Table, ValueCount, Widget,
-    WidgetId,
+    Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Link, Mode, Operation, Plan, PlanHash, Problem,
+    Reading, Selection, Table, Value, ValueCount, Widget, WidgetId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,7 +24,17 @@ pub struct State {
     pub mode: Mode,
     pub activity: Activity,
     pub dashboard: Dashboard,
+    /// The catalog's, as the model makes them.
     pub datasets: Vec<Dataset>,
+    pub links: Vec<Link>,
+    pub problems: Vec<Problem>,
+    /// Changes whenever any number could. Results from under another stamp are out of date.
+    pub data_stamp: String,
+    /// How each dataset that comes from files is read.
+    pub sources: Vec<SourceSummary>,
+    /// Recipes that the data seems to need, and that are not in the model yet.
+    pub suggestions: Vec<Derived>,
+    pub mends: Vec<Mend>,
     pub pending: Option<PendingPlan>,
     /// Widgets that passed every check, with nothing selected, exactly as they are now.
     pub checked: Vec<WidgetId>,
@@ -49,6 +60,8 @@ pub struct PendingPlan {
     pub plan: Plan,
     /// The dashboard as it would be.
     pub preview: Dashboard,
+    /// The datasets that the plan derives.
+    pub derived: Vec<Dataset>,
     /// What has changed under the plan. It cannot be approved unless this is empty; revising brings it up to date.
     pub stale: Vec<String>,
 }
@@ -83,6 +96,8 @@ pub struct ResultsResponse {
     pub widgets: Vec<WidgetResult>,
     /// One for each dataset that a widget uses.
     pub rows: Vec<RowCount>,
+    /// The `State::data_stamp` that these numbers belong to.
+    pub data_stamp: String,
 }
 
 /// The numbers travel with the widget they belong to, so that old numbers never appear under a new title.
@@ -91,6 +106,8 @@ pub struct WidgetResult {
     pub widget: Widget,
     /// The result of the widget's drawn query, or why there is none.
     pub table: Result<Table, String>,
+    /// Whether the selection narrows it, directly or along relationships.
+    pub narrowed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -108,6 +125,9 @@ pub struct ValuesRequest {
     /// Keeps the values that contain this, in any case.
     #[serde(default)]
     pub search: String,
+    /// The pending plan, if the filter is in its preview.
+    #[serde(default)]
+    pub plan: Option<PlanHash>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -115,6 +135,77 @@ pub struct ValuesResponse {
     /// The first 200 that match, in order.
     pub values: Vec<ValueCount>,
     pub matching: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceSummary {
+    pub dataset: DatasetId,
+    /// The first file, then each one appended.
+    pub files: Vec<String>,
+    pub reading: Reading,
+}
+
+/// A proposed repair for a column that a new file renamed or retyped: read the dataset again in this way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mend {
+    pub dataset: DatasetId,
+    /// What changed.
+    pub message: String,
+    /// What the repair does, short enough for a button.
+    pub action: String,
+    pub reading: Reading,
+    /// The widgets that are stopped meanwhile.
+    pub widgets: Vec<WidgetId>,
+}
+
+/// Asks for a page of a dataset's rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RowsRequest {
+    pub dataset: DatasetId,
+    /// The pending plan, for a dataset that it derives.
+    #[serde(default)]
+    pub plan: Option<PlanHash>,
+    /// A definition to try out. It is not stored, and a fault in it refuses the request.
+    #[serde(default)]
+    pub trying: Option<Definition>,
+    #[serde(default)]
+    pub page: Page,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Page {
+    pub offset: u64,
+    /// At most 500.
+    pub limit: u32,
+    /// A column to sort by, with blanks last and ties in file order.
+    pub sort: Option<String>,
+    pub descending: bool,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self { offset: 0, limit: 50, sort: None, descending: false }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RowsResponse {
+    pub dataset: Dataset,
+    /// One value for each of its own columns.
+    pub rows: Vec<Vec<Value>>,
+}
+
+/// Tries a calculated column or a named measure, and stores nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FormulaRequest {
+    pub definition: Definition,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FormulaResponse {
+    /// The column's first values, or the measure over all rows, as they would be written.
+    pub result: Result<Vec<String>, FormulaError>,
 }
 
 /// The body of every refusal.

@@ -32,7 +32,7 @@ impl Clause {
     /// Whole days from `first` to `last`, both included, of a date or date-time column.
     pub fn days(column: impl Into<String>, first: Option<NaiveDate>, last: Option<NaiveDate>) -> Self {
         let bound = |day: Option<NaiveDate>| day.map_or(Bound::Unbounded, |day| Bound::Included(Value::Date(day)));
-        let field = Dimension::Period { column: column.into(), grain: Grain::Day };
+        let field = Dimension::period(column, Grain::Day);
         Self { field, test: Test::Range { from: bound(first), to: bound(last) } }
     }
 

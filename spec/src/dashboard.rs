@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DatasetId, FilterId, Widget, WidgetId};
+use crate::{DatasetId, FilterId, Model, Widget, WidgetId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dashboard {
@@ -9,9 +9,11 @@ pub struct Dashboard {
     /// In order of creation.
     pub widgets: Vec<Widget>,
     pub filters: Vec<Filter>,
+    #[serde(default)]
+    pub model: Model,
 }
 
-/// A control above the widgets. It narrows every widget on its dataset, and starts with nothing selected.
+/// A control above the widgets. It narrows every widget on its own or a related dataset, and starts with nothing selected.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Filter {
     pub id: FilterId,
@@ -29,7 +31,12 @@ pub enum FilterKind {
 
 impl Default for Dashboard {
     fn default() -> Self {
-        Self { title: "Untitled dashboard".to_owned(), widgets: Vec::new(), filters: Vec::new() }
+        Self {
+            title: "Untitled dashboard".to_owned(),
+            widgets: Vec::new(),
+            filters: Vec::new(),
+            model: Model::default(),
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DatasetId, Grain, NumberFormat, Value};
+use crate::{DatasetId, Grain, Measure, NumberFormat, Relationship, Value};
 
-/// One table that was read from a file, described without its rows.
+/// One table, read from a file or derived, described without its rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dataset {
     pub id: DatasetId,
@@ -11,21 +11,55 @@ pub struct Dataset {
     pub name: String,
     /// The name of the file it came from.
     pub file: String,
+    /// The sheet it came from, in a workbook.
+    #[serde(default)]
+    pub sheet: Option<String>,
     /// Names the stored rows, which never change. Other rows are another version.
     pub version: String,
     /// Whether Chalkline generated the rows as a sample.
     #[serde(default)]
     pub synthetic: bool,
     pub rows: u64,
-    /// In file order.
+    /// In file order, then the calculated ones. These are the stored columns.
     pub columns: Vec<Column>,
     /// Each guess that the reader made, and each row that it left out.
     pub notes: Vec<String>,
+    /// In a catalog: the columns of other datasets that each row looks up, nearest first.
+    #[serde(default)]
+    pub related: Vec<Related>,
+    /// In a catalog: its named measures that work.
+    #[serde(default)]
+    pub measures: Vec<Measure>,
 }
 
 impl Dataset {
+    /// Its own columns, then the related ones.
+    pub fn all_columns(&self) -> impl Iterator<Item = &Column> + Clone {
+        self.columns.iter().chain(self.related.iter().map(|related| &related.column))
+    }
+
+    /// An own or a related column, by any name that it answers to.
     pub fn column(&self, name: &str) -> Option<&Column> {
-        self.columns.iter().find(|column| column.name == name)
+        Column::find(self.all_columns(), name)
+    }
+
+    /// The look-up behind a column, unless it is the dataset's own.
+    pub fn look_up(&self, name: &str) -> Option<&Related> {
+        let column = self.column(name)?;
+        self.related.iter().find(|related| std::ptr::eq(&related.column, column))
+    }
+
+    /// The dataset that stores a column, and its name there.
+    pub fn origin(&self, name: &str) -> Option<(&DatasetId, &str)> {
+        match self.look_up(name) {
+            Some(related) => Some((&related.dataset, &related.source)),
+            None => Some((&self.id, &self.column(name)?.name)),
+        }
+    }
+
+    /// The look-ups that lead from each of its rows to a row of another dataset.
+    pub fn path_to(&self, other: &DatasetId) -> Option<&[Relationship]> {
+        self.related.iter().find(|related| related.dataset == *other).map(|related| related.path.as_slice())
     }
 }
 
@@ -37,6 +71,41 @@ pub struct Column {
     pub role: Role,
     pub format: NumberFormat,
     pub profile: Profile,
+    /// If it was renamed: its original name, then any others that it has had. They all go on naming it.
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    /// The person's other words for it.
+    #[serde(default)]
+    pub synonyms: Vec<String>,
+}
+
+impl Column {
+    pub fn original_name(&self) -> &str {
+        self.aliases.first().unwrap_or(&self.name)
+    }
+
+    /// By a name that it had before, else by its current name, else by either in any case.
+    /// Earlier names come first, so that giving one to another column can never repoint a widget.
+    pub fn find<'a>(columns: impl Iterator<Item = &'a Self> + Clone, name: &str) -> Option<&'a Self> {
+        let lowered = name.to_lowercase();
+        let is_alike =
+            |column: &&Self| column.aliases.iter().chain([&column.name]).any(|own| own.to_lowercase() == lowered);
+        (columns.clone().find(|column| column.aliases.iter().any(|alias| alias == name)))
+            .or_else(|| columns.clone().find(|column| column.name == name))
+            .or_else(|| columns.clone().find(is_alike))
+    }
+}
+
+/// A column of another dataset, which queries use like one of their own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Related {
+    /// Named `products.Price`, with its aliases named likewise. The profile is of its own dataset's rows.
+    pub column: Column,
+    pub dataset: DatasetId,
+    /// Its current name in that dataset.
+    pub source: String,
+    /// The shortest chain of look-ups that leads there.
+    pub path: Vec<Relationship>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -111,6 +180,9 @@ pub struct Profile {
     /// For dates only: the period that each value stands for. `month` when all are the first, or all the last,
     /// of a month.
     pub cadence: Option<Grain>,
+    /// For numbers and dates: how many values fall in each of up to 20 equal steps from `min` to `max`.
+    #[serde(default)]
+    pub histogram: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

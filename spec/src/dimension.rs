@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DatePart, Grain, NumberFormat, Value, wording};
+use crate::{Calendar, DatePart, Grain, NumberFormat, Value, wording};
 
 /// Gives each row a key to group or filter by. A blank cell has a blank key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -10,7 +10,13 @@ pub enum Dimension {
     /// The column's own value.
     Column { column: String },
     /// The first day of the period that holds the row's date.
-    Period { column: String, grain: Grain },
+    Period {
+        column: String,
+        grain: Grain,
+        /// In a widget, always its dashboard's.
+        #[serde(default, skip_serializing_if = "Calendar::is_standard")]
+        calendar: Calendar,
+    },
     /// The row's weekday or month of the year, as a number from 1.
     Part { column: String, part: DatePart },
     /// The lower edge of the row's bin. Edges are multiples of `width`, and a bin holds its lower edge.
@@ -20,6 +26,26 @@ pub enum Dimension {
 impl Dimension {
     pub fn of(column: impl Into<String>) -> Self {
         Self::Column { column: column.into() }
+    }
+
+    /// In the standard calendar.
+    pub fn period(column: impl Into<String>, grain: Grain) -> Self {
+        Self::Period { column: column.into(), grain, calendar: Calendar::default() }
+    }
+
+    /// The same grouping of another column.
+    pub fn on(mut self, name: &str) -> Self {
+        name.clone_into(self.column_mut());
+        self
+    }
+
+    pub(crate) fn column_mut(&mut self) -> &mut String {
+        match self {
+            Self::Column { column }
+            | Self::Period { column, .. }
+            | Self::Part { column, .. }
+            | Self::Bins { column, .. } => column,
+        }
     }
 
     pub fn column(&self) -> &str {
@@ -44,7 +70,7 @@ impl Dimension {
     pub fn describe(&self) -> String {
         match self {
             Self::Column { column } => column.clone(),
-            Self::Period { column, grain } => format!("{} of {column}", grain.noun()),
+            Self::Period { column, grain, .. } => format!("{} of {column}", grain.noun()),
             Self::Part { column, part } => format!("{column} ({})", part.noun()),
             Self::Bins { column, width } => format!("{column} in steps of {}", NumberFormat::Plain.full(*width)),
         }
@@ -54,7 +80,7 @@ impl Dimension {
     pub fn label(&self, key: &Value) -> String {
         let label = match self {
             Self::Column { .. } => None,
-            Self::Period { grain, .. } => key.as_date().map(|start| grain.label(start)),
+            Self::Period { grain, calendar, .. } => key.as_date().map(|start| calendar.label(*grain, start)),
             Self::Part { part, .. } => key.as_f64().and_then(|key| part.name(key as i64)).map(str::to_owned),
             Self::Bins { width, .. } => key.as_f64().map(|edge| {
                 format!("{} to under {}", NumberFormat::Plain.full(edge), NumberFormat::Plain.full(edge + width))

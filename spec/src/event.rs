@@ -29,6 +29,10 @@ pub enum Entry {
     DataAdded {
         dataset: DatasetId,
     },
+    /// A dataset's rows were replaced, added to or read again, or relationships were found.
+    DataChanged {
+        summary: String,
+    },
     ModeChanged {
         mode: Mode,
     },

@@ -11,6 +11,8 @@ pub enum NumberFormat {
     Percent,
     /// Money, with the symbol that the file gave. A currency is never guessed.
     Currency(String),
+    /// Written after the number, such as "kg".
+    Unit(String),
 }
 
 const MAGNITUDES: [(f64, &str); 5] = [(1.0, ""), (1e3, "K"), (1e6, "M"), (1e9, "B"), (1e12, "T")];
@@ -22,9 +24,9 @@ impl NumberFormat {
         let digits = match self {
             Self::Percent if size > 0.0 && size < 0.001 => significant(size * 100.0, 2),
             Self::Percent => grouped(size * 100.0, 1),
-            Self::Plain | Self::Currency(_) if size.fract() == 0.0 => grouped(size, 0),
-            Self::Plain | Self::Currency(_) if size < 0.1 => significant(size, 3),
-            Self::Plain | Self::Currency(_) => grouped(size, 2),
+            Self::Plain | Self::Currency(_) | Self::Unit(_) if size.fract() == 0.0 => grouped(size, 0),
+            Self::Plain | Self::Currency(_) | Self::Unit(_) if size < 0.1 => significant(size, 3),
+            Self::Plain | Self::Currency(_) | Self::Unit(_) => grouped(size, 2),
         };
         self.dress(number, &digits)
     }
@@ -46,6 +48,7 @@ impl NumberFormat {
         match self {
             Self::Plain => format!("{sign}{digits}"),
             Self::Percent => format!("{sign}{digits}%"),
+            Self::Unit(unit) => format!("{sign}{digits} {unit}"),
             Self::Currency(code) if code.ends_with(char::is_alphabetic) => format!("{sign}{code} {digits}"),
             Self::Currency(symbol) => format!("{sign}{symbol}{digits}"),
         }

@@ -46,3 +46,7 @@ id!(
     /// The SHA-256 of one plan version's stored bytes.
     PlanHash
 );
+id!(
+    /// Names a definition within its dashboard's model.
+    DefinitionKey
+);

@@ -1,43 +1,55 @@
 //! The vocabulary that every part of Chalkline shares. It holds no engine and does no I/O, so it compiles to wasm.
 //!
 //! Start at [`Query`] for numbers, [`Dashboard`] and [`apply`] for changes, [`Plan`] for plan mode,
+//! [`Model`] and [`Catalog`] for what the data means,
 //! and [`api`] for what travels between the server and its clients.
 
 pub mod api;
 mod calendar;
+mod catalog;
 mod clause;
+mod conformance;
 mod dashboard;
 mod dataset;
 mod dimension;
 mod event;
 mod finding;
 mod format;
+pub mod formula;
 mod id;
 mod layout;
 mod measure;
+mod model;
+mod naming;
 mod operation;
 mod plan;
 mod query;
+mod reading;
+mod recipe;
 mod selection;
 mod table;
 mod value;
 mod widget;
 pub mod wording;
 
-pub use calendar::{DatePart, Grain};
+pub use calendar::{Calendar, DatePart, Grain};
+pub use catalog::{Catalog, Link, Problem};
 pub use clause::{Clause, Test};
 pub use dashboard::{Dashboard, Filter, FilterKind};
-pub use dataset::{Column, DataType, Dataset, Profile, Role, ValueCount};
+pub use dataset::{Column, DataType, Dataset, Profile, Related, Role, ValueCount};
 pub use dimension::Dimension;
 pub use event::{Entry, Event, LookUp, Mode, Outcome, Report};
 pub use finding::{Fault, Finding, Review, Reviewer, Verdict};
 pub use format::NumberFormat;
-pub use id::{DashboardId, DatasetId, FilterId, PlanHash, StepId, WidgetId};
+pub use id::{DashboardId, DatasetId, DefinitionKey, FilterId, PlanHash, StepId, WidgetId};
 pub use layout::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Layout};
-pub use measure::{Aggregate, Calculation, Measure, Operator, RowValue, Transform};
+pub use measure::{Aggregate, Calculation, Lag, Measure, Operator, RowValue, Transform};
+pub use model::{CalculatedColumn, Correction, Definition, Model, NamedMeasure, Relationship};
 pub use operation::{ApplyError, Operation, Placement, Target, WidgetPatch, apply};
 pub use plan::{Ask, Change, Dependency, Need, Plan, SketchItem, Step};
-pub use query::{Fold, Query, Sort};
+pub use query::{Fold, Query, Sort, Within};
+pub use reading::{DateOrder, Reading, Repeats};
+pub use recipe::{Derived, Reshape};
 pub use selection::{Selected, Selection, Source};
 pub use table::Table;
 pub use value::Value;

@@ -13,6 +13,9 @@ pub struct Measure {
     pub transform: Option<Transform>,
     #[serde(default)]
     pub format: NumberFormat,
+    /// The named measure that this follows: its calculation and format change when that is redefined.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub named: Option<String>,
 }
 
 /// Anything with a blank operand is blank, and so is a division by zero.
@@ -25,14 +28,39 @@ pub enum Calculation {
         only: Vec<Clause>,
     },
     /// A summary of the non-blank values in the rows that pass every clause of `only`.
+    ///
+    /// Where every column of `of` is looked up, it is summarised at its own grain: each row of the last dataset
+    /// that all their paths share counts once in a group, however many of the group's rows lead to it.
     Aggregate {
         function: Aggregate,
         of: RowValue,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         only: Vec<Clause>,
     },
+    /// A balance. Of the rows that pass `only` and have both a value and a `by`, the sum over those with the latest `by`.
+    Last {
+        of: RowValue,
+        by: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        only: Vec<Clause>,
+    },
+    Number {
+        value: f64,
+    },
+    /// Worked out apart, on the rows of the dataset of this name, then matched on the query's keys.
+    ///
+    /// Each of the query's dimensions and filters must have a counterpart there: the same looked-up column, or else
+    /// a column of the same name and type. Groups that only one of the datasets has are kept.
+    Elsewhere {
+        dataset: String,
+        calculation: Box<Calculation>,
+    },
     /// Arithmetic after aggregating, so a ratio is a ratio of totals.
-    Formula { operator: Operator, left: Box<Calculation>, right: Box<Calculation> },
+    Formula {
+        operator: Operator,
+        left: Box<Calculation>,
+        right: Box<Calculation>,
+    },
 }
 
 /// Of no values, the two counts are 0 and the rest are blank.
@@ -42,6 +70,8 @@ pub enum Aggregate {
     Sum,
     Mean,
     Median,
+    /// From 0 to 100, interpolated between neighbours as a spreadsheet's PERCENTILE.INC is.
+    Percentile(u8),
     Min,
     Max,
     Count,
@@ -71,11 +101,31 @@ pub enum Operator {
 pub enum Transform {
     /// Divided by the same calculation over all the rows that pass the query's filters, whatever its limit.
     ShareOfTotal,
+    /// The sum of an additive calculation over this key and all lower keys of the first dimension, within the other
+    /// keys, whatever the sort and limit. It is blank until the first value, and for a blank key.
+    RunningTotal,
+    /// The difference from an earlier period of the first dimension, within the other keys.
+    ///
+    /// The earlier value ignores the query's filters on that date column. A partial period is set against the same
+    /// days of the earlier one. The change is blank where the data does not cover the earlier days.
+    Change {
+        against: Lag,
+        /// Divided by the size of the earlier value.
+        relative: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Lag {
+    PreviousPeriod,
+    /// 52 weeks for weeks, else the same dates.
+    PreviousYear,
 }
 
 impl Measure {
     pub fn new(name: impl Into<String>, calculation: Calculation, format: NumberFormat) -> Self {
-        Self { name: name.into(), calculation, transform: None, format }
+        Self { name: name.into(), calculation, transform: None, format, named: None }
     }
 
     pub fn row_count() -> Self {
@@ -86,6 +136,7 @@ impl Measure {
     pub fn share(&self) -> Self {
         Self {
             transform: Some(Transform::ShareOfTotal),
+            named: self.named.clone(),
             ..Self::new("Share", self.calculation.clone(), NumberFormat::Percent)
         }
     }
@@ -95,6 +146,15 @@ impl Measure {
         match self.transform {
             None => self.calculation.describe(),
             Some(Transform::ShareOfTotal) => format!("{} as a share of the total", self.calculation.describe()),
+            Some(Transform::RunningTotal) => format!("running total of the {}", self.calculation.describe()),
+            Some(Transform::Change { against, relative }) => {
+                let earlier = match against {
+                    Lag::PreviousPeriod => "period",
+                    Lag::PreviousYear => "year",
+                };
+                let percent = if relative { "% " } else { "" };
+                format!("{percent}change in the {} on the previous {earlier}", self.calculation.describe())
+            }
         }
     }
 }
@@ -120,7 +180,9 @@ impl Calculation {
 
     fn restrict(&mut self, clause: &Clause) {
         match self {
-            Self::Rows { only } | Self::Aggregate { only, .. } => only.push(clause.clone()),
+            Self::Rows { only } | Self::Aggregate { only, .. } | Self::Last { only, .. } => only.push(clause.clone()),
+            Self::Number { .. } => {}
+            Self::Elsewhere { calculation, .. } => calculation.restrict(clause),
             Self::Formula { left, right, .. } => {
                 left.restrict(clause);
                 right.restrict(clause);
@@ -133,17 +195,26 @@ impl Calculation {
         match self {
             Self::Rows { .. } => true,
             Self::Aggregate { function, .. } => matches!(function, Aggregate::Sum | Aggregate::Count),
+            Self::Last { .. } | Self::Number { .. } => false,
+            Self::Elsewhere { calculation, .. } => calculation.is_additive(),
             Self::Formula { operator, left, right } => {
-                matches!(operator, Operator::Add | Operator::Subtract) && left.is_additive() && right.is_additive()
+                let is_number = |side: &Self| matches!(side, Self::Number { .. });
+                match operator {
+                    Operator::Add | Operator::Subtract => left.is_additive() && right.is_additive(),
+                    Operator::Multiply if is_number(left) => right.is_additive(),
+                    Operator::Multiply | Operator::Divide => left.is_additive() && is_number(right),
+                }
             }
         }
     }
 
-    /// Every column that it reads, in order, with repeats.
+    /// Every column that it summarises or tests, in order, with repeats.
     pub fn columns(&self) -> Vec<&str> {
         match self {
             Self::Rows { only } => only.iter().map(|clause| clause.field.column()).collect(),
-            Self::Aggregate { of, only, .. } => {
+            Self::Number { .. } => Vec::new(),
+            Self::Elsewhere { calculation, .. } => calculation.columns(),
+            Self::Aggregate { of, only, .. } | Self::Last { of, only, .. } => {
                 of.columns().into_iter().chain(only.iter().map(|clause| clause.field.column())).collect()
             }
             Self::Formula { left, right, .. } => [left.columns(), right.columns()].concat(),
@@ -157,10 +228,17 @@ impl Calculation {
         };
         let operand = |side: &Self| match side {
             Self::Formula { .. } => format!("({})", side.describe()),
-            Self::Rows { .. } | Self::Aggregate { .. } => side.describe(),
+            Self::Rows { .. }
+            | Self::Aggregate { .. }
+            | Self::Last { .. }
+            | Self::Number { .. }
+            | Self::Elsewhere { .. } => side.describe(),
         };
         match self {
             Self::Rows { only } => format!("count of rows{}", condition(only)),
+            Self::Last { of, by, only } => format!("{} at the last {by}{}", of.describe(), condition(only)),
+            Self::Number { value } => value.to_string(),
+            Self::Elsewhere { dataset, calculation } => format!("{} in {dataset}", operand(calculation)),
             Self::Aggregate { function, of, only } => {
                 format!("{} {}{}", function.describe(), of.describe(), condition(only))
             }
@@ -172,8 +250,9 @@ impl Calculation {
 }
 
 impl Aggregate {
-    fn describe(self) -> &'static str {
+    fn describe(self) -> String {
         match self {
+            Self::Percentile(rank) => return format!("percentile {rank} of"),
             Self::Sum => "sum of",
             Self::Mean => "average of",
             Self::Median => "median of",
@@ -182,6 +261,7 @@ impl Aggregate {
             Self::Count => "count of",
             Self::DistinctCount => "count of different",
         }
+        .to_owned()
     }
 }
 

@@ -1,7 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Comparison, Dashboard, Filter, FilterId, Kind, Layout, Query, Style, Widget, WidgetId};
+use crate::{
+    Comparison, Dashboard, Definition, DefinitionKey, Filter, FilterId, Kind, Layout, Query, Style, Widget, WidgetId,
+};
 
 /// The only way a dashboard changes, whether an agent, a person or a program asks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +32,13 @@ pub enum Operation {
     },
     RemoveFilter {
         id: FilterId,
+    },
+    /// Adds a definition to the model, or replaces the one with its key.
+    Define {
+        definition: Box<Definition>,
+    },
+    Undefine {
+        key: DefinitionKey,
     },
 }
 
@@ -63,6 +72,7 @@ pub enum Target {
     Arrangement,
     Widget(WidgetId),
     Filter(FilterId),
+    Definition(DefinitionKey),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,6 +83,14 @@ pub enum ApplyError {
     NoFilter(FilterId),
     #[error("The id {0} is already in use. Choose another.")]
     IdTaken(String),
+    #[error("There is no definition {0}. It may have been removed; reload to see the current dashboard.")]
+    NoDefinition(DefinitionKey),
+    #[error("A name cannot be empty. Type at least one character.")]
+    EmptyName,
+    #[error("“{user}” needs {needed}. Change or remove “{user}” first.")]
+    Needed { user: String, needed: String },
+    #[error("The formula of “{name}” does not work. {cause}")]
+    Formula { name: String, cause: crate::formula::FormulaError },
     #[error("A title cannot be empty. Type at least one character.")]
     EmptyTitle,
     #[error("“{0}” does not fit on the grid. Give it a width and a height, within 12 columns.")]
@@ -90,6 +108,8 @@ impl Operation {
             Self::UpdateWidget { id, .. } | Self::RemoveWidget { id } => Target::Widget(id.clone()),
             Self::AddFilter { filter } => Target::Filter(filter.id.clone()),
             Self::RemoveFilter { id } => Target::Filter(id.clone()),
+            Self::Define { definition } => Target::Definition(definition.key()),
+            Self::Undefine { key } => Target::Definition(key.clone()),
         }
     }
 }
@@ -119,7 +139,7 @@ impl WidgetPatch {
     }
 }
 
-/// The dashboard after one operation. No two widgets ever overlap.
+/// The dashboard after one operation. No two widgets ever overlap, and every widget follows the model.
 pub fn apply(dashboard: &Dashboard, operation: &Operation) -> Result<Dashboard, ApplyError> {
     let mut next = dashboard.clone();
     match operation {
@@ -153,7 +173,10 @@ pub fn apply(dashboard: &Dashboard, operation: &Operation) -> Result<Dashboard, 
             next.filter(id).ok_or_else(|| ApplyError::NoFilter(id.clone()))?;
             next.filters.retain(|filter| filter.id != *id);
         }
+        Operation::Define { definition } => next.define((**definition).clone())?,
+        Operation::Undefine { key } => next.undefine(key)?,
     }
+    next.conform()?;
     Ok(next)
 }
 

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dashboard, DatasetId, Filter, Kind, Layout, Operation, StepId, Target, Widget, WidgetId};
+use crate::{Dashboard, DatasetId, Definition, Filter, Kind, Layout, Operation, StepId, Target, Widget, WidgetId};
 
 /// One version of a plan. Once stored it never changes: feedback makes a new version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -82,10 +82,25 @@ pub enum Need {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Dependency {
-    Dataset { id: DatasetId, name: String, version: String },
-    Title { title: String },
-    Widget { widget: Box<Widget> },
-    Filter { filter: Filter },
+    Dataset {
+        id: DatasetId,
+        name: String,
+        version: String,
+    },
+    Title {
+        title: String,
+    },
+    Widget {
+        widget: Box<Widget>,
+    },
+    Filter {
+        filter: Filter,
+    },
+    /// Everything that is defined on these datasets, and the calendar.
+    Definitions {
+        datasets: Vec<DatasetId>,
+        definitions: Vec<Definition>,
+    },
 }
 
 impl Plan {
@@ -119,7 +134,7 @@ impl Step {
     pub fn widgets(&self) -> Vec<WidgetId> {
         let widget = |operation: &Operation| match operation.target() {
             Target::Widget(id) => Some(id),
-            Target::Title | Target::Arrangement | Target::Filter(_) => None,
+            Target::Title | Target::Arrangement | Target::Filter(_) | Target::Definition(_) => None,
         };
         self.operations().filter_map(widget).collect()
     }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clause, DatasetId, Dimension, Measure, wording};
+use crate::{Clause, DatasetId, Dimension, Measure, Transform, wording};
 
 /// A question about one dataset: filter, group, fold, measure, fill gaps, sort, limit, in that order.
 ///
@@ -17,6 +17,12 @@ pub struct Query {
     /// A row must pass all of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub filters: Vec<Clause>,
+    /// A row must also pass all of these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<Within>,
+    /// Looks at no more than this many of the dataset's first rows. Reviewers use it on large data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slice: Option<u64>,
     #[serde(default)]
     pub sort: Sort,
     /// The most rows to return.
@@ -24,6 +30,14 @@ pub struct Query {
     pub limit: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub folds: Vec<Fold>,
+}
+
+/// A filter that runs against a relationship: it keeps the rows that some row of `dataset` looks up, directly or over
+/// several hops, while passing all of `filters`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Within {
+    pub dataset: DatasetId,
+    pub filters: Vec<Clause>,
 }
 
 /// In every order, Other and blank measures come last, and ties go by ascending keys.
@@ -58,6 +72,8 @@ impl Query {
             dimensions,
             measures,
             filters: Vec::new(),
+            within: Vec::new(),
+            slice: None,
             sort: Sort::default(),
             limit: None,
             folds: Vec::new(),
@@ -80,7 +96,7 @@ impl Query {
     pub fn describe(&self) -> String {
         // A share shown beside its own value needs no words of its own.
         let told = self.measures.iter().enumerate().filter(|(index, measure)| {
-            measure.transform.is_none()
+            measure.transform != Some(Transform::ShareOfTotal)
                 || !self.measures[..*index].iter().any(|earlier| earlier.calculation == measure.calculation)
         });
         let mut text = wording::listed(told.map(|(_, measure)| measure.describe()), "and");

@@ -30,10 +30,13 @@ impl Selection {
         self.on(&widget.query.dataset).filter(move |selected| selected.source != own).map(|selected| &selected.clause)
     }
 
-    /// What is picked in one dataset. A list with nothing ticked picks nothing, and so hides nothing.
+    /// What is picked in one dataset.
     pub fn on<'a>(&'a self, dataset: &'a DatasetId) -> impl Iterator<Item = &'a Selected> {
-        self.0.iter().filter(move |selected| {
-            selected.dataset == *dataset && !matches!(&selected.clause.test, Test::OneOf(keys) if keys.is_empty())
-        })
+        self.picks().filter(move |selected| selected.dataset == *dataset)
+    }
+
+    /// A list with nothing ticked picks nothing, and so hides nothing.
+    pub(crate) fn picks(&self) -> impl Iterator<Item = &Selected> {
+        self.0.iter().filter(|selected| !matches!(&selected.clause.test, Test::OneOf(keys) if keys.is_empty()))
     }
 }

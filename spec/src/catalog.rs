@@ -1,0 +1,124 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Clause, Dataset, DatasetId, DefinitionKey, Query, Relationship, Selected, Selection, Source, Value, Widget, Within,
+};
+
+/// The files as a model makes them: corrected, calculated, derived and related. Queries run against it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Catalog {
+    /// The files' datasets in the order they were loaded, then the derived ones that could be made.
+    pub datasets: Vec<Dataset>,
+    pub links: Vec<Link>,
+    /// The definitions that do not work on the data as it is now. Whatever does not need them still works.
+    pub problems: Vec<Problem>,
+}
+
+/// A relationship, as validated on the current rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Link {
+    pub relationship: Relationship,
+    /// Rows on the many side whose key is blank or finds no row. They stay, with blank looked-up values.
+    pub unmatched_rows: u64,
+    /// Up to five of those keys.
+    pub unmatched_keys: Vec<Value>,
+    /// Why it cannot be followed, such as a key that repeats on the one side, and the remedy.
+    pub broken: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Problem {
+    pub definition: DefinitionKey,
+    /// The dataset that it makes or belongs to.
+    pub dataset: DatasetId,
+    /// The column or measure that is missing because of it, unless the whole dataset is.
+    pub name: Option<String>,
+    pub message: String,
+}
+
+/// How a clause picked in one dataset narrows another.
+enum Reach {
+    Directly(Clause),
+    Within(Within),
+}
+
+impl Catalog {
+    pub fn dataset(&self, id: &DatasetId) -> Option<&Dataset> {
+        self.datasets.iter().find(|dataset| dataset.id == *id)
+    }
+
+    /// By its name, in any case.
+    pub fn dataset_named(&self, name: &str) -> Option<&Dataset> {
+        self.datasets.iter().find(|dataset| dataset.name.to_lowercase() == name.to_lowercase())
+    }
+
+    /// What `to` calls a column of `from`, if both hold or look up the very same column.
+    pub fn shared_column(&self, from: &DatasetId, column: &str, to: &DatasetId) -> Option<&str> {
+        let origin = self.dataset(from)?.origin(column)?;
+        let to = self.dataset(to)?;
+        to.all_columns().map(|column| column.name.as_str()).find(|name| to.origin(name) == Some(origin))
+    }
+
+    /// Whether a selection on a column of `from` narrows the widgets of `to`.
+    pub fn reaches(&self, from: &DatasetId, column: &str, to: &DatasetId) -> bool {
+        let clause = Clause::one_of(crate::Dimension::of(column), Vec::new());
+        self.reach(from, &clause, to).is_some()
+    }
+
+    /// The query of [`Widget::drawn_query`], with the selection followed along relationships.
+    pub fn drawn_query(&self, widget: &Widget, selection: &Selection) -> Query {
+        let own = Source::Widget(widget.id.clone());
+        let others = Selection(selection.0.iter().filter(|selected| selected.source != own).cloned().collect());
+        let (direct, within) = self.carry(&others, &widget.query.dataset);
+        let mut query = self.current_widget(widget).drawn_query(&direct);
+        query.within.extend(within);
+        query
+    }
+
+    /// The query narrowed by all of a selection that reaches its dataset.
+    pub fn narrowed(&self, mut query: Query, selection: &Selection) -> Query {
+        let (direct, within) = self.carry(selection, &query.dataset);
+        query.filters.extend(direct.0.into_iter().map(|selected| selected.clause));
+        query.within.extend(within);
+        query
+    }
+
+    fn carry(&self, selection: &Selection, to: &DatasetId) -> (Selection, Vec<Within>) {
+        let (mut direct, mut within) = (Selection::default(), Vec::<Within>::new());
+        for Selected { source, dataset, clause } in selection.picks() {
+            match self.reach(dataset, clause, to) {
+                Some(Reach::Directly(clause)) => {
+                    direct.0.push(Selected { source: source.clone(), dataset: to.clone(), clause });
+                }
+                // Clauses on the same table must hold in the same row of it.
+                Some(Reach::Within(new)) => match within.iter_mut().find(|old| old.dataset == new.dataset) {
+                    Some(old) => old.filters.extend(new.filters),
+                    None => within.push(new),
+                },
+                None => {}
+            }
+        }
+        (direct, within)
+    }
+
+    fn reach(&self, from: &DatasetId, clause: &Clause, to: &DatasetId) -> Option<Reach> {
+        let on = |dataset: &DatasetId| {
+            let column = self.shared_column(from, clause.field.column(), dataset)?;
+            Some(Clause { field: clause.field.clone().on(column), test: clause.test.clone() })
+        };
+        // Within its own dataset a clause always applies, so a column that has gone fails loudly.
+        if from == to {
+            let current = self.dataset(to).and_then(|dataset| dataset.column(clause.field.column()));
+            let field = current.map_or_else(|| clause.field.clone(), |column| clause.field.clone().on(&column.name));
+            return Some(Reach::Directly(Clause { field, test: clause.test.clone() }));
+        }
+        on(to).map(Reach::Directly).or_else(|| {
+            let mut bridges: Vec<&Dataset> =
+                self.datasets.iter().filter(|bridge| bridge.path_to(to).is_some()).collect();
+            bridges.sort_by_key(|bridge| (bridge.id != *from, bridge.path_to(to).map(<[_]>::len)));
+            let within = |bridge: &Dataset| Some(Within { dataset: bridge.id.clone(), filters: vec![on(&bridge.id)?] });
+            bridges.into_iter().find_map(within).map(Reach::Within)
+        })
+    }
+}

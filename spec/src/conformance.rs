@@ -1,0 +1,81 @@
+//! Keeps widgets in step with the model, so that what is defined once holds everywhere.
+
+use crate::{ApplyError, Dashboard, Definition, DefinitionKey, Dimension, NamedMeasure, Transform, formula};
+
+impl Dashboard {
+    pub(crate) fn define(&mut self, mut definition: Definition) -> Result<(), ApplyError> {
+        let earlier = self.model.get(&definition.key());
+        let name = match &mut definition {
+            Definition::Derived(derived) => Some(&derived.name),
+            Definition::Column(column) => Some(&column.name),
+            Definition::Measure(measure) => Some(&measure.name),
+            Definition::Correction(correction) => {
+                if let Some(Definition::Correction(earlier)) = earlier {
+                    for name in earlier.earlier_names.iter().chain(&earlier.name) {
+                        if !correction.earlier_names.contains(name) && correction.name.as_ref() != Some(name) {
+                            correction.earlier_names.push(name.clone());
+                        }
+                    }
+                }
+                correction.name.as_ref()
+            }
+            Definition::Relationship { .. } | Definition::Calendar(_) => None,
+        };
+        if name.is_some_and(|name| name.trim().is_empty()) {
+            return Err(ApplyError::EmptyName);
+        }
+        self.model.define(definition);
+        Ok(())
+    }
+
+    pub(crate) fn undefine(&mut self, key: &DefinitionKey) -> Result<(), ApplyError> {
+        let gone = self.model.get(key).ok_or_else(|| ApplyError::NoDefinition(key.clone()))?.clone();
+        self.model.0.retain(|definition| definition.key() != *key);
+        let Definition::Derived(derived) = &gone else { return Ok(()) };
+        let widgets =
+            self.widgets.iter().filter(|widget| widget.query.dataset == derived.id).map(|widget| &widget.title);
+        let filters = self.filters.iter().filter(|filter| filter.dataset == derived.id).map(|filter| &filter.column);
+        let recipes =
+            self.model.derived().filter(|other| other.inputs().contains(&&derived.id)).map(|other| &other.name);
+        if let Some(user) = widgets.chain(filters).chain(recipes).next() {
+            return Err(ApplyError::Needed { user: user.clone(), needed: gone.noun() });
+        }
+        self.model.0.retain(|definition| {
+            let leads_there =
+                matches!(definition, Definition::Relationship { relationship, .. } if relationship.to == derived.id);
+            definition.dataset() != Some(&derived.id) && !leads_there
+        });
+        Ok(())
+    }
+
+    /// Gives every widget the model's calendar, and the current formula of each named measure that it uses.
+    pub fn conform(&mut self) -> Result<(), ApplyError> {
+        let Self { model, widgets, .. } = self;
+        let compile = |named: &NamedMeasure| {
+            formula::measure(named, model, None)
+                .map_err(|cause| ApplyError::Formula { name: named.name.clone(), cause })
+        };
+        model.measures().try_for_each(|named| compile(named).map(drop))?;
+        for widget in widgets {
+            for dimension in &mut widget.query.dimensions {
+                if let Dimension::Period { calendar, .. } = dimension {
+                    *calendar = model.calendar();
+                }
+            }
+            for measure in &mut widget.query.measures {
+                let Some(name) = &measure.named else { continue };
+                let missing =
+                    || ApplyError::Needed { user: widget.title.clone(), needed: format!("the measure “{name}”") };
+                let defined = compile(model.measure(&widget.query.dataset, name).ok_or_else(missing)?)?;
+                measure.calculation = defined.calculation;
+                if !matches!(
+                    measure.transform,
+                    Some(Transform::ShareOfTotal | Transform::Change { relative: true, .. })
+                ) {
+                    measure.format = defined.format;
+                }
+            }
+        }
+        Ok(())
+    }
+}

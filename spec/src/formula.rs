@@ -1,0 +1,82 @@
+//! The spreadsheet-like language of calculated columns and named measures. `docs/formulas.md` is its manual.
+//!
+//! [`row_formula`] checks a formula for one row, and [`measure`] compiles one over groups of rows.
+
+mod aggregate;
+mod function;
+mod parse;
+mod row;
+mod token;
+
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Operator, Value};
+pub use aggregate::measure;
+pub use function::Function;
+pub use row::{Type, row_formula};
+
+/// A position in a formula, in characters from 0.
+pub type Span = Range<usize>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[error("At character {}: {message}", .span.start + 1)]
+pub struct FormulaError {
+    pub span: Span,
+    /// The cause and the remedy.
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expression {
+    pub span: Span,
+    pub node: Node,
+}
+
+/// Unless a function says otherwise, anything with a blank operand is blank, and so is a division by zero.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    Literal(Value),
+    /// A column or, outside a summary in a measure, another measure.
+    Name(String),
+    Binary(Infix, Box<Expression>, Box<Expression>),
+    Call(Function, Vec<Expression>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Infix {
+    /// On numbers. Also date − date, in whole days, and date ± days.
+    Arithmetic(Operator),
+    /// Text is compared exactly, and dates by their day.
+    Compare(Relation),
+    /// `&`: joins values as text. A blank is empty text, and a date is written as 2024-03-01.
+    Join,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+fn error<T>(span: &Span, message: impl Into<String>) -> Result<T, FormulaError> {
+    Err(FormulaError { span: span.clone(), message: message.into() })
+}
+
+/// " Did you mean [Sales]?", with the most similar of `names` dressed by `write`.
+fn suggestion<'a>(name: &str, names: impl Iterator<Item = &'a str>, write: fn(&str) -> String) -> String {
+    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+    let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.map(|nearest| format!(" Did you mean {}?", write(nearest))).unwrap_or_default()
+}
+
+/// A column's or a measure's name as it is written in a formula.
+pub fn reference(name: &str) -> String {
+    format!("[{}]", name.replace(']', "]]"))
+}

@@ -1,0 +1,159 @@
+use std::iter::Peekable;
+use std::vec::IntoIter;
+
+use super::function::FUNCTIONS;
+use super::token::{Token, tokens};
+use super::{Expression, FormulaError, Infix, Node, Span, error, suggestion};
+use crate::{Operator, Value};
+
+/// These keep every later pass, and the stored JSON, within the stack.
+const MAX_LETTERS: usize = 4_000;
+pub(super) const MAX_DEPTH: usize = 40;
+
+const TIGHTEST: u8 = 5;
+
+struct Parser {
+    tokens: Peekable<IntoIter<(Token, Span)>>,
+    end: Span,
+    nesting: usize,
+}
+
+pub(super) fn parse(text: &str) -> Result<Expression, FormulaError> {
+    let length = text.chars().count();
+    if length > MAX_LETTERS {
+        return error(&(MAX_LETTERS..length), "A formula can have 4,000 characters. Split it into several columns.");
+    }
+    let mut parser = Parser { tokens: tokens(text)?.into_iter().peekable(), end: length..length, nesting: 0 };
+    // People used to spreadsheets begin with an equals sign.
+    parser.tokens.next_if(|(token, _)| *token == Token::Infix(Infix::Compare(super::Relation::Equal)));
+    let expression = parser.expression(0)?;
+    match parser.tokens.next() {
+        None => Ok(expression),
+        Some((Token::Close, span)) => error(&span, "This bracket closes nothing. Remove it, or open one before it."),
+        Some((Token::Comma, span)) => {
+            error(&span, "A comma only separates a function's arguments. Write numbers like 1234.5.")
+        }
+        Some((_, span)) => missing_operator(&span),
+    }
+}
+
+fn missing_operator<T>(span: &Span) -> Result<T, FormulaError> {
+    error(
+        span,
+        "A sign such as + or * is missing before this. Put a name that has spaces in [brackets], and write AND(a, b).",
+    )
+}
+
+fn too_deep<T>(span: &Span) -> Result<T, FormulaError> {
+    error(span, format!("A formula can nest or chain {MAX_DEPTH} operations. Split it into several columns."))
+}
+
+fn strength(infix: Infix) -> u8 {
+    match infix {
+        Infix::Compare(_) => 1,
+        Infix::Join => 2,
+        Infix::Arithmetic(Operator::Add | Operator::Subtract) => 3,
+        Infix::Arithmetic(Operator::Multiply | Operator::Divide) => 4,
+    }
+}
+
+fn depth(expression: &Expression) -> usize {
+    match &expression.node {
+        Node::Literal(_) | Node::Name(_) => 0,
+        Node::Binary(_, left, right) => 1 + depth(left).max(depth(right)),
+        Node::Call(_, arguments) => 1 + arguments.iter().map(depth).max().unwrap_or(0),
+    }
+}
+
+impl Parser {
+    /// Reads operators that bind more strongly than `above`.
+    fn expression(&mut self, above: u8) -> Result<Expression, FormulaError> {
+        self.nesting += 1;
+        if self.nesting > 2 * MAX_DEPTH {
+            return too_deep(self.tokens.peek().map_or(&self.end, |(_, span)| span));
+        }
+        let mut left = self.operand()?;
+        while let Some((Token::Infix(infix), _)) =
+            self.tokens.next_if(|(token, _)| matches!(token, Token::Infix(infix) if strength(*infix) > above))
+        {
+            let right = self.expression(strength(infix))?;
+            left = Expression {
+                span: left.span.start..right.span.end,
+                node: Node::Binary(infix, left.into(), right.into()),
+            };
+            if depth(&left) > MAX_DEPTH {
+                return too_deep(&left.span);
+            }
+        }
+        self.nesting -= 1;
+        if depth(&left) > MAX_DEPTH { too_deep(&left.span) } else { Ok(left) }
+    }
+
+    fn operand(&mut self) -> Result<Expression, FormulaError> {
+        let Some((token, span)) = self.tokens.next() else {
+            return error(&self.end, "The formula ends too soon. Add a number, a [column] or a function.");
+        };
+        match token {
+            Token::Literal(value) => Ok(Expression { span, node: Node::Literal(value) }),
+            Token::Word(word) if self.take(&Token::Open).is_some() => self.call(&word, span),
+            Token::Word(name) | Token::Bracketed(name) => Ok(Expression { span, node: Node::Name(name) }),
+            Token::Infix(Infix::Arithmetic(Operator::Add)) => self.expression(TIGHTEST),
+            Token::Infix(Infix::Arithmetic(Operator::Subtract)) => Ok(negated(span, self.expression(TIGHTEST)?)),
+            Token::Open => {
+                let inner = self.expression(0)?;
+                Ok(Expression { span: span.start..self.close(&span)?, ..inner })
+            }
+            Token::Infix(_) | Token::Close | Token::Comma => {
+                error(&span, "A value is missing before this. Add a number, a [column] or a function.")
+            }
+        }
+    }
+
+    fn call(&mut self, word: &str, span: Span) -> Result<Expression, FormulaError> {
+        let Some((name, function, arity, example)) =
+            FUNCTIONS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(word))
+        else {
+            let hint = suggestion(word, FUNCTIONS.iter().map(|(name, ..)| *name), str::to_owned);
+            return error(&span, format!("There is no function {word}.{hint}"));
+        };
+        let mut arguments = Vec::new();
+        if !matches!(self.tokens.peek(), Some((Token::Close, _))) {
+            arguments.push(self.expression(0)?);
+            while self.take(&Token::Comma).is_some() {
+                arguments.push(self.expression(0)?);
+            }
+        }
+        let span = span.start..self.close(&span)?;
+        if !arity.contains(&arguments.len()) {
+            let amount = if arguments.len() < *arity.start() { "few" } else { "many" };
+            return error(&span, format!("{name} has too {amount} arguments. Write it like {example}."));
+        }
+        Ok(Expression { span, node: Node::Call(*function, arguments) })
+    }
+
+    /// Where the closing bracket ends.
+    fn close(&mut self, opening: &Span) -> Result<usize, FormulaError> {
+        match self.tokens.next() {
+            Some((Token::Close, span)) => Ok(span.end),
+            Some((_, span)) => missing_operator(&span),
+            None => error(opening, "This bracket is never closed. Add ) where it ends."),
+        }
+    }
+
+    fn take(&mut self, wanted: &Token) -> Option<(Token, Span)> {
+        self.tokens.next_if(|(token, _)| token == wanted)
+    }
+}
+
+fn negated(sign: Span, operand: Expression) -> Expression {
+    let span = sign.start..operand.span.end;
+    let node = if let Node::Literal(Value::Int(number)) = operand.node {
+        Node::Literal(Value::Int(-number))
+    } else if let Node::Literal(Value::Float(number)) = operand.node {
+        Node::Literal(Value::Float(-number))
+    } else {
+        let zero = Expression { span: sign, node: Node::Literal(Value::Int(0)) };
+        Node::Binary(Infix::Arithmetic(Operator::Subtract), zero.into(), operand.into())
+    };
+    Expression { span, node }
+}
