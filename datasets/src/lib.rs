@@ -1,1 +1,29 @@
+//! Reads, profiles and queries data. Everything goes through [`Engine`], and no polars type leaves the crate.
+//!
+//! ```text
+//! import     file → read → profile, role → store
+//! query      Query → check → query::resolve → query::lower (polars) → query::arrange → Table
+//! recompute  Query → check → evaluator (a row loop) → Table
+//! ```
 
+mod cache;
+mod check;
+mod engine;
+mod error;
+mod evaluator;
+mod import;
+mod partial;
+mod profile;
+mod query;
+mod read;
+mod role;
+mod sample;
+mod store;
+mod values;
+
+pub use engine::Engine;
+pub use error::{QueryError, ReadError, ReadFault};
+pub use sample::{SAMPLE_FILE_NAME, sample_csv};
+
+/// Gaps are left unfilled where the filled result would have more rows than this.
+const MAX_FILLED_ROWS: usize = 100_000;

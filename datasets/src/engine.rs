@@ -1,0 +1,89 @@
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use chalkline_spec::{Dataset, Query, Table};
+use tokio::sync::Semaphore;
+
+use crate::cache::Cache;
+use crate::store::Store;
+use crate::{QueryError, ReadError, ReadFault, check, evaluator, import, partial, query};
+
+const CACHE_BYTES: usize = 1 << 30;
+
+/// The one way to polars, which blocks. Clones share their cache and their limit on parallel work.
+#[derive(Clone)]
+pub struct Engine {
+    shared: Arc<Shared>,
+    permits: Arc<Semaphore>,
+}
+
+struct Shared {
+    store: Store,
+    cache: Cache,
+}
+
+impl Engine {
+    /// `folder` must exist. It holds one immutable `<version>.parquet` for each dataset version.
+    pub fn new(folder: PathBuf) -> Self {
+        // At least two, so that one long import does not hold up every query.
+        let jobs = std::thread::available_parallelism().map_or(2, NonZero::get).clamp(2, 8);
+        let shared = Shared { store: Store::new(folder), cache: Cache::new(CACHE_BYTES) };
+        Self { shared: Arc::new(shared), permits: Arc::new(Semaphore::new(jobs)) }
+    }
+
+    /// Reads `path` without changing it. `file_name` is the name that the user knows, and gives the extension.
+    ///
+    /// Each sheet that holds a table becomes a dataset, whose id and version are `{key}-1`, `{key}-2` and so on.
+    /// Its rows are on disk when this returns, and a failure leaves nothing behind.
+    pub async fn import(&self, path: &Path, file_name: &str, key: &str) -> Result<Vec<Dataset>, ReadError> {
+        let (path, name, key) = (path.to_owned(), file_name.to_owned(), key.to_owned());
+        self.run(ReadFault::Failed, move |shared| import::import(&shared.store, &path, &name, &key))
+            .await
+            .map_err(|fault| ReadError { file: file_name.to_owned(), fault })
+    }
+
+    pub async fn query(&self, dataset: &Dataset, query: &Query) -> Result<Table, QueryError> {
+        self.answer(dataset, query, |shared, dataset, query| {
+            query::run(dataset, query, |position| shared.cache.column(&shared.store, dataset, position))
+        })
+        .await
+    }
+
+    /// The same answer as [`Self::query`], from a plain loop over rows that are read afresh from disk.
+    ///
+    /// The two add up in different orders, so fractional results can differ in their last digits.
+    pub async fn recompute(&self, dataset: &Dataset, query: &Query) -> Result<Table, QueryError> {
+        self.answer(dataset, query, |shared, dataset, query| evaluator::evaluate(&shared.store, dataset, query)).await
+    }
+
+    async fn answer(
+        &self,
+        dataset: &Dataset,
+        query: &Query,
+        method: fn(&Shared, &Dataset, &Query) -> Result<Table, QueryError>,
+    ) -> Result<Table, QueryError> {
+        check::check(dataset, query)?;
+        let (dataset, query) = (dataset.clone(), query.clone());
+        self.run(QueryError::Failed, move |shared| {
+            let table = method(shared, &dataset, &query)?;
+            Ok(Table { partial: partial::periods(&dataset, &query, &table.rows), ..table })
+        })
+        .await
+    }
+
+    async fn run<T: Send + 'static, E: Send + 'static>(
+        &self,
+        failed: fn(String) -> E,
+        work: impl FnOnce(&Shared) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        let permit = self.permits.clone().acquire_owned().await.map_err(|error| failed(error.to_string()))?;
+        let shared = self.shared.clone();
+        let job = tokio::task::spawn_blocking(move || {
+            // Held here because the work goes on even if the caller stops waiting.
+            let _permit = permit;
+            work(&shared)
+        });
+        job.await.map_err(|error| failed(error.to_string()))?
+    }
+}

@@ -1,0 +1,72 @@
+//! Puts a result's rows in shape: gaps filled, in order, and bins named by their edges.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::iter::successors;
+
+use chalkline_spec::{Sort, Value};
+
+use super::resolve::{Key, Step};
+use crate::{MAX_FILLED_ROWS, values};
+
+/// `nothing` holds the measures of no rows.
+pub fn fill_gaps(rows: &mut Vec<Vec<Value>>, keys: &[Key], nothing: &[Value]) {
+    let Some(Key { step: step @ (Step::Period(_) | Step::Bins(_)), .. }) = keys.first() else { return };
+    let next = |key: &Value| match (step, key) {
+        (Step::Period(grain), Value::Date(start)) => grain.next(*start).map(Value::Date),
+        (Step::Bins(_), Value::Int(bin)) => bin.checked_add(1).map(Value::Int),
+        (Step::Itself | Step::Period(_) | Step::Part(_) | Step::Bins(_), _) => None,
+    };
+    let firsts = || rows.iter().map(|row| &row[0]).filter(|key| !key.is_null());
+    let (Some(first), Some(last)) = (firsts().min(), firsts().max()) else { return };
+    let others: HashSet<&[Value]> = rows.iter().map(|row| &row[1..keys.len()]).collect();
+    let room = MAX_FILLED_ROWS / others.len();
+    let spine: Vec<Value> =
+        successors(Some(first.clone()), next).take_while(|key| key <= last).take(room + 1).collect();
+    if spine.len() > room {
+        return;
+    }
+    let present: HashSet<&[Value]> = rows.iter().map(|row| &row[..keys.len()]).collect();
+    let gaps: Vec<Vec<Value>> = spine
+        .iter()
+        .flat_map(|key| others.iter().map(move |others| [std::slice::from_ref(key), others, nothing].concat()))
+        .filter(|row| !present.contains(&row[..keys.len()]))
+        .collect();
+    rows.extend(gaps);
+}
+
+/// Each row starts with `keys` keys. The later sorts are stable, which leaves ties in the order of their keys.
+pub fn sort(rows: &mut [Vec<Value>], keys: usize, sort: Sort) {
+    if keys == 0 {
+        return;
+    }
+    rows.sort_unstable_by(|a, b| a[..keys].cmp(&b[..keys]));
+    let is_other = |key: &Value| matches!(key, Value::Other(_));
+    let tier = |row: &[Value]| (row[..keys].iter().any(is_other), row[keys].is_null());
+    match sort {
+        Sort::KeysAscending => {}
+        Sort::KeysDescending => {
+            rows.sort_by_cached_key(|row| (row[0].is_null(), is_other(&row[0]), Reverse(row[0].clone())));
+        }
+        Sort::Largest => rows.sort_by_cached_key(|row| (tier(row), Reverse(for_ranking(&row[keys])))),
+        Sort::Smallest => rows.sort_by_cached_key(|row| (tier(row), for_ranking(&row[keys]))),
+    }
+}
+
+/// Rounding error must not decide a tie.
+fn for_ranking(measure: &Value) -> Value {
+    if let Value::Float(number) = measure { values::float(rounded(*number, 12)) } else { measure.clone() }
+}
+
+fn rounded(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}
+
+/// Replaces each bin's number by its lower edge.
+pub fn name_bins(rows: &mut [Vec<Value>], keys: &[Key]) {
+    for (cell, key) in rows.iter_mut().flat_map(|row| row.iter_mut().zip(keys)) {
+        if let (Step::Bins(width), Value::Int(bin)) = (key.step, &*cell) {
+            *cell = values::float(rounded(*bin as f64 * width, 15));
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Decides which rows below the header are data. Every other row is named in a note.
+
+use chalkline_spec::wording;
+
+use super::grid::{Grid, Origin};
+use super::header::Header;
+use super::shape::{Kind, Shape};
+use super::totals;
+use crate::ReadFault;
+
+const FOOTNOTE_OPENINGS: [&str; 14] = [
+    "*",
+    "†",
+    "©",
+    "# ",
+    "source",
+    "note:",
+    "notes",
+    "note ",
+    "generated",
+    "exported",
+    "printed",
+    "quelle",
+    "end of",
+    "confidential",
+];
+/// At most one row in this many may be left out for having too many values. More, and the file is refused.
+const ROWS_PER_LONG_ROW: usize = 100;
+
+pub fn rows(grid: &Grid, shape: &Shape, header: &Header, notes: &mut Vec<String>) -> Result<Vec<usize>, ReadFault> {
+    let mut rows: Vec<usize> = (header.rows.end..grid.height()).collect();
+    let mut take = |is_taken: &dyn Fn(usize) -> bool| rows.extract_if(.., |row| is_taken(*row)).collect::<Vec<_>>();
+    let mut blanks = take(&|row| grid.is_blank(row));
+    let repeats = take(&|row| header.rows.clone().any(|named| grid.filled(row).eq(grid.filled(named))));
+    notes.extend(grid.left_out(&repeats, "repeated header row"));
+
+    let opens_table =
+        |&row: &usize| grid.follows_blank(row) && shape.words_among_values(grid, row) > 1 && !shape.has_data(grid, row);
+    if let Some(start) = rows.iter().skip(1).position(opens_table) {
+        let other = rows.split_off(start + 1);
+        notes.extend(
+            grid.left_out(&other, "row").map(|note| note + " They seem to be another table; save it separately."),
+        );
+    }
+    let footnotes = rows.split_off(footnotes_start(grid, shape, &rows));
+    let remarks: Vec<usize> = rows.extract_if(.., |row| is_remark(grid, shape, *row)).collect();
+    notes.extend(grid.left_out(&remarks, "comment row"));
+    let long = long_rows(grid, header, &rows)?;
+    rows.retain(|row| long.binary_search(row).is_err());
+    notes.extend(grid.left_out(&long, "row").map(|note| note + " Each has more values than the header has names."));
+    totals::remove(grid, shape, &mut rows, notes);
+    notes.extend(grid.left_out(&footnotes, "footnote"));
+
+    let last = *rows.last().ok_or(ReadFault::NoRows)?;
+    blanks.retain(|&row| row < last);
+    notes.extend(grid.left_out(&blanks, "blank row"));
+    notes.extend(short_rows(grid, header, &rows)?);
+    Ok(rows)
+}
+
+/// A comment or a section's heading: one cell that cannot be a value of its column.
+fn is_remark(grid: &Grid, shape: &Shape, row: usize) -> bool {
+    let mut cells = grid.filled(row);
+    let (Some((0, cell)), None) = (cells.next(), cells.next()) else { return false };
+    shape.width > 1 && (cell.starts_with("# ") || (shape.kind(0).is_value() && Kind::of(cell) == Kind::Word))
+}
+
+/// Footnotes are thin rows at the end. A last row with only its name filled in is still data, so one must stand out.
+fn footnotes_start(grid: &Grid, shape: &Shape, rows: &[usize]) -> usize {
+    let first_cell = |row: usize| grid.filled(row).next().unwrap_or_default();
+    let is_marked = |row: usize| {
+        let text = first_cell(row).1.to_lowercase();
+        text.ends_with(':') || FOOTNOTE_OPENINGS.iter().any(|opening| text.starts_with(opening))
+    };
+    let is_thin = |row: usize| {
+        let filled = grid.filled(row).count();
+        Kind::of(first_cell(row).1) == Kind::Word
+            && if shape.width == 1 {
+                shape.kind(0).is_value() && (is_marked(row) || grid.follows_blank(row))
+            } else {
+                filled == 1
+                    || (is_marked(row)
+                        && filled < shape.width
+                        && (first_cell(row).1.ends_with(':') || !shape.has_data(grid, row)))
+                    || (filled == 2 && shape.is_heading(grid, row) && (is_marked(row) || grid.follows_blank(row)))
+            }
+    };
+    let thin_start = rows.iter().rposition(|&row| !is_thin(row)).map_or(rows.len(), |last| last + 1);
+    let stands_out = |index: &usize| {
+        let (row, above) = (rows[*index], &rows[..thin_start]);
+        let (column, text) = first_cell(row);
+        let is_sentence = text.split(' ').count() > 2
+            && above
+                .iter()
+                .rev()
+                .take(1000)
+                .all(|&data| grid.cell(data, column).split(' ').count() < text.split(' ').count());
+        grid.follows_blank(row)
+            || is_marked(row)
+            || is_sentence
+            || (text.starts_with('(') && text.ends_with(')'))
+            || shape.kind(column).is_value()
+            || totals::is_labelled(grid, rows[index - 1])
+    };
+    (thin_start..rows.len()).find(stands_out).unwrap_or(rows.len())
+}
+
+/// An unquoted separator moves every later value into the wrong column, so such a row is never kept.
+fn long_rows(grid: &Grid, header: &Header, rows: &[usize]) -> Result<Vec<usize>, ReadFault> {
+    let expected = header.labels.len();
+    let is_long = |row: &usize| (expected..grid.fields(*row)).any(|column| !grid.cell(*row, column).is_empty());
+    let long: Vec<usize> = rows.iter().copied().filter(is_long).collect();
+    let Some(&first) = long.first().filter(|_| grid.origin != Origin::Workbook) else { return Ok(Vec::new()) };
+    let found = grid.fields(first);
+    let could_be_split_number = |row: usize| {
+        let is_digits = |column: usize| grid.cell(row, column).parse::<i64>().is_ok();
+        grid.separator() == Some(b',') && (1..found).any(|column| is_digits(column - 1) && is_digits(column))
+    };
+    let lacks_a_name = rows.len() > 1
+        && rows.iter().all(|&row| grid.fields(row) == found)
+        && !rows.iter().all(|&row| could_be_split_number(row))
+        && !(1..).zip(rows).all(|(number, &row)| grid.cell(row, 0).parse() == Ok(number));
+    if lacks_a_name {
+        Ok(Vec::new())
+    } else if long.len() * ROWS_PER_LONG_ROW <= rows.len() {
+        Ok(long)
+    } else {
+        Err(ReadFault::LongRow { line: grid.line(first), found, expected })
+    }
+}
+
+fn short_rows(grid: &Grid, header: &Header, rows: &[usize]) -> Result<Option<String>, ReadFault> {
+    let Origin::Text { ends_with_newline, .. } = grid.origin else { return Ok(None) };
+    let expected =
+        header.labels.iter().rposition(|label| !label.is_empty()).map_or(header.labels.len(), |last| last + 1);
+    let short: Vec<usize> = rows.iter().copied().filter(|&row| grid.fields(row) < expected).collect();
+    match short[..] {
+        [] => Ok(None),
+        [row] if row + 1 == grid.height() && !ends_with_newline => {
+            Err(ReadFault::CutShort { line: grid.line(row), found: grid.fields(row), expected })
+        }
+        _ => {
+            let (count, place) = (wording::counted(short.len(), "row"), grid.place(&short));
+            Ok(Some(format!("Read the last values as blank in {count} with fewer values than the header ({place}).")))
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Reads one date, with or without a time, as people write it.
+
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+
+/// In English, German, French, Spanish, Italian, Portuguese and Dutch. Three letters or more may stand for a name.
+const MONTHS: [&str; 12] = [
+    "january januar janvier enero gennaio janeiro januari",
+    "february februar février febrero febbraio fevereiro februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dicembre dezembro",
+];
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+/// Two-digit years below this are in the 2000s, and the rest in the 1900s.
+pub const CENTURY_PIVOT: u32 = 50;
+
+/// The order of a date in figures that does not start with a four-digit year.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+
+#[derive(Clone, Copy)]
+pub struct Moment {
+    /// In UTC, if the text gives an offset.
+    pub at: NaiveDateTime,
+    pub has_offset: bool,
+    pub has_short_year: bool,
+    /// It would be another date, or none, in another order.
+    pub needs_order: bool,
+    /// `20240301`, `Mar-24` and `2011-12` might as well be codes or seasons.
+    pub is_doubtful: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Piece {
+    /// A value and its number of digits.
+    Figure(u32, usize),
+    Month(u32),
+}
+
+pub fn parse(text: &str, order: Order) -> Option<Moment> {
+    if !(5..=60).contains(&text.len()) {
+        return None;
+    }
+    let Some(colon) = text.find(':') else { return day(text, order) };
+    let hour = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    let date = text[..hour].strip_suffix([' ', 'T'])?;
+    let date = day(date.trim_end_matches(" at").trim_end_matches([' ', ',']), order)?;
+    let (time, offset) = time(&text[hour..])?;
+    let at = date.at.date().and_time(time).checked_sub_signed(offset.unwrap_or_default())?;
+    Some(Moment { at, has_offset: offset.is_some(), ..date })
+}
+
+fn day(text: &str, order: Order) -> Option<Moment> {
+    use Piece::{Figure, Month};
+    let (mut pieces, mut count) = ([Month(0); 3], 0);
+    for word in text.split([' ', '\u{a0}', '-', '/', '.', ',', '年', '月', '日']).filter(|word| !word.is_empty()) {
+        if let Some(piece) = piece(word) {
+            *pieces.get_mut(count)? = piece;
+            count += 1;
+        } else if !matches!(word, "of" | "de") && (count > 0 || !abbreviates(word, WEEKDAYS)) {
+            return None;
+        }
+    }
+    let (mut needs_order, mut is_doubtful) = (false, false);
+    let (year, month, day) = match pieces[..count] {
+        [Figure(year, 4), Figure(month, 1..=2) | Month(month), Figure(day, 1..=2)] => ((year, 4), month, day),
+        [Figure(day, 1..=2), Month(month), Figure(year, digits @ (2 | 4))]
+        | [Month(month), Figure(day, 1..=2), Figure(year, digits @ (2 | 4))] => ((year, digits), month, day),
+        [Figure(a, a_digits @ 1..=2), Figure(b, b_digits @ 1..=2), Figure(c, digits @ (2 | 4))] => {
+            needs_order = true;
+            // 1.2.10 is as likely to be a version.
+            is_doubtful =
+                digits == 2 && a_digits + b_digits < 4 && text.contains('.') || !text.contains(['/', '-', '.']);
+            match order {
+                Order::DayFirst => ((c, digits), b, a),
+                Order::MonthFirst => ((c, digits), a, b),
+                Order::YearFirst if digits == 2 && a_digits == 2 => ((a, 2), b, c),
+                Order::YearFirst => return None,
+            }
+        }
+        [Month(month), Figure(year, 4)] | [Figure(year, 4), Month(month)] => ((year, 4), month, 1),
+        [Figure(year, 4), Figure(month, 2)] | [Figure(month, 1..=2), Figure(year, 4)] if text.contains(['-', '/']) => {
+            is_doubtful = !(1900..=2100).contains(&year) || (year + 1) % 100 == month;
+            ((year, 4), month, 1)
+        }
+        [Month(month), Figure(year, 2)] => {
+            is_doubtful = true;
+            ((year, 2), month, 1)
+        }
+        [Figure(packed @ 19_000_101..=21_001_231, 8)] if text.len() == 8 => {
+            is_doubtful = true;
+            ((packed / 10_000, 4), packed / 100 % 100, packed % 100)
+        }
+        _ => return None,
+    };
+    let (year, has_short_year) = match year {
+        (year, 2) => (year + if year < CENTURY_PIVOT { 2000 } else { 1900 }, true),
+        (year, _) => (year, false),
+    };
+    let at = NaiveDate::from_ymd_opt(year as i32, month, day)?.into();
+    (!text.starts_with('-')).then_some(Moment { at, has_offset: false, has_short_year, needs_order, is_doubtful })
+}
+
+fn piece(word: &str) -> Option<Piece> {
+    if !word.starts_with(|c: char| c.is_ascii_digit()) {
+        return (1..).zip(MONTHS).find(|(_, names)| abbreviates(word, names)).map(|(month, _)| Piece::Month(month));
+    }
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
+    Some(Piece::Figure(digits.parse().ok()?, digits.len()))
+}
+
+fn abbreviates(word: &str, names: &str) -> bool {
+    word.len() >= 3
+        && names.split(' ').any(|name| {
+            let mut letters = name.chars();
+            word.chars().flat_map(char::to_lowercase).all(|letter| letters.next() == Some(letter))
+        })
+}
+
+/// The time on the clock, and its offset from UTC if it has one.
+fn time(text: &str) -> Option<(NaiveTime, Option<TimeDelta>)> {
+    let end = text.find(|c: char| !c.is_ascii_digit() && !matches!(c, ':' | '.' | ',')).unwrap_or(text.len());
+    let (clock, fraction) = text[..end].split_once(['.', ',']).unwrap_or((&text[..end], ""));
+    let mut figures = clock.split(':').map(|figure| figure.parse::<u32>().ok());
+    let (mut hour, minute, second) = (figures.next()??, figures.next()??, figures.next().unwrap_or(Some(0))?);
+    let places = fraction.chars().chain(std::iter::repeat('0')).take(6);
+    let micros = places.map(|digit| digit.to_digit(10)).try_fold(0, |micros, digit| Some(micros * 10 + digit?))?;
+
+    let mut rest = text[end..].trim_start();
+    for (marker, added) in [("am", 0), ("pm", 12), ("a.m.", 0), ("p.m.", 12)] {
+        if rest.get(..marker.len()).is_some_and(|start| start.eq_ignore_ascii_case(marker)) && hour <= 12 {
+            hour = hour % 12 + added;
+            rest = rest[marker.len()..].trim_start();
+        }
+    }
+    let offset = if rest.is_empty() { None } else { Some(offset(rest)?) };
+    Some((NaiveTime::from_hms_micro_opt(hour, minute, second, micros).filter(|_| figures.next().is_none())?, offset))
+}
+
+fn offset(text: &str) -> Option<TimeDelta> {
+    let text = ["Z", "UTC", "GMT"].iter().find_map(|zone| text.strip_prefix(zone)).unwrap_or(text);
+    if text.is_empty() {
+        return Some(TimeDelta::zero());
+    }
+    let figures = text.strip_prefix(['+', '-'])?;
+    let (hours, minutes) = figures
+        .split_once(':')
+        .or(figures.split_at_checked(2).filter(|_| figures.len() == 4))
+        .unwrap_or((figures, "0"));
+    let (hours, minutes) = (hours.parse::<u8>().ok()?, minutes.parse::<u8>().ok()?);
+    let size = TimeDelta::minutes(i64::from(hours) * 60 + i64::from(minutes));
+    (hours <= 14 && minutes < 60).then_some(if text.starts_with('-') { -size } else { size })
+}

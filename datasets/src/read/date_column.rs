@@ -1,0 +1,115 @@
+//! Reads a whole column as dates, in one order.
+
+use chalkline_spec::wording;
+use chrono::{Datelike, NaiveDateTime};
+use polars::prelude::{Int64Chunked, NewChunkedArray, PolarsResult};
+
+use super::ReadColumn;
+use super::date::{self, CENTURY_PIVOT, Moment, Order};
+use super::grid::quoted;
+use super::typing::{Cells, Misfit, Typed};
+use crate::values;
+
+const DATE_WORDS: [&str; 10] = ["date", "day", "month", "period", "dt", "datum", "fecha", "monat", "mois", "mes"];
+const SAMPLED_ROWS: usize = 1000;
+
+type Moments = Vec<Option<Moment>>;
+
+/// `usual` is the order taken for the table's ambiguous columns, once one has needed it.
+pub fn read(cells: Cells, table: &[Cells], usual: &mut Option<Order>) -> Result<PolarsResult<Typed>, Misfit> {
+    let read_in = |order: Order| cells.parse(|_, text| date::parse(text, order));
+    let needs_order = |moments: &Moments| moments.iter().flatten().any(|moment| moment.needs_order);
+    let mut remarks = Vec::new();
+    let moments = match read_in(Order::DayFirst) {
+        Ok(moments) if !needs_order(&moments) => moments,
+        day_first => {
+            let (order, moments) = match (day_first, read_in(Order::MonthFirst)) {
+                (Ok(day_first), Ok(month_first)) => {
+                    let shown = shown_order(table);
+                    let order = shown
+                        .unwrap_or_else(|| *usual.get_or_insert_with(|| likelier(cells, &day_first, &month_first)));
+                    let (taken, other) =
+                        if order == Order::DayFirst { (day_first, month_first) } else { (month_first, day_first) };
+                    remarks.extend(ambiguity(cells, &taken, &other).filter(|_| shown.is_none()));
+                    (order, taken)
+                }
+                (Ok(moments), Err(_)) => (Order::DayFirst, moments),
+                (Err(_), Ok(moments)) => (Order::MonthFirst, moments),
+                (Err(Misfit::Cell(a)), Err(Misfit::Cell(b))) => {
+                    (Order::YearFirst, read_in(Order::YearFirst).map_err(|_| Misfit::Cell(a.max(b)))?)
+                }
+                (Err(misfit), Err(_)) => return Err(misfit),
+            };
+            let order = match order {
+                Order::DayFirst => "day, month, year",
+                Order::MonthFirst => "month, day, year",
+                Order::YearFirst => "year, month, day",
+            };
+            remarks.insert(0, format!("read dates as {order}"));
+            moments
+        }
+    };
+    let any = |has: fn(&Moment) -> bool| moments.iter().flatten().any(has);
+    let is_named_date =
+        wording::name_parts(cells.name).iter().any(|word| DATE_WORDS.contains(&word.to_lowercase().as_str()));
+    if !is_named_date && !any(|moment| !moment.is_doubtful) {
+        return Err(Misfit::Unrelated);
+    }
+    if any(|moment| moment.has_short_year) {
+        remarks.push(format!("read two-digit years as {} to {}", 1900 + CENTURY_PIVOT, 1999 + CENTURY_PIVOT));
+    }
+    if any(|moment| moment.has_offset) {
+        let rest = if any(|moment| !moment.has_offset) { ", and took those with no offset to be in UTC" } else { "" };
+        remarks.push(format!("converted times with an offset to UTC{rest}"));
+    }
+    let micros = moments.iter().map(|cell| cell.map(|moment| moment.at.and_utc().timestamp_micros()));
+    let values = values::dates_or_moments(Int64Chunked::from_iter_options("".into(), micros));
+    Ok(values.map(|values| Typed { column: ReadColumn::plain(values), remarks }))
+}
+
+/// The order of the table's other dates, if they show one and agree.
+fn shown_order(table: &[Cells]) -> Option<Order> {
+    let mut shown = table.iter().flat_map(|cells| cells.iter().take(SAMPLED_ROWS)).filter_map(|(_, text)| {
+        let reads = |order| date::parse(text, order).is_some_and(|moment| !moment.is_doubtful);
+        match (reads(Order::DayFirst), reads(Order::MonthFirst)) {
+            (true, false) => Some(Order::DayFirst),
+            (false, true) => Some(Order::MonthFirst),
+            _ => None,
+        }
+    });
+    let first = shown.next()?;
+    shown.all(|order| order == first).then_some(first)
+}
+
+/// Firsts of months are likelier than twelve days of each January, and a run in order likelier than a jumble.
+fn likelier(cells: Cells, day_first: &Moments, month_first: &Moments) -> Order {
+    if cells
+        .iter()
+        .any(|(_, text)| text.split(' ').next().is_some_and(|date| date.contains('.') && !date.contains('T')))
+    {
+        return Order::DayFirst;
+    }
+    let signs = |moments: &Moments| {
+        let dates: Vec<NaiveDateTime> = moments.iter().flatten().map(|moment| moment.at).collect();
+        let is_in_order = dates.is_sorted() || dates.iter().rev().is_sorted();
+        let is_daily = dates.windows(2).all(|pair| (pair[1] - pair[0]).num_days().abs() <= 7);
+        (dates.iter().all(|date| date.day() == 1), is_in_order, is_daily)
+    };
+    let is_day_first = match signs(day_first).cmp(&signs(month_first)) {
+        std::cmp::Ordering::Equal => cells.grid.separator() == Some(b';'),
+        stronger => stronger.is_gt(),
+    };
+    if is_day_first { Order::DayFirst } else { Order::MonthFirst }
+}
+
+fn ambiguity(cells: Cells, taken: &Moments, other: &Moments) -> Option<String> {
+    cells.iter().zip(taken.iter().zip(other)).find_map(|((_, text), (taken, other))| {
+        let [taken, other] = [(*taken)?, (*other)?].map(|moment| moment.at.format("%-d %B %Y").to_string());
+        (taken != other).then(|| {
+            format!(
+                "ambiguous: {} was read as {taken}, but could be {other}. If so, save the dates as year-month-day",
+                quoted(text)
+            )
+        })
+    })
+}

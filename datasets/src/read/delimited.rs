@@ -1,0 +1,142 @@
+//! CSV and its relatives → [`Grid`].
+
+use std::io::Read;
+
+use chalkline_spec::wording;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use csv::StringRecord;
+use encoding_rs::{Encoding, UTF_8};
+
+use super::grid::{Grid, Origin};
+use super::separator;
+use crate::ReadFault;
+
+/// Read after the text as a record of its own, unless an open quotation swallows it.
+const END: &str = "\n\0";
+const DETECTED_BYTES: usize = 1 << 20;
+
+pub fn read(bytes: Vec<u8>) -> Result<Grid, ReadFault> {
+    let encoding = encoding(&bytes);
+    let (text, used, is_damaged) = encoding.decode(&bytes);
+    let text = text.trim_end_matches(['\0', '\u{1a}']);
+    let controls = text.bytes().take(4096).filter(|byte| *byte < b' ' && !byte.is_ascii_whitespace()).count();
+    if text.contains('\0') || controls * 20 > text.len().min(4096) {
+        return Err(ReadFault::Binary);
+    }
+    // Excel names the separator on a line of its own.
+    let mut grid = match text.as_bytes() {
+        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => split(&text[5..], *separator),
+        _ => split(text, separator::find(text)),
+    }?;
+    if encoding != UTF_8 {
+        grid.notes
+            .push(format!("The text is not UTF-8, so it was read as {}. Check any accented letters.", used.name()));
+    }
+    if is_damaged {
+        grid.notes.push(format!("Some characters are not valid {}, and are shown as “\u{fffd}”.", used.name()));
+    }
+    Ok(grid)
+}
+
+/// A byte-order mark overrules this when the text is decoded.
+fn encoding(bytes: &[u8]) -> &'static Encoding {
+    let valid = Encoding::utf8_valid_up_to(bytes);
+    if valid == bytes.len() || Encoding::for_bom(bytes).is_some() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..bytes.len().min(valid + DETECTED_BYTES)], false);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+fn split(text: &str, separator: u8) -> Result<Grid, ReadFault> {
+    let mut grid = Grid::new(Origin::Text { separator, ends_with_newline: text.ends_with(['\n', '\r']) });
+    let sample = separator::sample(text, separator);
+    let width = separator::usual_width(&sample).map_or(usize::MAX, |(width, _)| width);
+    let mut reader = separator::reader(text.as_bytes().chain(END.as_bytes()), separator);
+    let mut lines = Lines::new(text);
+    let mut record = StringRecord::new();
+    let mut mended = Vec::new();
+    while reader.read_record(&mut record).map_err(|error| ReadFault::Damaged(error.to_string()))? {
+        if record.as_slice() == &END[1..] {
+            break;
+        }
+        let (line, blanks) = lines.advance(record.position().map_or(0, |position| position.byte() as usize));
+        if record.as_slice().ends_with(END) || record.iter().any(|field| swallowed_rows(field, separator, width)) {
+            return Err(ReadFault::OpenQuote { line });
+        }
+        (line - blanks..=line).for_each(|line| grid.start_row(line));
+        if let Some(fields) = rejoined(&record, separator, width) {
+            mended.push(grid.height() - 1);
+            fields.iter().for_each(|field| grid.push(field, false));
+        } else {
+            record.iter().for_each(|field| grid.push(unwrapped(field), false));
+        }
+    }
+    if !mended.is_empty() {
+        let (count, place) = (wording::counted(mended.len(), "row"), grid.place(&mended));
+        grid.notes
+            .push(format!("Read a comma and a space as part of a value in {count} with too many values ({place})."));
+    }
+    Ok(grid)
+}
+
+/// Takes off the quotation marks in `a, "b"`, and the `="007"` that exports use to keep leading zeros.
+fn unwrapped(field: &str) -> &str {
+    let inner = field.strip_suffix('"').and_then(|field| field.strip_prefix(" \"").or(field.strip_prefix("=\"")));
+    inner.unwrap_or(field)
+}
+
+/// Whether a stray quotation mark has made one value of several whole rows.
+fn swallowed_rows(field: &str, separator: u8, width: usize) -> bool {
+    let separators = |line: &str| line.bytes().filter(|byte| *byte == separator).count();
+    field.len() > width
+        && field.contains('\n')
+        && field.lines().count() > 2
+        && separators(field) >= 2 * (width - 1)
+        && field.lines().skip(1).take(field.lines().count() - 2).all(|line| separators(line) == width - 1)
+        && !field.contains(", ")
+}
+
+/// Mends `Smith, Jane` where the quotation marks were left off, if that accounts for every extra field.
+fn rejoined(record: &StringRecord, separator: u8, width: usize) -> Option<Vec<String>> {
+    if separator != b',' || record.len() <= width {
+        return None;
+    }
+    let mut fields: Vec<String> = Vec::new();
+    let is_spaced = record.iter().skip(1).all(|field| field.starts_with(' '));
+    for field in record {
+        let is_open = |last: &str| last.starts_with(" \"") && !last.ends_with('"');
+        match fields.last_mut() {
+            Some(last) if is_open(last) || (!is_spaced && field.starts_with(' ')) => *last += &format!(",{field}"),
+            _ => fields.push(field.to_owned()),
+        }
+    }
+    (fields.len() == width).then(|| fields.iter().map(|field| unwrapped(field).to_owned()).collect())
+}
+
+/// Counts lines as an editor does. The CSV reader passes over blank ones, and knows only one kind of line end.
+struct Lines<'a> {
+    text: &'a [u8],
+    ending: u8,
+    offset: usize,
+    line: usize,
+}
+
+impl<'a> Lines<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text: text.as_bytes(), ending: if text.contains('\n') { b'\n' } else { b'\r' }, offset: 0, line: 1 }
+    }
+
+    /// The line of the first record from `offset` on, and the number of blank lines just above it.
+    fn advance(&mut self, offset: usize) -> (usize, usize) {
+        let is_break = |byte: &&u8| matches!(byte, b'\r' | b'\n');
+        let offset = offset.clamp(self.offset, self.text.len());
+        let start = offset + self.text[offset..].iter().take_while(is_break).count();
+        let passed = &self.text[self.offset..start];
+        let breaks = passed.iter().rev().take_while(is_break).filter(|byte| **byte == self.ending).count();
+        self.line += passed.iter().filter(|byte| **byte == self.ending).count();
+        self.offset = start;
+        (self.line, breaks.saturating_sub(1))
+    }
+}

@@ -1,0 +1,132 @@
+//! Reads a whole column as numbers, with one decimal mark and one unit.
+
+use chalkline_spec::NumberFormat;
+use polars::prelude::{Float64Chunked, Int64Chunked, IntoColumn, NewChunkedArray};
+
+use super::ReadColumn;
+use super::grid::quoted;
+use super::number::{self, Mark, Unit};
+use super::typing::{Cells, Misfit, Typed};
+
+const SAMPLED_ROWS: usize = 500;
+
+struct Reading {
+    mark: Mark,
+    values: Vec<Option<f64>>,
+    are_whole: bool,
+    has_brackets: bool,
+    unit: Unit,
+}
+
+/// `table` holds every column, whose habits settle a doubt in this one.
+pub fn read(cells: Cells, table: &[Cells]) -> Result<Typed, Misfit> {
+    let as_point = read_with(cells, Mark::Point);
+    let is_marked =
+        |(row, text): &(usize, &str)| text.contains(['.', ',']) && !cells.grid.is_stored_number(*row, cells.column);
+    let marked = || cells.iter().filter(is_marked).find(|(_, text)| text.contains(|c: char| c.is_ascii_digit()));
+    let mut remarks = Vec::new();
+    let reading = match as_point {
+        Ok(point) => match marked().and_then(|example| Some((example, read_with(cells, Mark::Comma).ok()?))) {
+            None => point,
+            Some(((_, example), comma)) => {
+                let (mark, is_doubtful) = likelier_mark(cells, table, example);
+                let is_decimal = example.contains(if mark == Mark::Point { '.' } else { ',' });
+                if is_doubtful {
+                    let [taken, other] = if is_decimal { ["decimals", "thousands"] } else { ["thousands", "decimals"] };
+                    remarks.push(format!(
+                        "ambiguous: the mark in {} was read as {taken}, but could be {other}",
+                        quoted(example)
+                    ));
+                }
+                if mark == Mark::Point { point } else { comma }
+            }
+        },
+        Err(not_point) => read_with(cells, Mark::Comma).map_err(|not_comma| match (not_point, not_comma) {
+            (Misfit::Cell(point), Misfit::Cell(comma)) => Misfit::Cell(point.max(comma)),
+            (Misfit::Cell(_), whole) | (whole @ (Misfit::Whole(_) | Misfit::Unrelated), _) => whole,
+        })?,
+    };
+    if reading.mark == Mark::Comma {
+        remarks.push("read a comma as the decimal mark, and a point as marking thousands".to_owned());
+    }
+    if reading.has_brackets {
+        remarks.push("read numbers in brackets as negative".to_owned());
+    }
+    let numbers = reading.values.into_iter();
+    let values = if reading.are_whole {
+        Int64Chunked::from_iter_options("".into(), numbers.map(|cell| cell.map(|number| number as i64))).into_column()
+    } else {
+        Float64Chunked::from_iter_options("".into(), numbers).into_column()
+    };
+    let format = match reading.unit {
+        Unit::Percent => NumberFormat::Percent,
+        Unit::Currency(symbol) => NumberFormat::Currency(symbol.to_owned()),
+        Unit::None => {
+            named_currency(cells.name).map_or(NumberFormat::Plain, |sign| NumberFormat::Currency(sign.to_owned()))
+        }
+    };
+    Ok(Typed { column: ReadColumn { values, format }, remarks })
+}
+
+fn read_with(cells: Cells, mark: Mark) -> Result<Reading, Misfit> {
+    let (mut are_whole, mut has_brackets, mut has_bare, mut has_long) = (true, false, false, false);
+    let mut units = Vec::new();
+    let values = cells.parse(|row, text| {
+        let is_stored = cells.grid.is_stored_number(row, cells.column);
+        let number = number::parse(text, if is_stored { Mark::Point } else { mark })?;
+        are_whole &= number.is_whole;
+        has_brackets |= number.is_bracketed;
+        has_long |= number.is_long;
+        if number.unit == Unit::None {
+            has_bare |= number.value != 0.0 && !is_stored;
+        } else if !units.contains(&number.unit) {
+            units.push(number.unit);
+        }
+        Some(number.value)
+    })?;
+    let unit = match units[..] {
+        _ if has_long => Err("its numbers have too many digits to be quantities"),
+        [] => Ok(Unit::None),
+        [Unit::Percent] if has_bare => Err("only some of its numbers have a percent sign"),
+        [unit] => Ok(unit),
+        _ => Err("it mixes currencies or units, which cannot be added up"),
+    };
+    Ok(Reading {
+        mark,
+        values,
+        are_whole,
+        has_brackets,
+        unit: unit.map_err(|reason| Misfit::Whole(reason.to_owned()))?,
+    })
+}
+
+/// For a column such as 1,250 and 3,400, which reads either way. Also says whether to warn.
+fn likelier_mark(cells: Cells, table: &[Cells], example: &str) -> (Mark, bool) {
+    let (mut points, mut commas) = (0, 0);
+    for other in table {
+        let written =
+            other.iter().take(SAMPLED_ROWS).filter(|(row, _)| !other.grid.is_stored_number(*row, other.column));
+        for (_, text) in written {
+            let [point, comma] = Mark::ALL.map(|mark| number::parse(text, mark).is_some());
+            points += usize::from(point && !comma);
+            commas += usize::from(comma && !point);
+        }
+    }
+    let has_point = example.contains('.');
+    if points != commas {
+        return (if points > commas { Mark::Point } else { Mark::Comma }, points.min(commas) > 0);
+    }
+    // Small numbers with no mark, beside others with exactly three digits after it, suggest thousands.
+    let has_unmarked = cells.iter().any(|(_, text)| text.parse().is_ok_and(|number: i16| number != 0));
+    match cells.grid.separator() {
+        Some(b';') if has_unmarked && !has_point => (Mark::Point, true),
+        Some(b';') => (Mark::Comma, true),
+        separator => (Mark::Point, !(has_point && separator == Some(b','))),
+    }
+}
+
+/// "Price (€)", "Cost USD". With a scale, as in "Sales ($m)", the values are not amounts of that currency.
+fn named_currency(name: &str) -> Option<&'static str> {
+    let mut words = name.split([' ', '_', '(', ')', '[', ']']).filter(|word| !word.is_empty());
+    words.next_back().and_then(number::currency).filter(|_| !name.contains("000") && !name.contains("illion"))
+}

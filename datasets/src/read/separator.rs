@@ -1,0 +1,59 @@
+//! Finds the character that separates a text file's values.
+
+use std::collections::BTreeMap;
+
+use csv::{Reader, ReaderBuilder, StringRecord};
+
+use super::number::{self, Mark};
+
+/// A tie goes to the later one, because commas are the likeliest to occur within values.
+const CANDIDATES: [u8; 4] = *b",|;\t";
+/// Stands for the separator of a file with one column.
+const NONE: u8 = 0x1f;
+const SAMPLED_RECORDS: usize = 200;
+const SAMPLED_BYTES: usize = 1 << 20;
+
+pub fn reader<R: std::io::Read>(text: R, separator: u8) -> Reader<R> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text)
+}
+
+pub fn sample(text: &str, separator: u8) -> Vec<StringRecord> {
+    let start = &text.as_bytes()[..text.len().min(SAMPLED_BYTES)];
+    let records = reader(start, separator).into_records().map_while(Result::ok);
+    records.filter(|record| record.iter().any(|field| !field.trim().is_empty())).take(SAMPLED_RECORDS).collect()
+}
+
+/// The commonest number of fields above one, and how many records have it.
+pub fn usual_width(records: &[StringRecord]) -> Option<(usize, usize)> {
+    let mut counts = BTreeMap::new();
+    for record in records.iter().filter(|record| record.len() > 1) {
+        *counts.entry(record.len()).or_insert(0) += 1;
+    }
+    counts.into_iter().max_by_key(|(_, count)| *count)
+}
+
+pub fn find(text: &str) -> u8 {
+    let lines = sample(text, NONE);
+    let is_number = |line: &str| Mark::ALL.iter().any(|&mark| number::parse(line.trim(), mark).is_some());
+    let has_plain_heading = lines.first().is_some_and(|line| !line.as_slice().bytes().any(|b| CANDIDATES.contains(&b)));
+    if has_plain_heading && lines.iter().skip(1).all(|line| is_number(line.as_slice())) {
+        return NONE;
+    }
+    let scored = CANDIDATES.into_iter().filter_map(|separator| Some((separator, score(&sample(text, separator))?)));
+    scored.max_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(NONE, |(separator, _)| separator)
+}
+
+/// The right separator splits most records, splits them alike, and leaves no quotation mark or separator behind.
+fn score(records: &[StringRecord]) -> Option<f64> {
+    let (width, alike) = usual_width(records)?;
+    let split = records.iter().filter(|record| record.len() > 1).count();
+    let ends_split = records.iter().rev().take(2).all(|record| record.len() == width) && alike > 2;
+    if split * 2 <= records.len() && records.first()?.len() == 1 && !ends_split {
+        return None;
+    }
+    let is_ragged = |field: &str| field.contains('\t') || field.ends_with('"') || field.contains(";\"");
+    let ragged = records.iter().filter(|record| record.iter().any(is_ragged)).count();
+    let semicolons = records.iter().filter(|record| record.iter().any(|field| field.contains(';'))).count();
+    let clutter = ragged + if semicolons == records.len() { semicolons } else { 0 };
+    Some(((split + alike) as f64 - clutter as f64 / 2.0) / records.len() as f64)
+}

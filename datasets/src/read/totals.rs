@@ -1,0 +1,180 @@
+//! Finds the rows that add up other rows, which would double every sum.
+//!
+//! A label alone is not enough, because a company can be called Total. The figures must agree too.
+
+use super::grid::Grid;
+use super::number::{self, Mark};
+use super::shape::{Kind, Shape};
+
+const TOTALS: [&str; 17] = [
+    "total",
+    "totals",
+    "grand total",
+    "subtotal",
+    "sub-total",
+    "sub total",
+    "sum",
+    "overall",
+    "all",
+    "gesamt",
+    "summe",
+    "insgesamt",
+    "gesamtergebnis",
+    "totale",
+    "totaal",
+    "totalt",
+    "合計",
+];
+const AVERAGES: [&str; 3] = ["average", "mean", "avg"];
+/// How many leading cells may hold the label.
+const LABEL_COLUMNS: usize = 4;
+/// How many earlier subtotals a higher one may reach back over.
+const REACH: usize = 50;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Label {
+    /// "North total", "Total 2024".
+    Phrase,
+    Average,
+    Total,
+}
+
+pub fn is_labelled(grid: &Grid, row: usize) -> bool {
+    label(grid, row).is_some()
+}
+
+fn label(grid: &Grid, row: usize) -> Option<Label> {
+    let is_in = |list: &[&str], text: &str| list.iter().any(|word| word.eq_ignore_ascii_case(text));
+    let labels = grid.filled(row).take(LABEL_COLUMNS).filter_map(|(_, cell)| {
+        let text = cell.trim_matches([':', '*', ' ', '(', ')']);
+        if !text.starts_with(char::is_alphabetic) && !text.ends_with(char::is_alphabetic) {
+            None
+        } else if is_in(&TOTALS, text) {
+            Some(Label::Total)
+        } else if is_in(&AVERAGES, text) {
+            Some(Label::Average)
+        } else {
+            let ends = [text.split_once(' ')?.0, text.rsplit_once(' ')?.1];
+            ends.iter().any(|word| is_in(&TOTALS, word)).then_some(Label::Phrase)
+        }
+    });
+    labels.reduce(|a, b| if b > a { b } else { a })
+}
+
+/// The running sums of the number columns, over the rows kept so far.
+#[derive(Clone)]
+struct Running {
+    rows: usize,
+    sums: Vec<f64>,
+}
+
+struct Figures<'a> {
+    grid: &'a Grid,
+    columns: Vec<(usize, Mark)>,
+}
+
+impl Figures<'_> {
+    fn of(&self, row: usize) -> Vec<Option<f64>> {
+        let figure = |&(column, mark): &(usize, Mark)| {
+            let mark = if self.grid.is_stored_number(row, column) { Mark::Point } else { mark };
+            number::parse(self.grid.cell(row, column), mark).map(|number| number.value)
+        };
+        self.columns.iter().map(figure).collect()
+    }
+}
+
+impl Running {
+    fn add(&mut self, figures: &[Option<f64>]) {
+        self.rows += 1;
+        self.sums.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure.unwrap_or_default());
+    }
+}
+
+/// Ratios and averages in a total row are not sums, so only some of its figures need agree.
+fn agrees(figures: &[Option<f64>], expected: impl Iterator<Item = f64>, label: Option<Label>) -> bool {
+    // Published figures are rounded one by one, so their total can be a little out.
+    let slack = if label == Some(Label::Total) { 2e-3 } else { 1e-5 };
+    let pairs = figures.iter().zip(expected).filter_map(|(figure, sum)| Some((figure.filter(|f| *f != 0.0)?, sum)));
+    let checks: Vec<bool> = pairs.map(|(figure, sum)| (figure - sum).abs() <= 0.006 + slack * sum.abs()).collect();
+    let agreed = checks.iter().filter(|agrees| **agrees).count();
+    agreed > 0 && (label == Some(Label::Total) || agreed * 2 >= checks.len())
+}
+
+pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec<String>) {
+    let Some(&last) = rows.last() else { return };
+    let numeric = |column: &usize| matches!(shape.kind(*column), Kind::Number | Kind::Year);
+    let labelling: Vec<usize> = (0..grid.fields(rows[0])).filter(|column| !numeric(column)).collect();
+    let has_no_words = |row: usize| labelling.iter().filter(|&&column| !grid.cell(row, column).is_empty()).count();
+    let is_unlabelled_end = has_no_words(last) == 0 && (has_no_words(rows[0]) > 0 || grid.cell(last, 0).is_empty());
+    if !is_unlabelled_end && !rows.iter().any(|&row| is_labelled(grid, row)) {
+        return;
+    }
+    let mark = |column: usize| {
+        let read =
+            |mark| shape.sample.iter().filter(|&&row| number::parse(grid.cell(row, column), mark).is_some()).count();
+        (column, if read(Mark::Comma) > read(Mark::Point) { Mark::Comma } else { Mark::Point })
+    };
+    let figures = Figures { grid, columns: shape.value_columns().filter(numeric).map(mark).collect() };
+    let start = Running { rows: 0, sums: vec![0.0; figures.columns.len()] };
+    let (mut running, mut subtotals) = (start.clone(), Vec::<Running>::new());
+    let (mut removed, mut doubted) = (Vec::new(), Vec::new());
+    let mut largest = start.sums.clone();
+    for (index, &row) in rows.iter().enumerate() {
+        let (label, own) = (label(grid, row), figures.of(row));
+        let is_near_end = index + 3 >= rows.len() && rows[index + 1..].iter().all(|&below| is_labelled(grid, below));
+        let sums_since = |since: &Running| {
+            let is_plain =
+                label == Some(Label::Total) && (is_near_end || has_no_words(row) <= 1) || !removed.is_empty();
+            let sums = running.sums.iter().zip(&since.sums).map(|(now, then)| now - then);
+            running.rows - since.rows >= if is_plain { 1 } else { 2 } && agrees(&own, sums, label)
+        };
+        let is_summary = match label {
+            Some(Label::Average) => {
+                let means = running.sums.iter().map(|sum| sum / running.rows as f64);
+                let follows_total = index > 0 && removed.last() == rows.get(index - 1);
+                is_near_end && running.rows > 1 && (follows_total || agrees(&own, means, Some(Label::Total)))
+            }
+            Some(Label::Total | Label::Phrase) => subtotals.iter().rev().take(REACH).chain([&start]).any(sums_since),
+            None => row == last && is_unlabelled_end && running.rows > 2 && sums_since(&start),
+        };
+        // A total of a longer list, or of formulas that were never worked out, still ends the table.
+        let is_stale_total = !is_summary
+            && label == Some(Label::Total)
+            && is_near_end
+            && running.rows > 1
+            && !own.is_empty()
+            && has_no_words(row) <= 1
+            && doubted.is_empty()
+            && (own.iter().flatten().all(|figure| *figure == 0.0)
+                || own.iter().zip(&largest).any(|(figure, largest)| figure.is_some_and(|figure| figure > *largest)));
+        if is_stale_total {
+            notes.push(format!("The total in {} is not the sum of the rows above it.", grid.place(&[row])));
+        }
+        if is_summary || is_stale_total {
+            removed.push(row);
+            subtotals.push(running.clone());
+        } else {
+            doubted.extend((label == Some(Label::Total)).then_some(row));
+            running.add(&own);
+            largest
+                .iter_mut()
+                .zip(&own)
+                .for_each(|(largest, figure)| *largest = largest.max(figure.unwrap_or_default()));
+        }
+    }
+    // A total may also stand above its rows.
+    let (first, own) = (rows[0], figures.of(rows[0]));
+    let below = running.sums.iter().zip(&own).map(|(sum, figure)| sum - figure.unwrap_or_default());
+    if running.rows > 2 && label(grid, first).is_some_and(|label| agrees(&own, below, Some(label))) {
+        removed.insert(0, first);
+        doubted.retain(|&row| row != first);
+    }
+    rows.retain(|row| removed.binary_search(row).is_err());
+    notes.extend(grid.left_out(&removed, "total row"));
+    if !doubted.is_empty() && !figures.columns.is_empty() {
+        let place = grid.place(&doubted);
+        notes.push(format!(
+            "Kept {place}: labelled like a total, but not the sum of the rows above. Filter out any that is one."
+        ));
+    }
+}

@@ -1,0 +1,133 @@
+//! Gives each column the one type that fits all its cells.
+
+use std::collections::BTreeSet;
+
+use chalkline_spec::wording;
+use polars::prelude::{BooleanChunked, IntoColumn, NewChunkedArray, PolarsResult, StringChunked};
+
+use super::grid::{Grid, quoted};
+use super::shape::Kind;
+use super::{ReadColumn, date_column, missing, number_column};
+
+const SAMPLED_CELLS: usize = 200;
+
+/// One column's cells.
+#[derive(Clone, Copy)]
+pub struct Cells<'a> {
+    pub grid: &'a Grid,
+    pub rows: &'a [usize],
+    pub column: usize,
+    pub name: &'a str,
+}
+
+/// A column that fits a type, and what was assumed to make it fit.
+pub struct Typed {
+    pub column: ReadColumn,
+    pub remarks: Vec<String>,
+}
+
+/// Why a column is not of a type.
+pub enum Misfit {
+    /// The row of a cell that is something else.
+    Cell(usize),
+    /// Each cell fits, but not all together.
+    Whole(String),
+    /// Nothing suggests the type.
+    Unrelated,
+}
+
+impl<'a> Cells<'a> {
+    pub fn iter(self) -> impl Iterator<Item = (usize, &'a str)> {
+        self.rows.iter().map(move |&row| (row, self.grid.cell(row, self.column)))
+    }
+
+    /// Reads every cell, and stops at the first that is neither a value nor a blank.
+    pub fn parse<T>(self, mut read: impl FnMut(usize, &'a str) -> Option<T>) -> Result<Vec<Option<T>>, Misfit> {
+        let cell = |(row, text): (usize, &'a str)| match if text.is_empty() { None } else { read(row, text) } {
+            None if !text.is_empty() && !missing::among_values(text) => Err(Misfit::Cell(row)),
+            value => Ok(value),
+        };
+        let values: Vec<Option<T>> = self.iter().map(cell).collect::<Result<_, _>>()?;
+        if values.iter().any(Option::is_some) { Ok(values) } else { Err(Misfit::Unrelated) }
+    }
+}
+
+/// `named` gives each column's position and name.
+pub fn columns(
+    grid: &Grid,
+    rows: &[usize],
+    named: &[(usize, String)],
+    notes: &mut Vec<String>,
+) -> PolarsResult<Vec<ReadColumn>> {
+    let all: Vec<Cells> = named.iter().map(|(column, name)| Cells { grid, rows, column: *column, name }).collect();
+    let mut usual_order = None;
+    let mut columns = Vec::new();
+    let mut remarks: Vec<(String, Vec<String>)> = Vec::new();
+    for &cells in &all {
+        let mut typed = match date_column::read(cells, &all, &mut usual_order) {
+            Ok(dates) => dates?,
+            Err(not_dates) => number_column::read(cells, &all)
+                .or_else(|not_numbers| truths(cells).map_err(|_| not_numbers))
+                .unwrap_or_else(|not_numbers| text(cells, not_dates, not_numbers)),
+        };
+        typed.remarks.extend(markers(cells, &typed.column));
+        for remark in typed.remarks {
+            match remarks.iter_mut().find(|(known, _)| *known == remark) {
+                Some((_, names)) => names.push(quoted(cells.name)),
+                None => remarks.push((remark, vec![quoted(cells.name)])),
+            }
+        }
+        typed.column.values.rename(cells.name.into());
+        columns.push(typed.column);
+    }
+    notes.extend(remarks.into_iter().map(|(remark, names)| format!("{}: {remark}.", wording::listed(names, "and"))));
+    Ok(columns)
+}
+
+fn truths(cells: Cells) -> Result<Typed, Misfit> {
+    let truth =
+        |text: &str| [false, true].into_iter().zip(["false", "true"]).find(|(_, word)| word.eq_ignore_ascii_case(text));
+    let truths = cells.parse(|_, text| truth(text).map(|(truth, _)| truth))?;
+    let values = BooleanChunked::from_iter_options("".into(), truths.into_iter()).into_column();
+    Ok(Typed { column: ReadColumn::plain(values), remarks: Vec::new() })
+}
+
+/// Says why, where most of the column looks like dates or numbers.
+fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> Typed {
+    let texts = cells.iter().map(|(_, text)| Some(text).filter(|text| !text.is_empty() && !missing::in_text(text)));
+    let values = StringChunked::from_iter_options("".into(), texts).into_column();
+    let kinds = cells.iter().map(|(_, text)| Kind::of(text)).filter(|kind| *kind != Kind::Blank);
+    let kinds: Vec<Kind> = kinds.take(SAMPLED_CELLS).collect();
+    let is_mostly = |wanted: &[Kind]| kinds.iter().filter(|kind| wanted.contains(kind)).count() * 2 > kinds.len();
+    let reason = |misfit: Misfit, noun: &str| match misfit {
+        Misfit::Cell(row) => {
+            let (text, place) = (cells.grid.cell(row, cells.column), cells.grid.place(&[row]));
+            Some(if text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit()) {
+                "its leading zeros would be lost".to_owned()
+            } else {
+                format!("{} in {place} is not a {noun} like the others", quoted(text))
+            })
+        }
+        Misfit::Whole(reason) => Some(reason),
+        Misfit::Unrelated => None,
+    };
+    let reason = if is_mostly(&[Kind::Date]) {
+        reason(not_dates, "date")
+    } else {
+        reason(not_numbers, "number").filter(|_| is_mostly(&[Kind::Number, Kind::Year]))
+    };
+    let remarks = reason.into_iter().map(|reason| format!("kept as text, because {reason}")).collect();
+    Typed { column: ReadColumn::plain(values), remarks }
+}
+
+/// Names the words that were read as blanks.
+fn markers(cells: Cells, column: &ReadColumn) -> Option<String> {
+    if column.values.null_count() == 0 {
+        return None;
+    }
+    let blanks = column.values.is_null();
+    let marked =
+        cells.iter().zip(blanks.iter()).filter(|((_, text), is_blank)| *is_blank == Some(true) && !text.is_empty());
+    let markers: BTreeSet<&str> = marked.map(|((_, text), _)| text).collect();
+    (!markers.is_empty()).then(|| format!("read {} as blank", wording::listed(markers.into_iter().map(quoted), "and")))
+}

@@ -1,0 +1,114 @@
+//! xlsx, xls, xlsb and ods → one [`Grid`] for each sheet.
+
+use std::io::Cursor;
+
+use calamine::{Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, StyleRange};
+use chalkline_spec::wording;
+
+use super::grid::{Grid, Origin, quoted};
+use super::{Sheet, number};
+use crate::ReadFault;
+
+pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
+        .map_err(|_| ReadFault::Damaged("it does not open as a workbook, or it needs a password".to_owned()))?;
+    let damaged = |error: calamine::Error| ReadFault::Damaged(error.to_string());
+    let (mut sheets, mut rowless) = (Vec::new(), Vec::new());
+    for listed in workbook.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
+        let name = listed.name;
+        let mut cells = workbook.worksheet_range(&name).map_err(damaged)?;
+        let styles = workbook.worksheet_style(&name).map_err(damaged)?;
+        let merged = match &mut workbook {
+            Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(&name).map_err(|error| damaged(error.into()))?,
+            Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(&name).map_err(|error| damaged(error.into()))?,
+            Sheets::Xls(book) => book.merge_cells_by_sheet_name(&name).map_err(|error| damaged(error.into()))?,
+            Sheets::Ods(_) => Vec::new(),
+        };
+        let repeated = merged.iter().filter(|area| repeat_down(&mut cells, area)).count();
+        let mut grid = grid(&cells, &styles);
+        if repeated > 0 {
+            grid.notes
+                .push(format!("Repeated {} in each row that it spans.", wording::counted(repeated, "merged label")));
+        }
+        if listed.visible != SheetVisible::Visible {
+            grid.notes.push("This sheet is hidden in the workbook.".to_owned());
+        }
+        match super::table(grid) {
+            Ok(sheet) => sheets.push((listed.visible != SheetVisible::Visible, Sheet { name: Some(name), ..sheet })),
+            Err(ReadFault::Empty) => {}
+            Err(ReadFault::NoRows) => rowless.push(name),
+            Err(fault) => return Err(fault),
+        }
+    }
+    sheets.sort_by_key(|(is_hidden, _)| *is_hidden);
+    let Some((_, first)) = sheets.first_mut() else {
+        return Err(if rowless.is_empty() { ReadFault::Empty } else { ReadFault::NoRows });
+    };
+    first.notes.extend(rowless.iter().map(|name| format!("Left out the sheet {}, which has no rows.", quoted(name))));
+    Ok(sheets.into_iter().map(|(_, sheet)| sheet).collect())
+}
+
+/// A label merged over several rows belongs to each. An amount does not, or it would be counted several times.
+fn repeat_down(cells: &mut Range<Data>, area: &Dimensions) -> bool {
+    let label = cells.get_value(area.start).cloned().filter(|value| match value {
+        Data::String(_) | Data::DateTime(_) | Data::DateTimeIso(_) => area.start.1 == area.end.1,
+        Data::Float(year) => year.fract() == 0.0 && (1900.0..=2100.0).contains(year) && area.start.1 == 0,
+        _ => false,
+    });
+    let (Some(label), Some((last_row, _))) = (label, cells.end()) else { return false };
+    let below = area.start.0.saturating_add(1)..=area.end.0.min(last_row);
+    below.clone().for_each(|row| cells.set_value((row, area.start.1), label.clone()));
+    !below.is_empty()
+}
+
+fn grid(cells: &Range<Data>, styles: &StyleRange) -> Grid {
+    let mut grid = Grid::new(Origin::Workbook);
+    let (top, left) = cells.start().unwrap_or_default();
+    for (row, cells) in (top..).zip(cells.rows()) {
+        grid.start_row(row as usize + 1);
+        let used = cells.iter().rposition(|cell| *cell != Data::Empty).map_or(0, |last| last + 1);
+        for (column, cell) in (left..).zip(&cells[..used]) {
+            let format = styles.get((row, column)).and_then(|style| style.number_format.as_ref());
+            let format = format.map_or("", |format| &format.format_code);
+            match cell {
+                Data::Int(number) => grid.push(&as_shown(*number as f64, format), true),
+                Data::Float(number) => grid.push(&as_shown(*number, format), true),
+                Data::DateTime(moment) => grid.push(&written(moment), false),
+                Data::String(text) => grid.push(text, false),
+                other => grid.push(&other.to_string(), false),
+            }
+        }
+    }
+    grid
+}
+
+/// Every digit of a number, with the percent sign, currency or leading zeros that its format gives it.
+fn as_shown(number: f64, format: &str) -> String {
+    let format = format.split(';').next().unwrap_or_default();
+    // A sign in quotation marks or after a backslash is only a label, and does not scale the number.
+    if format.split('"').step_by(2).any(|code| code.replace("\\%", "").contains('%')) {
+        return format!("{}%", format!("{number}e2").parse().unwrap_or(number * 100.0));
+    }
+    if format.len() > 1 && format.bytes().all(|code| code == b'0') && number.fract() == 0.0 {
+        return format!("{number:0width$}", width = format.len());
+    }
+    // `[$€-407]` names a currency and a locale, and `[$-407]` only a locale.
+    let currency = match format.split_once("[$") {
+        Some((_, rest)) => rest.split(['-', ']']).next().and_then(number::currency),
+        None => format.split(|c: char| "#0,.\"\\_*()? -".contains(c)).find_map(number::currency),
+    };
+    format!("{}{number}", currency.unwrap_or_default())
+}
+
+/// ISO 8601. A time of day and a length of time have no date.
+fn written(moment: &ExcelDateTime) -> String {
+    let days = moment.as_f64();
+    match moment.as_datetime() {
+        Some(moment_in_time) if !moment.is_duration() && days >= 1.0 => moment_in_time.to_string(),
+        _ => {
+            let seconds = (days.abs() * 86_400.0).round() as u64;
+            let sign = if days < 0.0 { "-" } else { "" };
+            format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Carries cells between polars and `spec`. Stored columns have one polars type for each [`DataType`].
+
+use chalkline_spec::{DataType, Value};
+use chrono::{DateTime, NaiveDate, TimeDelta};
+use polars::prelude::{self as pl, AnyValue, Column, PolarsResult, TimeUnit};
+
+pub const MOMENT: pl::DataType = pl::DataType::Datetime(TimeUnit::Microseconds, None);
+pub const MICROS_PER_DAY: i64 = 86_400_000_000;
+const EPOCH: NaiveDate = DateTime::UNIX_EPOCH.naive_utc().date();
+
+pub fn data_type(column: &Column) -> DataType {
+    match column.dtype() {
+        pl::DataType::Int64 => DataType::Integer,
+        pl::DataType::Float64 => DataType::Float,
+        pl::DataType::Boolean => DataType::Boolean,
+        pl::DataType::Date => DataType::Date,
+        pl::DataType::Datetime(..) => DataType::DateTime,
+        _ => DataType::Text,
+    }
+}
+
+pub fn value(cell: AnyValue) -> Value {
+    match cell {
+        AnyValue::Boolean(flag) => Value::Bool(flag),
+        AnyValue::String(text) => text.into(),
+        AnyValue::StringOwned(text) => text.as_str().into(),
+        AnyValue::Float64(number) => float(number),
+        AnyValue::Date(days) => EPOCH.checked_add_signed(TimeDelta::days(days.into())).map_or(Value::Null, Value::Date),
+        AnyValue::Datetime(micros, ..) | AnyValue::DatetimeOwned(micros, ..) => {
+            DateTime::from_timestamp_micros(micros).map_or(Value::Null, |moment| Value::DateTime(moment.naive_utc()))
+        }
+        whole => whole.extract::<i128>().map_or(Value::Null, integer),
+    }
+}
+
+pub fn all(column: &Column) -> Vec<Value> {
+    column.as_materialized_series().rechunk().iter().map(value).collect()
+}
+
+/// Blank unless finite.
+pub fn float(number: f64) -> Value {
+    if number.is_finite() { Value::Float(number + 0.0) } else { Value::Null }
+}
+
+/// The nearest float where 64 bits cannot hold it.
+pub fn integer(number: i128) -> Value {
+    i64::try_from(number).map_or(Value::Float(number as f64), Value::Int)
+}
+
+pub fn days(date: NaiveDate) -> i32 {
+    (date - EPOCH).num_days() as i32
+}
+
+/// Date-times that all fall on midnight are dates.
+pub fn dates_or_moments(micros: pl::Int64Chunked) -> PolarsResult<Column> {
+    use pl::IntoColumn;
+    let are_dates = micros.iter().flatten().all(|moment| moment % MICROS_PER_DAY == 0);
+    let moments = micros.into_column().cast(&MOMENT)?;
+    if are_dates { moments.cast(&pl::DataType::Date) } else { Ok(moments) }
+}
