@@ -20,9 +20,8 @@ type Groups = BTreeMap<Vec<Value>, Vec<usize>>;
 pub fn evaluate(store: &Store, dataset: &Dataset, query: &Query) -> Result<Table, QueryError> {
     let rows = Rows::read(store, dataset, query)?;
     let passing: Vec<usize> = (0..dataset.rows as usize).filter(|&row| rows.passes(&query.filters, row)).collect();
-    let total = |measure: &Measure| match measure.transform {
-        Some(Transform::ShareOfTotal) => Some(tally::calculate(&rows, &measure.calculation, &passing)),
-        None => None,
+    let total = |measure: &Measure| {
+        measure.transform.map(|Transform::ShareOfTotal| tally::calculate(&rows, &measure.calculation, &passing))
     };
     let totals: Vec<Option<Value>> = query.measures.iter().map(total).collect();
     let measure = |members: &[usize]| -> Vec<Value> {

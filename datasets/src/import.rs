@@ -1,8 +1,9 @@
 //! Turns a file into stored, described datasets.
 
+use std::collections::HashMap;
 use std::path::Path;
 
-use chalkline_spec::{Column, Dataset, DatasetId};
+use chalkline_spec::{Column, Dataset, DatasetId, Role, Value};
 use polars::prelude::DataFrame;
 
 use crate::read::{self, ReadColumn};
@@ -16,7 +17,8 @@ pub fn import(store: &Store, path: &Path, file_name: &str, key: &str) -> Result<
     let (mut datasets, mut versions) = (Vec::new(), Vec::new());
     for (number, sheet) in (1..).zip(sheets) {
         let version = format!("{key}-{number}");
-        let columns = sheet.columns.iter().enumerate().map(describe).collect::<Result<_, _>>()?;
+        let columns: Vec<_> = sheet.columns.iter().enumerate().map(describe).collect::<Result<_, _>>()?;
+        let notes = sheet.notes.into_iter().chain(columns.iter().filter_map(rival_spellings)).collect();
         let frame = DataFrame::new_infer_height(sheet.columns.into_iter().map(|column| column.values).collect())?;
         datasets.push(Dataset {
             id: DatasetId(version.clone()),
@@ -26,7 +28,7 @@ pub fn import(store: &Store, path: &Path, file_name: &str, key: &str) -> Result<
             synthetic: false,
             rows: frame.height() as u64,
             columns,
-            notes: sheet.notes,
+            notes,
         });
         versions.push((version, frame));
     }
@@ -42,5 +44,16 @@ fn describe((position, read): (usize, &ReadColumn)) -> Result<Column, ReadFault>
         role: role::infer(&read.values, position, &read.format, &profile),
         format: read.format.clone(),
         profile,
+    })
+}
+
+/// Two spellings of one category split its total, and only a person can say that they are one.
+fn rival_spellings(column: &Column) -> Option<String> {
+    let mut seen = HashMap::new();
+    column.profile.common.iter().filter(|_| column.role == Role::Dimension).find_map(|common| {
+        let Value::Text(text) = &common.value else { return None };
+        let plain = text.trim_end_matches('.').to_lowercase().split_whitespace().collect::<String>();
+        let rival = seen.insert(plain, text)?;
+        Some(format!("“{}”: “{rival}” and “{text}” are counted as different values.", column.name))
     })
 }

@@ -15,7 +15,8 @@ const YEARS: &str = "year yr fy yyyy jahr año ano année annee anno jaar vintag
 const YEAR_EVENTS: &str = "years founded built opened established born released season since date period";
 const CALENDAR_PARTS: &str = "month quarter qtr week weekday day hour dow";
 const PLACES: &str = "lat latitude lon lng longitude";
-const LEVELS: &str = "level rating grade class tier rank stars type status category group flag stage floor priority";
+const LEVELS: &str =
+    "level rating grade class tier rank ranking stars type status category group flag stage floor priority";
 const QUANTITIES: &str = "quantity qty amount amt count cnt total sum units sales sold revenue price cost costs profit \
     spend income salary pay fee fees budget value volume weight orders items visits clicks views hours minutes seconds \
     days weeks months years times duration age points goals wins losses votes seats stock population distance size";
@@ -101,7 +102,7 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
         || (is_short_year && within(0.0, 99.0))
         || (name.has(YEAR_EVENTS) && within(1500.0, 2100.0))
         || (!is_quantity
-            && filled >= 10
+            && filled >= 5
             && within(1900.0, 2040.0)
             && name.0.iter().all(|word| word.parse::<u32>().is_err()));
     // "custid" and "empno" have no break before their last word.
@@ -129,7 +130,7 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
         Role::Dimension
     } else if is_named_code || is_row_index || (has_fixed_length && is_unique && max / min < 1.5) {
         Role::Identifier
-    } else if !is_quantity && is_level(name, column, profile, filled) && within(-5.0, 20.0) {
+    } else if is_level(name, column, profile, filled) && within(-5.0, 20.0) {
         Role::Dimension
     } else {
         Role::Measure
@@ -140,5 +141,9 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
 fn is_level(name: &Name, column: &Column, profile: &Profile, filled: u64) -> bool {
     let is_flag = profile.min == Value::Int(0) && profile.max == Value::Int(1);
     let recurs = profile.distinct <= MAX_LEVELS && filled >= profile.distinct * 3 && filled >= 12;
-    name.ends_with(LEVELS) || (column.dtype().is_integer() && (is_flag || recurs))
+    if name.is_quantity() {
+        name.ends_with(LEVELS) && recurs
+    } else {
+        name.ends_with(LEVELS) || (column.dtype().is_integer() && (is_flag || recurs))
+    }
 }

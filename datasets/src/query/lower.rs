@@ -14,6 +14,8 @@ use crate::values;
 
 const ROW: &str = "row";
 
+type Comparison = fn(Expr, Expr) -> Expr;
+
 /// One of the query's keys, as it is grouped by.
 pub struct Grouping {
     pub key: usize,
@@ -124,7 +126,7 @@ fn passes(Condition { key: of, test }: &Condition) -> PolarsResult<Expr> {
         Test::NoneOf(keys) => Ok(is_one_of(key(of), of.data_type, keys)?.not()),
         Test::Range { from, to } => {
             let mut passes = key(of).is_not_null();
-            let comparisons: [[fn(Expr, Expr) -> Expr; 2]; 2] = [[Expr::gt_eq, Expr::gt], [Expr::lt_eq, Expr::lt]];
+            let comparisons: [[Comparison; 2]; 2] = [[Expr::gt_eq, Expr::gt], [Expr::lt_eq, Expr::lt]];
             for (bound, [closed, open]) in [from, to].into_iter().zip(comparisons) {
                 let (compare, end) = match bound {
                     Bound::Included(end) => (closed, end),
@@ -143,7 +145,9 @@ fn passes(Condition { key: of, test }: &Condition) -> PolarsResult<Expr> {
 /// Never blank, so it can be negated.
 pub fn is_one_of(key: Expr, data_type: DataType, keys: &[Value]) -> PolarsResult<Expr> {
     let listed = lit(series(data_type, keys)?.drop_nulls()).implode(false);
-    Ok(key.is_in(listed, false).fill_null(lit(keys.iter().any(Value::is_null))))
+    let is_listed = key.clone().is_in(listed, false);
+    // Not `fill_null`, which lets blanks through a negated filter.
+    Ok(if keys.iter().any(Value::is_null) { is_listed.or(key.is_null()) } else { is_listed.and(key.is_not_null()) })
 }
 
 /// A value that the type cannot hold, such as 2.5 among whole numbers, becomes a blank.

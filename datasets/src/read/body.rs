@@ -8,7 +8,8 @@ use super::shape::{Kind, Shape};
 use super::totals;
 use crate::ReadFault;
 
-const FOOTNOTE_OPENINGS: [&str; 14] = [
+const FOOTNOTE_OPENINGS: [&str; 15] = [
+    "```",
     "*",
     "†",
     "©",
@@ -110,7 +111,7 @@ fn long_rows(grid: &Grid, header: &Header, rows: &[usize]) -> Result<Vec<usize>,
     let expected = header.labels.len();
     let is_long = |row: &usize| (expected..grid.fields(*row)).any(|column| !grid.cell(*row, column).is_empty());
     let long: Vec<usize> = rows.iter().copied().filter(is_long).collect();
-    let Some(&first) = long.first().filter(|_| grid.origin != Origin::Workbook) else { return Ok(Vec::new()) };
+    let Some(&first) = long.first().filter(|_| grid.separator().is_some()) else { return Ok(Vec::new()) };
     let found = grid.fields(first);
     let could_be_split_number = |row: usize| {
         let is_digits = |column: usize| grid.cell(row, column).parse::<i64>().is_ok();

@@ -21,12 +21,12 @@ const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday
 /// Two-digit years below this are in the 2000s, and the rest in the 1900s.
 pub const CENTURY_PIVOT: u32 = 50;
 
-/// The order of a date in figures that does not start with a four-digit year.
+/// The order of day, month and year in a date in figures that does not start with a four-digit year.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Order {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 #[derive(Clone, Copy)]
@@ -61,10 +61,19 @@ pub fn parse(text: &str, order: Order) -> Option<Moment> {
     Some(Moment { at, has_offset: offset.is_some(), ..date })
 }
 
+/// A spreadsheet's count of days, from 1954 to 2064, whose format was lost.
+pub fn from_serial(text: &str, counts_from_1904: bool) -> Option<Moment> {
+    let days = text.parse().ok().filter(|days: &f64| (20_000.0..60_000.0).contains(days))?;
+    let epoch =
+        if counts_from_1904 { NaiveDate::from_ymd_opt(1904, 1, 1) } else { NaiveDate::from_ymd_opt(1899, 12, 30) };
+    let at = NaiveDateTime::from(epoch?) + TimeDelta::seconds((days * 86_400.0).round() as i64);
+    Some(Moment { at, has_offset: false, has_short_year: false, needs_order: false, is_doubtful: false })
+}
+
 fn day(text: &str, order: Order) -> Option<Moment> {
     use Piece::{Figure, Month};
     let (mut pieces, mut count) = ([Month(0); 3], 0);
-    for word in text.split([' ', '\u{a0}', '-', '/', '.', ',', '年', '月', '日']).filter(|word| !word.is_empty()) {
+    for word in text.split([' ', '-', '/', '.', ',', '年', '月', '日']).filter(|word| !word.is_empty()) {
         if let Some(piece) = piece(word) {
             *pieces.get_mut(count)? = piece;
             count += 1;
@@ -83,10 +92,10 @@ fn day(text: &str, order: Order) -> Option<Moment> {
             is_doubtful =
                 digits == 2 && a_digits + b_digits < 4 && text.contains('.') || !text.contains(['/', '-', '.']);
             match order {
-                Order::DayFirst => ((c, digits), b, a),
-                Order::MonthFirst => ((c, digits), a, b),
-                Order::YearFirst if digits == 2 && a_digits == 2 => ((a, 2), b, c),
-                Order::YearFirst => return None,
+                Order::Dmy => ((c, digits), b, a),
+                Order::Mdy => ((c, digits), a, b),
+                Order::Ymd if digits == 2 && a_digits == 2 => ((a, 2), b, c),
+                Order::Ymd => return None,
             }
         }
         [Month(month), Figure(year, 4)] | [Figure(year, 4), Month(month)] => ((year, 4), month, 1),

@@ -6,8 +6,8 @@ use polars::prelude::{Int64Chunked, NewChunkedArray, PolarsResult};
 
 use super::ReadColumn;
 use super::date::{self, CENTURY_PIVOT, Moment, Order};
-use super::grid::quoted;
-use super::typing::{Cells, Misfit, Typed};
+use super::grid::{Origin, quoted};
+use super::typing::{Cells, Habits, Misfit, Typed};
 use crate::values;
 
 const DATE_WORDS: [&str; 10] = ["date", "day", "month", "period", "dt", "datum", "fecha", "monat", "mois", "mes"];
@@ -15,45 +15,52 @@ const SAMPLED_ROWS: usize = 1000;
 
 type Moments = Vec<Option<Moment>>;
 
-/// `usual` is the order taken for the table's ambiguous columns, once one has needed it.
-pub fn read(cells: Cells, table: &[Cells], usual: &mut Option<Order>) -> Result<PolarsResult<Typed>, Misfit> {
-    let read_in = |order: Order| cells.parse(|_, text| date::parse(text, order));
+pub fn read(cells: Cells, habits: &Habits) -> Result<PolarsResult<Typed>, Misfit> {
+    let words: Vec<String> = wording::name_parts(cells.name).iter().map(|word| word.to_lowercase()).collect();
+    // "Sales to date" is an amount.
+    let may_count_days = words.last().is_some_and(|word| word == "date") && !words.iter().any(|word| word == "to");
+    let counts_from_1904 = cells.grid.origin == Origin::Workbook { counts_from_1904: true };
+    let serial = |text: &str| may_count_days.then(|| date::from_serial(text, counts_from_1904)).flatten();
+    let read_in = |order: Order| cells.parse(|_, text| serial(text).or_else(|| date::parse(text, order)));
     let needs_order = |moments: &Moments| moments.iter().flatten().any(|moment| moment.needs_order);
     let mut remarks = Vec::new();
-    let moments = match read_in(Order::DayFirst) {
+    let moments = match read_in(Order::Dmy) {
         Ok(moments) if !needs_order(&moments) => moments,
         day_first => {
-            let (order, moments) = match (day_first, read_in(Order::MonthFirst)) {
+            let (order, moments) = match (day_first, read_in(Order::Mdy)) {
                 (Ok(day_first), Ok(month_first)) => {
-                    let shown = shown_order(table);
-                    let order = shown
-                        .unwrap_or_else(|| *usual.get_or_insert_with(|| likelier(cells, &day_first, &month_first)));
+                    let shown = *habits.shown_order.get_or_init(|| shown_order(habits.table));
+                    let order = shown.unwrap_or_else(|| {
+                        *habits.guessed_order.get_or_init(|| likelier(cells, &day_first, &month_first))
+                    });
                     let (taken, other) =
-                        if order == Order::DayFirst { (day_first, month_first) } else { (month_first, day_first) };
+                        if order == Order::Dmy { (day_first, month_first) } else { (month_first, day_first) };
                     remarks.extend(ambiguity(cells, &taken, &other).filter(|_| shown.is_none()));
                     (order, taken)
                 }
-                (Ok(moments), Err(_)) => (Order::DayFirst, moments),
-                (Err(_), Ok(moments)) => (Order::MonthFirst, moments),
+                (Ok(moments), Err(_)) => (Order::Dmy, moments),
+                (Err(_), Ok(moments)) => (Order::Mdy, moments),
                 (Err(Misfit::Cell(a)), Err(Misfit::Cell(b))) => {
-                    (Order::YearFirst, read_in(Order::YearFirst).map_err(|_| Misfit::Cell(a.max(b)))?)
+                    (Order::Ymd, read_in(Order::Ymd).map_err(|_| Misfit::Cell(a.max(b)))?)
                 }
                 (Err(misfit), Err(_)) => return Err(misfit),
             };
             let order = match order {
-                Order::DayFirst => "day, month, year",
-                Order::MonthFirst => "month, day, year",
-                Order::YearFirst => "year, month, day",
+                Order::Dmy => "day, month, year",
+                Order::Mdy => "month, day, year",
+                Order::Ymd => "year, month, day",
             };
             remarks.insert(0, format!("read dates as {order}"));
             moments
         }
     };
     let any = |has: fn(&Moment) -> bool| moments.iter().flatten().any(has);
-    let is_named_date =
-        wording::name_parts(cells.name).iter().any(|word| DATE_WORDS.contains(&word.to_lowercase().as_str()));
+    let is_named_date = words.iter().any(|word| DATE_WORDS.contains(&word.as_str()));
     if !is_named_date && !any(|moment| !moment.is_doubtful) {
         return Err(Misfit::Unrelated);
+    }
+    if let Some((_, text)) = cells.iter().find(|(_, text)| serial(text).is_some()) {
+        remarks.push(format!("read numbers such as {text} as a spreadsheet's count of days"));
     }
     if any(|moment| moment.has_short_year) {
         remarks.push(format!("read two-digit years as {} to {}", 1900 + CENTURY_PIVOT, 1999 + CENTURY_PIVOT));
@@ -71,9 +78,9 @@ pub fn read(cells: Cells, table: &[Cells], usual: &mut Option<Order>) -> Result<
 fn shown_order(table: &[Cells]) -> Option<Order> {
     let mut shown = table.iter().flat_map(|cells| cells.iter().take(SAMPLED_ROWS)).filter_map(|(_, text)| {
         let reads = |order| date::parse(text, order).is_some_and(|moment| !moment.is_doubtful);
-        match (reads(Order::DayFirst), reads(Order::MonthFirst)) {
-            (true, false) => Some(Order::DayFirst),
-            (false, true) => Some(Order::MonthFirst),
+        match (reads(Order::Dmy), reads(Order::Mdy)) {
+            (true, false) => Some(Order::Dmy),
+            (false, true) => Some(Order::Mdy),
             _ => None,
         }
     });
@@ -87,7 +94,7 @@ fn likelier(cells: Cells, day_first: &Moments, month_first: &Moments) -> Order {
         .iter()
         .any(|(_, text)| text.split(' ').next().is_some_and(|date| date.contains('.') && !date.contains('T')))
     {
-        return Order::DayFirst;
+        return Order::Dmy;
     }
     let signs = |moments: &Moments| {
         let dates: Vec<NaiveDateTime> = moments.iter().flatten().map(|moment| moment.at).collect();
@@ -99,7 +106,7 @@ fn likelier(cells: Cells, day_first: &Moments, month_first: &Moments) -> Order {
         std::cmp::Ordering::Equal => cells.grid.separator() == Some(b';'),
         stronger => stronger.is_gt(),
     };
-    if is_day_first { Order::DayFirst } else { Order::MonthFirst }
+    if is_day_first { Order::Dmy } else { Order::Mdy }
 }
 
 fn ambiguity(cells: Cells, taken: &Moments, other: &Moments) -> Option<String> {

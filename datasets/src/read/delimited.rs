@@ -23,6 +23,9 @@ pub fn read(bytes: Vec<u8>) -> Result<Grid, ReadFault> {
     if text.contains('\0') || controls * 20 > text.len().min(4096) {
         return Err(ReadFault::Binary);
     }
+    if text.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"')) {
+        return Err(ReadFault::Empty);
+    }
     // Excel names the separator on a line of its own.
     let mut grid = match text.as_bytes() {
         [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => split(&text[5..], *separator),

@@ -1,13 +1,14 @@
 //! A file's cells as text, before anything is known about them. All the text is in one buffer.
 
 use chalkline_spec::wording;
+use icu_normalizer::ComposingNormalizerBorrowed;
 
 const LINES_NAMED: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Text { separator: u8, ends_with_newline: bool },
-    Workbook,
+    Workbook { counts_from_1904: bool },
 }
 
 pub struct Grid {
@@ -40,10 +41,22 @@ impl Grid {
     }
 
     pub fn push(&mut self, cell: &str, is_stored_number: bool) {
-        self.text.push_str(cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')));
+        let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+        if cell.is_ascii() {
+            self.text.push_str(cell);
+        } else {
+            // Labels that look the same must be the same, and East Asian keyboards type wide digits.
+            let is_wide_number = cell.chars().all(|c| ('％'..='：').contains(&c));
+            let form = if is_wide_number {
+                ComposingNormalizerBorrowed::new_nfkc()
+            } else {
+                ComposingNormalizerBorrowed::new_nfc()
+            };
+            self.text.extend(form.normalize(cell).chars().map(|c| if c == '\u{a0}' { ' ' } else { c }));
+        }
         let start = self.rows.last().map_or(0, |row| row.text);
         self.ends.push((self.text.len() - start) as u32);
-        if self.origin == Origin::Workbook {
+        if self.separator().is_none() {
             self.stored_numbers.push(is_stored_number);
         }
     }
@@ -91,13 +104,13 @@ impl Grid {
     pub fn separator(&self) -> Option<u8> {
         match self.origin {
             Origin::Text { separator, .. } => Some(separator),
-            Origin::Workbook => None,
+            Origin::Workbook { .. } => None,
         }
     }
 
     /// "line 4", "rows 2 and 9".
     pub fn place(&self, rows: &[usize]) -> String {
-        let noun = if self.origin == Origin::Workbook { "row" } else { "line" };
+        let noun = if self.separator().is_none() { "row" } else { "line" };
         let mut lines: Vec<String> = rows.iter().take(LINES_NAMED).map(|&row| self.line(row).to_string()).collect();
         if rows.len() > LINES_NAMED {
             lines.push(format!("{} more", wording::number((rows.len() - LINES_NAMED) as u64)));

@@ -105,8 +105,13 @@ fn is_second_row(grid: &Grid, shape: &Shape, rows: &[usize]) -> bool {
     let is_new = |(column, cell): (usize, &str)| rest.iter().all(|&below| grid.cell(below, column) != cell);
     let mut cells = grid.filled(row).map(|(_, cell)| cell);
     let is_one_word_repeated = cells.next().is_some_and(|first| cells.filter(|cell| *cell == first).count() > 1);
+    // "Ayr, closed, closed" is data, however many columns of numbers it spoils.
+    let names: HashSet<&str> = shape.value_columns().map(|column| grid.cell(row, column)).collect();
+    let is_dashes = grid.filled(row).all(|(_, cell)| cell == "-");
     grid.filled(row).all(is_new)
-        && (words > 1 || (words == 1 && (has_no_label || is_bracketed)) || (has_no_label && is_one_word_repeated))
+        && ((words > 1 && names.len() > 1)
+            || (words > 0 && (has_no_label || is_bracketed))
+            || (has_no_label && (is_one_word_repeated || is_dashes)))
 }
 
 pub fn read(grid: &Grid, shape: &Shape, rows: Range<usize>, notes: &mut Vec<String>) -> Header {
@@ -136,7 +141,7 @@ pub fn read(grid: &Grid, shape: &Shape, rows: Range<usize>, notes: &mut Vec<Stri
                 if !above.is_empty() || below.is_empty() {
                     group = above;
                 }
-                if says_nothing || group == below {
+                if says_nothing || group == below || below == "-" {
                     group.clone()
                 } else {
                     format!("{group} {below}").trim().to_owned()

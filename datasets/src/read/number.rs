@@ -95,7 +95,9 @@ fn dress(before: &str, after: &str) -> Option<(bool, bool, Unit)> {
 fn magnitude(digits: &str, decimal: char, is_percent: bool) -> Option<(f64, bool)> {
     let (mantissa, exponent) = match digits.split_once(['e', 'E']) {
         Some((mantissa, exponent))
-            if mantissa.contains(decimal) || exponent.starts_with(['+', '-']) || mantissa.len() == 1 =>
+            if mantissa.contains(decimal)
+                || exponent.starts_with(['+', '-'])
+                || (mantissa.len() == 1 && digits.contains('e')) =>
         {
             (mantissa, Some(exponent.parse::<i16>().ok()?))
         }
@@ -130,7 +132,7 @@ fn is_grouped_well(whole: &str) -> bool {
             && groups.next_back().is_some_and(|last| last.len() == 3)
             && groups.all(|group| group.len() == size)
     };
-    matches!(separator, ',' | '.' | ' ' | '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’')
+    matches!(separator, ',' | '.' | ' ' | '\u{202f}' | '\u{2009}' | '\'' | '’')
         && whole.chars().all(|c| c.is_ascii_digit() || c == separator)
         && (in_groups_of(3) || (separator == ',' && in_groups_of(2)))
 }

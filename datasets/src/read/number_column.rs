@@ -6,7 +6,7 @@ use polars::prelude::{Float64Chunked, Int64Chunked, IntoColumn, NewChunkedArray}
 use super::ReadColumn;
 use super::grid::quoted;
 use super::number::{self, Mark, Unit};
-use super::typing::{Cells, Misfit, Typed};
+use super::typing::{Cells, Habits, Misfit, Typed};
 
 const SAMPLED_ROWS: usize = 500;
 
@@ -18,8 +18,7 @@ struct Reading {
     unit: Unit,
 }
 
-/// `table` holds every column, whose habits settle a doubt in this one.
-pub fn read(cells: Cells, table: &[Cells]) -> Result<Typed, Misfit> {
+pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
     let as_point = read_with(cells, Mark::Point);
     let is_marked =
         |(row, text): &(usize, &str)| text.contains(['.', ',']) && !cells.grid.is_stored_number(*row, cells.column);
@@ -29,7 +28,7 @@ pub fn read(cells: Cells, table: &[Cells]) -> Result<Typed, Misfit> {
         Ok(point) => match marked().and_then(|example| Some((example, read_with(cells, Mark::Comma).ok()?))) {
             None => point,
             Some(((_, example), comma)) => {
-                let (mark, is_doubtful) = likelier_mark(cells, table, example);
+                let (mark, is_doubtful) = likelier_mark(cells, habits, example);
                 let is_decimal = example.contains(if mark == Mark::Point { '.' } else { ',' });
                 if is_doubtful {
                     let [taken, other] = if is_decimal { ["decimals", "thousands"] } else { ["thousands", "decimals"] };
@@ -85,11 +84,11 @@ fn read_with(cells: Cells, mark: Mark) -> Result<Reading, Misfit> {
         Some(number.value)
     })?;
     let unit = match units[..] {
-        _ if has_long => Err("its numbers have too many digits to be quantities"),
+        _ if has_long => Err("the numbers have too many digits to be quantities"),
         [] => Ok(Unit::None),
-        [Unit::Percent] if has_bare => Err("only some of its numbers have a percent sign"),
+        [Unit::Percent] if has_bare => Err("only some numbers have a percent sign"),
         [unit] => Ok(unit),
-        _ => Err("it mixes currencies or units, which cannot be added up"),
+        _ => Err("mixed currencies or units cannot be added up"),
     };
     Ok(Reading {
         mark,
@@ -100,8 +99,8 @@ fn read_with(cells: Cells, mark: Mark) -> Result<Reading, Misfit> {
     })
 }
 
-/// For a column such as 1,250 and 3,400, which reads either way. Also says whether to warn.
-fn likelier_mark(cells: Cells, table: &[Cells], example: &str) -> (Mark, bool) {
+/// How many numbers read only with a decimal point, and how many only with a decimal comma.
+fn shown_marks(table: &[Cells]) -> (usize, usize) {
     let (mut points, mut commas) = (0, 0);
     for other in table {
         let written =
@@ -112,6 +111,12 @@ fn likelier_mark(cells: Cells, table: &[Cells], example: &str) -> (Mark, bool) {
             commas += usize::from(comma && !point);
         }
     }
+    (points, commas)
+}
+
+/// For a column such as 1,250 and 3,400, which reads either way. Also says whether to warn.
+fn likelier_mark(cells: Cells, habits: &Habits, example: &str) -> (Mark, bool) {
+    let (points, commas) = *habits.shown_marks.get_or_init(|| shown_marks(habits.table));
     let has_point = example.contains('.');
     if points != commas {
         return (if points > commas { Mark::Point } else { Mark::Comma }, points.min(commas) > 0);

@@ -27,7 +27,7 @@ impl Kind {
             || Mark::ALL.iter().any(|&mark| number::parse(cell, mark).is_some())
         {
             Self::Number
-        } else if [Order::DayFirst, Order::MonthFirst].iter().any(|&order| date::parse(cell, order).is_some()) {
+        } else if [Order::Dmy, Order::Mdy].iter().any(|&order| date::parse(cell, order).is_some()) {
             Self::Date
         } else {
             Self::Word

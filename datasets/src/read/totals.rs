@@ -104,8 +104,8 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     let Some(&last) = rows.last() else { return };
     let numeric = |column: &usize| matches!(shape.kind(*column), Kind::Number | Kind::Year);
     let labelling: Vec<usize> = (0..grid.fields(rows[0])).filter(|column| !numeric(column)).collect();
-    let has_no_words = |row: usize| labelling.iter().filter(|&&column| !grid.cell(row, column).is_empty()).count();
-    let is_unlabelled_end = has_no_words(last) == 0 && (has_no_words(rows[0]) > 0 || grid.cell(last, 0).is_empty());
+    let words = |row: usize| labelling.iter().filter(|&&column| !grid.cell(row, column).is_empty()).count();
+    let is_unlabelled_end = words(last) == 0 && (words(rows[0]) > 0 || grid.cell(last, 0).is_empty());
     if !is_unlabelled_end && !rows.iter().any(|&row| is_labelled(grid, row)) {
         return;
     }
@@ -123,8 +123,7 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
         let (label, own) = (label(grid, row), figures.of(row));
         let is_near_end = index + 3 >= rows.len() && rows[index + 1..].iter().all(|&below| is_labelled(grid, below));
         let sums_since = |since: &Running| {
-            let is_plain =
-                label == Some(Label::Total) && (is_near_end || has_no_words(row) <= 1) || !removed.is_empty();
+            let is_plain = label == Some(Label::Total) && (is_near_end || words(row) <= 1) || !removed.is_empty();
             let sums = running.sums.iter().zip(&since.sums).map(|(now, then)| now - then);
             running.rows - since.rows >= if is_plain { 1 } else { 2 } && agrees(&own, sums, label)
         };
@@ -143,7 +142,7 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
             && is_near_end
             && running.rows > 1
             && !own.is_empty()
-            && has_no_words(row) <= 1
+            && words(row) <= 1
             && doubted.is_empty()
             && (own.iter().flatten().all(|figure| *figure == 0.0)
                 || own.iter().zip(&largest).any(|(figure, largest)| figure.is_some_and(|figure| figure > *largest)));
@@ -154,7 +153,8 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
             removed.push(row);
             subtotals.push(running.clone());
         } else {
-            doubted.extend((label == Some(Label::Total)).then_some(row));
+            let ends_in_total = || grid.filled(row).any(|(_, cell)| cell.to_lowercase().ends_with(" total"));
+            doubted.extend((label == Some(Label::Total) || (label.is_some() && ends_in_total())).then_some(row));
             running.add(&own);
             largest
                 .iter_mut()
@@ -168,6 +168,11 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     if running.rows > 2 && label(grid, first).is_some_and(|label| agrees(&own, below, Some(label))) {
         removed.insert(0, first);
         doubted.retain(|&row| row != first);
+    }
+    // Where most such rows are not sums, the label is a category and the rest agreed by chance.
+    if doubted.len() > 2 * removed.len() {
+        doubted.extend(removed.extract_if(.., |row| *row != last));
+        doubted.sort_unstable();
     }
     rows.retain(|row| removed.binary_search(row).is_err());
     notes.extend(grid.left_out(&removed, "total row"));

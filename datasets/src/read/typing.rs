@@ -1,15 +1,18 @@
 //! Gives each column the one type that fits all its cells.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use chalkline_spec::wording;
 use polars::prelude::{BooleanChunked, IntoColumn, NewChunkedArray, PolarsResult, StringChunked};
 
+use super::date::Order;
 use super::grid::{Grid, quoted};
 use super::shape::Kind;
 use super::{ReadColumn, date_column, missing, number_column};
 
 const SAMPLED_CELLS: usize = 200;
+const COLUMNS_NAMED: usize = 6;
 
 /// One column's cells.
 #[derive(Clone, Copy)]
@@ -18,6 +21,16 @@ pub struct Cells<'a> {
     pub rows: &'a [usize],
     pub column: usize,
     pub name: &'a str,
+}
+
+/// What the whole table does, which settles a doubt in one column. Each is worked out when first needed.
+#[derive(Default)]
+pub struct Habits<'a> {
+    pub table: &'a [Cells<'a>],
+    pub shown_marks: OnceCell<(usize, usize)>,
+    pub shown_order: OnceCell<Option<Order>>,
+    /// One guess serves every ambiguous column, so that they agree.
+    pub guessed_order: OnceCell<Order>,
 }
 
 /// A column that fits a type, and what was assumed to make it fit.
@@ -60,13 +73,13 @@ pub fn columns(
     notes: &mut Vec<String>,
 ) -> PolarsResult<Vec<ReadColumn>> {
     let all: Vec<Cells> = named.iter().map(|(column, name)| Cells { grid, rows, column: *column, name }).collect();
-    let mut usual_order = None;
+    let habits = Habits { table: &all, ..Habits::default() };
     let mut columns = Vec::new();
     let mut remarks: Vec<(String, Vec<String>)> = Vec::new();
     for &cells in &all {
-        let mut typed = match date_column::read(cells, &all, &mut usual_order) {
+        let mut typed = match date_column::read(cells, &habits) {
             Ok(dates) => dates?,
-            Err(not_dates) => number_column::read(cells, &all)
+            Err(not_dates) => number_column::read(cells, &habits)
                 .or_else(|not_numbers| truths(cells).map_err(|_| not_numbers))
                 .unwrap_or_else(|not_numbers| text(cells, not_dates, not_numbers)),
         };
@@ -80,7 +93,13 @@ pub fn columns(
         typed.column.values.rename(cells.name.into());
         columns.push(typed.column);
     }
-    notes.extend(remarks.into_iter().map(|(remark, names)| format!("{}: {remark}.", wording::listed(names, "and"))));
+    for (remark, mut names) in remarks {
+        if names.len() > COLUMNS_NAMED + 1 {
+            let more = names.split_off(COLUMNS_NAMED).len();
+            names.push(wording::counted(more, "more column"));
+        }
+        notes.push(format!("{}: {remark}.", wording::listed(names, "and")));
+    }
     Ok(columns)
 }
 
@@ -103,7 +122,7 @@ fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> Typed {
         Misfit::Cell(row) => {
             let (text, place) = (cells.grid.cell(row, cells.column), cells.grid.place(&[row]));
             Some(if text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit()) {
-                "its leading zeros would be lost".to_owned()
+                "leading zeros would be lost".to_owned()
             } else {
                 format!("{} in {place} is not a {noun} like the others", quoted(text))
             })

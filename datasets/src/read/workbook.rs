@@ -13,6 +13,12 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
         .map_err(|_| ReadFault::Damaged("it does not open as a workbook, or it needs a password".to_owned()))?;
     let damaged = |error: calamine::Error| ReadFault::Damaged(error.to_string());
+    let counts_from_1904 = match &workbook {
+        Sheets::Xlsx(book) => book.has_1904_epoch(),
+        Sheets::Xlsb(book) => book.has_1904_epoch(),
+        Sheets::Xls(book) => book.has_1904_epoch(),
+        Sheets::Ods(_) => false,
+    };
     let (mut sheets, mut rowless) = (Vec::new(), Vec::new());
     for listed in workbook.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
         let name = listed.name;
@@ -25,7 +31,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
             Sheets::Ods(_) => Vec::new(),
         };
         let repeated = merged.iter().filter(|area| repeat_down(&mut cells, area)).count();
-        let mut grid = grid(&cells, &styles);
+        let mut grid = grid(&cells, &styles, Origin::Workbook { counts_from_1904 });
         if repeated > 0 {
             grid.notes
                 .push(format!("Repeated {} in each row that it spans.", wording::counted(repeated, "merged label")));
@@ -40,7 +46,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
             Err(fault) => return Err(fault),
         }
     }
-    sheets.sort_by_key(|(is_hidden, _)| *is_hidden);
+    // The first dataset is the one that people meet, so a sheet of remarks is not it.
+    let is_prose = |sheet: &Sheet| matches!(&sheet.columns[..], [only] if only.values.dtype().is_string());
+    sheets.sort_by_key(|(is_hidden, sheet)| (*is_hidden, is_prose(sheet)));
     let Some((_, first)) = sheets.first_mut() else {
         return Err(if rowless.is_empty() { ReadFault::Empty } else { ReadFault::NoRows });
     };
@@ -61,8 +69,8 @@ fn repeat_down(cells: &mut Range<Data>, area: &Dimensions) -> bool {
     !below.is_empty()
 }
 
-fn grid(cells: &Range<Data>, styles: &StyleRange) -> Grid {
-    let mut grid = Grid::new(Origin::Workbook);
+fn grid(cells: &Range<Data>, styles: &StyleRange, origin: Origin) -> Grid {
+    let mut grid = Grid::new(origin);
     let (top, left) = cells.start().unwrap_or_default();
     for (row, cells) in (top..).zip(cells.rows()) {
         grid.start_row(row as usize + 1);

@@ -1,0 +1,137 @@
+//! A real engine on a temporary folder, and short ways to write and read values.
+
+use std::path::PathBuf;
+
+use chalkline_datasets::{Engine, ReadError};
+use chalkline_spec::{
+    Aggregate, Calculation, Column, Dataset, Dimension, Grain, Measure, NumberFormat, Query, Table, Value,
+};
+use tempfile::TempDir;
+use tokio::runtime::{Builder, Runtime};
+
+pub struct Folder {
+    root: TempDir,
+    pub engine: Engine,
+    pub runtime: Runtime,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        let root = TempDir::new().unwrap();
+        std::fs::create_dir(root.path().join("stored")).unwrap();
+        let engine = Engine::new(root.path().join("stored"));
+        Self { root, engine, runtime: Builder::new_current_thread().build().unwrap() }
+    }
+
+    pub fn stored(&self) -> PathBuf {
+        self.root.path().join("stored")
+    }
+
+    pub fn stored_names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.stored()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Like an upload, the file on disk has no extension.
+    pub fn import(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Dataset>, ReadError> {
+        let path = self.root.path().join("upload");
+        std::fs::write(&path, bytes).unwrap();
+        self.runtime.block_on(self.engine.import(&path, name, "key"))
+    }
+}
+
+/// The first dataset of a file.
+pub struct Data {
+    pub folder: Folder,
+    pub dataset: Dataset,
+}
+
+pub fn file(name: &str, bytes: impl AsRef<[u8]>) -> Data {
+    let folder = Folder::new();
+    let dataset = folder.import(name, bytes).unwrap().remove(0);
+    Data { folder, dataset }
+}
+
+pub fn csv(text: impl AsRef<[u8]>) -> Data {
+    file("table.csv", text)
+}
+
+/// A table with `cells` in a column called `name`, beside a column of labels.
+pub fn column_of(name: &str, cells: &[impl AsRef<str>]) -> Data {
+    csv(cells.iter().fold(format!("label,{name}\n"), |text, cell| text + &format!("x,\"{}\"\n", cell.as_ref())))
+}
+
+impl Data {
+    pub fn column(&self, name: &str) -> &Column {
+        self.dataset.column(name).unwrap_or_else(|| panic!("no {name} among {:?}", self.names()))
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.dataset.columns.iter().map(|column| column.name.as_str()).collect()
+    }
+
+    pub fn sum(&self, name: &str) -> f64 {
+        self.column(name).profile.sum.unwrap_or_else(|| panic!("{name} has no sum: {:?}", self.dataset.notes))
+    }
+
+    /// Its different values in order, with a blank last.
+    pub fn values(&self, name: &str) -> Vec<String> {
+        self.lines(&self.query([Dimension::of(name)], []))
+    }
+
+    #[track_caller]
+    pub fn assert_note(&self, part: &str) {
+        assert!(self.dataset.notes.iter().any(|note| note.contains(part)), "no “{part}” in {:?}", self.dataset.notes);
+    }
+
+    pub fn query(&self, by: impl Into<Vec<Dimension>>, measures: impl Into<Vec<Measure>>) -> Query {
+        Query::new(self.dataset.id.clone(), by.into(), measures.into())
+    }
+
+    /// The engine's answer, once the evaluator has given the same.
+    #[track_caller]
+    pub fn answer(&self, query: &Query) -> Table {
+        let Folder { engine, runtime, .. } = &self.folder;
+        let fast = runtime.block_on(engine.query(&self.dataset, query)).unwrap();
+        let slow = runtime.block_on(engine.recompute(&self.dataset, query)).unwrap();
+        let is_close = |(a, b): (&Value, &Value)| match (a, b) {
+            (Value::Float(a), Value::Float(b)) => (a - b).abs() <= 1e-10 * a.abs().max(b.abs()),
+            _ => a == b,
+        };
+        let outline =
+            |table: &Table| (table.rows.iter().map(Vec::len).collect::<Vec<_>>(), table.groups, table.partial.clone());
+        let agree = outline(&fast) == outline(&slow)
+            && fast.rows.iter().flatten().zip(slow.rows.iter().flatten()).all(is_close);
+        assert!(agree, "{query:?}\nengine:    {fast:?}\nevaluator: {slow:?}");
+        fast
+    }
+
+    /// Each row as "West | 12".
+    #[track_caller]
+    pub fn lines(&self, query: &Query) -> Vec<String> {
+        let line = |row: &Vec<Value>| row.iter().map(Value::to_string).collect::<Vec<_>>().join(" | ");
+        self.answer(query).rows.iter().map(line).collect()
+    }
+}
+
+pub fn measure(calculation: Calculation) -> Measure {
+    Measure::new("measure", calculation, NumberFormat::Plain)
+}
+
+pub fn of(function: Aggregate, column: &str) -> Measure {
+    measure(Calculation::of(function, column))
+}
+
+pub fn period(column: &str, grain: Grain) -> Dimension {
+    Dimension::Period { column: column.to_owned(), grain }
+}
+
+pub fn bins(column: &str, width: f64) -> Dimension {
+    Dimension::Bins { column: column.to_owned(), width }
+}
+
+pub fn day(text: &str) -> Value {
+    Value::Date(text.parse().unwrap())
+}

@@ -1,0 +1,15 @@
+mod agreement;
+mod dates;
+mod folder;
+mod layout;
+mod numbers;
+mod parquet;
+mod partial;
+mod queries;
+mod refused_files;
+mod refused_queries;
+mod roles;
+mod sample;
+mod storage;
+mod text_files;
+mod workbooks;
