@@ -18,9 +18,9 @@ pub struct Engine {
     permits: Arc<Semaphore>,
 }
 
-struct Shared {
-    store: Store,
-    cache: Cache,
+pub(crate) struct Shared {
+    pub store: Store,
+    pub cache: Cache,
 }
 
 impl Engine {
@@ -72,7 +72,7 @@ impl Engine {
         .await
     }
 
-    async fn run<T: Send + 'static, E: Send + 'static>(
+    pub(crate) async fn run<T: Send + 'static, E: Send + 'static>(
         &self,
         failed: fn(String) -> E,
         work: impl FnOnce(&Shared) -> Result<T, E> + Send + 'static,

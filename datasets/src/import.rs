@@ -25,6 +25,9 @@ pub fn import(store: &Store, path: &Path, file_name: &str, key: &str) -> Result<
             name: sheet.name.filter(|_| is_one_of_several).unwrap_or_else(|| stem.to_owned()),
             file: file_name.to_owned(),
             version: version.clone(),
+            sheet: None,
+            related: Vec::new(),
+            measures: Vec::new(),
             synthetic: false,
             rows: frame.height() as u64,
             columns,
@@ -44,6 +47,8 @@ fn describe((position, read): (usize, &ReadColumn)) -> Result<Column, ReadFault>
         role: role::infer(&read.values, position, &read.format, &profile),
         format: read.format.clone(),
         profile,
+        aliases: Vec::new(),
+        synonyms: Vec::new(),
     })
 }
 

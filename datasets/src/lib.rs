@@ -15,6 +15,7 @@ mod import;
 mod partial;
 mod profile;
 mod query;
+mod query_error;
 mod read;
 mod role;
 mod sample;
@@ -22,7 +23,8 @@ mod store;
 mod values;
 
 pub use engine::Engine;
-pub use error::{QueryError, ReadError, ReadFault};
+pub use error::{ReadError, ReadFault};
+pub use query_error::QueryError;
 pub use sample::{SAMPLE_FILE_NAME, sample_csv};
 
 /// Gaps are left unfilled where the filled result would have more rows than this.

@@ -31,6 +31,7 @@ pub fn profile(column: &Column) -> PolarsResult<Profile> {
         max: values::value(distinct.max_reduce()?.into_value()),
         sum,
         common: common.collect(),
+        histogram: Vec::new(),
         cadence: data_type.is_date().then(|| cadence(&distinct)).flatten(),
     })
 }

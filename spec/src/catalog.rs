@@ -60,6 +60,21 @@ impl Catalog {
         to.all_columns().map(|column| column.name.as_str()).find(|name| to.origin(name) == Some(origin))
     }
 
+    /// The query's dataset, then each other one that it reads through look-ups or works out apart.
+    pub fn datasets_read(&self, query: &Query) -> Vec<DatasetId> {
+        let mut read = vec![query.dataset.clone()];
+        let columns = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
+        let look_ups = columns.filter_map(|column| self.dataset(&query.dataset)?.look_up(column));
+        let looked_up = look_ups.flat_map(|related| &related.path).map(|hop| &hop.to);
+        let apart = query.measures.iter().flat_map(|measure| measure.calculation.other_datasets());
+        for id in looked_up.chain(apart.filter_map(|name| Some(&self.dataset_named(name)?.id))) {
+            if !read.contains(id) {
+                read.push(id.clone());
+            }
+        }
+        read
+    }
+
     /// Whether a selection on a column of `from` narrows the widgets of `to`.
     pub fn reaches(&self, from: &DatasetId, column: &str, to: &DatasetId) -> bool {
         let clause = Clause::one_of(crate::Dimension::of(column), Vec::new());

@@ -208,6 +208,15 @@ impl Calculation {
         }
     }
 
+    /// The names of the datasets on which parts of it are worked out apart.
+    pub fn other_datasets(&self) -> Vec<&str> {
+        match self {
+            Self::Rows { .. } | Self::Aggregate { .. } | Self::Last { .. } | Self::Number { .. } => Vec::new(),
+            Self::Elsewhere { dataset, calculation } => [vec![dataset.as_str()], calculation.other_datasets()].concat(),
+            Self::Formula { left, right, .. } => [left.other_datasets(), right.other_datasets()].concat(),
+        }
+    }
+
     /// Every column that it summarises or tests, in order, with repeats.
     pub fn columns(&self) -> Vec<&str> {
         match self {

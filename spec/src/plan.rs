@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Dashboard, DatasetId, Definition, Filter, Kind, Layout, Operation, StepId, Target, Widget, WidgetId};
 
 /// One version of a plan. Once stored it never changes: feedback makes a new version.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
     pub version: u32,
     pub request: String,
