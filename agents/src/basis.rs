@@ -1,6 +1,7 @@
 //! What a plan builds on, and whether that has changed since.
 
-use chalkline_spec::{Dashboard, Dataset, DatasetId, Dependency, Operation, Plan, Step, WidgetId, apply};
+use chalkline_spec::wording::capitalised;
+use chalkline_spec::{Catalog, Dashboard, Dataset, DatasetId, Definition, Dependency, Derived, Model, Operation, Plan, Step, WidgetId, apply};
 
 use crate::dry_run;
 
@@ -12,6 +13,7 @@ pub struct Preview {
     pub stale: Vec<String>,
 }
 
+/// `datasets` are those read from files.
 pub fn preview(plan: &Plan, dashboard: &Dashboard, datasets: &[Dataset]) -> Preview {
     let operations = || plan.steps.iter().flat_map(Step::operations);
     let mut stale: Vec<String> =
@@ -32,31 +34,70 @@ pub fn preview(plan: &Plan, dashboard: &Dashboard, datasets: &[Dataset]) -> Prev
     Preview { dashboard, stale }
 }
 
-pub(crate) fn dependencies(operations: &[Operation], dashboard: &Dashboard, datasets: &[Dataset]) -> Vec<Dependency> {
-    let data = datasets.iter().filter(|dataset| operations.iter().any(|operation| reads(operation, &dataset.id)));
-    let data = data.map(|dataset| Dependency::Dataset {
-        id: dataset.id.clone(),
-        name: dataset.name.clone(),
-        version: dataset.version.clone(),
+/// `catalog` is the data as the plan leaves it.
+pub(crate) fn dependencies(
+    operations: &[Operation],
+    [before, after]: [&Dashboard; 2],
+    catalog: &Catalog,
+    sources: &[Dataset],
+) -> Vec<Dependency> {
+    let datasets = lineage(operations.iter().flat_map(|operation| reads(operation, catalog)).collect(), &after.model);
+    let files = sources.iter().filter(|source| datasets.contains(&source.id)).map(|source| Dependency::Dataset {
+        id: source.id.clone(),
+        name: source.name.clone(),
+        version: source.version.clone(),
     });
-    let parts = [Dependency::Title { title: dashboard.title.clone() }]
+    let parts = [Dependency::Title { title: before.title.clone() }]
         .into_iter()
-        .chain(dashboard.widgets.iter().map(|widget| Dependency::Widget { widget: Box::new(widget.clone()) }))
-        .chain(dashboard.filters.iter().map(|filter| Dependency::Filter { filter: filter.clone() }))
+        .chain(before.widgets.iter().map(|widget| Dependency::Widget { widget: Box::new(widget.clone()) }))
+        .chain(before.filters.iter().map(|filter| Dependency::Filter { filter: filter.clone() }))
         .filter(|part| operations.iter().any(|operation| touches(operation, part)));
-    data.chain(parts).collect()
+    let mut dependencies: Vec<Dependency> = files.chain(parts).collect();
+    if !datasets.is_empty() {
+        let definitions = before.model.0.iter().filter(|definition| concerns(definition, &datasets)).cloned().collect();
+        dependencies.push(Dependency::Definitions { datasets, definitions });
+    }
+    dependencies
 }
 
-fn reads(operation: &Operation, dataset: &DatasetId) -> bool {
+/// The datasets, and every one that they are derived from.
+pub fn lineage(mut waiting: Vec<DatasetId>, model: &Model) -> Vec<DatasetId> {
+    let mut found = Vec::new();
+    while let Some(id) = waiting.pop() {
+        if !found.contains(&id) {
+            waiting.extend(model.derived().filter(|derived| derived.id == id).flat_map(Derived::inputs).cloned());
+            found.push(id);
+        }
+    }
+    found
+}
+
+fn concerns(definition: &Definition, datasets: &[DatasetId]) -> bool {
+    definition.dataset().is_none_or(|dataset| datasets.contains(dataset))
+}
+
+fn reads(operation: &Operation, catalog: &Catalog) -> Vec<DatasetId> {
     match operation {
-        Operation::AddWidget { widget } => widget.query.dataset == *dataset,
-        Operation::UpdateWidget { patch, .. } => patch.query.as_ref().is_some_and(|query| query.dataset == *dataset),
-        Operation::AddFilter { filter } => filter.dataset == *dataset,
+        Operation::AddWidget { widget } => catalog.datasets_read(&widget.query),
+        Operation::UpdateWidget { patch, .. } => patch.query.iter().flat_map(|query| catalog.datasets_read(query)).collect(),
+        Operation::AddFilter { filter } => vec![filter.dataset.clone()],
+        Operation::Define { definition } => definition.dataset().into_iter().cloned().collect(),
         Operation::SetTitle { .. }
         | Operation::RemoveWidget { .. }
         | Operation::Arrange { .. }
-        | Operation::RemoveFilter { .. } => false,
+        | Operation::RemoveFilter { .. }
+        | Operation::Undefine { .. } => Vec::new(),
     }
+}
+
+/// A new column or measure beside the others changes nothing that a plan already used.
+fn redefined<'a>(then: &'a [Definition], datasets: &[DatasetId], now: &'a Model) -> Option<&'a Definition> {
+    let changes_meaning = |definition: &&Definition| {
+        !matches!(definition, Definition::Column(_) | Definition::Measure(_) | Definition::Derived(_))
+            && concerns(definition, datasets)
+            && !then.contains(definition)
+    };
+    then.iter().find(|definition| !now.0.contains(definition)).or_else(|| now.0.iter().find(changes_meaning))
 }
 
 fn touches(operation: &Operation, basis: &Dependency) -> bool {
@@ -66,7 +107,7 @@ fn touches(operation: &Operation, basis: &Dependency) -> bool {
         Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id } => is_widget(id),
         Operation::Arrange { placements } => placements.iter().any(|placement| is_widget(&placement.id)),
         Operation::RemoveFilter { id } => matches!(basis, Dependency::Filter { filter } if filter.id == *id),
-        Operation::AddWidget { .. } | Operation::AddFilter { .. } => false,
+        Operation::AddWidget { .. } | Operation::AddFilter { .. } | Operation::Define { .. } | Operation::Undefine { .. } => false,
     }
 }
 
@@ -76,6 +117,9 @@ fn change(basis: &Dependency, dashboard: &Dashboard, datasets: &[Dataset]) -> Op
         Dependency::Dataset { id, name, version } => {
             let now = datasets.iter().find(|dataset| dataset.id == *id);
             (format!("The data in “{name}”"), now.map(|dataset| dataset.version == *version))
+        }
+        Dependency::Definitions { datasets, definitions } => {
+            (capitalised(&redefined(definitions, datasets, &dashboard.model)?.noun()), Some(false))
         }
         Dependency::Widget { widget } => {
             (format!("“{}”", widget.title), dashboard.widget(&widget.id).map(|now| *now == **widget))

@@ -1,12 +1,15 @@
 //! The operations that lead from one dashboard to another.
 
-use chalkline_spec::{ApplyError, Dashboard, Operation, Placement, WidgetPatch, apply};
+use chalkline_spec::{ApplyError, Dashboard, Definition, Operation, Placement, WidgetPatch, apply};
 
 /// Removals and moves come before additions, so that each new widget finds its place free.
 pub(crate) fn operations(from: &Dashboard, to: &Dashboard) -> Vec<Operation> {
     let mut operations = Vec::new();
     if from.title != to.title {
         operations.push(Operation::SetTitle { title: to.title.clone() });
+    }
+    for definition in to.model.0.iter().filter(|definition| !from.model.0.contains(definition)) {
+        operations.push(Operation::Define { definition: Box::new(definition.clone()) });
     }
     for filter in from.filters.iter().filter(|filter| !to.filters.contains(filter)) {
         operations.push(Operation::RemoveFilter { id: filter.id.clone() });
@@ -35,6 +38,9 @@ pub(crate) fn operations(from: &Dashboard, to: &Dashboard) -> Vec<Operation> {
     for filter in to.filters.iter().filter(|filter| !from.filters.contains(filter)) {
         operations.push(Operation::AddFilter { filter: filter.clone() });
     }
+    // Last and in reverse, so that nothing still needs what is being removed.
+    let keys = from.model.0.iter().rev().map(Definition::key);
+    operations.extend(keys.filter(|key| to.model.get(key).is_none()).map(|key| Operation::Undefine { key }));
     operations
 }
 

@@ -47,6 +47,19 @@ impl Master<'_> {
         })
     }
 
+    /// Has a dashboard reviewed again after its data changed. Nothing is repaired, so nothing is written.
+    pub async fn review_again(&self, built: &Dashboard, conversation: &dyn Conversation) -> Result<Ending, PortError> {
+        let case = Case { plan: &Plan::default(), approved: built, built, inspector: self.inspector };
+        let review = review::round(1, &case).await;
+        conversation.say(Entry::Review(review.clone())).await?;
+        let mut ending = self.conclude(&review, &case, None).await?;
+        if ending.report.outcome == Outcome::Unresolved {
+            let checks = wording::counted(ending.report.unresolved.len(), "check");
+            ending.report.summary = format!("On the new data, {checks} failed. Undo brings back the earlier data.");
+        }
+        Ok(ending)
+    }
+
     async fn run(
         &self,
         plan: &Plan,
@@ -68,7 +81,8 @@ impl Master<'_> {
         let mut round = 1;
         loop {
             let built = writer.dashboard().await?;
-            let case = Case { plan, approved: &approved, built: &built, inspector: self.inspector };
+            let inspector = &self.inspector.under(&built.model).await;
+            let case = Case { plan, approved: &approved, built: &built, inspector };
             let review = review::round(round, &case).await;
             conversation.say(Entry::Review(review.clone())).await?;
             let is_stuck = round == ROUND_LIMIT || review.failures().any(|finding| seen.contains(finding));
@@ -91,7 +105,7 @@ impl Master<'_> {
         let mut reasons = Vec::new();
         for finding in review.failures().filter(|finding| latitude::is_within_plan(finding, case.plan)) {
             let failure = Failure { finding, built: &mended, approved: case.approved };
-            let Some(repair) = self.planner.repair(failure, self.inspector).await? else { continue };
+            let Some(repair) = self.planner.repair(failure, case.inspector).await? else { continue };
             let operations = difference::operations(&mended, &repair.dashboard);
             if !latitude::runs_by_itself(&operations, failure, &repair.dashboard) {
                 if let Ok(next) = dry_run(amended.as_ref().unwrap_or(case.built), &operations) {
@@ -115,7 +129,10 @@ impl Master<'_> {
         };
         let checked: Vec<Widget> = case.built.widgets.iter().filter(is_clear).cloned().collect();
         let unresolved: Vec<String> = review.failures().map(|finding| finding.message.clone()).collect();
-        let amendment = amendment.map(|repair| self.amend(case.plan, repair, case.built)).transpose()?;
+        let amendment = match amendment {
+ Some(repair) => Some(self.amend(case.plan, repair, case.built).await?),
+ None => None,
+ };
         let (outcome, summary) = if unresolved.is_empty() {
             (Outcome::Done, highlights::summary(case, review, &checked).await)
         } else {

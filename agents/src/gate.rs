@@ -11,6 +11,7 @@ use crate::{Draft, Inspector, PortError};
 
 /// `start` is the dashboard that the draft was made from.
 pub(crate) async fn admit(mut draft: Draft, start: &Dashboard, inspector: &Inspector) -> Result<Draft, PortError> {
+    let inspector = &try_definitions(&mut draft, start, inspector).await?;
     try_widgets(&mut draft, start, inspector).await?;
     try_filters(&mut draft, start, inspector).await?;
     let (met, missing): (Vec<_>, Vec<_>) = draft.asks.drain(..).partition(|ask| ask.need.is_met_by(&draft.dashboard));
@@ -21,6 +22,33 @@ pub(crate) async fn admit(mut draft: Draft, start: &Dashboard, inspector: &Inspe
         }
     }
     Ok(draft)
+}
+
+/// Returns an inspector on the data as the admitted definitions make it.
+async fn try_definitions(draft: &mut Draft, start: &Dashboard, before: &Inspector) -> Result<Inspector, PortError> {
+    let tried = before.under(&draft.dashboard.model).await;
+    for problem in tried.catalog().problems.iter().filter(|problem| !before.catalog().problems.contains(problem)) {
+        draft.unmet.push(problem.message.clone());
+        draft.dashboard.model.0.retain(|definition| definition.key() != problem.definition);
+        if let Some(earlier) = start.model.get(&problem.definition) {
+            draft.dashboard.model.define(earlier.clone());
+        }
+    }
+    if let Err(error) = draft.dashboard.conform() {
+        draft.unmet.push(error.to_string());
+        draft.dashboard = start.clone();
+    }
+    let after = before.under(&draft.dashboard.model).await;
+    for made in after.datasets().iter().filter(|dataset| before.catalog().dataset(&dataset.id).is_none()) {
+        let is_inherited = |note: &&String| before.datasets().iter().flat_map(|input| &input.notes).any(|old| note.contains(old));
+        let notes: Vec<String> = made.notes.iter().filter(|note| !is_inherited(note)).cloned().collect();
+        let size = format!("{}, {}", counted(made.rows, "row"), counted(made.columns.len(), "column"));
+        let reasoning = "The recipe is tried on a copy, so that every row is accounted for before it is proposed.".to_owned();
+        let result = [size].into_iter().chain(notes.clone()).collect();
+        after.report(LookUp { title: format!("Tried making “{}”", made.name), reasoning, result }).await?;
+        draft.assumptions.extend(notes);
+    }
+    Ok(after)
 }
 
 async fn try_widgets(draft: &mut Draft, start: &Dashboard, inspector: &Inspector) -> Result<(), PortError> {
@@ -61,7 +89,8 @@ async fn try_widgets(draft: &mut Draft, start: &Dashboard, inspector: &Inspector
 async fn trial(widget: &Widget, inspector: &Inspector) -> Result<String, PortError> {
     let addition = Operation::AddWidget { widget: Box::new(widget.clone()) };
     apply(&Dashboard::default(), &addition).map_err(|error| PortError(error.to_string()))?;
-    let conditions = widget.query.measures.iter().flat_map(|measure| conditions(&measure.calculation));
+    // A named measure is the person's own, and may wait for a value that a later file brings.
+    let conditions = widget.query.measures.iter().filter(|measure| measure.named.is_none()).flat_map(|measure| conditions(&measure.calculation));
     let clauses: Vec<&Clause> = widget.query.filters.iter().chain(conditions).collect();
     for clause in clauses {
         refuse_invented_values(clause, &widget.query, inspector).await?;
@@ -72,7 +101,8 @@ async fn trial(widget: &Widget, inspector: &Inspector) -> Result<String, PortErr
 
 fn conditions(calculation: &Calculation) -> Vec<&Clause> {
     match calculation {
-        Calculation::Rows { only } | Calculation::Aggregate { only, .. } => only.iter().collect(),
+        Calculation::Rows { only } | Calculation::Aggregate { only, .. } | Calculation::Last { only, .. } => only.iter().collect(),
+        Calculation::Number { .. } | Calculation::Elsewhere { .. } => Vec::new(),
         Calculation::Formula { left, right, .. } => [conditions(left), conditions(right)].concat(),
     }
 }
@@ -102,10 +132,10 @@ async fn try_filters(draft: &mut Draft, start: &Dashboard, inspector: &Inspector
         |widget: &Widget, filter: &Filter| start.widget(&widget.id).is_none() || !start.filters.contains(filter);
     let mut result = Vec::new();
     for widget in &dashboard.widgets {
-        let reaching = dashboard.filters.iter().filter(|filter| filter.dataset == widget.query.dataset);
+        let reaching = dashboard.filters.iter().filter(|filter| inspector.catalog().reaches(&filter.dataset, &filter.column, &widget.query.dataset));
         let columns: Vec<&str> = reaching.map(|filter| filter.column.as_str()).collect();
         if start.widget(&widget.id).is_none() || dashboard.filters.iter().any(|filter| is_new_pair(widget, filter)) {
-            let sources = columns.into_iter().chain(["clicks on other charts of the same data"]);
+            let sources = columns.into_iter().chain(["clicks on other charts of the same or related data"]);
             result.push(format!("{}: {}", widget.title, listed(sources, "and")));
         }
     }
@@ -113,7 +143,7 @@ async fn try_filters(draft: &mut Draft, start: &Dashboard, inspector: &Inspector
         return Ok(());
     }
     let title = "Checked what each chart can be filtered by".to_owned();
-    let reasoning = "A filter reaches only the widgets that draw on the dataset holding its column.".to_owned();
+    let reasoning = "A filter reaches the widgets on its own dataset, and follows relationships to others.".to_owned();
     inspector.report(LookUp { title, reasoning, result }).await
 }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use chalkline_spec::{Dataset, DatasetId, Entry, LookUp, Query, Table, Value, wording};
+use chalkline_spec::{Catalog, Dataset, DatasetId, Entry, LookUp, Model, Query, Table, Value, wording};
 
 use crate::{Conversation, Data, PortError};
 
@@ -14,33 +14,49 @@ const ROWS_QUOTED: usize = 5;
 /// }
 /// ```
 pub struct Inspector {
-    datasets: Vec<Dataset>,
+    catalog: Arc<Catalog>,
     data: Arc<dyn Data>,
     conversation: Arc<dyn Conversation>,
 }
 
 impl Inspector {
-    pub fn new(datasets: Vec<Dataset>, data: Arc<dyn Data>, conversation: Arc<dyn Conversation>) -> Self {
-        Self { datasets, data, conversation }
+    pub async fn open(model: &Model, data: Arc<dyn Data>, conversation: Arc<dyn Conversation>) -> Self {
+        Self { catalog: data.catalog(model).await, data, conversation }
     }
 
-    /// In the order they were loaded.
+    /// Looks at the same files as another model would make them, such as one with a new recipe.
+    pub async fn under(&self, model: &Model) -> Self {
+        Self::open(model, self.data.clone(), self.conversation.clone()).await
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// In the order they were loaded, then the derived ones.
     pub fn datasets(&self) -> &[Dataset] {
-        &self.datasets
+        &self.catalog.datasets
+    }
+
+    pub(crate) fn sources(&self) -> &[Dataset] {
+        self.data.sources()
     }
 
     pub fn dataset(&self, id: &DatasetId) -> Result<&Dataset, PortError> {
-        let found = self.datasets.iter().find(|dataset| dataset.id == *id);
-        found.ok_or_else(|| PortError(format!("The dataset {id} is not loaded. Add its file again.")))
+        self.catalog.dataset(id).ok_or_else(|| {
+            let problem = self.catalog.problems.iter().find(|problem| problem.dataset == *id && problem.name.is_none());
+            let absent = || format!("The dataset {id} is not loaded. Add its file again.");
+            PortError(problem.map_or_else(absent, |problem| problem.message.clone()))
+        })
     }
 
     /// Runs a query without a word. Follow a batch of these with one [`report`](Self::report).
     pub async fn query(&self, query: &Query) -> Result<Table, PortError> {
-        self.data.query(self.dataset(&query.dataset)?, query).await
+        self.data.query(&self.catalog, query).await
     }
 
     pub(crate) async fn recompute(&self, query: &Query) -> Result<Table, PortError> {
-        self.data.recompute(self.dataset(&query.dataset)?, query).await
+        self.data.recompute(&self.catalog, query).await
     }
 
     /// Shows a look-up in the conversation.

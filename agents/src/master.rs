@@ -12,6 +12,7 @@ use crate::{Brief, Draft, Ids, Inspector, Planner, PortError, Repair, basis, dif
 /// and builds with [`execute`](Self::execute).
 pub struct Master<'a> {
     pub planner: &'a dyn Planner,
+    /// Open on the model of the dashboard as it is built.
     pub inspector: &'a Inspector,
 }
 
@@ -36,13 +37,13 @@ impl Master<'_> {
         if draft.dashboard == *dashboard && draft.unmet.is_empty() && draft.assumptions.is_empty() {
             draft.unmet.push(not_followed(request));
         }
-        Ok(Plan { request: request.to_owned(), ..self.compose(draft, dashboard, None)? })
+        Ok(Plan { request: request.to_owned(), ..self.compose(draft, dashboard, None).await? })
     }
 
     /// The next version. Empty feedback only brings a stale plan up to date.
     pub async fn revise(&self, earlier: &Plan, feedback: &str, situation: &Situation) -> Result<Plan, PortError> {
         let built = &situation.dashboard;
-        let basis::Preview { dashboard: planned, stale } = basis::preview(earlier, built, self.inspector.datasets());
+        let basis::Preview { dashboard: planned, stale } = basis::preview(earlier, built, self.inspector.sources());
         self.inspector.report(survey::widgets(&planned, true)).await?;
         let mut draft = Draft { dashboard: planned.clone(), ..Draft::default() };
         if !feedback.is_empty() {
@@ -72,12 +73,12 @@ impl Master<'_> {
                 .chain((!feedback.is_empty()).then(|| feedback.to_owned()))
                 .collect(),
             amendment: earlier.amendment,
-            ..self.compose(draft, built, Some(&earlier.steps))?
+            ..self.compose(draft, built, Some(&earlier.steps)).await?
         })
     }
 
     /// A repair that changes meaning, as a plan for the person to answer. Its `unmet` is what it contradicts.
-    pub(crate) fn amend(&self, approved: &Plan, repair: Repair, built: &Dashboard) -> Result<Plan, PortError> {
+    pub(crate) async fn amend(&self, approved: &Plan, repair: Repair, built: &Dashboard) -> Result<Plan, PortError> {
         let (asks, given_up): (Vec<_>, Vec<_>) =
             approved.asks.iter().cloned().partition(|ask| ask.need.is_met_by(&repair.dashboard));
         let unmet =
@@ -98,18 +99,21 @@ impl Master<'_> {
             request: approved.request.clone(),
             feedback: approved.feedback.clone(),
             amendment: true,
-            ..self.compose(draft, built, None)?
+            ..self.compose(draft, built, None).await?
         })
     }
 
     async fn draft(&self, brief: Brief<'_>) -> Result<Draft, PortError> {
         let start = brief.dashboard;
-        gate::admit(self.planner.draft(brief, self.inspector).await?, start, self.inspector).await
+        let inspector = self.inspector.under(&start.model).await;
+        gate::admit(self.planner.draft(brief, &inspector).await?, start, &inspector).await
     }
 
-    fn compose(&self, draft: Draft, built: &Dashboard, earlier: Option<&[Step]>) -> Result<Plan, PortError> {
+    async fn compose(&self, draft: Draft, built: &Dashboard, earlier: Option<&[Step]>) -> Result<Plan, PortError> {
         let operations: Vec<Operation> = difference::operations(built, &draft.dashboard);
+        let inspector = self.inspector.under(&draft.dashboard.model).await;
         let outline = Outline {
+            catalog: inspector.catalog(),
             operations: &operations,
             before: built,
             after: &draft.dashboard,
@@ -139,7 +143,7 @@ impl Master<'_> {
                 })
                 .collect(),
             asks: draft.asks,
-            depends_on: basis::dependencies(&operations, built, self.inspector.datasets()),
+            depends_on: basis::dependencies(&operations, [built, &draft.dashboard], inspector.catalog(), inspector.sources()),
         })
     }
 }

@@ -1,7 +1,9 @@
 //! What the agents need of the outside world. The server implements these.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
-use chalkline_spec::{Dashboard, Dataset, Entry, Operation, Query, Table};
+use chalkline_spec::{Catalog, Dashboard, Dataset, Entry, Model, Operation, Query, Table};
 
 /// Why a port could not answer, in words for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,11 +13,17 @@ pub struct PortError(pub String);
 /// Reads rows. Nothing here changes anything.
 #[async_trait]
 pub trait Data: Send + Sync {
+    /// The datasets as they were read from files.
+    fn sources(&self) -> &[Dataset];
+
+    /// Those datasets as a model makes them. Any rows that this works out are a cache, and no change.
+    async fn catalog(&self, model: &Model) -> Arc<Catalog>;
+
     /// The engine's answer.
-    async fn query(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError>;
+    async fn query(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError>;
 
     /// The answer of a plain row loop that shares no lowering or cache with the engine.
-    async fn recompute(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError>;
+    async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError>;
 }
 
 /// Shows entries to the person as they happen.

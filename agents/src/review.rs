@@ -12,7 +12,7 @@ use futures::future::join_all;
 
 use crate::Inspector;
 
-/// Past this many rows the row loop is too slow to wait for, and results are marked as not checked.
+/// Past this many rows the row loop is too slow to wait for, so only a slice is recomputed.
 const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
 
 /// What a round is held against.

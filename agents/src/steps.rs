@@ -5,7 +5,7 @@ mod text;
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 
-use chalkline_spec::{Change, Dashboard, Dimension, Kind, Operation, Step, StepId, Target, Widget, WidgetId};
+use chalkline_spec::{Catalog, Change, Dashboard, Definition, Dimension, Kind, Operation, Step, StepId, Target, Widget, WidgetId};
 
 use text::Narrator;
 pub use text::summarise;
@@ -13,6 +13,8 @@ pub use text::summarise;
 /// The top-level groups, in running order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
+    Reshaping,
+    Definitions,
     Title,
     Removals,
     Changes,
@@ -23,11 +25,15 @@ enum Section {
     Distributions,
     Tables,
     Filters,
+    Clearing,
 }
 
 impl Section {
     fn of(operation: &Operation) -> Self {
         match operation {
+            Operation::Define { definition } if matches!(**definition, Definition::Derived(_)) => Self::Reshaping,
+            Operation::Define { .. } => Self::Definitions,
+            Operation::Undefine { .. } => Self::Clearing,
             Operation::SetTitle { .. } => Self::Title,
             Operation::RemoveWidget { .. } | Operation::RemoveFilter { .. } => Self::Removals,
             Operation::UpdateWidget { .. } => Self::Changes,
@@ -68,6 +74,8 @@ pub(crate) struct Outline<'a> {
     pub operations: &'a [Operation],
     pub before: &'a Dashboard,
     pub after: &'a Dashboard,
+    /// The data as `after` makes it.
+    pub catalog: &'a Catalog,
     pub reasons: &'a BTreeMap<WidgetId, String>,
     /// The steps of the version before, if this is a revision.
     pub earlier: Option<&'a [Step]>,
@@ -170,7 +178,7 @@ impl Outline<'_> {
         };
         let fresh_reason = match operation.target() {
             Target::Widget(widget) => self.reasons.get(&widget).cloned(),
-            Target::Title | Target::Arrangement | Target::Filter(_) => None,
+            Target::Title | Target::Arrangement | Target::Filter(_) | Target::Definition(_) => None,
         };
         let kept_reason = earlier.filter(|_| !differs(operation, earlier)).map(|old| old.reason.clone());
         let reason = kept_reason.or(fresh_reason).unwrap_or_default();
@@ -178,7 +186,7 @@ impl Outline<'_> {
     }
 
     fn narrator(&self) -> Narrator<'_> {
-        Narrator { before: self.before, after: self.after }
+        Narrator { before: self.before, after: self.after, catalog: self.catalog }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The look-ups that the master makes before any planner drafts.
 
 use chalkline_spec::wording::{counted, listed, number};
-use chalkline_spec::{Column, Dashboard, Dataset, LookUp, Role, Value};
+use chalkline_spec::{Catalog, Column, Dashboard, Dataset, DatasetId, Link, LookUp, Role, Value};
 
 use crate::{Inspector, PortError};
 
@@ -11,6 +11,9 @@ const SAMPLE_LETTERS: usize = 40;
 pub(crate) async fn survey_data(inspector: &Inspector) -> Result<(), PortError> {
     let datasets = inspector.datasets();
     inspector.report(listing(datasets)).await?;
+    if !inspector.catalog().links.is_empty() {
+        inspector.report(relationships(inspector.catalog())).await?;
+    }
     for dataset in datasets {
         inspector.report(profiles(dataset)).await?;
         let samples = samples(dataset);
@@ -52,6 +55,26 @@ fn listing(datasets: &[Dataset]) -> LookUp {
         reasoning: "Each file, and each sheet of a workbook, is a dataset that the plan could draw on.".to_owned(),
         result: datasets.iter().map(line).collect(),
     }
+}
+
+fn relationships(catalog: &Catalog) -> LookUp {
+    LookUp {
+        title: format!("Checked {}", counted(catalog.links.len(), "relationship")),
+        reasoning: "Tables can be combined only where each row finds at most one row of the other.".to_owned(),
+        result: catalog.links.iter().map(|link| describe_link(link, catalog)).collect(),
+    }
+}
+
+/// "lines.product → products.id: 3 rows unmatched".
+pub fn describe_link(link: &Link, catalog: &Catalog) -> String {
+    let name = |id: &DatasetId| catalog.dataset(id).map_or_else(|| id.to_string(), |dataset| dataset.name.clone());
+    let keys = &link.relationship;
+    let state = match (&link.broken, link.unmatched_rows) {
+        (Some(why), _) => why.clone(),
+        (None, 0) => "every row matches".to_owned(),
+        (None, rows) => format!("{} unmatched", counted(rows, "row")),
+    };
+    format!("{}.{} → {}.{}: {state}", name(&keys.from), keys.from_column, name(&keys.to), keys.to_column)
 }
 
 fn profiles(dataset: &Dataset) -> LookUp {

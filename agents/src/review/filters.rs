@@ -40,7 +40,7 @@ impl Check for Filters {
             (0, _) => "There are no filters to try".to_owned(),
             (_, 0) => format!("Tried {filters}, and recounted the rows kept"),
             (_, all) if all == case.built.widgets.len() => format!("Tried {filters} on {}", counted(all, "widget")),
-            _ => format!("Tried {filters}, each on the widgets of its own dataset"),
+            _ => format!("Tried {filters}, each on the widgets that its data reaches"),
         }
     }
 }
@@ -60,13 +60,19 @@ async fn check(filter: &Filter, case: &Case<'_>, doubts: &mut Doubts) -> Result<
         return Ok(0);
     }
     recount(dataset, &clause, inspector).await?;
-    if dataset.rows > MAX_ROWS_FOR_EVERY_WIDGET {
+    if inspector.datasets().iter().any(|one| one.rows > MAX_ROWS_FOR_EVERY_WIDGET && inspector.catalog().reaches(&dataset.id, &filter.column, &one.id)) {
         return Ok(0);
     }
     let selected = Selected { source: Source::Filter(filter.id.clone()), dataset: dataset.id.clone(), clause };
-    let widgets: Vec<&Widget> = case.built.widgets.iter().filter(|widget| widget.query.dataset == dataset.id).collect();
+    let widgets: Vec<&Widget> = case.built.widgets.iter().filter(|widget| inspector.catalog().reaches(&dataset.id, &filter.column, &widget.query.dataset)).collect();
     for widget in &widgets {
-        if let Some(difference) = difference_under(widget, &selected, inspector).await? {
+        let works_unfiltered = async || inspector.query(&widget.drawn_query(&Selection::default())).await.is_ok();
+        let difference = match difference_under(widget, &selected, inspector).await {
+            Ok(difference) => difference,
+            // A widget that fails with nothing picked is the numbers reviewer's finding, and no fault of the filter.
+            Err(error) => works_unfiltered().await.then_some(error.0),
+        };
+        if let Some(difference) = difference {
             let message = format!("{}, when {}: {difference}", widget.title, selected.clause.describe());
             doubts.fail(Some(&widget.id), Fault::FilterBroken(filter.id.clone()), message);
         }
@@ -96,7 +102,8 @@ async fn recount(dataset: &Dataset, clause: &Clause, inspector: &Inspector) -> R
     };
     let (kept, expected) = (inspector.query(&count).await?.figure(), inspector.recompute(&count).await?.figure());
     let [kept, expected] = [kept, expected].map(|rows| rows.unwrap_or_default() as u64);
-    if kept == expected && kept > 0 {
+    // A looked-up value need not occur in these rows; one of their own must.
+    if kept == expected && (kept > 0 || dataset.look_up(clause.field.column()).is_some()) {
         return Ok(());
     }
     Err(PortError(format!(
@@ -112,8 +119,13 @@ async fn difference_under(
     selected: &Selected,
     inspector: &Inspector,
 ) -> Result<Option<String>, PortError> {
-    let shown = inspector.query(&widget.drawn_query(&Selection(vec![selected.clone()]))).await?;
+    let selection = Selection(vec![selected.clone()]);
+    let shown = inspector.query(&inspector.catalog().drawn_query(widget, &selection)).await?;
     let mut expected = Widget { comparison: None, ..widget.clone() }.drawn_query(&Selection::default());
-    expected.filters.push(selected.clause.clone());
+    if expected.dataset == selected.dataset {
+        expected.filters.push(selected.clause.clone());
+    } else {
+        expected = inspector.catalog().narrowed(expected, &selection);
+    }
     Ok(agreement::difference(&expected, &shown, &inspector.recompute(&expected).await?))
 }

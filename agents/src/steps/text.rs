@@ -1,21 +1,22 @@
 //! The words of a step. They are made from its operation alone, so they cannot differ from what runs.
 
 use chalkline_spec::wording::{capitalised, counted, listed};
-use chalkline_spec::{Calculation, Dashboard, FilterKind, Kind, Operation, Orientation, Widget, WidgetId};
+use chalkline_spec::{Calculation, Catalog, Dashboard, DatasetId, Definition, FilterKind, Kind, Operation, Orientation, Widget, WidgetId};
 
 use super::Section;
 
 const NAMED_IN_A_GROUP: usize = 4;
 
 /// What some operations did to a dashboard, in one line.
-pub fn summarise(operations: &[Operation], before: &Dashboard, after: &Dashboard) -> String {
-    let narrator = Narrator { before, after };
+pub fn summarise(operations: &[Operation], before: &Dashboard, after: &Dashboard, catalog: &Catalog) -> String {
+    let narrator = Narrator { before, after, catalog };
     operations.iter().map(|operation| narrator.leaf(operation, true).0).collect::<Vec<_>>().join("; ")
 }
 
 pub(super) struct Narrator<'a> {
     pub before: &'a Dashboard,
     pub after: &'a Dashboard,
+    pub catalog: &'a Catalog,
 }
 
 impl Narrator<'_> {
@@ -51,10 +52,12 @@ impl Narrator<'_> {
                     if is_top { format!("Filter by {subject}") } else { capitalised(&format!("{control}: {subject}")) };
                 (
                     title,
-                    format!("A {control} that narrows every widget on the same data. It starts with nothing selected."),
+                    format!("A {control} that narrows every widget on the same or related data. It starts with nothing selected."),
                 )
             }
             Operation::RemoveFilter { .. } => (format!("Remove {subject}"), "The widgets stay as they are.".to_owned()),
+            Operation::Define { definition } => self.definition(definition),
+            Operation::Undefine { .. } => (format!("Remove {subject}"), "No file is changed.".to_owned()),
         }
     }
 
@@ -69,7 +72,9 @@ impl Narrator<'_> {
         let mut sections: Vec<Section> = operations.iter().map(|operation| Section::of(operation)).collect();
         sections.dedup();
         match sections.as_slice() {
-            [Section::Removals] => format!("Remove {subjects}"),
+            [Section::Reshaping] => format!("Reshape the data into {subjects}"),
+            [Section::Definitions] => format!("Define {subjects}"),
+            [Section::Removals | Section::Clearing] => format!("Remove {subjects}"),
             [Section::Title | Section::Changes | Section::Arrangement] => format!("Change {subjects}"),
             [Section::Filters] => format!("Filter by {subjects}"),
             [Section::Figures] => add("headline figure"),
@@ -91,11 +96,20 @@ impl Narrator<'_> {
                 several => counted(several.len(), "widget"),
             },
             Operation::AddFilter { filter } => filter.column.clone(),
+            Operation::Define { definition } => definition.noun(),
+            Operation::Undefine { key } => self.before.model.get(key).map_or_else(|| key.to_string(), Definition::noun),
             Operation::RemoveFilter { id } => self
                 .before
                 .filter(id)
                 .map_or_else(|| "a filter".to_owned(), |filter| format!("the {} filter", filter.column)),
         }
+    }
+
+    fn definition(&self, definition: &Definition) -> (String, String) {
+        let name_of = |id: &DatasetId| self.catalog.dataset(id).map_or_else(|| id.to_string(), |dataset| dataset.name.clone());
+        let made = if let Definition::Derived(derived) = definition { self.catalog.dataset(&derived.id) } else { None };
+        let size = made.map(|made| format!("It gives {} and {}. ", counted(made.rows, "row"), counted(made.columns.len(), "column")));
+        (definition.describe(&name_of), format!("{}No file is changed, and this holds for later files too.", size.unwrap_or_default()))
     }
 
     fn name(&self, id: &WidgetId) -> String {
