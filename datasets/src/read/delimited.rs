@@ -48,8 +48,11 @@ fn encoding(bytes: &[u8]) -> &'static Encoding {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..bytes.len().min(valid + DETECTED_BYTES)], false);
-    detector.guess(None, Utf8Detection::Allow)
+    let start = &bytes[..bytes.len().min(valid + DETECTED_BYTES)];
+    detector.feed(start, false);
+    // The detector goes by words, so it takes the £ of a price for the Polish Ł that shares its byte.
+    let has_pounds = start.windows(2).any(|pair| matches!(pair, [0xa3, b'0'..=b'9']));
+    detector.guess(has_pounds.then_some(b"uk"), Utf8Detection::Allow)
 }
 
 fn split(text: &str, separator: u8) -> Result<Grid, ReadFault> {

@@ -42,7 +42,9 @@ fn is_title(grid: &Grid, shape: &Shape, position: usize) -> bool {
     let own = filled(row);
     let is_remark = grid.filled(row).next().is_some_and(|(_, cell)| cell.ends_with(':') || cell.starts_with("# "));
     if own == 1 && (shape.width > 2 || (shape.width == 2 && grid.fields(row) == 1)) {
-        return true;
+        // Directly above the data, it is a header that names only one column.
+        let spans_table = grid.separator().is_none() || grid.fields(row) >= shape.width;
+        return !(spans_table && shape.sample.get(position + 1) == Some(&(row + 1)) && is_data(grid, shape, row + 1));
     }
     let mut widest = own;
     let mut is_apart = false;
@@ -77,7 +79,8 @@ fn is_title(grid: &Grid, shape: &Shape, position: usize) -> bool {
 /// Numbers that count up by one are names: years, months, or a program's default.
 fn is_data(grid: &Grid, shape: &Shape, row: usize) -> bool {
     let numbers: Vec<i64> = grid.filled(row).filter_map(|(_, cell)| cell.parse().ok()).collect();
-    let counts_up = numbers.len() > 1 && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+    let is_run = numbers.len() > 2 || matches!(numbers[..], [1900..=2100, _]);
+    let counts_up = is_run && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
     shape.has_data(grid, row) && shape.words_among_values(grid, row) == 0 && !counts_up
 }
 

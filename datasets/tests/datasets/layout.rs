@@ -89,6 +89,7 @@ fn every_column_gets_a_name_of_its_own() {
     assert_eq!(data.names(), ["a", "a 3", "a 2", "Column 4", "two lines"]);
     data.assert_note("repeats “a”");
     data.assert_note("“Column 4”");
+    assert_eq!(csv(format!("town,,\n{BODY}")).names(), ["town", "Column 2", "Column 3"]);
 }
 
 #[test]

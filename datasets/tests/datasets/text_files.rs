@@ -71,3 +71,16 @@ fn labels_that_look_the_same_are_one_and_near_misses_are_named() {
     assert_eq!(data.values("town"), ["LA PAZ", "La Paz", "León"]);
     data.assert_note("“La Paz” and “LA PAZ” are counted as different values");
 }
+
+#[test]
+fn a_lone_pound_sign_is_western_and_other_alphabets_are_still_recognised() {
+    assert_eq!(csv(b"item,price\nA,\xa33.50\nB,\xa34\n").sum("price"), 7.5);
+    for (encoding, towns) in [
+        (encoding_rs::WINDOWS_1250, ["Białystok", "Częstochowa", "Gdańsk", "Wrocław", "Łódź"]),
+        (encoding_rs::WINDOWS_1251, ["Казань", "Москва", "Новосибирск", "Самара", "Томск"]),
+        (encoding_rs::SHIFT_JIS, ["さいたま", "京都", "大阪", "東京", "横浜"]),
+    ] {
+        let text = format!("town,units\n{},1\n", towns.join(",1\n"));
+        assert_eq!(csv(encoding.encode(&text).0).values("town"), towns);
+    }
+}
