@@ -11,10 +11,13 @@ use crate::QueryError;
 /// Past this many bins from zero, floats no longer tell one edge from the next.
 const MAX_BIN: f64 = 1e12;
 
-pub fn check(dataset: &Dataset, query: &Query) -> Result<(), QueryError> {
-    if query.dataset != dataset.id {
-        return Err(QueryError::OtherDataset { asked: query.dataset.to_string(), given: dataset.id.to_string() });
-    }
+pub fn dataset<'a>(catalog: &'a chalkline_spec::Catalog, id: &chalkline_spec::DatasetId) -> Result<&'a Dataset, QueryError> {
+    catalog.dataset(id).ok_or_else(|| QueryError::UnknownDataset { dataset: id.to_string() })
+}
+
+pub fn check(catalog: &chalkline_spec::Catalog, query: &Query) -> Result<(), QueryError> {
+    let query = &catalog.current_query(query);
+    let dataset = dataset(catalog, &query.dataset)?;
     let ranks = matches!(query.sort, Sort::Largest | Sort::Smallest) || !query.folds.is_empty();
     if query.measures.is_empty() && (ranks || query.dimensions.is_empty()) {
         return Err(QueryError::NoMeasure);
@@ -134,6 +137,7 @@ fn fits(field: &Dimension, data_type: DataType, value: &Value, must_be_key: bool
 
 fn calculation(dataset: &Dataset, checked: &Calculation, must_be_number: bool) -> Result<(), QueryError> {
     match checked {
+        Calculation::Last { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => Err(QueryError::Failed("not supported".into())),
         Calculation::Rows { only } => clauses(dataset, only),
         Calculation::Formula { left, right, .. } => {
             calculation(dataset, left, true)?;
@@ -145,7 +149,7 @@ fn calculation(dataset: &Dataset, checked: &Calculation, must_be_number: bool) -
                 let (_, column) = find(dataset, name)?;
                 match function {
                     Aggregate::Sum => addable(column, is_bare)?,
-                    Aggregate::Mean | Aggregate::Median => numbers(column, "averaged")?,
+                    Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) => numbers(column, "averaged")?,
                     Aggregate::Min | Aggregate::Max if is_bare && !must_be_number => {}
                     Aggregate::Count | Aggregate::DistinctCount if is_bare => {}
                     Aggregate::Min | Aggregate::Max | Aggregate::Count | Aggregate::DistinctCount => {

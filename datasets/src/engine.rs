@@ -2,12 +2,12 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use chalkline_spec::{Dataset, Query, Table};
+use chalkline_spec::{Catalog, Dataset, Query, Table};
 use tokio::sync::Semaphore;
 
 use crate::cache::Cache;
 use crate::store::Store;
-use crate::{QueryError, ReadError, ReadFault, check, evaluator, import, partial, query};
+use crate::{QueryError, ReadError, ReadFault, evaluator, import, query};
 
 const CACHE_BYTES: usize = 1 << 30;
 
@@ -43,33 +43,17 @@ impl Engine {
             .map_err(|fault| ReadError { file: file_name.to_owned(), fault })
     }
 
-    pub async fn query(&self, dataset: &Dataset, query: &Query) -> Result<Table, QueryError> {
-        self.answer(dataset, query, |shared, dataset, query| {
-            query::run(dataset, query, |position| shared.cache.column(&shared.store, dataset, position))
-        })
-        .await
+    pub async fn query(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, QueryError> {
+        let (catalog, query) = (catalog.clone(), query.clone());
+        self.run(QueryError::Failed, move |shared| query::answer(shared, &catalog, &query)).await
     }
 
     /// The same answer as [`Self::query`], from a plain loop over rows that are read afresh from disk.
     ///
     /// The two add up in different orders, so fractional results can differ in their last digits.
-    pub async fn recompute(&self, dataset: &Dataset, query: &Query) -> Result<Table, QueryError> {
-        self.answer(dataset, query, |shared, dataset, query| evaluator::evaluate(&shared.store, dataset, query)).await
-    }
-
-    async fn answer(
-        &self,
-        dataset: &Dataset,
-        query: &Query,
-        method: fn(&Shared, &Dataset, &Query) -> Result<Table, QueryError>,
-    ) -> Result<Table, QueryError> {
-        check::check(dataset, query)?;
-        let (dataset, query) = (dataset.clone(), query.clone());
-        self.run(QueryError::Failed, move |shared| {
-            let table = method(shared, &dataset, &query)?;
-            Ok(Table { partial: partial::periods(&dataset, &query, &table.rows), ..table })
-        })
-        .await
+    pub async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, QueryError> {
+        let (catalog, query) = (catalog.clone(), query.clone());
+        self.run(QueryError::Failed, move |shared| evaluator::answer(&shared.store, &catalog, &query)).await
     }
 
     pub(crate) async fn run<T: Send + 'static, E: Send + 'static>(

@@ -21,7 +21,7 @@ pub fn evaluate(store: &Store, dataset: &Dataset, query: &Query) -> Result<Table
     let rows = Rows::read(store, dataset, query)?;
     let passing: Vec<usize> = (0..dataset.rows as usize).filter(|&row| rows.passes(&query.filters, row)).collect();
     let total = |measure: &Measure| {
-        measure.transform.map(|Transform::ShareOfTotal| tally::calculate(&rows, &measure.calculation, &passing))
+        measure.transform.map(|_: Transform| tally::calculate(&rows, &measure.calculation, &passing))
     };
     let totals: Vec<Option<Value>> = query.measures.iter().map(total).collect();
     let measure = |members: &[usize]| -> Vec<Value> {
@@ -96,4 +96,12 @@ fn add_empty_groups(groups: &mut Groups, first: &Dimension) {
     for keys in wanted {
         groups.entry(keys).or_default();
     }
+}
+
+pub fn answer(store: &Store, catalog: &chalkline_spec::Catalog, query: &Query) -> Result<Table, QueryError> {
+    crate::check(catalog, query)?;
+    let query = &catalog.current_query(query);
+    let dataset = crate::check::dataset(catalog, &query.dataset)?;
+    let table = evaluate(store, dataset, query)?;
+    Ok(Table { partial: crate::partial::periods(dataset, query, &table.rows), ..table })
 }

@@ -17,11 +17,13 @@ mod profile;
 mod query;
 mod query_error;
 mod read;
+mod relate;
 mod role;
 mod sample;
 mod store;
 mod values;
 
+pub use check::check;
 pub use engine::Engine;
 pub use error::{ReadError, ReadFault};
 pub use query_error::QueryError;

@@ -8,7 +8,7 @@ use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
 
 /// In the order of `rows`.
 pub fn periods(dataset: &Dataset, query: &Query, rows: &[Vec<Value>]) -> Vec<Value> {
-    let Some(Dimension::Period { column: name, grain }) = query.dimensions.first() else { return Vec::new() };
+    let Some(Dimension::Period { column: name, grain, .. }) = query.dimensions.first() else { return Vec::new() };
     let Some(column) = dataset.column(name) else { return Vec::new() };
     // A row that stands for a whole period or more is either in or out.
     if column.profile.cadence.is_some_and(|cadence| cadence >= *grain) {

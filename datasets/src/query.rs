@@ -66,3 +66,11 @@ fn measured(
     let groups = summary::groups(rows, groupings, resolved)?.into_iter();
     Ok(groups.map(|group| [group.keys, summary::measures(resolved, &group.summaries, totals)].concat()).collect())
 }
+
+pub fn answer(shared: &crate::engine::Shared, catalog: &chalkline_spec::Catalog, query: &Query) -> Result<Table, QueryError> {
+    crate::check(catalog, query)?;
+    let query = &catalog.current_query(query);
+    let dataset = crate::check::dataset(catalog, &query.dataset)?;
+    let table = run(dataset, query, |position| shared.cache.column(&shared.store, dataset, position))?;
+    Ok(Table { partial: crate::partial::periods(dataset, query, &table.rows), ..table })
+}

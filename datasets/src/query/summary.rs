@@ -67,7 +67,7 @@ fn parts(name: &str, function: Aggregate) -> Vec<Expr> {
                 operand.cast(DataType::Float64).abs().sum().alias(format!("{name} size")),
             ];
         }
-        Aggregate::Median => operand.cast(DataType::Float64).median(),
+        Aggregate::Median | Aggregate::Percentile(_) => operand.cast(DataType::Float64).median(),
         Aggregate::Min => operand.min(),
         Aggregate::Max => operand.max(),
         Aggregate::Count => operand.count(),
@@ -101,7 +101,7 @@ fn finish(frame: &DataFrame, name: &str, function: Aggregate) -> PolarsResult<Ve
 pub fn of_nothing(resolved: &ResolvedQuery) -> Vec<Value> {
     let nothing = |function| match function {
         Aggregate::Count | Aggregate::DistinctCount => Value::Int(0),
-        Aggregate::Sum | Aggregate::Mean | Aggregate::Median | Aggregate::Min | Aggregate::Max => Value::Null,
+        Aggregate::Sum | Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) | Aggregate::Min | Aggregate::Max => Value::Null,
     };
     resolved.summaries.iter().map(|summary| nothing(summary.function)).collect()
 }

@@ -128,7 +128,7 @@ fn query() -> impl Strategy<Value = Query> {
             groupings.iter().enumerate().filter_map(|(dimension, (_, keep))| Some(Fold { dimension, keep: (*keep)? }));
         let folds = folds.collect();
         let dimensions = groupings.into_iter().map(|((dimension, _), _)| dimension).collect();
-        Query { dataset: "key-1".into(), dimensions, measures, filters, sort, limit, folds }
+        Query { filters, sort, limit, folds, ..Query::new("key-1".into(), dimensions, measures) }
     })
 }
 

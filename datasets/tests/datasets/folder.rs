@@ -1,10 +1,11 @@
 //! A real engine on a temporary folder, and short ways to write and read values.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use chalkline_datasets::{Engine, ReadError};
 use chalkline_spec::{
-    Aggregate, Calculation, Column, Dataset, Dimension, Grain, Measure, NumberFormat, Query, Table, Value,
+    Aggregate, Calculation, Catalog, Column, Dataset, Dimension, Grain, Measure, NumberFormat, Query, Table, Value,
 };
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
@@ -64,6 +65,10 @@ pub fn column_of(name: &str, cells: &[impl AsRef<str>]) -> Data {
 }
 
 impl Data {
+    pub fn catalog(&self) -> Arc<Catalog> {
+        Arc::new(Catalog { datasets: vec![self.dataset.clone()], ..Catalog::default() })
+    }
+
     pub fn column(&self, name: &str) -> &Column {
         self.dataset.column(name).unwrap_or_else(|| panic!("no {name} among {:?}", self.names()))
     }
@@ -94,8 +99,8 @@ impl Data {
     #[track_caller]
     pub fn answer(&self, query: &Query) -> Table {
         let Folder { engine, runtime, .. } = &self.folder;
-        let fast = runtime.block_on(engine.query(&self.dataset, query)).unwrap();
-        let slow = runtime.block_on(engine.recompute(&self.dataset, query)).unwrap();
+        let fast = runtime.block_on(engine.query(&self.catalog(), query)).unwrap();
+        let slow = runtime.block_on(engine.recompute(&self.catalog(), query)).unwrap();
         let is_close = |(a, b): (&Value, &Value)| match (a, b) {
             (Value::Float(a), Value::Float(b)) => (a - b).abs() <= 1e-10 * a.abs().max(b.abs()),
             _ => a == b,
@@ -125,7 +130,7 @@ pub fn of(function: Aggregate, column: &str) -> Measure {
 }
 
 pub fn period(column: &str, grain: Grain) -> Dimension {
-    Dimension::Period { column: column.to_owned(), grain }
+    Dimension::period(column, grain)
 }
 
 pub fn bins(column: &str, width: f64) -> Dimension {

@@ -12,8 +12,8 @@ fn assert_refused(change: impl FnOnce(&mut Query), words: &str) {
     change(&mut query);
     let (engine, runtime) = (&data.folder.engine, &data.folder.runtime);
     for outcome in [
-        runtime.block_on(engine.query(&data.dataset, &query)),
-        runtime.block_on(engine.recompute(&data.dataset, &query)),
+        runtime.block_on(engine.query(&data.catalog(), &query)),
+        runtime.block_on(engine.recompute(&data.catalog(), &query)),
     ] {
         let message = outcome.unwrap_err().to_string();
         assert!(message.contains(words), "{message}");

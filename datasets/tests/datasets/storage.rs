@@ -19,8 +19,8 @@ fn the_evaluator_reads_the_disk_where_the_engine_uses_its_cache() {
     let before = data.answer(&query);
     std::fs::remove_file(data.folder.stored().join("key-1.parquet")).unwrap();
     let Folder { engine, runtime, .. } = &data.folder;
-    assert_eq!(runtime.block_on(engine.query(&data.dataset, &query)).unwrap(), before);
-    let message = runtime.block_on(engine.recompute(&data.dataset, &query)).unwrap_err().to_string();
+    assert_eq!(runtime.block_on(engine.query(&data.catalog(), &query)).unwrap(), before);
+    let message = runtime.block_on(engine.recompute(&data.catalog(), &query)).unwrap_err().to_string();
     assert!(message.contains("Add the file again"), "{message}");
 }
 

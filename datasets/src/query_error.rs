@@ -1,0 +1,35 @@
+use polars::error::PolarsError;
+use thiserror::Error;
+
+/// Why a query has no answer.
+#[derive(Debug, Error)]
+pub enum QueryError {
+    #[error("There is no dataset “{dataset}”. Add its file, or choose another dataset.")]
+    UnknownDataset { dataset: String },
+    #[error("“{dataset}” has no column “{column}”. The nearest is “{nearest}”.")]
+    UnknownColumn { dataset: String, column: String, nearest: String },
+    #[error("“{column}” holds {holds}, not numbers, so it cannot be {action}. Count it, or choose a number column.")]
+    NotNumbers { column: String, holds: &'static str, action: &'static str },
+    #[error("“{column}” holds {holds}, so its sum means nothing. Count it or group by it instead.")]
+    NotAdditive { column: String, holds: &'static str },
+    #[error("“{column}” holds {holds}, not dates, so it has no {unit}. Use its own values, or choose a date column.")]
+    NotDates { column: String, holds: &'static str, unit: &'static str },
+    #[error("“{column}” cannot be compared with “{value}”. Filter it by {expected}.")]
+    WrongValue { column: String, value: String, expected: String },
+    #[error("“{column}” cannot be put in bins {width:?} wide. Choose a width above zero that suits its range.")]
+    BinWidth { column: String, width: f64 },
+    #[error("Grouping {position} (counted from 0) cannot be folded. Fold each of the query's groupings at most once.")]
+    FoldPosition { position: usize },
+    #[error("The query has nothing to calculate or rank by. Add a measure.")]
+    NoMeasure,
+    #[error("The stored rows of “{dataset}” cannot be read ({cause}). Add the file again.")]
+    RowsLost { dataset: String, cause: String },
+    #[error("The query failed ({0}). Try a simpler one.")]
+    Failed(String),
+}
+
+impl From<PolarsError> for QueryError {
+    fn from(error: PolarsError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
