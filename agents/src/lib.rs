@@ -21,7 +21,7 @@ mod steps;
 mod survey;
 
 pub use basis::{Preview, lineage, preview};
-pub use builtin::{BuiltInPlanner, example_requests};
+pub use builtin::{BuiltInPlanner, example_requests, refresh_comparisons, suggested_recipes};
 pub use difference::dry_run;
 pub use executor::{Ending, ROUND_LIMIT};
 pub use gate::filter_misfit;

@@ -21,8 +21,7 @@ pub struct Drift<'a> {
 }
 
 impl Drift<'_> {
-    /// `stopped_by` names the widgets that lack a column.
-    pub fn mends(&self, stopped_by: impl Fn(&str) -> Vec<WidgetId>) -> Vec<Mend> {
+    pub fn mends(&self, stopped: &[WidgetId]) -> Vec<Mend> {
         let is_known = |heading: &Heading| self.expected.iter().any(|old| old.name == heading.name);
         let mut fresh: Vec<(usize, &Heading)> = self.arrived.iter().enumerate().filter(|(_, new)| !is_known(new)).collect();
         let mut mends = Vec::new();
@@ -43,7 +42,7 @@ impl Drift<'_> {
                     (format!("{file} has no “{name}”, but it has a new column, “{}”.", new.name), format!("Read “{}” as “{name}”", new.name))
                 }
             };
-            mends.push(Mend { dataset: self.dataset.clone(), message, action, reading, widgets: stopped_by(name) });
+            mends.push(Mend { dataset: self.dataset.clone(), message, action, reading, widgets: stopped.to_vec() });
         }
         mends
     }

@@ -7,7 +7,8 @@ CREATE TABLE dashboards (
     document TEXT NOT NULL
 ) STRICT;
 
-CREATE TABLE datasets (
+-- Each state that a dashboard's files and datasets have been in. The last is the current one.
+CREATE TABLE stocks (
     dashboard TEXT NOT NULL REFERENCES dashboards,
     position INTEGER NOT NULL,
     document TEXT NOT NULL,

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use chalkline_spec::{DashboardId, Selection};
+use chalkline_spec::api::State;
+use chalkline_spec::{Catalog, DashboardId, Selection};
 use clap::Parser;
 
 use crate::Service;
@@ -73,16 +74,20 @@ async fn open(input: &Input) -> anyhow::Result<Workflow> {
     Ok(Workflow::new(service, id, !input.json))
 }
 
+fn catalog(state: State) -> Catalog {
+    Catalog { datasets: state.datasets, links: state.links, problems: state.problems }
+}
+
 async fn inspect(input: Input) -> anyhow::Result<Output> {
-    let datasets = open(&input).await?.state()?.datasets;
-    let text = if input.json { json::datasets(&datasets) } else { text::datasets(&datasets) };
+    let catalog = catalog(open(&input).await?.state().await?);
+    let text = if input.json { json::datasets(&catalog) } else { text::datasets(&catalog) };
     Ok(Output { text, is_complete: true })
 }
 
 async fn plan(arguments: PlanArguments) -> anyhow::Result<Output> {
     let mut workflow = open(&arguments.input).await?;
     workflow.plan(&arguments.ask, &arguments.revise).await?;
-    let plan = workflow.state()?.pending.map(|pending| pending.plan);
+    let plan = workflow.state().await?.pending.map(|pending| pending.plan);
     let (plan, transcript) = (plan.as_ref(), &workflow.transcript.with_plan(plan.as_ref()));
     let text = if arguments.input.json { json::plan(plan, transcript) } else { text::plan(plan, transcript) };
     Ok(Output { text, is_complete: transcript.is_complete() })
@@ -101,17 +106,18 @@ async fn build(arguments: BuildArguments) -> anyhow::Result<Output> {
     if let Some((path, format)) = arguments.out.as_deref().zip(format) {
         export(&workflow, path, format).await?;
     }
-    let dashboard = workflow.state()?.dashboard;
+    let state = workflow.state().await?;
+    let (dashboard, catalog) = (state.dashboard.clone(), catalog(state));
     let tables = workflow.tables(dashboard.widgets.iter().map(|widget| widget.query.clone())).await?;
-    let write = if arguments.input.json { json::dashboard } else { text::dashboard };
+    let transcript = &workflow.transcript;
     Ok(Output {
-        text: write(&dashboard, &tables, &workflow.transcript),
+        text: if arguments.input.json { json::dashboard(&dashboard, &catalog, &tables, transcript) } else { text::dashboard(&dashboard, &tables, transcript) },
         is_complete: workflow.transcript.is_complete(),
     })
 }
 
 async fn export(workflow: &Workflow, path: &Path, format: Format) -> anyhow::Result<()> {
-    let state = workflow.state()?;
+    let state = workflow.state().await?;
     let tables =
         workflow.tables(state.dashboard.widgets.iter().map(|widget| widget.drawn_query(&Selection::default()))).await?;
     let bytes = Export { dashboard: &state.dashboard, datasets: &state.datasets, tables: &tables }.render(format)?;

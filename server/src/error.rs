@@ -23,6 +23,8 @@ pub enum ServiceError {
     #[error("{0}")]
     UnreadableFile(String),
     #[error("{0}")]
+    RepeatedRows(String),
+    #[error("{0}")]
     DataFolder(String),
     #[error("The data folder could not be read or written: {0}. Check its free space and permissions.")]
     Storage(String),
@@ -41,6 +43,7 @@ impl ServiceError {
             Self::PlanEmpty => "plan_empty",
             Self::NothingToUndo => "nothing_to_undo",
             Self::UnreadableFile(_) => "unreadable_file",
+            Self::RepeatedRows(_) => "repeated_rows",
             Self::DataFolder(_) | Self::Storage(_) => "internal",
         }
     }

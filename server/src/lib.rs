@@ -9,7 +9,9 @@ pub mod http;
 mod ports;
 mod service;
 mod session;
+mod stock;
 mod store;
+mod work;
 
 pub use error::ServiceError;
-pub use service::{Actor, Job, Service};
+pub use service::{Actor, Arrival, Job, Service};

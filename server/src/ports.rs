@@ -1,25 +1,59 @@
 //! The agents' ports, implemented on the engine and a session.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use async_trait::async_trait;
 use chalkline_agents::{Conversation, Data, PortError, WriteError, Writer, dry_run};
 use chalkline_datasets::Engine;
-use chalkline_spec::{Dashboard, Dataset, Entry, Mode, Operation, Query, Table};
+use chalkline_spec::{Catalog, Dashboard, Dataset, Entry, Mode, Model, Operation, Query, Table};
 
 use crate::ServiceError;
 use crate::session::{Session, Snapshot};
+use crate::stock::Stock;
 
-pub(crate) struct EngineData(pub Engine);
+/// The built model, the pending plan's, and a couple being tried.
+const CATALOGS_KEPT: usize = 4;
+
+/// A session's latest catalogs, by stamp, newest first.
+#[derive(Default)]
+pub(crate) struct Catalogs(Mutex<Vec<(String, Arc<Catalog>)>>);
+
+/// One state of a dashboard's files.
+pub(crate) struct EngineData {
+    pub engine: Engine,
+    pub stock: Arc<Stock>,
+    pub sources: Vec<Dataset>,
+    pub catalogs: Arc<Catalogs>,
+}
 
 #[async_trait]
 impl Data for EngineData {
-    async fn query(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError> {
-        self.0.query(dataset, query).await.map_err(|error| PortError(error.to_string()))
+    fn sources(&self) -> &[Dataset] {
+        &self.sources
     }
 
-    async fn recompute(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError> {
-        self.0.recompute(dataset, query).await.map_err(|error| PortError(error.to_string()))
+    async fn catalog(&self, model: &Model) -> Arc<Catalog> {
+        let stamp = self.stock.stamp(model);
+        let kept = || self.catalogs.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kept().iter().find(|(other, _)| *other == stamp).map(|(_, catalog)| catalog.clone());
+        let catalog = match known {
+            Some(catalog) => catalog,
+            None => Arc::new(self.engine.catalog(&self.sources, &self.stock.proposed, model).await),
+        };
+        let mut kept = kept();
+        kept.retain(|(other, _)| *other != stamp);
+        kept.insert(0, (stamp, catalog.clone()));
+        kept.truncate(CATALOGS_KEPT);
+        catalog
+    }
+
+    async fn query(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {
+        self.engine.query(catalog, query).await.map_err(|error| PortError(error.to_string()))
+    }
+
+    async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {
+        self.engine.recompute(catalog, query).await.map_err(|error| PortError(error.to_string()))
     }
 }
 

@@ -3,6 +3,8 @@
 mod editing;
 mod importing;
 mod requests;
+mod trying;
+mod updating;
 mod viewing;
 
 use std::path::Path;
@@ -11,14 +13,15 @@ use std::sync::Arc;
 use chalkline_agents::{BuiltInPlanner, Inspector, Planner};
 use chalkline_datasets::Engine;
 use chalkline_spec::api::DashboardSummary;
-use chalkline_spec::{DashboardId, Mode};
+use chalkline_spec::{DashboardId, Mode, Model};
 use dashmap::DashMap;
 
 use crate::ServiceError;
 use crate::ports::EngineData;
-use crate::session::{Record, Session};
+use crate::session::{Record, Session, Snapshot};
 use crate::store::{Folder, Store};
 pub use editing::Actor;
+pub use importing::Arrival;
 pub use requests::Job;
 
 /// Cheap to clone. It needs tokio's multi-threaded runtime.
@@ -72,8 +75,19 @@ impl Service {
         Ok(self.sessions.entry(id.clone()).or_try_insert_with(load)?.clone())
     }
 
-    fn inspector(&self, session: &Arc<Session>) -> Inspector {
-        let datasets = session.snapshot().datasets.to_vec();
-        Inspector::new(datasets, Arc::new(EngineData(self.engine.clone())), session.clone())
+    /// On the dashboard as it is built now.
+    async fn inspector(&self, session: &Arc<Session>) -> Inspector {
+        let snapshot = session.snapshot();
+        self.inspector_at(session, &snapshot, &snapshot.record.work.dashboard.model).await
+    }
+
+    async fn inspector_at(&self, session: &Arc<Session>, snapshot: &Snapshot, model: &Model) -> Inspector {
+        let data = EngineData {
+            engine: self.engine.clone(),
+            stock: snapshot.stock.clone(),
+            sources: snapshot.stock.datasets(),
+            catalogs: session.catalogs.clone(),
+        };
+        Inspector::open(model, Arc::new(data), session.clone()).await
     }
 }

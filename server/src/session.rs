@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::Activity;
-use chalkline_spec::{
-    Dashboard, DashboardId, Dataset, Entry, Event, Mode, Outcome, Plan, PlanHash, Report, Widget, WidgetId,
-};
+use chalkline_spec::{DashboardId, Entry, Event, Mode, Outcome, Plan, PlanHash, Report};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use crate::ServiceError;
+use crate::ports::Catalogs;
+use crate::stock::{Source, Stock};
 use crate::store::{List, Shelf, Store};
+use crate::work::Work;
 
 /// The stored state of a dashboard.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,25 +23,18 @@ pub(crate) struct Record {
     pub work: Work,
 }
 
-/// What an undo puts back.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Work {
-    pub dashboard: Dashboard,
-    /// The widgets that passed every check, as they were then.
-    pub checked: Vec<Widget>,
-    pub focus: Option<WidgetId>,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Revision {
     summary: String,
     before: Work,
+    /// The earlier states of the sources that the change gave other rows.
+    sources: Vec<Source>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
     pub record: Record,
-    pub datasets: Arc<Vec<Dataset>>,
+    pub stock: Arc<Stock>,
     pub pending: Option<Arc<Plan>>,
     pub sequence: u64,
     pub undo_depth: u64,
@@ -50,6 +44,7 @@ pub(crate) struct Snapshot {
 
 pub(crate) struct Session {
     pub id: DashboardId,
+    pub catalogs: Arc<Catalogs>,
     store: Arc<Store>,
     current: watch::Sender<Arc<Snapshot>>,
 }
@@ -68,14 +63,14 @@ impl Session {
             Ok(Snapshot {
                 pending: record.pending.as_ref().map(|hash| shelf.plan(hash)).transpose()?.map(Arc::new),
                 record,
-                datasets: Arc::new(shelf.after(List::Datasets, 0)?),
+                stock: Arc::new(shelf.after(List::Stocks, shelf.len(List::Stocks)?.saturating_sub(1))?.pop().unwrap_or_default()),
                 sequence: shelf.len(List::Events)?,
                 undo_depth: shelf.len(List::Revisions)?,
                 lock_count: 0,
             })
         })?;
         let was_interrupted = snapshot.record.activity != Activity::Idle;
-        let session = Self { id: id.clone(), store, current: watch::Sender::new(Arc::new(snapshot)) };
+        let session = Self { id: id.clone(), catalogs: Arc::default(), store, current: watch::Sender::new(Arc::new(snapshot)) };
         if was_interrupted {
             session.give_up("Chalkline was stopped before this request finished.");
         }
@@ -153,10 +148,9 @@ impl Change<'_> {
         self.say(Entry::ModeChanged { mode })
     }
 
-    pub fn add_dataset(&mut self, dataset: Dataset) -> Result<(), ServiceError> {
-        self.shelf.push(List::Datasets, &dataset)?;
-        self.say(Entry::DataAdded { dataset: dataset.id.clone() })?;
-        Arc::make_mut(&mut self.next.datasets).push(dataset);
+    pub fn restock(&mut self, stock: Stock) -> Result<(), ServiceError> {
+        self.shelf.push(List::Stocks, &stock)?;
+        self.next.stock = Arc::new(stock);
         Ok(())
     }
 
@@ -185,15 +179,25 @@ impl Change<'_> {
 
     /// Starts an undo step.
     pub fn remember(&mut self, summary: String) -> Result<(), ServiceError> {
-        self.next.undo_depth =
-            self.shelf.push(List::Revisions, &Revision { summary, before: self.next.record.work.clone() })?;
+        self.remember_data(summary, Vec::new())
+    }
+
+    /// Starts an undo step that also brings back these states of some sources.
+    pub fn remember_data(&mut self, summary: String, sources: Vec<Source>) -> Result<(), ServiceError> {
+        let revision = Revision { summary, before: self.next.record.work.clone(), sources };
+        self.next.undo_depth = self.shelf.push(List::Revisions, &revision)?;
         Ok(())
     }
 
     pub fn undo(&mut self) -> Result<(), ServiceError> {
-        let Revision { summary, before } = self.shelf.pop(List::Revisions)?.ok_or(ServiceError::NothingToUndo)?;
+        let Revision { summary, before, sources } = self.shelf.pop(List::Revisions)?.ok_or(ServiceError::NothingToUndo)?;
         self.next.undo_depth = self.shelf.len(List::Revisions)?;
         self.next.record.work = before;
+        if !sources.is_empty() {
+            let mut stock = (*self.next.stock).clone();
+            stock.exchange(sources);
+            self.restock(stock)?;
+        }
         self.say(Entry::Undone { summary })
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::ServiceError;
-pub(crate) use folder::Folder;
+pub(crate) use folder::{Folder, fingerprint};
 
 /// Run in order. SQLite's `user_version` counts those that are done.
 const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1_start.sql")];
@@ -29,7 +29,8 @@ pub(crate) struct Shelf<'a> {
 /// A dashboard's lists, each numbered from 1.
 #[derive(Clone, Copy)]
 pub(crate) enum List {
-    Datasets,
+    /// Each state that the files have been in. The last is the current one.
+    Stocks,
     Events,
     Revisions,
 }
@@ -159,7 +160,7 @@ impl Shelf<'_> {
 impl List {
     fn table(self) -> &'static str {
         match self {
-            Self::Datasets => "datasets",
+            Self::Stocks => "stocks",
             Self::Events => "events",
             Self::Revisions => "revisions",
         }

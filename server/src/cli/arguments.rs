@@ -34,7 +34,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct ServeArguments {
-    /// CSV, TSV, Excel or Parquet files to load
+    /// CSV, TSV, Excel, ODS, JSON or Parquet files to load
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The port to listen on; 0 picks a free one
@@ -47,7 +47,7 @@ pub(super) struct ServeArguments {
 
 #[derive(Args)]
 pub(super) struct Input {
-    /// CSV, TSV, Excel or Parquet files to read
+    /// CSV, TSV, Excel, ODS, JSON or Parquet files to read
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Print JSON for a program

@@ -1,6 +1,6 @@
 //! The `--json` output. Its keys are a promise to programs: add to them, never change them.
 
-use chalkline_spec::{Column, Dashboard, DataType, Dataset, Dimension, Plan, Step, Table, Value, Widget};
+use chalkline_spec::{Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Plan, Step, Table, Value, Widget};
 use serde_json::{Value as Json, json};
 
 use super::transcript::Transcript;
@@ -8,12 +8,21 @@ use super::transcript::Transcript;
 /// Whole numbers up to here are exact in a float.
 const EXACT_INTEGERS: f64 = 9e15;
 
-pub(super) fn datasets(datasets: &[Dataset]) -> String {
+pub(super) fn datasets(catalog: &Catalog) -> String {
     let dataset = |dataset: &Dataset| {
         let columns: Vec<Json> = dataset.columns.iter().map(column).collect();
         json!({"name": dataset.name, "file": dataset.file, "rows": dataset.rows, "notes": dataset.notes, "columns": columns})
     };
-    format!("{}\n", json!({"datasets": datasets.iter().map(dataset).collect::<Vec<_>>()}))
+    let name = |id: &DatasetId| catalog.dataset(id).map(|dataset| &dataset.name);
+    let link = |link: &Link| {
+        let keys = &link.relationship;
+        json!({
+            "from": name(&keys.from), "from_column": keys.from_column, "to": name(&keys.to), "to_column": keys.to_column,
+            "unmatched_rows": link.unmatched_rows,
+        })
+    };
+    let datasets: Vec<Json> = catalog.datasets.iter().map(dataset).collect();
+    format!("{}\n", json!({"datasets": datasets, "relationships": catalog.links.iter().map(link).collect::<Vec<_>>()}))
 }
 
 /// With no plan, nothing in the request could be built.
@@ -31,11 +40,11 @@ pub(super) fn plan(plan: Option<&Plan>, transcript: &Transcript) -> String {
     format!("{body}\n")
 }
 
-pub(super) fn dashboard(dashboard: &Dashboard, tables: &[Table], transcript: &Transcript) -> String {
+pub(super) fn dashboard(dashboard: &Dashboard, catalog: &Catalog, tables: &[Table], transcript: &Transcript) -> String {
     let body = json!({
         "title": dashboard.title,
-        "widgets": dashboard.widgets.iter().zip(tables).map(|(one, table)| widget(one, table)).collect::<Vec<_>>(),
-        "filters": dashboard.filters.iter().map(|filter| json!({"id": filter.id, "field": filter.column, "kind": filter.kind})).collect::<Vec<_>>(),
+        "widgets": dashboard.widgets.iter().zip(tables).map(|(one, table)| widget(one, catalog, table)).collect::<Vec<_>>(),
+        "filters": dashboard.filters.iter().map(|filter| json!({"id": filter.id, "field": name_in_file(catalog, &filter.dataset, &filter.column), "kind": filter.kind})).collect::<Vec<_>>(),
         "assumptions": transcript.assumptions,
         "unmet": transcript.unmet,
         "unresolved": transcript.unresolved,
@@ -65,7 +74,7 @@ fn step(one: &Step) -> Json {
     json!({"id": one.id, "title": one.title, "detail": one.detail, "reason": one.reason, "change": one.change, "children": children})
 }
 
-fn widget(widget: &Widget, table: &Table) -> Json {
+fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
     let query = &widget.query;
     let names = query
         .dimensions
@@ -84,10 +93,16 @@ fn widget(widget: &Widget, table: &Table) -> Json {
         "caption": widget.caption(),
         "layout": widget.layout,
         "style": widget.style,
-        "fields": query.fields(),
+        "fields": query.fields().into_iter().map(|field| name_in_file(catalog, &query.dataset, field)).collect::<Vec<_>>(),
         "columns": names.collect::<Vec<_>>(),
         "rows": rows,
     })
+}
+
+/// A looked-up or renamed column goes by the name that its own file gives it.
+fn name_in_file<'a>(catalog: &'a Catalog, dataset: &DatasetId, column: &'a str) -> &'a str {
+    let origin = catalog.dataset(dataset).and_then(|dataset| dataset.origin(column));
+    origin.and_then(|(dataset, name)| catalog.dataset(dataset)?.column(name)).map_or(column, Column::original_name)
 }
 
 fn plain(value: &Value) -> Json {

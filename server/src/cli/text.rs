@@ -1,9 +1,10 @@
 //! The output for a person at a terminal.
 
+use chalkline_agents::describe_link;
 use chalkline_charts::grid;
 use chalkline_spec::wording::{counted, listed, number};
 use chalkline_spec::{
-    Change, Column, Dashboard, Dataset, Entry, Finding, Plan, Role, Step, Table, Value, Verdict, Widget,
+    Catalog, Change, Column, Dashboard, Entry, Finding, Plan, Role, Step, Table, Value, Verdict, Widget,
 };
 
 use super::sketch::sketch;
@@ -26,9 +27,9 @@ pub(super) fn clipped(text: &str, room: usize) -> String {
     }
 }
 
-pub(super) fn datasets(datasets: &[Dataset]) -> String {
+pub(super) fn datasets(catalog: &Catalog) -> String {
     let mut lines = Vec::new();
-    for dataset in datasets {
+    for dataset in &catalog.datasets {
         lines.push(format!(
             "{} ({}): {}, {}",
             dataset.name,
@@ -41,6 +42,8 @@ pub(super) fn datasets(datasets: &[Dataset]) -> String {
         lines.extend(list("Notes", &dataset.notes));
         lines.push(String::new());
     }
+    let links: Vec<String> = catalog.links.iter().map(|link| describe_link(link, catalog)).collect();
+    lines.extend(list("Relationships", &links).into_iter().skip(1));
     page(&lines)
 }
 
@@ -88,7 +91,7 @@ pub(super) fn progress(entry: &Entry) -> Option<String> {
                 step.as_ref().map(|step| format!(" step {step}")).unwrap_or_default()
             )]
         }
-        Entry::Reply { text } => vec![text.clone()],
+        Entry::Reply { text } | Entry::DataChanged { summary: text } => vec![text.clone()],
         Entry::Message { .. }
         | Entry::DataAdded { .. }
         | Entry::ModeChanged { .. }

@@ -24,8 +24,8 @@ impl Workflow {
         Self { service, id, shows_progress, heard: 0, transcript: Transcript::default() }
     }
 
-    pub fn state(&self) -> Result<State, ServiceError> {
-        self.service.state(&self.id)
+    pub async fn state(&self) -> Result<State, ServiceError> {
+        self.service.state(&self.id).await
     }
 
     pub async fn tables(&self, queries: impl Iterator<Item = Query>) -> Result<Vec<Table>, ServiceError> {
@@ -39,7 +39,7 @@ impl Workflow {
     pub async fn plan(&mut self, request: &str, revisions: &[String]) -> anyhow::Result<()> {
         self.follow(self.service.send(&self.id, request)?).await?;
         for feedback in revisions {
-            let job = match self.state()?.pending {
+            let job = match self.state().await?.pending {
                 Some(pending) => self.service.revise(&self.id, &pending.hash, feedback)?,
                 None => self.service.send(&self.id, feedback)?,
             };
@@ -57,7 +57,7 @@ impl Workflow {
     /// Approves the pending plan, then each amendment that does not contradict the request.
     pub async fn approve(&mut self) -> anyhow::Result<()> {
         let mut amendments = 0;
-        while let Some(pending) = self.state()?.pending {
+        while let Some(pending) = self.state().await?.pending {
             let plan = &pending.plan;
             amendments += usize::from(plan.amendment);
             if plan.amendment && (!plan.unmet.is_empty() || amendments > AMENDMENT_LIMIT) {

@@ -4,22 +4,24 @@ use axum::http::StatusCode;
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
 use chalkline_spec::api::{
-    self, DashboardSummary, EditRequest, ModeRequest, ResultsRequest, ResultsResponse, TextRequest, ValuesRequest,
+    self, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, RowsRequest, RowsResponse, ModeRequest, ResultsRequest, ResultsResponse, TextRequest, ValuesRequest,
     ValuesResponse,
 };
-use chalkline_spec::{DashboardId, Dataset, PlanHash};
+use chalkline_spec::{DashboardId, Dataset, DatasetId, PlanHash, Reading, Repeats};
 use futures::StreamExt;
 use serde::Deserialize;
+use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 
 use super::refusal::{Options, Payload};
 use super::stream;
-use crate::{Actor, Service, ServiceError};
+use crate::{Actor, Arrival, Service, ServiceError};
 
 type Answer<T> = Result<Json<T>, ServiceError>;
 type Status = Result<StatusCode, ServiceError>;
 type App = State<Service>;
 type Id = Path<DashboardId>;
+type Data = Path<(DashboardId, DatasetId)>;
 type Version = Path<(DashboardId, PlanHash)>;
 
 pub(super) fn api() -> Router<Service> {
@@ -29,6 +31,11 @@ pub(super) fn api() -> Router<Service> {
         .route("/dashboards/{id}/events", get(stream::events))
         .route("/dashboards/{id}/files", post(upload))
         .route("/dashboards/{id}/sample", post(sample))
+        .route("/dashboards/{id}/datasets/{dataset}/replace", post(replace))
+        .route("/dashboards/{id}/datasets/{dataset}/append", post(append))
+        .route("/dashboards/{id}/datasets/{dataset}/reading", put(read_again))
+        .route("/dashboards/{id}/rows", post(rows))
+        .route("/dashboards/{id}/formula", post(try_formula))
         .route("/dashboards/{id}/mode", put(set_mode))
         .route("/dashboards/{id}/messages", post(send))
         .route("/dashboards/{id}/plans/{hash}/revise", post(revise))
@@ -49,32 +56,57 @@ async fn create(State(service): App) -> Answer<DashboardSummary> {
 }
 
 async fn state(State(service): App, Path(id): Id) -> Answer<api::State> {
-    service.state(&id).map(Json)
+    service.state(&id).await.map(Json)
 }
 
 #[derive(Deserialize)]
 struct UploadOptions {
     /// Only ever shown, and asked for its extension. It is never opened as a path.
     name: String,
+    #[serde(default)]
+    repeats: Repeats,
 }
 
-async fn upload(
-    State(service): App,
-    Path(id): Id,
-    Options(options): Options<UploadOptions>,
-    body: Body,
-) -> Answer<Vec<Dataset>> {
-    let name = options.name.rsplit(['/', '\\']).next().unwrap_or_default();
+/// Streams a request's body to disk.
+async fn receive(service: &Service, options: &UploadOptions, body: Body) -> Result<(NamedTempFile, String), ServiceError> {
+    let name = options.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let upload = service.upload_file()?;
     let mut file = tokio::fs::File::from_std(upload.reopen()?);
     let mut chunks = body.into_data_stream();
     while let Some(chunk) = chunks.next().await {
-        let chunk =
-            chunk.map_err(|_| ServiceError::UnreadableFile(format!("{name} did not arrive whole. Add it again.")))?;
+        let chunk = chunk.map_err(|_| ServiceError::UnreadableFile(format!("{name} did not arrive whole. Add it again.")))?;
         file.write_all(&chunk).await?;
     }
     file.flush().await?;
-    service.import(&id, upload.path(), name).await.map(Json)
+    Ok((upload, name))
+}
+
+async fn upload(State(service): App, Path(id): Id, Options(options): Options<UploadOptions>, body: Body) -> Answer<Vec<Dataset>> {
+    let (upload, name) = receive(&service, &options, body).await?;
+    service.import(&id, upload.path(), &name).await.map(Json)
+}
+
+async fn replace(State(service): App, Path((id, dataset)): Data, Options(options): Options<UploadOptions>, body: Body) -> Status {
+    let (upload, name) = receive(&service, &options, body).await?;
+    service.replace(&id, &dataset, Arrival { path: upload.path(), name: &name }).await.map(|_| StatusCode::ACCEPTED)
+}
+
+async fn append(State(service): App, Path((id, dataset)): Data, Options(options): Options<UploadOptions>, body: Body) -> Status {
+    let (upload, name) = receive(&service, &options, body).await?;
+    let file = Arrival { path: upload.path(), name: &name };
+    service.append(&id, &dataset, file, options.repeats).await.map(|_| StatusCode::ACCEPTED)
+}
+
+async fn read_again(State(service): App, Path((id, dataset)): Data, Payload(reading): Payload<Reading>) -> Status {
+    service.read_again(&id, &dataset, reading).await.map(|_| StatusCode::ACCEPTED)
+}
+
+async fn rows(State(service): App, Path(id): Id, Payload(request): Payload<RowsRequest>) -> Answer<RowsResponse> {
+    service.rows(&id, &request).await.map(Json)
+}
+
+async fn try_formula(State(service): App, Path(id): Id, Payload(request): Payload<FormulaRequest>) -> Answer<FormulaResponse> {
+    service.try_formula(&id, &request).await.map(Json)
 }
 
 async fn sample(State(service): App, Path(id): Id) -> Answer<Vec<Dataset>> {

@@ -35,7 +35,7 @@ pub(super) async fn events(
             if changes.changed().await.is_err() {
                 return Ok(None);
             }
-            let (events, sent) = catch_up(&service, &id, sent)?;
+            let (events, sent) = catch_up(&service, &id, sent).await?;
             Ok::<_, ServiceError>(Some((stream::iter(events).map(Ok), (changes, sent))))
         }
     });
@@ -43,8 +43,8 @@ pub(super) async fn events(
 }
 
 /// The entries after `sent`, then the state that they lead to, and that state's sequence number.
-fn catch_up(service: &Service, id: &DashboardId, sent: u64) -> Result<(Vec<Event>, u64), ServiceError> {
-    let state = service.state(id)?;
+async fn catch_up(service: &Service, id: &DashboardId, sent: u64) -> Result<(Vec<Event>, u64), ServiceError> {
+    let state = service.state(id).await?;
     let mut events = Vec::new();
     for event in service.events_after(id, sent)?.iter().take_while(|event| event.sequence <= state.sequence) {
         events.push(Event::default().event("entry").id(event.sequence.to_string()).data(serde_json::to_string(event)?));

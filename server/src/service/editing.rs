@@ -1,8 +1,9 @@
 //! Changes made directly, without a plan.
 
 use chalkline_agents::{Inspector, dry_run, filter_misfit, summarise};
+use chalkline_datasets::check;
 use chalkline_spec::api::Activity;
-use chalkline_spec::{Dashboard, DashboardId, Entry, Operation, Selection};
+use chalkline_spec::{Dashboard, DashboardId, Entry, Filter, Operation, Selection};
 use serde::Deserialize;
 
 use super::Service;
@@ -28,7 +29,8 @@ impl Service {
         let start = session.snapshot();
         let authority = (actor == Actor::Agent).then(|| Authority::of(&start)).transpose()?;
         let dashboard = &start.record.work.dashboard;
-        try_on_data(dashboard, &applied(dashboard)?, &self.inspector(&session)).await?;
+        let inspector = self.inspector_at(&session, &start, &dashboard.model).await;
+        let tried = try_on_data(dashboard, &applied(dashboard)?, &inspector).await?;
         session.change(|change| {
             authority.map_or(Ok(()), |authority| authority.check(&change.next))?;
             let is_waiting = actor == Actor::Agent && change.next.pending.is_some();
@@ -40,7 +42,7 @@ impl Service {
             if after == *before {
                 return Ok(());
             }
-            let summary = summarise(operations, before, &after);
+            let summary = summarise(operations, before, &after, tried.catalog());
             change.remember(summary.clone())?;
             change.next.record.work.dashboard = after;
             change.say(Entry::Edited { summary })
@@ -56,12 +58,23 @@ impl Service {
     }
 }
 
-async fn try_on_data(before: &Dashboard, after: &Dashboard, inspector: &Inspector) -> Result<(), ServiceError> {
-    for widget in after.widgets.iter().filter(|widget| !before.widgets.contains(widget)) {
-        inspector.query(&widget.drawn_query(&Selection::default())).await?;
+/// Refuses an edit that would not work on the data, or would stop something that works now.
+async fn try_on_data(before: &Dashboard, after: &Dashboard, old: &Inspector) -> Result<Inspector, ServiceError> {
+    let new = old.under(&after.model).await;
+    let (was, is) = (old.catalog(), new.catalog());
+    let problem = is.problems.iter().find(|problem| !was.problems.contains(problem)).map(|problem| problem.message.clone());
+    let broken = is.links.iter().filter(|link| !was.links.contains(link)).find_map(|link| link.broken.clone());
+    let worked = |filter: &Filter| !before.filters.contains(filter) || filter_misfit(filter, old).is_none();
+    let misfit = after.filters.iter().filter(|filter| worked(filter)).find_map(|filter| filter_misfit(filter, &new));
+    if let Some(why) = problem.or(broken).or(misfit) {
+        return Err(ServiceError::Invalid(why));
     }
-    let mut new_filters = after.filters.iter().filter(|filter| !before.filters.contains(filter));
-    new_filters
-        .find_map(|filter| filter_misfit(filter, inspector))
-        .map_or(Ok(()), |why| Err(ServiceError::Invalid(why)))
+    for widget in &after.widgets {
+        let query = widget.drawn_query(&Selection::default());
+        let was_stopped = before.widget(&widget.id).is_some_and(|old| old.query == widget.query) && check(was, &query).is_err();
+        if let (false, Err(error)) = (was_stopped, check(is, &query)) {
+            return Err(ServiceError::Invalid(format!("“{}” would not work, so nothing was changed. {error}", widget.title)));
+        }
+    }
+    Ok(new)
 }

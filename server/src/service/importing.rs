@@ -1,32 +1,54 @@
-//! Brings files into a dashboard.
+//! Brings new files into a dashboard.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use chalkline_datasets::{SAMPLE_FILE_NAME, sample_csv};
-use chalkline_spec::{DashboardId, Dataset, Entry};
-use sha2::{Digest, Sha256};
+use chalkline_agents::describe_link;
+use chalkline_datasets::{ReadError, SAMPLE_FILE_NAME, sample_csv};
+use chalkline_spec::wording::counted;
+use chalkline_spec::{DashboardId, Dataset, Entry, Reading};
 use tempfile::NamedTempFile;
 
 use super::Service;
 use crate::ServiceError;
+use crate::session::Session;
+use crate::stock::Source;
+use crate::store::fingerprint;
+
+/// A file on its way in.
+#[derive(Clone, Copy)]
+pub struct Arrival<'a> {
+    pub path: &'a Path,
+    /// The name that the person knows it by.
+    pub name: &'a str,
+}
+
+impl From<ReadError> for ServiceError {
+    fn from(error: ReadError) -> Self {
+        Self::UnreadableFile(error.to_string())
+    }
+}
+
+/// Unique, so that a later reading of the same bytes never replaces stored rows.
+pub(super) fn fresh_key(fingerprint: &str) -> String {
+    format!("{fingerprint}{:x}", chrono::Utc::now().timestamp_nanos_opt().unwrap_or_default())
+}
 
 impl Service {
     /// Adds each sheet of a file as a dataset. A file that is already there is not added again.
-    pub async fn import(&self, id: &DashboardId, path: &Path, file_name: &str) -> Result<Vec<Dataset>, ServiceError> {
-        self.import_marked(id, path, file_name, false).await
+    pub async fn import(&self, id: &DashboardId, path: &Path, name: &str) -> Result<Vec<Dataset>, ServiceError> {
+        self.import_marked(id, Arrival { path, name }, false).await
     }
 
     pub async fn import_sample(&self, id: &DashboardId) -> Result<Vec<Dataset>, ServiceError> {
         let mut file = self.upload_file()?;
         tokio::task::block_in_place(|| file.write_all(sample_csv().as_bytes()))?;
-        self.import_marked(id, file.path(), SAMPLE_FILE_NAME, true).await
+        self.import_marked(id, Arrival { path: file.path(), name: SAMPLE_FILE_NAME }, true).await
     }
 
     /// Somewhere to stream an upload to. It is removed when dropped.
     pub fn upload_file(&self) -> Result<NamedTempFile, ServiceError> {
-        Ok(tempfile::Builder::new().prefix(".upload-").tempfile_in(self.folder.datasets())?)
+        Ok(self.folder.upload_file()?)
     }
 
     /// The latest dashboard that holds all these files, else one with no data, else a new one.
@@ -35,13 +57,13 @@ impl Service {
         let mut unused = None;
         for summary in self.dashboards()? {
             let session = self.session(&summary.id)?;
-            let datasets = session.snapshot().datasets.clone();
-            if prints.iter().all(|print| datasets.iter().any(|dataset| is_from(dataset, print))) {
+            let stock = session.snapshot().stock.clone();
+            if prints.iter().all(|print| stock.sources.iter().any(|source| source.is_from(print))) {
                 // An empty change makes it the latest, which is the one the app opens.
                 session.change(|_| Ok(()))?;
                 return Ok(summary.id);
             }
-            unused = unused.or(datasets.is_empty().then_some(summary.id));
+            unused = unused.or(stock.sources.is_empty().then_some(summary.id));
         }
         unused.map_or_else(|| Ok(self.create_dashboard()?.id), Ok)
     }
@@ -49,79 +71,70 @@ impl Service {
     /// Whether a dashboard already holds a file's exact contents.
     pub fn holds(&self, id: &DashboardId, path: &Path) -> Result<bool, ServiceError> {
         let print = fingerprint(path)?;
-        Ok(self.session(id)?.snapshot().datasets.iter().any(|dataset| is_from(dataset, &print)))
+        Ok(self.session(id)?.snapshot().stock.sources.iter().any(|source| source.is_from(&print)))
     }
 
-    async fn import_marked(
-        &self,
-        id: &DashboardId,
-        path: &Path,
-        file_name: &str,
-        synthetic: bool,
-    ) -> Result<Vec<Dataset>, ServiceError> {
+    async fn import_marked(&self, id: &DashboardId, file: Arrival<'_>, synthetic: bool) -> Result<Vec<Dataset>, ServiceError> {
         let session = self.session(id)?;
-        let print = fingerprint(path)?;
-        let known: Vec<Dataset> =
-            session.snapshot().datasets.iter().filter(|dataset| is_from(dataset, &print)).cloned().collect();
+        let print = fingerprint(file.path)?;
+        let stock = session.snapshot().stock.clone();
+        let known: Vec<Dataset> = stock.sources.iter().filter(|source| source.is_from(&print)).map(|source| source.dataset.clone()).collect();
         if let Some(twin) = known.first() {
-            let text = format!(
-                "{file_name} holds exactly what is already loaded from {}, so it was not added again.",
-                twin.file
-            );
+            let text = format!("{} holds exactly what is already in “{}”, so it was not added again.", file.name, twin.name);
             session.change(|change| change.say(Entry::Reply { text }))?;
             return Ok(known);
         }
-        // The moment makes the key unique, so a later reading of the same bytes never replaces stored rows.
-        let key = format!("{print}{:x}", chrono::Utc::now().timestamp_micros());
-        let read = self.engine.import(path, file_name, &key).await;
-        let mut datasets = read.map_err(|error| ServiceError::UnreadableFile(error.to_string()))?;
+        let mut datasets = self.engine.import(file.path, file.name, &fresh_key(&print)).await?;
+        self.folder.keep(file.path, &print)?;
         session.change(|change| {
+            let mut stock = (*change.next.stock).clone();
+            let derived = change.next.record.work.dashboard.model.derived().map(|derived| derived.name.clone());
+            let mut names: Vec<String> = stock.sources.iter().map(|source| source.dataset.name.clone()).chain(derived).collect();
             for dataset in &mut datasets {
                 dataset.synthetic = synthetic;
-                name_apart(dataset, &change.next.datasets);
-                change.add_dataset(dataset.clone())?;
+                name_apart(dataset, &names);
+                names.push(dataset.name.clone());
+                stock.sources.push(Source::new(dataset.clone(), &print, Reading::default()));
+                change.say(Entry::DataAdded { dataset: dataset.id.clone() })?;
             }
-            Ok(())
+            change.restock(stock)
         })?;
+        self.find_relationships(&session).await?;
         Ok(datasets)
     }
+
+    pub(super) async fn find_relationships(&self, session: &std::sync::Arc<Session>) -> Result<(), ServiceError> {
+        let snapshot = session.snapshot();
+        let mut found = self.engine.propose(&snapshot.stock.datasets()).await;
+        found.retain(|new| !snapshot.stock.proposed.iter().any(|old| (&old.from, &old.from_column) == (&new.from, &new.from_column)));
+        if found.is_empty() {
+            return Ok(());
+        }
+        session.change(|change| {
+            let mut stock = (*change.next.stock).clone();
+            found.retain(|new| !stock.proposed.contains(new));
+            stock.proposed.extend(found.iter().cloned());
+            change.restock(stock)
+        })?;
+        let inspector = self.inspector(session).await;
+        let catalog = inspector.catalog();
+        let links = catalog.links.iter().filter(|link| found.contains(&link.relationship));
+        let lines: Vec<String> = links.map(|link| describe_link(link, catalog)).collect();
+        if lines.is_empty() {
+            return Ok(());
+        }
+        let summary = format!("Found {}, which you can turn off in the Data view. {}.", counted(lines.len(), "relationship"), lines.join(". "));
+        session.change(|change| change.say(Entry::DataChanged { summary }))
+    }
 }
 
-fn name_apart(dataset: &mut Dataset, loaded: &[Dataset]) {
-    let is_taken = |name: &str| loaded.iter().any(|other| other.name == name);
-    if !is_taken(&dataset.name) {
-        return;
-    }
-    let Some(name) =
-        (2..=loaded.len() + 1).map(|count| format!("{} ({count})", dataset.name)).find(|name| !is_taken(name))
-    else {
-        return;
-    };
+fn name_apart(dataset: &mut Dataset, taken: &[String]) {
+    let is_taken = |name: &str| taken.iter().any(|other| other.to_lowercase() == name.to_lowercase());
+    let mut numbered = (2..=taken.len() + 1).map(|count| format!("{} ({count})", dataset.name));
+    let Some(name) = numbered.find(|name| !is_taken(name)).filter(|_| is_taken(&dataset.name)) else { return };
     let first = std::mem::replace(&mut dataset.name, name);
     dataset.notes.push(format!(
-        "“{first}” was already loaded, so this is kept beside it as “{}”. Existing widgets still show the earlier one.",
+        "“{first}” was already loaded, so this is kept beside it as “{}”. To update the widgets on “{first}”, replace or append to it in the Data view.",
         dataset.name
     ));
-}
-
-fn is_from(dataset: &Dataset, fingerprint: &str) -> bool {
-    dataset.id.0.starts_with(fingerprint)
-}
-
-fn fingerprint(path: &Path) -> Result<String, ServiceError> {
-    let digest = || -> io::Result<String> {
-        let mut reader = BufReader::with_capacity(1 << 20, File::open(path)?);
-        let mut hasher = Sha256::new();
-        while !reader.fill_buf()?.is_empty() {
-            hasher.update(reader.buffer());
-            reader.consume(reader.buffer().len());
-        }
-        Ok(hex::encode(&hasher.finalize()[..8]))
-    };
-    tokio::task::block_in_place(digest).map_err(|error| {
-        ServiceError::UnreadableFile(format!(
-            "{} cannot be opened: {error}. Check that the path names a file.",
-            path.display()
-        ))
-    })
 }

@@ -42,7 +42,7 @@ impl Service {
         }
         let session = self.session(id)?;
         let start = session.change(|change| {
-            if change.next.datasets.is_empty() {
+            if change.next.stock.sources.is_empty() {
                 return Err(ServiceError::Invalid(
                     "There is no data yet. Add a file or the sample, then ask.".to_owned(),
                 ));
@@ -107,7 +107,7 @@ impl Service {
     }
 
     async fn answer(&self, session: &Arc<Session>, request: &str, start: &Snapshot) -> Result<(), ServiceError> {
-        let inspector = self.inspector(session);
+        let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let plan = Master { planner: &*self.planner, inspector: &inspector }.plan(request, &situation(start)).await?;
         if plan.steps.is_empty() {
             return session.change(|change| change.finish(declined(plan)));
@@ -135,7 +135,7 @@ impl Service {
         start: &Snapshot,
         origin: Origin,
     ) -> Result<(), ServiceError> {
-        let inspector = self.inspector(session);
+        let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let master = Master { planner: &*self.planner, inspector: &inspector };
         let plan = master.revise(earlier, feedback, &situation(start)).await?;
         let is_same = plan.dropped.is_empty() && plan.steps.iter().all(|step| step.change.is_none());
@@ -155,12 +155,13 @@ impl Service {
     }
 
     async fn build(&self, session: &Arc<Session>, plan: &Plan, authority: Authority) -> Result<(), ServiceError> {
-        let inspector = self.inspector(session);
+        let inspector = self.inspector(session).await;
         let writer = RunWriter::new(session, authority, &plan.request);
         let ending = Master { planner: &*self.planner, inspector: &inspector }.execute(plan, &writer, &**session).await;
+        let built = inspector.under(&session.snapshot().record.work.dashboard.model).await;
         session.change(|change| {
             let work = &mut change.next.record.work;
-            work.checked = ending.checked;
+            work.mark_checked(ending.checked, built.catalog());
             work.focus = focus_of(plan)
                 .or_else(|| work.focus.take().filter(|_| plan.steps.iter().all(|step| step.widgets().is_empty())));
             change.finish(ending.report)?;
@@ -189,7 +190,7 @@ fn begin(change: &mut Change, text: &str) -> Result<Snapshot, ServiceError> {
 }
 
 /// However the work ends, the session hears of it and is free again.
-fn spawn(session: Arc<Session>, work: impl Future<Output = Result<(), ServiceError>> + Send + 'static) -> Job {
+pub(super) fn spawn(session: Arc<Session>, work: impl Future<Output = Result<(), ServiceError>> + Send + 'static) -> Job {
     Job(tokio::spawn(async move {
         match tokio::spawn(work).await {
             Ok(Ok(())) => {}
@@ -206,7 +207,7 @@ fn situation(snapshot: &Snapshot) -> Situation {
 }
 
 fn staleness(plan: &Plan, snapshot: &Snapshot) -> Vec<String> {
-    preview(plan, &snapshot.record.work.dashboard, &snapshot.datasets).stale
+    preview(plan, &snapshot.record.work.dashboard, &snapshot.stock.datasets()).stale
 }
 
 fn declined(plan: Plan) -> Report {

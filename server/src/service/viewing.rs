@@ -1,38 +1,53 @@
-//! What a viewer sees. Nothing here changes anything.
+//! What a viewer sees of a dashboard. Nothing here changes anything.
 
-use chalkline_agents::{example_requests, preview};
+use std::sync::Arc;
+
+use chalkline_agents::{Drift, Inspector, example_requests, lineage, preview, suggested_recipes};
 use chalkline_spec::api::{
-    PendingPlan, ResultsRequest, ResultsResponse, RowCount, State, ValuesRequest, ValuesResponse, WidgetResult,
+    Mend, PendingPlan, ResultsRequest, ResultsResponse, RowCount, SourceSummary, State, ValuesRequest, ValuesResponse, WidgetResult,
 };
-use chalkline_spec::{DashboardId, Dimension, Event, Layout, Measure, Query, Table, ValueCount, Widget};
+use chalkline_spec::{
+    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Event, Measure, PlanHash, Query, Selection, Table, ValueCount, Widget, WidgetId,
+};
 use futures::future::join_all;
 
 use super::Service;
 use crate::ServiceError;
-use crate::session::Snapshot;
+use crate::session::{Session, Snapshot};
+use crate::stock::Source;
 
 const VALUES_LISTED: usize = 200;
 
 impl Service {
-    pub fn state(&self, id: &DashboardId) -> Result<State, ServiceError> {
-        let snapshot = self.session(id)?.snapshot();
-        let (record, work) = (&snapshot.record, &snapshot.record.work);
-        let is_checked = |widget: &&Widget| {
-            let moved = |then: &Widget| Layout { x: widget.layout.x, y: widget.layout.y, ..then.layout };
-            work.checked.iter().any(|then| Widget { layout: moved(then), ..then.clone() } == **widget)
-        };
-        let pending = pending(&snapshot);
+    pub async fn state(&self, id: &DashboardId) -> Result<State, ServiceError> {
+        let session = self.session(id)?;
+        let snapshot = session.snapshot();
+        let (record, work, sources) = (&snapshot.record, &snapshot.record.work, &snapshot.stock.sources);
+        let inspector = self.inspector_at(&session, &snapshot, &work.dashboard.model).await;
+        let catalog = inspector.catalog();
+        let pending = pending(&snapshot, &inspector).await;
         let shown = pending.as_ref().map_or(&work.dashboard, |pending| &pending.preview);
+        let summary = |source: &Source| SourceSummary {
+            dataset: source.dataset.id.clone(),
+            files: source.parts.iter().map(|part| part.file.clone()).collect(),
+            reading: source.reading.clone(),
+        };
         Ok(State {
             id: id.clone(),
             sequence: snapshot.sequence,
             mode: record.mode,
             activity: record.activity,
             dashboard: work.dashboard.clone(),
-            datasets: snapshot.datasets.to_vec(),
-            checked: work.dashboard.widgets.iter().filter(is_checked).map(|widget| widget.id.clone()).collect(),
+            datasets: catalog.datasets.clone(),
+            links: catalog.links.clone(),
+            problems: catalog.problems.clone(),
+            data_stamp: snapshot.stock.stamp(&work.dashboard.model),
+            sources: sources.iter().map(summary).collect(),
+            suggestions: suggested_recipes(catalog, &work.dashboard.model),
+            mends: sources.iter().flat_map(|source| mends(source, &work.dashboard, catalog)).collect(),
+            checked: work.still_checked(catalog),
             can_undo: snapshot.undo_depth > 0,
-            examples: example_requests(&snapshot.datasets, shown),
+            examples: example_requests(inspector.under(&shown.model).await.datasets(), shown),
             pending,
         })
     }
@@ -44,56 +59,92 @@ impl Service {
     /// Every widget's numbers under a selection. One that fails leaves the others alone.
     pub async fn results(&self, id: &DashboardId, request: &ResultsRequest) -> Result<ResultsResponse, ServiceError> {
         let session = self.session(id)?;
-        let (snapshot, inspector) = (session.snapshot(), &self.inspector(&session));
-        let dashboard = match &request.plan {
-            None => snapshot.record.work.dashboard.clone(),
-            Some(hash) => {
-                pending(&snapshot).filter(|pending| pending.hash == *hash).ok_or(ServiceError::PlanNotPending)?.preview
-            }
-        };
+        let snapshot = session.snapshot();
+        let (dashboard, inspector) = &self.view(&session, &snapshot, request.plan.as_ref()).await?;
+        let catalog = inspector.catalog();
         let mut rows = Vec::new();
-        for dataset in snapshot
-            .datasets
-            .iter()
-            .filter(|dataset| dashboard.widgets.iter().any(|widget| widget.query.dataset == dataset.id))
-        {
-            let mut count = Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()]);
-            count.filters.extend(request.selection.on(&dataset.id).map(|selected| selected.clause.clone()));
+        for dataset in catalog.datasets.iter().filter(|dataset| dashboard.widgets.iter().any(|widget| widget.query.dataset == dataset.id)) {
+            let count = catalog.narrowed(Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()]), &request.selection);
             // If the count fails, so do this dataset's widgets, and each says why.
             if let Some(selected) = inspector.query(&count).await.ok().and_then(|table| table.figure()) {
                 rows.push(RowCount { dataset: dataset.id.clone(), selected: selected as u64, total: dataset.rows });
             }
         }
-        let widgets = join_all(dashboard.widgets.into_iter().map(|widget| async move {
-            let table = inspector.query(&widget.drawn_query(&request.selection)).await.map_err(|error| error.0);
-            WidgetResult { widget, table }
+        let widgets = join_all(dashboard.widgets.iter().map(|widget| async move {
+            let query = catalog.drawn_query(widget, &request.selection);
+            WidgetResult {
+                widget: catalog.current_widget(widget),
+                narrowed: query != catalog.drawn_query(widget, &Selection::default()),
+                table: inspector.query(&query).await.map_err(|error| error.0),
+            }
         }));
-        Ok(ResultsResponse { widgets: widgets.await, rows })
+        let data_stamp = snapshot.stock.stamp(&snapshot.record.work.dashboard.model);
+        Ok(ResultsResponse { widgets: widgets.await, rows, data_stamp })
     }
 
     pub async fn query(&self, id: &DashboardId, query: &Query) -> Result<Table, ServiceError> {
-        Ok(self.inspector(&self.session(id)?).query(query).await?)
+        Ok(self.inspector(&self.session(id)?).await.query(query).await?)
     }
 
     /// The choices of a dropdown filter.
     pub async fn values(&self, id: &DashboardId, request: &ValuesRequest) -> Result<ValuesResponse, ServiceError> {
-        let query =
-            Query::new(request.dataset.clone(), vec![Dimension::of(&request.column)], vec![Measure::row_count()]);
+        let session = self.session(id)?;
+        let (_, inspector) = self.view(&session, &session.snapshot(), request.plan.as_ref()).await?;
+        let query = Query::new(request.dataset.clone(), vec![Dimension::of(&request.column)], vec![Measure::row_count()]);
         let search = request.search.trim().to_lowercase();
-        let counted = self.query(id, &query).await?.rows.into_iter().filter_map(|row| match row.as_slice() {
+        let counted = inspector.query(&query).await?.rows.into_iter().filter_map(|row| match row.as_slice() {
             [value, count] => Some(ValueCount { value: value.clone(), count: count.as_f64()? as u64 }),
             _ => None,
         });
-        let mut values: Vec<ValueCount> =
-            counted.filter(|choice| choice.value.to_string().to_lowercase().contains(&search)).collect();
+        let mut values: Vec<ValueCount> = counted.filter(|choice| choice.value.to_string().to_lowercase().contains(&search)).collect();
         let matching = values.len() as u64;
         values.truncate(VALUES_LISTED);
         Ok(ValuesResponse { values, matching })
     }
+
+    /// The dashboard as built, or as the pending plan would leave it, and its data.
+    pub(super) async fn view(&self, session: &Arc<Session>, snapshot: &Snapshot, plan: Option<&PlanHash>) -> Result<(Dashboard, Inspector), ServiceError> {
+        let built = &snapshot.record.work.dashboard;
+        let dashboard = match (plan, &snapshot.pending) {
+            (None, _) => built.clone(),
+            (Some(_), Some(pending)) if plan == snapshot.record.pending.as_ref() => preview(pending, built, &snapshot.stock.datasets()).dashboard,
+            (Some(_), _) => return Err(ServiceError::PlanNotPending),
+        };
+        let inspector = self.inspector_at(session, snapshot, &dashboard.model).await;
+        Ok((dashboard, inspector))
+    }
 }
 
-fn pending(snapshot: &Snapshot) -> Option<PendingPlan> {
+async fn pending(snapshot: &Snapshot, built: &Inspector) -> Option<PendingPlan> {
     let (hash, plan) = snapshot.record.pending.clone().zip(snapshot.pending.as_deref())?;
-    let preview = preview(plan, &snapshot.record.work.dashboard, &snapshot.datasets);
-    Some(PendingPlan { hash, plan: plan.clone(), preview: preview.dashboard, stale: preview.stale })
+    let preview = preview(plan, &snapshot.record.work.dashboard, &snapshot.stock.datasets());
+    let planned = built.under(&preview.dashboard.model).await;
+    let derived = planned.datasets().iter().filter(|dataset| built.catalog().dataset(&dataset.id).is_none()).cloned().collect();
+    Some(PendingPlan { hash, plan: plan.clone(), preview: preview.dashboard, derived, stale: preview.stale })
+}
+
+/// The widgets that could draw on a source, and cannot run.
+pub(super) fn stopped_widgets(dashboard: &Dashboard, catalog: &Catalog, source: &DatasetId) -> Vec<WidgetId> {
+    // A look-up that has broken is no longer in the catalog, so any related table may be the cause.
+    let linked = catalog.links.iter().any(|link| link.relationship.to == *source);
+    let is_stopped = |widget: &&Widget| {
+        (linked || lineage(catalog.datasets_read(&widget.query), &dashboard.model).contains(source))
+            && chalkline_datasets::check(catalog, &catalog.drawn_query(widget, &Selection::default())).is_err()
+    };
+    dashboard.widgets.iter().filter(is_stopped).map(|widget| widget.id.clone()).collect()
+}
+
+/// Offered only while something needs them.
+fn mends(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -> Vec<Mend> {
+    let Source { dataset, expected, arrived, reading, parts } = source;
+    if expected == arrived {
+        return Vec::new();
+    }
+    let stopped = stopped_widgets(dashboard, catalog, &dataset.id);
+    let has_lost_filter = dashboard.filters.iter().any(|filter| catalog.dataset(&filter.dataset).is_none_or(|held| held.column(&filter.column).is_none()));
+    if stopped.is_empty() && !has_lost_filter && catalog.problems.is_empty() && catalog.links.iter().all(|link| link.broken.is_none()) {
+        return Vec::new();
+    }
+    let file = parts.last().map_or(&dataset.file, |part| &part.file);
+    Drift { dataset: &dataset.id, file, expected, arrived, reading }.mends(&stopped)
 }

@@ -1,11 +1,14 @@
 use std::fs::{self, File, TryLockError};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
+use chalkline_spec::Dataset;
+use sha2::{Digest, Sha256};
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::ServiceError;
 
-/// Where the database and the Parquet files live.
+/// Where the database, the Parquet files and the copies of the original files live.
 pub(crate) enum Folder {
     /// `_lock` keeps other processes out until this one ends, however it ends.
     Kept { path: PathBuf, _lock: File },
@@ -25,7 +28,9 @@ impl Folder {
             ))
         };
         let unusable = |error: std::io::Error| refusal(format!("cannot be used: {error}. Check its permissions"));
-        fs::create_dir_all(path.join("datasets")).map_err(unusable)?;
+        for part in ["datasets", "originals"] {
+            fs::create_dir_all(path.join(part)).map_err(unusable)?;
+        }
         let lock = File::create(path.join("chalkline.lock")).map_err(unusable)?;
         match lock.try_lock() {
             Ok(()) => Ok(Self::Kept { path: path.to_owned(), _lock: lock }),
@@ -41,10 +46,62 @@ impl Folder {
         }
     }
 
+    /// Where the copy of an original file is, for reading it again in another way.
+    pub fn original(&self, fingerprint: &str) -> PathBuf {
+        self.originals().join(fingerprint)
+    }
+
+    pub fn upload_file(&self) -> io::Result<NamedTempFile> {
+        tempfile::Builder::new().prefix(".upload-").tempfile_in(self.originals())
+    }
+
+    /// Keeps a copy of a file, since the person's own may change or go. A scratch folder has no use for one.
+    pub fn keep(&self, path: &Path, fingerprint: &str) -> io::Result<()> {
+        if matches!(self, Self::Scratch(_)) || self.original(fingerprint).exists() {
+            return Ok(());
+        }
+        tokio::task::block_in_place(|| {
+            let mut copy = self.upload_file()?;
+            io::copy(&mut File::open(path)?, copy.as_file_mut())?;
+            copy.as_file().sync_all()?;
+            Ok(copy.persist(self.original(fingerprint)).map(drop)?)
+        })
+    }
+
+    /// Removes the rows of a dataset that was only a step towards another.
+    pub fn discard(&self, dataset: &Dataset) {
+        if let Err(error) = fs::remove_file(self.datasets().join(format!("{}.parquet", dataset.version))) {
+            tracing::warn!(%error, "could not remove unused rows");
+        }
+    }
+
+    fn originals(&self) -> PathBuf {
+        match self {
+ Self::Kept { path, .. } => path.join("originals"),
+ Self::Scratch(folder) => folder.path().to_owned(),
+ }
+    }
+
     pub fn datasets(&self) -> PathBuf {
         match self {
             Self::Kept { path, .. } => path.join("datasets"),
             Self::Scratch(folder) => folder.path().to_owned(),
         }
     }
+}
+
+/// Names a file by its contents.
+pub(crate) fn fingerprint(path: &Path) -> Result<String, ServiceError> {
+    let digest = || -> io::Result<String> {
+        let mut reader = BufReader::with_capacity(1 << 20, File::open(path)?);
+        let mut hasher = Sha256::new();
+        while !reader.fill_buf()?.is_empty() {
+            hasher.update(reader.buffer());
+            reader.consume(reader.buffer().len());
+        }
+        Ok(hex::encode(&hasher.finalize()[..12]))
+    };
+    tokio::task::block_in_place(digest).map_err(|error| {
+        ServiceError::UnreadableFile(format!("{} cannot be opened: {error}. Check that the path names a file.", path.display()))
+    })
 }

@@ -1,0 +1,79 @@
+//! A dashboard's files, and the datasets that were read from them.
+
+use chalkline_agents::Heading;
+use chalkline_spec::{Dataset, DatasetId, Model, Reading, Relationship, Repeats};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Stock {
+    pub sources: Vec<Source>,
+    /// Found when files were added, and kept, so that one which later data breaks is reported and not forgotten.
+    pub proposed: Vec<Relationship>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Source {
+    pub dataset: Dataset,
+    /// The first file, then each one appended. Reading them again gives `dataset`.
+    pub parts: Vec<Part>,
+    pub reading: Reading,
+    /// The columns that the widgets were built on.
+    pub expected: Vec<Heading>,
+    /// The columns of the newest file.
+    pub arrived: Vec<Heading>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub file: String,
+    /// Of the file's bytes. It also names the kept copy.
+    pub fingerprint: String,
+    pub sheet: Option<String>,
+    pub repeats: Repeats,
+}
+
+impl Source {
+    pub fn new(dataset: Dataset, fingerprint: &str, reading: Reading) -> Self {
+        let part = Part { file: dataset.file.clone(), fingerprint: fingerprint.to_owned(), sheet: dataset.sheet.clone(), repeats: Repeats::Keep };
+        Self { parts: vec![part], reading, expected: headings(&dataset), arrived: headings(&dataset), dataset }
+    }
+
+    pub fn is_from(&self, fingerprint: &str) -> bool {
+        self.parts.iter().any(|part| part.fingerprint == fingerprint)
+    }
+}
+
+pub(crate) fn headings(dataset: &Dataset) -> Vec<Heading> {
+    dataset.columns.iter().map(|column| Heading { name: column.name.clone(), data_type: column.data_type }).collect()
+}
+
+impl Stock {
+    pub fn datasets(&self) -> Vec<Dataset> {
+        self.sources.iter().map(|source| source.dataset.clone()).collect()
+    }
+
+    pub fn source(&self, id: &DatasetId) -> Option<&Source> {
+        self.sources.iter().find(|source| source.dataset.id == *id)
+    }
+
+    /// Swaps in other states of some sources, and returns the states that they had.
+    pub fn exchange(&mut self, mut others: Vec<Source>) -> Vec<Source> {
+        for other in &mut others {
+            if let Some(source) = self.sources.iter_mut().find(|source| source.dataset.id == other.dataset.id) {
+                std::mem::swap(source, other);
+            }
+        }
+        others
+    }
+
+    /// The same for exactly the same catalog.
+    pub fn stamp(&self, model: &Model) -> String {
+        let versions: Vec<_> = self.sources.iter().map(|source| (&source.dataset.version, &source.dataset.name)).collect();
+        digest(&(versions, &self.proposed, model))
+    }
+}
+
+pub(crate) fn digest(value: &impl Serialize) -> String {
+    hex::encode(&Sha256::digest(serde_json::to_vec(value).unwrap_or_default())[..12])
+}
