@@ -11,7 +11,10 @@ use crate::QueryError;
 /// Past this many bins from zero, floats no longer tell one edge from the next.
 const MAX_BIN: f64 = 1e12;
 
-pub fn dataset<'a>(catalog: &'a chalkline_spec::Catalog, id: &chalkline_spec::DatasetId) -> Result<&'a Dataset, QueryError> {
+pub fn dataset<'a>(
+    catalog: &'a chalkline_spec::Catalog,
+    id: &chalkline_spec::DatasetId,
+) -> Result<&'a Dataset, QueryError> {
     catalog.dataset(id).ok_or_else(|| QueryError::UnknownDataset { dataset: id.to_string() })
 }
 
@@ -137,7 +140,9 @@ fn fits(field: &Dimension, data_type: DataType, value: &Value, must_be_key: bool
 
 fn calculation(dataset: &Dataset, checked: &Calculation, must_be_number: bool) -> Result<(), QueryError> {
     match checked {
-        Calculation::Last { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => Err(QueryError::Failed("not supported".into())),
+        Calculation::Last { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => {
+            Err(QueryError::Failed("not supported".into()))
+        }
         Calculation::Rows { only } => clauses(dataset, only),
         Calculation::Formula { left, right, .. } => {
             calculation(dataset, left, true)?;

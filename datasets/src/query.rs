@@ -67,7 +67,11 @@ fn measured(
     Ok(groups.map(|group| [group.keys, summary::measures(resolved, &group.summaries, totals)].concat()).collect())
 }
 
-pub fn answer(shared: &crate::engine::Shared, catalog: &chalkline_spec::Catalog, query: &Query) -> Result<Table, QueryError> {
+pub fn answer(
+    shared: &crate::engine::Shared,
+    catalog: &chalkline_spec::Catalog,
+    query: &Query,
+) -> Result<Table, QueryError> {
     crate::check(catalog, query)?;
     let query = &catalog.current_query(query);
     let dataset = crate::check::dataset(catalog, &query.dataset)?;

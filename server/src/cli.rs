@@ -111,7 +111,11 @@ async fn build(arguments: BuildArguments) -> anyhow::Result<Output> {
     let tables = workflow.tables(dashboard.widgets.iter().map(|widget| widget.query.clone())).await?;
     let transcript = &workflow.transcript;
     Ok(Output {
-        text: if arguments.input.json { json::dashboard(&dashboard, &catalog, &tables, transcript) } else { text::dashboard(&dashboard, &tables, transcript) },
+        text: if arguments.input.json {
+            json::dashboard(&dashboard, &catalog, &tables, transcript)
+        } else {
+            text::dashboard(&dashboard, &tables, transcript)
+        },
         is_complete: workflow.transcript.is_complete(),
     })
 }

@@ -63,14 +63,17 @@ impl Session {
             Ok(Snapshot {
                 pending: record.pending.as_ref().map(|hash| shelf.plan(hash)).transpose()?.map(Arc::new),
                 record,
-                stock: Arc::new(shelf.after(List::Stocks, shelf.len(List::Stocks)?.saturating_sub(1))?.pop().unwrap_or_default()),
+                stock: Arc::new(
+                    shelf.after(List::Stocks, shelf.len(List::Stocks)?.saturating_sub(1))?.pop().unwrap_or_default(),
+                ),
                 sequence: shelf.len(List::Events)?,
                 undo_depth: shelf.len(List::Revisions)?,
                 lock_count: 0,
             })
         })?;
         let was_interrupted = snapshot.record.activity != Activity::Idle;
-        let session = Self { id: id.clone(), catalogs: Arc::default(), store, current: watch::Sender::new(Arc::new(snapshot)) };
+        let session =
+            Self { id: id.clone(), catalogs: Arc::default(), store, current: watch::Sender::new(Arc::new(snapshot)) };
         if was_interrupted {
             session.give_up("Chalkline was stopped before this request finished.");
         }
@@ -190,7 +193,8 @@ impl Change<'_> {
     }
 
     pub fn undo(&mut self) -> Result<(), ServiceError> {
-        let Revision { summary, before, sources } = self.shelf.pop(List::Revisions)?.ok_or(ServiceError::NothingToUndo)?;
+        let Revision { summary, before, sources } =
+            self.shelf.pop(List::Revisions)?.ok_or(ServiceError::NothingToUndo)?;
         self.next.undo_depth = self.shelf.len(List::Revisions)?;
         self.next.record.work = before;
         if !sources.is_empty() {

@@ -35,7 +35,12 @@ pub(crate) struct Part {
 
 impl Source {
     pub fn new(dataset: Dataset, fingerprint: &str, reading: Reading) -> Self {
-        let part = Part { file: dataset.file.clone(), fingerprint: fingerprint.to_owned(), sheet: dataset.sheet.clone(), repeats: Repeats::Keep };
+        let part = Part {
+            file: dataset.file.clone(),
+            fingerprint: fingerprint.to_owned(),
+            sheet: dataset.sheet.clone(),
+            repeats: Repeats::Keep,
+        };
         Self { parts: vec![part], reading, expected: headings(&dataset), arrived: headings(&dataset), dataset }
     }
 
@@ -69,7 +74,8 @@ impl Stock {
 
     /// The same for exactly the same catalog.
     pub fn stamp(&self, model: &Model) -> String {
-        let versions: Vec<_> = self.sources.iter().map(|source| (&source.dataset.version, &source.dataset.name)).collect();
+        let versions: Vec<_> =
+            self.sources.iter().map(|source| (&source.dataset.version, &source.dataset.name)).collect();
         digest(&(versions, &self.proposed, model))
     }
 }

@@ -28,6 +28,9 @@ fn mark(widget: &Widget, catalog: &Catalog) -> String {
     let anywhere = Widget { layout: Layout { x: 0, y: 0, ..widget.layout }, ..widget.clone() };
     let own = catalog.dataset(&widget.query.dataset);
     let read = catalog.datasets_read(&widget.query);
-    let rows: Vec<_> = read.iter().map(|id| (catalog.dataset(id).map(|dataset| &dataset.version), own.and_then(|own| own.path_to(id)))).collect();
+    let rows: Vec<_> = read
+        .iter()
+        .map(|id| (catalog.dataset(id).map(|dataset| &dataset.version), own.and_then(|own| own.path_to(id))))
+        .collect();
     digest(&(anywhere, rows))
 }

@@ -13,7 +13,7 @@ const RESIDUE: f64 = 1e-14;
 pub fn calculate(rows: &Rows, calculation: &Calculation, members: &[usize]) -> Value {
     match calculation {
         Calculation::Last { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => Value::Null,
-Calculation::Rows { only } => count(members.iter().filter(|&&row| rows.passes(only, row)).count()),
+        Calculation::Rows { only } => count(members.iter().filter(|&&row| rows.passes(only, row)).count()),
         Calculation::Aggregate { function, of, only } => {
             let cells = members.iter().filter(|&&row| rows.passes(only, row)).map(|&row| rows.value(of, row));
             aggregate(*function, cells.filter(|cell| !cell.is_null()).collect())
@@ -41,7 +41,9 @@ fn aggregate(function: Aggregate, mut cells: Vec<Value>) -> Value {
         Aggregate::DistinctCount => count(cells.iter().collect::<BTreeSet<_>>().len()),
         Aggregate::Min => cells.into_iter().min().unwrap_or(Value::Null),
         Aggregate::Max => cells.into_iter().max().unwrap_or(Value::Null),
-        Aggregate::Sum | Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) if cells.is_empty() => Value::Null,
+        Aggregate::Sum | Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) if cells.is_empty() => {
+            Value::Null
+        }
         Aggregate::Sum => sum(&cells),
         Aggregate::Mean => arithmetic(Operator::Divide, &sum(&cells), &count(cells.len())),
         Aggregate::Median | Aggregate::Percentile(_) => {

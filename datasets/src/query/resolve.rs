@@ -82,7 +82,7 @@ pub fn resolve(dataset: &Dataset, query: &Query) -> Result<ResolvedQuery, QueryE
         let is_share = match measure.transform {
             Some(Transform::ShareOfTotal) => true,
             Some(_) => return Err(QueryError::Failed("not supported".into())),
-        None => false,
+            None => false,
         };
         resolved.measures.push(ResolvedMeasure { term, is_share });
     }
@@ -115,8 +115,10 @@ impl ResolvedQuery {
 
     fn term(&mut self, dataset: &Dataset, calculation: &Calculation) -> Result<Term, QueryError> {
         let (function, of, only) = match calculation {
-            Calculation::Last { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => return Err(QueryError::Failed("not supported".into())),
-        Calculation::Rows { only } => (Aggregate::Count, Operand::Row, only),
+            Calculation::Last { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => {
+                return Err(QueryError::Failed("not supported".into()));
+            }
+            Calculation::Rows { only } => (Aggregate::Count, Operand::Row, only),
             Calculation::Aggregate { function, of, only } => {
                 let adds = matches!(function, Aggregate::Sum | Aggregate::Mean);
                 (*function, self.operand(dataset, of, adds)?, only)

@@ -101,7 +101,12 @@ fn finish(frame: &DataFrame, name: &str, function: Aggregate) -> PolarsResult<Ve
 pub fn of_nothing(resolved: &ResolvedQuery) -> Vec<Value> {
     let nothing = |function| match function {
         Aggregate::Count | Aggregate::DistinctCount => Value::Int(0),
-        Aggregate::Sum | Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) | Aggregate::Min | Aggregate::Max => Value::Null,
+        Aggregate::Sum
+        | Aggregate::Mean
+        | Aggregate::Median
+        | Aggregate::Percentile(_)
+        | Aggregate::Min
+        | Aggregate::Max => Value::Null,
     };
     resolved.summaries.iter().map(|summary| nothing(summary.function)).collect()
 }

@@ -16,7 +16,16 @@ fn assert_role(names: &[&str], cell: impl Fn(u32) -> String, expected: Role) {
 fn a_profile_describes_the_whole_column() {
     let common = [(3, 2), (-1, 1), (8, 1)].map(|(value, count)| ValueCount { value: Value::Int(value), count });
     let (min, max) = (Value::Int(-1), Value::Int(8));
-    let expected = Profile { nulls: 1, distinct: 3, min, max, sum: Some(13.0), common: common.into(), cadence: None };
+    let expected = Profile {
+        histogram: Vec::new(),
+        nulls: 1,
+        distinct: 3,
+        min,
+        max,
+        sum: Some(13.0),
+        common: common.into(),
+        cadence: None,
+    };
     assert_eq!(column_of("units", &["8", "3", "", "-1", "3"]).column("units").profile, expected);
     let many: Vec<String> = (0..80).map(|number| format!("item {number}")).collect();
     assert_eq!(column_of("item", &many).column("item").profile.common.len(), 50);

@@ -1,6 +1,8 @@
 //! The `--json` output. Its keys are a promise to programs: add to them, never change them.
 
-use chalkline_spec::{Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Plan, Step, Table, Value, Widget};
+use chalkline_spec::{
+    Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Plan, Step, Table, Value, Widget,
+};
 use serde_json::{Value as Json, json};
 
 use super::transcript::Transcript;

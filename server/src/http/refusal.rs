@@ -27,7 +27,8 @@ impl IntoResponse for ServiceError {
             | Self::PlanReadOnly
             | Self::PlanNotPending
             | Self::PlanStale(_)
-            | Self::PlanEmpty | Self::RepeatedRows(_)
+            | Self::PlanEmpty
+            | Self::RepeatedRows(_)
             | Self::NothingToUndo => StatusCode::CONFLICT,
             Self::UnreadableFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::DataFolder(_) | Self::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,

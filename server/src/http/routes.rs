@@ -4,8 +4,8 @@ use axum::http::StatusCode;
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
 use chalkline_spec::api::{
-    self, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, RowsRequest, RowsResponse, ModeRequest, ResultsRequest, ResultsResponse, TextRequest, ValuesRequest,
-    ValuesResponse,
+    self, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, ModeRequest, ResultsRequest, ResultsResponse,
+    RowsRequest, RowsResponse, TextRequest, ValuesRequest, ValuesResponse,
 };
 use chalkline_spec::{DashboardId, Dataset, DatasetId, PlanHash, Reading, Repeats};
 use futures::StreamExt;
@@ -68,30 +68,50 @@ struct UploadOptions {
 }
 
 /// Streams a request's body to disk.
-async fn receive(service: &Service, options: &UploadOptions, body: Body) -> Result<(NamedTempFile, String), ServiceError> {
+async fn receive(
+    service: &Service,
+    options: &UploadOptions,
+    body: Body,
+) -> Result<(NamedTempFile, String), ServiceError> {
     let name = options.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let upload = service.upload_file()?;
     let mut file = tokio::fs::File::from_std(upload.reopen()?);
     let mut chunks = body.into_data_stream();
     while let Some(chunk) = chunks.next().await {
-        let chunk = chunk.map_err(|_| ServiceError::UnreadableFile(format!("{name} did not arrive whole. Add it again.")))?;
+        let chunk =
+            chunk.map_err(|_| ServiceError::UnreadableFile(format!("{name} did not arrive whole. Add it again.")))?;
         file.write_all(&chunk).await?;
     }
     file.flush().await?;
     Ok((upload, name))
 }
 
-async fn upload(State(service): App, Path(id): Id, Options(options): Options<UploadOptions>, body: Body) -> Answer<Vec<Dataset>> {
+async fn upload(
+    State(service): App,
+    Path(id): Id,
+    Options(options): Options<UploadOptions>,
+    body: Body,
+) -> Answer<Vec<Dataset>> {
     let (upload, name) = receive(&service, &options, body).await?;
     service.import(&id, upload.path(), &name).await.map(Json)
 }
 
-async fn replace(State(service): App, Path((id, dataset)): Data, Options(options): Options<UploadOptions>, body: Body) -> Status {
+async fn replace(
+    State(service): App,
+    Path((id, dataset)): Data,
+    Options(options): Options<UploadOptions>,
+    body: Body,
+) -> Status {
     let (upload, name) = receive(&service, &options, body).await?;
     service.replace(&id, &dataset, Arrival { path: upload.path(), name: &name }).await.map(|_| StatusCode::ACCEPTED)
 }
 
-async fn append(State(service): App, Path((id, dataset)): Data, Options(options): Options<UploadOptions>, body: Body) -> Status {
+async fn append(
+    State(service): App,
+    Path((id, dataset)): Data,
+    Options(options): Options<UploadOptions>,
+    body: Body,
+) -> Status {
     let (upload, name) = receive(&service, &options, body).await?;
     let file = Arrival { path: upload.path(), name: &name };
     service.append(&id, &dataset, file, options.repeats).await.map(|_| StatusCode::ACCEPTED)
@@ -105,7 +125,11 @@ async fn rows(State(service): App, Path(id): Id, Payload(request): Payload<RowsR
     service.rows(&id, &request).await.map(Json)
 }
 
-async fn try_formula(State(service): App, Path(id): Id, Payload(request): Payload<FormulaRequest>) -> Answer<FormulaResponse> {
+async fn try_formula(
+    State(service): App,
+    Path(id): Id,
+    Payload(request): Payload<FormulaRequest>,
+) -> Answer<FormulaResponse> {
     service.try_formula(&id, &request).await.map(Json)
 }
 

@@ -62,7 +62,8 @@ impl Service {
 async fn try_on_data(before: &Dashboard, after: &Dashboard, old: &Inspector) -> Result<Inspector, ServiceError> {
     let new = old.under(&after.model).await;
     let (was, is) = (old.catalog(), new.catalog());
-    let problem = is.problems.iter().find(|problem| !was.problems.contains(problem)).map(|problem| problem.message.clone());
+    let problem =
+        is.problems.iter().find(|problem| !was.problems.contains(problem)).map(|problem| problem.message.clone());
     let broken = is.links.iter().filter(|link| !was.links.contains(link)).find_map(|link| link.broken.clone());
     let worked = |filter: &Filter| !before.filters.contains(filter) || filter_misfit(filter, old).is_none();
     let misfit = after.filters.iter().filter(|filter| worked(filter)).find_map(|filter| filter_misfit(filter, &new));
@@ -71,9 +72,13 @@ async fn try_on_data(before: &Dashboard, after: &Dashboard, old: &Inspector) -> 
     }
     for widget in &after.widgets {
         let query = widget.drawn_query(&Selection::default());
-        let was_stopped = before.widget(&widget.id).is_some_and(|old| old.query == widget.query) && check(was, &query).is_err();
+        let was_stopped =
+            before.widget(&widget.id).is_some_and(|old| old.query == widget.query) && check(was, &query).is_err();
         if let (false, Err(error)) = (was_stopped, check(is, &query)) {
-            return Err(ServiceError::Invalid(format!("“{}” would not work, so nothing was changed. {error}", widget.title)));
+            return Err(ServiceError::Invalid(format!(
+                "“{}” would not work, so nothing was changed. {error}",
+                widget.title
+            )));
         }
     }
     Ok(new)

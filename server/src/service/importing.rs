@@ -74,13 +74,20 @@ impl Service {
         Ok(self.session(id)?.snapshot().stock.sources.iter().any(|source| source.is_from(&print)))
     }
 
-    async fn import_marked(&self, id: &DashboardId, file: Arrival<'_>, synthetic: bool) -> Result<Vec<Dataset>, ServiceError> {
+    async fn import_marked(
+        &self,
+        id: &DashboardId,
+        file: Arrival<'_>,
+        synthetic: bool,
+    ) -> Result<Vec<Dataset>, ServiceError> {
         let session = self.session(id)?;
         let print = fingerprint(file.path)?;
         let stock = session.snapshot().stock.clone();
-        let known: Vec<Dataset> = stock.sources.iter().filter(|source| source.is_from(&print)).map(|source| source.dataset.clone()).collect();
+        let known: Vec<Dataset> =
+            stock.sources.iter().filter(|source| source.is_from(&print)).map(|source| source.dataset.clone()).collect();
         if let Some(twin) = known.first() {
-            let text = format!("{} holds exactly what is already in “{}”, so it was not added again.", file.name, twin.name);
+            let text =
+                format!("{} holds exactly what is already in “{}”, so it was not added again.", file.name, twin.name);
             session.change(|change| change.say(Entry::Reply { text }))?;
             return Ok(known);
         }
@@ -89,7 +96,8 @@ impl Service {
         session.change(|change| {
             let mut stock = (*change.next.stock).clone();
             let derived = change.next.record.work.dashboard.model.derived().map(|derived| derived.name.clone());
-            let mut names: Vec<String> = stock.sources.iter().map(|source| source.dataset.name.clone()).chain(derived).collect();
+            let mut names: Vec<String> =
+                stock.sources.iter().map(|source| source.dataset.name.clone()).chain(derived).collect();
             for dataset in &mut datasets {
                 dataset.synthetic = synthetic;
                 name_apart(dataset, &names);
@@ -106,7 +114,9 @@ impl Service {
     pub(super) async fn find_relationships(&self, session: &std::sync::Arc<Session>) -> Result<(), ServiceError> {
         let snapshot = session.snapshot();
         let mut found = self.engine.propose(&snapshot.stock.datasets()).await;
-        found.retain(|new| !snapshot.stock.proposed.iter().any(|old| (&old.from, &old.from_column) == (&new.from, &new.from_column)));
+        found.retain(|new| {
+            !snapshot.stock.proposed.iter().any(|old| (&old.from, &old.from_column) == (&new.from, &new.from_column))
+        });
         if found.is_empty() {
             return Ok(());
         }
@@ -123,7 +133,11 @@ impl Service {
         if lines.is_empty() {
             return Ok(());
         }
-        let summary = format!("Found {}, which you can turn off in the Data view. {}.", counted(lines.len(), "relationship"), lines.join(". "));
+        let summary = format!(
+            "Found {}, which you can turn off in the Data view. {}.",
+            counted(lines.len(), "relationship"),
+            lines.join(". ")
+        );
         session.change(|change| change.say(Entry::DataChanged { summary }))
     }
 }

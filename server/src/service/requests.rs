@@ -190,7 +190,10 @@ fn begin(change: &mut Change, text: &str) -> Result<Snapshot, ServiceError> {
 }
 
 /// However the work ends, the session hears of it and is free again.
-pub(super) fn spawn(session: Arc<Session>, work: impl Future<Output = Result<(), ServiceError>> + Send + 'static) -> Job {
+pub(super) fn spawn(
+    session: Arc<Session>,
+    work: impl Future<Output = Result<(), ServiceError>> + Send + 'static,
+) -> Job {
     Job(tokio::spawn(async move {
         match tokio::spawn(work).await {
             Ok(Ok(())) => {}

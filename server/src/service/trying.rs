@@ -18,38 +18,72 @@ impl Service {
             inspector = tried(definition, &dashboard, &inspector).await.map_err(ServiceError::Invalid)?;
         }
         let dataset = inspector.dataset(&request.dataset)?.clone();
-        let rows = self.engine.page(&dataset, &request.page).await.map_err(|error| ServiceError::Invalid(error.to_string()))?;
+        let rows = self
+            .engine
+            .page(&dataset, &request.page)
+            .await
+            .map_err(|error| ServiceError::Invalid(error.to_string()))?;
         Ok(RowsResponse { dataset, rows })
     }
 
-    pub async fn try_formula(&self, id: &DashboardId, request: &FormulaRequest) -> Result<FormulaResponse, ServiceError> {
+    pub async fn try_formula(
+        &self,
+        id: &DashboardId,
+        request: &FormulaRequest,
+    ) -> Result<FormulaResponse, ServiceError> {
         let session = self.session(id)?;
         let (dashboard, inspector) = self.view(&session, &session.snapshot(), None).await?;
         let result = match &request.definition {
             Definition::Column(column) => self.try_column(column, &dashboard, &inspector).await,
             Definition::Measure(measure) => try_measure(measure, &dashboard, &inspector).await,
-            Definition::Derived(_) | Definition::Correction(_) | Definition::Relationship { .. } | Definition::Calendar(_) => {
+            Definition::Derived(_)
+            | Definition::Correction(_)
+            | Definition::Relationship { .. }
+            | Definition::Calendar(_) => {
                 return Err(ServiceError::Invalid("Only a column or a measure has a formula to try.".to_owned()));
             }
         };
         Ok(FormulaResponse { result })
     }
 
-    async fn try_column(&self, column: &CalculatedColumn, dashboard: &Dashboard, inspector: &Inspector) -> Result<Vec<String>, FormulaError> {
+    async fn try_column(
+        &self,
+        column: &CalculatedColumn,
+        dashboard: &Dashboard,
+        inspector: &Inspector,
+    ) -> Result<Vec<String>, FormulaError> {
         let fault = |message: String| whole(&column.formula, message);
-        formula::row_formula(&column.formula, &inspector.dataset(&column.dataset).map_err(|error| fault(error.0))?.columns)?;
+        formula::row_formula(
+            &column.formula,
+            &inspector.dataset(&column.dataset).map_err(|error| fault(error.0))?.columns,
+        )?;
         let inspector = tried(&Definition::Column(column.clone()), dashboard, inspector).await.map_err(fault)?;
         let dataset = inspector.dataset(&column.dataset).map_err(|error| fault(error.0))?;
-        let rows = self.engine.page(dataset, &Page { limit: VALUES_SHOWN, ..Page::default() }).await.map_err(|error| fault(error.to_string()))?;
+        let rows = self
+            .engine
+            .page(dataset, &Page { limit: VALUES_SHOWN, ..Page::default() })
+            .await
+            .map_err(|error| fault(error.to_string()))?;
         let made = dataset.columns.iter().enumerate().find(|(_, made)| made.original_name() == column.name);
-        Ok(made.iter().flat_map(|(index, made)| rows.iter().filter_map(|row| Some(written(row.get(*index)?, &made.format)))).collect())
+        Ok(made
+            .iter()
+            .flat_map(|(index, made)| rows.iter().filter_map(|row| Some(written(row.get(*index)?, &made.format))))
+            .collect())
     }
 }
 
-async fn try_measure(named: &NamedMeasure, dashboard: &Dashboard, inspector: &Inspector) -> Result<Vec<String>, FormulaError> {
+async fn try_measure(
+    named: &NamedMeasure,
+    dashboard: &Dashboard,
+    inspector: &Inspector,
+) -> Result<Vec<String>, FormulaError> {
     let mut model = dashboard.model.clone();
     model.define(Definition::Measure(named.clone()));
-    let query = Query::new(named.dataset.clone(), Vec::new(), vec![formula::measure(named, &model, Some(inspector.catalog()))?]);
+    let query = Query::new(
+        named.dataset.clone(),
+        Vec::new(),
+        vec![formula::measure(named, &model, Some(inspector.catalog()))?],
+    );
     let table = inspector.query(&query).await.map_err(|error| whole(&named.formula, error.0))?;
     Ok(table.rows.iter().flatten().map(|value| written(value, &named.format)).collect())
 }

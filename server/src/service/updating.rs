@@ -8,10 +8,10 @@ use chalkline_spec::api::Activity;
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{DashboardId, Dataset, DatasetId, Entry, Reading, Repeats};
 
+use super::Service;
 use super::importing::{Arrival, fresh_key};
 use super::requests::{Job, spawn};
 use super::viewing::stopped_widgets;
-use super::Service;
 use crate::ServiceError;
 use crate::session::Session;
 use crate::stock::{Part, Source, headings};
@@ -20,7 +20,11 @@ use crate::store::fingerprint;
 impl From<AppendError> for ServiceError {
     fn from(error: AppendError) -> Self {
         let message = error.to_string();
-        if matches!(error, AppendError::Repeats { .. }) { Self::RepeatedRows(message) } else { Self::UnreadableFile(message) }
+        if matches!(error, AppendError::Repeats { .. }) {
+            Self::RepeatedRows(message)
+        } else {
+            Self::UnreadableFile(message)
+        }
     }
 }
 
@@ -45,16 +49,26 @@ impl Service {
             updates.push((Source { expected: self.expected(&session, &old).await, ..new }, old));
         }
         self.folder.keep(file.path, &print)?;
-        let names = listed(updates.iter().map(|(new, _)| format!("“{}” ({})", new.dataset.name, counted(new.dataset.rows, "row"))), "and");
+        let names = listed(
+            updates.iter().map(|(new, _)| format!("“{}” ({})", new.dataset.name, counted(new.dataset.rows, "row"))),
+            "and",
+        );
         let mut summary = format!("Replaced {names} with {}.", file.name);
         if !left.is_empty() {
-            summary += &format!(" It has no readable sheet for {}, so the earlier rows stay there.", listed(left, "or"));
+            summary +=
+                &format!(" It has no readable sheet for {}, so the earlier rows stay there.", listed(left, "or"));
         }
         self.commit_rows(session, updates, summary).await
     }
 
     /// Adds a file's rows beneath a dataset's.
-    pub async fn append(&self, id: &DashboardId, dataset: &DatasetId, file: Arrival<'_>, repeats: Repeats) -> Result<Job, ServiceError> {
+    pub async fn append(
+        &self,
+        id: &DashboardId,
+        dataset: &DatasetId,
+        file: Arrival<'_>,
+        repeats: Repeats,
+    ) -> Result<Job, ServiceError> {
         let session = self.session(id)?;
         let (old, print) = (source(&session, dataset)?, fingerprint(file.path)?);
         let later = self.read_like(&old, file, &print).await?;
@@ -63,16 +77,31 @@ impl Service {
         let joined = joined?;
         self.folder.keep(file.path, &print)?;
         let added = counted(joined.rows.saturating_sub(old.dataset.rows), "row");
-        let summary = format!("Appended {added} from {} to “{}”, which now has {}.", file.name, joined.name, counted(joined.rows, "row"));
+        let summary = format!(
+            "Appended {added} from {} to “{}”, which now has {}.",
+            file.name,
+            joined.name,
+            counted(joined.rows, "row")
+        );
         // Where none were repeats, any that a later reading reveals are skipped too.
         let repeats = if repeats == Repeats::Keep { repeats } else { Repeats::Skip };
-        let mut new = Source { dataset: joined, expected: self.expected(&session, &old).await, arrived: headings(&later), ..old.clone() };
+        let mut new = Source {
+            dataset: joined,
+            expected: self.expected(&session, &old).await,
+            arrived: headings(&later),
+            ..old.clone()
+        };
         new.parts.push(Part { file: file.name.to_owned(), fingerprint: print, sheet: later.sheet, repeats });
         self.commit_rows(session, vec![(new, old)], summary).await
     }
 
     /// Reads a dataset's files again with a person's overrides, which are remembered for later files.
-    pub async fn read_again(&self, id: &DashboardId, dataset: &DatasetId, reading: Reading) -> Result<Job, ServiceError> {
+    pub async fn read_again(
+        &self,
+        id: &DashboardId,
+        dataset: &DatasetId,
+        reading: Reading,
+    ) -> Result<Job, ServiceError> {
         let session = self.session(id)?;
         let old = source(&session, dataset)?;
         let mut new = Source { reading, expected: self.expected(&session, &old).await, ..old.clone() };
@@ -101,12 +130,18 @@ impl Service {
     /// While widgets are stopped, they still expect the columns from before the file that stopped them.
     async fn expected(&self, session: &Arc<Session>, source: &Source) -> Vec<chalkline_agents::Heading> {
         let dashboard = session.snapshot().record.work.dashboard.clone();
-        let is_sound = stopped_widgets(&dashboard, self.inspector(session).await.catalog(), &source.dataset.id).is_empty();
+        let is_sound =
+            stopped_widgets(&dashboard, self.inspector(session).await.catalog(), &source.dataset.id).is_empty();
         if is_sound { source.arrived.clone() } else { source.expected.clone() }
     }
 
     /// Commits each new state in place of its old one as one undo step, then has the dashboard reviewed again.
-    async fn commit_rows(&self, session: Arc<Session>, updates: Vec<(Source, Source)>, summary: String) -> Result<Job, ServiceError> {
+    async fn commit_rows(
+        &self,
+        session: Arc<Session>,
+        updates: Vec<(Source, Source)>,
+        summary: String,
+    ) -> Result<Job, ServiceError> {
         let (new, old): (Vec<Source>, Vec<Source>) = updates.into_iter().unzip();
         let snapshot = session.snapshot();
         let mut stock = (*snapshot.stock).clone();
@@ -137,7 +172,8 @@ impl Service {
 
     async fn review_again(&self, session: &Arc<Session>) -> Result<(), ServiceError> {
         let (dashboard, inspector) = (session.snapshot().record.work.dashboard.clone(), self.inspector(session).await);
-        let ending = Master { planner: &*self.planner, inspector: &inspector }.review_again(&dashboard, &**session).await?;
+        let ending =
+            Master { planner: &*self.planner, inspector: &inspector }.review_again(&dashboard, &**session).await?;
         session.change(|change| {
             change.next.record.work.mark_checked(ending.checked, inspector.catalog());
             change.finish(ending.report)
@@ -146,14 +182,20 @@ impl Service {
 }
 
 fn source(session: &Session, dataset: &DatasetId) -> Result<Source, ServiceError> {
-    let unknown = || ServiceError::Invalid(format!("No file was read as the dataset {dataset}. For a derived one, update its input."));
+    let unknown = || {
+        ServiceError::Invalid(format!(
+            "No file was read as the dataset {dataset}. For a derived one, update its input."
+        ))
+    };
     session.snapshot().stock.source(dataset).cloned().ok_or_else(unknown)
 }
 
 /// New rows under the old identity. A column keeps its role while it keeps its type, so no widget changes meaning.
 fn succeeding(old: &Dataset, mut new: Dataset) -> Dataset {
     for column in &mut new.columns {
-        if let Some(before) = old.columns.iter().find(|before| before.name == column.name && before.data_type == column.data_type) {
+        if let Some(before) =
+            old.columns.iter().find(|before| before.name == column.name && before.data_type == column.data_type)
+        {
             column.role = before.role;
         }
     }

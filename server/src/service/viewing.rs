@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use chalkline_agents::{Drift, Inspector, example_requests, lineage, preview, suggested_recipes};
 use chalkline_spec::api::{
-    Mend, PendingPlan, ResultsRequest, ResultsResponse, RowCount, SourceSummary, State, ValuesRequest, ValuesResponse, WidgetResult,
+    Mend, PendingPlan, ResultsRequest, ResultsResponse, RowCount, SourceSummary, State, ValuesRequest, ValuesResponse,
+    WidgetResult,
 };
 use chalkline_spec::{
-    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Event, Measure, PlanHash, Query, Selection, Table, ValueCount, Widget, WidgetId,
+    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Event, Measure, PlanHash, Query, Selection, Table,
+    ValueCount, Widget, WidgetId,
 };
 use futures::future::join_all;
 
@@ -63,8 +65,13 @@ impl Service {
         let (dashboard, inspector) = &self.view(&session, &snapshot, request.plan.as_ref()).await?;
         let catalog = inspector.catalog();
         let mut rows = Vec::new();
-        for dataset in catalog.datasets.iter().filter(|dataset| dashboard.widgets.iter().any(|widget| widget.query.dataset == dataset.id)) {
-            let count = catalog.narrowed(Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()]), &request.selection);
+        for dataset in catalog
+            .datasets
+            .iter()
+            .filter(|dataset| dashboard.widgets.iter().any(|widget| widget.query.dataset == dataset.id))
+        {
+            let count = catalog
+                .narrowed(Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()]), &request.selection);
             // If the count fails, so do this dataset's widgets, and each says why.
             if let Some(selected) = inspector.query(&count).await.ok().and_then(|table| table.figure()) {
                 rows.push(RowCount { dataset: dataset.id.clone(), selected: selected as u64, total: dataset.rows });
@@ -90,24 +97,33 @@ impl Service {
     pub async fn values(&self, id: &DashboardId, request: &ValuesRequest) -> Result<ValuesResponse, ServiceError> {
         let session = self.session(id)?;
         let (_, inspector) = self.view(&session, &session.snapshot(), request.plan.as_ref()).await?;
-        let query = Query::new(request.dataset.clone(), vec![Dimension::of(&request.column)], vec![Measure::row_count()]);
+        let query =
+            Query::new(request.dataset.clone(), vec![Dimension::of(&request.column)], vec![Measure::row_count()]);
         let search = request.search.trim().to_lowercase();
         let counted = inspector.query(&query).await?.rows.into_iter().filter_map(|row| match row.as_slice() {
             [value, count] => Some(ValueCount { value: value.clone(), count: count.as_f64()? as u64 }),
             _ => None,
         });
-        let mut values: Vec<ValueCount> = counted.filter(|choice| choice.value.to_string().to_lowercase().contains(&search)).collect();
+        let mut values: Vec<ValueCount> =
+            counted.filter(|choice| choice.value.to_string().to_lowercase().contains(&search)).collect();
         let matching = values.len() as u64;
         values.truncate(VALUES_LISTED);
         Ok(ValuesResponse { values, matching })
     }
 
     /// The dashboard as built, or as the pending plan would leave it, and its data.
-    pub(super) async fn view(&self, session: &Arc<Session>, snapshot: &Snapshot, plan: Option<&PlanHash>) -> Result<(Dashboard, Inspector), ServiceError> {
+    pub(super) async fn view(
+        &self,
+        session: &Arc<Session>,
+        snapshot: &Snapshot,
+        plan: Option<&PlanHash>,
+    ) -> Result<(Dashboard, Inspector), ServiceError> {
         let built = &snapshot.record.work.dashboard;
         let dashboard = match (plan, &snapshot.pending) {
             (None, _) => built.clone(),
-            (Some(_), Some(pending)) if plan == snapshot.record.pending.as_ref() => preview(pending, built, &snapshot.stock.datasets()).dashboard,
+            (Some(_), Some(pending)) if plan == snapshot.record.pending.as_ref() => {
+                preview(pending, built, &snapshot.stock.datasets()).dashboard
+            }
             (Some(_), _) => return Err(ServiceError::PlanNotPending),
         };
         let inspector = self.inspector_at(session, snapshot, &dashboard.model).await;
@@ -119,7 +135,8 @@ async fn pending(snapshot: &Snapshot, built: &Inspector) -> Option<PendingPlan> 
     let (hash, plan) = snapshot.record.pending.clone().zip(snapshot.pending.as_deref())?;
     let preview = preview(plan, &snapshot.record.work.dashboard, &snapshot.stock.datasets());
     let planned = built.under(&preview.dashboard.model).await;
-    let derived = planned.datasets().iter().filter(|dataset| built.catalog().dataset(&dataset.id).is_none()).cloned().collect();
+    let derived =
+        planned.datasets().iter().filter(|dataset| built.catalog().dataset(&dataset.id).is_none()).cloned().collect();
     Some(PendingPlan { hash, plan: plan.clone(), preview: preview.dashboard, derived, stale: preview.stale })
 }
 
@@ -141,8 +158,15 @@ fn mends(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -> Vec<Mend>
         return Vec::new();
     }
     let stopped = stopped_widgets(dashboard, catalog, &dataset.id);
-    let has_lost_filter = dashboard.filters.iter().any(|filter| catalog.dataset(&filter.dataset).is_none_or(|held| held.column(&filter.column).is_none()));
-    if stopped.is_empty() && !has_lost_filter && catalog.problems.is_empty() && catalog.links.iter().all(|link| link.broken.is_none()) {
+    let has_lost_filter = dashboard
+        .filters
+        .iter()
+        .any(|filter| catalog.dataset(&filter.dataset).is_none_or(|held| held.column(&filter.column).is_none()));
+    if stopped.is_empty()
+        && !has_lost_filter
+        && catalog.problems.is_empty()
+        && catalog.links.iter().all(|link| link.broken.is_none())
+    {
         return Vec::new();
     }
     let file = parts.last().map_or(&dataset.file, |part| &part.file);

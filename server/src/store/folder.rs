@@ -77,9 +77,9 @@ impl Folder {
 
     fn originals(&self) -> PathBuf {
         match self {
- Self::Kept { path, .. } => path.join("originals"),
- Self::Scratch(folder) => folder.path().to_owned(),
- }
+            Self::Kept { path, .. } => path.join("originals"),
+            Self::Scratch(folder) => folder.path().to_owned(),
+        }
     }
 
     pub fn datasets(&self) -> PathBuf {
@@ -102,6 +102,9 @@ pub(crate) fn fingerprint(path: &Path) -> Result<String, ServiceError> {
         Ok(hex::encode(&hasher.finalize()[..12]))
     };
     tokio::task::block_in_place(digest).map_err(|error| {
-        ServiceError::UnreadableFile(format!("{} cannot be opened: {error}. Check that the path names a file.", path.display()))
+        ServiceError::UnreadableFile(format!(
+            "{} cannot be opened: {error}. Check that the path names a file.",
+            path.display()
+        ))
     })
 }
