@@ -1,3 +1,4 @@
+use chalkline_spec::wording::{counted, number};
 use polars::error::PolarsError;
 use thiserror::Error;
 
@@ -37,6 +38,12 @@ pub enum ReadFault {
          Put quotation marks around any value that holds the separator."
     )]
     LongRow { line: usize, found: usize, expected: usize },
+    #[error("{problem}. It has {sheets}. Rename the sheet to read, or save it as a file of its own.")]
+    WhichSheet { problem: String, sheets: String },
+    #[error("row {0} was chosen as its header, but is blank or past the end. Choose another header row.")]
+    NoSuchHeader(u32),
+    #[error("“{0}” cannot separate its values. Choose a tab or a sign such as a comma, a semicolon or a bar.")]
+    Separator(char),
     #[error("its rows could not be stored ({0}). Check that the data folder is writable and has space.")]
     Unstored(String),
     #[error("the reader failed ({0}). Export the file again, as CSV if you can.")]
@@ -44,6 +51,38 @@ pub enum ReadFault {
 }
 
 impl From<PolarsError> for ReadFault {
+    fn from(error: PolarsError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+/// Why nothing was appended.
+#[derive(Debug, Error)]
+pub enum AppendError {
+    #[error(
+        "“{dataset}” already has {} of the {} in {file}, so nothing was appended. \
+         Skip the repeated rows to add only the new ones, keep them if they are separate events, or replace the data.",
+        number(*repeated),
+        counted(*rows, "row")
+    )]
+    Repeats { file: String, dataset: String, repeated: u64, rows: u64 },
+    #[error(
+        "Cannot append {file}: it shares too few columns with “{dataset}”, and has no {lacking}. \
+         Check its header, or add it as a dataset of its own."
+    )]
+    OtherTable { file: String, dataset: String, lacking: String },
+    #[error("Cannot append {file}: “{column}” {problem}. {remedy}")]
+    Clash { file: String, column: String, problem: String, remedy: &'static str },
+    #[error(
+        "Cannot append {file}: its dates were read as {after} and the earlier ones as {before}, and one of the two \
+         is a guess. Choose the date order in the Data view, then append again."
+    )]
+    DateOrders { file: String, before: &'static str, after: &'static str },
+    #[error("The rows could not be appended ({0}). Check that the data folder is writable and has space.")]
+    Failed(String),
+}
+
+impl From<PolarsError> for AppendError {
     fn from(error: PolarsError) -> Self {
         Self::Failed(error.to_string())
     }

@@ -6,6 +6,7 @@
 //! recompute  Query → check → evaluator (a row loop) → Table
 //! ```
 
+mod append;
 mod cache;
 mod check;
 mod engine;
@@ -25,7 +26,7 @@ mod values;
 
 pub use check::check;
 pub use engine::Engine;
-pub use error::{ReadError, ReadFault};
+pub use error::{AppendError, ReadError, ReadFault};
 pub use query_error::QueryError;
 pub use sample::{SAMPLE_FILE_NAME, sample_csv};
 

@@ -2,17 +2,19 @@
 
 use chalkline_spec::{Grain, Profile, Value, ValueCount};
 use chrono::{Datelike, NaiveDate, NaiveTime};
-use polars::prelude::{Column, DataType, IntoLazy, PolarsResult, SortMultipleOptions, col, len};
+use polars::prelude::{ChunkAgg, Column, DataType, IntoLazy, PolarsResult, SortMultipleOptions, col, len};
 
 use crate::values;
 
 const COMMON_VALUES: u32 = 50;
+const HISTOGRAM_STEPS: f64 = 20.0;
 
 pub fn profile(column: &Column) -> PolarsResult<Profile> {
     let data_type = values::data_type(column);
     let filled = column.drop_nulls().with_name("value".into());
     let counts = filled.into_frame().lazy().group_by([col("value")]).agg([len().alias("count")]).collect()?;
     let distinct = counts.column("value")?.clone();
+    let histogram = histogram(&distinct, counts.column("count")?)?;
     let order = SortMultipleOptions::default().with_order_descending_multi([true, false]);
     let common = counts.lazy().sort(["count", "value"], order).limit(COMMON_VALUES).collect()?;
     let common = values::all(common.column("value")?)
@@ -31,9 +33,28 @@ pub fn profile(column: &Column) -> PolarsResult<Profile> {
         max: values::value(distinct.max_reduce()?.into_value()),
         sum,
         common: common.collect(),
-        histogram: Vec::new(),
+        histogram,
         cadence: data_type.is_date().then(|| cadence(&distinct)).flatten(),
     })
+}
+
+/// Whole numbers and dates that span few values get a step each, so that no step is empty only for being narrow.
+fn histogram(distinct: &Column, counts: &Column) -> PolarsResult<Vec<u64>> {
+    let data_type = values::data_type(distinct);
+    if !(data_type.is_number() || data_type.is_date()) || distinct.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (places, counts) = (distinct.to_physical_repr().cast(&DataType::Float64)?, counts.cast(&DataType::Int64)?);
+    let (min, max) = places.f64()?.min_max().unwrap_or_default();
+    let is_stepped = min == max || matches!(distinct.dtype(), DataType::Int64 | DataType::Date);
+    let steps = if is_stepped { (max - min + 1.0).min(HISTOGRAM_STEPS) } else { HISTOGRAM_STEPS };
+    let mut histogram = vec![0; steps as usize];
+    for (place, count) in places.f64()?.into_no_null_iter().zip(counts.i64()?.into_no_null_iter()) {
+        // The allowance keeps a value on an edge, such as 0.3, in the step that starts there.
+        let step = (place - min) / (max - min) * steps + 1e-9;
+        histogram[(step as usize).min(steps as usize - 1)] += count as u64;
+    }
+    Ok(histogram)
 }
 
 /// A time of day stands for no period.

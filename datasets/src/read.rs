@@ -9,9 +9,11 @@
 //! applied by another, so that a person's choice can take its place.
 
 mod body;
+mod chosen;
 mod date;
 mod date_column;
 mod delimited;
+mod format;
 mod grid;
 mod header;
 mod missing;
@@ -26,10 +28,15 @@ mod workbook;
 
 use std::path::Path;
 
-use chalkline_spec::NumberFormat;
+use chalkline_spec::{NumberFormat, Reading};
 use polars::prelude::Column;
 
+pub use self::date_column::noted_order;
+use self::format::Format;
+pub use self::format::stem;
 use self::grid::Grid;
+pub use self::grid::quoted;
+pub use self::missing::among_values as is_missing;
 use self::shape::Shape;
 use crate::ReadFault;
 
@@ -37,8 +44,15 @@ use crate::ReadFault;
 pub struct Sheet {
     /// Only a workbook names its tables.
     pub name: Option<String>,
+    pub is_one_of_several: bool,
     pub columns: Vec<ReadColumn>,
     pub notes: Vec<String>,
+}
+
+impl Sheet {
+    fn unnamed(columns: Vec<ReadColumn>, notes: Vec<String>) -> Self {
+        Self { name: None, is_one_of_several: false, columns, notes }
+    }
 }
 
 pub struct ReadColumn {
@@ -52,68 +66,40 @@ impl ReadColumn {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Delimited,
-    Workbook,
-    Parquet,
-}
-
 /// Gives at least one sheet, each with at least one row.
-pub fn read(path: &Path, file_name: &str) -> Result<Vec<Sheet>, ReadFault> {
-    let extension = Path::new(file_name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let named = match extension.as_str() {
-        "csv" | "tsv" | "tab" | "psv" | "txt" | "" => Format::Delimited,
-        "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Format::Workbook,
-        "parquet" | "pq" => Format::Parquet,
-        _ => return Err(ReadFault::Unsupported(extension)),
-    };
-    let bytes = std::fs::read(path).map_err(ReadFault::Unopened)?;
-    if bytes.is_empty() {
-        return Err(ReadFault::Empty);
-    }
-    confirm(named, &bytes)?;
-    match named {
-        Format::Delimited => Ok(vec![table(delimited::read(bytes)?)?]),
-        Format::Workbook => workbook::read(&bytes),
-        Format::Parquet => Ok(vec![parquet::read(bytes)?]),
+pub fn all(path: &Path, file_name: &str) -> Result<Vec<Sheet>, ReadFault> {
+    match format::open(path, file_name)? {
+        (Format::Workbook, bytes) => workbook::all(&bytes),
+        (format, bytes) => Ok(vec![single(format, bytes, &Reading::default(), None)?]),
     }
 }
 
-fn confirm(named: Format, bytes: &[u8]) -> Result<(), ReadFault> {
-    const EXPORT: &str = "Export the table as CSV or xlsx.";
-    let start = bytes[..bytes.len().min(512)].to_ascii_lowercase();
-    let opens = |signs: &[&[u8]]| signs.iter().any(|sign| start.trim_ascii_start().starts_with(sign));
-    let (format, found, remedy) = if opens(&[b"pk\x03\x04", b"\xd0\xcf\x11\xe0"]) {
-        (
-            Some(Format::Workbook),
-            "a workbook or a zip archive",
-            "Rename a workbook to end in .xlsx, or unpack an archive.",
-        )
-    } else if opens(&[b"par1\x15"]) || (named == Format::Parquet && bytes.starts_with(b"PAR1")) {
-        (Some(Format::Parquet), "Parquet data", "Rename it to end in .parquet.")
-    } else if opens(&[b"\x1f\x8b"]) {
-        (None, "gzip data", "Unpack it first.")
-    } else if opens(&[b"%pdf"]) {
-        (None, "a PDF document", EXPORT)
-    } else if opens(&[b"<!doctype", b"<html", b"<?xml", b"<table"]) {
-        (None, "a web page or XML", EXPORT)
-    } else if opens(&[b"{\"", b"[{", b"{\n", b"[\n", b"{\r", b"[\r"]) {
-        (None, "JSON", EXPORT)
-    } else if named != Format::Delimited && start.contains(&0) {
-        (None, "unknown binary data", EXPORT)
-    } else {
-        (Some(Format::Delimited), "plain text", "If it is a table, rename it to end in .csv.")
-    };
-    if format == Some(named) { Ok(()) } else { Err(ReadFault::WrongExtension { found, remedy }) }
+/// The sheet of that name, or else the file's only table.
+pub fn one(path: &Path, file_name: &str, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {
+    let (format, bytes) = format::open(path, file_name)?;
+    single(format, bytes, reading, sheet)
 }
 
-fn table(mut grid: Grid) -> Result<Sheet, ReadFault> {
+fn single(format: Format, bytes: Vec<u8>, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {
+    match format {
+        Format::Delimited => table(delimited::read(bytes, reading.separator)?, reading),
+        Format::Workbook => workbook::one(&bytes, reading, sheet),
+        Format::Parquet => parquet::read(bytes, reading),
+    }
+}
+
+fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
     let mut notes = std::mem::take(&mut grid.notes);
-    let shape = Shape::of(&grid).ok_or(ReadFault::Empty)?;
-    let header = header::read(&grid, &shape, header::find(&grid, &shape), &mut notes);
+    let chosen = reading.header_row.filter(|line| *line > 0).map(|line| header::on_line(&grid, line)).transpose()?;
+    let shape = Shape::of(&grid, chosen.unwrap_or_default()).ok_or(ReadFault::Empty)?;
+    let found = chosen.map_or_else(|| header::find(&grid, &shape), |row| row..row + 1);
+    let header_rows = if reading.header_row == Some(0) { found.start..found.start } else { found };
+    if header_rows.is_empty() && reading.header_row.is_none() {
+        notes.push("The first row looks like data, not a header, so the columns are numbered.".to_owned());
+    }
+    let header = header::read(&grid, &shape, header_rows, &mut notes);
     let rows = body::rows(&grid, &shape, &header, &mut notes)?;
     let named = header::name_columns(&grid, &header, &rows, &mut notes);
-    let columns = typing::columns(&grid, &rows, &named, &mut notes)?;
-    Ok(Sheet { name: None, columns, notes })
+    let columns = typing::columns(&grid, &rows, named, reading, &mut notes)?;
+    Ok(Sheet::unnamed(columns, notes))
 }

@@ -19,6 +19,17 @@ pub fn data_type(column: &Column) -> DataType {
     }
 }
 
+pub fn stored_type(kind: DataType) -> pl::DataType {
+    match kind {
+        DataType::Integer => pl::DataType::Int64,
+        DataType::Float => pl::DataType::Float64,
+        DataType::Text => pl::DataType::String,
+        DataType::Boolean => pl::DataType::Boolean,
+        DataType::Date => pl::DataType::Date,
+        DataType::DateTime => MOMENT,
+    }
+}
+
 pub fn value(cell: AnyValue) -> Value {
     match cell {
         AnyValue::Boolean(flag) => Value::Bool(flag),

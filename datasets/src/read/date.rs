@@ -1,5 +1,6 @@
 //! Reads one date, with or without a time, as people write it.
 
+use chalkline_spec::DateOrder;
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 
 /// In English, German, French, Spanish, Italian, Portuguese and Dutch. Three letters or more may stand for a name.
@@ -27,6 +28,28 @@ pub enum Order {
     Dmy,
     Mdy,
     Ymd,
+}
+
+impl Order {
+    pub const ALL: [Self; 3] = [Self::Dmy, Self::Mdy, Self::Ymd];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dmy => "day, month, year",
+            Self::Mdy => "month, day, year",
+            Self::Ymd => "year, month, day",
+        }
+    }
+}
+
+impl From<DateOrder> for Order {
+    fn from(order: DateOrder) -> Self {
+        match order {
+            DateOrder::DayMonthYear => Self::Dmy,
+            DateOrder::MonthDayYear => Self::Mdy,
+            DateOrder::YearMonthDay => Self::Ymd,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

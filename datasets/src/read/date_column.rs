@@ -12,13 +12,17 @@ use crate::values;
 
 const DATE_WORDS: [&str; 10] = ["date", "day", "month", "period", "dt", "datum", "fecha", "monat", "mois", "mes"];
 const SAMPLED_ROWS: usize = 1000;
+const READ_AS: &str = "read dates as";
+const IF_SO: &str = "If so, choose the date order in the Data view";
 
 type Moments = Vec<Option<Moment>>;
 
-pub fn read(cells: Cells, habits: &Habits) -> Result<PolarsResult<Typed>, Misfit> {
+/// `is_chosen` says that a person has called them dates, which settles any doubt that they are.
+pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResult<Typed>, Misfit> {
     let words: Vec<String> = wording::name_parts(cells.name).iter().map(|word| word.to_lowercase()).collect();
     // "Sales to date" is an amount.
-    let may_count_days = words.last().is_some_and(|word| word == "date") && !words.iter().any(|word| word == "to");
+    let may_count_days =
+        is_chosen || (words.last().is_some_and(|word| word == "date") && !words.iter().any(|word| word == "to"));
     let counts_from_1904 = cells.grid.origin == Origin::Workbook { counts_from_1904: true };
     let serial = |text: &str| may_count_days.then(|| date::from_serial(text, counts_from_1904)).flatten();
     let read_in = |order: Order| cells.parse(|_, text| serial(text).or_else(|| date::parse(text, order)));
@@ -27,7 +31,9 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<PolarsResult<Typed>, Misfit
     let moments = match read_in(Order::Dmy) {
         Ok(moments) if !needs_order(&moments) => moments,
         day_first => {
+            let chosen = habits.chosen_order.and_then(|order| Some((order, read_in(order).ok()?)));
             let (order, moments) = match (day_first, read_in(Order::Mdy)) {
+                _ if let Some(chosen) = chosen => chosen,
                 (Ok(day_first), Ok(month_first)) => {
                     let shown = *habits.shown_order.get_or_init(|| shown_order(habits.table));
                     let order = shown.unwrap_or_else(|| {
@@ -45,17 +51,15 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<PolarsResult<Typed>, Misfit
                 }
                 (Err(misfit), Err(_)) => return Err(misfit),
             };
-            let order = match order {
-                Order::Dmy => "day, month, year",
-                Order::Mdy => "month, day, year",
-                Order::Ymd => "year, month, day",
-            };
-            remarks.insert(0, format!("read dates as {order}"));
+            remarks.insert(0, format!("{READ_AS} {}", order.name()));
+            if let Some(chosen) = habits.chosen_order.filter(|chosen| *chosen != order) {
+                remarks.push(format!("the chosen order ({}) does not fit every date", chosen.name()));
+            }
             moments
         }
     };
     let any = |has: fn(&Moment) -> bool| moments.iter().flatten().any(has);
-    let is_named_date = words.iter().any(|word| DATE_WORDS.contains(&word.as_str()));
+    let is_named_date = is_chosen || words.iter().any(|word| DATE_WORDS.contains(&word.as_str()));
     if !is_named_date && !any(|moment| !moment.is_doubtful) {
         return Err(Misfit::Unrelated);
     }
@@ -72,6 +76,14 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<PolarsResult<Typed>, Misfit
     let micros = moments.iter().map(|cell| cell.map(|moment| moment.at.and_utc().timestamp_micros()));
     let values = values::dates_or_moments(Int64Chunked::from_iter_options("".into(), micros));
     Ok(values.map(|values| Typed { column: ReadColumn::plain(values), remarks }))
+}
+
+/// The one order that a dataset's notes say its dates were read in, and whether that was only a guess.
+pub fn noted_order(notes: &[String]) -> Option<(&'static str, bool)> {
+    let is_noted = |name: &&str| notes.iter().any(|note| note.ends_with(&format!("{READ_AS} {name}.")));
+    let noted: Vec<&str> = Order::ALL.map(Order::name).into_iter().filter(is_noted).collect();
+    let [only] = noted[..] else { return None };
+    Some((only, notes.iter().any(|note| note.contains(IF_SO))))
 }
 
 /// The order of the table's other dates, if they show one and agree.
@@ -112,11 +124,7 @@ fn likelier(cells: Cells, day_first: &Moments, month_first: &Moments) -> Order {
 fn ambiguity(cells: Cells, taken: &Moments, other: &Moments) -> Option<String> {
     cells.iter().zip(taken.iter().zip(other)).find_map(|((_, text), (taken, other))| {
         let [taken, other] = [(*taken)?, (*other)?].map(|moment| moment.at.format("%-d %B %Y").to_string());
-        (taken != other).then(|| {
-            format!(
-                "ambiguous: {} was read as {taken}, but could be {other}. If so, save the dates as year-month-day",
-                quoted(text)
-            )
-        })
+        (taken != other)
+            .then(|| format!("ambiguous: {} was read as {taken}, but could be {other}. {IF_SO}", quoted(text)))
     })
 }

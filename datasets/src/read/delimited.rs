@@ -15,7 +15,8 @@ use crate::ReadFault;
 const END: &str = "\n\0";
 const DETECTED_BYTES: usize = 1 << 20;
 
-pub fn read(bytes: Vec<u8>) -> Result<Grid, ReadFault> {
+pub fn read(bytes: Vec<u8>, chosen: Option<char>) -> Result<Grid, ReadFault> {
+    let chosen = chosen.map(separator::checked).transpose()?;
     let encoding = encoding(&bytes);
     let (text, used, is_damaged) = encoding.decode(&bytes);
     let text = text.trim_end_matches(['\0', '\u{1a}']);
@@ -28,8 +29,8 @@ pub fn read(bytes: Vec<u8>) -> Result<Grid, ReadFault> {
     }
     // Excel names the separator on a line of its own.
     let mut grid = match text.as_bytes() {
-        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => split(&text[5..], *separator),
-        _ => split(text, separator::find(text)),
+        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => split(&text[5..], chosen.unwrap_or(*separator)),
+        _ => split(text, chosen.unwrap_or_else(|| separator::find(text))),
     }?;
     if encoding != UTF_8 {
         grid.notes

@@ -7,6 +7,7 @@ use chalkline_spec::wording;
 
 use super::grid::{Grid, quoted};
 use super::shape::{Kind, Shape};
+use crate::ReadFault;
 
 /// How far below a title its header may be.
 const REACH: usize = 30;
@@ -33,6 +34,12 @@ pub fn find(grid: &Grid, shape: &Shape) -> Range<usize> {
     } else {
         row..row + 1
     }
+}
+
+/// The row that a person chose by its number.
+pub fn on_line(grid: &Grid, line: u32) -> Result<usize, ReadFault> {
+    let row = (0..grid.height()).find(|&row| grid.line(row) == line as usize);
+    row.filter(|&row| !grid.is_blank(row)).ok_or(ReadFault::NoSuchHeader(line))
 }
 
 /// A title is a thin row with a fuller row of names somewhere below it.
@@ -128,10 +135,7 @@ pub fn read(grid: &Grid, shape: &Shape, rows: Range<usize>, notes: &mut Vec<Stri
     let fields = rows.clone().map(|row| grid.fields(row)).max();
     let columns = 0..fields.unwrap_or(shape.width.max(grid.fields(rows.start)));
     let labels = match rows.len() {
-        0 => {
-            notes.push("The first row looks like data, not a header, so the columns are numbered.".to_owned());
-            columns.map(|_| String::new()).collect()
-        }
+        0 => columns.map(|_| String::new()).collect(),
         1 => columns.map(|column| label(rows.start, column)).collect(),
         _ => {
             let (upper, lower) = (rows.start, rows.start + 1);

@@ -2,13 +2,14 @@
 
 use std::io::Cursor;
 
+use chalkline_spec::Reading;
 use polars::prelude::{ChunkApply, Column, DataType, IntoColumn, ParquetReader, PolarsResult, SerReader, TimeUnit};
 
-use super::grid::quoted;
-use super::{ReadColumn, Sheet};
+use super::grid::{Grid, Origin, quoted};
+use super::{ReadColumn, Sheet, chosen, typing};
 use crate::{ReadFault, values};
 
-pub fn read(bytes: Vec<u8>) -> Result<Sheet, ReadFault> {
+pub fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Sheet, ReadFault> {
     let frame =
         ParquetReader::new(Cursor::new(bytes)).finish().map_err(|error| ReadFault::Damaged(error.to_string()))?;
     let (mut columns, mut notes) = (Vec::new(), Vec::new());
@@ -29,7 +30,27 @@ pub fn read(bytes: Vec<u8>) -> Result<Sheet, ReadFault> {
     if columns.is_empty() || frame.height() == 0 {
         return Err(if columns.is_empty() { ReadFault::Empty } else { ReadFault::NoRows });
     }
-    Ok(Sheet { name: None, columns, notes })
+    let mut names: Vec<String> = columns.iter().map(|column| column.values.name().to_string()).collect();
+    chosen::rename(&mut names, &reading.renames, &mut notes);
+    for (column, name) in columns.iter_mut().zip(names) {
+        column.values.rename(name.as_str().into());
+        if reading.types.get(&name).is_some_and(|kind| *kind != values::data_type(&column.values)) {
+            *column = retyped(&column.values, reading, &mut notes)?;
+        }
+    }
+    Ok(Sheet::unnamed(columns, notes))
+}
+
+/// By way of text, so that a chosen type means the same in every format.
+fn retyped(column: &Column, reading: &Reading, notes: &mut Vec<String>) -> PolarsResult<ReadColumn> {
+    let mut grid = Grid::new(Origin::Workbook { counts_from_1904: false });
+    for (line, text) in (1..).zip(column.cast(&DataType::String)?.str()?.iter()) {
+        grid.start_row(line);
+        grid.push(text.unwrap_or_default(), column.dtype().is_primitive_numeric());
+    }
+    let (rows, named): (Vec<usize>, _) = ((0..grid.height()).collect(), vec![(0, column.name().to_string())]);
+    let reading = Reading { renames: Default::default(), ..reading.clone() };
+    Ok(typing::columns(&grid, &rows, named, &reading, notes)?.remove(0))
 }
 
 fn narrowed(column: &Column) -> PolarsResult<Option<Column>> {

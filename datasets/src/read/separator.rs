@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::number::{self, Mark};
+use crate::ReadFault;
 
 /// A tie goes to the later one, because commas are the likeliest to occur within values.
 const CANDIDATES: [u8; 4] = *b",|;\t";
@@ -12,6 +13,12 @@ const CANDIDATES: [u8; 4] = *b",|;\t";
 const NONE: u8 = 0x1f;
 const SAMPLED_RECORDS: usize = 200;
 const SAMPLED_BYTES: usize = 1 << 20;
+
+/// A person's choice, if it can be one.
+pub fn checked(chosen: char) -> Result<u8, ReadFault> {
+    let is_usable = chosen.is_ascii() && !chosen.is_alphanumeric() && !matches!(chosen, '"' | '\n' | '\r' | '\0');
+    if is_usable { Ok(chosen as u8) } else { Err(ReadFault::Separator(chosen)) }
+}
 
 pub fn reader<R: std::io::Read>(text: R, separator: u8) -> Reader<R> {
     ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text)

@@ -48,9 +48,9 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// An empty grid has none.
-    pub fn of(grid: &Grid) -> Option<Self> {
-        let sample: Vec<usize> = (0..grid.height()).filter(|&row| !grid.is_blank(row)).take(SAMPLED_ROWS).collect();
+    /// Of the rows from `start` on, unless all are blank.
+    pub fn of(grid: &Grid, start: usize) -> Option<Self> {
+        let sample: Vec<usize> = (start..grid.height()).filter(|&row| !grid.is_blank(row)).take(SAMPLED_ROWS).collect();
         let mut widths: Vec<usize> = sample.iter().map(|&row| grid.filled(row).count()).collect();
         widths.sort_unstable();
         let width = *widths.get(widths.len() * 3 / 4)?;

@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use chalkline_spec::wording;
-use polars::prelude::{BooleanChunked, IntoColumn, NewChunkedArray, PolarsResult, StringChunked};
+use chalkline_spec::{Reading, wording};
+use polars::prelude::{BooleanChunked, Column, IntoColumn, NewChunkedArray, PolarsResult, StringChunked};
 
 use super::date::Order;
 use super::grid::{Grid, quoted};
+use super::number::Mark;
 use super::shape::Kind;
-use super::{ReadColumn, date_column, missing, number_column};
+use super::{ReadColumn, chosen, date_column, missing, number_column};
 
 const SAMPLED_CELLS: usize = 200;
 const COLUMNS_NAMED: usize = 6;
@@ -27,6 +28,7 @@ pub struct Cells<'a> {
 #[derive(Default)]
 pub struct Habits<'a> {
     pub table: &'a [Cells<'a>],
+    pub chosen_order: Option<Order>,
     pub shown_marks: OnceCell<(usize, usize)>,
     pub shown_order: OnceCell<Option<Order>>,
     /// One guess serves every ambiguous column, so that they agree.
@@ -37,6 +39,12 @@ pub struct Habits<'a> {
 pub struct Typed {
     pub column: ReadColumn,
     pub remarks: Vec<String>,
+}
+
+impl Typed {
+    pub fn plain(values: Column) -> Self {
+        Self { column: ReadColumn::plain(values), remarks: Vec::new() }
+    }
 }
 
 /// Why a column is not of a type.
@@ -54,6 +62,11 @@ impl<'a> Cells<'a> {
         self.rows.iter().map(move |&row| (row, self.grid.cell(row, self.column)))
     }
 
+    /// A number that the file stores as one has a decimal point, whatever the mark in the column's text.
+    pub fn mark(self, row: usize, written: Mark) -> Mark {
+        if self.grid.is_stored_number(row, self.column) { Mark::Point } else { written }
+    }
+
     /// Reads every cell, and stops at the first that is neither a value nor a blank.
     pub fn parse<T>(self, mut read: impl FnMut(usize, &'a str) -> Option<T>) -> Result<Vec<Option<T>>, Misfit> {
         let cell = |(row, text): (usize, &'a str)| match if text.is_empty() { None } else { read(row, text) } {
@@ -65,23 +78,29 @@ impl<'a> Cells<'a> {
     }
 }
 
-/// `named` gives each column's position and name.
+/// `named` gives each column's position and its name in the file.
 pub fn columns(
     grid: &Grid,
     rows: &[usize],
-    named: &[(usize, String)],
+    named: Vec<(usize, String)>,
+    reading: &Reading,
     notes: &mut Vec<String>,
 ) -> PolarsResult<Vec<ReadColumn>> {
-    let all: Vec<Cells> = named.iter().map(|(column, name)| Cells { grid, rows, column: *column, name }).collect();
-    let habits = Habits { table: &all, ..Habits::default() };
+    let (positions, mut names): (Vec<usize>, Vec<String>) = named.into_iter().unzip();
+    chosen::rename(&mut names, &reading.renames, notes);
+    let all: Vec<Cells> =
+        positions.iter().zip(&names).map(|(&column, name)| Cells { grid, rows, column, name }).collect();
+    let habits = Habits { table: &all, chosen_order: reading.date_order.map(Order::from), ..Habits::default() };
     let mut columns = Vec::new();
     let mut remarks: Vec<(String, Vec<String>)> = Vec::new();
     for &cells in &all {
-        let mut typed = match date_column::read(cells, &habits) {
-            Ok(dates) => dates?,
-            Err(not_dates) => number_column::read(cells, &habits)
-                .or_else(|not_numbers| truths(cells).map_err(|_| not_numbers))
-                .unwrap_or_else(|not_numbers| text(cells, not_dates, not_numbers)),
+        let mut typed = match reading.types.get(cells.name) {
+            Some(&kind) => chosen::read(cells, &habits, kind)?,
+            None => date_column::read(cells, &habits, false).unwrap_or_else(|not_dates| {
+                Ok(number_column::read(cells, &habits)
+                    .or_else(|not_numbers| truths(cells).map_err(|_| not_numbers))
+                    .unwrap_or_else(|not_numbers| text(cells, not_dates, not_numbers)))
+            })?,
         };
         typed.remarks.extend(markers(cells, &typed.column));
         for remark in typed.remarks {
@@ -108,13 +127,16 @@ fn truths(cells: Cells) -> Result<Typed, Misfit> {
         |text: &str| [false, true].into_iter().zip(["false", "true"]).find(|(_, word)| word.eq_ignore_ascii_case(text));
     let truths = cells.parse(|_, text| truth(text).map(|(truth, _)| truth))?;
     let values = BooleanChunked::from_iter_options("".into(), truths.into_iter()).into_column();
-    Ok(Typed { column: ReadColumn::plain(values), remarks: Vec::new() })
+    Ok(Typed::plain(values))
+}
+
+pub fn texts(cells: Cells) -> Column {
+    let texts = cells.iter().map(|(_, text)| Some(text).filter(|text| !text.is_empty() && !missing::in_text(text)));
+    StringChunked::from_iter_options("".into(), texts).into_column()
 }
 
 /// Says why, where most of the column looks like dates or numbers.
 fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> Typed {
-    let texts = cells.iter().map(|(_, text)| Some(text).filter(|text| !text.is_empty() && !missing::in_text(text)));
-    let values = StringChunked::from_iter_options("".into(), texts).into_column();
     let kinds = cells.iter().map(|(_, text)| Kind::of(text)).filter(|kind| *kind != Kind::Blank);
     let kinds: Vec<Kind> = kinds.take(SAMPLED_CELLS).collect();
     let is_mostly = |wanted: &[Kind]| kinds.iter().filter(|kind| wanted.contains(kind)).count() * 2 > kinds.len();
@@ -136,7 +158,7 @@ fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> Typed {
         reason(not_numbers, "number").filter(|_| is_mostly(&[Kind::Number, Kind::Year]))
     };
     let remarks = reason.into_iter().map(|reason| format!("kept as text, because {reason}")).collect();
-    Typed { column: ReadColumn::plain(values), remarks }
+    Typed { remarks, ..Typed::plain(texts(cells)) }
 }
 
 /// Names the words that were read as blanks.
@@ -145,8 +167,10 @@ fn markers(cells: Cells, column: &ReadColumn) -> Option<String> {
         return None;
     }
     let blanks = column.values.is_null();
-    let marked =
-        cells.iter().zip(blanks.iter()).filter(|((_, text), is_blank)| *is_blank == Some(true) && !text.is_empty());
+    let marked = cells
+        .iter()
+        .zip(blanks.iter())
+        .filter(|((_, text), is_blank)| *is_blank == Some(true) && missing::among_values(text));
     let markers: BTreeSet<&str> = marked.map(|((_, text), _)| text).collect();
     (!markers.is_empty()).then(|| format!("read {} as blank", wording::listed(markers.into_iter().map(quoted), "and")))
 }

@@ -3,57 +3,89 @@
 use std::io::Cursor;
 
 use calamine::{Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, StyleRange};
-use chalkline_spec::wording;
+use chalkline_spec::{Reading, wording};
 
 use super::grid::{Grid, Origin, quoted};
 use super::{Sheet, number};
 use crate::ReadFault;
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
-        .map_err(|_| ReadFault::Damaged("it does not open as a workbook, or it needs a password".to_owned()))?;
-    let damaged = |error: calamine::Error| ReadFault::Damaged(error.to_string());
-    let counts_from_1904 = match &workbook {
-        Sheets::Xlsx(book) => book.has_1904_epoch(),
-        Sheets::Xlsb(book) => book.has_1904_epoch(),
-        Sheets::Xls(book) => book.has_1904_epoch(),
-        Sheets::Ods(_) => false,
-    };
+type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
+
+/// Every sheet that holds a table.
+pub fn all(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
+    let (mut workbook, listed) = open(bytes)?;
     let (mut sheets, mut rowless) = (Vec::new(), Vec::new());
-    for listed in workbook.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
-        let name = listed.name;
-        let mut cells = workbook.worksheet_range(&name).map_err(damaged)?;
-        let styles = workbook.worksheet_style(&name).map_err(damaged)?;
-        let merged = match &mut workbook {
-            Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(&name).map_err(|error| damaged(error.into()))?,
-            Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(&name).map_err(|error| damaged(error.into()))?,
-            Sheets::Xls(book) => book.merge_cells_by_sheet_name(&name).map_err(|error| damaged(error.into()))?,
-            Sheets::Ods(_) => Vec::new(),
-        };
-        let repeated = merged.iter().filter(|area| repeat_down(&mut cells, area)).count();
-        let mut grid = grid(&cells, &styles, Origin::Workbook { counts_from_1904 });
-        if repeated > 0 {
-            grid.notes
-                .push(format!("Repeated {} in each row that it spans.", wording::counted(repeated, "merged label")));
-        }
-        if listed.visible != SheetVisible::Visible {
-            grid.notes.push("This sheet is hidden in the workbook.".to_owned());
-        }
-        match super::table(grid) {
-            Ok(sheet) => sheets.push((listed.visible != SheetVisible::Visible, Sheet { name: Some(name), ..sheet })),
+    for listed in &listed {
+        match sheet(&mut workbook, listed, &Reading::default()) {
+            Ok(sheet) => sheets.push((listed.visible != SheetVisible::Visible, sheet)),
             Err(ReadFault::Empty) => {}
-            Err(ReadFault::NoRows) => rowless.push(name),
+            Err(ReadFault::NoRows) => rowless.push(&listed.name),
             Err(fault) => return Err(fault),
         }
     }
     // The first dataset is the one that people meet, so a sheet of remarks is not it.
-    let is_prose = |sheet: &Sheet| matches!(&sheet.columns[..], [only] if only.values.dtype().is_string());
     sheets.sort_by_key(|(is_hidden, sheet)| (*is_hidden, is_prose(sheet)));
+    let is_one_of_several = sheets.len() > 1;
     let Some((_, first)) = sheets.first_mut() else {
         return Err(if rowless.is_empty() { ReadFault::Empty } else { ReadFault::NoRows });
     };
     first.notes.extend(rowless.iter().map(|name| format!("Left out the sheet {}, which has no rows.", quoted(name))));
-    Ok(sheets.into_iter().map(|(_, sheet)| sheet).collect())
+    Ok(sheets.into_iter().map(|(_, sheet)| Sheet { is_one_of_several, ..sheet }).collect())
+}
+
+/// The sheet of that name, in any case, or else the only one that holds a table.
+pub fn one(bytes: &[u8], reading: &Reading, wanted: Option<&str>) -> Result<Sheet, ReadFault> {
+    let (mut workbook, listed) = open(bytes)?;
+    let named = |name: &str| listed.iter().find(|sheet| sheet.name.to_lowercase() == name.to_lowercase());
+    if let Some(found) = wanted.and_then(named).or(listed.first().filter(|_| listed.len() == 1)) {
+        return Ok(Sheet { is_one_of_several: listed.len() > 1, ..sheet(&mut workbook, found, reading)? });
+    }
+    let mut tables = all(bytes)?;
+    if !tables.iter().all(is_prose) {
+        tables.retain(|table| !is_prose(table));
+    }
+    let names: Vec<String> = tables.into_iter().filter_map(|table| table.name).collect();
+    match names.first().and_then(|name| named(name)) {
+        Some(only) if names.len() == 1 => sheet(&mut workbook, only, reading),
+        _ => Err(ReadFault::WhichSheet {
+            problem: wanted
+                .map_or("it has more than one table".to_owned(), |name| format!("no sheet is named {}", quoted(name))),
+            sheets: wording::listed(names.iter().map(|name| quoted(name)), "and"),
+        }),
+    }
+}
+
+fn is_prose(sheet: &Sheet) -> bool {
+    matches!(&sheet.columns[..], [only] if only.values.dtype().is_string())
+}
+
+fn open(bytes: &[u8]) -> Result<(Workbook<'_>, Vec<calamine::Sheet>), ReadFault> {
+    let workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
+        .map_err(|_| ReadFault::Damaged("it does not open as a workbook, or it needs a password".to_owned()))?;
+    let listed = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
+    Ok((workbook, listed))
+}
+
+fn sheet(workbook: &mut Workbook, listed: &calamine::Sheet, reading: &Reading) -> Result<Sheet, ReadFault> {
+    let damaged = |error: calamine::Error| ReadFault::Damaged(error.to_string());
+    let name = &listed.name;
+    let mut cells = workbook.worksheet_range(name).map_err(damaged)?;
+    let styles = workbook.worksheet_style(name).map_err(damaged)?;
+    let (counts_from_1904, merged) = match workbook {
+        Sheets::Xlsx(book) => (book.has_1904_epoch(), book.merge_cells_by_sheet_name(name).map_err(Into::into)),
+        Sheets::Xlsb(book) => (book.has_1904_epoch(), book.merge_cells_by_sheet_name(name).map_err(Into::into)),
+        Sheets::Xls(book) => (book.has_1904_epoch(), book.merge_cells_by_sheet_name(name).map_err(Into::into)),
+        Sheets::Ods(_) => (false, Ok(Vec::new())),
+    };
+    let repeated = merged.map_err(damaged)?.iter().filter(|area| repeat_down(&mut cells, area)).count();
+    let mut grid = grid(&cells, &styles, Origin::Workbook { counts_from_1904 });
+    if repeated > 0 {
+        grid.notes.push(format!("Repeated {} in each row that it spans.", wording::counted(repeated, "merged label")));
+    }
+    if listed.visible != SheetVisible::Visible {
+        grid.notes.push("This sheet is hidden in the workbook.".to_owned());
+    }
+    Ok(Sheet { name: Some(name.clone()), ..super::table(grid, reading)? })
 }
 
 /// A label merged over several rows belongs to each. An amount does not, or it would be counted several times.

@@ -1,8 +1,10 @@
 mod agreement;
+mod appending;
 mod dates;
 mod folder;
 mod layout;
 mod numbers;
+mod overrides;
 mod parquet;
 mod partial;
 mod queries;

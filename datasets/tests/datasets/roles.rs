@@ -17,7 +17,7 @@ fn a_profile_describes_the_whole_column() {
     let common = [(3, 2), (-1, 1), (8, 1)].map(|(value, count)| ValueCount { value: Value::Int(value), count });
     let (min, max) = (Value::Int(-1), Value::Int(8));
     let expected = Profile {
-        histogram: Vec::new(),
+        histogram: vec![1, 0, 0, 0, 2, 0, 0, 0, 0, 1],
         nulls: 1,
         distinct: 3,
         min,
@@ -76,4 +76,15 @@ fn quantities_are_measures_however_small_or_year_like() {
     );
     assert_role(&["Amount paid", "Sales", "Weight"], |row| (1950 + row % 40).to_string(), Role::Measure);
     assert_role(&["paid", "Sales this year"], |row| (row * 7 % 95).to_string(), Role::Measure);
+}
+
+#[test]
+fn a_histogram_counts_values_in_equal_steps() {
+    let histogram = |cells: &[&str]| column_of("value", cells).column("value").profile.histogram.clone();
+    let mut steps = vec![0; 20];
+    (steps[0], steps[3], steps[19]) = (2, 1, 2);
+    assert_eq!(histogram(&["0", "0.09", "0.3", "1.95", "2", ""]), steps);
+    assert_eq!(histogram(&["2024-03-01", "2024-03-03", "2024-03-03"]), [1, 0, 2]);
+    assert_eq!(histogram(&["2.5", "2.5"]), [2]);
+    assert!(histogram(&["a", "b"]).is_empty());
 }
