@@ -1,0 +1,156 @@
+//! The planner that needs no model. It is a small compiler, and it would rather refuse than answer another question.
+//!
+//! ```text
+//! text → words → link → senses → conditions, dates → calculations → parts
+//!                                                                    ├ a chart:     reading, fields → chart or amend
+//!                                                                    ├ a command:   reference → commands
+//!                                                                    └ a dashboard: design
+//! ```
+//!
+//! Each part works on a copy of the draft, so a part that is refused changes nothing.
+
+mod amend;
+mod bench;
+mod calculations;
+mod catalogue;
+mod chart;
+mod columns;
+mod commands;
+mod conditions;
+mod cue;
+mod dates;
+mod design;
+mod examples;
+mod fields;
+mod grid;
+mod link;
+mod measures;
+mod parts;
+mod reading;
+mod reference;
+mod requests;
+mod scales;
+mod senses;
+mod sentence;
+mod source;
+mod vocabulary;
+mod words;
+
+use async_trait::async_trait;
+use chalkline_spec::{Dashboard, Measure, Query, wording};
+
+use self::bench::Bench;
+use self::cue::{Cue, Link, Verb};
+pub use self::examples::example_requests;
+use self::parts::Part;
+use self::reading::Refusal;
+use self::sentence::{Sentence, Term};
+use crate::{Brief, Draft, Inspector, Planner, PortError};
+
+/// Longer messages are refused, which bounds the time that linking takes.
+const MOST_WORDS: usize = 400;
+
+pub struct BuiltInPlanner;
+
+#[async_trait]
+impl Planner for BuiltInPlanner {
+    async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError> {
+        let mut bench = Bench::new(&brief, inspector.datasets());
+        if words::tokenise(brief.text).len() > MOST_WORDS {
+            bench.draft.unmet.push(format!("The message has more than {MOST_WORDS} words. Send it in shorter pieces."));
+            return Ok(bench.finish());
+        }
+        let catalogues = source::catalogues(brief.text, inspector).await?;
+        let Some((message, _)) = source::understand(brief.text, &catalogues, &bench, brief.today) else {
+            bench.draft.unmet.push(format!("“{}”: no data is loaded. Add a file first.", brief.text.trim()));
+            return Ok(bench.finish());
+        };
+        for part in parts::split(&message) {
+            let Some((sentence, rivalry)) = source::understand(part.text, &catalogues, &bench, brief.today) else {
+                continue;
+            };
+            let mut trial = bench.clone();
+            let outcome = match design::request(&sentence, &trial) {
+                Some(subject) if !part.is_removal => {
+                    design::follow(&mut trial, &subject, part.text, inspector, brief.today).await?
+                }
+                _ => follow(&mut trial, &sentence, &part, rivalry),
+            };
+            let outcome = match outcome {
+                Ok(()) => check_rows(&bench.draft.dashboard, &trial.draft.dashboard, inspector).await?,
+                refusal => refusal,
+            };
+            match outcome {
+                Ok(()) => bench = trial,
+                Err(reason) => {
+                    // A later "it" meant what was refused, and must not fall on another chart.
+                    bench.focus = None;
+                    bench.draft.unmet.push(format!("“{}”: {reason}.", part.text));
+                }
+            }
+        }
+        Ok(bench.finish())
+    }
+}
+
+fn follow(bench: &mut Bench, sentence: &Sentence, part: &Part, rivalry: Option<Refusal>) -> Result<(), Refusal> {
+    let sentence = &sentence.from(sentence.past(0, &[Link::And, Link::Comma, Link::Stop]));
+    let verb = |verb| sentence.find(Cue::Verb(verb));
+    if verb(Verb::Keep).is_some() && sentence.pieces.len() == 1 {
+        return Ok(());
+    }
+    if part.is_removal {
+        return commands::remove(bench, sentence, false);
+    }
+    if parts::is_a_removal(sentence) {
+        let start = sentence.past(0, &[Link::Only]);
+        let forbids = sentence.pieces[start].words.starts_with("no") || sentence.links(start, &[Link::Not]);
+        return commands::remove(bench, &sentence.from(start + 1), forbids);
+    }
+    if let Some(index) = verb(Verb::Rename).filter(|index| *index == 0) {
+        return commands::rename(bench, sentence, index);
+    }
+    if let Some(index) = verb(Verb::Named).filter(|index| *index > 0) {
+        follow(bench, &sentence.part(0..index), part, rivalry)?;
+        return commands::rename(bench, sentence, index);
+    }
+    if verb(Verb::Move) == Some(0) && (sentence.pieces[0].words == "move" || commands::destination(sentence).is_some())
+    {
+        return commands::shift(bench, sentence);
+    }
+    if let Some(index) = verb(Verb::Fewer) {
+        reading::account_for(&sentence.without(index..index + 1))?;
+        return commands::thin(bench);
+    }
+    if let Some(reason) = rivalry {
+        reading::account_for(sentence)?;
+        return Err(reason);
+    }
+    if sentence.has(Cue::Filter) && !sentence.has_any(|term| matches!(term, Term::Condition(_))) {
+        return commands::add_filters(bench, sentence, part.text);
+    }
+    requests::follow(bench, &sentence.from(usize::from(verb(Verb::Move) == Some(0))), part.text)
+}
+
+/// Refuses new fixed filters that leave no rows, since a zero there would read as an answer.
+async fn check_rows(
+    before: &Dashboard,
+    after: &Dashboard,
+    inspector: &Inspector,
+) -> Result<Result<(), Refusal>, PortError> {
+    let narrowed = after.widgets.iter().filter(|widget| {
+        !widget.query.filters.is_empty()
+            && before.widget(&widget.id).is_none_or(|old| old.query.filters != widget.query.filters)
+    });
+    let counts = narrowed.map(|widget| {
+        let count = Query::new(widget.query.dataset.clone(), Vec::new(), vec![Measure::row_count()]);
+        Query { filters: widget.query.filters.clone(), ..count }
+    });
+    for count in reading::distinct(counts) {
+        if inspector.query(&count).await?.figure() == Some(0.0) {
+            let conditions = wording::listed(count.filters.iter().map(|clause| clause.describe()), "and");
+            return Ok(Err(format!("There are no rows where {conditions}. Widen it or check the value")));
+        }
+    }
+    Ok(Ok(()))
+}

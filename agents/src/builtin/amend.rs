@@ -1,0 +1,251 @@
+//! Changes what a reading names in one widget, and keeps the rest.
+
+use chalkline_spec::{Aggregate, Clause, Dataset, Dimension, Kind, Measure, Query, Sort, Test, Widget};
+
+use super::reading::{Look, Reading, Refusal, distinct};
+use super::{chart, columns, measures};
+
+/// What a new field does to the one that is there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Add,
+    Replace,
+    /// It replaces a field of its own sort, and otherwise joins.
+    Either,
+}
+
+pub struct Amendment<'a> {
+    pub dataset: &'a Dataset,
+    pub incoming: &'a Reading,
+    /// What was named as going out.
+    pub outgoing: &'a Reading,
+    pub mode: Mode,
+}
+
+/// Leaves out the rows that have no key.
+pub fn skip_blanks(dataset: &Dataset, query: &mut Query) {
+    let has_blanks = |name: &&str| dataset.column(name).is_some_and(|column| column.profile.nulls > 0);
+    let clauses = query.dimensions.iter().map(Dimension::column).filter(has_blanks).map(measures::not_blank);
+    query.filters = distinct(query.filters.iter().cloned().chain(clauses));
+}
+
+impl Amendment<'_> {
+    fn is_outgoing(&self, measure: &Measure) -> bool {
+        self.outgoing.measures.iter().any(|outgoing| {
+            let column = measures::summarised(self.dataset, outgoing);
+            let is_same_column = !self.outgoing.states_calculation
+                && column.is_some()
+                && column == measures::summarised(self.dataset, measure);
+            outgoing.calculation == measure.calculation || is_same_column
+        })
+    }
+
+    /// Whether the widget holds what is going out.
+    pub fn concerns(&self, widget: &Widget) -> bool {
+        let (query, outgoing) = (&widget.query, self.outgoing);
+        query.measures.iter().any(|measure| {
+            self.is_outgoing(measure)
+                || outgoing.aggregate.is_some() && measures::function(measure) == outgoing.aggregate
+        }) || query.dimensions.iter().any(|dimension| outgoing.groupings.contains(dimension))
+            || query.filters.iter().any(|clause| outgoing.filters.contains(clause))
+    }
+
+    pub fn apply(&self, old: &Widget) -> Result<(Widget, Vec<String>), Refusal> {
+        let (dataset, incoming) = (self.dataset, self.incoming);
+        let is_whole =
+            !incoming.measures.is_empty() && !incoming.groupings.is_empty() && self.outgoing.columns().is_empty();
+        let mut query = Query { dataset: dataset.id.clone(), measures: self.measures(old)?, ..old.query.clone() };
+        query.dimensions = if is_whole || incoming.look.kind == Some(Kind::Kpi) {
+            incoming.groupings.clone()
+        } else {
+            self.dimensions(old)
+        };
+        query.filters.retain(|clause| {
+            let is_overruled =
+                |new: &Clause| new.field.column() == clause.field.column() && !matches!(new.test, Test::NoneOf(_));
+            !self.outgoing.filters.contains(clause) && !incoming.filters.iter().any(is_overruled)
+        });
+        query.filters = distinct(query.filters.iter().chain(&incoming.filters).cloned());
+        if incoming.skips_blanks {
+            skip_blanks(dataset, &mut query);
+        }
+        let used = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
+        if let Some(missing) = used.into_iter().find(|name| dataset.column(name).is_none()) {
+            return Err(format!(
+                "“{}” uses {missing}, which is not in {}. Columns of different tables cannot be combined yet",
+                old.title, dataset.name
+            ));
+        }
+
+        let look = self.look(old, &query, is_whole);
+        let (mut new, doubts) = chart::shape(dataset, query, look)?;
+        let is_same_shape =
+            new.kind == old.kind && new.query.dimensions == old.query.dimensions && new.query.limit == old.query.limit;
+        if is_same_shape
+            && incoming.look.orientation.is_none()
+            && incoming.look.stacked.is_none()
+            && new.query.measures.len() == old.query.measures.len()
+        {
+            new.style.folds.clone_from(&old.style.folds);
+        }
+        Ok((new, doubts))
+    }
+
+    fn measures(&self, old: &Widget) -> Result<Vec<Measure>, Refusal> {
+        let (dataset, incoming) = (self.dataset, self.incoming);
+        let own = chart::plain_measures(dataset, &old.query);
+        // "profit instead" keeps an average an average.
+        let like = |old: &Measure, new: &Measure| {
+            let chosen = measures::summarised(dataset, old).zip(measures::function(old));
+            let chosen = chosen.filter(|(column, function)| {
+                columns::is_quantity(column) && columns::usual_aggregate(dataset, column) != *function
+            });
+            match (chosen, measures::summarised(dataset, new)) {
+                (Some((_, function)), Some(column))
+                    if !incoming.states_calculation && incoming.groupings.is_empty() && function != Aggregate::Sum =>
+                {
+                    measures::aggregate(dataset, function, column)
+                }
+                _ => new.clone(),
+            }
+        };
+        let is_kept = |new: &Measure| own.iter().any(|measure| measure.calculation == new.calculation);
+        let mut all: Vec<Measure> = match () {
+            () if incoming.measures.is_empty() => own,
+            () if own.iter().any(|measure| self.is_outgoing(measure)) => {
+                let swap = |measure: &Measure| match self.is_outgoing(measure) {
+                    true => incoming.measures.iter().map(|new| like(measure, new)).collect(),
+                    false => vec![measure.clone()],
+                };
+                own.iter().flat_map(swap).collect()
+            }
+            // "sort it by profit" puts that measure first.
+            () if incoming.look.sort.is_some()
+                && incoming.groupings.is_empty()
+                && incoming.measures.iter().all(is_kept) =>
+            {
+                [incoming.measures.clone(), own].concat()
+            }
+            () if self.mode == Mode::Add && incoming.groupings.is_empty() => [own, incoming.measures.clone()].concat(),
+            () => incoming
+                .measures
+                .iter()
+                .map(|new| own.first().map_or_else(|| new.clone(), |old| like(old, new)))
+                .collect(),
+        };
+        if let Some(function) = incoming.aggregate {
+            for measure in &mut all {
+                let column = measures::summarised(dataset, measure).filter(|column| columns::is_quantity(column));
+                let column = column.ok_or_else(|| {
+                    format!("{} is not a summary of one column of numbers. Name the column", measure.name)
+                })?;
+                *measure = measures::aggregate(dataset, function, column);
+            }
+        }
+        let mut seen = Vec::new();
+        all.retain(|measure| {
+            !seen.contains(&measure.calculation) && {
+                seen.push(measure.calculation.clone());
+                true
+            }
+        });
+        Ok(all)
+    }
+
+    fn dimensions(&self, old: &Widget) -> Vec<Dimension> {
+        let mut dimensions = old.query.dimensions.clone();
+        let is_time = |dimension: &Dimension| {
+            chart::is_time(self.dataset, dimension) || matches!(dimension, Dimension::Part { .. })
+        };
+        if self.incoming.groupings.len() > 1 && self.mode != Mode::Add {
+            return self.incoming.groupings.clone();
+        }
+        for new in &self.incoming.groupings {
+            let named = dimensions.iter().position(|dimension| self.outgoing.groupings.contains(dimension));
+            let same_column = dimensions.iter().position(|dimension| dimension.column() == new.column());
+            let same_sort = dimensions.iter().rposition(|dimension| is_time(dimension) == is_time(new));
+            let place = named.or(same_column).or(match self.mode {
+                Mode::Add => same_sort.filter(|_| is_time(new) || dimensions.len() > 1),
+                Mode::Either => same_sort,
+                Mode::Replace => same_sort.or(dimensions.len().checked_sub(1)),
+            });
+            // A new grain is for the dates that the chart already runs over.
+            let new = match (place.map(|place| &dimensions[place]), new) {
+                (Some(Dimension::Period { column, grain: before }), Dimension::Period { grain, column: named })
+                    if grain != before && columns::main_time(self.dataset).is_some_and(|main| main.name == *named) =>
+                {
+                    Dimension::Period { column: column.clone(), grain: *grain }
+                }
+                _ => new.clone(),
+            };
+            match place {
+                Some(place) => dimensions[place] = new,
+                None => dimensions.push(new),
+            }
+        }
+        distinct(dimensions)
+    }
+
+    /// The old presentation, as far as it still suits, under whatever was asked for.
+    fn look(&self, old: &Widget, query: &Query, is_whole: bool) -> Look {
+        let asked = self.incoming.look;
+        let nature = |query: &Query| -> Vec<(bool, bool)> {
+            query
+                .dimensions
+                .iter()
+                .map(|by| (chart::is_time(self.dataset, by), matches!(by, Dimension::Bins { .. })))
+                .collect()
+        };
+        let is_alike = nature(query) == nature(&old.query);
+        let is_regrouped = query.dimensions != old.query.dimensions;
+        let adds_up = query.measures.iter().all(|measure| measure.calculation.is_additive());
+        let has_few_slices = query
+            .dimensions
+            .iter()
+            .filter_map(|by| self.dataset.column(by.column()))
+            .all(|column| columns::groups(column) <= chart::SLICES);
+        let suits = old.kind.misfit(query).is_none()
+            && match old.kind {
+                Kind::Pie => {
+                    adds_up
+                        && query.measures.len() == 1
+                        && (!is_regrouped || has_few_slices)
+                        && asked.orientation.is_none()
+                }
+                Kind::Line | Kind::Area => {
+                    nature(query).first() == nature(&old.query).first()
+                        && asked.orientation.is_none()
+                        && asked.limit.is_none()
+                }
+                Kind::Table => !is_whole,
+                Kind::Kpi => query.measures.len() == 1,
+                Kind::Bar => {
+                    is_alike
+                        || !is_whole && !nature(query).iter().any(|(is_time, _)| *is_time)
+                        || nature(query).first() == nature(&old.query).first()
+                }
+                Kind::Histogram => true,
+            };
+        let kind = asked.kind.or(suits.then_some(old.kind));
+        let keeps_shape = kind == Some(old.kind) && !is_regrouped;
+        let limit = asked.limit.or(old
+            .query
+            .limit
+            .filter(|_| !is_whole && !query.dimensions.is_empty() && (is_alike || query.dimensions.len() > 1)));
+        let is_ranked = limit.is_some() || (is_alike && old.query.sort == Sort::Smallest && !is_whole);
+        let was_share = old.query.measures.first().is_some_and(|measure| measure.transform.is_some())
+            || old.kind == Kind::Table && old.query.measures.iter().any(|measure| measure.transform.is_some());
+        Look {
+            kind,
+            orientation: asked.orientation.or(keeps_shape.then_some(old.style.orientation)),
+            stacked: asked.stacked.or((keeps_shape && (adds_up || !old.style.stacked)).then_some(old.style.stacked)),
+            sort: asked.sort.or(((keeps_shape || is_ranked) && !query.dimensions.is_empty()).then_some(old.query.sort)),
+            limit,
+            share: asked.share
+                || (was_share
+                    && !is_whole
+                    && !query.dimensions.is_empty()
+                    && query.measures.iter().all(measures::has_shares)),
+        }
+    }
+}

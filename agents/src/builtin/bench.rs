@@ -1,0 +1,113 @@
+//! The draft while a message is worked through, one part after another.
+
+use std::collections::BTreeMap;
+
+use chalkline_spec::{Ask, Column, Comparison, Dataset, DatasetId, Filter, FilterKind, Kind, Plan, Widget, WidgetId};
+
+use super::{chart, columns, design, grid};
+use crate::{Brief, Draft, Ids};
+
+#[derive(Clone)]
+pub struct Bench<'a> {
+    pub draft: Draft,
+    pub datasets: &'a [Dataset],
+    pub revising: Option<&'a Plan>,
+    /// What "it" means. It follows the message from part to part.
+    pub focus: Option<WidgetId>,
+    /// What was last asked of each widget. A later part may overrule an earlier one.
+    pub asks: BTreeMap<WidgetId, Ask>,
+    ids: Ids,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(brief: &Brief<'a>, datasets: &'a [Dataset]) -> Self {
+        let draft = Draft { dashboard: brief.dashboard.clone(), ..Draft::default() };
+        let focus = brief.focus.clone().filter(|id| brief.dashboard.widget(id).is_some());
+        Self { draft, datasets, revising: brief.revising, focus, asks: BTreeMap::new(), ids: brief.ids }
+    }
+
+    pub fn dataset(&self, id: &DatasetId) -> Option<&'a Dataset> {
+        self.datasets.iter().find(|dataset| dataset.id == *id)
+    }
+
+    pub fn assume(&mut self, sentences: impl IntoIterator<Item = String>) {
+        for sentence in sentences {
+            if !self.draft.assumptions.contains(&sentence) {
+                self.draft.assumptions.push(sentence);
+            }
+        }
+    }
+
+    pub fn explain(&mut self, sentence: &str) {
+        self.draft.rationale = format!("{} {sentence}", self.draft.rationale).trim().to_owned();
+    }
+
+    /// The title that Chalkline would give. Among sheets that look alike, it says which one.
+    pub fn usual_title(&self, widget: &Widget) -> String {
+        let Some(dataset) = self.dataset(&widget.query.dataset) else { return widget.title.clone() };
+        let title = chart::title(dataset, widget);
+        if columns::siblings(self.datasets, dataset).is_empty() { title } else { format!("{title}, {}", dataset.name) }
+    }
+
+    pub fn add(&mut self, mut widget: Widget, reason: String) -> WidgetId {
+        let id = self.ids.widget();
+        (widget.id, widget.title) = (id.clone(), self.usual_title(&widget));
+        self.draft.reasons.insert(id.clone(), reason);
+        self.draft.dashboard.widgets.push(widget);
+        id
+    }
+
+    /// Puts a widget in the place of another, under the same id. A title that someone chose is kept.
+    pub fn change(&mut self, old: &Widget, mut new: Widget, reason: String) {
+        let is_renamed = old.title != self.usual_title(old);
+        let title = self.usual_title(&new);
+        if is_renamed && title != self.usual_title(old) {
+            self.assume([format!("“{}” keeps its title, and now shows {}.", old.title, new.query.describe())]);
+        }
+        new.title = if is_renamed { old.title.clone() } else { title };
+        if let (Kind::Kpi, Some(comparison), Some(measure)) = (new.kind, &old.comparison, new.query.measures.first()) {
+            let is_on_same_data = new.query.dataset == old.query.dataset;
+            let polarity = design::polarity(measure);
+            new.comparison = is_on_same_data.then(|| Comparison { polarity, ..comparison.clone() });
+        }
+        if (old.kind == Kind::Kpi) != (new.kind == Kind::Kpi) {
+            grid::lift(&mut self.draft.dashboard, &old.id);
+        }
+        let Some(slot) = self.draft.dashboard.widget_mut(&old.id) else { return };
+        let new = Widget { id: old.id.clone(), layout: slot.layout, ..new };
+        if new == *slot {
+            return self.assume([format!("“{}” is already like that, so it is unchanged.", old.title)]);
+        }
+        *slot = new;
+        self.draft.reasons.insert(old.id.clone(), reason);
+    }
+
+    pub fn remove(&mut self, id: &WidgetId) {
+        grid::remove(&mut self.draft.dashboard, id);
+        self.draft.reasons.remove(id);
+        self.asks.remove(id);
+        self.focus.take_if(|focus| focus == id);
+    }
+
+    /// Adds a control, and says whether it was missing.
+    pub fn add_filter(&mut self, dataset: &Dataset, column: &Column) -> bool {
+        let filters = &mut self.draft.dashboard.filters;
+        let is_missing = !filters.iter().any(|filter| filter.dataset == dataset.id && filter.column == column.name);
+        if is_missing {
+            let kind = if column.data_type.is_date() { FilterKind::DateRange } else { FilterKind::Dropdown };
+            filters.push(Filter {
+                id: self.ids.filter(),
+                dataset: dataset.id.clone(),
+                column: column.name.clone(),
+                kind,
+            });
+        }
+        is_missing
+    }
+
+    pub fn finish(mut self) -> Draft {
+        grid::place(&mut self.draft.dashboard);
+        self.draft.asks.extend(self.asks.into_values());
+        self.draft
+    }
+}

@@ -1,0 +1,144 @@
+//! What a column's name and profile say about how to use it.
+
+use chalkline_spec::{Aggregate, Column, DataType, Dataset, NumberFormat, Role, Value, wording};
+use chrono::NaiveDate;
+
+use super::vocabulary::Trait;
+use super::words::{name_words, stem};
+
+/// Whole numbers with no more values than this can be categories.
+const MOST_LEVELS: u64 = 12;
+
+pub fn stems(name: &str) -> Vec<String> {
+    name_words(name).iter().map(|word| stem(word)).collect()
+}
+
+pub fn is(name: &str, quality: Trait) -> bool {
+    stems(name).iter().any(|stem| quality.has(stem))
+}
+
+/// A number that it makes sense to add up or average.
+pub fn is_quantity(column: &Column) -> bool {
+    column.data_type.is_number() && matches!(column.role, Role::Measure | Role::Dimension)
+}
+
+/// A number with few enough values to group by.
+pub fn is_level(column: &Column) -> bool {
+    is_quantity(column) && (column.role == Role::Dimension || column.profile.distinct <= MOST_LEVELS)
+}
+
+pub fn is_time(column: &Column) -> bool {
+    column.data_type.is_date() || column.role == Role::Time
+}
+
+/// The value that means yes, in a column of yes and no.
+pub fn yes(column: &Column) -> Option<Value> {
+    let values = || column.profile.common.iter().map(|common| &common.value);
+    let spelt = |value: &Value, words: [&str; 4]| words.contains(&value.to_string().to_lowercase().as_str());
+    let is_yes = |value: &&Value| spelt(value, ["yes", "y", "true", "1"]);
+    if column.data_type == DataType::Boolean {
+        return Some(Value::Bool(true));
+    }
+    let has_no = values().any(|value| spelt(value, ["no", "n", "false", "0"]));
+    let is_tally = column.data_type.is_number() && (is(&column.name, Trait::Counted) || is(&column.name, Trait::Money));
+    values().find(is_yes).filter(|_| column.profile.distinct == 2 && has_no && !is_tally).cloned()
+}
+
+/// Whether the column is headed by a bare year, as in a wide sheet.
+pub fn is_headed_by_year(column: &Column) -> bool {
+    column.name.trim().parse::<u16>().is_ok_and(|year| (1800..2200).contains(&year))
+}
+
+/// The name that says what the numbers are. A column headed "2015" holds whatever its file is named for.
+pub fn subject<'a>(dataset: &'a Dataset, column: &'a Column) -> &'a str {
+    if is_headed_by_year(column) { &dataset.name } else { &column.name }
+}
+
+/// Whether a total of the column means something. When in doubt, it does not.
+pub fn adds_up(dataset: &Dataset, column: &Column) -> bool {
+    let name = subject(dataset, column);
+    let words = name_words(name);
+    let is_unit_price = words.first().is_some_and(|word| word == "unit") && words.len() > 1;
+    if column.format == NumberFormat::Percent || is(name, Trait::Averaged) || is_unit_price {
+        return false;
+    }
+    if is(name, Trait::Personal) {
+        return words.iter().any(|word| word == "income") && !is_about_people(dataset) && main_time(dataset).is_some();
+    }
+    if is(name, Trait::Standing) {
+        return !is(name, Trait::Graded) && main_time(dataset).is_none();
+    }
+    is(name, Trait::Money) || is(name, Trait::Counted) || matches!(column.format, NumberFormat::Currency(_))
+}
+
+pub fn usual_aggregate(dataset: &Dataset, column: &Column) -> Aggregate {
+    if adds_up(dataset, column) { Aggregate::Sum } else { Aggregate::Mean }
+}
+
+pub fn is_about_people(dataset: &Dataset) -> bool {
+    is(&dataset.name, Trait::People) || dataset.columns.iter().any(|column| is(&column.name, Trait::Person))
+}
+
+/// The column that "time" means: a date before a year, and a date of the event before one such as a due date.
+pub fn main_time(dataset: &Dataset) -> Option<&Column> {
+    let times = dataset.columns.iter().filter(|column| is_time(column) && column.profile.distinct > 0);
+    times.min_by_key(|column| {
+        let is_sparse = column.profile.nulls > dataset.rows / 2;
+        (column.profile.distinct < 2, is_sparse, !column.data_type.is_date(), is(&column.name, Trait::SideDate))
+    })
+}
+
+/// The first and the last day.
+pub fn days(column: &Column) -> Option<[NaiveDate; 2]> {
+    Some([column.profile.min.as_date()?, column.profile.max.as_date()?])
+}
+
+/// How many groups it makes, counting blanks as one.
+pub fn groups(column: &Column) -> u64 {
+    column.profile.distinct + u64::from(column.profile.nulls > 0)
+}
+
+/// What the column names or numbers: "customer", for both "Customer Name" and "customer_id".
+pub fn entity(column: &Column) -> Option<String> {
+    let phrase = wording::phrase(&column.name);
+    let (thing, last) = phrase.rsplit_once(' ')?;
+    let last = stem(&last.to_lowercase());
+    (Trait::Label.has(&last) || Trait::Key.has(&last))
+        .then(|| thing.to_owned())
+        .filter(|_| column.role != Role::Measure)
+}
+
+/// Whether nearly every row has a value of its own.
+pub fn is_nearly_unique(dataset: &Dataset, column: &Column) -> bool {
+    column.profile.distinct as f64 >= dataset.rows as f64 * 0.9
+}
+
+/// The text column that says which thing a row is, if the table leads with one.
+pub fn row_label(dataset: &Dataset) -> Option<&Column> {
+    let first =
+        dataset.columns.iter().find(|column| column.data_type == DataType::Text && !is(&column.name, Trait::Key));
+    let leads = |column: &&Column| dataset.columns.iter().take(2).any(|early| early.name == column.name);
+    first.filter(leads).filter(|column| column.profile.distinct as f64 >= dataset.rows as f64 * 0.6)
+}
+
+/// Whether its values have an order of their own: numbers, or bands such as "18-29".
+pub fn is_ordered(column: &Column) -> bool {
+    let starts_with_number = |value: &Value| {
+        value.to_string().trim_start_matches(['<', '>', ' ', 'Q']).starts_with(|first: char| first.is_ascii_digit())
+    };
+    match column.data_type {
+        DataType::Integer | DataType::Float => column.role != Role::Identifier,
+        DataType::Date | DataType::DateTime => true,
+        DataType::Boolean => false,
+        DataType::Text => column.profile.common.iter().all(|common| starts_with_number(&common.value)),
+    }
+}
+
+/// Other datasets with much the same columns, such as a workbook's sheet for each region.
+pub fn siblings<'a>(datasets: &'a [Dataset], dataset: &Dataset) -> Vec<&'a Dataset> {
+    let is_alike = |other: &&Dataset| {
+        let shared = dataset.columns.iter().filter(|column| other.column(&column.name).is_some()).count();
+        other.id != dataset.id && shared * 3 >= dataset.columns.len() * 2
+    };
+    datasets.iter().filter(is_alike).collect()
+}

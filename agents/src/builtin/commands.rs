@@ -1,0 +1,301 @@
+//! Follows a part of a message that removes, renames or moves something, or is about filter controls.
+
+use chalkline_spec::{
+    Ask, Column, Dashboard, Dependency, Kind, Need, Operation, Query, Role, Step, Widget, WidgetId, wording,
+};
+
+use super::bench::Bench;
+use super::cue::{Cue, End, Link, Verb};
+use super::reading::{Look, Refusal, account_for, distinct};
+use super::sentence::{Piece, Sentence, Term};
+use super::{chart, columns, dates, design, grid, reference};
+
+/// `words` name what is to go, without the verb.
+pub fn remove(bench: &mut Bench, words: &Sentence, forbids: bool) -> Result<(), Refusal> {
+    if let Some(position) = reference::position(words) {
+        return drop_step(bench, reference::step(bench.revising, position)?, position);
+    }
+    if words.has(Cue::Filter) {
+        return remove_filters(bench, words);
+    }
+    // "remove profit from the table" takes out one field.
+    if let Some(from) = words.find(Cue::Link(Link::From)).filter(|from| *from == 1 && !words.has(Cue::Dashboard)) {
+        let targets = reference::resolve(bench, &words.from(from + 1))?;
+        return targets.iter().try_for_each(|id| remove_field(bench, id, words));
+    }
+    if words.cue(0) == Some(Cue::Link(Link::Split)) {
+        let split = bench.draft.dashboard.widgets.iter().filter(|widget| widget.query.dimensions.len() > 1);
+        let targets = reference::the_one(bench, split.map(|widget| widget.id.clone()).collect())?;
+        return targets.iter().try_for_each(|id| remove_field(bench, id, words));
+    }
+    let found = reference::matching(bench, words);
+    if forbids && found.is_empty() {
+        bench.assume([format!("There are no {} to remove.", words.typed(0..words.pieces.len()))]);
+        return Ok(());
+    }
+    let targets = if forbids { found } else { reference::resolve(bench, words)? };
+    // A ban on pies is about the shape, so their numbers stay as bars.
+    let redraws = forbids && words.has(Cue::Kind(Kind::Pie));
+    let titles = reference::titles(bench, &targets, "and");
+    bench.explain(&format!("{titles} {}.", if redraws { "will be drawn as bars" } else { "will be removed" }));
+    for id in &targets {
+        match bench.draft.dashboard.widget(id).cloned().zip(redraws.then_some(Kind::Bar)) {
+            Some((pie, kind)) => reshape(bench, &pie, Some(kind), |_| {})?,
+            None => bench.remove(id),
+        }
+    }
+    Ok(())
+}
+
+fn reshape(bench: &mut Bench, old: &Widget, kind: Option<Kind>, edit: impl Fn(&mut Query)) -> Result<(), Refusal> {
+    let dataset = bench.dataset(&old.query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
+    let mut query = Query { measures: chart::plain_measures(dataset, &old.query), ..old.query.clone() };
+    edit(&mut query);
+    let kind = kind.or(Some(old.kind).filter(|kind| kind.misfit(&query).is_none()));
+    let limit = query.limit.filter(|_| !query.dimensions.is_empty());
+    let look = Look { kind, limit, sort: limit.map(|_| query.sort), ..Default::default() };
+    let (new, _) = chart::shape(dataset, query, look)?;
+    bench.asks.remove(&old.id);
+    bench.change(old, new, "Changed as you asked.".to_owned());
+    Ok(())
+}
+
+fn remove_field(bench: &mut Bench, id: &WidgetId, words: &Sentence) -> Result<(), Refusal> {
+    let Some(old) = bench.draft.dashboard.widget(id).cloned() else { return Ok(()) };
+    let edit = |query: &mut Query| match words.term(0) {
+        Some(Term::Measure(named)) => query.measures.retain(|measure| measure.calculation != named.calculation),
+        Some(Term::Column(column)) => {
+            query.measures.retain(|measure| measure.calculation.columns() != [&column.name]);
+            query.dimensions.retain(|dimension| dimension.column() != column.name);
+        }
+        Some(Term::Cue(Cue::Link(Link::Split))) => query.dimensions.truncate(1),
+        _ => {}
+    };
+    let mut trial = old.query.clone();
+    edit(&mut trial);
+    if trial == old.query {
+        return Err(format!("“{}” does not show “{}”", old.title, words.typed(0..1)));
+    }
+    reshape(bench, &old, None, edit)
+}
+
+/// Puts back whatever the step would have changed.
+fn drop_step(bench: &mut Bench, step: &Step, position: &str) -> Result<(), Refusal> {
+    let before = bench.revising.map_or(&[][..], |plan| &plan.depends_on);
+    for operation in step.operations() {
+        let dashboard = &mut bench.draft.dashboard;
+        match operation {
+            Operation::AddWidget { widget } => bench.remove(&widget.id),
+            Operation::AddFilter { filter } => dashboard.filters.retain(|other| other.id != filter.id),
+            Operation::Arrange { .. } => {
+                return Err(format!(
+                    "Step {position} only keeps the layout free of gaps. Drop the step that causes it"
+                ));
+            }
+            Operation::SetTitle { .. }
+            | Operation::UpdateWidget { .. }
+            | Operation::RemoveWidget { .. }
+            | Operation::RemoveFilter { .. } => {
+                let restored = before.iter().any(|dependency| restore(dashboard, operation, dependency));
+                if !restored {
+                    return Err(format!("Step {position} cannot be dropped alone. Say what it should be instead"));
+                }
+            }
+        }
+    }
+    bench.explain(&format!("Step {position} is dropped."));
+    Ok(())
+}
+
+/// Undoes the operation if the dependency holds what it overwrote.
+fn restore(dashboard: &mut Dashboard, operation: &Operation, dependency: &Dependency) -> bool {
+    match (operation, dependency) {
+        (Operation::SetTitle { .. }, Dependency::Title { title }) => dashboard.title.clone_from(title),
+        (Operation::RemoveFilter { id }, Dependency::Filter { filter }) if filter.id == *id => {
+            dashboard.filters.push(filter.clone())
+        }
+        (Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id }, Dependency::Widget { widget })
+            if widget.id == *id =>
+        {
+            match dashboard.widget_mut(id) {
+                Some(slot) => *slot = Widget { layout: slot.layout, ..(**widget).clone() },
+                None => dashboard.widgets.push(Widget { layout: chart::UNPLACED, ..(**widget).clone() }),
+            }
+        }
+        _ => return false,
+    }
+    true
+}
+
+/// The columns that a sentence about controls names.
+fn controlled<'a>(sentence: &Sentence<'a>) -> Result<Vec<&'a Column>, Refusal> {
+    account_for(sentence)?;
+    let dataset = sentence.catalogue.dataset;
+    let column = |piece: &Piece<'a>| match &piece.term {
+        Term::Column(column) => Some(Ok(*column)),
+        Term::Condition(clause) => dataset.column(clause.field.column()).map(Ok),
+        Term::Cue(Cue::OverTime | Cue::Period(_)) => {
+            Some(dates::time_column(sentence).ok_or_else(|| format!("{} has no column of dates", dataset.name)))
+        }
+        Term::Measure(measure) => {
+            Some(Err(format!("{} is worked out, and only a column can have a filter", measure.name)))
+        }
+        _ => None,
+    };
+    Ok(distinct(sentence.pieces.iter().filter_map(column).collect::<Result<Vec<_>, _>>()?))
+}
+
+pub fn add_filters(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {
+    let dataset = sentence.catalogue.dataset;
+    let swap =
+        sentence.find(Cue::InsteadOf).map(|index| (sentence.part(0..index), sentence.from(index + 1))).or_else(|| {
+            let is_swap = matches!(sentence.cue(0), Some(Cue::Verb(Verb::Replace | Verb::Change)));
+            let pivot =
+                (1..sentence.pieces.len()).find(|index| is_swap && sentence.links(*index, &[Link::To, Link::Who]))?;
+            Some((sentence.from(pivot + 1), sentence.part(1..pivot)))
+        });
+    if let Some((incoming, outgoing)) = swap {
+        remove_filters(bench, &outgoing)?;
+        return add_filters(bench, &incoming, words);
+    }
+    let mut named = controlled(sentence)?;
+    if named.is_empty() {
+        let is_free =
+            |column: &&Column| bench.draft.dashboard.filters.iter().all(|filter| filter.column != column.name);
+        named.extend(design::categories(dataset).into_iter().find(is_free));
+        let chosen = named.first().ok_or("No other column suits a filter. Name one")?;
+        bench.assume([format!("No column was named, so the filter is on {}.", chosen.name)]);
+    }
+    for column in named {
+        if column.role == Role::Measure && !columns::is_level(column) {
+            return Err(format!(
+                "{} holds amounts, and there is no control for a range yet. Say “only where {0} is over” a number",
+                column.name
+            ));
+        }
+        if bench.add_filter(dataset, column) {
+            bench.explain(&format!("A filter on {} narrows every chart on {}.", column.name, dataset.name));
+        } else {
+            bench.assume([format!("There is already a filter on {}, so none is added.", column.name)]);
+        }
+        bench.draft.asks.push(Ask { words: words.to_owned(), need: Need::Filter { column: column.name.clone() } });
+    }
+    bench.assume(sentence.pieces.iter().flat_map(|piece| piece.guesses.clone()));
+    Ok(())
+}
+
+fn remove_filters(bench: &mut Bench, words: &Sentence) -> Result<(), Refusal> {
+    let mut names: Vec<String> = controlled(words)?.iter().map(|column| column.name.clone()).collect();
+    let controls: Vec<String> = bench.draft.dashboard.filters.iter().map(|filter| filter.column.clone()).collect();
+    let fixed = |widget: &Widget| {
+        widget.query.filters.iter().map(|clause| clause.field.column().to_owned()).collect::<Vec<_>>()
+    };
+    if names.is_empty() {
+        let is_several = words.has(Cue::All) || words.pieces.iter().any(Piece::is_plural);
+        names = if controls.is_empty() {
+            distinct(bench.draft.dashboard.widgets.iter().flat_map(fixed))
+        } else {
+            controls.clone()
+        };
+        if names.len() > 1 && !is_several {
+            return Err(format!("It is not clear which filter is meant: {}. Name one", wording::listed(names, "or")));
+        }
+    }
+    if names.is_empty() {
+        bench.assume(["There are no filters to remove.".to_owned()]);
+    }
+    let names_value = words.has_any(|term| matches!(term, Term::Condition(_)));
+    for name in names {
+        let narrowed: Vec<Widget> =
+            bench.draft.dashboard.widgets.iter().filter(|widget| fixed(widget).contains(&name)).cloned().collect();
+        if controls.contains(&name) && !names_value {
+            bench.draft.dashboard.filters.retain(|filter| filter.column != name);
+            bench.draft.asks.retain(|ask| ask.need != Need::Filter { column: name.clone() });
+        } else if narrowed.is_empty() {
+            return Err(format!("There is no filter on {name} to remove"));
+        } else {
+            for old in narrowed {
+                let mut new = old.clone();
+                new.query.filters.retain(|clause| clause.field.column() != name);
+                bench.asks.remove(&old.id);
+                bench.change(&old, new, format!("No longer narrowed by {name}."));
+            }
+        }
+        bench.explain(&format!("The filter on {name} is removed."));
+    }
+    Ok(())
+}
+
+/// "rename the trend to Momentum", "call it “Q3 review”". `verb` is where the verb stands.
+pub fn rename(bench: &mut Bench, sentence: &Sentence, verb: usize) -> Result<(), Refusal> {
+    let rest = sentence.from(verb + 1);
+    let after = |piece: &Piece| sentence.text.get(piece.span.end..).unwrap_or_default();
+    let is_direct = sentence.pieces[verb].words.ends_with(" it") || sentence.cue(verb) == Some(Cue::Verb(Verb::Named));
+    let is_marker = |index: &usize| rest.links(*index, &[Link::To, Link::As]) && rest.pieces[*index].words != "-";
+    let noun = |index: &usize| {
+        matches!(rest.cue(*index), Some(Cue::Dashboard | Cue::It | Cue::Chart | Cue::Kind(_) | Cue::OverTime))
+    };
+    let (subject, title) = match ((0..rest.pieces.len()).find(is_marker), (0..rest.pieces.len()).find(noun)) {
+        _ if is_direct => (rest.part(0..0), after(&sentence.pieces[verb])),
+        (Some(marker), _) => (rest.part(0..marker), after(&rest.pieces[marker])),
+        (None, Some(noun)) => (rest.part(0..noun + 1), after(&rest.pieces[noun])),
+        (None, None) => (rest.part(0..0), ""),
+    };
+    let title = title.trim().trim_matches(['"', '“', '”', '\'', '‘', '’', ':', ' ']);
+    if title.is_empty() {
+        return Err("It gives no new title. Say “rename it to” and the title".to_owned());
+    }
+    let is_unnamed = subject.pieces.iter().all(|piece| piece.cue() == Some(Cue::It));
+    let is_the_title = sentence.pieces[verb].words.ends_with("title") && subject.pieces.is_empty();
+    let widgets = bench.draft.dashboard.widgets.len();
+    let names_dashboard = subject.pieces.iter().any(|piece| piece.cue() == Some(Cue::Dashboard));
+    if names_dashboard || (is_unnamed && widgets != 1 && (bench.focus.is_none() || is_the_title)) {
+        title.clone_into(&mut bench.draft.dashboard.title);
+        bench.explain(&format!("The dashboard is titled “{title}”."));
+        return Ok(());
+    }
+    let targets = reference::the_one(bench, reference::resolve(bench, &subject)?)?;
+    bench.explain(&format!("{} is renamed “{title}”.", reference::titles(bench, &targets, "and")));
+    for widget in bench.draft.dashboard.widgets.iter_mut().filter(|widget| targets.contains(&widget.id)) {
+        title.clone_into(&mut widget.title);
+    }
+    bench.focus = targets.into_iter().next();
+    Ok(())
+}
+
+/// Where "move the table to the top" sends it, and where those words start.
+pub fn destination(sentence: &Sentence) -> Option<(End, usize)> {
+    let last =
+        sentence.pieces.iter().rposition(|piece| !matches!(piece.cue(), Some(Cue::Dashboard | Cue::Link(Link::Of))))?;
+    let end = match &*sentence.pieces[last].words {
+        "top" | "first" | "start" => End::High,
+        "bottom" | "last" | "end" => End::Low,
+        _ => return None,
+    };
+    Some((end, last - usize::from(sentence.links(last.wrapping_sub(1), &[Link::To, Link::Of]))))
+}
+
+pub fn shift(bench: &mut Bench, sentence: &Sentence) -> Result<(), Refusal> {
+    let (end, place) = destination(sentence).ok_or("A widget can be moved to the top or to the bottom. Say which")?;
+    let targets = reference::resolve(bench, &sentence.part(1..place))?;
+    let side = if end == End::High { "top" } else { "bottom" };
+    bench.explain(&format!("{} moves to the {side}.", reference::titles(bench, &targets, "and")));
+    for id in &targets {
+        grid::move_to(&mut bench.draft.dashboard, id, end);
+    }
+    bench.focus = targets.first().filter(|_| targets.len() == 1).cloned();
+    Ok(())
+}
+
+/// Drops the last third of the charts. A design puts the most telling ones first.
+pub fn thin(bench: &mut Bench) -> Result<(), Refusal> {
+    let charts = bench.draft.dashboard.widgets.iter().filter(|widget| widget.kind != Kind::Kpi);
+    let mut charts: Vec<WidgetId> = charts.map(|widget| widget.id.clone()).collect();
+    if charts.len() < 2 {
+        return Err("There is at most one chart. Name what to remove".to_owned());
+    }
+    let going = charts.split_off(charts.len() - charts.len().div_ceil(3));
+    bench.assume([format!("For fewer charts, the last ones go: {}.", reference::titles(bench, &going, "and"))]);
+    going.iter().for_each(|id| bench.remove(id));
+    Ok(())
+}

@@ -1,0 +1,296 @@
+//! Turns values, comparisons, blanks and negations into conditions.
+
+use std::ops::Bound;
+
+use chalkline_spec::{Aggregate, Clause, Column, Dimension, NumberFormat, Role, Test, Value, wording};
+use chrono::NaiveDate;
+
+use super::cue::{Cue, Limit, Link, Verb};
+use super::sentence::{Reduction, Sentence, Term};
+use super::vocabulary::Trait;
+use super::{columns, dates, measures};
+
+const GROUPING: [Link; 3] = [Link::By, Link::Per, Link::Split];
+
+pub fn reduce(sentence: &mut Sentence, today: NaiveDate) {
+    sentence.reduce(comparison);
+    dates::reduce(sentence, today);
+    sentence.reduce(value);
+    sentence.reduce(blank);
+    sentence.reduce(answer);
+    sentence.reduce(alternatives);
+    sentence.reduce(negation);
+}
+
+fn on(column: &Column, test: Test) -> Term<'static> {
+    Term::Condition(Clause { field: Dimension::of(&column.name), test })
+}
+
+/// A number with its unit, and where it ends. A percentage is a fraction if the column holds fractions.
+fn amount(sentence: &Sentence, index: usize, column: &Column) -> Option<(Value, usize)> {
+    let number = sentence.number(index)?;
+    let is_percent = sentence.pieces.get(index + 1).is_some_and(|next| matches!(&*next.words, "%" | "percent"));
+    let holds_fractions =
+        column.format == NumberFormat::Percent || column.profile.max.as_f64().is_some_and(|max| max <= 1.0);
+    let number = if is_percent && holds_fractions { number / 100.0 } else { number };
+    let value =
+        if number.fract() == 0.0 && number.abs() < 1e15 { Value::Int(number as i64) } else { Value::Float(number) };
+    Some((value, index + 1 + usize::from(is_percent)))
+}
+
+/// "over 5", "between 1 and 5", "1 to 5", "5 or more", with where it ends.
+fn range(sentence: &Sentence, index: usize, column: &Column) -> Option<(Test, usize)> {
+    let opens = matches!(sentence.cue(index), Some(Cue::Limit(_) | Cue::Between | Cue::Link(Link::From)));
+    let (number, next) = amount(sentence, index + usize::from(opens), column)?;
+    let (limit, end) = match (sentence.cue(index), sentence.cue(next)) {
+        (Some(Cue::Limit(limit)), _) => (limit, next),
+        (Some(Cue::Between), Some(Cue::Link(Link::And))) | (_, Some(Cue::Link(Link::To))) => {
+            let (last, end) = amount(sentence, next + 1, column)?;
+            return Some((Test::Range { from: Bound::Included(number), to: Bound::Included(last) }, end));
+        }
+        (_, Some(Cue::Limit(limit @ (Limit::OrMore | Limit::OrLess)))) => (limit, next + 1),
+        (_, Some(Cue::Operator(chalkline_spec::Operator::Add))) => (Limit::OrMore, next + 1),
+        _ => return None,
+    };
+    let (from, to) = match limit {
+        Limit::Over => (Bound::Excluded(number), Bound::Unbounded),
+        Limit::AtLeast | Limit::OrMore => (Bound::Included(number), Bound::Unbounded),
+        Limit::Under => (Bound::Unbounded, Bound::Excluded(number)),
+        Limit::AtMost | Limit::OrLess => (Bound::Unbounded, Bound::Included(number)),
+    };
+    Some((Test::Range { from, to }, end))
+}
+
+/// A column of numbers with a range or a number on either side of it.
+fn comparison<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let dataset = sentence.catalogue.dataset;
+    let column = sentence.column(index).filter(|column| column.data_type.is_number());
+    let Some(column) = column else { return bare_age(sentence, index) };
+    let is_year = |index: usize| sentence.number(index).is_some_and(|number| (1800.0..2200.0).contains(&number));
+    let start = sentence.past(index + 1, &[Link::Is, Link::Of]);
+    // "sales between 2013 and 2014" is about dates, and "sales over 2000" is not.
+    let is_dated = (is_year(start) || is_year(start + 1))
+        && (column.role == Role::Time || columns::main_time(dataset).is_some())
+        && sentence.pieces.get(start).is_some_and(|piece| match piece.cue() {
+            Some(Cue::Limit(_)) if column.role != Role::Time => {
+                ["before", "after", "since", "until", "till", "up", "prior", "starting"]
+                    .iter()
+                    .any(|word| piece.words.starts_with(word))
+            }
+            _ => column.role == Role::Time || !sentence.links(index + 1, &[Link::Is]),
+        });
+    let is_grouping = sentence.links(index.wrapping_sub(1), &GROUPING);
+    let is_key = |value: &Value| column.profile.common.iter().any(|common| common.value == *value);
+    let after = || {
+        range(sentence, start, column).or_else(|| {
+            let (value, mut end) = amount(sentence, start, column)?;
+            let is_stated = sentence.links(index + 1, &[Link::Is]) || (column.role != Role::Measure && !is_grouping);
+            let mut keys = vec![value];
+            while let Some((value, next)) =
+                amount(sentence, end + 1, column).filter(|_| sentence.links(end, &[Link::Or, Link::And, Link::Comma]))
+            {
+                keys.push(value);
+                end = next;
+            }
+            (is_stated || (columns::is_level(column) && !is_grouping && keys.iter().all(is_key)))
+                .then_some((Test::OneOf(keys), end))
+        })
+    };
+    let before = || {
+        let ranges = (index.saturating_sub(4)..index).filter(|start| !is_year(*start) && !is_year(start + 1));
+        let ranged = ranges
+            .filter_map(|start| Some((start, range(sentence, start, column)?)))
+            .find(|(_, (_, end))| *end == index);
+        ranged.map(|(start, (test, _))| (start, test)).or_else(|| {
+            let start = index.checked_sub(1)?;
+            let is_ranked = sentence.has_any(|term| matches!(term, Term::Cue(Cue::Rank(..))));
+            let (value, _) = amount(sentence, start, column)?;
+            (columns::is_level(column) && is_key(&value) && !is_ranked).then(|| (start, Test::OneOf(vec![value])))
+        })
+    };
+    let (place, test) = match after().filter(|_| !is_dated) {
+        Some((test, end)) => (if is_grouping { index + 1 } else { index }..end, test),
+        None => before().map(|(start, test)| (start..index + 1, test))?,
+    };
+    let is_summarised = matches!(sentence.cue(place.start.wrapping_sub(1)), Some(Cue::Aggregate(function)) if function != Aggregate::Count);
+    let owner = sentence
+        .column(place.start.wrapping_sub(2))
+        .filter(|_| sentence.links(place.start.wrapping_sub(1), &[Link::Who, Link::Is]));
+    let is_of_groups = owner
+        .is_some_and(|owner| !columns::is_quantity(owner) && !columns::is_nearly_unique(dataset, owner))
+        && (columns::adds_up(dataset, column) || column.role == Role::Identifier)
+        && !sentence.links(place.start.wrapping_sub(3), &GROUPING);
+    if is_summarised || is_of_groups || (column.role == Role::Identifier && place.start < index) {
+        let reason = "Groups cannot be kept or dropped by their totals yet. Ask for the top few instead";
+        return Some(Reduction::refusing(place, reason));
+    }
+    let guess = columns::adds_up(dataset, column)
+        .then(|| format!("“{}” is tested on each row, not on totals.", sentence.typed(place.clone())));
+    Some(Reduction::new(place, on(column, test)).guessing(guess))
+}
+
+/// "people under 40".
+fn bare_age<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let dataset = sentence.catalogue.dataset;
+    let start = sentence.past(index + 1, &[Link::Who, Link::Is]);
+    let is_people = sentence.pieces[index].words.split(' ').any(|word| columns::is(word, Trait::People));
+    let age = dataset
+        .columns
+        .iter()
+        .find(|column| is_people && column.data_type.is_number() && column.name.eq_ignore_ascii_case("age"))?;
+    let (test, end) = range(sentence, start, age).filter(|(_, end)| sentence.column(*end).is_none())?;
+    let is_an_age = (start..end).filter_map(|index| sentence.number(index)).all(|number| number < 120.0);
+    let guess = format!("“{}” is read as {}.", sentence.typed(start..end), age.name);
+    is_an_age.then(|| Reduction::new(start..end, on(age, test)).guessing(Some(guess)))
+}
+
+/// A value, with its column's name on either side if that was given.
+fn value<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let Term::Values(found) = sentence.term(index)? else { return None };
+    let holder =
+        |place: usize| sentence.column(place).filter(|column| found.iter().any(|(holder, _)| holder == column));
+    let subject = (0..index).rev().find(|place| !sentence.links(*place, &[Link::Is, Link::Not, Link::Of]));
+    let subject = subject.filter(|place| holder(*place).is_some());
+    // In a list, a value belongs with its neighbours.
+    let listed = [index.wrapping_sub(2), index + 2].into_iter().find_map(|place| {
+        let holds = |name: &str| found.iter().map(|(column, _)| *column).find(|column| column.name == name);
+        match sentence.term(place)? {
+            Term::Condition(clause) => holds(clause.field.column())
+                .filter(|_| sentence.links(index.midpoint(place), &[Link::And, Link::Or, Link::Comma, Link::Versus])),
+            Term::Values(others) => others.iter().find_map(|(column, _)| holds(&column.name)),
+            _ => None,
+        }
+    });
+    let mentioned = || {
+        (0..sentence.pieces.len()).filter(|place| !sentence.links(place.wrapping_sub(1), &GROUPING)).find_map(holder)
+    };
+    let named = holder(index + 1).or(subject.and_then(holder));
+    let column = named.or(listed).or_else(mentioned).or(found.first().map(|(column, _)| *column))?;
+    let (keys, elsewhere): (Vec<_>, Vec<_>) = found.iter().partition(|(holder, _)| *holder == column);
+    let keys: Vec<Value> = keys.into_iter().map(|(_, value)| value.clone()).collect();
+    let typed = sentence.typed(index..index + 1);
+    if keys.len() > 1 && sentence.pieces[index].score < 0.9 {
+        let reason = format!("“{typed}” could mean {}. Say which", wording::listed(keys.iter().take(4), "or"));
+        return Some(Reduction::refusing(index..index + 1, reason));
+    }
+    let guess = elsewhere.first().filter(|_| named.is_none());
+    let guess =
+        guess.map(|(other, _)| format!("“{typed}” is taken from {}, though {} has it too.", column.name, other.name));
+    let start = subject.filter(|place| !sentence.links(place.wrapping_sub(1), &GROUPING)).unwrap_or(index);
+    let is_negated = (start..index).any(|place| sentence.links(place, &[Link::Not]));
+    let end = index + 1 + usize::from(holder(index + 1).is_some());
+    let test = if is_negated { Test::NoneOf(keys) } else { Test::OneOf(keys) };
+    Some(Reduction::new(start..end, on(column, test)).guessing(guess))
+}
+
+/// "region is blank", "missing region", "with no region".
+fn blank<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let blanks = || vec![Value::Null];
+    if sentence.cue(index) == Some(Cue::Blank) {
+        let next = sentence.past(index + 1, &[Link::Of]);
+        return Some(Reduction::new(index..next + 1, on(sentence.column(next)?, Test::OneOf(blanks()))));
+    }
+    if let Some(column) = sentence.column(index + 2).filter(|column| columns::yes(column).is_none())
+        && sentence.links(index, &[Link::Who, Link::Is])
+        && sentence.pieces[index + 1].words == "no"
+    {
+        let is_zero = columns::is_quantity(column) && column.profile.nulls == 0;
+        let keys = if is_zero { vec![Value::Int(0)] } else { blanks() };
+        return Some(Reduction::new(index + 1..index + 3, on(column, Test::OneOf(keys))));
+    }
+    let column = sentence.column(index).filter(|_| sentence.links(index + 1, &[Link::Is]))?;
+    let last = sentence.past(index + 1, &[Link::Is, Link::Not]);
+    let test = if sentence.links(last - 1, &[Link::Not]) { Test::NoneOf(blanks()) } else { Test::OneOf(blanks()) };
+    (sentence.cue(last) == Some(Cue::Blank)).then(|| Reduction::new(index..last + 1, on(column, test)))
+}
+
+/// A column of yes and no that describes the rows: "who smoke", "returned orders", "active is no".
+fn answer<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let yes = Term::Condition(measures::says_yes(sentence.column(index)?)?);
+    let next = sentence.past(index + 1, &[Link::Is]);
+    if sentence.cue(next) == Some(Cue::Yes) {
+        return Some(Reduction::new(index..next + 1, yes));
+    }
+    if next > index + 1 && sentence.pieces.get(next).is_some_and(|piece| matches!(&*piece.words, "no" | "false")) {
+        let Term::Condition(clause) = yes else { return None };
+        return Some(Reduction::new(index..next + 1, opposite(sentence, &clause)));
+    }
+    let before = index.wrapping_sub(1);
+    let is_counted = sentence.part(0..index).has(Cue::Aggregate(Aggregate::Count));
+    let is_thing = |place| match sentence.term(place) {
+        Some(Term::Column(column)) => columns::entity(column).is_some(),
+        term => matches!(term, Some(Term::Rows | Term::Condition(_))),
+    };
+    let is_doer = sentence.pieces[index].words.ends_with("ers") || sentence.pieces[index].words.ends_with("ors");
+    let describes = sentence.links(before, &[Link::Who, Link::Not, Link::Only])
+        || (sentence.links(before, &[Link::Is]) && is_thing(index.wrapping_sub(2)))
+        || matches!(sentence.term(before), Some(Term::Rows))
+        || (is_thing(index + 1) && !matches!(sentence.term(index + 1), Some(Term::Condition(_))))
+        || (matches!(sentence.cue(index + 1), Some(Cue::Rank(..))) && is_thing(index + 2))
+        || is_counted
+        || is_doer;
+    let is_grouping = sentence.links(before, &GROUPING) || (is_counted && sentence.links(before, &[Link::And]));
+    (describes && !is_grouping && sentence.cue(index + 1) != Some(Cue::Rate))
+        .then(|| Reduction::new(index..index + 1, yes))
+}
+
+/// "East, West or North" is one condition.
+fn alternatives<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let next = sentence.past(index + 1, &[Link::And, Link::Or, Link::Comma, Link::Versus, Link::Of]);
+    let (Term::Condition(first), Term::Condition(second)) = (sentence.term(index)?, sentence.term(next)?) else {
+        return None;
+    };
+    let test = match (&first.test, &second.test) {
+        (Test::OneOf(these), Test::OneOf(those)) if first.field == second.field => {
+            Test::OneOf([&these[..], those].concat())
+        }
+        (Test::NoneOf(these), Test::OneOf(those)) if first.field == second.field => {
+            Test::NoneOf([&these[..], those].concat())
+        }
+        _ if (index..next).any(|place| sentence.links(place, &[Link::Or, Link::Versus])) => {
+            let reason = "“Or” and “versus” work only between values of one column. Ask for each side separately";
+            return Some(Reduction::refusing(index..next + 1, reason));
+        }
+        _ => return None,
+    };
+    Some(Reduction::new(index..next + 1, Term::Condition(Clause { field: first.field.clone(), test })))
+}
+
+fn negation<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let next = sentence.past(index + 1, &[Link::Of, Link::From, Link::Is, Link::To, Link::Who]);
+    let next = next + usize::from(sentence.term(next) == Some(&Term::Rows));
+    let next = sentence.past(next, &[Link::Of, Link::From, Link::Who]);
+    let Term::Condition(clause) = sentence.term(next)? else { return None };
+    // "remove Corporate" leaves rows out, and "remove the Corporate chart" does not.
+    let names_widget = matches!(sentence.cue(next + 1), Some(Cue::Chart | Cue::Kind(_) | Cue::Widget | Cue::Filter))
+        || sentence.column(next + 1).is_some();
+    let removes = sentence.cue(index) == Some(Cue::Verb(Verb::Remove)) && !names_widget;
+    (sentence.links(index, &[Link::Not]) || removes)
+        .then(|| Reduction::new(index..next + 1, opposite(sentence, clause)))
+}
+
+fn opposite<'a>(sentence: &Sentence<'a>, clause: &Clause) -> Term<'a> {
+    let flip = |bound: &Bound<Value>| match bound.clone() {
+        Bound::Included(key) => Bound::Excluded(key),
+        Bound::Excluded(key) => Bound::Included(key),
+        Bound::Unbounded => Bound::Unbounded,
+    };
+    let answers =
+        sentence.catalogue.dataset.column(clause.field.column()).filter(|column| columns::yes(column).is_some());
+    let test = match (&clause.test, answers) {
+        // Someone who gave no answer did not say no.
+        (Test::OneOf(keys), Some(column)) if !keys.contains(&Value::Null) && column.profile.distinct == 2 => {
+            let values = column.profile.common.iter().map(|common| common.value.clone());
+            Test::OneOf(values.filter(|value| !keys.contains(value)).collect())
+        }
+        (Test::OneOf(keys), _) => Test::NoneOf(keys.clone()),
+        (Test::NoneOf(keys), _) => Test::OneOf(keys.clone()),
+        (Test::Range { from, to }, _) if *from == Bound::Unbounded || *to == Bound::Unbounded => {
+            Test::Range { from: flip(to), to: flip(from) }
+        }
+        (Test::Range { .. }, _) => {
+            return Term::Refused("The middle of a range cannot be left out. Ask for one side of it".to_owned());
+        }
+    };
+    Term::Condition(Clause { field: clause.field.clone(), test })
+}

@@ -1,0 +1,391 @@
+//! Designs a whole dashboard from a dataset's profile and some trial queries.
+
+mod breakdowns;
+mod comparison;
+mod headlines;
+
+use chalkline_spec::wording::{self, capitalised, phrase};
+use chalkline_spec::{
+    Aggregate, Clause, Column, Comparison, Dashboard, DataType, Dataset, Dimension, Grain, Kind, Measure, Query, Role,
+    Sort, Widget, WidgetId,
+};
+use chrono::NaiveDate;
+
+use self::breakdowns::Breakdown;
+pub use self::breakdowns::categories;
+pub use self::comparison::polarity;
+pub use self::headlines::{headlines, leading_total};
+use super::bench::Bench;
+use super::cue::{Cue, Link, Verb};
+use super::reading::{Look, Refusal, account_for, distinct};
+use super::sentence::{Sentence, Term};
+use super::vocabulary::Trait;
+use super::{chart, columns, commands, measures, parts, requests, scales};
+use crate::{Inspector, PortError};
+
+/// The rest of the sentence, if it asks for a whole dashboard.
+pub fn request<'a>(sentence: &Sentence<'a>, bench: &Bench) -> Option<Sentence<'a>> {
+    let is_empty = bench.draft.dashboard.widgets.is_empty();
+    let Some(index) = sentence.find(Cue::Dashboard) else {
+        // "analyse this data".
+        let is_about_data =
+            sentence.has_any(|term| *term == Term::Rows) || sentence.text.to_lowercase().contains("data");
+        let is_open = sentence.pieces.iter().all(|piece| {
+            matches!(
+                piece.term,
+                Term::Rows | Term::Cue(Cue::Chart | Cue::It | Cue::Verb(Verb::Make) | Cue::Link(Link::Of))
+            )
+        });
+        return (is_empty && is_open && is_about_data).then(|| sentence.clone());
+    };
+    let piece = &sentence.pieces[index];
+    let is_command = sentence.part(0..index).has_any(|term| {
+        matches!(term, Term::Cue(Cue::Filter | Cue::Link(Link::Only)))
+            || matches!(term, Term::Cue(Cue::Verb(verb)) if !matches!(verb, Verb::Make | Verb::Add))
+    });
+    let is_place = sentence.links(index.wrapping_sub(1), &[Link::To, Link::Of]) && piece.article != Some(Cue::A);
+    let is_this_one = !is_empty && piece.article == Some(Cue::The);
+    let is_one_chart = !piece.words.starts_with("dashboard")
+        && sentence.has_any(|term| matches!(term, Term::Cue(Cue::Link(Link::By) | Cue::Kind(_))));
+    (!is_command && !is_place && !is_this_one && !is_one_chart).then(|| sentence.without(index..index + 1))
+}
+
+pub async fn follow(
+    bench: &mut Bench<'_>,
+    request: &Sentence<'_>,
+    words: &str,
+    inspector: &Inspector,
+    today: NaiveDate,
+) -> Result<Result<(), Refusal>, PortError> {
+    let named = request.find(Cue::Verb(Verb::Named));
+    let mut subject = request.part(0..named.unwrap_or(request.pieces.len()));
+    let mut design = match Design::about(bench, &mut subject) {
+        Ok(design) => design,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    design.breakdowns = breakdowns::choose(&design, inspector).await?;
+    design.build(bench, today);
+    bench.focus = None;
+    if let Some(Err(reason)) = named.map(|verb| commands::rename(bench, request, verb)) {
+        return Ok(Err(reason));
+    }
+    let outcome = match () {
+        () if subject.has(Cue::Filter) => commands::add_filters(bench, &subject, words),
+        () if parts::has_grouping(&subject)
+            || subject.has_any(|term| matches!(term, Term::Cue(Cue::Rank(..) | Cue::Kind(_)))) =>
+        {
+            requests::create(bench, &subject, words)
+        }
+        () => Ok(()),
+    };
+    bench.draft.unmet.extend(outcome.err().map(|reason| format!("“{words}”: {reason}.")));
+    bench.focus = None;
+    Ok(Ok(()))
+}
+
+struct Design<'a> {
+    dataset: &'a Dataset,
+    /// The most important first.
+    headlines: Vec<Measure>,
+    /// Fixed filters on every widget.
+    scope: Vec<Clause>,
+    /// Categories that the request named.
+    favoured: Vec<&'a Column>,
+    breakdowns: Vec<Breakdown<'a>>,
+    title: String,
+}
+
+impl<'a> Design<'a> {
+    /// Reads the subject, and takes out of it the words that only say whom the dashboard is for.
+    fn about(bench: &mut Bench, subject: &mut Sentence<'a>) -> Result<Self, Refusal> {
+        let dataset = subject.catalogue.dataset;
+        if dataset.rows == 0 {
+            return Err(format!("{} has no rows to chart. Add a file that has some", dataset.name));
+        }
+        subject.pieces.retain(|piece| {
+            !(matches!(piece.term, Term::Unknown | Term::Values(_)) && columns::is(&piece.words, Trait::Audience))
+        });
+        let has_money = dataset.columns.iter().any(|column| {
+            columns::is(columns::subject(dataset, column), Trait::Money)
+                || columns::stems(&column.name).iter().any(|stem| stem == "price" || stem == "total")
+        });
+        let is_detail = |index: usize| {
+            subject
+                .part(0..index)
+                .has_any(|term| matches!(term, Term::Cue(Cue::Link(Link::By | Link::Who | Link::Only | Link::Not))))
+                || subject
+                    .pieces
+                    .get(index.wrapping_sub(1))
+                    .is_some_and(|before| matches!(&*before.words, "for" | "in"))
+        };
+        let is_topic = |index: &usize| {
+            let words = &subject.pieces[*index].words;
+            let is_measure = columns::is(words, Trait::Outcome)
+                || columns::is(words, Trait::Notable)
+                || columns::is(words, Trait::Money) && !has_money;
+            subject.term(*index) == Some(&Term::Unknown) && !is_detail(*index) && !is_measure
+        };
+        let topics: Vec<usize> = (0..subject.pieces.len()).filter(is_topic).collect();
+        let topic = topics.iter().map(|index| subject.typed(*index..index + 1)).collect::<Vec<_>>().join(" ");
+        for index in topics.into_iter().rev() {
+            subject.pieces.remove(index);
+        }
+        let (mut wanted, mut favoured, mut scope) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, piece) in subject.pieces.iter().enumerate() {
+            let named = match &piece.term {
+                Term::Column(column) => vec![*column],
+                Term::Columns(columns) => columns.clone(),
+                _ => Vec::new(),
+            };
+            let is_grouping = subject.links(index.wrapping_sub(1), &[Link::By]);
+            for column in named {
+                match measures::says_yes(column) {
+                    Some(yes) if !is_grouping => wanted.push(measures::rate(dataset, &yes)),
+                    None if columns::is_quantity(column) && !is_grouping => {
+                        wanted.push(headlines::measure(dataset, column))
+                    }
+                    None if columns::entity(column).is_some() && !is_grouping && column.profile.distinct > 12 => {
+                        wanted.push(measures::how_many(dataset, column))
+                    }
+                    Some(_) | None => favoured.push(column),
+                }
+            }
+            match &piece.term {
+                Term::Measure(measure) => wanted.push(measure.clone()),
+                Term::Condition(clause) => scope.push(clause.clone()),
+                _ => {}
+            }
+        }
+        let mut certain = subject.clone();
+        certain.pieces.retain(|piece| !matches!(piece.term, Term::Columns(_)));
+        account_for(&certain)?;
+
+        let headlines = headlines(subject.catalogue, &wanted);
+        let lead = headlines.first().map(measures::noun).unwrap_or_default();
+        if !topic.is_empty() {
+            bench.assume([format!(
+                "No column in {} is named for “{topic}”, so the dashboard leads with {lead}.",
+                dataset.name
+            )]);
+        }
+        bench.assume(subject.pieces.iter().flat_map(|piece| piece.guesses.clone()));
+        bench.assume(
+            scope.iter().map(|clause| format!("Every widget is narrowed to the rows where {}.", clause.describe())),
+        );
+        let named = wanted
+            .first()
+            .map(|measure| measures::noun(measure).trim_start_matches("average ").trim_end_matches(" rate").to_owned());
+        let file = phrase(&dataset.name.replace(['-', '_'], " "));
+        let is_plain_file = file.split(' ').count() <= 3
+            && !file.contains(char::is_numeric)
+            && !["data", "sheet", "export", "book", "untitled"].iter().any(|word| file.contains(word));
+        let leads = headlines.first().is_some_and(|measure| {
+            measure
+                .calculation
+                .columns()
+                .iter()
+                .any(|name| columns::is(name, Trait::Money) || columns::is(name, Trait::Outcome))
+        });
+        let heading = named.unwrap_or_else(|| {
+            if is_plain_file && !leads || lead == "rows" {
+                file
+            } else {
+                lead.trim_start_matches("average ").trim_end_matches(" rate").to_owned()
+            }
+        });
+        let mut title = vec![capitalised(&format!("{heading} overview"))];
+        title.extend(scope.iter().map(chart::scope));
+        Ok(Self { dataset, headlines, scope, favoured, breakdowns: Vec::new(), title: title.join(", ") })
+    }
+
+    fn query(&self, dimensions: Vec<Dimension>, measures: Vec<Measure>) -> Query {
+        Query { filters: self.scope.clone(), ..Query::new(self.dataset.id.clone(), dimensions, measures) }
+    }
+
+    /// Adds a widget unless the dashboard already shows its numbers.
+    fn offer(&self, bench: &mut Bench, query: Query, look: Look, reason: String) -> Option<WidgetId> {
+        let (widget, _) = chart::shape(self.dataset, query, look).ok()?;
+        let numbers = |widget: &Widget| {
+            let query = &widget.query;
+            let columns: Vec<String> = query.dimensions.iter().map(|by| by.column().to_owned()).collect();
+            (
+                query.dataset.clone(),
+                columns,
+                query.filters.clone(),
+                query.measures.first().map(|measure| measure.calculation.clone()),
+                widget.kind == Kind::Table,
+            )
+        };
+        let is_new = bench.draft.dashboard.widgets.iter().all(|other| numbers(other) != numbers(&widget));
+        is_new.then(|| bench.add(widget, reason))
+    }
+
+    fn build(&self, bench: &mut Bench, today: NaiveDate) {
+        let dataset = self.dataset;
+        let before = bench.draft.dashboard.clone();
+        if before.title == Dashboard::default().title {
+            bench.draft.dashboard.title.clone_from(&self.title);
+        }
+        let time = columns::main_time(dataset).filter(|time| time.profile.distinct > 1);
+        let stretches =
+            time.filter(|_| self.scope.is_empty()).and_then(|time| comparison::stretches(dataset, time, today));
+        for measure in &self.headlines {
+            let reason = headlines::reason(dataset, measure);
+            let id = self.offer(bench, self.query(Vec::new(), vec![measure.clone()]), Look::default(), reason);
+            if let Some(widget) = id.and_then(|id| bench.draft.dashboard.widget_mut(&id)) {
+                widget.comparison =
+                    stretches.clone().map(|stretches| Comparison { polarity: polarity(measure), ..stretches });
+            }
+        }
+        let Some(lead) = self.headlines.first() else { return };
+        if let Some(time) = time {
+            self.trend(bench, time, lead);
+        }
+        for breakdown in &self.breakdowns {
+            let query = self.query(vec![Dimension::of(&breakdown.column.name)], vec![breakdown.measure.clone()]);
+            self.offer(bench, query, breakdown.look, breakdown.reason.clone());
+        }
+        self.distribution(bench);
+        self.table(bench);
+
+        let shown = self.breakdowns.iter().map(|breakdown| breakdown.column);
+        let mut dropdowns = distinct(shown.chain(categories(dataset)));
+        dropdowns.retain(|column| self.scope.iter().all(|clause| clause.field.column() != column.name));
+        dropdowns.sort_by_key(|column| !columns::is(&column.name, Trait::Familiar));
+        for column in time.into_iter().chain(dropdowns.into_iter().take(2)) {
+            bench.add_filter(dataset, column);
+        }
+        self.account(bench, &before, lead, time);
+    }
+
+    fn trend(&self, bench: &mut Bench, time: &Column, lead: &Measure) {
+        let over = scales::over_time(time, &self.scope);
+        let ends = [&time.profile.min, &time.profile.max]
+            .map(|end| end.as_date().map_or_else(|| end.to_string(), |day| Grain::Day.label(day)));
+        let mut reason =
+            format!("{} runs from {} to {}, which reads best by {}.", time.name, ends[0], ends[1], over.noun());
+        let mut dimensions = vec![over];
+        if let Some(entity) = headlines::observed(self.dataset)
+            .filter(|entity| entity.profile.distinct <= 4 && !lead.calculation.is_additive())
+        {
+            reason += &format!(" Each {} has its own line, since one average would mix them.", phrase(&entity.name));
+            dimensions.push(Dimension::of(&entity.name));
+        }
+        self.offer(bench, self.query(dimensions, vec![lead.clone()]), Look::default(), reason);
+    }
+
+    /// A histogram of a leading measure, unless a long tail would crowd its rows into one bar.
+    fn distribution(&self, bench: &mut Bench) {
+        let dataset = self.dataset;
+        let is_spread = |column: &&Column| {
+            let profile = &column.profile;
+            let mean = profile.sum.map(|sum| sum / (dataset.rows.saturating_sub(profile.nulls)).max(1) as f64);
+            let (Some(min), Some(max), Some(mean)) = (profile.min.as_f64(), profile.max.as_f64(), mean) else {
+                return false;
+            };
+            column.role == Role::Measure
+                && profile.distinct >= 15
+                && dataset.rows >= 30
+                && (0.15..0.85).contains(&((mean - min) / (max - min)))
+        };
+        let mut measured = self.headlines.iter().filter_map(|measure| measures::summarised(dataset, measure));
+        if let Some(column) = measured.find(is_spread) {
+            let ends = [&column.profile.min, &column.profile.max]
+                .map(|end| column.format.full(end.as_f64().unwrap_or_default()));
+            let reason = format!("{} runs from {} to {}, which one figure hides.", column.name, ends[0], ends[1]);
+            let query = self.query(vec![scales::bins(column, scales::USUAL_BINS)], vec![measures::rows(dataset)]);
+            self.offer(bench, query, Look::default(), reason);
+        }
+    }
+
+    fn table(&self, bench: &mut Bench) {
+        let dataset = self.dataset;
+        let is_total = self
+            .headlines
+            .first()
+            .is_some_and(|lead| lead.calculation.is_additive() && !lead.calculation.columns().is_empty());
+        let is_charted = |column: &Column| self.breakdowns.iter().any(|breakdown| breakdown.column == column);
+        let named = dataset.columns.iter().filter(|column| {
+            is_total
+                && columns::is(&column.name, Trait::Label)
+                && column.data_type == DataType::Text
+                && column.profile.distinct > 10
+        });
+        let things = named
+            .filter(|column| !is_charted(column))
+            .min_by_key(|column| column.profile.distinct)
+            .or_else(|| columns::row_label(dataset));
+        let mut spare = categories(dataset);
+        spare.sort_by_key(|column| {
+            (is_charted(column), column.profile.distinct < 4, !columns::is(&column.name, Trait::Familiar))
+        });
+        let Some(column) =
+            things.or(spare.first().copied()).or_else(|| columns::main_time(dataset)).or(dataset.columns.first())
+        else {
+            return;
+        };
+        let by = if column.data_type.is_date() {
+            scales::over_time(column, &self.scope)
+        } else {
+            Dimension::of(&column.name)
+        };
+        let is_own_count = |measure: &&Measure| {
+            measures::function(measure) == Some(Aggregate::DistinctCount)
+                && measures::how_many(dataset, column).calculation == measure.calculation
+                || measure.calculation.columns().is_empty()
+                    && columns::row_label(dataset) == Some(column)
+                    && self.headlines.len() > 1
+        };
+        let figures = self.headlines.iter().filter(|measure| !is_own_count(measure)).cloned().collect();
+        let limit = (columns::groups(column) > 12 && !column.data_type.is_date()).then_some(chart::BARS);
+        let look = Look { kind: Some(Kind::Table), limit, sort: limit.map(|_| Sort::Largest), ..Look::default() };
+        let reason = format!("The headline figures side by side for each {}, for looking up exact numbers.", by.noun());
+        self.offer(bench, self.query(vec![by], figures), look, reason);
+    }
+
+    /// Writes the rationale and the assumptions.
+    fn account(&self, bench: &mut Bench, before: &Dashboard, lead: &Measure, time: Option<&Column>) {
+        let dataset = self.dataset;
+        if bench.draft.dashboard == *before {
+            return bench.assume(["The dashboard already holds everything that this design would add.".to_owned()]);
+        }
+        let rows = wording::counted(dataset.rows, "row");
+        let over = time.map_or_else(String::new, |time| format!(" follows it over {},", time.name));
+        let by = distinct(self.breakdowns.iter().map(|breakdown| &breakdown.column.name));
+        let by = if by.is_empty() {
+            "has no category to break it down by".to_owned()
+        } else {
+            format!(
+                "breaks the figures down by {}, which the trial queries showed to be the most telling",
+                wording::listed(by, "and")
+            )
+        };
+        bench.explain(&format!(
+            "{} has {rows}. The dashboard leads with {} ({}),{over} and {by}.",
+            dataset.name,
+            measures::noun(lead),
+            lead.describe()
+        ));
+        if !before.widgets.is_empty() {
+            bench.explain("What is already there stays.");
+        }
+        let others: Vec<&String> =
+            bench.datasets.iter().filter(|other| other.id != dataset.id).map(|other| &other.name).collect();
+        if !others.is_empty() {
+            bench.assume([format!(
+                "The dashboard draws on {}. Name {} to use that instead.",
+                dataset.name,
+                wording::listed(others.iter().take(5), "or")
+            )]);
+        }
+        if let Some(time) =
+            time.filter(|_| dataset.columns.iter().filter(|column| column.data_type.is_date()).count() > 1)
+        {
+            bench.assume([format!("Time means {}.", time.name)]);
+        }
+        if time.is_none() && dataset.columns.iter().any(columns::is_headed_by_year) {
+            bench
+                .assume(["Each year has a column of its own, so the latest is used and there is no trend.".to_owned()]);
+        }
+    }
+}

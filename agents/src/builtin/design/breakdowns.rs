@@ -1,0 +1,223 @@
+//! Tries each category against the leading measures, and keeps those that explain the most without repeating another.
+
+use chalkline_spec::{
+    Aggregate, Column, DataType, Dataset, Dimension, Kind, LookUp, Measure, Query, Role, Sort, Table, Value,
+};
+
+use super::Design;
+use crate::builtin::reading::{Look, distinct};
+use crate::builtin::vocabulary::Trait;
+use crate::builtin::{chart, columns, measures};
+use crate::{Inspector, PortError};
+
+const MOST_TRIALS: usize = 16;
+const MOST_GROUPS: u64 = 300;
+
+pub struct Breakdown<'a> {
+    pub column: &'a Column,
+    pub measure: Measure,
+    pub look: Look,
+    pub reason: String,
+}
+
+struct Trial<'a> {
+    column: &'a Column,
+    /// Each key with its value and its number of rows, largest value first.
+    groups: Vec<(Value, f64, f64)>,
+    score: f64,
+}
+
+/// The columns worth grouping or filtering by, the likeliest first.
+pub fn categories(dataset: &Dataset) -> Vec<&Column> {
+    let is_category = |column: &&Column| {
+        let (profile, is_tiny) = (&column.profile, dataset.rows <= u64::from(chart::BARS) * 2);
+        let repeats = profile.distinct * 2 <= dataset.rows || (is_tiny && !column.data_type.is_number());
+        let is_label = column.role == Role::Dimension
+            || (is_tiny && column.data_type == DataType::Text && !columns::is(&column.name, Trait::Key));
+        let is_wordy = profile.common.iter().any(|common| common.value.to_string().len() > 120);
+        is_label
+            && (profile.distinct > 1 || dataset.rows == 1)
+            && profile.distinct <= MOST_GROUPS
+            && repeats
+            && profile.nulls * 2 < dataset.rows
+            && !is_wordy
+    };
+    let mut found: Vec<&Column> = dataset.columns.iter().filter(is_category).collect();
+    found.sort_by(|a, b| appeal(b).total_cmp(&appeal(a)));
+    found
+}
+
+/// What the name and the number of values promise, before any query.
+fn appeal(column: &Column) -> f64 {
+    let size = match column.profile.distinct {
+        3..=11 => 0.5,
+        0..=2 => 0.3,
+        12..=30 => 0.15,
+        _ => 0.0,
+    };
+    let familiar = columns::stems(&column.name).iter().filter_map(|stem| Trait::Familiar.position(stem)).min();
+    let familiar = familiar.map_or(0.0, |place| 0.5 - place as f64 * 0.01);
+    let is_cryptic = column.data_type.is_number() && columns::yes(column).is_none();
+    size + familiar
+        - 0.15 * f64::from(is_cryptic)
+        - 0.6 * f64::from(column.name.len() > 60 || columns::is(&column.name, Trait::Key))
+}
+
+impl<'a> Trial<'a> {
+    fn new(column: &'a Column, measure: &Measure, table: &Table) -> Self {
+        let group = |row: &Vec<Value>| match &row[..] {
+            [key, value, rows] => Some((key.clone(), value.as_f64()?, rows.as_f64()?)),
+            _ => None,
+        };
+        let mut groups: Vec<_> = table.rows.iter().filter_map(group).collect();
+        groups.sort_by(|a, b| b.1.total_cmp(&a.1));
+        // Totals are judged per row, so that a group does not stand out merely for being large.
+        let per_row = |(_, value, rows): &(Value, f64, f64)| {
+            if measure.calculation.is_additive() && !measure.calculation.columns().is_empty() {
+                value / rows
+            } else {
+                *value
+            }
+        };
+        let rows: f64 = groups.iter().map(|group| group.2).sum();
+        let mean = groups.iter().map(|group| per_row(group) * group.2).sum::<f64>() / rows;
+        let variance = groups.iter().map(|group| (per_row(group) - mean).powi(2) * group.2).sum::<f64>() / rows;
+        // More groups differ more by chance alone.
+        let score = (variance / (groups.len() as f64).sqrt()).sqrt();
+        Self { column, groups, score: if score.is_finite() { score } else { 0.0 } }
+    }
+
+    fn finding(&self, measure: &Measure) -> String {
+        let mut named = self.groups.iter().filter(|(key, ..)| !key.is_null());
+        let told = |(key, value, _): &(Value, f64, f64)| format!("{} for {key}", measure.format.full(*value));
+        match (named.next(), named.next_back()) {
+            (Some(high), Some(low)) => format!("{} runs from {} to {}.", measure.name, told(low), told(high)),
+            (Some(only), None) => format!("{} is {}.", measure.name, told(only)),
+            (None, _) => format!("{} has no values here.", measure.name),
+        }
+    }
+}
+
+pub async fn choose<'a>(design: &Design<'a>, inspector: &Inspector) -> Result<Vec<Breakdown<'a>>, PortError> {
+    let dataset = design.dataset;
+    let Some(lead) = design.headlines.first() else { return Ok(Vec::new()) };
+    let has_trend = columns::main_time(dataset).is_some();
+    let is_year = |measure: &&Measure| {
+        measures::summarised(dataset, measure).is_some_and(|column| column.name.contains(char::is_numeric))
+    };
+    let second = design
+        .headlines
+        .iter()
+        .skip(1)
+        .filter(|measure| !is_year(measure))
+        .find(|measure| measures::function(measure) != Some(Aggregate::DistinctCount));
+    let wanted = if has_trend { 3 } else { 4 };
+
+    let (mut chosen, mut result): (Vec<Breakdown>, _) = (Vec::new(), Vec::new());
+    let mut of_lead = trials(design, lead, inspector).await?;
+    result.extend(of_lead.iter().map(|trial| format!("{}: {}", trial.column.name, trial.finding(lead))));
+    let mut picks: Vec<(Trial, &Measure)> = Vec::new();
+    while picks.len() < wanted && !of_lead.is_empty() {
+        let trial = of_lead.remove(0);
+        let mut repeats = None;
+        for (earlier, _) in &picks {
+            if is_nested(design, earlier, &trial, inspector).await? {
+                repeats = Some(earlier.column);
+                break;
+            }
+        }
+        match repeats {
+            Some(earlier) => result
+                .push(format!("{} is passed over, because it mostly repeats {}.", trial.column.name, earlier.name)),
+            None => picks.push((trial, lead)),
+        }
+    }
+    // The narrow place beside a trend goes to a short list.
+    if let Some(short) = picks.iter().position(|(trial, _)| trial.groups.len() <= 7).filter(|_| has_trend) {
+        picks[..=short].rotate_right(1);
+    }
+    if let Some(second) = second {
+        let best = trials(design, second, inspector).await?.into_iter().next();
+        picks.extend(best.map(|trial| (trial, second)));
+    }
+
+    for (trial, measure) in picks {
+        let is_whole = measure.calculation.is_additive() && trial.groups.iter().all(|(_, value, _)| *value > 0.0);
+        let smallest =
+            trial.groups.last().map_or(0.0, |group| group.1) / trial.groups.iter().map(|group| group.1).sum::<f64>();
+        let is_first_pie = !chosen.is_empty() && chosen.iter().all(|earlier| earlier.look.kind.is_none());
+        let is_pie = is_whole
+            && is_first_pie
+            && (2..=4).contains(&columns::groups(trial.column))
+            && smallest > 0.04
+            && !columns::is_ordered(trial.column);
+        let limit = (trial.groups.len() > chart::BARS as usize + 1
+            && !columns::is_ordered(trial.column)
+            && measure.calculation.is_additive())
+        .then_some(chart::BARS);
+        let look =
+            Look { kind: is_pie.then_some(Kind::Pie), limit, sort: limit.map(|_| Sort::Largest), ..Look::default() };
+        chosen.push(Breakdown { column: trial.column, measure: measure.clone(), look, reason: trial.finding(measure) });
+    }
+    if !result.is_empty() {
+        let title = format!("Tried {} by each likely category", measures::noun(lead));
+        let reasoning = "A breakdown earns its place if its groups really differ, and it repeats no other.".to_owned();
+        inspector.report(LookUp { title, reasoning, result }).await?;
+    }
+    Ok(chosen)
+}
+
+/// The measure by each likely category, the most telling first.
+async fn trials<'a>(
+    design: &Design<'a>,
+    measure: &Measure,
+    inspector: &Inspector,
+) -> Result<Vec<Trial<'a>>, PortError> {
+    let is_free = |column: &&Column| {
+        let is_fixed = design.scope.iter().any(|clause| clause.field.column() == column.name);
+        let is_readable = measure.calculation.is_additive() || column.profile.distinct <= 30;
+        !is_fixed
+            && is_readable
+            && !column.data_type.is_date()
+            && !measure.calculation.columns().contains(&column.name.as_str())
+    };
+    let candidates = distinct(design.favoured.iter().copied().chain(categories(design.dataset)));
+    let mut trials = Vec::new();
+    for column in candidates.into_iter().filter(is_free).take(MOST_TRIALS) {
+        let query = design.query(vec![Dimension::of(&column.name)], vec![measure.clone(), Measure::row_count()]);
+        trials.push(Trial::new(column, measure, &inspector.query(&query).await?));
+    }
+    let is_count = measure.calculation.columns().is_empty();
+    // Equal counts are the plan of the data, and no finding.
+    trials.retain(|trial| {
+        !trial.groups.is_empty()
+            && (trial.score > 0.0 || !is_count || design.headlines.len() < 2 || design.dataset.rows < 30)
+    });
+    let strongest = trials.iter().map(|trial| trial.score).fold(f64::MIN_POSITIVE, f64::max);
+    let weight = match (is_count, measure.calculation.is_additive()) {
+        (true, _) => 0.1,
+        (false, true) => 0.5,
+        (false, false) => 1.2,
+    };
+    let worth = |trial: &Trial| {
+        weight * trial.score / strongest
+            + appeal(trial.column)
+            + 2.0 * f64::from(design.favoured.contains(&trial.column))
+    };
+    trials.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    Ok(trials)
+}
+
+/// Whether one category all but decides the other, as a city does its country.
+async fn is_nested(
+    design: &Design<'_>,
+    one: &Trial<'_>,
+    other: &Trial<'_>,
+    inspector: &Inspector,
+) -> Result<bool, PortError> {
+    let both = design
+        .query(vec![Dimension::of(&one.column.name), Dimension::of(&other.column.name)], vec![Measure::row_count()]);
+    let pairs = inspector.query(&Query { limit: Some(1), ..both }).await?.groups;
+    let finest = one.groups.len().max(other.groups.len()) as f64;
+    Ok(design.dataset.rows > 30 && pairs as f64 <= finest * 1.45)
+}

@@ -1,0 +1,76 @@
+//! Finds two equally long stretches of days to compare beneath a headline figure.
+
+use chalkline_spec::{Column, Comparison, Dataset, Grain, Measure, Polarity};
+use chrono::{Datelike, Days, Months, NaiveDate};
+
+use crate::builtin::columns;
+use crate::builtin::vocabulary::Trait;
+
+/// A year so far is too short to compare before this day of it.
+const SHORTEST_YEAR: u32 = 59;
+/// The data may start this many days late and still cover a year.
+const SLACK: Days = Days::new(7);
+
+pub fn polarity(measure: &Measure) -> Polarity {
+    match (columns::is(&measure.name, Trait::Unwelcome), columns::is(&measure.name, Trait::Welcome)) {
+        (true, _) => Polarity::RiseIsBad,
+        (false, true) => Polarity::RiseIsGood,
+        (false, false) => Polarity::Neutral,
+    }
+}
+
+/// The last year so far against the same days a year before or, failing that, the latest whole weeks or period.
+pub fn stretches(dataset: &Dataset, time: &Column, today: NaiveDate) -> Option<Comparison> {
+    // In a list of people, a date says when someone joined, and not when the figure held.
+    if columns::is_about_people(dataset) && columns::row_label(dataset).is_some()
+        || columns::is(&time.name, Trait::SideDate)
+    {
+        return None;
+    }
+    let cadence = time.profile.cadence.unwrap_or(Grain::Day);
+    let [first, last] = columns::days(time)?;
+    let (first, last) = if cadence > Grain::Week {
+        (cadence.start(first), cadence.end(last.min(today)))
+    } else {
+        (first, last.min(today))
+    };
+    let between = |recent: [NaiveDate; 2], earlier, label| Comparison {
+        column: time.name.clone(),
+        recent,
+        earlier,
+        label,
+        polarity: Polarity::Neutral,
+    };
+
+    let year = [Grain::Year.start(last), last];
+    let [Some(from), Some(to)] = year.map(|day| day.checked_sub_months(Months::new(12))) else { return None };
+    let to = if cadence > Grain::Week { cadence.end(to) } else { to };
+    let is_equal = cadence > Grain::Week || (cadence == Grain::Day && to.ordinal() == last.ordinal());
+    if is_equal && last.ordinal() >= SHORTEST_YEAR && first <= from.checked_add_days(SLACK)? {
+        let same = match (Grain::Year.end(last) == last, cadence) {
+            (true, _) => String::new(),
+            (false, Grain::Day) => "same days of ".to_owned(),
+            (false, grain) => format!("same {}s of ", grain.noun()),
+        };
+        return Some(between(year, [from, to], format!("{} vs {same}{}", last.year(), from.year())));
+    }
+    if cadence > Grain::Week {
+        let before = cadence.start(last).pred_opt().filter(|before| *before >= first)?;
+        let [recent, earlier] = [last, before].map(|end| [cadence.start(end), end]);
+        return Some(between(
+            recent,
+            earlier,
+            format!("{} vs {}", cadence.label(recent[0]), cadence.label(earlier[0])),
+        ));
+    }
+    [52, 13, 4, 1].into_iter().find_map(|weeks: u64| {
+        let back = |days| last.checked_sub_days(Days::new(days));
+        let earlier = [back(weeks * 14 - 1).filter(|start| *start >= first)?, back(weeks * 7)?];
+        let label = if weeks == 1 {
+            "last 7 days vs the 7 before".to_owned()
+        } else {
+            format!("last {weeks} weeks vs the {weeks} before")
+        };
+        Some(between([back(weeks * 7 - 1)?, last], earlier, label))
+    })
+}

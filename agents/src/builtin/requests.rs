@@ -1,0 +1,340 @@
+//! Follows a part of a message that asks for a chart, or for a change to one.
+
+use chalkline_spec::{Ask, Dataset, Kind, Measure, Need, Query, Widget, WidgetId, wording};
+
+use super::amend::{Amendment, Mode, skip_blanks};
+use super::bench::Bench;
+use super::cue::{Cue, Link, Verb};
+use super::reading::{Look, Reading, Refusal, read};
+use super::sentence::{Piece, Sentence, Term};
+use super::{chart, columns, design, measures, reference, scales};
+
+pub fn follow(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {
+    let is_empty = bench.draft.dashboard.widgets.is_empty();
+    if let Some(range) = reference::find(bench, sentence).filter(|_| !sentence.has(Cue::Verb(Verb::Replace))) {
+        let targets = reference::resolve(bench, &sentence.part(range.clone()))?;
+        let change = sentence.without(range);
+        let (incoming, outgoing) = sides(&change).unwrap_or((change.clone(), change.part(0..0)));
+        return apply(bench, &targets, &incoming, &read(&outgoing)?, words);
+    }
+    if let Some((incoming, outgoing)) = sides(sentence) {
+        return if is_empty { create(bench, &incoming, words) } else { replace(bench, &incoming, &outgoing, words) };
+    }
+    let reading = read(sentence)?;
+    let is_led = |index: usize| sentence.links(index.wrapping_sub(1), &[Link::By, Link::Per, Link::Split, Link::And]);
+    let names_subject = sentence.pieces.iter().enumerate().any(|(index, piece)| {
+        let is_noun = matches!(piece.term, Term::Column(_) | Term::Measure(_))
+            || piece.term == Term::Rows && !reading.measures.is_empty();
+        is_noun && !is_led(index)
+    });
+    let is_styling = sentence.has(Cue::Sort) && reading.groupings.is_empty()
+        || sentence.has(Cue::Link(Link::Split)) && reading.measures.is_empty();
+    let points_back =
+        sentence.has(Cue::It) || sentence.has(Cue::Instead) || sentence.cue(0) == Some(Cue::Verb(Verb::Change));
+    let is_using = sentence.pieces.first().is_some_and(|piece| matches!(&*piece.words, "use" | "switch"))
+        && (reading.measures.is_empty() || reading.groupings.is_empty());
+    let is_new_noun = sentence.has(Cue::Verb(Verb::Add))
+        && !sentence.has(Cue::It)
+        && sentence.pieces.iter().any(|piece| piece.article == Some(Cue::A))
+        && !sentence.has(Cue::Link(Link::Split));
+    if is_empty || is_new_noun || (names_subject && !points_back && !is_styling && !is_using) {
+        return create(bench, sentence, words);
+    }
+    let targets = implied(bench, sentence, &reading)?;
+    apply(bench, &targets, sentence, &Reading::default(), words)
+}
+
+/// What comes in and what goes out: "replace A with B", "B instead of A", "B, not A", "change A to B".
+fn sides<'a>(sentence: &Sentence<'a>) -> Option<(Sentence<'a>, Sentence<'a>)> {
+    let count = sentence.pieces.len();
+    let is_field = |index: usize| {
+        matches!(
+            sentence.term(index),
+            Some(
+                Term::Column(_)
+                    | Term::Measure(_)
+                    | Term::Cue(
+                        Cue::Kind(_) | Cue::Period(_) | Cue::Every(_) | Cue::Aggregate(_) | Cue::Link(Link::By)
+                    )
+            )
+        )
+    };
+    let not =
+        (1..count).find(|index| matches!(&*sentence.pieces[*index].words, "not" | "but not") && is_field(index + 1));
+    if let Some(index) = sentence.find(Cue::InsteadOf).or(not) {
+        // "instead of A, B".
+        let end =
+            (index..count).find(|end| sentence.links(*end, &[Link::Comma, Link::Stop, Link::And])).unwrap_or(count);
+        return Some((sentence.without(index..end), sentence.part(index + 1..end)));
+    }
+    let is_replace = sentence.cue(0) == Some(Cue::Verb(Verb::Replace));
+    if !is_replace && !matches!(sentence.cue(0), Some(Cue::Verb(Verb::Change | Verb::Make))) {
+        return None;
+    }
+    let pivot = (2..count)
+        .find(|index| sentence.links(*index, &[Link::To]) || is_replace && sentence.pieces[*index].words == "with");
+    let pivot = pivot
+        .or_else(|| (2..count).rfind(|index| is_replace && matches!(&*sentence.pieces[*index].words, "for" | "by")))?;
+    let start = sentence.find(Cue::Link(Link::From)).filter(|from| *from < pivot).unwrap_or(0) + 1;
+    let outgoing = sentence.part(start..pivot);
+    (is_replace || !outgoing.has(Cue::It)).then(|| (sentence.from(pivot + 1), outgoing))
+}
+
+fn replace(bench: &mut Bench, incoming: &Sentence, outgoing: &Sentence, words: &str) -> Result<(), Refusal> {
+    let is_noun = |term: &Term| {
+        matches!(
+            term,
+            Term::Cue(Cue::Chart | Cue::Widget | Cue::Kind(_) | Cue::OverTime | Cue::Step | Cue::It)
+                | Term::Number(_)
+                | Term::Unknown
+        )
+    };
+    let old = read(outgoing)
+        .ok()
+        .filter(|old| !outgoing.has_any(is_noun) && (old.measures.is_empty() || old.groupings.is_empty()));
+    let Some(old) = old else {
+        let targets = match incoming.has(Cue::It) {
+            true => reference::resolve(bench, &incoming.part(0..0))?,
+            false => reference::resolve(bench, outgoing)?,
+        };
+        return apply(bench, &targets, incoming, &Reading::default(), words);
+    };
+    let new = read(incoming)?;
+    let amendment =
+        Amendment { dataset: incoming.catalogue.dataset, incoming: &new, outgoing: &old, mode: Mode::Replace };
+    let mut found: Vec<&Widget> =
+        bench.draft.dashboard.widgets.iter().filter(|widget| amendment.concerns(widget)).collect();
+    // In "margin by category, not profit", the part that stays says which chart is meant.
+    let shares_rest = |widget: &&Widget| match old.measures.is_empty() {
+        true => new
+            .measures
+            .iter()
+            .all(|measure| widget.query.measures.first().is_some_and(|own| own.calculation == measure.calculation)),
+        false => new.groupings.iter().all(|grouping| widget.query.dimensions.contains(grouping)),
+    };
+    let is_whole = !new.measures.is_empty() && !new.groupings.is_empty();
+    if found.iter().any(shares_rest) {
+        found.retain(shares_rest);
+    } else if is_whole {
+        found.retain(|widget| !matches!(widget.kind, Kind::Kpi | Kind::Table));
+    }
+    let found: Vec<WidgetId> = found.into_iter().map(|widget| widget.id.clone()).collect();
+    if found.is_empty() {
+        return Err(format!(
+            "No chart shows “{}”, so there is nothing to replace. Ask for the new chart alone",
+            outgoing.typed(0..outgoing.pieces.len())
+        ));
+    }
+    let is_everywhere = incoming.has(Cue::All) || outgoing.has(Cue::All);
+    let is_focused = bench.focus.as_ref().is_some_and(|focus| found.contains(focus));
+    let targets = if is_everywhere || !(is_whole || is_focused || incoming.has(Cue::It)) {
+        found
+    } else {
+        reference::the_one(bench, found)?
+    };
+    apply(bench, &targets, incoming, &old, words)
+}
+
+/// The widgets that a change is for when it names none.
+fn implied(bench: &Bench, sentence: &Sentence, reading: &Reading) -> Result<Vec<WidgetId>, Refusal> {
+    let dataset = sentence.catalogue.dataset;
+    let those = |test: &dyn Fn(&Widget) -> bool| -> Vec<WidgetId> {
+        bench.draft.dashboard.widgets.iter().filter(|widget| test(widget)).map(|widget| widget.id.clone()).collect()
+    };
+    let only_narrows = !reading.filters.is_empty()
+        && reading.groupings.is_empty()
+        && reading.measures.is_empty()
+        && reading.look == Look::default();
+    let is_everywhere = sentence.has(Cue::All) || sentence.has(Cue::Dashboard);
+    if only_narrows && (is_everywhere || bench.focus.is_none()) {
+        return Ok(those(&|widget| widget.query.dataset == dataset.id));
+    }
+    let is_time = |dimension| chart::is_time(dataset, dimension);
+    let likely = match () {
+        () if reading.groupings.iter().any(is_time) => {
+            those(&|widget| widget.query.dimensions.iter().any(|by| chart::is_time(dataset, by)))
+        }
+        () if reading.look.limit.is_some() && bench.focus.is_none() => those(&|widget| widget.query.limit.is_some()),
+        () if bench.focus.is_none() => those(&|widget| widget.kind != Kind::Kpi),
+        () => Vec::new(),
+    };
+    if is_everywhere && !likely.is_empty() {
+        return Ok(likely);
+    }
+    reference::the_one(bench, if likely.is_empty() { those(&|_| true) } else { likely })
+}
+
+fn apply(
+    bench: &mut Bench,
+    targets: &[WidgetId],
+    change: &Sentence,
+    outgoing: &Reading,
+    words: &str,
+) -> Result<(), Refusal> {
+    let incoming = read(change)?;
+    let dataset = change.catalogue.dataset;
+    let mode = match () {
+        () if change.has(Cue::Instead) => Mode::Replace,
+        () if change.has(Cue::Link(Link::Split))
+            || change.has(Cue::Verb(Verb::Add))
+            || change.has(Cue::Stacked)
+            || change.has(Cue::Link(Link::Compare)) =>
+        {
+            Mode::Add
+        }
+        () => Mode::Either,
+    };
+    let names_sheet = change.has_any(|term| *term == Term::Rows);
+    if incoming.columns().is_empty()
+        && incoming.measures.is_empty()
+        && incoming.look == Look::default()
+        && incoming.aggregate.is_none()
+        && !incoming.skips_blanks
+        && !names_sheet
+    {
+        return Err(
+            "It does not say what to change. Name a kind of chart, a measure, a grouping or a filter".to_owned()
+        );
+    }
+    let amendment = Amendment { dataset, incoming: &incoming, outgoing, mode };
+    let mut changed = Vec::new();
+    for id in targets {
+        let Some(old) = bench.draft.dashboard.widget(id).cloned() else { continue };
+        let (new, doubts) = amendment.apply(&old)?;
+        let is_twin = |other: &&Widget| other.id != *id && other.kind == new.kind && other.query == new.query;
+        if let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).filter(|_| targets.len() > 1) {
+            bench.assume([format!("“{}” stays as it is, because “{}” is already there.", old.title, twin.title)]);
+            continue;
+        }
+        bench.assume(doubts);
+        bench.asks.insert(id.clone(), ask(words, &incoming, &new));
+        bench.change(&old, new, format!("You asked: “{words}”."));
+        changed.push(format!("“{}”", old.title));
+    }
+    bench.assume(incoming.guesses.clone());
+    if !changed.is_empty() {
+        let changed = wording::listed(changed, "and");
+        bench.explain(&format!("“{words}” applies to {changed}."));
+        if targets.len() > 1 {
+            bench.assume([format!("“{words}” is applied to {changed}.")]);
+        }
+    }
+    bench.focus = targets.first().filter(|_| targets.len() == 1).cloned();
+    Ok(())
+}
+
+fn ask(words: &str, reading: &Reading, widget: &Widget) -> Ask {
+    // A histogram of categories is drawn as bars, and the plan says so.
+    let kind = reading.look.kind.filter(|kind| *kind != Kind::Histogram || widget.kind == Kind::Histogram);
+    Ask { words: words.to_owned(), need: Need::Widget { columns: reading.columns(), kind } }
+}
+
+/// Makes the widget that a sentence describes, or one headline figure for each measure.
+pub fn create(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {
+    let dataset = sentence.catalogue.dataset;
+    let mut reading = read(sentence)?;
+    complete(sentence, &mut reading)?;
+    let is_figures = reading.groupings.is_empty() && reading.look.kind != Some(Kind::Table);
+    let each: Vec<Vec<Measure>> = if is_figures {
+        reading.measures.iter().map(|measure| vec![measure.clone()]).collect()
+    } else {
+        vec![reading.measures.clone()]
+    };
+    for measures in each {
+        let reading = Reading { measures, ..reading.clone() };
+        let (widget, doubts) = chart::shape(dataset, query(dataset, &reading), reading.look)?;
+        bench.assume(reading.guesses.iter().cloned().chain(doubts));
+        let asked = ask(words, &reading, &widget);
+        let id = put(bench, sentence, &reading, widget, words);
+        bench.asks.insert(id.clone(), asked);
+        bench.focus = Some(id);
+    }
+    Ok(())
+}
+
+fn query(dataset: &Dataset, reading: &Reading) -> Query {
+    let mut query = Query::new(dataset.id.clone(), reading.groupings.clone(), reading.measures.clone());
+    query.filters.clone_from(&reading.filters);
+    if reading.skips_blanks {
+        skip_blanks(dataset, &mut query);
+    }
+    query
+}
+
+/// Fills in what a new chart needs and the words left out.
+fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
+    let dataset = sentence.catalogue.dataset;
+    if reading.aggregate.is_some() {
+        let numbers =
+            dataset.columns.iter().filter(|column| columns::is_quantity(column)).take(3).map(|column| &column.name);
+        let numbers = wording::listed(numbers, "or");
+        return Err(if numbers.is_empty() {
+            format!("{} has no column of numbers. Ask for a count", dataset.name)
+        } else {
+            format!("Say which column to summarise, such as {numbers}")
+        });
+    }
+    if reading.groupings.is_empty()
+        && matches!(reading.look.kind, Some(Kind::Line | Kind::Area))
+        && let Some(time) = columns::main_time(dataset)
+    {
+        reading.groupings.push(scales::over_time(time, &reading.filters));
+        reading.guesses.push(format!("The line runs over {}.", time.name));
+    }
+    if reading.measures.is_empty() {
+        if reading.groupings.is_empty() {
+            return Err("It names nothing to measure or group by. Try a column's name with “total”, “average” or “by”"
+                .to_owned());
+        }
+        let is_open = sentence
+            .pieces
+            .iter()
+            .filter_map(Piece::cue)
+            .any(|cue| matches!(cue, Cue::Rank(..) | Cue::OverTime | Cue::Every(_) | Cue::Period(_)));
+        let is_frequency =
+            sentence.pieces.iter().any(|piece| piece.words.ends_with(" common") || piece.words.ends_with(" frequent"));
+        let leading = design::leading_total(dataset).filter(|_| is_open && !is_frequency);
+        reading.guesses.extend(
+            leading.iter().map(|measure| format!("No measure was named, so this shows {}.", measure.describe())),
+        );
+        reading.measures.push(leading.unwrap_or_else(|| measures::rows(dataset)));
+    }
+    Ok(())
+}
+
+/// Adds the widget, unless one with the same numbers is there to keep or restyle.
+fn put(bench: &mut Bench, sentence: &Sentence, reading: &Reading, widget: Widget, words: &str) -> WidgetId {
+    let dataset = sentence.catalogue.dataset;
+    let numbers = |widget: &Widget| {
+        let calculations: Vec<_> =
+            chart::plain_measures(dataset, &widget.query).into_iter().map(|measure| measure.calculation).collect();
+        (
+            widget.query.dataset.clone(),
+            widget.query.dimensions.clone(),
+            widget.query.filters.clone(),
+            widget.query.limit,
+            calculations,
+        )
+    };
+    let is_another =
+        sentence.has(Cue::Verb(Verb::Add)) || (bench.revising.is_none() && !sentence.has(Cue::Link(Link::As)));
+    let is_twin = |other: &&Widget| {
+        let is_other_view = reading.look.kind.is_some_and(|kind| kind != other.kind)
+            || (other.query.limit.is_some() && other.query.sort != widget.query.sort);
+        numbers(other) == numbers(&widget)
+            && !(is_other_view && (is_another && other.layout != chart::UNPLACED || other.query.limit.is_some()))
+    };
+    let reason = format!("You asked: “{words}”.");
+    let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).cloned() else {
+        bench.explain(&format!("“{words}” is answered by one {}: {}.", widget.kind.noun(), widget.query.describe()));
+        return bench.add(widget, reason);
+    };
+    if reading.look != (Look { limit: reading.look.limit, ..Look::default() })
+        && !(widget.means_the_same(&twin) && widget.style == twin.style && widget.query.sort == twin.query.sort)
+    {
+        bench.change(&twin, widget, reason);
+    } else if twin.layout != chart::UNPLACED {
+        bench.assume([format!("“{}” is already there, so nothing is added for “{words}”.", twin.title)]);
+    }
+    twin.id
+}

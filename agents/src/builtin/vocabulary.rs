@@ -1,0 +1,139 @@
+//! General English, kept as data in `vocabulary/`. Nothing in it belongs to one dataset.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::cue::{self, Cue};
+use super::words::{Token, is_slip, stem, tokenise};
+
+/// A list of `vocabulary/traits.txt`, where each is explained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trait {
+    Money,
+    Counted,
+    Standing,
+    Averaged,
+    Personal,
+    Notable,
+    Graded,
+    Banded,
+    Unplottable,
+    Outcome,
+    Welcome,
+    Unwelcome,
+    Familiar,
+    Label,
+    Key,
+    SideDate,
+    Person,
+    People,
+    Dealings,
+    Topic,
+    Audience,
+    Real,
+}
+
+/// A ratio that has a name.
+pub struct Formula {
+    pub names: Vec<&'static str>,
+    pub numerator: &'static str,
+    pub denominator: &'static str,
+    pub is_percent: bool,
+}
+
+fn lines(file: &'static str) -> impl Iterator<Item = &'static str> {
+    file.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn entries(file: &'static str) -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
+    lines(file).filter_map(|line| line.split_once(": ")).map(|(name, list)| (name, list.split(", ").collect()))
+}
+
+pub fn spelling(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| token.word.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+static CUES: LazyLock<HashMap<String, Cue>> = LazyLock::new(|| {
+    let mut cues = HashMap::new();
+    for (name, phrases) in entries(include_str!("../../vocabulary/cues.txt")) {
+        for (_, cue) in cue::NAMES.iter().filter(|(known, _)| *known == name) {
+            let spelt = phrases.iter().map(|phrase| spelling(&tokenise(&phrase.replace("comma", ","))));
+            cues.extend(spelt.map(|phrase| (phrase, *cue)));
+        }
+    }
+    cues
+});
+
+static TRAITS: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
+    let mut traits: HashMap<String, Vec<String>> = HashMap::new();
+    for (name, words) in entries(include_str!("../../vocabulary/traits.txt")) {
+        traits.entry(name.replace(' ', "")).or_default().extend(words.into_iter().map(stem));
+    }
+    traits
+});
+
+static SYNONYMS: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
+    let mut synonyms: HashMap<String, Vec<String>> = HashMap::new();
+    for line in lines(include_str!("../../vocabulary/synonyms.txt")) {
+        let stems: Vec<String> = line.split(", ").map(stem).collect();
+        for word in &stems {
+            synonyms.entry(word.clone()).or_default().extend(stems.iter().filter(|other| *other != word).cloned());
+        }
+    }
+    synonyms
+});
+
+static IDIOMS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let listed = entries(include_str!("../../vocabulary/idioms.txt"));
+    listed.flat_map(|(meaning, phrases)| phrases.into_iter().map(move |phrase| (phrase, meaning))).collect()
+});
+
+pub static FORMULAS: LazyLock<Vec<Formula>> = LazyLock::new(|| {
+    let formula = |(names, parts): (&'static str, Vec<&'static str>)| match parts[..] {
+        [numerator, denominator, format] => Some(Formula {
+            names: names.split(", ").collect(),
+            numerator,
+            denominator,
+            is_percent: format == "percent",
+        }),
+        _ => None,
+    };
+    entries(include_str!("../../vocabulary/formulas.txt")).filter_map(formula).collect()
+});
+
+pub fn cue(phrase: &str) -> Option<Cue> {
+    CUES.get(phrase).copied()
+}
+
+/// The cue that a long word misspells. Verbs are left out, because they destroy things.
+pub fn misspelt_cue(word: &str) -> Option<Cue> {
+    let near = CUES.iter().filter(|(phrase, cue)| {
+        phrase.len() >= 6 && !matches!(cue, Cue::Filler | Cue::Vague | Cue::Verb(_)) && is_slip(word, phrase)
+    });
+    near.min_by_key(|(phrase, _)| (strsim::osa_distance(word, phrase), *phrase)).map(|(_, cue)| *cue)
+}
+
+pub fn idiom(phrase: &str) -> Option<&'static str> {
+    IDIOMS.get(phrase).copied()
+}
+
+/// The stems that may stand for this one.
+pub fn synonyms(stem: &str) -> &'static [String] {
+    SYNONYMS.get(stem).map_or(&[], Vec::as_slice)
+}
+
+/// Whether the vocabulary knows the word, which is then no typing mistake.
+pub fn is_known(word: &str, stem: &str) -> bool {
+    CUES.contains_key(word) || SYNONYMS.contains_key(stem) || Trait::Real.has(stem)
+}
+
+impl Trait {
+    /// Where the stem stands in this trait's list.
+    pub fn position(self, stem: &str) -> Option<usize> {
+        TRAITS.get(&format!("{self:?}").to_lowercase())?.iter().position(|listed| listed == stem)
+    }
+
+    pub fn has(self, stem: &str) -> bool {
+        self.position(stem).is_some()
+    }
+}
