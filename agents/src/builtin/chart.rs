@@ -216,6 +216,8 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
     let what = if nouns.len() > 3 { "key figures".to_owned() } else { wording::listed(&nouns, "and") };
     let noun = |dimension: &Dimension| match (dimension, dataset.column(dimension.column())) {
         (Dimension::Column { .. }, Some(column)) if column.name.contains('?') => format!("“{}”", column.name),
+        // Split in two, the name would read as a trend.
+        (Dimension::Column { .. }, _) if dimension.noun() == "over time" => "overtime".to_owned(),
         (Dimension::Column { .. }, Some(column)) if columns::is(&column.name, Trait::Label) => {
             columns::entity(column).unwrap_or_else(|| dimension.noun())
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Bound;
 
-use chalkline_spec::{Clause, Column, DatePart, Dimension, Grain, Test, Value};
+use chalkline_spec::{Clause, Column, Dataset, DatePart, Dimension, Grain, Test, Value, wording};
 use chrono::{Datelike, Months, NaiveDate};
 
 use super::columns;
@@ -13,6 +13,13 @@ use super::sentence::{Days, Piece, Reduction, Sentence, Term};
 pub fn time_column<'a>(sentence: &Sentence<'a>) -> Option<&'a Column> {
     let mut named = sentence.pieces.iter().filter_map(Piece::column);
     named.find(|column| column.data_type.is_date()).or_else(|| columns::main_time(sentence.catalogue.dataset))
+}
+
+/// The assumption to state where another column of dates could have been meant.
+pub fn which_time(dataset: &Dataset, time: &Column) -> Option<String> {
+    let others = dataset.columns.iter().filter(|other| other.data_type.is_date() && *other != time);
+    let others = wording::listed(others.take(3).map(|other| &other.name), "or");
+    (!others.is_empty()).then(|| format!("Time means {}, not {others}.", time.name))
 }
 
 pub fn reduce(sentence: &mut Sentence, today: NaiveDate) {

@@ -20,7 +20,7 @@ use super::cue::{Cue, Link, Verb};
 use super::reading::{Look, Refusal, account_for, distinct};
 use super::sentence::{Sentence, Term};
 use super::vocabulary::Trait;
-use super::{chart, columns, commands, measures, parts, requests, scales};
+use super::{chart, columns, commands, dates, measures, parts, requests, scales};
 use crate::{Inspector, PortError};
 
 /// The rest of the sentence, if it asks for a whole dashboard.
@@ -158,7 +158,8 @@ impl<'a> Design<'a> {
         }
         let mut certain = subject.clone();
         certain.pieces.retain(|piece| !matches!(piece.term, Term::Columns(_)));
-        account_for(&certain)?;
+        account_for(&certain)
+            .map_err(|reason| format!("{reason}. For an overview of what is there, say “make me a dashboard”"))?;
 
         let headlines = headlines(subject.catalogue, &wanted);
         let lead = headlines.first().map(measures::noun).unwrap_or_default();
@@ -274,7 +275,7 @@ impl<'a> Design<'a> {
         self.offer(bench, self.query(dimensions, vec![lead.clone()]), Look::default(), reason);
     }
 
-    /// A histogram of a leading measure, unless a long tail would crowd its rows into one bar.
+    /// A histogram of a leading average, unless a long tail would crowd its rows into one bar.
     fn distribution(&self, bench: &mut Bench) {
         let dataset = self.dataset;
         let is_spread = |column: &&Column| {
@@ -288,7 +289,8 @@ impl<'a> Design<'a> {
                 && dataset.rows >= 30
                 && (0.15..0.85).contains(&((mean - min) / (max - min)))
         };
-        let mut measured = self.headlines.iter().filter_map(|measure| measures::summarised(dataset, measure));
+        let averages = self.headlines.iter().filter(|measure| !measure.calculation.is_additive());
+        let mut measured = averages.filter_map(|measure| measures::summarised(dataset, measure));
         if let Some(column) = measured.find(is_spread) {
             let ends = [&column.profile.min, &column.profile.max]
                 .map(|end| column.format.full(end.as_f64().unwrap_or_default()));
@@ -378,11 +380,7 @@ impl<'a> Design<'a> {
                 wording::listed(others.iter().take(5), "or")
             )]);
         }
-        if let Some(time) =
-            time.filter(|_| dataset.columns.iter().filter(|column| column.data_type.is_date()).count() > 1)
-        {
-            bench.assume([format!("Time means {}.", time.name)]);
-        }
+        bench.assume(time.and_then(|time| dates::which_time(dataset, time)));
         if time.is_none() && dataset.columns.iter().any(columns::is_headed_by_year) {
             bench
                 .assume(["Each year has a column of its own, so the latest is used and there is no trend.".to_owned()]);

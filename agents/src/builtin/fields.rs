@@ -1,8 +1,6 @@
 //! Decides, for each column in a sentence, whether it is measured or grouped by.
 
-use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, Role, wording,
-};
+use chalkline_spec::{Aggregate, Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, Role};
 
 use super::catalogue::EXACT;
 use super::cue::{Axis, Cue, Link, Rank};
@@ -300,19 +298,7 @@ fn time(sentence: &Sentence, reading: &mut Reading) -> Result<Vec<(usize, Dimens
         });
     };
     let is_named = sentence.pieces.iter().any(|piece| piece.column() == Some(column));
-    let others: Vec<&String> = dataset
-        .columns
-        .iter()
-        .filter(|other| other.data_type.is_date() && *other != column)
-        .map(|other| &other.name)
-        .collect();
-    if !is_named && !others.is_empty() {
-        reading.guesses.push(format!(
-            "Time means {}, not {}.",
-            column.name,
-            wording::listed(others.iter().take(3), "or")
-        ));
-    }
+    reading.guesses.extend(dates::which_time(dataset, column).filter(|_| !is_named));
     let finest = if column.data_type.is_date() { column.profile.cadence.unwrap_or(Grain::Day) } else { Grain::Year };
     let needed = grains
         .iter()

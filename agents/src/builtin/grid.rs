@@ -123,6 +123,11 @@ pub fn place(dashboard: &mut Dashboard) {
         return spread(dashboard, &[last, charts[0]], y, h);
     }
     charts.sort_by_key(|index| dashboard.widgets[*index].kind == Kind::Table);
+    let needs_full_row = |index: &usize| {
+        let widget = &dashboard.widgets[*index];
+        widget.kind == Kind::Table && widget.query.measures.len() > 2
+    };
+    let (wide, charts): (Vec<usize>, Vec<usize>) = charts.into_iter().partition(needs_full_row);
     let mut rest = charts.as_slice();
     while !rest.is_empty() {
         let kinds: Vec<Kind> = rest.iter().map(|index| dashboard.widgets[*index].kind).collect();
@@ -141,5 +146,8 @@ pub fn place(dashboard: &mut Dashboard) {
             (layout.x, layout.w) = (WIDE, GRID_COLUMNS - WIDE);
         }
         rest = later;
+    }
+    for index in wide {
+        spread(dashboard, &[index], dashboard.bottom(), CHART_HEIGHT);
     }
 }

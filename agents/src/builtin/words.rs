@@ -100,6 +100,11 @@ fn fold(word: &str) -> String {
 }
 
 pub fn stem(word: &str) -> String {
+    // A rating is no rate.
+    if matches!(word, "rating" | "ratings") {
+        return "rating".to_owned();
+    }
+
     Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 

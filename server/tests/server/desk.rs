@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use chalkline::{Actor, Service};
 use chalkline_agents::{Brief, BuiltInPlanner, Draft, Failure, Inspector, Planner, PortError, Repair};
 use chalkline_spec::api::{PendingPlan, State};
-use chalkline_spec::{DashboardId, Entry, Mode, Operation, Report, Review, WidgetId, WidgetPatch};
+use chalkline_spec::{DashboardId, Entry, Mode, Operation, Report, Review, Value, Widget, WidgetId, WidgetPatch};
 use tokio::sync::Notify;
 
 use crate::command::Scratch;
@@ -35,10 +35,18 @@ pub struct Desk {
 
 impl Desk {
     pub async fn new() -> Self {
-        let scratch = Scratch::with("orders.csv", orders());
+        Self::with(&[("orders.csv", &orders())]).await
+    }
+
+    /// Each file is a name and its contents.
+    pub async fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = Scratch::with(files[0].0, files[0].1);
         let service = Service::open(Some(&scratch.path("data"))).unwrap();
         let id = service.create_dashboard().unwrap().id;
-        service.import(&id, &scratch.path("orders.csv"), "orders.csv").await.unwrap();
+        for (name, contents) in files {
+            scratch.write(name, contents);
+            service.import(&id, &scratch.path(name), name).await.unwrap();
+        }
         Self { service, id, scratch }
     }
 
@@ -102,6 +110,56 @@ impl Desk {
 
     pub async fn approve(&self) {
         self.service.approve(&self.id, &self.pending().hash).unwrap().finished().await;
+    }
+
+    /// A widget's whole result, as it is written: "North 2,250; South 2,400".
+    pub async fn shown(&self, widget: &Widget) -> String {
+        let query = &widget.query;
+        let cell = |(index, value): (usize, &Value)| match (query.dimensions.get(index), value.as_f64()) {
+            (Some(dimension), _) => dimension.label(value),
+            (None, Some(number)) => query.measures[index - query.dimensions.len()].format.full(number),
+            (None, None) => "-".to_owned(),
+        };
+        let row = |row: &Vec<Value>| row.iter().enumerate().map(cell).collect::<Vec<_>>().join(" ");
+        self.service.query(&self.id, query).await.unwrap().rows.iter().map(row).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Acts on each request in turn, and takes them back. Gives the one widget's result, or else what went wrong.
+    pub async fn answer(&self, requests: &[&str]) -> String {
+        let mut faults = Vec::new();
+        for request in requests {
+            self.act(request).await;
+            let report = self.report();
+            faults.extend(report.unmet.into_iter().chain(report.unresolved));
+        }
+        let answer = match &self.state().dashboard.widgets[..] {
+            [widget] if faults.is_empty() => self.shown(widget).await,
+            widgets => format!("{} widgets. {}", widgets.len(), faults.join(" ")),
+        };
+        while !self.state().dashboard.widgets.is_empty() {
+            self.service.undo(&self.id).unwrap();
+        }
+        answer
+    }
+
+    /// Holds each request against its answer. A bar separates a request from its follow-ups.
+    pub async fn assert_answers(&self, cases: &[(&str, &str)]) {
+        let mut misses = Vec::new();
+        for (requests, expected) in cases {
+            let answer = self.answer(&requests.split(" | ").collect::<Vec<_>>()).await;
+            if answer != *expected {
+                misses.push(format!("{requests}\n  gave {answer}\n  not  {expected}"));
+            }
+        }
+        assert!(misses.is_empty(), "{}", misses.join("\n"));
+    }
+
+    /// Each request must build nothing, and its reason must hold the given words.
+    pub async fn assert_refusals(&self, cases: &[(&str, &str)]) {
+        for (request, reason) in cases {
+            let answer = self.answer(&[request]).await;
+            assert!(answer.starts_with("0 widgets") && answer.contains(reason), "{request} gave {answer}");
+        }
     }
 
     pub async fn rename(&self, id: &WidgetId, title: &str) {

@@ -4,6 +4,7 @@ mod desk;
 mod export;
 mod http;
 mod plan_mode;
+mod planner;
 mod reviewers;
 mod revisions;
 mod storage;

@@ -1,7 +1,8 @@
 //! Tries each category against the leading measures, and keeps those that explain the most without repeating another.
 
 use chalkline_spec::{
-    Aggregate, Column, DataType, Dataset, Dimension, Kind, LookUp, Measure, Query, Role, Sort, Table, Value,
+    Aggregate, Column, DataType, Dataset, Dimension, Kind, LookUp, Measure, Orientation, Query, Role, Sort, Table,
+    Value,
 };
 
 use super::Design;
@@ -137,7 +138,8 @@ pub async fn choose<'a>(design: &Design<'a>, inspector: &Inspector) -> Result<Ve
         picks[..=short].rotate_right(1);
     }
     if let Some(second) = second {
-        let best = trials(design, second, inspector).await?.into_iter().next();
+        let is_shown = |trial: &Trial| picks.iter().any(|(earlier, _)| earlier.column == trial.column);
+        let best = trials(design, second, inspector).await?.into_iter().min_by_key(is_shown);
         picks.extend(best.map(|trial| (trial, second)));
     }
 
@@ -155,8 +157,17 @@ pub async fn choose<'a>(design: &Design<'a>, inspector: &Inspector) -> Result<Ve
             && !columns::is_ordered(trial.column)
             && measure.calculation.is_additive())
         .then_some(chart::BARS);
-        let look =
-            Look { kind: is_pie.then_some(Kind::Pie), limit, sort: limit.map(|_| Sort::Largest), ..Look::default() };
+        // Two or three bars on their side would leave most of the card empty.
+        let is_upright =
+            !is_pie && trial.groups.len() <= 3 && trial.groups.iter().all(|(key, ..)| key.to_string().len() <= 15);
+        let orientation = is_upright.then_some(Orientation::Vertical);
+        let look = Look {
+            kind: is_pie.then_some(Kind::Pie),
+            orientation,
+            limit,
+            sort: limit.map(|_| Sort::Largest),
+            ..Look::default()
+        };
         chosen.push(Breakdown { column: trial.column, measure: measure.clone(), look, reason: trial.finding(measure) });
     }
     if !result.is_empty() {
