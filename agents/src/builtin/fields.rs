@@ -113,21 +113,16 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
             };
         let is_counted_by = is_led
             && !has_other_measure
-            && (sentence.has_any(|term| *term == Term::Rows) && !is_ranked || !has_grouping && !is_ranked);
-        let is_banded = (is_spread
-            && !reading.states_calculation
-            && numbers.len() == 1
-            && (!has_grouping || !adds_up && reading.look.kind != Some(Kind::Histogram)))
-            || (is_led
-                && !ranks_by
-                && (reading.states_calculation
-                    || (has_other_measure && (is_spread || columns::is(&column.name, Trait::Banded)))))
-            || is_counted_by
-            || (reading.look.kind == Some(Kind::Bar)
-                && !has_grouping
-                && !has_other_measure
-                && numbers.len() == 1
-                && !sentence.has(Cue::It));
+            && !is_ranked
+            && (!has_grouping || sentence.has_any(|term| *term == Term::Rows));
+        let is_only_field = numbers.len() == 1 && !reading.states_calculation;
+        let is_spread_out =
+            is_spread && is_only_field && (!has_grouping || !adds_up && reading.look.kind != Some(Kind::Histogram));
+        let has_bands = is_spread || columns::is(&column.name, Trait::Banded);
+        let groups_a_measure = is_led && !ranks_by && (reading.states_calculation || has_other_measure && has_bands);
+        let is_lone_bar =
+            reading.look.kind == Some(Kind::Bar) && is_only_field && !has_grouping && !sentence.has(Cue::It);
+        let is_banded = is_spread_out || groups_a_measure || is_counted_by || is_lone_bar;
         if is_key && bins.is_none() {
             grouped.push((index, Dimension::of(&column.name)));
         } else if is_banded {

@@ -57,7 +57,11 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
         let tier = match (adds_up, place(Trait::Money), place(Trait::Notable)) {
             (true, Some(place), _) => (0, place),
             (true, None, _) => (usize::from(!is_money(dataset, column)), 99),
-            (false, _, Some(place)) => (if column.role == Role::Measure { 2 } else { 3 }, place),
+            (false, _, Some(place)) => {
+                // A name's last word says what it holds: a salary rise is no salary.
+                let is_qualifier = stems.last().is_some_and(|last| !Trait::Notable.has(last));
+                (if column.role == Role::Measure { 2 } else { 3 }, place + 50 * usize::from(is_qualifier))
+            }
             (false, _, None) => (4, 0),
         };
         let year = name_words(&column.name)
