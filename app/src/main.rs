@@ -1,1 +1,20 @@
-fn main() {}
+//! The Chalkline web app. It speaks only the JSON API and its event stream, and holds no state of its own beyond
+//! what one viewer has picked or typed.
+//!
+//! Start at [`page`] for the layout and [`session`] for what every part reads.
+
+mod canvas;
+mod composer;
+mod controls;
+mod conversation;
+mod data;
+mod header;
+mod page;
+mod plan;
+mod server;
+mod session;
+
+fn main() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(page::App);
+}

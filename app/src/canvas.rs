@@ -1,0 +1,67 @@
+//! The dashboard itself, or the preview of the pending plan.
+
+mod card;
+mod dates;
+mod dropdown;
+mod figures;
+mod filters;
+mod picks;
+mod plot;
+mod results;
+mod rows;
+mod title;
+
+use chalkline_spec::api::RowCount;
+use chalkline_spec::wording;
+use leptos::prelude::*;
+pub use picks::Picks;
+use results::Results;
+pub use rows::{Rows, grid_area};
+
+use crate::data::dataset_label;
+use crate::session::Session;
+
+#[component]
+pub fn Canvas() -> impl IntoView {
+    let session = Session::current();
+    let results = Results::follow(session, Picks::current());
+    let rows = Memo::new(move |_| Rows::of(session.shown.read().widgets.iter().map(|widget| widget.layout)));
+    // Reading order is also the order of tab stops, and of the single column on a phone.
+    let ids = Memo::new(move |_| {
+        let mut widgets = session.shown.read().widgets.clone();
+        widgets.sort_by_key(|widget| (widget.layout.y, widget.layout.x));
+        widgets.into_iter().map(|widget| widget.id).collect::<Vec<_>>()
+    });
+    let count = move |count: &RowCount| {
+        let dataset = session.dataset(&count.dataset)?;
+        let part = if count.selected == count.total { String::new() } else { wording::number(count.selected) + " of " };
+        Some(format!("{} · {part}{}", dataset_label(&dataset), wording::counted(count.total, "row")))
+    };
+    let status = move || match session.pending.read().as_ref() {
+        Some(pending) => format!("Preview of plan version {}. Nothing is built yet.", pending.plan.version),
+        None => results.row_counts().iter().filter_map(count).collect::<Vec<_>>().join("; "),
+    };
+    let failure = move |message: String| {
+        view! {
+            <div class="notice bad refusal">
+                <p role="alert">{message}</p>
+                <button class="link" on:click=move |_| results.retry()>"Try again"</button>
+            </div>
+        }
+    };
+    view! {
+        <div class="canvas">
+            <div class="canvas-head">
+                <title::DashboardTitle />
+                <p class="muted" role="status">{status}</p>
+            </div>
+            <filters::FilterBar />
+            {move || results.failure.get().map(failure)}
+            <div class="grid" class:pointing=move || !session.pointed.read().is_empty()>
+                <For each=move || ids.get() key=Clone::clone let(id)>
+                    <card::Card id rows results />
+                </For>
+            </div>
+        </div>
+    }
+}

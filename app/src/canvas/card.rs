@@ -1,0 +1,104 @@
+use chalkline_charts::footnote;
+use chalkline_spec::api::WidgetResult;
+use chalkline_spec::{Kind, Operation, Table, Widget, WidgetId};
+use leptos::prelude::*;
+
+use super::figures::{Headline, RowTable};
+use super::plot::Plot;
+use super::{Picks, Results, Rows, grid_area};
+use crate::controls::{Glyph, Icon};
+use crate::server::Command;
+use crate::session::Session;
+
+/// A widget with the numbers that were worked out for it.
+pub type Drawn = Memo<Option<(Widget, Table)>>;
+
+#[derive(Clone, PartialEq)]
+enum Body {
+    Loading,
+    Unavailable,
+    Failed(String),
+    Drawn(Kind),
+}
+
+#[component]
+pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results) -> impl IntoView {
+    let session = Session::current();
+    let id = StoredValue::new(id);
+    let shown = Memo::new(move |_| session.shown.read().widget(&id.read_value()).cloned());
+    let result = Memo::new(move |_| results.of(&id.read_value()));
+    let drawn: Drawn = Memo::new(move |_| result.get().and_then(|result| Some((result.widget, result.table.ok()?))));
+    let body = Memo::new(move |_| match &*result.read() {
+        None if results.failure.read().is_some() => Body::Unavailable,
+        None => Body::Loading,
+        Some(WidgetResult { table: Err(message), .. }) => Body::Failed(message.clone()),
+        Some(WidgetResult { widget, .. }) => Body::Drawn(widget.kind),
+    });
+    // The words come with the numbers, so that old numbers never stand under a new title.
+    let widget = Memo::new(move |_| result.read().as_ref().map(|result| result.widget.clone()).or_else(|| shown.get()));
+    let title = Memo::new(move |_| widget.read().as_ref().map(|widget| widget.title.clone()).unwrap_or_default());
+    let caption = Memo::new(move |_| {
+        let note = drawn.read().as_ref().and_then(|(widget, table)| footnote(widget, table));
+        note.into_iter().chain(widget.read().as_ref().map(Widget::caption)).collect::<Vec<_>>().join(" · ")
+    });
+    let is_headline = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Kpi));
+    let step = Memo::new(move |_| session.pending.read().as_ref()?.plan.position_of(&id.read_value()));
+    let remove = move |_| session.send(Command::Edit(Operation::RemoveWidget { id: id.get_value() }));
+
+    view! {
+        <figure
+            class="card"
+            class:headline=is_headline
+            class:planned=move || step.read().is_some()
+            class:pointed=move || session.pointed.read().contains(&id.read_value())
+            style:grid-area=move || shown.read().as_ref().map(|widget| grid_area(rows.read().close_up(widget.layout)))
+            style=("--rows", move || shown.read().as_ref().map(|widget| widget.layout.h.to_string()))
+            aria-label=title
+            aria-busy=move || results.outdated.get().to_string()
+        >
+            <figcaption>
+                <h2 class="clipped" title=title>{title}</h2>
+                {move || step.get().map(|step| view! { <span class="step-badge" title="Its step in the plan">{step}</span> })}
+                <Show when=move || step.read().is_none() && drawn.read().is_some() && !results.outdated.get()>
+                    <CheckMark id=id.get_value() drawn />
+                </Show>
+                <Show when=move || session.pending.read().is_none()>
+                    <button class="icon-button remove" aria-label=move || format!("Remove {}", title.read()) on:click=remove>
+                        <Icon glyph=Glyph::Cross />
+                    </button>
+                </Show>
+                <Show when=move || !is_headline.get()>
+                    <p class="caption clipped" title=caption>{caption}</p>
+                </Show>
+            </figcaption>
+            {move || match body.get() {
+                Body::Loading => view! { <div class="skeleton"><span class="unseen">"Loading"</span></div> }.into_any(),
+                Body::Unavailable => view! { <p class="card-note">"No numbers yet"</p> }.into_any(),
+                Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
+                Body::Drawn(Kind::Kpi) => view! { <Headline drawn /> }.into_any(),
+                Body::Drawn(Kind::Table) => view! { <RowTable drawn /> }.into_any(),
+                Body::Drawn(Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram) => {
+                    view! { <Plot drawn /> }.into_any()
+                }
+            }}
+        </figure>
+    }
+}
+
+/// Claims no more than the reviewers saw, and they saw the widget with nothing selected.
+#[component]
+fn CheckMark(id: WidgetId, drawn: Drawn) -> impl IntoView {
+    let picks = Picks::current();
+    let checked = Session::current().watch(move |state| state.checked.contains(&id));
+    move || {
+        let narrowed = picks.selection.read().clauses_for(&drawn.read().as_ref()?.0).next().is_some();
+        let (class, word, meaning) = if narrowed {
+            ("check-mark muted", "Checked unfiltered", "The reviewers checked this widget with nothing selected.")
+        } else {
+            ("check-mark good", "Checked", "The reviewers recomputed these numbers from the rows.")
+        };
+        checked
+            .get()
+            .then(|| view! { <span class=class title=meaning><Icon glyph=Glyph::Tick /><span>{word}</span></span> })
+    }
+}

@@ -1,0 +1,109 @@
+use chalkline_charts::{Colour, Colours, Hit, Size, draw, legend};
+use chalkline_spec::Source;
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, KeyboardEvent, SvgElement};
+
+use super::Picks;
+use super::card::Drawn;
+use super::figures::pick;
+use crate::controls::{arrow_target, on_resize};
+
+/// A chart at its container's real size, with its legend and tooltip.
+#[component]
+pub fn Plot(drawn: Drawn) -> impl IntoView {
+    let picks = Picks::current();
+    let area = NodeRef::<html::Div>::new();
+    let size = RwSignal::new(None);
+    on_resize(area, move |area| {
+        size.try_set(Some(Size { width: area.client_width() as f32, height: area.client_height() as f32 }));
+    });
+    let scene = Memo::new(move |_| {
+        let drawn = drawn.read();
+        let (widget, table) = drawn.as_ref()?;
+        Some(draw(widget, table, size.get()?, &picks.keys(&Source::Widget(widget.id.clone()))))
+    });
+    let pointed = RwSignal::new(None::<usize>);
+    let hit = move |index: usize| scene.read().as_ref()?.hits.get(index).cloned();
+    let choose = move |event: &Event, adding: bool| {
+        if let Some(key) = hit_index(event).and_then(|index| untrack(|| hit(index))?.key) {
+            pick(drawn, picks, key, adding);
+        }
+    };
+    let focus = move |index: usize| {
+        let mark = area.try_get_untracked()??.query_selector(&format!("[data-hit='{index}']")).ok()??;
+        mark.dyn_into::<SvgElement>().ok()?.focus().ok()
+    };
+    let key_down = move |event: KeyboardEvent| {
+        let Some(index) = hit_index(&event) else { return };
+        let count = scene.read_untracked().as_ref().map_or(0, |scene| scene.hits.len());
+        if matches!(event.key().as_str(), "Enter" | " ") {
+            event.prevent_default();
+            choose(&event, event.shift_key());
+            // Picking draws the marks anew, and the focus would go with the old ones.
+            request_animation_frame(move || focus(index).unwrap_or_default());
+        } else if let Some(target) = arrow_target(&event, index, count) {
+            focus(target);
+        }
+    };
+    let point = move |event: &Event| {
+        let index = hit_index(event);
+        if pointed.get_untracked() != index {
+            pointed.set(index);
+        }
+    };
+    let items =
+        Memo::new(move |_| drawn.read().as_ref().map(|(widget, table)| legend(widget, table)).unwrap_or_default());
+    let entries =
+        move || items.get().into_iter().map(|item| view! { <li>{swatch(item.colour)}{item.label}</li> }).collect_view();
+
+    view! {
+        <Show when=move || !items.read().is_empty()>
+            <ul class="legend">{entries}</ul>
+        </Show>
+        <div
+            class="plot"
+            node_ref=area
+            on:pointermove=move |event| point(&event)
+            on:pointerleave=move |_| pointed.set(None)
+            on:focusin=move |event| point(&event)
+            on:focusout=move |_| pointed.try_set(None).map_or((), drop)
+            on:click=move |event| choose(&event, event.shift_key())
+            on:keydown=key_down
+        >
+            // The scene's serialiser escapes all of its text.
+            <div class="marks" inner_html=move || scene.read().as_ref().map(|scene| scene.to_svg(Colours::Variables)) />
+            {move || Some(tooltip(hit(pointed.get()?)?, size.get()?))}
+        </div>
+    }
+}
+
+fn hit_index(event: &Event) -> Option<usize> {
+    let mark = event.target()?.dyn_into::<Element>().ok()?.closest("[data-hit]").ok()??;
+    mark.get_attribute("data-hit")?.parse().ok()
+}
+
+fn swatch(colour: Colour) -> impl IntoView {
+    view! { <span class="swatch" style:background=colour.css(Colours::Variables) /> }
+}
+
+/// Opens towards the middle of the plot, so that it stays on the page.
+fn tooltip(Hit { title, lines, anchor: (x, y), .. }: Hit, size: Size) -> impl IntoView {
+    let lines = lines.into_iter().map(|line| {
+        view! { <p>{line.colour.map(swatch)}<span>{line.label}</span>" "<strong>{line.value}</strong></p> }
+    });
+    view! {
+        <div
+            class="tooltip"
+            role="tooltip"
+            class:leftward={x > size.width / 2.0}
+            class:upward={y > size.height / 2.0}
+            style:left=format!("{x}px")
+            style:top=format!("{y}px")
+        >
+            <h3>{title}</h3>
+            {lines.collect_view()}
+        </div>
+    }
+}

@@ -1,0 +1,75 @@
+use chalkline_spec::WidgetId;
+use chalkline_spec::api::{ResultsRequest, ResultsResponse, RowCount, WidgetResult};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::AbortController;
+
+use super::Picks;
+use crate::session::Session;
+
+/// The numbers for what the canvas shows.
+#[derive(Clone, Copy)]
+pub struct Results {
+    latest: RwSignal<Option<ResultsResponse>>,
+    /// Whether the numbers on show answer an earlier question.
+    pub outdated: RwSignal<bool>,
+    pub failure: RwSignal<Option<String>>,
+    tries: Trigger,
+}
+
+impl Results {
+    /// Asks again whenever the dashboard, its data or the selection changes, and drops the request that this replaces.
+    pub fn follow(session: Session, picks: Picks) -> Self {
+        let results = Self {
+            latest: RwSignal::default(),
+            outdated: RwSignal::new(true),
+            failure: RwSignal::default(),
+            tries: Trigger::new(),
+        };
+        let plan = Memo::new(move |_| session.pending.read().as_ref().map(|pending| pending.hash.clone()));
+        Effect::new(move |earlier: Option<Option<AbortController>>| {
+            earlier.flatten().inspect(|controller| controller.abort());
+            results.tries.track();
+            session.shown.track();
+            session.datasets.track();
+            session.connected.track();
+            let request = ResultsRequest { plan: plan.get(), selection: picks.selection.get() };
+            let controller = AbortController::new().ok();
+            let signal = controller.as_ref().map(AbortController::signal);
+            let client = session.client();
+            results.outdated.set(true);
+            spawn_local(async move {
+                let answer = client.results(&request, signal.as_ref()).await;
+                if signal.is_some_and(|signal| signal.aborted()) {
+                    return;
+                }
+                match answer {
+                    Ok(response) => results.settle(Some(response), None),
+                    // The state that says what became of the plan is on its way, and will ask again.
+                    Err(error) if error.code == "plan_not_pending" => {}
+                    Err(error) => results.settle(None, Some(error.message)),
+                }
+            });
+            controller
+        });
+        results
+    }
+
+    fn settle(self, response: Option<ResultsResponse>, failure: Option<String>) {
+        self.latest.try_set(response);
+        self.failure.try_set(failure);
+        self.outdated.try_set(false);
+    }
+
+    pub fn retry(self) {
+        self.tries.notify();
+    }
+
+    pub fn of(self, id: &WidgetId) -> Option<WidgetResult> {
+        self.latest.read().as_ref()?.widgets.iter().find(|result| result.widget.id == *id).cloned()
+    }
+
+    pub fn row_counts(self) -> Vec<RowCount> {
+        self.latest.read().as_ref().map(|response| response.rows.clone()).unwrap_or_default()
+    }
+}

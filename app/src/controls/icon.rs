@@ -1,0 +1,32 @@
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub enum Glyph {
+    Chevron,
+    Cross,
+    Dash,
+    Lock,
+    Pencil,
+    Plus,
+    Send,
+    Tick,
+    Undo,
+    Upload,
+}
+
+#[component]
+pub fn Icon(glyph: Glyph) -> impl IntoView {
+    let path = match glyph {
+        Glyph::Chevron => "M6.5 4.5L10 8l-3.5 3.5",
+        Glyph::Cross => "M4.5 4.5l7 7m0-7l-7 7",
+        Glyph::Dash => "M4 8h8",
+        Glyph::Lock => "M4 7.5h8v6H4zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
+        Glyph::Pencil => "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
+        Glyph::Plus => "M8 3.5v9M3.5 8h9",
+        Glyph::Send => "M8 13V3M3.5 7.5L8 3l4.5 4.5",
+        Glyph::Tick => "M3.5 8.5l3 3 6-7",
+        Glyph::Undo => "M5.5 3.5l-3 3 3 3M2.5 6.5h7.5a3.25 3.25 0 010 6.5H7.5",
+        Glyph::Upload => "M8 10V2.5M5 5.5l3-3 3 3M2.5 10v3.5h11V10",
+    };
+    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=path /></svg> }
+}

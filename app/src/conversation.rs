@@ -1,0 +1,149 @@
+//! What was asked, looked at, planned, built and checked, in order.
+
+mod look_ups;
+mod pass;
+mod report;
+mod review;
+
+use chalkline_spec::api::Activity;
+use chalkline_spec::{DatasetId, Entry};
+use leptos::html;
+use leptos::prelude::*;
+pub use pass::Progress;
+
+use crate::controls::{Disclosure, on_resize};
+use crate::data::{dataset_label, dataset_size};
+use crate::plan::PlanVersion;
+use crate::session::Session;
+
+const NEAR_THE_END_PX: i32 = 8;
+
+#[component]
+pub fn Conversation() -> impl IntoView {
+    let session = Session::current();
+    let count = Memo::new(move |_| session.entries.read().len());
+    let activity = session.watch(|state| state.activity);
+    let (scroller, content) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
+
+    // The end stays in view until the reader turns to something earlier, and again once they ask for more.
+    let following = StoredValue::new(true);
+    let follow = move || {
+        if let Some(scroller) = scroller.get_untracked().filter(|_| following.get_value()) {
+            scroller.set_scroll_top(scroller.scroll_height());
+        }
+    };
+    on_resize(scroller, move |_| follow());
+    on_resize(content, move |_| follow());
+    Effect::new(move |seen: Option<usize>| {
+        let entries = session.entries.read();
+        if entries.iter().skip(seen.unwrap_or(0)).any(is_a_persons_doing) {
+            following.set_value(true);
+            follow();
+        }
+        entries.len()
+    });
+    let scrolled = move |event| {
+        let scroller = event_target::<web_sys::Element>(&event);
+        if scroller.scroll_height() - scroller.scroll_top() - scroller.client_height() < NEAR_THE_END_PX {
+            following.set_value(true);
+        }
+    };
+    let working = move || match activity.get() {
+        Activity::Idle => None,
+        Activity::Planning => Some("Working out a plan…"),
+        Activity::Building => Some("Building and checking…"),
+    };
+
+    view! {
+        <div
+            class="conversation"
+            role="log"
+            aria-label="Conversation"
+            tabindex="0"
+            node_ref=scroller
+            on:scroll=scrolled
+            on:pointerdown=move |_| following.set_value(false)
+            on:keydown=move |_| following.set_value(false)
+            on:wheel=move |event| following.update_value(|following| *following &= event.delta_y() >= 0.0)
+        >
+            <div class="entries" node_ref=content>
+                <Show when=move || count.get() == 0>
+                    <p class="muted">"Add some data, then say what you want to see. The plan will appear here."</p>
+                </Show>
+                <For each=move || 0..count.get() key=|position| *position children=move |at| entry_view(session, at) />
+                {move || working().map(|text| view! { <p class="working muted">{text}</p> })}
+            </div>
+        </div>
+    }
+}
+
+fn is_a_persons_doing(entry: &Entry) -> bool {
+    matches!(
+        entry,
+        Entry::Message { .. }
+            | Entry::DataAdded { .. }
+            | Entry::PlanApproved { .. }
+            | Entry::PlanAbandoned { .. }
+            | Entry::Edited { .. }
+            | Entry::Undone { .. }
+    )
+}
+
+fn entry_view(session: Session, position: usize) -> Option<AnyView> {
+    let (entry, follows_look_up) = session.entries.with_untracked(|entries| {
+        let before = position.checked_sub(1).and_then(|before| entries.get(before));
+        (entries.get(position).cloned(), matches!(before, Some(Entry::LookUp(_))))
+    });
+    let aside = |text: String| view! { <p class="aside plain">{text}</p> }.into_any();
+    Some(match entry? {
+        // The toggle shows the mode, and the first of a run of look-ups or steps shows the others.
+        Entry::ModeChanged { .. } | Entry::StepDone { .. } => return None,
+        Entry::LookUp(_) if follows_look_up => return None,
+        Entry::LookUp(_) => view! { <look_ups::LookUps position /> }.into_any(),
+        Entry::Message { text } => view! { <p class="said">{text}</p> }.into_any(),
+        Entry::Reply { text } => view! { <p class="reply">{text}</p> }.into_any(),
+        Entry::DataAdded { dataset } => view! { <DataAdded id=dataset /> }.into_any(),
+        Entry::PlanReady { plan, .. } => view! { <PlanVersion position plan=*plan /> }.into_any(),
+        Entry::PlanApproved { version } => {
+            view! { <h2 class="divider">{format!("Plan approved · version {version}")}</h2> }.into_any()
+        }
+        Entry::PlanAbandoned { version } => {
+            view! { <h2 class="divider muted">{format!("Plan discarded · version {version}")}</h2> }.into_any()
+        }
+        Entry::PassStarted { .. } => view! { <pass::Built position /> }.into_any(),
+        Entry::Review(review) => view! { <review::Round review /> }.into_any(),
+        Entry::Replanned { step, explanation } => view! {
+            <div class="entry-card">
+                <h3>{step.map_or_else(|| "Re-planned".to_owned(), |step| format!("Re-planned step {step}"))}</h3>
+                <p class="muted">{explanation}</p>
+            </div>
+        }
+        .into_any(),
+        Entry::Finished(report) => view! { <report::Finished position report /> }.into_any(),
+        Entry::Edited { summary } => aside(summary),
+        Entry::Undone { summary } => aside(summary),
+    })
+}
+
+#[component]
+fn DataAdded(id: DatasetId) -> impl IntoView {
+    let session = Session::current();
+    let dataset = Memo::new(move |_| session.dataset(&id));
+    move || {
+        let dataset = dataset.get()?;
+        let added = format!("Added {}: {}", dataset_label(&dataset), dataset_size(&dataset));
+        if dataset.notes.is_empty() {
+            return Some(view! { <p class="aside plain">{added}</p> }.into_any());
+        }
+        let summary = format!("{added} · {}", chalkline_spec::wording::counted(dataset.notes.len(), "note"));
+        let notes = move || dataset.notes.iter().map(|note| view! { <li>{note.clone()}</li> }).collect_view();
+        Some(
+            view! {
+                <Disclosure class="aside" summary=move || summary open=RwSignal::new(true)>
+                    <ul class="bullets">{notes()}</ul>
+                </Disclosure>
+            }
+            .into_any(),
+        )
+    }
+}

@@ -1,0 +1,61 @@
+use chalkline_spec::{Entry, Outcome, Report};
+use leptos::prelude::*;
+
+use crate::data::Examples;
+use crate::plan::Caveats;
+use crate::server::Command;
+use crate::session::Session;
+
+const FOLLOW_UPS: usize = 2;
+
+/// How the request that ends at `position` turned out.
+#[component]
+pub fn Finished(position: usize, report: Report) -> impl IntoView {
+    let session = Session::current();
+    let Report { outcome, summary, assumptions, unmet, unresolved } = report;
+    let built_something = session.entries.with_untracked(|entries| {
+        let earlier = entries.iter().take(position).rev();
+        earlier.take_while(|entry| !ends_a_change(entry)).any(|entry| matches!(entry, Entry::StepDone { .. }))
+    });
+    let is_latest = Memo::new(move |_| !session.entries.read().iter().skip(position + 1).any(ends_a_change));
+    let can_undo = session.watch(move |state| state.can_undo && built_something);
+    let verdict = match outcome {
+        Outcome::Done => None,
+        Outcome::Unresolved => Some(("notice bad", "Unresolved")),
+        Outcome::Stopped => Some(("notice warn", "Stopped")),
+        Outcome::Declined => Some(("notice warn", "Nothing was built")),
+    };
+    let failing = (!unresolved.is_empty()).then(|| {
+        view! { <ul class="bullets">{unresolved.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul> }
+    });
+    view! {
+        <div class="report">
+            <div class=verdict.map(|(class, _)| class)>
+                {verdict.map(|(_, heading)| view! { <strong>{heading}</strong> })}
+                <p class="reply">{summary}</p>
+                {failing}
+            </div>
+            <Caveats unmet_heading="Not built" unmet assumptions />
+            <Show when=move || is_latest.get() && session.pending.read().is_none()>
+                <div class="actions">
+                    <Show when=move || !session.shown.read().widgets.is_empty()>
+                        <Examples most=FOLLOW_UPS />
+                    </Show>
+                    <Show when=move || can_undo.get()>
+                        <button
+                            class="button"
+                            disabled=move || !session.is_ready()
+                            on:click=move |_| session.send(Command::Undo)
+                        >
+                            "Undo"
+                        </button>
+                    </Show>
+                </div>
+            </Show>
+        </div>
+    }
+}
+
+fn ends_a_change(entry: &Entry) -> bool {
+    matches!(entry, Entry::Finished(_) | Entry::Edited { .. } | Entry::Undone { .. })
+}

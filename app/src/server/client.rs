@@ -1,0 +1,110 @@
+use std::sync::Arc;
+
+use chalkline_spec::api::{
+    DashboardSummary, EditRequest, ErrorResponse, ModeRequest, ResultsRequest, ResultsResponse, State, TextRequest,
+    ValuesRequest, ValuesResponse,
+};
+use chalkline_spec::{DashboardId, Mode, Operation, PlanHash};
+use futures::lock::Mutex;
+use gloo_net::http::{Request, Response};
+use js_sys::encode_uri_component;
+use serde::de::DeserializeOwned;
+use web_sys::{AbortSignal, File};
+
+const DASHBOARDS: &str = "/api/v1/dashboards";
+
+type Answer<T> = Result<T, ErrorResponse>;
+
+/// Something a person asks of the server. What comes of it arrives on the event stream.
+pub enum Command {
+    SetMode(Mode),
+    Message(String),
+    Revise(PlanHash, String),
+    Approve(PlanHash),
+    Abandon(PlanHash),
+    Edit(Operation),
+    Undo,
+    LoadSample,
+}
+
+/// The routes of one dashboard.
+#[derive(Clone)]
+pub struct Client {
+    base: String,
+    /// Commands go one at a time, so that a message can never overtake the switch to Plan that came before it.
+    turn: Arc<Mutex<()>>,
+}
+
+pub async fn dashboards() -> Answer<Vec<DashboardSummary>> {
+    fetch(Request::get(DASHBOARDS).build()).await
+}
+
+pub async fn create_dashboard() -> Answer<DashboardSummary> {
+    fetch(Request::post(DASHBOARDS).build()).await
+}
+
+impl Client {
+    pub fn new(id: &DashboardId) -> Self {
+        Self { base: format!("{DASHBOARDS}/{}", encode_uri_component(&id.0)), turn: Arc::default() }
+    }
+
+    pub fn events_url(&self, after: u64) -> String {
+        format!("{}/events?after={after}", self.base)
+    }
+
+    pub async fn state(&self) -> Answer<State> {
+        fetch(Request::get(&self.base).build()).await
+    }
+
+    pub async fn results(&self, request: &ResultsRequest, abort: Option<&AbortSignal>) -> Answer<ResultsResponse> {
+        fetch(Request::post(&format!("{}/results", self.base)).abort_signal(abort).json(request)).await
+    }
+
+    pub async fn values(&self, request: &ValuesRequest) -> Answer<ValuesResponse> {
+        fetch(Request::post(&format!("{}/values", self.base)).json(request)).await
+    }
+
+    pub async fn upload(&self, file: File) -> Answer<()> {
+        let request = Request::post(&format!("{}/files", self.base)).query([("name", file.name())]).body(file);
+        send(request).await.map(drop)
+    }
+
+    pub async fn command(self, command: Command) -> Answer<()> {
+        let post = |route: &str| Request::post(&format!("{}/{route}", self.base));
+        let request = match command {
+            Command::SetMode(mode) => Request::put(&format!("{}/mode", self.base)).json(&ModeRequest { mode }),
+            Command::Message(text) => post("messages").json(&TextRequest { text }),
+            Command::Revise(hash, text) => post(&format!("plans/{hash}/revise")).json(&TextRequest { text }),
+            Command::Approve(hash) => post(&format!("plans/{hash}/approve")).build(),
+            Command::Abandon(hash) => post(&format!("plans/{hash}/abandon")).build(),
+            Command::Edit(operation) => post("edits").json(&EditRequest { operations: vec![operation] }),
+            Command::Undo => post("undo").build(),
+            Command::LoadSample => post("sample").build(),
+        };
+        let _turn = self.turn.lock().await;
+        send(request).await.map(drop)
+    }
+}
+
+async fn fetch<T: DeserializeOwned>(request: Result<Request, gloo_net::Error>) -> Answer<T> {
+    let response = send(request).await?;
+    response.json().await.map_err(|error| unexpected(&error.to_string()))
+}
+
+async fn send(request: Result<Request, gloo_net::Error>) -> Answer<Response> {
+    let response = async { request?.send().await }.await.map_err(|_| ErrorResponse {
+        code: "unreachable".to_owned(),
+        message: "Chalkline cannot be reached. Check that it is still running, then try again.".to_owned(),
+    })?;
+    if response.ok() {
+        return Ok(response);
+    }
+    Err(response.json().await.unwrap_or_else(|_| unexpected(&format!("status {}", response.status()))))
+}
+
+fn unexpected(cause: &str) -> ErrorResponse {
+    ErrorResponse {
+        code: "unexpected".to_owned(),
+        message: format!("Chalkline gave an answer that this page cannot read ({cause}). Reload the page."),
+    }
+}

@@ -1,0 +1,75 @@
+use chalkline_spec::api::{Activity, PendingPlan, State};
+use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, WidgetId};
+use leptos::prelude::*;
+
+use crate::server::{Attempt, Client, Command};
+
+/// One open dashboard, as every part of the page sees it. Only the event stream writes `state` and `entries`.
+#[derive(Clone, Copy)]
+pub struct Session {
+    client: StoredValue<Client>,
+    pub state: RwSignal<State>,
+    /// The conversation. It only grows, so a position names an entry for good.
+    pub entries: RwSignal<Vec<Entry>>,
+    pub connected: RwSignal<bool>,
+    pub pending: Memo<Option<PendingPlan>>,
+    /// What the canvas shows: the pending plan's preview, or else the dashboard as built.
+    pub shown: Memo<Dashboard>,
+    pub datasets: Memo<Vec<Dataset>>,
+    pub idle: Memo<bool>,
+    /// The widgets of the plan step under the pointer or the focus.
+    pub pointed: RwSignal<Vec<WidgetId>>,
+    /// For controls that have no room of their own for a refusal.
+    pub page_attempt: Attempt,
+}
+
+impl Session {
+    pub fn new(state: State) -> Self {
+        let client = StoredValue::new(Client::new(&state.id));
+        let state = RwSignal::new(state);
+        Self {
+            client,
+            state,
+            entries: RwSignal::default(),
+            connected: RwSignal::new(true),
+            pending: Memo::new(move |_| state.read().pending.clone()),
+            shown: Memo::new(move |_| {
+                let state = state.read();
+                state.pending.as_ref().map_or(&state.dashboard, |pending| &pending.preview).clone()
+            }),
+            datasets: Memo::new(move |_| state.read().datasets.clone()),
+            idle: Memo::new(move |_| state.read().activity == Activity::Idle),
+            pointed: RwSignal::default(),
+            page_attempt: Attempt::default(),
+        }
+    }
+
+    pub fn current() -> Self {
+        expect_context()
+    }
+
+    pub fn client(self) -> Client {
+        self.client.get_value()
+    }
+
+    /// One fact about the state, which notifies only when it changes.
+    pub fn watch<T: PartialEq + Send + Sync + 'static>(
+        self,
+        fact: impl Fn(&State) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        Memo::new(move |_| fact(&self.state.read()))
+    }
+
+    pub fn dataset(self, id: &DatasetId) -> Option<Dataset> {
+        self.datasets.read().iter().find(|dataset| dataset.id == *id).cloned()
+    }
+
+    pub fn send(self, command: Command) {
+        self.page_attempt.start(self.client().command(command), |()| ());
+    }
+
+    /// Whether a new request would be taken now.
+    pub fn is_ready(self) -> bool {
+        self.idle.get() && !self.page_attempt.running.get()
+    }
+}
