@@ -12,7 +12,7 @@ mod rows;
 mod title;
 
 use chalkline_spec::api::RowCount;
-use chalkline_spec::wording;
+use chalkline_spec::{WidgetId, wording};
 use leptos::prelude::*;
 pub use picks::Picks;
 use results::Results;
@@ -31,6 +31,14 @@ pub fn Canvas() -> impl IntoView {
         let mut widgets = session.shown.read().widgets.clone();
         widgets.sort_by_key(|widget| (widget.layout.y, widget.layout.x));
         widgets.into_iter().map(|widget| widget.id).collect::<Vec<_>>()
+    });
+    // What a step points at, or a follow-up adds, may be far down the page.
+    let wanted = RwSignal::new(None);
+    Effect::new(move || wanted.set(session.pointed.read().first().cloned()));
+    Effect::new(move |before: Option<Vec<WidgetId>>| {
+        let ids = ids.get();
+        wanted.set(before.and_then(|before| ids.iter().find(|id| !before.contains(id)).cloned()));
+        ids
     });
     let count = move |count: &RowCount| {
         let dataset = session.dataset(&count.dataset)?;
@@ -59,7 +67,7 @@ pub fn Canvas() -> impl IntoView {
             {move || results.failure.get().map(failure)}
             <div class="grid" class:pointing=move || !session.pointed.read().is_empty()>
                 <For each=move || ids.get() key=Clone::clone let(id)>
-                    <card::Card id rows results />
+                    <card::Card id rows results wanted />
                 </For>
             </div>
         </div>

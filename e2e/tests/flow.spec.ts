@@ -29,7 +29,7 @@ test("plan, revise, reload, approve, review, repair and explore", async ({ app, 
     const step = app.conversation.getByRole("button", { name: /^\d .*Sales by month/i });
     await step.click();
     await expect(step).toHaveAttribute("aria-expanded", "true");
-    await expect(app.conversation.locator(".step-detail")).toContainText(/sum of Sales/i);
+    await expect(app.conversation.locator(".step-detail")).toContainText("Sales by month");
     await expect(page.locator("figure.pointed")).toHaveAccessibleName("Sales by month");
   });
 

@@ -1,7 +1,9 @@
 use chalkline_charts::footnote;
 use chalkline_spec::api::WidgetResult;
-use chalkline_spec::{Kind, Operation, Table, Widget, WidgetId};
+use chalkline_spec::{Kind, Operation, Query, Table, Widget, WidgetId};
+use leptos::html;
 use leptos::prelude::*;
+use web_sys::{ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::figures::{Headline, RowTable};
 use super::plot::Plot;
@@ -21,8 +23,9 @@ enum Body {
     Drawn(Kind),
 }
 
+/// Scrolls into view when it is the `wanted` one.
 #[component]
-pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results) -> impl IntoView {
+pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<Option<WidgetId>>) -> impl IntoView {
     let session = Session::current();
     let id = StoredValue::new(id);
     let shown = Memo::new(move |_| session.shown.read().widget(&id.read_value()).cloned());
@@ -39,14 +42,27 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results) -> impl IntoView {
     let title = Memo::new(move |_| widget.read().as_ref().map(|widget| widget.title.clone()).unwrap_or_default());
     let caption = Memo::new(move |_| {
         let note = drawn.read().as_ref().and_then(|(widget, table)| footnote(widget, table));
-        note.into_iter().chain(widget.read().as_ref().map(Widget::caption)).collect::<Vec<_>>().join(" · ")
+        // Where the limit cuts anything off, the footnote says so.
+        let unlimited = |widget: Widget| Widget { query: Query { limit: None, ..widget.query }, ..widget }.caption();
+        note.into_iter().chain(widget.get().map(unlimited)).collect::<Vec<_>>().join(" · ")
     });
     let is_headline = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Kpi));
     let step = Memo::new(move |_| session.pending.read().as_ref()?.plan.position_of(&id.read_value()));
     let remove = move |_| session.send(Command::Edit(Operation::RemoveWidget { id: id.get_value() }));
+    let figure = NodeRef::<html::Figure>::new();
+    Effect::new(move || {
+        let is_wanted = *wanted.read() == Some(id.get_value());
+        if let Some(figure) = figure.get().filter(|_| is_wanted) {
+            let options = ScrollIntoViewOptions::new();
+            options.set_block(ScrollLogicalPosition::Nearest);
+            options.set_behavior(ScrollBehavior::Smooth);
+            figure.scroll_into_view_with_scroll_into_view_options(&options);
+        }
+    });
 
     view! {
         <figure
+            node_ref=figure
             class="card"
             class:headline=is_headline
             class:planned=move || step.read().is_some()

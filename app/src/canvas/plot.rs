@@ -53,6 +53,12 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
             pointed.set(index);
         }
     };
+    // A click draws the marks anew, which blurs the old one while the pointer is still there.
+    let leave = move || {
+        if area.try_get_untracked().flatten().is_some_and(|area| area.matches(":hover") == Ok(false)) {
+            pointed.set(None);
+        }
+    };
     let items =
         Memo::new(move |_| drawn.read().as_ref().map(|(widget, table)| legend(widget, table)).unwrap_or_default());
     let entries =
@@ -68,7 +74,7 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
             on:pointermove=move |event| point(&event)
             on:pointerleave=move |_| pointed.set(None)
             on:focusin=move |event| point(&event)
-            on:focusout=move |_| pointed.try_set(None).map_or((), drop)
+            on:focusout=move |_| leave()
             on:click=move |event| choose(&event, event.shift_key())
             on:keydown=key_down
         >
