@@ -10,6 +10,7 @@ use crate::{Colour, Scene};
 const GAP: f32 = 7.0;
 const AXIS_HEIGHT: f32 = 18.0;
 const THICKEST_BAR: f32 = 26.0;
+const WIDEST_BAND: f32 = 100.0;
 /// The part of its band that a group's bars fill.
 const FILL: f32 = 0.74;
 
@@ -29,9 +30,9 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let has_axis = chart.is_stacked() || !has_room_for_ends(size.height);
     let height = size.height - if has_axis { AXIS_HEIGHT } else { 0.0 };
     let has_ends = has_room_for_ends(height);
-    // A few bars in a tall card stay together at its top.
-    let band = (height / count).min(THICKEST_BAR * lanes + 32.0);
-    let breadth = (band * FILL).min(THICKEST_BAR * lanes);
+    // A few bars fill a card of the usual height, and stay together at the top of a taller one.
+    let band = (height / count).min(WIDEST_BAND * lanes);
+    let breadth = (band * FILL).min((THICKEST_BAR * lanes).max(band * 0.45));
 
     let left = name_groups(chart, scene, band) + GAP;
     let right = size.width - if has_ends { end_width + GAP } else { 0.0 }.max(12.0);
