@@ -109,7 +109,7 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
                         || measured.iter().any(|(_, measure)| measure.calculation == Calculation::rows())
                 }
                 false if column.role == Role::Dimension => true,
-                false => (has_other_measure && !has_grouping) || (is_spread && !has_grouping),
+                false => (is_spread || has_other_measure) && !has_grouping,
             };
         let is_counted_by = is_led
             && !has_other_measure
