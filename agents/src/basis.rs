@@ -1,7 +1,10 @@
 //! What a plan builds on, and whether that has changed since.
 
 use chalkline_spec::wording::capitalised;
-use chalkline_spec::{Catalog, Dashboard, Dataset, DatasetId, Definition, Dependency, Derived, Model, Operation, Plan, Step, WidgetId, apply};
+use chalkline_spec::{
+    Catalog, Dashboard, Dataset, DatasetId, Definition, Dependency, Derived, Model, Operation, Plan, Step, WidgetId,
+    apply,
+};
 
 use crate::dry_run;
 
@@ -79,7 +82,9 @@ fn concerns(definition: &Definition, datasets: &[DatasetId]) -> bool {
 fn reads(operation: &Operation, catalog: &Catalog) -> Vec<DatasetId> {
     match operation {
         Operation::AddWidget { widget } => catalog.datasets_read(&widget.query),
-        Operation::UpdateWidget { patch, .. } => patch.query.iter().flat_map(|query| catalog.datasets_read(query)).collect(),
+        Operation::UpdateWidget { patch, .. } => {
+            patch.query.iter().flat_map(|query| catalog.datasets_read(query)).collect()
+        }
         Operation::AddFilter { filter } => vec![filter.dataset.clone()],
         Operation::Define { definition } => definition.dataset().into_iter().cloned().collect(),
         Operation::SetTitle { .. }
@@ -107,7 +112,10 @@ fn touches(operation: &Operation, basis: &Dependency) -> bool {
         Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id } => is_widget(id),
         Operation::Arrange { placements } => placements.iter().any(|placement| is_widget(&placement.id)),
         Operation::RemoveFilter { id } => matches!(basis, Dependency::Filter { filter } if filter.id == *id),
-        Operation::AddWidget { .. } | Operation::AddFilter { .. } | Operation::Define { .. } | Operation::Undefine { .. } => false,
+        Operation::AddWidget { .. }
+        | Operation::AddFilter { .. }
+        | Operation::Define { .. }
+        | Operation::Undefine { .. } => false,
     }
 }
 

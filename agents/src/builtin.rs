@@ -27,6 +27,7 @@ mod link;
 mod measures;
 mod parts;
 mod reading;
+mod recipes;
 mod reference;
 mod requests;
 mod scales;
@@ -41,9 +42,11 @@ use chalkline_spec::{Dashboard, Measure, Query, wording};
 
 use self::bench::Bench;
 use self::cue::{Cue, Link, Verb};
+pub use self::design::refresh_comparisons;
 pub use self::examples::example_requests;
 use self::parts::Part;
 use self::reading::Refusal;
+pub use self::recipes::suggested_recipes;
 use self::sentence::{Sentence, Term};
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 

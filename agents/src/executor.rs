@@ -130,9 +130,9 @@ impl Master<'_> {
         let checked: Vec<Widget> = case.built.widgets.iter().filter(is_clear).cloned().collect();
         let unresolved: Vec<String> = review.failures().map(|finding| finding.message.clone()).collect();
         let amendment = match amendment {
- Some(repair) => Some(self.amend(case.plan, repair, case.built).await?),
- None => None,
- };
+            Some(repair) => Some(self.amend(case.plan, repair, case.built).await?),
+            None => None,
+        };
         let (outcome, summary) = if unresolved.is_empty() {
             (Outcome::Done, highlights::summary(case, review, &checked).await)
         } else {

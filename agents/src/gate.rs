@@ -40,10 +40,12 @@ async fn try_definitions(draft: &mut Draft, start: &Dashboard, before: &Inspecto
     }
     let after = before.under(&draft.dashboard.model).await;
     for made in after.datasets().iter().filter(|dataset| before.catalog().dataset(&dataset.id).is_none()) {
-        let is_inherited = |note: &&String| before.datasets().iter().flat_map(|input| &input.notes).any(|old| note.contains(old));
+        let is_inherited =
+            |note: &&String| before.datasets().iter().flat_map(|input| &input.notes).any(|old| note.contains(old));
         let notes: Vec<String> = made.notes.iter().filter(|note| !is_inherited(note)).cloned().collect();
         let size = format!("{}, {}", counted(made.rows, "row"), counted(made.columns.len(), "column"));
-        let reasoning = "The recipe is tried on a copy, so that every row is accounted for before it is proposed.".to_owned();
+        let reasoning =
+            "The recipe is tried on a copy, so that every row is accounted for before it is proposed.".to_owned();
         let result = [size].into_iter().chain(notes.clone()).collect();
         after.report(LookUp { title: format!("Tried making “{}”", made.name), reasoning, result }).await?;
         draft.assumptions.extend(notes);
@@ -90,7 +92,12 @@ async fn trial(widget: &Widget, inspector: &Inspector) -> Result<String, PortErr
     let addition = Operation::AddWidget { widget: Box::new(widget.clone()) };
     apply(&Dashboard::default(), &addition).map_err(|error| PortError(error.to_string()))?;
     // A named measure is the person's own, and may wait for a value that a later file brings.
-    let conditions = widget.query.measures.iter().filter(|measure| measure.named.is_none()).flat_map(|measure| conditions(&measure.calculation));
+    let conditions = widget
+        .query
+        .measures
+        .iter()
+        .filter(|measure| measure.named.is_none())
+        .flat_map(|measure| conditions(&measure.calculation));
     let clauses: Vec<&Clause> = widget.query.filters.iter().chain(conditions).collect();
     for clause in clauses {
         refuse_invented_values(clause, &widget.query, inspector).await?;
@@ -101,7 +108,9 @@ async fn trial(widget: &Widget, inspector: &Inspector) -> Result<String, PortErr
 
 fn conditions(calculation: &Calculation) -> Vec<&Clause> {
     match calculation {
-        Calculation::Rows { only } | Calculation::Aggregate { only, .. } | Calculation::Last { only, .. } => only.iter().collect(),
+        Calculation::Rows { only } | Calculation::Aggregate { only, .. } | Calculation::Last { only, .. } => {
+            only.iter().collect()
+        }
         Calculation::Number { .. } | Calculation::Elsewhere { .. } => Vec::new(),
         Calculation::Formula { left, right, .. } => [conditions(left), conditions(right)].concat(),
     }
@@ -132,7 +141,10 @@ async fn try_filters(draft: &mut Draft, start: &Dashboard, inspector: &Inspector
         |widget: &Widget, filter: &Filter| start.widget(&widget.id).is_none() || !start.filters.contains(filter);
     let mut result = Vec::new();
     for widget in &dashboard.widgets {
-        let reaching = dashboard.filters.iter().filter(|filter| inspector.catalog().reaches(&filter.dataset, &filter.column, &widget.query.dataset));
+        let reaching = dashboard
+            .filters
+            .iter()
+            .filter(|filter| inspector.catalog().reaches(&filter.dataset, &filter.column, &widget.query.dataset));
         let columns: Vec<&str> = reaching.map(|filter| filter.column.as_str()).collect();
         if start.widget(&widget.id).is_none() || dashboard.filters.iter().any(|filter| is_new_pair(widget, filter)) {
             let sources = columns.into_iter().chain(["clicks on other charts of the same or related data"]);

@@ -27,6 +27,10 @@ pub(crate) fn runs_by_itself(operations: &[Operation], failure: Failure<'_>, pro
         Operation::AddFilter { filter } => {
             finding.fault == Some(Fault::FilterMissing(filter.id.clone())) && approved.filters.contains(filter)
         }
-        Operation::SetTitle { .. } | Operation::RemoveWidget { .. } | Operation::RemoveFilter { .. } | Operation::Define { .. } | Operation::Undefine { .. } => false,
+        Operation::SetTitle { .. }
+        | Operation::RemoveWidget { .. }
+        | Operation::RemoveFilter { .. }
+        | Operation::Define { .. }
+        | Operation::Undefine { .. } => false,
     })
 }

@@ -143,7 +143,12 @@ impl Master<'_> {
                 })
                 .collect(),
             asks: draft.asks,
-            depends_on: basis::dependencies(&operations, [built, &draft.dashboard], inspector.catalog(), inspector.sources()),
+            depends_on: basis::dependencies(
+                &operations,
+                [built, &draft.dashboard],
+                inspector.catalog(),
+                inspector.sources(),
+            ),
         })
     }
 }

@@ -23,7 +23,8 @@ pub struct Drift<'a> {
 impl Drift<'_> {
     pub fn mends(&self, stopped: &[WidgetId]) -> Vec<Mend> {
         let is_known = |heading: &Heading| self.expected.iter().any(|old| old.name == heading.name);
-        let mut fresh: Vec<(usize, &Heading)> = self.arrived.iter().enumerate().filter(|(_, new)| !is_known(new)).collect();
+        let mut fresh: Vec<(usize, &Heading)> =
+            self.arrived.iter().enumerate().filter(|(_, new)| !is_known(new)).collect();
         let mut mends = Vec::new();
         for (position, old) in self.expected.iter().enumerate() {
             let mut reading = self.reading.clone();
@@ -33,13 +34,18 @@ impl Drift<'_> {
                 Some(new) => {
                     reading.types.insert(name.clone(), widest(old.data_type));
                     let (was, now) = (contents(old.data_type), contents(new.data_type));
-                    let message = format!("“{name}” held {was}, but in {file} it holds {now}. Cells that are not {was} would become blank.");
+                    let message = format!(
+                        "“{name}” held {was}, but in {file} it holds {now}. Cells that are not {was} would become blank."
+                    );
                     (message, format!("Read “{name}” as {was}"))
                 }
                 None => {
                     let Some(new) = successor(position, old, &mut fresh) else { continue };
                     reading.renames.insert(new.name.clone(), name.clone());
-                    (format!("{file} has no “{name}”, but it has a new column, “{}”.", new.name), format!("Read “{}” as “{name}”", new.name))
+                    (
+                        format!("{file} has no “{name}”, but it has a new column, “{}”.", new.name),
+                        format!("Read “{}” as “{name}”", new.name),
+                    )
                 }
             };
             mends.push(Mend { dataset: self.dataset.clone(), message, action, reading, widgets: stopped.to_vec() });
@@ -51,7 +57,8 @@ impl Drift<'_> {
 /// Takes the new column of the same type that is nearest in place and in name.
 fn successor<'a>(position: usize, old: &Heading, fresh: &mut Vec<(usize, &'a Heading)>) -> Option<&'a Heading> {
     let likeness = |(place, new): &(usize, &Heading)| {
-        strsim::jaro_winkler(&old.name.to_lowercase(), &new.name.to_lowercase()) + if *place == position { 0.5 } else { 0.0 }
+        strsim::jaro_winkler(&old.name.to_lowercase(), &new.name.to_lowercase())
+            + if *place == position { 0.5 } else { 0.0 }
     };
     let candidates = fresh.iter().enumerate().filter(|(_, (_, new))| is_alike(old.data_type, new.data_type));
     let (best, _) = candidates.max_by(|(_, a), (_, b)| likeness(a).total_cmp(&likeness(b)))?;

@@ -5,7 +5,9 @@ mod text;
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 
-use chalkline_spec::{Catalog, Change, Dashboard, Definition, Dimension, Kind, Operation, Step, StepId, Target, Widget, WidgetId};
+use chalkline_spec::{
+    Catalog, Change, Dashboard, Definition, Dimension, Kind, Operation, Step, StepId, Target, Widget, WidgetId,
+};
 
 use text::Narrator;
 pub use text::summarise;

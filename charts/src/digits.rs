@@ -28,6 +28,7 @@ pub(crate) fn dressed(digits: &str, is_negative: bool, format: &NumberFormat) ->
     let sign = if is_negative { "−" } else { "" };
     match format {
         NumberFormat::Percent => format!("{sign}{digits}%"),
+        NumberFormat::Unit(unit) => format!("{sign}{digits} {unit}"),
         NumberFormat::Plain | NumberFormat::Currency(_) => {
             let zero = format.full(0.0);
             format!("{sign}{}{digits}", zero.strip_suffix('0').unwrap_or_default())

@@ -171,10 +171,11 @@ impl Amendment<'_> {
             });
             // A new grain is for the dates that the chart already runs over.
             let new = match (place.map(|place| &dimensions[place]), new) {
-                (Some(Dimension::Period { column, grain: before }), Dimension::Period { grain, column: named })
-                    if grain != before && columns::main_time(self.dataset).is_some_and(|main| main.name == *named) =>
-                {
-                    Dimension::Period { column: column.clone(), grain: *grain }
+                (
+                    Some(Dimension::Period { column, grain: before, .. }),
+                    Dimension::Period { grain, column: named, .. },
+                ) if grain != before && columns::main_time(self.dataset).is_some_and(|main| main.name == *named) => {
+                    Dimension::period(column, *grain)
                 }
                 _ => new.clone(),
             };

@@ -1,6 +1,6 @@
 //! What a column's name and profile say about how to use it.
 
-use chalkline_spec::{Aggregate, Column, DataType, Dataset, NumberFormat, Role, Value, wording};
+use chalkline_spec::{Aggregate, Column, DataType, Dataset, NumberFormat, Related, Role, Value, wording};
 use chrono::NaiveDate;
 
 use super::vocabulary::Trait;
@@ -136,9 +136,27 @@ pub fn is_ordered(column: &Column) -> bool {
 
 /// Other datasets with much the same columns, such as a workbook's sheet for each region.
 pub fn siblings<'a>(datasets: &'a [Dataset], dataset: &Dataset) -> Vec<&'a Dataset> {
-    let is_alike = |other: &&Dataset| {
-        let shared = dataset.columns.iter().filter(|column| other.column(&column.name).is_some()).count();
-        other.id != dataset.id && shared * 3 >= dataset.columns.len() * 2
-    };
-    datasets.iter().filter(is_alike).collect()
+    datasets.iter().filter(|other| other.id != dataset.id && are_alike(dataset, other)).collect()
+}
+
+pub fn are_alike(one: &Dataset, other: &Dataset) -> bool {
+    let (these, those) = (own(one), own(other));
+    let shared = these.iter().filter(|column| Column::find(those.iter(), &column.name).is_some()).count();
+    shared * 3 >= these.len().min(those.len()) * 2 && shared * 2 > these.len().max(those.len())
+}
+
+/// The columns that the dataset stores itself.
+pub fn own(dataset: &Dataset) -> &[Column] {
+    &dataset.columns[..dataset.columns.iter().take_while(|column| look_up(dataset, column).is_none()).count()]
+}
+
+/// Where a column of a flattened dataset comes from, unless it is the dataset's own.
+pub fn look_up<'a>(dataset: &'a Dataset, column: &Column) -> Option<&'a Related> {
+    dataset.related.iter().find(|related| related.column.name == column.name)
+}
+
+pub fn names_a_quantity(name: &str) -> bool {
+    [Trait::Money, Trait::Counted, Trait::Standing, Trait::Averaged, Trait::Personal]
+        .into_iter()
+        .any(|list| is(name, list))
 }

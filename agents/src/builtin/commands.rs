@@ -87,6 +87,9 @@ fn drop_step(bench: &mut Bench, step: &Step, position: &str) -> Result<(), Refus
         match operation {
             Operation::AddWidget { widget } => bench.remove(&widget.id),
             Operation::AddFilter { filter } => dashboard.filters.retain(|other| other.id != filter.id),
+            Operation::Define { .. } => {
+                return Err(format!("The charts need what step {position} makes. Drop them, and it goes too"));
+            }
             Operation::Arrange { .. } => {
                 return Err(format!(
                     "Step {position} only keeps the layout free of gaps. Drop the step that causes it"
@@ -95,7 +98,8 @@ fn drop_step(bench: &mut Bench, step: &Step, position: &str) -> Result<(), Refus
             Operation::SetTitle { .. }
             | Operation::UpdateWidget { .. }
             | Operation::RemoveWidget { .. }
-            | Operation::RemoveFilter { .. } => {
+            | Operation::RemoveFilter { .. }
+            | Operation::Undefine { .. } => {
                 let restored = before.iter().any(|dependency| restore(dashboard, operation, dependency));
                 if !restored {
                     return Err(format!("Step {position} cannot be dropped alone. Say what it should be instead"));

@@ -193,7 +193,7 @@ fn clause(term: &Term, column: &Column) -> Option<Clause> {
         Term::Cue(Cue::Weekdays(first, last)) => part(DatePart::Weekday, first, last),
         Term::Days(days) if !column.data_type.is_date() => years(days, column),
         Term::Days(Days { first: Some(first), grain: Some(grain), .. }) => {
-            Some(Clause::one_of(Dimension::Period { column: name, grain }, vec![Value::Date(first)]))
+            Some(Clause::one_of(Dimension::period(name, grain), vec![Value::Date(first)]))
         }
         Term::Days(Days { first, last, .. }) => Some(Clause::days(name, first, last)),
         _ => None,

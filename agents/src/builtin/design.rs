@@ -13,7 +13,7 @@ use chrono::NaiveDate;
 
 use self::breakdowns::Breakdown;
 pub use self::breakdowns::categories;
-pub use self::comparison::polarity;
+pub use self::comparison::{polarity, refresh_comparisons};
 pub use self::headlines::{headlines, leading_total};
 use super::bench::Bench;
 use super::cue::{Cue, Link, Verb};

@@ -311,7 +311,7 @@ fn time(sentence: &Sentence, reading: &mut Reading) -> Result<Vec<(usize, Dimens
         return Ok(vec![(first, Dimension::of(&column.name))]);
     }
     let name = || column.name.clone();
-    let period = |grain| Dimension::Period { column: name(), grain };
+    let period = |grain| Dimension::period(name(), grain);
     let mut groupings: Vec<_> =
         parts.iter().map(|(index, part)| (*index, Dimension::Part { column: name(), part: *part })).collect();
     let mut asked = distinct(grains.iter().map(|(_, grain)| *grain));

@@ -7,7 +7,7 @@ use chalkline_spec::{
 
 use super::columns;
 use super::vocabulary::Trait;
-use super::words::{name_words, plural, stem};
+use super::words::{name_words, ordinal, plural, stem};
 
 pub fn aggregate(dataset: &Dataset, function: Aggregate, column: &Column) -> Measure {
     let mut noun = phrase(&column.name);
@@ -22,6 +22,7 @@ pub fn aggregate(dataset: &Dataset, function: Aggregate, column: &Column) -> Mea
         Aggregate::Sum => (prefixed("Total"), column.format.clone()),
         Aggregate::Mean => (prefixed("Average"), column.format.clone()),
         Aggregate::Median => (prefixed("Median"), column.format.clone()),
+        Aggregate::Percentile(rank) => (format!("{} percentile of {noun}", ordinal(rank)), column.format.clone()),
         Aggregate::Min => (prefixed("Lowest"), column.format.clone()),
         Aggregate::Max => (prefixed("Highest"), column.format.clone()),
         Aggregate::Count => (format!("Rows with {noun}"), NumberFormat::Plain),

@@ -33,7 +33,7 @@ pub fn over_time(column: &Column, filters: &[Clause]) -> Dimension {
         1901..=4400 => Grain::Quarter,
         _ => Grain::Year,
     };
-    Dimension::Period { column: column.name.clone(), grain: grain.max(column.profile.cadence.unwrap_or(Grain::Day)) }
+    Dimension::period(&column.name, grain.max(column.profile.cadence.unwrap_or(Grain::Day)))
 }
 
 /// About `count` bins, of a round width.

@@ -30,6 +30,9 @@ pub enum Trait {
     Dealings,
     Topic,
     Audience,
+    Scenario,
+    Whole,
+    Generic,
     Real,
 }
 
@@ -100,6 +103,13 @@ pub static FORMULAS: LazyLock<Vec<Formula>> = LazyLock::new(|| {
     };
     entries(include_str!("../../vocabulary/formulas.txt")).filter_map(formula).collect()
 });
+
+/// Each kind of place, with each name and its abbreviation.
+pub fn places() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    entries(include_str!("../../vocabulary/places.txt")).flat_map(|(kind, places)| {
+        places.into_iter().filter_map(move |place| place.rsplit_once(' ').map(|(name, short)| (kind, name, short)))
+    })
+}
 
 pub fn cue(phrase: &str) -> Option<Cue> {
     CUES.get(phrase).copied()

@@ -140,3 +140,14 @@ pub fn plural(noun: &str) -> String {
         _ => format!("{noun}s"),
     }
 }
+
+pub fn ordinal(number: u8) -> String {
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
+}

@@ -60,11 +60,18 @@ async fn check(filter: &Filter, case: &Case<'_>, doubts: &mut Doubts) -> Result<
         return Ok(0);
     }
     recount(dataset, &clause, inspector).await?;
-    if inspector.datasets().iter().any(|one| one.rows > MAX_ROWS_FOR_EVERY_WIDGET && inspector.catalog().reaches(&dataset.id, &filter.column, &one.id)) {
+    if inspector.datasets().iter().any(|one| {
+        one.rows > MAX_ROWS_FOR_EVERY_WIDGET && inspector.catalog().reaches(&dataset.id, &filter.column, &one.id)
+    }) {
         return Ok(0);
     }
     let selected = Selected { source: Source::Filter(filter.id.clone()), dataset: dataset.id.clone(), clause };
-    let widgets: Vec<&Widget> = case.built.widgets.iter().filter(|widget| inspector.catalog().reaches(&dataset.id, &filter.column, &widget.query.dataset)).collect();
+    let widgets: Vec<&Widget> = case
+        .built
+        .widgets
+        .iter()
+        .filter(|widget| inspector.catalog().reaches(&dataset.id, &filter.column, &widget.query.dataset))
+        .collect();
     for widget in &widgets {
         let works_unfiltered = async || inspector.query(&widget.drawn_query(&Selection::default())).await.is_ok();
         let difference = match difference_under(widget, &selected, inspector).await {

@@ -40,7 +40,10 @@ async fn check(widget: &Widget, inspector: &Inspector, doubts: &mut Doubts) -> R
             Some(difference) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {difference}")),
             None => {
                 let (slice, rows) = (number(SLICE_ROWS), number(rows));
-                doubts.not_checked(id, format!("{title}: right on the first {slice} of {rows} rows; the rest were not recomputed"));
+                doubts.not_checked(
+                    id,
+                    format!("{title}: right on the first {slice} of {rows} rows; the rest were not recomputed"),
+                );
             }
         }
         return Ok(());
@@ -63,7 +66,9 @@ async fn check(widget: &Widget, inspector: &Inspector, doubts: &mut Doubts) -> R
 /// For data too large to recompute: a slice of it, and whether the groups of the whole add up to its total.
 async fn difference_in_part(widget: &Widget, inspector: &Inspector) -> Result<Option<String>, PortError> {
     let slice = Query { slice: Some(SLICE_ROWS), ..widget.drawn_query(&Selection::default()) };
-    if let Some(difference) = agreement::difference(&slice, &inspector.query(&slice).await?, &inspector.recompute(&slice).await?) {
+    if let Some(difference) =
+        agreement::difference(&slice, &inspector.query(&slice).await?, &inspector.recompute(&slice).await?)
+    {
         return Ok(Some(format!("in the first {} rows, {difference}", number(SLICE_ROWS))));
     }
     let query = &widget.query;

@@ -1,7 +1,9 @@
 //! The words of a step. They are made from its operation alone, so they cannot differ from what runs.
 
 use chalkline_spec::wording::{capitalised, counted, listed};
-use chalkline_spec::{Calculation, Catalog, Dashboard, DatasetId, Definition, FilterKind, Kind, Operation, Orientation, Widget, WidgetId};
+use chalkline_spec::{
+    Calculation, Catalog, Dashboard, DatasetId, Definition, FilterKind, Kind, Operation, Orientation, Widget, WidgetId,
+};
 
 use super::Section;
 
@@ -52,7 +54,9 @@ impl Narrator<'_> {
                     if is_top { format!("Filter by {subject}") } else { capitalised(&format!("{control}: {subject}")) };
                 (
                     title,
-                    format!("A {control} that narrows every widget on the same or related data. It starts with nothing selected."),
+                    format!(
+                        "A {control} that narrows every widget on the same or related data. It starts with nothing selected."
+                    ),
                 )
             }
             Operation::RemoveFilter { .. } => (format!("Remove {subject}"), "The widgets stay as they are.".to_owned()),
@@ -106,10 +110,16 @@ impl Narrator<'_> {
     }
 
     fn definition(&self, definition: &Definition) -> (String, String) {
-        let name_of = |id: &DatasetId| self.catalog.dataset(id).map_or_else(|| id.to_string(), |dataset| dataset.name.clone());
+        let name_of =
+            |id: &DatasetId| self.catalog.dataset(id).map_or_else(|| id.to_string(), |dataset| dataset.name.clone());
         let made = if let Definition::Derived(derived) = definition { self.catalog.dataset(&derived.id) } else { None };
-        let size = made.map(|made| format!("It gives {} and {}. ", counted(made.rows, "row"), counted(made.columns.len(), "column")));
-        (definition.describe(&name_of), format!("{}No file is changed, and this holds for later files too.", size.unwrap_or_default()))
+        let size = made.map(|made| {
+            format!("It gives {} and {}. ", counted(made.rows, "row"), counted(made.columns.len(), "column"))
+        });
+        (
+            definition.describe(&name_of),
+            format!("{}No file is changed, and this holds for later files too.", size.unwrap_or_default()),
+        )
     }
 
     fn name(&self, id: &WidgetId) -> String {

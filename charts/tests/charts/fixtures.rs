@@ -40,7 +40,7 @@ pub fn by_shop(kind: Kind) -> Widget {
 }
 
 pub fn by_period(kind: Kind, grain: Grain) -> Widget {
-    widget(kind, vec![Dimension::Period { column: "Day".to_owned(), grain }])
+    widget(kind, vec![Dimension::period("Day", grain)])
 }
 
 pub fn split(mut widget: Widget, stacked: bool) -> Widget {

@@ -48,7 +48,7 @@ fn any_dimension() -> impl Strategy<Value = Dimension> {
     let column = || "Key".to_owned();
     prop_oneof![
         Just(Dimension::of("Key")),
-        select(Grain::ALL.to_vec()).prop_map(move |grain| Dimension::Period { column: column(), grain }),
+        select(Grain::ALL.to_vec()).prop_map(move |grain| Dimension::period(column(), grain)),
         Just(Dimension::Part { column: column(), part: DatePart::Weekday }),
         select(vec![1.0, 0.0, -1.0, 1e-300, 1e200, f64::NAN])
             .prop_map(move |width| Dimension::Bins { column: column(), width }),
@@ -108,7 +108,7 @@ prop_compose! {
                 let rows = numbers().zip(0..).map(|(number, bin)| vec![Value::Int(bin * 250), cell(number)]);
                 (Dimension::Bins { column: "Key".to_owned(), width: 250.0 }, table(rows))
             }
-            Some(grain) => (Dimension::Period { column: "Key".to_owned(), grain }, periods(grain, "2024-01-01", numbers())),
+            Some(grain) => (Dimension::period("Key", grain), periods(grain, "2024-01-01", numbers())),
             None => {
                 let rows = points.iter().zip(numbers()).enumerate();
                 (Dimension::of("Key"), table(rows.map(|(index, ((name, _), number))| vec![Value::Text(format!("{name}{index}")), cell(number)])))

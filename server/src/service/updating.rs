@@ -158,7 +158,7 @@ impl Service {
             change.remember_data(summary.clone(), replaced)?;
             change.restock(stock)?;
             let record = &mut change.next.record;
-            refresh_comparisons(&mut record.work.dashboard, &catalog);
+            refresh_comparisons(&mut record.work.dashboard, &catalog, chrono::Local::now().date_naive());
             let has_widgets = !record.work.dashboard.widgets.is_empty();
             record.activity = if has_widgets { Activity::Planning } else { Activity::Idle };
             change.say(Entry::DataChanged { summary }).map(|()| has_widgets)

@@ -61,7 +61,8 @@ impl Desk {
     }
 
     pub fn state(&self) -> State {
-        self.service.state(&self.id).unwrap()
+        tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(self.service.state(&self.id)))
+            .unwrap()
     }
 
     pub fn pending(&self) -> PendingPlan {

@@ -1,6 +1,6 @@
 //! Finds two equally long stretches of days to compare beneath a headline figure.
 
-use chalkline_spec::{Column, Comparison, Dataset, Grain, Measure, Polarity};
+use chalkline_spec::{Catalog, Column, Comparison, Dashboard, Dataset, Grain, Measure, Polarity};
 use chrono::{Datelike, Days, Months, NaiveDate};
 
 use crate::builtin::columns;
@@ -16,6 +16,19 @@ pub fn polarity(measure: &Measure) -> Polarity {
         (true, _) => Polarity::RiseIsBad,
         (false, true) => Polarity::RiseIsGood,
         (false, false) => Polarity::Neutral,
+    }
+}
+
+/// Moves each headline figure's comparison to the latest days of the data as it is now.
+pub fn refresh_comparisons(dashboard: &mut Dashboard, catalog: &Catalog, today: NaiveDate) {
+    for widget in &mut dashboard.widgets {
+        let Some((old, dataset)) = widget.comparison.clone().zip(catalog.dataset(&widget.query.dataset)) else {
+            continue;
+        };
+        // Without its dates the widget is stopped, and keeps its comparison for when they are back.
+        let Some(time) = dataset.column(&old.column).filter(|time| time.data_type.is_date()) else { continue };
+        widget.comparison =
+            stretches(dataset, time, today).map(|new| Comparison { column: old.column, polarity: old.polarity, ..new });
     }
 }
 

@@ -146,6 +146,9 @@ pub fn reason(dataset: &Dataset, measure: &Measure) -> String {
         Calculation::Aggregate { function: Aggregate::Mean, .. } => {
             format!("A total of {name} would mean little, so it is averaged.")
         }
-        Calculation::Aggregate { .. } => "You asked for it.".to_owned(),
+        Calculation::Last { by, .. } => format!("It does not add up over time, so it is taken at the last {by}."),
+        Calculation::Aggregate { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => {
+            "You asked for it.".to_owned()
+        }
     }
 }
