@@ -7,16 +7,21 @@
 //! ```
 
 mod cache;
+mod catalog;
 mod check;
+mod draft;
 mod engine;
 mod error;
 mod evaluator;
+mod formula;
 mod import;
+mod page;
 mod partial;
 mod profile;
 mod query;
 mod query_error;
 mod read;
+mod recipe;
 mod relate;
 mod role;
 mod sample;

@@ -1,4 +1,4 @@
-//! The folder of Parquet files, one for each dataset version.
+//! The folder of Parquet files, one for each dataset version, and of what is known about those that definitions made.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,9 +6,22 @@ use std::path::PathBuf;
 
 use chalkline_spec::Dataset;
 use polars::prelude::{Column, DataFrame, ParquetReader, ParquetWriter, PolarsResult, SerReader};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use crate::QueryError;
+
+/// Raise this when a definition comes to give other rows, so that those stored before are not reused.
+const SHAPING_EDITION: u32 = 1;
+const MADE: &str = "made-";
+
+/// Names what is made by a digest of all that went into it.
+pub fn made_name(ingredients: &impl Serialize) -> io::Result<String> {
+    let text = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), SHAPING_EDITION, ingredients))?;
+    Ok(format!("{MADE}{}", hex::encode(&Sha256::digest(text)[..16])))
+}
 
 pub struct Store {
     folder: PathBuf,
@@ -38,6 +51,31 @@ impl Store {
             }
         }
         outcome
+    }
+
+    /// For a version named by its ingredients: if it is there, or gets there first, it holds the same rows.
+    pub fn write_once(&self, version: &str, frame: DataFrame) -> io::Result<()> {
+        if self.holds(version) {
+            return Ok(());
+        }
+        self.write(vec![(version.to_owned(), frame)]).or_else(|error| self.holds(version).then_some(()).ok_or(error))
+    }
+
+    pub fn holds(&self, version: &str) -> bool {
+        self.path(version).is_file()
+    }
+
+    /// Keeps a description that took a pass over the rows to work out.
+    pub fn remember(&self, name: &str, description: &impl Serialize) -> io::Result<()> {
+        let file = NamedTempFile::new_in(&self.folder)?;
+        fs::write(&file, serde_json::to_vec(description)?)?;
+        file.persist(self.folder.join(format!("{name}.json")))?;
+        Ok(())
+    }
+
+    /// One that is missing or damaged can be worked out again.
+    pub fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.folder.join(format!("{name}.json"))).ok()?).ok()
     }
 
     /// Reads the column at `position` from disk.

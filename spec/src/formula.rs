@@ -36,6 +36,7 @@ pub struct Expression {
 }
 
 /// Unless a function says otherwise, anything with a blank operand is blank, and so is a division by zero.
+/// Empty text is blank.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
     Literal(Value),
@@ -79,4 +80,21 @@ fn suggestion<'a>(name: &str, names: impl Iterator<Item = &'a str>, write: fn(&s
 /// A column's or a measure's name as it is written in a formula.
 pub fn reference(name: &str) -> String {
     format!("[{}]", name.replace(']', "]]"))
+}
+
+/// The columns and measures that a formula names, in order. One that cannot be read names none.
+pub fn names(text: &str) -> Vec<String> {
+    parse::parse(text).map(|expression| expression.names().into_iter().map(str::to_owned).collect()).unwrap_or_default()
+}
+
+impl Expression {
+    /// In order, with repeats.
+    pub fn names(&self) -> Vec<&str> {
+        match &self.node {
+            Node::Literal(_) => Vec::new(),
+            Node::Name(name) => vec![name],
+            Node::Binary(_, left, right) => [left.names(), right.names()].concat(),
+            Node::Call(_, arguments) => arguments.iter().flat_map(Self::names).collect(),
+        }
+    }
 }

@@ -3,7 +3,7 @@ use std::vec::IntoIter;
 
 use super::function::FUNCTIONS;
 use super::token::{Token, tokens};
-use super::{Expression, FormulaError, Infix, Node, Span, error, suggestion};
+use super::{Expression, FormulaError, Function, Infix, Node, Relation, Span, error, suggestion};
 use crate::{Operator, Value};
 
 /// These keep every later pass, and the stored JSON, within the stack.
@@ -25,7 +25,7 @@ pub(super) fn parse(text: &str) -> Result<Expression, FormulaError> {
     }
     let mut parser = Parser { tokens: tokens(text)?.into_iter().peekable(), end: length..length, nesting: 0 };
     // People used to spreadsheets begin with an equals sign.
-    parser.tokens.next_if(|(token, _)| *token == Token::Infix(Infix::Compare(super::Relation::Equal)));
+    parser.tokens.next_if(|(token, _)| *token == Token::Infix(Infix::Compare(Relation::Equal)));
     let expression = parser.expression(0)?;
     match parser.tokens.next() {
         None => Ok(expression),
@@ -77,10 +77,7 @@ impl Parser {
             self.tokens.next_if(|(token, _)| matches!(token, Token::Infix(infix) if strength(*infix) > above))
         {
             let right = self.expression(strength(infix))?;
-            left = Expression {
-                span: left.span.start..right.span.end,
-                node: Node::Binary(infix, left.into(), right.into()),
-            };
+            left = binary(infix, left, right);
             if depth(&left) > MAX_DEPTH {
                 return too_deep(&left.span);
             }
@@ -94,6 +91,7 @@ impl Parser {
             return error(&self.end, "The formula ends too soon. Add a number, a [column] or a function.");
         };
         match token {
+            Token::Literal(Value::Text(text)) if text.is_empty() => Ok(Expression { span, node: Node::Literal(Value::Null) }),
             Token::Literal(value) => Ok(Expression { span, node: Node::Literal(value) }),
             Token::Word(word) if self.take(&Token::Open).is_some() => self.call(&word, span),
             Token::Word(name) | Token::Bracketed(name) => Ok(Expression { span, node: Node::Name(name) }),
@@ -143,6 +141,19 @@ impl Parser {
     fn take(&mut self, wanted: &Token) -> Option<(Token, Span)> {
         self.tokens.next_if(|(token, _)| token == wanted)
     }
+}
+
+/// In a spreadsheet `= ""` asks whether a cell is blank.
+fn binary(infix: Infix, left: Expression, right: Expression) -> Expression {
+    let span = left.span.start..right.span.end;
+    let call = |function, argument| Expression { span: span.clone(), node: Node::Call(function, vec![argument]) };
+    let is_blank = |side: &Expression| side.node == Node::Literal(Value::Null);
+    let is_equal = infix == Infix::Compare(Relation::Equal);
+    if (is_equal || infix == Infix::Compare(Relation::NotEqual)) && (is_blank(&left) || is_blank(&right)) {
+        let test = call(Function::IsBlank, if is_blank(&left) { right } else { left });
+        return if is_equal { test } else { call(Function::Not, test) };
+    }
+    Expression { span, node: Node::Binary(infix, left.into(), right.into()) }
 }
 
 fn negated(sign: Span, operand: Expression) -> Expression {

@@ -2,7 +2,7 @@
 
 use super::parse::parse;
 use super::{Expression, FormulaError, Function, Infix, Node, Span, error, reference, suggestion};
-use crate::{Column, DataType, Operator, Value};
+use crate::{Aggregate, Column, DataType, Operator, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -130,6 +130,7 @@ fn binary(infix: Infix, operands: &[Typed; 2]) -> Result<Type, FormulaError> {
         (Infix::Compare(_), ..) => common(operands).map(|_| Type::Boolean),
         (Infix::Arithmetic(Operator::Subtract), Date, Date) => Ok(Number),
         (Infix::Arithmetic(Operator::Add | Operator::Subtract), Date, _) => expect(operands, &[Date, Number], Date),
+        (Infix::Arithmetic(Operator::Add), _, Date) => expect(operands, &[Number, Date], Date),
         (Infix::Arithmetic(_), ..) => expect(operands, &[Number], Number),
     }
 }
@@ -144,13 +145,14 @@ fn call(function: Function, arguments: &[Typed], span: &Span) -> Result<Type, Fo
         Function::And | Function::Or | Function::Not => expect(arguments, &[Boolean], Boolean),
         Function::IsBlank => Ok(Boolean),
         Function::Coalesce | Function::Blank => common(arguments),
-        Function::Abs | Function::Round => expect(arguments, &[Number], Number),
-        Function::Upper | Function::Lower | Function::Trim => expect(arguments, &[Text], Text),
-        Function::Length => expect(arguments, &[Text], Number),
-        Function::Left | Function::Right => expect(arguments, &[Text, Number], Text),
+        Function::Abs | Function::Round | Function::Int | Function::Mod | Function::Power => expect(arguments, &[Number], Number),
+        Function::Upper | Function::Lower | Function::Trim | Function::Substitute => expect(arguments, &[Text], Text),
+        Function::Length | Function::Value => expect(arguments, &[Text], Number),
+        Function::Left | Function::Right | Function::Mid => expect(arguments, &[Text, Number], Text),
         Function::Contains => expect(arguments, &[Text], Boolean),
-        Function::Year | Function::Month | Function::Day => expect(arguments, &[Date], Number),
+        Function::Year | Function::Month | Function::Day | Function::Quarter | Function::Weekday => expect(arguments, &[Date], Number),
         Function::Date => expect(arguments, &[Number], Date),
+        Function::Summary(Aggregate::Min | Aggregate::Max) if arguments.len() == 2 => common(arguments),
         Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From => {
             error(span, "This summarises many rows, but a column is worked out in one. Define a measure instead.")
         }

@@ -1,0 +1,169 @@
+//! Applies one dataset's corrections and calculated columns.
+
+use chalkline_spec::formula::row_formula;
+use chalkline_spec::{CalculatedColumn, Column, Correction, Dataset, Definition, Model, NumberFormat, Problem, Role};
+
+use super::{Made, problem};
+use crate::draft::{self, Draft, Fault, unfit};
+use crate::engine::Shared;
+use crate::formula;
+
+/// The amended dataset, if the definitions leave its rows and its names alone.
+pub fn without_rows(dataset: &Dataset, own: &Model) -> Option<Made> {
+    let changes_rows = |correction: &Correction| {
+        correction.name.is_some() || correction.scale.is_some() || !correction.earlier_names.is_empty()
+    };
+    if own.columns().next().is_some() || own.corrections().any(changes_rows) {
+        return None;
+    }
+    let (mut dataset, mut problems) = (dataset.clone(), Vec::new());
+    for correction in own.corrections() {
+        let outcome = draft::position(&dataset, &correction.column)
+            .map_err(Fault::from)
+            .and_then(|position| reinterpret(&mut dataset.columns[position], correction));
+        problems.extend(outcome.err().and_then(|fault| failed_correction(correction, &fault)));
+    }
+    Some((dataset, problems))
+}
+
+/// A column is corrected before any formula reads it, and a formula waits for the columns that it reads.
+pub fn with_rows(shared: &Shared, dataset: &Dataset, own: &Model) -> Result<Made, Fault> {
+    let mut draft = Draft::load(shared, dataset)?;
+    let mut corrections: Vec<&Correction> = own.corrections().collect();
+    let mut waiting: Vec<&CalculatedColumn> = own.columns().collect();
+    let mut problems = Vec::new();
+    loop {
+        let due = corrections.extract_if(.., |correction| draft.dataset.column(&correction.column).is_some());
+        for correction in due.collect::<Vec<_>>() {
+            let outcome = correct(&mut draft, correction);
+            problems.extend(outcome.err().and_then(|fault| failed_correction(correction, &fault)));
+        }
+        let is_ready = |column: &&CalculatedColumn| row_formula(&column.formula, &draft.dataset.columns).is_ok();
+        let Some(next) = waiting.iter().position(is_ready) else { break };
+        let column = waiting.remove(next);
+        problems.extend(calculate(&mut draft, column).err().and_then(|fault| failed_column(column, &fault)));
+    }
+    for column in &waiting {
+        problems.extend(failed_column(column, &obstacle(column, &draft.dataset, own)));
+    }
+    for correction in corrections {
+        problems.extend(draft.position(&correction.column).err().and_then(|fault| failed_correction(correction, &fault)));
+    }
+    // In the order of their definitions, whichever had to be worked out first.
+    let mut order: Vec<usize> = (0..draft.cells.len()).collect();
+    order[dataset.columns.len()..].sort_by_key(|&position| {
+        own.columns().position(|column| column.name == draft.dataset.columns[position].original_name())
+    });
+    draft.keep_columns(&order);
+    if !order.is_sorted() {
+        draft.record(&order)?;
+    }
+    Ok((draft.store(shared)?, problems))
+}
+
+fn calculate(draft: &mut Draft, column: &CalculatedColumn) -> Result<(), Fault> {
+    draft.require_free(&column.name, None)?;
+    let (described, cells, note) = formula::column(draft, &column.name, &column.formula)?;
+    draft.add(described, cells)?;
+    draft.note(note);
+    let aliases: Vec<_> = draft.dataset.columns.iter().map(|column| column.aliases.clone()).collect();
+    draft.record(&("calculate", &column.name, &column.formula, aliases))
+}
+
+/// Why a formula never became ready.
+fn obstacle(column: &CalculatedColumn, dataset: &Dataset, own: &Model) -> Fault {
+    let names = chalkline_spec::formula::names(&column.formula);
+    let mut missing = names.iter().filter(|name| dataset.column(name).is_none());
+    let needed = missing.find_map(|name| own.columns().find(|other| other.name.to_lowercase() == name.to_lowercase()));
+    match (needed, row_formula(&column.formula, &dataset.columns)) {
+        (Some(needed), _) if needed == column => Fault::Unfit("It uses itself. Write it with other columns.".to_owned()),
+        (None, Err(error)) => error.into(),
+        (needed, _) => Fault::Unfit(format!(
+            "It uses “{}”, which does not work or uses it in turn. Repair that column first.",
+            needed.unwrap_or(column).name
+        )),
+    }
+}
+
+/// Each part that fits is applied, so that a name that clashes does not lose the scale.
+fn correct(draft: &mut Draft, correction: &Correction) -> Result<(), Fault> {
+    let position = draft.position(&correction.column)?;
+    let scaled = correction.scale.map_or(Ok(()), |factor| scale(draft, position, factor));
+    let renamed = rename(draft, position, correction);
+    reinterpret(&mut draft.dataset.columns[position], correction).and(scaled).and(renamed)
+}
+
+fn scale(draft: &mut Draft, position: usize, factor: f64) -> Result<(), Fault> {
+    let Column { name, data_type, .. } = draft.dataset.columns[position].clone();
+    if !data_type.is_number() {
+        return unfit(format!("“{name}” does not hold numbers, so it has no scale. Change its type, or clear the scale."));
+    }
+    if !factor.is_normal() {
+        return unfit("A scale must be a number other than zero. Use 1000 for a column in thousands.");
+    }
+    if factor == 1.0 {
+        return Ok(());
+    }
+    let scaled = formula::scaled(&draft.cells[position], factor)?;
+    if scaled.null_count() > draft.cells[position].null_count() {
+        return unfit(format!("That scale makes “{name}” too large to hold. Choose a smaller one."));
+    }
+    draft.refill(position, scaled)?;
+    draft.note(format!("Each value of “{name}” is multiplied by {}.", NumberFormat::Plain.full(factor)));
+    draft.record(&("scale", position, factor))
+}
+
+fn rename(draft: &mut Draft, position: usize, correction: &Correction) -> Result<(), Fault> {
+    let old = draft.dataset.columns[position].name.clone();
+    let new = correction.name.as_ref().unwrap_or(&old);
+    let outcome = if *new == old { Ok(()) } else { draft.require_free(new, Some(position)) };
+    let is_renamed = *new != old && outcome.is_ok();
+    // An earlier name that another column now has would hide that column.
+    let earlier = correction.earlier_names.iter().filter(|name| draft.require_free(name, Some(position)).is_ok());
+    let earlier: Vec<&String> = earlier.collect();
+    let column = &mut draft.dataset.columns[position];
+    if is_renamed || !earlier.is_empty() {
+        for name in [&old].into_iter().chain(earlier) {
+            if !column.aliases.contains(name) {
+                column.aliases.push(name.clone());
+            }
+        }
+    }
+    if is_renamed {
+        column.name.clone_from(new);
+        draft.record(&("rename", position, new))?;
+    }
+    outcome
+}
+
+fn reinterpret(column: &mut Column, correction: &Correction) -> Result<(), Fault> {
+    for synonym in &correction.synonyms {
+        if !column.synonyms.contains(synonym) {
+            column.synonyms.push(synonym.clone());
+        }
+    }
+    if let Some(format) = &correction.format {
+        column.format = format.clone();
+    }
+    let Some(role) = correction.role else { return Ok(()) };
+    let (fits, needs) = match role {
+        Role::Measure => (column.data_type.is_number(), "numbers"),
+        Role::Time => (column.data_type.is_number() || column.data_type.is_date(), "dates or years"),
+        Role::Dimension | Role::Identifier => (true, "anything"),
+    };
+    if !fits {
+        let (name, role) = (&column.name, role.name());
+        return unfit(format!("“{name}” does not hold {needs}, so its role cannot be {role}. Change its type first."));
+    }
+    column.role = role;
+    Ok(())
+}
+
+fn failed_correction(correction: &Correction, fault: &Fault) -> Option<Problem> {
+    let name = correction.name.as_ref().unwrap_or(&correction.column);
+    problem(&Definition::Correction(correction.clone()), Some(name), fault)
+}
+
+fn failed_column(column: &CalculatedColumn, fault: &Fault) -> Option<Problem> {
+    problem(&Definition::Column(column.clone()), Some(&column.name), fault)
+}

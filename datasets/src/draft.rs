@@ -1,0 +1,153 @@
+//! A dataset in memory, while definitions change it.
+
+use chalkline_spec::formula::FormulaError;
+use chalkline_spec::{Column, Dataset, NumberFormat, Role};
+use polars::prelude::{self as pl, DataFrame, IdxCa, PolarsError};
+use serde::Serialize;
+use thiserror::Error;
+
+use crate::engine::Shared;
+use crate::store::made_name;
+use crate::{QueryError, profile, role, values};
+
+/// Why a definition does not work.
+#[derive(Debug, Error)]
+pub enum Fault {
+    /// The cause and the remedy.
+    #[error("{0}")]
+    Unfit(String),
+    #[error(transparent)]
+    Formula(#[from] FormulaError),
+    #[error(transparent)]
+    Query(#[from] QueryError),
+    #[error("The rows could not be stored ({0}). Check that the data folder is writable and has space.")]
+    Unstored(#[from] std::io::Error),
+    #[error("The rows could not be worked out ({0}). Try a simpler definition.")]
+    Failed(#[from] PolarsError),
+}
+
+pub fn unfit<T>(message: impl Into<String>) -> Result<T, Fault> {
+    Err(Fault::Unfit(message.into()))
+}
+
+/// Roles and formats must never decide what a draft's rows are, because its version leaves them out.
+#[derive(Clone)]
+pub struct Draft {
+    /// Its `columns` describe `cells`, one for one. After the rows change, their profiles wait for [`Self::store`].
+    pub dataset: Dataset,
+    pub cells: Vec<pl::Column>,
+    are_profiles_stale: bool,
+}
+
+impl Draft {
+    pub fn load(shared: &Shared, dataset: &Dataset) -> Result<Self, Fault> {
+        let cells = (0..dataset.columns.len()).map(|position| shared.cache.column(&shared.store, dataset, position));
+        Ok(Self { dataset: dataset.clone(), cells: cells.collect::<Result<_, _>>()?, are_profiles_stale: false })
+    }
+
+    pub fn height(&self) -> usize {
+        self.dataset.rows as usize
+    }
+
+    pub fn position(&self, name: &str) -> Result<usize, Fault> {
+        Ok(position(&self.dataset, name)?)
+    }
+
+    pub fn note(&mut self, note: String) {
+        self.dataset.notes.push(note);
+    }
+
+    /// Moves to the version that this change makes of the present one.
+    pub fn record(&mut self, change: &impl Serialize) -> Result<(), Fault> {
+        self.dataset.version = made_name(&(&self.dataset.version, change))?;
+        Ok(())
+    }
+
+    /// Refuses a name that is empty, or that a column other than the one at `owner` answers to.
+    pub fn require_free(&self, name: &str, owner: Option<usize>) -> Result<(), Fault> {
+        let others = self.dataset.columns.iter().enumerate().filter(|(position, _)| Some(*position) != owner);
+        match Column::find(others.map(|(_, column)| column), name) {
+            None if name.trim().is_empty() => unfit("A column needs a name. Give it one."),
+            None => Ok(()),
+            Some(other) if other.name.to_lowercase() == name.to_lowercase() => {
+                unfit(format!("There is already a column “{}”. Choose another name.", other.name))
+            }
+            Some(other) => unfit(format!("“{name}” is an earlier name of “{}”. Choose another name.", other.name)),
+        }
+    }
+
+    pub fn add(&mut self, column: Column, cells: pl::Column) -> Result<(), Fault> {
+        self.require_free(&column.name, None)?;
+        self.dataset.columns.push(column);
+        self.cells.push(cells);
+        Ok(())
+    }
+
+    /// Gives a column other values, of any type.
+    pub fn refill(&mut self, position: usize, cells: pl::Column) -> Result<(), Fault> {
+        let column = &mut self.dataset.columns[position];
+        (column.data_type, column.profile) = (values::data_type(&cells), profile::profile(&cells)?);
+        self.cells[position] = cells;
+        Ok(())
+    }
+
+    pub fn keep_columns(&mut self, positions: &[usize]) {
+        self.dataset.columns = positions.iter().map(|&position| self.dataset.columns[position].clone()).collect();
+        self.cells = positions.iter().map(|&position| self.cells[position].clone()).collect();
+    }
+
+    /// A row can be taken more than once.
+    pub fn take_rows(&mut self, rows: &IdxCa) -> Result<(), Fault> {
+        self.cells = self.cells.iter().map(|cells| cells.take(rows)).collect::<Result<_, _>>()?;
+        self.dataset.rows = rows.len() as u64;
+        self.are_profiles_stale = true;
+        Ok(())
+    }
+
+    /// Leaves no column, for others of this height to be added.
+    pub fn clear(&mut self, height: usize) {
+        self.keep_columns(&[]);
+        self.dataset.rows = height as u64;
+        self.are_profiles_stale = false;
+    }
+
+    /// Writes this version unless it is there already.
+    pub fn store(&mut self, shared: &Shared) -> Result<Dataset, Fault> {
+        if std::mem::take(&mut self.are_profiles_stale) {
+            for (column, cells) in self.dataset.columns.iter_mut().zip(&self.cells) {
+                column.profile = profile::profile(cells)?;
+            }
+        }
+        let named = self.cells.iter().zip(&self.dataset.columns);
+        let named = named.map(|(cells, column)| cells.rechunk().with_name(column.name.as_str().into()));
+        shared.store.write_once(&self.dataset.version, DataFrame::new(self.height(), named.collect())?)?;
+        Ok(self.dataset.clone())
+    }
+}
+
+/// A new column, whose role is inferred unless it is given.
+pub fn describe(name: &str, cells: &pl::Column, format: NumberFormat, role: Option<Role>) -> Result<Column, Fault> {
+    let cells = cells.clone().with_name(name.into());
+    let profile = profile::profile(&cells)?;
+    Ok(Column {
+        name: name.to_owned(),
+        data_type: values::data_type(&cells),
+        // Never the first column, where a count from 1 is taken for a row number.
+        role: role.unwrap_or_else(|| role::infer(&cells, 1, &format, &profile)),
+        format,
+        profile,
+        aliases: Vec::new(),
+        synonyms: Vec::new(),
+    })
+}
+
+/// Where one of a dataset's own columns is, by any name that it answers to.
+pub fn position(dataset: &Dataset, name: &str) -> Result<usize, QueryError> {
+    let found = Column::find(dataset.columns.iter(), name);
+    found.and_then(|found| dataset.columns.iter().position(|column| std::ptr::eq(column, found))).ok_or_else(|| {
+        let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+        let names = dataset.columns.iter().map(|column| column.name.as_str());
+        let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default().to_owned();
+        QueryError::UnknownColumn { dataset: dataset.name.clone(), column: name.to_owned(), nearest }
+    })
+}
