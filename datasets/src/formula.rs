@@ -10,7 +10,9 @@ mod text;
 use chalkline_spec::formula::{Expression, Function, Infix, Node, Relation, row_formula};
 use chalkline_spec::{self as spec, Aggregate, Operator, Value, wording};
 use chrono::Datelike;
-use polars::prelude::{PlSmallStr, BooleanChunked, ChunkCompareEq, ChunkCompareIneq, Column, DataType, IntoColumn, PolarsResult};
+use polars::prelude::{
+    BooleanChunked, ChunkCompareEq, ChunkCompareIneq, Column, DataType, IntoColumn, PlSmallStr, PolarsResult,
+};
 
 pub use self::date::from_parts as dates_from_parts;
 pub use self::number::scaled;
@@ -27,7 +29,9 @@ pub fn column(draft: &Draft, name: &str, formula: &str) -> Result<(spec::Column,
     let role = meaning::role(&expression, &draft.dataset).filter(|_| cells.dtype().is_primitive_numeric());
     let blanks = match cells.null_count() {
         0 => String::new(),
-        blanks => format!(" It is blank in {} of {}.", wording::number(blanks as u64), wording::counted(cells.len(), "row")),
+        blanks => {
+            format!(" It is blank in {} of {}.", wording::number(blanks as u64), wording::counted(cells.len(), "row"))
+        }
     };
     let note = format!("“{name}” is worked out as {}.{blanks}", formula.trim().trim_start_matches('='));
     Ok((draft::describe(name, &cells, format, role)?, cells, note))
@@ -163,7 +167,11 @@ fn common_type(left: &Column, right: &Column) -> DataType {
 
 /// A column of blanks takes any type.
 pub fn as_type(cells: &Column, wanted: &DataType) -> PolarsResult<Column> {
-    if cells.null_count() == cells.len() { Ok(Column::full_null("".into(), cells.len(), wanted)) } else { cells.cast(wanted) }
+    if cells.null_count() == cells.len() {
+        Ok(Column::full_null("".into(), cells.len(), wanted))
+    } else {
+        cells.cast(wanted)
+    }
 }
 
 pub fn truths(cells: &Column) -> PolarsResult<BooleanChunked> {

@@ -24,8 +24,12 @@ fn rows(shared: &Shared, dataset: &Dataset, page: &Page) -> Result<Vec<Vec<Value
     let wanted = match &page.sort {
         None => IdxCa::from_vec("".into(), (start as IdxSize..).take(length).collect()),
         Some(name) => {
-            let order =
-                SortOptions { descending: page.descending, nulls_last: true, maintain_order: true, ..Default::default() };
+            let order = SortOptions {
+                descending: page.descending,
+                nulls_last: true,
+                maintain_order: true,
+                ..Default::default()
+            };
             column(draft::position(dataset, name)?)?.arg_sort(order).slice(start as i64, length)
         }
     };

@@ -120,9 +120,12 @@ fn make_date(draft: &mut Draft, name: &str, year: &str, month: &str, day: Option
     let (years, months) = (part(year, |text| text.parse().ok())?, part(month, heading::month_in_cell)?);
     let first = || Ok(Column::new_scalar("".into(), 1_i64.into(), draft.height()));
     let days = day.map_or_else(first, |day| part(day, |text| text.parse().ok()))?;
-    let short = values::all(&years).into_iter().find(|year| year.as_f64().is_some_and(|year| (1.0..100.0).contains(&year)));
+    let short =
+        values::all(&years).into_iter().find(|year| year.as_f64().is_some_and(|year| (1.0..100.0).contains(&year)));
     if let Some(short) = short {
-        return unfit(format!("“{year}” holds {short}, which has no century. First calculate the year in four digits."));
+        return unfit(format!(
+            "“{year}” holds {short}, which has no century. First calculate the year in four digits."
+        ));
     }
     let dates = formula::dates_from_parts(&years, &months, &days)?;
     let parts = named([year, month].into_iter().chain(day));

@@ -47,7 +47,8 @@ pub fn with_rows(shared: &Shared, dataset: &Dataset, own: &Model) -> Result<Made
         problems.extend(failed_column(column, &obstacle(column, &draft.dataset, own)));
     }
     for correction in corrections {
-        problems.extend(draft.position(&correction.column).err().and_then(|fault| failed_correction(correction, &fault)));
+        problems
+            .extend(draft.position(&correction.column).err().and_then(|fault| failed_correction(correction, &fault)));
     }
     // In the order of their definitions, whichever had to be worked out first.
     let mut order: Vec<usize> = (0..draft.cells.len()).collect();
@@ -76,7 +77,9 @@ fn obstacle(column: &CalculatedColumn, dataset: &Dataset, own: &Model) -> Fault 
     let mut missing = names.iter().filter(|name| dataset.column(name).is_none());
     let needed = missing.find_map(|name| own.columns().find(|other| other.name.to_lowercase() == name.to_lowercase()));
     match (needed, row_formula(&column.formula, &dataset.columns)) {
-        (Some(needed), _) if needed == column => Fault::Unfit("It uses itself. Write it with other columns.".to_owned()),
+        (Some(needed), _) if needed == column => {
+            Fault::Unfit("It uses itself. Write it with other columns.".to_owned())
+        }
         (None, Err(error)) => error.into(),
         (needed, _) => Fault::Unfit(format!(
             "It uses “{}”, which does not work or uses it in turn. Repair that column first.",
@@ -96,7 +99,9 @@ fn correct(draft: &mut Draft, correction: &Correction) -> Result<(), Fault> {
 fn scale(draft: &mut Draft, position: usize, factor: f64) -> Result<(), Fault> {
     let Column { name, data_type, .. } = draft.dataset.columns[position].clone();
     if !data_type.is_number() {
-        return unfit(format!("“{name}” does not hold numbers, so it has no scale. Change its type, or clear the scale."));
+        return unfit(format!(
+            "“{name}” does not hold numbers, so it has no scale. Change its type, or clear the scale."
+        ));
     }
     if !factor.is_normal() {
         return unfit("A scale must be a number other than zero. Use 1000 for a column in thousands.");

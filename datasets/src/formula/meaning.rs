@@ -10,7 +10,8 @@ pub fn format(expression: &Expression, dataset: &Dataset) -> NumberFormat {
         Node::Binary(Infix::Arithmetic(Operator::Add | Operator::Subtract), left, right) => {
             shared_format([&**left, &**right], dataset)
         }
-        Node::Binary(Infix::Arithmetic(operator), left, right) => match (format(left, dataset), format(right, dataset)) {
+        Node::Binary(Infix::Arithmetic(operator), left, right) => match (format(left, dataset), format(right, dataset))
+        {
             (money @ Currency(_), Plain | Percent) => money,
             (Plain | Percent, money @ Currency(_)) if *operator == Operator::Multiply => money,
             _ => Plain,

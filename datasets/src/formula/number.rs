@@ -94,7 +94,11 @@ pub fn round(cells: &Column, decimals: &Column) -> PolarsResult<Column> {
         if decimals < 0.0 { whole * unit } else { whole / unit }
     };
     let results = on_numbers(cells, decimals, |a, decimals| (decimals >= 0).then_some(a), rounded)?;
-    if floats(decimals)?.iter().flatten().all(|decimals| decimals < 1.0) { whole_if_exact(results) } else { Ok(results) }
+    if floats(decimals)?.iter().flatten().all(|decimals| decimals < 1.0) {
+        whole_if_exact(results)
+    } else {
+        Ok(results)
+    }
 }
 
 fn floored(number: f64) -> f64 {
@@ -106,7 +110,8 @@ pub fn floor(cells: &Column) -> PolarsResult<Column> {
 }
 
 pub fn remainder(left: &Column, right: &Column) -> PolarsResult<Column> {
-    let whole = |a: i64, b: i64| a.checked_rem(b).map(|rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest });
+    let whole =
+        |a: i64, b: i64| a.checked_rem(b).map(|rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest });
     on_numbers(left, right, whole, |a, b| difference(a, b * floored(a / b)))
 }
 

@@ -85,6 +85,7 @@ pub fn substitute(cells: &Column, old: &Column, new: &Column) -> Result<Column, 
 
 pub fn contains(cells: &Column, part: &Column) -> PolarsResult<Column> {
     let (texts, parts) = (texts(cells)?, texts(part)?);
-    let found = texts.iter().zip(parts.iter()).map(|(text, part)| Some(text?.to_lowercase().contains(&part?.to_lowercase())));
+    let found =
+        texts.iter().zip(parts.iter()).map(|(text, part)| Some(text?.to_lowercase().contains(&part?.to_lowercase())));
     Ok(found.collect::<BooleanChunked>().into_column())
 }

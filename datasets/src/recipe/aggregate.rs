@@ -1,7 +1,9 @@
 //! Makes one row of each group, through the query engine, so that its numbers are those of a widget.
 
 use chalkline_spec::{self as spec, Catalog, Dimension, Measure, NumberFormat, Query, Role, Sort, Value, wording};
-use polars::prelude::{BooleanChunked, Column, DataType, Float64Chunked, Int32Chunked, Int64Chunked, IntoColumn, StringChunked};
+use polars::prelude::{
+    BooleanChunked, Column, DataType, Float64Chunked, Int32Chunked, Int64Chunked, IntoColumn, StringChunked,
+};
 
 use super::{named, rows_of};
 use crate::draft::{self, Draft, Fault, unfit};
@@ -34,7 +36,8 @@ pub fn run(shared: &Shared, draft: &mut Draft, by: &[Dimension], measures: &[Mea
         };
         let cells = column(values(index), &data_type)?;
         let role = if role == Role::Measure { Role::Dimension } else { role };
-        let is_only_use = by.iter().filter(|other| draft::position(&input, other.column()).ok() == Some(position)).count() == 1;
+        let is_only_use =
+            by.iter().filter(|other| draft::position(&input, other.column()).ok() == Some(position)).count() == 1;
         let keeps_name = matches!(dimension, Dimension::Column { .. })
             || (is_only_use && matches!(dimension, Dimension::Period { .. }));
         let column = if keeps_name {
@@ -51,7 +54,11 @@ pub fn run(shared: &Shared, draft: &mut Draft, by: &[Dimension], measures: &[Mea
         draft.add(draft::describe(&measure.name, &cells, measure.format.clone(), Some(Role::Measure))?, cells)?;
     }
 
-    let groups = if by.is_empty() { String::new() } else { format!(", one for each {}", wording::listed(by.iter().map(Dimension::describe), "and")) };
+    let groups = if by.is_empty() {
+        String::new()
+    } else {
+        format!(", one for each {}", wording::listed(by.iter().map(Dimension::describe), "and"))
+    };
     draft.note(format!(
         "Aggregated {} into {}{groups}. No other column is kept.",
         rows_of(input.rows as usize),
@@ -60,7 +67,8 @@ pub fn run(shared: &Shared, draft: &mut Draft, by: &[Dimension], measures: &[Mea
     let is_additive = |measure: &&Measure| measure.calculation.is_additive() && measure.transform.is_none();
     let others: Vec<&String> = measures.iter().filter(|one| !is_additive(one)).map(|measure| &measure.name).collect();
     if !others.is_empty() && !by.is_empty() {
-        draft.note(format!("Adding or averaging the rows of {} does not give the figure for the whole.", named(others)));
+        draft
+            .note(format!("Adding or averaging the rows of {} does not give the figure for the whole.", named(others)));
     }
     Ok(())
 }
@@ -68,7 +76,8 @@ pub fn run(shared: &Shared, draft: &mut Draft, by: &[Dimension], measures: &[Mea
 fn column<'a>(cells: impl Iterator<Item = &'a Value>, data_type: &DataType) -> Result<Column, Fault> {
     let whole = |value: &Value| if let Value::Int(number) = value { Some(*number) } else { None };
     let flag = |value: &Value| if let Value::Bool(flag) = value { Some(*flag) } else { None };
-    let micros = |value: &Value| if let Value::DateTime(at) = value { Some(at.and_utc().timestamp_micros()) } else { None };
+    let micros =
+        |value: &Value| if let Value::DateTime(at) = value { Some(at.and_utc().timestamp_micros()) } else { None };
     let column = match data_type {
         DataType::Int64 => cells.map(whole).collect::<Int64Chunked>().into_column(),
         DataType::Float64 => cells.map(Value::as_f64).collect::<Float64Chunked>().into_column(),

@@ -72,9 +72,10 @@ pub fn periods(names: &[&str]) -> Vec<Option<Period>> {
         let (year, next) = (year.parse::<u32>().ok().filter(|year| *year > 999)?, next.parse::<u32>().ok()?);
         (year % 100 + 1 == next).then_some(())
     };
-    let has_months = names.iter().zip(&periods).any(|(name, period)| {
-        period.is_some_and(|period| period.kind == Kind::Month) && season(name).is_none()
-    });
+    let has_months = names
+        .iter()
+        .zip(&periods)
+        .any(|(name, period)| period.is_some_and(|period| period.kind == Kind::Month) && season(name).is_none());
     // Beside Mar 15, Mar 14 is a day and not March 2014.
     let short = |name: &str| match words(&name.to_lowercase())?.into_iter().map(piece).collect::<Vec<_>>()[..] {
         [Some(Piece::Month(month)), Some(Piece::Figure(figure, _))] => Some((month, figure)),

@@ -58,7 +58,12 @@ pub fn run(
     let unmatched: BTreeSet<&Value> = keys.iter().filter(|value| !rows.contains_key(value)).collect();
     let outcome = match found.null_count() {
         0 => "Every row found a match.".to_owned(),
-        count => format!("{} of {} found no match and got blanks: {}.", wording::number(count as u64), rows_of(keys.len()), named(unmatched)),
+        count => format!(
+            "{} of {} found no match and got blanks: {}.",
+            wording::number(count as u64),
+            rows_of(keys.len()),
+            named(unmatched)
+        ),
     };
     let as_text = if common.is_none() { " The keys have different types, so they were matched as text." } else { "" };
     let copied = named(draft.dataset.columns[first_new..].iter().map(|column| &column.name));

@@ -22,7 +22,8 @@ pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>
     }
     let loosely: HashMap<String, &String> = replace.iter().map(|(old, new)| (essence(old), new)).collect();
     let asked = |text: &str| replace.get(text).or_else(|| loosely.get(&essence(text)).copied());
-    let replaced: HashMap<&str, &str> = uses.keys().map(|&text| (text, asked(text).map_or(text, String::as_str))).collect();
+    let replaced: HashMap<&str, &str> =
+        uses.keys().map(|&text| (text, asked(text).map_or(text, String::as_str))).collect();
     // A spelling that the person asked for outranks the commonest.
     let mut best = HashMap::new();
     for (text, &new) in &replaced {

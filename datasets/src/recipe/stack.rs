@@ -25,9 +25,14 @@ pub fn run(shared: &Shared, draft: &mut Draft, others: &[&Dataset], source: &str
     let height = parts.iter().map(Draft::height).sum();
     require_room(height)?;
     let labels = labels(&parts);
-    let sizes = parts.iter().zip(&labels).map(|(part, label)| format!("“{label}” ({})", wording::number(part.dataset.rows)));
+    let sizes =
+        parts.iter().zip(&labels).map(|(part, label)| format!("“{label}” ({})", wording::number(part.dataset.rows)));
     draft.clear(height);
-    draft.note(format!("Stacked {} into {}. “{source}” says where each came from.", some_of(sizes.collect()), rows_of(height)));
+    draft.note(format!(
+        "Stacked {} into {}. “{source}” says where each came from.",
+        some_of(sizes.collect()),
+        rows_of(height)
+    ));
     for slot in slots(&parts) {
         let (column, cells) = stacked(draft, &slot, &parts, &labels)?;
         draft.add(column, cells)?;
@@ -66,7 +71,9 @@ fn slots(parts: &[Draft]) -> Vec<Slot> {
         let mut unplaced: Vec<_> = part.dataset.columns.iter().enumerate().collect();
         for round in 0..3 {
             unplaced.retain(|(position, column)| {
-                let slot = slots.iter_mut().find(|slot| slot.positions[index].is_none() && is_match(round, &slot.column, column));
+                let slot = slots
+                    .iter_mut()
+                    .find(|slot| slot.positions[index].is_none() && is_match(round, &slot.column, column));
                 slot.map(|slot| slot.positions[index] = Some(*position)).is_none()
             });
         }
@@ -78,7 +85,12 @@ fn slots(parts: &[Draft]) -> Vec<Slot> {
     slots
 }
 
-fn stacked(draft: &mut Draft, slot: &Slot, parts: &[Draft], labels: &[String]) -> Result<(spec::Column, Column), Fault> {
+fn stacked(
+    draft: &mut Draft,
+    slot: &Slot,
+    parts: &[Draft],
+    labels: &[String],
+) -> Result<(spec::Column, Column), Fault> {
     let name = &slot.column.name;
     let placed = || parts.iter().zip(&slot.positions);
     let blanks = |part: &Draft| Column::full_null("".into(), part.height(), &DataType::String);
@@ -103,7 +115,8 @@ fn stacked(draft: &mut Draft, slot: &Slot, parts: &[Draft], labels: &[String]) -
     }
     let cells = end_to_end(&pieces, common.as_ref().unwrap_or(&DataType::String))?;
 
-    let filled = placed().filter_map(|(part, at)| Some((part, (*at)?))).filter(|(part, at)| is_filled(&part.cells[*at]));
+    let filled =
+        placed().filter_map(|(part, at)| Some((part, (*at)?))).filter(|(part, at)| is_filled(&part.cells[*at]));
     let originals: Vec<&spec::Column> = filled.map(|(part, at)| &part.dataset.columns[at]).collect();
     let first = originals.first().copied().unwrap_or(&slot.column);
     let has_one_format = originals.iter().all(|other| other.format == first.format);

@@ -1,16 +1,16 @@
 //! Compiles the formula of a named measure to a calculation.
 
+mod condition;
+
 use std::cell::Cell;
-use std::ops::Bound;
 
-use chrono::NaiveDate;
-
+use self::condition::literal;
 use super::parse::{MAX_DEPTH, parse};
 use super::row::{Type, find, mismatch};
-use super::{Expression, FormulaError, Function, Infix, Node, Relation, error, reference, suggestion};
+use super::{Expression, FormulaError, Function, Infix, Node, error, reference, suggestion};
 use crate::{
-    Aggregate, Calculation, Catalog, Clause, Dataset, DatasetId, Dimension, Grain, Measure, Model, NamedMeasure,
-    RowValue, Test, Value,
+    Aggregate, Calculation, Catalog, Dataset, DatasetId, Measure, Model, NamedMeasure,
+    RowValue, Value,
 };
 
 /// Measures that use each other twice over would otherwise grow without bound.
@@ -166,6 +166,10 @@ impl Scope<'_> {
             return error(&expression.span, format!("This must be a [column]. {MAKE_A_COLUMN}"));
         };
         let column = self.dataset().map(|dataset| find(name, &expression.span, dataset.all_columns())).transpose()?;
+        // Without a catalog the name stays as it is written, so a widget could not find one that was tidied.
+        if let Some(column) = column.filter(|_| self.dataset().is_some_and(|dataset| dataset.column(name).is_none())) {
+            return error(&expression.span, format!("In a measure, write this as {}.", reference(&column.name)));
+        }
         Ok((name.clone(), column.map(|column| Type::of(column.data_type))))
     }
 
@@ -193,91 +197,9 @@ impl Scope<'_> {
             }
         }
     }
-
-    /// Clauses that must all hold.
-    fn condition(&self, expression: &Expression) -> Result<Vec<Clause>, FormulaError> {
-        let blank = |column: &Expression, test: fn(Vec<Value>) -> Test| {
-            Ok(vec![Clause { field: Dimension::of(self.column(column)?.0), test: test(vec![Value::Null]) }])
-        };
-        let unsupported = || {
-            let forms =
-                "A condition here compares a [column] with a value, and can use AND, ISBLANK, and OR on one column.";
-            error(&expression.span, format!("{forms} {MAKE_A_COLUMN}"))
-        };
-        match &expression.node {
-            Node::Name(_) => Ok(vec![self.comparison(expression, Relation::Equal, Value::Bool(true), expression)?]),
-            Node::Binary(Infix::Compare(relation), column, value) => match literal(value) {
-                Some(literal) => Ok(vec![self.comparison(column, *relation, literal, value)?]),
-                None => unsupported(),
-            },
-            Node::Call(Function::And, parts) => {
-                Ok(parts.iter().map(|part| self.condition(part)).collect::<Result<Vec<_>, _>>()?.concat())
-            }
-            Node::Call(Function::Or, parts) => {
-                let parts = parts.iter().map(|part| self.condition(part)).collect::<Result<Vec<_>, _>>()?;
-                any_of(&parts).map_or_else(unsupported, |clause| Ok(vec![clause]))
-            }
-            Node::Call(Function::IsBlank, column) => blank(&column[0], Test::OneOf),
-            Node::Call(Function::Not, inner) => {
-                if let Node::Call(Function::IsBlank, column) = &inner[0].node {
-                    return blank(&column[0], Test::NoneOf);
-                }
-                Ok(vec![self.comparison(&inner[0], Relation::Equal, Value::Bool(false), expression)?])
-            }
-            Node::Literal(_) | Node::Binary(..) | Node::Call(..) => unsupported(),
-        }
-    }
-
-    fn comparison(
-        &self,
-        column: &Expression,
-        relation: Relation,
-        value: Value,
-        place: &Expression,
-    ) -> Result<Clause, FormulaError> {
-        let (column, wanted) = self.column(column)?;
-        let found = Type::of_value(&value);
-        if let Some(wanted) = wanted.filter(|wanted| *wanted != found) {
-            return mismatch(&place.span, found, wanted);
-        }
-        let field = if found == Type::Date { Dimension::period(column, Grain::Day) } else { Dimension::of(column) };
-        let test = match relation {
-            Relation::Equal => Test::OneOf(vec![value]),
-            // As in a calculated column, a blank compares with nothing.
-            Relation::NotEqual => Test::NoneOf(vec![value, Value::Null]),
-            Relation::Less => Test::Range { from: Bound::Unbounded, to: Bound::Excluded(value) },
-            Relation::AtMost => Test::Range { from: Bound::Unbounded, to: Bound::Included(value) },
-            Relation::Greater => Test::Range { from: Bound::Excluded(value), to: Bound::Unbounded },
-            Relation::AtLeast => Test::Range { from: Bound::Included(value), to: Bound::Unbounded },
-        };
-        Ok(Clause { field, test })
-    }
 }
 
 fn only_arithmetic<T>(expression: &Expression) -> Result<T, FormulaError> {
     error(&expression.span, format!("A measure joins summaries such as SUM([Amount]) with + − * /. {MAKE_A_COLUMN}"))
 }
 
-/// One list from several lists of values in the same column.
-fn any_of(parts: &[Vec<Clause>]) -> Option<Clause> {
-    let field = &parts.first()?.first()?.field;
-    let mut keys = Vec::new();
-    for part in parts {
-        let [Clause { field: other, test: Test::OneOf(more) }] = part.as_slice() else { return None };
-        keys.extend((other == field).then_some(more)?.iter().cloned());
-    }
-    Some(Clause::one_of(field.clone(), keys))
-}
-
-fn literal(expression: &Expression) -> Option<Value> {
-    match &expression.node {
-        Node::Literal(value) => Some(value.clone()),
-        Node::Call(Function::Date, parts) => {
-            let part = |index: usize| {
-                if let Value::Int(number) = literal(parts.get(index)?)? { u16::try_from(number).ok() } else { None }
-            };
-            NaiveDate::from_ymd_opt(part(0)?.into(), part(1)?.into(), part(2)?.into()).map(Value::Date)
-        }
-        Node::Name(_) | Node::Binary(..) | Node::Call(..) => None,
-    }
-}

@@ -91,7 +91,12 @@ impl Parser {
             return error(&self.end, "The formula ends too soon. Add a number, a [column] or a function.");
         };
         match token {
-            Token::Literal(Value::Text(text)) if text.is_empty() => Ok(Expression { span, node: Node::Literal(Value::Null) }),
+            Token::Literal(Value::Text(text)) if text.is_empty() => {
+                Ok(Expression { span, node: Node::Literal(Value::Null) })
+            }
+            Token::Literal(truth @ Value::Bool(_)) if self.take(&Token::Open).is_some() => {
+                Ok(Expression { span: span.start..self.close(&span)?, node: Node::Literal(truth) })
+            }
             Token::Literal(value) => Ok(Expression { span, node: Node::Literal(value) }),
             Token::Word(word) if self.take(&Token::Open).is_some() => self.call(&word, span),
             Token::Word(name) | Token::Bracketed(name) => Ok(Expression { span, node: Node::Name(name) }),

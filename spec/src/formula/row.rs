@@ -68,7 +68,9 @@ pub(super) fn find<'a>(
     span: &Span,
     columns: impl Iterator<Item = &'a Column> + Clone,
 ) -> Result<&'a Column, FormulaError> {
-    Column::find(columns.clone(), name).map_or_else(
+    // A spreadsheet table writes [@Units].
+    let bare = || Column::find(columns.clone(), name.trim().trim_start_matches('@'));
+    Column::find(columns.clone(), name).or_else(bare).map_or_else(
         || {
             let hint = suggestion(name, columns.map(|column| column.name.as_str()), reference);
             error(span, format!("There is no column {}.{hint}", reference(name)))
@@ -145,12 +147,16 @@ fn call(function: Function, arguments: &[Typed], span: &Span) -> Result<Type, Fo
         Function::And | Function::Or | Function::Not => expect(arguments, &[Boolean], Boolean),
         Function::IsBlank => Ok(Boolean),
         Function::Coalesce | Function::Blank => common(arguments),
-        Function::Abs | Function::Round | Function::Int | Function::Mod | Function::Power => expect(arguments, &[Number], Number),
+        Function::Abs | Function::Round | Function::Int | Function::Mod | Function::Power => {
+            expect(arguments, &[Number], Number)
+        }
         Function::Upper | Function::Lower | Function::Trim | Function::Substitute => expect(arguments, &[Text], Text),
         Function::Length | Function::Value => expect(arguments, &[Text], Number),
         Function::Left | Function::Right | Function::Mid => expect(arguments, &[Text, Number], Text),
         Function::Contains => expect(arguments, &[Text], Boolean),
-        Function::Year | Function::Month | Function::Day | Function::Quarter | Function::Weekday => expect(arguments, &[Date], Number),
+        Function::Year | Function::Month | Function::Day | Function::Quarter | Function::Weekday => {
+            expect(arguments, &[Date], Number)
+        }
         Function::Date => expect(arguments, &[Number], Date),
         Function::Summary(Aggregate::Min | Aggregate::Max) if arguments.len() == 2 => common(arguments),
         Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From => {

@@ -50,9 +50,16 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token, Span)>, FormulaError> {
                 start += 1;
                 continue;
             }
+            // A spreadsheet table's [@[Unit price]].
+            '[' if rest.starts_with(&['[', '@', '[']) => {
+                let length = rest.windows(2).position(|pair| pair == [']', ']']);
+                let Some(length) = length else { return error(&(start..start + 3), "This is never closed. Add ]] where it ends.") };
+                (Token::Bracketed(rest[3..length].iter().collect()), length + 2)
+            }
             '[' => enclosed(rest, ']', start).map(|(name, length)| (Token::Bracketed(name), length))?,
-            '"' | '\'' | '“' => {
-                let (text, length) = enclosed(rest, if letter == '“' { '”' } else { letter }, start)?;
+            '"' | '\'' | '“' | '‘' => {
+                let close = match letter { '“' => '”', '‘' => '’', straight => straight };
+                let (text, length) = enclosed(rest, close, start)?;
                 (Token::Literal(Value::Text(text)), length)
             }
             '0'..='9' | '.' => number(rest, start)?,
@@ -80,7 +87,11 @@ fn enclosed(letters: &[char], close: char, start: usize) -> Result<(String, usiz
 }
 
 fn number(letters: &[char], start: usize) -> Result<(Token, usize), FormulaError> {
-    let digits: String = letters.iter().take_while(|letter| letter.is_ascii_digit() || **letter == '.').collect();
+    let mut digits: String = letters.iter().take_while(|letter| letter.is_ascii_digit() || **letter == '.').collect();
+    if let ['e' | 'E', '+' | '-', '0'..='9', rest @ ..] | ['e' | 'E', '0'..='9', rest @ ..] = &letters[digits.len()..] {
+        let end = letters.len() - rest.iter().skip_while(|letter| letter.is_ascii_digit()).count();
+        digits = letters[..end].iter().collect();
+    }
     let is_percentage = letters.get(digits.len()) == Some(&'%');
     let length = digits.len() + usize::from(is_percentage);
     let value =
@@ -107,6 +118,7 @@ fn symbol(letters: &[char], start: usize) -> Result<(Token, usize), FormulaError
     let next: String = letters.iter().take(2).collect();
     match SYMBOLS.into_iter().find(|(symbol, _)| next.starts_with(symbol)) {
         Some((symbol, token)) => Ok((token, symbol.chars().count())),
+        None if letters[0] == '^' => error(&(start..start + 1), "Write a power like POWER([Side], 2)."),
         None => error(
             &(start..start + 1),
             "This sign means nothing here. Put text in quotes, and a column's name in [brackets].",

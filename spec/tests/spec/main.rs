@@ -1,5 +1,6 @@
 mod calendar;
 mod format;
+mod formula;
 mod operation;
 mod selection;
 mod wording;

@@ -1,0 +1,202 @@
+use std::sync::Arc;
+
+use chalkline_datasets::Engine;
+use chalkline_spec::{Catalog, Definition, NumberFormat, Query, Role, Value};
+
+use crate::shaping::{Desk, assert_note, assert_says, calculated, corrected, derived, desk, filter, named_measure};
+
+fn shop() -> Desk {
+    desk(&[("shop", "item,price,units\npen,$1.10,10\nink,$4.00,\npad,$2.50,2\n")])
+}
+
+fn renamed(column: &str, name: &str) -> Definition {
+    corrected("shop", column, |correction| correction.name = Some(name.into()))
+}
+
+#[track_caller]
+fn message<'a>(catalog: &'a Catalog, name: &str) -> &'a str {
+    let is_it = |problem: &&chalkline_spec::Problem| problem.name.as_ref().unwrap_or(&problem.dataset.0) == name;
+    &catalog.problems.iter().find(is_it).unwrap_or_else(|| panic!("{:?}", catalog.problems)).message
+}
+
+#[test]
+fn with_no_definition_the_files_are_the_catalog() {
+    let desk = shop();
+    assert_eq!(desk.catalog(&[]), Catalog { datasets: desk.sources.clone(), ..Catalog::default() });
+}
+
+#[test]
+fn formulas_read_corrected_values_by_old_or_new_names_in_any_order() {
+    let desk = shop();
+    let model = [
+        calculated("shop", "half", "[takings] / 2"),
+        calculated("shop", "value", "[price] * [Quantity]"),
+        renamed("value", "takings"),
+        corrected("shop", "price", |correction| (correction.scale, correction.name) = (Some(1e3), Some("Cost".into()))),
+        renamed("units", "Quantity"),
+    ];
+    let shop = desk.dataset("shop", &model);
+    assert_eq!(
+        desk.lines(&shop),
+        [
+            "item | Cost | Quantity | half | takings",
+            "pen | 1100 | 10 | 5500 | 11000",
+            "ink | 4000 | (blank) | (blank) | (blank)",
+            "pad | 2500 | 2 | 2500 | 5000"
+        ]
+    );
+    let takings = shop.column("value").unwrap();
+    assert_eq!((takings.role, &takings.format), (Role::Measure, &NumberFormat::Currency("$".into())));
+    assert_eq!((takings.profile.sum, shop.column("price").unwrap().profile.sum), (Some(16_000.0), Some(7_600.0)));
+    assert_note(&shop, "It is blank in 1 of 3 rows");
+    assert_note(&shop, "multiplied by 1,000");
+}
+
+#[test]
+fn a_named_measure_answers_on_the_amended_rows() {
+    let desk = shop();
+    let model =
+        [calculated("shop", "value", "price * units"), named_measure("shop", "Each", "SUM(value) / SUM(units)")];
+    let catalog = Arc::new(desk.catalog(&model));
+    let query = Query::new("shop".into(), Vec::new(), catalog.datasets[0].measures.clone());
+    let (engine, runtime) = (&desk.folder.engine, &desk.folder.runtime);
+    for table in
+        [runtime.block_on(engine.query(&catalog, &query)), runtime.block_on(engine.recompute(&catalog, &query))]
+    {
+        assert_eq!(table.unwrap().rows, [[Value::Float(16.0 / 12.0)]]);
+    }
+}
+
+#[test]
+fn a_role_a_format_or_a_synonym_rewrites_nothing_even_downstream() {
+    let desk = shop();
+    let mut model = vec![calculated("shop", "twice", "units * 2"), derived("few", "shop", [filter("units < 5")])];
+    let (before, files) = (desk.dataset("few", &model), desk.parquet_files());
+    model.push(corrected("shop", "units", |correction| {
+        correction.role = Some(Role::Dimension);
+        correction.format = Some(NumberFormat::Unit("kg".into()));
+        correction.synonyms = vec!["amount".into()];
+    }));
+    let after = desk.dataset("few", &model);
+    assert_eq!((&after.version, desk.parquet_files()), (&before.version, files));
+    let units = after.column("units").unwrap();
+    assert_eq!((units.role, &units.format), (Role::Dimension, &NumberFormat::Unit("kg".into())));
+    assert_eq!(units.synonyms, ["amount"]);
+    assert_eq!(desk.dataset("shop", &model[2..]).version, desk.sources[0].version);
+}
+
+#[test]
+fn asking_again_reads_no_row_even_after_a_restart() {
+    let mut desk = shop();
+    let model = [calculated("shop", "twice", "units * 2"), derived("few", "shop", [filter("twice < 5")])];
+    let first = desk.catalog(&model);
+    desk.folder.engine = Engine::new(desk.folder.stored());
+    for name in desk.folder.stored_names().iter().filter(|name| name.ends_with(".parquet")) {
+        std::fs::write(desk.folder.stored().join(name), "unreadable").unwrap();
+    }
+    assert_eq!((desk.catalog(&model), first.problems.len()), (first, 0));
+}
+
+#[test]
+fn made_rows_that_were_deleted_are_made_again() {
+    let mut desk = shop();
+    let first = desk.made([filter("units < 5")]);
+    std::fs::remove_file(desk.folder.stored().join(format!("{}.parquet", first.version))).unwrap();
+    desk.folder.engine = Engine::new(desk.folder.stored());
+    assert_eq!(desk.lines(&desk.made([filter("units < 5")]))[1..], ["pad | 2.5 | 2"]);
+}
+
+#[test]
+fn a_new_file_or_a_new_formula_never_shows_the_old_rows() {
+    let mut desk = shop();
+    let last = |desk: &Desk, formula| {
+        let model = [derived("few", "shop", [filter("units < 5")]), calculated("shop", "more", formula)];
+        desk.lines(&desk.dataset("few", &model)).pop().unwrap()
+    };
+    assert_eq!(last(&desk, "units * 2"), "pad | 2.5 | 2 | 4");
+    assert_eq!(last(&desk, "units * 3"), "pad | 2.5 | 2 | 6");
+    desk.load("shop", "item,price,units\npen,$1.10,10\nink,$4.00,\npad,$2.50,3\n");
+    assert_eq!(last(&desk, "units * 3"), "pad | 2.5 | 3 | 9");
+}
+
+#[test]
+fn a_broken_definition_stops_only_what_needs_it() {
+    let desk = shop();
+    let catalog = desk.catalog(&[
+        calculated("shop", "typo", "[unit] * 2"),
+        calculated("shop", "after", "[typo] + 1"),
+        calculated("shop", "egg", "[hen]"),
+        calculated("shop", "hen", "[egg]"),
+        calculated("shop", "Price", "1"),
+        calculated("shop", "fine", "units + 1"),
+        named_measure("shop", "Lost", "SUM([typo])"),
+        named_measure("shop", "Kept", "SUM([fine])"),
+        derived("broken", "shop", [filter("[typo] > 0")]),
+        derived("next", "broken", []),
+        calculated("gone", "orphan", "1"),
+    ]);
+    assert_says(message(&catalog, "typo"), "There is no column [unit]. Did you mean [units]?");
+    assert_says(message(&catalog, "after"), "It uses “typo”");
+    assert_says(message(&catalog, "egg"), "It uses “hen”");
+    assert_says(message(&catalog, "Price"), "already a column “price”");
+    assert_says(message(&catalog, "Lost"), "[typo]");
+    assert_says(message(&catalog, "broken"), "Step 1 cannot keep the rows where");
+    assert_says(message(&catalog, "next"), "It needs “broken”");
+    assert_says(message(&catalog, "gone"), "not here");
+    assert_eq!((catalog.problems.len(), catalog.datasets.len(), catalog.datasets[0].measures.len()), (9, 1, 1));
+    assert_eq!(desk.lines(&catalog.datasets[0])[..2], ["item | price | units | fine", "pen | 1.1 | 10 | 11"]);
+}
+
+#[test]
+fn recipes_run_after_their_inputs_and_a_circle_is_a_problem() {
+    let catalog = shop().catalog(&[
+        derived("beyond", "egg", []),
+        derived("second", "first", [filter("twice > 4")]),
+        derived("egg", "hen", []),
+        derived("hen", "egg", []),
+        derived("first", "shop", [filter("units > 0")]),
+        calculated("first", "twice", "units * 2"),
+    ]);
+    let sizes: Vec<_> = catalog.datasets.iter().map(|dataset| (dataset.name.as_str(), dataset.rows)).collect();
+    assert_eq!(sizes, [("shop", 3), ("second", 1), ("first", 2)]);
+    assert_says(message(&catalog, "egg"), "made from itself");
+    assert_says(message(&catalog, "beyond"), "It needs “egg”");
+}
+
+#[test]
+fn a_name_that_another_column_has_or_had_is_refused() {
+    let desk = shop();
+    let catalog = desk.catalog(&[renamed("price", "cost"), renamed("units", "price"), renamed("item", "COST")]);
+    assert_says(message(&catalog, "price"), "an earlier name of “cost”");
+    assert_says(message(&catalog, "COST"), "already a column “cost”");
+    assert_eq!(desk.lines(&catalog.datasets[0])[0], "item | cost | units");
+}
+
+#[test]
+fn every_earlier_name_goes_on_working() {
+    let again = corrected("shop", "units", |correction| {
+        (correction.name, correction.earlier_names) = (Some("sold".into()), vec!["count".into()]);
+    });
+    let shop = shop().dataset("shop", &[again, calculated("shop", "all", "units + [count] + sold")]);
+    assert_eq!(shop.column("count").unwrap().original_name(), "units");
+    assert_eq!(shop.column("all").unwrap().profile.sum, Some(36.0));
+}
+
+#[test]
+fn corrections_that_do_not_fit_say_why() {
+    let problem = |definition| shop().catalog(&[definition]).problems.remove(0).message;
+    assert_says(&problem(corrected("shop", "item", |it| it.scale = Some(1e3))), "does not hold numbers");
+    assert_says(&problem(corrected("shop", "units", |it| it.scale = Some(0.0))), "other than zero");
+    assert_says(&problem(corrected("shop", "units", |it| it.scale = Some(1e308))), "too large");
+    assert_says(&problem(corrected("shop", "item", |it| it.role = Some(Role::Measure))), "cannot be measure");
+    assert_says(&problem(corrected("shop", "unit", |it| it.role = Some(Role::Time))), "The nearest is “units”");
+}
+
+#[test]
+fn rows_that_cannot_be_scaled_are_not_shown_unscaled() {
+    let desk = shop();
+    std::fs::remove_dir_all(desk.folder.stored()).unwrap();
+    let catalog = desk.catalog(&[corrected("shop", "units", |correction| correction.scale = Some(1e3))]);
+    assert_eq!(catalog.datasets, []);
+    assert_says(message(&catalog, "shop"), "Add the file again");
+}
