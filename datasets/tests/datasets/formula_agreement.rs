@@ -119,7 +119,8 @@ fn evaluate(expression: &Expression, cell: &dyn Fn(&str) -> Value) -> Option<Val
 fn call(function: Function, parts: &[Option<Value>]) -> Option<Value> {
     let at = |index: usize| parts.get(index).cloned().flatten();
     let figure = |index| at(index)?.as_f64();
-    let whole = |index| figure(index).filter(|figure| figure.fract() == 0.0 && *figure > 0.0).map(|figure| figure as u32);
+    let whole =
+        |index| figure(index).filter(|figure| figure.fract() == 0.0 && *figure > 0.0).map(|figure| figure as u32);
     let count = |index| figure(index).map(f64::trunc).filter(|count| *count >= 0.0).map(|count| count as usize);
     let string = |index| at(index).map(|value| value.to_string());
     let letters = || Some(string(0)?.chars().collect::<Vec<_>>());
@@ -180,7 +181,8 @@ fn whole_columns_agree_with_one_row_at_a_time() {
         (0..seed * 3).for_each(|_| table += &line(COLUMNS.map(|(_, cells)| *rng.choice(cells).unwrap())));
         let desk = desk(&[("t", &table)]);
         let formulas: Vec<String> = "#$?@#?".chars().cycle().take(60).map(|kind| formula(&mut rng, kind, 3)).collect();
-        let model: Vec<_> = (0..).zip(&formulas).map(|(index, text)| calculated("t", &format!("f{index}"), text)).collect();
+        let model: Vec<_> =
+            (0..).zip(&formulas).map(|(index, text)| calculated("t", &format!("f{index}"), text)).collect();
         let dataset: Dataset = desk.dataset("t", &model);
         let rows = desk.page(&dataset, &Default::default());
         assert_eq!(rows.len() as u64, desk.sources[0].rows);

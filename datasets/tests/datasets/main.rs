@@ -1,4 +1,5 @@
 mod agreement;
+mod appending;
 mod catalog;
 mod dates;
 mod folder;
@@ -6,6 +7,7 @@ mod formula_agreement;
 mod formulas;
 mod layout;
 mod numbers;
+mod overrides;
 mod pages;
 mod parquet;
 mod partial;

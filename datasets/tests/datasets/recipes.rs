@@ -162,7 +162,7 @@ fn aggregating_follows_named_measures_and_the_calendar() {
     let measures = vec![Measure { named: Some("Score".into()), ..sum("score") }];
     let model = [
         derived("made", "t", [Reshape::Aggregate { by: vec![Dimension::period("day", Grain::Year)], measures }]),
-        named_measure("t", "Score", "SUM(units) * 10"),
+        named_measure("t", "Score", "SUM(units * 10)"),
         Definition::Calendar(Calendar { year_start: chrono::Month::April, ..Calendar::default() }),
     ];
     assert_eq!(desk.lines(&desk.dataset("made", &model))[1..], ["1 Apr 2023 | 70", "1 Apr 2024 | 50"]);

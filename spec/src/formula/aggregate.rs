@@ -8,10 +8,7 @@ use self::condition::literal;
 use super::parse::{MAX_DEPTH, parse};
 use super::row::{Type, find, mismatch};
 use super::{Expression, FormulaError, Function, Infix, Node, error, reference, suggestion};
-use crate::{
-    Aggregate, Calculation, Catalog, Dataset, DatasetId, Measure, Model, NamedMeasure,
-    RowValue, Value,
-};
+use crate::{Aggregate, Calculation, Catalog, Dataset, DatasetId, Measure, Model, NamedMeasure, RowValue, Value};
 
 /// Measures that use each other twice over would otherwise grow without bound.
 const MAX_PARTS: usize = 500;
@@ -202,4 +199,3 @@ impl Scope<'_> {
 fn only_arithmetic<T>(expression: &Expression) -> Result<T, FormulaError> {
     error(&expression.span, format!("A measure joins summaries such as SUM([Amount]) with + − * /. {MAKE_A_COLUMN}"))
 }
-

@@ -53,12 +53,18 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token, Span)>, FormulaError> {
             // A spreadsheet table's [@[Unit price]].
             '[' if rest.starts_with(&['[', '@', '[']) => {
                 let length = rest.windows(2).position(|pair| pair == [']', ']']);
-                let Some(length) = length else { return error(&(start..start + 3), "This is never closed. Add ]] where it ends.") };
+                let Some(length) = length else {
+                    return error(&(start..start + 3), "This is never closed. Add ]] where it ends.");
+                };
                 (Token::Bracketed(rest[3..length].iter().collect()), length + 2)
             }
             '[' => enclosed(rest, ']', start).map(|(name, length)| (Token::Bracketed(name), length))?,
             '"' | '\'' | '“' | '‘' => {
-                let close = match letter { '“' => '”', '‘' => '’', straight => straight };
+                let close = match letter {
+                    '“' => '”',
+                    '‘' => '’',
+                    straight => straight,
+                };
                 let (text, length) = enclosed(rest, close, start)?;
                 (Token::Literal(Value::Text(text)), length)
             }

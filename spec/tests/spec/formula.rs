@@ -7,17 +7,26 @@ use serde_json::json;
 fn columns() -> Vec<Column> {
     let column = |(name, data_type)| {
         let profile = json!({"nulls": 0, "distinct": 0, "min": "null", "max": "null", "common": []});
-        let column = json!({"name": name, "type": data_type, "role": "dimension", "format": "plain", "profile": profile});
+        let column =
+            json!({"name": name, "type": data_type, "role": "dimension", "format": "plain", "profile": profile});
         serde_json::from_value(column).unwrap()
     };
-    [("Unit price", "float"), ("Units", "integer"), ("Größe [cm]", "float"), ("Team", "text"), ("Day", "date"), ("Paid", "boolean")]
-        .map(column)
-        .to_vec()
+    [
+        ("Unit price", "float"),
+        ("Units", "integer"),
+        ("Größe [cm]", "float"),
+        ("Team", "text"),
+        ("Day", "date"),
+        ("Paid", "boolean"),
+    ]
+    .map(column)
+    .to_vec()
 }
 
 /// Compiles the first of these measures.
 fn measure(definitions: &[(&str, &str)]) -> Result<Measure, FormulaError> {
-    let dataset = json!({"id": "t", "name": "t", "file": "t.csv", "version": "1", "rows": 0, "columns": columns(), "notes": []});
+    let dataset =
+        json!({"id": "t", "name": "t", "file": "t.csv", "version": "1", "rows": 0, "columns": columns(), "notes": []});
     let catalog = Catalog { datasets: vec![serde_json::from_value(dataset).unwrap()], ..Catalog::default() };
     let named = |&(name, formula): &(&str, &str)| NamedMeasure {
         dataset: "t".into(),
@@ -78,7 +87,9 @@ fn errors_point_at_the_place_and_give_the_remedy() {
 
 #[test]
 fn nesting_and_length_are_limited() {
-    for text in ["(".repeat(3000), "-".repeat(3000) + "1", "1+".repeat(1500) + "1", "ABS(".repeat(50) + "1" + &")".repeat(50)] {
+    for text in
+        ["(".repeat(3000), "-".repeat(3000) + "1", "1+".repeat(1500) + "1", "ABS(".repeat(50) + "1" + &")".repeat(50)]
+    {
         assert!(row_formula(&text, &[]).unwrap_err().message.contains("Split it"));
     }
     assert!(row_formula(&"1".repeat(5000), &[]).unwrap_err().message.contains("4,000"));

@@ -24,7 +24,9 @@ impl Scope<'_> {
             Node::Name(_) => Ok(vec![self.comparison(expression, Relation::Equal, Value::Bool(true), expression)?]),
             Node::Binary(Infix::Compare(relation), left, right) => match (literal(left), literal(right)) {
                 (_, Some(value)) if !value.is_null() => Ok(vec![self.comparison(left, *relation, value, right)?]),
-                (Some(value), _) if !value.is_null() => Ok(vec![self.comparison(right, mirrored(*relation), value, left)?]),
+                (Some(value), _) if !value.is_null() => {
+                    Ok(vec![self.comparison(right, mirrored(*relation), value, left)?])
+                }
                 _ if matches!(right.node, Node::Call(Function::Date, _)) => {
                     error(&right.span, "There is no such date. Write it in figures, like DATE(2025, 3, 31).")
                 }
