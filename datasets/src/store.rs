@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use chalkline_spec::Dataset;
 use polars::prelude::{Column, DataFrame, ParquetReader, ParquetWriter, PolarsResult, SerReader};
@@ -16,6 +17,7 @@ use crate::QueryError;
 /// Raise this when a definition comes to give other rows, so that those stored before are not reused.
 const SHAPING_EDITION: u32 = 1;
 const MADE: &str = "made-";
+const MADE_KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// Names what is made by a digest of all that went into it.
 pub fn made_name(ingredients: &impl Serialize) -> io::Result<String> {
@@ -28,7 +30,15 @@ pub struct Store {
 }
 
 impl Store {
+    /// Clears out what definitions made long ago, most of it only tried. Whatever is still wanted is made again.
     pub fn new(folder: PathBuf) -> Self {
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+            if entry.file_name().to_string_lossy().starts_with(MADE) && age().is_some_and(|age| age > MADE_KEPT_FOR) {
+                // One that cannot be removed only takes up space.
+                let _ = fs::remove_file(entry.path());
+            }
+        }
         Self { folder }
     }
 

@@ -1,5 +1,7 @@
 //! Puts datasets one beneath another.
 
+use std::collections::BTreeMap;
+
 use chalkline_spec::{self as spec, Dataset, NumberFormat, Role, wording};
 use polars::prelude::{Column, DataType, PlSmallStr};
 
@@ -33,8 +35,10 @@ pub fn run(shared: &Shared, draft: &mut Draft, others: &[&Dataset], source: &str
         some_of(sizes.collect()),
         rows_of(height)
     ));
-    for slot in slots(&parts) {
-        let (column, cells) = stacked(draft, &slot, &parts, &labels)?;
+    let slots = slots(&parts);
+    note_absences(draft, &slots, &labels)?;
+    for slot in &slots {
+        let (column, cells) = stacked(draft, slot, &parts, &labels)?;
         draft.add(column, cells)?;
     }
     let label = |(part, label): (&Draft, &String)| {
@@ -85,6 +89,26 @@ fn slots(parts: &[Draft]) -> Vec<Slot> {
     slots
 }
 
+/// One note for all the columns that the same parts lack.
+fn note_absences(draft: &mut Draft, slots: &[Slot], labels: &[String]) -> Result<(), Fault> {
+    let is_shared = |slot: &&Slot| slot.positions.iter().flatten().count() > 1;
+    let is_alone = |part: &usize| slots.iter().filter(is_shared).all(|slot| slot.positions[*part].is_none());
+    if let Some(alone) = (0..labels.len()).rev().find(is_alone).filter(|_| labels.len() > 1) {
+        let label = &labels[alone];
+        return unfit(format!("“{label}” shares no column with the others. Leave it out, or rename its columns to match."));
+    }
+    let mut absences: BTreeMap<Vec<&String>, Vec<&String>> = BTreeMap::new();
+    for slot in slots {
+        let lacking = labels.iter().zip(&slot.positions).filter(|(_, at)| at.is_none()).map(|(label, _)| label);
+        absences.entry(lacking.collect()).or_default().push(&slot.column.name);
+    }
+    for (lacking, names) in absences.into_iter().filter(|(lacking, _)| !lacking.is_empty()) {
+        let (are, they) = if names.len() == 1 { ("is", "it") } else { ("are", "they") };
+        draft.note(format!("{} {are} not in {}, so {they} {are} blank in those rows.", named(names), named(lacking)));
+    }
+    Ok(())
+}
+
 fn stacked(
     draft: &mut Draft,
     slot: &Slot,
@@ -99,10 +123,6 @@ fn stacked(
     let labelled = |is_wanted: &dyn Fn(usize) -> bool| -> Vec<&String> {
         labels.iter().enumerate().filter(|(index, _)| is_wanted(*index)).map(|(_, label)| label).collect()
     };
-    let lacking = labelled(&|index| slot.positions[index].is_none());
-    if !lacking.is_empty() {
-        draft.note(format!("“{name}” is not in {}, so it is blank in those rows.", named(lacking)));
-    }
     let is_filled = |cells: &Column| cells.null_count() < cells.len();
     let common = common_type(&pieces);
     if common.is_none() {

@@ -98,11 +98,16 @@ fn asking_again_reads_no_row_even_after_a_restart() {
 }
 
 #[test]
-fn made_rows_that_were_deleted_are_made_again() {
+fn old_made_rows_are_cleared_at_the_start_and_made_again_when_wanted() {
     let mut desk = shop();
     let first = desk.made([filter("units < 5")]);
-    std::fs::remove_file(desk.folder.stored().join(format!("{}.parquet", first.version))).unwrap();
+    desk.made([filter("units > 5")]);
+    for version in [&first.version, &desk.sources[0].version] {
+        let file = std::fs::File::options().write(true).open(desk.folder.stored().join(format!("{version}.parquet")));
+        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
     desk.folder.engine = Engine::new(desk.folder.stored());
+    assert_eq!(desk.parquet_files(), 2);
     assert_eq!(desk.lines(&desk.made([filter("units < 5")]))[1..], ["pad | 2.5 | 2"]);
 }
 

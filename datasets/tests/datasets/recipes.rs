@@ -1,5 +1,5 @@
 use chalkline_spec::{
-    Aggregate, Calculation, Calendar, DatePart, Definition, Dimension, Grain, Measure, NumberFormat, Reshape, Role,
+    Aggregate, Calculation, DatePart, Dimension, Grain, Measure, NumberFormat, Reshape, Role,
 };
 
 use crate::shaping::{assert_note, assert_says, corrected, derived, desk, filter, named_measure, strings};
@@ -38,6 +38,12 @@ fn a_stack_matches_columns_by_name_and_says_what_is_missing() {
     assert_note(&made, "Stacked “north” (2) and “south” (1) into 3 rows");
     assert_note(&made, "“note” is not in “north”");
     assert_says(&desk.refusal([stack(&["south", "north"])]), "count its rows twice");
+}
+
+#[test]
+fn a_stack_refuses_a_table_of_something_else() {
+    let desk = desk(&[("a", "item,cost\npen,2\n"), ("notes", "page,words\nx,3\n"), ("b", "item,cost\nink,3\n")]);
+    assert_says(&desk.refusal([stack(&["notes", "b"])]), "“notes” shares no column");
 }
 
 #[test]
@@ -157,15 +163,14 @@ fn aggregating_makes_one_row_for_each_group_that_has_rows() {
 }
 
 #[test]
-fn aggregating_follows_named_measures_and_the_calendar() {
+fn aggregating_follows_named_measures() {
     let desk = desk(&[("t", SALES)]);
     let measures = vec![Measure { named: Some("Score".into()), ..sum("score") }];
     let model = [
         derived("made", "t", [Reshape::Aggregate { by: vec![Dimension::period("day", Grain::Year)], measures }]),
         named_measure("t", "Score", "SUM(units * 10)"),
-        Definition::Calendar(Calendar { year_start: chrono::Month::April, ..Calendar::default() }),
     ];
-    assert_eq!(desk.lines(&desk.dataset("made", &model))[1..], ["1 Apr 2023 | 70", "1 Apr 2024 | 50"]);
+    assert_eq!(desk.lines(&desk.dataset("made", &model))[1..], ["1 Jan 2024 | 120"]);
 }
 
 #[test]

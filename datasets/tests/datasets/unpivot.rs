@@ -96,3 +96,17 @@ fn columns_that_cannot_be_turned_say_why() {
     assert_says(&desk.refusal(unpivot(&["north"])), "already a column “When”");
     assert_says(&desk.refusal(unpivot(&[])), "are the same period");
 }
+
+#[test]
+fn a_period_whose_name_cannot_be_read_is_not_dropped() {
+    let desk = desk(&[("wide", "team,2020,2021,2O22,2023\nred,1,2,5,7.5\nblue,3,4,9,1.5\n")]);
+    assert_says(&desk.refusal(unpivot(&[])), "“2O22” stands where a period is missing");
+    assert_eq!(keys(&["Nov", "Dec", "Half", "Jan"]), ["11 Nov", "12 Dec", "01 Jan"]);
+}
+
+#[test]
+fn named_columns_that_differ_only_in_their_year_give_years() {
+    let desk = desk(&[("wide", "team,2023 goals,2024 goals,2024 fouls\nred,1,2,5\nblue,3,4,9\n")]);
+    assert_eq!(desk.lines(&desk.made(unpivot(&["2023 goals", "2024 goals"])))[2], "red | 5 | 2024 | 2");
+    assert_eq!(desk.lines(&desk.made(unpivot(&["2023 goals", "2024 fouls"])))[2], "red | 2 | 2024 fouls | 5");
+}

@@ -1,6 +1,7 @@
 //! Decides which columns are turned, which are kept beside them, and which are left out.
 
 use chalkline_spec::{NumberFormat, wording};
+use chrono::Datelike;
 use polars::prelude::DataType;
 
 use crate::draft::{Draft, Fault, unfit};
@@ -29,6 +30,8 @@ impl Choice {
         }
         let all = periods(draft);
         let periods: Option<Vec<Period>> = turned.iter().map(|&position| all[position]).collect();
+        let written: Vec<&str> = turned.iter().map(|&position| draft.dataset.columns[position].name.as_str()).collect();
+        let periods = periods.or_else(|| heading::periods_within(&written).into_iter().collect());
         let periods = periods.filter(|periods| periods.iter().all(|period| period.kind == periods[0].kind));
         let kept = (0..draft.cells.len()).filter(|position| !turned.contains(position)).collect();
         Ok(Self { turned, periods, kept, notes: Vec::new() })
@@ -65,6 +68,15 @@ impl Choice {
             } else if all[position].is_some() {
                 Some("it is a period of another length")
             } else if is_after_first && turned.last().is_some_and(|last| position < *last) {
+                let next = turned.partition_point(|other| *other < position);
+                if fills_a_gap(&periods, next) {
+                    return unfit(format!(
+                        "“{}” stands where a period is missing, but its name cannot be read as one. \
+                         Rename it like “{}”, or name the columns to turn.",
+                        column.name,
+                        name(turned[next])
+                    ));
+                }
                 Some("it stands among the turned columns but is not one of their periods")
             } else {
                 let is_summary = is_after_first && words.iter().any(|word| SUMMARIES.contains(&word.as_str()));
@@ -82,6 +94,21 @@ impl Choice {
             ));
         }
         Ok(Self { turned, periods: Some(periods), kept, notes })
+    }
+}
+
+/// Whether the period at `next` is further from the one before it than the closest two are.
+fn fills_a_gap(periods: &[Period], next: usize) -> bool {
+    let months = |pair: &[Period]| {
+        let [a, b] = [pair[0].start, pair[1].start].map(|start| start.year() * 12 + start.month() as i32);
+        a.abs_diff(b)
+    };
+    let step = periods.windows(2).map(months).min().unwrap_or_default();
+    match periods[0].kind {
+        Kind::Year | Kind::Quarter | Kind::Month => months(&periods[next - 1..]) > step,
+        // December is followed by January.
+        Kind::QuarterOfYear | Kind::MonthOfYear => months(&periods[next - 1..]) > step && months(&periods[next - 1..]) + step != 12,
+        Kind::Day => false,
     }
 }
 
