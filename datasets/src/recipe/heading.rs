@@ -78,7 +78,9 @@ pub fn periods(names: &[&str]) -> Vec<Option<Period>> {
         .any(|(name, period)| period.is_some_and(|period| period.kind == Kind::Month) && season(name).is_none());
     // Beside Mar 15, Mar 14 is a day and not March 2014. Mar-14 is how spreadsheets write a month.
     let short = |name: &str| match words(&name.to_lowercase())?.into_iter().map(piece).collect::<Vec<_>>()[..] {
-        [Some(Piece::Month(month)), Some(Piece::Figure(figure, _))] if !name.contains(['-', '\'', '’']) => Some((month, figure)),
+        [Some(Piece::Month(month)), Some(Piece::Figure(figure, _))] if !name.contains(['-', '\'', '’']) => {
+            Some((month, figure))
+        }
         _ => None,
     };
     let shorts: Vec<(u32, u32)> = names.iter().filter_map(|name| short(name)).collect();
@@ -96,7 +98,10 @@ pub fn periods(names: &[&str]) -> Vec<Option<Period>> {
 pub fn periods_within(names: &[&str]) -> Vec<Option<Period>> {
     let parts = |name: &str| name.split([' ', '_', '(', ')']).map(str::to_lowercase).collect::<Vec<_>>();
     let is_label = |part: &String| {
-        piece(part).is_none() && !part.contains("fy") && part != "fiscal" && names.iter().all(|name| parts(name).contains(part))
+        piece(part).is_none()
+            && !part.contains("fy")
+            && part != "fiscal"
+            && names.iter().all(|name| parts(name).contains(part))
     };
     let rest = |name: &&str| parts(name).into_iter().filter(|part| !is_label(part)).collect::<Vec<_>>().join(" ");
     let rests: Vec<String> = names.iter().map(rest).collect();

@@ -95,7 +95,9 @@ fn note_absences(draft: &mut Draft, slots: &[Slot], labels: &[String]) -> Result
     let is_alone = |part: &usize| slots.iter().filter(is_shared).all(|slot| slot.positions[*part].is_none());
     if let Some(alone) = (0..labels.len()).rev().find(is_alone).filter(|_| labels.len() > 1) {
         let label = &labels[alone];
-        return unfit(format!("“{label}” shares no column with the others. Leave it out, or rename its columns to match."));
+        return unfit(format!(
+            "“{label}” shares no column with the others. Leave it out, or rename its columns to match."
+        ));
     }
     let mut absences: BTreeMap<Vec<&String>, Vec<&String>> = BTreeMap::new();
     for slot in slots {

@@ -1,6 +1,4 @@
-use chalkline_spec::{
-    Aggregate, Calculation, DatePart, Dimension, Grain, Measure, NumberFormat, Reshape, Role,
-};
+use chalkline_spec::{Aggregate, Calculation, DatePart, Dimension, Grain, Measure, NumberFormat, Reshape, Role};
 
 use crate::shaping::{assert_note, assert_says, corrected, derived, desk, filter, named_measure, strings};
 

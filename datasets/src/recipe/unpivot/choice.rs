@@ -107,7 +107,9 @@ fn fills_a_gap(periods: &[Period], next: usize) -> bool {
     match periods[0].kind {
         Kind::Year | Kind::Quarter | Kind::Month => months(&periods[next - 1..]) > step,
         // December is followed by January.
-        Kind::QuarterOfYear | Kind::MonthOfYear => months(&periods[next - 1..]) > step && months(&periods[next - 1..]) + step != 12,
+        Kind::QuarterOfYear | Kind::MonthOfYear => {
+            months(&periods[next - 1..]) > step && months(&periods[next - 1..]) + step != 12
+        }
         Kind::Day => false,
     }
 }
