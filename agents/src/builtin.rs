@@ -13,6 +13,7 @@ mod amend;
 mod bench;
 mod calculations;
 mod catalogue;
+mod change;
 mod chart;
 mod columns;
 mod commands;
@@ -22,6 +23,7 @@ mod dates;
 mod design;
 mod examples;
 mod fields;
+mod formulas;
 mod grid;
 mod link;
 mod measures;
@@ -34,11 +36,12 @@ mod scales;
 mod senses;
 mod sentence;
 mod source;
+mod tables;
 mod vocabulary;
 mod words;
 
 use async_trait::async_trait;
-use chalkline_spec::{Dashboard, Measure, Query, wording};
+use chalkline_spec::{Dashboard, DatasetId, Definition, Measure, Operation, Query, Step, Target, wording};
 
 use self::bench::Bench;
 use self::cue::{Cue, Link, Verb};
@@ -48,6 +51,7 @@ use self::parts::Part;
 use self::reading::Refusal;
 pub use self::recipes::suggested_recipes;
 use self::sentence::{Sentence, Term};
+use self::tables::Tables;
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 
 /// Longer messages are refused, which bounds the time that linking takes.
@@ -58,42 +62,65 @@ pub struct BuiltInPlanner;
 #[async_trait]
 impl Planner for BuiltInPlanner {
     async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError> {
-        let mut bench = Bench::new(&brief, inspector.datasets());
-        if words::tokenise(brief.text).len() > MOST_WORDS {
-            bench.draft.unmet.push(format!("The message has more than {MOST_WORDS} words. Send it in shorter pieces."));
-            return Ok(bench.finish());
-        }
-        let catalogues = source::catalogues(brief.text, inspector).await?;
-        let Some((message, _)) = source::understand(brief.text, &catalogues, &bench, brief.today) else {
-            bench.draft.unmet.push(format!("“{}”: no data is loaded. Add a file first.", brief.text.trim()));
-            return Ok(bench.finish());
-        };
-        for part in parts::split(&message) {
-            let Some((sentence, rivalry)) = source::understand(part.text, &catalogues, &bench, brief.today) else {
-                continue;
-            };
-            let mut trial = bench.clone();
-            let outcome = match design::request(&sentence, &trial) {
-                Some(subject) if !part.is_removal => {
-                    design::follow(&mut trial, &subject, part.text, inspector, brief.today).await?
-                }
-                _ => follow(&mut trial, &sentence, &part, rivalry),
-            };
-            let outcome = match outcome {
-                Ok(()) => check_rows(&bench.draft.dashboard, &trial.draft.dashboard, inspector).await?,
-                refusal => refusal,
-            };
-            match outcome {
-                Ok(()) => bench = trial,
-                Err(reason) => {
-                    // A later "it" meant what was refused, and must not fall on another chart.
-                    bench.focus = None;
-                    bench.draft.unmet.push(format!("“{}”: {reason}.", part.text));
+        let tables = Tables::open(inspector, &brief.dashboard.model).await;
+        let dashboard = tables.plain(brief.dashboard);
+        let bench = Bench::new(
+            &Brief { dashboard: &dashboard, focus: brief.focus.clone(), ..brief },
+            tables.datasets(),
+            tables.reshapings(),
+        );
+        let derived = |operation: &Operation| match operation.target() {
+            Target::Definition(key) => {
+                if let Definition::Derived(derived) = brief.dashboard.model.get(&key)? {
+                    Some(derived.id.clone())
+                } else {
+                    None
                 }
             }
-        }
-        Ok(bench.finish())
+            Target::Title | Target::Arrangement | Target::Widget(_) | Target::Filter(_) => None,
+        };
+        let steps = brief.revising.iter().flat_map(|plan| &plan.steps);
+        let planned: Vec<DatasetId> = steps.flat_map(Step::operations).filter_map(derived).collect();
+        Ok(tables.real(work_through(&brief, bench, &tables).await?, brief.dashboard, &planned))
     }
+}
+
+async fn work_through(brief: &Brief<'_>, mut bench: Bench<'_>, tables: &Tables) -> Result<Draft, PortError> {
+    if words::tokenise(brief.text).len() > MOST_WORDS {
+        bench.draft.unmet.push(format!("The message has more than {MOST_WORDS} words. Send it in shorter pieces."));
+        return Ok(bench.finish());
+    }
+    let catalogues = source::catalogues(brief.text, tables).await?;
+    let Some((message, _)) = source::understand(brief.text, &catalogues, &bench, brief.today) else {
+        bench.draft.unmet.push(format!("“{}”: no data is loaded. Add a file first.", brief.text.trim()));
+        return Ok(bench.finish());
+    };
+    for part in parts::split(&message) {
+        let Some((sentence, rivalry)) = source::understand(part.text, &catalogues, &bench, brief.today) else {
+            continue;
+        };
+        let mut trial = bench.clone();
+        let outcome = match design::request(&sentence, &trial) {
+            Some(_) if let Some(reason) = &rivalry => Err(reason.clone()),
+            Some(subject) if !part.is_removal => {
+                design::follow(&mut trial, &subject, part.text, tables, brief.today).await?
+            }
+            _ => follow(&mut trial, &sentence, &part, rivalry),
+        };
+        let outcome = match outcome {
+            Ok(()) => check_rows(&bench.draft.dashboard, &trial.draft.dashboard, tables).await?,
+            refusal => refusal,
+        };
+        match outcome {
+            Ok(()) => bench = trial,
+            Err(reason) => {
+                // A later "it" meant what was refused, and must not fall on another chart.
+                bench.focus = None;
+                bench.draft.unmet.push(format!("“{}”: {reason}.", part.text));
+            }
+        }
+    }
+    Ok(bench.finish())
 }
 
 fn follow(bench: &mut Bench, sentence: &Sentence, part: &Part, rivalry: Option<Refusal>) -> Result<(), Refusal> {
@@ -136,11 +163,7 @@ fn follow(bench: &mut Bench, sentence: &Sentence, part: &Part, rivalry: Option<R
 }
 
 /// Refuses new fixed filters that leave no rows, since a zero there would read as an answer.
-async fn check_rows(
-    before: &Dashboard,
-    after: &Dashboard,
-    inspector: &Inspector,
-) -> Result<Result<(), Refusal>, PortError> {
+async fn check_rows(before: &Dashboard, after: &Dashboard, tables: &Tables) -> Result<Result<(), Refusal>, PortError> {
     let narrowed = after.widgets.iter().filter(|widget| {
         !widget.query.filters.is_empty()
             && before.widget(&widget.id).is_none_or(|old| old.query.filters != widget.query.filters)
@@ -150,7 +173,7 @@ async fn check_rows(
         Query { filters: widget.query.filters.clone(), ..count }
     });
     for count in reading::distinct(counts) {
-        if inspector.query(&count).await?.figure() == Some(0.0) {
+        if tables.query(&count).await?.figure() == Some(0.0) {
             let conditions = wording::listed(count.filters.iter().map(|clause| clause.describe()), "and");
             return Ok(Err(format!("There are no rows where {conditions}. Widen it or check the value")));
         }

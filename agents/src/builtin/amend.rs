@@ -1,6 +1,6 @@
 //! Changes what a reading names in one widget, and keeps the rest.
 
-use chalkline_spec::{Aggregate, Clause, Dataset, Dimension, Kind, Measure, Query, Sort, Test, Widget};
+use chalkline_spec::{Aggregate, Clause, Dataset, Dimension, Kind, Measure, Query, Sort, Test, Transform, Widget};
 
 use super::reading::{Look, Reading, Refusal, distinct};
 use super::{chart, columns, measures};
@@ -72,7 +72,7 @@ impl Amendment<'_> {
         let used = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
         if let Some(missing) = used.into_iter().find(|name| dataset.column(name).is_none()) {
             return Err(format!(
-                "“{}” uses {missing}, which is not in {}. Columns of different tables cannot be combined yet",
+                "“{}” uses {missing}, which is not in {}. Ask for a new chart",
                 old.title, dataset.name
             ));
         }
@@ -234,16 +234,20 @@ impl Amendment<'_> {
             .limit
             .filter(|_| !is_whole && !query.dimensions.is_empty() && (is_alike || query.dimensions.len() > 1)));
         let is_ranked = limit.is_some() || (is_alike && old.query.sort == Sort::Smallest && !is_whole);
-        let was_share = old.query.measures.first().is_some_and(|measure| measure.transform.is_some())
-            || old.kind == Kind::Table && old.query.measures.iter().any(|measure| measure.transform.is_some());
+        let transforms = || old.query.measures.iter().filter_map(|measure| measure.transform);
+        let was_share = transforms().any(|transform| transform == Transform::ShareOfTotal) && old.kind != Kind::Pie;
+        let keeps_transform = !is_whole && !asked.share && nature(query).iter().any(|(is_time, _)| *is_time);
+        let transform = transforms().find(|transform| *transform != Transform::ShareOfTotal && keeps_transform);
         Look {
             kind,
             orientation: asked.orientation.or(keeps_shape.then_some(old.style.orientation)),
             stacked: asked.stacked.or((keeps_shape && (adds_up || !old.style.stacked)).then_some(old.style.stacked)),
             sort: asked.sort.or(((keeps_shape || is_ranked) && !query.dimensions.is_empty()).then_some(old.query.sort)),
             limit,
+            transform: asked.transform.or(transform),
             share: asked.share
                 || (was_share
+                    && asked.transform.is_none()
                     && !is_whole
                     && !query.dimensions.is_empty()
                     && query.measures.iter().all(measures::has_shares)),

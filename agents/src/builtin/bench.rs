@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::{Ask, Column, Comparison, Dataset, DatasetId, Filter, FilterKind, Kind, Plan, Widget, WidgetId};
+use chalkline_spec::{
+    Ask, Column, Comparison, Dataset, DatasetId, Derived, Filter, FilterKind, Kind, Plan, Widget, WidgetId,
+};
 
 use super::{chart, columns, design, grid};
 use crate::{Brief, Draft, Ids};
@@ -11,6 +13,8 @@ use crate::{Brief, Draft, Ids};
 pub struct Bench<'a> {
     pub draft: Draft,
     pub datasets: &'a [Dataset],
+    /// The recipes, defined or only suggested, that give their inputs a better shape.
+    pub reshapings: Vec<Derived>,
     pub revising: Option<&'a Plan>,
     /// What "it" means. It follows the message from part to part.
     pub focus: Option<WidgetId>,
@@ -20,14 +24,29 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(brief: &Brief<'a>, datasets: &'a [Dataset]) -> Self {
+    pub fn new(brief: &Brief<'a>, datasets: &'a [Dataset], reshapings: Vec<Derived>) -> Self {
         let draft = Draft { dashboard: brief.dashboard.clone(), ..Draft::default() };
         let focus = brief.focus.clone().filter(|id| brief.dashboard.widget(id).is_some());
-        Self { draft, datasets, revising: brief.revising, focus, asks: BTreeMap::new(), ids: brief.ids }
+        Self { draft, datasets, reshapings, revising: brief.revising, focus, asks: BTreeMap::new(), ids: brief.ids }
     }
 
     pub fn dataset(&self, id: &DatasetId) -> Option<&'a Dataset> {
         self.datasets.iter().find(|dataset| dataset.id == *id)
+    }
+
+    /// The other files or sheets with much the same columns.
+    pub fn siblings(&self, dataset: &Dataset) -> Vec<&'a Dataset> {
+        let mut siblings = columns::siblings(self.datasets, dataset);
+        let is_derived = |id: &DatasetId| {
+            self.reshapings.iter().chain(self.draft.dashboard.model.derived()).any(|derived| derived.id == *id)
+        };
+        siblings.retain(|other| {
+            !is_derived(&other.id)
+                && !is_derived(&dataset.id)
+                && dataset.path_to(&other.id).is_none()
+                && other.path_to(&dataset.id).is_none()
+        });
+        siblings
     }
 
     pub fn assume(&mut self, sentences: impl IntoIterator<Item = String>) {
@@ -46,7 +65,7 @@ impl<'a> Bench<'a> {
     pub fn usual_title(&self, widget: &Widget) -> String {
         let Some(dataset) = self.dataset(&widget.query.dataset) else { return widget.title.clone() };
         let title = chart::title(dataset, widget);
-        if columns::siblings(self.datasets, dataset).is_empty() { title } else { format!("{title}, {}", dataset.name) }
+        if self.siblings(dataset).is_empty() { title } else { format!("{title}, {}", dataset.name) }
     }
 
     pub fn add(&mut self, mut widget: Widget, reason: String) -> WidgetId {
@@ -89,18 +108,15 @@ impl<'a> Bench<'a> {
         self.focus.take_if(|focus| focus == id);
     }
 
-    /// Adds a control, and says whether it was missing.
+    /// Adds a control, and says whether it was missing. It goes on the table that holds the column, and follows
+    /// relationships from there.
     pub fn add_filter(&mut self, dataset: &Dataset, column: &Column) -> bool {
+        let (holder, name) = columns::origin(dataset, column);
         let filters = &mut self.draft.dashboard.filters;
-        let is_missing = !filters.iter().any(|filter| filter.dataset == dataset.id && filter.column == column.name);
+        let is_missing = !filters.iter().any(|filter| filter.dataset == *holder && filter.column == name);
         if is_missing {
             let kind = if column.data_type.is_date() { FilterKind::DateRange } else { FilterKind::Dropdown };
-            filters.push(Filter {
-                id: self.ids.filter(),
-                dataset: dataset.id.clone(),
-                column: column.name.clone(),
-                kind,
-            });
+            filters.push(Filter { id: self.ids.filter(), dataset: holder.clone(), column: name.to_owned(), kind });
         }
         is_missing
     }

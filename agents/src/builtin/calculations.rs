@@ -9,16 +9,21 @@ use super::catalogue::EXACT;
 use super::cue::{Cue, End, Link, Rank};
 use super::sentence::{Piece, Reduction, Sentence, Term};
 use super::vocabulary::Trait;
-use super::{columns, dates, measures};
+use super::{columns, dates, formulas, measures};
 
 pub fn reduce(sentence: &mut Sentence) {
     sentence.reduce(rate);
     sentence.reduce(extreme);
     sentence.reduce(count);
-    sentence.reduce(product);
+    sentence.reduce(percentile);
+    sentence.reduce(closing);
+    sentence.reduce(formulas::product);
     sentence.reduce(aggregate);
     sentence.reduce(per_period);
     sentence.reduce(arithmetic);
+    // Once more, for what waited on a bracket.
+    sentence.reduce(arithmetic);
+    sentence.reduce(formulas::definition);
 }
 
 fn quantity<'a>(sentence: &Sentence<'a>, index: usize) -> Option<&'a Column> {
@@ -161,27 +166,25 @@ fn count_of<'a>(
     (Term::Measure(different), None)
 }
 
-/// "price times quantity" is worked out in each row, and then summed.
-fn product<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
-    let (left, right) = (quantity(sentence, index)?, quantity(sentence, index + 2)?);
-    if sentence.cue(index + 1) != Some(Cue::Operator(Operator::Multiply)) && sentence.pieces[index + 1].words != "x" {
-        return None;
-    }
-    let (start, function) = match sentence.cue(index.wrapping_sub(1)) {
-        Some(Cue::Aggregate(function)) => (index - 1, function),
-        _ => (index, Aggregate::Sum),
+/// "90th percentile".
+fn percentile<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let rank = sentence.number(index).filter(|rank| rank.fract() == 0.0 && (0.0..=100.0).contains(rank))?;
+    let term = Term::Cue(Cue::Aggregate(Aggregate::Percentile(rank as u8)));
+    (sentence.cue(index + 1) == Some(Cue::Percentile)).then(|| Reduction::new(index..index + 2, term))
+}
+
+/// "closing balance", "latest stock". The total of a balance is also taken at the last date.
+fn closing<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let column = quantity(sentence, index + 1)?;
+    let is_asked = match sentence.cue(index)? {
+        Cue::Closing | Cue::Relative(_) => {
+            !columns::is(&column.name, Trait::Averaged)
+                || columns::main_time(sentence.catalogue.dataset)?.profile.distinct == sentence.catalogue.dataset.rows
+        }
+        cue => cue == Cue::Aggregate(Aggregate::Sum) && columns::is_standing(column),
     };
-    let side = |column: &Column| Box::new(RowValue::Column(column.name.clone()));
-    let of = RowValue::Formula { operator: Operator::Multiply, left: side(left), right: side(right) };
-    let first = measures::aggregate(sentence.catalogue.dataset, function, left);
-    let format = [&left.format, &right.format].into_iter().find(|format| matches!(format, NumberFormat::Currency(_)));
-    let name = format!("{} × {}", first.name, phrase(&right.name));
-    let measure = Measure::new(
-        name,
-        Calculation::Aggregate { function, of, only: Vec::new() },
-        format.cloned().unwrap_or_default(),
-    );
-    Some(Reduction::new(start..index + 3, Term::Measure(measure)))
+    let measure = measures::last(sentence.catalogue.dataset, column).filter(|_| is_asked)?;
+    Some(Reduction::new(index..index + 2, Term::Measure(measure)))
 }
 
 /// An aggregate applies to the next column, past any words that describe it, or else to the one before.
@@ -316,12 +319,16 @@ fn arithmetic<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>
         }
         Term::Column(column) if !columns::is_time(column) => Some(measures::how_many(dataset, column)),
         Term::Rows => Some(measures::rows(dataset)),
+        Term::Number(value) if place > index && matches!(sentence.cue(place - 1), Some(Cue::Operator(_))) => Some(
+            Measure::new(NumberFormat::Plain.full(*value), Calculation::Number { value: *value }, NumberFormat::Plain),
+        ),
         _ => None,
     };
     let mut left = operand(index)?;
     let (mut range, mut is_percent) = (index..index + 3, false);
     let operator = match sentence.cue(index + 1)? {
-        Cue::Operator(operator) if operator != Operator::Multiply => operator,
+        Cue::Operator(Operator::Multiply) => sentence.number(index + 2).map(|_| Operator::Multiply)?,
+        Cue::Operator(operator) => operator,
         Cue::Link(Link::Per) if is_divisor(sentence, index) => Operator::Divide,
         Cue::Link(Link::To) if sentence.cue(index + 3) == Some(Cue::Ratio) => {
             range.end += 1;
@@ -341,8 +348,15 @@ fn arithmetic<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>
     };
     let last = if is_percent { index + 4 } else { index + 2 };
     let right = operand(last).filter(|right| right.calculation != left.calculation)?;
+    let opens_bracket = sentence
+        .text
+        .get(sentence.pieces[last - 1].span.end..sentence.pieces[last].span.start)
+        .is_some_and(|gap| gap.contains('('));
+    if opens_bracket && matches!(sentence.cue(last + 1), Some(Cue::Operator(_))) {
+        return None;
+    }
     if sentence.links(index + 1, &[Link::Per]) {
-        let column = left.calculation.columns().first().and_then(|name| dataset.column(name));
+        let column = measures::summarised(dataset, &left);
         let is_mean = matches!(left.calculation, Calculation::Aggregate { function: Aggregate::Mean, .. });
         match column.filter(|_| is_mean || sentence.column(index).is_some_and(columns::is_quantity)) {
             Some(column) if right.calculation == Calculation::rows() => {
@@ -364,7 +378,7 @@ fn arithmetic<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>
         Operator::Divide => format!("{first} ÷ {second}"),
         Operator::Add => format!("{first} plus {second}"),
         Operator::Subtract => format!("{first} minus {second}"),
-        Operator::Multiply => return None,
+        Operator::Multiply => format!("{first} × {second}"),
     };
     let measure = if operator == Operator::Divide {
         let format = match (is_percent, left.format == right.format) {
@@ -378,9 +392,13 @@ fn arithmetic<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>
         Measure::new(name, Calculation::Formula { operator, left, right }, format)
     };
     if matches!(sentence.cue(range.end), Some(Cue::Operator(Operator::Divide | Operator::Multiply)))
-        && operator != Operator::Divide
+        && matches!(operator, Operator::Add | Operator::Subtract)
+        && !sentence.text[sentence.pieces[last].span.end..].trim_start().starts_with(')')
     {
-        return Some(Reduction::refusing(range, "A formula may have one kind of operator for now. Ask for its parts"));
+        return Some(Reduction::refusing(
+            range,
+            "It is not clear which part of the formula comes first. Put that part first, in brackets",
+        ));
     }
     Some(Reduction::new(range, Term::Measure(measure)))
 }

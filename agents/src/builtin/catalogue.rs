@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use chalkline_spec::{Column, DataType, Dataset, Measure, NumberFormat, Role, Value, wording};
 
 use super::cue::Cue;
+use super::reading::distinct;
 use super::vocabulary::{self, FORMULAS, Formula, Trait};
 use super::words::{Token, is_slip, name_words, squashed, stem, tokenise};
-use super::{columns, measures};
+use super::{columns, formulas, measures};
 
 /// The score of a name typed in full. Every other score is lower.
 pub const EXACT: f64 = 1.0;
@@ -16,7 +17,9 @@ pub const SURE: f64 = 0.87;
 
 pub struct Catalogue<'a> {
     pub dataset: &'a Dataset,
-    names: Vec<Name>,
+    /// Each column under its name, its earlier names and the person's synonyms.
+    names: Vec<(Name, &'a Column)>,
+    measures: Vec<(Name, &'a Measure)>,
     own_name: Name,
     values: HashMap<String, Vec<Entry<'a>>>,
 }
@@ -136,8 +139,14 @@ impl Name {
 
 impl<'a> Catalogue<'a> {
     pub fn new(dataset: &'a Dataset) -> Self {
-        let names = dataset.columns.iter().map(|column| Name::new(&column.name)).collect();
-        let mut catalogue = Self { dataset, names, own_name: Name::new(&dataset.name), values: HashMap::new() };
+        let spellings = |column: &'a Column| {
+            let earlier = column.aliases.iter().filter(|_| columns::hops(dataset, column) == 0);
+            [&column.name].into_iter().chain(earlier).chain(&column.synonyms).map(move |name| (Name::new(name), column))
+        };
+        let names = dataset.columns.iter().flat_map(spellings).collect();
+        let measures = dataset.measures.iter().map(|measure| (Name::new(&measure.name), measure)).collect();
+        let mut catalogue =
+            Self { dataset, names, measures, own_name: Name::new(&dataset.name), values: HashMap::new() };
         for column in dataset.columns.iter().filter(|column| column.data_type == DataType::Text) {
             catalogue.learn(column, column.profile.common.iter().map(|common| common.value.clone()));
         }
@@ -156,6 +165,9 @@ impl<'a> Catalogue<'a> {
                 let head = tokens.split(|token| matches!(&*token.word, "," | "(")).next().unwrap_or_default();
                 keys.extend([(initials(&words).to_uppercase(), 0.7), (squashed(head), 0.65)]);
             }
+            let spelt = value.to_string();
+            let places = vocabulary::places().filter(|(_, name, _)| name.eq_ignore_ascii_case(&spelt));
+            keys.extend(places.map(|(.., short)| (short.to_owned(), 0.8)));
             for (key, score) in keys.into_iter().filter(|(key, _)| !key.is_empty()) {
                 self.values.entry(key).or_default().push(Entry { column, value: value.clone(), score });
             }
@@ -164,8 +176,17 @@ impl<'a> Catalogue<'a> {
 
     /// The columns that fit best, with their score.
     pub fn columns(&self, phrase: &Phrase) -> Option<(f64, Vec<&'a Column>)> {
-        let fits = self.names.iter().zip(&self.dataset.columns);
-        best(fits.filter_map(|(name, column)| Some((name.fit(phrase)?, column))).collect())
+        let (score, mut found) =
+            best(self.names.iter().filter_map(|(name, column)| Some((name.fit(phrase)?, *column))).collect())?;
+        found.dedup_by_key(|column| &column.name);
+        Some((score, found))
+    }
+
+    /// The one named measure that fits best.
+    pub fn measure(&self, phrase: &Phrase) -> Option<(f64, &'a Measure)> {
+        let (score, found) =
+            best(self.measures.iter().filter_map(|(name, measure)| Some((name.fit(phrase)?, *measure))).collect())?;
+        if let [measure] = found[..] { Some((score, measure)) } else { None }
     }
 
     /// The values that fit best. `typed` keeps its capitals, since only capitals are taken for initials.
@@ -188,7 +209,9 @@ impl<'a> Catalogue<'a> {
             entries.iter().map(move |entry| (entry.score - doubt, (entry.column, entry.value.clone())))
         });
         let (score, mut found) = best(scored.collect())?;
-        found.sort_by_key(|(column, value)| (column.profile.distinct, &column.name, value.clone()));
+        found.sort_by_key(|(column, value)| {
+            (columns::hops(self.dataset, column), column.profile.distinct, &column.name, value.clone())
+        });
         found.dedup_by(|a, b| a.0.name == b.0.name && a.1 == b.1);
         Some((score, found))
     }
@@ -203,7 +226,11 @@ impl<'a> Catalogue<'a> {
     pub fn formulas(&self) -> impl Iterator<Item = (&'static Formula, Measure)> {
         FORMULAS.iter().filter_map(|formula| {
             let side = |words: &str| {
-                let (score, found) = self.columns(&Phrase::new(&tokenise(words)))?;
+                if let Some(revenue) = formulas::revenue(self.dataset, true).filter(|_| words == "sales") {
+                    return Some(revenue);
+                }
+                let (score, mut found) = self.columns(&Phrase::new(&tokenise(words)))?;
+                found.retain(|column| columns::hops(self.dataset, column) == 0);
                 match found[..] {
                     [column] if column.role == Role::Identifier => Some(measures::how_many(self.dataset, column)),
                     [column]
@@ -228,9 +255,9 @@ impl<'a> Catalogue<'a> {
             pairs.map(|(word, part)| strsim::jaro_winkler(word, part)).fold(0.0, f64::max)
                 - name.words.len() as f64 * 0.01
         };
-        let mut ranked: Vec<_> = self.names.iter().map(likeness).zip(&self.dataset.columns).collect();
+        let mut ranked: Vec<_> = self.names.iter().map(|(name, column)| (likeness(name), column)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ranked.into_iter().take(3).map(|(_, column)| column.name.as_str()).collect()
+        distinct(ranked.into_iter().take(12).map(|(_, column)| column.name.as_str())).into_iter().take(3).collect()
     }
 }
 

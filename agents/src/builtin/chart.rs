@@ -2,14 +2,14 @@
 
 use chalkline_spec::wording::{self, capitalised, phrase};
 use chalkline_spec::{
-    Clause, Dataset, Dimension, Fold, Kind, Layout, Measure, Orientation, Query, Sort, Style, Test, Value, Widget,
-    WidgetId,
+    Clause, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query, Sort, Style, Test,
+    Transform, Value, Widget, WidgetId,
 };
 
 use super::reading::{Look, Refusal};
 use super::vocabulary::Trait;
 use super::words::plural;
-use super::{columns, measures};
+use super::{change, columns, measures};
 
 /// What fits a chart five rows high, with one more for Other.
 pub const BARS: u32 = 10;
@@ -51,10 +51,17 @@ pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
         None => Some(measure.clone()),
         Some(_) if is_added(measure) => None,
         Some(_) => {
-            let name = capitalised(measure.name.trim_start_matches("Share of "));
+            let name = change::plain_name(&measure.name);
+            let format =
+                if measure.format == NumberFormat::Percent { NumberFormat::Plain } else { measure.format.clone() };
             let rebuilt = measures::summarised(dataset, measure).zip(measures::function(measure));
             let rebuilt = rebuilt.map(|(column, function)| measures::aggregate(dataset, function, column));
-            Some(rebuilt.unwrap_or_else(|| Measure::new(name, measure.calculation.clone(), Default::default())))
+            Some(rebuilt.filter(|_| measure.named.is_none()).unwrap_or_else(|| Measure {
+                name,
+                format,
+                transform: None,
+                ..measure.clone()
+            }))
         }
     };
     query.measures.iter().filter_map(plain).collect()
@@ -63,7 +70,9 @@ pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
 /// A widget with no id and no place yet, and any doubts about it. Whatever `look` leaves open is chosen here.
 pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
     let mut doubts = Vec::new();
-    if query.dimensions.len() == 2 && look.kind != Some(Kind::Table) {
+    if query.dimensions.len() > 1 && look.transform.is_some() {
+        query.dimensions.sort_by_key(|dimension| !is_time(dataset, dimension));
+    } else if query.dimensions.len() == 2 && look.kind != Some(Kind::Table) {
         query.dimensions.sort_by_key(|dimension| match dimension {
             Dimension::Part { .. } | Dimension::Bins { .. } => 0,
             Dimension::Period { .. } | Dimension::Column { .. } => 2 - u8::from(is_time(dataset, dimension)),
@@ -121,8 +130,24 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
         }
     }
 
+    if let Some(transform) = look.transform {
+        let runs = |along: &&Dimension| {
+            is_time(dataset, along) || transform == Transform::RunningTotal && is_ordered(dataset, along)
+        };
+        let along = query.dimensions.first().filter(runs).filter(|_| kind != Kind::Pie && !look.share);
+        let along = along
+            .ok_or("A change or a running total runs over time. Ask for it by month or by year, as bars or a line")?;
+        query.measures = query
+            .measures
+            .iter()
+            .map(|measure| change::transformed(measure, transform, along))
+            .collect::<Result<_, _>>()?;
+    }
     let has_series = query.dimensions.len() > 1;
-    let stacks = has_series && first.calculation.is_additive() && matches!(kind, Kind::Bar | Kind::Area);
+    let stacks = has_series
+        && look.transform.is_none()
+        && first.calculation.is_additive()
+        && matches!(kind, Kind::Bar | Kind::Area);
     let stacked = look.stacked.unwrap_or(stacks);
     if stacked && !first.calculation.is_additive() {
         doubts.push(format!("{} does not add up, so the height of a stack means nothing.", first.name));
@@ -211,7 +236,11 @@ fn pie_doubt(measure: &Measure, slices: Option<u64>) -> Option<String> {
 /// Says what is measured, by what, and of which rows.
 pub fn title(dataset: &Dataset, widget: &Widget) -> String {
     let query = &widget.query;
-    let drawn = query.measures.iter().enumerate().filter(|(index, measure)| *index == 0 || measure.transform.is_none());
+    let drawn = query
+        .measures
+        .iter()
+        .enumerate()
+        .filter(|(index, measure)| *index == 0 || measure.transform != Some(Transform::ShareOfTotal));
     let nouns: Vec<String> = drawn.map(|(_, measure)| measures::noun(measure)).collect();
     let what = if nouns.len() > 3 { "key figures".to_owned() } else { wording::listed(&nouns, "and") };
     let noun = |dimension: &Dimension| match (dimension, dataset.column(dimension.column())) {

@@ -1,6 +1,6 @@
 //! What a column's name and profile say about how to use it.
 
-use chalkline_spec::{Aggregate, Column, DataType, Dataset, NumberFormat, Related, Role, Value, wording};
+use chalkline_spec::{Aggregate, Column, DataType, Dataset, DatasetId, NumberFormat, Related, Role, Value, wording};
 use chrono::NaiveDate;
 
 use super::vocabulary::Trait;
@@ -66,7 +66,10 @@ pub fn adds_up(dataset: &Dataset, column: &Column) -> bool {
         return words.iter().any(|word| word == "income") && !is_about_people(dataset) && main_time(dataset).is_some();
     }
     if is(name, Trait::Standing) {
-        return !is(name, Trait::Graded) && main_time(dataset).is_none();
+        let is_once_each = main_time(dataset).is_none()
+            || hops(dataset, column) > 0
+            || row_label(dataset).is_some_and(|label| label.profile.distinct == dataset.rows);
+        return column.role == Role::Measure && is_once_each;
     }
     is(name, Trait::Money) || is(name, Trait::Counted) || matches!(column.format, NumberFormat::Currency(_))
 }
@@ -76,15 +79,28 @@ pub fn usual_aggregate(dataset: &Dataset, column: &Column) -> Aggregate {
 }
 
 pub fn is_about_people(dataset: &Dataset) -> bool {
-    is(&dataset.name, Trait::People) || dataset.columns.iter().any(|column| is(&column.name, Trait::Person))
+    is(&dataset.name, Trait::People) || own(dataset).iter().any(|column| is(&column.name, Trait::Person))
 }
 
 /// The column that "time" means: a date before a year, and a date of the event before one such as a due date.
 pub fn main_time(dataset: &Dataset) -> Option<&Column> {
-    let times = dataset.columns.iter().filter(|column| is_time(column) && column.profile.distinct > 0);
+    // The day on which a customer joined does not date their orders. An order's day does date its lines.
+    let dates_the_row = |column: &&Column| {
+        look_up(dataset, column).is_none_or(|related| {
+            related.path.len() == 1 && !is(&column.name, Trait::SideDate) && !is(&column.name, Trait::Start)
+        })
+    };
+    let times =
+        dataset.columns.iter().filter(|column| is_time(column) && column.profile.distinct > 0).filter(dates_the_row);
     times.min_by_key(|column| {
         let is_sparse = column.profile.nulls > dataset.rows / 2;
-        (column.profile.distinct < 2, is_sparse, !column.data_type.is_date(), is(&column.name, Trait::SideDate))
+        (
+            hops(dataset, column),
+            column.profile.distinct < 2,
+            is_sparse,
+            !column.data_type.is_date(),
+            is(&column.name, Trait::SideDate),
+        )
     })
 }
 
@@ -115,8 +131,7 @@ pub fn is_nearly_unique(dataset: &Dataset, column: &Column) -> bool {
 
 /// The text column that says which thing a row is, if the table leads with one.
 pub fn row_label(dataset: &Dataset) -> Option<&Column> {
-    let first =
-        dataset.columns.iter().find(|column| column.data_type == DataType::Text && !is(&column.name, Trait::Key));
+    let first = own(dataset).iter().find(|column| column.data_type == DataType::Text && !is(&column.name, Trait::Key));
     let leads = |column: &&Column| dataset.columns.iter().take(2).any(|early| early.name == column.name);
     first.filter(leads).filter(|column| column.profile.distinct as f64 >= dataset.rows as f64 * 0.6)
 }
@@ -159,4 +174,49 @@ pub fn names_a_quantity(name: &str) -> bool {
     [Trait::Money, Trait::Counted, Trait::Standing, Trait::Averaged, Trait::Personal]
         .into_iter()
         .any(|list| is(name, list))
+}
+
+/// Whether the name is only "name", "id" or the like, which says nothing outside its own table.
+pub fn is_only_suffix(name: &str) -> bool {
+    stems(name)
+        .iter()
+        .all(|stem| Trait::Label.has(stem) || Trait::Key.has(stem) || matches!(&**stem, "type" | "descript"))
+}
+
+/// How many look-ups away the column is.
+pub fn hops(dataset: &Dataset, column: &Column) -> usize {
+    look_up(dataset, column).map_or(0, |related| related.path.len())
+}
+
+/// The time at which a level such as a balance is read, if every thing in the table is listed at every date.
+pub fn snapshot_time<'a>(dataset: &'a Dataset, column: &Column) -> Option<&'a Column> {
+    let time = main_time(dataset).filter(|time| hops(dataset, time) == 0 && hops(dataset, column) == 0)?;
+    let counts = || time.profile.common.iter().map(|common| common.count);
+    let (fewest, most) = (counts().min()?, counts().max()?);
+    let repeats = |thing: &Column| thing.role == Role::Dimension && thing.profile.distinct > 1;
+    let is_one_series = most == 1 && !own(dataset).iter().any(repeats);
+    let is_listed_evenly = most > 1 && fewest * 2 >= most && time.profile.distinct * most <= dataset.rows * 5 / 4;
+    let lists_things = own(dataset).iter().any(|key| {
+        key != time
+            && key.role != Role::Measure
+            && key.profile.distinct == dataset.rows
+            && entity(key).is_some_and(|thing| thing != "row")
+    });
+    (time.profile.distinct > 1 && !lists_things && (is_one_series || is_listed_evenly)).then_some(time)
+}
+
+/// A level that adds up across things at one moment, and not across time.
+pub fn is_standing(column: &Column) -> bool {
+    let is_averaged = is(&column.name, Trait::Averaged) || column.format == NumberFormat::Percent;
+    column.role == Role::Measure && is(&column.name, Trait::Standing) && !is_averaged
+}
+
+/// The dataset that stores the column, and its name there.
+pub fn origin<'a>(dataset: &'a Dataset, column: &'a Column) -> (&'a DatasetId, &'a str) {
+    look_up(dataset, column).map_or((&dataset.id, &column.name), |related| (&related.dataset, &related.source))
+}
+
+/// The year in a name such as "2023 votes".
+pub fn year_in(name: &str) -> Option<i32> {
+    name_words(name).iter().find_map(|word| word.parse().ok().filter(|year| (1800..2200).contains(year)))
 }

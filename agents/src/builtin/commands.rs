@@ -182,7 +182,10 @@ pub fn add_filters(bench: &mut Bench, sentence: &Sentence, words: &str) -> Resul
         } else {
             bench.assume([format!("There is already a filter on {}, so none is added.", column.name)]);
         }
-        bench.draft.asks.push(Ask { words: words.to_owned(), need: Need::Filter { column: column.name.clone() } });
+        bench.draft.asks.push(Ask {
+            words: words.to_owned(),
+            need: Need::Filter { column: columns::origin(dataset, column).1.to_owned() },
+        });
     }
     bench.assume(sentence.pieces.iter().flat_map(|piece| piece.guesses.clone()));
     Ok(())
@@ -212,9 +215,11 @@ fn remove_filters(bench: &mut Bench, words: &Sentence) -> Result<(), Refusal> {
     for name in names {
         let narrowed: Vec<Widget> =
             bench.draft.dashboard.widgets.iter().filter(|widget| fixed(widget).contains(&name)).cloned().collect();
-        if controls.contains(&name) && !names_value {
-            bench.draft.dashboard.filters.retain(|filter| filter.column != name);
-            bench.draft.asks.retain(|ask| ask.need != Need::Filter { column: name.clone() });
+        let dataset = words.catalogue.dataset;
+        let control = dataset.column(&name).map_or(&*name, |column| columns::origin(dataset, column).1).to_owned();
+        if controls.contains(&control) && !names_value {
+            bench.draft.dashboard.filters.retain(|filter| filter.column != control);
+            bench.draft.asks.retain(|ask| ask.need != Need::Filter { column: control.clone() });
         } else if narrowed.is_empty() {
             return Err(format!("There is no filter on {name} to remove"));
         } else {

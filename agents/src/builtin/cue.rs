@@ -33,6 +33,11 @@ pub enum Cue {
     Weekdays(i64, i64),
     OverTime,
     Relative(Relative),
+    Movement(Movement),
+    /// "percentile", which needs its number.
+    Percentile,
+    /// "closing", said of a balance.
+    Closing,
     Kind(Kind),
     ColumnChart,
     Chart,
@@ -136,6 +141,16 @@ pub enum Relative {
     Yesterday,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Movement {
+    /// A change as a percentage.
+    Growth,
+    Difference,
+    /// "on the previous month" or, with no grain, "on the previous period".
+    Against(Option<Grain>),
+    Running,
+}
+
 /// Each cue under its name in the vocabulary.
 pub const NAMES: &[(&str, Cue)] = &[
     ("filler", Cue::Filler),
@@ -230,6 +245,17 @@ pub const NAMES: &[(&str, Cue)] = &[
     ("move", Cue::Verb(Verb::Move)),
     ("fewer", Cue::Verb(Verb::Fewer)),
     ("keep", Cue::Verb(Verb::Keep)),
+    ("growth", Cue::Movement(Movement::Growth)),
+    ("difference", Cue::Movement(Movement::Difference)),
+    ("year on year", Cue::Movement(Movement::Against(Some(Grain::Year)))),
+    ("quarter on quarter", Cue::Movement(Movement::Against(Some(Grain::Quarter)))),
+    ("month on month", Cue::Movement(Movement::Against(Some(Grain::Month)))),
+    ("week on week", Cue::Movement(Movement::Against(Some(Grain::Week)))),
+    ("running total", Cue::Movement(Movement::Running)),
+    ("percentile", Cue::Percentile),
+    ("lower quartile", Cue::Aggregate(Aggregate::Percentile(25))),
+    ("upper quartile", Cue::Aggregate(Aggregate::Percentile(75))),
+    ("closing", Cue::Closing),
     ("share", Cue::Share),
     ("rate", Cue::Rate),
     ("ratio", Cue::Ratio),

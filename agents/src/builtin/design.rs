@@ -20,8 +20,9 @@ use super::cue::{Cue, Link, Verb};
 use super::reading::{Look, Refusal, account_for, distinct};
 use super::sentence::{Sentence, Term};
 use super::vocabulary::Trait;
-use super::{chart, columns, commands, dates, measures, parts, requests, scales};
-use crate::{Inspector, PortError};
+use super::{chart, columns, commands, dates, formulas, measures, parts, requests, scales};
+use crate::PortError;
+use crate::builtin::tables::Tables;
 
 /// The rest of the sentence, if it asks for a whole dashboard.
 pub fn request<'a>(sentence: &Sentence<'a>, bench: &Bench) -> Option<Sentence<'a>> {
@@ -54,7 +55,7 @@ pub async fn follow(
     bench: &mut Bench<'_>,
     request: &Sentence<'_>,
     words: &str,
-    inspector: &Inspector,
+    tables: &Tables,
     today: NaiveDate,
 ) -> Result<Result<(), Refusal>, PortError> {
     let named = request.find(Cue::Verb(Verb::Named));
@@ -63,7 +64,7 @@ pub async fn follow(
         Ok(design) => design,
         Err(reason) => return Ok(Err(reason)),
     };
-    design.breakdowns = breakdowns::choose(&design, inspector).await?;
+    design.breakdowns = breakdowns::choose(&design, tables).await?;
     design.build(bench, today);
     bench.focus = None;
     if let Some(Err(reason)) = named.map(|verb| commands::rename(bench, request, verb)) {
@@ -371,8 +372,21 @@ impl<'a> Design<'a> {
         if !before.widgets.is_empty() {
             bench.explain("What is already there stays.");
         }
-        let others: Vec<&String> =
-            bench.datasets.iter().filter(|other| other.id != dataset.id).map(|other| &other.name).collect();
+        let is_used = |other: &Dataset| {
+            dataset.path_to(&other.id).is_some()
+                || bench.reshapings.iter().any(|derived| {
+                    derived.id == other.id || derived.id == dataset.id && derived.inputs().contains(&&other.id)
+                })
+        };
+        if formulas::revenue(dataset, true).as_ref() == Some(lead) {
+            bench.draft.assumptions.push(format!("{} is the {}.", lead.name, lead.describe()));
+        }
+        let others: Vec<&String> = bench
+            .datasets
+            .iter()
+            .filter(|other| other.id != dataset.id && !is_used(other))
+            .map(|other| &other.name)
+            .collect();
         if !others.is_empty() {
             bench.assume([format!(
                 "The dashboard draws on {}. Name {} to use that instead.",

@@ -8,13 +8,15 @@ use super::bench::Bench;
 use super::catalogue::Catalogue;
 use super::parts::Part;
 use super::words::plural;
-use super::{columns, design, measures, source};
+use super::{columns, design, measures, source, tables};
 use crate::{Brief, Ids};
 
 const EXAMPLES: usize = 4;
 
 /// Up to four requests. Each but the one for a whole dashboard has been tried, and changes the dashboard.
 pub fn example_requests(datasets: &[Dataset], dashboard: &Dashboard) -> Vec<String> {
+    let plain = tables::flattened(datasets);
+    let (datasets, dashboard) = (&plain.datasets[..], &tables::renamed(&plain, dashboard));
     let shown =
         dashboard.widgets.first().and_then(|widget| datasets.iter().find(|dataset| dataset.id == widget.query.dataset));
     let Some(dataset) = shown.or_else(|| {
@@ -32,7 +34,7 @@ pub fn example_requests(datasets: &[Dataset], dashboard: &Dashboard) -> Vec<Stri
             today: NaiveDate::MAX,
             ids: Ids::after(&[dashboard]),
         };
-        let mut bench = Bench::new(&brief, datasets);
+        let mut bench = Bench::new(&brief, datasets, Vec::new());
         let outcome = source::understand(text, &catalogues, &bench, brief.today).map(|(sentence, rivalry)| {
             super::follow(&mut bench, &sentence, &Part { text, is_removal: false }, rivalry)
         });

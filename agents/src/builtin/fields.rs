@@ -7,7 +7,7 @@ use super::cue::{Axis, Cue, Link, Rank};
 use super::reading::{Reading, Refusal, distinct};
 use super::sentence::{Sentence, Term};
 use super::vocabulary::{self, Trait};
-use super::{columns, dates, measures, scales};
+use super::{change, columns, dates, measures, scales};
 
 const GROUPING: [Link; 4] = [Link::By, Link::Per, Link::Split, Link::Which];
 const NO_SCATTER: &str = "Setting one quantity against another needs a scatter plot, which cannot be drawn yet. \
@@ -138,6 +138,7 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
                 || reading.look.kind == Some(Kind::Table);
             if !raw.is_empty()
                 && !ranks_by
+                && change::movements(sentence).is_empty()
                 && (is_led || (is_opposed || !is_listed) && !(are_totals && has_grouping && is_opposed))
             {
                 return Err(NO_SCATTER.to_owned());
@@ -239,13 +240,15 @@ fn bare(sentence: &Sentence, index: usize, column: &Column, reading: &mut Readin
         reading.states_calculation = true;
         return measures::aggregate(dataset, function, column);
     }
-    if reading.look.share || (reading.look.kind == Some(Kind::Pie) && !columns::is(&column.name, Trait::Averaged)) {
+    let is_share = reading.look.share && change::movements(sentence).is_empty();
+    if is_share || (reading.look.kind == Some(Kind::Pie) && !columns::is(&column.name, Trait::Averaged)) {
         return measures::aggregate(dataset, Aggregate::Sum, column);
     }
-    if !columns::adds_up(dataset, column) {
+    let measure = measures::usual(dataset, column);
+    if measures::function(&measure) == Some(Aggregate::Mean) {
         reading.guesses.push(format!("{} is averaged. Say “total” to add it up.", column.name));
     }
-    measures::usual(dataset, column)
+    measure
 }
 
 /// The groupings by time, with where each stands in the sentence.

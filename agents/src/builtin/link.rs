@@ -4,11 +4,11 @@ use chalkline_spec::{Column, Grain, Measure, Value};
 use chrono::{Month, Weekday};
 
 use super::catalogue::{Catalogue, EXACT, Phrase, SURE};
-use super::columns;
 use super::cue::Cue;
 use super::sentence::{Days, Piece, Sentence, Term};
 use super::vocabulary::{self, Formula, Trait, spelling};
 use super::words::{Token, name_words, stem, tokenise};
+use super::{columns, formulas};
 
 /// Longer runs are only tried as a column's whole name.
 const LONGEST_RUN: usize = 10;
@@ -94,6 +94,11 @@ impl<'a> Linker<'a> {
             .filter(|(formula, _)| formula.names.iter().any(|name| name.replace('-', " ") == words));
         meanings.extend(named.map(|(_, measure)| (0.92, Term::Measure(measure.clone()))));
 
+        let (qualifier, noun) = words.split_once(' ').unwrap_or(("net", &words));
+        let is_revenue =
+            matches!(noun, "revenue" | "revenues" | "sales" | "turnover") && matches!(qualifier, "net" | "gross");
+        let revenue = is_revenue.then(|| formulas::revenue(self.catalogue.dataset, qualifier == "net")).flatten();
+        meanings.extend(revenue.clone().map(|measure| (0.92, Term::Measure(measure))));
         let has_clean_ends = (first.is_word() || matches!(&*first.word, "<" | ">"))
             && (last.is_word() || matches!(&*last.word, "+" | ")"));
         if has_clean_ends {
@@ -102,6 +107,9 @@ impl<'a> Linker<'a> {
             let found = self.catalogue.columns(&phrase);
             let found = found.filter(|(score, _)| *score == EXACT || (!is_broken && run.len() <= LONGEST_RUN));
             meanings.extend(found.map(|(score, found)| (score, Term::Columns(found))));
+            let defined = self.catalogue.measure(&phrase).filter(|(score, _)| *score == EXACT || !is_broken);
+            // What the person defined outranks a column or a usual formula of the same name.
+            meanings.extend(defined.map(|(score, measure)| (score + 0.001, Term::Measure(measure.clone()))));
             let values = self.catalogue.values(&phrase, typed);
             let values =
                 values.filter(|(_, found)| !phrase.is_structural() || self.is_meant_as_value(start, end, found));
@@ -114,6 +122,9 @@ impl<'a> Linker<'a> {
         let guess = match &term {
             Term::Values(found) if score < SURE => {
                 found.first().map(|(_, value)| format!("“{typed}” is read as {value}."))
+            }
+            Term::Measure(measure) if revenue.as_ref() == Some(measure) || score < SURE => {
+                Some(format!("“{typed}” is read as the {}.", measure.describe()))
             }
             _ => None,
         };

@@ -2,7 +2,7 @@
 
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Role, Test, Value,
+    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Role, RowValue, Test, Value,
 };
 
 use super::columns;
@@ -33,19 +33,29 @@ pub fn aggregate(dataset: &Dataset, function: Aggregate, column: &Column) -> Mea
     Measure::new(name, Calculation::of(function, &column.name), format)
 }
 
-/// The column summed if it adds up, and otherwise averaged.
+/// The column summed if it adds up, at its last date if it is a balance, and otherwise averaged.
 pub fn usual(dataset: &Dataset, column: &Column) -> Measure {
-    aggregate(dataset, columns::usual_aggregate(dataset, column), column)
+    let balance = || last(dataset, column).filter(|_| columns::is_standing(column));
+    balance().unwrap_or_else(|| aggregate(dataset, columns::usual_aggregate(dataset, column), column))
+}
+
+/// The column's total at the last date of each group.
+pub fn last(dataset: &Dataset, column: &Column) -> Option<Measure> {
+    let by = columns::snapshot_time(dataset, column)?.name.clone();
+    let calculation = Calculation::Last { of: RowValue::Column(column.name.clone()), by, only: Vec::new() };
+    let noun = phrase(&column.name);
+    let name = if noun.starts_with("closing") { capitalised(&noun) } else { format!("Latest {noun}") };
+    Some(Measure::new(name, calculation, column.format.clone()))
 }
 
 /// The count of rows, named for what a row is where the data says.
 pub fn rows(dataset: &Dataset) -> Measure {
-    let keys = dataset.columns.iter().filter(|column| column.role == Role::Identifier);
+    let keys = columns::own(dataset).iter().filter(|column| column.role == Role::Identifier);
     let mut things = keys.filter(|column| column.profile.distinct == dataset.rows).filter_map(columns::entity);
     let from_file = || {
         let last = name_words(&dataset.name).pop()?;
         let is_topic = [Trait::Money, Trait::Averaged, Trait::Topic].iter().any(|list| list.has(&stem(&last)));
-        let is_repeated = dataset.columns.iter().filter_map(columns::entity).any(|thing| plural(&thing) == last);
+        let is_repeated = columns::own(dataset).iter().filter_map(columns::entity).any(|thing| plural(&thing) == last);
         (last.ends_with('s') && !last.ends_with("ss") && last.len() > 3 && !is_topic && !is_repeated).then_some(last)
     };
     let noun = things.find(|thing| thing != "row").map(|thing| plural(&thing)).or_else(from_file);
@@ -58,7 +68,7 @@ pub fn how_many(dataset: &Dataset, column: &Column) -> Measure {
     let is_key = |other: &&Column| columns::is(&other.name, Trait::Key) && columns::entity(other) == thing;
     let key = dataset.columns.iter().find(is_key).filter(|_| thing.is_some()).unwrap_or(column);
     let different = aggregate(dataset, Aggregate::DistinctCount, key);
-    if key.profile.distinct == dataset.rows {
+    if key.profile.distinct == dataset.rows && columns::hops(dataset, key) == 0 {
         Measure { calculation: Calculation::rows(), ..different }
     } else {
         different

@@ -1,12 +1,12 @@
 //! Gathers a reduced sentence into what it says about one chart, and accounts for every piece.
 
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Dimension, Kind, Measure, NumberFormat, Orientation, Sort, Test, wording,
+    Aggregate, Calculation, Clause, Dimension, Kind, Measure, NumberFormat, Orientation, Sort, Test, Transform, wording,
 };
 
 use super::cue::{Axis, Cue, End, Link, Rank, Verb};
 use super::sentence::{Piece, Reduction, Sentence, Term};
-use super::{columns, fields, measures};
+use super::{change, columns, fields, measures};
 
 /// How many "the top" are when no number is given.
 const USUAL_TOP: u32 = 10;
@@ -37,6 +37,8 @@ pub struct Look {
     pub sort: Option<Sort>,
     pub limit: Option<u32>,
     pub share: bool,
+    /// A running total or a change, along the first grouping.
+    pub transform: Option<Transform>,
 }
 
 impl Reading {
@@ -82,7 +84,16 @@ pub fn read(sentence: &Sentence) -> Result<Reading, Refusal> {
         }
     }
     fields::assign(&sentence, bins, &mut reading)?;
+    for measure in &reading.measures {
+        if let Calculation::Last { of, by, .. } = &measure.calculation {
+            let name = of.columns().join(", ");
+            reading
+                .guesses
+                .push(format!("{name} does not add up over time, so each figure is its total at the last {by}."));
+        }
+    }
     narrow(&sentence, &mut reading)?;
+    change::settle(&sentence, &mut reading)?;
     order(&sentence, &mut reading)?;
     Ok(reading)
 }
@@ -137,10 +148,10 @@ pub fn account_for(sentence: &Sentence) -> Result<(), Refusal> {
                 "“{typed}” is not a kind of chart that can be drawn yet. Ask for bars, a line, an area, a pie, a histogram or a table"
             )),
             Term::Cue(Cue::OtherCalculation) => reasons.push(format!("“{typed}” cannot be worked out yet. Ask for the figures it compares, such as a total by year")),
-            Term::Cue(Cue::Verb(Verb::Change)) if index > 0 => reasons.push("A change between periods cannot be worked out yet. Ask for the figure by month or by year".to_owned()),
-            Term::Cue(Cue::Rate) => reasons.push("A rate needs a column of yes and no, or a value to count. Name one, or say “A divided by B”".to_owned()),
+            Term::Cue(Cue::Percentile) => reasons.push("Say which percentile, from 0 to 100, such as “90th percentile”".to_owned()),
+Term::Cue(Cue::Rate) => reasons.push("A rate needs a column of yes and no, or a value to count. Name one, or say “A divided by B”".to_owned()),
             Term::Cue(
-                Cue::Ratio | Cue::Operator(_) | Cue::Limit(_) | Cue::Between | Cue::Blank | Cue::Yes | Cue::Relative(_) | Cue::BinWidth
+                Cue::Ratio | Cue::Closing | Cue::Operator(_) | Cue::Limit(_) | Cue::Between | Cue::Blank | Cue::Yes | Cue::Relative(_) | Cue::BinWidth
                 | Cue::Step | Cue::InsteadOf | Cue::Link(Link::Not)
                 | Cue::Verb(Verb::Remove | Verb::Replace | Verb::Rename | Verb::Named | Verb::Move | Verb::Fewer),
             )
@@ -196,7 +207,7 @@ fn narrow(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
         }
     }
 
-    if let Some(share) = sentence.find(Cue::Share) {
+    if let Some(share) = sentence.find(Cue::Share).filter(|_| change::movements(sentence).is_empty()) {
         let is_answer = |clause: &Clause| dataset.column(clause.field.column()).and_then(columns::yes).is_some();
         let is_time = |clause: &Clause| dataset.column(clause.field.column()).is_some_and(columns::is_time);
         let is_blank_rule = |clause: &Clause| *clause == measures::not_blank(clause.field.column());

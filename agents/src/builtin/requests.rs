@@ -1,13 +1,15 @@
 //! Follows a part of a message that asks for a chart, or for a change to one.
 
-use chalkline_spec::{Ask, Dataset, Kind, Measure, Need, Query, Widget, WidgetId, wording};
+use chalkline_spec::{
+    Ask, Dataset, Dimension, Grain, Kind, Measure, Need, Query, Transform, Widget, WidgetId, wording,
+};
 
 use super::amend::{Amendment, Mode, skip_blanks};
 use super::bench::Bench;
 use super::cue::{Cue, Link, Verb};
 use super::reading::{Look, Reading, Refusal, read};
 use super::sentence::{Piece, Sentence, Term};
-use super::{chart, columns, design, measures, reference, scales};
+use super::{chart, columns, design, measures, reference, scales, tables};
 
 pub fn follow(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {
     let is_empty = bench.draft.dashboard.widgets.is_empty();
@@ -200,7 +202,7 @@ fn apply(
     let mut changed = Vec::new();
     for id in targets {
         let Some(old) = bench.draft.dashboard.widget(id).cloned() else { continue };
-        let (new, doubts) = amendment.apply(&old)?;
+        let (new, doubts) = amendment.apply(&tables::moved(bench.datasets, &old, dataset)?)?;
         let is_twin = |other: &&Widget| other.id != *id && other.kind == new.kind && other.query == new.query;
         if let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).filter(|_| targets.len() > 1) {
             bench.assume([format!("“{}” stays as it is, because “{}” is already there.", old.title, twin.title)]);
@@ -274,11 +276,18 @@ fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
             format!("Say which column to summarise, such as {numbers}")
         });
     }
-    if reading.groupings.is_empty()
-        && matches!(reading.look.kind, Some(Kind::Line | Kind::Area))
-        && let Some(time) = columns::main_time(dataset)
-    {
-        reading.groupings.push(scales::over_time(time, &reading.filters));
+    let has_time = reading.groupings.iter().any(|grouping| chart::is_time(dataset, grouping));
+    let needs_time = reading.groupings.is_empty() && matches!(reading.look.kind, Some(Kind::Line | Kind::Area))
+        || reading.look.transform.is_some() && !has_time;
+    if needs_time && let Some(time) = columns::main_time(dataset) {
+        let is_yearly = matches!(reading.look.transform, Some(Transform::Change { .. }))
+            && reading.filters.iter().all(|clause| clause.field.column() != time.name)
+            && columns::days(time).is_some_and(|[first, last]| (last - first).num_days() > 730);
+        reading.groupings.push(if is_yearly {
+            Dimension::period(&time.name, Grain::Year)
+        } else {
+            scales::over_time(time, &reading.filters)
+        });
         reading.guesses.push(format!("The line runs over {}.", time.name));
     }
     if reading.measures.is_empty() {

@@ -4,15 +4,20 @@ use chalkline_spec::{Aggregate, Column, DataType, Role, wording};
 
 use super::catalogue::{EXACT, SURE};
 use super::columns;
-use super::cue::{Cue, End, Link, Relative, Verb};
+use super::cue::{Cue, End, Link, Movement, Relative, Verb};
 use super::sentence::{Reduction, Sentence, Term};
+use super::tables::SOURCE_WORDS;
 use super::vocabulary::{self, Trait};
 
 pub fn settle(sentence: &mut Sentence) {
     sentence.reduce(cue_after_all);
+    sentence.reduce(movement);
+    sentence.reduce(earlier_period);
+    columns_by_year(sentence);
     sentence.reduce(one_column_in_two_pieces);
     sentence.reduce(choose_column);
     sentence.reduce(idle_word);
+    sentence.reduce(all_of_them);
 }
 
 /// A column named "Total" or "Year" does not take those words out of the language.
@@ -29,6 +34,70 @@ fn cue_after_all<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
         _ => false,
     };
     applies.then(|| Reduction::new(index..index + 1, Term::Cue(cue)))
+}
+
+/// "change in sales" and "how did sales change in 2024" are about a difference, and "change the pie" is not.
+fn movement<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let is_verb = (index == 0 || sentence.links(index - 1, &[Link::And, Link::Comma, Link::Stop]))
+        && !sentence.links(index + 1, &[Link::Of]);
+    let names_period = sentence.has_any(|term| matches!(term, Term::Number(_) | Term::Cue(Cue::Relative(_))));
+    let asks_for_trend = sentence.part(0..index).has(Cue::Link(Link::How)) && !names_period;
+    let is_difference = sentence.cue(index)? == Cue::Verb(Verb::Change) && !is_verb && !asks_for_trend;
+    is_difference.then(|| Reduction::new(index..index + 1, Term::Cue(Cue::Movement(Movement::Difference))))
+}
+
+/// "on the previous year" says what a change is measured against.
+fn earlier_period<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let piece = sentence.pieces.get(index + 1).filter(|piece| piece.cue() == Some(Cue::Relative(Relative::Last)))?;
+    let grain = match vocabulary::cue(&sentence.pieces.get(index + 2)?.words) {
+        Some(Cue::Period(grain)) => Some(grain),
+        _ if sentence.pieces[index + 2].words == "period" => None,
+        _ => return None,
+    };
+    let is_moving = sentence.has_any(|term| matches!(term, Term::Cue(Cue::Movement(_))));
+    let is_against = sentence.links(index, &[Link::Versus])
+        || is_moving && matches!(&*sentence.pieces[index].words, "on" | "from" | "over");
+    (is_against && (is_moving || piece.words != "last"))
+        .then(|| Reduction::new(index..index + 3, Term::Cue(Cue::Movement(Movement::Against(grain)))))
+}
+
+/// Among columns such as "2019 votes" and "2023 votes", a year anywhere in the sentence picks one.
+fn columns_by_year(sentence: &mut Sentence) {
+    for index in (0..sentence.pieces.len()).rev() {
+        let Some(Term::Columns(family)) = sentence.term(index).cloned() else { continue };
+        let pick = |place: usize| {
+            let year = sentence.number(place)?;
+            let dated = family.iter().filter(|column| columns::year_in(&column.name).map(f64::from) == Some(year));
+            Some((place, *dated.min_by_key(|column| column.name.len())?))
+        };
+        let picks: Vec<(usize, &Column)> = (0..sentence.pieces.len()).filter_map(pick).collect();
+        for (place, column) in &picks {
+            sentence.pieces[*place].term = Term::Columns(vec![column]);
+        }
+        if let [(place, column)] = picks[..] {
+            sentence.pieces[index].term = Term::Columns(vec![column]);
+            let start = place - usize::from(sentence.links(place.wrapping_sub(1), &[Link::Of]));
+            sentence.pieces.drain(start..=place);
+        } else if !picks.is_empty() {
+            sentence.pieces.remove(index);
+        }
+    }
+}
+
+/// The number in "all five regions" only counts them, and "across all sheets" groups by nothing.
+fn all_of_them<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let count = sentence.number(index + 1);
+    let end = index + 1 + usize::from(count.is_some());
+    let column = sentence.column(end).filter(|_| sentence.cue(index) == Some(Cue::All))?;
+    if count.is_some_and(|count| count != column.profile.distinct as f64) {
+        return None;
+    }
+    let is_source = column.synonyms.iter().any(|word| SOURCE_WORDS.contains(&&**word));
+    let start = index - usize::from(sentence.links(index.wrapping_sub(1), &[Link::By, Link::Of, Link::From]));
+    match is_source {
+        true => Some(Reduction::new(start..end + 1, Term::Cue(Cue::Filler))),
+        false => count.map(|_| Reduction::dropping(index + 1)),
+    }
 }
 
 /// "country of origin", where both words point to the same column.
@@ -49,8 +118,21 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
     let has_word =
         |column: &Column, words: [&str; 3]| columns::stems(&column.name).iter().any(|stem| words.contains(&&**stem));
     let main_time = columns::main_time(sentence.catalogue.dataset);
-    let preferences: [&dyn Fn(&Column) -> bool; 5] = [
-        &|column| column.name == typed,
+    let dataset = sentence.catalogue.dataset;
+    let nearest = all.iter().map(|column| columns::hops(dataset, column)).min();
+    let value = sentence.term(sentence.past(index + 1, &[Link::To, Link::From, Link::Of, Link::Is, Link::By]));
+    let is_named_elsewhere = |column: &Column| {
+        sentence.pieces.iter().any(|other| {
+            let (Term::Column(named), Some(related)) = (&other.term, columns::look_up(dataset, column)) else {
+                return false;
+            };
+            *named == column || nearest > Some(0) && columns::origin(dataset, named).0 == &related.dataset
+        })
+    };
+    let preferences: [&dyn Fn(&Column) -> bool; 8] = [
+        &|column| matches!(value, Some(Term::Values(found)) if found.iter().any(|(holder, _)| *holder == column)),
+        &is_named_elsewhere,
+        &|column| column.name == typed && Some(columns::hops(dataset, column)) == nearest,
         &|column| match before {
             Some(Cue::Aggregate(Aggregate::Count | Aggregate::DistinctCount)) | None => true,
             Some(Cue::Aggregate(_)) => columns::is_quantity(column),
@@ -66,6 +148,7 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
             }
             _ => true,
         },
+        &|column| Some(columns::hops(dataset, column)) == nearest,
         &|column| all.iter().all(|other| columns::is_time(other)) && Some(column) == main_time,
         &|column| column.profile.distinct > 1,
     ];
@@ -76,9 +159,12 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
         }
     }
     let [column] = left[..] else { return None };
-    let others = all.iter().filter(|other| other.name != column.name).map(|other| &other.name);
-    let guess = match all.len() {
-        1 => (piece.score < SURE).then(|| format!("“{typed}” is read as {}.", column.name)),
+    let is_rival = |other: &&&Column| {
+        other.name != column.name && (columns::hops(dataset, other) == 0 || columns::hops(dataset, column) > 0)
+    };
+    let others = all.iter().filter(is_rival).map(|other| &other.name);
+    let guess = match others.clone().count() {
+        0 => (piece.score < SURE).then(|| format!("“{typed}” is read as {}.", column.name)),
         _ => Some(format!("“{typed}” is read as {}, not {}.", column.name, wording::listed(others.take(3), "or"))),
     };
     Some(Reduction::new(index..index + 1, Term::Column(column)).guessing(guess))

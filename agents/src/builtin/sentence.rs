@@ -138,11 +138,14 @@ impl<'a> Sentence<'a> {
     pub fn reduce(&mut self, rule: impl Fn(&Self, usize) -> Option<Reduction<'a>>) {
         let mut index = 0;
         while index < self.pieces.len() {
-            let Some(Reduction { range, term, guess }) = rule(self, index) else {
+            let Some(Reduction { range, term, guess, settles }) = rule(self, index) else {
                 index += 1;
                 continue;
             };
             index = range.start;
+            if settles {
+                self.pieces[range.start..range.end - 1].iter_mut().for_each(|piece| piece.guesses.clear());
+            }
             let merged = self.pieces.drain(range).reduce(|mut merged, next| {
                 merged.span.end = next.span.end;
                 merged.words = format!("{} {}", merged.words, next.words);
@@ -163,11 +166,12 @@ pub struct Reduction<'a> {
     range: Range<usize>,
     term: Term<'a>,
     guess: Option<String>,
+    settles: bool,
 }
 
 impl<'a> Reduction<'a> {
     pub fn new(range: Range<usize>, term: Term<'a>) -> Self {
-        Self { range, term, guess: None }
+        Self { range, term, guess: None, settles: false }
     }
 
     pub fn dropping(index: usize) -> Self {
@@ -176,6 +180,11 @@ impl<'a> Reduction<'a> {
 
     pub fn refusing(range: Range<usize>, reason: impl Into<String>) -> Self {
         Self::new(range, Term::Refused(reason.into()))
+    }
+
+    /// The last piece says what the others meant, so the guesses about those no longer hold.
+    pub fn settling_guesses(self) -> Self {
+        Self { settles: true, ..self }
     }
 
     pub fn guessing(self, guess: Option<String>) -> Self {

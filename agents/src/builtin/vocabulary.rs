@@ -25,6 +25,7 @@ pub enum Trait {
     Label,
     Key,
     SideDate,
+    Start,
     Person,
     People,
     Dealings,
@@ -104,11 +105,18 @@ pub static FORMULAS: LazyLock<Vec<Formula>> = LazyLock::new(|| {
     entries(include_str!("../../vocabulary/formulas.txt")).filter_map(formula).collect()
 });
 
+static PLACES: LazyLock<Vec<(&str, &str, &str)>> = LazyLock::new(|| {
+    let listed = entries(include_str!("../../vocabulary/places.txt"));
+    listed
+        .flat_map(|(kind, places)| {
+            places.into_iter().filter_map(move |place| place.rsplit_once(' ').map(|(name, short)| (kind, name, short)))
+        })
+        .collect()
+});
+
 /// Each kind of place, with each name and its abbreviation.
 pub fn places() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    entries(include_str!("../../vocabulary/places.txt")).flat_map(|(kind, places)| {
-        places.into_iter().filter_map(move |place| place.rsplit_once(' ').map(|(name, short)| (kind, name, short)))
-    })
+    PLACES.iter().copied()
 }
 
 pub fn cue(phrase: &str) -> Option<Cue> {

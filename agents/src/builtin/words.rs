@@ -151,3 +151,16 @@ pub fn ordinal(number: u8) -> String {
     };
     format!("{number}{ending}")
 }
+
+pub fn singular(noun: &str) -> String {
+    let roots = [
+        noun.strip_suffix("ies").map(|root| format!("{root}y")),
+        noun.strip_suffix("es")
+            .filter(|root| {
+                ["ss", "us", "x", "ch", "sh"].iter().any(|end| root.ends_with(end)) && !root.ends_with("ous")
+            })
+            .map(str::to_owned),
+    ];
+    let plain = || noun.strip_suffix('s').filter(|root| !root.ends_with(['s', 'u', 'i'])).unwrap_or(noun).to_owned();
+    roots.into_iter().flatten().next().unwrap_or_else(plain)
+}

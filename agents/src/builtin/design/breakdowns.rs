@@ -6,10 +6,11 @@ use chalkline_spec::{
 };
 
 use super::Design;
+use crate::PortError;
 use crate::builtin::reading::{Look, distinct};
+use crate::builtin::tables::Tables;
 use crate::builtin::vocabulary::Trait;
 use crate::builtin::{chart, columns, measures};
-use crate::{Inspector, PortError};
 
 const MOST_TRIALS: usize = 16;
 const MOST_GROUPS: u64 = 300;
@@ -44,12 +45,12 @@ pub fn categories(dataset: &Dataset) -> Vec<&Column> {
             && !is_wordy
     };
     let mut found: Vec<&Column> = dataset.columns.iter().filter(is_category).collect();
-    found.sort_by(|a, b| appeal(b).total_cmp(&appeal(a)));
+    found.sort_by(|a, b| appeal(dataset, b).total_cmp(&appeal(dataset, a)));
     found
 }
 
 /// What the name and the number of values promise, before any query.
-fn appeal(column: &Column) -> f64 {
+fn appeal(dataset: &Dataset, column: &Column) -> f64 {
     let size = match column.profile.distinct {
         3..=11 => 0.5,
         0..=2 => 0.3,
@@ -60,6 +61,7 @@ fn appeal(column: &Column) -> f64 {
     let familiar = familiar.map_or(0.0, |place| 0.5 - place as f64 * 0.01);
     let is_cryptic = column.data_type.is_number() && columns::yes(column).is_none();
     size + familiar
+        - 0.1 * columns::hops(dataset, column) as f64
         - 0.15 * f64::from(is_cryptic)
         - 0.6 * f64::from(column.name.len() > 60 || columns::is(&column.name, Trait::Key))
 }
@@ -99,7 +101,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-pub async fn choose<'a>(design: &Design<'a>, inspector: &Inspector) -> Result<Vec<Breakdown<'a>>, PortError> {
+pub async fn choose<'a>(design: &Design<'a>, tables: &Tables) -> Result<Vec<Breakdown<'a>>, PortError> {
     let dataset = design.dataset;
     let Some(lead) = design.headlines.first() else { return Ok(Vec::new()) };
     let has_trend = columns::main_time(dataset).is_some();
@@ -115,14 +117,14 @@ pub async fn choose<'a>(design: &Design<'a>, inspector: &Inspector) -> Result<Ve
     let wanted = if has_trend { 3 } else { 4 };
 
     let (mut chosen, mut result): (Vec<Breakdown>, _) = (Vec::new(), Vec::new());
-    let mut of_lead = trials(design, lead, inspector).await?;
+    let mut of_lead = trials(design, lead, tables).await?;
     result.extend(of_lead.iter().map(|trial| format!("{}: {}", trial.column.name, trial.finding(lead))));
     let mut picks: Vec<(Trial, &Measure)> = Vec::new();
     while picks.len() < wanted && !of_lead.is_empty() {
         let trial = of_lead.remove(0);
         let mut repeats = None;
         for (earlier, _) in &picks {
-            if is_nested(design, earlier, &trial, inspector).await? {
+            if is_nested(design, earlier, &trial, tables).await? {
                 repeats = Some(earlier.column);
                 break;
             }
@@ -139,7 +141,7 @@ pub async fn choose<'a>(design: &Design<'a>, inspector: &Inspector) -> Result<Ve
     }
     if let Some(second) = second {
         let is_shown = |trial: &Trial| picks.iter().any(|(earlier, _)| earlier.column == trial.column);
-        let best = trials(design, second, inspector).await?.into_iter().min_by_key(is_shown);
+        let best = trials(design, second, tables).await?.into_iter().min_by_key(is_shown);
         picks.extend(best.map(|trial| (trial, second)));
     }
 
@@ -173,17 +175,13 @@ pub async fn choose<'a>(design: &Design<'a>, inspector: &Inspector) -> Result<Ve
     if !result.is_empty() {
         let title = format!("Tried {} by each likely category", measures::noun(lead));
         let reasoning = "A breakdown earns its place if its groups really differ, and it repeats no other.".to_owned();
-        inspector.report(LookUp { title, reasoning, result }).await?;
+        tables.inspector.report(LookUp { title, reasoning, result }).await?;
     }
     Ok(chosen)
 }
 
 /// The measure by each likely category, the most telling first.
-async fn trials<'a>(
-    design: &Design<'a>,
-    measure: &Measure,
-    inspector: &Inspector,
-) -> Result<Vec<Trial<'a>>, PortError> {
+async fn trials<'a>(design: &Design<'a>, measure: &Measure, tables: &Tables) -> Result<Vec<Trial<'a>>, PortError> {
     let is_free = |column: &&Column| {
         let is_fixed = design.scope.iter().any(|clause| clause.field.column() == column.name);
         let is_readable = measure.calculation.is_additive() || column.profile.distinct <= 30;
@@ -196,7 +194,7 @@ async fn trials<'a>(
     let mut trials = Vec::new();
     for column in candidates.into_iter().filter(is_free).take(MOST_TRIALS) {
         let query = design.query(vec![Dimension::of(&column.name)], vec![measure.clone(), Measure::row_count()]);
-        trials.push(Trial::new(column, measure, &inspector.query(&query).await?));
+        trials.push(Trial::new(column, measure, &tables.query(&query).await?));
     }
     let is_count = measure.calculation.columns().is_empty();
     // Equal counts are the plan of the data, and no finding.
@@ -212,7 +210,7 @@ async fn trials<'a>(
     };
     let worth = |trial: &Trial| {
         weight * trial.score / strongest
-            + appeal(trial.column)
+            + appeal(design.dataset, trial.column)
             + 2.0 * f64::from(design.favoured.contains(&trial.column))
     };
     trials.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
@@ -224,11 +222,11 @@ async fn is_nested(
     design: &Design<'_>,
     one: &Trial<'_>,
     other: &Trial<'_>,
-    inspector: &Inspector,
+    tables: &Tables,
 ) -> Result<bool, PortError> {
     let both = design
         .query(vec![Dimension::of(&one.column.name), Dimension::of(&other.column.name)], vec![Measure::row_count()]);
-    let pairs = inspector.query(&Query { limit: Some(1), ..both }).await?.groups;
+    let pairs = tables.query(&Query { limit: Some(1), ..both }).await?.groups;
     let finest = one.groups.len().max(other.groups.len()) as f64;
     Ok(design.dataset.rows > 30 && pairs as f64 <= finest * 1.45)
 }

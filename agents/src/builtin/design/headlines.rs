@@ -1,18 +1,18 @@
 //! Picks the few figures that matter most in a dataset.
 
-use chalkline_spec::{Aggregate, Calculation, Column, DataType, Dataset, Measure, NumberFormat, Role};
+use chalkline_spec::{Aggregate, Calculation, Column, DataType, Dataset, Measure, NumberFormat, Role, RowValue};
 
 use crate::builtin::catalogue::Catalogue;
 use crate::builtin::vocabulary::Trait;
-use crate::builtin::words::name_words;
-use crate::builtin::{columns, measures};
+
+use crate::builtin::{columns, formulas, measures};
 
 const HEADLINES: usize = 4;
 
 /// The thing that is observed again at every date, such as a station or a country.
 pub fn observed(dataset: &Dataset) -> Option<&Column> {
     let time = columns::main_time(dataset)?;
-    dataset.columns.iter().find(|column| {
+    columns::own(dataset).iter().find(|column| {
         let even = time.profile.distinct as f64;
         let is_even = column.profile.common.iter().all(|common| (common.count as f64 - even).abs() <= even * 0.05);
         column.data_type == DataType::Text && column.profile.distinct > 1 && is_even
@@ -48,7 +48,7 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
             && columns::yes(column).is_none()
             && !columns::is(&column.name, Trait::Unplottable)
     };
-    let mut found: Vec<&Column> = dataset.columns.iter().filter(is_candidate).collect();
+    let mut found: Vec<&Column> = columns::own(dataset).iter().filter(is_candidate).collect();
     found.sort_by_cached_key(|column| {
         let stems = columns::stems(columns::subject(dataset, column));
         let place = |list: Trait| stems.iter().filter_map(|stem| list.position(stem)).min();
@@ -64,9 +64,7 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
             }
             (false, _, None) => (4, 0),
         };
-        let year = name_words(&column.name)
-            .iter()
-            .find_map(|word| word.parse::<i32>().ok().filter(|year| (1800..2200).contains(year)));
+        let year = columns::year_in(&column.name);
         (is_sparse, tier, year.map(|year| -year))
     });
     found
@@ -74,7 +72,9 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
 
 /// The main sum of money or count, if the dataset has one.
 pub fn leading_total(dataset: &Dataset) -> Option<Measure> {
-    ranked(dataset).first().map(|column| measure(dataset, column)).filter(|measure| measure.calculation.is_additive())
+    formulas::revenue(dataset, true)
+        .or_else(|| ranked(dataset).first().map(|column| measure(dataset, column)))
+        .filter(|measure| measure.calculation.is_additive())
 }
 
 /// The headline figures, led by those that were asked for.
@@ -84,13 +84,12 @@ pub fn headlines(catalogue: &Catalogue, wanted: &[Measure]) -> Vec<Measure> {
     let (totals, averages): (Vec<Measure>, Vec<Measure>) =
         numbers.into_iter().partition(|measure| measure.calculation.is_additive());
     let rates = |is_outcome: bool| {
-        let flags = dataset.columns.iter().filter(move |column| {
+        let flags = columns::own(dataset).iter().filter(move |column| {
             (columns::is(&column.name, Trait::Outcome) && !column.name.contains('?')) == is_outcome
         });
         flags.filter_map(measures::says_yes).map(|yes| measures::rate(dataset, &yes))
     };
-    let deals = dataset
-        .columns
+    let deals = columns::own(dataset)
         .iter()
         .find(|column| column.role == Role::Identifier && columns::is(&column.name, Trait::Dealings));
     let count = deals.map_or_else(|| measures::rows(dataset), |column| measures::how_many(dataset, column));
@@ -102,6 +101,8 @@ pub fn headlines(catalogue: &Catalogue, wanted: &[Measure]) -> Vec<Measure> {
     let leads_with_outcome = !has_money || columns::is_about_people(dataset) || columns::main_time(dataset).is_none();
 
     let mut all = wanted.to_vec();
+    all.extend(dataset.measures.iter().take(HEADLINES - 1).cloned());
+    all.extend(formulas::revenue(dataset, true));
     all.extend(rates(true).take(usize::from(leads_with_outcome)));
     all.extend(totals.iter().take(2).cloned());
     all.extend(rates(true).take(1));
@@ -109,7 +110,7 @@ pub fn headlines(catalogue: &Catalogue, wanted: &[Measure]) -> Vec<Measure> {
     if all.is_empty() {
         all.extend(averages.first().cloned());
     }
-    let things = dataset.columns.iter().filter(|column| {
+    let things = columns::own(dataset).iter().filter(|column| {
         matches!(column.role, Role::Dimension | Role::Identifier)
             && column.data_type == DataType::Text
             && column.profile.distinct < dataset.rows
@@ -132,7 +133,13 @@ pub fn headlines(catalogue: &Catalogue, wanted: &[Measure]) -> Vec<Measure> {
 
 pub fn reason(dataset: &Dataset, measure: &Measure) -> String {
     let name = measures::summarised(dataset, measure).map_or("", |column| &column.name);
+    if measure.named.is_some() {
+        return "You defined this measure.".to_owned();
+    }
     match &measure.calculation {
+        Calculation::Aggregate { of: RowValue::Formula { .. }, .. } => {
+            "No column holds it, so it is worked out in each row and then added up.".to_owned()
+        }
         Calculation::Rows { .. } => "Shows how many rows stand behind the other figures.".to_owned(),
         Calculation::Formula { .. } => {
             "Divides one total by another, so that large groups weigh more than small ones.".to_owned()
