@@ -18,11 +18,13 @@ pub enum ReadFault {
     Empty,
     #[error("it has a header but no rows. Export it again with its data.")]
     NoRows,
-    #[error("“.{0}” files are not supported. Save it as CSV, TSV, xlsx, xls, ods or Parquet.")]
+    #[error("“.{0}” files are not supported. Save it as CSV, TSV, xlsx, xls, ods, JSON or Parquet.")]
     Unsupported(String),
     #[error("it holds {found}, which does not match its extension. {remedy}")]
     WrongExtension { found: &'static str, remedy: &'static str },
-    #[error("it holds binary data, not a table in text. Export it again as CSV in UTF-8, or as xlsx.")]
+    #[error(
+        "it holds binary data, or text in UTF-16 with no byte-order mark. Export it again as CSV in UTF-8, or as xlsx."
+    )]
     Binary,
     #[error("it is damaged or cut short ({0}). Export or download it again.")]
     Damaged(String),
@@ -38,6 +40,14 @@ pub enum ReadFault {
          Put quotation marks around any value that holds the separator."
     )]
     LongRow { line: usize, found: usize, expected: usize },
+    #[error("it is not valid JSON ({0}). Correct it there, or export it again.")]
+    Json(String),
+    #[error("item {number} is not a row like {{\"name\": \"value\"}}. Export the rows as a list of such objects.")]
+    NotRecord { number: usize },
+    #[error("it has more than {0} different fields. Export it as a list of objects with the same names.")]
+    TooWide(usize),
+    #[error("it unpacks to more than {0} GB. Split it, or export fewer rows.")]
+    TooLarge(u64),
     #[error("{problem}. It has {sheets}. Rename the sheet to read, or save it as a file of its own.")]
     WhichSheet { problem: String, sheets: String },
     #[error("row {0} was chosen as its header, but is blank or past the end. Choose another header row.")]

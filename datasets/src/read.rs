@@ -1,34 +1,42 @@
 //! Reads a file as people saved it, and says what was assumed.
 //!
 //! ```text
-//! delimited | workbook → Grid → header → body → typing → Sheet
-//! parquet ───────────────────────────────────────────────↗
+//! delimited (with bulk) | workbook → Grid → header → body → typing → Sheet
+//! json ────────────────────────────→ Grid ─────────────────↗        ↗
+//! parquet ──────────────────────────────────────────────────────────
 //! ```
 //!
 //! Each guess (the separator, the header's row, a column's decimal mark or date order) is found by one function and
 //! applied by another, so that a person's choice can take its place.
 
 mod body;
+mod bulk;
 mod chosen;
 mod date;
 mod date_column;
 mod delimited;
+mod figures;
 mod format;
 mod grid;
 mod header;
+mod json;
 mod missing;
+mod names;
 mod number;
 mod number_column;
 mod parquet;
 mod separator;
 mod shape;
+mod subtotals;
+mod text;
 mod totals;
 mod typing;
+mod units;
 mod workbook;
 
 use std::path::Path;
 
-use chalkline_spec::{NumberFormat, Reading};
+use chalkline_spec::{NumberFormat, Reading, wording};
 use polars::prelude::Column;
 
 pub use self::date_column::noted_order;
@@ -39,6 +47,8 @@ pub use self::grid::quoted;
 pub use self::missing::among_values as is_missing;
 use self::shape::Shape;
 use crate::ReadFault;
+
+const COLUMNS_NAMED: usize = 6;
 
 /// One table, typed.
 pub struct Sheet {
@@ -81,8 +91,17 @@ pub fn one(path: &Path, file_name: &str, reading: &Reading, sheet: Option<&str>)
 }
 
 fn single(format: Format, bytes: Vec<u8>, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {
+    let mut notes = Vec::new();
     match format {
-        Format::Delimited => table(delimited::read(bytes, reading.separator)?, reading),
+        Format::Delimited => {
+            let mut grid = delimited::read(&text::decode(&bytes, &mut notes), reading.separator)?;
+            drop(bytes);
+            grid.notes.splice(..0, notes);
+            table(grid, reading)
+        }
+        Format::Json | Format::JsonLines => {
+            json::read(&text::decode(&bytes, &mut notes), format == Format::JsonLines, reading, notes)
+        }
         Format::Workbook => workbook::one(&bytes, reading, sheet),
         Format::Parquet => parquet::read(bytes, reading),
     }
@@ -99,7 +118,16 @@ fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
     }
     let header = header::read(&grid, &shape, header_rows, &mut notes);
     let rows = body::rows(&grid, &shape, &header, &mut notes)?;
-    let named = header::name_columns(&grid, &header, &rows, &mut notes);
+    let named = names::of_columns(&grid, &header, &rows, &mut notes);
     let columns = typing::columns(&grid, &rows, named, reading, &mut notes)?;
     Ok(Sheet::unnamed(columns, notes))
+}
+
+/// A list of columns, cut to a length that suits a note.
+fn some_of(mut names: Vec<String>) -> String {
+    if names.len() > COLUMNS_NAMED + 1 {
+        let more = names.split_off(COLUMNS_NAMED).len();
+        names.push(wording::counted(more, "more column"));
+    }
+    wording::listed(names, "and")
 }

@@ -1,64 +1,25 @@
 //! Tells what a column is for, from common naming habits and from its values.
 
-use chalkline_spec::{DataType, NumberFormat, Profile, Role, Value, wording};
+mod name;
+
+use chalkline_spec::{DataType, NumberFormat, Profile, Role, Value};
 use polars::prelude::Column;
 
+use self::name::{CALENDAR_PARTS, CODES, LEVELS, Name, PLACES, ROW_COUNTERS, YEAR_EVENTS, YEARS};
 use crate::values;
 
-/// Last words that make a key of any column.
-const KEYS: &str = "id ids uuid guid key sku isbn ean upc gtin ssn iban vin barcode pk";
-/// Last words that make a key of whole numbers, and of text that seldom repeats.
-const CODES: &str = "code cd no nr num number ref reference serial fips";
-const CONTACTS: &str = "zip zipcode postcode postalcode postal plz phone telephone tel mobile fax email";
-const ROW_COUNTERS: &str = "index idx row rownum rowid unnamed line seq sequence";
-const YEARS: &str = "year yr fy yyyy jahr año ano année annee anno jaar vintage";
-const YEAR_EVENTS: &str = "years founded built opened established born released season since date period";
-const CALENDAR_PARTS: &str = "month quarter qtr week weekday day hour dow";
-const PLACES: &str = "lat latitude lon lng longitude";
-const LEVELS: &str =
-    "level rating grade class tier rank ranking stars type status category group flag stage floor priority";
-const QUANTITIES: &str = "quantity qty amount amt count cnt total sum units sales sold revenue price cost costs profit \
-    spend income salary pay fee fees budget value volume weight orders items visits clicks views hours minutes seconds \
-    days weeks months years times duration age points goals wins losses votes seats stock population distance size";
-
 const MAX_LEVELS: u64 = 10;
+/// Up to so many different values suit a chart's categories.
+const MAX_CATEGORIES: u64 = 50;
 
-struct Name(Vec<String>);
-
-impl Name {
-    fn has(&self, list: &str) -> bool {
-        self.0.iter().any(|word| is_listed(word, list))
-    }
-
-    /// Numbers that tell repeated headers apart are passed over.
-    fn ends_with(&self, list: &str) -> bool {
-        self.0.iter().rfind(|word| word.parse::<u32>().is_err()).is_some_and(|word| is_listed(word, list))
-    }
-
-    fn starts_with(&self, list: &str) -> bool {
-        self.0.first().is_some_and(|word| is_listed(word, list))
-    }
-
-    /// "Number of rooms", "num_staff" and "calls per day" count something.
-    fn is_quantity(&self) -> bool {
-        self.has(QUANTITIES) || self.has("per") || (self.0.len() > 1 && self.starts_with("number num no n nb"))
-    }
-
-    fn is_key(&self) -> bool {
-        self.ends_with(KEYS) || self.starts_with("id")
-    }
-
-    fn is_contact(&self) -> bool {
-        self.ends_with(CONTACTS) || (self.has(CONTACTS) && self.ends_with(CODES))
-    }
-}
-
-fn is_listed(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+/// Whether the name alone says that the values are labels, however much they look like numbers or dates.
+pub fn is_named_code(name: &str) -> bool {
+    let name = Name::of(name);
+    name.is_key() || name.ends_with("code version part lot") && !name.is_quantity()
 }
 
 pub fn infer(column: &Column, position: usize, format: &NumberFormat, profile: &Profile) -> Role {
-    let name = Name(wording::name_parts(column.name()).iter().map(|word| word.to_lowercase()).collect());
+    let name = Name::of(column.name());
     let filled = column.len() as u64 - profile.nulls;
     match values::data_type(column) {
         DataType::Date | DataType::DateTime => Role::Time,
@@ -82,7 +43,7 @@ fn of_text(name: &Name, profile: &Profile, filled: u64) -> Role {
             && text.chars().filter(|c| c.is_lowercase()).count() * 2 <= text.len())
     };
     let is_nearly_unique = profile.distinct * 10 >= filled * 9;
-    let is_varied = profile.distinct > 50;
+    let is_varied = profile.distinct > MAX_CATEGORIES;
     let holds_keys = (is_varied || (is_nearly_unique && filled >= 20))
         && !name.has("name title model month quarter week period season")
         && profile.common.iter().all(|common| is_code(&common.value));
@@ -107,7 +68,7 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
             && name.0.iter().all(|word| word.parse::<u32>().is_err()));
     // "custid" and "empno" have no break before their last word.
     let is_run_together = name.0.last().is_some_and(|word| {
-        ["id", "no"].iter().any(|end| word.ends_with(end))
+        ["id", "no", "nr", "nummer", "code"].iter().any(|end| word.ends_with(end))
             && ![
                 "paid", "bid", "aid", "valid", "grid", "void", "quid", "acid", "fluid", "solid", "brid", "covid", "ino",
             ]
@@ -121,14 +82,27 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
             || (is_counter && name.has(ROW_COUNTERS))
             || (is_counter && !is_quantity && (filled >= 30 || (position == 0 && min <= 1.0))));
     let has_fixed_length = !is_quantity && filled >= 20 && min >= 1e8 && min.log10().floor() == max.log10().floor();
+    let recurs = profile.distinct * 2 <= filled;
+    let has_one_length = min >= 1.0 && min.log10().floor() == max.log10().floor();
+    let is_dense = max - min < profile.distinct as f64 * 2.0;
+    let is_reference = name.is_reference() && min >= 0.0 && (recurs || is_dense || (has_one_length && min >= 1000.0));
+    // Keys are handed out in turn from a high start, which no quantity does.
+    let is_handed_out = !is_quantity && profile.distinct >= 10 && min >= 1e4 && max / min < 1.2 && is_dense;
 
     if name.is_key() || name.is_contact() || is_run_together {
         Role::Identifier
-    } else if is_year {
+    } else if is_year && !name.is_reference() {
         Role::Time
     } else if name.ends_with(CALENDAR_PARTS) && !is_quantity && (within(0.0, 53.0) || within(190_001.0, 210_012.0)) {
         Role::Dimension
-    } else if is_named_code || is_row_index || (has_fixed_length && is_unique && max / min < 1.5) {
+    } else if is_reference && recurs && profile.distinct <= MAX_CATEGORIES {
+        Role::Dimension
+    } else if is_named_code
+        || is_reference
+        || is_handed_out
+        || is_row_index
+        || (has_fixed_length && is_unique && max / min < 1.5)
+    {
         Role::Identifier
     } else if is_level(name, column, profile, filled) && within(-5.0, 20.0) {
         Role::Dimension

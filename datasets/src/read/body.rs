@@ -5,7 +5,7 @@ use chalkline_spec::wording;
 use super::grid::{Grid, Origin};
 use super::header::Header;
 use super::shape::{Kind, Shape};
-use super::totals;
+use super::{subtotals, totals, units};
 use crate::ReadFault;
 
 const FOOTNOTE_OPENINGS: [&str; 15] = [
@@ -25,6 +25,8 @@ const FOOTNOTE_OPENINGS: [&str; 15] = [
     "end of",
     "confidential",
 ];
+const STATISTICS: &str = "min,max,minimum,maximum,median,count,std dev,stdev,standard deviation,rows,records,\
+    row count,record count,number of rows,number of records";
 /// At most one row in this many may be left out for having too many values. More, and the file is refused.
 const ROWS_PER_LONG_ROW: usize = 100;
 
@@ -35,8 +37,14 @@ pub fn rows(grid: &Grid, shape: &Shape, header: &Header, notes: &mut Vec<String>
     let repeats = take(&|row| header.rows.clone().any(|named| grid.filled(row).eq(grid.filled(named))));
     notes.extend(grid.left_out(&repeats, "repeated header row"));
 
-    let opens_table =
-        |&row: &usize| grid.follows_blank(row) && shape.words_among_values(grid, row) > 1 && !shape.has_data(grid, row);
+    let opens_table = |&row: &usize| {
+        let has_names = || match shape.words_among_values(grid, row) {
+            0 => false,
+            1 => shape.value_columns().all(|column| units::is_unit(grid.cell(row, column))),
+            _ => true,
+        };
+        grid.follows_blank(row) && has_names() && !shape.has_data(grid, row)
+    };
     if let Some(start) = rows.iter().skip(1).position(opens_table) {
         let other = rows.split_off(start + 1);
         notes.extend(
@@ -49,6 +57,8 @@ pub fn rows(grid: &Grid, shape: &Shape, header: &Header, notes: &mut Vec<String>
     let long = long_rows(grid, header, &rows)?;
     rows.retain(|row| long.binary_search(row).is_err());
     notes.extend(grid.left_out(&long, "row").map(|note| note + " Each has more values than the header has names."));
+    notes.extend(grid.left_out(&statistics(grid, &mut rows), "summary row"));
+    subtotals::remove(grid, shape, &mut rows, notes);
     totals::remove(grid, shape, &mut rows, notes);
     notes.extend(grid.left_out(&footnotes, "footnote"));
 
@@ -63,7 +73,13 @@ pub fn rows(grid: &Grid, shape: &Shape, header: &Header, notes: &mut Vec<String>
 fn is_remark(grid: &Grid, shape: &Shape, row: usize) -> bool {
     let mut cells = grid.filled(row);
     let (Some((0, cell)), None) = (cells.next(), cells.next()) else { return false };
-    shape.width > 1 && (cell.starts_with("# ") || (shape.kind(0).is_value() && Kind::of(cell) == Kind::Word))
+    let is_page_number = cell
+        .strip_prefix("Page ")
+        .is_some_and(|rest| rest.split([' ', '/']).all(|word| word == "of" || word.parse::<u32>().is_ok()));
+    shape.width > 1
+        && (cell.starts_with("# ")
+            || (is_page_number && (grid.fields(row) == 1 || cell.contains(" of ")))
+            || (shape.kind(0).is_value() && Kind::of(cell) == Kind::Word))
 }
 
 /// Footnotes are thin rows at the end. A last row with only its name filled in is still data, so one must stand out.
@@ -75,16 +91,23 @@ fn footnotes_start(grid: &Grid, shape: &Shape, rows: &[usize]) -> usize {
     };
     let is_thin = |row: usize| {
         let filled = grid.filled(row).count();
-        Kind::of(first_cell(row).1) == Kind::Word
-            && if shape.width == 1 {
-                shape.kind(0).is_value() && (is_marked(row) || grid.follows_blank(row))
-            } else {
-                filled == 1
-                    || (is_marked(row)
-                        && filled < shape.width
-                        && (first_cell(row).1.ends_with(':') || !shape.has_data(grid, row)))
-                    || (filled == 2 && shape.is_heading(grid, row) && (is_marked(row) || grid.follows_blank(row)))
-            }
+        let counts_from_gap =
+            |number: usize| (1..=row - rows[0]).contains(&number) && grid.follows_blank(row + 1 - number);
+        let is_numbered = filled == 2
+            && shape.width > 2
+            && grid.cell(row, 1).contains(' ')
+            && grid.cell(row, 0).parse().is_ok_and(counts_from_gap);
+        is_numbered
+            || Kind::of(first_cell(row).1) == Kind::Word
+                && if shape.width == 1 {
+                    shape.kind(0).is_value() && (is_marked(row) || grid.follows_blank(row))
+                } else {
+                    filled == 1
+                        || (is_marked(row)
+                            && filled < shape.width
+                            && (first_cell(row).1.ends_with(':') || !shape.has_data(grid, row)))
+                        || (filled == 2 && shape.is_heading(grid, row) && (is_marked(row) || grid.follows_blank(row)))
+                }
     };
     let thin_start = rows.iter().rposition(|&row| !is_thin(row)).map_or(rows.len(), |last| last + 1);
     let stands_out = |index: &usize| {
@@ -104,6 +127,18 @@ fn footnotes_start(grid: &Grid, shape: &Shape, rows: &[usize]) -> usize {
             || totals::is_labelled(grid, rows[index - 1])
     };
     (thin_start..rows.len()).find(stands_out).unwrap_or(rows.len())
+}
+
+/// Takes the likes of "Max" and "Count" from the end. Max is also a name, so they must follow a total or a gap.
+fn statistics(grid: &Grid, rows: &mut Vec<usize>) -> Vec<usize> {
+    let is_statistic = |row: usize| {
+        let label = grid.filled(row).next().unwrap_or_default().1.trim_end_matches([':', '.']);
+        STATISTICS.split(',').any(|known| known.eq_ignore_ascii_case(label))
+    };
+    let is_data = |&row: &usize| !is_statistic(row) && !totals::is_labelled(grid, row);
+    let end = rows.iter().rposition(is_data).map_or(rows.len(), |last| last + 1);
+    let start = (end..rows.len()).find(|&at| grid.follows_blank(rows[at]) || totals::is_labelled(grid, rows[at]));
+    rows.extract_if(start.unwrap_or(rows.len()).., |row| is_statistic(*row)).collect()
 }
 
 /// An unquoted separator moves every later value into the wrong column, so such a row is never kept.

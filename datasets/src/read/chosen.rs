@@ -33,7 +33,7 @@ pub fn rename(names: &mut [String], renames: &BTreeMap<String, String>, notes: &
 /// Cells that do not fit become blank, and a remark counts and quotes them.
 pub fn read(cells: Cells, habits: &Habits, kind: DataType) -> PolarsResult<Typed> {
     let mut typed = match kind {
-        DataType::Text => Typed::plain(typing::texts(cells)),
+        DataType::Text => Typed::plain(typing::texts(cells)?),
         DataType::Boolean => {
             let truths = cells.iter().map(|(_, text)| truth(text));
             Typed::plain(BooleanChunked::from_iter_options("".into(), truths).into_column())

@@ -19,6 +19,21 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre diciembre dicembre dezembro",
 ];
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+/// Hours from UTC. CST, BST and IST are not here, because each names several zones.
+const ZONES: [(&str, i64); 12] = [
+    ("EST", -5),
+    ("EDT", -4),
+    ("MST", -7),
+    ("MDT", -6),
+    ("PST", -8),
+    ("PDT", -7),
+    ("CET", 1),
+    ("CEST", 2),
+    ("EET", 2),
+    ("EEST", 3),
+    ("JST", 9),
+    ("AEST", 10),
+];
 /// Two-digit years below this are in the 2000s, and the rest in the 1900s.
 pub const CENTURY_PIVOT: u32 = 50;
 
@@ -181,6 +196,12 @@ fn time(text: &str) -> Option<(NaiveTime, Option<TimeDelta>)> {
 }
 
 fn offset(text: &str) -> Option<TimeDelta> {
+    // A zone's name after its offset adds nothing.
+    let text = text.split(['[', '(']).next().unwrap_or(text).trim_end();
+    if let Some((_, hours)) = ZONES.iter().find(|(name, _)| *name == text) {
+        return Some(TimeDelta::hours(*hours));
+    }
+    let text = text.strip_suffix(" UTC").unwrap_or(text);
     let text = ["Z", "UTC", "GMT"].iter().find_map(|zone| text.strip_prefix(zone)).unwrap_or(text);
     if text.is_empty() {
         return Some(TimeDelta::zero());

@@ -8,7 +8,7 @@ use super::ReadColumn;
 use super::date::{self, CENTURY_PIVOT, Moment, Order};
 use super::grid::{Origin, quoted};
 use super::typing::{Cells, Habits, Misfit, Typed};
-use crate::values;
+use crate::{role, values};
 
 const DATE_WORDS: [&str; 10] = ["date", "day", "month", "period", "dt", "datum", "fecha", "monat", "mois", "mes"];
 const SAMPLED_ROWS: usize = 1000;
@@ -62,6 +62,9 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     let is_named_date = is_chosen || words.iter().any(|word| DATE_WORDS.contains(&word.as_str()));
     if !is_named_date && !any(|moment| !moment.is_doubtful) {
         return Err(Misfit::Unrelated);
+    }
+    if !is_named_date && role::is_named_code(cells.name) && !any(|moment| !moment.has_short_year) {
+        return Err(Misfit::Whole("the name suggests codes, not dates".to_owned()));
     }
     if let Some((_, text)) = cells.iter().find(|(_, text)| serial(text).is_some()) {
         remarks.push(format!("read numbers such as {text} as a spreadsheet's count of days"));

@@ -3,22 +3,19 @@
 use std::io::Read;
 
 use chalkline_spec::wording;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
-use encoding_rs::{Encoding, UTF_8};
 
 use super::grid::{Grid, Origin};
-use super::separator;
+use super::{bulk, separator};
 use crate::ReadFault;
 
 /// Read after the text as a record of its own, unless an open quotation swallows it.
 const END: &str = "\n\0";
-const DETECTED_BYTES: usize = 1 << 20;
+/// Titles and headers are behind us after so many rows, and the rest may be regular.
+const HEAD_ROWS: usize = 100;
 
-pub fn read(bytes: Vec<u8>, chosen: Option<char>) -> Result<Grid, ReadFault> {
+pub fn read(text: &str, chosen: Option<char>) -> Result<Grid, ReadFault> {
     let chosen = chosen.map(separator::checked).transpose()?;
-    let encoding = encoding(&bytes);
-    let (text, used, is_damaged) = encoding.decode(&bytes);
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     let controls = text.bytes().take(4096).filter(|byte| *byte < b' ' && !byte.is_ascii_whitespace()).count();
     if text.contains('\0') || controls * 20 > text.len().min(4096) {
@@ -28,51 +25,47 @@ pub fn read(bytes: Vec<u8>, chosen: Option<char>) -> Result<Grid, ReadFault> {
         return Err(ReadFault::Empty);
     }
     // Excel names the separator on a line of its own.
-    let mut grid = match text.as_bytes() {
+    match text.as_bytes() {
         [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => split(&text[5..], chosen.unwrap_or(*separator)),
+        _ if let Some(lines) = separator::unquoted_lines(text).filter(|_| chosen.is_none()) => {
+            let mut grid = split(&lines, separator::find(&lines))?;
+            grid.notes.push("Each line was in quotation marks, and was split into columns all the same.".to_owned());
+            Ok(grid)
+        }
         _ => split(text, chosen.unwrap_or_else(|| separator::find(text))),
-    }?;
-    if encoding != UTF_8 {
-        grid.notes
-            .push(format!("The text is not UTF-8, so it was read as {}. Check any accented letters.", used.name()));
     }
-    if is_damaged {
-        grid.notes.push(format!("Some characters are not valid {}, and are shown as “\u{fffd}”.", used.name()));
-    }
-    Ok(grid)
-}
-
-/// A byte-order mark overrules this when the text is decoded.
-fn encoding(bytes: &[u8]) -> &'static Encoding {
-    let valid = Encoding::utf8_valid_up_to(bytes);
-    if valid == bytes.len() || Encoding::for_bom(bytes).is_some() {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let start = &bytes[..bytes.len().min(valid + DETECTED_BYTES)];
-    detector.feed(start, false);
-    // The detector goes by words, so it takes the £ of a price for the Polish Ł that shares its byte.
-    let has_pounds = start.windows(2).any(|pair| matches!(pair, [0xa3, b'0'..=b'9']));
-    detector.guess(has_pounds.then_some(b"uk"), Utf8Detection::Allow)
 }
 
 fn split(text: &str, separator: u8) -> Result<Grid, ReadFault> {
     let mut grid = Grid::new(Origin::Text { separator, ends_with_newline: text.ends_with(['\n', '\r']) });
     let sample = separator::sample(text, separator);
-    let width = separator::usual_width(&sample).map_or(usize::MAX, |(width, _)| width);
-    let mut reader = separator::reader(text.as_bytes().chain(END.as_bytes()), separator);
+    let usual_width = separator::usual_width(&sample).map(|(width, _)| width);
+    let width = usual_width.unwrap_or(usize::MAX);
+    let records_from = |offset: usize| separator::reader(text.as_bytes()[offset..].chain(END.as_bytes()), separator);
+    let (mut reader, mut reader_start) = (records_from(0), 0);
     let mut lines = Lines::new(text);
     let mut record = StringRecord::new();
     let mut mended = Vec::new();
+    let mut next_try = HEAD_ROWS;
     while reader.read_record(&mut record).map_err(|error| ReadFault::Damaged(error.to_string()))? {
         if record.as_slice() == &END[1..] {
             break;
         }
-        let (line, blanks) = lines.advance(record.position().map_or(0, |position| position.byte() as usize));
+        let (line, blanks) = lines.advance(reader_start + record.position().map_or(0, |at| at.byte() as usize));
         if record.as_slice().ends_with(END) || record.iter().any(|field| swallowed_rows(field, separator, width)) {
             return Err(ReadFault::OpenQuote { line });
         }
-        (line - blanks..=line).for_each(|line| grid.start_row(line));
+        (line - blanks..line).for_each(|line| grid.start_row(line));
+        if grid.height() >= next_try {
+            next_try = grid.height() * 4;
+            if let Some((bulk, length)) = bulk::read(&text[lines.offset..], separator, usual_width.unwrap_or(1), line) {
+                grid.push_bulk(bulk);
+                (next_try, reader_start) = (usize::MAX, lines.offset + length);
+                reader = records_from(reader_start);
+                continue;
+            }
+        }
+        grid.start_row(line);
         if let Some(fields) = rejoined(&record, separator, width) {
             mended.push(grid.height() - 1);
             fields.iter().for_each(|field| grid.push(field, false));
@@ -89,13 +82,13 @@ fn split(text: &str, separator: u8) -> Result<Grid, ReadFault> {
 }
 
 /// Takes off the quotation marks in `a, "b"`, and the `="007"` that exports use to keep leading zeros.
-fn unwrapped(field: &str) -> &str {
+pub fn unwrapped(field: &str) -> &str {
     let inner = field.strip_suffix('"').and_then(|field| field.strip_prefix(" \"").or(field.strip_prefix("=\"")));
     inner.unwrap_or(field)
 }
 
 /// Whether a stray quotation mark has made one value of several whole rows.
-fn swallowed_rows(field: &str, separator: u8, width: usize) -> bool {
+pub fn swallowed_rows(field: &str, separator: u8, width: usize) -> bool {
     let separators = |line: &str| line.bytes().filter(|byte| *byte == separator).count();
     field.len() > width
         && field.contains('\n')
@@ -142,7 +135,7 @@ impl<'a> Lines<'a> {
         let start = offset + self.text[offset..].iter().take_while(is_break).count();
         let passed = &self.text[self.offset..start];
         let breaks = passed.iter().rev().take_while(is_break).filter(|byte| **byte == self.ending).count();
-        self.line += passed.iter().filter(|byte| **byte == self.ending).count();
+        self.line += memchr::memchr_iter(self.ending, passed).count();
         self.offset = start;
         (self.line, breaks.saturating_sub(1))
     }

@@ -1,35 +1,69 @@
 //! Tells a file's format from its name, and checks that its bytes agree.
 
+use std::io::Read;
 use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
 
 use crate::ReadFault;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Delimited,
+    Json,
+    JsonLines,
     Workbook,
     Parquet,
 }
 
-/// The name without its extension.
+/// Unpacked files are held in memory, and a small archive can hide any amount.
+const MAX_UNPACKED_GB: u64 = 4;
+const PASTED: &str = "Pasted table.tsv";
+
+/// The name without its extension, or its two if it is gzipped.
 pub fn stem(file_name: &str) -> &str {
-    Path::new(file_name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file_name)
+    let name = unpacked_name(file_name);
+    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
+}
+
+fn unpacked_name(file_name: &str) -> &str {
+    let packed =
+        file_name.rsplit_once('.').filter(|(_, ending)| ["gz", "gzip"].contains(&ending.to_lowercase().as_str()));
+    packed.map_or(file_name, |(name, _)| name)
 }
 
 pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault> {
-    let extension = Path::new(file_name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = Path::new(unpacked_name(file_name));
+    let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let named = match extension.as_str() {
         "csv" | "tsv" | "tab" | "psv" | "txt" | "" => Format::Delimited,
+        "json" => Format::Json,
+        "jsonl" | "ndjson" => Format::JsonLines,
         "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Format::Workbook,
         "parquet" | "pq" => Format::Parquet,
         _ => return Err(ReadFault::Unsupported(extension)),
     };
-    let bytes = std::fs::read(path).map_err(ReadFault::Unopened)?;
+    let mut bytes = std::fs::read(path).map_err(ReadFault::Unopened)?;
+    // By its bytes, because browsers unpack some downloads and keep the name.
+    if bytes.starts_with(b"\x1f\x8b") {
+        bytes = unpacked(&bytes)?;
+    }
     if bytes.is_empty() {
         return Err(ReadFault::Empty);
     }
+    // Pasted text has lost its last tabs and line end, and would seem cut short.
+    if file_name == PASTED {
+        bytes.push(b'\n');
+    }
     confirm(named, &bytes)?;
     Ok((named, bytes))
+}
+
+fn unpacked(packed: &[u8]) -> Result<Vec<u8>, ReadFault> {
+    let mut bytes = Vec::new();
+    let mut reader = MultiGzDecoder::new(packed).take(MAX_UNPACKED_GB << 30);
+    reader.read_to_end(&mut bytes).map_err(|error| ReadFault::Damaged(error.to_string()))?;
+    if reader.limit() == 0 { Err(ReadFault::TooLarge(MAX_UNPACKED_GB)) } else { Ok(bytes) }
 }
 
 fn confirm(named: Format, bytes: &[u8]) -> Result<(), ReadFault> {
@@ -44,14 +78,14 @@ fn confirm(named: Format, bytes: &[u8]) -> Result<(), ReadFault> {
         )
     } else if opens(&[b"par1\x15"]) || (named == Format::Parquet && bytes.starts_with(b"PAR1")) {
         (Some(Format::Parquet), "Parquet data", "Rename it to end in .parquet.")
-    } else if opens(&[b"\x1f\x8b"]) {
-        (None, "gzip data", "Unpack it first.")
     } else if opens(&[b"%pdf"]) {
         (None, "a PDF document", EXPORT)
     } else if opens(&[b"<!doctype", b"<html", b"<?xml", b"<table"]) {
         (None, "a web page or XML", EXPORT)
+    } else if matches!(named, Format::Json | Format::JsonLines) {
+        return Ok(());
     } else if opens(&[b"{\"", b"[{", b"{\n", b"[\n", b"{\r", b"[\r"]) {
-        (None, "JSON", EXPORT)
+        (None, "JSON", "Rename it to end in .json.")
     } else if named != Format::Delimited && start.contains(&0) {
         (None, "unknown binary data", EXPORT)
     } else {

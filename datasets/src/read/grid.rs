@@ -1,26 +1,48 @@
-//! A file's cells as text, before anything is known about them. All the text is in one buffer.
+//! A file's cells as text, before anything is known about them.
+
+use std::borrow::Cow;
 
 use chalkline_spec::wording;
 use icu_normalizer::ComposingNormalizerBorrowed;
+use polars::prelude::{ChunkTake, IdxSize, PolarsResult, StringChunked};
+
+use super::bulk::Bulk;
 
 const LINES_NAMED: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
-    Text { separator: u8, ends_with_newline: bool },
-    Workbook { counts_from_1904: bool },
+    Text {
+        separator: u8,
+        ends_with_newline: bool,
+    },
+    Workbook {
+        counts_from_1904: bool,
+    },
+    /// A format that programs write, with no layout to see.
+    Records,
 }
 
 pub struct Grid {
     pub origin: Origin,
     /// What was assumed in getting this far.
     pub notes: Vec<String>,
+    /// The cells of every row outside the bulk, end to end.
     text: String,
     /// Where each cell ends, counted from the start of its row's text.
     ends: Vec<u32>,
     /// For a workbook, whether each cell was stored as a number, so that its point is a decimal point.
     stored_numbers: Vec<bool>,
     rows: Vec<RowStart>,
+    bulk: Bulk,
+    /// How many rows are above the bulk.
+    bulk_start: usize,
+}
+
+/// Where a row is kept, and its index there.
+enum Held {
+    Singly(usize),
+    InBulk(usize),
 }
 
 struct RowStart {
@@ -31,8 +53,8 @@ struct RowStart {
 
 impl Grid {
     pub fn new(origin: Origin) -> Self {
-        let (notes, text, ends, stored_numbers, rows) = Default::default();
-        Self { origin, notes, text, ends, stored_numbers, rows }
+        let (notes, text, ends, stored_numbers, rows, bulk) = Default::default();
+        Self { origin, notes, text, ends, stored_numbers, rows, bulk, bulk_start: 0 }
     }
 
     /// `line` is the number that a person sees beside the row.
@@ -41,19 +63,7 @@ impl Grid {
     }
 
     pub fn push(&mut self, cell: &str, is_stored_number: bool) {
-        let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
-        if cell.is_ascii() {
-            self.text.push_str(cell);
-        } else {
-            // Labels that look the same must be the same, and East Asian keyboards type wide digits.
-            let is_wide_number = cell.chars().all(|c| ('％'..='：').contains(&c));
-            let form = if is_wide_number {
-                ComposingNormalizerBorrowed::new_nfkc()
-            } else {
-                ComposingNormalizerBorrowed::new_nfc()
-            };
-            self.text.extend(form.normalize(cell).chars().map(|c| if c == '\u{a0}' { ' ' } else { c }));
-        }
+        self.text.push_str(&tidied(cell));
         let start = self.rows.last().map_or(0, |row| row.text);
         self.ends.push((self.text.len() - start) as u32);
         if self.separator().is_none() {
@@ -61,31 +71,74 @@ impl Grid {
         }
     }
 
+    /// Adds a grid's one bulk beneath the rows so far.
+    pub fn push_bulk(&mut self, bulk: Bulk) {
+        (self.bulk_start, self.bulk) = (self.rows.len(), bulk);
+    }
+
+    fn find(&self, row: usize) -> Held {
+        match row.checked_sub(self.bulk_start) {
+            Some(index) if index < self.bulk.lines.len() => Held::InBulk(index),
+            Some(_) => Held::Singly(row - self.bulk.lines.len()),
+            None => Held::Singly(row),
+        }
+    }
+
     pub fn height(&self) -> usize {
-        self.rows.len()
+        self.rows.len() + self.bulk.lines.len()
     }
 
     pub fn line(&self, row: usize) -> usize {
-        self.rows[row].line
+        match self.find(row) {
+            Held::Singly(index) => self.rows[index].line,
+            Held::InBulk(index) => self.bulk.lines[index] as usize,
+        }
     }
 
     /// How many cells the row has, empty ones included.
     pub fn fields(&self, row: usize) -> usize {
-        self.rows.get(row + 1).map_or(self.ends.len(), |next| next.cell) - self.rows[row].cell
+        match self.find(row) {
+            Held::Singly(index) => {
+                self.rows.get(index + 1).map_or(self.ends.len(), |next| next.cell) - self.rows[index].cell
+            }
+            Held::InBulk(_) => self.bulk.columns.len(),
+        }
     }
 
     /// Trimmed, and empty past the end of a row.
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        if column >= self.fields(row) {
-            return "";
+        match self.find(row) {
+            Held::InBulk(index) => self.bulk.columns.get(column).and_then(|cells| cells.get(index)),
+            Held::Singly(_) if column >= self.fields(row) => None,
+            Held::Singly(index) => {
+                let RowStart { text, cell, .. } = self.rows[index];
+                let start = if column == 0 { 0 } else { self.ends[cell + column - 1] };
+                self.text.get(text + start as usize..text + self.ends[cell + column] as usize)
+            }
         }
-        let RowStart { text, cell, .. } = self.rows[row];
-        let start = if column == 0 { 0 } else { self.ends[cell + column - 1] };
-        self.text.get(text + start as usize..text + self.ends[cell + column] as usize).unwrap_or_default()
+        .unwrap_or_default()
+    }
+
+    /// A column's cells in `rows`, which ascend, with null for an empty one. The bulk's text is shared, not copied.
+    pub fn column(&self, rows: &[usize], column: usize) -> PolarsResult<StringChunked> {
+        let copied = |rows: &[usize]| -> StringChunked {
+            rows.iter().map(|&row| Some(self.cell(row, column)).filter(|cell| !cell.is_empty())).collect()
+        };
+        let Some(shared) = self.bulk.columns.get(column) else { return Ok(copied(rows)) };
+        let [start, end] = [0, shared.len()].map(|index| rows.partition_point(|&row| row < self.bulk_start + index));
+        let mut cells = copied(&rows[..start]);
+        if end - start == shared.len() {
+            cells.append(shared)?;
+        } else {
+            let kept: Vec<IdxSize> = rows[start..end].iter().map(|row| (row - self.bulk_start) as IdxSize).collect();
+            cells.append(&shared.take(&kept)?)?;
+        }
+        cells.append(&copied(&rows[end..]))?;
+        Ok(cells)
     }
 
     pub fn is_stored_number(&self, row: usize, column: usize) -> bool {
-        self.stored_numbers.get(self.rows[row].cell + column) == Some(&true) && column < self.fields(row)
+        self.separator().is_none() && column < self.fields(row) && self.stored_numbers[self.rows[row].cell + column]
     }
 
     /// The cells that hold something, with their columns.
@@ -93,8 +146,9 @@ impl Grid {
         (0..self.fields(row)).map(move |column| (column, self.cell(row, column))).filter(|(_, cell)| !cell.is_empty())
     }
 
+    /// A ruled line says as little as an empty one.
     pub fn is_blank(&self, row: usize) -> bool {
-        self.rows.get(row + 1).map_or(self.text.len(), |next| next.text) == self.rows[row].text
+        is_ruled_or_empty(self.filled(row).map(|(_, cell)| cell))
     }
 
     pub fn follows_blank(&self, row: usize) -> bool {
@@ -104,7 +158,7 @@ impl Grid {
     pub fn separator(&self) -> Option<u8> {
         match self.origin {
             Origin::Text { separator, .. } => Some(separator),
-            Origin::Workbook { .. } => None,
+            Origin::Workbook { .. } | Origin::Records => None,
         }
     }
 
@@ -124,6 +178,31 @@ impl Grid {
         let start = first.map(|(_, cell)| format!(", starting {}", quoted(cell))).unwrap_or_default();
         Some(format!("Left out {} ({}){start}.", wording::counted(rows.len(), noun), self.place(rows)))
     }
+}
+
+/// Whether a row's filled cells only draw a line. One or two dashes are a mark for no value instead.
+pub fn is_ruled_or_empty<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
+    let mut longest = None;
+    let is_drawn = cells.all(|cell| {
+        longest = longest.max(Some(cell.len()));
+        cell.chars().all(|c| matches!(c, '-' | '=' | '_' | '+' | ':' | '|' | ' '))
+    });
+    is_drawn && longest.is_none_or(|length| length > 2)
+}
+
+/// Labels that look the same must be the same, and East Asian keyboards type wide digits.
+pub fn tidied(cell: &str) -> Cow<'_, str> {
+    let cell = cell.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}')
+    });
+    if cell.is_ascii() {
+        return cell.into();
+    }
+    let is_wide_number = cell.chars().all(|c| ('％'..='：').contains(&c));
+    let form =
+        if is_wide_number { ComposingNormalizerBorrowed::new_nfkc() } else { ComposingNormalizerBorrowed::new_nfc() };
+    let composed = form.normalize(cell);
+    if composed.contains('\u{a0}') { composed.replace('\u{a0}', " ").into() } else { composed }
 }
 
 /// In quotation marks, and cut to a length that suits a note.

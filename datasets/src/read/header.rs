@@ -1,16 +1,16 @@
-//! Finds the rows that name a table's columns, and makes the names usable.
+//! Finds the rows that name a table's columns.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
-use chalkline_spec::wording;
-
-use super::grid::{Grid, quoted};
+use super::grid::Grid;
 use super::shape::{Kind, Shape};
+use super::{names, units};
 use crate::ReadFault;
 
 /// How far below a title its header may be.
 const REACH: usize = 30;
+const MAX_ROWS: usize = 3;
 
 pub struct Header {
     /// Empty where the table starts with data. The body starts at its end.
@@ -19,21 +19,22 @@ pub struct Header {
     pub labels: Vec<String>,
 }
 
-/// The one or two rows of the header.
+/// The rows of the header.
 pub fn find(grid: &Grid, shape: &Shape) -> Range<usize> {
     let position = (0..shape.sample.len()).find(|&position| !is_title(grid, shape, position)).unwrap_or_default();
     let row = shape.sample[position];
     if is_data(grid, shape, row) {
-        row..row
-    } else if row > 0 && is_group_row(grid, row - 1) {
-        row - 1..row + 1
-    } else if shape.sample.get(position + 1) == Some(&(row + 1))
-        && is_second_row(grid, shape, &shape.sample[position + 1..])
-    {
-        row..row + 2
-    } else {
-        row..row + 1
+        return row..row;
     }
+    let mut rows = row..row + 1;
+    while rows.len() < MAX_ROWS && rows.start > 0 && is_group_row(grid, rows.start - 1) {
+        rows.start -= 1;
+    }
+    let mut below = &shape.sample[position + 1..];
+    while rows.len() < MAX_ROWS && below.first() == Some(&rows.end) && is_second_row(grid, shape, below) {
+        (rows.end, below) = (rows.end + 1, &below[1..]);
+    }
+    rows
 }
 
 /// The row that a person chose by its number.
@@ -52,6 +53,15 @@ fn is_title(grid: &Grid, shape: &Shape, position: usize) -> bool {
         // Directly above the data, it is a header that names only one column.
         let spans_table = grid.separator().is_none() || grid.fields(row) >= shape.width;
         return !(spans_table && shape.sample.get(position + 1) == Some(&(row + 1)) && is_data(grid, shape, row + 1));
+    }
+    // Names with rows of data beneath them start a table, even if another follows.
+    let has_own_rows = (1..=2).all(|step| {
+        shape.sample.get(position + step) == Some(&(row + step))
+            && is_data(grid, shape, row + step)
+            && filled(row + step) == own
+    });
+    if has_own_rows && own >= shape.width && shape.is_heading(grid, row) && !is_remark {
+        return false;
     }
     let mut widest = own;
     let mut is_apart = false;
@@ -98,7 +108,8 @@ fn is_group_row(grid: &Grid, row: usize) -> bool {
     let has_repeats = !grid.filled(row + 1).all(|(_, cell)| seen.insert(cell));
     let fills_a_gap = groups.iter().any(|(column, _)| grid.cell(row + 1, *column).is_empty());
     let shares_first_name = [grid.cell(row + 1, 0), ""].contains(&grid.cell(row, 0));
-    groups.iter().any(|(column, _)| *column > 0)
+    !grid.is_blank(row)
+        && groups.iter().any(|(column, _)| *column > 0)
         && !groups.iter().any(|(_, cell)| cell.ends_with(':'))
         && (has_repeats || (groups.len() > 1 && (fills_a_gap || shares_first_name)))
 }
@@ -118,75 +129,20 @@ fn is_second_row(grid: &Grid, shape: &Shape, rows: &[usize]) -> bool {
     // "Ayr, closed, closed" is data, however many columns of numbers it spoils.
     let names: HashSet<&str> = shape.value_columns().map(|column| grid.cell(row, column)).collect();
     let is_dashes = grid.filled(row).all(|(_, cell)| cell == "-");
+    let are_units = names.iter().all(|cell| cell.is_empty() || units::is_unit(cell));
     grid.filled(row).all(is_new)
         && ((words > 1 && names.len() > 1)
-            || (words > 0 && (has_no_label || is_bracketed))
+            || (words > 0 && (has_no_label || is_bracketed || are_units))
             || (has_no_label && (is_one_word_repeated || is_dashes)))
 }
 
 pub fn read(grid: &Grid, shape: &Shape, rows: Range<usize>, notes: &mut Vec<String>) -> Header {
     let titles: Vec<usize> = (0..rows.start).filter(|&row| !grid.is_blank(row)).collect();
     notes.extend(grid.left_out(&titles, "title row"));
-    let label = |row: usize, column: usize| {
-        let cell = grid.cell(row, column);
-        let cell = cell.strip_suffix(" 00:00:00").unwrap_or(cell);
-        cell.split_whitespace().collect::<Vec<_>>().join(" ")
-    };
+    if rows.len() > 1 {
+        notes.push(format!("Read {} together as the header.", grid.place(&rows.clone().collect::<Vec<_>>())));
+    }
     let fields = rows.clone().map(|row| grid.fields(row)).max();
-    let columns = 0..fields.unwrap_or(shape.width.max(grid.fields(rows.start)));
-    let labels = match rows.len() {
-        0 => columns.map(|_| String::new()).collect(),
-        1 => columns.map(|column| label(rows.start, column)).collect(),
-        _ => {
-            let (upper, lower) = (rows.start, rows.start + 1);
-            notes.push(format!("Read {} together as the header.", grid.place(&[upper, lower])));
-            let different: HashSet<&str> = grid.filled(lower).map(|(_, cell)| cell).collect();
-            let says_nothing = different.len() == 1 && grid.filled(lower).count() > 2;
-            let mut group = String::new();
-            let joined = columns.map(|column| {
-                let (above, below) = (label(upper, column), label(lower, column));
-                if !above.is_empty() || below.is_empty() {
-                    group = above;
-                }
-                if says_nothing || group == below || below == "-" {
-                    group.clone()
-                } else {
-                    format!("{group} {below}").trim().to_owned()
-                }
-            });
-            joined.collect()
-        }
-    };
+    let labels = names::labels(grid, rows.clone(), fields.unwrap_or(shape.width.max(grid.fields(rows.start))));
     Header { rows, labels }
-}
-
-/// The position and the unique name of each column that has a name or a value.
-pub fn name_columns(grid: &Grid, header: &Header, rows: &[usize], notes: &mut Vec<String>) -> Vec<(usize, String)> {
-    let count = rows.iter().map(|&row| grid.fields(row)).fold(header.labels.len(), usize::max);
-    let label = |column: usize| header.labels.get(column).map_or("", String::as_str);
-    let is_used =
-        |column: &usize| !label(*column).is_empty() || rows.iter().any(|&row| !grid.cell(row, *column).is_empty());
-    let written: HashSet<&str> = header.labels.iter().map(String::as_str).collect();
-    let (mut taken, mut named, mut unnamed) = (HashSet::new(), Vec::new(), Vec::new());
-    for (number, column) in (1..).zip((0..count).filter(is_used)) {
-        let label = label(column);
-        let base = if label.is_empty() { format!("Column {number}") } else { label.to_owned() };
-        let (mut name, mut copy) = (base.clone(), 1);
-        while taken.contains(&name) || (name != label && written.contains(name.as_str())) {
-            copy += 1;
-            name = format!("{base} {copy}");
-        }
-        if label.is_empty() {
-            unnamed.push(quoted(&name));
-        } else if name != label {
-            notes.push(format!("The header repeats {}, so column {number} is named {}.", quoted(label), quoted(&name)));
-        }
-        taken.insert(name.clone());
-        named.push((column, name));
-    }
-    if !unnamed.is_empty() && !header.rows.is_empty() {
-        let count = wording::counted(unnamed.len(), "column");
-        notes.push(format!("Named {count} with no header: {}.", wording::listed(unnamed, "and")));
-    }
-    named
 }

@@ -3,38 +3,12 @@
 /// Written by a program, so they mean nothing else in any column.
 const ALWAYS: [&str; 10] = ["NULL", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "<NA>"];
 /// These can be real values in text: NA is Namibia.
-const AMONG_VALUES: [&str; 31] = [
-    "inf",
-    "-inf",
-    "infinity",
-    "-infinity",
-    "na",
-    "n/a",
-    "n.a.",
-    "n.a",
-    "n/d",
-    "n.d.",
-    "k.a.",
-    "nan",
-    "nat",
-    "null",
-    "(null)",
-    "none",
-    "nil",
-    "missing",
-    "unknown",
-    "(blank)",
-    "tbd",
-    "tbc",
-    "-",
-    "--",
-    "---",
-    "–",
-    "—",
-    ".",
-    "..",
-    "...",
-    "?",
+#[rustfmt::skip]
+const AMONG_VALUES: [&str; 40] = [
+    "inf", "-inf", "infinity", "-infinity", "nan", "nat", "null", "(null)", "undefined", "none", "nil", "(blank)",
+    "na", "n/a", "n.a.", "n.a", "#na", "#nv", "n/d", "n.d.", "k.a.", "missing", "unknown", "tbd", "tbc",
+    "no data", "not available", "not applicable", "not reported",
+    "-", "--", "---", "–", "—", ".", "..", "...", "…", ":", "?",
 ];
 
 pub fn in_text(cell: &str) -> bool {

@@ -4,9 +4,9 @@ const SYMBOLS: [&str; 24] = [
     "US$", "CA$", "AU$", "NZ$", "HK$", "MX$", "R$", "A$", "C$", "S$", "$", "€", "£", "¥", "￥", "₹", "₩", "₽", "₺",
     "₪", "₫", "₱", "₦", "฿",
 ];
-const CODES: [&str; 25] = [
+const CODES: [&str; 30] = [
     "USD", "EUR", "GBP", "JPY", "CNY", "CHF", "CAD", "AUD", "NZD", "INR", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF",
-    "BRL", "MXN", "ZAR", "SGD", "HKD", "AED", "kr", "zł", "Kč",
+    "BRL", "MXN", "ZAR", "SGD", "HKD", "AED", "kr", "kr.", "Rs", "Rs.", "Fr.", "Ft", "zł", "Kč",
 ];
 /// Past this, whole numbers are identifiers, which a float would round.
 const MAX_DIGITS: usize = 15;
@@ -46,14 +46,36 @@ pub fn currency(text: &str) -> Option<&'static str> {
     SYMBOLS.iter().chain(&CODES).copied().find(|known| *known == text)
 }
 
+/// Digits as a program writes them, which any parser reads alike: `-12.5`, but not `012` or an identifier's many.
+pub fn is_plain(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    let (whole, rest) = digits.split_at(digits.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let has_sound_end = match rest {
+        [b'.', fraction @ ..] => (1..=40).contains(&fraction.len()) && fraction.iter().all(u8::is_ascii_digit),
+        _ => rest.is_empty(),
+    };
+    has_sound_end && (1..=MAX_DIGITS).contains(&whole.len()) && (whole.len() == 1 || whole[0] != b'0')
+}
+
 /// Refuses codes that only look like numbers: `007`, `+441632960123`, `12E3`.
 pub fn parse(text: &str, mark: Mark) -> Option<Number> {
+    if mark == Mark::Point && is_plain(text) {
+        let (value, is_whole) = (text.parse::<f64>().ok()? + 0.0, !text.contains('.'));
+        return Some(Number { value, is_whole, unit: Unit::None, is_bracketed: false, is_long: false });
+    }
     let is_digit = |c: char| c.is_ascii_digit();
     let first = text.find(is_digit)?;
     let decimal = if mark == Mark::Point { '.' } else { ',' };
-    let start = if text[..first].ends_with(decimal) { first - 1 } else { first };
+    let start = if text[..first].strip_suffix(decimal).is_some_and(|before| !before.ends_with(char::is_alphabetic)) {
+        first - 1
+    } else {
+        first
+    };
     let end = text.rfind(is_digit)? + 1;
     let (before, digits, after) = (&text[..start], &text[start..end], &text[end..]);
+    // A spreadsheet's mark for text, and the ways of writing "and no cents".
+    let before = before.strip_prefix('\'').unwrap_or(before);
+    let after = after.strip_prefix(decimal).map_or(after, |rest| rest.trim_start_matches(['-', '–']));
     let (is_negative, is_bracketed, unit) =
         if before.is_empty() && after.is_empty() { (false, false, Unit::None) } else { dress(before, after)? };
     let is_bare = digits.bytes().all(|byte| byte.is_ascii_digit());

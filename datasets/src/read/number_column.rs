@@ -1,25 +1,26 @@
 //! Reads a whole column as numbers, with one decimal mark and one unit.
 
 use chalkline_spec::NumberFormat;
-use polars::prelude::{Float64Chunked, Int64Chunked, IntoColumn, NewChunkedArray};
+use polars::prelude::{ChunkApply, ChunkCast, DataType, Float64Chunked, IntoColumn, NewChunkedArray};
 
-use super::ReadColumn;
 use super::grid::quoted;
 use super::number::{self, Mark, Unit};
 use super::typing::{Cells, Habits, Misfit, Typed};
+use super::{ReadColumn, missing};
+use crate::role;
 
 const SAMPLED_ROWS: usize = 500;
 
 struct Reading {
     mark: Mark,
-    values: Vec<Option<f64>>,
+    values: Float64Chunked,
     are_whole: bool,
     has_brackets: bool,
     unit: Unit,
 }
 
 pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
-    let as_point = read_with(cells, Mark::Point);
+    let as_point = read_plain(cells).map_or_else(|| read_with(cells, Mark::Point), Ok);
     let is_marked =
         |(row, text): &(usize, &str)| text.contains(['.', ',']) && !cells.grid.is_stored_number(*row, cells.column);
     let marked = || cells.iter().filter(is_marked).find(|(_, text)| text.contains(|c: char| c.is_ascii_digit()));
@@ -45,18 +46,24 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
             (Misfit::Cell(_), whole) | (whole @ (Misfit::Whole(_) | Misfit::Unrelated), _) => whole,
         })?,
     };
+    let is_rounded_code = |(_, text): (usize, &str)| text.contains("E+") && text.len() <= 12;
+    if role::is_named_code(cells.name) && !reading.are_whole {
+        // As numbers, versions 1.1 and 1.10 would be one.
+        let is_padded = |(_, text): (usize, &str)| text.contains('.') && text.ends_with('0') && !text.ends_with(".0");
+        if cells.iter().any(is_rounded_code) {
+            return Err(Misfit::Whole("a spreadsheet has rounded these codes, so some digits are lost".to_owned()));
+        } else if cells.iter().any(is_padded) {
+            return Err(Misfit::Whole("these seem to be codes, whose last zeros would be lost".to_owned()));
+        }
+    }
     if reading.mark == Mark::Comma {
         remarks.push("read a comma as the decimal mark, and a point as marking thousands".to_owned());
     }
     if reading.has_brackets {
         remarks.push("read numbers in brackets as negative".to_owned());
     }
-    let numbers = reading.values.into_iter();
-    let values = if reading.are_whole {
-        Int64Chunked::from_iter_options("".into(), numbers.map(|cell| cell.map(|number| number as i64))).into_column()
-    } else {
-        Float64Chunked::from_iter_options("".into(), numbers).into_column()
-    };
+    let values = reading.values.into_column();
+    let values = if reading.are_whole { values.cast(&DataType::Int64).unwrap_or(values) } else { values };
     let format = match reading.unit {
         Unit::Percent => NumberFormat::Percent,
         Unit::Currency(symbol) => NumberFormat::Currency(symbol.to_owned()),
@@ -67,17 +74,37 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
     Ok(Typed { column: ReadColumn { values, format }, remarks })
 }
 
+/// Has polars parse a column of bare digits. It declines if any other value is there.
+fn read_plain(cells: Cells) -> Option<Reading> {
+    let mut are_whole = true;
+    for (_, text) in cells.iter().filter(|(_, text)| !text.is_empty()) {
+        if number::is_plain(text) {
+            are_whole = are_whole && !text.contains('.');
+        } else if !missing::among_values(text) {
+            return None;
+        }
+    }
+    let numbers = cells.grid.column(cells.rows, cells.column).ok()?.cast(&DataType::Float64).ok()?;
+    let values = numbers.f64().ok()?.apply(|cell| cell.filter(|number| number.is_finite()).map(|number| number + 0.0));
+    (values.null_count() < values.len()).then_some(Reading {
+        mark: Mark::Point,
+        values,
+        are_whole,
+        has_brackets: false,
+        unit: Unit::None,
+    })
+}
+
 fn read_with(cells: Cells, mark: Mark) -> Result<Reading, Misfit> {
     let (mut are_whole, mut has_brackets, mut has_bare, mut has_long) = (true, false, false, false);
     let mut units = Vec::new();
     let values = cells.parse(|row, text| {
-        let is_stored = cells.grid.is_stored_number(row, cells.column);
-        let number = number::parse(text, if is_stored { Mark::Point } else { mark })?;
+        let number = number::parse(text, cells.mark(row, mark))?;
         are_whole &= number.is_whole;
         has_brackets |= number.is_bracketed;
         has_long |= number.is_long;
         if number.unit == Unit::None {
-            has_bare |= number.value != 0.0 && !is_stored;
+            has_bare |= number.value != 0.0 && !cells.grid.is_stored_number(row, cells.column);
         } else if !units.contains(&number.unit) {
             units.push(number.unit);
         }
@@ -92,7 +119,7 @@ fn read_with(cells: Cells, mark: Mark) -> Result<Reading, Misfit> {
     };
     Ok(Reading {
         mark,
-        values,
+        values: Float64Chunked::from_iter_options("".into(), values.into_iter()),
         are_whole,
         has_brackets,
         unit: unit.map_err(|reason| Misfit::Whole(reason.to_owned()))?,

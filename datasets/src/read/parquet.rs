@@ -43,7 +43,7 @@ pub fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Sheet, ReadFault> {
 
 /// By way of text, so that a chosen type means the same in every format.
 fn retyped(column: &Column, reading: &Reading, notes: &mut Vec<String>) -> PolarsResult<ReadColumn> {
-    let mut grid = Grid::new(Origin::Workbook { counts_from_1904: false });
+    let mut grid = Grid::new(Origin::Records);
     for (line, text) in (1..).zip(column.cast(&DataType::String)?.str()?.iter()) {
         grid.start_row(line);
         grid.push(text.unwrap_or_default(), column.dtype().is_primitive_numeric());

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
+use super::grid;
 use super::number::{self, Mark};
 use crate::ReadFault;
 
@@ -27,7 +28,9 @@ pub fn reader<R: std::io::Read>(text: R, separator: u8) -> Reader<R> {
 pub fn sample(text: &str, separator: u8) -> Vec<StringRecord> {
     let start = &text.as_bytes()[..text.len().min(SAMPLED_BYTES)];
     let records = reader(start, separator).into_records().map_while(Result::ok);
-    records.filter(|record| record.iter().any(|field| !field.trim().is_empty())).take(SAMPLED_RECORDS).collect()
+    let is_blank =
+        |record: &StringRecord| grid::is_ruled_or_empty(record.iter().map(str::trim).filter(|field| !field.is_empty()));
+    records.filter(|record| !is_blank(record)).take(SAMPLED_RECORDS).collect()
 }
 
 /// The commonest number of fields above one, and how many records have it.
@@ -48,6 +51,21 @@ pub fn find(text: &str) -> u8 {
     }
     let scored = CANDIDATES.into_iter().filter_map(|separator| Some((separator, score(&sample(text, separator))?)));
     scored.max_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(NONE, |(separator, _)| separator)
+}
+
+/// A spreadsheet that opened a file as one column saves each line in quotation marks. Gives the lines without them.
+pub fn unquoted_lines(text: &str) -> Option<String> {
+    let inner =
+        |records: &[StringRecord]| records.iter().map(|record| record.as_slice().to_owned() + "\n").collect::<String>();
+    let is_one_column = |records: &[StringRecord]| records.iter().all(|record| record.len() == 1);
+    if !text.starts_with('"') || find(text) != NONE {
+        return None;
+    }
+    let start = inner(&sample(text, NONE));
+    let split = sample(&start, find(&start));
+    let (_, alike) = usual_width(&split)?;
+    let records: Vec<StringRecord> = reader(text.as_bytes(), NONE).into_records().collect::<Result<_, _>>().ok()?;
+    (alike == split.len() && is_one_column(&records)).then(|| inner(&records))
 }
 
 /// The right separator splits most records, splits them alike, and leaves no quotation mark or separator behind.

@@ -2,11 +2,13 @@
 //!
 //! A label alone is not enough, because a company can be called Total. The figures must agree too.
 
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
+
+use super::figures::{Figures, Running};
 use super::grid::Grid;
-use super::number::{self, Mark};
 use super::shape::{Kind, Shape};
 
-const TOTALS: [&str; 17] = [
+const TOTALS: [&str; 29] = [
     "total",
     "totals",
     "grand total",
@@ -17,6 +19,18 @@ const TOTALS: [&str; 17] = [
     "overall",
     "all",
     "gesamt",
+    "zwischensumme",
+    "gesamtsumme",
+    "sous-total",
+    "totaux",
+    "totales",
+    "suma",
+    "summa",
+    "razem",
+    "celkem",
+    "Итого",
+    "总计",
+    "合计",
     "summe",
     "insgesamt",
     "gesamtergebnis",
@@ -27,12 +41,12 @@ const TOTALS: [&str; 17] = [
 ];
 const AVERAGES: [&str; 3] = ["average", "mean", "avg"];
 /// How many leading cells may hold the label.
-const LABEL_COLUMNS: usize = 4;
+pub const LABEL_COLUMNS: usize = 4;
 /// How many earlier subtotals a higher one may reach back over.
-const REACH: usize = 50;
+pub const REACH: usize = 50;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Label {
+pub enum Label {
     /// "North total", "Total 2024".
     Phrase,
     Average,
@@ -61,37 +75,8 @@ fn label(grid: &Grid, row: usize) -> Option<Label> {
     labels.reduce(|a, b| if b > a { b } else { a })
 }
 
-/// The running sums of the number columns, over the rows kept so far.
-#[derive(Clone)]
-struct Running {
-    rows: usize,
-    sums: Vec<f64>,
-}
-
-struct Figures<'a> {
-    grid: &'a Grid,
-    columns: Vec<(usize, Mark)>,
-}
-
-impl Figures<'_> {
-    fn of(&self, row: usize) -> Vec<Option<f64>> {
-        let figure = |&(column, mark): &(usize, Mark)| {
-            let mark = if self.grid.is_stored_number(row, column) { Mark::Point } else { mark };
-            number::parse(self.grid.cell(row, column), mark).map(|number| number.value)
-        };
-        self.columns.iter().map(figure).collect()
-    }
-}
-
-impl Running {
-    fn add(&mut self, figures: &[Option<f64>]) {
-        self.rows += 1;
-        self.sums.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure.unwrap_or_default());
-    }
-}
-
 /// Ratios and averages in a total row are not sums, so only some of its figures need agree.
-fn agrees(figures: &[Option<f64>], expected: impl Iterator<Item = f64>, label: Option<Label>) -> bool {
+pub fn agrees(figures: &[Option<f64>], expected: impl Iterator<Item = f64>, label: Option<Label>) -> bool {
     // Published figures are rounded one by one, so their total can be a little out.
     let slack = if label == Some(Label::Total) { 2e-3 } else { 1e-5 };
     let pairs = figures.iter().zip(expected).filter_map(|(figure, sum)| Some((figure.filter(|f| *f != 0.0)?, sum)));
@@ -106,21 +91,17 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     let labelling: Vec<usize> = (0..grid.fields(rows[0])).filter(|column| !numeric(column)).collect();
     let words = |row: usize| labelling.iter().filter(|&&column| !grid.cell(row, column).is_empty()).count();
     let is_unlabelled_end = words(last) == 0 && (words(rows[0]) > 0 || grid.cell(last, 0).is_empty());
-    if !is_unlabelled_end && !rows.iter().any(|&row| is_labelled(grid, row)) {
+    let labels: Vec<Option<Label>> = rows.par_iter().map(|&row| label(grid, row)).collect();
+    if !is_unlabelled_end && labels.iter().all(Option::is_none) {
         return;
     }
-    let mark = |column: usize| {
-        let read =
-            |mark| shape.sample.iter().filter(|&&row| number::parse(grid.cell(row, column), mark).is_some()).count();
-        (column, if read(Mark::Comma) > read(Mark::Point) { Mark::Comma } else { Mark::Point })
-    };
-    let figures = Figures { grid, columns: shape.value_columns().filter(numeric).map(mark).collect() };
-    let start = Running { rows: 0, sums: vec![0.0; figures.columns.len()] };
+    let figures = Figures::new(grid, shape);
+    let start = figures.none();
     let (mut running, mut subtotals) = (start.clone(), Vec::<Running>::new());
     let (mut removed, mut doubted) = (Vec::new(), Vec::new());
     let mut largest = start.sums.clone();
     for (index, &row) in rows.iter().enumerate() {
-        let (label, own) = (label(grid, row), figures.of(row));
+        let (label, own) = (labels[index], figures.of(row));
         let is_near_end = index + 3 >= rows.len() && rows[index + 1..].iter().all(|&below| is_labelled(grid, below));
         let sums_since = |since: &Running| {
             let is_plain = label == Some(Label::Total) && (is_near_end || words(row) <= 1) || !removed.is_empty();
@@ -176,7 +157,7 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     }
     rows.retain(|row| removed.binary_search(row).is_err());
     notes.extend(grid.left_out(&removed, "total row"));
-    if !doubted.is_empty() && !figures.columns.is_empty() {
+    if !doubted.is_empty() && !figures.is_empty() {
         let place = grid.place(&doubted);
         notes.push(format!(
             "Kept {place}: labelled like a total, but not the sum of the rows above. Filter out any that is one."

@@ -1,10 +1,11 @@
 //! Gives each column the one type that fits all its cells.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use chalkline_spec::{Reading, wording};
-use polars::prelude::{BooleanChunked, Column, IntoColumn, NewChunkedArray, PolarsResult, StringChunked};
+use polars::prelude::{BooleanChunked, Column, IntoColumn, NewChunkedArray, PlHashMap, PolarsResult, StringChunked};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 use super::date::Order;
 use super::grid::{Grid, quoted};
@@ -13,7 +14,7 @@ use super::shape::Kind;
 use super::{ReadColumn, chosen, date_column, missing, number_column};
 
 const SAMPLED_CELLS: usize = 200;
-const COLUMNS_NAMED: usize = 6;
+const REMEMBERED_TEXTS: usize = 50_000;
 
 /// One column's cells.
 #[derive(Clone, Copy)]
@@ -29,10 +30,10 @@ pub struct Cells<'a> {
 pub struct Habits<'a> {
     pub table: &'a [Cells<'a>],
     pub chosen_order: Option<Order>,
-    pub shown_marks: OnceCell<(usize, usize)>,
-    pub shown_order: OnceCell<Option<Order>>,
+    pub shown_marks: OnceLock<(usize, usize)>,
+    pub shown_order: OnceLock<Option<Order>>,
     /// One guess serves every ambiguous column, so that they agree.
-    pub guessed_order: OnceCell<Order>,
+    pub guessed_order: OnceLock<Order>,
 }
 
 /// A column that fits a type, and what was assumed to make it fit.
@@ -68,10 +69,22 @@ impl<'a> Cells<'a> {
     }
 
     /// Reads every cell, and stops at the first that is neither a value nor a blank.
-    pub fn parse<T>(self, mut read: impl FnMut(usize, &'a str) -> Option<T>) -> Result<Vec<Option<T>>, Misfit> {
-        let cell = |(row, text): (usize, &'a str)| match if text.is_empty() { None } else { read(row, text) } {
-            None if !text.is_empty() && !missing::among_values(text) => Err(Misfit::Cell(row)),
-            value => Ok(value),
+    /// `read` may be called only once for each different text.
+    pub fn parse<T: Copy>(self, mut read: impl FnMut(usize, &'a str) -> Option<T>) -> Result<Vec<Option<T>>, Misfit> {
+        let mut known = PlHashMap::default();
+        let cell = |(row, text): (usize, &'a str)| {
+            let key = (text, self.grid.is_stored_number(row, self.column));
+            if let Some(&value) = known.get(&key) {
+                return Ok(value);
+            }
+            let value = read(row, text);
+            if value.is_none() && !text.is_empty() && !missing::among_values(text) {
+                return Err(Misfit::Cell(row));
+            }
+            if known.len() < REMEMBERED_TEXTS {
+                known.insert(key, value);
+            }
+            Ok(value)
         };
         let values: Vec<Option<T>> = self.iter().map(cell).collect::<Result<_, _>>()?;
         if values.iter().any(Option::is_some) { Ok(values) } else { Err(Misfit::Unrelated) }
@@ -91,18 +104,23 @@ pub fn columns(
     let all: Vec<Cells> =
         positions.iter().zip(&names).map(|(&column, name)| Cells { grid, rows, column, name }).collect();
     let habits = Habits { table: &all, chosen_order: reading.date_order.map(Order::from), ..Habits::default() };
+    // In order, because the first column of ambiguous dates sets the guess for the rest.
+    let first_tries = all.iter().map(|&cells| match reading.types.get(cells.name) {
+        Some(&kind) => Ok(chosen::read(cells, &habits, kind)),
+        None => date_column::read(cells, &habits, false),
+    });
+    let typed = first_tries.collect::<Vec<_>>().into_par_iter().zip(&all).map(|(first_try, &cells)| {
+        let mut typed = first_try.unwrap_or_else(|not_dates| {
+            number_column::read(cells, &habits)
+                .or_else(|not_numbers| truths(cells).map_err(|_| not_numbers))
+                .map_or_else(|not_numbers| text(cells, not_dates, not_numbers), Ok)
+        })?;
+        typed.remarks.extend(markers(cells, &typed.column));
+        Ok(typed)
+    });
     let mut columns = Vec::new();
     let mut remarks: Vec<(String, Vec<String>)> = Vec::new();
-    for &cells in &all {
-        let mut typed = match reading.types.get(cells.name) {
-            Some(&kind) => chosen::read(cells, &habits, kind)?,
-            None => date_column::read(cells, &habits, false).unwrap_or_else(|not_dates| {
-                Ok(number_column::read(cells, &habits)
-                    .or_else(|not_numbers| truths(cells).map_err(|_| not_numbers))
-                    .unwrap_or_else(|not_numbers| text(cells, not_dates, not_numbers)))
-            })?,
-        };
-        typed.remarks.extend(markers(cells, &typed.column));
+    for (mut typed, cells) in typed.collect::<PolarsResult<Vec<Typed>>>()?.into_iter().zip(&all) {
         for remark in typed.remarks {
             match remarks.iter_mut().find(|(known, _)| *known == remark) {
                 Some((_, names)) => names.push(quoted(cells.name)),
@@ -112,13 +130,7 @@ pub fn columns(
         typed.column.values.rename(cells.name.into());
         columns.push(typed.column);
     }
-    for (remark, mut names) in remarks {
-        if names.len() > COLUMNS_NAMED + 1 {
-            let more = names.split_off(COLUMNS_NAMED).len();
-            names.push(wording::counted(more, "more column"));
-        }
-        notes.push(format!("{}: {remark}.", wording::listed(names, "and")));
-    }
+    notes.extend(remarks.into_iter().map(|(remark, names)| format!("{}: {remark}.", super::some_of(names))));
     Ok(columns)
 }
 
@@ -130,13 +142,16 @@ fn truths(cells: Cells) -> Result<Typed, Misfit> {
     Ok(Typed::plain(values))
 }
 
-pub fn texts(cells: Cells) -> Column {
-    let texts = cells.iter().map(|(_, text)| Some(text).filter(|text| !text.is_empty() && !missing::in_text(text)));
-    StringChunked::from_iter_options("".into(), texts).into_column()
+pub fn texts(cells: Cells) -> PolarsResult<Column> {
+    let texts = cells.grid.column(cells.rows, cells.column)?;
+    if !texts.iter().flatten().any(missing::in_text) {
+        return Ok(texts.into_column());
+    }
+    Ok(texts.iter().map(|cell| cell.filter(|text| !missing::in_text(text))).collect::<StringChunked>().into_column())
 }
 
 /// Says why, where most of the column looks like dates or numbers.
-fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> Typed {
+fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> PolarsResult<Typed> {
     let kinds = cells.iter().map(|(_, text)| Kind::of(text)).filter(|kind| *kind != Kind::Blank);
     let kinds: Vec<Kind> = kinds.take(SAMPLED_CELLS).collect();
     let is_mostly = |wanted: &[Kind]| kinds.iter().filter(|kind| wanted.contains(kind)).count() * 2 > kinds.len();
@@ -158,7 +173,7 @@ fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> Typed {
         reason(not_numbers, "number").filter(|_| is_mostly(&[Kind::Number, Kind::Year]))
     };
     let remarks = reason.into_iter().map(|reason| format!("kept as text, because {reason}")).collect();
-    Typed { remarks, ..Typed::plain(texts(cells)) }
+    Ok(Typed { remarks, ..Typed::plain(texts(cells)?) })
 }
 
 /// Names the words that were read as blanks.
@@ -170,7 +185,7 @@ fn markers(cells: Cells, column: &ReadColumn) -> Option<String> {
     let marked = cells
         .iter()
         .zip(blanks.iter())
-        .filter(|((_, text), is_blank)| *is_blank == Some(true) && missing::among_values(text));
+        .filter(|((_, text), is_blank)| *is_blank == Some(true) && !text.is_empty() && missing::among_values(text));
     let markers: BTreeSet<&str> = marked.map(|((_, text), _)| text).collect();
     (!markers.is_empty()).then(|| format!("read {} as blank", wording::listed(markers.into_iter().map(quoted), "and")))
 }

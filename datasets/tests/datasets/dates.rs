@@ -76,3 +76,11 @@ fn a_date_column_that_lost_its_format_is_read_as_dates() {
     data.assert_note("45366");
     assert_eq!(column_of("Sales to date", &["45366", "45367"]).sum("Sales to date"), 90_733.0);
 }
+
+#[test]
+fn a_zone_may_be_named() {
+    let same =
+        ["2024-03-01 07:00 EST", "2024-03-01T13:00+01:00[Europe/Paris]", "Fri, 01 Mar 2024 21:00:00 +0900 (JST)"];
+    let data = column_of("seen", &[&same[..], &["2024-03-01T12:00Z"]].concat());
+    assert_eq!(data.column("seen").profile.distinct, 1);
+}

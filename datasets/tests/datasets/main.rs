@@ -1,8 +1,11 @@
 mod agreement;
 mod appending;
+mod awkward;
 mod dates;
 mod folder;
+mod formats;
 mod layout;
+mod long_files;
 mod numbers;
 mod overrides;
 mod parquet;

@@ -8,7 +8,7 @@ use crate::folder::Folder;
 use crate::{parquet, workbooks};
 
 #[track_caller]
-fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, words: &str) {
+pub fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, words: &str) {
     let folder = Folder::new();
     let message = folder.import(name, bytes).unwrap_err().to_string();
     assert!(message.contains(name) && message.contains(words), "{message}");
@@ -30,7 +30,7 @@ fn a_file_of_another_kind_is_refused() {
     assert_refused("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary");
     assert_refused("a.csv", workbooks::several_sheets(), "end in .xlsx");
     assert_refused("a.xlsx", "town,units\nAyr,1\n", "end in .csv");
-    assert_refused("a.csv", "[{\"a\": 1},\n{\"a\": 2}]", "JSON");
+    assert_refused("a.csv", "[{\"a\": 1},\n{\"a\": 2}]", "end in .json");
     assert_refused("a.xls", "<html><table></table></html>", "web page");
 }
 

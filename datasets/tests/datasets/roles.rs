@@ -88,3 +88,28 @@ fn a_histogram_counts_values_in_equal_steps() {
     assert_eq!(histogram(&["2.5", "2.5"]), [2]);
     assert!(histogram(&["a", "b"]).is_empty());
 }
+
+#[test]
+fn numbers_that_point_at_things_are_never_added_up() {
+    assert_role(
+        &["Customer", "Order #", "GL Account", "Kundennummer", "fk_region"],
+        |row| (4100 + row * 7).to_string(),
+        Role::Identifier,
+    );
+    assert_role(
+        &["Store", "Cost Centre", "reportsTo", "approved_by"],
+        |row| (101 + row % 12 * 9).to_string(),
+        Role::Dimension,
+    );
+    assert_role(&["payer"], |row| (50_001 + row % 40).to_string(), Role::Identifier);
+    let amounts = ["Customers", "Sales per store", "Store sales", "# Orders"];
+    assert_role(&amounts, |row| (101 + row % 12 * 9).to_string(), Role::Measure);
+    assert_role(&["Store", "Online"], |row| (row * row * 13 + 40).to_string(), Role::Measure);
+}
+
+#[test]
+fn codes_that_look_like_decimals_or_dates_stay_text() {
+    assert_eq!(column_of("Version", &["1.1", "1.10"]).values("Version"), ["1.1", "1.10"]);
+    assert_eq!(column_of("Part code", &["10-11-12", "01-02-03"]).values("Part code"), ["01-02-03", "10-11-12"]);
+    column_of("Card ID", &["8.94E+19", "8.95E+19"]).assert_note("digits are lost");
+}

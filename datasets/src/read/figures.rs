@@ -1,0 +1,57 @@
+//! A table's numbers row by row, for checking whether one row adds up others.
+
+use super::grid::Grid;
+use super::number::{self, Mark};
+use super::shape::{Kind, Shape};
+
+pub struct Figures<'a> {
+    grid: &'a Grid,
+    columns: Vec<(usize, Mark)>,
+}
+
+/// The sums of the number columns, over the rows added so far.
+#[derive(Clone)]
+pub struct Running {
+    pub rows: usize,
+    pub sums: Vec<f64>,
+}
+
+impl<'a> Figures<'a> {
+    pub fn new(grid: &'a Grid, shape: &Shape) -> Self {
+        let with_mark = |column: usize| {
+            let read = |mark| {
+                shape.sample.iter().filter(|&&row| number::parse(grid.cell(row, column), mark).is_some()).count()
+            };
+            let (points, commas) = (read(Mark::Point), read(Mark::Comma));
+            // "1.200" beside "950" reads either way, and with semicolons it is the thousands that add up.
+            let has_point = || shape.sample.iter().any(|&row| grid.cell(row, column).contains('.'));
+            let is_comma = commas > points || (commas == points && grid.separator() == Some(b';') && has_point());
+            (column, if is_comma { Mark::Comma } else { Mark::Point })
+        };
+        let columns = shape.value_columns().filter(|&column| shape.kind(column) != Kind::Date);
+        Self { grid, columns: columns.map(with_mark).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty()
+    }
+
+    pub fn none(&self) -> Running {
+        Running { rows: 0, sums: vec![0.0; self.columns.len()] }
+    }
+
+    pub fn of(&self, row: usize) -> Vec<Option<f64>> {
+        let figure = |&(column, mark): &(usize, Mark)| {
+            let mark = if self.grid.is_stored_number(row, column) { Mark::Point } else { mark };
+            number::parse(self.grid.cell(row, column), mark).map(|number| number.value)
+        };
+        self.columns.iter().map(figure).collect()
+    }
+}
+
+impl Running {
+    pub fn add(&mut self, figures: &[Option<f64>]) {
+        self.rows += 1;
+        self.sums.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure.unwrap_or_default());
+    }
+}
