@@ -7,8 +7,9 @@ use serde::Serialize;
 use thiserror::Error;
 
 use crate::engine::Shared;
+use crate::read::ReadColumn;
 use crate::store::made_name;
-use crate::{QueryError, profile, role, values};
+use crate::{QueryError, import, profile, values};
 
 /// Why a definition does not work.
 #[derive(Debug, Error)]
@@ -127,18 +128,9 @@ impl Draft {
 
 /// A new column, whose role is inferred unless it is given.
 pub fn describe(name: &str, cells: &pl::Column, format: NumberFormat, role: Option<Role>) -> Result<Column, Fault> {
-    let cells = cells.clone().with_name(name.into());
-    let profile = profile::profile(&cells)?;
-    Ok(Column {
-        name: name.to_owned(),
-        data_type: values::data_type(&cells),
-        // Never the first column, where a count from 1 is taken for a row number.
-        role: role.unwrap_or_else(|| role::infer(&cells, 1, &format, &profile)),
-        format,
-        profile,
-        aliases: Vec::new(),
-        synonyms: Vec::new(),
-    })
+    // Never as the first column, where a count from 1 is taken for a row number.
+    let column = import::describe((1, &ReadColumn { values: cells.clone().with_name(name.into()), format }))?;
+    Ok(Column { role: role.unwrap_or(column.role), ..column })
 }
 
 /// Where one of a dataset's own columns is, by any name that it answers to.

@@ -13,7 +13,7 @@ use polars::prelude::{Column, DataType, Int64Chunked, IntoColumn};
 
 use crate::draft::{self, Draft, Fault, unfit};
 use crate::engine::Shared;
-use crate::{formula, values};
+use crate::{formula, import, values};
 
 /// Keeps a recipe within memory, and its row numbers within 32 bits.
 const MAX_ROWS: usize = 200_000_000;
@@ -74,7 +74,9 @@ pub fn run(shared: &Shared, derived: &Derived, inputs: &[&Dataset]) -> Result<Da
         draft.dataset.version = version;
     }
     let synthetic = inputs.iter().any(|input| input.synthetic);
-    Ok(Dataset { id: derived.id.clone(), name: derived.name.clone(), sheet: None, synthetic, ..draft.store(shared)? })
+    let mut made = draft.store(shared)?;
+    made.notes.extend(made.columns.iter().filter_map(import::rival_spellings));
+    Ok(Dataset { id: derived.id.clone(), name: derived.name.clone(), sheet: None, synthetic, ..made })
 }
 
 /// All of a dataset that can decide a step's rows.

@@ -29,6 +29,7 @@ pub fn without_rows(dataset: &Dataset, own: &Model) -> Option<Made> {
 /// A column is corrected before any formula reads it, and a formula waits for the columns that it reads.
 pub fn with_rows(shared: &Shared, dataset: &Dataset, own: &Model) -> Result<Made, Fault> {
     let mut draft = Draft::load(shared, dataset)?;
+    follow_renames(&mut draft, own);
     let mut corrections: Vec<&Correction> = own.corrections().collect();
     let mut waiting: Vec<&CalculatedColumn> = own.columns().collect();
     let mut problems = Vec::new();
@@ -60,6 +61,21 @@ pub fn with_rows(shared: &Shared, dataset: &Dataset, own: &Model) -> Result<Made
         draft.record(&order)?;
     }
     Ok((draft.store(shared)?, problems))
+}
+
+/// A new file may call a column what the person had renamed it to. Its scale must not be lost then.
+fn follow_renames(draft: &mut Draft, own: &Model) {
+    for Correction { column: original, name, .. } in own.corrections() {
+        let is_gone = draft.position(original).is_err() && own.columns().all(|column| column.name != *original);
+        let is_unclaimed = |at: &usize| own.corrections().all(|other| draft.position(&other.column).ok() != Some(*at));
+        let found = name.as_ref().filter(|_| is_gone).and_then(|name| draft.position(name).ok());
+        if let Some(position) = found.filter(is_unclaimed) {
+            let column = &mut draft.dataset.columns[position];
+            column.aliases.insert(0, original.clone());
+            let note = format!("There is no “{original}” now, so its corrections apply to “{}”.", column.name);
+            draft.note(note);
+        }
+    }
 }
 
 fn calculate(draft: &mut Draft, column: &CalculatedColumn) -> Result<(), Fault> {

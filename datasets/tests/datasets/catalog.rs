@@ -188,6 +188,14 @@ fn every_earlier_name_goes_on_working() {
 }
 
 #[test]
+fn a_file_that_takes_up_the_new_name_keeps_the_scale() {
+    let thousands = corrected("shop", "qty", |it| (it.name, it.scale) = (Some("units".into()), Some(1e3)));
+    let shop = shop().dataset("shop", &[thousands]);
+    assert_eq!(shop.column("qty").unwrap().profile.sum, Some(12_000.0));
+    assert_note(&shop, "its corrections apply to “units”");
+}
+
+#[test]
 fn corrections_that_do_not_fit_say_why() {
     let problem = |definition| shop().catalog(&[definition]).problems.remove(0).message;
     assert_says(&problem(corrected("shop", "item", |it| it.scale = Some(1e3))), "does not hold numbers");

@@ -30,6 +30,7 @@ fn arithmetic_is_blank_on_a_blank_or_a_division_by_zero() {
         ("POWER(units - 1, 0.5) > 2", "Yes | _ | _"),
         ("MAX(units, 3)", "7 | 3 | 3"),
         ("MIN(3, units)", "3 | 0 | 3"),
+        (&("units + ".repeat(40) + "1"), "281 | 1 | _"),
         ("BLANK() + 1", "_ | _ | _"),
     ]);
 }

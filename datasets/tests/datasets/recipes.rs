@@ -45,6 +45,12 @@ fn a_stack_refuses_a_table_of_something_else() {
 }
 
 #[test]
+fn a_stack_points_out_parts_that_spell_a_value_differently() {
+    let desk = desk(&[("a", "item,cost\npen,2\n"), ("b", "item,cost\nPen,3\n")]);
+    assert_note(&desk.made([stack(&["b"])]), "“Pen” and “pen” are counted as different values");
+}
+
+#[test]
 fn a_stack_loses_no_value_to_a_type_and_names_mixed_units() {
     let desk = desk(&[("a", "zip,cost\n01234,$2\n"), ("b", "zip,cost\n98765,€3\n")]);
     let made = desk.made([stack(&["b"])]);

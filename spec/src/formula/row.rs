@@ -88,7 +88,12 @@ fn check(expression: &mut Expression, columns: &[Column]) -> Result<Type, Formul
     match node {
         Node::Literal(value) => Ok(Type::of_value(value)),
         Node::Name(name) => {
-            let column = find(name, span, columns.iter())?;
+            let column = find(name, span, columns.iter()).map_err(|mut error| {
+                if name.contains('.') {
+                    error.message += " To use another dataset's column in each row, first look it up in a recipe.";
+                }
+                error
+            })?;
             name.clone_from(&column.name);
             Ok(Type::of(column.data_type))
         }

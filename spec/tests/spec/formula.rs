@@ -66,6 +66,7 @@ fn formulas_are_read_as_people_type_them() {
 fn errors_point_at_the_place_and_give_the_remedy() {
     for (text, place, part) in [
         ("[Größe [cm]]] * [Unit prize]", "[Unit prize]", "Did you mean [Unit price]?"),
+        ("2 * items.Cost", "items.Cost", "look it up"),
         ("RUOND(Units)", "RUOND", "Did you mean ROUND?"),
         ("Unit price * 2", "price", "[brackets]"),
         ("1 + (2 * 3", "(", "never closed"),
