@@ -1,11 +1,14 @@
 mod agreement;
 mod appending;
+mod awkward;
 mod catalog;
 mod dates;
 mod folder;
+mod formats;
 mod formula_agreement;
 mod formulas;
 mod layout;
+mod long_files;
 mod numbers;
 mod overrides;
 mod pages;
