@@ -6,7 +6,9 @@ use async_trait::async_trait;
 use chalkline::{Actor, Service};
 use chalkline_agents::{Brief, BuiltInPlanner, Draft, Failure, Inspector, Planner, PortError, Repair};
 use chalkline_spec::api::{PendingPlan, State};
-use chalkline_spec::{DashboardId, Entry, Mode, Operation, Report, Review, Value, Widget, WidgetId, WidgetPatch};
+use chalkline_spec::{
+    DashboardId, Definition, Entry, Mode, Operation, Report, Review, Value, Widget, WidgetId, WidgetPatch,
+};
 use tokio::sync::Notify;
 
 use crate::command::Scratch;
@@ -161,6 +163,13 @@ impl Desk {
             let answer = self.answer(&[request]).await;
             assert!(answer.starts_with("0 widgets") && answer.contains(reason), "{request} gave {answer}");
         }
+    }
+
+    pub async fn define(&self, definition: Definition) {
+        self.service
+            .edit(&self.id, Actor::Person, &[Operation::Define { definition: Box::new(definition) }])
+            .await
+            .unwrap();
     }
 
     pub async fn rename(&self, id: &WidgetId, title: &str) {

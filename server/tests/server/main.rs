@@ -1,10 +1,14 @@
+mod calculations;
 mod cli;
 mod command;
 mod desk;
 mod export;
 mod http;
+mod next_month;
 mod plan_mode;
 mod planner;
+mod related;
+mod reshaping;
 mod reviewers;
 mod revisions;
 mod storage;
