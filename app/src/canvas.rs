@@ -18,7 +18,7 @@ pub use picks::Picks;
 use results::Results;
 pub use rows::{Rows, grid_area};
 
-use crate::data::dataset_label;
+use crate::data::{PlannedDatasets, dataset_label};
 use crate::session::Session;
 
 #[component]
@@ -63,6 +63,7 @@ pub fn Canvas() -> impl IntoView {
                 <title::DashboardTitle />
                 <p class="muted" role="status">{status}</p>
             </div>
+            <PlannedDatasets />
             <filters::FilterBar />
             {move || results.failure.get().map(failure)}
             <div class="grid" class:pointing=move || !session.pointed.read().is_empty()>

@@ -1,12 +1,18 @@
 //! Controls and browser behaviour that know nothing of dashboards.
 
+mod dialog;
 mod disclosure;
+mod fields;
 mod icon;
 mod keys;
+mod pause;
 mod popover;
 mod size;
 
+pub use dialog::Dialog;
 pub use disclosure::Disclosure;
+pub use fields::{Checks, Choices, Select, TextField, choices};
+pub use pause::after_a_pause;
 pub use icon::{Glyph, Icon};
 pub use keys::{arrow_target, on_enter};
 pub use popover::Popover;

@@ -82,6 +82,7 @@ fn is_a_persons_doing(entry: &Entry) -> bool {
         entry,
         Entry::Message { .. }
             | Entry::DataAdded { .. }
+            | Entry::DataChanged { .. }
             | Entry::PlanApproved { .. }
             | Entry::PlanAbandoned { .. }
             | Entry::Edited { .. }
@@ -120,8 +121,7 @@ fn entry_view(session: Session, position: usize) -> Option<AnyView> {
         }
         .into_any(),
         Entry::Finished(report) => view! { <report::Finished position report /> }.into_any(),
-        Entry::Edited { summary } => aside(summary),
-        Entry::Undone { summary } => aside(summary),
+        Entry::Edited { summary } | Entry::Undone { summary } | Entry::DataChanged { summary } => aside(summary),
     })
 }
 

@@ -1,9 +1,27 @@
-//! Getting data in, and showing how it was read.
+//! Getting data in, showing how it was read, and saying what it means.
 
-mod summary;
+mod calendar;
+mod column_form;
+mod columns;
+mod examples;
+mod form;
+mod formulas;
+mod intake;
+mod labels;
+mod links;
+mod reading;
+mod recipe;
+mod rows;
+mod troubles;
 mod upload;
+mod view;
 mod welcome;
 
-pub use summary::{DataSummary, Examples, dataset_label, dataset_size};
-pub use upload::{DropAnywhere, FilePicker, Uploads};
+pub use examples::{Examples, FirstRequest};
+pub use intake::{FilePicker, IntakeAnywhere};
+pub use labels::{dataset_label, dataset_size};
+pub use rows::PlannedDatasets;
+pub use troubles::Troubles;
+pub use upload::{UploadNotices, Uploads};
+pub use view::DataView;
 pub use welcome::Welcome;

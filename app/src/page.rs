@@ -1,4 +1,4 @@
-use chalkline_spec::DashboardId;
+use chalkline_spec::{DashboardId, Entry};
 use chalkline_spec::api::{ErrorResponse, State};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -7,7 +7,7 @@ use web_sys::UrlSearchParams;
 use crate::canvas::{Canvas, Picks};
 use crate::composer::Composer;
 use crate::conversation::Conversation;
-use crate::data::{DataSummary, DropAnywhere, Uploads, Welcome};
+use crate::data::{DataView, FirstRequest, IntakeAnywhere, Troubles, UploadNotices, Uploads, Welcome};
 use crate::header::Header;
 use crate::server::{self, Client, Refusal};
 use crate::session::Session;
@@ -65,9 +65,8 @@ async fn open_dashboard() -> Result<State, ErrorResponse> {
 #[component]
 fn Workspace(state: State) -> impl IntoView {
     let session = Session::new(state);
-    let uploads = Uploads::new(session);
     provide_context(session);
-    provide_context(uploads);
+    provide_context(Uploads::new(session));
     provide_context(Picks::new(session));
     server::follow(session);
 
@@ -81,8 +80,11 @@ fn Workspace(state: State) -> impl IntoView {
         (false, false) => Screen::FirstRequest,
         (false, true) => Screen::Tab(tab.get()),
     });
+    Effect::new(move || document().set_title(&format!("{} · Chalkline", session.shown.read().title)));
+    let is_request = |entry: &Entry| matches!(entry, Entry::Message { .. } | Entry::PlanApproved { .. });
+    let last_request = Memo::new(move |_| session.entries.read().iter().rposition(is_request));
     Effect::new(move || {
-        document().set_title(&format!("{} · Chalkline", session.shown.read().title));
+        last_request.track();
         tab.set(Tab::Dashboard);
     });
 
@@ -94,14 +96,14 @@ fn Workspace(state: State) -> impl IntoView {
                     <Show when=move || !session.connected.get()>
                         <p class="notice warn" role="status">"The connection to Chalkline is down. Reconnecting…"</p>
                     </Show>
-                    {move || uploads.reading().map(|text| view! { <p class="notice working" role="status">{text}</p> })}
-                    <Refusal of=uploads.attempt />
+                    <UploadNotices />
                     <Refusal of=session.page_attempt />
                 </div>
+                <Troubles />
                 {move || match screen.get() {
                     Screen::Welcome => view! { <Welcome /> }.into_any(),
-                    Screen::FirstRequest => view! { <DataSummary suggest=true /> }.into_any(),
-                    Screen::Tab(Tab::Data) => view! { <DataSummary suggest=false /> }.into_any(),
+                    Screen::FirstRequest => view! { <FirstRequest /><DataView /> }.into_any(),
+                    Screen::Tab(Tab::Data) => view! { <DataView /> }.into_any(),
                     Screen::Tab(Tab::Dashboard) => view! { <Canvas /> }.into_any(),
                 }}
             </main>
@@ -109,7 +111,7 @@ fn Workspace(state: State) -> impl IntoView {
                 <Conversation />
                 <Composer />
             </aside>
-            <DropAnywhere />
+            <IntakeAnywhere />
         </div>
     }
 }

@@ -3,7 +3,8 @@
 mod attempt;
 mod client;
 mod stream;
+mod transfer;
 
 pub use attempt::{Attempt, Refusal};
-pub use client::{Client, Command, create_dashboard, dashboards};
+pub use client::{Client, Command, Destination, create_dashboard, dashboards};
 pub use stream::follow;

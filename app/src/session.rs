@@ -60,8 +60,14 @@ impl Session {
         Memo::new(move |_| fact(&self.state.read()))
     }
 
+    /// One that exists, or that the pending plan would make.
     pub fn dataset(self, id: &DatasetId) -> Option<Dataset> {
-        self.datasets.read().iter().find(|dataset| dataset.id == *id).cloned()
+        let find = |datasets: &[Dataset]| datasets.iter().find(|dataset| dataset.id == *id).cloned();
+        find(&self.datasets.read()).or_else(|| find(&self.pending.read().as_ref()?.derived))
+    }
+
+    pub fn name_of(self, id: &DatasetId) -> String {
+        self.dataset(id).map_or_else(|| "a dataset that is missing".to_owned(), |dataset| dataset.name)
     }
 
     pub fn send(self, command: Command) {

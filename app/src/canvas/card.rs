@@ -7,7 +7,7 @@ use web_sys::{ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::figures::{Headline, RowTable};
 use super::plot::Plot;
-use super::{Picks, Results, Rows, grid_area};
+use super::{Results, Rows, grid_area};
 use crate::controls::{Glyph, Icon};
 use crate::server::Command;
 use crate::session::Session;
@@ -76,7 +76,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 <h2 class="clipped" title=title>{title}</h2>
                 {move || step.get().map(|step| view! { <span class="step-badge" title="Its step in the plan">{step}</span> })}
                 <Show when=move || step.read().is_none() && drawn.read().is_some() && !results.outdated.get()>
-                    <CheckMark id=id.get_value() drawn />
+                    <CheckMark id=id.get_value() result />
                 </Show>
                 <Show when=move || session.pending.read().is_none()>
                     <button class="icon-button remove" aria-label=move || format!("Remove {}", title.read()) on:click=remove>
@@ -103,11 +103,10 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
 
 /// Claims no more than the reviewers saw, and they saw the widget with nothing selected.
 #[component]
-fn CheckMark(id: WidgetId, drawn: Drawn) -> impl IntoView {
-    let picks = Picks::current();
+fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoView {
     let checked = Session::current().watch(move |state| state.checked.contains(&id));
     move || {
-        let narrowed = picks.selection.read().clauses_for(&drawn.read().as_ref()?.0).next().is_some();
+        let narrowed = result.read().as_ref()?.narrowed;
         let (class, word, meaning) = if narrowed {
             ("check-mark muted", "Checked unfiltered", "The reviewers checked this widget with nothing selected.")
         } else {

@@ -14,7 +14,8 @@ pub fn Dropdown(filter: Filter) -> impl IntoView {
     let search = RwSignal::new(String::new());
     let found = LocalResource::new(move || {
         let Filter { dataset, column, .. } = filter.get_value();
-        let (client, request) = (session.client(), ValuesRequest { dataset, column, search: search.get() });
+        let plan = session.pending.read().as_ref().map(|pending| pending.hash.clone());
+        let (client, request) = (session.client(), ValuesRequest { dataset, column, search: search.get(), plan });
         async move { client.values(&request).await }
     });
     let ticked = Memo::new(move |_| picks.keys(&source()));

@@ -11,6 +11,7 @@ use crate::session::Session;
 #[derive(Clone, Copy)]
 pub struct Results {
     latest: RwSignal<Option<ResultsResponse>>,
+    data_stamp: Memo<String>,
     /// Whether the numbers on show answer an earlier question.
     pub outdated: RwSignal<bool>,
     pub failure: RwSignal<Option<String>>,
@@ -22,6 +23,7 @@ impl Results {
     pub fn follow(session: Session, picks: Picks) -> Self {
         let results = Self {
             latest: RwSignal::default(),
+            data_stamp: session.watch(|state| state.data_stamp.clone()),
             outdated: RwSignal::new(true),
             failure: RwSignal::default(),
             tries: Trigger::new(),
@@ -31,7 +33,7 @@ impl Results {
             earlier.flatten().inspect(|controller| controller.abort());
             results.tries.track();
             session.shown.track();
-            session.datasets.track();
+            results.data_stamp.track();
             session.connected.track();
             let request = ResultsRequest { plan: plan.get(), selection: picks.selection.get() };
             let controller = AbortController::new().ok();
@@ -65,11 +67,17 @@ impl Results {
         self.tries.notify();
     }
 
+    /// Numbers from other data are never shown, however briefly.
+    fn with_current<T>(self, read: impl FnOnce(&ResultsResponse) -> Option<T>) -> Option<T> {
+        let stamp = self.data_stamp.get();
+        self.latest.read().as_ref().filter(|response| response.data_stamp == stamp).and_then(read)
+    }
+
     pub fn of(self, id: &WidgetId) -> Option<WidgetResult> {
-        self.latest.read().as_ref()?.widgets.iter().find(|result| result.widget.id == *id).cloned()
+        self.with_current(|response| response.widgets.iter().find(|result| result.widget.id == *id).cloned())
     }
 
     pub fn row_counts(self) -> Vec<RowCount> {
-        self.latest.read().as_ref().map(|response| response.rows.clone()).unwrap_or_default()
+        self.with_current(|response| Some(response.rows.clone())).unwrap_or_default()
     }
 }

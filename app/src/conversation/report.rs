@@ -57,5 +57,5 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
 }
 
 fn ends_a_change(entry: &Entry) -> bool {
-    matches!(entry, Entry::Finished(_) | Entry::Edited { .. } | Entry::Undone { .. })
+    matches!(entry, Entry::Finished(_) | Entry::DataChanged { .. } | Entry::Edited { .. } | Entry::Undone { .. })
 }

@@ -1,47 +1,64 @@
-use leptos::ev;
+//! The queue of files on their way to the server.
+
+use chalkline_spec::{DatasetId, Repeats};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::{DragEvent, FileList, HtmlInputElement};
+use web_sys::File;
 
-use crate::controls::{Glyph, Icon};
-use crate::server::Attempt;
+use crate::server::{Attempt, Destination, Refusal};
 use crate::session::Session;
 
-/// The files on their way to the server.
 #[derive(Clone, Copy)]
 pub struct Uploads {
     session: Session,
-    waiting: RwSignal<Vec<String>>,
-    pub attempt: Attempt,
+    /// The first is being sent or read.
+    queue: RwSignal<Vec<(File, Destination)>, LocalStorage>,
+    sent: RwSignal<f64>,
+    attempt: Attempt,
+    /// Appends that were refused for their repeated rows, and wait for the person's choice.
+    held: RwSignal<Vec<Held>, LocalStorage>,
+}
+
+#[derive(Clone)]
+struct Held {
+    file: File,
+    dataset: DatasetId,
+    message: String,
 }
 
 impl Uploads {
     pub fn new(session: Session) -> Self {
-        Self { session, waiting: RwSignal::default(), attempt: Attempt::default() }
+        let (queue, held) = (RwSignal::new_local(Vec::new()), RwSignal::new_local(Vec::new()));
+        Self { session, queue, sent: RwSignal::default(), attempt: Attempt::default(), held }
     }
 
-    pub fn reading(self) -> Option<String> {
-        self.waiting.read().first().map(|name| format!("Reading {name}…"))
+    pub fn current() -> Self {
+        expect_context()
     }
 
     /// One file that cannot be read does not stop the others.
-    fn add(self, list: Option<FileList>) {
-        let files: Vec<_> = list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
-        self.attempt.refusal.set(None);
-        self.waiting.write().extend(files.iter().map(web_sys::File::name));
-        spawn_local(async move {
-            for file in files {
-                let name = file.name();
-                if let Err(error) = self.session.client().upload(file).await {
-                    self.report(&name, error.message);
+    pub fn add(self, files: Vec<File>, destination: &Destination) {
+        let is_running = !self.queue.read_untracked().is_empty();
+        self.queue.write().extend(files.into_iter().map(|file| (file, destination.clone())));
+        if !is_running {
+            self.attempt.refusal.set(None);
+            spawn_local(self.run());
+        }
+    }
+
+    async fn run(self) {
+        while let Some((file, destination)) = self.queue.with_untracked(|queue| queue.first().cloned()) {
+            self.sent.set(0.0);
+            let outcome = self.session.client().upload(&file, &destination, move |sent| self.sent.set(sent)).await;
+            match (outcome, destination) {
+                (Ok(()), _) => {}
+                (Err(error), Destination::Append(dataset, _)) if error.code == "repeated_rows" => {
+                    self.held.write().push(Held { file, dataset, message: error.message });
                 }
-                self.waiting.update(|waiting| {
-                    if let Some(position) = waiting.iter().position(|other| *other == name) {
-                        waiting.remove(position);
-                    }
-                });
+                (Err(error), _) => self.report(&file.name(), error.message),
             }
-        });
+            self.queue.write().remove(0);
+        }
     }
 
     fn report(self, name: &str, message: String) {
@@ -52,50 +69,43 @@ impl Uploads {
     }
 }
 
+/// How far the files have come, and what stopped any of them.
 #[component]
-pub fn FilePicker(label: &'static str, class: &'static str) -> impl IntoView {
-    let uploads = expect_context::<Uploads>();
-    let chosen = move |event| {
-        let input = event_target::<HtmlInputElement>(&event);
-        uploads.add(input.files());
-        // Otherwise choosing the same file again, once it is mended, would do nothing.
-        input.set_value("");
+pub fn UploadNotices() -> impl IntoView {
+    let uploads = Uploads::current();
+    let status = move || {
+        let queue = uploads.queue.read();
+        let ((file, _), later) = queue.split_first()?;
+        let verb = if uploads.sent.get() < 1.0 { "Sending" } else { "Reading" };
+        let more = if later.is_empty() { String::new() } else { format!(" ({} more to come)", later.len()) };
+        Some(format!("{verb} {}…{more}", file.name()))
     };
-    view! {
-        <label class=class>
-            <input class="unseen" type="file" multiple on:change=chosen />
-            {label}
-        </label>
-    }
-}
-
-/// Takes files dropped on any part of the page.
-#[component]
-pub fn DropAnywhere() -> impl IntoView {
-    let uploads = expect_context::<Uploads>();
-    // Entering a child fires before leaving its parent, so only a count tells when the drag has left the window.
-    let depth = RwSignal::new(0_u32);
-    let with_files = |handle: fn(&DragEvent, RwSignal<u32>, Uploads)| {
-        move |event: DragEvent| {
-            if event.data_transfer().is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0)) {
-                event.prevent_default();
-                handle(&event, depth, uploads);
+    let question = move |(index, Held { message, .. }): (usize, Held)| {
+        let answer = move |repeats: Option<Repeats>| {
+            let Held { file, dataset, .. } = uploads.held.write().remove(index);
+            if let Some(repeats) = repeats {
+                uploads.add(vec![file], &Destination::Append(dataset, repeats));
             }
+        };
+        view! {
+            <div class="notice warn question">
+                <p role="alert">{message}</p>
+                <div class="actions">
+                    <button class="button" on:click=move |_| answer(Some(Repeats::Skip))>"Add only the new rows"</button>
+                    <button class="button" on:click=move |_| answer(Some(Repeats::Keep))>"Add them all"</button>
+                    <button class="button quiet" on:click=move |_| answer(None)>"Cancel"</button>
+                </div>
+            </div>
         }
     };
-    window_event_listener(ev::dragenter, with_files(|_, depth, _| *depth.write() += 1));
-    window_event_listener(ev::dragleave, with_files(|_, depth, _| depth.update(|at| *at = at.saturating_sub(1))));
-    window_event_listener(ev::dragover, with_files(|_, _, _| ()));
-    window_event_listener(
-        ev::drop,
-        with_files(|event, depth, uploads| {
-            depth.set(0);
-            uploads.add(event.data_transfer().and_then(|transfer| transfer.files()));
-        }),
-    );
     view! {
-        <Show when=move || depth.get() != 0>
-            <div class="drop-veil"><Icon glyph=Glyph::Upload />"Drop to add the data"</div>
+        <Show when=move || !uploads.queue.read().is_empty()>
+            <div class="notice refusal">
+                <p class="working" role="status">{status}</p>
+                <progress aria-label="Sent" value=uploads.sent />
+            </div>
         </Show>
+        <Refusal of=uploads.attempt />
+        {move || uploads.held.get().into_iter().enumerate().map(question).collect_view()}
     }
 }

@@ -15,7 +15,7 @@ pub fn Welcome() -> impl IntoView {
             <div class="drop-zone">
                 <span class="emblem"><Icon glyph=Glyph::Upload /></span>
                 <h2>"Drop files here"</h2>
-                <p>"CSV, TSV, Excel or Parquet. Your own files are never changed."</p>
+                <p>"CSV, Excel, OpenDocument, Parquet or JSON, or paste a table. Your files are never changed."</p>
                 <FilePicker class="button primary" label="Choose files" />
             </div>
             <div class="sample">

@@ -1,68 +1,43 @@
 use chalkline_spec::{Plan, SketchItem, WidgetId, wording};
-use leptos::html;
 use leptos::prelude::*;
 
 use super::tree::{Caveats, StepTree};
 use crate::canvas::{Rows, grid_area};
-use crate::controls::{Glyph, Icon};
+use crate::controls::Dialog;
 
 /// The "View full plan" button and the dialog that it opens.
 #[component]
 pub fn FullPlan(plan: StoredValue<Plan>) -> impl IntoView {
     let open = RwSignal::new(false);
+    let title = plan.with_value(|plan| format!("Full plan · version {} · {}", plan.version, wording::counted(plan.steps.len(), "step")));
     view! {
         <button class="link view-plan" aria-haspopup="dialog" on:click=move |_| open.set(true)>"View full plan"</button>
-        <Show when=move || open.get()>
-            <PlanDialog plan open />
-        </Show>
+        <Dialog open title class="full-plan"><PlanInFull plan /></Dialog>
     }
 }
 
 #[component]
-fn PlanDialog(plan: StoredValue<Plan>, open: RwSignal<bool>) -> impl IntoView {
-    let dialog = NodeRef::<html::Dialog>::new();
-    Effect::new(move || drop(dialog.get().map(|dialog| dialog.show_modal())));
-    let close = move || dialog.get_untracked().into_iter().for_each(|dialog| dialog.close());
-    let close_on_backdrop = move |event: web_sys::MouseEvent| {
-        if event.target() == event.current_target() {
-            close();
-        }
-    };
+fn PlanInFull(plan: StoredValue<Plan>) -> impl IntoView {
     let pointed = RwSignal::default();
-    let Plan { version, request, feedback, rationale, assumptions, unmet, steps, .. } = plan.get_value();
+    let Plan { request, feedback, rationale, assumptions, unmet, .. } = plan.get_value();
     let paragraphs = rationale.split("\n\n").map(|paragraph| view! { <p>{paragraph.to_owned()}</p> }).collect_view();
     let asked = [request].into_iter().chain(feedback).filter(|words| !words.is_empty());
     view! {
-        <dialog
-            class="full-plan"
-            aria-label="Full plan"
-            node_ref=dialog
-            on:close=move |_: web_sys::Event| open.set(false)
-            on:click=close_on_backdrop
-        >
-            <div class="full-plan-head">
-                <h2>"Full plan"</h2>
-                <p class="muted">{format!("Version {version} · {}", wording::counted(steps.len(), "step"))}</p>
-                <button class="icon-button" aria-label="Close" on:click=move |_| close()>
-                    <Icon glyph=Glyph::Cross />
-                </button>
+        <div class="full-plan-body">
+            <div class="full-plan-part" tabindex="0">
+                <h3>"You asked"</h3>
+                {asked.map(|words| view! { <blockquote>{words}</blockquote> }).collect_view()}
+                <h3>"Rationale"</h3>
+                {paragraphs}
+                <Caveats unmet_heading="Not in this plan" unmet assumptions />
+                <h3>"Layout sketch"</h3>
+                <Sketch plan pointed />
             </div>
-            <div class="full-plan-body">
-                <div class="full-plan-part" tabindex="0">
-                    <h3>"You asked"</h3>
-                    {asked.map(|words| view! { <blockquote>{words}</blockquote> }).collect_view()}
-                    <h3>"Rationale"</h3>
-                    {paragraphs}
-                    <Caveats unmet_heading="Not in this plan" unmet assumptions />
-                    <h3>"Layout sketch"</h3>
-                    <Sketch plan pointed />
-                </div>
-                <div class="full-plan-part">
-                    <h3>"Steps"</h3>
-                    <StepTree plan pointed expanded=true />
-                </div>
+            <div class="full-plan-part">
+                <h3>"Steps"</h3>
+                <StepTree plan pointed expanded=true />
             </div>
-        </dialog>
+        </div>
     }
 }
 

@@ -37,7 +37,7 @@ pub fn Refusal(of: Attempt) -> impl IntoView {
             view! {
                 <div class="notice bad refusal">
                     <p role="alert">{message}</p>
-                    <button class="icon-button" aria-label="Dismiss" on:click=move |_| of.refusal.set(None)>
+                    <button type="button" class="icon-button" aria-label="Dismiss" on:click=move |_| of.refusal.set(None)>
                         <Icon glyph=Glyph::Cross />
                     </button>
                 </div>

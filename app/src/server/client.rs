@@ -1,15 +1,17 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    DashboardSummary, EditRequest, ErrorResponse, ModeRequest, ResultsRequest, ResultsResponse, State, TextRequest,
+    DashboardSummary, EditRequest, ErrorResponse, FormulaRequest, FormulaResponse, RowsRequest, RowsResponse, ModeRequest, ResultsRequest, ResultsResponse, State, TextRequest,
     ValuesRequest, ValuesResponse,
 };
-use chalkline_spec::{DashboardId, Mode, Operation, PlanHash};
+use chalkline_spec::{DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats};
 use futures::lock::Mutex;
 use gloo_net::http::{Request, Response};
 use js_sys::encode_uri_component;
 use serde::de::DeserializeOwned;
 use web_sys::{AbortSignal, File};
+
+use super::transfer::send_file;
 
 const DASHBOARDS: &str = "/api/v1/dashboards";
 
@@ -23,8 +25,17 @@ pub enum Command {
     Approve(PlanHash),
     Abandon(PlanHash),
     Edit(Operation),
+    ReadAgain(DatasetId, Reading),
     Undo,
     LoadSample,
+}
+
+/// What becomes of a file's rows.
+#[derive(Clone, PartialEq)]
+pub enum Destination {
+    New,
+    Replace(DatasetId),
+    Append(DatasetId, Repeats),
 }
 
 /// The routes of one dashboard.
@@ -64,9 +75,40 @@ impl Client {
         fetch(Request::post(&format!("{}/values", self.base)).json(request)).await
     }
 
-    pub async fn upload(&self, file: File) -> Answer<()> {
-        let request = Request::post(&format!("{}/files", self.base)).query([("name", file.name())]).body(file);
-        send(request).await.map(drop)
+    pub async fn rows(self, request: RowsRequest) -> Answer<RowsResponse> {
+        fetch(Request::post(&format!("{}/rows", self.base)).json(&request)).await
+    }
+
+    pub async fn try_formula(&self, request: &FormulaRequest) -> Answer<FormulaResponse> {
+        fetch(Request::post(&format!("{}/formula", self.base)).json(request)).await
+    }
+
+    pub async fn upload(&self, file: &File, to: &Destination, progress: impl Fn(f64) + 'static) -> Answer<()> {
+        let route = match to {
+            Destination::New => format!("{}/files?", self.base),
+            Destination::Replace(dataset) => format!("{}/replace?", self.dataset_url(dataset)),
+            Destination::Append(dataset, repeats) => {
+                let repeats = match repeats {
+                    Repeats::Refuse => "refuse",
+                    Repeats::Skip => "skip",
+                    Repeats::Keep => "keep",
+                };
+                format!("{}/append?repeats={repeats}&", self.dataset_url(dataset))
+            }
+        };
+        send_file(&format!("{route}name={}", encode_uri_component(&file.name())), file, progress).await
+    }
+
+    fn dataset_url(&self, dataset: &DatasetId) -> String {
+        format!("{}/datasets/{}", self.base, encode_uri_component(&dataset.0))
+    }
+
+    /// Stops at the first that is refused.
+    pub async fn commands(self, commands: Vec<Command>) -> Answer<()> {
+        for command in commands {
+            self.clone().command(command).await?;
+        }
+        Ok(())
     }
 
     pub async fn command(self, command: Command) -> Answer<()> {
@@ -78,6 +120,7 @@ impl Client {
             Command::Approve(hash) => post(&format!("plans/{hash}/approve")).build(),
             Command::Abandon(hash) => post(&format!("plans/{hash}/abandon")).build(),
             Command::Edit(operation) => post("edits").json(&EditRequest { operations: vec![operation] }),
+            Command::ReadAgain(dataset, reading) => Request::put(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading),
             Command::Undo => post("undo").build(),
             Command::LoadSample => post("sample").build(),
         };
@@ -92,17 +135,21 @@ async fn fetch<T: DeserializeOwned>(request: Result<Request, gloo_net::Error>) -
 }
 
 async fn send(request: Result<Request, gloo_net::Error>) -> Answer<Response> {
-    let response = async { request?.send().await }.await.map_err(|_| ErrorResponse {
-        code: "unreachable".to_owned(),
-        message: "Chalkline cannot be reached. Check that it is still running, then try again.".to_owned(),
-    })?;
+    let response = async { request?.send().await }.await.map_err(|_| unreachable())?;
     if response.ok() {
         return Ok(response);
     }
     Err(response.json().await.unwrap_or_else(|_| unexpected(&format!("status {}", response.status()))))
 }
 
-fn unexpected(cause: &str) -> ErrorResponse {
+pub(super) fn unreachable() -> ErrorResponse {
+    ErrorResponse {
+        code: "unreachable".to_owned(),
+        message: "Chalkline cannot be reached. Check that it is still running, then try again.".to_owned(),
+    }
+}
+
+pub(super) fn unexpected(cause: &str) -> ErrorResponse {
     ErrorResponse {
         code: "unexpected".to_owned(),
         message: format!("Chalkline gave an answer that this page cannot read ({cause}). Reload the page."),

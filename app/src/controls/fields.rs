@@ -1,0 +1,71 @@
+//! Labelled inputs, each bound to a signal.
+
+use leptos::prelude::*;
+
+/// Values, each with the words for it.
+pub type Choices<T> = Vec<(T, String)>;
+
+pub fn choices<T>(pairs: impl IntoIterator<Item = (T, impl ToString)>) -> Choices<T> {
+    pairs.into_iter().map(|(value, words)| (value, words.to_string())).collect()
+}
+
+#[component]
+pub fn TextField(label: &'static str, value: RwSignal<String>, #[prop(optional, into)] hint: String) -> impl IntoView {
+    view! { <label class="field">{label}<input placeholder=hint bind:value=value /></label> }
+}
+
+/// Shows "Choose…" while the value is none of the options.
+#[component]
+pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
+    label: &'static str,
+    value: RwSignal<T>,
+    #[prop(into)] options: Signal<Choices<T>>,
+) -> impl IntoView {
+    let position = Memo::new(move |_| options.read().iter().position(|(option, _)| *option == *value.read()));
+    let chosen = move |event| {
+        let index = event_target_value(&event).parse::<usize>().ok();
+        if let Some((option, _)) = index.and_then(|index| options.read_untracked().get(index).cloned()) {
+            value.set(option);
+        }
+    };
+    let option = move |(index, (_, words)): (usize, (T, String))| {
+        view! { <option value=index prop:selected=move || position.get() == Some(index)>{words}</option> }
+    };
+    view! {
+        <label class="field">
+            {label}
+            <select aria-label=label on:change=chosen>
+                <option hidden disabled prop:selected=move || position.get().is_none()>"Choose…"</option>
+                {move || options.get().into_iter().enumerate().map(option).collect_view()}
+            </select>
+        </label>
+    }
+}
+
+/// Any number of the options, kept in the order ticked.
+#[component]
+pub fn Checks<T: Clone + PartialEq + Send + Sync + 'static>(
+    label: &'static str,
+    values: RwSignal<Vec<T>>,
+    #[prop(into)] options: Signal<Choices<T>>,
+) -> impl IntoView {
+    let check = move |(option, words): (T, String)| {
+        let own = option.clone();
+        let toggle = move |event| {
+            values.write().retain(|value| *value != option);
+            values.write().extend(event_target_checked(&event).then(|| option.clone()));
+        };
+        view! {
+            <label>
+                <input type="checkbox" prop:checked=move || values.read().contains(&own) on:change=toggle />
+                {words}
+            </label>
+        }
+    };
+    view! {
+        <div class="field" role="group" aria-label=label>
+            {label}
+            <div class="checks">{move || options.get().into_iter().map(check).collect_view()}</div>
+        </div>
+    }
+}

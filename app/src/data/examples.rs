@@ -1,0 +1,35 @@
+use leptos::prelude::*;
+
+use crate::server::Command;
+use crate::session::Session;
+
+#[component]
+pub fn FirstRequest() -> impl IntoView {
+    view! {
+        <div class="first-request">
+            <h1>"What would you like to see?"</h1>
+            <p class="lead">"Describe it in the message box, or start from one of these."</p>
+            <div class="actions examples" role="group" aria-label="Example requests"><Examples /></div>
+        </div>
+    }
+}
+
+/// A button for each request that suits the data, up to `most`.
+#[component]
+pub fn Examples(#[prop(default = usize::MAX)] most: usize) -> impl IntoView {
+    let session = Session::current();
+    let examples = session.watch(|state| state.examples.clone());
+    let button = move |example: String| {
+        let text = example.clone();
+        view! {
+            <button
+                class="button example"
+                disabled=move || !session.is_ready()
+                on:click=move |_| session.send(Command::Message(example.clone()))
+            >
+                {text}
+            </button>
+        }
+    };
+    move || examples.get().into_iter().take(most).map(button).collect_view()
+}

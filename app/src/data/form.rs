@@ -1,0 +1,106 @@
+use chalkline_spec::{Column, Definition, NumberFormat, Operation};
+use leptos::prelude::*;
+
+use crate::controls::{Choices, Select, TextField, choices};
+use crate::server::{Attempt, Command, Refusal};
+use crate::session::Session;
+
+/// The inside of a dialog that saves by sending commands in turn. It closes only once all are taken.
+#[component]
+pub fn Form(
+    open: RwSignal<bool>,
+    /// The commands, or what is still missing.
+    save: impl Fn() -> Result<Vec<Command>, String> + 'static,
+    #[prop(default = "Save")] action: &'static str,
+    children: Children,
+) -> impl IntoView {
+    let (session, attempt) = (Session::current(), Attempt::default());
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        match untrack(&save) {
+            Ok(commands) => attempt.start(session.client().commands(commands), move |()| open.try_set(false).map_or((), drop)),
+            Err(missing) => attempt.refusal.set(Some(missing)),
+        }
+    };
+    view! {
+        <form class="form" on:submit=submit>
+            <div class="form-fields">{children()}</div>
+            <div class="form-foot">
+                <Refusal of=attempt />
+                <div class="actions">
+                    <button type="button" class="button quiet" on:click=move |_| open.set(false)>"Cancel"</button>
+                    <button class="button primary" disabled=attempt.running>{action}</button>
+                </div>
+            </div>
+        </form>
+    }
+}
+
+pub fn define(definition: Definition) -> Command {
+    Command::Edit(Operation::Define { definition: Box::new(definition) })
+}
+
+pub fn column_choices(columns: &[Column]) -> Choices<String> {
+    choices(columns.iter().map(|column| (column.name.clone(), &column.name)))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum FormatKind {
+    AsRead,
+    Plain,
+    Percent,
+    Currency,
+    Unit,
+}
+
+/// A number format being chosen.
+#[derive(Clone, Copy)]
+pub struct FormatChoice {
+    kind: RwSignal<FormatKind>,
+    symbol: RwSignal<String>,
+}
+
+impl FormatChoice {
+    pub fn new(format: Option<NumberFormat>) -> Self {
+        let (kind, symbol) = match format {
+            None => (FormatKind::AsRead, String::new()),
+            Some(NumberFormat::Plain) => (FormatKind::Plain, String::new()),
+            Some(NumberFormat::Percent) => (FormatKind::Percent, String::new()),
+            Some(NumberFormat::Currency(symbol)) => (FormatKind::Currency, symbol),
+            Some(NumberFormat::Unit(unit)) => (FormatKind::Unit, unit),
+        };
+        Self { kind: RwSignal::new(kind), symbol: RwSignal::new(symbol) }
+    }
+
+    pub fn format(self) -> Result<Option<NumberFormat>, String> {
+        let symbol = Some(self.symbol.read().trim().to_owned()).filter(|symbol| !symbol.is_empty());
+        Ok(Some(match self.kind.get() {
+            FormatKind::AsRead => return Ok(None),
+            FormatKind::Plain => NumberFormat::Plain,
+            FormatKind::Percent => NumberFormat::Percent,
+            FormatKind::Currency => NumberFormat::Currency(symbol.ok_or("Type the currency's symbol, such as €.")?),
+            FormatKind::Unit => NumberFormat::Unit(symbol.ok_or("Type the unit, such as kg.")?),
+        }))
+    }
+
+    /// A column has a format of its own to fall back on. A measure has none.
+    pub fn fields(self, has_own: bool) -> impl IntoView {
+        let kinds = [
+            (FormatKind::AsRead, "As in the file"),
+            (FormatKind::Plain, "Plain number"),
+            (FormatKind::Percent, "Percentage"),
+            (FormatKind::Currency, "Money"),
+            (FormatKind::Unit, "With a unit"),
+        ];
+        view! {
+            <div class="split">
+                <Select label="Format" value=self.kind options=choices(kinds.into_iter().skip(usize::from(!has_own))) />
+                {move || match self.kind.get() {
+                    FormatKind::Currency => Some(view! { <TextField label="Symbol" value=self.symbol hint="€" /> }),
+                    FormatKind::Unit => Some(view! { <TextField label="Unit" value=self.symbol hint="kg" /> }),
+                    FormatKind::AsRead | FormatKind::Plain | FormatKind::Percent => None,
+                }}
+            </div>
+        }
+    }
+}

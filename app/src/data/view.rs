@@ -1,0 +1,113 @@
+use chalkline_spec::{Dataset, DatasetId, Definition, Repeats};
+use leptos::prelude::*;
+
+use super::calendar::CalendarButton;
+use super::columns::Columns;
+use super::formulas::Formulas;
+use super::links::Links;
+use super::reading::ReadingButton;
+use super::recipe::{RecipeActions, Suggestions};
+use super::rows::{Notes, RowPages};
+use super::{FilePicker, dataset_label, dataset_size};
+use crate::server::Destination;
+use crate::session::Session;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Aspect {
+    Columns,
+    Rows,
+    Formulas,
+    Relationships,
+}
+
+/// One dataset at a time: how it was read, and the controls to overrule that.
+#[component]
+pub fn DataView() -> impl IntoView {
+    let session = Session::current();
+    let ids = Memo::new(move |_| session.datasets.read().iter().map(|dataset| dataset.id.clone()).collect::<Vec<_>>());
+    let chosen = RwSignal::new(None::<DatasetId>);
+    // A dataset that has just been added or made is the one to look at.
+    Effect::new(move |before: Option<Vec<DatasetId>>| {
+        let ids = ids.get();
+        if let Some(new) = before.and_then(|before| ids.iter().find(|id| !before.contains(id))) {
+            chosen.set(Some(new.clone()));
+        }
+        ids
+    });
+    let open = Memo::new(move |_| chosen.get().filter(|id| ids.read().contains(id)).or_else(|| ids.read().first().cloned()));
+    let aspect = RwSignal::new(Aspect::Columns);
+    let pill = move |Dataset { id, name, .. }: Dataset| {
+        let own = Some(id.clone());
+        view! {
+            <button class="button" aria-pressed=move || (*open.read() == own).to_string() on:click=move |_| chosen.set(Some(id.clone()))>
+                <span class="clipped">{name}</span>
+            </button>
+        }
+    };
+    view! {
+        <div class="data-view">
+            <Suggestions />
+            <Show when=move || { ids.read().len() > 1 }>
+                <div class="actions" role="group" aria-label="Datasets">
+                    {move || session.datasets.get().into_iter().map(pill).collect_view()}
+                </div>
+            </Show>
+            {move || Some(view! { <DatasetCard first={let id = open.get()?; untrack(|| session.dataset(&id))?} aspect /> })}
+        </div>
+    }
+}
+
+#[component]
+fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
+    let session = Session::current();
+    let id = StoredValue::new(first.id.clone());
+    // Once it has gone, it stands as it was until the card goes too.
+    let dataset = Memo::new(move |_| session.dataset(&id.read_value()).unwrap_or_else(|| first.clone()));
+    let source = session.watch(move |state| state.sources.iter().find(|source| source.dataset == *id.read_value()).cloned());
+    let recipe = session.watch(move |state| state.dashboard.model.derived().find(|derived| derived.id == *id.read_value()).cloned());
+    let origin = move || {
+        let name_of = |id: &DatasetId| session.name_of(id);
+        let appended = source.get().filter(|source| source.files.len() > 1).map(|source| format!("From {}.", source.files.join(", ")));
+        recipe.get().map(|recipe| Definition::Derived(recipe).describe(&name_of) + ".").or(appended)
+    };
+    let tab = move |target: Aspect, name: &'static str| {
+        view! {
+            <button aria-current=move || (aspect.get() == target).then_some("true") on:click=move |_| aspect.set(target)>
+                {name}
+            </button>
+        }
+    };
+    view! {
+        <section class="dataset" aria-label=move || dataset_label(&dataset.read())>
+            <div class="dataset-head">
+                <h2>{move || dataset_label(&dataset.read())}</h2>
+                <p class="muted">{move || dataset_size(&dataset.read())}</p>
+                <div class="actions">
+                    <Show when=move || source.read().is_some()>
+                        <FilePicker class="button" label="Replace file" destination=Destination::Replace(id.get_value()) />
+                        <FilePicker class="button" label="Append file" destination=Destination::Append(id.get_value(), Repeats::Refuse) />
+                        <ReadingButton source />
+                    </Show>
+                    <RecipeActions dataset recipe />
+                </div>
+            </div>
+            {move || origin().map(|origin| view! { <p class="dataset-origin muted">{origin}</p> })}
+            {move || view! { <Notes notes=dataset.get().notes /> }}
+            <div class="dataset-tabs">
+                <nav class="tabs" aria-label="Parts of the dataset">
+                    {tab(Aspect::Columns, "Columns")}
+                    {tab(Aspect::Rows, "Rows")}
+                    {tab(Aspect::Formulas, "Formulas")}
+                    {tab(Aspect::Relationships, "Relationships")}
+                </nav>
+                <CalendarButton />
+            </div>
+            {move || match aspect.get() {
+                Aspect::Columns => view! { <Columns dataset source /> }.into_any(),
+                Aspect::Rows => view! { <RowPages dataset /> }.into_any(),
+                Aspect::Formulas => view! { <Formulas dataset /> }.into_any(),
+                Aspect::Relationships => view! { <Links dataset /> }.into_any(),
+            }}
+        </section>
+    }
+}
