@@ -1,8 +1,6 @@
 //! Decides, for each column in a sentence, whether it is measured or grouped by.
 
-use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, Role, wording,
-};
+use chalkline_spec::{Aggregate, Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, Role};
 
 use super::catalogue::EXACT;
 use super::cue::{Axis, Cue, Link, Rank};
@@ -111,25 +109,20 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
                         || measured.iter().any(|(_, measure)| measure.calculation == Calculation::rows())
                 }
                 false if column.role == Role::Dimension => true,
-                false => (has_other_measure && !has_grouping) || (is_spread && !has_grouping),
+                false => (is_spread || has_other_measure) && !has_grouping,
             };
         let is_counted_by = is_led
             && !has_other_measure
-            && (sentence.has_any(|term| *term == Term::Rows) && !is_ranked || !has_grouping && !is_ranked);
-        let is_banded = (is_spread
-            && !reading.states_calculation
-            && numbers.len() == 1
-            && (!has_grouping || !adds_up && reading.look.kind != Some(Kind::Histogram)))
-            || (is_led
-                && !ranks_by
-                && (reading.states_calculation
-                    || (has_other_measure && (is_spread || columns::is(&column.name, Trait::Banded)))))
-            || is_counted_by
-            || (reading.look.kind == Some(Kind::Bar)
-                && !has_grouping
-                && !has_other_measure
-                && numbers.len() == 1
-                && !sentence.has(Cue::It));
+            && !is_ranked
+            && (!has_grouping || sentence.has_any(|term| *term == Term::Rows));
+        let is_only_field = numbers.len() == 1 && !reading.states_calculation;
+        let is_spread_out =
+            is_spread && is_only_field && (!has_grouping || !adds_up && reading.look.kind != Some(Kind::Histogram));
+        let has_bands = is_spread || columns::is(&column.name, Trait::Banded);
+        let groups_a_measure = is_led && !ranks_by && (reading.states_calculation || has_other_measure && has_bands);
+        let is_lone_bar =
+            reading.look.kind == Some(Kind::Bar) && is_only_field && !has_grouping && !sentence.has(Cue::It);
+        let is_banded = is_spread_out || groups_a_measure || is_counted_by || is_lone_bar;
         if is_key && bins.is_none() {
             grouped.push((index, Dimension::of(&column.name)));
         } else if is_banded {
@@ -300,19 +293,7 @@ fn time(sentence: &Sentence, reading: &mut Reading) -> Result<Vec<(usize, Dimens
         });
     };
     let is_named = sentence.pieces.iter().any(|piece| piece.column() == Some(column));
-    let others: Vec<&String> = dataset
-        .columns
-        .iter()
-        .filter(|other| other.data_type.is_date() && *other != column)
-        .map(|other| &other.name)
-        .collect();
-    if !is_named && !others.is_empty() {
-        reading.guesses.push(format!(
-            "Time means {}, not {}.",
-            column.name,
-            wording::listed(others.iter().take(3), "or")
-        ));
-    }
+    reading.guesses.extend(dates::which_time(dataset, column).filter(|_| !is_named));
     let finest = if column.data_type.is_date() { column.profile.cadence.unwrap_or(Grain::Day) } else { Grain::Year };
     let needed = grains
         .iter()
@@ -330,7 +311,7 @@ fn time(sentence: &Sentence, reading: &mut Reading) -> Result<Vec<(usize, Dimens
         return Ok(vec![(first, Dimension::of(&column.name))]);
     }
     let name = || column.name.clone();
-    let period = |grain| Dimension::Period { column: name(), grain };
+    let period = |grain| Dimension::period(name(), grain);
     let mut groupings: Vec<_> =
         parts.iter().map(|(index, part)| (*index, Dimension::Part { column: name(), part: *part })).collect();
     let mut asked = distinct(grains.iter().map(|(_, grain)| *grain));

@@ -100,6 +100,11 @@ fn fold(word: &str) -> String {
 }
 
 pub fn stem(word: &str) -> String {
+    // A rating is no rate.
+    if matches!(word, "rating" | "ratings") {
+        return "rating".to_owned();
+    }
+
     Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 
@@ -134,4 +139,15 @@ pub fn plural(noun: &str) -> String {
         _ if noun.ends_with('s') || !noun.ends_with(char::is_alphabetic) => noun.to_owned(),
         _ => format!("{noun}s"),
     }
+}
+
+pub fn ordinal(number: u8) -> String {
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
 }

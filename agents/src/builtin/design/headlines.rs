@@ -57,7 +57,11 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
         let tier = match (adds_up, place(Trait::Money), place(Trait::Notable)) {
             (true, Some(place), _) => (0, place),
             (true, None, _) => (usize::from(!is_money(dataset, column)), 99),
-            (false, _, Some(place)) => (if column.role == Role::Measure { 2 } else { 3 }, place),
+            (false, _, Some(place)) => {
+                // A name's last word says what it holds: a salary rise is no salary.
+                let is_qualifier = stems.last().is_some_and(|last| !Trait::Notable.has(last));
+                (if column.role == Role::Measure { 2 } else { 3 }, place + 50 * usize::from(is_qualifier))
+            }
             (false, _, None) => (4, 0),
         };
         let year = name_words(&column.name)
@@ -142,6 +146,9 @@ pub fn reason(dataset: &Dataset, measure: &Measure) -> String {
         Calculation::Aggregate { function: Aggregate::Mean, .. } => {
             format!("A total of {name} would mean little, so it is averaged.")
         }
-        Calculation::Aggregate { .. } => "You asked for it.".to_owned(),
+        Calculation::Last { by, .. } => format!("It does not add up over time, so it is taken at the last {by}."),
+        Calculation::Aggregate { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => {
+            "You asked for it.".to_owned()
+        }
     }
 }
