@@ -1,5 +1,5 @@
-use chalkline_spec::{DashboardId, Entry};
 use chalkline_spec::api::{ErrorResponse, State};
+use chalkline_spec::{DashboardId, Entry};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;

@@ -13,6 +13,8 @@ export class App {
   readonly conversation: Locator;
   readonly panel: Locator;
   readonly figures: Locator;
+  readonly dialog: Locator;
+  readonly stage: Locator;
 
   constructor(
     readonly page: Page,
@@ -20,6 +22,8 @@ export class App {
   ) {
     this.conversation = page.getByRole("log", { name: "Conversation" });
     this.panel = page.getByRole("region", { name: "Plan Ready" });
+    this.dialog = page.getByRole("dialog");
+    this.stage = page.getByRole("main");
     this.figures = page.getByRole("figure");
   }
 
@@ -60,6 +64,28 @@ export class App {
     await this.button("Act").click();
     await this.say(text);
     await expect(reports).toHaveCount(before + 1);
+  }
+
+  /** Opens a dialog by its button, sets the labelled boxes and lists in order, and saves. */
+  async submit(opener: string, fields: Record<string, string>, action = "Save"): Promise<void> {
+    await this.button(opener).click();
+    await this.fill(this.dialog, fields);
+    await this.dialog.getByRole("button", { name: action }).click();
+    await expect(this.dialog).toBeHidden();
+  }
+
+  async fill(within: Locator, fields: Record<string, string>): Promise<void> {
+    for (const [name, value] of Object.entries(fields)) {
+      const list = within.getByRole("combobox", { name });
+      const field = list.or(within.getByRole("textbox", { name }));
+      await expect(field).toBeVisible();
+      await ((await list.isVisible()) ? field.selectOption({ label: value }) : field.fill(value));
+    }
+  }
+
+  /** The text of a column of the table within `within`, counted from 1. */
+  cells(within: Locator, column: number): Locator {
+    return within.locator(`tbody tr > :nth-child(${column})`);
   }
 
   async revise(text: string): Promise<void> {

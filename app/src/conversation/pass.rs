@@ -52,7 +52,10 @@ pub fn Progress() -> impl IntoView {
     let latest = Memo::new(move |_| {
         let entries = session.entries.read();
         let start = entries.iter().rposition(|entry| {
-            matches!(entry, Entry::PassStarted { .. } | Entry::Message { .. } | Entry::DataChanged { .. } | Entry::Undone { .. })
+            matches!(
+                entry,
+                Entry::PassStarted { .. } | Entry::Message { .. } | Entry::DataChanged { .. } | Entry::Undone { .. }
+            )
         })?;
         Pass::starting(entries.get(start..)?)
     });

@@ -23,10 +23,13 @@ pub fn CalendarButton() -> impl IntoView {
 #[component]
 fn CalendarForm(open: RwSignal<bool>, calendar: Calendar) -> impl IntoView {
     let (year_start, week_start) = (RwSignal::new(calendar.year_start), RwSignal::new(calendar.week_start));
-    let months = successors(Some(Month::January), |month| Some(month.succ())).take(12).map(|month| (month, month.name()));
+    let months =
+        successors(Some(Month::January), |month| Some(month.succ())).take(12).map(|month| (month, month.name()));
     let days = successors(Some(Weekday::Mon), |day| Some(day.succ())).take(7).map(|day| (day, day_name(day)));
     let (months, days) = (choices(months), choices(days));
-    let save = move || Ok(vec![define(Definition::Calendar(Calendar { year_start: year_start.get(), week_start: week_start.get() }))]);
+    let save = move || {
+        Ok(vec![define(Definition::Calendar(Calendar { year_start: year_start.get(), week_start: week_start.get() }))])
+    };
     view! {
         <Form open save>
             <div class="split">

@@ -25,7 +25,12 @@ const SCALES: [(Option<f64>, &str); 5] = [
 
 /// Overrules what a column was taken to be. Its type belongs to the reading of the file, and the rest to the model.
 #[component]
-pub fn ColumnForm(open: RwSignal<bool>, dataset: DatasetId, column: Column, source: Option<SourceSummary>) -> impl IntoView {
+pub fn ColumnForm(
+    open: RwSignal<bool>,
+    dataset: DatasetId,
+    column: Column,
+    source: Option<SourceSummary>,
+) -> impl IntoView {
     let model = Session::current().state.read().dashboard.model.clone();
     let original = column.original_name().to_owned();
     let earlier = model.corrections().find(|correction| correction.dataset == dataset && correction.column == original);
@@ -39,7 +44,9 @@ pub fn ColumnForm(open: RwSignal<bool>, dataset: DatasetId, column: Column, sour
     let (role, scale) = (RwSignal::new(earlier.role), RwSignal::new(earlier.scale));
     let (format, synonyms) = (FormatChoice::new(earlier.format.clone()), RwSignal::new(earlier.synonyms.join(", ")));
     let is_number = move || data_type.get().unwrap_or(column.data_type).is_number();
-    let automatic = |is_overruled: bool, now: &str| if is_overruled { "Automatic".to_owned() } else { format!("Automatic ({now})") };
+    let automatic = |is_overruled: bool, now: &str| {
+        if is_overruled { "Automatic".to_owned() } else { format!("Automatic ({now})") }
+    };
     let mut types = vec![(None, automatic(forced.is_some(), column.data_type.name()))];
     types.extend(TYPES.map(|data_type| (Some(data_type), wording::capitalised(data_type.name()))));
     let mut roles = vec![(None, automatic(earlier.role.is_some(), column.role.name()))];
@@ -61,7 +68,10 @@ pub fn ColumnForm(open: RwSignal<bool>, dataset: DatasetId, column: Column, sour
             reading.types.extend(data_type.get().map(|data_type| (original.clone(), data_type)));
             Command::ReadAgain(dataset.clone(), reading)
         });
-        Ok(retype.into_iter().chain((correction != earlier).then(|| define(Definition::Correction(correction)))).collect())
+        Ok(retype
+            .into_iter()
+            .chain((correction != earlier).then(|| define(Definition::Correction(correction))))
+            .collect())
     };
     view! {
         <Form open save>

@@ -36,7 +36,9 @@ pub fn Columns(dataset: Memo<Dataset>, source: Memo<Option<SourceSummary>>) -> i
             </tr>
         }
     };
-    let title = Signal::derive(move || edited.read().as_ref().map(|column| format!("Edit {}", column.name)).unwrap_or_default());
+    let title = Signal::derive(move || {
+        edited.read().as_ref().map(|column| format!("Edit {}", column.name)).unwrap_or_default()
+    });
     view! {
         <div class="table-scroll">
             <table>
@@ -71,7 +73,8 @@ fn spread(profile: &Profile) -> impl IntoView + use<> {
     let most = counts.iter().copied().max().unwrap_or(1).max(1) as f64;
     // However rare, a value that is there shows.
     let height = |count: u64| if count == 0 { 0.0 } else { (100.0 * count as f64 / most).max(6.0) };
-    let bars = counts.into_iter().map(|count| view! { <span style:height=format!("{:.0}%", height(count)) /> }).collect_view();
+    let bars =
+        counts.into_iter().map(|count| view! { <span style:height=format!("{:.0}%", height(count)) /> }).collect_view();
     view! { <div class="spread" class:ranked=profile.histogram.is_empty() role="img" aria-label=meaning title=meaning>{bars}</div> }
 }
 
@@ -81,7 +84,8 @@ fn typical_values(column: &Column) -> String {
     if (column.data_type.is_number() || column.data_type.is_date()) && profile.distinct > 1 {
         return format!("{} to {}", cell_text(&profile.min, column), cell_text(&profile.max, column));
     }
-    let common: Vec<String> = profile.common.iter().take(VALUES_SHOWN).map(|common| cell_text(&common.value, column)).collect();
+    let common: Vec<String> =
+        profile.common.iter().take(VALUES_SHOWN).map(|common| cell_text(&common.value, column)).collect();
     let more = if profile.distinct > common.len() as u64 { ", …" } else { "" };
     common.join(", ") + more
 }

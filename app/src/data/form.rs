@@ -18,7 +18,9 @@ pub fn Form(
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         match untrack(&save) {
-            Ok(commands) => attempt.start(session.client().commands(commands), move |()| open.try_set(false).map_or((), drop)),
+            Ok(commands) => {
+                attempt.start(session.client().commands(commands), move |()| open.try_set(false).map_or((), drop))
+            }
             Err(missing) => attempt.refusal.set(Some(missing)),
         }
     };

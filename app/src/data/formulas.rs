@@ -37,10 +37,12 @@ pub fn Formulas(dataset: Memo<Dataset>) -> impl IntoView {
     let session = Session::current();
     let formulas = session.watch(move |state| {
         let (model, id) = (&state.dashboard.model, &dataset.read().id);
-        let columns = model.columns().filter(|column| column.dataset == *id).map(|column| (&column.name, &column.formula, None));
+        let columns =
+            model.columns().filter(|column| column.dataset == *id).map(|column| (&column.name, &column.formula, None));
         let measures = model.measures().filter(|measure| measure.dataset == *id);
         let measures = measures.map(|measure| (&measure.name, &measure.formula, Some(measure.format.clone())));
-        let formula = |(name, text, format): (&String, &String, _)| Formula { name: name.clone(), text: text.clone(), format };
+        let formula =
+            |(name, text, format): (&String, &String, _)| Formula { name: name.clone(), text: text.clone(), format };
         columns.chain(measures).map(formula).collect::<Vec<_>>()
     });
     let (open, edited) = (RwSignal::new(false), RwSignal::new(Formula::default()));
@@ -67,7 +69,9 @@ pub fn Formulas(dataset: Memo<Dataset>) -> impl IntoView {
         }
     };
     let title = Signal::derive(move || {
-        edited.with(|formula| if formula.name.is_empty() { format!("New {}", formula.noun()) } else { format!("Edit {}", formula.name) })
+        edited.with(|formula| {
+            if formula.name.is_empty() { format!("New {}", formula.noun()) } else { format!("Edit {}", formula.name) }
+        })
     });
     let new_measure = move |_| edit(Formula { format: Some(NumberFormat::Plain), ..Formula::default() });
     view! {

@@ -11,7 +11,11 @@ pub fn Links(dataset: Memo<Dataset>) -> impl IntoView {
     let session = Session::current();
     let links = session.watch(move |state| {
         let off = state.dashboard.model.0.iter().filter_map(|definition| {
-            if let Definition::Relationship { relationship, enabled: false } = definition { Some((relationship.clone(), None)) } else { None }
+            if let Definition::Relationship { relationship, enabled: false } = definition {
+                Some((relationship.clone(), None))
+            } else {
+                None
+            }
         });
         let id = &dataset.read().id;
         let all = state.links.iter().map(|link| (link.relationship.clone(), Some(link.clone()))).chain(off);
@@ -19,10 +23,12 @@ pub fn Links(dataset: Memo<Dataset>) -> impl IntoView {
     });
     let row = move |(relationship, link): (Relationship, Option<Link>)| {
         let end = |id: &DatasetId, column: &str| view! { <td><strong>{session.name_of(id)}</strong>" · "{column.to_owned()}</td> };
-        let (from, to) = (end(&relationship.from, &relationship.from_column), end(&relationship.to, &relationship.to_column));
+        let (from, to) =
+            (end(&relationship.from, &relationship.from_column), end(&relationship.to, &relationship.to_column));
         let enabled = link.is_none();
         let (tone, standing) = link.as_ref().map_or(("muted", "Turned off".to_owned()), standing);
-        let switch = move |_| session.send(define(Definition::Relationship { relationship: relationship.clone(), enabled }));
+        let switch =
+            move |_| session.send(define(Definition::Relationship { relationship: relationship.clone(), enabled }));
         view! {
             <tr>
                 {from}
@@ -74,7 +80,8 @@ fn LinkForm(open: RwSignal<bool>, dataset: Dataset) -> impl IntoView {
     let session = Session::current();
     let others = session.datasets.get().into_iter().filter(|other| other.id != dataset.id);
     let (others, own) = (choices(others.map(|other| (Some(other.id), other.name))), column_choices(&dataset.columns));
-    let (from_column, to, to_column) = (RwSignal::<String>::default(), RwSignal::new(None), RwSignal::<String>::default());
+    let (from_column, to, to_column) =
+        (RwSignal::<String>::default(), RwSignal::new(None), RwSignal::<String>::default());
     let other = Memo::new(move |_| session.dataset(&to.get()?));
     let theirs = Signal::derive(move || other.get().map(|other| column_choices(&other.columns)).unwrap_or_default());
     let lead = format!("Each row of {} will look up the one row whose key is the same.", dataset.name);

@@ -36,10 +36,13 @@ fn ReadingForm(open: RwSignal<bool>, source: SourceSummary) -> impl IntoView {
     let header_row = RwSignal::new(reading.header_row.map(|row| row.to_string()).unwrap_or_default());
     let (separator, date_order) = (RwSignal::new(reading.separator), RwSignal::new(reading.date_order));
     let renames = RwSignal::new(reading.renames.clone().into_iter().collect::<Vec<_>>());
-    let made = choices(renames.get().into_iter().map(|(from, to)| ((from.clone(), to.clone()), format!("Read “{from}” as “{to}”"))));
+    let made = choices(
+        renames.get().into_iter().map(|(from, to)| ((from.clone(), to.clone()), format!("Read “{from}” as “{to}”"))),
+    );
     let save = move || {
         let row = Some(header_row.read().trim().to_owned()).filter(|row| !row.is_empty());
-        let unreadable = |_| "The header row must be a whole number, such as 3. Leave it empty to have it found.".to_owned();
+        let unreadable =
+            |_| "The header row must be a whole number, such as 3. Leave it empty to have it found.".to_owned();
         let new = Reading {
             header_row: row.map(|row| row.parse()).transpose().map_err(unreadable)?,
             separator: separator.get(),

@@ -43,9 +43,12 @@ pub fn RecipeActions(dataset: Memo<Dataset>, recipe: Memo<Option<Derived>>) -> i
 pub fn Suggestions() -> impl IntoView {
     let session = Session::current();
     let recipes = session.watch(|state| {
-        let broken = state.dashboard.model.derived().filter(|recipe| state.datasets.iter().all(|made| made.id != recipe.id));
+        let broken =
+            state.dashboard.model.derived().filter(|recipe| state.datasets.iter().all(|made| made.id != recipe.id));
         let broken = broken.map(|recipe| (recipe.clone(), "Not working: ", "Edit recipe"));
-        broken.chain(state.suggestions.iter().map(|recipe| (recipe.clone(), "Suggested: ", "Preview"))).collect::<Vec<_>>()
+        broken
+            .chain(state.suggestions.iter().map(|recipe| (recipe.clone(), "Suggested: ", "Preview")))
+            .collect::<Vec<_>>()
     });
     let (open, chosen) = (RwSignal::new(false), RwSignal::new(None::<Derived>));
     let notice = move |(recipe, lead, action): (Derived, &'static str, &'static str)| {

@@ -15,7 +15,8 @@ const PAGE_ROWS: u32 = 25;
 #[component]
 pub fn Notes(notes: Vec<String>) -> impl IntoView {
     let items = |notes: Vec<String>| notes.into_iter().map(|note| view! { <li>{note}</li> }).collect_view();
-    (!notes.is_empty()).then(|| view! { <ul class="bullets dataset-notes" aria-label="Notes" tabindex="0">{items(notes)}</ul> })
+    (!notes.is_empty())
+        .then(|| view! { <ul class="bullets dataset-notes" aria-label="Notes" tabindex="0">{items(notes)}</ul> })
 }
 
 fn body(RowsResponse { dataset, rows }: &RowsResponse) -> impl IntoView + use<> {
@@ -35,16 +36,24 @@ pub fn RowPages(dataset: Memo<Dataset>) -> impl IntoView {
     // Other rows may be fewer, or lack the column that was sorted by.
     Effect::watch(move || dataset.track(), move |(), _, _| page.set(first_page.clone()), false);
     let answer = LocalResource::new(move || {
-        session.client().rows(RowsRequest { dataset: dataset.read().id.clone(), plan: None, trying: None, page: page.get() })
+        session.client().rows(RowsRequest {
+            dataset: dataset.read().id.clone(),
+            plan: None,
+            trying: None,
+            page: page.get(),
+        })
     });
     let heading = move |column: Column| {
         let (name, own) = (Some(column.name.clone()), Some(column.name.clone()));
-        let order = move || page.with(|page| (page.sort == own).then_some(if page.descending { "descending" } else { "ascending" }));
+        let order = move || {
+            page.with(|page| (page.sort == own).then_some(if page.descending { "descending" } else { "ascending" }))
+        };
         // Ascending, then descending, then the file's own order.
         let sort = move |_| {
             page.update(|page| {
                 let is_sorted = page.sort == name;
-                (page.sort, page.descending) = (name.clone().filter(|_| !(is_sorted && page.descending)), is_sorted && !page.descending);
+                (page.sort, page.descending) =
+                    (name.clone().filter(|_| !(is_sorted && page.descending)), is_sorted && !page.descending);
                 page.offset = 0;
             });
         };
@@ -52,7 +61,8 @@ pub fn RowPages(dataset: Memo<Dataset>) -> impl IntoView {
     };
     let (offset, total, step) = (move || page.read().offset, move || dataset.read().rows, u64::from(PAGE_ROWS));
     let range = move || {
-        let [first, last, total] = [total().min(offset() + 1), total().min(offset() + step), total()].map(wording::number);
+        let [first, last, total] =
+            [total().min(offset() + 1), total().min(offset() + step), total()].map(wording::number);
         format!("Rows {first} to {last} of {total}")
     };
     let current = move || answer.get()?.ok().filter(|response| response.dataset.version == dataset.read().version);
@@ -80,7 +90,8 @@ pub fn preview(answer: Option<Result<RowsResponse, ErrorResponse>>) -> AnyView {
         None => view! { <p class="working muted">"Working out the rows…"</p> }.into_any(),
         Some(Err(error)) => view! { <p class="notice warn" role="status">{error.message}</p> }.into_any(),
         Some(Ok(response)) => {
-            let heading = |column: &Column| view! { <th class:number=column.data_type.is_number()>{column.name.clone()}</th> };
+            let heading =
+                |column: &Column| view! { <th class:number=column.data_type.is_number()>{column.name.clone()}</th> };
             let headings = response.dataset.columns.iter().map(heading).collect_view();
             view! {
                 <Notes notes=response.dataset.notes.clone() />
@@ -99,7 +110,13 @@ pub fn PlannedDatasets() -> impl IntoView {
     let session = Session::current();
     move || {
         let pending = session.pending.get()?;
-        Some(pending.derived.into_iter().map(|dataset| view! { <Planned dataset plan=pending.hash.clone() /> }).collect_view())
+        Some(
+            pending
+                .derived
+                .into_iter()
+                .map(|dataset| view! { <Planned dataset plan=pending.hash.clone() /> })
+                .collect_view(),
+        )
     }
 }
 

@@ -34,7 +34,8 @@ pub fn DataView() -> impl IntoView {
         }
         ids
     });
-    let open = Memo::new(move |_| chosen.get().filter(|id| ids.read().contains(id)).or_else(|| ids.read().first().cloned()));
+    let open =
+        Memo::new(move |_| chosen.get().filter(|id| ids.read().contains(id)).or_else(|| ids.read().first().cloned()));
     let aspect = RwSignal::new(Aspect::Columns);
     let pill = move |Dataset { id, name, .. }: Dataset| {
         let own = Some(id.clone());
@@ -63,11 +64,16 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
     let id = StoredValue::new(first.id.clone());
     // Once it has gone, it stands as it was until the card goes too.
     let dataset = Memo::new(move |_| session.dataset(&id.read_value()).unwrap_or_else(|| first.clone()));
-    let source = session.watch(move |state| state.sources.iter().find(|source| source.dataset == *id.read_value()).cloned());
-    let recipe = session.watch(move |state| state.dashboard.model.derived().find(|derived| derived.id == *id.read_value()).cloned());
+    let source =
+        session.watch(move |state| state.sources.iter().find(|source| source.dataset == *id.read_value()).cloned());
+    let recipe = session
+        .watch(move |state| state.dashboard.model.derived().find(|derived| derived.id == *id.read_value()).cloned());
     let origin = move || {
         let name_of = |id: &DatasetId| session.name_of(id);
-        let appended = source.get().filter(|source| source.files.len() > 1).map(|source| format!("From {}.", source.files.join(", ")));
+        let appended = source
+            .get()
+            .filter(|source| source.files.len() > 1)
+            .map(|source| format!("From {}.", source.files.join(", ")));
         recipe.get().map(|recipe| Definition::Derived(recipe).describe(&name_of) + ".").or(appended)
     };
     let tab = move |target: Aspect, name: &'static str| {

@@ -9,7 +9,9 @@ use crate::controls::Dialog;
 #[component]
 pub fn FullPlan(plan: StoredValue<Plan>) -> impl IntoView {
     let open = RwSignal::new(false);
-    let title = plan.with_value(|plan| format!("Full plan · version {} · {}", plan.version, wording::counted(plan.steps.len(), "step")));
+    let title = plan.with_value(|plan| {
+        format!("Full plan · version {} · {}", plan.version, wording::counted(plan.steps.len(), "step"))
+    });
     view! {
         <button class="link view-plan" aria-haspopup="dialog" on:click=move |_| open.set(true)>"View full plan"</button>
         <Dialog open title class="full-plan"><PlanInFull plan /></Dialog>

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    DashboardSummary, EditRequest, ErrorResponse, FormulaRequest, FormulaResponse, RowsRequest, RowsResponse, ModeRequest, ResultsRequest, ResultsResponse, State, TextRequest,
-    ValuesRequest, ValuesResponse,
+    DashboardSummary, EditRequest, ErrorResponse, FormulaRequest, FormulaResponse, ModeRequest, ResultsRequest,
+    ResultsResponse, RowsRequest, RowsResponse, State, TextRequest, ValuesRequest, ValuesResponse,
 };
 use chalkline_spec::{DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats};
 use futures::lock::Mutex;
@@ -120,7 +120,9 @@ impl Client {
             Command::Approve(hash) => post(&format!("plans/{hash}/approve")).build(),
             Command::Abandon(hash) => post(&format!("plans/{hash}/abandon")).build(),
             Command::Edit(operation) => post("edits").json(&EditRequest { operations: vec![operation] }),
-            Command::ReadAgain(dataset, reading) => Request::put(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading),
+            Command::ReadAgain(dataset, reading) => {
+                Request::put(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading)
+            }
             Command::Undo => post("undo").build(),
             Command::LoadSample => post("sample").build(),
         };

@@ -11,7 +11,8 @@ use crate::session::Session;
 
 /// Stands in for a name while none is typed, so that the formula can be tried first.
 const UNNAMED: &str = "(new)";
-const ROW_FUNCTIONS: &str = "IF, AND, OR, NOT, ISBLANK, COALESCE, ROUND, ABS, LEFT, RIGHT, TRIM, CONTAINS, YEAR, MONTH, DATE";
+const ROW_FUNCTIONS: &str =
+    "IF, AND, OR, NOT, ISBLANK, COALESCE, ROUND, ABS, LEFT, RIGHT, TRIM, CONTAINS, YEAR, MONTH, DATE";
 const SUMMARIES: &str = "SUM, AVERAGE, MEDIAN, MIN, MAX, COUNT, COUNTDISTINCT, COUNTROWS, PERCENTILE, LAST, FROM";
 
 /// Tries the formula on the data as it is typed. The name of one that exists is fixed, because widgets use it.
@@ -20,12 +21,17 @@ pub(super) fn Editor(open: RwSignal<bool>, dataset: Dataset, earlier: Formula, o
     let session = Session::current();
     let (is_new, is_measure) = (earlier.name.is_empty(), earlier.format.is_some());
     let usable: Vec<String> = if is_measure {
-        dataset.all_columns().map(|column| column.name.clone()).chain(dataset.measures.iter().map(|measure| measure.name.clone())).collect()
+        dataset
+            .all_columns()
+            .map(|column| column.name.clone())
+            .chain(dataset.measures.iter().map(|measure| measure.name.clone()))
+            .collect()
     } else {
         dataset.columns.iter().map(|column| column.name.clone()).collect()
     };
     let usable = usable.into_iter().filter(|name| *name != earlier.name).collect::<Vec<_>>();
-    let (name, text, format) = (RwSignal::new(earlier.name), RwSignal::new(earlier.text), FormatChoice::new(earlier.format));
+    let (name, text, format) =
+        (RwSignal::new(earlier.name), RwSignal::new(earlier.text), FormatChoice::new(earlier.format));
     let dataset = StoredValue::new(dataset);
     let typed = Memo::new(move |_| Formula {
         name: name.read().trim().to_owned(),

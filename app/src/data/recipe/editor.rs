@@ -31,7 +31,11 @@ pub(super) fn Editor(open: RwSignal<bool>, recipe: Derived) -> impl IntoView {
     let made_before = move |end: Option<usize>| {
         after_a_pause(Memo::new(move |_| {
             let before = steps.get().into_iter().take_while(|(key, step)| Some(*key) != end && is_filled_in(step));
-            Derived { name: name.read().trim().to_owned(), steps: before.map(|(_, step)| step).collect(), ..earlier.get_value() }
+            Derived {
+                name: name.read().trim().to_owned(),
+                steps: before.map(|(_, step)| step).collect(),
+                ..earlier.get_value()
+            }
         }))
     };
     let whole = made_before(None);
@@ -42,7 +46,9 @@ pub(super) fn Editor(open: RwSignal<bool>, recipe: Derived) -> impl IntoView {
         let input = LocalResource::new(move || session.client().rows(trial(before.get())));
         let input = Memo::new(move |_| Some(input.get()?.ok()?.dataset));
         let changed = move |new: Reshape| {
-            steps.update(|steps| steps.iter_mut().filter(|(own, _)| *own == key).for_each(|(_, step)| step.clone_from(&new)));
+            steps.update(|steps| {
+                steps.iter_mut().filter(|(own, _)| *own == key).for_each(|(_, step)| step.clone_from(&new))
+            });
         };
         let title = title(&step);
         view! {
@@ -70,7 +76,11 @@ pub(super) fn Editor(open: RwSignal<bool>, recipe: Derived) -> impl IntoView {
         match steps.iter().find(|step| !is_filled_in(step)) {
             Some(step) => Err(format!("Fill in the step “{}”, or remove it.", title(step))),
             None if steps.is_empty() => Err("Add at least one step.".to_owned()),
-            None => Ok(vec![define(Definition::Derived(Derived { name: name.read().trim().to_owned(), steps, ..earlier.get_value() }))]),
+            None => Ok(vec![define(Definition::Derived(Derived {
+                name: name.read().trim().to_owned(),
+                steps,
+                ..earlier.get_value()
+            }))]),
         }
     };
     let size = move || result.get()?.ok().map(|response| format!(" · {}", dataset_size(&response.dataset)));

@@ -68,7 +68,9 @@ pub fn StepFields(
     let Derived { id, input: start, .. } = recipe.get_value();
     let datasets = session.datasets.get_untracked().into_iter().filter(|other| other.id != id && other.id != start);
     let datasets = choices(datasets.map(|other| (other.id, other.name)));
-    let report = |step: Box<dyn Fn() -> Reshape>| drop(Effect::new(move || changed(step())));
+    let report = |step: Box<dyn Fn() -> Reshape>| {
+        Effect::new(move || changed(step()));
+    };
     match step {
         Reshape::Unpivot { columns, key, value } => {
             let (columns, [key, value]) = (RwSignal::new(columns), [key, value].map(RwSignal::new));
@@ -94,7 +96,8 @@ pub fn StepFields(
         Reshape::Filter { formula } => {
             let formula = RwSignal::new(formula);
             report(Box::new(move || Reshape::Filter { formula: formula.get() }));
-            view! { <TextField label="Keep the rows where" value=formula hint="[Status] <> \"Cancelled\"" /> }.into_any()
+            view! { <TextField label="Keep the rows where" value=formula hint="[Status] <> \"Cancelled\"" /> }
+                .into_any()
         }
         Reshape::Calculate { name, formula } => {
             let [name, formula] = [name, formula].map(RwSignal::new);
@@ -123,8 +126,17 @@ pub fn StepFields(
         }
         Reshape::MakeDate { name, year, month, day } => {
             let ([name, year, month], day) = ([name, year, month].map(RwSignal::new), RwSignal::new(day));
-            report(Box::new(move || Reshape::MakeDate { name: name.get(), year: year.get(), month: month.get(), day: day.get() }));
-            let days = move || [(None, "The first".to_owned())].into_iter().chain(own.get().into_iter().map(|(day, words)| (Some(day), words)));
+            report(Box::new(move || Reshape::MakeDate {
+                name: name.get(),
+                year: year.get(),
+                month: month.get(),
+                day: day.get(),
+            }));
+            let days = move || {
+                [(None, "The first".to_owned())]
+                    .into_iter()
+                    .chain(own.get().into_iter().map(|(day, words)| (Some(day), words)))
+            };
             view! {
                 <div class="split">
                     <TextField label="Column" value=name />
@@ -148,8 +160,15 @@ pub fn StepFields(
             let (dataset, columns) = (RwSignal::new(dataset), RwSignal::new(columns));
             let [key, other_key] = [key, other_key].map(RwSignal::new);
             Effect::watch(move || dataset.track(), move |(), _, _| columns.write().clear(), false);
-            report(Box::new(move || Reshape::LookUp { dataset: dataset.get(), key: key.get(), other_key: other_key.get(), columns: columns.get() }));
-            let theirs = Signal::derive(move || session.dataset(&dataset.read()).map(|other| column_choices(&other.columns)).unwrap_or_default());
+            report(Box::new(move || Reshape::LookUp {
+                dataset: dataset.get(),
+                key: key.get(),
+                other_key: other_key.get(),
+                columns: columns.get(),
+            }));
+            let theirs = Signal::derive(move || {
+                session.dataset(&dataset.read()).map(|other| column_choices(&other.columns)).unwrap_or_default()
+            });
             view! {
                 <div class="split">
                     <Select label="Key here" value=key options=own />
@@ -166,7 +185,10 @@ pub fn StepFields(
 fn groupings(input: Dataset) -> Choices<Dimension> {
     let ways = |column: &Column| {
         let grains = [Grain::Month, Grain::Quarter, Grain::Year].into_iter().filter(|_| column.data_type.is_date());
-        [Dimension::of(&column.name)].into_iter().chain(grains.map(|grain| Dimension::period(&column.name, grain))).collect::<Vec<_>>()
+        [Dimension::of(&column.name)]
+            .into_iter()
+            .chain(grains.map(|grain| Dimension::period(&column.name, grain)))
+            .collect::<Vec<_>>()
     };
     let dimensions = input.columns.iter().filter(|column| column.role != Role::Measure).flat_map(ways);
     choices(dimensions.map(|dimension| (dimension.clone(), wording::capitalised(&dimension.describe()))))
@@ -174,8 +196,15 @@ fn groupings(input: Dataset) -> Choices<Dimension> {
 
 fn summaries(input: Dataset) -> Choices<Measure> {
     let of = |column: &Column| {
-        let named = |(word, function), format| Measure::new(format!("{word} {}", column.name), Calculation::of(function, &column.name), format);
-        let functions = [("Total", Aggregate::Sum), ("Average", Aggregate::Mean), ("Lowest", Aggregate::Min), ("Highest", Aggregate::Max)];
+        let named = |(word, function), format| {
+            Measure::new(format!("{word} {}", column.name), Calculation::of(function, &column.name), format)
+        };
+        let functions = [
+            ("Total", Aggregate::Sum),
+            ("Average", Aggregate::Mean),
+            ("Lowest", Aggregate::Min),
+            ("Highest", Aggregate::Max),
+        ];
         match column.role {
             Role::Measure => functions.map(|function| named(function, column.format.clone())).to_vec(),
             Role::Identifier => vec![named(("Different", Aggregate::DistinctCount), NumberFormat::Plain)],
@@ -192,7 +221,9 @@ fn Replacements(replace: RwSignal<BTreeMap<String, String>>, column: Memo<Option
     let [from, to] = [(); 2].map(|()| RwSignal::new(String::new()));
     let common = move |place: usize| column.get()?.profile.common.get(place).map(|common| common.value.to_string());
     let add = move |_| {
-        replace.write().insert(std::mem::take(&mut *from.write()).trim().to_owned(), to.read_untracked().trim().to_owned());
+        replace
+            .write()
+            .insert(std::mem::take(&mut *from.write()).trim().to_owned(), to.read_untracked().trim().to_owned());
     };
     let chip = move |(from, to): (String, String)| {
         let words = format!("{from} → {to}");
