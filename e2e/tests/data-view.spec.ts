@@ -9,7 +9,7 @@ test("rows are paged and sorted", async ({ app }) => {
   await expect(app.stage).toContainText("Rows 26 to 50 of 420");
   await expect(app.cells(app.stage, 1).first()).toHaveText("A-26");
   await app.button("Sales").click();
-  await app.button(/^Sales/).click();
+  await app.button("Sales ↑").click();
   await expect(app.cells(app.stage, 1).first()).toHaveText("A-420");
 });
 
