@@ -19,8 +19,7 @@ pub struct Cache {
 }
 
 struct Entry {
-    version: String,
-    position: usize,
+    key: String,
     bytes: usize,
     column: Column,
 }
@@ -31,15 +30,19 @@ impl Cache {
     }
 
     pub fn column(&self, store: &Store, dataset: &Dataset, position: usize) -> Result<Column, QueryError> {
-        let is_wanted = |entry: &Entry| entry.position == position && entry.version == dataset.version;
-        let cached = self.entries().iter().find(|entry| is_wanted(entry)).map(|entry| entry.column.clone());
-        let column = cached.map_or_else(|| store.column(dataset, position), Ok)?;
+        self.kept(format!("{}/{position}", dataset.version), || store.column(dataset, position))
+    }
+
+    /// `key` must name every version that the column is made from.
+    pub fn kept(&self, key: String, make: impl FnOnce() -> Result<Column, QueryError>) -> Result<Column, QueryError> {
+        let cached = self.entries().iter().find(|entry| entry.key == key).map(|entry| entry.column.clone());
+        let column = cached.map_or_else(make, Ok)?;
         let views = if column.dtype().is_string() { column.len() * VIEW_BYTES } else { 0 };
         let bytes = column.as_materialized_series().estimated_size() + views;
 
         let mut entries = self.entries();
-        entries.retain(|entry| !is_wanted(entry));
-        entries.push_front(Entry { version: dataset.version.clone(), position, bytes, column: column.clone() });
+        entries.retain(|entry| entry.key != key);
+        entries.push_front(Entry { key, bytes, column: column.clone() });
         let mut room = self.budget_bytes;
         entries.retain(|entry| room.checked_sub(entry.bytes).inspect(|left| room = *left).is_some());
         Ok(column)

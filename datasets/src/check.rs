@@ -54,7 +54,12 @@ pub fn find<'a>(dataset: &'a Dataset, name: &str) -> Result<(usize, &'a Column),
     })
 }
 
-fn contents(data_type: DataType) -> &'static str {
+/// Where one of a dataset's own columns is stored.
+pub fn position(dataset: &Dataset, name: &str) -> Result<usize, QueryError> {
+    find(dataset, Column::find(dataset.columns.iter(), name).map_or(name, |column| &column.name)).map(|found| found.0)
+}
+
+pub fn contents(data_type: DataType) -> &'static str {
     match data_type {
         DataType::Integer | DataType::Float => "numbers",
         DataType::Text => "text",

@@ -12,6 +12,7 @@ mod engine;
 mod error;
 mod evaluator;
 mod import;
+mod look_up;
 mod partial;
 mod profile;
 mod query;

@@ -22,6 +22,8 @@ pub enum QueryError {
     FoldPosition { position: usize },
     #[error("The query has nothing to calculate or rank by. Add a measure.")]
     NoMeasure,
+    #[error("{0}")]
+    BrokenLink(String),
     #[error("The stored rows of “{dataset}” cannot be read ({cause}). Add the file again.")]
     RowsLost { dataset: String, cause: String },
     #[error("The query failed ({0}). Try a simpler one.")]
