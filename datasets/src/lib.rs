@@ -6,18 +6,24 @@
 //! recompute  Query → check → evaluator (a row loop) → Table
 //! ```
 
+mod append;
 mod cache;
+mod catalog;
 mod check;
+mod draft;
 mod engine;
 mod error;
 mod evaluator;
+mod formula;
 mod import;
 mod look_up;
+mod page;
 mod partial;
 mod profile;
 mod query;
 mod query_error;
 mod read;
+mod recipe;
 mod relate;
 mod role;
 mod sample;
@@ -26,7 +32,7 @@ mod values;
 
 pub use check::check;
 pub use engine::Engine;
-pub use error::{ReadError, ReadFault};
+pub use error::{AppendError, ReadError, ReadFault};
 pub use query_error::QueryError;
 pub use sample::{SAMPLE_FILE_NAME, sample_csv};
 
