@@ -10,8 +10,8 @@ use chalkline_agents::{
 use chalkline_datasets::Engine;
 use chalkline_spec::api::ResultsRequest;
 use chalkline_spec::{
-    Ask, Clause, Dashboard, Dataset, Dimension, Entry, Fault, Fold, Kind, Need, Operation, Outcome, Query, Review,
-    Reviewer, Table, Value, Verdict,
+    Ask, Catalog, Clause, Dashboard, Dataset, Dimension, Entry, Fault, Fold, Kind, Model, Need, Operation, Outcome,
+    Query, Review, Reviewer, Table, Value, Verdict,
 };
 
 use crate::desk::Desk;
@@ -155,6 +155,7 @@ async fn invariant_9_the_gate_lists_whatever_a_planner_invents_or_forgets() {
 /// The real engine and an in-memory dashboard, with one fault between them and the agents.
 struct Rig {
     engine: Engine,
+    sources: Vec<Dataset>,
     fault: Injected,
     dashboard: Mutex<Dashboard>,
     reviews: Mutex<Vec<Review>>,
@@ -170,21 +171,29 @@ enum Injected {
 
 #[async_trait]
 impl Data for Rig {
-    async fn query(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError> {
+    fn sources(&self) -> &[Dataset] {
+        &self.sources
+    }
+
+    async fn catalog(&self, model: &Model) -> Arc<Catalog> {
+        Arc::new(self.engine.catalog(&self.sources, &[], model).await)
+    }
+
+    async fn query(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {
         let mut query = query.clone();
         query.filters.retain(|_| self.fault != Injected::IgnoresFilters || query.dimensions.is_empty());
-        let mut table = self.engine.query(dataset, &query).await.unwrap();
+        let mut table = self.engine.query(catalog, &query).await.unwrap();
         if self.fault == Injected::ACentTooMuch && !query.dimensions.is_empty() {
             table.rows[0][1] = Value::Float(table.rows[0][1].as_f64().unwrap() + 0.01);
         }
         Ok(table)
     }
 
-    async fn recompute(&self, dataset: &Dataset, query: &Query) -> Result<Table, PortError> {
+    async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {
         if self.fault == Injected::EvaluatorDown {
             return Err(PortError("Out of memory.".into()));
         }
-        Ok(self.engine.recompute(dataset, query).await.unwrap())
+        Ok(self.engine.recompute(catalog, query).await.unwrap())
     }
 }
 
@@ -216,8 +225,14 @@ impl Writer for Rig {
 async fn run_with(fault: Injected, request: &str) -> (Ending, Vec<Review>) {
     let desk = Desk::new().await;
     let engine = Engine::new(desk.scratch.path("data/datasets"));
-    let rig = Arc::new(Rig { engine, fault, dashboard: Mutex::default(), reviews: Mutex::default() });
-    let inspector = Inspector::new(desk.state().datasets, rig.clone(), rig.clone());
+    let rig = Arc::new(Rig {
+        engine,
+        sources: desk.state().datasets,
+        fault,
+        dashboard: Mutex::default(),
+        reviews: Mutex::default(),
+    });
+    let inspector = Inspector::open(&Model::default(), rig.clone(), rig.clone()).await;
     let master = Master { planner: &BuiltInPlanner, inspector: &inspector };
     let situation = Situation { dashboard: Dashboard::default(), focus: None, today: "2025-01-01".parse().unwrap() };
     let plan = master.plan(request, &situation).await.unwrap();
