@@ -12,6 +12,7 @@
 mod body;
 mod bulk;
 mod chosen;
+mod clock;
 mod date;
 mod date_column;
 mod delimited;
@@ -24,9 +25,11 @@ mod missing;
 mod names;
 mod number;
 mod number_column;
+mod outline;
 mod parquet;
 mod separator;
 mod shape;
+mod stamp;
 mod subtotals;
 mod text;
 mod totals;
@@ -119,7 +122,13 @@ fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
     let header = header::read(&grid, &shape, header_rows, &mut notes);
     let rows = body::rows(&grid, &shape, &header, &mut notes)?;
     let named = names::of_columns(&grid, &header, &rows, &mut notes);
-    let columns = typing::columns(&grid, &rows, named, reading, &mut notes)?;
+    let position = named.first().map_or(0, |(position, _)| *position);
+    let mut columns = typing::columns(&grid, &rows, named, reading, &mut notes)?;
+    if let Some(first) = columns.first_mut().filter(|first| !reading.types.contains_key(first.values.name().as_str()))
+        && let Some(names) = outline::filled_down(&grid, &shape, header.rows.end, &rows, (position, &first.values), &mut notes)
+    {
+        first.values = names;
+    }
     Ok(Sheet::unnamed(columns, notes))
 }
 

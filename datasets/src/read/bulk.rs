@@ -84,3 +84,26 @@ fn tidied(column: &StringChunked) -> StringChunked {
     }
     column.iter().map(|cell| cell.map(tidy).filter(|cell| !cell.is_empty())).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_takes_regular_records_and_stops_at_the_first_that_is_not() {
+        let regular = "\"a,\n\"\"b\", 1 \r\n".repeat(MIN_RECORDS);
+        for irregular in ["\n", "a\n", "a,1,2\n", "5\" pipe,1\n", "\"a\"b,1\n", "a,1\r", "a,1"] {
+            let (bulk, length) = read(&format!("{regular}{irregular}"), b',', 2, 7).unwrap();
+            assert_eq!((length, bulk.lines.len(), bulk.lines[1]), (regular.len(), MIN_RECORDS, 9));
+            assert_eq!([bulk.columns[0].get(0), bulk.columns[1].get(0)], [Some("a,\n\"b"), Some("1")]);
+        }
+    }
+
+    #[test]
+    fn a_long_file_is_held_as_head_bulk_and_tail() {
+        let grid = delimited::read(&format!("a,b\n{}end", "x,1\n".repeat(2000)), None).unwrap();
+        let rows: Vec<usize> = (0..grid.height()).collect();
+        let lengths: Vec<usize> = grid.column(&rows, 0).unwrap().chunk_lengths().collect();
+        assert_eq!(lengths, [100, 1901, 1]);
+    }
+}

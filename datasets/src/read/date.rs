@@ -1,7 +1,9 @@
 //! Reads one date, with or without a time, as people write it.
 
 use chalkline_spec::DateOrder;
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
+
+use super::{clock, stamp};
 
 /// In English, German, French, Spanish, Italian, Portuguese and Dutch. Three letters or more may stand for a name.
 const MONTHS: [&str; 12] = [
@@ -19,21 +21,6 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre diciembre dicembre dezembro",
 ];
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-/// Hours from UTC. CST, BST and IST are not here, because each names several zones.
-const ZONES: [(&str, i64); 12] = [
-    ("EST", -5),
-    ("EDT", -4),
-    ("MST", -7),
-    ("MDT", -6),
-    ("PST", -8),
-    ("PDT", -7),
-    ("CET", 1),
-    ("CEST", 2),
-    ("EET", 2),
-    ("EEST", 3),
-    ("JST", 9),
-    ("AEST", 10),
-];
 /// Two-digit years below this are in the 2000s, and the rest in the 1900s.
 pub const CENTURY_PIVOT: u32 = 50;
 
@@ -87,16 +74,33 @@ enum Piece {
 }
 
 pub fn parse(text: &str, order: Order) -> Option<Moment> {
-    if !(5..=60).contains(&text.len()) {
+    if !(5..=60).contains(&text.len()) || !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
+    if let Some(at) = iso(text.as_bytes()) {
+        return Some(Moment { at, has_offset: false, has_short_year: false, needs_order: false, is_doubtful: false });
+    }
+    day_and_time(text, order).or_else(|| day_and_time(stamp::respelt(text)?.trim_end(), order))
+}
+
+fn day_and_time(text: &str, order: Order) -> Option<Moment> {
     let Some(colon) = text.find(':') else { return day(text, order) };
     let hour = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let date = text[..hour].strip_suffix([' ', 'T'])?;
     let date = day(date.trim_end_matches(" at").trim_end_matches([' ', ',']), order)?;
-    let (time, offset) = time(&text[hour..])?;
+    let (time, offset) = clock::time(&text[hour..])?;
     let at = date.at.date().and_time(time).checked_sub_signed(offset.unwrap_or_default())?;
     Some(Moment { at, has_offset: offset.is_some(), ..date })
+}
+
+/// `2024-03-01 16:30:00` by position alone, because a large file may hold millions that all differ.
+fn iso(text: &[u8]) -> Option<NaiveDateTime> {
+    let [_, _, _, _, b'-', _, _, b'-', _, _, b' ' | b'T', _, _, b':', _, _, b':', _, _] = text else { return None };
+    let figure = |start: usize, end: usize| {
+        text[start..end].iter().try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u32::from(byte - b'0')))
+    };
+    let date = NaiveDate::from_ymd_opt(figure(0, 4)? as i32, figure(5, 7)?, figure(8, 10)?)?;
+    date.and_hms_opt(figure(11, 13)?, figure(14, 16)?, figure(17, 19)?)
 }
 
 /// A spreadsheet's count of days, from 1954 to 2064, whose format was lost.
@@ -111,7 +115,7 @@ pub fn from_serial(text: &str, counts_from_1904: bool) -> Option<Moment> {
 fn day(text: &str, order: Order) -> Option<Moment> {
     use Piece::{Figure, Month};
     let (mut pieces, mut count) = ([Month(0); 3], 0);
-    for word in text.split([' ', '-', '/', '.', ',', '年', '月', '日']).filter(|word| !word.is_empty()) {
+    for word in text.split([' ', '-', '/', '.', ',', '\'', '’', '年', '月', '日']).filter(|word| !word.is_empty()) {
         if let Some(piece) = piece(word) {
             *pieces.get_mut(count)? = piece;
             count += 1;
@@ -163,7 +167,7 @@ fn piece(word: &str) -> Option<Piece> {
     if !word.starts_with(|c: char| c.is_ascii_digit()) {
         return (1..).zip(MONTHS).find(|(_, names)| abbreviates(word, names)).map(|(month, _)| Piece::Month(month));
     }
-    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
+    let digits = ["st", "nd", "rd", "th", "er"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
     Some(Piece::Figure(digits.parse().ok()?, digits.len()))
 }
 
@@ -175,43 +179,3 @@ fn abbreviates(word: &str, names: &str) -> bool {
         })
 }
 
-/// The time on the clock, and its offset from UTC if it has one.
-fn time(text: &str) -> Option<(NaiveTime, Option<TimeDelta>)> {
-    let end = text.find(|c: char| !c.is_ascii_digit() && !matches!(c, ':' | '.' | ',')).unwrap_or(text.len());
-    let (clock, fraction) = text[..end].split_once(['.', ',']).unwrap_or((&text[..end], ""));
-    let mut figures = clock.split(':').map(|figure| figure.parse::<u32>().ok());
-    let (mut hour, minute, second) = (figures.next()??, figures.next()??, figures.next().unwrap_or(Some(0))?);
-    let places = fraction.chars().chain(std::iter::repeat('0')).take(6);
-    let micros = places.map(|digit| digit.to_digit(10)).try_fold(0, |micros, digit| Some(micros * 10 + digit?))?;
-
-    let mut rest = text[end..].trim_start();
-    for (marker, added) in [("am", 0), ("pm", 12), ("a.m.", 0), ("p.m.", 12)] {
-        if rest.get(..marker.len()).is_some_and(|start| start.eq_ignore_ascii_case(marker)) && hour <= 12 {
-            hour = hour % 12 + added;
-            rest = rest[marker.len()..].trim_start();
-        }
-    }
-    let offset = if rest.is_empty() { None } else { Some(offset(rest)?) };
-    Some((NaiveTime::from_hms_micro_opt(hour, minute, second, micros).filter(|_| figures.next().is_none())?, offset))
-}
-
-fn offset(text: &str) -> Option<TimeDelta> {
-    // A zone's name after its offset adds nothing.
-    let text = text.split(['[', '(']).next().unwrap_or(text).trim_end();
-    if let Some((_, hours)) = ZONES.iter().find(|(name, _)| *name == text) {
-        return Some(TimeDelta::hours(*hours));
-    }
-    let text = text.strip_suffix(" UTC").unwrap_or(text);
-    let text = ["Z", "UTC", "GMT"].iter().find_map(|zone| text.strip_prefix(zone)).unwrap_or(text);
-    if text.is_empty() {
-        return Some(TimeDelta::zero());
-    }
-    let figures = text.strip_prefix(['+', '-'])?;
-    let (hours, minutes) = figures
-        .split_once(':')
-        .or(figures.split_at_checked(2).filter(|_| figures.len() == 4))
-        .unwrap_or((figures, "0"));
-    let (hours, minutes) = (hours.parse::<u8>().ok()?, minutes.parse::<u8>().ok()?);
-    let size = TimeDelta::minutes(i64::from(hours) * 60 + i64::from(minutes));
-    (hours <= 14 && minutes < 60).then_some(if text.starts_with('-') { -size } else { size })
-}

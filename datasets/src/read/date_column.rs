@@ -1,7 +1,9 @@
 //! Reads a whole column as dates, in one order.
 
+use std::time::SystemTime;
+
 use chalkline_spec::wording;
-use chrono::{Datelike, NaiveDateTime};
+use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use polars::prelude::{Int64Chunked, NewChunkedArray, PolarsResult};
 
 use super::ReadColumn;
@@ -11,6 +13,7 @@ use super::typing::{Cells, Habits, Misfit, Typed};
 use crate::{role, values};
 
 const DATE_WORDS: [&str; 10] = ["date", "day", "month", "period", "dt", "datum", "fecha", "monat", "mois", "mes"];
+const BIRTH_WORDS: [&str; 6] = ["birth", "born", "dob", "birthday", "birthdate", "geburtsdatum"];
 const SAMPLED_ROWS: usize = 1000;
 const READ_AS: &str = "read dates as";
 const IF_SO: &str = "If so, choose the date order in the Data view";
@@ -28,7 +31,7 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     let read_in = |order: Order| cells.parse(|_, text| serial(text).or_else(|| date::parse(text, order)));
     let needs_order = |moments: &Moments| moments.iter().flatten().any(|moment| moment.needs_order);
     let mut remarks = Vec::new();
-    let moments = match read_in(Order::Dmy) {
+    let mut moments = match read_in(Order::Dmy) {
         Ok(moments) if !needs_order(&moments) => moments,
         day_first => {
             let chosen = habits.chosen_order.and_then(|order| Some((order, read_in(order).ok()?)));
@@ -61,7 +64,7 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     let any = |has: fn(&Moment) -> bool| moments.iter().flatten().any(has);
     let is_named_date = is_chosen || words.iter().any(|word| DATE_WORDS.contains(&word.as_str()));
     if !is_named_date && !any(|moment| !moment.is_doubtful) {
-        return Err(Misfit::Unrelated);
+        return Err(Misfit::Whole("the values could be codes. If they are dates, choose that type".to_owned()));
     }
     if !is_named_date && role::is_named_code(cells.name) && !any(|moment| !moment.has_short_year) {
         return Err(Misfit::Whole("the name suggests codes, not dates".to_owned()));
@@ -69,16 +72,27 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     if let Some((_, text)) = cells.iter().find(|(_, text)| serial(text).is_some()) {
         remarks.push(format!("read numbers such as {text} as a spreadsheet's count of days"));
     }
-    if any(|moment| moment.has_short_year) {
-        remarks.push(format!("read two-digit years as {} to {}", 1900 + CENTURY_PIVOT, 1999 + CENTURY_PIVOT));
-    }
     if any(|moment| moment.has_offset) {
         let rest = if any(|moment| !moment.has_offset) { ", and took those with no offset to be in UTC" } else { "" };
         remarks.push(format!("converted times with an offset to UTC{rest}"));
     }
+    if any(|moment| moment.has_short_year) {
+        let are_births = words.iter().any(|word| BIRTH_WORDS.contains(&word.as_str()));
+        let last = if are_births { into_the_past(&mut moments) } else { 1999 + CENTURY_PIVOT as i32 };
+        remarks.push(format!("read two-digit years as {} to {last}", last - 99));
+    }
     let micros = moments.iter().map(|cell| cell.map(|moment| moment.at.and_utc().timestamp_micros()));
     let values = values::dates_or_moments(Int64Chunked::from_iter_options("".into(), micros));
     Ok(values.map(|values| Typed { column: ReadColumn::plain(values), remarks }))
+}
+
+/// Nobody was born in a year still to come. Gives the present year.
+fn into_the_past(moments: &mut Moments) -> i32 {
+    let present = DateTime::<Utc>::from(SystemTime::now()).year();
+    for moment in moments.iter_mut().flatten().filter(|moment| moment.has_short_year && moment.at.year() > present) {
+        moment.at = moment.at.with_year(moment.at.year() - 100).unwrap_or(moment.at);
+    }
+    present
 }
 
 /// The one order that a dataset's notes say its dates were read in, and whether that was only a guess.

@@ -1,7 +1,7 @@
 //! Reads a whole column as numbers, with one decimal mark and one unit.
 
 use chalkline_spec::NumberFormat;
-use polars::prelude::{ChunkApply, ChunkCast, DataType, Float64Chunked, IntoColumn, NewChunkedArray};
+use polars::prelude::{ChunkAgg, ChunkApply, ChunkCast, DataType, Float64Chunked, IntoColumn, NewChunkedArray};
 
 use super::grid::quoted;
 use super::number::{self, Mark, Unit};
@@ -10,6 +10,8 @@ use super::{ReadColumn, missing};
 use crate::role;
 
 const SAMPLED_ROWS: usize = 500;
+/// Instruments and surveys write these where they have no value.
+const STAND_INS: [f64; 5] = [-999.0, -999.9, -999.99, -9999.0, -99_999.0];
 
 struct Reading {
     mark: Mark,
@@ -61,6 +63,9 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
     }
     if reading.has_brackets {
         remarks.push("read numbers in brackets as negative".to_owned());
+    }
+    if let Some(lowest) = reading.values.min().filter(|lowest| STAND_INS.contains(lowest)) {
+        remarks.push(format!("kept {lowest} as a number. Filter it out if it stands for no value"));
     }
     let values = reading.values.into_column();
     let values = if reading.are_whole { values.cast(&DataType::Int64).unwrap_or(values) } else { values };

@@ -11,7 +11,7 @@ use super::date::Order;
 use super::grid::{Grid, quoted};
 use super::number::Mark;
 use super::shape::Kind;
-use super::{ReadColumn, chosen, date_column, missing, number_column};
+use super::{ReadColumn, chosen, date_column, missing, number_column, units};
 
 const SAMPLED_CELLS: usize = 200;
 const REMEMBERED_TEXTS: usize = 50_000;
@@ -167,7 +167,14 @@ fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> PolarsResult<Ty
         Misfit::Whole(reason) => Some(reason),
         Misfit::Unrelated => None,
     };
-    let reason = if is_mostly(&[Kind::Date]) {
+    let has_unit = |(_, text): (usize, &str)| {
+        let (figure, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+        (units::is_unit(unit) || ["CR", "DR"].contains(&unit)) && Kind::of(figure.trim_end()) == Kind::Number
+    };
+    let filled = || cells.iter().take(SAMPLED_CELLS).filter(|(_, text)| !text.is_empty());
+    let reason = if filled().next().is_some() && filled().all(has_unit) {
+        Some("the numbers have letters after them".to_owned())
+    } else if is_mostly(&[Kind::Date]) {
         reason(not_dates, "date")
     } else {
         reason(not_numbers, "number").filter(|_| is_mostly(&[Kind::Number, Kind::Year]))

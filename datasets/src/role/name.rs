@@ -10,7 +10,7 @@ pub const CODES: &str = "code cd no nr num number ref reference serial fips";
 const THINGS: &str = "store shop branch outlet site warehouse plant depot dept department division region district \
     territory zone county ward tract customer client account acct vendor supplier employee manager agent rep owner user \
     member patient student product item article material part order invoice ticket receipt transaction contract policy \
-    project batch lot route flight station room team company parent gl ledger naics sic kunde konto filiale artikel";
+    project batch lot route flight station room team company manufacturer advisor teacher doctor physician driver parent gl ledger naics sic kunde konto filiale artikel";
 const CONTACTS: &str = "zip zipcode postcode postalcode postal plz phone telephone tel mobile fax email";
 pub const ROW_COUNTERS: &str = "index idx row rownum rowid unnamed line seq sequence";
 pub const YEARS: &str = "year yr fy yyyy jahr año ano année annee anno jaar vintage";

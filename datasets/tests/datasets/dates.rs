@@ -84,3 +84,25 @@ fn a_zone_may_be_named() {
     let data = column_of("seen", &[&same[..], &["2024-03-01T12:00Z"]].concat());
     assert_eq!(data.column("seen").profile.distinct, 1);
 }
+
+#[test]
+fn the_stamps_of_other_programs_are_dates() {
+    let distinct = |cells: &[&str]| column_of("month", cells).column("month").profile.distinct;
+    assert_eq!(distinct(&["2024-03-01", "01MAR2024", "2024M03", "Mar '24", "1er mars 2024"]), 1);
+    let moments = [
+        "2024-03-15 14:00:00",
+        "15/Mar/2024:15:00:00 +0100",
+        "20240315T140000Z",
+        "15-MAR-24 02.00.00.000000 PM",
+        "Fri Mar 15 14:00:00 UTC 2024",
+        "Fri Mar 15 14:00:00 2024",
+        "3/15/2024 2 PM",
+    ];
+    assert_eq!(distinct(&moments), 1);
+    column_of("seen", &["2024-03-15 14:00:00", "2024-02-30 14:00:00"]).assert_note("is not a date");
+}
+
+#[test]
+fn nobody_is_born_in_the_future() {
+    assert_eq!(column_of("Date of birth", &["15/03/49", "15/03/05"]).values("Date of birth"), ["15 Mar 1949", "15 Mar 2005"]);
+}

@@ -1,6 +1,9 @@
 //! Titles, headers, totals and footnotes.
 
-use crate::folder::{Data, csv};
+use chalkline_spec::{Aggregate, DataType, Dimension, Reading};
+
+use crate::folder::{Data, csv, of};
+use crate::overrides::csv_as;
 
 const HEADER: &str = "town,units,cost\n";
 const BODY: &str = "Ayr,1,10.5\nBath,2,20\nCork,4,30\n";
@@ -109,4 +112,23 @@ fn a_category_called_all_is_kept_even_where_it_happens_to_be_a_sum() {
 #[test]
 fn a_subtotal_that_cannot_be_confirmed_is_pointed_out() {
     csv(format!("{HEADER}Derby,8,1\nUK total,3,30.5\n{BODY}")).assert_note("Kept line 3");
+}
+
+#[test]
+fn a_name_written_once_belongs_to_its_whole_group() {
+    let by_area = |data: Data| data.lines(&data.query([Dimension::of("area")], [of(Aggregate::Sum, "units")]));
+    let tabular = "area,town,units\nN,Ayr,10\n,Oban,20\nS,Bath,5\n,Rye,7\n";
+    let outline = "area,town,units\nN,,30\n,Ayr,10\n,Oban,20\nS,,12\n,Bath,5\n,Rye,7\n";
+    for text in [tabular, outline] {
+        csv(text).assert_note("repeated each name");
+        assert_eq!(by_area(csv(text)), ["N | 30", "S | 12"]);
+    }
+    let as_text = Reading { types: [("area".into(), DataType::Text)].into(), ..Reading::default() };
+    assert_eq!(csv_as(tabular, as_text).column("area").profile.nulls, 2);
+    assert_eq!(csv(format!("{tabular}N,Wick,1\n,Ely,3\n")).column("area").profile.nulls, 3);
+}
+
+#[test]
+fn a_first_row_that_sums_the_rest_is_pointed_out() {
+    csv("town,units\nWorld,600\nAyr,100\nBath,350\nCork,150\n").assert_note("Kept line 2, which is the sum");
 }

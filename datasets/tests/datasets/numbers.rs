@@ -81,3 +81,9 @@ fn na_is_missing_among_numbers_and_a_value_among_text() {
     assert_eq!(data.column("units").profile.nulls, 1);
     data.assert_note("“open” and “units”: read “NA” as blank");
 }
+
+#[test]
+fn numbers_that_may_mislead_are_pointed_out() {
+    column_of("rain", &["5", "-999", "7"]).assert_note("kept -999 as a number");
+    column_of("mass", &["12 kg", "7.5 kg", "1.2t"]).assert_note("letters after them");
+}
