@@ -16,6 +16,7 @@ mod error;
 mod evaluator;
 mod formula;
 mod import;
+mod look_up;
 mod page;
 mod partial;
 mod profile;
