@@ -125,7 +125,8 @@ fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
     let position = named.first().map_or(0, |(position, _)| *position);
     let mut columns = typing::columns(&grid, &rows, named, reading, &mut notes)?;
     if let Some(first) = columns.first_mut().filter(|first| !reading.types.contains_key(first.values.name().as_str()))
-        && let Some(names) = outline::filled_down(&grid, &shape, header.rows.end, &rows, (position, &first.values), &mut notes)
+        && let Some(names) =
+            outline::filled_down(&grid, &shape, header.rows.end, &rows, (position, &first.values), &mut notes)
     {
         first.values = names;
     }

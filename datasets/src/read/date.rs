@@ -97,7 +97,9 @@ fn day_and_time(text: &str, order: Order) -> Option<Moment> {
 fn iso(text: &[u8]) -> Option<NaiveDateTime> {
     let [_, _, _, _, b'-', _, _, b'-', _, _, b' ' | b'T', _, _, b':', _, _, b':', _, _] = text else { return None };
     let figure = |start: usize, end: usize| {
-        text[start..end].iter().try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u32::from(byte - b'0')))
+        text[start..end]
+            .iter()
+            .try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u32::from(byte - b'0')))
     };
     let date = NaiveDate::from_ymd_opt(figure(0, 4)? as i32, figure(5, 7)?, figure(8, 10)?)?;
     date.and_hms_opt(figure(11, 13)?, figure(14, 16)?, figure(17, 19)?)
@@ -115,7 +117,8 @@ pub fn from_serial(text: &str, counts_from_1904: bool) -> Option<Moment> {
 fn day(text: &str, order: Order) -> Option<Moment> {
     use Piece::{Figure, Month};
     let (mut pieces, mut count) = ([Month(0); 3], 0);
-    for word in text.split([' ', '-', '/', '.', ',', '\'', '’', '年', '月', '日']).filter(|word| !word.is_empty()) {
+    for word in text.split([' ', '-', '/', '.', ',', '\'', '’', '年', '月', '日']).filter(|word| !word.is_empty())
+    {
         if let Some(piece) = piece(word) {
             *pieces.get_mut(count)? = piece;
             count += 1;
@@ -178,4 +181,3 @@ fn abbreviates(word: &str, names: &str) -> bool {
             word.chars().flat_map(char::to_lowercase).all(|letter| letters.next() == Some(letter))
         })
 }
-

@@ -32,7 +32,9 @@ pub fn respelt(text: &str) -> Option<String> {
         [weekday, month, day, time, ref zone @ .., year] if time.contains(':') && year.len() == 4 && zone.len() < 2 => {
             format!("{weekday} {month} {day} {year} {time} {}", zone.concat())
         }
-        [ref date @ .., hour, half] if is_half_day(half) && hour.len() <= 2 => format!("{} {hour}:00 {half}", date.join(" ")),
+        [ref date @ .., hour, half] if is_half_day(half) && hour.len() <= 2 => {
+            format!("{} {hour}:00 {half}", date.join(" "))
+        }
         _ => return None,
     })
 }

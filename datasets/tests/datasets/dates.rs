@@ -55,8 +55,8 @@ fn a_real_ambiguity_is_named() {
 
 #[test]
 fn two_digit_years_get_a_century_and_a_note() {
-    let data = column_of("born", &["18/12/49", "18/12/50"]);
-    assert_eq!(data.values("born"), ["18 Dec 1950", "18 Dec 2049"]);
+    let data = column_of("due", &["18/12/49", "18/12/50"]);
+    assert_eq!(data.values("due"), ["18 Dec 1950", "18 Dec 2049"]);
     data.assert_note("1950 to 2049");
 }
 
@@ -99,10 +99,13 @@ fn the_stamps_of_other_programs_are_dates() {
         "3/15/2024 2 PM",
     ];
     assert_eq!(distinct(&moments), 1);
-    column_of("seen", &["2024-03-15 14:00:00", "2024-02-30 14:00:00"]).assert_note("is not a date");
+    column_of("seen", &["2024-03-15 14:00:00", "2024-03-16 14:00:00", "2024-02-30 14:00:00"]).assert_note("is not a date");
 }
 
 #[test]
 fn nobody_is_born_in_the_future() {
-    assert_eq!(column_of("Date of birth", &["15/03/49", "15/03/05"]).values("Date of birth"), ["15 Mar 1949", "15 Mar 2005"]);
+    assert_eq!(
+        column_of("Date of birth", &["15/03/49", "15/03/05"]).values("Date of birth"),
+        ["15 Mar 1949", "15 Mar 2005"]
+    );
 }
