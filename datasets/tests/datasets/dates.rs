@@ -99,7 +99,8 @@ fn the_stamps_of_other_programs_are_dates() {
         "3/15/2024 2 PM",
     ];
     assert_eq!(distinct(&moments), 1);
-    column_of("seen", &["2024-03-15 14:00:00", "2024-03-16 14:00:00", "2024-02-30 14:00:00"]).assert_note("is not a date");
+    column_of("seen", &["2024-03-15 14:00:00", "2024-03-16 14:00:00", "2024-02-30 14:00:00"])
+        .assert_note("is not a date");
 }
 
 #[test]
