@@ -21,6 +21,16 @@ pub struct Drift<'a> {
 }
 
 impl Drift<'_> {
+    /// The expected columns that seem to have come under another name, by more than case and spacing.
+    pub fn renamed(&self) -> Vec<String> {
+        let plain = |name: &str| name.to_lowercase().replace([' ', '_'], "");
+        let renames = self.mends(&[]).into_iter().flat_map(|mend| mend.reading.renames);
+        renames
+            .filter(|(new, old)| !self.reading.renames.contains_key(new) && plain(new) != plain(old))
+            .map(|(_, old)| old)
+            .collect()
+    }
+
     pub fn mends(&self, stopped: &[WidgetId]) -> Vec<Mend> {
         let is_known = |heading: &Heading| self.expected.iter().any(|old| old.name == heading.name);
         let mut fresh: Vec<(usize, &Heading)> =

@@ -1,6 +1,6 @@
 //! A dashboard's files, and the datasets that were read from them.
 
-use chalkline_agents::Heading;
+use chalkline_agents::{Drift, Heading};
 use chalkline_spec::{Dataset, DatasetId, Model, Reading, Relationship, Repeats};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -22,6 +22,10 @@ pub(crate) struct Source {
     pub expected: Vec<Heading>,
     /// The columns of the newest file.
     pub arrived: Vec<Heading>,
+    /// Columns that an appended file seems to have renamed. They hold only the earlier rows, so they go by another
+    /// name, and what uses them stops instead of showing an old total as new.
+    #[serde(default)]
+    pub withheld: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,7 +45,28 @@ impl Source {
             sheet: dataset.sheet.clone(),
             repeats: Repeats::Keep,
         };
-        Self { parts: vec![part], reading, expected: headings(&dataset), arrived: headings(&dataset), dataset }
+        Self {
+            parts: vec![part],
+            reading,
+            expected: headings(&dataset),
+            arrived: headings(&dataset),
+            withheld: Vec::new(),
+            dataset,
+        }
+    }
+
+    pub fn drift(&self) -> Drift<'_> {
+        let Self { dataset, expected, arrived, reading, .. } = self;
+        let file = self.parts.last().map_or(&dataset.file, |part| &part.file);
+        Drift { dataset: &dataset.id, file, expected, arrived, reading }
+    }
+
+    fn offered(&self) -> Dataset {
+        let mut dataset = self.dataset.clone();
+        for column in dataset.columns.iter_mut().filter(|column| self.withheld.contains(&column.name)) {
+            column.name += " (earlier rows only)";
+        }
+        dataset
     }
 
     pub fn is_from(&self, fingerprint: &str) -> bool {
@@ -55,7 +80,7 @@ pub(crate) fn headings(dataset: &Dataset) -> Vec<Heading> {
 
 impl Stock {
     pub fn datasets(&self) -> Vec<Dataset> {
-        self.sources.iter().map(|source| source.dataset.clone()).collect()
+        self.sources.iter().map(Source::offered).collect()
     }
 
     pub fn source(&self, id: &DatasetId) -> Option<&Source> {
@@ -74,8 +99,11 @@ impl Stock {
 
     /// The same for exactly the same catalog.
     pub fn stamp(&self, model: &Model) -> String {
-        let versions: Vec<_> =
-            self.sources.iter().map(|source| (&source.dataset.version, &source.dataset.name)).collect();
+        let versions: Vec<_> = self
+            .sources
+            .iter()
+            .map(|source| (&source.dataset.version, &source.dataset.name, &source.withheld))
+            .collect();
         digest(&(versions, &self.proposed, model))
     }
 }

@@ -263,6 +263,7 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
             let things = if limit == 1 { noun(only) } else { format!("{limit} {}", plural(&noun(only))) };
             format!("{end} {things} by {}", nouns.first().unwrap_or(&what))
         }
+        ([only], ..) if what.ends_with(&format!("previous {}", only.noun())) => what,
         (dimensions, ..) => format!("{what} by {}", wording::listed(dimensions.iter().map(noun), "and")),
     };
     capitalised(&[vec![heading], query.filters.iter().map(scope).collect()].concat().join(", "))

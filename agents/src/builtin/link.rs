@@ -100,7 +100,7 @@ impl<'a> Linker<'a> {
         let revenue = is_revenue.then(|| formulas::revenue(self.catalogue.dataset, qualifier == "net")).flatten();
         meanings.extend(revenue.clone().map(|measure| (0.92, Term::Measure(measure))));
         let has_clean_ends = (first.is_word() || matches!(&*first.word, "<" | ">"))
-            && (last.is_word() || matches!(&*last.word, "+" | ")"));
+            && (last.is_word() || last.word == "+" || last.word == ")" && run.iter().any(|token| token.word == "("));
         if has_clean_ends {
             let phrase = Phrase::new(run);
             let is_broken = run.iter().any(|token| matches!(&*token.word, "," | ";" | "." | "?" | "/"));

@@ -1,6 +1,6 @@
 //! Settles, from its neighbours, what a word with several senses means.
 
-use chalkline_spec::{Aggregate, Column, DataType, Role, wording};
+use chalkline_spec::{Aggregate, Column, DataType, Grain, Role, wording};
 
 use super::catalogue::{EXACT, SURE};
 use super::columns;
@@ -28,12 +28,22 @@ fn cue_after_all<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
     let is_relative = |back| matches!(sentence.cue(index.wrapping_sub(back)), Some(Cue::Relative(_)));
     let applies = match cue {
         Cue::Aggregate(_) => is_noun(sentence.past(index + 1, &[Link::Of])),
+        // Beside a full date, a column of month names would put every January in one bar.
+        Cue::Period(Grain::Month) if is_month_of_a_date(sentence, index) => true,
         Cue::Period(_) => is_relative(1) || (is_relative(2) && sentence.number(index.wrapping_sub(1)).is_some()),
         Cue::Vague => piece.score < EXACT && is_noun(index.wrapping_sub(1)),
         Cue::Sort => sentence.links(index + 1, &[Link::By]) && !sentence.links(index.wrapping_sub(1), &[Link::By]),
         _ => false,
     };
     applies.then(|| Reduction::new(index..index + 1, Term::Cue(cue)))
+}
+
+fn is_month_of_a_date(sentence: &Sentence, index: usize) -> bool {
+    let has_date = columns::main_time(sentence.catalogue.dataset).is_some_and(|time| time.data_type.is_date());
+    let is_cyclic = |column: &&Column| !column.data_type.is_date() && column.profile.distinct <= 12;
+    let is_tested =
+        matches!(sentence.term(sentence.past(index + 1, &[Link::Is])), Some(Term::Number(_) | Term::Values(_)));
+    has_date && !is_tested && matches!(sentence.term(index), Some(Term::Columns(found)) if found.iter().all(is_cyclic))
 }
 
 /// "change in sales" and "how did sales change in 2024" are about a difference, and "change the pie" is not.

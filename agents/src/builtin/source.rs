@@ -115,8 +115,8 @@ struct Fit {
     unknown: Reverse<usize>,
     /// A table that has been put into a better shape gives way to that shape.
     is_current: bool,
-    /// A change to a chart stays on its data if it can.
-    stays: bool,
+    /// A change to a chart stays on its data if it can, or else moves to a table that looks that data up.
+    stays: (bool, bool),
     guessed: Reverse<usize>,
     is_named: bool,
     /// So that a table's own figures come from all of its rows, and not just from those that another refers to.
@@ -165,7 +165,10 @@ impl Fit {
         Self {
             unknown: Reverse(linked().filter(|piece| piece.term == Term::Unknown).count()),
             is_current: is_shown && is_change || !bench.reshapings.iter().any(is_superseded),
-            stays: is_change && (is_focus || is_shown && focus.is_none()),
+            stays: (
+                is_change && (is_focus || is_shown && focus.is_none()),
+                is_change && focus.is_some_and(|widget| dataset.path_to(&widget.query.dataset).is_some()),
+            ),
             guessed: Reverse(linked().filter(|piece| piece.score < 0.8).count()),
             is_named,
             hops: Reverse(linked().filter_map(hops).sum()),

@@ -142,12 +142,25 @@ impl Service {
         updates: Vec<(Source, Source)>,
         summary: String,
     ) -> Result<Job, ServiceError> {
-        let (new, old): (Vec<Source>, Vec<Source>) = updates.into_iter().unzip();
+        let (mut new, old): (Vec<Source>, Vec<Source>) = updates.into_iter().unzip();
         let snapshot = session.snapshot();
-        let mut stock = (*snapshot.stock).clone();
-        stock.exchange(new.clone());
-        let model = &snapshot.record.work.dashboard.model;
-        let catalog = self.engine.catalog(&stock.datasets(), &stock.proposed, model).await;
+        let dashboard = &snapshot.record.work.dashboard;
+        let catalog_with = async |new: &[Source]| {
+            let mut stock = (*snapshot.stock).clone();
+            stock.exchange(new.to_vec());
+            self.engine.catalog(&stock.datasets(), &stock.proposed, &dashboard.model).await
+        };
+        for source in &mut new {
+            source.withheld = if source.parts.len() > 1 { source.drift().renamed() } else { Vec::new() };
+        }
+        let mut catalog = catalog_with(&new).await;
+        let is_needless = |source: &Source| {
+            !source.withheld.is_empty() && stopped_widgets(dashboard, &catalog, &source.dataset.id).is_empty()
+        };
+        if new.iter().any(is_needless) {
+            new.iter_mut().for_each(|source| source.withheld.clear());
+            catalog = catalog_with(&new).await;
+        }
         let has_widgets = session.change(|change| {
             change.require_idle()?;
             let mut stock = (*change.next.stock).clone();

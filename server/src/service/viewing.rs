@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Drift, Inspector, example_requests, lineage, preview, suggested_recipes};
+use chalkline_agents::{Inspector, example_requests, lineage, preview, suggested_recipes};
 use chalkline_spec::api::{
     Mend, PendingPlan, ResultsRequest, ResultsResponse, RowCount, SourceSummary, State, ValuesRequest, ValuesResponse,
     WidgetResult,
@@ -153,7 +153,7 @@ pub(super) fn stopped_widgets(dashboard: &Dashboard, catalog: &Catalog, source: 
 
 /// Offered only while something needs them.
 fn mends(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -> Vec<Mend> {
-    let Source { dataset, expected, arrived, reading, parts } = source;
+    let Source { dataset, expected, arrived, .. } = source;
     if expected == arrived {
         return Vec::new();
     }
@@ -169,6 +169,5 @@ fn mends(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -> Vec<Mend>
     {
         return Vec::new();
     }
-    let file = parts.last().map_or(&dataset.file, |part| &part.file);
-    Drift { dataset: &dataset.id, file, expected, arrived, reading }.mends(&stopped)
+    source.drift().mends(&stopped)
 }

@@ -86,11 +86,10 @@ async fn a_renamed_or_retyped_column_stops_only_its_widgets_until_the_proposed_r
 #[tokio::test(flavor = "multi_thread")]
 async fn an_appended_file_with_a_renamed_column_never_shows_the_old_total_as_new() {
     let desk = built().await;
-    let outcome = desk.update(&APRIL.replace("Sales", "Takings"), Some(Repeats::Refuse)).await;
-    match outcome {
-        Ok(()) => panic!("{:?} {:?}", desk.figures().await, desk.state().mends),
-        Err(error) => panic!("{error}"),
-    }
+    desk.update(&APRIL.replace("Sales", "Takings"), Some(Repeats::Refuse)).await.unwrap();
+    assert_eq!(desk.figures().await, [None, Some(10.0)]);
+    desk.read_as(desk.state().mends[0].reading.clone()).await;
+    assert_eq!(desk.figures().await, [Some(730.0), Some(10.0)]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -58,7 +58,8 @@ pub fn stretches(dataset: &Dataset, time: &Column, today: NaiveDate) -> Option<C
     let year = [Grain::Year.start(last), last];
     let [Some(from), Some(to)] = year.map(|day| day.checked_sub_months(Months::new(12))) else { return None };
     let to = if cadence > Grain::Week { cadence.end(to) } else { to };
-    let is_equal = cadence > Grain::Week || (cadence == Grain::Day && to.ordinal() == last.ordinal());
+    let is_equal = cadence > Grain::Week
+        || (cadence == Grain::Day && (to.ordinal() == last.ordinal() || Grain::Year.end(last) == last));
     if is_equal && last.ordinal() >= SHORTEST_YEAR && first <= from.checked_add_days(SLACK)? {
         let same = match (Grain::Year.end(last) == last, cadence) {
             (true, _) => String::new(),
