@@ -1,26 +1,34 @@
 //! Refuses a query that has no sound answer. The engine and the evaluator see only queries that passed.
 
-use std::ops::Bound;
+mod apart;
+mod field;
+mod measure;
 
-use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Query, Role, RowValue, Sort, Test, Value,
-};
+use chalkline_spec::{Catalog, Column, Dataset, DatasetId, DatePart, Dimension, Grain, Query, Sort};
 
+pub use self::apart::{asked_of, dataset_named};
+pub use self::field::contents;
 use crate::QueryError;
 
-/// Past this many bins from zero, floats no longer tell one edge from the next.
-const MAX_BIN: f64 = 1e12;
-
-pub fn dataset<'a>(
-    catalog: &'a chalkline_spec::Catalog,
-    id: &chalkline_spec::DatasetId,
-) -> Result<&'a Dataset, QueryError> {
-    catalog.dataset(id).ok_or_else(|| QueryError::UnknownDataset { dataset: id.to_string() })
+pub fn check(catalog: &Catalog, query: &Query) -> Result<(), QueryError> {
+    checked(catalog, query).map(drop)
 }
 
-pub fn check(catalog: &chalkline_spec::Catalog, query: &Query) -> Result<(), QueryError> {
-    let query = &catalog.current_query(query);
-    let dataset = dataset(catalog, &query.dataset)?;
+/// The query with each column under its current name.
+pub fn checked(catalog: &Catalog, query: &Query) -> Result<Query, QueryError> {
+    let mut query = catalog.current_query(query);
+    let own = dataset(catalog, &query.dataset)?;
+    let (on_itself, within) = query.within.into_iter().partition::<Vec<_>, _>(|within| within.dataset == own.id);
+    query.filters.extend(on_itself.into_iter().flat_map(|within| within.filters));
+    query.within = within;
+    for measure in &mut query.measures {
+        apart::match_conditions(catalog, own, own, &mut measure.calculation);
+    }
+    is_sound(catalog, own, &query).map_err(|error| with_cause(catalog, error))?;
+    Ok(query)
+}
+
+fn is_sound(catalog: &Catalog, own: &Dataset, query: &Query) -> Result<(), QueryError> {
     let ranks = matches!(query.sort, Sort::Largest | Sort::Smallest) || !query.folds.is_empty();
     if query.measures.is_empty() && (ranks || query.dimensions.is_empty()) {
         return Err(QueryError::NoMeasure);
@@ -31,154 +39,73 @@ pub fn check(catalog: &chalkline_spec::Catalog, query: &Query) -> Result<(), Que
             return Err(QueryError::FoldPosition { position: fold.dimension });
         }
     }
-    for key in &query.dimensions {
-        dimension(dataset, key)?;
+    field::all(own, query)?;
+    for within in &query.within {
+        let bridge = dataset(catalog, &within.dataset)?;
+        if bridge.path_to(&own.id).is_none() {
+            return Err(QueryError::Unrelated { from: bridge.name.clone(), to: own.name.clone() });
+        }
+        field::clauses(bridge, &within.filters)?;
     }
-    clauses(dataset, &query.filters)?;
-    query
-        .measures
-        .iter()
-        .try_for_each(|measure| calculation(dataset, &measure.calculation, measure.transform.is_some()))
+    query.measures.iter().try_for_each(|one| measure::measure(catalog, own, query, one))
 }
 
-/// A column with its position in the dataset.
-pub fn find<'a>(dataset: &'a Dataset, name: &str) -> Result<(usize, &'a Column), QueryError> {
-    dataset.columns.iter().enumerate().find(|(_, column)| column.name == name).ok_or_else(|| {
-        let likeness = |column: &Column| strsim::jaro_winkler(&column.name.to_lowercase(), &name.to_lowercase());
-        let nearest = dataset.columns.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        QueryError::UnknownColumn {
-            dataset: dataset.name.clone(),
-            column: name.to_owned(),
-            nearest: nearest.map(|column| column.name.clone()).unwrap_or_default(),
+/// A column may be missing because its formula or its relationship has stopped working.
+fn with_cause(catalog: &Catalog, error: QueryError) -> QueryError {
+    let QueryError::UnknownColumn { dataset, column, .. } = &error else { return error };
+    let is_named = |id: &DatasetId, name: &str| catalog.dataset(id).is_some_and(|found| found.name == name);
+    let (table, source) = column.split_once('.').unwrap_or((dataset, column));
+    let problem = catalog.problems.iter().find(|problem| {
+        let loses = |table, name| is_named(&problem.dataset, table) && problem.name.as_deref() == Some(name);
+        loses(dataset, column) || loses(table, source)
+    });
+    let links = catalog.links.iter().filter(|link| source != column && is_named(&link.relationship.to, table));
+    let cause = problem.map(|problem| problem.message.clone()).or(links.filter_map(|link| link.broken.clone()).next());
+    let column = column.clone();
+    cause.map_or(error, |cause| QueryError::ColumnLost { column, cause })
+}
+
+pub fn dataset<'a>(catalog: &'a Catalog, id: &DatasetId) -> Result<&'a Dataset, QueryError> {
+    catalog.dataset(id).ok_or_else(|| {
+        match catalog.problems.iter().find(|problem| problem.dataset == *id && problem.name.is_none()) {
+            Some(problem) => QueryError::DatasetLost { cause: problem.message.clone() },
+            None => QueryError::UnknownDataset { dataset: id.to_string() },
         }
     })
 }
 
+/// An own or a looked-up column.
+pub fn find<'a>(dataset: &'a Dataset, name: &str) -> Result<&'a Column, QueryError> {
+    dataset.column(name).ok_or_else(|| unknown(dataset, dataset.all_columns(), name))
+}
+
 /// Where one of a dataset's own columns is stored.
 pub fn position(dataset: &Dataset, name: &str) -> Result<usize, QueryError> {
-    find(dataset, Column::find(dataset.columns.iter(), name).map_or(name, |column| &column.name)).map(|found| found.0)
+    let found = Column::find(dataset.columns.iter(), name);
+    let position = found.and_then(|found| dataset.columns.iter().position(|column| std::ptr::eq(column, found)));
+    position.ok_or_else(|| unknown(dataset, dataset.columns.iter(), name))
 }
 
-pub fn contents(data_type: DataType) -> &'static str {
-    match data_type {
-        DataType::Integer | DataType::Float => "numbers",
-        DataType::Text => "text",
-        DataType::Boolean => "true or false",
-        DataType::Date => "dates",
-        DataType::DateTime => "dates with times",
-    }
-}
-
-fn numbers(column: &Column, action: &'static str) -> Result<(), QueryError> {
-    if column.data_type.is_number() {
-        return Ok(());
-    }
-    Err(QueryError::NotNumbers { column: column.name.clone(), holds: contents(column.data_type), action })
-}
-
-fn dimension<'a>(dataset: &'a Dataset, key: &Dimension) -> Result<&'a Column, QueryError> {
-    let (_, column) = find(dataset, key.column())?;
-    let dates = |unit| {
-        let refusal = || QueryError::NotDates { column: column.name.clone(), holds: contents(column.data_type), unit };
-        column.data_type.is_date().then_some(column).ok_or_else(refusal)
+fn unknown<'a>(dataset: &Dataset, columns: impl Iterator<Item = &'a Column>, name: &str) -> QueryError {
+    let likeness = |column: &Column| {
+        let (known, wanted) = (column.name.to_lowercase(), name.to_lowercase());
+        if known.ends_with(&format!(".{wanted}")) { 1.0 } else { strsim::jaro_winkler(&known, &wanted) }
     };
+    let nearest = columns.min_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    QueryError::UnknownColumn {
+        dataset: dataset.name.clone(),
+        column: name.to_owned(),
+        nearest: nearest.map(|column| column.name.clone()).unwrap_or_default(),
+    }
+}
+
+/// The shortest stretch of time that a grouping of dates tells apart.
+fn finest_grain(key: &Dimension) -> Grain {
     match key {
-        Dimension::Column { .. } => Ok(column),
-        Dimension::Period { grain, .. } => dates(grain.noun()),
-        Dimension::Part { part, .. } => dates(part.noun()),
-        Dimension::Bins { width, .. } => {
-            numbers(column, "put in bins")?;
-            let mut ends = [&column.profile.min, &column.profile.max].into_iter().filter_map(Value::as_f64);
-            let suits = width.is_normal() && *width > 0.0 && ends.all(|end| (end / width).abs() < MAX_BIN);
-            suits.then_some(column).ok_or_else(|| QueryError::BinWidth { column: column.name.clone(), width: *width })
+        Dimension::Period { grain, .. } => *grain,
+        Dimension::Part { part: DatePart::MonthOfYear, .. } => Grain::Month,
+        Dimension::Part { part: DatePart::Weekday, .. } | Dimension::Column { .. } | Dimension::Bins { .. } => {
+            Grain::Day
         }
     }
-}
-
-fn clauses(dataset: &Dataset, clauses: &[Clause]) -> Result<(), QueryError> {
-    for Clause { field, test } in clauses {
-        let column = dimension(dataset, field)?;
-        let (given, must_be_key): (Vec<&Value>, bool) = match test {
-            Test::OneOf(keys) | Test::NoneOf(keys) => (keys.iter().filter(|key| !key.is_null()).collect(), true),
-            Test::Range { from, to } => ([from, to].into_iter().filter_map(bound_value).collect(), false),
-        };
-        if let Some(value) = given.into_iter().find(|value| !fits(field, column.data_type, value, must_be_key)) {
-            let expected = match field {
-                Dimension::Column { .. } => contents(column.data_type).to_owned(),
-                Dimension::Period { grain, .. } => format!("the date on which a {} starts", grain.noun()),
-                Dimension::Part { part, .. } => format!("the number of a {}, counted from 1", part.noun()),
-                Dimension::Bins { width, .. } => format!("a multiple of {width}"),
-            };
-            return Err(QueryError::WrongValue { column: column.name.clone(), value: value.to_string(), expected });
-        }
-    }
-    Ok(())
-}
-
-fn bound_value(bound: &Bound<Value>) -> Option<&Value> {
-    match bound {
-        Bound::Included(value) | Bound::Excluded(value) => Some(value),
-        Bound::Unbounded => None,
-    }
-}
-
-/// A range may end between two keys, but a listed value must be one that a row could have.
-fn fits(field: &Dimension, data_type: DataType, value: &Value, must_be_key: bool) -> bool {
-    let number = value.as_f64().filter(|number| number.is_finite());
-    match field {
-        Dimension::Column { .. } => match data_type {
-            DataType::Integer | DataType::Float => number.is_some(),
-            DataType::Text => matches!(value, Value::Text(_)),
-            DataType::Boolean => matches!(value, Value::Bool(_)),
-            DataType::Date => matches!(value, Value::Date(_)),
-            DataType::DateTime => matches!(value, Value::DateTime(_)),
-        },
-        Dimension::Period { grain, .. } => {
-            matches!(value, Value::Date(date) if !must_be_key || grain.start(*date) == *date)
-        }
-        Dimension::Part { part, .. } => number.is_some_and(|key| key.fract() == 0.0 && part.name(key as i64).is_some()),
-        Dimension::Bins { width, .. } => {
-            number.is_some_and(|edge| !must_be_key || (edge / width - (edge / width).round()).abs() < 1e-3)
-        }
-    }
-}
-
-fn calculation(dataset: &Dataset, checked: &Calculation, must_be_number: bool) -> Result<(), QueryError> {
-    match checked {
-        Calculation::Last { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => {
-            Err(QueryError::Failed("not supported".into()))
-        }
-        Calculation::Rows { only } => clauses(dataset, only),
-        Calculation::Formula { left, right, .. } => {
-            calculation(dataset, left, true)?;
-            calculation(dataset, right, true)
-        }
-        Calculation::Aggregate { function, of, only } => {
-            let is_bare = matches!(of, RowValue::Column(_));
-            for name in of.columns() {
-                let (_, column) = find(dataset, name)?;
-                match function {
-                    Aggregate::Sum => addable(column, is_bare)?,
-                    Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) => numbers(column, "averaged")?,
-                    Aggregate::Min | Aggregate::Max if is_bare && !must_be_number => {}
-                    Aggregate::Count | Aggregate::DistinctCount if is_bare => {}
-                    Aggregate::Min | Aggregate::Max | Aggregate::Count | Aggregate::DistinctCount => {
-                        numbers(column, "used in arithmetic")?;
-                    }
-                }
-            }
-            clauses(dataset, only)
-        }
-    }
-}
-
-/// Years can be added up only within a formula, such as the difference of two.
-fn addable(column: &Column, is_bare: bool) -> Result<(), QueryError> {
-    numbers(column, "added up")?;
-    let holds = match column.role {
-        Role::Identifier => "identifiers",
-        Role::Time if is_bare => "years",
-        Role::Time | Role::Measure | Role::Dimension => return Ok(()),
-    };
-    Err(QueryError::NotAdditive { column: column.name.clone(), holds })
 }

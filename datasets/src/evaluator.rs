@@ -1,83 +1,124 @@
 //! The engine's slow twin: a plain loop over rows, written from the definitions in `spec`.
 //!
-//! It is worth something only while it is independent, so it uses nothing from `query` and no cache.
+//! It is worth something only while it is independent, so it uses nothing from `query` or `look_up`, and no cache.
 
+mod earlier;
+mod follow;
 mod order;
 mod rows;
+mod side;
 mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{Dataset, Dimension, Fold, Measure, Operator, Query, Sort, Table, Transform, Value};
+use chalkline_spec::{Catalog, Dimension, Fold, Measure, Operator, Query, Sort, Table, Transform, Value};
 
-use self::rows::Rows;
+use self::side::{Groups, Members, Sides};
 use crate::store::Store;
-use crate::{MAX_FILLED_ROWS, QueryError};
+use crate::{MAX_FILLED_ROWS, QueryError, check, partial};
 
-/// The rows of each combination of keys.
-type Groups = BTreeMap<Vec<Value>, Vec<usize>>;
+/// For each folded dimension, the keys that stay and the number that go.
+type Folded = BTreeMap<usize, (BTreeSet<Value>, u64)>;
 
-pub fn evaluate(store: &Store, dataset: &Dataset, query: &Query) -> Result<Table, QueryError> {
-    let rows = Rows::read(store, dataset, query)?;
-    let passing: Vec<usize> = (0..dataset.rows as usize).filter(|&row| rows.passes(&query.filters, row)).collect();
-    let total = |measure: &Measure| {
-        measure.transform.map(|_: Transform| tally::calculate(&rows, &measure.calculation, &passing))
-    };
-    let totals: Vec<Option<Value>> = query.measures.iter().map(total).collect();
-    let measure = |members: &[usize]| -> Vec<Value> {
-        let values = query.measures.iter().map(|measure| tally::calculate(&rows, &measure.calculation, members));
-        let shared = values.zip(&totals).map(|(value, total)| match total {
-            Some(total) => rows::arithmetic(Operator::Divide, &value, total),
-            None => value,
-        });
-        shared.collect()
-    };
-    let lines =
-        |groups: Groups| groups.into_iter().map(|(keys, members)| (keys, measure(&members))).collect::<Vec<_>>();
+pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, QueryError> {
+    let query = &check::checked(catalog, query)?;
+    let sides = Sides::read(store, catalog, query)?;
+    let passing: Members = sides.0.iter().map(|side| side.passing(&side.asked.filters)).collect();
 
-    let mut folded: BTreeMap<usize, BTreeSet<Value>> = BTreeMap::new();
-    for &Fold { dimension, keep } in &query.folds {
-        let mut ranking = lines(group(&passing, |row| vec![rows.key(&query.dimensions[dimension], row)]));
-        let direction = if query.sort == Sort::Smallest { Sort::Smallest } else { Sort::Largest };
-        ranking.sort_by(|a, b| order::compare(direction, a, b));
-        let tail: BTreeSet<Value> = ranking.into_iter().skip(keep as usize).flat_map(|(keys, _)| keys).collect();
-        if tail.len() > 1 {
-            folded.insert(dimension, tail);
-        }
-    }
-
-    let mut groups = group(&passing, |row| {
-        let keys = query.dimensions.iter().map(|dimension| rows.key(dimension, row)).enumerate();
-        keys.map(|(position, key)| match folded.get(&position) {
-            Some(tail) if tail.contains(&key) => Value::Other(tail.len() as u64),
-            Some(_) | None => key,
-        })
-        .collect()
-    });
+    let folded = folded(query, &sides, &passing);
+    let mut groups = sides.group(&passing, |keys| fold(&folded, keys));
+    let no_rows = vec![Vec::new(); passing.len()];
     match (query.dimensions.first(), query.sort) {
-        (None, _) => drop(groups.entry(Vec::new()).or_default()),
+        (None, _) => drop(groups.entry(Vec::new()).or_insert(no_rows)),
         (Some(first), Sort::KeysAscending | Sort::KeysDescending) if !folded.contains_key(&0) => {
-            add_empty_groups(&mut groups, first);
+            add_empty_groups(&mut groups, first, &no_rows);
         }
         (Some(_), Sort::KeysAscending | Sort::KeysDescending | Sort::Largest | Sort::Smallest) => {}
     }
 
-    let mut lines = lines(groups);
-    lines.sort_by(|a, b| order::compare(query.sort, a, b));
-    let groups = lines.len() as u64;
-    let shown = lines.into_iter().take(query.limit.map_or(usize::MAX, |limit| limit as usize));
-    Ok(Table { rows: shown.map(|(keys, measures)| [keys, measures].concat()).collect(), groups, partial: Vec::new() })
-}
-
-fn group(members: &[usize], keys: impl Fn(usize) -> Vec<Value>) -> Groups {
-    let mut groups = Groups::new();
-    for &row in members {
-        groups.entry(keys(row)).or_default().push(row);
+    let mut lines: Vec<_> = groups.keys().map(|keys| (keys.clone(), Vec::new())).collect();
+    for measure in &query.measures {
+        let figures = figures(measure, &sides, &groups, &passing, &folded);
+        lines.iter_mut().zip(figures).for_each(|((_, measures), figure)| measures.push(figure));
     }
-    groups
+    lines.sort_by(|a, b| order::compare(query.sort, a, b));
+    let shown = lines.into_iter().take(query.limit.map_or(usize::MAX, |limit| limit as usize));
+    let rows: Vec<Vec<Value>> = shown.map(|(keys, measures)| [keys, measures].concat()).collect();
+    let partial = partial::periods(query, sides.0.iter().filter_map(|side| side.dates.as_ref()), &rows);
+    Ok(Table { rows, groups: groups.len() as u64, partial })
 }
 
-fn add_empty_groups(groups: &mut Groups, first: &Dimension) {
+/// One for each group, in order.
+fn figures(measure: &Measure, sides: &Sides, groups: &Groups, passing: &Members, folded: &Folded) -> Vec<Value> {
+    let over = |members: &Members| {
+        sides.calculate(&measure.calculation, &mut |at, leaf| tally::summarise(&sides.0[at].rows, leaf, &members[at]))
+    };
+    match measure.transform {
+        None => groups.values().map(over).collect(),
+        Some(Transform::ShareOfTotal) => {
+            let total = over(passing);
+            groups.values().map(|members| rows::arithmetic(Operator::Divide, &over(members), &total)).collect()
+        }
+        Some(Transform::RunningTotal) => {
+            let mut sums: BTreeMap<(&[Value], usize), tally::Sum> = BTreeMap::new();
+            let so_far = groups.iter().map(|(keys, members)| {
+                let mut position = 0;
+                let total = sides.calculate(&measure.calculation, &mut |at, leaf| {
+                    position += 1;
+                    let sum = sums.entry((&keys[1..], position)).or_default();
+                    sum.add(&tally::summarise(&sides.0[at].rows, leaf, &members[at]));
+                    sum.total()
+                });
+                if keys[0].is_null() { Value::Null } else { total }
+            });
+            so_far.collect()
+        }
+        Some(Transform::Change { against, relative }) => {
+            let periods: BTreeSet<_> = groups.keys().filter_map(|keys| keys[0].as_date()).collect();
+            let compared = sides.0.iter().map(|side| earlier::Compared::new(side, &periods, against, folded));
+            let compared: Vec<_> = compared.collect();
+            let changes = groups.iter().map(|(keys, members)| {
+                let before = sides.calculate(&measure.calculation, &mut |at, leaf| match compared[at].rows(keys) {
+                    Some(members) => tally::summarise(&sides.0[at].rows, leaf, members),
+                    None => Value::Null,
+                });
+                let difference = tally::settled(Operator::Subtract, &over(members), &before);
+                let size = Value::Float(before.as_f64().unwrap_or_default().abs());
+                if relative { rows::arithmetic(Operator::Divide, &difference, &size) } else { difference }
+            });
+            changes.collect()
+        }
+    }
+}
+
+fn folded(query: &Query, sides: &Sides, passing: &Members) -> Folded {
+    let mut folded = Folded::new();
+    for &Fold { dimension, keep } in &query.folds {
+        let first = &query.measures[0];
+        let by = Measure { transform: first.transform.filter(|it| *it == Transform::ShareOfTotal), ..first.clone() };
+        let groups = sides.group(passing, |keys| vec![keys[dimension].clone()]);
+        let figures = figures(&by, sides, &groups, passing, &Folded::new());
+        let mut ranking: Vec<_> = groups.into_keys().zip(figures.into_iter().map(|figure| vec![figure])).collect();
+        let direction = if query.sort == Sort::Smallest { Sort::Smallest } else { Sort::Largest };
+        ranking.sort_by(|a, b| order::compare(direction, a, b));
+        let tail = ranking.split_off(ranking.len().min(keep as usize));
+        if tail.len() > 1 {
+            folded.insert(dimension, (ranking.into_iter().flat_map(|(keys, _)| keys).collect(), tail.len() as u64));
+        }
+    }
+    folded
+}
+
+fn fold(folded: &Folded, mut keys: Vec<Value>) -> Vec<Value> {
+    for (&position, (leading, others)) in folded {
+        if !leading.contains(&keys[position]) {
+            keys[position] = Value::Other(*others);
+        }
+    }
+    keys
+}
+
+fn add_empty_groups(groups: &mut Groups, first: &Dimension, no_rows: &Members) {
     let firsts: BTreeSet<Value> = groups.keys().map(|keys| keys[0].clone()).filter(|key| !key.is_null()).collect();
     let others: BTreeSet<Vec<Value>> = groups.keys().map(|keys| keys[1..].to_vec()).collect();
     let mut wanted = Vec::new();
@@ -88,20 +129,14 @@ fn add_empty_groups(groups: &mut Groups, first: &Dimension) {
             return;
         }
         current = match first {
-            Dimension::Period { grain, .. } => key.as_date().and_then(|start| grain.next(start)).map(Value::Date),
+            Dimension::Period { grain, calendar, .. } => {
+                key.as_date().and_then(|start| calendar.next(*grain, start)).map(Value::Date)
+            }
             Dimension::Bins { width, .. } => key.as_f64().map(|edge| rows::bin(edge + 1.5 * width, *width)),
             Dimension::Column { .. } | Dimension::Part { .. } => return,
         };
     }
     for keys in wanted {
-        groups.entry(keys).or_default();
+        groups.entry(keys).or_insert_with(|| no_rows.clone());
     }
-}
-
-pub fn answer(store: &Store, catalog: &chalkline_spec::Catalog, query: &Query) -> Result<Table, QueryError> {
-    crate::check(catalog, query)?;
-    let query = &catalog.current_query(query);
-    let dataset = crate::check::dataset(catalog, &query.dataset)?;
-    let table = evaluate(store, dataset, query)?;
-    Ok(Table { partial: crate::partial::periods(dataset, query, &table.rows), ..table })
 }

@@ -15,6 +15,12 @@ pub struct Stored<'a> {
     pub position: usize,
 }
 
+impl PartialEq for Stored<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.dataset.id == other.dataset.id && self.position == other.position
+    }
+}
+
 impl<'a> Stored<'a> {
     pub fn named(dataset: &'a Dataset, name: &str) -> Result<Self, QueryError> {
         Ok(Self { dataset, position: check::position(dataset, name)? })
@@ -34,7 +40,7 @@ impl<'a> Stored<'a> {
 }
 
 /// One relationship, between stored columns.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Hop<'a> {
     pub from: Stored<'a>,
     pub to: Stored<'a>,

@@ -1,36 +1,103 @@
 //! The query engine. Polars filters, groups and aggregates; what follows works on the groups alone.
 
 mod arrange;
+mod earlier;
+mod figure;
+mod load;
 mod lower;
 mod resolve;
+mod scan;
 mod summary;
 
-use chalkline_spec::{Dataset, Query, Sort, Table, Value};
-use polars::prelude::{Column, IntoLazy, LazyFrame};
+use chalkline_spec::{Catalog, Lag, Operator, Query, Sort, Table, Transform, Value};
+use polars::prelude::{IntoLazy, LazyFrame};
 
+use self::earlier::Earlier;
+use self::figure::{combine, work_out};
 use self::lower::Grouping;
-use self::resolve::ResolvedQuery;
-use crate::QueryError;
+use self::resolve::{ResolvedMeasure, ResolvedQuery};
+use self::scan::Step;
+use self::summary::{Groups, Summaries};
+use crate::engine::Shared;
+use crate::{QueryError, check, partial};
 
-/// `load` gives the stored column at a position.
-pub fn run(
-    dataset: &Dataset,
-    query: &Query,
-    load: impl Fn(usize) -> Result<Column, QueryError>,
-) -> Result<Table, QueryError> {
-    let resolved = resolve::resolve(dataset, query)?;
-    let columns = resolved.columns.iter().map(|&position| Ok((position, load(position)?)));
-    let frame = lower::frame(dataset.rows as usize, columns.collect::<Result<_, QueryError>>()?)?;
-    let rows = lower::rows(frame.lazy(), &resolved)?;
+/// What transforms need beyond a group's own summaries. Each part is empty unless a measure uses it.
+#[derive(Default)]
+struct Context {
+    totals: Summaries,
+    so_far: Groups,
+    /// For each lag, one for each scan.
+    earlier: Vec<(Lag, Vec<Earlier>)>,
+}
 
-    let totals = if resolved.measures.iter().any(|measure| measure.is_share) {
-        summary::groups(&rows, &[], &resolved)?.pop().map(|group| group.summaries).unwrap_or_default()
-    } else {
-        Vec::new()
+pub fn answer(shared: &Shared, catalog: &Catalog, query: &Query) -> Result<Table, QueryError> {
+    let query = &check::checked(catalog, query)?;
+    let resolved = resolve::resolve(catalog, query)?;
+    let (scans, keys) = (&resolved.scans, &resolved.scans[0].keys);
+    let (mut frames, mut rows, mut dates) = (Vec::new(), Vec::new(), Vec::new());
+    for scan in scans {
+        let frame = load::frame(shared, scan)?;
+        rows.push(lower::rows(frame.clone().lazy(), scan, &scan.filters)?);
+        frames.push(frame);
+        let periods = scan.keys.first().filter(|key| matches!(key.step, Step::Period(..)));
+        dates.push(periods.map(|key| load::dates(shared, scan, key.input)).transpose()?.flatten());
+    }
+    let transforms = || query.measures.iter().filter_map(|measure| measure.transform);
+
+    let mut context = Context::default();
+    if transforms().any(|transform| transform == Transform::ShareOfTotal) {
+        context.totals = summary::groups(scans, &rows, &[])?.into_values().next().unwrap_or_default();
+    }
+    let groupings = folded(query, &resolved, &rows, &context)?;
+    let mut groups = summary::groups(scans, &rows, &groupings)?;
+    // A key that went into Other is not a gap.
+    let is_whole = groupings.first().is_some_and(|first| first.fold.is_none());
+    if is_whole && matches!(query.sort, Sort::KeysAscending | Sort::KeysDescending) {
+        arrange::fill_gaps(&mut groups, keys, &summary::of_nothing(scans));
+    }
+    if transforms().any(|transform| transform == Transform::RunningTotal) {
+        context.so_far = figure::accumulated(&groups);
+    }
+    for lag in [Lag::PreviousPeriod, Lag::PreviousYear] {
+        if transforms().any(|transform| matches!(transform, Transform::Change { against, .. } if against == lag)) {
+            let periods = groups.keys().filter_map(|keys| keys.first()?.as_date()).collect();
+            let each = (0..scans.len()).map(|at| (&scans[at], &frames[at], dates[at].as_ref()));
+            let each = each.map(|scan| earlier::earlier(scan, &periods, &groupings, lag));
+            context.earlier.push((lag, each.collect::<Result<_, _>>()?));
+        }
+    }
+
+    let line = |(mut keys, summaries): (Vec<Value>, Summaries)| {
+        let figures: Vec<Value> = resolved.measures.iter().map(|one| context.figure(one, &keys, &summaries)).collect();
+        keys.extend(figures);
+        keys
     };
-    let mut groupings: Vec<_> = (0..resolved.keys.len()).map(Grouping::whole).collect();
+    let mut table: Vec<Vec<Value>> = groups.into_iter().map(line).collect();
+    arrange::sort(&mut table, keys.len(), query.sort);
+    let groups = table.len() as u64;
+    table.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
+    arrange::name_bins(&mut table, keys);
+    Ok(Table { partial: partial::periods(query, dates.iter().flatten(), &table), rows: table, groups })
+}
+
+fn folded(
+    query: &Query,
+    resolved: &ResolvedQuery,
+    rows: &[LazyFrame],
+    context: &Context,
+) -> Result<Vec<Grouping>, QueryError> {
+    let mut groupings: Vec<_> = (0..query.dimensions.len()).map(Grouping::whole).collect();
     for fold in &query.folds {
-        let mut ranked = measured(&rows, &[Grouping::whole(fold.dimension)], &resolved, &totals)?;
+        let first = &resolved.measures[0];
+        let groups = summary::groups(&resolved.scans, rows, &[Grouping::whole(fold.dimension)])?;
+        let ranking = |(keys, summaries): (Vec<Value>, Summaries)| {
+            let figure = match first.transform {
+                Some(Transform::ShareOfTotal) => context.figure(first, &keys, &summaries),
+                None | Some(Transform::RunningTotal | Transform::Change { .. }) => work_out(&first.term, &summaries),
+            };
+            [keys, vec![figure]].concat()
+        };
+        let mut ranked: Vec<Vec<Value>> = groups.into_iter().map(ranking).collect();
         arrange::sort(&mut ranked, 1, if query.sort == Sort::Smallest { Sort::Smallest } else { Sort::Largest });
         let folded = ranked.len().saturating_sub(fold.keep as usize);
         if folded >= 2 {
@@ -38,43 +105,22 @@ pub fn run(
             groupings[fold.dimension].fold = Some((kept.collect(), folded as u64));
         }
     }
+    Ok(groupings)
+}
 
-    let mut table = measured(&rows, &groupings, &resolved, &totals)?;
-    // A key that went into Other is not a gap.
-    let is_whole = groupings.first().is_some_and(|first| first.fold.is_none());
-    if is_whole && matches!(query.sort, Sort::KeysAscending | Sort::KeysDescending) {
-        arrange::fill_gaps(
-            &mut table,
-            &resolved.keys,
-            &summary::measures(&resolved, &summary::of_nothing(&resolved), &totals),
-        );
+impl Context {
+    fn figure(&self, ResolvedMeasure { term, transform }: &ResolvedMeasure, keys: &[Value], own: &Summaries) -> Value {
+        match *transform {
+            None => work_out(term, own),
+            Some(Transform::ShareOfTotal) => {
+                combine(Operator::Divide, &work_out(term, own), &work_out(term, &self.totals))
+            }
+            Some(Transform::RunningTotal) => self.so_far.get(keys).map_or(Value::Null, |so_far| work_out(term, so_far)),
+            Some(Transform::Change { against, relative }) => {
+                let scans = self.earlier.iter().filter(|(lag, _)| *lag == against).flat_map(|(_, scans)| scans);
+                let before = scans.map(|earlier| earlier.summaries(keys)).collect();
+                figure::change(&work_out(term, own), &work_out(term, &before), relative)
+            }
+        }
     }
-    arrange::sort(&mut table, resolved.keys.len(), query.sort);
-    let groups = table.len() as u64;
-    table.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
-    arrange::name_bins(&mut table, &resolved.keys);
-    Ok(Table { rows: table, groups, partial: Vec::new() })
-}
-
-/// One row of keys and measures for each group, in no order.
-fn measured(
-    rows: &LazyFrame,
-    groupings: &[Grouping],
-    resolved: &ResolvedQuery,
-    totals: &[Value],
-) -> Result<Vec<Vec<Value>>, QueryError> {
-    let groups = summary::groups(rows, groupings, resolved)?.into_iter();
-    Ok(groups.map(|group| [group.keys, summary::measures(resolved, &group.summaries, totals)].concat()).collect())
-}
-
-pub fn answer(
-    shared: &crate::engine::Shared,
-    catalog: &chalkline_spec::Catalog,
-    query: &Query,
-) -> Result<Table, QueryError> {
-    crate::check(catalog, query)?;
-    let query = &catalog.current_query(query);
-    let dataset = crate::check::dataset(catalog, &query.dataset)?;
-    let table = run(dataset, query, |position| shared.cache.column(&shared.store, dataset, position))?;
-    Ok(Table { partial: crate::partial::periods(dataset, query, &table.rows), ..table })
 }

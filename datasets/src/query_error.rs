@@ -22,6 +22,21 @@ pub enum QueryError {
     FoldPosition { position: usize },
     #[error("The query has nothing to calculate or rank by. Add a measure.")]
     NoMeasure,
+    #[error("“{measure}” cannot be worked out: {reason}.")]
+    Unsound { measure: String, reason: String },
+    #[error(
+        "“{dataset}” has no column that matches “{column}”, so its figures cannot be grouped or filtered by it. \
+         Relate both datasets to one table, give the two columns the same name and type, or leave “{column}” out."
+    )]
+    NoCounterpart { dataset: String, column: String },
+    #[error("“{dataset}” has one date for each {cadence}, so it cannot be matched more finely. Group by {cadence}.")]
+    TooFine { dataset: String, cadence: &'static str },
+    #[error("“{from}” does not look up “{to}”, so it cannot filter it. Relate the two, or clear the filter.")]
+    Unrelated { from: String, to: String },
+    #[error("“{column}” is not available. {cause}")]
+    ColumnLost { column: String, cause: String },
+    #[error("The dataset could not be made. {cause}")]
+    DatasetLost { cause: String },
     #[error("{0}")]
     BrokenLink(String),
     #[error("The stored rows of “{dataset}” cannot be read ({cause}). Add the file again.")]

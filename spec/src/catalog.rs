@@ -54,10 +54,16 @@ impl Catalog {
     }
 
     /// What `to` calls a column of `from`, if both hold or look up the very same column.
+    /// Where `to` looks it up in several ways, as a flight does its two airports, only the same name will do.
     pub fn shared_column(&self, from: &DatasetId, column: &str, to: &DatasetId) -> Option<&str> {
         let origin = self.dataset(from)?.origin(column)?;
         let to = self.dataset(to)?;
-        to.all_columns().map(|column| column.name.as_str()).find(|name| to.origin(name) == Some(origin))
+        let names = to.all_columns().map(|column| column.name.as_str());
+        let mut names = names.filter(|name| to.origin(name) == Some(origin));
+        match (names.next(), names.next()) {
+            (only, None) => only,
+            (first, second) => first.into_iter().chain(second).chain(names).find(|name| *name == column),
+        }
     }
 
     /// The query's dataset, then each other one that it reads through look-ups or works out apart.

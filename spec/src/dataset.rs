@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DatasetId, Grain, Measure, NumberFormat, Relationship, Value};
+use crate::{DatasetId, Grain, Measure, NumberFormat, Relationship, RowValue, Value};
 
 /// One table, read from a file or derived, described without its rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -55,6 +55,24 @@ impl Dataset {
             Some(related) => Some((&related.dataset, &related.source)),
             None => Some((&self.id, &self.column(name)?.name)),
         }
+    }
+
+    /// The look-ups that all the columns of a value share. It is summarised once for each row at their end.
+    pub fn grain_of(&self, value: &RowValue) -> &[Relationship] {
+        let paths = value.columns().into_iter().map(|name| self.look_up(name).map_or(&[][..], |found| &found.path));
+        paths.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]).unwrap_or_default()
+    }
+
+    /// Whether each row that holds `value` falls in just one group of the column `key`, so that the groups add up.
+    pub fn counts_once(&self, value: &RowValue, key: &str) -> bool {
+        let grain = self.grain_of(value);
+        let path = self.look_up(key).map_or(&[][..], |found| &found.path);
+        let is_its_key = |(last, before): (&Relationship, &[Relationship])| {
+            let named =
+                |name: &str| self.column(key).is_some_and(|own| own.name == name || own.original_name() == name);
+            before == path && self.look_up(key).map_or(named(&last.from_column), |it| it.source == last.from_column)
+        };
+        path.starts_with(grain) || grain.split_last().is_some_and(is_its_key)
     }
 
     /// The look-ups that lead from each of its rows to a row of another dataset.

@@ -1,8 +1,8 @@
-//! Works out a calculation over a list of rows.
+//! Summarises a list of rows.
 
 use std::collections::BTreeSet;
 
-use chalkline_spec::{Aggregate, Calculation, Operator, Value};
+use chalkline_spec::{Aggregate, Calculation, Clause, Operator, RowValue, Value};
 
 use super::rows::{Rows, arithmetic};
 use crate::values;
@@ -10,25 +10,41 @@ use crate::values;
 /// What is left when decimals cancel, as a share of their size.
 const RESIDUE: f64 = 1e-14;
 
-pub fn calculate(rows: &Rows, calculation: &Calculation, members: &[usize]) -> Value {
+/// A calculation that is made of others has no rows of its own.
+pub fn summarise(rows: &Rows, calculation: &Calculation, members: &[usize]) -> Value {
+    let with_value = |of: &RowValue, only: &[Clause]| -> Vec<(usize, Value)> {
+        let cells = members.iter().filter(|&&row| rows.passes(only, row)).map(|&row| (row, rows.value(of, row)));
+        cells.filter(|(_, cell)| !cell.is_null()).collect()
+    };
+    let once_each = |of: &RowValue, mut cells: Vec<(usize, Value)>| -> Vec<Value> {
+        if let Some(owners) = rows.owners(of) {
+            let mut seen = BTreeSet::new();
+            cells.retain(|(row, _)| seen.insert(owners[*row]));
+        }
+        cells.into_iter().map(|(_, cell)| cell).collect()
+    };
     match calculation {
-        Calculation::Last { .. } | Calculation::Number { .. } | Calculation::Elsewhere { .. } => Value::Null,
         Calculation::Rows { only } => count(members.iter().filter(|&&row| rows.passes(only, row)).count()),
-        Calculation::Aggregate { function, of, only } => {
-            let cells = members.iter().filter(|&&row| rows.passes(only, row)).map(|&row| rows.value(of, row));
-            aggregate(*function, cells.filter(|cell| !cell.is_null()).collect())
+        Calculation::Aggregate { function, of, only } => aggregate(*function, once_each(of, with_value(of, only))),
+        Calculation::Last { of, by, only } => {
+            let mut cells = with_value(of, only);
+            let latest = cells.iter().map(|(row, _)| rows.cell(by, *row)).filter(|when| !when.is_null()).max();
+            cells.retain(|(row, _)| Some(rows.cell(by, *row)) == latest);
+            aggregate(Aggregate::Sum, once_each(of, cells))
         }
-        Calculation::Formula { operator, left, right } => {
-            let (left, right) = (calculate(rows, left, members), calculate(rows, right, members));
-            let result = arithmetic(*operator, &left, &right);
-            let is_residue = matches!(operator, Operator::Add | Operator::Subtract)
-                && result
-                    .as_f64()
-                    .zip(left.as_f64())
-                    .is_some_and(|(result, left)| result.abs() < 1.0 && result.abs() <= RESIDUE * left.abs());
-            if is_residue { Value::Float(0.0) } else { result }
-        }
+        Calculation::Number { .. } | Calculation::Elsewhere { .. } | Calculation::Formula { .. } => Value::Null,
     }
+}
+
+/// Arithmetic on summaries, where a difference of mere rounding error is zero.
+pub fn settled(operator: Operator, left: &Value, right: &Value) -> Value {
+    let result = arithmetic(operator, left, right);
+    let is_residue = matches!(operator, Operator::Add | Operator::Subtract)
+        && result
+            .as_f64()
+            .zip(left.as_f64())
+            .is_some_and(|(result, left)| result.abs() < 1.0 && result.abs() <= RESIDUE * left.abs());
+    if is_residue { Value::Float(0.0) } else { result }
 }
 
 fn count(count: usize) -> Value {
@@ -46,27 +62,54 @@ fn aggregate(function: Aggregate, mut cells: Vec<Value>) -> Value {
         }
         Aggregate::Sum => sum(&cells),
         Aggregate::Mean => arithmetic(Operator::Divide, &sum(&cells), &count(cells.len())),
-        Aggregate::Median | Aggregate::Percentile(_) => {
+        Aggregate::Median => aggregate(Aggregate::Percentile(50), cells),
+        Aggregate::Percentile(rank) => {
             cells.sort();
-            let middles = arithmetic(Operator::Add, &cells[(cells.len() - 1) / 2], &cells[cells.len() / 2]);
-            arithmetic(Operator::Divide, &middles, &Value::Int(2))
+            let hundredths = (cells.len() - 1) * usize::from(rank);
+            let [below, above] = [hundredths / 100, hundredths.div_ceil(100)].map(|at| cells[at].as_f64());
+            let between = |(below, above): (f64, f64)| below + (above - below) * ((hundredths % 100) as f64 / 100.0);
+            below.zip(above).map(between).map_or(Value::Null, values::float)
         }
     }
 }
 
 fn sum(cells: &[Value]) -> Value {
-    let whole = |cell: &Value| if let Value::Int(number) = cell { Some(i128::from(*number)) } else { None };
-    if let Some(total) = cells.iter().map(whole).sum::<Option<i128>>() {
-        return values::integer(total);
+    let mut sum = Sum::default();
+    cells.iter().for_each(|cell| sum.add(cell));
+    sum.total()
+}
+
+/// Exact for whole numbers. For the rest, Neumaier's summation carries what each addition rounds away.
+#[derive(Default)]
+pub struct Sum {
+    terms: usize,
+    whole_terms: usize,
+    whole: i128,
+    total: f64,
+    lost: f64,
+    size: f64,
+}
+
+impl Sum {
+    pub fn add(&mut self, cell: &Value) {
+        let Some(number) = cell.as_f64() else { return };
+        if let Value::Int(whole) = cell {
+            self.whole += i128::from(*whole);
+            self.whole_terms += 1;
+        }
+        let (total, next) = (self.total, self.total + number);
+        self.lost += if total.abs() >= number.abs() { (total - next) + number } else { (number - next) + total };
+        self.total = next;
+        self.size += number.abs();
+        self.terms += 1;
     }
-    // Neumaier's summation carries what each addition rounds away.
-    let (mut total, mut lost, mut size) = (0.0_f64, 0.0, 0.0);
-    for number in cells.iter().filter_map(Value::as_f64) {
-        let next = total + number;
-        lost += if total.abs() >= number.abs() { (total - next) + number } else { (number - next) + total };
-        total = next;
-        size += number.abs();
+
+    pub fn total(&self) -> Value {
+        let total = self.total + self.lost;
+        match self.terms {
+            0 => Value::Null,
+            terms if terms == self.whole_terms => values::integer(self.whole),
+            _ => values::float(if total.abs() <= RESIDUE * self.size { 0.0 } else { total }),
+        }
     }
-    total += lost;
-    values::float(if total.abs() <= RESIDUE * size { 0.0 } else { total })
 }

@@ -6,33 +6,32 @@ use std::iter::successors;
 
 use chalkline_spec::{Sort, Value};
 
-use super::resolve::{Key, Step};
+use super::scan::{Key, Step};
+use super::summary::{Groups, Summaries};
 use crate::{MAX_FILLED_ROWS, values};
 
-/// `nothing` holds the measures of no rows.
-pub fn fill_gaps(rows: &mut Vec<Vec<Value>>, keys: &[Key], nothing: &[Value]) {
-    let Some(Key { step: step @ (Step::Period(_) | Step::Bins(_)), .. }) = keys.first() else { return };
+/// `nothing` holds the summaries of no rows.
+pub fn fill_gaps(groups: &mut Groups, keys: &[Key], nothing: &Summaries) {
+    let Some(Key { step: step @ (Step::Period(..) | Step::Bins(_)), .. }) = keys.first() else { return };
     let next = |key: &Value| match (step, key) {
-        (Step::Period(grain), Value::Date(start)) => grain.next(*start).map(Value::Date),
+        (Step::Period(grain, calendar), Value::Date(start)) => calendar.next(*grain, *start).map(Value::Date),
         (Step::Bins(_), Value::Int(bin)) => bin.checked_add(1).map(Value::Int),
-        (Step::Itself | Step::Period(_) | Step::Part(_) | Step::Bins(_), _) => None,
+        (Step::Itself | Step::Period(..) | Step::Part(_) | Step::Bins(_), _) => None,
     };
-    let firsts = || rows.iter().map(|row| &row[0]).filter(|key| !key.is_null());
+    let firsts = || groups.keys().map(|keys| &keys[0]).filter(|key| !key.is_null());
     let (Some(first), Some(last)) = (firsts().min(), firsts().max()) else { return };
-    let others: HashSet<&[Value]> = rows.iter().map(|row| &row[1..keys.len()]).collect();
+    let others: HashSet<Vec<Value>> = groups.keys().map(|keys| keys[1..].to_vec()).collect();
     let room = MAX_FILLED_ROWS / others.len();
     let spine: Vec<Value> =
         successors(Some(first.clone()), next).take_while(|key| key <= last).take(room + 1).collect();
     if spine.len() > room {
         return;
     }
-    let present: HashSet<&[Value]> = rows.iter().map(|row| &row[..keys.len()]).collect();
-    let gaps: Vec<Vec<Value>> = spine
-        .iter()
-        .flat_map(|key| others.iter().map(move |others| [std::slice::from_ref(key), others, nothing].concat()))
-        .filter(|row| !present.contains(&row[..keys.len()]))
-        .collect();
-    rows.extend(gaps);
+    for key in &spine {
+        for others in &others {
+            groups.entry([std::slice::from_ref(key), others].concat()).or_insert_with(|| nothing.clone());
+        }
+    }
 }
 
 /// Each row starts with `keys` keys. The later sorts are stable, which leaves ties in the order of their keys.

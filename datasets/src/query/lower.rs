@@ -1,15 +1,16 @@
-//! `ResolvedQuery` → polars, for everything that is worked out within a row.
+//! `Scan` → polars, for everything that is worked out within a row.
 //!
 //! Columns go by position, because polars reads some names, such as `*`, as patterns.
 
 use std::ops::Bound;
 
-use chalkline_spec::{DataType, DatePart, Grain, Operator, Test, Value};
+use chalkline_spec::{Calendar, DataType, DatePart, Grain, Operator, Test, Value};
+use chrono::{Month, Weekday};
 use polars::prelude::{
     self as pl, Column, DataFrame, Expr, LazyFrame, NULL, NamedFrom, PolarsResult, Series, col, lit, when,
 };
 
-use super::resolve::{Condition, Key, Operand, ResolvedQuery, Step};
+use super::scan::{Condition, Key, Operand, Scan, Step};
 use crate::values;
 
 const ROW: &str = "row";
@@ -37,29 +38,37 @@ pub fn operand_name(index: usize) -> String {
     format!("operand{index}")
 }
 
-fn stored_name(position: usize) -> String {
-    format!("column{position}")
+pub fn input_name(index: usize) -> String {
+    format!("input{index}")
 }
 
 pub fn frame(height: usize, stored: Vec<(usize, Column)>) -> PolarsResult<DataFrame> {
     let row = Column::new_scalar(ROW.into(), true.into(), height);
-    let stored = stored.into_iter().map(|(position, column)| column.with_name(stored_name(position).into()));
+    let stored = stored.into_iter().map(|(position, column)| column.with_name(input_name(position).into()));
     DataFrame::new(height, stored.chain([row]).collect())
 }
 
 /// The rows that pass the filters, with each key and each summary's operand as a column.
-pub fn rows(frame: LazyFrame, resolved: &ResolvedQuery) -> PolarsResult<LazyFrame> {
+pub fn rows<'a>(
+    frame: LazyFrame,
+    scan: &Scan,
+    filters: impl IntoIterator<Item = &'a Condition>,
+) -> PolarsResult<LazyFrame> {
     let mut columns: Vec<Expr> =
-        resolved.keys.iter().enumerate().map(|(index, of)| key(of).alias(key_name(index))).collect();
-    for (index, summary) in resolved.summaries.iter().enumerate() {
+        scan.keys.iter().enumerate().map(|(index, of)| key(of).alias(key_name(index))).collect();
+    for (index, summary) in scan.summaries.iter().enumerate() {
         let value = operand(&summary.of);
         let value = match all_pass(&summary.only)? {
             Some(passes) => only_where(passes, value),
             None => value,
         };
+        let value = match summary.at_latest {
+            Some(order) => only_where(col(input_name(order)).is_not_null(), value),
+            None => value,
+        };
         columns.push(value.alias(operand_name(index)));
     }
-    let filtered = all_pass(&resolved.filters)?.into_iter().fold(frame, LazyFrame::filter);
+    let filtered = all_pass(filters)?.into_iter().fold(frame, LazyFrame::filter);
     Ok(filtered.with_columns(columns))
 }
 
@@ -68,19 +77,10 @@ pub fn only_where(condition: Expr, value: Expr) -> Expr {
 }
 
 fn key(key: &Key) -> Expr {
-    let column = col(stored_name(key.column));
+    let column = col(input_name(key.input));
     match key.step {
         Step::Itself => column,
-        Step::Period(grain) => {
-            let every = match grain {
-                Grain::Day => return column.dt().date(),
-                Grain::Week => "1w",
-                Grain::Month => "1mo",
-                Grain::Quarter => "3mo",
-                Grain::Year => "1y",
-            };
-            column.dt().date().dt().truncate(lit(every))
-        }
+        Step::Period(grain, calendar) => period_start(column.dt().date(), grain, calendar),
         Step::Part(DatePart::Weekday) => column.dt().weekday().cast(pl::DataType::Int64),
         Step::Part(DatePart::MonthOfYear) => column.dt().month().cast(pl::DataType::Int64),
         Step::Bins(width) => {
@@ -91,6 +91,32 @@ fn key(key: &Key) -> Expr {
     }
 }
 
+fn period_start(date: Expr, grain: Grain, calendar: Calendar) -> Expr {
+    let whole = |number: Expr| number.cast(pl::DataType::Int32);
+    let number = |number: u32| lit(pl::Scalar::from(number as i32));
+    let (every, months) = match grain {
+        Grain::Day => return date,
+        Grain::Week if calendar.week_start == Weekday::Mon => return date.dt().truncate(lit("1w")),
+        Grain::Week => {
+            let weekday = whole(date.clone().dt().weekday());
+            let days_in = (weekday + number(7 - calendar.week_start.number_from_monday())) % number(7);
+            return (whole(date) - days_in).cast(pl::DataType::Date);
+        }
+        Grain::Month => ("1mo", 1),
+        Grain::Quarter => ("3mo", 3),
+        Grain::Year => ("1y", 12),
+    };
+    if grain == Grain::Month || calendar.year_start == Month::January {
+        return date.dt().truncate(lit(every));
+    }
+    let month = whole(date.clone().dt().month());
+    let months_in = (month.clone() + number(12 - calendar.year_start.number_from_month())) % number(months);
+    let first_month = month - months_in;
+    let years_back = whole(first_month.clone().lt(number(1)));
+    let year = whole(date.dt().year()) - years_back.clone();
+    pl::datetime(pl::DatetimeArgs::new(year, first_month + years_back * number(12), number(1))).dt().date()
+}
+
 fn float(number: f64) -> Expr {
     lit(pl::Scalar::from(number))
 }
@@ -99,8 +125,8 @@ fn operand(of: &Operand) -> Expr {
     let finite = |number: Expr| only_where(number.clone().is_finite(), number);
     match of {
         Operand::Row => col(ROW),
-        Operand::Column(position) => col(stored_name(*position)),
-        Operand::WideColumn(position) => col(stored_name(*position)).cast(pl::DataType::Int128),
+        Operand::Column(position) => col(input_name(*position)),
+        Operand::WideColumn(position) => col(input_name(*position)).cast(pl::DataType::Int128),
         // Tied to a column, or polars would treat it as one value and not one for each row.
         Operand::Number(number) => finite(col(ROW).cast(pl::DataType::Float64) * float(*number)),
         Operand::Formula(operator, left, right) => {
@@ -115,8 +141,8 @@ fn operand(of: &Operand) -> Expr {
     }
 }
 
-fn all_pass(conditions: &[Condition]) -> PolarsResult<Option<Expr>> {
-    let tests: Vec<Expr> = conditions.iter().map(passes).collect::<PolarsResult<_>>()?;
+pub fn all_pass<'a>(conditions: impl IntoIterator<Item = &'a Condition>) -> PolarsResult<Option<Expr>> {
+    let tests: Vec<Expr> = conditions.into_iter().map(passes).collect::<PolarsResult<_>>()?;
     Ok(tests.into_iter().reduce(Expr::and))
 }
 
@@ -151,7 +177,7 @@ pub fn is_one_of(key: Expr, data_type: DataType, keys: &[Value]) -> PolarsResult
 }
 
 /// A value that the type cannot hold, such as 2.5 among whole numbers, becomes a blank.
-fn series(data_type: DataType, keys: &[Value]) -> PolarsResult<Series> {
+pub fn series(data_type: DataType, keys: &[Value]) -> PolarsResult<Series> {
     fn of<'a, T>(keys: &'a [Value], cell: impl Fn(&'a Value) -> Option<T>) -> Series
     where
         Series: NamedFrom<Vec<Option<T>>, [Option<T>]>,

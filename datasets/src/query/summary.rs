@@ -1,54 +1,118 @@
-//! Aggregates rows into groups with polars, and works measures out from the aggregates.
+//! Aggregates rows into groups with polars.
+
+use std::collections::{BTreeSet, HashMap};
 
 use chalkline_spec::{Aggregate, Operator, Value};
-use polars::prelude::{DataFrame, DataType, Expr, LazyFrame, PolarsResult, col};
+use polars::prelude::{DataFrame, DataType, Expr, LazyFrame, PolarsResult, QuantileMethod, col, lit};
 
+use super::figure::{CANCELLED, combine};
 use super::lower::{self, Grouping};
-use super::resolve::{ResolvedQuery, Term};
+use super::scan::Scan;
 use crate::values;
 
-/// A sum this small beside the sizes of its terms is rounding error: 0.1 + 0.2 − 0.3 is zero.
-const CANCELLED: f64 = 1e-14;
+/// For each scan, a value for each of its summaries.
+pub type Summaries = Vec<Vec<Value>>;
+/// By their keys.
+pub type Groups = HashMap<Vec<Value>, Summaries>;
 
-#[derive(Clone, Default)]
-pub struct Group {
-    pub keys: Vec<Value>,
-    /// One for each of the query's summaries.
-    pub summaries: Vec<Value>,
+pub fn of_nothing(scans: &[Scan]) -> Summaries {
+    let nothing = |function| match function {
+        Aggregate::Count | Aggregate::DistinctCount => Value::Int(0),
+        Aggregate::Sum
+        | Aggregate::Mean
+        | Aggregate::Median
+        | Aggregate::Percentile(_)
+        | Aggregate::Min
+        | Aggregate::Max => Value::Null,
+    };
+    scans.iter().map(|scan| scan.summaries.iter().map(|summary| nothing(summary.function)).collect()).collect()
 }
 
-/// With no grouping there is exactly one group.
-pub fn groups(rows: &LazyFrame, groupings: &[Grouping], resolved: &ResolvedQuery) -> PolarsResult<Vec<Group>> {
-    let mut keys = Vec::new();
-    for grouping in groupings {
-        let name = lower::key_name(grouping.key);
-        match &grouping.fold {
-            None => keys.push(col(name)),
-            Some((kept, _)) => {
-                let stays = lower::is_one_of(col(&name), resolved.keys[grouping.key].data_type, kept)?;
-                keys.push(lower::only_where(stays.clone(), col(&name)).alias(&name));
-                keys.push(stays.alias(format!("{name} stays")));
+/// `rows` holds each scan's rows. With no grouping there is exactly one group.
+pub fn groups(scans: &[Scan], rows: &[LazyFrame], groupings: &[Grouping]) -> PolarsResult<Groups> {
+    let nothing = of_nothing(scans);
+    let mut groups = Groups::new();
+    if groupings.is_empty() {
+        groups.insert(Vec::new(), nothing.clone());
+    }
+    for (at, (scan, rows)) in scans.iter().zip(rows).enumerate() {
+        let (rows, keys) = keyed(scan, rows.clone(), groupings)?;
+        let mut grains: BTreeSet<Option<usize>> = scan.summaries.iter().map(|summary| summary.once_for).collect();
+        // A scan with nothing to summarise still has its groups.
+        if grains.is_empty() && !keys.is_empty() {
+            grains.insert(None);
+        }
+        for grain in grains {
+            let wanted: Vec<usize> =
+                (0..scan.summaries.len()).filter(|&index| scan.summaries[index].once_for == grain).collect();
+            let frame = aggregated(scan, rows.clone(), &keys, grain, &wanted)?;
+            let finished = |&index: &usize| {
+                Ok(finish(&frame, &lower::operand_name(index), scan.summaries[index].function)?.into_iter())
+            };
+            let mut columns = wanted.iter().map(finished).collect::<PolarsResult<Vec<_>>>()?;
+            for keys in keys_of(&frame, groupings)? {
+                let summaries = &mut groups.entry(keys).or_insert_with(|| nothing.clone())[at];
+                for (&index, column) in wanted.iter().zip(&mut columns) {
+                    summaries[index] = column.next().unwrap_or(Value::Null);
+                }
             }
         }
     }
-    let summaries =
-        || resolved.summaries.iter().enumerate().map(|(index, of)| (lower::operand_name(index), of.function));
-    let parts: Vec<Expr> = summaries().flat_map(|(name, function)| parts(&name, function)).collect();
-    let rows = rows.clone();
-    let frame = if keys.is_empty() { rows.select(parts) } else { rows.group_by(keys).agg(parts) }.collect()?;
+    Ok(groups)
+}
 
-    let mut groups = vec![Group::default(); frame.height()];
-    for grouping in groupings {
-        let name = lower::key_name(grouping.key);
-        let mut keys = cells(&frame, &name)?;
-        if let Some((_, folded)) = grouping.fold {
-            let marked = keys.iter_mut().zip(cells(&frame, &format!("{name} stays"))?);
-            marked.filter(|(_, stays)| *stays == Value::Bool(false)).for_each(|(key, _)| *key = Value::Other(folded));
+fn stays_name(key: usize) -> String {
+    format!("stays{key}")
+}
+
+/// The rows with their keys folded, and the columns to group them by.
+fn keyed(scan: &Scan, mut rows: LazyFrame, groupings: &[Grouping]) -> PolarsResult<(LazyFrame, Vec<Expr>)> {
+    let mut keys = Vec::new();
+    for Grouping { key, fold } in groupings {
+        let name = lower::key_name(*key);
+        if let Some((kept, _)) = fold {
+            let stays = lower::is_one_of(col(&name), scan.keys[*key].data_type, kept)?;
+            let folded = lower::only_where(stays.clone(), col(&name)).alias(&name);
+            rows = rows.with_columns([folded, stays.alias(stays_name(*key))]);
+            keys.push(col(stays_name(*key)));
         }
-        groups.iter_mut().zip(keys).for_each(|(group, key)| group.keys.push(key));
+        keys.push(col(name));
     }
-    for (name, function) in summaries() {
-        groups.iter_mut().zip(finish(&frame, &name, function)?).for_each(|(group, value)| group.summaries.push(value));
+    Ok((rows, keys))
+}
+
+fn aggregated(
+    scan: &Scan,
+    mut rows: LazyFrame,
+    keys: &[Expr],
+    once_for: Option<usize>,
+    wanted: &[usize],
+) -> PolarsResult<DataFrame> {
+    let summaries = || wanted.iter().map(|&index| (lower::operand_name(index), &scan.summaries[index]));
+    for (name, order) in summaries().filter_map(|(name, summary)| Some((name, summary.at_latest?))) {
+        let order = col(lower::input_name(order));
+        let latest = lower::only_where(col(&name).is_not_null(), order.clone()).max();
+        let latest = if keys.is_empty() { latest } else { latest.over(keys)? };
+        rows = rows.with_column(lower::only_where(order.eq(latest), col(&name)).alias(&name));
+    }
+    if let Some(input) = once_for {
+        // The rows that lead to one row hold its value, or a blank where they fail a condition.
+        let values: Vec<Expr> = summaries().map(|(name, _)| col(name).drop_nulls().first()).collect();
+        rows = rows.group_by([keys, &[col(lower::input_name(input))]].concat()).agg(values);
+    }
+    let parts: Vec<Expr> = summaries().flat_map(|(name, summary)| parts(&name, summary.function)).collect();
+    if keys.is_empty() { rows.select(parts) } else { rows.group_by(keys).agg(parts) }.collect()
+}
+
+fn keys_of(frame: &DataFrame, groupings: &[Grouping]) -> PolarsResult<Vec<Vec<Value>>> {
+    let mut groups = vec![Vec::new(); frame.height()];
+    for Grouping { key, fold } in groupings {
+        let mut keys = cells(frame, &lower::key_name(*key))?;
+        if let Some((_, folded)) = fold {
+            let marked = keys.iter_mut().zip(cells(frame, &stays_name(*key))?);
+            marked.filter(|(_, stays)| *stays == Value::Bool(false)).for_each(|(key, _)| *key = Value::Other(*folded));
+        }
+        groups.iter_mut().zip(keys).for_each(|(group, key)| group.push(key));
     }
     Ok(groups)
 }
@@ -67,7 +131,10 @@ fn parts(name: &str, function: Aggregate) -> Vec<Expr> {
                 operand.cast(DataType::Float64).abs().sum().alias(format!("{name} size")),
             ];
         }
-        Aggregate::Median | Aggregate::Percentile(_) => operand.cast(DataType::Float64).median(),
+        Aggregate::Median => operand.cast(DataType::Float64).median(),
+        Aggregate::Percentile(rank) => {
+            operand.cast(DataType::Float64).quantile(lit(f64::from(rank) / 100.0), QuantileMethod::Linear)
+        }
         Aggregate::Min => operand.min(),
         Aggregate::Max => operand.max(),
         Aggregate::Count => operand.count(),
@@ -95,47 +162,4 @@ fn finish(frame: &DataFrame, name: &str, function: Aggregate) -> PolarsResult<Ve
         }
     });
     Ok(finished.collect())
-}
-
-/// The summaries of no rows.
-pub fn of_nothing(resolved: &ResolvedQuery) -> Vec<Value> {
-    let nothing = |function| match function {
-        Aggregate::Count | Aggregate::DistinctCount => Value::Int(0),
-        Aggregate::Sum
-        | Aggregate::Mean
-        | Aggregate::Median
-        | Aggregate::Percentile(_)
-        | Aggregate::Min
-        | Aggregate::Max => Value::Null,
-    };
-    resolved.summaries.iter().map(|summary| nothing(summary.function)).collect()
-}
-
-/// `totals` are the summaries of all the filtered rows, which only shares need.
-pub fn measures(resolved: &ResolvedQuery, summaries: &[Value], totals: &[Value]) -> Vec<Value> {
-    let measures = resolved.measures.iter().map(|measure| {
-        let value = work_out(&measure.term, summaries);
-        if measure.is_share { combine(Operator::Divide, &value, &work_out(&measure.term, totals)) } else { value }
-    });
-    measures.collect()
-}
-
-fn work_out(term: &Term, summaries: &[Value]) -> Value {
-    match term {
-        Term::Summary(index) => summaries[*index].clone(),
-        Term::Formula(operator, left, right) => {
-            combine(*operator, &work_out(left, summaries), &work_out(right, summaries))
-        }
-    }
-}
-
-fn combine(operator: Operator, left: &Value, right: &Value) -> Value {
-    let (Some(left), Some(right)) = (left.as_f64(), right.as_f64()) else { return Value::Null };
-    let settled = |sum: f64| if sum.abs() < 1.0 && sum.abs() <= left.abs() * CANCELLED { 0.0 } else { sum };
-    values::float(match operator {
-        Operator::Add => settled(left + right),
-        Operator::Subtract => settled(left - right),
-        Operator::Multiply => left * right,
-        Operator::Divide => left / right,
-    })
 }

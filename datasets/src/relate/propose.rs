@@ -32,7 +32,7 @@ pub fn relationships(shared: &Shared, datasets: &[Dataset]) -> Vec<Relationship>
         let is_stronger = other.strength() > one.strength();
         let (hop, rival) = (one.hop, other.hop);
         let is_parallel = hop.from.dataset.id == rival.from.dataset.id && hop.to.dataset.id == rival.to.dataset.id;
-        let is_reverse = is_same(hop.from, rival.to) && is_same(hop.to, rival.from);
+        let is_reverse = hop.from == rival.to && hop.to == rival.from;
         (is_parallel && hop.to.position != rival.to.position && is_stronger)
             || (is_reverse
                 && (is_stronger || (other.strength() == one.strength() && rival.to.dataset.id < hop.to.dataset.id)))
@@ -54,10 +54,6 @@ impl Candidate<'_> {
         let to = self.hop.to;
         (self.likeness, names::is_own_key(to), (self.matched * 1e6) as u64, to.position == 0)
     }
-}
-
-fn is_same(a: Stored, b: Stored) -> bool {
-    a.dataset.id == b.dataset.id && a.position == b.position
 }
 
 fn filled(column: Stored) -> u64 {

@@ -35,6 +35,24 @@ impl Folder {
         names
     }
 
+    /// The engine's answer, once the evaluator has given the same.
+    #[track_caller]
+    pub fn agreed_answer(&self, catalog: &Arc<Catalog>, query: &Query) -> Table {
+        let Folder { engine, runtime, .. } = self;
+        let fast = runtime.block_on(engine.query(catalog, query)).unwrap();
+        let slow = runtime.block_on(engine.recompute(catalog, query)).unwrap();
+        let is_close = |(a, b): (&Value, &Value)| match (a, b) {
+            (Value::Float(a), Value::Float(b)) => (a - b).abs() <= 1e-10 * a.abs().max(b.abs()),
+            _ => a == b,
+        };
+        let outline =
+            |table: &Table| (table.rows.iter().map(Vec::len).collect::<Vec<_>>(), table.groups, table.partial.clone());
+        let agree = outline(&fast) == outline(&slow)
+            && fast.rows.iter().flatten().zip(slow.rows.iter().flatten()).all(is_close);
+        assert!(agree, "{query:?}\nengine:    {fast:?}\nevaluator: {slow:?}");
+        fast
+    }
+
     /// Like an upload, the file on disk has no extension.
     pub fn import(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Dataset>, ReadError> {
         let path = self.root.path().join("upload");
@@ -95,22 +113,9 @@ impl Data {
         Query::new(self.dataset.id.clone(), by.into(), measures.into())
     }
 
-    /// The engine's answer, once the evaluator has given the same.
     #[track_caller]
     pub fn answer(&self, query: &Query) -> Table {
-        let Folder { engine, runtime, .. } = &self.folder;
-        let fast = runtime.block_on(engine.query(&self.catalog(), query)).unwrap();
-        let slow = runtime.block_on(engine.recompute(&self.catalog(), query)).unwrap();
-        let is_close = |(a, b): (&Value, &Value)| match (a, b) {
-            (Value::Float(a), Value::Float(b)) => (a - b).abs() <= 1e-10 * a.abs().max(b.abs()),
-            _ => a == b,
-        };
-        let outline =
-            |table: &Table| (table.rows.iter().map(Vec::len).collect::<Vec<_>>(), table.groups, table.partial.clone());
-        let agree = outline(&fast) == outline(&slow)
-            && fast.rows.iter().flatten().zip(slow.rows.iter().flatten()).all(is_close);
-        assert!(agree, "{query:?}\nengine:    {fast:?}\nevaluator: {slow:?}");
-        fast
+        self.folder.agreed_answer(&self.catalog(), query)
     }
 
     /// Each row as "West | 12".

@@ -1,0 +1,94 @@
+//! Finds, day by day, the rows that each period is compared with.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chalkline_spec::{Clause, DataType, DatePart, Dimension, Grain, Lag, Role, Value};
+use chrono::{Datelike, NaiveDate, TimeDelta};
+
+use super::side::Side;
+use super::{Folded, rows};
+
+#[derive(Default)]
+pub struct Compared {
+    /// The periods whose earlier days the data covers.
+    periods: BTreeSet<NaiveDate>,
+    /// By the keys of the later group.
+    members: BTreeMap<Vec<Value>, Vec<usize>>,
+    /// Whether another column of time narrows the rows, so that finding none proves nothing.
+    may_hide_rows: bool,
+}
+
+impl Compared {
+    pub fn new(side: &Side, periods: &BTreeSet<NaiveDate>, lag: Lag, folded: &Folded) -> Self {
+        let mut compared = Self::default();
+        let first_key = side.asked.dimensions.first();
+        let (Some(dates), Some(&Dimension::Period { ref column, grain, calendar })) = (&side.dates, first_key) else {
+            return compared;
+        };
+        let picks_days = |clause: &Clause| {
+            let picks_weekdays = matches!(clause.field, Dimension::Part { part: DatePart::Weekday, .. });
+            clause.field.column() == column && !(picks_weekdays && grain != Grain::Day)
+        };
+        let (on_days, on_rows): (Vec<Clause>, Vec<Clause>) = side.asked.filters.iter().cloned().partition(picks_days);
+        let has_times = side.dataset.column(column).is_some_and(|found| found.data_type == DataType::DateTime);
+        let (first, last) = dates.covered(grain, calendar);
+        let is_shown = |day: &NaiveDate| {
+            let stamp = dates.stamp(*day, grain, calendar);
+            let cell = if has_times { Value::DateTime(stamp.into()) } else { Value::Date(stamp) };
+            (first..=last).contains(day) && on_days.iter().all(|clause| rows::passes(clause, cell.clone()))
+        };
+
+        let mut later_period = BTreeMap::new();
+        for &start in periods {
+            let days = start.iter_days().take_while(|day| calendar.start(grain, *day) == start);
+            let shown: BTreeSet<NaiveDate> = days.filter(is_shown).collect();
+            let earlier: Vec<NaiveDate> = shown.iter().flat_map(|day| twins(*day, &shown, grain, lag)).collect();
+            if !earlier.is_empty() && earlier.iter().all(|day| (first..=last).contains(day)) {
+                compared.periods.insert(start);
+                later_period.extend(earlier.into_iter().map(|day| (day, start)));
+            }
+        }
+        for row in side.passing(&on_rows) {
+            if let Some(start) = side.rows.cell(column, row).as_date().and_then(|day| later_period.get(&day)) {
+                let mut keys = super::fold(folded, side.keys(row));
+                keys[0] = Value::Date(*start);
+                compared.members.entry(keys).or_default().push(row);
+            }
+        }
+        let fields = side.asked.dimensions.iter().chain(on_rows.iter().map(|clause| &clause.field));
+        let mut others = fields.filter(|field| field.column() != column);
+        compared.may_hide_rows =
+            others.any(|field| side.dataset.column(field.column()).is_some_and(|found| found.role == Role::Time));
+        compared
+    }
+
+    /// Nothing where it cannot be known which rows the earlier group had.
+    pub fn rows(&self, keys: &[Value]) -> Option<&[usize]> {
+        keys[0].as_date().filter(|start| self.periods.contains(start))?;
+        self.members.get(keys).map(Vec::as_slice).or((!self.may_hide_rows).then_some(&[]))
+    }
+}
+
+/// The earlier days that stand for `day`: usually one, none for a date that the earlier month lacks, and the rest of
+/// a longer month for the last day of a month that is shown whole or that the shown days run on from.
+fn twins(day: NaiveDate, shown: &BTreeSet<NaiveDate>, grain: Grain, lag: Lag) -> Vec<NaiveDate> {
+    let (days_back, months_back) = match (lag, grain) {
+        (Lag::PreviousPeriod, Grain::Day) => (1, 0),
+        (Lag::PreviousPeriod, Grain::Week) => (7, 0),
+        (Lag::PreviousPeriod, Grain::Month) => (0, 1),
+        (Lag::PreviousPeriod, Grain::Quarter) => (0, 3),
+        (Lag::PreviousYear, Grain::Week) => (52 * 7, 0),
+        (Lag::PreviousPeriod, Grain::Year)
+        | (Lag::PreviousYear, Grain::Day | Grain::Month | Grain::Quarter | Grain::Year) => (0, 12),
+    };
+    if days_back > 0 {
+        return day.checked_sub_signed(TimeDelta::days(days_back)).into_iter().collect();
+    }
+    let month = day.year() * 12 + day.month0() as i32 - months_back;
+    let is_whole = || (1..=day.day()).filter_map(|date| day.with_day(date)).all(|date| shown.contains(&date));
+    let closes_month = day.succ_opt().is_some_and(|next| next.day() == 1 && (shown.contains(&next) || is_whole()));
+    let dates = day.day()..=if closes_month { 31 } else { day.day() };
+    dates
+        .filter_map(|date| NaiveDate::from_ymd_opt(month.div_euclid(12), month.rem_euclid(12) as u32 + 1, date))
+        .collect()
+}

@@ -1,0 +1,127 @@
+//! Summarises the days that each period is compared with.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use chalkline_spec::{Calendar, DataType, DatePart, Grain, Lag, Role, Value};
+use chrono::{Datelike, Days, Months, NaiveDate};
+use polars::prelude::{DataFrame, IntoLazy, PolarsResult, col};
+
+use super::lower::{self, Grouping};
+use super::scan::{Condition, Input, Scan, Step};
+use super::summary::{self, Groups};
+use crate::partial::Dates;
+use crate::values;
+
+/// A first and a last day.
+type Stretch = (NaiveDate, NaiveDate);
+
+/// One scan's earlier summaries.
+pub struct Earlier {
+    /// For each period that can be compared, the start of its earlier one.
+    starts: BTreeMap<NaiveDate, NaiveDate>,
+    groups: Groups,
+    /// The summaries of a group that has no earlier rows.
+    absent: Vec<Value>,
+}
+
+impl Earlier {
+    pub fn summaries(&self, keys: &[Value]) -> Vec<Value> {
+        let Some(start) = keys[0].as_date().and_then(|start| self.starts.get(&start)) else {
+            return vec![Value::Null; self.absent.len()];
+        };
+        let found = self.groups.get(&[&[Value::Date(*start)], &keys[1..]].concat());
+        found.map_or(&self.absent, |summaries| &summaries[0]).clone()
+    }
+}
+
+pub fn earlier(
+    (scan, frame, dates): (&Scan, &DataFrame, Option<&Dates>),
+    periods: &BTreeSet<NaiveDate>,
+    groupings: &[Grouping],
+    lag: Lag,
+) -> PolarsResult<Earlier> {
+    let scans = std::slice::from_ref(scan);
+    let mut earlier = Earlier { starts: BTreeMap::new(), groups: Groups::new(), absent: absent(scan) };
+    let (Some(dates), Step::Period(grain, calendar)) = (dates, scan.keys[0].step) else { return Ok(earlier) };
+    let input = scan.keys[0].input;
+    // Mondays are compared with Mondays, wherever in the period they fall.
+    let (moved, kept): (Vec<&Condition>, Vec<&Condition>) = scan.filters.iter().partition(|filter| {
+        filter.key.input == input && (grain == Grain::Day || filter.key.step != Step::Part(DatePart::Weekday))
+    });
+    let covered = dates.covered(grain, calendar);
+    let days_of = |start: NaiveDate| days((start.max(covered.0), calendar.end(grain, start).min(covered.1)));
+    let stamps = periods.iter().flat_map(|start| days_of(*start)).map(|day| dates.stamp(day, grain, calendar));
+    let failing = failing_days(stamps, frame, input, &moved)?;
+
+    let (mut cut_periods, mut cut_days) = (Vec::new(), Vec::new());
+    for &start in periods {
+        let shown: Vec<NaiveDate> =
+            days_of(start).filter(|day| !failing.contains(&dates.stamp(*day, grain, calendar))).collect();
+        let runs = shown.chunk_by(|a, b| a.succ_opt() == Some(*b)).map(|run| (run[0], run[run.len() - 1]));
+        let stretches: Vec<Stretch> = runs.filter_map(|run| moved_back(run, grain, lag)).collect();
+        let (Some(&(first, _)), Some(&(_, last))) = (stretches.first(), stretches.last()) else { continue };
+        if first < covered.0 || last > covered.1 {
+            continue;
+        }
+        let before = calendar.start(grain, first);
+        earlier.starts.insert(start, before);
+        if stretches != [whole(before, grain, calendar)] {
+            cut_periods.push(Value::Date(before));
+            cut_days.extend(stretches.into_iter().flat_map(days).map(Value::Date));
+        }
+    }
+    let is_cut = lower::is_one_of(col(lower::key_name(0)), DataType::Date, &cut_periods)?;
+    let is_wanted = lower::is_one_of(col(lower::input_name(input)).dt().date(), DataType::Date, &cut_days)?;
+    let rows = lower::rows(frame.clone().lazy(), scan, kept)?.filter(is_cut.not().or(is_wanted));
+    Ok(Earlier { groups: summary::groups(scans, &[rows], groupings)?, ..earlier })
+}
+
+/// A filter on another column of time, such as a year, may hide the earlier rows. Their count is then not zero.
+fn absent(scan: &Scan) -> Vec<Value> {
+    let filtered = scan.filters.iter().map(|filter| filter.key).chain(scan.keys.iter().copied());
+    let mut others = filtered.filter(|key| key.input != scan.keys[0].input).map(|key| &scan.inputs[key.input]);
+    if others.any(|input| matches!(input, Input::Values(_, source) if source.described().role == Role::Time)) {
+        return vec![Value::Null; scan.summaries.len()];
+    }
+    summary::of_nothing(std::slice::from_ref(scan)).concat()
+}
+
+fn days((first, last): Stretch) -> impl Iterator<Item = NaiveDate> {
+    first.iter_days().take_while(move |day| *day <= last)
+}
+
+fn whole(start: NaiveDate, grain: Grain, calendar: Calendar) -> Stretch {
+    (start, calendar.end(grain, start))
+}
+
+fn failing_days(
+    days: impl Iterator<Item = NaiveDate>,
+    frame: &DataFrame,
+    input: usize,
+    filters: &[&Condition],
+) -> PolarsResult<HashSet<NaiveDate>> {
+    let Some(passes) = lower::all_pass(filters.iter().copied())? else { return Ok(HashSet::new()) };
+    let (name, days) = (lower::input_name(input), days.map(Value::Date).collect::<Vec<_>>());
+    let column = lower::series(DataType::Date, &days)?.cast(frame.column(&name)?.dtype())?;
+    let failing = lower::frame(days.len(), vec![(input, column.into())])?.lazy().filter(passes.not()).collect()?;
+    Ok(values::all(failing.column(&name)?).iter().filter_map(Value::as_date).collect())
+}
+
+/// The same dates of the earlier period, as far as it has them. Whole months stay whole.
+fn moved_back((first, last): Stretch, grain: Grain, lag: Lag) -> Option<Stretch> {
+    let by_days = |days| first.checked_sub_days(Days::new(days)).zip(last.checked_sub_days(Days::new(days)));
+    let months = Months::new(match (grain, lag) {
+        (Grain::Day, Lag::PreviousPeriod) => return by_days(1),
+        (Grain::Week, Lag::PreviousPeriod) => return by_days(7),
+        (Grain::Week, Lag::PreviousYear) => return by_days(364),
+        (Grain::Month, Lag::PreviousPeriod) => 1,
+        (Grain::Quarter, Lag::PreviousPeriod) => 3,
+        (Grain::Year, Lag::PreviousPeriod)
+        | (Grain::Day | Grain::Month | Grain::Quarter | Grain::Year, Lag::PreviousYear) => 12,
+    });
+    let (from, to) = (first.checked_sub_months(months)?, last.checked_sub_months(months)?);
+    let ends_whole_month = last == Grain::Month.end(last) && first <= Grain::Month.start(last);
+    let from = if from.day() == first.day() { from } else { from.succ_opt()? };
+    let to = if ends_whole_month { Grain::Month.end(to) } else { to };
+    (from <= to).then_some((from, to))
+}

@@ -1,0 +1,50 @@
+//! Gathers a scan's inputs from the cache.
+
+use polars::prelude::{BooleanChunked, DataFrame, IntoLazy, NewChunkedArray, col};
+
+use super::lower;
+use super::scan::{Bridge, Input, Scan};
+use crate::engine::Shared;
+use crate::partial::Dates;
+use crate::{QueryError, look_up};
+
+/// The rows that its bridges keep, before its own filters.
+pub fn frame(shared: &Shared, scan: &Scan) -> Result<DataFrame, QueryError> {
+    let load = |(index, input): (usize, &Input)| {
+        let column = match input {
+            Input::Values(path, source) => look_up::column(shared, path, *source)?,
+            Input::RowNumbers(path) => look_up::rows(shared, path)?,
+        };
+        Ok((index, column.head(Some(scan.height))))
+    };
+    let inputs = scan.inputs.iter().enumerate().map(load).collect::<Result<_, QueryError>>()?;
+    let frame = lower::frame(scan.height, inputs)?;
+    let kept = scan.bridges.iter().map(|bridge| reached(shared, bridge, scan.height)).collect::<Result<Vec<_>, _>>()?;
+    Ok(match kept.into_iter().reduce(|a, b| a & b) {
+        Some(kept) => frame.filter(&kept)?,
+        None => frame,
+    })
+}
+
+fn reached(shared: &Shared, Bridge { scan, ends }: &Bridge, height: usize) -> Result<BooleanChunked, QueryError> {
+    let passing = lower::rows(frame(shared, scan)?.lazy(), scan, &scan.filters)?;
+    let numbers = passing.select(ends.iter().map(|&end| col(lower::input_name(end))).collect::<Vec<_>>()).collect()?;
+    let mut is_reached = vec![false; height];
+    for column in numbers.columns() {
+        for row in column.idx()?.iter().flatten().filter(|&row| (row as usize) < height) {
+            is_reached[row as usize] = true;
+        }
+    }
+    Ok(BooleanChunked::from_slice("reached".into(), &is_reached))
+}
+
+/// The dates of an input. A calendar table runs past the data, so of looked-up dates only those in use count.
+pub fn dates(shared: &Shared, scan: &Scan, input: usize) -> Result<Option<Dates>, QueryError> {
+    match &scan.inputs[input] {
+        Input::RowNumbers(_) => Ok(None),
+        Input::Values(path, source) if path.is_empty() => Ok(Dates::of(source.described())),
+        Input::Values(path, source) => {
+            Ok(Dates::among(&look_up::column(shared, path, *source)?.head(Some(scan.height)))?)
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! What is asked of one dataset, with names turned into typed inputs.
+
+use chalkline_spec::{
+    Aggregate, Calendar, Catalog, Clause, DataType, Dataset, DatePart, Dimension, Grain, Operator, Query, Relationship,
+    RowValue, Test, Value,
+};
+
+use crate::look_up::{Hop, Stored};
+use crate::{QueryError, check};
+
+pub struct Scan<'a> {
+    catalog: &'a Catalog,
+    pub dataset: &'a Dataset,
+    /// How many of its first rows are read.
+    pub height: usize,
+    pub inputs: Vec<Input<'a>>,
+    pub filters: Vec<Condition>,
+    pub bridges: Vec<Bridge<'a>>,
+    pub keys: Vec<Key>,
+    /// Each is worked out once, however many measures use it.
+    pub summaries: Vec<Summary>,
+}
+
+/// A value for each row.
+#[derive(PartialEq)]
+pub enum Input<'a> {
+    /// A stored column at the end of some look-ups, or of none.
+    Values(Vec<Hop<'a>>, Stored<'a>),
+    /// The number of the row at the end of some look-ups.
+    RowNumbers(Vec<Hop<'a>>),
+}
+
+/// Keeps the rows that the rows of another scan look up.
+pub struct Bridge<'a> {
+    pub scan: Scan<'a>,
+    /// Its inputs that hold the numbers of those rows.
+    pub ends: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Key {
+    pub input: usize,
+    /// The type of the key, which need not be the column's.
+    pub data_type: DataType,
+    pub step: Step,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Step {
+    Itself,
+    Period(Grain, Calendar),
+    Part(DatePart),
+    /// Until the result is final, a bin's key is its whole number of widths from zero.
+    Bins(f64),
+}
+
+#[derive(PartialEq)]
+pub struct Condition {
+    pub key: Key,
+    pub test: Test,
+}
+
+#[derive(PartialEq)]
+pub struct Summary {
+    pub function: Aggregate,
+    pub of: Operand,
+    pub only: Vec<Condition>,
+    /// An input of row numbers, each of which counts once in a group.
+    pub once_for: Option<usize>,
+    /// An input whose highest value in a group picks the rows that count.
+    pub at_latest: Option<usize>,
+}
+
+#[derive(PartialEq)]
+pub enum Operand {
+    /// Never blank, so its count is the number of rows.
+    Row,
+    Column(usize),
+    /// Whole numbers so large that their sum may not fit in 64 bits.
+    WideColumn(usize),
+    Number(f64),
+    Formula(Operator, Box<Operand>, Box<Operand>),
+}
+
+impl<'a> Scan<'a> {
+    /// With no summaries yet.
+    pub fn of(catalog: &'a Catalog, query: &Query) -> Result<Self, QueryError> {
+        let dataset = check::dataset(catalog, &query.dataset)?;
+        let height = query.slice.map_or(dataset.rows, |slice| slice.min(dataset.rows)) as usize;
+        let (inputs, filters, bridges, keys, summaries) = Default::default();
+        let mut scan = Self { catalog, dataset, height, inputs, filters, bridges, keys, summaries };
+        scan.filters = scan.conditions(&query.filters)?;
+        scan.keys = query.dimensions.iter().map(|key| scan.key(key)).collect::<Result<_, _>>()?;
+        for within in &query.within {
+            let passing =
+                Query { filters: within.filters.clone(), ..Query::new(within.dataset.clone(), vec![], vec![]) };
+            let mut bridge = Self::of(catalog, &passing)?;
+            let leading_here = bridge.dataset.related.iter().filter(|related| related.dataset == dataset.id);
+            let mut ends =
+                leading_here.map(|related| bridge.row_numbers(&related.path)).collect::<Result<Vec<_>, _>>()?;
+            ends.dedup();
+            scan.bridges.push(Bridge { scan: bridge, ends });
+        }
+        Ok(scan)
+    }
+
+    fn input(&mut self, input: Input<'a>) -> usize {
+        self.inputs.iter().position(|known| *known == input).unwrap_or_else(|| {
+            self.inputs.push(input);
+            self.inputs.len() - 1
+        })
+    }
+
+    fn hops(&self, path: &[Relationship]) -> Result<Vec<Hop<'a>>, QueryError> {
+        path.iter().map(|relationship| Hop::of(&self.catalog.datasets, relationship)).collect()
+    }
+
+    fn row_numbers(&mut self, path: &[Relationship]) -> Result<usize, QueryError> {
+        Ok(self.input(Input::RowNumbers(self.hops(path)?)))
+    }
+
+    pub fn column(&mut self, name: &str) -> Result<usize, QueryError> {
+        Ok(self.input(match self.dataset.look_up(name) {
+            None => Input::Values(Vec::new(), Stored::named(self.dataset, name)?),
+            Some(related) => {
+                let source = Stored::named(check::dataset(self.catalog, &related.dataset)?, &related.source)?;
+                Input::Values(self.hops(&related.path)?, source)
+            }
+        }))
+    }
+
+    fn key(&mut self, dimension: &Dimension) -> Result<Key, QueryError> {
+        let (step, data_type) = match *dimension {
+            Dimension::Column { .. } => (Step::Itself, check::find(self.dataset, dimension.column())?.data_type),
+            Dimension::Period { grain, calendar, .. } => (Step::Period(grain, calendar), DataType::Date),
+            Dimension::Part { part, .. } => (Step::Part(part), DataType::Integer),
+            Dimension::Bins { width, .. } => (Step::Bins(width), DataType::Integer),
+        };
+        Ok(Key { input: self.column(dimension.column())?, data_type, step })
+    }
+
+    pub fn conditions(&mut self, clauses: &[Clause]) -> Result<Vec<Condition>, QueryError> {
+        let mut conditions = Vec::new();
+        for clause in clauses {
+            let key = self.key(&clause.field)?;
+            let test =
+                if let Step::Bins(width) = key.step { in_widths(&clause.test, width) } else { clause.test.clone() };
+            conditions.push(Condition { key, test });
+        }
+        Ok(conditions)
+    }
+
+    pub fn summary(&mut self, function: Aggregate, of: &RowValue, only: &[Clause]) -> Result<Summary, QueryError> {
+        let path = self.dataset.grain_of(of);
+        let minds_repeats = !matches!(function, Aggregate::Min | Aggregate::Max | Aggregate::DistinctCount);
+        Ok(Summary {
+            function,
+            of: self.operand(of, matches!(function, Aggregate::Sum | Aggregate::Mean))?,
+            only: self.conditions(only)?,
+            once_for: (minds_repeats && !path.is_empty()).then(|| self.row_numbers(path)).transpose()?,
+            at_latest: None,
+        })
+    }
+
+    fn operand(&mut self, value: &RowValue, is_added: bool) -> Result<Operand, QueryError> {
+        Ok(match value {
+            RowValue::Column(name) => {
+                let (input, profile) = (self.column(name)?, &check::find(self.dataset, name)?.profile);
+                let may_overflow = [&profile.min, &profile.max]
+                    .into_iter()
+                    .any(|end| matches!(end, Value::Int(end) if end.checked_mul(self.height as i64).is_none()));
+                if is_added && may_overflow { Operand::WideColumn(input) } else { Operand::Column(input) }
+            }
+            RowValue::Number(number) => Operand::Number(*number),
+            RowValue::Formula { operator, left, right } => {
+                Operand::Formula(*operator, self.operand(left, false)?.into(), self.operand(right, false)?.into())
+            }
+        })
+    }
+}
+
+/// A test on the edges of bins, as a test on their numbers.
+fn in_widths(test: &Test, width: f64) -> Test {
+    let listed = |edges: &[Value]| {
+        let bin = |edge: &Value| edge.as_f64().map_or(Value::Null, |edge| Value::Int((edge / width).round() as i64));
+        edges.iter().map(bin).collect()
+    };
+    let end = |edge: &Value| {
+        let widths = edge.as_f64().unwrap_or_default() / width;
+        Value::Float(if (widths - widths.round()).abs() <= widths.abs() * 1e-14 { widths.round() } else { widths })
+    };
+    match test {
+        Test::OneOf(edges) => Test::OneOf(listed(edges)),
+        Test::NoneOf(edges) => Test::NoneOf(listed(edges)),
+        Test::Range { from, to } => Test::Range { from: from.as_ref().map(end), to: to.as_ref().map(end) },
+    }
+}
