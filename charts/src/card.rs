@@ -9,7 +9,7 @@ use chalkline_spec::{
 use crate::chart::Chart;
 use crate::shape::{Bounds, Point};
 use crate::text::Font;
-use crate::{Colour, Size, digits};
+use crate::{Colour, Size, digits, measure};
 
 pub(crate) const GRID_WIDTH: f32 = 980.0;
 /// A card's border and padding.
@@ -80,8 +80,20 @@ pub fn legend(widget: &Widget, table: &Table) -> Vec<LegendItem> {
 /// Says what the widget folds, cuts off or has no place for.
 pub fn footnote(widget: &Widget, table: &Table) -> Option<String> {
     let folds = (0..widget.query.dimensions.len()).filter_map(|place| fold_note(widget, table, place));
-    let notes: Vec<String> = folds.chain(limit_note(widget, table)).chain(undrawn_notes(widget, table)).collect();
+    let notes: Vec<String> = folds
+        .chain(limit_note(widget, table))
+        .chain(undrawn_notes(widget, table))
+        .chain(change_note(widget, table))
+        .collect();
     (!notes.is_empty()).then(|| notes.join(" · "))
+}
+
+fn change_note(widget: &Widget, table: &Table) -> Option<String> {
+    let measures = (widget.query.dimensions.len()..).zip(&widget.query.measures);
+    let changes: Vec<usize> = measures.filter(|(_, one)| measure::is_change(one)).map(|(place, _)| place).collect();
+    let is_compared = |row: &&Vec<Value>| changes.iter().any(|&place| row.get(place).is_some_and(|it| !it.is_null()));
+    let has_partial = table.rows.iter().filter(is_compared).any(|row| table.partial.contains(&row[0]));
+    has_partial.then(|| "A partial period is compared with the same days of the earlier one".to_owned())
 }
 
 fn fold_note(widget: &Widget, table: &Table, place: usize) -> Option<String> {

@@ -7,7 +7,7 @@ use chalkline_spec::{Dimension, Kind, Measure, Orientation, Sort, Table, Transfo
 use crate::colour::PALETTE_SIZE;
 use crate::scene::Region;
 use crate::shape::{Point, Shape};
-use crate::{Colour, Hit, TooltipLine, calendar, digits};
+use crate::{Colour, Hit, TooltipLine, calendar, digits, measure};
 
 /// The opacity of what is not selected.
 pub(crate) const FADED: f32 = 0.28;
@@ -27,6 +27,8 @@ pub(crate) struct Chart<'a> {
     pub series: Vec<Series<'a>>,
     /// The place in a row of the first measure's share.
     pub share: Option<usize>,
+    /// The places in a row of the measures that only say more about the first, in its tooltips.
+    asides: Vec<usize>,
 }
 
 /// How the keys of the first dimension lie along their axis.
@@ -78,7 +80,13 @@ impl<'a> Chart<'a> {
             let measure = &query.measures[*index];
             *index > 0 && measure.transform == Some(Transform::ShareOfTotal) && measure.calculation == first.calculation
         };
-        let mut drawn: Vec<usize> = (0..query.measures.len()).filter(|index| !is_share(index)).collect();
+        // A percentage on the axis of the amount that it is a change in would lie flat along zero.
+        let is_aside = |index: &usize| {
+            let other = &query.measures[*index];
+            let is_growth = measure::is_relative_change(other) && !measure::is_relative_change(first);
+            is_share(index) || (is_growth && other.calculation == first.calculation)
+        };
+        let (asides, mut drawn): (Vec<usize>, Vec<usize>) = (0..query.measures.len()).partition(is_aside);
         if widget.kind == Kind::Pie {
             drawn.truncate(1);
         }
@@ -93,6 +101,7 @@ impl<'a> Chart<'a> {
             left_out: Vec::new(),
             series: series(widget, &splits, &drawn),
             share: (0..query.measures.len()).find(is_share).map(|index| keys + index),
+            asides: asides.into_iter().map(|index| keys + index).collect(),
         };
         chart.arrange();
         Some(chart)
@@ -119,13 +128,21 @@ impl<'a> Chart<'a> {
     }
 
     pub fn is_stacked(&self) -> bool {
-        self.widget.style.stacked && self.series.len() > 1 && matches!(self.widget.kind, Kind::Bar | Kind::Area)
+        self.widget.style.stacked
+            && self.series.len() > 1
+            && matches!(self.widget.kind, Kind::Bar | Kind::Area)
+            && !self.series.iter().any(|series| measure::is_relative_change(series.measure))
     }
 
     /// Whether a group's cells are all the parts of one sum, so that adding them up gives its true total.
     pub fn has_totals(&self) -> bool {
         let is_one_sum = |first: &Series| {
-            first.measure.calculation.is_additive() && self.series.iter().all(|series| series.measure == first.measure)
+            // A series with no row for a key still has a running total there.
+            let is_complete = first.measure.transform != Some(Transform::RunningTotal)
+                || self.groups.iter().all(|group| group.cells.len() == self.series.len() || group.key.is_null());
+            measure::adds_up_over(first.measure, &self.widget.query.dimensions[1])
+                && is_complete
+                && self.series.iter().all(|series| series.measure == first.measure)
         };
         self.widget.query.dimensions.len() == 2
             && !self.table.is_cut_short()
@@ -148,13 +165,13 @@ impl<'a> Chart<'a> {
             let is_alone = self.series.len() == 1 && self.widget.query.dimensions.len() == 1;
             lines.push(line(
                 &series.name,
-                digits::full(cell.value, &series.measure.format),
+                measure::full(series.measure, cell.value),
                 (!is_alone).then_some(series.colour),
             ));
             let query = &self.widget.query;
-            if let Some(place) = self.share.filter(|_| *series.measure == query.measures[0]) {
-                let share = &query.measures[place - query.dimensions.len()];
-                lines.push(line(&share.name, digits::full(&cell.row[place], &share.format), None));
+            for &place in self.asides.iter().filter(|_| *series.measure == query.measures[0]) {
+                let aside = &query.measures[place - query.dimensions.len()];
+                lines.push(line(&aside.name, measure::full(aside, &cell.row[place]), None));
             }
         }
         if let Some(more @ 1..) = group.cells.len().checked_sub(MOST_TOOLTIP_CELLS) {

@@ -1,6 +1,7 @@
 use chalkline_spec::{Dimension, NumberFormat, Table, Value, Widget, wording};
 
 use crate::digits::{self, dressed, grouped};
+use crate::measure::signed;
 
 /// A result as the text of a table's cells.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +32,7 @@ pub fn grid(widget: &Widget, table: &Table) -> Grid {
         let column = || table.rows.iter().map(|row| &row[place]);
         let decimals = decimals(&column().filter_map(digits::number).collect::<Vec<_>>(), &measure.format);
         for (cells, value) in rows.iter_mut().zip(column()) {
-            cells.push(cell(value, decimals, &measure.format));
+            cells.push(signed(measure, digits::number(value), cell(value, decimals, &measure.format)));
         }
     }
     Grid { headings, key_columns, rows }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{Dimension, Grain, NumberFormat, Value};
+use chalkline_spec::{Calendar, Dimension, Grain, NumberFormat, Value};
 
 use crate::chart::{Chart, Spacing};
 use crate::scale::{Step, Tick, is_span};
@@ -75,7 +75,9 @@ impl KeyAxis {
         if let Some((first, last)) = moments().min().zip(moments().max()) {
             let are_days = moments().all(|moment| moment.time() == chrono::NaiveTime::MIN);
             let are_months = are_days && keys().filter_map(Value::as_date).all(|date| Grain::Month.start(date) == date);
-            let mut choices = calendar::tick_choices(first, last, grain(chart).or(are_days.then_some(Grain::Day)));
+            let own =
+                if let Dimension::Period { calendar, .. } = chart.dimension { *calendar } else { Calendar::default() };
+            let mut choices = calendar::tick_choices(first, last, grain(chart).or(are_days.then_some(Grain::Day)), own);
             // Monthly readings are not labelled by the week.
             choices.retain(|ticks| !are_months || grain(chart).is_some() || ticks.len() <= chart.groups.len());
             return choices;

@@ -17,6 +17,7 @@ mod grid;
 mod headline;
 mod key_axis;
 mod lines;
+mod measure;
 mod pie;
 mod plane;
 mod scale;

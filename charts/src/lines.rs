@@ -10,7 +10,7 @@ use crate::key_axis::KeyAxis;
 use crate::plane::Datum;
 use crate::shape::{Align, Bounds, Label, Outline, Paint, Point, Shape};
 use crate::stack::Span;
-use crate::{Colour, Scene};
+use crate::{Colour, Scene, measure};
 
 /// A line starts from zero unless that would squeeze it into less than this part of the height.
 const LEAST_SWING: f64 = 1.0 / 3.0;
@@ -78,7 +78,8 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
 fn values(chart: &Chart) -> Range<f64> {
     let (own, from_zero) = (chart.extent(), chart.extent_from_zero());
     let is_flattened = own.end - own.start < (from_zero.end - from_zero.start) * LEAST_SWING;
-    if chart.widget.kind == Kind::Line && is_flattened { own } else { from_zero }
+    let needs_zero = chart.series.iter().any(|series| measure::is_from_zero(series.measure));
+    if chart.widget.kind == Kind::Line && is_flattened && !needs_zero { own } else { from_zero }
 }
 
 /// Each series' unbroken stretches. A blank breaks a line. On a continuous axis a missing row does not, because

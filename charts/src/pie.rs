@@ -88,8 +88,11 @@ fn slices<'a>(chart: &'a Chart, most_rows: usize) -> Vec<Slice<'a>> {
     // Averages and losses are not parts of a whole, so they are given as themselves and never as shares.
     // Distinct counts are parts only when no value falls in two slices, and then their shares add up to one.
     let shares: f64 = chart.cells().filter_map(|cell| digits::number(&cell.row[chart.share?])).sum();
-    let are_parts = (measure.calculation.is_additive() || (shares - 1.0).abs() < 1e-9)
-        && chart.groups.iter().all(|group| group.total() >= 0.0);
+    // A looked-up row can count in several slices too.
+    let is_additive =
+        measure.calculation.is_additive() && shares < 1.0 + 1e-9 && !crate::measure::is_from_zero(measure);
+    let are_parts =
+        (is_additive || (shares - 1.0).abs() < 1e-9) && chart.groups.iter().all(|group| group.total() >= 0.0);
     let share = |group: &Group| {
         let cell = group.cells.first().filter(|_| are_parts)?;
         match chart.share {

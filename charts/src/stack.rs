@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use chalkline_spec::{NumberFormat, Value};
 
-use crate::Colour;
 use crate::chart::{Cell, Chart, Group};
 use crate::digits::{self, BLANK};
 use crate::scale::Scale;
 use crate::shape::Paint;
+use crate::{Colour, measure};
 
 const PARTIAL_OPACITY: f32 = 0.5;
 
@@ -96,7 +96,8 @@ impl Chart<'_> {
             // "1,687" is no longer than "1.69K", and says more.
             let is_short =
                 extent.end.max(-extent.start) < 1e4 && number.abs() >= 999.5 && *format != NumberFormat::Percent;
-            if is_short { format.full(number.round()) } else { format.compact(number) }
+            let text = if is_short { format.full(number.round()) } else { format.compact(number) };
+            measure::signed(self.series[series].measure, Some(number), text)
         };
         let of_cell = |cell: &Cell| EndLabel {
             series: cell.series,

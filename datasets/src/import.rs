@@ -72,7 +72,7 @@ pub fn describe_all(columns: &[ReadColumn]) -> PolarsResult<Vec<Column>> {
     columns.iter().enumerate().map(describe).collect()
 }
 
-fn describe((position, read): (usize, &ReadColumn)) -> PolarsResult<Column> {
+pub fn describe((position, read): (usize, &ReadColumn)) -> PolarsResult<Column> {
     let profile = profile::profile(&read.values)?;
     Ok(Column {
         name: read.values.name().to_string(),

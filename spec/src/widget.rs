@@ -23,7 +23,7 @@ pub struct Widget {
 }
 
 /// The chart family. In bars, lines and areas, series come from a second dimension or from several measures.
-/// A later measure that is only the share of the first appears in tooltips, and is no series.
+/// A later measure that is only the share or the relative change of the first appears in tooltips, and is no series.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {

@@ -4,6 +4,7 @@ mod cards;
 mod fixtures;
 mod lines;
 mod markup;
+mod over_time;
 mod pies;
 mod properties;
 mod sheet;

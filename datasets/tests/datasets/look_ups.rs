@@ -110,7 +110,8 @@ fn whole_numbers_match_keys_that_a_stray_word_made_text() {
 
 #[test]
 fn two_ways_to_one_table_are_named_for_their_keys() {
-    let tables = Tables::of(&[("trips", "start,end,km\na,b,5\na,c,7\n"), ("stops", "id,town\na,Ayr\nb,Bath\nc,Cork\n")]);
+    let tables =
+        Tables::of(&[("trips", "start,end,km\na,b,5\na,c,7\n"), ("stops", "id,town\na,Ayr\nb,Bath\nc,Cork\n")]);
     let tables = tables.related(&[("trips.start", "stops.id"), ("trips.end", "stops.id")]);
     let by = |column| ask("trips", [Dimension::of(column)], [of(Sum, "km")]);
     assert_eq!(tables.lines(&by("stops (start).town")), ["Ayr | 12"]);

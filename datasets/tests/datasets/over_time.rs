@@ -50,8 +50,10 @@ fn percentiles_interpolate_as_a_spreadsheet_does() {
 
 #[test]
 fn a_balance_is_the_sum_on_the_latest_day_that_has_a_value() {
-    let data = table("day,till,cash\n2024-01-05,a,9\n2024-01-31,a,5\n2024-01-31,b,2\n2024-02-10,a,4\n2024-02-20,b,\n,b,70\n");
-    let last = |by: &str| measure(Calculation::Last { of: RowValue::Column("cash".into()), by: by.into(), only: vec![] });
+    let data =
+        table("day,till,cash\n2024-01-05,a,9\n2024-01-31,a,5\n2024-01-31,b,2\n2024-02-10,a,4\n2024-02-20,b,\n,b,70\n");
+    let last =
+        |by: &str| measure(Calculation::Last { of: RowValue::Column("cash".into()), by: by.into(), only: vec![] });
     assert_eq!(figures(&data, &ask("t", [period("day", Grain::Month)], [last("day")])), "7 4 -");
     assert_eq!(figures(&data, &ask("t", [Dimension::of("till")], [last("day")])), "4 2");
     assert_eq!(figures(&data, &ask("t", [], [last("day")])), "4");
@@ -62,7 +64,10 @@ fn a_balance_is_the_sum_on_the_latest_day_that_has_a_value() {
 fn a_constant_is_the_same_in_every_group() {
     let (data, four) = (table("till,cash\na,6\nb,2\n"), Calculation::Number { value: 4.0 });
     let quarter = measure(Calculation::of(Sum, "cash").divided_by(four.clone()));
-    assert_eq!(data.lines(&ask("t", [Dimension::of("till")], [measure(four.clone()), quarter])), ["a | 4 | 1.5", "b | 4 | 0.5"]);
+    assert_eq!(
+        data.lines(&ask("t", [Dimension::of("till")], [measure(four.clone()), quarter])),
+        ["a | 4 | 1.5", "b | 4 | 0.5"]
+    );
     assert_eq!(data.lines(&ask("t", [], [measure(four)])), ["4"]);
 }
 
@@ -90,7 +95,8 @@ fn a_partial_period_is_set_against_the_same_days() {
 #[test]
 fn there_is_no_change_on_days_that_the_data_lacks() {
     assert_eq!(figures(&table(&each_day("2024-01-10", "2024-03-31")), &units_by(Grain::Month, ON_PERIOD)), "- - 2");
-    let leap = Query { filters: vec![Clause::days("day", "2024-02-28".parse().ok(), None)], ..units_by(Grain::Day, ON_YEAR) };
+    let leap =
+        Query { filters: vec![Clause::days("day", "2024-02-28".parse().ok(), None)], ..units_by(Grain::Day, ON_YEAR) };
     assert_eq!(figures(&table(&each_day("2023-01-01", "2024-03-01")), &leap), "0 - 0");
 }
 

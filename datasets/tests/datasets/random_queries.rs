@@ -3,8 +3,8 @@
 use std::ops::Bound;
 
 use chalkline_spec::{
-    Aggregate, Calculation, Calendar, Lag, Transform, Within, Clause, DatePart, Dimension, Fold, Grain, Measure, Operator, Query, RowValue, Sort, Test,
-    Value,
+    Aggregate, Calculation, Calendar, Clause, DatePart, Dimension, Fold, Grain, Lag, Measure, Operator, Query,
+    RowValue, Sort, Test, Transform, Value, Within,
 };
 use chrono::{Month, NaiveDate, TimeDelta, Weekday};
 use proptest::collection::vec;
@@ -16,7 +16,8 @@ use crate::folder::{bins, measure};
 use crate::tables::Tables;
 
 /// Names that polars would read as patterns are among them.
-const HEADER: &str = "*,^flag$,units,price,day,moment,month,up\na,true,1,0.3,1969-12-31,1969-12-31 23:30:00,1969-12-31,1\n";
+const HEADER: &str =
+    "*,^flag$,units,price,day,moment,month,up\na,true,1,0.3,1969-12-31,1969-12-31 23:30:00,1969-12-31,1\n";
 const WORDS: [&str; 6] = ["a", "b", "B", "é", "Other", "z"];
 const OPERATORS: [Operator; 4] = [Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide];
 
@@ -35,7 +36,7 @@ fn table(most_rows: usize) -> impl Strategy<Value = String> {
         date().prop_map(|day| day.to_string()).boxed(),
         (date(), 0..24).prop_map(|(day, hour)| format!("{day} {hour:02}:00:00")).boxed(),
         date().prop_map(|day| Grain::Month.end(day).to_string()).boxed(),
-        (0..8).prop_map(|key| key.to_string()).boxed(),
+        (0..8_u8).prop_map(|key| key.to_string()).boxed(),
     ];
     vec(row.map(blank_or), 0..most_rows)
         .prop_map(|rows| rows.iter().fold(HEADER.to_owned(), |text, row| text + &row.join(",") + "\n"))
@@ -150,8 +151,16 @@ fn own_figure() -> impl Strategy<Value = Calculation> {
             .prop_map(|(operator, left, right)| RowValue::Formula { operator, left: left.into(), right: right.into() }),
     ];
     let counts = [Aggregate::Count, Aggregate::DistinctCount];
-    let functions =
-        [Aggregate::Sum, Aggregate::Sum, Aggregate::Sum, Aggregate::Percentile(35), Aggregate::Mean, Aggregate::Median, Aggregate::Min, Aggregate::Max];
+    let functions = [
+        Aggregate::Sum,
+        Aggregate::Sum,
+        Aggregate::Sum,
+        Aggregate::Percentile(35),
+        Aggregate::Mean,
+        Aggregate::Median,
+        Aggregate::Min,
+        Aggregate::Max,
+    ];
     prop_oneof![
         1 => vec(clause(), 0..2).prop_map(|only| Calculation::Rows { only }),
         1 => (select(counts.to_vec()), any_column()).prop_map(|(function, column)| Calculation::of(function, column)),
@@ -219,4 +228,3 @@ fn query_within() -> impl Strategy<Value = Query> {
 pub fn queries(count: usize) -> impl Strategy<Value = Vec<Query>> {
     vec(prop_oneof![5 => query(), 5 => query_over_time(), 1 => query_within()], count)
 }
-
