@@ -2,8 +2,8 @@
 
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{
-    Calculation, Clause, Dashboard, Dimension, Filter, FilterKind, LookUp, Measure, Operation, Query, Selection, Test,
-    Widget, apply,
+    Calculation, Clause, Dashboard, Dimension, Filter, FilterKind, LookUp, Measure, Model, Operation, Query, Selection,
+    Test, Widget, apply,
 };
 
 use crate::inspector::quote;
@@ -62,7 +62,7 @@ async fn try_widgets(draft: &mut Draft, start: &Dashboard, inspector: &Inspector
             admitted.push(widget);
             continue;
         }
-        match trial(&widget, inspector).await {
+        match trial(&widget, &draft.dashboard.model, inspector).await {
             Ok(result) => {
                 trials.push(format!("{}: {result}", widget.title));
                 admitted.push(widget);
@@ -88,9 +88,10 @@ async fn try_widgets(draft: &mut Draft, start: &Dashboard, inspector: &Inspector
     inspector.report(LookUp { title, reasoning, result: trials }).await
 }
 
-async fn trial(widget: &Widget, inspector: &Inspector) -> Result<String, PortError> {
+async fn trial(widget: &Widget, model: &Model, inspector: &Inspector) -> Result<String, PortError> {
     let addition = Operation::AddWidget { widget: Box::new(widget.clone()) };
-    apply(&Dashboard::default(), &addition).map_err(|error| PortError(error.to_string()))?;
+    apply(&Dashboard { model: model.clone(), ..Dashboard::default() }, &addition)
+        .map_err(|error| PortError(error.to_string()))?;
     // A named measure is the person's own, and may wait for a value that a later file brings.
     let conditions = widget
         .query

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use chalkline_spec::{
-    Ask, Column, Comparison, Dataset, DatasetId, Derived, Filter, FilterKind, Kind, Plan, Widget, WidgetId,
+    Ask, Calculation, Column, Comparison, Dataset, DatasetId, Derived, Filter, FilterKind, Kind, Plan, Reshape, Widget,
+    WidgetId,
 };
 
 use super::{chart, columns, design, grid};
@@ -68,8 +69,33 @@ impl<'a> Bench<'a> {
         if self.siblings(dataset).is_empty() { title } else { format!("{title}, {}", dataset.name) }
     }
 
+    /// The column into which a recipe turned the dataset's years or months.
+    pub fn turned_periods(&self, dataset: &DatasetId) -> Option<&'a Column> {
+        let recipe = self.reshapings.iter().find(|derived| derived.id == *dataset)?;
+        let key = recipe
+            .steps
+            .iter()
+            .find_map(|step| if let Reshape::Unpivot { key, .. } = step { Some(key) } else { None })?;
+        self.dataset(dataset)?.column(key)
+    }
+
+    /// Someone who knows the sheet with a column for each year may not expect a figure over all of them.
+    fn mixed_periods(&self, widget: &Widget) -> Option<String> {
+        let (query, Column { name, profile, .. }) = (&widget.query, self.turned_periods(&widget.query.dataset)?);
+        let is_used =
+            query.fields().contains(&&**name) || query.filters.iter().any(|clause| clause.field.column() == name);
+        let is_latest = query.measures.iter().all(|measure| matches!(measure.calculation, Calculation::Last { .. }));
+        (!is_used && !is_latest).then(|| {
+            format!(
+                "Where no {name} is named or picked, a figure covers all of them, from {} to {}.",
+                profile.min, profile.max
+            )
+        })
+    }
+
     pub fn add(&mut self, mut widget: Widget, reason: String) -> WidgetId {
         let id = self.ids.widget();
+        self.assume(self.mixed_periods(&widget));
         (widget.id, widget.title) = (id.clone(), self.usual_title(&widget));
         self.draft.reasons.insert(id.clone(), reason);
         self.draft.dashboard.widgets.push(widget);

@@ -116,7 +116,8 @@ pub fn groups(column: &Column) -> u64 {
 
 /// What the column names or numbers: "customer", for both "Customer Name" and "customer_id".
 pub fn entity(column: &Column) -> Option<String> {
-    let phrase = wording::phrase(&column.name);
+    let name = column.synonyms.last().filter(|_| is_only_suffix(&column.name)).unwrap_or(&column.name);
+    let phrase = wording::phrase(name);
     let (thing, last) = phrase.rsplit_once(' ')?;
     let last = stem(&last.to_lowercase());
     (Trait::Label.has(&last) || Trait::Key.has(&last))

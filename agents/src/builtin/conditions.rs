@@ -149,7 +149,8 @@ fn value<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let Term::Values(found) = sentence.term(index)? else { return None };
     let holder =
         |place: usize| sentence.column(place).filter(|column| found.iter().any(|(holder, _)| holder == column));
-    let subject = (0..index).rev().find(|place| !sentence.links(*place, &[Link::Is, Link::Not, Link::Of]));
+    let subject =
+        (0..index).rev().find(|place| !sentence.links(*place, &[Link::Is, Link::Not, Link::Of, Link::To, Link::From]));
     let subject = subject.filter(|place| holder(*place).is_some());
     // In a list, a value belongs with its neighbours.
     let listed = [index.wrapping_sub(2), index + 2].into_iter().find_map(|place| {

@@ -6,8 +6,8 @@ mod headlines;
 
 use chalkline_spec::wording::{self, capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Clause, Column, Comparison, Dashboard, DataType, Dataset, Dimension, Grain, Kind, Measure, Query, Role,
-    Sort, Widget, WidgetId,
+    Aggregate, Calculation, Clause, Column, Comparison, Dashboard, DataType, Dataset, Dimension, Grain, Kind, Measure,
+    Query, Role, Sort, Widget, WidgetId,
 };
 use chrono::NaiveDate;
 
@@ -162,7 +162,11 @@ impl<'a> Design<'a> {
         account_for(&certain)
             .map_err(|reason| format!("{reason}. For an overview of what is there, say “make me a dashboard”"))?;
 
-        let headlines = headlines(subject.catalogue, &wanted);
+        let mut headlines = headlines(subject.catalogue, &wanted);
+        // The rows of a turned sheet are only its cells.
+        headlines.retain(|measure| {
+            measure.calculation != Calculation::rows() || bench.turned_periods(&dataset.id).is_none()
+        });
         let lead = headlines.first().map(measures::noun).unwrap_or_default();
         if !topic.is_empty() {
             bench.assume([format!(
@@ -187,6 +191,7 @@ impl<'a> Design<'a> {
                 .columns()
                 .iter()
                 .any(|name| columns::is(name, Trait::Money) || columns::is(name, Trait::Outcome))
+                || columns::is(&measure.name, Trait::Money)
         });
         let heading = named.unwrap_or_else(|| {
             if is_plain_file && !leads || lead == "rows" {
@@ -313,10 +318,11 @@ impl<'a> Design<'a> {
                 && columns::is(&column.name, Trait::Label)
                 && column.data_type == DataType::Text
                 && column.profile.distinct > 10
+                && !columns::is(&column.name, Trait::Prose)
         });
         let things = named
             .filter(|column| !is_charted(column))
-            .min_by_key(|column| column.profile.distinct)
+            .min_by_key(|column| (columns::hops(dataset, column), column.profile.distinct))
             .or_else(|| columns::row_label(dataset));
         let mut spare = categories(dataset);
         spare.sort_by_key(|column| {

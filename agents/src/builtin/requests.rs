@@ -1,7 +1,7 @@
 //! Follows a part of a message that asks for a chart, or for a change to one.
 
 use chalkline_spec::{
-    Ask, Dataset, Dimension, Grain, Kind, Measure, Need, Query, Transform, Widget, WidgetId, wording,
+    Ask, Calculation, Dataset, Dimension, Grain, Kind, Measure, Need, Query, Transform, Widget, WidgetId, wording,
 };
 
 use super::amend::{Amendment, Mode, skip_blanks};
@@ -173,7 +173,12 @@ fn apply(
     outgoing: &Reading,
     words: &str,
 ) -> Result<(), Refusal> {
-    let incoming = read(change)?;
+    let mut incoming = read(change)?;
+    // In "just the people who smoke", the people are not something new to count.
+    let only_describes = !incoming.filters.is_empty() || change.has(Cue::It) || change.has(Cue::Link(Link::Split));
+    incoming
+        .measures
+        .retain(|measure| incoming.states_calculation || !only_describes || measure.calculation != Calculation::rows());
     let dataset = change.catalogue.dataset;
     let mode = match () {
         () if change.has(Cue::Instead) => Mode::Replace,

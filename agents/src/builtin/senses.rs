@@ -31,6 +31,10 @@ fn cue_after_all<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
         // Beside a full date, a column of month names would put every January in one bar.
         Cue::Period(Grain::Month) if is_month_of_a_date(sentence, index) => true,
         Cue::Period(_) => is_relative(1) || (is_relative(2) && sentence.number(index.wrapping_sub(1)).is_some()),
+        // "ordered" is something that was done, and no column of orders.
+        Cue::Vague if piece.words.ends_with("ed") => {
+            matches!(&piece.term, Term::Columns(found) if found.iter().any(|column| column.role == Role::Identifier))
+        }
         Cue::Vague => piece.score < EXACT && is_noun(index.wrapping_sub(1)),
         Cue::Sort => sentence.links(index + 1, &[Link::By]) && !sentence.links(index.wrapping_sub(1), &[Link::By]),
         _ => false,

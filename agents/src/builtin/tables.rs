@@ -13,7 +13,7 @@ use super::columns;
 use super::reading::Refusal;
 use super::recipes::{only_reshapes, suggested_recipes};
 use super::vocabulary::Trait;
-use super::words::{name_words, singular};
+use super::words::{name_words, singular, stem};
 use crate::{Draft, Inspector, PortError, lineage};
 
 /// What people call the column that says where each row of a stack came from.
@@ -130,6 +130,9 @@ pub fn renamed(catalog: &Catalog, dashboard: &Dashboard) -> Dashboard {
 pub fn flattened(datasets: &[Dataset]) -> Catalog {
     let mut catalog = Catalog { datasets: datasets.to_vec(), ..Catalog::default() };
     for dataset in &mut catalog.datasets {
+        for column in dataset.columns.iter_mut().filter(|column| columns::is_only_suffix(&column.name)) {
+            column.synonyms.extend(kind_of_place(column).map(|kind| format!("{kind} name")));
+        }
         for index in 0..dataset.related.len() {
             let Some(table) = datasets.iter().find(|table| table.id == dataset.related[index].dataset) else {
                 continue;
@@ -145,6 +148,14 @@ pub fn flattened(datasets: &[Dataset]) -> Catalog {
         catalog.datasets[index].measures = catalog.current_query(&measures).measures;
     }
     catalog
+}
+
+/// "county", for a column of names such as "Adams County".
+fn kind_of_place(column: &Column) -> Option<String> {
+    let values: Vec<Vec<String>> =
+        column.profile.common.iter().map(|common| name_words(&common.value.to_string())).collect();
+    let is_usual = |word: &&String| values.iter().filter(|words| words.contains(word)).count() * 2 > values.len();
+    values.iter().flatten().filter(|word| Trait::Site.has(&stem(word))).find(is_usual).cloned()
 }
 
 /// What one row of the table is: "customer".

@@ -26,6 +26,8 @@ pub enum Trait {
     Key,
     SideDate,
     Start,
+    Site,
+    Prose,
     Person,
     People,
     Dealings,
@@ -61,17 +63,28 @@ static CUES: LazyLock<HashMap<String, Cue>> = LazyLock::new(|| {
     let mut cues = HashMap::new();
     for (name, phrases) in entries(include_str!("../../vocabulary/cues.txt")) {
         for (_, cue) in cue::NAMES.iter().filter(|(known, _)| *known == name) {
-            let spelt = phrases.iter().map(|phrase| spelling(&tokenise(&phrase.replace("comma", ","))));
+            let spelt = phrases.iter().map(|phrase| match *phrase {
+                "comma" => ",".to_owned(),
+                // Alone, a dash is no token.
+                "-" => "-".to_owned(),
+                phrase => spelling(&tokenise(phrase)),
+            });
             cues.extend(spelt.map(|phrase| (phrase, *cue)));
         }
     }
     cues
 });
 
-static TRAITS: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
-    let mut traits: HashMap<String, Vec<String>> = HashMap::new();
-    for (name, words) in entries(include_str!("../../vocabulary/traits.txt")) {
-        traits.entry(name.replace(' ', "")).or_default().extend(words.into_iter().map(stem));
+/// Each stem, with the lists that hold it and its place in each.
+static TRAITS: LazyLock<HashMap<String, Vec<(String, usize)>>> = LazyLock::new(|| {
+    let mut traits: HashMap<String, Vec<(String, usize)>> = HashMap::new();
+    let words = entries(include_str!("../../vocabulary/traits.txt"))
+        .flat_map(|(name, words)| words.into_iter().map(move |word| (name, word)));
+    let mut lengths: HashMap<&str, usize> = HashMap::new();
+    for (name, word) in words {
+        let place = lengths.entry(name).or_default();
+        traits.entry(stem(word)).or_default().push((name.replace(' ', ""), *place));
+        *place += 1;
     }
     traits
 });
@@ -148,7 +161,7 @@ pub fn is_known(word: &str, stem: &str) -> bool {
 impl Trait {
     /// Where the stem stands in this trait's list.
     pub fn position(self, stem: &str) -> Option<usize> {
-        TRAITS.get(&format!("{self:?}").to_lowercase())?.iter().position(|listed| listed == stem)
+        TRAITS.get(stem)?.iter().find(|(name, _)| *name == format!("{self:?}").to_lowercase()).map(|(_, place)| *place)
     }
 
     pub fn has(self, stem: &str) -> bool {

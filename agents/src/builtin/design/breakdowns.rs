@@ -63,7 +63,13 @@ fn appeal(dataset: &Dataset, column: &Column) -> f64 {
     size + familiar
         - 0.1 * columns::hops(dataset, column) as f64
         - 0.15 * f64::from(is_cryptic)
-        - 0.6 * f64::from(column.name.len() > 60 || columns::is(&column.name, Trait::Key))
+        - 0.6
+            * f64::from(
+                column.name.len() > 60
+                    || columns::is(&column.name, Trait::Key)
+                    || columns::is(&column.name, Trait::Prose),
+            )
+        - 0.3 * f64::from(column.profile.nulls * 5 > column.profile.common.iter().map(|common| common.count).sum())
 }
 
 impl<'a> Trial<'a> {
