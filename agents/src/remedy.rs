@@ -65,8 +65,15 @@ fn presentations(widget: &Widget, fault: &Fault) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     let mut base = (widget.clone(), String::new());
     if *fault == Fault::TooManySeries {
-        base = folded(&base, 1, SERIES_KEPT);
+        base = folded(&base, widget.series_dimension().unwrap_or(1), SERIES_KEPT);
         candidates.push(base.clone());
+    }
+    if widget.has_panels() || widget.kind == Kind::Heatmap {
+        candidates.extend(taller(&base, "Make the chart taller, so that every part has its label."));
+        let place = widget.series_dimension().unwrap_or(1);
+        if matches!(widget.query.dimensions.get(place), Some(Dimension::Column { .. })) {
+            candidates.extend(BARS_KEPT.map(|keep| folded(&base, place, keep)));
+        }
     }
     if widget.kind == Kind::Bar {
         let turned = turned(&base);
@@ -78,16 +85,18 @@ fn presentations(widget: &Widget, fault: &Fault) -> Vec<Candidate> {
     let is_category = matches!(widget.query.dimensions.first(), Some(Dimension::Column { .. }));
     // Someone who asked for the top 20 wants to see 20, so room is tried before folding.
     if widget.kind == Kind::Bar && (widget.query.limit.is_some() || !is_category) {
-        candidates.extend((widget.layout.h + 1..=TALLEST).map(|h| {
-            let taller = Widget { layout: Layout { h, ..widget.layout }, ..base.0.clone() };
-            (taller, then(&base.1, "Make the chart taller, so that every bar has its label."))
-        }));
+        candidates.extend(taller(&base, "Make the chart taller, so that every bar has its label."));
     }
-    if is_category && widget.query.limit.is_none() {
+    if is_category && widget.query.limit.is_none() && widget.kind != Kind::Scatter {
         let sizes: &[u32] = if widget.kind == Kind::Pie { &SLICES_KEPT } else { &BARS_KEPT };
         candidates.extend(sizes.iter().map(|keep| folded(&base, 0, *keep)));
     }
     candidates
+}
+
+fn taller((widget, explanation): &Candidate, words: &str) -> Vec<Candidate> {
+    let at = |h| (Widget { layout: Layout { h, ..widget.layout }, ..widget.clone() }, then(explanation, words));
+    (widget.layout.h + 1..=TALLEST).map(at).collect()
 }
 
 fn turned((widget, explanation): &Candidate) -> Candidate {

@@ -25,6 +25,7 @@ enum Section {
     Trends,
     Breakdowns,
     Distributions,
+    Relationships,
     Tables,
     Filters,
     Clearing,
@@ -51,7 +52,8 @@ impl Section {
             Kind::Kpi => Self::Figures,
             Kind::Line | Kind::Area => Self::Trends,
             Kind::Bar if is_over_time => Self::Trends,
-            Kind::Bar | Kind::Pie => Self::Breakdowns,
+            Kind::Bar | Kind::Pie | Kind::Heatmap => Self::Breakdowns,
+            Kind::Scatter => Self::Relationships,
             Kind::Histogram => Self::Distributions,
             Kind::Table => Self::Tables,
         }

@@ -28,7 +28,7 @@ pub(crate) fn widgets(dashboard: &Dashboard, is_planned: bool) -> LookUp {
     let widgets = dashboard
         .widgets
         .iter()
-        .map(|widget| format!("{} ({}): {}", widget.title, widget.kind.noun(), widget.query.describe()));
+        .map(|widget| format!("{} ({}): {}", widget.title, widget.kind.noun(), widget.describe()));
     let mut result: Vec<String> =
         widgets.chain(dashboard.filters.iter().map(|filter| format!("Filter: {}", filter.column))).collect();
     if result.is_empty() {

@@ -1,10 +1,12 @@
 //! Horizontal bars: names down the left, and each value at its bar's end.
 
 use crate::chart::{Chart, Spacing};
+use crate::names::down;
 use crate::plane::Plane;
 use crate::scale::{Scale, is_span};
 use crate::shape::{Align, Bounds, Label, Paint};
-use crate::text::{LABEL, LINE, fit_names};
+use crate::stack::EndLabel;
+use crate::text::LABEL;
 use crate::{Colour, Scene};
 
 const GAP: f32 = 7.0;
@@ -16,13 +18,8 @@ const FILL: f32 = 0.74;
 
 pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let (size, count, lanes) = (scene.size, chart.groups.len() as f32, chart.lanes() as f32);
-    let mut ends = chart.end_labels();
-    for (group, labels) in chart.groups.iter().zip(&mut ends) {
-        if let Some(label) = labels.last_mut().filter(|_| group.is_partial) {
-            label.text += " partial";
-        }
-    }
-    let end_width = LABEL.widest(ends.iter().flatten().map(|label| &label.text));
+    let ends = ends(chart);
+    let end_width = chart.shared.as_ref().map_or_else(|| end_width(chart), |shared| shared.end_width);
     let has_room_for_ends = |height: f32| {
         let pitch = if lanes > 1.0 { height / count * FILL / lanes } else { height / count };
         pitch >= LABEL.size + 0.5 && end_width < size.width * 0.35
@@ -64,27 +61,30 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     }
 }
 
-/// Writes as many names as have room, and gives their width.
-fn name_groups(chart: &Chart, scene: &mut Scene, band: f32) -> f32 {
-    let stride = if band >= LINE { 1 } else { (1.4 * LINE / band).ceil() as usize };
-    let middle = |index: usize| band * (index as f32 + 0.5);
-    let is_inside = |index: &usize| (LABEL.size / 2.0..=scene.size.height - LABEL.size / 2.0).contains(&middle(*index));
-    let named: Vec<usize> = (0..chart.groups.len()).filter(is_inside).step_by(stride).collect();
-    if chart.spacing == Spacing::Unordered {
-        scene.unlabelled = chart.groups.len() - named.len();
-    }
-    let names: Vec<&str> = named.iter().map(|index| chart.groups[*index].name.as_str()).collect();
-    let names = fit_names(&names, scene.size.width * 0.42, band >= 2.0 * LINE + 3.0);
-    let width = LABEL.widest(names.iter().flatten());
-    for (index, lines) in named.into_iter().zip(names) {
-        let top = middle(index) - (lines.len() - 1) as f32 * LINE / 2.0;
-        for (row, line) in lines.into_iter().enumerate() {
-            scene
-                .labels
-                .push(Label::new(line, (width, top + row as f32 * LINE), Align::End).set_in(LABEL, Colour::Text));
+fn ends(chart: &Chart) -> Vec<Vec<EndLabel>> {
+    let mut ends = chart.end_labels();
+    for (group, labels) in chart.groups.iter().zip(&mut ends) {
+        if let Some(label) = labels.last_mut().filter(|_| group.is_partial) {
+            label.text += " partial";
         }
     }
-    width
+    ends
+}
+
+pub(crate) fn end_width(chart: &Chart) -> f32 {
+    LABEL.widest(ends(chart).iter().flatten().map(|label| &label.text))
+}
+
+/// Writes as many names as have room, and gives their width.
+fn name_groups(chart: &Chart, scene: &mut Scene, band: f32) -> f32 {
+    let names: Vec<&str> = chart.groups.iter().map(|group| group.name.as_str()).collect();
+    let bands = Bounds::at((0.0, 0.0), 0.0, band * names.len() as f32);
+    let names = down(&names, bands, scene.size.width * 0.42);
+    if chart.spacing == Spacing::Unordered {
+        scene.unlabelled = chart.groups.len() - names.named;
+    }
+    scene.labels.extend(names.labels);
+    names.width
 }
 
 fn draw_axis(scene: &mut Scene, scale: &Scale, plane: &Plane, plot: Bounds) {

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use chalkline_spec::{
-    GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, MAX_DRAWN_ROWS, Sort, Table, Value, Widget, wording,
-};
+use chalkline_spec::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, Sort, Table, Value, Widget, wording};
 
 use crate::chart::Chart;
+use crate::points::Points;
 use crate::shape::{Bounds, Point};
 use crate::text::Font;
 use crate::{Colour, Size, digits};
@@ -63,18 +62,22 @@ pub(crate) fn flow(items: &[LegendItem], width: f32) -> Vec<Point> {
 /// Names the series, where there are several or a second dimension makes them. Those past the palette's end share
 /// one grey item. A pie has none, because it names its own slices.
 pub fn legend(widget: &Widget, table: &Table) -> Vec<LegendItem> {
-    let Some(chart) = Chart::of(widget, table, &[]) else { return Vec::new() };
-    if chart.groups.is_empty() || (chart.series.len() == 1 && widget.query.dimensions.len() == 1) {
-        return Vec::new();
-    }
-    let mut items: Vec<_> =
-        chart.series.into_iter().map(|series| LegendItem { label: series.name, colour: series.colour }).collect();
+    let mut items = Points::of(widget, table).map_or_else(|| series_items(widget, table), |points| points.legend());
     let grey = items.iter().filter(|item| item.colour == Colour::Other).count();
     if grey > 1 {
         items.retain(|item| item.colour != Colour::Other);
         items.push(LegendItem { label: format!("{} more", wording::number(grey as u64)), colour: Colour::Other });
     }
     items
+}
+
+fn series_items(widget: &Widget, table: &Table) -> Vec<LegendItem> {
+    let Some(chart) = Chart::of(widget, table, &[]).filter(|chart| !chart.groups.is_empty()) else { return Vec::new() };
+    let series = if widget.has_panels() { chart.panel(chart.series[0].split).series } else { chart.series };
+    if widget.kind == Kind::Heatmap || matches!(series.as_slice(), [only] if only.split.is_none()) {
+        return Vec::new();
+    }
+    series.into_iter().map(|series| LegendItem { label: series.name, colour: series.colour }).collect()
 }
 
 /// Says what the widget folds, cuts off or has no place for.
@@ -104,8 +107,9 @@ fn fold_note(widget: &Widget, table: &Table, place: usize) -> Option<String> {
 
 fn limit_note(widget: &Widget, table: &Table) -> Option<String> {
     let counts = format!("{} of {}", wording::number(table.rows.len() as u64), wording::number(table.groups));
-    let is_asked_for = widget.query.limit.is_some_and(|limit| limit <= MAX_DRAWN_ROWS);
-    table.is_cut_short().then(|| match widget.query.sort {
+    let is_asked_for = widget.query.limit.is_some_and(|limit| limit <= widget.most_rows());
+    // A scatter plot has its own words for a cut that nobody asked for.
+    (table.is_cut_short() && (is_asked_for || widget.kind != Kind::Scatter)).then(|| match widget.query.sort {
         _ if !is_asked_for => format!("First {counts} rows"),
         Sort::Largest => format!("Top {counts}"),
         Sort::Smallest => format!("Bottom {counts}"),
@@ -115,6 +119,9 @@ fn limit_note(widget: &Widget, table: &Table) -> Option<String> {
 }
 
 fn undrawn_notes(widget: &Widget, table: &Table) -> Vec<String> {
+    if let Some(points) = Points::of(widget, table) {
+        return points.notes();
+    }
     let Some(chart) = Chart::of(widget, table, &[]) else { return Vec::new() };
     let mut notes = Vec::new();
     for group in chart.left_out.iter().filter(|group| group.cells.iter().any(|cell| cell.number.is_some())) {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use chalkline_spec::{Dimension, Kind, Measure, Orientation, Sort, Table, Transform, Value, Widget, wording};
 
 use crate::colour::PALETTE_SIZE;
+use crate::multiples::Shared;
 use crate::scene::Region;
 use crate::shape::{Point, Shape};
 use crate::{Colour, Hit, TooltipLine, calendar, digits};
@@ -12,7 +13,7 @@ use crate::{Colour, Hit, TooltipLine, calendar, digits};
 /// The opacity of what is not selected.
 pub(crate) const FADED: f32 = 0.28;
 /// Geometry stops here, so that no stack or span overflows.
-const LARGEST_DRAWN: f64 = 1e290;
+pub(crate) const LARGEST_DRAWN: f64 = 1e290;
 const MOST_TOOLTIP_CELLS: usize = 12;
 
 pub(crate) struct Chart<'a> {
@@ -27,6 +28,8 @@ pub(crate) struct Chart<'a> {
     pub series: Vec<Series<'a>>,
     /// The place in a row of the first measure's share.
     pub share: Option<usize>,
+    /// In a panel of small multiples: what it must have in common with the others.
+    pub shared: Option<Shared>,
 }
 
 /// How the keys of the first dimension lie along their axis.
@@ -49,6 +52,7 @@ pub(crate) struct Group<'a> {
     pub cells: Vec<Cell<'a>>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Cell<'a> {
     pub series: usize,
     pub number: Option<f64>,
@@ -60,6 +64,8 @@ pub(crate) struct Series<'a> {
     pub name: String,
     pub colour: Colour,
     pub measure: &'a Measure,
+    /// Its key of the second dimension.
+    pub split: Option<&'a Value>,
 }
 
 impl<'a> Chart<'a> {
@@ -67,7 +73,7 @@ impl<'a> Chart<'a> {
     pub fn of(widget: &'a Widget, table: &'a Table, selected: &'a [Value]) -> Option<Self> {
         let query = &widget.query;
         let keys = query.dimensions.len();
-        if matches!(widget.kind, Kind::Kpi | Kind::Table)
+        if matches!(widget.kind, Kind::Kpi | Kind::Table | Kind::Scatter)
             || widget.kind.misfit(query).is_some()
             || table.rows.iter().any(|row| row.len() != keys + query.measures.len())
         {
@@ -93,6 +99,7 @@ impl<'a> Chart<'a> {
             left_out: Vec::new(),
             series: series(widget, &splits, &drawn),
             share: (0..query.measures.len()).find(is_share).map(|index| keys + index),
+            shared: None,
         };
         chart.arrange();
         Some(chart)
@@ -119,7 +126,9 @@ impl<'a> Chart<'a> {
     }
 
     pub fn is_stacked(&self) -> bool {
-        self.widget.style.stacked && self.series.len() > 1 && matches!(self.widget.kind, Kind::Bar | Kind::Area)
+        let kind = self.widget.kind;
+        self.series.len() > 1
+            && (kind == Kind::Histogram || self.widget.style.stacked && matches!(kind, Kind::Bar | Kind::Area))
     }
 
     /// Whether a group's cells are all the parts of one sum, so that adding them up gives its true total.
@@ -145,7 +154,7 @@ impl<'a> Chart<'a> {
         let mut lines = Vec::new();
         for cell in group.cells.iter().take(MOST_TOOLTIP_CELLS) {
             let series = &self.series[cell.series];
-            let is_alone = self.series.len() == 1 && self.widget.query.dimensions.len() == 1;
+            let is_alone = self.series.len() == 1 && series.split.is_none();
             lines.push(line(
                 &series.name,
                 digits::full(cell.value, &series.measure.format),
@@ -179,7 +188,7 @@ fn is_line(widget: &Widget) -> bool {
     matches!(widget.kind, Kind::Line | Kind::Area)
 }
 
-fn is_placeless(key: &Value) -> bool {
+pub(crate) fn is_placeless(key: &Value) -> bool {
     matches!(key, Value::Null | Value::Other(_))
 }
 
@@ -208,7 +217,7 @@ fn spacing(widget: &Widget, dimension: &Dimension, table: &Table) -> Spacing {
     }
 }
 
-fn drawable(value: &Value) -> Option<f64> {
+pub(crate) fn drawable(value: &Value) -> Option<f64> {
     digits::number(value).map(|number| number.clamp(-LARGEST_DRAWN, LARGEST_DRAWN))
 }
 
@@ -229,7 +238,7 @@ fn splits(table: &Table, keys: usize) -> Vec<Option<&Value>> {
     splits.into_iter().map(|(key, _)| Some(key)).collect()
 }
 
-fn series<'a>(widget: &'a Widget, splits: &[Option<&Value>], drawn: &[usize]) -> Vec<Series<'a>> {
+fn series<'a>(widget: &'a Widget, splits: &[Option<&'a Value>], drawn: &[usize]) -> Vec<Series<'a>> {
     let pairs = splits.iter().flat_map(|split| drawn.iter().map(move |index| (split, &widget.query.measures[*index])));
     let series = pairs.enumerate().map(|(index, (split, measure))| {
         let name = match split.zip(widget.query.dimensions.get(1)) {
@@ -238,7 +247,7 @@ fn series<'a>(widget: &'a Widget, splits: &[Option<&Value>], drawn: &[usize]) ->
             Some((key, dimension)) => format!("{} · {}", dimension.label(key), measure.name),
         };
         let is_other = matches!(split, Some(Value::Other(_))) && drawn.len() == 1;
-        Series { name, colour: if is_other { Colour::Other } else { Colour::nth(index) }, measure }
+        Series { name, colour: if is_other { Colour::Other } else { Colour::nth(index) }, measure, split: *split }
     });
     series.collect()
 }

@@ -4,17 +4,15 @@ use std::ops::Range;
 
 use chalkline_spec::{Dimension, Grain, NumberFormat, Value};
 
+use crate::calendar;
 use crate::chart::{Chart, Spacing};
+use crate::names::{NAME_GAP, across};
 use crate::scale::{Step, Tick, is_span};
 use crate::shape::{Bounds, Label};
-use crate::text::{LABEL, LINE, fit_names};
-use crate::{Colour, calendar};
+use crate::text::{LABEL, LINE};
 
-/// In less room than this, a shortened name no longer names anything.
-const SHORTEST_NAME: f32 = 58.0;
-const NAME_GAP: f32 = 5.0;
 /// Numbers in this range are written as years are, with no separator.
-const YEARS: Range<f64> = 1_000.0..2_500.0;
+pub(crate) const YEARS: Range<f64> = 1_000.0..2_500.0;
 
 pub(crate) struct KeyAxis {
     /// Of each group's middle.
@@ -112,29 +110,9 @@ fn names(chart: &Chart, plot: Bounds) -> (Vec<Label>, usize) {
     let band = plot.width() / count as f32;
     let is_abbreviated = matches!(chart.dimension, Dimension::Part { .. })
         && LABEL.widest(chart.groups.iter().map(|group| &group.name)) > band - NAME_GAP;
-    let name = |index: usize| {
-        let group = &chart.groups[index];
+    let names = chart.groups.iter().map(|group| {
         group.name.get(..3).filter(|_| is_abbreviated && group.key.as_f64().is_some()).unwrap_or(&group.name)
-    };
-    // Each name stands over the middle of its own stretch of bands, so that none overhangs the plot.
-    let named = |stride: usize| (stride / 2..(count - stride / 2).max(stride / 2 + 1)).step_by(stride);
-    let room = |stride: usize| band * stride as f32 - NAME_GAP;
-    let fits = |stride: &usize| {
-        let is_whole = |index| {
-            !LABEL.wrap(name(index), room(*stride), 0.0).iter().any(|line| line.is_empty() || line.ends_with('…'))
-        };
-        room(*stride) >= SHORTEST_NAME || (room(*stride) > LABEL.size / 2.0 && named(*stride).all(is_whole))
-    };
-    let stride = (1..=count).find(fits).unwrap_or(count);
-    let fitted = fit_names(&named(stride).map(name).collect::<Vec<_>>(), room(stride), true);
-    let unlabelled = if chart.spacing == Spacing::Unordered { count - fitted.len() } else { 0 };
-    let mut labels = Vec::new();
-    for (index, lines) in named(stride).zip(fitted) {
-        let x = plot.left + band * (index as f32 + 0.5);
-        let line = |(row, text): (usize, &String)| {
-            Label::centred(text, (x, row as f32 * LINE), plot.right + NAME_GAP / 2.0).set_in(LABEL, Colour::Text)
-        };
-        labels.extend(lines.iter().enumerate().map(line));
-    }
-    (labels, unlabelled)
+    });
+    let names = across(&names.collect::<Vec<_>>(), plot);
+    (names.labels, if chart.spacing == Spacing::Unordered { count - names.named } else { 0 })
 }

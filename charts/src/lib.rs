@@ -15,17 +15,24 @@ mod digits;
 mod frame;
 mod grid;
 mod headline;
+mod heatmap;
 mod key_axis;
 mod lines;
+mod multiples;
+mod names;
 mod pie;
 mod plane;
+mod points;
+mod ruler;
 mod scale;
+mod scatter;
 mod scene;
 mod shape;
 mod sheet;
 mod stack;
 mod svg;
 mod text;
+mod trend;
 
 use chalkline_spec::{Kind, Orientation, Table, Value, Widget};
 
@@ -38,33 +45,42 @@ pub use sheet::sheet_svg;
 pub use svg::escape;
 
 use chart::Chart;
+use points::Points;
 
-/// Below this there is no room for an axis and a mark.
-const SMALLEST: Size = Size { width: 60.0, height: 40.0 };
-
-/// Draws a bar, line, area or pie chart or a histogram. Anything else, or a table that does not fit its widget,
-/// gives an empty scene.
+/// Draws a chart. A widget that is set as text, or a table that does not fit its widget, gives an empty scene.
 ///
 /// `selected` are the keys of the first dimension that are picked in this widget: the others fade.
 pub fn draw(widget: &Widget, table: &Table, size: Size, selected: &[Value]) -> Scene {
     let mut scene = Scene::new(size);
-    let Some(chart) = Chart::of(widget, table, selected) else { return scene };
-    scene.series = chart.series.len();
-    if chart.groups.is_empty() {
-        scene.say("No rows to show");
-    } else if chart.cells().all(|cell| cell.number.is_none()) {
-        scene.say("Every value is blank");
-    } else if scene.size.width < SMALLEST.width || scene.size.height < SMALLEST.height {
-        scene.unlabelled = chart.groups.len();
-    } else {
-        match (widget.kind, widget.style.orientation) {
-            (Kind::Bar, Orientation::Horizontal) => bars::draw(&chart, &mut scene),
-            (Kind::Bar, Orientation::Vertical) | (Kind::Histogram, _) => columns::draw(&chart, &mut scene),
-            (Kind::Line | Kind::Area, _) => lines::draw(&chart, &mut scene),
-            (Kind::Pie, _) => pie::draw(&chart, &mut scene),
-            (Kind::Kpi | Kind::Table, _) => {}
+    if let Some(points) = Points::of(widget, table) {
+        scatter::draw(&points, selected, &mut scene);
+    } else if let Some(chart) = Chart::of(widget, table, selected) {
+        if chart.groups.is_empty() {
+            scene.say("No rows to show");
+        } else if chart.cells().all(|cell| cell.number.is_none()) {
+            scene.say("Every value is blank");
+        } else if widget.has_panels() {
+            multiples::draw(&chart, &mut scene);
+        } else {
+            draw_whole(&chart, &mut scene);
         }
-        scene.break_grid_at_labels();
     }
+    scene.break_grid_at_labels();
     scene
+}
+
+fn draw_whole(chart: &Chart, scene: &mut Scene) {
+    scene.series = chart.series.len();
+    if scene.is_too_small() {
+        scene.unlabelled = chart.groups.len();
+        return;
+    }
+    match (chart.widget.kind, chart.widget.style.orientation) {
+        (Kind::Bar, Orientation::Horizontal) => bars::draw(chart, scene),
+        (Kind::Bar, Orientation::Vertical) | (Kind::Histogram, _) => columns::draw(chart, scene),
+        (Kind::Line | Kind::Area, _) => lines::draw(chart, scene),
+        (Kind::Pie, _) => pie::draw(chart, scene),
+        (Kind::Heatmap, _) => heatmap::draw(chart, scene),
+        (Kind::Kpi | Kind::Table | Kind::Scatter, _) => {}
+    }
 }

@@ -1,10 +1,12 @@
 use chalkline_spec::Value;
 
 use crate::Colour;
-use crate::shape::{Align, Bounds, Label, Outline, Shape};
+use crate::shape::{Align, Bounds, Label, Outline, Point, Shape};
 use crate::text::Font;
 
 const LARGEST_SIDE: f32 = 8_000.0;
+/// Below this there is no room for an axis and a mark.
+const SMALLEST: Size = Size { width: 60.0, height: 40.0 };
 
 /// In CSS pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,15 +15,16 @@ pub struct Size {
     pub height: f32,
 }
 
-/// A drawn chart. From back to front it holds shapes, the regions that answer the pointer, and labels.
+/// A drawn chart. From back to front it holds shapes, the regions that answer the pointer, an overlay and labels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
-    /// One for each key of the first dimension, in the order drawn.
+    /// One for each key of the first dimension, cell or point, in the order drawn.
     pub hits: Vec<Hit>,
     pub(crate) size: Size,
     pub(crate) shapes: Vec<Shape>,
     /// One for each hit.
     pub(crate) regions: Vec<Region>,
+    pub(crate) overlay: Vec<Shape>,
     pub(crate) labels: Vec<Label>,
     pub(crate) unlabelled: usize,
     pub(crate) series: usize,
@@ -63,6 +66,7 @@ impl Scene {
             size: Size { width: side(size.width), height: side(size.height) },
             shapes: Vec::new(),
             regions: Vec::new(),
+            overlay: Vec::new(),
             labels: Vec::new(),
             unlabelled: 0,
             series: 0,
@@ -90,6 +94,28 @@ impl Scene {
 
     pub fn slice_count(&self) -> usize {
         self.slices
+    }
+
+    pub(crate) fn is_too_small(&self) -> bool {
+        self.size.width < SMALLEST.width || self.size.height < SMALLEST.height
+    }
+
+    /// Takes in a smaller scene, with its top left at `(x, y)`.
+    pub(crate) fn inset(&mut self, mut panel: Self, (x, y): Point) {
+        let marks = panel.regions.iter_mut().flat_map(|region| region.shapes.iter_mut().chain(&mut region.guides));
+        marks.chain(&mut panel.shapes).chain(&mut panel.overlay).for_each(|shape| shape.outline.shift((x, y)));
+        let anchors = panel.hits.iter_mut().map(|hit| &mut hit.anchor);
+        for at in anchors.chain(panel.labels.iter_mut().map(|label| &mut label.at)) {
+            *at = (at.0 + x, at.1 + y);
+        }
+        self.shapes.extend(panel.shapes);
+        self.overlay.extend(panel.overlay);
+        self.labels.extend(panel.labels);
+        for (hit, region) in panel.hits.into_iter().zip(panel.regions).filter(|(hit, _)| !hit.lines.is_empty()) {
+            self.add_hit(hit, region);
+        }
+        self.unlabelled += panel.unlabelled;
+        self.series = self.series.max(panel.series);
     }
 
     fn holds(&self, bounds: Bounds) -> bool {

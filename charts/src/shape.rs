@@ -20,6 +20,17 @@ pub(crate) enum Outline {
     Polygon(Vec<Point>),
 }
 
+impl Outline {
+    pub fn shift(&mut self, (x, y): Point) {
+        let shift = |point: &mut Point| *point = (point.0 + x, point.1 + y);
+        match self {
+            Self::Rectangle(old) => *old = Bounds::at((old.left + x, old.top + y), old.width(), old.height()),
+            Self::Circle(centre, _) => shift(centre),
+            Self::Path(points) | Self::Polygon(points) => points.iter_mut().for_each(shift),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Paint {
     pub fill: Option<Colour>,

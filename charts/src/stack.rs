@@ -43,6 +43,9 @@ impl Chart<'_> {
 
     /// From the lowest end of any span to the highest.
     pub fn extent(&self) -> Range<f64> {
+        if let Some(shared) = &self.shared {
+            return shared.extent.clone();
+        }
         let ends = self.groups.iter().flat_map(|group| self.spans(group)).map(|span| span.to);
         ends.fold(f64::INFINITY..f64::NEG_INFINITY, |range, end| range.start.min(end)..range.end.max(end))
     }
@@ -52,9 +55,13 @@ impl Chart<'_> {
         extent.start.min(0.0)..extent.end.max(0.0)
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.cells().filter_map(|cell| cell.number).all(|number| number.fract() == 0.0)
+    }
+
     /// An axis shared by series in different formats is plain, because no one symbol would be true of them all.
     pub fn scale(&self, values: Range<f64>, parts: f32) -> Scale {
-        let is_whole = self.cells().filter_map(|cell| cell.number).all(|number| number.fract() == 0.0);
+        let is_whole = self.shared.as_ref().map_or_else(|| self.is_whole(), |shared| shared.is_whole);
         let format = &self.widget.query.measures[0].format;
         let is_shared = self.series.iter().all(|series| series.measure.format == *format);
         Scale::covering(values, parts, is_whole, if is_shared { format } else { &NumberFormat::Plain })

@@ -62,7 +62,7 @@ impl Scene {
             }
             markup += "</g>";
         }
-        let labels: String = self.labels.iter().map(|one| label(one, colours)).collect();
+        let labels = shapes(&self.overlay) + &self.labels.iter().map(|one| label(one, colours)).collect::<String>();
         match medium {
             Medium::Page => format!(r#"{markup}<g pointer-events="none">{labels}</g>"#),
             Medium::File => markup + &labels,

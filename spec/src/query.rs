@@ -103,6 +103,12 @@ impl Query {
         if !self.dimensions.is_empty() {
             text += &format!(" by {}", wording::listed(self.dimensions.iter().map(Dimension::describe), "and"));
         }
+        text + &self.describe_scope()
+    }
+
+    /// ", where Segment is Corporate, top 5".
+    pub(crate) fn describe_scope(&self) -> String {
+        let mut text = String::new();
         if !self.filters.is_empty() {
             text += &format!(", where {}", wording::listed(self.filters.iter().map(Clause::describe), "and"));
         }

@@ -2,7 +2,9 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clause, Dimension, Fold, Layout, Measure, Query, Selection, WidgetId, wording};
+use crate::{
+    Clause, Dimension, Fold, Layout, MAX_SAMPLED_POINTS, Measure, Query, Scatter, Selection, WidgetId, wording,
+};
 
 /// A widget draws at most this many rows, and says so when there are more.
 pub const MAX_DRAWN_ROWS: u32 = 5_000;
@@ -37,8 +39,14 @@ pub enum Kind {
     Area,
     /// One dimension, a measure and its share.
     Pie,
-    /// One dimension of bins.
+    /// One dimension of bins. A second dimension is stacked.
     Histogram,
+    /// One of three shapes. A point for each source row: the plain columns x and y as dimensions, and the count of rows
+    /// as the only measure. A point for each group: one dimension, and the measures x, y and perhaps a size. A point
+    /// for each key: the dimension x and the measure y. In all three, one more dimension gives the colours.
+    Scatter,
+    /// Two dimensions, across then down, and one measure, which shades the cells.
+    Heatmap,
     /// Any dimensions and measures.
     Table,
 }
@@ -51,6 +59,13 @@ pub struct Style {
     pub orientation: Orientation,
     /// For bars and areas with several series.
     pub stacked: bool,
+    /// Small multiples, for bars, lines, areas, histograms and scatter plots: one panel, on shared scales, for each key
+    /// of the dimension that would otherwise give the series or colours.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub multiples: bool,
+    /// For scatter plots: a least-squares line through the points, or through those of each panel.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub trend_line: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub folds: Vec<Fold>,
 }
@@ -94,6 +109,8 @@ impl Kind {
             Self::Area => "area",
             Self::Pie => "pie",
             Self::Histogram => "histogram",
+            Self::Scatter => "scatter",
+            Self::Heatmap => "heatmap",
             Self::Table => "table",
         }
     }
@@ -107,6 +124,8 @@ impl Kind {
             Self::Area => "area chart",
             Self::Pie => "pie chart",
             Self::Histogram => "histogram",
+            Self::Scatter => "scatter plot",
+            Self::Heatmap => "heatmap",
             Self::Table => "table",
         }
     }
@@ -123,7 +142,14 @@ impl Kind {
                 (!matches!(dimensions.len(), 1 | 2)).then_some("one or two groupings")
             }
             Self::Pie => (dimensions.len() != 1).then_some("exactly one grouping"),
-            Self::Histogram => (!matches!(dimensions, [Dimension::Bins { .. }])).then_some("one column of numbers"),
+            Self::Histogram => (!matches!(dimensions, [Dimension::Bins { .. }] | [Dimension::Bins { .. }, _]))
+                .then_some("one column of numbers"),
+            Self::Scatter => {
+                Scatter::of(query).is_none().then_some("two columns or measures to set against each other")
+            }
+            Self::Heatmap => {
+                (dimensions.len() != 2 || query.measures.len() != 1).then_some("two groupings and one measure")
+            }
             Self::Table => None,
         }
     }
@@ -138,7 +164,7 @@ impl Widget {
         let mut query = self.query.clone();
         query.filters.extend(selection.clauses_for(self).cloned());
         query.folds.extend(&self.style.folds);
-        query.limit = Some(query.limit.map_or(MAX_DRAWN_ROWS, |limit| limit.min(MAX_DRAWN_ROWS)));
+        query.limit = Some(query.limit.unwrap_or(u32::MAX).min(self.most_rows()));
         if let (Some(comparison), Some(measure)) = (&self.comparison, self.query.measures.first())
             && query.filters.iter().all(|clause| clause.field.column() != comparison.column)
         {
@@ -152,9 +178,50 @@ impl Widget {
         query
     }
 
+    /// The most rows that the drawn query asks for.
+    pub fn most_rows(&self) -> u32 {
+        if self.kind == Kind::Scatter { MAX_SAMPLED_POINTS } else { MAX_DRAWN_ROWS }
+    }
+
+    /// What its points stand for, if it is a scatter plot.
+    pub fn scatter(&self) -> Option<Scatter> {
+        Scatter::of(&self.query).filter(|_| self.kind == Kind::Scatter)
+    }
+
+    /// The place of the dimension whose keys give the series, the colours of points or the panels.
+    pub fn series_dimension(&self) -> Option<usize> {
+        match self.kind {
+            Kind::Bar | Kind::Line | Kind::Area | Kind::Histogram => (self.query.dimensions.len() == 2).then_some(1),
+            Kind::Scatter => self.scatter()?.colour(&self.query),
+            Kind::Kpi | Kind::Pie | Kind::Heatmap | Kind::Table => None,
+        }
+    }
+
+    /// Whether it is drawn as small multiples.
+    pub fn has_panels(&self) -> bool {
+        self.style.multiples && self.series_dimension().is_some()
+    }
+
+    /// The columns that are drawn, each once. Those that only filter, or only name points, are left out.
+    pub fn fields(&self) -> Vec<&str> {
+        let mut fields = self.query.fields();
+        if self.scatter() == Some(Scatter::Groups) {
+            let (name, others) = (self.query.dimensions[0].column(), &self.query.dimensions[1..]);
+            let is_drawn = others.iter().any(|by| by.column() == name)
+                || self.query.measures.iter().any(|measure| measure.calculation.columns().contains(&name));
+            fields.retain(|field| is_drawn || *field != name);
+        }
+        fields
+    }
+
+    /// What it shows, inside a sentence: "sum of Sales by Region", "Weight against Height".
+    pub fn describe(&self) -> String {
+        self.scatter().map_or_else(|| self.query.describe(), |scatter| scatter.describe(&self.query))
+    }
+
     /// How the numbers are worked out, for the line beneath the title.
     pub fn caption(&self) -> String {
-        wording::capitalised(&self.query.describe())
+        wording::capitalised(&self.describe())
     }
 
     /// Whether both show the same numbers as the same kind of chart, however they are titled, ordered or placed.

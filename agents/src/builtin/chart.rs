@@ -147,7 +147,7 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
     if kind != Kind::Table && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1) {
         folds.push(Fold { dimension: 1, keep: SERIES });
     }
-    let style = Style { orientation, stacked, folds };
+    let style = Style { orientation, stacked, folds, ..Style::default() };
     let mut widget =
         Widget { id: WidgetId::from(""), title: String::new(), kind, query, comparison: None, style, layout: UNPLACED };
     widget.title = title(dataset, &widget);

@@ -1,7 +1,7 @@
 use async_trait::async_trait;
 use chalkline_charts::{draw, plot_size};
 use chalkline_spec::wording::{counted, number};
-use chalkline_spec::{Fault, Kind, MAX_DRAWN_ROWS, Reviewer, Selection, Table, Value, Widget};
+use chalkline_spec::{Fault, Kind, Reviewer, Selection, Table, Value, Widget};
 
 use super::{Case, Check, Doubts};
 use crate::{Inspector, PortError};
@@ -38,7 +38,7 @@ impl Check for Readability {
 
 fn is_drawn(kind: Kind) -> bool {
     match kind {
-        Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram => true,
+        Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram | Kind::Scatter | Kind::Heatmap => true,
         Kind::Kpi | Kind::Table => false,
     }
 }
@@ -55,8 +55,12 @@ pub(crate) async fn flaw(widget: &Widget, inspector: &Inspector) -> Result<Optio
         crowded(format!("{} slices are too many to tell apart", number(table.rows.len() as u64)))
     } else if widget.kind != Kind::Pie && scene.series_count() > MAX_COLOURS {
         Some((Fault::TooManySeries, format!("{} series are too many to tell apart", scene.series_count())))
-    } else if table.is_cut_short() && table.rows.len() >= MAX_DRAWN_ROWS as usize {
-        crowded(format!("only {} of its {} values can be drawn", number(MAX_DRAWN_ROWS.into()), number(table.groups)))
+    } else if table.is_cut_short() && table.rows.len() >= widget.most_rows() as usize {
+        crowded(format!(
+            "only {} of its {} values can be drawn",
+            number(widget.most_rows().into()),
+            number(table.groups)
+        ))
     } else if scene.unlabelled_marks() > 0 {
         crowded(format!("there is no room for {} at this size", counted(scene.unlabelled_marks(), "label")))
     } else if scene.colliding_labels() > 0 {

@@ -85,6 +85,7 @@ impl Narrator<'_> {
             [Section::Trends] => add("trend"),
             [Section::Breakdowns] => add("breakdown"),
             [Section::Distributions] => add("distribution"),
+            [Section::Relationships] => add("scatter plot"),
             [Section::Tables] => add("table"),
             [] | [_, _, ..] => add("widget"),
         }
@@ -150,7 +151,7 @@ fn content(widget: &Widget) -> String {
         [measure] if matches!(measure.calculation, Calculation::Formula { .. }) => {
             format!("{}, as {}", mid_sentence(&measure.name), widget.query.describe())
         }
-        _ => widget.query.describe(),
+        _ => widget.describe(),
     }
 }
 

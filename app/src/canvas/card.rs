@@ -93,7 +93,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
                 Body::Drawn(Kind::Kpi) => view! { <Headline drawn /> }.into_any(),
                 Body::Drawn(Kind::Table) => view! { <RowTable drawn /> }.into_any(),
-                Body::Drawn(Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram) => {
+                Body::Drawn(Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram | Kind::Scatter | Kind::Heatmap) => {
                     view! { <Plot drawn /> }.into_any()
                 }
             }}

@@ -1,7 +1,8 @@
 //! The `--json` output. Its keys are a promise to programs: add to them, never change them.
 
 use chalkline_spec::{
-    Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Plan, Step, Table, Value, Widget,
+    Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Plan, Scatter, Step, Table, Value,
+    Widget,
 };
 use serde_json::{Value as Json, json};
 
@@ -87,7 +88,16 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         Some(part @ Dimension::Part { .. }) if !value.is_null() => json!(part.label(value)),
         Some(_) | None => plain(value),
     };
-    let rows: Vec<Vec<Json>> = table.rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect();
+    let mut names: Vec<&str> = names.collect();
+    let mut rows: Vec<Vec<Json>> = table.rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect();
+    if widget.scatter() == Some(Scatter::Rows) {
+        names.pop();
+        let repeated = |mut row: Vec<Json>| {
+            let count = row.pop().and_then(|count| count.as_f64()).unwrap_or_default();
+            std::iter::repeat_n(row, count as usize)
+        };
+        rows = rows.into_iter().flat_map(repeated).collect();
+    }
     json!({
         "id": widget.id,
         "kind": widget.kind,
@@ -95,8 +105,8 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         "caption": widget.caption(),
         "layout": widget.layout,
         "style": widget.style,
-        "fields": query.fields().into_iter().map(|field| name_in_file(catalog, &query.dataset, field)).collect::<Vec<_>>(),
-        "columns": names.collect::<Vec<_>>(),
+        "fields": widget.fields().into_iter().map(|field| name_in_file(catalog, &query.dataset, field)).collect::<Vec<_>>(),
+        "columns": names,
         "rows": rows,
     })
 }

@@ -147,8 +147,7 @@ fn step_line(step: &Step) -> String {
 fn widget(widget: &Widget, table: &Table) -> Vec<String> {
     let cells = grid(&Widget { comparison: None, ..widget.clone() }, table);
     let hidden = cells.rows.len().saturating_sub(ROWS_SHOWN);
-    let mut lines =
-        vec![String::new(), format!("{} ({}): {}", widget.title, widget.kind.noun(), widget.query.describe())];
+    let mut lines = vec![String::new(), format!("{} ({}): {}", widget.title, widget.kind.noun(), widget.describe())];
     lines.extend(aligned(
         [cells.headings].into_iter().chain(cells.rows.into_iter().take(ROWS_SHOWN)).collect(),
         cells.key_columns,
