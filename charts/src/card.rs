@@ -109,7 +109,7 @@ fn limit_note(widget: &Widget, table: &Table) -> Option<String> {
     let counts = format!("{} of {}", wording::number(table.rows.len() as u64), wording::number(table.groups));
     let is_asked_for = widget.query.limit.is_some_and(|limit| limit <= widget.most_rows());
     // A scatter plot has its own words for a cut that nobody asked for.
-    (table.is_cut_short() && (is_asked_for || widget.kind != Kind::Scatter)).then(|| match widget.query.sort {
+    (table.is_cut_short() && (is_asked_for || Points::of(widget, table).is_none())).then(|| match widget.query.sort {
         _ if !is_asked_for => format!("First {counts} rows"),
         Sort::Largest => format!("Top {counts}"),
         Sort::Smallest => format!("Bottom {counts}"),

@@ -4,6 +4,8 @@ mod cards;
 mod fixtures;
 mod lines;
 mod markup;
+mod panels;
 mod pies;
 mod properties;
+mod scatters;
 mod sheet;

@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::fixtures::*;
 
-const CHARTS: [Kind; 5] = [Kind::Bar, Kind::Line, Kind::Area, Kind::Pie, Kind::Histogram];
+const CHARTS: [Kind; 7] = [Kind::Bar, Kind::Line, Kind::Area, Kind::Pie, Kind::Histogram, Kind::Scatter, Kind::Heatmap];
 
 fn any_number() -> BoxedStrategy<Value> {
     let extremes =
@@ -59,12 +59,14 @@ prop_compose! {
     fn styled(kinds: Vec<Kind>)(
         kind in select(kinds),
         stacked: bool,
+        multiples: bool,
         orientation in select(vec![Orientation::Horizontal, Orientation::Vertical]),
         sort in select(vec![Sort::KeysAscending, Sort::KeysDescending, Sort::Largest]),
         format in select(vec![NumberFormat::Plain, NumberFormat::Percent, NumberFormat::Currency("<€".to_owned())]),
     ) -> Widget {
         let mut widget = widget(kind, vec![]);
         (widget.style.stacked, widget.style.orientation, widget.query.sort) = (stacked, orientation, sort);
+        (widget.style.multiples, widget.style.trend_line) = (multiples, stacked);
         widget.query.measures[0].format = format;
         widget
     }
