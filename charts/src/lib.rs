@@ -18,6 +18,7 @@ mod headline;
 mod heatmap;
 mod key_axis;
 mod lines;
+mod measure;
 mod multiples;
 mod names;
 mod pie;

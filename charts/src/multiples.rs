@@ -41,6 +41,7 @@ impl<'a> Chart<'a> {
             left_out: Vec::new(),
             series: own.iter().enumerate().map(series).collect(),
             shared: None,
+            asides: self.asides.clone(),
             ..*self
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use chalkline_spec::{Grain, NumberFormat, Value};
+use chalkline_spec::{Calendar, Grain, NumberFormat, Value};
 
 use crate::calendar;
 use crate::chart::drawable;
@@ -34,7 +34,8 @@ impl<'a> Ruler<'a> {
         {
             let are_days = moments.iter().all(|moment| moment.time() == chrono::NaiveTime::MIN);
             let [start, end] = [first, last].map(|moment| calendar::position(moment, None));
-            let mut tick_choices = calendar::tick_choices(first, last, are_days.then_some(Grain::Day));
+            let mut tick_choices =
+                calendar::tick_choices(first, last, are_days.then_some(Grain::Day), Calendar::default());
             tick_choices.retain(|ticks| ticks.len() > 1);
             tick_choices.extend(values.iter().min().map(|value| vec![(start, value.to_string())]));
             let spare = if end > start { (end - start) * MARGIN } else { 1.0 };

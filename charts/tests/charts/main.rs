@@ -4,6 +4,7 @@ mod cards;
 mod fixtures;
 mod lines;
 mod markup;
+mod over_time;
 mod panels;
 mod pies;
 mod properties;
