@@ -17,14 +17,22 @@ const TABLE_WORDS: [&str; 11] =
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     None,
-    /// `home_team_id` and `team_id`, in a dataset of any name.
-    SameEnding,
+    /// `home_team_id` and `team_id`, in a dataset of any name, or `shop_id` and the `id` of `shop_addresses`.
+    SharedWords,
     /// `sku` and `SKU`, in a dataset of any name.
     SameName,
-    /// `ship_customer_id` and the key of `customers`.
+    /// `ship_customer_id` and the key of `customers`, or `customer_id` and that of `trade_customers`.
     EndsWithDataset,
     /// `customer_id`, `cust_no` or `customer`, and the key of `customers`.
     NamesDataset,
+}
+
+/// How much of a dataset's name a column's name gives.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Naming {
+    None,
+    LastWords,
+    Whole,
 }
 
 /// A name in lower case and in the singular, without the words that only mark a key.
@@ -63,11 +71,23 @@ impl Subject {
     }
 
     /// In full, run together with a key word (`customerid`), or cut short before one (`cust_id`).
-    fn names(&self, dataset: &Self) -> bool {
-        let (own, whole) = (self.joined(), dataset.joined());
+    fn spells(&self, words: &[String]) -> bool {
+        let (own, whole) = (self.joined(), words.concat());
         let run_together = KEY_WORDS.iter().filter_map(|word| own.strip_suffix(word));
         let mut stems = run_together.chain(self.is_marked_as_key.then_some(own.as_str()));
-        !whole.is_empty() && (own == whole || stems.any(|stem| stem.len() >= 3 && whole.starts_with(stem)))
+        let shortens = |stem: &str| matches!(words, [word] if stem.len() >= 3 && word.starts_with(stem));
+        !whole.is_empty() && (own == whole || stems.any(|stem| stem == whole || shortens(stem)))
+    }
+
+    /// The last word of a dataset's name says what its rows are: `order_lines` holds lines, and not orders.
+    fn naming(&self, dataset: &Self) -> Naming {
+        if self.spells(&dataset.words) {
+            Naming::Whole
+        } else if (1..dataset.words.len()).any(|start| self.spells(&dataset.words[start..])) {
+            Naming::LastWords
+        } else {
+            Naming::None
+        }
     }
 }
 
@@ -84,16 +104,19 @@ fn singular(word: &str) -> String {
     }
 }
 
-/// Whether a column is named as what identifies its own dataset's rows: `id`, or `customer_id` in `customers`.
-pub fn is_own_key(column: Stored) -> bool {
+/// How plainly a column is named as what identifies its own dataset's rows: `id`, or `customer_id` in `customers`.
+pub fn ownership(column: Stored) -> Naming {
     let (name, dataset) = (Subject::of_column(column), Subject::of_dataset(column));
-    (name.words.is_empty() && name.is_marked_as_key) || name.names(&dataset)
+    if name.words.is_empty() && name.is_marked_as_key { Naming::Whole } else { name.naming(&dataset) }
+}
+
+pub fn is_own_key(column: Stored) -> bool {
+    ownership(column) != Naming::None
 }
 
 /// Whether a name such as `id`, `sku_code` or `stuid` says that its column is a key.
 pub fn is_key(column: Stored) -> bool {
-    let name = Subject::of_column(column);
-    name.is_marked_as_key || name.names(&Subject::of_dataset(column))
+    Subject::of_column(column).is_marked_as_key || is_own_key(column)
 }
 
 pub fn likeness(from: Stored, to: Stored) -> Likeness {
@@ -108,16 +131,20 @@ pub fn likeness(from: Stored, to: Stored) -> Likeness {
             let is_plural = singular(&last) != last && !KEY_WORDS.contains(&singular(&last).as_str());
             is_plural || before.iter().any(|word| word.eq_ignore_ascii_case("of"))
         });
+    let starts_dataset = target.words.is_empty()
+        && source.is_marked_as_key
+        && !source.is_common()
+        && dataset.words.starts_with(&source.words);
     if is_count {
         Likeness::None
-    } else if identifies && source.names(&dataset) {
+    } else if identifies && source.naming(&dataset) == Naming::Whole {
         Likeness::NamesDataset
-    } else if identifies && source.ends_with(&dataset) {
+    } else if identifies && (source.ends_with(&dataset) || source.naming(&dataset) == Naming::LastWords) {
         Likeness::EndsWithDataset
     } else if is_same {
         Likeness::SameName
-    } else if source.ends_with(&target) && source.is_marked_as_key == target.is_marked_as_key {
-        Likeness::SameEnding
+    } else if (source.ends_with(&target) && source.is_marked_as_key == target.is_marked_as_key) || starts_dataset {
+        Likeness::SharedWords
     } else {
         Likeness::None
     }

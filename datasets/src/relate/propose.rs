@@ -2,7 +2,7 @@
 
 use chalkline_spec::{DataType, Dataset, NumberFormat, Relationship, Role};
 
-use super::names::{self, Likeness};
+use super::names::{self, Likeness, Naming};
 use crate::engine::Shared;
 use crate::look_up::{Hop, Stored};
 
@@ -50,10 +50,18 @@ pub fn relationships(shared: &Shared, datasets: &[Dataset]) -> Vec<Relationship>
 }
 
 impl Candidate<'_> {
-    fn strength(&self) -> (Likeness, bool, u64, bool) {
+    fn strength(&self) -> (Likeness, Naming, u64, bool) {
         let to = self.hop.to;
-        (self.likeness, names::is_own_key(to), (self.matched * 1e6) as u64, to.position == 0)
+        (self.likeness, names::ownership(to), (self.matched * 1e6) as u64, to.position == 0)
     }
+}
+
+/// Many programs save the keys of a column that has blanks as `1.0`, `2.0` and so on.
+fn key_type(column: Stored) -> DataType {
+    let described = column.described();
+    let mut common = described.profile.common.iter().map(|common| common.value.as_f64());
+    let is_whole = common.all(|number| number.is_some_and(|number| number.fract() == 0.0));
+    if described.data_type == DataType::Float && is_whole { DataType::Integer } else { described.data_type }
 }
 
 fn filled(column: Stored) -> u64 {
@@ -68,11 +76,11 @@ fn is_unique(column: Stored) -> bool {
 fn could_be_key(column: Stored) -> bool {
     let described = column.described();
     let (distinct, rows) = (described.profile.distinct, column.dataset.rows);
-    matches!(described.data_type, DataType::Integer | DataType::Text | DataType::Date)
+    matches!(key_type(column), DataType::Integer | DataType::Text | DataType::Date)
         && described.format == NumberFormat::Plain
         && distinct > 0
         && distinct * 10 >= rows * 8
-        && (is_unique(column) || names::is_own_key(column))
+        && (is_unique(column) || names::ownership(column) == Naming::Whole)
 }
 
 /// Next year's file of the same table is stacked, not looked up.
@@ -97,17 +105,17 @@ fn candidate<'a>(shared: &Shared, hop: Hop<'a>) -> Option<Candidate<'a>> {
 /// The share of rows that must match, unless no share would be convincing.
 fn share_needed(Hop { from, to }: Hop, likeness: Likeness) -> Option<f64> {
     let (source, target) = (from.described(), to.described());
+    // `order_id` in `orders` is no reference to `order_notes`.
+    let is_own = is_unique(from) && names::ownership(from) > names::ownership(to);
     if likeness == Likeness::NamesDataset {
-        // `order_id` in `orders` is no reference to `order_notes`.
-        let is_own = is_unique(from) && names::is_own_key(from) && !names::is_own_key(to);
         return (!is_own && (is_unique(to) || !is_unique(from))).then_some(0.5);
     }
     let leads = to.position == 0 || names::is_own_key(to);
-    if !is_unique(to) || (is_unique(from) && names::is_own_key(from) && !names::is_own_key(to)) {
+    if !is_unique(to) || is_own {
         return None;
     }
     let is_named_key = target.role == Role::Identifier || names::is_key(to);
-    let can_be_looked_up = match target.data_type {
+    let can_be_looked_up = match key_type(to) {
         DataType::Text => leads || is_named_key,
         // Two tables of days that merely overlap are not related, but a table with every day is a calendar.
         DataType::Date => leads && !is_unique(from) && density(to) == Some(1.0),
@@ -116,9 +124,9 @@ fn share_needed(Hop { from, to }: Hop, likeness: Likeness) -> Option<f64> {
     };
     let is_telling = source.profile.distinct >= MIN_UNNAMED_KEYS
         && source.profile.distinct <= target.profile.distinct + target.profile.distinct / 10
-        && source.data_type == target.data_type
-        && !(is_unique(from) && from.position == 0)
-        && match target.data_type {
+        && key_type(from) == key_type(to)
+        && !(is_unique(from) && from.position == 0 && from.dataset.rows >= to.dataset.rows)
+        && match key_type(to) {
             DataType::Text => true,
             // Any small numbers fall among 1, 2, 3 and so on. Only scattered keys are evidence.
             DataType::Integer => {
@@ -131,7 +139,7 @@ fn share_needed(Hop { from, to }: Hop, likeness: Likeness) -> Option<f64> {
         };
     match likeness {
         Likeness::NamesDataset | Likeness::EndsWithDataset | Likeness::SameName => can_be_looked_up.then_some(0.6),
-        Likeness::SameEnding => can_be_looked_up.then_some(0.9),
+        Likeness::SharedWords => can_be_looked_up.then_some(0.9),
         Likeness::None => (can_be_looked_up && is_telling).then_some(0.9),
     }
 }

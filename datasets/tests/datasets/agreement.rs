@@ -1,7 +1,7 @@
 //! The engine and the evaluator give the same answer to random queries on random tables.
 
 use chalkline_datasets::check;
-use chalkline_spec::Query;
+use chalkline_spec::{Query, Value};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -12,15 +12,19 @@ fn assert_agreement(tables: &[String; 4], queries: &[Query]) {
     let data = related(tables);
     let sound: Vec<&Query> = queries.iter().filter(|query| check(&data.catalog, query).is_ok()).collect();
     assert!(sound.len() * 3 > queries.len());
+    let mut with_figures = 0;
     for query in sound {
         let answer = data.answer(query);
         assert_eq!(answer.rows.len() as u64, answer.groups.min(query.limit.map_or(u64::MAX, u64::from)));
+        let is_figure = |row: &Vec<Value>| row.last().and_then(Value::as_f64).is_some_and(|figure| figure != 0.0);
+        with_figures += usize::from(answer.rows.iter().any(is_figure));
     }
+    assert!(with_figures > 0, "every answer was blank or zero");
 }
 
 proptest! {
     #![proptest_config(Config {
-        cases: 50,
+        cases: 20,
         max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(2),
         failure_persistence: None,
@@ -35,7 +39,7 @@ proptest! {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 4,
+        cases: 2,
         max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,

@@ -153,3 +153,18 @@ fn what_only_one_fact_table_knows_is_refused() {
     accounts().assert_refused(&by(period("day", Grain::Week)), "one date for each month");
     accounts().assert_refused(&Query { filters: vec![is("payee", "Jo")], ..query.clone() }, "matches “payee”");
 }
+
+#[test]
+fn a_condition_on_the_whole_measure_reaches_the_part_that_is_worked_out_apart() {
+    let freight = Calculation::of(Sum, "freight");
+    let freight = Calculation::Elsewhere { dataset: "orders".into(), calculation: freight.into() };
+    assert_eq!(shop().lines(&ask("lines", [], [measure(freight.only(&is("orders.buyer", "y")))])), ["107"]);
+}
+
+#[test]
+fn a_selection_in_a_third_table_narrows_both_fact_tables() {
+    let units = Calculation::Elsewhere { dataset: "lines".into(), calculation: Calculation::of(Sum, "units").into() };
+    let within = vec![Within { dataset: "lines".into(), filters: vec![is("items.kind", "jam")] }];
+    let query = Query { within, ..ask("orders", [], [of(Sum, "freight"), measure(units)]) };
+    assert_eq!(shop().lines(&query), ["20 | 10"]);
+}

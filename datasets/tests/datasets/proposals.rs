@@ -49,3 +49,18 @@ fn a_key_with_a_stray_repeat_is_proposed_so_that_its_link_can_say_so() {
     let shops = ("shops", "shop_id,town\n1,Ayr\n2,Bath\n3,Cork\n4,Derby\n4,Ely\n");
     assert_proposed(&[("sales", "shop_id,units\n1,1\n1,2\n4,2\n"), shops], &["sales.shop_id → shops.shop_id"]);
 }
+
+#[test]
+fn the_last_word_of_a_table_s_name_says_whose_key_it_holds() {
+    let depots = ("rail_depots", "depot_id,town\n1,Ayr\n2,Bath\n3,Cork\n");
+    let leases = ("depot_leases", "depot_id,firm_id,rent\n1,2,50\n2,2,60\n");
+    let firms = ("haulage_firms", "id,name\n1,Ajax\n2,Bolt\n");
+    let expected = ["depot_leases.depot_id → rail_depots.depot_id", "depot_leases.firm_id → haulage_firms.id"];
+    assert_proposed(&[depots, leases, firms], &expected);
+}
+
+#[test]
+fn keys_saved_with_a_decimal_point_are_keys() {
+    let files = [("sales", "shop_id,units\n1,1\n1,2\n2,2\n"), ("shops", "shop_id,town\n1.0,Ayr\n2.0,Bath\n")];
+    assert_proposed(&files, &["sales.shop_id → shops.shop_id"]);
+}
