@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! import     file → read → profile, role → store
-//! query      Query → check → query::resolve → query::lower (polars) → query::arrange → Table
+//! query      Query → check → query::resolve → query::load, look_up → query::lower, query::summary (polars) → Table
 //! recompute  Query → check → evaluator (a row loop) → Table
 //! ```
 
