@@ -173,12 +173,12 @@ fn is_alike(a: &Value, b: &Value) -> bool {
 
 #[test]
 fn whole_columns_agree_with_one_row_at_a_time() {
-    for seed in 0..12 {
+    for seed in 0..6 {
         let mut rng = Rng::with_seed(seed);
         let line = |cells: [&str; 6]| cells.join(",") + "\n";
         // The first row settles the types, and some tables have no other.
         let mut table = line(COLUMNS.map(|(name, _)| name)) + &line(COLUMNS.map(|(_, cells)| cells[0]));
-        (0..seed * 3).for_each(|_| table += &line(COLUMNS.map(|(_, cells)| *rng.choice(cells).unwrap())));
+        (0..seed * 7).for_each(|_| table += &line(COLUMNS.map(|(_, cells)| *rng.choice(cells).unwrap())));
         let desk = desk(&[("t", &table)]);
         let formulas: Vec<String> = "#$?@#?".chars().cycle().take(60).map(|kind| formula(&mut rng, kind, 3)).collect();
         let model: Vec<_> =

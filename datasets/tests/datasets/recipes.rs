@@ -1,4 +1,6 @@
-use chalkline_spec::{Aggregate, Calculation, DatePart, Dimension, Grain, Measure, NumberFormat, Reshape, Role};
+use chalkline_spec::{
+    Aggregate, Calculation, Calendar, DatePart, Definition, Dimension, Grain, Measure, NumberFormat, Reshape, Role,
+};
 
 use crate::shaping::{assert_note, assert_says, corrected, derived, desk, filter, named_measure, strings};
 
@@ -167,14 +169,15 @@ fn aggregating_makes_one_row_for_each_group_that_has_rows() {
 }
 
 #[test]
-fn aggregating_follows_named_measures() {
+fn aggregating_follows_named_measures_and_the_calendar() {
     let desk = desk(&[("t", SALES)]);
     let measures = vec![Measure { named: Some("Score".into()), ..sum("score") }];
     let model = [
         derived("made", "t", [Reshape::Aggregate { by: vec![Dimension::period("day", Grain::Year)], measures }]),
         named_measure("t", "Score", "SUM(units * 10)"),
+        Definition::Calendar(Calendar { year_start: chrono::Month::April, ..Calendar::default() }),
     ];
-    assert_eq!(desk.lines(&desk.dataset("made", &model))[1..], ["1 Jan 2024 | 120"]);
+    assert_eq!(desk.lines(&desk.dataset("made", &model))[1..], ["1 Apr 2023 | 70", "1 Apr 2024 | 50"]);
 }
 
 #[test]
