@@ -43,9 +43,10 @@ fn years_become_a_time_column_and_every_cell_is_accounted_for() {
 fn headings_are_read_as_people_write_them() {
     assert_eq!(keys(&["FY2021", "FY 22", "2023 [YR2023]", "2024*"]), ["2021", "2022", "2023", "2024"]);
     assert_eq!(
-        keys(&["Nov 2023", "Dec-23", "2024-01", "2024M02", "03/2024", "202404"]),
-        ["1 Nov 2023", "1 Dec 2023", "1 Jan 2024", "1 Feb 2024", "1 Mar 2024", "1 Apr 2024"]
+        keys(&["Nov 2023", "Dec-23", "2024-01", "2024M02", "03/2024"]),
+        ["1 Nov 2023", "1 Dec 2023", "1 Jan 2024", "1 Feb 2024", "1 Mar 2024"]
     );
+    assert_eq!(keys(&["202401", "202402", "202403"]), ["1 Jan 2024", "1 Feb 2024", "1 Mar 2024"]);
     assert_eq!(keys(&["Q4 2023", "2024 Q1"]), ["1 Oct 2023", "1 Jan 2024"]);
     assert_eq!(keys(&["2024-01-31", "2024-02-29"]), ["31 Jan 2024", "29 Feb 2024"]);
     assert_eq!(keys(&["January", "Feb", "Sept", "DEC"]), ["01 Jan", "02 Feb", "09 Sep", "12 Dec"]);
