@@ -50,7 +50,7 @@ pub(crate) fn dependencies(
         name: source.name.clone(),
         version: source.version.clone(),
     });
-    let parts = [Dependency::Title { title: before.title.clone() }]
+    let parts = [Dependency::Title { title: before.title.clone() }, Dependency::Theme { theme: before.theme }]
         .into_iter()
         .chain(before.widgets.iter().map(|widget| Dependency::Widget { widget: Box::new(widget.clone()) }))
         .chain(before.filters.iter().map(|filter| Dependency::Filter { filter: filter.clone() }))
@@ -88,6 +88,7 @@ fn reads(operation: &Operation, catalog: &Catalog) -> Vec<DatasetId> {
         Operation::AddFilter { filter } => vec![filter.dataset.clone()],
         Operation::Define { definition } => definition.dataset().into_iter().cloned().collect(),
         Operation::SetTitle { .. }
+        | Operation::SetTheme { .. }
         | Operation::RemoveWidget { .. }
         | Operation::Arrange { .. }
         | Operation::RemoveFilter { .. }
@@ -109,6 +110,7 @@ fn touches(operation: &Operation, basis: &Dependency) -> bool {
     let is_widget = |id: &WidgetId| matches!(basis, Dependency::Widget { widget } if widget.id == *id);
     match operation {
         Operation::SetTitle { .. } => matches!(basis, Dependency::Title { .. }),
+        Operation::SetTheme { .. } => matches!(basis, Dependency::Theme { .. }),
         Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id } => is_widget(id),
         Operation::Arrange { placements } => placements.iter().any(|placement| is_widget(&placement.id)),
         Operation::RemoveFilter { id } => matches!(basis, Dependency::Filter { filter } if filter.id == *id),
@@ -122,6 +124,7 @@ fn touches(operation: &Operation, basis: &Dependency) -> bool {
 fn change(basis: &Dependency, dashboard: &Dashboard, datasets: &[Dataset]) -> Option<String> {
     let (subject, unchanged) = match basis {
         Dependency::Title { title } => ("The dashboard's title".to_owned(), Some(dashboard.title == *title)),
+        Dependency::Theme { theme } => ("The theme".to_owned(), Some(dashboard.theme == *theme)),
         Dependency::Dataset { id, name, version } => {
             let now = datasets.iter().find(|dataset| dataset.id == *id);
             (format!("The data in “{name}”"), now.map(|dataset| dataset.version == *version))

@@ -15,6 +15,7 @@ mod calculations;
 mod catalogue;
 mod change;
 mod chart;
+mod choices;
 mod columns;
 mod commands;
 mod conditions;
@@ -62,7 +63,7 @@ pub struct BuiltInPlanner;
 #[async_trait]
 impl Planner for BuiltInPlanner {
     async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError> {
-        let tables = Tables::open(inspector, &brief.dashboard.model).await;
+        let tables = Tables::open(inspector, &brief.dashboard.model, brief.answers).await;
         let dashboard = tables.plain(brief.dashboard);
         let bench = Bench::new(
             &Brief { dashboard: &dashboard, focus: brief.focus.clone(), ..brief },
@@ -77,11 +78,13 @@ impl Planner for BuiltInPlanner {
                     None
                 }
             }
-            Target::Title | Target::Arrangement | Target::Widget(_) | Target::Filter(_) => None,
+            Target::Title | Target::Theme | Target::Arrangement | Target::Widget(_) | Target::Filter(_) => None,
         };
         let steps = brief.revising.iter().flat_map(|plan| &plan.steps);
         let planned: Vec<DatasetId> = steps.flat_map(Step::operations).filter_map(derived).collect();
-        Ok(tables.real(work_through(&brief, bench, &tables).await?, brief.dashboard, &planned))
+        let mut draft = work_through(&brief, bench, &tables).await?;
+        draft.choices = tables.choices.behind(&draft.assumptions, tables.datasets());
+        Ok(tables.real(draft, brief.dashboard, &planned))
     }
 }
 
@@ -100,6 +103,10 @@ async fn work_through(brief: &Brief<'_>, mut bench: Bench<'_>, tables: &Tables) 
             continue;
         };
         let mut trial = bench.clone();
+        let Some(sentence) = commands::take_theme(&mut trial, sentence) else {
+            bench = trial;
+            continue;
+        };
         let outcome = match design::request(&sentence, &trial) {
             Some(_) if let Some(reason) = &rivalry => Err(reason.clone()),
             Some(subject) if !part.is_removal => {

@@ -8,6 +8,9 @@ pub(crate) fn operations(from: &Dashboard, to: &Dashboard) -> Vec<Operation> {
     if from.title != to.title {
         operations.push(Operation::SetTitle { title: to.title.clone() });
     }
+    if from.theme != to.theme {
+        operations.push(Operation::SetTheme { theme: to.theme });
+    }
     for definition in to.model.0.iter().filter(|definition| !from.model.0.contains(definition)) {
         operations.push(Operation::Define { definition: Box::new(definition.clone()) });
     }

@@ -134,7 +134,7 @@ impl Master<'_> {
             None => None,
         };
         let (outcome, summary) = if unresolved.is_empty() {
-            (Outcome::Done, highlights::summary(case, review, &checked).await)
+            (Outcome::Done, highlights::summary(case, review))
         } else {
             let next = match amendment {
                 Some(_) => "The repair would change what a chart means, so it waits for your approval.",
@@ -144,10 +144,11 @@ impl Master<'_> {
                 (wording::counted(unresolved.len(), "check"), wording::counted(review.round, "round"));
             (Outcome::Unresolved, format!("Built, with {checks} unresolved after {rounds}. {next}"))
         };
-        Ok(Ending { report: report(case.plan, outcome, summary, unresolved), checked, amendment })
+        let facts = if outcome == Outcome::Done { highlights::findings(case, &checked).await } else { Vec::new() };
+        Ok(Ending { report: Report { facts, ..report(case.plan, outcome, summary, unresolved) }, checked, amendment })
     }
 }
 
 fn report(plan: &Plan, outcome: Outcome, summary: String, unresolved: Vec<String>) -> Report {
-    Report { outcome, summary, assumptions: plan.assumptions.clone(), unmet: plan.unmet.clone(), unresolved }
+    Report { outcome, summary, facts: Vec::new(), assumptions: plan.assumptions.clone(), unmet: plan.unmet.clone(), unresolved }
 }

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use chalkline_spec::{Catalog, Dataset, DatasetId, Entry, LookUp, Model, Query, Table, Value, wording};
+use async_trait::async_trait;
+use chalkline_spec::{Answers, Choice, Catalog, Dataset, DatasetId, Entry, LookUp, Model, Query, Table, Value, wording};
 
 use crate::{Conversation, Data, PortError};
 
@@ -27,6 +28,15 @@ impl Inspector {
     /// Looks at the same files as another model would make them, such as one with a new recipe.
     pub async fn under(&self, model: &Model) -> Self {
         Self::open(model, self.data.clone(), self.conversation.clone()).await
+    }
+
+    /// The same, with no look-ups shown and no questions asked.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { catalog: self.catalog.clone(), data: self.data.clone(), conversation: Arc::new(Silence) }
+    }
+
+    pub(crate) async fn ask(&self, choices: Vec<Choice>) -> Result<Answers, PortError> {
+        self.conversation.ask(choices).await
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -62,6 +72,15 @@ impl Inspector {
     /// Shows a look-up in the conversation.
     pub async fn report(&self, look_up: LookUp) -> Result<(), PortError> {
         self.conversation.say(Entry::LookUp(look_up)).await
+    }
+}
+
+struct Silence;
+
+#[async_trait]
+impl Conversation for Silence {
+    async fn say(&self, _: Entry) -> Result<(), PortError> {
+        Ok(())
     }
 }
 

@@ -28,6 +28,7 @@ pub(crate) fn runs_by_itself(operations: &[Operation], failure: Failure<'_>, pro
             finding.fault == Some(Fault::FilterMissing(filter.id.clone())) && approved.filters.contains(filter)
         }
         Operation::SetTitle { .. }
+        | Operation::SetTheme { .. }
         | Operation::RemoveWidget { .. }
         | Operation::RemoveFilter { .. }
         | Operation::Define { .. }

@@ -3,19 +3,23 @@
 //! [`Master::plan`] and [`Master::revise`] look through an [`Inspector`], ask a [`Planner`] for a draft, and return a
 //! plan. [`Master::execute`] alone is given a [`Writer`]: it runs the plan, has it reviewed, and repairs what fails.
 
+mod answer;
 mod basis;
 mod builtin;
 mod difference;
 mod executor;
+mod facts;
 mod gate;
 mod highlights;
 mod inspector;
+mod intent;
 mod latitude;
 mod master;
 mod mend;
 mod planner;
 mod ports;
 mod remedy;
+mod replay;
 mod review;
 mod steps;
 mod survey;
@@ -26,6 +30,7 @@ pub use difference::dry_run;
 pub use executor::{Ending, ROUND_LIMIT};
 pub use gate::filter_misfit;
 pub use inspector::Inspector;
+pub use intent::Intent;
 pub use master::{Master, Situation, focus_of};
 pub use mend::{Drift, Heading};
 pub use planner::{Brief, Draft, Failure, Ids, Planner, Repair};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::{Dashboard, Operation, Plan, SketchItem, Step, WidgetId};
+use chalkline_spec::{Answers, Choice, Dashboard, Operation, Plan, SketchItem, Step, WidgetId};
 use chrono::NaiveDate;
 
 use crate::steps::Outline;
@@ -17,27 +17,31 @@ pub struct Master<'a> {
 }
 
 /// How things stand when a request arrives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Situation {
     pub dashboard: Dashboard,
     /// The one widget that the last request made or changed.
     pub focus: Option<WidgetId>,
+    /// The widget that the person has selected.
+    pub selected: Option<WidgetId>,
     pub today: NaiveDate,
+    pub answers: Answers,
 }
 
 impl Master<'_> {
     /// The first version of a plan. It has no steps if nothing in the request can be built.
     pub async fn plan(&self, request: &str, situation: &Situation) -> Result<Plan, PortError> {
-        let Situation { dashboard, focus, today } = situation;
+        let Situation { dashboard, focus, selected, today, answers } = situation;
+        let focus = selected.clone().or_else(|| focus.clone());
         survey::survey_data(self.inspector).await?;
         self.inspector.report(survey::widgets(dashboard, false)).await?;
         let ids = Ids::after(&[dashboard]);
-        let brief = Brief { text: request, dashboard, revising: None, focus: focus.clone(), today: *today, ids };
-        let mut draft = self.draft(brief).await?;
+        let brief = Brief { text: request, dashboard, revising: None, focus: focus.clone(), today: *today, ids, answers };
+        let (mut draft, answers) = self.draft(brief).await?;
         if draft.dashboard == *dashboard && draft.unmet.is_empty() && draft.assumptions.is_empty() {
             draft.unmet.push(not_followed(request));
         }
-        Ok(Plan { request: request.to_owned(), ..self.compose(draft, dashboard, None).await? })
+        Ok(Plan { request: request.to_owned(), answers, focuses: vec![focus], ..self.compose(draft, dashboard, None).await? })
     }
 
     /// The next version. Empty feedback only brings a stale plan up to date.
@@ -46,12 +50,14 @@ impl Master<'_> {
         let basis::Preview { dashboard: planned, stale } = basis::preview(earlier, built, self.inspector.sources());
         self.inspector.report(survey::widgets(&planned, true)).await?;
         let mut draft = Draft { dashboard: planned.clone(), ..Draft::default() };
+        let mut answers: Answers = situation.answers.clone().into_iter().chain(earlier.answers.clone()).collect();
+        let mut focuses = earlier.focuses.clone();
         if !feedback.is_empty() {
-            let (focus, ids) = (focus_of(earlier), Ids::after(&[built, &planned]));
-            let today = situation.today;
-            draft = self
-                .draft(Brief { text: feedback, dashboard: &planned, revising: Some(earlier), focus, today, ids })
-                .await?;
+            let (focus, ids) = (situation.selected.clone().or_else(|| focus_of(earlier)), Ids::after(&[built, &planned]));
+            focuses.push(focus.clone());
+            let (today, revising) = (situation.today, Some(earlier));
+            let brief = Brief { text: feedback, dashboard: &planned, revising, focus, today, ids, answers: &answers };
+            (draft, answers) = self.draft(brief).await?;
             if draft.dashboard == planned && draft.unmet.is_empty() && draft.assumptions.is_empty() {
                 draft.unmet.push(not_followed(feedback));
             }
@@ -61,6 +67,7 @@ impl Master<'_> {
         let still_wanted = earlier.asks.iter().filter(|ask| ask.need.is_met_by(&draft.dashboard)).cloned().collect();
         draft.asks = joined(still_wanted, draft.asks);
         draft.assumptions = joined(earlier.assumptions.clone(), draft.assumptions);
+        draft.choices = joined(earlier.choices.clone(), draft.choices);
         draft.unmet = joined(earlier.unmet.clone(), draft.unmet);
         draft.rationale = format!("{}\n\n{}", earlier.rationale, draft.rationale).trim().to_owned();
         Ok(Plan {
@@ -73,6 +80,8 @@ impl Master<'_> {
                 .chain((!feedback.is_empty()).then(|| feedback.to_owned()))
                 .collect(),
             amendment: earlier.amendment,
+            answers,
+            focuses,
             ..self.compose(draft, built, Some(&earlier.steps)).await?
         })
     }
@@ -103,13 +112,24 @@ impl Master<'_> {
         })
     }
 
-    async fn draft(&self, brief: Brief<'_>) -> Result<Draft, PortError> {
+    /// Asks about close choices, and drafts again if an answer differs. Returns all the answers that then hold.
+    pub(crate) async fn draft(&self, brief: Brief<'_>) -> Result<(Draft, Answers), PortError> {
         let start = brief.dashboard;
         let inspector = self.inspector.under(&start.model).await;
-        gate::admit(self.planner.draft(brief, &inspector).await?, start, &inspector).await
+        let mut draft = self.planner.draft(brief.clone(), &inspector).await?;
+        let mut answers = brief.answers.clone();
+        let is_open = |choice: &&Choice| choice.is_close && !answers.get(&choice.subject).is_some_and(|given| choice.options.contains(given));
+        let open: Vec<Choice> = draft.choices.iter().filter(is_open).cloned().collect();
+        if !open.is_empty() {
+            answers.extend(inspector.ask(open.clone()).await?);
+            if open.iter().any(|choice| answers.get(&choice.subject).is_some_and(|given| *given != choice.chosen)) {
+                draft = self.planner.draft(Brief { answers: &answers, ..brief }, &inspector.quiet()).await?;
+            }
+        }
+        Ok((gate::admit(draft, start, &inspector).await?, answers))
     }
 
-    async fn compose(&self, draft: Draft, built: &Dashboard, earlier: Option<&[Step]>) -> Result<Plan, PortError> {
+    pub(crate) async fn compose(&self, draft: Draft, built: &Dashboard, earlier: Option<&[Step]>) -> Result<Plan, PortError> {
         let operations: Vec<Operation> = difference::operations(built, &draft.dashboard);
         let inspector = self.inspector.under(&draft.dashboard.model).await;
         let outline = Outline {
@@ -131,6 +151,9 @@ impl Master<'_> {
             amendment: false,
             rationale: draft.rationale,
             assumptions: draft.assumptions,
+            choices: draft.choices,
+            answers: Answers::new(),
+            focuses: Vec::new(),
             unmet: draft.unmet,
             steps: tree.steps,
             dropped: tree.dropped,

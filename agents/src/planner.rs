@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use chalkline_spec::{Ask, Dashboard, FilterId, Finding, Plan, WidgetId};
+use chalkline_spec::{Answers, Ask, Choice, Dashboard, FilterId, Finding, Plan, WidgetId};
 use chrono::NaiveDate;
 
 use crate::{Inspector, PortError, remedy};
@@ -33,6 +33,7 @@ pub struct Repair {
 }
 
 /// What a planner is asked.
+#[derive(Clone)]
 pub struct Brief<'a> {
     /// A request, or feedback on `revising`.
     pub text: &'a str,
@@ -40,10 +41,12 @@ pub struct Brief<'a> {
     pub dashboard: &'a Dashboard,
     /// The plan that the text is feedback on.
     pub revising: Option<&'a Plan>,
-    /// The one widget that the last request made or changed: what "it" means.
+    /// What "it" and "this" mean: the selected widget, or else the one that the last request made or changed.
     pub focus: Option<WidgetId>,
     pub today: NaiveDate,
     pub ids: Ids,
+    /// What the person has said of earlier drafts' choices.
+    pub answers: &'a Answers,
 }
 
 /// A planner's answer. Whatever the text did not name stays exactly as it was, with the same id.
@@ -57,6 +60,8 @@ pub struct Draft {
     pub rationale: String,
     /// Guesses and doubts about this text, as sentences.
     pub assumptions: Vec<String>,
+    /// The assumptions that have other options.
+    pub choices: Vec<Choice>,
     /// Each part of this text that was not followed, quoted, with the reason and what to try.
     pub unmet: Vec<String>,
     /// What this text asked for in so many words.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use chalkline_spec::{Catalog, Dashboard, Dataset, Entry, Model, Operation, Query, Table};
+use chalkline_spec::{Answers, Catalog, Choice, Dashboard, Dataset, Entry, Model, Operation, Query, Table};
 
 /// Why a port could not answer, in words for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +30,11 @@ pub trait Data: Send + Sync {
 #[async_trait]
 pub trait Conversation: Send + Sync {
     async fn say(&self, entry: Entry) -> Result<(), PortError>;
+
+    /// Puts questions on one card, and waits a while. Whatever is not answered is left out.
+    async fn ask(&self, _choices: Vec<Choice>) -> Result<Answers, PortError> {
+        Ok(Answers::new())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

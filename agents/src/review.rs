@@ -1,6 +1,6 @@
 //! The reviewers. Each looks at the built dashboard by itself, and can change nothing.
 
-mod agreement;
+pub(crate) mod agreement;
 mod filters;
 mod numbers;
 pub(crate) mod readability;
@@ -13,7 +13,7 @@ use futures::future::join_all;
 use crate::Inspector;
 
 /// Past this many rows the row loop is too slow to wait for, so only a slice is recomputed.
-const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
+pub(crate) const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
 
 /// What a round is held against.
 pub(crate) struct Case<'a> {

@@ -36,7 +36,7 @@ impl Section {
             Operation::Define { definition } if matches!(**definition, Definition::Derived(_)) => Self::Reshaping,
             Operation::Define { .. } => Self::Definitions,
             Operation::Undefine { .. } => Self::Clearing,
-            Operation::SetTitle { .. } => Self::Title,
+            Operation::SetTitle { .. } | Operation::SetTheme { .. } => Self::Title,
             Operation::RemoveWidget { .. } | Operation::RemoveFilter { .. } => Self::Removals,
             Operation::UpdateWidget { .. } => Self::Changes,
             Operation::Arrange { .. } => Self::Arrangement,
@@ -180,7 +180,7 @@ impl Outline<'_> {
         };
         let fresh_reason = match operation.target() {
             Target::Widget(widget) => self.reasons.get(&widget).cloned(),
-            Target::Title | Target::Arrangement | Target::Filter(_) | Target::Definition(_) => None,
+            Target::Title | Target::Theme | Target::Arrangement | Target::Filter(_) | Target::Definition(_) => None,
         };
         let kept_reason = earlier.filter(|_| !differs(operation, earlier)).map(|old| old.reason.clone());
         let reason = kept_reason.or(fresh_reason).unwrap_or_default();

@@ -3,12 +3,14 @@
 mod editing;
 mod importing;
 mod requests;
+mod talking;
 mod trying;
 mod updating;
 mod viewing;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use chalkline_agents::{BuiltInPlanner, Inspector, Planner};
 use chalkline_datasets::Engine;
@@ -23,6 +25,7 @@ use crate::store::{Folder, Store};
 pub use editing::Actor;
 pub use importing::Arrival;
 pub use requests::Job;
+use talking::Dialogue;
 
 /// Cheap to clone. It needs tokio's multi-threaded runtime.
 #[derive(Clone)]
@@ -31,6 +34,7 @@ pub struct Service {
     store: Arc<Store>,
     engine: Engine,
     planner: Arc<dyn Planner>,
+    answer_window: Duration,
     sessions: Arc<DashMap<DashboardId, Arc<Session>>>,
 }
 
@@ -43,12 +47,18 @@ impl Service {
             engine: Engine::new(folder.datasets()),
             folder: Arc::new(folder),
             planner: Arc::new(BuiltInPlanner),
+            answer_window: Duration::ZERO,
             sessions: Arc::default(),
         })
     }
 
     pub fn with_planner(self, planner: Arc<dyn Planner>) -> Self {
         Self { planner, ..self }
+    }
+
+    /// How long clarifying questions wait. Until this is set, none is asked and each takes its recommendation.
+    pub fn with_answer_window(self, answer_window: Duration) -> Self {
+        Self { answer_window, ..self }
     }
 
     /// Last changed first. There is always one.
@@ -88,6 +98,7 @@ impl Service {
             sources: snapshot.stock.datasets(),
             catalogs: session.catalogs.clone(),
         };
-        Inspector::open(model, Arc::new(data), session.clone()).await
+        let dialogue = Dialogue { session: session.clone(), answer_window: self.answer_window };
+        Inspector::open(model, Arc::new(data), Arc::new(dialogue)).await
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use chalkline_spec::api::Activity;
-use chalkline_spec::{DashboardId, Entry, Event, Mode, Outcome, Plan, PlanHash, Report};
+use chalkline_spec::api::{Activity, Asking};
+use chalkline_spec::{Answers, DashboardId, Entry, Event, Mode, Outcome, Plan, PlanHash, Report};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
@@ -21,6 +21,9 @@ pub(crate) struct Record {
     pub activity: Activity,
     pub pending: Option<PlanHash>,
     pub work: Work,
+    /// What the person has said that their words mean. It holds for later requests.
+    #[serde(default)]
+    pub answers: Answers,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +39,7 @@ pub(crate) struct Snapshot {
     pub record: Record,
     pub stock: Arc<Stock>,
     pub pending: Option<Arc<Plan>>,
+    pub asking: Option<Asking>,
     pub sequence: u64,
     pub undo_depth: u64,
     /// Counts switches to Plan. A run's authority ends at the next one, even if Act is switched back on at once.
@@ -68,6 +72,7 @@ impl Session {
                 ),
                 sequence: shelf.len(List::Events)?,
                 undo_depth: shelf.len(List::Revisions)?,
+                asking: None,
                 lock_count: 0,
             })
         })?;
@@ -117,8 +122,8 @@ impl Session {
                 Activity::Idle | Activity::Planning => "Nothing was changed.",
             };
             let summary = format!("{cause} {remedy}");
-            let (assumptions, unmet, unresolved) = Default::default();
-            change.finish(Report { outcome: Outcome::Stopped, summary, assumptions, unmet, unresolved })
+            let (facts, assumptions, unmet, unresolved) = Default::default();
+            change.finish(Report { outcome: Outcome::Stopped, summary, facts, assumptions, unmet, unresolved })
         });
         if let Err(error) = stored {
             tracing::error!(%error, "could not record that a request stopped");

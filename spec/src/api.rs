@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::formula::FormulaError;
-use crate::{
+use crate::{Answers, Choice, 
     Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Link, Mode, Operation, Plan, PlanHash, Problem,
     Reading, Selection, Table, Value, ValueCount, Widget, WidgetId,
 };
@@ -36,6 +36,7 @@ pub struct State {
     pub suggestions: Vec<Derived>,
     pub mends: Vec<Mend>,
     pub pending: Option<PendingPlan>,
+    pub asking: Option<Asking>,
     /// Widgets that passed every check, with nothing selected, exactly as they are now.
     pub checked: Vec<WidgetId>,
     pub can_undo: bool,
@@ -66,10 +67,43 @@ pub struct PendingPlan {
     pub stale: Vec<String>,
 }
 
-/// A message, or feedback on the pending plan.
+/// Questions that the master waits on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Asking {
+    pub choices: Vec<Choice>,
+    /// When it goes on with its recommendations, in milliseconds since 1970.
+    pub closes_at: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AnswersRequest {
+    pub answers: Answers,
+}
+
+/// A message, or feedback on the pending plan.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TextRequest {
     pub text: String,
+    /// The selected widget, which is what "this" means.
+    #[serde(default)]
+    pub widget: Option<WidgetId>,
+    /// Takes a question as a request for the widget that answers it.
+    #[serde(default)]
+    pub builds: bool,
+}
+
+impl From<&str> for TextRequest {
+    fn from(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
+    }
+}
+
+/// A name or a value to suggest while a request is typed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Word {
+    pub text: String,
+    /// "column", "measure", or the column that holds the value.
+    pub note: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -11,6 +11,29 @@ pub struct Dashboard {
     pub filters: Vec<Filter>,
     #[serde(default)]
     pub model: Model,
+    #[serde(default)]
+    pub theme: Theme,
+}
+
+/// The page's colours. Exported files are always light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    /// Whichever the viewer's system is set to.
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+impl Theme {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::Light => "light",
+            Self::Dark => "dark",
+        }
+    }
 }
 
 /// A control above the widgets. It narrows every widget on its own or a related dataset, and starts with nothing selected.
@@ -36,6 +59,7 @@ impl Default for Dashboard {
             widgets: Vec::new(),
             filters: Vec::new(),
             model: Model::default(),
+            theme: Theme::default(),
         }
     }
 }

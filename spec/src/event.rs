@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DatasetId, Plan, PlanHash, Review};
+use crate::{Answer, Fact, DatasetId, Plan, PlanHash, Review};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -69,6 +69,12 @@ pub enum Entry {
     Undone {
         summary: String,
     },
+    /// A person settled something that a request left open.
+    Chose {
+        question: String,
+        option: String,
+    },
+    Answer(Answer),
     /// The master's answer where there is nothing to plan or run.
     Reply {
         text: String,
@@ -91,6 +97,9 @@ pub struct LookUp {
 pub struct Report {
     pub outcome: Outcome,
     pub summary: String,
+    /// What stands out in what was built.
+    #[serde(default)]
+    pub facts: Vec<Fact>,
     pub assumptions: Vec<String>,
     pub unmet: Vec<String>,
     /// The findings that still fail.

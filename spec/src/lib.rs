@@ -7,12 +7,14 @@
 pub mod api;
 mod calendar;
 mod catalog;
+mod choice;
 mod clause;
 mod conformance;
 mod dashboard;
 mod dataset;
 mod dimension;
 mod event;
+mod fact;
 mod finding;
 mod format;
 pub mod formula;
@@ -34,8 +36,10 @@ pub mod wording;
 
 pub use calendar::{Calendar, DatePart, Grain};
 pub use catalog::{Catalog, Link, Problem};
+pub use choice::{Answers, Choice};
+pub use fact::{Answer, Fact};
 pub use clause::{Clause, Test};
-pub use dashboard::{Dashboard, Filter, FilterKind};
+pub use dashboard::{Dashboard, Filter, FilterKind, Theme};
 pub use dataset::{Column, DataType, Dataset, Profile, Related, Role, ValueCount};
 pub use dimension::Dimension;
 pub use event::{Entry, Event, LookUp, Mode, Outcome, Report};

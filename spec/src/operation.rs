@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Comparison, Dashboard, Definition, DefinitionKey, Filter, FilterId, Kind, Layout, Query, Style, Widget, WidgetId,
+    Comparison, Dashboard, Definition, DefinitionKey, Filter, FilterId, Kind, Layout, Query, Style, Theme, Widget, WidgetId,
 };
 
 /// The only way a dashboard changes, whether an agent, a person or a program asks.
@@ -11,6 +11,9 @@ use crate::{
 pub enum Operation {
     SetTitle {
         title: String,
+    },
+    SetTheme {
+        theme: Theme,
     },
     /// Where its place is taken, the widget goes beneath.
     AddWidget {
@@ -69,6 +72,7 @@ pub struct Placement {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     Title,
+    Theme,
     Arrangement,
     Widget(WidgetId),
     Filter(FilterId),
@@ -103,6 +107,7 @@ impl Operation {
     pub fn target(&self) -> Target {
         match self {
             Self::SetTitle { .. } => Target::Title,
+            Self::SetTheme { .. } => Target::Theme,
             Self::Arrange { .. } => Target::Arrangement,
             Self::AddWidget { widget } => Target::Widget(widget.id.clone()),
             Self::UpdateWidget { id, .. } | Self::RemoveWidget { id } => Target::Widget(id.clone()),
@@ -143,6 +148,7 @@ impl WidgetPatch {
 pub fn apply(dashboard: &Dashboard, operation: &Operation) -> Result<Dashboard, ApplyError> {
     let mut next = dashboard.clone();
     match operation {
+        Operation::SetTheme { theme } => next.theme = *theme,
         Operation::SetTitle { title } if title.trim().is_empty() => return Err(ApplyError::EmptyTitle),
         Operation::SetTitle { title } => title.trim().clone_into(&mut next.title),
         Operation::AddWidget { widget } => {

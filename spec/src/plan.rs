@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dashboard, DatasetId, Definition, Filter, Kind, Layout, Operation, StepId, Target, Widget, WidgetId};
+use crate::{Answers, Choice, Theme, Dashboard, DatasetId, Definition, Filter, Kind, Layout, Operation, StepId, Target, Widget, WidgetId};
 
 /// One version of a plan. Once stored it never changes: feedback makes a new version.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,6 +15,15 @@ pub struct Plan {
     /// Paragraphs of plain text, separated by blank lines.
     pub rationale: String,
     pub assumptions: Vec<String>,
+    /// The assumptions that have other options.
+    #[serde(default)]
+    pub choices: Vec<Choice>,
+    /// The person's answers that it was planned under.
+    #[serde(default)]
+    pub answers: Answers,
+    /// What "it" meant in the request, and then in each piece of feedback.
+    #[serde(default)]
+    pub focuses: Vec<Option<WidgetId>>,
     /// Each part of the request or the feedback that will not be built, and why.
     pub unmet: Vec<String>,
     /// Run in order, depth first.
@@ -90,6 +99,9 @@ pub enum Dependency {
     Title {
         title: String,
     },
+    Theme {
+        theme: Theme,
+    },
     Widget {
         widget: Box<Widget>,
     },
@@ -134,7 +146,7 @@ impl Step {
     pub fn widgets(&self) -> Vec<WidgetId> {
         let widget = |operation: &Operation| match operation.target() {
             Target::Widget(id) => Some(id),
-            Target::Title | Target::Arrangement | Target::Filter(_) | Target::Definition(_) => None,
+            Target::Title | Target::Theme | Target::Arrangement | Target::Filter(_) | Target::Definition(_) => None,
         };
         self.operations().filter_map(widget).collect()
     }

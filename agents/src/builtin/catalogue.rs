@@ -1,9 +1,11 @@
 //! Everything in one dataset that a request can name, and how well a run of words fits each.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use chalkline_spec::{Column, DataType, Dataset, Measure, NumberFormat, Role, Value, wording};
 
+use super::choices::Choices;
 use super::cue::Cue;
 use super::reading::distinct;
 use super::vocabulary::{self, FORMULAS, Formula, Trait};
@@ -17,6 +19,7 @@ pub const SURE: f64 = 0.87;
 
 pub struct Catalogue<'a> {
     pub dataset: &'a Dataset,
+    pub choices: Arc<Choices>,
     /// Each column under its name, its earlier names and the person's synonyms.
     names: Vec<(Name, &'a Column)>,
     measures: Vec<(Name, &'a Measure)>,
@@ -146,7 +149,7 @@ impl<'a> Catalogue<'a> {
         let names = dataset.columns.iter().flat_map(spellings).collect();
         let measures = dataset.measures.iter().map(|measure| (Name::new(&measure.name), measure)).collect();
         let mut catalogue =
-            Self { dataset, names, measures, own_name: Name::new(&dataset.name), values: HashMap::new() };
+            Self { dataset, choices: Arc::default(), names, measures, own_name: Name::new(&dataset.name), values: HashMap::new() };
         for column in dataset.columns.iter().filter(|column| column.data_type == DataType::Text) {
             catalogue.learn(column, column.profile.common.iter().map(|common| common.value.clone()));
         }

@@ -3,6 +3,7 @@
 use chalkline_spec::{Aggregate, Column, DataType, Dataset, DatasetId, NumberFormat, Related, Role, Value, wording};
 use chrono::NaiveDate;
 
+use super::choices::TIME;
 use super::vocabulary::Trait;
 use super::words::{name_words, stem};
 
@@ -84,6 +85,10 @@ pub fn is_about_people(dataset: &Dataset) -> bool {
 
 /// The column that "time" means: a date before a year, and a date of the event before one such as a due date.
 pub fn main_time(dataset: &Dataset) -> Option<&Column> {
+    let is_chosen = |column: &&Column| is_time(column) && column.synonyms.iter().any(|word| word == TIME);
+    if let Some(chosen) = dataset.columns.iter().find(is_chosen) {
+        return Some(chosen);
+    }
     // The day on which a customer joined does not date their orders. An order's day does date its lines.
     let dates_the_row = |column: &&Column| {
         look_up(dataset, column).is_none_or(|related| {

@@ -96,6 +96,7 @@ fn drop_step(bench: &mut Bench, step: &Step, position: &str) -> Result<(), Refus
                 ));
             }
             Operation::SetTitle { .. }
+            | Operation::SetTheme { .. }
             | Operation::UpdateWidget { .. }
             | Operation::RemoveWidget { .. }
             | Operation::RemoveFilter { .. }
@@ -115,6 +116,7 @@ fn drop_step(bench: &mut Bench, step: &Step, position: &str) -> Result<(), Refus
 fn restore(dashboard: &mut Dashboard, operation: &Operation, dependency: &Dependency) -> bool {
     match (operation, dependency) {
         (Operation::SetTitle { .. }, Dependency::Title { title }) => dashboard.title.clone_from(title),
+        (Operation::SetTheme { .. }, Dependency::Theme { theme }) => dashboard.theme = *theme,
         (Operation::RemoveFilter { id }, Dependency::Filter { filter }) if filter.id == *id => {
             dashboard.filters.push(filter.clone())
         }
@@ -307,4 +309,21 @@ pub fn thin(bench: &mut Bench) -> Result<(), Refusal> {
     bench.assume([format!("For fewer charts, the last ones go: {}.", reference::titles(bench, &going, "and"))]);
     going.iter().for_each(|id| bench.remove(id));
     Ok(())
+}
+
+/// Sets the theme that a sentence names, and returns whatever else the sentence asks for.
+pub fn take_theme<'a>(bench: &mut Bench, sentence: Sentence<'a>) -> Option<Sentence<'a>> {
+    let named = |(index, piece): (usize, &Piece)| if let Some(Cue::Theme(theme)) = piece.cue() { Some((index, theme)) } else { None };
+    let Some((index, theme)) = sentence.pieces.iter().enumerate().find_map(named) else { return Some(sentence) };
+    if bench.draft.dashboard.theme == theme {
+        bench.assume([format!("The {} theme is already in use.", theme.name())]);
+    }
+    bench.draft.dashboard.theme = theme;
+    let is_joined = matches!(sentence.cue(index.wrapping_sub(1)), Some(Cue::Link(_)));
+    let rest = sentence.without(index - usize::from(is_joined)..index + 1);
+    let is_idle = |piece: &Piece| match piece.cue() {
+        Some(Cue::Dashboard) => piece.article != Some(Cue::A) && !bench.draft.dashboard.widgets.is_empty(),
+        cue => matches!(cue, Some(Cue::It | Cue::All | Cue::Instead | Cue::Link(_) | Cue::Verb(Verb::Make | Verb::Change | Verb::Add))),
+    };
+    (!rest.pieces.iter().all(is_idle)).then_some(rest)
 }

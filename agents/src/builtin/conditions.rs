@@ -6,6 +6,7 @@ use chalkline_spec::{Aggregate, Clause, Column, Dimension, NumberFormat, Role, T
 use chrono::NaiveDate;
 
 use super::cue::{Cue, Limit, Link, Verb};
+use super::reading::distinct;
 use super::sentence::{Reduction, Sentence, Term};
 use super::vocabulary::Trait;
 use super::{columns, dates, measures};
@@ -166,16 +167,15 @@ fn value<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     };
     let named = holder(index + 1).or(subject.and_then(holder));
     let column = named.or(listed).or_else(mentioned).or(found.first().map(|(column, _)| *column))?;
-    let (keys, elsewhere): (Vec<_>, Vec<_>) = found.iter().partition(|(holder, _)| *holder == column);
-    let keys: Vec<Value> = keys.into_iter().map(|(_, value)| value.clone()).collect();
     let typed = sentence.typed(index..index + 1);
+    let holders = distinct([column].into_iter().chain(found.iter().map(|(holder, _)| *holder)));
+    let is_open = holders.len() > 1 && named.or(listed).is_none();
+    let (column, guess) = is_open.then(|| sentence.catalogue.choices.holder(typed, holders)).flatten().map_or((column, None), |(column, guess)| (column, Some(guess)));
+    let keys: Vec<Value> = found.iter().filter(|(holder, _)| *holder == column).map(|(_, value)| value.clone()).collect();
     if keys.len() > 1 && sentence.pieces[index].score < 0.9 {
         let reason = format!("“{typed}” could mean {}. Say which", wording::listed(keys.iter().take(4), "or"));
         return Some(Reduction::refusing(index..index + 1, reason));
     }
-    let guess = elsewhere.first().filter(|_| named.is_none());
-    let guess =
-        guess.map(|(other, _)| format!("“{typed}” is taken from {}, though {} has it too.", column.name, other.name));
     let start = subject.filter(|place| !sentence.links(place.wrapping_sub(1), &GROUPING)).unwrap_or(index);
     let is_negated = (start..index).any(|place| sentence.links(place, &[Link::Not]));
     let end = index + 1 + usize::from(holder(index + 1).is_some());

@@ -1,6 +1,6 @@
 //! The words that give a request its structure. Their spellings are in `vocabulary/cues.txt`.
 
-use chalkline_spec::{Aggregate, DatePart, Grain, Kind, Operator};
+use chalkline_spec::{Aggregate, DatePart, Grain, Kind, Operator, Theme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
@@ -51,6 +51,7 @@ pub enum Cue {
     BinWidth,
     Verb(Verb),
     Dashboard,
+    Theme(Theme),
     Filter,
     Step,
     It,
@@ -277,6 +278,9 @@ pub const NAMES: &[(&str, Cue)] = &[
     ("bins", Cue::Bins),
     ("bin width", Cue::BinWidth),
     ("dashboard", Cue::Dashboard),
+    ("dark theme", Cue::Theme(Theme::Dark)),
+    ("light theme", Cue::Theme(Theme::Light)),
+    ("system theme", Cue::Theme(Theme::System)),
     ("filter", Cue::Filter),
     ("step", Cue::Step),
     ("it", Cue::It),

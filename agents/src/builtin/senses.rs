@@ -1,13 +1,17 @@
 //! Settles, from its neighbours, what a word with several senses means.
 
-use chalkline_spec::{Aggregate, Column, DataType, Role, wording};
+use chalkline_spec::{Aggregate, Column, DataType, Role};
 
 use super::catalogue::{EXACT, SURE};
+use super::choices::MOST_OPTIONS;
 use super::columns;
 use super::cue::{Cue, End, Link, Movement, Relative, Verb};
 use super::sentence::{Reduction, Sentence, Term};
 use super::tables::SOURCE_WORDS;
 use super::vocabulary::{self, Trait};
+
+/// The least score at which a tie between columns is put to the person, and not refused.
+const FAIR: f64 = 0.65;
 
 pub fn settle(sentence: &mut Sentence) {
     sentence.reduce(cue_after_all);
@@ -158,14 +162,15 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
             left.retain(|column| preference(column));
         }
     }
-    let [column] = left[..] else { return None };
+    // Words that fit many columns, or only barely, are more likely about something that the data lacks.
+    let column = *left.first().filter(|_| left.len() == 1 || left.len() <= MOST_OPTIONS && piece.score >= FAIR)?;
     let is_rival = |other: &&&Column| {
-        other.name != column.name && (columns::hops(dataset, other) == 0 || columns::hops(dataset, column) > 0)
+        !left.contains(other) && (columns::hops(dataset, other) == 0 || columns::hops(dataset, column) > 0)
     };
-    let others = all.iter().filter(is_rival).map(|other| &other.name);
-    let guess = match others.clone().count() {
-        0 => (piece.score < SURE).then(|| format!("“{typed}” is read as {}.", column.name)),
-        _ => Some(format!("“{typed}” is read as {}, not {}.", column.name, wording::listed(others.take(3), "or"))),
+    let options: Vec<&Column> = left.iter().chain(all.iter().filter(is_rival)).copied().collect();
+    let (column, guess) = match options.len() {
+        1 => (column, (piece.score < SURE).then(|| format!("“{typed}” is read as {}.", column.name))),
+        _ => sentence.catalogue.choices.column(typed, options, left.len() > 1).map(|(column, guess)| (column, Some(guess)))?,
     };
     Some(Reduction::new(index..index + 1, Term::Column(column)).guessing(guess))
 }

@@ -26,6 +26,7 @@ pub async fn catalogues<'a>(text: &str, tables: &'a Tables) -> Result<Vec<Catalo
     let (mut catalogues, mut read, mut fetched) = (Vec::new(), Vec::new(), HashMap::new());
     for dataset in tables.datasets() {
         let mut catalogue = Catalogue::new(dataset);
+        catalogue.choices = tables.choices.clone();
         let may_name_value = link(text, &catalogue).pieces.iter().any(|piece| match piece.term {
             Term::Cue(_) | Term::Measure(_) => piece.score < 0.55,
             Term::Columns(_) | Term::Rows => piece.score < 0.85,

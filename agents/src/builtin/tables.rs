@@ -3,12 +3,15 @@
 //! A looked-up column goes by a plain name here, such as "country" for `customers.country`. Widgets are translated
 //! on their way in and out, so no other pass needs to know.
 
+use std::sync::Arc;
+
 use chalkline_spec::wording::phrase;
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Definition, Derived, Model, Need,
+    Aggregate, Answers, Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Definition, Derived, Model, Need,
     Query, Related, Reshape, Table, Widget,
 };
 
+use super::choices::Choices;
 use super::columns;
 use super::reading::Refusal;
 use super::recipes::{only_reshapes, suggested_recipes};
@@ -22,6 +25,7 @@ pub const SOURCE_WORDS: [&str; 2] = ["tab", "worksheet"];
 pub struct Tables {
     /// Sees the suggested recipes as if they were defined.
     pub inspector: Inspector,
+    pub choices: Arc<Choices>,
     model: Model,
     /// Under plain names, which answer to the real ones.
     plain: Catalog,
@@ -30,7 +34,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub async fn open(inspector: &Inspector, model: &Model) -> Self {
+    pub async fn open(inspector: &Inspector, model: &Model, answers: &Answers) -> Self {
         let mut model = model.clone();
         model.0.extend(suggested_recipes(inspector.catalog(), &model).into_iter().map(Definition::Derived));
         let inspector = inspector.under(&model).await;
@@ -42,6 +46,8 @@ impl Tables {
                 .find(|column| Some(column.original_name()) == source_column(derived));
             source.into_iter().for_each(|column| column.synonyms.extend(SOURCE_WORDS.map(str::to_owned)));
         }
+        let choices = Arc::new(Choices::new(answers.clone()));
+        choices.mark_time(&mut plain.datasets);
         let mut real = plain.clone();
         for (dataset, original) in real.datasets.iter_mut().zip(inspector.datasets()) {
             for (column, original) in dataset.columns.iter_mut().zip(original.all_columns()) {
@@ -49,7 +55,7 @@ impl Tables {
             }
             dataset.related.clear();
         }
-        Self { inspector, model, plain, real }
+        Self { inspector, choices, model, plain, real }
     }
 
     pub fn datasets(&self) -> &[Dataset] {

@@ -10,7 +10,7 @@ const NOISE: f64 = 1e-12;
 const RELATIVE_TOLERANCE: f64 = 1e-9;
 
 /// The first difference, in words. Only the measures of `query` are compared.
-pub(super) fn difference(query: &Query, shown: &Table, recomputed: &Table) -> Option<String> {
+pub(crate) fn difference(query: &Query, shown: &Table, recomputed: &Table) -> Option<String> {
     if shown.groups != recomputed.groups || shown.rows.len() != recomputed.rows.len() {
         return Some(format!("it has {}, but the rows give {}", counted(shown.groups, "group"), recomputed.groups));
     }

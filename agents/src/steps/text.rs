@@ -29,6 +29,9 @@ impl Narrator<'_> {
             Operation::SetTitle { title } => {
                 (format!("Name the dashboard “{title}”"), format!("It is now called “{}”.", self.before.title))
             }
+            Operation::SetTheme { theme } => {
+                (format!("Use the {} theme", theme.name()), "Only the page's colours change.".to_owned())
+            }
             Operation::AddWidget { widget } => {
                 let form = if is_top { format!("add {}", with_article(&form(widget))) } else { form(widget) };
                 (format!("{}: {}", capitalised(&form), content(widget)), presentation(widget))
@@ -93,6 +96,7 @@ impl Narrator<'_> {
     fn subject(&self, operation: &Operation) -> String {
         match operation {
             Operation::SetTitle { .. } => "the title".to_owned(),
+            Operation::SetTheme { .. } => "the theme".to_owned(),
             Operation::AddWidget { widget } => mid_sentence(&widget.title),
             Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id } => self.name(id),
             Operation::Arrange { placements } => match placements.as_slice() {

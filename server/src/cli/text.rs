@@ -98,6 +98,8 @@ pub(super) fn progress(entry: &Entry) -> Option<String> {
         | Entry::PlanReady { .. }
         | Entry::PlanAbandoned { .. }
         | Entry::StepDone { .. }
+        | Entry::Chose { .. }
+        | Entry::Answer(_)
         | Entry::Finished(_)
         | Entry::Edited { .. }
         | Entry::Undone { .. } => return None,

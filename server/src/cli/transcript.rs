@@ -17,7 +17,8 @@ impl Transcript {
             self.reviews.push(review);
         } else if let Entry::Finished(report) = entry {
             self.note(&report.assumptions, &report.unmet);
-            self.summary = report.summary;
+            let findings = report.facts.into_iter().map(|fact| fact.sentence);
+            self.summary = [report.summary].into_iter().chain(findings).collect::<Vec<_>>().join(" ");
             if report.outcome != Outcome::Declined {
                 self.unresolved = report.unresolved;
             }

@@ -1,7 +1,7 @@
 //! Plays the person's part for `plan` and `build`.
 
 use anyhow::bail;
-use chalkline_spec::api::State;
+use chalkline_spec::api::{State, TextRequest};
 use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Query, Report, Table};
 
 use super::text;
@@ -37,11 +37,11 @@ impl Workflow {
     }
 
     pub async fn plan(&mut self, request: &str, revisions: &[String]) -> anyhow::Result<()> {
-        self.follow(self.service.send(&self.id, request)?).await?;
+        self.follow(self.service.send(&self.id, building(request))?).await?;
         for feedback in revisions {
             let job = match self.state().await?.pending {
-                Some(pending) => self.service.revise(&self.id, &pending.hash, feedback)?,
-                None => self.service.send(&self.id, feedback)?,
+                Some(pending) => self.service.revise(&self.id, &pending.hash, building(feedback))?,
+                None => self.service.send(&self.id, building(feedback))?,
             };
             self.follow(job).await?;
         }
@@ -50,7 +50,7 @@ impl Workflow {
 
     pub async fn act(&mut self, request: &str) -> anyhow::Result<()> {
         self.service.set_mode(&self.id, Mode::Act)?;
-        self.follow(self.service.send(&self.id, request)?).await?;
+        self.follow(self.service.send(&self.id, building(request))?).await?;
         self.approve().await
     }
 
@@ -96,4 +96,9 @@ impl Workflow {
         }
         Ok(())
     }
+}
+
+/// On the command line a question becomes a widget, as a request does.
+fn building(text: &str) -> TextRequest {
+    TextRequest { builds: true, ..text.into() }
 }

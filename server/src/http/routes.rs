@@ -4,7 +4,7 @@ use axum::http::StatusCode;
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
 use chalkline_spec::api::{
-    self, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, ModeRequest, ResultsRequest, ResultsResponse,
+    self, AnswersRequest, Word, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, ModeRequest, ResultsRequest, ResultsResponse,
     RowsRequest, RowsResponse, TextRequest, ValuesRequest, ValuesResponse,
 };
 use chalkline_spec::{DashboardId, Dataset, DatasetId, PlanHash, Reading, Repeats};
@@ -34,6 +34,9 @@ pub(super) fn api() -> Router<Service> {
         .route("/dashboards/{id}/datasets/{dataset}/replace", post(replace))
         .route("/dashboards/{id}/datasets/{dataset}/append", post(append))
         .route("/dashboards/{id}/datasets/{dataset}/reading", put(read_again))
+        .route("/dashboards/{id}/answers", post(reply))
+        .route("/dashboards/{id}/plans/{hash}/choose", post(choose))
+        .route("/dashboards/{id}/words", get(words))
         .route("/dashboards/{id}/rows", post(rows))
         .route("/dashboards/{id}/formula", post(try_formula))
         .route("/dashboards/{id}/mode", put(set_mode))
@@ -142,11 +145,23 @@ async fn set_mode(State(service): App, Path(id): Id, Payload(request): Payload<M
 }
 
 async fn send(State(service): App, Path(id): Id, Payload(request): Payload<TextRequest>) -> Status {
-    service.send(&id, &request.text).map(|_| StatusCode::ACCEPTED)
+    service.send(&id, request).map(|_| StatusCode::ACCEPTED)
 }
 
 async fn revise(State(service): App, Path((id, hash)): Version, Payload(request): Payload<TextRequest>) -> Status {
-    service.revise(&id, &hash, &request.text).map(|_| StatusCode::ACCEPTED)
+    service.revise(&id, &hash, request).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn choose(State(service): App, Path((id, hash)): Version, Payload(request): Payload<AnswersRequest>) -> Status {
+    service.choose(&id, &hash, request.answers).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn reply(State(service): App, Path(id): Id, Payload(request): Payload<AnswersRequest>) -> Status {
+    service.reply(&id, request.answers).map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn words(State(service): App, Path(id): Id) -> Answer<Vec<Word>> {
+    service.words(&id).await.map(Json)
 }
 
 async fn approve(State(service): App, Path((id, hash)): Version) -> Status {

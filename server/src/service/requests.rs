@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Master, Situation, focus_of, preview};
-use chalkline_spec::api::Activity;
+use chalkline_agents::{Intent, Master, Situation, focus_of, preview};
+use chalkline_spec::api::{Activity, TextRequest};
 use chalkline_spec::wording::number;
-use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Plan, PlanHash, Report};
+use chalkline_spec::{Answers, DashboardId, WidgetId, Entry, Mode, Outcome, Plan, PlanHash, Report};
 use tokio::task::JoinHandle;
 
 use super::Service;
+use super::talking::check_answers;
 use crate::ServiceError;
 use crate::ports::{Authority, RunWriter};
 use crate::session::{Change, Session, Snapshot};
@@ -34,10 +35,12 @@ enum Origin {
 }
 
 impl Service {
-    /// Plans a request, and in Act mode runs it. While a plan is pending nothing runs: the message is feedback on it.
-    pub fn send(&self, id: &DashboardId, text: &str) -> Result<Job, ServiceError> {
-        let text = accepted(text)?;
-        if text.is_empty() {
+    /// Answers a question, or plans a request and in Act mode runs it. While a plan is pending nothing runs: a request
+    /// is feedback on it.
+    pub fn send(&self, id: &DashboardId, message: impl Into<TextRequest>) -> Result<Job, ServiceError> {
+        let TextRequest { text, widget, builds } = message.into();
+        let text = accepted(&text)?;
+        if text.is_empty() || Intent::of(&text) == Intent::Question("") {
             return Err(ServiceError::Invalid("The message is empty. Say what you would like to see.".to_owned()));
         }
         let session = self.session(id)?;
@@ -51,16 +54,23 @@ impl Service {
         })?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
+            let (request, widget) = match Intent::of(&text) {
+                Intent::Undo => return service.take_back(&session, &start).await,
+                Intent::Question(question) if !builds => return service.answer(&session, question, &start).await,
+                Intent::Question(question) => (question, None),
+                Intent::Request => (&*text, widget),
+            };
             match &start.pending {
-                Some(plan) => service.replan(&session, plan, &text, &start, Origin::MessageBox).await,
-                None => service.answer(&session, &text, &start).await,
+                Some(plan) => service.replan(&session, plan, request, &start, widget, Origin::MessageBox).await,
+                None => service.take_up(&session, request, &start, widget).await,
             }
         }))
     }
 
     /// Always makes a new pending version, and runs nothing.
-    pub fn revise(&self, id: &DashboardId, hash: &PlanHash, feedback: &str) -> Result<Job, ServiceError> {
-        let feedback = accepted(feedback)?;
+    pub fn revise(&self, id: &DashboardId, hash: &PlanHash, feedback: impl Into<TextRequest>) -> Result<Job, ServiceError> {
+        let TextRequest { text, widget, .. } = feedback.into();
+        let feedback = accepted(&text)?;
         let session = self.session(id)?;
         let (plan, start) = session.change(|change| {
             let plan = change.pending(hash)?;
@@ -70,10 +80,35 @@ impl Service {
             Ok((plan, begin(change, &feedback)?))
         })?;
         let service = self.clone();
-        Ok(spawn(
-            session.clone(),
-            async move { service.replan(&session, &plan, &feedback, &start, Origin::Panel).await },
-        ))
+        Ok(spawn(session.clone(), async move {
+            match Intent::of(&feedback) {
+                Intent::Undo => service.take_back(&session, &start).await,
+                Intent::Request | Intent::Question(_) => service.replan(&session, &plan, &feedback, &start, widget, Origin::Panel).await,
+            }
+        }))
+    }
+
+    /// Changes some of the pending plan's assumptions. Like feedback, it makes a new version and runs nothing.
+    pub fn choose(&self, id: &DashboardId, hash: &PlanHash, answers: Answers) -> Result<Job, ServiceError> {
+        let session = self.session(id)?;
+        let (plan, start) = session.change(|change| {
+            let plan = change.pending(hash)?;
+            check_answers(&answers, &plan.choices)?;
+            for choice in &plan.choices {
+                if let Some(option) = answers.get(&choice.subject) {
+                    change.say(Entry::Chose { question: choice.question.clone(), option: option.clone() })?;
+                }
+            }
+            change.next.record.answers.extend(answers.clone());
+            Ok((plan, begin(change, "")?))
+        })?;
+        let service = self.clone();
+        Ok(spawn(session.clone(), async move {
+            let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
+            let master = Master { planner: &*service.planner, inspector: &inspector };
+            let plan = master.choose(&plan, answers, &situation(&start, None)).await?;
+            session.change(|change| change.offer(plan))
+        }))
     }
 
     /// Switches to Act and runs exactly the version that `hash` names, once.
@@ -106,9 +141,9 @@ impl Service {
         })
     }
 
-    async fn answer(&self, session: &Arc<Session>, request: &str, start: &Snapshot) -> Result<(), ServiceError> {
+    async fn take_up(&self, session: &Arc<Session>, request: &str, start: &Snapshot, selected: Option<WidgetId>) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
-        let plan = Master { planner: &*self.planner, inspector: &inspector }.plan(request, &situation(start)).await?;
+        let plan = Master { planner: &*self.planner, inspector: &inspector }.plan(request, &situation(start, selected)).await?;
         if plan.steps.is_empty() {
             return session.change(|change| change.finish(declined(plan)));
         }
@@ -133,11 +168,12 @@ impl Service {
         earlier: &Plan,
         feedback: &str,
         start: &Snapshot,
+        selected: Option<WidgetId>,
         origin: Origin,
     ) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let master = Master { planner: &*self.planner, inspector: &inspector };
-        let plan = master.revise(earlier, feedback, &situation(start)).await?;
+        let plan = master.revise(earlier, feedback, &situation(start, selected)).await?;
         let is_same = plan.dropped.is_empty() && plan.steps.iter().all(|step| step.change.is_none());
         session.change(|change| {
             if origin == Origin::Panel || !is_same {
@@ -203,10 +239,10 @@ pub(super) fn spawn(
     }))
 }
 
-fn situation(snapshot: &Snapshot) -> Situation {
+pub(super) fn situation(snapshot: &Snapshot, selected: Option<WidgetId>) -> Situation {
     let work = &snapshot.record.work;
     let focus = work.focus.clone().filter(|id| work.dashboard.widget(id).is_some());
-    Situation { dashboard: work.dashboard.clone(), focus, today: chrono::Local::now().date_naive() }
+    Situation { dashboard: work.dashboard.clone(), focus, selected, answers: snapshot.record.answers.clone(), today: chrono::Local::now().date_naive() }
 }
 
 fn staleness(plan: &Plan, snapshot: &Snapshot) -> Vec<String> {
@@ -218,6 +254,7 @@ fn declined(plan: Plan) -> Report {
     Report {
         outcome: Outcome::Declined,
         summary,
+        facts: Vec::new(),
         assumptions: plan.assumptions,
         unmet: plan.unmet,
         unresolved: Vec::new(),

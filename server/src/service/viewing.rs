@@ -50,6 +50,7 @@ impl Service {
             checked: work.still_checked(catalog),
             can_undo: snapshot.undo_depth > 0,
             examples: example_requests(inspector.under(&shown.model).await.datasets(), shown),
+            asking: snapshot.asking.clone(),
             pending,
         })
     }

@@ -158,7 +158,7 @@ async fn an_act_mode_request_runs_is_reviewed_and_is_undone_with_its_repair() {
     let desk = Desk::new().await;
     desk.act("total sales").await;
     let before = desk.state();
-    assert!(desk.report().summary.ends_with("4,650."), "{}", desk.report().summary);
+    assert_eq!(desk.report().facts[0].sentence, "Total sales: 4,650.");
 
     desk.act("a pie chart of sales by city").await;
     assert_eq!((desk.state().pending, desk.state().checked.len()), (None, 2));

@@ -219,7 +219,7 @@ async fn run_with(fault: Injected, request: &str) -> (Ending, Vec<Review>) {
     let rig = Arc::new(Rig { engine, fault, dashboard: Mutex::default(), reviews: Mutex::default() });
     let inspector = Inspector::new(desk.state().datasets, rig.clone(), rig.clone());
     let master = Master { planner: &BuiltInPlanner, inspector: &inspector };
-    let situation = Situation { dashboard: Dashboard::default(), focus: None, today: "2025-01-01".parse().unwrap() };
+    let situation = Situation::default();
     let plan = master.plan(request, &situation).await.unwrap();
     let ending = master.execute(&plan, &*rig, &*rig).await;
     (ending, rig.reviews.lock().unwrap().clone())

@@ -1,0 +1,44 @@
+//! Answers a question in words, by planning it on an empty dashboard and reading off the results.
+
+use chalkline_spec::wording::counted;
+use chalkline_spec::{Answer, Dashboard};
+
+use crate::review::{MAX_RECOMPUTED_ROWS, agreement};
+use crate::{Brief, Ids, Master, PortError, Situation, facts};
+
+/// An open question plans a whole dashboard, which is too much to put into words.
+const MOST_FACTS: usize = 4;
+
+impl Master<'_> {
+    pub async fn answer(&self, question: &str, situation: &Situation) -> Result<Answer, PortError> {
+        let blank = Dashboard { model: situation.dashboard.model.clone(), ..Dashboard::default() };
+        let (ids, today, answers) = (Ids::default(), situation.today, &situation.answers);
+        let brief = Brief { text: question, dashboard: &blank, revising: None, focus: None, today, ids, answers };
+        let (draft, _) = self.draft(brief).await?;
+        let inspector = self.inspector.under(&draft.dashboard.model).await;
+        let (assumptions, unmet) = (draft.assumptions, draft.unmet);
+        let mut answer = Answer { question: question.to_owned(), facts: Vec::new(), is_checked: true, assumptions, unmet };
+        let widgets = draft.dashboard.widgets;
+        for widget in widgets.iter().take(MOST_FACTS) {
+            let query = facts::whole_query(widget);
+            let table = inspector.query(&query).await?;
+            let is_small = inspector.dataset(&query.dataset)?.rows <= MAX_RECOMPUTED_ROWS;
+            let recomputed = if is_small { inspector.recompute(&query).await.ok() } else { None };
+            answer.is_checked &= recomputed.is_some();
+            match recomputed.and_then(|recomputed| agreement::difference(&query, &table, &recomputed)) {
+                None => answer.facts.push(facts::fact(widget, &table, &inspector)?),
+                Some(_) => answer.unmet.push(format!(
+                    "“{}” is not given, because working it out again gave another result. This is a fault in Chalkline.",
+                    widget.title
+                )),
+            }
+        }
+        if widgets.len() > MOST_FACTS {
+            let rest = counted(widgets.len() - MOST_FACTS, "more widget");
+            answer.assumptions.push(format!("The full answer has {rest}. Add it to see them."));
+        } else if answer.facts.is_empty() && answer.unmet.is_empty() {
+            answer.unmet.push(format!("“{question}” names nothing to work out. Ask about a column of the data."));
+        }
+        Ok(answer)
+    }
+}

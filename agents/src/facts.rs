@@ -1,0 +1,79 @@
+//! Puts a widget's result into a sentence. Each number in it is a cell of that result.
+
+use chalkline_charts::{grid, headline};
+use chalkline_spec::wording::{capitalised, counted, listed, number};
+use chalkline_spec::{Dimension, Fact, Kind, MAX_DRAWN_ROWS, Query, Selection, Sort, Table, Transform, Value, Widget};
+
+use crate::{Inspector, PortError};
+
+const ROWS_SHOWN: u32 = 10;
+const TIES_NAMED: usize = 3;
+
+/// The widget's query with no limit or fold, so that a tie just past the limit is seen.
+pub(crate) fn whole_query(widget: &Widget) -> Query {
+    Query { limit: Some(MAX_DRAWN_ROWS), folds: Vec::new(), ..widget.drawn_query(&Selection::default()) }
+}
+
+/// `table` is the result of [`whole_query`]. Where no one figure sums it up, the sentence says only how large it is.
+pub(crate) fn fact(widget: &Widget, table: &Table, inspector: &Inspector) -> Result<Fact, PortError> {
+    let dataset = inspector.dataset(&widget.query.dataset)?;
+    let size = || format!("{}: {}.", widget.title, counted(table.groups, "row"));
+    let shown = table.rows.len().min(widget.query.limit.unwrap_or(ROWS_SHOWN).min(ROWS_SHOWN) as usize);
+    let cells = grid(widget, &Table { rows: table.rows[..shown].to_vec(), ..table.clone() });
+    Ok(Fact {
+        sentence: finding(widget, table).unwrap_or_else(size),
+        method: format!("{}, in {} ({}).", widget.caption(), dataset.name, counted(dataset.rows, "row")),
+        query: whole_query(widget),
+        table: [cells.headings].into_iter().chain(cells.rows).collect(),
+        more_rows: table.groups.saturating_sub(shown as u64),
+    })
+}
+
+pub(crate) fn finding(widget: &Widget, table: &Table) -> Option<String> {
+    if widget.query.dimensions.is_empty() { figure(widget, table) } else { extreme(widget, table) }
+}
+
+fn figure(widget: &Widget, table: &Table) -> Option<String> {
+    let Some(value) = table.figure() else { return Some(format!("{}: no row gives it a value.", widget.title)) };
+    let change = headline(widget, table).change.map(|change| {
+        format!(" ({}, {})", change.text.replace('▲', "up").replace('▼', "down"), change.label)
+    });
+    Some(format!("{}: {}{}.", widget.title, widget.query.measures.first()?.format.full(value), change.unwrap_or_default()))
+}
+
+/// The highest row or, where the query puts the smallest first, the lowest. A partial period is no rival.
+fn extreme(widget: &Widget, table: &Table) -> Option<String> {
+    let Query { dimensions, measures, sort, .. } = &widget.query;
+    let (measure, is_ranked) = (measures.first()?, matches!(sort, Sort::Largest | Sort::Smallest));
+    let is_hidden = table.is_cut_short() && !(is_ranked && dimensions.len() == 1);
+    if widget.kind == Kind::Scatter || is_hidden || measure.transform == Some(Transform::RunningTotal) {
+        return None;
+    }
+    let is_whole = |row: &&Vec<Value>| is_ranked || !table.partial.contains(&row[0]);
+    let valued = table.rows.iter().filter(is_whole).filter_map(|row| Some((row, row.get(dimensions.len())?.as_f64()?)));
+    let valued: Vec<(&Vec<Value>, f64)> = valued.collect();
+    let is_low = *sort == Sort::Smallest;
+    let best = valued.iter().map(|(_, value)| *value).reduce(if is_low { f64::min } else { f64::max })?;
+    let name = |row: &Vec<Value>| {
+        let key = |(by, key): (&Dimension, &Value)| match (by, key) {
+            (_, Value::Null) => format!("blank {}", by.column()),
+            (Dimension::Column { column }, Value::Int(_) | Value::Float(_) | Value::Bool(_)) => format!("{column} {key}"),
+            _ => by.label(key),
+        };
+        let partial = if table.partial.contains(&row[0]) { " (partial)" } else { "" };
+        dimensions.iter().zip(row).map(key).collect::<Vec<_>>().join(" / ") + partial
+    };
+    let mut names: Vec<String> = valued.iter().filter(|(_, value)| *value == best).map(|(row, _)| name(row)).collect();
+    let (title, amount, end) = (&widget.title, measure.format.full(best), if is_low { "lowest" } else { "highest" });
+    let among = if valued.len() < table.rows.len() && !table.partial.is_empty() { " of the whole periods" } else { "" };
+    Some(capitalised(&match names.len() {
+        1 if table.groups == 1 => format!("{title}: {amount} for {}.", names[0]),
+        1 => format!("{title}: {} is {end}{among}, at {amount}.", names[0]),
+        tied => {
+            if tied > TIES_NAMED {
+                names.splice(TIES_NAMED.., [format!("{} more", number((tied - TIES_NAMED) as u64))]);
+            }
+            format!("{title}: {} tie for {end}{among}, at {amount}.", listed(names, "and"))
+        }
+    }))
+}

@@ -1,0 +1,47 @@
+//! Whether a message asks for something to be built, asks a question, or takes something back.
+
+/// What a question starts with.
+const ASKING: &str = "what which who whom whose when where why how is are was were do does did has have had";
+/// These start like questions, and ask for something to be done.
+const POLITE: [&str; 9] =
+    ["what about", "how about", "what if", "why not", "why don", "do the", "do it", "have the", "have it"];
+const COURTESY: &str = "please can could would will you ok okay actually no now so and just hi hey oops sorry";
+const ORDERS: &str = "add show make change remove delete drop put move rename call plot draw chart graph build create \
+    give use switch split sort filter replace turn only same break compare display visualise visualize i we";
+const TAKEN_BACK: &str = "that this it the my last latest previous change edit step one thing please thanks";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent<'a> {
+    Request,
+    /// Without its `/ask`.
+    Question(&'a str),
+    Undo,
+}
+
+impl<'a> Intent<'a> {
+    pub fn of(message: &'a str) -> Self {
+        if let Some(question) = message.strip_prefix("/ask").filter(|rest| !rest.starts_with(char::is_alphanumeric)) {
+            return Self::Question(question.trim_start_matches([' ', ':', '\n']));
+        }
+        let lowered = message.to_lowercase();
+        let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+        let words = lowered.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words: Vec<&str> = words.skip_while(|word| is_in(COURTESY, word)).collect();
+        let opening = words.iter().take(2).copied().collect::<Vec<_>>().join(" ");
+        let is_marked = message.ends_with('?');
+        match words.as_slice() {
+            ["undo" | "revert", rest @ ..] | ["go", "back", rest @ ..] | ["take", _, "back", rest @ ..]
+                if rest.iter().all(|word| is_in(TAKEN_BACK, word)) =>
+            {
+                Self::Undo
+            }
+            ["tell", "me", ..] => Self::Question(message),
+            // "where price is over 20" narrows a chart, and "do the same" repeats one.
+            ["where" | "when", ..] | ["do" | "have", "the", ..] if is_marked => Self::Question(message),
+            ["where" | "when", next, ..] if !is_in(ASKING, next) => Self::Request,
+            _ if POLITE.contains(&&*opening) => Self::Request,
+            [first, ..] if is_in(ASKING, first) || is_marked && !is_in(ORDERS, first) => Self::Question(message),
+            _ => Self::Request,
+        }
+    }
+}

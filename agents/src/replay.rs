@@ -1,0 +1,35 @@
+//! Makes a plan's next version by going through its request and feedback again, with one thing different.
+
+use chalkline_spec::{Answers, Plan, Step};
+
+use crate::{Draft, Master, PortError, Situation, preview};
+
+impl Master<'_> {
+    /// The plan with other options for some of its choices.
+    pub async fn choose(&self, earlier: &Plan, answers: Answers, situation: &Situation) -> Result<Plan, PortError> {
+        let answers = earlier.answers.clone().into_iter().chain(answers).collect();
+        self.replay(earlier, &earlier.feedback, Situation { answers, ..situation.clone() }).await
+    }
+
+    /// The plan without its last piece of feedback, if it has any.
+    pub async fn take_back(&self, earlier: &Plan, situation: &Situation) -> Result<Option<Plan>, PortError> {
+        let Some((_, kept)) = earlier.feedback.split_last().filter(|_| !earlier.amendment) else { return Ok(None) };
+        self.replay(earlier, kept, Situation { answers: earlier.answers.clone(), ..situation.clone() }).await.map(Some)
+    }
+
+    async fn replay(&self, earlier: &Plan, feedback: &[String], situation: Situation) -> Result<Plan, PortError> {
+        let quiet = Master { planner: self.planner, inspector: &self.inspector.quiet() };
+        let as_at = |turn: usize| Situation { selected: earlier.focuses.get(turn).cloned().flatten(), focus: None, ..situation.clone() };
+        let mut plan = quiet.plan(&earlier.request, &as_at(0)).await?;
+        for (words, turn) in feedback.iter().zip(1..) {
+            plan = quiet.revise(&plan, words, &as_at(turn)).await?;
+        }
+        // Composed once more, so that its steps keep the ids of the version on show and are marked against it.
+        let reason = |leaf: &&Step| Some((leaf.widgets().pop()?, leaf.reason.clone()));
+        let reasons = plan.leaves().iter().filter_map(reason).collect();
+        let dashboard = preview(&plan, &situation.dashboard, self.inspector.sources()).dashboard;
+        let draft = Draft { dashboard, reasons, ..Draft::default() };
+        let Plan { steps, dropped, .. } = self.compose(draft, &situation.dashboard, Some(&earlier.steps)).await?;
+        Ok(Plan { version: earlier.version + 1, steps, dropped, ..plan })
+    }
+}
