@@ -17,7 +17,8 @@ impl Master<'_> {
         let (draft, _) = self.draft(brief).await?;
         let inspector = self.inspector.under(&draft.dashboard.model).await;
         let (assumptions, unmet) = (draft.assumptions, draft.unmet);
-        let mut answer = Answer { question: question.to_owned(), facts: Vec::new(), is_checked: true, assumptions, unmet };
+        let mut answer =
+            Answer { question: question.to_owned(), facts: Vec::new(), is_checked: true, assumptions, unmet };
         let widgets = draft.dashboard.widgets;
         for widget in widgets.iter().take(MOST_FACTS) {
             let query = facts::whole_query(widget);

@@ -150,5 +150,12 @@ impl Master<'_> {
 }
 
 fn report(plan: &Plan, outcome: Outcome, summary: String, unresolved: Vec<String>) -> Report {
-    Report { outcome, summary, facts: Vec::new(), assumptions: plan.assumptions.clone(), unmet: plan.unmet.clone(), unresolved }
+    Report {
+        outcome,
+        summary,
+        facts: Vec::new(),
+        assumptions: plan.assumptions.clone(),
+        unmet: plan.unmet.clone(),
+        unresolved,
+    }
 }

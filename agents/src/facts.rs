@@ -35,10 +35,15 @@ pub(crate) fn finding(widget: &Widget, table: &Table) -> Option<String> {
 
 fn figure(widget: &Widget, table: &Table) -> Option<String> {
     let Some(value) = table.figure() else { return Some(format!("{}: no row gives it a value.", widget.title)) };
-    let change = headline(widget, table).change.map(|change| {
-        format!(" ({}, {})", change.text.replace('▲', "up").replace('▼', "down"), change.label)
-    });
-    Some(format!("{}: {}{}.", widget.title, widget.query.measures.first()?.format.full(value), change.unwrap_or_default()))
+    let change = headline(widget, table)
+        .change
+        .map(|change| format!(" ({}, {})", change.text.replace('▲', "up").replace('▼', "down"), change.label));
+    Some(format!(
+        "{}: {}{}.",
+        widget.title,
+        widget.query.measures.first()?.format.full(value),
+        change.unwrap_or_default()
+    ))
 }
 
 /// The highest row or, where the query puts the smallest first, the lowest. A partial period is no rival.
@@ -46,7 +51,9 @@ fn extreme(widget: &Widget, table: &Table) -> Option<String> {
     let Query { dimensions, measures, sort, .. } = &widget.query;
     let (measure, is_ranked) = (measures.first()?, matches!(sort, Sort::Largest | Sort::Smallest));
     let is_hidden = table.is_cut_short() && !(is_ranked && dimensions.len() == 1);
-    if widget.kind == Kind::Scatter || is_hidden || measure.transform == Some(Transform::RunningTotal) {
+    let has_order =
+        matches!(widget.kind, Kind::Bar | Kind::Pie | Kind::Line | Kind::Area | Kind::Histogram | Kind::Table);
+    if !has_order || is_hidden || measure.transform == Some(Transform::RunningTotal) {
         return None;
     }
     let is_whole = |row: &&Vec<Value>| is_ranked || !table.partial.contains(&row[0]);
@@ -57,7 +64,9 @@ fn extreme(widget: &Widget, table: &Table) -> Option<String> {
     let name = |row: &Vec<Value>| {
         let key = |(by, key): (&Dimension, &Value)| match (by, key) {
             (_, Value::Null) => format!("blank {}", by.column()),
-            (Dimension::Column { column }, Value::Int(_) | Value::Float(_) | Value::Bool(_)) => format!("{column} {key}"),
+            (Dimension::Column { column }, Value::Int(_) | Value::Float(_) | Value::Bool(_)) => {
+                format!("{column} {key}")
+            }
             _ => by.label(key),
         };
         let partial = if table.partial.contains(&row[0]) { " (partial)" } else { "" };

@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use chalkline_spec::{Answers, Choice, Catalog, Dataset, DatasetId, Entry, LookUp, Model, Query, Table, Value, wording};
+use chalkline_spec::{
+    Answers, Catalog, Choice, Dataset, DatasetId, Entry, LookUp, Model, Query, Table, Value, wording,
+};
 
 use crate::{Conversation, Data, PortError};
 

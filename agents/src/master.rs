@@ -36,12 +36,18 @@ impl Master<'_> {
         survey::survey_data(self.inspector).await?;
         self.inspector.report(survey::widgets(dashboard, false)).await?;
         let ids = Ids::after(&[dashboard]);
-        let brief = Brief { text: request, dashboard, revising: None, focus: focus.clone(), today: *today, ids, answers };
+        let brief =
+            Brief { text: request, dashboard, revising: None, focus: focus.clone(), today: *today, ids, answers };
         let (mut draft, answers) = self.draft(brief).await?;
         if draft.dashboard == *dashboard && draft.unmet.is_empty() && draft.assumptions.is_empty() {
             draft.unmet.push(not_followed(request));
         }
-        Ok(Plan { request: request.to_owned(), answers, focuses: vec![focus], ..self.compose(draft, dashboard, None).await? })
+        Ok(Plan {
+            request: request.to_owned(),
+            answers,
+            focuses: vec![focus],
+            ..self.compose(draft, dashboard, None).await?
+        })
     }
 
     /// The next version. Empty feedback only brings a stale plan up to date.
@@ -53,7 +59,8 @@ impl Master<'_> {
         let mut answers: Answers = situation.answers.clone().into_iter().chain(earlier.answers.clone()).collect();
         let mut focuses = earlier.focuses.clone();
         if !feedback.is_empty() {
-            let (focus, ids) = (situation.selected.clone().or_else(|| focus_of(earlier)), Ids::after(&[built, &planned]));
+            let (focus, ids) =
+                (situation.selected.clone().or_else(|| focus_of(earlier)), Ids::after(&[built, &planned]));
             focuses.push(focus.clone());
             let (today, revising) = (situation.today, Some(earlier));
             let brief = Brief { text: feedback, dashboard: &planned, revising, focus, today, ids, answers: &answers };
@@ -118,7 +125,9 @@ impl Master<'_> {
         let inspector = self.inspector.under(&start.model).await;
         let mut draft = self.planner.draft(brief.clone(), &inspector).await?;
         let mut answers = brief.answers.clone();
-        let is_open = |choice: &&Choice| choice.is_close && !answers.get(&choice.subject).is_some_and(|given| choice.options.contains(given));
+        let is_open = |choice: &&Choice| {
+            choice.is_close && !answers.get(&choice.subject).is_some_and(|given| choice.options.contains(given))
+        };
         let open: Vec<Choice> = draft.choices.iter().filter(is_open).cloned().collect();
         if !open.is_empty() {
             answers.extend(inspector.ask(open.clone()).await?);
@@ -129,7 +138,12 @@ impl Master<'_> {
         Ok((gate::admit(draft, start, &inspector).await?, answers))
     }
 
-    pub(crate) async fn compose(&self, draft: Draft, built: &Dashboard, earlier: Option<&[Step]>) -> Result<Plan, PortError> {
+    pub(crate) async fn compose(
+        &self,
+        draft: Draft,
+        built: &Dashboard,
+        earlier: Option<&[Step]>,
+    ) -> Result<Plan, PortError> {
         let operations: Vec<Operation> = difference::operations(built, &draft.dashboard);
         let inspector = self.inspector.under(&draft.dashboard.model).await;
         let outline = Outline {

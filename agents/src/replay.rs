@@ -19,7 +19,11 @@ impl Master<'_> {
 
     async fn replay(&self, earlier: &Plan, feedback: &[String], situation: Situation) -> Result<Plan, PortError> {
         let quiet = Master { planner: self.planner, inspector: &self.inspector.quiet() };
-        let as_at = |turn: usize| Situation { selected: earlier.focuses.get(turn).cloned().flatten(), focus: None, ..situation.clone() };
+        let as_at = |turn: usize| Situation {
+            selected: earlier.focuses.get(turn).cloned().flatten(),
+            focus: None,
+            ..situation.clone()
+        };
         let mut plan = quiet.plan(&earlier.request, &as_at(0)).await?;
         for (words, turn) in feedback.iter().zip(1..) {
             plan = quiet.revise(&plan, words, &as_at(turn)).await?;

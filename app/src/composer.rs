@@ -1,5 +1,11 @@
+mod questions;
+mod suggestions;
+
 use chalkline_spec::Mode;
+use chalkline_spec::api::TextRequest;
 use leptos::prelude::*;
+use questions::Questions;
+use suggestions::Suggestions;
 
 use crate::controls::{Glyph, Icon, on_enter};
 use crate::conversation::Progress;
@@ -19,12 +25,14 @@ impl Draft {
         self.text.read().trim().is_empty()
     }
 
-    pub fn send(self, session: Session, command: impl FnOnce(String) -> Command) {
+    pub fn send(self, session: Session, command: impl FnOnce(TextRequest) -> Command) {
         if self.attempt.running.get_untracked() {
             return;
         }
         let sent = self.text.get_untracked();
-        self.attempt.start(session.client().command(command(sent.trim().to_owned())), move |()| {
+        let request = TextRequest { widget: session.selected.get_untracked(), ..sent.trim().into() };
+        self.attempt.start(session.client().command(command(request)), move |()| {
+            session.selected.set(None);
             // Whatever was typed while the request was on its way stays.
             self.text.update(|text| *text = text.strip_prefix(&sent).unwrap_or(text).to_owned());
         });
@@ -51,6 +59,29 @@ pub fn Composer() -> impl IntoView {
         }
     });
 
+    let asking = session.watch(|state| state.asking.clone());
+    let suggestions = Suggestions::new(session, message.text);
+    let key_down = move |event| {
+        if !suggestions.take_key(&event) {
+            on_enter(send)(event);
+        }
+    };
+    let selected = Memo::new(move |_| Some(session.shown.read().widget(&session.selected.get()?)?.title.clone()));
+    // A widget that has gone is not selected, even if another comes to have its id.
+    Effect::new(move || {
+        if selected.read().is_none() && session.selected.read_untracked().is_some() {
+            session.selected.set(None);
+        }
+    });
+    let selection_chip = move |title: String| {
+        view! {
+            <button class="button chip" title="Deselect" on:click=move |_| session.selected.set(None)>
+                <span class="clipped">"This: "{title}</span>
+                <Icon glyph=Glyph::Cross />
+            </button>
+        }
+    };
+
     let mode_button = move |target: Mode, name: &'static str| {
         let switch = move |_| {
             Attempt { running: session.page_attempt.running, ..message.attempt }
@@ -61,14 +92,22 @@ pub fn Composer() -> impl IntoView {
     view! {
         <div class="composer">
             <Progress />
+            {move || asking.get().map(|asking| view! { <Questions asking /> })}
             <Refusal of=message.attempt />
             <div class="message-box">
+                {suggestions.list()}
+                {move || selected.get().map(selection_chip)}
                 <textarea
                     aria-label="Message"
                     rows="1"
-                    placeholder="Describe a dashboard, or ask for a change…"
+                    placeholder="Describe a dashboard or a change, or ask a question…"
                     bind:value=message.text
-                    on:keydown=on_enter(send)
+                    aria-autocomplete="list"
+                    aria-controls="suggestions"
+                    aria-activedescendant=move || suggestions.current_id()
+                    on:input=move |_| suggestions.is_typing.set(true)
+                    on:blur=move |_| suggestions.is_typing.set(false)
+                    on:keydown=key_down
                 />
                 <div class="message-tools">
                     <div class="toggle" role="group" aria-label="Mode">

@@ -1,5 +1,6 @@
 //! What was asked, looked at, planned, built and checked, in order.
 
+mod facts;
 mod look_ups;
 mod pass;
 mod report;
@@ -50,6 +51,7 @@ pub fn Conversation() -> impl IntoView {
     };
     let working = move || match activity.get() {
         Activity::Idle => None,
+        Activity::Planning if session.state.read().asking.is_some() => None,
         Activity::Planning => Some("Working out a plan…"),
         Activity::Building => Some("Building and checking…"),
     };
@@ -81,6 +83,7 @@ fn is_a_persons_doing(entry: &Entry) -> bool {
     matches!(
         entry,
         Entry::Message { .. }
+            | Entry::Chose { .. }
             | Entry::DataAdded { .. }
             | Entry::DataChanged { .. }
             | Entry::PlanApproved { .. }
@@ -103,6 +106,10 @@ fn entry_view(session: Session, position: usize) -> Option<AnyView> {
         Entry::LookUp(_) => view! { <look_ups::LookUps position /> }.into_any(),
         Entry::Message { text } => view! { <p class="said">{text}</p> }.into_any(),
         Entry::Reply { text } => view! { <p class="reply">{text}</p> }.into_any(),
+        Entry::Answer(answer) => view! { <facts::Answered answer /> }.into_any(),
+        Entry::Chose { question, option } => {
+            view! { <p class="said"><span class="muted">{question}</span>" "{option}</p> }.into_any()
+        }
         Entry::DataAdded { dataset } => view! { <DataAdded id=dataset /> }.into_any(),
         Entry::PlanReady { plan, .. } => view! { <PlanVersion position plan=*plan /> }.into_any(),
         Entry::PlanApproved { version } => {

@@ -81,7 +81,11 @@ fn Workspace(state: State) -> impl IntoView {
         (false, true) => Screen::Tab(tab.get()),
     });
     Effect::new(move || document().set_title(&format!("{} · Chalkline", session.shown.read().title)));
-    let is_request = |entry: &Entry| matches!(entry, Entry::Message { .. } | Entry::PlanApproved { .. });
+    let theme = Memo::new(move |_| session.shown.read().theme);
+    Effect::new(move || {
+        drop(document().document_element().map(|root| root.set_attribute("data-theme", theme.get().name())))
+    });
+    let is_request = |entry: &Entry| matches!(entry, Entry::PlanReady { .. } | Entry::PassStarted { .. });
     let last_request = Memo::new(move |_| session.entries.read().iter().rposition(is_request));
     Effect::new(move || {
         last_request.track();

@@ -19,6 +19,8 @@ pub struct Session {
     pub idle: Memo<bool>,
     /// The widgets of the plan step under the pointer or the focus.
     pub pointed: RwSignal<Vec<WidgetId>>,
+    /// The widget that "this" means in the next message.
+    pub selected: RwSignal<Option<WidgetId>>,
     /// For controls that have no room of their own for a refusal.
     pub page_attempt: Attempt,
 }
@@ -40,6 +42,7 @@ impl Session {
             datasets: Memo::new(move |_| state.read().datasets.clone()),
             idle: Memo::new(move |_| state.read().activity == Activity::Idle),
             pointed: RwSignal::default(),
+            selected: RwSignal::default(),
             page_attempt: Attempt::default(),
         }
     }

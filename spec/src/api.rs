@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::formula::FormulaError;
-use crate::{Answers, Choice, 
-    Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Link, Mode, Operation, Plan, PlanHash, Problem,
-    Reading, Selection, Table, Value, ValueCount, Widget, WidgetId,
+use crate::{
+    Answers, Choice, Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Link, Mode, Operation, Plan,
+    PlanHash, Problem, Reading, Selection, Table, Value, ValueCount, Widget, WidgetId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

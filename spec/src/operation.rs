@@ -2,7 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Comparison, Dashboard, Definition, DefinitionKey, Filter, FilterId, Kind, Layout, Query, Style, Theme, Widget, WidgetId,
+    Comparison, Dashboard, Definition, DefinitionKey, Filter, FilterId, Kind, Layout, Query, Style, Theme, Widget,
+    WidgetId,
 };
 
 /// The only way a dashboard changes, whether an agent, a person or a program asks.

@@ -1,7 +1,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answers, Choice, Theme, Dashboard, DatasetId, Definition, Filter, Kind, Layout, Operation, StepId, Target, Widget, WidgetId};
+use crate::{
+    Answers, Choice, Dashboard, DatasetId, Definition, Filter, Kind, Layout, Operation, StepId, Target, Theme, Widget,
+    WidgetId,
+};
 
 /// One version of a plan. Once stored it never changes: feedback makes a new version.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -148,8 +148,14 @@ impl<'a> Catalogue<'a> {
         };
         let names = dataset.columns.iter().flat_map(spellings).collect();
         let measures = dataset.measures.iter().map(|measure| (Name::new(&measure.name), measure)).collect();
-        let mut catalogue =
-            Self { dataset, choices: Arc::default(), names, measures, own_name: Name::new(&dataset.name), values: HashMap::new() };
+        let mut catalogue = Self {
+            dataset,
+            choices: Arc::default(),
+            names,
+            measures,
+            own_name: Name::new(&dataset.name),
+            values: HashMap::new(),
+        };
         for column in dataset.columns.iter().filter(|column| column.data_type == DataType::Text) {
             catalogue.learn(column, column.profile.common.iter().map(|common| common.value.clone()));
         }

@@ -50,7 +50,8 @@ impl Choices {
         let answered = options.iter().find(|option| Some(&option.name) == self.answers.get(&subject));
         let column = *answered.or(options.first())?;
         options.truncate(MOST_OPTIONS);
-        let (chosen, options) = (column.name.clone(), options.iter().map(|option| option.name.clone()).collect::<Vec<_>>());
+        let (chosen, options) =
+            (column.name.clone(), options.iter().map(|option| option.name.clone()).collect::<Vec<_>>());
         let assumption = state(&chosen, wording::listed(options.iter().filter(|other| **other != chosen), "or"));
         let choice = Choice { subject, question, options, chosen, assumption: assumption.clone(), is_close };
         self.met.lock().unwrap_or_else(PoisonError::into_inner).push(choice);
@@ -59,7 +60,9 @@ impl Choices {
 
     pub fn mark_time(&self, datasets: &mut [Dataset]) {
         let Some(answer) = self.answers.get(TIME) else { return };
-        for column in datasets.iter_mut().flat_map(|dataset| &mut dataset.columns).filter(|column| column.data_type.is_date()) {
+        for column in
+            datasets.iter_mut().flat_map(|dataset| &mut dataset.columns).filter(|column| column.data_type.is_date())
+        {
             column.synonyms.retain(|word| word != TIME);
             column.synonyms.extend((column.name == *answer).then(|| TIME.to_owned()));
         }
@@ -69,7 +72,10 @@ impl Choices {
     pub fn behind(&self, assumptions: &[String], datasets: &[Dataset]) -> Vec<Choice> {
         let mut met = self.met.lock().unwrap_or_else(PoisonError::into_inner).clone();
         met.extend(datasets.iter().filter_map(time));
-        assumptions.iter().filter_map(|stated| met.iter().find(|choice| choice.assumption == *stated).cloned()).collect()
+        assumptions
+            .iter()
+            .filter_map(|stated| met.iter().find(|choice| choice.assumption == *stated).cloned())
+            .collect()
     }
 }
 

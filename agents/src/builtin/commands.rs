@@ -313,7 +313,9 @@ pub fn thin(bench: &mut Bench) -> Result<(), Refusal> {
 
 /// Sets the theme that a sentence names, and returns whatever else the sentence asks for.
 pub fn take_theme<'a>(bench: &mut Bench, sentence: Sentence<'a>) -> Option<Sentence<'a>> {
-    let named = |(index, piece): (usize, &Piece)| if let Some(Cue::Theme(theme)) = piece.cue() { Some((index, theme)) } else { None };
+    let named = |(index, piece): (usize, &Piece)| {
+        if let Some(Cue::Theme(theme)) = piece.cue() { Some((index, theme)) } else { None }
+    };
     let Some((index, theme)) = sentence.pieces.iter().enumerate().find_map(named) else { return Some(sentence) };
     if bench.draft.dashboard.theme == theme {
         bench.assume([format!("The {} theme is already in use.", theme.name())]);
@@ -323,7 +325,10 @@ pub fn take_theme<'a>(bench: &mut Bench, sentence: Sentence<'a>) -> Option<Sente
     let rest = sentence.without(index - usize::from(is_joined)..index + 1);
     let is_idle = |piece: &Piece| match piece.cue() {
         Some(Cue::Dashboard) => piece.article != Some(Cue::A) && !bench.draft.dashboard.widgets.is_empty(),
-        cue => matches!(cue, Some(Cue::It | Cue::All | Cue::Instead | Cue::Link(_) | Cue::Verb(Verb::Make | Verb::Change | Verb::Add))),
+        cue => matches!(
+            cue,
+            Some(Cue::It | Cue::All | Cue::Instead | Cue::Link(_) | Cue::Verb(Verb::Make | Verb::Change | Verb::Add))
+        ),
     };
     (!rest.pieces.iter().all(is_idle)).then_some(rest)
 }

@@ -170,8 +170,12 @@ fn value<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let typed = sentence.typed(index..index + 1);
     let holders = distinct([column].into_iter().chain(found.iter().map(|(holder, _)| *holder)));
     let is_open = holders.len() > 1 && named.or(listed).is_none();
-    let (column, guess) = is_open.then(|| sentence.catalogue.choices.holder(typed, holders)).flatten().map_or((column, None), |(column, guess)| (column, Some(guess)));
-    let keys: Vec<Value> = found.iter().filter(|(holder, _)| *holder == column).map(|(_, value)| value.clone()).collect();
+    let (column, guess) = is_open
+        .then(|| sentence.catalogue.choices.holder(typed, holders))
+        .flatten()
+        .map_or((column, None), |(column, guess)| (column, Some(guess)));
+    let keys: Vec<Value> =
+        found.iter().filter(|(holder, _)| *holder == column).map(|(_, value)| value.clone()).collect();
     if keys.len() > 1 && sentence.pieces[index].score < 0.9 {
         let reason = format!("“{typed}” could mean {}. Say which", wording::listed(keys.iter().take(4), "or"));
         return Some(Reduction::refusing(index..index + 1, reason));

@@ -170,7 +170,11 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
     let options: Vec<&Column> = left.iter().chain(all.iter().filter(is_rival)).copied().collect();
     let (column, guess) = match options.len() {
         1 => (column, (piece.score < SURE).then(|| format!("“{typed}” is read as {}.", column.name))),
-        _ => sentence.catalogue.choices.column(typed, options, left.len() > 1).map(|(column, guess)| (column, Some(guess)))?,
+        _ => sentence
+            .catalogue
+            .choices
+            .column(typed, options, left.len() > 1)
+            .map(|(column, guess)| (column, Some(guess)))?,
     };
     Some(Reduction::new(index..index + 1, Term::Column(column)).guessing(guess))
 }

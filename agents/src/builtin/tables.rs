@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use chalkline_spec::wording::phrase;
 use chalkline_spec::{
-    Aggregate, Answers, Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Definition, Derived, Model, Need,
-    Query, Related, Reshape, Table, Widget,
+    Aggregate, Answers, Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Definition, Derived,
+    Model, Need, Query, Related, Reshape, Table, Widget,
 };
 
 use super::choices::Choices;

@@ -49,6 +49,8 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
     let is_headline = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Kpi));
     let step = Memo::new(move |_| session.pending.read().as_ref()?.plan.position_of(&id.read_value()));
     let remove = move |_| session.send(Command::Edit(Operation::RemoveWidget { id: id.get_value() }));
+    let is_selected = Memo::new(move |_| *session.selected.read() == Some(id.get_value()));
+    let select = move |_| session.selected.set((!is_selected.get_untracked()).then(|| id.get_value()));
     let figure = NodeRef::<html::Figure>::new();
     Effect::new(move || {
         let is_wanted = *wanted.read() == Some(id.get_value());
@@ -64,6 +66,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
         <figure
             node_ref=figure
             class="card"
+            class:selected=is_selected
             class:headline=is_headline
             class:planned=move || step.read().is_some()
             class:pointed=move || session.pointed.read().contains(&id.read_value())
@@ -73,7 +76,9 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
             aria-busy=move || results.outdated.get().to_string()
         >
             <figcaption>
-                <h2 class="clipped" title=title>{title}</h2>
+                <h2 title=title>
+                    <button class="clipped" aria-pressed=move || is_selected.get().to_string() on:click=select>{title}</button>
+                </h2>
                 {move || step.get().map(|step| view! { <span class="step-badge" title="Its step in the plan">{step}</span> })}
                 <Show when=move || step.read().is_none() && drawn.read().is_some() && !results.outdated.get()>
                     <CheckMark id=id.get_value() result />

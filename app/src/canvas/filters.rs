@@ -41,7 +41,7 @@ pub fn FilterBar() -> impl IntoView {
                 <Control filter />
             </For>
             {move || picks.selection.get().0.into_iter().map(chip).collect_view()}
-            <Show when=is_picking fallback=|| view! { <p class="hint">"Click a chart to filter the others."</p> }>
+            <Show when=is_picking fallback=|| view! { <p class="hint">"Click a mark to filter, or a title to select."</p> }>
                 <button class="button quiet" on:click=move |_| picks.clear_all()>"Clear"</button>
             </Show>
         </div>

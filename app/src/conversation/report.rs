@@ -1,6 +1,7 @@
 use chalkline_spec::{Entry, Outcome, Report};
 use leptos::prelude::*;
 
+use super::facts::FactLine;
 use crate::data::Examples;
 use crate::plan::Caveats;
 use crate::server::Command;
@@ -12,7 +13,7 @@ const FOLLOW_UPS: usize = 2;
 #[component]
 pub fn Finished(position: usize, report: Report) -> impl IntoView {
     let session = Session::current();
-    let Report { outcome, summary, assumptions, unmet, unresolved } = report;
+    let Report { outcome, summary, facts, assumptions, unmet, unresolved } = report;
     let built_something = session.entries.with_untracked(|entries| {
         let earlier = entries.iter().take(position).rev();
         earlier.take_while(|entry| !ends_a_change(entry)).any(|entry| matches!(entry, Entry::StepDone { .. }))
@@ -35,6 +36,7 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
                 <p class="reply">{summary}</p>
                 {failing}
             </div>
+            {facts.into_iter().map(|fact| view! { <FactLine fact /> }).collect_view()}
             <Caveats unmet_heading="Not built" unmet assumptions />
             <Show when=move || is_latest.get() && session.pending.read().is_none()>
                 <div class="actions">

@@ -25,7 +25,7 @@ pub fn Examples(#[prop(default = usize::MAX)] most: usize) -> impl IntoView {
             <button
                 class="button example"
                 disabled=move || !session.is_ready()
-                on:click=move |_| session.send(Command::Message(example.clone()))
+                on:click=move |_| session.send(Command::Message(example.as_str().into()))
             >
                 {text}
             </button>

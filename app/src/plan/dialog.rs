@@ -1,7 +1,8 @@
 use chalkline_spec::{Plan, SketchItem, WidgetId, wording};
 use leptos::prelude::*;
 
-use super::tree::{Caveats, StepTree};
+use super::Caveats;
+use super::tree::StepTree;
 use crate::canvas::{Rows, grid_area};
 use crate::controls::Dialog;
 

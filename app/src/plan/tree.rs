@@ -73,19 +73,3 @@ fn StepItem(step: Step, position: String, pointed: RwSignal<Vec<WidgetId>>, expa
         </li>
     }
 }
-
-/// What was left out of a request, under `unmet_heading`, and what was taken for granted.
-#[component]
-pub fn Caveats(unmet_heading: &'static str, unmet: Vec<String>, assumptions: Vec<String>) -> impl IntoView {
-    let list = |class: &'static str, heading: &'static str, lines: Vec<String>| {
-        (!lines.is_empty()).then(|| {
-            view! {
-                <div class=class>
-                    <strong>{heading}</strong>
-                    <ul class="bullets">{lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
-                </div>
-            }
-        })
-    };
-    (list("assumptions", "Assumed", assumptions), list("notice warn", unmet_heading, unmet))
-}

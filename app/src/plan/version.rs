@@ -1,8 +1,9 @@
-use chalkline_spec::{Entry, Plan, WidgetId, wording};
+use chalkline_spec::{Choice, Entry, Plan, WidgetId, wording};
 use leptos::prelude::*;
 
+use super::Caveats;
 use super::dialog::FullPlan;
-use super::tree::{Caveats, StepTree};
+use super::tree::StepTree;
 use crate::controls::Disclosure;
 use crate::session::Session;
 
@@ -21,7 +22,7 @@ pub fn PlanVersion(position: usize, plan: Plan) -> impl IntoView {
         None => view! {
             <div class="plan">
                 <h2 class="divider">{heading.clone()}</h2>
-                <PlanBody plan pointed=session.pointed />
+                <PlanBody plan pointed=session.pointed choices=plan.read_value().choices.clone() />
             </div>
         }
         .into_any(),
@@ -44,11 +45,15 @@ fn fate_of(plan: &Plan, later: &Entry) -> Option<&'static str> {
 }
 
 #[component]
-fn PlanBody(plan: StoredValue<Plan>, pointed: RwSignal<Vec<WidgetId>>) -> impl IntoView {
+fn PlanBody(
+    plan: StoredValue<Plan>,
+    pointed: RwSignal<Vec<WidgetId>>,
+    #[prop(optional)] choices: Vec<Choice>,
+) -> impl IntoView {
     let (unmet, assumptions) = plan.with_value(|plan| (plan.unmet.clone(), plan.assumptions.clone()));
     view! {
         <StepTree plan pointed />
-        <Caveats unmet_heading="Not in this plan" unmet assumptions />
+        <Caveats unmet_heading="Not in this plan" unmet assumptions choices />
         <FullPlan plan />
     }
 }

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    DashboardSummary, EditRequest, ErrorResponse, FormulaRequest, FormulaResponse, ModeRequest, ResultsRequest,
-    ResultsResponse, RowsRequest, RowsResponse, State, TextRequest, ValuesRequest, ValuesResponse,
+    AnswersRequest, DashboardSummary, EditRequest, ErrorResponse, FormulaRequest, FormulaResponse, ModeRequest,
+    ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, State, TextRequest, ValuesRequest, ValuesResponse,
+    Word,
 };
-use chalkline_spec::{DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats};
+use chalkline_spec::{Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats};
 use futures::lock::Mutex;
 use gloo_net::http::{Request, Response};
 use js_sys::encode_uri_component;
@@ -20,8 +21,10 @@ type Answer<T> = Result<T, ErrorResponse>;
 /// Something a person asks of the server. What comes of it arrives on the event stream.
 pub enum Command {
     SetMode(Mode),
-    Message(String),
-    Revise(PlanHash, String),
+    Message(TextRequest),
+    Revise(PlanHash, TextRequest),
+    Reply(Answers),
+    Choose(PlanHash, Answers),
     Approve(PlanHash),
     Abandon(PlanHash),
     Edit(Operation),
@@ -75,6 +78,10 @@ impl Client {
         fetch(Request::post(&format!("{}/values", self.base)).json(request)).await
     }
 
+    pub async fn words(&self) -> Answer<Vec<Word>> {
+        fetch(Request::get(&format!("{}/words", self.base)).build()).await
+    }
+
     pub async fn rows(self, request: RowsRequest) -> Answer<RowsResponse> {
         fetch(Request::post(&format!("{}/rows", self.base)).json(&request)).await
     }
@@ -115,8 +122,10 @@ impl Client {
         let post = |route: &str| Request::post(&format!("{}/{route}", self.base));
         let request = match command {
             Command::SetMode(mode) => Request::put(&format!("{}/mode", self.base)).json(&ModeRequest { mode }),
-            Command::Message(text) => post("messages").json(&TextRequest { text }),
-            Command::Revise(hash, text) => post(&format!("plans/{hash}/revise")).json(&TextRequest { text }),
+            Command::Message(text) => post("messages").json(&text),
+            Command::Revise(hash, text) => post(&format!("plans/{hash}/revise")).json(&text),
+            Command::Reply(answers) => post("answers").json(&AnswersRequest { answers }),
+            Command::Choose(hash, answers) => post(&format!("plans/{hash}/choose")).json(&AnswersRequest { answers }),
             Command::Approve(hash) => post(&format!("plans/{hash}/approve")).build(),
             Command::Abandon(hash) => post(&format!("plans/{hash}/abandon")).build(),
             Command::Edit(operation) => post("edits").json(&EditRequest { operations: vec![operation] }),

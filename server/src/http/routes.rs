@@ -4,8 +4,8 @@ use axum::http::StatusCode;
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
 use chalkline_spec::api::{
-    self, AnswersRequest, Word, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, ModeRequest, ResultsRequest, ResultsResponse,
-    RowsRequest, RowsResponse, TextRequest, ValuesRequest, ValuesResponse,
+    self, AnswersRequest, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, ModeRequest, ResultsRequest,
+    ResultsResponse, RowsRequest, RowsResponse, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{DashboardId, Dataset, DatasetId, PlanHash, Reading, Repeats};
 use futures::StreamExt;

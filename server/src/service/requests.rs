@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chalkline_agents::{Intent, Master, Situation, focus_of, preview};
 use chalkline_spec::api::{Activity, TextRequest};
 use chalkline_spec::wording::number;
-use chalkline_spec::{Answers, DashboardId, WidgetId, Entry, Mode, Outcome, Plan, PlanHash, Report};
+use chalkline_spec::{Answers, DashboardId, Entry, Mode, Outcome, Plan, PlanHash, Report, WidgetId};
 use tokio::task::JoinHandle;
 
 use super::Service;
@@ -68,7 +68,12 @@ impl Service {
     }
 
     /// Always makes a new pending version, and runs nothing.
-    pub fn revise(&self, id: &DashboardId, hash: &PlanHash, feedback: impl Into<TextRequest>) -> Result<Job, ServiceError> {
+    pub fn revise(
+        &self,
+        id: &DashboardId,
+        hash: &PlanHash,
+        feedback: impl Into<TextRequest>,
+    ) -> Result<Job, ServiceError> {
         let TextRequest { text, widget, .. } = feedback.into();
         let feedback = accepted(&text)?;
         let session = self.session(id)?;
@@ -83,7 +88,9 @@ impl Service {
         Ok(spawn(session.clone(), async move {
             match Intent::of(&feedback) {
                 Intent::Undo => service.take_back(&session, &start).await,
-                Intent::Request | Intent::Question(_) => service.replan(&session, &plan, &feedback, &start, widget, Origin::Panel).await,
+                Intent::Request | Intent::Question(_) => {
+                    service.replan(&session, &plan, &feedback, &start, widget, Origin::Panel).await
+                }
             }
         }))
     }
@@ -141,9 +148,17 @@ impl Service {
         })
     }
 
-    async fn take_up(&self, session: &Arc<Session>, request: &str, start: &Snapshot, selected: Option<WidgetId>) -> Result<(), ServiceError> {
+    async fn take_up(
+        &self,
+        session: &Arc<Session>,
+        request: &str,
+        start: &Snapshot,
+        selected: Option<WidgetId>,
+    ) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
-        let plan = Master { planner: &*self.planner, inspector: &inspector }.plan(request, &situation(start, selected)).await?;
+        let plan = Master { planner: &*self.planner, inspector: &inspector }
+            .plan(request, &situation(start, selected))
+            .await?;
         if plan.steps.is_empty() {
             return session.change(|change| change.finish(declined(plan)));
         }
@@ -242,7 +257,13 @@ pub(super) fn spawn(
 pub(super) fn situation(snapshot: &Snapshot, selected: Option<WidgetId>) -> Situation {
     let work = &snapshot.record.work;
     let focus = work.focus.clone().filter(|id| work.dashboard.widget(id).is_some());
-    Situation { dashboard: work.dashboard.clone(), focus, selected, answers: snapshot.record.answers.clone(), today: chrono::Local::now().date_naive() }
+    Situation {
+        dashboard: work.dashboard.clone(),
+        focus,
+        selected,
+        answers: snapshot.record.answers.clone(),
+        today: chrono::Local::now().date_naive(),
+    }
 }
 
 fn staleness(plan: &Plan, snapshot: &Snapshot) -> Vec<String> {

@@ -46,7 +46,11 @@ impl Conversation for Dialogue {
                 change.say(Entry::Reply { text })?;
             }
             let given = &change.next.record.answers;
-            Ok(choices.iter().filter_map(|choice| given.get_key_value(&choice.subject)).map(|(a, b)| (a.clone(), b.clone())).collect())
+            Ok(choices
+                .iter()
+                .filter_map(|choice| given.get_key_value(&choice.subject))
+                .map(|(a, b)| (a.clone(), b.clone()))
+                .collect())
         })?)
     }
 }
@@ -65,7 +69,11 @@ impl Service {
     /// Closes the open card of questions. Those left out take their recommendation.
     pub fn reply(&self, id: &DashboardId, answers: Answers) -> Result<(), ServiceError> {
         self.session(id)?.change(|change| {
-            let closed = || ServiceError::Invalid("These questions have closed. Change the assumption on the plan instead.".to_owned());
+            let closed = || {
+                ServiceError::Invalid(
+                    "These questions have closed. Change the assumption on the plan instead.".to_owned(),
+                )
+            };
             let choices = change.next.asking.take().ok_or_else(closed)?.choices;
             check_answers(&answers, &choices)?;
             for Choice { subject, question, chosen, .. } in choices {
@@ -77,7 +85,12 @@ impl Service {
         })
     }
 
-    pub(super) async fn answer(&self, session: &Arc<Session>, question: &str, start: &Snapshot) -> Result<(), ServiceError> {
+    pub(super) async fn answer(
+        &self,
+        session: &Arc<Session>,
+        question: &str,
+        start: &Snapshot,
+    ) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let master = Master { planner: &*self.planner, inspector: &inspector };
         let answer = master.answer(question, &situation(start, None)).await?;
@@ -100,9 +113,13 @@ impl Service {
             let is_locked = [start, &change.next].iter().any(|snapshot| snapshot.record.mode == Mode::Plan);
             let why_not = match earlier {
                 Some(plan) => return change.offer(plan),
-                None if start.pending.is_some() => "This plan has no feedback to take back. Discard it, or say what should change.",
+                None if start.pending.is_some() => {
+                    "This plan has no feedback to take back. Discard it, or say what should change."
+                }
                 None if start.undo_depth == 0 => "There is nothing to undo.",
-                None if is_locked => "Plan mode is on, so nothing was changed. Press Undo, or switch to Act and say it again.",
+                None if is_locked => {
+                    "Plan mode is on, so nothing was changed. Press Undo, or switch to Act and say it again."
+                }
                 None => return change.undo(),
             };
             change.say(Entry::Reply { text: why_not.to_owned() })
@@ -123,9 +140,16 @@ impl Service {
                 }
                 let mut keys: Vec<_> = column.profile.common.iter().map(|common| common.value.clone()).collect();
                 if column.profile.distinct > keys.len() as u64 {
-                    let all = Query::new(dataset.id.clone(), vec![Dimension::of(&column.name)], vec![Measure::row_count()]);
-                    let table = inspector.query(&Query { sort: Sort::Largest, limit: Some(WORDS_PER_COLUMN), ..all }).await?;
-                    keys = table.rows.into_iter().filter_map(|row| row.into_iter().next()).filter(|key| !key.is_null()).collect();
+                    let all =
+                        Query::new(dataset.id.clone(), vec![Dimension::of(&column.name)], vec![Measure::row_count()]);
+                    let table =
+                        inspector.query(&Query { sort: Sort::Largest, limit: Some(WORDS_PER_COLUMN), ..all }).await?;
+                    keys = table
+                        .rows
+                        .into_iter()
+                        .filter_map(|row| row.into_iter().next())
+                        .filter(|key| !key.is_null())
+                        .collect();
                 }
                 values.extend(keys.iter().map(|key| word(&key.to_string(), &column.name)));
             }

@@ -12,3 +12,4 @@ mod reshaping;
 mod reviewers;
 mod revisions;
 mod storage;
+mod talking;

@@ -1,0 +1,37 @@
+use chalkline_spec::Choice;
+use leptos::prelude::*;
+
+use crate::server::Command;
+use crate::session::Session;
+
+/// What was taken for granted, and what was left out of a request, under `unmet_heading`.
+#[component]
+pub fn Caveats(
+    unmet_heading: &'static str,
+    unmet: Vec<String>,
+    assumptions: Vec<String>,
+    /// The pending plan's, each of which puts its other options beside its assumption.
+    #[prop(optional)]
+    choices: Vec<Choice>,
+) -> impl IntoView {
+    let session = Session::current();
+    let switches = |line: &str| {
+        let Choice { subject, options, chosen, .. } = choices.iter().find(|choice| choice.assumption == line)?;
+        let switch = |option: &String| {
+            let answer = (subject.clone(), option.clone());
+            let choose = move |_| {
+                if let Some(pending) = session.pending.get_untracked() {
+                    session.send(Command::Choose(pending.hash, [answer.clone()].into()));
+                }
+            };
+            view! { " " <button class="link switch" disabled=move || !session.is_ready() on:click=choose>"Use "{option.clone()}</button> }
+        };
+        Some(options.iter().filter(|option| *option != chosen).map(switch).collect_view())
+    };
+    let list = |class: &'static str, heading: &'static str, lines: Vec<String>| {
+        let items = lines.iter().map(|line| view! { <li>{line.clone()}{switches(line)}</li> }).collect_view();
+        (!lines.is_empty())
+            .then(|| view! { <div class=class><strong>{heading}</strong><ul class="bullets">{items}</ul></div> })
+    };
+    (list("assumptions", "Assumed", assumptions), list("notice warn", unmet_heading, unmet))
+}
