@@ -16,15 +16,15 @@ test("a question is answered in the conversation, and can be added", async ({ ap
 });
 
 test("a close choice is asked on a card, and one click changes it on the plan", async ({ app, page }) => {
-  await app.add({ "prices.csv": "Item,List Price,Paid Price\nPen,10,8\nInk,30,10\n" });
+  await app.add({ "prices.csv": "Item,Retail Price,Trade Price\nPen,10,8\nInk,30,10\n" });
   await app.say("average price");
   const card = page.getByRole("region", { name: "Questions" });
-  await expect(card.getByRole("radio", { name: "List Price Recommended" })).toBeChecked();
+  await expect(card.getByRole("radio", { name: "Retail Price Recommended" })).toBeChecked();
   await expect(card.getByRole("timer")).toHaveText(/in \d+ s/);
-  await card.getByRole("radio", { name: "Paid Price" }).check();
+  await card.getByRole("radio", { name: "Trade Price" }).check();
   await app.button("Continue").click();
   await expect(app.figures.locator(".figure")).toHaveText("9");
-  await app.button("Use List Price").click();
+  await app.button("Use Retail Price").click();
   await expect(app.panel).toContainText("Version 2");
   await expect(app.figures.locator(".figure")).toHaveText("20");
 });

@@ -6,8 +6,8 @@ use chalkline_spec::{Answer, Answers, Entry, Kind, Mode, Theme};
 
 use crate::desk::Desk;
 
-/// Two prices and two dates. List prices average 20 and paid prices 9. Orders are from 2023, and were sent in 2024.
-const PRICES: &str = "Order Date,Ship Date,Item,List Price,Paid Price,Units\n\
+/// Two prices and two dates. Retail prices average 20 and trade prices 9. Orders are from 2023, and were sent in 2024.
+const PRICES: &str = "Order Date,Ship Date,Item,Retail Price,Trade Price,Units\n\
     2023-11-05,2024-01-03,Pen,10,8,1\n2023-12-09,2024-02-04,Ink,30,10,2\n";
 
 fn answers(subject: &str, option: &str) -> Answers {
@@ -96,9 +96,9 @@ async fn an_answer_names_a_tie_and_leaves_a_pending_plan_alone() {
 async fn a_close_choice_is_asked_once_and_the_answer_is_followed() {
     let desk = asking_desk(Duration::from_secs(600)).await;
     let job = desk.service.send(&desk.id, "average price").unwrap();
-    assert_eq!(card(&desk).await.choices[0].options, ["List Price", "Paid Price"]);
+    assert_eq!(card(&desk).await.choices[0].options, ["Retail Price", "Trade Price"]);
     assert!(desk.service.reply(&desk.id, answers("price", "Units")).is_err());
-    desk.service.reply(&desk.id, answers("price", "Paid Price")).unwrap();
+    desk.service.reply(&desk.id, answers("price", "Trade Price")).unwrap();
     job.finished().await;
     assert_eq!(desk.shown(&desk.pending().preview.widgets[0]).await, "9");
 
@@ -112,7 +112,7 @@ async fn an_unanswered_card_goes_on_with_the_recommendation_and_approves_nothing
     let desk = asking_desk(Duration::from_millis(1)).await;
     let pending = desk.plan("average price").await;
     assert_eq!(desk.shown(&pending.preview.widgets[0]).await, "20");
-    assert_eq!(pending.plan.assumptions, ["“price” is read as List Price, not Paid Price."]);
+    assert_eq!(pending.plan.assumptions, ["“price” is read as Retail Price, not Trade Price."]);
     assert!(desk.state().dashboard.widgets.is_empty() && desk.state().asking.is_none());
 }
 
