@@ -47,7 +47,21 @@ fn is_sound(catalog: &Catalog, own: &Dataset, query: &Query) -> Result<(), Query
         }
         field::clauses(bridge, &within.filters)?;
     }
-    query.measures.iter().try_for_each(|one| measure::measure(catalog, own, query, one))
+    query.measures.iter().try_for_each(|one| measure::measure(catalog, own, query, one))?;
+    uncontested(catalog, own, query)
+}
+
+/// A new file may bring a column under the name of a formula or a correction. Its numbers are not the ones meant.
+fn uncontested(catalog: &Catalog, own: &Dataset, query: &Query) -> Result<(), QueryError> {
+    let names = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
+    for (holder, column) in names.filter_map(|name| own.origin(name)) {
+        let is_named = |name: &String| name.to_lowercase() == column.to_lowercase();
+        let mut problems = catalog.problems.iter().filter(|problem| problem.dataset == *holder);
+        if let Some(problem) = problems.find(|problem| problem.name.as_ref().is_some_and(is_named)) {
+            return Err(QueryError::ColumnLost { column: column.to_owned(), cause: problem.message.clone() });
+        }
+    }
+    Ok(())
 }
 
 /// A column may be missing because its formula or its relationship has stopped working.

@@ -129,7 +129,11 @@ impl Name {
             }
         }
         let said = self.words.len() - unsaid.len();
-        unsaid.retain(|(text, _)| !is_glue(text));
+        // Filler in a question is no part of its meaning, but "list" in "List Price" is.
+        let is_sentence = self.words.len() > 3;
+        unsaid.retain(|(text, _)| {
+            !is_glue(text) || !is_sentence && text.len() > 3 && vocabulary::cue(text) == Some(Cue::Filler)
+        });
         let score = match unsaid[..] {
             [] => 0.94,
             [(_, stem)] if Trait::Label.has(stem) => 0.89,

@@ -1,6 +1,6 @@
-use chalkline::{Arrival, ServiceError};
+use chalkline::{Actor, Arrival, ServiceError};
 use chalkline_spec::api::ResultsRequest;
-use chalkline_spec::{Correction, DateOrder, Definition, Outcome, Reading, Repeats};
+use chalkline_spec::{CalculatedColumn, Correction, DateOrder, Definition, Operation, Outcome, Reading, Repeats};
 
 use crate::desk::Desk;
 
@@ -125,4 +125,20 @@ async fn a_headline_comparison_moves_on_to_the_latest_days() {
     assert_eq!(label(), "2021 vs 2020");
     desk.update(&year(2022), Some(Repeats::Refuse)).await.unwrap();
     assert_eq!(label(), "2022 vs 2021");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_new_column_never_stands_in_for_a_formula_of_its_name() {
+    let desk = Desk::with(&[("march.csv", MARCH)]).await;
+    let dataset = desk.state().datasets[0].id.clone();
+    let column = CalculatedColumn { dataset, name: "Profit".into(), formula: "[Sales] - [Cost]".into() };
+    let define = Operation::Define { definition: Box::new(Definition::Column(column)) };
+    desk.service.edit(&desk.id, Actor::Person, &[define]).await.unwrap();
+    desk.act("total profit; total cost").await;
+    assert_eq!(desk.figures().await, [Some(27.0), Some(3.0)]);
+
+    desk.update("Date,Region,Sales,Cost,Profit\n2024-04-02,North,300,3,1\n2024-04-21,South,400,4,5\n", None)
+        .await
+        .unwrap();
+    assert_eq!(desk.figures().await, [None, Some(7.0)]);
 }
