@@ -1,8 +1,8 @@
-//! Puts a widget's result into a sentence. Each number in it is a cell of that result.
+//! Puts a widget's result into a sentence. Each number in it comes from that result.
 
 use chalkline_charts::{grid, headline};
 use chalkline_spec::wording::{capitalised, counted, listed, number};
-use chalkline_spec::{Dimension, Fact, Kind, MAX_DRAWN_ROWS, Query, Selection, Sort, Table, Transform, Value, Widget};
+use chalkline_spec::{Dimension, Fact, Query, Scatter, Selection, Sort, Table, Transform, Value, Widget};
 
 use crate::{Inspector, PortError};
 
@@ -11,7 +11,8 @@ const TIES_NAMED: usize = 3;
 
 /// The widget's query with no limit or fold, so that a tie just past the limit is seen.
 pub(crate) fn whole_query(widget: &Widget) -> Query {
-    Query { limit: Some(MAX_DRAWN_ROWS), folds: Vec::new(), ..widget.drawn_query(&Selection::default()) }
+    let unlimited = Widget { query: Query { limit: None, ..widget.query.clone() }, ..widget.clone() };
+    Query { folds: Vec::new(), ..unlimited.drawn_query(&Selection::default()) }
 }
 
 /// `table` is the result of [`whole_query`]. Where no one figure sums it up, the sentence says only how large it is.
@@ -30,7 +31,30 @@ pub(crate) fn fact(widget: &Widget, table: &Table, inspector: &Inspector) -> Res
 }
 
 pub(crate) fn finding(widget: &Widget, table: &Table) -> Option<String> {
-    if widget.query.dimensions.is_empty() { figure(widget, table) } else { extreme(widget, table) }
+    match widget.scatter() {
+        Some(shape) => correlation(widget, table).filter(|_| shape == Scatter::Rows),
+        None if widget.query.dimensions.is_empty() => figure(widget, table),
+        None => extreme(widget, table),
+    }
+}
+
+/// Pearson's, over every row that has both numbers. Each row of the result ends with how many rows share its point.
+fn correlation(widget: &Widget, table: &Table) -> Option<String> {
+    let point = |row: &Vec<Value>| Some([row.first()?.as_f64()?, row.get(1)?.as_f64()?, row.last()?.as_f64()?]);
+    let points: Vec<[f64; 3]> = table.rows.iter().filter_map(point).collect();
+    let sum = |term: &dyn Fn(f64, f64) -> f64| points.iter().map(|[x, y, rows]| term(*x, *y) * rows).sum::<f64>();
+    let rows = sum(&|_, _| 1.0);
+    let (mean_x, mean_y) = (sum(&|x, _| x) / rows, sum(&|_, y| y) / rows);
+    let spread = (sum(&|x, _| (x - mean_x).powi(2)) * sum(&|_, y| (y - mean_y).powi(2))).sqrt();
+    let r = sum(&|x, y| (x - mean_x) * (y - mean_y)) / spread;
+    (r.is_finite() && points.len() > 2 && !table.is_cut_short()).then(|| {
+        format!(
+            "{}: the correlation is {}, over {}.",
+            widget.title,
+            format!("{r:.2}").replace('-', "−"),
+            counted(rows as u64, "row")
+        )
+    })
 }
 
 fn figure(widget: &Widget, table: &Table) -> Option<String> {
@@ -51,9 +75,7 @@ fn extreme(widget: &Widget, table: &Table) -> Option<String> {
     let Query { dimensions, measures, sort, .. } = &widget.query;
     let (measure, is_ranked) = (measures.first()?, matches!(sort, Sort::Largest | Sort::Smallest));
     let is_hidden = table.is_cut_short() && !(is_ranked && dimensions.len() == 1);
-    let has_order =
-        matches!(widget.kind, Kind::Bar | Kind::Pie | Kind::Line | Kind::Area | Kind::Histogram | Kind::Table);
-    if !has_order || is_hidden || measure.transform == Some(Transform::RunningTotal) {
+    if is_hidden || measure.transform == Some(Transform::RunningTotal) {
         return None;
     }
     let is_whole = |row: &&Vec<Value>| is_ranked || !table.partial.contains(&row[0]);

@@ -106,6 +106,13 @@ impl<'a> Linker<'a> {
             let is_broken = run.iter().any(|token| matches!(&*token.word, "," | ";" | "." | "?" | "/"));
             let found = self.catalogue.columns(&phrase);
             let found = found.filter(|(score, _)| *score == EXACT || (!is_broken && run.len() <= LONGEST_RUN));
+            // In a file called "prices", "price" is still the amount in a column, unless the rows are being counted.
+            let counts = start
+                .checked_sub(1)
+                .is_some_and(|before| matches!(&*self.tokens[before].word, "of" | "many" | "count"));
+            let is_amount = (columns::is(typed, Trait::Money) || columns::is(typed, Trait::Averaged))
+                && !counts
+                && found.iter().flat_map(|(_, found)| found).any(|column| columns::is_quantity(column));
             meanings.extend(found.map(|(score, found)| (score, Term::Columns(found))));
             let defined = self.catalogue.measure(&phrase).filter(|(score, _)| *score == EXACT || !is_broken);
             // What the person defined outranks a column or a usual formula of the same name.
@@ -114,7 +121,7 @@ impl<'a> Linker<'a> {
             let values =
                 values.filter(|(_, found)| !phrase.is_structural() || self.is_meant_as_value(start, end, found));
             meanings.extend(values.map(|(score, found)| (score, Term::Values(found))));
-            let own = self.catalogue.own_fit(&phrase).filter(|_| !is_broken);
+            let own = self.catalogue.own_fit(&phrase).filter(|_| !is_broken && !is_amount);
             meanings.extend(own.map(|score| (if score >= 0.94 { 0.88 } else { score.min(0.6) }, Term::Rows)));
         }
 

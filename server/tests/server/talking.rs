@@ -28,7 +28,7 @@ async fn asking_desk(window: Duration) -> Desk {
 }
 
 async fn card(desk: &Desk) -> Asking {
-    for _ in 0..6_000 {
+    for _ in 0..3_000 {
         if let Some(asking) = desk.service.state(&desk.id).await.unwrap().asking {
             return asking;
         }
