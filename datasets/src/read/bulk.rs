@@ -79,7 +79,12 @@ fn columns(bytes: &[u8], separator: u8, width: usize) -> PolarsResult<Vec<String
 
 fn tidied(column: &StringChunked) -> StringChunked {
     let tidy = |cell| grid::tidied(delimited::unwrapped(cell));
-    if column.iter().flatten().all(|cell| !cell.is_empty() && tidy(cell) == cell) {
+    let is_tidy = |cell| match *str::as_bytes(cell) {
+        [] => false,
+        [b'#'..=b'~', .., b'#'..=b'~'] | [b'#'..=b'~'] if cell.is_ascii() => true,
+        _ => tidy(cell) == cell,
+    };
+    if column.iter().flatten().all(is_tidy) {
         return column.rechunk().into_owned();
     }
     column.iter().map(|cell| cell.map(tidy).filter(|cell| !cell.is_empty())).collect()

@@ -23,10 +23,17 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
         let rows = rows.as_slice();
         (0..rows.len()).map(move |index| rows[at(index, rows.len())]).filter(|&row| !totals::is_labelled(grid, row))
     };
+    // A name of its own would make it one more row of data.
+    let names_group = |row: usize, member: usize| {
+        labels.iter().all(|&column| {
+            let (name, beneath) = (grid.cell(row, column), grid.cell(member, column));
+            name.is_empty() || beneath.is_empty() || labels.iter().any(|&other| grid.cell(member, other) == name)
+        })
+    };
     let by_gaps = |&column: &usize| {
         [false, true]
             .into_iter()
-            .find_map(|way| with_gaps(&figures, walk(way), |row| grid.cell(row, column).is_empty()))
+            .find_map(|way| with_gaps(&figures, walk(way), |row| grid.cell(row, column).is_empty(), names_group))
     };
     let by_sums = || [false, true].into_iter().find_map(|way| heading_groups(&figures, walk(way)));
     if figures.is_empty() || !labels.iter().any(|&column| shape.kind(column) == Kind::Word) {
@@ -71,6 +78,7 @@ fn with_gaps(
     figures: &Figures,
     rows: impl Iterator<Item = usize>,
     has_gap: impl Fn(usize) -> bool,
+    names_group: impl Fn(usize, usize) -> bool,
 ) -> Option<Vec<usize>> {
     let mut running = figures.none();
     let (mut earlier, mut group) = (vec![running.clone()], Vec::new());
@@ -83,9 +91,17 @@ fn with_gaps(
             }
             continue;
         }
+        let is_named_well = group.iter().all(|&member| names_group(row, member));
         group.drain(..).for_each(|member| running.add(&figures.of(member)));
         let own = figures.of(row);
-        match earlier.iter().rev().take(REACH).chain(earlier.first()).find_map(|since| agreed(&own, &running, since)) {
+        match earlier
+            .iter()
+            .rev()
+            .take(REACH)
+            .chain(earlier.first())
+            .find_map(|since| agreed(&own, &running, since))
+            .filter(|_| is_named_well)
+        {
             Some(agreed) => {
                 digits += agreed;
                 found.push(row);

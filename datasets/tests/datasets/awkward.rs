@@ -46,6 +46,7 @@ fn rows_that_only_happen_to_be_sums_are_kept() {
         ("town,n\nA,3\nB,1\nC,2\nD,4\nE,2\nF,2\n", "town|n", 6, 14.0),
         ("line,n\nRevenue,1000\nGoods,600\nStaff,300\nProfit,100\n", "line|n", 4, 2000.0),
         ("name,n\nAl,4\nBo,7\nMax,7\n", "name|n", 3, 18.0),
+        ("town,kind,n\nAyr,a,200\nEly,b,600\nRye,,800\nUsk,a,50\n", "town|kind|n", 4, 1650.0),
         ("plan,n\nA,500\nB,500\nC,900\nD,900\n", "plan|n", 4, 2800.0),
         ("line,n\nRevenue,1000\nCosts,600\nMargin,400\nTax,80\n", "line|n", 4, 2080.0),
         ("item,n\nAll Stars,4\nSum Up,5\nTotal Recall,6\n", "item|n", 3, 15.0),
