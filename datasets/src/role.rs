@@ -15,7 +15,7 @@ const MAX_CATEGORIES: u64 = 50;
 /// Whether the name alone says that the values are labels, however much they look like numbers or dates.
 pub fn is_named_code(name: &str) -> bool {
     let name = Name::of(name);
-    name.is_key() || name.ends_with("code version part lot") && !name.is_quantity()
+    name.is_key() || (name.ends_with("code version") && !name.is_quantity()) || name.0 == ["part"] || name.0 == ["lot"]
 }
 
 pub fn infer(column: &Column, position: usize, format: &NumberFormat, profile: &Profile) -> Role {
@@ -83,6 +83,8 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
             || (is_counter && name.has(ROW_COUNTERS))
             || (is_counter && !is_quantity && (filled >= 30 || (position == 0 && min <= 1.0))));
     let has_fixed_length = !is_quantity && filled >= 20 && min >= 1e8 && min.log10().floor() == max.log10().floor();
+    let is_calendar_part =
+        name.ends_with(CALENDAR_PARTS) && !is_quantity && (within(0.0, 53.0) || within(190_001.0, 210_012.0));
     let recurs = profile.distinct * 2 <= filled;
     let has_one_length = min >= 1.0 && min.log10().floor() == max.log10().floor();
     let is_dense = max - min < profile.distinct as f64 * 2.0;
@@ -92,11 +94,9 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
 
     if name.is_key() || name.is_contact() || is_run_together {
         Role::Identifier
-    } else if is_year && !name.is_reference() {
+    } else if is_year && (is_named_year || !name.is_reference()) {
         Role::Time
-    } else if name.ends_with(CALENDAR_PARTS) && !is_quantity && (within(0.0, 53.0) || within(190_001.0, 210_012.0)) {
-        Role::Dimension
-    } else if is_reference && recurs && profile.distinct <= MAX_CATEGORIES {
+    } else if is_calendar_part || (is_reference && recurs && profile.distinct <= MAX_CATEGORIES) {
         Role::Dimension
     } else if is_named_code
         || is_reference

@@ -53,7 +53,11 @@ fn keys_and_codes_are_identifiers() {
 
 #[test]
 fn years_are_time() {
-    assert_role(&["Year", "fiscal_year", "Founded", "intake"], |row| (1990 + row % 30).to_string(), Role::Time);
+    assert_role(
+        &["Year", "fiscal_year", "Founded", "year_to", "intake"],
+        |row| (1990 + row % 30).to_string(),
+        Role::Time,
+    );
     assert_role(&["Year", "model_year"], |row| (70 + row % 13).to_string(), Role::Time);
     assert_role(&["Year"], |row| format!("{}.0", 2000 + row % 5), Role::Time);
 }
@@ -111,5 +115,6 @@ fn numbers_that_point_at_things_are_never_added_up() {
 fn codes_that_look_like_decimals_or_dates_stay_text() {
     assert_eq!(column_of("Version", &["1.1", "1.10"]).values("Version"), ["1.1", "1.10"]);
     assert_eq!(column_of("Part code", &["10-11-12", "01-02-03"]).values("Part code"), ["01-02-03", "10-11-12"]);
+    assert_eq!(column_of("Employer part", &["1.10", "2.50"]).sum("Employer part"), 3.6);
     column_of("Card ID", &["8.94E+19", "8.95E+19"]).assert_note("digits are lost");
 }
