@@ -5,6 +5,8 @@ mod fixtures;
 mod lines;
 mod markup;
 mod over_time;
+mod panels;
 mod pies;
 mod properties;
+mod scatters;
 mod sheet;
