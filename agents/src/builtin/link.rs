@@ -4,11 +4,11 @@ use chalkline_spec::{Column, Grain, Measure, Value};
 use chrono::{Month, Weekday};
 
 use super::catalogue::{Catalogue, EXACT, Phrase, SURE};
-use super::columns;
 use super::cue::Cue;
 use super::sentence::{Days, Piece, Sentence, Term};
 use super::vocabulary::{self, Formula, Trait, spelling};
 use super::words::{Token, name_words, stem, tokenise};
+use super::{columns, formulas};
 
 /// Longer runs are only tried as a column's whole name.
 const LONGEST_RUN: usize = 10;
@@ -94,19 +94,34 @@ impl<'a> Linker<'a> {
             .filter(|(formula, _)| formula.names.iter().any(|name| name.replace('-', " ") == words));
         meanings.extend(named.map(|(_, measure)| (0.92, Term::Measure(measure.clone()))));
 
+        let (qualifier, noun) = words.split_once(' ').unwrap_or(("net", &words));
+        let is_revenue =
+            matches!(noun, "revenue" | "revenues" | "sales" | "turnover") && matches!(qualifier, "net" | "gross");
+        let revenue = is_revenue.then(|| formulas::revenue(self.catalogue.dataset, qualifier == "net")).flatten();
+        meanings.extend(revenue.clone().map(|measure| (0.92, Term::Measure(measure))));
         let has_clean_ends = (first.is_word() || matches!(&*first.word, "<" | ">"))
-            && (last.is_word() || matches!(&*last.word, "+" | ")"));
+            && (last.is_word() || last.word == "+" || last.word == ")" && run.iter().any(|token| token.word == "("));
         if has_clean_ends {
             let phrase = Phrase::new(run);
             let is_broken = run.iter().any(|token| matches!(&*token.word, "," | ";" | "." | "?" | "/"));
             let found = self.catalogue.columns(&phrase);
             let found = found.filter(|(score, _)| *score == EXACT || (!is_broken && run.len() <= LONGEST_RUN));
+            // In a file called "prices", "price" is still the amount in a column, unless the rows are being counted.
+            let counts = start
+                .checked_sub(1)
+                .is_some_and(|before| matches!(&*self.tokens[before].word, "of" | "many" | "count"));
+            let is_amount = (columns::is(typed, Trait::Money) || columns::is(typed, Trait::Averaged))
+                && !counts
+                && found.iter().flat_map(|(_, found)| found).any(|column| columns::is_quantity(column));
             meanings.extend(found.map(|(score, found)| (score, Term::Columns(found))));
+            let defined = self.catalogue.measure(&phrase).filter(|(score, _)| *score == EXACT || !is_broken);
+            // What the person defined outranks a column or a usual formula of the same name.
+            meanings.extend(defined.map(|(score, measure)| (score + 0.001, Term::Measure(measure.clone()))));
             let values = self.catalogue.values(&phrase, typed);
             let values =
                 values.filter(|(_, found)| !phrase.is_structural() || self.is_meant_as_value(start, end, found));
             meanings.extend(values.map(|(score, found)| (score, Term::Values(found))));
-            let own = self.catalogue.own_fit(&phrase).filter(|_| !is_broken);
+            let own = self.catalogue.own_fit(&phrase).filter(|_| !is_broken && !is_amount);
             meanings.extend(own.map(|score| (if score >= 0.94 { 0.88 } else { score.min(0.6) }, Term::Rows)));
         }
 
@@ -114,6 +129,9 @@ impl<'a> Linker<'a> {
         let guess = match &term {
             Term::Values(found) if score < SURE => {
                 found.first().map(|(_, value)| format!("“{typed}” is read as {value}."))
+            }
+            Term::Measure(measure) if revenue.as_ref() == Some(measure) || score < SURE => {
+                Some(format!("“{typed}” is read as the {}.", measure.describe()))
             }
             _ => None,
         };
