@@ -3,7 +3,7 @@
 use chalkline_spec::{Aggregate, Clause, Dataset, Dimension, Kind, Measure, Query, Sort, Test, Transform, Widget};
 
 use super::reading::{Look, Reading, Refusal, distinct};
-use super::{chart, columns, measures};
+use super::{chart, columns, measures, points};
 
 /// What a new field does to the one that is there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +47,8 @@ impl Amendment<'_> {
             self.is_outgoing(measure)
                 || outgoing.aggregate.is_some() && measures::function(measure) == outgoing.aggregate
         }) || query.dimensions.iter().any(|dimension| outgoing.groupings.contains(dimension))
+            || widget.kind == Kind::Scatter
+                && query.dimensions.iter().any(|axis| outgoing.columns().iter().any(|name| name == axis.column()))
             || query.filters.iter().any(|clause| outgoing.filters.contains(clause))
     }
 
@@ -54,12 +56,14 @@ impl Amendment<'_> {
         let (dataset, incoming) = (self.dataset, self.incoming);
         let is_whole =
             !incoming.measures.is_empty() && !incoming.groupings.is_empty() && self.outgoing.columns().is_empty();
-        let mut query = Query { dataset: dataset.id.clone(), measures: self.measures(old)?, ..old.query.clone() };
-        query.dimensions = if is_whole || incoming.look.kind == Some(Kind::Kpi) {
-            incoming.groupings.clone()
-        } else {
-            self.dimensions(old)
+        let mut query = match points::amended(dataset, old, incoming, self.outgoing)? {
+            Some(query) => query,
+            None if is_whole || incoming.look.kind == Some(Kind::Kpi) => {
+                Query { dimensions: incoming.groupings.clone(), measures: self.measures(old)?, ..old.query.clone() }
+            }
+            None => Query { dimensions: self.dimensions(old), measures: self.measures(old)?, ..old.query.clone() },
         };
+        query.dataset = dataset.id.clone();
         query.filters.retain(|clause| {
             let is_overruled =
                 |new: &Clause| new.field.column() == clause.field.column() && !matches!(new.test, Test::NoneOf(_));
@@ -206,6 +210,7 @@ impl Amendment<'_> {
             .filter_map(|by| self.dataset.column(by.column()))
             .all(|column| columns::groups(column) <= chart::SLICES);
         let suits = old.kind.misfit(query).is_none()
+            && !(is_whole && old.kind == Kind::Scatter)
             && match old.kind {
                 Kind::Pie => {
                     adds_up
@@ -244,6 +249,12 @@ impl Amendment<'_> {
             stacked: asked.stacked.or((keeps_shape && (adds_up || !old.style.stacked)).then_some(old.style.stacked)),
             sort: asked.sort.or(((keeps_shape || is_ranked) && !query.dimensions.is_empty()).then_some(old.query.sort)),
             limit,
+            multiples: asked.multiples
+                || old.style.multiples
+                    && kind == Some(old.kind)
+                    && query.dimensions.len() == old.query.dimensions.len()
+                    && asked.stacked.is_none(),
+            trend_line: asked.trend_line || old.style.trend_line && kind == Some(Kind::Scatter),
             transform: asked.transform.or(transform),
             share: asked.share
                 || (was_share

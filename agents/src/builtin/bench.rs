@@ -7,7 +7,9 @@ use chalkline_spec::{
     WidgetId,
 };
 
-use super::{chart, columns, design, grid};
+use super::cue::{Cue, Link};
+use super::words::tokenise;
+use super::{chart, columns, design, grid, vocabulary};
 use crate::{Brief, Draft, Ids};
 
 #[derive(Clone)]
@@ -21,6 +23,8 @@ pub struct Bench<'a> {
     pub focus: Option<WidgetId>,
     /// What was last asked of each widget. A later part may overrule an earlier one.
     pub asks: BTreeMap<WidgetId, Ask>,
+    /// Whether this or earlier feedback ruled out pie charts.
+    pub avoids_pies: bool,
     ids: Ids,
 }
 
@@ -28,7 +32,22 @@ impl<'a> Bench<'a> {
     pub fn new(brief: &Brief<'a>, datasets: &'a [Dataset], reshapings: Vec<Derived>) -> Self {
         let draft = Draft { dashboard: brief.dashboard.clone(), ..Draft::default() };
         let focus = brief.focus.clone().filter(|id| brief.dashboard.widget(id).is_some());
-        Self { draft, datasets, reshapings, revising: brief.revising, focus, asks: BTreeMap::new(), ids: brief.ids }
+        Self {
+            draft,
+            datasets,
+            reshapings,
+            revising: brief.revising,
+            focus,
+            asks: BTreeMap::new(),
+            avoids_pies: brief
+                .revising
+                .iter()
+                .flat_map(|plan| &plan.feedback)
+                .map(String::as_str)
+                .chain([brief.text])
+                .any(rules_out_pies),
+            ids: brief.ids,
+        }
     }
 
     pub fn dataset(&self, id: &DatasetId) -> Option<&'a Dataset> {
@@ -107,7 +126,7 @@ impl<'a> Bench<'a> {
         let is_renamed = old.title != self.usual_title(old);
         let title = self.usual_title(&new);
         if is_renamed && title != self.usual_title(old) {
-            self.assume([format!("“{}” keeps its title, and now shows {}.", old.title, new.query.describe())]);
+            self.assume([format!("“{}” keeps its title, and now shows {}.", old.title, new.describe())]);
         }
         new.title = if is_renamed { old.title.clone() } else { title };
         if let (Kind::Kpi, Some(comparison), Some(measure)) = (new.kind, &old.comparison, new.query.measures.first()) {
@@ -152,4 +171,9 @@ impl<'a> Bench<'a> {
         self.draft.asks.extend(self.asks.into_values());
         self.draft
     }
+}
+
+fn rules_out_pies(text: &str) -> bool {
+    let cues: Vec<_> = tokenise(text).iter().map(|token| vocabulary::cue(&token.word)).collect();
+    cues.windows(2).any(|pair| pair == [Some(Cue::Link(Link::Not)), Some(Cue::Kind(Kind::Pie))])
 }

@@ -2,7 +2,7 @@
 
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Column, DataType, Grain, Measure, NumberFormat, Operator, Role, RowValue,
+    Aggregate, Calculation, Column, DataType, Grain, Kind, Measure, NumberFormat, Operator, Role, RowValue,
 };
 
 use super::catalogue::EXACT;
@@ -141,7 +141,23 @@ fn count_of<'a>(
 ) -> (Term<'a>, Option<String>) {
     let dataset = sentence.catalogue.dataset;
     let different = measures::how_many(dataset, column);
-    if is_distinct {
+    // A chart of "the number of carriers" needs something along it: how often each occurs.
+    let is_drawn = sentence
+        .has_any(|term| matches!(term, Term::Cue(Cue::Kind(Kind::Bar | Kind::Pie | Kind::Line) | Cue::ColumnChart)));
+    let is_key = |term: &Term| match term {
+        Term::Column(other) => *other != column && (!columns::is_quantity(other) || columns::is_level(other)),
+        term => matches!(term, Term::Cue(Cue::Period(_) | Cue::Every(_) | Cue::Part(_) | Cue::OverTime | Cue::Bins)),
+    };
+    let is_number =
+        columns::is_quantity(column) && sentence.pieces[place].score < EXACT && columns::is(&column.name, Trait::Label);
+    if is_drawn
+        && !sentence.has_any(is_key)
+        && !sentence.pieces.iter().skip(place + 1).any(|piece| piece.column().is_some_and(|other| other != column))
+        && !columns::is_quantity(column)
+    {
+        return (Term::Column(column), None);
+    }
+    if is_distinct || is_number {
         return (Term::Measure(different), None);
     }
     // "number of rooms" is a column of its own.

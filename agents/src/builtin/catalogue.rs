@@ -9,7 +9,7 @@ use super::choices::Choices;
 use super::cue::Cue;
 use super::reading::distinct;
 use super::vocabulary::{self, FORMULAS, Formula, Trait};
-use super::words::{Token, is_slip, name_words, squashed, stem, tokenise};
+use super::words::{Token, is_slip, is_swap, name_words, squashed, stem, tokenise};
 use super::{columns, formulas, measures};
 
 /// The score of a name typed in full. Every other score is lower.
@@ -114,7 +114,19 @@ impl Name {
             let cost = |(text, stem): &(String, String)| match () {
                 () if *stem == word.stem => Some(0.0_f64),
                 () if vocabulary::synonyms(&word.stem).contains(stem) => Some(0.09),
-                () => (!word.is_known && is_slip(&word.text, text)).then_some(0.12),
+                () if word.is_known => None,
+                () if is_slip(&word.text, text) || word.stem.len() > 5 && is_slip(&word.stem, stem) => Some(0.12),
+                // A director directs.
+                () if stem.len() > 4
+                    && matches!(word.stem.strip_prefix(&**stem), Some("or" | "er"))
+                    && text.ends_with("ed") =>
+                {
+                    Some(0.12)
+                }
+                () => vocabulary::synonyms(stem)
+                    .iter()
+                    .any(|synonym| synonym.len() > 4 && is_swap(&word.stem, synonym))
+                    .then_some(0.2),
             };
             let costs = unsaid.iter().enumerate().filter_map(|(place, part)| Some((place, cost(part)?)));
             let is_inside = index > 0 && index + 1 < phrase.words.len();

@@ -2,8 +2,8 @@
 
 use chalkline_spec::wording::{self, capitalised, phrase};
 use chalkline_spec::{
-    Clause, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query, Sort, Style, Test,
-    Transform, Value, Widget, WidgetId,
+    Clause, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query, Scatter, Sort, Style,
+    Test, Transform, Value, Widget, WidgetId,
 };
 
 use super::reading::{Look, Refusal};
@@ -70,6 +70,9 @@ pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
 /// A widget with no id and no place yet, and any doubts about it. Whatever `look` leaves open is chosen here.
 pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
     let mut doubts = Vec::new();
+    if look.kind == Some(Kind::Scatter) {
+        return scatter(dataset, query, look);
+    }
     if query.dimensions.len() > 1 && look.transform.is_some() {
         query.dimensions.sort_by_key(|dimension| !is_time(dataset, dimension));
     } else if query.dimensions.len() == 2 && look.kind != Some(Kind::Table) {
@@ -172,11 +175,42 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
     if kind != Kind::Table && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1) {
         folds.push(Fold { dimension: 1, keep: SERIES });
     }
-    let style = Style { orientation, stacked, folds, ..Style::default() };
-    let mut widget =
+    if look.multiples && (query.dimensions.len() != 2 || matches!(kind, Kind::Table | Kind::Heatmap)) {
+        return Err("Small multiples need a chart with two groupings, the second of which gives the panels. Add “by” and a column".to_owned());
+    }
+    if look.trend_line {
+        return Err("A fitted line is drawn only on a scatter plot. Ask for one quantity against another".to_owned());
+    }
+    let style = Style {
+        orientation,
+        stacked: stacked && !look.multiples,
+        multiples: look.multiples,
+        folds,
+        ..Style::default()
+    };
+    Ok((titled(dataset, kind, query, style), doubts))
+}
+
+fn scatter(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
+    let plot = Scatter::of(&query).filter(|_| look.transform.is_none() && !look.share);
+    let colour =
+        plot.ok_or("A scatter plot sets one quantity against another. Name two columns of numbers")?.colour(&query);
+    if look.multiples && colour.is_none() {
+        return Err("Small multiples need a column to give the panels. Add “by” and a column".to_owned());
+    }
+    let is_crowded = |place: &usize| {
+        groups(dataset, &query, &query.dimensions[*place]).is_some_and(|count| count > u64::from(SERIES) + 3)
+    };
+    let folds = colour.filter(is_crowded).map(|dimension| Fold { dimension, keep: SERIES + 2 }).into_iter().collect();
+    (query.sort, query.limit) = (look.sort.filter(|_| look.limit.is_some()).unwrap_or_default(), look.limit);
+    let style = Style { multiples: look.multiples, trend_line: look.trend_line, folds, ..Style::default() };
+    Ok((titled(dataset, Kind::Scatter, query, style), Vec::new()))
+}
+
+fn titled(dataset: &Dataset, kind: Kind, query: Query, style: Style) -> Widget {
+    let widget =
         Widget { id: WidgetId::from(""), title: String::new(), kind, query, comparison: None, style, layout: UNPLACED };
-    widget.title = title(dataset, &widget);
-    Ok((widget, doubts))
+    Widget { title: title(dataset, &widget), ..widget }
 }
 
 fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
@@ -254,6 +288,14 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
     };
     let end = if query.sort == Sort::Smallest { "Bottom" } else { "Top" };
     let heading = match (&query.dimensions[..], query.limit, &query.measures[..]) {
+        ([x, y, colour @ ..], ..) if widget.scatter() == Some(Scatter::Rows) => {
+            format!(
+                "{} vs {}{}",
+                noun(y),
+                noun(x),
+                colour.iter().map(|by| format!(" by {}", noun(by))).collect::<String>()
+            )
+        }
         ([], _, [measure]) => measure.name.clone(),
         ([], ..) => what,
         ([Dimension::Bins { column, .. }], _, [measure]) if measure.calculation.columns().is_empty() => {

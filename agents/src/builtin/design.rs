@@ -250,7 +250,8 @@ impl<'a> Design<'a> {
         }
         for breakdown in &self.breakdowns {
             let query = self.query(vec![Dimension::of(&breakdown.column.name)], vec![breakdown.measure.clone()]);
-            self.offer(bench, query, breakdown.look, breakdown.reason.clone());
+            let look = Look { kind: breakdown.look.kind.filter(|_| !bench.avoids_pies), ..breakdown.look };
+            self.offer(bench, query, look, breakdown.reason.clone());
         }
         self.distribution(bench);
         self.table(bench);

@@ -1,6 +1,8 @@
 //! Decides, for each column in a sentence, whether it is measured or grouped by.
 
-use chalkline_spec::{Aggregate, Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, Role};
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Grain, Kind, Measure, Role,
+};
 
 use super::catalogue::EXACT;
 use super::cue::{Axis, Cue, Link, Rank};
@@ -10,8 +12,10 @@ use super::vocabulary::{self, Trait};
 use super::{change, columns, dates, measures, scales};
 
 const GROUPING: [Link; 4] = [Link::By, Link::Per, Link::Split, Link::Which];
-const NO_SCATTER: &str = "Setting one quantity against another needs a scatter plot, which cannot be drawn yet. \
-                          Ask for the average of one by the other";
+const UNSUMMARISED: &str = "Setting one quantity against another needs a scatter plot of just those two. \
+    Ask for one, or for the average of one by the other";
+
+const FEW_DATES: u64 = 60;
 
 #[derive(Clone, Copy)]
 pub enum Bins {
@@ -88,11 +92,16 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
         Some(Bins::Count(count)) => scales::bins(column, count),
         None => scales::bins(column, scales::USUAL_BINS),
     };
+    let is_for_each_row =
+        (0..sentence.pieces.len()).any(|index| sentence.term(index) == Some(&Term::Rows) && is_led(sentence, index));
+    let only_counts =
+        !measured.is_empty() && measured.iter().all(|(_, measure)| measure.calculation == Calculation::rows());
+    let is_drawn = reading.look.kind.is_some_and(|kind| !matches!(kind, Kind::Kpi | Kind::Table));
     let mut raw: Vec<&Column> = Vec::new();
     for (index, column) in numbers.iter().copied() {
         let has_other_measure = reading.states_calculation
             || numbers.iter().any(|(other, number)| *other != index && (*other < index || !columns::is_level(number)));
-        let has_grouping = !grouped.is_empty() || !things.is_empty();
+        let has_grouping = !grouped.is_empty() || !things.is_empty() || is_for_each_row;
         let is_led = is_led(sentence, index);
         let ranks_by = is_led && (is_ranked || sentence.has(Cue::Sort)) && has_grouping;
         let adds_up = columns::adds_up(dataset, column);
@@ -122,7 +131,18 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
         let groups_a_measure = is_led && !ranks_by && (reading.states_calculation || has_other_measure && has_bands);
         let is_lone_bar =
             reading.look.kind == Some(Kind::Bar) && is_only_field && !has_grouping && !sentence.has(Cue::It);
-        let is_banded = is_spread_out || groups_a_measure || is_counted_by || is_lone_bar;
+        let is_opposed = sentence.has(Cue::Link(Link::Versus)) || sentence.has(Cue::Link(Link::By));
+        let is_tallied = only_counts && numbers.len() == 1 && !has_grouping && (is_drawn || is_opposed) && !is_ranked;
+        // Along a line or a scatter plot, whole numbers keep their own places.
+        let is_axis = matches!(reading.look.kind, Some(Kind::Line | Kind::Scatter))
+            && !is_spread
+            && !has_grouping
+            && reading.states_calculation
+            && (reading.look.kind == Some(Kind::Scatter)
+                || column.data_type == DataType::Integer && column.profile.distinct <= 60);
+        let is_key = is_key || is_axis;
+        let is_spread = is_spread || is_tallied;
+        let is_banded = is_tallied || is_spread_out || groups_a_measure || is_counted_by || is_lone_bar;
         if is_key && bins.is_none() {
             grouped.push((index, Dimension::of(&column.name)));
         } else if is_banded {
@@ -139,9 +159,10 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
             if !raw.is_empty()
                 && !ranks_by
                 && change::movements(sentence).is_empty()
+                && reading.look.kind != Some(Kind::Scatter)
                 && (is_led || (is_opposed || !is_listed) && !(are_totals && has_grouping && is_opposed))
             {
-                return Err(NO_SCATTER.to_owned());
+                return Err(UNSUMMARISED.to_owned());
             }
             raw.push(column);
             measured.push((if ranks_by { 0 } else { index }, bare(sentence, index, column, reading)));
@@ -150,11 +171,12 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
 
     for (index, column) in things {
         let is_listed = sentence.links(index.wrapping_sub(1), &[Link::And, Link::Comma])
-            || sentence.links(index + 1, &[Link::And, Link::Comma]);
+            || sentence.links(index + 1, &[Link::And, Link::Comma])
+                && !sentence.links(index.wrapping_sub(1), &[Link::Of]);
         let is_ranked_thing = is_ranked && grouped.is_empty()
             || matches!(sentence.cue(index.wrapping_sub(1)), Some(Cue::Rank(Rank::Leaders, _)));
         let is_key = column.role == Role::Identifier && columns::is_nearly_unique(dataset, column);
-        if is_ranked_thing {
+        if is_ranked_thing || is_drawn && grouped.is_empty() {
             grouped.push((index, Dimension::of(&column.name)));
         } else if measured.is_empty()
             || (is_listed && (is_key || !grouped.is_empty()) && reading.look.kind != Some(Kind::Table))
@@ -286,6 +308,14 @@ fn time(sentence: &Sentence, reading: &mut Reading) -> Result<Vec<(usize, Dimens
     {
         return Ok(vec![(first, Dimension::of(&named.name))]);
     }
+    let is_along_number = sentence.pieces.iter().enumerate().any(|(index, piece)| {
+        is_led(sentence, index)
+            && piece.column().is_some_and(|column| column.data_type == DataType::Integer && !columns::is_level(column))
+    });
+    let follows_column = sentence.column(first.wrapping_sub(1)).is_some() && sentence.pieces[first].words == "time";
+    if column.is_none() && grains.is_empty() && parts.is_empty() && (is_along_number || follows_column) {
+        return Ok(Vec::new());
+    }
     let Some(column) = column else {
         return Err(match dataset.columns.iter().any(columns::is_headed_by_year) {
             true => format!(
@@ -322,6 +352,15 @@ fn time(sentence: &Sentence, reading: &mut Reading) -> Result<Vec<(usize, Dimens
     match asked[..] {
         [] if !parts.is_empty() => {}
         [] if is_ranked => groupings.push((first, period(finest))),
+        // A few dates that are asked for by name are shown as they are.
+        [] if is_named
+            && !sentence.has(Cue::OverTime)
+            && column.profile.distinct <= FEW_DATES
+            && column.data_type == DataType::Date
+            && finest == Grain::Day =>
+        {
+            groupings.push((first, Dimension::of(name())))
+        }
         [] => {
             let condition = |term: &Term| if let Term::Condition(clause) = term { Some(clause.clone()) } else { None };
             let filters: Vec<Clause> = sentence.pieces.iter().filter_map(|piece| condition(&piece.term)).collect();

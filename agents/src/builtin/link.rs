@@ -122,7 +122,23 @@ impl<'a> Linker<'a> {
                 values.filter(|(_, found)| !phrase.is_structural() || self.is_meant_as_value(start, end, found));
             meanings.extend(values.map(|(score, found)| (score, Term::Values(found))));
             let own = self.catalogue.own_fit(&phrase).filter(|_| !is_broken && !is_amount);
-            meanings.extend(own.map(|score| (if score >= 0.94 { 0.88 } else { score.min(0.6) }, Term::Rows)));
+            // "bookings" is the rows, though several columns are about a booking.
+            let is_shared = typed.ends_with('s')
+                && meanings
+                    .iter()
+                    .any(|(score, term)| *score < 0.8 && matches!(term, Term::Columns(found) if found.len() > 1));
+            meanings.extend(own.map(|score| {
+                (
+                    if score >= 0.94 {
+                        0.88
+                    } else if is_shared {
+                        0.8
+                    } else {
+                        score.min(0.6)
+                    },
+                    Term::Rows,
+                )
+            }));
         }
 
         let (score, term) = meanings.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -157,6 +157,23 @@ fn stand_apart(left: &Sentence, right: &Sentence, removes: bool, is_listed: bool
     {
         return true;
     }
+    // "…, and count them by region" only says how to show what came before.
+    let counts_rows = |term: &Term| matches!(term, Term::Measure(measure) if measure.calculation.columns().is_empty());
+    let recounts = right.term(0).is_some_and(counts_rows)
+        && left.has_any(counts_rows)
+        && (!has_grouping(left)
+            || left.has(Cue::Link(Link::By))
+                && right
+                    .pieces
+                    .iter()
+                    .filter_map(|piece| piece.column())
+                    .all(|column| left.has_any(|term| *term == Term::Column(column)))
+                && !right.has_any(|term| matches!(term, Term::Cue(Cue::Period(_) | Cue::Part(_) | Cue::OverTime))));
+    if right.cue(0) == Some(Cue::Bins)
+        || recounts && !right.has(Cue::Link(Link::Of)) && right.pieces[0].words.split(' ').count() == 1
+    {
+        return false;
+    }
     let is_sorting = right.has_any(|term| matches!(term, Term::Cue(Cue::Sort | Cue::Direction(_) | Cue::Axis(_))));
     let subject = right.part(0..right.find(Cue::Link(Link::By)).unwrap_or(0));
     let is_request = has_grouping(right)

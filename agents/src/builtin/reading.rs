@@ -4,12 +4,9 @@ use chalkline_spec::{
     Aggregate, Calculation, Clause, Dimension, Kind, Measure, NumberFormat, Orientation, Sort, Test, Transform, wording,
 };
 
-use super::cue::{Axis, Cue, End, Link, Rank, Verb};
+use super::cue::{Cue, Link, Verb};
 use super::sentence::{Piece, Reduction, Sentence, Term};
-use super::{change, columns, fields, measures};
-
-/// How many "the top" are when no number is given.
-const USUAL_TOP: u32 = 10;
+use super::{change, columns, fields, measures, ordering, points};
 
 /// Why something asked for cannot be done, and what to try. It has no full stop.
 pub type Refusal = String;
@@ -37,6 +34,8 @@ pub struct Look {
     pub sort: Option<Sort>,
     pub limit: Option<u32>,
     pub share: bool,
+    pub multiples: bool,
+    pub trend_line: bool,
     /// A running total or a change, along the first grouping.
     pub transform: Option<Transform>,
 }
@@ -79,11 +78,17 @@ pub fn read(sentence: &Sentence) -> Result<Reading, Refusal> {
             Some(Cue::Vertical) => look.orientation = Some(Orientation::Vertical),
             Some(cue @ (Cue::Stacked | Cue::Grouped)) => look.stacked = Some(cue == Cue::Stacked),
             Some(Cue::Share) => look.share = true,
+            Some(Cue::Multiples) => look.multiples = true,
+            Some(Cue::TrendLine) => look.trend_line = true,
             Some(Cue::Aggregate(function)) => reading.aggregate = Some(function),
             _ => {}
         }
     }
-    fields::assign(&sentence, bins, &mut reading)?;
+    if !points::assign(&sentence, &mut reading)? {
+        fields::assign(&sentence, bins, &mut reading)?;
+    }
+    // A pie already shows each part's proportion, whatever it measures.
+    reading.look.share &= reading.look.kind != Some(Kind::Pie) || reading.measures.iter().all(measures::has_shares);
     for measure in &reading.measures {
         if let Calculation::Last { of, by, .. } = &measure.calculation {
             let name = of.columns().join(", ");
@@ -94,17 +99,22 @@ pub fn read(sentence: &Sentence) -> Result<Reading, Refusal> {
     }
     narrow(&sentence, &mut reading)?;
     change::settle(&sentence, &mut reading)?;
-    order(&sentence, &mut reading)?;
+    ordering::order(&sentence, &mut reading)?;
     Ok(reading)
 }
 
 /// "over the years" groups, and "drop blanks" is a negation.
 fn plain_link<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
-    let link = match (sentence.cue(index)?, sentence.term(index + 1)?) {
+    let link = match (sentence.cue(index)?, sentence.term(index + 1).unwrap_or(&Term::Unknown)) {
         (Cue::Limit(_), Term::Column(_) | Term::Cue(Cue::Period(_))) if sentence.pieces[index].words == "over" => {
             Link::By
         }
-        (Cue::Between, Term::Column(_) | Term::Measure(_) | Term::Condition(_)) => Link::Compare,
+        (Cue::Between, Term::Column(_) | Term::Measure(_) | Term::Condition(_) | Term::Rows) => Link::Compare,
+        (Cue::BinWidth, _)
+            if matches!(sentence.cue(index.wrapping_sub(1)), Some(Cue::Period(_) | Cue::Part(_) | Cue::Every(_))) =>
+        {
+            Link::Of
+        }
         (Cue::Verb(Verb::Remove), Term::Cue(Cue::Blank)) => Link::Not,
         _ => return None,
     };
@@ -145,7 +155,7 @@ pub fn account_for(sentence: &Sentence) -> Result<(), Refusal> {
                 reasons.push(format!("“{typed}” could mean {names}. Say which"));
             }
             Term::Cue(Cue::OtherChart) => reasons.push(format!(
-                "“{typed}” is not a kind of chart that can be drawn yet. Ask for bars, a line, an area, a pie, a histogram or a table"
+                "“{typed}” is not a kind of chart that can be drawn yet. Ask for bars, a line, an area, a pie, a histogram, a scatter plot, a heatmap or a table"
             )),
             Term::Cue(Cue::OtherCalculation) => reasons.push(format!("“{typed}” cannot be worked out yet. Ask for the figures it compares, such as a total by year")),
             Term::Cue(Cue::Percentile) => reasons.push("Say which percentile, from 0 to 100, such as “90th percentile”".to_owned()),
@@ -240,50 +250,4 @@ fn share_where(sentence: &Sentence, whole: Measure, clause: &Clause) -> Result<M
     }
     let name = format!("Share of {} where {}", measures::noun(&whole), clause.describe());
     Ok(Measure::new(name, whole.calculation.clone().only(clause).divided_by(whole.calculation), NumberFormat::Percent))
-}
-
-fn order(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
-    let cues = || sentence.pieces.iter().filter_map(|piece| piece.cue());
-    let ranks: Vec<(Rank, End)> =
-        cues().filter_map(|cue| if let Cue::Rank(rank, end) = cue { Some((rank, end)) } else { None }).collect();
-    let direction = cues().find_map(|cue| if let Cue::Direction(end) = cue { Some(end) } else { None });
-    let by_measure = |end| if end == End::High { Sort::Largest } else { Sort::Smallest };
-    if let Some((rank, end)) = ranks.first() {
-        if ranks.iter().any(|(_, other)| other != end) {
-            return Err(
-                "One chart cannot show both ends of a ranking. Ask for the top and the bottom separately".to_owned()
-            );
-        }
-        reading.look.sort = Some(by_measure(*end));
-        let asks_which = sentence.has(Cue::Link(Link::Which));
-        if *rank == Rank::Leaders && reading.look.limit.is_none() && !asks_which {
-            reading.look.limit = Some(USUAL_TOP);
-            reading.guesses.push(format!("No number was given, so at most {USUAL_TOP} are shown."));
-        }
-        return Ok(());
-    }
-    let opens = |piece: &Piece| matches!(piece.cue(), Some(Cue::Sort | Cue::Direction(_) | Cue::Alphabetical));
-    let Some(start) = sentence.pieces.iter().position(opens) else { return Ok(()) };
-    let is_key = |index: usize| match sentence.term(index)? {
-        Term::Cue(Cue::Axis(axis)) => Some(*axis == Axis::Keys),
-        Term::Cue(Cue::Period(_) | Cue::OverTime | Cue::Part(_)) => Some(true),
-        Term::Measure(_) => Some(false),
-        Term::Column(column) => Some(reading.groupings.iter().any(|grouping| grouping.column() == column.name)),
-        _ => None,
-    };
-    let last_by = (start..sentence.pieces.len()).rfind(|index| sentence.links(*index, &[Link::By]));
-    let ahead = (last_by.unwrap_or(start)..sentence.pieces.len()).find_map(is_key);
-    let behind = || (0..start).rev().find(|index| !sentence.links(*index, &[Link::Of, Link::From]));
-    let stated_behind = || {
-        behind()
-            .filter(|index| (0..*index).any(|earlier| sentence.links(earlier, &[Link::Comma, Link::Stop])))
-            .and_then(is_key)
-    };
-    let by_keys = sentence.has(Cue::Alphabetical) || ahead.or_else(stated_behind).unwrap_or(false);
-    reading.look.sort = Some(match (by_keys, direction) {
-        (true, Some(End::High)) => Sort::KeysDescending,
-        (true, Some(End::Low) | None) => Sort::KeysAscending,
-        (false, end) => by_measure(end.unwrap_or(End::High)),
-    });
-    Ok(())
 }

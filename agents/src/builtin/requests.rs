@@ -29,7 +29,13 @@ pub fn follow(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(),
             || piece.term == Term::Rows && !reading.measures.is_empty();
         is_noun && !is_led(index)
     });
-    let is_styling = sentence.has(Cue::Sort) && reading.groupings.is_empty()
+    let adds_grouping = sentence.cue(0) == Some(Cue::Verb(Verb::Add))
+        && bench.focus.is_some()
+        && reading.measures.is_empty()
+        && reading.look.kind.is_none()
+        && sentence.has(Cue::Link(Link::To));
+    let is_styling = adds_grouping
+        || sentence.has(Cue::Sort) && reading.groupings.is_empty()
         || sentence.has(Cue::Link(Link::Split)) && reading.measures.is_empty();
     let points_back =
         sentence.has(Cue::It) || sentence.has(Cue::Instead) || sentence.cue(0) == Some(Cue::Verb(Verb::Change));
@@ -38,7 +44,8 @@ pub fn follow(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(),
     let is_new_noun = sentence.has(Cue::Verb(Verb::Add))
         && !sentence.has(Cue::It)
         && sentence.pieces.iter().any(|piece| piece.article == Some(Cue::A))
-        && !sentence.has(Cue::Link(Link::Split));
+        && !sentence.has(Cue::Link(Link::Split))
+        && !sentence.has(Cue::TrendLine);
     if is_empty || is_new_noun || (names_subject && !points_back && !is_styling && !is_using) {
         return create(bench, sentence, words);
     }
@@ -249,7 +256,11 @@ pub fn create(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(),
     };
     for measures in each {
         let reading = Reading { measures, ..reading.clone() };
-        let (widget, doubts) = chart::shape(dataset, query(dataset, &reading), reading.look)?;
+        let (mut widget, mut doubts) = chart::shape(dataset, query(dataset, &reading), reading.look)?;
+        if widget.kind == Kind::Pie && reading.look.kind.is_none() && bench.avoids_pies {
+            (widget, doubts) =
+                chart::shape(dataset, query(dataset, &reading), Look { kind: Some(Kind::Bar), ..reading.look })?;
+        }
         bench.assume(reading.guesses.iter().cloned().chain(doubts));
         let asked = ask(words, &reading, &widget);
         let id = put(bench, sentence, &reading, widget, words);
@@ -340,7 +351,7 @@ fn put(bench: &mut Bench, sentence: &Sentence, reading: &Reading, widget: Widget
     };
     let reason = format!("You asked: “{words}”.");
     let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).cloned() else {
-        bench.explain(&format!("“{words}” is answered by one {}: {}.", widget.kind.noun(), widget.query.describe()));
+        bench.explain(&format!("“{words}” is answered by one {}: {}.", widget.kind.noun(), widget.describe()));
         return bench.add(widget, reason);
     };
     if reading.look != (Look { limit: reading.look.limit, ..Look::default() })

@@ -1,20 +1,27 @@
 //! Settles, from its neighbours, what a word with several senses means.
 
-use chalkline_spec::{Aggregate, Column, DataType, Grain, Role};
+use chalkline_spec::{Aggregate, Column, DataType, Grain, Kind, Role};
 
 use super::catalogue::{EXACT, SURE};
 use super::choices::MOST_OPTIONS;
-use super::columns;
 use super::cue::{Cue, End, Link, Movement, Relative, Verb};
-use super::sentence::{Reduction, Sentence, Term};
+use super::sentence::{Piece, Reduction, Sentence, Term};
 use super::tables::SOURCE_WORDS;
 use super::vocabulary::{self, Trait};
+use super::{columns, ordering};
 
 /// The least score at which a tie between columns is put to the person, and not refused.
 const FAIR: f64 = 0.65;
 
 pub fn settle(sentence: &mut Sentence) {
+    sentence.reduce(ordering::sorting_verb);
     sentence.reduce(cue_after_all);
+    sentence.reduce(ordering::sort_key);
+    // Small multiples split a chart, as colours do.
+    if let Some(index) = sentence.find(Cue::Multiples) {
+        let split = Piece { term: Term::Cue(Cue::Link(Link::Split)), ..sentence.pieces[index].clone() };
+        sentence.pieces.insert(index + 1, split);
+    }
     sentence.reduce(movement);
     sentence.reduce(earlier_period);
     columns_by_year(sentence);
@@ -147,7 +154,8 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
             *named == column || nearest > Some(0) && columns::origin(dataset, named).0 == &related.dataset
         })
     };
-    let preferences: [&dyn Fn(&Column) -> bool; 8] = [
+    let preferences: [&dyn Fn(&Column) -> bool; 9] = [
+        &|column| column.data_type.is_date() && matches!(sentence.cue(index + 1), Some(Cue::Period(Grain::Day))),
         &|column| matches!(value, Some(Term::Values(found)) if found.iter().any(|(holder, _)| *holder == column)),
         &is_named_elsewhere,
         &|column| column.name == typed && Some(columns::hops(dataset, column)) == nearest,
@@ -212,6 +220,28 @@ fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>>
             true
         }
         Term::Cue(Cue::Vague) => true,
+        // "from the staff table" says where the data is.
+        Term::Cue(Cue::Kind(Kind::Table)) => {
+            let is_source = matches!(sentence.term(index.wrapping_sub(1)), Some(Term::Rows | Term::Column(_)))
+                && sentence.pieces[index - 1].article == Some(Cue::The);
+            is_source
+                && sentence.links(index.wrapping_sub(2), &[Link::From, Link::Of])
+                && sentence.has_any(|term| matches!(term, Term::Cue(Cue::Kind(kind)) if *kind != Kind::Table))
+        }
+        // In "paid with Visa", the value says all there is to say.
+        Term::Unknown
+            if piece.words.ends_with("ed")
+                && sentence.links(index + 1, &[Link::Who, Link::By, Link::As, Link::To, Link::From]) =>
+        {
+            let is_telling = [Trait::Outcome, Trait::Unwelcome, Trait::Money]
+                .into_iter()
+                .any(|list| columns::is(&piece.words, list));
+            let Some(Term::Values(found)) = sentence.term(index + 2).filter(|_| !is_telling) else { return None };
+            let guess = found
+                .first()
+                .map(|(column, _)| format!("“{}” is read as {}.", sentence.typed(index..index + 2), column.name));
+            return Some(Reduction::new(index..index + 2, Term::Cue(Cue::Link(Link::Of))).guessing(guess));
+        }
         Term::Cue(Cue::Relative(Relative::This)) if piece.words == "this" => {
             if matches!(next, Some(Term::Cue(Cue::Period(_)))) {
                 return None;
@@ -237,7 +267,19 @@ fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>>
             };
             let is_asked =
                 sentence.links(index.wrapping_sub(1), &[Link::Which]) && columns::is(&column.name, Trait::Label);
-            is_thing && !is_asked && sentence.column(index + 1).is_some_and(qualifies)
+            let is_grouped = sentence.has_any(|term| matches!(term, Term::Cue(Cue::Link(Link::By) | Cue::OverTime)));
+            let is_led = sentence.links(index.wrapping_sub(1), &[Link::By, Link::Per]);
+            let is_owner = columns::row_label(dataset) == Some(column)
+                && is_grouped
+                && sentence
+                    .column(index + 1)
+                    .is_some_and(|next| columns::is_time(next) || !is_led && columns::is_quantity(next));
+            let is_adjacent = sentence
+                .pieces
+                .get(index + 1)
+                .and_then(|next| sentence.text.get(piece.span.end..next.span.start))
+                .is_some_and(|gap| gap.trim().is_empty());
+            is_owner && is_adjacent || is_thing && !is_asked && sentence.column(index + 1).is_some_and(qualifies)
         }
         _ => false,
     };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::cue::{self, Cue};
-use super::words::{Token, is_slip, stem, tokenise};
+use super::words::{Token, is_slip, is_swap, stem, tokenise};
 
 /// A list of `vocabulary/traits.txt`, where each is explained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,7 +139,9 @@ pub fn cue(phrase: &str) -> Option<Cue> {
 /// The cue that a long word misspells. Verbs are left out, because they destroy things.
 pub fn misspelt_cue(word: &str) -> Option<Cue> {
     let near = CUES.iter().filter(|(phrase, cue)| {
-        phrase.len() >= 6 && !matches!(cue, Cue::Filler | Cue::Vague | Cue::Verb(_)) && is_slip(word, phrase)
+        let is_harmless = matches!(cue, Cue::Filler) && phrase.len() >= 5 && is_swap(word, phrase);
+        is_harmless
+            || phrase.len() >= 6 && !matches!(cue, Cue::Filler | Cue::Vague | Cue::Verb(_)) && is_slip(word, phrase)
     });
     near.min_by_key(|(phrase, _)| (strsim::osa_distance(word, phrase), *phrase)).map(|(_, cue)| *cue)
 }

@@ -121,6 +121,9 @@ pub fn squashed(tokens: &[Token]) -> String {
 
 /// Whether `typed` is `meant` with a slip or, in a long word, two.
 pub fn is_slip(typed: &str, meant: &str) -> bool {
+    if is_swap(typed, meant) {
+        return true;
+    }
     let allowed = match meant.len().max(typed.len()) {
         0..5 => return false,
         5..10 => 1,
@@ -130,6 +133,23 @@ pub fn is_slip(typed: &str, meant: &str) -> bool {
         && typed.chars().next() == meant.chars().next()
         && !typed.contains(char::is_numeric)
         && strsim::osa_distance(typed, meant) <= allowed
+}
+
+/// Whether two neighbouring letters changed places, other than the first.
+pub fn is_swap(typed: &str, meant: &str) -> bool {
+    let (typed, meant) = (typed.as_bytes(), meant.as_bytes());
+    let Some(at) = typed
+        .iter()
+        .zip(meant)
+        .position(|(a, b)| a != b)
+        .filter(|at| *at > 0 && at + 1 < typed.len() && typed.len() == meant.len())
+    else {
+        return false;
+    };
+    typed.iter().all(u8::is_ascii_alphabetic)
+        && typed[at] == meant[at + 1]
+        && typed[at + 1] == meant[at]
+        && typed[at + 2..] == meant[at + 2..]
 }
 
 pub fn plural(noun: &str) -> String {

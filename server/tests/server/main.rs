@@ -5,6 +5,7 @@ mod desk;
 mod export;
 mod http;
 mod next_month;
+mod phrasing;
 mod plan_mode;
 mod planner;
 mod related;
