@@ -19,7 +19,18 @@ pub(crate) async fn summary(case: &Case<'_>, review: &Review, checked: &[Widget]
         let (sentences, most, sentence): (_, _, fn(&Widget, &Table) -> Option<String>) = match widget.kind {
             Kind::Kpi => (&mut figures, FIGURES_QUOTED, figure),
             Kind::Bar | Kind::Pie => (&mut leaders, LEADERS_QUOTED, leader),
-            Kind::Line | Kind::Area | Kind::Histogram | Kind::Scatter | Kind::Heatmap | Kind::Table => continue,
+            Kind::Line
+            | Kind::Area
+            | Kind::Histogram
+            | Kind::Scatter
+            | Kind::Heatmap
+            | Kind::Combo
+            | Kind::Box
+            | Kind::Funnel
+            | Kind::Waterfall
+            | Kind::Treemap
+            | Kind::Pivot
+            | Kind::Table => continue,
         };
         if sentences.len() < most
             && let Ok(table) = case.inspector.query(&widget.drawn_query(&Selection::default())).await

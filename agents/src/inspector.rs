@@ -52,11 +52,19 @@ impl Inspector {
 
     /// Runs a query without a word. Follow a batch of these with one [`report`](Self::report).
     pub async fn query(&self, query: &Query) -> Result<Table, PortError> {
-        self.data.query(&self.catalog, query).await
+        let mut table = self.data.query(&self.catalog, query).await?;
+        for further in query.further() {
+            table.also.push(self.data.query(&self.catalog, &further).await?);
+        }
+        Ok(table)
     }
 
     pub(crate) async fn recompute(&self, query: &Query) -> Result<Table, PortError> {
-        self.data.recompute(&self.catalog, query).await
+        let mut table = self.data.recompute(&self.catalog, query).await?;
+        for further in query.further() {
+            table.also.push(self.data.recompute(&self.catalog, &further).await?);
+        }
+        Ok(table)
     }
 
     /// Shows a look-up in the conversation.

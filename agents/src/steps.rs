@@ -51,11 +51,13 @@ impl Section {
         match widget.kind {
             Kind::Kpi => Self::Figures,
             Kind::Line | Kind::Area => Self::Trends,
-            Kind::Bar if is_over_time => Self::Trends,
-            Kind::Bar | Kind::Pie | Kind::Heatmap => Self::Breakdowns,
+            Kind::Bar | Kind::Combo if is_over_time => Self::Trends,
+            Kind::Bar | Kind::Pie | Kind::Heatmap | Kind::Combo | Kind::Funnel | Kind::Waterfall | Kind::Treemap => {
+                Self::Breakdowns
+            }
             Kind::Scatter => Self::Relationships,
-            Kind::Histogram => Self::Distributions,
-            Kind::Table => Self::Tables,
+            Kind::Histogram | Kind::Box => Self::Distributions,
+            Kind::Table | Kind::Pivot => Self::Tables,
         }
     }
 }

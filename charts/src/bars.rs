@@ -10,7 +10,7 @@ use crate::text::LABEL;
 use crate::{Colour, Scene};
 
 const GAP: f32 = 7.0;
-const AXIS_HEIGHT: f32 = 18.0;
+pub(crate) const AXIS_HEIGHT: f32 = 18.0;
 const THICKEST_BAR: f32 = 26.0;
 const WIDEST_BAND: f32 = 100.0;
 /// The part of its band that a group's bars fill.
@@ -42,6 +42,11 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         draw_axis(scene, &scale, &plane, plot);
     }
 
+    for reference in chart.references() {
+        let ends = [-0.5, f64::from(count) - 0.5].map(|y| (reference.value, y));
+        scene.overlay.extend(plane.line(ends.to_vec(), Paint::REFERENCE));
+    }
+
     for (index, (group, labels)) in chart.groups.iter().zip(ends).enumerate() {
         let sides = |series| chart.lane(series, f64::from(breadth / band)).map(|side| index as f64 + side);
         let mut shapes = vec![Bounds::at((0.0, band * index as f32), size.width, band).painted(Paint::CLEAR)];
@@ -49,7 +54,9 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         for span in chart.spans(group) {
             let [near, far] = sides(span.series);
             let paint = chart.bar_paint(group, &span, breadth / lanes);
-            shapes.extend(plane.rectangle([(span.from, near), (span.to, far)], paint));
+            let corners = [(span.from, near), (span.to, far)];
+            shapes.extend(plane.rectangle(corners, paint));
+            scene.labels.extend(chart.part_label(group, &span, corners.map(|corner| plane.at(corner))));
             tip = tip.max(span.to);
         }
         for label in labels.into_iter().filter(|_| has_ends) {
@@ -87,7 +94,7 @@ fn name_groups(chart: &Chart, scene: &mut Scene, band: f32) -> f32 {
     names.width
 }
 
-fn draw_axis(scene: &mut Scene, scale: &Scale, plane: &Plane, plot: Bounds) {
+pub(crate) fn draw_axis(scene: &mut Scene, scale: &Scale, plane: &Plane, plot: Bounds) {
     let mut taken = f32::NEG_INFINITY;
     for (value, text) in &scale.ticks {
         let x = plane.at((*value, 0.0)).0;

@@ -8,7 +8,7 @@ use crate::chart::Chart;
 use crate::points::Points;
 use crate::shape::{Bounds, Point};
 use crate::text::Font;
-use crate::{Colour, Size, digits, measure};
+use crate::{Colour, Size, combo, digits, measure, pivot, treemap};
 
 pub(crate) const GRID_WIDTH: f32 = 980.0;
 /// A card's border and padding.
@@ -73,11 +73,26 @@ pub fn legend(widget: &Widget, table: &Table) -> Vec<LegendItem> {
 
 fn series_items(widget: &Widget, table: &Table) -> Vec<LegendItem> {
     let Some(chart) = Chart::of(widget, table, &[]).filter(|chart| !chart.groups.is_empty()) else { return Vec::new() };
-    let series = if widget.has_panels() { chart.panel(chart.series[0].split).series } else { chart.series };
-    if widget.kind == Kind::Heatmap || matches!(series.as_slice(), [only] if only.split.is_none()) {
-        return Vec::new();
+    if widget.kind == Kind::Treemap {
+        let groups = treemap::coloured(&chart).into_iter().filter(|_| widget.query.dimensions.len() > 1);
+        return groups.map(|(group, colour)| LegendItem { label: group.name.clone(), colour }).collect();
     }
-    series.into_iter().map(|series| LegendItem { label: series.name, colour: series.colour }).collect()
+    let mut series = if widget.has_panels() { chart.panel(chart.series[0].split).series } else { chart.series.clone() };
+    if widget.kind == Kind::Heatmap || matches!(series.as_slice(), [only] if only.split.is_none()) {
+        series.clear();
+    }
+    if widget.kind == Kind::Combo && combo::has_second_axis(&chart) {
+        series[1].name += " (right axis)";
+    }
+    let references = chart.references().map(|line| LegendItem {
+        label: format!("{} {}", line.label, widget.query.measures[0].format.full(line.value)),
+        colour: Colour::Text,
+    });
+    series
+        .into_iter()
+        .map(|series| LegendItem { label: series.name, colour: series.colour })
+        .chain(references)
+        .collect()
 }
 
 /// Says what the widget folds, cuts off or has no place for.
@@ -131,6 +146,9 @@ fn limit_note(widget: &Widget, table: &Table) -> Option<String> {
 }
 
 fn undrawn_notes(widget: &Widget, table: &Table) -> Vec<String> {
+    if widget.kind == Kind::Pivot {
+        return Vec::from_iter(pivot::note(widget, table));
+    }
     if let Some(points) = Points::of(widget, table) {
         return points.notes();
     }
@@ -143,9 +161,17 @@ fn undrawn_notes(widget: &Widget, table: &Table) -> Vec<String> {
             _ => format!("Not drawn: {name}"),
         });
     }
-    let losses = chart.groups.iter().filter(|group| group.total() < 0.0).count();
-    if widget.kind == Kind::Pie && losses > 0 {
-        notes.push(format!("No slice for {}", wording::counted(losses, "negative value")));
+    let losses = chart.cells().filter(|cell| cell.number.is_some_and(|number| number < 0.0)).count();
+    let marks = [(Kind::Pie, "slice"), (Kind::Treemap, "tile"), (Kind::Funnel, "bar")];
+    if let Some((_, mark)) = marks.into_iter().find(|(kind, _)| *kind == widget.kind && losses > 0) {
+        notes.push(format!("No {mark} for {}", wording::counted(losses, "negative value")));
+    }
+    if chart.wants_stretching() && !chart.is_stretched && !chart.groups.is_empty() {
+        let why = if losses > 0 { "some values are negative" } else { "the values are not the parts of a whole" };
+        notes.push(format!("Not stretched to 100%, because {why}"));
+    }
+    if widget.kind == Kind::Combo && chart.groups.iter().any(|group| group.is_partial) {
+        notes.push("A pale bar is a partial period".to_owned());
     }
     notes
 }

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::{Dimension, Kind, Measure, Orientation, Sort, Table, Transform, Value, Widget, wording};
+use chalkline_spec::{
+    Dimension, Kind, Measure, Orientation, PALETTE_SIZE, Sort, Table, Transform, Value, Widget, wording,
+};
 
-use crate::colour::PALETTE_SIZE;
 use crate::multiples::Shared;
+use crate::palette;
+use crate::pie::percentage;
 use crate::scene::Region;
 use crate::shape::{Point, Shape};
 use crate::{Colour, Hit, TooltipLine, calendar, digits, measure};
@@ -30,6 +33,8 @@ pub(crate) struct Chart<'a> {
     pub share: Option<usize>,
     /// In a panel of small multiples: what it must have in common with the others.
     pub shared: Option<Shared>,
+    /// Whether each cell's number is its part of its group, in a stack of 100%.
+    pub is_stretched: bool,
     /// The places in a row of the measures that only say more about the first, in its tooltips.
     pub asides: Vec<usize>,
 }
@@ -62,6 +67,7 @@ pub(crate) struct Cell<'a> {
     pub row: &'a [Value],
 }
 
+#[derive(Clone)]
 pub(crate) struct Series<'a> {
     pub name: String,
     pub colour: Colour,
@@ -75,7 +81,8 @@ impl<'a> Chart<'a> {
     pub fn of(widget: &'a Widget, table: &'a Table, selected: &'a [Value]) -> Option<Self> {
         let query = &widget.query;
         let keys = query.dimensions.len();
-        if matches!(widget.kind, Kind::Kpi | Kind::Table | Kind::Scatter)
+        if !widget.kind.is_chart()
+            || matches!(widget.kind, Kind::Scatter | Kind::Box)
             || widget.kind.misfit(query).is_some()
             || table.rows.iter().any(|row| row.len() != keys + query.measures.len())
         {
@@ -90,7 +97,7 @@ impl<'a> Chart<'a> {
         let is_aside = |index: &usize| {
             let other = &query.measures[*index];
             let is_growth = measure::is_relative_change(other) && !measure::is_relative_change(first);
-            is_share(index) || (is_growth && other.calculation == first.calculation)
+            widget.kind != Kind::Combo && (is_share(index) || (is_growth && other.calculation == first.calculation))
         };
         let (asides, mut drawn): (Vec<usize>, Vec<usize>) = (0..query.measures.len()).partition(is_aside);
         if widget.kind == Kind::Pie {
@@ -108,9 +115,11 @@ impl<'a> Chart<'a> {
             series: series(widget, &splits, &drawn),
             share: (0..query.measures.len()).find(is_share).map(|index| keys + index),
             shared: None,
+            is_stretched: false,
             asides: asides.into_iter().map(|index| keys + index).collect(),
         };
         chart.arrange();
+        chart.stretch();
         Some(chart)
     }
 
@@ -137,7 +146,9 @@ impl<'a> Chart<'a> {
     pub fn is_stacked(&self) -> bool {
         let kind = self.widget.kind;
         self.series.len() > 1
-            && (kind == Kind::Histogram || self.widget.style.stacked && matches!(kind, Kind::Bar | Kind::Area))
+            && (self.is_stretched
+                || kind == Kind::Histogram
+                || self.widget.style.stacked && matches!(kind, Kind::Bar | Kind::Area))
             && !self.series.iter().any(|series| measure::is_relative_change(series.measure))
     }
 
@@ -169,10 +180,11 @@ impl<'a> Chart<'a> {
         let mut lines = Vec::new();
         for cell in group.cells.iter().take(MOST_TOOLTIP_CELLS) {
             let series = &self.series[cell.series];
+            let part = cell.number.filter(|_| self.is_stretched).map(|part| format!(" ({})", percentage(part)));
             let is_alone = self.series.len() == 1 && series.split.is_none();
             lines.push(line(
                 &series.name,
-                measure::full(series.measure, cell.value),
+                measure::full(series.measure, cell.value) + &part.unwrap_or_default(),
                 (!is_alone).then_some(series.colour),
             ));
             let query = &self.widget.query;
@@ -212,7 +224,8 @@ fn spacing(widget: &Widget, dimension: &Dimension, table: &Table) -> Spacing {
     let is_number = |key: &Value| digits::number(key).is_some_and(|number| number.abs() < LARGEST_DRAWN);
     let (are_numbers, are_dates) = (keys().all(is_number), keys().all(|key| calendar::moment(key).is_some()));
     let is_in_key_order = matches!(widget.query.sort, Sort::KeysAscending | Sort::KeysDescending);
-    let runs_across = widget.kind == Kind::Bar && widget.style.orientation == Orientation::Vertical;
+    let runs_across =
+        widget.kind == Kind::Combo || widget.kind == Kind::Bar && widget.style.orientation == Orientation::Vertical;
     let (has_order, is_continuous) = match dimension {
         Dimension::Column { .. } => (are_numbers || are_dates, is_line(widget)),
         Dimension::Part { .. } => (are_numbers, false),
@@ -236,8 +249,8 @@ pub(crate) fn drawable(value: &Value) -> Option<f64> {
     digits::number(value).map(|number| number.clamp(-LARGEST_DRAWN, LARGEST_DRAWN))
 }
 
-/// The keys of the second dimension, or one None where there is none. Their own order keeps colours steady under a
-/// filter; where there are too many to colour, the largest come first.
+/// The keys of the second dimension, or one None where there is none. They keep their own order, unless there are
+/// too many to colour: then the largest come first.
 fn splits(table: &Table, keys: usize) -> Vec<Option<&Value>> {
     if keys < 2 {
         return vec![None];
@@ -255,14 +268,15 @@ fn splits(table: &Table, keys: usize) -> Vec<Option<&Value>> {
 
 fn series<'a>(widget: &'a Widget, splits: &[Option<&'a Value>], drawn: &[usize]) -> Vec<Series<'a>> {
     let pairs = splits.iter().flat_map(|split| drawn.iter().map(move |index| (split, &widget.query.measures[*index])));
+    let keys: Vec<&Value> = splits.iter().flatten().copied().filter(|_| drawn.len() == 1).collect();
+    let colours = palette::colours(widget, &keys);
     let series = pairs.enumerate().map(|(index, (split, measure))| {
         let name = match split.zip(widget.query.dimensions.get(1)) {
             None => measure.name.clone(),
             Some((key, dimension)) if drawn.len() == 1 => dimension.label(key),
             Some((key, dimension)) => format!("{} · {}", dimension.label(key), measure.name),
         };
-        let is_other = matches!(split, Some(Value::Other(_))) && drawn.len() == 1;
-        Series { name, colour: if is_other { Colour::Other } else { Colour::nth(index) }, measure, split: *split }
+        Series { name, colour: colours.get(index).copied().unwrap_or(Colour::nth(index)), measure, split: *split }
     });
     series.collect()
 }

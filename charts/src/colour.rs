@@ -1,3 +1,5 @@
+use chalkline_spec::PALETTE_SIZE;
+
 /// How colours are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colours {
@@ -19,19 +21,31 @@ pub enum Colour {
     Axis,
     Text,
     Muted,
+    /// Text on a pale series, which is dark in every theme.
+    Ink,
     Surface,
     Page,
 }
 
 /// Each stays apart from the others, and from the grey of Other, under all three kinds of colour blindness.
-const PALETTE: [&str; 8] = ["#2f5fd0", "#e69f00", "#0f9488", "#7a2e6e", "#6cc0ee", "#b84a0e", "#9080e8", "#26382a"];
-
-pub(crate) const PALETTE_SIZE: usize = PALETTE.len();
+const PALETTE: [&str; PALETTE_SIZE] =
+    ["#2f5fd0", "#e69f00", "#0f9488", "#7a2e6e", "#6cc0ee", "#b84a0e", "#9080e8", "#26382a"];
 
 impl Colour {
     /// Past the palette's end the colour is grey, because one that came round again would name the wrong series.
     pub(crate) fn nth(index: usize) -> Self {
         if index < PALETTE_SIZE { Self::Series(index as u8) } else { Self::Other }
+    }
+
+    /// The colour of text on this one.
+    pub(crate) fn ink(self) -> Self {
+        if matches!(self, Self::Series(1 | 4 | 6)) {
+            Self::Ink
+        } else if self == Self::Other {
+            Self::Text
+        } else {
+            Self::Surface
+        }
     }
 
     pub fn css(self, colours: Colours) -> String {
@@ -48,6 +62,7 @@ impl Colour {
             Self::Grid => ("grid", "#e6e9ef"),
             Self::Axis => ("axis", "#b9c0cc"),
             Self::Text => ("text", "#1f2735"),
+            Self::Ink => ("ink", "#1f2735"),
             Self::Muted => ("muted", "#626c7f"),
             Self::Surface => ("surface", "#ffffff"),
             Self::Page => ("page", "#f5f6f8"),

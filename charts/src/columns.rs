@@ -10,23 +10,19 @@ use crate::shape::Label;
 use crate::text::{LABEL, LINE};
 
 const WIDEST_BAR: f32 = 56.0;
-/// The part of its band that a group's bars fill.
 const FILL: f32 = 0.74;
 /// From a bar's end to the middle of its label.
-const LIFT: f32 = 9.0;
+pub(crate) const LIFT: f32 = 9.0;
+pub(crate) const HEADROOM: f32 = LIFT + LABEL.size / 2.0 + 1.0;
 
 pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let has_partial = chart.groups.iter().any(|group| group.is_partial);
-    let headroom = LIFT + LABEL.size / 2.0 + 1.0 + if has_partial { LINE } else { 0.0 };
+    let headroom = HEADROOM + if has_partial { LINE } else { 0.0 };
     let frame = Frame::draw(chart, scene, KeyAxis::new(chart, true), chart.extent_from_zero(), headroom);
+    frame.draw_references(chart, scene);
     let Frame { plane, keys, plot, .. } = &frame;
     let lanes = chart.lanes() as f32;
-    let band = plot.width() * (keys.band / (keys.range.end - keys.range.start)) as f32;
-    let fill = if chart.widget.kind == Kind::Histogram {
-        (1.0 - 1.0 / band).max(0.85)
-    } else {
-        FILL.min(WIDEST_BAR * lanes / band)
-    };
+    let (band, fill) = (frame.band(), fill(chart, &frame));
     let sides =
         |index: usize, series| chart.lane(series, keys.band * f64::from(fill)).map(|side| keys.positions[index] + side);
 
@@ -53,7 +49,9 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
             let [left, right] = sides(index, span.series);
             let paint = chart.bar_paint(group, &span, band * fill / lanes);
             let paint = if chart.widget.kind == Kind::Histogram { paint.rounded(1.0) } else { paint };
-            shapes.extend(plane.rectangle([(left, span.from), (right, span.to)], paint));
+            let corners = [(left, span.from), (right, span.to)];
+            shapes.extend(plane.rectangle(corners, paint));
+            scene.labels.extend(chart.part_label(group, &span, corners.map(|corner| plane.at(corner))));
         }
         if group.is_partial {
             // The word may be wider than its bar, so it rises above the neighbours that it would cover.
@@ -65,5 +63,14 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
             scene.offer([y, y - LINE].map(|y| Label::centred("partial", (x, y), width)));
         }
         scene.add_hit(chart.hit(group, tip(index)), chart.region(group, shapes, Vec::new()));
+    }
+}
+
+/// The part of its band that a group's bars fill.
+pub(crate) fn fill(chart: &Chart, frame: &Frame) -> f32 {
+    if chart.widget.kind == Kind::Histogram {
+        (1.0 - 1.0 / frame.band()).max(0.85)
+    } else {
+        FILL.min(WIDEST_BAR * chart.lanes() as f32 / frame.band())
     }
 }

@@ -18,6 +18,8 @@ pub(crate) struct Frame {
     pub plot: Bounds,
     pub keys: KeyAxis,
     pub values: Range<f64>,
+    /// From one grid line to the next.
+    pub step: Option<f64>,
 }
 
 impl Frame {
@@ -38,13 +40,26 @@ impl Frame {
         );
 
         let plane = Plane::new(plot, keys.range.clone(), scale.range.clone());
+        let step = scale.ticks.get(1).map(|second| second.0 - scale.ticks[0].0);
         for (value, text) in scale.ticks {
             let y = plane.at((keys.range.start, value)).1;
             let colour = if value == 0.0 { Colour::Axis } else { Colour::Grid };
             scene.shapes.push(Bounds::at((plot.left, y.round()), plot.width(), 1.0).painted(Paint::fill(colour)));
             scene.labels.push(Label::new(text, (plot.left - GAP, y), Align::End));
         }
-        Self { plane, plot, keys, values: scale.range }
+        Self { plane, plot, keys, values: scale.range, step }
+    }
+
+    /// The room that one group has, in pixels.
+    pub fn band(&self) -> f32 {
+        self.plot.width() * (self.keys.band / (self.keys.range.end - self.keys.range.start)) as f32
+    }
+
+    pub fn draw_references(&self, chart: &Chart, scene: &mut Scene) {
+        for reference in chart.references() {
+            let ends = [self.keys.range.start, self.keys.range.end].map(|x| (x, reference.value));
+            scene.overlay.extend(self.plane.line(ends.to_vec(), Paint::REFERENCE));
+        }
     }
 
     /// The strip of the chart that is nearer to this group than to any other.

@@ -1,4 +1,4 @@
-use chalkline_spec::{NumberFormat, Polarity, Table, Value, Widget};
+use chalkline_spec::{Measure, NumberFormat, Polarity, Reference, Table, Value, Widget, wording};
 
 use crate::digits::{self, BLANK};
 
@@ -13,6 +13,8 @@ pub struct Headline {
     pub text: String,
     pub full: String,
     pub change: Option<HeadlineChange>,
+    /// "82.0% of target 1,000", or "Target 15.0%" where a part of it would mean nothing.
+    pub target: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,15 +32,45 @@ pub enum Tone {
     Neutral,
 }
 
+impl Headline {
+    /// What follows the change, or stands alone beneath the figure.
+    pub fn remark(&self, widget: &Widget) -> String {
+        let parts: Vec<&str> =
+            self.change.iter().map(|change| change.label.as_str()).chain(self.target.as_deref()).collect();
+        if parts.is_empty() { widget.caption() } else { parts.join(" · ") }
+    }
+}
+
 pub fn headline(widget: &Widget, table: &Table) -> Headline {
     let row = table.rows.first().filter(|_| widget.query.dimensions.is_empty());
     let Some(([value, ..], measure)) = row.map(Vec::as_slice).zip(widget.query.measures.first()) else {
-        return Headline { text: BLANK.to_owned(), full: BLANK.to_owned(), change: None };
+        return Headline { text: BLANK.to_owned(), full: BLANK.to_owned(), change: None, target: None };
     };
     let full = digits::full(value, &measure.format);
     let too_long = digits::number(value).filter(|_| full.chars().count() > LONGEST_FIGURE);
     let text = too_long.map_or_else(|| full.clone(), |number| measure.format.compact(number));
-    Headline { text, full, change: row.and_then(|row| change(widget, row, &measure.format)) }
+    Headline {
+        text,
+        full,
+        target: target(widget, value, measure),
+        change: row.and_then(|row| change(widget, row, &measure.format)),
+    }
+}
+
+fn target(widget: &Widget, value: &Value, measure: &Measure) -> Option<String> {
+    let Reference { label, value: goal } = widget.style.references.first().filter(|goal| goal.value.is_finite())?;
+    let is_amount = measure.calculation.is_additive() && measure.format != NumberFormat::Percent && *goal > 0.0;
+    let part = digits::number(value).map(|number| number / goal).filter(|part| is_amount && (0.0..1e4).contains(part));
+    let goal = measure.format.full(*goal);
+    Some(match part {
+        // Rounding must not say that a target is met when it is not.
+        Some(part) => format!(
+            "{} of {} {goal}",
+            NumberFormat::Percent.full(if part < 1.0 { part.min(0.999) } else { part }),
+            wording::phrase(label)
+        ),
+        None => format!("{label} {goal}"),
+    })
 }
 
 fn change(widget: &Widget, row: &[Value], format: &NumberFormat) -> Option<HeadlineChange> {

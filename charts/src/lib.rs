@@ -6,13 +6,16 @@
 //! Each takes the result of the widget's `drawn_query`.
 
 mod bars;
+mod boxes;
 mod calendar;
 mod card;
 mod chart;
 mod colour;
 mod columns;
+mod combo;
 mod digits;
 mod frame;
+mod funnel;
 mod grid;
 mod headline;
 mod heatmap;
@@ -21,7 +24,9 @@ mod lines;
 mod measure;
 mod multiples;
 mod names;
+mod palette;
 mod pie;
+mod pivot;
 mod plane;
 mod points;
 mod ruler;
@@ -30,19 +35,24 @@ mod scatter;
 mod scene;
 mod shape;
 mod sheet;
+mod sheet_table;
+mod sparkline;
 mod stack;
 mod svg;
 mod text;
+mod treemap;
 mod trend;
+mod waterfall;
 
 use chalkline_spec::{Kind, Orientation, Table, Value, Widget};
 
 pub use card::{LegendItem, footnote, legend, plot_size};
 pub use colour::{Colour, Colours};
-pub use grid::{Grid, grid};
+pub use grid::{CellBar, Grid, grid};
 pub use headline::{Headline, HeadlineChange, Tone, headline};
 pub use scene::{Hit, Scene, Size, TooltipLine};
 pub use sheet::sheet_svg;
+pub use sparkline::sparkline;
 pub use svg::escape;
 
 use chart::Chart;
@@ -55,6 +65,8 @@ pub fn draw(widget: &Widget, table: &Table, size: Size, selected: &[Value]) -> S
     let mut scene = Scene::new(size);
     if let Some(points) = Points::of(widget, table) {
         scatter::draw(&points, selected, &mut scene);
+    } else if widget.kind == Kind::Box {
+        boxes::draw(widget, table, selected, &mut scene);
     } else if let Some(chart) = Chart::of(widget, table, selected) {
         if chart.groups.is_empty() {
             scene.say("No rows to show");
@@ -82,6 +94,10 @@ fn draw_whole(chart: &Chart, scene: &mut Scene) {
         (Kind::Line | Kind::Area, _) => lines::draw(chart, scene),
         (Kind::Pie, _) => pie::draw(chart, scene),
         (Kind::Heatmap, _) => heatmap::draw(chart, scene),
-        (Kind::Kpi | Kind::Table | Kind::Scatter, _) => {}
+        (Kind::Combo, _) => combo::draw(chart, scene),
+        (Kind::Funnel, _) => funnel::draw(chart, scene),
+        (Kind::Waterfall, _) => waterfall::draw(chart, scene),
+        (Kind::Treemap, _) => treemap::draw(chart, scene),
+        (Kind::Kpi | Kind::Table | Kind::Pivot | Kind::Scatter | Kind::Box, _) => {}
     }
 }

@@ -20,7 +20,7 @@ const MOST_GUIDE_DOTS: usize = 12;
 
 /// A point on a series' line, above the `base` of its area.
 #[derive(Clone, Copy)]
-struct Vertex {
+pub(crate) struct Vertex {
     at: Datum,
     base: f64,
     is_partial: bool,
@@ -28,6 +28,7 @@ struct Vertex {
 
 pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let frame = Frame::draw(chart, scene, KeyAxis::new(chart, false), values(chart), 0.0);
+    frame.draw_references(chart, scene);
     let spans: Vec<Vec<Span>> = chart.groups.iter().map(|group| chart.spans(group)).collect();
     let runs = if chart.is_stacked() { stacked_runs(chart, &frame, &spans) } else { runs(chart, &frame) };
     let strength = if chart.selected.is_empty() { 1.0 } else { FADED * 1.5 };
@@ -84,7 +85,7 @@ fn values(chart: &Chart) -> Range<f64> {
 
 /// Each series' unbroken stretches. A blank breaks a line. On a continuous axis a missing row does not, because
 /// series can be read at different moments.
-fn runs(chart: &Chart, frame: &Frame) -> Vec<Vec<Vec<Vertex>>> {
+pub(crate) fn runs(chart: &Chart, frame: &Frame) -> Vec<Vec<Vec<Vertex>>> {
     let mut runs = vec![Vec::<Vec<Vertex>>::new(); chart.series.len()];
     let mut latest = vec![None; chart.series.len()];
     for (index, group) in chart.groups.iter().enumerate() {
@@ -161,14 +162,14 @@ fn shade(chart: &Chart, frame: &Frame, run: &[Vertex], paint: Paint) -> Vec<Shap
     pieces(run).into_iter().flat_map(shade).collect()
 }
 
-fn trace(chart: &Chart, frame: &Frame, run: &[Vertex], colour: Colour, strength: f32) -> Vec<Shape> {
+pub(crate) fn trace(chart: &Chart, frame: &Frame, run: &[Vertex], colour: Colour, strength: f32) -> Vec<Shape> {
     let is_dense = chart.groups.len() as f32 > frame.plot.width() / 3.0;
     let stroke = Paint::stroke(colour, if is_dense || chart.is_stacked() { 1.25 } else { 2.0 }).faded(strength);
     let mut shapes = Vec::new();
     for (piece, is_dotted) in pieces(run) {
         shapes.extend(frame.plane.line(piece.iter().map(|vertex| vertex.at).collect(), Paint { is_dotted, ..stroke }));
     }
-    let is_marked = run.len() == 1 || (chart.groups.len() <= FEW_POINTS && chart.widget.kind == Kind::Line);
+    let is_marked = run.len() == 1 || (chart.groups.len() <= FEW_POINTS && chart.widget.kind != Kind::Area);
     for vertex in run {
         if vertex.is_partial && (is_marked || !chart.is_stacked()) {
             shapes.extend(frame.plane.dot(vertex.at, 3.0, Paint::fill(Colour::Surface).edged(colour, 1.5)));

@@ -17,6 +17,11 @@ pub(crate) fn is_from_zero(measure: &Measure) -> bool {
     is_change(measure) || measure.transform == Some(Transform::RunningTotal)
 }
 
+/// A change or a running total has no meaning without its periods.
+pub(crate) fn has_total(measure: &Measure) -> bool {
+    matches!(measure.transform, None | Some(Transform::ShareOfTotal))
+}
+
 /// Whether its values for the keys of `split` add up to its value for them all.
 ///
 /// A looked-up row, whose columns are named like `orders.Freight`, counts under every key that leads to it.

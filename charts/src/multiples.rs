@@ -26,6 +26,11 @@ impl<'a> Chart<'a> {
     /// The chart of one key of the second dimension. It keeps every group, so that all panels have one key axis.
     pub fn panel(&self, split: Option<&Value>) -> Self {
         let own: Vec<usize> = (0..self.series.len()).filter(|index| self.series[*index].split == split).collect();
+        self.with_series(&own)
+    }
+
+    /// The chart of some of the series, each named for its measure.
+    pub fn with_series(&self, own: &[usize]) -> Self {
         let series = |(order, index): (usize, &usize)| {
             let measure = self.series[*index].measure;
             Series { name: measure.name.clone(), colour: Colour::nth(order), measure, split: None }

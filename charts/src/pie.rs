@@ -3,11 +3,11 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use chalkline_spec::{NumberFormat, Value, wording};
+use chalkline_spec::{NumberFormat, PALETTE_SIZE, Value, wording};
 
 use crate::chart::{Chart, Group};
-use crate::colour::PALETTE_SIZE;
 use crate::digits::{self, BLANK};
+use crate::palette;
 use crate::plane::{Datum, Plane};
 use crate::shape::{Align, Bounds, Label, Paint};
 use crate::text::{LABEL, LINE, fit_names};
@@ -115,6 +115,8 @@ fn slices<'a>(chart: &'a Chart, most_rows: usize) -> Vec<Slice<'a>> {
     ranked.retain(|index| !is_other(*index));
     ranked.sort_unstable();
 
+    let colours =
+        palette::colours(chart.widget, &ranked.iter().map(|index| chart.groups[*index].key).collect::<Vec<_>>());
     let slice = |(index, group): (usize, &'a Group)| {
         let place = ranked.iter().position(|ranked| *ranked == index);
         let value = group.cells.first().and_then(|cell| digits::number(cell.value));
@@ -123,14 +125,14 @@ fn slices<'a>(chart: &'a Chart, most_rows: usize) -> Vec<Slice<'a>> {
             group,
             turn: if sum > 0.0 { size(group) / sum * filled } else { 0.0 },
             figure: figure.unwrap_or_else(|| BLANK.to_owned()),
-            colour: place.map_or(Colour::Other, Colour::nth),
+            colour: place.map_or(Colour::Other, |place| colours[place]),
             is_listed: are_all_listed || place.is_some(),
         }
     };
     chart.groups.iter().enumerate().map(slice).collect()
 }
 
-fn percentage(share: f64) -> String {
+pub(crate) fn percentage(share: f64) -> String {
     if share > 0.0 && share < 0.001 { "<0.1%".to_owned() } else { NumberFormat::Percent.full(share) }
 }
 

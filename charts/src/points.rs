@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::{Dimension, MAX_DRAWN_POINTS, NumberFormat, Scatter, Sort, Table, Value, Widget, wording};
+use chalkline_spec::{
+    Dimension, MAX_DRAWN_POINTS, NumberFormat, PALETTE_SIZE, Scatter, Sort, Table, Value, Widget, wording,
+};
 
 use crate::chart::{drawable, is_placeless};
-use crate::colour::PALETTE_SIZE;
+use crate::palette;
 use crate::ruler::Ruler;
 use crate::shape::Point;
 use crate::{Colour, Hit, LegendItem, TooltipLine, digits};
@@ -44,9 +46,8 @@ impl<'a> Points<'a> {
         if keys.iter().filter(|(key, _)| !matches!(key, Value::Other(_))).count() > PALETTE_SIZE {
             keys.sort_by(|a, b| is_placeless(a.0).cmp(&is_placeless(b.0)).then(b.1.total_cmp(&a.1)));
         }
-        let colour =
-            |index, key: &Value| if matches!(key, Value::Other(_)) { Colour::Other } else { Colour::nth(index) };
-        points.colours = keys.into_iter().enumerate().map(|(index, (key, _))| (key, colour(index, key))).collect();
+        let keys: Vec<&Value> = keys.into_iter().map(|(key, _)| key).collect();
+        points.colours = keys.iter().copied().zip(palette::colours(widget, &keys)).collect();
         Some(points)
     }
 

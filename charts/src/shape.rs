@@ -46,6 +46,8 @@ impl Paint {
     /// Unseen, but still a target for the pointer.
     pub const CLEAR: Self = Self { fill: None, stroke: None, opacity: 1.0, is_dotted: false, corner: 0.0 };
 
+    pub const REFERENCE: Self = Self { stroke: Some((Colour::Text, 1.5)), is_dotted: true, ..Self::CLEAR };
+
     pub fn fill(colour: Colour) -> Self {
         Self { fill: Some(colour), ..Self::CLEAR }
     }

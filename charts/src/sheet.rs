@@ -1,24 +1,19 @@
 //! A whole dashboard as one picture, for files.
 
-use chalkline_spec::{Kind, Table, Widget, wording};
+use chalkline_spec::{Kind, Table, Widget};
 
 use crate::card::{GRID_WIDTH, HEADER, INSET, LEGEND_FONT, LEGEND_INDENT, LEGEND_ROW, card_bounds, flow};
 use crate::shape::{Align, Bounds, Label, Paint, Point};
+use crate::sheet_table::{HEADING, TABLE_ROW, write_grid};
 use crate::svg::{self, Medium};
 use crate::text::Font;
-use crate::{Colour, Colours, Grid, Scene, Size, Tone, draw, escape, footnote, grid, headline, legend, plot_size};
+use crate::{Colour, Colours, Scene, Size, Tone, draw, escape, footnote, grid, headline, legend, plot_size, sparkline};
 
 const MARGIN: f32 = 24.0;
 const BANNER: f32 = 76.0;
 const CAPTION: Font = Font::regular(12.0);
 const NOTE: Font = Font::regular(11.0);
 const NOTE_LINE: f32 = 14.0;
-const CELL: Font = Font::regular(12.5);
-const HEADING: Font = Font::strong(12.0);
-const TABLE_ROW: f32 = 25.0;
-const SHORTEST_TABLE_ROW: f32 = 19.0;
-const CELL_GAP: f32 = 16.0;
-const NARROWEST_KEY: f32 = 70.0;
 /// A table with nothing beside or beneath it grows to show this many rows, because a picture cannot scroll.
 const MOST_TABLE_ROWS: usize = 100;
 
@@ -29,8 +24,9 @@ pub fn sheet_svg(title: &str, subtitle: &str, widgets: &[(Widget, Table)]) -> St
     for (widget, table) in widgets {
         let mut bounds = card_bounds(widget.layout);
         let reaching = widgets.iter().filter(|(other, _)| other.layout.bottom() > widget.layout.y);
-        if widget.kind == Kind::Table && reaching.count() == 1 {
-            let rows = table.rows.len().min(MOST_TABLE_ROWS) as f32 + 1.0;
+        if matches!(widget.kind, Kind::Table | Kind::Pivot) && reaching.count() == 1 {
+            let grid = grid(widget, table);
+            let rows = (grid.rows.len().min(MOST_TABLE_ROWS) + 1 + usize::from(grid.total.is_some())) as f32;
             bounds.bottom = bounds.bottom.max(bounds.top + 2.0 * INSET + HEADER + rows * TABLE_ROW + NOTE_LINE);
         }
         bottom = bottom.max(bounds.bottom);
@@ -69,7 +65,7 @@ fn card(widget: &Widget, table: &Table, size: Size) -> String {
     let note_lines =
         |notes: &[String]| if notes.is_empty() { Vec::new() } else { NOTE.wrap(&notes.join(" · "), room, 0.0) };
     let mut plot = String::new();
-    if widget.kind == Kind::Table {
+    if !widget.kind.is_chart() {
         let body = Bounds { left: INSET, top: INSET + HEADER, right: INSET + room, bottom: height - INSET - NOTE_LINE };
         notes.extend(write_grid(&mut card, &grid(widget, table), body));
     } else {
@@ -94,10 +90,17 @@ fn write_headline(card: &mut Scene, widget: &Widget, table: &Table, room: f32) {
     write(card, &widget.title, (INSET, INSET + 8.0), room, Font::regular(13.0), Colour::Muted);
     // A figure shrinks to fit, because one with its end cut off would be another number.
     let font = Font::strong((room / Font::strong(1.0).width(&headline.text)).clamp(1.0, 28.0));
+    if let Some(line) =
+        sparkline(widget, table).filter(|line| font.width(&headline.text) + 8.0 + line.size.width <= room)
+    {
+        let left = INSET + room - line.size.width;
+        card.inset(line, (left, INSET + 25.0));
+    }
+    let remark = headline.remark(widget);
     card.labels.push(Label::new(headline.text, (INSET, INSET + 39.0), Align::Start).set_in(font, Colour::Text));
     let y = INSET + 71.0;
     let Some(change) = headline.change else {
-        return write(card, &widget.caption(), (INSET, y), room, CAPTION, Colour::Muted);
+        return write(card, &remark, (INSET, y), room, CAPTION, Colour::Muted);
     };
     let colour = match change.tone {
         Tone::Good => Colour::Positive,
@@ -106,58 +109,9 @@ fn write_headline(card: &mut Scene, widget: &Widget, table: &Table, room: f32) {
     };
     let indent = HEADING.width(&change.text) + 4.0;
     write(card, &change.text, (INSET, y), room, HEADING, colour);
-    let is_long = CAPTION.width(&change.label) > room - indent;
+    let is_long = CAPTION.width(&remark) > room - indent;
     let font = if is_long { NOTE } else { CAPTION };
-    for (row, line) in font.wrap(&change.label, room - indent, 0.0).iter().enumerate() {
+    for (row, line) in font.wrap(&remark, room - indent, 0.0).iter().enumerate() {
         write(card, line, (INSET + indent, y + row as f32 * 13.0), room - indent, font, Colour::Muted);
     }
-}
-
-/// Writes the rows and columns that fit, and gives notes of those that do not.
-fn write_grid(card: &mut Scene, grid: &Grid, body: Bounds) -> Vec<String> {
-    let rows = &grid.rows[..grid.rows.len().min((body.height() / SHORTEST_TABLE_ROW - 1.0) as usize)];
-    let pitch = (body.height() / (rows.len() + 1) as f32).floor().clamp(SHORTEST_TABLE_ROW, TABLE_ROW);
-    let widths = column_widths(grid, rows, body.width());
-    let spare = body.width() - widths.iter().sum::<f32>();
-    let gap = spare / widths.len().saturating_sub(1).max(1) as f32;
-    for (index, cells) in [&grid.headings].into_iter().chain(rows).enumerate() {
-        let (font, colour, rule) =
-            if index == 0 { (HEADING, Colour::Muted, Colour::Axis) } else { (CELL, Colour::Text, Colour::Grid) };
-        let top = body.top + index as f32 * pitch;
-        card.shapes
-            .push(Bounds::at((body.left, top + pitch - 1.0), body.width().max(0.0), 1.0).painted(Paint::fill(rule)));
-        let mut left = body.left;
-        for (column, (cell, width)) in cells.iter().zip(&widths).enumerate() {
-            let (x, align) = if column < grid.key_columns { (left, Align::Start) } else { (left + width, Align::End) };
-            card.labels
-                .push(Label::new(font.shorten(cell, *width), (x, top + pitch / 2.0), align).set_in(font, colour));
-            left += width + gap;
-        }
-    }
-    let note = |(shown, all, noun): (usize, usize, &str)| {
-        (shown < all).then(|| format!("Showing {} of {}", wording::number(shown as u64), wording::counted(all, noun)))
-    };
-    [(rows.len(), grid.rows.len(), "row"), (widths.len(), grid.headings.len(), "column")]
-        .into_iter()
-        .filter_map(note)
-        .collect()
-}
-
-/// Keys and headings may be shortened, but numbers never are: a column that cannot hold them is left out.
-fn column_widths(grid: &Grid, rows: &[Vec<String>], room: f32) -> Vec<f32> {
-    let mut columns = Vec::new();
-    let mut spare = room + CELL_GAP;
-    for (column, heading) in grid.headings.iter().enumerate() {
-        let cells = CELL.widest(rows.iter().map(|row| &row[column]));
-        let wanted = cells.max(HEADING.width(heading));
-        let least = wanted.min(NARROWEST_KEY).max(if column < grid.key_columns { 0.0 } else { cells });
-        if least + CELL_GAP > spare {
-            break;
-        }
-        spare -= least + CELL_GAP;
-        columns.push((least, wanted - least));
-    }
-    let lacking: f32 = columns.iter().map(|(_, lacking)| lacking).sum();
-    let granted = if lacking > spare { spare / lacking } else { 1.0 };
-    columns.into_iter().map(|(least, lacking)| least + lacking * granted).collect()
 }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{NumberFormat, Value};
+use chalkline_spec::{Kind, NumberFormat, Reference, Value};
 
-use crate::chart::{Cell, Chart, Group};
+use crate::chart::{Cell, Chart, Group, LARGEST_DRAWN};
 use crate::digits::{self, BLANK};
 use crate::scale::Scale;
-use crate::shape::Paint;
+use crate::shape::{Align, Label, Paint, Point};
+use crate::text::{LABEL, LINE};
 use crate::{Colour, measure};
 
 const PARTIAL_OPACITY: f32 = 0.5;
@@ -47,7 +48,52 @@ impl Chart<'_> {
             return shared.extent.clone();
         }
         let ends = self.groups.iter().flat_map(|group| self.spans(group)).map(|span| span.to);
-        ends.fold(f64::INFINITY..f64::NEG_INFINITY, |range, end| range.start.min(end)..range.end.max(end))
+        let none = f64::INFINITY..f64::NEG_INFINITY;
+        ends.fold(self.reference_extent(none), |range, end| range.start.min(end)..range.end.max(end))
+    }
+
+    /// The reference lines, where the chart has an axis in the first measure's units.
+    pub fn references(&self) -> impl Iterator<Item = &Reference> {
+        let has_axis = !self.is_stretched
+            && matches!(
+                self.widget.kind,
+                Kind::Bar | Kind::Line | Kind::Area | Kind::Histogram | Kind::Combo | Kind::Waterfall
+            );
+        self.widget.style.references.iter().filter(move |reference| has_axis && reference.value.abs() < LARGEST_DRAWN)
+    }
+
+    /// The range, widened to hold the reference lines.
+    pub fn reference_extent(&self, range: Range<f64>) -> Range<f64> {
+        self.references().fold(range, |range, line| range.start.min(line.value)..range.end.max(line.value))
+    }
+
+    /// Whether stacks of 100% are asked for, in a chart that can have them.
+    pub fn wants_stretching(&self) -> bool {
+        self.widget.style.full_stacks && matches!(self.widget.kind, Kind::Bar | Kind::Area) && !self.widget.has_panels()
+    }
+
+    /// Turns each cell's number into its part of its group, if the cells are truly parts.
+    pub fn stretch(&mut self) {
+        self.is_stretched = self.wants_stretching()
+            && self.has_totals()
+            && self.cells().all(|cell| cell.number.is_none_or(|number| number >= 0.0));
+        for group in self.groups.iter_mut().filter(|_| self.is_stretched) {
+            let total = group.total();
+            group
+                .cells
+                .iter_mut()
+                .for_each(|cell| cell.number = cell.number.filter(|_| total > 0.0).map(|number| number / total));
+        }
+    }
+
+    /// The percentage inside a piece of a stack of 100%, if it has room.
+    pub fn part_label(&self, group: &Group, span: &Span, [a, b]: [Point; 2]) -> Option<Label> {
+        let text = format!("{:.0}%", ((span.to - span.from) * 100.0).round());
+        let has_room = LABEL.width(&text) + 4.0 <= (a.0 - b.0).abs() && LINE <= (a.1 - b.1).abs();
+        let is_faint = self.opacity(group) < 1.0 || group.is_partial;
+        let ink = if is_faint { Colour::Text } else { self.series[span.series].colour.ink() };
+        let label = Label::new(text, (a.0.midpoint(b.0), a.1.midpoint(b.1)), Align::Middle).set_in(LABEL, ink);
+        (self.is_stretched && has_room).then_some(label)
     }
 
     pub fn extent_from_zero(&self) -> Range<f64> {
@@ -61,6 +107,9 @@ impl Chart<'_> {
 
     /// An axis shared by series in different formats is plain, because no one symbol would be true of them all.
     pub fn scale(&self, values: Range<f64>, parts: f32) -> Scale {
+        if self.is_stretched {
+            return Scale::covering(0.0..1.0, parts.min(5.0), false, &NumberFormat::Percent);
+        }
         let is_whole = self.shared.as_ref().map_or_else(|| self.is_whole(), |shared| shared.is_whole);
         let format = &self.widget.query.measures[0].format;
         let is_shared = self.series.iter().all(|series| series.measure.format == *format);
@@ -81,7 +130,7 @@ impl Chart<'_> {
     }
 
     pub fn bar_paint(&self, group: &Group, span: &Span, thickness: f32) -> Paint {
-        let colour = if self.series.len() > 1 {
+        let colour = if self.series.len() > 1 || self.series[span.series].split.is_some() {
             self.series[span.series].colour
         } else if matches!(group.key, Value::Other(_)) {
             Colour::Other
@@ -112,6 +161,9 @@ impl Chart<'_> {
             text: digits::number(cell.value).map_or_else(|| BLANK.to_owned(), |number| write(number, cell.series)),
         };
         let of_group = |group: &Group| {
+            if self.is_stretched {
+                return Vec::new();
+            }
             if !self.is_stacked() {
                 return group.cells.iter().map(of_cell).collect();
             }

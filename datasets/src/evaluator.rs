@@ -45,7 +45,7 @@ pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, 
     let shown = lines.into_iter().take(query.limit.map_or(usize::MAX, |limit| limit as usize));
     let rows: Vec<Vec<Value>> = shown.map(|(keys, measures)| [keys, measures].concat()).collect();
     let partial = partial::periods(query, sides.0.iter().filter_map(|side| side.dates.as_ref()), &rows);
-    Ok(Table { rows, groups: groups.len() as u64, partial })
+    Ok(Table { rows, groups: groups.len() as u64, partial, also: Vec::new() })
 }
 
 /// One for each group, in order.

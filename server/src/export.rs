@@ -61,7 +61,10 @@ impl Export<'_> {
     pub fn render(&self, format: Format) -> anyhow::Result<Vec<u8>> {
         let Dashboard { title, widgets, .. } = self.dashboard;
         ensure!(widgets.len() == self.tables.len(), "An export needs one result for each widget.");
-        let widgets: Vec<(Widget, Table)> = widgets.iter().cloned().zip(self.tables.iter().cloned()).collect();
+        let coloured = |widget: &Widget| {
+            widget.clone().with_colours(self.datasets.iter().find(|dataset| dataset.id == widget.query.dataset))
+        };
+        let widgets: Vec<(Widget, Table)> = widgets.iter().map(coloured).zip(self.tables.iter().cloned()).collect();
         let sheet = || chalkline_charts::sheet_svg(title, &self.sources(), &widgets);
         match format {
             Format::Html => Ok(page::html(title, &sheet(), &widgets).into_bytes()),

@@ -20,7 +20,9 @@ impl Catalog {
         if let Some(comparison) = &mut widget.comparison {
             rename(&mut comparison.column, self.dataset(&widget.query.dataset));
         }
-        widget
+        let dataset = self.dataset(&widget.query.dataset);
+        widget.style.sparkline.iter_mut().for_each(|periods| rename(periods.column_mut(), dataset));
+        widget.with_colours(dataset)
     }
 
     fn rename_calculation(&self, calculation: &mut Calculation, dataset: Option<&Dataset>) {

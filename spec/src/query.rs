@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clause, DatasetId, Dimension, Measure, Transform, wording};
+use crate::{Clause, DatasetId, Dimension, MAX_DRAWN_ROWS, Measure, Transform, wording};
 
 /// A question about one dataset: filter, group, fold, measure, fill gaps, sort, limit, in that order.
 ///
@@ -30,6 +30,9 @@ pub struct Query {
     pub limit: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub folds: Vec<Fold>,
+    /// Further groupings of the same rows, each answered in [`Table::also`](crate::Table). An empty one gives the total.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_by: Vec<Vec<Dimension>>,
 }
 
 /// A filter that runs against a relationship: it keeps the rows that some row of `dataset` looks up, directly or over
@@ -77,7 +80,24 @@ impl Query {
             sort: Sort::default(),
             limit: None,
             folds: Vec::new(),
+            also_by: Vec::new(),
         }
+    }
+
+    /// A query for each of `also_by`, over all the filtered rows and in order of keys. A change or a running total has
+    /// no meaning without its periods, so there the measure is its plain calculation.
+    pub fn further(&self) -> impl Iterator<Item = Self> {
+        let plain = |measure: &Measure| Measure {
+            transform: measure.transform.filter(|transform| *transform == Transform::ShareOfTotal),
+            ..measure.clone()
+        };
+        self.also_by.iter().map(move |dimensions| Self {
+            filters: self.filters.clone(),
+            within: self.within.clone(),
+            slice: self.slice,
+            limit: self.limit.map(|_| MAX_DRAWN_ROWS),
+            ..Self::new(self.dataset.clone(), dimensions.clone(), self.measures.iter().map(plain).collect())
+        })
     }
 
     /// The columns that are drawn, each once. Those that only filter are left out.

@@ -13,6 +13,9 @@ pub struct Table {
     /// Periods of the first dimension that the data, or a filter on its dates, covers only in part.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub partial: Vec<Value>,
+    /// The result of each of the query's further groupings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Table>,
 }
 
 impl Table {

@@ -2,8 +2,9 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::kind::boxed_column;
 use crate::{
-    Clause, Dimension, Fold, Layout, MAX_SAMPLED_POINTS, Measure, Query, Scatter, Selection, WidgetId, wording,
+    Clause, Dimension, Kind, Layout, MAX_SAMPLED_POINTS, Measure, Query, Scatter, Selection, Style, WidgetId, wording,
 };
 
 /// A widget draws at most this many rows, and says so when there are more.
@@ -22,60 +23,6 @@ pub struct Widget {
     #[serde(default)]
     pub style: Style,
     pub layout: Layout,
-}
-
-/// The chart family. In bars, lines and areas, series come from a second dimension or from several measures.
-/// A later measure that is only the share or the relative change of the first appears in tooltips, and is no series.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    /// One headline figure: no dimension.
-    Kpi,
-    /// One or two dimensions.
-    Bar,
-    /// One or two dimensions.
-    Line,
-    /// One or two dimensions.
-    Area,
-    /// One dimension, a measure and its share.
-    Pie,
-    /// One dimension of bins. A second dimension is stacked.
-    Histogram,
-    /// One of three shapes. A point for each source row: the plain columns x and y as dimensions, and the count of rows
-    /// as the only measure. A point for each group: one dimension, and the measures x, y and perhaps a size. A point
-    /// for each key: the dimension x and the measure y. In all three, one more dimension gives the colours.
-    Scatter,
-    /// Two dimensions, across then down, and one measure, which shades the cells.
-    Heatmap,
-    /// Any dimensions and measures.
-    Table,
-}
-
-/// Presentation only: nothing here changes what a number means.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Style {
-    /// For bars.
-    pub orientation: Orientation,
-    /// For bars and areas with several series.
-    pub stacked: bool,
-    /// Small multiples, for bars, lines, areas, histograms and scatter plots: one panel, on shared scales, for each key
-    /// of the dimension that would otherwise give the series or colours.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub multiples: bool,
-    /// For scatter plots: a least-squares line through the points, or through those of each panel.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub trend_line: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub folds: Vec<Fold>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Orientation {
-    #[default]
-    Horizontal,
-    Vertical,
 }
 
 /// Sets a recent stretch of days against an equally long earlier one, beneath a headline figure.
@@ -99,62 +46,6 @@ pub enum Polarity {
     Neutral,
 }
 
-impl Kind {
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Kpi => "kpi",
-            Self::Bar => "bar",
-            Self::Line => "line",
-            Self::Area => "area",
-            Self::Pie => "pie",
-            Self::Histogram => "histogram",
-            Self::Scatter => "scatter",
-            Self::Heatmap => "heatmap",
-            Self::Table => "table",
-        }
-    }
-
-    /// Its name in a sentence.
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Kpi => "headline figure",
-            Self::Bar => "bar chart",
-            Self::Line => "line chart",
-            Self::Area => "area chart",
-            Self::Pie => "pie chart",
-            Self::Histogram => "histogram",
-            Self::Scatter => "scatter plot",
-            Self::Heatmap => "heatmap",
-            Self::Table => "table",
-        }
-    }
-
-    /// What this kind needs of a query, if the query lacks it.
-    pub fn misfit(self, query: &Query) -> Option<&'static str> {
-        let dimensions = query.dimensions.as_slice();
-        if query.measures.is_empty() {
-            return Some("something to measure");
-        }
-        match self {
-            Self::Kpi => (!dimensions.is_empty()).then_some("one number, with no grouping"),
-            Self::Bar | Self::Line | Self::Area => {
-                (!matches!(dimensions.len(), 1 | 2)).then_some("one or two groupings")
-            }
-            Self::Pie => (dimensions.len() != 1).then_some("exactly one grouping"),
-            Self::Histogram => (!matches!(dimensions, [Dimension::Bins { .. }] | [Dimension::Bins { .. }, _]))
-                .then_some("one column of numbers"),
-            Self::Scatter => {
-                Scatter::of(query).is_none().then_some("two columns or measures to set against each other")
-            }
-            Self::Heatmap => {
-                (dimensions.len() != 2 || query.measures.len() != 1).then_some("two groupings and one measure")
-            }
-            Self::Table => None,
-        }
-    }
-}
-
 impl Widget {
     /// The query whose result is drawn: narrowed by the selection, folded and capped.
     ///
@@ -165,6 +56,7 @@ impl Widget {
         query.filters.extend(selection.clauses_for(self).cloned());
         query.folds.extend(&self.style.folds);
         query.limit = Some(query.limit.unwrap_or(u32::MAX).min(self.most_rows()));
+        query.also_by = self.further_groupings();
         if let (Some(comparison), Some(measure)) = (&self.comparison, self.query.measures.first())
             && query.filters.iter().all(|clause| clause.field.column() != comparison.column)
         {
@@ -176,6 +68,17 @@ impl Widget {
             }
         }
         query
+    }
+
+    /// A pivot table's are its row totals, its column totals and its grand total.
+    fn further_groupings(&self) -> Vec<Vec<Dimension>> {
+        match (self.kind, self.query.dimensions.split_last()) {
+            (Kind::Kpi, None) => self.style.sparkline.iter().map(|periods| vec![periods.clone()]).collect(),
+            (Kind::Pivot, Some((across, down))) => vec![down.to_vec(), vec![across.clone()], Vec::new()],
+            (Kind::Waterfall, Some(_)) => vec![Vec::new()],
+            (Kind::Table, Some(_)) if self.style.totals => vec![Vec::new()],
+            _ => Vec::new(),
+        }
     }
 
     /// The most rows that the drawn query asks for.
@@ -193,8 +96,22 @@ impl Widget {
         match self.kind {
             Kind::Bar | Kind::Line | Kind::Area | Kind::Histogram => (self.query.dimensions.len() == 2).then_some(1),
             Kind::Scatter => self.scatter()?.colour(&self.query),
-            Kind::Kpi | Kind::Pie | Kind::Heatmap | Kind::Table => None,
+            Kind::Kpi
+            | Kind::Pie
+            | Kind::Heatmap
+            | Kind::Combo
+            | Kind::Box
+            | Kind::Funnel
+            | Kind::Waterfall
+            | Kind::Treemap
+            | Kind::Pivot
+            | Kind::Table => None,
         }
+    }
+
+    /// The place of the dimension whose keys are told apart by colour.
+    pub fn colour_dimension(&self) -> Option<usize> {
+        if matches!(self.kind, Kind::Pie | Kind::Treemap) { Some(0) } else { self.series_dimension() }
     }
 
     /// Whether it is drawn as small multiples.
@@ -216,6 +133,10 @@ impl Widget {
 
     /// What it shows, inside a sentence: "sum of Sales by Region", "Weight against Height".
     pub fn describe(&self) -> String {
+        if let Some(column) = boxed_column(&self.query.measures).filter(|_| self.kind == Kind::Box) {
+            let by = self.query.dimensions.first().map(|by| format!(" by {}", by.describe())).unwrap_or_default();
+            return format!("median, quartiles and range of {column}{by}{}", self.query.describe_scope());
+        }
         self.scatter().map_or_else(|| self.query.describe(), |scatter| scatter.describe(&self.query))
     }
 

@@ -43,5 +43,7 @@ pub(super) fn difference(query: &Query, shown: &Table, recomputed: &Table) -> Op
             return Some(format!("{name} is out of order"));
         }
     }
-    None
+    let mut further = query.further().zip(shown.also.iter().zip(&recomputed.also));
+    let found = further.find_map(|(query, (shown, recomputed))| difference(&query, shown, recomputed))?;
+    Some(format!("in its totals, {found}"))
 }

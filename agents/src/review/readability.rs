@@ -19,7 +19,7 @@ impl Check for Readability {
     }
 
     async fn run(&self, case: &Case<'_>, doubts: &mut Doubts) -> String {
-        let charts: Vec<&Widget> = case.built.widgets.iter().filter(|widget| is_drawn(widget.kind)).collect();
+        let charts: Vec<&Widget> = case.built.widgets.iter().filter(|widget| widget.kind.is_chart()).collect();
         for widget in &charts {
             match flaw(widget, case.inspector).await {
                 Ok(None) => {}
@@ -33,13 +33,6 @@ impl Check for Readability {
             0 => "There are no charts to draw".to_owned(),
             drawn => format!("{} drawn, with every label clear", counted(drawn, "chart")),
         }
-    }
-}
-
-fn is_drawn(kind: Kind) -> bool {
-    match kind {
-        Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram | Kind::Scatter | Kind::Heatmap => true,
-        Kind::Kpi | Kind::Table => false,
     }
 }
 

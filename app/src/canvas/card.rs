@@ -92,8 +92,11 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Unavailable => view! { <p class="card-note">"No numbers yet"</p> }.into_any(),
                 Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
                 Body::Drawn(Kind::Kpi) => view! { <Headline drawn /> }.into_any(),
-                Body::Drawn(Kind::Table) => view! { <RowTable drawn /> }.into_any(),
-                Body::Drawn(Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram | Kind::Scatter | Kind::Heatmap) => {
+                Body::Drawn(Kind::Table | Kind::Pivot) => view! { <RowTable drawn /> }.into_any(),
+                Body::Drawn(
+                    Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram | Kind::Scatter | Kind::Heatmap
+                    | Kind::Combo | Kind::Box | Kind::Funnel | Kind::Waterfall | Kind::Treemap,
+                ) => {
                     view! { <Plot drawn /> }.into_any()
                 }
             }}

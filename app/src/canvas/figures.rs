@@ -1,6 +1,6 @@
 //! The widgets that are set as text.
 
-use chalkline_charts::{Tone, grid, headline};
+use chalkline_charts::{CellBar, Colours, Tone, grid, headline, sparkline};
 use chalkline_spec::{Source, Value};
 use leptos::prelude::*;
 
@@ -13,23 +13,28 @@ pub fn Headline(drawn: Drawn) -> impl IntoView {
         let drawn = drawn.read();
         let (widget, table) = drawn.as_ref()?;
         let (figure, caption) = (headline(widget, table), widget.caption());
-        let beneath = match figure.change {
-            None => view! { <p class="caption clipped" title=caption.clone()>{caption.clone()}</p> }.into_any(),
-            Some(change) => {
-                let tone = match change.tone {
-                    Tone::Good => "good",
-                    Tone::Bad => "bad",
-                    Tone::Neutral => "",
-                };
-                let whole = format!("{} {}", change.text, change.label);
-                view! { <p class="caption clipped" title=whole><strong class=tone>{change.text}</strong>" "{change.label}</p> }
-                    .into_any()
-            }
-        };
+        let remark = figure.remark(widget);
+        let whole =
+            figure.change.iter().map(|change| change.text.as_str()).chain([&*remark]).collect::<Vec<_>>().join(" ");
+        let change = figure.change.map(|change| {
+            let tone = match change.tone {
+                Tone::Good => "good",
+                Tone::Bad => "bad",
+                Tone::Neutral => "",
+            };
+            view! { <strong class=tone>{change.text}</strong>" " }
+        });
+        let line = sparkline(widget, table).zip(widget.style.sparkline.as_ref()).map(|(scene, periods)| {
+            let name = format!("By {}", periods.describe());
+            view! { <span class="sparkline" role="img" title=name.clone() aria-label=name inner_html=scene.to_svg(Colours::Variables) /> }
+        });
         let length = figure.text.chars().count().to_string();
         Some(view! {
-            <p class="figure" style=("--length", length) title=format!("{caption}: {}", figure.full)>{figure.text}</p>
-            {beneath}
+            <div class="figure-row">
+                <p class="figure" style=("--length", length) title=format!("{caption}: {}", figure.full)>{figure.text}</p>
+                {line}
+            </div>
+            <p class="caption clipped" title=whole>{change}{remark}</p>
         })
     }
 }
@@ -41,7 +46,7 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
     let picked =
         Memo::new(move |_| drawn.read().as_ref().map(|(widget, _)| picks.keys(&Source::Widget(widget.id.clone()))));
     let key_cell = move |text: String, key: Option<&Value>| {
-        let Some(key) = key.filter(|key| !matches!(key, Value::Other(_))).cloned() else { return text.into_any() };
+        let Some(key) = key.cloned() else { return text.into_any() };
         let own = key.clone();
         let pressed = move || picked.read().as_ref().is_some_and(|keys| keys.contains(&own)).to_string();
         let pick = move |event: web_sys::MouseEvent| pick(drawn, picks, key.clone(), event.shift_key());
@@ -55,22 +60,37 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
         }
         let grid = grid(widget, table);
         let keys = grid.key_columns;
-        let headings = grid.headings.into_iter().enumerate();
-        let headings = headings.map(|(at, text)| view! { <th class:number={at >= keys}>{text}</th> }).collect_view();
-        let row = |(cells, values): (Vec<String>, &Vec<Value>)| {
-            let cell = |(at, text)| view! { <td class:number={at >= keys}>{key_cell(text, values.first().filter(|_| at == 0 && keys > 0))}</td> };
-            view! { <tr>{cells.into_iter().enumerate().map(cell).collect_view()}</tr> }
+        let heading = |(at, text): (usize, &String)| view! { <th class:number={at >= keys}>{text.clone()}</th> };
+        let headings = grid.headings.iter().enumerate().map(heading).collect_view();
+        let row = |(row, cells): (usize, &Vec<String>)| {
+            let cell = |(at, text): (usize, &String)| {
+                let content = key_cell(text.clone(), grid.keys[row].as_ref().filter(|_| at == 0));
+                view! { <td class:number={at >= keys} style:background=grid.bar(row, at).map(bar)>{content}</td> }
+            };
+            view! { <tr>{cells.iter().enumerate().map(cell).collect_view()}</tr> }
         };
-        let rows = grid.rows.into_iter().zip(&table.rows).map(row).collect_view();
+        let rows = grid.rows.iter().enumerate().map(row).collect_view();
+        let total = grid.total.as_ref().map(|cells| {
+            let cell = |(at, text): (usize, &String)| view! { <td class:number={at >= keys}>{text.clone()}</td> };
+            view! { <tfoot><tr>{cells.iter().enumerate().map(cell).collect_view()}</tr></tfoot> }
+        });
         Some(
             view! {
                 <div class="table-scroll" tabindex="0">
-                    <table><thead><tr>{headings}</tr></thead><tbody>{rows}</tbody></table>
+                    <table><thead><tr>{headings}</tr></thead><tbody>{rows}</tbody>{total}</table>
                 </div>
             }
             .into_any(),
         )
     }
+}
+
+/// The CSS background that draws it.
+fn bar(CellBar { from, to, colour }: CellBar) -> String {
+    let tint = format!("color-mix(in srgb, {} 20%, transparent)", colour.css(Colours::Variables));
+    let [from, to] = [from, to].map(|end| end * 100.0);
+    let stops = format!("transparent {from}%, {tint} {from}% {to}%, transparent {to}%");
+    format!("linear-gradient(to right, {stops}) center / calc(100% - 12px) 66% no-repeat")
 }
 
 /// Picks a key of a widget's first dimension.

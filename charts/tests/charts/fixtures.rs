@@ -56,7 +56,7 @@ pub fn upright(mut widget: Widget) -> Widget {
 
 pub fn table(rows: impl IntoIterator<Item = Vec<Value>>) -> Table {
     let rows: Vec<_> = rows.into_iter().collect();
-    Table { groups: rows.len() as u64, rows, partial: Vec::new() }
+    Table { groups: rows.len() as u64, rows, ..Table::default() }
 }
 
 /// NaN stands for a blank.

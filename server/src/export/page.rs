@@ -54,10 +54,11 @@ fn numbers(widget: &Widget, table: &Table) -> String {
     };
     let caption = [widget.caption()].into_iter().chain(footnote(widget, table)).collect::<Vec<_>>().join(" · ");
     format!(
-        "<details><summary>{}</summary><table><caption>{}</caption>{}{}</table></details>",
+        "<details><summary>{}</summary><table><caption>{}</caption>{}{}{}</table></details>",
         escape(&widget.title),
         escape(&caption),
         row("th", &grid.headings),
-        grid.rows.iter().map(|cells| row("td", cells)).collect::<String>()
+        grid.rows.iter().map(|cells| row("td", cells)).collect::<String>(),
+        grid.total.iter().map(|cells| row("th", cells)).collect::<String>()
     )
 }
