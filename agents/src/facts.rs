@@ -2,7 +2,7 @@
 
 use chalkline_charts::{grid, headline};
 use chalkline_spec::wording::{capitalised, counted, listed, number};
-use chalkline_spec::{Dimension, Fact, Query, Scatter, Selection, Sort, Table, Transform, Value, Widget};
+use chalkline_spec::{Dimension, Fact, Kind, Query, Scatter, Selection, Sort, Table, Transform, Value, Widget};
 
 use crate::{Inspector, PortError};
 
@@ -20,7 +20,9 @@ pub(crate) fn fact(widget: &Widget, table: &Table, inspector: &Inspector) -> Res
     let dataset = inspector.dataset(&widget.query.dataset)?;
     let size = || format!("{}: {}.", widget.title, counted(table.groups, "row"));
     let shown = table.rows.len().min(widget.query.limit.unwrap_or(ROWS_SHOWN).min(ROWS_SHOWN) as usize);
-    let cells = grid(widget, &Table { rows: table.rows[..shown].to_vec(), ..table.clone() });
+    // A pivot table of only the first rows would have holes where there are values.
+    let listed = Widget { kind: Kind::Table, ..widget.clone() };
+    let cells = grid(&listed, &Table { rows: table.rows[..shown].to_vec(), ..table.clone() });
     Ok(Fact {
         sentence: finding(widget, table).unwrap_or_else(size),
         method: format!("{}, in {} ({}).", widget.caption(), dataset.name, counted(dataset.rows, "row")),
@@ -33,6 +35,8 @@ pub(crate) fn fact(widget: &Widget, table: &Table, inspector: &Inspector) -> Res
 pub(crate) fn finding(widget: &Widget, table: &Table) -> Option<String> {
     match widget.scatter() {
         Some(shape) => correlation(widget, table).filter(|_| shape == Scatter::Rows),
+        // Its first measure is the lowest value, which sums up nothing.
+        None if widget.kind == Kind::Box => None,
         None if widget.query.dimensions.is_empty() => figure(widget, table),
         None => extreme(widget, table),
     }

@@ -68,7 +68,7 @@ fn presentations(widget: &Widget, fault: &Fault) -> Vec<Candidate> {
         base = folded(&base, widget.series_dimension().unwrap_or(1), SERIES_KEPT);
         candidates.push(base.clone());
     }
-    if widget.has_panels() || widget.kind == Kind::Heatmap {
+    if widget.has_panels() || matches!(widget.kind, Kind::Heatmap | Kind::Box | Kind::Funnel) {
         candidates.extend(taller(&base, "Make the chart taller, so that every part has its label."));
         let place = widget.series_dimension().unwrap_or(1);
         if matches!(widget.query.dimensions.get(place), Some(Dimension::Column { .. })) {

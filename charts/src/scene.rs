@@ -1,7 +1,7 @@
 use chalkline_spec::Value;
 
 use crate::Colour;
-use crate::shape::{Align, Bounds, Label, Outline, Point, Shape};
+use crate::shape::{Align, Bounds, Label, Outline, Paint, Point, Shape};
 use crate::text::Font;
 
 const LARGEST_SIDE: f32 = 8_000.0;
@@ -134,8 +134,14 @@ impl Scene {
         self.labels.extend(choice);
     }
 
-    /// Leaves a gap in each grid line wherever it would strike through a label.
+    /// Leaves a gap in each grid line wherever it would strike through a label, and covers a reference line there.
     pub(crate) fn break_grid_at_labels(&mut self) {
+        for label in self.labels.iter().filter(|label| label.colour == Colour::Muted).map(Label::bounds) {
+            let strikes = |shape: &Shape| matches!(&shape.outline, Outline::Path(ends) if shape.paint == Paint::REFERENCE && label.overlaps(Bounds::around(ends)));
+            if self.overlay.iter().any(strikes) {
+                self.overlay.push(label.painted(Paint::fill(Colour::Surface)));
+            }
+        }
         for label in self.labels.iter().map(Label::bounds) {
             let gap = Bounds::at((label.left - 3.0, label.top - 1.0), label.width() + 6.0, label.height() + 2.0);
             let mut remainders = Vec::new();

@@ -82,6 +82,16 @@ impl Bounds {
         Self { left, top, right: left + width, bottom: top + height }
     }
 
+    pub fn around(points: &[Point]) -> Self {
+        let none = Self { left: f32::MAX, top: f32::MAX, right: f32::MIN, bottom: f32::MIN };
+        points.iter().fold(none, |all, (x, y)| Self {
+            left: all.left.min(*x),
+            top: all.top.min(*y),
+            right: all.right.max(*x),
+            bottom: all.bottom.max(*y),
+        })
+    }
+
     pub fn width(self) -> f32 {
         self.right - self.left
     }

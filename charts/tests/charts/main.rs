@@ -1,7 +1,9 @@
 mod axes;
 mod bars;
 mod cards;
+mod colours;
 mod fixtures;
+mod kinds;
 mod lines;
 mod markup;
 mod over_time;
@@ -10,3 +12,4 @@ mod pies;
 mod properties;
 mod scatters;
 mod sheet;
+mod totals;

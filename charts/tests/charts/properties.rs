@@ -8,7 +8,18 @@ use proptest::test_runner::RngSeed;
 
 use crate::fixtures::*;
 
-const CHARTS: [Kind; 7] = [Kind::Bar, Kind::Line, Kind::Area, Kind::Pie, Kind::Histogram, Kind::Scatter, Kind::Heatmap];
+const CHARTS: [Kind; 10] = [
+    Kind::Bar,
+    Kind::Line,
+    Kind::Area,
+    Kind::Pie,
+    Kind::Histogram,
+    Kind::Scatter,
+    Kind::Heatmap,
+    Kind::Funnel,
+    Kind::Waterfall,
+    Kind::Treemap,
+];
 
 fn any_number() -> BoxedStrategy<Value> {
     let extremes =
@@ -60,6 +71,7 @@ prop_compose! {
         kind in select(kinds),
         stacked: bool,
         multiples: bool,
+        extras: bool,
         orientation in select(vec![Orientation::Horizontal, Orientation::Vertical]),
         sort in select(vec![Sort::KeysAscending, Sort::KeysDescending, Sort::Largest]),
         format in select(vec![NumberFormat::Plain, NumberFormat::Percent, NumberFormat::Currency("<€".to_owned())]),
@@ -67,6 +79,7 @@ prop_compose! {
         let mut widget = widget(kind, vec![]);
         (widget.style.stacked, widget.style.orientation, widget.query.sort) = (stacked, orientation, sort);
         (widget.style.multiples, widget.style.trend_line) = (multiples, stacked);
+        (widget.style.full_stacks, widget.style.cell_bars) = (extras, extras);
         widget.query.measures[0].format = format;
         widget
     }
@@ -75,7 +88,7 @@ prop_compose! {
 prop_compose! {
     /// Keys of any sort under any dimension, in rows that usually have the right length.
     fn hostile()(
-        mut widget in styled([&CHARTS[..], &[Kind::Kpi, Kind::Table]].concat()),
+        mut widget in styled([&CHARTS[..], &[Kind::Kpi, Kind::Table, Kind::Pivot, Kind::Combo]].concat()),
         dimensions in prop_oneof![5 => vec(any_dimension(), 1..3), 1 => vec(any_dimension(), 0..4)],
         rows in prop_oneof![Just(any_number()), Just(any_date()), Just(any_value())]
             .prop_flat_map(|key| vec((key, any_value(), vec(any_number(), 4)), 0..14)),
@@ -118,7 +131,7 @@ prop_compose! {
         };
         table.partial = table.rows.last().filter(|_| grain.is_some()).map(|row| row[0].clone()).into_iter().collect();
         (widget.query.dimensions, widget.layout) = (vec![dimension], Layout { x: 0, y: 0, w, h });
-        if tills > 1 && !matches!(widget.kind, Kind::Pie | Kind::Histogram) {
+        if tills > 1 && !matches!(widget.kind, Kind::Pie | Kind::Histogram | Kind::Funnel | Kind::Waterfall) {
             widget.query.dimensions.push(Dimension::of("Till"));
             let split = |row: &Vec<Value>| (0..tills).map(|till| vec![row[0].clone(), Value::Int(till), row[1].clone()]).collect::<Vec<_>>();
             table.rows = table.rows.iter().flat_map(split).collect();
@@ -137,7 +150,7 @@ fn assert_sound(svg: &str) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 512, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_table_at_any_size_gives_well_formed_svg(
