@@ -10,6 +10,7 @@
 //! Each part works on a copy of the draft, so a part that is refused changes nothing.
 
 mod amend;
+mod arithmetic;
 mod bench;
 mod calculations;
 mod catalogue;
@@ -19,18 +20,25 @@ mod choices;
 mod columns;
 mod commands;
 mod conditions;
+mod controls;
+mod counts;
+mod creation;
 mod cue;
 mod dates;
 mod design;
 mod examples;
 mod fields;
+mod fit;
 mod formulas;
 mod grid;
+mod idle;
 mod link;
 mod measures;
 mod ordering;
 mod parts;
+mod periods;
 mod points;
+mod ranges;
 mod reading;
 mod recipes;
 mod reference;
@@ -40,6 +48,7 @@ mod senses;
 mod sentence;
 mod source;
 mod tables;
+mod titles;
 mod vocabulary;
 mod words;
 
@@ -166,7 +175,7 @@ fn follow(bench: &mut Bench, sentence: &Sentence, part: &Part, rivalry: Option<R
         return Err(reason);
     }
     if sentence.has(Cue::Filter) && !sentence.has_any(|term| matches!(term, Term::Condition(_))) {
-        return commands::add_filters(bench, sentence, part.text);
+        return controls::add_filters(bench, sentence, part.text);
     }
     requests::follow(bench, &sentence.from(usize::from(verb(Verb::Move) == Some(0))), part.text)
 }

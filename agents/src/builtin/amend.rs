@@ -209,7 +209,12 @@ impl Amendment<'_> {
             .iter()
             .filter_map(|by| self.dataset.column(by.column()))
             .all(|column| columns::groups(column) <= chart::SLICES);
-        let suits = old.kind.misfit(query).is_none()
+        let is_boxable = old.kind == Kind::Box
+            && query.measures.len() == 1
+            && query.dimensions.len() < 2
+            && self.incoming.aggregate.is_none()
+            && !self.incoming.states_calculation;
+        let suits = (is_boxable || old.kind.misfit(query).is_none())
             && !(is_whole && old.kind == Kind::Scatter)
             && match old.kind {
                 Kind::Pie => {

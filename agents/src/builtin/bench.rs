@@ -9,7 +9,7 @@ use chalkline_spec::{
 
 use super::cue::{Cue, Link};
 use super::words::tokenise;
-use super::{chart, columns, design, grid, vocabulary};
+use super::{columns, design, grid, titles, vocabulary};
 use crate::{Brief, Draft, Ids};
 
 #[derive(Clone)]
@@ -84,7 +84,7 @@ impl<'a> Bench<'a> {
     /// The title that Chalkline would give. Among sheets that look alike, it says which one.
     pub fn usual_title(&self, widget: &Widget) -> String {
         let Some(dataset) = self.dataset(&widget.query.dataset) else { return widget.title.clone() };
-        let title = chart::title(dataset, widget);
+        let title = titles::title(dataset, widget);
         if self.siblings(dataset).is_empty() { title } else { format!("{title}, {}", dataset.name) }
     }
 

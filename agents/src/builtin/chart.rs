@@ -1,14 +1,14 @@
 //! Gives a query the kind, order, style and title that make it a readable widget.
 
-use chalkline_spec::wording::{self, capitalised, phrase};
+use chalkline_spec::wording::{self};
 use chalkline_spec::{
-    Clause, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query, Scatter, Sort, Style,
-    Test, Transform, Value, Widget, WidgetId,
+    Aggregate, Column, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query, Scatter,
+    Sort, Style, Test, Transform, Widget, WidgetId, box_measures,
 };
 
 use super::reading::{Look, Refusal};
+use super::titles::title;
 use super::vocabulary::Trait;
-use super::words::plural;
 use super::{change, columns, measures};
 
 /// What fits a chart five rows high, with one more for Other.
@@ -42,8 +42,15 @@ fn groups(dataset: &Dataset, query: &Query, dimension: &Dimension) -> Option<u64
     listed.chain(dataset.column(column).map(columns::groups)).min()
 }
 
+pub fn boxed_column<'a>(dataset: &'a Dataset, query: &Query) -> Option<&'a Column> {
+    measures::summarised(dataset, query.measures.first()?).filter(|_| Kind::Box.misfit(query).is_none())
+}
+
 /// The measures as they were asked for, without the shares that presentation added.
 pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
+    if let Some(column) = boxed_column(dataset, query) {
+        return vec![measures::aggregate(dataset, Aggregate::Median, column)];
+    }
     let is_added = |measure: &Measure| {
         query.measures.iter().any(|other| other.transform.is_none() && other.calculation == measure.calculation)
     };
@@ -75,7 +82,7 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
     }
     if query.dimensions.len() > 1 && look.transform.is_some() {
         query.dimensions.sort_by_key(|dimension| !is_time(dataset, dimension));
-    } else if query.dimensions.len() == 2 && look.kind != Some(Kind::Table) {
+    } else if query.dimensions.len() == 2 && !matches!(look.kind, Some(Kind::Table | Kind::Pivot)) {
         query.dimensions.sort_by_key(|dimension| match dimension {
             Dimension::Part { .. } | Dimension::Bins { .. } => 0,
             Dimension::Period { .. } | Dimension::Column { .. } => 2 - u8::from(is_time(dataset, dimension)),
@@ -100,13 +107,21 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
         Some(kind) => kind,
         None => usual_kind(dataset, &query, look),
     };
+    let boxed = measures::summarised(dataset, &first)
+        .filter(|column| kind == Kind::Box && query.measures.len() == 1 && columns::is_quantity(column));
+    if let Some(column) = boxed {
+        query.measures = box_measures(&column.name, &column.format);
+    }
     if let Some(need) = kind.misfit(&query) {
         return Err(format!(
             "That cannot be drawn: any {} needs {need}. Change the grouping, or ask for a table",
             kind.noun()
         ));
     }
-    if query.measures.len() > 1 && kind != Kind::Table && (query.dimensions.len() != 1 || kind == Kind::Pie) {
+    if query.measures.len() > 1
+        && !matches!(kind, Kind::Table | Kind::Box)
+        && (query.dimensions.len() != 1 || kind == Kind::Pie)
+    {
         return Err(format!("That {} can show only one measure. Ask for each separately, or for a table", kind.noun()));
     }
 
@@ -114,8 +129,9 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
         query.dimensions.iter().map(|dimension| groups(dataset, &query, dimension)).collect();
     let count = counts.first().copied().flatten();
     let leads_in_order = query.dimensions.first().is_none_or(|dimension| is_ordered(dataset, dimension));
-    let keeps_order =
-        (leads_in_order && kind != Kind::Pie) || query.dimensions.len() > 1 || matches!(kind, Kind::Line | Kind::Area);
+    let keeps_order = (leads_in_order && kind != Kind::Pie)
+        || query.dimensions.len() > 1
+        || matches!(kind, Kind::Line | Kind::Area | Kind::Box);
     query.sort = look.sort.unwrap_or(if keeps_order { Sort::KeysAscending } else { Sort::Largest });
     query.limit = look.limit;
     if kind == Kind::Pie {
@@ -172,7 +188,10 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
     {
         folds.push(Fold { dimension: 0, keep });
     }
-    if kind != Kind::Table && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1) {
+    if kind.is_chart()
+        && kind != Kind::Heatmap
+        && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1)
+    {
         folds.push(Fold { dimension: 1, keep: SERIES });
     }
     if look.multiples && (query.dimensions.len() != 2 || matches!(kind, Kind::Table | Kind::Heatmap)) {
@@ -265,63 +284,4 @@ fn pie_doubt(measure: &Measure, slices: Option<u64>) -> Option<String> {
     Some(format!(
         "The pie is planned as asked, but its column has {slices} values, which may be too many slices to read."
     ))
-}
-
-/// Says what is measured, by what, and of which rows.
-pub fn title(dataset: &Dataset, widget: &Widget) -> String {
-    let query = &widget.query;
-    let drawn = query
-        .measures
-        .iter()
-        .enumerate()
-        .filter(|(index, measure)| *index == 0 || measure.transform != Some(Transform::ShareOfTotal));
-    let nouns: Vec<String> = drawn.map(|(_, measure)| measures::noun(measure)).collect();
-    let what = if nouns.len() > 3 { "key figures".to_owned() } else { wording::listed(&nouns, "and") };
-    let noun = |dimension: &Dimension| match (dimension, dataset.column(dimension.column())) {
-        (Dimension::Column { .. }, Some(column)) if column.name.contains('?') => format!("“{}”", column.name),
-        // Split in two, the name would read as a trend.
-        (Dimension::Column { .. }, _) if dimension.noun() == "over time" => "overtime".to_owned(),
-        (Dimension::Column { .. }, Some(column)) if columns::is(&column.name, Trait::Label) => {
-            columns::entity(column).unwrap_or_else(|| dimension.noun())
-        }
-        _ => dimension.noun(),
-    };
-    let end = if query.sort == Sort::Smallest { "Bottom" } else { "Top" };
-    let heading = match (&query.dimensions[..], query.limit, &query.measures[..]) {
-        ([x, y, colour @ ..], ..) if widget.scatter() == Some(Scatter::Rows) => {
-            format!(
-                "{} vs {}{}",
-                noun(y),
-                noun(x),
-                colour.iter().map(|by| format!(" by {}", noun(by))).collect::<String>()
-            )
-        }
-        ([], _, [measure]) => measure.name.clone(),
-        ([], ..) => what,
-        ([Dimension::Bins { column, .. }], _, [measure]) if measure.calculation.columns().is_empty() => {
-            format!("Distribution of {}", phrase(column))
-        }
-        ([only], Some(limit), _) if matches!(query.sort, Sort::Largest | Sort::Smallest) => {
-            let things = if limit == 1 { noun(only) } else { format!("{limit} {}", plural(&noun(only))) };
-            format!("{end} {things} by {}", nouns.first().unwrap_or(&what))
-        }
-        ([only], ..) if what.ends_with(&format!("previous {}", only.noun())) => what,
-        (dimensions, ..) => format!("{what} by {}", wording::listed(dimensions.iter().map(noun), "and")),
-    };
-    capitalised(&[vec![heading], query.filters.iter().map(scope).collect()].concat().join(", "))
-}
-
-/// A fixed filter in a title: "West", "2024", "age over 40".
-pub fn scope(clause: &Clause) -> String {
-    let speaks_for_itself = |key: &Value| matches!(key, Value::Text(text) if text.len() > 3 && text.starts_with(char::is_alphabetic) && !["true", "false", "high", "medium", "none", "other"].contains(&text.to_lowercase().as_str()));
-    let column = phrase(clause.field.column());
-    match (&clause.field, &clause.test) {
-        (Dimension::Period { .. } | Dimension::Part { .. }, _) => clause.describe_test(),
-        (_, Test::OneOf(keys) | Test::NoneOf(keys)) if keys.iter().all(speaks_for_itself) => clause.describe_test(),
-        (_, Test::NoneOf(keys)) if *keys == [Value::Null] => format!("{column} not blank"),
-        (_, Test::OneOf(keys)) if keys.iter().all(|key| key.as_f64().is_none()) => {
-            format!("{column}: {}", clause.describe_test())
-        }
-        _ => format!("{column} {}", clause.describe_test()),
-    }
 }

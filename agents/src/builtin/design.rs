@@ -20,7 +20,7 @@ use super::cue::{Cue, Link, Verb};
 use super::reading::{Look, Refusal, account_for, distinct};
 use super::sentence::{Sentence, Term};
 use super::vocabulary::Trait;
-use super::{chart, columns, commands, dates, formulas, measures, parts, requests, scales};
+use super::{chart, columns, commands, controls, creation, dates, formulas, measures, parts, scales, titles};
 use crate::PortError;
 use crate::builtin::tables::Tables;
 
@@ -71,11 +71,11 @@ pub async fn follow(
         return Ok(Err(reason));
     }
     let outcome = match () {
-        () if subject.has(Cue::Filter) => commands::add_filters(bench, &subject, words),
+        () if subject.has(Cue::Filter) => controls::add_filters(bench, &subject, words),
         () if parts::has_grouping(&subject)
             || subject.has_any(|term| matches!(term, Term::Cue(Cue::Rank(..) | Cue::Kind(_)))) =>
         {
-            requests::create(bench, &subject, words)
+            creation::create(bench, &subject, words)
         }
         () => Ok(()),
     };
@@ -201,7 +201,7 @@ impl<'a> Design<'a> {
             }
         });
         let mut title = vec![capitalised(&format!("{heading} overview"))];
-        title.extend(scope.iter().map(chart::scope));
+        title.extend(scope.iter().map(titles::scope));
         Ok(Self { dataset, headlines, scope, favoured, breakdowns: Vec::new(), title: title.join(", ") })
     }
 

@@ -187,7 +187,7 @@ fn stand_apart(left: &Sentence, right: &Sentence, removes: bool, is_listed: bool
         && right.cue(1) == Some(Cue::Link(Link::Of));
     let repeats = left.pieces.iter().any(|piece| matches!(&piece.term, Term::Measure(measure) if right.column(0).is_some_and(|column| measure.calculation.columns() == [&column.name])));
     let is_left_request = is_whole
-        || has_grouping(left) && left.pieces.len() > 2
+        || has_grouping(left) && left.pieces.len() > 2 && !left.links(0, &[Link::Split])
         || is_command(left)
         || opens_with_verb(left) && left.pieces.len() > 2;
     !is_sorting

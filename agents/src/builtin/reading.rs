@@ -155,7 +155,7 @@ pub fn account_for(sentence: &Sentence) -> Result<(), Refusal> {
                 reasons.push(format!("“{typed}” could mean {names}. Say which"));
             }
             Term::Cue(Cue::OtherChart) => reasons.push(format!(
-                "“{typed}” is not a kind of chart that can be drawn yet. Ask for bars, a line, an area, a pie, a histogram, a scatter plot, a heatmap or a table"
+                "“{typed}” is not a kind of chart that can be drawn yet. Ask for another, such as bars, a line or a table"
             )),
             Term::Cue(Cue::OtherCalculation) => reasons.push(format!("“{typed}” cannot be worked out yet. Ask for the figures it compares, such as a total by year")),
             Term::Cue(Cue::Percentile) => reasons.push("Say which percentile, from 0 to 100, such as “90th percentile”".to_owned()),
@@ -209,8 +209,9 @@ fn narrow(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
             && reading.look.kind.is_some_and(|kind| kind != Kind::Kpi)
             && !reading.measures.is_empty();
         let is_grouped = reading.groupings.iter().any(|grouping| grouping.column() == clause.field.column());
+        let is_colour = reading.look.kind == Some(Kind::Scatter) && reading.groupings.len() == 2;
         if matches!(&clause.test, Test::OneOf(keys) if keys.len() > 1)
-            && (is_compared || is_listed || is_drawn)
+            && (is_compared || is_listed || is_drawn || is_colour)
             && !is_grouped
         {
             reading.groupings.push(clause.field.clone());

@@ -1,15 +1,14 @@
 //! Follows a part of a message that asks for a chart, or for a change to one.
 
-use chalkline_spec::{
-    Ask, Calculation, Dataset, Dimension, Grain, Kind, Measure, Need, Query, Transform, Widget, WidgetId, wording,
-};
+use chalkline_spec::{Ask, Calculation, Kind, Need, Widget, WidgetId, wording};
 
-use super::amend::{Amendment, Mode, skip_blanks};
+use super::amend::{Amendment, Mode};
 use super::bench::Bench;
+use super::creation::create;
 use super::cue::{Cue, Link, Verb};
 use super::reading::{Look, Reading, Refusal, read};
-use super::sentence::{Piece, Sentence, Term};
-use super::{chart, columns, design, measures, reference, scales, tables};
+use super::sentence::{Sentence, Term};
+use super::{chart, reference, tables};
 
 pub fn follow(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {
     let is_empty = bench.draft.dashboard.widgets.is_empty();
@@ -237,129 +236,8 @@ fn apply(
     Ok(())
 }
 
-fn ask(words: &str, reading: &Reading, widget: &Widget) -> Ask {
+pub fn ask(words: &str, reading: &Reading, widget: &Widget) -> Ask {
     // A histogram of categories is drawn as bars, and the plan says so.
     let kind = reading.look.kind.filter(|kind| *kind != Kind::Histogram || widget.kind == Kind::Histogram);
     Ask { words: words.to_owned(), need: Need::Widget { columns: reading.columns(), kind } }
-}
-
-/// Makes the widget that a sentence describes, or one headline figure for each measure.
-pub fn create(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {
-    let dataset = sentence.catalogue.dataset;
-    let mut reading = read(sentence)?;
-    complete(sentence, &mut reading)?;
-    let is_figures = reading.groupings.is_empty() && reading.look.kind != Some(Kind::Table);
-    let each: Vec<Vec<Measure>> = if is_figures {
-        reading.measures.iter().map(|measure| vec![measure.clone()]).collect()
-    } else {
-        vec![reading.measures.clone()]
-    };
-    for measures in each {
-        let reading = Reading { measures, ..reading.clone() };
-        let (mut widget, mut doubts) = chart::shape(dataset, query(dataset, &reading), reading.look)?;
-        if widget.kind == Kind::Pie && reading.look.kind.is_none() && bench.avoids_pies {
-            (widget, doubts) =
-                chart::shape(dataset, query(dataset, &reading), Look { kind: Some(Kind::Bar), ..reading.look })?;
-        }
-        bench.assume(reading.guesses.iter().cloned().chain(doubts));
-        let asked = ask(words, &reading, &widget);
-        let id = put(bench, sentence, &reading, widget, words);
-        bench.asks.insert(id.clone(), asked);
-        bench.focus = Some(id);
-    }
-    Ok(())
-}
-
-fn query(dataset: &Dataset, reading: &Reading) -> Query {
-    let mut query = Query::new(dataset.id.clone(), reading.groupings.clone(), reading.measures.clone());
-    query.filters.clone_from(&reading.filters);
-    if reading.skips_blanks {
-        skip_blanks(dataset, &mut query);
-    }
-    query
-}
-
-/// Fills in what a new chart needs and the words left out.
-fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
-    let dataset = sentence.catalogue.dataset;
-    if reading.aggregate.is_some() {
-        let numbers =
-            dataset.columns.iter().filter(|column| columns::is_quantity(column)).take(3).map(|column| &column.name);
-        let numbers = wording::listed(numbers, "or");
-        return Err(if numbers.is_empty() {
-            format!("{} has no column of numbers. Ask for a count", dataset.name)
-        } else {
-            format!("Say which column to summarise, such as {numbers}")
-        });
-    }
-    let has_time = reading.groupings.iter().any(|grouping| chart::is_time(dataset, grouping));
-    let needs_time = reading.groupings.is_empty() && matches!(reading.look.kind, Some(Kind::Line | Kind::Area))
-        || reading.look.transform.is_some() && !has_time;
-    if needs_time && let Some(time) = columns::main_time(dataset) {
-        let is_yearly = matches!(reading.look.transform, Some(Transform::Change { .. }))
-            && reading.filters.iter().all(|clause| clause.field.column() != time.name)
-            && columns::days(time).is_some_and(|[first, last]| (last - first).num_days() > 730);
-        reading.groupings.push(if is_yearly {
-            Dimension::period(&time.name, Grain::Year)
-        } else {
-            scales::over_time(time, &reading.filters)
-        });
-        reading.guesses.push(format!("The line runs over {}.", time.name));
-    }
-    if reading.measures.is_empty() {
-        if reading.groupings.is_empty() {
-            return Err("It names nothing to measure or group by. Try a column's name with “total”, “average” or “by”"
-                .to_owned());
-        }
-        let is_open = sentence
-            .pieces
-            .iter()
-            .filter_map(Piece::cue)
-            .any(|cue| matches!(cue, Cue::Rank(..) | Cue::OverTime | Cue::Every(_) | Cue::Period(_)));
-        let is_frequency =
-            sentence.pieces.iter().any(|piece| piece.words.ends_with(" common") || piece.words.ends_with(" frequent"));
-        let leading = design::leading_total(dataset).filter(|_| is_open && !is_frequency);
-        reading.guesses.extend(
-            leading.iter().map(|measure| format!("No measure was named, so this shows {}.", measure.describe())),
-        );
-        reading.measures.push(leading.unwrap_or_else(|| measures::rows(dataset)));
-    }
-    Ok(())
-}
-
-/// Adds the widget, unless one with the same numbers is there to keep or restyle.
-fn put(bench: &mut Bench, sentence: &Sentence, reading: &Reading, widget: Widget, words: &str) -> WidgetId {
-    let dataset = sentence.catalogue.dataset;
-    let numbers = |widget: &Widget| {
-        let calculations: Vec<_> =
-            chart::plain_measures(dataset, &widget.query).into_iter().map(|measure| measure.calculation).collect();
-        (
-            widget.query.dataset.clone(),
-            widget.query.dimensions.clone(),
-            widget.query.filters.clone(),
-            widget.query.limit,
-            calculations,
-        )
-    };
-    let is_another =
-        sentence.has(Cue::Verb(Verb::Add)) || (bench.revising.is_none() && !sentence.has(Cue::Link(Link::As)));
-    let is_twin = |other: &&Widget| {
-        let is_other_view = reading.look.kind.is_some_and(|kind| kind != other.kind)
-            || (other.query.limit.is_some() && other.query.sort != widget.query.sort);
-        numbers(other) == numbers(&widget)
-            && !(is_other_view && (is_another && other.layout != chart::UNPLACED || other.query.limit.is_some()))
-    };
-    let reason = format!("You asked: “{words}”.");
-    let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).cloned() else {
-        bench.explain(&format!("“{words}” is answered by one {}: {}.", widget.kind.noun(), widget.describe()));
-        return bench.add(widget, reason);
-    };
-    if reading.look != (Look { limit: reading.look.limit, ..Look::default() })
-        && !(widget.means_the_same(&twin) && widget.style == twin.style && widget.query.sort == twin.query.sort)
-    {
-        bench.change(&twin, widget, reason);
-    } else if twin.layout != chart::UNPLACED {
-        bench.assume([format!("“{}” is already there, so nothing is added for “{words}”.", twin.title)]);
-    }
-    twin.id
 }

@@ -1,13 +1,13 @@
 //! Settles, from its neighbours, what a word with several senses means.
 
-use chalkline_spec::{Aggregate, Column, DataType, Grain, Kind, Role};
+use chalkline_spec::{Aggregate, Column, Grain, Role};
 
 use super::catalogue::{EXACT, SURE};
 use super::choices::MOST_OPTIONS;
 use super::cue::{Cue, End, Link, Movement, Relative, Verb};
+use super::idle::{all_of_them, idle_word};
 use super::sentence::{Piece, Reduction, Sentence, Term};
-use super::tables::SOURCE_WORDS;
-use super::vocabulary::{self, Trait};
+use super::vocabulary::{self};
 use super::{columns, ordering};
 
 /// The least score at which a tie between columns is put to the person, and not refused.
@@ -109,22 +109,6 @@ fn columns_by_year(sentence: &mut Sentence) {
     }
 }
 
-/// The number in "all five regions" only counts them, and "across all sheets" groups by nothing.
-fn all_of_them<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
-    let count = sentence.number(index + 1);
-    let end = index + 1 + usize::from(count.is_some());
-    let column = sentence.column(end).filter(|_| sentence.cue(index) == Some(Cue::All))?;
-    if count.is_some_and(|count| count != column.profile.distinct as f64) {
-        return None;
-    }
-    let is_source = column.synonyms.iter().any(|word| SOURCE_WORDS.contains(&&**word));
-    let start = index - usize::from(sentence.links(index.wrapping_sub(1), &[Link::By, Link::Of, Link::From]));
-    match is_source {
-        true => Some(Reduction::new(start..end + 1, Term::Cue(Cue::Filler))),
-        false => count.map(|_| Reduction::dropping(index + 1)),
-    }
-}
-
 /// "country of origin", where both words point to the same column.
 fn one_column_in_two_pieces<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let next = sentence.past(index + 1, &[Link::Of]);
@@ -199,89 +183,4 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
             .map(|(column, guess)| (column, Some(guess)))?,
     };
     Some(Reduction::new(index..index + 1, Term::Column(column)).guessing(guess))
-}
-
-/// Words that add nothing where they stand: "product" in "product category", "this" in "this data".
-fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
-    let piece = &sentence.pieces[index];
-    let dataset = sentence.catalogue.dataset;
-    let next = sentence.term(index + 1);
-    let is_idle = match &piece.term {
-        Term::Cue(Cue::Rows) => return Some(Reduction::new(index..index + 1, Term::Rows)),
-        // "by type" asks for a column, which is missing.
-        Term::Cue(Cue::Vague) if sentence.links(index.wrapping_sub(1), &[Link::By, Link::Per, Link::Split]) => {
-            let qualifies = matches!(
-                sentence.term(sentence.past(index + 1, &[Link::Of])),
-                Some(Term::Column(_) | Term::Columns(_))
-            );
-            if !qualifies {
-                return Some(Reduction::new(index..index + 1, Term::Unknown));
-            }
-            true
-        }
-        Term::Cue(Cue::Vague) => true,
-        // "from the staff table" says where the data is.
-        Term::Cue(Cue::Kind(Kind::Table)) => {
-            let is_source = matches!(sentence.term(index.wrapping_sub(1)), Some(Term::Rows | Term::Column(_)))
-                && sentence.pieces[index - 1].article == Some(Cue::The);
-            is_source
-                && sentence.links(index.wrapping_sub(2), &[Link::From, Link::Of])
-                && sentence.has_any(|term| matches!(term, Term::Cue(Cue::Kind(kind)) if *kind != Kind::Table))
-        }
-        // In "paid with Visa", the value says all there is to say.
-        Term::Unknown
-            if piece.words.ends_with("ed")
-                && sentence.links(index + 1, &[Link::Who, Link::By, Link::As, Link::To, Link::From]) =>
-        {
-            let is_telling = [Trait::Outcome, Trait::Unwelcome, Trait::Money]
-                .into_iter()
-                .any(|list| columns::is(&piece.words, list));
-            let Some(Term::Values(found)) = sentence.term(index + 2).filter(|_| !is_telling) else { return None };
-            let guess = found
-                .first()
-                .map(|(column, _)| format!("“{}” is read as {}.", sentence.typed(index..index + 2), column.name));
-            return Some(Reduction::new(index..index + 2, Term::Cue(Cue::Link(Link::Of))).guessing(guess));
-        }
-        Term::Cue(Cue::Relative(Relative::This)) if piece.words == "this" => {
-            if matches!(next, Some(Term::Cue(Cue::Period(_)))) {
-                return None;
-            }
-            let follows = sentence.text[piece.span.end..].trim_start().to_lowercase();
-            let is_data = ["data", "file", "sheet", "spread", "dashboard"].iter().any(|noun| follows.starts_with(noun));
-            return Some(Reduction::new(index..index + 1, Term::Cue(if is_data { Cue::Filler } else { Cue::It })));
-        }
-        // After a noun, "that" opens a description of it.
-        Term::Cue(Cue::It) if piece.words == "that" && next.is_some() => {
-            let follows_noun = matches!(
-                sentence.term(index.wrapping_sub(1)),
-                Some(Term::Rows | Term::Column(_) | Term::Cue(Cue::Share | Cue::Dashboard | Cue::Chart | Cue::Kind(_)))
-            );
-            return follows_noun.then(|| Reduction::new(index..index + 1, Term::Cue(Cue::Link(Link::Who))));
-        }
-        Term::Cue(Cue::Verb(Verb::Change)) => sentence.part(0..index).has(Cue::Link(Link::How)),
-        Term::Column(column) => {
-            let is_thing = piece.score < EXACT && !piece.is_plural() && columns::entity(column).is_some();
-            let qualifies = |next: &Column| match next.data_type {
-                DataType::Text | DataType::Date | DataType::DateTime => columns::yes(next).is_none(),
-                DataType::Integer | DataType::Float | DataType::Boolean => columns::is_nearly_unique(dataset, column),
-            };
-            let is_asked =
-                sentence.links(index.wrapping_sub(1), &[Link::Which]) && columns::is(&column.name, Trait::Label);
-            let is_grouped = sentence.has_any(|term| matches!(term, Term::Cue(Cue::Link(Link::By) | Cue::OverTime)));
-            let is_led = sentence.links(index.wrapping_sub(1), &[Link::By, Link::Per]);
-            let is_owner = columns::row_label(dataset) == Some(column)
-                && is_grouped
-                && sentence
-                    .column(index + 1)
-                    .is_some_and(|next| columns::is_time(next) || !is_led && columns::is_quantity(next));
-            let is_adjacent = sentence
-                .pieces
-                .get(index + 1)
-                .and_then(|next| sentence.text.get(piece.span.end..next.span.start))
-                .is_some_and(|gap| gap.trim().is_empty());
-            is_owner && is_adjacent || is_thing && !is_asked && sentence.column(index + 1).is_some_and(qualifies)
-        }
-        _ => false,
-    };
-    is_idle.then(|| Reduction::dropping(index))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chalkline::{Actor, Service};
 use chalkline_agents::{Brief, BuiltInPlanner, Draft, Failure, Inspector, Planner, PortError, Repair};
-use chalkline_spec::api::{PendingPlan, State};
+use chalkline_spec::api::{PendingPlan, State, TextRequest};
 use chalkline_spec::{
     DashboardId, Definition, Entry, Mode, Operation, Report, Review, Value, Widget, WidgetId, WidgetPatch,
 };
@@ -131,7 +131,8 @@ impl Desk {
     pub async fn answer(&self, requests: &[&str]) -> String {
         let mut faults = Vec::new();
         for request in requests {
-            self.act(request).await;
+            self.switch_to(Mode::Act);
+            self.service.send(&self.id, TextRequest { builds: true, ..(*request).into() }).unwrap().finished().await;
             let report = self.report();
             faults.extend(report.unmet.into_iter().chain(report.unresolved));
         }

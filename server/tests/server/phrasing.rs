@@ -13,7 +13,7 @@ fn plants() -> String {
 async fn one_quantity_against_another_is_a_scatter_plot_that_later_words_can_change() {
     let desk = Desk::with(&[("plants.csv", &plants())]).await;
     for (request, title, multiples) in [
-        ("is there a relationship between height and mass?", "Mass vs height", false),
+        ("the relationship between height and mass", "Mass vs height", false),
         ("colour it by spot", "Mass vs height by spot", false),
         ("as small multiples", "Mass vs height by spot", true),
         ("only Shade", "Mass vs height by spot, Shade", true),
@@ -52,4 +52,28 @@ async fn a_ban_on_pies_holds_in_later_revisions() {
     desk.revise("no pie charts").await;
     let widgets = desk.revise("add share of sales by region").await.preview.widgets;
     assert_eq!(widgets.iter().map(|widget| widget.kind).collect::<Vec<_>>(), [Kind::Bar, Kind::Bar]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_kind_of_chart_can_be_asked_for_by_name() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    for (request, kind, first_row) in [
+        ("box plot of sales by product", Kind::Box, "Café 50 87.50 125 162.50 200"),
+        ("heatmap of sales by product and returned", Kind::Heatmap, "Café No 50"),
+        ("treemap of sales by product", Kind::Treemap, "Tea 450"),
+        ("funnel of sales by product", Kind::Funnel, "Tea 450"),
+        ("waterfall of profit by year", Kind::Waterfall, "2023 80"),
+        ("pivot table of sales by product and year", Kind::Pivot, "Café 2023 250"),
+        ("combo chart of sales and profit by year", Kind::Combo, "2023 500 80"),
+        ("scatter plot of total sales vs total profit by product", Kind::Scatter, "Café 250 40"),
+    ] {
+        desk.act(request).await;
+        assert_eq!((desk.report().outcome, desk.report().unmet), (Outcome::Done, Vec::new()), "{request}");
+        let widget = desk.state().dashboard.widgets.remove(0);
+        assert_eq!((widget.kind, desk.shown(&widget).await.split("; ").next()), (kind, Some(first_row)), "{request}");
+        desk.service.undo(&desk.id).unwrap();
+    }
+    desk.assert_answers(&[("box plot of sales by product | only Jam | profit instead", "Jam 30 30 30 30 30")]).await;
+    desk.assert_refusals(&[("treemap of average sales by product", "adds up"), ("map of sales by region", "map")])
+        .await;
 }
