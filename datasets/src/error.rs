@@ -54,6 +54,8 @@ pub enum ReadFault {
     NoSuchHeader(u32),
     #[error("“{0}” cannot separate its values. Choose a tab or a sign such as a comma, a semicolon or a bar.")]
     Separator(char),
+    #[error("“{0}” is not a known encoding. Name one such as utf-8 or windows-1250.")]
+    Encoding(String),
     #[error("its rows could not be stored ({0}). Check that the data folder is writable and has space.")]
     Unstored(String),
     #[error("the reader failed ({0}). Export the file again, as CSV if you can.")]

@@ -34,6 +34,7 @@ pub use check::check;
 pub use engine::Engine;
 pub use error::{AppendError, ReadError, ReadFault};
 pub use query_error::QueryError;
+pub use read::order_to_inherit;
 pub use sample::{SAMPLE_FILE_NAME, sample_csv};
 
 /// Gaps are left unfilled where the filled result would have more rows than this.

@@ -42,7 +42,7 @@ use std::path::Path;
 use chalkline_spec::{NumberFormat, Reading, wording};
 use polars::prelude::Column;
 
-pub use self::date_column::noted_order;
+pub use self::date_column::{noted_order, order_to_inherit};
 use self::format::Format;
 pub use self::format::stem;
 use self::grid::Grid;
@@ -97,13 +97,13 @@ fn single(format: Format, bytes: Vec<u8>, reading: &Reading, sheet: Option<&str>
     let mut notes = Vec::new();
     match format {
         Format::Delimited => {
-            let mut grid = delimited::read(&text::decode(&bytes, &mut notes), reading.separator)?;
+            let mut grid = delimited::read(&text::decode(&bytes, reading, &mut notes)?, reading.separator)?;
             drop(bytes);
             grid.notes.splice(..0, notes);
             table(grid, reading)
         }
         Format::Json | Format::JsonLines => {
-            json::read(&text::decode(&bytes, &mut notes), format == Format::JsonLines, reading, notes)
+            json::read(&text::decode(&bytes, reading, &mut notes)?, format == Format::JsonLines, reading, notes)
         }
         Format::Workbook => workbook::one(&bytes, reading, sheet),
         Format::Parquet => parquet::read(bytes, reading),

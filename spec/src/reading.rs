@@ -13,6 +13,8 @@ pub struct Reading {
     /// The row of the file that holds the column names, counted from 1. 0 means that there is none.
     pub header_row: Option<u32>,
     pub separator: Option<char>,
+    /// A label of the WHATWG Encoding Standard, such as `windows-1250`.
+    pub encoding: Option<String>,
     /// For dates written in numbers alone.
     pub date_order: Option<DateOrder>,
     /// From a name in the file to the name to read it under. A name that the file lacks is ignored.

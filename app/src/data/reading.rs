@@ -14,6 +14,19 @@ const SEPARATORS: [(Option<char>, &str); 6] = [
     (Some('|'), "Bar"),
     (Some(' '), "Space"),
 ];
+const ENCODINGS: [(&str, &str); 11] = [
+    ("utf-8", "Unicode (UTF-8)"),
+    ("windows-1252", "Western European"),
+    ("windows-1250", "Central European"),
+    ("windows-1251", "Cyrillic"),
+    ("windows-1253", "Greek"),
+    ("windows-1254", "Turkish"),
+    ("windows-1257", "Baltic"),
+    ("macintosh", "Mac Roman"),
+    ("shift_jis", "Japanese"),
+    ("gbk", "Simplified Chinese"),
+    ("euc-kr", "Korean"),
+];
 const DATE_ORDERS: [(Option<DateOrder>, &str); 4] = [
     (None, "Automatic"),
     (Some(DateOrder::DayMonthYear), "Day, month, year"),
@@ -35,6 +48,10 @@ fn ReadingForm(open: RwSignal<bool>, source: SourceSummary) -> impl IntoView {
     let SourceSummary { dataset, reading, .. } = source;
     let header_row = RwSignal::new(reading.header_row.map(|row| row.to_string()).unwrap_or_default());
     let (separator, date_order) = (RwSignal::new(reading.separator), RwSignal::new(reading.date_order));
+    let encoding = RwSignal::new(reading.encoding.clone());
+    let encodings = choices(
+        [(None, "Automatic")].into_iter().chain(ENCODINGS.map(|(label, words)| (Some(label.to_owned()), words))),
+    );
     let renames = RwSignal::new(reading.renames.clone().into_iter().collect::<Vec<_>>());
     let made = choices(
         renames.get().into_iter().map(|(from, to)| ((from.clone(), to.clone()), format!("Read “{from}” as “{to}”"))),
@@ -46,6 +63,7 @@ fn ReadingForm(open: RwSignal<bool>, source: SourceSummary) -> impl IntoView {
         let new = Reading {
             header_row: row.map(|row| row.parse()).transpose().map_err(unreadable)?,
             separator: separator.get(),
+            encoding: encoding.get(),
             date_order: date_order.get(),
             renames: renames.get().into_iter().collect(),
             types: reading.types.clone(),
@@ -57,8 +75,9 @@ fn ReadingForm(open: RwSignal<bool>, source: SourceSummary) -> impl IntoView {
             <TextField label="Header row" value=header_row hint="Automatic. 1 is the file's first row, and 0 means none" />
             <div class="split">
                 <Select label="Separator, in a text file" value=separator options=choices(SEPARATORS) />
-                <Select label="Date order" value=date_order options=choices(DATE_ORDERS) />
+                <Select label="Encoding, of a text file" value=encoding options=encodings />
             </div>
+            <Select label="Date order" value=date_order options=choices(DATE_ORDERS) />
             {(!made.is_empty()).then(|| view! { <Checks label="Renamed columns" values=renames options=made /> })}
             <p class="muted">"These are remembered, and apply to later files too."</p>
         </Form>

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use chalkline_spec::wording;
+use chalkline_spec::{Dataset, DateOrder, wording};
 use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use polars::prelude::{Int64Chunked, NewChunkedArray, PolarsResult};
 
@@ -101,6 +101,15 @@ pub fn noted_order(notes: &[String]) -> Option<(&'static str, bool)> {
     let noted: Vec<&str> = Order::ALL.map(Order::name).into_iter().filter(is_noted).collect();
     let [only] = noted[..] else { return None };
     Some((only, notes.iter().any(|note| note.contains(IF_SO))))
+}
+
+/// The order that earlier rows showed, where a later file gave none away and another was guessed for it.
+pub fn order_to_inherit(earlier: &Dataset, later: &Dataset) -> Option<DateOrder> {
+    let ((shown, false), (guessed, true)) = (noted_order(&earlier.notes)?, noted_order(&later.notes)?) else {
+        return None;
+    };
+    let orders = [DateOrder::DayMonthYear, DateOrder::MonthDayYear];
+    orders.into_iter().find(|order| Order::from(*order).name() == shown && shown != guessed)
 }
 
 /// The order of the table's other dates, if they show one and agree.

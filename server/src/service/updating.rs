@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chalkline_agents::{Master, refresh_comparisons};
-use chalkline_datasets::AppendError;
+use chalkline_datasets::{AppendError, order_to_inherit};
 use chalkline_spec::api::Activity;
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{DashboardId, Dataset, DatasetId, Entry, Reading, Repeats};
@@ -41,11 +41,12 @@ impl Service {
         let (mut updates, mut left) = (Vec::new(), Vec::new());
         for old in [target].into_iter().chain(siblings) {
             let read = self.read_like(&old, file, &print).await;
-            if old.dataset.id != *dataset && read.as_ref().ok().is_none_or(|new| new.sheet != old.dataset.sheet) {
+            if old.dataset.id != *dataset && read.as_ref().ok().is_none_or(|(new, _)| new.sheet != old.dataset.sheet) {
                 left.push(format!("“{}”", old.dataset.name));
                 continue;
             }
-            let new = Source::new(succeeding(&old.dataset, read?), &print, old.reading.clone());
+            let (read, reading) = read?;
+            let new = Source::new(succeeding(&old.dataset, read), &print, reading);
             updates.push((Source { expected: self.expected(&session, &old).await, ..new }, old));
         }
         self.folder.keep(file.path, &print)?;
@@ -71,7 +72,7 @@ impl Service {
     ) -> Result<Job, ServiceError> {
         let session = self.session(id)?;
         let (old, print) = (source(&session, dataset)?, fingerprint(file.path)?);
-        let later = self.read_like(&old, file, &print).await?;
+        let (later, reading) = self.read_like(&old, file, &print).await?;
         let joined = self.engine.append(&old.dataset, &later, &fresh_key(&print), repeats).await;
         self.folder.discard(&later);
         let joined = joined?;
@@ -88,6 +89,7 @@ impl Service {
         let mut new = Source {
             dataset: joined,
             expected: self.expected(&session, &old).await,
+            reading,
             arrived: headings(&later),
             ..old.clone()
         };
@@ -122,9 +124,19 @@ impl Service {
         self.commit_rows(session, vec![(new, old)], summary).await
     }
 
-    async fn read_like(&self, source: &Source, file: Arrival<'_>, print: &str) -> Result<Dataset, ServiceError> {
+    /// With the reading that it took: early in a month, only the earlier rows show which figure is the day.
+    async fn read_like(
+        &self,
+        source: &Source,
+        file: Arrival<'_>,
+        print: &str,
+    ) -> Result<(Dataset, Reading), ServiceError> {
         let sheet = source.parts.last().and_then(|part| part.sheet.as_deref());
-        Ok(self.engine.import_as(file.path, file.name, &fresh_key(print), &source.reading, sheet).await?)
+        let read = self.engine.import_as(file.path, file.name, &fresh_key(print), &source.reading, sheet).await?;
+        let Some(order) = order_to_inherit(&source.dataset, &read) else { return Ok((read, source.reading.clone())) };
+        self.folder.discard(&read);
+        let reading = Reading { date_order: Some(order), ..source.reading.clone() };
+        Ok((self.engine.import_as(file.path, file.name, &fresh_key(print), &reading, sheet).await?, reading))
     }
 
     /// While widgets are stopped, they still expect the columns from before the file that stopped them.

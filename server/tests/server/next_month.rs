@@ -142,3 +142,23 @@ async fn a_new_column_never_stands_in_for_a_formula_of_its_name() {
         .unwrap();
     assert_eq!(desk.figures().await, [None, Some(7.0)]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_later_file_of_ambiguous_dates_takes_the_order_that_the_earlier_showed() {
+    for append in [None, Some(Repeats::Refuse)] {
+        let desk = Desk::with(&[("march.csv", "Date,Sales\n25/03/2024,1\n28/03/2024,2\n")]).await;
+        desk.update("Date,Sales\n09/04/2024,4\n", append).await.unwrap();
+        assert_eq!(desk.state().datasets[0].columns[0].profile.max.to_string(), "9 Apr 2024");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_chosen_encoding_is_followed_and_an_unknown_one_is_refused() {
+    // The two bytes of é in UTF-8 are Ă and © in Windows-1250.
+    let desk = Desk::with(&[("words.csv", "Word,Uses\né,1\né,2\n")]).await;
+    desk.read_as(Reading { encoding: Some("windows-1250".into()), ..Reading::default() }).await;
+    let dataset = desk.state().datasets.remove(0);
+    assert_eq!(dataset.columns[0].profile.max.to_string(), "Ă©");
+    let unknown = Reading { encoding: Some("morse".into()), ..Reading::default() };
+    assert!(desk.service.read_again(&desk.id, &dataset.id, unknown).await.err().unwrap().to_string().contains("morse"));
+}
