@@ -77,7 +77,12 @@ pub fn answer(shared: &Shared, catalog: &Catalog, query: &Query) -> Result<Table
     let groups = table.len() as u64;
     table.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
     arrange::name_bins(&mut table, keys);
-    Ok(Table { partial: partial::periods(query, dates.iter().flatten(), &table), rows: table, groups, also: Vec::new() })
+    Ok(Table {
+        partial: partial::periods(query, dates.iter().flatten(), &table),
+        rows: table,
+        groups,
+        also: Vec::new(),
+    })
 }
 
 fn folded(

@@ -94,13 +94,17 @@ impl Name {
             return Some(EXACT);
         }
         if phrase.is_structural() {
-            return None;
+            let is_plural = phrase.words.len() > 1 && phrase.squashed.strip_suffix('s') == Some(&self.squashed);
+            return is_plural.then_some(0.95);
         }
         if stem(&phrase.squashed) == stem(&self.squashed) {
             return Some(0.95);
         }
         let slip = (phrase.may_be_misspelt() && is_slip(&phrase.squashed, &self.squashed)).then_some(0.8);
-        let is_initials = self.initials.len() > 2 && self.initials == phrase.squashed && phrase.may_be_misspelt();
+        let every_initial: String = self.words.iter().filter_map(|(word, _)| word.chars().next()).collect();
+        let is_initials = phrase.squashed.len() > 2
+            && [&self.initials, &every_initial].contains(&&phrase.squashed)
+            && phrase.may_be_misspelt();
         [self.fit_by_words(phrase), slip, is_initials.then_some(0.7)].into_iter().flatten().max_by(f64::total_cmp)
     }
 

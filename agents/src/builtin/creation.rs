@@ -7,7 +7,7 @@ use super::reading::{Look, Reading, Refusal, read};
 use super::requests::ask;
 use super::sentence::{Piece, Sentence};
 use super::{chart, columns, design, measures, scales};
-use chalkline_spec::{Dataset, Dimension, Grain, Kind, Measure, Query, Transform, Widget, WidgetId, wording};
+use chalkline_spec::{Dataset, Dimension, Grain, Kind, Measure, Query, Role, Transform, Widget, WidgetId, wording};
 
 /// Makes the widget that a sentence describes, or one headline figure for each measure.
 pub fn create(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {
@@ -48,7 +48,11 @@ fn query(dataset: &Dataset, reading: &Reading) -> Query {
 /// Fills in what a new chart needs and the words left out.
 fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
     let dataset = sentence.catalogue.dataset;
-    if reading.aggregate.is_some() {
+    let amounts: Vec<_> = dataset.columns.iter().filter(|column| column.role == Role::Measure).collect();
+    if let (Some(function), [only], []) = (reading.aggregate, &amounts[..], &reading.measures[..]) {
+        reading.guesses.push(format!("No column was named, and {} is the only measure.", only.name));
+        reading.measures.push(measures::aggregate(dataset, function, only));
+    } else if reading.aggregate.is_some() {
         let numbers =
             dataset.columns.iter().filter(|column| columns::is_quantity(column)).take(3).map(|column| &column.name);
         let numbers = wording::listed(numbers, "or");

@@ -12,7 +12,18 @@ use super::sentence::{Days, Piece, Reduction, Sentence, Term};
 /// The time column that the sentence names, or else the dataset's main one.
 pub fn time_column<'a>(sentence: &Sentence<'a>) -> Option<&'a Column> {
     let mut named = sentence.pieces.iter().filter_map(Piece::column);
-    named.find(|column| column.data_type.is_date()).or_else(|| columns::main_time(sentence.catalogue.dataset))
+    // "built before 1950" is about the column of years that it names.
+    let dated = |index: usize| {
+        let is_tested =
+            matches!(sentence.cue(index + 1), Some(Cue::Limit(_) | Cue::Between | Cue::Link(Link::Of | Link::Is)));
+        let is_led = sentence.links(index.wrapping_sub(1), &[Link::By, Link::Per]);
+        sentence
+            .column(index)
+            .filter(|column| columns::is_time(column) && is_tested && !is_led && year_at(sentence, index + 2).is_some())
+    };
+    (named.find(|column| column.data_type.is_date()))
+        .or_else(|| (0..sentence.pieces.len()).find_map(dated))
+        .or_else(|| columns::main_time(sentence.catalogue.dataset))
 }
 
 /// The assumption to state where another column of dates could have been meant.
@@ -28,6 +39,7 @@ pub fn reduce(sentence: &mut Sentence, today: NaiveDate) {
     sentence.reduce(named_period);
     sentence.reduce(|sentence, index| column.and_then(|_| year(sentence, index)));
     sentence.reduce(stretch);
+    sentence.reduce(|sentence, index| months(sentence, index, column?));
     sentence.reduce(|sentence, index| condition(sentence, index, column));
 }
 
@@ -153,6 +165,32 @@ fn stretch<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
         (_, Some(Cue::Limit(Limit::OrLess))) => Reduction::new(index..index + 2, days(None, Some(last))),
         _ => return None,
     })
+}
+
+/// "between March and May" and "November to February", with no year.
+fn months<'a>(sentence: &Sentence<'a>, index: usize, column: &Column) -> Option<Reduction<'a>> {
+    let (Term::Month(first), Term::Month(last)) = (sentence.term(index)?, sentence.term(index + 2)?) else {
+        return None;
+    };
+    let before = sentence.cue(index.wrapping_sub(1));
+    let is_between = before == Some(Cue::Between) && sentence.links(index + 1, &[Link::And]);
+    let is_compared =
+        sentence.has(Cue::Link(Link::Compare)) || sentence.has_any(|term| matches!(term, Term::Cue(Cue::Movement(_))));
+    if !(is_between || sentence.links(index + 1, &[Link::To])) || is_compared || !column.data_type.is_date() {
+        return None;
+    }
+    let field = Dimension::Part { column: column.name.clone(), part: DatePart::MonthOfYear };
+    let test = if first <= last {
+        Test::Range {
+            from: Bound::Included(Value::Int((*first).into())),
+            to: Bound::Included(Value::Int((*last).into())),
+        }
+    } else {
+        Test::NoneOf((last + 1..*first).map(|month| Value::Int(month.into())).chain([Value::Null]).collect())
+    };
+    let range = index - usize::from(matches!(before, Some(Cue::Between | Cue::Link(Link::From))))..index + 3;
+    let guess = format!("“{}” covers every year in the data.", sentence.typed(range.clone()));
+    Some(Reduction::new(range, Term::Condition(Clause { field, test })).guessing(Some(guess)))
 }
 
 fn condition<'a>(sentence: &Sentence<'a>, index: usize, column: Option<&Column>) -> Option<Reduction<'a>> {

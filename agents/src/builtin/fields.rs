@@ -177,6 +177,15 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
         let is_ranked_thing = is_ranked && grouped.is_empty()
             || matches!(sentence.cue(index.wrapping_sub(1)), Some(Cue::Rank(Rank::Leaders, _)));
         let is_key = column.role == Role::Identifier && columns::is_nearly_unique(dataset, column);
+        // In "the cost for female patients", the patients are the rows that the condition keeps.
+        let is_narrowed = |place| matches!(sentence.term(place), Some(Term::Condition(_)));
+        let is_population = sentence.pieces[index].is_plural()
+            && measured.iter().any(|(place, _)| *place < index)
+            && (is_narrowed(index.wrapping_sub(1))
+                || is_narrowed(sentence.past(index + 1, &[Link::Of, Link::Who, Link::Is, Link::From])));
+        if is_population && !is_ranked {
+            continue;
+        }
         if is_ranked_thing || is_drawn && grouped.is_empty() {
             grouped.push((index, Dimension::of(&column.name)));
         } else if measured.is_empty()

@@ -8,6 +8,17 @@ use super::tables::SOURCE_WORDS;
 use super::vocabulary::Trait;
 use chalkline_spec::{Column, DataType, Kind};
 
+const COMPARATIVES: [&str; 12] = [
+    "bigger", "larger", "higher", "greater", "longer", "better", "more", "smaller", "lower", "shorter", "worse", "less",
+];
+
+/// The column of numbers that stands just before a piece, with no word between.
+fn follows_directly<'a>(sentence: &Sentence<'a>, index: usize) -> Option<&'a Column> {
+    let before = sentence.pieces.get(index.checked_sub(1)?)?;
+    let gap = sentence.text.get(before.span.end..sentence.pieces[index].span.start)?;
+    before.column().filter(|column| gap.trim().is_empty() && columns::is_quantity(column))
+}
+
 /// Words that add nothing where they stand: "product" in "product category", "this" in "this data".
 pub fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let piece = &sentence.pieces[index];
@@ -27,6 +38,17 @@ pub fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
             true
         }
         Term::Cue(Cue::Vague) => true,
+        // "delivery time" is a duration, and no trend.
+        Term::Cue(Cue::OverTime) if piece.words == "time" => {
+            follows_directly(sentence, index).is_some_and(|column| columns::is(&column.name, Trait::Duration))
+        }
+        // In "tip revenue", the column is the revenue.
+        Term::Unknown if matches!(&*piece.words, "revenue" | "income" | "takings") => follows_directly(sentence, index)
+            .is_some_and(|column| sentence.pieces[index - 1].score >= 0.94 && columns::is(&column.name, Trait::Money)),
+        // "Do bigger budgets lead to higher sales" asks how the two are related.
+        Term::Unknown | Term::Cue(Cue::Limit(_)) if COMPARATIVES.contains(&&*piece.words) => {
+            sentence.has(Cue::Link(Link::Relation)) && sentence.column(index + 1).is_some_and(columns::is_quantity)
+        }
         // "from the staff table" says where the data is.
         Term::Cue(Cue::Kind(Kind::Table)) => {
             let is_source = matches!(sentence.term(index.wrapping_sub(1)), Some(Term::Rows | Term::Column(_)))

@@ -79,6 +79,12 @@ pub fn assign(sentence: &Sentence, reading: &mut Reading) -> Result<bool, Refusa
 fn is_implied(sentence: &Sentence, [first, second]: [&Column; 2], others: &[&Column]) -> bool {
     let dataset = sentence.catalogue.dataset;
     let has = |link| sentence.has(Cue::Link(link));
+    if sentence.has(Cue::Axis(Axis::Keys))
+        && sentence.has(Cue::Axis(Axis::Values))
+        && others.iter().all(|other| !columns::is_time(other))
+    {
+        return true;
+    }
     let is_timed = sentence.has(Cue::OverTime) && !sentence.pieces.iter().any(|piece| piece.words == "trend line")
         || others.iter().any(|other| columns::is_time(other));
     if is_timed || sentence.has(Cue::Sort) || !change::movements(sentence).is_empty() {

@@ -47,7 +47,7 @@ fn range(sentence: &Sentence, index: usize, column: &Column) -> Option<(Test, us
 pub fn comparison<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let dataset = sentence.catalogue.dataset;
     let column = sentence.column(index).filter(|column| column.data_type.is_number());
-    let Some(column) = column else { return bare_age(sentence, index) };
+    let Some(column) = column else { return bare_age(sentence, index).or_else(|| bare_amount(sentence, index)) };
     let is_year = |index: usize| sentence.number(index).is_some_and(|number| (1800.0..2200.0).contains(&number));
     let start = sentence.past(index + 1, &[Link::Is, Link::Of]);
     // "sales between 2013 and 2014" is about dates, and "sales over 2000" is not.
@@ -115,7 +115,10 @@ pub fn comparison<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction
 fn bare_age<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let dataset = sentence.catalogue.dataset;
     let start = sentence.past(index + 1, &[Link::Who, Link::Is]);
-    let is_people = sentence.pieces[index].words.split(' ').any(|word| columns::is(word, Trait::People));
+    let is_people = sentence.pieces[index]
+        .words
+        .split(' ')
+        .any(|word| columns::is(word, Trait::People) || columns::is(word, Trait::Person));
     let age = dataset
         .columns
         .iter()
@@ -124,4 +127,22 @@ fn bare_age<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> 
     let is_an_age = (start..end).filter_map(|index| sentence.number(index)).all(|number| number < 120.0);
     let guess = format!("“{}” is read as {}.", sentence.typed(start..end), age.name);
     is_an_age.then(|| Reduction::new(start..end, on(age, test)).guessing(Some(guess)))
+}
+
+/// "orders over 500", where only one column of money runs past that amount.
+fn bare_amount<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let number = sentence.number(index + 2).filter(|number| *number >= 100.0 && !(1800.0..2200.0).contains(number))?;
+    let spans = |column: &&Column| {
+        let ends = column.profile.min.as_f64().zip(column.profile.max.as_f64());
+        column.role == Role::Measure && ends.is_some_and(|(min, max)| (min..=max).contains(&number))
+    };
+    let mut columns = columns::own(sentence.catalogue.dataset).iter().filter(spans);
+    let column = columns.next().filter(|_| columns.next().is_none())?;
+    let is_money =
+        columns::is(&column.name, Trait::Money) || columns::stems(&column.name).contains(&"price".to_owned());
+    let is_thing = matches!(sentence.term(index)?, Term::Rows | Term::Values(_));
+    let (test, end) = range(sentence, index + 1, column)
+        .filter(|(_, end)| is_money && is_thing && sentence.column(*end).is_none())?;
+    let guess = format!("“{}” is read as {}.", sentence.typed(index + 1..end), column.name);
+    Some(Reduction::new(index + 1..end, on(column, test)).guessing(Some(guess)))
 }

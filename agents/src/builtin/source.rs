@@ -65,11 +65,24 @@ pub fn understand<'a>(
     bench: &Bench,
     today: NaiveDate,
 ) -> Option<(Sentence<'a>, Option<Refusal>)> {
-    let mut readings: Vec<_> = catalogues
+    let mut sentences: Vec<Sentence> = catalogues.iter().map(|catalogue| link(text, catalogue)).collect();
+    // "amount" is an idle word only while no table has a quantity of that name.
+    let is_quantity = |piece: &&Piece| {
+        piece.score >= EXACT
+            && matches!(&piece.term, Term::Columns(found) if found.iter().any(|column| columns::is_quantity(column)))
+    };
+    let named: Vec<_> = sentences
         .iter()
-        .map(|catalogue| link(text, catalogue))
-        .map(|sentence| (Fit::of(&sentence, bench), sentence))
+        .flat_map(|sentence| &sentence.pieces)
+        .filter(is_quantity)
+        .map(|piece| piece.span.clone())
         .collect();
+    for piece in sentences.iter_mut().flat_map(|sentence| &mut sentence.pieces) {
+        if piece.cue() == Some(Cue::Vague) && named.contains(&piece.span) {
+            piece.term = Term::Unknown;
+        }
+    }
+    let mut readings: Vec<_> = sentences.into_iter().map(|sentence| (Fit::of(&sentence, bench), sentence)).collect();
     // Among equals, the table with the most to chart wins, and then the one loaded first.
     let richness = |sentence: &Sentence| {
         let dataset = sentence.catalogue.dataset;

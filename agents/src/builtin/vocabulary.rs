@@ -35,6 +35,7 @@ pub enum Trait {
     Audience,
     Scenario,
     Whole,
+    Duration,
     Generic,
     Real,
 }

@@ -6,6 +6,7 @@ mod export;
 mod http;
 mod next_month;
 mod phrasing;
+mod phrasing;
 mod plan_mode;
 mod planner;
 mod related;
