@@ -7,12 +7,12 @@ use chalkline_spec::{Column, DataType, Dimension, LookUp, Measure, Query, Sort, 
 use chrono::NaiveDate;
 
 use super::bench::Bench;
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, EXACT};
 use super::cue::Cue;
 use super::fit::Fit;
 use super::link::link;
 use super::reading::Refusal;
-use super::sentence::{Sentence, Term};
+use super::sentence::{Piece, Sentence, Term};
 use super::tables::{Tables, source_column};
 use super::vocabulary::Trait;
 use super::{calculations, columns, conditions, senses};
