@@ -84,7 +84,7 @@ test("a recipe is previewed as it is written", async ({ app }) => {
 
 test("a wide sheet is reshaped in the plan, with a preview, before its charts", async ({ app, page }) => {
   await app.add({ "spending.csv": "Team,2021,2022,2023,2024\nRed,1,2,3,4\nBlue,10,20,30,40\n" });
-  await app.say("total by year");
+  await app.say("spending by year");
   await expect(app.conversation.locator(".step-title").first()).toContainText("into rows");
   await expect(page.getByRole("region", { name: /^New dataset/ })).toContainText("8 rows, 3 columns");
   await app.button("Approve & Execute").click();

@@ -1,41 +1,79 @@
-//! Everyday ways of putting things, on data that the other planner tests do not use.
+use chalkline_spec::{Kind, Outcome};
 
 use crate::desk::Desk;
+use crate::planner::SHOP;
 
-const VISITS: &str = "\
-Patient ID,Seen On,Sex,Age,Wait Minutes,Fee,Year Joined,Length of Stay
-P1,2024-01-10,F,70,10,100,1999,1
-P1,2024-03-20,F,70,20,200,1999,2
-P2,2024-04-05,M,30,60,400,2015,3
-P3,2024-05-30,F,41,30,900,2020,10
-P2,2024-12-02,M,30,5,1600,2015,14
-";
-
-#[tokio::test(flavor = "multi_thread")]
-async fn everyday_phrases_keep_the_rows_and_the_measure_that_they_name() {
-    let cases = [
-        ("average fee for female patients", "400"),
-        ("total fee for patients over 65", "300"),
-        ("total fee between March and May", "1,500"),
-        ("total fee from December to January", "1,700"),
-        ("average wait time by sex", "M 32.50; F 20"),
-        ("total fee revenue", "3,200"),
-        ("how many visits over 500", "2"),
-        ("total fee where joined before 2016", "2,300"),
-        ("average LOS", "6"),
-    ];
-    Desk::with(&[("visits.csv", VISITS)]).await.assert_answers(&cases).await;
+/// Plant n is 10 + n tall and weighs 3n. The odd ones are in the shade.
+fn plants() -> String {
+    let row = |n: u32| format!("{},{},{}\n", 10 + n, f64::from(n) * 3.0 + 0.5, ["Sun", "Shade"][n as usize % 2]);
+    (1..=40).map(row).fold("Height,Mass,Spot\n".to_owned(), |text, row| text + &row)
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_column_with_a_vague_name_is_not_lost_to_another_table() {
-    let sales = "Sale ID,Shop ID,Amount\n1,S1,10\n2,S1,20\n3,S2,40\n4,S3,80\n";
-    let desk = Desk::with(&[
-        ("sales.csv", sales),
-        ("shops.csv", "Shop ID,Country,Staff\nS1,Wales,3\nS2,Wales,5\nS3,France,9\n"),
-    ])
-    .await;
-    desk.act("total amount; total staff by country").await;
-    let widgets = desk.state().dashboard.widgets;
-    assert_eq!([desk.shown(&widgets[0]).await, desk.shown(&widgets[1]).await], ["150", "France 9; Wales 8"]);
+async fn one_quantity_against_another_is_a_scatter_plot_that_later_words_can_change() {
+    let desk = Desk::with(&[("plants.csv", &plants())]).await;
+    for (request, title, multiples) in [
+        ("the relationship between height and mass", "Mass vs height", false),
+        ("colour it by spot", "Mass vs height by spot", false),
+        ("as small multiples", "Mass vs height by spot", true),
+        ("only Shade", "Mass vs height by spot, Shade", true),
+    ] {
+        desk.act(request).await;
+        assert_eq!((desk.report().outcome, desk.report().unmet), (Outcome::Done, Vec::new()), "{request}");
+        let [widget] = &desk.state().dashboard.widgets[..] else { panic!("{request}") };
+        assert_eq!((widget.kind, &*widget.title, widget.style.multiples), (Kind::Scatter, title, multiples));
+    }
+    assert!(desk.shown(&desk.state().dashboard.widgets[0]).await.starts_with("11 3.5 Shade 1; 13 9.5 Shade 1;"));
+    desk.act("make it a table").await;
+    assert_eq!(desk.shown(&desk.state().dashboard.widgets[0]).await, "Shade 60.50 30");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn words_about_order_and_about_the_rows_add_no_field() {
+    let cases = [
+        ("sales by product, order in ascending by the y axis", "Café 250; Jam 300; Tea 450"),
+        ("sales by product, and list the names in descending order", "Tea 450; Jam 300; Café 250"),
+        ("how many rows for each product, sort the total number from low to high", "Jam 1; Café 2; Tea 3"),
+        ("a bar chart of the number of products", "Tea 3; Café 2; Jam 1"),
+        ("number of products", "3"),
+        ("sales by product | just the rows in the North, by returned instead", "No 300"),
+        ("sales per year, 2023-2023", "2023 500"),
+        ("total sales handled by South", "400"),
+    ];
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    desk.assert_answers(&cases).await;
+    desk.assert_refusals(&[("total sales refunded to South", "refunded")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_ban_on_pies_holds_in_later_revisions() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    assert_eq!(desk.plan("share of sales by product").await.preview.widgets[0].kind, Kind::Pie);
+    desk.revise("no pie charts").await;
+    let widgets = desk.revise("add share of sales by region").await.preview.widgets;
+    assert_eq!(widgets.iter().map(|widget| widget.kind).collect::<Vec<_>>(), [Kind::Bar, Kind::Bar]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_kind_of_chart_can_be_asked_for_by_name() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    for (request, kind, first_row) in [
+        ("box plot of sales by product", Kind::Box, "Café 50 87.50 125 162.50 200"),
+        ("heatmap of sales by product and returned", Kind::Heatmap, "Café No 50"),
+        ("treemap of sales by product", Kind::Treemap, "Tea 450"),
+        ("funnel of sales by product", Kind::Funnel, "Tea 450"),
+        ("waterfall of profit by year", Kind::Waterfall, "2023 80"),
+        ("pivot table of sales by product and year", Kind::Pivot, "Café 2023 250"),
+        ("combo chart of sales and profit by year", Kind::Combo, "2023 500 80"),
+        ("scatter plot of total sales vs total profit by product", Kind::Scatter, "Café 250 40"),
+    ] {
+        desk.act(request).await;
+        assert_eq!((desk.report().outcome, desk.report().unmet), (Outcome::Done, Vec::new()), "{request}");
+        let widget = desk.state().dashboard.widgets.remove(0);
+        assert_eq!((widget.kind, desk.shown(&widget).await.split("; ").next()), (kind, Some(first_row)), "{request}");
+        desk.service.undo(&desk.id).unwrap();
+    }
+    desk.assert_answers(&[("box plot of sales by product | only Jam | profit instead", "Jam 30 30 30 30 30")]).await;
+    desk.assert_refusals(&[("treemap of average sales by product", "adds up"), ("map of sales by region", "map")])
+        .await;
 }
