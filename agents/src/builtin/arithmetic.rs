@@ -1,11 +1,12 @@
 //! Turns "divided by", "minus" and "per" into arithmetic on measures.
 
+use chalkline_spec::wording::{capitalised, phrase};
+use chalkline_spec::{Aggregate, Calculation, DataType, Grain, Measure, NumberFormat, Operator, RowValue};
+
 use super::catalogue::EXACT;
 use super::cue::{Cue, Link};
 use super::sentence::{Reduction, Sentence, Term};
 use super::{columns, dates, measures};
-use chalkline_spec::wording::{capitalised, phrase};
-use chalkline_spec::{Aggregate, Calculation, DataType, Grain, Measure, NumberFormat, Operator, RowValue};
 
 /// "average monthly sales" is an average of totals, which a query cannot take, unless the period is a day.
 pub fn per_period<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {

@@ -1,11 +1,12 @@
 //! Adds and removes filter controls.
 
+use chalkline_spec::{Ask, Column, Need, Role, Widget, wording};
+
 use super::bench::Bench;
 use super::cue::{Cue, Link, Verb};
 use super::reading::{Refusal, account_for, distinct};
 use super::sentence::{Piece, Sentence, Term};
 use super::{columns, dates, design};
-use chalkline_spec::{Ask, Column, Need, Role, Widget, wording};
 
 /// The columns that a sentence about controls names.
 fn controlled<'a>(sentence: &Sentence<'a>) -> Result<Vec<&'a Column>, Refusal> {

@@ -1,11 +1,12 @@
 //! Decides what "how many" counts: rows, or the different values of a column.
 
+use chalkline_spec::{Aggregate, Calculation, Column, DataType, Grain, Kind, Measure, Role};
+
 use super::catalogue::EXACT;
 use super::cue::{Cue, Link};
 use super::sentence::{Piece, Reduction, Sentence, Term};
 use super::vocabulary::Trait;
 use super::{columns, dates, measures};
-use chalkline_spec::{Aggregate, Calculation, Column, DataType, Grain, Kind, Measure, Role};
 
 /// "how many orders", "number of different cities", "customer count".
 pub fn count<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {

@@ -1,5 +1,7 @@
 //! Makes a new widget from a reading.
 
+use chalkline_spec::{Dataset, Dimension, Grain, Kind, Measure, Query, Transform, Widget, WidgetId, wording};
+
 use super::amend::skip_blanks;
 use super::bench::Bench;
 use super::cue::{Cue, Link, Verb};
@@ -7,7 +9,6 @@ use super::reading::{Look, Reading, Refusal, read};
 use super::requests::ask;
 use super::sentence::{Piece, Sentence};
 use super::{chart, columns, design, measures, scales};
-use chalkline_spec::{Dataset, Dimension, Grain, Kind, Measure, Query, Transform, Widget, WidgetId, wording};
 
 /// Makes the widget that a sentence describes, or one headline figure for each measure.
 pub fn create(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {

@@ -1,5 +1,9 @@
 //! Weighs how well some words fit one dataset.
 
+use std::cmp::Reverse;
+
+use chalkline_spec::Derived;
+
 use super::bench::Bench;
 use super::catalogue::{EXACT, Phrase};
 use super::columns;
@@ -7,8 +11,6 @@ use super::cue::{Cue, Link, Verb};
 use super::sentence::{Piece, Sentence, Term};
 use super::tables::source_column;
 use super::words::tokenise;
-use chalkline_spec::Derived;
-use std::cmp::Reverse;
 
 /// How well some words fit one dataset. The fields are in order of weight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

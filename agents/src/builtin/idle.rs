@@ -1,12 +1,13 @@
 //! Takes out the words that add nothing where they stand.
 
+use chalkline_spec::{Column, DataType, Kind};
+
 use super::catalogue::EXACT;
 use super::columns;
 use super::cue::{Cue, Link, Relative, Verb};
 use super::sentence::{Reduction, Sentence, Term};
 use super::tables::SOURCE_WORDS;
 use super::vocabulary::Trait;
-use chalkline_spec::{Column, DataType, Kind};
 
 /// Words that add nothing where they stand: "product" in "product category", "this" in "this data".
 pub fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {

@@ -1,11 +1,12 @@
 //! Finds the groupings by time that a sentence asks for.
 
+use chalkline_spec::{Clause, DataType, DatePart, Dimension, Grain};
+
 use super::cue::{Cue, Link};
 use super::fields::is_led;
 use super::reading::{Reading, Refusal, distinct};
 use super::sentence::{Sentence, Term};
 use super::{columns, dates, scales};
-use chalkline_spec::{Clause, DataType, DatePart, Dimension, Grain};
 
 const FEW_DATES: u64 = 60;
 

@@ -1,12 +1,14 @@
 //! Turns a number or a range beside a column into a condition.
 
+use std::ops::Bound;
+
+use chalkline_spec::{Aggregate, Column, NumberFormat, Role, Test, Value};
+
 use super::columns;
 use super::conditions::{GROUPING, on};
 use super::cue::{Cue, Limit, Link};
 use super::sentence::{Reduction, Sentence, Term};
 use super::vocabulary::Trait;
-use chalkline_spec::{Aggregate, Column, NumberFormat, Role, Test, Value};
-use std::ops::Bound;
 
 /// A number with its unit, and where it ends. A percentage is a fraction if the column holds fractions.
 fn amount(sentence: &Sentence, index: usize, column: &Column) -> Option<(Value, usize)> {

@@ -1,11 +1,12 @@
 //! Titles a widget from its query.
 
+use chalkline_spec::wording::{self, capitalised, phrase};
+use chalkline_spec::{Clause, Dataset, Dimension, Scatter, Sort, Test, Transform, Value, Widget};
+
 use super::chart::boxed_column;
 use super::vocabulary::Trait;
 use super::words::plural;
 use super::{columns, measures};
-use chalkline_spec::wording::{self, capitalised, phrase};
-use chalkline_spec::{Clause, Dataset, Dimension, Scatter, Sort, Test, Transform, Value, Widget};
 
 /// Says what is measured, by what, and of which rows.
 pub fn title(dataset: &Dataset, widget: &Widget) -> String {
