@@ -16,7 +16,15 @@ pub fn assign(sentence: &Sentence, reading: &mut Reading) -> Result<bool, Refusa
     let dataset = sentence.catalogue.dataset;
     let is_asked = reading.look.kind == Some(Kind::Scatter);
     let named = distinct(sentence.pieces.iter().filter_map(|piece| piece.column()));
-    let is_amount = |column: &&Column| columns::is_quantity(column) && columns::yes(column).is_none();
+    // Numbers that only happen to run on like a key are amounts when someone relates them.
+    let is_key_by_chance = |column: &Column| {
+        column.data_type.is_number()
+            && !columns::is_time(column)
+            && !columns::is(&column.name, Trait::Key)
+            && (is_asked || sentence.has(Cue::Link(Link::Relation)))
+    };
+    let is_amount =
+        |column: &&Column| (columns::is_quantity(column) || is_key_by_chance(column)) && columns::yes(column).is_none();
     let (mut axes, mut others): (Vec<&Column>, Vec<&Column>) =
         named.iter().copied().partition(|column| is_amount(column) && !columns::is_level(column));
     let is_related = sentence.has(Cue::Link(Link::Relation));

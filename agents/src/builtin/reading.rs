@@ -218,7 +218,8 @@ fn narrow(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
         }
     }
 
-    if let Some(share) = sentence.find(Cue::Share).filter(|_| change::movements(sentence).is_empty()) {
+    let is_sliced = reading.look.kind == Some(Kind::Pie) && !reading.groupings.is_empty();
+    if let Some(share) = sentence.find(Cue::Share).filter(|_| change::movements(sentence).is_empty() && !is_sliced) {
         let is_answer = |clause: &Clause| dataset.column(clause.field.column()).and_then(columns::yes).is_some();
         let is_time = |clause: &Clause| dataset.column(clause.field.column()).is_some_and(columns::is_time);
         let is_blank_rule = |clause: &Clause| *clause == measures::not_blank(clause.field.column());

@@ -36,6 +36,7 @@ async fn words_about_order_and_about_the_rows_add_no_field() {
         ("how many rows for each product, sort the total number from low to high", "Jam 1; Café 2; Tea 3"),
         ("a bar chart of the number of products", "Tea 3; Café 2; Jam 1"),
         ("number of products", "3"),
+        ("pie of the share of rows that have sales over 150 by product", "Café 1 33.3%; Jam 1 33.3%; Tea 1 33.3%"),
         ("sales by product | just the rows in the North, by returned instead", "No 300"),
         ("sales per year, 2023-2023", "2023 500"),
         ("total sales handled by South", "400"),
