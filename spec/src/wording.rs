@@ -22,7 +22,7 @@ pub fn name_parts(name: &str) -> Vec<String> {
     parts
 }
 
-/// A column name as it reads inside a sentence: `MonthlyIncome` gives "monthly income", and `MPG` stays.
+/// A column name as it reads inside a sentence: `UnitCost` gives "unit cost", and `VAT` stays.
 pub fn phrase(name: &str) -> String {
     let is_identifier = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_' || letter == '.');
     let words = if is_identifier { name_parts(name) } else { name.split_whitespace().map(str::to_owned).collect() };
