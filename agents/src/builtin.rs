@@ -45,9 +45,12 @@ use async_trait::async_trait;
 use chalkline_spec::{Dashboard, DatasetId, Definition, Measure, Operation, Query, Step, Target, wording};
 
 use self::bench::Bench;
+pub(crate) use self::chart::title as usual_title;
+pub(crate) use self::columns::{adds_up, is_ordered, is_standing, snapshot_time};
 use self::cue::{Cue, Link, Verb};
 pub use self::design::refresh_comparisons;
 pub use self::examples::example_requests;
+pub(crate) use self::measures::aggregate;
 use self::parts::Part;
 use self::reading::Refusal;
 pub use self::recipes::suggested_recipes;
@@ -186,4 +189,8 @@ async fn check_rows(before: &Dashboard, after: &Dashboard, tables: &Tables) -> R
         }
     }
     Ok(Ok(()))
+}
+
+pub(crate) fn is_money(column: &chalkline_spec::Column) -> bool {
+    [vocabulary::Trait::Money, vocabulary::Trait::Personal].into_iter().any(|list| columns::is(&column.name, list))
 }

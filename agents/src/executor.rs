@@ -4,10 +4,9 @@ use chalkline_spec::{
     Dashboard, Entry, Finding, Operation, Outcome, Plan, Report, Review, Step, Verdict, Widget, wording,
 };
 
-use crate::review::{self, Case};
-use crate::{
-    Conversation, Failure, Master, PortError, Repair, WriteError, Writer, difference, dry_run, highlights, latitude,
-};
+use crate::replanning::{Amendment, Replanning};
+use crate::review::{self, AUDIT, Case};
+use crate::{Conversation, Master, PortError, WriteError, Writer, dry_run, highlights};
 
 pub const ROUND_LIMIT: u32 = 3;
 
@@ -19,13 +18,6 @@ pub struct Ending {
     pub checked: Vec<Widget>,
     /// A repair that would change meaning, for the person to answer.
     pub amendment: Option<Plan>,
-}
-
-/// What the master makes of one round's failures.
-struct Replanning {
-    /// Repairs that run by themselves, each with the entry that explains it.
-    automatic: Vec<(Vec<Operation>, Entry)>,
-    amendment: Option<Repair>,
 }
 
 impl From<PortError> for WriteError {
@@ -60,6 +52,34 @@ impl Master<'_> {
         Ok(ending)
     }
 
+    /// Reviews a dashboard as it is, however it was made, and writes nothing. Every repair waits in the amendment.
+    ///
+    /// `stated` are the facts about the data that the person already knows.
+    pub async fn audit(
+        &self,
+        built: &Dashboard,
+        stated: Vec<String>,
+        offers_repairs: bool,
+        conversation: &dyn Conversation,
+    ) -> Result<Ending, PortError> {
+        let plan = Plan { request: AUDIT.to_owned(), amendment: true, assumptions: stated, ..Plan::default() };
+        let case = Case { plan: &plan, approved: built, built, inspector: self.inspector };
+        let review = review::round(1, &case).await;
+        conversation.say(Entry::Review(review.clone())).await?;
+        let amendment = if offers_repairs { self.replan(&review, &case, false).await?.amendment } else { None };
+        let mut ending = self.conclude(&review, &case, amendment).await?;
+        let failed = wording::counted(ending.report.unresolved.len(), "check");
+        let is_complete = review.findings.iter().all(|finding| finding.verdict == Verdict::Pass);
+        ending.report.summary = match (ending.report.outcome == Outcome::Unresolved, &ending.amendment) {
+            (true, Some(_)) => format!("{failed} failed. Nothing is changed until you approve the repairs."),
+            (true, None) => format!("{failed} failed. Nothing was changed."),
+            (false, _) if is_complete => "Every check passed.".to_owned(),
+            (false, _) => "No check failed, but not everything could be checked.".to_owned(),
+        };
+        ending.report.assumptions = review.remarks().collect();
+        Ok(ending)
+    }
+
     async fn run(
         &self,
         plan: &Plan,
@@ -86,7 +106,7 @@ impl Master<'_> {
             let review = review::round(round, &case).await;
             conversation.say(Entry::Review(review.clone())).await?;
             let is_stuck = round == ROUND_LIMIT || review.failures().any(|finding| seen.contains(finding));
-            let Replanning { automatic, amendment } = self.replan(&review, &case).await?;
+            let Replanning { automatic, amendment } = self.replan(&review, &case, true).await?;
             if is_stuck || automatic.is_empty() {
                 return Ok(self.conclude(&review, &case, amendment).await?);
             }
@@ -98,31 +118,12 @@ impl Master<'_> {
         }
     }
 
-    async fn replan(&self, review: &Review, case: &Case<'_>) -> Result<Replanning, PortError> {
-        let mut replanning = Replanning { automatic: Vec::new(), amendment: None };
-        let mut mended = case.built.clone();
-        let mut amended: Option<Dashboard> = None;
-        let mut reasons = Vec::new();
-        for finding in review.failures().filter(|finding| latitude::is_within_plan(finding, case.plan)) {
-            let failure = Failure { finding, built: &mended, approved: case.approved };
-            let Some(repair) = self.planner.repair(failure, case.inspector).await? else { continue };
-            let operations = difference::operations(&mended, &repair.dashboard);
-            if !latitude::runs_by_itself(&operations, failure, &repair.dashboard) {
-                if let Ok(next) = dry_run(amended.as_ref().unwrap_or(case.built), &operations) {
-                    amended = Some(next);
-                    reasons.push(repair.explanation);
-                }
-            } else if !operations.is_empty() {
-                let step = finding.widget.as_ref().and_then(|widget| case.plan.position_of(widget));
-                replanning.automatic.push((operations, Entry::Replanned { step, explanation: repair.explanation }));
-                mended = repair.dashboard;
-            }
-        }
-        replanning.amendment = amended.map(|dashboard| Repair { dashboard, explanation: reasons.join(" ") });
-        Ok(replanning)
-    }
-
-    async fn conclude(&self, review: &Review, case: &Case<'_>, amendment: Option<Repair>) -> Result<Ending, PortError> {
+    async fn conclude(
+        &self,
+        review: &Review,
+        case: &Case<'_>,
+        amendment: Option<Amendment>,
+    ) -> Result<Ending, PortError> {
         let is_clear = |widget: &&Widget| {
             let doubts = review.findings.iter().filter(|finding| finding.verdict != Verdict::Pass);
             !doubts.into_iter().any(|finding| finding.widget.as_ref() == Some(&widget.id))
@@ -130,7 +131,7 @@ impl Master<'_> {
         let checked: Vec<Widget> = case.built.widgets.iter().filter(is_clear).cloned().collect();
         let unresolved: Vec<String> = review.failures().map(|finding| finding.message.clone()).collect();
         let amendment = match amendment {
-            Some(repair) => Some(self.amend(case.plan, repair, case.built).await?),
+            Some(amendment) => Some(self.amendment_plan(amendment, review, case).await?),
             None => None,
         };
         let (outcome, summary) = if unresolved.is_empty() {
@@ -145,7 +146,9 @@ impl Master<'_> {
             (Outcome::Unresolved, format!("Built, with {checks} unresolved after {rounds}. {next}"))
         };
         let facts = if outcome == Outcome::Done { highlights::findings(case, &checked).await } else { Vec::new() };
-        Ok(Ending { report: Report { facts, ..report(case.plan, outcome, summary, unresolved) }, checked, amendment })
+        let mut report = Report { facts, ..report(case.plan, outcome, summary, unresolved) };
+        report.assumptions.extend(review.remarks().filter(|remark| !case.plan.assumptions.contains(remark)));
+        Ok(Ending { report, checked, amendment })
     }
 }
 

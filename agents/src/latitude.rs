@@ -1,12 +1,54 @@
 //! How far a repair may go without asking: it is judged by its difference from the approved result.
 
-use chalkline_spec::{Dashboard, Fault, Finding, Layout, Operation, Plan, WidgetId};
+use chalkline_spec::{Aggregate, Dashboard, Fault, Finding, Layout, Operation, Plan, WidgetId, wording};
 
-use crate::Failure;
+use crate::review::{Case, title};
+use crate::{Failure, remedy};
 
 /// A run reviews the whole dashboard, but repairs only the widgets that its own plan touched.
-pub(crate) fn is_within_plan(finding: &Finding, plan: &Plan) -> bool {
-    finding.widget.as_ref().is_none_or(|widget| plan.position_of(widget).is_some())
+pub(crate) fn is_within_plan(finding: &Finding, case: &Case<'_>) -> bool {
+    let is_planned = |id| case.plan.position_of(id).is_some() || case.approved.widget(id).is_none();
+    case.is_audit() || finding.widget.as_ref().is_none_or(is_planned)
+}
+
+/// Whether a title is a person's own, so that changing it is theirs to approve.
+pub(crate) fn overrules_a_title(finding: &Finding, case: &Case<'_>) -> bool {
+    let widget = finding.widget.as_ref().and_then(|id| case.built.widget(id));
+    let is_theirs = widget.is_some_and(|widget| !case.adds(&widget.id) || has_said(case.plan, &widget.title));
+    finding.fault == Some(Fault::WrongTitle) && is_theirs
+}
+
+/// Whether a repair takes away something that a person chose. Only they can approve that, and no program for them.
+pub(crate) fn contradicts_the_person(finding: &Finding, case: &Case<'_>, proposed: &Dashboard) -> bool {
+    let asks = || case.plan.asks.iter().map(|ask| &ask.need);
+    if asks().any(|need| need.is_met_by(case.built) && !need.is_met_by(proposed)) {
+        return true;
+    }
+    let Some((widget, fault)) =
+        finding.widget.as_ref().and_then(|id| case.built.widget(id)).zip(finding.fault.as_ref())
+    else {
+        return false;
+    };
+    if !remedy::swaps_the_number(fault) {
+        return *fault == Fault::WrongTitle && has_said(case.plan, &widget.title);
+    }
+    if case.is_audit() {
+        // In hand-made work the title is the request: "Average rating" over a sum did ask for the average.
+        let asks_for_mean =
+            title::names(&widget.title, Aggregate::Mean) && !title::names(&widget.title, Aggregate::Sum);
+        let gives_mean = proposed.widget(&widget.id).is_some_and(|new| title::names(&new.title, Aggregate::Mean));
+        return !(matches!(fault, Fault::Meaningless(_)) && asks_for_mean && gives_mean);
+    }
+    let alone = Dashboard { widgets: vec![widget.clone()], ..Dashboard::default() };
+    let mut measured = widget.query.measures.iter().flat_map(|measure| measure.calculation.columns());
+    !case.adds(&widget.id)
+        || asks().any(|need| need.is_met_by(&alone))
+        || measured.any(|column| has_said(case.plan, &wording::phrase(column)))
+        || case.plan.feedback.iter().chain([&case.plan.request]).any(|text| title::names(text, Aggregate::Sum))
+}
+
+fn has_said(plan: &Plan, words: &str) -> bool {
+    plan.feedback.iter().chain([&plan.request]).any(|text| text.to_lowercase().contains(&words.to_lowercase()))
 }
 
 /// True for a change to the presentation of the failing part, or one that restores what was approved.

@@ -19,6 +19,7 @@ mod mend;
 mod planner;
 mod ports;
 mod remedy;
+mod replanning;
 mod replay;
 mod review;
 mod steps;

@@ -1,12 +1,16 @@
 //! The standard repair for each fault. A change of presentation is tried on the real result before it is proposed.
 
+mod placing;
+mod recalculating;
+
 use chalkline_spec::wording::phrase;
 use chalkline_spec::{
-    Dashboard, Dimension, Fault, Fold, Kind, Layout, Operation, Orientation, Placement, Sort, Widget, WidgetPatch,
+    Dashboard, Dimension, Fault, Filter, Fold, Kind, Layout, Operation, Orientation, Sort, Widget, WidgetPatch,
 };
 
-use crate::review::readability;
-use crate::{Failure, Inspector, PortError, Repair, dry_run};
+pub(crate) use self::recalculating::swaps_the_number;
+use crate::review::{numbers, readability};
+use crate::{Failure, Ids, Inspector, PortError, Repair, dry_run};
 
 const SERIES_KEPT: u32 = 5;
 const SLICES_KEPT: [u32; 3] = [7, 5, 3];
@@ -20,31 +24,110 @@ pub(crate) async fn propose(failure: Failure<'_>, inspector: &Inspector) -> Resu
     let Failure { finding, built, approved } = failure;
     let Some(fault) = &finding.fault else { return Ok(None) };
     let widget = finding.widget.as_ref().and_then(|id| built.widget(id));
-    let candidate = match fault {
-        Fault::NotAsApproved => (finding.widget.as_ref().and_then(|id| approved.widget(id)))
-            .map(|widget| (widget.clone(), format!("Restore “{}” as it was approved.", widget.title))),
-        Fault::FilterMissing(id) => {
-            let Some(filter) = approved.filter(id) else { return Ok(None) };
-            let explanation = format!("Restore the {} filter as it was approved.", filter.column);
-            return Ok(repair(built, &[Operation::AddFilter { filter: filter.clone() }], explanation));
+    if let Some((operations, explanation)) = rearrangement(fault, widget, failure) {
+        return Ok(repair(built, &operations, explanation));
+    }
+    let candidate = match (finding.widget.as_ref().and_then(|id| approved.widget(id)), widget) {
+        (Some(widget), _) if *fault == Fault::NotAsApproved => {
+            Some((widget.clone(), format!("Restore “{}” as it was approved.", widget.title)))
         }
-        Fault::Crowded | Fault::TooManySeries => match widget {
-            Some(widget) => first_readable(presentations(widget, fault), inspector).await?,
-            None => None,
-        },
-        Fault::NotPartsOfAWhole => widget.map(as_bars),
-        Fault::WrongNumbers | Fault::NoNumbers | Fault::NotBuilt | Fault::FilterBroken(_) => None,
+        (_, Some(widget)) => reworked(fault, widget, inspector).await?,
+        (_, None) => None,
     };
     Ok(candidate.and_then(|(new, explanation)| {
         let operations = match widget {
             None => vec![Operation::AddWidget { widget: Box::new(new) }],
-            Some(old) => vec![
-                Operation::UpdateWidget { id: new.id.clone(), patch: Box::new(WidgetPatch::between(old, &new)) },
-                Operation::Arrange { placements: vec![Placement { id: new.id, layout: new.layout }] },
-            ],
+            Some(old) => {
+                let patch = Box::new(WidgetPatch::between(old, &new));
+                let update = Operation::UpdateWidget { id: new.id.clone(), patch };
+                let resizing = (new.layout != old.layout).then(|| placing::resized(old, new.layout, built));
+                [update].into_iter().chain(resizing).collect()
+            }
         };
         repair(built, &operations, explanation)
     }))
+}
+
+/// A repair that adds, removes or moves a part, and changes none.
+fn rearrangement(fault: &Fault, widget: Option<&Widget>, failure: Failure<'_>) -> Option<(Vec<Operation>, String)> {
+    let Failure { built, approved, .. } = failure;
+    let (operation, explanation) = if let Fault::FilterMissing(id) = fault {
+        let filter = approved.filter(id)?.clone();
+        let explanation = format!("Restore the {} filter as it was approved.", filter.column);
+        (Operation::AddFilter { filter }, explanation)
+    } else if let Fault::FilterUnapproved(id) = fault {
+        let explanation = format!("Remove the {} filter, which was never approved.", built.filter(id)?.column);
+        (Operation::RemoveFilter { id: id.clone() }, explanation)
+    } else if let Fault::FilterUnconnected(id) = fault {
+        let (missing, widget) = (built.filter(id)?, widget?);
+        let filter =
+            Filter { id: Ids::after(&[built]).filter(), dataset: widget.query.dataset.clone(), ..missing.clone() };
+        (Operation::AddFilter { filter }, format!("Add a {} filter that reaches “{}”.", missing.column, widget.title))
+    } else if *fault == Fault::NotAsApproved {
+        let stray = widget.filter(|widget| approved.widget(&widget.id).is_none())?;
+        (
+            Operation::RemoveWidget { id: stray.id.clone() },
+            format!("Remove “{}”, which was never approved.", stray.title),
+        )
+    } else {
+        return placing::propose(widget?, fault, built);
+    };
+    Some((vec![operation], explanation))
+}
+
+async fn reworked(fault: &Fault, widget: &Widget, inspector: &Inspector) -> Result<Option<Candidate>, PortError> {
+    let Ok(dataset) = inspector.dataset(&widget.query.dataset) else { return Ok(None) };
+    let candidate = match fault {
+        // An earlier repair may have given it the room that it needed.
+        Fault::Crowded | Fault::TooManySeries if readability::flaw(widget, inspector).await?.is_some() => {
+            first_readable(presentations(widget, fault), inspector).await?
+        }
+        Fault::NotPartsOfAWhole => Some(as_bars(widget)),
+        Fault::UnorderedLine => {
+            let explanation = format!("Show “{}” as bars, which do not claim an order.", widget.title);
+            Some((Widget { kind: Kind::Bar, ..widget.clone() }, explanation))
+        }
+        Fault::OutOfOrder => by_value(widget),
+        Fault::FoldedSequence => {
+            let mut unfolded = widget.clone();
+            unfolded.style.folds.retain(|fold| fold.dimension != 0);
+            Some((unfolded, format!("Show every step of “{}”, with nothing folded into Other.", widget.title)))
+        }
+        Fault::WrongTitle => Some(recalculating::retitled(widget, dataset)),
+        Fault::Meaningless(column) => recalculating::summarised_soundly(widget, dataset, column),
+        Fault::UnweightedRatio { part, whole } => recalculating::as_ratio_of_totals(widget, dataset, part, whole),
+        Fault::SummedBalance { column, time } => recalculating::at_the_last_date(widget, dataset, column, time),
+        Fault::MixedCurrencies(currency) => recalculating::split_by_currency(widget, currency),
+        Fault::TotalRow { column, label } => Some(recalculating::without_totals(widget, column, label)),
+        Fault::UnevenPeriods => recalculating::evenly_compared(widget, inspector.catalog()),
+        Fault::Crowded
+        | Fault::TooManySeries
+        | Fault::WrongNumbers
+        | Fault::NoNumbers
+        | Fault::NotBuilt
+        | Fault::NotAsApproved
+        | Fault::FilterMissing(_)
+        | Fault::FilterBroken(_)
+        | Fault::FilterUnapproved(_)
+        | Fault::FilterUnconnected(_)
+        | Fault::RepeatedRows
+        | Fault::ManyBlanks
+        | Fault::RivalSpellings
+        | Fault::Misplaced
+        | Fault::Hole
+        | Fault::TooSmall
+        | Fault::Duplicate => None,
+    };
+    let Some((new, _)) = &candidate else { return Ok(None) };
+    let works = inspector.query(&new.drawn_query(&Default::default())).await.is_ok();
+    Ok(candidate.filter(|_| works))
+}
+
+fn by_value(widget: &Widget) -> Option<Candidate> {
+    let mut sorted = widget.clone();
+    sorted.query.sort = Sort::Largest;
+    let can_rank = widget.kind == Kind::Bar && widget.query.limit.is_none() && !numbers::is_sequence(&widget.query);
+    can_rank.then(|| (sorted, format!("Order the bars of “{}” by their values.", widget.title)))
 }
 
 fn repair(built: &Dashboard, operations: &[Operation], explanation: String) -> Option<Repair> {
@@ -82,12 +165,14 @@ fn presentations(widget: &Widget, fault: &Fault) -> Vec<Candidate> {
             base = turned;
         }
     }
-    let is_category = matches!(widget.query.dimensions.first(), Some(Dimension::Column { .. }));
+    // A running total or a change follows the order of its first dimension, in which Other has no place.
+    let can_fold = matches!(widget.query.dimensions.first(), Some(Dimension::Column { .. }))
+        && !numbers::is_sequence(&widget.query);
     // Someone who asked for the top 20 wants to see 20, so room is tried before folding.
-    if widget.kind == Kind::Bar && (widget.query.limit.is_some() || !is_category) {
+    if widget.kind == Kind::Bar && (widget.query.limit.is_some() || !can_fold) {
         candidates.extend(taller(&base, "Make the chart taller, so that every bar has its label."));
     }
-    if is_category && widget.query.limit.is_none() && widget.kind != Kind::Scatter {
+    if can_fold && widget.query.limit.is_none() && widget.kind != Kind::Scatter {
         let sizes: &[u32] = if widget.kind == Kind::Pie { &SLICES_KEPT } else { &BARS_KEPT };
         candidates.extend(sizes.iter().map(|keep| folded(&base, 0, *keep)));
     }

@@ -2,18 +2,24 @@
 
 pub(crate) mod agreement;
 mod filters;
-mod numbers;
+pub(crate) mod layout;
+mod meaning;
+pub(crate) mod numbers;
 pub(crate) mod readability;
 mod request;
+pub(crate) mod title;
 
 use async_trait::async_trait;
-use chalkline_spec::{Dashboard, Fault, Finding, Plan, Review, Reviewer, Verdict, WidgetId};
+use chalkline_spec::{Dashboard, Fault, Finding, Operation, Plan, Review, Reviewer, Verdict, WidgetId};
 use futures::future::join_all;
 
 use crate::Inspector;
 
 /// Past this many rows the row loop is too slow to wait for, so only a slice is recomputed.
 pub(crate) const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
+
+/// The request of a plan that repairs a dashboard which was reviewed on demand.
+pub(crate) const AUDIT: &str = "Repair what the reviewers found";
 
 /// What a round is held against.
 pub(crate) struct Case<'a> {
@@ -22,6 +28,18 @@ pub(crate) struct Case<'a> {
     pub approved: &'a Dashboard,
     pub built: &'a Dashboard,
     pub inspector: &'a Inspector,
+}
+
+impl Case<'_> {
+    /// Whether a person asked for a review, which then answers for the whole dashboard.
+    pub fn is_audit(&self) -> bool {
+        self.plan.amendment && self.plan.request == AUDIT
+    }
+
+    pub fn adds(&self, id: &WidgetId) -> bool {
+        let mut operations = self.plan.steps.iter().flat_map(|step| step.operations());
+        operations.any(|operation| matches!(operation, Operation::AddWidget { widget } if widget.id == *id))
+    }
 }
 
 #[async_trait]
@@ -46,13 +64,34 @@ impl Doubts {
         self.record(Verdict::NotChecked, widget, None, message);
     }
 
+    /// States a fact once, however many widgets it bears on.
+    fn remark(&mut self, widget: &WidgetId, sentence: String) {
+        if self.findings.iter().all(|finding| finding.message != sentence) {
+            self.record(Verdict::Pass, Some(widget), None, sentence);
+        }
+    }
+
     fn record(&mut self, verdict: Verdict, widget: Option<&WidgetId>, fault: Option<Fault>, message: String) {
-        self.findings.push(Finding { reviewer: self.reviewer, verdict, widget: widget.cloned(), message, fault });
+        self.findings.push(Finding {
+            reviewer: self.reviewer,
+            verdict,
+            widget: widget.cloned(),
+            step: None,
+            message,
+            fault,
+        });
     }
 }
 
 pub(crate) async fn round(round: u32, case: &Case<'_>) -> Review {
-    let checks: [&dyn Check; 4] = [&numbers::Numbers, &request::Request, &filters::Filters, &readability::Readability];
+    let checks: [&dyn Check; 6] = [
+        &numbers::Numbers,
+        &meaning::Meaning,
+        &request::Request,
+        &filters::Filters,
+        &readability::Readability,
+        &layout::Arrangement,
+    ];
     let findings = join_all(checks.map(|check| findings(check, case))).await.concat();
     Review { round, findings }
 }
@@ -60,8 +99,11 @@ pub(crate) async fn round(round: u32, case: &Case<'_>) -> Review {
 async fn findings(check: &dyn Check, case: &Case<'_>) -> Vec<Finding> {
     let mut doubts = Doubts { reviewer: check.reviewer(), findings: Vec::new() };
     let all_clear = check.run(case, &mut doubts).await;
-    if doubts.findings.is_empty() {
+    if doubts.findings.iter().all(|finding| finding.verdict == Verdict::Pass) {
         doubts.record(Verdict::Pass, None, None, all_clear);
+    }
+    for finding in &mut doubts.findings {
+        finding.step = finding.widget.as_ref().and_then(|widget| case.plan.position_of(widget));
     }
     doubts.findings
 }

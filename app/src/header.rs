@@ -10,6 +10,7 @@ use crate::session::Session;
 pub fn Header(tab: RwSignal<Tab>, has_canvas: Memo<bool>) -> impl IntoView {
     let session = Session::current();
     let can_undo = session.watch(|state| state.can_undo);
+    let has_widgets = session.watch(|state| !state.dashboard.widgets.is_empty());
     let tab_button = move |target: Tab, name: &'static str| {
         view! {
             <button aria-current=move || (tab.get() == target).then_some("page") on:click=move |_| tab.set(target)>
@@ -31,6 +32,16 @@ pub fn Header(tab: RwSignal<Tab>, has_canvas: Memo<bool>) -> impl IntoView {
                 </nav>
             </Show>
             <div class="masthead-actions">
+                <Show when=move || has_widgets.get()>
+                    <button
+                        class="button quiet"
+                        disabled=move || !session.is_ready()
+                        on:click=move |_| session.send(Command::Review)
+                    >
+                        <Icon glyph=Glyph::Tick />
+                        "Review"
+                    </button>
+                </Show>
                 <button
                     class="button quiet"
                     disabled=move || !can_undo.get() || !session.is_ready()

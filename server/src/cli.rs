@@ -1,6 +1,7 @@
 //! The command line. Each command calls the same service as the web app.
 
 mod arguments;
+mod file;
 mod json;
 mod serve;
 mod sketch;
@@ -14,12 +15,12 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use chalkline_spec::api::State;
-use chalkline_spec::{Catalog, DashboardId, Selection};
+use chalkline_spec::{Catalog, DashboardId, Selection, Table};
 use clap::Parser;
 
 use crate::Service;
-use crate::export::{Export, Format};
-use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments};
+use crate::export::{DashboardFile, Export, Format, schema};
+use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments, ReviewArguments};
 use workflow::Workflow;
 
 const INCOMPLETE: u8 = 1;
@@ -40,6 +41,8 @@ pub async fn run() -> ExitCode {
         Command::Inspect(input) => inspect(input).await,
         Command::Plan(arguments) => plan(arguments).await,
         Command::Build(arguments) => build(arguments).await,
+        Command::Review(arguments) => review(arguments).await,
+        Command::Schema => Ok(Output { text: format!("{:#}\n", schema()), is_complete: true }),
     };
     match output.and_then(|output| print(&output.text).map(|()| output.is_complete)) {
         Ok(true) => ExitCode::SUCCESS,
@@ -104,14 +107,45 @@ async fn build(arguments: BuildArguments) -> anyhow::Result<Output> {
         }
     }
     if let Some((path, format)) = arguments.out.as_deref().zip(format) {
-        export(&workflow, path, format).await?;
+        export(&workflow, &arguments.input.files, path, format).await?;
     }
+    shown(&workflow, arguments.input.json).await
+}
+
+async fn review(arguments: ReviewArguments) -> anyhow::Result<Output> {
+    let opened = file::Opened::at(&arguments.file)?;
+    let service = Service::open(arguments.data_dir.as_deref())?;
+    let id = service.open_file(&opened.file, opened.folder()).await?;
+    let mut workflow = Workflow::new(service, id, !arguments.json);
+    let before = workflow.state().await?.dashboard;
+    workflow.review(&opened.file.accepted, arguments.fix).await?;
+    let dashboard = workflow.state().await?.dashboard;
+    if dashboard != before {
+        let copy = opened.replace(&DashboardFile { dashboard, ..opened.file.clone() })?;
+        let kept = copy.map(|copy| format!(" Its earlier text, with any comments, is in {}.", copy.display()));
+        eprintln!(
+            "{}",
+            text::printable(&format!("Repaired {}.{}", arguments.file.display(), kept.unwrap_or_default()))
+        );
+    }
+    shown(&workflow, arguments.json).await
+}
+
+async fn shown(workflow: &Workflow, as_json: bool) -> anyhow::Result<Output> {
     let state = workflow.state().await?;
     let (dashboard, catalog) = (state.dashboard.clone(), catalog(state));
-    let tables = workflow.tables(dashboard.widgets.iter().map(|widget| widget.query.clone())).await?;
+    let mut tables = Vec::new();
+    for widget in &dashboard.widgets {
+        match workflow.tables([widget.query.clone()].into_iter()).await {
+            Ok(table) => tables.extend(table),
+            // The reviewers have already said why it has no result.
+            Err(_) if !workflow.transcript.unresolved.is_empty() => tables.push(Table::default()),
+            Err(error) => return Err(error.into()),
+        }
+    }
     let transcript = &workflow.transcript;
     Ok(Output {
-        text: if arguments.input.json {
+        text: if as_json {
             json::dashboard(&dashboard, &catalog, &tables, transcript)
         } else {
             text::dashboard(&dashboard, &tables, transcript)
@@ -120,11 +154,14 @@ async fn build(arguments: BuildArguments) -> anyhow::Result<Output> {
     })
 }
 
-async fn export(workflow: &Workflow, path: &Path, format: Format) -> anyhow::Result<()> {
+async fn export(workflow: &Workflow, files: &[PathBuf], path: &Path, format: Format) -> anyhow::Result<()> {
+    let unwritable = || format!("{} cannot be written. Check that its folder exists and is writable", path.display());
+    let places = if format == Format::Yaml { file::places(files, path).with_context(unwritable)? } else { Vec::new() };
+    let file = &workflow.dashboard_file(&places)?;
     let state = workflow.state().await?;
     let tables =
         workflow.tables(state.dashboard.widgets.iter().map(|widget| widget.drawn_query(&Selection::default()))).await?;
-    let bytes = Export { dashboard: &state.dashboard, datasets: &state.datasets, tables: &tables }.render(format)?;
-    std::fs::write(path, bytes)
-        .with_context(|| format!("{} cannot be written. Check that its folder exists and is writable", path.display()))
+    let bytes =
+        Export { dashboard: &state.dashboard, file, datasets: &state.datasets, tables: &tables }.render(format)?;
+    std::fs::write(path, bytes).with_context(unwritable)
 }

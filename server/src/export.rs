@@ -1,13 +1,17 @@
 //! Writes a dashboard as a file. Every format but YAML is made from the one SVG that `charts` lays out.
 
+mod definition;
 mod page;
 mod picture;
+mod schema;
 
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
-use chalkline_spec::{Dashboard, Dataset, DatasetId, FORMAT_VERSION, Table, Widget, wording};
-use serde::Serialize;
+use anyhow::{bail, ensure};
+use chalkline_spec::{Dashboard, Dataset, Table, Widget, wording};
+
+pub use definition::{AppendedFile, DashboardFile, DataFile};
+pub use schema::schema;
 
 const REGULAR_FONT: &[u8] = include_bytes!("../../style/fonts/Inter-Regular.otf");
 const STRONG_FONT: &[u8] = include_bytes!("../../style/fonts/Inter-SemiBold.otf");
@@ -37,24 +41,10 @@ impl Format {
 
 pub struct Export<'a> {
     pub dashboard: &'a Dashboard,
+    pub file: &'a DashboardFile,
     pub datasets: &'a [Dataset],
     /// The result of each widget's drawn query, in order.
     pub tables: &'a [Table],
-}
-
-/// A dashboard's definition, with the files that it reads and none of their rows.
-#[derive(Serialize)]
-struct Definition<'a> {
-    format: u32,
-    datasets: Vec<DataFile<'a>>,
-    dashboard: &'a Dashboard,
-}
-
-#[derive(Serialize)]
-struct DataFile<'a> {
-    id: &'a DatasetId,
-    name: &'a str,
-    file: &'a str,
 }
 
 impl Export<'_> {
@@ -68,7 +58,7 @@ impl Export<'_> {
             Format::Png => picture::png(&sheet()),
             Format::Pdf => picture::pdf(&sheet()),
             Format::Svg => Ok(page::with_fonts(&sheet()).into_bytes()),
-            Format::Yaml => self.definition(),
+            Format::Yaml => Ok(self.file.to_yaml()?.into_bytes()),
         }
     }
 
@@ -83,11 +73,5 @@ impl Export<'_> {
             format!("{}{sheet} · {}{synthetic}", dataset.file, wording::counted(dataset.rows, "row"))
         };
         self.datasets.iter().filter(is_drawn).map(describe).collect::<Vec<_>>().join("; ")
-    }
-
-    fn definition(&self) -> anyhow::Result<Vec<u8>> {
-        let datasets = self.datasets.iter().map(|Dataset { id, name, file, .. }| DataFile { id, name, file }).collect();
-        let definition = Definition { format: FORMAT_VERSION, datasets, dashboard: self.dashboard };
-        Ok(serde_saphyr::to_string(&definition).context("Cannot write the dashboard as YAML")?.into_bytes())
     }
 }

@@ -14,4 +14,5 @@ mod store;
 mod work;
 
 pub use error::ServiceError;
+pub use export::{AppendedFile, DashboardFile, DataFile};
 pub use service::{Actor, Arrival, Job, Service};

@@ -3,6 +3,7 @@
 mod editing;
 mod importing;
 mod requests;
+mod reviewing;
 mod talking;
 mod trying;
 mod updating;

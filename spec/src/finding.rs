@@ -18,6 +18,9 @@ pub struct Finding {
     pub verdict: Verdict,
     /// Absent when it is about the whole dashboard.
     pub widget: Option<WidgetId>,
+    /// The position in the plan of the step that built the widget, such as "4.3".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<String>,
     pub message: String,
     /// What went wrong, in a form that a repair can start from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,9 +31,11 @@ pub struct Finding {
 #[serde(rename_all = "snake_case")]
 pub enum Reviewer {
     Numbers,
+    Meaning,
     Request,
     Filters,
     Readability,
+    Layout,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -59,21 +64,74 @@ pub enum Fault {
     TooManySeries,
     /// A pie whose values are not parts of a whole.
     NotPartsOfAWhole,
+    /// A line that joins categories which have no order.
+    UnorderedLine,
+    /// Months or weekdays in alphabetical order.
+    OutOfOrder,
+    /// A running total or a change whose first grouping is folded.
+    FoldedSequence,
+    /// The title says something that the widget does not show.
+    WrongTitle,
+    /// A filter that was never approved.
+    FilterUnapproved(FilterId),
+    /// A filter that misses a widget on the same data.
+    FilterUnconnected(FilterId),
+    /// A total or an average of this column means nothing.
+    Meaningless(String),
+    /// An average of `part` ÷ `whole`, in place of the ratio of their totals.
+    UnweightedRatio {
+        part: String,
+        whole: String,
+    },
+    /// A level, such as a balance, that is added up over time.
+    SummedBalance {
+        column: String,
+        time: String,
+    },
+    /// Amounts in several of the currencies that this column names.
+    MixedCurrencies(String),
+    /// Rows that total the others are counted with them.
+    TotalRow {
+        column: String,
+        label: String,
+    },
+    /// A comparison of stretches that the data covers unequally.
+    UnevenPeriods,
+    RepeatedRows,
+    ManyBlanks,
+    RivalSpellings,
+    /// Over another widget, or off the grid.
+    Misplaced,
+    Hole,
+    TooSmall,
+    Duplicate,
 }
 
 impl Review {
     pub fn failures(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| finding.verdict == Verdict::Fail)
     }
+
+    /// Facts about the data that a reader should know, and that fail no check.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let remarks =
+            self.findings.iter().filter(|finding| finding.verdict == Verdict::Pass && finding.widget.is_some());
+        remarks.map(|finding| finding.message.clone())
+    }
 }
 
 impl Reviewer {
+    pub const ALL: [Self; 6] =
+        [Self::Numbers, Self::Meaning, Self::Request, Self::Filters, Self::Readability, Self::Layout];
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Numbers => "Numbers",
             Self::Request => "Request",
             Self::Filters => "Filters",
             Self::Readability => "Readability",
+            Self::Meaning => "Meaning",
+            Self::Layout => "Layout",
         }
     }
 }

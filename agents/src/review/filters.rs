@@ -54,6 +54,11 @@ async fn check(filter: &Filter, case: &Case<'_>, doubts: &mut Doubts) -> Result<
     let dataset = inspector.dataset(&filter.dataset)?;
     let clause = (dataset.column(&filter.column).and_then(|column| probe(filter.kind, column)))
         .ok_or_else(|| PortError("its column is blank, so there is nothing to pick".to_owned()))?;
+    for widget in case.built.widgets.iter().filter(|widget| is_missed(widget, filter, case)) {
+        let message =
+            format!("{}: the {} filter does not reach it, though it has that column", widget.title, filter.column);
+        doubts.fail(Some(&widget.id), Fault::FilterUnconnected(filter.id.clone()), message);
+    }
     if dataset.rows > MAX_RECOMPUTED_ROWS {
         let limit = number(MAX_RECOMPUTED_ROWS);
         doubts.not_checked(None, format!("The {} filter: not tried, as its data has over {limit} rows", filter.column));
@@ -85,6 +90,16 @@ async fn check(filter: &Filter, case: &Case<'_>, doubts: &mut Doubts) -> Result<
         }
     }
     Ok(widgets.len())
+}
+
+/// Whether the widget draws the filter's own rows in another shape, with no control on that column to narrow it.
+fn is_missed(widget: &Widget, filter: &Filter, case: &Case<'_>) -> bool {
+    let (catalog, own) = (case.inspector.catalog(), &widget.query.dataset);
+    let sources = |id: &chalkline_spec::DatasetId| crate::lineage(vec![id.clone()], &case.built.model);
+    let narrows = |one: &Filter| one.column == filter.column && catalog.reaches(&one.dataset, &one.column, own);
+    catalog.dataset(own).is_some_and(|dataset| dataset.column(&filter.column).is_some())
+        && sources(own).iter().any(|source| sources(&filter.dataset).contains(source))
+        && !case.built.filters.iter().any(narrows)
 }
 
 /// A choice that keeps some rows: the commonest value, or the earlier half of the dates.

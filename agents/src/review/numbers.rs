@@ -1,8 +1,8 @@
 use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
-use chalkline_spec::{Fault, Measure, Query, Reviewer, Selection, Value, Widget};
+use chalkline_spec::{Fault, Measure, Query, Reviewer, Selection, Transform, Value, Widget};
 
-use super::{Case, Check, Doubts, MAX_RECOMPUTED_ROWS, agreement};
+use super::{Case, Check, Doubts, MAX_RECOMPUTED_ROWS, agreement, title};
 use crate::{Inspector, PortError};
 
 const SLICE_ROWS: u64 = 100_000;
@@ -18,7 +18,7 @@ impl Check for Numbers {
 
     async fn run(&self, case: &Case<'_>, doubts: &mut Doubts) -> String {
         for widget in &case.built.widgets {
-            if let Err(error) = check(widget, case.inspector, doubts).await {
+            if let Err(error) = check(widget, case, doubts).await {
                 doubts.fail(Some(&widget.id), Fault::WrongNumbers, format!("{}: {error}", widget.title));
             }
         }
@@ -26,15 +26,25 @@ impl Check for Numbers {
     }
 }
 
-async fn check(widget: &Widget, inspector: &Inspector, doubts: &mut Doubts) -> Result<(), PortError> {
-    let (id, title) = (Some(&widget.id), &widget.title);
+async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<(), PortError> {
+    let (id, title, inspector) = (Some(&widget.id), &widget.title, case.inspector);
+    if is_sequence(&widget.query) && widget.style.folds.iter().any(|fold| fold.dimension == 0) {
+        let why = "Other has no place in the order that a running total or a change follows";
+        doubts.fail(id, Fault::FoldedSequence, format!("{title}: {why}"));
+        return Ok(());
+    }
     let drawn = widget.drawn_query(&Selection::default());
     let shown = inspector.query(&drawn).await?;
     if shown.rows.iter().all(|row| row.iter().skip(drawn.dimensions.len()).all(Value::is_null)) {
         doubts.fail(id, Fault::NoNumbers, format!("{title}: no row gives it a value, so it would be empty"));
         return Ok(());
     }
-    let rows = inspector.dataset(&drawn.dataset)?.rows;
+    let dataset = inspector.dataset(&drawn.dataset)?;
+    let is_stated = case.plan.assumptions.iter().any(|said| said.starts_with(&format!("“{title}” keeps its title")));
+    if let Some(why) = title::contradiction(widget, dataset, &shown).filter(|_| !is_stated) {
+        doubts.fail(id, Fault::WrongTitle, format!("{title}: {why}"));
+    }
+    let rows = dataset.rows;
     if rows > MAX_RECOMPUTED_ROWS {
         match difference_in_part(widget, inspector).await? {
             Some(difference) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {difference}")),
@@ -58,7 +68,10 @@ async fn check(widget: &Widget, inspector: &Inspector, doubts: &mut Doubts) -> R
             Ok(Some(difference)) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {difference}")),
             Err(error) => doubts.not_checked(id, format!("{title}: could not be recomputed. {error}")),
         }
-        break;
+        return Ok(());
+    }
+    if let Some(why) = broken_identity(&widget.query, inspector).await? {
+        doubts.fail(id, Fault::WrongNumbers, format!("{title}: {why}"));
     }
     Ok(())
 }
@@ -71,14 +84,34 @@ async fn difference_in_part(widget: &Widget, inspector: &Inspector) -> Result<Op
     {
         return Ok(Some(format!("in the first {} rows, {difference}", number(SLICE_ROWS))));
     }
-    let query = &widget.query;
+    broken_identity(&widget.query, inspector).await
+}
+
+/// Whether a value depends on those before it in the first dimension.
+pub(crate) fn is_sequence(query: &Query) -> bool {
+    let follows = |one: &Measure| matches!(one.transform, Some(Transform::RunningTotal | Transform::Change { .. }));
+    query.measures.iter().any(follows)
+}
+
+/// What must hold whatever the rows are: a look-up keeps every row once, and groups add up to their total.
+async fn broken_identity(query: &Query, inspector: &Inspector) -> Result<Option<String>, PortError> {
     let dataset = inspector.dataset(&query.dataset)?;
+    if let Some(joined) = query.dimensions.iter().find(|by| dataset.look_up(by.column()).is_some()) {
+        let count = Query::new(dataset.id.clone(), vec![joined.clone()], vec![Measure::row_count()]);
+        let rows: f64 = inspector.query(&count).await?.rows.iter().filter_map(|row| row.last()?.as_f64()).sum();
+        if rows as u64 != dataset.rows {
+            let (column, before) = (joined.column(), counted(dataset.rows, "row"));
+            return Ok(Some(format!("looking up {column} turns {before} into {}", number(rows as u64))));
+        }
+    }
     let adds_up = |measure: &&Measure| {
         let calculation = &measure.calculation;
         let is_own = calculation.columns().iter().all(|column| dataset.look_up(column).is_none());
-        measure.transform.is_none() && calculation.is_additive() && is_own
+        measure.transform.is_none() && calculation.is_additive() && is_own && calculation.other_datasets().is_empty()
     };
-    let Some(measure) = query.measures.iter().find(adds_up) else { return Ok(None) };
+    let Some(measure) = query.measures.iter().find(adds_up).filter(|_| !query.dimensions.is_empty()) else {
+        return Ok(None);
+    };
     let parts = Query { measures: vec![measure.clone()], limit: None, ..query.clone() };
     let total = Query { dimensions: Vec::new(), folds: Vec::new(), ..parts.clone() };
     let amounts: Vec<f64> = inspector.query(&parts).await?.rows.iter().filter_map(|row| row.last()?.as_f64()).collect();

@@ -1,7 +1,8 @@
 use async_trait::async_trait;
 use chalkline_charts::{draw, plot_size};
 use chalkline_spec::wording::{counted, number};
-use chalkline_spec::{Fault, Kind, Reviewer, Selection, Table, Value, Widget};
+use chalkline_spec::{DataType, Dataset, Dimension, Fault, Kind, Reviewer, Selection, Sort, Table, Value, Widget};
+use chrono::{Month, Weekday};
 
 use super::{Case, Check, Doubts};
 use crate::{Inspector, PortError};
@@ -50,6 +51,10 @@ pub(crate) async fn flaw(widget: &Widget, inspector: &Inspector) -> Result<Optio
         return Ok(Some((Fault::NotPartsOfAWhole, why)));
     }
     let scene = draw(widget, &table, plot_size(widget, &table), &[]);
+    let keys: Vec<&Value> = scene.hits.iter().filter_map(|hit| hit.key.as_ref()).collect();
+    if let Some(disorder) = disorder(widget, inspector.dataset(&widget.query.dataset)?, &keys) {
+        return Ok(Some(disorder));
+    }
     let crowded = |why: String| Some((Fault::Crowded, why));
     Ok(if widget.kind == Kind::Pie && scene.slice_count() > MAX_COLOURS {
         crowded(format!("{} slices are too many to tell apart", number(table.rows.len() as u64)))
@@ -68,6 +73,23 @@ pub(crate) async fn flaw(widget: &Widget, inspector: &Inspector) -> Result<Optio
     } else {
         None
     })
+}
+
+/// `keys` are those of the first dimension, as they are drawn.
+fn disorder(widget: &Widget, dataset: &Dataset, keys: &[&Value]) -> Option<(Fault, String)> {
+    let Some(Dimension::Column { column }) = widget.query.dimensions.first() else { return None };
+    let column = dataset.column(column).filter(|column| column.data_type == DataType::Text)?;
+    let names: Vec<String> = keys.iter().filter(|key| !key.is_null()).map(|key| key.to_string()).collect();
+    let places = |place: fn(&str) -> Option<u32>| names.iter().map(|name| place(name)).collect::<Option<Vec<u32>>>();
+    let months = places(|name| Some(name.parse::<Month>().ok()?.number_from_month()));
+    if let Some(places) = months.or_else(|| places(|name| Some(name.parse::<Weekday>().ok()?.number_from_monday()))) {
+        let is_by_name = widget.query.sort == Sort::KeysAscending && widget.kind != Kind::Scatter && names.is_sorted();
+        let why = format!("{} runs in alphabetical order: {}", column.name, names[..names.len().min(4)].join(", "));
+        return (is_by_name && names.len() > 2 && !places.is_sorted()).then_some((Fault::OutOfOrder, why));
+    }
+    let is_ordered = crate::builtin::is_ordered(column) || names.iter().all(|name| name.contains(char::is_numeric));
+    let why = format!("a line suggests a trend, but the values of {} have no order", column.name);
+    (matches!(widget.kind, Kind::Line | Kind::Area) && !is_ordered).then_some((Fault::UnorderedLine, why))
 }
 
 fn why_no_whole(widget: &Widget, table: &Table) -> Option<String> {

@@ -1,5 +1,5 @@
 use async_trait::async_trait;
-use chalkline_spec::wording::counted;
+use chalkline_spec::wording::{capitalised, counted};
 use chalkline_spec::{Fault, Reviewer};
 
 use super::{Case, Check, Doubts};
@@ -30,10 +30,22 @@ impl Check for Request {
             let message = format!("The {} filter was approved, but is not there", filter.column);
             doubts.fail(None, Fault::FilterMissing(filter.id.clone()), message);
         }
+        for filter in built.filters.iter().filter(|filter| approved.filter(&filter.id).is_none()) {
+            let message = format!("The {} filter was never approved", filter.column);
+            doubts.fail(None, Fault::FilterUnapproved(filter.id.clone()), message);
+        }
+        let differing = [(approved, built), (built, approved)]
+            .into_iter()
+            .find_map(|(one, other)| one.model.0.iter().find(|definition| !other.model.0.contains(definition)));
+        let retitled = (built.title != approved.title).then(|| "the dashboard's title".to_owned());
+        for part in differing.map(|definition| definition.noun()).into_iter().chain(retitled) {
+            doubts.fail(None, Fault::NotAsApproved, format!("{} is not as approved", capitalised(&part)));
+        }
         for ask in plan.asks.iter().filter(|ask| !ask.need.is_met_by(built)) {
             doubts.fail(None, Fault::NotBuilt, format!("“{}” was asked for, but is not there", ask.words));
         }
         match plan.unmet.len() {
+            0 if case.is_audit() => "There is no request to hold it against".to_owned(),
             0 => "Everything asked for is there".to_owned(),
             unmet => format!("Everything planned is there; the plan lists {} as not done", counted(unmet, "part")),
         }

@@ -3,8 +3,6 @@ use leptos::prelude::*;
 
 use crate::controls::{Disclosure, Glyph, Icon};
 
-const REVIEWERS: [Reviewer; 4] = [Reviewer::Numbers, Reviewer::Request, Reviewer::Filters, Reviewer::Readability];
-
 /// One reviewer's gravest verdict, with what it said about everything that did not pass.
 fn standing(review: &Review, reviewer: Reviewer) -> (Verdict, Vec<String>) {
     let own: Vec<_> = review.findings.iter().filter(|finding| finding.reviewer == reviewer).collect();
@@ -18,14 +16,14 @@ fn standing(review: &Review, reviewer: Reviewer) -> (Verdict, Vec<String>) {
 
 #[component]
 pub fn Round(review: Review) -> impl IntoView {
-    let standings = REVIEWERS.map(|reviewer| (reviewer, standing(&review, reviewer)));
+    let standings = Reviewer::ALL.map(|reviewer| (reviewer, standing(&review, reviewer)));
     let count = |wanted| standings.iter().filter(|(_, (verdict, _))| *verdict == wanted).count();
     let (tone, outcome) = match (count(Verdict::Fail), count(Verdict::NotChecked)) {
         (0, 0) => ("good", "All checks passed".to_owned()),
         (0, unchecked) => ("warn", format!("{unchecked} not checked")),
         (failed, _) => ("bad", format!("{} failed", wording::counted(failed, "check"))),
     };
-    let open = RwSignal::new(count(Verdict::Pass) < REVIEWERS.len());
+    let open = RwSignal::new(count(Verdict::Pass) < Reviewer::ALL.len());
     let title = format!("Review round {}", review.round);
     let label = title.clone();
     let summary = move || view! { <strong>{title}</strong>" "<span class=format!("outcome {tone}")>{outcome}</span> };

@@ -29,6 +29,7 @@ pub enum Command {
     Abandon(PlanHash),
     Edit(Operation),
     ReadAgain(DatasetId, Reading),
+    Review,
     Undo,
     LoadSample,
 }
@@ -132,6 +133,7 @@ impl Client {
             Command::ReadAgain(dataset, reading) => {
                 Request::put(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading)
             }
+            Command::Review => post("review").build(),
             Command::Undo => post("undo").build(),
             Command::LoadSample => post("sample").build(),
         };

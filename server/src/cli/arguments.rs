@@ -7,6 +7,7 @@ const EXAMPLES: &str = "Examples:
   chalkline inspect orders.xlsx
   chalkline plan orders.csv --ask \"make me a sales dashboard\" --revise \"add a region filter\"
   chalkline build orders.csv --ask \"sales by month\" --ask \"make it quarterly\" --out sales.png
+  chalkline review sales.yaml --fix
 
 Exit status: 0 done; 1 finished with something unmet or unresolved; 2 input refused.";
 
@@ -30,6 +31,10 @@ pub(super) enum Command {
     Plan(PlanArguments),
     /// Plan, approve, build and review a dashboard
     Build(BuildArguments),
+    /// Run the reviewers on a dashboard file, as `build --out NAME.yaml` writes it
+    Review(ReviewArguments),
+    /// Print the JSON Schema of a dashboard file
+    Schema,
 }
 
 #[derive(Args)]
@@ -83,4 +88,19 @@ pub(super) struct BuildArguments {
     /// Write the dashboard as .html, .png, .pdf, .svg or .yaml
     #[arg(long, value_name = "PATH")]
     pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct ReviewArguments {
+    #[arg(value_name = "DASHBOARD.yaml")]
+    pub file: PathBuf,
+    /// Repair what fails, and write the file back
+    #[arg(long)]
+    pub fix: bool,
+    /// Print JSON for a program
+    #[arg(long)]
+    pub json: bool,
+    /// Keep the result in this folder, for `serve` to open. Without it nothing is stored
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
 }

@@ -51,6 +51,7 @@ pub(super) fn dashboard(dashboard: &Dashboard, catalog: &Catalog, tables: &[Tabl
         "assumptions": transcript.assumptions,
         "unmet": transcript.unmet,
         "unresolved": transcript.unresolved,
+        "repairs": transcript.repairs,
         "reviews": transcript.reviews,
         "summary": transcript.summary,
     });

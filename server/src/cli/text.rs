@@ -113,7 +113,8 @@ fn finding(finding: &Finding) -> String {
         Verdict::Fail => '✗',
         Verdict::NotChecked => '?',
     };
-    format!("  {mark} {:<12}{}", finding.reviewer.title(), finding.message)
+    let step = finding.step.as_ref().map(|step| format!(" (step {step})")).unwrap_or_default();
+    format!("  {mark} {:<12}{}{step}", finding.reviewer.title(), finding.message)
 }
 
 fn column(column: &Column) -> Vec<String> {
@@ -161,6 +162,7 @@ fn widget(widget: &Widget, table: &Table) -> Vec<String> {
 fn closing(transcript: &Transcript) -> Vec<String> {
     [
         list("Assumed", &transcript.assumptions),
+        list("Repaired", &transcript.repairs),
         list("Not done", &transcript.unmet),
         list("Unresolved", &transcript.unresolved),
     ]

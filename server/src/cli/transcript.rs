@@ -8,6 +8,8 @@ pub(super) struct Transcript {
     /// From the last review, which covers the whole dashboard.
     pub unresolved: Vec<String>,
     pub reviews: Vec<Review>,
+    /// What each repair changed.
+    pub repairs: Vec<String>,
     pub summary: String,
 }
 
@@ -15,6 +17,8 @@ impl Transcript {
     pub fn record(&mut self, entry: Entry) {
         if let Entry::Review(review) = entry {
             self.reviews.push(review);
+        } else if let Entry::Replanned { explanation, .. } = entry {
+            self.repairs.push(explanation);
         } else if let Entry::Finished(report) = entry {
             self.note(&report.assumptions, &report.unmet);
             let findings = report.facts.into_iter().map(|fact| fact.sentence);

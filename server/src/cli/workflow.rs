@@ -1,12 +1,14 @@
-//! Plays the person's part for `plan` and `build`.
+//! Plays the person's part for `plan`, `build` and `review`.
+
+use std::path::PathBuf;
 
 use anyhow::bail;
-use chalkline_spec::api::{State, TextRequest};
+use chalkline_spec::api::{PendingPlan, State, TextRequest};
 use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Query, Report, Table};
 
 use super::text;
 use super::transcript::Transcript;
-use crate::{Job, Service, ServiceError};
+use crate::{DashboardFile, Job, Service, ServiceError};
 
 /// A repair of a repair is as far as an unattended run goes.
 const AMENDMENT_LIMIT: usize = 2;
@@ -54,6 +56,25 @@ impl Workflow {
         self.approve().await
     }
 
+    pub fn dashboard_file(&self, places: &[(PathBuf, String)]) -> Result<DashboardFile, ServiceError> {
+        self.service.dashboard_file(&self.id, places)
+    }
+
+    pub async fn review(&mut self, accepted: &[String], repairs: bool) -> anyhow::Result<()> {
+        self.follow(self.service.review(&self.id, accepted)?).await?;
+        if repairs {
+            return self.approve().await;
+        }
+        if let Some(PendingPlan { plan, .. }) =
+            self.state().await?.pending.filter(|pending| pending.plan.unmet.is_empty())
+        {
+            self.transcript.summary = format!("Nothing was changed. With --fix: {}", plan.rationale);
+        } else if !self.transcript.unresolved.is_empty() {
+            self.transcript.summary = "Nothing was changed. What fails must be mended by hand.".to_owned();
+        }
+        Ok(())
+    }
+
     /// Approves the pending plan, then each amendment that does not contradict the request.
     pub async fn approve(&mut self) -> anyhow::Result<()> {
         let mut amendments = 0;
@@ -61,11 +82,14 @@ impl Workflow {
             let plan = &pending.plan;
             amendments += usize::from(plan.amendment);
             if plan.amendment && (!plan.unmet.is_empty() || amendments > AMENDMENT_LIMIT) {
+                self.transcript.summary =
+                    format!("This repair was not made, since only you can approve it: {}", plan.rationale);
                 self.service.abandon(&self.id, &pending.hash)?;
             } else if plan.steps.is_empty() {
                 self.transcript = self.transcript.with_plan(Some(plan));
                 self.service.abandon(&self.id, &pending.hash)?;
             } else {
+                self.transcript.repairs.extend(plan.amendment.then(|| plan.rationale.clone()));
                 self.follow(self.service.approve(&self.id, &pending.hash)?).await?;
             }
         }

@@ -45,6 +45,8 @@ pub(super) fn api() -> Router<Service> {
         .route("/dashboards/{id}/plans/{hash}/approve", post(approve))
         .route("/dashboards/{id}/plans/{hash}/abandon", post(abandon))
         .route("/dashboards/{id}/edits", post(edit))
+        .route("/dashboards/{id}/review", post(review))
+        .route("/dashboards/{id}/dashboard.yaml", get(dashboard_file))
         .route("/dashboards/{id}/undo", post(undo))
         .route("/dashboards/{id}/results", post(results))
         .route("/dashboards/{id}/values", post(values))
@@ -185,6 +187,14 @@ async fn edit(
     Payload(request): Payload<EditRequest>,
 ) -> Status {
     service.edit(&id, options.actor, &request.operations).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn review(State(service): App, Path(id): Id) -> Status {
+    service.review(&id, &[]).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn dashboard_file(State(service): App, Path(id): Id) -> Result<String, ServiceError> {
+    service.dashboard_file(&id, &[])?.to_yaml().map_err(|error| ServiceError::Invalid(format!("{error:#}")))
 }
 
 async fn undo(State(service): App, Path(id): Id) -> Status {

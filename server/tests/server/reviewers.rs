@@ -109,7 +109,7 @@ async fn invariant_7_the_loop_stops_at_its_limit_with_every_check_run_each_round
     assert_eq!((desk.reviews().len() as u32, desk.report().outcome), (ROUND_LIMIT, Outcome::Unresolved));
     for review in desk.reviews() {
         let reviewers: Vec<_> = review.findings.iter().map(|finding| finding.reviewer).collect();
-        assert_eq!(reviewers, [Reviewer::Numbers, Reviewer::Request, Reviewer::Filters, Reviewer::Readability]);
+        assert_eq!(reviewers, Reviewer::ALL);
     }
 }
 
