@@ -1,6 +1,8 @@
 mod calculations;
+mod catch_rate;
 mod cli;
 mod command;
+mod dashboard_files;
 mod desk;
 mod export;
 mod http;
