@@ -46,6 +46,8 @@ impl Paint {
     /// Unseen, but still a target for the pointer.
     pub const CLEAR: Self = Self { fill: None, stroke: None, opacity: 1.0, is_dotted: false, corner: 0.0 };
 
+    pub const REFERENCE: Self = Self { stroke: Some((Colour::Text, 1.5)), is_dotted: true, ..Self::CLEAR };
+
     pub fn fill(colour: Colour) -> Self {
         Self { fill: Some(colour), ..Self::CLEAR }
     }
@@ -78,6 +80,16 @@ pub(crate) struct Bounds {
 impl Bounds {
     pub fn at((left, top): Point, width: f32, height: f32) -> Self {
         Self { left, top, right: left + width, bottom: top + height }
+    }
+
+    pub fn around(points: &[Point]) -> Self {
+        let none = Self { left: f32::MAX, top: f32::MAX, right: f32::MIN, bottom: f32::MIN };
+        points.iter().fold(none, |all, (x, y)| Self {
+            left: all.left.min(*x),
+            top: all.top.min(*y),
+            right: all.right.max(*x),
+            bottom: all.bottom.max(*y),
+        })
     }
 
     pub fn width(self) -> f32 {
