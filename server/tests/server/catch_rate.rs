@@ -37,7 +37,9 @@ impl Tally {
     fn count_alarms<'a>(&mut self, good: impl Iterator<Item = &'a Widget>, review: &Review) {
         for widget in good {
             let alarm = review.failures().find(|finding| finding.widget.as_ref() == Some(&widget.id));
-            alarm.inspect(|finding| println!("false alarm: {}", finding.message));
+            if let Some(finding) = alarm {
+                println!("false alarm: {}", finding.message);
+            }
             self.false_alarms.count(alarm.is_some());
         }
     }

@@ -39,11 +39,11 @@ fn a_built_file_finds_its_data_and_passes_with_the_same_numbers() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_file_round_trips_with_its_model_readings_appended_files_and_awkward_text() {
-    let desk = Desk::with(&[("days.csv", "Day,null,Sales,Cost\n01/02/2024,no,10,4\n03/02/2024,007,30,6\n")]).await;
+    let desk = Desk::with(&[("days.csv", "Day,Note,Sales,Cost\n01/02/2024,no,10,4\n03/02/2024,007,30,6\n")]).await;
     let dataset = desk.state().datasets[0].id.clone();
     let reading = Reading { date_order: Some(DateOrder::MonthDayYear), ..Reading::default() };
     desk.service.read_again(&desk.id, &dataset, reading).await.unwrap().finished().await;
-    desk.scratch.write("later.csv", "Day,null,Sales,Cost\n03/05/2024,~,5,1\n");
+    desk.scratch.write("later.csv", "Day,Note,Sales,Cost\n03/05/2024,~,5,1\n");
     let later = Arrival { path: &desk.scratch.path("later.csv"), name: "later.csv" };
     desk.service.append(&desk.id, &dataset, later, Repeats::Refuse).await.unwrap().finished().await;
     desk.act("sales by month").await;
@@ -77,7 +77,7 @@ fn a_file_that_is_no_dashboard_is_refused_with_the_cause() {
         ("dataset: data", "dataset: other", "No dataset has the id “other”"),
         ("../data.csv", "gone.csv", "gone.csv"),
         ("datasets:", "datasets: [", "not valid YAML"),
-        (&good, "", "no `format` key"),
+        (good.as_str(), "", "no `format` key"),
     ] {
         scratch.write(FILE, good.replacen(from, to, 1));
         let run = scratch.run(&["review", FILE, "--fix"]);
