@@ -11,11 +11,12 @@ pub(crate) fn is_within_plan(finding: &Finding, case: &Case<'_>) -> bool {
     case.is_audit() || finding.widget.as_ref().is_none_or(is_planned)
 }
 
-/// Whether a title is a person's own, so that changing it is theirs to approve.
-pub(crate) fn overrules_a_title(finding: &Finding, case: &Case<'_>) -> bool {
+/// Whether a title or an order may be a person's own, so that changing it is theirs to approve.
+pub(crate) fn overrules_a_look(finding: &Finding, case: &Case<'_>) -> bool {
     let widget = finding.widget.as_ref().and_then(|id| case.built.widget(id));
-    let is_theirs = widget.is_some_and(|widget| !case.adds(&widget.id) || has_said(case.plan, &widget.title));
-    finding.fault == Some(Fault::WrongTitle) && is_theirs
+    let is_look = matches!(finding.fault, Some(Fault::WrongTitle | Fault::OutOfOrder));
+    is_look
+        && (widget.is_some_and(|widget| !case.adds(&widget.id)) || contradicts_the_person(finding, case, case.built))
 }
 
 /// Whether a repair takes away something that a person chose. Only they can approve that, and no program for them.
@@ -30,7 +31,11 @@ pub(crate) fn contradicts_the_person(finding: &Finding, case: &Case<'_>, propose
         return false;
     };
     if !remedy::swaps_the_number(fault) {
-        return *fault == Fault::WrongTitle && has_said(case.plan, &widget.title);
+        let asks_for_order = ["sort", "order", "alphabet", "asc"].into_iter().any(|word| has_said(case.plan, word));
+        return (*fault == Fault::WrongTitle && has_said(case.plan, &widget.title))
+            || (*fault == Fault::OutOfOrder && asks_for_order)
+            // An earlier request asked for that line.
+            || (*fault == Fault::UnorderedLine && !case.is_audit() && !case.adds(&widget.id));
     }
     if case.is_audit() {
         // In hand-made work the title is the request: "Average rating" over a sum did ask for the average.

@@ -36,7 +36,7 @@ impl Master<'_> {
             let Some(repair) = self.planner.repair(failure, case.inspector).await? else { continue };
             let operations = difference::operations(&mended, &repair.dashboard);
             let is_free = latitude::runs_by_itself(&operations, failure, &repair.dashboard)
-                && !latitude::overrules_a_title(finding, case);
+                && !latitude::overrules_a_look(finding, case);
             if !is_free {
                 waiting.push(finding);
             } else if !operations.is_empty() {

@@ -1,7 +1,9 @@
 use async_trait::async_trait;
 use chalkline_charts::{draw, plot_size};
 use chalkline_spec::wording::{counted, number};
-use chalkline_spec::{DataType, Dataset, Dimension, Fault, Kind, Reviewer, Selection, Sort, Table, Value, Widget};
+use chalkline_spec::{
+    DataType, Dataset, Dimension, Fault, Kind, Reviewer, Role, Selection, Sort, Table, Value, Widget,
+};
 use chrono::{Month, Weekday};
 
 use super::{Case, Check, Doubts};
@@ -80,7 +82,9 @@ fn disorder(widget: &Widget, dataset: &Dataset, keys: &[&Value]) -> Option<(Faul
         let why = format!("{} runs in alphabetical order: {}", column.name, names[..names.len().min(4)].join(", "));
         return (is_by_name && names.len() > 2 && !places.is_sorted()).then_some((Fault::OutOfOrder, why));
     }
-    let is_ordered = crate::builtin::is_ordered(column) || names.iter().all(|name| name.contains(char::is_numeric));
+    let is_ordered = column.role == Role::Time
+        || crate::builtin::is_ordered(column)
+        || names.iter().all(|name| name.contains(char::is_numeric));
     let why = format!("a line suggests a trend, but the values of {} have no order", column.name);
     (matches!(widget.kind, Kind::Line | Kind::Area) && !is_ordered).then_some((Fault::UnorderedLine, why))
 }
