@@ -57,7 +57,7 @@ fn build_gives_the_whole_result_of_a_folded_pie_and_both_rounds() {
     let pie = &built["widgets"][0];
     assert_eq!((run.status, &pie["kind"], &pie["fields"]), (0, &json!("pie"), &json!(["City", "Sales"])));
     assert_eq!((pie["rows"].as_array().unwrap().len(), &pie["rows"][0]), (30, &json!(["Alaton", 300, 300.0 / 4650.0])));
-    let objection = &built["reviews"][0]["findings"][3];
+    let objection = &built["reviews"][0]["findings"][4];
     assert_eq!(
         (&objection["reviewer"], &objection["verdict"], &objection["widget"]),
         (&json!("readability"), &json!("fail"), &pie["id"])
