@@ -23,6 +23,7 @@ mod cue;
 mod dates;
 mod design;
 mod examples;
+mod extras;
 mod fields;
 mod formulas;
 mod grid;

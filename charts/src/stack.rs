@@ -54,11 +54,7 @@ impl Chart<'_> {
 
     /// The reference lines, where the chart has an axis in the first measure's units.
     pub fn references(&self) -> impl Iterator<Item = &Reference> {
-        let has_axis = !self.is_stretched
-            && matches!(
-                self.widget.kind,
-                Kind::Bar | Kind::Line | Kind::Area | Kind::Histogram | Kind::Combo | Kind::Waterfall
-            );
+        let has_axis = !self.is_stretched && self.widget.kind.has_value_axis();
         self.widget.style.references.iter().filter(move |reference| has_axis && reference.value.abs() < LARGEST_DRAWN)
     }
 

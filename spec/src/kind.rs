@@ -90,6 +90,11 @@ impl Kind {
         !matches!(self, Self::Kpi | Self::Table | Self::Pivot)
     }
 
+    /// Whether it has an axis in its first measure's units, which a reference line can cross.
+    pub fn has_value_axis(self) -> bool {
+        matches!(self, Self::Bar | Self::Line | Self::Area | Self::Histogram | Self::Combo | Self::Waterfall)
+    }
+
     /// What this kind needs of a query, if the query lacks it.
     pub fn misfit(self, query: &Query) -> Option<&'static str> {
         let dimensions = query.dimensions.as_slice();
@@ -144,7 +149,7 @@ pub fn box_measures(column: &str, format: &NumberFormat) -> Vec<Measure> {
 }
 
 /// The column, if these are the measures of its box plot.
-pub(crate) fn boxed_column(measures: &[Measure]) -> Option<&str> {
+pub fn boxed_column(measures: &[Measure]) -> Option<&str> {
     let column = *measures.first()?.calculation.columns().first()?;
     let given = measures.iter().map(|measure| (measure.calculation.clone(), measure.transform));
     given.eq(BOX.map(|(_, function)| (Calculation::of(function, column), None))).then_some(column)

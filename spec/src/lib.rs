@@ -50,7 +50,7 @@ pub use fact::{Answer, Fact};
 pub use finding::{Fault, Finding, Review, Reviewer, Verdict};
 pub use format::NumberFormat;
 pub use id::{DashboardId, DatasetId, DefinitionKey, FilterId, PlanHash, StepId, WidgetId};
-pub use kind::{Kind, box_measures};
+pub use kind::{Kind, box_measures, boxed_column};
 pub use layout::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Layout};
 pub use measure::{Aggregate, Calculation, Lag, Measure, Operator, RowValue, Transform};
 pub use model::{CalculatedColumn, Correction, Definition, Model, NamedMeasure, Relationship};

@@ -209,7 +209,8 @@ impl Amendment<'_> {
             .iter()
             .filter_map(|by| self.dataset.column(by.column()))
             .all(|column| columns::groups(column) <= chart::SLICES);
-        let suits = old.kind.misfit(query).is_none()
+        let suits = (old.kind.misfit(query).is_none()
+            || old.kind == Kind::Box && !is_whole && query.measures.len() == 1)
             && !(is_whole && old.kind == Kind::Scatter)
             && match old.kind {
                 Kind::Pie => {
@@ -262,6 +263,7 @@ impl Amendment<'_> {
                     && kind == Some(old.kind)
                     && query.dimensions.len() == old.query.dimensions.len()
                     && asked.stacked.is_none(),
+            extras: asked.extras.over(old, query, kind, asked.stacked.is_some() || asked.multiples),
             trend_line: asked.trend_line || old.style.trend_line && kind == Some(Kind::Scatter),
             transform: asked.transform.or(transform),
             share: asked.share

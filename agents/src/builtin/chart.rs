@@ -2,8 +2,8 @@
 
 use chalkline_spec::wording::{self, capitalised, phrase};
 use chalkline_spec::{
-    Clause, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query, Scatter, Sort, Style,
-    Test, Transform, Value, Widget, WidgetId,
+    Aggregate, Clause, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query, Scatter,
+    Sort, Style, Test, Transform, Value, Widget, WidgetId, box_measures, boxed_column,
 };
 
 use super::reading::{Look, Refusal};
@@ -44,6 +44,9 @@ fn groups(dataset: &Dataset, query: &Query, dimension: &Dimension) -> Option<u64
 
 /// The measures as they were asked for, without the shares that presentation added.
 pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
+    if let Some(column) = boxed_column(&query.measures).and_then(|name| dataset.column(name)) {
+        return vec![measures::aggregate(dataset, Aggregate::Median, column)];
+    }
     let is_added = |measure: &Measure| {
         query.measures.iter().any(|other| other.transform.is_none() && other.calculation == measure.calculation)
     };
@@ -68,14 +71,41 @@ pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
 }
 
 /// A widget with no id and no place yet, and any doubts about it. Whatever `look` leaves open is chosen here.
-pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
+pub fn shape(dataset: &Dataset, query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
+    let is_boxed = look.kind == Some(Kind::Box);
+    let (mut widget, doubts) = if is_boxed { box_plot(dataset, query, look)? } else { plain(dataset, query, look)? };
+    look.extras.apply(dataset, &mut widget)?;
+    Ok((widget, doubts))
+}
+
+/// The column to summarise may have been read as a measure, or as bins.
+fn box_plot(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
+    let column = match &query.measures[..] {
+        [only] if only.calculation.columns().is_empty() => {
+            let binned = query.dimensions.iter().position(|by| matches!(by, Dimension::Bins { .. }));
+            binned.and_then(|place| dataset.column(query.dimensions.remove(place).column()))
+        }
+        [only] => measures::summarised(dataset, only),
+        _ => None,
+    };
+    let is_plain = look.limit.is_none() && !look.share && look.transform.is_none() && !look.multiples;
+    let column = column.filter(|column| columns::is_quantity(column) && query.dimensions.len() < 2 && is_plain);
+    let column = column.ok_or("A box plot needs one column of numbers and at most one grouping, with no ranking")?;
+    (query.measures, query.sort, query.limit) = (box_measures(&column.name, &column.format), Sort::KeysAscending, None);
+    let mut doubts = vec![format!("Each box summarises the values of {} in single rows.", column.name)];
+    let is_sorted = look.sort.is_some_and(|sort| sort != Sort::KeysAscending);
+    doubts.extend(is_sorted.then(|| "Boxes stand in the order of their names.".to_owned()));
+    Ok((titled(dataset, Kind::Box, query, Style::default()), doubts))
+}
+
+fn plain(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
     let mut doubts = Vec::new();
     if look.kind == Some(Kind::Scatter) {
         return scatter(dataset, query, look);
     }
     if query.dimensions.len() > 1 && look.transform.is_some() {
         query.dimensions.sort_by_key(|dimension| !is_time(dataset, dimension));
-    } else if query.dimensions.len() == 2 && look.kind != Some(Kind::Table) {
+    } else if query.dimensions.len() == 2 && !matches!(look.kind, Some(Kind::Table | Kind::Pivot | Kind::Treemap)) {
         query.dimensions.sort_by_key(|dimension| match dimension {
             Dimension::Part { .. } | Dimension::Bins { .. } => 0,
             Dimension::Period { .. } | Dimension::Column { .. } => 2 - u8::from(is_time(dataset, dimension)),
@@ -172,10 +202,15 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
     {
         folds.push(Fold { dimension: 0, keep });
     }
-    if kind != Kind::Table && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1) {
+    if kind == Kind::Funnel && query.sort == Sort::Largest {
+        doubts.push("The funnel's stages are in order of size, and each counts only its own rows.".to_owned());
+    }
+    if !matches!(kind, Kind::Table | Kind::Pivot | Kind::Treemap)
+        && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1)
+    {
         folds.push(Fold { dimension: 1, keep: SERIES });
     }
-    if look.multiples && (query.dimensions.len() != 2 || matches!(kind, Kind::Table | Kind::Heatmap)) {
+    if look.multiples && (query.dimensions.len() != 2 || !kind.has_value_axis()) {
         return Err("Small multiples need a chart with two groupings, the second of which gives the panels. Add “by” and a column".to_owned());
     }
     if look.trend_line {
@@ -215,7 +250,7 @@ fn titled(dataset: &Dataset, kind: Kind, query: Query, style: Style) -> Widget {
 
 fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
     let is_ranked = matches!(look.sort, Some(Sort::Largest | Sort::Smallest));
-    let wants_bars = is_ranked || look.orientation.is_some() || look.stacked.is_some();
+    let wants_bars = is_ranked || look.orientation.is_some() || look.stacked.is_some() || look.extras.full_stacks;
     let shares_scale = query.measures.windows(2).all(|pair| {
         let is_money =
             |measure: &Measure| measure.calculation.columns().iter().all(|name| columns::is(name, Trait::Money));
@@ -235,6 +270,7 @@ fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
     match &query.dimensions[..] {
         [] if query.measures.len() == 1 => Kind::Kpi,
         [] | [_, _, _, ..] => Kind::Table,
+        _ if look.extras.totals || look.extras.cell_bars => Kind::Table,
         [_, _] if query.measures.len() > 1 => Kind::Table,
         _ if !shares_scale && !wants_bars => Kind::Table,
         [first, ..] if is_time(dataset, first) && !wants_bars => Kind::Line,
@@ -295,6 +331,10 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
                 noun(x),
                 colour.iter().map(|by| format!(" by {}", noun(by))).collect::<String>()
             )
+        }
+        (by, ..) if widget.kind == Kind::Box => {
+            let by: String = by.iter().map(|by| format!(" by {}", noun(by))).collect();
+            format!("Spread of {}{by}", phrase(boxed_column(&query.measures).unwrap_or_default()))
         }
         ([], _, [measure]) => measure.name.clone(),
         ([], ..) => what,

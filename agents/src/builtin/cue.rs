@@ -2,6 +2,8 @@
 
 use chalkline_spec::{Aggregate, DatePart, Grain, Kind, Operator, Theme};
 
+use super::extras::Extra;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     Filler,
@@ -48,6 +50,7 @@ pub enum Cue {
     Grouped,
     Multiples,
     TrendLine,
+    Extra(Extra),
     Distribution,
     Bins,
     BinWidth,
@@ -241,6 +244,18 @@ pub const NAMES: &[(&str, Cue)] = &[
     ("heatmap", Cue::Kind(Kind::Heatmap)),
     ("multiples", Cue::Multiples),
     ("trend line", Cue::TrendLine),
+    ("combo", Cue::Kind(Kind::Combo)),
+    ("box", Cue::Kind(Kind::Box)),
+    ("funnel", Cue::Kind(Kind::Funnel)),
+    ("waterfall", Cue::Kind(Kind::Waterfall)),
+    ("treemap", Cue::Kind(Kind::Treemap)),
+    ("pivot", Cue::Kind(Kind::Pivot)),
+    ("full stacks", Cue::Extra(Extra::FullStacks)),
+    ("totals", Cue::Extra(Extra::Totals)),
+    ("cell bars", Cue::Extra(Extra::CellBars)),
+    ("sparkline", Cue::Extra(Extra::Sparkline)),
+    ("target", Cue::Extra(Extra::Target)),
+    ("reference", Cue::Extra(Extra::Reference)),
     ("table", Cue::Kind(Kind::Table)),
     ("add", Cue::Verb(Verb::Add)),
     ("remove", Cue::Verb(Verb::Remove)),

@@ -5,6 +5,7 @@ use chalkline_spec::{
 };
 
 use super::cue::{Cue, Link, Verb};
+use super::extras::Extras;
 use super::sentence::{Piece, Reduction, Sentence, Term};
 use super::{change, columns, fields, measures, ordering, points};
 
@@ -36,6 +37,7 @@ pub struct Look {
     pub share: bool,
     pub multiples: bool,
     pub trend_line: bool,
+    pub extras: Extras,
     /// A running total or a change, along the first grouping.
     pub transform: Option<Transform>,
 }
@@ -64,6 +66,7 @@ pub fn read(sentence: &Sentence) -> Result<Reading, Refusal> {
     let mut reading = Reading::default();
     reading.guesses.extend(sentence.pieces.iter().flat_map(|piece| piece.guesses.clone()));
     sentence.reduce(plain_link);
+    reading.look.extras = Extras::take(&mut sentence)?;
     let bins = fields::take_bins(&mut sentence);
     reading.look.limit = take_limit(&mut sentence);
     reading.skips_blanks = take_blanks(&mut sentence);
@@ -155,7 +158,7 @@ pub fn account_for(sentence: &Sentence) -> Result<(), Refusal> {
                 reasons.push(format!("“{typed}” could mean {names}. Say which"));
             }
             Term::Cue(Cue::OtherChart) => reasons.push(format!(
-                "“{typed}” is not a kind of chart that can be drawn yet. Ask for bars, a line, an area, a pie, a histogram, a scatter plot, a heatmap or a table"
+                "“{typed}” is not a kind of chart that can be drawn yet. Ask for bars, a line, an area, a pie, a histogram, a scatter plot, a heatmap, a box plot, a funnel, a waterfall, a treemap or a table"
             )),
             Term::Cue(Cue::OtherCalculation) => reasons.push(format!("“{typed}” cannot be worked out yet. Ask for the figures it compares, such as a total by year")),
             Term::Cue(Cue::Percentile) => reasons.push("Say which percentile, from 0 to 100, such as “90th percentile”".to_owned()),

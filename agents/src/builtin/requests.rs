@@ -45,7 +45,8 @@ pub fn follow(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(),
         && !sentence.has(Cue::It)
         && sentence.pieces.iter().any(|piece| piece.article == Some(Cue::A))
         && !sentence.has(Cue::Link(Link::Split))
-        && !sentence.has(Cue::TrendLine);
+        && !sentence.has(Cue::TrendLine)
+        && !super::extras::is_named(sentence);
     if is_empty || is_new_noun || (names_subject && !points_back && !is_styling && !is_using) {
         return create(bench, sentence, words);
     }

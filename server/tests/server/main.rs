@@ -4,6 +4,7 @@ mod command;
 mod desk;
 mod export;
 mod http;
+mod kinds;
 mod next_month;
 mod phrasing;
 mod plan_mode;
