@@ -149,7 +149,7 @@ pub fn box_measures(column: &str, format: &NumberFormat) -> Vec<Measure> {
 }
 
 /// The column, if these are the measures of its box plot.
-pub fn boxed_column(measures: &[Measure]) -> Option<&str> {
+pub(crate) fn boxed_column(measures: &[Measure]) -> Option<&str> {
     let column = *measures.first()?.calculation.columns().first()?;
     let given = measures.iter().map(|measure| (measure.calculation.clone(), measure.transform));
     given.eq(BOX.map(|(_, function)| (Calculation::of(function, column), None))).then_some(column)
