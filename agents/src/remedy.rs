@@ -155,7 +155,10 @@ fn presentations(widget: &Widget, fault: &Fault) -> Vec<Candidate> {
         candidates.extend(taller(&base, "Make the chart taller, so that every part has its label."));
         let place = widget.series_dimension().unwrap_or(1);
         if matches!(widget.query.dimensions.get(place), Some(Dimension::Column { .. })) {
-            candidates.extend(BARS_KEPT.map(|keep| folded(&base, place, keep)));
+            for fewer in BARS_KEPT.map(|keep| folded(&base, place, keep)) {
+                candidates.push(fewer.clone());
+                candidates.extend(taller(&fewer, "Make the chart taller."));
+            }
         }
     }
     if widget.kind == Kind::Bar {

@@ -8,9 +8,9 @@ use crate::text::{Font, LABEL, LINE};
 use crate::{Colour, Hit, Scene, TooltipLine, digits, palette};
 
 const NAME: Font = Font::strong(11.5);
-const PADDING: f32 = 6.0;
+const PADDING: f32 = 5.0;
 /// In less room than this, a shortened name no longer names anything.
-const SHORTEST_NAME: f32 = 44.0;
+const SHORTEST_NAME: f32 = 32.0;
 
 fn size(cell: &Cell) -> f64 {
     cell.number.unwrap_or_default().max(0.0)

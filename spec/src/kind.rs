@@ -90,6 +90,11 @@ impl Kind {
         !matches!(self, Self::Kpi | Self::Table | Self::Pivot)
     }
 
+    /// Whether it has an axis in its first measure's units, which a reference line can cross.
+    pub fn has_value_axis(self) -> bool {
+        matches!(self, Self::Bar | Self::Line | Self::Area | Self::Histogram | Self::Combo | Self::Waterfall)
+    }
+
     /// What this kind needs of a query, if the query lacks it.
     pub fn misfit(self, query: &Query) -> Option<&'static str> {
         let dimensions = query.dimensions.as_slice();

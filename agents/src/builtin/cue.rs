@@ -2,6 +2,8 @@
 
 use chalkline_spec::{Aggregate, DatePart, Grain, Kind, Operator, Theme};
 
+use super::extras::Extra;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     Filler,
@@ -46,6 +48,9 @@ pub enum Cue {
     Vertical,
     Stacked,
     Grouped,
+    Multiples,
+    TrendLine,
+    Extra(Extra),
     Distribution,
     Bins,
     BinWidth,
@@ -235,6 +240,22 @@ pub const NAMES: &[(&str, Cue)] = &[
     ("area", Cue::Kind(Kind::Area)),
     ("pie", Cue::Kind(Kind::Pie)),
     ("histogram", Cue::Kind(Kind::Histogram)),
+    ("scatter", Cue::Kind(Kind::Scatter)),
+    ("heatmap", Cue::Kind(Kind::Heatmap)),
+    ("box", Cue::Kind(Kind::Box)),
+    ("combo", Cue::Kind(Kind::Combo)),
+    ("funnel", Cue::Kind(Kind::Funnel)),
+    ("waterfall", Cue::Kind(Kind::Waterfall)),
+    ("treemap", Cue::Kind(Kind::Treemap)),
+    ("pivot", Cue::Kind(Kind::Pivot)),
+    ("multiples", Cue::Multiples),
+    ("trend line", Cue::TrendLine),
+    ("full stacks", Cue::Extra(Extra::FullStacks)),
+    ("totals", Cue::Extra(Extra::Totals)),
+    ("cell bars", Cue::Extra(Extra::CellBars)),
+    ("sparkline", Cue::Extra(Extra::Sparkline)),
+    ("target", Cue::Extra(Extra::Target)),
+    ("reference", Cue::Extra(Extra::Reference)),
     ("table", Cue::Kind(Kind::Table)),
     ("add", Cue::Verb(Verb::Add)),
     ("remove", Cue::Verb(Verb::Remove)),

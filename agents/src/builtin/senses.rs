@@ -1,20 +1,27 @@
 //! Settles, from its neighbours, what a word with several senses means.
 
-use chalkline_spec::{Aggregate, Column, DataType, Grain, Role};
+use chalkline_spec::{Aggregate, Column, Grain, Role};
 
 use super::catalogue::{EXACT, SURE};
 use super::choices::MOST_OPTIONS;
-use super::columns;
 use super::cue::{Cue, End, Link, Movement, Relative, Verb};
-use super::sentence::{Reduction, Sentence, Term};
-use super::tables::SOURCE_WORDS;
-use super::vocabulary::{self, Trait};
+use super::idle::{all_of_them, idle_word};
+use super::sentence::{Piece, Reduction, Sentence, Term};
+use super::vocabulary::{self};
+use super::{columns, ordering};
 
 /// The least score at which a tie between columns is put to the person, and not refused.
 const FAIR: f64 = 0.65;
 
 pub fn settle(sentence: &mut Sentence) {
+    sentence.reduce(ordering::sorting_verb);
     sentence.reduce(cue_after_all);
+    sentence.reduce(ordering::sort_key);
+    // Small multiples split a chart, as colours do.
+    if let Some(index) = sentence.find(Cue::Multiples) {
+        let split = Piece { term: Term::Cue(Cue::Link(Link::Split)), ..sentence.pieces[index].clone() };
+        sentence.pieces.insert(index + 1, split);
+    }
     sentence.reduce(movement);
     sentence.reduce(earlier_period);
     columns_by_year(sentence);
@@ -102,22 +109,6 @@ fn columns_by_year(sentence: &mut Sentence) {
     }
 }
 
-/// The number in "all five regions" only counts them, and "across all sheets" groups by nothing.
-fn all_of_them<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
-    let count = sentence.number(index + 1);
-    let end = index + 1 + usize::from(count.is_some());
-    let column = sentence.column(end).filter(|_| sentence.cue(index) == Some(Cue::All))?;
-    if count.is_some_and(|count| count != column.profile.distinct as f64) {
-        return None;
-    }
-    let is_source = column.synonyms.iter().any(|word| SOURCE_WORDS.contains(&&**word));
-    let start = index - usize::from(sentence.links(index.wrapping_sub(1), &[Link::By, Link::Of, Link::From]));
-    match is_source {
-        true => Some(Reduction::new(start..end + 1, Term::Cue(Cue::Filler))),
-        false => count.map(|_| Reduction::dropping(index + 1)),
-    }
-}
-
 /// "country of origin", where both words point to the same column.
 fn one_column_in_two_pieces<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let next = sentence.past(index + 1, &[Link::Of]);
@@ -147,7 +138,8 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
             *named == column || nearest > Some(0) && columns::origin(dataset, named).0 == &related.dataset
         })
     };
-    let preferences: [&dyn Fn(&Column) -> bool; 8] = [
+    let preferences: [&dyn Fn(&Column) -> bool; 9] = [
+        &|column| column.data_type.is_date() && matches!(sentence.cue(index + 1), Some(Cue::Period(Grain::Day))),
         &|column| matches!(value, Some(Term::Values(found)) if found.iter().any(|(holder, _)| *holder == column)),
         &is_named_elsewhere,
         &|column| column.name == typed && Some(columns::hops(dataset, column)) == nearest,
@@ -191,55 +183,4 @@ fn choose_column<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
             .map(|(column, guess)| (column, Some(guess)))?,
     };
     Some(Reduction::new(index..index + 1, Term::Column(column)).guessing(guess))
-}
-
-/// Words that add nothing where they stand: "product" in "product category", "this" in "this data".
-fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
-    let piece = &sentence.pieces[index];
-    let dataset = sentence.catalogue.dataset;
-    let next = sentence.term(index + 1);
-    let is_idle = match &piece.term {
-        Term::Cue(Cue::Rows) => return Some(Reduction::new(index..index + 1, Term::Rows)),
-        // "by type" asks for a column, which is missing.
-        Term::Cue(Cue::Vague) if sentence.links(index.wrapping_sub(1), &[Link::By, Link::Per, Link::Split]) => {
-            let qualifies = matches!(
-                sentence.term(sentence.past(index + 1, &[Link::Of])),
-                Some(Term::Column(_) | Term::Columns(_))
-            );
-            if !qualifies {
-                return Some(Reduction::new(index..index + 1, Term::Unknown));
-            }
-            true
-        }
-        Term::Cue(Cue::Vague) => true,
-        Term::Cue(Cue::Relative(Relative::This)) if piece.words == "this" => {
-            if matches!(next, Some(Term::Cue(Cue::Period(_)))) {
-                return None;
-            }
-            let follows = sentence.text[piece.span.end..].trim_start().to_lowercase();
-            let is_data = ["data", "file", "sheet", "spread", "dashboard"].iter().any(|noun| follows.starts_with(noun));
-            return Some(Reduction::new(index..index + 1, Term::Cue(if is_data { Cue::Filler } else { Cue::It })));
-        }
-        // After a noun, "that" opens a description of it.
-        Term::Cue(Cue::It) if piece.words == "that" && next.is_some() => {
-            let follows_noun = matches!(
-                sentence.term(index.wrapping_sub(1)),
-                Some(Term::Rows | Term::Column(_) | Term::Cue(Cue::Share | Cue::Dashboard | Cue::Chart | Cue::Kind(_)))
-            );
-            return follows_noun.then(|| Reduction::new(index..index + 1, Term::Cue(Cue::Link(Link::Who))));
-        }
-        Term::Cue(Cue::Verb(Verb::Change)) => sentence.part(0..index).has(Cue::Link(Link::How)),
-        Term::Column(column) => {
-            let is_thing = piece.score < EXACT && !piece.is_plural() && columns::entity(column).is_some();
-            let qualifies = |next: &Column| match next.data_type {
-                DataType::Text | DataType::Date | DataType::DateTime => columns::yes(next).is_none(),
-                DataType::Integer | DataType::Float | DataType::Boolean => columns::is_nearly_unique(dataset, column),
-            };
-            let is_asked =
-                sentence.links(index.wrapping_sub(1), &[Link::Which]) && columns::is(&column.name, Trait::Label);
-            is_thing && !is_asked && sentence.column(index + 1).is_some_and(qualifies)
-        }
-        _ => false,
-    };
-    is_idle.then(|| Reduction::dropping(index))
 }

@@ -97,6 +97,17 @@ fn a_waterfall_steps_from_level_to_level_and_ends_on_the_queried_total() {
 }
 
 #[test]
+fn a_waterfall_lies_on_its_side_where_its_names_need_that() {
+    let table = Table { also: vec![table([vec![cell(55.0)]])], ..numbered(10) };
+    let scene = in_card(&by_shop(Kind::Waterfall), &table);
+    assert_eq!((scene.unlabelled_marks(), scene.colliding_labels()), (0, 0));
+    let drawing = Drawing::of(&scene);
+    let bars = drawing.bars();
+    assert_near(bars[1].number("x"), bars[0].number("x") + bars[0].number("width"));
+    assert_near(bars[10].number("width") / 5.5, bars[0].number("width"));
+}
+
+#[test]
 fn a_treemap_gives_each_value_its_share_of_the_area() {
     let (widget, table) = (by_shop(Kind::Treemap), named(&[("A", 1.0), ("B", 6.0), ("C", 3.0), ("D", -2.0)]));
     let drawing = Drawing::new(&widget, &table);

@@ -1,0 +1,80 @@
+use chalkline_spec::{Kind, Outcome};
+
+use crate::desk::Desk;
+use crate::planner::SHOP;
+
+/// Plant n is 10 + n tall and weighs 3n. The odd ones are in the shade.
+fn plants() -> String {
+    let row = |n: u32| format!("{},{},{}\n", 10 + n, f64::from(n) * 3.0 + 0.5, ["Sun", "Shade"][n as usize % 2]);
+    (1..=40).map(row).fold("Height,Mass,Spot\n".to_owned(), |text, row| text + &row)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn one_quantity_against_another_is_a_scatter_plot_that_later_words_can_change() {
+    let desk = Desk::with(&[("plants.csv", &plants())]).await;
+    for (request, title, multiples) in [
+        ("the relationship between height and mass", "Mass vs height", false),
+        ("colour it by spot", "Mass vs height by spot", false),
+        ("as small multiples", "Mass vs height by spot", true),
+        ("only Shade", "Mass vs height by spot, Shade", true),
+    ] {
+        desk.act(request).await;
+        assert_eq!((desk.report().outcome, desk.report().unmet), (Outcome::Done, Vec::new()), "{request}");
+        let [widget] = &desk.state().dashboard.widgets[..] else { panic!("{request}") };
+        assert_eq!((widget.kind, &*widget.title, widget.style.multiples), (Kind::Scatter, title, multiples));
+    }
+    assert!(desk.shown(&desk.state().dashboard.widgets[0]).await.starts_with("11 3.5 Shade 1; 13 9.5 Shade 1;"));
+    desk.act("make it a table").await;
+    assert_eq!(desk.shown(&desk.state().dashboard.widgets[0]).await, "Shade 60.50 30");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn words_about_order_and_about_the_rows_add_no_field() {
+    let cases = [
+        ("sales by product, order in ascending by the y axis", "Café 250; Jam 300; Tea 450"),
+        ("sales by product, and list the names in descending order", "Tea 450; Jam 300; Café 250"),
+        ("how many rows for each product, sort the total number from low to high", "Jam 1; Café 2; Tea 3"),
+        ("a bar chart of the number of products", "Tea 3; Café 2; Jam 1"),
+        ("number of products", "3"),
+        ("pie of the share of rows that have sales over 150 by product", "Café 1 33.3%; Jam 1 33.3%; Tea 1 33.3%"),
+        ("sales by product | just the rows in the North, by returned instead", "No 300"),
+        ("sales per year, 2023-2023", "2023 500"),
+        ("total sales handled by South", "400"),
+    ];
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    desk.assert_answers(&cases).await;
+    desk.assert_refusals(&[("total sales refunded to South", "refunded")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_ban_on_pies_holds_in_later_revisions() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    assert_eq!(desk.plan("share of sales by product").await.preview.widgets[0].kind, Kind::Pie);
+    desk.revise("no pie charts").await;
+    let widgets = desk.revise("add share of sales by region").await.preview.widgets;
+    assert_eq!(widgets.iter().map(|widget| widget.kind).collect::<Vec<_>>(), [Kind::Bar, Kind::Bar]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_kind_of_chart_can_be_asked_for_by_name() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    for (request, kind, first_row) in [
+        ("box plot of sales by product", Kind::Box, "Café 50 87.50 125 162.50 200"),
+        ("heatmap of sales by product and returned", Kind::Heatmap, "Café No 50"),
+        ("treemap of sales by product", Kind::Treemap, "Tea 450"),
+        ("funnel of sales by product", Kind::Funnel, "Tea 450"),
+        ("waterfall of profit by year", Kind::Waterfall, "2023 80"),
+        ("pivot table of sales by product and year", Kind::Pivot, "Café 2023 250"),
+        ("combo chart of sales and profit by year", Kind::Combo, "2023 500 80"),
+        ("scatter plot of total sales vs total profit by product", Kind::Scatter, "Café 250 40"),
+    ] {
+        desk.act(request).await;
+        assert_eq!((desk.report().outcome, desk.report().unmet), (Outcome::Done, Vec::new()), "{request}");
+        let widget = desk.state().dashboard.widgets.remove(0);
+        assert_eq!((widget.kind, desk.shown(&widget).await.split("; ").next()), (kind, Some(first_row)), "{request}");
+        desk.service.undo(&desk.id).unwrap();
+    }
+    desk.assert_answers(&[("box plot of sales by product | only Jam | profit instead", "Jam 30 30 30 30 30")]).await;
+    desk.assert_refusals(&[("treemap of average sales by product", "adds up"), ("map of sales by region", "map")])
+        .await;
+}
