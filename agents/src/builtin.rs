@@ -57,7 +57,6 @@ use async_trait::async_trait;
 use chalkline_spec::{Dashboard, DatasetId, Definition, Measure, Operation, Query, Step, Target, wording};
 
 use self::bench::Bench;
-pub(crate) use self::chart::title as usual_title;
 pub(crate) use self::columns::{adds_up, is_ordered, is_standing, snapshot_time};
 use self::cue::{Cue, Link, Verb};
 pub use self::design::refresh_comparisons;
@@ -68,6 +67,7 @@ use self::reading::Refusal;
 pub use self::recipes::suggested_recipes;
 use self::sentence::{Sentence, Term};
 use self::tables::Tables;
+pub(crate) use self::titles::title as usual_title;
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 
 /// Longer messages are refused, which bounds the time that linking takes.
