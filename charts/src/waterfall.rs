@@ -1,13 +1,17 @@
 //! Bars that each start where the last ended, and then the total.
 
+use std::ops::Range;
+
 use chalkline_spec::Value;
 
-use crate::chart::{Cell, Chart, Group, Spacing, drawable};
+use crate::chart::{Cell, Chart, Group, drawable};
 use crate::frame::Frame;
 use crate::key_axis::KeyAxis;
-use crate::shape::{Label, Paint};
-use crate::text::LABEL;
-use crate::{Colour, Scene, columns};
+use crate::names::down;
+use crate::plane::Plane;
+use crate::shape::{Align, Bounds, Label, Paint};
+use crate::text::{LABEL, LINE};
+use crate::{Colour, Scene, bars, columns};
 
 /// Like Other, the total is no key that a click could pick.
 static TOTAL: Value = Value::Other(0);
@@ -31,46 +35,100 @@ pub(crate) fn draw(steps: &Chart, scene: &mut Scene) {
         .iter()
         .flatten()
         .fold(chart.reference_extent(0.0..0.0), |all, end| all.start.min(*end)..all.end.max(*end));
-    let frame = Frame::draw(&chart, scene, KeyAxis::new(&chart, true), values, columns::HEADROOM);
-    let half = f64::from(columns::fill(&chart, &frame)) / 2.0;
+    let mut ends: Vec<String> =
+        chart.end_labels().into_iter().map(|ends| ends.into_iter().map(|end| end.text).collect()).collect();
+    for index in (1..count).filter(|index| chart.groups[*index].total() > 0.0) {
+        ends[index].insert(0, '+');
+    }
+    let steps = Steps { chart, count, spans, values, ends };
+    let (mut upright, mut sideways) = (scene.clone(), scene.clone());
+    steps.draw_upright(&mut upright);
+    steps.draw_sideways(&mut sideways);
+    *scene = if sideways.unlabelled < upright.unlabelled { sideways } else { upright };
+}
 
-    let ends = chart.end_labels();
-    let text = |index: usize| {
-        let text = &ends[index].first()?.text;
-        Some(if (1..count).contains(&index) && chart.groups[index].total() > 0.0 {
-            format!("+{text}")
-        } else {
-            text.clone()
-        })
-    };
-    let has_ends = LABEL.widest((0..spans.len()).filter_map(text)) + 2.0 <= frame.band();
-    for (index, (group, [from, to])) in chart.groups.iter().zip(spans.iter().copied()).enumerate() {
-        let x = frame.keys.positions[index];
+struct Steps<'a> {
+    /// Its groups are `count` steps, then the total.
+    chart: Chart<'a>,
+    count: usize,
+    spans: Vec<[f64; 2]>,
+    values: Range<f64>,
+    ends: Vec<String>,
+}
+
+impl Steps<'_> {
+    fn paint(&self, index: usize) -> Paint {
+        let group = &self.chart.groups[index];
         let colour = match () {
-            () if index == count => Colour::Series(0),
-            () if to < from => Colour::Negative,
+            () if index == self.count => Colour::Series(0),
+            () if group.total() < 0.0 => Colour::Negative,
             () => Colour::Positive,
         };
-        let opacity = chart.opacity(group) * if group.is_partial { 0.5 } else { 1.0 };
-        let mut shapes = vec![frame.target(index, scene)];
-        shapes.extend(frame.plane.rectangle([(x - half, from), (x + half, to)], Paint::fill(colour).faded(opacity)));
-        // Under a limit the steps stop short of the total.
-        if index + 1 < spans.len() && (index + 1 < count || !chart.table.is_cut_short()) {
-            scene
-                .shapes
-                .extend(frame.plane.line(vec![(x - half, to), (x + 1.0, to)], Paint::stroke(Colour::Axis, 1.0)));
-        }
-        let top = frame.plane.at((x, from.max(to)));
-        if let Some(text) = text(index).filter(|_| has_ends) {
-            scene.offer([Label::centred(&text, (top.0, top.1 - columns::LIFT), scene.size.width)]);
-        }
-        scene.add_hit(chart.hit(group, top), chart.region(group, shapes, Vec::new()));
+        Paint::fill(colour).faded(self.chart.opacity(group) * if group.is_partial { 0.5 } else { 1.0 })
     }
-    frame.draw_references(&chart, scene);
-    // Where only some periods are named, the total could pass for one more of them.
-    if total.is_some() && chart.spacing == Spacing::Ordered && !scene.labels.iter().any(|label| label.text == "Total") {
-        let (x, y) = frame.plane.at((count as f64, spans[count][1].max(0.0)));
-        let width = scene.size.width;
-        scene.offer([1.0, 2.4].map(|rise| Label::centred("Total", (x, y - columns::LIFT * rise), width)));
+
+    /// Under a limit the steps stop short of the total.
+    fn is_joined_to_next(&self, index: usize) -> bool {
+        index + 1 < self.spans.len() && (index + 1 < self.count || !self.chart.table.is_cut_short())
+    }
+
+    fn draw_upright(&self, scene: &mut Scene) {
+        let (chart, width) = (&self.chart, scene.size.width);
+        let frame = Frame::draw(chart, scene, KeyAxis::new(chart, true), self.values.clone(), columns::HEADROOM);
+        let half = f64::from(columns::fill(chart, &frame)) / 2.0;
+        let has_ends = LABEL.widest(&self.ends) + 2.0 <= frame.band();
+        for (index, (group, [from, to])) in chart.groups.iter().zip(self.spans.iter().copied()).enumerate() {
+            let x = frame.keys.positions[index];
+            let mut shapes = vec![frame.target(index, scene)];
+            shapes.extend(frame.plane.rectangle([(x - half, from), (x + half, to)], self.paint(index)));
+            if self.is_joined_to_next(index) {
+                scene
+                    .shapes
+                    .extend(frame.plane.line(vec![(x - half, to), (x + 1.0, to)], Paint::stroke(Colour::Axis, 1.0)));
+            }
+            let top = frame.plane.at((x, from.max(to)));
+            let above = |text: &str, rise: f32| Label::centred(text, (top.0, top.1 - columns::LIFT * rise), width);
+            if has_ends {
+                scene.offer([above(&self.ends[index], 1.0)]);
+            }
+            // Where only some periods are named, the total could pass for one more of them.
+            if index == self.count && !scene.labels.iter().any(|label| label.text == group.name) {
+                scene.offer([1.0, 2.4].map(|rise| above(&group.name, rise)));
+            }
+            scene.add_hit(chart.hit(group, top), chart.region(group, shapes, Vec::new()));
+        }
+        frame.draw_references(chart, scene);
+    }
+
+    /// For names that have no room side by side.
+    fn draw_sideways(&self, scene: &mut Scene) {
+        let (chart, size, rows) = (&self.chart, scene.size, self.spans.len() as f64);
+        let mut plot = Bounds::at((0.0, 0.0), size.width - 12.0, size.height - bars::AXIS_HEIGHT);
+        let band = plot.height() / rows as f32;
+        let names = down(&chart.groups.iter().map(|group| &group.name).collect::<Vec<_>>(), plot, size.width * 0.35);
+        scene.unlabelled = chart.groups.len() - names.named;
+        scene.labels.extend(names.labels);
+        let has_ends = band >= LINE && LABEL.widest(&self.ends) < size.width * 0.25;
+        plot.left = names.width + 7.0;
+        plot.right -= if has_ends { LABEL.widest(&self.ends) } else { 0.0 };
+        let scale = chart.scale(self.values.clone(), plot.width() / 48.0);
+        let plane = Plane::new(plot, scale.range.clone(), rows - 0.5..-0.5);
+        bars::draw_axis(scene, &scale, &plane, plot);
+        for (index, (group, [from, to])) in chart.groups.iter().zip(self.spans.iter().copied()).enumerate() {
+            let y = index as f64;
+            let mut shapes = vec![Bounds::at((0.0, band * index as f32), size.width, band).painted(Paint::CLEAR)];
+            shapes.extend(plane.rectangle([(from, y - 0.37), (to, y + 0.37)], self.paint(index)));
+            if self.is_joined_to_next(index) {
+                scene.shapes.extend(plane.line(vec![(to, y), (to, y + 1.0)], Paint::stroke(Colour::Axis, 1.0)));
+            }
+            let tip = plane.at((from.max(to), y));
+            scene.offer(has_ends.then(|| Label::new(&self.ends[index], (tip.0 + 6.0, tip.1), Align::Start)));
+            scene.add_hit(chart.hit(group, tip), chart.region(group, shapes, Vec::new()));
+        }
+        for reference in chart.references() {
+            scene
+                .overlay
+                .extend(plane.line([-0.5, rows - 0.5].map(|y| (reference.value, y)).to_vec(), Paint::REFERENCE));
+        }
     }
 }

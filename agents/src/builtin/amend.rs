@@ -267,6 +267,7 @@ impl Amendment<'_> {
                     && kind == Some(old.kind)
                     && query.dimensions.len() == old.query.dimensions.len()
                     && asked.stacked.is_none(),
+            extras: asked.extras.over(old, query, kind, asked.stacked.is_some() || asked.multiples),
             trend_line: asked.trend_line || old.style.trend_line && kind == Some(Kind::Scatter),
             transform: asked.transform.or(transform),
             share: asked.share

@@ -75,7 +75,13 @@ pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
 }
 
 /// A widget with no id and no place yet, and any doubts about it. Whatever `look` leaves open is chosen here.
-pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
+pub fn shape(dataset: &Dataset, query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
+    let (mut widget, doubts) = without_extras(dataset, query, look)?;
+    look.extras.apply(dataset, &mut widget)?;
+    Ok((widget, doubts))
+}
+
+fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
     let mut doubts = Vec::new();
     if look.kind == Some(Kind::Scatter) {
         return scatter(dataset, query, look);
@@ -188,6 +194,9 @@ pub fn shape(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget,
     {
         folds.push(Fold { dimension: 0, keep });
     }
+    if kind == Kind::Funnel && query.sort == Sort::Largest {
+        doubts.push("The funnel's stages are in order of size, and each counts only its own rows.".to_owned());
+    }
     if kind.is_chart()
         && kind != Kind::Heatmap
         && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1)
@@ -234,7 +243,7 @@ fn titled(dataset: &Dataset, kind: Kind, query: Query, style: Style) -> Widget {
 
 fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
     let is_ranked = matches!(look.sort, Some(Sort::Largest | Sort::Smallest));
-    let wants_bars = is_ranked || look.orientation.is_some() || look.stacked.is_some();
+    let wants_bars = is_ranked || look.orientation.is_some() || look.stacked.is_some() || look.extras.full_stacks;
     let shares_scale = query.measures.windows(2).all(|pair| {
         let is_money =
             |measure: &Measure| measure.calculation.columns().iter().all(|name| columns::is(name, Trait::Money));
@@ -254,6 +263,7 @@ fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
     match &query.dimensions[..] {
         [] if query.measures.len() == 1 => Kind::Kpi,
         [] | [_, _, _, ..] => Kind::Table,
+        _ if look.extras.totals || look.extras.cell_bars => Kind::Table,
         [_, _] if query.measures.len() > 1 => Kind::Table,
         _ if !shares_scale && !wants_bars => Kind::Table,
         [first, ..] if is_time(dataset, first) && !wants_bars => Kind::Line,

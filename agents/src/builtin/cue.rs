@@ -2,6 +2,8 @@
 
 use chalkline_spec::{Aggregate, DatePart, Grain, Kind, Operator, Theme};
 
+use super::extras::Extra;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     Filler,
@@ -48,6 +50,7 @@ pub enum Cue {
     Grouped,
     Multiples,
     TrendLine,
+    Extra(Extra),
     Distribution,
     Bins,
     BinWidth,
@@ -247,6 +250,12 @@ pub const NAMES: &[(&str, Cue)] = &[
     ("pivot", Cue::Kind(Kind::Pivot)),
     ("multiples", Cue::Multiples),
     ("trend line", Cue::TrendLine),
+    ("full stacks", Cue::Extra(Extra::FullStacks)),
+    ("totals", Cue::Extra(Extra::Totals)),
+    ("cell bars", Cue::Extra(Extra::CellBars)),
+    ("sparkline", Cue::Extra(Extra::Sparkline)),
+    ("target", Cue::Extra(Extra::Target)),
+    ("reference", Cue::Extra(Extra::Reference)),
     ("table", Cue::Kind(Kind::Table)),
     ("add", Cue::Verb(Verb::Add)),
     ("remove", Cue::Verb(Verb::Remove)),

@@ -1,10 +1,13 @@
 mod calculations;
+mod catch_rate;
 mod cli;
 mod command;
+mod dashboard_files;
 mod desk;
 mod everyday;
 mod export;
 mod http;
+mod kinds;
 mod next_month;
 mod phrasing;
 mod plan_mode;
