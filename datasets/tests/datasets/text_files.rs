@@ -89,5 +89,5 @@ fn a_lone_pound_sign_is_western_and_other_alphabets_are_still_recognised() {
 fn an_encoding_that_passes_for_western_keeps_its_numbers_and_is_named() {
     let data = csv(encoding_rs::WINDOWS_1250.encode("town,units\nŁódź,2\nGdańsk,3\n").0);
     assert_eq!(data.sum("units"), 5.0);
-    data.assert_note("If any letters look wrong, save the file as UTF-8");
+    data.assert_note("If any letters look wrong, choose the encoding in the Data view");
 }
