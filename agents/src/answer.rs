@@ -13,8 +13,13 @@ impl Master<'_> {
     pub async fn answer(&self, question: &str, situation: &Situation) -> Result<Answer, PortError> {
         let blank = Dashboard { model: situation.dashboard.model.clone(), ..Dashboard::default() };
         let (ids, today, answers) = (Ids::default(), situation.today, &situation.answers);
-        let brief = Brief { text: question, dashboard: &blank, revising: None, focus: None, today, ids, answers };
-        let (draft, _) = self.draft(brief).await?;
+        let brief =
+            Brief { text: question, dashboard: &blank, revising: None, focus: None, today, ids, answers, scope: &[] };
+        let mut slots = Vec::new();
+        let (mut draft, _) = self.follow(brief, &situation.bindings, &mut slots).await?;
+        draft
+            .unmet
+            .extend(slots.iter().map(|slot| format!("No file named {} is loaded. Add it, and ask again.", slot.name)));
         let inspector = self.inspector.under(&draft.dashboard.model).await;
         let (assumptions, unmet) = (draft.assumptions, draft.unmet);
         let mut answer =

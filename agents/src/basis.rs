@@ -2,8 +2,7 @@
 
 use chalkline_spec::wording::capitalised;
 use chalkline_spec::{
-    Catalog, Dashboard, Dataset, DatasetId, Definition, Dependency, Derived, Model, Operation, Plan, Step, WidgetId,
-    apply,
+    Catalog, Dashboard, Dataset, DatasetId, Definition, Dependency, Derived, Model, Operation, Plan, WidgetId, apply,
 };
 
 use crate::dry_run;
@@ -18,7 +17,7 @@ pub struct Preview {
 
 /// `datasets` are those read from files.
 pub fn preview(plan: &Plan, dashboard: &Dashboard, datasets: &[Dataset]) -> Preview {
-    let operations = || plan.steps.iter().flat_map(Step::operations);
+    let operations = || plan.operations();
     let mut stale: Vec<String> =
         plan.depends_on.iter().filter_map(|basis| change(basis, dashboard, datasets)).collect();
     if stale.is_empty() {

@@ -25,6 +25,7 @@ mod counts;
 mod creation;
 mod cue;
 mod dates;
+mod defining;
 mod design;
 mod examples;
 mod extras;
@@ -61,6 +62,7 @@ pub(crate) use self::columns::{adds_up, is_ordered, is_standing, snapshot_time};
 use self::cue::{Cue, Link, Verb};
 pub use self::design::refresh_comparisons;
 pub use self::examples::example_requests;
+pub(crate) use self::grid::remove as remove_from_grid;
 pub(crate) use self::measures::aggregate;
 use self::parts::Part;
 use self::reading::Refusal;
@@ -78,6 +80,9 @@ pub struct BuiltInPlanner;
 #[async_trait]
 impl Planner for BuiltInPlanner {
     async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError> {
+        if let Some(draft) = defining::follow(brief.text, brief.dashboard, inspector.catalog()) {
+            return Ok(draft);
+        }
         let tables = Tables::open(inspector, &brief.dashboard.model, brief.answers).await;
         let dashboard = tables.plain(brief.dashboard);
         let bench = Bench::new(
@@ -108,7 +113,8 @@ async fn work_through(brief: &Brief<'_>, mut bench: Bench<'_>, tables: &Tables) 
         bench.draft.unmet.push(format!("The message has more than {MOST_WORDS} words. Send it in shorter pieces."));
         return Ok(bench.finish());
     }
-    let catalogues = source::catalogues(brief.text, tables).await?;
+    let mut catalogues = source::catalogues(brief.text, tables).await?;
+    catalogues.retain(|catalogue| tables.is_within(&catalogue.dataset.id, brief.scope));
     let Some((message, _)) = source::understand(brief.text, &catalogues, &bench, brief.today) else {
         bench.draft.unmet.push(format!("“{}”: no data is loaded. Add a file first.", brief.text.trim()));
         return Ok(bench.finish());

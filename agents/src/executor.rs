@@ -1,14 +1,12 @@
 //! Runs an approved plan, then reviews and repairs until every check passes or the loop must stop.
 
 use chalkline_spec::{
-    Dashboard, Entry, Finding, Operation, Outcome, Plan, Report, Review, Step, Verdict, Widget, wording,
+    Dashboard, Entry, Finding, Mark, Operation, Outcome, Plan, ROUND_LIMIT, Report, Review, Widget, wording,
 };
 
 use crate::replanning::{Amendment, Replanning};
 use crate::review::{self, AUDIT, Case};
 use crate::{Conversation, Master, PortError, WriteError, Writer, dry_run, highlights};
-
-pub const ROUND_LIMIT: u32 = 3;
 
 /// How a run ended.
 #[derive(Clone, Debug)]
@@ -16,6 +14,8 @@ pub struct Ending {
     pub report: Report,
     /// The widgets that passed every check, as they were when checked.
     pub checked: Vec<Widget>,
+    /// The last round, and every widget as that round saw it. A run that was stopped has none.
+    pub review: Option<(Review, Vec<Widget>)>,
     /// A repair that would change meaning, for the person to answer.
     pub amendment: Option<Plan>,
 }
@@ -32,10 +32,12 @@ impl Master<'_> {
         self.run(plan, writer, conversation).await.unwrap_or_else(|error| {
             let cause = match error {
                 WriteError::PlanReadOnly => "Stopped, because Plan mode was switched on.".to_owned(),
+                WriteError::Stopped => error.to_string(),
                 WriteError::Refused(why) => format!("Stopped. {why}"),
             };
             let summary = format!("{cause} The finished steps are kept, unchecked; Undo removes them.");
-            Ending { report: report(plan, Outcome::Stopped, summary, Vec::new()), checked: Vec::new(), amendment: None }
+            let report = report(plan, Outcome::Stopped, summary, Vec::new());
+            Ending { report, checked: Vec::new(), review: None, amendment: None }
         })
     }
 
@@ -69,12 +71,10 @@ impl Master<'_> {
         let amendment = if offers_repairs { self.replan(&review, &case, false).await?.amendment } else { None };
         let mut ending = self.conclude(&review, &case, amendment).await?;
         let failed = wording::counted(ending.report.unresolved.len(), "check");
-        let is_complete = review.findings.iter().all(|finding| finding.verdict == Verdict::Pass);
         ending.report.summary = match (ending.report.outcome == Outcome::Unresolved, &ending.amendment) {
             (true, Some(_)) => format!("{failed} failed. Nothing is changed until you approve the repairs."),
             (true, None) => format!("{failed} failed. Nothing was changed."),
-            (false, _) if is_complete => "Every check passed.".to_owned(),
-            (false, _) => "No check failed, but not everything could be checked.".to_owned(),
+            (false, _) => highlights::reservation(&review).unwrap_or("Every check passed.").to_owned(),
         };
         ending.report.assumptions = review.remarks().collect();
         Ok(ending)
@@ -87,7 +87,7 @@ impl Master<'_> {
         conversation: &dyn Conversation,
     ) -> Result<Ending, WriteError> {
         // Fixed here, so that no repair can pass a check by changing what it is held against.
-        let approved = dry_run(&writer.dashboard().await?, plan.steps.iter().flat_map(Step::operations))
+        let approved = dry_run(&writer.dashboard().await?, plan.operations())
             .map_err(|error| WriteError::Refused(error.to_string()))?;
         conversation
             .say(Entry::PassStarted { steps: plan.steps.iter().map(|step| step.title.clone()).collect() })
@@ -124,10 +124,7 @@ impl Master<'_> {
         case: &Case<'_>,
         amendment: Option<Amendment>,
     ) -> Result<Ending, PortError> {
-        let is_clear = |widget: &&Widget| {
-            let doubts = review.findings.iter().filter(|finding| finding.verdict != Verdict::Pass);
-            !doubts.into_iter().any(|finding| finding.widget.as_ref() == Some(&widget.id))
-        };
+        let is_clear = |widget: &&Widget| review.mark(&widget.id) == Mark::Checked;
         let checked: Vec<Widget> = case.built.widgets.iter().filter(is_clear).cloned().collect();
         let unresolved: Vec<String> = review.failures().map(|finding| finding.message.clone()).collect();
         let amendment = match amendment {
@@ -145,10 +142,10 @@ impl Master<'_> {
                 (wording::counted(unresolved.len(), "check"), wording::counted(review.round, "round"));
             (Outcome::Unresolved, format!("Built, with {checks} unresolved after {rounds}. {next}"))
         };
-        let facts = if outcome == Outcome::Done { highlights::findings(case, &checked).await } else { Vec::new() };
+        let facts = if outcome == Outcome::Done { highlights::findings(case, review).await } else { Vec::new() };
         let mut report = Report { facts, ..report(case.plan, outcome, summary, unresolved) };
         report.assumptions.extend(review.remarks().filter(|remark| !case.plan.assumptions.contains(remark)));
-        Ok(Ending { report, checked, amendment })
+        Ok(Ending { report, checked, review: Some((review.clone(), case.built.widgets.clone())), amendment })
     }
 }
 

@@ -43,10 +43,9 @@ async fn try_definitions(draft: &mut Draft, start: &Dashboard, before: &Inspecto
         let is_inherited =
             |note: &&String| before.datasets().iter().flat_map(|input| &input.notes).any(|old| note.contains(old));
         let notes: Vec<String> = made.notes.iter().filter(|note| !is_inherited(note)).cloned().collect();
-        let size = format!("{}, {}", counted(made.rows, "row"), counted(made.columns.len(), "column"));
         let reasoning =
             "The recipe is tried on a copy, so that every row is accounted for before it is proposed.".to_owned();
-        let result = [size].into_iter().chain(notes.clone()).collect();
+        let result = [made.size()].into_iter().chain(notes.clone()).collect();
         after.report(LookUp { title: format!("Tried making “{}”", made.name), reasoning, result }).await?;
         draft.assumptions.extend(notes);
     }

@@ -1,6 +1,6 @@
-//! The closing words of a run: how it went, and a few findings from widgets that the reviewers passed.
+//! The closing words of a run: how it went, and a few findings from widgets whose numbers and meaning passed.
 
-use chalkline_spec::{Dimension, Fact, Kind, Review, Verdict, Widget};
+use chalkline_spec::{Dimension, Fact, Kind, Mark, Review, Reviewer, Verdict, Widget};
 
 use crate::facts;
 use crate::review::Case;
@@ -8,17 +8,25 @@ use crate::review::Case;
 const FINDINGS: usize = 3;
 
 pub(crate) fn summary(case: &Case<'_>, review: &Review) -> String {
-    let is_complete = review.findings.iter().all(|finding| finding.verdict == Verdict::Pass);
-    let words = match (case.plan.unmet.is_empty(), is_complete) {
-        (true, true) => "Done, and every check passed.",
-        (true, false) => "Built. No check failed, but not everything could be checked.",
-        (false, _) => "Built, apart from what is listed as not done. No check failed.",
-    };
-    words.to_owned()
+    match (case.plan.unmet.is_empty(), reservation(review)) {
+        (true, None) => "Done, and every check passed.".to_owned(),
+        (true, Some(reservation)) => format!("Built. {reservation}"),
+        (false, _) => "Built, apart from what is listed as not done. No check failed.".to_owned(),
+    }
+}
+
+/// Why a review with no failure is still no clean pass.
+pub(crate) fn reservation(review: &Review) -> Option<&'static str> {
+    let has = |mark: Mark| review.findings.iter().any(|finding| finding.mark() == mark);
+    if has(Mark::PartlyChecked) {
+        Some("No check failed, but not everything could be checked.")
+    } else {
+        has(Mark::KeptAsChosen).then_some("No check failed, apart from what you chose to keep.")
+    }
 }
 
 /// One headline figure, one breakdown and one trend where there are such, and then the next ones.
-pub(crate) async fn findings(case: &Case<'_>, checked: &[Widget]) -> Vec<Fact> {
+pub(crate) async fn findings(case: &Case<'_>, review: &Review) -> Vec<Fact> {
     let family = |widget: &Widget| match widget.query.dimensions.first() {
         None => 0,
         Some(Dimension::Period { .. }) => 2,
@@ -26,7 +34,12 @@ pub(crate) async fn findings(case: &Case<'_>, checked: &[Widget]) -> Vec<Fact> {
         Some(Dimension::Column { .. } | Dimension::Part { .. }) => 1,
         Some(Dimension::Bins { .. }) => 3,
     };
-    let built: Vec<&Widget> = checked.iter().filter(|widget| case.plan.position_of(&widget.id).is_some()).collect();
+    let is_sound = |widget: &Widget| {
+        let mut doubts = review.about(&widget.id).filter(|finding| finding.verdict != Verdict::Pass);
+        !doubts.any(|finding| matches!(finding.reviewer, Reviewer::Numbers | Reviewer::Meaning))
+    };
+    let is_built = |widget: &&Widget| case.plan.position_of(&widget.id).is_some() && is_sound(widget);
+    let built: Vec<&Widget> = case.built.widgets.iter().filter(is_built).collect();
     let mut order: Vec<(usize, &Widget)> = built.iter().copied().enumerate().collect();
     order.sort_by_key(|(place, widget)| {
         let earlier = built[..*place].iter().filter(|other| family(other) == family(widget)).count();

@@ -5,7 +5,7 @@ use chalkline_spec::{
     Answers, Catalog, Choice, Dataset, DatasetId, Entry, LookUp, Model, Query, Table, Value, wording,
 };
 
-use crate::{Conversation, Data, PortError};
+use crate::{Conversation, Data, PortError, Standards};
 
 const ROWS_QUOTED: usize = 5;
 
@@ -16,25 +16,36 @@ const ROWS_QUOTED: usize = 5;
 ///     chalkline_agents::Writer::commit(inspector, &[], entry).await;
 /// }
 /// ```
+#[derive(Clone)]
 pub struct Inspector {
     catalog: Arc<Catalog>,
     data: Arc<dyn Data>,
     conversation: Arc<dyn Conversation>,
+    standards: Arc<Standards>,
 }
 
 impl Inspector {
     pub async fn open(model: &Model, data: Arc<dyn Data>, conversation: Arc<dyn Conversation>) -> Self {
-        Self { catalog: data.catalog(model).await, data, conversation }
+        Self { catalog: data.catalog(model).await, data, conversation, standards: Arc::default() }
+    }
+
+    /// Every inspector made from this one holds to the same, so a run's checks are fixed when it starts.
+    pub fn held_to(self, standards: Standards) -> Self {
+        Self { standards: Arc::new(standards), ..self }
+    }
+
+    pub(crate) fn standards(&self) -> &Standards {
+        &self.standards
     }
 
     /// Looks at the same files as another model would make them, such as one with a new recipe.
     pub async fn under(&self, model: &Model) -> Self {
-        Self::open(model, self.data.clone(), self.conversation.clone()).await
+        Self { catalog: self.data.catalog(model).await, ..self.clone() }
     }
 
     /// The same, with no look-ups shown and no questions asked.
     pub(crate) fn quiet(&self) -> Self {
-        Self { catalog: self.catalog.clone(), data: self.data.clone(), conversation: Arc::new(Silence) }
+        Self { conversation: Arc::new(Silence), ..self.clone() }
     }
 
     pub(crate) async fn ask(&self, choices: Vec<Choice>) -> Result<Answers, PortError> {

@@ -19,9 +19,14 @@ pub enum Intent<'a> {
 }
 
 impl<'a> Intent<'a> {
+    /// The request after `/plan`, if the message starts with that.
+    pub fn to_plan(message: &str) -> Option<&str> {
+        after_command(message, "/plan")
+    }
+
     pub fn of(message: &'a str) -> Self {
-        if let Some(question) = message.strip_prefix("/ask").filter(|rest| !rest.starts_with(char::is_alphanumeric)) {
-            return Self::Question(question.trim_start_matches([' ', ':', '\n']));
+        if let Some(question) = after_command(message, "/ask") {
+            return Self::Question(question);
         }
         let lowered = message.to_lowercase();
         let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
@@ -44,4 +49,9 @@ impl<'a> Intent<'a> {
             _ => Self::Request,
         }
     }
+}
+
+fn after_command<'a>(message: &'a str, command: &str) -> Option<&'a str> {
+    let rest = message.strip_prefix(command).filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
+    Some(rest.trim_start_matches([' ', ':', '\n']))
 }

@@ -11,10 +11,11 @@ pub(crate) fn is_within_plan(finding: &Finding, case: &Case<'_>) -> bool {
     case.is_audit() || finding.widget.as_ref().is_none_or(is_planned)
 }
 
-/// Whether a title or an order may be a person's own, so that changing it is theirs to approve.
+/// Whether a title, an order, an axis or a colour may be a person's own, so that changing it is theirs to approve.
 pub(crate) fn overrules_a_look(finding: &Finding, case: &Case<'_>) -> bool {
     let widget = finding.widget.as_ref().and_then(|id| case.built.widget(id));
-    let is_look = matches!(finding.fault, Some(Fault::WrongTitle | Fault::OutOfOrder));
+    let is_look =
+        matches!(finding.fault, Some(Fault::WrongTitle | Fault::OutOfOrder | Fault::NotFromZero | Fault::PoorContrast));
     is_look
         && (widget.is_some_and(|widget| !case.adds(&widget.id)) || contradicts_the_person(finding, case, case.built))
 }

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::{Answers, Choice, Dashboard, Operation, Plan, SketchItem, Step, WidgetId};
+use chalkline_spec::{Answers, Choice, Dashboard, Operation, Plan, SketchItem, Slot, Step, WidgetId, WriteKind};
 use chrono::NaiveDate;
 
+use crate::slots::Passage;
 use crate::steps::Outline;
-use crate::{Brief, Draft, Ids, Inspector, Planner, PortError, Repair, basis, difference, dry_run, gate, survey};
+use crate::{
+    Bindings, Brief, Draft, Ids, Inspector, Planner, PortError, Repair, basis, difference, dry_run, fetching, gate,
+    impact, inputs, slots, survey,
+};
 
 /// Plans with [`plan`](Self::plan) and [`revise`](Self::revise), which are given nothing that writes,
 /// and builds with [`execute`](Self::execute).
@@ -26,71 +30,130 @@ pub struct Situation {
     pub selected: Option<WidgetId>,
     pub today: NaiveDate,
     pub answers: Answers,
+    pub bindings: Bindings,
 }
 
 impl Master<'_> {
     /// The first version of a plan. It has no steps if nothing in the request can be built.
     pub async fn plan(&self, request: &str, situation: &Situation) -> Result<Plan, PortError> {
-        let Situation { dashboard, focus, selected, today, answers } = situation;
+        let Situation { dashboard, focus, selected, today, answers, bindings } = situation;
+        if fetching::address(request, self.inspector.sources()).is_some() {
+            return Ok(Plan { request: request.to_owned(), ..self.plan_fetches(request, None, situation).await? });
+        }
         let focus = selected.clone().or_else(|| focus.clone());
         survey::survey_data(self.inspector).await?;
         self.inspector.report(survey::widgets(dashboard, false)).await?;
-        let ids = Ids::after(&[dashboard]);
-        let brief =
-            Brief { text: request, dashboard, revising: None, focus: focus.clone(), today: *today, ids, answers };
-        let (mut draft, answers) = self.draft(brief).await?;
-        if draft.dashboard == *dashboard && draft.unmet.is_empty() && draft.assumptions.is_empty() {
-            draft.unmet.push(not_followed(request));
-        }
+        let (ids, mut slots) = (Ids::after(&[dashboard]), Vec::new());
+        let brief = Brief {
+            text: request,
+            dashboard,
+            revising: None,
+            focus: focus.clone(),
+            today: *today,
+            ids,
+            answers,
+            scope: &[],
+        };
+        let (draft, answers) = self.follow(brief, bindings, &mut slots).await?;
         Ok(Plan {
             request: request.to_owned(),
             answers,
             focuses: vec![focus],
+            slots,
             ..self.compose(draft, dashboard, None).await?
         })
     }
 
     /// The next version. Empty feedback only brings a stale plan up to date.
     pub async fn revise(&self, earlier: &Plan, feedback: &str, situation: &Situation) -> Result<Plan, PortError> {
+        let names_address = fetching::address(feedback, self.inspector.sources()).is_some();
+        let is_fetching = earlier.fetches().next().is_some();
+        let plan = if is_fetching || (names_address && earlier.recipe.is_none() && can_replay(earlier)) {
+            self.plan_fetches(feedback, Some(earlier), situation).await?
+        } else {
+            self.rework(earlier, feedback, situation, false).await?
+        };
+        Ok(following(earlier, feedback, plan))
+    }
+
+    /// The next version of a plan that was approved. It holds the feedback, and any step whose result is not there.
+    pub async fn reopen(&self, approved: &Plan, feedback: &str, situation: &Situation) -> Result<Plan, PortError> {
+        let earlier = Plan { reopened: true, amendment: false, slots: Vec::new(), ..approved.clone() };
+        if approved.fetches().next().is_some() {
+            return self.revise(&earlier, feedback, situation).await;
+        }
+        Ok(following(&earlier, feedback, self.rework(&earlier, feedback, situation, true).await?))
+    }
+
+    async fn rework(
+        &self,
+        earlier: &Plan,
+        feedback: &str,
+        situation: &Situation,
+        has_run: bool,
+    ) -> Result<Plan, PortError> {
         let built = &situation.dashboard;
         let basis::Preview { dashboard: planned, stale } = basis::preview(earlier, built, self.inspector.sources());
         self.inspector.report(survey::widgets(&planned, true)).await?;
         let mut draft = Draft { dashboard: planned.clone(), ..Draft::default() };
         let mut answers: Answers = situation.answers.clone().into_iter().chain(earlier.answers.clone()).collect();
-        let mut focuses = earlier.focuses.clone();
+        let (mut focuses, mut slots) = (earlier.focuses.clone(), earlier.slots.clone());
         if !feedback.is_empty() {
             let (focus, ids) =
                 (situation.selected.clone().or_else(|| focus_of(earlier)), Ids::after(&[built, &planned]));
             focuses.push(focus.clone());
             let (today, revising) = (situation.today, Some(earlier));
-            let brief = Brief { text: feedback, dashboard: &planned, revising, focus, today, ids, answers: &answers };
-            (draft, answers) = self.draft(brief).await?;
-            if draft.dashboard == planned && draft.unmet.is_empty() && draft.assumptions.is_empty() {
-                draft.unmet.push(not_followed(feedback));
-            }
+            let brief = Brief {
+                text: feedback,
+                dashboard: &planned,
+                revising,
+                focus,
+                today,
+                ids,
+                answers: &answers,
+                scope: &[],
+            };
+            let bindings = slots::bindings(&slots).into_iter().chain(situation.bindings.clone()).collect();
+            (draft, answers) = self.follow(brief, &bindings, &mut slots).await?;
         }
-        draft.assumptions.extend(stale.iter().map(|change| format!("{change} That change is kept.")));
+        draft
+            .assumptions
+            .extend(stale.iter().filter(|_| !has_run).map(|change| format!("{change} That change is kept.")));
         // An earlier ask that this feedback removed or replaced is no longer wanted.
         let still_wanted = earlier.asks.iter().filter(|ask| ask.need.is_met_by(&draft.dashboard)).cloned().collect();
         draft.asks = joined(still_wanted, draft.asks);
-        draft.assumptions = joined(earlier.assumptions.clone(), draft.assumptions);
-        draft.choices = joined(earlier.choices.clone(), draft.choices);
-        draft.unmet = joined(earlier.unmet.clone(), draft.unmet);
-        draft.rationale = format!("{}\n\n{}", earlier.rationale, draft.rationale).trim().to_owned();
-        Ok(Plan {
-            version: earlier.version + 1,
-            request: earlier.request.clone(),
-            feedback: earlier
-                .feedback
-                .iter()
-                .cloned()
-                .chain((!feedback.is_empty()).then(|| feedback.to_owned()))
-                .collect(),
-            amendment: earlier.amendment,
-            answers,
-            focuses,
-            ..self.compose(draft, built, Some(&earlier.steps)).await?
-        })
+        if !has_run {
+            draft.assumptions = joined(earlier.assumptions.clone(), draft.assumptions);
+            draft.choices = joined(earlier.choices.clone(), draft.choices);
+            draft.unmet = joined(earlier.unmet.clone(), draft.unmet);
+            draft.rationale = format!("{}\n\n{}", earlier.rationale, draft.rationale).trim().to_owned();
+        }
+        draft.choices.retain(|_| can_replay(earlier));
+        let steps = (!has_run).then_some(earlier.steps.as_slice());
+        Ok(Plan { answers, focuses, slots, ..self.compose(draft, built, steps).await? })
+    }
+
+    /// Drafts the words that have their data, and adds a slot for each file that is missing.
+    pub(crate) async fn follow(
+        &self,
+        brief: Brief<'_>,
+        bindings: &Bindings,
+        slots: &mut Vec<Slot>,
+    ) -> Result<(Draft, Answers), PortError> {
+        let (start, said) = (brief.dashboard, brief.text);
+        let (mut draft, mut answers) = (Draft { dashboard: start.clone(), ..Draft::default() }, brief.answers.clone());
+        for Passage { text, scope } in &slots::resolve(said, self.inspector.sources(), bindings, slots) {
+            let (dashboard, ids) = (&draft.dashboard, brief.ids.and_after(&draft.dashboard));
+            let (later, all) =
+                self.draft(Brief { text, scope, dashboard, ids, answers: &answers, ..brief.clone() }).await?;
+            (draft, answers) = (draft.followed_by(later), all);
+        }
+        let waits =
+            slots.iter().any(|slot| slot.bound.is_none() && slot.needed_for.iter().any(|part| said.contains(part)));
+        if draft.dashboard == *start && draft.unmet.is_empty() && draft.assumptions.is_empty() && !waits {
+            draft.unmet.push(not_followed(said));
+        }
+        Ok((draft, answers))
     }
 
     /// A repair that changes meaning, as a plan for the person to answer. Its `unmet` is what it contradicts.
@@ -120,7 +183,7 @@ impl Master<'_> {
     }
 
     /// Asks about close choices, and drafts again if an answer differs. Returns all the answers that then hold.
-    pub(crate) async fn draft(&self, brief: Brief<'_>) -> Result<(Draft, Answers), PortError> {
+    async fn draft(&self, brief: Brief<'_>) -> Result<(Draft, Answers), PortError> {
         let start = brief.dashboard;
         let inspector = self.inspector.under(&start.model).await;
         let mut draft = self.planner.draft(brief.clone(), &inspector).await?;
@@ -157,17 +220,14 @@ impl Master<'_> {
         let tree = outline.tree();
         let result = dry_run(built, tree.steps.iter().flat_map(Step::operations))
             .map_err(|error| PortError(format!("The plan cannot run. {error}")))?;
+        let (catalog, sources) = (inspector.catalog(), inspector.sources());
+        let depends_on = basis::dependencies(&operations, [built, &draft.dashboard], catalog, sources);
         let sketch = result.widgets.into_iter();
         Ok(Plan {
             version: 1,
-            request: String::new(),
-            feedback: Vec::new(),
-            amendment: false,
             rationale: draft.rationale,
             assumptions: draft.assumptions,
             choices: draft.choices,
-            answers: Answers::new(),
-            focuses: Vec::new(),
             unmet: draft.unmet,
             steps: tree.steps,
             dropped: tree.dropped,
@@ -180,12 +240,12 @@ impl Master<'_> {
                 })
                 .collect(),
             asks: draft.asks,
-            depends_on: basis::dependencies(
-                &operations,
-                [built, &draft.dashboard],
-                inspector.catalog(),
-                inspector.sources(),
-            ),
+            inputs: inputs::of(&operations, &depends_on, &draft.dashboard, catalog, sources),
+            depends_on,
+            impact: impact::of_operations(&operations, built, self.inspector.catalog()),
+            writes: WriteKind::among(&operations, built),
+            seconds: inputs::seconds(&draft.dashboard, catalog),
+            ..Plan::default()
         })
     }
 }
@@ -198,6 +258,24 @@ pub fn focus_of(plan: &Plan) -> Option<WidgetId> {
         widgets.pop().filter(|_| widgets.is_empty())
     };
     only(plan.leaves().into_iter().filter(|leaf| leaf.change.is_some()).collect()).or_else(|| only(plan.leaves()))
+}
+
+/// Whether going through its words again gives the same plan. Not so once part of it is built.
+pub(crate) fn can_replay(plan: &Plan) -> bool {
+    !plan.amendment && !plan.reopened
+}
+
+fn following(earlier: &Plan, feedback: &str, next: Plan) -> Plan {
+    let said = (!feedback.is_empty()).then(|| feedback.to_owned());
+    Plan {
+        version: earlier.version + 1,
+        request: earlier.request.clone(),
+        feedback: earlier.feedback.iter().cloned().chain(said).collect(),
+        amendment: earlier.amendment,
+        reopened: earlier.reopened,
+        recipe: earlier.recipe.clone(),
+        ..next
+    }
 }
 
 fn not_followed(text: &str) -> String {

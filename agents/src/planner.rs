@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use chalkline_spec::{Answers, Ask, Choice, Dashboard, FilterId, Finding, Plan, WidgetId};
+use chalkline_spec::{Answers, Ask, Choice, Dashboard, DatasetId, FilterId, Finding, Plan, WidgetId};
 use chrono::NaiveDate;
 
 use crate::{Inspector, PortError, remedy};
@@ -47,6 +47,8 @@ pub struct Brief<'a> {
     pub ids: Ids,
     /// What the person has said of earlier drafts' choices.
     pub answers: &'a Answers,
+    /// The files that the text named, if any. Only these, and what is derived from these alone, may be charted.
+    pub scope: &'a [DatasetId],
 }
 
 /// A planner's answer. Whatever the text did not name stays exactly as it was, with the same id.
@@ -68,6 +70,19 @@ pub struct Draft {
     pub asks: Vec<Ask>,
 }
 
+impl Draft {
+    /// With a draft that was made from this one's dashboard.
+    pub(crate) fn followed_by(mut self, later: Self) -> Self {
+        self.reasons.extend(later.reasons);
+        self.assumptions.extend(later.assumptions);
+        self.choices.extend(later.choices);
+        self.unmet.extend(later.unmet);
+        self.asks.extend(later.asks);
+        let rationale = format!("{} {}", self.rationale, later.rationale).trim().to_owned();
+        Self { dashboard: later.dashboard, rationale, ..self }
+    }
+}
+
 /// Hands out ids that the given dashboards do not use.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ids {
@@ -83,6 +98,14 @@ impl Ids {
         Self {
             last_widget: widgets.filter_map(|widget| number(&widget.id.0)).max().unwrap_or(0),
             last_filter: filters.filter_map(|filter| number(&filter.id.0)).max().unwrap_or(0),
+        }
+    }
+
+    pub(crate) fn and_after(self, dashboard: &Dashboard) -> Self {
+        let other = Self::after(&[dashboard]);
+        Self {
+            last_widget: self.last_widget.max(other.last_widget),
+            last_filter: self.last_filter.max(other.last_filter),
         }
     }
 

@@ -41,6 +41,8 @@ pub trait Conversation: Send + Sync {
 pub enum WriteError {
     #[error("Plan mode is on, so changes are locked until a plan is approved.")]
     PlanReadOnly,
+    #[error("Stopped, as you asked.")]
+    Stopped,
     #[error("{0}")]
     Refused(String),
 }

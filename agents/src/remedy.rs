@@ -5,7 +5,8 @@ mod recalculating;
 
 use chalkline_spec::wording::phrase;
 use chalkline_spec::{
-    Dashboard, Dimension, Fault, Filter, Fold, Kind, Layout, Operation, Orientation, Sort, Widget, WidgetPatch,
+    Dashboard, Dimension, Fault, Filter, Fold, Kind, Layout, Operation, Orientation, Rgb, Sort, Theme, Widget,
+    WidgetPatch,
 };
 
 pub(crate) use self::recalculating::swaps_the_number;
@@ -31,7 +32,7 @@ pub(crate) async fn propose(failure: Failure<'_>, inspector: &Inspector) -> Resu
         (Some(widget), _) if *fault == Fault::NotAsApproved => {
             Some((widget.clone(), format!("Restore “{}” as it was approved.", widget.title)))
         }
-        (_, Some(widget)) => reworked(fault, widget, inspector).await?,
+        (_, Some(widget)) => reworked(fault, widget, built.theme, inspector).await?,
         (_, None) => None,
     };
     Ok(candidate.and_then(|(new, explanation)| {
@@ -75,7 +76,12 @@ fn rearrangement(fault: &Fault, widget: Option<&Widget>, failure: Failure<'_>) -
     Some((vec![operation], explanation))
 }
 
-async fn reworked(fault: &Fault, widget: &Widget, inspector: &Inspector) -> Result<Option<Candidate>, PortError> {
+async fn reworked(
+    fault: &Fault,
+    widget: &Widget,
+    theme: Theme,
+    inspector: &Inspector,
+) -> Result<Option<Candidate>, PortError> {
     let Ok(dataset) = inspector.dataset(&widget.query.dataset) else { return Ok(None) };
     let candidate = match fault {
         // An earlier repair may have given it the room that it needed.
@@ -88,6 +94,12 @@ async fn reworked(fault: &Fault, widget: &Widget, inspector: &Inspector) -> Resu
             Some((Widget { kind: Kind::Bar, ..widget.clone() }, explanation))
         }
         Fault::OutOfOrder => by_value(widget),
+        Fault::NotFromZero => {
+            let mut whole = widget.clone();
+            whole.style.axis_from = None;
+            Some((whole, format!("Start the bars of “{}” at zero.", widget.title)))
+        }
+        Fault::PoorContrast => shaded(widget, theme),
         Fault::FoldedSequence => {
             let mut unfolded = widget.clone();
             unfolded.style.folds.retain(|fold| fold.dimension != 0);
@@ -121,6 +133,17 @@ async fn reworked(fault: &Fault, widget: &Widget, inspector: &Inspector) -> Resu
     let Some((new, _)) = &candidate else { return Ok(None) };
     let works = inspector.query(&new.drawn_query(&Default::default())).await.is_ok();
     Ok(candidate.filter(|_| works))
+}
+
+/// The nearest darker or lighter shade that stands out.
+fn shaded(widget: &Widget, theme: Theme) -> Option<Candidate> {
+    let own = widget.own_colour()?;
+    let shades =
+        (1..100).flat_map(|percent| [0, 255].map(|end| own.towards(Rgb([end; 3]), f64::from(percent) / 100.0)));
+    let shade = shades.into_iter().find(|shade| readability::faintness(*shade, theme).is_none())?;
+    let mut shaded = widget.clone();
+    shaded.style.colour = Some(shade);
+    Some((shaded, format!("Draw “{}” in {}, the nearest shade that stands out.", widget.title, String::from(shade))))
 }
 
 fn by_value(widget: &Widget) -> Option<Candidate> {

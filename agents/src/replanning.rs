@@ -40,10 +40,10 @@ impl Master<'_> {
             if !is_free {
                 waiting.push(finding);
             } else if !operations.is_empty() {
-                automatic.push((
-                    operations,
-                    Entry::Replanned { step: finding.step.clone(), explanation: repair.explanation },
-                ));
+                let both = |id| Some(Box::new([mended.widget(id)?.clone(), repair.dashboard.widget(id)?.clone()]));
+                let (step, fault, widget) =
+                    (finding.step.clone(), finding.fault.clone(), finding.widget.as_ref().and_then(both));
+                automatic.push((operations, Entry::Replanned { step, explanation: repair.explanation, fault, widget }));
                 mended = repair.dashboard;
             }
         }

@@ -2,7 +2,8 @@
 
 use chalkline_spec::{Answers, Plan, Step};
 
-use crate::{Draft, Master, PortError, Situation, preview};
+use crate::master::can_replay;
+use crate::{Bindings, Draft, Master, PortError, Situation, preview, slots};
 
 impl Master<'_> {
     /// The plan with other options for some of its choices.
@@ -13,8 +14,28 @@ impl Master<'_> {
 
     /// The plan without its last piece of feedback, if it has any.
     pub async fn take_back(&self, earlier: &Plan, situation: &Situation) -> Result<Option<Plan>, PortError> {
-        let Some((_, kept)) = earlier.feedback.split_last().filter(|_| !earlier.amendment) else { return Ok(None) };
+        let Some((_, kept)) = earlier.feedback.split_last().filter(|_| can_replay(earlier)) else { return Ok(None) };
         self.replay(earlier, kept, Situation { answers: earlier.answers.clone(), ..situation.clone() }).await.map(Some)
+    }
+
+    /// The plan with data for some of its slots.
+    pub async fn bind(&self, earlier: &Plan, bindings: Bindings, situation: &Situation) -> Result<Plan, PortError> {
+        if !can_replay(earlier) {
+            return Err(PortError(
+                "Part of this plan is built already. Abandon it, add the file, and ask again.".to_owned(),
+            ));
+        }
+        let situation = Situation { answers: earlier.answers.clone(), bindings, ..situation.clone() };
+        self.replay(earlier, &earlier.feedback, situation).await
+    }
+
+    /// The words that waited for a plan's downloads, now that those are here.
+    pub async fn resume(&self, fetched: &Plan, situation: &Situation) -> Result<Plan, PortError> {
+        let mut plan = self.plan(fetched.deferred.first().map_or("", String::as_str), situation).await?;
+        for feedback in fetched.deferred.iter().skip(1) {
+            plan = self.revise(&plan, feedback, situation).await?;
+        }
+        Ok(Plan { version: fetched.version + 1, ..plan })
     }
 
     async fn replay(&self, earlier: &Plan, feedback: &[String], situation: Situation) -> Result<Plan, PortError> {
@@ -22,11 +43,18 @@ impl Master<'_> {
         let as_at = |turn: usize| Situation {
             selected: earlier.focuses.get(turn).cloned().flatten(),
             focus: None,
+            bindings: slots::bindings(&earlier.slots).into_iter().chain(situation.bindings.clone()).collect(),
             ..situation.clone()
         };
-        let mut plan = quiet.plan(&earlier.request, &as_at(0)).await?;
+        let mut plan = match &earlier.recipe {
+            Some(recipe) => quiet.plan_recipe(recipe, &as_at(0)).await?,
+            None => quiet.plan(&earlier.request, &as_at(0)).await?,
+        };
         for (words, turn) in feedback.iter().zip(1..) {
             plan = quiet.revise(&plan, words, &as_at(turn)).await?;
+        }
+        if plan.fetches().next().is_some() {
+            return Ok(Plan { version: earlier.version + 1, ..plan });
         }
         // Composed once more, so that its steps keep the ids of the version on show and are marked against it.
         let reason = |leaf: &&Step| Some((leaf.widgets().pop()?, leaf.reason.clone()));

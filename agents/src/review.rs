@@ -10,7 +10,7 @@ mod request;
 pub(crate) mod title;
 
 use async_trait::async_trait;
-use chalkline_spec::{Dashboard, Fault, Finding, Operation, Plan, Review, Reviewer, Verdict, WidgetId};
+use chalkline_spec::{Dashboard, Fault, Finding, Kept, Operation, Plan, Review, Reviewer, Verdict, WidgetId};
 use futures::future::join_all;
 
 use crate::Inspector;
@@ -20,6 +20,13 @@ pub(crate) const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
 
 /// The request of a plan that repairs a dashboard which was reviewed on demand.
 pub(crate) const AUDIT: &str = "Repair what the reviewers found";
+
+/// Where the person has overruled the reviewers.
+#[derive(Clone, Debug, Default)]
+pub struct Standards {
+    pub off: Vec<Reviewer>,
+    pub kept: Vec<Kept>,
+}
 
 /// What a round is held against.
 pub(crate) struct Case<'a> {
@@ -37,8 +44,7 @@ impl Case<'_> {
     }
 
     pub fn adds(&self, id: &WidgetId) -> bool {
-        let mut operations = self.plan.steps.iter().flat_map(|step| step.operations());
-        operations.any(|operation| matches!(operation, Operation::AddWidget { widget } if widget.id == *id))
+        self.plan.operations().any(|operation| matches!(operation, Operation::AddWidget { widget } if widget.id == *id))
     }
 }
 
@@ -98,12 +104,21 @@ pub(crate) async fn round(round: u32, case: &Case<'_>) -> Review {
 
 async fn findings(check: &dyn Check, case: &Case<'_>) -> Vec<Finding> {
     let mut doubts = Doubts { reviewer: check.reviewer(), findings: Vec::new() };
+    let standards = case.inspector.standards();
+    if standards.off.contains(&check.reviewer()) {
+        doubts.not_checked(None, "Switched off in Settings".to_owned());
+        return doubts.findings;
+    }
     let all_clear = check.run(case, &mut doubts).await;
     if doubts.findings.iter().all(|finding| finding.verdict == Verdict::Pass) {
         doubts.record(Verdict::Pass, None, None, all_clear);
     }
     for finding in &mut doubts.findings {
         finding.step = finding.widget.as_ref().and_then(|widget| case.plan.position_of(widget));
+        if finding.choice().is_some_and(|choice| standards.kept.contains(&choice)) {
+            (finding.verdict, finding.message) =
+                (Verdict::NotChecked, format!("Kept as you chose. {}", finding.message));
+        }
     }
     doubts.findings
 }

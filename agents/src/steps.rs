@@ -171,6 +171,7 @@ impl Outline<'_> {
             reason: String::new(),
             change,
             operation: None,
+            fetch: None,
             children,
         }
     }
@@ -188,7 +189,16 @@ impl Outline<'_> {
         };
         let kept_reason = earlier.filter(|_| !differs(operation, earlier)).map(|old| old.reason.clone());
         let reason = kept_reason.or(fresh_reason).unwrap_or_default();
-        Step { id, title, detail, reason, change, operation: Some(operation.clone()), children: Vec::new() }
+        Step {
+            id,
+            title,
+            detail,
+            reason,
+            change,
+            operation: Some(operation.clone()),
+            fetch: None,
+            children: Vec::new(),
+        }
     }
 
     fn narrator(&self) -> Narrator<'_> {

@@ -46,10 +46,7 @@ pub(crate) fn widgets(dashboard: &Dashboard, is_planned: bool) -> LookUp {
 }
 
 fn listing(datasets: &[Dataset]) -> LookUp {
-    let line = |dataset: &Dataset| {
-        let size = format!("{}, {}", counted(dataset.rows, "row"), counted(dataset.columns.len(), "column"));
-        format!("{} (from {}): {size}", dataset.name, dataset.file)
-    };
+    let line = |dataset: &Dataset| format!("{} (from {}): {}", dataset.name, dataset.file, dataset.size());
     LookUp {
         title: format!("Listed {}", counted(datasets.len(), "dataset")),
         reasoning: "Each file, and each sheet of a workbook, is a dataset that the plan could draw on.".to_owned(),

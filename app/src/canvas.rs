@@ -1,10 +1,12 @@
 //! The dashboard itself, or the preview of the pending plan.
 
 mod card;
+mod comparison;
 mod dates;
 mod dropdown;
 mod figures;
 mod filters;
+mod mark;
 mod picks;
 mod plot;
 mod results;
@@ -13,6 +15,7 @@ mod title;
 
 use chalkline_spec::api::RowCount;
 use chalkline_spec::{WidgetId, wording};
+pub use comparison::BeforeAndAfter;
 use leptos::prelude::*;
 pub use picks::Picks;
 use results::Results;

@@ -1,8 +1,8 @@
 mod questions;
 mod suggestions;
 
-use chalkline_spec::Mode;
 use chalkline_spec::api::TextRequest;
+use chalkline_spec::{Entry, Mode};
 use leptos::prelude::*;
 use questions::Questions;
 use suggestions::Suggestions;
@@ -82,6 +82,12 @@ pub fn Composer() -> impl IntoView {
         }
     };
 
+    let came_by_command = Memo::new(move |_| {
+        let entries = session.entries.read();
+        let mut since_the_switch = entries.iter().rev().take_while(|entry| !matches!(entry, Entry::ModeChanged { .. }));
+        mode.get() == Mode::Plan
+            && since_the_switch.any(|entry| matches!(entry, Entry::Message { text } if text.starts_with("/plan")))
+    });
     let mode_button = move |target: Mode, name: &'static str| {
         let switch = move |_| {
             Attempt { running: session.page_attempt.running, ..message.attempt }
@@ -92,6 +98,12 @@ pub fn Composer() -> impl IntoView {
     view! {
         <div class="composer">
             <Progress />
+            <Show when=move || came_by_command.get()>
+                <div class="notice warn refusal" role="status">
+                    <p>"You are in Plan mode."</p>
+                    <button class="link" on:click=move |_| session.send(Command::SetMode(Mode::Act))>"Leave Plan mode"</button>
+                </div>
+            </Show>
             {move || asking.get().map(|asking| view! { <Questions asking /> })}
             <Refusal of=message.attempt />
             <div class="message-box">
@@ -116,6 +128,12 @@ pub fn Composer() -> impl IntoView {
                     </div>
                     <Show when=move || mode.get() == Mode::Plan>
                         <span class="badge warn">"Planning"</span>
+                    </Show>
+                    <Show when=move || !session.idle.get()>
+                        <button class="button stop" on:click=move |_| session.send(Command::Stop)>
+                            <Icon glyph=Glyph::Stop />
+                            "Stop"
+                        </button>
                     </Show>
                     <button
                         class="button primary send"

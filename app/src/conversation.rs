@@ -3,6 +3,7 @@
 mod facts;
 mod look_ups;
 mod pass;
+mod repair;
 mod report;
 mod review;
 
@@ -11,9 +12,10 @@ use chalkline_spec::{DatasetId, Entry};
 use leptos::html;
 use leptos::prelude::*;
 pub use pass::Progress;
+pub use review::{KeepButton, verdict_icon};
 
 use crate::controls::{Disclosure, on_resize};
-use crate::data::{dataset_label, dataset_size};
+use crate::data::dataset_label;
 use crate::plan::PlanVersion;
 use crate::session::Session;
 
@@ -23,6 +25,9 @@ const NEAR_THE_END_PX: i32 = 8;
 pub fn Conversation() -> impl IntoView {
     let session = Session::current();
     let count = Memo::new(move |_| session.entries.read().len());
+    let start = Memo::new(move |_| {
+        session.entries.read().iter().rposition(|entry| *entry == Entry::ConversationStarted).unwrap_or(0)
+    });
     let activity = session.watch(|state| state.activity);
     let (scroller, content) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
 
@@ -72,7 +77,12 @@ pub fn Conversation() -> impl IntoView {
                 <Show when=move || count.get() == 0>
                     <p class="muted">"Add some data, then say what you want to see. The plan will appear here."</p>
                 </Show>
-                <For each=move || 0..count.get() key=|position| *position children=move |at| entry_view(session, at) />
+                <Show when=move || start.get() != 0>
+                    <Disclosure class="aside earlier" summary=|| "Earlier conversation">
+                        <For each=move || 0..start.get() key=|position| *position children=move |at| entry_view(session, at) />
+                    </Disclosure>
+                </Show>
+                <For each=move || start.get()..count.get() key=|position| *position children=move |at| entry_view(session, at) />
                 {move || working().map(|text| view! { <p class="working muted">{text}</p> })}
             </div>
         </div>
@@ -110,35 +120,32 @@ fn entry_view(session: Session, position: usize) -> Option<AnyView> {
         Entry::Chose { question, option } => {
             view! { <p class="said"><span class="muted">{question}</span>" "{option}</p> }.into_any()
         }
-        Entry::DataAdded { dataset } => view! { <DataAdded id=dataset /> }.into_any(),
-        Entry::PlanReady { plan, .. } => view! { <PlanVersion position plan=*plan /> }.into_any(),
+        Entry::DataAdded { dataset, size } => view! { <DataAdded id=dataset size /> }.into_any(),
+        Entry::ConversationStarted => view! { <h2 class="divider muted">"New conversation"</h2> }.into_any(),
+        Entry::PlanReady { hash, plan } => view! { <PlanVersion position hash plan=*plan /> }.into_any(),
         Entry::PlanApproved { version } => {
             view! { <h2 class="divider">{format!("Plan approved · version {version}")}</h2> }.into_any()
         }
         Entry::PlanAbandoned { version } => {
-            view! { <h2 class="divider muted">{format!("Plan discarded · version {version}")}</h2> }.into_any()
+            view! { <h2 class="divider muted">{format!("Plan abandoned · version {version}")}</h2> }.into_any()
         }
         Entry::PassStarted { .. } => view! { <pass::Built position /> }.into_any(),
-        Entry::Review(review) => view! { <review::Round review /> }.into_any(),
-        Entry::Replanned { step, explanation } => view! {
-            <div class="entry-card">
-                <h3>{step.map_or_else(|| "Re-planned".to_owned(), |step| format!("Re-planned step {step}"))}</h3>
-                <p class="muted">{explanation}</p>
-            </div>
+        Entry::Review(review) => view! { <review::Round position review /> }.into_any(),
+        Entry::Replanned { step, explanation, fault, widget } => {
+            view! { <repair::Replanned step explanation fault widget=widget.map(|both| *both) /> }.into_any()
         }
-        .into_any(),
         Entry::Finished(report) => view! { <report::Finished position report /> }.into_any(),
         Entry::Edited { summary } | Entry::Undone { summary } | Entry::DataChanged { summary } => aside(summary),
     })
 }
 
 #[component]
-fn DataAdded(id: DatasetId) -> impl IntoView {
+fn DataAdded(id: DatasetId, size: String) -> impl IntoView {
     let session = Session::current();
     let dataset = Memo::new(move |_| session.dataset(&id));
     move || {
         let dataset = dataset.get()?;
-        let added = format!("Added {}: {}", dataset_label(&dataset), dataset_size(&dataset));
+        let added = format!("Added {}: {size}", dataset_label(&dataset));
         if dataset.notes.is_empty() {
             return Some(view! { <p class="aside plain">{added}</p> }.into_any());
         }

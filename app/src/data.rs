@@ -18,8 +18,9 @@ mod view;
 mod welcome;
 
 pub use examples::{Examples, FirstRequest};
+pub use form::Form;
 pub use intake::{FilePicker, IntakeAnywhere};
-pub use labels::{dataset_label, dataset_size};
+pub use labels::dataset_label;
 pub use rows::PlannedDatasets;
 pub use troubles::Troubles;
 pub use upload::{UploadNotices, Uploads};

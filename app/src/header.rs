@@ -5,12 +5,14 @@ use crate::data::FilePicker;
 use crate::page::{Tab, address_of};
 use crate::server::{self, Command};
 use crate::session::Session;
+use crate::settings::SettingsButton;
 
 #[component]
-pub fn Header(tab: RwSignal<Tab>, has_canvas: Memo<bool>) -> impl IntoView {
+pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
     let session = Session::current();
     let can_undo = session.watch(|state| state.can_undo);
     let has_widgets = session.watch(|state| !state.dashboard.widgets.is_empty());
+    let has_views = session.watch(|state| !state.datasets.is_empty() || !state.plans.is_empty());
     let tab_button = move |target: Tab, name: &'static str| {
         view! {
             <button aria-current=move || (tab.get() == target).then_some("page") on:click=move |_| tab.set(target)>
@@ -25,10 +27,11 @@ pub fn Header(tab: RwSignal<Tab>, has_canvas: Memo<bool>) -> impl IntoView {
             <Popover class="switcher" label=session.watch(|state| state.dashboard.title.clone())>
                 <DashboardList />
             </Popover>
-            <Show when=move || has_canvas.get()>
+            <Show when=move || has_views.get()>
                 <nav class="tabs" aria-label="Views">
                     {tab_button(Tab::Dashboard, "Dashboard")}
                     {tab_button(Tab::Data, "Data")}
+                    {tab_button(Tab::Plans, "Plans")}
                 </nav>
             </Show>
             <div class="masthead-actions">
@@ -50,6 +53,7 @@ pub fn Header(tab: RwSignal<Tab>, has_canvas: Memo<bool>) -> impl IntoView {
                     <Icon glyph=Glyph::Undo />
                     "Undo"
                 </button>
+                <SettingsButton />
                 <Show when=move || !session.datasets.read().is_empty()>
                     <FilePicker class="button" label="Add data" />
                 </Show>

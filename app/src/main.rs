@@ -13,6 +13,7 @@ mod page;
 mod plan;
 mod server;
 mod session;
+mod settings;
 
 fn main() {
     console_error_panic_hook::set_once();

@@ -9,6 +9,7 @@ use crate::composer::Composer;
 use crate::conversation::Conversation;
 use crate::data::{DataView, FirstRequest, IntakeAnywhere, Troubles, UploadNotices, Uploads, Welcome};
 use crate::header::Header;
+use crate::plan::PlansView;
 use crate::server::{self, Client, Refusal};
 use crate::session::Session;
 
@@ -16,6 +17,7 @@ use crate::session::Session;
 pub enum Tab {
     Dashboard,
     Data,
+    Plans,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,10 +77,10 @@ fn Workspace(state: State) -> impl IntoView {
         let shown = session.shown.read();
         !shown.widgets.is_empty() || !shown.filters.is_empty()
     });
-    let screen = Memo::new(move |_| match (session.datasets.read().is_empty(), has_canvas.get()) {
-        (true, _) => Screen::Welcome,
-        (false, false) => Screen::FirstRequest,
-        (false, true) => Screen::Tab(tab.get()),
+    let screen = Memo::new(move |_| match tab.get() {
+        Tab::Dashboard | Tab::Data if session.datasets.read().is_empty() => Screen::Welcome,
+        Tab::Dashboard if !has_canvas.get() => Screen::FirstRequest,
+        tab => Screen::Tab(tab),
     });
     Effect::new(move || document().set_title(&format!("{} · Chalkline", session.shown.read().title)));
     let theme = Memo::new(move |_| session.shown.read().theme);
@@ -88,13 +90,14 @@ fn Workspace(state: State) -> impl IntoView {
     let is_request = |entry: &Entry| matches!(entry, Entry::PlanReady { .. } | Entry::PassStarted { .. });
     let last_request = Memo::new(move |_| session.entries.read().iter().rposition(is_request));
     Effect::new(move || {
-        last_request.track();
-        tab.set(Tab::Dashboard);
+        if last_request.get().is_some() {
+            tab.set(Tab::Dashboard);
+        }
     });
 
     view! {
         <div class="workspace">
-            <Header tab has_canvas />
+            <Header tab />
             <main class="stage">
                 <div class="stage-notices">
                     <Show when=move || !session.connected.get()>
@@ -108,6 +111,7 @@ fn Workspace(state: State) -> impl IntoView {
                     Screen::Welcome => view! { <Welcome /> }.into_any(),
                     Screen::FirstRequest => view! { <FirstRequest /><DataView /> }.into_any(),
                     Screen::Tab(Tab::Data) => view! { <DataView /> }.into_any(),
+                    Screen::Tab(Tab::Plans) => view! { <PlansView /> }.into_any(),
                     Screen::Tab(Tab::Dashboard) => view! { <Canvas /> }.into_any(),
                 }}
             </main>

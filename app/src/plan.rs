@@ -1,11 +1,19 @@
 //! A plan as a person reads and answers it.
 
 mod caveats;
+mod compare;
 mod dialog;
+mod document;
+mod graph;
+mod list;
 mod panel;
+mod recipes;
+mod sketch;
+mod slots;
 mod tree;
 mod version;
 
 pub use caveats::Caveats;
+pub use list::PlansView;
 pub use panel::PlanPanel;
 pub use version::PlanVersion;

@@ -1,5 +1,5 @@
 use chalkline_spec::api::{Activity, PendingPlan, State};
-use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, WidgetId};
+use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, PlanHash, Standing, WidgetId};
 use leptos::prelude::*;
 
 use crate::server::{Attempt, Client, Command};
@@ -67,6 +67,10 @@ impl Session {
     pub fn dataset(self, id: &DatasetId) -> Option<Dataset> {
         let find = |datasets: &[Dataset]| datasets.iter().find(|dataset| dataset.id == *id).cloned();
         find(&self.datasets.read()).or_else(|| find(&self.pending.read().as_ref()?.derived))
+    }
+
+    pub fn standing(self, hash: PlanHash) -> Memo<Option<Standing>> {
+        self.watch(move |state| state.plans.iter().find(|standing| standing.hash == hash).cloned())
     }
 
     pub fn name_of(self, id: &DatasetId) -> String {

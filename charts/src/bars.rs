@@ -24,7 +24,8 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         let pitch = if lanes > 1.0 { height / count * FILL / lanes } else { height / count };
         pitch >= LABEL.size + 0.5 && end_width < size.width * 0.35
     };
-    let has_axis = chart.is_stacked() || !has_room_for_ends(size.height);
+    let extent = chart.bar_extent();
+    let has_axis = chart.is_stacked() || extent.start > 0.0 || !has_room_for_ends(size.height);
     let height = size.height - if has_axis { AXIS_HEIGHT } else { 0.0 };
     let has_ends = has_room_for_ends(height);
     // A few bars fill a card of the usual height, and stay together at the top of a taller one.
@@ -34,9 +35,9 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let left = name_groups(chart, scene, band) + GAP;
     let right = size.width - if has_ends { end_width + GAP } else { 0.0 }.max(12.0);
     let plot = Bounds { left, top: 0.0, right, bottom: band * count };
-    let extent = chart.extent_from_zero();
     let scale = chart.scale(extent.clone(), plot.width() / 48.0);
     let range = if has_axis || !is_span(extent.start, extent.end) { scale.range.clone() } else { extent };
+    scene.bars_start = range.start.max(0.0);
     let plane = Plane::new(plot, range, f64::from(count) - 0.5..-0.5);
     if has_axis {
         draw_axis(scene, &scale, &plane, plot);
@@ -54,7 +55,7 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         for span in chart.spans(group) {
             let [near, far] = sides(span.series);
             let paint = chart.bar_paint(group, &span, breadth / lanes);
-            let corners = [(span.from, near), (span.to, far)];
+            let corners = [(span.foot(scene), near), (span.to, far)];
             shapes.extend(plane.rectangle(corners, paint));
             scene.labels.extend(chart.part_label(group, &span, corners.map(|corner| plane.at(corner))));
             tip = tip.max(span.to);

@@ -1,4 +1,4 @@
-use chalkline_spec::PALETTE_SIZE;
+use chalkline_spec::{PALETTE_SIZE, Rgb};
 
 /// How colours are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub enum Colours {
 pub enum Colour {
     /// A place in the palette, from 0.
     Series(u8),
+    /// One that a person chose. It is the same in every theme.
+    Own(Rgb),
     Negative,
     Positive,
     Other,
@@ -56,6 +58,7 @@ impl Colour {
                 number = (index + 1).to_string();
                 (number.as_str(), PALETTE[index])
             }
+            Self::Own(own) => return own.into(),
             Self::Negative => ("negative", "#cc4840"),
             Self::Positive => ("positive", "#177a4c"),
             Self::Other => ("other", "#b3bbc9"),

@@ -18,7 +18,8 @@ pub(crate) const HEADROOM: f32 = LIFT + LABEL.size / 2.0 + 1.0;
 pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let has_partial = chart.groups.iter().any(|group| group.is_partial);
     let headroom = HEADROOM + if has_partial { LINE } else { 0.0 };
-    let frame = Frame::draw(chart, scene, KeyAxis::new(chart, true), chart.extent_from_zero(), headroom);
+    let frame = Frame::draw(chart, scene, KeyAxis::new(chart, true), chart.bar_extent(), headroom);
+    scene.bars_start = frame.values.start.max(0.0);
     frame.draw_references(chart, scene);
     let Frame { plane, keys, plot, .. } = &frame;
     let lanes = chart.lanes() as f32;
@@ -49,7 +50,7 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
             let [left, right] = sides(index, span.series);
             let paint = chart.bar_paint(group, &span, band * fill / lanes);
             let paint = if chart.widget.kind == Kind::Histogram { paint.rounded(1.0) } else { paint };
-            let corners = [(left, span.from), (right, span.to)];
+            let corners = [(left, span.foot(scene)), (right, span.to)];
             shapes.extend(plane.rectangle(corners, paint));
             scene.labels.extend(chart.part_label(group, &span, corners.map(|corner| plane.at(corner))));
         }

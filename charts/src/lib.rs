@@ -78,6 +78,9 @@ pub fn draw(widget: &Widget, table: &Table, size: Size, selected: &[Value]) -> S
             draw_whole(&chart, &mut scene);
         }
     }
+    if let Some(own) = widget.own_colour() {
+        scene.recolour(Colour::Series(0), Colour::Own(own));
+    }
     scene.break_grid_at_labels();
     scene
 }

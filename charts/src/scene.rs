@@ -29,6 +29,7 @@ pub struct Scene {
     pub(crate) unlabelled: usize,
     pub(crate) series: usize,
     pub(crate) slices: usize,
+    pub(crate) bars_start: f64,
 }
 
 /// What pointing at a mark tells, and what clicking it picks.
@@ -71,6 +72,7 @@ impl Scene {
             unlabelled: 0,
             series: 0,
             slices: 0,
+            bars_start: 0.0,
         }
     }
 
@@ -94,6 +96,20 @@ impl Scene {
 
     pub fn slice_count(&self) -> usize {
         self.slices
+    }
+
+    /// The value at the foot of its bars.
+    pub fn bars_start(&self) -> f64 {
+        self.bars_start
+    }
+
+    pub(crate) fn recolour(&mut self, old: Colour, new: Colour) {
+        let marks = self.regions.iter_mut().flat_map(|region| region.shapes.iter_mut().chain(&mut region.guides));
+        let paints = marks.chain(&mut self.shapes).chain(&mut self.overlay).map(|shape| &mut shape.paint);
+        let painted =
+            paints.flat_map(|paint| paint.fill.iter_mut().chain(paint.stroke.as_mut().map(|edge| &mut edge.0)));
+        let swatches = self.hits.iter_mut().flat_map(|hit| &mut hit.lines).flat_map(|line| &mut line.colour);
+        painted.chain(swatches).filter(|colour| **colour == old).for_each(|colour| *colour = new);
     }
 
     pub(crate) fn is_too_small(&self) -> bool {

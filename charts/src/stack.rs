@@ -9,7 +9,7 @@ use crate::digits::{self, BLANK};
 use crate::scale::Scale;
 use crate::shape::{Align, Label, Paint, Point};
 use crate::text::{LABEL, LINE};
-use crate::{Colour, measure};
+use crate::{Colour, Scene, measure};
 
 const PARTIAL_OPACITY: f32 = 0.5;
 
@@ -18,6 +18,13 @@ pub(crate) struct Span {
     pub series: usize,
     pub from: f64,
     pub to: f64,
+}
+
+impl Span {
+    /// Where its bar is drawn from.
+    pub fn foot(&self, scene: &Scene) -> f64 {
+        if scene.bars_start > 0.0 { scene.bars_start } else { self.from }
+    }
 }
 
 /// The text at the end of a bar, or of a whole stack.
@@ -95,6 +102,14 @@ impl Chart<'_> {
     pub fn extent_from_zero(&self) -> Range<f64> {
         let extent = self.extent();
         extent.start.min(0.0)..extent.end.max(0.0)
+    }
+
+    /// From zero, unless the widget asks for a start that cuts every bar short and hides none.
+    pub fn bar_extent(&self) -> Range<f64> {
+        let (extent, widget) = (self.extent(), self.widget);
+        let can_cut = widget.kind == Kind::Bar && !self.is_stacked() && !widget.has_panels();
+        let start = widget.style.axis_from.filter(|start| can_cut && *start > 0.0 && *start < extent.start);
+        start.map_or_else(|| self.extent_from_zero(), |start| start..extent.end)
     }
 
     pub fn is_whole(&self) -> bool {

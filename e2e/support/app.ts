@@ -21,7 +21,7 @@ export class App {
     readonly server: Server,
   ) {
     this.conversation = page.getByRole("log", { name: "Conversation" });
-    this.panel = page.getByRole("region", { name: "Plan Ready" });
+    this.panel = page.getByRole("region", { name: /^Plan (Ready|blocked)$/ });
     this.dialog = page.getByRole("dialog");
     this.stage = page.getByRole("main");
     this.figures = page.getByRole("figure");

@@ -50,7 +50,7 @@ test("feedback that cannot be followed is said so, and unsent feedback holds up 
   await app.panel.getByLabel("What should change?").fill("make it a table");
   await app.button("Approve & Execute").click();
   await expect(app.panel.getByRole("alert")).toContainText("not in this plan yet");
-  await app.button("Discard").click();
+  await app.button("Abandon").click();
   await expect(app.figures).toHaveCount(0);
   await expect(app.page.getByRole("textbox", { name: "Message" })).toHaveValue("make it a table");
 });

@@ -41,3 +41,14 @@ CREATE TRIGGER plans_are_immutable BEFORE UPDATE ON plans
 BEGIN
     SELECT RAISE(ABORT, 'a plan version never changes');
 END;
+
+CREATE TABLE settings (
+    only INTEGER PRIMARY KEY CHECK (only = 1),
+    document TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE recipes (
+    -- The hash of the plan that it was saved from.
+    id TEXT PRIMARY KEY,
+    document TEXT NOT NULL
+) STRICT;

@@ -3,6 +3,7 @@
 mod arguments;
 mod file;
 mod json;
+mod recipe;
 mod serve;
 mod sketch;
 mod text;
@@ -41,6 +42,7 @@ pub async fn run() -> ExitCode {
         Command::Inspect(input) => inspect(input).await,
         Command::Plan(arguments) => plan(arguments).await,
         Command::Build(arguments) => build(arguments).await,
+        Command::Run(arguments) => recipe::run(arguments).await,
         Command::Review(arguments) => review(arguments).await,
         Command::Schema => Ok(Output { text: format!("{:#}\n", schema()), is_complete: true }),
     };
@@ -90,8 +92,8 @@ async fn inspect(input: Input) -> anyhow::Result<Output> {
 async fn plan(arguments: PlanArguments) -> anyhow::Result<Output> {
     let mut workflow = open(&arguments.input).await?;
     workflow.plan(&arguments.ask, &arguments.revise).await?;
-    let plan = workflow.state().await?.pending.map(|pending| pending.plan);
-    let (plan, transcript) = (plan.as_ref(), &workflow.transcript.with_plan(plan.as_ref()));
+    let pending = workflow.state().await?.pending;
+    let (plan, transcript) = (pending.as_ref(), &workflow.transcript.with_plan(pending.as_ref().map(|it| &it.plan)));
     let text = if arguments.input.json { json::plan(plan, transcript) } else { text::plan(plan, transcript) };
     Ok(Output { text, is_complete: transcript.is_complete() })
 }
@@ -102,6 +104,9 @@ async fn build(arguments: BuildArguments) -> anyhow::Result<Output> {
     if let Some((first, follow_ups)) = arguments.ask.split_first() {
         workflow.plan(first, &arguments.revise).await?;
         workflow.approve().await?;
+        if let Some(path) = &arguments.save_recipe {
+            recipe::save(&workflow, path).await?;
+        }
         for request in follow_ups {
             workflow.act(request).await?;
         }
@@ -119,9 +124,9 @@ async fn review(arguments: ReviewArguments) -> anyhow::Result<Output> {
     let mut workflow = Workflow::new(service, id, !arguments.json);
     let before = workflow.state().await?.dashboard;
     workflow.review(&opened.file.accepted, arguments.fix).await?;
-    let dashboard = workflow.state().await?.dashboard;
+    let State { dashboard, kept, .. } = workflow.state().await?;
     if dashboard != before {
-        let copy = opened.replace(&DashboardFile { dashboard, ..opened.file.clone() })?;
+        let copy = opened.replace(&DashboardFile { dashboard, kept, ..opened.file.clone() })?;
         let kept = copy.map(|copy| format!(" Its earlier text, with any comments, is in {}.", copy.display()));
         eprintln!(
             "{}",

@@ -1,5 +1,6 @@
 use chalkline_agents::{PortError, WriteError};
-use chalkline_spec::DashboardId;
+use chalkline_spec::wording::listed;
+use chalkline_spec::{Block, DashboardId, WriteKind};
 
 /// Why the service refused. Each message gives the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -16,8 +17,16 @@ pub enum ServiceError {
     PlanNotPending,
     #[error("The plan is out of date. {} Revise it to bring it up to date.", .0.join(" "))]
     PlanStale(Vec<String>),
-    #[error("The plan has no step to run. Revise it, or discard it.")]
+    #[error("The plan has no step to run. Revise it, or abandon it.")]
     PlanEmpty,
+    #[error("{} {}", .0.reason, .0.remedy)]
+    PlanBlocked(Block),
+    #[error("{}", WriteError::Stopped)]
+    Stopped,
+    #[error("Settings do not let an agent do this by itself: {}. Ask for it in a message, or allow it in Settings.", listed(.0.iter().map(|kind| kind.name()), "and"))]
+    NotPermitted(Vec<WriteKind>),
+    #[error("There is no such {0}. Reload to see the current list.")]
+    NotFound(&'static str),
     #[error("There is nothing to undo.")]
     NothingToUndo,
     #[error("{0}")]
@@ -35,12 +44,15 @@ impl ServiceError {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Invalid(_) => "invalid_request",
-            Self::NoDashboard(_) => "not_found",
+            Self::NoDashboard(_) | Self::NotFound(_) => "not_found",
             Self::Busy => "busy",
             Self::PlanReadOnly => "plan_readonly",
             Self::PlanNotPending => "plan_not_pending",
             Self::PlanStale(_) => "plan_stale",
             Self::PlanEmpty => "plan_empty",
+            Self::PlanBlocked(_) => "plan_blocked",
+            Self::Stopped => "stopped",
+            Self::NotPermitted(_) => "not_permitted",
             Self::NothingToUndo => "nothing_to_undo",
             Self::UnreadableFile(_) => "unreadable_file",
             Self::RepeatedRows(_) => "repeated_rows",

@@ -3,7 +3,9 @@
 mod definition;
 mod page;
 mod picture;
+mod recipe;
 mod schema;
+mod yaml;
 
 use std::path::Path;
 
@@ -11,6 +13,7 @@ use anyhow::{bail, ensure};
 use chalkline_spec::{Dashboard, Dataset, Table, Widget, wording};
 
 pub use definition::{AppendedFile, DashboardFile, DataFile};
+pub use recipe::{recipe_from_yaml, recipe_to_yaml};
 pub use schema::schema;
 
 const REGULAR_FONT: &[u8] = include_bytes!("../../style/fonts/Inter-Regular.otf");

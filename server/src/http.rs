@@ -2,6 +2,7 @@
 
 mod assets;
 mod guard;
+mod plans;
 mod refusal;
 mod routes;
 mod stream;

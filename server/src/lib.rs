@@ -2,10 +2,13 @@
 //!
 //! Start at [`Service`]. [`http`] and [`cli`] only translate to and from it.
 
+mod blocks;
 pub mod cli;
 mod error;
 mod export;
+mod fetch;
 pub mod http;
+mod ledger;
 mod ports;
 mod service;
 mod session;
@@ -14,5 +17,5 @@ mod store;
 mod work;
 
 pub use error::ServiceError;
-pub use export::{AppendedFile, DashboardFile, DataFile};
+pub use export::{AppendedFile, DashboardFile, DataFile, recipe_from_yaml, recipe_to_yaml};
 pub use service::{Actor, Arrival, Job, Service};

@@ -64,21 +64,26 @@ impl Conversation for Session {
     }
 }
 
-/// An agent's right to write. It lasts from a person's approval or Act-mode message until they next switch to Plan.
+/// An agent's right to write. It lasts from a person's approval or Act-mode message until they next switch to Plan, or
+/// press Stop.
 #[derive(Clone, Copy)]
 pub(crate) struct Authority {
     lock_count: u64,
+    stop_count: u64,
 }
 
 impl Authority {
     pub fn of(snapshot: &Snapshot) -> Result<Self, ServiceError> {
         match snapshot.record.mode {
-            Mode::Act => Ok(Self { lock_count: snapshot.lock_count }),
+            Mode::Act => Ok(Self { lock_count: snapshot.lock_count, stop_count: snapshot.stop_count }),
             Mode::Plan => Err(ServiceError::PlanReadOnly),
         }
     }
 
     pub fn check(self, snapshot: &Snapshot) -> Result<(), ServiceError> {
+        if snapshot.stop_count != self.stop_count {
+            return Err(ServiceError::Stopped);
+        }
         if Self::of(snapshot)?.lock_count == self.lock_count { Ok(()) } else { Err(ServiceError::PlanReadOnly) }
     }
 }
@@ -117,6 +122,8 @@ impl Writer for RunWriter<'_> {
         committed.map_err(|error| {
             if matches!(error, ServiceError::PlanReadOnly) {
                 WriteError::PlanReadOnly
+            } else if matches!(error, ServiceError::Stopped) {
+                WriteError::Stopped
             } else {
                 WriteError::Refused(error.to_string())
             }

@@ -1,9 +1,13 @@
 //! The application service. Each public method is something that a person does.
 
 mod editing;
+mod fetching;
 mod importing;
+mod jobs;
+mod plans;
 mod requests;
 mod reviewing;
+mod running;
 mod talking;
 mod trying;
 mod updating;
@@ -13,19 +17,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chalkline_agents::{BuiltInPlanner, Inspector, Planner};
+use chalkline_agents::{BuiltInPlanner, Inspector, Planner, Standards};
 use chalkline_datasets::Engine;
 use chalkline_spec::api::DashboardSummary;
-use chalkline_spec::{DashboardId, Mode, Model};
+use chalkline_spec::{DashboardId, Mode, Model, Settings};
 use dashmap::DashMap;
 
 use crate::ServiceError;
 use crate::ports::EngineData;
 use crate::session::{Record, Session, Snapshot};
-use crate::store::{Folder, Store};
+use crate::store::{self, Folder, Store};
 pub use editing::Actor;
 pub use importing::Arrival;
-pub use requests::Job;
+pub use jobs::Job;
 use talking::Dialogue;
 
 /// Cheap to clone. It needs tokio's multi-threaded runtime.
@@ -81,8 +85,19 @@ impl Service {
         self.session(id)?.change(|change| change.set_mode(mode))
     }
 
+    pub fn settings(&self) -> Result<Settings, ServiceError> {
+        self.store.with(|connection| store::settings(connection))
+    }
+
+    /// A run that has begun keeps the reviewers that it began with.
+    pub fn set_settings(&self, settings: &Settings) -> Result<(), ServiceError> {
+        self.store.save_settings(settings)?;
+        let live: Vec<Arc<Session>> = self.sessions.iter().map(|entry| entry.value().clone()).collect();
+        live.iter().try_for_each(|session| session.adopt_settings())
+    }
+
     pub(crate) fn session(&self, id: &DashboardId) -> Result<Arc<Session>, ServiceError> {
-        let load = || Session::load(id, self.store.clone()).map(Arc::new);
+        let load = || Session::load(id, self.store.clone(), self.folder.clone()).map(Arc::new);
         Ok(self.sessions.entry(id.clone()).or_try_insert_with(load)?.clone())
     }
 
@@ -100,6 +115,8 @@ impl Service {
             catalogs: session.catalogs.clone(),
         };
         let dialogue = Dialogue { session: session.clone(), answer_window: self.answer_window };
-        Inspector::open(model, Arc::new(data), Arc::new(dialogue)).await
+        let standards =
+            Standards { off: snapshot.settings.reviewers_off.clone(), kept: snapshot.record.work.kept.clone() };
+        Inspector::open(model, Arc::new(data), Arc::new(dialogue)).await.held_to(standards)
     }
 }

@@ -3,15 +3,19 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{Activity, Asking};
-use chalkline_spec::{Answers, DashboardId, Entry, Event, Mode, Outcome, Plan, PlanHash, Report};
+use chalkline_spec::{
+    Answers, DashboardId, Entry, Event, Mode, Outcome, Plan, PlanHash, Report, Settings, Standing, document,
+};
+use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use crate::ServiceError;
+use crate::ledger::Ledger;
 use crate::ports::Catalogs;
 use crate::stock::{Source, Stock};
-use crate::store::{List, Shelf, Store};
+use crate::store::{self, Folder, List, Shelf, Store};
 use crate::work::Work;
+use crate::{ServiceError, blocks};
 
 /// The stored state of a dashboard.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,6 +24,7 @@ pub(crate) struct Record {
     pub mode: Mode,
     pub activity: Activity,
     pub pending: Option<PlanHash>,
+    pub ledger: Ledger,
     pub work: Work,
     /// What the person has said that their words mean. It holds for later requests.
     #[serde(default)]
@@ -44,12 +49,23 @@ pub(crate) struct Snapshot {
     pub undo_depth: u64,
     /// Counts switches to Plan. A run's authority ends at the next one, even if Act is switched back on at once.
     pub lock_count: u64,
+    /// Counts presses of Stop. Work that began under a lower count ends.
+    pub stop_count: u64,
+    pub settings: Arc<Settings>,
+}
+
+impl Snapshot {
+    pub fn standings(&self) -> Vec<Standing> {
+        let is_blocked = self.pending.as_ref().is_some_and(|plan| !blocks::of(plan, self).is_empty());
+        self.record.ledger.standings(is_blocked, &self.settings)
+    }
 }
 
 pub(crate) struct Session {
     pub id: DashboardId,
     pub catalogs: Arc<Catalogs>,
     store: Arc<Store>,
+    folder: Arc<Folder>,
     current: watch::Sender<Arc<Snapshot>>,
 }
 
@@ -60,7 +76,7 @@ pub(crate) struct Change<'a> {
 }
 
 impl Session {
-    pub fn load(id: &DashboardId, store: Arc<Store>) -> Result<Self, ServiceError> {
+    pub fn load(id: &DashboardId, store: Arc<Store>, folder: Arc<Folder>) -> Result<Self, ServiceError> {
         let snapshot = store.with(|connection| {
             let shelf = Shelf { connection, dashboard: id };
             let record: Record = shelf.load()?;
@@ -74,11 +90,18 @@ impl Session {
                 undo_depth: shelf.len(List::Revisions)?,
                 asking: None,
                 lock_count: 0,
+                stop_count: 0,
+                settings: Arc::new(store::settings(connection)?),
             })
         })?;
         let was_interrupted = snapshot.record.activity != Activity::Idle;
-        let session =
-            Self { id: id.clone(), catalogs: Arc::default(), store, current: watch::Sender::new(Arc::new(snapshot)) };
+        let session = Self {
+            id: id.clone(),
+            catalogs: Arc::default(),
+            store,
+            folder,
+            current: watch::Sender::new(Arc::new(snapshot)),
+        };
         if was_interrupted {
             session.give_up("Chalkline was stopped before this request finished.");
         }
@@ -104,14 +127,44 @@ impl Session {
         self.store.with(|connection| {
             let transaction = connection.transaction()?;
             let shelf = Shelf { connection: &transaction, dashboard: &self.id };
-            let mut change = Change { next: (*self.snapshot()).clone(), shelf };
+            let before = self.snapshot();
+            let mut change = Change { next: (*before).clone(), shelf };
             let value = work(&mut change)?;
+            change.next.record.work.forget_outdated_choices(&before.record.work);
             change.shelf.save(&change.next.record)?;
             let next = change.next;
             transaction.commit()?;
-            self.current.send_replace(Arc::new(next));
+            self.publish(next, connection);
             Ok(value)
         })
+    }
+
+    pub fn adopt_settings(&self) -> Result<(), ServiceError> {
+        self.store.with(|connection| {
+            let settings = Arc::new(store::settings(connection)?);
+            self.publish(Snapshot { settings, ..(*self.snapshot()).clone() }, connection);
+            Ok(())
+        })
+    }
+
+    pub fn plan(&self, hash: &PlanHash) -> Result<(Plan, Standing), ServiceError> {
+        let standing = self.snapshot().standings().into_iter().find(|one| one.hash == *hash);
+        let standing = standing.ok_or(ServiceError::NotFound("plan"))?;
+        Ok((self.store.with(|connection| Shelf { connection, dashboard: &self.id }.plan(hash))?, standing))
+    }
+
+    /// A plan's file is a copy for people to read, so a failure to write it holds nothing up.
+    fn publish(&self, next: Snapshot, connection: &Connection) {
+        let mut before = self.snapshot().standings().into_iter();
+        for standing in next.standings().iter().filter(|standing| before.next().as_ref() != Some(standing)) {
+            let written = Shelf { connection, dashboard: &self.id }.plan(&standing.hash).and_then(|plan| {
+                Ok(self.folder.write_plan(&document::file_name(standing), &document::markdown(&plan, standing))?)
+            });
+            if let Err(error) = written {
+                tracing::warn!(%error, "could not write a plan's file");
+            }
+        }
+        self.current.send_replace(Arc::new(next));
     }
 
     /// Ends the work in hand, and says why.
@@ -121,9 +174,8 @@ impl Session {
                 Activity::Building => "The finished steps are kept, unchecked; Undo removes them.",
                 Activity::Idle | Activity::Planning => "Nothing was changed.",
             };
-            let summary = format!("{cause} {remedy}");
-            let (facts, assumptions, unmet, unresolved) = Default::default();
-            change.finish(Report { outcome: Outcome::Stopped, summary, facts, assumptions, unmet, unresolved })
+            change.next.asking = None;
+            change.finish(Report::plain(Outcome::Stopped, format!("{cause} {remedy}")))
         });
         if let Err(error) = stored {
             tracing::error!(%error, "could not record that a request stopped");
@@ -135,11 +187,17 @@ impl Session {
 impl Change<'_> {
     pub fn say(&mut self, entry: Entry) -> Result<(), ServiceError> {
         self.next.sequence = self.shelf.push(List::Events, &entry)?;
+        self.next.record.ledger.hear(&entry, &self.next.settings);
         Ok(())
     }
 
     pub fn require_idle(&self) -> Result<(), ServiceError> {
         if self.next.record.activity == Activity::Idle { Ok(()) } else { Err(ServiceError::Busy) }
+    }
+
+    pub fn require_no_plan(&self) -> Result<(), ServiceError> {
+        let waiting = || ServiceError::Invalid("Another plan is waiting. Approve or abandon it first.".to_owned());
+        self.next.pending.as_ref().map_or(Ok(()), |_| Err(waiting()))
     }
 
     pub fn finish(&mut self, report: Report) -> Result<(), ServiceError> {

@@ -1,6 +1,7 @@
 //! The SQLite database: versioned JSON documents, written in transactions.
 
 mod folder;
+mod shared;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -12,6 +13,7 @@ use sha2::{Digest, Sha256};
 
 use crate::ServiceError;
 pub(crate) use folder::{Folder, fingerprint};
+pub(crate) use shared::settings;
 
 /// Run in order. SQLite's `user_version` counts those that are done.
 const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1_start.sql")];

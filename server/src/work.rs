@@ -1,6 +1,7 @@
 //! A dashboard with its review marks: what an undo puts back.
 
-use chalkline_spec::{Catalog, Dashboard, Layout, Widget, WidgetId};
+use chalkline_agents::Ending;
+use chalkline_spec::{Catalog, Dashboard, Kept, Layout, Review, Widget, WidgetId};
 use serde::{Deserialize, Serialize};
 
 use crate::stock::digest;
@@ -8,19 +9,33 @@ use crate::stock::digest;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Work {
     pub dashboard: Dashboard,
-    /// One for each widget that passed every check. It matches only that very widget on those very rows.
+    pub review: Option<Review>,
+    /// One for each widget that the review saw. It matches only that very widget on those very rows.
     marks: Vec<String>,
+    pub kept: Vec<Kept>,
     pub focus: Option<WidgetId>,
 }
 
 impl Work {
-    pub fn mark_checked(&mut self, widgets: Vec<Widget>, catalog: &Catalog) {
-        self.marks = widgets.iter().map(|widget| mark(widget, catalog)).collect();
+    pub fn note_review(&mut self, ending: &Ending, catalog: &Catalog) {
+        if let Some((review, widgets)) = &ending.review {
+            self.marks = widgets.iter().map(|widget| mark(widget, catalog)).collect();
+            self.review = Some(review.clone());
+        }
     }
 
-    pub fn still_checked(&self, catalog: &Catalog) -> Vec<WidgetId> {
-        let is_checked = |widget: &&Widget| self.marks.contains(&mark(widget, catalog));
-        self.dashboard.widgets.iter().filter(is_checked).map(|widget| widget.id.clone()).collect()
+    pub fn still_reviewed(&self, catalog: &Catalog) -> Vec<WidgetId> {
+        let is_as_seen = |widget: &&Widget| self.marks.contains(&mark(widget, catalog));
+        self.dashboard.widgets.iter().filter(is_as_seen).map(|widget| widget.id.clone()).collect()
+    }
+
+    /// A choice was about the widget as it was. One that an undo has just brought back comes with its widget.
+    pub fn forget_outdated_choices(&mut self, before: &Self) {
+        let is_unchanged = |id: &WidgetId| {
+            let both = self.dashboard.widget(id).zip(before.dashboard.widget(id));
+            both.is_some_and(|(now, then)| now.means_the_same(then) && now.title == then.title)
+        };
+        self.kept.retain(|kept| !before.kept.contains(kept) || is_unchanged(&kept.widget));
     }
 }
 

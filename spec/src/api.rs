@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::formula::FormulaError;
 use crate::{
-    Answers, Choice, Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Link, Mode, Operation, Plan,
-    PlanHash, Problem, Reading, Selection, Table, Value, ValueCount, Widget, WidgetId,
+    Answers, Block, Choice, Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Kept, Link, Mode,
+    Operation, Plan, PlanHash, Problem, Reading, Review, SavedPlan, Selection, Settings, Standing, Table, Value,
+    ValueCount, Widget, WidgetId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -39,6 +40,14 @@ pub struct State {
     pub asking: Option<Asking>,
     /// Widgets that passed every check, with nothing selected, exactly as they are now.
     pub checked: Vec<WidgetId>,
+    /// The latest review.
+    pub review: Option<Review>,
+    /// The widgets that it saw exactly as they are now, whatever it found.
+    pub reviewed: Vec<WidgetId>,
+    pub kept: Vec<Kept>,
+    /// Every plan version, oldest first.
+    pub plans: Vec<Standing>,
+    pub settings: Settings,
     pub can_undo: bool,
     /// Requests that suit the loaded data and the dashboard so far.
     pub examples: Vec<String>,
@@ -65,6 +74,45 @@ pub struct PendingPlan {
     pub derived: Vec<Dataset>,
     /// What has changed under the plan. It cannot be approved unless this is empty; revising brings it up to date.
     pub stale: Vec<String>,
+    /// Everything that keeps it from running, staleness included. It is ready only if there is none.
+    pub blocks: Vec<Block>,
+}
+
+/// The query string of an approval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Approval {
+    /// Builds the rest, and records what the unbound slots leave out.
+    pub accept_unbound: bool,
+    /// Runs it in a new conversation.
+    pub fresh: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BindRequest {
+    pub slot: String,
+    pub dataset: DatasetId,
+}
+
+/// Overrules the reviewers on matters of choice.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct KeepRequest {
+    pub kept: Vec<Kept>,
+    /// Widgets to put back as they were before a repair.
+    #[serde(default)]
+    pub restore: Vec<Widget>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NameRequest {
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StoredRecipe {
+    /// The hash of the plan that it was saved from.
+    pub id: PlanHash,
+    pub recipe: SavedPlan,
 }
 
 /// Questions that the master waits on.
@@ -123,6 +171,8 @@ pub struct ResultsRequest {
     /// The pending plan to preview. Without it, the dashboard as built.
     pub plan: Option<PlanHash>,
     pub selection: Selection,
+    /// Widgets to work out in place of the dashboard's, such as one before and after a repair.
+    pub trying: Vec<Widget>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::wording::counted;
 use crate::{DatasetId, Grain, Measure, NumberFormat, Relationship, RowValue, Value};
 
 /// One table, read from a file or derived, described without its rows.
@@ -33,6 +34,11 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    /// "420 rows, 7 columns".
+    pub fn size(&self) -> String {
+        format!("{}, {}", counted(self.rows, "row"), counted(self.columns.len(), "column"))
+    }
+
     /// Its own columns, then the related ones.
     pub fn all_columns(&self) -> impl Iterator<Item = &Column> + Clone {
         self.columns.iter().chain(self.related.iter().map(|related| &related.column))

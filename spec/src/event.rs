@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, DatasetId, Fact, Plan, PlanHash, Review};
+use crate::{Answer, DatasetId, Fact, Fault, Plan, PlanHash, Review, Widget};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -28,6 +28,9 @@ pub enum Entry {
     },
     DataAdded {
         dataset: DatasetId,
+        /// "420 rows, 7 columns", as it was then.
+        #[serde(default)]
+        size: String,
     },
     /// A dataset's rows were replaced, added to or read again, or relationships were found.
     DataChanged {
@@ -36,6 +39,8 @@ pub enum Entry {
     ModeChanged {
         mode: Mode,
     },
+    /// What came before is set aside. Only the request and the plan are carried over.
+    ConversationStarted,
     LookUp(LookUp),
     PlanReady {
         hash: PlanHash,
@@ -60,6 +65,11 @@ pub enum Entry {
     Replanned {
         step: Option<String>,
         explanation: String,
+        #[serde(default)]
+        fault: Option<Fault>,
+        /// The failing widget before and after, where it is there both times.
+        #[serde(default)]
+        widget: Option<Box<[Widget; 2]>>,
     },
     Finished(Report),
     /// A person changed the dashboard by hand.
@@ -113,8 +123,16 @@ pub enum Outcome {
     Done,
     /// Built, but a check still fails.
     Unresolved,
-    /// Ended early by a switch to Plan, a restart or an error.
+    /// Ended early by Stop, a switch to Plan, a restart or an error.
     Stopped,
     /// Nothing in the request could be built.
     Declined,
+}
+
+impl Report {
+    /// One with nothing to list.
+    pub fn plain(outcome: Outcome, summary: String) -> Self {
+        let (facts, assumptions, unmet, unresolved) = Default::default();
+        Self { outcome, summary, facts, assumptions, unmet, unresolved }
+    }
 }

@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{FilterId, WidgetId};
 
+pub const ROUND_LIMIT: u32 = 3;
+
 /// Everything the reviewers found after one pass.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Review {
@@ -68,6 +70,9 @@ pub enum Fault {
     UnorderedLine,
     /// Months or weekdays in alphabetical order.
     OutOfOrder,
+    /// Bars whose lengths are not in proportion to their values.
+    NotFromZero,
+    PoorContrast,
     /// A running total or a change whose first grouping is folded.
     FoldedSequence,
     /// The title says something that the widget does not show.
@@ -107,7 +112,70 @@ pub enum Fault {
     Duplicate,
 }
 
+/// A fault that a person has chosen to keep. It holds until the widget's title or meaning changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Kept {
+    pub widget: WidgetId,
+    pub fault: Fault,
+}
+
+/// What a review comes to for one widget, from the best to the gravest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Checked,
+    PartlyChecked,
+    KeptAsChosen,
+    Failed,
+}
+
+impl Fault {
+    /// Whether a person may rightly want it so. A wrong result, or a break with what was approved, is never a choice.
+    pub fn is_a_choice(&self) -> bool {
+        !matches!(
+            self,
+            Self::WrongNumbers
+                | Self::NoNumbers
+                | Self::FoldedSequence
+                | Self::NotAsApproved
+                | Self::NotBuilt
+                | Self::FilterMissing(_)
+                | Self::FilterBroken(_)
+                | Self::FilterUnapproved(_)
+                | Self::Misplaced
+        )
+    }
+}
+
+impl Finding {
+    /// What would make this failure the person's own choice, if it can be.
+    pub fn choice(&self) -> Option<Kept> {
+        let kept = Kept { widget: self.widget.clone()?, fault: self.fault.clone()? };
+        (self.verdict == Verdict::Fail && kept.fault.is_a_choice()).then_some(kept)
+    }
+
+    pub fn mark(&self) -> Mark {
+        match self.verdict {
+            Verdict::Pass => Mark::Checked,
+            Verdict::NotChecked if self.fault.is_some() => Mark::KeptAsChosen,
+            Verdict::NotChecked => Mark::PartlyChecked,
+            Verdict::Fail => Mark::Failed,
+        }
+    }
+}
+
 impl Review {
+    /// The findings on a widget, and those that say that something was checked for no widget.
+    pub fn about<'a>(&'a self, widget: &'a WidgetId) -> impl Iterator<Item = &'a Finding> {
+        self.findings.iter().filter(move |finding| match &finding.widget {
+            Some(own) => own == widget,
+            None => finding.verdict == Verdict::NotChecked,
+        })
+    }
+
+    pub fn mark(&self, widget: &WidgetId) -> Mark {
+        self.about(widget).map(Finding::mark).max().unwrap_or(Mark::Checked)
+    }
+
     pub fn failures(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| finding.verdict == Verdict::Fail)
     }
@@ -123,6 +191,18 @@ impl Review {
 impl Reviewer {
     pub const ALL: [Self; 6] =
         [Self::Numbers, Self::Meaning, Self::Request, Self::Filters, Self::Readability, Self::Layout];
+
+    /// What it holds a dashboard to.
+    pub fn remit(self) -> &'static str {
+        match self {
+            Self::Numbers => "Each result equals one worked out again from the rows, and agrees with its title.",
+            Self::Meaning => "Each calculation suits its columns, with no total rows or unequal periods in it.",
+            Self::Request => "What was asked for and approved is there, and nothing else is.",
+            Self::Filters => "Each filter, tried with a real value, narrows the widgets that it should.",
+            Self::Readability => "Each chart, once drawn, has clear labels, a fitting form and enough contrast.",
+            Self::Layout => "New widgets leave no overlap or hole, have room, and repeat nothing.",
+        }
+    }
 
     pub fn title(self) -> &'static str {
         match self {

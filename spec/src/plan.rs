@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answers, Choice, Dashboard, DatasetId, Definition, Filter, Kind, Layout, Operation, StepId, Target, Theme, Widget,
-    WidgetId,
+    Answers, Choice, Dashboard, DatasetId, Definition, Fetch, Filter, Input, Kind, Layout, Operation, SavedPlan, Slot,
+    StepId, Target, Theme, Widget, WidgetId, WriteKind,
 };
 
 /// One version of a plan. Once stored it never changes: feedback makes a new version.
@@ -15,6 +15,15 @@ pub struct Plan {
     pub feedback: Vec<String>,
     /// Whether it is a repair that would change the meaning of an approved result.
     pub amendment: bool,
+    /// Whether it comes of editing a plan that had been approved.
+    #[serde(default)]
+    pub reopened: bool,
+    /// Whether it was asked for in Act mode, and waits only because of its `writes`.
+    #[serde(default)]
+    pub asks_permission: bool,
+    /// What it was made from, in place of a request.
+    #[serde(default)]
+    pub recipe: Option<Box<SavedPlan>>,
     /// Paragraphs of plain text, separated by blank lines.
     pub rationale: String,
     pub assumptions: Vec<String>,
@@ -37,6 +46,21 @@ pub struct Plan {
     pub sketch: Vec<SketchItem>,
     pub asks: Vec<Ask>,
     pub depends_on: Vec<Dependency>,
+    #[serde(default)]
+    pub inputs: Vec<Input>,
+    #[serde(default)]
+    pub slots: Vec<Slot>,
+    /// Words that wait for fetched data. They are then planned in this order, as the next version.
+    #[serde(default)]
+    pub deferred: Vec<String>,
+    /// For each dataset or definition that it changes, a sentence that names everything built on it.
+    #[serde(default)]
+    pub impact: Vec<String>,
+    #[serde(default)]
+    pub writes: Vec<WriteKind>,
+    /// An estimate of one pass and its review, without any download.
+    #[serde(default)]
+    pub seconds: u32,
 }
 
 /// A group of steps, or one operation. Its words are generated from its operations.
@@ -50,8 +74,10 @@ pub struct Step {
     pub reason: String,
     /// How it differs from the version before.
     pub change: Option<Change>,
-    /// Present exactly when there are no children.
+    /// A step has an operation, a fetch, or children.
     pub operation: Option<Operation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fetch: Option<Fetch>,
     pub children: Vec<Step>,
 }
 
@@ -122,6 +148,35 @@ impl Plan {
     /// The steps that hold operations, in running order.
     pub fn leaves(&self) -> Vec<&Step> {
         self.steps.iter().flat_map(Step::leaves).collect()
+    }
+
+    pub fn operations(&self) -> impl Iterator<Item = &Operation> {
+        self.steps.iter().flat_map(Step::operations)
+    }
+
+    /// A plan that fetches does nothing else.
+    pub fn fetches(&self) -> impl Iterator<Item = &Fetch> {
+        self.steps.iter().filter_map(|step| step.fetch.as_ref())
+    }
+
+    pub fn unbound(&self) -> impl Iterator<Item = &Slot> {
+        self.slots.iter().filter(|slot| slot.bound.is_none())
+    }
+
+    /// "about 2 s".
+    pub fn estimate(&self) -> String {
+        let download = if self.fetches().next().is_some() { " and the download" } else { "" };
+        format!("about {} s{download}", self.seconds.max(1))
+    }
+
+    /// Every step and then its children, each with its position: "4", "4.1".
+    pub fn numbered(&self) -> Vec<(String, &Step)> {
+        let mut all = Vec::new();
+        for (step, number) in self.steps.iter().zip(1..) {
+            all.push((format!("{number}"), step));
+            all.extend(step.children.iter().zip(1..).map(|(child, part)| (format!("{number}.{part}"), child)));
+        }
+        all
     }
 
     /// Where the step that builds a widget stands in the tree, as a person reads it: "3" or "4.2".

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dimension, Fold, Value};
+use crate::{Dimension, Fold, Rgb, Value};
 
 /// Presentation only: nothing here changes what a number means.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,6 +35,12 @@ pub struct Style {
     /// For a headline figure: the periods of a small line beside it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sparkline: Option<Dimension>,
+    /// For bars, histograms, lines and areas of one series: their colour, in place of the palette's first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Rgb>,
+    /// For bars that are not stacked: where their axis starts, if every bar is longer. It exaggerates differences.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub axis_from: Option<f64>,
     /// The keys that own the palette's colours, in order. Leave it out: it is filled in from the data for each viewing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub colour_keys: Vec<Value>,

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::kind::boxed_column;
 use crate::{
-    Clause, Dimension, Kind, Layout, MAX_SAMPLED_POINTS, Measure, Query, Scatter, Selection, Style, WidgetId, wording,
+    Clause, Dimension, Kind, Layout, MAX_SAMPLED_POINTS, Measure, Query, Rgb, Scatter, Selection, Style, WidgetId,
+    wording,
 };
 
 /// A widget draws at most this many rows, and says so when there are more.
@@ -112,6 +113,13 @@ impl Widget {
     /// The place of the dimension whose keys are told apart by colour.
     pub fn colour_dimension(&self) -> Option<usize> {
         if matches!(self.kind, Kind::Pie | Kind::Treemap) { Some(0) } else { self.series_dimension() }
+    }
+
+    /// The colour that a person chose, where it is drawn.
+    pub fn own_colour(&self) -> Option<Rgb> {
+        let has_one_series = self.query.dimensions.len() == 1 && self.query.measures.len() == 1;
+        let takes_one = matches!(self.kind, Kind::Bar | Kind::Histogram | Kind::Line | Kind::Area);
+        self.style.colour.filter(|_| has_one_series && takes_one)
     }
 
     /// Whether it is drawn as small multiples.

@@ -60,3 +60,20 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>, conjunction: &str)
         [rest @ .., last] => format!("{} {conjunction} {last}", rest.join(", ")),
     }
 }
+
+/// "q3-sales" for "Q3 Sales!", or `fallback` where the text has no letter or digit.
+pub fn slug(text: &str, fallback: &str) -> String {
+    let lowered = text.to_lowercase();
+    let words: Vec<&str> =
+        lowered.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { fallback.to_owned() } else { words.join("-") }
+}
+
+/// At most `room` letters.
+pub fn clipped(text: &str, room: usize) -> String {
+    if text.chars().count() <= room {
+        text.to_owned()
+    } else {
+        text.chars().take(room.saturating_sub(1)).chain(['…']).collect()
+    }
+}

@@ -128,6 +128,7 @@ impl<'a> Bench<'a> {
         if is_renamed && title != self.usual_title(old) {
             self.assume([format!("“{}” keeps its title, and now shows {}.", old.title, new.describe())]);
         }
+        new.style.colour = old.style.colour;
         new.title = if is_renamed { old.title.clone() } else { title };
         if let (Kind::Kpi, Some(comparison), Some(measure)) = (new.kind, &old.comparison, new.query.measures.first()) {
             let is_on_same_data = new.query.dataset == old.query.dataset;

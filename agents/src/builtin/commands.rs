@@ -1,6 +1,6 @@
 //! Follows a part of a message that removes, renames or moves something, or is about filter controls.
 
-use chalkline_spec::{Dashboard, Dependency, Kind, Operation, Query, Step, Widget, WidgetId};
+use chalkline_spec::{Dashboard, Definition, Dependency, Kind, Operation, Query, Step, Widget, WidgetId};
 
 use super::bench::Bench;
 use super::controls::remove_filters;
@@ -86,6 +86,17 @@ fn drop_step(bench: &mut Bench, step: &Step, position: &str) -> Result<(), Refus
         match operation {
             Operation::AddWidget { widget } => bench.remove(&widget.id),
             Operation::AddFilter { filter } => dashboard.filters.retain(|other| other.id != filter.id),
+            Operation::Define { definition } if matches!(**definition, Definition::Measure(_)) => {
+                let key = definition.key();
+                let earlier = before.iter().find_map(|basis| {
+                    let Dependency::Definitions { definitions, .. } = basis else { return None };
+                    definitions.iter().find(|earlier| earlier.key() == key)
+                });
+                match earlier {
+                    Some(earlier) => dashboard.model.define(earlier.clone()),
+                    None => dashboard.model.0.retain(|other| other.key() != key),
+                }
+            }
             Operation::Define { .. } => {
                 return Err(format!("The charts need what step {position} makes. Drop them, and it goes too"));
             }

@@ -27,6 +27,7 @@ pub fn example_requests(datasets: &[Dataset], dashboard: &Dashboard) -> Vec<Stri
     let catalogues: Vec<Catalogue> = datasets.iter().map(Catalogue::new).collect();
     let is_followed = |text: &String| {
         let brief = Brief {
+            scope: &[],
             answers: &Default::default(),
             text,
             dashboard,

@@ -19,6 +19,7 @@ fn height(widget: &Widget) -> u32 {
         widget.query.limit.filter(|_| widget.kind == Kind::Bar && widget.style.orientation == Orientation::Horizontal);
     match (widget.kind, bars) {
         (Kind::Kpi, _) => FIGURE_HEIGHT,
+        (Kind::Table, _) if let Some(rows @ 7..=15) = widget.query.limit => 2 + rows.div_ceil(2),
         (_, Some(bars)) if bars > BARS + 1 => 2 + (bars.min(50) * 2).div_ceil(5),
         _ => CHART_HEIGHT,
     }
@@ -148,6 +149,6 @@ pub fn place(dashboard: &mut Dashboard) {
         rest = later;
     }
     for index in wide {
-        spread(dashboard, &[index], dashboard.bottom(), CHART_HEIGHT);
+        spread(dashboard, &[index], dashboard.bottom(), height(&dashboard.widgets[index]));
     }
 }

@@ -1,11 +1,11 @@
 //! Takes out the words that add nothing where they stand.
 
-use chalkline_spec::{Column, DataType, Kind};
+use chalkline_spec::{Aggregate, Column, DataType, Kind};
 
 use super::catalogue::EXACT;
 use super::columns;
 use super::cue::{Cue, Link, Relative, Verb};
-use super::sentence::{Reduction, Sentence, Term};
+use super::sentence::{Piece, Reduction, Sentence, Term};
 use super::tables::SOURCE_WORDS;
 use super::vocabulary::Trait;
 
@@ -15,9 +15,24 @@ const COMPARATIVES: [&str; 12] = [
 
 /// The column of numbers that stands just before a piece, with no word between.
 fn follows_directly<'a>(sentence: &Sentence<'a>, index: usize) -> Option<&'a Column> {
-    let before = sentence.pieces.get(index.checked_sub(1)?)?;
-    let gap = sentence.text.get(before.span.end..sentence.pieces[index].span.start)?;
-    before.column().filter(|column| gap.trim().is_empty() && columns::is_quantity(column))
+    sentence
+        .column(index.checked_sub(1)?)
+        .filter(|column| follows_without_gap(sentence, index) && columns::is_quantity(column))
+}
+
+fn follows_without_gap(sentence: &Sentence, index: usize) -> bool {
+    let both = sentence.pieces.get(index.wrapping_sub(1)).zip(sentence.pieces.get(index));
+    both.and_then(|(a, b)| sentence.text.get(a.span.end..b.span.start)).is_some_and(|gap| gap.trim().is_empty())
+}
+
+/// In "does a higher price mean fewer orders", "mean" is no average.
+pub fn mean_as_a_verb<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
+    let is_comparative = |piece: &Piece| COMPARATIVES.contains(&&*piece.words);
+    let is_verb = sentence.cue(index) == Some(Cue::Aggregate(Aggregate::Mean))
+        && sentence.pieces[index].words == "mean"
+        && sentence.pieces.get(index + 1).is_some_and(is_comparative)
+        && sentence.pieces[..index].iter().any(is_comparative);
+    is_verb.then(|| Reduction::new(index..index + 1, Term::Cue(Cue::Link(Link::Relation))))
 }
 
 /// Words that add nothing where they stand: "product" in "product category", "this" in "this data".
@@ -58,9 +73,20 @@ pub fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
                 && sentence.links(index.wrapping_sub(2), &[Link::From, Link::Of])
                 && sentence.has_any(|term| matches!(term, Term::Cue(Cue::Kind(kind)) if *kind != Kind::Table))
         }
+        // In "line total", the line is a row of an invoice.
+        Term::Cue(Cue::Kind(Kind::Line)) if piece.words == "line" && index > 0 && piece.article != Some(Cue::A) => {
+            let is_amount = |column: &Column| columns::is(&column.name, Trait::Money);
+            !sentence.links(index - 1, &[Link::As])
+                && sentence.column(index + 1).is_some_and(is_amount)
+                && follows_without_gap(sentence, index + 1)
+        }
         // In "paid with Visa", the value says all there is to say.
-        Term::Unknown
+        Term::Unknown | Term::Column(_)
             if piece.words.ends_with("ed")
+                && piece.score < EXACT
+                && piece
+                    .column()
+                    .is_none_or(|column| !columns::is_quantity(column) && columns::yes(column).is_none())
                 && sentence.links(index + 1, &[Link::Who, Link::By, Link::As, Link::To, Link::From]) =>
         {
             let is_telling = [Trait::Outcome, Trait::Unwelcome, Trait::Money]
@@ -104,12 +130,8 @@ pub fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
                 && sentence
                     .column(index + 1)
                     .is_some_and(|next| columns::is_time(next) || !is_led && columns::is_quantity(next));
-            let is_adjacent = sentence
-                .pieces
-                .get(index + 1)
-                .and_then(|next| sentence.text.get(piece.span.end..next.span.start))
-                .is_some_and(|gap| gap.trim().is_empty());
-            is_owner && is_adjacent || is_thing && !is_asked && sentence.column(index + 1).is_some_and(qualifies)
+            is_owner && follows_without_gap(sentence, index + 1)
+                || is_thing && !is_asked && sentence.column(index + 1).is_some_and(qualifies)
         }
         _ => false,
     };

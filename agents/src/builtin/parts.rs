@@ -42,6 +42,8 @@ pub fn split<'a>(message: &Sentence<'a>) -> Vec<Part<'a>> {
                             && is_in_dashboard
                             && !matches!(right.term(0), Some(Term::Condition(_))))
             }
+            // Words that this table lacks may be another's, and must not take their neighbours down with them.
+            false if message.pieces[join].words == ";" && [&left, &right].into_iter().any(has_strange_words) => true,
             false => stand_apart(
                 &left,
                 &right,
@@ -59,6 +61,10 @@ pub fn split<'a>(message: &Sentence<'a>) -> Vec<Part<'a>> {
     }
     parts.push(Part { text: message.text[from..].trim().trim_end_matches(['.', '!', '?']), is_removal });
     parts
+}
+
+fn has_strange_words(sentence: &Sentence) -> bool {
+    sentence.has_any(|term| matches!(term, Term::Unknown | Term::Refused(_)))
 }
 
 /// "remove the pie", "no tables".

@@ -33,9 +33,13 @@ pub fn follow(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(),
         && reading.measures.is_empty()
         && reading.look.kind.is_none()
         && sentence.has(Cue::Link(Link::To));
+    let only_names_rows = !reading.states_calculation
+        && reading.measures.iter().all(|measure| measure.calculation == Calculation::rows())
+        && (reading.groupings.is_empty() || sentence.links(0, &[Link::Split]));
     let is_styling = adds_grouping
         || sentence.has(Cue::Sort) && reading.groupings.is_empty()
-        || sentence.has(Cue::Link(Link::Split)) && reading.measures.is_empty();
+        || sentence.has(Cue::Link(Link::Split)) && reading.measures.is_empty()
+        || sentence.links(0, &[Link::Split, Link::Only]) && only_names_rows;
     let points_back =
         sentence.has(Cue::It) || sentence.has(Cue::Instead) || sentence.cue(0) == Some(Cue::Verb(Verb::Change));
     let is_using = sentence.pieces.first().is_some_and(|piece| matches!(&*piece.words, "use" | "switch"))

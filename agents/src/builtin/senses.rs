@@ -5,7 +5,7 @@ use chalkline_spec::{Aggregate, Column, Grain, Role};
 use super::catalogue::{EXACT, SURE};
 use super::choices::MOST_OPTIONS;
 use super::cue::{Cue, End, Link, Movement, Relative, Verb};
-use super::idle::{all_of_them, idle_word};
+use super::idle::{all_of_them, idle_word, mean_as_a_verb};
 use super::sentence::{Piece, Reduction, Sentence, Term};
 use super::vocabulary::{self};
 use super::{columns, ordering};
@@ -22,6 +22,7 @@ pub fn settle(sentence: &mut Sentence) {
         let split = Piece { term: Term::Cue(Cue::Link(Link::Split)), ..sentence.pieces[index].clone() };
         sentence.pieces.insert(index + 1, split);
     }
+    sentence.reduce(mean_as_a_verb);
     sentence.reduce(movement);
     sentence.reduce(earlier_period);
     columns_by_year(sentence);

@@ -66,6 +66,13 @@ impl Tables {
         self.inspector.query(&self.real.current_query(query)).await
     }
 
+    /// Whether every file behind a dataset is in the scope. An empty scope holds them all.
+    pub fn is_within(&self, dataset: &DatasetId, scope: &[DatasetId]) -> bool {
+        let is_derived = |id: &DatasetId| self.model.derived().any(|derived| derived.id == *id);
+        scope.is_empty()
+            || lineage(vec![dataset.clone()], &self.model).iter().all(|id| is_derived(id) || scope.contains(id))
+    }
+
     /// The recipes that could be made, and that hold the same facts as their inputs.
     pub fn reshapings(&self) -> Vec<Derived> {
         let is_made = |derived: &&Derived| self.plain.dataset(&derived.id).is_some();

@@ -2,7 +2,8 @@ use async_trait::async_trait;
 use chalkline_charts::{draw, plot_size};
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{
-    DataType, Dataset, Dimension, Fault, Kind, Reviewer, Role, Selection, Sort, Table, Value, Widget,
+    DataType, Dataset, Dimension, Fault, Kind, NumberFormat, Reviewer, Rgb, Role, Selection, Sort, Table, Theme, Value,
+    Widget,
 };
 use chrono::{Month, Weekday};
 
@@ -11,6 +12,12 @@ use crate::{Inspector, PortError};
 
 /// As many as the palette can tell apart.
 const MAX_COLOURS: usize = 8;
+
+/// WCAG's least for a graphic.
+const LEAST_CONTRAST: f64 = 3.0;
+/// A card's background in the light theme and in the dark one, as in `style/1-tokens.css`.
+const LIGHT: Rgb = Rgb([0xff, 0xff, 0xff]);
+const DARK: Rgb = Rgb([0x1b, 0x21, 0x2b]);
 
 /// Draws each chart at its size on the grid, with the renderer that the browser uses, and measures the result.
 pub(super) struct Readability;
@@ -24,6 +31,9 @@ impl Check for Readability {
     async fn run(&self, case: &Case<'_>, doubts: &mut Doubts) -> String {
         let charts: Vec<&Widget> = case.built.widgets.iter().filter(|widget| widget.kind.is_chart()).collect();
         for widget in &charts {
+            if let Some(why) = widget.own_colour().and_then(|colour| faintness(colour, case.built.theme)) {
+                doubts.fail(Some(&widget.id), Fault::PoorContrast, format!("{}: {why}", widget.title));
+            }
             match flaw(widget, case.inspector).await {
                 Ok(None) => {}
                 Ok(Some((fault, why))) => doubts.fail(Some(&widget.id), fault, format!("{}: {why}", widget.title)),
@@ -39,6 +49,14 @@ impl Check for Readability {
     }
 }
 
+/// Exports are always light, so a dark dashboard is seen on both backgrounds.
+pub(crate) fn faintness(colour: Rgb, theme: Theme) -> Option<String> {
+    let backgrounds = [Some((LIGHT, "light")), (theme != Theme::Light).then_some((DARK, "dark"))];
+    let (background, name) = backgrounds.into_iter().flatten().find(|(it, _)| colour.contrast(*it) < LEAST_CONTRAST)?;
+    let (written, ratio) = (String::from(colour), (colour.contrast(background) * 10.0).floor() / 10.0);
+    Some(format!("{written} has a contrast of {ratio} to 1 on a {name} card, and needs {LEAST_CONTRAST}"))
+}
+
 /// The gravest thing wrong with a chart.
 pub(crate) async fn flaw(widget: &Widget, inspector: &Inspector) -> Result<Option<(Fault, String)>, PortError> {
     let table = inspector.query(&widget.drawn_query(&Selection::default())).await?;
@@ -49,6 +67,11 @@ pub(crate) async fn flaw(widget: &Widget, inspector: &Inspector) -> Result<Optio
     let keys: Vec<&Value> = scene.hits.iter().filter_map(|hit| hit.key.as_ref()).collect();
     if let Some(disorder) = disorder(widget, inspector.dataset(&widget.query.dataset)?, &keys) {
         return Ok(Some(disorder));
+    }
+    if scene.bars_start() > 0.0 {
+        let why =
+            format!("its bars start at {}, so their lengths exaggerate", NumberFormat::Plain.full(scene.bars_start()));
+        return Ok(Some((Fault::NotFromZero, why)));
     }
     let crowded = |why: String| Some((Fault::Crowded, why));
     Ok(if widget.kind == Kind::Pie && scene.slice_count() > MAX_COLOURS {

@@ -27,7 +27,7 @@ impl Narrator<'_> {
         let subject = self.subject(operation);
         match operation {
             Operation::SetTitle { title } => {
-                (format!("Name the dashboard “{title}”"), format!("It is now called “{}”.", self.before.title))
+                (format!("Name the dashboard “{title}”"), format!("Until then it is called “{}”.", self.before.title))
             }
             Operation::SetTheme { theme } => {
                 (format!("Use the {} theme", theme.name()), "Only the page's colours change.".to_owned())
@@ -165,6 +165,9 @@ fn presentation(widget: &Widget) -> String {
         if let Some(dimension) = widget.query.dimensions.get(fold.dimension) {
             detail += &format!(" Shows the leading {} by {}, and the rest as Other.", fold.keep, dimension.column());
         }
+    }
+    if let Some(colour) = widget.own_colour() {
+        detail += &format!(" Drawn in {}.", String::from(colour));
     }
     if let Some(comparison) = &widget.comparison {
         detail += &format!(" Beneath it, the change for {}, by {}.", comparison.label, comparison.column);

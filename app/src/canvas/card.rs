@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use web_sys::{ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::figures::{Headline, RowTable};
+use super::mark::CheckMark;
 use super::plot::Plot;
 use super::{Results, Rows, grid_area};
 use crate::controls::{Glyph, Icon};
@@ -96,32 +97,18 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Loading => view! { <div class="skeleton"><span class="unseen">"Loading"</span></div> }.into_any(),
                 Body::Unavailable => view! { <p class="card-note">"No numbers yet"</p> }.into_any(),
                 Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
-                Body::Drawn(Kind::Kpi) => view! { <Headline drawn /> }.into_any(),
-                Body::Drawn(Kind::Table | Kind::Pivot) => view! { <RowTable drawn /> }.into_any(),
-                Body::Drawn(
-                    Kind::Bar | Kind::Line | Kind::Area | Kind::Pie | Kind::Histogram | Kind::Scatter | Kind::Heatmap
-                    | Kind::Combo | Kind::Box | Kind::Funnel | Kind::Waterfall | Kind::Treemap,
-                ) => {
-                    view! { <Plot drawn /> }.into_any()
-                }
+                Body::Drawn(kind) => drawing(kind, drawn),
             }}
         </figure>
     }
 }
 
-/// Claims no more than the reviewers saw, and they saw the widget with nothing selected.
-#[component]
-fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoView {
-    let checked = Session::current().watch(move |state| state.checked.contains(&id));
-    move || {
-        let narrowed = result.read().as_ref()?.narrowed;
-        let (class, word, meaning) = if narrowed {
-            ("check-mark muted", "Checked unfiltered", "The reviewers checked this widget with nothing selected.")
-        } else {
-            ("check-mark good", "Checked", "The reviewers recomputed these numbers from the rows.")
-        };
-        checked
-            .get()
-            .then(|| view! { <span class=class title=meaning><Icon glyph=Glyph::Tick /><span>{word}</span></span> })
+pub fn drawing(kind: Kind, drawn: Drawn) -> AnyView {
+    if kind.is_chart() {
+        view! { <Plot drawn /> }.into_any()
+    } else if kind == Kind::Kpi {
+        view! { <Headline drawn /> }.into_any()
+    } else {
+        view! { <RowTable drawn /> }.into_any()
     }
 }

@@ -35,7 +35,7 @@ impl Results {
             session.shown.track();
             results.data_stamp.track();
             session.connected.track();
-            let request = ResultsRequest { plan: plan.get(), selection: picks.selection.get() };
+            let request = ResultsRequest { plan: plan.get(), selection: picks.selection.get(), trying: Vec::new() };
             let controller = AbortController::new().ok();
             let signal = controller.as_ref().map(AbortController::signal);
             let client = session.client();

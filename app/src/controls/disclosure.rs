@@ -13,6 +13,7 @@ pub fn Disclosure(
     view! {
         <div class=format!("disclosure {class}")>
             <button
+                type="button"
                 class="disclosure-line"
                 aria-expanded=move || open.get().to_string()
                 on:click=move |_| open.update(|open| *open = !*open)

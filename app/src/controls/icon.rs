@@ -9,6 +9,8 @@ pub enum Glyph {
     Pencil,
     Plus,
     Send,
+    Sliders,
+    Stop,
     Tick,
     Undo,
     Upload,
@@ -24,6 +26,10 @@ pub fn Icon(glyph: Glyph) -> impl IntoView {
         Glyph::Pencil => "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
         Glyph::Plus => "M8 3.5v9M3.5 8h9",
         Glyph::Send => "M8 13V3M3.5 7.5L8 3l4.5 4.5",
+        Glyph::Sliders => {
+            "M2.5 5h6m3 0h2M2.5 11h2m3 0h6M8.5 5a1.5 1.5 0 103 0 1.5 1.5 0 10-3 0M4.5 11a1.5 1.5 0 103 0 1.5 1.5 0 10-3 0"
+        }
+        Glyph::Stop => "M4.5 4.5h7v7h-7z",
         Glyph::Tick => "M3.5 8.5l3 3 6-7",
         Glyph::Undo => "M5.5 3.5l-3 3 3 3M2.5 6.5h7.5a3.25 3.25 0 010 6.5H7.5",
         Glyph::Upload => "M8 10V2.5M5 5.5l3-3 3 3M2.5 10v3.5h11V10",

@@ -3,7 +3,7 @@ use chalkline_spec::{Entry, LookUp, wording};
 use leptos::prelude::*;
 
 use crate::controls::Disclosure;
-use crate::data::{dataset_label, dataset_size};
+use crate::data::dataset_label;
 use crate::session::Session;
 
 /// The run of look-ups that starts at `position`: open while it grows, then one line.
@@ -20,7 +20,7 @@ pub fn LookUps(position: usize) -> impl IntoView {
     Effect::new(move || open.set(growing.get()));
 
     let subject = move || match session.datasets.read().as_slice() {
-        [only] => format!("{}: {}", dataset_label(only), dataset_size(only)),
+        [only] => dataset_label(only),
         _ => "the data".to_owned(),
     };
     let summary = move || {

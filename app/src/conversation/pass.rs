@@ -54,7 +54,11 @@ pub fn Progress() -> impl IntoView {
         let start = entries.iter().rposition(|entry| {
             matches!(
                 entry,
-                Entry::PassStarted { .. } | Entry::Message { .. } | Entry::DataChanged { .. } | Entry::Undone { .. }
+                Entry::PassStarted { .. }
+                    | Entry::Message { .. }
+                    | Entry::DataChanged { .. }
+                    | Entry::Undone { .. }
+                    | Entry::Edited { .. }
             )
         })?;
         Pass::starting(entries.get(start..)?)

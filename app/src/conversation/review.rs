@@ -1,21 +1,51 @@
-use chalkline_spec::{Review, Reviewer, Verdict, wording};
+use chalkline_spec::api::KeepRequest;
+use chalkline_spec::{Entry, Finding, Kept, Review, Reviewer, Verdict, wording};
 use leptos::prelude::*;
 
 use crate::controls::{Disclosure, Glyph, Icon};
+use crate::server::Command;
+use crate::session::Session;
 
 /// One reviewer's gravest verdict, with what it said about everything that did not pass.
-fn standing(review: &Review, reviewer: Reviewer) -> (Verdict, Vec<String>) {
+fn standing(review: &Review, reviewer: Reviewer) -> (Verdict, Vec<Finding>) {
     let own: Vec<_> = review.findings.iter().filter(|finding| finding.reviewer == reviewer).collect();
     let verdict = [Verdict::Fail, Verdict::NotChecked, Verdict::Pass]
         .into_iter()
         .find(|verdict| own.iter().any(|finding| finding.verdict == *verdict))
         .unwrap_or(Verdict::NotChecked);
-    let told = own.iter().filter(|finding| verdict == Verdict::Pass || finding.verdict != Verdict::Pass);
-    (verdict, told.map(|finding| finding.message.clone()).collect())
+    let told = own.into_iter().filter(|finding| verdict == Verdict::Pass || finding.verdict != Verdict::Pass);
+    (verdict, told.cloned().collect())
+}
+
+pub fn verdict_icon(verdict: Verdict) -> impl IntoView {
+    let (glyph, tone, word) = match verdict {
+        Verdict::Pass => (Glyph::Tick, "good", "Passed"),
+        Verdict::Fail => (Glyph::Cross, "bad", "Failed"),
+        Verdict::NotChecked => (Glyph::Dash, "warn", "Not checked"),
+    };
+    view! { <span class=tone role="img" aria-label=word title=word><Icon glyph /></span> }
+}
+
+/// Offered only while the widget is as the reviewers saw it.
+#[component]
+pub fn KeepButton(kept: Kept) -> impl IntoView {
+    let (session, kept) = (Session::current(), StoredValue::new(kept));
+    let is_current = session.watch(move |state| state.reviewed.contains(&kept.read_value().widget));
+    let keep = move |_| session.send(Command::Keep(KeepRequest { kept: vec![kept.get_value()], restore: Vec::new() }));
+    view! {
+        <Show when=move || is_current.get()>
+            " "
+            <button class="link" disabled=move || !session.is_ready() on:click=keep>"Keep it as it is"</button>
+        </Show>
+    }
 }
 
 #[component]
-pub fn Round(review: Review) -> impl IntoView {
+pub fn Round(position: usize, review: Review) -> impl IntoView {
+    let session = Session::current();
+    let is_latest = Memo::new(move |_| {
+        !session.entries.read().iter().skip(position + 1).any(|entry| matches!(entry, Entry::Review(_)))
+    });
     let standings = Reviewer::ALL.map(|reviewer| (reviewer, standing(&review, reviewer)));
     let count = |wanted| standings.iter().filter(|(_, (verdict, _))| *verdict == wanted).count();
     let (tone, outcome) = match (count(Verdict::Fail), count(Verdict::NotChecked)) {
@@ -27,17 +57,17 @@ pub fn Round(review: Review) -> impl IntoView {
     let title = format!("Review round {}", review.round);
     let label = title.clone();
     let summary = move || view! { <strong>{title}</strong>" "<span class=format!("outcome {tone}")>{outcome}</span> };
-    let row = |(reviewer, (verdict, messages)): &(Reviewer, (Verdict, Vec<String>))| {
-        let (glyph, tone, word) = match verdict {
-            Verdict::Pass => (Glyph::Tick, "good", "Passed"),
-            Verdict::Fail => (Glyph::Cross, "bad", "Failed"),
-            Verdict::NotChecked => (Glyph::Dash, "warn", "Not checked"),
-        };
+    let line = move |finding: &Finding| {
+        let (step, choice) = (finding.step.as_ref().filter(|_| finding.verdict == Verdict::Fail), finding.choice());
+        let keep = move || choice.clone().filter(|_| is_latest.get()).map(|kept| view! { <KeepButton kept /> });
+        view! { <p>{finding.message.clone()}{step.map(|step| format!(" (step {step})"))}{keep}</p> }
+    };
+    let row = move |(reviewer, (verdict, findings)): &(Reviewer, (Verdict, Vec<Finding>))| {
         view! {
             <li>
-                <span class=tone role="img" aria-label=word title=word><Icon glyph /></span>
+                {verdict_icon(*verdict)}
                 <strong>{reviewer.title()}</strong>
-                <div>{messages.iter().map(|message| view! { <p>{message.clone()}</p> }).collect_view()}</div>
+                <div>{findings.iter().map(line).collect_view()}</div>
             </li>
         }
     };

@@ -1,6 +1,6 @@
 //! How datasets and their cells are written.
 
-use chalkline_spec::{Column, Dataset, Role, Value, wording};
+use chalkline_spec::{Column, Dataset, Role, Value};
 
 /// "orders.csv", "sales.xlsx (Returns)" for one sheet of several, or else its name. A sample always says that it is one.
 pub fn dataset_label(dataset: &Dataset) -> String {
@@ -11,11 +11,6 @@ pub fn dataset_label(dataset: &Dataset) -> String {
         _ => name.clone(),
     };
     label + if *synthetic { " (synthetic)" } else { "" }
-}
-
-/// "9,994 rows, 18 columns".
-pub fn dataset_size(dataset: &Dataset) -> String {
-    format!("{}, {}", wording::counted(dataset.rows, "row"), wording::counted(dataset.columns.len(), "column"))
 }
 
 /// Only a measure is formatted: a year or a code keeps its digits as they are.

@@ -4,7 +4,6 @@ use chalkline_spec::api::{ErrorResponse, Page, RowsRequest, RowsResponse};
 use chalkline_spec::{Column, Dataset, PlanHash, Value, wording};
 use leptos::prelude::*;
 
-use super::dataset_size;
 use super::labels::cell_text;
 use crate::controls::Disclosure;
 use crate::session::Session;
@@ -126,7 +125,7 @@ fn Planned(dataset: Dataset, plan: PlanHash) -> impl IntoView {
     let page = Page { limit: PREVIEW_ROWS, ..Page::default() };
     let request = RowsRequest { dataset: dataset.id.clone(), plan: Some(plan), trying: None, page };
     let answer = LocalResource::new(move || session.client().rows(request.clone()));
-    let (title, size) = (format!("New dataset “{}”", dataset.name), dataset_size(&dataset));
+    let (title, size) = (format!("New dataset “{}”", dataset.name), dataset.size());
     let label = title.clone();
     view! {
         <section class="planned-dataset" aria-label=label>

@@ -8,7 +8,7 @@ use super::links::Links;
 use super::reading::ReadingButton;
 use super::recipe::{RecipeActions, Suggestions};
 use super::rows::{Notes, RowPages};
-use super::{FilePicker, dataset_label, dataset_size};
+use super::{FilePicker, dataset_label};
 use crate::server::Destination;
 use crate::session::Session;
 
@@ -87,7 +87,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
         <section class="dataset" aria-label=move || dataset_label(&dataset.read())>
             <div class="dataset-head">
                 <h2>{move || dataset_label(&dataset.read())}</h2>
-                <p class="muted">{move || dataset_size(&dataset.read())}</p>
+                <p class="muted">{move || dataset.read().size()}</p>
                 <div class="actions">
                     <Show when=move || source.read().is_some()>
                         <FilePicker class="button" label="Replace file" destination=Destination::Replace(id.get_value()) />

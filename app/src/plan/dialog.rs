@@ -1,42 +1,50 @@
-use chalkline_spec::{Plan, SketchItem, WidgetId, wording};
+use chalkline_spec::{Plan, PlanHash, Status, document, wording};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen_futures::JsFuture;
 
-use super::Caveats;
+use super::document::Document;
 use super::tree::StepTree;
-use crate::canvas::{Rows, grid_area};
 use crate::controls::Dialog;
+use crate::session::Session;
 
-/// The "View full plan" button and the dialog that it opens.
+/// A button, and the dialog that it opens.
 #[component]
-pub fn FullPlan(plan: StoredValue<Plan>) -> impl IntoView {
-    let open = RwSignal::new(false);
+pub fn FullPlan(hash: PlanHash, plan: StoredValue<Plan>, label: &'static str) -> impl IntoView {
+    let (open, hash) = (RwSignal::new(false), StoredValue::new(hash));
     let title = plan.with_value(|plan| {
         format!("Full plan · version {} · {}", plan.version, wording::counted(plan.steps.len(), "step"))
     });
     view! {
-        <button class="link view-plan" aria-haspopup="dialog" on:click=move |_| open.set(true)>"View full plan"</button>
-        <Dialog open title class="full-plan"><PlanInFull plan /></Dialog>
+        <button class="link view-plan" aria-haspopup="dialog" on:click=move |_| open.set(true)>{label}</button>
+        <Dialog open title class="full-plan"><PlanInFull hash=hash.get_value() plan /></Dialog>
     }
 }
 
 #[component]
-fn PlanInFull(plan: StoredValue<Plan>) -> impl IntoView {
-    let pointed = RwSignal::default();
-    let Plan { request, feedback, rationale, assumptions, unmet, .. } = plan.get_value();
-    let paragraphs = rationale.split("\n\n").map(|paragraph| view! { <p>{paragraph.to_owned()}</p> }).collect_view();
-    let asked = [request].into_iter().chain(feedback).filter(|words| !words.is_empty());
+fn PlanInFull(hash: PlanHash, plan: StoredValue<Plan>) -> impl IntoView {
+    let (pointed, standing) = (RwSignal::default(), Session::current().standing(hash));
+    let copied = RwSignal::new(String::new());
+    let copy = move |_| {
+        let Some(standing) = standing.get_untracked() else { return };
+        let written = window().navigator().clipboard().write_text(&document::markdown(&plan.read_value(), &standing));
+        spawn_local(async move {
+            let refusal =
+                format!("The browser refused. It is in the data folder, as {}.", document::file_name(&standing));
+            copied.try_set(JsFuture::from(written).await.map_or(refusal, |_| "Copied".to_owned()));
+        });
+    };
     view! {
         <div class="full-plan-body">
             <div class="full-plan-part" tabindex="0">
-                <h3>"You asked"</h3>
-                {asked.map(|words| view! { <blockquote>{words}</blockquote> }).collect_view()}
-                <h3>"Rationale"</h3>
-                {paragraphs}
-                <Caveats unmet_heading="Not in this plan" unmet assumptions />
-                <h3>"Layout sketch"</h3>
-                <Sketch plan pointed />
+                {move || standing.get().map(|standing| view! { <Document plan standing pointed /> })}
             </div>
             <div class="full-plan-part">
+                <div class="actions">
+                    {move || standing.get().map(|standing| status_badge(standing.status))}
+                    <span class="muted" role="status">{copied}</span>
+                    <button class="button" on:click=copy>"Copy as Markdown"</button>
+                </div>
                 <h3>"Steps"</h3>
                 <StepTree plan pointed expanded=true />
             </div>
@@ -44,21 +52,12 @@ fn PlanInFull(plan: StoredValue<Plan>) -> impl IntoView {
     }
 }
 
-#[component]
-fn Sketch(plan: StoredValue<Plan>, pointed: RwSignal<Vec<WidgetId>>) -> impl IntoView {
-    let plan = plan.read_value();
-    let rows = Rows::of(plan.sketch.iter().map(|item| item.layout));
-    let tile = |item: &SketchItem| {
-        let id = item.id.clone();
-        view! {
-            <li style:grid-area=grid_area(rows.close_up(item.layout)) class:pointed=move || pointed.read().contains(&id)>
-                <span class="sketch-title" title=item.title.clone()>{item.title.clone()}</span>
-                <span class="sketch-kind">
-                    {plan.position_of(&item.id).map(|position| format!("{position} · "))}
-                    {item.kind.noun()}
-                </span>
-            </li>
-        }
+pub fn status_badge(status: Status) -> impl IntoView {
+    let class = match status {
+        Status::Drafting => "badge warn",
+        Status::Reviewing => "badge measure",
+        Status::Approved => "badge good",
+        Status::Archived => "badge",
     };
-    view! { <ul class="sketch" aria-label="Layout sketch">{plan.sketch.iter().map(tile).collect_view()}</ul> }
+    view! { <span class=class>{status.name()}</span> }
 }

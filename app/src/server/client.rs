@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    AnswersRequest, DashboardSummary, EditRequest, ErrorResponse, FormulaRequest, FormulaResponse, ModeRequest,
-    ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, State, TextRequest, ValuesRequest, ValuesResponse,
-    Word,
+    AnswersRequest, Approval, BindRequest, DashboardSummary, EditRequest, ErrorResponse, FormulaRequest,
+    FormulaResponse, KeepRequest, ModeRequest, NameRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse,
+    State, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
-use chalkline_spec::{Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats};
+use chalkline_spec::{Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings};
 use futures::lock::Mutex;
 use gloo_net::http::{Request, Response};
 use js_sys::encode_uri_component;
@@ -15,6 +15,8 @@ use web_sys::{AbortSignal, File};
 use super::transfer::send_file;
 
 const DASHBOARDS: &str = "/api/v1/dashboards";
+const RECIPES: &str = "/api/v1/recipes";
+const SETTINGS: &str = "/api/v1/settings";
 
 type Answer<T> = Result<T, ErrorResponse>;
 
@@ -25,11 +27,18 @@ pub enum Command {
     Revise(PlanHash, TextRequest),
     Reply(Answers),
     Choose(PlanHash, Answers),
-    Approve(PlanHash),
+    Bind(PlanHash, BindRequest),
+    Approve(PlanHash, Approval),
     Abandon(PlanHash),
     Edit(Operation),
     ReadAgain(DatasetId, Reading),
     Review,
+    Keep(KeepRequest),
+    Stop,
+    SaveRecipe(PlanHash, String),
+    RunRecipe(PlanHash),
+    DeleteRecipe(PlanHash),
+    SetSettings(Settings),
     Undo,
     LoadSample,
 }
@@ -40,6 +49,8 @@ pub enum Destination {
     New,
     Replace(DatasetId),
     Append(DatasetId, Repeats),
+    /// A new dataset, bound to this slot of the pending plan.
+    Slot(PlanHash, String),
 }
 
 /// The routes of one dashboard.
@@ -56,6 +67,14 @@ pub async fn dashboards() -> Answer<Vec<DashboardSummary>> {
 
 pub async fn create_dashboard() -> Answer<DashboardSummary> {
     fetch(Request::post(DASHBOARDS).build()).await
+}
+
+pub async fn recipes() -> Answer<Vec<StoredRecipe>> {
+    fetch(Request::get(RECIPES).build()).await
+}
+
+pub fn recipe_url(id: &PlanHash) -> String {
+    format!("{RECIPES}/{id}/recipe.yaml")
 }
 
 impl Client {
@@ -94,6 +113,9 @@ impl Client {
     pub async fn upload(&self, file: &File, to: &Destination, progress: impl Fn(f64) + 'static) -> Answer<()> {
         let route = match to {
             Destination::New => format!("{}/files?", self.base),
+            Destination::Slot(hash, slot) => {
+                format!("{}/plans/{hash}/files?slot={}&", self.base, encode_uri_component(slot))
+            }
             Destination::Replace(dataset) => format!("{}/replace?", self.dataset_url(dataset)),
             Destination::Append(dataset, repeats) => {
                 let repeats = match repeats {
@@ -127,13 +149,22 @@ impl Client {
             Command::Revise(hash, text) => post(&format!("plans/{hash}/revise")).json(&text),
             Command::Reply(answers) => post("answers").json(&AnswersRequest { answers }),
             Command::Choose(hash, answers) => post(&format!("plans/{hash}/choose")).json(&AnswersRequest { answers }),
-            Command::Approve(hash) => post(&format!("plans/{hash}/approve")).build(),
+            Command::Bind(hash, request) => post(&format!("plans/{hash}/bind")).json(&request),
+            Command::Approve(hash, Approval { accept_unbound, fresh }) => {
+                post(&format!("plans/{hash}/approve?accept_unbound={accept_unbound}&fresh={fresh}")).build()
+            }
             Command::Abandon(hash) => post(&format!("plans/{hash}/abandon")).build(),
             Command::Edit(operation) => post("edits").json(&EditRequest { operations: vec![operation] }),
             Command::ReadAgain(dataset, reading) => {
                 Request::put(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading)
             }
             Command::Review => post("review").build(),
+            Command::Keep(request) => post("keep").json(&request),
+            Command::Stop => post("stop").build(),
+            Command::SaveRecipe(hash, name) => post(&format!("plans/{hash}/recipe")).json(&NameRequest { name }),
+            Command::RunRecipe(id) => post(&format!("recipes/{id}")).build(),
+            Command::DeleteRecipe(id) => Request::delete(&format!("{RECIPES}/{id}")).build(),
+            Command::SetSettings(settings) => Request::put(SETTINGS).json(&settings),
             Command::Undo => post("undo").build(),
             Command::LoadSample => post("sample").build(),
         };

@@ -8,6 +8,7 @@ const EXAMPLES: &str = "Examples:
   chalkline plan orders.csv --ask \"make me a sales dashboard\" --revise \"add a region filter\"
   chalkline build orders.csv --ask \"sales by month\" --ask \"make it quarterly\" --out sales.png
   chalkline review sales.yaml --fix
+  chalkline run monthly.yaml june.csv --out june.pdf
 
 Exit status: 0 done; 1 finished with something unmet or unresolved; 2 input refused.";
 
@@ -31,6 +32,8 @@ pub(super) enum Command {
     Plan(PlanArguments),
     /// Plan, approve, build and review a dashboard
     Build(BuildArguments),
+    /// Run a recipe, as `build --save-recipe` writes it, on other files
+    Run(RunArguments),
     /// Run the reviewers on a dashboard file, as `build --out NAME.yaml` writes it
     Review(ReviewArguments),
     /// Print the JSON Schema of a dashboard file
@@ -85,6 +88,26 @@ pub(super) struct BuildArguments {
     /// Feedback on the first plan; each makes a new version
     #[arg(long, value_name = "TEXT")]
     pub revise: Vec<String>,
+    /// Write the dashboard as .html, .png, .pdf, .svg or .yaml
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// Write the first request's approved plan as a recipe, for `run`
+    #[arg(long, value_name = "RECIPE.yaml")]
+    pub save_recipe: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct RunArguments {
+    #[arg(value_name = "RECIPE.yaml")]
+    pub recipe: PathBuf,
+    #[command(flatten)]
+    pub input: Input,
+    /// The file or sheet for one of the recipe's inputs. Without it, each takes the one with its columns
+    #[arg(long, value_name = "INPUT=DATA")]
+    pub bind: Vec<String>,
+    /// Build the rest if an input has no data
+    #[arg(long)]
+    pub accept_unbound: bool,
     /// Write the dashboard as .html, .png, .pdf, .svg or .yaml
     #[arg(long, value_name = "PATH")]
     pub out: Option<PathBuf>,

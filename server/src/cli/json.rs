@@ -1,7 +1,8 @@
 //! The `--json` output. Its keys are a promise to programs: add to them, never change them.
 
+use chalkline_spec::api::PendingPlan;
 use chalkline_spec::{
-    Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Plan, Scatter, Step, Table, Value,
+    Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Scatter, Status, Step, Table, Value,
     Widget,
 };
 use serde_json::{Value as Json, json};
@@ -29,10 +30,13 @@ pub(super) fn datasets(catalog: &Catalog) -> String {
 }
 
 /// With no plan, nothing in the request could be built.
-pub(super) fn plan(plan: Option<&Plan>, transcript: &Transcript) -> String {
+pub(super) fn plan(pending: Option<&PendingPlan>, transcript: &Transcript) -> String {
+    let plan = pending.map(|pending| &pending.plan);
     let body = json!({
         "version": plan.map_or(1, |plan| plan.version),
-        "status": if plan.is_some() { "reviewing" } else { "drafting" },
+        "status": if pending.is_some_and(|pending| pending.blocks.is_empty()) { Status::Reviewing } else { Status::Drafting },
+        "blocks": pending.iter().flat_map(|pending| &pending.blocks).collect::<Vec<_>>(),
+        "impact": plan.iter().flat_map(|plan| &plan.impact).collect::<Vec<_>>(),
         "rationale": plan.map_or(&transcript.summary, |plan| &plan.rationale),
         "assumptions": transcript.assumptions,
         "unmet": transcript.unmet,

@@ -1,6 +1,6 @@
 use chalkline_spec::{GRID_COLUMNS, SketchItem};
 
-use super::text::clipped;
+use chalkline_spec::wording::clipped;
 
 const LETTERS_PER_COLUMN: u32 = 8;
 const BOX_LINES: usize = 4;

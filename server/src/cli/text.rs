@@ -2,10 +2,9 @@
 
 use chalkline_agents::describe_link;
 use chalkline_charts::grid;
-use chalkline_spec::wording::{counted, listed, number};
-use chalkline_spec::{
-    Catalog, Change, Column, Dashboard, Entry, Finding, Plan, Role, Step, Table, Value, Verdict, Widget,
-};
+use chalkline_spec::api::PendingPlan;
+use chalkline_spec::wording::{clipped, counted, listed, number};
+use chalkline_spec::{Catalog, Change, Column, Dashboard, Entry, Finding, Role, Step, Table, Value, Verdict, Widget};
 
 use super::sketch::sketch;
 use super::transcript::Transcript;
@@ -18,25 +17,10 @@ pub(super) fn printable(line: &str) -> String {
     line.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }
 
-/// At most `room` letters.
-pub(super) fn clipped(text: &str, room: usize) -> String {
-    if text.chars().count() <= room {
-        text.to_owned()
-    } else {
-        text.chars().take(room.saturating_sub(1)).chain(['…']).collect()
-    }
-}
-
 pub(super) fn datasets(catalog: &Catalog) -> String {
     let mut lines = Vec::new();
     for dataset in &catalog.datasets {
-        lines.push(format!(
-            "{} ({}): {}, {}",
-            dataset.name,
-            dataset.file,
-            counted(dataset.rows, "row"),
-            counted(dataset.columns.len(), "column")
-        ));
+        lines.push(format!("{} ({}): {}", dataset.name, dataset.file, dataset.size()));
         let headings = ["Column", "Type", "Role", "Blank", "Distinct", "Min", "Max", "Sum"].map(str::to_owned).to_vec();
         lines.extend(aligned([headings].into_iter().chain(dataset.columns.iter().map(column)).collect(), 3));
         lines.extend(list("Notes", &dataset.notes));
@@ -47,10 +31,13 @@ pub(super) fn datasets(catalog: &Catalog) -> String {
     page(&lines)
 }
 
-pub(super) fn plan(plan: Option<&Plan>, transcript: &Transcript) -> String {
-    let Some(plan) = plan else { return page(&[vec![transcript.summary.clone()], closing(transcript)].concat()) };
+pub(super) fn plan(pending: Option<&PendingPlan>, transcript: &Transcript) -> String {
+    let Some(PendingPlan { plan, blocks, .. }) = pending else {
+        return page(&[vec![transcript.summary.clone()], closing(transcript)].concat());
+    };
+    let state = if blocks.is_empty() { "ready" } else { "blocked" };
     let mut lines =
-        vec![format!("Plan ready · version {} · {}", plan.version, counted(plan.steps.len(), "step")), String::new()];
+        vec![format!("Plan {state} · version {} · {}", plan.version, counted(plan.steps.len(), "step")), String::new()];
     for (step, position) in plan.steps.iter().zip(1..) {
         lines.push(format!("{position}. {}", step_line(step)));
         lines.extend(
@@ -58,6 +45,11 @@ pub(super) fn plan(plan: Option<&Plan>, transcript: &Transcript) -> String {
         );
     }
     lines.extend(list("Dropped", &plan.dropped));
+    lines.extend(list("Blocked", &blocks.iter().map(|it| format!("{} {}", it.reason, it.remedy)).collect::<Vec<_>>()));
+    lines.extend(list("Impact", &plan.impact));
+    for fetch in plan.fetches() {
+        lines.extend(list("To fetch", &fetch.declaration().map(|(label, text)| format!("{label}: {text}"))));
+    }
     lines.push(String::new());
     lines.extend(sketch(&plan.sketch));
     lines.push(String::new());
@@ -85,7 +77,7 @@ pub(super) fn progress(entry: &Entry) -> Option<String> {
         Entry::Review(review) => {
             [format!("Review round {}", review.round)].into_iter().chain(review.findings.iter().map(finding)).collect()
         }
-        Entry::Replanned { step, explanation } => {
+        Entry::Replanned { step, explanation, .. } => {
             vec![format!(
                 "Re-planned{}: {explanation}",
                 step.as_ref().map(|step| format!(" step {step}")).unwrap_or_default()
@@ -95,6 +87,7 @@ pub(super) fn progress(entry: &Entry) -> Option<String> {
         Entry::Message { .. }
         | Entry::DataAdded { .. }
         | Entry::ModeChanged { .. }
+        | Entry::ConversationStarted
         | Entry::PlanReady { .. }
         | Entry::PlanAbandoned { .. }
         | Entry::StepDone { .. }

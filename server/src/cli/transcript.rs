@@ -1,4 +1,4 @@
-use chalkline_spec::{Entry, Outcome, Plan, Review};
+use chalkline_spec::{Entry, Outcome, Plan, Review, Slot};
 
 /// What a command's requests came to, all together.
 #[derive(Clone, Default)]
@@ -34,6 +34,7 @@ impl Transcript {
         let mut transcript = self.clone();
         if let Some(plan) = plan {
             transcript.note(&plan.assumptions, &plan.unmet);
+            transcript.note(&[], &plan.unbound().map(Slot::risk).collect::<Vec<_>>());
         }
         transcript
     }

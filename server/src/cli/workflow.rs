@@ -1,10 +1,11 @@
-//! Plays the person's part for `plan`, `build` and `review`.
+//! Plays the person's part for `plan`, `build`, `run` and `review`.
 
 use std::path::PathBuf;
 
-use anyhow::bail;
-use chalkline_spec::api::{PendingPlan, State, TextRequest};
-use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Query, Report, Table};
+use anyhow::{Context, bail};
+use chalkline_agents::Bindings;
+use chalkline_spec::api::{Approval, PendingPlan, State, TextRequest};
+use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Query, Report, SavedPlan, Status, Table};
 
 use super::text;
 use super::transcript::Transcript;
@@ -56,6 +57,17 @@ impl Workflow {
         self.approve().await
     }
 
+    pub async fn plan_recipe(&mut self, recipe: SavedPlan, bindings: Bindings) -> anyhow::Result<()> {
+        self.follow(self.service.run_recipe(&self.id, recipe, bindings)?).await
+    }
+
+    /// Of the first approved plan that builds a widget.
+    pub async fn recipe(&self, name: &str) -> anyhow::Result<SavedPlan> {
+        let approved = self.state().await?.plans.into_iter().filter(|standing| standing.status == Status::Approved);
+        let mut saved = approved.filter_map(|standing| self.service.save_recipe(&self.id, &standing.hash, name).ok());
+        Ok(saved.next().context("No recipe was saved, because the first request built no widget")?.recipe)
+    }
+
     pub fn dashboard_file(&self, places: &[(PathBuf, String)]) -> Result<DashboardFile, ServiceError> {
         self.service.dashboard_file(&self.id, places)
     }
@@ -75,7 +87,7 @@ impl Workflow {
         Ok(())
     }
 
-    /// Approves the pending plan, then each amendment that does not contradict the request.
+    /// Approves the pending plan, with any slots unbound, then each amendment that does not contradict the request.
     pub async fn approve(&mut self) -> anyhow::Result<()> {
         let mut amendments = 0;
         while let Some(pending) = self.state().await?.pending {
@@ -90,7 +102,8 @@ impl Workflow {
                 self.service.abandon(&self.id, &pending.hash)?;
             } else {
                 self.transcript.repairs.extend(plan.amendment.then(|| plan.rationale.clone()));
-                self.follow(self.service.approve(&self.id, &pending.hash)?).await?;
+                let approval = Approval { accept_unbound: true, ..Approval::default() };
+                self.follow(self.service.approve_with(&self.id, &pending.hash, approval)?).await?;
             }
         }
         Ok(())

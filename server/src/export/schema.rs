@@ -3,13 +3,17 @@
 use anyhow::bail;
 use chalkline_spec::wording::listed;
 use schemars::transform::{RecursiveTransform, Transform};
-use schemars::{Schema, schema_for};
+use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::Value as Json;
 
 use super::DashboardFile;
 
 pub fn schema() -> Json {
-    let mut schema = schema_for!(DashboardFile);
+    closed::<DashboardFile>()
+}
+
+fn closed<T: JsonSchema>() -> Json {
+    let mut schema = schema_for!(T);
     let open = schema.clone().to_value();
     RecursiveTransform(|part: &mut Schema| close(part, &open)).transform(&mut schema);
     schema.to_value()
@@ -33,8 +37,8 @@ fn target<'a>(reference: &Json, root: &'a Json) -> Option<&'a Json> {
     root.pointer(reference.as_str()?.strip_prefix('#')?)
 }
 
-pub(super) fn refuse_unknown_keys(file: &Json) -> anyhow::Result<()> {
-    let root = schema();
+pub(super) fn refuse_unknown_keys<T: JsonSchema>(file: &Json) -> anyhow::Result<()> {
+    let root = closed::<T>();
     visit(file, &root, &root, "")
 }
 

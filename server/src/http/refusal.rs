@@ -22,12 +22,15 @@ impl IntoResponse for ServiceError {
     fn into_response(self) -> Response {
         let status = match self {
             Self::Invalid(_) => StatusCode::BAD_REQUEST,
-            Self::NoDashboard(_) => StatusCode::NOT_FOUND,
+            Self::NotPermitted(_) => StatusCode::FORBIDDEN,
+            Self::NoDashboard(_) | Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::Busy
             | Self::PlanReadOnly
             | Self::PlanNotPending
             | Self::PlanStale(_)
             | Self::PlanEmpty
+            | Self::PlanBlocked(_)
+            | Self::Stopped
             | Self::RepeatedRows(_)
             | Self::NothingToUndo => StatusCode::CONFLICT,
             Self::UnreadableFile(_) => StatusCode::UNPROCESSABLE_ENTITY,

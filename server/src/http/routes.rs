@@ -4,25 +4,24 @@ use axum::http::StatusCode;
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
 use chalkline_spec::api::{
-    self, AnswersRequest, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, ModeRequest, ResultsRequest,
-    ResultsResponse, RowsRequest, RowsResponse, TextRequest, ValuesRequest, ValuesResponse, Word,
+    self, AnswersRequest, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, KeepRequest, ModeRequest,
+    ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
-use chalkline_spec::{DashboardId, Dataset, DatasetId, PlanHash, Reading, Repeats};
+use chalkline_spec::{DashboardId, Dataset, DatasetId, Reading, Repeats, Settings};
 use futures::StreamExt;
 use serde::Deserialize;
 use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 
 use super::refusal::{Options, Payload};
-use super::stream;
+use super::{plans, stream};
 use crate::{Actor, Arrival, Service, ServiceError};
 
-type Answer<T> = Result<Json<T>, ServiceError>;
-type Status = Result<StatusCode, ServiceError>;
-type App = State<Service>;
+pub(super) type Answer<T> = Result<Json<T>, ServiceError>;
+pub(super) type Status = Result<StatusCode, ServiceError>;
+pub(super) type App = State<Service>;
 type Id = Path<DashboardId>;
 type Data = Path<(DashboardId, DatasetId)>;
-type Version = Path<(DashboardId, PlanHash)>;
 
 pub(super) fn api() -> Router<Service> {
     Router::new()
@@ -35,21 +34,21 @@ pub(super) fn api() -> Router<Service> {
         .route("/dashboards/{id}/datasets/{dataset}/append", post(append))
         .route("/dashboards/{id}/datasets/{dataset}/reading", put(read_again))
         .route("/dashboards/{id}/answers", post(reply))
-        .route("/dashboards/{id}/plans/{hash}/choose", post(choose))
         .route("/dashboards/{id}/words", get(words))
         .route("/dashboards/{id}/rows", post(rows))
         .route("/dashboards/{id}/formula", post(try_formula))
         .route("/dashboards/{id}/mode", put(set_mode))
         .route("/dashboards/{id}/messages", post(send))
-        .route("/dashboards/{id}/plans/{hash}/revise", post(revise))
-        .route("/dashboards/{id}/plans/{hash}/approve", post(approve))
-        .route("/dashboards/{id}/plans/{hash}/abandon", post(abandon))
+        .route("/dashboards/{id}/stop", post(stop))
         .route("/dashboards/{id}/edits", post(edit))
         .route("/dashboards/{id}/review", post(review))
+        .route("/dashboards/{id}/keep", post(keep))
         .route("/dashboards/{id}/dashboard.yaml", get(dashboard_file))
         .route("/dashboards/{id}/undo", post(undo))
         .route("/dashboards/{id}/results", post(results))
         .route("/dashboards/{id}/values", post(values))
+        .route("/settings", get(settings).put(set_settings))
+        .merge(plans::routes())
 }
 
 async fn list(State(service): App) -> Answer<Vec<DashboardSummary>> {
@@ -65,7 +64,7 @@ async fn state(State(service): App, Path(id): Id) -> Answer<api::State> {
 }
 
 #[derive(Deserialize)]
-struct UploadOptions {
+pub(super) struct UploadOptions {
     /// Only ever shown, and asked for its extension. It is never opened as a path.
     name: String,
     #[serde(default)]
@@ -73,7 +72,7 @@ struct UploadOptions {
 }
 
 /// Streams a request's body to disk.
-async fn receive(
+pub(super) async fn receive(
     service: &Service,
     options: &UploadOptions,
     body: Body,
@@ -150,12 +149,8 @@ async fn send(State(service): App, Path(id): Id, Payload(request): Payload<TextR
     service.send(&id, request).map(|_| StatusCode::ACCEPTED)
 }
 
-async fn revise(State(service): App, Path((id, hash)): Version, Payload(request): Payload<TextRequest>) -> Status {
-    service.revise(&id, &hash, request).map(|_| StatusCode::ACCEPTED)
-}
-
-async fn choose(State(service): App, Path((id, hash)): Version, Payload(request): Payload<AnswersRequest>) -> Status {
-    service.choose(&id, &hash, request.answers).map(|_| StatusCode::ACCEPTED)
+async fn stop(State(service): App, Path(id): Id) -> Status {
+    service.stop(&id).map(|()| StatusCode::ACCEPTED)
 }
 
 async fn reply(State(service): App, Path(id): Id, Payload(request): Payload<AnswersRequest>) -> Status {
@@ -164,14 +159,6 @@ async fn reply(State(service): App, Path(id): Id, Payload(request): Payload<Answ
 
 async fn words(State(service): App, Path(id): Id) -> Answer<Vec<Word>> {
     service.words(&id).await.map(Json)
-}
-
-async fn approve(State(service): App, Path((id, hash)): Version) -> Status {
-    service.approve(&id, &hash).map(|_| StatusCode::ACCEPTED)
-}
-
-async fn abandon(State(service): App, Path((id, hash)): Version) -> Status {
-    service.abandon(&id, &hash).map(|()| StatusCode::NO_CONTENT)
 }
 
 #[derive(Deserialize)]
@@ -191,6 +178,18 @@ async fn edit(
 
 async fn review(State(service): App, Path(id): Id) -> Status {
     service.review(&id, &[]).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn keep(State(service): App, Path(id): Id, Payload(request): Payload<KeepRequest>) -> Status {
+    service.keep(&id, request).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn settings(State(service): App) -> Answer<Settings> {
+    service.settings().map(Json)
+}
+
+async fn set_settings(State(service): App, Payload(settings): Payload<Settings>) -> Status {
+    service.set_settings(&settings).map(|()| StatusCode::NO_CONTENT)
 }
 
 async fn dashboard_file(State(service): App, Path(id): Id) -> Result<String, ServiceError> {

@@ -3,14 +3,14 @@
 use chalkline_agents::{Inspector, dry_run, filter_misfit, summarise};
 use chalkline_datasets::check;
 use chalkline_spec::api::Activity;
-use chalkline_spec::{Dashboard, DashboardId, Entry, Filter, Operation, Selection};
+use chalkline_spec::{Dashboard, DashboardId, Entry, Filter, Operation, Permission, Selection, WriteKind};
 use serde::Deserialize;
 
 use super::Service;
 use crate::ServiceError;
 use crate::ports::Authority;
 
-/// On whose behalf an edit is made. Only an agent's is locked by Plan mode.
+/// On whose behalf an edit is made. Only an agent's is locked by Plan mode, or needs a permission.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Actor {
@@ -38,6 +38,12 @@ impl Service {
                 return Err(ServiceError::Busy);
             }
             let before = &change.next.record.work.dashboard;
+            let mut withheld = WriteKind::among(operations, before);
+            withheld
+                .retain(|kind| actor == Actor::Agent && change.next.settings.permission(*kind) != Permission::Allow);
+            if !withheld.is_empty() {
+                return Err(ServiceError::NotPermitted(withheld));
+            }
             let after = applied(before)?;
             if after == *before {
                 return Ok(());

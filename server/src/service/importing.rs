@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use chalkline_agents::describe_link;
 use chalkline_datasets::{ReadError, SAMPLE_FILE_NAME, sample_csv};
@@ -11,6 +12,7 @@ use tempfile::NamedTempFile;
 
 use super::Service;
 use crate::ServiceError;
+use crate::ports::Authority;
 use crate::session::Session;
 use crate::stock::Source;
 use crate::store::fingerprint;
@@ -37,13 +39,13 @@ pub(super) fn fresh_key(fingerprint: &str) -> String {
 impl Service {
     /// Adds each sheet of a file as a dataset. A file that is already there is not added again.
     pub async fn import(&self, id: &DashboardId, path: &Path, name: &str) -> Result<Vec<Dataset>, ServiceError> {
-        self.import_marked(id, Arrival { path, name }, false).await
+        self.add_file(&self.session(id)?, Arrival { path, name }, false, None).await
     }
 
     pub async fn import_sample(&self, id: &DashboardId) -> Result<Vec<Dataset>, ServiceError> {
         let mut file = self.upload_file()?;
         tokio::task::block_in_place(|| file.write_all(sample_csv().as_bytes()))?;
-        self.import_marked(id, Arrival { path: file.path(), name: SAMPLE_FILE_NAME }, true).await
+        self.add_file(&self.session(id)?, Arrival { path: file.path(), name: SAMPLE_FILE_NAME }, true, None).await
     }
 
     /// Somewhere to stream an upload to. It is removed when dropped.
@@ -74,13 +76,14 @@ impl Service {
         Ok(self.session(id)?.snapshot().stock.sources.iter().any(|source| source.is_from(&print)))
     }
 
-    async fn import_marked(
+    /// An agent needs `authority` to do it.
+    pub(super) async fn add_file(
         &self,
-        id: &DashboardId,
+        session: &Arc<Session>,
         file: Arrival<'_>,
         synthetic: bool,
+        authority: Option<Authority>,
     ) -> Result<Vec<Dataset>, ServiceError> {
-        let session = self.session(id)?;
         let print = fingerprint(file.path)?;
         let stock = session.snapshot().stock.clone();
         let known: Vec<Dataset> =
@@ -94,6 +97,7 @@ impl Service {
         let mut datasets = self.engine.import(file.path, file.name, &fresh_key(&print)).await?;
         self.folder.keep(file.path, &print)?;
         session.change(|change| {
+            authority.map_or(Ok(()), |authority| authority.check(&change.next))?;
             let mut stock = (*change.next.stock).clone();
             let derived = change.next.record.work.dashboard.model.derived().map(|derived| derived.name.clone());
             let mut names: Vec<String> =
@@ -103,15 +107,15 @@ impl Service {
                 name_apart(dataset, &names);
                 names.push(dataset.name.clone());
                 stock.sources.push(Source::new(dataset.clone(), &print, Reading::default()));
-                change.say(Entry::DataAdded { dataset: dataset.id.clone() })?;
+                change.say(Entry::DataAdded { dataset: dataset.id.clone(), size: dataset.size() })?;
             }
             change.restock(stock)
         })?;
-        self.find_relationships(&session).await?;
+        self.find_relationships(session).await?;
         Ok(datasets)
     }
 
-    pub(super) async fn find_relationships(&self, session: &std::sync::Arc<Session>) -> Result<(), ServiceError> {
+    pub(super) async fn find_relationships(&self, session: &Arc<Session>) -> Result<(), ServiceError> {
         let snapshot = session.snapshot();
         let mut found = self.engine.propose(&snapshot.stock.datasets()).await;
         found.retain(|new| {

@@ -1,31 +1,20 @@
-//! Messages, revisions and approvals: the path from a person's words to a reviewed dashboard.
+//! Messages and revisions: the path from a person's words to a plan.
 
 use std::sync::Arc;
 
-use chalkline_agents::{Intent, Master, Situation, focus_of, preview};
+use chalkline_agents::{Intent, Master, Situation, names_outside_data};
 use chalkline_spec::api::{Activity, TextRequest};
 use chalkline_spec::wording::number;
-use chalkline_spec::{Answers, DashboardId, Entry, Mode, Outcome, Plan, PlanHash, Report, WidgetId};
-use tokio::task::JoinHandle;
+use chalkline_spec::{Answers, BlockKind, DashboardId, Entry, Mode, Outcome, Plan, PlanHash, Report, Status, WidgetId};
 
 use super::Service;
+use super::jobs::{Job, spawn};
+use super::running::is_barren;
 use super::talking::check_answers;
-use crate::ServiceError;
-use crate::ports::{Authority, RunWriter};
 use crate::session::{Change, Session, Snapshot};
+use crate::{ServiceError, blocks};
 
 const MAX_MESSAGE_LETTERS: usize = 4_000;
-
-/// Work that has begun. It goes on whether or not anyone waits for it.
-pub struct Job(JoinHandle<()>);
-
-impl Job {
-    pub async fn finished(self) {
-        if let Err(error) = self.0.await {
-            tracing::error!(%error, "a request ended without a report");
-        }
-    }
-}
 
 /// Where feedback was typed.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,18 +28,29 @@ impl Service {
     /// is feedback on it.
     pub fn send(&self, id: &DashboardId, message: impl Into<TextRequest>) -> Result<Job, ServiceError> {
         let TextRequest { text, widget, builds } = message.into();
-        let text = accepted(&text)?;
-        if text.is_empty() || Intent::of(&text) == Intent::Question("") {
+        let typed = accepted(&text)?;
+        if typed.is_empty() || Intent::of(&typed) == Intent::Question("") {
             return Err(ServiceError::Invalid("The message is empty. Say what you would like to see.".to_owned()));
         }
         let session = self.session(id)?;
+        let to_plan = Intent::to_plan(&typed);
+        if to_plan == Some("") {
+            session.change(|change| {
+                change.set_mode(Mode::Plan).and_then(|()| change.say(Entry::Message { text: typed }))
+            })?;
+            return Ok(spawn(session, async { Ok(()) }));
+        }
+        let (text, builds) = (to_plan.unwrap_or(&typed).to_owned(), builds || to_plan.is_some());
         let start = session.change(|change| {
-            if change.next.stock.sources.is_empty() {
+            if change.next.stock.sources.is_empty() && change.next.pending.is_none() && !names_outside_data(&text) {
                 return Err(ServiceError::Invalid(
                     "There is no data yet. Add a file or the sample, then ask.".to_owned(),
                 ));
             }
-            begin(change, &text)
+            if to_plan.is_some() {
+                change.set_mode(Mode::Plan)?;
+            }
+            begin(change, &typed)
         })?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
@@ -67,7 +67,7 @@ impl Service {
         }))
     }
 
-    /// Always makes a new pending version, and runs nothing.
+    /// Always makes a new pending version, and runs nothing. An approved plan loses its approval to that version.
     pub fn revise(
         &self,
         id: &DashboardId,
@@ -77,9 +77,13 @@ impl Service {
         let TextRequest { text, widget, .. } = feedback.into();
         let feedback = accepted(&text)?;
         let session = self.session(id)?;
+        if session.snapshot().record.ledger.get(hash).is_some_and(|standing| standing.status == Status::Approved) {
+            return self.reopen(session, hash.clone(), feedback, widget);
+        }
         let (plan, start) = session.change(|change| {
             let plan = change.pending(hash)?;
-            if feedback.is_empty() && staleness(&plan, &change.next).is_empty() {
+            let is_stale = blocks::of(&plan, &change.next).iter().any(|block| block.kind == BlockKind::Stale);
+            if feedback.is_empty() && !is_stale {
                 return Err(ServiceError::Invalid("The feedback is empty. Say what should change.".to_owned()));
             }
             Ok((plan, begin(change, &feedback)?))
@@ -118,34 +122,28 @@ impl Service {
         }))
     }
 
-    /// Switches to Act and runs exactly the version that `hash` names, once.
-    pub fn approve(&self, id: &DashboardId, hash: &PlanHash) -> Result<Job, ServiceError> {
-        let session = self.session(id)?;
-        let (plan, authority) = session.change(|change| {
-            let plan = change.pending(hash)?;
-            let stale = staleness(&plan, &change.next);
-            if !stale.is_empty() {
-                return Err(ServiceError::PlanStale(stale));
-            }
-            if plan.steps.is_empty() {
-                return Err(ServiceError::PlanEmpty);
-            }
-            change.clear_pending();
-            change.set_mode(Mode::Act)?;
-            change.say(Entry::PlanApproved { version: plan.version })?;
-            change.next.record.activity = Activity::Building;
-            Ok((plan, Authority::of(&change.next)?))
-        })?;
+    fn reopen(
+        &self,
+        session: Arc<Session>,
+        hash: PlanHash,
+        feedback: String,
+        widget: Option<WidgetId>,
+    ) -> Result<Job, ServiceError> {
+        let (approved, _) = session.plan(&hash)?;
+        let start = session.change(|change| change.require_no_plan().and_then(|()| begin(change, &feedback)))?;
         let service = self.clone();
-        Ok(spawn(session.clone(), async move { service.build(&session, &plan, authority).await }))
-    }
-
-    pub fn abandon(&self, id: &DashboardId, hash: &PlanHash) -> Result<(), ServiceError> {
-        self.session(id)?.change(|change| {
-            let version = change.pending(hash)?.version;
-            change.clear_pending();
-            change.say(Entry::PlanAbandoned { version })
-        })
+        Ok(spawn(session.clone(), async move {
+            let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
+            let master = Master { planner: &*service.planner, inspector: &inspector };
+            let plan = master.reopen(&approved, &feedback, &situation(&start, widget)).await?;
+            session.change(|change| {
+                if is_barren(&plan) {
+                    return change.finish(declined(plan));
+                }
+                change.next.record.ledger.clear_approval(&hash);
+                change.offer(plan)
+            })
+        }))
     }
 
     async fn take_up(
@@ -159,22 +157,10 @@ impl Service {
         let plan = Master { planner: &*self.planner, inspector: &inspector }
             .plan(request, &situation(start, selected))
             .await?;
-        if plan.steps.is_empty() {
+        if is_barren(&plan) {
             return session.change(|change| change.finish(declined(plan)));
         }
-        // Authority comes from the mode in which the request was sent, so a toggle while planning approves nothing.
-        let authority = session.change(|change| {
-            let authority = Authority::of(start).ok().filter(|authority| authority.check(&change.next).is_ok());
-            if authority.is_some() && staleness(&plan, &change.next).is_empty() {
-                change.next.record.activity = Activity::Building;
-                return Ok(authority);
-            }
-            change.offer(plan.clone()).map(|()| None)
-        })?;
-        match authority {
-            Some(authority) => self.build(session, &plan, authority).await,
-            None => Ok(()),
-        }
+        self.run_or_offer(session, plan, start).await
     }
 
     async fn replan(
@@ -189,7 +175,9 @@ impl Service {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let master = Master { planner: &*self.planner, inspector: &inspector };
         let plan = master.revise(earlier, feedback, &situation(start, selected)).await?;
-        let is_same = plan.dropped.is_empty() && plan.steps.iter().all(|step| step.change.is_none());
+        let is_same = plan.dropped.is_empty()
+            && plan.steps.iter().all(|step| step.change.is_none())
+            && (&plan.slots, &plan.deferred) == (&earlier.slots, &earlier.deferred);
         session.change(|change| {
             if origin == Origin::Panel || !is_same {
                 return change.offer(plan);
@@ -197,26 +185,11 @@ impl Service {
             let news = plan.unmet.iter().filter(|part| !earlier.unmet.contains(part));
             let news = news.chain(plan.assumptions.iter().filter(|note| !earlier.assumptions.contains(note)));
             let waiting = format!(
-                "Version {} is still waiting, and nothing runs until you approve or discard it.",
+                "Version {} is still waiting, and nothing runs until you approve or abandon it.",
                 earlier.version
             );
             change.next.record.activity = Activity::Idle;
             change.say(Entry::Reply { text: news.cloned().chain([waiting]).collect::<Vec<_>>().join(" ") })
-        })
-    }
-
-    async fn build(&self, session: &Arc<Session>, plan: &Plan, authority: Authority) -> Result<(), ServiceError> {
-        let inspector = self.inspector(session).await;
-        let writer = RunWriter::new(session, authority, &plan.request);
-        let ending = Master { planner: &*self.planner, inspector: &inspector }.execute(plan, &writer, &**session).await;
-        let built = inspector.under(&session.snapshot().record.work.dashboard.model).await;
-        session.change(|change| {
-            let work = &mut change.next.record.work;
-            work.mark_checked(ending.checked, built.catalog());
-            work.focus = focus_of(plan)
-                .or_else(|| work.focus.take().filter(|_| plan.steps.iter().all(|step| step.widgets().is_empty())));
-            change.finish(ending.report)?;
-            ending.amendment.map_or(Ok(()), |amendment| change.offer(amendment))
         })
     }
 }
@@ -231,27 +204,13 @@ fn accepted(text: &str) -> Result<String, ServiceError> {
     Ok(text.trim().to_owned())
 }
 
-fn begin(change: &mut Change, text: &str) -> Result<Snapshot, ServiceError> {
+pub(super) fn begin(change: &mut Change, text: &str) -> Result<Snapshot, ServiceError> {
     change.require_idle()?;
     change.next.record.activity = Activity::Planning;
     if !text.is_empty() {
         change.say(Entry::Message { text: text.to_owned() })?;
     }
     Ok(change.next.clone())
-}
-
-/// However the work ends, the session hears of it and is free again.
-pub(super) fn spawn(
-    session: Arc<Session>,
-    work: impl Future<Output = Result<(), ServiceError>> + Send + 'static,
-) -> Job {
-    Job(tokio::spawn(async move {
-        match tokio::spawn(work).await {
-            Ok(Ok(())) => {}
-            Ok(Err(error)) => session.give_up(&error.to_string()),
-            Err(_) => session.give_up("Chalkline met a fault of its own on this request; try other words."),
-        }
-    }))
 }
 
 pub(super) fn situation(snapshot: &Snapshot, selected: Option<WidgetId>) -> Situation {
@@ -262,22 +221,12 @@ pub(super) fn situation(snapshot: &Snapshot, selected: Option<WidgetId>) -> Situ
         focus,
         selected,
         answers: snapshot.record.answers.clone(),
+        bindings: Default::default(),
         today: chrono::Local::now().date_naive(),
     }
 }
 
-fn staleness(plan: &Plan, snapshot: &Snapshot) -> Vec<String> {
-    preview(plan, &snapshot.record.work.dashboard, &snapshot.stock.datasets()).stale
-}
-
-fn declined(plan: Plan) -> Report {
+pub(super) fn declined(plan: Plan) -> Report {
     let summary = if plan.unmet.is_empty() { "Nothing needed to change." } else { "Nothing was changed." }.to_owned();
-    Report {
-        outcome: Outcome::Declined,
-        summary,
-        facts: Vec::new(),
-        assumptions: plan.assumptions,
-        unmet: plan.unmet,
-        unresolved: Vec::new(),
-    }
+    Report { assumptions: plan.assumptions, unmet: plan.unmet, ..Report::plain(Outcome::Declined, summary) }
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use chalkline_agents::Master;
-use chalkline_spec::api::Activity;
-use chalkline_spec::{DashboardId, Dataset, Entry, FORMAT_VERSION, Review};
+use chalkline_agents::{Master, dry_run};
+use chalkline_spec::api::{Activity, KeepRequest};
+use chalkline_spec::{DashboardId, Dataset, Entry, FORMAT_VERSION, Operation, Placement, Review, WidgetPatch, wording};
 
 use super::Service;
 use super::importing::fresh_key;
-use super::requests::{Job, spawn};
+use super::jobs::{Job, spawn};
 use crate::ServiceError;
 use crate::export::{AppendedFile, DashboardFile, DataFile};
 use crate::session::Session;
@@ -38,11 +38,53 @@ impl Service {
             let master = Master { planner: &*service.planner, inspector: &inspector };
             let ending = master.audit(dashboard, stated, start.pending.is_none(), &*session).await?;
             session.change(|change| {
-                change.next.record.work.mark_checked(ending.checked, inspector.catalog());
+                change.next.record.work.note_review(&ending, inspector.catalog());
                 change.finish(ending.report)?;
                 ending.amendment.map_or(Ok(()), |repairs| change.offer(repairs))
             })
         }))
+    }
+
+    /// Takes some findings as the person's own choice, drops any repair that waits, and has the dashboard reviewed again.
+    pub fn keep(&self, id: &DashboardId, request: KeepRequest) -> Result<Job, ServiceError> {
+        let KeepRequest { kept, restore } = request;
+        self.session(id)?.change(|change| {
+            change.require_idle()?;
+            let built = change.next.record.work.dashboard.clone();
+            let titles = kept.iter().map(|one| built.widget(&one.widget).filter(|_| one.fault.is_a_choice()));
+            let titles: Option<Vec<String>> = titles.map(|widget| Some(format!("“{}”", widget?.title))).collect();
+            let mut titles = titles.filter(|titles| !titles.is_empty()).ok_or_else(|| {
+                let why = "Only a matter of choice on a widget that is there can be kept. Repair or remove the rest.";
+                ServiceError::Invalid(why.to_owned())
+            })?;
+            titles.dedup();
+            let mut operations = Vec::new();
+            for earlier in restore {
+                let now = built.widget(&earlier.id).filter(|now| now.means_the_same(&earlier)).ok_or_else(|| {
+                    ServiceError::Invalid(format!(
+                        "“{}” has changed since that repair. Say how it should be.",
+                        earlier.title
+                    ))
+                })?;
+                let patch = Box::new(WidgetPatch::between(now, &earlier));
+                operations.push(Operation::UpdateWidget { id: earlier.id.clone(), patch });
+                operations.push(Operation::Arrange {
+                    placements: vec![Placement { id: earlier.id, layout: earlier.layout }],
+                });
+            }
+            if let Some(repair) = change.next.pending.clone().filter(|plan| plan.amendment) {
+                change.clear_pending();
+                change.say(Entry::PlanAbandoned { version: repair.version })?;
+            }
+            let summary = format!("Kept {} as you chose", wording::listed(titles, "and"));
+            change.remember(summary.clone())?;
+            let work = &mut change.next.record.work;
+            work.dashboard = dry_run(&built, &operations).map_err(|error| ServiceError::Invalid(error.to_string()))?;
+            work.kept.retain(|earlier| !kept.contains(earlier));
+            work.kept.extend(kept);
+            change.say(Entry::Edited { summary })
+        })?;
+        self.review(id, &[])
     }
 
     /// `places` pairs files on disk with the paths to write for them. Any other goes by its name.
@@ -70,6 +112,7 @@ impl Service {
             datasets: snapshot.stock.sources.iter().filter_map(data_file).collect(),
             relationships: snapshot.stock.proposed.clone(),
             accepted: reviews(&session)?.last().into_iter().flat_map(Review::remarks).collect(),
+            kept: snapshot.record.work.kept.clone(),
             dashboard: snapshot.record.work.dashboard.clone(),
         };
         Ok(file.with_readable_ids())
@@ -85,10 +128,11 @@ impl Service {
         }
         let id = self.create_dashboard()?.id;
         self.session(&id)?.change(|change| {
-            for data in &file.datasets {
-                change.say(Entry::DataAdded { dataset: data.id.clone() })?;
+            for Source { dataset, .. } in &stock.sources {
+                change.say(Entry::DataAdded { dataset: dataset.id.clone(), size: dataset.size() })?;
             }
             change.next.record.work.dashboard = dashboard;
+            change.next.record.work.kept.clone_from(&file.kept);
             change.restock(stock)
         })?;
         Ok(id)

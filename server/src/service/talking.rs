@@ -114,7 +114,7 @@ impl Service {
             let why_not = match earlier {
                 Some(plan) => return change.offer(plan),
                 None if start.pending.is_some() => {
-                    "This plan has no feedback to take back. Discard it, or say what should change."
+                    "This plan has no feedback to take back. Abandon it, or say what should change."
                 }
                 None if start.undo_depth == 0 => "There is nothing to undo.",
                 None if is_locked => {

@@ -10,9 +10,10 @@ use chalkline_spec::{DashboardId, Dataset, DatasetId, Entry, Reading, Repeats};
 
 use super::Service;
 use super::importing::{Arrival, fresh_key};
-use super::requests::{Job, spawn};
+use super::jobs::{Job, spawn};
 use super::viewing::stopped_widgets;
 use crate::ServiceError;
+use crate::ports::Authority;
 use crate::session::Session;
 use crate::stock::{Part, Source, headings};
 use crate::store::fingerprint;
@@ -32,7 +33,18 @@ impl Service {
     /// Swaps a dataset's rows for a file's. Sheets that came from the same workbook are swapped with it.
     pub async fn replace(&self, id: &DashboardId, dataset: &DatasetId, file: Arrival<'_>) -> Result<Job, ServiceError> {
         let session = self.session(id)?;
-        let (target, print) = (source(&session, dataset)?, fingerprint(file.path)?);
+        let (updates, summary) = self.replacement(&session, dataset, file).await?;
+        self.commit_rows(session, updates, summary).await
+    }
+
+    /// Each source's new state with its old one, and what to tell the person.
+    pub(super) async fn replacement(
+        &self,
+        session: &Arc<Session>,
+        dataset: &DatasetId,
+        file: Arrival<'_>,
+    ) -> Result<(Vec<(Source, Source)>, String), ServiceError> {
+        let (target, print) = (source(session, dataset)?, fingerprint(file.path)?);
         let is_sibling = |other: &&Source| match (other.parts.as_slice(), target.parts.first()) {
             ([part], Some(first)) => part.fingerprint == first.fingerprint && other.dataset.id != *dataset,
             _ => false,
@@ -47,7 +59,7 @@ impl Service {
             }
             let (read, reading) = read?;
             let new = Source::new(succeeding(&old.dataset, read), &print, reading);
-            updates.push((Source { expected: self.expected(&session, &old).await, ..new }, old));
+            updates.push((Source { expected: self.expected(session, &old).await, ..new }, old));
         }
         self.folder.keep(file.path, &print)?;
         let names = listed(
@@ -59,7 +71,7 @@ impl Service {
             summary +=
                 &format!(" It has no readable sheet for {}, so the earlier rows stay there.", listed(left, "or"));
         }
-        self.commit_rows(session, updates, summary).await
+        Ok((updates, summary))
     }
 
     /// Adds a file's rows beneath a dataset's.
@@ -119,7 +131,7 @@ impl Service {
             [&new.dataset, &read].into_iter().for_each(|step| self.folder.discard(step));
             new.dataset = joined?;
         }
-        let size = format!("{}, {}", counted(new.dataset.rows, "row"), counted(new.dataset.columns.len(), "column"));
+        let size = new.dataset.size();
         let summary = format!("Read “{}” again: {size}.", new.dataset.name);
         self.commit_rows(session, vec![(new, old)], summary).await
     }
@@ -147,13 +159,29 @@ impl Service {
         if is_sound { source.arrived.clone() } else { source.expected.clone() }
     }
 
-    /// Commits each new state in place of its old one as one undo step, then has the dashboard reviewed again.
     async fn commit_rows(
         &self,
         session: Arc<Session>,
         updates: Vec<(Source, Source)>,
         summary: String,
     ) -> Result<Job, ServiceError> {
+        let has_widgets = self.swap_rows(&session, updates, summary, None).await?;
+        let service = self.clone();
+        Ok(spawn(session.clone(), async move {
+            service.find_relationships(&session).await?;
+            if has_widgets { service.review_again(&session).await } else { Ok(()) }
+        }))
+    }
+
+    /// Commits each new state in place of its old one as one undo step, and says whether a review must follow.
+    /// With `authority` it is a step of a run.
+    pub(super) async fn swap_rows(
+        &self,
+        session: &Arc<Session>,
+        updates: Vec<(Source, Source)>,
+        summary: String,
+        authority: Option<Authority>,
+    ) -> Result<bool, ServiceError> {
         let (mut new, old): (Vec<Source>, Vec<Source>) = updates.into_iter().unzip();
         let snapshot = session.snapshot();
         let dashboard = &snapshot.record.work.dashboard;
@@ -173,8 +201,8 @@ impl Service {
             new.iter_mut().for_each(|source| source.withheld.clear());
             catalog = catalog_with(&new).await;
         }
-        let has_widgets = session.change(|change| {
-            change.require_idle()?;
+        session.change(|change| {
+            authority.map_or_else(|| change.require_idle(), |authority| authority.check(&change.next))?;
             let mut stock = (*change.next.stock).clone();
             let replaced = stock.exchange(new);
             if replaced.iter().zip(&old).any(|(found, expected)| found.dataset.version != expected.dataset.version) {
@@ -185,14 +213,11 @@ impl Service {
             let record = &mut change.next.record;
             refresh_comparisons(&mut record.work.dashboard, &catalog, chrono::Local::now().date_naive());
             let has_widgets = !record.work.dashboard.widgets.is_empty();
-            record.activity = if has_widgets { Activity::Planning } else { Activity::Idle };
+            if has_widgets && authority.is_none() {
+                record.activity = Activity::Planning;
+            }
             change.say(Entry::DataChanged { summary }).map(|()| has_widgets)
-        })?;
-        let service = self.clone();
-        Ok(spawn(session.clone(), async move {
-            service.find_relationships(&session).await?;
-            if has_widgets { service.review_again(&session).await } else { Ok(()) }
-        }))
+        })
     }
 
     async fn review_again(&self, session: &Arc<Session>) -> Result<(), ServiceError> {
@@ -200,7 +225,7 @@ impl Service {
         let ending =
             Master { planner: &*self.planner, inspector: &inspector }.review_again(&dashboard, &**session).await?;
         session.change(|change| {
-            change.next.record.work.mark_checked(ending.checked, inspector.catalog());
+            change.next.record.work.note_review(&ending, inspector.catalog());
             change.finish(ending.report)
         })
     }

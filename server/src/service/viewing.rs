@@ -8,15 +8,15 @@ use chalkline_spec::api::{
     WidgetResult,
 };
 use chalkline_spec::{
-    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Event, Measure, PlanHash, Query, Selection, Table,
+    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Event, Mark, Measure, PlanHash, Query, Selection, Table,
     ValueCount, Widget, WidgetId,
 };
 use futures::future::join_all;
 
 use super::Service;
-use crate::ServiceError;
 use crate::session::{Session, Snapshot};
 use crate::stock::Source;
+use crate::{ServiceError, blocks};
 
 const VALUES_LISTED: usize = 200;
 
@@ -34,6 +34,8 @@ impl Service {
             files: source.parts.iter().map(|part| part.file.clone()).collect(),
             reading: source.reading.clone(),
         };
+        let reviewed = work.still_reviewed(catalog);
+        let is_clear = |id: &&WidgetId| work.review.as_ref().is_some_and(|review| review.mark(id) == Mark::Checked);
         Ok(State {
             id: id.clone(),
             sequence: snapshot.sequence,
@@ -47,7 +49,12 @@ impl Service {
             sources: sources.iter().map(summary).collect(),
             suggestions: suggested_recipes(catalog, &work.dashboard.model),
             mends: sources.iter().flat_map(|source| mends(source, &work.dashboard, catalog)).collect(),
-            checked: work.still_checked(catalog),
+            checked: reviewed.iter().filter(is_clear).cloned().collect(),
+            review: work.review.clone(),
+            reviewed,
+            kept: work.kept.clone(),
+            plans: snapshot.standings(),
+            settings: (*snapshot.settings).clone(),
             can_undo: snapshot.undo_depth > 0,
             examples: example_requests(inspector.under(&shown.model).await.datasets(), shown),
             asking: snapshot.asking.clone(),
@@ -64,12 +71,11 @@ impl Service {
         let session = self.session(id)?;
         let snapshot = session.snapshot();
         let (dashboard, inspector) = &self.view(&session, &snapshot, request.plan.as_ref()).await?;
-        let catalog = inspector.catalog();
+        let (catalog, shown) =
+            (inspector.catalog(), if request.trying.is_empty() { &dashboard.widgets } else { &request.trying });
         let mut rows = Vec::new();
-        for dataset in catalog
-            .datasets
-            .iter()
-            .filter(|dataset| dashboard.widgets.iter().any(|widget| widget.query.dataset == dataset.id))
+        for dataset in
+            catalog.datasets.iter().filter(|dataset| shown.iter().any(|widget| widget.query.dataset == dataset.id))
         {
             let count = catalog
                 .narrowed(Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()]), &request.selection);
@@ -78,7 +84,7 @@ impl Service {
                 rows.push(RowCount { dataset: dataset.id.clone(), selected: selected as u64, total: dataset.rows });
             }
         }
-        let widgets = join_all(dashboard.widgets.iter().map(|widget| async move {
+        let widgets = join_all(shown.iter().map(|widget| async move {
             let query = catalog.drawn_query(widget, &request.selection);
             WidgetResult {
                 widget: catalog.current_widget(widget),
@@ -138,7 +144,14 @@ async fn pending(snapshot: &Snapshot, built: &Inspector) -> Option<PendingPlan> 
     let planned = built.under(&preview.dashboard.model).await;
     let derived =
         planned.datasets().iter().filter(|dataset| built.catalog().dataset(&dataset.id).is_none()).cloned().collect();
-    Some(PendingPlan { hash, plan: plan.clone(), preview: preview.dashboard, derived, stale: preview.stale })
+    Some(PendingPlan {
+        hash,
+        plan: plan.clone(),
+        preview: preview.dashboard,
+        derived,
+        stale: preview.stale,
+        blocks: blocks::of(plan, snapshot),
+    })
 }
 
 /// The widgets that could draw on a source, and cannot run.

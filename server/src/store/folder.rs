@@ -1,5 +1,5 @@
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use chalkline_spec::Dataset;
@@ -8,7 +8,7 @@ use tempfile::{NamedTempFile, TempDir};
 
 use crate::ServiceError;
 
-/// Where the database, the Parquet files and the copies of the original files live.
+/// Where the database, the Parquet files, the plans and the copies of the original files live.
 pub(crate) enum Folder {
     /// `_lock` keeps other processes out until this one ends, however it ends.
     Kept { path: PathBuf, _lock: File },
@@ -28,7 +28,7 @@ impl Folder {
             ))
         };
         let unusable = |error: std::io::Error| refusal(format!("cannot be used: {error}. Check its permissions"));
-        for part in ["datasets", "originals"] {
+        for part in ["datasets", "originals", "plans"] {
             fs::create_dir_all(path.join(part)).map_err(unusable)?;
         }
         let lock = File::create(path.join("chalkline.lock")).map_err(unusable)?;
@@ -44,6 +44,14 @@ impl Folder {
             Self::Kept { path, .. } => Some(path.join("chalkline.sqlite")),
             Self::Scratch(_) => None,
         }
+    }
+
+    /// Replaces a plan's Markdown file in one step. A scratch folder has no reader for one.
+    pub fn write_plan(&self, name: &str, text: &str) -> io::Result<()> {
+        let Self::Kept { path, .. } = self else { return Ok(()) };
+        let mut file = tempfile::Builder::new().prefix(".plan-").tempfile_in(path.join("plans"))?;
+        file.write_all(text.as_bytes())?;
+        Ok(file.persist(path.join("plans").join(name)).map(drop)?)
     }
 
     /// Where the copy of an original file is, for reading it again in another way.

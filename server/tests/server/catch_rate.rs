@@ -6,8 +6,8 @@ mod world;
 
 use std::sync::Arc;
 
-use chalkline_agents::{BuiltInPlanner, Inspector, Master, ROUND_LIMIT, Situation, dry_run};
-use chalkline_spec::{Dashboard, Layout, Model, Outcome, Plan, Review, Step, Widget};
+use chalkline_agents::{BuiltInPlanner, Inspector, Master, Situation, dry_run};
+use chalkline_spec::{Dashboard, Layout, Model, Outcome, Plan, ROUND_LIMIT, Review, Step, Widget};
 
 use self::faults::{Injection, Trial, trials};
 use self::world::{THEMES, Theme, World};

@@ -7,7 +7,7 @@ use chalkline::{Actor, Service};
 use chalkline_agents::{Brief, BuiltInPlanner, Draft, Failure, Inspector, Planner, PortError, Repair};
 use chalkline_spec::api::{PendingPlan, State, TextRequest};
 use chalkline_spec::{
-    DashboardId, Definition, Entry, Mode, Operation, Report, Review, Value, Widget, WidgetId, WidgetPatch,
+    DashboardId, Definition, Entry, Mode, Operation, Report, Review, Settings, Value, Widget, WidgetId, WidgetPatch,
 };
 use tokio::sync::Notify;
 
@@ -91,6 +91,16 @@ impl Desk {
         self.service.set_mode(&self.id, mode).unwrap();
     }
 
+    pub fn set(&self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = self.service.settings().unwrap();
+        change(&mut settings);
+        self.service.set_settings(&settings).unwrap();
+    }
+
+    pub fn titles(&self) -> Vec<String> {
+        self.state().dashboard.widgets.into_iter().map(|widget| widget.title).collect()
+    }
+
     pub async fn send(&self, text: &str) {
         self.service.send(&self.id, text).unwrap().finished().await;
     }
@@ -104,6 +114,12 @@ impl Desk {
     pub async fn act(&self, text: &str) {
         self.switch_to(Mode::Act);
         self.send(text).await;
+    }
+
+    async fn allow_if_asked(&self) {
+        if self.state().pending.is_some_and(|pending| pending.plan.asks_permission) {
+            self.approve().await;
+        }
     }
 
     pub async fn revise(&self, feedback: &str) -> PendingPlan {
@@ -133,6 +149,7 @@ impl Desk {
         for request in requests {
             self.switch_to(Mode::Act);
             self.service.send(&self.id, TextRequest { builds: true, ..(*request).into() }).unwrap().finished().await;
+            self.allow_if_asked().await;
             let report = self.report();
             faults.extend(report.unmet.into_iter().chain(report.unresolved));
         }

@@ -26,6 +26,7 @@ async fn a_request_reaches_across_tables_and_no_join_inflates_or_loses_a_figure(
         ("how many clients ordered Soap", "2"),
         ("quantity by quarter", "Q1 2024 20; Q2 2024 10"),
         ("number of orders by quarter | only Peru", "Q1 2024 1; Q2 2024 2"),
+        ("number of orders by quarter | just the orders for Peru", "Q1 2024 1; Q2 2024 2"),
         ("number of orders by quarter | only Hardware", "Q1 2024 2"),
     ];
     trade().await.assert_answers(&cases).await;
@@ -39,6 +40,7 @@ async fn revenue_is_worked_out_in_each_row_whether_it_is_spelt_out_or_not() {
         ("sum of price * quantity * (1 - discount)", "145"),
         ("revenue by client", "Acme 105; Birch 40"),
         ("gross revenue", "160"),
+        ("sum of line price x quantity by family", "Hardware 100; Household 60"),
     ];
     let desk = trade().await;
     desk.assert_answers(&cases).await;
@@ -53,7 +55,8 @@ async fn a_filter_follows_relationships_in_both_directions() {
     let filter = desk.state().dashboard.filters.remove(0);
     let clause = Clause::one_of(Dimension::of(&filter.column), vec!["Household".into()]);
     let selection = Selection(vec![Selected { source: Source::Filter(filter.id), dataset: filter.dataset, clause }]);
-    let results = desk.service.results(&desk.id, &ResultsRequest { plan: None, selection }).await.unwrap();
+    let results =
+        desk.service.results(&desk.id, &ResultsRequest { plan: None, trying: Vec::new(), selection }).await.unwrap();
     let figures: Vec<_> = results.widgets.iter().map(|result| result.table.as_ref().unwrap().figure()).collect();
     assert_eq!(figures, [Some(8.0), Some(15.0)]);
 }
@@ -73,4 +76,13 @@ async fn tables_with_no_relationship_are_not_combined() {
     let desk =
         Desk::with(&[("rain.csv", "Town,Rainfall\nAyr,5\nEly,7\n"), ("tills.csv", "Clerk,Sales\nJo,1\nMo,2\n")]).await;
     desk.assert_refusals(&[("sales by town", "no relationship")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_participle_before_a_value_names_no_column_and_a_semicolon_parts_two_tables() {
+    let parcels = "Courier Name,Courier Town,Destination,Kilos\nAl,Ely,Peru,1\nBo,Ely,Chad,2\nAl,Rye,Peru,4\n";
+    let desk = Desk::with(&[("parcels.csv", parcels), ("staff.csv", "Team,Pay\nRed,5\nBlue,6\nRed,7\n")]).await;
+    desk.assert_answers(&[("total kilos | only those couriered to Peru", "5")]).await;
+    desk.act("total kilos; total pay by team").await;
+    assert_eq!((desk.titles().len(), desk.report().unmet), (2, vec![]));
 }

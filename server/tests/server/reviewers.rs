@@ -4,14 +4,14 @@ use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use chalkline_agents::{
-    Brief, BuiltInPlanner, Conversation, Data, Draft, Ending, Failure, Inspector, Master, Planner, PortError,
-    ROUND_LIMIT, Repair, Situation, WriteError, Writer, dry_run,
+    Brief, BuiltInPlanner, Conversation, Data, Draft, Ending, Failure, Inspector, Master, Planner, PortError, Repair,
+    Situation, WriteError, Writer, dry_run,
 };
 use chalkline_datasets::Engine;
 use chalkline_spec::api::ResultsRequest;
 use chalkline_spec::{
     Ask, Catalog, Clause, Dashboard, Dataset, Dimension, Entry, Fault, Fold, Kind, Model, Need, Operation, Outcome,
-    Query, Review, Reviewer, Table, Value, Verdict,
+    Query, ROUND_LIMIT, Review, Reviewer, Table, Value, Verdict,
 };
 
 use crate::desk::Desk;

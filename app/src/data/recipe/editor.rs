@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use super::step::{StepFields, blank_steps, is_filled_in, title};
 use crate::controls::{Glyph, Icon, TextField, after_a_pause};
-use crate::data::dataset_size;
 use crate::data::form::{Form, define};
 use crate::data::rows::{PREVIEW_ROWS, preview};
 use crate::session::Session;
@@ -83,7 +82,7 @@ pub(super) fn Editor(open: RwSignal<bool>, recipe: Derived) -> impl IntoView {
             }))]),
         }
     };
-    let size = move || result.get()?.ok().map(|response| format!(" · {}", dataset_size(&response.dataset)));
+    let size = move || result.get()?.ok().map(|response| format!(" · {}", response.dataset.size()));
     view! {
         <Form open save>
             <TextField label="Name" value=name />

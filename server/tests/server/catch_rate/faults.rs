@@ -2,7 +2,7 @@
 
 use chalkline_spec::{
     Aggregate, Calculation, Clause, Comparison, Dashboard, Definition, Derived, Dimension, Fault, Filter, Fold, Kind,
-    Layout, Measure, Operator, Polarity, Reshape, RowValue, Sort, Transform, Value, Widget,
+    Layout, Measure, Operator, Polarity, Reshape, Rgb, RowValue, Sort, Transform, Value, Widget,
 };
 
 use super::world::{EngineFault, GROUPS, Rows, Theme};
@@ -142,6 +142,12 @@ pub fn trials() -> Vec<Trial> {
             on_balances(it, Aggregate::Mean, theme.balance, "Season");
             it.query.sort = Sort::KeysAscending;
         })),
+        trial!("bars cut short", Fault::NotFromZero, true, Edit(BARS, |it, theme| {
+            show(it, Aggregate::Max, theme.amount);
+            it.style.axis_from = Some(700.0);
+        })),
+        trial!("a colour too pale", Fault::PoorContrast, true, Edit(BARS, |it, _| it.style.colour = Some(Rgb([0xff, 0xe0, 0x66])))),
+        trial!("a colour too dark", Fault::PoorContrast, true, Edit(TREND, |it, _| it.style.colour = Some(Rgb([0x10, 0x20, 0x50])))),
         trial!("an overlap", Fault::Misplaced, true, Edit(BARS, |it, _| it.layout.x -= 3)),
         trial!("off the grid", Fault::Misplaced, true, Edit(BARS, |it, _| it.layout.x += 2)),
         trial!("empty rows", Fault::Hole, true, Edit(3, |it, _| it.layout.y += 4)),

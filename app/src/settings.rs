@@ -1,0 +1,72 @@
+use chalkline_spec::{Permission, Reviewer, Settings, WriteKind, wording};
+use leptos::prelude::*;
+
+use crate::controls::{Dialog, Glyph, Icon};
+use crate::data::Form;
+use crate::server::Command;
+use crate::session::Session;
+
+#[component]
+pub fn SettingsButton() -> impl IntoView {
+    let open = RwSignal::new(false);
+    view! {
+        <button class="button quiet" aria-haspopup="dialog" on:click=move |_| open.set(true)>
+            <Icon glyph=Glyph::Sliders />
+            "Settings"
+        </button>
+        <Dialog open title="Settings" class="settings"><SettingsForm open /></Dialog>
+    }
+}
+
+#[component]
+fn SettingsForm(open: RwSignal<bool>) -> impl IntoView {
+    let settings: RwSignal<Settings> = RwSignal::new(Session::current().state.read_untracked().settings.clone());
+    let reviewer = move |reviewer: Reviewer| {
+        let switch = move |event| {
+            let off = &mut settings.write().reviewers_off;
+            off.retain(|other| *other != reviewer);
+            off.extend((!event_target_checked(&event)).then_some(reviewer));
+        };
+        view! {
+            <label class="setting">
+                <input type="checkbox" prop:checked=move || !settings.read().reviewers_off.contains(&reviewer) on:change=switch />
+                <strong>{reviewer.title()}</strong>
+                <span class="muted">{reviewer.remit()}</span>
+            </label>
+        }
+    };
+    let permission = move |kind: WriteKind| {
+        let option = move |(permission, word): (Permission, &'static str)| {
+            let pressed = move || (settings.read().permission(kind) == permission).to_string();
+            let choose = move |_| settings.write().permissions.extend([(kind, permission)]);
+            view! { <button type="button" aria-pressed=pressed on:click=choose>{word}</button> }
+        };
+        let (name, options) = (
+            wording::capitalised(kind.name()),
+            [(Permission::Allow, "Allow"), (Permission::Ask, "Ask"), (Permission::Deny, "Deny")],
+        );
+        view! {
+            <div class="permission">
+                <span>{name.clone()}</span>
+                <div class="toggle" role="group" aria-label=name>{options.map(option)}</div>
+            </div>
+        }
+    };
+    view! {
+        <Form open save=move || Ok(vec![Command::SetSettings(settings.get())])>
+            <h3>"Reviewers"</h3>
+            <div>{Reviewer::ALL.map(reviewer)}</div>
+            <h3>"What the agent may do in Act mode"</h3>
+            <div>{WriteKind::ALL.map(permission)}</div>
+            <p class="muted">"A plan that you approve does not ask again. What you deny is blocked even in a plan."</p>
+            <label class="setting">
+                <input
+                    type="checkbox"
+                    prop:checked=move || settings.read().private_addresses
+                    on:change=move |event| settings.write().private_addresses = event_target_checked(&event)
+                />
+                "Fetch from private addresses, such as this machine or its network"
+            </label>
+        </Form>
+    }
+}

@@ -1,0 +1,31 @@
+//! Versioned YAML that refuses unknown keys.
+
+use anyhow::{Context, anyhow, bail, ensure};
+use chalkline_spec::FORMAT_VERSION;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::schema;
+
+pub(super) fn write(value: &impl Serialize) -> anyhow::Result<String> {
+    let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
+    serde_saphyr::to_string_with_options(&serde_json::to_value(value)?, options).context("Cannot write it as YAML")
+}
+
+/// `noun` is what the file should be, and `flag` is the option of `build` that writes one.
+pub(super) fn read<T: DeserializeOwned + JsonSchema>(text: &str, noun: &str, flag: &str) -> anyhow::Result<T> {
+    let options = || serde_saphyr::options! { strict_booleans: true, with_snippet: false };
+    let untyped: Json = serde_saphyr::from_str_with_options(text, options())
+        .map_err(|error| anyhow!("It is not valid YAML: {error}"))?;
+    let Some(format) = untyped.get("format") else {
+        bail!("It has no `format` key, so it is no {noun} file. `chalkline build {flag} NAME.yaml` writes one.");
+    };
+    ensure!(
+        *format == FORMAT_VERSION,
+        "It is in format {format}, and this Chalkline reads format {FORMAT_VERSION}. Use the version that wrote it."
+    );
+    schema::refuse_unknown_keys::<T>(&untyped)?;
+    serde_saphyr::from_str_with_options(text, options()).map_err(|error| anyhow!("{error}"))
+}

@@ -1,0 +1,108 @@
+//! Approval, and the run that it authorises.
+
+use std::sync::Arc;
+
+use chalkline_agents::{Master, focus_of};
+use chalkline_spec::api::{Activity, Approval};
+use chalkline_spec::{DashboardId, Entry, Mode, Permission, Plan, PlanHash, Slot};
+
+use super::Service;
+use super::jobs::{Job, spawn};
+use super::requests::declined;
+use crate::ports::{Authority, RunWriter};
+use crate::session::{Change, Session, Snapshot};
+use crate::{ServiceError, blocks};
+
+impl Service {
+    /// Switches to Act and runs exactly the version that `hash` names, once.
+    pub fn approve(&self, id: &DashboardId, hash: &PlanHash) -> Result<Job, ServiceError> {
+        self.approve_with(id, hash, Approval::default())
+    }
+
+    pub fn approve_with(&self, id: &DashboardId, hash: &PlanHash, approval: Approval) -> Result<Job, ServiceError> {
+        let session = self.session(id)?;
+        let (mut plan, authority) = session.change(|change| {
+            let plan = change.pending(hash)?;
+            blocks::clear(&plan, &change.next, approval.accept_unbound)?;
+            if approval.fresh {
+                start_afresh(change, hash, &plan)?;
+            }
+            change.clear_pending();
+            change.set_mode(Mode::Act)?;
+            change.say(Entry::PlanApproved { version: plan.version })?;
+            change.next.record.activity = Activity::Building;
+            Ok((plan, Authority::of(&change.next)?))
+        })?;
+        let risks: Vec<String> = plan.unbound().map(Slot::risk).collect();
+        plan.unmet.extend(risks);
+        let service = self.clone();
+        Ok(spawn(session.clone(), async move { service.build(&session, &plan, authority).await }))
+    }
+
+    pub fn abandon(&self, id: &DashboardId, hash: &PlanHash) -> Result<(), ServiceError> {
+        self.session(id)?.change(|change| {
+            let version = change.pending(hash)?.version;
+            change.clear_pending();
+            change.say(Entry::PlanAbandoned { version })
+        })
+    }
+
+    /// Runs a new plan at once if it was asked for in Act mode and nothing stands in its way. Otherwise it waits.
+    pub(super) async fn run_or_offer(
+        &self,
+        session: &Arc<Session>,
+        plan: Plan,
+        start: &Snapshot,
+    ) -> Result<(), ServiceError> {
+        let authority = session.change(|change| {
+            // Authority comes from the mode in which the request was sent, so a toggle while planning approves nothing.
+            let authority = Authority::of(start).ok().filter(|authority| authority.check(&change.next).is_ok());
+            let authority = authority.filter(|_| blocks::of(&plan, &change.next).is_empty());
+            let asks_permission = !change.next.settings.set_to(Permission::Ask, &plan.writes).is_empty();
+            if authority.is_some() && !asks_permission {
+                change.next.record.activity = Activity::Building;
+                return Ok(authority);
+            }
+            offer_or_decline(change, Plan { asks_permission: authority.is_some(), ..plan.clone() }).map(|()| None)
+        });
+        match authority? {
+            Some(authority) => self.build(session, &plan, authority).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn build(&self, session: &Arc<Session>, plan: &Plan, authority: Authority) -> Result<(), ServiceError> {
+        if plan.fetches().next().is_some() {
+            return self.fetch(session, plan, authority).await;
+        }
+        let inspector = self.inspector(session).await;
+        let writer = RunWriter::new(session, authority, &plan.request);
+        let ending = Master { planner: &*self.planner, inspector: &inspector }.execute(plan, &writer, &**session).await;
+        let built = inspector.under(&session.snapshot().record.work.dashboard.model).await;
+        session.change(|change| {
+            let work = &mut change.next.record.work;
+            work.note_review(&ending, built.catalog());
+            work.focus = focus_of(plan)
+                .or_else(|| work.focus.take().filter(|_| plan.steps.iter().all(|step| step.widgets().is_empty())));
+            change.finish(ending.report)?;
+            ending.amendment.map_or(Ok(()), |amendment| change.offer(amendment))
+        })
+    }
+}
+
+/// Nothing in the request can be built. A slot is worth showing even so, since a file would fill it.
+pub(super) fn is_barren(plan: &Plan) -> bool {
+    plan.steps.is_empty() && plan.slots.is_empty()
+}
+
+pub(super) fn offer_or_decline(change: &mut Change, plan: Plan) -> Result<(), ServiceError> {
+    if is_barren(&plan) { change.finish(declined(plan)) } else { change.offer(plan) }
+}
+
+fn start_afresh(change: &mut Change, hash: &PlanHash, plan: &Plan) -> Result<(), ServiceError> {
+    change.next.record.answers.clear();
+    change.next.record.work.focus = None;
+    change.say(Entry::ConversationStarted)?;
+    change.say(Entry::Message { text: plan.request.clone() })?;
+    change.say(Entry::PlanReady { hash: hash.clone(), plan: Box::new(plan.clone()) })
+}

@@ -1,0 +1,42 @@
+//! What belongs to the whole data folder: the settings and the recipes.
+
+use chalkline_spec::api::StoredRecipe;
+use chalkline_spec::{PlanHash, SavedPlan, Settings};
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::{Store, decode, encode};
+use crate::ServiceError;
+
+pub(crate) fn settings(connection: &Connection) -> Result<Settings, ServiceError> {
+    let text: Option<String> =
+        connection.query_row("SELECT document FROM settings", [], |row| row.get(0)).optional()?;
+    text.map_or_else(|| Ok(Settings::default()), |text| decode(&text))
+}
+
+impl Store {
+    pub fn save_settings(&self, settings: &Settings) -> Result<(), ServiceError> {
+        self.with(|connection| {
+            Ok(connection.execute("REPLACE INTO settings VALUES (1, ?)", [encode(settings)?]).map(drop)?)
+        })
+    }
+
+    /// Newest first.
+    pub fn recipes(&self) -> Result<Vec<StoredRecipe>, ServiceError> {
+        self.with(|connection| {
+            let mut statement = connection.prepare("SELECT id, document FROM recipes ORDER BY rowid DESC")?;
+            let rows = statement.query_and_then([], |row| {
+                Ok(StoredRecipe { id: PlanHash(row.get(0)?), recipe: decode(&row.get::<_, String>(1)?)? })
+            })?;
+            rows.collect()
+        })
+    }
+
+    pub fn save_recipe(&self, id: &PlanHash, recipe: &SavedPlan) -> Result<(), ServiceError> {
+        let sql = "REPLACE INTO recipes VALUES (?, ?)";
+        self.with(|connection| Ok(connection.execute(sql, params![id.0, encode(recipe)?]).map(drop)?))
+    }
+
+    pub fn delete_recipe(&self, id: &PlanHash) -> Result<(), ServiceError> {
+        self.with(|connection| Ok(connection.execute("DELETE FROM recipes WHERE id = ?", [&id.0]).map(drop)?))
+    }
+}
