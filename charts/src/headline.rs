@@ -76,11 +76,18 @@ fn target(widget: &Widget, value: &Value, measure: &Measure) -> Option<String> {
 fn change(widget: &Widget, row: &[Value], format: &NumberFormat) -> Option<HeadlineChange> {
     let comparison = widget.comparison.as_ref()?;
     let [recent, earlier] = row.get(widget.query.measures.len()..)? else { return None };
-    // A change from nothing has no size, and one from a loss has a misleading sign.
-    let (recent, earlier) = (digits::number(recent)?, digits::number(earlier).filter(|earlier| *earlier > 0.0)?);
-    let (change, unit) =
-        if *format == NumberFormat::Percent { (recent - earlier, " pt") } else { ((recent - earlier) / earlier, "%") };
-    let size = NumberFormat::Percent.full(change.abs().max(0.001)).replace('%', unit);
+    let (recent, earlier) = (digits::number(recent)?, digits::number(earlier)?);
+    let (change, unit) = match format {
+        NumberFormat::Percent => (recent - earlier, " pt"),
+        _ if comparison.absolute => (recent - earlier, ""),
+        // A change from nothing has no size, and one from a loss has a misleading sign.
+        _ if earlier <= 0.0 => return None,
+        _ => ((recent - earlier) / earlier, "%"),
+    };
+    let size = match unit {
+        "" => format.full(change.abs()),
+        _ => NumberFormat::Percent.full(change.abs().max(0.001)).replace('%', unit),
+    };
     let tone = match (comparison.polarity, change > 0.0) {
         (Polarity::RiseIsGood, true) | (Polarity::RiseIsBad, false) => Tone::Good,
         (Polarity::RiseIsGood, false) | (Polarity::RiseIsBad, true) => Tone::Bad,

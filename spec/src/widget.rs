@@ -36,6 +36,9 @@ pub struct Comparison {
     /// Follows the change, such as "2025 vs same days of 2024".
     pub label: String,
     pub polarity: Polarity,
+    /// Gives the change in the measure's own units, and not as a percentage.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub absolute: bool,
 }
 
 /// Whether a rise is welcome. It decides only the colour.

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use chalkline_spec::{
-    Ask, Calculation, Column, Comparison, Dataset, DatasetId, Derived, Filter, FilterKind, Kind, Plan, Reshape, Widget,
-    WidgetId,
+    Ask, Calculation, Column, Dataset, DatasetId, Derived, Filter, FilterKind, Kind, Plan, Reshape, Widget, WidgetId,
 };
 
 use super::cue::{Cue, Link};
@@ -131,9 +130,8 @@ impl<'a> Bench<'a> {
         new.style.colour = old.style.colour;
         new.title = if is_renamed { old.title.clone() } else { title };
         if let (Kind::Kpi, Some(comparison), Some(measure)) = (new.kind, &old.comparison, new.query.measures.first()) {
-            let is_on_same_data = new.query.dataset == old.query.dataset;
-            let polarity = design::polarity(measure);
-            new.comparison = is_on_same_data.then(|| Comparison { polarity, ..comparison.clone() });
+            let same_data = self.dataset(&new.query.dataset).filter(|dataset| dataset.id == old.query.dataset);
+            new.comparison = same_data.map(|dataset| design::suited(comparison.clone(), dataset, measure));
         }
         if (old.kind == Kind::Kpi) != (new.kind == Kind::Kpi) {
             grid::lift(&mut self.draft.dashboard, &old.id);

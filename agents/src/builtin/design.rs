@@ -1,26 +1,28 @@
 //! Designs a whole dashboard from a dataset's profile and some trial queries.
 
+mod account;
 mod breakdowns;
 mod comparison;
 mod headlines;
+mod subject;
 
-use chalkline_spec::wording::{self, capitalised, phrase};
+use chalkline_spec::wording::phrase;
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Comparison, Dashboard, DataType, Dataset, Dimension, Grain, Kind, Measure,
-    Query, Role, Sort, Widget, WidgetId,
+    Aggregate, Clause, Column, Dashboard, DataType, Dataset, Dimension, Grain, Kind, Measure, Query, Role, Sort,
+    Widget, WidgetId,
 };
 use chrono::NaiveDate;
 
 use self::breakdowns::Breakdown;
 pub use self::breakdowns::categories;
-pub use self::comparison::{polarity, refresh_comparisons};
+pub use self::comparison::{refresh_comparisons, suited};
 pub use self::headlines::{headlines, leading_total};
 use super::bench::Bench;
 use super::cue::{Cue, Link, Verb};
-use super::reading::{Look, Refusal, account_for, distinct};
+use super::reading::{Look, Refusal, distinct};
 use super::sentence::{Sentence, Term};
 use super::vocabulary::Trait;
-use super::{chart, columns, commands, controls, creation, dates, formulas, measures, parts, scales, titles};
+use super::{chart, columns, commands, controls, creation, measures, parts, scales};
 use crate::PortError;
 use crate::builtin::tables::Tables;
 
@@ -64,7 +66,7 @@ pub async fn follow(
         Ok(design) => design,
         Err(reason) => return Ok(Err(reason)),
     };
-    design.breakdowns = breakdowns::choose(&design, tables).await?;
+    (design.breakdowns, design.passed_over) = breakdowns::choose(&design, tables).await?;
     design.build(bench, today);
     bench.focus = None;
     if let Some(Err(reason)) = named.map(|verb| commands::rename(bench, request, verb)) {
@@ -93,118 +95,12 @@ struct Design<'a> {
     /// Categories that the request named.
     favoured: Vec<&'a Column>,
     breakdowns: Vec<Breakdown<'a>>,
+    /// Why the next best breakdowns were left out.
+    passed_over: Vec<String>,
     title: String,
 }
 
 impl<'a> Design<'a> {
-    /// Reads the subject, and takes out of it the words that only say whom the dashboard is for.
-    fn about(bench: &mut Bench, subject: &mut Sentence<'a>) -> Result<Self, Refusal> {
-        let dataset = subject.catalogue.dataset;
-        if dataset.rows == 0 {
-            return Err(format!("{} has no rows to chart. Add a file that has some", dataset.name));
-        }
-        subject.pieces.retain(|piece| {
-            !(matches!(piece.term, Term::Unknown | Term::Values(_)) && columns::is(&piece.words, Trait::Audience))
-        });
-        let has_money = dataset.columns.iter().any(|column| {
-            columns::is(columns::subject(dataset, column), Trait::Money)
-                || columns::stems(&column.name).iter().any(|stem| stem == "price" || stem == "total")
-        });
-        let is_detail = |index: usize| {
-            subject
-                .part(0..index)
-                .has_any(|term| matches!(term, Term::Cue(Cue::Link(Link::By | Link::Who | Link::Only | Link::Not))))
-                || subject
-                    .pieces
-                    .get(index.wrapping_sub(1))
-                    .is_some_and(|before| matches!(&*before.words, "for" | "in"))
-        };
-        let is_topic = |index: &usize| {
-            let words = &subject.pieces[*index].words;
-            let is_measure = columns::is(words, Trait::Outcome)
-                || columns::is(words, Trait::Notable)
-                || columns::is(words, Trait::Money) && !has_money;
-            subject.term(*index) == Some(&Term::Unknown) && !is_detail(*index) && !is_measure
-        };
-        let topics: Vec<usize> = (0..subject.pieces.len()).filter(is_topic).collect();
-        let topic = topics.iter().map(|index| subject.typed(*index..index + 1)).collect::<Vec<_>>().join(" ");
-        for index in topics.into_iter().rev() {
-            subject.pieces.remove(index);
-        }
-        let (mut wanted, mut favoured, mut scope) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, piece) in subject.pieces.iter().enumerate() {
-            let named = match &piece.term {
-                Term::Column(column) => vec![*column],
-                Term::Columns(columns) => columns.clone(),
-                _ => Vec::new(),
-            };
-            let is_grouping = subject.links(index.wrapping_sub(1), &[Link::By]);
-            for column in named {
-                match measures::says_yes(column) {
-                    Some(yes) if !is_grouping => wanted.push(measures::rate(dataset, &yes)),
-                    None if columns::is_quantity(column) && !is_grouping => {
-                        wanted.push(headlines::measure(dataset, column))
-                    }
-                    None if columns::entity(column).is_some() && !is_grouping && column.profile.distinct > 12 => {
-                        wanted.push(measures::how_many(dataset, column))
-                    }
-                    Some(_) | None => favoured.push(column),
-                }
-            }
-            match &piece.term {
-                Term::Measure(measure) => wanted.push(measure.clone()),
-                Term::Condition(clause) => scope.push(clause.clone()),
-                _ => {}
-            }
-        }
-        let mut certain = subject.clone();
-        certain.pieces.retain(|piece| !matches!(piece.term, Term::Columns(_)));
-        account_for(&certain)
-            .map_err(|reason| format!("{reason}. For an overview of what is there, say “make me a dashboard”"))?;
-
-        let mut headlines = headlines(subject.catalogue, &wanted);
-        // The rows of a turned sheet are only its cells.
-        headlines.retain(|measure| {
-            measure.calculation != Calculation::rows() || bench.turned_periods(&dataset.id).is_none()
-        });
-        let lead = headlines.first().map(measures::noun).unwrap_or_default();
-        if !topic.is_empty() {
-            bench.assume([format!(
-                "No column in {} is named for “{topic}”, so the dashboard leads with {lead}.",
-                dataset.name
-            )]);
-        }
-        bench.assume(subject.pieces.iter().flat_map(|piece| piece.guesses.clone()));
-        bench.assume(
-            scope.iter().map(|clause| format!("Every widget is narrowed to the rows where {}.", clause.describe())),
-        );
-        let named = wanted
-            .first()
-            .map(|measure| measures::noun(measure).trim_start_matches("average ").trim_end_matches(" rate").to_owned());
-        let file = phrase(&dataset.name.replace(['-', '_'], " "));
-        let is_plain_file = file.split(' ').count() <= 3
-            && !file.contains(char::is_numeric)
-            && !["data", "sheet", "export", "book", "untitled"].iter().any(|word| file.contains(word));
-        let leads = headlines.first().is_some_and(|measure| {
-            measure
-                .calculation
-                .columns()
-                .iter()
-                .any(|name| columns::is(name, Trait::Money) || columns::is(name, Trait::Outcome))
-                || columns::is(&measure.name, Trait::Money)
-        });
-        let heading = named.unwrap_or_else(|| {
-            if is_plain_file && !leads || lead == "rows" {
-                file
-            } else {
-                lead.trim_start_matches("average ").trim_end_matches(" rate").to_owned()
-            }
-        });
-        let mut title = vec![capitalised(&format!("{heading} overview"))];
-        title.extend(scope.iter().map(titles::scope));
-        Ok(Self { dataset, headlines, scope, favoured, breakdowns: Vec::new(), title: title.join(", ") })
-    }
-
     fn query(&self, dimensions: Vec<Dimension>, measures: Vec<Measure>) -> Query {
         Query { filters: self.scope.clone(), ..Query::new(self.dataset.id.clone(), dimensions, measures) }
     }
@@ -240,8 +136,7 @@ impl<'a> Design<'a> {
             let reason = headlines::reason(dataset, measure);
             let id = self.offer(bench, self.query(Vec::new(), vec![measure.clone()]), Look::default(), reason);
             if let Some(widget) = id.and_then(|id| bench.draft.dashboard.widget_mut(&id)) {
-                widget.comparison =
-                    stretches.clone().map(|stretches| Comparison { polarity: polarity(measure), ..stretches });
+                widget.comparison = stretches.clone().map(|stretches| suited(stretches, dataset, measure));
             }
         }
         let Some(lead) = self.headlines.first() else { return };
@@ -351,60 +246,5 @@ impl<'a> Design<'a> {
         let look = Look { kind: Some(Kind::Table), limit, sort: limit.map(|_| Sort::Largest), ..Look::default() };
         let reason = format!("The headline figures side by side for each {}, for looking up exact numbers.", by.noun());
         self.offer(bench, self.query(vec![by], figures), look, reason);
-    }
-
-    /// Writes the rationale and the assumptions.
-    fn account(&self, bench: &mut Bench, before: &Dashboard, lead: &Measure, time: Option<&Column>) {
-        let dataset = self.dataset;
-        if bench.draft.dashboard == *before {
-            return bench.assume(["The dashboard already holds everything that this design would add.".to_owned()]);
-        }
-        let rows = wording::counted(dataset.rows, "row");
-        let over = time.map_or_else(String::new, |time| format!(" follows it over {},", time.name));
-        let by = distinct(self.breakdowns.iter().map(|breakdown| &breakdown.column.name));
-        let by = if by.is_empty() {
-            "has no category to break it down by".to_owned()
-        } else {
-            format!(
-                "breaks the figures down by {}, which the trial queries showed to be the most telling",
-                wording::listed(by, "and")
-            )
-        };
-        bench.explain(&format!(
-            "{} has {rows}. The dashboard leads with {} ({}),{over} and {by}.",
-            dataset.name,
-            measures::noun(lead),
-            lead.describe()
-        ));
-        if !before.widgets.is_empty() {
-            bench.explain("What is already there stays.");
-        }
-        let is_used = |other: &Dataset| {
-            dataset.path_to(&other.id).is_some()
-                || bench.reshapings.iter().any(|derived| {
-                    derived.id == other.id || derived.id == dataset.id && derived.inputs().contains(&&other.id)
-                })
-        };
-        if formulas::revenue(dataset, true).as_ref() == Some(lead) {
-            bench.draft.assumptions.push(format!("{} is the {}.", lead.name, lead.describe()));
-        }
-        let others: Vec<&String> = bench
-            .datasets
-            .iter()
-            .filter(|other| other.id != dataset.id && !is_used(other))
-            .map(|other| &other.name)
-            .collect();
-        if !others.is_empty() {
-            bench.assume([format!(
-                "The dashboard draws on {}. Name {} to use that instead.",
-                dataset.name,
-                wording::listed(others.iter().take(5), "or")
-            )]);
-        }
-        bench.assume(time.and_then(|time| dates::which_time(dataset, time)));
-        if time.is_none() && dataset.columns.iter().any(columns::is_headed_by_year) {
-            bench
-                .assume(["Each year has a column of its own, so the latest is used and there is no trend.".to_owned()]);
-        }
     }
 }

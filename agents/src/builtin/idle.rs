@@ -75,9 +75,12 @@ pub fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
         }
         // In "line total", the line is a row of an invoice.
         Term::Cue(Cue::Kind(Kind::Line)) if piece.words == "line" && index > 0 && piece.article != Some(Cue::A) => {
-            let is_amount = |column: &Column| columns::is(&column.name, Trait::Money);
+            let names_amount = |next: &Piece| {
+                let word = next.words.split(' ').next().unwrap_or_default();
+                matches!(word, "price" | "total" | "amount" | "value" | "cost" | "quantity" | "discount")
+            };
             !sentence.links(index - 1, &[Link::As])
-                && sentence.column(index + 1).is_some_and(is_amount)
+                && sentence.pieces.get(index + 1).is_some_and(names_amount)
                 && follows_without_gap(sentence, index + 1)
         }
         // In "paid with Visa", the value says all there is to say.

@@ -56,7 +56,9 @@ pub fn rows(dataset: &Dataset) -> Measure {
         let last = name_words(&dataset.name).pop()?;
         let is_topic = [Trait::Money, Trait::Averaged, Trait::Topic].iter().any(|list| list.has(&stem(&last)));
         let is_repeated = columns::own(dataset).iter().filter_map(columns::entity).any(|thing| plural(&thing) == last);
-        (last.ends_with('s') && !last.ends_with("ss") && last.len() > 3 && !is_topic && !is_repeated).then_some(last)
+        let is_container = matches!(&*last, "sheets" | "files");
+        (!is_container && last.ends_with('s') && !last.ends_with("ss") && last.len() > 3 && !is_topic && !is_repeated)
+            .then_some(last)
     };
     let noun = things.find(|thing| thing != "row").map(|thing| plural(&thing)).or_else(from_file);
     noun.map_or_else(Measure::row_count, |noun| Measure { name: capitalised(&noun), ..Measure::row_count() })

@@ -42,6 +42,7 @@ pub fn categories(dataset: &Dataset) -> Vec<&Column> {
             && profile.distinct <= MOST_GROUPS
             && repeats
             && profile.nulls * 2 < dataset.rows
+            && (columns::hops(dataset, column) == 0 || profile.nulls < filled(column))
             && !is_wordy
     };
     let mut found: Vec<&Column> = dataset.columns.iter().filter(is_category).collect();
@@ -69,7 +70,13 @@ fn appeal(dataset: &Dataset, column: &Column) -> f64 {
                     || columns::is(&column.name, Trait::Key)
                     || columns::is(&column.name, Trait::Prose),
             )
-        - 0.3 * f64::from(column.profile.nulls * 5 > column.profile.common.iter().map(|common| common.count).sum())
+        - 0.3 * f64::from(column.profile.nulls * 5 > filled(column))
+}
+
+/// At least this many rows of the column's own table have a value.
+fn filled(column: &Column) -> u64 {
+    let common = &column.profile.common;
+    common.iter().map(|common| common.count).sum::<u64>() + column.profile.distinct.saturating_sub(common.len() as u64)
 }
 
 impl<'a> Trial<'a> {
@@ -107,9 +114,10 @@ impl<'a> Trial<'a> {
     }
 }
 
-pub async fn choose<'a>(design: &Design<'a>, tables: &Tables) -> Result<Vec<Breakdown<'a>>, PortError> {
+/// The breakdowns, and a sentence on each of the best that were passed over.
+pub async fn choose<'a>(design: &Design<'a>, tables: &Tables) -> Result<(Vec<Breakdown<'a>>, Vec<String>), PortError> {
     let dataset = design.dataset;
-    let Some(lead) = design.headlines.first() else { return Ok(Vec::new()) };
+    let Some(lead) = design.headlines.first() else { return Ok(Default::default()) };
     let has_trend = columns::main_time(dataset).is_some();
     let is_year = |measure: &&Measure| {
         measures::summarised(dataset, measure).is_some_and(|column| column.name.contains(char::is_numeric))
@@ -125,7 +133,7 @@ pub async fn choose<'a>(design: &Design<'a>, tables: &Tables) -> Result<Vec<Brea
     let (mut chosen, mut result): (Vec<Breakdown>, _) = (Vec::new(), Vec::new());
     let mut of_lead = trials(design, lead, tables).await?;
     result.extend(of_lead.iter().map(|trial| format!("{}: {}", trial.column.name, trial.finding(lead))));
-    let mut picks: Vec<(Trial, &Measure)> = Vec::new();
+    let (mut picks, mut passed_over): (Vec<(Trial, &Measure)>, Vec<(&Column, String)>) = Default::default();
     while picks.len() < wanted && !of_lead.is_empty() {
         let trial = of_lead.remove(0);
         let mut repeats = None;
@@ -136,20 +144,34 @@ pub async fn choose<'a>(design: &Design<'a>, tables: &Tables) -> Result<Vec<Brea
             }
         }
         match repeats {
-            Some(earlier) => result
-                .push(format!("{} is passed over, because it mostly repeats {}.", trial.column.name, earlier.name)),
+            Some(earlier) => passed_over.push((trial.column, format!("it mostly repeats {}", earlier.name))),
             None => picks.push((trial, lead)),
         }
     }
+    let weaker = format!("it says less about {}", measures::noun(lead));
+    passed_over.extend(of_lead.iter().take(2).map(|trial| (trial.column, weaker.clone())));
     // The narrow place beside a trend goes to a short list.
     if let Some(short) = picks.iter().position(|(trial, _)| trial.groups.len() <= 7).filter(|_| has_trend) {
         picks[..=short].rotate_right(1);
     }
     if let Some(second) = second {
-        let is_shown = |trial: &Trial| picks.iter().any(|(earlier, _)| earlier.column == trial.column);
-        let best = trials(design, second, tables).await?.into_iter().min_by_key(is_shown);
-        picks.extend(best.map(|trial| (trial, second)));
+        let mut candidates = trials(design, second, tables).await?;
+        let mut fresh = 0;
+        'candidates: for (place, trial) in candidates.iter().enumerate() {
+            for (earlier, _) in &picks {
+                if is_nested(design, earlier, trial, tables).await? {
+                    continue 'candidates;
+                }
+            }
+            fresh = place;
+            break;
+        }
+        picks.extend((fresh < candidates.len()).then(|| (candidates.swap_remove(fresh), second)));
     }
+    passed_over.retain(|(column, _)| picks.iter().all(|(trial, _)| trial.column != *column));
+    let passed_over: Vec<String> =
+        passed_over.iter().map(|(column, why)| format!("{} is passed over, because {why}.", column.name)).collect();
+    result.extend(passed_over.clone());
 
     for (trial, measure) in picks {
         let is_whole = measure.calculation.is_additive() && trial.groups.iter().all(|(_, value, _)| *value > 0.0);
@@ -183,7 +205,7 @@ pub async fn choose<'a>(design: &Design<'a>, tables: &Tables) -> Result<Vec<Brea
         let reasoning = "A breakdown earns its place if its groups really differ, and it repeats no other.".to_owned();
         tables.inspector.report(LookUp { title, reasoning, result }).await?;
     }
-    Ok(chosen)
+    Ok((chosen, passed_over))
 }
 
 /// The measure by each likely category, the most telling first.
@@ -230,6 +252,9 @@ async fn is_nested(
     other: &Trial<'_>,
     tables: &Tables,
 ) -> Result<bool, PortError> {
+    if one.column == other.column {
+        return Ok(true);
+    }
     let both = design
         .query(vec![Dimension::of(&one.column.name), Dimension::of(&other.column.name)], vec![Measure::row_count()]);
     let pairs = tables.query(&Query { limit: Some(1), ..both }).await?.groups;

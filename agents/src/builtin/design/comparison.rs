@@ -3,15 +3,27 @@
 use chalkline_spec::{Catalog, Column, Comparison, Dashboard, Dataset, Grain, Measure, Polarity};
 use chrono::{Datelike, Days, Months, NaiveDate};
 
-use crate::builtin::columns;
 use crate::builtin::vocabulary::Trait;
+use crate::builtin::{columns, measures};
 
 /// A year so far is too short to compare before this day of it.
 const SHORTEST_YEAR: u32 = 59;
 /// The data may start this many days late and still cover a year.
 const SLACK: Days = Days::new(7);
 
-pub fn polarity(measure: &Measure) -> Polarity {
+/// The same days, compared as suits this measure.
+pub fn suited(comparison: Comparison, dataset: &Dataset, measure: &Measure) -> Comparison {
+    // A scale whose zero is a convention, as a temperature's is, has no percentages.
+    let has_no_true_zero = |column: &Column| {
+        columns::stems(columns::subject(dataset, column)).iter().any(|stem| stem.starts_with("temp"))
+            || column.profile.min.as_f64().is_some_and(|min| min < 0.0)
+    };
+    let absolute =
+        !measure.calculation.is_additive() && measures::summarised(dataset, measure).is_some_and(has_no_true_zero);
+    Comparison { polarity: polarity(measure), absolute, ..comparison }
+}
+
+fn polarity(measure: &Measure) -> Polarity {
     match (columns::is(&measure.name, Trait::Unwelcome), columns::is(&measure.name, Trait::Welcome)) {
         (true, _) => Polarity::RiseIsBad,
         (false, true) => Polarity::RiseIsGood,
@@ -27,8 +39,12 @@ pub fn refresh_comparisons(dashboard: &mut Dashboard, catalog: &Catalog, today: 
         };
         // Without its dates the widget is stopped, and keeps its comparison for when they are back.
         let Some(time) = dataset.column(&old.column).filter(|time| time.data_type.is_date()) else { continue };
-        widget.comparison =
-            stretches(dataset, time, today).map(|new| Comparison { column: old.column, polarity: old.polarity, ..new });
+        widget.comparison = stretches(dataset, time, today).map(|new| Comparison {
+            column: old.column,
+            polarity: old.polarity,
+            absolute: old.absolute,
+            ..new
+        });
     }
 }
 
@@ -53,6 +69,7 @@ pub fn stretches(dataset: &Dataset, time: &Column, today: NaiveDate) -> Option<C
         earlier,
         label,
         polarity: Polarity::Neutral,
+        absolute: false,
     };
 
     let year = [Grain::Year.start(last), last];

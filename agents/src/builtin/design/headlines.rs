@@ -53,7 +53,8 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
         let stems = columns::stems(columns::subject(dataset, column));
         let place = |list: Trait| stems.iter().filter_map(|stem| list.position(stem)).min();
         let adds_up = columns::adds_up(dataset, column) && !is_reading(dataset, column);
-        let is_sparse = column.profile.nulls > dataset.rows / 2;
+        // A total that lacks a quarter of its rows misleads more than an average does.
+        let is_sparse = column.profile.nulls > dataset.rows / if adds_up { 4 } else { 2 };
         let tier = match (adds_up, place(Trait::Money), place(Trait::Notable)) {
             (true, Some(place), _) => (0, place),
             (true, None, _) => (usize::from(!is_money(dataset, column)), 99),
@@ -81,8 +82,14 @@ pub fn leading_total(dataset: &Dataset) -> Option<Measure> {
 pub fn headlines(catalogue: &Catalogue, wanted: &[Measure]) -> Vec<Measure> {
     let dataset = catalogue.dataset;
     let numbers: Vec<Measure> = ranked(dataset).into_iter().map(|column| measure(dataset, column)).collect();
-    let (totals, averages): (Vec<Measure>, Vec<Measure>) =
+    let (mut totals, averages): (Vec<Measure>, Vec<Measure>) =
         numbers.into_iter().partition(|measure| measure.calculation.is_additive());
+    let is_patchy = |total: &Measure| {
+        measures::summarised(dataset, total).is_some_and(|column| column.profile.nulls > dataset.rows / 4)
+    };
+    if !totals.iter().all(is_patchy) {
+        totals.retain(|total| !is_patchy(total));
+    }
     let rates = |is_outcome: bool| {
         let flags = columns::own(dataset).iter().filter(move |column| {
             (columns::is(&column.name, Trait::Outcome) && !column.name.contains('?')) == is_outcome
