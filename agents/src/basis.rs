@@ -88,6 +88,7 @@ fn reads(operation: &Operation, catalog: &Catalog) -> Vec<DatasetId> {
         Operation::Define { definition } => definition.dataset().into_iter().cloned().collect(),
         Operation::SetTitle { .. }
         | Operation::SetTheme { .. }
+        | Operation::SetColouring { .. }
         | Operation::RemoveWidget { .. }
         | Operation::Arrange { .. }
         | Operation::RemoveFilter { .. }
@@ -109,7 +110,7 @@ fn touches(operation: &Operation, basis: &Dependency) -> bool {
     let is_widget = |id: &WidgetId| matches!(basis, Dependency::Widget { widget } if widget.id == *id);
     match operation {
         Operation::SetTitle { .. } => matches!(basis, Dependency::Title { .. }),
-        Operation::SetTheme { .. } => matches!(basis, Dependency::Theme { .. }),
+        Operation::SetTheme { .. } | Operation::SetColouring { .. } => matches!(basis, Dependency::Theme { .. }),
         Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id } => is_widget(id),
         Operation::Arrange { placements } => placements.iter().any(|placement| is_widget(&placement.id)),
         Operation::RemoveFilter { id } => matches!(basis, Dependency::Filter { filter } if filter.id == *id),

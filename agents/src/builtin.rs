@@ -36,6 +36,7 @@ mod grid;
 mod idle;
 mod link;
 mod measures;
+mod noting;
 mod ordering;
 mod parts;
 mod periods;
@@ -109,6 +110,9 @@ impl Planner for BuiltInPlanner {
 }
 
 async fn work_through(brief: &Brief<'_>, mut bench: Bench<'_>, tables: &Tables) -> Result<Draft, PortError> {
+    if noting::follow(&mut bench, brief.text) {
+        return Ok(bench.finish());
+    }
     if words::tokenise(brief.text).len() > MOST_WORDS {
         bench.draft.unmet.push(format!("The message has more than {MOST_WORDS} words. Send it in shorter pieces."));
         return Ok(bench.finish());

@@ -170,6 +170,9 @@ pub fn filter_misfit(filter: &Filter, inspector: &Inspector) -> Option<String> {
         Some(column) if filter.kind == FilterKind::DateRange && !column.data_type.is_date() => {
             Some(format!("{} does not hold dates. Use a dropdown for it.", column.name))
         }
+        Some(column) if filter.kind == FilterKind::NumberRange && !column.data_type.is_number() => {
+            Some(format!("{} does not hold numbers. Use a dropdown for it.", column.name))
+        }
         Some(_) => None,
     }
 }

@@ -77,6 +77,7 @@ pub(crate) fn runs_by_itself(operations: &[Operation], failure: Failure<'_>, pro
         }
         Operation::SetTitle { .. }
         | Operation::SetTheme { .. }
+        | Operation::SetColouring { .. }
         | Operation::RemoveWidget { .. }
         | Operation::RemoveFilter { .. }
         | Operation::Define { .. }

@@ -27,6 +27,7 @@ enum Section {
     Distributions,
     Relationships,
     Tables,
+    Texts,
     Filters,
     Clearing,
 }
@@ -37,7 +38,7 @@ impl Section {
             Operation::Define { definition } if matches!(**definition, Definition::Derived(_)) => Self::Reshaping,
             Operation::Define { .. } => Self::Definitions,
             Operation::Undefine { .. } => Self::Clearing,
-            Operation::SetTitle { .. } | Operation::SetTheme { .. } => Self::Title,
+            Operation::SetTitle { .. } | Operation::SetTheme { .. } | Operation::SetColouring { .. } => Self::Title,
             Operation::RemoveWidget { .. } | Operation::RemoveFilter { .. } => Self::Removals,
             Operation::UpdateWidget { .. } => Self::Changes,
             Operation::Arrange { .. } => Self::Arrangement,
@@ -58,6 +59,7 @@ impl Section {
             Kind::Scatter => Self::Relationships,
             Kind::Histogram | Kind::Box => Self::Distributions,
             Kind::Table | Kind::Pivot => Self::Tables,
+            Kind::Text => Self::Texts,
         }
     }
 }

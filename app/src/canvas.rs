@@ -1,18 +1,26 @@
 //! The dashboard itself, or the preview of the pending plan.
 
+mod arranger;
+mod brush;
 mod card;
 mod comparison;
 mod dates;
+mod details;
 mod dropdown;
 mod figures;
 mod filters;
 mod mark;
+mod menu;
+mod numbers;
 mod picks;
 mod plot;
 mod results;
 mod rows;
+mod table;
 mod title;
+mod toolbar;
 
+pub use card::drawing;
 use chalkline_spec::api::RowCount;
 use chalkline_spec::{WidgetId, wording};
 pub use comparison::BeforeAndAfter;
@@ -28,7 +36,12 @@ use crate::session::Session;
 pub fn Canvas() -> impl IntoView {
     let session = Session::current();
     let results = Results::follow(session, Picks::current());
-    let rows = Memo::new(move |_| Rows::of(session.shown.read().widgets.iter().map(|widget| widget.layout)));
+    let arranger = arranger::Arranger::new(session);
+    provide_context(arranger);
+    provide_context(details::Inspection::new());
+    let rows = Memo::new(move |_| {
+        Rows::of(session.shown.get().widgets.iter().filter_map(|widget| arranger.place(&widget.id)))
+    });
     // Reading order is also the order of tab stops, and of the single column on a phone.
     let ids = Memo::new(move |_| {
         let mut widgets = session.shown.read().widgets.clone();
@@ -64,16 +77,19 @@ pub fn Canvas() -> impl IntoView {
         <div class="canvas">
             <div class="canvas-head">
                 <title::DashboardTitle />
-                <p class="muted" role="status">{status}</p>
+                <p class="muted row-count" role="status">{status}</p>
+                <toolbar::Toolbar />
             </div>
             <PlannedDatasets />
             <filters::FilterBar />
             {move || results.failure.get().map(failure)}
-            <div class="grid" class:pointing=move || !session.pointed.read().is_empty()>
+            <div class="grid" node_ref=arranger.grid class:pointing=move || !session.pointed.read().is_empty()>
                 <For each=move || ids.get() key=Clone::clone let(id)>
                     <card::Card id rows results wanted />
                 </For>
             </div>
+            <p class="unseen" aria-live="polite">{move || arranger.announcement()}</p>
+            <details::Details results />
         </div>
     }
 }

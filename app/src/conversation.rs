@@ -100,6 +100,7 @@ fn is_a_persons_doing(entry: &Entry) -> bool {
             | Entry::PlanAbandoned { .. }
             | Entry::Edited { .. }
             | Entry::Undone { .. }
+            | Entry::Redone { .. }
     )
 }
 
@@ -135,7 +136,9 @@ fn entry_view(session: Session, position: usize) -> Option<AnyView> {
             view! { <repair::Replanned step explanation fault widget=widget.map(|both| *both) /> }.into_any()
         }
         Entry::Finished(report) => view! { <report::Finished position report /> }.into_any(),
-        Entry::Edited { summary } | Entry::Undone { summary } | Entry::DataChanged { summary } => aside(summary),
+        Entry::Edited { summary } | Entry::DataChanged { summary } => aside(summary),
+        Entry::Undone { summary } => aside(format!("Undone: {summary}")),
+        Entry::Redone { summary } => aside(format!("Redone: {summary}")),
     })
 }
 

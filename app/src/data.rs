@@ -21,7 +21,7 @@ pub use examples::{Examples, FirstRequest};
 pub use form::Form;
 pub use intake::{FilePicker, IntakeAnywhere};
 pub use labels::dataset_label;
-pub use rows::PlannedDatasets;
+pub use rows::{PagedRows, PlannedDatasets, first_page};
 pub use troubles::Troubles;
 pub use upload::{UploadNotices, Uploads};
 pub use view::DataView;

@@ -1,8 +1,11 @@
 use leptos::prelude::*;
 
+use crate::address;
 use crate::controls::{Glyph, Icon, Popover};
 use crate::data::FilePicker;
-use crate::page::{Tab, address_of};
+use crate::history::History;
+use crate::home::NewDashboard;
+use crate::page::Tab;
 use crate::server::{self, Command};
 use crate::session::Session;
 use crate::settings::SettingsButton;
@@ -10,7 +13,6 @@ use crate::settings::SettingsButton;
 #[component]
 pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
     let session = Session::current();
-    let can_undo = session.watch(|state| state.can_undo);
     let has_widgets = session.watch(|state| !state.dashboard.widgets.is_empty());
     let has_views = session.watch(|state| !state.datasets.is_empty() || !state.plans.is_empty());
     let tab_button = move |target: Tab, name: &'static str| {
@@ -22,7 +24,7 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
     };
     view! {
         <header class="masthead">
-            <span class="brand"><img src="/assets/icon.svg" alt="" /><span>"Chalkline"</span></span>
+            <Brand />
             <span class="slash" aria-hidden="true">"/"</span>
             <Popover class="switcher" label=session.watch(|state| state.dashboard.title.clone())>
                 <DashboardList />
@@ -45,14 +47,7 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
                         "Review"
                     </button>
                 </Show>
-                <button
-                    class="button quiet"
-                    disabled=move || !can_undo.get() || !session.is_ready()
-                    on:click=move |_| session.send(Command::Undo)
-                >
-                    <Icon glyph=Glyph::Undo />
-                    "Undo"
-                </button>
+                <History />
                 <SettingsButton />
                 <Show when=move || !session.datasets.read().is_empty()>
                     <FilePicker class="button" label="Add data" />
@@ -63,14 +58,15 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
 }
 
 #[component]
+pub fn Brand() -> impl IntoView {
+    view! { <a class="brand" href=address::HOME title="All dashboards"><img src="/assets/icon.svg" alt="" /><span>"Chalkline"</span></a> }
+}
+
+#[component]
 fn DashboardList() -> impl IntoView {
     let session = Session::current();
     let open = session.state.read_untracked().id.clone();
     let dashboards = LocalResource::new(server::dashboards);
-    let create = move |_| {
-        let go_to = |created: chalkline_spec::api::DashboardSummary| drop(location().assign(&address_of(&created.id)));
-        session.page_attempt.start(server::create_dashboard(), go_to);
-    };
     let list = move || {
         dashboards.get().map(|dashboards| match dashboards {
             Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
@@ -78,7 +74,7 @@ fn DashboardList() -> impl IntoView {
                 .into_iter()
                 .map(|dashboard| {
                     let current = (dashboard.id == open).then_some("page");
-                    view! { <a class="option" href=address_of(&dashboard.id) aria-current=current>{dashboard.title}</a> }
+                    view! { <a class="option" href=address::of(&dashboard.id) aria-current=current>{dashboard.title}</a> }
                 })
                 .collect_view()
                 .into_any(),
@@ -87,10 +83,7 @@ fn DashboardList() -> impl IntoView {
     view! {
         <nav class="options" aria-label="Dashboards">{list}</nav>
         <div class="popover-foot">
-            <button class="option link" disabled=session.page_attempt.running on:click=create>
-                <Icon glyph=Glyph::Plus />
-                "New dashboard"
-            </button>
+            <NewDashboard class="option link" attempt=session.page_attempt />
         </div>
     }
 }

@@ -3,12 +3,16 @@
 //!
 //! Start at [`page`] for the layout and [`session`] for what every part reads.
 
+mod address;
 mod canvas;
 mod composer;
 mod controls;
 mod conversation;
 mod data;
+mod editor;
 mod header;
+mod history;
+mod home;
 mod page;
 mod plan;
 mod server;

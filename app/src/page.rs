@@ -1,14 +1,16 @@
-use chalkline_spec::api::{ErrorResponse, State};
+use chalkline_charts::series_variables;
+use chalkline_spec::api::{DashboardSummary, ErrorResponse, State};
 use chalkline_spec::{DashboardId, Entry};
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
-use web_sys::UrlSearchParams;
 
+use crate::address;
 use crate::canvas::{Canvas, Picks};
 use crate::composer::Composer;
 use crate::conversation::Conversation;
 use crate::data::{DataView, FirstRequest, IntakeAnywhere, Troubles, UploadNotices, Uploads, Welcome};
+use crate::editor::Editor;
 use crate::header::Header;
+use crate::home::Home;
 use crate::plan::PlansView;
 use crate::server::{self, Client, Refusal};
 use crate::session::Session;
@@ -27,21 +29,23 @@ enum Screen {
     Tab(Tab),
 }
 
-pub fn address_of(id: &DashboardId) -> String {
-    format!("/?d={}", js_sys::encode_uri_component(&id.0))
+enum Opened {
+    Home(Vec<DashboardSummary>),
+    Dashboard(Box<State>),
 }
 
 #[component]
 pub fn App() -> impl IntoView {
-    let opened = LocalResource::new(open_dashboard);
+    let opened = LocalResource::new(open);
     move || {
-        opened.get().map(|opened| match opened {
-            Ok(state) => view! { <Workspace state /> }.into_any(),
+        opened.map(|opened| match opened {
+            Ok(Opened::Home(dashboards)) => view! { <Home dashboards=dashboards.clone() /> }.into_any(),
+            Ok(Opened::Dashboard(state)) => view! { <Workspace state=(**state).clone() /> }.into_any(),
             Err(error) => view! {
                 <main class="dead-end">
                     <h1>"This dashboard cannot be opened"</h1>
-                    <p role="alert">{error.message}</p>
-                    <a class="button primary" href="/">"Open the latest dashboard"</a>
+                    <p role="alert">{error.message.clone()}</p>
+                    <a class="button primary" href="/">"Open your dashboards"</a>
                 </main>
             }
             .into_any(),
@@ -49,19 +53,15 @@ pub fn App() -> impl IntoView {
     }
 }
 
-async fn open_dashboard() -> Result<State, ErrorResponse> {
-    let query = location().search().and_then(|search| UrlSearchParams::new_with_str(&search));
-    let id = match query.ok().and_then(|query| query.get("d")).filter(|id| !id.is_empty()) {
+async fn open() -> Result<Opened, ErrorResponse> {
+    let id = match address::parameter("d").filter(|id| !id.is_empty()) {
         Some(id) => DashboardId(id),
-        None => match server::dashboards().await?.into_iter().next() {
-            Some(latest) => latest.id,
-            None => server::create_dashboard().await?.id,
+        None => match &server::dashboards().await?[..] {
+            [only] if address::parameter("home").is_none() => only.id.clone(),
+            all => return Ok(Opened::Home(all.to_vec())),
         },
     };
-    if let Ok(history) = window().history() {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(&address_of(&id))).ok();
-    }
-    Client::new(&id).state().await
+    Ok(Opened::Dashboard(Box::new(Client::new(&id).state().await?)))
 }
 
 #[component]
@@ -83,10 +83,14 @@ fn Workspace(state: State) -> impl IntoView {
         tab => Screen::Tab(tab),
     });
     Effect::new(move || document().set_title(&format!("{} · Chalkline", session.shown.read().title)));
-    let theme = Memo::new(move |_| session.shown.read().theme);
+    let look = Memo::new(move |_| session.shown.with(|shown| (shown.theme, shown.colouring)));
     Effect::new(move || {
-        drop(document().document_element().map(|root| root.set_attribute("data-theme", theme.get().name())))
+        let ((theme, colouring), Some(root)) = (look.get(), document().document_element()) else { return };
+        root.set_attribute("data-theme", theme.name()).ok();
+        root.set_attribute("style", &series_variables(colouring)).ok();
     });
+    let is_presenting = move || session.presenting.get() && screen.get() == Screen::Tab(Tab::Dashboard);
+    let editing = Memo::new(move |_| session.editing.get().filter(|_| session.is_editable()));
     let is_request = |entry: &Entry| matches!(entry, Entry::PlanReady { .. } | Entry::PassStarted { .. });
     let last_request = Memo::new(move |_| session.entries.read().iter().rposition(is_request));
     Effect::new(move || {
@@ -96,7 +100,7 @@ fn Workspace(state: State) -> impl IntoView {
     });
 
     view! {
-        <div class="workspace">
+        <div class="workspace" class:presenting=is_presenting>
             <Header tab />
             <main class="stage">
                 <div class="stage-notices">
@@ -115,7 +119,8 @@ fn Workspace(state: State) -> impl IntoView {
                     Screen::Tab(Tab::Dashboard) => view! { <Canvas /> }.into_any(),
                 }}
             </main>
-            <aside class="sidebar" aria-label="Assistant">
+            {move || editing.get().map(|editing| view! { <Editor editing /> })}
+            <aside class="sidebar" aria-label="Assistant" hidden=move || editing.read().is_some()>
                 <Conversation />
                 <Composer />
             </aside>

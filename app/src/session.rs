@@ -1,7 +1,9 @@
-use chalkline_spec::api::{Activity, PendingPlan, State};
-use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, PlanHash, Standing, WidgetId};
+use chalkline_spec::api::{Activity, EditRequest, PendingPlan, State};
+use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, Operation, PlanHash, Standing, WidgetId};
 use leptos::prelude::*;
 
+use crate::address;
+use crate::editor::Editing;
 use crate::server::{Attempt, Client, Command};
 
 /// One open dashboard, as every part of the page sees it. Only the event stream writes `state` and `entries`.
@@ -21,6 +23,9 @@ pub struct Session {
     pub pointed: RwSignal<Vec<WidgetId>>,
     /// The widget that "this" means in the next message.
     pub selected: RwSignal<Option<WidgetId>>,
+    /// What the side panel edits.
+    pub editing: RwSignal<Option<Editing>>,
+    pub presenting: RwSignal<bool>,
     /// For controls that have no room of their own for a refusal.
     pub page_attempt: Attempt,
 }
@@ -43,6 +48,8 @@ impl Session {
             idle: Memo::new(move |_| state.read().activity == Activity::Idle),
             pointed: RwSignal::default(),
             selected: RwSignal::default(),
+            editing: RwSignal::default(),
+            presenting: RwSignal::new(address::parameter("present").is_some()),
             page_attempt: Attempt::default(),
         }
     }
@@ -79,6 +86,17 @@ impl Session {
 
     pub fn send(self, command: Command) {
         self.page_attempt.start(self.client().command(command), |()| ());
+    }
+
+    /// Whether the canvas may be changed by hand now.
+    pub fn is_editable(self) -> bool {
+        self.pending.read().is_none() && !self.presenting.get()
+    }
+
+    /// Sends a person's edit, with the widgets as this tab shows them.
+    pub fn edit(self, operations: Vec<Operation>) {
+        let seen = self.shown.read_untracked().widgets.clone();
+        self.send(Command::Edits(EditRequest { operations, seen }));
     }
 
     /// Whether a new request would be taken now.

@@ -70,6 +70,7 @@ pub(crate) fn draw(widget: &Widget, table: &Table, selected: &[Value], scene: &m
             colour: None,
         });
         let hit = Hit {
+            keys: key.into_iter().cloned().enumerate().collect(),
             key: key.filter(|key| !matches!(key, Value::Other(_))).cloned(),
             title: if key.is_some_and(|key| table.partial.contains(key)) { name + " (partial)" } else { name },
             lines: lines.collect(),

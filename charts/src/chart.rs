@@ -196,7 +196,9 @@ impl<'a> Chart<'a> {
         if let Some(more @ 1..) = group.cells.len().checked_sub(MOST_TOOLTIP_CELLS) {
             lines.push(line("Not listed", wording::number(more as u64) + " series", None));
         }
+        let panel = group.cells.first().filter(|_| self.widget.has_panels()).map(|cell| &cell.row[1]);
         Hit {
+            keys: [group.key].into_iter().chain(panel).cloned().enumerate().collect(),
             key: (!matches!(group.key, Value::Other(_))).then(|| group.key.clone()),
             title: if group.is_partial { format!("{} (partial)", group.name) } else { group.name.clone() },
             lines,

@@ -11,6 +11,8 @@ pub struct Grid {
     /// How many of the first columns hold keys. The rest hold numbers.
     pub key_columns: usize,
     pub rows: Vec<Vec<String>>,
+    /// What each cell of `rows` says, to sort by.
+    pub values: Vec<Vec<Value>>,
     /// For each row, the key that a click on it picks.
     pub keys: Vec<Option<Value>>,
     /// By row and column, where the table has bars in its cells.
@@ -28,6 +30,19 @@ pub struct CellBar {
 }
 
 impl Grid {
+    /// The places of the rows in order of one column. Other and blanks stay last, and ties keep their order.
+    pub fn order(&self, column: usize, descending: bool) -> Vec<usize> {
+        let value = |row: usize| self.values[row].get(column).unwrap_or(&Value::Null);
+        let is_rest = |row: usize| (matches!(self.values[row].first(), Some(Value::Other(_))), value(row).is_null());
+        let mut rows: Vec<usize> = (0..self.values.len()).collect();
+        rows.sort_by(|&a, &b| {
+            is_rest(a)
+                .cmp(&is_rest(b))
+                .then_with(|| if descending { value(b).cmp(value(a)) } else { value(a).cmp(value(b)) })
+        });
+        rows
+    }
+
     pub fn bar(&self, row: usize, column: usize) -> Option<CellBar> {
         *self.bars.get(row)?.get(column)?
     }
@@ -78,7 +93,7 @@ pub fn grid(widget: &Widget, table: &Table) -> Grid {
         }
     }
     let keys = table.rows.iter().map(|row| pickable(&row[..key_columns])).collect();
-    Grid { headings, key_columns, rows, keys, bars, total: total.map(|(cells, _)| cells) }
+    Grid { headings, key_columns, rows, values: table.rows.clone(), keys, bars, total: total.map(|(cells, _)| cells) }
 }
 
 /// An average or a ratio over all the rows is no total.

@@ -74,12 +74,13 @@ fn draw_grid(chart: &Chart, scene: &mut Scene, is_turned: bool) {
             let centre = (corner.0 + (width - seam) / 2.0, corner.1 + (height - seam) / 2.0);
             let paint = shade(number, &range).faded(chart.opacity(group)).rounded(2.0 * seam);
             if let Some(text) = text(cell.value).filter(|_| has_values) {
-                let colour = if paint.opacity > DARK { Colour::Surface } else { Colour::Text };
+                let colour = if paint.opacity > DARK { Colour::On(0) } else { Colour::Text };
                 scene.labels.push(Label::new(text, centre, Align::Middle).set_in(LABEL, colour));
             }
             let value = digits::full(cell.value, &measure.format);
             let hit = chart.hit(group, centre);
             let hit = Hit {
+                keys: cell.row[..2].iter().cloned().enumerate().collect(),
                 title: format!("{} · {}", hit.title, second.label(&cell.row[1])),
                 lines: vec![TooltipLine { label: measure.name.clone(), value, colour: None }],
                 ..hit

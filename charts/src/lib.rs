@@ -2,7 +2,7 @@
 //! use this one renderer, so it does no I/O and compiles to wasm.
 //!
 //! [`draw`] gives a chart's [`Scene`], and [`Scene::to_svg`] writes it. [`headline`], [`grid`], [`legend`] and
-//! [`footnote`] give the parts that the page sets as HTML, and [`sheet_svg`] lays out a whole dashboard.
+//! [`footnote`] give the parts that the page sets as HTML, and [`Sheet`] lays out a whole dashboard.
 //! Each takes the result of the widget's `drawn_query`.
 
 mod bars;
@@ -29,12 +29,14 @@ mod pie;
 mod pivot;
 mod plane;
 mod points;
+mod prose;
 mod ruler;
 mod scale;
 mod scatter;
 mod scene;
 mod shape;
 mod sheet;
+mod sheet_prose;
 mod sheet_table;
 mod sparkline;
 mod stack;
@@ -47,11 +49,12 @@ mod waterfall;
 use chalkline_spec::{Kind, Orientation, Table, Value, Widget};
 
 pub use card::{LegendItem, footnote, legend, plot_size};
-pub use colour::{Colour, Colours};
+pub use colour::{Colour, Colours, series_colours, series_variables};
 pub use grid::{CellBar, Grid, grid};
 pub use headline::{Headline, HeadlineChange, Tone, headline};
+pub use prose::{Paragraph, Run, prose};
 pub use scene::{Hit, Scene, Size, TooltipLine};
-pub use sheet::sheet_svg;
+pub use sheet::Sheet;
 pub use sparkline::sparkline;
 pub use svg::escape;
 
@@ -101,6 +104,6 @@ fn draw_whole(chart: &Chart, scene: &mut Scene) {
         (Kind::Funnel, _) => funnel::draw(chart, scene),
         (Kind::Waterfall, _) => waterfall::draw(chart, scene),
         (Kind::Treemap, _) => treemap::draw(chart, scene),
-        (Kind::Kpi | Kind::Table | Kind::Pivot | Kind::Scatter | Kind::Box, _) => {}
+        (Kind::Kpi | Kind::Table | Kind::Pivot | Kind::Text | Kind::Scatter | Kind::Box, _) => {}
     }
 }

@@ -1,4 +1,4 @@
-//! A doughnut, with its slices named in a list beside it. A list has room for the thinnest slice.
+//! A pie or a doughnut, with its slices named in a list beside it. A list has room for the thinnest slice.
 
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -47,11 +47,12 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         (name, Bounds::at((list.left, list.top + index as f32 * row_height), list.width(), row_height))
     });
 
+    let hole = if chart.widget.style.solid { 0.0 } else { HOLE };
     let plane = Plane::new(ring, -1.0..1.0, -1.0..1.0);
     // What a limit leaves out stays as an empty stretch of the ring.
     let filled: f64 = slices.iter().map(|slice| slice.turn).sum();
     if filled < 0.9999 {
-        scene.shapes.extend(plane.polygon(sector(filled..1.0), Paint::fill(Colour::Grid).faded(0.6)));
+        scene.shapes.extend(plane.polygon(sector(filled..1.0, hole), Paint::fill(Colour::Grid).faded(0.6)));
     }
     let mut start = 0.0;
     for slice in &slices {
@@ -61,7 +62,7 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
             // A gap would swallow a thin slice, and would leave a seam in a whole ring.
             let has_gap = slice.turn as f32 * ring.width() > 1.0 && slice.turn < 0.9999;
             let paint = if has_gap { paint.edged(Colour::Surface, 1.5) } else { paint };
-            shapes = plane.polygon(sector(start..start + slice.turn), paint);
+            shapes = plane.polygon(sector(start..start + slice.turn, hole), paint);
         }
         let mut anchor = plane.at(on_ring(start + slice.turn / 2.0, HOLE.midpoint(1.0)));
         if let Some((name, row)) = slice.is_listed.then(|| rows.next()).flatten() {
@@ -169,11 +170,11 @@ fn on_ring(turn: f64, radius: f64) -> Datum {
     (radius * sine, radius * cosine)
 }
 
-fn sector(turns: Range<f64>) -> Vec<Datum> {
+fn sector(turns: Range<f64>, hole: f64) -> Vec<Datum> {
     let length = turns.end - turns.start;
     let steps = (length * 120.0).ceil().max(1.0) as u32;
     let arc = |radius| {
         (0..=steps).map(move |step| on_ring(turns.start + length * f64::from(step) / f64::from(steps), radius))
     };
-    arc(1.0).chain(arc(HOLE).rev()).collect()
+    arc(1.0).chain(arc(hole).rev()).collect()
 }

@@ -45,6 +45,12 @@ pub(crate) fn grid(widget: &Widget, table: &Table) -> Option<Grid> {
         let total = totals.as_ref().map(|[of_rows, ..]| write(of_rows, keys));
         key_cells(down, keys, table).into_iter().chain(values).chain(total).collect()
     };
+    let row_values = |keys: &&[Value]| {
+        let values =
+            columns.iter().map(|column| cells.get([keys, std::slice::from_ref(*column)].concat().as_slice()).copied());
+        let total = totals.as_ref().map(|[of_rows, ..]| of_rows.get(keys).copied());
+        keys.iter().cloned().chain(values.chain(total).map(|value| value.cloned().unwrap_or(Value::Null))).collect()
+    };
     let total = totals.as_ref().map(|[_, of_columns, grand]| {
         let values = columns.iter().map(|column| write(of_columns, std::slice::from_ref(*column)));
         let label = (0..down.len()).map(|place| if place == 0 { total_name(widget).to_owned() } else { String::new() });
@@ -62,6 +68,7 @@ pub(crate) fn grid(widget: &Widget, table: &Table) -> Option<Grid> {
             .collect(),
         key_columns: down.len(),
         rows: rows.iter().map(row).collect(),
+        values: rows.iter().map(row_values).collect(),
         keys: rows.iter().map(|keys| pickable(keys)).collect(),
         bars: Vec::new(),
         total,

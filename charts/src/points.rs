@@ -108,6 +108,7 @@ impl<'a> Points<'a> {
         let name = split.map(|place| TooltipLine { colour: Some(colour), ..line(place) });
         let partial = if self.table.partial.contains(&row[0]) { " (partial)" } else { "" };
         Hit {
+            keys: row[..self.widget.query.dimensions.len()].iter().cloned().enumerate().collect(),
             key: (!is_raw && !matches!(row[0], Value::Other(_))).then(|| row[0].clone()),
             title: if is_raw {
                 wording::counted(self.weight(row) as u64, "row")

@@ -37,6 +37,8 @@ pub struct Scene {
 pub struct Hit {
     /// The key to filter by. Other has none.
     pub key: Option<Value>,
+    /// The keys that its rows share, each with the place of its dimension.
+    pub keys: Vec<(usize, Value)>,
     pub title: String,
     pub lines: Vec<TooltipLine>,
     /// Where a tooltip points, in pixels from the scene's top left.

@@ -1,7 +1,9 @@
 //! The one place where a scene becomes markup, and so the one place where its text is escaped.
 
 use crate::shape::{Align, Label, Outline, Paint, Point, Shape};
-use crate::{Colours, Hit, Scene, Size};
+use crate::sheet_prose::Line;
+use crate::text::Font;
+use crate::{Colour, Colours, Hit, Scene, Size};
 
 /// Past this many marks, tabbing through a chart would trap a keyboard user.
 const MOST_TAB_STOPS: usize = 60;
@@ -146,4 +148,18 @@ fn label(Label { text, at, align, font, colour }: &Label, colours: Colours) -> S
         colour.css(colours),
         escape(text)
     )
+}
+
+/// One text in several weights, so that the renderer itself spaces them.
+pub(crate) fn runs(Line { at: (x, y), runs }: &Line, colours: Colours) -> String {
+    let run = |(text, font): &(&str, Font)| {
+        format!(
+            r#"<tspan font-size="{}" font-weight="{}">{}</tspan>"#,
+            px(font.size),
+            if font.is_strong { 600 } else { 400 },
+            escape(text)
+        )
+    };
+    let (fill, runs) = (Colour::Text.css(colours), runs.iter().map(run).collect::<String>());
+    format!(r#"<text x="{}" y="{}" fill="{fill}">{runs}</text>"#, px(*x), px(y + 4.7))
 }

@@ -83,6 +83,29 @@ impl Font {
             None => vec![self.elide(text, room, tail)],
         }
     }
+
+    /// The words that fit in `room`, and the rest. A word is cut only if it has the line to itself.
+    pub fn first_line(self, text: &str, room: f32, is_alone: bool) -> (&str, &str) {
+        let fitting = self.fitting(text.chars(), room);
+        let space = text.match_indices(' ').map(|(index, _)| index).take_while(|index| *index <= fitting).last();
+        text.split_at(match space.filter(|index| *index > 0) {
+            _ if fitting == text.len() => fitting,
+            Some(index) => index,
+            None if is_alone => text.ceil_char_boundary(fitting.max(1)),
+            None => 0,
+        })
+    }
+
+    /// All of the text, on as many lines as it takes.
+    pub fn lines(self, mut text: &str, room: f32) -> Vec<&str> {
+        let mut lines = Vec::new();
+        while !text.is_empty() {
+            let (line, rest) = self.first_line(text, room, true);
+            lines.push(line);
+            text = rest.trim_start();
+        }
+        lines
+    }
 }
 
 /// Fits each name in `room`, on one line or two. Where that would make two names alike, their ends are kept.

@@ -53,6 +53,7 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
             let hit = chart.hit(group, (tile.left.midpoint(tile.right), tile.top.midpoint(tile.bottom)));
             let value = digits::full(cell.value, &measure.format);
             let hit = Hit {
+                keys: cell.row[..chart.widget.query.dimensions.len()].iter().cloned().enumerate().collect(),
                 title: if inner.is_some() { format!("{} · {name}", hit.title) } else { hit.title },
                 lines: vec![TooltipLine { label: measure.name.clone(), value, colour: None }],
                 ..hit

@@ -33,6 +33,7 @@ mod values;
 pub use check::check;
 pub use engine::Engine;
 pub use error::{AppendError, ReadError, ReadFault};
+pub use page::MAX_PAGE_ROWS;
 pub use query_error::QueryError;
 pub use read::order_to_inherit;
 pub use sample::{SAMPLE_FILE_NAME, sample_csv};

@@ -1,39 +1,54 @@
 //! A dataset's rows, a page at a time.
 
+use std::sync::Arc;
+
 use chalkline_spec::api::Page;
-use chalkline_spec::{Dataset, Value};
-use polars::prelude::{IdxCa, IdxSize, SortOptions};
+use chalkline_spec::{Catalog, Dataset, Query, Value};
+use polars::prelude::{ChunkTake, IdxCa, IdxSize, SortOptions};
 
 use crate::engine::Shared;
-use crate::{Engine, QueryError, draft, values};
+use crate::{Engine, QueryError, check, draft, query, values};
 
-const MAX_ROWS: u32 = 500;
+/// The most that a person is shown at once.
+pub const MAX_PAGE_ROWS: u32 = 500;
 
 impl Engine {
     /// Each row has one value for each of the dataset's own columns. A page past the end is empty.
     pub async fn page(&self, dataset: &Dataset, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
-        let (dataset, page) = (dataset.clone(), page.clone());
-        self.run(QueryError::Failed, move |shared| rows(shared, &dataset, &page)).await
+        let (dataset, page) = (dataset.clone(), Page { limit: page.limit.min(MAX_PAGE_ROWS), ..page.clone() });
+        self.run(QueryError::Failed, move |shared| {
+            let all = IdxCa::from_vec("".into(), (0..dataset.rows as IdxSize).collect());
+            rows(shared, &dataset, all, &page)
+        })
+        .await
+    }
+
+    /// A page, of any length, of the rows that pass a query's filters, and how many pass in all.
+    pub async fn source_rows(
+        &self,
+        catalog: &Arc<Catalog>,
+        query: &Query,
+        page: &Page,
+    ) -> Result<(Vec<Vec<Value>>, u64), QueryError> {
+        let (catalog, query, page) = (catalog.clone(), query.clone(), page.clone());
+        self.run(QueryError::Failed, move |shared| {
+            let passing = query::passing(shared, &catalog, &query)?;
+            let count = passing.len() as u64;
+            Ok((rows(shared, check::dataset(&catalog, &query.dataset)?, passing, &page)?, count))
+        })
+        .await
     }
 }
 
-fn rows(shared: &Shared, dataset: &Dataset, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
-    let start = page.offset.min(dataset.rows);
-    let length = u64::from(page.limit.min(MAX_ROWS)).min(dataset.rows - start) as usize;
+fn rows(shared: &Shared, dataset: &Dataset, mut among: IdxCa, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
     let column = |position| shared.cache.column(&shared.store, dataset, position);
-    let wanted = match &page.sort {
-        None => IdxCa::from_vec("".into(), (start as IdxSize..).take(length).collect()),
-        Some(name) => {
-            let order = SortOptions {
-                descending: page.descending,
-                nulls_last: true,
-                maintain_order: true,
-                ..Default::default()
-            };
-            column(draft::position(dataset, name)?)?.arg_sort(order).slice(start as i64, length)
-        }
-    };
-    let mut rows = vec![Vec::new(); length];
+    if let Some(name) = &page.sort {
+        let order =
+            SortOptions { descending: page.descending, nulls_last: true, maintain_order: true, ..Default::default() };
+        among = among.take(&column(draft::position(dataset, name)?)?.take(&among)?.arg_sort(order))?;
+    }
+    let wanted = among.slice(page.offset.min(among.len() as u64) as i64, page.limit as usize);
+    let mut rows = vec![Vec::new(); wanted.len()];
     for position in 0..dataset.columns.len() {
         let cells = values::all(&column(position)?.take(&wanted)?);
         rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));

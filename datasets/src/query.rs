@@ -10,13 +10,13 @@ mod scan;
 mod summary;
 
 use chalkline_spec::{Catalog, Lag, Operator, Query, Sort, Table, Transform, Value};
-use polars::prelude::{IntoLazy, LazyFrame};
+use polars::prelude::{IdxCa, IntoLazy, LazyFrame, col};
 
 use self::earlier::Earlier;
 use self::figure::{combine, work_out};
 use self::lower::Grouping;
 use self::resolve::{ResolvedMeasure, ResolvedQuery};
-use self::scan::Step;
+use self::scan::{Scan, Step};
 use self::summary::{Groups, Summaries};
 use crate::engine::Shared;
 use crate::{QueryError, check, partial};
@@ -83,6 +83,14 @@ pub fn answer(shared: &Shared, catalog: &Catalog, query: &Query) -> Result<Table
         groups,
         also: Vec::new(),
     })
+}
+
+/// The numbers of the rows that pass the query's filters, in file order.
+pub fn passing(shared: &Shared, catalog: &Catalog, query: &Query) -> Result<IdxCa, QueryError> {
+    let mut scan = Scan::of(catalog, &check::checked(catalog, query)?)?;
+    let numbers = lower::input_name(scan.own_row_numbers());
+    let rows = lower::rows(load::frame(shared, &scan)?.lazy(), &scan, &scan.filters)?;
+    Ok(rows.select([col(&numbers)]).collect()?.column(&numbers)?.idx()?.clone())
 }
 
 fn folded(

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -86,6 +86,27 @@ export class App {
   /** The text of a column of the table within `within`, counted from 1. */
   cells(within: Locator, column: number): Locator {
     return within.locator(`tbody tr > :nth-child(${column})`);
+  }
+
+  /** Picks an item of a widget's menu. */
+  async menu(widget: string, item: string): Promise<void> {
+    await this.figure(widget).getByRole("button", { name: "Widget menu" }).click();
+    await this.figure(widget).getByRole("button", { name: item, exact: true }).click();
+  }
+
+  /** Drags from the middle of one thing to the middle of another, and then by some pixels more. */
+  async drag(from: Locator, to: Locator, [across, down]: [number, number] = [0, 0]): Promise<void> {
+    await from.hover();
+    const box = await to.boundingBox();
+    if (!box) throw new Error("There is nothing to drag to");
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + box.width / 2 + across, box.y + box.height / 2 + down, { steps: 6 });
+    await this.page.mouse.up();
+  }
+
+  async download(start: () => Promise<void>): Promise<{ name: string; bytes: Buffer }> {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), start()]);
+    return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
   }
 
   async revise(text: string): Promise<void> {

@@ -30,6 +30,14 @@ CREATE TABLE revisions (
     PRIMARY KEY (dashboard, position)
 ) STRICT;
 
+-- The dashboard as it was before each undo: the redo stack.
+CREATE TABLE undone (
+    dashboard TEXT NOT NULL REFERENCES dashboards,
+    position INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (dashboard, position)
+) STRICT;
+
 CREATE TABLE plans (
     -- The SHA-256 of `document`.
     hash TEXT PRIMARY KEY,

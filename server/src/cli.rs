@@ -3,6 +3,7 @@
 mod arguments;
 mod file;
 mod json;
+mod output;
 mod recipe;
 mod serve;
 mod sketch;
@@ -11,16 +12,15 @@ mod transcript;
 mod workflow;
 
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use chalkline_spec::api::State;
-use chalkline_spec::{Catalog, DashboardId, Selection, Table};
+use chalkline_spec::{Catalog, DashboardId, Table};
 use clap::Parser;
 
 use crate::Service;
-use crate::export::{DashboardFile, Export, Format, schema};
+use crate::export::{DashboardFile, schema};
 use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments, ReviewArguments};
 use workflow::Workflow;
 
@@ -44,6 +44,7 @@ pub async fn run() -> ExitCode {
         Command::Build(arguments) => build(arguments).await,
         Command::Run(arguments) => recipe::run(arguments).await,
         Command::Review(arguments) => review(arguments).await,
+        Command::Sample => Ok(Output { text: chalkline_datasets::sample_csv(), is_complete: true }),
         Command::Schema => Ok(Output { text: format!("{:#}\n", schema()), is_complete: true }),
     };
     match output.and_then(|output| print(&output.text).map(|()| output.is_complete)) {
@@ -99,7 +100,7 @@ async fn plan(arguments: PlanArguments) -> anyhow::Result<Output> {
 }
 
 async fn build(arguments: BuildArguments) -> anyhow::Result<Output> {
-    let format = arguments.out.as_deref().map(Format::of).transpose()?;
+    arguments.output.format()?;
     let mut workflow = open(&arguments.input).await?;
     if let Some((first, follow_ups)) = arguments.ask.split_first() {
         workflow.plan(first, &arguments.revise).await?;
@@ -111,13 +112,13 @@ async fn build(arguments: BuildArguments) -> anyhow::Result<Output> {
             workflow.act(request).await?;
         }
     }
-    if let Some((path, format)) = arguments.out.as_deref().zip(format) {
-        export(&workflow, &arguments.input.files, path, format).await?;
-    }
+    arguments.output.write(&workflow, &arguments.input.files).await?;
     shown(&workflow, arguments.input.json).await
 }
 
 async fn review(arguments: ReviewArguments) -> anyhow::Result<Output> {
+    let is_picture_or_data = arguments.output.out.is_none() || arguments.output.format()?.is_some();
+    anyhow::ensure!(is_picture_or_data, "A review writes YAML only in place. Use --fix, or name another kind of file.");
     let opened = file::Opened::at(&arguments.file)?;
     let service = Service::open(arguments.data_dir.as_deref())?;
     let id = service.open_file(&opened.file, opened.folder()).await?;
@@ -133,6 +134,12 @@ async fn review(arguments: ReviewArguments) -> anyhow::Result<Output> {
             text::printable(&format!("Repaired {}.{}", arguments.file.display(), kept.unwrap_or_default()))
         );
     }
+    let data = opened
+        .file
+        .datasets
+        .iter()
+        .flat_map(|data| [&data.file].into_iter().chain(data.appended.iter().map(|more| &more.file)));
+    arguments.output.write(&workflow, &data.map(|file| opened.folder().join(file)).collect::<Vec<_>>()).await?;
     shown(&workflow, arguments.json).await
 }
 
@@ -157,16 +164,4 @@ async fn shown(workflow: &Workflow, as_json: bool) -> anyhow::Result<Output> {
         },
         is_complete: workflow.transcript.is_complete(),
     })
-}
-
-async fn export(workflow: &Workflow, files: &[PathBuf], path: &Path, format: Format) -> anyhow::Result<()> {
-    let unwritable = || format!("{} cannot be written. Check that its folder exists and is writable", path.display());
-    let places = if format == Format::Yaml { file::places(files, path).with_context(unwritable)? } else { Vec::new() };
-    let file = &workflow.dashboard_file(&places)?;
-    let state = workflow.state().await?;
-    let tables =
-        workflow.tables(state.dashboard.widgets.iter().map(|widget| widget.drawn_query(&Selection::default()))).await?;
-    let bytes =
-        Export { dashboard: &state.dashboard, file, datasets: &state.datasets, tables: &tables }.render(format)?;
-    std::fs::write(path, bytes).with_context(unwritable)
 }

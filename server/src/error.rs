@@ -29,6 +29,12 @@ pub enum ServiceError {
     NotFound(&'static str),
     #[error("There is nothing to undo.")]
     NothingToUndo,
+    #[error("There is nothing to redo.")]
+    NothingToRedo,
+    #[error(
+        "“{0}” was changed elsewhere while you worked on it, so your change was not saved. Look at it as it is now, then make the change again."
+    )]
+    EditConflict(String),
     #[error("{0}")]
     UnreadableFile(String),
     #[error("{0}")]
@@ -54,6 +60,8 @@ impl ServiceError {
             Self::Stopped => "stopped",
             Self::NotPermitted(_) => "not_permitted",
             Self::NothingToUndo => "nothing_to_undo",
+            Self::NothingToRedo => "nothing_to_redo",
+            Self::EditConflict(_) => "edit_conflict",
             Self::UnreadableFile(_) => "unreadable_file",
             Self::RepeatedRows(_) => "repeated_rows",
             Self::DataFolder(_) | Self::Storage(_) => "internal",

@@ -1,6 +1,7 @@
 //! The HTTP adapter: the JSON API, its event stream, and the embedded web app.
 
 mod assets;
+mod exploring;
 mod guard;
 mod plans;
 mod refusal;

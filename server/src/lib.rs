@@ -7,6 +7,7 @@ pub mod cli;
 mod error;
 mod export;
 mod fetch;
+mod history;
 pub mod http;
 mod ledger;
 mod ports;
@@ -18,4 +19,4 @@ mod work;
 
 pub use error::ServiceError;
 pub use export::{AppendedFile, DashboardFile, DataFile, recipe_from_yaml, recipe_to_yaml};
-pub use service::{Actor, Arrival, Job, Service};
+pub use service::{Actor, Arrival, Download, Job, Service};

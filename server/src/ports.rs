@@ -8,9 +8,9 @@ use chalkline_agents::{Conversation, Data, PortError, WriteError, Writer, dry_ru
 use chalkline_datasets::Engine;
 use chalkline_spec::{Catalog, Dashboard, Dataset, Entry, Mode, Model, Operation, Query, Table};
 
-use crate::ServiceError;
 use crate::session::{Session, Snapshot};
 use crate::stock::Stock;
+use crate::{Actor, ServiceError};
 
 /// The built model, the pending plan's, and a couple being tried.
 const CATALOGS_KEPT: usize = 4;
@@ -112,7 +112,7 @@ impl Writer for RunWriter<'_> {
         let committed = self.session.change(|change| {
             self.authority.check(&change.next)?;
             if !self.has_written.load(Ordering::Relaxed) {
-                change.remember(self.request.to_owned())?;
+                change.remember(Actor::Agent, self.request.to_owned(), Vec::new())?;
             }
             let dashboard = &mut change.next.record.work.dashboard;
             *dashboard = dry_run(dashboard, operations).map_err(|error| ServiceError::Invalid(error.to_string()))?;

@@ -1,6 +1,7 @@
 //! The application service. Each public method is something that a person does.
 
 mod editing;
+mod exporting;
 mod fetching;
 mod importing;
 mod jobs;
@@ -8,6 +9,7 @@ mod plans;
 mod requests;
 mod reviewing;
 mod running;
+mod source_rows;
 mod talking;
 mod trying;
 mod updating;
@@ -20,14 +22,15 @@ use std::time::Duration;
 use chalkline_agents::{BuiltInPlanner, Inspector, Planner, Standards};
 use chalkline_datasets::Engine;
 use chalkline_spec::api::DashboardSummary;
-use chalkline_spec::{DashboardId, Mode, Model, Settings};
+use chalkline_spec::{DashboardId, Mode, Model, Settings, SketchItem, Widget};
 use dashmap::DashMap;
 
 use crate::ServiceError;
 use crate::ports::EngineData;
 use crate::session::{Record, Session, Snapshot};
 use crate::store::{self, Folder, Store};
-pub use editing::Actor;
+pub use chalkline_spec::api::Actor;
+pub use exporting::Download;
 pub use importing::Arrival;
 pub use jobs::Job;
 use talking::Dialogue;
@@ -72,12 +75,12 @@ impl Service {
         if stored.is_empty() {
             return Ok(vec![self.create_dashboard()?]);
         }
-        Ok(stored.into_iter().map(|(id, record)| DashboardSummary { id, title: record.work.dashboard.title }).collect())
+        Ok(stored.into_iter().map(|(id, record)| summary(id, record)).collect())
     }
 
     pub fn create_dashboard(&self) -> Result<DashboardSummary, ServiceError> {
         let record = Record::default();
-        Ok(DashboardSummary { id: self.store.create(&record)?, title: record.work.dashboard.title })
+        Ok(summary(self.store.create(&record)?, record))
     }
 
     /// Never answers a pending plan. Switching to Plan stops a run at its next commit.
@@ -119,4 +122,10 @@ impl Service {
             Standards { off: snapshot.settings.reviewers_off.clone(), kept: snapshot.record.work.kept.clone() };
         Inspector::open(model, Arc::new(data), Arc::new(dialogue)).await.held_to(standards)
     }
+}
+
+fn summary(id: DashboardId, record: Record) -> DashboardSummary {
+    let item = |Widget { id, kind, title, layout, .. }| SketchItem { id, kind, title, layout };
+    let dashboard = record.work.dashboard;
+    DashboardSummary { id, title: dashboard.title, sketch: dashboard.widgets.into_iter().map(item).collect() }
 }

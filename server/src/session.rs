@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_spec::api::{Activity, Asking};
+use chalkline_spec::api::{Activity, Asking, Revision};
 use chalkline_spec::{
     Answers, DashboardId, Entry, Event, Mode, Outcome, Plan, PlanHash, Report, Settings, Standing, document,
 };
@@ -12,10 +12,10 @@ use tokio::sync::watch;
 
 use crate::ledger::Ledger;
 use crate::ports::Catalogs;
-use crate::stock::{Source, Stock};
+use crate::stock::Stock;
 use crate::store::{self, Folder, List, Shelf, Store};
 use crate::work::Work;
-use crate::{ServiceError, blocks};
+use crate::{ServiceError, blocks, history};
 
 /// The stored state of a dashboard.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,14 +31,6 @@ pub(crate) struct Record {
     pub answers: Answers,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Revision {
-    summary: String,
-    before: Work,
-    /// The earlier states of the sources that the change gave other rows.
-    sources: Vec<Source>,
-}
-
 #[derive(Clone)]
 pub(crate) struct Snapshot {
     pub record: Record,
@@ -47,6 +39,7 @@ pub(crate) struct Snapshot {
     pub asking: Option<Asking>,
     pub sequence: u64,
     pub undo_depth: u64,
+    pub redo_depth: u64,
     /// Counts switches to Plan. A run's authority ends at the next one, even if Act is switched back on at once.
     pub lock_count: u64,
     /// Counts presses of Stop. Work that began under a lower count ends.
@@ -88,6 +81,7 @@ impl Session {
                 ),
                 sequence: shelf.len(List::Events)?,
                 undo_depth: shelf.len(List::Revisions)?,
+                redo_depth: shelf.len(List::Undone)?,
                 asking: None,
                 lock_count: 0,
                 stop_count: 0,
@@ -120,6 +114,10 @@ impl Session {
         let entries =
             self.store.with(|connection| Shelf { connection, dashboard: &self.id }.after(List::Events, sequence))?;
         Ok(entries.into_iter().zip(1..).map(|(entry, step)| Event { sequence: sequence + step, entry }).collect())
+    }
+
+    pub fn history(&self) -> Result<Vec<Revision>, ServiceError> {
+        self.store.with(|connection| history::revisions(&Shelf { connection, dashboard: &self.id }))
     }
 
     /// The only way anything changes. Watchers hear of it after it is stored.
@@ -241,30 +239,5 @@ impl Change<'_> {
     pub fn clear_pending(&mut self) {
         self.next.record.pending = None;
         self.next.pending = None;
-    }
-
-    /// Starts an undo step.
-    pub fn remember(&mut self, summary: String) -> Result<(), ServiceError> {
-        self.remember_data(summary, Vec::new())
-    }
-
-    /// Starts an undo step that also brings back these states of some sources.
-    pub fn remember_data(&mut self, summary: String, sources: Vec<Source>) -> Result<(), ServiceError> {
-        let revision = Revision { summary, before: self.next.record.work.clone(), sources };
-        self.next.undo_depth = self.shelf.push(List::Revisions, &revision)?;
-        Ok(())
-    }
-
-    pub fn undo(&mut self) -> Result<(), ServiceError> {
-        let Revision { summary, before, sources } =
-            self.shelf.pop(List::Revisions)?.ok_or(ServiceError::NothingToUndo)?;
-        self.next.undo_depth = self.shelf.len(List::Revisions)?;
-        self.next.record.work = before;
-        if !sources.is_empty() {
-            let mut stock = (*self.next.stock).clone();
-            stock.exchange(sources);
-            self.restock(stock)?;
-        }
-        self.say(Entry::Undone { summary })
     }
 }

@@ -35,6 +35,7 @@ pub(crate) enum List {
     Stocks,
     Events,
     Revisions,
+    Undone,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -130,6 +131,11 @@ impl Shelf<'_> {
         text.map(|text| decode(&text)).transpose()
     }
 
+    pub fn clear(&self, list: List) -> Result<(), ServiceError> {
+        self.connection.execute(&format!("DELETE FROM {} WHERE dashboard = ?", list.table()), [&self.dashboard.0])?;
+        Ok(())
+    }
+
     pub fn after<T: DeserializeOwned>(&self, list: List, position: u64) -> Result<Vec<T>, ServiceError> {
         let sql =
             format!("SELECT document FROM {} WHERE dashboard = ? AND position > ? ORDER BY position", list.table());
@@ -165,6 +171,7 @@ impl List {
             Self::Stocks => "stocks",
             Self::Events => "events",
             Self::Revisions => "revisions",
+            Self::Undone => "undone",
         }
     }
 }

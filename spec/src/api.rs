@@ -5,15 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::formula::FormulaError;
 use crate::{
-    Answers, Block, Choice, Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Kept, Link, Mode,
-    Operation, Plan, PlanHash, Problem, Reading, Review, SavedPlan, Selection, Settings, Standing, Table, Value,
-    ValueCount, Widget, WidgetId,
+    Answers, Block, Choice, Clause, Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Drills, Kept,
+    Link, Mode, Operation, Plan, PlanHash, Problem, Reading, Review, SavedPlan, Selection, Settings, SketchItem,
+    Standing, Table, Value, ValueCount, Widget, WidgetId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DashboardSummary {
     pub id: DashboardId,
     pub title: String,
+    /// Its widgets' kinds and places.
+    #[serde(default)]
+    pub sketch: Vec<SketchItem>,
 }
 
 /// Everything a tab shows, apart from the conversation and the widgets' numbers.
@@ -49,6 +52,7 @@ pub struct State {
     pub plans: Vec<Standing>,
     pub settings: Settings,
     pub can_undo: bool,
+    pub can_redo: bool,
     /// Requests that suit the loaded data and the dashboard so far.
     pub examples: Vec<String>,
 }
@@ -163,6 +167,101 @@ pub struct ModeRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EditRequest {
     pub operations: Vec<Operation>,
+    /// Widgets as their editor last saw them. The edit is refused if it would wipe out a later change to one.
+    #[serde(default)]
+    pub seen: Vec<Widget>,
+}
+
+/// Only an agent's edits are locked by Plan mode, or need a permission.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Actor {
+    #[default]
+    Person,
+    Agent,
+}
+
+/// One change in a dashboard's history.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Revision {
+    pub summary: String,
+    pub actor: Actor,
+    /// In milliseconds since 1970.
+    pub at: i64,
+}
+
+/// Asks for the source rows of a widget, or of one of its marks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceRowsRequest {
+    pub widget: WidgetId,
+    #[serde(flatten)]
+    pub viewpoint: Viewpoint,
+    /// Narrows them to a mark.
+    #[serde(default)]
+    pub mark: Vec<Clause>,
+    #[serde(default)]
+    pub page: Page,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceRowsResponse {
+    #[serde(flatten)]
+    pub page: RowsResponse,
+    /// How many there are in all.
+    pub matching: u64,
+    /// Every condition that they pass, in words.
+    pub conditions: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FileFormat {
+    Html,
+    Png,
+    Pdf,
+    Svg,
+    Csv,
+    Xlsx,
+}
+
+impl FileFormat {
+    pub const ALL: [Self; 6] = [Self::Html, Self::Png, Self::Pdf, Self::Svg, Self::Csv, Self::Xlsx];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Html => "html",
+            Self::Png => "png",
+            Self::Pdf => "pdf",
+            Self::Svg => "svg",
+            Self::Csv => "csv",
+            Self::Xlsx => "xlsx",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ExportRequest {
+    pub format: FileFormat,
+    /// Without it, the whole dashboard.
+    #[serde(default)]
+    pub widget: Option<WidgetId>,
+    #[serde(flatten)]
+    pub viewpoint: Viewpoint,
+    /// For CSV and xlsx: the widget's source rows that pass these clauses, in place of its results.
+    #[serde(default)]
+    pub source_rows: Option<Vec<Clause>>,
+}
+
+/// How one viewer is looking at a dashboard.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Viewpoint {
+    /// The pending plan to preview. Without it, the dashboard as built.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanHash>,
+    pub selection: Selection,
+    #[serde(skip_serializing_if = "Drills::is_empty")]
+    pub drills: Drills,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -171,6 +270,7 @@ pub struct ResultsRequest {
     /// The pending plan to preview. Without it, the dashboard as built.
     pub plan: Option<PlanHash>,
     pub selection: Selection,
+    pub drills: Drills,
     /// Widgets to work out in place of the dashboard's, such as one before and after a repair.
     pub trying: Vec<Widget>,
 }

@@ -31,8 +31,12 @@ impl Clause {
 
     /// Whole days from `first` to `last`, both included, of a date or date-time column.
     pub fn days(column: impl Into<String>, first: Option<NaiveDate>, last: Option<NaiveDate>) -> Self {
-        let bound = |day: Option<NaiveDate>| day.map_or(Bound::Unbounded, |day| Bound::Included(Value::Date(day)));
-        let field = Dimension::period(column, Grain::Day);
+        Self::between(Dimension::period(column, Grain::Day), first.map(Value::Date), last.map(Value::Date))
+    }
+
+    /// Both ends are included.
+    pub fn between(field: Dimension, first: Option<Value>, last: Option<Value>) -> Self {
+        let bound = |end: Option<Value>| end.map_or(Bound::Unbounded, Bound::Included);
         Self { field, test: Test::Range { from: bound(first), to: bound(last) } }
     }
 
@@ -47,6 +51,12 @@ impl Clause {
         match &self.test {
             Test::OneOf(keys) => labels(keys),
             Test::NoneOf(keys) => format!("not {}", labels(keys)),
+            Test::Range { from: Bound::Included(from), to: Bound::Included(to) }
+                if let (Dimension::Bins { column, width }, Some(first), Some(last)) =
+                    (&self.field, from.as_f64(), to.as_f64()) =>
+            {
+                Dimension::Bins { column: column.clone(), width: last + width - first }.label(from)
+            }
             Test::Range { from: Bound::Included(from), to: Bound::Included(to) } => {
                 format!("{} to {}", self.field.label(from), self.field.label(to))
             }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DatasetId, FilterId, Model, Widget, WidgetId};
+use crate::{Colouring, Column, DatasetId, FilterId, Model, Role, Widget, WidgetId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dashboard {
@@ -13,6 +13,8 @@ pub struct Dashboard {
     pub model: Model,
     #[serde(default)]
     pub theme: Theme,
+    #[serde(default, skip_serializing_if = "Colouring::is_usual")]
+    pub colouring: Colouring,
 }
 
 /// The page's colours. Exported files are always light.
@@ -50,6 +52,26 @@ pub struct Filter {
 pub enum FilterKind {
     Dropdown,
     DateRange,
+    NumberRange,
+}
+
+impl FilterKind {
+    /// The control that suits a column.
+    pub fn of(column: &Column) -> Self {
+        match column.role {
+            _ if column.data_type.is_date() => Self::DateRange,
+            Role::Measure if column.data_type.is_number() => Self::NumberRange,
+            Role::Measure | Role::Dimension | Role::Time | Role::Identifier => Self::Dropdown,
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Dropdown => "dropdown",
+            Self::DateRange => "date range",
+            Self::NumberRange => "number range",
+        }
+    }
 }
 
 impl Default for Dashboard {
@@ -60,6 +82,7 @@ impl Default for Dashboard {
             filters: Vec::new(),
             model: Model::default(),
             theme: Theme::default(),
+            colouring: Colouring::default(),
         }
     }
 }

@@ -76,6 +76,9 @@ pub enum Entry {
     Edited {
         summary: String,
     },
+    Redone {
+        summary: String,
+    },
     Undone {
         summary: String,
     },

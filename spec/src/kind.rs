@@ -40,9 +40,30 @@ pub enum Kind {
     Pivot,
     /// Any dimensions and measures.
     Table,
+    /// Markdown, held in the style's `text`. No dimension: the measures are the figures that it may quote.
+    Text,
 }
 
 impl Kind {
+    pub const ALL: [Self; 16] = [
+        Self::Kpi,
+        Self::Bar,
+        Self::Line,
+        Self::Area,
+        Self::Combo,
+        Self::Pie,
+        Self::Scatter,
+        Self::Histogram,
+        Self::Box,
+        Self::Heatmap,
+        Self::Funnel,
+        Self::Waterfall,
+        Self::Treemap,
+        Self::Table,
+        Self::Pivot,
+        Self::Text,
+    ];
+
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
         match self {
@@ -61,6 +82,7 @@ impl Kind {
             Self::Treemap => "treemap",
             Self::Pivot => "pivot",
             Self::Table => "table",
+            Self::Text => "text",
         }
     }
 
@@ -82,12 +104,18 @@ impl Kind {
             Self::Treemap => "treemap",
             Self::Pivot => "pivot table",
             Self::Table => "table",
+            Self::Text => "text box",
         }
+    }
+
+    /// The least width and height in which it has room for its title and its content.
+    pub fn least_size(self) -> (u32, u32) {
+        if matches!(self, Self::Kpi | Self::Text) { (2, 2) } else { (3, 3) }
     }
 
     /// Whether it is drawn as a picture, and not set as text.
     pub fn is_chart(self) -> bool {
-        !matches!(self, Self::Kpi | Self::Table | Self::Pivot)
+        !matches!(self, Self::Kpi | Self::Table | Self::Pivot | Self::Text)
     }
 
     /// Whether it has an axis in its first measure's units, which a reference line can cross.
@@ -130,6 +158,7 @@ impl Kind {
                 (dimensions.len() < 2 || query.measures.len() != 1).then_some("two or more groupings and one measure")
             }
             Self::Table => None,
+            Self::Text => (!dimensions.is_empty()).then_some("no grouping"),
         }
     }
 }

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Comparison, Dashboard, Definition, DefinitionKey, Filter, FilterId, Kind, Layout, Query, Style, Theme, Widget,
-    WidgetId,
+    Colouring, Comparison, Dashboard, Definition, DefinitionKey, Filter, FilterId, Kind, Layout, Query, Style, Theme,
+    Widget, WidgetId,
 };
 
 /// The only way a dashboard changes, whether an agent, a person or a program asks.
@@ -15,6 +15,9 @@ pub enum Operation {
     },
     SetTheme {
         theme: Theme,
+    },
+    SetColouring {
+        colouring: Colouring,
     },
     /// Where its place is taken, the widget goes beneath.
     AddWidget {
@@ -108,7 +111,7 @@ impl Operation {
     pub fn target(&self) -> Target {
         match self {
             Self::SetTitle { .. } => Target::Title,
-            Self::SetTheme { .. } => Target::Theme,
+            Self::SetTheme { .. } | Self::SetColouring { .. } => Target::Theme,
             Self::Arrange { .. } => Target::Arrangement,
             Self::AddWidget { widget } => Target::Widget(widget.id.clone()),
             Self::UpdateWidget { id, .. } | Self::RemoveWidget { id } => Target::Widget(id.clone()),
@@ -116,6 +119,19 @@ impl Operation {
             Self::RemoveFilter { id } => Target::Filter(id.clone()),
             Self::Define { definition } => Target::Definition(definition.key()),
             Self::Undefine { key } => Target::Definition(key.clone()),
+        }
+    }
+
+    /// Whether it would wipe out a change that was made to a widget since its author saw it.
+    pub fn overwrites(&self, seen: &Widget, now: &Widget) -> bool {
+        let since = WidgetPatch::between(seen, now);
+        if let Self::UpdateWidget { id, patch } = self {
+            let both_retitle = patch.title.is_some() && since.title.is_some();
+            *id == now.id && (both_retitle || patch.redraws() && since.redraws())
+        } else if let Self::Arrange { placements } = self {
+            seen.layout != now.layout && placements.iter().any(|placement| placement.id == now.id)
+        } else {
+            *self == Self::RemoveWidget { id: now.id.clone() } && since != WidgetPatch::default()
         }
     }
 }
@@ -131,6 +147,10 @@ impl WidgetPatch {
             comparison: new.comparison.clone().filter(|_| numbers_differ),
             style: (old.style != new.style).then(|| new.style.clone()),
         }
+    }
+
+    fn redraws(&self) -> bool {
+        Self { title: None, ..self.clone() } != Self::default()
     }
 
     fn apply_to(&self, widget: &mut Widget) {
@@ -150,6 +170,7 @@ pub fn apply(dashboard: &Dashboard, operation: &Operation) -> Result<Dashboard, 
     let mut next = dashboard.clone();
     match operation {
         Operation::SetTheme { theme } => next.theme = *theme,
+        Operation::SetColouring { colouring } => next.colouring = *colouring,
         Operation::SetTitle { title } if title.trim().is_empty() => return Err(ApplyError::EmptyTitle),
         Operation::SetTitle { title } => title.trim().clone_into(&mut next.title),
         Operation::AddWidget { widget } => {

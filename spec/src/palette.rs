@@ -1,10 +1,52 @@
-//! Gives each key of a column a place in the palette that no filter, sort or widget can change.
+//! A dashboard's colours, and a place among them for each key that no filter, sort or widget can change.
 
-use crate::{Column, Dataset, Dimension, Value, Widget};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Column, Dataset, Dimension, Rgb, Value, Widget};
 
 /// How many colours a chart can tell apart.
 pub const PALETTE_SIZE: usize = 8;
 const MOST_PERIODS: usize = 50;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Colouring {
+    pub palette: Palette,
+    /// Leads the palette, in place of the colour most like it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brand: Option<Rgb>,
+}
+
+/// Each is the same eight colours in another order, so each is as safe for colour-blind readers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Palette {
+    #[default]
+    Chalk,
+    Lagoon,
+    Plum,
+    Ember,
+}
+
+impl Colouring {
+    pub fn is_usual(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Palette {
+    pub const ALL: [Self; 4] = [Self::Chalk, Self::Lagoon, Self::Plum, Self::Ember];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Chalk => "Chalk",
+            Self::Lagoon => "Lagoon",
+            Self::Plum => "Plum",
+            Self::Ember => "Ember",
+        }
+    }
+}
 
 impl Widget {
     /// The widget with [`Style::colour_keys`](crate::Style) taken from the profile of its dataset.

@@ -1,7 +1,9 @@
+use std::ops::RangeBounds;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clause, DatasetId, FilterId, Test, Widget, WidgetId};
+use crate::{Clause, DatasetId, FilterId, Table, Test, Value, Widget, WidgetId};
 
 /// What one viewer has picked. It starts empty, which shows everything, and is never part of the dashboard.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +30,20 @@ impl Selection {
     pub fn clauses_for<'a>(&'a self, widget: &'a Widget) -> impl Iterator<Item = &'a Clause> {
         let own = Source::Widget(widget.id.clone());
         self.on(&widget.query.dataset).filter(move |selected| selected.source != own).map(|selected| &selected.clause)
+    }
+
+    /// The keys of its first dimension that are picked in a widget itself.
+    pub fn picked_in(&self, widget: &Widget, table: &Table) -> Vec<Value> {
+        let own = Source::Widget(widget.id.clone());
+        let is_own = |one: &&Selected| one.source == own && Some(&one.clause.field) == widget.query.dimensions.first();
+        match self.0.iter().find(is_own).map(|selected| &selected.clause.test) {
+            Some(Test::OneOf(keys)) => keys.clone(),
+            Some(Test::Range { from, to }) => {
+                let is_inside = |key: &&Value| !key.is_null() && (from.as_ref(), to.as_ref()).contains(*key);
+                table.rows.iter().filter_map(|row| row.first()).filter(is_inside).cloned().collect()
+            }
+            Some(Test::NoneOf(_)) | None => Vec::new(),
+        }
     }
 
     /// What is picked in one dataset.

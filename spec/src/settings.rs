@@ -88,6 +88,7 @@ impl WriteKind {
             }
             Operation::SetTitle { .. }
             | Operation::SetTheme { .. }
+            | Operation::SetColouring { .. }
             | Operation::AddWidget { .. }
             | Operation::UpdateWidget { .. }
             | Operation::Arrange { .. }

@@ -41,6 +41,12 @@ pub struct Style {
     /// For bars that are not stacked: where their axis starts, if every bar is longer. It exaggerates differences.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub axis_from: Option<f64>,
+    /// For a pie: no hole. Otherwise it is a doughnut.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub solid: bool,
+    /// For a text box: Markdown, in which `{Total sales}` stands for the value of the measure of that name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub text: String,
     /// The keys that own the palette's colours, in order. Leave it out: it is filled in from the data for each viewing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub colour_keys: Vec<Value>,

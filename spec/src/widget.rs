@@ -10,6 +10,7 @@ use crate::{
 
 /// A widget draws at most this many rows, and says so when there are more.
 pub const MAX_DRAWN_ROWS: u32 = 5_000;
+const QUOTED_LETTERS: usize = 80;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Widget {
@@ -109,6 +110,7 @@ impl Widget {
             | Kind::Waterfall
             | Kind::Treemap
             | Kind::Pivot
+            | Kind::Text
             | Kind::Table => None,
         }
     }
@@ -144,6 +146,9 @@ impl Widget {
 
     /// What it shows, inside a sentence: "sum of Sales by Region", "Weight against Height".
     pub fn describe(&self) -> String {
+        if self.kind == Kind::Text {
+            return format!("words “{}”", wording::clipped(&self.style.text, QUOTED_LETTERS));
+        }
         if let Some(column) = boxed_column(&self.query.measures).filter(|_| self.kind == Kind::Box) {
             let by = self.query.dimensions.first().map(|by| format!(" by {}", by.describe())).unwrap_or_default();
             return format!("median, quartiles and range of {column}{by}{}", self.query.describe_scope());
@@ -166,6 +171,6 @@ impl Widget {
             let cut = query.limit.map(|limit| (limit, query.sort));
             (widget.kind, query.dataset.clone(), query.dimensions.clone(), measures, query.filters.clone(), cut)
         };
-        meaning(self) == meaning(other) && self.comparison == other.comparison
+        meaning(self) == meaning(other) && self.comparison == other.comparison && self.style.text == other.style.text
     }
 }

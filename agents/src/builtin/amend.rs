@@ -243,7 +243,8 @@ impl Amendment<'_> {
                 | Kind::Funnel
                 | Kind::Waterfall
                 | Kind::Treemap
-                | Kind::Pivot => true,
+                | Kind::Pivot
+                | Kind::Text => true,
             };
         let kind = asked.kind.or(suits.then_some(old.kind));
         let keeps_shape = kind == Some(old.kind) && !is_regrouped;
@@ -268,6 +269,7 @@ impl Amendment<'_> {
                     && query.dimensions.len() == old.query.dimensions.len()
                     && asked.stacked.is_none(),
             extras: asked.extras.over(old, query, kind, asked.stacked.is_some() || asked.multiples),
+            solid: asked.solid.or(Some(old.style.solid)),
             trend_line: asked.trend_line || old.style.trend_line && kind == Some(Kind::Scatter),
             transform: asked.transform.or(transform),
             share: asked.share

@@ -159,7 +159,7 @@ impl<'a> Bench<'a> {
         let filters = &mut self.draft.dashboard.filters;
         let is_missing = !filters.iter().any(|filter| filter.dataset == *holder && filter.column == name);
         if is_missing {
-            let kind = if column.data_type.is_date() { FilterKind::DateRange } else { FilterKind::Dropdown };
+            let kind = if columns::is_level(column) { FilterKind::Dropdown } else { FilterKind::of(column) };
             filters.push(Filter { id: self.ids.filter(), dataset: holder.clone(), column: name.to_owned(), kind });
         }
         is_missing

@@ -198,7 +198,7 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
         doubts.push("The funnel's stages are in order of size, and each counts only its own rows.".to_owned());
     }
     if kind.is_chart()
-        && kind != Kind::Heatmap
+        && !matches!(kind, Kind::Heatmap | Kind::Treemap)
         && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1)
     {
         folds.push(Fold { dimension: 1, keep: SERIES });
@@ -213,6 +213,7 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
         orientation,
         stacked: stacked && !look.multiples,
         multiples: look.multiples,
+        solid: kind == Kind::Pie && look.solid == Some(true),
         folds,
         ..Style::default()
     };

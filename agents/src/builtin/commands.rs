@@ -107,6 +107,7 @@ fn drop_step(bench: &mut Bench, step: &Step, position: &str) -> Result<(), Refus
             }
             Operation::SetTitle { .. }
             | Operation::SetTheme { .. }
+            | Operation::SetColouring { .. }
             | Operation::UpdateWidget { .. }
             | Operation::RemoveWidget { .. }
             | Operation::RemoveFilter { .. }

@@ -1,6 +1,6 @@
 //! Adds and removes filter controls.
 
-use chalkline_spec::{Ask, Column, Need, Role, Widget, wording};
+use chalkline_spec::{Ask, Column, Need, Widget, wording};
 
 use super::bench::Bench;
 use super::cue::{Cue, Link, Verb};
@@ -48,12 +48,6 @@ pub fn add_filters(bench: &mut Bench, sentence: &Sentence, words: &str) -> Resul
         bench.assume([format!("No column was named, so the filter is on {}.", chosen.name)]);
     }
     for column in named {
-        if column.role == Role::Measure && !columns::is_level(column) {
-            return Err(format!(
-                "{} holds amounts, and there is no control for a range yet. Say “only where {0} is over” a number",
-                column.name
-            ));
-        }
         if bench.add_filter(dataset, column) {
             bench.explain(&format!("A filter on {} narrows every chart on {}.", column.name, dataset.name));
         } else {

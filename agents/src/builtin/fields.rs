@@ -74,9 +74,16 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
         }
     }
     reading.states_calculation = !measured.is_empty();
-    // A column that is named again, as in "sorted by price", is the same field.
-    numbers.retain(|(_, column)| {
-        !measured.iter().any(|(_, measure)| measure.calculation.columns().contains(&&*column.name))
+    // A column that is named again, as in "sorted by price", is the same field. One that is listed beside a formula
+    // which uses it, as in "cost and margin", is not.
+    numbers.retain(|(index, column)| {
+        let is_listed = [index.wrapping_sub(1), index + 1]
+            .iter()
+            .any(|beside| sentence.links(*beside, &[Link::And, Link::Comma, Link::Versus]));
+        !measured
+            .iter()
+            .map(|(_, measure)| measure.calculation.columns())
+            .any(|used| used.contains(&&*column.name) && (!is_listed || used.iter().all(|name| *name == column.name)))
     });
     numbers = numbers
         .iter()

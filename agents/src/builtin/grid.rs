@@ -19,6 +19,7 @@ fn height(widget: &Widget) -> u32 {
         widget.query.limit.filter(|_| widget.kind == Kind::Bar && widget.style.orientation == Orientation::Horizontal);
     match (widget.kind, bars) {
         (Kind::Kpi, _) => FIGURE_HEIGHT,
+        (Kind::Text, _) => 2 + (widget.style.text.lines().count() + widget.style.text.len() / 140).min(30) as u32 / 3,
         (Kind::Table, _) if let Some(rows @ 7..=15) = widget.query.limit => 2 + rows.div_ceil(2),
         (_, Some(bars)) if bars > BARS + 1 => 2 + (bars.min(50) * 2).div_ceil(5),
         _ => CHART_HEIGHT,
@@ -117,6 +118,7 @@ pub fn place(dashboard: &mut Dashboard) {
         .position(|widget| widget.layout.w == GRID_COLUMNS && widget.layout.bottom() == dashboard.bottom());
     if let Some(last) = last.filter(|last| {
         charts.len() == 1
+            && dashboard.widgets[charts[0]].kind != Kind::Text
             && dashboard.widgets[*last].layout.h == height(&dashboard.widgets[charts[0]])
             && dashboard.widgets[*last].query.measures.len() < 4
     }) {
@@ -126,7 +128,7 @@ pub fn place(dashboard: &mut Dashboard) {
     charts.sort_by_key(|index| dashboard.widgets[*index].kind == Kind::Table);
     let needs_full_row = |index: &usize| {
         let widget = &dashboard.widgets[*index];
-        widget.kind == Kind::Table && widget.query.measures.len() > 2
+        widget.kind == Kind::Text || widget.kind == Kind::Table && widget.query.measures.len() > 2
     };
     let (wide, charts): (Vec<usize>, Vec<usize>) = charts.into_iter().partition(needs_full_row);
     let mut rest = charts.as_slice();

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use chalkline_spec::Kind;
+
 use super::columns;
 use super::cue::{Cue, Link, Verb};
 use super::sentence::{Sentence, Term};
@@ -44,6 +46,28 @@ pub fn split<'a>(message: &Sentence<'a>) -> Vec<Part<'a>> {
             }
             // Words that this table lacks may be another's, and must not take their neighbours down with them.
             false if message.pieces[join].words == ";" && [&left, &right].into_iter().any(has_strange_words) => true,
+            false
+                if message.pieces[join].words == ";"
+                    && has_measure(&left)
+                    && has_measure(&right)
+                    && !is_sorting(&right) =>
+            {
+                true
+            }
+            // "a table of sales and profit by region" lists its measures before it says what they are by.
+            false
+                if left.has_any(|term| matches!(term, Term::Cue(Cue::Kind(kind)) if *kind != Kind::Kpi))
+                    && !has_grouping(&left)
+                    && !removes
+                    && !left.has(Cue::It)
+                    && left.has(Cue::Link(Link::Of))
+                    && !left.has(Cue::Kind(Kind::Histogram))
+                    && !message.links(join, &[Link::Stop])
+                    && right.pieces[0].article.is_none()
+                    && matches!(right.term(0), Some(Term::Column(_) | Term::Measure(_))) =>
+            {
+                false
+            }
             false => stand_apart(
                 &left,
                 &right,
@@ -61,6 +85,10 @@ pub fn split<'a>(message: &Sentence<'a>) -> Vec<Part<'a>> {
     }
     parts.push(Part { text: message.text[from..].trim().trim_end_matches(['.', '!', '?']), is_removal });
     parts
+}
+
+fn is_sorting(sentence: &Sentence) -> bool {
+    sentence.has_any(|term| matches!(term, Term::Cue(Cue::Sort | Cue::Direction(_) | Cue::Axis(_))))
 }
 
 fn has_strange_words(sentence: &Sentence) -> bool {
@@ -180,7 +208,6 @@ fn stand_apart(left: &Sentence, right: &Sentence, removes: bool, is_listed: bool
     {
         return false;
     }
-    let is_sorting = right.has_any(|term| matches!(term, Term::Cue(Cue::Sort | Cue::Direction(_) | Cue::Axis(_))));
     let subject = right.part(0..right.find(Cue::Link(Link::By)).unwrap_or(0));
     let is_request = has_grouping(right)
         && (has_measure(right) || subject.has_any(|term| matches!(term, Term::Column(_) | Term::Unknown | Term::Rows)));
@@ -196,7 +223,7 @@ fn stand_apart(left: &Sentence, right: &Sentence, removes: bool, is_listed: bool
         || has_grouping(left) && left.pieces.len() > 2 && !left.links(0, &[Link::Split])
         || is_command(left)
         || opens_with_verb(left) && left.pieces.len() > 2;
-    !is_sorting
+    !is_sorting(right)
         && ((is_left_request
             && (is_request || has_own_kind || is_whole && is_figure)
             && !right.links(0, &[Link::By, Link::Split, Link::How]))

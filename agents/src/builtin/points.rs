@@ -28,7 +28,8 @@ pub fn assign(sentence: &Sentence, reading: &mut Reading) -> Result<bool, Refusa
     let (mut axes, mut others): (Vec<&Column>, Vec<&Column>) =
         named.iter().copied().partition(|column| is_amount(column) && !columns::is_level(column));
     let is_related = sentence.has(Cue::Link(Link::Relation));
-    while axes.len() < 2
+    let is_bubbly = sentence.pieces.iter().any(|piece| piece.words.starts_with("bubble") || piece.words == "sized by");
+    while axes.len() < 2 + usize::from(is_bubbly && others.len() > 1)
         && (is_asked || is_related && others.iter().all(|other| columns::adds_up(dataset, other) || !is_amount(other)))
     {
         let Some(level) = others.iter().position(|other| is_amount(other) || is_asked && columns::is_time(other))
@@ -44,6 +45,12 @@ pub fn assign(sentence: &Sentence, reading: &mut Reading) -> Result<bool, Refusa
             Term::Measure(_) | Term::Cue(Cue::Rank(..) | Cue::Period(_) | Cue::Every(_) | Cue::Bins | Cue::Share)
         )
     });
+    if let ([_, _, _], true, false) = (&axes[..], is_asked, is_summarised) {
+        return bubbles(sentence, &axes, others, reading).map(|()| true);
+    }
+    if axes.len() < 3 && is_bubbly {
+        reading.guesses.push("No third quantity is named, so the points are all one size.".to_owned());
+    }
     let [first, second] = axes[..] else { return Ok(false) };
     if is_summarised || !(is_asked || reading.look.kind.is_none() && is_implied(sentence, [first, second], &others)) {
         return Ok(false);
@@ -81,6 +88,31 @@ pub fn assign(sentence: &Sentence, reading: &mut Reading) -> Result<bool, Refusa
     (reading.look.kind, reading.aggregate, reading.states_calculation) = (Some(Kind::Scatter), None, true);
     reading.look.trend_line |= sentence.pieces.iter().any(|piece| piece.words == "trend line");
     Ok(true)
+}
+
+/// The third quantity gives the size.
+fn bubbles<'a>(
+    sentence: &Sentence<'a>,
+    axes: &[&Column],
+    mut others: Vec<&'a Column>,
+    reading: &mut Reading,
+) -> Result<(), Refusal> {
+    let dataset = sentence.catalogue.dataset;
+    others.extend(columns::row_label(dataset).filter(|_| others.is_empty()));
+    others.sort_by_key(|other| std::cmp::Reverse(other.profile.distinct));
+    if !matches!(others.len(), 1 | 2) {
+        return Err("Say what each bubble stands for: add “by” and a column".to_owned());
+    }
+    let order = if sentence.has(Cue::Link(Link::Versus)) { [1, 0, 2] } else { [0, 1, 2] };
+    let measure = |axis: &Column| {
+        reading
+            .aggregate
+            .map_or_else(|| measures::usual(dataset, axis), |function| measures::aggregate(dataset, function, axis))
+    };
+    reading.measures = order.map(|place| measure(axes[place])).to_vec();
+    reading.groupings = others.iter().map(|other| Dimension::of(&other.name)).collect();
+    (reading.aggregate, reading.states_calculation) = (None, true);
+    Ok(())
 }
 
 /// Whether two bare columns of numbers are set against each other, and not listed or compared in total.

@@ -37,6 +37,8 @@ pub struct Look {
     pub share: bool,
     pub multiples: bool,
     pub trend_line: bool,
+    /// For a pie: whether it has no hole.
+    pub solid: Option<bool>,
     pub extras: Extras,
     /// A running total or a change, along the first grouping.
     pub transform: Option<Transform>,
@@ -75,6 +77,9 @@ pub fn read(sentence: &Sentence) -> Result<Reading, Refusal> {
     for piece in &sentence.pieces {
         let look = &mut reading.look;
         match piece.cue() {
+            Some(Cue::Kind(Kind::Pie)) => {
+                (look.kind, look.solid) = (Some(Kind::Pie), Some(piece.words.starts_with("pie")))
+            }
             Some(Cue::Kind(kind)) => look.kind = look.kind.filter(|_| kind == Kind::Line).or(Some(kind)),
             Some(Cue::ColumnChart) => (look.kind, look.orientation) = (Some(Kind::Bar), Some(Orientation::Vertical)),
             Some(Cue::Horizontal) => look.orientation = Some(Orientation::Horizontal),

@@ -218,6 +218,10 @@ fn apply(
     let mut changed = Vec::new();
     for id in targets {
         let Some(old) = bench.draft.dashboard.widget(id).cloned() else { continue };
+        if old.kind == Kind::Text {
+            bench.assume([format!("“{}” is a text box, so it stays as it is. Its menu has an editor.", old.title)]);
+            continue;
+        }
         let (new, doubts) = amendment.apply(&tables::moved(bench.datasets, &old, dataset)?)?;
         let is_twin = |other: &&Widget| other.id != *id && other.kind == new.kind && other.query == new.query;
         if let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).filter(|_| targets.len() > 1) {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use chalkline_spec::{Column, DataType, Dimension, LookUp, Measure, Query, Sort, wording};
 use chrono::NaiveDate;
@@ -37,14 +38,14 @@ pub async fn catalogues<'a>(text: &str, tables: &'a Tables) -> Result<Vec<Catalo
         };
         for column in dataset.columns.iter().filter(is_cut_short).filter(|_| may_name_value) {
             let (holder, name) = columns::origin(dataset, column);
-            if !fetched.contains_key(&(holder, name)) {
+            if let Entry::Vacant(place) = fetched.entry((holder, name)) {
                 let all = Query::new(holder.clone(), vec![Dimension::of(name)], vec![Measure::row_count()]);
                 let table =
                     tables.inspector.query(&Query { sort: Sort::Largest, limit: Some(MOST_VALUES), ..all }).await?;
                 let of_all =
                     if table.is_cut_short() { format!(" of {}", wording::number(table.groups)) } else { String::new() };
                 read.push(format!("{name}: {}{of_all}", wording::counted(table.rows.len(), "value")));
-                fetched.insert((holder, name), table);
+                place.insert(table);
             }
             catalogue.learn(column, fetched[&(holder, name)].rows.iter().filter_map(|row| row.first().cloned()));
         }

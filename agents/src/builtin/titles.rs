@@ -10,6 +10,9 @@ use super::{columns, measures};
 
 /// Says what is measured, by what, and of which rows.
 pub fn title(dataset: &Dataset, widget: &Widget) -> String {
+    if widget.kind == chalkline_spec::Kind::Text {
+        return "Note".to_owned();
+    }
     let query = &widget.query;
     let drawn = query
         .measures
@@ -42,6 +45,9 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
                 noun(x),
                 colour.iter().map(|by| format!(" by {}", noun(by))).collect::<String>()
             )
+        }
+        (dimensions, None, _) if let (Some(Scatter::Groups), [x, y, ..]) = (widget.scatter(), &nouns[..]) => {
+            format!("{y} vs {x} by {}", wording::listed(dimensions.iter().map(noun), "and"))
         }
         ([], _, [measure]) => measure.name.clone(),
         ([], ..) => what,

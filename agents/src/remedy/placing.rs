@@ -3,7 +3,7 @@
 use chalkline_spec::{Dashboard, Fault, GRID_COLUMNS, Kind, Layout, Operation, Placement, Widget};
 
 use super::TALLEST;
-use crate::review::layout::{empty_rows, first_fit, flaws, least_size, others, widened};
+use crate::review::layout::{empty_rows, first_fit, flaws, others, widened};
 
 const CHART_SIZE: (u32, u32) = (6, 5);
 
@@ -18,7 +18,7 @@ pub(super) fn propose(widget: &Widget, fault: &Fault, built: &Dashboard) -> Opti
     } else if *fault == Fault::TooSmall {
         (enlarged(widget, &taken), format!("Give “{title}” room for its content."))
     } else if *fault == Fault::Misplaced {
-        let (w, h) = least_size(widget.kind);
+        let (w, h) = widget.kind.least_size();
         let size = Layout { w: place.w.clamp(w, GRID_COLUMNS), h: place.h.clamp(h, TALLEST), ..place };
         (first_fit(size, &taken), format!("Move “{title}” to the first free place."))
     } else if rows == 0 {
@@ -54,7 +54,7 @@ fn shifted(built: &Dashboard, from: u32, rows: i64) -> Vec<Placement> {
 
 /// Where it is if the row has room, and else in the first free place.
 fn enlarged(widget: &Widget, taken: &[Layout]) -> Layout {
-    let (place, least) = (widget.layout, least_size(widget.kind));
+    let (place, least) = (widget.layout, widget.kind.least_size());
     let (w, h) = if widget.kind == Kind::Kpi { least } else { CHART_SIZE };
     let h = if place.h < least.1 { h } else { place.h };
     let room = if place.w < least.0 { widened(place, taken) } else { place };

@@ -74,7 +74,7 @@ pub(super) fn split_by_currency(widget: &Widget, currency: &str) -> Option<Candi
     new.style.stacked = false;
     if widget.kind == Kind::Kpi {
         (new.kind, new.query.sort) = (Kind::Table, Sort::KeysAscending);
-        let (_, h) = crate::review::layout::least_size(Kind::Table);
+        let (_, h) = Kind::Table.least_size();
         new.layout.h = new.layout.h.max(h);
     }
     let is_plain = |measure: &Measure| measure.transform.is_none() && measure.format != NumberFormat::Percent;

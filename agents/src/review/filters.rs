@@ -102,13 +102,17 @@ fn is_missed(widget: &Widget, filter: &Filter, case: &Case<'_>) -> bool {
         && !case.built.filters.iter().any(narrows)
 }
 
-/// A choice that keeps some rows: the commonest value, or the earlier half of the dates.
+/// A choice that keeps some rows: the commonest value, or the lower half of the range.
 fn probe(kind: FilterKind, column: &Column) -> Option<Clause> {
     let profile = &column.profile;
     match kind {
         FilterKind::Dropdown => {
             let value = profile.common.first().map_or(&profile.min, |common| &common.value);
             (!value.is_null()).then(|| Clause::one_of(Dimension::of(&column.name), vec![value.clone()]))
+        }
+        FilterKind::NumberRange => {
+            let middle = profile.min.as_f64()?.midpoint(profile.max.as_f64()?);
+            Some(Clause::between(Dimension::of(&column.name), None, Some(chalkline_spec::Value::Float(middle))))
         }
         FilterKind::DateRange => {
             let (first, last) = (profile.min.as_date()?, profile.max.as_date()?);

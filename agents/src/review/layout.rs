@@ -1,6 +1,6 @@
 use async_trait::async_trait;
 use chalkline_spec::wording::counted;
-use chalkline_spec::{Dashboard, Fault, GRID_COLUMNS, Kind, Layout, Reviewer, Widget};
+use chalkline_spec::{Dashboard, Fault, GRID_COLUMNS, Layout, Reviewer, Widget};
 
 use super::{Case, Check, Doubts};
 
@@ -40,11 +40,6 @@ pub(crate) fn flaws(dashboard: &Dashboard) -> Vec<(&Widget, Fault, String)> {
         .map(each)
         .find(|found| !found.is_empty())
         .unwrap_or_default()
-}
-
-/// The least width and height in which a kind has room for its title and its content.
-pub(crate) fn least_size(kind: Kind) -> (u32, u32) {
-    if kind == Kind::Kpi { (2, 2) } else { (3, 3) }
 }
 
 pub(crate) fn others(widget: &Widget, dashboard: &Dashboard) -> Vec<Layout> {
@@ -95,7 +90,7 @@ fn misplacement(widget: &Widget, dashboard: &Dashboard) -> Option<(Fault, String
     if let Some(other) = dashboard.widgets.iter().find(is_covered) {
         return Some((Fault::Misplaced, format!("it overlaps “{}”", other.title)));
     }
-    let ((w, h), noun) = (least_size(widget.kind), widget.kind.noun());
+    let ((w, h), noun) = (widget.kind.least_size(), widget.kind.noun());
     let why = format!("it is {} by {} cells, and any {noun} needs {w} by {h}", place.w, place.h);
     (place.w < w || place.h < h).then_some((Fault::TooSmall, why))
 }

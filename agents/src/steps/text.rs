@@ -2,7 +2,7 @@
 
 use chalkline_spec::wording::{capitalised, counted, listed};
 use chalkline_spec::{
-    Calculation, Catalog, Dashboard, DatasetId, Definition, FilterKind, Kind, Operation, Orientation, Widget, WidgetId,
+    Calculation, Catalog, Dashboard, DatasetId, Definition, Kind, Operation, Orientation, Widget, WidgetId,
 };
 
 use super::Section;
@@ -32,6 +32,14 @@ impl Narrator<'_> {
             Operation::SetTheme { theme } => {
                 (format!("Use the {} theme", theme.name()), "Only the page's colours change.".to_owned())
             }
+            Operation::SetColouring { colouring } => {
+                let brand =
+                    colouring.brand.map(|brand| format!(", led by {}", String::from(brand))).unwrap_or_default();
+                (
+                    format!("Use the {} palette{brand}", colouring.palette.name()),
+                    "Only the charts' colours change.".to_owned(),
+                )
+            }
             Operation::AddWidget { widget } => {
                 let form = if is_top { format!("add {}", with_article(&form(widget))) } else { form(widget) };
                 (format!("{}: {}", capitalised(&form), content(widget)), presentation(widget))
@@ -49,10 +57,7 @@ impl Narrator<'_> {
                 (format!("Move or resize {subject}"), format!("Only the place changes for {names}."))
             }
             Operation::AddFilter { filter } => {
-                let control = match filter.kind {
-                    FilterKind::Dropdown => "dropdown",
-                    FilterKind::DateRange => "date range",
-                };
+                let control = filter.kind.noun();
                 let title =
                     if is_top { format!("Filter by {subject}") } else { capitalised(&format!("{control}: {subject}")) };
                 (
@@ -90,6 +95,7 @@ impl Narrator<'_> {
             [Section::Distributions] => add("distribution"),
             [Section::Relationships] => add("scatter plot"),
             [Section::Tables] => add("table"),
+            [Section::Texts] => add("note"),
             [] | [_, _, ..] => add("widget"),
         }
     }
@@ -98,6 +104,7 @@ impl Narrator<'_> {
         match operation {
             Operation::SetTitle { .. } => "the title".to_owned(),
             Operation::SetTheme { .. } => "the theme".to_owned(),
+            Operation::SetColouring { .. } => "the palette".to_owned(),
             Operation::AddWidget { widget } => mid_sentence(&widget.title),
             Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id } => self.name(id),
             Operation::Arrange { placements } => match placements.as_slice() {

@@ -1,15 +1,18 @@
 use chalkline_charts::footnote;
-use chalkline_spec::api::WidgetResult;
-use chalkline_spec::{Kind, Operation, Query, Table, Widget, WidgetId};
+use chalkline_spec::api::{EditRequest, WidgetResult};
+use chalkline_spec::{Kind, Operation, Query, Table, Widget, WidgetId, WidgetPatch};
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::{ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::figures::{Headline, RowTable};
+use super::arranger::{Arranger, Handle};
+use super::figures::{Headline, Prose};
 use super::mark::CheckMark;
+use super::menu::{MarkActions, Tools};
 use super::plot::Plot;
-use super::{Results, Rows, grid_area};
-use crate::controls::{Glyph, Icon};
+use super::table::RowTable;
+use super::title::TitleBox;
+use super::{Picks, Results, Rows, grid_area};
 use crate::server::Command;
 use crate::session::Session;
 
@@ -49,7 +52,26 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
     });
     let is_headline = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Kpi));
     let step = Memo::new(move |_| session.pending.read().as_ref()?.plan.position_of(&id.read_value()));
-    let remove = move |_| session.send(Command::Edit(Operation::RemoveWidget { id: id.get_value() }));
+    let has_numbers = Memo::new(move |_| drawn.read().as_ref().is_some_and(|(widget, _)| widget.kind != Kind::Text));
+    let is_text = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Text));
+    let (arranger, picks) = (expect_context::<Arranger>(), Picks::current());
+    let place = Memo::new(move |_| arranger.place(&id.read_value()));
+    // What Other stands for, or which marks there are, may have changed.
+    Effect::watch(
+        move || drawn.track(),
+        move |(), _, _| drop(picks.marked.write().take_if(|(own, _)| *own == *id.read_value())),
+        false,
+    );
+    let renaming = RwSignal::new(false);
+    let title_box = move || {
+        let seen = StoredValue::new(shown.get_untracked()?);
+        let save = move |title: String| {
+            let patch = Box::new(WidgetPatch { title: Some(title), ..WidgetPatch::default() });
+            let operations = vec![Operation::UpdateWidget { id: id.get_value(), patch }];
+            session.send(Command::Edits(EditRequest { operations, seen: vec![seen.get_value()] }));
+        };
+        Some(view! { <TitleBox label="Widget title" old=seen.get_value().title renaming save /> })
+    };
     let is_selected = Memo::new(move |_| *session.selected.read() == Some(id.get_value()));
     let select = move |_| session.selected.set((!is_selected.get_untracked()).then(|| id.get_value()));
     let figure = NodeRef::<html::Figure>::new();
@@ -69,29 +91,26 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
             class="card"
             class:selected=is_selected
             class:headline=is_headline
+            class:text=is_text
+            class:held=move || arranger.holds(&id.read_value())
             class:planned=move || step.read().is_some()
             class:pointed=move || session.pointed.read().contains(&id.read_value())
-            style:grid-area=move || shown.read().as_ref().map(|widget| grid_area(rows.read().close_up(widget.layout)))
-            style=("--rows", move || shown.read().as_ref().map(|widget| widget.layout.h.to_string()))
+            style:grid-area=move || place.get().map(|place| grid_area(rows.read().close_up(place)))
+            style=("--rows", move || place.get().map(|place| place.h.to_string()))
             aria-label=title
             aria-busy=move || results.outdated.get().to_string()
         >
             <figcaption>
-                <h2 title=title>
+                {move || renaming.get().then(title_box)}
+                <h2 title=title hidden=renaming>
                     <button class="clipped" aria-pressed=move || is_selected.get().to_string() on:click=select>{title}</button>
                 </h2>
                 {move || step.get().map(|step| view! { <span class="step-badge" title="Its step in the plan">{step}</span> })}
-                <Show when=move || step.read().is_none() && drawn.read().is_some() && !results.outdated.get()>
+                <Show when=move || step.read().is_none() && has_numbers.get() && !results.outdated.get()>
                     <CheckMark id=id.get_value() result />
                 </Show>
-                <Show when=move || session.pending.read().is_none()>
-                    <button class="icon-button remove" aria-label=move || format!("Remove {}", title.read()) on:click=remove>
-                        <Icon glyph=Glyph::Cross />
-                    </button>
-                </Show>
-                <Show when=move || !is_headline.get()>
-                    <p class="caption clipped" title=caption>{caption}</p>
-                </Show>
+                <Tools id=id.get_value() title has_numbers renaming />
+                <MarkActions widget caption />
             </figcaption>
             {move || match body.get() {
                 Body::Loading => view! { <div class="skeleton"><span class="unseen">"Loading"</span></div> }.into_any(),
@@ -99,6 +118,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
                 Body::Drawn(kind) => drawing(kind, drawn),
             }}
+            <Show when=move || session.is_editable()><Handle id=id.get_value() title resizes=true /></Show>
         </figure>
     }
 }
@@ -108,6 +128,8 @@ pub fn drawing(kind: Kind, drawn: Drawn) -> AnyView {
         view! { <Plot drawn /> }.into_any()
     } else if kind == Kind::Kpi {
         view! { <Headline drawn /> }.into_any()
+    } else if kind == Kind::Text {
+        view! { <Prose drawn /> }.into_any()
     } else {
         view! { <RowTable drawn /> }.into_any()
     }

@@ -7,13 +7,14 @@ use leptos::prelude::*;
 use super::Picks;
 use crate::session::Session;
 
-const YEARS_OFFERED: usize = 5;
+const YEARS_OFFERED: i32 = 5;
+const DAYS_OFFERED: [u64; 4] = [7, 30, 90, 365];
 /// A year being typed is a valid date at each digit: 0002, 0020, 0202.
 const EARLIEST_TYPED_YEAR: i32 = 1000;
 
 type Days = [Option<NaiveDate>; 2];
 
-/// A first and a last day, both included, with the data's latest years as short cuts.
+/// A first and a last day, both included, with the data's latest days and years as short cuts.
 #[component]
 pub fn DateRange(filter: Filter) -> impl IntoView {
     let (session, picks) = (Session::current(), Picks::current());
@@ -51,16 +52,17 @@ pub fn DateRange(filter: Filter) -> impl IntoView {
         let text = Memo::new(move |_| typed.get()[end].map(|day| day.to_string()).unwrap_or_default());
         view! { <label class="field">{label}<input type="date" max="9999-12-31" prop:value=text on:change=changed /></label> }
     };
-    let year_button = move |year: i32| {
-        let days = [NaiveDate::from_ymd_opt(year, 1, 1), NaiveDate::from_ymd_opt(year, 12, 31)];
+    let preset = move |(name, days): (String, Days)| {
         let pressed = move || (applied.get() == days).to_string();
-        view! { <button class="button" aria-pressed=pressed on:click=move |_| choose(days)>{year}</button> }
+        view! { <button class="button" aria-pressed=pressed on:click=move |_| choose(days)>{name}</button> }
     };
     let short_cuts = extent.map(|(first, last)| {
-        let years = (first.year()..=last.year()).rev().take(YEARS_OFFERED).collect::<Vec<_>>();
+        let year = |year: i32| (year.to_string(), [NaiveDate::from_ymd_opt(year, 1, 1), NaiveDate::from_ymd_opt(year, 12, 31)]);
+        let latest = |count: u64| (format!("Last {count} days"), [last.checked_sub_days(chrono::Days::new(count - 1)), Some(last)]);
+        let years = (first.year().max(last.year() - YEARS_OFFERED + 1)..=last.year()).map(year);
         view! {
-            <div class="actions">{years.into_iter().rev().map(year_button).collect_view()}</div>
-            <p class="muted">{format!("The data runs from {} to {}.", Value::Date(first), Value::Date(last))}</p>
+            <div class="actions">{DAYS_OFFERED.map(latest).into_iter().chain(years).map(preset).collect_view()}</div>
+            <p class="muted">{format!("The data runs from {} to {}. “Last” counts back from its end.", Value::Date(first), Value::Date(last))}</p>
         }
     });
     view! {

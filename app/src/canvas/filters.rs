@@ -1,10 +1,12 @@
-use chalkline_spec::{Clause, Filter, FilterKind, Selected, Source, Test};
+use chalkline_spec::{Clause, Filter, FilterId, FilterKind, Operation, Selected, Source, Test};
 use leptos::prelude::*;
 
 use super::Picks;
 use super::dates::DateRange;
 use super::dropdown::Dropdown;
+use super::numbers::NumberRange;
 use crate::controls::{Glyph, Icon, Popover};
+use crate::editor::fresh_id;
 use crate::session::Session;
 
 const KEYS_NAMED: usize = 2;
@@ -14,7 +16,7 @@ const KEYS_NAMED: usize = 2;
 pub fn FilterBar() -> impl IntoView {
     let (session, picks) = (Session::current(), Picks::current());
     let filters = Memo::new(move |_| session.shown.read().filters.clone());
-    let is_picking = move || !picks.selection.read().0.is_empty();
+    let is_picking = move || !picks.selection.read().0.is_empty() || !picks.drills.read().is_empty();
     let chip = move |Selected { source, clause, .. }: Selected| {
         let label = format!("{}: {}", clause.field.column(), picked(&clause));
         matches!(source, Source::Widget(_)).then(|| {
@@ -40,8 +42,11 @@ pub fn FilterBar() -> impl IntoView {
             >
                 <Control filter />
             </For>
+            <Show when=move || session.is_editable()>
+                <Popover class="add-filter" label="Add a filter" glyph=Glyph::Plus><FreeColumns /></Popover>
+            </Show>
             {move || picks.selection.get().0.into_iter().map(chip).collect_view()}
-            <Show when=is_picking fallback=|| view! { <p class="hint">"Click a mark to filter, or a title to select."</p> }>
+            <Show when=is_picking fallback=|| view! { <p class="hint">"Click or drag across a chart to filter."</p> }>
                 <button class="button quiet" on:click=move |_| picks.clear_all()>"Clear"</button>
             </Show>
         </div>
@@ -50,7 +55,7 @@ pub fn FilterBar() -> impl IntoView {
 
 #[component]
 fn Control(filter: Filter) -> impl IntoView {
-    let picks = Picks::current();
+    let (session, picks) = (Session::current(), Picks::current());
     let (source, kind) = (Source::Filter(filter.id.clone()), filter.kind);
     let filter = StoredValue::new(filter);
     let clause = Memo::new(move |_| picks.clause(&source));
@@ -62,6 +67,7 @@ fn Control(filter: Filter) -> impl IntoView {
             {match kind {
                 FilterKind::Dropdown => view! { <Dropdown filter=filter.get_value() /> }.into_any(),
                 FilterKind::DateRange => view! { <DateRange filter=filter.get_value() /> }.into_any(),
+                FilterKind::NumberRange => view! { <NumberRange filter=filter.get_value() /> }.into_any(),
             }}
             <div class="popover-foot">
                 <button
@@ -71,9 +77,45 @@ fn Control(filter: Filter) -> impl IntoView {
                 >
                     "Show all"
                 </button>
+                <Show when=move || session.is_editable()>
+                    <button class="option link bad" on:click=move |_| session.edit(vec![Operation::RemoveFilter { id: filter.read_value().id.clone() }])>
+                        "Remove this filter"
+                    </button>
+                </Show>
             </div>
         </Popover>
     }
+}
+
+/// The columns of the drawn datasets that have no filter yet.
+#[component]
+fn FreeColumns() -> impl IntoView {
+    let session = Session::current();
+    let shown = session.shown.get_untracked();
+    let mut datasets = session.datasets.get_untracked();
+    datasets.retain(|dataset| shown.widgets.iter().any(|widget| widget.query.dataset == dataset.id));
+    let filters = datasets.iter().flat_map(|dataset| {
+        dataset.all_columns().filter_map(|column| {
+            let (holder, name) = dataset.origin(&column.name)?;
+            let is_free = shown.filters.iter().all(|filter| (&filter.dataset, &*filter.column) != (holder, name));
+            let filter = Filter {
+                id: FilterId(fresh_id()),
+                dataset: holder.clone(),
+                column: name.to_owned(),
+                kind: FilterKind::of(column),
+            };
+            is_free.then(|| (column.name.clone(), filter))
+        })
+    });
+    let option = |(name, filter): (String, Filter)| {
+        let kind = filter.kind.noun();
+        view! {
+            <button class="option closes" on:click=move |_| session.edit(vec![Operation::AddFilter { filter: filter.clone() }])>
+                <span class="clipped">{name}</span>" "<span class="muted count">{kind}</span>
+            </button>
+        }
+    };
+    view! { <div class="options">{filters.map(option).collect_view()}</div> }
 }
 
 fn picked(clause: &Clause) -> String {

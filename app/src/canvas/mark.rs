@@ -11,11 +11,8 @@ use crate::session::Session;
 #[component]
 pub fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoView {
     let session = Session::current();
-    let findings: Memo<Option<Vec<Finding>>> = session.watch(move |state| {
-        Some(state.review.as_ref().filter(|_| state.reviewed.contains(&id))?.about(&id).cloned().collect())
-    });
-    let fact = move |read: fn(&WidgetResult) -> bool| Memo::new(move |_| result.read().as_ref().is_some_and(read));
-    let (narrowed, is_chart) = (fact(|result| result.narrowed), fact(|result| result.widget.kind.is_chart()));
+    let (findings, id) = (findings(session, id.clone()), StoredValue::new(id));
+    let narrowed = Memo::new(move |_| result.read().as_ref().is_some_and(|result| result.narrowed));
     let look = Memo::new(move |_| {
         match findings.read().as_ref().map(|all| all.iter().map(Finding::mark).max().unwrap_or(Mark::Checked)) {
             None => ("muted", "Not checked"),
@@ -35,7 +32,29 @@ pub fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoV
     let title = Signal::derive(move || {
         result.read().as_ref().map(|it| format!("What was checked: {}", it.widget.title)).unwrap_or_default()
     });
-    let body = move || {
+    view! {
+        <button class=move || format!("check-mark {}", look.get().0) aria-haspopup="dialog" title="See what was checked" on:click=move |_| open.set(true)>
+            {move || view! { <Icon glyph=glyph() /> }}
+            <span>{move || look.get().1}</span>
+        </button>
+        <Dialog open title><div class="form-fields"><Checks id=id.get_value() result /></div></Dialog>
+    }
+}
+
+/// There are none unless the reviewers saw the widget as it is now.
+fn findings(session: Session, id: WidgetId) -> Memo<Option<Vec<Finding>>> {
+    session.watch(move |state| {
+        Some(state.review.as_ref().filter(|_| state.reviewed.contains(&id))?.about(&id).cloned().collect())
+    })
+}
+
+#[component]
+pub fn Checks(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoView {
+    let session = Session::current();
+    let findings = findings(session, id);
+    let fact = move |read: fn(&WidgetResult) -> bool| Memo::new(move |_| result.read().as_ref().is_some_and(read));
+    let (narrowed, is_chart) = (fact(|result| result.narrowed), fact(|result| result.widget.kind.is_chart()));
+    move || {
         match findings.get() {
         Some(findings) => {
             let rows = Reviewer::ALL.map(|reviewer| row(reviewer, &findings, is_chart.get()));
@@ -52,13 +71,6 @@ pub fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoV
         }
         .into_any(),
     }
-    };
-    view! {
-        <button class=move || format!("check-mark {}", look.get().0) aria-haspopup="dialog" title="See what was checked" on:click=move |_| open.set(true)>
-            {move || view! { <Icon glyph=glyph() /> }}
-            <span>{move || look.get().1}</span>
-        </button>
-        <Dialog open title><div class="form-fields">{body}</div></Dialog>
     }
 }
 

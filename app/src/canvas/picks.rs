@@ -1,31 +1,68 @@
-use chalkline_spec::{Clause, Dashboard, DatasetId, Dimension, Selected, Selection, Source, Test, Value};
+use chalkline_spec::api::Viewpoint;
+use chalkline_spec::{
+    Clause, Dashboard, DatasetId, Dimension, Drills, Selected, Selection, Source, Table, Test, Value, Widget, WidgetId,
+};
+use chrono::NaiveDate;
 use leptos::prelude::*;
 
+use crate::address;
 use crate::session::Session;
 
-/// What this viewer has picked in filters and charts.
+/// What this viewer has picked in filters and charts. The page's address holds a copy.
 #[derive(Clone, Copy)]
 pub struct Picks {
     made: RwSignal<Vec<Selected>>,
+    pub drills: RwSignal<Drills>,
     /// Only the picks whose control is still on show, so that nothing filters unseen.
     pub selection: Memo<Selection>,
+    pub viewpoint: Memo<Viewpoint>,
+    /// The marks that were clicked last, as what picks out their rows.
+    pub marked: RwSignal<Option<(WidgetId, Vec<Clause>)>>,
 }
 
 impl Picks {
     pub fn new(session: Session) -> Self {
-        let made = RwSignal::<Vec<Selected>>::default();
+        let linked = address::viewpoint().ok();
+        let is_whole =
+            |linked: &Viewpoint| linked.selection.0.iter().all(|one| has_control(&session.shown.read_untracked(), one));
+        if !linked.as_ref().is_some_and(is_whole) {
+            let warning = "This link has filters that no longer fit the dashboard, and they are left out. Check the filters below.";
+            session.page_attempt.refusal.set(Some(warning.to_owned()));
+        }
+        let Viewpoint { selection, drills, .. } = linked.unwrap_or_default();
+        let (made, drills) = (RwSignal::new(selection.0), RwSignal::new(drills));
         let selection = Memo::new(move |_| {
             let shown = session.shown.read();
             Selection(made.read().iter().filter(|selected| has_control(&shown, selected)).cloned().collect())
         });
         // Forgotten for good, or an undo would bring a filter back with its control.
-        Effect::new(move || {
-            let kept = selection.get().0;
+        Effect::new(move |before: Option<Dashboard>| {
+            let (kept, shown) = (selection.get().0, session.shown.get());
             if kept.len() != made.read_untracked().len() {
                 made.set(kept);
             }
+            let periods = |dashboard: &Dashboard, id: &WidgetId| {
+                dashboard.widget(id).map(|widget| (widget.finer_grain(), widget.query.dimensions.first().cloned()))
+            };
+            drills.write().retain(|id, _| {
+                let now = periods(&shown, id);
+                matches!(now, Some((Some(_), _))) && before.as_ref().is_none_or(|before| periods(before, id) == now)
+            });
+            shown
         });
-        Self { made, selection }
+        let viewpoint = Memo::new(move |_| Viewpoint {
+            plan: session.pending.read().as_ref().map(|pending| pending.hash.clone()),
+            selection: selection.get(),
+            drills: drills.get(),
+        });
+        Effect::new(move || {
+            address::show(
+                &session.state.read_untracked().id,
+                &Viewpoint { plan: None, ..viewpoint.get() },
+                session.presenting.get(),
+            )
+        });
+        Self { made, drills, selection, viewpoint, marked: RwSignal::default() }
     }
 
     pub fn current() -> Self {
@@ -51,15 +88,56 @@ impl Picks {
 
     pub fn clear(self, source: &Source) {
         self.made.write().retain(|selected| selected.source != *source);
+        self.marked.set(None);
     }
 
     pub fn clear_all(self) {
         self.made.write().clear();
+        self.drills.write().clear();
+        self.marked.set(None);
+    }
+
+    /// Filters the other widgets by a clause on this one's first dimension.
+    pub fn set_in(self, widget: &Widget, clause: Clause) {
+        self.set(Selected {
+            source: Source::Widget(widget.id.clone()),
+            dataset: widget.query.dataset.clone(),
+            clause: clause.clone(),
+        });
+        self.marked.set(Some((widget.id.clone(), vec![clause])));
+    }
+
+    /// A click on a mark, which has these keys. Unless it is Other or a single point, it filters by the first.
+    pub fn click(self, (widget, table): &(Widget, Table), keys: &[(usize, Value)], filters: bool, adding: bool) {
+        let source = Source::Widget(widget.id.clone());
+        let mut behind = widget.behind(keys, table);
+        if let Some((field, (_, key))) = widget.query.dimensions.first().zip(keys.first()).filter(|_| filters) {
+            self.toggle(source.clone(), widget.query.dataset.clone(), field.clone(), key.clone(), adding);
+            let Some(picked) = untrack(|| self.clause(&source)) else { return };
+            if adding {
+                behind = vec![picked];
+            }
+        }
+        self.marked.set(Some((widget.id.clone(), behind)));
+    }
+
+    pub fn drill_down(self, id: &WidgetId, start: NaiveDate) {
+        self.drills.write().entry(id.clone()).or_default().push(start);
+        self.marked.set(None);
+    }
+
+    pub fn drill_up(self, id: &WidgetId) {
+        self.drills.update(|drills| {
+            drills.get_mut(id).and_then(Vec::pop);
+            drills.retain(|_, path| !path.is_empty());
+        });
+        self.clear(&Source::Widget(id.clone()));
     }
 
     /// Picks a key or lets it go. Unless `adding`, it takes the place of the source's other keys.
     pub fn toggle(self, source: Source, dataset: DatasetId, field: Dimension, key: Value, adding: bool) {
         let mut keys = untrack(|| self.keys(&source));
+        keys.retain(|_| untrack(|| self.clause(&source)).is_some_and(|clause| clause.field == field));
         if keys.contains(&key) && (adding || keys.len() == 1) {
             keys.retain(|other| *other != key);
         } else {
@@ -81,7 +159,12 @@ fn has_control(dashboard: &Dashboard, Selected { source, dataset, clause }: &Sel
             .filter(id)
             .is_some_and(|filter| filter.dataset == *dataset && filter.column == clause.field.column()),
         Source::Widget(id) => dashboard.widget(id).is_some_and(|widget| {
-            widget.query.dataset == *dataset && widget.query.dimensions.first() == Some(&clause.field)
+            // A drill changes the grain.
+            let is_its_field = |first: &Dimension| {
+                let are_periods = [first, &clause.field].iter().all(|by| matches!(by, Dimension::Period { .. }));
+                *first == clause.field || are_periods && first.column() == clause.field.column()
+            };
+            widget.query.dataset == *dataset && widget.query.dimensions.first().is_some_and(is_its_field)
         }),
     }
 }

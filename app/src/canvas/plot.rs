@@ -1,13 +1,12 @@
 use chalkline_charts::{Colour, Colours, Hit, Size, draw, legend};
-use chalkline_spec::Source;
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, SvgElement};
 
 use super::Picks;
+use super::brush::Brush;
 use super::card::Drawn;
-use super::figures::pick;
 use crate::controls::{arrow_target, on_resize};
 
 /// A chart at its container's real size, with its legend and tooltip.
@@ -22,15 +21,16 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
     let scene = Memo::new(move |_| {
         let drawn = drawn.read();
         let (widget, table) = drawn.as_ref()?;
-        Some(draw(widget, table, size.get()?, &picks.keys(&Source::Widget(widget.id.clone()))))
+        Some(draw(widget, table, size.get()?, &picks.selection.read().picked_in(widget, table)))
     });
     let pointed = RwSignal::new(None::<usize>);
     let hit = move |index: usize| scene.read().as_ref()?.hits.get(index).cloned();
     let choose = move |event: &Event, adding: bool| {
-        if let Some(key) = hit_index(event).and_then(|index| untrack(|| hit(index))?.key) {
-            pick(drawn, picks, key, adding);
+        if let Some((hit, drawn)) = hit_index(event).and_then(|index| untrack(|| hit(index).zip(drawn.get()))) {
+            picks.click(&drawn, &hit.keys, hit.key.is_some(), adding);
         }
     };
+    let brush = Brush::new(area, drawn, scene);
     let focus = move |index: usize| {
         let mark = area.try_get_untracked()??.query_selector(&format!("[data-hit='{index}']")).ok()??;
         mark.dyn_into::<SvgElement>().ok()?.focus().ok()
@@ -71,7 +71,10 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
         <div
             class="plot"
             node_ref=area
-            on:pointermove=move |event| point(&event)
+            on:pointerdown=move |event| brush.press(&event)
+            on:pointermove=move |event| if brush.follow(&event) { pointed.set(None) } else { point(&event) }
+            on:pointerup=move |_| brush.release(picks)
+            on:pointercancel=move |_| brush.cancel()
             on:pointerleave=move |_| pointed.set(None)
             on:focusin=move |event| point(&event)
             on:focusout=move |_| leave()
@@ -80,6 +83,7 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
         >
             // The scene's serialiser escapes all of its text.
             <div class="marks" inner_html=move || scene.read().as_ref().map(|scene| scene.to_svg(Colours::Variables)) />
+            {brush.band()}
             {move || Some(tooltip(hit(pointed.get()?)?, size.get()?))}
         </div>
     }

@@ -1,5 +1,5 @@
 use chalkline_spec::WidgetId;
-use chalkline_spec::api::{ResultsRequest, ResultsResponse, RowCount, WidgetResult};
+use chalkline_spec::api::{ResultsRequest, ResultsResponse, RowCount, Viewpoint, WidgetResult};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;
@@ -28,14 +28,14 @@ impl Results {
             failure: RwSignal::default(),
             tries: Trigger::new(),
         };
-        let plan = Memo::new(move |_| session.pending.read().as_ref().map(|pending| pending.hash.clone()));
         Effect::new(move |earlier: Option<Option<AbortController>>| {
             earlier.flatten().inspect(|controller| controller.abort());
             results.tries.track();
             session.shown.track();
             results.data_stamp.track();
             session.connected.track();
-            let request = ResultsRequest { plan: plan.get(), selection: picks.selection.get(), trying: Vec::new() };
+            let Viewpoint { plan, selection, drills } = picks.viewpoint.get();
+            let request = ResultsRequest { plan, selection, drills, trying: Vec::new() };
             let controller = AbortController::new().ok();
             let signal = controller.as_ref().map(AbortController::signal);
             let client = session.client();

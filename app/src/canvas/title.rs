@@ -9,9 +9,37 @@ use crate::session::Session;
 /// The heading, which turns into a box to rename the dashboard.
 #[component]
 pub fn DashboardTitle() -> impl IntoView {
-    let session = Session::current();
+    let (session, renaming) = (Session::current(), RwSignal::new(false));
     let title = Memo::new(move |_| session.shown.read().title.clone());
-    let (editing, typed) = (RwSignal::new(false), RwSignal::new(String::new()));
+    let heading = move || {
+        view! {
+            <h1>{title}</h1>
+            <Show when=move || session.is_editable()>
+                <button class="icon-button" aria-label="Rename the dashboard" on:click=move |_| renaming.set(true)>
+                    <Icon glyph=Glyph::Pencil />
+                </button>
+            </Show>
+        }
+    };
+    let save = move |title| session.send(Command::Edit(Operation::SetTitle { title }));
+    view! {
+        <div class="dashboard-title">
+            <Show when=move || renaming.get() fallback=heading>
+                <TitleBox label="Dashboard title" old=title.get_untracked() renaming save />
+            </Show>
+        </div>
+    }
+}
+
+/// Enter, or leaving it, saves. Escape does not.
+#[component]
+pub fn TitleBox(
+    label: &'static str,
+    old: String,
+    renaming: RwSignal<bool>,
+    save: impl Fn(String) + Copy + 'static,
+) -> impl IntoView {
+    let (typed, old) = (RwSignal::new(old.clone()), StoredValue::new(old));
     let input = NodeRef::<html::Input>::new();
     Effect::new(move || {
         if let Some(input) = input.get() {
@@ -19,40 +47,19 @@ pub fn DashboardTitle() -> impl IntoView {
             input.select();
         }
     });
-
-    let start = move |_| {
-        typed.set(title.get_untracked());
-        editing.set(true);
-    };
     let finish = move || {
         // Taking the box off the page blurs it, which must not save a second time, or after Escape.
-        if editing.try_get_untracked() != Some(true) {
+        if renaming.try_get_untracked() != Some(true) {
             return;
         }
-        editing.set(false);
+        renaming.set(false);
         let new = typed.read_untracked().trim().to_owned();
-        if !new.is_empty() && new != *title.read_untracked() {
-            session.send(Command::Edit(Operation::SetTitle { title: new }));
+        if !new.is_empty() && new != *old.read_value() {
+            save(new);
         }
     };
     let key = move |event: web_sys::KeyboardEvent| {
-        if event.key() == "Escape" { editing.set(false) } else { on_enter(finish)(event) }
+        if event.key() == "Escape" { renaming.set(false) } else { on_enter(finish)(event) }
     };
-    let heading = move || {
-        view! {
-            <h1>{title}</h1>
-            <Show when=move || session.pending.read().is_none()>
-                <button class="icon-button" aria-label="Rename the dashboard" on:click=start>
-                    <Icon glyph=Glyph::Pencil />
-                </button>
-            </Show>
-        }
-    };
-    view! {
-        <div class="dashboard-title">
-            <Show when=move || editing.get() fallback=heading>
-                <input aria-label="Dashboard title" node_ref=input bind:value=typed on:keydown=key on:blur=move |_| finish() />
-            </Show>
-        </div>
-    }
+    view! { <input class="title-box" aria-label=label node_ref=input bind:value=typed on:keydown=key on:blur=move |_| finish() /> }
 }

@@ -58,6 +58,7 @@ pub fn Progress() -> impl IntoView {
                     | Entry::Message { .. }
                     | Entry::DataChanged { .. }
                     | Entry::Undone { .. }
+                    | Entry::Redone { .. }
                     | Entry::Edited { .. }
             )
         })?;

@@ -59,5 +59,12 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
 }
 
 fn ends_a_change(entry: &Entry) -> bool {
-    matches!(entry, Entry::Finished(_) | Entry::DataChanged { .. } | Entry::Edited { .. } | Entry::Undone { .. })
+    matches!(
+        entry,
+        Entry::Finished(_)
+            | Entry::DataChanged { .. }
+            | Entry::Edited { .. }
+            | Entry::Undone { .. }
+            | Entry::Redone { .. }
+    )
 }

@@ -1,11 +1,11 @@
 //! A dataset's rows, as stored or as a plan or a recipe would make them.
 
 use chalkline_spec::api::{ErrorResponse, Page, RowsRequest, RowsResponse};
-use chalkline_spec::{Column, Dataset, PlanHash, Value, wording};
+use chalkline_spec::{Column, Dataset, PlanHash, Value};
 use leptos::prelude::*;
 
 use super::labels::cell_text;
-use crate::controls::Disclosure;
+use crate::controls::{Disclosure, Pager};
 use crate::session::Session;
 
 pub const PREVIEW_ROWS: u32 = 5;
@@ -30,10 +30,9 @@ fn body(RowsResponse { dataset, rows }: &RowsResponse) -> impl IntoView + use<> 
 #[component]
 pub fn RowPages(dataset: Memo<Dataset>) -> impl IntoView {
     let session = Session::current();
-    let first_page = Page { limit: PAGE_ROWS, ..Page::default() };
-    let page = RwSignal::new(first_page.clone());
+    let page = RwSignal::new(first_page());
     // Other rows may be fewer, or lack the column that was sorted by.
-    Effect::watch(move || dataset.track(), move |(), _, _| page.set(first_page.clone()), false);
+    Effect::watch(move || dataset.track(), move |(), _, _| page.set(first_page()), false);
     let answer = LocalResource::new(move || {
         session.client().rows(RowsRequest {
             dataset: dataset.read().id.clone(),
@@ -42,6 +41,32 @@ pub fn RowPages(dataset: Memo<Dataset>) -> impl IntoView {
             page: page.get(),
         })
     });
+    let current = Signal::derive(move || {
+        answer.get()?.ok().filter(|response| response.dataset.version == dataset.read().version)
+    });
+    view! {
+        {move || answer.get()?.err().map(|error| view! { <p class="notice bad" role="alert">{error.message}</p> })}
+        <PagedRows
+            columns=Memo::new(move |_| dataset.read().columns.clone())
+            total=Signal::derive(move || dataset.read().rows)
+            current
+            page
+        />
+    }
+}
+
+pub fn first_page() -> Page {
+    Page { limit: PAGE_ROWS, ..Page::default() }
+}
+
+/// Sorting and paging only set `page`. The caller fetches it.
+#[component]
+pub fn PagedRows(
+    columns: Memo<Vec<Column>>,
+    total: Signal<u64>,
+    current: Signal<Option<RowsResponse>>,
+    page: RwSignal<Page>,
+) -> impl IntoView {
     let heading = move |column: Column| {
         let (name, own) = (Some(column.name.clone()), Some(column.name.clone()));
         let order = move || {
@@ -58,28 +83,14 @@ pub fn RowPages(dataset: Memo<Dataset>) -> impl IntoView {
         };
         view! { <th class:number=column.data_type.is_number() aria-sort=order><button on:click=sort>{column.name}</button></th> }
     };
-    let (offset, total, step) = (move || page.read().offset, move || dataset.read().rows, u64::from(PAGE_ROWS));
-    let range = move || {
-        let [first, last, total] =
-            [total().min(offset() + 1), total().min(offset() + step), total()].map(wording::number);
-        format!("Rows {first} to {last} of {total}")
-    };
-    let current = move || answer.get()?.ok().filter(|response| response.dataset.version == dataset.read().version);
     view! {
         <div class="table-scroll raw-rows" tabindex="0">
             <table>
-                <thead><tr>{move || dataset.get().columns.into_iter().map(heading).collect_view()}</tr></thead>
-                <tbody>{move || current().map(|response| body(&response))}</tbody>
+                <thead><tr>{move || columns.get().into_iter().map(heading).collect_view()}</tr></thead>
+                <tbody>{move || current.get().map(|response| body(&response))}</tbody>
             </table>
         </div>
-        {move || answer.get()?.err().map(|error| view! { <p class="notice bad" role="alert">{error.message}</p> })}
-        <div class="actions pager">
-            <p class="muted" role="status">{range}</p>
-            <button class="button" disabled=move || offset() == 0 on:click=move |_| page.update(|page| page.offset = page.offset.saturating_sub(step))>
-                "Previous"
-            </button>
-            <button class="button" disabled={move || offset() + step >= total()} on:click=move |_| page.write().offset += step>"Next"</button>
-        </div>
+        <Pager offset=Signal::derive(move || page.read().offset) total step=PAGE_ROWS.into() go=move |offset| page.write().offset = offset />
     }
 }
 

@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    AnswersRequest, Approval, BindRequest, DashboardSummary, EditRequest, ErrorResponse, FormulaRequest,
-    FormulaResponse, KeepRequest, ModeRequest, NameRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse,
-    State, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
+    AnswersRequest, Approval, BindRequest, DashboardSummary, EditRequest, ErrorResponse, ExportRequest, FormulaRequest,
+    FormulaResponse, KeepRequest, ModeRequest, NameRequest, ResultsRequest, ResultsResponse, Revision, RowsRequest,
+    RowsResponse, SourceRowsRequest, SourceRowsResponse, State, StoredRecipe, TextRequest, ValuesRequest,
+    ValuesResponse, Word,
 };
 use chalkline_spec::{Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings};
 use futures::lock::Mutex;
@@ -12,7 +13,7 @@ use js_sys::encode_uri_component;
 use serde::de::DeserializeOwned;
 use web_sys::{AbortSignal, File};
 
-use super::transfer::send_file;
+use super::transfer::{save_file, send_file};
 
 const DASHBOARDS: &str = "/api/v1/dashboards";
 const RECIPES: &str = "/api/v1/recipes";
@@ -31,6 +32,7 @@ pub enum Command {
     Approve(PlanHash, Approval),
     Abandon(PlanHash),
     Edit(Operation),
+    Edits(EditRequest),
     ReadAgain(DatasetId, Reading),
     Review,
     Keep(KeepRequest),
@@ -40,6 +42,8 @@ pub enum Command {
     DeleteRecipe(PlanHash),
     SetSettings(Settings),
     Undo,
+    Redo,
+    Restore(usize),
     LoadSample,
 }
 
@@ -106,6 +110,22 @@ impl Client {
         fetch(Request::post(&format!("{}/rows", self.base)).json(&request)).await
     }
 
+    pub async fn source_rows(self, request: SourceRowsRequest) -> Answer<SourceRowsResponse> {
+        fetch(Request::post(&format!("{}/source-rows", self.base)).json(&request)).await
+    }
+
+    pub async fn history(self) -> Answer<Vec<Revision>> {
+        fetch(Request::get(&format!("{}/history", self.base)).build()).await
+    }
+
+    pub async fn download(self, request: ExportRequest) -> Answer<()> {
+        let response = send(Request::post(&format!("{}/export", self.base)).json(&request)).await?;
+        let disposition = response.headers().get("content-disposition").unwrap_or_default();
+        let bytes = response.binary().await.map_err(|_| unreachable())?;
+        save_file(disposition.split('"').nth(1).unwrap_or_default(), &bytes)
+            .map_err(|_| unexpected("the file could not be saved"))
+    }
+
     pub async fn try_formula(&self, request: &FormulaRequest) -> Answer<FormulaResponse> {
         fetch(Request::post(&format!("{}/formula", self.base)).json(request)).await
     }
@@ -154,7 +174,10 @@ impl Client {
                 post(&format!("plans/{hash}/approve?accept_unbound={accept_unbound}&fresh={fresh}")).build()
             }
             Command::Abandon(hash) => post(&format!("plans/{hash}/abandon")).build(),
-            Command::Edit(operation) => post("edits").json(&EditRequest { operations: vec![operation] }),
+            Command::Edit(operation) => {
+                post("edits").json(&EditRequest { operations: vec![operation], seen: Vec::new() })
+            }
+            Command::Edits(request) => post("edits").json(&request),
             Command::ReadAgain(dataset, reading) => {
                 Request::put(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading)
             }
@@ -166,6 +189,8 @@ impl Client {
             Command::DeleteRecipe(id) => Request::delete(&format!("{RECIPES}/{id}")).build(),
             Command::SetSettings(settings) => Request::put(SETTINGS).json(&settings),
             Command::Undo => post("undo").build(),
+            Command::Redo => post("redo").build(),
+            Command::Restore(version) => post(&format!("history/{version}/restore")).build(),
             Command::LoadSample => post("sample").build(),
         };
         let _turn = self.turn.lock().await;

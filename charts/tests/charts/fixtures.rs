@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_charts::{Colours, Scene, Size, draw, plot_size};
+use chalkline_charts::{Colours, Scene, Sheet, Size, draw, plot_size};
 use chalkline_spec::{
     Aggregate, Calculation, Dimension, Grain, Kind, Layout, Measure, NumberFormat, Orientation, Query, Sort, Style,
     Table, Value, Widget,
@@ -97,6 +97,10 @@ pub fn in_card(widget: &Widget, table: &Table) -> Scene {
     draw(widget, table, plot_size(widget, table), &[])
 }
 
+pub fn sheet_svg(title: &str, stamp: &str, widgets: &[(Widget, Table)]) -> String {
+    Sheet { title: Some(title.to_owned()), stamp: vec![stamp.to_owned()], ..Sheet::default() }.svg(widgets)
+}
+
 pub struct Element {
     pub tag: String,
     pub text: String,
@@ -135,7 +139,7 @@ impl Drawing {
     }
 
     pub fn of(scene: &Scene) -> Self {
-        Self::read(&scene.to_svg(Colours::Literal))
+        Self::read(&scene.to_svg(Colours::Literal(Default::default())))
     }
 
     pub fn new(widget: &Widget, table: &Table) -> Self {

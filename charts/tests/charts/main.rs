@@ -10,6 +10,8 @@ mod over_time;
 mod panels;
 mod pies;
 mod properties;
+mod prose;
 mod scatters;
 mod sheet;
+mod snapshots;
 mod totals;

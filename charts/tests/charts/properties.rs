@@ -1,4 +1,4 @@
-use chalkline_charts::{Colours, Size, draw, footnote, grid, headline, sheet_svg};
+use chalkline_charts::{Colours, Size, draw, footnote, grid, headline};
 use chalkline_spec::{DatePart, Dimension, Grain, Kind, Layout, NumberFormat, Orientation, Sort, Table, Value, Widget};
 use chrono::{DateTime, NaiveDate};
 use proptest::collection::vec;
@@ -170,6 +170,6 @@ proptest! {
     #[test]
     fn labels_never_collide_in_a_card_of_a_usual_size((widget, table) in usual()) {
         let scene = in_card(&widget, &table);
-        prop_assert_eq!(scene.colliding_labels(), 0, "{}", scene.to_svg(Colours::Literal));
+        prop_assert_eq!(scene.colliding_labels(), 0, "{}", scene.to_svg(Colours::Literal(Default::default())));
     }
 }

@@ -1,4 +1,3 @@
-use chalkline_charts::sheet_svg;
 use chalkline_spec::{Kind, Layout, Table, Widget};
 
 use crate::fixtures::*;

@@ -1,6 +1,6 @@
 //! Gathers a scan's inputs from the cache.
 
-use polars::prelude::{BooleanChunked, DataFrame, IntoLazy, NewChunkedArray, col};
+use polars::prelude::{BooleanChunked, DataFrame, IdxCa, IdxSize, IntoColumn, IntoLazy, NewChunkedArray, col};
 
 use super::lower;
 use super::scan::{Bridge, Input, Scan};
@@ -13,6 +13,9 @@ pub fn frame(shared: &Shared, scan: &Scan) -> Result<DataFrame, QueryError> {
     let load = |(index, input): (usize, &Input)| {
         let column = match input {
             Input::Values(path, source) => look_up::column(shared, path, *source)?,
+            Input::RowNumbers(path) if path.is_empty() => {
+                IdxCa::from_vec("".into(), (0..scan.height as IdxSize).collect()).into_column()
+            }
             Input::RowNumbers(path) => look_up::rows(shared, path)?,
         };
         Ok((index, column.head(Some(scan.height))))

@@ -83,6 +83,12 @@ pub enum Operand {
 }
 
 impl<'a> Scan<'a> {
+    /// Adds each row's own number as an input.
+    pub fn own_row_numbers(&mut self) -> usize {
+        self.inputs.push(Input::RowNumbers(Vec::new()));
+        self.inputs.len() - 1
+    }
+
     /// With no summaries yet.
     pub fn of(catalog: &'a Catalog, query: &Query) -> Result<Self, QueryError> {
         let dataset = check::dataset(catalog, &query.dataset)?;

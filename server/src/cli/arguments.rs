@@ -38,6 +38,8 @@ pub(super) enum Command {
     Review(ReviewArguments),
     /// Print the JSON Schema of a dashboard file
     Schema,
+    /// Print the synthetic sample orders as CSV
+    Sample,
 }
 
 #[derive(Args)]
@@ -88,9 +90,8 @@ pub(super) struct BuildArguments {
     /// Feedback on the first plan; each makes a new version
     #[arg(long, value_name = "TEXT")]
     pub revise: Vec<String>,
-    /// Write the dashboard as .html, .png, .pdf, .svg or .yaml
-    #[arg(long, value_name = "PATH")]
-    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: OutputArguments,
     /// Write the first request's approved plan as a recipe, for `run`
     #[arg(long, value_name = "RECIPE.yaml")]
     pub save_recipe: Option<PathBuf>,
@@ -108,9 +109,8 @@ pub(super) struct RunArguments {
     /// Build the rest if an input has no data
     #[arg(long)]
     pub accept_unbound: bool,
-    /// Write the dashboard as .html, .png, .pdf, .svg or .yaml
-    #[arg(long, value_name = "PATH")]
-    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: OutputArguments,
 }
 
 #[derive(Args)]
@@ -120,10 +120,25 @@ pub(super) struct ReviewArguments {
     /// Repair what fails, and write the file back
     #[arg(long)]
     pub fix: bool,
+    #[command(flatten)]
+    pub output: OutputArguments,
     /// Print JSON for a program
     #[arg(long)]
     pub json: bool,
     /// Keep the result in this folder, for `serve` to open. Without it nothing is stored
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct OutputArguments {
+    /// Write the dashboard as .html, .png, .pdf, .svg or .yaml, or its numbers as .xlsx or .csv
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// Write only the widget with this title or id
+    #[arg(long, value_name = "TITLE", requires = "out")]
+    pub widget: Option<String>,
+    /// Write the widget's source rows, in place of its numbers
+    #[arg(long, requires = "out")]
+    pub source_rows: bool,
 }

@@ -8,8 +8,8 @@ use chalkline_spec::{Dataset, DatasetId, SavedPlan, document};
 
 use super::arguments::RunArguments;
 use super::workflow::Workflow;
-use super::{Output, export, open, shown};
-use crate::export::{Format, recipe_from_yaml, recipe_to_yaml};
+use super::{Output, open, shown};
+use crate::export::{recipe_from_yaml, recipe_to_yaml};
 
 pub(super) async fn save(workflow: &Workflow, path: &Path) -> anyhow::Result<()> {
     let recipe = workflow.recipe(&path.file_stem().unwrap_or_default().to_string_lossy()).await?;
@@ -18,8 +18,8 @@ pub(super) async fn save(workflow: &Workflow, path: &Path) -> anyhow::Result<()>
 }
 
 pub(super) async fn run(arguments: RunArguments) -> anyhow::Result<Output> {
-    let RunArguments { recipe: path, input, bind, accept_unbound, out } = arguments;
-    let format = out.as_deref().map(Format::of).transpose()?;
+    let RunArguments { recipe: path, input, bind, accept_unbound, output } = arguments;
+    output.format()?;
     let text = std::fs::read_to_string(&path)
         .with_context(|| format!("{} cannot be read. Name a recipe file, saved as UTF-8", path.display()))?;
     let recipe = recipe_from_yaml(&text).with_context(|| path.display().to_string())?;
@@ -36,9 +36,7 @@ pub(super) async fn run(arguments: RunArguments) -> anyhow::Result<Output> {
         );
     }
     workflow.approve().await?;
-    if let Some((path, format)) = out.as_deref().zip(format) {
-        export(&workflow, &input.files, path, format).await?;
-    }
+    output.write(&workflow, &input.files).await?;
     shown(&workflow, input.json).await
 }
 

@@ -95,6 +95,7 @@ pub(super) fn progress(entry: &Entry) -> Option<String> {
         | Entry::Answer(_)
         | Entry::Finished(_)
         | Entry::Edited { .. }
+        | Entry::Redone { .. }
         | Entry::Undone { .. } => return None,
     };
     Some(page(&lines).trim_end().to_owned())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use chalkline_agents::Bindings;
-use chalkline_spec::api::{Approval, PendingPlan, State, TextRequest};
+use chalkline_spec::api::{Approval, ExportRequest, PendingPlan, State, TextRequest};
 use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Query, Report, SavedPlan, Status, Table};
 
 use super::text;
@@ -37,6 +37,10 @@ impl Workflow {
             tables.push(self.service.query(&self.id, &query).await?);
         }
         Ok(tables)
+    }
+
+    pub async fn export(&self, request: &ExportRequest) -> Result<Vec<u8>, ServiceError> {
+        Ok(self.service.export(&self.id, request).await?.bytes)
     }
 
     pub async fn plan(&mut self, request: &str, revisions: &[String]) -> anyhow::Result<()> {

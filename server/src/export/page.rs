@@ -23,7 +23,7 @@ pub fn with_fonts(sheet: &str) -> String {
 pub fn html(title: &str, sheet: &str, widgets: &[(Widget, Table)]) -> String {
     let tables: String = widgets
         .iter()
-        .filter(|(widget, _)| widget.kind != Kind::Kpi)
+        .filter(|(widget, _)| !matches!(widget.kind, Kind::Kpi | Kind::Text))
         .map(|(widget, table)| numbers(widget, table))
         .collect();
     let heading = if tables.is_empty() { "" } else { "<h2>The numbers</h2>" };

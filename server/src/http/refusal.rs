@@ -32,6 +32,8 @@ impl IntoResponse for ServiceError {
             | Self::PlanBlocked(_)
             | Self::Stopped
             | Self::RepeatedRows(_)
+            | Self::EditConflict(_)
+            | Self::NothingToRedo
             | Self::NothingToUndo => StatusCode::CONFLICT,
             Self::UnreadableFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::DataFolder(_) | Self::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,

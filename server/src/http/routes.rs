@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 
 use super::refusal::{Options, Payload};
-use super::{plans, stream};
+use super::{exploring, plans, stream};
 use crate::{Actor, Arrival, Service, ServiceError};
 
 pub(super) type Answer<T> = Result<Json<T>, ServiceError>;
@@ -49,6 +49,7 @@ pub(super) fn api() -> Router<Service> {
         .route("/dashboards/{id}/values", post(values))
         .route("/settings", get(settings).put(set_settings))
         .merge(plans::routes())
+        .merge(exploring::routes())
 }
 
 async fn list(State(service): App) -> Answer<Vec<DashboardSummary>> {
@@ -173,7 +174,7 @@ async fn edit(
     Options(options): Options<EditOptions>,
     Payload(request): Payload<EditRequest>,
 ) -> Status {
-    service.edit(&id, options.actor, &request.operations).await.map(|()| StatusCode::NO_CONTENT)
+    service.edit_from(&id, options.actor, &request.operations, &request.seen).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 async fn review(State(service): App, Path(id): Id) -> Status {

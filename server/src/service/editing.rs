@@ -2,26 +2,27 @@
 
 use chalkline_agents::{Inspector, dry_run, filter_misfit, summarise};
 use chalkline_datasets::check;
-use chalkline_spec::api::Activity;
-use chalkline_spec::{Dashboard, DashboardId, Entry, Filter, Operation, Permission, Selection, WriteKind};
-use serde::Deserialize;
+use chalkline_spec::api::{Activity, Actor, Revision};
+use chalkline_spec::{Dashboard, DashboardId, Entry, Filter, Operation, Permission, Selection, Widget, WriteKind};
 
 use super::Service;
 use crate::ServiceError;
 use crate::ports::Authority;
 
-/// On whose behalf an edit is made. Only an agent's is locked by Plan mode, or needs a permission.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Actor {
-    #[default]
-    Person,
-    Agent,
-}
-
 impl Service {
     /// Applies all the operations as one undo step, or none of them.
     pub async fn edit(&self, id: &DashboardId, actor: Actor, operations: &[Operation]) -> Result<(), ServiceError> {
+        self.edit_from(id, actor, operations, &[]).await
+    }
+
+    /// The same, unless it would wipe out a change that was made to one of these widgets since they were seen.
+    pub async fn edit_from(
+        &self,
+        id: &DashboardId,
+        actor: Actor,
+        operations: &[Operation],
+        seen: &[Widget],
+    ) -> Result<(), ServiceError> {
         let session = self.session(id)?;
         let applied = |dashboard: &Dashboard| {
             dry_run(dashboard, operations).map_err(|error| ServiceError::Invalid(error.to_string()))
@@ -38,6 +39,14 @@ impl Service {
                 return Err(ServiceError::Busy);
             }
             let before = &change.next.record.work.dashboard;
+            let is_overwritten = |seen: &&Widget| {
+                before
+                    .widget(&seen.id)
+                    .is_some_and(|now| operations.iter().any(|operation| operation.overwrites(seen, now)))
+            };
+            if let Some(widget) = seen.iter().find(is_overwritten) {
+                return Err(ServiceError::EditConflict(widget.title.clone()));
+            }
             let mut withheld = WriteKind::among(operations, before);
             withheld
                 .retain(|kind| actor == Actor::Agent && change.next.settings.permission(*kind) != Permission::Allow);
@@ -49,7 +58,7 @@ impl Service {
                 return Ok(());
             }
             let summary = summarise(operations, before, &after, tried.catalog());
-            change.remember(summary.clone())?;
+            change.remember(actor, summary.clone(), Vec::new())?;
             change.next.record.work.dashboard = after;
             change.say(Entry::Edited { summary })
         })
@@ -61,6 +70,19 @@ impl Service {
             change.require_idle()?;
             change.undo()
         })
+    }
+
+    pub fn redo(&self, id: &DashboardId) -> Result<(), ServiceError> {
+        self.session(id)?.change(|change| change.require_idle().and_then(|()| change.redo()))
+    }
+
+    /// Oldest first. Version N is the dashboard after the first N.
+    pub fn history(&self, id: &DashboardId) -> Result<Vec<Revision>, ServiceError> {
+        self.session(id)?.history()
+    }
+
+    pub fn restore(&self, id: &DashboardId, version: u64) -> Result<(), ServiceError> {
+        self.session(id)?.change(|change| change.require_idle().and_then(|()| change.restore(version)))
     }
 }
 

@@ -77,7 +77,7 @@ impl Service {
                 change.say(Entry::PlanAbandoned { version: repair.version })?;
             }
             let summary = format!("Kept {} as you chose", wording::listed(titles, "and"));
-            change.remember(summary.clone())?;
+            change.remember(super::Actor::Person, summary.clone(), Vec::new())?;
             let work = &mut change.next.record.work;
             work.dashboard = dry_run(&built, &operations).map_err(|error| ServiceError::Invalid(error.to_string()))?;
             work.kept.retain(|earlier| !kept.contains(earlier));

@@ -8,8 +8,8 @@ use chalkline_spec::api::{
     WidgetResult,
 };
 use chalkline_spec::{
-    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Event, Mark, Measure, PlanHash, Query, Selection, Table,
-    ValueCount, Widget, WidgetId,
+    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Drills, Event, Mark, Measure, PlanHash, Query, Selection,
+    Table, ValueCount, Widget, WidgetId,
 };
 use futures::future::join_all;
 
@@ -56,6 +56,7 @@ impl Service {
             plans: snapshot.standings(),
             settings: (*snapshot.settings).clone(),
             can_undo: snapshot.undo_depth > 0,
+            can_redo: snapshot.redo_depth > 0,
             examples: example_requests(inspector.under(&shown.model).await.datasets(), shown),
             asking: snapshot.asking.clone(),
             pending,
@@ -85,9 +86,10 @@ impl Service {
             }
         }
         let widgets = join_all(shown.iter().map(|widget| async move {
-            let query = catalog.drawn_query(widget, &request.selection);
+            let drilled = drilled(&catalog.current_widget(widget), &request.drills);
+            let query = catalog.drawn_query(&drilled, &request.selection);
             WidgetResult {
-                widget: catalog.current_widget(widget),
+                widget: drilled,
                 narrowed: query != catalog.drawn_query(widget, &Selection::default()),
                 table: inspector.query(&query).await.map_err(|error| error.0),
             }
@@ -136,6 +138,10 @@ impl Service {
         let inspector = self.inspector_at(session, snapshot, &dashboard.model).await;
         Ok((dashboard, inspector))
     }
+}
+
+pub(super) fn drilled(widget: &Widget, drills: &Drills) -> Widget {
+    widget.drilled(drills.get(&widget.id).map_or(&[], Vec::as_slice))
 }
 
 async fn pending(snapshot: &Snapshot, built: &Inspector) -> Option<PendingPlan> {

@@ -74,3 +74,19 @@ fn an_unknown_extension_is_refused_with_the_ones_that_work() {
     );
     assert!(!scratch.path("out.docx").exists());
 }
+
+#[test]
+fn one_widget_or_its_rows_can_be_written_but_never_over_the_data() {
+    let scratch = Scratch::with("sales.csv", SALES);
+    let build = |options: &[&str]| {
+        scratch.run(&[&["build", "sales.csv", "--ask", ASK, "--ask", "add total sales"], options].concat())
+    };
+    let written = || std::fs::read_to_string(scratch.path("out.csv")).unwrap();
+    assert!(build(&["--out", "out.csv"]).stderr.contains("A CSV file holds one table"));
+    build(&["--out", "out.csv", "--widget", "sales by region"]);
+    assert_eq!(written(), "\u{feff}Region,Total sales\nNorth,1350.75\n<b>South</b>,49.75\n");
+    build(&["--out", "out.csv", "--widget", "sales by region", "--source-rows"]);
+    assert_eq!(written(), format!("\u{feff}{SALES}"));
+    assert_eq!(build(&["--out", "./sales.csv", "--widget", "sales by region"]).status, 2);
+    assert_eq!(std::fs::read_to_string(scratch.path("sales.csv")).unwrap(), SALES);
+}

@@ -72,3 +72,31 @@ async fn colours_belong_to_every_value_of_the_column_whatever_the_filter() {
     let (pie, _) = built(&["pie of sales by region", "only Tea"]).await;
     assert_eq!(pie.style.colour_keys, ["North".into(), "South".into(), Value::Null]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn pies_doughnuts_and_bubbles_are_told_apart() {
+    assert!(built(&["pie chart of sales by product", "only 2024"]).await.0.style.solid);
+    assert!(!built(&["pie chart of sales by product", "make it a donut"]).await.0.style.solid);
+    let desk = Desk::with(&[("firms.csv", "Sector,Sales,Profit,Staff\nA,10,1,7\nA,20,2,3\nB,5,4,1\n")]).await;
+    desk.act("bubble chart of profit vs sales by sector, sized by staff").await;
+    let widget = desk.state().dashboard.widgets.remove(0);
+    let table = desk.service.query(&desk.id, &widget.query).await.unwrap();
+    assert_eq!((widget.kind, numbers(&table)), (Kind::Scatter, vec![30.0, 3.0, 10.0, 5.0, 4.0, 1.0]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_list_of_measures_stays_with_its_kind_and_semicolons_part_figures() {
+    let (widget, _) = built(&["add a combo chart of sales and profit margin by year"]).await;
+    assert_eq!((widget.kind, widget.query.measures.len()), (Kind::Combo, 2));
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    desk.act("total sales with a sparkline; total profit with a target of 200; profit margin").await;
+    let targets: Vec<usize> =
+        desk.state().dashboard.widgets.iter().map(|widget| widget.style.references.len()).collect();
+    assert_eq!(targets, [0, 1, 0]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_column_listed_beside_a_formula_that_uses_it_is_shown_too() {
+    let (_, table) = built(&["table of sales, profit and profit margin by year"]).await;
+    assert_eq!(numbers(&table), [500.0, 80.0, 0.16, 500.0, 70.0, 0.14]);
+}

@@ -56,7 +56,7 @@ async fn a_filter_follows_relationships_in_both_directions() {
     let clause = Clause::one_of(Dimension::of(&filter.column), vec!["Household".into()]);
     let selection = Selection(vec![Selected { source: Source::Filter(filter.id), dataset: filter.dataset, clause }]);
     let results =
-        desk.service.results(&desk.id, &ResultsRequest { plan: None, trying: Vec::new(), selection }).await.unwrap();
+        desk.service.results(&desk.id, &ResultsRequest { selection, ..ResultsRequest::default() }).await.unwrap();
     let figures: Vec<_> = results.widgets.iter().map(|result| result.table.as_ref().unwrap().figure()).collect();
     assert_eq!(figures, [Some(8.0), Some(15.0)]);
 }

@@ -77,6 +77,7 @@ fn reads(operation: &Operation) -> Vec<&DatasetId> {
         }
         Operation::SetTitle { .. }
         | Operation::SetTheme { .. }
+        | Operation::SetColouring { .. }
         | Operation::RemoveWidget { .. }
         | Operation::Arrange { .. }
         | Operation::RemoveFilter { .. }

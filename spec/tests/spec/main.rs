@@ -1,4 +1,6 @@
+mod arranging;
 mod calendar;
+mod drill;
 mod format;
 mod formula;
 mod operation;

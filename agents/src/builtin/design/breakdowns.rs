@@ -133,7 +133,8 @@ pub async fn choose<'a>(design: &Design<'a>, tables: &Tables) -> Result<(Vec<Bre
     let (mut chosen, mut result): (Vec<Breakdown>, _) = (Vec::new(), Vec::new());
     let mut of_lead = trials(design, lead, tables).await?;
     result.extend(of_lead.iter().map(|trial| format!("{}: {}", trial.column.name, trial.finding(lead))));
-    let (mut picks, mut passed_over): (Vec<(Trial, &Measure)>, Vec<(&Column, String)>) = Default::default();
+    let mut picks: Vec<(Trial, &Measure)> = Vec::new();
+    let mut passed_over: Vec<(&Column, String)> = Vec::new();
     while picks.len() < wanted && !of_lead.is_empty() {
         let trial = of_lead.remove(0);
         let mut repeats = None;

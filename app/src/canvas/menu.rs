@@ -1,0 +1,92 @@
+//! What can be done with one widget.
+
+use chalkline_spec::api::FileFormat;
+use chalkline_spec::{Clause, Kind, Operation, Test, Widget, WidgetId};
+use leptos::prelude::*;
+
+use super::Picks;
+use super::arranger::Handle;
+use super::details::{Inspection, View};
+use super::toolbar::download;
+use crate::controls::{Glyph, Icon, Popover};
+use crate::editor::{Editing, fresh_id};
+use crate::session::Session;
+
+#[component]
+pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renaming: RwSignal<bool>) -> impl IntoView {
+    let (session, picks, id) = (Session::current(), Picks::current(), StoredValue::new(id));
+    let inspection = Inspection::current();
+    let inspect = move |view: View| inspection.open(id.get_value(), view, Vec::new());
+    let widget = move || session.shown.read_untracked().widget(&id.read_value()).cloned();
+    let duplicate = move |_| {
+        let Some(widget) = widget() else { return };
+        let layout = session.shown.read_untracked().room_for(widget.layout.w, widget.layout.h);
+        let copy = Widget { id: WidgetId(fresh_id()), title: format!("{} (copy)", widget.title), layout, ..widget };
+        session.edit(vec![Operation::AddWidget { widget: Box::new(copy) }]);
+    };
+    let delete = move |_| {
+        let placements = session.shown.read_untracked().closed_over(&id.read_value());
+        let closing = (!placements.is_empty()).then_some(Operation::Arrange { placements });
+        session.edit([Operation::RemoveWidget { id: id.get_value() }].into_iter().chain(closing).collect());
+    };
+    let file = move |format: FileFormat, name: &'static str| {
+        let save = move |_| download(session, picks, format, Some(id.get_value()), None);
+        view! { <button class="link closes" aria-label=format!("Download {name}") on:click=save>{name}</button> }
+    };
+    view! {
+        <div class="card-tools">
+            <Show when=move || session.is_editable()><Handle id=id.get_value() title /></Show>
+            <Show when=move || has_numbers.get()>
+                <button class="icon-button" aria-label="How was this computed?" title="How was this computed?" on:click=move |_| inspect(View::Method)>
+                    <Icon glyph=Glyph::Info />
+                </button>
+            </Show>
+            <Popover class="menu" label="Widget menu" glyph=Glyph::More>
+                <Show when=move || has_numbers.get()>
+                    <button class="option closes" on:click=move |_| inspect(View::Table)>"View as a table"</button>
+                    <button class="option closes" on:click=move |_| inspect(View::Rows)>"View source rows"</button>
+                    <p class="files"><span>"Data"</span>{file(FileFormat::Csv, "CSV")}{file(FileFormat::Xlsx, "Excel")}</p>
+                </Show>
+                <p class="files"><span>"Picture"</span>{file(FileFormat::Png, "PNG")}{file(FileFormat::Svg, "SVG")}</p>
+                <Show when=move || session.is_editable()>
+                    <div class="popover-foot">
+                        <button class="option closes" on:click=move |_| session.editing.set(widget().map(|widget| Editing::Old(Box::new(widget))))>"Edit"</button>
+                        <button class="option closes" on:click=move |_| renaming.set(true)>"Rename"</button>
+                        <button class="option closes" on:click=duplicate>"Duplicate"</button>
+                        <button class="option closes bad" on:click=delete>"Delete"</button>
+                    </div>
+                </Show>
+            </Popover>
+        </div>
+    }
+}
+
+/// Takes the caption's place while a mark is clicked or the widget is drilled into.
+#[component]
+pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl IntoView {
+    let (picks, inspection) = (Picks::current(), Inspection::current());
+    move || {
+        let widget = widget.get().filter(|widget| !matches!(widget.kind, Kind::Kpi | Kind::Text))?;
+        let id = StoredValue::new(widget.id.clone());
+        let back = picks.drills.read().contains_key(&widget.id).then(|| {
+            view! { <button class="link" on:click=move |_| picks.drill_up(&id.read_value())>"Drill up"</button> }
+        });
+        let mark = picks.marked.get().filter(|(own, _)| *own == widget.id).map(|(_, clauses)| clauses);
+        let name =
+            mark.as_ref().map(|clauses| clauses.iter().map(Clause::describe_test).collect::<Vec<_>>().join(" · "));
+        let period = mark.iter().flatten().next().and_then(|clause| match &clause.test {
+            Test::OneOf(keys) if keys.len() == 1 => keys[0].as_date().zip(widget.finer_grain()),
+            Test::OneOf(_) | Test::NoneOf(_) | Test::Range { .. } => None,
+        });
+        let down = period.map(|(start, grain)| {
+            view! { <button class="link" on:click=move |_| picks.drill_down(&id.read_value(), start)>{format!("Drill to {}s", grain.noun())}</button> }
+        });
+        let rows = mark.map(|mark| {
+            view! { <button class="link" on:click=move |_| inspection.open(id.get_value(), View::Rows, mark.clone())>"Source rows"</button> }
+        });
+        let words = name.unwrap_or_else(|| caption.get());
+        Some(
+            view! { <p class="caption mark-actions"><span class="clipped" title=words.clone()>{words.clone()}</span>{rows}{down}{back}</p> },
+        )
+    }
+}

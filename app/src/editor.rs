@@ -1,0 +1,147 @@
+//! The side panel that adds or edits a widget by hand. It saves through the same operations as the agent.
+
+mod controls;
+mod fields;
+mod options;
+
+use chalkline_charts::footnote;
+use chalkline_spec::api::{EditRequest, ResultsRequest};
+use chalkline_spec::{Form, Kind, Layout, Operation, Widget, WidgetId, WidgetPatch};
+use leptos::html;
+use leptos::prelude::*;
+
+use self::controls::Draft;
+use crate::canvas::drawing;
+use crate::controls::{Glyph, Icon, after_a_pause};
+use crate::server::{Attempt, Command, Refusal};
+use crate::session::Session;
+
+#[derive(Clone, PartialEq)]
+pub enum Editing {
+    New,
+    /// As it was when the panel opened.
+    Old(Box<Widget>),
+}
+
+/// Random, so that it is neither another tab's nor one that a waiting plan means to use.
+pub fn fresh_id() -> String {
+    format!("h{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32)
+}
+
+fn usual_size(kind: Kind) -> (u32, u32) {
+    if kind == Kind::Kpi {
+        (3, 2)
+    } else if kind == Kind::Text {
+        (6, 3)
+    } else {
+        (6, 5)
+    }
+}
+
+#[component]
+pub fn Editor(editing: Editing) -> impl IntoView {
+    let session = Session::current();
+    let old = if let Editing::Old(widget) = editing { Some(*widget) } else { None };
+    let in_use = session.shown.read_untracked().widgets.first().map(|widget| widget.query.dataset.clone());
+    let dataset =
+        untrack(|| in_use.and_then(|id| session.dataset(&id)).or_else(|| session.datasets.read().first().cloned()));
+    let form = RwSignal::new(old.as_ref().map(Form::of).or(dataset.as_ref().map(Form::blank))?);
+    let dataset = Memo::new(move |_| session.dataset(&form.read().query.dataset));
+    let (heading, id) =
+        old.as_ref().map_or_else(|| ("Add a widget", WidgetId(fresh_id())), |old| ("Edit the widget", old.id.clone()));
+    let old = StoredValue::new(old);
+    let widget = Memo::new(move |_| {
+        let layout = old.read_value().as_ref().map_or(Layout { x: 0, y: 0, w: 6, h: 5 }, |old| old.layout);
+        Some(form.read().widget(id.clone(), layout, old.read_value().as_ref(), dataset.read().as_ref()?))
+    });
+    let misfit = Memo::new(move |_| {
+        let widget = widget.get()?;
+        widget.kind.misfit(&widget.query).map(|need| format!("Any {} needs {need}.", widget.kind.noun()))
+    });
+
+    let (attempt, panel) = (Attempt::default(), NodeRef::<html::Aside>::new());
+    Effect::new(move || drop(panel.get().map(|panel| panel.focus())));
+    let close = move || session.editing.set(None);
+    let save = move |_| {
+        let Some(widget) = widget.get_untracked() else { return };
+        let (dashboard, (w, h)) = (session.shown.get_untracked(), usual_size(widget.kind));
+        let operations = match old.get_value() {
+            None => {
+                vec![Operation::AddWidget { widget: Box::new(Widget { layout: dashboard.room_for(w, h), ..widget }) }]
+            }
+            Some(old) => {
+                let update = Operation::UpdateWidget {
+                    id: old.id.clone(),
+                    patch: Box::new(WidgetPatch::between(&old, &widget)),
+                };
+                let least = widget.kind.least_size();
+                let grown = Layout { w: old.layout.w.max(least.0), h, ..old.layout };
+                let is_cramped = old.kind != widget.kind && (old.layout.w < least.0 || old.layout.h < least.1);
+                [update]
+                    .into_iter()
+                    .chain(is_cramped.then(|| Operation::Arrange { placements: dashboard.rearranged(&old.id, grown) }))
+                    .collect()
+            }
+        };
+        let request = EditRequest { operations, seen: Vec::from_iter(old.get_value()) };
+        attempt.start(session.client().command(Command::Edits(request)), move |()| close());
+    };
+    let draft = Draft { form, dataset };
+    Some(view! {
+        <aside class="sidebar editor" aria-label=heading tabindex="-1" node_ref=panel on:keydown=move |event| if event.key() == "Escape" { close() }>
+            <div class="dialog-head">
+                <h2>{heading}</h2>
+                <button class="icon-button" aria-label="Close" on:click=move |_| close()><Icon glyph=Glyph::Cross /></button>
+            </div>
+            <Preview widget misfit />
+            <div class="form-fields">
+                <label class="field">
+                    "Title"
+                    <input
+                        prop:value=move || widget.read().as_ref().map(|widget| widget.title.clone()).unwrap_or_default()
+                        on:input=move |event| form.write().title = Some(event_target_value(&event))
+                    />
+                </label>
+                {move || dataset.get().map(|data| fields::fields(draft, &form.get(), &data, session.datasets.get()))}
+                {move || dataset.get().map(|data| options::options(draft, &form.get(), &data))}
+            </div>
+            <div class="form-foot">
+                <Refusal of=attempt />
+                <div class="actions">
+                    <button class="button" on:click=move |_| close()>"Cancel"</button>
+                    <button class="button primary" disabled=move || attempt.running.get() || misfit.read().is_some() on:click=save>"Save"</button>
+                </div>
+            </div>
+        </aside>
+    })
+}
+
+#[component]
+fn Preview(widget: Memo<Option<Widget>>, misfit: Memo<Option<String>>) -> impl IntoView {
+    let (session, settled) = (Session::current(), after_a_pause(widget));
+    let answer = LocalResource::new(move || {
+        let request = ResultsRequest { trying: Vec::from_iter(settled.get()), ..ResultsRequest::default() };
+        async move { session.client().results(&request, None).await }
+    });
+    let body = move || {
+        let result = match (misfit.get(), answer.get()?) {
+            (Some(message), _) => Err(message),
+            (None, Err(error)) => Err(error.message),
+            (None, Ok(results)) => {
+                let result = results.widgets.into_iter().next()?;
+                result.table.map(|table| (result.widget, table))
+            }
+        };
+        Some(match result {
+            Ok((widget, table)) => {
+                let caption =
+                    footnote(&widget, &table).into_iter().chain([widget.caption()]).collect::<Vec<_>>().join(" · ");
+                let caption = (!matches!(widget.kind, Kind::Kpi | Kind::Text))
+                    .then(|| view! { <p class="caption clipped">{caption}</p> });
+                view! { <div class="card" inert>{caption}{drawing(widget.kind, Memo::new(move |_| Some((widget.clone(), table.clone()))))}</div> }.into_any()
+            }
+            Err(message) => view! { <p class="card-note problem" role="status">{message}</p> }.into_any(),
+        })
+    };
+    view! { <section class="preview" aria-label="Preview" aria-busy=move || (widget.get() != settled.get()).to_string()>{body}</section> }
+}

@@ -1,0 +1,75 @@
+//! The part of the editor that decides only the look.
+
+use chalkline_charts::series_colours;
+use chalkline_spec::{Colouring, Dataset, Dimension, Form, Kind, NumberFormat, Orientation, Reference, Role, Style};
+use leptos::prelude::*;
+
+use super::controls::Draft;
+
+pub fn options(draft: Draft, form: &Form, dataset: &Dataset) -> impl IntoView + use<> {
+    let Form { kind, query, style, .. } = form;
+    let is = |kinds: &[Kind]| kinds.contains(kind);
+    let has_parts =
+        query.dimensions.len() == 2 && query.measures.iter().all(|measure| measure.calculation.is_additive());
+    let periods = dataset
+        .columns
+        .iter()
+        .find(|column| column.role == Role::Time && column.data_type.is_date())
+        .map(Dimension::usual);
+    let check = |applies: bool, label, is_on, set: fn(&mut Style, bool)| {
+        applies.then(|| draft.check(label, is_on, move |form, _, on| set(&mut form.style, on)))
+    };
+    let checks = [
+        check(is(&[Kind::Bar]), "Upright", style.orientation == Orientation::Vertical, |style, on| {
+            style.orientation = if on { Orientation::Vertical } else { Orientation::Horizontal }
+        }),
+        check(is(&[Kind::Bar, Kind::Area]) && (has_parts || style.stacked), "Stacked", style.stacked, |style, on| {
+            (style.stacked, style.full_stacks, style.multiples) = (on, false, false)
+        }),
+        check(has_parts && style.stacked, "100%", style.full_stacks, |style, on| style.full_stacks = on),
+        check(
+            is(&[Kind::Bar, Kind::Line, Kind::Area, Kind::Histogram]) && query.dimensions.len() == 2,
+            "Small multiples",
+            style.multiples,
+            |style, on| (style.multiples, style.stacked, style.full_stacks) = (on, false, false),
+        ),
+        check(is(&[Kind::Scatter]), "Trend line", style.trend_line, |style, on| style.trend_line = on),
+        check(is(&[Kind::Pie]), "Doughnut", !style.solid, |style, on| style.solid = !on),
+        check(is(&[Kind::Table]), "Totals", style.totals, |style, on| style.totals = on),
+        check(is(&[Kind::Table]), "Bars in cells", style.cell_bars, |style, on| style.cell_bars = on),
+        periods.filter(|_| is(&[Kind::Kpi])).map(|periods| {
+            draft.check("Sparkline", style.sparkline.is_some(), move |form, _, on| {
+                form.style.sparkline = on.then(|| periods.clone())
+            })
+        }),
+    ];
+    let is_percent = query.measures.first().is_some_and(|measure| measure.format == NumberFormat::Percent);
+    let (label, scale) = if is_percent { ("Target, in %", 100.0) } else { ("Target", 1.0) };
+    let target = (kind.has_value_axis() && !style.full_stacks || is(&[Kind::Kpi])).then(|| {
+        let shown = style.references.first().map(|line| (line.value * scale * 1e9).round() / 1e9);
+        draft.number(label, shown, move |form, value| {
+            form.style.references =
+                Vec::from_iter(value.map(|value| Reference { label: "Target".to_owned(), value: value / scale }));
+        })
+    });
+    let takes_colour = is(&[Kind::Bar, Kind::Line, Kind::Area, Kind::Histogram])
+        && query.dimensions.len() == 1
+        && query.measures.len() == 1;
+    let colour = takes_colour.then(|| {
+        let shown = String::from(style.colour.unwrap_or(series_colours(Colouring::default())[0][0]));
+        let chosen =
+            move |event| draft.change(|form, _| form.style.colour = event_target_value(&event).try_into().ok());
+        let reset = style.colour.map(|_| draft.remover("the colour", |form, _| form.style.colour = None));
+        view! { <label class="field">"Colour"<input type="color" prop:value=shown on:change=chosen /></label>{reset} }
+    });
+    let text = is(&[Kind::Text]).then(|| {
+        let hint = query.measures.first().map(|measure| format!("Markdown works. Write {{{}}} to quote that figure, which then follows the filters.", measure.name));
+        let typed = move |event| draft.change(|form, _| form.style.text = event_target_value(&event));
+        view! { <label class="field">"Text"<textarea rows="7" prop:value=style.text.clone() on:input=typed /></label><p class="muted">{hint}</p> }
+    });
+    view! {
+        {text}
+        {(target.is_some() || colour.is_some()).then(|| view! { <div class="split">{target}{colour}</div> })}
+        {checks.iter().any(Option::is_some).then(|| view! { <div class="checks">{checks}</div> })}
+    }
+}

@@ -1,0 +1,93 @@
+//! Undo, redo, and the list of who changed what.
+
+use chalkline_spec::api::{Actor, Revision};
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+use crate::controls::{Dialog, Glyph, Icon};
+use crate::server::{Attempt, Command, Refusal};
+use crate::session::Session;
+
+#[component]
+pub fn History() -> impl IntoView {
+    let (session, open) = (Session::current(), RwSignal::new(false));
+    let (can_undo, can_redo) = (session.watch(|state| state.can_undo), session.watch(|state| state.can_redo));
+    window_event_listener(ev::keydown, move |event| {
+        let is_typing = document()
+            .active_element()
+            .is_some_and(|focus| focus.matches("input, textarea, dialog *, .editor *") == Ok(true));
+        if (event.ctrl_key() || event.meta_key())
+            && event.key().eq_ignore_ascii_case("z")
+            && !is_typing
+            && !session.presenting.get_untracked()
+        {
+            event.prevent_default();
+            session.send(if event.shift_key() { Command::Redo } else { Command::Undo });
+        }
+    });
+    let step = move |name: &'static str, glyph, is_possible: Memo<bool>, command: fn() -> Command| {
+        view! {
+            <button class="icon-button" aria-label=name title=name disabled=move || !is_possible.get() || !session.is_ready() on:click=move |_| session.send(command())>
+                <Icon glyph />
+            </button>
+        }
+    };
+    view! {
+        {step("Undo", Glyph::Undo, can_undo, || Command::Undo)}
+        {step("Redo", Glyph::Redo, can_redo, || Command::Redo)}
+        <button class="icon-button" aria-label="History" title="History" disabled=move || !can_undo.get() on:click=move |_| open.set(true)>
+            <Icon glyph=Glyph::History />
+        </button>
+        <Dialog open title="History"><Versions open /></Dialog>
+    }
+}
+
+#[component]
+fn Versions(open: RwSignal<bool>) -> impl IntoView {
+    let (session, attempt) = (Session::current(), Attempt::default());
+    let sequence = session.watch(|state| state.sequence);
+    let revisions = LocalResource::new(move || {
+        sequence.track();
+        session.client().history()
+    });
+    let row = move |version: usize, Revision { summary, actor, at }: Revision, is_current: bool| {
+        let who = match actor {
+            Actor::Person => "By hand",
+            Actor::Agent => "By the agent",
+        };
+        let when = String::from(
+            js_sys::Date::new(&JsValue::from_f64(at as f64)).to_locale_string("en-GB", &JsValue::UNDEFINED),
+        );
+        let restore =
+            move |_| attempt.start(session.client().command(Command::Restore(version)), move |()| open.set(false));
+        view! {
+            <li>
+                <div><p>{summary}</p><p class="muted">{format!("Version {version} · {who} · {when}")}</p></div>
+                {if is_current {
+                    view! { <span class="badge">"Current"</span> }.into_any()
+                } else {
+                    view! { <button class="button" aria-label=format!("Restore version {version}") on:click=restore>"Restore"</button> }.into_any()
+                }}
+            </li>
+        }
+    };
+    let list = move || {
+        revisions.get().map(|revisions| match revisions {
+            Ok(all) => {
+                let last = all.len();
+                let rows =
+                    all.into_iter().enumerate().rev().map(|(at, revision)| row(at + 1, revision, at + 1 == last));
+                view! { <ol class="versions">{rows.collect_view()}</ol> }.into_any()
+            }
+            Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
+        })
+    };
+    view! {
+        <div class="form-fields" tabindex="0">
+            <Refusal of=attempt />
+            {list}
+            <p class="muted">"Restoring is a change of its own, and can be undone. The data stays as it is now."</p>
+        </div>
+    }
+}

@@ -1,0 +1,67 @@
+//! Every dashboard, each with a sketch of its layout.
+
+use chalkline_spec::api::DashboardSummary;
+use chalkline_spec::{Kind, SketchItem, wording};
+use leptos::prelude::*;
+
+use crate::address;
+use crate::canvas::{Rows, grid_area};
+use crate::controls::{Glyph, Icon};
+use crate::header::Brand;
+use crate::server::{self, Attempt, Refusal};
+
+#[component]
+pub fn Home(dashboards: Vec<DashboardSummary>) -> impl IntoView {
+    let attempt = Attempt::default();
+    view! {
+        <header class="masthead home-head"><Brand /></header>
+        <main class="home">
+            <div class="canvas-head"><h1>"Dashboards"</h1><NewDashboard class="button primary" attempt /></div>
+            <Refusal of=attempt />
+            <ul>{dashboards.into_iter().map(entry).collect_view()}</ul>
+        </main>
+    }
+}
+
+#[component]
+pub fn NewDashboard(class: &'static str, attempt: Attempt) -> impl IntoView {
+    let open = |created: DashboardSummary| drop(location().assign(&address::of(&created.id)));
+    view! {
+        <button class=class disabled=attempt.running on:click=move |_| attempt.start(server::create_dashboard(), open)>
+            <Icon glyph=Glyph::Plus />
+            "New dashboard"
+        </button>
+    }
+}
+
+fn entry(DashboardSummary { id, title, sketch }: DashboardSummary) -> impl IntoView {
+    let rows = Rows::of(sketch.iter().map(|item| item.layout));
+    let tile = |item: &SketchItem| {
+        let outline = match item.kind {
+            Kind::Line | Kind::Area => "M0 17l7-6 6 3 8-9 6 4 13-7",
+            Kind::Pie => "M20 3a7 7 0 11-7 7",
+            Kind::Kpi => "M2 10h14",
+            Kind::Table | Kind::Pivot | Kind::Text => "M0 4h40M0 10h40M0 16h40",
+            Kind::Scatter => "M4 16h.1M11 11h.1M17 14h.1M24 7h.1M30 9h.1M36 3h.1",
+            Kind::Bar
+            | Kind::Histogram
+            | Kind::Heatmap
+            | Kind::Combo
+            | Kind::Box
+            | Kind::Funnel
+            | Kind::Waterfall
+            | Kind::Treemap => "M6 18V3M13 18V6M20 18V9M27 18v-6M34 18v-3",
+        };
+        view! { <span style:grid-area=grid_area(rows.close_up(item.layout))><svg viewBox="-2 0 44 20"><path d=outline /></svg></span> }
+    };
+    let count = if sketch.is_empty() { "Empty".to_owned() } else { wording::counted(sketch.len(), "widget") };
+    view! {
+        <li>
+            <a href=address::of(&id)>
+                <span class="thumbnail" aria-hidden="true">{sketch.iter().map(tile).collect_view()}</span>
+                <strong class="clipped">{title}</strong>
+                <span class="muted">{count}</span>
+            </a>
+        </li>
+    }
+}

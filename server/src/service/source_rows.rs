@@ -1,0 +1,52 @@
+//! The rows behind a widget's numbers.
+
+use std::sync::Arc;
+
+use chalkline_datasets::MAX_PAGE_ROWS;
+use chalkline_spec::api::{Page, RowsResponse, SourceRowsRequest, SourceRowsResponse};
+use chalkline_spec::{Catalog, Clause, DashboardId, Measure, Query, wording};
+
+use super::Service;
+use super::viewing::drilled;
+use crate::ServiceError;
+
+impl Service {
+    pub async fn source_rows(
+        &self,
+        id: &DashboardId,
+        request: &SourceRowsRequest,
+    ) -> Result<SourceRowsResponse, ServiceError> {
+        let page = Page { limit: request.page.limit.min(MAX_PAGE_ROWS), ..request.page.clone() };
+        self.any_source_rows(id, &SourceRowsRequest { page, ..request.clone() }).await
+    }
+
+    /// However long the page.
+    pub(super) async fn any_source_rows(
+        &self,
+        id: &DashboardId,
+        request: &SourceRowsRequest,
+    ) -> Result<SourceRowsResponse, ServiceError> {
+        let (session, viewpoint) = (self.session(id)?, &request.viewpoint);
+        let (dashboard, inspector) = self.view(&session, &session.snapshot(), viewpoint.plan.as_ref()).await?;
+        let widget = dashboard.widget(&request.widget).ok_or(ServiceError::NotFound("widget"))?;
+        let catalog = Arc::new(inspector.catalog().clone());
+        let drawn = catalog.drawn_query(&drilled(widget, &viewpoint.drills), &viewpoint.selection);
+        let query = Query {
+            filters: [drawn.filters, request.mark.clone()].concat(),
+            within: drawn.within,
+            ..Query::new(drawn.dataset, Vec::new(), vec![Measure::row_count()])
+        };
+        let found = self.engine.source_rows(&catalog, &query, &request.page).await;
+        let (rows, matching) = found.map_err(|error| ServiceError::Invalid(error.to_string()))?;
+        let page = RowsResponse { dataset: inspector.dataset(&query.dataset)?.clone(), rows };
+        Ok(SourceRowsResponse { page, matching, conditions: conditions(&query, &catalog) })
+    }
+}
+
+pub(super) fn conditions(query: &Query, catalog: &Catalog) -> Vec<String> {
+    let related = query.within.iter().map(|within| {
+        let name = catalog.dataset(&within.dataset).map_or("related data", |dataset| &dataset.name);
+        format!("It has a row in {name} where {}", wording::listed(within.filters.iter().map(Clause::describe), "and"))
+    });
+    query.filters.iter().map(Clause::describe).chain(related).collect()
+}
