@@ -74,6 +74,9 @@ impl Form {
         {
             (self.query.dimensions, self.query.measures) = Default::default();
         }
+        if self.kind == Kind::Box {
+            self.query.measures = Vec::from_iter(amount.map(Measure::usual));
+        }
         self.kind = kind;
         let is_trend = matches!(kind, Kind::Line | Kind::Area);
         let time = dataset.columns.iter().find(|column| column.role == Role::Time);

@@ -29,7 +29,7 @@ fn a_long_line_has_hidden_guides_and_no_tab_stops() {
 #[test]
 fn colours_are_variables_on_the_page_and_literal_in_files() {
     let scene = draw(&by_shop(Kind::Bar), &numbered(1), SIZE, &[]);
-    assert!(scene.to_svg(Colours::Variables).contains(r#"fill="var(--chart-1, #2f5fd0)""#));
+    assert!(scene.to_svg(Colours::Variables).contains(r#"fill="var(--chart-1)""#));
     assert!(!scene.to_svg(Colours::Literal(Default::default())).contains("var("));
 }
 

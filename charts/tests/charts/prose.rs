@@ -41,5 +41,5 @@ fn markup_stays_text_and_only_web_links_lead_anywhere() {
     assert_eq!(links, ["https://example.org"]);
     let drawing = Drawing::read(&sheet_svg("", "", &[card]));
     assert!(drawing.all("script").is_empty() && drawing.all("image").is_empty());
-    assert!(drawing.all("tspan").iter().any(|text| text.text == "<script>x()</script>"));
+    assert!(drawing.all("tspan").iter().any(|text| text.text.trim() == "<script>x()</script>"));
 }

@@ -68,7 +68,7 @@ fn an_unknown_extension_is_refused_with_the_ones_that_work() {
     let run = scratch.run(&["build", "sales.csv", "--ask", ASK, "--out", "out.docx"]);
     assert_eq!(run.status, 2);
     assert!(
-        run.stderr.contains("out.docx") && run.stderr.contains(".html, .png, .pdf, .svg or .yaml"),
+        run.stderr.contains("out.docx") && run.stderr.contains(".html, .png, .pdf, .svg, .yaml, .xlsx or .csv"),
         "{}",
         run.stderr
     );

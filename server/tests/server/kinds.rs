@@ -77,8 +77,8 @@ async fn colours_belong_to_every_value_of_the_column_whatever_the_filter() {
 async fn pies_doughnuts_and_bubbles_are_told_apart() {
     assert!(built(&["pie chart of sales by product", "only 2024"]).await.0.style.solid);
     assert!(!built(&["pie chart of sales by product", "make it a donut"]).await.0.style.solid);
-    let desk = Desk::with(&[("firms.csv", "Sector,Sales,Profit,Staff\nA,10,1,7\nA,20,2,3\nB,5,4,1\n")]).await;
-    desk.act("bubble chart of profit vs sales by sector, sized by staff").await;
+    let desk = Desk::with(&[("firms.csv", "Sector,Sales,Profit,Units\nA,10,1,7\nA,20,2,3\nB,5,4,1\n")]).await;
+    desk.act("bubble chart of profit vs sales by sector, sized by units").await;
     let widget = desk.state().dashboard.widgets.remove(0);
     let table = desk.service.query(&desk.id, &widget.query).await.unwrap();
     assert_eq!((widget.kind, numbers(&table)), (Kind::Scatter, vec![30.0, 3.0, 10.0, 5.0, 4.0, 1.0]));
