@@ -38,7 +38,8 @@ pub(crate) async fn findings(case: &Case<'_>, review: &Review) -> Vec<Fact> {
         let mut doubts = review.about(&widget.id).filter(|finding| finding.verdict != Verdict::Pass);
         !doubts.any(|finding| matches!(finding.reviewer, Reviewer::Numbers | Reviewer::Meaning))
     };
-    let is_built = |widget: &&Widget| case.plan.position_of(&widget.id).is_some() && is_sound(widget);
+    let is_built =
+        |widget: &&Widget| case.plan.position_of(&widget.id).is_some() && widget.kind != Kind::Text && is_sound(widget);
     let built: Vec<&Widget> = case.built.widgets.iter().filter(is_built).collect();
     let mut order: Vec<(usize, &Widget)> = built.iter().copied().enumerate().collect();
     order.sort_by_key(|(place, widget)| {

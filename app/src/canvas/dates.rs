@@ -61,7 +61,8 @@ pub fn DateRange(filter: Filter) -> impl IntoView {
         let latest = |count: u64| (format!("Last {count} days"), [last.checked_sub_days(chrono::Days::new(count - 1)), Some(last)]);
         let years = (first.year().max(last.year() - YEARS_OFFERED + 1)..=last.year()).map(year);
         view! {
-            <div class="actions">{DAYS_OFFERED.map(latest).into_iter().chain(years).map(preset).collect_view()}</div>
+            <div class="recent">{DAYS_OFFERED.map(latest).map(preset)}</div>
+            <div class="actions">{years.map(preset).collect_view()}</div>
             <p class="muted">{format!("The data runs from {} to {}. “Last” counts back from its end.", Value::Date(first), Value::Date(last))}</p>
         }
     });

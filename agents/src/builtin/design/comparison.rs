@@ -94,13 +94,14 @@ pub fn stretches(dataset: &Dataset, time: &Column, today: NaiveDate) -> Option<C
             format!("{} vs {}", cadence.label(recent[0]), cadence.label(earlier[0])),
         ));
     }
-    [52, 13, 4, 1].into_iter().find_map(|weeks: u64| {
+    // The same weeks of the year before are fairer than the weeks just before, since seasons differ.
+    [(52, 52), (13, 52), (13, 13), (4, 4), (1, 1)].into_iter().find_map(|(weeks, lag): (u64, u64)| {
         let back = |days| last.checked_sub_days(Days::new(days));
-        let earlier = [back(weeks * 14 - 1).filter(|start| *start >= first)?, back(weeks * 7)?];
-        let label = if weeks == 1 {
-            "last 7 days vs the 7 before".to_owned()
-        } else {
-            format!("last {weeks} weeks vs the {weeks} before")
+        let earlier = [back((weeks + lag) * 7 - 1).filter(|start| *start >= first)?, back(lag * 7)?];
+        let label = match weeks {
+            1 => "last 7 days vs the 7 before".to_owned(),
+            _ if weeks == lag => format!("last {weeks} weeks vs the {weeks} before"),
+            _ => format!("last {weeks} weeks vs a year ago"),
         };
         Some(between([back(weeks * 7 - 1)?, last], earlier, label))
     })
