@@ -25,7 +25,7 @@ pub enum Editing {
 
 /// Random, so that it is neither another tab's nor one that a waiting plan means to use.
 pub fn fresh_id() -> String {
-    format!("h{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32)
+    format!("hand-{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32)
 }
 
 fn usual_size(kind: Kind) -> (u32, u32) {
