@@ -6,7 +6,7 @@ use crate::lineage;
 use crate::review::MAX_RECOMPUTED_ROWS;
 
 /// The reviewers' row loop takes most of a run. This is its pace on two cores, over one widget's checks.
-const ROWS_REVIEWED_PER_SECOND: u64 = 1_500_000;
+const ROWS_REVIEWED_PER_SECOND: u64 = 600_000;
 
 /// `after` and `catalog` are as the plan leaves them.
 pub(crate) fn of(
