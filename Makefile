@@ -6,7 +6,7 @@ export CHALKLINE_WASM_TOOLCHAIN ?= $(HOME)/.cache/chalkline/wasm-toolchain
 WITH_WASM = PATH="$$(scripts/wasm-toolchain):$$PATH" CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)/web"
 IN_BROWSER = CHALKLINE_CHROMIUM="$$(scripts/chromium)" CHALKLINE_BIN="$(abspath $(CARGO_TARGET_DIR))/debug/chalkline"
 
-.PHONY: run test lint screenshot setup browser-setup
+.PHONY: run test test-llm lint screenshot setup browser-setup
 .NOTPARALLEL:
 
 run: setup
@@ -15,6 +15,10 @@ run: setup
 test: setup browser-setup
 	cargo test --locked
 	$(IN_BROWSER) npm --prefix e2e test
+
+test-llm: setup
+	cargo test --locked --test server --no-run
+	scripts/local-model cargo test --locked --test server real_model -- --ignored --nocapture
 
 lint: setup e2e/node_modules
 	cargo fmt --all --check

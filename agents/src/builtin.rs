@@ -58,14 +58,16 @@ mod words;
 use async_trait::async_trait;
 use chalkline_spec::{Dashboard, DatasetId, Definition, Measure, Operation, Query, Step, Target, wording};
 
-use self::bench::Bench;
+pub(crate) use self::bench::Bench;
+pub(crate) use self::chart::{plain_measures, shape};
 pub(crate) use self::columns::{adds_up, is_ordered, is_standing, snapshot_time};
 use self::cue::{Cue, Link, Verb};
 pub use self::design::refresh_comparisons;
 pub use self::examples::example_requests;
 pub(crate) use self::grid::remove as remove_from_grid;
-pub(crate) use self::measures::aggregate;
+pub(crate) use self::measures::{aggregate, rate, rows};
 use self::parts::Part;
+pub(crate) use self::reading::Look;
 use self::reading::Refusal;
 pub use self::recipes::suggested_recipes;
 use self::sentence::{Sentence, Term};

@@ -103,7 +103,8 @@ impl Master<'_> {
             let built = writer.dashboard().await?;
             let inspector = &self.inspector.under(&built.model).await;
             let case = Case { plan, approved: &approved, built: &built, inspector };
-            let review = review::round(round, &case).await;
+            let mut review = review::round(round, &case).await;
+            review.findings.extend(self.planner.judge(plan, &built, inspector).await);
             conversation.say(Entry::Review(review.clone())).await?;
             let is_stuck = round == ROUND_LIMIT || review.failures().any(|finding| seen.contains(finding));
             let Replanning { automatic, amendment } = self.replan(&review, &case, true).await?;

@@ -16,6 +16,11 @@ pub trait Planner: Send + Sync {
     async fn repair(&self, failure: Failure<'_>, inspector: &Inspector) -> Result<Option<Repair>, PortError> {
         remedy::propose(failure, inspector).await
     }
+
+    /// Findings of its own on whether a dashboard answers a plan's request. They are only ever added to the reviewers'.
+    async fn judge(&self, _plan: &Plan, _built: &Dashboard, _inspector: &Inspector) -> Vec<Finding> {
+        Vec::new()
+    }
 }
 
 /// A check that failed, and what it was held against.

@@ -126,6 +126,7 @@ pub fn Composer() -> impl IntoView {
                         {mode_button(Mode::Plan, "Plan")}
                         {mode_button(Mode::Act, "Act")}
                     </div>
+                    <crate::settings::ModelInUse />
                     <Show when=move || mode.get() == Mode::Plan>
                         <span class="badge warn">"Planning"</span>
                     </Show>

@@ -29,6 +29,7 @@ pub fn Conversation() -> impl IntoView {
         session.entries.read().iter().rposition(|entry| *entry == Entry::ConversationStarted).unwrap_or(0)
     });
     let activity = session.watch(|state| state.activity);
+    let live_text = session.watch(|state| Some(state.live_text.trim().to_owned()).filter(|text| !text.is_empty()));
     let (scroller, content) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
 
     // The end stays in view until the reader turns to something earlier, and again once they ask for more.
@@ -83,6 +84,7 @@ pub fn Conversation() -> impl IntoView {
                     </Disclosure>
                 </Show>
                 <For each=move || start.get()..count.get() key=|position| *position children=move |at| entry_view(session, at) />
+                {move || working().and(live_text.get()).map(|text| view! { <p class="live muted" aria-hidden="true">{text}</p> })}
                 {move || working().map(|text| view! { <p class="working muted">{text}</p> })}
             </div>
         </div>

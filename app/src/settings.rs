@@ -1,6 +1,10 @@
+mod model;
+
+use chalkline_spec::api::LlmRequest;
 use chalkline_spec::{Permission, Reviewer, Settings, WriteKind, wording};
 use leptos::prelude::*;
 
+pub use self::model::ModelInUse;
 use crate::controls::{Dialog, Glyph, Icon};
 use crate::data::Form;
 use crate::server::Command;
@@ -52,8 +56,19 @@ fn SettingsForm(open: RwSignal<bool>) -> impl IntoView {
             </div>
         }
     };
+    let key = RwSignal::new(String::new());
+    let save = move || {
+        let llm = settings.get().llm;
+        if llm.as_ref().is_some_and(|llm| llm.model.trim().is_empty()) {
+            return Err("Name the model, or choose the built-in planner.".to_owned());
+        }
+        let new_key =
+            llm.filter(|_| !key.read().is_empty()).map(|llm| Command::SetLlmKey(LlmRequest { llm, key: key.get() }));
+        Ok(new_key.into_iter().chain([Command::SetSettings(settings.get())]).collect())
+    };
     view! {
-        <Form open save=move || Ok(vec![Command::SetSettings(settings.get())])>
+        <Form open save>
+            <model::ModelFields settings key />
             <h3>"Reviewers"</h3>
             <div>{Reviewer::ALL.map(reviewer)}</div>
             <h3>"What the agent may do in Act mode"</h3>

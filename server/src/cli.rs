@@ -3,6 +3,7 @@
 mod arguments;
 mod file;
 mod json;
+mod model;
 mod output;
 mod recipe;
 mod serve;
@@ -22,6 +23,7 @@ use clap::Parser;
 use crate::Service;
 use crate::export::{DashboardFile, schema};
 use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments, ReviewArguments};
+pub(crate) use json::cell;
 use workflow::Workflow;
 
 const INCOMPLETE: u8 = 1;
@@ -38,6 +40,9 @@ pub async fn run() -> ExitCode {
     let output = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
         Command::Serve(arguments) => {
             serve::serve(arguments).await.map(|()| Output { text: String::new(), is_complete: true })
+        }
+        Command::Mcp(arguments) => {
+            serve::mcp(arguments).await.map(|()| Output { text: String::new(), is_complete: true })
         }
         Command::Inspect(input) => inspect(input).await,
         Command::Plan(arguments) => plan(arguments).await,
@@ -74,7 +79,7 @@ async fn load(service: &Service, id: &DashboardId, files: &[PathBuf]) -> anyhow:
 }
 
 async fn open(input: &Input) -> anyhow::Result<Workflow> {
-    let service = Service::open(input.data_dir.as_deref())?;
+    let service = Service::open(input.data_dir.as_deref())?.with_llm(input.model.settings());
     let id = service.create_dashboard()?.id;
     load(&service, &id, &input.files).await?;
     Ok(Workflow::new(service, id, !input.json))

@@ -38,6 +38,8 @@ pub enum ServiceError {
     #[error("{0}")]
     UnreadableFile(String),
     #[error("{0}")]
+    Model(String),
+    #[error("{0}")]
     RepeatedRows(String),
     #[error("{0}")]
     DataFolder(String),
@@ -63,6 +65,7 @@ impl ServiceError {
             Self::NothingToRedo => "nothing_to_redo",
             Self::EditConflict(_) => "edit_conflict",
             Self::UnreadableFile(_) => "unreadable_file",
+            Self::Model(_) => "model_failed",
             Self::RepeatedRows(_) => "repeated_rows",
             Self::DataFolder(_) | Self::Storage(_) => "internal",
         }

@@ -90,6 +90,14 @@ async fn within(time: Duration, bytes: u64, url: &str, to: &Path, settings: &Arc
     tokio::time::timeout(time, transfer).await.unwrap_or(Err(FetchError::TooSlow(time.as_secs())))
 }
 
+/// With the TLS provider that polars already links.
+#[expect(deprecated, reason = "ring lacks only post-quantum key exchange, and the other provider needs CMake")]
+pub(crate) fn builder() -> reqwest::ClientBuilder {
+    // It fails only if one is installed already.
+    rustls::crypto::ring::default_provider().install_default().ok();
+    Client::builder()
+}
+
 /// It uses no proxy, because a proxy would resolve names itself, past the check.
 fn client(settings: Arc<Settings>) -> reqwest::Result<Client> {
     let resolver = Arc::new(Resolver { allows_private: settings.private_addresses });
@@ -99,7 +107,7 @@ fn client(settings: Arc<Settings>) -> reqwest::Result<Client> {
         Ok(_) => attempt.follow(),
     });
     let agent = concat!("Chalkline/", env!("CARGO_PKG_VERSION"));
-    Client::builder().no_proxy().referer(false).dns_resolver(resolver).redirect(policy).user_agent(agent).build()
+    builder().no_proxy().referer(false).dns_resolver(resolver).redirect(policy).user_agent(agent).build()
 }
 
 /// The addresses that it checks are the very ones connected to, so a name cannot change its answer in between.

@@ -10,6 +10,8 @@ mod fetch;
 mod history;
 pub mod http;
 mod ledger;
+mod llm;
+pub mod mcp;
 mod ports;
 mod service;
 mod session;

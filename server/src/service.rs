@@ -5,7 +5,9 @@ mod exporting;
 mod fetching;
 mod importing;
 mod jobs;
+mod models;
 mod plans;
+mod proposing;
 mod requests;
 mod reviewing;
 mod running;
@@ -19,10 +21,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chalkline_agents::{BuiltInPlanner, Inspector, Planner, Standards};
+use chalkline_agents::{Inspector, Planner, Standards};
 use chalkline_datasets::Engine;
 use chalkline_spec::api::DashboardSummary;
-use chalkline_spec::{DashboardId, Mode, Model, Settings, SketchItem, Widget};
+use chalkline_spec::{DashboardId, LlmSettings, Mode, Model, Settings, SketchItem, Widget};
 use dashmap::DashMap;
 
 use crate::ServiceError;
@@ -41,7 +43,9 @@ pub struct Service {
     folder: Arc<Folder>,
     store: Arc<Store>,
     engine: Engine,
-    planner: Arc<dyn Planner>,
+    /// Outranks any model.
+    planner: Option<Arc<dyn Planner>>,
+    llm_by_flags: Option<LlmSettings>,
     answer_window: Duration,
     sessions: Arc<DashMap<DashboardId, Arc<Session>>>,
 }
@@ -54,14 +58,15 @@ impl Service {
             store: Arc::new(Store::open(&folder)?),
             engine: Engine::new(folder.datasets()),
             folder: Arc::new(folder),
-            planner: Arc::new(BuiltInPlanner),
+            planner: None,
+            llm_by_flags: None,
             answer_window: Duration::ZERO,
             sessions: Arc::default(),
         })
     }
 
     pub fn with_planner(self, planner: Arc<dyn Planner>) -> Self {
-        Self { planner, ..self }
+        Self { planner: Some(planner), ..self }
     }
 
     /// How long clarifying questions wait. Until this is set, none is asked and each takes its recommendation.

@@ -1,8 +1,9 @@
 //! One dashboard with its data and its conversation, live in memory and never ahead of the store.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use chalkline_spec::api::{Activity, Asking, Revision};
+use chalkline_spec::api::{Activity, Asking, Revision, Sent};
 use chalkline_spec::{
     Answers, DashboardId, Entry, Event, Mode, Outcome, Plan, PlanHash, Report, Settings, Standing, document,
 };
@@ -16,6 +17,9 @@ use crate::stock::Stock;
 use crate::store::{self, Folder, List, Shelf, Store};
 use crate::work::Work;
 use crate::{ServiceError, blocks, history};
+
+const SENT_KEPT: usize = 50;
+const LIVE_BYTES: usize = 600;
 
 /// The stored state of a dashboard.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,6 +49,8 @@ pub(crate) struct Snapshot {
     /// Counts presses of Stop. Work that began under a lower count ends.
     pub stop_count: u64,
     pub settings: Arc<Settings>,
+    /// What a model is writing now. It is never stored.
+    pub live_text: String,
 }
 
 impl Snapshot {
@@ -57,6 +63,8 @@ impl Snapshot {
 pub(crate) struct Session {
     pub id: DashboardId,
     pub catalogs: Arc<Catalogs>,
+    /// The latest requests to a model, oldest first.
+    sent: Mutex<VecDeque<Sent>>,
     store: Arc<Store>,
     folder: Arc<Folder>,
     current: watch::Sender<Arc<Snapshot>>,
@@ -83,6 +91,7 @@ impl Session {
                 undo_depth: shelf.len(List::Revisions)?,
                 redo_depth: shelf.len(List::Undone)?,
                 asking: None,
+                live_text: String::new(),
                 lock_count: 0,
                 stop_count: 0,
                 settings: Arc::new(store::settings(connection)?),
@@ -92,6 +101,7 @@ impl Session {
         let session = Self {
             id: id.clone(),
             catalogs: Arc::default(),
+            sent: Mutex::default(),
             store,
             folder,
             current: watch::Sender::new(Arc::new(snapshot)),
@@ -114,6 +124,23 @@ impl Session {
         let entries =
             self.store.with(|connection| Shelf { connection, dashboard: &self.id }.after(List::Events, sequence))?;
         Ok(entries.into_iter().zip(1..).map(|(entry, step)| Event { sequence: sequence + step, entry }).collect())
+    }
+
+    pub fn show_live(&self, text: &str) {
+        let end = &text[text.ceil_char_boundary(text.len().saturating_sub(LIVE_BYTES))..];
+        self.current.send_modify(|snapshot| end.clone_into(&mut Arc::make_mut(snapshot).live_text));
+    }
+
+    pub fn note_sent(&self, request: Sent) {
+        let mut sent = self.sent.lock().unwrap_or_else(PoisonError::into_inner);
+        if sent.len() == SENT_KEPT {
+            sent.pop_front();
+        }
+        sent.push_back(request);
+    }
+
+    pub fn sent(&self) -> Vec<Sent> {
+        self.sent.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     pub fn history(&self) -> Result<Vec<Revision>, ServiceError> {
@@ -200,6 +227,7 @@ impl Change<'_> {
 
     pub fn finish(&mut self, report: Report) -> Result<(), ServiceError> {
         self.next.record.activity = Activity::Idle;
+        self.next.live_text.clear();
         self.say(Entry::Finished(report))
     }
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::formula::FormulaError;
 use crate::{
     Answers, Block, Choice, Clause, Dashboard, DashboardId, Dataset, DatasetId, Definition, Derived, Drills, Kept,
-    Link, Mode, Operation, Plan, PlanHash, Problem, Reading, Review, SavedPlan, Selection, Settings, SketchItem,
-    Standing, Table, Value, ValueCount, Widget, WidgetId,
+    Link, LlmSettings, Mode, Operation, Plan, PlanHash, Problem, Reading, Review, SavedPlan, Selection, Settings,
+    SketchItem, Standing, Table, Value, ValueCount, Widget, WidgetId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -51,6 +51,10 @@ pub struct State {
     /// Every plan version, oldest first.
     pub plans: Vec<Standing>,
     pub settings: Settings,
+    /// The model in use, if the command line set it. It then outranks the settings.
+    pub llm_by_flags: Option<LlmSettings>,
+    /// The end of what the model is writing now.
+    pub live_text: String,
     pub can_undo: bool,
     pub can_redo: bool,
     /// Requests that suit the loaded data and the dashboard so far.
@@ -142,6 +146,9 @@ pub struct TextRequest {
     /// Takes a question as a request for the widget that answers it.
     #[serde(default)]
     pub builds: bool,
+    /// Has the built-in planner take it, even if a model is set.
+    #[serde(default)]
+    pub built_in: bool,
 }
 
 impl From<&str> for TextRequest {
@@ -390,6 +397,24 @@ pub struct FormulaRequest {
 pub struct FormulaResponse {
     /// The column's first values, or the measure over all rows, as they would be written.
     pub result: Result<Vec<String>, FormulaError>,
+}
+
+/// A model to try, or to keep a key for.
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LlmRequest {
+    pub llm: LlmSettings,
+    /// Stored for that provider and address alone. No route gives it back.
+    #[serde(default)]
+    pub key: String,
+}
+
+/// One request to a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Sent {
+    pub model: String,
+    pub url: String,
+    /// The instructions, the messages and the tools, in full.
+    pub text: String,
 }
 
 /// The body of every refusal.

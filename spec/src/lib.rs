@@ -27,6 +27,7 @@ mod id;
 mod input;
 mod kind;
 mod layout;
+mod llm;
 mod measure;
 mod model;
 mod naming;
@@ -66,6 +67,7 @@ pub use id::{DashboardId, DatasetId, DefinitionKey, FilterId, PlanHash, StepId, 
 pub use input::{Fetch, Input, MAX_FETCH_SECONDS, MAX_FETCHED_MEGABYTES, Slot};
 pub use kind::{Kind, box_measures};
 pub use layout::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Layout};
+pub use llm::{BUILT_IN_OFFER, LlmSettings, Provider, Reasoning, Sharing};
 pub use measure::{Aggregate, Calculation, Lag, Measure, Operator, RowValue, Transform};
 pub use model::{CalculatedColumn, Correction, Definition, Model, NamedMeasure, Relationship};
 pub use operation::{ApplyError, Operation, Placement, Target, WidgetPatch, apply};

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dashboard, Definition, Operation, Reviewer};
+use crate::{Dashboard, Definition, LlmSettings, Operation, Reviewer};
 
 /// What holds for every dashboard in a data folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,6 +15,8 @@ pub struct Settings {
     pub permissions: BTreeMap<WriteKind, Permission>,
     /// Whether data may be fetched from this machine or its private network.
     pub private_addresses: bool,
+    /// Without one, the built-in planner plans and nothing is sent anywhere.
+    pub llm: Option<LlmSettings>,
 }
 
 /// The writes that matter enough to ask about.

@@ -42,8 +42,7 @@ pub fn FactLine(fact: Fact, #[prop(optional)] is_open: bool) -> impl IntoView {
 pub fn Answered(answer: Answer) -> impl IntoView {
     let session = Session::current();
     let Answer { question, facts, is_checked, assumptions, unmet } = answer;
-    let add =
-        move |_| session.send(Command::Message(TextRequest { text: question.clone(), builds: true, widget: None }));
+    let add = move |_| session.send(Command::Message(TextRequest { builds: true, ..question.as_str().into() }));
     let mark = if is_checked {
         view! { <span class="check-mark good" title="Worked out again from the rows."><Icon glyph=Glyph::Tick />"Checked"</span> }.into_any()
     } else {

@@ -1,3 +1,4 @@
+use chalkline_spec::api::TextRequest;
 use chalkline_spec::{Entry, Outcome, Report};
 use leptos::prelude::*;
 
@@ -20,6 +21,17 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
     });
     let is_latest = Memo::new(move |_| !session.entries.read().iter().skip(position + 1).any(ends_a_change));
     let can_undo = session.watch(move |state| state.can_undo && built_something);
+    let request = session.entries.with_untracked(|entries| {
+        let text = |entry: &Entry| if let Entry::Message { text } = entry { Some(text.clone()) } else { None };
+        entries.iter().take(position).rev().find_map(text).filter(|_| summary.contains(chalkline_spec::BUILT_IN_OFFER))
+    });
+    let offer = request.map(|text| {
+        let retry = move |_| {
+            let request = TextRequest { built_in: true, widget: session.selected.get_untracked(), ..text.as_str().into() };
+            session.send(Command::Message(request));
+        };
+        view! { <button class="button" hidden=move || !is_latest.get() disabled=move || !session.is_ready() on:click=retry>"Use the built-in planner"</button> }
+    });
     let verdict = match outcome {
         Outcome::Done => None,
         Outcome::Unresolved => Some(("notice bad", "Unresolved")),
@@ -35,6 +47,7 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
                 {verdict.map(|(_, heading)| view! { <strong>{heading}</strong> })}
                 <p class="reply">{summary}</p>
                 {failing}
+                {offer}
             </div>
             {facts.into_iter().map(|fact| view! { <FactLine fact /> }).collect_view()}
             <Caveats unmet_heading="Not built" unmet assumptions />

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use chalkline_spec::api::{
     AnswersRequest, Approval, BindRequest, DashboardSummary, EditRequest, ErrorResponse, ExportRequest, FormulaRequest,
-    FormulaResponse, KeepRequest, ModeRequest, NameRequest, ResultsRequest, ResultsResponse, Revision, RowsRequest,
-    RowsResponse, SourceRowsRequest, SourceRowsResponse, State, StoredRecipe, TextRequest, ValuesRequest,
-    ValuesResponse, Word,
+    FormulaResponse, KeepRequest, LlmRequest, ModeRequest, NameRequest, ResultsRequest, ResultsResponse, Revision,
+    RowsRequest, RowsResponse, Sent, SourceRowsRequest, SourceRowsResponse, State, StoredRecipe, TextRequest,
+    ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings};
 use futures::lock::Mutex;
@@ -41,6 +41,8 @@ pub enum Command {
     RunRecipe(PlanHash),
     DeleteRecipe(PlanHash),
     SetSettings(Settings),
+    SetLlmKey(LlmRequest),
+    TestLlm(LlmRequest),
     Undo,
     Redo,
     Restore(usize),
@@ -112,6 +114,10 @@ impl Client {
 
     pub async fn source_rows(self, request: SourceRowsRequest) -> Answer<SourceRowsResponse> {
         fetch(Request::post(&format!("{}/source-rows", self.base)).json(&request)).await
+    }
+
+    pub async fn sent(self) -> Answer<Vec<Sent>> {
+        fetch(Request::get(&format!("{}/sent", self.base)).build()).await
     }
 
     pub async fn history(self) -> Answer<Vec<Revision>> {
@@ -188,6 +194,10 @@ impl Client {
             Command::RunRecipe(id) => post(&format!("recipes/{id}")).build(),
             Command::DeleteRecipe(id) => Request::delete(&format!("{RECIPES}/{id}")).build(),
             Command::SetSettings(settings) => Request::put(SETTINGS).json(&settings),
+            Command::SetLlmKey(request) => Request::put(&format!("{SETTINGS}/llm-key")).json(&request),
+            Command::TestLlm(request) => {
+                return send(Request::post(&format!("{SETTINGS}/llm-test")).json(&request)).await.map(drop);
+            }
             Command::Undo => post("undo").build(),
             Command::Redo => post("redo").build(),
             Command::Restore(version) => post(&format!("history/{version}/restore")).build(),

@@ -2,6 +2,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use super::model::ModelArguments;
+
 const EXAMPLES: &str = "Examples:
   chalkline orders.csv
   chalkline inspect orders.xlsx
@@ -26,6 +28,8 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Start the web app on this machine, with the files loaded
     Serve(ServeArguments),
+    /// Serve MCP on standard input and output, with the web app beside it for approving plans
+    Mcp(McpArguments),
     /// Show how the files were read
     Inspect(Input),
     /// Plan a dashboard, and build nothing
@@ -53,6 +57,21 @@ pub(super) struct ServeArguments {
     /// Where dashboards and data are kept [default: your user's data folder]
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub model: ModelArguments,
+}
+
+#[derive(Args)]
+pub(super) struct McpArguments {
+    /// CSV, TSV, Excel, ODS, JSON or Parquet files to load
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The web app's port; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub port: u16,
+    /// Keep the result in this folder, for `serve` to open. Without it nothing is stored
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -66,6 +85,8 @@ pub(super) struct Input {
     /// Keep the result in this folder, for `serve` to open. Without it nothing is stored
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub model: ModelArguments,
 }
 
 #[derive(Args)]

@@ -2,8 +2,8 @@
 
 use chalkline_spec::api::PendingPlan;
 use chalkline_spec::{
-    Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Scatter, Status, Step, Table, Value,
-    Widget,
+    Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Query, Scatter, Status, Step, Table,
+    Value, Widget,
 };
 use serde_json::{Value as Json, json};
 
@@ -89,10 +89,7 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         .iter()
         .map(Dimension::column)
         .chain(query.measures.iter().map(|measure| measure.name.as_str()));
-    let cell = |(index, value): (usize, &Value)| match query.dimensions.get(index) {
-        Some(part @ Dimension::Part { .. }) if !value.is_null() => json!(part.label(value)),
-        Some(_) | None => plain(value),
-    };
+    let cell = |(place, value)| cell(query, place, value);
     let mut names: Vec<&str> = names.collect();
     let mut rows: Vec<Vec<Json>> = table.rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect();
     if widget.scatter() == Some(Scatter::Rows) {
@@ -120,6 +117,13 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
 fn name_in_file<'a>(catalog: &'a Catalog, dataset: &DatasetId, column: &'a str) -> &'a str {
     let origin = catalog.dataset(dataset).and_then(|dataset| dataset.origin(column));
     origin.and_then(|(dataset, name)| catalog.dataset(dataset)?.column(name)).map_or(column, Column::original_name)
+}
+
+pub(crate) fn cell(query: &Query, place: usize, value: &Value) -> Json {
+    match query.dimensions.get(place) {
+        Some(part @ Dimension::Part { .. }) if !value.is_null() => json!(part.label(value)),
+        Some(_) | None => plain(value),
+    }
 }
 
 fn plain(value: &Value) -> Json {

@@ -1,25 +1,31 @@
 //! Looking behind a dashboard, back over it, and taking it away.
 
+use axum::Json;
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::{Method, StatusCode};
 use axum::response::IntoResponse;
-use axum::routing::{get, post};
-use axum::{Json, Router};
 use chalkline_spec::DashboardId;
 use chalkline_spec::api::{ExportRequest, FileFormat, Revision, SourceRowsRequest, SourceRowsResponse};
 
 use super::refusal::Payload;
 use super::routes::{Answer, App, Status};
-use crate::{Service, ServiceError};
+use super::table::{Route, route};
+use crate::ServiceError;
 
-pub(super) fn routes() -> Router<Service> {
-    Router::new()
-        .route("/dashboards/{id}/source-rows", post(source_rows))
-        .route("/dashboards/{id}/export", post(export))
-        .route("/dashboards/{id}/redo", post(redo))
-        .route("/dashboards/{id}/history", get(history))
-        .route("/dashboards/{id}/history/{version}/restore", post(restore))
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        route(Method::POST, "/dashboards/{id}/source-rows", source_rows, "Read the rows behind a widget")
+            .takes::<SourceRowsRequest>()
+            .gives::<SourceRowsResponse>(),
+        route(Method::POST, "/dashboards/{id}/export", export, "Write a dashboard or a widget as a file")
+            .takes::<ExportRequest>()
+            .gives_media("*/*"),
+        route(Method::POST, "/dashboards/{id}/redo", redo, "Bring back what was undone"),
+        route(Method::GET, "/dashboards/{id}/history", history, "List the changes, oldest first")
+            .gives::<Vec<Revision>>(),
+        route(Method::POST, "/dashboards/{id}/history/{version}/restore", restore, "Restore an earlier version"),
+    ]
 }
 
 async fn source_rows(
@@ -56,6 +62,7 @@ async fn history(State(service): App, Path(id): Path<DashboardId>) -> Answer<Vec
     service.history(&id).map(Json)
 }
 
-async fn restore(State(service): App, Path((id, version)): Path<(DashboardId, u64)>) -> Status {
+async fn restore(State(service): App, Path((id, version)): Path<(DashboardId, String)>) -> Status {
+    let version = version.parse().map_err(|_| ServiceError::NotFound("earlier version"))?;
     service.restore(&id, version).map(|()| StatusCode::NO_CONTENT)
 }

@@ -1,34 +1,52 @@
 //! The routes of plan versions and recipes.
 
+use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
-use axum::routing::{delete, get, post};
-use axum::{Json, Router};
+use axum::http::{Method, StatusCode};
 use chalkline_spec::api::{AnswersRequest, Approval, BindRequest, NameRequest, StoredRecipe, TextRequest};
 use chalkline_spec::{DashboardId, PlanHash};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::refusal::{Options, Payload};
 use super::routes::{Answer, App, Status, UploadOptions, receive};
-use crate::{Arrival, Service, ServiceError, recipe_to_yaml};
+use super::table::{Route, route};
+use crate::{Arrival, ServiceError, recipe_to_yaml};
 
 type Version = Path<(DashboardId, PlanHash)>;
 
-pub(super) fn routes() -> Router<Service> {
-    Router::new()
-        .route("/dashboards/{id}/plans/{hash}/plan.md", get(markdown))
-        .route("/dashboards/{id}/plans/{hash}/revise", post(revise))
-        .route("/dashboards/{id}/plans/{hash}/choose", post(choose))
-        .route("/dashboards/{id}/plans/{hash}/bind", post(bind))
-        .route("/dashboards/{id}/plans/{hash}/files", post(bind_file))
-        .route("/dashboards/{id}/plans/{hash}/approve", post(approve))
-        .route("/dashboards/{id}/plans/{hash}/abandon", post(abandon))
-        .route("/dashboards/{id}/plans/{hash}/recipe", post(save_recipe))
-        .route("/dashboards/{id}/recipes/{hash}", post(run_recipe))
-        .route("/recipes", get(recipes))
-        .route("/recipes/{hash}", delete(delete_recipe))
-        .route("/recipes/{hash}/recipe.yaml", get(recipe_file))
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        route(Method::GET, "/dashboards/{id}/plans/{hash}/plan.md", markdown, "Read a plan as Markdown")
+            .gives_media("text/plain"),
+        route(Method::POST, "/dashboards/{id}/plans/{hash}/revise", revise, "Revise a plan in words")
+            .takes::<TextRequest>()
+            .starts_work(),
+        route(Method::POST, "/dashboards/{id}/plans/{hash}/choose", choose, "Change a plan's assumptions")
+            .takes::<AnswersRequest>()
+            .starts_work(),
+        route(Method::POST, "/dashboards/{id}/plans/{hash}/bind", bind, "Bind a dataset to a slot")
+            .takes::<BindRequest>()
+            .starts_work(),
+        route(Method::POST, "/dashboards/{id}/plans/{hash}/files", bind_file, "Bind a new file to a slot")
+            .takes_a_file()
+            .with::<UploadOptions>()
+            .with::<SlotOptions>()
+            .starts_work(),
+        route(Method::POST, "/dashboards/{id}/plans/{hash}/approve", approve, "Approve and run this very version")
+            .with::<Approval>()
+            .starts_work(),
+        route(Method::POST, "/dashboards/{id}/plans/{hash}/abandon", abandon, "Abandon a plan"),
+        route(Method::POST, "/dashboards/{id}/plans/{hash}/recipe", save_recipe, "Save a plan as a recipe")
+            .takes::<NameRequest>()
+            .gives::<StoredRecipe>(),
+        route(Method::POST, "/dashboards/{id}/recipes/{hash}", run_recipe, "Offer a recipe as a plan").starts_work(),
+        route(Method::GET, "/recipes", recipes, "List the recipes").gives::<Vec<StoredRecipe>>(),
+        route(Method::DELETE, "/recipes/{hash}", delete_recipe, "Delete a recipe"),
+        route(Method::GET, "/recipes/{hash}/recipe.yaml", recipe_file, "Read a recipe as a file")
+            .gives_media("text/plain"),
+    ]
 }
 
 async fn markdown(State(service): App, Path((id, hash)): Version) -> Result<String, ServiceError> {
@@ -47,7 +65,7 @@ async fn bind(State(service): App, Path((id, hash)): Version, Payload(request): 
     service.bind(&id, &hash, request).map(|_| StatusCode::ACCEPTED)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct SlotOptions {
     slot: String,
 }

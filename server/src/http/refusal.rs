@@ -18,6 +18,11 @@ pub(super) async fn no_route() -> Response {
     refusal(StatusCode::NOT_FOUND, "not_found", "There is nothing at this address. The app is at /.".to_owned())
 }
 
+pub(super) async fn wrong_method() -> Response {
+    let message = "This route does not take that method. /api/v1/openapi.json lists those that it does.";
+    refusal(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", message.to_owned())
+}
+
 impl IntoResponse for ServiceError {
     fn into_response(self) -> Response {
         let status = match self {
@@ -35,6 +40,7 @@ impl IntoResponse for ServiceError {
             | Self::EditConflict(_)
             | Self::NothingToRedo
             | Self::NothingToUndo => StatusCode::CONFLICT,
+            Self::Model(_) => StatusCode::BAD_GATEWAY,
             Self::UnreadableFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::DataFolder(_) | Self::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,
         };

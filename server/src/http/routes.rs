@@ -1,20 +1,22 @@
+use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
-use axum::routing::{get, post, put};
-use axum::{Json, Router};
+use axum::http::{Method, StatusCode};
 use chalkline_spec::api::{
-    self, AnswersRequest, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, KeepRequest, ModeRequest,
-    ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, TextRequest, ValuesRequest, ValuesResponse, Word,
+    self, AnswersRequest, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest,
+    ModeRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, Sent, TextRequest, ValuesRequest,
+    ValuesResponse, Word,
 };
 use chalkline_spec::{DashboardId, Dataset, DatasetId, Reading, Repeats, Settings};
 use futures::StreamExt;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 
 use super::refusal::{Options, Payload};
-use super::{exploring, plans, stream};
+use super::stream;
+use super::table::{Route, route};
 use crate::{Actor, Arrival, Service, ServiceError};
 
 pub(super) type Answer<T> = Result<Json<T>, ServiceError>;
@@ -23,33 +25,71 @@ pub(super) type App = State<Service>;
 type Id = Path<DashboardId>;
 type Data = Path<(DashboardId, DatasetId)>;
 
-pub(super) fn api() -> Router<Service> {
-    Router::new()
-        .route("/dashboards", get(list).post(create))
-        .route("/dashboards/{id}", get(state))
-        .route("/dashboards/{id}/events", get(stream::events))
-        .route("/dashboards/{id}/files", post(upload))
-        .route("/dashboards/{id}/sample", post(sample))
-        .route("/dashboards/{id}/datasets/{dataset}/replace", post(replace))
-        .route("/dashboards/{id}/datasets/{dataset}/append", post(append))
-        .route("/dashboards/{id}/datasets/{dataset}/reading", put(read_again))
-        .route("/dashboards/{id}/answers", post(reply))
-        .route("/dashboards/{id}/words", get(words))
-        .route("/dashboards/{id}/rows", post(rows))
-        .route("/dashboards/{id}/formula", post(try_formula))
-        .route("/dashboards/{id}/mode", put(set_mode))
-        .route("/dashboards/{id}/messages", post(send))
-        .route("/dashboards/{id}/stop", post(stop))
-        .route("/dashboards/{id}/edits", post(edit))
-        .route("/dashboards/{id}/review", post(review))
-        .route("/dashboards/{id}/keep", post(keep))
-        .route("/dashboards/{id}/dashboard.yaml", get(dashboard_file))
-        .route("/dashboards/{id}/undo", post(undo))
-        .route("/dashboards/{id}/results", post(results))
-        .route("/dashboards/{id}/values", post(values))
-        .route("/settings", get(settings).put(set_settings))
-        .merge(plans::routes())
-        .merge(exploring::routes())
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        route(Method::GET, "/dashboards", list, "List the dashboards, last changed first")
+            .gives::<Vec<DashboardSummary>>(),
+        route(Method::POST, "/dashboards", create, "Start a dashboard").gives::<DashboardSummary>(),
+        route(Method::GET, "/dashboards/{id}", state, "Read a dashboard's state").gives::<api::State>(),
+        route(Method::GET, "/dashboards/{id}/events", stream::events, "Follow its entries and states")
+            .with::<stream::StreamOptions>()
+            .gives_media("text/event-stream"),
+        route(Method::POST, "/dashboards/{id}/files", upload, "Add a file")
+            .takes_a_file()
+            .with::<UploadOptions>()
+            .gives::<Vec<Dataset>>(),
+        route(Method::POST, "/dashboards/{id}/sample", sample, "Add the synthetic sample").gives::<Vec<Dataset>>(),
+        route(Method::POST, "/dashboards/{id}/datasets/{dataset}/replace", replace, "Replace a dataset's rows")
+            .takes_a_file()
+            .with::<UploadOptions>()
+            .starts_work(),
+        route(Method::POST, "/dashboards/{id}/datasets/{dataset}/append", append, "Append a file to a dataset")
+            .takes_a_file()
+            .with::<UploadOptions>()
+            .starts_work(),
+        route(
+            Method::PUT,
+            "/dashboards/{id}/datasets/{dataset}/reading",
+            read_again,
+            "Read a dataset's files another way",
+        )
+        .takes::<Reading>()
+        .starts_work(),
+        route(Method::POST, "/dashboards/{id}/answers", reply, "Answer the open questions").takes::<AnswersRequest>(),
+        route(Method::GET, "/dashboards/{id}/words", words, "List names and values to suggest").gives::<Vec<Word>>(),
+        route(Method::POST, "/dashboards/{id}/rows", rows, "Read a page of a dataset")
+            .takes::<RowsRequest>()
+            .gives::<RowsResponse>(),
+        route(Method::POST, "/dashboards/{id}/formula", try_formula, "Try a formula")
+            .takes::<FormulaRequest>()
+            .gives::<FormulaResponse>(),
+        route(Method::PUT, "/dashboards/{id}/mode", set_mode, "Switch between Plan and Act").takes::<ModeRequest>(),
+        route(Method::POST, "/dashboards/{id}/messages", send, "Send a request or a question")
+            .takes::<TextRequest>()
+            .starts_work(),
+        route(Method::POST, "/dashboards/{id}/stop", stop, "Stop the work in hand").starts_work(),
+        route(Method::POST, "/dashboards/{id}/edits", edit, "Apply operations, all or none")
+            .takes::<EditRequest>()
+            .with::<EditOptions>(),
+        route(Method::POST, "/dashboards/{id}/review", review, "Run the reviewers").starts_work(),
+        route(Method::POST, "/dashboards/{id}/keep", keep, "Overrule the reviewers on a choice")
+            .takes::<KeepRequest>()
+            .starts_work(),
+        route(Method::GET, "/dashboards/{id}/dashboard.yaml", dashboard_file, "Read the dashboard as a file")
+            .gives_media("text/plain"),
+        route(Method::POST, "/dashboards/{id}/undo", undo, "Take back the last change"),
+        route(Method::POST, "/dashboards/{id}/results", results, "Work out every widget")
+            .takes::<ResultsRequest>()
+            .gives::<ResultsResponse>(),
+        route(Method::POST, "/dashboards/{id}/values", values, "List a filter's choices")
+            .takes::<ValuesRequest>()
+            .gives::<ValuesResponse>(),
+        route(Method::GET, "/dashboards/{id}/sent", sent, "List the latest requests to a model").gives::<Vec<Sent>>(),
+        route(Method::GET, "/settings", settings, "Read the settings").gives::<Settings>(),
+        route(Method::PUT, "/settings", set_settings, "Replace the settings").takes::<Settings>(),
+        route(Method::PUT, "/settings/llm-key", set_llm_key, "Store a model's key").takes::<LlmRequest>(),
+        route(Method::POST, "/settings/llm-test", test_llm, "Try a model, with no data").takes::<LlmRequest>(),
+    ]
 }
 
 async fn list(State(service): App) -> Answer<Vec<DashboardSummary>> {
@@ -64,7 +104,7 @@ async fn state(State(service): App, Path(id): Id) -> Answer<api::State> {
     service.state(&id).await.map(Json)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct UploadOptions {
     /// Only ever shown, and asked for its extension. It is never opened as a path.
     name: String,
@@ -162,7 +202,7 @@ async fn words(State(service): App, Path(id): Id) -> Answer<Vec<Word>> {
     service.words(&id).await.map(Json)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct EditOptions {
     #[serde(default)]
     actor: Actor,
@@ -191,6 +231,18 @@ async fn settings(State(service): App) -> Answer<Settings> {
 
 async fn set_settings(State(service): App, Payload(settings): Payload<Settings>) -> Status {
     service.set_settings(&settings).map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn set_llm_key(State(service): App, Payload(request): Payload<LlmRequest>) -> Status {
+    service.set_llm_key(&request).map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn test_llm(State(service): App, Payload(request): Payload<LlmRequest>) -> Status {
+    service.test_llm(&request).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn sent(State(service): App, Path(id): Id) -> Answer<Vec<Sent>> {
+    service.sent(&id).map(Json)
 }
 
 async fn dashboard_file(State(service): App, Path(id): Id) -> Result<String, ServiceError> {

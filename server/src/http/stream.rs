@@ -7,6 +7,7 @@ use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use chalkline_spec::DashboardId;
 use futures::{Stream, StreamExt, TryStreamExt, stream};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::refusal::Options;
@@ -14,7 +15,7 @@ use crate::{Service, ServiceError};
 
 const RECONNECT_AFTER: Duration = Duration::from_secs(1);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct StreamOptions {
     #[serde(default)]
     after: u64,

@@ -33,7 +33,7 @@ impl Service {
         self.find_relationships(session).await?;
         let snapshot = session.snapshot();
         let (dashboard, inspector) = (&snapshot.record.work.dashboard, self.inspector(session).await);
-        let master = Master { planner: &*self.planner, inspector: &inspector };
+        let master = Master { planner: &*self.planner(session), inspector: &inspector };
         let has_new_rows = !dashboard.widgets.is_empty() && plan.fetches().any(|one| one.replaces.is_some());
         let ending = if has_new_rows { Some(master.review_again(dashboard, &**session).await?) } else { None };
         session.change(|change| {

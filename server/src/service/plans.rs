@@ -32,7 +32,7 @@ impl Service {
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
             let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
-            let master = Master { planner: &*service.planner, inspector: &inspector };
+            let master = Master { planner: &*service.planner(&session), inspector: &inspector };
             let plan = master.bind(&plan, [(request.slot, request.dataset)].into(), &situation(&start, None)).await?;
             session.change(|change| change.offer(plan))
         }))
@@ -100,7 +100,7 @@ impl Service {
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
             let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
-            let master = Master { planner: &*service.planner, inspector: &inspector };
+            let master = Master { planner: &*service.planner(&session), inspector: &inspector };
             let plan = master.plan_recipe(&recipe, &Situation { bindings, ..situation(&start, None) }).await?;
             session.change(|change| change.offer(plan))
         }))

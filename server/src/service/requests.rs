@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Intent, Master, Situation, names_outside_data};
+use chalkline_agents::{BuiltInPlanner, Intent, Master, Situation, names_outside_data};
 use chalkline_spec::api::{Activity, TextRequest};
 use chalkline_spec::wording::number;
 use chalkline_spec::{Answers, BlockKind, DashboardId, Entry, Mode, Outcome, Plan, PlanHash, Report, Status, WidgetId};
@@ -27,7 +27,7 @@ impl Service {
     /// Answers a question, or plans a request and in Act mode runs it. While a plan is pending nothing runs: a request
     /// is feedback on it.
     pub fn send(&self, id: &DashboardId, message: impl Into<TextRequest>) -> Result<Job, ServiceError> {
-        let TextRequest { text, widget, builds } = message.into();
+        let TextRequest { text, widget, builds, built_in } = message.into();
         let typed = accepted(&text)?;
         if typed.is_empty() || Intent::of(&typed) == Intent::Question("") {
             return Err(ServiceError::Invalid("The message is empty. Say what you would like to see.".to_owned()));
@@ -52,7 +52,7 @@ impl Service {
             }
             begin(change, &typed)
         })?;
-        let service = self.clone();
+        let service = if built_in { self.clone().with_planner(Arc::new(BuiltInPlanner)) } else { self.clone() };
         Ok(spawn(session.clone(), async move {
             let (request, widget) = match Intent::of(&text) {
                 Intent::Undo => return service.take_back(&session, &start).await,
@@ -116,7 +116,7 @@ impl Service {
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
             let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
-            let master = Master { planner: &*service.planner, inspector: &inspector };
+            let master = Master { planner: &*service.planner(&session), inspector: &inspector };
             let plan = master.choose(&plan, answers, &situation(&start, None)).await?;
             session.change(|change| change.offer(plan))
         }))
@@ -134,7 +134,7 @@ impl Service {
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
             let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
-            let master = Master { planner: &*service.planner, inspector: &inspector };
+            let master = Master { planner: &*service.planner(&session), inspector: &inspector };
             let plan = master.reopen(&approved, &feedback, &situation(&start, widget)).await?;
             session.change(|change| {
                 if is_barren(&plan) {
@@ -154,7 +154,7 @@ impl Service {
         selected: Option<WidgetId>,
     ) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
-        let plan = Master { planner: &*self.planner, inspector: &inspector }
+        let plan = Master { planner: &*self.planner(session), inspector: &inspector }
             .plan(request, &situation(start, selected))
             .await?;
         if is_barren(&plan) {
@@ -173,7 +173,7 @@ impl Service {
         origin: Origin,
     ) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
-        let master = Master { planner: &*self.planner, inspector: &inspector };
+        let master = Master { planner: &*self.planner(session), inspector: &inspector };
         let plan = master.revise(earlier, feedback, &situation(start, selected)).await?;
         let is_same = plan.dropped.is_empty()
             && plan.steps.iter().all(|step| step.change.is_none())
@@ -194,7 +194,7 @@ impl Service {
     }
 }
 
-fn accepted(text: &str) -> Result<String, ServiceError> {
+pub(super) fn accepted(text: &str) -> Result<String, ServiceError> {
     if text.chars().count() > MAX_MESSAGE_LETTERS {
         let limit = number(MAX_MESSAGE_LETTERS as u64);
         return Err(ServiceError::Invalid(format!(

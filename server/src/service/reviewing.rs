@@ -35,7 +35,7 @@ impl Service {
         Ok(spawn(session.clone(), async move {
             let dashboard = &start.record.work.dashboard;
             let inspector = service.inspector_at(&session, &start, &dashboard.model).await;
-            let master = Master { planner: &*service.planner, inspector: &inspector };
+            let master = Master { planner: &*service.planner(&session), inspector: &inspector };
             let ending = master.audit(dashboard, stated, start.pending.is_none(), &*session).await?;
             session.change(|change| {
                 change.next.record.work.note_review(&ending, inspector.catalog());

@@ -77,7 +77,8 @@ impl Service {
         }
         let inspector = self.inspector(session).await;
         let writer = RunWriter::new(session, authority, &plan.request);
-        let ending = Master { planner: &*self.planner, inspector: &inspector }.execute(plan, &writer, &**session).await;
+        let ending =
+            Master { planner: &*self.planner(session), inspector: &inspector }.execute(plan, &writer, &**session).await;
         let built = inspector.under(&session.snapshot().record.work.dashboard.model).await;
         session.change(|change| {
             let work = &mut change.next.record.work;

@@ -92,7 +92,7 @@ impl Service {
         start: &Snapshot,
     ) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
-        let master = Master { planner: &*self.planner, inspector: &inspector };
+        let master = Master { planner: &*self.planner(session), inspector: &inspector };
         let answer = master.answer(question, &situation(start, None)).await?;
         session.change(|change| {
             change.next.record.activity = Activity::Idle;
@@ -103,7 +103,7 @@ impl Service {
     /// Takes back the pending plan's last feedback or, with no plan pending and in Act mode, the last change.
     pub(super) async fn take_back(&self, session: &Arc<Session>, start: &Snapshot) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
-        let master = Master { planner: &*self.planner, inspector: &inspector };
+        let master = Master { planner: &*self.planner(session), inspector: &inspector };
         let earlier = match &start.pending {
             Some(plan) => master.take_back(plan, &situation(start, None)).await?,
             None => None,

@@ -222,8 +222,9 @@ impl Service {
 
     async fn review_again(&self, session: &Arc<Session>) -> Result<(), ServiceError> {
         let (dashboard, inspector) = (session.snapshot().record.work.dashboard.clone(), self.inspector(session).await);
-        let ending =
-            Master { planner: &*self.planner, inspector: &inspector }.review_again(&dashboard, &**session).await?;
+        let ending = Master { planner: &*self.planner(session), inspector: &inspector }
+            .review_again(&dashboard, &**session)
+            .await?;
         session.change(|change| {
             change.next.record.work.note_review(&ending, inspector.catalog());
             change.finish(ending.report)

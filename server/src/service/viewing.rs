@@ -55,6 +55,8 @@ impl Service {
             kept: work.kept.clone(),
             plans: snapshot.standings(),
             settings: (*snapshot.settings).clone(),
+            llm_by_flags: self.llm_by_flags.clone(),
+            live_text: snapshot.live_text.clone(),
             can_undo: snapshot.undo_depth > 0,
             can_redo: snapshot.redo_depth > 0,
             examples: example_requests(inspector.under(&shown.model).await.datasets(), shown),

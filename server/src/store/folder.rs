@@ -54,6 +54,22 @@ impl Folder {
         Ok(file.persist(path.join("plans").join(name)).map(drop)?)
     }
 
+    /// The model's key, if it was given for this very endpoint.
+    pub fn key(&self, endpoint: &str) -> Option<String> {
+        Some(std::fs::read_to_string(self.key_file()).ok()?.strip_prefix(endpoint)?.strip_prefix('\n')?.to_owned())
+    }
+
+    /// In a file of its own that only its owner can read, so that no copy of the database holds it.
+    pub fn keep_key(&self, endpoint: &str, key: &str) -> io::Result<()> {
+        let file = self.upload_file()?;
+        std::fs::write(file.path(), format!("{endpoint}\n{key}"))?;
+        Ok(file.persist(self.key_file()).map(drop)?)
+    }
+
+    fn key_file(&self) -> PathBuf {
+        self.datasets().with_file_name("model.key")
+    }
+
     /// Where the copy of an original file is, for reading it again in another way.
     pub fn original(&self, fingerprint: &str) -> PathBuf {
         self.originals().join(fingerprint)

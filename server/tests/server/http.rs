@@ -96,3 +96,32 @@ async fn a_selection_narrows_the_numbers_and_a_dropdown_can_be_searched() {
     let expected = json!([{"value": {"text": "Phone"}, "count": 10}, {"value": {"text": "Shop"}, "count": 10}]);
     assert_eq!(choices, json!({"values": expected, "matching": 2}));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_openapi_document_is_whole_and_each_of_its_routes_answers() {
+    let desk = Desk::new().await;
+    let at = |method: &str, path: &str| {
+        Request::builder().method(method).uri(format!("/api/v1{path}")).header("host", "127.0.0.1:7341")
+    };
+    let (_, document) = call(&desk, at("GET", "/openapi.json"), "").await;
+    for reference in document.to_string().split(r##""$ref":"#"##).skip(1) {
+        assert!(document.pointer(reference.split('"').next().unwrap()).is_some(), "{reference:.60}");
+    }
+    let approve = &document["paths"]["/dashboards/{id}/plans/{hash}/approve"]["post"];
+    let names: Vec<&Json> =
+        approve["parameters"].as_array().unwrap().iter().map(|parameter| &parameter["name"]).collect();
+    assert_eq!(names, ["id", "hash", "accept_unbound", "fresh"]);
+
+    for (path, methods) in document["paths"].as_object().unwrap() {
+        for (method, operation) in methods.as_object().unwrap() {
+            let (status, body) = call(&desk, at(&method.to_uppercase(), &path.replace(['{', '}'], "")), "").await;
+            let is_refused = ["invalid_request", "not_found"].iter().any(|code| body["code"] == *code)
+                && !body.to_string().contains("nothing at this address");
+            assert!(
+                is_refused || operation["responses"].get(status.as_str()).is_some(),
+                "{method} {path}: {status} {body}"
+            );
+        }
+    }
+    assert_eq!(call(&desk, at("PATCH", "/settings"), "").await.1["code"], "wrong_method");
+}

@@ -1,0 +1,56 @@
+//! The model reviewer. It reads the request and the dashboard's definition, and can only add findings.
+
+use chalkline_spec::wording::clipped;
+use chalkline_spec::{Dashboard, Finding, Plan, Reviewer, Verdict, WidgetId};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::constrained::parsed;
+use super::dialogue::{DATA_IS_DATA, Dialogue};
+use super::{Prompt, Turn};
+use crate::proposal::{describe_dashboard, flat_schema};
+
+const MOST_PROBLEMS: usize = 5;
+const INSTRUCTIONS: &str = "Judge whether the dashboard answers the request, as the later messages revise it. Answer with JSON only: {\"problems\": []} if it does.
+List only what was asked for and is missing or different, apart from what is `already_declined`. You are shown no numbers; state none.";
+
+#[derive(Deserialize, JsonSchema)]
+struct Judgement {
+    problems: Vec<Problem>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Problem {
+    /// The id of the widget at fault, if there is one.
+    widget: Option<String>,
+    problem: String,
+}
+
+pub(super) async fn findings(mut dialogue: Dialogue<'_>, plan: &Plan, built: &Dashboard) -> Vec<Finding> {
+    let declined = dialogue.may_be_told(plan.unmet.clone());
+    let asked = json!({"request": plan.request, "later_messages": plan.feedback, "already_declined": declined, "dashboard": describe_dashboard(built, None)});
+    let (instructions, turns) = (format!("{INSTRUCTIONS}\n{DATA_IS_DATA}"), vec![Turn::User(asked.to_string())]);
+    let mut prompt = Prompt { instructions, turns, tools: Vec::new(), schema: Some(flat_schema::<Judgement>()) };
+    let judgement = match dialogue.next(&mut prompt).await {
+        Ok(reply) => {
+            dialogue.report_usage().await.map_err(|error| error.0).and_then(|()| parsed::<Judgement>(&reply.text))
+        }
+        Err(error) => Err(error.0),
+    };
+    let finding = |verdict, widget: Option<WidgetId>, message| {
+        let step = widget.as_ref().and_then(|id| plan.position_of(id));
+        Finding { reviewer: Reviewer::Request, verdict, widget, step, message, fault: None }
+    };
+    let objection = |Problem { widget, problem }| {
+        let widget = widget.map(WidgetId).filter(|id| built.widget(id).is_some());
+        finding(Verdict::Fail, widget, format!("In the model reviewer's opinion: {}", clipped(&problem, 400)))
+    };
+    match judgement {
+        Err(why) => vec![finding(Verdict::NotChecked, None, format!("The model reviewer gave no opinion. {why}"))],
+        Ok(Judgement { problems }) if problems.is_empty() => {
+            vec![finding(Verdict::Pass, None, "The model reviewer finds that it answers the request".to_owned())]
+        }
+        Ok(Judgement { problems }) => problems.into_iter().take(MOST_PROBLEMS).map(objection).collect(),
+    }
+}

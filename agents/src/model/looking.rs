@@ -1,0 +1,170 @@
+//! The tools that only look, as far as the person allows, and the specialists who have no others.
+
+use chalkline_spec::wording::clipped;
+use chalkline_spec::{Dimension, Measure, Query, Sharing, Sort};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::dialogue::{DATA_IS_DATA, Dialogue};
+use super::tools::{OneColumn, Outcome, arguments, tool};
+use super::{Call, Prompt, Tool, Turn};
+use crate::PortError;
+use crate::proposal::{Numbers, Workbench, column, dataset, describe_column, describe_dashboard};
+
+const ROWS_SHOWN: usize = 20;
+const COLUMNS_SHOWN: usize = 40;
+const CELL_LETTERS: usize = 80;
+const SPECIALIST_TURNS: usize = 4;
+
+#[derive(Deserialize, JsonSchema)]
+struct Nothing {}
+
+#[derive(Deserialize, JsonSchema)]
+struct ColumnSearch {
+    dataset: Option<String>,
+    /// Keeps the columns whose name holds this.
+    containing: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ValueSearch {
+    dataset: Option<String>,
+    column: String,
+    /// Keeps the values that hold this, in any case.
+    containing: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Delegation {
+    specialist: Specialist,
+    question: String,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Specialist {
+    Data,
+    Charts,
+    Layout,
+}
+
+pub(super) fn tools(sharing: Sharing) -> Vec<Tool> {
+    let all = [
+        (Sharing::Names, tool::<Nothing>("list_data", "Lists the datasets and their columns.")),
+        (Sharing::Names, tool::<ColumnSearch>("profile_data", "Describes some columns of a dataset.")),
+        (
+            Sharing::Samples,
+            tool::<ValueSearch>("search_values", "Finds how a column's values are spelt, commonest first."),
+        ),
+        (Sharing::Statistics, tool::<Numbers>("run_query", "Runs a query, and gives its first rows.")),
+        (Sharing::Names, tool::<Nothing>("read_dashboard", "Gives the draft's widgets, their places and its filters.")),
+        (Sharing::Names, tool::<OneColumn>("check_filter", "Says which widgets a filter on a column would narrow.")),
+    ];
+    all.into_iter().filter(|(needs, _)| *needs <= sharing).map(|(_, tool)| tool).collect()
+}
+
+impl Dialogue<'_> {
+    pub(super) async fn look(&self, call: &Call, bench: &Workbench<'_>) -> Outcome {
+        let (inspector, dashboard) = (&bench.inspector, &bench.draft.dashboard);
+        let catalog = inspector.catalog();
+        let holds = |text: &str, part: &Option<String>| {
+            text.to_lowercase().contains(&part.as_deref().unwrap_or_default().to_lowercase())
+        };
+        match tools(self.sharing).iter().map(|tool| tool.name).find(|name| *name == call.name) {
+            Some("list_data") => Ok(self.data(inspector)),
+            Some("profile_data") => {
+                let ColumnSearch { dataset: name, containing } = arguments(call)?;
+                let found =
+                    dataset(catalog, name.as_deref())?.all_columns().filter(|column| holds(&column.name, &containing));
+                Ok(first(found.map(|column| describe_column(column, self.sharing)).collect(), COLUMNS_SHOWN))
+            }
+            Some("search_values") => {
+                let ValueSearch { dataset: name, column: searched, containing } = arguments(call)?;
+                let data = dataset(catalog, name.as_deref())?;
+                let all = Query::new(
+                    data.id.clone(),
+                    vec![Dimension::of(&column(data, &searched)?.name)],
+                    vec![Measure::row_count()],
+                );
+                let table = inspector.query(&Query { sort: Sort::Largest, ..all }).await.map_err(|error| error.0)?;
+                let found = table.rows.iter().map(|row| row[0].to_string()).filter(|value| holds(value, &containing));
+                Ok(first(found.map(|value| clipped(&value, CELL_LETTERS).into()).collect(), ROWS_SHOWN))
+            }
+            Some("run_query") => {
+                let query = arguments::<Numbers>(call)?.query(catalog)?;
+                if self.sharing < Sharing::Samples
+                    && query.dimensions.iter().any(|by| matches!(by, Dimension::Column { .. }))
+                {
+                    return Err(
+                        "The person does not share the values of cells. Group by a period, or by nothing.".to_owned()
+                    );
+                }
+                let table = inspector.query(&query).await.map_err(|error| error.0)?;
+                let rows = table
+                    .rows
+                    .iter()
+                    .map(|row| row.iter().map(|cell| clipped(&cell.to_string(), CELL_LETTERS)).collect());
+                Ok(json!({"query": query.describe(), "rows": first(rows.collect(), ROWS_SHOWN)}))
+            }
+            Some("read_dashboard") => {
+                let places: Vec<Json> =
+                    dashboard.widgets.iter().map(|widget| json!({"id": widget.id, "place": widget.layout})).collect();
+                Ok(
+                    json!({"draft": describe_dashboard(dashboard, bench.brief.revising), "places_on_12_columns": places}),
+                )
+            }
+            Some("check_filter") => {
+                let OneColumn { dataset: name, column: filtered } = arguments(call)?;
+                let data = dataset(catalog, name.as_deref())?;
+                let name = &column(data, &filtered)?.name;
+                let reach = dashboard.widgets.iter().map(|widget| json!({"id": widget.id, "narrowed": catalog.reaches(&data.id, name, &widget.query.dataset)}));
+                Ok(reach.collect())
+            }
+            _ => Err(format!("You have no tool {:?}. Only a person can approve a plan or change the mode.", call.name)),
+        }
+    }
+
+    /// A specialist cannot touch even the draft, and cannot delegate.
+    pub(super) async fn delegate(
+        &mut self,
+        Delegation { specialist, question }: Delegation,
+        bench: &Workbench<'_>,
+    ) -> Result<Json, PortError> {
+        let (name, field) = match specialist {
+            Specialist::Data => ("data", "what the columns mean, how the tables relate, and what would mislead"),
+            Specialist::Charts => ("charts", "which measures, groupings and kinds of chart answer a question fairly"),
+            Specialist::Layout => ("layout", "which widgets a reader needs first, and which repeat another"),
+        };
+        let instructions = format!(
+            "You advise a dashboard planner on {field}. Look if you need to, then answer in a few sentences.\n{DATA_IS_DATA}"
+        );
+        let asked = json!({"data": self.data(&bench.inspector), "request": bench.brief.text, "question": question});
+        let mut prompt = Prompt {
+            instructions,
+            turns: vec![Turn::User(asked.to_string())],
+            tools: tools(self.sharing),
+            schema: None,
+        };
+        for _ in 0..SPECIALIST_TURNS {
+            let reply = self.next(&mut prompt).await?;
+            if reply.calls.is_empty() {
+                return Ok(json!({"specialist": name, "advice": reply.text}));
+            }
+            let mut results = Vec::new();
+            for call in &reply.calls {
+                results.push(self.record(name, call, &reply, self.look(call, bench).await).await?);
+            }
+            prompt.turns.extend([Turn::Model(reply), Turn::Results(results)]);
+        }
+        Ok(json!({"specialist": name, "advice": "None: it ran out of turns."}))
+    }
+}
+
+fn first(mut items: Vec<Json>, room: usize) -> Json {
+    if let Some(more @ 1..) = items.len().checked_sub(room) {
+        items.truncate(room);
+        items.push(json!({"trimmed": format!("{more} more are not shown.")}));
+    }
+    items.into()
+}

@@ -1,0 +1,67 @@
+//! What an outside agent is told. It is all JSON, so that no name or cell can pass for an instruction's own words.
+
+use chalkline_spec::wording::clipped;
+use chalkline_spec::{Column, Dashboard, DataType, Dataset, Plan, Sharing, Widget};
+use serde_json::{Value as Json, json};
+
+const VALUES_SHOWN: usize = 6;
+const VALUE_LETTERS: usize = 60;
+
+pub(crate) fn describe_column(column: &Column, sharing: Sharing) -> Json {
+    let (mut told, profile) =
+        (json!({"name": column.name, "type": column.data_type, "role": column.role}), &column.profile);
+    if sharing >= Sharing::Statistics {
+        (told["blanks"], told["distinct"]) = (profile.nulls.into(), profile.distinct.into());
+    }
+    if sharing >= Sharing::Statistics && column.data_type != DataType::Text {
+        told["range"] = json!(
+            [&profile.min, &profile.max]
+                .map(|end| end.as_date().map_or_else(|| end.to_string(), |day| day.to_string()))
+        );
+    }
+    if sharing == Sharing::Samples && column.data_type == DataType::Text {
+        told["commonest"] = profile
+            .common
+            .iter()
+            .take(VALUES_SHOWN)
+            .map(|common| clipped(&common.value.to_string(), VALUE_LETTERS))
+            .collect();
+    }
+    told
+}
+
+/// With at most `room` of its columns.
+pub fn describe_dataset(dataset: &Dataset, sharing: Sharing, room: usize) -> Json {
+    let columns: Vec<Json> = dataset.all_columns().take(room).map(|column| describe_column(column, sharing)).collect();
+    let left_out = dataset.all_columns().count() - columns.len();
+    let mut told = json!({"dataset": dataset.name, "columns": columns});
+    if sharing >= Sharing::Statistics {
+        told["rows"] = dataset.rows.into();
+    }
+    if !dataset.measures.is_empty() {
+        told["named_measures"] = dataset.measures.iter().map(|measure| measure.name.clone()).collect();
+    }
+    if left_out > 0 {
+        told["trimmed"] = format!("{left_out} more columns are not shown. Search for them with profile_data.").into();
+    }
+    told
+}
+
+/// Its definition, and none of its numbers.
+pub(crate) fn describe_dashboard(dashboard: &Dashboard, plan: Option<&Plan>) -> Json {
+    let widget = |widget: &Widget| {
+        let mut told = json!({"id": widget.id, "kind": widget.kind, "title": widget.title, "shows": widget.describe()});
+        let mut steps = plan.iter().flat_map(|plan| plan.numbered());
+        if let Some((position, step)) =
+            steps.find(|(_, step)| step.children.is_empty() && step.widgets() == [widget.id.clone()])
+        {
+            (told["step"], told["shown_as_step"]) = (json!(step.id), position.into());
+        }
+        told
+    };
+    json!({
+        "title": dashboard.title,
+        "widgets": dashboard.widgets.iter().map(widget).collect::<Vec<_>>(),
+        "filters": dashboard.filters.iter().map(|filter| json!({"id": filter.id, "column": filter.column})).collect::<Vec<_>>(),
+    })
+}

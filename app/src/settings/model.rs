@@ -1,0 +1,131 @@
+//! Choosing a language model, and seeing what it was sent.
+
+use chalkline_spec::api::{LlmRequest, Sent};
+use chalkline_spec::{LlmSettings, Provider, Reasoning, Settings, Sharing};
+use leptos::prelude::*;
+
+use crate::controls::{Dialog, Disclosure, Select, TextField, choices};
+use crate::server::{Attempt, Command, Refusal};
+use crate::session::Session;
+
+const SHARING: [(Sharing, &str); 3] = [
+    (Sharing::Names, "Column names only"),
+    (Sharing::Statistics, "Names and statistics"),
+    (Sharing::Samples, "Names, statistics and sample values"),
+];
+const REASONING: [(Reasoning, &str); 4] = [
+    (Reasoning::Usual, "The model's usual"),
+    (Reasoning::Low, "Low"),
+    (Reasoning::Medium, "Medium"),
+    (Reasoning::High, "High"),
+];
+
+#[component]
+pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl IntoView {
+    let session = Session::current();
+    if let Some(llm) = session.state.read_untracked().llm_by_flags.clone() {
+        let words = format!("{} through {}, as set on the command line.", llm.model, llm.provider.name());
+        return view! { <h3>"Planner"</h3><p>{words}</p> }.into_any();
+    }
+    let stored = settings.get_untracked().llm;
+    let provider = RwSignal::new(stored.as_ref().map(|llm| llm.provider));
+    let old = stored.unwrap_or_default();
+    let [url, model, acting, reviewing, timeout] =
+        [old.url, old.model, old.acting_model, old.reviewing_model, old.timeout_seconds.to_string()].map(RwSignal::new);
+    let (sharing, reasoning, constrained) =
+        (RwSignal::new(old.sharing), RwSignal::new(old.reasoning), RwSignal::new(old.constrained));
+    let llm = Memo::new(move |_| {
+        let [url, model, acting_model, reviewing_model] =
+            [url, model, acting, reviewing].map(|text| text.read().trim().to_owned());
+        let timeout_seconds = timeout.read().trim().parse().unwrap_or(old.timeout_seconds);
+        let (reasoning, sharing, constrained) = (reasoning.get(), sharing.get(), constrained.get());
+        Some(LlmSettings {
+            provider: provider.get()?,
+            url,
+            model,
+            acting_model,
+            reviewing_model,
+            reasoning,
+            sharing,
+            constrained,
+            timeout_seconds,
+        })
+    });
+    let (attempt, has_answered) = (Attempt::default(), RwSignal::new(false));
+    Effect::new(move || {
+        key.track();
+        settings.write().llm = llm.get();
+        has_answered.set(false);
+    });
+    let test = move |_| {
+        let Some(llm) = llm.get_untracked() else { return };
+        has_answered.set(false);
+        attempt.start(
+            session.client().command(Command::TestLlm(LlmRequest { llm, key: key.get_untracked() })),
+            move |()| has_answered.try_set(true).map_or((), drop),
+        );
+    };
+    let named = |provider: Provider| {
+        (
+            Some(provider),
+            if provider == Provider::OpenAi { "OpenAI, or a compatible endpoint" } else { provider.name() },
+        )
+    };
+    let planners =
+        choices([(None, "Built in: nothing leaves this machine")].into_iter().chain(Provider::ALL.map(named)));
+    view! {
+        <Select label="Planner" value=provider options=planners />
+        <Show when=move || provider.read().is_some()>
+            <div class="split">
+                <TextField label="Model" value=model />
+                <label class="field">"Key"<input type="password" autocomplete="off" placeholder="The stored one, or the environment's" bind:value=key /></label>
+            </div>
+            <div class="split">
+                <TextField label="Address" value=url hint="The provider's own" />
+                <Select label="It may see" value=sharing options=choices(SHARING) />
+            </div>
+            <div class="split">
+                <TextField label="For Act mode" value=acting hint="The same model" />
+                <TextField label="As a reviewer" value=reviewing hint="None" />
+                <Select label="Reasoning" value=reasoning options=choices(REASONING) />
+                <TextField label="Seconds to wait" value=timeout />
+            </div>
+            <label class="setting"><input type="checkbox" bind:checked=constrained />"It is a small model that calls tools badly"</label>
+            <div class="actions">
+                <button type="button" class="button" disabled=attempt.running on:click=test>"Test connection"</button>
+                <p role="status" class:good=has_answered class:muted=move || !has_answered.get()>
+                    {move || if has_answered.get() { "The model answered." } else { "Your messages and the dashboard's definition are always sent." }}
+                </p>
+            </div>
+            <Refusal of=attempt />
+        </Show>
+    }
+    .into_any()
+}
+
+/// Names the model beside the message box, and opens what it was sent.
+#[component]
+pub fn ModelInUse() -> impl IntoView {
+    let (session, open) = (Session::current(), RwSignal::new(false));
+    let model =
+        session.watch(|state| state.llm_by_flags.as_ref().or(state.settings.llm.as_ref()).map(|llm| llm.model.clone()));
+    let request = |(at, Sent { model, url, text }): (usize, Sent)| {
+        view! { <Disclosure summary=move || format!("{}. To {model} at {url}", at + 1)><pre class="sent">{text.clone()}</pre></Disclosure> }
+    };
+    let list = move || {
+        let sent = LocalResource::new(move || session.client().sent());
+        move || {
+            sent.get().map(|sent| match sent {
+                Ok(sent) if sent.is_empty() => {
+                    view! { <p>"Nothing has been sent for this dashboard since Chalkline started."</p> }.into_any()
+                }
+                Ok(sent) => sent.into_iter().enumerate().map(request).collect_view().into_any(),
+                Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
+            })
+        }
+    };
+    view! {
+        {move || model.get().map(|model| view! { <button class="model-in-use clipped" title="See what was sent" on:click=move |_| open.set(true)>{model}</button> })}
+        <Dialog open title="What was sent" class="wide"><div class="form-fields" tabindex="0">{list()}</div></Dialog>
+    }
+}

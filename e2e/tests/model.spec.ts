@@ -1,0 +1,51 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+
+import { expect, test } from "../support/app";
+import { csv } from "../support/orders";
+
+const event = (delta: object, reason: string | null = null) => `data: ${JSON.stringify({ choices: [{ delta, finish_reason: reason }] })}\n\n`;
+const call = (index: number, name: string, given: object) =>
+  event({ tool_calls: [{ index, id: `call${index}`, function: { name, arguments: JSON.stringify(given) } }] });
+
+test("a model is set up, watched, inspected, and replaced when it fails", async ({ app, page }) => {
+  let finish = () => {};
+  let requests = 0;
+  const provider = createServer((request, response) => {
+    requests += 1;
+    if (request.headers.authorization !== "Bearer sesame" || requests > 3) return response.writeHead(401).end();
+    response.writeHead(200, { "content-type": "text/event-stream" }).write(event({ content: "Voyons les ventes" }));
+    const widget = { measures: [{ aggregate: "sum", column: "Sales" }], group_by: [{ column: "Region" }] };
+    finish = () => response.end(call(0, "set_widget", widget) + call(1, "submit", {}) + event({}, "tool_calls") + "data: [DONE]\n\n");
+    if (requests === 2) finish();
+  }).listen(0, "127.0.0.1");
+  await once(provider, "listening");
+
+  await app.add({ "orders.csv": csv() });
+  await app.button("Settings").click();
+  const Address = `http://127.0.0.1:${(provider.address() as AddressInfo).port}`;
+  await app.fill(app.dialog, { Planner: "OpenAI, or a compatible endpoint", Model: "petit", Address });
+  await app.button("Test connection").click();
+  await expect(app.dialog.getByRole("alert")).toContainText("did not accept the key");
+  await app.dialog.getByLabel("Key").fill("sesame");
+  await app.button("Test connection").click();
+  await expect(app.dialog).toContainText("The model answered.");
+  await app.button("Save").click();
+
+  await app.say("les ventes par région");
+  await expect(app.conversation).toContainText("Voyons les ventes");
+  finish();
+  await expect(app.figure("Sales by region")).toBeVisible();
+  await app.button("petit").click();
+  await app.dialog.getByRole("button", { name: "To petit" }).click();
+  await expect(app.dialog).toContainText("Channel");
+  await expect(app.dialog).not.toContainText(/North|sesame/);
+  await page.keyboard.press("Escape");
+
+  await app.revise("add sales by channel");
+  await app.button("Use the built-in planner").click();
+  await expect(app.figure("Sales by channel")).toBeVisible();
+  expect(requests).toBe(4);
+  provider.close();
+});

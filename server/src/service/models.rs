@@ -1,0 +1,69 @@
+//! Which planner takes a request, and the model's key.
+
+use std::sync::Arc;
+
+use chalkline_agents::{BuiltInPlanner, Llm, ModelPlanner, Planner, Prompt, Task, Turn};
+use chalkline_spec::api::{LlmRequest, Sent};
+use chalkline_spec::{DashboardId, LlmSettings, Mode};
+
+use super::Service;
+use crate::ServiceError;
+use crate::llm::{Client, Endpoint};
+use crate::session::Session;
+
+impl Service {
+    /// It outranks the stored settings, and is not stored.
+    pub fn with_llm(self, llm_by_flags: Option<LlmSettings>) -> Self {
+        Self { llm_by_flags, ..self }
+    }
+
+    pub(super) fn planner(&self, session: &Arc<Session>) -> Arc<dyn Planner> {
+        let snapshot = session.snapshot();
+        match (&self.planner, self.llm_by_flags.as_ref().or(snapshot.settings.llm.as_ref())) {
+            (Some(planner), _) => planner.clone(),
+            (None, None) => Arc::new(BuiltInPlanner),
+            (None, Some(llm)) => {
+                let task = if snapshot.record.mode == Mode::Plan || snapshot.pending.is_some() {
+                    Task::Planning
+                } else {
+                    Task::Acting
+                };
+                let client = Client::new(self.endpoint(llm), llm.clone(), Some(session.clone()));
+                Arc::new(ModelPlanner::new(Arc::new(client), llm.clone(), task, chrono::Local::now().date_naive()))
+            }
+        }
+    }
+
+    fn endpoint(&self, llm: &LlmSettings) -> Endpoint {
+        let endpoint = Endpoint::new(llm, self.llm_by_flags.as_ref() == Some(llm));
+        let stored = self.folder.key(&endpoint.identity());
+        endpoint.with_key(stored)
+    }
+
+    /// It takes the place of any other. An empty one forgets it.
+    pub fn set_llm_key(&self, LlmRequest { llm, key }: &LlmRequest) -> Result<(), ServiceError> {
+        Ok(self.folder.keep_key(&Endpoint::new(llm, false).identity(), key.trim())?)
+    }
+
+    /// Sends a greeting, and no data, to each model that is named.
+    pub async fn test_llm(&self, LlmRequest { llm, key }: &LlmRequest) -> Result<(), ServiceError> {
+        let client = Client::new(self.endpoint(llm).with_key(Some(key.trim().to_owned())), llm.clone(), None);
+        let prompt = Prompt {
+            instructions: "Answer in one word.".to_owned(),
+            turns: vec![Turn::User("Hello".to_owned())],
+            ..Prompt::default()
+        };
+        let others = [(Task::Acting, &llm.acting_model), (Task::Reviewing, &llm.reviewing_model)];
+        let others =
+            others.into_iter().filter(|(_, name)| !name.is_empty() && **name != llm.model).map(|(task, _)| task);
+        for task in [Task::Planning].into_iter().chain(others).collect::<Vec<_>>() {
+            client.reply(task, &prompt).await.map_err(|error| ServiceError::Model(error.0))?;
+        }
+        Ok(())
+    }
+
+    /// The latest requests to a model since Chalkline started, oldest first.
+    pub fn sent(&self, id: &DashboardId) -> Result<Vec<Sent>, ServiceError> {
+        Ok(self.session(id)?.sent())
+    }
+}

@@ -1,0 +1,107 @@
+use std::time::Duration;
+
+use chalkline_spec::api::{LlmRequest, TextRequest};
+use chalkline_spec::{BUILT_IN_OFFER, Outcome, Provider};
+
+use crate::desk::Desk;
+use crate::planner::SHOP;
+use crate::provider::{KEY, Line, Script, calls, submit, sum_by};
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_failure_is_named_and_the_built_in_planner_is_offered_but_not_used() {
+    let busy = Line::Fails(500, Some("0"), "");
+    for (lines, told) in [
+        (vec![Line::Fails(401, None, KEY)], "did not accept the key"),
+        (vec![Line::Fails(400, None, KEY)], "status 400: [the key]"),
+        (vec![Line::Fails(404, None, "")], "has no model “thinker”"),
+        (vec![Line::Fails(429, Some("3600"), "")], "rate limit or quota was reached. Try again in 3600 seconds"),
+        (vec![busy; 4], "failed with status 500"),
+        (
+            vec![Line::Fails(400, None, r#"{"error": {"code": "context_length_exceeded"}}"#)],
+            "does not fit in the model's context",
+        ),
+        (vec![Line::Ends("length")], "cut off"),
+        (vec![Line::Ends("content_filter")], "refused"),
+        (vec![Line::Stalls], "sent nothing for 1 s"),
+    ] {
+        let (desk, tries) = (Desk::with(&[("shop.csv", SHOP)]).await, lines.len());
+        let patience = if matches!(lines[0], Line::Stalls) { 1 } else { 60 };
+        let script = Script::serving(&desk, Provider::OpenAi, |llm| llm.timeout_seconds = patience, lines).await;
+        desk.send("sales by product").await;
+        let summary = desk.report().summary;
+        assert!(summary.contains(told) && summary.contains(BUILT_IN_OFFER) && !summary.contains(KEY), "{summary}");
+        assert!(desk.state().pending.is_none());
+
+        desk.service
+            .send(&desk.id, TextRequest { built_in: true, .."sales by product".into() })
+            .unwrap()
+            .finished()
+            .await;
+        assert_eq!((desk.pending().preview.widgets.len(), script.heard().len()), (1, tries));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_retry_waits_as_long_as_it_was_told_to() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    let lines = vec![
+        Line::Fails(429, Some("2"), ""),
+        Line::Fails(500, None, ""),
+        calls([("set_widget", sum_by("Sales", "Product"))]),
+        submit(),
+    ];
+    let script = Script::serving(&desk, Provider::OpenAi, |_| (), lines).await;
+    assert_eq!(desk.plan("sales by product").await.preview.widgets.len(), 1);
+    assert!(script.heard()[1].at - script.heard()[0].at >= Duration::from_secs(2));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn words_are_shown_as_they_come_and_stop_hangs_up() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    let script = Script::serving(&desk, Provider::OpenAi, |_| (), vec![Line::Stalls]).await;
+    let job = desk.service.send(&desk.id, "sales by product").unwrap();
+    let stopped = async {
+        while desk.state().live_text != "Let me see" {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        desk.service.stop(&desk.id).unwrap();
+        job.finished().await;
+        script.hung_up.notified().await;
+    };
+    tokio::time::timeout(Duration::from_secs(60), stopped).await.unwrap();
+    assert_eq!((desk.report().outcome, desk.state().live_text), (Outcome::Stopped, String::new()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_stored_key_does_not_follow_a_changed_address() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    let other = Script::serving(&desk, Provider::OpenAi, |_| (), vec![Line::Says("Hi".into())]).await;
+    let llm = desk.state().settings.llm.unwrap();
+    Script::serving(&desk, Provider::OpenAi, |_| (), Vec::new()).await;
+    desk.service.test_llm(&LlmRequest { llm, key: String::new() }).await.unwrap();
+    assert_eq!(other.heard()[0].headers["authorization"], "Bearer none");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_key_in_the_environment_turns_nothing_on_and_a_flag_does() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    let script = Script::serving(
+        &desk,
+        Provider::OpenAi,
+        |_| (),
+        vec![calls([("set_widget", sum_by("Sales", "Product"))]), submit()],
+    )
+    .await;
+    let url = desk.state().settings.llm.unwrap().url;
+    let plan = |flags: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_chalkline"));
+        command.arg("plan").arg(desk.scratch.path("shop.csv")).args(["--ask", "sales by product"]).args(flags);
+        let output = tokio::task::block_in_place(|| {
+            command.env("OPENAI_API_KEY", "from-env").env("OPENAI_BASE_URL", &url).output()
+        });
+        (output.unwrap().status.code(), script.heard().len())
+    };
+    assert_eq!(plan(&[]), (Some(0), 0));
+    assert_eq!(plan(&["--llm", "openai", "--model", "thinker"]), (Some(0), 2));
+    assert_eq!(script.heard()[0].headers["authorization"], "Bearer from-env");
+}
