@@ -40,22 +40,26 @@ impl Dialogue<'_> {
         situation["draft"] = describe_dashboard(&by_rules.draft.dashboard, None);
         situation["draft"]["not_followed"] = self.may_be_told(unmet.clone()).into();
 
-        let asking = |instructions: &str, schema| Prompt {
+        let asking = |instructions: &str, told: &Json, schema| Prompt {
             instructions: format!("{instructions}\n{DATA_IS_DATA}"),
-            turns: vec![Turn::User(situation.to_string())],
+            turns: vec![Turn::User(told.to_string())],
             tools: Vec::new(),
             schema: Some(schema),
         };
         // A yes or a no is within reach of a model that cannot write a plan.
-        if unmet.is_empty() {
-            let reply = self.next(&mut asking(WEIGHING, flat_schema::<Weighing>())).await?;
+        if unmet.is_empty() && situation.get("finding").is_none() {
+            let shown = |dashboard: &Dashboard| -> Vec<String> {
+                dashboard.widgets.iter().map(|widget| format!("{}: {}", widget.title, widget.describe())).collect()
+            };
+            let comparison = json!({"before": shown(brief.dashboard), "request": brief.text, "draft": shown(&by_rules.draft.dashboard)});
+            let reply = self.next(&mut asking(WEIGHING, &comparison, flat_schema::<Weighing>())).await?;
             if parsed::<Weighing>(&reply.text).is_ok_and(|weighing| weighing.draft_is_right) {
                 let title = "The model accepted the built-in planner's draft".to_owned();
                 self.inspector.report(LookUp { title, reasoning: String::new(), result: vec![reply.text] }).await?;
                 return Ok(by_rules.draft);
             }
         }
-        let mut prompt = asking(PLANNING, self.schema(&by_rules.draft.dashboard));
+        let mut prompt = asking(PLANNING, &situation, self.schema(&by_rules.draft.dashboard));
         let mut errors = Vec::new();
         for _ in 0..ATTEMPTS {
             let reply = self.next(&mut prompt).await?;

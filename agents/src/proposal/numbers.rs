@@ -103,7 +103,7 @@ enum Relation {
 pub enum Order {
     Largest,
     Smallest,
-    InOrder,
+    ByKey,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -160,7 +160,7 @@ impl Numbers {
         let sort = self.sort.map(|order| match order {
             Order::Largest => Sort::Largest,
             Order::Smallest => Sort::Smallest,
-            Order::InOrder => Sort::KeysAscending,
+            Order::ByKey => Sort::KeysAscending,
         });
         look.sort = sort.or(look.sort).or(look.limit.map(|_| Sort::Largest)).filter(|_| !query.dimensions.is_empty());
         let change = |against| (false, Some(Transform::Change { against, relative: true }));

@@ -8,12 +8,14 @@ const VALUES_SHOWN: usize = 6;
 const VALUE_LETTERS: usize = 60;
 
 pub(crate) fn describe_column(column: &Column, sharing: Sharing) -> Json {
+    // A small model on a CPU feels every token.
+    if sharing == Sharing::Names {
+        return json!({&column.name: format!("{} {}", column.data_type.name(), column.role.name())});
+    }
     let (mut told, profile) =
         (json!({"name": column.name, "type": column.data_type, "role": column.role}), &column.profile);
-    if sharing >= Sharing::Statistics {
-        (told["blanks"], told["distinct"]) = (profile.nulls.into(), profile.distinct.into());
-    }
-    if sharing >= Sharing::Statistics && column.data_type != DataType::Text {
+    (told["blanks"], told["distinct"]) = (profile.nulls.into(), profile.distinct.into());
+    if column.data_type != DataType::Text {
         told["range"] = json!(
             [&profile.min, &profile.max]
                 .map(|end| end.as_date().map_or_else(|| end.to_string(), |day| day.to_string()))

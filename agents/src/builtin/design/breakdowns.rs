@@ -42,7 +42,8 @@ pub fn categories(dataset: &Dataset) -> Vec<&Column> {
             && profile.distinct <= MOST_GROUPS
             && repeats
             && profile.nulls * 2 < dataset.rows
-            && (columns::hops(dataset, column) == 0 || profile.nulls < filled(column))
+            // Another table's numbers are mostly codes, which tell a reader nothing.
+            && (columns::hops(dataset, column) == 0 || profile.nulls < filled(column) && !column.data_type.is_number())
             && !is_wordy
     };
     let mut found: Vec<&Column> = dataset.columns.iter().filter(is_category).collect();

@@ -53,8 +53,8 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
         let stems = columns::stems(columns::subject(dataset, column));
         let place = |list: Trait| stems.iter().filter_map(|stem| list.position(stem)).min();
         let adds_up = columns::adds_up(dataset, column) && !is_reading(dataset, column);
-        // A total that lacks a quarter of its rows misleads more than an average does.
-        let is_sparse = column.profile.nulls > dataset.rows / if adds_up { 4 } else { 2 };
+        // A total that lacks a tenth of its rows misleads more than an average does.
+        let is_sparse = column.profile.nulls > dataset.rows / if adds_up { 10 } else { 2 };
         let tier = match (adds_up, place(Trait::Money), place(Trait::Notable)) {
             (true, Some(place), _) => (0, place),
             (true, None, _) => (usize::from(!is_money(dataset, column)), 99),
@@ -66,7 +66,9 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
             (false, _, None) => (4, 0),
         };
         let year = columns::year_in(&column.name);
-        (is_sparse, tier, year.map(|year| -year))
+        // A population is the ground that other counts stand on, and seldom the subject.
+        let is_ground = columns::is_standing(column);
+        (is_sparse, tier, is_ground, year.map(|year| -year))
     });
     found
 }
@@ -85,7 +87,7 @@ pub fn headlines(catalogue: &Catalogue, wanted: &[Measure]) -> Vec<Measure> {
     let (mut totals, averages): (Vec<Measure>, Vec<Measure>) =
         numbers.into_iter().partition(|measure| measure.calculation.is_additive());
     let is_patchy = |total: &Measure| {
-        measures::summarised(dataset, total).is_some_and(|column| column.profile.nulls > dataset.rows / 4)
+        measures::summarised(dataset, total).is_some_and(|column| column.profile.nulls > dataset.rows / 10)
     };
     if !totals.iter().all(is_patchy) {
         totals.retain(|total| !is_patchy(total));
