@@ -15,6 +15,7 @@ use genai::chat::{
     ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, JsonSpec, MessageContent, ReasoningEffort, StopReason,
     StreamEnd, Tool, ToolResponse,
 };
+use serde_json::json;
 use tokio::time::{Instant, timeout, timeout_at};
 
 pub(crate) use self::endpoint::Endpoint;
@@ -53,8 +54,19 @@ impl Client {
         };
         let is_brief = self.settings.constrained && reasoning_effort.is_none();
         let room = if is_brief { MOST_ANSWER_TOKENS } else { MOST_OUTPUT_TOKENS };
-        let response_format = prompt.schema.clone().map(|schema| JsonSpec::new("answer", schema).into());
-        (ChatOptions { reasoning_effort, response_format, ..ChatOptions::default() })
+        let mut options = ChatOptions { reasoning_effort, ..ChatOptions::default() };
+        match (&prompt.schema, self.endpoint.provider) {
+            (None, _) => {}
+            // genai would make the schema strict, which forces the model to fill in every optional field.
+            (Some(schema), Provider::OpenAi | Provider::Ollama) => {
+                let format = json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}});
+                options.extra_body = Some(json!({"response_format": format}));
+            }
+            (Some(schema), Provider::Anthropic | Provider::Gemini) => {
+                options.response_format = Some(JsonSpec::new("answer", schema.clone()).into())
+            }
+        }
+        options
             .with_max_tokens(room + if self.settings.reasoning == Reasoning::High { MOST_OUTPUT_TOKENS } else { 0 })
             .with_capture_usage(true)
             .with_capture_content(true)
@@ -138,7 +150,7 @@ impl Llm for Client {
             session.note_sent(Sent {
                 model: model.clone(),
                 url: self.endpoint.shown_url(),
-                text: serde_json::to_string_pretty(prompt).unwrap_or_default(),
+                text: serde_saphyr::to_string(prompt).unwrap_or_default(),
             });
         }
         let reply = timeout_at(self.deadline, self.with_retries(model, prompt))

@@ -31,6 +31,12 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
         (Dimension::Column { .. }, Some(column)) if column.name.contains('?') => format!("“{}”", column.name),
         // Split in two, the name would read as a trend.
         (Dimension::Column { .. }, _) if dimension.noun() == "over time" => "overtime".to_owned(),
+        // A title that many rows share, such as a job's, is a kind of thing and not the name of one.
+        (Dimension::Column { .. }, Some(column))
+            if dimension.noun().ends_with(" title") && column.profile.distinct <= 20 =>
+        {
+            dimension.noun()
+        }
         (Dimension::Column { .. }, Some(column)) if columns::is(&column.name, Trait::Label) => {
             columns::entity(column).unwrap_or_else(|| dimension.noun())
         }

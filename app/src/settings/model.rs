@@ -13,12 +13,8 @@ const SHARING: [(Sharing, &str); 3] = [
     (Sharing::Statistics, "Names and statistics"),
     (Sharing::Samples, "Names, statistics and sample values"),
 ];
-const REASONING: [(Reasoning, &str); 4] = [
-    (Reasoning::Usual, "The model's usual"),
-    (Reasoning::Low, "Low"),
-    (Reasoning::Medium, "Medium"),
-    (Reasoning::High, "High"),
-];
+const REASONING: [(Reasoning, &str); 4] =
+    [(Reasoning::Usual, "Usual"), (Reasoning::Low, "Low"), (Reasoning::Medium, "Medium"), (Reasoning::High, "High")];
 
 #[component]
 pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl IntoView {

@@ -178,6 +178,9 @@ async fn a_model_that_calls_no_tools_is_given_a_schema_with_the_real_columns() {
         request.get("tools").is_none()
             && request["response_format"]["json_schema"].to_string().contains(r#""Sales","Profit""#)
     );
+    let measure = &request["response_format"]["json_schema"]["schema"]["properties"]["widgets"]["items"]["properties"]
+        ["measures"]["items"];
+    assert_eq!(measure["required"], json!(["aggregate"]));
     assert!(script.told(4).contains("no column"));
 }
 
