@@ -45,7 +45,7 @@ pub fn App() -> impl IntoView {
                 <main class="dead-end">
                     <h1>"This dashboard cannot be opened"</h1>
                     <p role="alert">{error.message.clone()}</p>
-                    <a class="button primary" href="/">"Open your dashboards"</a>
+                    <a class="button primary" href=address::HOME>"Open your dashboards"</a>
                 </main>
             }
             .into_any(),
@@ -57,7 +57,7 @@ async fn open() -> Result<Opened, ErrorResponse> {
     let id = match address::parameter("d").filter(|id| !id.is_empty()) {
         Some(id) => DashboardId(id),
         None => match &server::dashboards().await?[..] {
-            [only] if address::parameter("home").is_none() => only.id.clone(),
+            [latest, ..] if address::parameter("home").is_none() => latest.id.clone(),
             all => return Ok(Opened::Home(all.to_vec())),
         },
     };

@@ -113,7 +113,7 @@ test("a palette, a brand colour, presenting and the home page", async ({ app, pa
   await page.getByRole("link", { name: "Chalkline" }).click();
   await app.button("New dashboard").click();
   await expect(app.button("Try the sample")).toBeVisible();
-  await page.goto(app.server.url);
+  await page.getByRole("link", { name: "Chalkline" }).click();
   await page.getByRole("link", { name: "2 widgets" }).click();
   await expect(app.figures).toHaveCount(2);
 });

@@ -195,3 +195,12 @@ async fn a_wide_table_and_a_long_exchange_are_trimmed_and_bounded() {
     assert!(script.heard().len() == 24 && last.contains("Trimmed to save room") && last.len() < 110_000);
     assert!(desk.report().summary.contains("did not finish within 24 turns"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_unanswered_question_takes_the_models_recommendation_and_says_so() {
+    let question = calls([("ask_user", json!({"question": "Which amount?", "options": ["Profit", "Sales"]}))]);
+    let (desk, script) =
+        scripted(SHOP, |_| (), vec![question, calls([("set_widget", sum_by("Profit", "Product"))]), submit()]).await;
+    assert_eq!(desk.plan("money by product").await.plan.assumptions, ["Which amount? Taken as: Profit."]);
+    assert_eq!(script.told(1), r#"{"answer":"Profit"}"#);
+}

@@ -1,5 +1,5 @@
-//! What goes out in each protocol, held against its provider's API reference: Anthropic's Messages, OpenAI's Chat
-//! Completions, Gemini's `streamGenerateContent` and Ollama's `/api/chat`.
+//! What goes out in each protocol, by the field names that each provider's own SDK documents: Anthropic's Messages,
+//! OpenAI's Chat Completions, Gemini's `streamGenerateContent` and Ollama's `/api/chat`.
 
 use chalkline_spec::{Entry, Provider, Reasoning};
 use serde_json::{Value as Json, json};
