@@ -44,6 +44,7 @@ test("a loop that cannot mend says unresolved, and a kept choice is remembered",
 test("a stale plan says what changed, and is not ready until it is revised", async ({ app, page }) => {
   await app.add({ "orders.csv": csv() });
   await app.say("total sales");
+  await expect(app.figure("Total sales")).toBeVisible();
   await app.button("Data").click();
   await app.choose("Replace", { "june.csv": csv(orders.slice(0, 10)) });
   await expect(page.getByRole("region", { name: "Plan blocked" })).toContainText("The data in “orders” was changed");

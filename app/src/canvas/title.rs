@@ -43,6 +43,7 @@ pub fn TitleBox(
     let input = NodeRef::<html::Input>::new();
     Effect::new(move || {
         if let Some(input) = input.get() {
+            input.set_value(&old.read_value());
             input.focus().ok();
             input.select();
         }
@@ -61,5 +62,5 @@ pub fn TitleBox(
     let key = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Escape" { renaming.set(false) } else { on_enter(finish)(event) }
     };
-    view! { <input class="title-box" aria-label=label node_ref=input bind:value=typed on:keydown=key on:blur=move |_| finish() /> }
+    view! { <input class="title-box" aria-label=label node_ref=input on:input=move |event| typed.set(event_target_value(&event)) on:keydown=key on:blur=move |_| finish() /> }
 }
