@@ -5,11 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use brotli::enc::BrotliEncoderParams;
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const NO_TOOLCHAIN: &str = "No Rust toolchain here can build WebAssembly, which the web app needs. \
     Run `rustup target add wasm32-unknown-unknown`, or `make setup`.";
+
+const FONTS: [&str; 2] = ["Inter-Regular.otf", "Inter-SemiBold.otf"];
+/// A file of its own, because the content security policy allows no inline script.
+const START: &str = r#"import start from "./app.js"; start({ module_or_path: "/assets/app_bg.wasm" });"#;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -25,18 +30,33 @@ fn main() -> Outcome<()> {
     println!("cargo::rerun-if-env-changed=CHALKLINE_SKIP_WEB");
     println!("cargo::rerun-if-env-changed=CHALKLINE_WASM_TOOLCHAIN");
     if env::var_os("CHALKLINE_SKIP_WEB").is_some() {
-        return leave_out_app(&out);
+        leave_out_app(&out)?;
+    } else if let Some(toolchain) = toolchain()? {
+        build_app(&toolchain, &root, &out, is_release)?;
+    } else if is_release {
+        return Err(NO_TOOLCHAIN.into());
+    } else {
+        println!("cargo::warning={NO_TOOLCHAIN}");
+        // A path that never exists makes cargo look again next time, when the toolchain may be there.
+        println!("cargo::rerun-if-changed={}", out.join("toolchain").display());
+        leave_out_app(&out)?;
     }
-    match toolchain()? {
-        Some(toolchain) => build_app(&toolchain, &root, &out, is_release),
-        None if is_release => Err(NO_TOOLCHAIN.into()),
-        None => {
-            println!("cargo::warning={NO_TOOLCHAIN}");
-            // A path that never exists makes cargo look again next time, when the toolchain may be there.
-            println!("cargo::rerun-if-changed={}", out.join("toolchain").display());
-            leave_out_app(&out)
-        }
+    fs::write(out.join("start.js"), START)?;
+    for font in FONTS {
+        fs::copy(root.join("style/fonts").join(font), out.join(font))?;
     }
+    let assets = ["index.html", "start.js", "app.js", "app_bg.wasm", "app.css", "icon.svg"];
+    assets.into_iter().chain(FONTS).try_for_each(|name| compress(&out, name, is_release))
+}
+
+/// A debug build has no time for large files, and leaves an empty one in their place.
+fn compress(out: &Path, name: &str, is_release: bool) -> Outcome<()> {
+    let (plain, mut packed) = (fs::read(out.join(name))?, Vec::new());
+    if is_release || plain.len() < 200_000 {
+        let effort = BrotliEncoderParams { quality: if is_release { 11 } else { 1 }, lgwin: 24, ..Default::default() };
+        brotli::BrotliCompress(&mut plain.as_slice(), &mut packed, &effort)?;
+    }
+    Ok(fs::write(out.join(format!("{name}.br")), packed)?)
 }
 
 /// The toolchain running this build if it has the target, else the one that `scripts/wasm-toolchain` installs.
@@ -57,13 +77,13 @@ fn build_app(toolchain: &Toolchain, root: &Path, out: &Path, is_release: bool) -
     }
     // A folder of its own, because the outer cargo holds the lock on the usual one.
     let target_dir = out.ancestors().nth(4).unwrap_or(out).join("web");
-    let (profile, flags) = if is_release { ("wasm-release", "") } else { ("wasm-dev", "--cfg erase_components") };
+    let profile = if is_release { "wasm-release" } else { "wasm-dev" };
     let status = Command::new(&toolchain.cargo)
         .args(["build", "-p", "chalkline-app", "--target", TARGET, "--profile", profile])
         .current_dir(root)
         .env("CARGO_TARGET_DIR", &target_dir)
         .env("RUSTC", &toolchain.rustc)
-        .env("RUSTFLAGS", flags)
+        .env("RUSTFLAGS", "--cfg erase_components")
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;

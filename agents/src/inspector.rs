@@ -52,7 +52,7 @@ impl Inspector {
         self.conversation.ask(choices).await
     }
 
-    pub fn catalog(&self) -> &Catalog {
+    pub fn catalog(&self) -> &Arc<Catalog> {
         &self.catalog
     }
 
@@ -80,6 +80,19 @@ impl Inspector {
             table.also.push(self.data.query(&self.catalog, &further).await?);
         }
         Ok(table)
+    }
+
+    /// Like [`query`](Self::query) for each, but quicker.
+    pub async fn query_all(&self, queries: &[Query]) -> Vec<Result<Table, PortError>> {
+        let all = queries.iter().flat_map(|query| [query.clone()].into_iter().chain(query.further()));
+        let mut answers = self.data.query_all(&self.catalog, all.collect()).await.into_iter();
+        let whole = |query: &Query| {
+            let own: Vec<_> = answers.by_ref().take(1 + query.also_by.len()).collect();
+            let mut also = own.into_iter().collect::<Result<Vec<_>, _>>()?;
+            let table = also.remove(0);
+            Ok(Table { also, ..table })
+        };
+        queries.iter().map(whole).collect()
     }
 
     pub(crate) async fn recompute(&self, query: &Query) -> Result<Table, PortError> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use chalkline_spec::{Answers, Catalog, Choice, Dashboard, Dataset, Entry, Model, Operation, Query, Table};
+use futures::future::join_all;
 
 /// Why a port could not answer, in words for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +22,11 @@ pub trait Data: Send + Sync {
 
     /// The engine's answer.
     async fn query(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError>;
+
+    /// One answer for each query. The engine may share work between them.
+    async fn query_all(&self, catalog: &Arc<Catalog>, queries: Vec<Query>) -> Vec<Result<Table, PortError>> {
+        join_all(queries.iter().map(|query| self.query(catalog, query))).await
+    }
 
     /// The answer of a plain row loop that shares no lowering or cache with the engine.
     async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError>;

@@ -1,7 +1,8 @@
-//! Keeps recently used columns in memory. A version's rows never change, so nothing here goes stale.
+//! Keeps what was recently read or worked out in memory. A version's rows never change, so nothing here goes stale.
 
+use std::any::Any;
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chalkline_spec::Dataset;
 use polars::prelude::Column;
@@ -11,6 +12,25 @@ use crate::store::Store;
 
 /// What a text value's view into its buffer takes, which polars leaves out of its estimate.
 const VIEW_BYTES: usize = 16;
+/// Entries are searched one by one.
+const MOST_ENTRIES: usize = 1000;
+
+pub trait Weighed: Any + Send + Sync {
+    fn bytes(&self) -> usize;
+}
+
+impl Weighed for Column {
+    fn bytes(&self) -> usize {
+        self.as_materialized_series().estimated_size()
+            + if self.dtype().is_string() { self.len() * VIEW_BYTES } else { 0 }
+    }
+}
+
+impl<T: Weighed> Weighed for Option<Arc<T>> {
+    fn bytes(&self) -> usize {
+        self.as_deref().map_or(0, T::bytes)
+    }
+}
 
 pub struct Cache {
     budget_bytes: usize,
@@ -21,7 +41,7 @@ pub struct Cache {
 struct Entry {
     key: String,
     bytes: usize,
-    column: Column,
+    held: Arc<dyn Any + Send + Sync>,
 }
 
 impl Cache {
@@ -33,19 +53,39 @@ impl Cache {
         self.kept(format!("{}/{position}", dataset.version), || store.column(dataset, position))
     }
 
-    /// `key` must name every version that the column is made from.
-    pub fn kept(&self, key: String, make: impl FnOnce() -> Result<Column, QueryError>) -> Result<Column, QueryError> {
-        let cached = self.entries().iter().find(|entry| entry.key == key).map(|entry| entry.column.clone());
-        let column = cached.map_or_else(make, Ok)?;
-        let views = if column.dtype().is_string() { column.len() * VIEW_BYTES } else { 0 };
-        let bytes = column.as_materialized_series().estimated_size() + views;
+    /// `key` must name every version that the thing is made from.
+    pub fn kept<T: Weighed + Clone>(
+        &self,
+        key: String,
+        make: impl FnOnce() -> Result<T, QueryError>,
+    ) -> Result<T, QueryError> {
+        if let Some(known) = self.smallest::<T>(&key, |_| true) {
+            return Ok(T::clone(&known));
+        }
+        let made = make()?;
+        self.entries().retain(|entry| entry.key != key);
+        self.keep(key, Arc::new(made.clone()));
+        Ok(made)
+    }
 
+    /// Several things can be kept under one key.
+    pub fn keep<T: Weighed>(&self, key: String, held: Arc<T>) {
         let mut entries = self.entries();
-        entries.retain(|entry| entry.key != key);
-        entries.push_front(Entry { key, bytes, column: column.clone() });
+        entries.push_front(Entry { key, bytes: held.bytes(), held });
+        entries.truncate(MOST_ENTRIES);
         let mut room = self.budget_bytes;
         entries.retain(|entry| room.checked_sub(entry.bytes).inspect(|left| room = *left).is_some());
-        Ok(column)
+    }
+
+    pub fn smallest<T: Weighed>(&self, key: &str, suits: impl Fn(&T) -> bool) -> Option<Arc<T>> {
+        let mut entries = self.entries();
+        let suiting = entries.iter().enumerate();
+        let suiting = suiting.filter(|(_, entry)| entry.key == key && entry.held.downcast_ref().is_some_and(&suits));
+        let (place, _) = suiting.min_by_key(|(_, entry)| entry.bytes)?;
+        let entry = entries.remove(place)?;
+        let held = entry.held.clone();
+        entries.push_front(entry);
+        held.downcast().ok()
     }
 
     fn entries(&self) -> MutexGuard<'_, VecDeque<Entry>> {

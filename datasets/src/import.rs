@@ -1,16 +1,30 @@
 //! Turns a file into stored, described datasets.
 
+mod long;
+
 use std::collections::HashMap;
 use std::path::Path;
 
-use chalkline_spec::{Column, Dataset, DatasetId, Reading, Role, Value};
+use chalkline_spec::{Column, DataType, Dataset, DatasetId, NumberFormat, Reading, Role, Value};
 use polars::prelude::{DataFrame, PolarsResult};
 
+use crate::profile::{self, Survey};
 use crate::read::{self, ReadColumn, Sheet};
 use crate::store::Store;
-use crate::{Engine, ReadError, ReadFault, profile, role, values};
+use crate::{Engine, ReadError, ReadFault, role, values};
 
 impl Engine {
+    /// Reads `path` without changing it. `file_name` is the name that the user knows, and gives the extension.
+    ///
+    /// Each sheet that holds a table becomes a dataset, whose id and version are `{key}-1`, `{key}-2` and so on.
+    /// Its rows are on disk when this returns, and a failure leaves nothing behind.
+    pub async fn import(&self, path: &Path, file_name: &str, key: &str) -> Result<Vec<Dataset>, ReadError> {
+        let (path, name, key) = (path.to_owned(), file_name.to_owned(), key.to_owned());
+        self.run_import(ReadFault::Failed, move |shared| import(&shared.store, &path, &name, &key))
+            .await
+            .map_err(|fault| ReadError { file: file_name.to_owned(), fault })
+    }
+
     /// Like [`Self::import`], for one table and with a person's overrides.
     /// It takes the sheet of that name, or else the file's only table.
     pub async fn import_as(
@@ -23,9 +37,14 @@ impl Engine {
     ) -> Result<Dataset, ReadError> {
         let (path, name, version) = (path.to_owned(), file_name.to_owned(), format!("{key}-1"));
         let (reading, sheet) = (reading.clone(), sheet.map(str::to_owned));
-        self.run(ReadFault::Failed, move |shared| {
+        self.run_import(ReadFault::Failed, move |shared| {
+            if reading == Reading::default()
+                && let Some(dataset) = long::import(&shared.store, &path, &name, &version)?
+            {
+                return Ok(dataset);
+            }
             let (dataset, frame) = described(read::one(&path, &name, &reading, sheet.as_deref())?, &name, &version)?;
-            shared.store.write(vec![(version, frame)]).map_err(|error| ReadFault::Unstored(error.to_string()))?;
+            shared.store.write(vec![(version, frame)]).map_err(unstored)?;
             Ok(dataset)
         })
         .await
@@ -33,56 +52,66 @@ impl Engine {
     }
 }
 
-pub fn import(store: &Store, path: &Path, file_name: &str, key: &str) -> Result<Vec<Dataset>, ReadFault> {
+fn unstored(cause: impl ToString) -> ReadFault {
+    ReadFault::Unstored(cause.to_string())
+}
+
+fn import(store: &Store, path: &Path, file_name: &str, key: &str) -> Result<Vec<Dataset>, ReadFault> {
+    if let Some(dataset) = long::import(store, path, file_name, &format!("{key}-1"))? {
+        return Ok(vec![dataset]);
+    }
     let (mut datasets, mut versions) = (Vec::new(), Vec::new());
     for (number, sheet) in (1..).zip(read::all(path, file_name)?) {
         let (dataset, frame) = described(sheet, file_name, &format!("{key}-{number}"))?;
         versions.push((dataset.version.clone(), frame));
         datasets.push(dataset);
     }
-    store.write(versions).map_err(|error| ReadFault::Unstored(error.to_string()))?;
+    store.write(versions).map_err(unstored)?;
     Ok(datasets)
 }
 
 fn described(sheet: Sheet, file_name: &str, version: &str) -> PolarsResult<(Dataset, DataFrame)> {
     let columns = describe_all(&sheet.columns)?;
-    let notes = sheet.notes.into_iter().chain(columns.iter().filter_map(rival_spellings)).collect();
     let frame = DataFrame::new_infer_height(sheet.columns.into_iter().map(|column| column.values).collect())?;
-    let dataset = Dataset {
+    let dataset = dataset(file_name, version, frame.height() as u64, columns, sheet.notes);
+    let name = sheet.name.clone().filter(|_| sheet.is_one_of_several).unwrap_or(dataset.name);
+    Ok((Dataset { name, sheet: sheet.name, ..dataset }, frame))
+}
+
+pub fn dataset(file_name: &str, version: &str, rows: u64, columns: Vec<Column>, notes: Vec<String>) -> Dataset {
+    Dataset {
         id: DatasetId(version.to_owned()),
-        name: sheet
-            .name
-            .clone()
-            .filter(|_| sheet.is_one_of_several)
-            .unwrap_or_else(|| read::stem(file_name).to_owned()),
+        name: read::stem(file_name).to_owned(),
         file: file_name.to_owned(),
         version: version.to_owned(),
-        sheet: sheet.name,
+        sheet: None,
         related: Vec::new(),
         measures: Vec::new(),
         synthetic: false,
-        rows: frame.height() as u64,
+        rows,
+        notes: notes.into_iter().chain(columns.iter().filter_map(rival_spellings)).collect(),
         columns,
-        notes,
-    };
-    Ok((dataset, frame))
+    }
 }
 
 pub fn describe_all(columns: &[ReadColumn]) -> PolarsResult<Vec<Column>> {
     columns.iter().enumerate().map(describe).collect()
 }
 
-pub fn describe((position, read): (usize, &ReadColumn)) -> PolarsResult<Column> {
-    let profile = profile::profile(&read.values)?;
-    Ok(Column {
-        name: read.values.name().to_string(),
-        data_type: values::data_type(&read.values),
-        role: role::infer(&read.values, position, &read.format, &profile),
-        format: read.format.clone(),
-        profile,
-        aliases: Vec::new(),
-        synonyms: Vec::new(),
-    })
+pub fn describe((position, ReadColumn { values, format }): (usize, &ReadColumn)) -> PolarsResult<Column> {
+    let heading = (values.name().as_str(), values::data_type(values), format.clone());
+    Ok(surveyed(heading, position, values.len() as u64, profile::survey(values)?))
+}
+
+pub fn surveyed(
+    (name, data_type, format): (&str, DataType, NumberFormat),
+    position: usize,
+    rows: u64,
+    Survey { profile, are_whole }: Survey,
+) -> Column {
+    let (name, aliases, synonyms) = (name.to_owned(), Vec::new(), Vec::new());
+    let column = Column { name, data_type, role: Role::Dimension, format, profile, aliases, synonyms };
+    Column { role: role::infer(&column, position, rows, are_whole), ..column }
 }
 
 /// Two spellings of one category split its total, and only a person can say that they are one.

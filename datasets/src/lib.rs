@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! import     file → read → profile, role → store
-//! query      Query → check → query::resolve → query::load, look_up → query::lower, query::summary (polars) → Table
+//! query      Query → check → query::resolve → query::cube, or else query::plain (polars) → Table
 //! recompute  Query → check → evaluator (a row loop) → Table
 //! ```
 
@@ -26,12 +26,13 @@ mod read;
 mod recipe;
 mod relate;
 mod role;
+mod row_groups;
 mod sample;
 mod store;
 mod values;
 
 pub use check::check;
-pub use engine::Engine;
+pub use engine::{Engine, Shortcuts};
 pub use error::{AppendError, ReadError, ReadFault};
 pub use page::MAX_PAGE_ROWS;
 pub use query_error::QueryError;

@@ -97,6 +97,11 @@ impl<'a> Hop<'a> {
     }
 }
 
+/// Names the values that [`column`] gives.
+pub fn column_key(path: &[Hop], source: Stored) -> String {
+    cache_key(path) + &source.cache_key()
+}
+
 fn cache_key(path: &[Hop]) -> String {
     path.iter().map(|hop| format!("{}={} ", hop.from.cache_key(), hop.to.cache_key())).collect()
 }
@@ -117,8 +122,7 @@ pub fn column(shared: &Shared, path: &[Hop], source: Stored) -> Result<Column, Q
     if path.is_empty() {
         return source.load(shared);
     }
-    let key = cache_key(path) + &source.cache_key();
-    shared.cache.kept(key, || Ok(picked(&source.load(shared)?, &rows(shared, path)?)?))
+    shared.cache.kept(column_key(path, source), || Ok(picked(&source.load(shared)?, &rows(shared, path)?)?))
 }
 
 fn picked(values: &Column, rows: &Column) -> PolarsResult<Column> {

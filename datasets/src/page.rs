@@ -12,6 +12,9 @@ use crate::{Engine, QueryError, check, draft, query, values};
 /// The most that a person is shown at once.
 pub const MAX_PAGE_ROWS: u32 = 500;
 
+/// A page of a longer dataset is read from disk, since all its columns would crowd out what widgets need.
+const MAX_CACHED_ROWS: u64 = 1_000_000;
+
 impl Engine {
     /// Each row has one value for each of the dataset's own columns. A page past the end is empty.
     pub async fn page(&self, dataset: &Dataset, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
@@ -50,8 +53,30 @@ fn rows(shared: &Shared, dataset: &Dataset, mut among: IdxCa, page: &Page) -> Re
     let wanted = among.slice(page.offset.min(among.len() as u64) as i64, page.limit as usize);
     let mut rows = vec![Vec::new(); wanted.len()];
     for position in 0..dataset.columns.len() {
-        let cells = values::all(&column(position)?.take(&wanted)?);
+        let is_long = dataset.rows > MAX_CACHED_ROWS;
+        let cells = if is_long {
+            picked(shared, dataset, position, &wanted)?
+        } else {
+            values::all(&column(position)?.take(&wanted)?)
+        };
         rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
     }
     Ok(rows)
+}
+
+fn picked(shared: &Shared, dataset: &Dataset, position: usize, wanted: &IdxCa) -> Result<Vec<Value>, QueryError> {
+    let stored = shared.store.rows(dataset)?;
+    let mut wanted: Vec<(usize, usize)> = wanted.into_no_null_iter().map(|row| row as usize).zip(0..).collect();
+    wanted.sort_unstable();
+    let (mut cells, mut rest) = (vec![Value::Null; wanted.len()], wanted.as_slice());
+    for span in stored.spans(stored.rows) {
+        let here;
+        (here, rest) = rest.split_at(rest.partition_point(|(row, _)| *row < span.end));
+        let Some(((first, _), (last, _))) = here.first().zip(here.last()) else { continue };
+        let part = stored.column(position, &(*first..last + 1))?;
+        for &(row, place) in here {
+            cells[place] = values::value(part.get(row - first)?);
+        }
+    }
+    Ok(cells)
 }

@@ -15,7 +15,7 @@ pub struct Dates {
     last: NaiveDate,
     distinct: u64,
     cadence: Option<Grain>,
-    has_times: bool,
+    pub data_type: DataType,
 }
 
 impl Dates {
@@ -28,9 +28,8 @@ impl Dates {
     }
 
     fn profiled(profile: &Profile, data_type: DataType) -> Option<Self> {
-        let (first, last, has_times) =
-            (profile.min.as_date()?, profile.max.as_date()?, data_type == DataType::DateTime);
-        Some(Self { first, last, distinct: profile.distinct, cadence: profile.cadence, has_times })
+        let (first, last) = (profile.min.as_date()?, profile.max.as_date()?);
+        Some(Self { first, last, distinct: profile.distinct, cadence: profile.cadence, data_type })
     }
 
     /// The date of the row that stands for `day`, where each row stands for a month or a week.
@@ -59,7 +58,7 @@ impl Dates {
         let (start, end) = (calendar.start(grain, self.first), calendar.end(grain, self.last));
         let lacks = |edge: NaiveDate, from: NaiveDate, days: i64| {
             // Many times in a day hide that the days themselves have gaps, as a working week does.
-            let is_weekend = self.has_times
+            let is_weekend = self.data_type == DataType::DateTime
                 && from.iter_days().take(days as usize).all(|day| day.weekday().number_from_monday() > 5);
             let length = (calendar.end(grain, edge) - calendar.start(grain, edge)).num_days() + 1;
             days as f64 > self.usual_gap(length as f64) && !is_weekend

@@ -1,70 +1,160 @@
-//! Statistics of a whole column.
+//! Statistics of a whole column. It is read in parts, and only eight bytes are held for each row.
 
-use chalkline_spec::{Grain, Profile, Value, ValueCount};
+mod text;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use chalkline_spec::{DataType, Grain, Profile, Value, ValueCount};
 use chrono::{Datelike, NaiveDate, NaiveTime};
-use polars::prelude::{ChunkAgg, Column, DataType, IntoLazy, PolarsResult, SortMultipleOptions, col, len};
+use polars::prelude::{self as pl, AnyValue, ChunkAgg, Column, PolarsResult, TimeUnit};
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator, ParallelSliceMut};
 
 use crate::values;
 
-const COMMON_VALUES: u32 = 50;
+pub const COMMON_VALUES: usize = 50;
 const HISTOGRAM_STEPS: f64 = 20.0;
 
+/// A column that is read a stretch of rows at a time.
+pub struct Parts<'a> {
+    pub data_type: DataType,
+    pub spans: &'a [Range<usize>],
+    pub read: &'a (dyn Fn(&Range<usize>) -> PolarsResult<Column> + Sync),
+}
+
+/// A profile, and whether no number in the column has a fraction.
+pub struct Survey {
+    pub profile: Profile,
+    pub are_whole: bool,
+}
+
 pub fn profile(column: &Column) -> PolarsResult<Profile> {
-    let data_type = values::data_type(column);
-    let filled = column.drop_nulls().with_name("value".into());
-    let counts = filled.into_frame().lazy().group_by([col("value")]).agg([len().alias("count")]).collect()?;
-    let distinct = counts.column("value")?.clone();
-    let histogram = histogram(&distinct, counts.column("count")?)?;
-    let order = SortMultipleOptions::default().with_order_descending_multi([true, false]);
-    let common = counts.lazy().sort(["count", "value"], order).limit(COMMON_VALUES).collect()?;
-    let common = values::all(common.column("value")?)
-        .into_iter()
-        .zip(values::all(common.column("count")?))
-        .map(|(value, count)| ValueCount { value, count: count.as_f64().unwrap_or_default() as u64 });
-    let sum = if data_type.is_number() && !distinct.is_empty() {
-        values::value(column.cast(&DataType::Float64)?.sum_reduce()?.into_value()).as_f64()
-    } else {
-        None
-    };
-    Ok(Profile {
-        nulls: column.null_count() as u64,
-        distinct: distinct.len() as u64,
-        min: values::value(distinct.min_reduce()?.into_value()),
-        max: values::value(distinct.max_reduce()?.into_value()),
-        sum,
-        common: common.collect(),
-        histogram,
-        cadence: data_type.is_date().then(|| cadence(&distinct)).flatten(),
-    })
+    Ok(survey(column)?.profile)
+}
+
+pub fn survey(column: &Column) -> PolarsResult<Survey> {
+    let all = 0..column.len();
+    Parts { data_type: values::data_type(column), spans: std::slice::from_ref(&all), read: &|_| Ok(column.clone()) }
+        .survey()
+}
+
+impl Parts<'_> {
+    pub fn survey(&self) -> PolarsResult<Survey> {
+        if self.data_type == DataType::Text {
+            return Ok(Survey { profile: text::profile(self)?, are_whole: true });
+        }
+        let (keys, sums) = self.sorted_keys(|part| {
+            let keys = match part.f64() {
+                Ok(numbers) => {
+                    numbers.iter().flatten().map(|number| flipped((number + 0.0).to_bits() as i64)).collect()
+                }
+                Err(_) => part.to_physical_repr().cast(&pl::DataType::Int64)?.i64()?.iter().flatten().collect(),
+            };
+            let is_number = self.data_type.is_number();
+            Ok((keys, if is_number { part.cast(&pl::DataType::Float64)?.f64()?.sum() } else { None }))
+        })?;
+        let value = |key: i64| {
+            values::value(match self.data_type {
+                DataType::Float => AnyValue::Float64(self.place(key)),
+                DataType::Boolean => AnyValue::Boolean(key != 0),
+                DataType::Date => AnyValue::Date(key as i32),
+                DataType::DateTime => AnyValue::Datetime(key, TimeUnit::Microseconds, None),
+                DataType::Integer | DataType::Text => AnyValue::Int64(key),
+            })
+        };
+        let common = commonest(&keys).into_iter().map(|(key, count)| ValueCount { value: value(key), count });
+        let has_sum = self.data_type.is_number() && !keys.is_empty();
+        let profile = Profile {
+            nulls: (self.rows() - keys.len()) as u64,
+            distinct: runs(&keys).count() as u64,
+            min: keys.first().copied().map_or(Value::Null, value),
+            max: keys.last().copied().map_or(Value::Null, value),
+            sum: values::float(sums.into_iter().flatten().sum()).as_f64().filter(|_| has_sum),
+            common: common.collect(),
+            histogram: self.histogram(&keys),
+            cadence: self.data_type.is_date().then(|| cadence(runs(&keys).map(|(key, _)| value(key)))).flatten(),
+        };
+        Ok(Survey { profile, are_whole: runs(&keys).all(|(key, _)| self.place(key).fract() == 0.0) })
+    }
+
+    fn rows(&self) -> usize {
+        self.spans.iter().map(Range::len).sum()
+    }
+
+    /// `of` gives a key for each value of a part, and whatever else is wanted of it.
+    fn sorted_keys<T: Send>(
+        &self,
+        of: impl Fn(&Column) -> PolarsResult<(Vec<i64>, T)> + Sync,
+    ) -> PolarsResult<(Vec<i64>, Vec<T>)> {
+        let all = Mutex::new(Vec::with_capacity(self.rows()));
+        let extras = self.spans.par_iter().map(|span| {
+            let (keys, extra) = of(&(self.read)(span)?)?;
+            all.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(&keys);
+            Ok(extra)
+        });
+        let extras = extras.collect::<PolarsResult<_>>()?;
+        let mut all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
+        all.par_sort_unstable();
+        Ok((all, extras))
+    }
+
+    /// Where a key lies on the column's scale.
+    fn place(&self, key: i64) -> f64 {
+        if self.data_type == DataType::Float { f64::from_bits(flipped(key) as u64) } else { key as f64 }
+    }
+
+    fn histogram(&self, keys: &[i64]) -> Vec<u64> {
+        let ends = keys.first().zip(keys.last()).filter(|_| self.data_type != DataType::Boolean);
+        let Some((min, max)) = ends.map(|(min, max)| (self.place(*min), self.place(*max))) else { return Vec::new() };
+        let steps = histogram_steps(self.data_type, min, max);
+        let mut histogram = vec![0; steps];
+        for (key, count) in runs(keys) {
+            // The allowance keeps a value on an edge, such as 0.3, in the step that starts there.
+            let step = (self.place(key) - min) / (max - min) * steps as f64 + 1e-9;
+            histogram[(step as usize).min(steps - 1)] += count;
+        }
+        histogram
+    }
 }
 
 /// Whole numbers and dates that span few values get a step each, so that no step is empty only for being narrow.
-fn histogram(distinct: &Column, counts: &Column) -> PolarsResult<Vec<u64>> {
-    let data_type = values::data_type(distinct);
-    if !(data_type.is_number() || data_type.is_date()) || distinct.is_empty() {
-        return Ok(Vec::new());
+pub fn histogram_steps(data_type: DataType, min: f64, max: f64) -> usize {
+    let is_stepped = min == max || matches!(data_type, DataType::Integer | DataType::Date);
+    (if is_stepped { (max - min + 1.0).min(HISTOGRAM_STEPS) } else { HISTOGRAM_STEPS }) as usize
+}
+
+/// Turns a float's bits into a whole number with the same order, and back.
+fn flipped(bits: i64) -> i64 {
+    if bits < 0 { bits ^ i64::MAX } else { bits }
+}
+
+/// Each different key, and how often it comes.
+fn runs(sorted: &[i64]) -> impl Iterator<Item = (i64, u64)> {
+    sorted.chunk_by(i64::eq).map(|run| (run[0], run.len() as u64))
+}
+
+/// Most frequent first, and ties in the order of their keys.
+fn commonest(sorted: &[i64]) -> Vec<(i64, u64)> {
+    let mut leaders = BinaryHeap::new();
+    for (key, count) in runs(sorted) {
+        if leaders.len() < COMMON_VALUES {
+            leaders.push((Reverse(count), key));
+        } else if let Some(mut last) = leaders.peek_mut().filter(|last| (Reverse(count), key) < **last) {
+            *last = (Reverse(count), key);
+        }
     }
-    let (places, counts) = (distinct.to_physical_repr().cast(&DataType::Float64)?, counts.cast(&DataType::Int64)?);
-    let (min, max) = places.f64()?.min_max().unwrap_or_default();
-    let is_stepped = min == max || matches!(distinct.dtype(), DataType::Int64 | DataType::Date);
-    let steps = if is_stepped { (max - min + 1.0).min(HISTOGRAM_STEPS) } else { HISTOGRAM_STEPS };
-    let mut histogram = vec![0; steps as usize];
-    for (place, count) in places.f64()?.into_no_null_iter().zip(counts.i64()?.into_no_null_iter()) {
-        // The allowance keeps a value on an edge, such as 0.3, in the step that starts there.
-        let step = (place - min) / (max - min) * steps + 1e-9;
-        histogram[(step as usize).min(steps as usize - 1)] += count as u64;
-    }
-    Ok(histogram)
+    leaders.into_sorted_vec().into_iter().map(|(Reverse(count), key)| (key, count)).collect()
 }
 
 /// A time of day stands for no period.
-fn cadence(distinct: &Column) -> Option<Grain> {
+pub fn cadence(distinct: impl Iterator<Item = Value>) -> Option<Grain> {
     let whole_day = |value: Value| {
         let has_time = matches!(value, Value::DateTime(moment) if moment.time() != NaiveTime::MIN);
         value.as_date().filter(|_| !has_time)
     };
-    let series = distinct.as_materialized_series().rechunk();
-    let dates: Vec<NaiveDate> = series.iter().map(values::value).map(whole_day).collect::<Option<_>>()?;
+    let dates: Vec<NaiveDate> = distinct.map(whole_day).collect::<Option<_>>()?;
     let first = dates.first()?;
     let marks = |grain: Grain| {
         dates.iter().all(|date| grain.start(*date) == *date) || dates.iter().all(|date| grain.end(*date) == *date)

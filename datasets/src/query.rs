@@ -1,25 +1,29 @@
-//! The query engine. Polars filters, groups and aggregates; what follows works on the groups alone.
+//! The query engine. A summariser filters, groups and aggregates; what follows works on the groups alone.
 
 mod arrange;
+mod cube;
 mod earlier;
 mod figure;
 mod load;
 mod lower;
+mod plain;
 mod resolve;
 mod scan;
 mod summary;
 
-use chalkline_spec::{Catalog, Lag, Operator, Query, Sort, Table, Transform, Value};
-use polars::prelude::{IdxCa, IntoLazy, LazyFrame, col};
+use std::sync::Arc;
 
+use chalkline_spec::{Catalog, Lag, Operator, Query, Sort, Table, Transform, Value};
+use polars::prelude::{IdxCa, IntoLazy, col};
+
+use self::cube::Cube;
 use self::earlier::Earlier;
 use self::figure::{combine, work_out};
-use self::lower::Grouping;
 use self::resolve::{ResolvedMeasure, ResolvedQuery};
-use self::scan::{Scan, Step};
-use self::summary::{Groups, Summaries};
+use self::scan::{Grouping, Scan, Step};
+use self::summary::{Groups, Summaries, Summariser};
 use crate::engine::Shared;
-use crate::{QueryError, check, partial};
+use crate::{QueryError, Shortcuts, check, partial};
 
 /// What transforms need beyond a group's own summaries. Each part is empty unless a measure uses it.
 #[derive(Default)]
@@ -30,26 +34,52 @@ struct Context {
     earlier: Vec<(Lag, Vec<Earlier>)>,
 }
 
+type Checked<'a> = Result<(Query, ResolvedQuery<'a>), QueryError>;
+
+fn checked<'a>(catalog: &'a Catalog, query: &Query) -> Checked<'a> {
+    let query = check::checked(catalog, query)?;
+    resolve::resolve(catalog, &query).map(|resolved| (query, resolved))
+}
+
 pub fn answer(shared: &Shared, catalog: &Catalog, query: &Query) -> Result<Table, QueryError> {
-    let query = &check::checked(catalog, query)?;
-    let resolved = resolve::resolve(catalog, query)?;
+    let (query, resolved) = checked(catalog, query)?;
+    table(Summariser { shared, cubes: &[] }, &query, &resolved)
+}
+
+pub fn answer_all(shared: &Shared, catalog: &Catalog, queries: &[Query]) -> Vec<Result<Table, QueryError>> {
+    let all: Vec<Checked> = queries.iter().map(|query| checked(catalog, query)).collect();
+    // Each query that this failure concerns meets it again, and reports it.
+    let cubes = &cubes_for(shared, &all).unwrap_or_default();
+    let answer = |(query, resolved)| table(Summariser { shared, cubes }, &query, &resolved);
+    all.into_iter().map(|checked| checked.and_then(answer)).collect()
+}
+
+pub fn prepare(shared: &Shared, catalog: &Catalog, queries: &[Query]) -> Result<(), QueryError> {
+    if shared.shortcuts != Shortcuts::PreAggregates {
+        return Ok(());
+    }
+    cubes_for(shared, &queries.iter().map(|query| checked(catalog, query)).collect::<Vec<_>>()).map(drop)
+}
+
+fn cubes_for(shared: &Shared, queries: &[Checked]) -> Result<Vec<Arc<Cube>>, QueryError> {
+    cube::prepare(shared, queries.iter().flatten().flat_map(|(_, resolved)| &resolved.scans))
+}
+
+fn table(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) -> Result<Table, QueryError> {
     let (scans, keys) = (&resolved.scans, &resolved.scans[0].keys);
-    let (mut frames, mut rows, mut dates) = (Vec::new(), Vec::new(), Vec::new());
+    let mut dates = Vec::new();
     for scan in scans {
-        let frame = load::frame(shared, scan)?;
-        rows.push(lower::rows(frame.clone().lazy(), scan, &scan.filters)?);
-        frames.push(frame);
         let periods = scan.keys.first().filter(|key| matches!(key.step, Step::Period(..)));
-        dates.push(periods.map(|key| load::dates(shared, scan, key.input)).transpose()?.flatten());
+        dates.push(periods.map(|key| load::dates(summariser.shared, scan, key.input)).transpose()?.flatten());
     }
     let transforms = || query.measures.iter().filter_map(|measure| measure.transform);
 
     let mut context = Context::default();
     if transforms().any(|transform| transform == Transform::ShareOfTotal) {
-        context.totals = summary::groups(scans, &rows, &[])?.into_values().next().unwrap_or_default();
+        context.totals = summariser.groups(scans, &[])?.into_values().next().unwrap_or_default();
     }
-    let groupings = folded(query, &resolved, &rows, &context)?;
-    let mut groups = summary::groups(scans, &rows, &groupings)?;
+    let groupings = folded(summariser, query, resolved, &context)?;
+    let mut groups = summariser.groups(scans, &groupings)?;
     // A key that went into Other is not a gap.
     let is_whole = groupings.first().is_some_and(|first| first.fold.is_none());
     if is_whole && matches!(query.sort, Sort::KeysAscending | Sort::KeysDescending) {
@@ -61,8 +91,8 @@ pub fn answer(shared: &Shared, catalog: &Catalog, query: &Query) -> Result<Table
     for lag in [Lag::PreviousPeriod, Lag::PreviousYear] {
         if transforms().any(|transform| matches!(transform, Transform::Change { against, .. } if against == lag)) {
             let periods = groups.keys().filter_map(|keys| keys.first()?.as_date()).collect();
-            let each = (0..scans.len()).map(|at| (&scans[at], &frames[at], dates[at].as_ref()));
-            let each = each.map(|scan| earlier::earlier(scan, &periods, &groupings, lag));
+            let each = scans.iter().zip(dates.iter().map(Option::as_ref));
+            let each = each.map(|scan| earlier::earlier(summariser, scan, &periods, &groupings, lag));
             context.earlier.push((lag, each.collect::<Result<_, _>>()?));
         }
     }
@@ -94,15 +124,15 @@ pub fn passing(shared: &Shared, catalog: &Catalog, query: &Query) -> Result<IdxC
 }
 
 fn folded(
+    summariser: Summariser,
     query: &Query,
     resolved: &ResolvedQuery,
-    rows: &[LazyFrame],
     context: &Context,
 ) -> Result<Vec<Grouping>, QueryError> {
     let mut groupings: Vec<_> = (0..query.dimensions.len()).map(Grouping::whole).collect();
     for fold in &query.folds {
         let first = &resolved.measures[0];
-        let groups = summary::groups(&resolved.scans, rows, &[Grouping::whole(fold.dimension)])?;
+        let groups = summariser.groups(&resolved.scans, &[Grouping::whole(fold.dimension)])?;
         let ranking = |(keys, summaries): (Vec<Value>, Summaries)| {
             let figure = match first.transform {
                 Some(Transform::ShareOfTotal) => context.figure(first, &keys, &summaries),

@@ -41,6 +41,8 @@ pub enum QueryError {
     BrokenLink(String),
     #[error("The stored rows of “{dataset}” cannot be read ({cause}). Add the file again.")]
     RowsLost { dataset: String, cause: String },
+    #[error("Nobody is waiting for this answer any more.")]
+    Abandoned,
     #[error("The query failed ({0}). Try a simpler one.")]
     Failed(String),
 }

@@ -21,6 +21,7 @@ mod format;
 mod grid;
 mod header;
 mod json;
+mod long;
 mod missing;
 mod names;
 mod number;
@@ -40,7 +41,7 @@ mod workbook;
 use std::path::Path;
 
 use chalkline_spec::{NumberFormat, Reading, wording};
-use polars::prelude::Column;
+use polars::prelude::{Column, DataFrame};
 
 pub use self::date_column::{noted_order, order_to_inherit};
 use self::format::Format;
@@ -84,6 +85,20 @@ pub fn all(path: &Path, file_name: &str) -> Result<Vec<Sheet>, ReadFault> {
     match format::open(path, file_name)? {
         (Format::Workbook, bytes) => workbook::all(&bytes),
         (format, bytes) => Ok(vec![single(format, bytes, &Reading::default(), None)?]),
+    }
+}
+
+/// Takes the next rows of a long table.
+pub type Sink<'a> = &'a mut (dyn FnMut(DataFrame) -> Result<(), ReadFault> + Send);
+
+/// Hands over a long, regular file's rows a part at a time. Gives its first rows, with the notes for the whole.
+///
+/// It may decline at any point. Where it does not, the result is that of [`all`].
+pub fn in_parts(path: &Path, file_name: &str, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
+    match format::open_long(path, file_name) {
+        Some((Format::Delimited, file)) => long::read(file, sink),
+        Some((Format::Parquet, _)) => parquet::in_parts(path, sink),
+        Some((Format::Json | Format::JsonLines | Format::Workbook, _)) | None => Ok(None),
     }
 }
 

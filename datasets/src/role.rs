@@ -2,11 +2,9 @@
 
 mod name;
 
-use chalkline_spec::{DataType, NumberFormat, Profile, Role, Value};
-use polars::prelude::Column;
+use chalkline_spec::{Column, DataType, NumberFormat, Profile, Role, Value};
 
 use self::name::{CALENDAR_PARTS, CODES, LEVELS, Name, PLACES, ROW_COUNTERS, YEAR_EVENTS, YEARS};
-use crate::values;
 
 const MAX_LEVELS: u64 = 10;
 /// Up to so many different values suit a chart's categories.
@@ -18,18 +16,17 @@ pub fn is_named_code(name: &str) -> bool {
     name.is_key() || (name.ends_with("code version") && !name.is_quantity()) || name.0 == ["part"] || name.0 == ["lot"]
 }
 
-pub fn infer(column: &Column, position: usize, format: &NumberFormat, profile: &Profile) -> Role {
-    let name = Name::of(column.name());
-    let filled = column.len() as u64 - profile.nulls;
-    match values::data_type(column) {
+/// `column` has everything but its role.
+pub fn infer(column: &Column, position: usize, rows: u64, are_whole: bool) -> Role {
+    let (name, profile) = (Name::of(&column.name), &column.profile);
+    let filled = rows - profile.nulls;
+    match column.data_type {
         DataType::Date | DataType::DateTime => Role::Time,
         DataType::Boolean => Role::Dimension,
         DataType::Text => of_text(&name, profile, filled),
-        DataType::Integer | DataType::Float if *format != NumberFormat::Plain => Role::Measure,
+        DataType::Integer | DataType::Float if column.format != NumberFormat::Plain => Role::Measure,
         DataType::Integer => of_whole_numbers(&name, column, position, profile, filled),
-        DataType::Float if column.f64().is_ok_and(|all| all.iter().flatten().all(|number| number.fract() == 0.0)) => {
-            of_whole_numbers(&name, column, position, profile, filled)
-        }
+        DataType::Float if are_whole => of_whole_numbers(&name, column, position, profile, filled),
         DataType::Float if name.is_key() => Role::Identifier,
         DataType::Float if name.ends_with(PLACES) => Role::Dimension,
         DataType::Float => Role::Measure,
@@ -119,6 +116,6 @@ fn is_level(name: &Name, column: &Column, profile: &Profile, filled: u64) -> boo
     if name.is_quantity() {
         name.ends_with(LEVELS) && recurs
     } else {
-        name.ends_with(LEVELS) || (column.dtype().is_integer() && (is_flag || recurs))
+        name.ends_with(LEVELS) || (column.data_type == DataType::Integer && (is_flag || recurs))
     }
 }

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use chalkline_spec::Dataset;
-use polars::prelude::{Column, DataFrame, ParquetReader, ParquetWriter, PolarsResult, SerReader};
+use polars::prelude::{Column, DataFrame, ParquetWriter};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use crate::QueryError;
+use crate::row_groups::RowGroups;
 
 /// Raise this when a definition comes to give other rows, so that those stored before are not reused.
 const SHAPING_EDITION: u32 = 1;
@@ -25,6 +26,7 @@ pub fn made_name(ingredients: &impl Serialize) -> io::Result<String> {
     Ok(format!("{MADE}{}", hex::encode(&Sha256::digest(text)[..16])))
 }
 
+#[derive(Clone)]
 pub struct Store {
     folder: PathBuf,
 }
@@ -46,13 +48,9 @@ impl Store {
     pub fn write(&self, versions: Vec<(String, DataFrame)>) -> io::Result<()> {
         let mut written = Vec::new();
         let outcome = versions.into_iter().try_for_each(|(version, mut frame)| {
-            let mut file = NamedTempFile::new_in(&self.folder)?;
+            let mut file = self.scratch()?;
             ParquetWriter::new(file.as_file_mut()).finish(&mut frame).map_err(io::Error::other)?;
-            file.as_file().sync_all()?;
-            file.persist_noclobber(self.path(&version))?;
-            written.push(self.path(&version));
-            // A rename lasts only once its folder is synced, which Windows neither needs nor allows.
-            if cfg!(unix) { File::open(&self.folder)?.sync_all() } else { Ok(()) }
+            self.commit(file, &version).inspect(|()| written.push(self.path(&version)))
         });
         if outcome.is_err() {
             for path in written {
@@ -61,6 +59,18 @@ impl Store {
             }
         }
         outcome
+    }
+
+    /// A file that is removed unless it is committed.
+    pub fn scratch(&self) -> io::Result<NamedTempFile> {
+        NamedTempFile::new_in(&self.folder)
+    }
+
+    pub fn commit(&self, rows: NamedTempFile, version: &str) -> io::Result<()> {
+        rows.as_file().sync_all()?;
+        rows.persist_noclobber(self.path(version))?;
+        // A rename lasts only once its folder is synced, which Windows neither needs nor allows.
+        if cfg!(unix) { File::open(&self.folder)?.sync_all() } else { Ok(()) }
     }
 
     /// For a version named by its ingredients: if it is there, or gets there first, it holds the same rows.
@@ -77,7 +87,7 @@ impl Store {
 
     /// Keeps a description that took a pass over the rows to work out.
     pub fn remember(&self, name: &str, description: &impl Serialize) -> io::Result<()> {
-        let file = NamedTempFile::new_in(&self.folder)?;
+        let file = self.scratch()?;
         fs::write(&file, serde_json::to_vec(description)?)?;
         file.persist(self.folder.join(format!("{name}.json")))?;
         Ok(())
@@ -88,22 +98,26 @@ impl Store {
         serde_json::from_slice(&fs::read(self.folder.join(format!("{name}.json"))).ok()?).ok()
     }
 
+    pub fn rows(&self, dataset: &Dataset) -> Result<RowGroups, QueryError> {
+        let rows = RowGroups::open(&self.path(&dataset.version)).map_err(|error| lost(dataset, error))?;
+        let is_whole = rows.rows as u64 == dataset.rows && rows.width >= dataset.columns.len();
+        is_whole.then_some(rows).ok_or_else(|| lost(dataset, "they are not the rows that were imported"))
+    }
+
     /// Reads the column at `position` from disk.
     pub fn column(&self, dataset: &Dataset, position: usize) -> Result<Column, QueryError> {
-        let lost = |cause: String| QueryError::RowsLost { dataset: dataset.name.clone(), cause };
-        let read = || -> PolarsResult<DataFrame> {
-            let mut reader = ParquetReader::new(File::open(self.path(&dataset.version))?);
-            if position >= reader.schema()?.len() {
-                return Ok(DataFrame::empty());
-            }
-            reader.with_projection(Some(vec![position])).finish()
-        };
-        let frame = read().map_err(|error| lost(error.to_string()))?;
-        let column = frame.columns().first().filter(|column| column.len() as u64 == dataset.rows);
-        column.map(Column::rechunk).ok_or_else(|| lost("they are not the rows that were imported".to_owned()))
+        self.head(dataset, position, dataset.rows as usize)
+    }
+
+    pub fn head(&self, dataset: &Dataset, position: usize, height: usize) -> Result<Column, QueryError> {
+        self.rows(dataset)?.column(position, &(0..height)).map_err(|error| lost(dataset, error))
     }
 
     fn path(&self, version: &str) -> PathBuf {
         self.folder.join(format!("{version}.parquet"))
     }
+}
+
+pub fn lost(dataset: &Dataset, cause: impl ToString) -> QueryError {
+    QueryError::RowsLost { dataset: dataset.name.clone(), cause: cause.to_string() }
 }

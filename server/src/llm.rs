@@ -30,6 +30,10 @@ const MOST_MINUTES: u64 = 15;
 const MOST_OUTPUT_TOKENS: u32 = 16_000;
 /// A schema's answer is short, and a small model can go on for ever.
 const MOST_ANSWER_TOKENS: u32 = 1_000;
+/// A reply is stopped once its last letters have come this many times.
+const MOST_REPEATS: usize = 12;
+const REPEATED_BYTES: usize = 80;
+const STUCK: &str = "(Stopped, because it kept repeating itself.)";
 const SHOWN_EVERY: Duration = Duration::from_millis(150);
 
 pub(crate) struct Client {
@@ -104,6 +108,9 @@ impl Client {
                 ChatStreamEvent::End(end) => return reply(end),
                 _ => {}
             }
+            if is_stuck(&written) {
+                return Ok(Reply { text: STUCK.to_owned(), ..Reply::default() });
+            }
             if let Some(session) = self
                 .session
                 .as_ref()
@@ -159,6 +166,12 @@ impl Llm for Client {
         self.session.iter().for_each(|session| session.show_live(""));
         reply.map_err(|failure| PortError(self.endpoint.without_key(&failure.message(&self.endpoint, model))))
     }
+}
+
+/// A small model can repeat itself until its tokens run out, which takes minutes and leaves no time for a second try.
+fn is_stuck(written: &str) -> bool {
+    let ending = written.len().checked_sub(REPEATED_BYTES).and_then(|start| written.get(start..));
+    ending.is_some_and(|ending| written.matches(ending).count() >= MOST_REPEATS)
 }
 
 fn request(prompt: &Prompt, provider: Provider) -> ChatRequest {

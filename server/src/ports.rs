@@ -52,6 +52,11 @@ impl Data for EngineData {
         self.engine.query(catalog, query).await.map_err(|error| PortError(error.to_string()))
     }
 
+    async fn query_all(&self, catalog: &Arc<Catalog>, queries: Vec<Query>) -> Vec<Result<Table, PortError>> {
+        let answers = self.engine.query_all(catalog, queries).await;
+        answers.into_iter().map(|answer| answer.map_err(|error| PortError(error.to_string()))).collect()
+    }
+
     async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {
         self.engine.recompute(catalog, query).await.map_err(|error| PortError(error.to_string()))
     }

@@ -9,6 +9,7 @@ mod models;
 mod plans;
 mod proposing;
 mod requests;
+mod results;
 mod reviewing;
 mod running;
 mod source_rows;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chalkline_agents::{Inspector, Planner, Standards};
-use chalkline_datasets::Engine;
+use chalkline_datasets::{Engine, Shortcuts};
 use chalkline_spec::api::DashboardSummary;
 use chalkline_spec::{DashboardId, LlmSettings, Mode, Model, Settings, SketchItem, Widget};
 use dashmap::DashMap;
@@ -67,6 +68,10 @@ impl Service {
 
     pub fn with_planner(self, planner: Arc<dyn Planner>) -> Self {
         Self { planner: Some(planner), ..self }
+    }
+
+    pub fn with_shortcuts(self, shortcuts: Shortcuts) -> Self {
+        Self { engine: self.engine.with_shortcuts(shortcuts), ..self }
     }
 
     /// How long clarifying questions wait. Until this is set, none is asked and each takes its recommendation.

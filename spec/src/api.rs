@@ -283,6 +283,14 @@ pub struct ResultsRequest {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PrepareRequest {
+    /// The chart or filter in which a viewer is about to pick.
+    pub source: crate::Source,
+    #[serde(default)]
+    pub viewpoint: Viewpoint,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ResultsResponse {
     pub widgets: Vec<WidgetResult>,
     /// One for each dataset that a widget uses.

@@ -1,6 +1,6 @@
 use chalkline_charts::footnote;
 use chalkline_spec::api::{EditRequest, WidgetResult};
-use chalkline_spec::{Kind, Operation, Query, Table, Widget, WidgetId, WidgetPatch};
+use chalkline_spec::{Kind, Operation, Query, Source, Table, Widget, WidgetId, WidgetPatch};
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::{ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -99,6 +99,11 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
             style=("--rows", move || place.get().map(|place| place.h.to_string()))
             aria-label=title
             aria-busy=move || results.outdated.get().to_string()
+            on:pointerenter=move |_| {
+                if has_numbers.get_untracked() && !is_headline.get_untracked() {
+                    picks.expect(session, Source::Widget(id.get_value()));
+                }
+            }
         >
             <figcaption>
                 {move || renaming.get().then(title_box)}

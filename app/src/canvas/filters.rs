@@ -62,8 +62,9 @@ fn Control(filter: Filter) -> impl IntoView {
     let label = Signal::derive(move || {
         format!("{}: {}", filter.read_value().column, clause.read().as_ref().map_or_else(|| "All".to_owned(), picked))
     });
+    let expect = move |_| picks.expect(session, Source::Filter(filter.read_value().id.clone()));
     view! {
-        <Popover class="filter" label class:active=move || clause.read().is_some()>
+        <Popover class="filter" label class:active=move || clause.read().is_some() on:pointerenter=expect>
             {match kind {
                 FilterKind::Dropdown => view! { <Dropdown filter=filter.get_value() /> }.into_any(),
                 FilterKind::DateRange => view! { <DateRange filter=filter.get_value() /> }.into_any(),

@@ -1,9 +1,10 @@
-use chalkline_spec::api::Viewpoint;
+use chalkline_spec::api::{PrepareRequest, Viewpoint};
 use chalkline_spec::{
     Clause, Dashboard, DatasetId, Dimension, Drills, Selected, Selection, Source, Table, Test, Value, Widget, WidgetId,
 };
 use chrono::NaiveDate;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use crate::address;
 use crate::session::Session;
@@ -67,6 +68,13 @@ impl Picks {
 
     pub fn current() -> Self {
         expect_context()
+    }
+
+    /// Lets the server get ready while the pointer is still on its way.
+    pub fn expect(self, session: Session, source: Source) {
+        let request = PrepareRequest { source, viewpoint: self.viewpoint.get_untracked() };
+        // If this fails the pick is only slower.
+        spawn_local(async move { drop(session.client().prepare(request).await) });
     }
 
     pub fn clause(self, source: &Source) -> Option<Clause> {

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use chalkline_spec::api::{
     AnswersRequest, Approval, BindRequest, DashboardSummary, EditRequest, ErrorResponse, ExportRequest, FormulaRequest,
-    FormulaResponse, KeepRequest, LlmRequest, ModeRequest, NameRequest, ResultsRequest, ResultsResponse, Revision,
-    RowsRequest, RowsResponse, Sent, SourceRowsRequest, SourceRowsResponse, State, StoredRecipe, TextRequest,
-    ValuesRequest, ValuesResponse, Word,
+    FormulaResponse, KeepRequest, LlmRequest, ModeRequest, NameRequest, PrepareRequest, ResultsRequest,
+    ResultsResponse, Revision, RowsRequest, RowsResponse, Sent, SourceRowsRequest, SourceRowsResponse, State,
+    StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings};
 use futures::lock::Mutex;
@@ -98,6 +98,10 @@ impl Client {
 
     pub async fn results(&self, request: &ResultsRequest, abort: Option<&AbortSignal>) -> Answer<ResultsResponse> {
         fetch(Request::post(&format!("{}/results", self.base)).abort_signal(abort).json(request)).await
+    }
+
+    pub async fn prepare(self, request: PrepareRequest) -> Answer<()> {
+        send(Request::post(&format!("{}/prepare", self.base)).json(&request)).await.map(drop)
     }
 
     pub async fn values(&self, request: &ValuesRequest) -> Answer<ValuesResponse> {

@@ -41,7 +41,8 @@ impl<'a> Rows<'a> {
         }
         let (id, source) = self.dataset.origin(name).unwrap_or((&self.dataset.id, name));
         let holder = check::dataset(self.catalog, id)?;
-        let column = self.store.column(holder, check::position(holder, source)?)?;
+        let height = if path.is_empty() { self.height } else { holder.rows as usize };
+        let column = self.store.head(holder, check::position(holder, source)?, height)?;
         self.columns.insert(name.to_owned(), (column, self.leads.get(path).cloned()));
         Ok(())
     }

@@ -1,16 +1,16 @@
 //! Summarises the days that each period is compared with.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use chalkline_spec::{Calendar, DataType, DatePart, Grain, Lag, Role, Value};
+use chalkline_spec::{Calendar, DataType, DatePart, Grain, Lag, Role, Test, Value};
 use chrono::{Datelike, Days, Months, NaiveDate};
-use polars::prelude::{DataFrame, IntoLazy, PolarsResult, col};
+use polars::prelude::{IntoLazy, PolarsResult};
 
-use super::lower::{self, Grouping};
-use super::scan::{Condition, Input, Scan, Step};
-use super::summary::{self, Groups};
+use super::lower;
+use super::scan::{Condition, Grouping, Input, Key, Scan, Step};
+use super::summary::{self, Summariser};
 use crate::partial::Dates;
-use crate::values;
+use crate::{QueryError, values};
 
 /// A first and a last day.
 type Stretch = (NaiveDate, NaiveDate);
@@ -19,7 +19,7 @@ type Stretch = (NaiveDate, NaiveDate);
 pub struct Earlier {
     /// For each period that can be compared, the start of its earlier one.
     starts: BTreeMap<NaiveDate, NaiveDate>,
-    groups: Groups,
+    groups: HashMap<Vec<Value>, Vec<Value>>,
     /// The summaries of a group that has no earlier rows.
     absent: Vec<Value>,
 }
@@ -30,18 +30,18 @@ impl Earlier {
             return vec![Value::Null; self.absent.len()];
         };
         let found = self.groups.get(&[&[Value::Date(*start)], &keys[1..]].concat());
-        found.map_or(&self.absent, |summaries| &summaries[0]).clone()
+        found.unwrap_or(&self.absent).clone()
     }
 }
 
 pub fn earlier(
-    (scan, frame, dates): (&Scan, &DataFrame, Option<&Dates>),
+    summariser: Summariser,
+    (scan, dates): (&Scan, Option<&Dates>),
     periods: &BTreeSet<NaiveDate>,
     groupings: &[Grouping],
     lag: Lag,
-) -> PolarsResult<Earlier> {
-    let scans = std::slice::from_ref(scan);
-    let mut earlier = Earlier { starts: BTreeMap::new(), groups: Groups::new(), absent: absent(scan) };
+) -> Result<Earlier, QueryError> {
+    let mut earlier = Earlier { starts: BTreeMap::new(), groups: HashMap::new(), absent: absent(scan) };
     let (Some(dates), Step::Period(grain, calendar)) = (dates, scan.keys[0].step) else { return Ok(earlier) };
     let input = scan.keys[0].input;
     // Mondays are compared with Mondays, wherever in the period they fall.
@@ -51,9 +51,9 @@ pub fn earlier(
     let covered = dates.covered(grain, calendar);
     let days_of = |start: NaiveDate| days((start.max(covered.0), calendar.end(grain, start).min(covered.1)));
     let stamps = periods.iter().flat_map(|start| days_of(*start)).map(|day| dates.stamp(day, grain, calendar));
-    let failing = failing_days(stamps, frame, input, &moved)?;
+    let failing = failing_days(stamps, dates, input, &moved)?;
 
-    let (mut cut_periods, mut cut_days) = (Vec::new(), Vec::new());
+    let (mut cut_days, mut wanted_days) = (BTreeSet::new(), BTreeSet::new());
     for &start in periods {
         let shown: Vec<NaiveDate> =
             days_of(start).filter(|day| !failing.contains(&dates.stamp(*day, grain, calendar))).collect();
@@ -66,14 +66,16 @@ pub fn earlier(
         let before = calendar.start(grain, first);
         earlier.starts.insert(start, before);
         if stretches != [whole(before, grain, calendar)] {
-            cut_periods.push(Value::Date(before));
-            cut_days.extend(stretches.into_iter().flat_map(days).map(Value::Date));
+            cut_days.extend(days(whole(before, grain, calendar)));
+            wanted_days.extend(stretches.into_iter().flat_map(days));
         }
     }
-    let is_cut = lower::is_one_of(col(lower::key_name(0)), DataType::Date, &cut_periods)?;
-    let is_wanted = lower::is_one_of(col(lower::input_name(input)).dt().date(), DataType::Date, &cut_days)?;
-    let rows = lower::rows(frame.clone().lazy(), scan, kept)?.filter(is_cut.not().or(is_wanted));
-    Ok(Earlier { groups: summary::groups(scans, &[rows], groupings)?, ..earlier })
+    let unwanted = Condition {
+        key: Key { step: Step::DAY, ..scan.keys[0] },
+        test: Test::NoneOf(cut_days.difference(&wanted_days).copied().map(Value::Date).collect()),
+    };
+    let filters: Vec<&Condition> = kept.into_iter().chain((!cut_days.is_empty()).then_some(&unwanted)).collect();
+    Ok(Earlier { groups: summariser.lines(scan, &filters, groupings)?.into_iter().collect(), ..earlier })
 }
 
 /// A filter on another column of time, such as a year, may hide the earlier rows. Their count is then not zero.
@@ -83,7 +85,7 @@ fn absent(scan: &Scan) -> Vec<Value> {
     if others.any(|input| matches!(input, Input::Values(_, source) if source.described().role == Role::Time)) {
         return vec![Value::Null; scan.summaries.len()];
     }
-    summary::of_nothing(std::slice::from_ref(scan)).concat()
+    summary::of_no_rows(scan)
 }
 
 fn days((first, last): Stretch) -> impl Iterator<Item = NaiveDate> {
@@ -96,13 +98,13 @@ fn whole(start: NaiveDate, grain: Grain, calendar: Calendar) -> Stretch {
 
 fn failing_days(
     days: impl Iterator<Item = NaiveDate>,
-    frame: &DataFrame,
+    dates: &Dates,
     input: usize,
     filters: &[&Condition],
 ) -> PolarsResult<HashSet<NaiveDate>> {
     let Some(passes) = lower::all_pass(filters.iter().copied())? else { return Ok(HashSet::new()) };
     let (name, days) = (lower::input_name(input), days.map(Value::Date).collect::<Vec<_>>());
-    let column = lower::series(DataType::Date, &days)?.cast(frame.column(&name)?.dtype())?;
+    let column = lower::series(DataType::Date, &days)?.cast(&values::stored_type(dates.data_type))?;
     let failing = lower::frame(days.len(), vec![(input, column.into())])?.lazy().filter(passes.not()).collect()?;
     Ok(values::all(failing.column(&name)?).iter().filter_map(Value::as_date).collect())
 }

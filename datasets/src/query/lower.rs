@@ -17,19 +17,6 @@ const ROW: &str = "row";
 
 type Comparison = fn(Expr, Expr) -> Expr;
 
-/// One of the query's keys, as it is grouped by.
-pub struct Grouping {
-    pub key: usize,
-    /// The keys that stay, and how many go into Other.
-    pub fold: Option<(Vec<Value>, u64)>,
-}
-
-impl Grouping {
-    pub fn whole(key: usize) -> Self {
-        Self { key, fold: None }
-    }
-}
-
 pub fn key_name(index: usize) -> String {
     format!("key{index}")
 }
@@ -76,7 +63,7 @@ pub fn only_where(condition: Expr, value: Expr) -> Expr {
     when(condition).then(value).otherwise(lit(NULL))
 }
 
-fn key(key: &Key) -> Expr {
+pub fn key(key: &Key) -> Expr {
     let column = col(input_name(key.input));
     match key.step {
         Step::Itself => column,
@@ -146,7 +133,7 @@ pub fn all_pass<'a>(conditions: impl IntoIterator<Item = &'a Condition>) -> Pola
     Ok(tests.into_iter().reduce(Expr::and))
 }
 
-fn passes(Condition { key: of, test }: &Condition) -> PolarsResult<Expr> {
+pub fn passes(Condition { key: of, test }: &Condition) -> PolarsResult<Expr> {
     match test {
         Test::OneOf(keys) => is_one_of(key(of), of.data_type, keys),
         Test::NoneOf(keys) => Ok(is_one_of(key(of), of.data_type, keys)?.not()),

@@ -4,6 +4,7 @@ use chalkline_spec::{
     Aggregate, Calendar, Catalog, Clause, DataType, Dataset, DatePart, Dimension, Grain, Operator, Query, Relationship,
     RowValue, Test, Value,
 };
+use chrono::{Month, Weekday};
 
 use crate::look_up::{Hop, Stored};
 use crate::{QueryError, check};
@@ -45,13 +46,30 @@ pub struct Key {
     pub step: Step,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     Itself,
     Period(Grain, Calendar),
     Part(DatePart),
     /// Until the result is final, a bin's key is its whole number of widths from zero.
     Bins(f64),
+}
+
+impl Step {
+    pub const DAY: Self = Self::Period(Grain::Day, Calendar { year_start: Month::January, week_start: Weekday::Mon });
+}
+
+/// One of the query's keys, as it is grouped by.
+pub struct Grouping {
+    pub key: usize,
+    /// The keys that stay, and how many go into Other.
+    pub fold: Option<(Vec<Value>, u64)>,
+}
+
+impl Grouping {
+    pub fn whole(key: usize) -> Self {
+        Self { key, fold: None }
+    }
 }
 
 #[derive(PartialEq)]

@@ -1,21 +1,62 @@
-//! Aggregates rows into groups with polars.
+//! Gets each scan's groups by the quickest way that takes it, and matches them up.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use chalkline_spec::{Aggregate, Operator, Value};
-use polars::prelude::{DataFrame, DataType, Expr, LazyFrame, PolarsResult, QuantileMethod, col, lit};
 
+use super::cube::{self, Cube};
 use super::figure::{CANCELLED, combine};
-use super::lower::{self, Grouping};
-use super::scan::Scan;
-use crate::values;
+use super::plain;
+use super::scan::{Condition, Grouping, Scan};
+use crate::QueryError;
+use crate::engine::Shared;
 
 /// For each scan, a value for each of its summaries.
 pub type Summaries = Vec<Vec<Value>>;
 /// By their keys.
 pub type Groups = HashMap<Vec<Value>, Summaries>;
+/// One scan's groups, each with its keys and its summaries.
+pub type Lines = Vec<(Vec<Value>, Vec<Value>)>;
+
+#[derive(Clone, Copy)]
+pub struct Summariser<'a> {
+    pub shared: &'a Shared,
+    /// Built for the queries in hand.
+    pub cubes: &'a [Arc<Cube>],
+}
+
+impl Summariser<'_> {
+    /// With no grouping there is exactly one group.
+    pub fn groups(self, scans: &[Scan], groupings: &[Grouping]) -> Result<Groups, QueryError> {
+        let nothing = of_nothing(scans);
+        let mut groups = Groups::new();
+        if groupings.is_empty() {
+            groups.insert(Vec::new(), nothing.clone());
+        }
+        for (at, scan) in scans.iter().enumerate() {
+            for (keys, summaries) in self.lines(scan, &Vec::from_iter(&scan.filters), groupings)? {
+                groups.entry(keys).or_insert_with(|| nothing.clone())[at] = summaries;
+            }
+        }
+        Ok(groups)
+    }
+
+    /// `filters` take the place of the scan's own.
+    pub fn lines(self, scan: &Scan, filters: &[&Condition], groupings: &[Grouping]) -> Result<Lines, QueryError> {
+        if self.shared.caller.has_left() {
+            return Err(QueryError::Abandoned);
+        }
+        let quick = cube::lines(self.shared, self.cubes, scan, filters, groupings)?;
+        quick.map_or_else(|| plain::lines(self.shared, scan, filters, groupings), Ok)
+    }
+}
 
 pub fn of_nothing(scans: &[Scan]) -> Summaries {
+    scans.iter().map(of_no_rows).collect()
+}
+
+pub fn of_no_rows(scan: &Scan) -> Vec<Value> {
     let nothing = |function| match function {
         Aggregate::Count | Aggregate::DistinctCount => Value::Int(0),
         Aggregate::Sum
@@ -25,141 +66,18 @@ pub fn of_nothing(scans: &[Scan]) -> Summaries {
         | Aggregate::Min
         | Aggregate::Max => Value::Null,
     };
-    scans.iter().map(|scan| scan.summaries.iter().map(|summary| nothing(summary.function)).collect()).collect()
+    scan.summaries.iter().map(|summary| nothing(summary.function)).collect()
 }
 
-/// `rows` holds each scan's rows. With no grouping there is exactly one group.
-pub fn groups(scans: &[Scan], rows: &[LazyFrame], groupings: &[Grouping]) -> PolarsResult<Groups> {
-    let nothing = of_nothing(scans);
-    let mut groups = Groups::new();
-    if groupings.is_empty() {
-        groups.insert(Vec::new(), nothing.clone());
+/// A sum or a mean of `count` values, whose sizes add up to `size`.
+pub fn of_sum(function: Aggregate, sum: Value, count: &Value, size: &Value) -> Value {
+    let is_cancelled = matches!((&sum, size), (Value::Float(sum), Value::Float(size)) if sum.abs() <= size * CANCELLED);
+    let sum = if is_cancelled { Value::Float(0.0) } else { sum };
+    if *count == Value::Int(0) {
+        Value::Null
+    } else if function == Aggregate::Mean {
+        combine(Operator::Divide, &sum, count)
+    } else {
+        sum
     }
-    for (at, (scan, rows)) in scans.iter().zip(rows).enumerate() {
-        let (rows, keys) = keyed(scan, rows.clone(), groupings)?;
-        let mut grains: BTreeSet<Option<usize>> = scan.summaries.iter().map(|summary| summary.once_for).collect();
-        // A scan with nothing to summarise still has its groups.
-        if grains.is_empty() && !keys.is_empty() {
-            grains.insert(None);
-        }
-        for grain in grains {
-            let wanted: Vec<usize> =
-                (0..scan.summaries.len()).filter(|&index| scan.summaries[index].once_for == grain).collect();
-            let frame = aggregated(scan, rows.clone(), &keys, grain, &wanted)?;
-            let finished = |&index: &usize| {
-                Ok(finish(&frame, &lower::operand_name(index), scan.summaries[index].function)?.into_iter())
-            };
-            let mut columns = wanted.iter().map(finished).collect::<PolarsResult<Vec<_>>>()?;
-            for keys in keys_of(&frame, groupings)? {
-                let summaries = &mut groups.entry(keys).or_insert_with(|| nothing.clone())[at];
-                for (&index, column) in wanted.iter().zip(&mut columns) {
-                    summaries[index] = column.next().unwrap_or(Value::Null);
-                }
-            }
-        }
-    }
-    Ok(groups)
-}
-
-fn stays_name(key: usize) -> String {
-    format!("stays{key}")
-}
-
-/// The rows with their keys folded, and the columns to group them by.
-fn keyed(scan: &Scan, mut rows: LazyFrame, groupings: &[Grouping]) -> PolarsResult<(LazyFrame, Vec<Expr>)> {
-    let mut keys = Vec::new();
-    for Grouping { key, fold } in groupings {
-        let name = lower::key_name(*key);
-        if let Some((kept, _)) = fold {
-            let stays = lower::is_one_of(col(&name), scan.keys[*key].data_type, kept)?;
-            let folded = lower::only_where(stays.clone(), col(&name)).alias(&name);
-            rows = rows.with_columns([folded, stays.alias(stays_name(*key))]);
-            keys.push(col(stays_name(*key)));
-        }
-        keys.push(col(name));
-    }
-    Ok((rows, keys))
-}
-
-fn aggregated(
-    scan: &Scan,
-    mut rows: LazyFrame,
-    keys: &[Expr],
-    once_for: Option<usize>,
-    wanted: &[usize],
-) -> PolarsResult<DataFrame> {
-    let summaries = || wanted.iter().map(|&index| (lower::operand_name(index), &scan.summaries[index]));
-    for (name, order) in summaries().filter_map(|(name, summary)| Some((name, summary.at_latest?))) {
-        let order = col(lower::input_name(order));
-        let latest = lower::only_where(col(&name).is_not_null(), order.clone()).max();
-        let latest = if keys.is_empty() { latest } else { latest.over(keys)? };
-        rows = rows.with_column(lower::only_where(order.eq(latest), col(&name)).alias(&name));
-    }
-    if let Some(input) = once_for {
-        // The rows that lead to one row hold its value, or a blank where they fail a condition.
-        let values: Vec<Expr> = summaries().map(|(name, _)| col(name).drop_nulls().first()).collect();
-        rows = rows.group_by([keys, &[col(lower::input_name(input))]].concat()).agg(values);
-    }
-    let parts: Vec<Expr> = summaries().flat_map(|(name, summary)| parts(&name, summary.function)).collect();
-    if keys.is_empty() { rows.select(parts) } else { rows.group_by(keys).agg(parts) }.collect()
-}
-
-fn keys_of(frame: &DataFrame, groupings: &[Grouping]) -> PolarsResult<Vec<Vec<Value>>> {
-    let mut groups = vec![Vec::new(); frame.height()];
-    for Grouping { key, fold } in groupings {
-        let mut keys = cells(frame, &lower::key_name(*key))?;
-        if let Some((_, folded)) = fold {
-            let marked = keys.iter_mut().zip(cells(frame, &stays_name(*key))?);
-            marked.filter(|(_, stays)| *stays == Value::Bool(false)).for_each(|(key, _)| *key = Value::Other(*folded));
-        }
-        groups.iter_mut().zip(keys).for_each(|(group, key)| group.push(key));
-    }
-    Ok(groups)
-}
-
-fn cells(frame: &DataFrame, name: &str) -> PolarsResult<Vec<Value>> {
-    frame.column(name).map(values::all)
-}
-
-fn parts(name: &str, function: Aggregate) -> Vec<Expr> {
-    let operand = col(name);
-    let main = match function {
-        Aggregate::Sum | Aggregate::Mean => {
-            return vec![
-                operand.clone().sum(),
-                operand.clone().count().alias(format!("{name} count")),
-                operand.cast(DataType::Float64).abs().sum().alias(format!("{name} size")),
-            ];
-        }
-        Aggregate::Median => operand.cast(DataType::Float64).median(),
-        Aggregate::Percentile(rank) => {
-            operand.cast(DataType::Float64).quantile(lit(f64::from(rank) / 100.0), QuantileMethod::Linear)
-        }
-        Aggregate::Min => operand.min(),
-        Aggregate::Max => operand.max(),
-        Aggregate::Count => operand.count(),
-        Aggregate::DistinctCount => operand.drop_nulls().n_unique(),
-    };
-    vec![main]
-}
-
-fn finish(frame: &DataFrame, name: &str, function: Aggregate) -> PolarsResult<Vec<Value>> {
-    let main = cells(frame, name)?;
-    if !matches!(function, Aggregate::Sum | Aggregate::Mean) {
-        return Ok(main);
-    }
-    let (counts, sizes) = (cells(frame, &format!("{name} count"))?, cells(frame, &format!("{name} size"))?);
-    let finished = main.into_iter().zip(counts).zip(sizes).map(|((sum, count), size)| {
-        let is_cancelled =
-            matches!((&sum, size), (Value::Float(sum), Value::Float(size)) if sum.abs() <= size * CANCELLED);
-        let sum = if is_cancelled { Value::Float(0.0) } else { sum };
-        if count == Value::Int(0) {
-            Value::Null
-        } else if function == Aggregate::Mean {
-            combine(Operator::Divide, &sum, &count)
-        } else {
-            sum
-        }
-    });
-    Ok(finished.collect())
 }

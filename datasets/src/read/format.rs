@@ -1,6 +1,7 @@
 //! Tells a file's format from its name, and checks that its bytes agree.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
@@ -18,6 +19,7 @@ pub enum Format {
 
 /// Unpacked files are held in memory, and a small archive can hide any amount.
 const MAX_UNPACKED_GB: u64 = 4;
+const LONG_BYTES: u64 = 4 << 20;
 const PASTED: &str = "Pasted table.tsv";
 
 /// The name without its extension, or its two if it is gzipped.
@@ -32,17 +34,29 @@ fn unpacked_name(file_name: &str) -> &str {
     packed.map_or(file_name, |(name, _)| name)
 }
 
-pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault> {
+fn named(file_name: &str) -> Result<Format, ReadFault> {
     let name = Path::new(unpacked_name(file_name));
     let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let named = match extension.as_str() {
+    Ok(match extension.as_str() {
         "csv" | "tsv" | "tab" | "psv" | "txt" | "" => Format::Delimited,
         "json" => Format::Json,
         "jsonl" | "ndjson" => Format::JsonLines,
         "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Format::Workbook,
         "parquet" | "pq" => Format::Parquet,
         _ => return Err(ReadFault::Unsupported(extension)),
-    };
+    })
+}
+
+/// Nothing if the file is short, or has a fault that [`open`] will name.
+pub fn open_long(path: &Path, file_name: &str) -> Option<(Format, File)> {
+    let (named, mut file, mut start) = (named(file_name).ok()?, File::open(path).ok()?, [0; 512]);
+    file.metadata().ok().filter(|about| about.len() >= LONG_BYTES)?;
+    file.read_exact(&mut start).and_then(|()| file.rewind()).ok()?;
+    confirm(named, &start).ok().map(|()| (named, file))
+}
+
+pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault> {
+    let named = named(file_name)?;
     let mut bytes = std::fs::read(path).map_err(ReadFault::Unopened)?;
     // By its bytes, because browsers unpack some downloads and keep the name.
     if bytes.starts_with(b"\x1f\x8b") {

@@ -11,7 +11,7 @@ use crate::role;
 
 const SAMPLED_ROWS: usize = 500;
 /// Instruments and surveys write these where they have no value.
-const STAND_INS: [f64; 5] = [-999.0, -999.9, -999.99, -9999.0, -99_999.0];
+pub const STAND_INS: [f64; 5] = [-999.0, -999.9, -999.99, -9999.0, -99_999.0];
 
 struct Reading {
     mark: Mark,

@@ -1,17 +1,50 @@
 //! Parquet → [`Sheet`]. Its columns have types already, which are narrowed to ours.
 
 use std::io::Cursor;
+use std::ops::Range;
+use std::path::Path;
 
 use chalkline_spec::Reading;
-use polars::prelude::{ChunkApply, Column, DataType, IntoColumn, ParquetReader, PolarsResult, SerReader, TimeUnit};
+use polars::prelude::{
+    ChunkApply, Column, DataFrame, DataType, IntoColumn, ParquetReader, PolarsError, PolarsResult, SerReader, TimeUnit,
+};
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::grid::{Grid, Origin, quoted};
-use super::{ReadColumn, Sheet, chosen, typing};
+use super::{ReadColumn, Sheet, Sink, chosen, typing};
+use crate::row_groups::RowGroups;
 use crate::{ReadFault, values};
 
 pub fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Sheet, ReadFault> {
-    let frame =
-        ParquetReader::new(Cursor::new(bytes)).finish().map_err(|error| ReadFault::Damaged(error.to_string()))?;
+    sheet(&ParquetReader::new(Cursor::new(bytes)).finish().map_err(damaged)?, reading)
+}
+
+fn damaged(error: PolarsError) -> ReadFault {
+    ReadFault::Damaged(error.to_string())
+}
+
+/// Declines where the values of a later part call for another type or another note.
+pub fn in_parts(path: &Path, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
+    let file = RowGroups::open(path).map_err(damaged)?;
+    let part = |span: &Range<usize>| sheet(&file.frame(span).map_err(damaged)?, &Reading::default());
+    let outline = |sheet: &Sheet| {
+        (sheet.columns.iter().map(|column| column.values.dtype().clone()).collect::<Vec<_>>(), sheet.notes.clone())
+    };
+    let mut first: Option<Sheet> = None;
+    let spans: Vec<_> = file.spans(file.rows).into_iter().filter(|span| !span.is_empty()).collect();
+    for wave in spans.chunks(rayon::current_num_threads()) {
+        for part in wave.par_iter().map(part).collect::<Result<Vec<_>, _>>()? {
+            if first.as_ref().is_some_and(|first| outline(first) != outline(&part)) {
+                return Ok(None);
+            }
+            sink(DataFrame::new_infer_height(part.columns.iter().map(|column| column.values.rechunk()).collect())?)?;
+            first.get_or_insert(part);
+        }
+    }
+    Ok(first)
+}
+
+fn sheet(frame: &DataFrame, reading: &Reading) -> Result<Sheet, ReadFault> {
     let (mut columns, mut notes) = (Vec::new(), Vec::new());
     for column in frame.columns() {
         let name = quoted(column.name());
@@ -62,6 +95,7 @@ fn narrowed(column: &Column) -> PolarsResult<Option<Column>> {
     };
     match column.dtype() {
         DataType::Boolean | DataType::Date => Ok(column.clone()),
+        DataType::String if !column.str()?.iter().flatten().any(str::is_empty) => Ok(column.clone()),
         DataType::String => {
             Ok(column.str()?.apply(|cell| cell.filter(|text| !text.is_empty()).map(Into::into)).into_column())
         }

@@ -2,6 +2,8 @@
 //!
 //! Only the figures can tell, so the pattern must hold throughout the table, and be too exact for chance.
 
+use std::ops::Range;
+
 use super::figures::{Figures, Running};
 use super::grid::Grid;
 use super::shape::{Kind, Shape};
@@ -9,6 +11,7 @@ use super::totals::{self, LABEL_COLUMNS, REACH};
 
 /// The search ends at a longer group, which keeps it short in a large table that has none.
 const MAX_GROUP_ROWS: usize = 1000;
+const GROUPS_AT_AN_END: usize = 5;
 /// How many digits must agree in all, where a blank label sets the rows apart and where nothing does.
 const DIGITS_WITH_GAPS: f64 = 2.0;
 const DIGITS_WITHOUT: f64 = 3.0;
@@ -35,7 +38,7 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
             .into_iter()
             .find_map(|way| with_gaps(&figures, walk(way), |row| grid.cell(row, column).is_empty(), names_group))
     };
-    let by_sums = || [false, true].into_iter().find_map(|way| heading_groups(&figures, walk(way)));
+    let by_sums = || [false, true].into_iter().find_map(|way| heading_groups(&figures, walk(way), usize::MAX));
     if figures.is_empty() || !labels.iter().any(|&column| shape.kind(column) == Kind::Word) {
         return;
     }
@@ -45,6 +48,14 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     found.sort_unstable();
     rows.retain(|row| found.binary_search(row).is_err());
     notes.extend(grid.left_out(&found, "subtotal row").map(|note| note + " Each is the sum of the rows next to it."));
+}
+
+/// Whether the rows at either end of a table fall into groups that each have their sum.
+pub fn show_at_an_end(grid: &Grid, shape: &Shape, rows: Range<usize>) -> bool {
+    let figures = Figures::new(grid, shape);
+    heading_groups(&figures, rows.clone(), GROUPS_AT_AN_END)
+        .or(heading_groups(&figures, rows.rev(), GROUPS_AT_AN_END))
+        .is_some()
 }
 
 /// A last row that sums all the others is their total, whatever it is called. A first row may instead be revenue,
@@ -121,10 +132,11 @@ fn with_gaps(
 }
 
 /// The first row of each group, if the whole table falls into groups that each start with their sum.
-fn heading_groups(figures: &Figures, rows: impl Iterator<Item = usize>) -> Option<Vec<usize>> {
+/// It looks no further than `most` groups.
+fn heading_groups(figures: &Figures, rows: impl Iterator<Item = usize>, most: usize) -> Option<Vec<usize>> {
     let mut rows = rows.map(|row| (row, figures.of(row))).filter(|(_, own)| has_figures(own));
     let (start, mut found, mut full_groups, mut digits) = (figures.none(), Vec::new(), 0, 0.0);
-    while let Some((row, own)) = rows.next() {
+    while let Some((row, own)) = rows.next().filter(|_| found.len() < most) {
         let mut running = start.clone();
         digits += rows.by_ref().take(MAX_GROUP_ROWS).find_map(|(_, member)| {
             running.add(&member);

@@ -58,8 +58,12 @@ pub fn is_labelled(grid: &Grid, row: usize) -> bool {
 }
 
 fn label(grid: &Grid, row: usize) -> Option<Label> {
+    label_among(grid.filled(row).map(|(_, cell)| cell))
+}
+
+pub fn label_among<'a>(filled: impl Iterator<Item = &'a str>) -> Option<Label> {
     let is_in = |list: &[&str], text: &str| list.iter().any(|word| word.eq_ignore_ascii_case(text));
-    let labels = grid.filled(row).take(LABEL_COLUMNS).filter_map(|(_, cell)| {
+    let labels = filled.take(LABEL_COLUMNS).filter_map(|cell| {
         let text = cell.trim_matches([':', '*', ' ', '(', ')']);
         if !text.starts_with(char::is_alphabetic) && !text.ends_with(char::is_alphabetic) {
             None
@@ -85,12 +89,21 @@ pub fn agrees(figures: &[Option<f64>], expected: impl Iterator<Item = f64>, labe
     agreed > 0 && (label == Some(Label::Total) || agreed * 2 >= checks.len())
 }
 
+/// How many of a row's cells are filled, in the columns of the `first` row that do not hold numbers.
+fn words(grid: &Grid, shape: &Shape, first: usize, row: usize) -> usize {
+    let labelling = (0..grid.fields(first)).filter(|&column| !matches!(shape.kind(column), Kind::Number | Kind::Year));
+    labelling.filter(|&column| !grid.cell(row, column).is_empty()).count()
+}
+
+/// Whether the last row has figures and no name.
+pub fn ends_unlabelled(grid: &Grid, shape: &Shape, first: usize, last: usize) -> bool {
+    words(grid, shape, first, last) == 0 && (words(grid, shape, first, first) > 0 || grid.cell(last, 0).is_empty())
+}
+
 pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec<String>) {
-    let Some(&last) = rows.last() else { return };
-    let numeric = |column: &usize| matches!(shape.kind(*column), Kind::Number | Kind::Year);
-    let labelling: Vec<usize> = (0..grid.fields(rows[0])).filter(|column| !numeric(column)).collect();
-    let words = |row: usize| labelling.iter().filter(|&&column| !grid.cell(row, column).is_empty()).count();
-    let is_unlabelled_end = words(last) == 0 && (words(rows[0]) > 0 || grid.cell(last, 0).is_empty());
+    let Some((&first, &last)) = rows.first().zip(rows.last()) else { return };
+    let words = |row: usize| words(grid, shape, first, row);
+    let is_unlabelled_end = ends_unlabelled(grid, shape, first, last);
     let labels: Vec<Option<Label>> = rows.par_iter().map(|&row| label(grid, row)).collect();
     if !is_unlabelled_end && labels.iter().all(Option::is_none) {
         return;
@@ -144,7 +157,7 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
         }
     }
     // A total may also stand above its rows.
-    let (first, own) = (rows[0], figures.of(rows[0]));
+    let own = figures.of(first);
     let below = running.sums.iter().zip(&own).map(|(sum, figure)| sum - figure.unwrap_or_default());
     if running.rows > 2 && label(grid, first).is_some_and(|label| agrees(&own, below, Some(label))) {
         removed.insert(0, first);

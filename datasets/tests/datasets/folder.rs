@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use chalkline_datasets::{Engine, ReadError};
+use chalkline_datasets::{Engine, ReadError, Shortcuts};
 use chalkline_spec::{
     Aggregate, Calculation, Catalog, Column, Dataset, Dimension, Grain, Measure, NumberFormat, Query, Table, Value,
 };
@@ -35,21 +35,14 @@ impl Folder {
         names
     }
 
-    /// The engine's answer, once the evaluator has given the same.
+    /// The engine's answer, once plain polars and the evaluator have given the same.
     #[track_caller]
     pub fn agreed_answer(&self, catalog: &Arc<Catalog>, query: &Query) -> Table {
         let Folder { engine, runtime, .. } = self;
         let fast = runtime.block_on(engine.query(catalog, query)).unwrap();
-        let slow = runtime.block_on(engine.recompute(catalog, query)).unwrap();
-        let is_close = |(a, b): (&Value, &Value)| match (a, b) {
-            (Value::Float(a), Value::Float(b)) => (a - b).abs() <= 1e-10 * a.abs().max(b.abs()),
-            _ => a == b,
-        };
-        let outline =
-            |table: &Table| (table.rows.iter().map(Vec::len).collect::<Vec<_>>(), table.groups, table.partial.clone());
-        let agree = outline(&fast) == outline(&slow)
-            && fast.rows.iter().flatten().zip(slow.rows.iter().flatten()).all(is_close);
-        assert!(agree, "{query:?}\nengine:    {fast:?}\nevaluator: {slow:?}");
+        let plain = runtime.block_on(engine.clone().with_shortcuts(Shortcuts::None).query(catalog, query)).unwrap();
+        assert_same(query, &fast, &plain);
+        assert_same(query, &fast, &runtime.block_on(engine.recompute(catalog, query)).unwrap());
         fast
     }
 
@@ -59,6 +52,19 @@ impl Folder {
         std::fs::write(&path, bytes).unwrap();
         self.runtime.block_on(self.engine.import(&path, name, "key"))
     }
+}
+
+#[track_caller]
+pub fn assert_same(query: &Query, one: &Table, other: &Table) {
+    let is_close = |(a, b): (&Value, &Value)| match (a, b) {
+        (Value::Float(a), Value::Float(b)) => (a - b).abs() <= 1e-10 * a.abs().max(b.abs()),
+        _ => a == b,
+    };
+    let outline =
+        |table: &Table| (table.rows.iter().map(Vec::len).collect::<Vec<_>>(), table.groups, table.partial.clone());
+    let agree =
+        outline(one) == outline(other) && one.rows.iter().flatten().zip(other.rows.iter().flatten()).all(is_close);
+    assert!(agree, "{query:?}\none:   {one:?}\nother: {other:?}");
 }
 
 /// The first dataset of a file.

@@ -16,6 +16,7 @@ mod overrides;
 mod pages;
 mod parquet;
 mod partial;
+mod pre_aggregates;
 mod proposals;
 mod queries;
 mod random_queries;

@@ -7,7 +7,7 @@ use chalkline_spec::{Catalog, Dataset, Dimension, Measure, Model, Query, Relatio
 use crate::folder::Folder;
 
 pub struct Tables {
-    folder: Folder,
+    pub folder: Folder,
     sources: Vec<Dataset>,
     pub catalog: Arc<Catalog>,
 }

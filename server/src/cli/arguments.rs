@@ -57,6 +57,9 @@ pub(super) struct ServeArguments {
     /// Where dashboards and data are kept [default: your user's data folder]
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+    /// Scan the rows for every refresh, to measure what pre-aggregates save
+    #[arg(long)]
+    pub no_pre_aggregates: bool,
     #[command(flatten)]
     pub model: ModelArguments,
 }

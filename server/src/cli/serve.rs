@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
+use chalkline_datasets::Shortcuts;
 use directories::ProjectDirs;
 use rmcp::ServiceExt;
 use tokio::net::TcpListener;
@@ -50,11 +51,12 @@ pub(super) async fn mcp(McpArguments { files, port, data_dir }: McpArguments) ->
 }
 
 pub(super) async fn serve(arguments: ServeArguments) -> anyhow::Result<()> {
-    let ServeArguments { files, port, data_dir, model } = arguments;
+    let ServeArguments { files, port, data_dir, no_pre_aggregates, model } = arguments;
     let listener = listen(port).await?;
     let folder = (data_dir.or_else(|| Some(ProjectDirs::from("", "", "chalkline")?.data_dir().to_owned())))
         .context("There is no home folder to keep data in. Name a folder with --data-dir.")?;
     let service = open(Some(&folder), files).await?.with_llm(model.settings());
+    let service = if no_pre_aggregates { service.with_shortcuts(Shortcuts::SharedScans) } else { service };
     print(&format!("Chalkline is running at http://{}\n", listener.local_addr()?))?;
     eprintln!("Data is kept in {}. Press Ctrl+C to stop.", folder.display());
     // Every change is already committed, and open event streams would never let a graceful shutdown end.

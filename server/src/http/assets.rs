@@ -1,33 +1,70 @@
+//! The embedded web app, compressed when it was built, and sent again only when it has changed.
+
+use std::sync::OnceLock;
+
 use axum::Router;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use ring::digest::{SHA256, digest};
+
+struct Asset {
+    path: &'static str,
+    media_type: &'static str,
+    bytes: &'static [u8],
+    /// Empty where the build left it out.
+    brotli: &'static [u8],
+    tag: OnceLock<String>,
+}
 
 macro_rules! built {
-    ($name:literal) => {
-        include_bytes!(concat!(env!("OUT_DIR"), "/", $name))
+    ($path:literal, $media_type:expr, $name:literal) => {
+        Asset {
+            path: $path,
+            media_type: $media_type,
+            bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", $name)),
+            brotli: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".br")),
+            tag: OnceLock::new(),
+        }
     };
 }
 
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
-/// A file of its own, because the content security policy allows no inline script.
-const START: &[u8] = br#"import start from "./app.js"; start({ module_or_path: "/assets/app_bg.wasm" });"#;
-
-/// Path, media type and bytes.
-static ASSETS: [(&str, &str, &[u8]); 8] = [
-    ("/", "text/html; charset=utf-8", built!("index.html")),
-    ("/assets/start.js", JAVASCRIPT, START),
-    ("/assets/app.js", JAVASCRIPT, built!("app.js")),
-    ("/assets/app_bg.wasm", "application/wasm", built!("app_bg.wasm")),
-    ("/assets/app.css", "text/css; charset=utf-8", built!("app.css")),
-    ("/assets/icon.svg", "image/svg+xml", built!("icon.svg")),
-    ("/assets/fonts/Inter-Regular.otf", "font/otf", include_bytes!("../../../style/fonts/Inter-Regular.otf")),
-    ("/assets/fonts/Inter-SemiBold.otf", "font/otf", include_bytes!("../../../style/fonts/Inter-SemiBold.otf")),
+static ASSETS: [Asset; 8] = [
+    built!("/", "text/html; charset=utf-8", "index.html"),
+    built!("/assets/start.js", JAVASCRIPT, "start.js"),
+    built!("/assets/app.js", JAVASCRIPT, "app.js"),
+    built!("/assets/app_bg.wasm", "application/wasm", "app_bg.wasm"),
+    built!("/assets/app.css", "text/css; charset=utf-8", "app.css"),
+    built!("/assets/icon.svg", "image/svg+xml", "icon.svg"),
+    built!("/assets/fonts/Inter-Regular.otf", "font/otf", "Inter-Regular.otf"),
+    built!("/assets/fonts/Inter-SemiBold.otf", "font/otf", "Inter-SemiBold.otf"),
 ];
 
 pub(super) fn routes() -> Router {
-    ASSETS.into_iter().fold(Router::new(), |router, (path, media_type, bytes)| {
-        router
-            .route(path, get(move || async move { ([(CONTENT_TYPE, media_type), (CACHE_CONTROL, "no-cache")], bytes) }))
+    ASSETS.iter().fold(Router::new(), |router, asset| {
+        router.route(asset.path, get(move |asked: HeaderMap| async move { asset.response(&asked) }))
     })
+}
+
+impl Asset {
+    fn response(&self, asked: &HeaderMap) -> Response {
+        let tag =
+            self.tag.get_or_init(|| format!("W/\"{}\"", hex::encode(&digest(&SHA256, self.bytes).as_ref()[..12])));
+        let lists = |name, wanted: &str| {
+            let lines = asked.get_all(name).iter().filter_map(|line| line.to_str().ok());
+            lines.flat_map(|line| line.split(',')).any(|item| item.trim() == wanted)
+        };
+        let headers =
+            [(CONTENT_TYPE, self.media_type), (CACHE_CONTROL, "no-cache"), (VARY, "accept-encoding"), (ETAG, tag)];
+        if lists(IF_NONE_MATCH, tag) {
+            (StatusCode::NOT_MODIFIED, headers).into_response()
+        } else if lists(ACCEPT_ENCODING, "br") && !self.brotli.is_empty() {
+            (headers, [(CONTENT_ENCODING, "br")], self.brotli).into_response()
+        } else {
+            (headers, self.bytes).into_response()
+        }
+    }
 }

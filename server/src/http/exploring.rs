@@ -6,7 +6,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{Method, StatusCode};
 use axum::response::IntoResponse;
 use chalkline_spec::DashboardId;
-use chalkline_spec::api::{ExportRequest, FileFormat, Revision, SourceRowsRequest, SourceRowsResponse};
+use chalkline_spec::api::{ExportRequest, FileFormat, PrepareRequest, Revision, SourceRowsRequest, SourceRowsResponse};
 
 use super::refusal::Payload;
 use super::routes::{Answer, App, Status};
@@ -18,6 +18,8 @@ pub(super) fn routes() -> Vec<Route> {
         route(Method::POST, "/dashboards/{id}/source-rows", source_rows, "Read the rows behind a widget")
             .takes::<SourceRowsRequest>()
             .gives::<SourceRowsResponse>(),
+        route(Method::POST, "/dashboards/{id}/prepare", prepare, "Get ready for a pick in a chart or filter")
+            .takes::<PrepareRequest>(),
         route(Method::POST, "/dashboards/{id}/export", export, "Write a dashboard or a widget as a file")
             .takes::<ExportRequest>()
             .gives_media("*/*"),
@@ -34,6 +36,14 @@ async fn source_rows(
     Payload(request): Payload<SourceRowsRequest>,
 ) -> Answer<SourceRowsResponse> {
     service.source_rows(&id, &request).await.map(Json)
+}
+
+async fn prepare(
+    State(service): App,
+    Path(id): Path<DashboardId>,
+    Payload(request): Payload<PrepareRequest>,
+) -> Status {
+    service.prepare(&id, &request).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 async fn export(

@@ -1,7 +1,5 @@
 //! The rows behind a widget's numbers.
 
-use std::sync::Arc;
-
 use chalkline_datasets::MAX_PAGE_ROWS;
 use chalkline_spec::api::{Page, RowsResponse, SourceRowsRequest, SourceRowsResponse};
 use chalkline_spec::{Catalog, Clause, DashboardId, Measure, Query, wording};
@@ -29,7 +27,7 @@ impl Service {
         let (session, viewpoint) = (self.session(id)?, &request.viewpoint);
         let (dashboard, inspector) = self.view(&session, &session.snapshot(), viewpoint.plan.as_ref()).await?;
         let widget = dashboard.widget(&request.widget).ok_or(ServiceError::NotFound("widget"))?;
-        let catalog = Arc::new(inspector.catalog().clone());
+        let catalog = inspector.catalog().clone();
         let drawn = catalog.drawn_query(&drilled(widget, &viewpoint.drills), &viewpoint.selection);
         let query = Query {
             filters: [drawn.filters, request.mark.clone()].concat(),

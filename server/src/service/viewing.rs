@@ -3,15 +3,11 @@
 use std::sync::Arc;
 
 use chalkline_agents::{Inspector, example_requests, lineage, preview, suggested_recipes};
-use chalkline_spec::api::{
-    Mend, PendingPlan, ResultsRequest, ResultsResponse, RowCount, SourceSummary, State, ValuesRequest, ValuesResponse,
-    WidgetResult,
-};
+use chalkline_spec::api::{Mend, PendingPlan, SourceSummary, State, ValuesRequest, ValuesResponse};
 use chalkline_spec::{
     Catalog, Dashboard, DashboardId, DatasetId, Dimension, Drills, Event, Mark, Measure, PlanHash, Query, Selection,
     Table, ValueCount, Widget, WidgetId,
 };
-use futures::future::join_all;
 
 use super::Service;
 use crate::session::{Session, Snapshot};
@@ -67,37 +63,6 @@ impl Service {
 
     pub fn events_after(&self, id: &DashboardId, sequence: u64) -> Result<Vec<Event>, ServiceError> {
         self.session(id)?.events_after(sequence)
-    }
-
-    /// Every widget's numbers under a selection. One that fails leaves the others alone.
-    pub async fn results(&self, id: &DashboardId, request: &ResultsRequest) -> Result<ResultsResponse, ServiceError> {
-        let session = self.session(id)?;
-        let snapshot = session.snapshot();
-        let (dashboard, inspector) = &self.view(&session, &snapshot, request.plan.as_ref()).await?;
-        let (catalog, shown) =
-            (inspector.catalog(), if request.trying.is_empty() { &dashboard.widgets } else { &request.trying });
-        let mut rows = Vec::new();
-        for dataset in
-            catalog.datasets.iter().filter(|dataset| shown.iter().any(|widget| widget.query.dataset == dataset.id))
-        {
-            let count = catalog
-                .narrowed(Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()]), &request.selection);
-            // If the count fails, so do this dataset's widgets, and each says why.
-            if let Some(selected) = inspector.query(&count).await.ok().and_then(|table| table.figure()) {
-                rows.push(RowCount { dataset: dataset.id.clone(), selected: selected as u64, total: dataset.rows });
-            }
-        }
-        let widgets = join_all(shown.iter().map(|widget| async move {
-            let drilled = drilled(&catalog.current_widget(widget), &request.drills);
-            let query = catalog.drawn_query(&drilled, &request.selection);
-            WidgetResult {
-                widget: drilled,
-                narrowed: query != catalog.drawn_query(widget, &Selection::default()),
-                table: inspector.query(&query).await.map_err(|error| error.0),
-            }
-        }));
-        let data_stamp = snapshot.stock.stamp(&snapshot.record.work.dashboard.model);
-        Ok(ResultsResponse { widgets: widgets.await, rows, data_stamp })
     }
 
     pub async fn query(&self, id: &DashboardId, query: &Query) -> Result<Table, ServiceError> {

@@ -3,7 +3,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use chalkline_spec::Dataset;
-use sha2::{Digest, Sha256};
+use ring::digest;
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::ServiceError;
@@ -85,6 +85,13 @@ impl Folder {
             return Ok(());
         }
         tokio::task::block_in_place(|| {
+            // An upload is already a copy.
+            if path.parent() == Some(&self.originals()) {
+                File::options().write(true).open(path)?.sync_all()?;
+                if fs::hard_link(path, self.original(fingerprint)).is_ok() {
+                    return Ok(());
+                }
+            }
             let mut copy = self.upload_file()?;
             io::copy(&mut File::open(path)?, copy.as_file_mut())?;
             copy.as_file().sync_all()?;
@@ -118,12 +125,13 @@ impl Folder {
 pub(crate) fn fingerprint(path: &Path) -> Result<String, ServiceError> {
     let digest = || -> io::Result<String> {
         let mut reader = BufReader::with_capacity(1 << 20, File::open(path)?);
-        let mut hasher = Sha256::new();
+        // On processors with no instructions for it, ring hashes twice as fast as sha2.
+        let mut hasher = digest::Context::new(&digest::SHA256);
         while !reader.fill_buf()?.is_empty() {
             hasher.update(reader.buffer());
             reader.consume(reader.buffer().len());
         }
-        Ok(hex::encode(&hasher.finalize()[..12]))
+        Ok(hex::encode(&hasher.finish().as_ref()[..12]))
     };
     tokio::task::block_in_place(digest).map_err(|error| {
         ServiceError::UnreadableFile(format!(

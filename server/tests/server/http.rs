@@ -125,3 +125,18 @@ async fn the_openapi_document_is_whole_and_each_of_its_routes_answers() {
     }
     assert_eq!(call(&desk, at("PATCH", "/settings"), "").await.1["code"], "wrong_method");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_app_is_sent_compressed_to_those_who_can_read_it_and_not_again_while_unchanged() {
+    let desk = Desk::new().await;
+    let get = || Request::get("/assets/start.js").header("host", "127.0.0.1:7341");
+    let plain = answer(&desk, get(), "").await;
+    assert!(!plain.headers().contains_key("content-encoding"));
+    assert_eq!(
+        answer(&desk, get().header("accept-encoding", "gzip, br"), "").await.headers()["content-encoding"],
+        "br"
+    );
+    for (tag, status) in [(plain.headers()["etag"].to_str().unwrap(), 304), ("W/\"older\"", 200)] {
+        assert_eq!(answer(&desk, get().header("if-none-match", tag), "").await.status(), status);
+    }
+}

@@ -165,7 +165,7 @@ async fn a_plan_is_revised_by_step_approved_failed_and_repaired() {
 async fn a_model_that_calls_no_tools_is_given_a_schema_with_the_real_columns() {
     let says = |json: serde_json::Value| Line::Says(json.to_string());
     let lines = vec![
-        Line::Says("Sure!".into()),
+        Line::Says("Sure! ".repeat(500)),
         Line::Says("Here is a chart.".into()),
         says(json!({"draft_is_right": false})),
         says(json!({"widgets": [sum_by("Margin", "Product")]})),
@@ -173,6 +173,7 @@ async fn a_model_that_calls_no_tools_is_given_a_schema_with_the_real_columns() {
     ];
     let (desk, script) = scripted(SHOP, |_| (), lines).await;
     assert_eq!(desk.plan("sales by product").await.preview.widgets[0].title, "Profit by product");
+    assert!(script.heard()[1].body.to_string().contains("kept repeating itself"));
     let request = &script.heard()[3].body;
     assert!(
         request.get("tools").is_none()

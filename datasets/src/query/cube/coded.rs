@@ -1,0 +1,103 @@
+//! A column as a list of its different values and, for each row, a place in that list.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use chalkline_spec::Value;
+use polars::prelude::{Column, DataType, IdxSize, PlHashMap, PolarsResult};
+
+use crate::cache::Weighed;
+use crate::values;
+
+pub const MOST_VALUES: usize = u16::MAX as usize;
+
+pub struct Coded {
+    /// A blank is one of them.
+    pub values: Vec<Value>,
+    codes: Codes,
+}
+
+enum Codes {
+    Narrow(Vec<u8>),
+    Wide(Vec<u16>),
+}
+
+impl Weighed for Coded {
+    fn bytes(&self) -> usize {
+        let texts = self.values.iter().map(|value| if let Value::Text(text) = value { text.len() } else { 0 });
+        let codes = self.len() * if matches!(self.codes, Codes::Narrow(_)) { 1 } else { 2 };
+        size_of_val(self.values.as_slice()) + texts.sum::<usize>() + codes
+    }
+}
+
+impl Coded {
+    pub fn new(values: Vec<Value>, codes: Vec<u16>) -> Self {
+        let is_narrow = values.len() <= 1 << u8::BITS;
+        let codes =
+            if is_narrow { Codes::Narrow(codes.iter().map(|&code| code as u8).collect()) } else { Codes::Wide(codes) };
+        Self { values, codes }
+    }
+
+    /// Nothing, if it has too many values.
+    pub fn of(column: &Column) -> PolarsResult<Option<Self>> {
+        let numbered = match column.dtype() {
+            DataType::String => numbered(column.str()?.iter()),
+            DataType::Float64 => numbered(column.f64()?.iter().map(|number| number.map(f64::to_bits))),
+            _ => numbered(column.to_physical_repr().cast(&DataType::Int64)?.i64()?.iter()),
+        };
+        numbered.map(|(firsts, codes)| Ok(Self::new(values::all(&column.take_slice(&firsts)?), codes))).transpose()
+    }
+
+    /// The parts end to end, unless they have too many values between them.
+    pub fn joined(parts: Vec<Self>) -> Option<Self> {
+        let (mut places, mut values) = (HashMap::new(), Vec::new());
+        let (mut codes, mut start) = (vec![0; parts.iter().map(Self::len).sum()], 0);
+        for part in parts {
+            let mut place = |value: &Value| {
+                *places.entry(value.clone()).or_insert_with(|| {
+                    values.push(value.clone());
+                    (values.len() - 1) as u16
+                })
+            };
+            let table: Vec<u16> = part.values.iter().map(&mut place).collect();
+            if values.len() > MOST_VALUES {
+                return None;
+            }
+            part.look_up(&table, 0, &mut codes[start..start + part.len()], |code, place| *code = place);
+            start += part.len();
+        }
+        Some(Self::new(values, codes))
+    }
+
+    fn len(&self) -> usize {
+        match &self.codes {
+            Codes::Narrow(codes) => codes.len(),
+            Codes::Wide(codes) => codes.len(),
+        }
+    }
+
+    /// `table` has an entry for each value. `rows` stand for those from `start` on, and each is given its entry.
+    pub fn look_up<T: Copy, R>(&self, table: &[T], start: usize, rows: &mut [R], give: impl Fn(&mut R, T)) {
+        let rows = rows.iter_mut();
+        match &self.codes {
+            Codes::Narrow(codes) => rows.zip(&codes[start..]).for_each(|(row, &code)| give(row, table[code as usize])),
+            Codes::Wide(codes) => rows.zip(&codes[start..]).for_each(|(row, &code)| give(row, table[code as usize])),
+        }
+    }
+}
+
+/// The first row with each value, and each row's place among those.
+fn numbered<T: Hash + Eq>(cells: impl Iterator<Item = T>) -> Option<(Vec<IdxSize>, Vec<u16>)> {
+    let (mut places, mut firsts) = (PlHashMap::default(), Vec::new());
+    let mut codes = Vec::with_capacity(cells.size_hint().0);
+    for (row, cell) in (0..).zip(cells) {
+        codes.push(*places.entry(cell).or_insert_with(|| {
+            firsts.push(row);
+            (firsts.len() - 1) as u16
+        }));
+        if firsts.len() > MOST_VALUES {
+            return None;
+        }
+    }
+    Some((firsts, codes))
+}

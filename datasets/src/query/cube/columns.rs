@@ -1,0 +1,138 @@
+//! Loads the columns that cubes are built from, a part at a time, into their smallest form.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use chalkline_spec::{DataType, Value};
+use polars::prelude::{self as pl, Column, Expr, IntoLazy, PolarsResult};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
+
+use super::coded::{Coded, MOST_VALUES};
+use super::need::{Field, Filter};
+use crate::cache::Weighed;
+use crate::engine::Shared;
+use crate::look_up::{self, Hop, Stored};
+use crate::query::lower;
+use crate::query::scan::{Condition, Input, Key, Step};
+use crate::{QueryError, store};
+
+pub struct Columns<'a> {
+    pub shared: &'a Shared,
+    sources: HashMap<String, (&'a [Hop<'a>], Stored<'a>)>,
+}
+
+/// A blank is not a number.
+pub enum Numbers {
+    Coded(Arc<Coded>, Vec<f64>),
+    Plain(Arc<Vec<f64>>),
+}
+
+impl Weighed for Arc<Vec<f64>> {
+    fn bytes(&self) -> usize {
+        size_of_val(self.as_slice())
+    }
+}
+
+type Parts<'a> = (Vec<Range<usize>>, Box<dyn Fn(&Range<usize>) -> Result<Column, QueryError> + Sync + 'a>);
+
+impl<'a> Columns<'a> {
+    pub fn new(shared: &'a Shared) -> Self {
+        Self { shared, sources: HashMap::new() }
+    }
+
+    /// Row numbers have no name, and no cube reads them.
+    pub fn name(&mut self, input: &'a Input<'a>) -> String {
+        let Input::Values(path, source) = input else { return String::new() };
+        let name = look_up::column_key(path, *source);
+        self.sources.insert(name.clone(), (path, *source));
+        name
+    }
+
+    /// Nothing, if it has too many keys.
+    pub fn coded(&self, field: &Field) -> Result<Option<Arc<Coded>>, QueryError> {
+        let described = self.sources[&field.column].1.described();
+        let step =
+            if field.step == Step::DAY && described.data_type == DataType::Date { Step::Itself } else { field.step };
+        if step == Step::Itself && described.profile.distinct >= MOST_VALUES as u64 {
+            return Ok(None);
+        }
+        self.shared.cache.kept(format!("{} coded by {step:?}", field.column), || {
+            let (spans, read) = self.parts(&field.column)?;
+            let keys =
+                |cells| if step == Step::Itself { Ok(cells) } else { worked_out(cells, lower::key(&key(field))) };
+            let parts = spans.par_iter().map(|span| Ok(Coded::of(&keys(read(span)?)?)?));
+            let parts: Option<Vec<Coded>> = parts.collect::<Result<_, QueryError>>()?;
+            Ok(parts.and_then(Coded::joined).map(Arc::new))
+        })
+    }
+
+    /// Some coded column, and whether each of its values passes.
+    pub fn passing(&self, filter: &Filter) -> Result<(Arc<Coded>, Vec<bool>), QueryError> {
+        let base = filter.field.base();
+        if let Some(coded) = self.coded(&base)? {
+            let passes = filter.passing(coded.values.iter().map(|key| filter.field.key_from(&base, key)));
+            return Ok((coded, passes));
+        }
+        let (path, source) = self.sources[&base.column];
+        let test = lower::passes(&Condition { key: key(&filter.field), test: filter.test.clone() })?;
+        let passes = worked_out(look_up::column(self.shared, path, source)?, test)?;
+        let codes = passes.bool()?.iter().map(|passes| u16::from(passes == Some(true))).collect();
+        Ok((Arc::new(Coded::new(vec![Value::Bool(false), Value::Bool(true)], codes)), vec![false, true]))
+    }
+
+    pub fn numbers(&self, column: &str) -> Result<Numbers, QueryError> {
+        let data_type = self.sources[column].1.described().data_type;
+        if let Some(coded) = self.coded(&Field { column: column.to_owned(), step: Step::Itself, data_type })? {
+            let number = |value: &Value| if value.is_null() { f64::NAN } else { value.as_f64().unwrap_or(1.0) };
+            let table = coded.values.iter().map(number).collect();
+            return Ok(Numbers::Coded(coded, table));
+        }
+        let numbers = self.shared.cache.kept(format!("{column} as numbers"), || {
+            let (spans, read) = self.parts(column)?;
+            let mut numbers = vec![0.0; spans.iter().map(Range::len).sum()];
+            let mut rest = numbers.as_mut_slice();
+            let rooms: Vec<&mut [f64]> = spans.iter().filter_map(|span| rest.split_off_mut(..span.len())).collect();
+            rooms
+                .into_par_iter()
+                .zip(&spans)
+                .try_for_each(|(room, span)| Ok::<_, QueryError>(fill(room, &read(span)?)?))?;
+            Ok(Arc::new(numbers))
+        });
+        numbers.map(Numbers::Plain)
+    }
+
+    fn parts(&self, column: &str) -> Result<Parts<'a>, QueryError> {
+        let (path, source @ Stored { dataset, position }) = self.sources[column];
+        if path.is_empty() {
+            let rows = self.shared.store.rows(dataset)?;
+            let spans = rows.spans(rows.rows);
+            return Ok((
+                spans,
+                Box::new(move |span| rows.column(position, span).map_err(|why| store::lost(dataset, why))),
+            ));
+        }
+        let cells = look_up::column(self.shared, path, source)?;
+        Ok((Vec::from_iter(std::iter::once(0..cells.len())), Box::new(move |_| Ok(cells.clone()))))
+    }
+}
+
+fn key(field: &Field) -> Key {
+    Key { input: 0, data_type: field.data_type, step: field.step }
+}
+
+fn worked_out(cells: Column, expression: Expr) -> PolarsResult<Column> {
+    let frame = lower::frame(cells.len(), vec![(0, cells)])?.lazy().with_column(expression.alias("result"));
+    frame.collect()?.column("result").cloned()
+}
+
+fn fill(room: &mut [f64], cells: &Column) -> PolarsResult<()> {
+    if cells.dtype().is_primitive_numeric() {
+        let numbers = cells.cast(&pl::DataType::Float64)?;
+        room.iter_mut().zip(numbers.f64()?.iter()).for_each(|(slot, number)| *slot = number.unwrap_or(f64::NAN));
+    } else {
+        let filled = cells.is_not_null();
+        room.iter_mut().zip(filled.iter()).for_each(|(slot, is)| *slot = if is == Some(true) { 1.0 } else { f64::NAN });
+    }
+    Ok(())
+}

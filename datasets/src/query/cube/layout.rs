@@ -1,0 +1,64 @@
+//! Gives each row of some coded columns the number of its cell, with one look-up for each key and filter.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use chalkline_spec::Value;
+
+use super::coded::Coded;
+
+const MOST_CELLS: usize = 1 << 21;
+
+#[derive(Default)]
+pub struct Layout {
+    /// What each value of a column adds to a row's number.
+    offsets: Vec<(Arc<Coded>, Vec<u32>)>,
+    /// For each split, its keys.
+    pub splits: Vec<Vec<Value>>,
+}
+
+impl Layout {
+    pub fn cells(&self) -> usize {
+        self.splits.iter().map(Vec::len).product()
+    }
+
+    /// `keys` has one for each of the column's values. Nothing, if that makes too many cells.
+    pub fn split(&mut self, column: &Arc<Coded>, keys: impl Iterator<Item = Value>) -> Option<()> {
+        let (stride, mut places, mut different) = (self.cells(), HashMap::new(), Vec::new());
+        let offset = |key: Value| {
+            *places.entry(key).or_insert_with_key(|key: &Value| {
+                different.push(key.clone());
+                ((different.len() - 1) * stride) as u32
+            })
+        };
+        self.offsets.push((column.clone(), keys.map(offset).collect()));
+        self.splits.push(different);
+        (self.cells() <= MOST_CELLS).then_some(())
+    }
+
+    /// `passes` has one for each of the column's values.
+    pub fn keep(&mut self, column: &Arc<Coded>, passes: Vec<bool>) {
+        self.offsets
+            .push((column.clone(), passes.into_iter().map(|passes| if passes { 0 } else { u32::MAX }).collect()));
+    }
+
+    /// For the rows from `start` on. One that fails a filter gets a number past the last cell.
+    pub fn place(&self, start: usize, places: &mut [u32]) {
+        for (column, offsets) in &self.offsets {
+            column.look_up(offsets, start, places, |place, offset| *place = place.saturating_add(offset));
+        }
+    }
+
+    /// A cell's place among the keys of each split.
+    pub fn codes(&self, mut cell: usize) -> impl Iterator<Item = usize> {
+        self.splits.iter().map(move |keys| {
+            let code = cell % keys.len();
+            cell /= keys.len();
+            code
+        })
+    }
+
+    pub fn keys(&self, cell: usize) -> Vec<Value> {
+        self.splits.iter().zip(self.codes(cell)).map(|(keys, code)| keys[code].clone()).collect()
+    }
+}

@@ -1,0 +1,176 @@
+//! What a scan asks of a cube, with its columns named so that two scans can be compared.
+
+use std::collections::HashSet;
+use std::ops::RangeBounds;
+
+use chalkline_spec::{Aggregate, DataType, DatePart, Grain, Operator, Test, Value};
+use chrono::Datelike;
+
+use super::columns::Columns;
+use crate::Shortcuts;
+use crate::query::scan::{Condition, Input, Key, Operand, Scan, Step};
+
+/// Up to here a float holds every whole number.
+const MAX_EXACT: f64 = (1_u64 << 53) as f64;
+
+pub struct Need {
+    /// Names the rows.
+    pub table: String,
+    pub height: usize,
+    pub keys: Vec<Field>,
+    pub filters: Vec<Filter>,
+    pub summaries: Vec<Summary>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Field {
+    pub column: String,
+    pub step: Step,
+    pub data_type: DataType,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Filter {
+    pub field: Field,
+    pub test: Test,
+}
+
+pub struct Summary {
+    pub tally: Tally,
+    pub function: Aggregate,
+    pub is_whole: bool,
+}
+
+/// What is kept in each cell. One serves a sum, a mean and a count.
+#[derive(Clone, PartialEq)]
+pub struct Tally {
+    pub kind: Kind,
+    pub of: Amount,
+    pub only: Vec<Filter>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Sum,
+    Min,
+    Max,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Amount {
+    Number(f64),
+    /// 1 for each value of a column that does not hold numbers.
+    Column(String),
+    Formula(Operator, Box<Amount>, Box<Amount>),
+}
+
+impl Tally {
+    pub const ROWS: Self = Self { kind: Kind::Sum, of: Amount::Number(1.0), only: Vec::new() };
+}
+
+impl Need {
+    pub fn of<'a>(scan: &'a Scan<'a>, filters: &[&Condition], columns: &mut Columns<'a>) -> Option<Self> {
+        if columns.shared.shortcuts == Shortcuts::None || !scan.bridges.is_empty() {
+            return None;
+        }
+        let names: Vec<String> = scan.inputs.iter().map(|input| columns.name(input)).collect();
+        let field = |key: &Key| Field { column: names[key.input].clone(), step: key.step, data_type: key.data_type };
+        let filter = |condition: &Condition| Filter { field: field(&condition.key), test: condition.test.clone() };
+        let summaries = scan.summaries.iter().map(|summary| {
+            let kind = match summary.function {
+                Aggregate::Sum | Aggregate::Mean | Aggregate::Count => Kind::Sum,
+                Aggregate::Min => Kind::Min,
+                Aggregate::Max => Kind::Max,
+                Aggregate::Median | Aggregate::Percentile(_) | Aggregate::DistinctCount => return None,
+            };
+            let is_whole = summary.function == Aggregate::Count || is_whole(scan, &summary.of)?;
+            let tally =
+                Tally { kind, of: amount(&summary.of, &names)?, only: summary.only.iter().map(filter).collect() };
+            let merges = summary.once_for.is_none() && summary.at_latest.is_none();
+            merges.then_some(Summary { tally, function: summary.function, is_whole })
+        });
+        Some(Self {
+            table: format!("cubes of {}, {} rows", scan.dataset.version, scan.height),
+            height: scan.height,
+            keys: scan.keys.iter().map(field).collect(),
+            filters: filters.iter().copied().map(filter).collect(),
+            summaries: summaries.collect::<Option<_>>()?,
+        })
+    }
+}
+
+/// Nothing, where floats cannot stand for the values.
+fn is_whole(scan: &Scan, operand: &Operand) -> Option<bool> {
+    let Operand::Column(input) = operand else { return Some(false) };
+    let Input::Values(_, source) = &scan.inputs[*input] else { return None };
+    let (data_type, profile) = (source.described().data_type, &source.described().profile);
+    let mut ends = [&profile.min, &profile.max].into_iter().filter_map(Value::as_f64);
+    match data_type {
+        DataType::Float => Some(false),
+        DataType::Integer => ends.all(|end| end.abs() * (scan.height as f64) < MAX_EXACT).then_some(true),
+        DataType::Text | DataType::Boolean | DataType::Date | DataType::DateTime => None,
+    }
+}
+
+fn amount(operand: &Operand, names: &[String]) -> Option<Amount> {
+    match operand {
+        Operand::Row => Some(Amount::Number(1.0)),
+        Operand::Number(number) => number.is_finite().then_some(Amount::Number(*number)),
+        Operand::Column(input) => Some(Amount::Column(names[*input].clone())),
+        Operand::WideColumn(_) => None,
+        Operand::Formula(operator, left, right) => {
+            Some(Amount::Formula(*operator, amount(left, names)?.into(), amount(right, names)?.into()))
+        }
+    }
+}
+
+impl Field {
+    /// What is coded for it. Every period and part of a date comes from the days.
+    pub fn base(&self) -> Self {
+        match self.step {
+            Step::Period(..) | Step::Part(_) => Self { step: Step::DAY, data_type: DataType::Date, ..self.clone() },
+            Step::Itself | Step::Bins(_) => self.clone(),
+        }
+    }
+
+    /// Whether a row's key here decides its key there.
+    pub fn gives(&self, other: &Self) -> bool {
+        self.column == other.column
+            && match (self.step, other.step) {
+                (Step::Itself | Step::Period(Grain::Day, _), Step::Period(..) | Step::Part(_)) => true,
+                (Step::Period(Grain::Month, _), Step::Period(grain, _)) => grain >= Grain::Month,
+                (Step::Period(Grain::Month, _), Step::Part(part)) => part == DatePart::MonthOfYear,
+                (own, other) => own == other,
+            }
+    }
+
+    /// `finer` must give this field.
+    pub fn key_from(&self, finer: &Self, key: &Value) -> Value {
+        match (self.step, key.as_date().filter(|_| self.step != finer.step)) {
+            (Step::Period(grain, calendar), Some(date)) => Value::Date(calendar.start(grain, date)),
+            (Step::Part(DatePart::Weekday), Some(date)) => Value::Int(date.weekday().number_from_monday().into()),
+            (Step::Part(DatePart::MonthOfYear), Some(date)) => Value::Int(date.month().into()),
+            (Step::Itself | Step::Bins(_), _) | (_, None) => key.clone(),
+        }
+    }
+}
+
+impl Filter {
+    /// Whether each key passes.
+    pub fn passing(&self, keys: impl Iterator<Item = Value>) -> Vec<bool> {
+        match &self.test {
+            Test::OneOf(listed) | Test::NoneOf(listed) => {
+                let listed: HashSet<&Value> = listed.iter().collect();
+                keys.map(|key| listed.contains(&key) == matches!(self.test, Test::OneOf(_))).collect()
+            }
+            Test::Range { from, to } => {
+                keys.map(|key| !key.is_null() && (from.as_ref(), to.as_ref()).contains(&key)).collect()
+            }
+        }
+    }
+
+    /// Such a filter stands for one that a viewer is about to set.
+    pub fn passes_all(&self) -> bool {
+        self.test == Test::NoneOf(Vec::new())
+    }
+}

@@ -1,0 +1,136 @@
+//! Aggregates rows into groups with polars. It answers every scan that no quicker way takes.
+
+use std::collections::{BTreeSet, HashMap};
+
+use chalkline_spec::{Aggregate, Value};
+use polars::prelude::{DataFrame, DataType, Expr, IntoLazy, LazyFrame, PolarsResult, QuantileMethod, col, lit};
+
+use super::scan::{Condition, Grouping, Scan};
+use super::summary::{self, Lines};
+use super::{load, lower};
+use crate::engine::Shared;
+use crate::{QueryError, values};
+
+pub fn lines(
+    shared: &Shared,
+    scan: &Scan,
+    filters: &[&Condition],
+    groupings: &[Grouping],
+) -> Result<Lines, QueryError> {
+    let rows = lower::rows(load::frame(shared, scan)?.lazy(), scan, filters.iter().copied())?;
+    let (rows, keys) = keyed(scan, rows, groupings)?;
+    let mut grains: BTreeSet<Option<usize>> = scan.summaries.iter().map(|summary| summary.once_for).collect();
+    // A scan with nothing to summarise still has its groups.
+    if grains.is_empty() && !keys.is_empty() {
+        grains.insert(None);
+    }
+    let mut lines: HashMap<Vec<Value>, Vec<Value>> = HashMap::new();
+    for grain in grains {
+        let wanted: Vec<usize> =
+            (0..scan.summaries.len()).filter(|&index| scan.summaries[index].once_for == grain).collect();
+        let frame = aggregated(scan, rows.clone(), &keys, grain, &wanted)?;
+        let finished = |&index: &usize| {
+            Ok(finish(&frame, &lower::operand_name(index), scan.summaries[index].function)?.into_iter())
+        };
+        let mut columns = wanted.iter().map(finished).collect::<PolarsResult<Vec<_>>>()?;
+        for keys in keys_of(&frame, groupings)? {
+            let summaries = lines.entry(keys).or_insert_with(|| summary::of_no_rows(scan));
+            for (&index, column) in wanted.iter().zip(&mut columns) {
+                summaries[index] = column.next().unwrap_or(Value::Null);
+            }
+        }
+    }
+    Ok(lines.into_iter().collect())
+}
+
+fn stays_name(key: usize) -> String {
+    format!("stays{key}")
+}
+
+/// The rows with their keys folded, and the columns to group them by.
+fn keyed(scan: &Scan, mut rows: LazyFrame, groupings: &[Grouping]) -> PolarsResult<(LazyFrame, Vec<Expr>)> {
+    let mut keys = Vec::new();
+    for Grouping { key, fold } in groupings {
+        let name = lower::key_name(*key);
+        if let Some((kept, _)) = fold {
+            let stays = lower::is_one_of(col(&name), scan.keys[*key].data_type, kept)?;
+            let folded = lower::only_where(stays.clone(), col(&name)).alias(&name);
+            rows = rows.with_columns([folded, stays.alias(stays_name(*key))]);
+            keys.push(col(stays_name(*key)));
+        }
+        keys.push(col(name));
+    }
+    Ok((rows, keys))
+}
+
+fn aggregated(
+    scan: &Scan,
+    mut rows: LazyFrame,
+    keys: &[Expr],
+    once_for: Option<usize>,
+    wanted: &[usize],
+) -> PolarsResult<DataFrame> {
+    let summaries = || wanted.iter().map(|&index| (lower::operand_name(index), &scan.summaries[index]));
+    for (name, order) in summaries().filter_map(|(name, summary)| Some((name, summary.at_latest?))) {
+        let order = col(lower::input_name(order));
+        let latest = lower::only_where(col(&name).is_not_null(), order.clone()).max();
+        let latest = if keys.is_empty() { latest } else { latest.over(keys)? };
+        rows = rows.with_column(lower::only_where(order.eq(latest), col(&name)).alias(&name));
+    }
+    if let Some(input) = once_for {
+        // The rows that lead to one row hold its value, or a blank where they fail a condition.
+        let values: Vec<Expr> = summaries().map(|(name, _)| col(name).drop_nulls().first()).collect();
+        rows = rows.group_by([keys, &[col(lower::input_name(input))]].concat()).agg(values);
+    }
+    let parts: Vec<Expr> = summaries().flat_map(|(name, summary)| parts(&name, summary.function)).collect();
+    if keys.is_empty() { rows.select(parts) } else { rows.group_by(keys).agg(parts) }.collect()
+}
+
+fn keys_of(frame: &DataFrame, groupings: &[Grouping]) -> PolarsResult<Vec<Vec<Value>>> {
+    let mut groups = vec![Vec::new(); frame.height()];
+    for Grouping { key, fold } in groupings {
+        let mut keys = cells(frame, &lower::key_name(*key))?;
+        if let Some((_, folded)) = fold {
+            let marked = keys.iter_mut().zip(cells(frame, &stays_name(*key))?);
+            marked.filter(|(_, stays)| *stays == Value::Bool(false)).for_each(|(key, _)| *key = Value::Other(*folded));
+        }
+        groups.iter_mut().zip(keys).for_each(|(group, key)| group.push(key));
+    }
+    Ok(groups)
+}
+
+fn cells(frame: &DataFrame, name: &str) -> PolarsResult<Vec<Value>> {
+    frame.column(name).map(values::all)
+}
+
+fn parts(name: &str, function: Aggregate) -> Vec<Expr> {
+    let operand = col(name);
+    let main = match function {
+        Aggregate::Sum | Aggregate::Mean => {
+            return vec![
+                operand.clone().sum(),
+                operand.clone().count().alias(format!("{name} count")),
+                operand.cast(DataType::Float64).abs().sum().alias(format!("{name} size")),
+            ];
+        }
+        Aggregate::Median => operand.cast(DataType::Float64).median(),
+        Aggregate::Percentile(rank) => {
+            operand.cast(DataType::Float64).quantile(lit(f64::from(rank) / 100.0), QuantileMethod::Linear)
+        }
+        Aggregate::Min => operand.min(),
+        Aggregate::Max => operand.max(),
+        Aggregate::Count => operand.count(),
+        Aggregate::DistinctCount => operand.drop_nulls().n_unique(),
+    };
+    vec![main]
+}
+
+fn finish(frame: &DataFrame, name: &str, function: Aggregate) -> PolarsResult<Vec<Value>> {
+    let main = cells(frame, name)?;
+    if !matches!(function, Aggregate::Sum | Aggregate::Mean) {
+        return Ok(main);
+    }
+    let (counts, sizes) = (cells(frame, &format!("{name} count"))?, cells(frame, &format!("{name} size"))?);
+    let parts = main.into_iter().zip(counts).zip(sizes);
+    Ok(parts.map(|((sum, count), size)| summary::of_sum(function, sum, &count, &size)).collect())
+}

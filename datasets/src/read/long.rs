@@ -1,0 +1,190 @@
+//! Reads a long text file block by block, on every core.
+//!
+//! The general reader sees only the two ends. Every row between them must be regular, and every cell written as those
+//! at the start are, so that seeing it too would have changed no type and no note. Otherwise this declines.
+
+mod habit;
+
+use std::io::Read;
+use std::ops::Range;
+
+use chalkline_spec::Reading;
+use csv::StringRecord;
+use memchr::{memchr, memchr_iter, memrchr_iter};
+use polars::prelude::{Column, DataFrame};
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
+
+use self::habit::{Cells, Habit};
+use super::format::Format;
+use super::grid::{self, Grid};
+use super::number_column::STAND_INS;
+use super::shape::Shape;
+use super::{Sheet, Sink, bulk, delimited, separator, subtotals, text, totals};
+use crate::ReadFault;
+
+const HEAD_BYTES: usize = 1 << 19;
+const TAIL_BYTES: usize = 1 << 17;
+const BLOCK_BYTES: usize = 8 << 20;
+/// The general reader settles some doubts from this many rows.
+const LEAST_HEAD_ROWS: usize = 1000;
+
+/// What the general reader makes of some whole records.
+struct Sample {
+    sheet: Sheet,
+    grid: Grid,
+    /// The sheet's rows in the grid, if none beneath the first was left out.
+    rows: Range<usize>,
+}
+
+struct Table {
+    separator: u8,
+    habits: Vec<Habit>,
+    names: Vec<String>,
+}
+
+pub fn read(file: impl Read, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
+    read_blocks(Blocks { file, carried: Vec::new() }, [HEAD_BYTES, BLOCK_BYTES], sink)
+}
+
+fn read_blocks(
+    mut blocks: Blocks<impl Read>,
+    [head, block]: [usize; 2],
+    sink: Sink,
+) -> Result<Option<Sheet>, ReadFault> {
+    let head = blocks.next(head)?;
+    let Some(sample) = Sample::of(&head) else { return Ok(None) };
+    let Some(table) = Table::learnt(&sample) else { return Ok(None) };
+    let first: Vec<Column> = sample.sheet.columns.iter().map(|column| column.values.rechunk()).collect();
+    let mut lowest: Vec<Option<f64>> = first.iter().map(lowest_number).collect();
+    let lowest_noted = lowest.clone();
+    sink(DataFrame::new_infer_height(first)?)?;
+    let mut last = Vec::new();
+    loop {
+        let wave = (0..rayon::current_num_threads()).map(|_| blocks.next(block));
+        let mut wave: Vec<Vec<u8>> = wave.collect::<Result<_, _>>()?;
+        wave.retain(|block| !block.is_empty());
+        let Some(parts) = wave.par_iter().map(|block| table.columns(block)).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        for columns in parts {
+            for (lowest, column) in lowest.iter_mut().zip(&columns) {
+                *lowest = lowest.iter().copied().chain(lowest_number(column)).reduce(f64::min);
+            }
+            sink(DataFrame::new_infer_height(columns)?)?;
+        }
+        let Some(block) = wave.pop() else { break };
+        last = block;
+    }
+    let stand_ins =
+        |ends: &[Option<f64>]| Vec::from_iter(ends.iter().map(|end| end.filter(|it| STAND_INS.contains(it))));
+    let tail = &last[whole_records(&last[..last.len().saturating_sub(TAIL_BYTES)])..];
+    let ends_alike = Sample::of(&[&head, tail].concat()).is_some_and(|ends| {
+        ends.rows.start == sample.rows.start && ends.sheet.notes == sample.sheet.notes && !ends.may_hold_sums()
+    });
+    Ok((ends_alike && stand_ins(&lowest) == stand_ins(&lowest_noted)).then_some(sample.sheet))
+}
+
+fn lowest_number(column: &Column) -> Option<f64> {
+    column.dtype().is_primitive_numeric().then(|| column.as_materialized_series().min().ok()).flatten().flatten()
+}
+
+impl Sample {
+    fn of(bytes: &[u8]) -> Option<Self> {
+        let (reading, mut notes) = (Reading::default(), Vec::new());
+        let grid = delimited::read(&text::decode(bytes, &reading, &mut notes).ok()?, None).ok()?;
+        let sheet = super::single(Format::Delimited, bytes.to_vec(), &reading, None).ok()?;
+        let rows = grid.height().checked_sub(sheet.columns.first()?.values.len())?..grid.height();
+        // More rows could settle a doubt.
+        let is_settled = notes.is_empty() && !sheet.notes.iter().any(|note| note.contains("could be"));
+        (is_settled && rows.len() >= LEAST_HEAD_ROWS).then_some(Self { sheet, grid, rows })
+    }
+
+    /// Only all the rows can show whether a row without a label is their sum.
+    fn may_hold_sums(&self) -> bool {
+        let Self { grid, rows, .. } = self;
+        Shape::of(grid, 0).is_none_or(|shape| {
+            totals::ends_unlabelled(grid, &shape, rows.start, rows.end - 1)
+                || subtotals::show_at_an_end(grid, &shape, rows.clone())
+        })
+    }
+}
+
+impl Table {
+    fn learnt(Sample { sheet, grid, rows }: &Sample) -> Option<Self> {
+        let learn = |(position, column)| {
+            Habit::learnt(column, &rows.clone().map(|row| grid.cell(row, position)).collect::<Vec<_>>())
+        };
+        let table = Self {
+            separator: grid.separator()?,
+            habits: sheet.columns.iter().enumerate().map(learn).collect::<Option<_>>()?,
+            names: sheet.columns.iter().map(|column| column.values.name().to_string()).collect(),
+        };
+        let is_data =
+            |row| grid.fields(row) == table.habits.len() && table.is_data(|| grid.filled(row).map(|(_, cell)| cell));
+        rows.clone().all(is_data).then_some(table)
+    }
+
+    /// Whether it cannot be a remark, a ruled line, a repeated header or a total.
+    fn is_data<'a, Filled: Iterator<Item = &'a str>>(&self, filled: impl Fn() -> Filled) -> bool {
+        filled().nth(1).is_some()
+            && filled().next() != Some(&self.names[0])
+            && !grid::is_ruled_or_empty(filled())
+            && totals::label_among(filled()).is_none()
+    }
+
+    fn columns(&self, block: &[u8]) -> Option<Vec<Column>> {
+        let text = str::from_utf8(block).ok().filter(|_| memchr(0, block).is_none())?;
+        let (mut length, mut height) = (0, 0);
+        while length < text.len() {
+            length += bulk::regular_record(&text[length..], self.separator, self.habits.len())?.0;
+            height += 1;
+        }
+        let mut columns: Vec<Cells> = self.habits.iter().map(|habit| Cells::new(habit, height)).collect();
+        let (mut reader, mut record) = (separator::reader(block, self.separator), StringRecord::new());
+        while reader.read_record(&mut record).ok()? {
+            let bare = || record.iter().map(|field| grid::trimmed(delimited::unwrapped(field)));
+            self.is_data(|| bare().filter(|cell| !cell.is_empty())).then_some(())?;
+            columns
+                .iter_mut()
+                .zip(&record)
+                .try_for_each(|(cells, field)| cells.push(&grid::tidied(delimited::unwrapped(field))))?;
+        }
+        columns.into_iter().zip(&self.names).map(|(cells, name)| cells.finish(name)).collect()
+    }
+}
+
+struct Blocks<R> {
+    file: R,
+    /// The start of the next record.
+    carried: Vec<u8>,
+}
+
+impl<R: Read> Blocks<R> {
+    /// Whole records of about this size, or none at the end. A block that holds no end of a record is handed on as it
+    /// is, and found irregular.
+    fn next(&mut self, bytes: usize) -> Result<Vec<u8>, ReadFault> {
+        let mut block = std::mem::take(&mut self.carried);
+        block.reserve(bytes);
+        if self.file.by_ref().take(bytes as u64).read_to_end(&mut block).map_err(ReadFault::Unopened)? < bytes {
+            block.truncate(block.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1));
+            block.extend((!block.is_empty()).then_some(b'\n'));
+        } else if let length @ 1.. = whole_records(&block) {
+            self.carried = block.split_off(length);
+        }
+        Ok(block)
+    }
+}
+
+/// The length up to the last line end that is outside quotation marks.
+fn whole_records(bytes: &[u8]) -> usize {
+    let (mut quotes, mut counted_to) = (memchr_iter(b'"', bytes).count(), bytes.len());
+    let is_outside = |&end: &usize| {
+        quotes -= memchr_iter(b'"', &bytes[end..counted_to]).count();
+        counted_to = end;
+        quotes % 2 == 0
+    };
+    memrchr_iter(b'\n', bytes).find(is_outside).map_or(0, |end| end + 1)
+}
+
+#[cfg(test)]
+mod tests;
