@@ -1,12 +1,13 @@
 # One target folder outside the checkout, so that every clone shares one build of polars.
 export CARGO_TARGET_DIR ?= $(HOME)/.cache/chalkline/target
 export CHALKLINE_WASM_TOOLCHAIN ?= $(HOME)/.cache/chalkline/wasm-toolchain
+PYTHON_TOOLS ?= $(HOME)/.cache/chalkline/python
 
 # Runs a command with the toolchain that can build WebAssembly first on the path.
 WITH_WASM = PATH="$$(scripts/wasm-toolchain):$$PATH" CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)/web"
 IN_BROWSER = CHALKLINE_CHROMIUM="$$(scripts/chromium)" CHALKLINE_BIN="$(abspath $(CARGO_TARGET_DIR))/debug/chalkline"
 
-.PHONY: run test test-llm lint screenshot setup browser-setup
+.PHONY: run test test-llm test-engines bench lint screenshot setup browser-setup
 .NOTPARALLEL:
 
 run: setup
@@ -20,11 +21,23 @@ test-llm: setup
 	cargo test --locked --test server --no-run
 	scripts/local-model cargo test --locked --test server real_model -- --ignored --nocapture
 
-lint: setup e2e/node_modules
+test-engines: setup browser-setup
+	cargo test --locked --test datasets --test server --no-run
+	scripts/local-engines sh -c 'cargo test --locked --test datasets --test server engines -- --ignored && \
+		$(IN_BROWSER) npm --prefix e2e run engines'
+
+bench: setup browser-setup $(PYTHON_TOOLS)/installed
+	cargo build --release --locked --bin chalkline
+	$(IN_BROWSER) $(PYTHON_TOOLS)/bin/python bench/run.py "$(abspath $(CARGO_TARGET_DIR))/release/chalkline" $(ARGS)
+
+lint: setup e2e/node_modules $(PYTHON_TOOLS)/installed
 	cargo fmt --all --check
 	CHALKLINE_SKIP_WEB=1 cargo clippy --locked --all-targets -- -D warnings
 	$(WITH_WASM) cargo clippy --locked -p chalkline-app --target wasm32-unknown-unknown --all-targets -- -D warnings
 	npm --prefix e2e run lint
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache
+	$(PYTHON_TOOLS)/bin/ruff format --no-cache --check
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy bench
 	scripts/debian-package shellcheck
 	shellcheck .ci/run scripts/*
 
@@ -41,4 +54,9 @@ browser-setup: e2e/node_modules
 e2e/node_modules: e2e/package-lock.json
 	scripts/debian-package npm
 	npm --prefix e2e ci --no-audit --no-fund
+	@touch $@
+
+$(PYTHON_TOOLS)/installed: bench/requirements.txt
+	python3 -m venv $(PYTHON_TOOLS)
+	$(PYTHON_TOOLS)/bin/pip install -q -r $<
 	@touch $@

@@ -3,7 +3,7 @@
 use chalkline_spec::wording::counted;
 use chalkline_spec::{Answer, Dashboard};
 
-use crate::review::{MAX_RECOMPUTED_ROWS, agreement};
+use crate::review::{agreement, recomputed_rows};
 use crate::{Brief, Ids, Master, PortError, Situation, facts};
 
 /// An open question plans a whole dashboard, which is too much to put into words.
@@ -28,7 +28,8 @@ impl Master<'_> {
         for widget in widgets.iter().take(MOST_FACTS) {
             let query = facts::whole_query(widget);
             let table = inspector.query(&query).await?;
-            let is_small = inspector.dataset(&query.dataset)?.rows <= MAX_RECOMPUTED_ROWS;
+            let dataset = inspector.dataset(&query.dataset)?;
+            let is_small = dataset.rows <= recomputed_rows(dataset).0;
             let recomputed = if is_small { inspector.recompute(&query).await.ok() } else { None };
             answer.is_checked &= recomputed.is_some();
             match recomputed.and_then(|recomputed| agreement::difference(&query, &table, &recomputed)) {

@@ -3,7 +3,7 @@
 use chalkline_spec::{Catalog, Dashboard, Dataset, DatasetId, Dependency, Input, Operation, Target};
 
 use crate::lineage;
-use crate::review::MAX_RECOMPUTED_ROWS;
+use crate::review::recomputed_rows;
 
 /// The reviewers' row loop takes most of a run. This is its pace on two cores, over one widget's checks.
 const ROWS_REVIEWED_PER_SECOND: u64 = 600_000;
@@ -63,6 +63,10 @@ fn used_columns(operations: &[Operation], after: &Dashboard, catalog: &Catalog) 
 /// Every widget is reviewed after a pass, and not only the plan's own.
 pub(crate) fn seconds(after: &Dashboard, catalog: &Catalog) -> u32 {
     let datasets = after.widgets.iter().filter_map(|widget| catalog.dataset(&widget.query.dataset));
-    let rows: u64 = datasets.map(|dataset| dataset.rows.min(MAX_RECOMPUTED_ROWS)).sum();
+    let reviewed = |dataset: &chalkline_spec::Dataset| {
+        let (most, slice) = recomputed_rows(dataset);
+        if dataset.rows > most { slice } else { dataset.rows }
+    };
+    let rows: u64 = datasets.map(reviewed).sum();
     u32::try_from(rows.div_ceil(ROWS_REVIEWED_PER_SECOND)).unwrap_or(u32::MAX).max(1)
 }

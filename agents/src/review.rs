@@ -10,13 +10,21 @@ mod request;
 pub(crate) mod title;
 
 use async_trait::async_trait;
-use chalkline_spec::{Dashboard, Fault, Finding, Kept, Operation, Plan, Review, Reviewer, Verdict, WidgetId};
+use chalkline_spec::{Dashboard, Dataset, Fault, Finding, Kept, Operation, Plan, Review, Reviewer, Verdict, WidgetId};
 use futures::future::join_all;
 
 use crate::Inspector;
 
 /// Past this many rows the row loop is too slow to wait for, so only a slice is recomputed.
-pub(crate) const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
+const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
+const SLICE_ROWS: u64 = 100_000;
+/// The row loop has to fetch a database's rows.
+const MAX_FETCHED_ROWS: u64 = 20_000;
+
+/// The most rows of a dataset that are recomputed whole, and the size of the slice that stands for more.
+pub(crate) fn recomputed_rows(dataset: &Dataset) -> (u64, u64) {
+    if dataset.live { (MAX_FETCHED_ROWS, MAX_FETCHED_ROWS) } else { (MAX_RECOMPUTED_ROWS, SLICE_ROWS) }
+}
 
 /// The request of a plan that repairs a dashboard which was reviewed on demand.
 pub(crate) const AUDIT: &str = "Repair what the reviewers found";

@@ -3,6 +3,7 @@
 mod calendar;
 mod column_form;
 mod columns;
+mod database;
 mod examples;
 mod form;
 mod formulas;

@@ -6,5 +6,5 @@ mod stream;
 mod transfer;
 
 pub use attempt::{Attempt, Refusal};
-pub use client::{Client, Command, Destination, create_dashboard, dashboards, recipe_url, recipes};
+pub use client::{Client, Command, Destination, create_dashboard, dashboards, database_tables, recipe_url, recipes};
 pub use stream::follow;

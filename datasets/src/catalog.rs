@@ -126,8 +126,11 @@ fn once(
         return Ok(made);
     }
     let made = make()?;
-    // Without this only time is lost.
-    let _ = shared.store.remember(&name, &made);
+    // A database's fault may pass.
+    if !made.0.live || made.1.is_empty() {
+        // Without this only time is lost.
+        let _ = shared.store.remember(&name, &made);
+    }
     Ok(made)
 }
 

@@ -1,4 +1,6 @@
-//! A dataset in memory, while definitions change it.
+//! A dataset in memory, or a `SELECT` in its database, while definitions change it.
+
+mod there;
 
 use chalkline_spec::formula::FormulaError;
 use chalkline_spec::{Column, Dataset, NumberFormat, Role};
@@ -8,6 +10,7 @@ use thiserror::Error;
 
 use crate::engine::Shared;
 use crate::read::ReadColumn;
+use crate::remote::{self, Remote};
 use crate::store::made_name;
 use crate::{QueryError, import, profile, values};
 
@@ -37,13 +40,24 @@ pub struct Draft {
     /// Its `columns` describe `cells`, one for one. After the rows change, their profiles wait for [`Self::store`].
     pub dataset: Dataset,
     pub cells: Vec<pl::Column>,
+    /// Where the rows are, unless they are here. `cells` then have their types, and no rows.
+    pub remote: Option<Remote>,
     are_profiles_stale: bool,
 }
 
 impl Draft {
     pub fn load(shared: &Shared, dataset: &Dataset) -> Result<Self, Fault> {
-        let cells = (0..dataset.columns.len()).map(|position| shared.cache.column(&shared.store, dataset, position));
-        Ok(Self { dataset: dataset.clone(), cells: cells.collect::<Result<_, _>>()?, are_profiles_stale: false })
+        let remote = shared.store.remote(dataset)?;
+        let cells = dataset.columns.iter().enumerate().map(|(position, column)| match remote {
+            Some(_) => Ok(there::no_cells(column)),
+            None => shared.cache.column(&shared.store, dataset, position),
+        });
+        Ok(Self {
+            dataset: dataset.clone(),
+            cells: cells.collect::<Result<_, _>>()?,
+            remote,
+            are_profiles_stale: false,
+        })
     }
 
     pub fn height(&self) -> usize {
@@ -95,6 +109,7 @@ impl Draft {
     pub fn keep_columns(&mut self, positions: &[usize]) {
         self.dataset.columns = positions.iter().map(|&position| self.dataset.columns[position].clone()).collect();
         self.cells = positions.iter().map(|&position| self.cells[position].clone()).collect();
+        self.remote = self.remote.take().map(|remote| remote.select(positions.iter().copied().map(remote::name), ""));
     }
 
     /// A row can be taken more than once.
@@ -105,8 +120,9 @@ impl Draft {
         Ok(())
     }
 
-    /// Leaves no column, for others of this height to be added.
+    /// Leaves no column, for others of this height to be added here.
     pub fn clear(&mut self, height: usize) {
+        (self.remote, self.dataset.live) = (None, false);
         self.keep_columns(&[]);
         self.dataset.rows = height as u64;
         self.are_profiles_stale = false;
@@ -114,6 +130,11 @@ impl Draft {
 
     /// Writes this version unless it is there already.
     pub fn store(&mut self, shared: &Shared) -> Result<Dataset, Fault> {
+        if let Some(remote) = self.remote.clone() {
+            self.refresh_profiles(&remote)?;
+            shared.store.keep_remote(&self.dataset.version, &remote)?;
+            return Ok(self.dataset.clone());
+        }
         if std::mem::take(&mut self.are_profiles_stale) {
             for (column, cells) in self.dataset.columns.iter_mut().zip(&self.cells) {
                 column.profile = profile::profile(cells)?;

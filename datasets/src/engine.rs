@@ -3,14 +3,17 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use chalkline_spec::{Catalog, Query, Table};
-use tokio::sync::{Semaphore, watch};
+use futures::future::join_all;
+use tokio::sync::Semaphore;
 
 use crate::cache::Cache;
+use crate::caller::Caller;
 use crate::store::Store;
 use crate::{QueryError, evaluator, query};
 
 const CACHE_BYTES: usize = 3 << 30;
 const IMPORTS_AT_ONCE: usize = 2;
+const STATEMENTS_AT_ONCE: usize = 8;
 
 /// How far the engine goes to be quick. The answers are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +33,7 @@ pub struct Engine {
     shared: Shared,
     queries: Arc<Semaphore>,
     imports: Arc<Semaphore>,
+    statements: Arc<Semaphore>,
 }
 
 #[derive(Clone)]
@@ -39,16 +43,11 @@ pub(crate) struct Shared {
     pub shortcuts: Shortcuts,
     /// Held during a pass over a long table, so that viewers who need the same one wait for it and do not repeat it.
     pub passing: Arc<Mutex<()>>,
-    pub caller: Caller,
 }
 
-/// Whoever waits for a piece of work.
-#[derive(Clone)]
-pub(crate) struct Caller(watch::Receiver<()>);
-
-impl Caller {
-    pub fn has_left(&self) -> bool {
-        self.0.has_changed().is_err()
+impl Shared {
+    pub fn is_abandoned(&self) -> bool {
+        self.store.line.caller.has_left()
     }
 }
 
@@ -62,9 +61,10 @@ impl Engine {
             cache: Arc::new(Cache::new(CACHE_BYTES)),
             shortcuts: Shortcuts::default(),
             passing: Arc::default(),
-            caller: Caller(watch::channel(()).1),
         };
-        Self { shared, queries: Arc::new(Semaphore::new(jobs)), imports: Arc::new(Semaphore::new(IMPORTS_AT_ONCE)) }
+        let [queries, imports, statements] =
+            [jobs, IMPORTS_AT_ONCE, STATEMENTS_AT_ONCE].map(Semaphore::new).map(Arc::new);
+        Self { shared, queries, imports, statements }
     }
 
     pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
@@ -73,12 +73,15 @@ impl Engine {
     }
 
     pub async fn query(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, QueryError> {
-        let (catalog, query) = (catalog.clone(), query.clone());
-        self.run(QueryError::Failed, move |shared| query::answer(shared, &catalog, &query)).await
+        let (permits, catalog, query) = (self.permits(catalog, query), catalog.clone(), query.clone());
+        self.run_among(permits, QueryError::Failed, move |shared| query::answer(shared, &catalog, &query)).await
     }
 
     /// One answer for each query. They share passes over the rows, and the rest are dropped if the caller stops waiting.
     pub async fn query_all(&self, catalog: &Arc<Catalog>, queries: Vec<Query>) -> Vec<Result<Table, QueryError>> {
+        if queries.iter().any(|query| is_live(catalog, query)) {
+            return join_all(queries.iter().map(|query| self.query(catalog, query))).await;
+        }
         let (catalog, count) = (catalog.clone(), queries.len());
         let answers = self.run(|cause| cause, move |shared| Ok(query::answer_all(shared, &catalog, &queries))).await;
         answers.unwrap_or_else(|cause| (0..count).map(|_| Err(QueryError::Failed(cause.clone()))).collect())
@@ -94,8 +97,21 @@ impl Engine {
     ///
     /// The two add up in different orders, so fractional results can differ in their last digits.
     pub async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, QueryError> {
-        let (catalog, query) = (catalog.clone(), query.clone());
-        self.run(QueryError::Failed, move |shared| evaluator::answer(&shared.store, &catalog, &query)).await
+        let (permits, catalog, query) = (self.permits(catalog, query), catalog.clone(), query.clone());
+        self.run_among(permits, QueryError::Failed, move |shared| evaluator::answer(&shared.store, &catalog, &query))
+            .await
+    }
+
+    /// A slow database must not hold up queries on files.
+    fn permits(&self, catalog: &Catalog, query: &Query) -> &Arc<Semaphore> {
+        if is_live(catalog, query) { &self.statements } else { &self.queries }
+    }
+
+    pub(crate) async fn run_remote<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Shared) -> Result<T, QueryError> + Send + 'static,
+    ) -> Result<T, QueryError> {
+        self.run_among(&self.statements, QueryError::Failed, work).await
     }
 
     pub(crate) async fn run<T: Send + 'static, E: Send + 'static>(
@@ -126,8 +142,9 @@ impl Engine {
         work: impl FnOnce(&Shared) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
         let permit = permits.clone().acquire_owned().await.map_err(|error| failed(error.to_string()))?;
-        let (_waiting, caller) = watch::channel(());
-        let shared = Shared { caller: Caller(caller), ..self.shared.clone() };
+        let mut shared = self.shared.clone();
+        let _waiting;
+        (shared.store.line.caller, _waiting) = Caller::here();
         let job = tokio::task::spawn_blocking(move || {
             // Held here because the work can go on after the caller stops waiting.
             let _permit = permit;
@@ -135,4 +152,8 @@ impl Engine {
         });
         job.await.map_err(|error| failed(error.to_string()))?
     }
+}
+
+fn is_live(catalog: &Catalog, query: &Query) -> bool {
+    catalog.dataset(&query.dataset).is_some_and(|dataset| dataset.live)
 }

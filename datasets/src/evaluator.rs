@@ -9,9 +9,10 @@ mod rows;
 mod side;
 mod tally;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{Catalog, Dimension, Fold, Measure, Operator, Query, Sort, Table, Transform, Value};
+use chalkline_spec::{Catalog, Dataset, Dimension, Fold, Measure, Operator, Query, Sort, Table, Transform, Value};
 
 use self::side::{Groups, Members, Sides};
 use crate::store::Store;
@@ -22,6 +23,7 @@ type Folded = BTreeMap<usize, (BTreeSet<Value>, u64)>;
 
 pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, QueryError> {
     let query = &check::checked(catalog, query)?;
+    let catalog = &*recounted(store, catalog, query)?;
     let sides = Sides::read(store, catalog, query)?;
     let passing: Members = sides.0.iter().map(|side| side.passing(&side.asked.filters)).collect();
 
@@ -46,6 +48,21 @@ pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, 
     let rows: Vec<Vec<Value>> = shown.map(|(keys, measures)| [keys, measures].concat()).collect();
     let partial = partial::periods(query, sides.0.iter().filter_map(|side| side.dates.as_ref()), &rows);
     Ok(Table { rows, groups: groups.len() as u64, partial, also: Vec::new() })
+}
+
+/// A table in a database may have grown since it was profiled.
+fn recounted<'a>(store: &Store, catalog: &'a Catalog, query: &Query) -> Result<Cow<'a, Catalog>, QueryError> {
+    let mut current = Cow::Borrowed(catalog);
+    let apart =
+        catalog.datasets_read(query).into_iter().chain(query.within.iter().map(|within| within.dataset.clone()));
+    let starts: Vec<&Dataset> = apart.filter_map(|id| catalog.dataset(&id)).collect();
+    for (position, dataset) in catalog.datasets.iter().enumerate() {
+        let is_in_reach = starts.iter().any(|start| start.id == dataset.id || start.path_to(&dataset.id).is_some());
+        if is_in_reach && let Some(remote) = store.remote(dataset)? {
+            current.to_mut().datasets[position].rows = remote.count()?;
+        }
+    }
+    Ok(current)
 }
 
 /// One for each group, in order.

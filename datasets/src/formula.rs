@@ -5,9 +5,10 @@
 mod date;
 mod meaning;
 mod number;
+mod sql;
 mod text;
 
-use chalkline_spec::formula::{Expression, Function, Infix, Node, Relation, row_formula};
+use chalkline_spec::formula::{Expression, Function, Infix, Node, Relation, Type, row_formula};
 use chalkline_spec::{self as spec, Aggregate, Operator, Value, wording};
 use chrono::Datelike;
 use polars::prelude::{
@@ -16,25 +17,53 @@ use polars::prelude::{
 
 pub use self::date::from_parts as dates_from_parts;
 pub use self::number::scaled;
+pub use self::sql::common;
 pub use self::text::written;
 use crate::draft::{self, Draft, Fault, unfit};
+use crate::remote::Remote;
 use crate::values;
 
-/// A calculated column's description, its cells, and a note of what it is.
-pub fn column(draft: &Draft, name: &str, formula: &str) -> Result<(spec::Column, Column, String), Fault> {
-    let (expression, _) = row_formula(formula, &draft.dataset.columns)?;
-    let cells = cells(draft, &expression)?;
-    let cells = if cells.dtype().is_null() { as_type(&cells, &DataType::String)? } else { cells };
+/// Adds a calculated column to the draft, or puts it in the place of another. Gives a note of what it is.
+pub fn calculate(draft: &mut Draft, name: &str, formula: &str, replaced: Option<usize>) -> Result<String, Fault> {
+    let (expression, result) = row_formula(formula, &draft.dataset.columns)?;
     let format = meaning::format(&expression, &draft.dataset);
-    let role = meaning::role(&expression, &draft.dataset).filter(|_| cells.dtype().is_primitive_numeric());
-    let blanks = match cells.null_count() {
+    let role = meaning::role(&expression, &draft.dataset).filter(|_| result == Type::Number);
+    let position = replaced.unwrap_or(draft.cells.len());
+    let old = replaced.map(|position| draft.dataset.columns[position].clone());
+    let succeeding = |new: spec::Column| match old {
+        Some(old) => {
+            let role = if old.data_type == new.data_type { old.role } else { new.role };
+            spec::Column { name: old.name, aliases: old.aliases, synonyms: old.synonyms, role, ..new }
+        }
+        None => new,
+    };
+    if let Some(remote) = draft.remote.clone() {
+        let compiled = sql(draft, &remote, &expression)?;
+        let data_type = compiled.data_type.unwrap_or(spec::DataType::Text);
+        let sql = compiled.to(data_type);
+        let sql = if data_type == spec::DataType::Text { remote.dialect().as_text(&sql) } else { sql };
+        let column = succeeding(draft.describe_there(&remote, &sql, (name, data_type, format), role)?);
+        draft.put_there(&remote, position, column, sql)?;
+    } else {
+        let cells = cells(draft, &expression)?;
+        let cells = if cells.dtype().is_null() { as_type(&cells, &DataType::String)? } else { cells };
+        let column = succeeding(draft::describe(name, &cells, format, role)?);
+        match replaced {
+            Some(position) => (draft.dataset.columns[position], draft.cells[position]) = (column, cells),
+            None => draft.add(column, cells)?,
+        }
+    }
+    let blanks = match draft.dataset.columns[position].profile.nulls {
         0 => String::new(),
         blanks => {
-            format!(" It is blank in {} of {}.", wording::number(blanks as u64), wording::counted(cells.len(), "row"))
+            format!(" It is blank in {} of {}.", wording::number(blanks), wording::counted(draft.height(), "row"))
         }
     };
-    let note = format!("“{name}” is worked out as {}.{blanks}", formula.trim().trim_start_matches('='));
-    Ok((draft::describe(name, &cells, format, role)?, cells, note))
+    Ok(format!("“{name}” is worked out as {}.{blanks}", formula.trim().trim_start_matches('=')))
+}
+
+pub fn sql(draft: &Draft, remote: &Remote, expression: &Expression) -> Result<sql::Sql, Fault> {
+    sql::Compiler { draft, dialect: remote.dialect() }.compile(expression)
 }
 
 /// `expression` must have been checked against the draft's columns.

@@ -2,12 +2,13 @@
 //!
 //! ```text
 //! import     file → read → profile, role → store
-//! query      Query → check → query::resolve → query::cube, or else query::plain (polars) → Table
+//! query      Query → check → query::resolve → query::cube, query::plain (polars) or query::sql → Table
 //! recompute  Query → check → evaluator (a row loop) → Table
 //! ```
 
 mod append;
 mod cache;
+mod caller;
 mod catalog;
 mod check;
 mod draft;
@@ -25,6 +26,7 @@ mod query_error;
 mod read;
 mod recipe;
 mod relate;
+mod remote;
 mod role;
 mod row_groups;
 mod sample;
@@ -37,6 +39,7 @@ pub use error::{AppendError, ReadError, ReadFault};
 pub use page::MAX_PAGE_ROWS;
 pub use query_error::QueryError;
 pub use read::order_to_inherit;
+pub use remote::{Address, DatabaseError, Login, install_tls};
 pub use sample::{SAMPLE_FILE_NAME, sample_csv};
 
 /// Gaps are left unfilled where the filled result would have more rows than this.

@@ -6,6 +6,7 @@ use polars::prelude::{
 };
 
 use crate::engine::Shared;
+use crate::remote::relate::Join;
 use crate::{QueryError, check};
 
 /// One of a dataset's stored columns.
@@ -75,6 +76,9 @@ impl<'a> Hop<'a> {
     /// How many rows of `from` have a key that `to` holds, once or more.
     pub fn matching_rows(self, shared: &Shared) -> Result<usize, QueryError> {
         let Some(key_type) = self.key_type() else { return Ok(0) };
+        if let Some(join) = Join::of(&shared.store, self)? {
+            return Ok(self.from.dataset.rows.saturating_sub(join.unmatched(&shared.store)?.0) as usize);
+        }
         let held = self.to.load(shared)?.cast(&key_type)?.drop_nulls().take_materialized_series();
         let keys = self.from.load(shared)?.cast(&key_type)?.with_name("key".into()).into_frame();
         Ok(keys.lazy().filter(col("key").is_in(pl::lit(held).implode(false), false)).collect()?.height())

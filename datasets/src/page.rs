@@ -7,6 +7,7 @@ use chalkline_spec::{Catalog, Dataset, Query, Value};
 use polars::prelude::{ChunkTake, IdxCa, IdxSize, SortOptions};
 
 use crate::engine::Shared;
+use crate::remote::Remote;
 use crate::{Engine, QueryError, check, draft, query, values};
 
 /// The most that a person is shown at once.
@@ -20,6 +21,9 @@ impl Engine {
     pub async fn page(&self, dataset: &Dataset, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
         let (dataset, page) = (dataset.clone(), Page { limit: page.limit.min(MAX_PAGE_ROWS), ..page.clone() });
         self.run(QueryError::Failed, move |shared| {
+            if let Some(remote) = shared.store.remote(&dataset)? {
+                return rows_there(&remote, &dataset, &page);
+            }
             let all = IdxCa::from_vec("".into(), (0..dataset.rows as IdxSize).collect());
             rows(shared, &dataset, all, &page)
         })
@@ -35,12 +39,21 @@ impl Engine {
     ) -> Result<(Vec<Vec<Value>>, u64), QueryError> {
         let (catalog, query, page) = (catalog.clone(), query.clone(), page.clone());
         self.run(QueryError::Failed, move |shared| {
+            let dataset = check::dataset(&catalog, &query.dataset)?;
+            if let Some(remote) = shared.store.remote(dataset)? {
+                let passing = query::passing_there(shared, &remote, &catalog, &query)?;
+                return Ok((rows_there(&passing, dataset, &page)?, passing.count()?));
+            }
             let passing = query::passing(shared, &catalog, &query)?;
             let count = passing.len() as u64;
-            Ok((rows(shared, check::dataset(&catalog, &query.dataset)?, passing, &page)?, count))
+            Ok((rows(shared, dataset, passing, &page)?, count))
         })
         .await
     }
+}
+
+fn rows_there(remote: &Remote, dataset: &Dataset, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
+    remote.page(dataset, page.sort.as_ref().map(|name| draft::position(dataset, name)).transpose()?, page)
 }
 
 fn rows(shared: &Shared, dataset: &Dataset, mut among: IdxCa, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {

@@ -27,7 +27,7 @@ impl Dates {
         Ok(Self::profiled(&profile::profile(&dates.unique()?)?, values::data_type(dates)))
     }
 
-    fn profiled(profile: &Profile, data_type: DataType) -> Option<Self> {
+    pub fn profiled(profile: &Profile, data_type: DataType) -> Option<Self> {
         let (first, last) = (profile.min.as_date()?, profile.max.as_date()?);
         Some(Self { first, last, distinct: profile.distinct, cadence: profile.cadence, data_type })
     }

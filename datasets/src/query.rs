@@ -9,6 +9,7 @@ mod lower;
 mod plain;
 mod resolve;
 mod scan;
+mod sql;
 mod summary;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use self::resolve::{ResolvedMeasure, ResolvedQuery};
 use self::scan::{Grouping, Scan, Step};
 use self::summary::{Groups, Summaries, Summariser};
 use crate::engine::Shared;
+use crate::remote::Remote;
 use crate::{QueryError, Shortcuts, check, partial};
 
 /// What transforms need beyond a group's own summaries. Each part is empty unless a measure uses it.
@@ -113,6 +115,13 @@ fn table(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) -> Res
         groups,
         also: Vec::new(),
     })
+}
+
+/// The rows of a table in a database that pass the query's filters.
+pub fn passing_there(shared: &Shared, remote: &Remote, catalog: &Catalog, query: &Query) -> Result<Remote, QueryError> {
+    let scan = Scan::of(catalog, &check::checked(catalog, query)?)?;
+    let passing = sql::Source::of(&shared.store, remote, &scan)?.passing(&Vec::from_iter(&scan.filters))?;
+    Ok(remote.with_sql(format!("SELECT t0.* {passing}")))
 }
 
 /// The numbers of the rows that pass the query's filters, in file order.

@@ -1,6 +1,8 @@
 use polars::error::PolarsError;
 use thiserror::Error;
 
+use crate::DatabaseError;
+
 /// Why a query has no answer.
 #[derive(Debug, Error)]
 pub enum QueryError {
@@ -41,6 +43,10 @@ pub enum QueryError {
     BrokenLink(String),
     #[error("The stored rows of “{dataset}” cannot be read ({cause}). Add the file again.")]
     RowsLost { dataset: String, cause: String },
+    #[error(transparent)]
+    Database(#[from] DatabaseError),
+    #[error("The rows of “{0}” stay in its database, so they cannot be combined with a file's. Aggregate them first.")]
+    StaysInDatabase(String),
     #[error("Nobody is waiting for this answer any more.")]
     Abandoned,
     #[error("The query failed ({0}). Try a simpler one.")]

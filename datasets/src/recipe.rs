@@ -6,6 +6,7 @@ mod look_up;
 mod rows;
 mod spellings;
 mod stack;
+mod there;
 mod unpivot;
 
 use chalkline_spec::{Dataset, DatasetId, Derived, Dimension, Model, NumberFormat, Reshape, Role, Transform, wording};
@@ -54,6 +55,7 @@ pub fn run(shared: &Shared, derived: &Derived, inputs: &[&Dataset]) -> Result<Da
         let read: Vec<_> = inputs.iter().copied().chain([&draft.dataset]).map(identity).collect();
         let version = crate::store::made_name(&(read, without_formats(step)))?;
         let outcome = match step {
+            _ if let Some(remote) = draft.remote.clone() => there::run(shared, &mut draft, &remote, step, &input),
             Reshape::Unpivot { columns, key, value } => unpivot::run(&mut draft, columns, key, value),
             Reshape::Stack { others, source } => {
                 stack::run(shared, &mut draft, &others.iter().map(input).collect::<Vec<_>>(), source)
@@ -94,19 +96,9 @@ fn without_formats(step: &Reshape) -> Reshape {
 }
 
 fn calculate(draft: &mut Draft, name: &str, formula: &str) -> Result<(), Fault> {
-    let (mut column, cells, note) = formula::column(draft, name, formula)?;
-    let Ok(position) = draft.position(name) else {
-        draft.note(note);
-        return draft.add(column, cells);
-    };
-    let old = draft.dataset.columns[position].clone();
-    if old.data_type == column.data_type {
-        column.role = old.role;
-    }
-    draft.dataset.columns[position] =
-        chalkline_spec::Column { name: old.name, aliases: old.aliases, synonyms: old.synonyms, ..column };
-    draft.cells[position] = cells;
-    draft.note(format!("{note} It replaces the column of that name."));
+    let replaced = draft.position(name).ok();
+    let note = formula::calculate(draft, name, formula, replaced)?;
+    draft.note(if replaced.is_some() { format!("{note} It replaces the column of that name.") } else { note });
     Ok(())
 }
 

@@ -10,9 +10,10 @@ use chalkline_spec::{Dataset, Link, Relationship, Value, wording};
 
 use crate::engine::Shared;
 use crate::look_up::{Hop, Stored};
+use crate::remote::relate::Join;
 use crate::{Engine, QueryError, check, values};
 
-const KEYS_SHOWN: usize = 5;
+pub(crate) const KEYS_SHOWN: usize = 5;
 
 /// Gives one link for each relationship, and fills [`Dataset::related`] along those that are not broken.
 pub(crate) fn link(shared: &Shared, datasets: &mut [Dataset], relationships: &[Relationship]) -> Vec<Link> {
@@ -67,7 +68,8 @@ fn can_be_followed(shared: &Shared, hop: Hop) -> Result<(), QueryError> {
             check::contents(to.data_type),
         )));
     }
-    match repeated_keys(shared, hop.to)?.as_slice() {
+    let join = Join::of(&shared.store, hop)?;
+    match join.map_or_else(|| repeated_keys(shared, hop.to), |join| join.repeated_keys(&shared.store))?.as_slice() {
         [] => Ok(()),
         keys => Err(QueryError::BrokenLink(format!(
             "“{}” of “{dataset}” repeats ({}), so a look-up would count rows twice. \
@@ -90,6 +92,9 @@ fn repeated_keys(shared: &Shared, key: Stored) -> Result<Vec<Value>, QueryError>
 
 /// How many rows find nothing, and their first keys.
 fn unmatched(shared: &Shared, hop: Hop) -> Result<(u64, Vec<Value>), QueryError> {
+    if let Some(join) = Join::of(&shared.store, hop)? {
+        return join.unmatched(&shared.store);
+    }
     let rows = hop.rows(shared)?;
     if rows.null_count() == 0 {
         return Ok((0, Vec::new()));

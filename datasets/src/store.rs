@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use chalkline_spec::Dataset;
 use polars::prelude::{Column, DataFrame, ParquetWriter};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use crate::QueryError;
+use crate::remote::{Line, Login, Remote};
 use crate::row_groups::RowGroups;
+use crate::{DatabaseError, QueryError, values};
 
 /// Raise this when a definition comes to give other rows, so that those stored before are not reused.
 const SHAPING_EDITION: u32 = 1;
@@ -29,6 +30,14 @@ pub fn made_name(ingredients: &impl Serialize) -> io::Result<String> {
 #[derive(Clone)]
 pub struct Store {
     folder: PathBuf,
+    pub line: Line,
+}
+
+/// What is kept of a version whose rows stay in a database.
+#[derive(Serialize, Deserialize)]
+struct Pointer {
+    login: String,
+    sql: String,
 }
 
 impl Store {
@@ -41,7 +50,7 @@ impl Store {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        Self { folder }
+        Self { folder, line: Line::default() }
     }
 
     /// Writes every version or none, and never replaces one.
@@ -82,13 +91,14 @@ impl Store {
     }
 
     pub fn holds(&self, version: &str) -> bool {
-        self.path(version).is_file()
+        self.path(version).is_file() || self.folder.join(format!("{version}.sql.json")).is_file()
     }
 
     /// Keeps a description that took a pass over the rows to work out.
     pub fn remember(&self, name: &str, description: &impl Serialize) -> io::Result<()> {
         let file = self.scratch()?;
         fs::write(&file, serde_json::to_vec(description)?)?;
+        file.as_file().sync_all()?;
         file.persist(self.folder.join(format!("{name}.json")))?;
         Ok(())
     }
@@ -98,7 +108,30 @@ impl Store {
         serde_json::from_slice(&fs::read(self.folder.join(format!("{name}.json"))).ok()?).ok()
     }
 
+    /// Like every file here, it can be read only by its owner.
+    pub fn keep_login(&self, login: &Login) -> io::Result<()> {
+        self.remember(&login.name(), login)
+    }
+
+    pub fn keep_remote(&self, version: &str, remote: &Remote) -> io::Result<()> {
+        self.remember(&format!("{version}.sql"), &Pointer { login: remote.login.name(), sql: remote.sql.clone() })
+    }
+
+    /// Nothing, if its rows are stored here.
+    pub fn remote(&self, dataset: &Dataset) -> Result<Option<Remote>, QueryError> {
+        let find = || {
+            let Pointer { login, sql } = self.recall(&format!("{}.sql", dataset.version))?;
+            Some(Remote::new(&self.line, self.recall(&login)?, sql))
+        };
+        let gone =
+            || DatabaseError::Tables(format!("The connection for “{}” is lost. Connect to it again.", dataset.name));
+        Ok(dataset.live.then(|| find().ok_or_else(gone)).transpose()?)
+    }
+
     pub fn rows(&self, dataset: &Dataset) -> Result<RowGroups, QueryError> {
+        if dataset.live {
+            return Err(QueryError::StaysInDatabase(dataset.name.clone()));
+        }
         let rows = RowGroups::open(&self.path(&dataset.version)).map_err(|error| lost(dataset, error))?;
         let is_whole = rows.rows as u64 == dataset.rows && rows.width >= dataset.columns.len();
         is_whole.then_some(rows).ok_or_else(|| lost(dataset, "they are not the rows that were imported"))
@@ -106,10 +139,15 @@ impl Store {
 
     /// Reads the column at `position` from disk.
     pub fn column(&self, dataset: &Dataset, position: usize) -> Result<Column, QueryError> {
-        self.head(dataset, position, dataset.rows as usize)
+        self.rows(dataset)?.column(position, &(0..dataset.rows as usize)).map_err(|error| lost(dataset, error))
     }
 
+    /// A column's first rows. This alone brings rows back from a database, for the evaluator.
     pub fn head(&self, dataset: &Dataset, position: usize, height: usize) -> Result<Column, QueryError> {
+        if let Some(remote) = self.remote(dataset)? {
+            let cells = remote.head(dataset, position, height)?;
+            return Ok(values::series(dataset.columns[position].data_type, &cells)?.into());
+        }
         self.rows(dataset)?.column(position, &(0..height)).map_err(|error| lost(dataset, error))
     }
 

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{DataType, Value};
 use chrono::{DateTime, NaiveDate, TimeDelta};
-use polars::prelude::{self as pl, AnyValue, Column, PolarsResult, TimeUnit};
+use polars::prelude::{self as pl, AnyValue, Column, NamedFrom, PolarsResult, Series, TimeUnit};
 
 pub const MOMENT: pl::DataType = pl::DataType::Datetime(TimeUnit::Microseconds, None);
 pub const MICROS_PER_DAY: i64 = 86_400_000_000;
@@ -68,4 +68,29 @@ pub fn dates_or_moments(micros: pl::Int64Chunked) -> PolarsResult<Column> {
     let are_dates = micros.iter().flatten().all(|moment| moment % MICROS_PER_DAY == 0);
     let moments = micros.into_column().cast(&MOMENT)?;
     if are_dates { moments.cast(&pl::DataType::Date) } else { Ok(moments) }
+}
+
+/// A value that the type cannot hold, such as 2.5 among whole numbers, becomes a blank.
+pub fn series(data_type: DataType, keys: &[Value]) -> PolarsResult<Series> {
+    fn of<'a, T>(keys: &'a [Value], cell: impl Fn(&'a Value) -> Option<T>) -> Series
+    where
+        Series: NamedFrom<Vec<Option<T>>, [Option<T>]>,
+    {
+        Series::new("keys".into(), keys.iter().map(cell).collect::<Vec<_>>())
+    }
+    let whole = |key: &Value| {
+        if let Value::Int(number) = key {
+            return Some(*number);
+        }
+        key.as_f64().filter(|number| *number as i64 as f64 == *number).map(|number| number as i64)
+    };
+    let micros = |key: &Value| if let Value::DateTime(at) = key { Some(at.and_utc().timestamp_micros()) } else { None };
+    match data_type {
+        DataType::Integer => Ok(of(keys, whole)),
+        DataType::Float => Ok(of(keys, Value::as_f64)),
+        DataType::Text => Ok(of(keys, |key| if let Value::Text(text) = key { Some(text.as_str()) } else { None })),
+        DataType::Boolean => Ok(of(keys, |key| if let Value::Bool(flag) = key { Some(*flag) } else { None })),
+        DataType::Date => of(keys, |key| key.as_date().map(days)).cast(&pl::DataType::Date),
+        DataType::DateTime => of(keys, micros).cast(&MOMENT),
+    }
 }

@@ -22,6 +22,7 @@ use clap::Parser;
 
 use crate::Service;
 use crate::export::{DashboardFile, schema};
+use crate::service::database_at;
 use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments, ReviewArguments};
 pub(crate) use json::cell;
 use workflow::Workflow;
@@ -72,6 +73,10 @@ fn print(text: &str) -> anyhow::Result<()> {
 
 async fn load(service: &Service, id: &DashboardId, files: &[PathBuf]) -> anyhow::Result<()> {
     for path in files {
+        if let Some(database) = database_at(path) {
+            service.connect(id, &database).await?;
+            continue;
+        }
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         service.import(id, path, &name).await?;
     }

@@ -40,6 +40,8 @@ pub enum ServiceError {
     #[error("{0}")]
     Model(String),
     #[error("{0}")]
+    Database(String),
+    #[error("{0}")]
     RepeatedRows(String),
     #[error("{0}")]
     DataFolder(String),
@@ -66,6 +68,7 @@ impl ServiceError {
             Self::EditConflict(_) => "edit_conflict",
             Self::UnreadableFile(_) => "unreadable_file",
             Self::Model(_) => "model_failed",
+            Self::Database(_) => "database_failed",
             Self::RepeatedRows(_) => "repeated_rows",
             Self::DataFolder(_) | Self::Storage(_) => "internal",
         }

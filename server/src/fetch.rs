@@ -90,11 +90,8 @@ async fn within(time: Duration, bytes: u64, url: &str, to: &Path, settings: &Arc
     tokio::time::timeout(time, transfer).await.unwrap_or(Err(FetchError::TooSlow(time.as_secs())))
 }
 
-/// With the TLS provider that polars already links.
-#[expect(deprecated, reason = "ring lacks only post-quantum key exchange, and the other provider needs CMake")]
 pub(crate) fn builder() -> reqwest::ClientBuilder {
-    // It fails only if one is installed already.
-    rustls::crypto::ring::default_provider().install_default().ok();
+    chalkline_datasets::install_tls();
     Client::builder()
 }
 

@@ -1,6 +1,7 @@
 //! The HTTP adapter: the JSON API, its event stream, MCP, and the embedded web app.
 
 mod assets;
+mod databases;
 mod exploring;
 mod guard;
 mod plans;
@@ -15,7 +16,8 @@ use crate::Service;
 use crate::mcp::Mcp;
 
 pub fn router(service: Service) -> Router {
-    let api = [routes::routes(), plans::routes(), exploring::routes()].into_iter().flatten().collect();
+    let api =
+        [routes::routes(), plans::routes(), exploring::routes(), databases::routes()].into_iter().flatten().collect();
     Router::new()
         .nest(
             "/api/v1",

@@ -1,5 +1,6 @@
 //! The application service. Each public method is something that a person does.
 
+mod connecting;
 mod editing;
 mod exporting;
 mod fetching;
@@ -33,6 +34,7 @@ use crate::ports::EngineData;
 use crate::session::{Record, Session, Snapshot};
 use crate::store::{self, Folder, Store};
 pub use chalkline_spec::api::Actor;
+pub(crate) use connecting::database_at;
 pub use exporting::Download;
 pub use importing::Arrival;
 pub use jobs::Job;

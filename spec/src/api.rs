@@ -86,6 +86,20 @@ pub struct PendingPlan {
     pub blocks: Vec<Block>,
 }
 
+/// It has no `Debug`, which would print the password.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DatabaseRequest {
+    /// Like `postgres://host:5432/database` or `trino://host:8080/catalog`.
+    pub url: String,
+    /// Unless the URL has one.
+    pub user: String,
+    /// Unless the URL has one.
+    pub password: String,
+    /// As `schema.name`, beside any that the URL names.
+    pub tables: Vec<String>,
+}
+
 /// The query string of an approval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -20,6 +20,10 @@ pub struct Dataset {
     /// Whether Chalkline generated the rows as a sample.
     #[serde(default)]
     pub synthetic: bool,
+    /// Whether the rows stay in a database. `file` is then its address and `sheet` the table, and `rows` and the
+    /// profiles are as of the last refresh.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub live: bool,
     pub rows: u64,
     /// In file order, then the calculated ones. These are the stored columns.
     pub columns: Vec<Column>,

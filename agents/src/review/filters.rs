@@ -5,7 +5,7 @@ use chalkline_spec::{
     Source, Widget,
 };
 
-use super::{Case, Check, Doubts, MAX_RECOMPUTED_ROWS, agreement};
+use super::{Case, Check, Doubts, agreement, recomputed_rows};
 use crate::{Inspector, PortError, gate};
 
 /// Past this many rows only the rows that a filter keeps are recounted, not every widget under it.
@@ -59,8 +59,11 @@ async fn check(filter: &Filter, case: &Case<'_>, doubts: &mut Doubts) -> Result<
             format!("{}: the {} filter does not reach it, though it has that column", widget.title, filter.column);
         doubts.fail(Some(&widget.id), Fault::FilterUnconnected(filter.id.clone()), message);
     }
-    if dataset.rows > MAX_RECOMPUTED_ROWS {
-        let limit = number(MAX_RECOMPUTED_ROWS);
+    let is_too_long = |one: &&Dataset| one.rows > recomputed_rows(one).0;
+    let is_fetched =
+        |one: &&Dataset| one.live && (one.path_to(&dataset.id).is_some() || dataset.path_to(&one.id).is_some());
+    if let Some(long) = inspector.datasets().iter().filter(is_fetched).chain([dataset]).find(is_too_long) {
+        let limit = number(recomputed_rows(long).0);
         doubts.not_checked(None, format!("The {} filter: not tried, as its data has over {limit} rows", filter.column));
         return Ok(0);
     }

@@ -2,10 +2,8 @@ use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{Fault, Measure, Query, Reviewer, Selection, Transform, Value, Widget};
 
-use super::{Case, Check, Doubts, MAX_RECOMPUTED_ROWS, agreement, title};
+use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
 use crate::{Inspector, PortError};
-
-const SLICE_ROWS: u64 = 100_000;
 
 /// Works every widget out again with the plain row loop, both as drawn and before folding.
 pub(super) struct Numbers;
@@ -44,17 +42,22 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
     if let Some(why) = title::contradiction(widget, dataset, &shown).filter(|_| !is_stated) {
         doubts.fail(id, Fault::WrongTitle, format!("{title}: {why}"));
     }
-    let rows = dataset.rows;
-    if rows > MAX_RECOMPUTED_ROWS {
-        match difference_in_part(widget, inspector).await? {
-            Some(difference) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {difference}")),
-            None => {
-                let (slice, rows) = (number(SLICE_ROWS), number(rows));
-                doubts.not_checked(
-                    id,
-                    format!("{title}: right on the first {slice} of {rows} rows; the rest were not recomputed"),
-                );
-            }
+    let (most, slice_rows) = recomputed_rows(dataset);
+    let (slice, rows) = (number(slice_rows), number(dataset.rows));
+    if dataset.rows > most {
+        let sliced = Query { slice: Some(slice_rows), ..drawn };
+        let shown = inspector.query(&sliced).await?;
+        let recomputed = inspector.recompute(&sliced).await;
+        let difference =
+            recomputed.as_ref().ok().and_then(|recomputed| agreement::difference(&sliced, &shown, recomputed));
+        let difference = difference.map(|difference| format!("in the first {slice} rows, {difference}"));
+        match (difference.or(broken_identity(&widget.query, inspector).await?), recomputed) {
+            (Some(why), _) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {why}")),
+            (None, Err(error)) => doubts.not_checked(id, format!("{title}: could not be recomputed. {error}")),
+            (None, Ok(_)) => doubts.not_checked(
+                id,
+                format!("{title}: right on the first {slice} of {rows} rows; the rest were not recomputed"),
+            ),
         }
         return Ok(());
     }
@@ -76,17 +79,6 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
     Ok(())
 }
 
-/// For data too large to recompute: a slice of it, and whether the groups of the whole add up to its total.
-async fn difference_in_part(widget: &Widget, inspector: &Inspector) -> Result<Option<String>, PortError> {
-    let slice = Query { slice: Some(SLICE_ROWS), ..widget.drawn_query(&Selection::default()) };
-    if let Some(difference) =
-        agreement::difference(&slice, &inspector.query(&slice).await?, &inspector.recompute(&slice).await?)
-    {
-        return Ok(Some(format!("in the first {} rows, {difference}", number(SLICE_ROWS))));
-    }
-    broken_identity(&widget.query, inspector).await
-}
-
 /// Whether a value depends on those before it in the first dimension.
 pub(crate) fn is_sequence(query: &Query) -> bool {
     let follows = |one: &Measure| matches!(one.transform, Some(Transform::RunningTotal | Transform::Change { .. }));
@@ -99,8 +91,15 @@ async fn broken_identity(query: &Query, inspector: &Inspector) -> Result<Option<
     if let Some(joined) = query.dimensions.iter().find(|by| dataset.look_up(by.column()).is_some()) {
         let count = Query::new(dataset.id.clone(), vec![joined.clone()], vec![Measure::row_count()]);
         let rows: f64 = inspector.query(&count).await?.rows.iter().filter_map(|row| row.last()?.as_f64()).sum();
-        if rows as u64 != dataset.rows {
-            let (column, before) = (joined.column(), counted(dataset.rows, "row"));
+        // A table in a database may have grown since it was profiled.
+        let recount = Query { dimensions: Vec::new(), ..count };
+        let before = if dataset.live {
+            inspector.query(&recount).await?.figure().unwrap_or_default() as u64
+        } else {
+            dataset.rows
+        };
+        if rows as u64 != before {
+            let (column, before) = (joined.column(), counted(before, "row"));
             return Ok(Some(format!("looking up {column} turns {before} into {}", number(rows as u64))));
         }
     }

@@ -3,13 +3,14 @@ use leptos::prelude::*;
 
 use super::calendar::CalendarButton;
 use super::columns::Columns;
+use super::database::DatabaseButton;
 use super::formulas::Formulas;
 use super::links::Links;
 use super::reading::ReadingButton;
 use super::recipe::{RecipeActions, Suggestions};
 use super::rows::{Notes, RowPages};
 use super::{FilePicker, dataset_label};
-use crate::server::Destination;
+use crate::server::{Command, Destination};
 use crate::session::Session;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +55,7 @@ pub fn DataView() -> impl IntoView {
                 </div>
             </Show>
             {move || Some(view! { <DatasetCard first={let id = open.get()?; untrack(|| session.dataset(&id))?} aspect /> })}
+            <div class="actions"><DatabaseButton class="button quiet" /></div>
         </div>
     }
 }
@@ -66,6 +68,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
     let dataset = Memo::new(move |_| session.dataset(&id.read_value()).unwrap_or_else(|| first.clone()));
     let source =
         session.watch(move |state| state.sources.iter().find(|source| source.dataset == *id.read_value()).cloned());
+    let file = Memo::new(move |_| source.get().filter(|_| !dataset.read().live));
     let recipe = session
         .watch(move |state| state.dashboard.model.derived().find(|derived| derived.id == *id.read_value()).cloned());
     let origin = move || {
@@ -74,7 +77,11 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
             .get()
             .filter(|source| source.files.len() > 1)
             .map(|source| format!("From {}.", source.files.join(", ")));
-        recipe.get().map(|recipe| Definition::Derived(recipe).describe(&name_of) + ".").or(appended)
+        let Dataset { live, file, sheet, .. } = dataset.get();
+        let database = sheet.filter(|_| live).map(|table| {
+            format!("{table} in {file}. Widgets read it live; the profiles below are as of the last refresh.")
+        });
+        recipe.get().map(|recipe| Definition::Derived(recipe).describe(&name_of) + ".").or(appended).or(database)
     };
     let tab = move |target: Aspect, name: &'static str| {
         view! {
@@ -89,10 +96,15 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                 <h2>{move || dataset_label(&dataset.read())}</h2>
                 <p class="muted">{move || dataset.read().size()}</p>
                 <div class="actions">
-                    <Show when=move || source.read().is_some()>
+                    <Show when=move || source.read().is_some() && dataset.read().live>
+                        <button class="button" disabled=session.page_attempt.running on:click=move |_| session.send(Command::Refresh(id.get_value()))>
+                            "Refresh"
+                        </button>
+                    </Show>
+                    <Show when=move || file.read().is_some()>
                         <FilePicker class="button" label="Replace file" destination=Destination::Replace(id.get_value()) />
                         <FilePicker class="button" label="Append file" destination=Destination::Append(id.get_value(), Repeats::Refuse) />
-                        <ReadingButton source />
+                        <ReadingButton source=file />
                     </Show>
                     <RecipeActions dataset recipe />
                 </div>
@@ -109,7 +121,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                 <CalendarButton />
             </div>
             {move || match aspect.get() {
-                Aspect::Columns => view! { <Columns dataset source /> }.into_any(),
+                Aspect::Columns => view! { <Columns dataset source=file /> }.into_any(),
                 Aspect::Rows => view! { <RowPages dataset /> }.into_any(),
                 Aspect::Formulas => view! { <Formulas dataset /> }.into_any(),
                 Aspect::Relationships => view! { <Links dataset /> }.into_any(),

@@ -1,6 +1,7 @@
 use leptos::prelude::*;
 
 use super::FilePicker;
+use super::database::DatabaseButton;
 use crate::controls::{Glyph, Icon};
 use crate::server::Command;
 use crate::session::Session;
@@ -16,7 +17,10 @@ pub fn Welcome() -> impl IntoView {
                 <span class="emblem"><Icon glyph=Glyph::Upload /></span>
                 <h2>"Drop files here"</h2>
                 <p>"CSV, Excel, OpenDocument, Parquet or JSON, or paste a table. Your files are never changed."</p>
-                <FilePicker class="button primary" label="Choose files" />
+                <div class="actions">
+                    <FilePicker class="button primary" label="Choose files" />
+                    <DatabaseButton class="button" />
+                </div>
             </div>
             <div class="sample">
                 <button

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    AnswersRequest, Approval, BindRequest, DashboardSummary, EditRequest, ErrorResponse, ExportRequest, FormulaRequest,
-    FormulaResponse, KeepRequest, LlmRequest, ModeRequest, NameRequest, PrepareRequest, ResultsRequest,
-    ResultsResponse, Revision, RowsRequest, RowsResponse, Sent, SourceRowsRequest, SourceRowsResponse, State,
-    StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
+    AnswersRequest, Approval, BindRequest, DashboardSummary, DatabaseRequest, EditRequest, ErrorResponse,
+    ExportRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest, ModeRequest, NameRequest, PrepareRequest,
+    ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse, Sent, SourceRowsRequest, SourceRowsResponse,
+    State, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings};
 use futures::lock::Mutex;
@@ -47,6 +47,8 @@ pub enum Command {
     Redo,
     Restore(usize),
     LoadSample,
+    Connect(DatabaseRequest),
+    Refresh(DatasetId),
 }
 
 /// What becomes of a file's rows.
@@ -73,6 +75,10 @@ pub async fn dashboards() -> Answer<Vec<DashboardSummary>> {
 
 pub async fn create_dashboard() -> Answer<DashboardSummary> {
     fetch(Request::post(DASHBOARDS).build()).await
+}
+
+pub async fn database_tables(request: DatabaseRequest) -> Answer<Vec<String>> {
+    fetch(Request::post("/api/v1/database-tables").json(&request)).await
 }
 
 pub async fn recipes() -> Answer<Vec<StoredRecipe>> {
@@ -206,6 +212,11 @@ impl Client {
             Command::Redo => post("redo").build(),
             Command::Restore(version) => post(&format!("history/{version}/restore")).build(),
             Command::LoadSample => post("sample").build(),
+            // Profiling can take a while, and other commands need not wait for it.
+            Command::Connect(request) => return send(post("tables").json(&request)).await.map(drop),
+            Command::Refresh(dataset) => {
+                return send(Request::post(&format!("{}/refresh", self.dataset_url(&dataset))).build()).await.map(drop);
+            }
         };
         let _turn = self.turn.lock().await;
         send(request).await.map(drop)

@@ -6,7 +6,7 @@ use chalkline_spec::{CalculatedColumn, Column, Correction, Dataset, Definition, 
 use super::{Made, problem};
 use crate::draft::{self, Draft, Fault, unfit};
 use crate::engine::Shared;
-use crate::formula;
+use crate::{formula, remote, values};
 
 /// The amended dataset, if the definitions leave its rows and its names alone.
 pub fn without_rows(dataset: &Dataset, own: &Model) -> Option<Made> {
@@ -80,8 +80,7 @@ fn follow_renames(draft: &mut Draft, own: &Model) {
 
 fn calculate(draft: &mut Draft, column: &CalculatedColumn) -> Result<(), Fault> {
     draft.require_free(&column.name, None)?;
-    let (described, cells, note) = formula::column(draft, &column.name, &column.formula)?;
-    draft.add(described, cells)?;
+    let note = formula::calculate(draft, &column.name, &column.formula, None)?;
     draft.note(note);
     let aliases: Vec<_> = draft.dataset.columns.iter().map(|column| column.aliases.clone()).collect();
     draft.record(&("calculate", &column.name, &column.formula, aliases))
@@ -129,7 +128,13 @@ fn scale(draft: &mut Draft, position: usize, factor: f64) -> Result<(), Fault> {
     if scaled.null_count() > draft.cells[position].null_count() {
         return unfit(format!("That scale makes “{name}” too large to hold. Choose a smaller one."));
     }
-    draft.refill(position, scaled)?;
+    if let Some(there) = draft.remote.clone() {
+        let data_type = values::data_type(&scaled);
+        let [column, factor] = [remote::name(position), remote::float(factor)].map(|sql| remote::cast(&sql, data_type));
+        draft.refill_there(&there, position, format!("({column} * {factor})"), data_type)?;
+    } else {
+        draft.refill(position, scaled)?;
+    }
     draft.note(format!("Each value of “{name}” is multiplied by {}.", NumberFormat::Plain.full(factor)));
     draft.record(&("scale", position, factor))
 }

@@ -12,13 +12,14 @@ pub type Leads = Vec<Option<usize>>;
 
 /// Where each of the first `height` rows ends up.
 pub fn follow(store: &Store, catalog: &Catalog, path: &[Relationship], height: usize) -> Result<Leads, QueryError> {
-    let read = |id: &DatasetId, name: &str| {
+    let read = |id: &DatasetId, name: &str, most: usize| {
         let dataset = check::dataset(catalog, id)?;
-        store.column(dataset, check::position(dataset, name)?)
+        store.head(dataset, check::position(dataset, name)?, most.min(dataset.rows as usize))
     };
     let mut leads: Leads = (0..height).map(Some).collect();
-    for hop in path {
-        let (from, to) = (read(&hop.from, &hop.from_column)?, read(&hop.to, &hop.to_column)?);
+    for (index, hop) in path.iter().enumerate() {
+        let from = read(&hop.from, &hop.from_column, if index == 0 { height } else { usize::MAX })?;
+        let to = read(&hop.to, &hop.to_column, usize::MAX)?;
         let (from_type, to_type) = (values::data_type(&from), values::data_type(&to));
         let comparable = |key: Value| match key {
             Value::Int(number) if from_type == DataType::Text || to_type == DataType::Text => {

@@ -62,7 +62,9 @@ impl<'a> Rows<'a> {
     /// Of looked-up dates, only those that a row leads to.
     pub fn dates(&self, name: &str) -> Result<Option<Dates>, QueryError> {
         let Some((column, Some(leads))) = self.columns.get(name) else {
-            return Ok(self.dataset.column(name).and_then(Dates::of));
+            let (position, column) = (check::position(self.dataset, name)?, check::find(self.dataset, name)?);
+            let remote = self.store.remote(self.dataset)?;
+            return remote.map_or_else(|| Ok(Dates::of(column)), |remote| remote.dates(position, column.data_type));
         };
         let in_use: BTreeSet<IdxSize> = leads.iter().flatten().map(|&row| row as IdxSize).collect();
         Ok(Dates::among(&column.take_slice(&Vec::from_iter(in_use))?)?)

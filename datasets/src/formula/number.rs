@@ -6,7 +6,7 @@ use polars::prelude::{Column, DataType, Float64Chunked, Int64Chunked, IntoColumn
 use super::as_type;
 
 /// How far apart, for their size, rounding alone can put two equal numbers.
-const NOISE: f64 = 4.0 * f64::EPSILON;
+pub const NOISE: f64 = 4.0 * f64::EPSILON;
 /// Up to here a float holds every whole number.
 const MAX_EXACT: f64 = (1_u64 << 53) as f64;
 

@@ -84,7 +84,7 @@ fn serving(shared: &Shared, columns: &Columns, needs: &[Need]) -> Result<Vec<Arc
     let _turn = is_long.then(|| shared.passing.lock().unwrap_or_else(PoisonError::into_inner));
     let (mut cubes, mut designs) = (Vec::new(), Vec::<Design>::new());
     for need in needs {
-        if shared.caller.has_left() {
+        if shared.is_abandoned() {
             return Err(QueryError::Abandoned);
         } else if let Some(cube) = kept(need) {
             cubes.push(cube);

@@ -104,7 +104,7 @@ fn failing_days(
 ) -> PolarsResult<HashSet<NaiveDate>> {
     let Some(passes) = lower::all_pass(filters.iter().copied())? else { return Ok(HashSet::new()) };
     let (name, days) = (lower::input_name(input), days.map(Value::Date).collect::<Vec<_>>());
-    let column = lower::series(DataType::Date, &days)?.cast(&values::stored_type(dates.data_type))?;
+    let column = values::series(DataType::Date, &days)?.cast(&values::stored_type(dates.data_type))?;
     let failing = lower::frame(days.len(), vec![(input, column.into())])?.lazy().filter(passes.not()).collect()?;
     Ok(values::all(failing.column(&name)?).iter().filter_map(Value::as_date).collect())
 }

@@ -4,6 +4,7 @@ use polars::prelude::{BooleanChunked, DataFrame, IdxCa, IdxSize, IntoColumn, Int
 
 use super::lower;
 use super::scan::{Bridge, Input, Scan};
+use super::sql::Source;
 use crate::engine::Shared;
 use crate::partial::Dates;
 use crate::{QueryError, look_up};
@@ -43,6 +44,15 @@ fn reached(shared: &Shared, Bridge { scan, ends }: &Bridge, height: usize) -> Re
 
 /// The dates of an input. A calendar table runs past the data, so of looked-up dates only those in use count.
 pub fn dates(shared: &Shared, scan: &Scan, input: usize) -> Result<Option<Dates>, QueryError> {
+    if let (Some(remote), Input::Values(path, source)) = (shared.store.remote(scan.dataset)?, &scan.inputs[input]) {
+        let data_type = source.described().data_type;
+        if path.is_empty() {
+            return remote.dates(source.position, data_type);
+        }
+        let joined = Source::of(&shared.store, &remote, scan)?;
+        let in_use = format!("SELECT DISTINCT {} AS c0 {}", joined.inputs[input], joined.from);
+        return remote.with_sql(in_use).dates(0, data_type);
+    }
     match &scan.inputs[input] {
         Input::RowNumbers(_) => Ok(None),
         Input::Values(path, source) if path.is_empty() => Ok(Dates::of(source.described())),

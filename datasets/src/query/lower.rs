@@ -6,12 +6,10 @@ use std::ops::Bound;
 
 use chalkline_spec::{Calendar, DataType, DatePart, Grain, Operator, Test, Value};
 use chrono::{Month, Weekday};
-use polars::prelude::{
-    self as pl, Column, DataFrame, Expr, LazyFrame, NULL, NamedFrom, PolarsResult, Series, col, lit, when,
-};
+use polars::prelude::{self as pl, Column, DataFrame, Expr, LazyFrame, NULL, PolarsResult, col, lit, when};
 
 use super::scan::{Condition, Key, Operand, Scan, Step};
-use crate::values;
+use crate::values::series;
 
 const ROW: &str = "row";
 
@@ -161,29 +159,4 @@ pub fn is_one_of(key: Expr, data_type: DataType, keys: &[Value]) -> PolarsResult
     let is_listed = key.clone().is_in(listed, false);
     // Not `fill_null`, which lets blanks through a negated filter.
     Ok(if keys.iter().any(Value::is_null) { is_listed.or(key.is_null()) } else { is_listed.and(key.is_not_null()) })
-}
-
-/// A value that the type cannot hold, such as 2.5 among whole numbers, becomes a blank.
-pub fn series(data_type: DataType, keys: &[Value]) -> PolarsResult<Series> {
-    fn of<'a, T>(keys: &'a [Value], cell: impl Fn(&'a Value) -> Option<T>) -> Series
-    where
-        Series: NamedFrom<Vec<Option<T>>, [Option<T>]>,
-    {
-        Series::new("keys".into(), keys.iter().map(cell).collect::<Vec<_>>())
-    }
-    let whole = |key: &Value| {
-        if let Value::Int(number) = key {
-            return Some(*number);
-        }
-        key.as_f64().filter(|number| *number as i64 as f64 == *number).map(|number| number as i64)
-    };
-    let micros = |key: &Value| if let Value::DateTime(at) = key { Some(at.and_utc().timestamp_micros()) } else { None };
-    match data_type {
-        DataType::Integer => Ok(of(keys, whole)),
-        DataType::Float => Ok(of(keys, Value::as_f64)),
-        DataType::Text => Ok(of(keys, |key| if let Value::Text(text) = key { Some(text.as_str()) } else { None })),
-        DataType::Boolean => Ok(of(keys, |key| if let Value::Bool(flag) = key { Some(*flag) } else { None })),
-        DataType::Date => of(keys, |key| key.as_date().map(values::days)).cast(&pl::DataType::Date),
-        DataType::DateTime => of(keys, micros).cast(&values::MOMENT),
-    }
 }

@@ -1,7 +1,5 @@
 //! Aggregates rows into groups with polars. It answers every scan that no quicker way takes.
 
-use std::collections::{BTreeSet, HashMap};
-
 use chalkline_spec::{Aggregate, Value};
 use polars::prelude::{DataFrame, DataType, Expr, IntoLazy, LazyFrame, PolarsResult, QuantileMethod, col, lit};
 
@@ -19,28 +17,15 @@ pub fn lines(
 ) -> Result<Lines, QueryError> {
     let rows = lower::rows(load::frame(shared, scan)?.lazy(), scan, filters.iter().copied())?;
     let (rows, keys) = keyed(scan, rows, groupings)?;
-    let mut grains: BTreeSet<Option<usize>> = scan.summaries.iter().map(|summary| summary.once_for).collect();
-    // A scan with nothing to summarise still has its groups.
-    if grains.is_empty() && !keys.is_empty() {
-        grains.insert(None);
-    }
-    let mut lines: HashMap<Vec<Value>, Vec<Value>> = HashMap::new();
-    for grain in grains {
-        let wanted: Vec<usize> =
-            (0..scan.summaries.len()).filter(|&index| scan.summaries[index].once_for == grain).collect();
-        let frame = aggregated(scan, rows.clone(), &keys, grain, &wanted)?;
-        let finished = |&index: &usize| {
-            Ok(finish(&frame, &lower::operand_name(index), scan.summaries[index].function)?.into_iter())
-        };
-        let mut columns = wanted.iter().map(finished).collect::<PolarsResult<Vec<_>>>()?;
-        for keys in keys_of(&frame, groupings)? {
-            let summaries = lines.entry(keys).or_insert_with(|| summary::of_no_rows(scan));
-            for (&index, column) in wanted.iter().zip(&mut columns) {
-                summaries[index] = column.next().unwrap_or(Value::Null);
-            }
+    summary::by_grain(scan, !keys.is_empty(), |grain, wanted| {
+        let frame = aggregated(scan, rows.clone(), &keys, grain, wanted)?;
+        let mut lines: Lines = keys_of(&frame, groupings)?.into_iter().map(|keys| (keys, Vec::new())).collect();
+        for &index in wanted {
+            let column = finish(&frame, &lower::operand_name(index), scan.summaries[index].function)?;
+            lines.iter_mut().zip(column).for_each(|((_, values), value)| values.push(value));
         }
-    }
-    Ok(lines.into_iter().collect())
+        Ok(lines)
+    })
 }
 
 fn stays_name(key: usize) -> String {

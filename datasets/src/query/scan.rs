@@ -14,6 +14,7 @@ pub struct Scan<'a> {
     pub dataset: &'a Dataset,
     /// How many of its first rows are read.
     pub height: usize,
+    pub is_slice: bool,
     pub inputs: Vec<Input<'a>>,
     pub filters: Vec<Condition>,
     pub bridges: Vec<Bridge<'a>>,
@@ -112,7 +113,17 @@ impl<'a> Scan<'a> {
         let dataset = check::dataset(catalog, &query.dataset)?;
         let height = query.slice.map_or(dataset.rows, |slice| slice.min(dataset.rows)) as usize;
         let (inputs, filters, bridges, keys, summaries) = Default::default();
-        let mut scan = Self { catalog, dataset, height, inputs, filters, bridges, keys, summaries };
+        let mut scan = Self {
+            catalog,
+            dataset,
+            height,
+            is_slice: query.slice.is_some(),
+            inputs,
+            filters,
+            bridges,
+            keys,
+            summaries,
+        };
         scan.filters = scan.conditions(&query.filters)?;
         scan.keys = query.dimensions.iter().map(|key| scan.key(key)).collect::<Result<_, _>>()?;
         for within in &query.within {

@@ -1,14 +1,14 @@
 //! Gets each scan's groups by the quickest way that takes it, and matches them up.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use chalkline_spec::{Aggregate, Operator, Value};
 
 use super::cube::{self, Cube};
 use super::figure::{CANCELLED, combine};
-use super::plain;
 use super::scan::{Condition, Grouping, Scan};
+use super::{plain, sql};
 use crate::QueryError;
 use crate::engine::Shared;
 
@@ -44,12 +44,39 @@ impl Summariser<'_> {
 
     /// `filters` take the place of the scan's own.
     pub fn lines(self, scan: &Scan, filters: &[&Condition], groupings: &[Grouping]) -> Result<Lines, QueryError> {
-        if self.shared.caller.has_left() {
+        if self.shared.is_abandoned() {
             return Err(QueryError::Abandoned);
+        }
+        if let Some(remote) = self.shared.store.remote(scan.dataset)? {
+            return sql::lines(&self.shared.store, &remote, scan, filters, groupings);
         }
         let quick = cube::lines(self.shared, self.cubes, scan, filters, groupings)?;
         quick.map_or_else(|| plain::lines(self.shared, scan, filters, groupings), Ok)
     }
+}
+
+/// Summaries that count a looked-up row once are worked out apart. `lines` takes the input that tells such rows, and
+/// the positions of the summaries wanted.
+pub fn by_grain(
+    scan: &Scan,
+    has_keys: bool,
+    lines: impl Fn(Option<usize>, &[usize]) -> Result<Lines, QueryError>,
+) -> Result<Lines, QueryError> {
+    let mut grains: BTreeSet<Option<usize>> = scan.summaries.iter().map(|summary| summary.once_for).collect();
+    // A scan with nothing to summarise still has its groups.
+    if grains.is_empty() && has_keys {
+        grains.insert(None);
+    }
+    let mut all: HashMap<Vec<Value>, Vec<Value>> = HashMap::new();
+    for grain in grains {
+        let wanted: Vec<usize> =
+            (0..scan.summaries.len()).filter(|&index| scan.summaries[index].once_for == grain).collect();
+        for (keys, values) in lines(grain, &wanted)? {
+            let summaries = all.entry(keys).or_insert_with(|| of_no_rows(scan));
+            wanted.iter().zip(values).for_each(|(&index, value)| summaries[index] = value);
+        }
+    }
+    Ok(all.into_iter().collect())
 }
 
 pub fn of_nothing(scans: &[Scan]) -> Summaries {

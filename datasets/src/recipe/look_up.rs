@@ -47,12 +47,8 @@ pub fn run(
     let first_new = draft.cells.len();
     for position in wanted {
         let cells = load(position)?.take(&found)?;
-        let mut column = Column { profile: profile::profile(&cells)?, ..other.columns[position].clone() };
-        column.aliases.retain(|alias| draft.require_free(alias, None).is_ok());
-        if draft.require_free(&column.name, None).is_err() {
-            column.name = format!("{} ({})", column.name, other.name);
-        }
-        draft.add(column, cells)?;
+        let column = Column { profile: profile::profile(&cells)?, ..other.columns[position].clone() };
+        draft.add(named_apart(draft, column, &other.name), cells)?;
     }
 
     let unmatched: BTreeSet<&Value> = keys.iter().filter(|value| !rows.contains_key(value)).collect();
@@ -73,4 +69,13 @@ pub fn run(
         demote_repeated(draft, first_new..draft.cells.len());
     }
     Ok(())
+}
+
+/// A copied column gives up any name that the draft already has.
+pub fn named_apart(draft: &Draft, mut column: Column, dataset: &str) -> Column {
+    column.aliases.retain(|alias| draft.require_free(alias, None).is_ok());
+    if draft.require_free(&column.name, None).is_err() {
+        column.name = format!("{} ({dataset})", column.name);
+    }
+    column
 }

@@ -13,18 +13,27 @@ pub fn filter(draft: &mut Draft, text: &str) -> Result<(), Fault> {
     if result != Type::Boolean {
         return unfit("A filter must be true or false in each row. Compare something, as in [Amount] > 0.");
     }
-    let passes = formula::truths(&formula::cells(draft, &expression)?)?;
-    let kept = (0..).zip(passes.iter()).filter_map(|(row, passes): (IdxSize, _)| passes?.then_some(row));
-    draft.take_rows(&IdxCa::from_vec("".into(), kept.collect()))?;
-    let blanks = match passes.null_count() {
-        0 => String::new(),
-        blanks => format!(", {} of them because a value is blank", number(blanks as u64)),
+    let before = draft.height();
+    let blanks = if let Some(remote) = draft.remote.clone() {
+        let test = formula::sql(draft, &remote, &expression)?.text;
+        let keeping = |test: &str| remote.with_sql(format!("SELECT * FROM ({}) t WHERE {test}", remote.sql));
+        draft.move_to(keeping(&test))?;
+        keeping(&format!("{test} IS NULL")).count()?
+    } else {
+        let passes = formula::truths(&formula::cells(draft, &expression)?)?;
+        let kept = (0..).zip(passes.iter()).filter_map(|(row, passes): (IdxSize, _)| passes?.then_some(row));
+        draft.take_rows(&IdxCa::from_vec("".into(), kept.collect()))?;
+        passes.null_count() as u64
     };
-    let (kept, left_out) = (draft.dataset.rows, passes.len() as u64 - draft.dataset.rows);
+    let blanks = match blanks {
+        0 => String::new(),
+        blanks => format!(", {} of them because a value is blank", number(blanks)),
+    };
+    let (kept, left_out) = (draft.dataset.rows, (before as u64).saturating_sub(draft.dataset.rows));
     draft.note(format!(
         "Kept the {} of {} where {text}, and left out {}{blanks}.",
         number(kept),
-        rows_of(passes.len()),
+        rows_of(before),
         number(left_out)
     ));
     Ok(())

@@ -3,22 +3,37 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use chalkline_spec::DataType;
 use chalkline_spec::wording::counted;
 use icu_normalizer::DecomposingNormalizerBorrowed;
 use polars::prelude::{IntoColumn, StringChunked};
 
 use super::{named, rows_of, some_of};
 use crate::draft::{Draft, Fault, unfit};
+use crate::remote;
+
+/// Each is written into the `SELECT` of a table in a database.
+const MOST_SPELLINGS_THERE: u64 = 5000;
 
 pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>) -> Result<(), Fault> {
     let position = draft.position(column)?;
     let Ok(texts) = draft.cells[position].str().cloned() else {
         return unfit(format!("“{column}” does not hold text, so it has no spellings. Choose a text column."));
     };
+    let (there, sql) = (draft.remote.clone(), remote::name(position));
+    if there.is_some() && draft.dataset.columns[position].profile.distinct > MOST_SPELLINGS_THERE {
+        return unfit(format!(
+            "“{column}” has too many different values to merge in a database. Clean it in a view there."
+        ));
+    }
+    let counted_there = there.as_ref().map(|there| there.counted(&sql, DataType::Text, "ORDER BY 1")).transpose()?;
+    let counted_there: Vec<_> =
+        counted_there.into_iter().flatten().map(|(text, rows)| (text.to_string(), rows)).collect();
+    let seen = counted_there.iter().map(|(text, rows)| (text.as_str(), *rows as usize));
     // Each spelling's rows, and its first row, which settles ties.
     let mut uses: HashMap<&str, (usize, Reverse<usize>)> = HashMap::new();
-    for (row, text) in texts.iter().flatten().enumerate() {
-        uses.entry(text).or_insert((0, Reverse(row))).0 += 1;
+    for (row, (text, rows)) in seen.chain(texts.iter().flatten().map(|text| (text, 1))).enumerate() {
+        uses.entry(text).or_insert((0, Reverse(row))).0 += rows;
     }
     let loosely: HashMap<String, &String> = replace.iter().map(|(old, new)| (essence(old), new)).collect();
     let asked = |text: &str| replace.get(text).or_else(|| loosely.get(&essence(text)).copied());
@@ -31,10 +46,17 @@ pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>
         best.entry(essence(new)).and_modify(|old| *old = rank.max(*old)).or_insert(rank);
     }
     let merged: BTreeMap<&str, &str> = replaced.iter().map(|(&text, new)| (text, best[&essence(new)].2)).collect();
-    let cells: StringChunked = texts.iter().map(|text| Some(merged[text?]).filter(|new| !new.is_empty())).collect();
-    draft.refill(position, cells.into_column())?;
-
     let changes: Vec<_> = merged.iter().filter(|(old, new)| old != new).collect();
+    if let Some(there) = there {
+        let dialect = there.dialect();
+        let cases =
+            changes.iter().map(|(old, new)| format!("WHEN {sql} = {} THEN {} ", dialect.text(old), dialect.text(new)));
+        let merged = format!("CASE WHEN {sql} IS NULL THEN NULL {}ELSE {sql} END", cases.collect::<String>());
+        draft.refill_there(&there, position, dialect.as_text(&merged), DataType::Text)?;
+    } else {
+        let cells: StringChunked = texts.iter().map(|text| Some(merged[text?]).filter(|new| !new.is_empty())).collect();
+        draft.refill(position, cells.into_column())?;
+    }
     draft.note(if changes.is_empty() {
         format!("“{column}” had no spellings to merge.")
     } else {

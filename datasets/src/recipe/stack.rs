@@ -11,19 +11,25 @@ use crate::engine::Shared;
 use crate::formula;
 
 /// A column of the result, with its position in each part that has it.
-struct Slot {
-    column: spec::Column,
-    positions: Vec<Option<usize>>,
+pub struct Slot {
+    pub column: spec::Column,
+    pub positions: Vec<Option<usize>>,
 }
 
-pub fn run(shared: &Shared, draft: &mut Draft, others: &[&Dataset], source: &str) -> Result<(), Fault> {
+/// The draft, then the others, which must all be in one place.
+pub fn parts(shared: &Shared, draft: &Draft, others: &[&Dataset]) -> Result<Vec<Draft>, Fault> {
     let mut parts = vec![draft.clone()];
     for other in others {
         if parts.iter().any(|part| part.dataset.id == other.id) {
             return unfit(format!("“{}” is named twice, which would count its rows twice. Name it once.", other.name));
         }
-        parts.push(Draft::load(shared, other)?);
+        parts.push(draft.load_beside(shared, other)?);
     }
+    Ok(parts)
+}
+
+pub fn run(shared: &Shared, draft: &mut Draft, others: &[&Dataset], source: &str) -> Result<(), Fault> {
+    let parts = parts(shared, draft, others)?;
     let height = parts.iter().map(Draft::height).sum();
     require_room(height)?;
     let labels = labels(&parts);
@@ -49,7 +55,7 @@ pub fn run(shared: &Shared, draft: &mut Draft, others: &[&Dataset], source: &str
 }
 
 /// Each part's name, with its file's where that is needed to tell them apart, and then with its number.
-fn labels(parts: &[Draft]) -> Vec<String> {
+pub fn labels(parts: &[Draft]) -> Vec<String> {
     let label = |(number, Draft { dataset, .. }): (usize, &Draft)| {
         let namesakes = parts.iter().map(|part| &part.dataset).filter(|other| other.name == dataset.name);
         match (namesakes.clone().count(), namesakes.filter(|other| other.file == dataset.file).count()) {
@@ -62,7 +68,7 @@ fn labels(parts: &[Draft]) -> Vec<String> {
 }
 
 /// Names match exactly first, then by earlier names, then whatever their case and spacing.
-fn slots(parts: &[Draft]) -> Vec<Slot> {
+pub fn slots(parts: &[Draft]) -> Vec<Slot> {
     let plain = |name: &String| name.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "");
     let names = |column: &spec::Column| column.aliases.iter().chain([&column.name]).cloned().collect::<Vec<_>>();
     let is_match = |round: usize, a: &spec::Column, b: &spec::Column| match round {
@@ -90,7 +96,7 @@ fn slots(parts: &[Draft]) -> Vec<Slot> {
 }
 
 /// One note for all the columns that the same parts lack.
-fn note_absences(draft: &mut Draft, slots: &[Slot], labels: &[String]) -> Result<(), Fault> {
+pub fn note_absences(draft: &mut Draft, slots: &[Slot], labels: &[String]) -> Result<(), Fault> {
     let is_shared = |slot: &&Slot| slot.positions.iter().flatten().count() > 1;
     let is_alone = |part: &usize| slots.iter().filter(is_shared).all(|slot| slot.positions[*part].is_none());
     if let Some(alone) = (0..labels.len()).rev().find(is_alone).filter(|_| labels.len() > 1) {

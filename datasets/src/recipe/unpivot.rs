@@ -1,6 +1,6 @@
 //! Turns columns into rows.
 
-mod choice;
+pub mod choice;
 
 use chalkline_spec::wording::{self, counted};
 use chalkline_spec::{NumberFormat, Role};
@@ -77,7 +77,7 @@ fn cells(draft: &Draft, turned: &[usize]) -> Result<Column, Fault> {
 }
 
 /// Each new row's key, the keys' role, and what was assumed. `turned` is the column that each row came from.
-fn keys(
+pub fn keys(
     draft: &Draft,
     names: &[&str],
     periods: Option<&[Period]>,
@@ -113,6 +113,7 @@ fn keys(
 
 /// A column that is plainly the year of each row. "Fiscal year" and "Year opened" are not.
 fn calendar_year(draft: &Draft) -> Option<usize> {
+    draft.remote.is_none().then_some(())?;
     let position = ["year", "yr", "calendar year"].iter().find_map(|name| draft.position(name).ok())?;
     let years = draft.cells[position].i64().ok()?;
     years.iter().all(|year| year.is_some_and(|year| (1000..=9999).contains(&year))).then_some(position)

@@ -21,7 +21,7 @@ impl Folder {
         let root = TempDir::new().unwrap();
         std::fs::create_dir(root.path().join("stored")).unwrap();
         let engine = Engine::new(root.path().join("stored"));
-        Self { root, engine, runtime: Builder::new_current_thread().build().unwrap() }
+        Self { root, engine, runtime: Builder::new_current_thread().enable_all().build().unwrap() }
     }
 
     pub fn stored(&self) -> PathBuf {

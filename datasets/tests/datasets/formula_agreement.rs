@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::shaping::{calculated, desk};
 
 /// Each column's name and the cells that it draws from.
-const COLUMNS: [(&str, &[&str]); 6] = [
+pub const COLUMNS: [(&str, &[&str]); 6] = [
     ("n", &["3", "0", "-7", "12", "1", ""]),
     ("x", &["0.5", "-2.25", "0", "100.75", "-0.5", ""]),
     ("*", &["ab", "B", "é ß  x", "a.b", "12", ""]),
@@ -41,7 +41,7 @@ const GRAMMAR: [(char, &str, &str); 4] = [
     ('@', "day|at|DATE(2024, 2, 29)", "(@ + #)|(# + @)|(@ - #)|DATE(2024, #, #)|IF(?, @, @)|COALESCE(@, @)|MIN(@, @)"),
 ];
 
-fn formula(rng: &mut Rng, kind: char, depth: u32) -> String {
+pub fn formula(rng: &mut Rng, kind: char, depth: u32) -> String {
     let Some((_, simple, compound)) = GRAMMAR.iter().find(|(sign, ..)| *sign == kind) else { return kind.into() };
     let forms: Vec<&str> = if depth == 0 { simple } else { compound }.split('|').collect();
     let form = rng.choice(forms).unwrap();

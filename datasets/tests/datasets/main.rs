@@ -3,6 +3,7 @@ mod appending;
 mod awkward;
 mod catalog;
 mod dates;
+mod engines;
 mod folder;
 mod formats;
 mod formula_agreement;

@@ -8,7 +8,7 @@ use crate::folder::Folder;
 
 pub struct Tables {
     pub folder: Folder,
-    sources: Vec<Dataset>,
+    pub sources: Vec<Dataset>,
     pub catalog: Arc<Catalog>,
 }
 

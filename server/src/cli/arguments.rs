@@ -9,6 +9,7 @@ const EXAMPLES: &str = "Examples:
   chalkline inspect orders.xlsx
   chalkline plan orders.csv --ask \"make me a sales dashboard\" --revise \"add a region filter\"
   chalkline build orders.csv --ask \"sales by month\" --ask \"make it quarterly\" --out sales.png
+  chalkline plan 'postgres://me@host/shop?table=orders' --ask \"sales by month\"
   chalkline review sales.yaml --fix
   chalkline run monthly.yaml june.csv --out june.pdf
 
@@ -48,7 +49,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct ServeArguments {
-    /// CSV, TSV, Excel, ODS, JSON or Parquet files to load
+    /// CSV, TSV, Excel, ODS, JSON or Parquet files to load, or databases' URLs
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The port to listen on; 0 picks a free one
@@ -66,7 +67,7 @@ pub(super) struct ServeArguments {
 
 #[derive(Args)]
 pub(super) struct McpArguments {
-    /// CSV, TSV, Excel, ODS, JSON or Parquet files to load
+    /// CSV, TSV, Excel, ODS, JSON or Parquet files to load, or databases' URLs
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The web app's port; 0 picks a free one
@@ -79,7 +80,7 @@ pub(super) struct McpArguments {
 
 #[derive(Args)]
 pub(super) struct Input {
-    /// CSV, TSV, Excel, ODS, JSON or Parquet files to read
+    /// CSV, TSV, Excel, ODS, JSON or Parquet files to read, or databases' URLs
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Print JSON for a program

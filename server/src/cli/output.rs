@@ -47,7 +47,9 @@ impl OutputArguments {
         );
         let bytes = match self.format()? {
             None => {
-                workflow.dashboard_file(&file::places(files, path).with_context(unwritable)?)?.to_yaml()?.into_bytes()
+                // A database goes by the address that its dataset has, which holds no credentials.
+                let files: Vec<PathBuf> = files.iter().filter(|file| file.is_file()).cloned().collect();
+                workflow.dashboard_file(&file::places(&files, path).with_context(unwritable)?)?.to_yaml()?.into_bytes()
             }
             Some(format) => {
                 let widgets = workflow.state().await?.dashboard.widgets;

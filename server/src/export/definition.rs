@@ -34,9 +34,9 @@ pub struct DataFile {
     /// What widgets, filters and definitions call it.
     pub id: DatasetId,
     pub name: String,
-    /// Its path, from the folder of the dashboard file.
+    /// Its path, from the folder of the dashboard file, or the URL of its database.
     pub file: String,
-    /// In a workbook.
+    /// In a workbook, or the table in a database.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sheet: Option<String>,
     #[serde(default, skip_serializing_if = "is_untouched")]

@@ -40,7 +40,7 @@ impl IntoResponse for ServiceError {
             | Self::EditConflict(_)
             | Self::NothingToRedo
             | Self::NothingToUndo => StatusCode::CONFLICT,
-            Self::Model(_) => StatusCode::BAD_GATEWAY,
+            Self::Model(_) | Self::Database(_) => StatusCode::BAD_GATEWAY,
             Self::UnreadableFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::DataFolder(_) | Self::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,
         };

@@ -11,6 +11,7 @@ use chalkline_spec::{DashboardId, Dataset, Entry, Reading};
 use tempfile::NamedTempFile;
 
 use super::Service;
+use super::connecting::{database_at, database_print};
 use crate::ServiceError;
 use crate::ports::Authority;
 use crate::session::Session;
@@ -55,12 +56,16 @@ impl Service {
 
     /// The latest dashboard that holds all these files, else one with no data, else a new one.
     pub fn dashboard_for(&self, paths: &[PathBuf]) -> Result<DashboardId, ServiceError> {
-        let prints = paths.iter().map(|path| fingerprint(path)).collect::<Result<Vec<_>, _>>()?;
-        let mut unused = None;
+        // Reading a large file through takes seconds, so it waits until there is something to compare with.
+        let (mut prints, mut unused) = (Vec::new(), None);
         for summary in self.dashboards()? {
             let session = self.session(&summary.id)?;
             let stock = session.snapshot().stock.clone();
-            if prints.iter().all(|print| stock.sources.iter().any(|source| source.is_from(print))) {
+            if prints.is_empty() && !stock.sources.is_empty() {
+                prints = paths.iter().map(|path| print_of(path)).collect::<Result<_, _>>()?;
+            }
+            if !prints.is_empty() && prints.iter().all(|print| stock.sources.iter().any(|source| source.is_from(print)))
+            {
                 // An empty change makes it the latest, which is the one the app opens.
                 session.change(|_| Ok(()))?;
                 return Ok(summary.id);
@@ -72,8 +77,12 @@ impl Service {
 
     /// Whether a dashboard already holds a file's exact contents.
     pub fn holds(&self, id: &DashboardId, path: &Path) -> Result<bool, ServiceError> {
+        let stock = self.session(id)?.snapshot().stock.clone();
+        if stock.sources.is_empty() || database_at(path).is_some() {
+            return Ok(false);
+        }
         let print = fingerprint(path)?;
-        Ok(self.session(id)?.snapshot().stock.sources.iter().any(|source| source.is_from(&print)))
+        Ok(stock.sources.iter().any(|source| source.is_from(&print)))
     }
 
     /// An agent needs `authority` to do it.
@@ -95,7 +104,18 @@ impl Service {
             return Ok(known);
         }
         let mut datasets = self.engine.import(file.path, file.name, &fresh_key(&print)).await?;
+        datasets.iter_mut().for_each(|dataset| dataset.synthetic = synthetic);
         self.folder.keep(file.path, &print)?;
+        self.add_datasets(session, datasets, &print, authority).await
+    }
+
+    pub(super) async fn add_datasets(
+        &self,
+        session: &Arc<Session>,
+        mut datasets: Vec<Dataset>,
+        print: &str,
+        authority: Option<Authority>,
+    ) -> Result<Vec<Dataset>, ServiceError> {
         session.change(|change| {
             authority.map_or(Ok(()), |authority| authority.check(&change.next))?;
             let mut stock = (*change.next.stock).clone();
@@ -103,10 +123,9 @@ impl Service {
             let mut names: Vec<String> =
                 stock.sources.iter().map(|source| source.dataset.name.clone()).chain(derived).collect();
             for dataset in &mut datasets {
-                dataset.synthetic = synthetic;
                 name_apart(dataset, &names);
                 names.push(dataset.name.clone());
-                stock.sources.push(Source::new(dataset.clone(), &print, Reading::default()));
+                stock.sources.push(Source::new(dataset.clone(), print, Reading::default()));
                 change.say(Entry::DataAdded { dataset: dataset.id.clone(), size: dataset.size() })?;
             }
             change.restock(stock)
@@ -144,6 +163,10 @@ impl Service {
         );
         session.change(|change| change.say(Entry::DataChanged { summary }))
     }
+}
+
+fn print_of(path: &Path) -> Result<String, ServiceError> {
+    database_at(path).map_or_else(|| fingerprint(path), |database| database_print(&database))
 }
 
 fn name_apart(dataset: &mut Dataset, taken: &[String]) {

@@ -27,7 +27,10 @@ impl Service {
         let mut tables = inspector.query_all(&queries).await;
         // If a count fails, so do its dataset's widgets, and each says why.
         let rows = datasets(catalog, shown).zip(tables.split_off(shown.len())).filter_map(|(dataset, count)| {
-            Some(RowCount { dataset: dataset.id.clone(), selected: count.ok()?.figure()? as u64, total: dataset.rows })
+            let selected = count.ok()?.figure()? as u64;
+            // A table in a database may have changed since its rows were counted.
+            let total = if request.selection.0.is_empty() { selected } else { dataset.rows.max(selected) };
+            Some(RowCount { dataset: dataset.id.clone(), selected, total })
         });
         let widgets = shown.iter().zip(&queries).zip(tables).map(|((widget, query), table)| WidgetResult {
             widget: drilled(&catalog.current_widget(widget), &request.drills),
@@ -73,7 +76,7 @@ impl Service {
 }
 
 fn is_long(catalog: &Catalog) -> bool {
-    catalog.datasets.iter().any(|dataset| dataset.rows >= LEAST_ROWS_PREPARED)
+    catalog.datasets.iter().any(|dataset| !dataset.live && dataset.rows >= LEAST_ROWS_PREPARED)
 }
 
 fn datasets<'a>(catalog: &'a Catalog, widgets: &'a [Widget]) -> impl Iterator<Item = &'a Dataset> {

@@ -7,6 +7,7 @@ use chalkline_spec::api::{Activity, KeepRequest};
 use chalkline_spec::{DashboardId, Dataset, Entry, FORMAT_VERSION, Operation, Placement, Review, WidgetPatch, wording};
 
 use super::Service;
+use super::connecting::{database_at, database_print};
 use super::importing::fresh_key;
 use super::jobs::{Job, spawn};
 use crate::ServiceError;
@@ -139,6 +140,12 @@ impl Service {
     }
 
     async fn read_source(&self, data: &DataFile, folder: &Path) -> Result<Source, ServiceError> {
+        if let Some(mut database) = database_at(Path::new(&data.file)) {
+            database.tables.extend(data.sheet.clone());
+            let table = self.profiled(&database).await?.remove(0);
+            let table = Dataset { id: data.id.clone(), name: data.name.clone(), ..table };
+            return Ok(Source::new(table, &database_print(&database)?, data.reading.clone()));
+        }
         let read = async |file: &str, sheet: Option<&str>| {
             let path = folder.join(file);
             if !path.is_file() {

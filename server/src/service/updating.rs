@@ -152,14 +152,14 @@ impl Service {
     }
 
     /// While widgets are stopped, they still expect the columns from before the file that stopped them.
-    async fn expected(&self, session: &Arc<Session>, source: &Source) -> Vec<chalkline_agents::Heading> {
+    pub(super) async fn expected(&self, session: &Arc<Session>, source: &Source) -> Vec<chalkline_agents::Heading> {
         let dashboard = session.snapshot().record.work.dashboard.clone();
         let is_sound =
             stopped_widgets(&dashboard, self.inspector(session).await.catalog(), &source.dataset.id).is_empty();
         if is_sound { source.arrived.clone() } else { source.expected.clone() }
     }
 
-    async fn commit_rows(
+    pub(super) async fn commit_rows(
         &self,
         session: Arc<Session>,
         updates: Vec<(Source, Source)>,
@@ -238,11 +238,18 @@ fn source(session: &Session, dataset: &DatasetId) -> Result<Source, ServiceError
             "No file was read as the dataset {dataset}. For a derived one, update its input."
         ))
     };
-    session.snapshot().stock.source(dataset).cloned().ok_or_else(unknown)
+    let source = session.snapshot().stock.source(dataset).cloned().ok_or_else(unknown)?;
+    if source.dataset.live {
+        let name = source.dataset.name;
+        return Err(ServiceError::Invalid(format!(
+            "“{name}” is a table in a database. Change it there, then refresh it."
+        )));
+    }
+    Ok(source)
 }
 
 /// New rows under the old identity. A column keeps its role while it keeps its type, so no widget changes meaning.
-fn succeeding(old: &Dataset, mut new: Dataset) -> Dataset {
+pub(super) fn succeeding(old: &Dataset, mut new: Dataset) -> Dataset {
     for column in &mut new.columns {
         if let Some(before) =
             old.columns.iter().find(|before| before.name == column.name && before.data_type == column.data_type)

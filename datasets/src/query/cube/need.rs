@@ -70,7 +70,7 @@ impl Tally {
 
 impl Need {
     pub fn of<'a>(scan: &'a Scan<'a>, filters: &[&Condition], columns: &mut Columns<'a>) -> Option<Self> {
-        if columns.shared.shortcuts == Shortcuts::None || !scan.bridges.is_empty() {
+        if columns.shared.shortcuts == Shortcuts::None || scan.dataset.live || !scan.bridges.is_empty() {
             return None;
         }
         let names: Vec<String> = scan.inputs.iter().map(|input| columns.name(input)).collect();

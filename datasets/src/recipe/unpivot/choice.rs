@@ -86,7 +86,7 @@ impl Choice {
                 kept.push(position);
                 continue;
             };
-            let sum = draft.cells[position].cast(&DataType::Float64)?.f64()?.iter().flatten().sum();
+            let sum = figures(draft, position)?.into_iter().sum();
             notes.push(format!(
                 "“{}” is left out, because {reason}. Its values add up to {}.",
                 column.name,
@@ -122,18 +122,25 @@ fn periods(draft: &Draft) -> Vec<Option<Period>> {
     now.into_iter().zip(before).map(|(now, before)| now.or(before)).collect()
 }
 
+/// A column's numbers, with zero for a blank. Of a table in a database there is only their total.
+fn figures(draft: &Draft, position: usize) -> Result<Vec<f64>, Fault> {
+    if draft.remote.is_some() {
+        return Ok(vec![draft.dataset.columns[position].profile.sum.unwrap_or_default()]);
+    }
+    Ok(draft.cells[position].cast(&DataType::Float64)?.f64()?.iter().map(Option::unwrap_or_default).collect())
+}
+
 fn row_sums(draft: &Draft, turned: &[usize]) -> Result<Vec<f64>, Fault> {
-    let mut sums = vec![0.0; draft.height()];
-    for cells in turned.iter().map(|&at| &draft.cells[at]).filter(|cells| cells.dtype().is_primitive_numeric()) {
-        let numbers = cells.cast(&DataType::Float64)?;
-        sums.iter_mut().zip(numbers.f64()?.iter()).for_each(|(sum, number)| *sum += number.unwrap_or_default());
+    let mut sums = Vec::new();
+    for &position in turned.iter().filter(|&&at| draft.cells[at].dtype().is_primitive_numeric()) {
+        let figures = figures(draft, position)?;
+        sums.resize(figures.len(), 0.0);
+        sums.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure);
     }
     Ok(sums)
 }
 
 fn equals(draft: &Draft, position: usize, sums: &[f64]) -> Result<bool, Fault> {
-    let numbers = draft.cells[position].cast(&DataType::Float64)?;
-    let mut pairs = numbers.f64()?.iter().zip(sums);
-    let agrees = |(number, sum): (Option<f64>, &f64)| (number.unwrap_or_default() - sum).abs() <= 1e-6 * sum.abs();
-    Ok(sums.iter().any(|sum| *sum != 0.0) && pairs.all(agrees))
+    let agrees = |(figure, sum): (f64, &f64)| (figure - sum).abs() <= 1e-6 * sum.abs();
+    Ok(sums.iter().any(|sum| *sum != 0.0) && figures(draft, position)?.into_iter().zip(sums).all(agrees))
 }

@@ -1,0 +1,276 @@
+//! PostgreSQL and Trino give the answers that polars gives. `make test-engines` starts them.
+
+mod database;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use chalkline_datasets::{Shortcuts, check};
+use chalkline_spec::api::Page;
+use chalkline_spec::{
+    Aggregate, Catalog, Clause, Correction, Dataset, Definition, Derived, Dimension, Grain, Lag, Measure, Model, Query,
+    Reshape, Table, Transform, Value,
+};
+use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use self::database::{Database, all_rows, both};
+use crate::folder::{Folder, assert_same, day, of, period};
+use crate::formula_agreement::{COLUMNS, formula};
+use crate::random_queries::{queries, related, tables};
+use crate::shaping::{Desk, calculated, desk};
+use crate::tables::{Tables, ask, relationship};
+
+fn moved(database: &Database, data: &Tables) -> (Arc<Catalog>, Vec<String>) {
+    let (sources, paths): (Vec<Dataset>, _) = data.sources.iter().map(|one| database.copy(&data.folder, one)).unzip();
+    let links: Vec<_> = data.catalog.links.iter().map(|link| link.relationship.clone()).collect();
+    (Arc::new(data.folder.runtime.block_on(data.folder.engine.catalog(&sources, &links, &Model::default()))), paths)
+}
+
+#[track_caller]
+fn assert_same_rows(about: &str, [one, other]: [Vec<Vec<Value>>; 2]) {
+    let table = |mut rows: Vec<Vec<Value>>| {
+        rows.sort();
+        Table { rows, ..Table::default() }
+    };
+    assert_same(&ask(about, [], []), &table(one), &table(other));
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn random_queries_get_the_answers_of_polars() {
+    let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(6), ..Config::default() });
+    for database in both() {
+        let mut compared = 0;
+        for _ in 0..if database.is_trino { 3 } else { 12 } {
+            let (tables, asked) = (tables(), queries(30)).new_tree(&mut runner).unwrap().current();
+            let data = related(&tables);
+            let (Folder { engine, runtime, .. }, (there, _)) = (&data.folder, moved(&database, &data));
+            for (here, there) in data.catalog.datasets.iter().zip(&there.datasets) {
+                for (here, there) in here.columns.iter().zip(&there.columns) {
+                    let outline = |it: &chalkline_spec::Column| {
+                        (it.role, chalkline_spec::Profile { sum: None, ..it.profile.clone() })
+                    };
+                    assert_eq!(outline(here), outline(there), "{}", here.name);
+                }
+            }
+            let unmatched = |catalog: &Catalog| {
+                Vec::from_iter(catalog.links.iter().map(|it| (it.unmatched_rows, it.broken.clone())))
+            };
+            assert_eq!(unmatched(&data.catalog), unmatched(&there));
+            let polars = engine.clone().with_shortcuts(Shortcuts::None);
+            for (number, query) in asked.iter().filter(|query| check(&data.catalog, query).is_ok()).enumerate() {
+                let answer =
+                    runtime.block_on(engine.query(&there, query)).unwrap_or_else(|error| panic!("{query:?}: {error}"));
+                // The tables' first column numbers their rows, so even a slice is the same rows.
+                assert_same(query, &answer, &runtime.block_on(polars.query(&data.catalog, query)).unwrap());
+                if number % 5 == 0 {
+                    assert_same(query, &answer, &runtime.block_on(engine.recompute(&there, query)).unwrap());
+                }
+                compared += 1;
+            }
+        }
+        assert!(compared > 40);
+    }
+}
+
+fn copied(database: &Database, Desk { folder, sources }: &Desk) -> Vec<Dataset> {
+    sources.iter().map(|source| database.copy(folder, source).0).collect()
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn random_formulas_give_the_columns_that_they_give_on_files() {
+    let mut rng = Rng::with_seed(8);
+    let mut row =
+        |id: usize| COLUMNS.iter().fold(id.to_string(), |row, (_, cells)| row + "," + cells[rng.usize(..cells.len())]);
+    let rows: Vec<String> = (0..30).map(&mut row).collect();
+    // Only Rust makes two capitals of ß.
+    let desk = desk(&[(
+        "t",
+        &format!("id,{}\n{}\n", COLUMNS.map(|(name, _)| name).join(","), rows.join("\n").replace('ß', "s")),
+    )]);
+    let Folder { engine, runtime, .. } = &desk.folder;
+    for database in both() {
+        let (sources, mut compared, tries) = (copied(&database, &desk), 0, if database.is_trino { 60 } else { 300 });
+        for kind in ['#', '$', '?', '@'].into_iter().cycle().take(tries) {
+            let text = formula(&mut rng, kind, 2);
+            let model = [calculated("t", "result", &text)];
+            let there = runtime.block_on(engine.catalog(&sources, &[], &Model(model.to_vec())));
+            if let [problem] = &there.problems[..] {
+                assert!(problem.message.contains("a fraction cannot be joined"), "{text}: {}", problem.message);
+                continue;
+            }
+            assert_same_rows(
+                &text,
+                [&desk.dataset("t", &model), &there.datasets[0]].map(|it| all_rows(&desk.folder, it)),
+            );
+            compared += 1;
+        }
+        assert!(compared * 4 > tries * 3);
+    }
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn each_step_of_a_recipe_gives_the_rows_that_it_gives_on_files() {
+    let sales = "shop,y,m,2023,2024,total\nO'Neil,2024,1,1,2.5,3.5\no'neil,2024,2,,4,4\nO'Neil,2024,1,1,2.5,3.5\na\\b,2023,13,7,,7\n,2023,5,1,1,2\n";
+    let desk = desk(&[
+        ("sales", sales),
+        ("more", "shop,y,extra\nZed,2022,x\n"),
+        ("shops", "name,staff\nO'Neil,3\na\\b,5\nOther,9\n"),
+    ]);
+    let text = |text: &str| text.to_owned();
+    let steps = [
+        Reshape::Unpivot { columns: Vec::new(), key: text("year"), value: text("amount") },
+        Reshape::Stack { others: vec!["more".into()], source: text("from") },
+        Reshape::Filter { formula: text(r#"OR([shop] = "a\b", [2023] < 5)"#) },
+        Reshape::Calculate { name: text("total"), formula: text("[2023] * 2") },
+        Reshape::MergeSpellings { column: text("shop"), replace: Default::default() },
+        Reshape::RemoveDuplicates { columns: Vec::new() },
+        Reshape::MakeDate { name: text("date"), year: text("y"), month: text("m"), day: None },
+        Reshape::Aggregate { by: vec![Dimension::of("shop")], measures: vec![of(Aggregate::Median, "2024")] },
+        Reshape::LookUp { dataset: "shops".into(), key: text("shop"), other_key: text("name"), columns: Vec::new() },
+    ];
+    let derived = |steps: &[Reshape]| {
+        Definition::Derived(Derived {
+            id: "made".into(),
+            name: text("made"),
+            input: "sales".into(),
+            steps: steps.to_vec(),
+        })
+    };
+    let scaled = Correction { scale: Some(1000.0), name: Some(text("sum")), ..Correction::of("made".into(), "total") };
+    let models = steps
+        .chunks(1)
+        .map(|step| vec![derived(step)])
+        .chain([vec![derived(&steps[1..7]), Definition::Correction(scaled)]]);
+    let models: Vec<Vec<Definition>> = models.collect();
+    for database in both() {
+        let sources = copied(&database, &desk);
+        for model in &models {
+            let there = desk.folder.runtime.block_on(desk.folder.engine.catalog(&sources, &[], &Model(model.clone())));
+            assert_eq!(there.problems, []);
+            let both = [desk.dataset("made", model), there.dataset(&"made".into()).unwrap().clone()];
+            let [here, there] = both.each_ref().map(|made| {
+                (
+                    made.rows,
+                    Vec::from_iter(
+                        made.columns.iter().map(|it| (it.name.clone(), it.profile.distinct, it.profile.nulls)),
+                    ),
+                )
+            });
+            assert_eq!(here, there, "{model:?}");
+            assert_same_rows(&format!("{model:?}"), both.each_ref().map(|made| all_rows(&desk.folder, made)));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn declared_types_are_narrowed_to_ours() {
+    let folder = Folder::new();
+    for database in both() {
+        let (name, path) = database.new_table();
+        let columns = "CAST(7 AS SMALLINT) a, CAST(12 AS DECIMAL(9, 0)) b, CAST(1.25 AS DECIMAL(12, 2)) c, CAST('0.1' AS REAL) d, \
+            CAST('NaN' AS DOUBLE PRECISION) e, CAST('x' AS CHAR(3)) f, CAST('' AS VARCHAR(5)) g, ARRAY[1] h, \
+            CAST('2024-03-01 01:30:00.000123 +02:00' AS TIMESTAMP(6) WITH TIME ZONE) i, BIGINT '9007199254740993' j";
+        database.execute(&folder, &format!("CREATE TABLE {path} AS SELECT {columns}"));
+        let dataset = database.connect(&folder, &name);
+        let moment = Value::DateTime("2024-02-29T23:30:00.000123".parse().unwrap());
+        let numbers = [Value::Int(7), Value::Int(12), Value::Float(1.25), Value::Float(0.1), Value::Null];
+        let rest = ["x".into(), Value::Null, moment, Value::Int(9_007_199_254_740_993)];
+        assert_eq!(all_rows(&folder, &dataset), [[&numbers[..], &rest].concat()]);
+        assert!(dataset.notes[0].starts_with("Left out “h”"), "{:?}", dataset.notes);
+    }
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn a_table_that_changes_is_never_miscounted() {
+    let sales = "day,shop,sales\n2024-01-01,a,1\n2024-01-02,a,2\n2024-01-03,b,4\n2024-02-01,b,8\n";
+    let data = Tables::of(&[("sales", sales), ("shops", "shop,town\na,Ely\nb,Rye\n")])
+        .related(&[("sales.shop", "shops.shop")]);
+    let Folder { engine, runtime, .. } = &data.folder;
+    for database in both() {
+        let (there, paths) = moved(&database, &data);
+        assert_eq!(runtime.block_on(engine.propose(&there.datasets)), [relationship("sales.shop", "shops.shop")]);
+        database.execute(&data.folder, &format!("INSERT INTO {} VALUES (DATE '2024-02-29', 'a', 16)", paths[0]));
+        let change = Measure {
+            transform: Some(Transform::Change { against: Lag::PreviousPeriod, relative: false }),
+            ..of(Aggregate::Sum, "sales")
+        };
+        let by_month = ask("sales", [period("day", Grain::Month)], [change]);
+        let answer = runtime.block_on(engine.query(&there, &by_month)).unwrap();
+        assert_eq!(answer.rows[1], [day("2024-02-01"), Value::Int(24 - 7)]);
+        assert_same(&by_month, &answer, &runtime.block_on(engine.recompute(&there, &by_month)).unwrap());
+
+        let filters =
+            vec![Clause::one_of(Dimension::of("shops.town"), vec!["Ely".into(), "'); DROP TABLE x; --\\".into()])];
+        let in_ely = Query { filters, ..ask("sales", [], [Measure::row_count()]) };
+        let page = Page { sort: Some("sales".into()), descending: true, offset: 1, limit: 1 };
+        let found = runtime.block_on(engine.source_rows(&there, &in_ely, &page)).unwrap();
+        assert_eq!(found, (vec![vec![day("2024-01-02"), "a".into(), Value::Int(2)]], 3));
+
+        database.execute(&data.folder, &format!("INSERT INTO {} VALUES ('a', 'Ely')", paths[1]));
+        let refusal = runtime.block_on(engine.query(&there, &in_ely)).unwrap_err().to_string();
+        assert!(refusal.contains("now repeats"), "{refusal}");
+    }
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn a_query_is_cancelled_there_when_time_is_up_or_nobody_waits() {
+    let folder = Folder::new();
+    let Folder { engine, runtime, .. } = &folder;
+    for database in both() {
+        let (name, path) = database.new_table();
+        let (slow, running) = match database.is_trino {
+            true => (
+                "tpch.sf1000.lineitem WHERE comment LIKE '%zz%'",
+                "system.runtime.queries WHERE state NOT IN ('FINISHED', 'FAILED')",
+            ),
+            false => ("pg_sleep(600)", "pg_stat_activity WHERE state = 'active'"),
+        };
+        database.execute(&folder, &format!("CREATE VIEW {path} AS SELECT 1 AS one FROM {slow}"));
+        let number = name.split("--").nth(1).unwrap().trim_end_matches('\\');
+        let running = format!(
+            "SELECT count(*) FROM {running} AND query LIKE '%--' || '{number}%' AND query LIKE '%\"o' || 'ne\"%'"
+        );
+        let reaches = |count: &str| {
+            let has = |_| {
+                database.execute(&folder, &running) == count
+                    || runtime.block_on(async {
+                        tokio::time::sleep(Duration::from_millis(200)).await;
+                        false
+                    })
+            };
+            assert!((0..150).any(has), "never {count} running");
+        };
+
+        let (waiting, login, table) = (engine.clone(), database.login(""), name.clone());
+        let task = runtime.spawn(async move { waiting.connect(&login, &table, "slow").await });
+        reaches("1");
+        task.abort();
+        reaches("0");
+
+        let refusal =
+            runtime.block_on(engine.connect(&database.login("?timeout=5"), &name, "slow")).unwrap_err().to_string();
+        assert!(refusal.contains("gave no answer in 5 s"), "{refusal}");
+        reaches("0");
+    }
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn a_view_that_writes_is_refused() {
+    let (folder, [postgres, _]) = (Folder::new(), both());
+    postgres.execute(
+        &folder,
+        "CREATE SEQUENCE IF NOT EXISTS tickets; CREATE OR REPLACE VIEW issuing AS SELECT nextval('tickets')",
+    );
+    let refusal = folder.runtime.block_on(folder.engine.connect(&postgres.login(""), "issuing", "key")).unwrap_err();
+    assert!(refusal.to_string().contains("read-only transaction"), "{refusal}");
+}

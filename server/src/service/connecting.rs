@@ -1,0 +1,85 @@
+//! Brings tables that stay in a database into a dashboard.
+
+use std::path::Path;
+
+use chalkline_datasets::{Address, DatabaseError, Login, QueryError};
+use chalkline_spec::api::DatabaseRequest;
+use chalkline_spec::{DashboardId, Dataset, DatasetId, Reading};
+
+use super::Service;
+use super::importing::fresh_key;
+use super::jobs::Job;
+use super::updating::succeeding;
+use crate::ServiceError;
+use crate::stock::{Source, digest};
+
+/// The database that a path on the command line or in a dashboard file stands for, if it is a URL. Only these are given
+/// the environment's credentials, and never an address that a client sends.
+pub fn database_at(path: &Path) -> Option<DatabaseRequest> {
+    let url = path.to_str().filter(|text| Address::is_one(text))?.to_owned();
+    let [user, password] =
+        ["CHALKLINE_DATABASE_USER", "CHALKLINE_DATABASE_PASSWORD"].map(|name| std::env::var(name).unwrap_or_default());
+    Some(DatabaseRequest { url, user, password, tables: Vec::new() })
+}
+
+fn failed(error: impl Into<QueryError>) -> ServiceError {
+    match error.into() {
+        QueryError::Database(
+            error @ (DatabaseError::Address(_) | DatabaseError::NoUser | DatabaseError::Tables(_)),
+        ) => ServiceError::Invalid(error.to_string()),
+        other => ServiceError::Database(other.to_string()),
+    }
+}
+
+fn login(request: &DatabaseRequest) -> Result<(Login, Vec<String>), ServiceError> {
+    let (login, named) = Login::parse(&request.url, &request.user, &request.password).map_err(failed)?;
+    Ok((login, [named, request.tables.clone()].concat()))
+}
+
+/// Stands where a file's fingerprint does.
+pub(super) fn database_print(request: &DatabaseRequest) -> Result<String, ServiceError> {
+    Ok(digest(&login(request)?.0.address.to_string()))
+}
+
+impl Service {
+    pub async fn database_tables(&self, request: &DatabaseRequest) -> Result<Vec<String>, ServiceError> {
+        self.engine.tables(&login(request)?.0).await.map_err(failed)
+    }
+
+    /// Adds all the tables, or none. One that is already there stays as it is, and takes the new password.
+    pub async fn connect(&self, id: &DashboardId, request: &DatabaseRequest) -> Result<Vec<Dataset>, ServiceError> {
+        let (session, print) = (self.session(id)?, database_print(request)?);
+        let stock = session.snapshot().stock.clone();
+        let mut new: Vec<Dataset> = Vec::new();
+        for dataset in self.profiled(request).await? {
+            let mut known = stock.sources.iter().map(|source| &source.dataset).chain(&new);
+            if !known.any(|other| (&other.file, &other.sheet) == (&dataset.file, &dataset.sheet)) {
+                new.push(dataset);
+            }
+        }
+        self.add_datasets(&session, new, &print, None).await
+    }
+
+    pub(super) async fn profiled(&self, request: &DatabaseRequest) -> Result<Vec<Dataset>, ServiceError> {
+        let ((login, mut tables), print) = (login(request)?, database_print(request)?);
+        // Asking for no name is refused with the names that there are.
+        tables.resize(tables.len().max(1), String::new());
+        let mut datasets = Vec::new();
+        for table in tables {
+            datasets.push(self.engine.connect(&login, &table, &fresh_key(&print)).await.map_err(failed)?);
+        }
+        Ok(datasets)
+    }
+
+    /// Reads a table's columns and profile again, and reviews the widgets on it.
+    pub async fn refresh(&self, id: &DashboardId, dataset: &DatasetId) -> Result<Job, ServiceError> {
+        let session = self.session(id)?;
+        let old = session.snapshot().stock.source(dataset).cloned().ok_or(ServiceError::NotFound("table"))?;
+        let print = digest(&old.dataset.file);
+        let read = self.engine.reconnect(&old.dataset, &fresh_key(&print)).await.map_err(failed)?;
+        let new = Source::new(succeeding(&old.dataset, read), &print, Reading::default());
+        let summary = format!("Refreshed “{}”: {}.", new.dataset.name, new.dataset.size());
+        let new = Source { expected: self.expected(&session, &old).await, ..new };
+        self.commit_rows(session, vec![(new, old)], summary).await
+    }
+}

@@ -1,0 +1,72 @@
+//! The whole job on a real PostgreSQL and a real Trino, over TLS and with a password.
+
+use serde_json::json;
+
+use crate::command::Scratch;
+
+/// Each URL, a request, and its rows.
+fn cases() -> [(String, &'static str, serde_json::Value); 2] {
+    let url = |name: &str, table: &str| format!("{}?table={table}", std::env::var(name).expect(name));
+    [
+        // A quarter of each number to 3000. North has the multiples of three, South those one more.
+        (
+            url("CHALKLINE_TEST_POSTGRES", "orders"),
+            "sales by region",
+            json!([["North", 375_375.0], ["West", 375_125.0], ["South", 374_875.0]]),
+        ),
+        // TPC-H has 15,000 orders at a hundredth of scale 1.
+        (url("CHALKLINE_TEST_TRINO", "tiny.orders"), "number of rows", json!([[15_000]])),
+    ]
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn a_dashboard_is_planned_built_and_reviewed_and_no_output_holds_the_login() {
+    for (url, request, rows) in cases() {
+        let scratch = Scratch::with("empty", "");
+        let one = scratch.run(&["build", &url, "--ask", request, "--json"]);
+        assert_eq!((one.status, &one.json()["widgets"][0]["rows"]), (0, &rows), "{}", one.stderr);
+
+        let whole = scratch.run(&[
+            "build",
+            &url,
+            "--ask",
+            "make me a dashboard",
+            "--json",
+            "--out",
+            "all.yaml",
+            "--data-dir",
+            "kept",
+        ]);
+        let report = whole.json();
+        assert!(whole.status == 0 && report["widgets"].as_array().unwrap().len() > 3, "{report}");
+        let findings = report["reviews"].as_array().unwrap().last().unwrap()["findings"].as_array().unwrap();
+        assert!(findings.iter().all(|finding| finding["verdict"] == "pass"), "{findings:?}");
+
+        let stored =
+            ["all.yaml", "kept/chalkline.sqlite"].map(|name| std::fs::read(scratch.path(name)).unwrap()).concat();
+        let written = [String::from_utf8_lossy(&stored).into_owned(), whole.stdout, whole.stderr].concat();
+        assert!(!written.contains("s3cret") && !written.contains("analyst"));
+
+        let review = |login: &[(&str, &str)]| {
+            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_chalkline"));
+            command.arg("review").arg(scratch.path("all.yaml")).envs(login.iter().copied()).output().unwrap()
+        };
+        let login = [("CHALKLINE_DATABASE_USER", "analyst"), ("CHALKLINE_DATABASE_PASSWORD", "s3cret/#@")];
+        assert_eq!([review(&[]).status.code(), review(&login).status.code()], [Some(2), Some(0)]);
+    }
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn a_wrong_password_an_unknown_table_and_an_untrusted_certificate_are_each_named() {
+    for (url, ..) in cases() {
+        let scratch = Scratch::with("empty", "");
+        let refusal = |url: &str| scratch.run(&["inspect", url]).stderr;
+        assert!(refusal(&url.replace("s3cret", "guess")).contains("did not accept the user and password"));
+        assert!(refusal(&url.replace("orders", "nothing")).contains("has no table"));
+        let mut untrusting = std::process::Command::new(env!("CARGO_BIN_EXE_chalkline"));
+        let output = untrusting.args(["inspect", &url]).env_remove("SSL_CERT_FILE").output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("no certificate that this machine trusts"));
+    }
+}
