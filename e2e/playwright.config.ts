@@ -18,6 +18,8 @@ export default defineConfig({
   },
   projects: [
     { name: "tests", testDir: "tests" },
+    { name: "engines", testMatch: "engines.ts" },
+    { name: "bench", testMatch: "bench.ts" },
     { name: "screenshot", testMatch: "screenshot.ts", use: { deviceScaleFactor: 1.5 } },
   ],
 });

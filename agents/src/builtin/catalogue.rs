@@ -166,7 +166,7 @@ impl<'a> Catalogue<'a> {
             let earlier = column.aliases.iter().filter(|_| columns::hops(dataset, column) == 0);
             [&column.name].into_iter().chain(earlier).chain(&column.synonyms).map(move |name| (Name::new(name), column))
         };
-        let names = dataset.columns.iter().flat_map(spellings).collect();
+        let names = dataset.columns.iter().flat_map(spellings).chain(unprefixed(dataset)).collect();
         let measures = dataset.measures.iter().map(|measure| (Name::new(&measure.name), measure)).collect();
         let mut catalogue = Self {
             dataset,
@@ -288,6 +288,17 @@ impl<'a> Catalogue<'a> {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         distinct(ranked.into_iter().take(12).map(|(_, column)| column.name.as_str())).into_iter().take(3).collect()
     }
+}
+
+/// Databases often start every column's name with the table's initial, which nobody says.
+fn unprefixed(dataset: &Dataset) -> Vec<(Name, &Column)> {
+    let split: Vec<_> =
+        dataset.columns.iter().filter_map(|column| Some((column.name.split_once('_')?, column))).collect();
+    let is_shared = |prefix: &str| {
+        split.iter().filter(|((other, _), _)| *other == prefix).count() > 2.max(dataset.columns.len() / 2)
+    };
+    let marked = split.iter().filter(|((prefix, _), _)| prefix.len() <= 2 && is_shared(prefix));
+    marked.map(|((_, rest), column)| (Name::new(rest), *column)).collect()
 }
 
 fn best<T>(scored: Vec<(f64, T)>) -> Option<(f64, Vec<T>)> {

@@ -8,7 +8,7 @@ use chalkline_spec::{
 use super::{Case, Check, Doubts, agreement, recomputed_rows};
 use crate::{Inspector, PortError, gate};
 
-/// Past this many rows only the rows that a filter keeps are recounted, not every widget under it.
+/// Past this many rows, or in a database, only the rows that a filter keeps are recounted, not every widget under it.
 const MAX_ROWS_FOR_EVERY_WIDGET: u64 = 100_000;
 
 /// Picks a real value in each filter, and recomputes what the widgets should then show.
@@ -69,7 +69,8 @@ async fn check(filter: &Filter, case: &Case<'_>, doubts: &mut Doubts) -> Result<
     }
     recount(dataset, &clause, inspector).await?;
     if inspector.datasets().iter().any(|one| {
-        one.rows > MAX_ROWS_FOR_EVERY_WIDGET && inspector.catalog().reaches(&dataset.id, &filter.column, &one.id)
+        (one.live || one.rows > MAX_ROWS_FOR_EVERY_WIDGET)
+            && inspector.catalog().reaches(&dataset.id, &filter.column, &one.id)
     }) {
         return Ok(0);
     }

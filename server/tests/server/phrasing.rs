@@ -78,3 +78,16 @@ async fn each_kind_of_chart_can_be_asked_for_by_name() {
     desk.assert_refusals(&[("treemap of average sales by product", "adds up"), ("map of sales by region", "map")])
         .await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_name_with_a_tables_initial_and_no_breaks_is_found_by_its_words() {
+    let rows = "b_roomtype,b_payinstruct,b_nightrate,b_note\nroom,card,80,type\nsuite,cash,200,pay\nroom,cash,90,instructions\n";
+    for (request, shown) in [
+        ("highest night rate by room type", "suite 200; room 90"),
+        ("number of rows by pay instruction", "cash 2; card 1"),
+    ] {
+        let desk = Desk::with(&[("stays.csv", rows)]).await;
+        desk.act(request).await;
+        assert_eq!(desk.shown(&desk.state().dashboard.widgets[0]).await, shown);
+    }
+}

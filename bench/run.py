@@ -1,0 +1,205 @@
+"""Measures Chalkline beside DuckDB on TPC-H lineitem, checks that they agree, and prints the tables of the manual."""
+
+import argparse
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import peer
+from product import Server, Viewer, serving
+from workload import CHARTS, Answers, Key, Selection, trace
+
+SCALE = 2
+INTERACTIONS = 200
+EXACT_INTERACTIONS = 20
+VIEWERS = 20
+
+
+@dataclass
+class Timings:
+    to_plan: float
+    to_reviewed: float
+    first_refresh: float
+    interactions: list[float]
+    scans: list[float]
+    peak_bytes: int
+    selections: list[Selection]
+    # From pre-aggregates, then from scans.
+    answers: tuple[list[Answers], list[Answers]]
+    dashboard: str
+
+
+def lineitem(folder: Path, kind: str, scale: int) -> Path:
+    file = folder / f"scale-{scale}" / f"lineitem.{kind}"
+    if not file.exists():
+        generator = Path(sys.executable).with_name("tpchgen-cli")
+        subprocess.run([generator, kind, "-s", str(scale), "--tables", "lineitem", "-o", file.parent], check=True)
+    # Both sides start with the file in the system's cache.
+    with file.open("rb") as contents:
+        while contents.read(1 << 24):
+            pass
+    return file
+
+
+def replay(viewer: Viewer, selections: list[Selection]) -> tuple[list[float], list[Answers]]:
+    refreshes = [viewer.refresh(selection) for selection in selections]
+    return [seconds for seconds, _ in refreshes], [answers for _, answers in refreshes]
+
+
+def measure(binary: Path, file: Path, folder: Path, scanned: int) -> Timings:
+    with serving(binary, folder) as server:
+        viewer = Viewer(server)
+        to_plan, to_reviewed = viewer.plan(file), viewer.approve()
+        _, whole = viewer.refresh({})
+        keys = {chart: [row[0] for row in rows if row[0] is not None] for chart, rows in zip(CHARTS, whole[4:])}
+        selections = trace(keys, INTERACTIONS, seed=1)
+        interactions, answers = replay(viewer, selections)
+        peak_bytes = server.peak_bytes()
+    with serving(binary, folder, "--no-pre-aggregates") as server:
+        viewer = Viewer(server, viewer.dashboard)
+        first, _ = viewer.refresh({})
+        scans, scan_answers = replay(viewer, selections[:scanned])
+    both = (answers, scan_answers)
+    return Timings(to_plan, to_reviewed, first, interactions, scans, peak_bytes, selections, both, viewer.dashboard)
+
+
+def is_same(ours: Key | None, theirs: Key | None) -> bool:
+    if isinstance(ours, int | float) and isinstance(theirs, int | float):
+        return math.isclose(ours, theirs, rel_tol=1e-9)
+    return ours == theirs
+
+
+def check(ours: list[Answers], theirs: list[Answers]) -> None:
+    """Chalkline also lists the periods and bins that have no rows, and may give further figures."""
+    for refresh, expected in zip(ours, theirs, strict=True):
+        for rows, wanted in zip(refresh[:4], expected[:4], strict=True):
+            if not is_same(rows[0][0], wanted[0][0]):
+                sys.exit(f"The answers differ: {rows} and {wanted}")
+        for rows, wanted in zip(refresh[4:], expected[4:], strict=True):
+            found = {row[0]: row[1] for row in rows if row[1]}
+            if len(found) != len(wanted) or not all(is_same(found.get(key), figure) for key, figure in wanted):
+                sys.exit(f"The answers differ: {rows} and {wanted}")
+
+
+def crowd(server: Server, timings: Timings, until: Future[None] | None) -> list[float]:
+    """Each viewer replays the trace from another place, with no pause: once, or until that work is done."""
+
+    def view(number: int) -> list[float]:
+        viewer, start = Viewer(server, timings.dashboard), number * INTERACTIONS // VIEWERS
+        selections, seconds = timings.selections[start:] + timings.selections[:start], list[float]()
+        while not until.done() if until else len(seconds) < len(selections):
+            seconds.append(viewer.refresh(selections[len(seconds) % len(selections)])[0])
+        return seconds
+
+    with ThreadPoolExecutor(VIEWERS) as threads:
+        return [one for seconds in threads.map(view, range(VIEWERS)) for one in seconds]
+
+
+def high(seconds: list[float]) -> float:
+    return statistics.quantiles(seconds, n=20)[-1]
+
+
+def shown(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{1 if seconds < 0.1 else 0}f} ms"
+
+
+def spread(seconds: list[float]) -> str:
+    return f"{shown(statistics.median(seconds))} (95th {shown(high(seconds))})"
+
+
+def gigabytes(count: int) -> str:
+    return f"{count / 1e9:.2f} GB"
+
+
+def row(work: str, ours: str, theirs: str, ratio: float, most: float | None = None) -> None:
+    verdict = "" if most is None else f"at most {most}: {'met' if ratio <= most else '**missed**'}"
+    print(f"| {work} | {ours} | {theirs} | {ratio:.3g} | {verdict} |", flush=True)
+
+
+def compare(ours: Timings, theirs: peer.Timings, exact: list[float]) -> None:
+    median = statistics.median
+    loaded, scan, interaction = theirs.load + theirs.summarize, median(theirs.scans), high(ours.interactions)
+    print("| Work | Chalkline | DuckDB | Ratio | Target |\n|---|---|---|---|---|")
+    loading = f"{shown(theirs.load)} to load + {shown(theirs.summarize)} to SUMMARIZE"
+    row("From the CSV to Plan Ready", shown(ours.to_plan), loading, ours.to_plan / loaded, 0.7)
+    row("Eight widgets by a scan", spread(ours.scans), spread(theirs.scans), median(ours.scans) / scan, 0.7)
+    row(
+        "An interaction, 95th percentile",
+        spread(ours.interactions),
+        "its scans",
+        interaction / high(theirs.scans),
+        0.02,
+    )
+    prepared = theirs.pre_aggregated
+    row("The same", shown(interaction), f"pre-aggregated: {spread(prepared)}", interaction / high(prepared), 0.5)
+    built = f"{shown(ours.first_refresh)}, reading from disk"
+    row("Building the pre-aggregate", built, shown(theirs.pre_aggregate), ours.first_refresh / theirs.pre_aggregate)
+    row("Approve to reviewed", shown(ours.to_reviewed), "its median scan", ours.to_reviewed / scan, 5)
+    row("Peak memory", gigabytes(ours.peak_bytes), gigabytes(theirs.peak_bytes), ours.peak_bytes / theirs.peak_bytes, 1)
+    row(
+        "A distinct count and a median", spread(exact), spread(theirs.distinct), median(exact) / median(theirs.distinct)
+    )
+
+
+def side_by_side(binary: Path, data: Path) -> None:
+    csv = lineitem(data, "csv", SCALE)
+    with tempfile.TemporaryDirectory(dir=data) as folder:
+        ours = measure(binary, csv, Path(folder), INTERACTIONS)
+        with serving(binary, Path(folder)) as server:
+            viewer, few = Viewer(server, ours.dashboard), ours.selections[:EXACT_INTERACTIONS]
+            width = viewer.widgets[-1]["query"]["dimensions"][0]["width"]
+            exact = [viewer.refresh(selection, viewer.exact_widgets()) for selection in few]
+            with ProcessPoolExecutor(1) as process:
+                theirs = process.submit(peer.run, csv, width, ours.selections, few).result()
+            for answers in ours.answers:
+                check(answers, theirs.answers)
+            for (_, found), wanted in zip(exact, theirs.distinct_answers, strict=True):
+                if not all(is_same(rows[0][0], figure) for rows, figure in zip(found, wanted, strict=True)):
+                    sys.exit(f"The answers differ: {found} and {wanted}")
+            compare(ours, theirs, [seconds for seconds, _ in exact])
+            print(f"\nThe answers agree in all {INTERACTIONS} interactions.\n", flush=True)
+
+            environment = os.environ | {"CHALKLINE_BENCH_PAGE": f"http://{server.host}/?d={viewer.dashboard}"}
+            subprocess.run(["npm", "--prefix", "e2e", "run", "--silent", "bench"], env=environment, check=True)
+            print(f"{VIEWERS} viewers: {spread(crowd(server, ours, None))}, with no error")
+            with ThreadPoolExecutor(1) as thread:
+                start, upload = time.perf_counter(), thread.submit(Viewer(server).upload, csv)
+                seconds = crowd(server, ours, upload)
+                upload.result()
+            waited = shown(time.perf_counter() - start)
+            print(f"The same during an import of {waited}: {spread(seconds)}, longest {shown(max(seconds))}\n")
+
+
+def growth(binary: Path, data: Path) -> None:
+    sizes = []
+    for scale in (SCALE, SCALE * 10):
+        file = lineitem(data, "parquet", scale)
+        with tempfile.TemporaryDirectory(dir=data) as folder:
+            sizes.append(measure(binary, file, Path(folder), EXACT_INTERACTIONS))
+    small, large = sizes
+    print("| From Parquet | 12 million rows | 120 million rows | Ratio | Target |\n|---|---|---|---|---|")
+    for work, one, other in [
+        ("To Plan Ready", small.to_plan, large.to_plan),
+        ("Approve to reviewed", small.to_reviewed, large.to_reviewed),
+        ("Eight widgets by a scan", statistics.median(small.scans), statistics.median(large.scans)),
+        ("An interaction, 95th percentile", high(small.interactions), high(large.interactions)),
+    ]:
+        row(work, shown(one), shown(other), other / one, 10)
+    verdict = "met" if large.peak_bytes < 8e9 else "**missed**"
+    print(f"| Peak memory | {gigabytes(small.peak_bytes)} | {gigabytes(large.peak_bytes)} | | under 8 GB: {verdict} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("--data", type=Path, default=Path.home() / ".cache/chalkline/bench", help="for generated files")
+    parser.add_argument("--growth", action="store_true", help="measure ten times the rows instead; needs 20 GB of disk")
+    arguments = parser.parse_args()
+    (growth if arguments.growth else side_by_side)(arguments.binary, arguments.data)
