@@ -71,7 +71,7 @@ class Viewer:
         return reply
 
     def call(self, method: str, route: str, body: Json = None) -> Json:
-        text = json.dumps(body).encode()
+        text = b"" if body is None else json.dumps(body).encode()
         return json.loads(self.send(method, route, text, len(text)) or "null")
 
     def settled(self) -> Json:

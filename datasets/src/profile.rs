@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use chalkline_spec::{DataType, Grain, Profile, Value, ValueCount};
 use chrono::{Datelike, NaiveDate, NaiveTime};
 use polars::prelude::{self as pl, AnyValue, ChunkAgg, Column, PolarsResult, TimeUnit};
-use rayon::prelude::{IntoParallelRefIterator, ParallelIterator, ParallelSliceMut};
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::values;
 
@@ -96,7 +96,7 @@ impl Parts<'_> {
         });
         let extras = extras.collect::<PolarsResult<_>>()?;
         let mut all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
-        all.par_sort_unstable();
+        all.sort_unstable();
         Ok((all, extras))
     }
 

@@ -65,10 +65,11 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
             && name.0.iter().all(|word| word.parse::<u32>().is_err()));
     // "custid" and "empno" have no break before their last word.
     let is_run_together = name.0.last().is_some_and(|word| {
-        (["id", "no", "nummer", "code"].iter().any(|end| word.ends_with(end))
+        (["id", "no", "nummer", "code", "key"].iter().any(|end| word.ends_with(end))
             || (word.len() > 4 && word.ends_with("nr")))
             && ![
-                "paid", "bid", "aid", "valid", "grid", "void", "quid", "acid", "fluid", "solid", "brid", "covid", "ino",
+                "paid", "bid", "aid", "valid", "grid", "void", "quid", "acid", "fluid", "solid", "brid", "covid",
+                "ino", "turkey", "onkey", "ockey", "whiskey", "turnkey",
             ]
             .iter()
             .any(|end| word.ends_with(end))

@@ -1,9 +1,13 @@
 //! Stores a long file as it is read, and profiles it from the store, so that it is never in memory whole.
 
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 
 use chalkline_spec::Dataset;
 use polars::prelude::{DataFrame, ParquetCompression, ParquetWriter, PolarsResult, StatisticsOptions};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+use tempfile::NamedTempFile;
 
 use super::{dataset, surveyed, unstored};
 use crate::profile::Parts;
@@ -12,23 +16,19 @@ use crate::row_groups::RowGroups;
 use crate::store::Store;
 use crate::{ReadFault, values};
 
+/// Each column holds eight bytes a row while it is profiled.
+const COLUMNS_AT_ONCE: usize = 2;
+
 /// Nothing, if the file is short or has to be seen whole.
 pub fn import(store: &Store, path: &Path, file_name: &str, version: &str) -> Result<Option<Dataset>, ReadFault> {
-    let mut writing = None;
-    let mut write = |frame: DataFrame| -> PolarsResult<()> {
-        let (_, writer) = match &mut writing {
-            Some(writing) => writing,
-            unstarted => {
-                let file = store.scratch()?;
-                let writer = ParquetWriter::new(file.reopen()?).with_compression(ParquetCompression::Lz4Raw);
-                unstarted.insert((file, writer.with_statistics(StatisticsOptions::empty()).batched(frame.schema())?))
-            }
-        };
-        writer.write_batch(&frame)
-    };
-    let sample = read::in_parts(path, file_name, &mut |frame| write(frame).map_err(unstored))?;
-    let Some((sample, (file, writer))) = sample.zip(writing) else { return Ok(None) };
-    writer.finish().map_err(unstored)?;
+    let (sender, parts) = mpsc::sync_channel(rayon::current_num_threads());
+    let (sample, written) = thread::scope(|threads| {
+        let writing = threads.spawn(|| write(store, parts));
+        let sample = read::in_parts(path, file_name, &mut move |part| sender.send(part).map_err(unstored));
+        (sample, writing.join())
+    });
+    let file = written.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?;
+    let Some((sample, file)) = sample?.zip(file) else { return Ok(None) };
 
     let stored = RowGroups::open(file.path())?;
     let (rows, spans) = (stored.rows as u64, &stored.spans(stored.rows));
@@ -37,7 +37,22 @@ pub fn import(store: &Store, path: &Path, file_name: &str, version: &str) -> Res
         let survey = Parts { data_type, spans, read: &|span| stored.column(position, span) }.survey()?;
         Ok(surveyed((values.name(), data_type, format.clone()), position, rows, survey))
     };
-    let columns = sample.columns.iter().enumerate().map(describe).collect::<PolarsResult<_>>()?;
+    let each = sample.columns.par_iter().enumerate().with_min_len(sample.columns.len() / COLUMNS_AT_ONCE);
+    let (columns, synced) = thread::scope(|threads| {
+        let syncing = threads.spawn(|| file.as_file().sync_all());
+        (each.map(describe).collect::<PolarsResult<_>>(), syncing.join())
+    });
+    let columns = columns?;
+    synced.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?;
     store.commit(file, version).map_err(unstored)?;
     Ok(Some(dataset(file_name, version, rows, columns, sample.notes)))
+}
+
+fn write(store: &Store, parts: Receiver<DataFrame>) -> PolarsResult<Option<NamedTempFile>> {
+    let Ok(first) = parts.recv() else { return Ok(None) };
+    let file = store.scratch()?;
+    let writer = ParquetWriter::new(file.reopen()?).with_compression(ParquetCompression::Lz4Raw);
+    let mut writer = writer.with_statistics(StatisticsOptions::empty()).batched(first.schema())?;
+    [first].into_iter().chain(parts).try_for_each(|part| writer.write_batch(&part))?;
+    writer.finish().map(|_| Some(file))
 }

@@ -38,7 +38,7 @@ pub fn read(text: &str, separator: u8, width: usize, line: usize) -> Option<(Bul
 }
 
 /// The bytes and the lines that the first record takes, its line end included.
-pub fn regular_record(text: &str, separator: u8, width: usize) -> Option<(usize, usize)> {
+fn regular_record(text: &str, separator: u8, width: usize) -> Option<(usize, usize)> {
     let bytes = text.as_bytes();
     let (mut at, mut fields, mut height) = (0, 1, 1);
     loop {

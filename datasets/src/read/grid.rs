@@ -190,20 +190,11 @@ pub fn is_ruled_or_empty<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
     is_drawn && longest.is_none_or(|length| length > 2)
 }
 
-#[inline]
-pub fn trimmed(cell: &str) -> &str {
-    let bytes = cell.as_bytes();
-    if bytes.first().zip(bytes.last()).is_none_or(|(first, last)| first.is_ascii_graphic() && last.is_ascii_graphic()) {
-        return cell;
-    }
-    cell.trim_matches(|c: char| {
-        c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}')
-    })
-}
-
 /// Labels that look the same must be the same, and East Asian keyboards type wide digits.
 pub fn tidied(cell: &str) -> Cow<'_, str> {
-    let cell = trimmed(cell);
+    let cell = cell.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}')
+    });
     if cell.is_ascii() {
         return cell.into();
     }

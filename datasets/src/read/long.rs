@@ -4,22 +4,24 @@
 //! at the start are, so that seeing it too would have changed no type and no note. Otherwise this declines.
 
 mod habit;
+mod records;
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::ops::Range;
 
 use chalkline_spec::Reading;
-use csv::StringRecord;
-use memchr::{memchr, memchr_iter, memrchr_iter};
+use memchr::{memchr, memchr_iter};
 use polars::prelude::{Column, DataFrame};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use self::habit::{Cells, Habit};
+use self::records::{Blocks, Records, whole_records};
 use super::format::Format;
 use super::grid::{self, Grid};
 use super::number_column::STAND_INS;
 use super::shape::Shape;
-use super::{Sheet, Sink, bulk, delimited, separator, subtotals, text, totals};
+use super::{Sheet, Sink, delimited, subtotals, text, totals};
 use crate::ReadFault;
 
 const HEAD_BYTES: usize = 1 << 19;
@@ -84,6 +86,10 @@ fn read_blocks(
     Ok((ends_alike && stand_ins(&lowest) == stand_ins(&lowest_noted)).then_some(sample.sheet))
 }
 
+fn has_tidy_ends(cell: &str) -> bool {
+    matches!(cell.as_bytes(), [] | [b'#'..=b'~'] | [b'#'..=b'~', .., b'#'..=b'~'])
+}
+
 fn lowest_number(column: &Column) -> Option<f64> {
     column.dtype().is_primitive_numeric().then(|| column.as_materialized_series().min().ok()).flatten().flatten()
 }
@@ -134,56 +140,22 @@ impl Table {
 
     fn columns(&self, block: &[u8]) -> Option<Vec<Column>> {
         let text = str::from_utf8(block).ok().filter(|_| memchr(0, block).is_none())?;
-        let (mut length, mut height) = (0, 0);
-        while length < text.len() {
-            length += bulk::regular_record(&text[length..], self.separator, self.habits.len())?.0;
-            height += 1;
-        }
+        let (height, is_ascii) = (memchr_iter(b'\n', block).count(), block.is_ascii());
         let mut columns: Vec<Cells> = self.habits.iter().map(|habit| Cells::new(habit, height)).collect();
-        let (mut reader, mut record) = (separator::reader(block, self.separator), StringRecord::new());
-        while reader.read_record(&mut record).ok()? {
-            let bare = || record.iter().map(|field| grid::trimmed(delimited::unwrapped(field)));
-            self.is_data(|| bare().filter(|cell| !cell.is_empty())).then_some(())?;
-            columns
-                .iter_mut()
-                .zip(&record)
-                .try_for_each(|(cells, field)| cells.push(&grid::tidied(delimited::unwrapped(field))))?;
+        let (mut records, mut cells) = (Records { rest: text, separator: self.separator }, Vec::new());
+        while !records.rest.is_empty() {
+            records.next(&mut cells, self.habits.len())?;
+            for cell in cells.iter_mut().filter(|cell| !(has_tidy_ends(cell) && (is_ascii || cell.is_ascii()))) {
+                *cell = match &*cell {
+                    Cow::Borrowed(field) => grid::tidied(delimited::unwrapped(field)),
+                    Cow::Owned(field) => grid::tidied(delimited::unwrapped(field)).into_owned().into(),
+                };
+            }
+            self.is_data(|| cells.iter().map(|cell| &**cell).filter(|cell| !cell.is_empty())).then_some(())?;
+            columns.iter_mut().zip(&cells).try_for_each(|(column, cell)| column.push(cell))?;
         }
         columns.into_iter().zip(&self.names).map(|(cells, name)| cells.finish(name)).collect()
     }
-}
-
-struct Blocks<R> {
-    file: R,
-    /// The start of the next record.
-    carried: Vec<u8>,
-}
-
-impl<R: Read> Blocks<R> {
-    /// Whole records of about this size, or none at the end. A block that holds no end of a record is handed on as it
-    /// is, and found irregular.
-    fn next(&mut self, bytes: usize) -> Result<Vec<u8>, ReadFault> {
-        let mut block = std::mem::take(&mut self.carried);
-        block.reserve(bytes);
-        if self.file.by_ref().take(bytes as u64).read_to_end(&mut block).map_err(ReadFault::Unopened)? < bytes {
-            block.truncate(block.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1));
-            block.extend((!block.is_empty()).then_some(b'\n'));
-        } else if let length @ 1.. = whole_records(&block) {
-            self.carried = block.split_off(length);
-        }
-        Ok(block)
-    }
-}
-
-/// The length up to the last line end that is outside quotation marks.
-fn whole_records(bytes: &[u8]) -> usize {
-    let (mut quotes, mut counted_to) = (memchr_iter(b'"', bytes).count(), bytes.len());
-    let is_outside = |&end: &usize| {
-        quotes -= memchr_iter(b'"', &bytes[end..counted_to]).count();
-        counted_to = end;
-        quotes % 2 == 0
-    };
-    memrchr_iter(b'\n', bytes).find(is_outside).map_or(0, |end| end + 1)
 }
 
 #[cfg(test)]

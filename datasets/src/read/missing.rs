@@ -12,7 +12,7 @@ const AMONG_VALUES: [&str; 40] = [
 ];
 
 pub fn in_text(cell: &str) -> bool {
-    ALWAYS.contains(&cell)
+    matches!(cell.as_bytes(), [b'N' | b'\\' | b'#' | b'<', ..]) && ALWAYS.contains(&cell)
 }
 
 /// For a column of numbers, dates or truth values.

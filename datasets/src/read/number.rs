@@ -10,6 +10,7 @@ const CODES: [&str; 30] = [
 ];
 /// Past this, whole numbers are identifiers, which a float would round.
 const MAX_DIGITS: usize = 15;
+const POWERS_OF_TEN: [f64; 15] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
 /// The decimal mark. The other one may group thousands.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,19 +49,38 @@ pub fn currency(text: &str) -> Option<&'static str> {
 
 /// Digits as a program writes them, which any parser reads alike: `-12.5`, but not `012` or an identifier's many.
 pub fn is_plain(text: &str) -> bool {
+    plain(text).is_some()
+}
+
+/// The value of such a number, and whether it has no point.
+#[inline]
+pub fn plain(text: &str) -> Option<(f64, bool)> {
     let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
-    let (whole, rest) = digits.split_at(digits.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    let has_sound_end = match rest {
-        [b'.', fraction @ ..] => (1..=40).contains(&fraction.len()) && fraction.iter().all(u8::is_ascii_digit),
-        _ => rest.is_empty(),
+    let (mut figures, mut point) = (0_u64, None);
+    for (at, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => figures = figures.wrapping_mul(10).wrapping_add(u64::from(byte - b'0')),
+            b'.' if point.is_none() => point = Some(at),
+            _ => return None,
+        }
+    }
+    let (whole, decimals) = point.map_or((digits.len(), 0), |at| (at, digits.len() - at - 1));
+    let has_sound_end = point.is_none() || (1..=40).contains(&decimals);
+    (has_sound_end && (1..=MAX_DIGITS).contains(&whole) && (whole == 1 || digits[0] != b'0')).then_some(())?;
+    // A float holds 15 digits and these powers of ten exactly, so one division rounds as parsing would.
+    let value = if whole + decimals <= 15 {
+        figures as i64 as f64 / POWERS_OF_TEN[decimals] * if digits.len() < text.len() { -1.0 } else { 1.0 }
+    } else {
+        text.parse().ok()?
     };
-    has_sound_end && (1..=MAX_DIGITS).contains(&whole.len()) && (whole.len() == 1 || whole[0] != b'0')
+    Some((value + 0.0, point.is_none()))
 }
 
 /// Refuses codes that only look like numbers: `007`, `+441632960123`, `12E3`.
 pub fn parse(text: &str, mark: Mark) -> Option<Number> {
-    if mark == Mark::Point && is_plain(text) {
-        let (value, is_whole) = (text.parse::<f64>().ok()? + 0.0, !text.contains('.'));
+    if mark == Mark::Point
+        && let Some((value, is_whole)) = plain(text)
+    {
         return Some(Number { value, is_whole, unit: Unit::None, is_bracketed: false, is_long: false });
     }
     let is_digit = |c: char| c.is_ascii_digit();

@@ -7,7 +7,6 @@ use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTE
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use ring::digest::{SHA256, digest};
 
 struct Asset {
     path: &'static str,
@@ -51,8 +50,7 @@ pub(super) fn routes() -> Router {
 
 impl Asset {
     fn response(&self, asked: &HeaderMap) -> Response {
-        let tag =
-            self.tag.get_or_init(|| format!("W/\"{}\"", hex::encode(&digest(&SHA256, self.bytes).as_ref()[..12])));
+        let tag = self.tag.get_or_init(|| format!("W/\"{}\"", hex::encode(&blake3::hash(self.bytes).as_bytes()[..12])));
         let lists = |name, wanted: &str| {
             let lines = asked.get_all(name).iter().filter_map(|line| line.to_str().ok());
             lines.flat_map(|line| line.split(',')).any(|item| item.trim() == wanted)

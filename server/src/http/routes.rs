@@ -12,7 +12,7 @@ use futures::StreamExt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tempfile::NamedTempFile;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncWriteExt, BufWriter};
 
 use super::refusal::{Options, Payload};
 use super::stream;
@@ -120,7 +120,7 @@ pub(super) async fn receive(
 ) -> Result<(NamedTempFile, String), ServiceError> {
     let name = options.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let upload = service.upload_file()?;
-    let mut file = tokio::fs::File::from_std(upload.reopen()?);
+    let mut file = BufWriter::with_capacity(1 << 21, tokio::fs::File::from_std(upload.reopen()?));
     let mut chunks = body.into_data_stream();
     while let Some(chunk) = chunks.next().await {
         let chunk =

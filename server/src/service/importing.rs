@@ -103,9 +103,12 @@ impl Service {
             session.change(|change| change.say(Entry::Reply { text }))?;
             return Ok(known);
         }
-        let mut datasets = self.engine.import(file.path, file.name, &fresh_key(&print)).await?;
+        let (folder, path, name) = (self.folder.clone(), file.path.to_owned(), print.clone());
+        let copying = tokio::task::spawn_blocking(move || folder.copy(&path, &name));
+        let imported = self.engine.import(file.path, file.name, &fresh_key(&print)).await;
+        let (copy, mut datasets) = (copying.await.map_err(std::io::Error::other)?, imported?);
         datasets.iter_mut().for_each(|dataset| dataset.synthetic = synthetic);
-        self.folder.keep(file.path, &print)?;
+        self.folder.keep_copy(copy?, &print)?;
         self.add_datasets(session, datasets, &print, authority).await
     }
 

@@ -1,9 +1,8 @@
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use chalkline_spec::Dataset;
-use ring::digest;
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::ServiceError;
@@ -79,24 +78,33 @@ impl Folder {
         tempfile::Builder::new().prefix(".upload-").tempfile_in(self.originals())
     }
 
-    /// Keeps a copy of a file, since the person's own may change or go. A scratch folder has no use for one.
+    /// Keeps a copy of a file, since the person's own may change or go.
     pub fn keep(&self, path: &Path, fingerprint: &str) -> io::Result<()> {
+        self.keep_copy(tokio::task::block_in_place(|| self.copy(path, fingerprint))?, fingerprint)
+    }
+
+    /// The slow half of [`Self::keep`]. The copy is removed if dropped. A scratch folder has no use for one.
+    pub fn copy(&self, path: &Path, fingerprint: &str) -> io::Result<Option<NamedTempFile>> {
         if matches!(self, Self::Scratch(_)) || self.original(fingerprint).exists() {
-            return Ok(());
+            return Ok(None);
         }
-        tokio::task::block_in_place(|| {
-            // An upload is already a copy.
-            if path.parent() == Some(&self.originals()) {
-                File::options().write(true).open(path)?.sync_all()?;
-                if fs::hard_link(path, self.original(fingerprint)).is_ok() {
-                    return Ok(());
-                }
+        // An upload is already a copy, and needs only a name that outlasts it.
+        let link = |name: &Path| fs::hard_link(path, name).and_then(|()| File::options().write(true).open(name));
+        let is_upload = path.parent() == Some(&self.originals());
+        let linked =
+            is_upload.then(|| tempfile::Builder::new().prefix(".upload-").make_in(self.originals(), link).ok());
+        let copy = match linked.flatten() {
+            Some(linked) => linked,
+            None => {
+                let mut copy = self.upload_file()?;
+                io::copy(&mut File::open(path)?, copy.as_file_mut()).map(|_| copy)?
             }
-            let mut copy = self.upload_file()?;
-            io::copy(&mut File::open(path)?, copy.as_file_mut())?;
-            copy.as_file().sync_all()?;
-            Ok(copy.persist(self.original(fingerprint)).map(drop)?)
-        })
+        };
+        copy.as_file().sync_all().map(|()| Some(copy))
+    }
+
+    pub fn keep_copy(&self, copy: Option<NamedTempFile>, fingerprint: &str) -> io::Result<()> {
+        copy.map_or(Ok(()), |copy| Ok(copy.persist(self.original(fingerprint)).map(drop)?))
     }
 
     /// Removes the rows of a dataset that was only a step towards another.
@@ -124,14 +132,7 @@ impl Folder {
 /// Names a file by its contents.
 pub(crate) fn fingerprint(path: &Path) -> Result<String, ServiceError> {
     let digest = || -> io::Result<String> {
-        let mut reader = BufReader::with_capacity(1 << 20, File::open(path)?);
-        // On processors with no instructions for it, ring hashes twice as fast as sha2.
-        let mut hasher = digest::Context::new(&digest::SHA256);
-        while !reader.fill_buf()?.is_empty() {
-            hasher.update(reader.buffer());
-            reader.consume(reader.buffer().len());
-        }
-        Ok(hex::encode(&hasher.finish().as_ref()[..12]))
+        Ok(hex::encode(&blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().as_bytes()[..12]))
     };
     tokio::task::block_in_place(digest).map_err(|error| {
         ServiceError::UnreadableFile(format!(

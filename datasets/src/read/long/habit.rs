@@ -102,6 +102,7 @@ impl<'a> Cells<'a> {
     }
 
     /// Nothing, if the cell is not of the column's kind.
+    #[inline]
     pub fn push(&mut self, text: &str) -> Option<()> {
         let is_blank = text.is_empty() || self.habit.markers.iter().any(|marker| marker == text);
         match (self.habit.kind, &mut self.values) {
@@ -150,7 +151,12 @@ impl<'a> Cells<'a> {
     }
 }
 
+#[inline]
 fn read_number(text: &str, mark: Mark, unit: Unit, shown: &mut Traits) -> Option<f64> {
+    if let (Mark::Point, Unit::None, Some((value, is_whole))) = (mark, unit, number::plain(text)) {
+        *shown |= traits([!is_whole, !is_whole, false, false]);
+        return Some(value);
+    }
     let number =
         number::parse(text, mark).filter(|number| !number.is_long && [unit, Unit::None].contains(&number.unit))?;
     let is_marked = text.bytes().any(|byte| matches!(byte, b'.' | b','));
