@@ -18,10 +18,15 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
     on_resize(area, move |area| {
         size.try_set(Some(Size { width: area.client_width() as f32, height: area.client_height() as f32 }));
     });
+    // Apart, so that a pick in another chart does not draw this one again before its numbers come.
+    let picked = Memo::new(move |_| {
+        drawn.read().as_ref().map(|(widget, table)| picks.selection.read().picked_in(widget, table)).unwrap_or_default()
+    });
     let scene = Memo::new(move |_| {
+        let picked = picked.get();
         let drawn = drawn.read();
         let (widget, table) = drawn.as_ref()?;
-        Some(draw(widget, table, size.get()?, &picks.selection.read().picked_in(widget, table)))
+        Some(draw(widget, table, size.get()?, &picked))
     });
     let pointed = RwSignal::new(None::<usize>);
     let hit = move |index: usize| scene.read().as_ref()?.hits.get(index).cloned();

@@ -18,12 +18,13 @@ mod partial;
 use std::sync::{Arc, PoisonError};
 
 use chalkline_spec::Value;
+use polars::prelude::{BooleanChunked, NewChunkedArray};
 
 use self::coded::Coded;
 use self::columns::Columns;
 use self::design::Design;
 use self::layout::Layout;
-use self::need::{Field, Need};
+use self::need::{Field, Filter, Need};
 use self::partial::Partial;
 use super::scan::{Condition, Grouping, Scan};
 use super::summary::Lines;
@@ -72,6 +73,23 @@ pub fn lines(
         None => serving(shared, &columns, std::slice::from_ref(&need))?.pop(),
     };
     Ok(cube.and_then(|cube| cube.lines(&need, groupings)))
+}
+
+/// Which rows pass the filters, found from their codes. It spares polars reading the columns that only filter.
+pub fn passing(shared: &Shared, scan: &Scan, filters: &[&Condition]) -> Result<Option<BooleanChunked>, QueryError> {
+    if shared.shortcuts == Shortcuts::None || filters.is_empty() || !scan.bridges.is_empty() {
+        return Ok(None);
+    }
+    let mut columns = Columns::new(shared);
+    let names: Vec<String> = scan.inputs.iter().map(|input| columns.name(input)).collect();
+    let filters: Vec<Filter> = filters.iter().map(|condition| Filter::of(condition, &names)).collect();
+    let (layout, mut passes) = (build::keeping(&filters, &columns)?, Vec::with_capacity(scan.height));
+    for start in (0..scan.height).step_by(build::BLOCK) {
+        let places = &mut [0; build::BLOCK][..build::BLOCK.min(scan.height - start)];
+        layout.place(start, places);
+        passes.extend(places.iter().map(|place| *place == 0));
+    }
+    Ok(Some(BooleanChunked::from_slice("".into(), &passes)))
 }
 
 fn serving(shared: &Shared, columns: &Columns, needs: &[Need]) -> Result<Vec<Arc<Cube>>, QueryError> {

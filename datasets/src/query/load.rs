@@ -9,8 +9,8 @@ use crate::engine::Shared;
 use crate::partial::Dates;
 use crate::{QueryError, look_up};
 
-/// The rows that its bridges keep, before its own filters.
-pub fn frame(shared: &Shared, scan: &Scan) -> Result<DataFrame, QueryError> {
+/// Every row of those inputs that are wanted.
+pub fn inputs(shared: &Shared, scan: &Scan, is_wanted: impl Fn(usize) -> bool) -> Result<DataFrame, QueryError> {
     let load = |(index, input): (usize, &Input)| {
         let column = match input {
             Input::Values(path, source) => look_up::column(shared, path, *source)?,
@@ -21,8 +21,13 @@ pub fn frame(shared: &Shared, scan: &Scan) -> Result<DataFrame, QueryError> {
         };
         Ok((index, column.head(Some(scan.height))))
     };
-    let inputs = scan.inputs.iter().enumerate().map(load).collect::<Result<_, QueryError>>()?;
-    let frame = lower::frame(scan.height, inputs)?;
+    let wanted = scan.inputs.iter().enumerate().filter(|(index, _)| is_wanted(*index));
+    Ok(lower::frame(scan.height, wanted.map(load).collect::<Result<_, QueryError>>()?)?)
+}
+
+/// The rows that its bridges keep, before its own filters.
+pub fn frame(shared: &Shared, scan: &Scan) -> Result<DataFrame, QueryError> {
+    let frame = inputs(shared, scan, |_| true)?;
     let kept = scan.bridges.iter().map(|bridge| reached(shared, bridge, scan.height)).collect::<Result<Vec<_>, _>>()?;
     Ok(match kept.into_iter().reduce(|a, b| a & b) {
         Some(kept) => frame.filter(&kept)?,

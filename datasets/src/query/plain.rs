@@ -5,7 +5,7 @@ use polars::prelude::{DataFrame, DataType, Expr, IntoLazy, LazyFrame, PolarsResu
 
 use super::scan::{Condition, Grouping, Scan};
 use super::summary::{self, Lines};
-use super::{load, lower};
+use super::{cube, load, lower};
 use crate::engine::Shared;
 use crate::{QueryError, values};
 
@@ -15,7 +15,13 @@ pub fn lines(
     filters: &[&Condition],
     groupings: &[Grouping],
 ) -> Result<Lines, QueryError> {
-    let rows = lower::rows(load::frame(shared, scan)?.lazy(), scan, filters.iter().copied())?;
+    let rows = match cube::passing(shared, scan, filters)? {
+        Some(passes) => {
+            let frame = load::inputs(shared, scan, |input| scan.reads_past_filters(input))?;
+            lower::rows(frame.filter(&passes)?.lazy(), scan, [])?
+        }
+        None => lower::rows(load::frame(shared, scan)?.lazy(), scan, filters.iter().copied())?,
+    };
     let (rows, keys) = keyed(scan, rows, groupings)?;
     summary::by_grain(scan, !keys.is_empty(), |grain, wanted| {
         let frame = aggregated(scan, rows.clone(), &keys, grain, wanted)?;

@@ -101,7 +101,27 @@ pub enum Operand {
     Formula(Operator, Box<Operand>, Box<Operand>),
 }
 
+impl Operand {
+    fn reads(&self, input: usize) -> bool {
+        match self {
+            Self::Row | Self::Number(_) => false,
+            Self::Column(own) | Self::WideColumn(own) => *own == input,
+            Self::Formula(_, left, right) => left.reads(input) || right.reads(input),
+        }
+    }
+}
+
 impl<'a> Scan<'a> {
+    /// Whether a key or a summary needs an input.
+    pub fn reads_past_filters(&self, input: usize) -> bool {
+        self.keys.iter().any(|key| key.input == input)
+            || self.summaries.iter().any(|summary| {
+                summary.of.reads(input)
+                    || summary.only.iter().any(|condition| condition.key.input == input)
+                    || [summary.once_for, summary.at_latest].contains(&Some(input))
+            })
+    }
+
     /// Adds each row's own number as an input.
     pub fn own_row_numbers(&mut self) -> usize {
         self.inputs.push(Input::RowNumbers(Vec::new()));

@@ -44,7 +44,8 @@ fn cadence_is_the_period_that_each_date_stands_for() {
 
 #[test]
 fn keys_and_codes_are_identifiers() {
-    let names = ["customerID", "custid", "itemkey", "Invoice No.", "Account Code", "Postal Code", "ZIP", "phone_number", "SKU"];
+    let names =
+        ["customerID", "custid", "itemkey", "Invoice No.", "Account Code", "Postal Code", "ZIP", "phone_number", "SKU"];
     assert_role(&names, |row| (10_000 + row / 2 * 37).to_string(), Role::Identifier);
     assert_role(&["index", "ticket"], |row| (row + 1).to_string(), Role::Identifier);
     assert_role(&["invoice"], |row| format!("INV-{row}"), Role::Identifier);

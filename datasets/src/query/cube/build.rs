@@ -16,7 +16,7 @@ use super::partial::Partial;
 use crate::QueryError;
 
 /// Rows whose working stays in the processor's nearest cache.
-const BLOCK: usize = 1024;
+pub const BLOCK: usize = 1024;
 const LEAST_ROWS_FOR_A_CORE: usize = 100_000;
 
 enum Loaded {
@@ -67,7 +67,7 @@ pub fn cube(design: Design, columns: &Columns) -> Result<Cube, QueryError> {
     })
 }
 
-fn keeping(filters: &[Filter], columns: &Columns) -> Result<Layout, QueryError> {
+pub fn keeping(filters: &[Filter], columns: &Columns) -> Result<Layout, QueryError> {
     let mut layout = Layout::default();
     for filter in filters {
         let (coded, passes) = columns.passing(filter)?;

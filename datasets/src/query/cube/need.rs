@@ -74,8 +74,7 @@ impl Need {
             return None;
         }
         let names: Vec<String> = scan.inputs.iter().map(|input| columns.name(input)).collect();
-        let field = |key: &Key| Field { column: names[key.input].clone(), step: key.step, data_type: key.data_type };
-        let filter = |condition: &Condition| Filter { field: field(&condition.key), test: condition.test.clone() };
+        let (field, filter) = (|key| Field::of(key, &names), |condition| Filter::of(condition, &names));
         let summaries = scan.summaries.iter().map(|summary| {
             let kind = match summary.function {
                 Aggregate::Sum | Aggregate::Mean | Aggregate::Count => Kind::Sum,
@@ -125,6 +124,11 @@ fn amount(operand: &Operand, names: &[String]) -> Option<Amount> {
 }
 
 impl Field {
+    /// `names` has one for each of the scan's inputs.
+    fn of(key: &Key, names: &[String]) -> Self {
+        Self { column: names[key.input].clone(), step: key.step, data_type: key.data_type }
+    }
+
     /// What is coded for it. Every period and part of a date comes from the days.
     pub fn base(&self) -> Self {
         match self.step {
@@ -156,6 +160,10 @@ impl Field {
 }
 
 impl Filter {
+    pub fn of(condition: &Condition, names: &[String]) -> Self {
+        Self { field: Field::of(&condition.key, names), test: condition.test.clone() }
+    }
+
     /// Whether each key passes.
     pub fn passing(&self, keys: impl Iterator<Item = Value>) -> Vec<bool> {
         match &self.test {

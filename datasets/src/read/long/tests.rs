@@ -9,7 +9,7 @@ fn lines() -> Vec<String> {
     let mut random = fastrand::Rng::with_seed(4);
     let mut row = |number: usize| {
         let name = ["Ann", " Bo ", "\"Lee, \"\"J\"\"\"", "\"two\nlines\"", "Zoe\u{308}", "NULL", ""][random.usize(..7)];
-        let units = if number % 9 == 0 { "NA".to_owned() } else { random.i32(-40..900).to_string() };
+        let units = if number.is_multiple_of(9) { "NA".to_owned() } else { random.i32(-40..900).to_string() };
         let (cents, day, hour) = (random.u32(..90_000), random.u32(1..29), random.u32(..24));
         let price = format!("\"$1,{:03}.{:02}\"", cents / 100, cents % 100);
         format!("{name},{units},{price},03/{day:02}/2024,2024-01-{day:02} {hour:02}:00,{},", random.bool())
