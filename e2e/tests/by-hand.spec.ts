@@ -7,13 +7,14 @@ test.beforeEach(async ({ app }) => {
 });
 
 const area = (row: number, column: number, height: number, width: number) => `${row} / ${column} / span ${height} / span ${width}`;
+const edits = (app: App) => app.conversation.locator(".aside.plain").filter({ hasNotText: "Added orders.csv" });
 
 test("widgets are dragged and resized, and that is undone and redone", async ({ app, page }) => {
   const [region, channel] = [app.figure("Sales by region"), app.figure("Sales by channel")];
   await app.drag(app.button("Move Sales by region"), app.button("Move Sales by channel"));
   await expect(app.figures.first()).toHaveAccessibleName("Sales by channel");
   await app.drag(app.button("Resize Sales by channel"), app.button("Resize Sales by channel"), [165, 124]);
-  await expect(app.conversation.locator(".aside.plain")).toHaveCount(2);
+  await expect(edits(app)).toHaveCount(2);
   await page.reload();
   await expect(channel).toHaveCSS("grid-area", area(1, 1, 7, 8));
   await expect(region).toHaveCSS("grid-area", area(1, 9, 5, 4));
@@ -33,7 +34,7 @@ test("the keyboard moves, resizes, renames, duplicates and deletes", async ({ ap
   await expect(app.figure("Sales by region")).toHaveCSS("grid-area", area(1, 1, 5, 6));
   await grip.press("Shift+ArrowDown");
   await grip.press("Enter");
-  await expect(app.conversation.locator(".aside.plain")).toHaveCount(1);
+  await expect(edits(app)).toHaveCount(1);
   await grip.press("ArrowDown");
   await expect(app.figure("Sales by region")).toHaveCSS("grid-area", area(1, 1, 6, 6));
   await expect(grip).toBeFocused();
