@@ -7,7 +7,7 @@ PYTHON_TOOLS ?= $(HOME)/.cache/chalkline/python
 WITH_WASM = PATH="$$(scripts/wasm-toolchain):$$PATH" CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)/web"
 IN_BROWSER = CHALKLINE_CHROMIUM="$$(scripts/chromium)" CHALKLINE_BIN="$(abspath $(CARGO_TARGET_DIR))/debug/chalkline"
 
-.PHONY: run test test-llm test-engines bench lint screenshot setup browser-setup
+.PHONY: run test test-llm test-engines bench dist lint screenshot setup browser-setup
 .NOTPARALLEL:
 
 run: setup
@@ -29,6 +29,10 @@ test-engines: setup browser-setup
 bench: setup browser-setup $(PYTHON_TOOLS)/installed
 	cargo build --release --locked --bin chalkline
 	$(IN_BROWSER) $(PYTHON_TOOLS)/bin/python bench/run.py "$(abspath $(CARGO_TARGET_DIR))/release/chalkline" $(ARGS)
+
+dist: setup
+	cargo build --release --locked --bin chalkline
+	@scripts/dist "$(CARGO_TARGET_DIR)/release/chalkline"
 
 lint: setup e2e/node_modules $(PYTHON_TOOLS)/installed
 	cargo fmt --all --check

@@ -79,7 +79,7 @@ fn build_app(toolchain: &Toolchain, root: &Path, out: &Path, is_release: bool) -
     let target_dir = out.ancestors().nth(4).unwrap_or(out).join("web");
     let profile = if is_release { "wasm-release" } else { "wasm-dev" };
     let status = Command::new(&toolchain.cargo)
-        .args(["build", "-p", "chalkline-app", "--target", TARGET, "--profile", profile])
+        .args(["build", "--locked", "-p", "chalkline-app", "--target", TARGET, "--profile", profile])
         .current_dir(root)
         .env("CARGO_TARGET_DIR", &target_dir)
         .env("RUSTC", &toolchain.rustc)

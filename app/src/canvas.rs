@@ -11,6 +11,7 @@ mod figures;
 mod filters;
 mod mark;
 mod menu;
+mod method;
 mod numbers;
 mod picks;
 mod plot;

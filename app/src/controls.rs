@@ -12,7 +12,7 @@ mod size;
 
 pub use dialog::Dialog;
 pub use disclosure::Disclosure;
-pub use fields::{Checks, Choices, Select, TextField, choices};
+pub use fields::{Checks, Choices, CopyField, PasswordField, Select, TextField, choices};
 pub use icon::{Glyph, Icon};
 pub use keys::{arrow_target, on_enter};
 pub use pager::Pager;

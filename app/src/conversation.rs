@@ -126,8 +126,9 @@ fn entry_view(session: Session, position: usize) -> Option<AnyView> {
         Entry::DataAdded { dataset, size } => view! { <DataAdded id=dataset size /> }.into_any(),
         Entry::ConversationStarted => view! { <h2 class="divider muted">"New conversation"</h2> }.into_any(),
         Entry::PlanReady { hash, plan } => view! { <PlanVersion position hash plan=*plan /> }.into_any(),
-        Entry::PlanApproved { version } => {
-            view! { <h2 class="divider">{format!("Plan approved · version {version}")}</h2> }.into_any()
+        Entry::PlanApproved { version, by } => {
+            let by = by.map(|name| format!(" by {name}")).unwrap_or_default();
+            view! { <h2 class="divider">{format!("Plan approved{by} · version {version}")}</h2> }.into_any()
         }
         Entry::PlanAbandoned { version } => {
             view! { <h2 class="divider muted">{format!("Plan abandoned · version {version}")}</h2> }.into_any()

@@ -1,20 +1,25 @@
+use chalkline_spec::team::Rank;
 use leptos::prelude::*;
 
 use crate::address;
 use crate::controls::{Glyph, Icon, Popover};
 use crate::data::FilePicker;
+use crate::deleting::DeleteDashboard;
 use crate::history::History;
 use crate::home::NewDashboard;
 use crate::page::Tab;
 use crate::server::{self, Command};
 use crate::session::Session;
 use crate::settings::SettingsButton;
+use crate::team::{AccountMenu, identity};
 
 #[component]
 pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
     let session = Session::current();
+    let (identity, deleting) = (identity(), RwSignal::new(false));
+    let (builds, is_admin) = (!identity.is_audience(), identity.role == Rank::Admin);
     let has_widgets = session.watch(|state| !state.dashboard.widgets.is_empty());
-    let has_views = session.watch(|state| !state.datasets.is_empty() || !state.plans.is_empty());
+    let has_views = session.watch(move |state| builds && (!state.datasets.is_empty() || !state.plans.is_empty()));
     let tab_button = move |target: Tab, name: &'static str| {
         view! {
             <button aria-current=move || (tab.get() == target).then_some("page") on:click=move |_| tab.set(target)>
@@ -27,7 +32,7 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
             <Brand />
             <span class="slash" aria-hidden="true">"/"</span>
             <Popover class="switcher" label=session.watch(|state| state.dashboard.title.clone())>
-                <DashboardList />
+                <DashboardList deleting />
             </Popover>
             <Show when=move || has_views.get()>
                 <nav class="tabs" aria-label="Views">
@@ -36,8 +41,9 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
                     {tab_button(Tab::Plans, "Plans")}
                 </nav>
             </Show>
+            <DeleteDashboard open=deleting />
             <div class="masthead-actions">
-                <Show when=move || has_widgets.get()>
+                <Show when=move || builds && has_widgets.get()>
                     <button
                         class="button quiet"
                         disabled=move || !session.is_ready()
@@ -47,11 +53,12 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
                         "Review"
                     </button>
                 </Show>
-                <History />
-                <SettingsButton />
-                <Show when=move || !session.datasets.read().is_empty()>
+                {builds.then(|| view! { <History /> })}
+                {is_admin.then(|| view! { <SettingsButton /> })}
+                <Show when=move || builds && !session.datasets.read().is_empty()>
                     <FilePicker class="button" label="Add data" />
                 </Show>
+                <AccountMenu attempt=session.page_attempt />
             </div>
         </header>
     }
@@ -63,7 +70,7 @@ pub fn Brand() -> impl IntoView {
 }
 
 #[component]
-fn DashboardList() -> impl IntoView {
+fn DashboardList(deleting: RwSignal<bool>) -> impl IntoView {
     let session = Session::current();
     let open = session.state.read_untracked().id.clone();
     let dashboards = LocalResource::new(server::dashboards);
@@ -82,8 +89,11 @@ fn DashboardList() -> impl IntoView {
     };
     view! {
         <nav class="options" aria-label="Dashboards">{list}</nav>
-        <div class="popover-foot">
-            <NewDashboard class="option link" attempt=session.page_attempt />
-        </div>
+        <Show when=move || !session.is_audience>
+            <div class="popover-foot">
+                <NewDashboard class="option link" attempt=session.page_attempt />
+                <button class="option link bad closes" on:click=move |_| deleting.set(true)>"Delete this dashboard"</button>
+            </div>
+        </Show>
     }
 }

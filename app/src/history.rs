@@ -51,10 +51,11 @@ fn Versions(open: RwSignal<bool>) -> impl IntoView {
         sequence.track();
         session.client().history()
     });
-    let row = move |version: usize, Revision { summary, actor, at }: Revision, is_current: bool| {
-        let who = match actor {
-            Actor::Person => "By hand",
-            Actor::Agent => "By the agent",
+    let row = move |version: usize, Revision { summary, actor, by, at }: Revision, is_current: bool| {
+        let who = match (actor, by) {
+            (Actor::Person, name) => format!("By {}", name.as_deref().unwrap_or("hand")),
+            (Actor::Agent, None) => "By the agent".to_owned(),
+            (Actor::Agent, Some(name)) => format!("By the agent, for {name}"),
         };
         let when = String::from(
             js_sys::Date::new(&JsValue::from_f64(at as f64)).to_locale_string("en-GB", &JsValue::UNDEFINED),

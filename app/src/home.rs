@@ -9,12 +9,13 @@ use crate::canvas::{Rows, grid_area};
 use crate::controls::{Glyph, Icon};
 use crate::header::Brand;
 use crate::server::{self, Attempt, Refusal};
+use crate::team::{AccountMenu, identity};
 
 #[component]
 pub fn Home(dashboards: Vec<DashboardSummary>) -> impl IntoView {
     let attempt = Attempt::default();
     view! {
-        <header class="masthead home-head"><Brand /></header>
+        <header class="masthead home-head"><Brand /><div class="masthead-actions"><AccountMenu attempt /></div></header>
         <main class="home">
             <div class="canvas-head"><h1>"Dashboards"</h1><NewDashboard class="button primary" attempt /></div>
             <Refusal of=attempt />
@@ -27,7 +28,7 @@ pub fn Home(dashboards: Vec<DashboardSummary>) -> impl IntoView {
 pub fn NewDashboard(class: &'static str, attempt: Attempt) -> impl IntoView {
     let open = |created: DashboardSummary| drop(location().assign(&address::of(&created.id)));
     view! {
-        <button class=class disabled=attempt.running on:click=move |_| attempt.start(server::create_dashboard(), open)>
+        <button class=class hidden=identity().is_audience() disabled=attempt.running on:click=move |_| attempt.start(server::create_dashboard(), open)>
             <Icon glyph=Glyph::Plus />
             "New dashboard"
         </button>

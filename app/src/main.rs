@@ -9,6 +9,7 @@ mod composer;
 mod controls;
 mod conversation;
 mod data;
+mod deleting;
 mod editor;
 mod header;
 mod history;
@@ -18,6 +19,7 @@ mod plan;
 mod server;
 mod session;
 mod settings;
+mod team;
 
 fn main() {
     console_error_panic_hook::set_once();

@@ -1,7 +1,9 @@
 use chalkline_charts::series_variables;
 use chalkline_spec::api::{DashboardSummary, ErrorResponse, State};
+use chalkline_spec::team::{Identity, LINK_PREFIX, Rank};
 use chalkline_spec::{DashboardId, Entry};
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 use crate::address;
 use crate::canvas::{Canvas, Picks};
@@ -14,6 +16,7 @@ use crate::home::Home;
 use crate::plan::PlansView;
 use crate::server::{self, Client, Refusal};
 use crate::session::Session;
+use crate::team::{Login, identity};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tab {
@@ -39,8 +42,14 @@ pub fn App() -> impl IntoView {
     let opened = LocalResource::new(open);
     move || {
         opened.map(|opened| match opened {
-            Ok(Opened::Home(dashboards)) => view! { <Home dashboards=dashboards.clone() /> }.into_any(),
-            Ok(Opened::Dashboard(state)) => view! { <Workspace state=(**state).clone() /> }.into_any(),
+            Ok((identity, opened)) => {
+                provide_context(identity.clone());
+                match opened {
+                    Opened::Home(dashboards) => view! { <Home dashboards=dashboards.clone() /> }.into_any(),
+                    Opened::Dashboard(state) => view! { <Workspace state=(**state).clone() /> }.into_any(),
+                }
+            }
+            Err(error) if error.code == "login_required" => view! { <Login /> }.into_any(),
             Err(error) => view! {
                 <main class="dead-end">
                     <h1>"This dashboard cannot be opened"</h1>
@@ -53,15 +62,18 @@ pub fn App() -> impl IntoView {
     }
 }
 
-async fn open() -> Result<Opened, ErrorResponse> {
-    let id = match address::parameter("d").filter(|id| !id.is_empty()) {
+async fn open() -> Result<(Identity, Opened), ErrorResponse> {
+    let named = address::parameter("d").filter(|id| !id.is_empty());
+    let is_link = named.as_ref().is_some_and(|id| id.starts_with(LINK_PREFIX));
+    let identity = if is_link { Identity::GUEST } else { server::identity().await? };
+    let id = match named {
         Some(id) => DashboardId(id),
         None => match &server::dashboards().await?[..] {
-            [latest, ..] if address::parameter("home").is_none() => latest.id.clone(),
-            all => return Ok(Opened::Home(all.to_vec())),
+            [latest, ..] if address::parameter("home").is_none() && !identity.is_audience() => latest.id.clone(),
+            all => return Ok((identity, Opened::Home(all.to_vec()))),
         },
     };
-    Ok(Opened::Dashboard(Box::new(Client::new(&id).state().await?)))
+    Ok((identity, Opened::Dashboard(Box::new(Client::new(&id).state().await?))))
 }
 
 #[component]
@@ -78,6 +90,7 @@ fn Workspace(state: State) -> impl IntoView {
         !shown.widgets.is_empty() || !shown.filters.is_empty()
     });
     let screen = Memo::new(move |_| match tab.get() {
+        _ if session.is_audience => Screen::Tab(Tab::Dashboard),
         Tab::Dashboard | Tab::Data if session.datasets.read().is_empty() => Screen::Welcome,
         Tab::Dashboard if !has_canvas.get() => Screen::FirstRequest,
         tab => Screen::Tab(tab),
@@ -87,8 +100,10 @@ fn Workspace(state: State) -> impl IntoView {
     Effect::new(move || {
         let ((theme, colouring), Some(root)) = (look.get(), document().document_element()) else { return };
         root.set_attribute("data-theme", theme.name()).ok();
-        root.set_attribute("style", &series_variables(colouring)).ok();
+        // The content policy refuses a style attribute.
+        root.unchecked_into::<web_sys::HtmlElement>().style().set_css_text(&series_variables(colouring));
     });
+    let unstored = session.watch(|state| state.unstored.clone());
     let is_presenting = move || session.presenting.get() && screen.get() == Screen::Tab(Tab::Dashboard);
     let editing = Memo::new(move |_| session.editing.get().filter(|_| session.is_editable()));
     let is_request = |entry: &Entry| matches!(entry, Entry::PlanReady { .. } | Entry::PassStarted { .. });
@@ -100,13 +115,14 @@ fn Workspace(state: State) -> impl IntoView {
     });
 
     view! {
-        <div class="workspace" class:presenting=is_presenting>
-            <Header tab />
+        <div class="workspace" class:audience=session.is_audience class:presenting=is_presenting>
+            {(identity().role != Rank::Guest).then(|| view! { <Header tab /> })}
             <main class="stage">
                 <div class="stage-notices">
                     <Show when=move || !session.connected.get()>
                         <p class="notice warn" role="status">"The connection to Chalkline is down. Reconnecting…"</p>
                     </Show>
+                    {move || unstored.get().map(|cause| view! { <p class="notice bad" role="alert">{cause}</p> })}
                     <UploadNotices />
                     <Refusal of=session.page_attempt />
                 </div>
@@ -120,11 +136,13 @@ fn Workspace(state: State) -> impl IntoView {
                 }}
             </main>
             {move || editing.get().map(|editing| view! { <Editor editing /> })}
-            <aside class="sidebar" aria-label="Assistant" hidden=move || editing.read().is_some()>
-                <Conversation />
-                <Composer />
-            </aside>
-            <IntakeAnywhere />
+            <Show when=move || !session.is_audience>
+                <aside class="sidebar" aria-label="Assistant" hidden=move || editing.read().is_some()>
+                    <Conversation />
+                    <Composer />
+                </aside>
+                <IntakeAnywhere />
+            </Show>
         </div>
     }
 }

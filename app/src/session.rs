@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use crate::address;
 use crate::editor::Editing;
 use crate::server::{Attempt, Client, Command};
+use crate::team::identity;
 
 /// One open dashboard, as every part of the page sees it. Only the event stream writes `state` and `entries`.
 #[derive(Clone, Copy)]
@@ -26,6 +27,8 @@ pub struct Session {
     /// What the side panel edits.
     pub editing: RwSignal<Option<Editing>>,
     pub presenting: RwSignal<bool>,
+    /// Whether this person is sent only what the dashboard draws.
+    pub is_audience: bool,
     /// For controls that have no room of their own for a refusal.
     pub page_attempt: Attempt,
 }
@@ -50,6 +53,7 @@ impl Session {
             selected: RwSignal::default(),
             editing: RwSignal::default(),
             presenting: RwSignal::new(address::parameter("present").is_some()),
+            is_audience: identity().is_audience(),
             page_attempt: Attempt::default(),
         }
     }
@@ -90,7 +94,7 @@ impl Session {
 
     /// Whether the canvas may be changed by hand now.
     pub fn is_editable(self) -> bool {
-        self.pending.read().is_none() && !self.presenting.get()
+        !self.is_audience && self.pending.read().is_none() && !self.presenting.get()
     }
 
     /// Sends a person's edit, with the widgets as this tab shows them.

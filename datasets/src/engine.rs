@@ -1,3 +1,4 @@
+use std::io;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -8,7 +9,7 @@ use tokio::sync::Semaphore;
 
 use crate::cache::Cache;
 use crate::caller::Caller;
-use crate::store::Store;
+use crate::store::{Store, stored_name};
 use crate::{QueryError, evaluator, query};
 
 const CACHE_BYTES: usize = 3 << 30;
@@ -100,6 +101,18 @@ impl Engine {
         let (permits, catalog, query) = (self.permits(catalog, query), catalog.clone(), query.clone());
         self.run_among(permits, QueryError::Failed, move |shared| evaluator::answer(&shared.store, &catalog, &query))
             .await
+    }
+
+    /// Removes all that could hold a trace of rows that are being deleted: what is in memory, and whatever definitions
+    /// made that these catalogs do not use.
+    pub fn forget_traces(&self, in_use: &[Arc<Catalog>]) -> io::Result<()> {
+        self.shared.cache.clear();
+        let in_use: Vec<String> = in_use.iter().flat_map(|catalog| &catalog.datasets).map(stored_name).collect();
+        self.shared.store.forget_made(&in_use)
+    }
+
+    pub fn forget_unused_logins(&self) -> io::Result<()> {
+        self.shared.store.forget_unused_logins()
     }
 
     /// A slow database must not hold up queries on files.

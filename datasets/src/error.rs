@@ -44,9 +44,11 @@ pub enum ReadFault {
     Json(String),
     #[error("item {number} is not a row like {{\"name\": \"value\"}}. Export the rows as a list of such objects.")]
     NotRecord { number: usize },
-    #[error("it has more than {0} different fields. Export it as a list of objects with the same names.")]
+    #[error("it is over the limit of {} columns. Export only those that you need, with one row for each record.", number(*.0 as u64))]
     TooWide(usize),
-    #[error("it unpacks to more than {0} GB. Split it, or export fewer rows.")]
+    #[error("a cell in {column} is over the limit of {} bytes. Shorten it, or leave that column out.", number(*most))]
+    LongCell { column: String, most: u64 },
+    #[error("it unpacks to more than {} MB, the limit for a file of its size. Split it, or export it as plain CSV.", number(*.0))]
     TooLarge(u64),
     #[error("{problem}. It has {sheets}. Rename the sheet to read, or save it as a file of its own.")]
     WhichSheet { problem: String, sheets: String },

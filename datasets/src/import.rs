@@ -70,7 +70,8 @@ fn import(store: &Store, path: &Path, file_name: &str, key: &str) -> Result<Vec<
     Ok(datasets)
 }
 
-fn described(sheet: Sheet, file_name: &str, version: &str) -> PolarsResult<(Dataset, DataFrame)> {
+fn described(sheet: Sheet, file_name: &str, version: &str) -> Result<(Dataset, DataFrame), ReadFault> {
+    sheet.columns.iter().try_for_each(|column| read::check_cells(&column.values))?;
     let columns = describe_all(&sheet.columns)?;
     let frame = DataFrame::new_infer_height(sheet.columns.into_iter().map(|column| column.values).collect())?;
     let dataset = dataset(file_name, version, frame.height() as u64, columns, sheet.notes);

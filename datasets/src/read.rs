@@ -21,6 +21,7 @@ mod format;
 mod grid;
 mod header;
 mod json;
+mod limits;
 mod long;
 mod missing;
 mod names;
@@ -48,6 +49,7 @@ use self::format::Format;
 pub use self::format::stem;
 use self::grid::Grid;
 pub use self::grid::quoted;
+pub use self::limits::check_cells;
 pub use self::missing::among_values as is_missing;
 use self::shape::Shape;
 use crate::ReadFault;
@@ -127,6 +129,7 @@ fn single(format: Format, bytes: Vec<u8>, reading: &Reading, sheet: Option<&str>
 
 fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
     let mut notes = std::mem::take(&mut grid.notes);
+    limits::check_width(grid.width())?;
     let chosen = reading.header_row.filter(|line| *line > 0).map(|line| header::on_line(&grid, line)).transpose()?;
     let shape = Shape::of(&grid, chosen.unwrap_or_default()).ok_or(ReadFault::Empty)?;
     let found = chosen.map_or_else(|| header::find(&grid, &shape), |row| row..row + 1);

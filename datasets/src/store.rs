@@ -18,6 +18,8 @@ use crate::{DatabaseError, QueryError, values};
 
 /// Raise this when a definition comes to give other rows, so that those stored before are not reused.
 const SHAPING_EDITION: u32 = 1;
+/// Starts the name of a file that is still being written.
+pub const UNFINISHED: &str = ".unfinished-";
 const MADE: &str = "made-";
 const MADE_KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
@@ -25,6 +27,11 @@ const MADE_KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 pub fn made_name(ingredients: &impl Serialize) -> io::Result<String> {
     let text = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), SHAPING_EDITION, ingredients))?;
     Ok(format!("{MADE}{}", hex::encode(&Sha256::digest(text)[..16])))
+}
+
+/// The file in the engine's folder that holds a dataset's rows, or says where they are.
+pub fn stored_name(dataset: &Dataset) -> String {
+    format!("{}.{}", dataset.version, if dataset.live { "sql.json" } else { "parquet" })
 }
 
 #[derive(Clone)]
@@ -53,6 +60,24 @@ impl Store {
         Self { folder, line: Line::default() }
     }
 
+    /// Removes what definitions made, apart from these files. It is made again when it is wanted.
+    pub fn forget_made(&self, in_use: &[String]) -> io::Result<()> {
+        let mut made = self.names()?.filter(|name| name.starts_with(MADE) && !in_use.contains(name));
+        made.try_for_each(|name| fs::remove_file(self.folder.join(name)))
+    }
+
+    pub fn forget_unused_logins(&self) -> io::Result<()> {
+        let pointers = self.names()?.filter(|name| name.ends_with(".sql.json"));
+        let pointers = pointers.filter_map(|name| self.recall::<Pointer>(name.strip_suffix(".json")?));
+        let used: Vec<String> = pointers.map(|pointer| pointer.login + ".json").collect();
+        let mut unused = self.names()?.filter(|name| name.starts_with(Login::NAME_PREFIX) && !used.contains(name));
+        unused.try_for_each(|name| fs::remove_file(self.folder.join(name)))
+    }
+
+    fn names(&self) -> io::Result<impl Iterator<Item = String>> {
+        Ok(fs::read_dir(&self.folder)?.flatten().filter_map(|entry| entry.file_name().into_string().ok()))
+    }
+
     /// Writes every version or none, and never replaces one.
     pub fn write(&self, versions: Vec<(String, DataFrame)>) -> io::Result<()> {
         let mut written = Vec::new();
@@ -72,7 +97,7 @@ impl Store {
 
     /// A file that is removed unless it is committed.
     pub fn scratch(&self) -> io::Result<NamedTempFile> {
-        NamedTempFile::new_in(&self.folder)
+        tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)
     }
 
     pub fn commit(&self, rows: NamedTempFile, version: &str) -> io::Result<()> {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
-import { Server } from "./server";
+import { PASSWORD, Server } from "./server";
 
 export { expect };
 
@@ -107,6 +107,12 @@ export class App {
   async download(start: () => Promise<void>): Promise<{ name: string; bytes: Buffer }> {
     const [file] = await Promise.all([this.page.waitForEvent("download"), start()]);
     return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
+  }
+
+  async logIn(name: string, password: string = PASSWORD): Promise<void> {
+    await this.page.getByLabel("Name", { exact: true }).fill(name);
+    await this.page.getByLabel("Password").fill(password);
+    await this.button("Log in").click();
   }
 
   async revise(text: string): Promise<void> {

@@ -1,6 +1,14 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+
+export const PASSWORD = "correct horse";
+
+function binary(): string {
+  const path = process.env.CHALKLINE_BIN;
+  if (!path) throw new Error("Set CHALKLINE_BIN to the chalkline binary, or run `make test`.");
+  return path;
+}
 
 /** The real binary, serving a data folder of its own. */
 export class Server {
@@ -10,11 +18,9 @@ export class Server {
   constructor(private readonly folder: string) {}
 
   /** After a stop, it comes back at the same address. */
-  async start(): Promise<void> {
-    const binary = process.env.CHALKLINE_BIN;
-    if (!binary) throw new Error("Set CHALKLINE_BIN to the chalkline binary, or run `make test`.");
+  async start(flags: string[] = []): Promise<void> {
     const port = this.url ? new URL(this.url).port : "0";
-    const child = spawn(binary, ["serve", "--port", port, "--data-dir", this.folder]);
+    const child = spawn(binary(), ["serve", "--port", port, "--data-dir", this.folder, ...flags]);
     this.process = child;
     let errors = "";
     child.stderr.on("data", (chunk: Buffer) => (errors += chunk.toString()));
@@ -26,6 +32,13 @@ export class Server {
       }
     }
     throw new Error(`The server did not start: ${errors}`);
+  }
+
+  /** Comes back with accounts, of which the first is the admin Ada. */
+  async restartForTeam(): Promise<void> {
+    await this.stop();
+    execFileSync(binary(), ["user", "add", "Ada", "--role", "admin", "--data-dir", this.folder], { input: PASSWORD });
+    await this.start(["--public-url", this.url]);
   }
 
   async stop(): Promise<void> {

@@ -40,10 +40,15 @@ test("a file that cannot be read says why, and changes nothing", async ({ app, p
 
 test("markup in a file stays text", async ({ app, page }) => {
   const markup = "<img src=x onerror=alert(1)>";
-  await app.add({ "<b>teams.csv": `Team,Points\n${markup},3\n</svg><i>Blue,5\n${markup},4\nRed,1\nRed,1\n` });
+  await app.add({ "<b>teams.csv": `Team,Points,<b>"Note"\n${markup},3,a\n</svg><i>Blue,5,b\n${markup},4,c\nRed,1,d\nRed,1,e\n` });
   await app.act("total points by team as a bar chart");
   await app.mark(/by team/, markup).click();
   await expect(page.getByRole("tooltip")).toContainText(markup);
   await expect(app.button(`Team: ${markup}. Remove`)).toBeVisible();
+  await app.act('rename it to "<i>Table"');
+  await expect(app.figure("<i>Table")).toBeVisible();
+  await expect(page.locator(".stage, .sidebar").locator("img, b, i")).toHaveCount(0);
+  await app.button("Data").click();
+  await expect(app.stage).toContainText('<b>"Note"');
   await expect(page.locator(".stage, .sidebar").locator("img, b, i")).toHaveCount(0);
 });

@@ -1,8 +1,10 @@
 //! The command line. Each command calls the same service as the web app.
 
 mod arguments;
+mod backups;
 mod file;
 mod json;
+mod log;
 mod model;
 mod output;
 mod recipe;
@@ -10,6 +12,7 @@ mod serve;
 mod sketch;
 mod text;
 mod transcript;
+mod users;
 mod workflow;
 
 use std::io::{ErrorKind, Write};
@@ -18,7 +21,7 @@ use std::process::ExitCode;
 
 use chalkline_spec::api::State;
 use chalkline_spec::{Catalog, DashboardId, Table};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::Service;
 use crate::export::{DashboardFile, schema};
@@ -29,6 +32,8 @@ use workflow::Workflow;
 
 const INCOMPLETE: u8 = 1;
 const REFUSED: u8 = 2;
+const LICENCES: [&str; 3] =
+    [include_str!("../../LICENSE"), include_str!("../../NOTICE"), include_str!("../../style/fonts/LICENSE.txt")];
 
 /// What a command prints, and whether it left nothing unmet or unresolved.
 struct Output {
@@ -36,22 +41,33 @@ struct Output {
     is_complete: bool,
 }
 
+impl Output {
+    fn complete(text: String) -> Self {
+        Self { text, is_complete: true }
+    }
+}
+
 pub async fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let output = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
-        Command::Serve(arguments) => {
-            serve::serve(arguments).await.map(|()| Output { text: String::new(), is_complete: true })
-        }
-        Command::Mcp(arguments) => {
-            serve::mcp(arguments).await.map(|()| Output { text: String::new(), is_complete: true })
-        }
+        Command::Serve(arguments) => serve::serve(arguments).await.map(|()| Output::complete(String::new())),
+        Command::Mcp(arguments) => serve::mcp(arguments).await.map(|()| Output::complete(String::new())),
         Command::Inspect(input) => inspect(input).await,
         Command::Plan(arguments) => plan(arguments).await,
         Command::Build(arguments) => build(arguments).await,
         Command::Run(arguments) => recipe::run(arguments).await,
         Command::Review(arguments) => review(arguments).await,
-        Command::Sample => Ok(Output { text: chalkline_datasets::sample_csv(), is_complete: true }),
-        Command::Schema => Ok(Output { text: format!("{:#}\n", schema()), is_complete: true }),
+        Command::User(arguments) => users::run(arguments).await.map(Output::complete),
+        Command::Backup(arguments) => backups::backup(arguments),
+        Command::Restore(arguments) => backups::restore(arguments).await.map(Output::complete),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "chalkline", &mut script);
+            Ok(Output::complete(String::from_utf8_lossy(&script).into_owned()))
+        }
+        Command::Licence => Ok(Output::complete(LICENCES.join("\n"))),
+        Command::Sample => Ok(Output::complete(chalkline_datasets::sample_csv())),
+        Command::Schema => Ok(Output::complete(format!("{:#}\n", schema()))),
     };
     match output.and_then(|output| print(&output.text).map(|()| output.is_complete)) {
         Ok(true) => ExitCode::SUCCESS,
@@ -97,7 +113,7 @@ fn catalog(state: State) -> Catalog {
 async fn inspect(input: Input) -> anyhow::Result<Output> {
     let catalog = catalog(open(&input).await?.state().await?);
     let text = if input.json { json::datasets(&catalog) } else { text::datasets(&catalog) };
-    Ok(Output { text, is_complete: true })
+    Ok(Output::complete(text))
 }
 
 async fn plan(arguments: PlanArguments) -> anyhow::Result<Output> {

@@ -1,4 +1,7 @@
+use std::path::PathBuf;
+
 use chalkline_agents::{PortError, WriteError};
+use chalkline_spec::team::Rank;
 use chalkline_spec::wording::listed;
 use chalkline_spec::{Block, DashboardId, WriteKind};
 
@@ -44,6 +47,22 @@ pub enum ServiceError {
     #[error("{0}")]
     RepeatedRows(String),
     #[error("{0}")]
+    OverLimit(String),
+    #[error("Log in first, or send an API token as “Authorization: Bearer”. A session may have expired.")]
+    LoginRequired,
+    #[error("The name or the password is wrong. Try again, or ask an admin for a new password.")]
+    WrongPassword,
+    #[error("There have been too many wrong passwords for this name. Try again in {0}.")]
+    TooManyAttempts(String),
+    #[error("Only {}s may do this. Ask an admin for that role.", .0.name())]
+    Forbidden(Rank),
+    #[error("This link was revoked, or is mistyped. Ask whoever shared it for a new one.")]
+    NoLink,
+    #[error("Chalkline is at its limit of {0} requests at once. Try again in a moment.")]
+    Overloaded(usize),
+    #[error("The data folder {} is in use by another Chalkline. Stop that one, or choose another with --data-dir.", .0.display())]
+    FolderInUse(PathBuf),
+    #[error("{0}")]
     DataFolder(String),
     #[error("The data folder could not be read or written: {0}. Check its free space and permissions.")]
     Storage(String),
@@ -54,7 +73,7 @@ impl ServiceError {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Invalid(_) => "invalid_request",
-            Self::NoDashboard(_) | Self::NotFound(_) => "not_found",
+            Self::NoDashboard(_) | Self::NotFound(_) | Self::NoLink => "not_found",
             Self::Busy => "busy",
             Self::PlanReadOnly => "plan_readonly",
             Self::PlanNotPending => "plan_not_pending",
@@ -70,7 +89,13 @@ impl ServiceError {
             Self::Model(_) => "model_failed",
             Self::Database(_) => "database_failed",
             Self::RepeatedRows(_) => "repeated_rows",
-            Self::DataFolder(_) | Self::Storage(_) => "internal",
+            Self::OverLimit(_) => "over_limit",
+            Self::LoginRequired => "login_required",
+            Self::WrongPassword => "wrong_password",
+            Self::TooManyAttempts(_) => "too_many_attempts",
+            Self::Forbidden(_) => "forbidden",
+            Self::Overloaded(_) => "overloaded",
+            Self::FolderInUse(_) | Self::DataFolder(_) | Self::Storage(_) => "internal",
         }
     }
 }

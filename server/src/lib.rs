@@ -1,7 +1,9 @@
-//! The application service, its store, and its two thin adapters.
+//! The application service, its store, and its thin adapters.
 //!
-//! Start at [`Service`]. [`http`] and [`cli`] only translate to and from it.
+//! Start at [`Service`]. [`http`], [`mcp`] and [`cli`] only translate to and from it.
 
+mod accounts;
+mod backup;
 mod blocks;
 pub mod cli;
 mod error;
@@ -19,6 +21,7 @@ mod stock;
 mod store;
 mod work;
 
+pub use accounts::Accounts;
 pub use error::ServiceError;
 pub use export::{AppendedFile, DashboardFile, DataFile, recipe_from_yaml, recipe_to_yaml};
 pub use service::{Actor, Arrival, Download, Job, Service};

@@ -1,7 +1,10 @@
 use std::process::ExitCode;
+use std::time::Duration;
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
-    chalkline::cli::run().await
+fn main() -> std::io::Result<ExitCode> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let status = runtime.block_on(chalkline::cli::run());
+    // A long import or query cannot be interrupted, and nothing of it is committed.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    Ok(status)
 }

@@ -19,7 +19,7 @@ const INSTRUCTIONS: &str = "Chalkline builds dashboards and checks their numbers
 #[derive(Clone)]
 pub struct Mcp {
     service: Service,
-    /// Where the app is served, such as `http://127.0.0.1:7341`. Over HTTP, the request's own host is used.
+    /// Where the app is served, such as `http://127.0.0.1:7341`. Where it is empty, the request's own host is used.
     address: String,
 }
 
@@ -28,9 +28,15 @@ impl Mcp {
         Self { service, address }
     }
 
-    pub fn over_http(service: Service) -> StreamableHttpService<Self, NeverSessionManager> {
+    pub fn over_http(
+        service: Service,
+        address: String,
+        most_bytes: usize,
+    ) -> StreamableHttpService<Self, NeverSessionManager> {
         let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
-        StreamableHttpService::new(move || Ok(Self::new(service.clone(), String::new())), Default::default(), config)
+        // The router's own guard checks the host.
+        let config = config.disable_allowed_hosts().with_max_request_body_bytes(most_bytes);
+        StreamableHttpService::new(move || Ok(Self::new(service.clone(), address.clone())), Default::default(), config)
     }
 }
 
@@ -57,7 +63,8 @@ impl ServerHandler for Mcp {
         let host = context
             .extensions
             .get::<axum::http::request::Parts>()
-            .and_then(|parts| parts.headers.get("host")?.to_str().ok());
+            .and_then(|parts| parts.headers.get("host")?.to_str().ok())
+            .filter(|_| self.address.is_empty());
         let here = host.map_or_else(|| self.clone(), |host| Self::new(self.service.clone(), format!("http://{host}")));
         let result = match here.call(&request.name, request.arguments.unwrap_or_default()).await {
             Ok(content) => CallToolResult::success(vec![content]),

@@ -1,16 +1,17 @@
 //! The agents' ports, implemented on the engine and a session.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
 use chalkline_agents::{Conversation, Data, PortError, WriteError, Writer, dry_run};
 use chalkline_datasets::Engine;
 use chalkline_spec::{Catalog, Dashboard, Dataset, Entry, Mode, Model, Operation, Query, Table};
 
+use crate::ServiceError;
+use crate::history::Author;
 use crate::session::{Session, Snapshot};
 use crate::stock::Stock;
-use crate::{Actor, ServiceError};
 
 /// The built model, the pending plan's, and a couple being tried.
 const CATALOGS_KEPT: usize = 4;
@@ -18,6 +19,20 @@ const CATALOGS_KEPT: usize = 4;
 /// A session's latest catalogs, by stamp, newest first.
 #[derive(Default)]
 pub(crate) struct Catalogs(Mutex<Vec<(String, Arc<Catalog>)>>);
+
+impl Catalogs {
+    pub fn kept(&self) -> Vec<Arc<Catalog>> {
+        self.entries().iter().map(|(_, catalog)| catalog.clone()).collect()
+    }
+
+    pub fn clear(&self) {
+        self.entries().clear();
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Vec<(String, Arc<Catalog>)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 /// One state of a dashboard's files.
 pub(crate) struct EngineData {
@@ -35,13 +50,13 @@ impl Data for EngineData {
 
     async fn catalog(&self, model: &Model) -> Arc<Catalog> {
         let stamp = self.stock.stamp(model);
-        let kept = || self.catalogs.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = kept().iter().find(|(other, _)| *other == stamp).map(|(_, catalog)| catalog.clone());
+        let known =
+            self.catalogs.entries().iter().find(|(other, _)| *other == stamp).map(|(_, catalog)| catalog.clone());
         let catalog = match known {
             Some(catalog) => catalog,
             None => Arc::new(self.engine.catalog(&self.sources, &self.stock.proposed, model).await),
         };
-        let mut kept = kept();
+        let mut kept = self.catalogs.entries();
         kept.retain(|(other, _)| *other != stamp);
         kept.insert(0, (stamp, catalog.clone()));
         kept.truncate(CATALOGS_KEPT);
@@ -97,13 +112,14 @@ impl Authority {
 pub(crate) struct RunWriter<'a> {
     session: &'a Session,
     authority: Authority,
+    author: Author,
     request: &'a str,
     has_written: AtomicBool,
 }
 
 impl<'a> RunWriter<'a> {
-    pub fn new(session: &'a Session, authority: Authority, request: &'a str) -> Self {
-        Self { session, authority, request, has_written: AtomicBool::new(false) }
+    pub fn new(session: &'a Session, authority: Authority, author: Author, request: &'a str) -> Self {
+        Self { session, authority, author, request, has_written: AtomicBool::new(false) }
     }
 }
 
@@ -117,7 +133,7 @@ impl Writer for RunWriter<'_> {
         let committed = self.session.change(|change| {
             self.authority.check(&change.next)?;
             if !self.has_written.load(Ordering::Relaxed) {
-                change.remember(Actor::Agent, self.request.to_owned(), Vec::new())?;
+                change.remember(&self.author, self.request.to_owned(), Vec::new())?;
             }
             let dashboard = &mut change.next.record.work.dashboard;
             *dashboard = dry_run(dashboard, operations).map_err(|error| ServiceError::Invalid(error.to_string()))?;

@@ -1,15 +1,20 @@
 //! The application service. Each public method is something that a person does.
 
+mod admitting;
+mod audience;
 mod connecting;
+mod deleting;
 mod editing;
 mod exporting;
 mod fetching;
+mod files;
 mod importing;
 mod jobs;
 mod models;
 mod plans;
 mod proposing;
 mod requests;
+mod restoring;
 mod results;
 mod reviewing;
 mod running;
@@ -28,11 +33,15 @@ use chalkline_datasets::{Engine, Shortcuts};
 use chalkline_spec::api::DashboardSummary;
 use chalkline_spec::{DashboardId, LlmSettings, Mode, Model, Settings, SketchItem, Widget};
 use dashmap::DashMap;
+use tokio::sync::watch;
 
 use crate::ServiceError;
+use crate::accounts::Accounts;
 use crate::ports::EngineData;
 use crate::session::{Record, Session, Snapshot};
 use crate::store::{self, Folder, Store};
+use admitting::Caller;
+pub(crate) use admitting::Credential;
 pub use chalkline_spec::api::Actor;
 pub(crate) use connecting::database_at;
 pub use exporting::Download;
@@ -51,21 +60,30 @@ pub struct Service {
     llm_by_flags: Option<LlmSettings>,
     answer_window: Duration,
     sessions: Arc<DashMap<DashboardId, Arc<Session>>>,
+    accounts: Accounts,
+    caller: Caller,
+    is_closing: watch::Sender<bool>,
 }
 
 impl Service {
     /// With no folder, nothing outlives the service.
     pub fn open(data_folder: Option<&Path>) -> Result<Self, ServiceError> {
         let folder = Folder::open(data_folder)?;
-        Ok(Self {
-            store: Arc::new(Store::open(&folder)?),
+        let store = Arc::new(Store::open(folder.database().as_deref())?);
+        let service = Self {
+            accounts: Accounts::new(store.clone()),
+            store,
             engine: Engine::new(folder.datasets()),
             folder: Arc::new(folder),
             planner: None,
             llm_by_flags: None,
             answer_window: Duration::ZERO,
             sessions: Arc::default(),
-        })
+            caller: Caller::LOCAL,
+            is_closing: watch::Sender::new(false),
+        };
+        service.take_restore()?;
+        service.sweep().map(|()| service)
     }
 
     pub fn with_planner(self, planner: Arc<dyn Planner>) -> Self {
@@ -107,11 +125,16 @@ impl Service {
     /// A run that has begun keeps the reviewers that it began with.
     pub fn set_settings(&self, settings: &Settings) -> Result<(), ServiceError> {
         self.store.save_settings(settings)?;
-        let live: Vec<Arc<Session>> = self.sessions.iter().map(|entry| entry.value().clone()).collect();
-        live.iter().try_for_each(|session| session.adopt_settings())
+        self.live_sessions().iter().try_for_each(|session| session.adopt_settings())
     }
 
+    fn live_sessions(&self) -> Vec<Arc<Session>> {
+        self.sessions.iter().map(|entry| entry.value().clone()).collect()
+    }
+
+    /// A link opens its own dashboard, whatever is asked for.
     pub(crate) fn session(&self, id: &DashboardId) -> Result<Arc<Session>, ServiceError> {
+        let id = self.caller.linked.as_ref().unwrap_or(id);
         let load = || Session::load(id, self.store.clone(), self.folder.clone()).map(Arc::new);
         Ok(self.sessions.entry(id.clone()).or_try_insert_with(load)?.clone())
     }

@@ -1,16 +1,19 @@
 //! One dashboard with its data and its conversation, live in memory and never ahead of the store.
 
+mod change;
+
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use chalkline_spec::api::{Activity, Asking, Revision, Sent};
 use chalkline_spec::{
-    Answers, DashboardId, Entry, Event, Mode, Outcome, Plan, PlanHash, Report, Settings, Standing, document,
+    Answers, DashboardId, Event, Mode, Outcome, Plan, PlanHash, Report, Settings, Standing, document,
 };
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
+pub(crate) use self::change::Change;
 use crate::ledger::Ledger;
 use crate::ports::Catalogs;
 use crate::stock::Stock;
@@ -33,6 +36,9 @@ pub(crate) struct Record {
     /// What the person has said that their words mean. It holds for later requests.
     #[serde(default)]
     pub answers: Answers,
+    /// The plan that is running, or whose run was cut short.
+    #[serde(default)]
+    pub unfinished: Option<PlanHash>,
 }
 
 #[derive(Clone)]
@@ -51,6 +57,10 @@ pub(crate) struct Snapshot {
     pub settings: Arc<Settings>,
     /// What a model is writing now. It is never stored.
     pub live_text: String,
+    /// Whether the dashboard was deleted, or replaced from a backup.
+    pub is_closed: bool,
+    /// Why the last request ended, where not even that could be stored. The next change that is stored reports it.
+    pub unstored: Option<String>,
 }
 
 impl Snapshot {
@@ -66,18 +76,15 @@ pub(crate) struct Session {
     /// The latest requests to a model, oldest first.
     sent: Mutex<VecDeque<Sent>>,
     store: Arc<Store>,
+    /// The store's, when this was read from it.
+    era: u64,
     folder: Arc<Folder>,
     current: watch::Sender<Arc<Snapshot>>,
 }
 
-/// Changes that commit together, or not at all.
-pub(crate) struct Change<'a> {
-    pub next: Snapshot,
-    pub shelf: Shelf<'a>,
-}
-
 impl Session {
     pub fn load(id: &DashboardId, store: Arc<Store>, folder: Arc<Folder>) -> Result<Self, ServiceError> {
+        let era = store.era();
         let snapshot = store.with(|connection| {
             let shelf = Shelf { connection, dashboard: id };
             let record: Record = shelf.load()?;
@@ -92,6 +99,8 @@ impl Session {
                 redo_depth: shelf.len(List::Undone)?,
                 asking: None,
                 live_text: String::new(),
+                is_closed: false,
+                unstored: None,
                 lock_count: 0,
                 stop_count: 0,
                 settings: Arc::new(store::settings(connection)?),
@@ -103,6 +112,7 @@ impl Session {
             catalogs: Arc::default(),
             sent: Mutex::default(),
             store,
+            era,
             folder,
             current: watch::Sender::new(Arc::new(snapshot)),
         };
@@ -150,10 +160,16 @@ impl Session {
     /// The only way anything changes. Watchers hear of it after it is stored.
     pub fn change<T>(&self, work: impl FnOnce(&mut Change) -> Result<T, ServiceError>) -> Result<T, ServiceError> {
         self.store.with(|connection| {
+            if self.is_void() {
+                return Err(ServiceError::NoDashboard(self.id.clone()));
+            }
             let transaction = connection.transaction()?;
             let shelf = Shelf { connection: &transaction, dashboard: &self.id };
             let before = self.snapshot();
             let mut change = Change { next: (*before).clone(), shelf };
+            if let Some(cause) = change.next.unstored.take() {
+                change.finish(Report::plain(Outcome::Stopped, cause))?;
+            }
             let value = work(&mut change)?;
             change.next.record.work.forget_outdated_choices(&before.record.work);
             change.shelf.save(&change.next.record)?;
@@ -162,6 +178,24 @@ impl Session {
             self.publish(next, connection);
             Ok(value)
         })
+    }
+
+    /// Whether the store no longer holds what this was read from.
+    pub fn is_void(&self) -> bool {
+        self.current.borrow().is_closed || self.era != self.store.era()
+    }
+
+    /// Ends its work and its watchers.
+    pub fn close(&self) {
+        self.current.send_modify(|snapshot| {
+            let snapshot = Arc::make_mut(snapshot);
+            (snapshot.is_closed, snapshot.stop_count) = (true, snapshot.stop_count + 1);
+        });
+    }
+
+    /// Has each watcher look again, and so find out whether it still may.
+    pub fn wake(&self) {
+        self.current.send_modify(|_| ());
     }
 
     pub fn adopt_settings(&self) -> Result<(), ServiceError> {
@@ -202,70 +236,12 @@ impl Session {
             change.next.asking = None;
             change.finish(Report::plain(Outcome::Stopped, format!("{cause} {remedy}")))
         });
-        if let Err(error) = stored {
+        if let (Err(error), false) = (stored, self.is_void()) {
             tracing::error!(%error, "could not record that a request stopped");
-            self.current.send_modify(|snapshot| Arc::make_mut(snapshot).record.activity = Activity::Idle);
+            self.current.send_modify(|snapshot| {
+                let snapshot = Arc::make_mut(snapshot);
+                (snapshot.record.activity, snapshot.unstored) = (Activity::Idle, Some(error.to_string()));
+            });
         }
-    }
-}
-
-impl Change<'_> {
-    pub fn say(&mut self, entry: Entry) -> Result<(), ServiceError> {
-        self.next.sequence = self.shelf.push(List::Events, &entry)?;
-        self.next.record.ledger.hear(&entry, &self.next.settings);
-        Ok(())
-    }
-
-    pub fn require_idle(&self) -> Result<(), ServiceError> {
-        if self.next.record.activity == Activity::Idle { Ok(()) } else { Err(ServiceError::Busy) }
-    }
-
-    pub fn require_no_plan(&self) -> Result<(), ServiceError> {
-        let waiting = || ServiceError::Invalid("Another plan is waiting. Approve or abandon it first.".to_owned());
-        self.next.pending.as_ref().map_or(Ok(()), |_| Err(waiting()))
-    }
-
-    pub fn finish(&mut self, report: Report) -> Result<(), ServiceError> {
-        self.next.record.activity = Activity::Idle;
-        self.next.live_text.clear();
-        self.say(Entry::Finished(report))
-    }
-
-    pub fn set_mode(&mut self, mode: Mode) -> Result<(), ServiceError> {
-        if self.next.record.mode == mode {
-            return Ok(());
-        }
-        self.next.record.mode = mode;
-        self.next.lock_count += u64::from(mode == Mode::Plan);
-        self.say(Entry::ModeChanged { mode })
-    }
-
-    pub fn restock(&mut self, stock: Stock) -> Result<(), ServiceError> {
-        self.shelf.push(List::Stocks, &stock)?;
-        self.next.stock = Arc::new(stock);
-        Ok(())
-    }
-
-    /// Stores a plan version and makes it the one that waits for an answer.
-    pub fn offer(&mut self, plan: Plan) -> Result<(), ServiceError> {
-        let hash = self.shelf.add_plan(&plan)?;
-        self.next.record.pending = Some(hash.clone());
-        self.next.record.activity = Activity::Idle;
-        self.next.pending = Some(Arc::new(plan.clone()));
-        self.say(Entry::PlanReady { hash, plan: Box::new(plan) })
-    }
-
-    /// The pending plan, read back from its stored bytes, if `hash` names it.
-    pub fn pending(&self, hash: &PlanHash) -> Result<Plan, ServiceError> {
-        if self.next.record.pending.as_ref() != Some(hash) {
-            return Err(ServiceError::PlanNotPending);
-        }
-        self.require_idle()?;
-        self.shelf.plan(hash)
-    }
-
-    pub fn clear_pending(&mut self) {
-        self.next.record.pending = None;
-        self.next.pending = None;
     }
 }

@@ -97,6 +97,11 @@ impl Stock {
         others
     }
 
+    pub fn erase(&mut self, id: &DatasetId) {
+        self.sources.retain(|source| source.dataset.id != *id);
+        self.proposed.retain(|relationship| relationship.from != *id && relationship.to != *id);
+    }
+
     /// The same for exactly the same catalog.
     pub fn stamp(&self, model: &Model) -> String {
         let versions: Vec<_> = self

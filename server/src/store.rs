@@ -2,40 +2,33 @@
 
 mod folder;
 mod shared;
+mod shelf;
 
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use chalkline_spec::{DashboardId, FORMAT_VERSION, Plan, PlanHash};
-use rusqlite::{Connection, OptionalExtension, params};
+use chalkline_spec::{DashboardId, FORMAT_VERSION};
+use rusqlite::{Connection, TransactionBehavior};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::ServiceError;
-pub(crate) use folder::{Folder, fingerprint};
+use crate::stock::Stock;
+pub(crate) use folder::{DATABASE, Folder, PARTS, fingerprint, prepare};
 pub(crate) use shared::settings;
+pub(crate) use shelf::{List, Shelf};
 
 /// Run in order. SQLite's `user_version` counts those that are done.
-const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1_start.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/1_start.sql"), include_str!("../migrations/2_team.sql")];
 
 pub(crate) struct Store {
     connection: Mutex<Connection>,
-}
-
-/// Reads and writes one dashboard's documents.
-pub(crate) struct Shelf<'a> {
-    pub connection: &'a Connection,
-    pub dashboard: &'a DashboardId,
-}
-
-/// A dashboard's lists, each numbered from 1.
-#[derive(Clone, Copy)]
-pub(crate) enum List {
-    /// Each state that the files have been in. The last is the current one.
-    Stocks,
-    Events,
-    Revisions,
-    Undone,
+    /// Counts restores. What was read under a lower count is void.
+    era: AtomicU64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,38 +37,62 @@ struct Document<T> {
     body: T,
 }
 
-/// The dashboard and the moment are hashed too, so that an approval cannot be spent on an identical later plan.
-#[derive(Serialize, Deserialize)]
-struct StoredPlan {
-    dashboard: DashboardId,
-    after_event: u64,
-    plan: Plan,
-}
-
 impl Store {
-    pub fn open(folder: &Folder) -> Result<Self, ServiceError> {
-        let mut connection = match folder.database() {
-            Some(path) => Connection::open(path)?,
-            None => Connection::open_in_memory()?,
-        };
-        let done: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        let Some(migrations) = MIGRATIONS.get(done as usize..) else {
-            let why = "This data folder was written by a newer Chalkline. Upgrade, or choose another with --data-dir.";
-            return Err(ServiceError::DataFolder(why.to_owned()));
-        };
-        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")?;
-        for (migration, version) in migrations.iter().zip(done + 1..) {
+    /// Without a path it is in memory.
+    pub fn open(path: Option<&Path>) -> Result<Self, ServiceError> {
+        let mut connection = path.map_or_else(Connection::open_in_memory, Connection::open)?;
+        // The `user` command writes from another process.
+        connection.set_transaction_behavior(TransactionBehavior::Immediate);
+        let version = |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get(0));
+        let is_current = migrations_after(version(&connection)?)?.is_empty();
+        connection.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
+        )?;
+        if !is_current {
             let transaction = connection.transaction()?;
-            transaction.execute_batch(migration)?;
-            transaction.pragma_update(None, "user_version", version)?;
+            transaction.execute_batch(&migrations_after(version(&transaction)?)?.concat())?;
+            transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
             transaction.commit()?;
+            // So that an older Chalkline finds the version in the file's header.
+            empty_log(&connection)?;
         }
-        Ok(Self { connection: Mutex::new(connection) })
+        Ok(Self { connection: Mutex::new(connection), era: AtomicU64::new(0) })
     }
 
     /// Callers take turns. A transaction that is dropped unfinished rolls back, so a panic leaves nothing half done.
     pub fn with<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, ServiceError>) -> Result<T, ServiceError> {
         tokio::task::block_in_place(|| work(&mut self.connection.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    pub fn era(&self) -> u64 {
+        self.era.load(Ordering::SeqCst)
+    }
+
+    /// Takes another database's contents in the place of its own. `then` runs before anything else can be written.
+    pub fn replace(&self, other: &Path, then: impl FnOnce() -> Result<(), ServiceError>) -> Result<(), ServiceError> {
+        self.with(|connection| {
+            connection.execute("ATTACH ? AS other", [other.to_string_lossy()])?;
+            let copied = copy_tables(connection).inspect(|()| _ = self.era.fetch_add(1, Ordering::SeqCst));
+            connection.execute("DETACH other", [])?;
+            copied?;
+            then()
+        })
+    }
+
+    /// Moves the write-ahead log into the database, so that it holds no page that was deleted.
+    pub fn empty_log(&self) -> Result<(), ServiceError> {
+        self.with(|connection| empty_log(connection))
+    }
+
+    /// Every file that a dashboard or its history needs, by its path within the data folder.
+    pub fn files(&self) -> Result<BTreeSet<String>, ServiceError> {
+        self.with(|connection| {
+            let (mut statement, mut files) = (connection.prepare("SELECT document FROM stocks")?, BTreeSet::new());
+            for text in statement.query_map([], |row| row.get::<_, String>(0))? {
+                files.extend(decode::<Stock>(&text?)?.sources.iter().flat_map(folder::files_of));
+            }
+            Ok(files)
+        })
     }
 
     /// Last changed first.
@@ -97,91 +114,36 @@ impl Store {
     }
 }
 
-impl Shelf<'_> {
-    pub fn load<T: DeserializeOwned>(&self) -> Result<T, ServiceError> {
-        let sql = "SELECT document FROM dashboards WHERE id = ?";
-        let text: Option<String> = self.connection.query_row(sql, [&self.dashboard.0], |row| row.get(0)).optional()?;
-        decode(&text.ok_or_else(|| ServiceError::NoDashboard(self.dashboard.clone()))?)
-    }
-
-    pub fn save(&self, record: &impl Serialize) -> Result<(), ServiceError> {
-        let sql = "INSERT INTO dashboards VALUES (?, (SELECT coalesce(max(recency), 0) + 1 FROM dashboards), ?)
-                   ON CONFLICT (id) DO UPDATE SET recency = excluded.recency, document = excluded.document";
-        self.connection.execute(sql, params![self.dashboard.0, encode(record)?])?;
-        Ok(())
-    }
-
-    pub fn len(&self, list: List) -> Result<u64, ServiceError> {
-        let sql = format!("SELECT coalesce(max(position), 0) FROM {} WHERE dashboard = ?", list.table());
-        Ok(self.connection.query_row(&sql, [&self.dashboard.0], |row| row.get::<_, i64>(0))?.unsigned_abs())
-    }
-
-    /// Returns the new length.
-    pub fn push(&self, list: List, item: &impl Serialize) -> Result<u64, ServiceError> {
-        let position = self.len(list)? + 1;
-        let sql = format!("INSERT INTO {} VALUES (?, ?, ?)", list.table());
-        self.connection.execute(&sql, params![self.dashboard.0, sql_integer(position), encode(item)?])?;
-        Ok(position)
-    }
-
-    pub fn pop<T: DeserializeOwned>(&self, list: List) -> Result<Option<T>, ServiceError> {
-        let sql = format!("DELETE FROM {} WHERE dashboard = ? AND position = ? RETURNING document", list.table());
-        let last = params![self.dashboard.0, sql_integer(self.len(list)?)];
-        let text: Option<String> = self.connection.query_row(&sql, last, |row| row.get(0)).optional()?;
-        text.map(|text| decode(&text)).transpose()
-    }
-
-    pub fn clear(&self, list: List) -> Result<(), ServiceError> {
-        self.connection.execute(&format!("DELETE FROM {} WHERE dashboard = ?", list.table()), [&self.dashboard.0])?;
-        Ok(())
-    }
-
-    pub fn after<T: DeserializeOwned>(&self, list: List, position: u64) -> Result<Vec<T>, ServiceError> {
-        let sql =
-            format!("SELECT document FROM {} WHERE dashboard = ? AND position > ? ORDER BY position", list.table());
-        let mut statement = self.connection.prepare(&sql)?;
-        let rows = statement.query_and_then(params![self.dashboard.0, sql_integer(position)], |row| {
-            decode(&row.get::<_, String>(0)?)
-        })?;
-        rows.collect()
-    }
-
-    pub fn add_plan(&self, plan: &Plan) -> Result<PlanHash, ServiceError> {
-        let after_event = self.len(List::Events)?;
-        let text = encode(&StoredPlan { dashboard: self.dashboard.clone(), after_event, plan: plan.clone() })?;
-        let hash = hash_of(&text);
-        self.connection.execute("INSERT INTO plans VALUES (?, ?, ?)", params![hash.0, self.dashboard.0, text])?;
-        Ok(hash)
-    }
-
-    /// The plan whose stored bytes have this hash.
-    pub fn plan(&self, hash: &PlanHash) -> Result<Plan, ServiceError> {
-        let sql = "SELECT document FROM plans WHERE hash = ? AND dashboard = ?";
-        let text: String = self.connection.query_row(sql, [&hash.0, &self.dashboard.0], |row| row.get(0))?;
-        if hash_of(&text) != *hash {
-            return Err(ServiceError::Storage(format!("the stored plan {hash} is not the one that was shown")));
+/// Refuses a database from a newer Chalkline by its header alone, because opening it would write beside it.
+fn check_header(path: &Path) -> Result<(), ServiceError> {
+    let mut header = [0; 64];
+    match (File::open(path).and_then(|mut file| file.read_exact(&mut header)), header) {
+        (Ok(()), [.., a, b, c, d]) if header.starts_with(b"SQLite") => {
+            migrations_after(u32::from_be_bytes([a, b, c, d])).map(drop)
         }
-        Ok(decode::<StoredPlan>(&text)?.plan)
+        _ => Ok(()),
     }
 }
 
-impl List {
-    fn table(self) -> &'static str {
-        match self {
-            Self::Stocks => "stocks",
-            Self::Events => "events",
-            Self::Revisions => "revisions",
-            Self::Undone => "undone",
-        }
-    }
+fn migrations_after(done: u32) -> Result<&'static [&'static str], ServiceError> {
+    let why = "This data was written by a newer Chalkline, and is left as it was. Upgrade, or choose another folder with --data-dir.";
+    MIGRATIONS.get(done as usize..).ok_or_else(|| ServiceError::DataFolder(why.to_owned()))
 }
 
-fn sql_integer(position: u64) -> i64 {
-    position.try_into().unwrap_or(i64::MAX)
+fn empty_log(connection: &Connection) -> Result<(), ServiceError> {
+    Ok(connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
 }
 
-fn hash_of(text: &str) -> PlanHash {
-    PlanHash(hex::encode(Sha256::digest(text)))
+fn copy_tables(connection: &mut Connection) -> rusqlite::Result<()> {
+    let transaction = connection.transaction()?;
+    let tables: Vec<String> = (transaction.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'table'")?)
+        .query_map([], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
+    let emptying: String = tables.iter().map(|table| format!("DELETE FROM main.{table};")).collect();
+    let filling: String =
+        tables.iter().map(|table| format!("INSERT INTO main.{table} SELECT * FROM other.{table};")).collect();
+    transaction.execute_batch(&format!("PRAGMA defer_foreign_keys = ON; {emptying} {filling}"))?;
+    transaction.commit()
 }
 
 fn encode(body: &impl Serialize) -> Result<String, ServiceError> {

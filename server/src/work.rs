@@ -1,7 +1,7 @@
 //! A dashboard with its review marks: what an undo puts back.
 
-use chalkline_agents::Ending;
-use chalkline_spec::{Catalog, Dashboard, Kept, Layout, Review, Widget, WidgetId};
+use chalkline_agents::{Ending, lineage};
+use chalkline_spec::{Catalog, Dashboard, DatasetId, Definition, Kept, Layout, Mark, Review, Widget, WidgetId};
 use serde::{Deserialize, Serialize};
 
 use crate::stock::digest;
@@ -27,6 +27,32 @@ impl Work {
     pub fn still_reviewed(&self, catalog: &Catalog) -> Vec<WidgetId> {
         let is_as_seen = |widget: &&Widget| self.marks.contains(&mark(widget, catalog));
         self.dashboard.widgets.iter().filter(is_as_seen).map(|widget| widget.id.clone()).collect()
+    }
+
+    /// Those of [`Self::still_reviewed`] that passed every check.
+    pub fn still_checked(&self, catalog: &Catalog) -> Vec<WidgetId> {
+        let is_clear = |id: &WidgetId| self.review.as_ref().is_some_and(|review| review.mark(id) == Mark::Checked);
+        self.still_reviewed(catalog).into_iter().filter(is_clear).collect()
+    }
+
+    /// Removes every widget, filter and definition that draws on a dataset.
+    pub fn erase(&mut self, dataset: &DatasetId, catalog: &Catalog) {
+        let Dashboard { widgets, filters, model, .. } = &mut self.dashboard;
+        let before = model.clone();
+        let is_apart = |read: Vec<DatasetId>| !lineage(read, &before).contains(dataset);
+        widgets.retain(|widget| is_apart(catalog.datasets_read(&widget.query)));
+        filters.retain(|filter| {
+            let origin = catalog.dataset(&filter.dataset).and_then(|held| held.origin(&filter.column));
+            is_apart([&filter.dataset].into_iter().chain(origin.map(|(id, _)| id)).cloned().collect())
+        });
+        model.0.retain(|definition| {
+            let other = if let Definition::Relationship { relationship, .. } = definition {
+                Some(&relationship.to)
+            } else {
+                None
+            };
+            is_apart(definition.dataset().into_iter().chain(other).cloned().collect())
+        });
     }
 
     /// A choice was about the widget as it was. One that an undo has just brought back comes with its widget.

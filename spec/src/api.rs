@@ -57,6 +57,10 @@ pub struct State {
     pub live_text: String,
     pub can_undo: bool,
     pub can_redo: bool,
+    /// Whether the latest run was cut short.
+    pub can_resume: bool,
+    /// Why the latest request ended, where the conversation could not be written, as on a full disk.
+    pub unstored: Option<String>,
     /// Requests that suit the loaded data and the dashboard so far.
     pub examples: Vec<String>,
 }
@@ -207,6 +211,9 @@ pub enum Actor {
 pub struct Revision {
     pub summary: String,
     pub actor: Actor,
+    /// The account that made it or, for an agent's, that asked for or approved it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
     /// In milliseconds since 1970.
     pub at: i64,
 }

@@ -50,6 +50,9 @@ impl Dashboard {
 
     /// Gives every widget the model's calendar, and the current formula of each named measure that it uses.
     pub fn conform(&mut self) -> Result<(), ApplyError> {
+        if self.widgets.len() > crate::MAX_WIDGETS {
+            return Err(ApplyError::TooManyWidgets);
+        }
         let Self { model, widgets, .. } = self;
         let compile = |named: &NamedMeasure| {
             formula::measure(named, model, None)

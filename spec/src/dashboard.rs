@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Colouring, Column, DatasetId, FilterId, Model, Role, Widget, WidgetId};
 
+pub const MAX_WIDGETS: usize = 200;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dashboard {
     pub title: String,

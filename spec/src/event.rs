@@ -48,6 +48,9 @@ pub enum Entry {
     },
     PlanApproved {
         version: u32,
+        /// The account that approved it, where there are accounts.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by: Option<String>,
     },
     PlanAbandoned {
         version: u32,

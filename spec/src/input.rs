@@ -7,6 +7,7 @@ use crate::{DatasetId, Reading};
 
 pub const MAX_FETCHED_MEGABYTES: u64 = 200;
 pub const MAX_FETCH_SECONDS: u64 = 120;
+const MAX_UPLOAD_GIGABYTES: u64 = 20;
 
 /// A dataset from a file, as it was when the plan was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -66,4 +67,14 @@ impl Fetch {
             ("Licence", self.licence.clone().unwrap_or_else(unstated)),
         ]
     }
+}
+
+/// The refusal of an upload of so many bytes, if it is over the limit.
+pub fn check_upload(name: &str, bytes: u64) -> Result<(), String> {
+    if bytes <= MAX_UPLOAD_GIGABYTES * 1_000_000_000 {
+        return Ok(());
+    }
+    Err(format!(
+        "{name} is over the limit of {MAX_UPLOAD_GIGABYTES} GB for an upload. Save it as Parquet, or split it."
+    ))
 }

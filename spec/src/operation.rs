@@ -99,6 +99,8 @@ pub enum ApplyError {
     Needed { user: String, needed: String },
     #[error("The formula of “{name}” does not work. {cause}")]
     Formula { name: String, cause: crate::formula::FormulaError },
+    #[error("A dashboard holds at most {} widgets. Remove some, or start another dashboard.", crate::MAX_WIDGETS)]
+    TooManyWidgets,
     #[error("A title cannot be empty. Type at least one character.")]
     EmptyTitle,
     #[error("“{0}” does not fit on the grid. Give it a width and a height, within 12 columns.")]

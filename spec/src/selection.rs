@@ -3,7 +3,7 @@ use std::ops::RangeBounds;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clause, DatasetId, FilterId, Table, Test, Value, Widget, WidgetId};
+use crate::{Clause, Dashboard, DatasetId, Dimension, FilterId, Table, Test, Value, Widget, WidgetId};
 
 /// What one viewer has picked. It starts empty, which shows everything, and is never part of the dashboard.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,26 @@ pub enum Source {
     Filter(FilterId),
     /// A click on a mark: it filters the other widgets and highlights in this one.
     Widget(WidgetId),
+}
+
+impl Selected {
+    /// Whether a filter or a chart of the dashboard picks by this very field.
+    pub fn has_control(&self, dashboard: &Dashboard) -> bool {
+        let Self { source, dataset, clause } = self;
+        match source {
+            Source::Filter(id) => dashboard
+                .filter(id)
+                .is_some_and(|filter| filter.dataset == *dataset && filter.column == clause.field.column()),
+            Source::Widget(id) => dashboard.widget(id).is_some_and(|widget| {
+                // A drill changes the grain.
+                let is_its_field = |first: &Dimension| {
+                    let are_periods = [first, &clause.field].iter().all(|by| matches!(by, Dimension::Period { .. }));
+                    *first == clause.field || are_periods && first.column() == clause.field.column()
+                };
+                widget.query.dataset == *dataset && widget.query.dimensions.first().is_some_and(is_its_field)
+            }),
+        }
+    }
 }
 
 impl Selection {

@@ -1,14 +1,16 @@
 //! What lies behind a widget: how it was computed, its numbers as a table, and its source rows.
 
 use chalkline_charts::footnote;
-use chalkline_spec::api::{FileFormat, SourceRowsRequest, SourceRowsResponse, WidgetResult};
-use chalkline_spec::{Clause, Dimension, Measure, WidgetId, wording};
+use chalkline_spec::api::{FileFormat, SourceRowsRequest, WidgetResult};
+use chalkline_spec::{Clause, WidgetId};
+use futures::future::OptionFuture;
 use leptos::prelude::*;
 
 use super::card::Drawn;
 use super::mark::Checks;
+use super::method::{conditions, method};
 use super::table::RowTable;
-use super::toolbar::download;
+use super::toolbar::{can_export, download};
 use super::{Picks, Results};
 use crate::controls::Dialog;
 use crate::data::{PagedRows, first_page};
@@ -66,14 +68,11 @@ fn Views(id: WidgetId, mark: Vec<Clause>, result: Memo<Option<WidgetResult>>) ->
         let (widget, mark) = subject.get_value();
         // The method is that of the whole widget.
         let mark = if view.get() == View::Rows { mark } else { Vec::new() };
-        session.client().source_rows(SourceRowsRequest {
-            widget,
-            viewpoint: picks.viewpoint.get(),
-            mark,
-            page: page.get(),
-        })
+        let request = SourceRowsRequest { widget, viewpoint: picks.viewpoint.get(), mark, page: page.get() };
+        OptionFuture::from((!session.is_audience).then(|| session.client().source_rows(request)))
     });
-    let rows = Memo::new(move |_| answer.get()?.ok());
+    let rows = Memo::new(move |_| answer.get()??.ok());
+    let can_export = can_export();
     let tab = move |target: View, name: &'static str| {
         view! { <button aria-pressed=move || (view.get() == target).to_string() on:click=move |_| view.set(target)>{name}</button> }
     };
@@ -87,7 +86,7 @@ fn Views(id: WidgetId, mark: Vec<Clause>, result: Memo<Option<WidgetResult>>) ->
     let body = move || {
         match view.get() {
         View::Method => view! {
-            {move || drawn.get().zip(rows.get()).map(|((widget, table), rows)| method(&widget, footnote(&widget, &table), rows, session))}
+            {move || drawn.get().map(|(widget, table)| method(&widget, footnote(&widget, &table), rows.get(), session))}
             <h3>"Review"</h3>
             <Checks id=subject.get_value().0 result />
         }
@@ -111,67 +110,15 @@ fn Views(id: WidgetId, mark: Vec<Clause>, result: Memo<Option<WidgetResult>>) ->
     };
     view! {
         <div class="details-bar">
-            <div class="toggle">{tab(View::Method, "How it was computed")}{tab(View::Table, "Table")}{tab(View::Rows, "Source rows")}</div>
-            <Show when=move || view.get() != View::Method>
+            <div class="toggle">{tab(View::Method, "How it was computed")}{tab(View::Table, "Table")}{(!session.is_audience).then(|| tab(View::Rows, "Source rows"))}</div>
+            <Show when=move || can_export && view.get() != View::Method>
                 <div class="actions">{file(FileFormat::Csv, "Download CSV")}{file(FileFormat::Xlsx, "Download Excel")}</div>
             </Show>
         </div>
         <div class="form-fields" tabindex="0">
             <Refusal of=session.page_attempt />
-            {move || answer.get()?.err().map(|error| view! { <p class="notice bad" role="alert">{error.message}</p> })}
+            {move || answer.get()??.err().map(|error| view! { <p class="notice bad" role="alert">{error.message}</p> })}
             {body}
         </div>
     }
-}
-
-fn conditions(rows: &SourceRowsResponse) -> String {
-    if rows.conditions.is_empty() { "No filters".to_owned() } else { rows.conditions.join("; ") }
-}
-
-fn method(
-    widget: &chalkline_spec::Widget,
-    note: Option<String>,
-    rows: SourceRowsResponse,
-    session: Session,
-) -> impl IntoView + use<> {
-    let (query, dataset) = (&widget.query, &rows.page.dataset);
-    let formula = |measure: &Measure| format!("{} = {}", measure.name, measure.describe());
-    let comparison = widget.comparison.iter().map(|it| {
-        let [recent, earlier] =
-            [it.recent, it.earlier].map(|[first, last]| Clause::days("", Some(first), Some(last)).describe_test());
-        format!(
-            "The change sets {} from {recent} against {earlier}. It is left out while those dates are filtered.",
-            it.column
-        )
-    });
-    let groups = wording::listed(query.dimensions.iter().map(Dimension::describe), "and");
-    let read = query.fields().into_iter().filter_map(|name| dataset.look_up(name));
-    let mut looked_up: Vec<String> = read
-        .map(|related| format!("{} is looked up in {}", related.source, session.name_of(&related.dataset)))
-        .collect();
-    looked_up.sort();
-    let state = session.state.read_untracked();
-    let files = state.sources.iter().find(|source| source.dataset == dataset.id).map(|source| source.files.join(", "));
-    let sheet = dataset.sheet.as_ref().map(|sheet| format!(", sheet {sheet}")).unwrap_or_default();
-    let source =
-        files.map_or_else(|| format!("{}, derived from {}", dataset.name, dataset.file), |files| files + &sheet);
-    let blanks = query.fields().into_iter().filter(|name| dataset.look_up(name).is_none()).filter_map(|name| {
-        let blanks = dataset.column(name)?.profile.nulls;
-        (blanks > 0).then(|| format!("{name} is blank in {} of the whole dataset", wording::counted(blanks, "row")))
-    });
-    let count = format!("{} of {}", wording::number(rows.matching), wording::counted(dataset.rows, "row"));
-    let facts: [(&str, Vec<String>); 6] = [
-        ("Formula", query.measures.iter().map(formula).chain(comparison).collect()),
-        ("Grouped by", Vec::from_iter((!groups.is_empty()).then_some(groups))),
-        ("Shown", Vec::from_iter(note)),
-        ("Filters", vec![conditions(&rows)]),
-        ("Rows", [count].into_iter().chain(blanks).collect()),
-        ("Source", [vec![source], looked_up].concat()),
-    ];
-    let fact = |(name, lines): (&'static str, Vec<String>)| {
-        (!lines.is_empty()).then(
-            || view! { <dt>{name}</dt><dd>{lines.into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}</dd> },
-        )
-    };
-    view! { <dl class="method">{facts.map(fact)}</dl> }
 }

@@ -63,7 +63,7 @@ pub fn Checks(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoView
         }
         None => view! {
             <p>"The reviewers have not seen this widget as it is now, on the data as it is now."</p>
-            <div class="actions">
+            <div class="actions" hidden=session.is_audience>
                 <button class="button primary" disabled=move || !session.is_ready() on:click=move |_| session.send(Command::Review)>
                     "Review now"
                 </button>
@@ -87,7 +87,7 @@ fn row(reviewer: Reviewer, findings: &[Finding], is_chart: bool) -> impl IntoVie
         <li>
             {verdict_icon(verdict)}
             <strong>{reviewer.title()}</strong>
-            <div>{(verdict == Verdict::Pass).then(|| view! { <p>{passed}</p> })}{own.iter().map(line).collect_view()}</div>
+            <div>{(verdict == Verdict::Pass).then(|| view! { <p>{passed}</p> })}{own.iter().filter(|finding| !finding.message.is_empty()).map(line).collect_view()}</div>
         </li>
     }
 }

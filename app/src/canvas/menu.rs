@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::Picks;
 use super::arranger::Handle;
 use super::details::{Inspection, View};
-use super::toolbar::download;
+use super::toolbar::{can_export, download};
 use crate::controls::{Glyph, Icon, Popover};
 use crate::editor::{Editing, fresh_id};
 use crate::session::Session;
@@ -16,6 +16,7 @@ use crate::session::Session;
 pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renaming: RwSignal<bool>) -> impl IntoView {
     let (session, picks, id) = (Session::current(), Picks::current(), StoredValue::new(id));
     let inspection = Inspection::current();
+    let can_export = can_export();
     let inspect = move |view: View| inspection.open(id.get_value(), view, Vec::new());
     let widget = move || session.shown.read_untracked().widget(&id.read_value()).cloned();
     let duplicate = move |_| {
@@ -44,10 +45,10 @@ pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renamin
             <Popover class="menu" label="Widget menu" glyph=Glyph::More>
                 <Show when=move || has_numbers.get()>
                     <button class="option closes" on:click=move |_| inspect(View::Table)>"View as a table"</button>
-                    <button class="option closes" on:click=move |_| inspect(View::Rows)>"View source rows"</button>
-                    <p class="files"><span>"Data"</span>{file(FileFormat::Csv, "CSV")}{file(FileFormat::Xlsx, "Excel")}</p>
+                    <button class="option closes" hidden=session.is_audience on:click=move |_| inspect(View::Rows)>"View source rows"</button>
+                    <p class="files" hidden=!can_export><span>"Data"</span>{file(FileFormat::Csv, "CSV")}{file(FileFormat::Xlsx, "Excel")}</p>
                 </Show>
-                <p class="files"><span>"Picture"</span>{file(FileFormat::Png, "PNG")}{file(FileFormat::Svg, "SVG")}</p>
+                <p class="files" hidden=!can_export><span>"Picture"</span>{file(FileFormat::Png, "PNG")}{file(FileFormat::Svg, "SVG")}</p>
                 <Show when=move || session.is_editable()>
                     <div class="popover-foot">
                         <button class="option closes" on:click=move |_| session.editing.set(widget().map(|widget| Editing::Old(Box::new(widget))))>"Edit"</button>
@@ -64,7 +65,7 @@ pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renamin
 /// Takes the caption's place while a mark is clicked or the widget is drilled into.
 #[component]
 pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl IntoView {
-    let (picks, inspection) = (Picks::current(), Inspection::current());
+    let (session, picks, inspection) = (Session::current(), Picks::current(), Inspection::current());
     move || {
         let widget = widget.get().filter(|widget| !matches!(widget.kind, Kind::Kpi | Kind::Text))?;
         let id = StoredValue::new(widget.id.clone());
@@ -81,7 +82,7 @@ pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl 
         let down = period.map(|(start, grain)| {
             view! { <button class="link" on:click=move |_| picks.drill_down(&id.read_value(), start)>{format!("Drill to {}s", grain.noun())}</button> }
         });
-        let rows = mark.map(|mark| {
+        let rows = mark.filter(|_| !session.is_audience).map(|mark| {
             view! { <button class="link" on:click=move |_| inspection.open(id.get_value(), View::Rows, mark.clone())>"Source rows"</button> }
         });
         let words = name.unwrap_or_else(|| caption.get());

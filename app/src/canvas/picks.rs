@@ -25,7 +25,7 @@ impl Picks {
     pub fn new(session: Session) -> Self {
         let linked = address::viewpoint().ok();
         let is_whole =
-            |linked: &Viewpoint| linked.selection.0.iter().all(|one| has_control(&session.shown.read_untracked(), one));
+            |linked: &Viewpoint| linked.selection.0.iter().all(|one| one.has_control(&session.shown.read_untracked()));
         if !linked.as_ref().is_some_and(is_whole) {
             let warning = "This link has filters that no longer fit the dashboard, and they are left out. Check the filters below.";
             session.page_attempt.refusal.set(Some(warning.to_owned()));
@@ -34,7 +34,7 @@ impl Picks {
         let (made, drills) = (RwSignal::new(selection.0), RwSignal::new(drills));
         let selection = Memo::new(move |_| {
             let shown = session.shown.read();
-            Selection(made.read().iter().filter(|selected| has_control(&shown, selected)).cloned().collect())
+            Selection(made.read().iter().filter(|selected| selected.has_control(&shown)).cloned().collect())
         });
         // Forgotten for good, or an undo would bring a filter back with its control.
         Effect::new(move |before: Option<Dashboard>| {
@@ -158,21 +158,5 @@ impl Picks {
         } else {
             self.set(Selected { source, dataset, clause: Clause::one_of(field, keys) });
         }
-    }
-}
-
-fn has_control(dashboard: &Dashboard, Selected { source, dataset, clause }: &Selected) -> bool {
-    match source {
-        Source::Filter(id) => dashboard
-            .filter(id)
-            .is_some_and(|filter| filter.dataset == *dataset && filter.column == clause.field.column()),
-        Source::Widget(id) => dashboard.widget(id).is_some_and(|widget| {
-            // A drill changes the grain.
-            let is_its_field = |first: &Dimension| {
-                let are_periods = [first, &clause.field].iter().all(|by| matches!(by, Dimension::Period { .. }));
-                *first == clause.field || are_periods && first.column() == clause.field.column()
-            };
-            widget.query.dataset == *dataset && widget.query.dimensions.first().is_some_and(is_its_field)
-        }),
     }
 }

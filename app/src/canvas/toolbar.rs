@@ -2,6 +2,7 @@
 
 use chalkline_charts::series_colours;
 use chalkline_spec::api::{ExportRequest, FileFormat};
+use chalkline_spec::team::Rank;
 use chalkline_spec::{Clause, Colouring, Operation, Palette, Rgb, Theme, WidgetId, wording};
 use leptos::ev;
 use leptos::prelude::*;
@@ -10,6 +11,7 @@ use super::Picks;
 use crate::controls::{Glyph, Icon, Popover};
 use crate::editor::Editing;
 use crate::session::Session;
+use crate::team::{ShareButton, identity};
 
 const FILES: [(FileFormat, &str, &str); 5] = [
     (FileFormat::Pdf, "PDF", "To print or attach"),
@@ -18,6 +20,10 @@ const FILES: [(FileFormat, &str, &str); 5] = [
     (FileFormat::Html, "Web page", "Opens offline"),
     (FileFormat::Xlsx, "Excel", "Every widget's numbers"),
 ];
+
+pub fn can_export() -> bool {
+    identity().role >= Rank::Viewer
+}
 
 /// Saves what this viewer sees.
 pub fn download(
@@ -34,6 +40,7 @@ pub fn download(
 #[component]
 pub fn Toolbar() -> impl IntoView {
     let (session, picks) = (Session::current(), Picks::current());
+    let can_export = can_export();
     let leaving = window_event_listener(ev::keydown, move |event| {
         let is_inside = document().query_selector("dialog[open], .popover-panel").is_ok_and(|open| open.is_some());
         if event.key() == "Escape" && !is_inside {
@@ -54,7 +61,8 @@ pub fn Toolbar() -> impl IntoView {
                 <button class="button quiet" on:click=move |_| session.editing.set(Some(Editing::New))><Icon glyph=Glyph::Plus />"Add widget"</button>
                 <Popover class="quiet" label="Style"><Appearance /></Popover>
             </Show>
-            <Show when=move || session.pending.read().is_none()>
+            <Show when=move || session.is_editable()><ShareButton /></Show>
+            <Show when=move || can_export && session.pending.read().is_none()>
                 <Popover class="quiet exports" label="Export">{FILES.map(file)}</Popover>
             </Show>
             <Show when=move || session.pending.read().is_none() || session.presenting.get()>

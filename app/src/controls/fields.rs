@@ -1,6 +1,9 @@
 //! Labelled inputs, each bound to a signal.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::HtmlInputElement;
 
 /// Values, each with the words for it.
 pub type Choices<T> = Vec<(T, String)>;
@@ -12,6 +15,33 @@ pub fn choices<T>(pairs: impl IntoIterator<Item = (T, impl ToString)>) -> Choice
 #[component]
 pub fn TextField(label: &'static str, value: RwSignal<String>, #[prop(optional, into)] hint: String) -> impl IntoView {
     view! { <label class="field">{label}<input placeholder=hint bind:value=value /></label> }
+}
+
+#[component]
+pub fn PasswordField(label: &'static str, value: RwSignal<String>, #[prop(optional)] is_new: bool) -> impl IntoView {
+    let purpose = if is_new { "new-password" } else { "current-password" };
+    view! { <label class="field">{label}<input type="password" autocomplete=purpose required bind:value=value /></label> }
+}
+
+/// A page that is not served over TLS has no clipboard, so the text can also be selected.
+#[component]
+pub fn CopyField(label: &'static str, text: String) -> impl IntoView {
+    let (text, is_copied) = (StoredValue::new(text), RwSignal::new(false));
+    let copy = move |_| {
+        let written = JsFuture::from(window().navigator().clipboard().write_text(&text.read_value()));
+        spawn_local(async move { _ = is_copied.try_set(written.await.is_ok()) });
+    };
+    view! {
+        <div class="form-row">
+            <label class="field">
+                {label}
+                <input readonly value=text.get_value() on:focus={|event| event_target::<HtmlInputElement>(&event).select()} />
+            </label>
+            {window().is_secure_context().then(|| view! {
+                <button class="button" on:click=copy>{move || if is_copied.get() { "Copied" } else { "Copy" }}</button>
+            })}
+        </div>
+    }
 }
 
 /// Shows "Choose…" while the value is none of the options.

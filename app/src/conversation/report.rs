@@ -21,6 +21,7 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
     });
     let is_latest = Memo::new(move |_| !session.entries.read().iter().skip(position + 1).any(ends_a_change));
     let can_undo = session.watch(move |state| state.can_undo && built_something);
+    let can_resume = session.watch(|state| state.can_resume);
     let request = session.entries.with_untracked(|entries| {
         let text = |entry: &Entry| if let Entry::Message { text } = entry { Some(text.clone()) } else { None };
         entries.iter().take(position).rev().find_map(text).filter(|_| summary.contains(chalkline_spec::BUILT_IN_OFFER))
@@ -53,6 +54,11 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
             <Caveats unmet_heading="Not built" unmet assumptions />
             <Show when=move || is_latest.get() && session.pending.read().is_none()>
                 <div class="actions">
+                    <Show when=move || can_resume.get()>
+                        <button class="button primary" disabled=move || !session.is_ready() on:click=move |_| session.send(Command::Resume)>
+                            "Resume"
+                        </button>
+                    </Show>
                     <Show when=move || !session.shown.read().widgets.is_empty()>
                         <Examples most=FOLLOW_UPS />
                     </Show>

@@ -30,7 +30,8 @@ pub fn verdict_icon(verdict: Verdict) -> impl IntoView {
 #[component]
 pub fn KeepButton(kept: Kept) -> impl IntoView {
     let (session, kept) = (Session::current(), StoredValue::new(kept));
-    let is_current = session.watch(move |state| state.reviewed.contains(&kept.read_value().widget));
+    let is_current =
+        session.watch(move |state| !session.is_audience && state.reviewed.contains(&kept.read_value().widget));
     let keep = move |_| session.send(Command::Keep(KeepRequest { kept: vec![kept.get_value()], restore: Vec::new() }));
     view! {
         <Show when=move || is_current.get()>

@@ -1,11 +1,13 @@
 //! Connecting to a database, and picking its tables.
 
 use chalkline_spec::api::DatabaseRequest;
+use chalkline_spec::team::Rank;
 use leptos::prelude::*;
 
 use super::Form;
 use crate::controls::{Checks, Dialog, TextField, choices};
 use crate::server::{Attempt, Command, Refusal, database_tables};
+use crate::team::identity;
 
 /// A longer list gets a search box.
 const TABLES_AT_A_GLANCE: usize = 12;
@@ -15,7 +17,7 @@ const MOST_TABLES_SHOWN: usize = 200;
 pub fn DatabaseButton(class: &'static str) -> impl IntoView {
     let open = RwSignal::new(false);
     view! {
-        <button class=class on:click=move |_| open.set(true)>"Connect a database"</button>
+        <button class=class hidden=identity().role != Rank::Admin on:click=move |_| open.set(true)>"Connect a database"</button>
         <Dialog open title="Connect a database"><Steps open /></Dialog>
     }
 }

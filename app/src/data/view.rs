@@ -10,6 +10,7 @@ use super::reading::ReadingButton;
 use super::recipe::{RecipeActions, Suggestions};
 use super::rows::{Notes, RowPages};
 use super::{FilePicker, dataset_label};
+use crate::deleting::DeleteDataset;
 use crate::server::{Command, Destination};
 use crate::session::Session;
 
@@ -107,6 +108,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                         <ReadingButton source=file />
                     </Show>
                     <RecipeActions dataset recipe />
+                    <Show when=move || source.read().is_some()><DeleteDataset dataset /></Show>
                 </div>
             </div>
             {move || origin().map(|origin| view! { <p class="dataset-origin muted">{origin}</p> })}

@@ -6,7 +6,9 @@ use chalkline_spec::api::{
     ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse, Sent, SourceRowsRequest, SourceRowsResponse,
     State, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
-use chalkline_spec::{Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings};
+use chalkline_spec::{
+    Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings, check_upload,
+};
 use futures::lock::Mutex;
 use gloo_net::http::{Request, Response};
 use js_sys::encode_uri_component;
@@ -19,7 +21,7 @@ const DASHBOARDS: &str = "/api/v1/dashboards";
 const RECIPES: &str = "/api/v1/recipes";
 const SETTINGS: &str = "/api/v1/settings";
 
-type Answer<T> = Result<T, ErrorResponse>;
+pub(super) type Answer<T> = Result<T, ErrorResponse>;
 
 /// Something a person asks of the server. What comes of it arrives on the event stream.
 pub enum Command {
@@ -49,6 +51,9 @@ pub enum Command {
     LoadSample,
     Connect(DatabaseRequest),
     Refresh(DatasetId),
+    DeleteDataset(DatasetId),
+    DeleteDashboard,
+    Resume,
 }
 
 /// What becomes of a file's rows.
@@ -64,7 +69,7 @@ pub enum Destination {
 /// The routes of one dashboard.
 #[derive(Clone)]
 pub struct Client {
-    base: String,
+    pub(super) base: String,
     /// Commands go one at a time, so that a message can never overtake the switch to Plan that came before it.
     turn: Arc<Mutex<()>>,
 }
@@ -147,6 +152,8 @@ impl Client {
     }
 
     pub async fn upload(&self, file: &File, to: &Destination, progress: impl Fn(f64) + 'static) -> Answer<()> {
+        check_upload(&file.name(), file.size() as u64)
+            .map_err(|message| ErrorResponse { code: "over_limit".to_owned(), message })?;
         let route = match to {
             Destination::New => format!("{}/files?", self.base),
             Destination::Slot(hash, slot) => {
@@ -199,6 +206,9 @@ impl Client {
             }
             Command::Review => post("review").build(),
             Command::Keep(request) => post("keep").json(&request),
+            Command::DeleteDataset(dataset) => Request::delete(&self.dataset_url(&dataset)).build(),
+            Command::DeleteDashboard => Request::delete(&self.base).build(),
+            Command::Resume => post("resume").build(),
             Command::Stop => post("stop").build(),
             Command::SaveRecipe(hash, name) => post(&format!("plans/{hash}/recipe")).json(&NameRequest { name }),
             Command::RunRecipe(id) => post(&format!("recipes/{id}")).build(),
@@ -223,12 +233,12 @@ impl Client {
     }
 }
 
-async fn fetch<T: DeserializeOwned>(request: Result<Request, gloo_net::Error>) -> Answer<T> {
+pub(super) async fn fetch<T: DeserializeOwned>(request: Result<Request, gloo_net::Error>) -> Answer<T> {
     let response = send(request).await?;
     response.json().await.map_err(|error| unexpected(&error.to_string()))
 }
 
-async fn send(request: Result<Request, gloo_net::Error>) -> Answer<Response> {
+pub(super) async fn send(request: Result<Request, gloo_net::Error>) -> Answer<Response> {
     let response = async { request?.send().await }.await.map_err(|_| unreachable())?;
     if response.ok() {
         return Ok(response);

@@ -19,7 +19,7 @@ type Listener = Closure<dyn Fn(MessageEvent)>;
 #[derive(Clone, Copy)]
 struct Stream {
     session: Session,
-    open: StoredValue<Option<(EventSource, [Listener; 3])>, LocalStorage>,
+    open: StoredValue<Option<(EventSource, [Listener; 4])>, LocalStorage>,
     batch: StoredValue<Vec<Event>>,
     last_sequence: StoredValue<u64>,
 }
@@ -53,6 +53,7 @@ impl Stream {
         let listeners = [
             listen("entry", Self::take_entry),
             listen("state", Self::take_state),
+            listen("reset", |_, _| drop(location().reload())),
             listen("error", |stream, _| stream.retry()),
         ];
         self.open.set_value(Some((source, listeners)));
@@ -69,9 +70,10 @@ impl Stream {
         self.session.connected.set(false);
         let reconnect = async move {
             match self.session.client().state().await {
+                // The server came back with other data, or the session has ended. The start page says what to do.
+                Ok(state) if state.sequence < self.last_sequence.get_value() => drop(location().reload()),
+                Err(error) if ["not_found", "login_required"].contains(&&*error.code) => drop(location().reload()),
                 Ok(_) => self.connect(),
-                // The server came back with another data folder. The start page says what to do.
-                Err(error) if error.code == "not_found" => drop(location().reload()),
                 Err(_) => self.retry(),
             }
         };

@@ -24,7 +24,10 @@ pub fn import(store: &Store, path: &Path, file_name: &str, version: &str) -> Res
     let (sender, parts) = mpsc::sync_channel(rayon::current_num_threads());
     let (sample, written) = thread::scope(|threads| {
         let writing = threads.spawn(|| write(store, parts));
-        let sample = read::in_parts(path, file_name, &mut move |part| sender.send(part).map_err(unstored));
+        let sample = read::in_parts(path, file_name, &mut move |part| {
+            part.columns().iter().try_for_each(read::check_cells)?;
+            sender.send(part).map_err(unstored)
+        });
         (sample, writing.join())
     });
     let file = written.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?;

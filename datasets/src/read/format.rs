@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
 
-use flate2::bufread::MultiGzDecoder;
-
+use super::limits;
 use crate::ReadFault;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,8 +16,6 @@ pub enum Format {
     Parquet,
 }
 
-/// Unpacked files are held in memory, and a small archive can hide any amount.
-const MAX_UNPACKED_GB: u64 = 4;
 const LONG_BYTES: u64 = 4 << 20;
 const PASTED: &str = "Pasted table.tsv";
 
@@ -60,7 +57,7 @@ pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault
     let mut bytes = std::fs::read(path).map_err(ReadFault::Unopened)?;
     // By its bytes, because browsers unpack some downloads and keep the name.
     if bytes.starts_with(b"\x1f\x8b") {
-        bytes = unpacked(&bytes)?;
+        bytes = limits::gunzip(&bytes)?;
     }
     if bytes.is_empty() {
         return Err(ReadFault::Empty);
@@ -70,14 +67,10 @@ pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault
         bytes.push(b'\n');
     }
     confirm(named, &bytes)?;
+    if named == Format::Workbook {
+        limits::check_zip(&bytes)?;
+    }
     Ok((named, bytes))
-}
-
-fn unpacked(packed: &[u8]) -> Result<Vec<u8>, ReadFault> {
-    let mut bytes = Vec::new();
-    let mut reader = MultiGzDecoder::new(packed).take(MAX_UNPACKED_GB << 30);
-    reader.read_to_end(&mut bytes).map_err(|error| ReadFault::Damaged(error.to_string()))?;
-    if reader.limit() == 0 { Err(ReadFault::TooLarge(MAX_UNPACKED_GB)) } else { Ok(bytes) }
 }
 
 fn confirm(named: Format, bytes: &[u8]) -> Result<(), ReadFault> {

@@ -88,6 +88,15 @@ impl Grid {
         self.rows.len() + self.bulk.lines.len()
     }
 
+    /// Up to the last column that holds anything.
+    pub fn width(&self) -> usize {
+        let bulk = self.bulk.columns.iter().rposition(|cells| cells.iter().flatten().any(|cell| !cell.is_empty()));
+        let singly = (0..self.bulk_start).chain(self.bulk_start + self.bulk.lines.len()..self.height());
+        singly.fold(bulk.map_or(0, |last| last + 1), |width, row| {
+            (width..self.fields(row)).rfind(|column| !self.cell(row, *column).is_empty()).map_or(width, |last| last + 1)
+        })
+    }
+
     pub fn line(&self, row: usize) -> usize {
         match self.find(row) {
             Held::Singly(index) => self.rows[index].line,

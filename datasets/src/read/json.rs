@@ -11,10 +11,8 @@ use serde_json::value::RawValue;
 use self::tree::{flatten, items};
 use super::grid::{Grid, Origin, quoted};
 use super::header::Header;
-use super::{Sheet, names, typing};
+use super::{Sheet, limits, names, typing};
 use crate::ReadFault;
-
-const MAX_COLUMNS: usize = 2000;
 
 /// In JSON Lines, even a lone object is a row.
 pub fn read(text: &str, is_lines: bool, reading: &Reading, mut notes: Vec<String>) -> Result<Sheet, ReadFault> {
@@ -62,9 +60,7 @@ fn of_objects(rows: &[&RawValue], notes: &mut Vec<String>) -> Result<(Grid, Vec<
                 cells.push(None);
                 labels.len() - 1
             });
-            if labels.len() > MAX_COLUMNS {
-                return Err(ReadFault::TooWide(MAX_COLUMNS));
-            }
+            limits::check_width(labels.len())?;
             cells[at] = Some(value);
             nested.extend(value.get().starts_with(['[', '{']).then_some(at));
         }

@@ -11,12 +11,16 @@ use polars::prelude::{
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::grid::{Grid, Origin, quoted};
-use super::{ReadColumn, Sheet, Sink, chosen, typing};
+use super::{ReadColumn, Sheet, Sink, chosen, limits, typing};
 use crate::row_groups::RowGroups;
 use crate::{ReadFault, values};
 
 pub fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Sheet, ReadFault> {
-    sheet(&ParquetReader::new(Cursor::new(bytes)).finish().map_err(damaged)?, reading)
+    let mut reader = ParquetReader::new(Cursor::new(bytes));
+    let (height, width) = (reader.num_rows().map_err(damaged)?, reader.schema().map_err(damaged)?.len());
+    limits::check_width(width)?;
+    limits::check_parquet(height.saturating_mul(width))?;
+    sheet(&reader.finish().map_err(damaged)?, reading)
 }
 
 fn damaged(error: PolarsError) -> ReadFault {
@@ -26,12 +30,14 @@ fn damaged(error: PolarsError) -> ReadFault {
 /// Declines where the values of a later part call for another type or another note.
 pub fn in_parts(path: &Path, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
     let file = RowGroups::open(path).map_err(damaged)?;
+    limits::check_width(file.width)?;
     let part = |span: &Range<usize>| sheet(&file.frame(span).map_err(damaged)?, &Reading::default());
     let outline = |sheet: &Sheet| {
         (sheet.columns.iter().map(|column| column.values.dtype().clone()).collect::<Vec<_>>(), sheet.notes.clone())
     };
     let mut first: Option<Sheet> = None;
     let spans: Vec<_> = file.spans(file.rows).into_iter().filter(|span| !span.is_empty()).collect();
+    spans.iter().try_for_each(|span| limits::check_parquet(span.len().saturating_mul(file.width)))?;
     for wave in spans.chunks(rayon::current_num_threads()) {
         for part in wave.par_iter().map(part).collect::<Result<Vec<_>, _>>()? {
             if first.as_ref().is_some_and(|first| outline(first) != outline(&part)) {

@@ -68,6 +68,8 @@ fn dialect(scheme: &str) -> Option<Dialect> {
 }
 
 impl Login {
+    pub(crate) const NAME_PREFIX: &str = "login-";
+
     /// With the tables that the URL names. `user` and `password` serve where it has none.
     pub fn parse(text: &str, user: &str, password: &str) -> Result<(Self, Vec<String>), DatabaseError> {
         let wrong = |what: &str| DatabaseError::Address(what.to_owned());
@@ -126,6 +128,10 @@ impl Login {
     /// The same for one user of one database, whose tables can therefore be joined.
     pub(crate) fn name(&self) -> String {
         let Address { host, port, database, .. } = &self.address;
-        format!("login-{}", hex::encode(&Sha256::digest(format!("{:?}", (host, port, database, &self.user)))[..12]))
+        format!(
+            "{}{}",
+            Self::NAME_PREFIX,
+            hex::encode(&Sha256::digest(format!("{:?}", (host, port, database, &self.user)))[..12])
+        )
     }
 }

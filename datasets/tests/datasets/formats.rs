@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use crate::folder::{Folder, csv, file};
 use crate::refused_files::assert_refused;
 
-fn gzipped(text: &str) -> Vec<u8> {
+pub fn gzipped(text: &str) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(text.as_bytes()).unwrap();
     encoder.finish().unwrap()
@@ -80,7 +80,7 @@ fn json_that_is_no_table_is_refused() {
         assert_refused("a.json", empty, "empty");
     }
     let fields: Vec<String> = (0..2001).map(|number| format!("{{\"f{number}\": 1}}")).collect();
-    assert_refused("a.jsonl", fields.join("\n"), "different fields");
+    assert_refused("a.jsonl", fields.join("\n"), "2,000 columns");
 }
 
 #[test]

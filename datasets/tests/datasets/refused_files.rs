@@ -1,11 +1,12 @@
+use chalkline_datasets::ReadFault;
 use polars::prelude::Column;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::folder::Folder;
-use crate::{parquet, workbooks};
+use crate::{formats, parquet, workbooks};
 
 #[track_caller]
 pub fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, words: &str) {
@@ -49,6 +50,20 @@ fn values_that_cannot_be_matched_to_columns_are_refused() {
     assert_refused("a.csv", "town,cost\nAyr,9,5\nBath,1,25\n", "line 2 has 3 values");
 }
 
+fn whole_files() -> Vec<(&'static str, Vec<u8>)> {
+    let columns = vec![Column::new("town".into(), ["Ayr", "Bath"]), Column::new("units".into(), [1_i64, 2])];
+    let text = "town;day;cost\nAyr;1.2.2024;1,5\nBath;13.2.2024;2\n";
+    vec![
+        ("a.csv", text.into()),
+        ("a.csv.gz", formats::gzipped(text)),
+        ("a.json", br#"[{"town": "Ayr", "at": {"x": 1.5}, "tags": [1]}, {"town": null}]"#.into()),
+        ("a.parquet", parquet::written(columns)),
+        ("a.xlsx", workbooks::several_sheets()),
+        ("a.xls", include_bytes!("../fixtures/shops.xls").into()),
+        ("a.ods", include_bytes!("../fixtures/shops.ods").into()),
+    ]
+}
+
 const SCRAPS: [&str; 26] = [
     ",", ",", ",", ";", "\n", "\n", "\n", "\r", "\"", " ", "1", "2024", "-", ".", ":", "%", "€", "é", "(", "e9",
     "Total", "NA", "Mar", "1/2/03", "T10:00+", "name",
@@ -61,7 +76,20 @@ proptest! {
     fn any_text_is_read_or_refused_for_a_cause(scraps in vec(select(&SCRAPS), 0..60)) {
         match Folder::new().import("a.csv", scraps.concat()) {
             Ok(datasets) => prop_assert!(datasets[0].rows > 0 && !datasets[0].columns.is_empty()),
-            Err(error) => prop_assert!(!matches!(error.fault, chalkline_datasets::ReadFault::Failed(_)), "{error}"),
+            Err(error) => prop_assert!(!matches!(error.fault, ReadFault::Failed(_)), "{error}"),
+        }
+    }
+
+    #[test]
+    fn any_damage_to_a_file_is_read_or_refused_and_leaves_nothing(
+        (name, mut bytes) in select(whole_files()),
+        damage in vec((any::<Index>(), any::<u8>()), 1..6),
+    ) {
+        damage.into_iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = byte);
+        let folder = Folder::new();
+        match folder.import(name, bytes) {
+            Ok(datasets) => prop_assert!(datasets[0].rows > 0 && !datasets[0].columns.is_empty()),
+            Err(error) => prop_assert!(error.to_string().contains(name) && folder.stored_names().is_empty(), "{error}"),
         }
     }
 }

@@ -1,8 +1,13 @@
+use std::net::IpAddr;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
+use directories::ProjectDirs;
+use tracing::level_filters::LevelFilter;
 
 use super::model::ModelArguments;
+use super::users::UserArguments;
 
 const EXAMPLES: &str = "Examples:
   chalkline orders.csv
@@ -12,6 +17,8 @@ const EXAMPLES: &str = "Examples:
   chalkline plan 'postgres://me@host/shop?table=orders' --ask \"sales by month\"
   chalkline review sales.yaml --fix
   chalkline run monthly.yaml june.csv --out june.pdf
+  chalkline user add ann --role admin && chalkline serve --public-url https://charts.example
+  chalkline backup monday.zip
 
 Exit status: 0 done; 1 finished with something unmet or unresolved; 2 input refused.";
 
@@ -27,20 +34,45 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Start the web app on this machine, with the files loaded
+    /// Start the web app, with the files loaded
+    #[command(after_help = "Example:\n  chalkline serve orders.csv --port 8000")]
     Serve(ServeArguments),
     /// Serve MCP on standard input and output, with the web app beside it for approving plans
     Mcp(McpArguments),
     /// Show how the files were read
+    #[command(after_help = "Example:\n  chalkline inspect orders.xlsx --json")]
     Inspect(Input),
     /// Plan a dashboard, and build nothing
+    #[command(
+        after_help = "Example:\n  chalkline plan orders.csv --ask \"sales by month\" --revise \"make it quarterly\""
+    )]
     Plan(PlanArguments),
     /// Plan, approve, build and review a dashboard
+    #[command(
+        after_help = "Example:\n  chalkline build orders.csv --ask \"make me a sales dashboard\" --out sales.pdf"
+    )]
     Build(BuildArguments),
     /// Run a recipe, as `build --save-recipe` writes it, on other files
+    #[command(after_help = "Example:\n  chalkline run monthly.yaml june.csv --out june.pdf")]
     Run(RunArguments),
     /// Run the reviewers on a dashboard file, as `build --out NAME.yaml` writes it
+    #[command(after_help = "Example:\n  chalkline review sales.yaml --fix")]
     Review(ReviewArguments),
+    /// Manage a team's accounts, also while serving
+    #[command(after_help = "Example:\n  chalkline user add ann --role admin")]
+    User(UserArguments),
+    /// Write the data folder as one file, also while serving
+    Backup(BackupArguments),
+    /// Bring back a backup, also while serving
+    #[command(after_help = "Example:\n  chalkline restore monday.zip --data-dir ./restored")]
+    Restore(RestoreArguments),
+    /// Print a shell's completions
+    #[command(
+        after_help = "Example:\n  chalkline completions bash > ~/.local/share/bash-completion/completions/chalkline"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print the licence, and the notices for the bundled font and icons
+    Licence,
     /// Print the JSON Schema of a dashboard file
     Schema,
     /// Print the synthetic sample orders as CSV
@@ -55,14 +87,66 @@ pub(super) struct ServeArguments {
     /// The port to listen on; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 7341)]
     pub port: u16,
-    /// Where dashboards and data are kept [default: your user's data folder]
-    #[arg(long, value_name = "DIR")]
-    pub data_dir: Option<PathBuf>,
+    /// The address to listen on. Any but a loopback one needs accounts
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    pub host: IpAddr,
+    /// Where people reach it through a proxy, such as https://charts.example. It then needs accounts
+    #[arg(long, value_name = "URL", value_parser = origin)]
+    pub public_url: Option<String>,
+    #[command(flatten)]
+    pub folder: DataFolder,
+    /// off, error, warn or info, which logs each request [default: info with accounts, else warn]
+    #[arg(long, value_name = "LEVEL")]
+    pub log: Option<LevelFilter>,
     /// Scan the rows for every refresh, to measure what pre-aggregates save
     #[arg(long)]
     pub no_pre_aggregates: bool,
     #[command(flatten)]
     pub model: ModelArguments,
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let url =
+        reqwest::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
+    url.map(|url| url.origin().ascii_serialization())
+        .ok_or("give a scheme and a host with no path, such as https://charts.example")
+}
+
+#[derive(Args)]
+pub(super) struct DataFolder {
+    /// Where dashboards and data are kept [default: your user's data folder]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+impl DataFolder {
+    pub fn path(&self) -> anyhow::Result<PathBuf> {
+        let usual = || Some(ProjectDirs::from("", "", "chalkline")?.data_local_dir().to_owned());
+        self.data_dir
+            .clone()
+            .or_else(usual)
+            .context("There is no home folder to keep data in. Name a folder with --data-dir.")
+    }
+}
+
+#[derive(Args)]
+pub(super) struct BackupArguments {
+    /// A name that is not taken
+    #[arg(value_name = "BACKUP.zip")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub folder: DataFolder,
+}
+
+#[derive(Args)]
+pub(super) struct RestoreArguments {
+    #[arg(value_name = "BACKUP.zip")]
+    pub file: PathBuf,
+    /// Discard the dashboards and accounts that the folder has now
+    #[arg(long)]
+    pub replace: bool,
+    #[command(flatten)]
+    pub folder: DataFolder,
 }
 
 #[derive(Args)]

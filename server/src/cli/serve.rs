@@ -1,67 +1,132 @@
-use std::net::Ipv4Addr;
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{anyhow, ensure};
 use chalkline_datasets::Shortcuts;
-use directories::ProjectDirs;
 use rmcp::ServiceExt;
 use tokio::net::TcpListener;
+use tracing::level_filters::LevelFilter;
 
 use super::arguments::{McpArguments, ServeArguments};
-use super::{load, print};
+use super::backups::LOOK_EVERY;
+use super::{load, log, print};
+use crate::Service;
+use crate::http::{self, Site};
 use crate::mcp::Mcp;
-use crate::{Service, http};
 
 const ANSWER_WINDOW: Duration = Duration::from_secs(45);
+/// Less than the ten seconds after which a container is killed.
+const GRACE: Duration = Duration::from_secs(7);
 
-async fn listen(port: u16) -> anyhow::Result<TcpListener> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
-    listener
-        .with_context(|| format!("Port {port} cannot be used. Stop what is using it, or choose another with --port"))
+async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).await.map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => anyhow!(
+            "Port {} is in use. If that is Chalkline, open http://{address}. Otherwise stop what is using it, or choose another with --port.",
+            address.port()
+        ),
+        _ => anyhow!("Cannot listen on {address}: {error}. Choose another --host or --port."),
+    })
 }
 
-async fn open(folder: Option<&Path>, files: Vec<PathBuf>) -> anyhow::Result<Service> {
-    let service = Service::open(folder)?.with_answer_window(ANSWER_WINDOW);
-    if !files.is_empty() {
-        let id = service.dashboard_for(&files)?;
-        let mut missing = Vec::new();
-        for path in files {
-            if !service.holds(&id, &path)? {
-                missing.push(path);
-            }
-        }
-        load(&service, &id, &missing).await?;
+async fn open_files(service: &Service, files: Vec<PathBuf>) -> anyhow::Result<()> {
+    if files.is_empty() {
+        return Ok(());
     }
-    Ok(service)
+    let (id, mut missing) = (service.dashboard_for(&files)?, Vec::new());
+    for path in files {
+        if !service.holds(&id, &path)? {
+            missing.push(path);
+        }
+    }
+    load(service, &id, &missing).await
 }
 
 /// Standard output carries nothing but the protocol.
 pub(super) async fn mcp(McpArguments { files, port, data_dir }: McpArguments) -> anyhow::Result<()> {
-    let listener = listen(port).await?;
-    let (service, address) = (open(data_dir.as_deref(), files).await?, format!("http://{}", listener.local_addr()?));
+    log::start(LevelFilter::WARN);
+    let listener = listen((Ipv4Addr::LOCALHOST, port).into()).await?;
+    let service = Service::open(data_dir.as_deref())?.with_answer_window(ANSWER_WINDOW);
+    open_files(&service, files).await?;
+    let address = format!("http://{}", listener.local_addr()?);
     eprintln!("Plans wait for approval at {address}");
     let client = async {
         anyhow::Ok(Mcp::new(service.clone(), address).serve(rmcp::transport::stdio()).await?.waiting().await.map(drop)?)
     };
     tokio::select! {
-        served = axum::serve(listener, http::router(service.clone())).into_future() => Ok(served?),
+        served = axum::serve(listener, http::router(service.clone(), Site::Local)).into_future() => Ok(served?),
         ended = client => ended,
     }
 }
 
 pub(super) async fn serve(arguments: ServeArguments) -> anyhow::Result<()> {
-    let ServeArguments { files, port, data_dir, no_pre_aggregates, model } = arguments;
-    let listener = listen(port).await?;
-    let folder = (data_dir.or_else(|| Some(ProjectDirs::from("", "", "chalkline")?.data_dir().to_owned())))
-        .context("There is no home folder to keep data in. Name a folder with --data-dir.")?;
-    let service = open(Some(&folder), files).await?.with_llm(model.settings());
+    let ServeArguments { files, port, host, public_url, folder, log, no_pre_aggregates, model } = arguments;
+    let is_for_a_team = !host.is_loopback() || public_url.is_some();
+    log::start(log.unwrap_or(if is_for_a_team { LevelFilter::INFO } else { LevelFilter::WARN }));
+    let (listener, folder) = (listen((host, port).into()).await?, folder.path()?);
+    let service = Service::open(Some(&folder))?.with_answer_window(ANSWER_WINDOW).with_llm(model.settings());
     let service = if no_pre_aggregates { service.with_shortcuts(Shortcuts::SharedScans) } else { service };
+    ensure!(
+        !is_for_a_team || !service.accounts().all()?.is_empty(),
+        "Serving beyond this machine needs accounts. Make the first: chalkline user add NAME --role admin --data-dir \"{}\"",
+        folder.display()
+    );
+    open_files(&service, files).await?;
+    let stop = told_to_stop()?;
     print(&format!("Chalkline is running at http://{}\n", listener.local_addr()?))?;
-    eprintln!("Data is kept in {}. Press Ctrl+C to stop.", folder.display());
-    // Every change is already committed, and open event streams would never let a graceful shutdown end.
-    tokio::select! {
-        served = axum::serve(listener, http::router(service)).into_future() => Ok(served?),
-        interrupted = tokio::signal::ctrl_c() => Ok(interrupted?),
+    print(&format!("Data is kept in {}. Press Ctrl+C to stop.\n", folder.display()))?;
+    if is_for_a_team && !public_url.as_ref().is_some_and(|url| url.starts_with("https:")) {
+        tracing::warn!(
+            "passwords and data travel unencrypted unless a TLS proxy is in front; name it with --public-url"
+        );
     }
+    let site = if is_for_a_team { Site::Team { origin: public_url } } else { Site::Local };
+    serve_until(stop, listener, &service, site).await
+}
+
+/// Requests and runs in hand get a little time to end. One that does not is reported at the next start.
+async fn serve_until(stop: impl Future, listener: TcpListener, service: &Service, site: Site) -> anyhow::Result<()> {
+    let closing = service.clone();
+    let server = axum::serve(listener, http::router(service.clone(), site));
+    let server = tokio::spawn(server.with_graceful_shutdown(async move { closing.closing().await }).into_future());
+    let restores = async {
+        loop {
+            tokio::time::sleep(LOOK_EVERY).await;
+            if let Err(error) = tokio::task::block_in_place(|| service.take_restore()) {
+                tracing::error!(%error, "could not restore a backup");
+            }
+        }
+    };
+    tokio::select! {
+        _ = stop => service.begin_closing(),
+        () = restores => {}
+    }
+    let ending = async {
+        let served = server.await;
+        service.idle().await;
+        served
+    };
+    match tokio::time::timeout(GRACE, ending).await {
+        Ok(served) => served?.inspect(|()| tracing::info!("stopped"))?,
+        Err(_) => tracing::warn!("stopped with work in hand"),
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn told_to_stop() -> std::io::Result<impl Future> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn told_to_stop() -> std::io::Result<impl Future> {
+    Ok(tokio::signal::ctrl_c())
 }

@@ -72,7 +72,7 @@ pub(super) fn dashboard(dashboard: &Dashboard, tables: &[Table], transcript: &Tr
 pub(super) fn progress(entry: &Entry) -> Option<String> {
     let lines = match entry {
         Entry::LookUp(look_up) => vec![format!("· {}", look_up.title)],
-        Entry::PlanApproved { version } => vec![format!("Plan approved · version {version}")],
+        Entry::PlanApproved { version, .. } => vec![format!("Plan approved · version {version}")],
         Entry::PassStarted { steps } => vec![format!("Building {}", counted(steps.len(), "step"))],
         Entry::Review(review) => {
             [format!("Review round {}", review.round)].into_iter().chain(review.findings.iter().map(finding)).collect()

@@ -2,12 +2,16 @@
 
 use anyhow::{Context, anyhow, bail, ensure};
 use chalkline_spec::FORMAT_VERSION;
+use chalkline_spec::wording::number;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::schema;
+
+const MAX_DEPTH: usize = 64;
+const MAX_VALUES: usize = 250_000;
 
 pub(super) fn write(value: &impl Serialize) -> anyhow::Result<String> {
     let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
@@ -16,9 +20,17 @@ pub(super) fn write(value: &impl Serialize) -> anyhow::Result<String> {
 
 /// `noun` is what the file should be, and `flag` is the option of `build` that writes one.
 pub(super) fn read<T: DeserializeOwned + JsonSchema>(text: &str, noun: &str, flag: &str) -> anyhow::Result<T> {
-    let options = || serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    let untyped: Json = serde_saphyr::from_str_with_options(text, options())
-        .map_err(|error| anyhow!("It is not valid YAML: {error}"))?;
+    let budget = || serde_saphyr::budget! { max_depth: MAX_DEPTH, max_nodes: MAX_VALUES };
+    let options = || serde_saphyr::options! { strict_booleans: true, with_snippet: false, budget: budget() };
+    let untyped: Json = serde_saphyr::from_str_with_options(text, options()).map_err(|error| {
+        let values = number(MAX_VALUES as u64);
+        match error.budget_breach() {
+            Some(_) => {
+                anyhow!("It is over the limits of {MAX_DEPTH} levels and {values} values. Split it, or write it again.")
+            }
+            None => anyhow!("It is not valid YAML: {error}"),
+        }
+    })?;
     let Some(format) = untyped.get("format") else {
         bail!("It has no `format` key, so it is no {noun} file. `chalkline build {flag} NAME.yaml` writes one.");
     };

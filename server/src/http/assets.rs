@@ -42,6 +42,10 @@ static ASSETS: [Asset; 8] = [
     built!("/assets/fonts/Inter-SemiBold.otf", "font/otf", "Inter-SemiBold.otf"),
 ];
 
+pub(super) fn paths() -> impl Iterator<Item = &'static str> {
+    ASSETS.iter().map(|asset| asset.path)
+}
+
 pub(super) fn routes() -> Router {
     ASSETS.iter().fold(Router::new(), |router, asset| {
         router.route(asset.path, get(move |asked: HeaderMap| async move { asset.response(&asked) }))

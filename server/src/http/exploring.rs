@@ -1,37 +1,43 @@
 //! Looking behind a dashboard, back over it, and taking it away.
 
-use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{Method, StatusCode};
 use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use chalkline_spec::DashboardId;
 use chalkline_spec::api::{ExportRequest, FileFormat, PrepareRequest, Revision, SourceRowsRequest, SourceRowsResponse};
 
+use super::gate::{App, EDITOR, GUEST, VIEWER};
 use super::refusal::Payload;
-use super::routes::{Answer, App, Status};
-use super::table::{Route, route};
+use super::table::{Answer, Route, Status, route};
 use crate::ServiceError;
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
-        route(Method::POST, "/dashboards/{id}/source-rows", source_rows, "Read the rows behind a widget")
+        route(EDITOR, Method::POST, "/dashboards/{id}/source-rows", source_rows, "Read the rows behind a widget")
             .takes::<SourceRowsRequest>()
             .gives::<SourceRowsResponse>(),
-        route(Method::POST, "/dashboards/{id}/prepare", prepare, "Get ready for a pick in a chart or filter")
+        route(GUEST, Method::POST, "/dashboards/{id}/prepare", prepare, "Get ready for a pick in a chart or filter")
             .takes::<PrepareRequest>(),
-        route(Method::POST, "/dashboards/{id}/export", export, "Write a dashboard or a widget as a file")
+        route(VIEWER, Method::POST, "/dashboards/{id}/export", export, "Write a dashboard or a widget as a file")
             .takes::<ExportRequest>()
             .gives_media("*/*"),
-        route(Method::POST, "/dashboards/{id}/redo", redo, "Bring back what was undone"),
-        route(Method::GET, "/dashboards/{id}/history", history, "List the changes, oldest first")
+        route(EDITOR, Method::POST, "/dashboards/{id}/redo", redo, "Bring back what was undone"),
+        route(EDITOR, Method::GET, "/dashboards/{id}/history", history, "List the changes, oldest first")
             .gives::<Vec<Revision>>(),
-        route(Method::POST, "/dashboards/{id}/history/{version}/restore", restore, "Restore an earlier version"),
+        route(
+            EDITOR,
+            Method::POST,
+            "/dashboards/{id}/history/{version}/restore",
+            restore,
+            "Restore an earlier version",
+        ),
     ]
 }
 
 async fn source_rows(
-    State(service): App,
+    Extension(service): App,
     Path(id): Path<DashboardId>,
     Payload(request): Payload<SourceRowsRequest>,
 ) -> Answer<SourceRowsResponse> {
@@ -39,7 +45,7 @@ async fn source_rows(
 }
 
 async fn prepare(
-    State(service): App,
+    Extension(service): App,
     Path(id): Path<DashboardId>,
     Payload(request): Payload<PrepareRequest>,
 ) -> Status {
@@ -47,7 +53,7 @@ async fn prepare(
 }
 
 async fn export(
-    State(service): App,
+    Extension(service): App,
     Path(id): Path<DashboardId>,
     Payload(request): Payload<ExportRequest>,
 ) -> Result<impl IntoResponse, ServiceError> {
@@ -64,15 +70,15 @@ async fn export(
     Ok(([(CONTENT_TYPE, media_type.to_owned()), (CONTENT_DISPOSITION, disposition)], file.bytes))
 }
 
-async fn redo(State(service): App, Path(id): Path<DashboardId>) -> Status {
+async fn redo(Extension(service): App, Path(id): Path<DashboardId>) -> Status {
     service.redo(&id).map(|()| StatusCode::NO_CONTENT)
 }
 
-async fn history(State(service): App, Path(id): Path<DashboardId>) -> Answer<Vec<Revision>> {
+async fn history(Extension(service): App, Path(id): Path<DashboardId>) -> Answer<Vec<Revision>> {
     service.history(&id).map(Json)
 }
 
-async fn restore(State(service): App, Path((id, version)): Path<(DashboardId, String)>) -> Status {
+async fn restore(Extension(service): App, Path((id, version)): Path<(DashboardId, String)>) -> Status {
     let version = version.parse().map_err(|_| ServiceError::NotFound("earlier version"))?;
     service.restore(&id, version).map(|()| StatusCode::NO_CONTENT)
 }

@@ -1,29 +1,53 @@
+//! Keeps other sites' pages away, and the browser from running anything but the app.
+
+use axum::Extension;
 use axum::extract::Request;
-use axum::http::header::{CONTENT_SECURITY_POLICY, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, HOST, ORIGIN, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 
+use super::Site;
 use super::refusal::refusal;
 
-const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
-    img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; font-src 'self'; \
+    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/// There is no login, so another site's page must not be able to read data or approve a plan.
-pub(super) async fn local_pages_only(request: Request, next: Next) -> Response {
-    if !is_local(request.headers()) {
-        let message = "Chalkline answers only its own pages. Open it at the address that it printed.";
-        return refusal(StatusCode::FORBIDDEN, "foreign_origin", message.to_owned());
+pub(super) async fn own_pages_only(Extension(site): Extension<Site>, request: Request, next: Next) -> Response {
+    let mut response = if is_own(&site, request.headers()) {
+        next.run(request).await
+    } else {
+        let message = "Chalkline answers only its own pages. Open it at the address that it printed. \
+            Behind a proxy, start it with --public-url.";
+        refusal(StatusCode::FORBIDDEN, "foreign_origin", message.to_owned())
+    };
+    // A page's address can be a share link, and an answer can be anyone's salary.
+    for (name, value) in [
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (REFERRER_POLICY, "same-origin"),
+        (CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
-    let mut response = next.run(request).await;
-    response.headers_mut().insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
-    response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
 }
 
-fn is_local(headers: &HeaderMap) -> bool {
+fn is_own(site: &Site, headers: &HeaderMap) -> bool {
     let Some(host) = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok()) else { return false };
-    matches!(host.host(), "127.0.0.1" | "localhost" | "[::1]")
-        && headers.get(ORIGIN).is_none_or(|origin| *origin == format!("http://{host}"))
+    let comes_from = |own: &str| headers.get(ORIGIN).is_none_or(|origin| origin == own);
+    match site {
+        // With no login, neither a name that was pointed at this machine nor a proxy may lead here.
+        Site::Local => {
+            matches!(host.host(), "127.0.0.1" | "localhost" | "[::1]")
+                && !["forwarded", "x-forwarded-for"].iter().any(|name| headers.contains_key(*name))
+                && comes_from(&format!("http://{host}"))
+        }
+        // Under another name a browser sends no cookie, so the host needs no check.
+        Site::Team { origin: Some(origin) } => comes_from(origin),
+        Site::Team { origin: None } => ["http", "https"].iter().any(|scheme| comes_from(&format!("{scheme}://{host}"))),
+    }
 }

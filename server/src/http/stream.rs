@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use axum::extract::{Path, State};
+use axum::Extension;
+use axum::extract::Path;
 use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use chalkline_spec::DashboardId;
@@ -10,6 +11,7 @@ use futures::{Stream, StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::gate::App;
 use super::refusal::Options;
 use crate::{Service, ServiceError};
 
@@ -22,7 +24,7 @@ pub(super) struct StreamOptions {
 }
 
 pub(super) async fn events(
-    State(service): State<Service>,
+    Extension(service): App,
     Path(id): Path<DashboardId>,
     Options(options): Options<StreamOptions>,
     headers: HeaderMap,
@@ -30,14 +32,22 @@ pub(super) async fn events(
     let resumed = headers.get("last-event-id").and_then(|last| last.to_str().ok()?.parse().ok());
     let mut changes = service.session(&id)?.watch();
     changes.mark_changed();
-    let batches = stream::try_unfold((changes, resumed.unwrap_or(options.after)), move |(mut changes, sent)| {
+    let start = Some((changes, resumed.unwrap_or(options.after)));
+    let batches = stream::try_unfold(start, move |place| {
         let (service, id) = (service.clone(), id.clone());
         async move {
-            if changes.changed().await.is_err() {
-                return Ok(None);
+            let Some((mut changes, sent)) = place else { return Ok(None) };
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = service.closing() => return Ok(None),
             }
-            let (events, sent) = catch_up(&service, &id, sent).await?;
-            Ok::<_, ServiceError>(Some((stream::iter(events).map(Ok), (changes, sent))))
+            let is_closed = changes.borrow().is_closed;
+            let (events, place) = if is_closed || !service.is_still_admitted() {
+                (vec![Event::default().event("reset").data("{}")], None)
+            } else {
+                catch_up(&service, &id, sent).await.map(|(events, sent)| (events, Some((changes, sent))))?
+            };
+            Ok::<_, ServiceError>(Some((stream::iter(events).map(Ok), place)))
         }
     });
     Ok(Sse::new(batches.try_flatten()).keep_alive(KeepAlive::default()))

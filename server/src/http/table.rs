@@ -1,7 +1,7 @@
-//! The API as one table. The router and the OpenAPI document are both made from it, so they cannot differ.
+//! The API as one table. The router, the rules of access and the OpenAPI document are all made from it, so they cannot differ.
 
 use axum::handler::Handler;
-use axum::http::Method;
+use axum::http::{Method, StatusCode};
 use axum::routing::{MethodFilter, MethodRouter, get, on};
 use axum::{Json, Router};
 use chalkline_spec::api::ErrorResponse;
@@ -9,7 +9,12 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use crate::Service;
+use super::API;
+use super::gate::{ANYONE, Rule, Rules};
+use crate::ServiceError;
+
+pub(super) type Answer<T> = Result<Json<T>, ServiceError>;
+pub(super) type Status = Result<StatusCode, ServiceError>;
 
 #[derive(Clone, Copy)]
 enum Content {
@@ -18,10 +23,11 @@ enum Content {
 }
 
 pub(super) struct Route {
+    rule: Rule,
     method: Method,
     path: &'static str,
     summary: &'static str,
-    handler: MethodRouter<Service>,
+    handler: MethodRouter,
     options: Vec<fn(&mut SchemaGenerator) -> Schema>,
     body: Option<Content>,
     answer: (u16, Option<Content>),
@@ -29,13 +35,23 @@ pub(super) struct Route {
 
 /// It answers 204 until it is told otherwise.
 pub(super) fn route<T: 'static>(
+    rule: Rule,
     method: Method,
     path: &'static str,
-    handler: impl Handler<T, Service>,
+    handler: impl Handler<T, ()>,
     summary: &'static str,
 ) -> Route {
     let filter = MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET);
-    Route { method, path, summary, handler: on(filter, handler), options: Vec::new(), body: None, answer: (204, None) }
+    Route {
+        rule,
+        method,
+        path,
+        summary,
+        handler: on(filter, handler),
+        options: Vec::new(),
+        body: None,
+        answer: (204, None),
+    }
 }
 
 impl Route {
@@ -91,6 +107,7 @@ impl Route {
         let responses =
             json!({status.to_string(): success, "default": {"description": "A refusal", "content": refusal}});
         let mut operation = json!({"summary": self.summary, "parameters": parameters, "responses": responses});
+        operation["x-least-role"] = json!(self.rule);
         if let Some(body) = self.body {
             operation["requestBody"] = json!({"required": true, "content": content(body)});
         }
@@ -98,20 +115,22 @@ impl Route {
     }
 }
 
-pub(super) fn router(routes: Vec<Route>) -> Router<Service> {
+pub(super) fn router(routes: Vec<Route>, rules: &mut Rules) -> Router {
     let settings =
         SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "/components/schemas".into());
     let (mut schemas, mut paths) = (settings.into_generator(), json!({}));
     for route in &routes {
         paths[route.path][route.method.as_str().to_lowercase()] = route.operation(&mut schemas);
+        rules.add(format!("{API}{}", route.path), route.method.clone(), route.rule);
     }
     let document = json!({
         "openapi": "3.1.0",
         "info": {"title": "Chalkline", "version": env!("CARGO_PKG_VERSION")},
-        "servers": [{"url": "/api/v1"}],
+        "servers": [{"url": API}],
         "paths": paths,
         "components": {"schemas": schemas.take_definitions(true)},
     });
+    rules.add(format!("{API}/openapi.json"), Method::GET, ANYONE);
     let described = Router::new().route("/openapi.json", get(Json(document)));
     routes.into_iter().fold(described, |router, route| router.route(route.path, route.handler))
 }

@@ -58,9 +58,10 @@ impl Service {
                 return Ok(());
             }
             let summary = summarise(operations, before, &after, tried.catalog());
-            change.remember(actor, summary.clone(), Vec::new())?;
+            let author = self.author(actor);
+            change.remember(&author, summary.clone(), Vec::new())?;
             change.next.record.work.dashboard = after;
-            change.say(Entry::Edited { summary })
+            change.say(Entry::Edited { summary: author.signed(summary) })
         })
     }
 
@@ -68,12 +69,12 @@ impl Service {
     pub fn undo(&self, id: &DashboardId) -> Result<(), ServiceError> {
         self.session(id)?.change(|change| {
             change.require_idle()?;
-            change.undo()
+            change.undo(&self.author(Actor::Person))
         })
     }
 
     pub fn redo(&self, id: &DashboardId) -> Result<(), ServiceError> {
-        self.session(id)?.change(|change| change.require_idle().and_then(|()| change.redo()))
+        self.session(id)?.change(|change| change.require_idle().and_then(|()| change.redo(&self.author(Actor::Person))))
     }
 
     /// Oldest first. Version N is the dashboard after the first N.
@@ -82,7 +83,8 @@ impl Service {
     }
 
     pub fn restore(&self, id: &DashboardId, version: u64) -> Result<(), ServiceError> {
-        self.session(id)?.change(|change| change.require_idle().and_then(|()| change.restore(version)))
+        self.session(id)?
+            .change(|change| change.require_idle().and_then(|()| change.restore(&self.author(Actor::Person), version)))
     }
 }
 

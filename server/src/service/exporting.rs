@@ -20,6 +20,8 @@ impl Service {
     pub async fn export(&self, id: &DashboardId, request: &ExportRequest) -> Result<Download, ServiceError> {
         let (session, viewpoint, format) = (self.session(id)?, &request.viewpoint, request.format);
         let (dashboard, inspector) = self.view(&session, &session.snapshot(), viewpoint.plan.as_ref()).await?;
+        self.confine_picks(&viewpoint.selection, &dashboard)?;
+        self.confine(request.source_rows.is_none())?;
         let catalog = inspector.catalog();
         let only = request
             .widget
@@ -53,8 +55,9 @@ impl Service {
                 let widget = drilled(&catalog.current_widget(widget), &viewpoint.drills);
                 let Query { filters, within, .. } = catalog.drawn_query(&widget, &viewpoint.selection);
                 let table = inspector.query(&Query { filters, within, ..widget.query.clone() }).await;
-                let table = table
-                    .map_err(|error| ServiceError::Invalid(format!("“{}” has no numbers. {error}", widget.title)))?;
+                let table = table.map_err(|error| {
+                    ServiceError::Invalid(format!("“{}” has no numbers. {}", widget.title, self.cause(error.0)))
+                })?;
                 sheets.push(Rows::of_result(&widget, table));
             }
             tokio::task::block_in_place(|| export::spreadsheet(format, &sheets, &stamp))

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use chalkline_agents::describe_link;
 use chalkline_datasets::{ReadError, SAMPLE_FILE_NAME, sample_csv};
 use chalkline_spec::wording::counted;
-use chalkline_spec::{DashboardId, Dataset, Entry, Reading};
+use chalkline_spec::{DashboardId, Dataset, Entry, Reading, Relationship};
 use tempfile::NamedTempFile;
 
 use super::Service;
 use super::connecting::{database_at, database_print};
 use crate::ServiceError;
 use crate::ports::Authority;
-use crate::session::Session;
-use crate::stock::Source;
+use crate::session::{Session, Snapshot};
+use crate::stock::{Source, Stock};
 use crate::store::fingerprint;
 
 /// A file on its way in.
@@ -119,30 +119,29 @@ impl Service {
         print: &str,
         authority: Option<Authority>,
     ) -> Result<Vec<Dataset>, ServiceError> {
-        session.change(|change| {
+        // Relationships are found first, so that they commit with the datasets or not at all.
+        let before = session.snapshot();
+        let found = self.unproposed(&stocked(&before, &mut datasets.clone(), print)).await;
+        let was_overtaken = session.change(|change| {
             authority.map_or(Ok(()), |authority| authority.check(&change.next))?;
-            let mut stock = (*change.next.stock).clone();
-            let derived = change.next.record.work.dashboard.model.derived().map(|derived| derived.name.clone());
-            let mut names: Vec<String> =
-                stock.sources.iter().map(|source| source.dataset.name.clone()).chain(derived).collect();
-            for dataset in &mut datasets {
-                name_apart(dataset, &names);
-                names.push(dataset.name.clone());
-                stock.sources.push(Source::new(dataset.clone(), print, Reading::default()));
+            let was_overtaken = !Arc::ptr_eq(&before.stock, &change.next.stock);
+            let mut stock = stocked(&change.next, &mut datasets, print);
+            stock.proposed.extend(found.iter().filter(|_| !was_overtaken).cloned());
+            for dataset in &datasets {
                 change.say(Entry::DataAdded { dataset: dataset.id.clone(), size: dataset.size() })?;
             }
-            change.restock(stock)
+            change.restock(stock).map(|()| was_overtaken)
         })?;
-        self.find_relationships(session).await?;
+        if was_overtaken {
+            self.find_relationships(session).await?
+        } else {
+            self.announce(session, &found).await?
+        }
         Ok(datasets)
     }
 
     pub(super) async fn find_relationships(&self, session: &Arc<Session>) -> Result<(), ServiceError> {
-        let snapshot = session.snapshot();
-        let mut found = self.engine.propose(&snapshot.stock.datasets()).await;
-        found.retain(|new| {
-            !snapshot.stock.proposed.iter().any(|old| (&old.from, &old.from_column) == (&new.from, &new.from_column))
-        });
+        let mut found = self.unproposed(&session.snapshot().stock).await;
         if found.is_empty() {
             return Ok(());
         }
@@ -152,6 +151,21 @@ impl Service {
             stock.proposed.extend(found.iter().cloned());
             change.restock(stock)
         })?;
+        self.announce(session, &found).await
+    }
+
+    async fn unproposed(&self, stock: &Stock) -> Vec<Relationship> {
+        let mut found = self.engine.propose(&stock.datasets()).await;
+        found.retain(|new| {
+            !stock.proposed.iter().any(|old| (&old.from, &old.from_column) == (&new.from, &new.from_column))
+        });
+        found
+    }
+
+    async fn announce(&self, session: &Arc<Session>, found: &[Relationship]) -> Result<(), ServiceError> {
+        if found.is_empty() {
+            return Ok(());
+        }
         let inspector = self.inspector(session).await;
         let catalog = inspector.catalog();
         let links = catalog.links.iter().filter(|link| found.contains(&link.relationship));
@@ -166,6 +180,20 @@ impl Service {
         );
         session.change(|change| change.say(Entry::DataChanged { summary }))
     }
+}
+
+/// The stock with these datasets added, each under a name of its own.
+fn stocked(snapshot: &Snapshot, datasets: &mut [Dataset], print: &str) -> Stock {
+    let mut stock = (*snapshot.stock).clone();
+    let derived = snapshot.record.work.dashboard.model.derived().map(|derived| derived.name.clone());
+    let mut names: Vec<String> =
+        stock.sources.iter().map(|source| source.dataset.name.clone()).chain(derived).collect();
+    for dataset in datasets {
+        name_apart(dataset, &names);
+        names.push(dataset.name.clone());
+        stock.sources.push(Source::new(dataset.clone(), print, Reading::default()));
+    }
+    stock
 }
 
 fn print_of(path: &Path) -> Result<String, ServiceError> {

@@ -15,8 +15,8 @@ pub struct Job(JoinHandle<()>);
 
 impl Job {
     pub async fn finished(self) {
-        if let Err(error) = self.0.await {
-            tracing::error!(%error, "a request ended without a report");
+        if self.0.await.is_err() {
+            tracing::error!("a request ended without a report");
         }
     }
 }
@@ -28,6 +28,22 @@ impl Service {
             change.next.stop_count += u64::from(change.next.record.activity != Activity::Idle);
             Ok(())
         })
+    }
+
+    /// Ends the event streams, which would otherwise keep a server from ever stopping.
+    pub(crate) fn begin_closing(&self) {
+        self.is_closing.send_replace(true);
+    }
+
+    pub(crate) async fn closing(&self) {
+        self.is_closing.subscribe().wait_for(|is_closing| *is_closing).await.ok();
+    }
+
+    /// Waits until no dashboard has work in hand.
+    pub(crate) async fn idle(&self) {
+        for session in self.live_sessions() {
+            session.watch().wait_for(|snapshot| snapshot.record.activity == Activity::Idle).await.ok();
+        }
     }
 }
 

@@ -206,7 +206,7 @@ pub(super) fn accepted(text: &str) -> Result<String, ServiceError> {
 
 pub(super) fn begin(change: &mut Change, text: &str) -> Result<Snapshot, ServiceError> {
     change.require_idle()?;
-    change.next.record.activity = Activity::Planning;
+    (change.next.record.activity, change.next.record.unfinished) = (Activity::Planning, None);
     if !text.is_empty() {
         change.say(Entry::Message { text: text.to_owned() })?;
     }

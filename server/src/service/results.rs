@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use chalkline_spec::api::{PrepareRequest, ResultsRequest, ResultsResponse, RowCount, Viewpoint, WidgetResult};
 use chalkline_spec::{
-    Catalog, Clause, Dashboard, DashboardId, Dataset, Dimension, Drills, FilterKind, Grain, Measure, Query, Selected,
-    Selection, Source, Test, Widget,
+    ApplyError, Catalog, Clause, Dashboard, DashboardId, Dataset, Dimension, Drills, FilterKind, Grain, MAX_WIDGETS,
+    Measure, Query, Selected, Selection, Source, Test, Widget,
 };
 
 use super::Service;
@@ -21,6 +21,11 @@ impl Service {
         let session = self.session(id)?;
         let snapshot = session.snapshot();
         let (dashboard, inspector) = self.view(&session, &snapshot, request.plan.as_ref()).await?;
+        self.confine_picks(&request.selection, &dashboard)?;
+        self.confine(request.trying.iter().all(|widget| dashboard.widgets.contains(widget)))?;
+        if request.trying.len() > MAX_WIDGETS {
+            return Err(ServiceError::Invalid(ApplyError::TooManyWidgets.to_string()));
+        }
         let (catalog, shown) =
             (inspector.catalog(), if request.trying.is_empty() { &dashboard.widgets } else { &request.trying });
         let queries = queries(catalog, shown, &request.selection, &request.drills);
@@ -35,7 +40,7 @@ impl Service {
         let widgets = shown.iter().zip(&queries).zip(tables).map(|((widget, query), table)| WidgetResult {
             widget: drilled(&catalog.current_widget(widget), &request.drills),
             narrowed: *query != catalog.drawn_query(widget, &Selection::default()),
-            table: table.map_err(|error| error.0),
+            table: table.map_err(|error| self.cause(error.0)),
         });
         let data_stamp = snapshot.stock.stamp(&snapshot.record.work.dashboard.model);
         let response = ResultsResponse { widgets: widgets.collect(), rows: rows.collect(), data_stamp };
@@ -49,6 +54,7 @@ impl Service {
     pub async fn prepare(&self, id: &DashboardId, request: &PrepareRequest) -> Result<(), ServiceError> {
         let session = self.session(id)?;
         let (dashboard, inspector) = self.view(&session, &session.snapshot(), request.viewpoint.plan.as_ref()).await?;
+        self.confine_picks(&request.viewpoint.selection, &dashboard)?;
         if is_long(inspector.catalog()) {
             self.prepare_for(inspector.catalog(), &dashboard, &request.source, &request.viewpoint).await;
         }
@@ -69,9 +75,7 @@ impl Service {
         let queries = queries(catalog, &dashboard.widgets, &selection, &from.drills);
         let further: Vec<Query> = queries.iter().flat_map(Query::further).collect();
         // The pick itself will meet any failure, and show it.
-        if let Err(error) = self.engine.prepare(catalog, [queries, further].concat()).await {
-            tracing::debug!(%error, "could not prepare");
-        }
+        self.engine.prepare(catalog, [queries, further].concat()).await.ok();
     }
 }
 

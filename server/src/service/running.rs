@@ -6,9 +6,9 @@ use chalkline_agents::{Master, focus_of};
 use chalkline_spec::api::{Activity, Approval};
 use chalkline_spec::{DashboardId, Entry, Mode, Permission, Plan, PlanHash, Slot};
 
-use super::Service;
 use super::jobs::{Job, spawn};
-use super::requests::declined;
+use super::requests::{begin, declined, situation};
+use super::{Actor, Service};
 use crate::ports::{Authority, RunWriter};
 use crate::session::{Change, Session, Snapshot};
 use crate::{ServiceError, blocks};
@@ -29,7 +29,8 @@ impl Service {
             }
             change.clear_pending();
             change.set_mode(Mode::Act)?;
-            change.say(Entry::PlanApproved { version: plan.version })?;
+            change.say(Entry::PlanApproved { version: plan.version, by: self.identity().name.clone() })?;
+            change.next.record.unfinished = Some(hash.clone());
             change.next.record.activity = Activity::Building;
             Ok((plan, Authority::of(&change.next)?))
         })?;
@@ -37,6 +38,30 @@ impl Service {
         plan.unmet.extend(risks);
         let service = self.clone();
         Ok(spawn(session.clone(), async move { service.build(&session, &plan, authority).await }))
+    }
+
+    /// Offers what a run that was cut short has left undone, as a plan. If only its review is left, that runs.
+    pub fn resume(&self, id: &DashboardId) -> Result<Job, ServiceError> {
+        let session = self.session(id)?;
+        let (plan, start) = session.change(|change| {
+            change.require_no_plan()?;
+            let whole = || ServiceError::Invalid("No run was cut short. Say what you would like next.".to_owned());
+            let hash = change.next.record.unfinished.clone().ok_or_else(whole)?;
+            let (plan, start) = (change.shelf.plan(&hash)?, begin(change, "")?);
+            change.next.record.unfinished = Some(hash);
+            Ok((plan, start))
+        })?;
+        let service = self.clone();
+        Ok(spawn(session.clone(), async move {
+            let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
+            let master = Master { planner: &*service.planner(&session), inspector: &inspector };
+            let rest = master.reopen(&plan, "", &situation(&start, None)).await?;
+            if is_barren(&rest) {
+                service.audit(&session, &start, &[]).await
+            } else {
+                session.change(|change| change.offer(rest))
+            }
+        }))
     }
 
     pub fn abandon(&self, id: &DashboardId, hash: &PlanHash) -> Result<(), ServiceError> {
@@ -61,6 +86,7 @@ impl Service {
             let asks_permission = !change.next.settings.set_to(Permission::Ask, &plan.writes).is_empty();
             if authority.is_some() && !asks_permission {
                 change.next.record.activity = Activity::Building;
+                change.next.record.unfinished = Some(change.shelf.add_plan(&plan)?);
                 return Ok(authority);
             }
             offer_or_decline(change, Plan { asks_permission: authority.is_some(), ..plan.clone() }).map(|()| None)
@@ -76,7 +102,7 @@ impl Service {
             return self.fetch(session, plan, authority).await;
         }
         let inspector = self.inspector(session).await;
-        let writer = RunWriter::new(session, authority, &plan.request);
+        let writer = RunWriter::new(session, authority, self.author(Actor::Agent), &plan.request);
         let ending =
             Master { planner: &*self.planner(session), inspector: &inspector }.execute(plan, &writer, &**session).await;
         let built = inspector.under(&session.snapshot().record.work.dashboard.model).await;

@@ -8,8 +8,8 @@ use chalkline_agents::{Conversation, Master, PortError};
 use chalkline_spec::api::{Activity, Asking, Word};
 use chalkline_spec::{Answers, Choice, DashboardId, DataType, Dimension, Entry, Measure, Mode, Query, Role, Sort};
 
-use super::Service;
 use super::requests::situation;
+use super::{Actor, Service};
 use crate::ServiceError;
 use crate::session::{Session, Snapshot};
 
@@ -120,7 +120,7 @@ impl Service {
                 None if is_locked => {
                     "Plan mode is on, so nothing was changed. Press Undo, or switch to Act and say it again."
                 }
-                None => return change.undo(),
+                None => return change.undo(&self.author(Actor::Person)),
             };
             change.say(Entry::Reply { text: why_not.to_owned() })
         })

@@ -208,7 +208,7 @@ impl Service {
             if replaced.iter().zip(&old).any(|(found, expected)| found.dataset.version != expected.dataset.version) {
                 return Err(ServiceError::Busy);
             }
-            change.remember(super::Actor::Person, summary.clone(), replaced)?;
+            change.remember(&self.author(super::Actor::Person), summary.clone(), replaced)?;
             change.restock(stock)?;
             let record = &mut change.next.record;
             refresh_comparisons(&mut record.work.dashboard, &catalog, chrono::Local::now().date_naive());

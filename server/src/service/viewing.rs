@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use chalkline_agents::{Inspector, example_requests, lineage, preview, suggested_recipes};
-use chalkline_spec::api::{Mend, PendingPlan, SourceSummary, State, ValuesRequest, ValuesResponse};
+use chalkline_spec::api::{Activity, Mend, PendingPlan, SourceSummary, State, ValuesRequest, ValuesResponse};
 use chalkline_spec::{
-    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Drills, Event, Mark, Measure, PlanHash, Query, Selection,
-    Table, ValueCount, Widget, WidgetId,
+    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Drills, Event, Filter, FilterKind, Measure, PlanHash, Query,
+    Selection, Table, ValueCount, Widget, WidgetId,
 };
 
-use super::Service;
+use super::{Service, audience};
 use crate::session::{Session, Snapshot};
 use crate::stock::Source;
 use crate::{ServiceError, blocks};
@@ -23,6 +23,9 @@ impl Service {
         let (record, work, sources) = (&snapshot.record, &snapshot.record.work, &snapshot.stock.sources);
         let inspector = self.inspector_at(&session, &snapshot, &work.dashboard.model).await;
         let catalog = inspector.catalog();
+        if self.identity().is_audience() {
+            return Ok(audience::state(id, &snapshot, catalog));
+        }
         let pending = pending(&snapshot, &inspector).await;
         let shown = pending.as_ref().map_or(&work.dashboard, |pending| &pending.preview);
         let summary = |source: &Source| SourceSummary {
@@ -30,8 +33,6 @@ impl Service {
             files: source.parts.iter().map(|part| part.file.clone()).collect(),
             reading: source.reading.clone(),
         };
-        let reviewed = work.still_reviewed(catalog);
-        let is_clear = |id: &&WidgetId| work.review.as_ref().is_some_and(|review| review.mark(id) == Mark::Checked);
         Ok(State {
             id: id.clone(),
             sequence: snapshot.sequence,
@@ -45,9 +46,9 @@ impl Service {
             sources: sources.iter().map(summary).collect(),
             suggestions: suggested_recipes(catalog, &work.dashboard.model),
             mends: sources.iter().flat_map(|source| mends(source, &work.dashboard, catalog)).collect(),
-            checked: reviewed.iter().filter(is_clear).cloned().collect(),
+            checked: work.still_checked(catalog),
             review: work.review.clone(),
-            reviewed,
+            reviewed: work.still_reviewed(catalog),
             kept: work.kept.clone(),
             plans: snapshot.standings(),
             settings: (*snapshot.settings).clone(),
@@ -55,6 +56,8 @@ impl Service {
             live_text: snapshot.live_text.clone(),
             can_undo: snapshot.undo_depth > 0,
             can_redo: snapshot.redo_depth > 0,
+            can_resume: record.unfinished.is_some() && record.activity == Activity::Idle,
+            unstored: snapshot.unstored.clone(),
             examples: example_requests(inspector.under(&shown.model).await.datasets(), shown),
             asking: snapshot.asking.clone(),
             pending,
@@ -62,7 +65,7 @@ impl Service {
     }
 
     pub fn events_after(&self, id: &DashboardId, sequence: u64) -> Result<Vec<Event>, ServiceError> {
-        self.session(id)?.events_after(sequence)
+        if self.identity().is_audience() { Ok(Vec::new()) } else { self.session(id)?.events_after(sequence) }
     }
 
     pub async fn query(&self, id: &DashboardId, query: &Query) -> Result<Table, ServiceError> {
@@ -72,11 +75,16 @@ impl Service {
     /// The choices of a dropdown filter.
     pub async fn values(&self, id: &DashboardId, request: &ValuesRequest) -> Result<ValuesResponse, ServiceError> {
         let session = self.session(id)?;
-        let (_, inspector) = self.view(&session, &session.snapshot(), request.plan.as_ref()).await?;
+        let (dashboard, inspector) = self.view(&session, &session.snapshot(), request.plan.as_ref()).await?;
+        let is_its_dropdown = |filter: &Filter| {
+            (&filter.dataset, &filter.column, filter.kind) == (&request.dataset, &request.column, FilterKind::Dropdown)
+        };
+        self.confine(dashboard.filters.iter().any(is_its_dropdown))?;
         let query =
             Query::new(request.dataset.clone(), vec![Dimension::of(&request.column)], vec![Measure::row_count()]);
         let search = request.search.trim().to_lowercase();
-        let counted = inspector.query(&query).await?.rows.into_iter().filter_map(|row| match row.as_slice() {
+        let table = inspector.query(&query).await.map_err(|error| ServiceError::Invalid(self.cause(error.0)))?;
+        let counted = table.rows.into_iter().filter_map(|row| match row.as_slice() {
             [value, count] => Some(ValueCount { value: value.clone(), count: count.as_f64()? as u64 }),
             _ => None,
         });
@@ -94,6 +102,7 @@ impl Service {
         snapshot: &Snapshot,
         plan: Option<&PlanHash>,
     ) -> Result<(Dashboard, Inspector), ServiceError> {
+        self.confine(plan.is_none())?;
         let built = &snapshot.record.work.dashboard;
         let dashboard = match (plan, &snapshot.pending) {
             (None, _) => built.clone(),

@@ -1,11 +1,18 @@
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::collections::BTreeSet;
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use chalkline_datasets::{UNFINISHED, stored_name};
 use chalkline_spec::Dataset;
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::ServiceError;
+use crate::stock::Source;
+
+pub(crate) const DATABASE: &str = "chalkline.sqlite";
+pub(crate) const PARTS: [&str; 3] = ["datasets", "originals", "plans"];
+const FINGERPRINT_BYTES: usize = 12;
 
 /// Where the database, the Parquet files, the plans and the copies of the original files live.
 pub(crate) enum Folder {
@@ -15,40 +22,62 @@ pub(crate) enum Folder {
     Scratch(TempDir),
 }
 
+/// Makes a data folder, for its owner's eyes alone, unless it is there. One from a newer Chalkline is refused untouched.
+pub(crate) fn prepare(path: &Path) -> Result<(), ServiceError> {
+    super::check_header(&path.join(DATABASE))?;
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    PARTS
+        .iter()
+        .try_for_each(|part| builder.recursive(true).create(path.join(part)))
+        .map_err(|error| unusable(path, &error))
+}
+
+fn unusable(path: &Path, error: &io::Error) -> ServiceError {
+    ServiceError::DataFolder(format!(
+        "The data folder {} cannot be used: {error}. Check its permissions and free space, or choose another with --data-dir.",
+        path.display()
+    ))
+}
+
+/// By their paths within the data folder.
+pub(super) fn files_of(source: &Source) -> Vec<String> {
+    let originals = source.parts.iter().filter(|_| !source.dataset.live);
+    let originals = originals.map(|part| format!("originals/{}", part.fingerprint));
+    originals.chain([format!("datasets/{}", stored_name(&source.dataset))]).collect()
+}
+
 impl Folder {
     pub fn open(path: Option<&Path>) -> Result<Self, ServiceError> {
         let Some(path) = path else {
-            return Ok(Self::Scratch(tempfile::Builder::new().prefix("chalkline-").tempdir()?));
+            let folder = tempfile::Builder::new().prefix("chalkline-").tempdir()?;
+            return prepare(folder.path()).map(|()| Self::Scratch(folder));
         };
-        let refusal = |why: String| {
-            ServiceError::DataFolder(format!(
-                "The data folder {} {why}, or choose another with --data-dir.",
-                path.display()
-            ))
-        };
-        let unusable = |error: std::io::Error| refusal(format!("cannot be used: {error}. Check its permissions"));
-        for part in ["datasets", "originals", "plans"] {
-            fs::create_dir_all(path.join(part)).map_err(unusable)?;
-        }
-        let lock = File::create(path.join("chalkline.lock")).map_err(unusable)?;
+        prepare(path)?;
+        let lock = File::create(path.join("chalkline.lock")).map_err(|error| unusable(path, &error))?;
         match lock.try_lock() {
             Ok(()) => Ok(Self::Kept { path: path.to_owned(), _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(refusal("is in use by another Chalkline. Stop that one".to_owned())),
-            Err(TryLockError::Error(error)) => Err(unusable(error)),
+            Err(TryLockError::WouldBlock) => Err(ServiceError::FolderInUse(path.to_owned())),
+            Err(TryLockError::Error(error)) => Err(unusable(path, &error)),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Kept { path, .. } => path,
+            Self::Scratch(folder) => folder.path(),
         }
     }
 
     pub fn database(&self) -> Option<PathBuf> {
-        match self {
-            Self::Kept { path, .. } => Some(path.join("chalkline.sqlite")),
-            Self::Scratch(_) => None,
-        }
+        matches!(self, Self::Kept { .. }).then(|| self.path().join(DATABASE))
     }
 
     /// Replaces a plan's Markdown file in one step. A scratch folder has no reader for one.
     pub fn write_plan(&self, name: &str, text: &str) -> io::Result<()> {
         let Self::Kept { path, .. } = self else { return Ok(()) };
-        let mut file = tempfile::Builder::new().prefix(".plan-").tempfile_in(path.join("plans"))?;
+        let mut file = self.upload_file()?;
         file.write_all(text.as_bytes())?;
         Ok(file.persist(path.join("plans").join(name)).map(drop)?)
     }
@@ -66,7 +95,7 @@ impl Folder {
     }
 
     fn key_file(&self) -> PathBuf {
-        self.datasets().with_file_name("model.key")
+        self.path().join("model.key")
     }
 
     /// Where the copy of an original file is, for reading it again in another way.
@@ -75,7 +104,7 @@ impl Folder {
     }
 
     pub fn upload_file(&self) -> io::Result<NamedTempFile> {
-        tempfile::Builder::new().prefix(".upload-").tempfile_in(self.originals())
+        tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(self.originals())
     }
 
     /// Keeps a copy of a file, since the person's own may change or go.
@@ -92,7 +121,7 @@ impl Folder {
         let link = |name: &Path| fs::hard_link(path, name).and_then(|()| File::options().write(true).open(name));
         let is_upload = path.parent() == Some(&self.originals());
         let linked =
-            is_upload.then(|| tempfile::Builder::new().prefix(".upload-").make_in(self.originals(), link).ok());
+            is_upload.then(|| tempfile::Builder::new().prefix(UNFINISHED).make_in(self.originals(), link).ok());
         let copy = match linked.flatten() {
             Some(linked) => linked,
             None => {
@@ -109,30 +138,48 @@ impl Folder {
 
     /// Removes the rows of a dataset that was only a step towards another.
     pub fn discard(&self, dataset: &Dataset) {
-        if let Err(error) = fs::remove_file(self.datasets().join(format!("{}.parquet", dataset.version))) {
+        if let Err(error) = fs::remove_file(self.datasets().join(stored_name(dataset))) {
             tracing::warn!(%error, "could not remove unused rows");
         }
     }
 
-    fn originals(&self) -> PathBuf {
-        match self {
-            Self::Kept { path, .. } => path.join("originals"),
-            Self::Scratch(folder) => folder.path().to_owned(),
+    /// Each is a path within the folder, and may have gone already.
+    pub fn remove<'a>(&self, files: impl IntoIterator<Item = &'a String>) -> io::Result<()> {
+        files.into_iter().try_for_each(|file| match fs::remove_file(self.path().join(file)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            outcome => outcome,
+        })
+    }
+
+    /// What work that was cut short has left behind. Only names that Chalkline gives are among them.
+    pub fn leftovers(&self, needed: &BTreeSet<String>) -> io::Result<Vec<String>> {
+        let mut found = Vec::new();
+        for part in ["datasets", "originals"] {
+            for entry in fs::read_dir(self.path().join(part))? {
+                let name = entry?.file_name().to_string_lossy().into_owned();
+                let is_ours = name.starts_with(UNFINISHED)
+                    || name.bytes().take_while(u8::is_ascii_hexdigit).count() >= FINGERPRINT_BYTES * 2;
+                found.extend(Some(format!("{part}/{name}")).filter(|file| is_ours && !needed.contains(file)));
+            }
         }
+        Ok(found)
+    }
+
+    fn originals(&self) -> PathBuf {
+        self.path().join("originals")
     }
 
     pub fn datasets(&self) -> PathBuf {
-        match self {
-            Self::Kept { path, .. } => path.join("datasets"),
-            Self::Scratch(folder) => folder.path().to_owned(),
-        }
+        self.path().join("datasets")
     }
 }
 
 /// Names a file by its contents.
 pub(crate) fn fingerprint(path: &Path) -> Result<String, ServiceError> {
     let digest = || -> io::Result<String> {
-        Ok(hex::encode(&blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().as_bytes()[..12]))
+        Ok(hex::encode(
+            &blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().as_bytes()[..FINGERPRINT_BYTES],
+        ))
     };
     tokio::task::block_in_place(digest).map_err(|error| {
         ServiceError::UnreadableFile(format!(

@@ -1,5 +1,6 @@
 //! Runs the real binary on files in a scratch folder.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -15,9 +16,13 @@ pub struct Run {
 }
 
 impl Scratch {
+    pub fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
     /// A folder holding one file.
     pub fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
-        let scratch = Self(TempDir::new().unwrap());
+        let scratch = Self::empty();
         scratch.write(name, contents);
         scratch
     }
@@ -30,13 +35,36 @@ impl Scratch {
         self.0.path().join(name)
     }
 
-    /// Runs `chalkline` in the folder, which is also its home.
-    pub fn run(&self, arguments: &[&str]) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_chalkline"));
+    /// Every file under a folder, with its contents.
+    pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in std::fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap) {
+            let name = format!("{folder}/{}", entry.file_name().display());
+            if entry.path().is_dir() {
+                files.extend(self.files(&name));
+            } else {
+                files.insert(name, std::fs::read(entry.path()).unwrap_or_default());
+            }
+        }
+        files
+    }
+
+    /// `chalkline` in the folder, which is also its home, after a shell has run `before`.
+    pub fn command(&self, before: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("{before} exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_chalkline")]);
         command.args(arguments).current_dir(self.0.path()).env("HOME", self.0.path()).env_remove("XDG_DATA_HOME");
-        let output = command.output().unwrap();
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        self.run_after("", arguments)
+    }
+
+    pub fn run_after(&self, before: &str, arguments: &[&str]) -> Run {
+        let output = self.command(before, arguments).output().unwrap();
         Run {
-            status: output.status.code().unwrap(),
+            status: output.status.code().unwrap_or_else(|| panic!("{output:?}")),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
         }

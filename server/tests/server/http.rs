@@ -2,7 +2,7 @@ use axum::body::{Body, to_bytes};
 use axum::http::request::Builder;
 use axum::http::{Request, StatusCode};
 use axum::response::Response;
-use chalkline::http::router;
+use chalkline::http::{Site, router};
 use futures::StreamExt;
 use serde_json::{Value as Json, json};
 use tower::ServiceExt;
@@ -15,7 +15,10 @@ fn request(desk: &Desk, method: &str, route: &str) -> Builder {
 }
 
 async fn answer(desk: &Desk, request: Builder, body: impl ToString) -> Response {
-    router(desk.service.clone()).oneshot(request.body(Body::from(body.to_string())).unwrap()).await.unwrap()
+    router(desk.service.clone(), Site::Local)
+        .oneshot(request.body(Body::from(body.to_string())).unwrap())
+        .await
+        .unwrap()
 }
 
 async fn call(desk: &Desk, request: Builder, body: impl ToString) -> (StatusCode, Json) {

@@ -27,7 +27,7 @@ async fn data_dashboards_conversations_and_plans_survive_a_restart() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_run_cut_off_by_a_crash_says_so_and_does_not_resume() {
+async fn a_run_cut_off_by_a_crash_says_so_and_waits_to_be_resumed() {
     let planner = Arc::new(HeldUp::default());
     let desk = Desk::new().await.planned_by(planner.clone());
     let pending = desk.plan("a pie chart of sales by city").await;
@@ -35,14 +35,14 @@ async fn a_run_cut_off_by_a_crash_says_so_and_does_not_resume() {
     planner.arrived.notified().await;
 
     // A copy taken mid-run is what a crash would leave on disk.
-    let scratch = Scratch::with("unused", "");
+    let scratch = Scratch::empty();
     for file in ["chalkline.sqlite", "chalkline.sqlite-wal"] {
         std::fs::copy(desk.scratch.path("data").join(file), scratch.path(file)).unwrap();
     }
     let after = Desk { service: Service::open(Some(&scratch.path(""))).unwrap(), id: desk.id, scratch };
     let state = after.state();
     assert_eq!((state.activity, state.pending, state.dashboard), (Activity::Idle, None, pending.preview));
-    assert_eq!(after.report().outcome, Outcome::Stopped);
+    assert_eq!((after.report().outcome, state.can_resume), (Outcome::Stopped, true));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -76,18 +76,4 @@ async fn serving_a_file_reopens_its_dashboard_and_leaves_others_alone() {
     assert_ne!(desk.service.dashboard_for(&[desk.scratch.path("other.csv")]).unwrap(), desk.id);
     assert_eq!(desk.service.dashboard_for(&[desk.scratch.path("orders.csv")]).unwrap(), desk.id);
     assert_eq!(desk.service.dashboards().unwrap()[0].id, desk.id);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_data_folder_that_is_in_use_or_newer_is_refused() {
-    let Desk { service, scratch, .. } = Desk::new().await;
-    let refusal = || Service::open(Some(&scratch.path("data"))).err().unwrap().to_string();
-    assert!(refusal().contains("in use by another Chalkline"));
-
-    drop(service);
-    rusqlite::Connection::open(scratch.path("data/chalkline.sqlite"))
-        .unwrap()
-        .pragma_update(None, "user_version", 99)
-        .unwrap();
-    assert!(refusal().contains("newer Chalkline"));
 }

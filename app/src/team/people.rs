@@ -1,0 +1,74 @@
+use chalkline_spec::team::{Account, AccountChange, NewAccount, Rank};
+use chalkline_spec::wording::capitalised;
+use leptos::prelude::*;
+
+use crate::controls::{PasswordField, Select, TextField, choices};
+use crate::server::{self, Attempt, Refusal, TeamCommand};
+
+#[component]
+pub fn People() -> impl IntoView {
+    let (accounts, attempt) = (LocalResource::new(server::accounts), Attempt::default());
+    let (name, password, role) =
+        (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(Rank::Viewer));
+    // Whose password the form sets, in place of adding someone.
+    let resetting = RwSignal::new(None::<String>);
+    let send = move |command: TeamCommand| {
+        attempt.start(command.send(), move |()| {
+            [name, password].iter().for_each(|field| field.set(String::new()));
+            resetting.set(None);
+            accounts.refetch();
+        });
+    };
+    let row = move |Account { name, role }: Account| {
+        let name = StoredValue::new(name);
+        let option = move |other: Rank| {
+            let change = move |_| {
+                send(TeamCommand::ChangeAccount(name.get_value(), AccountChange { role: Some(other), password: None }))
+            };
+            view! { <button aria-pressed=(other == role).to_string() on:click=change>{capitalised(other.name())}</button> }
+        };
+        view! {
+            <li aria-label=name.get_value()>
+                <strong class="clipped">{name.get_value()}</strong>
+                <div class="actions">
+                    <div class="toggle" role="group" aria-label="Role">{Rank::OF_ACCOUNTS.map(option)}</div>
+                    <button class="link" on:click=move |_| resetting.set(Some(name.get_value()))>"Reset password"</button>
+                    <button class="link bad" on:click=move |_| send(TeamCommand::RemoveAccount(name.get_value()))>"Remove"</button>
+                </div>
+            </li>
+        }
+    };
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        let password = password.get_untracked();
+        send(match resetting.get_untracked() {
+            Some(name) => TeamCommand::ChangeAccount(name, AccountChange { role: None, password: Some(password) }),
+            None => {
+                TeamCommand::AddAccount(NewAccount { name: name.get_untracked(), role: role.get_untracked(), password })
+            }
+        });
+    };
+    let roles = move || choices(Rank::OF_ACCOUNTS.map(|role| (role, capitalised(role.name()))));
+    view! {
+        <div class="form-fields">
+            {move || accounts.get().map(|accounts| match accounts {
+                Ok(accounts) => view! { <ul class="versions">{accounts.into_iter().map(row).collect_view()}</ul> }.into_any(),
+                Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
+            })}
+            <p class="muted">"Viewers filter and export every dashboard. Editors also see the data, and build. Admins also manage people, settings and databases."</p>
+            <h3>{move || resetting.get().map_or_else(|| "Add someone".to_owned(), |name| format!("A new password for {name}"))}</h3>
+            <form class="form-row" on:submit=submit>
+                <Show when=move || resetting.read().is_none()>
+                    <TextField label="Name" value=name />
+                    <Select label="Role" value=role options=roles() />
+                </Show>
+                <PasswordField label="Password" value=password is_new=true />
+                <button class="button primary" disabled=attempt.running>{move || if resetting.read().is_some() { "Set" } else { "Add" }}</button>
+                <Show when=move || resetting.read().is_some()>
+                    <button type="button" class="button quiet" on:click=move |_| resetting.set(None)>"Cancel"</button>
+                </Show>
+            </form>
+            <Refusal of=attempt />
+        </div>
+    }
+}

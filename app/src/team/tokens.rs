@@ -1,0 +1,42 @@
+use chalkline_spec::team::{NewToken, Token};
+use leptos::prelude::*;
+
+use crate::controls::{CopyField, TextField};
+use crate::server::{self, Attempt, Refusal, TeamCommand};
+
+#[component]
+pub fn Tokens() -> impl IntoView {
+    let (tokens, attempt) = (LocalResource::new(server::tokens), Attempt::default());
+    let (name, made) = (RwSignal::new(String::new()), RwSignal::new(None::<NewToken>));
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        attempt.start(server::add_token(name.get_untracked()), move |token| {
+            made.set(Some(token));
+            name.set(String::new());
+            tokens.refetch();
+        });
+    };
+    let row = move |Token { id, name }: Token| {
+        let revoke = move |_| {
+            made.write().take_if(|made| made.id == id);
+            attempt.start(TeamCommand::RevokeToken(id.clone()).send(), move |()| tokens.refetch());
+        };
+        let label = format!("Revoke {name}");
+        view! { <li><strong class="clipped">{name}</strong><button class="link bad" aria-label=label on:click=revoke>"Revoke"</button></li> }
+    };
+    view! {
+        <div class="form-fields">
+            <p class="muted">"A program that sends a token as “Authorization: Bearer” acts as you, on the API and over MCP."</p>
+            {move || tokens.get().map(|tokens| match tokens {
+                Ok(tokens) => view! { <ul class="versions">{tokens.into_iter().map(row).collect_view()}</ul> }.into_any(),
+                Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
+            })}
+            {move || made.get().map(|token| view! { <CopyField label="Your new token. It is not shown again" text=token.secret /> })}
+            <form class="form-row" on:submit=submit>
+                <TextField label="What it is for" value=name hint="Monthly import" />
+                <button class="button primary" disabled=attempt.running>"Make a token"</button>
+            </form>
+            <Refusal of=attempt />
+        </div>
+    }
+}

@@ -1,0 +1,74 @@
+//! What a file may hold. A small file can hide any amount, so archives are measured before they are opened.
+
+use std::io::{self, Cursor, Read};
+
+use flate2::bufread::MultiGzDecoder;
+use polars::prelude::Column;
+use zip::ZipArchive;
+
+use super::grid::quoted;
+use crate::ReadFault;
+
+const MAX_COLUMNS: usize = 2_000;
+const MAX_CELL_BYTES: usize = 1_000_000;
+const MAX_UNPACKED_MEGABYTES: u64 = 4_000;
+/// Real tables shrink some 3 to 30 times.
+const MAX_GROWTH: u64 = 200;
+const MEGABYTES_ALWAYS_ALLOWED: u64 = 100;
+
+pub fn check_width(columns: usize) -> Result<(), ReadFault> {
+    if columns > MAX_COLUMNS { Err(ReadFault::TooWide(MAX_COLUMNS)) } else { Ok(()) }
+}
+
+pub fn check_cells(column: &Column) -> Result<(), ReadFault> {
+    let chunks = column.try_str().into_iter().flat_map(|cells| cells.downcast_iter());
+    let longest = chunks.filter_map(|chunk| chunk.len_iter().max()).max().unwrap_or(0) as usize;
+    if longest.max(column.name().len()) > MAX_CELL_BYTES {
+        return Err(ReadFault::LongCell { column: quoted(column.name()), most: MAX_CELL_BYTES as u64 });
+    }
+    Ok(())
+}
+
+pub fn gunzip(packed: &[u8]) -> Result<Vec<u8>, ReadFault> {
+    let mut room = Room::for_file(packed);
+    let mut bytes = Vec::with_capacity(room.take(MultiGzDecoder::new(packed))? as usize);
+    MultiGzDecoder::new(packed).read_to_end(&mut bytes).map_err(damaged)?;
+    Ok(bytes)
+}
+
+/// The sizes that an archive declares can be false, so its parts are counted. One that does not open is left to its reader.
+pub fn check_zip(packed: &[u8]) -> Result<(), ReadFault> {
+    let Ok(mut archive) = ZipArchive::new(Cursor::new(packed)) else { return Ok(()) };
+    let mut room = Room::for_file(packed);
+    (0..archive.len()).try_for_each(|index| archive.by_index(index).map_or(Ok(()), |part| room.take(part).map(drop)))
+}
+
+/// For a file that is read whole, at eight bytes a cell. Parquet can say "a trillion zeros" in a few bytes.
+pub fn check_parquet(cells: usize) -> Result<(), ReadFault> {
+    let is_small_enough = cells as u64 <= MAX_UNPACKED_MEGABYTES * 1_000_000 / 8;
+    is_small_enough.then_some(()).ok_or(ReadFault::TooLarge(MAX_UNPACKED_MEGABYTES))
+}
+
+struct Room {
+    megabytes: u64,
+    bytes_left: u64,
+}
+
+impl Room {
+    fn for_file(packed: &[u8]) -> Self {
+        let megabytes =
+            (packed.len() as u64 * MAX_GROWTH / 1_000_000).clamp(MEGABYTES_ALWAYS_ALLOWED, MAX_UNPACKED_MEGABYTES);
+        Self { megabytes, bytes_left: megabytes * 1_000_000 }
+    }
+
+    /// Gives the part's size, and keeps none of it.
+    fn take(&mut self, part: impl Read) -> Result<u64, ReadFault> {
+        let size = io::copy(&mut part.take(self.bytes_left + 1), &mut io::sink()).map_err(damaged)?;
+        self.bytes_left = self.bytes_left.checked_sub(size).ok_or(ReadFault::TooLarge(self.megabytes))?;
+        Ok(size)
+    }
+}
+
+fn damaged(error: io::Error) -> ReadFault {
+    ReadFault::Damaged(error.to_string())
+}

@@ -1,0 +1,148 @@
+//! The people of a team, and their passwords.
+
+mod attempts;
+mod passes;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use chalkline_spec::team::{Account, AccountChange, NewAccount, Rank};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use tokio::sync::Semaphore;
+
+use self::attempts::Attempts;
+pub(crate) use self::passes::{SESSION_HOURS, secret};
+use crate::ServiceError;
+use crate::store::{self, DATABASE, Store};
+
+const MAX_NAME_LETTERS: usize = 64;
+const PASSWORD_LETTERS: std::ops::RangeInclusive<usize> = 10..=256;
+/// Each takes 19 MB and a core.
+const HASHES_AT_ONCE: usize = 2;
+
+/// Nothing is cached, so a change by the command line holds at once in a running server.
+#[derive(Clone)]
+pub struct Accounts {
+    store: Arc<Store>,
+    attempts: Arc<Attempts>,
+    hashing: Arc<Semaphore>,
+}
+
+impl Accounts {
+    pub(crate) fn new(store: Arc<Store>) -> Self {
+        Self { store, attempts: Arc::default(), hashing: Arc::new(Semaphore::new(HASHES_AT_ONCE)) }
+    }
+
+    /// Also while another process serves the folder.
+    pub fn open(folder: &Path) -> Result<Self, ServiceError> {
+        store::prepare(folder)?;
+        Ok(Self::new(Arc::new(Store::open(Some(&folder.join(DATABASE)))?)))
+    }
+
+    pub fn all(&self) -> Result<Vec<Account>, ServiceError> {
+        self.store.with(|connection| {
+            let mut statement = connection.prepare("SELECT name, role FROM accounts ORDER BY name")?;
+            Ok(statement.query_map([], account)?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    pub async fn add(&self, NewAccount { name, role, password }: &NewAccount) -> Result<(), ServiceError> {
+        let (name, role, hash) = (checked_name(name)?, checked_role(*role)?, self.hash(password).await?);
+        self.amend(|connection| {
+            match connection.execute("INSERT OR IGNORE INTO accounts VALUES (?, ?, ?)", [name, role, &hash])? {
+                0 => Err(ServiceError::Invalid(format!("There is already an account “{name}”. Choose another name."))),
+                _ => Ok(()),
+            }
+        })
+    }
+
+    /// A new password ends the account's sessions.
+    pub async fn change(&self, name: &str, change: &AccountChange) -> Result<(), ServiceError> {
+        let role = change.role.map(checked_role).transpose()?;
+        let hash = match &change.password {
+            Some(password) => Some(self.hash(password).await?),
+            None => None,
+        };
+        self.amend(|connection| {
+            if hash.is_some() {
+                connection.execute("DELETE FROM passes WHERE account = ? COLLATE NOCASE AND label IS NULL", [name])?;
+                self.attempts.forgive(name);
+            }
+            let sql = "UPDATE accounts SET role = coalesce(?, role), password = coalesce(?, password) WHERE name = ?";
+            found(connection.execute(sql, params![role, hash, name])?, "account")
+        })
+    }
+
+    pub fn remove(&self, name: &str) -> Result<(), ServiceError> {
+        self.amend(|connection| found(connection.execute("DELETE FROM accounts WHERE name = ?", [name])?, "account"))
+    }
+
+    /// An unknown name takes as long as a wrong password, and is refused in the same words.
+    pub(crate) async fn verify(&self, name: &str, password: &str) -> Result<Account, ServiceError> {
+        let name = checked_name(name).map_err(|_| ServiceError::WrongPassword)?;
+        let _turn = self.hashing.acquire().await;
+        self.attempts.count(name)?;
+        let known = self.store.with(|connection| {
+            let sql = "SELECT name, role, password FROM accounts WHERE name = ?";
+            Ok(connection.query_row(sql, [name], |row| Ok((account(row)?, row.get::<_, String>(2)?))).optional()?)
+        })?;
+        let (argon, password) = (Argon2::default(), password.as_bytes());
+        let account = tokio::task::block_in_place(|| match known {
+            Some((account, hash)) => {
+                argon.verify_password(password, &PasswordHash::new(&hash).ok()?).ok().map(|()| account)
+            }
+            None => argon.hash_password(password).ok().and(None),
+        });
+        account.inspect(|_| self.attempts.forgive(name)).ok_or(ServiceError::WrongPassword)
+    }
+
+    async fn hash(&self, password: &str) -> Result<String, ServiceError> {
+        if !PASSWORD_LETTERS.contains(&password.chars().count()) {
+            let (least, most) = PASSWORD_LETTERS.into_inner();
+            return Err(ServiceError::Invalid(format!("A password has {least} to {most} characters. Choose another.")));
+        }
+        let _turn = self.hashing.acquire().await;
+        let hash = tokio::task::block_in_place(|| Argon2::default().hash_password(password.as_bytes()));
+        Ok(hash.map_err(|error| ServiceError::Storage(error.to_string()))?.to_string())
+    }
+
+    /// Takes back a change that would leave nobody to manage the accounts.
+    fn amend(&self, work: impl FnOnce(&Connection) -> Result<(), ServiceError>) -> Result<(), ServiceError> {
+        self.store.with(|connection| {
+            let transaction = connection.transaction()?;
+            work(&transaction)?;
+            if !transaction.prepare("SELECT 1 FROM accounts WHERE role = 'admin'")?.exists([])? {
+                return Err(ServiceError::Invalid("That would leave no admin. Make an admin first.".to_owned()));
+            }
+            Ok(transaction.commit()?)
+        })
+    }
+}
+
+fn account(row: &Row) -> rusqlite::Result<Account> {
+    Ok(Account { name: row.get(0)?, role: Rank::named(&row.get::<_, String>(1)?).unwrap_or(Rank::Viewer) })
+}
+
+fn found(rows_changed: usize, noun: &'static str) -> Result<(), ServiceError> {
+    (rows_changed > 0).then_some(()).ok_or(ServiceError::NotFound(noun))
+}
+
+fn checked_name(name: &str) -> Result<&str, ServiceError> {
+    let name = name.trim();
+    let is_fit = name.chars().count() <= MAX_NAME_LETTERS
+        && name.chars().any(char::is_alphanumeric)
+        && !name.chars().any(char::is_control);
+    is_fit.then_some(name).ok_or_else(|| {
+        ServiceError::Invalid(format!(
+            "A name has a letter or a digit, and at most {MAX_NAME_LETTERS} characters. Choose another."
+        ))
+    })
+}
+
+fn checked_role(role: Rank) -> Result<&'static str, ServiceError> {
+    let why = "An account is a viewer, an editor or an admin. For a guest, share a link.";
+    Rank::OF_ACCOUNTS.contains(&role).then(|| role.name()).ok_or_else(|| ServiceError::Invalid(why.to_owned()))
+}

@@ -1,0 +1,92 @@
+//! `chalkline user`.
+
+use std::io::{IsTerminal, stdin};
+
+use anyhow::ensure;
+use chalkline_spec::team::{AccountChange, NewAccount, Rank};
+use clap::{Args, Subcommand};
+
+use super::arguments::DataFolder;
+use crate::Accounts;
+
+#[derive(Args)]
+pub(super) struct UserArguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Add an account. The password is asked for, or read from standard input
+    Add {
+        #[command(flatten)]
+        who: Who,
+        /// viewer, editor or admin. The first account is an admin
+        #[arg(long, value_parser = role)]
+        role: Rank,
+    },
+    /// List the accounts
+    List(DataFolder),
+    /// Set a new password, and end the account's sessions
+    Password(Who),
+    /// Give an account another role
+    Role {
+        #[command(flatten)]
+        who: Who,
+        /// viewer, editor or admin
+        #[arg(value_parser = role)]
+        role: Rank,
+    },
+    /// Remove an account with its sessions and tokens
+    Remove(Who),
+}
+
+#[derive(Args)]
+struct Who {
+    name: String,
+    #[command(flatten)]
+    folder: DataFolder,
+}
+
+impl Who {
+    fn accounts(&self) -> anyhow::Result<Accounts> {
+        Ok(Accounts::open(&self.folder.path()?)?)
+    }
+}
+
+fn role(name: &str) -> Result<Rank, &'static str> {
+    Rank::named(name).ok_or("choose viewer, editor or admin")
+}
+
+/// Gives what to print.
+pub(super) async fn run(arguments: UserArguments) -> anyhow::Result<String> {
+    Ok(match arguments.action {
+        Action::Add { who, role } => {
+            who.accounts()?.add(&NewAccount { name: who.name.clone(), role, password: password()? }).await?;
+            format!("Added the {} {} to {}.\n", role.name(), who.name, who.folder.path()?.display())
+        }
+        Action::List(folder) => {
+            let accounts = Accounts::open(&folder.path()?)?.all()?;
+            accounts.iter().map(|account| format!("{}\t{}\n", account.name, account.role.name())).collect()
+        }
+        Action::Password(who) => {
+            who.accounts()?.change(&who.name, &AccountChange { role: None, password: Some(password()?) }).await?;
+            format!("Set the password of {}.\n", who.name)
+        }
+        Action::Role { who, role } => {
+            who.accounts()?.change(&who.name, &AccountChange { role: Some(role), password: None }).await?;
+            format!("The role of {} is now {}.\n", who.name, role.name())
+        }
+        Action::Remove(who) => who.accounts()?.remove(&who.name).map(|()| format!("Removed {}.\n", who.name))?,
+    })
+}
+
+/// Never an argument, which other users of the machine could see.
+fn password() -> anyhow::Result<String> {
+    if !stdin().is_terminal() {
+        return Ok(stdin().lines().next().transpose()?.unwrap_or_default());
+    }
+    let password = rpassword::prompt_password("Password: ")?;
+    ensure!(password == rpassword::prompt_password("Again: ")?, "The two passwords differ. Try again.");
+    Ok(password)
+}

@@ -1,0 +1,132 @@
+//! Files on their way in, and datasets on their way out.
+
+use axum::body::{Body, HttpBody};
+use axum::extract::Path;
+use axum::http::{Method, StatusCode};
+use axum::{Extension, Json};
+use chalkline_spec::{DashboardId, Dataset, DatasetId, Reading, Repeats, check_upload};
+use futures::StreamExt;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tempfile::NamedTempFile;
+use tokio::io::{AsyncWriteExt, BufWriter};
+
+use super::gate::{App, EDITOR};
+use super::refusal::{Options, Payload};
+use super::table::{Answer, Route, Status, route};
+use crate::{Arrival, Service, ServiceError};
+
+type Id = Path<DashboardId>;
+type Data = Path<(DashboardId, DatasetId)>;
+
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        route(EDITOR, Method::POST, "/dashboards/{id}/files", upload, "Add a file")
+            .takes_a_file()
+            .with::<UploadOptions>()
+            .gives::<Vec<Dataset>>(),
+        route(EDITOR, Method::POST, "/dashboards/{id}/sample", sample, "Add the synthetic sample")
+            .gives::<Vec<Dataset>>(),
+        route(EDITOR, Method::POST, "/dashboards/{id}/datasets/{dataset}/replace", replace, "Replace a dataset's rows")
+            .takes_a_file()
+            .with::<UploadOptions>()
+            .starts_work(),
+        route(EDITOR, Method::POST, "/dashboards/{id}/datasets/{dataset}/append", append, "Append a file to a dataset")
+            .takes_a_file()
+            .with::<UploadOptions>()
+            .starts_work(),
+        route(
+            EDITOR,
+            Method::PUT,
+            "/dashboards/{id}/datasets/{dataset}/reading",
+            read_again,
+            "Read a dataset's files another way",
+        )
+        .takes::<Reading>()
+        .starts_work(),
+        route(
+            EDITOR,
+            Method::DELETE,
+            "/dashboards/{id}/datasets/{dataset}",
+            delete,
+            "Delete a dataset and all that uses it, for good",
+        ),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct UploadOptions {
+    /// Only ever shown, and asked for its extension. It is never opened as a path.
+    name: String,
+    #[serde(default)]
+    repeats: Repeats,
+}
+
+/// Streams a request's body to disk.
+pub(super) async fn receive(
+    service: &Service,
+    options: &UploadOptions,
+    body: Body,
+) -> Result<(NamedTempFile, String), ServiceError> {
+    let name = options.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    let check_size = |bytes| check_upload(&name, bytes).map_err(ServiceError::OverLimit);
+    check_size(body.size_hint().lower())?;
+    let upload = service.upload_file()?;
+    let mut file = BufWriter::with_capacity(1 << 21, tokio::fs::File::from_std(upload.reopen()?));
+    let (mut chunks, mut size, mut written) = (body.into_data_stream(), 0, Ok(()));
+    while let Some(chunk) = chunks.next().await {
+        let chunk =
+            chunk.map_err(|_| ServiceError::UnreadableFile(format!("{name} did not arrive whole. Add it again.")))?;
+        size += chunk.len() as u64;
+        check_size(size)?;
+        // A browser reads no answer until it has sent everything, so a full disk is reported only at the end.
+        if written.is_ok() {
+            written = file.write_all(&chunk).await;
+        }
+    }
+    written.and(file.flush().await)?;
+    Ok((upload, name))
+}
+
+async fn upload(
+    Extension(service): App,
+    Path(id): Id,
+    Options(options): Options<UploadOptions>,
+    body: Body,
+) -> Answer<Vec<Dataset>> {
+    let (upload, name) = receive(&service, &options, body).await?;
+    service.import(&id, upload.path(), &name).await.map(Json)
+}
+
+async fn replace(
+    Extension(service): App,
+    Path((id, dataset)): Data,
+    Options(options): Options<UploadOptions>,
+    body: Body,
+) -> Status {
+    let (upload, name) = receive(&service, &options, body).await?;
+    service.replace(&id, &dataset, Arrival { path: upload.path(), name: &name }).await.map(|_| StatusCode::ACCEPTED)
+}
+
+async fn append(
+    Extension(service): App,
+    Path((id, dataset)): Data,
+    Options(options): Options<UploadOptions>,
+    body: Body,
+) -> Status {
+    let (upload, name) = receive(&service, &options, body).await?;
+    let file = Arrival { path: upload.path(), name: &name };
+    service.append(&id, &dataset, file, options.repeats).await.map(|_| StatusCode::ACCEPTED)
+}
+
+async fn read_again(Extension(service): App, Path((id, dataset)): Data, Payload(reading): Payload<Reading>) -> Status {
+    service.read_again(&id, &dataset, reading).await.map(|_| StatusCode::ACCEPTED)
+}
+
+async fn sample(Extension(service): App, Path(id): Id) -> Answer<Vec<Dataset>> {
+    service.import_sample(&id).await.map(Json)
+}
+
+async fn delete(Extension(service): App, Path((id, dataset)): Data) -> Status {
+    service.delete_dataset(&id, &dataset).await.map(|()| StatusCode::NO_CONTENT)
+}

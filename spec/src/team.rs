@@ -1,0 +1,113 @@
+//! Who may do what: accounts, API tokens and share links.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::DashboardId;
+
+/// Starts the id under which a link shares a dashboard.
+pub const LINK_PREFIX: &str = "link-";
+
+/// Each may do all that the one before may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Rank {
+    /// The holder of a link, who can look at one dashboard and filter it. No account has this role.
+    Guest,
+    /// Looks at, filters and exports every dashboard.
+    Viewer,
+    /// Sees the data and the conversations, and builds.
+    Editor,
+    /// Also manages accounts, settings and database connections.
+    Admin,
+}
+
+impl Rank {
+    pub const OF_ACCOUNTS: [Self; 3] = [Self::Viewer, Self::Editor, Self::Admin];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Guest => "guest",
+            Self::Viewer => "viewer",
+            Self::Editor => "editor",
+            Self::Admin => "admin",
+        }
+    }
+
+    /// An account's, by its name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::OF_ACCOUNTS.into_iter().find(|role| role.name().eq_ignore_ascii_case(name))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Identity {
+    /// Absent for a guest, and where there is no login.
+    pub name: Option<String>,
+    pub role: Rank,
+}
+
+impl Identity {
+    pub const GUEST: Self = Self { name: None, role: Rank::Guest };
+    /// Whoever sits at a machine that serves only itself.
+    pub const OWNER: Self = Self { name: None, role: Rank::Admin };
+
+    /// Whether they see only what a dashboard draws.
+    pub fn is_audience(&self) -> bool {
+        self.role < Rank::Editor
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Account {
+    pub name: String,
+    pub role: Rank,
+}
+
+// The types that hold a secret have no `Debug`, which would print it.
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct LoginRequest {
+    pub name: String,
+    pub password: String,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct NewAccount {
+    pub name: String,
+    pub role: Rank,
+    pub password: String,
+}
+
+/// What is left out stays as it is.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct AccountChange {
+    pub role: Option<Rank>,
+    pub password: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PasswordRequest {
+    pub old: String,
+    pub new: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Token {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct NewToken {
+    pub id: String,
+    /// To send as `Authorization: Bearer`. No route gives it again.
+    pub secret: String,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Share {
+    /// Takes the place of the dashboard's id, in the app's address and in routes, and needs no login.
+    pub link: Option<DashboardId>,
+}
