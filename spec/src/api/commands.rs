@@ -1,0 +1,108 @@
+//! Requests that change something.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Answers, DatasetId, Kept, LlmSettings, Mode, Operation, Widget, WidgetId};
+
+/// It has no `Debug`, which would print the password.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DatabaseRequest {
+    /// Like `postgres://host:5432/database` or `trino://host:8080/catalog`.
+    pub url: String,
+    /// Unless the URL has one.
+    pub user: String,
+    /// Unless the URL has one.
+    pub password: String,
+    /// As `schema.name`, beside any that the URL names.
+    pub tables: Vec<String>,
+}
+
+/// The query string of an approval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Approval {
+    /// Builds the rest, and records what the unbound slots leave out.
+    pub accept_unbound: bool,
+    /// Runs it in a new conversation.
+    pub fresh: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BindRequest {
+    pub slot: String,
+    pub dataset: DatasetId,
+}
+
+/// Overrules the reviewers on matters of choice.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct KeepRequest {
+    pub kept: Vec<Kept>,
+    /// Widgets to put back as they were before a repair.
+    #[serde(default)]
+    pub restore: Vec<Widget>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NameRequest {
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AnswersRequest {
+    pub answers: Answers,
+}
+
+/// A message, or feedback on the pending plan.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TextRequest {
+    pub text: String,
+    /// The selected widget, which is what "this" means.
+    #[serde(default)]
+    pub widget: Option<WidgetId>,
+    /// Takes a question as a request for the widget that answers it.
+    #[serde(default)]
+    pub builds: bool,
+    /// Has the built-in planner take it, even if a model is set.
+    #[serde(default)]
+    pub built_in: bool,
+}
+
+impl From<&str> for TextRequest {
+    fn from(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ModeRequest {
+    pub mode: Mode,
+}
+
+/// A person's own edit. All of it is applied, or none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EditRequest {
+    pub operations: Vec<Operation>,
+    /// Widgets as their editor last saw them. The edit is refused if it would wipe out a later change to one.
+    #[serde(default)]
+    pub seen: Vec<Widget>,
+}
+
+/// Only an agent's edits are locked by Plan mode, or need a permission.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Actor {
+    #[default]
+    Person,
+    Agent,
+}
+
+/// A model to try, or to keep a key for.
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LlmRequest {
+    pub llm: LlmSettings,
+    /// Stored for that provider and address alone. No route gives it back.
+    #[serde(default)]
+    pub key: String,
+}

@@ -1,0 +1,155 @@
+//! What a dashboard tells of itself.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Actor;
+use crate::{
+    Block, Choice, Dashboard, DashboardId, Dataset, DatasetId, Derived, Kept, Link, LlmSettings, Mode, Plan, PlanHash,
+    Problem, Reading, Review, SavedPlan, Settings, SketchItem, Standing, WidgetId,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DashboardSummary {
+    pub id: DashboardId,
+    pub title: String,
+    /// Its widgets' kinds and places.
+    #[serde(default)]
+    pub sketch: Vec<SketchItem>,
+}
+
+/// Everything a tab shows, apart from the conversation and the widgets' numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct State {
+    pub id: DashboardId,
+    /// The last event that this state reflects.
+    pub sequence: u64,
+    pub mode: Mode,
+    pub activity: Activity,
+    pub dashboard: Dashboard,
+    /// The catalog's, as the model makes them.
+    pub datasets: Vec<Dataset>,
+    pub links: Vec<Link>,
+    pub problems: Vec<Problem>,
+    /// Changes whenever any number could. Results from under another stamp are out of date.
+    pub data_stamp: String,
+    /// How each dataset that comes from files is read.
+    pub sources: Vec<SourceSummary>,
+    /// Recipes that the data seems to need, and that are not in the model yet.
+    pub suggestions: Vec<Derived>,
+    pub mends: Vec<Mend>,
+    pub pending: Option<PendingPlan>,
+    pub asking: Option<Asking>,
+    /// Widgets that passed every check, with nothing selected, exactly as they are now.
+    pub checked: Vec<WidgetId>,
+    /// The latest review.
+    pub review: Option<Review>,
+    /// The widgets that it saw exactly as they are now, whatever it found.
+    pub reviewed: Vec<WidgetId>,
+    pub kept: Vec<Kept>,
+    /// Every plan version, oldest first.
+    pub plans: Vec<Standing>,
+    pub settings: Settings,
+    /// The model in use, if the command line set it. It then outranks the settings.
+    pub llm_by_flags: Option<LlmSettings>,
+    /// The end of what the model is writing now.
+    pub live_text: String,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// Whether the latest run was cut short.
+    pub can_resume: bool,
+    /// Why the latest request ended, where the conversation could not be written, as on a full disk.
+    pub unstored: Option<String>,
+    /// Requests that suit the loaded data and the dashboard so far.
+    pub examples: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Activity {
+    #[default]
+    Idle,
+    Planning,
+    /// Running a pass or reviewing one.
+    Building,
+}
+
+/// The plan that waits for an answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PendingPlan {
+    pub hash: PlanHash,
+    pub plan: Plan,
+    /// The dashboard as it would be.
+    pub preview: Dashboard,
+    /// The datasets that the plan derives.
+    pub derived: Vec<Dataset>,
+    /// What has changed under the plan. It cannot be approved unless this is empty; revising brings it up to date.
+    pub stale: Vec<String>,
+    /// Everything that keeps it from running, staleness included. It is ready only if there is none.
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StoredRecipe {
+    /// The hash of the plan that it was saved from.
+    pub id: PlanHash,
+    pub recipe: SavedPlan,
+}
+
+/// Questions that the master waits on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Asking {
+    pub choices: Vec<Choice>,
+    /// When it goes on with its recommendations, in milliseconds since 1970.
+    pub closes_at: i64,
+}
+
+/// A name or a value to suggest while a request is typed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Word {
+    pub text: String,
+    /// "column", "measure", or the column that holds the value.
+    pub note: String,
+}
+
+/// One change in a dashboard's history.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Revision {
+    pub summary: String,
+    pub actor: Actor,
+    /// The account that made it or, for an agent's, that asked for or approved it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// In milliseconds since 1970.
+    pub at: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceSummary {
+    pub dataset: DatasetId,
+    /// The first file, then each one appended.
+    pub files: Vec<String>,
+    pub reading: Reading,
+}
+
+/// A proposed repair for a column that a new file renamed or retyped: read the dataset again in this way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mend {
+    pub dataset: DatasetId,
+    /// What changed.
+    pub message: String,
+    /// What the repair does, short enough for a button.
+    pub action: String,
+    pub reading: Reading,
+    /// The widgets that are stopped meanwhile.
+    pub widgets: Vec<WidgetId>,
+}
+
+/// One request to a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Sent {
+    pub model: String,
+    pub url: String,
+    /// The instructions, the messages and the tools, in full.
+    pub text: String,
+}
