@@ -24,6 +24,9 @@ pub fn viewpoint() -> Result<Viewpoint, serde_json::Error> {
 pub fn show(id: &DashboardId, viewpoint: &Viewpoint, is_presenting: bool) {
     let view = serde_json::to_string(viewpoint).ok().filter(|_| *viewpoint != Viewpoint::default());
     let view = view.map(|text| format!("&view={}", encode_uri_component(&text))).unwrap_or_default();
-    let address = format!("{}{view}{}", of(id), if is_presenting { "&present" } else { "" });
-    window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address))).ok();
+    replace(&format!("{}{view}{}", of(id), if is_presenting { "&present" } else { "" }));
+}
+
+pub fn replace(address: &str) {
+    window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(address))).ok();
 }

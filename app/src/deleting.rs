@@ -26,9 +26,14 @@ pub fn DeleteDataset(dataset: Memo<Dataset>) -> impl IntoView {
 #[component]
 pub fn DeleteDashboard(open: RwSignal<bool>) -> impl IntoView {
     let title = Session::current().watch(|state| format!("Delete “{}”?", state.dashboard.title));
+    let command = || {
+        // The deletion reloads each page that shows it, perhaps before this one has its reply.
+        address::replace(address::HOME);
+        Command::DeleteDashboard
+    };
     view! {
         <Dialog open title>
-            <Confirm open command=|| Command::DeleteDashboard then=|| drop(location().assign(address::HOME))>
+            <Confirm open command then=|| drop(location().reload())>
                 <p>"Its data, conversation, plans, history and link are removed for everyone. Undo cannot bring them back."</p>
             </Confirm>
         </Dialog>

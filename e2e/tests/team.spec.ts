@@ -47,7 +47,7 @@ test("a link shows the live dashboard with no login, until it is revoked", async
   await app.logIn("Ada");
   await app.button("Share").click();
   await app.button("Make a link").click();
-  const guest = new App(await browser.newPage(), app.server);
+  const guest = new App(await (await browser.newContext()).newPage(), app.server);
   await guest.page.goto(await app.dialog.getByLabel("Link").inputValue());
   await guest.mark("Sales by region", "East").click();
   await expect(guest.figure("Total sales")).toContainText(sales((order) => order.region === "East"));
@@ -60,7 +60,7 @@ test("a link shows the live dashboard with no login, until it is revoked", async
   await app.button("Share").click();
   await app.button("Revoke the link").click();
   await expect(guest.page.getByText("This link was revoked")).toBeVisible();
-  await guest.page.close();
+  await guest.page.context().close();
 });
 
 test("a dataset and a dashboard are deleted only after a warning", async ({ app, page }) => {
@@ -74,7 +74,7 @@ test("a dataset and a dashboard are deleted only after a warning", async ({ app,
   await app.button("Untitled dashboard").click();
   await app.button("Delete this dashboard").click();
   await app.button("Delete for good").click();
-  await expect(page).toHaveURL(/home/);
+  await expect(page.getByRole("heading", { name: "Dashboards" })).toBeVisible();
   await page.goto(app.server.url);
   await expect(page.getByText("Drop files here")).toBeVisible();
   await expect(app.conversation).not.toContainText("orders");
