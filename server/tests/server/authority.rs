@@ -11,6 +11,8 @@ use crate::command::Scratch;
 use crate::desk::orders;
 
 const SEEDS: u64 = 8;
+/// Whether a stop meets a run depends on timing, so further seeds are tried until one has.
+const MOST_SEEDS: u64 = 64;
 const LIVES: usize = 4;
 const ACTIONS: usize = 12;
 const WORDS: [&str; 8] = [
@@ -41,7 +43,7 @@ impl Person {
         let any_version = rng.choice(&state.plans).map_or(PlanHash::from("none"), |standing| standing.hash.clone());
         let hash = state.pending.map(|pending| pending.hash).filter(|_| rng.u8(..4) > 0).unwrap_or(any_version);
         let words = WORDS[rng.usize(..WORDS.len())];
-        match rng.u8(..12) {
+        match rng.u8(..13) {
             0..=3 => return service.send(id, words).ok(),
             4 => return service.revise(id, &hash, words).ok(),
             5 | 6 => return service.approve(id, &hash).ok().inspect(|_| self.approvals += 1),
@@ -51,12 +53,19 @@ impl Person {
                 service.edit(id, actor, &[Operation::SetTitle { title: format!("{name} {}", rng.u32(..)) }]).await.ok();
             }
             10 => drop(service.abandon(id, &hash)),
+            11 => self.stop(service, id),
             _ => {
-                service.stop(id).unwrap();
-                self.stops.push(service.events_after(id, 0).unwrap().len() as u64);
+                let job = service.approve(id, &hash).ok().inspect(|_| self.approvals += 1);
+                self.stop(service, id);
+                return job;
             }
         }
         None
+    }
+
+    fn stop(&mut self, service: &Service, id: &DashboardId) {
+        service.stop(id).unwrap();
+        self.stops.push(service.events_after(id, 0).unwrap().len() as u64);
     }
 }
 
@@ -132,7 +141,11 @@ fn lived(seed: u64) -> Vec<Entry> {
 
 #[test]
 fn invariants_1_to_5_no_agent_writes_without_authority_whatever_a_person_does() {
-    let entries: Vec<Entry> = (0..SEEDS).flat_map(lived).collect();
     let is_a_stop = |entry: &Entry| matches!(entry, Entry::Finished(report) if report.outcome == Outcome::Stopped);
-    assert!(entries.iter().any(is_an_agents_step) && entries.iter().any(is_a_stop), "the sequences tried too little");
+    let mut entries = Vec::new();
+    let has_tried_enough = (0..MOST_SEEDS).any(|seed| {
+        entries.extend(lived(seed));
+        seed + 1 >= SEEDS && entries.iter().any(is_an_agents_step) && entries.iter().any(is_a_stop)
+    });
+    assert!(has_tried_enough, "no sequence both built something and stopped a run");
 }
