@@ -59,7 +59,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
     // What Other stands for, or which marks there are, may have changed.
     Effect::watch(
         move || drawn.track(),
-        move |(), _, _| drop(picks.marked.write().take_if(|(own, _)| *own == *id.read_value())),
+        move |(), _, _| picks.marked.maybe_update(|mark| mark.take_if(|(own, _)| *own == *id.read_value()).is_some()),
         false,
     );
     let renaming = RwSignal::new(false);
@@ -93,6 +93,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
             class:headline=is_headline
             class:text=is_text
             class:held=move || arranger.holds(&id.read_value())
+            class:overdue=results.overdue
             class:planned=move || step.read().is_some()
             class:pointed=move || session.pointed.read().contains(&id.read_value())
             style:grid-area=move || place.get().map(|place| grid_area(rows.read().close_up(place)))
@@ -111,7 +112,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                     <button class="clipped" aria-pressed=move || is_selected.get().to_string() on:click=select>{title}</button>
                 </h2>
                 {move || step.get().map(|step| view! { <span class="step-badge" title="Its step in the plan">{step}</span> })}
-                <Show when=move || step.read().is_none() && has_numbers.get() && !results.outdated.get()>
+                <Show when=move || step.read().is_none() && has_numbers.get() && !results.overdue.get() && !results.predates_dashboard.get()>
                     <CheckMark id=id.get_value() result />
                 </Show>
                 <Tools id=id.get_value() title has_numbers renaming />

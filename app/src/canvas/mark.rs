@@ -16,16 +16,16 @@ pub fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoV
     let look = Memo::new(move |_| {
         match findings.read().as_ref().map(|all| all.iter().map(Finding::mark).max().unwrap_or(Mark::Checked)) {
             None => ("muted", "Not checked"),
-            Some(Mark::Checked) if narrowed.get() => ("muted", "Checked unfiltered"),
+            Some(Mark::Checked) if narrowed.get() => ("muted unfiltered", "Checked unfiltered"),
             Some(Mark::Checked) => ("good", "Checked"),
             Some(Mark::PartlyChecked) => ("warn", "Partly checked"),
             Some(Mark::KeptAsChosen) => ("warn", "Kept as chosen"),
             Some(Mark::Failed) => ("bad", "Check failed"),
         }
     });
-    let glyph = move || match look.get() {
-        ("bad", _) => Glyph::Cross,
-        (_, word) if word.starts_with("Checked") => Glyph::Tick,
+    let glyph = move || match look.get().0 {
+        "bad" => Glyph::Cross,
+        "good" => Glyph::Tick,
         _ => Glyph::Dash,
     };
     let open = RwSignal::new(false);

@@ -66,13 +66,17 @@ pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renamin
 #[component]
 pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl IntoView {
     let (session, picks, inspection) = (Session::current(), Picks::current(), Inspection::current());
+    // Apart, so that a pick in another chart leaves this caption alone.
+    let is_own = move |id: &WidgetId| widget.read().as_ref().is_some_and(|widget| widget.id == *id);
+    let is_drilled = Memo::new(move |_| picks.drills.read().keys().any(is_own));
+    let mark = Memo::new(move |_| picks.marked.get().filter(|(id, _)| is_own(id)).map(|(_, clauses)| clauses));
     move || {
         let widget = widget.get().filter(|widget| !matches!(widget.kind, Kind::Kpi | Kind::Text))?;
         let id = StoredValue::new(widget.id.clone());
-        let back = picks.drills.read().contains_key(&widget.id).then(|| {
+        let back = is_drilled.get().then(|| {
             view! { <button class="link" on:click=move |_| picks.drill_up(&id.read_value())>"Drill up"</button> }
         });
-        let mark = picks.marked.get().filter(|(own, _)| *own == widget.id).map(|(_, clauses)| clauses);
+        let mark = mark.get();
         let name =
             mark.as_ref().map(|clauses| clauses.iter().map(Clause::describe_test).collect::<Vec<_>>().join(" · "));
         let period = mark.iter().flatten().next().and_then(|clause| match &clause.test {

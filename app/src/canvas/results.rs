@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use chalkline_spec::WidgetId;
 use chalkline_spec::api::{ResultsRequest, ResultsResponse, RowCount, Viewpoint, WidgetResult};
 use leptos::prelude::*;
@@ -7,6 +9,9 @@ use web_sys::AbortController;
 use super::Picks;
 use crate::session::Session;
 
+/// An answer that comes sooner replaces the last one with no flicker, and no frame in between to pay for.
+const QUICK: Duration = Duration::from_millis(200);
+
 /// The numbers for what the canvas shows.
 #[derive(Clone, Copy)]
 pub struct Results {
@@ -14,6 +19,10 @@ pub struct Results {
     data_stamp: Memo<String>,
     /// Whether the numbers on show answer an earlier question.
     pub outdated: RwSignal<bool>,
+    /// Whether the answer has kept the viewer waiting.
+    pub overdue: RwSignal<bool>,
+    /// Whether the dashboard itself has changed since the numbers on show, so that its checks may not be theirs.
+    pub predates_dashboard: RwSignal<bool>,
     pub failure: RwSignal<Option<String>>,
     tries: Trigger,
 }
@@ -25,9 +34,17 @@ impl Results {
             latest: RwSignal::default(),
             data_stamp: session.watch(|state| state.data_stamp.clone()),
             outdated: RwSignal::new(true),
+            overdue: RwSignal::default(),
+            predates_dashboard: RwSignal::new(true),
             failure: RwSignal::default(),
             tries: Trigger::new(),
         };
+        Effect::watch(move || session.shown.track(), move |(), _, _| results.predates_dashboard.set(true), false);
+        let waiting = Memo::new(move |_| results.outdated.get());
+        Effect::new(move |earlier: Option<Option<TimeoutHandle>>| {
+            earlier.flatten().inspect(|timeout| timeout.clear());
+            waiting.get().then(|| set_timeout_with_handle(move || _ = results.overdue.try_set(true), QUICK).ok())?
+        });
         Effect::new(move |earlier: Option<Option<AbortController>>| {
             earlier.flatten().inspect(|controller| controller.abort());
             results.tries.track();
@@ -60,7 +77,9 @@ impl Results {
     fn settle(self, response: Option<ResultsResponse>, failure: Option<String>) {
         self.latest.try_set(response);
         self.failure.try_set(failure);
-        self.outdated.try_set(false);
+        for flag in [self.outdated, self.overdue, self.predates_dashboard] {
+            flag.try_maybe_update(|is_set| (std::mem::take(is_set), ()));
+        }
     }
 
     pub fn retry(self) {
