@@ -66,11 +66,13 @@ test("a brush filters the rest, and the address brings it back", async ({ app, p
   const kept = sales((order) => order.region === "East" && order.date >= "2024-03" && order.date < "2024-06");
   await expect(app.figure("Total sales")).toContainText(kept);
 
+  await expect(page).toHaveURL(/East/);
   await page.goto(page.url());
   await expect(app.figure("Total sales")).toContainText(kept);
   await app.button("Date: March 2024 to May 2024. Remove").click();
   await expect(app.figure("Total sales")).toContainText(sales((order) => order.region === "East"));
 
+  await expect(page).not.toHaveURL(/2024/);
   await page.goto(page.url().replace("Region", "Gone"));
   await expect(page.getByRole("alert")).toContainText("no longer fit");
 });
@@ -81,6 +83,7 @@ test("a year opens into months, days and source rows", async ({ app, page }) => 
   await app.button("Drill to months").click();
   await app.mark("Sales by month, 2024", "March 2024").click();
   await app.button("Drill to days").click();
+  await expect(page).toHaveURL(/2024-01-01%22%2C%222024-03-01/);
   await page.reload();
   await app.mark("Sales by day, March 2024", "3 Mar 2024").first().click();
   await app.button("Source rows").click();

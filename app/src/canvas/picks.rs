@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::address;
+use crate::controls::after_a_pause;
 use crate::session::Session;
 
 /// What this viewer has picked in filters and charts. The page's address holds a copy.
@@ -56,12 +57,10 @@ impl Picks {
             selection: selection.get(),
             drills: drills.get(),
         });
+        // A new address keeps the browser busy for as long as new numbers do, so they go first.
+        let settled = after_a_pause(Memo::new(move |_| Viewpoint { plan: None, ..viewpoint.get() }));
         Effect::new(move || {
-            address::show(
-                &session.state.read_untracked().id,
-                &Viewpoint { plan: None, ..viewpoint.get() },
-                session.presenting.get(),
-            )
+            address::show(&session.state.read_untracked().id, &settled.get(), session.presenting.get())
         });
         Self { made, drills, selection, viewpoint, marked: RwSignal::default() }
     }
