@@ -27,6 +27,15 @@ test("widgets are dragged and resized, and that is undone and redone", async ({ 
   await expect(region).toHaveCSS("grid-area", area(1, 7, 5, 6));
 });
 
+test("a headline figure is resized like any other widget", async ({ app }) => {
+  await app.act("add total sales");
+  const [figure, corner] = [app.figure("Total sales"), app.button("Resize Total sales")];
+  const before = await figure.boundingBox();
+  await expect(app.button("Move Total sales")).toBeVisible();
+  await app.drag(corner, corner, [0, 124]);
+  await expect.poll(async () => (await figure.boundingBox())?.height).toBeGreaterThan((before?.height ?? 0) + 100);
+});
+
 test("the keyboard moves, resizes, renames, duplicates and deletes", async ({ app, page }) => {
   const grip = app.button("Move Sales by region");
   await grip.press("Shift+ArrowDown");
