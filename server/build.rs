@@ -73,7 +73,8 @@ fn toolchain() -> Outcome<Option<Toolchain>> {
 
 fn build_app(toolchain: &Toolchain, root: &Path, out: &Path, is_release: bool) -> Outcome<()> {
     for source in ["app", "charts/src", "spec/src", "style", "Cargo.lock"] {
-        println!("cargo::rerun-if-changed={}", root.join(source).display());
+        // Relative, because several clones may share one target folder.
+        println!("cargo::rerun-if-changed=../{source}");
     }
     // A folder of its own, because the outer cargo holds the lock on the usual one.
     let target_dir = out.ancestors().nth(4).unwrap_or(out).join("web");

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use polars::io::parquet::metadata::FileMetadataRef;
+use polars::io::parquet::metadata::{FileMetadata, FileMetadataRef};
 use polars::prelude::{Column, DataFrame, ParallelStrategy, ParquetReader, PolarsResult, SerReader, polars_err};
 
 const LEAST_ROWS_AT_ONCE: usize = 200_000;
@@ -12,6 +13,8 @@ const LEAST_ROWS_AT_ONCE: usize = 200_000;
 pub struct RowGroups {
     path: PathBuf,
     metadata: FileMetadataRef,
+    /// The same without its row groups, so that it is cheap to copy.
+    outline: FileMetadata,
     pub rows: usize,
     pub width: usize,
 }
@@ -20,7 +23,9 @@ impl RowGroups {
     pub fn open(path: &Path) -> PolarsResult<Self> {
         let mut reader = ParquetReader::new(File::open(path)?);
         let (rows, width) = (reader.num_rows()?, reader.schema()?.len());
-        Ok(Self { path: path.to_owned(), metadata: reader.get_metadata()?.clone(), rows, width })
+        let metadata = reader.get_metadata()?.clone();
+        let outline = FileMetadata { row_groups: Vec::new(), ..FileMetadata::clone(&metadata) };
+        Ok(Self { path: path.to_owned(), metadata, outline, rows, width })
     }
 
     /// Stretches that cover the first `height` rows, and start where row groups do. There is always one.
@@ -47,10 +52,45 @@ impl RowGroups {
     }
 
     fn reader(&self, rows: &Range<usize>) -> PolarsResult<ParquetReader<File>> {
-        let mut reader = ParquetReader::new(File::open(&self.path)?).with_slice(Some((rows.start, rows.len())));
-        reader.set_metadata(self.metadata.clone());
+        // polars would open every group above a slice too, so it is told only of those that hold the rows.
+        let (mut wanted, mut end, mut above) = (self.outline.clone(), 0, 0);
+        for group in &self.metadata.row_groups {
+            end += group.num_rows();
+            if end <= rows.start {
+                above = end;
+            } else if end - group.num_rows() < rows.end {
+                wanted.row_groups.push(group.clone());
+            }
+        }
+        wanted.num_rows = wanted.row_groups.iter().map(|group| group.num_rows()).sum();
+        let mut reader = ParquetReader::new(File::open(&self.path)?).with_slice(Some((rows.start - above, rows.len())));
+        reader.set_metadata(Arc::new(wanted));
         // Callers read short stretches side by side.
         let is_short = rows.len() < LEAST_ROWS_AT_ONCE * 2;
         Ok(if is_short { reader.read_parallel(ParallelStrategy::None) } else { reader })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use polars::prelude::{ParquetWriter, df};
+
+    use super::*;
+
+    #[test]
+    fn a_stretch_is_read_from_its_own_row_groups_alone() {
+        let (file, mut bytes) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
+        let mut numbers = df!("n" => Vec::from_iter(0..40_i64)).unwrap();
+        ParquetWriter::new(&mut bytes).with_row_group_size(Some(10)).finish(&mut numbers).unwrap();
+        // The header of the first group's first page.
+        bytes[4..12].fill(0xff);
+        std::fs::write(&file, bytes).unwrap();
+
+        let groups = RowGroups::open(file.path()).unwrap();
+        assert!(groups.column(0, &(0..10)).is_err());
+        for rows in [10..20, 13..31, 39..40, 20..20, 40..40] {
+            let read = groups.column(0, &rows).unwrap();
+            assert!(read.i64().unwrap().iter().eq(rows.map(|row| Some(row as i64))));
+        }
     }
 }
