@@ -269,3 +269,21 @@ async fn invariant_8_what_could_not_be_checked_is_neither_a_pass_nor_a_failure()
     assert_eq!((ending.report.unresolved.len(), ending.checked.len()), (0, 0));
     assert!(ending.report.summary.contains("not everything could be checked"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_stored_ratio_is_named_only_if_it_holds_in_every_row() {
+    // Each case has 1,200 rows. One has no margin until the last 100, and in one the last margin is not the ratio.
+    for (blank_rows, last_is_off, is_named) in [(0, false, true), (1100, false, true), (0, true, false)] {
+        let rows = (0..1200).map(|row| {
+            let (profit, sales) = (f64::from(row % 37 + 1), f64::from(row % 11 + 40));
+            let margin = profit / sales + if last_is_off && row == 1199 { 0.1 } else { 0.0 };
+            let margin = if row < blank_rows { String::new() } else { format!("{margin:.4}") };
+            format!("{profit},{sales},{margin}\n")
+        });
+        let desk = Desk::with(&[("deals.csv", &format!("Profit,Sales,Margin\n{}", String::from_iter(rows)))]).await;
+        desk.act("average margin").await;
+        let said = String::from_iter(desk.reviews().remove(0).findings.into_iter().map(|finding| finding.message));
+        assert!(said.contains("1 widget recomputed"), "{said}");
+        assert_eq!(said.contains("Margin is Profit ÷ Sales in each row"), is_named, "{said}");
+    }
+}

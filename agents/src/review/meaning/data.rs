@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{
-    Aggregate, Calculation, Column, DataType, Dimension, Fault, Measure, Operator, Query, Role, RowValue, Sort,
+    Aggregate, Calculation, Column, DataType, Dimension, Fault, Measure, Operator, Query, Role, RowValue, Sort, Value,
 };
 
 use super::{Flaw, Subject};
@@ -15,6 +15,7 @@ const MANY_BLANKS: f64 = 0.25;
 /// Grouping by every column is too slow to wait for past this many cells.
 const MOST_CELLS: u64 = 2_000_000;
 const MOST_TERMS: usize = 6;
+const FIRST_ROWS: u64 = 1000;
 /// A stored ratio is often rounded to two decimals.
 const ROUNDING: f64 = 0.0051;
 
@@ -78,34 +79,44 @@ async fn stored_ratio(subject: &Subject<'_>, column: &Column) -> Result<Option<F
     let amounts: Vec<&Column> = dataset.columns.iter().filter(is_amount).take(MOST_TERMS).collect();
     let is_candidate = column.data_type == DataType::Float && column.profile.distinct > 2 && !is_amount(&column);
     let pairs = amounts.iter().flat_map(|part| amounts.iter().map(move |whole| (&part.name, &whole.name)));
-    let pairs: Vec<_> = pairs.filter(|(part, whole)| part != whole).collect();
+    let mut pairs: Vec<_> = pairs.filter(|(part, whole)| part != whole).collect();
     let spread = column.profile.max.as_f64().zip(column.profile.min.as_f64()).map_or(0.0, |(max, min)| max - min);
     if !is_candidate || pairs.is_empty() || dataset.look_up(&column.name).is_some() {
         return Ok(None);
     }
-    let formula = |operator, left, right| RowValue::Formula { operator, left: Box::new(left), right: Box::new(right) };
-    let named = |name: &String| RowValue::Column(name.clone());
-    let extremes = pairs.iter().flat_map(|(part, whole)| {
-        let gap =
-            formula(Operator::Subtract, named(&column.name), formula(Operator::Divide, named(part), named(whole)));
-        [Aggregate::Min, Aggregate::Max].map(|function| Calculation::Aggregate {
-            function,
-            of: gap.clone(),
-            only: Vec::new(),
-        })
-    });
-    let gaps = subject.inspector.query(&subject.query(Vec::new(), extremes)).await?.rows.concat();
-    let is_small =
-        |gap: &chalkline_spec::Value| gap.as_f64().is_some_and(|gap| gap.abs() <= ROUNDING.min(spread / 10.0));
-    let Some(((part, whole), _)) = pairs.iter().zip(gaps.chunks(2)).find(|(_, gaps)| gaps.iter().all(is_small)) else {
-        return Ok(None);
-    };
+    let is_small = |gap: &Value| gap.as_f64().is_some_and(|gap| gap.abs() <= ROUNDING.min(spread / 10.0));
+    // A file's first rows rule out nearly every pair, which spares a pass over all the rows for each.
+    let first_rows = (!dataset.live && dataset.rows > FIRST_ROWS).then_some(Some(FIRST_ROWS));
+    for slice in first_rows.into_iter().chain([None]) {
+        let extremes = pairs.iter().flat_map(|(part, whole)| extreme_gaps(&column.name, part, whole));
+        let gaps =
+            subject.inspector.query(&Query { slice, ..subject.query(Vec::new(), extremes) }).await?.rows.concat();
+        let may_hold = |gaps: &[Value]| gaps.iter().all(|gap| is_small(gap) || (slice.is_some() && gap.is_null()));
+        pairs =
+            pairs.into_iter().zip(gaps.chunks(2)).filter_map(|(pair, gaps)| may_hold(gaps).then_some(pair)).collect();
+        if pairs.is_empty() {
+            return Ok(None);
+        }
+    }
+    let (part, whole) = pairs[0];
     let sentence = format!(
         "{} is {part} ÷ {whole} in each row. Its average weighs every row alike, and is not total {part} ÷ total {whole}.",
         column.name
     );
     let is_averaged = subject.most_in_a_group(Calculation::rows()).await? > 1;
-    Ok(is_averaged.then(|| (Fault::UnweightedRatio { part: (*part).clone(), whole: (*whole).clone() }, sentence)))
+    Ok(is_averaged.then(|| (Fault::UnweightedRatio { part: part.clone(), whole: whole.clone() }, sentence)))
+}
+
+/// The least and the most by which a column differs from one amount divided by another.
+fn extreme_gaps(column: &str, part: &str, whole: &str) -> [Calculation; 2] {
+    let formula = |operator, left, right| RowValue::Formula { operator, left: Box::new(left), right: Box::new(right) };
+    let named = |name: &str| RowValue::Column(name.to_owned());
+    let gap = formula(Operator::Subtract, named(column), formula(Operator::Divide, named(part), named(whole)));
+    [Aggregate::Min, Aggregate::Max].map(|function| Calculation::Aggregate {
+        function,
+        of: gap.clone(),
+        only: Vec::new(),
+    })
 }
 
 /// Only where rows should differ: a table of a few categories repeats itself by nature.
