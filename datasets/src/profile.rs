@@ -1,9 +1,8 @@
-//! Statistics of a whole column. It is read in parts, and only eight bytes are held for each row.
+//! Statistics of a whole column. It is read in parts, and at most eight bytes are held for each row.
 
+mod keys;
 mod text;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -12,6 +11,7 @@ use chrono::{Datelike, NaiveDate, NaiveTime};
 use polars::prelude::{self as pl, AnyValue, ChunkAgg, Column, PolarsResult, TimeUnit};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
+use self::keys::{Gathering, Keys, Part};
 use crate::values;
 
 pub const COMMON_VALUES: usize = 50;
@@ -45,7 +45,7 @@ impl Parts<'_> {
         if self.data_type == DataType::Text {
             return Ok(Survey { profile: text::profile(self)?, are_whole: true });
         }
-        let (keys, sums) = self.sorted_keys(|part| {
+        let (keys, sums) = self.keys(|part| {
             let keys = match part.f64() {
                 Ok(numbers) => {
                     numbers.iter().flatten().map(|number| flipped((number + 0.0).to_bits() as i64)).collect()
@@ -64,19 +64,19 @@ impl Parts<'_> {
                 DataType::Integer | DataType::Text => AnyValue::Int64(key),
             })
         };
-        let common = commonest(&keys).into_iter().map(|(key, count)| ValueCount { value: value(key), count });
-        let has_sum = self.data_type.is_number() && !keys.is_empty();
+        let common = keys.commonest().into_iter().map(|(key, count)| ValueCount { value: value(key), count });
+        let has_sum = self.data_type.is_number() && keys.total > 0;
         let profile = Profile {
-            nulls: (self.rows() - keys.len()) as u64,
-            distinct: runs(&keys).count() as u64,
-            min: keys.first().copied().map_or(Value::Null, value),
-            max: keys.last().copied().map_or(Value::Null, value),
+            nulls: self.rows() as u64 - keys.total,
+            distinct: keys.runs().count() as u64,
+            min: keys.ends().map_or(Value::Null, |(min, _)| value(min)),
+            max: keys.ends().map_or(Value::Null, |(_, max)| value(max)),
             sum: values::float(sums.into_iter().flatten().sum()).as_f64().filter(|_| has_sum),
             common: common.collect(),
             histogram: self.histogram(&keys),
-            cadence: self.data_type.is_date().then(|| cadence(runs(&keys).map(|(key, _)| value(key)))).flatten(),
+            cadence: self.data_type.is_date().then(|| cadence(keys.runs().map(|(key, _)| value(key)))).flatten(),
         };
-        Ok(Survey { profile, are_whole: runs(&keys).all(|(key, _)| self.place(key).fract() == 0.0) })
+        Ok(Survey { profile, are_whole: keys.runs().all(|(key, _)| self.place(key).fract() == 0.0) })
     }
 
     fn rows(&self) -> usize {
@@ -84,20 +84,19 @@ impl Parts<'_> {
     }
 
     /// `of` gives a key for each value of a part, and whatever else is wanted of it.
-    fn sorted_keys<T: Send>(
+    fn keys<T: Send>(
         &self,
         of: impl Fn(&Column) -> PolarsResult<(Vec<i64>, T)> + Sync,
-    ) -> PolarsResult<(Vec<i64>, Vec<T>)> {
-        let all = Mutex::new(Vec::with_capacity(self.rows()));
+    ) -> PolarsResult<(Keys, Vec<T>)> {
+        let all = Mutex::new(Gathering::for_rows(self.rows()));
         let extras = self.spans.par_iter().map(|span| {
             let (keys, extra) = of(&(self.read)(span)?)?;
-            all.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(&keys);
+            let part = Part::of(keys);
+            all.lock().unwrap_or_else(PoisonError::into_inner).add(part);
             Ok(extra)
         });
         let extras = extras.collect::<PolarsResult<_>>()?;
-        let mut all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
-        all.sort_unstable();
-        Ok((all, extras))
+        Ok((all.into_inner().unwrap_or_else(PoisonError::into_inner).finish(), extras))
     }
 
     /// Where a key lies on the column's scale.
@@ -105,12 +104,12 @@ impl Parts<'_> {
         if self.data_type == DataType::Float { f64::from_bits(flipped(key) as u64) } else { key as f64 }
     }
 
-    fn histogram(&self, keys: &[i64]) -> Vec<u64> {
-        let ends = keys.first().zip(keys.last()).filter(|_| self.data_type != DataType::Boolean);
-        let Some((min, max)) = ends.map(|(min, max)| (self.place(*min), self.place(*max))) else { return Vec::new() };
+    fn histogram(&self, keys: &Keys) -> Vec<u64> {
+        let ends = keys.ends().filter(|_| self.data_type != DataType::Boolean);
+        let Some((min, max)) = ends.map(|(min, max)| (self.place(min), self.place(max))) else { return Vec::new() };
         let steps = histogram_steps(self.data_type, min, max);
         let mut histogram = vec![0; steps];
-        for (key, count) in runs(keys) {
+        for (key, count) in keys.runs() {
             // The allowance keeps a value on an edge, such as 0.3, in the step that starts there.
             let step = (self.place(key) - min) / (max - min) * steps as f64 + 1e-9;
             histogram[(step as usize).min(steps - 1)] += count;
@@ -128,24 +127,6 @@ pub fn histogram_steps(data_type: DataType, min: f64, max: f64) -> usize {
 /// Turns a float's bits into a whole number with the same order, and back.
 fn flipped(bits: i64) -> i64 {
     if bits < 0 { bits ^ i64::MAX } else { bits }
-}
-
-/// Each different key, and how often it comes.
-fn runs(sorted: &[i64]) -> impl Iterator<Item = (i64, u64)> {
-    sorted.chunk_by(i64::eq).map(|run| (run[0], run.len() as u64))
-}
-
-/// Most frequent first, and ties in the order of their keys.
-fn commonest(sorted: &[i64]) -> Vec<(i64, u64)> {
-    let mut leaders = BinaryHeap::new();
-    for (key, count) in runs(sorted) {
-        if leaders.len() < COMMON_VALUES {
-            leaders.push((Reverse(count), key));
-        } else if let Some(mut last) = leaders.peek_mut().filter(|last| (Reverse(count), key) < **last) {
-            *last = (Reverse(count), key);
-        }
-    }
-    leaders.into_sorted_vec().into_iter().map(|(Reverse(count), key)| (key, count)).collect()
 }
 
 /// A time of day stands for no period.

@@ -16,7 +16,7 @@ use crate::row_groups::RowGroups;
 use crate::store::Store;
 use crate::{ReadFault, values};
 
-/// Each column holds eight bytes a row while it is profiled.
+/// Each column holds up to eight bytes a row while it is profiled.
 const COLUMNS_AT_ONCE: usize = 2;
 
 /// Nothing, if the file is short or has to be seen whole.

@@ -7,7 +7,8 @@ use std::hash::BuildHasher;
 use chalkline_spec::{Profile, Value, ValueCount};
 use polars::prelude::{DataType, PlFixedStateQuality, PlHashMap, PlHashSet, PolarsResult};
 
-use super::{COMMON_VALUES, Parts, commonest, runs};
+use super::keys::Keys;
+use super::{COMMON_VALUES, Parts};
 use crate::values;
 
 fn hash(text: &str) -> i64 {
@@ -15,15 +16,15 @@ fn hash(text: &str) -> i64 {
 }
 
 pub fn profile(parts: &Parts) -> PolarsResult<Profile> {
-    let (hashes, ends) = parts.sorted_keys(|part| {
+    let (hashes, ends) = parts.keys(|part| {
         let part = part.cast(&DataType::String)?;
         let ends = [part.min_reduce()?, part.max_reduce()?].map(|end| values::value(end.into_value()));
         Ok((part.str()?.iter().flatten().map(hash).collect(), ends))
     })?;
     let ends = || ends.iter().flatten().filter(|end| !end.is_null()).cloned();
-    let distinct = runs(&hashes).count();
+    let distinct = hashes.runs().count();
     Ok(Profile {
-        nulls: (parts.rows() - hashes.len()) as u64,
+        nulls: parts.rows() as u64 - hashes.total,
         distinct: distinct as u64,
         min: ends().min().unwrap_or(Value::Null),
         max: ends().max().unwrap_or(Value::Null),
@@ -35,9 +36,9 @@ pub fn profile(parts: &Parts) -> PolarsResult<Profile> {
 }
 
 /// Ties go by the text, which the hashes do not tell.
-fn common(parts: &Parts, hashes: &[i64], distinct: usize) -> PolarsResult<Vec<ValueCount>> {
-    let least = commonest(hashes).last().map_or(1, |(_, count)| *count);
-    let counts: PlHashMap<i64, u64> = runs(hashes).filter(|(_, count)| *count >= least.max(2)).collect();
+fn common(parts: &Parts, hashes: &Keys, distinct: usize) -> PolarsResult<Vec<ValueCount>> {
+    let least = hashes.commonest().last().map_or(1, |(_, count)| *count);
+    let counts: PlHashMap<i64, u64> = hashes.runs().filter(|(_, count)| *count >= least.max(2)).collect();
     let mut leaders: BTreeSet<(Reverse<u64>, String)> = BTreeSet::new();
     let (contenders, mut met) = (if least > 1 { counts.len() } else { distinct }, PlHashSet::default());
     for span in parts.spans {

@@ -77,10 +77,7 @@ pub fn parse(text: &str, order: Order) -> Option<Moment> {
     if !(5..=60).contains(&text.len()) || !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    if let Some(at) = iso(text.as_bytes()) {
-        return Some(Moment { at, has_offset: false, has_short_year: false, needs_order: false, is_doubtful: false });
-    }
-    day_and_time(text, order).or_else(|| day_and_time(stamp::respelt(text)?.trim_end(), order))
+    iso(text).or_else(|| day_and_time(text, order)).or_else(|| day_and_time(stamp::respelt(text)?.trim_end(), order))
 }
 
 fn day_and_time(text: &str, order: Order) -> Option<Moment> {
@@ -93,16 +90,24 @@ fn day_and_time(text: &str, order: Order) -> Option<Moment> {
     Some(Moment { at, has_offset: offset.is_some(), ..date })
 }
 
-/// `2024-03-01 16:30:00` by position alone, because a large file may hold millions that all differ.
-fn iso(text: &[u8]) -> Option<NaiveDateTime> {
-    let [_, _, _, _, b'-', _, _, b'-', _, _, b' ' | b'T', _, _, b':', _, _, b':', _, _] = text else { return None };
+/// `2024-03-01` or `2024-03-01 16:30:00` by position alone, because a large file may hold millions.
+#[inline]
+pub fn iso(text: &str) -> Option<Moment> {
+    let text @ [_, _, _, _, b'-', _, _, b'-', _, _, clock @ ..] = text.as_bytes() else { return None };
     let figure = |start: usize, end: usize| {
         text[start..end]
             .iter()
             .try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u32::from(byte - b'0')))
     };
     let date = NaiveDate::from_ymd_opt(figure(0, 4)? as i32, figure(5, 7)?, figure(8, 10)?)?;
-    date.and_hms_opt(figure(11, 13)?, figure(14, 16)?, figure(17, 19)?)
+    let at = match clock {
+        [] => date.into(),
+        [b' ' | b'T', _, _, b':', _, _, b':', _, _] => {
+            date.and_hms_opt(figure(11, 13)?, figure(14, 16)?, figure(17, 19)?)?
+        }
+        _ => return None,
+    };
+    Some(Moment { at, has_offset: false, has_short_year: false, needs_order: false, is_doubtful: false })
 }
 
 /// A spreadsheet's count of days, from 1954 to 2064, whose format was lost.

@@ -6,7 +6,7 @@ use polars::prelude::{
     StringChunkedBuilder,
 };
 
-use crate::read::date::{self, Order};
+use crate::read::date::{self, Moment, Order};
 use crate::read::number::{self, Mark, Unit};
 use crate::read::{ReadColumn, missing};
 use crate::role;
@@ -120,11 +120,10 @@ impl<'a> Cells<'a> {
                 cells.append_value(read_number(text, mark, unit, &mut self.shown)?);
             }
             (Kind::Date(order), Values::Whole(cells)) => {
-                let known = self.known_dates.get(text).copied();
-                let micros = known.or_else(|| read_date(text, order, &mut self.shown))?;
-                if known.is_none() && self.known_dates.len() < REMEMBERED_DATES {
-                    self.known_dates.insert(text.into(), micros);
-                }
+                let micros = match date::iso(text) {
+                    Some(moment) => micros_of(moment, &mut self.shown),
+                    None => read_date(text, order, &mut self.known_dates, &mut self.shown)?,
+                };
                 cells.append_value(if self.habit.data_type == DataType::Date {
                     micros / MICROS_PER_DAY
                 } else {
@@ -165,9 +164,20 @@ fn read_number(text: &str, mark: Mark, unit: Unit, shown: &mut Traits) -> Option
     Some(number.value)
 }
 
-fn read_date(text: &str, order: Order, shown: &mut Traits) -> Option<i64> {
-    let moment = date::parse(text, order).filter(|moment| !moment.has_short_year)?;
+fn read_date(text: &str, order: Order, known: &mut PlHashMap<Box<str>, i64>, shown: &mut Traits) -> Option<i64> {
+    if let Some(micros) = known.get(text) {
+        return Some(*micros);
+    }
+    let micros = micros_of(date::parse(text, order).filter(|moment| !moment.has_short_year)?, shown);
+    if known.len() < REMEMBERED_DATES {
+        known.insert(text.into(), micros);
+    }
+    Some(micros)
+}
+
+#[inline]
+fn micros_of(moment: Moment, shown: &mut Traits) -> i64 {
     let micros = moment.at.and_utc().timestamp_micros();
     *shown |= traits([moment.needs_order, moment.has_offset, !moment.has_offset, micros % MICROS_PER_DAY != 0]);
-    Some(micros)
+    micros
 }

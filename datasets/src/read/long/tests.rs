@@ -12,9 +12,12 @@ fn lines() -> Vec<String> {
         let units = if number.is_multiple_of(9) { "NA".to_owned() } else { random.i32(-40..900).to_string() };
         let (cents, day, hour) = (random.u32(..90_000), random.u32(1..29), random.u32(..24));
         let price = format!("\"$1,{:03}.{:02}\"", cents / 100, cents % 100);
-        format!("{name},{units},{price},03/{day:02}/2024,2024-01-{day:02} {hour:02}:00,{},", random.bool())
+        format!(
+            "{name},{units},{price},03/{day:02}/2024,2024-01-{day:02} {hour:02}:00,{},,2023-12-{day:02}",
+            random.bool()
+        )
     };
-    let top = ["Sales report", "", "Name,Units,Price,Day,Seen,Paid,Spare"].map(str::to_owned);
+    let top = ["Sales report", "", "Name,Units,Price,Day,Seen,Paid,Spare,Due"].map(str::to_owned);
     top.into_iter().chain((0..ROWS).map(&mut row)).collect()
 }
 
@@ -48,7 +51,7 @@ fn a_regular_file_is_read_in_blocks_whatever_its_line_ends() {
 
 #[test]
 fn a_row_that_would_change_the_reading_is_left_to_the_general_reader() {
-    let usual = ["Al", "5", "$2.50", "03/14/2024", "2024-01-02 10:00", "true", ""];
+    let usual = ["Al", "5", "$2.50", "03/14/2024", "2024-01-02 10:00", "true", "", "2024-02-29"];
     let odd_cells = [
         (0, "Total"),
         (0, "#N/A"),
@@ -66,13 +69,15 @@ fn a_row_that_would_change_the_reading_is_left_to_the_general_reader() {
         (4, "2024-01-02T10:00+02:00"),
         (5, "maybe"),
         (6, "7"),
+        (7, "2023-02-29"),
+        (7, "2024-02-29 09:30:00"),
     ];
     let with_cell = |(position, cell)| {
         let mut cells = usual;
         cells[position] = cell;
         cells.join(",")
     };
-    let odd_rows = ["", "Name,Units,Price,Day,Seen,Paid,Spare", "Source: tills,,,,,,", "Al,5", "Al,5,,,,,,9"];
+    let odd_rows = ["", "Name,Units,Price,Day,Seen,Paid,Spare,Due", "Source: tills,,,,,,,", "Al,5", "Al,5,,,,,,,9"];
     let with_row = |row: &str, place: usize| {
         let mut lines = lines();
         lines.insert(place, row.to_owned());
@@ -82,7 +87,7 @@ fn a_row_that_would_change_the_reading_is_left_to_the_general_reader() {
     for row in odd_cells.map(with_cell).into_iter().chain(odd_rows.map(str::to_owned)) {
         assert!(!with_row(&row, ROWS - 400), "{row}");
     }
-    assert!(!with_row(",912345,\"$1,000.00\",,,,", ROWS + 3), "a total with no label");
+    assert!(!with_row(",912345,\"$1,000.00\",,,,,", ROWS + 3), "a total with no label");
 }
 
 #[test]
