@@ -22,7 +22,7 @@ mod title;
 mod toolbar;
 
 pub use card::drawing;
-use chalkline_spec::api::RowCount;
+use chalkline_spec::api::{Activity, RowCount};
 use chalkline_spec::{WidgetId, wording};
 pub use comparison::BeforeAndAfter;
 use leptos::prelude::*;
@@ -52,10 +52,14 @@ pub fn Canvas() -> impl IntoView {
     // What a step points at, or a follow-up adds, may be far down the page.
     let wanted = RwSignal::new(None);
     Effect::new(move || wanted.set(session.pointed.read().first().cloned()));
-    Effect::new(move |before: Option<Vec<WidgetId>>| {
-        let ids = ids.get();
-        wanted.set(before.and_then(|before| ids.iter().find(|id| !before.contains(id)).cloned()));
-        ids
+    let is_building = Memo::new(move |_| session.state.read().activity == Activity::Building);
+    // Following each widget of a build would end at the foot of the page. So only its first new one is.
+    Effect::new(move |before: Option<(Vec<WidgetId>, bool)>| {
+        let (ids, is_building) = (ids.get(), is_building.get());
+        let (seen, has_followed) = before.unwrap_or_else(|| (ids.clone(), is_building));
+        let added = ids.iter().find(|id| !seen.contains(id)).cloned();
+        wanted.set(added.clone().filter(|_| !has_followed));
+        if is_building { (seen, has_followed || added.is_some()) } else { (ids, false) }
     });
     let count = move |count: &RowCount| {
         let dataset = session.dataset(&count.dataset)?;

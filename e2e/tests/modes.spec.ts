@@ -54,3 +54,22 @@ test("feedback that cannot be followed is said so, and unsent feedback holds up 
   await expect(app.figures).toHaveCount(0);
   await expect(app.page.getByRole("textbox", { name: "Message" })).toHaveValue("make it a table");
 });
+
+test("a build leaves its first widget in view, and a follow-up brings its own into view", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1280, height: 600 });
+  // Makes each scroll end at once, so that the end of the run finds the page at rest.
+  await page.evaluate(() => {
+    const scroll = Reflect.get(Element.prototype, "scrollIntoView");
+    Element.prototype.scrollIntoView = function (this: Element) {
+      scroll.call(this, { block: "nearest" });
+    };
+  });
+  await app.say("make me a sales dashboard");
+  await app.button(/^Approve/).click();
+  await expect(app.conversation.locator(".report")).toBeVisible();
+  await expect(app.figures.first()).toBeInViewport();
+  await expect(app.figures.last()).not.toBeInViewport();
+
+  await app.act("add a table of median sales by region");
+  await expect(app.figure(/median sales by region/i)).toBeInViewport();
+});
