@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::{Answers, Choice, Dashboard, Operation, Plan, SketchItem, Slot, Step, WidgetId, WriteKind};
+use chalkline_spec::{
+    Answers, Catalog, Choice, Dashboard, Operation, Plan, SketchItem, Slot, Step, WidgetId, WriteKind,
+};
 use chrono::NaiveDate;
 
 use crate::slots::Passage;
 use crate::steps::Outline;
 use crate::{
-    Bindings, Brief, Draft, Ids, Inspector, Planner, PortError, Repair, basis, difference, dry_run, fetching, gate,
-    impact, inputs, slots, survey,
+    Bindings, Brief, Draft, Ids, Inspector, Planner, PortError, Repair, basis, difference, doubts_on, dry_run,
+    fetching, gate, impact, inputs, slots, survey,
 };
 
 /// Plans with [`plan`](Self::plan) and [`revise`](Self::revise), which are given nothing that writes,
@@ -92,15 +94,16 @@ impl Master<'_> {
         situation: &Situation,
         has_run: bool,
     ) -> Result<Plan, PortError> {
-        let built = &situation.dashboard;
+        let (built, offer) = (&situation.dashboard, earlier.offer.as_ref().filter(|_| !has_run));
         let basis::Preview { dashboard: planned, stale } = basis::preview(earlier, built, self.inspector.sources());
         self.inspector.report(survey::widgets(&planned, true)).await?;
         let mut draft = Draft { dashboard: planned.clone(), ..Draft::default() };
         let mut answers: Answers = situation.answers.clone().into_iter().chain(earlier.answers.clone()).collect();
         let (mut focuses, mut slots) = (earlier.focuses.clone(), earlier.slots.clone());
         if !feedback.is_empty() {
+            let whole = offer.map_or_else(|| planned.clone(), |offer| self.whole(offer, built));
             let (focus, ids) =
-                (situation.selected.clone().or_else(|| focus_of(earlier)), Ids::after(&[built, &planned]));
+                (situation.selected.clone().or_else(|| focus_of(earlier)), Ids::after(&[built, &planned, &whole]));
             focuses.push(focus.clone());
             let (today, revising) = (situation.today, Some(earlier));
             let brief = Brief {
@@ -129,8 +132,12 @@ impl Master<'_> {
             draft.rationale = format!("{}\n\n{}", earlier.rationale, draft.rationale).trim().to_owned();
         }
         draft.choices.retain(|_| can_replay(earlier));
-        let steps = (!has_run).then_some(earlier.steps.as_slice());
-        Ok(Plan { answers, focuses, slots, ..self.compose(draft, built, steps).await? })
+        let steps = (!has_run).then(|| earlier.offered_steps());
+        let plan = Plan { answers, focuses, slots, ..self.compose(draft, built, steps).await? };
+        match offer {
+            Some(offer) => self.still_offering(plan, offer, built).await,
+            None => Ok(plan),
+        }
     }
 
     /// Drafts the words that have their data, and adds a slot for each file that is missing.
@@ -203,12 +210,20 @@ impl Master<'_> {
 
     pub(crate) async fn compose(
         &self,
-        draft: Draft,
+        mut draft: Draft,
         built: &Dashboard,
         earlier: Option<&[Step]>,
     ) -> Result<Plan, PortError> {
-        let operations: Vec<Operation> = difference::operations(built, &draft.dashboard);
         let inspector = self.inspector.under(&draft.dashboard.model).await;
+        in_present_currencies(&mut draft.dashboard, built, inspector.catalog());
+        let operations: Vec<Operation> = difference::operations(built, &draft.dashboard);
+        let changed = draft
+            .dashboard
+            .widgets
+            .iter()
+            .filter(|widget| built.widget(&widget.id).is_none_or(|old| !old.means_the_same(widget)));
+        let doubts = changed.flat_map(|widget| doubts_on(widget, inspector.catalog(), &draft.dashboard.model));
+        draft.assumptions = joined(draft.assumptions, doubts.map(|(_, doubt)| doubt.message.clone()).collect());
         let outline = Outline {
             catalog: inspector.catalog(),
             operations: &operations,
@@ -265,7 +280,23 @@ pub(crate) fn can_replay(plan: &Plan) -> bool {
     !plan.amendment && !plan.reopened
 }
 
-fn following(earlier: &Plan, feedback: &str, next: Plan) -> Plan {
+/// What a plan adds may have been drafted on other data: it is a recipe, or the file was replaced while it waited.
+fn in_present_currencies(planned: &mut Dashboard, built: &Dashboard, catalog: &Catalog) {
+    let mut followed = planned.clone();
+    followed.follow_currencies(catalog);
+    for (own, followed) in
+        planned.model.0.iter_mut().zip(followed.model.0).filter(|(own, _)| !built.model.0.contains(own))
+    {
+        *own = followed;
+    }
+    for (own, followed) in
+        planned.widgets.iter_mut().zip(followed.widgets).filter(|(own, _)| built.widget(&own.id).is_none())
+    {
+        *own = followed;
+    }
+}
+
+pub(crate) fn following(earlier: &Plan, feedback: &str, next: Plan) -> Plan {
     let said = (!feedback.is_empty()).then(|| feedback.to_owned());
     Plan {
         version: earlier.version + 1,
@@ -274,6 +305,7 @@ fn following(earlier: &Plan, feedback: &str, next: Plan) -> Plan {
         amendment: earlier.amendment,
         reopened: earlier.reopened,
         recipe: earlier.recipe.clone(),
+        ticks: earlier.ticks.clone(),
         ..next
     }
 }
@@ -282,7 +314,7 @@ fn not_followed(text: &str) -> String {
     format!("“{text}” changed nothing. Name a chart or a column, and say what should happen to it.")
 }
 
-fn joined<T: PartialEq>(mut first: Vec<T>, second: Vec<T>) -> Vec<T> {
+pub(crate) fn joined<T: PartialEq>(mut first: Vec<T>, second: Vec<T>) -> Vec<T> {
     for item in second {
         if !first.contains(&item) {
             first.push(item);

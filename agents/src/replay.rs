@@ -12,6 +12,15 @@ impl Master<'_> {
         self.replay(earlier, &earlier.feedback, Situation { answers, ..situation.clone() }).await
     }
 
+    /// The plan as it would be made on the data as it is now read.
+    pub async fn refresh(&self, earlier: &Plan, situation: &Situation) -> Result<Plan, PortError> {
+        if can_replay(earlier) {
+            self.choose(earlier, Answers::new(), situation).await
+        } else {
+            self.revise(earlier, "", situation).await
+        }
+    }
+
     /// The plan without its last piece of feedback, if it has any.
     pub async fn take_back(&self, earlier: &Plan, situation: &Situation) -> Result<Option<Plan>, PortError> {
         let Some((_, kept)) = earlier.feedback.split_last().filter(|_| can_replay(earlier)) else { return Ok(None) };
@@ -51,9 +60,12 @@ impl Master<'_> {
             None => quiet.plan(&earlier.request, &as_at(0)).await?,
         };
         for (words, turn) in feedback.iter().zip(1..) {
-            plan = quiet.revise(&plan, words, &as_at(turn)).await?;
+            plan = match earlier.ticks.iter().find(|tick| tick.turn + 1 == turn) {
+                Some(tick) => quiet.tick(&plan, tick.targets.clone(), tick.included, words, &as_at(turn)).await?,
+                None => quiet.revise(&plan, words, &as_at(turn)).await?,
+            };
         }
-        if plan.fetches().next().is_some() {
+        if plan.fetches().next().is_some() || plan.offer.is_some() {
             return Ok(Plan { version: earlier.version + 1, ..plan });
         }
         // Composed once more, so that its steps keep the ids of the version on show and are marked against it.

@@ -6,35 +6,53 @@ use chalkline_spec::{
     SavedPlan, Slot, Widget, apply,
 };
 
+use crate::master::joined as joined_lists;
 use crate::{Bindings, Draft, Ids, Master, PortError, Situation, builtin, gate, lineage, refresh_comparisons, survey};
 
-/// What the plan adds or changes, as it leaves it. `links` are the relationships that were found in the data.
-pub fn save_plan(plan: &Plan, name: &str, links: &[Relationship]) -> Option<SavedPlan> {
-    let mut start = Dashboard::default();
-    for basis in &plan.depends_on {
-        if let Dependency::Widget { widget } = basis {
-            start.widgets.push((**widget).clone());
-        } else if let Dependency::Definitions { definitions, .. } = basis {
-            start.model.0.clone_from(definitions);
+/// What a plan and its later amendments and edits add or change, as they leave it. `links` are the relationships that
+/// were found in the data.
+pub fn save_plan(plans: &[Plan], name: &str, links: &[Relationship]) -> Option<SavedPlan> {
+    let (mut dashboard, mut inputs) = (Dashboard::default(), Vec::<Input>::new());
+    for plan in plans {
+        plan.depends_on.iter().for_each(|basis| take_in(basis, &mut dashboard));
+        // A step that only moves or removes something of the rest of the dashboard has nothing to apply to.
+        dashboard = plan.operations().fold(dashboard, |so_far, operation| apply(&so_far, operation).unwrap_or(so_far));
+        for input in &plan.inputs {
+            match inputs.iter_mut().find(|known| known.id == input.id) {
+                Some(known) => known.columns = joined_lists(known.columns.clone(), input.columns.clone()),
+                None => inputs.push(input.clone()),
+            }
         }
     }
-    // A step that only moves or removes something of the rest of the dashboard has nothing to apply to.
-    let mut dashboard = plan.operations().fold(start, |so_far, operation| apply(&so_far, operation).unwrap_or(so_far));
-    let is_input = |id: &DatasetId| plan.inputs.iter().any(|input| input.id == *id);
+    let is_input = |id: &DatasetId| inputs.iter().any(|input| input.id == *id);
     let model = dashboard.model.clone();
     dashboard.widgets.retain(|widget| {
-        plan.position_of(&widget.id).is_some()
+        plans.iter().any(|plan| plan.position_of(&widget.id).is_some())
             && lineage(vec![widget.query.dataset.clone()], &model).iter().any(is_input)
     });
-    (!dashboard.widgets.is_empty()).then(|| SavedPlan {
+    let last = plans.last().filter(|_| !dashboard.widgets.is_empty())?;
+    let asks = plans.iter().fold(Vec::new(), |asks, plan| joined_lists(asks, plan.asks.clone()));
+    Some(SavedPlan {
         format: FORMAT_VERSION,
         name: name.to_owned(),
-        request: [&plan.request].into_iter().chain(&plan.feedback).cloned().collect::<Vec<_>>().join("; "),
-        inputs: plan.inputs.clone(),
+        request: [&last.request].into_iter().chain(&last.feedback).cloned().collect::<Vec<_>>().join("; "),
         relationships: links.iter().filter(|link| is_input(&link.from) && is_input(&link.to)).cloned().collect(),
-        asks: plan.asks.clone(),
+        asks: asks.into_iter().filter(|ask| ask.need.is_met_by(&dashboard)).collect(),
+        inputs,
         dashboard,
     })
+}
+
+/// What a plan builds on, as that plan found it: with any repair that ran by itself since the plan before.
+fn take_in(basis: &Dependency, dashboard: &mut Dashboard) {
+    if let Dependency::Widget { widget } = basis {
+        match dashboard.widget_mut(&widget.id) {
+            Some(earlier) => earlier.clone_from(widget),
+            None => dashboard.widgets.push((**widget).clone()),
+        }
+    } else if let Dependency::Definitions { definitions, .. } = basis {
+        definitions.iter().for_each(|definition| dashboard.model.define(definition.clone()));
+    }
 }
 
 impl Master<'_> {

@@ -7,20 +7,25 @@ use leptos::prelude::*;
 use questions::Questions;
 use suggestions::Suggestions;
 
-use crate::controls::{Glyph, Icon, on_enter};
+use crate::controls::{Glyph, Icon, kept_in_tab, on_enter};
 use crate::conversation::Progress;
 use crate::plan::PlanPanel;
 use crate::server::{Attempt, Command, Refusal};
 use crate::session::Session;
+use crate::team::identity;
 
-/// Words in a box. They leave it only once the server has taken them.
-#[derive(Clone, Copy, Default)]
+/// Words in a box. They leave it only once the server has taken them, and not on a reload.
+#[derive(Clone, Copy)]
 pub struct Draft {
     pub text: RwSignal<String>,
     pub attempt: Attempt,
 }
 
 impl Draft {
+    fn new(session: Session, purpose: &str) -> Self {
+        let key = format!("{purpose}/{}/{}", session.state.read_untracked().id, identity().name.unwrap_or_default());
+        Self { text: kept_in_tab(key), attempt: Attempt::default() }
+    }
     pub fn is_blank(self) -> bool {
         self.text.read().trim().is_empty()
     }
@@ -43,13 +48,22 @@ impl Draft {
 #[component]
 pub fn Composer() -> impl IntoView {
     let session = Session::current();
-    let (message, feedback) = (Draft::default(), Draft::default());
+    let (message, feedback) = (Draft::new(session, "message"), Draft::new(session, "feedback"));
     let mode = session.watch(|state| state.mode);
     let send = move || {
         if !untrack(|| message.is_blank()) {
-            message.send(session, Command::Message);
+            message.send(session, |request| session.message(request));
         }
     };
+    let (meant, is_blank) = (session.mode_meant, Memo::new(move |_| message.is_blank()));
+    Effect::new(move |was: Option<(Mode, bool)>| {
+        let (mode, is_blank) = (mode.get(), is_blank.get());
+        let is_switched = was.is_some_and(|(before, _)| before != mode);
+        if (is_switched && (mode == Mode::Plan || is_blank)) || (is_blank && was.is_some_and(|(_, blank)| !blank)) {
+            meant.set(mode);
+        }
+        (mode, is_blank)
+    });
 
     // Feedback that was never sent outlives its panel in the message box.
     Effect::new(move || {
@@ -90,6 +104,7 @@ pub fn Composer() -> impl IntoView {
     });
     let mode_button = move |target: Mode, name: &'static str| {
         let switch = move |_| {
+            meant.set(target);
             Attempt { running: session.page_attempt.running, ..message.attempt }
                 .start(session.client().command(Command::SetMode(target)), |()| ())
         };
@@ -145,6 +160,9 @@ pub fn Composer() -> impl IntoView {
                         <Icon glyph=Glyph::Send />
                     </button>
                 </div>
+                <Show when=move || mode.get() == Mode::Act && meant.get() == Mode::Plan && !is_blank.get()>
+                    <p class="lock" role="status">"Act was switched on while you typed. This is still planned first, unless you press Act."</p>
+                </Show>
                 <Show when=move || mode.get() == Mode::Plan>
                     <p class="lock"><Icon glyph=Glyph::Lock />"Changes are locked until you approve a plan."</p>
                 </Show>

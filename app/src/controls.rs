@@ -9,6 +9,7 @@ mod pager;
 mod pause;
 mod popover;
 mod size;
+mod unsaved;
 
 pub use dialog::Dialog;
 pub use disclosure::Disclosure;
@@ -19,3 +20,4 @@ pub use pager::Pager;
 pub use pause::after_a_pause;
 pub use popover::Popover;
 pub use size::on_resize;
+pub use unsaved::{Unsaved, hold_page_while, kept_in_tab};

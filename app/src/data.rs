@@ -4,6 +4,7 @@ mod calendar;
 mod column_form;
 mod columns;
 mod database;
+mod doubts;
 mod examples;
 mod form;
 mod formulas;
@@ -18,6 +19,7 @@ mod upload;
 mod view;
 mod welcome;
 
+pub use doubts::{Settle, WidgetDoubts};
 pub use examples::{Examples, FirstRequest};
 pub use form::Form;
 pub use intake::{FilePicker, IntakeAnywhere};

@@ -3,6 +3,7 @@
 mod controls;
 mod fields;
 mod options;
+mod panel;
 
 use chalkline_charts::footnote;
 use chalkline_spec::api::{EditRequest, ResultsRequest};
@@ -11,17 +12,11 @@ use leptos::html;
 use leptos::prelude::*;
 
 use self::controls::Draft;
+pub use self::panel::{Editing, Panel};
 use crate::canvas::drawing;
-use crate::controls::{Glyph, Icon, after_a_pause};
+use crate::controls::{Glyph, Icon, Unsaved, after_a_pause, hold_page_while};
 use crate::server::{Attempt, Command, Refusal};
 use crate::session::Session;
-
-#[derive(Clone, PartialEq)]
-pub enum Editing {
-    New,
-    /// As it was when the panel opened.
-    Old(Box<Widget>),
-}
 
 /// Random, so that it is neither another tab's nor one that a waiting plan means to use.
 pub fn fresh_id() -> String {
@@ -61,10 +56,29 @@ pub fn Editor(editing: Editing) -> impl IntoView {
 
     let (attempt, panel) = (Attempt::default(), NodeRef::<html::Aside>::new());
     Effect::new(move || drop(panel.get().map(|panel| panel.focus())));
-    let close = move || session.editing.set(None);
+    let (editing, untouched) = (session.editing, form.get_untracked());
+    Effect::new(move || editing.has_changes.set(*form.read() != untouched));
+    hold_page_while(move || editing.has_changes.get_untracked());
+    let (close, leave) = (move || editing.replace(None), move || editing.show(None));
+    let stay = move || {
+        editing.next.set(None);
+        panel.get_untracked().map(|panel| panel.focus());
+    };
+    let fields = move |form: &Form| {
+        let calculations = form.query.measures.iter().map(|measure| measure.calculation.clone());
+        (form.query.dimensions.clone(), calculations.collect::<Vec<_>>())
+    };
+    let first_fields = StoredValue::new(fields(&form.read_untracked()));
+    // A typed title may have been about the fields that it was typed for.
+    let usual_title = Memo::new(move |_| {
+        let form = form.read();
+        Some(form.usual_title()).filter(|usual| {
+            form.title.as_ref().is_some_and(|own| own != usual) && fields(&form) != *first_fields.read_value()
+        })
+    });
     let save = move |_| {
         let Some(widget) = widget.get_untracked() else { return };
-        let (dashboard, (w, h)) = (session.shown.get_untracked(), usual_size(widget.kind));
+        let (dashboard, (w, h)) = (session.state.read_untracked().dashboard.clone(), usual_size(widget.kind));
         let operations = match old.get_value() {
             None => {
                 vec![Operation::AddWidget { widget: Box::new(Widget { layout: dashboard.room_for(w, h), ..widget }) }]
@@ -83,16 +97,20 @@ pub fn Editor(editing: Editing) -> impl IntoView {
                     .collect()
             }
         };
-        let request = EditRequest { operations, seen: Vec::from_iter(old.get_value()) };
+        let request = EditRequest { operations, seen: Vec::from_iter(old.get_value()), ..EditRequest::default() };
         attempt.start(session.client().command(Command::Edits(request)), move |()| close());
     };
     let draft = Draft { form, dataset };
     Some(view! {
-        <aside class="sidebar editor" aria-label=heading tabindex="-1" node_ref=panel on:keydown=move |event| if event.key() == "Escape" { close() }>
+        <aside class="sidebar editor" aria-label=heading tabindex="-1" node_ref=panel on:keydown=move |event| if event.key() == "Escape" { leave() }>
             <div class="dialog-head">
                 <h2>{heading}</h2>
-                <button class="icon-button" aria-label="Close" on:click=move |_| close()><Icon glyph=Glyph::Cross /></button>
+                <button class="icon-button" aria-label="Close" on:click=move |_| leave()><Icon glyph=Glyph::Cross /></button>
             </div>
+            {move || editing.next.get().map(|next| view! { <Unsaved discard=move || editing.replace(next.clone()) stay /> })}
+            <Show when=move || session.pending.read().is_some()>
+                <p class="notice unsaved" role="status">"A plan is waiting, and the page shows its preview. Save or cancel here to see it."</p>
+            </Show>
             <Preview widget misfit />
             <div class="form-fields">
                 <label class="field">
@@ -102,6 +120,9 @@ pub fn Editor(editing: Editing) -> impl IntoView {
                         on:input=move |event| form.write().title = Some(event_target_value(&event))
                     />
                 </label>
+                {move || usual_title.get().map(|usual| view! {
+                    <p class="muted">"Your title is kept. "<button class="link" on:click=move |_| form.write().title = Some(usual.clone())>{format!("Use “{usual}”")}</button></p>
+                })}
                 {move || dataset.get().map(|data| fields::fields(draft, &form.get(), &data, session.datasets.get()))}
                 {move || dataset.get().map(|data| options::options(draft, &form.get(), &data))}
             </div>

@@ -11,7 +11,7 @@ use crate::page::Tab;
 use crate::server::{self, Command};
 use crate::session::Session;
 use crate::settings::SettingsButton;
-use crate::team::{AccountMenu, identity};
+use crate::team::{AccountMenu, ShareButton, identity};
 
 #[component]
 pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
@@ -58,6 +58,7 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
                 <Show when=move || builds && !session.datasets.read().is_empty()>
                     <FilePicker class="button" label="Add data" />
                 </Show>
+                <Show when=move || has_views.get()><ShareButton /></Show>
                 <AccountMenu attempt=session.page_attempt />
             </div>
         </header>

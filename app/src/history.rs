@@ -1,6 +1,7 @@
 //! Undo, redo, and the list of who changed what.
 
-use chalkline_spec::api::{Actor, Revision};
+use chalkline_spec::api::{Actor, Restoring, Revision};
+use chalkline_spec::wording::listed;
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -36,10 +37,22 @@ pub fn History() -> impl IntoView {
     view! {
         {step("Undo", Glyph::Undo, can_undo, || Command::Undo)}
         {step("Redo", Glyph::Redo, can_redo, || Command::Redo)}
-        <button class="icon-button" aria-label="History" title="History" disabled=move || !can_undo.get() on:click=move |_| open.set(true)>
+        <button class="icon-button" aria-label="History" title="History" on:click=move |_| open.set(true)>
             <Icon glyph=Glyph::History />
         </button>
         <Dialog open title="History"><Versions open /></Dialog>
+    }
+}
+
+fn author(Revision { actor, by, asked_by, approved_by, .. }: &Revision) -> String {
+    let approver = approved_by.iter().map(|name| format!(", approved by {name}")).collect::<String>();
+    match (actor, by) {
+        (Actor::Person, name) => format!("By {}", name.as_deref().unwrap_or("hand")),
+        (Actor::Agent, _) if !asked_by.is_empty() => {
+            format!("By the agent, asked by {}{approver}", listed(asked_by, "and"))
+        }
+        (Actor::Agent, None) => "By the agent".to_owned(),
+        (Actor::Agent, Some(name)) => format!("By the agent, for {name}"),
     }
 }
 
@@ -51,34 +64,35 @@ fn Versions(open: RwSignal<bool>) -> impl IntoView {
         sequence.track();
         session.client().history()
     });
-    let row = move |version: usize, Revision { summary, actor, by, at }: Revision, is_current: bool| {
-        let who = match (actor, by) {
-            (Actor::Person, name) => format!("By {}", name.as_deref().unwrap_or("hand")),
-            (Actor::Agent, None) => "By the agent".to_owned(),
-            (Actor::Agent, Some(name)) => format!("By the agent, for {name}"),
-        };
+    let row = move |version: usize, revision: &Revision, later: &[Revision]| {
+        let (who, at, summary) = (author(revision), revision.at, revision.summary.clone());
         let when = String::from(
             js_sys::Date::new(&JsValue::from_f64(at as f64)).to_locale_string("en-GB", &JsValue::UNDEFINED),
         );
-        let restore =
-            move |_| attempt.start(session.client().command(Command::Restore(version)), move |()| open.set(false));
+        let restore = move |data: bool| {
+            attempt.start(session.client().command(Command::Restore(version, Restoring { data })), move |()| {
+                open.set(false)
+            });
+        };
+        let with_data = later.iter().any(|revision| revision.changes_rows).then(|| {
+            view! { <button class="link" aria-label=format!("Restore the data of version {version} too") on:click=move |_| restore(true)>"With its data"</button> }
+        });
         view! {
             <li>
                 <div><p>{summary}</p><p class="muted">{format!("Version {version} · {who} · {when}")}</p></div>
-                {if is_current {
+                {if later.is_empty() {
                     view! { <span class="badge">"Current"</span> }.into_any()
                 } else {
-                    view! { <button class="button" aria-label=format!("Restore version {version}") on:click=restore>"Restore"</button> }.into_any()
+                    view! { <div class="actions">{with_data}<button class="button" aria-label=format!("Restore version {version}") on:click=move |_| restore(false)>"Restore"</button></div> }.into_any()
                 }}
             </li>
         }
     };
     let list = move || {
         revisions.get().map(|revisions| match revisions {
+            Ok(all) if all.is_empty() => view! { <p>"Nothing has been changed yet."</p> }.into_any(),
             Ok(all) => {
-                let last = all.len();
-                let rows =
-                    all.into_iter().enumerate().rev().map(|(at, revision)| row(at + 1, revision, at + 1 == last));
+                let rows = all.iter().enumerate().rev().map(|(at, revision)| row(at + 1, revision, &all[at + 1..]));
                 view! { <ol class="versions">{rows.collect_view()}</ol> }.into_any()
             }
             Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
@@ -88,7 +102,7 @@ fn Versions(open: RwSignal<bool>) -> impl IntoView {
         <div class="form-fields" tabindex="0">
             <Refusal of=attempt />
             {list}
-            <p class="muted">"Restoring is a change of its own, and can be undone. The data stays as it is now."</p>
+            <p class="muted">"Restoring is a change of its own, and can be undone. The data stays as it is now, unless you restore it too."</p>
         </div>
     }
 }

@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use crate::address;
 use crate::canvas::{Canvas, Picks};
 use crate::composer::Composer;
+
 use crate::conversation::Conversation;
 use crate::data::{DataView, FirstRequest, IntakeAnywhere, Troubles, UploadNotices, Uploads, Welcome};
 use crate::editor::Editor;
@@ -84,15 +85,21 @@ fn Workspace(state: State) -> impl IntoView {
     provide_context(Picks::new(session));
     server::follow(session);
 
-    let tab = RwSignal::new(Tab::Dashboard);
+    let (tab, dialog_closed) = (RwSignal::new(Tab::Dashboard), Trigger::new());
+    let is_in_a_form = move || {
+        dialog_closed.track();
+        document().query_selector(".data-view dialog[open]").is_ok_and(|open| open.is_some())
+    };
     let has_canvas = Memo::new(move |_| {
         let shown = session.shown.read();
         !shown.widgets.is_empty() || !shown.filters.is_empty()
     });
-    let screen = Memo::new(move |_| match tab.get() {
+    let screen = Memo::new(move |before: Option<&Screen>| match tab.get() {
         _ if session.is_audience => Screen::Tab(Tab::Dashboard),
         Tab::Dashboard | Tab::Data if session.datasets.read().is_empty() => Screen::Welcome,
         Tab::Dashboard if !has_canvas.get() => Screen::FirstRequest,
+        // That screen has the Data view, and with it any form that is being filled in.
+        Tab::Dashboard if before == Some(&Screen::FirstRequest) && is_in_a_form() => Screen::FirstRequest,
         tab => Screen::Tab(tab),
     });
     Effect::new(move || document().set_title(&format!("{} · Chalkline", session.shown.read().title)));
@@ -105,11 +112,11 @@ fn Workspace(state: State) -> impl IntoView {
     });
     let unstored = session.watch(|state| state.unstored.clone());
     let is_presenting = move || session.presenting.get() && screen.get() == Screen::Tab(Tab::Dashboard);
-    let editing = Memo::new(move |_| session.editing.get().filter(|_| session.is_editable()));
+    let editing = session.editing.open;
     let is_request = |entry: &Entry| matches!(entry, Entry::PlanReady { .. } | Entry::PassStarted { .. });
     let last_request = Memo::new(move |_| session.entries.read().iter().rposition(is_request));
     Effect::new(move || {
-        if last_request.get().is_some() {
+        if last_request.get().is_some() && !untrack(is_in_a_form) {
             tab.set(Tab::Dashboard);
         }
     });
@@ -117,7 +124,7 @@ fn Workspace(state: State) -> impl IntoView {
     view! {
         <div class="workspace" class:audience=session.is_audience class:presenting=is_presenting>
             {(identity().role != Rank::Guest).then(|| view! { <Header tab /> })}
-            <main class="stage">
+            <main class="stage" on:close:capture=move |_: web_sys::Event| dialog_closed.notify()>
                 <div class="stage-notices">
                     <Show when=move || !session.connected.get()>
                         <p class="notice warn" role="status">"The connection to Chalkline is down. Reconnecting…"</p>

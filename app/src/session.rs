@@ -1,9 +1,9 @@
-use chalkline_spec::api::{Activity, EditRequest, PendingPlan, State};
-use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, Operation, PlanHash, Standing, WidgetId};
+use chalkline_spec::api::{Activity, EditRequest, Edited, PendingPlan, State, TextRequest};
+use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, Mode, Operation, PlanHash, Reading, Standing, WidgetId};
 use leptos::prelude::*;
 
 use crate::address;
-use crate::editor::Editing;
+use crate::editor::Panel;
 use crate::server::{Attempt, Client, Command};
 use crate::team::identity;
 
@@ -25,7 +25,9 @@ pub struct Session {
     /// The widget that "this" means in the next message.
     pub selected: RwSignal<Option<WidgetId>>,
     /// What the side panel edits.
-    pub editing: RwSignal<Option<Editing>>,
+    pub editing: Panel,
+    /// The mode that the next message is sent in. A colleague's switch to Act does not change it in mid-sentence.
+    pub mode_meant: RwSignal<Mode>,
     pub presenting: RwSignal<bool>,
     /// Whether this person is sent only what the dashboard draws.
     pub is_audience: bool,
@@ -36,7 +38,7 @@ pub struct Session {
 impl Session {
     pub fn new(state: State) -> Self {
         let client = StoredValue::new(Client::new(&state.id));
-        let state = RwSignal::new(state);
+        let (mode_meant, state) = (RwSignal::new(state.mode), RwSignal::new(state));
         Self {
             client,
             state,
@@ -51,7 +53,8 @@ impl Session {
             idle: Memo::new(move |_| state.read().activity == Activity::Idle),
             pointed: RwSignal::default(),
             selected: RwSignal::default(),
-            editing: RwSignal::default(),
+            editing: Panel::default(),
+            mode_meant,
             presenting: RwSignal::new(address::parameter("present").is_some()),
             is_audience: identity().is_audience(),
             page_attempt: Attempt::default(),
@@ -100,7 +103,18 @@ impl Session {
     /// Sends a person's edit, with the widgets as this tab shows them.
     pub fn edit(self, operations: Vec<Operation>) {
         let seen = self.shown.read_untracked().widgets.clone();
-        self.send(Command::Edits(EditRequest { operations, seen }));
+        self.send(Command::Edits(EditRequest { operations, seen, ..EditRequest::default() }));
+    }
+
+    pub fn message(self, request: TextRequest) -> Command {
+        Command::Message(TextRequest { mode: Some(self.mode_meant.get_untracked()), ..request })
+    }
+
+    /// `wanted` is how this tab shows the dataset to be read, with some change.
+    pub fn read_again(self, dataset: DatasetId, wanted: Reading) {
+        let seen =
+            self.state.read_untracked().sources.iter().find(|it| it.dataset == dataset).map(|it| it.reading.clone());
+        self.send(Command::ReadAgain(dataset, Box::new(Edited { seen: seen.unwrap_or_default(), wanted })));
     }
 
     /// Whether a new request would be taken now.

@@ -1,6 +1,6 @@
 mod model;
 
-use chalkline_spec::api::LlmRequest;
+use chalkline_spec::api::{Edited, LlmRequest};
 use chalkline_spec::{Permission, Reviewer, Settings, WriteKind, wording};
 use leptos::prelude::*;
 
@@ -24,7 +24,8 @@ pub fn SettingsButton() -> impl IntoView {
 
 #[component]
 fn SettingsForm(open: RwSignal<bool>) -> impl IntoView {
-    let settings: RwSignal<Settings> = RwSignal::new(Session::current().state.read_untracked().settings.clone());
+    let seen = Session::current().state.read_untracked().settings.clone();
+    let settings: RwSignal<Settings> = RwSignal::new(seen.clone());
     let reviewer = move |reviewer: Reviewer| {
         let switch = move |event| {
             let off = &mut settings.write().reviewers_off;
@@ -64,7 +65,8 @@ fn SettingsForm(open: RwSignal<bool>) -> impl IntoView {
         }
         let new_key =
             llm.filter(|_| !key.read().is_empty()).map(|llm| Command::SetLlmKey(LlmRequest { llm, key: key.get() }));
-        Ok(new_key.into_iter().chain([Command::SetSettings(settings.get())]).collect())
+        let edited = Edited { seen: seen.clone(), wanted: settings.get() };
+        Ok([Command::EditSettings(Box::new(edited))].into_iter().chain(new_key).collect())
     };
     view! {
         <Form open save>

@@ -8,8 +8,8 @@
 mod amend;
 
 use chalkline_spec::{
-    Catalog, Dataset, DatasetId, Definition, Derived, Model, NamedMeasure, Problem, Query, Relationship, formula,
-    wording,
+    Catalog, Dataset, DatasetId, Definition, Derived, FORMAT_VERSION, Model, NamedMeasure, Problem, Query,
+    Relationship, formula, wording,
 };
 use serde::Serialize;
 
@@ -121,7 +121,8 @@ fn once(
     ingredients: &impl Serialize,
     make: impl FnOnce() -> Result<Made, Fault>,
 ) -> Result<Made, Fault> {
-    let name = made_name(ingredients)?;
+    // The same definitions mean something else in another format.
+    let name = made_name(&(FORMAT_VERSION, ingredients))?;
     if let Some(made) = shared.store.recall::<Made>(&name).filter(|made| shared.store.holds(&made.0.version)) {
         return Ok(made);
     }

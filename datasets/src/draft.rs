@@ -150,7 +150,7 @@ impl Draft {
 /// A new column, whose role is inferred unless it is given.
 pub fn describe(name: &str, cells: &pl::Column, format: NumberFormat, role: Option<Role>) -> Result<Column, Fault> {
     // Never as the first column, where a count from 1 is taken for a row number.
-    let column = import::describe((1, &ReadColumn { values: cells.clone().with_name(name.into()), format }))?;
+    let column = import::describe((1, &ReadColumn::new(cells.clone().with_name(name.into()), format)))?;
     Ok(Column { role: role.unwrap_or(column.role), ..column })
 }
 

@@ -3,7 +3,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use chalkline_spec::{Catalog, Query, Table};
+use chalkline_spec::{Catalog, Dataset, Query, Table};
 use futures::future::join_all;
 use tokio::sync::Semaphore;
 
@@ -109,6 +109,16 @@ impl Engine {
         self.shared.cache.clear();
         let in_use: Vec<String> = in_use.iter().flat_map(|catalog| &catalog.datasets).map(stored_name).collect();
         self.shared.store.forget_made(&in_use)
+    }
+
+    /// Whether a dataset's rows are there as they were written. It may block, to read them through.
+    pub fn is_whole(&self, dataset: &Dataset) -> bool {
+        dataset.live || self.shared.store.holds(&dataset.version)
+    }
+
+    /// For a file in the engine's folder, such as one of format 1. It may block, to read it through.
+    pub fn add_checksum(&self, name: &str) -> io::Result<()> {
+        self.shared.store.add_checksum(name)
     }
 
     pub fn forget_unused_logins(&self) -> io::Result<()> {

@@ -81,6 +81,15 @@ pub enum AppendError {
     )]
     Repeats { file: String, dataset: String, repeated: u64, rows: u64 },
     #[error(
+        "Going by {key}, “{dataset}” already has {} of the {} in {file}, and {} of those {} in {columns}. \
+         Nothing was appended. Keep the newer rows, add only the new ones, or add them all if they are separate events.",
+        number(*repeated),
+        counted(*rows, "row"),
+        number(*changed),
+        if *changed == 1 { "differs" } else { "differ" }
+    )]
+    Changes { file: String, dataset: String, key: String, columns: String, changed: u64, repeated: u64, rows: u64 },
+    #[error(
         "Cannot append {file}: it shares too few columns with “{dataset}”, and has no {lacking}. \
          Check its header, or add it as a dataset of its own."
     )]
@@ -88,10 +97,10 @@ pub enum AppendError {
     #[error("Cannot append {file}: “{column}” {problem}. {remedy}")]
     Clash { file: String, column: String, problem: String, remedy: &'static str },
     #[error(
-        "Cannot append {file}: its dates were read as {after} and the earlier ones as {before}, and one of the two \
-         is a guess. Choose the date order in the Data view, then append again."
+        "Cannot append {file}: “{column}” was read as {after} there and as {before} in the earlier rows, and one of the \
+         two is a guess. Choose the {choice} in the Data view, then append again."
     )]
-    DateOrders { file: String, before: &'static str, after: &'static str },
+    Notations { file: String, column: String, before: &'static str, after: &'static str, choice: &'static str },
     #[error("The rows could not be appended ({0}). Check that the data folder is writable and has space.")]
     Failed(String),
 }

@@ -23,9 +23,27 @@ use crate::draft::{self, Draft, Fault, unfit};
 use crate::remote::Remote;
 use crate::values;
 
+/// A formula's text, and whether it takes date-times by their day alone.
+#[derive(Clone, Copy)]
+pub struct Formula<'a> {
+    pub text: &'a str,
+    pub whole_days: bool,
+}
+
+impl Formula<'_> {
+    /// What names its rows. One of whole days goes by its text alone, and so keeps the version that format 1 gave it.
+    pub fn identity(self) -> String {
+        let tells_times = !self.whole_days && spec::formula::can_tell_times(self.text);
+        format!("{}{}", self.text, if tells_times { "\0with times" } else { "" })
+    }
+}
+
 /// Adds a calculated column to the draft, or puts it in the place of another. Gives a note of what it is.
-pub fn calculate(draft: &mut Draft, name: &str, formula: &str, replaced: Option<usize>) -> Result<String, Fault> {
+pub fn calculate(draft: &mut Draft, name: &str, formula: Formula, replaced: Option<usize>) -> Result<String, Fault> {
+    let Formula { text: formula, whole_days } = formula;
     let (expression, result) = row_formula(formula, &draft.dataset.columns)?;
+    let is_moment = |name: &&str| draft.dataset.column(name).is_some_and(|it| it.data_type == spec::DataType::DateTime);
+    let drops_times = whole_days && expression.names().iter().any(is_moment);
     let format = meaning::format(&expression, &draft.dataset);
     let role = meaning::role(&expression, &draft.dataset).filter(|_| result == Type::Number);
     let position = replaced.unwrap_or(draft.cells.len());
@@ -38,14 +56,14 @@ pub fn calculate(draft: &mut Draft, name: &str, formula: &str, replaced: Option<
         None => new,
     };
     if let Some(remote) = draft.remote.clone() {
-        let compiled = sql(draft, &remote, &expression)?;
+        let compiled = sql(draft, &remote, &expression, whole_days)?;
         let data_type = compiled.data_type.unwrap_or(spec::DataType::Text);
         let sql = compiled.to(data_type);
         let sql = if data_type == spec::DataType::Text { remote.dialect().as_text(&sql) } else { sql };
         let column = succeeding(draft.describe_there(&remote, &sql, (name, data_type, format), role)?);
         draft.put_there(&remote, position, column, sql)?;
     } else {
-        let cells = cells(draft, &expression)?;
+        let cells = cells(draft, &expression, whole_days)?;
         let cells = if cells.dtype().is_null() { as_type(&cells, &DataType::String)? } else { cells };
         let column = succeeding(draft::describe(name, &cells, format, role)?);
         match replaced {
@@ -59,30 +77,31 @@ pub fn calculate(draft: &mut Draft, name: &str, formula: &str, replaced: Option<
             format!(" It is blank in {} of {}.", wording::number(blanks), wording::counted(draft.height(), "row"))
         }
     };
-    Ok(format!("“{name}” is worked out as {}.{blanks}", formula.trim().trim_start_matches('=')))
+    let days = if drops_times { ", in whole days" } else { "" };
+    Ok(format!("“{name}” is worked out as {}{days}.{blanks}", formula.trim().trim_start_matches('=')))
 }
 
-pub fn sql(draft: &Draft, remote: &Remote, expression: &Expression) -> Result<sql::Sql, Fault> {
-    sql::Compiler { draft, dialect: remote.dialect() }.compile(expression)
+pub fn sql(draft: &Draft, remote: &Remote, expression: &Expression, whole_days: bool) -> Result<sql::Sql, Fault> {
+    sql::Compiler { draft, dialect: remote.dialect(), whole_days }.compile(expression)
 }
 
 /// `expression` must have been checked against the draft's columns.
-pub fn cells(draft: &Draft, expression: &Expression) -> Result<Column, Fault> {
+pub fn cells(draft: &Draft, expression: &Expression, whole_days: bool) -> Result<Column, Fault> {
+    let part = |part: &Expression| cells(draft, part, whole_days);
     match &expression.node {
         Node::Literal(value) => Ok(literal(value, draft.height())),
         Node::Name(name) => Ok(draft.cells[draft.position(name)?].clone()),
         Node::Binary(infix, left, right) => {
-            let (left, right) = (cells(draft, left)?, cells(draft, right)?);
+            let (left, right) = (part(left)?, part(right)?);
             match infix {
-                Infix::Arithmetic(operator) => Ok(arithmetic(*operator, &left, &right)?),
-                Infix::Compare(relation) => Ok(compare(*relation, &left, &right)?.into_column()),
+                Infix::Arithmetic(operator) => Ok(arithmetic(*operator, &left, &right, whole_days)?),
+                Infix::Compare(relation) => Ok(compare(*relation, &left, &right, whole_days)?.into_column()),
                 Infix::Join => text::join(&left, &right),
             }
         }
         Node::Call(function, arguments) => {
-            let arguments: Vec<Column> =
-                arguments.iter().map(|argument| cells(draft, argument)).collect::<Result<_, _>>()?;
-            call(*function, &arguments, draft.height())
+            let arguments: Vec<Column> = arguments.iter().map(part).collect::<Result<_, _>>()?;
+            call(*function, &arguments, draft.height(), whole_days)
         }
     }
 }
@@ -102,7 +121,7 @@ fn literal(value: &Value, height: usize) -> Column {
 }
 
 /// The type checker has seen to the number of arguments.
-fn call(function: Function, arguments: &[Column], height: usize) -> Result<Column, Fault> {
+fn call(function: Function, arguments: &[Column], height: usize, whole_days: bool) -> Result<Column, Fault> {
     let blank = literal(&Value::Null, height);
     let at = |index: usize| arguments.get(index).unwrap_or(&blank);
     let combine = |both: fn(&BooleanChunked, &BooleanChunked) -> BooleanChunked| {
@@ -119,7 +138,7 @@ fn call(function: Function, arguments: &[Column], height: usize) -> Result<Colum
         }
         Function::Summary(which @ (Aggregate::Min | Aggregate::Max)) => {
             let relation = if which == Aggregate::Min { Relation::AtMost } else { Relation::AtLeast };
-            choose(&(compare(relation, at(0), at(1))? | at(1).is_null()), at(0), at(1))?
+            choose(&(compare(relation, at(0), at(1), whole_days)? | at(1).is_null()), at(0), at(1))?
         }
         Function::Abs => number::absolute(at(0))?,
         Function::Round => number::round(at(0), arguments.get(1).unwrap_or(&literal(&Value::Int(0), height)))?,
@@ -142,27 +161,33 @@ fn call(function: Function, arguments: &[Column], height: usize) -> Result<Colum
         Function::Day => date::part(at(0), |date| date.day().into())?,
         Function::Weekday => date::part(at(0), |date| date.weekday().number_from_sunday().into())?,
         Function::Date => date::from_parts(at(0), at(1), at(2))?,
+        Function::Days => date::days_between(at(0), at(1))?,
         Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From => {
             return unfit("It summarises many rows. Define a measure instead.");
         }
     })
 }
 
-fn arithmetic(operator: Operator, left: &Column, right: &Column) -> PolarsResult<Column> {
+fn arithmetic(operator: Operator, left: &Column, right: &Column, whole_days: bool) -> PolarsResult<Column> {
+    let tells_times = !whole_days && [left, right].iter().any(|side| *side.dtype() == values::MOMENT);
+    let shift = if tells_times { date::shift_exactly } else { date::shift };
     match (left.dtype().is_temporal(), right.dtype().is_temporal()) {
+        (true, true) if tells_times => date::time_between(left, right),
         (true, true) => date::days_between(left, right),
-        (true, false) => date::shift(left, right, if operator == Operator::Subtract { -1 } else { 1 }),
-        (false, true) => date::shift(right, left, 1),
+        (true, false) => shift(left, right, if operator == Operator::Subtract { -1 } else { 1 }),
+        (false, true) => shift(right, left, 1),
         (false, false) => number::arithmetic(operator, left, right),
     }
 }
 
-fn compare(relation: Relation, left: &Column, right: &Column) -> PolarsResult<BooleanChunked> {
+fn compare(relation: Relation, left: &Column, right: &Column, whole_days: bool) -> PolarsResult<BooleanChunked> {
     let common = common_type(left, right);
     let (left, right) = match common {
         DataType::Null => return truths(left),
         DataType::Float64 => (number::order(left, right)?, literal(&Value::Int(0), left.len())),
-        DataType::Datetime(..) => (as_type(left, &DataType::Date)?, as_type(right, &DataType::Date)?),
+        DataType::Datetime(..) if whole_days || left.dtype() != right.dtype() => {
+            (as_type(left, &DataType::Date)?, as_type(right, &DataType::Date)?)
+        }
         _ => (as_type(left, &common)?, as_type(right, &common)?),
     };
     let (left, right) = (left.as_materialized_series(), right.as_materialized_series());

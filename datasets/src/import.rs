@@ -2,10 +2,10 @@
 
 mod long;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use chalkline_spec::{Column, DataType, Dataset, DatasetId, NumberFormat, Reading, Role, Value};
+use chalkline_spec::{Column, DataType, Dataset, DatasetId, DecimalMark, Notation, NumberFormat, Reading, Role, Value};
 use polars::prelude::{DataFrame, PolarsResult};
 
 use crate::profile::{self, Survey};
@@ -38,7 +38,10 @@ impl Engine {
         let (path, name, version) = (path.to_owned(), file_name.to_owned(), format!("{key}-1"));
         let (reading, sheet) = (reading.clone(), sheet.map(str::to_owned));
         self.run_import(ReadFault::Failed, move |shared| {
-            if reading == Reading::default()
+            // A long file is read in parts only if it settles its own doubts, except that it takes 1.250 for a decimal.
+            let had_commas = reading.earlier.values().any(|earlier| *earlier == Notation::Numbers(DecimalMark::Comma));
+            if !had_commas
+                && (Reading { earlier: BTreeMap::new(), ..reading.clone() }) == Reading::default()
                 && let Some(dataset) = long::import(&shared.store, &path, &name, &version)?
             {
                 return Ok(dataset);
@@ -50,6 +53,19 @@ impl Engine {
         .await
         .map_err(|fault| ReadError { file: file_name.to_owned(), fault })
     }
+
+    /// None, unless the file is a workbook that opens.
+    pub async fn sheet_names(&self, path: &Path, file_name: &str) -> Vec<String> {
+        let (path, name) = (path.to_owned(), file_name.to_owned());
+        self.run_import(ReadFault::Failed, move |_| read::sheet_names(&path, &name)).await.unwrap_or_default()
+    }
+}
+
+/// Gives the columns of a table in a database other names. Its statements name them by position.
+pub fn rename_columns(table: &mut Dataset, renames: &BTreeMap<String, String>) {
+    let mut names: Vec<String> = table.columns.iter().map(|column| column.name.clone()).collect();
+    read::rename(&mut names, renames, &mut table.notes);
+    table.columns.iter_mut().zip(names).for_each(|(column, name)| column.name = name);
 }
 
 fn unstored(cause: impl ToString) -> ReadFault {
@@ -73,10 +89,16 @@ fn import(store: &Store, path: &Path, file_name: &str, key: &str) -> Result<Vec<
 fn described(sheet: Sheet, file_name: &str, version: &str) -> Result<(Dataset, DataFrame), ReadFault> {
     sheet.columns.iter().try_for_each(|column| read::check_cells(&column.values))?;
     let columns = describe_all(&sheet.columns)?;
-    let frame = DataFrame::new_infer_height(sheet.columns.into_iter().map(|column| column.values).collect())?;
-    let dataset = dataset(file_name, version, frame.height() as u64, columns, sheet.notes);
+    let frame = DataFrame::new_infer_height(sheet.columns.iter().map(|column| column.values.clone()).collect())?;
+    let dataset = as_read(&sheet, dataset(file_name, version, frame.height() as u64, columns, sheet.notes.clone()));
     let name = sheet.name.clone().filter(|_| sheet.is_one_of_several).unwrap_or(dataset.name);
     Ok((Dataset { name, sheet: sheet.name, ..dataset }, frame))
+}
+
+fn as_read(sheet: &Sheet, dataset: Dataset) -> Dataset {
+    let doubts = sheet.columns.iter().flat_map(|column| &column.doubts).chain(&sheet.doubts).cloned().collect();
+    let notation = |column: &ReadColumn| Some((column.values.name().to_string(), column.notation?));
+    Dataset { doubts, notations: sheet.columns.iter().filter_map(notation).collect(), ..dataset }
 }
 
 pub fn dataset(file_name: &str, version: &str, rows: u64, columns: Vec<Column>, notes: Vec<String>) -> Dataset {
@@ -86,6 +108,8 @@ pub fn dataset(file_name: &str, version: &str, rows: u64, columns: Vec<Column>, 
         file: file_name.to_owned(),
         version: version.to_owned(),
         sheet: None,
+        doubts: Vec::new(),
+        notations: BTreeMap::new(),
         related: Vec::new(),
         measures: Vec::new(),
         synthetic: false,
@@ -100,7 +124,7 @@ pub fn describe_all(columns: &[ReadColumn]) -> PolarsResult<Vec<Column>> {
     columns.iter().enumerate().map(describe).collect()
 }
 
-pub fn describe((position, ReadColumn { values, format }): (usize, &ReadColumn)) -> PolarsResult<Column> {
+pub fn describe((position, ReadColumn { values, format, .. }): (usize, &ReadColumn)) -> PolarsResult<Column> {
     let heading = (values.name().as_str(), values::data_type(values), format.clone());
     Ok(surveyed(heading, position, values.len() as u64, profile::survey(values)?))
 }

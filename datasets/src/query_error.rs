@@ -41,7 +41,9 @@ pub enum QueryError {
     DatasetLost { cause: String },
     #[error("{0}")]
     BrokenLink(String),
-    #[error("The stored rows of “{dataset}” cannot be read ({cause}). Add the file again.")]
+    #[error(
+        "The stored rows of “{dataset}” cannot be read ({cause}). Read its file again in the Data view, or restore a backup."
+    )]
     RowsLost { dataset: String, cause: String },
     #[error(transparent)]
     Database(#[from] DatabaseError),

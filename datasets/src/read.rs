@@ -41,10 +41,10 @@ mod workbook;
 
 use std::path::Path;
 
-use chalkline_spec::{NumberFormat, Reading, wording};
+use chalkline_spec::{Doubt, NotationUsed, NumberFormat, Reading, wording};
 use polars::prelude::{Column, DataFrame};
 
-pub use self::date_column::{noted_order, order_to_inherit};
+pub use self::chosen::rename;
 use self::format::Format;
 pub use self::format::stem;
 use self::grid::Grid;
@@ -63,22 +63,38 @@ pub struct Sheet {
     pub is_one_of_several: bool,
     pub columns: Vec<ReadColumn>,
     pub notes: Vec<String>,
+    /// About its rows. Those about a column are that column's.
+    pub doubts: Vec<Doubt>,
 }
 
 impl Sheet {
     fn unnamed(columns: Vec<ReadColumn>, notes: Vec<String>) -> Self {
-        Self { name: None, is_one_of_several: false, columns, notes }
+        Self { name: None, is_one_of_several: false, columns, notes, doubts: Vec::new() }
     }
 }
 
 pub struct ReadColumn {
     pub values: Column,
     pub format: NumberFormat,
+    pub notation: Option<NotationUsed>,
+    pub doubts: Vec<Doubt>,
 }
 
 impl ReadColumn {
+    pub fn new(values: Column, format: NumberFormat) -> Self {
+        Self { values, format, notation: None, doubts: Vec::new() }
+    }
+
     fn plain(values: Column) -> Self {
-        Self { values, format: NumberFormat::Plain }
+        Self::new(values, NumberFormat::Plain)
+    }
+}
+
+/// None, unless it is a workbook.
+pub fn sheet_names(path: &Path, file_name: &str) -> Result<Vec<String>, ReadFault> {
+    match format::open(path, file_name)? {
+        (Format::Workbook, bytes) => workbook::sheet_names(&bytes),
+        _ => Ok(Vec::new()),
     }
 }
 
@@ -138,7 +154,7 @@ fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
         notes.push("The first row looks like data, not a header, so the columns are numbered.".to_owned());
     }
     let header = header::read(&grid, &shape, header_rows, &mut notes);
-    let rows = body::rows(&grid, &shape, &header, &mut notes)?;
+    let (rows, doubts) = body::rows(&grid, &shape, &header, &reading.totals, &mut notes)?;
     let named = names::of_columns(&grid, &header, &rows, &mut notes);
     let position = named.first().map_or(0, |(position, _)| *position);
     let mut columns = typing::columns(&grid, &rows, named, reading, &mut notes)?;
@@ -148,7 +164,7 @@ fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
     {
         first.values = names;
     }
-    Ok(Sheet::unnamed(columns, notes))
+    Ok(Sheet { doubts, ..Sheet::unnamed(columns, notes) })
 }
 
 /// A list of columns, cut to a length that suits a note.

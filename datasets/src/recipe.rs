@@ -14,7 +14,8 @@ use polars::prelude::{Column, DataType, Int64Chunked, IntoColumn};
 
 use crate::draft::{self, Draft, Fault, unfit};
 use crate::engine::Shared;
-use crate::{formula, import, values};
+use crate::formula::{self, Formula};
+use crate::{import, values};
 
 /// Keeps a recipe within memory, and its row numbers within 32 bits.
 const MAX_ROWS: usize = 200_000_000;
@@ -53,15 +54,19 @@ pub fn run(shared: &Shared, derived: &Derived, inputs: &[&Dataset]) -> Result<Da
     draft.dataset.notes = vec![format!("Made from “{}”, which has {}.", inputs[0].name, rows_of(draft.height()))];
     for (number, step) in (1..).zip(&derived.steps) {
         let read: Vec<_> = inputs.iter().copied().chain([&draft.dataset]).map(identity).collect();
-        let version = crate::store::made_name(&(read, without_formats(step)))?;
+        let version = crate::store::made_name(&(read, step_identity(step)))?;
         let outcome = match step {
             _ if let Some(remote) = draft.remote.clone() => there::run(shared, &mut draft, &remote, step, &input),
             Reshape::Unpivot { columns, key, value } => unpivot::run(&mut draft, columns, key, value),
             Reshape::Stack { others, source } => {
                 stack::run(shared, &mut draft, &others.iter().map(input).collect::<Vec<_>>(), source)
             }
-            Reshape::Filter { formula } => rows::filter(&mut draft, formula),
-            Reshape::Calculate { name, formula } => calculate(&mut draft, name, formula),
+            Reshape::Filter { formula: text, whole_days } => {
+                rows::filter(&mut draft, Formula { text, whole_days: *whole_days })
+            }
+            Reshape::Calculate { name, formula: text, whole_days } => {
+                calculate(&mut draft, name, Formula { text, whole_days: *whole_days })
+            }
             Reshape::MergeSpellings { column, replace } => spellings::merge(&mut draft, column, replace),
             Reshape::RemoveDuplicates { columns } => rows::remove_duplicates(&mut draft, columns),
             Reshape::MakeDate { name, year, month, day } => make_date(&mut draft, name, year, month, day.as_deref()),
@@ -76,6 +81,8 @@ pub fn run(shared: &Shared, derived: &Derived, inputs: &[&Dataset]) -> Result<Da
         draft.dataset.version = version;
     }
     let synthetic = inputs.iter().any(|input| input.synthetic);
+    // How the files were read is asked about on their own datasets.
+    (draft.dataset.doubts, draft.dataset.notations) = Default::default();
     let mut made = draft.store(shared)?;
     made.notes.extend(made.columns.iter().filter_map(import::rival_spellings));
     Ok(Dataset { id: derived.id.clone(), name: derived.name.clone(), sheet: None, synthetic, ..made })
@@ -87,15 +94,18 @@ fn identity(dataset: &Dataset) -> (&DatasetId, [&str; 3], Vec<&Vec<String>>) {
     (&dataset.id, [&dataset.version, &dataset.name, &dataset.file], aliases)
 }
 
-fn without_formats(step: &Reshape) -> Reshape {
+/// All of a step that decides its rows, and no more.
+fn step_identity(step: &Reshape) -> Reshape {
     let mut step = step.clone();
     if let Reshape::Aggregate { measures, .. } = &mut step {
-        measures.iter_mut().for_each(|measure| measure.format = NumberFormat::Plain);
+        measures.iter_mut().for_each(|measure| (measure.format, measure.format_chosen) = (NumberFormat::Plain, false));
+    } else if let Reshape::Filter { formula, whole_days } | Reshape::Calculate { formula, whole_days, .. } = &mut step {
+        *formula = Formula { text: formula, whole_days: std::mem::take(whole_days) }.identity();
     }
     step
 }
 
-fn calculate(draft: &mut Draft, name: &str, formula: &str) -> Result<(), Fault> {
+fn calculate(draft: &mut Draft, name: &str, formula: Formula) -> Result<(), Fault> {
     let replaced = draft.position(name).ok();
     let note = formula::calculate(draft, name, formula, replaced)?;
     draft.note(if replaced.is_some() { format!("{note} It replaces the column of that name.") } else { note });

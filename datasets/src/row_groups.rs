@@ -21,11 +21,17 @@ pub struct RowGroups {
 
 impl RowGroups {
     pub fn open(path: &Path) -> PolarsResult<Self> {
-        let mut reader = ParquetReader::new(File::open(path)?);
-        let (rows, width) = (reader.num_rows()?, reader.schema()?.len());
-        let metadata = reader.get_metadata()?.clone();
+        Ok(Self::described(path, ParquetReader::new(File::open(path)?).get_metadata()?.clone()))
+    }
+
+    pub fn described(path: &Path, metadata: FileMetadataRef) -> Self {
+        let (rows, width) = (metadata.num_rows, metadata.schema().fields().len());
         let outline = FileMetadata { row_groups: Vec::new(), ..FileMetadata::clone(&metadata) };
-        Ok(Self { path: path.to_owned(), metadata, outline, rows, width })
+        Self { path: path.to_owned(), metadata, outline, rows, width }
+    }
+
+    pub fn metadata(&self) -> &FileMetadata {
+        &self.metadata
     }
 
     /// Stretches that cover the first `height` rows, and start where row groups do. There is always one.
@@ -42,12 +48,12 @@ impl RowGroups {
         spans
     }
 
-    pub fn frame(&self, rows: &Range<usize>) -> PolarsResult<DataFrame> {
-        self.reader(rows)?.finish()
+    pub fn frame(&self, positions: &[usize], rows: &Range<usize>) -> PolarsResult<DataFrame> {
+        self.reader(rows)?.with_projection(Some(positions.to_vec())).finish()
     }
 
     pub fn column(&self, position: usize, rows: &Range<usize>) -> PolarsResult<Column> {
-        let frame = self.reader(rows)?.with_projection(Some(vec![position])).finish()?;
+        let frame = self.frame(&[position], rows)?;
         frame.columns().first().map(Column::rechunk).ok_or_else(|| polars_err!(NoData: "a column is missing"))
     }
 

@@ -2,7 +2,8 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use chalkline_spec::Dataset;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
+use crate::checksum::{self, Verdicts};
 use crate::remote::{Line, Login, Remote};
 use crate::row_groups::RowGroups;
 use crate::{DatabaseError, QueryError, values};
@@ -38,6 +40,8 @@ pub fn stored_name(dataset: &Dataset) -> String {
 pub struct Store {
     folder: PathBuf,
     pub line: Line,
+    verdicts: Verdicts,
+    making: Arc<Mutex<()>>,
 }
 
 /// What is kept of a version whose rows stay in a database.
@@ -57,12 +61,16 @@ impl Store {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        Self { folder, line: Line::default() }
+        Self { folder, line: Line::default(), verdicts: Verdicts::default(), making: Arc::default() }
     }
 
     /// Removes what definitions made, apart from these files. It is made again when it is wanted.
     pub fn forget_made(&self, in_use: &[String]) -> io::Result<()> {
-        let mut made = self.names()?.filter(|name| name.starts_with(MADE) && !in_use.contains(name));
+        self.verdicts.clear();
+        let is_used = |name: &String| {
+            in_use.iter().any(|rows| rows == name || checksum::checksum_name(rows).as_ref() == Some(name))
+        };
+        let mut made = self.names()?.filter(|name| name.starts_with(MADE) && !is_used(name));
         made.try_for_each(|name| fs::remove_file(self.folder.join(name)))
     }
 
@@ -89,7 +97,7 @@ impl Store {
         if outcome.is_err() {
             for path in written {
                 // The first failure is the one to report.
-                let _ = fs::remove_file(path);
+                let _ = fs::remove_file(checksum::beside(&path)).and(fs::remove_file(path));
             }
         }
         outcome
@@ -102,21 +110,47 @@ impl Store {
 
     pub fn commit(&self, rows: NamedTempFile, version: &str) -> io::Result<()> {
         rows.as_file().sync_all()?;
-        rows.persist_noclobber(self.path(version))?;
+        let (path, checksum) = (self.path(version), self.checksum_of(rows.path())?);
+        // The rows come first, so that a checksum is never replaced by that of rows which lost a race.
+        rows.persist_noclobber(&path)?;
+        checksum.persist(checksum::beside(&path))?;
+        self.verdicts.trust(&path)?;
         // A rename lasts only once its folder is synced, which Windows neither needs nor allows.
         if cfg!(unix) { File::open(&self.folder)?.sync_all() } else { Ok(()) }
     }
 
-    /// For a version named by its ingredients: if it is there, or gets there first, it holds the same rows.
+    fn checksum_of(&self, rows: &Path) -> io::Result<NamedTempFile> {
+        let file = self.scratch()?;
+        fs::write(&file, checksum::of(rows)?)?;
+        file.as_file().sync_all().map(|()| file)
+    }
+
+    /// Takes the checksum of a file of rows that has none.
+    pub fn add_checksum(&self, name: &str) -> io::Result<()> {
+        let rows = self.folder.join(name);
+        if !checksum::beside(&rows).exists() {
+            self.checksum_of(&rows)?.persist_noclobber(checksum::beside(&rows))?;
+        }
+        Ok(())
+    }
+
+    /// For a version named by its ingredients: if it is there whole, it holds the same rows.
     pub fn write_once(&self, version: &str, frame: DataFrame) -> io::Result<()> {
+        let _alone = self.making.lock().unwrap_or_else(PoisonError::into_inner);
         if self.holds(version) {
             return Ok(());
         }
-        self.write(vec![(version.to_owned(), frame)]).or_else(|error| self.holds(version).then_some(()).ok_or(error))
+        if version.starts_with(MADE) {
+            // Any that is there is damaged, or cannot be checked.
+            let _ = fs::remove_file(self.path(version));
+        }
+        self.write(vec![(version.to_owned(), frame)])
     }
 
     pub fn holds(&self, version: &str) -> bool {
-        self.path(version).is_file() || self.folder.join(format!("{version}.sql.json")).is_file()
+        let is_whole = |matches: Option<bool>| matches.unwrap_or(!version.starts_with(MADE));
+        self.verdicts.on(&self.path(version)).is_ok_and(is_whole)
+            || self.folder.join(format!("{version}.sql.json")).is_file()
     }
 
     /// Keeps a description that took a pass over the rows to work out.
@@ -157,7 +191,11 @@ impl Store {
         if dataset.live {
             return Err(QueryError::StaysInDatabase(dataset.name.clone()));
         }
-        let rows = RowGroups::open(&self.path(&dataset.version)).map_err(|error| lost(dataset, error))?;
+        let path = self.path(&dataset.version);
+        if self.verdicts.on(&path).map_err(|error| lost(dataset, error))? == Some(false) {
+            return Err(lost(dataset, "they are damaged, and no longer match their checksum"));
+        }
+        let rows = RowGroups::open(&path).map_err(|error| lost(dataset, error))?;
         let is_whole = rows.rows as u64 == dataset.rows && rows.width >= dataset.columns.len();
         is_whole.then_some(rows).ok_or_else(|| lost(dataset, "they are not the rows that were imported"))
     }

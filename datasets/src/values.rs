@@ -6,6 +6,8 @@ use polars::prelude::{self as pl, AnyValue, Column, NamedFrom, PolarsResult, Ser
 
 pub const MOMENT: pl::DataType = pl::DataType::Datetime(TimeUnit::Microseconds, None);
 pub const MICROS_PER_DAY: i64 = 86_400_000_000;
+/// Floats hold every whole number up to here.
+pub const EXACT: f64 = 9e15;
 const EPOCH: NaiveDate = DateTime::UNIX_EPOCH.naive_utc().date();
 
 pub fn data_type(column: &Column) -> DataType {

@@ -101,7 +101,7 @@ test("two tabs stay in step, neither overwrites the other, and history restores"
 
   await app.button("History").click();
   await expect(app.dialog.getByRole("listitem")).toContainText(["By hand", "By the agent"]);
-  await app.button("Restore version 1").click();
+  await app.button("Restore version 2").click();
   await expect(other.mark("Sales by region", "East")).toBeVisible();
   await other.page.close();
 });

@@ -31,6 +31,9 @@ test("an admin logs in, makes a token and adds a viewer, who can only look", asy
   await app.dialog.getByLabel("Password").fill(PASSWORD);
   await app.button("Add").click();
   await expect(app.dialog.getByRole("listitem", { name: "<i>Vic" }).getByRole("button", { pressed: true })).toHaveText("Viewer");
+  await app.dialog.getByRole("listitem", { name: "<i>Vic" }).getByRole("button", { name: "Remove" }).click();
+  await expect(app.dialog.getByRole("alert")).toContainText("Remove <i>Vic?");
+  await app.button("Cancel").click();
   await page.keyboard.press("Escape");
   await app.button("Ada").click();
   await app.button("Log out").click();

@@ -38,7 +38,7 @@ impl Accounts {
 
     /// Also while another process serves the folder.
     pub fn open(folder: &Path) -> Result<Self, ServiceError> {
-        store::prepare(folder)?;
+        store::prepare(folder).and_then(|()| store::require_database(folder))?;
         Ok(Self::new(Arc::new(Store::open(Some(&folder.join(DATABASE)))?)))
     }
 

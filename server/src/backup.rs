@@ -5,19 +5,29 @@ use std::io::{self, BufReader, BufWriter, ErrorKind};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use chalkline_datasets::UNFINISHED;
+use chalkline_datasets::{UNFINISHED, checksum_name};
+use chalkline_spec::wording::counted;
 use rusqlite::{Connection, OpenFlags};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+use crate::ServiceError;
+use crate::interruption::remove_when_interrupted;
 use crate::store::{self, DATABASE, PARTS, Store};
 
 /// The folder, within the data folder, in which an unpacked backup waits to be taken in.
 pub(crate) const WAITING: &str = "restoring";
 
-/// The database is copied as of one moment, and the files that it names never change. Gives those that were missing.
-pub(crate) fn write(folder: &Path, to: &Path) -> anyhow::Result<Vec<String>> {
+/// The files that a backup should have and has not, by their paths within the folder.
+#[derive(Default)]
+pub(crate) struct Lacking {
+    pub missing: Vec<String>,
+    pub damaged: Vec<String>,
+}
+
+/// The database is copied as of one moment, and the files that it names never change.
+pub(crate) fn write(folder: &Path, to: &Path) -> anyhow::Result<Lacking> {
     let beside = to.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
     let scratch = unfinished_folder(beside)?;
     let copy = scratch.path().join(DATABASE);
@@ -26,21 +36,28 @@ pub(crate) fn write(folder: &Path, to: &Path) -> anyhow::Result<Vec<String>> {
     let mut files = {
         let store = Store::open(Some(&copy))?;
         // A restore must not bring back a session that has since been ended.
-        store.with(|connection| Ok(connection.execute("DELETE FROM passes WHERE label IS NULL", [])?))?;
+        store.with(|connection| {
+            Ok(connection.execute_batch("DELETE FROM passes WHERE label IS NULL; DELETE FROM claims")?)
+        })?;
         store.files()?
     };
     for plan in fs::read_dir(folder.join("plans"))? {
         files.insert(format!("plans/{}", plan?.file_name().to_string_lossy()));
     }
 
-    let output = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(beside)?;
-    let (mut archive, mut missing) = (ZipWriter::new(BufWriter::new(output.as_file())), Vec::new());
+    let output = tempfile::NamedTempFile::new_in(&scratch)?;
+    let (mut archive, mut lacking) = (ZipWriter::new(BufWriter::new(output.as_file())), Lacking::default());
+    let checksums: Vec<String> = files.iter().filter_map(|name| checksum_name(name)).collect();
     // Most of the bytes are Parquet, which is packed already.
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(true);
     let files = files.into_iter().map(|name| (folder.join(&name), name));
     for (path, name) in [(copy, DATABASE.to_owned())].into_iter().chain(files) {
-        match File::open(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => missing.push(name),
+        match File::open(&path) {
+            // Format 1 has no checksums.
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                lacking.missing.extend(Some(name).filter(|it| !checksums.contains(it)))
+            }
+            Ok(_) if !is_intact(&path, &name)? => lacking.damaged.push(name),
             file => {
                 archive.start_file(name, options)?;
                 io::copy(&mut file?, &mut archive)?;
@@ -49,15 +66,40 @@ pub(crate) fn write(folder: &Path, to: &Path) -> anyhow::Result<Vec<String>> {
     }
     archive.finish()?.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
     output.persist_noclobber(to)?;
-    Ok(missing)
+    Ok(lacking)
 }
 
-/// Whether a restore would replace anything.
-pub(crate) fn holds_work(folder: &Path) -> anyhow::Result<bool> {
-    let Ok(connection) = Connection::open_with_flags(folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE) else {
-        return Ok(false);
-    };
-    Ok(connection.prepare("SELECT 1 FROM events UNION ALL SELECT 1 FROM recipes")?.exists([])?)
+fn is_intact(path: &Path, name: &str) -> anyhow::Result<bool> {
+    Ok(match name.strip_prefix("originals/") {
+        Some(print) => store::fingerprint(path)? == print,
+        None if checksum_name(name).is_some() => chalkline_datasets::is_intact(path)?,
+        None => true,
+    })
+}
+
+/// What a restore would replace, such as "2 dashboards" and "3 accounts".
+pub(crate) fn contents(folder: &Path) -> anyhow::Result<Vec<String>> {
+    const KINDS: [(&str, &str); 4] = [
+        ("SELECT count(DISTINCT dashboard) FROM events", "dashboard"),
+        ("SELECT count(*) FROM recipes", "recipe"),
+        ("SELECT count(*) FROM accounts", "account"),
+        ("SELECT count(*) FROM passes WHERE label IS NOT NULL", "API token"),
+    ];
+    let database = folder.join(DATABASE);
+    if fs::metadata(&database).map_or(true, |file| file.len() == 0) {
+        let files = store::data_files(folder)?.len();
+        return Ok(Vec::from_iter((files > 0).then(|| format!("{} with no database", counted(files, "data file")))));
+    }
+    store::prepare(folder)?;
+    match store::check_file(&database) {
+        Err(ServiceError::Damaged(_)) => return Ok(vec!["a damaged database".to_owned()]),
+        other => other?,
+    }
+    let connection = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    // The earliest folders have no table of accounts.
+    let count = |sql: &str| connection.query_row(sql, [], |row| row.get::<_, u32>(0)).ok().filter(|count| *count > 0);
+    let held = KINDS.iter().filter_map(|(sql, noun)| Some(counted(count(sql)?, noun)));
+    Ok(held.chain(count("SELECT count(*) FROM settings").map(|_| "its settings".to_owned())).collect())
 }
 
 /// Unpacks and checks a backup, and leaves it [`WAITING`]. One that is damaged or newer leaves nothing.
@@ -88,5 +130,6 @@ fn unfinished_folder(within: &Path) -> io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix(UNFINISHED).tempdir_in(within)
+    let folder = builder.prefix(UNFINISHED).tempdir_in(within)?;
+    remove_when_interrupted(folder.path()).map(|()| folder)
 }

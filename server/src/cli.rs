@@ -16,7 +16,7 @@ mod users;
 mod workflow;
 
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use chalkline_spec::api::State;
@@ -25,6 +25,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::Service;
 use crate::export::{DashboardFile, schema};
+use crate::interruption::remove_when_interrupted;
 use crate::service::database_at;
 use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments, ReviewArguments};
 pub(crate) use json::cell;
@@ -99,8 +100,15 @@ async fn load(service: &Service, id: &DashboardId, files: &[PathBuf]) -> anyhow:
     Ok(())
 }
 
+/// Without a data folder, no copy of the data outlives the command, even if it is interrupted.
+fn open_service(data_folder: Option<&Path>) -> anyhow::Result<Service> {
+    let service = Service::open(data_folder)?;
+    service.scratch_folder().map_or(Ok(()), remove_when_interrupted)?;
+    Ok(service)
+}
+
 async fn open(input: &Input) -> anyhow::Result<Workflow> {
-    let service = Service::open(input.data_dir.as_deref())?.with_llm(input.model.settings());
+    let service = open_service(input.data_dir.as_deref())?.with_llm(input.model.settings());
     let id = service.create_dashboard()?.id;
     load(&service, &id, &input.files).await?;
     Ok(Workflow::new(service, id, !input.json))
@@ -146,7 +154,7 @@ async fn review(arguments: ReviewArguments) -> anyhow::Result<Output> {
     let is_picture_or_data = arguments.output.out.is_none() || arguments.output.format()?.is_some();
     anyhow::ensure!(is_picture_or_data, "A review writes YAML only in place. Use --fix, or name another kind of file.");
     let opened = file::Opened::at(&arguments.file)?;
-    let service = Service::open(arguments.data_dir.as_deref())?;
+    let service = open_service(arguments.data_dir.as_deref())?;
     let id = service.open_file(&opened.file, opened.folder()).await?;
     let mut workflow = Workflow::new(service, id, !arguments.json);
     let before = workflow.state().await?.dashboard;

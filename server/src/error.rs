@@ -4,6 +4,7 @@ use chalkline_agents::{PortError, WriteError};
 use chalkline_spec::team::Rank;
 use chalkline_spec::wording::listed;
 use chalkline_spec::{Block, DashboardId, WriteKind};
+use rusqlite::ErrorCode;
 
 /// Why the service refused. Each message gives the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +31,7 @@ pub enum ServiceError {
     NotPermitted(Vec<WriteKind>),
     #[error("There is no such {0}. Reload to see the current list.")]
     NotFound(&'static str),
-    #[error("There is nothing to undo.")]
+    #[error("There is nothing of yours to undo. History can bring back any earlier version.")]
     NothingToUndo,
     #[error("There is nothing to redo.")]
     NothingToRedo,
@@ -44,8 +45,10 @@ pub enum ServiceError {
     Model(String),
     #[error("{0}")]
     Database(String),
+    #[error("{message}")]
+    RepeatedRows { message: String, changed: Option<u64> },
     #[error("{0}")]
-    RepeatedRows(String),
+    UndoConflict(String),
     #[error("{0}")]
     OverLimit(String),
     #[error("Log in first, or send an API token as “Authorization: Bearer”. A session may have expired.")]
@@ -62,6 +65,16 @@ pub enum ServiceError {
     Overloaded(usize),
     #[error("The data folder {} is in use by another Chalkline. Stop that one, or choose another with --data-dir.", .0.display())]
     FolderInUse(PathBuf),
+    #[error(
+        "{} holds data, but the chalkline.sqlite that describes it is missing or empty. Nothing was changed. \
+         Put that file back, run `chalkline restore BACKUP --replace`, or choose another folder with --data-dir.",
+        .0.display()
+    )]
+    NoDatabase(PathBuf),
+    #[error(
+        "The data folder's chalkline.sqlite is damaged: {0}. Run `chalkline restore BACKUP --replace`, which sets it aside."
+    )]
+    Damaged(String),
     #[error("{0}")]
     DataFolder(String),
     #[error("The data folder could not be read or written: {0}. Check its free space and permissions.")]
@@ -84,25 +97,30 @@ impl ServiceError {
             Self::NotPermitted(_) => "not_permitted",
             Self::NothingToUndo => "nothing_to_undo",
             Self::NothingToRedo => "nothing_to_redo",
-            Self::EditConflict(_) => "edit_conflict",
+            Self::EditConflict(_) | Self::UndoConflict(_) => "edit_conflict",
             Self::UnreadableFile(_) => "unreadable_file",
             Self::Model(_) => "model_failed",
             Self::Database(_) => "database_failed",
-            Self::RepeatedRows(_) => "repeated_rows",
+            Self::RepeatedRows { .. } => "repeated_rows",
             Self::OverLimit(_) => "over_limit",
             Self::LoginRequired => "login_required",
             Self::WrongPassword => "wrong_password",
             Self::TooManyAttempts(_) => "too_many_attempts",
             Self::Forbidden(_) => "forbidden",
             Self::Overloaded(_) => "overloaded",
-            Self::FolderInUse(_) | Self::DataFolder(_) | Self::Storage(_) => "internal",
+            Self::FolderInUse(_) | Self::NoDatabase(_) | Self::Damaged(_) | Self::DataFolder(_) | Self::Storage(_) => {
+                "internal"
+            }
         }
     }
 }
 
 impl From<rusqlite::Error> for ServiceError {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Storage(error.to_string())
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error.to_string()),
+            _ => Self::Storage(error.to_string()),
+        }
     }
 }
 

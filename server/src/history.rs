@@ -1,23 +1,30 @@
-//! Every change to a dashboard, with what it replaced: undo, redo and restore.
+//! Every change to a dashboard, with what it replaced. The list only grows: an undo is one more change.
+
+mod migration;
+mod reversal;
+mod steps;
 
 use std::sync::Arc;
 
 use chalkline_spec::api::{Actor, Revision};
-use chalkline_spec::{Catalog, DatasetId, Entry};
+use chalkline_spec::{Catalog, DatasetId};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::migration::migrate;
+pub(crate) use self::reversal::Reversal;
+pub(crate) use self::steps::{Direction, Step, Steps};
 use crate::ServiceError;
-use crate::session::Change;
+use crate::session::{Change, Snapshot};
 use crate::stock::{Source, Stock};
 use crate::store::{List, Shelf};
 use crate::work::Work;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Kept {
     revision: Revision,
-    /// What taking the step, backwards or forwards, puts in place.
-    work: Work,
-    /// The other states of the sources whose rows it changes.
+    /// As it was before. There is none for adding or deleting data, which no undo takes back.
+    work: Option<Work>,
+    /// The sources whose rows it changed, as they were before.
     sources: Vec<Source>,
 }
 
@@ -26,6 +33,14 @@ struct Kept {
 pub(crate) struct Author {
     pub actor: Actor,
     pub account: Option<String>,
+    pub sponsors: Sponsors,
+}
+
+/// The accounts behind the plan that waits or runs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Sponsors {
+    pub asked_by: Vec<String>,
+    pub approved_by: Option<String>,
 }
 
 impl Author {
@@ -33,73 +48,88 @@ impl Author {
     pub fn signed(&self, summary: String) -> String {
         self.account.iter().fold(summary, |summary, name| format!("{summary} ({name})"))
     }
+
+    fn revision(&self, summary: String, changes_rows: bool) -> Revision {
+        let (Sponsors { asked_by, approved_by }, at) = (self.sponsors.clone(), chrono::Utc::now().timestamp_millis());
+        Revision { summary, actor: self.actor, by: self.account.clone(), asked_by, approved_by, changes_rows, at }
+    }
 }
 
 /// Oldest first.
 pub(crate) fn revisions(shelf: &Shelf) -> Result<Vec<Revision>, ServiceError> {
-    Ok(shelf.after::<Kept>(List::Revisions, 0)?.into_iter().map(|kept| kept.revision).collect())
+    #[derive(Deserialize)]
+    struct Listed {
+        revision: Revision,
+    }
+    Ok(shelf.after::<Listed>(List::Revisions, 0)?.into_iter().map(|kept| kept.revision).collect())
+}
+
+/// The versions from some version up to the present. Version N is how things stood after the first N changes.
+pub(crate) struct Past<'a> {
+    first: u64,
+    later: Vec<Kept>,
+    now: &'a Snapshot,
+}
+
+impl<'a> Past<'a> {
+    pub fn since(first: u64, shelf: &Shelf, now: &'a Snapshot) -> Result<Self, ServiceError> {
+        let mut later: Vec<Kept> = shelf.after(List::Revisions, first)?;
+        later.truncate(now.revisions.saturating_sub(first) as usize);
+        Ok(Self { first, later, now })
+    }
+
+    fn after(&self, version: u64) -> &[Kept] {
+        self.later.get(version.saturating_sub(self.first) as usize..).unwrap_or_default()
+    }
+
+    pub fn work(&self, version: u64) -> &Work {
+        self.after(version).iter().find_map(|kept| kept.work.as_ref()).unwrap_or(&self.now.record.work)
+    }
+
+    /// The datasets that there are now, with the rows that they had then.
+    pub fn stock(&self, version: u64) -> Stock {
+        let mut stock = (*self.now.stock).clone();
+        for kept in self.after(version).iter().rev() {
+            stock.exchange(kept.sources.clone());
+        }
+        stock
+    }
 }
 
 impl Change<'_> {
-    /// Starts an undo step, which also brings back these states of some sources.
-    pub fn remember(&mut self, author: &Author, summary: String, sources: Vec<Source>) -> Result<(), ServiceError> {
-        let revision = Revision {
-            summary,
-            actor: author.actor,
-            by: author.account.clone(),
-            at: chrono::Utc::now().timestamp_millis(),
-        };
-        let kept = Kept { revision, work: self.next.record.work.clone(), sources };
-        self.next.undo_depth = self.shelf.push(List::Revisions, &kept)?;
-        self.next.redo_depth = 0;
-        self.shelf.clear(List::Undone)
+    /// Starts an undo step, which also brings back these states of some sources. Gives its version.
+    pub fn remember(&mut self, author: &Author, summary: String, sources: Vec<Source>) -> Result<u64, ServiceError> {
+        let version = self.log(author, summary.clone(), sources)?;
+        let owners = author.sponsors.asked_by.iter().map(|name| Some(name.as_str())).chain([author.account.as_deref()]);
+        self.next.record.steps.begin(Step::new(summary, version, owners));
+        Ok(version)
     }
 
-    pub fn undo(&mut self, author: &Author) -> Result<(), ServiceError> {
-        let summary = self.step(List::Revisions, List::Undone)?.ok_or(ServiceError::NothingToUndo)?;
-        self.say(Entry::Undone { summary: author.signed(summary) })
+    /// Adds to the history alone, with the work as it is before the change. Gives its version.
+    pub fn log(&mut self, author: &Author, summary: String, sources: Vec<Source>) -> Result<u64, ServiceError> {
+        let (revision, work) = (author.revision(summary, !sources.is_empty()), Some(self.next.record.work.clone()));
+        self.keep(&Kept { revision, work, sources })
     }
 
-    pub fn redo(&mut self, author: &Author) -> Result<(), ServiceError> {
-        let summary = self.step(List::Undone, List::Revisions)?.ok_or(ServiceError::NothingToRedo)?;
-        self.say(Entry::Redone { summary: author.signed(summary) })
+    /// For a change that cannot be undone.
+    pub fn note(&mut self, author: &Author, summary: String) -> Result<(), ServiceError> {
+        self.keep(&Kept { revision: author.revision(summary, false), work: None, sources: Vec::new() }).map(drop)
     }
 
-    /// Brings back the dashboard as it was after this many changes, as a change of its own. The data stays as it is.
-    pub fn restore(&mut self, author: &Author, changes: u64) -> Result<(), ServiceError> {
-        let later: Vec<Kept> = self.shelf.after(List::Revisions, changes)?;
-        let work = later.into_iter().next().ok_or(ServiceError::NotFound("earlier version"))?.work;
-        let summary = format!("Restore version {changes}");
-        self.remember(author, summary.clone(), Vec::new())?;
-        self.next.record.work = work;
-        self.say(Entry::Edited { summary: author.signed(summary) })
+    fn keep(&mut self, kept: &Kept) -> Result<u64, ServiceError> {
+        self.next.revisions = self.shelf.push(List::Revisions, kept)?;
+        Ok(self.next.revisions)
     }
 
     /// Takes a dataset out of the present and the past, so that no undo can bring back what needs its rows.
     pub fn erase(&mut self, dataset: &DatasetId, catalog: &Catalog) -> Result<(), ServiceError> {
-        for list in [List::Revisions, List::Undone] {
-            self.shelf.rewrite(list, |kept: &mut Kept| {
-                kept.work.erase(dataset, catalog);
-                kept.sources.retain(|source| source.dataset.id != *dataset);
-            })?;
-        }
+        self.shelf.rewrite(List::Revisions, |kept: &mut Kept| {
+            kept.work.iter_mut().for_each(|work| work.erase(dataset, catalog));
+            kept.sources.retain(|source| source.dataset.id != *dataset);
+        })?;
         self.shelf.rewrite(List::Stocks, |stock: &mut Stock| stock.erase(dataset))?;
         Arc::make_mut(&mut self.next.stock).erase(dataset);
         self.next.record.work.erase(dataset, catalog);
         Ok(())
-    }
-
-    fn step(&mut self, from: List, to: List) -> Result<Option<String>, ServiceError> {
-        let Some(mut kept) = self.shelf.pop::<Kept>(from)? else { return Ok(None) };
-        std::mem::swap(&mut kept.work, &mut self.next.record.work);
-        if !kept.sources.is_empty() {
-            let mut stock = (*self.next.stock).clone();
-            kept.sources = stock.exchange(kept.sources);
-            self.restock(stock)?;
-        }
-        self.shelf.push(to, &kept)?;
-        (self.next.undo_depth, self.next.redo_depth) =
-            (self.shelf.len(List::Revisions)?, self.shelf.len(List::Undone)?);
-        Ok(Some(kept.revision.summary))
     }
 }

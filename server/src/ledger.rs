@@ -42,8 +42,14 @@ impl Ledger {
         self.0.iter().find(|one| one.hash == *hash)
     }
 
-    pub fn clear_approval(&mut self, hash: &PlanHash) {
-        self.0.iter_mut().filter(|one| one.hash == *hash).for_each(|one| one.status = Status::Archived);
+    pub fn all(&self) -> &[Standing] {
+        &self.0
+    }
+
+    /// Of a plan that has run. It loses its approval to an edit, and has it back if the edit is abandoned.
+    pub fn set_approval(&mut self, hash: &PlanHash, is_approved: bool) {
+        let status = if is_approved { Status::Approved } else { Status::Archived };
+        self.0.iter_mut().filter(|one| one.hash == *hash && one.run.is_some()).for_each(|one| one.status = status);
     }
 
     /// With the one that waits as it is at this moment.

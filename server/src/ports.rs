@@ -1,7 +1,6 @@
 //! The agents' ports, implemented on the engine and a session.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use async_trait::async_trait;
 use chalkline_agents::{Conversation, Data, PortError, WriteError, Writer, dry_run};
@@ -110,17 +109,15 @@ impl Authority {
 
 /// Writes one run: a plan and its repairs, as one undo step.
 pub(crate) struct RunWriter<'a> {
-    session: &'a Session,
-    authority: Authority,
-    author: Author,
-    request: &'a str,
-    has_written: AtomicBool,
-}
-
-impl<'a> RunWriter<'a> {
-    pub fn new(session: &'a Session, authority: Authority, author: Author, request: &'a str) -> Self {
-        Self { session, authority, author, request, has_written: AtomicBool::new(false) }
-    }
+    pub session: &'a Session,
+    pub authority: Authority,
+    pub author: Author,
+    /// For the history.
+    pub summary: String,
+    /// The version that it amends, whose undo step it joins.
+    pub amends: Option<u64>,
+    /// The version that it makes, once it has written.
+    pub version: OnceLock<u64>,
 }
 
 #[async_trait]
@@ -132,15 +129,15 @@ impl Writer for RunWriter<'_> {
     async fn commit(&self, operations: &[Operation], entry: Entry) -> Result<(), WriteError> {
         let committed = self.session.change(|change| {
             self.authority.check(&change.next)?;
-            if !self.has_written.load(Ordering::Relaxed) {
-                change.remember(&self.author, self.request.to_owned(), Vec::new())?;
+            if self.version.get().is_none() {
+                change.remember(&self.author, self.summary.clone(), Vec::new())?;
+                self.amends.into_iter().for_each(|version| change.next.record.steps.join_to(version));
             }
             let dashboard = &mut change.next.record.work.dashboard;
             *dashboard = dry_run(dashboard, operations).map_err(|error| ServiceError::Invalid(error.to_string()))?;
-            change.say(entry)
+            change.say(entry).map(|()| change.next.revisions)
         });
-        self.has_written.fetch_or(committed.is_ok(), Ordering::Relaxed);
-        committed.map_err(|error| {
+        committed.map(|version| _ = self.version.set(version)).map_err(|error| {
             if matches!(error, ServiceError::PlanReadOnly) {
                 WriteError::PlanReadOnly
             } else if matches!(error, ServiceError::Stopped) {

@@ -13,6 +13,7 @@ mod jobs;
 mod models;
 mod plans;
 mod proposing;
+mod reading;
 mod requests;
 mod restoring;
 mod results;
@@ -20,25 +21,30 @@ mod reviewing;
 mod running;
 mod source_rows;
 mod talking;
+mod troubles;
 mod trying;
+mod undoing;
 mod updating;
 mod viewing;
+mod workbooks;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use chalkline_agents::{Inspector, Planner, Standards};
-use chalkline_datasets::{Engine, Shortcuts};
-use chalkline_spec::api::DashboardSummary;
-use chalkline_spec::{DashboardId, LlmSettings, Mode, Model, Settings, SketchItem, Widget};
+use chalkline_datasets::{Engine, Shortcuts, checksum_name};
+use chalkline_spec::api::{DashboardSummary, Edited};
+use chalkline_spec::{Catalog, DashboardId, LlmSettings, Mode, Model, Settings, SketchItem, Widget};
 use dashmap::DashMap;
 use tokio::sync::watch;
 
 use crate::ServiceError;
 use crate::accounts::Accounts;
+use crate::merge::merged;
 use crate::ports::EngineData;
 use crate::session::{Record, Session, Snapshot};
+use crate::stock::Stock;
 use crate::store::{self, Folder, Store};
 use admitting::Caller;
 pub(crate) use admitting::Credential;
@@ -69,7 +75,14 @@ impl Service {
     /// With no folder, nothing outlives the service.
     pub fn open(data_folder: Option<&Path>) -> Result<Self, ServiceError> {
         let folder = Folder::open(data_folder)?;
-        let store = Arc::new(Store::open(folder.database().as_deref())?);
+        let (database, is_restoring) = (folder.database(), restoring::is_waiting(&folder));
+        if !is_restoring {
+            store::require_database(folder.path())?;
+        }
+        let store = Arc::new(match Store::open_as_holder(database.as_deref()) {
+            Err(ServiceError::Damaged(_)) if is_restoring => Store::in_place_of(database.as_deref())?,
+            opened => opened?,
+        });
         let service = Self {
             accounts: Accounts::new(store.clone()),
             store,
@@ -83,7 +96,30 @@ impl Service {
             is_closing: watch::Sender::new(false),
         };
         service.take_restore()?;
-        service.sweep().map(|()| service)
+        service.sweep()?;
+        service.add_checksums();
+        service.store.refill_reserve();
+        Ok(service)
+    }
+
+    /// For rows of format 1, so that damage from now on is found.
+    fn add_checksums(&self) {
+        let files = self.store.files().unwrap_or_default();
+        for name in
+            files.iter().filter_map(|file| file.strip_prefix("datasets/")).filter(|it| checksum_name(it).is_some())
+        {
+            if let Err(error) = tokio::task::block_in_place(|| self.engine.add_checksum(name)) {
+                tracing::warn!(%error, name, "could not take a checksum");
+            }
+        }
+    }
+
+    pub(crate) fn store(&self) -> &Arc<Store> {
+        &self.store
+    }
+
+    pub(crate) fn scratch_folder(&self) -> Option<&Path> {
+        self.folder.scratch()
     }
 
     pub fn with_planner(self, planner: Arc<dyn Planner>) -> Self {
@@ -124,7 +160,18 @@ impl Service {
 
     /// A run that has begun keeps the reviewers that it began with.
     pub fn set_settings(&self, settings: &Settings) -> Result<(), ServiceError> {
-        self.store.save_settings(settings)?;
+        self.revise_settings(|_| Ok(settings.clone()))
+    }
+
+    pub fn edit_settings(&self, Edited { seen, wanted }: &Edited<Settings>) -> Result<(), ServiceError> {
+        self.revise_settings(|now| merged(seen, wanted, &now).ok_or(ServiceError::EditConflict("Settings".to_owned())))
+    }
+
+    fn revise_settings(
+        &self,
+        revise: impl FnOnce(Settings) -> Result<Settings, ServiceError>,
+    ) -> Result<(), ServiceError> {
+        self.store.revise_settings(revise)?;
         self.live_sessions().iter().try_for_each(|session| session.adopt_settings())
     }
 
@@ -137,6 +184,10 @@ impl Service {
         let id = self.caller.linked.as_ref().unwrap_or(id);
         let load = || Session::load(id, self.store.clone(), self.folder.clone()).map(Arc::new);
         Ok(self.sessions.entry(id.clone()).or_try_insert_with(load)?.clone())
+    }
+
+    async fn catalog_of(&self, stock: &Stock, model: &Model) -> Catalog {
+        self.engine.catalog(&stock.datasets(), &stock.proposed, model).await
     }
 
     /// On the dashboard as it is built now.

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 pub(crate) use self::change::Change;
+use crate::history::{Sponsors, Steps};
 use crate::ledger::Ledger;
 use crate::ports::Catalogs;
 use crate::stock::Stock;
@@ -39,6 +40,35 @@ pub(crate) struct Record {
     /// The plan that is running, or whose run was cut short.
     #[serde(default)]
     pub unfinished: Option<PlanHash>,
+    #[serde(default)]
+    pub steps: Steps,
+    #[serde(default)]
+    pub sponsors: Sponsors,
+    /// What the pending plan amends, edits or resumes.
+    #[serde(default)]
+    pub basis: Option<Basis>,
+    /// Each such plan that ran, with the one that it built on, oldest first.
+    #[serde(default)]
+    pub builds_on: Vec<(PlanHash, PlanHash)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Basis {
+    pub plan: PlanHash,
+    /// The version that it made, if one undo is to take back both.
+    pub version: Option<u64>,
+}
+
+impl Record {
+    /// The first plan of a request, then each amendment and edit of it that ran. `hash` may be any of them.
+    pub fn plans_with(&self, hash: &PlanHash) -> Vec<PlanHash> {
+        let first =
+            self.builds_on.iter().rev().fold(hash, |first, (plan, basis)| if plan == first { basis } else { first });
+        self.builds_on.iter().fold(vec![first.clone()], |mut plans, (plan, basis)| {
+            plans.extend(plans.contains(basis).then(|| plan.clone()));
+            plans
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -48,8 +78,8 @@ pub(crate) struct Snapshot {
     pub pending: Option<Arc<Plan>>,
     pub asking: Option<Asking>,
     pub sequence: u64,
-    pub undo_depth: u64,
-    pub redo_depth: u64,
+    /// The length of the history.
+    pub revisions: u64,
     /// Counts switches to Plan. A run's authority ends at the next one, even if Act is switched back on at once.
     pub lock_count: u64,
     /// Counts presses of Stop. Work that began under a lower count ends.
@@ -95,8 +125,7 @@ impl Session {
                     shelf.after(List::Stocks, shelf.len(List::Stocks)?.saturating_sub(1))?.pop().unwrap_or_default(),
                 ),
                 sequence: shelf.len(List::Events)?,
-                undo_depth: shelf.len(List::Revisions)?,
-                redo_depth: shelf.len(List::Undone)?,
+                revisions: shelf.len(List::Revisions)?,
                 asking: None,
                 live_text: String::new(),
                 is_closed: false,
@@ -209,7 +238,12 @@ impl Session {
     pub fn plan(&self, hash: &PlanHash) -> Result<(Plan, Standing), ServiceError> {
         let standing = self.snapshot().standings().into_iter().find(|one| one.hash == *hash);
         let standing = standing.ok_or(ServiceError::NotFound("plan"))?;
-        Ok((self.store.with(|connection| Shelf { connection, dashboard: &self.id }.plan(hash))?, standing))
+        Ok((self.stored_plan(hash)?, standing))
+    }
+
+    /// Also one that ran at once in Act mode, and so has no standing.
+    pub fn stored_plan(&self, hash: &PlanHash) -> Result<Plan, ServiceError> {
+        self.store.with(|connection| Shelf { connection, dashboard: &self.id }.plan(hash))
     }
 
     /// A plan's file is a copy for people to read, so a failure to write it holds nothing up.

@@ -48,17 +48,17 @@ impl Source {
         Self {
             parts: vec![part],
             reading,
-            expected: headings(&dataset),
-            arrived: headings(&dataset),
+            expected: Heading::all_of(&dataset),
+            arrived: Heading::all_of(&dataset),
             withheld: Vec::new(),
             dataset,
         }
     }
 
     pub fn drift(&self) -> Drift<'_> {
-        let Self { dataset, expected, arrived, reading, .. } = self;
+        let Self { dataset, expected, arrived, reading, parts, .. } = self;
         let file = self.parts.last().map_or(&dataset.file, |part| &part.file);
-        Drift { dataset: &dataset.id, file, expected, arrived, reading }
+        Drift { dataset, file, is_appended: parts.len() > 1, expected, arrived, reading }
     }
 
     fn offered(&self) -> Dataset {
@@ -72,10 +72,6 @@ impl Source {
     pub fn is_from(&self, fingerprint: &str) -> bool {
         self.parts.iter().any(|part| part.fingerprint == fingerprint)
     }
-}
-
-pub(crate) fn headings(dataset: &Dataset) -> Vec<Heading> {
-    dataset.columns.iter().map(|column| Heading { name: column.name.clone(), data_type: column.data_type }).collect()
 }
 
 impl Stock {

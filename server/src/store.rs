@@ -1,14 +1,17 @@
 //! The SQLite database: versioned JSON documents, written in transactions.
 
+mod claims;
+mod damage;
 mod folder;
+pub(crate) mod format_1;
+mod reserve;
 mod shared;
 mod shelf;
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use chalkline_spec::{DashboardId, FORMAT_VERSION};
@@ -16,16 +19,36 @@ use rusqlite::{Connection, TransactionBehavior};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::ServiceError;
-use crate::stock::Stock;
-pub(crate) use folder::{DATABASE, Folder, PARTS, fingerprint, prepare};
+use crate::{ServiceError, history};
+pub(crate) use damage::{SET_ASIDE, check_file, move_if_there};
+pub(crate) use folder::{DATABASE, Folder, PARTS, data_files, fingerprint, prepare, require_database};
 pub(crate) use shared::settings;
 pub(crate) use shelf::{List, Shelf};
 
 /// Run in order. SQLite's `user_version` counts those that are done.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/1_start.sql"), include_str!("../migrations/2_team.sql")];
+const MIGRATIONS: &[Migration] = &[
+    |connection| Ok(connection.execute_batch(include_str!("../migrations/1_start.sql"))?),
+    |connection| Ok(connection.execute_batch(include_str!("../migrations/2_team.sql"))?),
+    |connection| {
+        connection.execute_batch(include_str!("../migrations/3_history.sql"))?;
+        let ids = connection
+            .prepare("SELECT id FROM dashboards ORDER BY recency")?
+            .query_map([], |row| row.get(0))?
+            .collect::<Result<Vec<String>, _>>()?;
+        ids.into_iter().try_for_each(|id| history::migrate(&Shelf { connection, dashboard: &DashboardId(id) }))?;
+        Ok(connection.execute_batch("DROP TABLE undone")?)
+    },
+];
+/// A higher count of migrations is a damaged header, and no later release.
+const MOST_MIGRATIONS: u32 = 1000;
+
+type Migration = fn(&Connection) -> Result<(), ServiceError>;
 
 pub(crate) struct Store {
+    path: Option<PathBuf>,
+    /// Whether other processes are kept out, because there was no space for the file that they would share.
+    is_alone: AtomicBool,
+    last_sound: Mutex<Option<damage::Stamp>>,
     connection: Mutex<Connection>,
     /// Counts restores. What was read under a lower count is void.
     era: AtomicU64,
@@ -40,23 +63,27 @@ struct Document<T> {
 impl Store {
     /// Without a path it is in memory.
     pub fn open(path: Option<&Path>) -> Result<Self, ServiceError> {
-        let mut connection = path.map_or_else(Connection::open_in_memory, Connection::open)?;
-        // The `user` command writes from another process.
-        connection.set_transaction_behavior(TransactionBehavior::Immediate);
-        let version = |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get(0));
-        let is_current = migrations_after(version(&connection)?)?.is_empty();
-        connection.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
-        )?;
-        if !is_current {
-            let transaction = connection.transaction()?;
-            transaction.execute_batch(&migrations_after(version(&transaction)?)?.concat())?;
-            transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-            transaction.commit()?;
-            // So that an older Chalkline finds the version in the file's header.
-            empty_log(&connection)?;
-        }
-        Ok(Self { connection: Mutex::new(connection), era: AtomicU64::new(0) })
+        Ok(Self::on(connect(path, false)?, path))
+    }
+
+    /// For the process that holds the folder. It opens on a full disk too.
+    pub fn open_as_holder(path: Option<&Path>) -> Result<Self, ServiceError> {
+        let file = match (Self::open(path), path) {
+            (Err(ServiceError::Storage(_)), Some(file)) => file,
+            (opened, _) => return opened,
+        };
+        reserve::give_up(file);
+        Self::open(path).or_else(|_| Ok(Self { is_alone: true.into(), ..Self::on(connect(path, true)?, path) }))
+    }
+
+    /// Stands in for a database that does not open, until [`Self::set_aside`].
+    pub fn in_place_of(path: Option<&Path>) -> Result<Self, ServiceError> {
+        Ok(Self::on(connect(None, false)?, path))
+    }
+
+    fn on(connection: Connection, path: Option<&Path>) -> Self {
+        let (is_alone, last_sound, era) = Default::default();
+        Self { path: path.map(Path::to_owned), is_alone, last_sound, connection: Mutex::new(connection), era }
     }
 
     /// Callers take turns. A transaction that is dropped unfinished rolls back, so a panic leaves nothing half done.
@@ -84,15 +111,8 @@ impl Store {
         self.with(|connection| empty_log(connection))
     }
 
-    /// Every file that a dashboard or its history needs, by its path within the data folder.
-    pub fn files(&self) -> Result<BTreeSet<String>, ServiceError> {
-        self.with(|connection| {
-            let (mut statement, mut files) = (connection.prepare("SELECT document FROM stocks")?, BTreeSet::new());
-            for text in statement.query_map([], |row| row.get::<_, String>(0))? {
-                files.extend(decode::<Stock>(&text?)?.sources.iter().flat_map(folder::files_of));
-            }
-            Ok(files)
-        })
+    pub fn has_dashboards(&self) -> Result<bool, ServiceError> {
+        self.with(|connection| Ok(connection.prepare("SELECT 1 FROM dashboards")?.exists([])?))
     }
 
     /// Last changed first.
@@ -114,18 +134,46 @@ impl Store {
     }
 }
 
+fn connect(path: Option<&Path>, is_alone: bool) -> Result<Connection, ServiceError> {
+    let mut connection = path.map_or_else(Connection::open_in_memory, Connection::open)?;
+    if is_alone {
+        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+    }
+    // The `user` command writes from another process.
+    connection.set_transaction_behavior(TransactionBehavior::Immediate);
+    let version = |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get(0));
+    let is_current = migrations_after(version(&connection)?)?.is_empty();
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
+    )?;
+    if !is_current {
+        let transaction = connection.transaction()?;
+        migrations_after(version(&transaction)?)?.iter().try_for_each(|migration| migration(&transaction))?;
+        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        transaction.commit()?;
+        // So that an older Chalkline finds the version in the file's header.
+        empty_log(&connection)?;
+    }
+    Ok(connection)
+}
+
 /// Refuses a database from a newer Chalkline by its header alone, because opening it would write beside it.
 fn check_header(path: &Path) -> Result<(), ServiceError> {
     let mut header = [0; 64];
     match (File::open(path).and_then(|mut file| file.read_exact(&mut header)), header) {
-        (Ok(()), [.., a, b, c, d]) if header.starts_with(b"SQLite") => {
+        (Ok(()), [.., a, b, c, d])
+            if header.starts_with(b"SQLite") && u32::from_be_bytes([a, b, c, d]) <= MOST_MIGRATIONS =>
+        {
             migrations_after(u32::from_be_bytes([a, b, c, d])).map(drop)
         }
         _ => Ok(()),
     }
 }
 
-fn migrations_after(done: u32) -> Result<&'static [&'static str], ServiceError> {
+fn migrations_after(done: u32) -> Result<&'static [Migration], ServiceError> {
+    if done > MOST_MIGRATIONS {
+        return Err(ServiceError::Damaged("its header is not as it was written".to_owned()));
+    }
     let why = "This data was written by a newer Chalkline, and is left as it was. Upgrade, or choose another folder with --data-dir.";
     MIGRATIONS.get(done as usize..).ok_or_else(|| ServiceError::DataFolder(why.to_owned()))
 }
@@ -151,5 +199,9 @@ fn encode(body: &impl Serialize) -> Result<String, ServiceError> {
 }
 
 fn decode<T: DeserializeOwned>(text: &str) -> Result<T, ServiceError> {
-    Ok(serde_json::from_str::<Document<T>>(text)?.body)
+    let Document::<serde_json::Value> { format, mut body } = serde_json::from_str(text)?;
+    if format == 1 {
+        format_1::upgrade(&mut body);
+    }
+    Ok(serde_json::from_value(body)?)
 }

@@ -18,4 +18,13 @@ pub struct ErrorResponse {
     pub code: String,
     /// The cause and the remedy, for people.
     pub message: String,
+    /// With `repeated_rows`: how many of them have changed, so that there is a newer row to keep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changed_rows: Option<u64>,
+}
+
+impl ErrorResponse {
+    pub fn new(code: &str, message: impl Into<String>) -> Self {
+        Self { code: code.to_owned(), message: message.into(), changed_rows: None }
+    }
 }

@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::wording::counted;
-use crate::{DatasetId, Grain, Measure, NumberFormat, Relationship, RowValue, Value};
+use crate::{DatasetId, Doubt, Grain, Measure, NotationUsed, NumberFormat, Relationship, RowValue, Value};
 
 /// One table, read from a file or derived, described without its rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +31,12 @@ pub struct Dataset {
     pub columns: Vec<Column>,
     /// Each guess that the reader made, and each row that it left out.
     pub notes: Vec<String>,
+    /// Those of the guesses that change numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
+    /// By column name, for those whose cells have a decimal mark or a date order.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub notations: BTreeMap<String, NotationUsed>,
     /// In a catalog: the columns of other datasets that each row looks up, nearest first.
     #[serde(default)]
     pub related: Vec<Related>,

@@ -3,12 +3,14 @@
 use std::ops::RangeInclusive;
 
 use crate::kind::boxed_column;
-use crate::wording::{capitalised, listed, phrase};
+use crate::wording::{self, capitalised, listed, phrase};
 use crate::{
     Aggregate, Calculation, Column, Dataset, Dimension, Fold, Grain, Kind, Layout, Measure, NumberFormat, Orientation,
     Query, Role, RowValue, Sort, Style, Transform, Widget, WidgetId, box_measures,
 };
 
+/// What a generated title has besides its fields.
+const TITLE_WORDS: &str = "total average number of by per over time and against top bottom distribution share daily";
 const BARS: u32 = 10;
 const SERIES: u32 = 5;
 const BINS: f64 = 12.0;
@@ -18,7 +20,7 @@ pub struct Form {
     pub kind: Kind,
     pub query: Query,
     pub style: Style,
-    /// Until one is typed, the title follows the fields.
+    /// Until one is typed, now or earlier, the title follows the fields.
     pub title: Option<String>,
 }
 
@@ -39,7 +41,27 @@ impl Form {
             (Kind::Pie, _) => query.measures.truncate(1),
             _ => {}
         }
-        Self { kind: widget.kind, query, style: widget.style.clone(), title: None }
+        let form = Self { kind: widget.kind, query, style: widget.style.clone(), title: None };
+        Self { title: Some(widget.title.clone()).filter(|_| !form.explains_title(widget)), ..form }
+    }
+
+    /// Whether a title says nothing but what the fields do, and so must change with them.
+    fn explains_title(&self, widget: &Widget) -> bool {
+        let words = |text: &str| -> Vec<String> {
+            let parts = wording::name_parts(text).into_iter();
+            parts.map(|word| word.to_lowercase().trim_end_matches("ly").trim_end_matches('s').to_owned()).collect()
+        };
+        let known = words(&format!("{} {} {TITLE_WORDS}", self.usual_title(), widget.describe()));
+        words(&widget.title).iter().all(|word| known.contains(word))
+    }
+
+    /// Puts another measure in the place of one. A format that was chosen stays.
+    pub fn set_measure(&mut self, at: usize, mut new: Measure) {
+        let Some(old) = self.query.measures.get_mut(at) else { return };
+        if old.format_chosen && new.named.is_none() {
+            (new.format, new.format_chosen) = (old.format.clone(), true);
+        }
+        *old = new;
     }
 
     /// How many groupings, and how many measures, its kind takes.
@@ -62,6 +84,7 @@ impl Form {
 
     /// As another kind, with the fields that still fit, and likely ones where it needs more.
     pub fn turned(mut self, kind: Kind, dataset: &Dataset) -> Self {
+        let chosen = self.query.measures.first().filter(|first| first.format_chosen).cloned();
         let amount = self
             .query
             .measures
@@ -97,6 +120,11 @@ impl Form {
         (self.query.dimensions.len()..wanted[0]).for_each(|_| self.add_grouping(dataset));
         (self.query.measures.len()..wanted[1] + usize::from(kind == Kind::Scatter))
             .for_each(|_| self.add_measure(dataset));
+        if let Some((chosen, first)) = chosen.zip(self.query.measures.first_mut())
+            && first.calculation.columns() == chosen.calculation.columns()
+        {
+            (first.format, first.format_chosen) = (chosen.format, true);
+        }
         if self.query.dimensions.is_empty() {
             self.query.limit = None;
         }
@@ -194,7 +222,7 @@ impl Form {
             .collect()
     }
 
-    fn usual_title(&self) -> String {
+    pub fn usual_title(&self) -> String {
         let Query { dimensions, measures, filters, limit, sort, .. } = &self.query;
         let named =
             measures.iter().filter(|measure| measures.len() == 1 || measure.transform != Some(Transform::ShareOfTotal));

@@ -48,9 +48,9 @@ pub enum Node {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Infix {
-    /// On numbers. Also date − date, in whole days, and date ± days.
+    /// On numbers. Also date − date and date ± days, where a time of day is a fraction of a day.
     Arithmetic(Operator),
-    /// Text is compared exactly, and dates by their day.
+    /// Text is compared exactly. A date-time is compared with a date by its day.
     Compare(Relation),
     /// `&`: joins values as text. A blank is empty text, and a date is written as 2024-03-01.
     Join,
@@ -87,7 +87,21 @@ pub fn names(text: &str) -> Vec<String> {
     parse::parse(text).map(|expression| expression.names().into_iter().map(str::to_owned).collect()).unwrap_or_default()
 }
 
+/// Whether a row formula has a part whose result would depend on the time of day, were it given date-times.
+pub fn can_tell_times(text: &str) -> bool {
+    parse::parse(text).is_ok_and(|expression| expression.can_tell_times())
+}
+
 impl Expression {
+    fn can_tell_times(&self) -> bool {
+        match &self.node {
+            Node::Literal(_) | Node::Name(_) => false,
+            Node::Binary(Infix::Arithmetic(Operator::Add | Operator::Subtract) | Infix::Compare(_), ..)
+            | Node::Call(Function::Summary(_), _) => true,
+            Node::Binary(_, left, right) => left.can_tell_times() || right.can_tell_times(),
+            Node::Call(_, arguments) => arguments.iter().any(Self::can_tell_times),
+        }
+    }
     /// In order, with repeats.
     pub fn names(&self) -> Vec<&str> {
         match &self.node {

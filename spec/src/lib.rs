@@ -24,6 +24,7 @@ mod form;
 mod format;
 pub mod formula;
 mod id;
+mod inheriting;
 mod input;
 mod kind;
 mod layout;
@@ -73,9 +74,9 @@ pub use measure::{Aggregate, Calculation, Lag, Measure, Operator, RowValue, Tran
 pub use model::{CalculatedColumn, Correction, Definition, Model, NamedMeasure, Relationship};
 pub use operation::{ApplyError, Operation, Placement, Target, WidgetPatch, apply};
 pub use palette::{Colouring, PALETTE_SIZE, Palette};
-pub use plan::{Ask, Change, Dependency, Need, Plan, SketchItem, Step};
+pub use plan::{Ask, Change, Dependency, Need, Offer, Plan, SketchItem, Step, Tick};
 pub use query::{Fold, Query, Sort, Within};
-pub use reading::{DateOrder, Reading, Repeats};
+pub use reading::{DateOrder, DecimalMark, Doubt, Grounds, Notation, NotationUsed, Reading, Repeats, Ruling};
 pub use recipe::{Derived, Reshape};
 pub use rgb::Rgb;
 pub use saved::SavedPlan;
@@ -89,4 +90,4 @@ pub use value::Value;
 pub use widget::{Comparison, MAX_DRAWN_ROWS, Polarity, Widget};
 
 /// The version of every stored document. A change to their shape raises it and brings a migration.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;

@@ -11,8 +11,11 @@ pub struct Measure {
     pub calculation: Calculation,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transform: Option<Transform>,
+    /// It follows its columns' format for as long as it is the same as that, unless it was chosen.
     #[serde(default)]
     pub format: NumberFormat,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub format_chosen: bool,
     /// The named measure that this follows: its calculation and format change when that is redefined.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub named: Option<String>,
@@ -125,7 +128,7 @@ pub enum Lag {
 
 impl Measure {
     pub fn new(name: impl Into<String>, calculation: Calculation, format: NumberFormat) -> Self {
-        Self { name: name.into(), calculation, transform: None, format, named: None }
+        Self { name: name.into(), calculation, transform: None, format, format_chosen: false, named: None }
     }
 
     pub fn row_count() -> Self {

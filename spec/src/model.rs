@@ -53,6 +53,9 @@ pub struct CalculatedColumn {
     pub dataset: DatasetId,
     pub name: String,
     pub formula: String,
+    /// Subtracts and compares date-times by their day alone, as formulas of format 1 do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole_days: bool,
 }
 
 /// A formula over groups of rows. Every widget that uses it follows when it changes.

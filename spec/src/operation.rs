@@ -73,7 +73,8 @@ pub struct Placement {
 }
 
 /// The part of a dashboard that an operation changes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Target {
     Title,
     Theme,

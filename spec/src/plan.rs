@@ -42,6 +42,12 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// The titles of steps that the version before had, and this one has not.
     pub dropped: Vec<String>,
+    /// Present while any step is unticked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offer: Option<Offer>,
+    /// The pieces of feedback that were a tick of a step's box, and not words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ticks: Vec<Tick>,
     /// Every widget of the dashboard as it will be.
     pub sketch: Vec<SketchItem>,
     pub asks: Vec<Ask>,
@@ -61,6 +67,35 @@ pub struct Plan {
     /// An estimate of one pass and its review, without any download.
     #[serde(default)]
     pub seconds: u32,
+}
+
+/// A plan as it would be with every step ticked.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Offer {
+    /// A step has the same id here as in the plan.
+    pub steps: Vec<Step>,
+    pub asks: Vec<Ask>,
+    pub depends_on: Vec<Dependency>,
+    /// What the unticked steps would change.
+    pub unticked: Vec<Target>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Tick {
+    /// Its place in the plan's `feedback`, from 0.
+    pub turn: usize,
+    /// What the step changes.
+    pub targets: Vec<Target>,
+    pub included: bool,
+}
+
+impl Offer {
+    pub fn is_unticked(&self, step: &Step) -> bool {
+        step.operation
+            .iter()
+            .chain(step.children.iter().flat_map(Step::operations))
+            .all(|operation| self.unticked.contains(&operation.target()))
+    }
 }
 
 /// A group of steps, or one operation. Its words are generated from its operations.
@@ -152,6 +187,17 @@ impl Plan {
 
     pub fn operations(&self) -> impl Iterator<Item = &Operation> {
         self.steps.iter().flat_map(Step::operations)
+    }
+
+    /// With those that are unticked.
+    pub fn offered_steps(&self) -> &[Step] {
+        self.offer.as_ref().map_or(&self.steps, |offer| &offer.steps)
+    }
+
+    /// One that is ticked or not.
+    pub fn step(&self, id: &StepId) -> Option<&Step> {
+        let tops = self.offered_steps().iter().chain(&self.steps);
+        tops.flat_map(|step| [step].into_iter().chain(&step.children)).find(|step| step.id == *id)
     }
 
     /// A plan that fetches does nothing else.

@@ -30,9 +30,20 @@ pub enum Reshape {
     /// Puts the rows of other datasets beneath, matching columns by name. `source` is a new column of dataset names.
     Stack { others: Vec<DatasetId>, source: String },
     /// Keeps the rows for which a formula is true.
-    Filter { formula: String },
+    Filter {
+        formula: String,
+        /// Subtracts and compares date-times by their day alone, as formulas of format 1 do.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        whole_days: bool,
+    },
     /// Adds a column, or replaces the one of that name.
-    Calculate { name: String, formula: String },
+    Calculate {
+        name: String,
+        formula: String,
+        /// Subtracts and compares date-times by their day alone, as formulas of format 1 do.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        whole_days: bool,
+    },
     /// Gives one spelling, the commonest, to values that differ only in case, accents, spacing or punctuation.
     MergeSpellings {
         column: String,
@@ -80,8 +91,8 @@ impl Reshape {
             Self::Stack { others, source } => {
                 format!("stack it with {}, naming each in {source}", wording::listed(others.iter().map(name_of), "and"))
             }
-            Self::Filter { formula } => format!("keep the rows where {formula}"),
-            Self::Calculate { name, formula } => format!("work out {name} as {formula}"),
+            Self::Filter { formula, .. } => format!("keep the rows where {formula}"),
+            Self::Calculate { name, formula, .. } => format!("work out {name} as {formula}"),
             Self::MergeSpellings { column, .. } => format!("merge the spellings of {column}"),
             Self::RemoveDuplicates { columns } if columns.is_empty() => "remove duplicate rows".to_owned(),
             Self::RemoveDuplicates { columns } => format!("keep one row for each {}", all(columns)),

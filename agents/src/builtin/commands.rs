@@ -1,13 +1,13 @@
 //! Follows a part of a message that removes, renames or moves something, or is about filter controls.
 
-use chalkline_spec::{Dashboard, Definition, Dependency, Kind, Operation, Query, Step, Widget, WidgetId};
+use chalkline_spec::{Kind, Operation, Query, Step, Widget, WidgetId};
 
 use super::bench::Bench;
 use super::controls::remove_filters;
 use super::cue::{Cue, End, Link, Verb};
 use super::reading::{Look, Refusal};
 use super::sentence::{Piece, Sentence, Term};
-use super::{chart, grid, reference};
+use super::{chart, dropping, grid, reference};
 
 /// `words` name what is to go, without the verb.
 pub fn remove(bench: &mut Bench, words: &Sentence, forbids: bool) -> Result<(), Refusal> {
@@ -78,70 +78,16 @@ fn remove_field(bench: &mut Bench, id: &WidgetId, words: &Sentence) -> Result<()
     reshape(bench, &old, None, edit)
 }
 
-/// Puts back whatever the step would have changed.
 fn drop_step(bench: &mut Bench, step: &Step, position: &str) -> Result<(), Refusal> {
     let before = bench.revising.map_or(&[][..], |plan| &plan.depends_on);
+    dropping::drop_step(&mut bench.draft.dashboard, step, before, &format!("step {position}"))?;
     for operation in step.operations() {
-        let dashboard = &mut bench.draft.dashboard;
-        match operation {
-            Operation::AddWidget { widget } => bench.remove(&widget.id),
-            Operation::AddFilter { filter } => dashboard.filters.retain(|other| other.id != filter.id),
-            Operation::Define { definition } if matches!(**definition, Definition::Measure(_)) => {
-                let key = definition.key();
-                let earlier = before.iter().find_map(|basis| {
-                    let Dependency::Definitions { definitions, .. } = basis else { return None };
-                    definitions.iter().find(|earlier| earlier.key() == key)
-                });
-                match earlier {
-                    Some(earlier) => dashboard.model.define(earlier.clone()),
-                    None => dashboard.model.0.retain(|other| other.key() != key),
-                }
-            }
-            Operation::Define { .. } => {
-                return Err(format!("The charts need what step {position} makes. Drop them, and it goes too"));
-            }
-            Operation::Arrange { .. } => {
-                return Err(format!(
-                    "Step {position} only keeps the layout free of gaps. Drop the step that causes it"
-                ));
-            }
-            Operation::SetTitle { .. }
-            | Operation::SetTheme { .. }
-            | Operation::SetColouring { .. }
-            | Operation::UpdateWidget { .. }
-            | Operation::RemoveWidget { .. }
-            | Operation::RemoveFilter { .. }
-            | Operation::Undefine { .. } => {
-                let restored = before.iter().any(|dependency| restore(dashboard, operation, dependency));
-                if !restored {
-                    return Err(format!("Step {position} cannot be dropped alone. Say what it should be instead"));
-                }
-            }
+        if let Operation::AddWidget { widget } = operation {
+            bench.remove(&widget.id);
         }
     }
     bench.explain(&format!("Step {position} is dropped."));
     Ok(())
-}
-
-/// Undoes the operation if the dependency holds what it overwrote.
-fn restore(dashboard: &mut Dashboard, operation: &Operation, dependency: &Dependency) -> bool {
-    match (operation, dependency) {
-        (Operation::SetTitle { .. }, Dependency::Title { title }) => dashboard.title.clone_from(title),
-        (Operation::SetTheme { .. }, Dependency::Theme { theme }) => dashboard.theme = *theme,
-        (Operation::RemoveFilter { id }, Dependency::Filter { filter }) if filter.id == *id => {
-            dashboard.filters.push(filter.clone())
-        }
-        (Operation::UpdateWidget { id, .. } | Operation::RemoveWidget { id }, Dependency::Widget { widget })
-            if widget.id == *id =>
-        {
-            match dashboard.widget_mut(id) {
-                Some(slot) => *slot = Widget { layout: slot.layout, ..(**widget).clone() },
-                None => dashboard.widgets.push(Widget { layout: chart::UNPLACED, ..(**widget).clone() }),
-            }
-        }
-        _ => return false,
-    }
-    true
 }
 
 /// "rename the trend to Momentum", "call it “Q3 review”". `verb` is where the verb stands.

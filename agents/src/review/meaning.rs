@@ -8,7 +8,7 @@ use chalkline_spec::{
 };
 
 use super::{Case, Check, Doubts};
-use crate::{Inspector, PortError};
+use crate::{Inspector, PortError, doubts_on};
 
 /// Looks for numbers that are worked out correctly and still mislead.
 pub(super) struct Meaning;
@@ -47,6 +47,9 @@ async fn check(widget: &Widget, looks_at_rows: bool, case: &Case<'_>, doubts: &m
         Subject { widget, dataset: case.inspector.dataset(&widget.query.dataset)?, inspector: case.inspector };
     for (fault, why) in calculation::flaws(&subject).await? {
         doubts.fail(Some(&widget.id), fault, format!("{}: {why}", widget.title));
+    }
+    for (_, doubt) in doubts_on(widget, case.inspector.catalog(), &case.built.model) {
+        doubts.not_checked(Some(&widget.id), format!("{}: {}", widget.title, doubt.message));
     }
     let mut facts = data::facts(&subject).await?;
     if looks_at_rows {

@@ -13,7 +13,7 @@ use super::plot::Plot;
 use super::table::RowTable;
 use super::title::TitleBox;
 use super::{Picks, Results, Rows, grid_area};
-use crate::server::Command;
+use crate::data::WidgetDoubts;
 use crate::session::Session;
 
 /// A widget with the numbers that were worked out for it.
@@ -65,12 +65,12 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
     let renaming = RwSignal::new(false);
     let title_box = move || {
         let seen = StoredValue::new(shown.get_untracked()?);
-        let save = move |title: String| {
+        let edit = move |title: String, _| {
             let patch = Box::new(WidgetPatch { title: Some(title), ..WidgetPatch::default() });
             let operations = vec![Operation::UpdateWidget { id: id.get_value(), patch }];
-            session.send(Command::Edits(EditRequest { operations, seen: vec![seen.get_value()] }));
+            EditRequest { operations, seen: vec![seen.get_value()], ..EditRequest::default() }
         };
-        Some(view! { <TitleBox label="Widget title" old=seen.get_value().title renaming save /> })
+        Some(view! { <TitleBox label="Widget title" old=seen.get_value().title renaming edit /> })
     };
     let is_selected = Memo::new(move |_| *session.selected.read() == Some(id.get_value()));
     let select = move |_| session.selected.set((!is_selected.get_untracked()).then(|| id.get_value()));
@@ -124,6 +124,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
                 Body::Drawn(kind) => drawing(kind, drawn),
             }}
+            <WidgetDoubts id=id.get_value() />
             <Show when=move || session.is_editable()><Handle id=id.get_value() title resizes=true /></Show>
         </figure>
     }

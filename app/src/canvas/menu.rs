@@ -51,7 +51,7 @@ pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renamin
                 <p class="files" hidden=!can_export><span>"Picture"</span>{file(FileFormat::Png, "PNG")}{file(FileFormat::Svg, "SVG")}</p>
                 <Show when=move || session.is_editable()>
                     <div class="popover-foot">
-                        <button class="option closes" on:click=move |_| session.editing.set(widget().map(|widget| Editing::Old(Box::new(widget))))>"Edit"</button>
+                        <button class="option closes" on:click=move |_| session.editing.show(widget().map(|widget| Editing::Old(Box::new(widget))))>"Edit"</button>
                         <button class="option closes" on:click=move |_| renaming.set(true)>"Rename"</button>
                         <button class="option closes" on:click=duplicate>"Duplicate"</button>
                         <button class="option closes bad" on:click=delete>"Delete"</button>

@@ -1,9 +1,10 @@
 use chalkline_spec::Operation;
+use chalkline_spec::api::EditRequest;
 use leptos::html;
 use leptos::prelude::*;
 
 use crate::controls::{Glyph, Icon, on_enter};
-use crate::server::Command;
+use crate::server::{Attempt, Command};
 use crate::session::Session;
 
 /// The heading, which turns into a box to rename the dashboard.
@@ -21,24 +22,31 @@ pub fn DashboardTitle() -> impl IntoView {
             </Show>
         }
     };
-    let save = move |title| session.send(Command::Edit(Operation::SetTitle { title }));
+    let edit = |title, seen| EditRequest {
+        operations: vec![Operation::SetTitle { title }],
+        seen_title: Some(seen),
+        ..EditRequest::default()
+    };
     view! {
         <div class="dashboard-title">
             <Show when=move || renaming.get() fallback=heading>
-                <TitleBox label="Dashboard title" old=title.get_untracked() renaming save />
+                <TitleBox label="Dashboard title" old=title.get_untracked() renaming edit />
             </Show>
         </div>
     }
 }
 
-/// Enter, or leaving it, saves. Escape does not.
+/// Enter, or leaving it, saves. Escape does not. If the save is refused, what was typed stays.
 #[component]
 pub fn TitleBox(
     label: &'static str,
     old: String,
     renaming: RwSignal<bool>,
-    save: impl Fn(String) + Copy + 'static,
+    /// From the new title and the old.
+    edit: impl Fn(String, String) -> EditRequest + Copy + 'static,
 ) -> impl IntoView {
+    let session = Session::current();
+    let attempt = Attempt { running: RwSignal::new(false), ..session.page_attempt };
     let (typed, old) = (RwSignal::new(old.clone()), StoredValue::new(old));
     let input = NodeRef::<html::Input>::new();
     Effect::new(move || {
@@ -50,14 +58,15 @@ pub fn TitleBox(
     });
     let finish = move || {
         // Taking the box off the page blurs it, which must not save a second time, or after Escape.
-        if renaming.try_get_untracked() != Some(true) {
+        if renaming.try_get_untracked() != Some(true) || attempt.running.get_untracked() {
             return;
         }
-        renaming.set(false);
         let new = typed.read_untracked().trim().to_owned();
-        if !new.is_empty() && new != *old.read_value() {
-            save(new);
+        if new.is_empty() || new == *old.read_value() {
+            return renaming.set(false);
         }
+        let saving = session.client().command(Command::Edits(edit(new, old.get_value())));
+        attempt.start(saving, move |()| _ = renaming.try_set(false));
     };
     let key = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Escape" { renaming.set(false) } else { on_enter(finish)(event) }

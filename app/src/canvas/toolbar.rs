@@ -11,7 +11,7 @@ use super::Picks;
 use crate::controls::{Glyph, Icon, Popover};
 use crate::editor::Editing;
 use crate::session::Session;
-use crate::team::{ShareButton, identity};
+use crate::team::identity;
 
 const FILES: [(FileFormat, &str, &str); 5] = [
     (FileFormat::Pdf, "PDF", "To print or attach"),
@@ -58,10 +58,10 @@ pub fn Toolbar() -> impl IntoView {
     view! {
         <div class="actions toolbar">
             <Show when=move || session.is_editable()>
-                <button class="button quiet" on:click=move |_| session.editing.set(Some(Editing::New))><Icon glyph=Glyph::Plus />"Add widget"</button>
+                <button class="button quiet" on:click=move |_| session.editing.show(Some(Editing::New))><Icon glyph=Glyph::Plus />"Add widget"</button>
                 <Popover class="quiet" label="Style"><Appearance /></Popover>
             </Show>
-            <Show when=move || session.is_editable()><ShareButton /></Show>
+
             <Show when=move || can_export && session.pending.read().is_none()>
                 <Popover class="quiet exports" label="Export">{FILES.map(file)}</Popover>
             </Show>

@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use crate::controls::{Disclosure, Glyph, Icon};
 use crate::plan::Caveats;
-use crate::server::Command;
 use crate::session::Session;
 
 /// A sentence that opens to show the query and the result behind its numbers.
@@ -42,7 +41,7 @@ pub fn FactLine(fact: Fact, #[prop(optional)] is_open: bool) -> impl IntoView {
 pub fn Answered(answer: Answer) -> impl IntoView {
     let session = Session::current();
     let Answer { question, facts, is_checked, assumptions, unmet } = answer;
-    let add = move |_| session.send(Command::Message(TextRequest { builds: true, ..question.as_str().into() }));
+    let add = move |_| session.send(session.message(TextRequest { builds: true, ..question.as_str().into() }));
     let mark = if is_checked {
         view! { <span class="check-mark good" title="Worked out again from the rows."><Icon glyph=Glyph::Tick />"Checked"</span> }.into_any()
     } else {

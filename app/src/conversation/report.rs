@@ -29,7 +29,7 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
     let offer = request.map(|text| {
         let retry = move |_| {
             let request = TextRequest { built_in: true, widget: session.selected.get_untracked(), ..text.as_str().into() };
-            session.send(Command::Message(request));
+            session.send(session.message(request));
         };
         view! { <button class="button" hidden=move || !is_latest.get() disabled=move || !session.is_ready() on:click=retry>"Use the built-in planner"</button> }
     });

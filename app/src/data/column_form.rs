@@ -1,4 +1,4 @@
-use chalkline_spec::api::SourceSummary;
+use chalkline_spec::api::{Edited, SourceSummary};
 use chalkline_spec::{Column, Correction, DataType, DatasetId, Definition, Role, wording};
 use leptos::prelude::*;
 
@@ -31,7 +31,7 @@ pub fn ColumnForm(
     column: Column,
     source: Option<SourceSummary>,
 ) -> impl IntoView {
-    let model = Session::current().state.read().dashboard.model.clone();
+    let model = Session::current().state.read_untracked().dashboard.model.clone();
     let original = column.original_name().to_owned();
     let earlier = model.corrections().find(|correction| correction.dataset == dataset && correction.column == original);
     let earlier = earlier.cloned().unwrap_or_else(|| Correction::of(dataset.clone(), &original));
@@ -63,10 +63,11 @@ pub fn ColumnForm(
             synonyms: words.split(',').map(str::trim).filter(|word| !word.is_empty()).map(str::to_owned).collect(),
             ..earlier.clone()
         };
-        let retype = reading.clone().filter(|_| data_type.get() != forced).map(|mut reading| {
-            reading.types.remove(&original);
-            reading.types.extend(data_type.get().map(|data_type| (original.clone(), data_type)));
-            Command::ReadAgain(dataset.clone(), reading)
+        let retype = reading.clone().filter(|_| data_type.get() != forced).map(|seen| {
+            let mut wanted = seen.clone();
+            wanted.types.remove(&original);
+            wanted.types.extend(data_type.get().map(|data_type| (original.clone(), data_type)));
+            Command::ReadAgain(dataset.clone(), Box::new(Edited { seen, wanted }))
         });
         Ok(retype
             .into_iter()

@@ -1,6 +1,5 @@
 use leptos::prelude::*;
 
-use crate::server::Command;
 use crate::session::Session;
 
 #[component]
@@ -25,7 +24,7 @@ pub fn Examples(#[prop(default = usize::MAX)] most: usize) -> impl IntoView {
             <button
                 class="button example"
                 disabled=move || !session.is_ready()
-                on:click=move |_| session.send(Command::Message(example.as_str().into()))
+                on:click=move |_| session.send(session.message(example.as_str().into()))
             >
                 {text}
             </button>

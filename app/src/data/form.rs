@@ -1,3 +1,4 @@
+use chalkline_spec::api::EditRequest;
 use chalkline_spec::{Column, Definition, NumberFormat, Operation};
 use leptos::prelude::*;
 
@@ -6,6 +7,7 @@ use crate::server::{Attempt, Command, Refusal};
 use crate::session::Session;
 
 /// The inside of a dialog that saves by sending commands in turn. It closes only once all are taken.
+/// Its edits are held against the definitions as they were when it opened.
 #[component]
 pub fn Form(
     open: RwSignal<bool>,
@@ -15,10 +17,20 @@ pub fn Form(
     children: Children,
 ) -> impl IntoView {
     let (session, attempt) = (Session::current(), Attempt::default());
+    let seen = session.state.read_untracked().dashboard.model.clone();
+    let guarded = move |command| match command {
+        Command::Edit(operation) => Command::Edits(EditRequest {
+            operations: vec![operation],
+            seen_model: Some(seen.clone()),
+            ..EditRequest::default()
+        }),
+        other => other,
+    };
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         match untrack(&save) {
             Ok(commands) => {
+                let commands = commands.into_iter().map(&guarded).collect();
                 attempt.start(session.client().commands(commands), move |()| open.try_set(false).map_or((), drop))
             }
             Err(missing) => attempt.refusal.set(Some(missing)),
@@ -40,6 +52,12 @@ pub fn Form(
 
 pub fn define(definition: Definition) -> Command {
     Command::Edit(Operation::Define { definition: Box::new(definition) })
+}
+
+/// For a formula from before times of day counted.
+#[component]
+pub fn WholeDays(value: RwSignal<bool>) -> impl IntoView {
+    view! { <label class="setting"><input type="checkbox" bind:checked=value />"Ignore times of day, and count whole days"</label> }
 }
 
 pub fn column_choices(columns: &[Column]) -> Choices<String> {

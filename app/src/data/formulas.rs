@@ -16,6 +16,8 @@ struct Formula {
     text: String,
     /// Only a measure has one.
     format: Option<NumberFormat>,
+    /// Only a column from format 1 has it.
+    whole_days: bool,
 }
 
 impl Formula {
@@ -24,10 +26,10 @@ impl Formula {
     }
 
     fn definition(self, dataset: &Dataset) -> Definition {
-        let (dataset, Self { name, text: formula, format }) = (dataset.id.clone(), self);
+        let (dataset, Self { name, text: formula, format, whole_days }) = (dataset.id.clone(), self);
         match format {
             Some(format) => Definition::Measure(NamedMeasure { dataset, name, formula, format }),
-            None => Definition::Column(CalculatedColumn { dataset, name, formula }),
+            None => Definition::Column(CalculatedColumn { dataset, name, formula, whole_days }),
         }
     }
 }
@@ -37,12 +39,18 @@ pub fn Formulas(dataset: Memo<Dataset>) -> impl IntoView {
     let session = Session::current();
     let formulas = session.watch(move |state| {
         let (model, id) = (&state.dashboard.model, &dataset.read().id);
-        let columns =
-            model.columns().filter(|column| column.dataset == *id).map(|column| (&column.name, &column.formula, None));
+        let columns = model
+            .columns()
+            .filter(|column| column.dataset == *id)
+            .map(|column| (&column.name, &column.formula, None, column.whole_days));
         let measures = model.measures().filter(|measure| measure.dataset == *id);
-        let measures = measures.map(|measure| (&measure.name, &measure.formula, Some(measure.format.clone())));
-        let formula =
-            |(name, text, format): (&String, &String, _)| Formula { name: name.clone(), text: text.clone(), format };
+        let measures = measures.map(|measure| (&measure.name, &measure.formula, Some(measure.format.clone()), false));
+        let formula = |(name, text, format, whole_days): (&String, &String, _, _)| Formula {
+            name: name.clone(),
+            text: text.clone(),
+            format,
+            whole_days,
+        };
         columns.chain(measures).map(formula).collect::<Vec<_>>()
     });
     let (open, edited) = (RwSignal::new(false), RwSignal::new(Formula::default()));

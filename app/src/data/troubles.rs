@@ -1,4 +1,4 @@
-use chalkline_spec::api::Mend;
+use chalkline_spec::api::{Mend, Rereading};
 use chalkline_spec::{Operation, Problem};
 use leptos::prelude::*;
 
@@ -12,14 +12,14 @@ pub fn Troubles() -> impl IntoView {
     let mends = session.watch(|state| state.mends.clone());
     let problems = session.watch(|state| state.problems.clone());
     let broken = session.watch(|state| state.links.iter().filter_map(|link| link.broken.clone()).collect::<Vec<_>>());
-    let mend = move |Mend { dataset, message, action, reading, .. }: Mend| {
-        let repair = move |_| session.send(Command::ReadAgain(dataset.clone(), reading.clone()));
-        view! {
-            <div class="notice warn refusal">
-                <p role="status">{message}</p>
-                <button class="button primary" disabled=move || !session.is_ready() on:click=repair>{action}</button>
-            </div>
-        }
+    let mend = move |Mend { dataset, message, action, reading, is_likely, others, .. }: Mend| {
+        let button = move |(place, Rereading { action, reading }): (usize, Rereading)| {
+            let dataset = dataset.clone();
+            let repair = move |_| session.read_again(dataset.clone(), reading.clone());
+            view! { <button class="button" class:primary=is_likely && place == 0 disabled=move || !session.is_ready() on:click=repair>{action}</button> }
+        };
+        let choices = [Rereading { action, reading }].into_iter().chain(others).enumerate().map(button).collect_view();
+        view! { <div class="notice warn question"><p role="status">{message}</p><div class="actions">{choices}</div></div> }
     };
     let problem = move |Problem { definition, message, .. }: Problem| {
         let noun = session.state.read_untracked().dashboard.model.get(&definition).map(|definition| definition.noun());

@@ -24,6 +24,7 @@ struct Held {
     file: File,
     dataset: DatasetId,
     message: String,
+    has_changed_rows: bool,
 }
 
 impl Uploads {
@@ -53,7 +54,12 @@ impl Uploads {
             match (outcome, destination) {
                 (Ok(()), _) => {}
                 (Err(error), Destination::Append(dataset, _)) if error.code == "repeated_rows" => {
-                    self.held.write().push(Held { file, dataset, message: error.message });
+                    self.held.write().push(Held {
+                        file,
+                        dataset,
+                        message: error.message,
+                        has_changed_rows: error.changed_rows.is_some(),
+                    });
                 }
                 (Err(error), _) => self.report(&file.name(), error.message),
             }
@@ -80,7 +86,7 @@ pub fn UploadNotices() -> impl IntoView {
         let more = if later.is_empty() { String::new() } else { format!(" ({} more to come)", later.len()) };
         Some(format!("{verb} {}…{more}", file.name()))
     };
-    let question = move |(index, Held { message, .. }): (usize, Held)| {
+    let question = move |(index, Held { message, has_changed_rows, .. }): (usize, Held)| {
         let answer = move |repeats: Option<Repeats>| {
             let Held { file, dataset, .. } = uploads.held.write().remove(index);
             if let Some(repeats) = repeats {
@@ -91,6 +97,9 @@ pub fn UploadNotices() -> impl IntoView {
             <div class="notice warn question">
                 <p role="alert">{message}</p>
                 <div class="actions">
+                    {has_changed_rows.then(|| view! {
+                        <button class="button primary" on:click=move |_| answer(Some(Repeats::Update))>"Keep the newer rows"</button>
+                    })}
                     <button class="button" on:click=move |_| answer(Some(Repeats::Skip))>"Add only the new rows"</button>
                     <button class="button" on:click=move |_| answer(Some(Repeats::Keep))>"Add them all"</button>
                     <button class="button quiet" on:click=move |_| answer(None)>"Cancel"</button>

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use super::calendar::CalendarButton;
 use super::columns::Columns;
 use super::database::DatabaseButton;
+use super::doubts::DatasetDoubts;
 use super::formulas::Formulas;
 use super::links::Links;
 use super::reading::ReadingButton;
@@ -13,6 +14,12 @@ use super::{FilePicker, dataset_label};
 use crate::deleting::DeleteDataset;
 use crate::server::{Command, Destination};
 use crate::session::Session;
+
+/// A form that is being saved is disabled, and the new dataset is then its own.
+fn is_typing_in_a_form() -> bool {
+    let open = ".dataset dialog[open] .form-foot .primary:enabled";
+    document().query_selector(open).is_ok_and(|open| open.is_some())
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Aspect {
@@ -31,7 +38,9 @@ pub fn DataView() -> impl IntoView {
     // A dataset that has just been added or made is the one to look at.
     Effect::new(move |before: Option<Vec<DatasetId>>| {
         let ids = ids.get();
-        if let Some(new) = before.and_then(|before| ids.iter().find(|id| !before.contains(id))) {
+        if let Some(new) =
+            before.and_then(|before| ids.iter().find(|id| !before.contains(id))).filter(|_| !is_typing_in_a_form())
+        {
             chosen.set(Some(new.clone()));
         }
         ids
@@ -112,6 +121,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                 </div>
             </div>
             {move || origin().map(|origin| view! { <p class="dataset-origin muted">{origin}</p> })}
+            <DatasetDoubts id=id.get_value() />
             {move || view! { <Notes notes=dataset.get().notes /> }}
             <div class="dataset-tabs">
                 <nav class="tabs" aria-label="Parts of the dataset">

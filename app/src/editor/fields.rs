@@ -1,7 +1,8 @@
 //! The part of the editor that decides the numbers.
 
 use chalkline_spec::{
-    Aggregate, Column, Dataset, DatePart, Dimension, Form, Grain, Kind, Measure, NumberFormat, Role, Sort, wording,
+    Aggregate, Catalog, Column, Dataset, DatePart, Dimension, Form, Grain, Kind, Measure, NumberFormat, Role, Sort,
+    wording,
 };
 use leptos::prelude::*;
 
@@ -82,7 +83,7 @@ fn numbered(label: &str, at: usize) -> String {
 fn measure_fields(draft: Draft, at: usize, measure: &Measure, dataset: &Dataset, kind: Kind) -> impl IntoView + use<> {
     let summary = measure.summary().and_then(|(function, name)| Some((function, dataset.column(name)?)));
     let set = move |form: &mut Form, _: &Dataset, new: Measure| {
-        form.query.measures[at] = new;
+        form.set_measure(at, new);
         form.style.references.clear();
     };
     let of_column = |column: &Column| match summary {
@@ -114,20 +115,28 @@ fn measure_fields(draft: Draft, at: usize, measure: &Measure, dataset: &Dataset,
         };
         draft.select(&numbered("Aggregate", at), choices(functions.map(option)), measure, set)
     });
+    // A named measure has one format everywhere.
+    let format = measure.named.is_none().then(|| format_field(draft, at, measure, dataset));
+    (draft.select(&numbered("Measure", at), options, measure, set), aggregate, format)
+}
+
+fn format_field(draft: Draft, at: usize, measure: &Measure, dataset: &Dataset) -> AnyView {
+    let inherited =
+        Catalog { datasets: vec![dataset.clone()], ..Catalog::default() }.inherited_format(&dataset.id, measure);
     let mut formats = choices([(NumberFormat::Plain, "1,234.5"), (NumberFormat::Percent, "12.3%")]);
     formats.extend(
         ["$", "€", "£", "¥"].map(|symbol| (NumberFormat::Currency(symbol.to_owned()), format!("{symbol}1,234"))),
     );
-    if formats.iter().all(|(format, _)| *format != measure.format) {
-        formats.push((measure.format.clone(), measure.format.full(1234.0)));
+    let current = Some(measure.format.clone()).filter(|own| measure.format_chosen || inherited.as_ref() != Some(own));
+    if let Some(own) = current.clone().filter(|own| formats.iter().all(|(format, _)| format != own)) {
+        formats.push((own.clone(), own.full(1234.0)));
     }
-    // A named measure has one format everywhere.
-    let format = measure.named.is_none().then(|| {
-        draft.select(&numbered("Format", at), formats, &measure.format, move |form, _, format| {
-            form.query.measures[at].format = format
-        })
-    });
-    (draft.select(&numbered("Measure", at), options, measure, set), aggregate, format)
+    let as_column = inherited.iter().map(|_| (None, "As its column".to_owned()));
+    let options = as_column.chain(formats.into_iter().map(|(format, words)| (Some(format), words))).collect();
+    draft.select(&numbered("Format", at), options, &current, move |form, _, chosen| {
+        let measure = &mut form.query.measures[at];
+        (measure.format_chosen, measure.format) = (chosen.is_some(), chosen.or(inherited.clone()).unwrap_or_default());
+    })
 }
 
 fn grouping_fields(draft: Draft, at: usize, by: &Dimension, dataset: &Dataset) -> impl IntoView + use<> {

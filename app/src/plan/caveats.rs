@@ -1,6 +1,7 @@
 use chalkline_spec::Choice;
 use leptos::prelude::*;
 
+use crate::data::Settle;
 use crate::server::Command;
 use crate::session::Session;
 
@@ -28,8 +29,17 @@ pub fn Caveats(
         };
         Some(options.iter().filter(|option| *option != chosen).map(switch).collect_view())
     };
+    let settle = |line: String| {
+        move || {
+            let doubt = session.state.read().doubts.iter().find(|doubt| doubt.message == line).cloned();
+            doubt.map(|doubt| view! { <Settle doubt /> })
+        }
+    };
     let list = |class: &'static str, heading: &'static str, lines: Vec<String>| {
-        let items = lines.iter().map(|line| view! { <li>{line.clone()}{switches(line)}</li> }).collect_view();
+        let items = lines
+            .iter()
+            .map(|line| view! { <li>{line.clone()}{switches(line)}{settle(line.clone())}</li> })
+            .collect_view();
         (!lines.is_empty())
             .then(|| view! { <div class=class><strong>{heading}</strong><ul class="bullets">{items}</ul></div> })
     };

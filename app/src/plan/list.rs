@@ -101,13 +101,18 @@ fn Row(
 #[component]
 fn EditApproved(hash: StoredValue<PlanHash>, plan: StoredValue<Plan>) -> impl IntoView {
     let (open, words) = (RwSignal::new(false), RwSignal::new(String::new()));
+    let close_on_untick = move |event: web_sys::MouseEvent| {
+        if event_target::<web_sys::Element>(&event).matches("[type=checkbox]") == Ok(true) {
+            open.set(false);
+        }
+    };
     let save = move || Ok(vec![Command::Revise(hash.get_value(), TextRequest::from(words.read().trim()))]);
     view! {
         <button class="link" aria-haspopup="dialog" on:click=move |_| open.set(true)>"Edit"</button>
         <Dialog open title="Edit an approved plan">
             <Form open save action="Make a new version">
-                <p class="muted">"An edit clears the approval. What is built stays until you approve the new version, which also runs any step that is missing."</p>
-                <StepTree plan editing=hash.get_value() on:change=move |_| open.set(false) />
+                <p class="muted">"An edit clears the approval, unless you abandon it. What is built stays until you approve the new version, which also runs any step that is missing."</p>
+                <StepTree plan editing=hash.get_value() on:click=close_on_untick />
                 <TextField label="What should change?" value=words />
             </Form>
         </Dialog>

@@ -1,4 +1,4 @@
-use chalkline_spec::api::{Approval, PendingPlan};
+use chalkline_spec::api::{Approval, Edited, PendingPlan};
 use chalkline_spec::{Block, BlockKind, Permission, Plan, PlanHash, Widget, wording};
 use leptos::html;
 use leptos::prelude::*;
@@ -149,9 +149,11 @@ fn PermissionPrompt(hash: PlanHash, plan: Plan) -> impl IntoView {
     let kinds = wording::listed(plan.writes.iter().map(|kind| kind.name()), "and");
     let once = move || Command::Approve(hash.get_value(), Approval::default());
     let always = move |_| {
-        let mut settings = session.state.read_untracked().settings.clone();
-        settings.permissions.extend(asked.iter().map(|kind| (*kind, Permission::Allow)));
-        session.page_attempt.start(session.client().commands(vec![Command::SetSettings(settings), once()]), |()| ());
+        let seen = session.state.read_untracked().settings.clone();
+        let mut wanted = seen.clone();
+        wanted.permissions.extend(asked.iter().map(|kind| (*kind, Permission::Allow)));
+        let allow = Command::EditSettings(Box::new(Edited { seen, wanted }));
+        session.page_attempt.start(session.client().commands(vec![allow, once()]), |()| ());
     };
     let busy = move || !session.is_ready();
     view! {

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    AnswersRequest, Approval, BindRequest, DashboardSummary, DatabaseRequest, EditRequest, ErrorResponse,
+    AnswersRequest, Approval, BindRequest, DashboardSummary, DatabaseRequest, EditRequest, Edited, ErrorResponse,
     ExportRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest, ModeRequest, NameRequest, PrepareRequest,
-    ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse, Sent, SourceRowsRequest, SourceRowsResponse,
-    State, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
+    Restoring, ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse, Sent, SourceRowsRequest,
+    SourceRowsResponse, State, StepRequest, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{
     Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings, check_upload,
@@ -30,24 +30,25 @@ pub enum Command {
     Revise(PlanHash, TextRequest),
     Reply(Answers),
     Choose(PlanHash, Answers),
+    Tick(PlanHash, StepRequest),
     Bind(PlanHash, BindRequest),
     Approve(PlanHash, Approval),
     Abandon(PlanHash),
     Edit(Operation),
     Edits(EditRequest),
-    ReadAgain(DatasetId, Reading),
+    ReadAgain(DatasetId, Box<Edited<Reading>>),
     Review,
     Keep(KeepRequest),
     Stop,
     SaveRecipe(PlanHash, String),
     RunRecipe(PlanHash),
     DeleteRecipe(PlanHash),
-    SetSettings(Settings),
+    EditSettings(Box<Edited<Settings>>),
     SetLlmKey(LlmRequest),
     TestLlm(LlmRequest),
     Undo,
     Redo,
-    Restore(usize),
+    Restore(usize, Restoring),
     LoadSample,
     Connect(DatabaseRequest),
     Refresh(DatasetId),
@@ -152,8 +153,7 @@ impl Client {
     }
 
     pub async fn upload(&self, file: &File, to: &Destination, progress: impl Fn(f64) + 'static) -> Answer<()> {
-        check_upload(&file.name(), file.size() as u64)
-            .map_err(|message| ErrorResponse { code: "over_limit".to_owned(), message })?;
+        check_upload(&file.name(), file.size() as u64).map_err(|message| ErrorResponse::new("over_limit", message))?;
         let route = match to {
             Destination::New => format!("{}/files?", self.base),
             Destination::Slot(hash, slot) => {
@@ -164,6 +164,7 @@ impl Client {
                 let repeats = match repeats {
                     Repeats::Refuse => "refuse",
                     Repeats::Skip => "skip",
+                    Repeats::Update => "update",
                     Repeats::Keep => "keep",
                 };
                 format!("{}/append?repeats={repeats}&", self.dataset_url(dataset))
@@ -192,17 +193,18 @@ impl Client {
             Command::Revise(hash, text) => post(&format!("plans/{hash}/revise")).json(&text),
             Command::Reply(answers) => post("answers").json(&AnswersRequest { answers }),
             Command::Choose(hash, answers) => post(&format!("plans/{hash}/choose")).json(&AnswersRequest { answers }),
+            Command::Tick(hash, request) => post(&format!("plans/{hash}/steps")).json(&request),
             Command::Bind(hash, request) => post(&format!("plans/{hash}/bind")).json(&request),
             Command::Approve(hash, Approval { accept_unbound, fresh }) => {
                 post(&format!("plans/{hash}/approve?accept_unbound={accept_unbound}&fresh={fresh}")).build()
             }
             Command::Abandon(hash) => post(&format!("plans/{hash}/abandon")).build(),
             Command::Edit(operation) => {
-                post("edits").json(&EditRequest { operations: vec![operation], seen: Vec::new() })
+                post("edits").json(&EditRequest { operations: vec![operation], ..EditRequest::default() })
             }
             Command::Edits(request) => post("edits").json(&request),
             Command::ReadAgain(dataset, reading) => {
-                Request::put(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading)
+                Request::patch(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading)
             }
             Command::Review => post("review").build(),
             Command::Keep(request) => post("keep").json(&request),
@@ -213,14 +215,16 @@ impl Client {
             Command::SaveRecipe(hash, name) => post(&format!("plans/{hash}/recipe")).json(&NameRequest { name }),
             Command::RunRecipe(id) => post(&format!("recipes/{id}")).build(),
             Command::DeleteRecipe(id) => Request::delete(&format!("{RECIPES}/{id}")).build(),
-            Command::SetSettings(settings) => Request::put(SETTINGS).json(&settings),
+            Command::EditSettings(settings) => Request::patch(SETTINGS).json(&settings),
             Command::SetLlmKey(request) => Request::put(&format!("{SETTINGS}/llm-key")).json(&request),
             Command::TestLlm(request) => {
                 return send(Request::post(&format!("{SETTINGS}/llm-test")).json(&request)).await.map(drop);
             }
             Command::Undo => post("undo").build(),
             Command::Redo => post("redo").build(),
-            Command::Restore(version) => post(&format!("history/{version}/restore")).build(),
+            Command::Restore(version, Restoring { data }) => {
+                post(&format!("history/{version}/restore?data={data}")).build()
+            }
             Command::LoadSample => post("sample").build(),
             // Profiling can take a while, and other commands need not wait for it.
             Command::Connect(request) => return send(post("tables").json(&request)).await.map(drop),
@@ -247,15 +251,10 @@ pub(super) async fn send(request: Result<Request, gloo_net::Error>) -> Answer<Re
 }
 
 pub(super) fn unreachable() -> ErrorResponse {
-    ErrorResponse {
-        code: "unreachable".to_owned(),
-        message: "Chalkline cannot be reached. Check that it is still running, then try again.".to_owned(),
-    }
+    ErrorResponse::new("unreachable", "Chalkline cannot be reached. Check that it is still running, then try again.")
 }
 
 pub(super) fn unexpected(cause: &str) -> ErrorResponse {
-    ErrorResponse {
-        code: "unexpected".to_owned(),
-        message: format!("Chalkline gave an answer that this page cannot read ({cause}). Reload the page."),
-    }
+    let message = format!("Chalkline gave an answer that this page cannot read ({cause}). Reload the page.");
+    ErrorResponse::new("unexpected", message)
 }

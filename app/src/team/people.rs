@@ -12,10 +12,11 @@ pub fn People() -> impl IntoView {
         (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(Rank::Viewer));
     // Whose password the form sets, in place of adding someone.
     let resetting = RwSignal::new(None::<String>);
+    let removing = RwSignal::new(None::<String>);
     let send = move |command: TeamCommand| {
         attempt.start(command.send(), move |()| {
             [name, password].iter().for_each(|field| field.set(String::new()));
-            resetting.set(None);
+            [resetting, removing].iter().for_each(|whose| whose.set(None));
             accounts.refetch();
         });
     };
@@ -33,8 +34,15 @@ pub fn People() -> impl IntoView {
                 <div class="actions">
                     <div class="toggle" role="group" aria-label="Role">{Rank::OF_ACCOUNTS.map(option)}</div>
                     <button class="link" on:click=move |_| resetting.set(Some(name.get_value()))>"Reset password"</button>
-                    <button class="link bad" on:click=move |_| send(TeamCommand::RemoveAccount(name.get_value()))>"Remove"</button>
+                    <button class="link bad" on:click=move |_| removing.set(Some(name.get_value()))>"Remove"</button>
                 </div>
+                <Show when=move || removing.get() == Some(name.get_value())>
+                    <div class="notice warn refusal">
+                        <p role="alert">"Remove "{name.get_value()}"? Their login and API tokens stop working at once. What they built stays."</p>
+                        <button class="button quiet" on:click=move |_| removing.set(None)>"Cancel"</button>
+                        <button class="button bad" on:click=move |_| send(TeamCommand::RemoveAccount(name.get_value()))>"Remove for good"</button>
+                    </div>
+                </Show>
             </li>
         }
     };

@@ -11,7 +11,7 @@ use crate::session::Session;
 pub fn ShareButton() -> impl IntoView {
     let open = RwSignal::new(false);
     view! {
-        <button class="button quiet" aria-haspopup="dialog" on:click=move |_| open.set(true)>"Share"</button>
+        <button class="button" aria-haspopup="dialog" on:click=move |_| open.set(true)>"Share"</button>
         <Dialog open title="Share this dashboard"><Link /></Dialog>
     }
 }

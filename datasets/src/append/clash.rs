@@ -1,13 +1,11 @@
 //! Decides whether an old column and a later one can be one column without changing what either says.
 
-use chalkline_spec::{Column, DataType, Dataset, NumberFormat, Role, Value};
+use chalkline_spec::{Column, DataType, Dataset, Grounds, Notation, NumberFormat, Role, Value};
 use polars::prelude::{self as pl, PolarsResult};
 
+use crate::AppendError;
 use crate::read::{self, quoted};
-use crate::{AppendError, values};
-
-/// Floats hold every whole number up to here.
-const EXACT: f64 = 9e15;
+use crate::values::{self, EXACT};
 
 /// The type that holds both.
 pub fn common_type(old: &Column, later: &Column, file: &str, notes: &mut Vec<String>) -> Result<DataType, AppendError> {
@@ -63,14 +61,20 @@ pub fn widened(cells: &pl::Column, column: &Column, kind: DataType) -> PolarsRes
     cells.strict_cast(&values::stored_type(kind))
 }
 
-/// A month's file may be too short to show its date order, and a guess must not differ from the earlier rows' order.
-pub fn date_orders(old: &Dataset, later: &Dataset) -> Result<(), AppendError> {
-    match (read::noted_order(&old.notes), read::noted_order(&later.notes)) {
-        (Some((before, was_guessed)), Some((after, is_guessed))) if before != after && (was_guessed || is_guessed) => {
-            Err(AppendError::DateOrders { file: later.file.clone(), before, after })
+/// A month's file may be too short to show its notation, and a guess must not differ from the other file's.
+pub fn notations(old: &Dataset, later: &Dataset) -> Result<(), AppendError> {
+    for (column, before) in &old.notations {
+        let Some(after) = later.notations.get(column).filter(|after| after.notation == before.notation.rival()) else {
+            continue;
+        };
+        if [before.grounds, after.grounds].contains(&Grounds::Guessed) {
+            let choice = if matches!(after.notation, Notation::Dates(_)) { "date order" } else { "decimal mark" };
+            let (file, column) = (later.file.clone(), column.clone());
+            let (before, after) = (before.notation.name(), after.notation.name());
+            return Err(AppendError::Notations { file, column, before, after, choice });
         }
-        _ => Ok(()),
     }
+    Ok(())
 }
 
 /// With only blanks and marks such as "n/a", a column has no type of its own.

@@ -80,10 +80,11 @@ fn follow_renames(draft: &mut Draft, own: &Model) {
 
 fn calculate(draft: &mut Draft, column: &CalculatedColumn) -> Result<(), Fault> {
     draft.require_free(&column.name, None)?;
-    let note = formula::calculate(draft, &column.name, &column.formula, None)?;
+    let formula = formula::Formula { text: &column.formula, whole_days: column.whole_days };
+    let note = formula::calculate(draft, &column.name, formula, None)?;
     draft.note(note);
     let aliases: Vec<_> = draft.dataset.columns.iter().map(|column| column.aliases.clone()).collect();
-    draft.record(&("calculate", &column.name, &column.formula, aliases))
+    draft.record(&("calculate", &column.name, formula.identity(), aliases))
 }
 
 /// Why a formula never became ready.

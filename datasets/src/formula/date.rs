@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 
 use chrono::NaiveDate;
-use polars::prelude::{Column, DataType, Int32Chunked, Int64Chunked, IntoColumn, PolarsResult};
+use polars::prelude::{Column, DataType, Float64Chunked, Int32Chunked, Int64Chunked, IntoColumn, PolarsResult};
 
 use super::as_type;
 use super::number::{floats, wholes};
 use crate::values::{self, MICROS_PER_DAY};
 
+pub const MILLIS_PER_DAY: f64 = 86_400_000.0;
 /// In days from 1970.
 const HELD: RangeInclusive<i64> = -719_162..=2_932_896;
 
@@ -26,12 +27,31 @@ pub fn days_between(later: &Column, earlier: &Column) -> PolarsResult<Column> {
     Ok((days(later)? - days(earlier)?).into_column())
 }
 
+/// In days, with the time of day as a fraction.
+pub fn time_between(later: &Column, earlier: &Column) -> PolarsResult<Column> {
+    let (later, earlier) = (micros(later)?, micros(earlier)?);
+    let gaps = later.iter().zip(earlier.iter()).map(|(later, earlier)| later?.checked_sub(earlier?));
+    Ok(gaps.map(|gap| Some(gap? as f64 / MICROS_PER_DAY as f64)).collect::<Float64Chunked>().into_column())
+}
+
+fn micros(cells: &Column) -> PolarsResult<Int64Chunked> {
+    wholes(&as_type(cells, &values::MOMENT)?)
+}
+
 /// By whole days, keeping any time of day.
 pub fn shift(cells: &Column, by: &Column, sign: i64) -> PolarsResult<Column> {
-    let (moments, by) = (wholes(&as_type(cells, &values::MOMENT)?)?, wholes(by)?);
-    let shifted = moments.iter().zip(by.iter()).map(|(moment, days)| {
-        let shifted = moment?.checked_add(days?.checked_mul(sign * MICROS_PER_DAY)?)?;
-        HELD.contains(&shifted.div_euclid(MICROS_PER_DAY)).then_some(shifted)
+    moved(cells, wholes(by)?.iter().map(|days| days?.checked_mul(sign * MICROS_PER_DAY)))
+}
+
+/// By days and their fractions, to the nearest millisecond.
+pub fn shift_exactly(cells: &Column, by: &Column, sign: i64) -> PolarsResult<Column> {
+    moved(cells, floats(by)?.iter().map(|days| ((days? * MILLIS_PER_DAY).round() as i64).checked_mul(sign * 1000)))
+}
+
+fn moved(cells: &Column, by_micros: impl Iterator<Item = Option<i64>>) -> PolarsResult<Column> {
+    let moments = micros(cells)?;
+    let shifted = moments.iter().zip(by_micros).map(|(moment, by)| {
+        moment?.checked_add(by?).filter(|shifted| HELD.contains(&shifted.div_euclid(MICROS_PER_DAY)))
     });
     shifted.collect::<Int64Chunked>().into_column().cast(&values::MOMENT)?.cast(cells.dtype())
 }

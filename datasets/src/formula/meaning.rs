@@ -52,6 +52,7 @@ pub fn role(expression: &Expression, dataset: &Dataset) -> Option<Role> {
             Some(if is_shifted_year { Role::Time } else { Role::Measure })
         }
         Node::Call(Function::Year, _) => Some(Role::Time),
+        Node::Call(Function::Days, _) => Some(Role::Measure),
         Node::Call(Function::Quarter | Function::Month | Function::Day | Function::Weekday, _) => Some(Role::Dimension),
         Node::Call(function, arguments) => passed_on(*function, arguments).iter().find_map(|part| role(part, dataset)),
         Node::Literal(_) | Node::Binary(Infix::Compare(_) | Infix::Join, ..) => None,

@@ -3,6 +3,7 @@
 use chalkline_spec::formula::{Expression, Function, Infix, Node, Relation};
 use chalkline_spec::{Aggregate, DataType, Operator, Value};
 
+use super::date::MILLIS_PER_DAY;
 use super::number::NOISE;
 use crate::draft::{Draft, Fault, unfit};
 use crate::remote::{Dialect, cast, float, name};
@@ -62,6 +63,7 @@ fn shared_type(all: &[Sql]) -> Option<DataType> {
 pub struct Compiler<'a> {
     pub draft: &'a Draft,
     pub dialect: Dialect,
+    pub whole_days: bool,
 }
 
 impl Compiler<'_> {
@@ -89,14 +91,16 @@ impl Compiler<'_> {
     fn constant(&self, expression: &Expression) -> Result<(Value, Option<DataType>), Fault> {
         let mut one_row = self.draft.clone();
         one_row.clear(1);
-        let cells = super::cells(&one_row, expression)?;
+        let cells = super::cells(&one_row, expression, self.whole_days)?;
         let data_type = (!cells.dtype().is_null()).then(|| values::data_type(&cells));
         Ok((values::value(cells.get(0)?), data_type))
     }
 
     fn binary(&self, infix: Infix, left: &Expression, right: &Expression) -> Result<Sql, Fault> {
         let operator = match infix {
-            Infix::Compare(relation) => return Ok(compare(relation, &[self.compile(left)?, self.compile(right)?])),
+            Infix::Compare(relation) => {
+                return Ok(compare(relation, &[self.compile(left)?, self.compile(right)?], self.whole_days));
+            }
             Infix::Join => {
                 let [left, right] = [written(&self.compile(left)?)?, written(&self.compile(right)?)?];
                 return Ok(self.text(&format!("COALESCE({left}, '') || COALESCE({right}, '')")));
@@ -132,11 +136,23 @@ impl Compiler<'_> {
             return Ok(added(first, rest));
         }
         Ok(rest.into_iter().fold(first, |left, (operator, right)| {
+            let tells_times =
+                !self.whole_days && [&left, &right].iter().any(|side| side.data_type == Some(DataType::DateTime));
             let moved = |date: &Sql, days: &Sql, data_type| {
                 let sign = if operator == Operator::Subtract { "-" } else { "" };
-                sql(self.dialect.moved(&date.text, data_type, &format!("{sign}{}", days.whole()), "day"), data_type)
+                let (count, unit) = if tells_times {
+                    let millis = format!("round({} * {})", days.to(DataType::Float), float(MILLIS_PER_DAY));
+                    (cast(&millis, DataType::Integer), "millisecond")
+                } else {
+                    (days.whole(), "day")
+                };
+                sql(self.dialect.moved(&date.text, data_type, &format!("{sign}{count}"), unit), data_type)
             };
             match [&left, &right].map(|side| side.data_type.filter(|data_type| data_type.is_date())) {
+                [Some(_), Some(_)] if tells_times => {
+                    let [later, earlier] = [&left, &right].map(|side| self.dialect.seconds(&side.text));
+                    sql(format!("({later} - {earlier}) / {}", float(MILLIS_PER_DAY / 1000.0)), DataType::Float)
+                }
                 [Some(_), Some(_)] => sql(self.dialect.days_between(&left.text, &right.text), DataType::Integer),
                 [Some(data_type), None] => moved(&left, &right, data_type),
                 [None, Some(data_type)] => moved(&right, &left, data_type),
@@ -184,8 +200,12 @@ impl Compiler<'_> {
                 sql(format!("COALESCE({}, NULL)", each(result, ", ")), result)
             }
             (Function::Summary(which @ (Aggregate::Min | Aggregate::Max)), Some(result)) => {
-                let leads =
-                    compare(if which == Aggregate::Min { Relation::AtMost } else { Relation::AtLeast }, &all).text;
+                let leads = compare(
+                    if which == Aggregate::Min { Relation::AtMost } else { Relation::AtLeast },
+                    &all,
+                    self.whole_days,
+                )
+                .text;
                 let [first, second] = [0, 1].map(|index| at(index).to(result));
                 sql(format!("CASE WHEN {leads} OR {second} IS NULL THEN {first} ELSE {second} END"), result)
             }
@@ -246,6 +266,7 @@ impl Compiler<'_> {
             (Function::Weekday, _) => {
                 sql(format!("{} % 7 + 1", dialect.weekday(&at(0).to(DataType::Date))), DataType::Integer)
             }
+            (Function::Days, _) => sql(dialect.days_between(&at(0).text, &at(1).text), DataType::Integer),
             (Function::Date, _) => self.date([at(0), at(1), at(2)]),
             (
                 Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From,
@@ -308,7 +329,7 @@ fn floored(number: &str) -> String {
     format!("floor({number} + abs({number}) * {})", float(NOISE))
 }
 
-fn compare(relation: Relation, sides: &[Sql]) -> Sql {
+fn compare(relation: Relation, sides: &[Sql], whole_days: bool) -> Sql {
     let sign = match relation {
         Relation::Equal => "=",
         Relation::NotEqual => "<>",
@@ -320,7 +341,9 @@ fn compare(relation: Relation, sides: &[Sql]) -> Sql {
     let (left, right) = (&sides[0], &sides[1]);
     let [left, right] = match shared_type(sides).unwrap_or(DataType::Boolean) {
         DataType::Float => [added(left.clone(), vec![(Operator::Subtract, right.clone())]).text, "0".to_owned()],
-        DataType::DateTime => [left, right].map(|side| side.to(DataType::Date)),
+        DataType::DateTime if whole_days || left.data_type != right.data_type => {
+            [left, right].map(|side| side.to(DataType::Date))
+        }
         both => [left, right].map(|side| side.to(both)),
     };
     sql(format!("{left} {sign} {right}"), DataType::Boolean)

@@ -9,7 +9,7 @@ use polars::prelude::{DataFrame, ParquetCompression, ParquetWriter, PolarsResult
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use tempfile::NamedTempFile;
 
-use super::{dataset, surveyed, unstored};
+use super::{as_read, dataset, surveyed, unstored};
 use crate::profile::Parts;
 use crate::read::{self, ReadColumn};
 use crate::row_groups::RowGroups;
@@ -35,7 +35,7 @@ pub fn import(store: &Store, path: &Path, file_name: &str, version: &str) -> Res
 
     let stored = RowGroups::open(file.path())?;
     let (rows, spans) = (stored.rows as u64, &stored.spans(stored.rows));
-    let describe = |(position, ReadColumn { values, format }): (usize, &ReadColumn)| {
+    let describe = |(position, ReadColumn { values, format, .. }): (usize, &ReadColumn)| {
         let data_type = values::data_type(values);
         let survey = Parts { data_type, spans, read: &|span| stored.column(position, span) }.survey()?;
         Ok(surveyed((values.name(), data_type, format.clone()), position, rows, survey))
@@ -48,7 +48,7 @@ pub fn import(store: &Store, path: &Path, file_name: &str, version: &str) -> Res
     let columns = columns?;
     synced.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?;
     store.commit(file, version).map_err(unstored)?;
-    Ok(Some(dataset(file_name, version, rows, columns, sample.notes)))
+    Ok(Some(as_read(&sample, dataset(file_name, version, rows, columns, sample.notes.clone()))))
 }
 
 fn write(store: &Store, parts: Receiver<DataFrame>) -> PolarsResult<Option<NamedTempFile>> {

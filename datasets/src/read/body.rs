@@ -1,8 +1,10 @@
 //! Decides which rows below the header are data. Every other row is named in a note.
 
-use chalkline_spec::wording;
+use std::collections::BTreeMap;
 
-use super::grid::{Grid, Origin};
+use chalkline_spec::{Doubt, Ruling, wording};
+
+use super::grid::{Grid, Origin, quoted};
 use super::header::Header;
 use super::shape::{Kind, Shape};
 use super::{subtotals, totals, units};
@@ -30,7 +32,14 @@ const STATISTICS: &str = "min,max,minimum,maximum,median,count,std dev,stdev,sta
 /// At most one row in this many may be left out for having too many values. More, and the file is refused.
 const ROWS_PER_LONG_ROW: usize = 100;
 
-pub fn rows(grid: &Grid, shape: &Shape, header: &Header, notes: &mut Vec<String>) -> Result<Vec<usize>, ReadFault> {
+/// `rulings` say, by a row's label, whether a person has called it a total.
+pub fn rows(
+    grid: &Grid,
+    shape: &Shape,
+    header: &Header,
+    rulings: &BTreeMap<String, bool>,
+    notes: &mut Vec<String>,
+) -> Result<(Vec<usize>, Vec<Doubt>), ReadFault> {
     let mut rows: Vec<usize> = (header.rows.end..grid.height()).collect();
     let mut take = |is_taken: &dyn Fn(usize) -> bool| rows.extract_if(.., |row| is_taken(*row)).collect::<Vec<_>>();
     let mut blanks = take(&|row| grid.is_blank(row));
@@ -58,15 +67,34 @@ pub fn rows(grid: &Grid, shape: &Shape, header: &Header, notes: &mut Vec<String>
     rows.retain(|row| long.binary_search(row).is_err());
     notes.extend(grid.left_out(&long, "row").map(|note| note + " Each has more values than the header has names."));
     notes.extend(grid.left_out(&statistics(grid, &mut rows), "summary row"));
-    subtotals::remove(grid, shape, &mut rows, notes);
-    totals::remove(grid, shape, &mut rows, notes);
+    let mut suspects = Vec::from_iter(subtotals::remove(grid, shape, &mut rows, notes));
+    suspects.extend(totals::remove(grid, shape, &mut rows, notes));
+    if rulings.values().any(|is_total| *is_total) {
+        let is_total = |row: &mut usize| rulings.get(totals::name_of(grid, *row)) == Some(&true);
+        notes.extend(grid.left_out(&rows.extract_if(.., is_total).collect::<Vec<_>>(), "row chosen as a total"));
+    }
+    suspects.retain(|row| !rulings.contains_key(totals::name_of(grid, *row)));
     notes.extend(grid.left_out(&footnotes, "footnote"));
 
     let last = *rows.last().ok_or(ReadFault::NoRows)?;
     blanks.retain(|&row| row < last);
     notes.extend(grid.left_out(&blanks, "blank row"));
     notes.extend(short_rows(grid, header, &rows)?);
-    Ok(rows)
+    Ok((rows, Vec::from_iter(possible_totals(grid, &suspects))))
+}
+
+fn possible_totals(grid: &Grid, suspects: &[usize]) -> Option<Doubt> {
+    let mut labels: Vec<String> = suspects.iter().map(|row| totals::name_of(grid, *row).to_owned()).collect();
+    labels.sort();
+    labels.dedup();
+    let (count, first) = (wording::counted(suspects.len(), "row"), quoted(labels.first()?));
+    let others = if labels.len() > 1 { " or the like" } else { "" };
+    let ruling = |are_totals| Ruling::Totals { labels: labels.clone(), are_totals };
+    Some(Doubt {
+        column: None,
+        message: format!("The data includes {count} labelled {first}{others}, which could total other rows."),
+        rulings: [true, false].map(ruling).to_vec(),
+    })
 }
 
 /// A comment or a section's heading: one cell that cannot be a value of its column.

@@ -84,7 +84,9 @@ fn only<'a, T>(cells: Cells<'a>, kept: impl Fn(usize, &'a str) -> Option<&'a str
 fn numbers(cells: Cells, habits: &Habits) -> Typed {
     let parse = |row: usize, text: &str, mark: Mark| number::parse(unpadded(text), cells.mark(row, mark));
     let fitting = |mark: Mark| cells.iter().filter(|(row, text)| parse(*row, text, mark).is_some()).count();
-    let mark = if fitting(Mark::Comma) > fitting(Mark::Point) { Mark::Comma } else { Mark::Point };
+    let prefers_comma = habits.reading.decimal_mark == Some(Mark::Comma);
+    let is_comma = fitting(Mark::Comma) + usize::from(prefers_comma) > fitting(Mark::Point);
+    let mark = if is_comma { Mark::Comma } else { Mark::Point };
     let kept = |row: usize, text| parse(row, text, mark).map(|_| unpadded(text));
     only(cells, kept, |fitting| number_column::read(fitting, habits)).unwrap_or_else(|misfit| {
         let numbers = cells.iter().map(|(row, text)| parse(row, text, mark).map(|number| number.value));
@@ -116,7 +118,7 @@ fn dates(cells: Cells, habits: &Habits) -> PolarsResult<Typed> {
     let fits = |text: &str, order: Order| date::parse(text, order).or(date::from_serial(text, false)).is_some();
     let fitting = |order: &Order| cells.iter().filter(|(_, text)| fits(text, *order)).count();
     let likeliest = || [Order::Ymd, Order::Mdy, Order::Dmy].into_iter().max_by_key(fitting);
-    let order = habits.chosen_order.or_else(likeliest).unwrap_or(Order::Dmy);
+    let order = habits.reading.date_order.map(Order::from).or_else(likeliest).unwrap_or(Order::Dmy);
     only(cells, |_, text| fits(text, order).then_some(text), |fitting| date_column::read(fitting, habits, true))
         .unwrap_or_else(|_| {
             Ok(Typed::plain(Int64Chunked::from_iter_options("".into(), cells.iter().map(|_| None)).into_column()))

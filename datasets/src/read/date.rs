@@ -1,6 +1,6 @@
 //! Reads one date, with or without a time, as people write it.
 
-use chalkline_spec::DateOrder;
+use chalkline_spec::{DateOrder, Notation};
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
 use super::{clock, stamp};
@@ -36,10 +36,16 @@ impl Order {
     pub const ALL: [Self; 3] = [Self::Dmy, Self::Mdy, Self::Ymd];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Dmy => "day, month, year",
-            Self::Mdy => "month, day, year",
-            Self::Ymd => "year, month, day",
+        Notation::Dates(self.into()).name()
+    }
+}
+
+impl From<Order> for DateOrder {
+    fn from(order: Order) -> Self {
+        match order {
+            Order::Dmy => Self::DayMonthYear,
+            Order::Mdy => Self::MonthDayYear,
+            Order::Ymd => Self::YearMonthDay,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use chalkline_spec::{Dataset, DateOrder, wording};
+use chalkline_spec::{Doubt, Grounds, Notation, NotationUsed, wording};
 use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use polars::prelude::{Int64Chunked, NewChunkedArray, PolarsResult};
 
@@ -15,8 +15,6 @@ use crate::{role, values};
 const DATE_WORDS: [&str; 10] = ["date", "day", "month", "period", "dt", "datum", "fecha", "monat", "mois", "mes"];
 const BIRTH_WORDS: [&str; 6] = ["birth", "born", "dob", "birthday", "birthdate", "geburtsdatum"];
 const SAMPLED_ROWS: usize = 1000;
-const READ_AS: &str = "read dates as";
-const IF_SO: &str = "If so, choose the date order in the Data view";
 
 type Moments = Vec<Option<Moment>>;
 
@@ -30,21 +28,23 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     let serial = |text: &str| may_count_days.then(|| date::from_serial(text, counts_from_1904)).flatten();
     let read_in = |order: Order| cells.parse(|_, text| serial(text).or_else(|| date::parse(text, order)));
     let needs_order = |moments: &Moments| moments.iter().flatten().any(|moment| moment.needs_order);
-    let mut remarks = Vec::new();
+    let (mut remarks, mut doubts, mut notation) = (Vec::new(), Vec::new(), None);
     let mut moments = match read_in(Order::Dmy) {
         Ok(moments) if !needs_order(&moments) => moments,
         day_first => {
-            let chosen = habits.chosen_order.and_then(|order| Some((order, read_in(order).ok()?)));
+            let (chosen_order, mut grounds) = (habits.reading.date_order.map(Order::from), Grounds::Known);
+            let chosen = chosen_order.and_then(|order| Some((order, read_in(order).ok()?)));
             let (order, moments) = match (day_first, read_in(Order::Mdy)) {
                 _ if let Some(chosen) = chosen => chosen,
                 (Ok(day_first), Ok(month_first)) => {
-                    let shown = *habits.shown_order.get_or_init(|| shown_order(habits.table));
-                    let order = shown.unwrap_or_else(|| {
-                        *habits.guessed_order.get_or_init(|| likelier(cells, &day_first, &month_first))
-                    });
+                    let order;
+                    (order, grounds) = either_order(cells, habits, &day_first, &month_first);
                     let (taken, other) =
                         if order == Order::Dmy { (day_first, month_first) } else { (month_first, day_first) };
-                    remarks.extend(ambiguity(cells, &taken, &other).filter(|_| shown.is_none()));
+                    if let Some(doubt) = ambiguity(cells, &taken, &other).filter(|_| grounds == Grounds::Guessed) {
+                        remarks.push(format!("ambiguous: {doubt}. If so, choose the date order in the Data view"));
+                        doubts.push(Doubt::of_notation(cells.name, Notation::Dates(order.into()), &doubt));
+                    }
                     (order, taken)
                 }
                 (Ok(moments), Err(_)) => (Order::Dmy, moments),
@@ -54,8 +54,11 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
                 }
                 (Err(misfit), Err(_)) => return Err(misfit),
             };
-            remarks.insert(0, format!("{READ_AS} {}", order.name()));
-            if let Some(chosen) = habits.chosen_order.filter(|chosen| *chosen != order) {
+            remarks.insert(0, format!("read dates as {}", order.name()));
+            // Dates such as 1/1/2024 are the same either way, and so say nothing of the order.
+            notation = (grounds != Grounds::Guessed || !doubts.is_empty())
+                .then_some(NotationUsed { notation: Notation::Dates(order.into()), grounds });
+            if let Some(chosen) = chosen_order.filter(|chosen| *chosen != order) {
                 remarks.push(format!("the chosen order ({}) does not fit every date", chosen.name()));
             }
             moments
@@ -83,7 +86,7 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     }
     let micros = moments.iter().map(|cell| cell.map(|moment| moment.at.and_utc().timestamp_micros()));
     let values = values::dates_or_moments(Int64Chunked::from_iter_options("".into(), micros));
-    Ok(values.map(|values| Typed { column: ReadColumn::plain(values), remarks }))
+    Ok(values.map(|values| Typed { column: ReadColumn { notation, doubts, ..ReadColumn::plain(values) }, remarks }))
 }
 
 /// Nobody was born in a year still to come. Gives the present year.
@@ -95,21 +98,17 @@ fn into_the_past(moments: &mut Moments) -> i32 {
     present
 }
 
-/// The one order that a dataset's notes say its dates were read in, and whether that was only a guess.
-pub fn noted_order(notes: &[String]) -> Option<(&'static str, bool)> {
-    let is_noted = |name: &&str| notes.iter().any(|note| note.ends_with(&format!("{READ_AS} {name}.")));
-    let noted: Vec<&str> = Order::ALL.map(Order::name).into_iter().filter(is_noted).collect();
-    let [only] = noted[..] else { return None };
-    Some((only, notes.iter().any(|note| note.contains(IF_SO))))
-}
-
-/// The order that earlier rows showed, where a later file gave none away and another was guessed for it.
-pub fn order_to_inherit(earlier: &Dataset, later: &Dataset) -> Option<DateOrder> {
-    let ((shown, false), (guessed, true)) = (noted_order(&earlier.notes)?, noted_order(&later.notes)?) else {
-        return None;
-    };
-    let orders = [DateOrder::DayMonthYear, DateOrder::MonthDayYear];
-    orders.into_iter().find(|order| Order::from(*order).name() == shown && shown != guessed)
+/// For a column that reads both ways.
+fn either_order(cells: Cells, habits: &Habits, day_first: &Moments, month_first: &Moments) -> (Order, Grounds) {
+    let earlier = habits.reading.earlier_among(cells.name, [Order::Dmy, Order::Mdy], |it| Notation::Dates(it.into()));
+    match (*habits.shown_order.get_or_init(|| shown_order(habits.table)), earlier) {
+        (Some(shown), Some(earlier)) if shown != earlier => (shown, Grounds::Guessed),
+        (Some(shown), _) => (shown, Grounds::Known),
+        (None, Some(earlier)) => (earlier, Grounds::EarlierFile),
+        (None, None) => {
+            (*habits.guessed_order.get_or_init(|| likelier(cells, day_first, month_first)), Grounds::Guessed)
+        }
+    }
 }
 
 /// The order of the table's other dates, if they show one and agree.
@@ -150,7 +149,6 @@ fn likelier(cells: Cells, day_first: &Moments, month_first: &Moments) -> Order {
 fn ambiguity(cells: Cells, taken: &Moments, other: &Moments) -> Option<String> {
     cells.iter().zip(taken.iter().zip(other)).find_map(|((_, text), (taken, other))| {
         let [taken, other] = [(*taken)?, (*other)?].map(|moment| moment.at.format("%-d %B %Y").to_string());
-        (taken != other)
-            .then(|| format!("ambiguous: {} was read as {taken}, but could be {other}. {IF_SO}", quoted(text)))
+        (taken != other).then(|| format!("{} was read as {taken}, but could be {other}", quoted(text)))
     })
 }

@@ -27,6 +27,8 @@ pub struct Grid {
     pub origin: Origin,
     /// What was assumed in getting this far.
     pub notes: Vec<String>,
+    /// The row and the column of each formula that has no saved result.
+    pub unsaved: Vec<(usize, usize)>,
     /// The cells of every row outside the bulk, end to end.
     text: String,
     /// Where each cell ends, counted from the start of its row's text.
@@ -53,8 +55,8 @@ struct RowStart {
 
 impl Grid {
     pub fn new(origin: Origin) -> Self {
-        let (notes, text, ends, stored_numbers, rows, bulk) = Default::default();
-        Self { origin, notes, text, ends, stored_numbers, rows, bulk, bulk_start: 0 }
+        let (notes, unsaved, text, ends, stored_numbers, rows, bulk) = Default::default();
+        Self { origin, notes, unsaved, text, ends, stored_numbers, rows, bulk, bulk_start: 0 }
     }
 
     /// `line` is the number that a person sees beside the row.

@@ -1,7 +1,11 @@
 //! The ways people write "no value".
 
 /// Written by a program, so they mean nothing else in any column.
-const ALWAYS: [&str; 10] = ["NULL", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "<NA>"];
+#[rustfmt::skip]
+const ALWAYS: [&str; 20] = [
+    "NULL", "\\N", "<NA>", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+    "#BLOCKED!", "#UNKNOWN!", "#FIELD!", "#CONNECT!", "#BUSY!", "#PYTHON!", "#DATA!", "#GETTING_DATA",
+];
 /// These can be real values in text: NA is Namibia.
 #[rustfmt::skip]
 const AMONG_VALUES: [&str; 40] = [

@@ -1,5 +1,8 @@
 //! Reads one number as people write it, without allocating.
 
+pub use chalkline_spec::DecimalMark as Mark;
+
+pub const MARKS: [Mark; 2] = [Mark::Point, Mark::Comma];
 const SYMBOLS: [&str; 24] = [
     "US$", "CA$", "AU$", "NZ$", "HK$", "MX$", "R$", "A$", "C$", "S$", "$", "€", "£", "¥", "￥", "₹", "₩", "₽", "₺",
     "₪", "₫", "₱", "₦", "฿",
@@ -11,17 +14,6 @@ const CODES: [&str; 30] = [
 /// Past this, whole numbers are identifiers, which a float would round.
 const MAX_DIGITS: usize = 15;
 const POWERS_OF_TEN: [f64; 15] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
-
-/// The decimal mark. The other one may group thousands.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
-    Point,
-    Comma,
-}
-
-impl Mark {
-    pub const ALL: [Self; 2] = [Self::Point, Self::Comma];
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {

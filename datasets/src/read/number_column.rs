@@ -1,6 +1,6 @@
 //! Reads a whole column as numbers, with one decimal mark and one unit.
 
-use chalkline_spec::NumberFormat;
+use chalkline_spec::{Doubt, Grounds, Notation, NotationUsed, NumberFormat};
 use polars::prelude::{ChunkAgg, ChunkApply, ChunkCast, DataType, Float64Chunked, IntoColumn, NewChunkedArray};
 
 use super::grid::quoted;
@@ -26,12 +26,13 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
     let is_marked =
         |(row, text): &(usize, &str)| text.contains(['.', ',']) && !cells.grid.is_stored_number(*row, cells.column);
     let marked = || cells.iter().filter(is_marked).find(|(_, text)| text.contains(|c: char| c.is_ascii_digit()));
-    let mut remarks = Vec::new();
-    let reading = match as_point {
+    let (mut remarks, mut doubts, mut grounds) = (Vec::new(), Vec::new(), Grounds::Known);
+    let mut reading = match as_point {
         Ok(point) => match marked().and_then(|example| Some((example, read_with(cells, Mark::Comma).ok()?))) {
             None => point,
             Some(((_, example), comma)) => {
-                let (mark, is_doubtful) = likelier_mark(cells, habits, example);
+                let (mark, is_doubtful);
+                (mark, grounds, is_doubtful) = likelier_mark(cells, habits, example);
                 let is_decimal = example.contains(if mark == Mark::Point { '.' } else { ',' });
                 if is_doubtful {
                     let [taken, other] = if is_decimal { ["decimals", "thousands"] } else { ["thousands", "decimals"] };
@@ -39,6 +40,7 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
                         "ambiguous: the mark in {} was read as {taken}, but could be {other}",
                         quoted(example)
                     ));
+                    doubts.push(doubted_mark(cells.name, example, mark));
                 }
                 if mark == Mark::Point { point } else { comma }
             }
@@ -61,11 +63,24 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
     if reading.mark == Mark::Comma {
         remarks.push("read a comma as the decimal mark, and a point as marking thousands".to_owned());
     }
+    if marked().is_some() && habits.reading.decimal_mark.is_some_and(|chosen| chosen != reading.mark) {
+        remarks.push("the chosen decimal mark does not fit every number".to_owned());
+    }
     if reading.has_brackets {
         remarks.push("read numbers in brackets as negative".to_owned());
     }
     if let Some(lowest) = reading.values.min().filter(|lowest| STAND_INS.contains(lowest)) {
-        remarks.push(format!("kept {lowest} as a number. Filter it out if it stands for no value"));
+        match habits.reading.stand_ins.get(cells.name) {
+            Some(true) => {
+                reading.values = reading.values.apply(|cell| cell.filter(|number| !STAND_INS.contains(number)));
+                remarks.push(format!("read {lowest} as blank"));
+            }
+            Some(false) => {}
+            None => {
+                remarks.push(format!("kept {lowest} as a number. Filter it out if it stands for no value"));
+                doubts.push(Doubt::of_stand_in(cells.name, lowest));
+            }
+        }
     }
     let values = reading.values.into_column();
     let values = if reading.are_whole { values.cast(&DataType::Int64).unwrap_or(values) } else { values };
@@ -76,7 +91,16 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
             named_currency(cells.name).map_or(NumberFormat::Plain, |sign| NumberFormat::Currency(sign.to_owned()))
         }
     };
-    Ok(Typed { column: ReadColumn { values, format }, remarks })
+    let notation = marked().map(|_| NotationUsed { notation: Notation::Numbers(reading.mark), grounds });
+    Ok(Typed { column: ReadColumn { values, format, notation, doubts }, remarks })
+}
+
+fn doubted_mark(column: &str, example: &str, taken: Mark) -> Doubt {
+    let value = |mark| number::parse(example, mark).map_or(0.0, |number| number.value);
+    let [point, comma] = number::MARKS.map(value);
+    let [read, other] = if taken == Mark::Point { [point, comma] } else { [comma, point] };
+    let doubt = format!("{} was read as {read}, but could be {other}", quoted(example));
+    Doubt::of_notation(column, Notation::Numbers(taken), &doubt)
 }
 
 /// Has polars parse a column of bare digits. It declines if any other value is there.
@@ -138,7 +162,7 @@ fn shown_marks(table: &[Cells]) -> (usize, usize) {
         let written =
             other.iter().take(SAMPLED_ROWS).filter(|(row, _)| !other.grid.is_stored_number(*row, other.column));
         for (_, text) in written {
-            let [point, comma] = Mark::ALL.map(|mark| number::parse(text, mark).is_some());
+            let [point, comma] = number::MARKS.map(|mark| number::parse(text, mark).is_some());
             points += usize::from(point && !comma);
             commas += usize::from(comma && !point);
         }
@@ -147,18 +171,27 @@ fn shown_marks(table: &[Cells]) -> (usize, usize) {
 }
 
 /// For a column such as 1,250 and 3,400, which reads either way. Also says whether to warn.
-fn likelier_mark(cells: Cells, habits: &Habits, example: &str) -> (Mark, bool) {
+fn likelier_mark(cells: Cells, habits: &Habits, example: &str) -> (Mark, Grounds, bool) {
+    if let Some(chosen) = habits.reading.decimal_mark {
+        return (chosen, Grounds::Known, false);
+    }
     let (points, commas) = *habits.shown_marks.get_or_init(|| shown_marks(habits.table));
-    let has_point = example.contains('.');
+    let earlier = habits.reading.earlier_among(cells.name, number::MARKS, Notation::Numbers);
     if points != commas {
-        return (if points > commas { Mark::Point } else { Mark::Comma }, points.min(commas) > 0);
+        let shown = if points > commas { Mark::Point } else { Mark::Comma };
+        let is_doubtful = earlier.map_or(points.min(commas) > 0, |earlier| earlier != shown);
+        return (shown, if is_doubtful { Grounds::Guessed } else { Grounds::Known }, is_doubtful);
+    }
+    if let Some(earlier) = earlier {
+        return (earlier, Grounds::EarlierFile, false);
     }
     // Small numbers with no mark, beside others with exactly three digits after it, suggest thousands.
     let has_unmarked = cells.iter().any(|(_, text)| text.parse().is_ok_and(|number: i16| number != 0));
+    let has_point = example.contains('.');
     match cells.grid.separator() {
-        Some(b';') if has_unmarked && !has_point => (Mark::Point, true),
-        Some(b';') => (Mark::Comma, true),
-        separator => (Mark::Point, !(has_point && separator == Some(b','))),
+        Some(b';') if has_unmarked && !has_point => (Mark::Point, Grounds::Guessed, true),
+        Some(b';') => (Mark::Comma, Grounds::Guessed, true),
+        separator => (Mark::Point, Grounds::Guessed, !(has_point && separator == Some(b','))),
     }
 }
 

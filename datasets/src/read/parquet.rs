@@ -1,15 +1,21 @@
 //! Parquet → [`Sheet`]. Its columns have types already, which are narrowed to ours.
 
+mod schema;
+
 use std::io::Cursor;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use chalkline_spec::Reading;
+use half::f16;
 use polars::prelude::{
-    ChunkApply, Column, DataFrame, DataType, IntoColumn, ParquetReader, PolarsError, PolarsResult, SerReader, TimeUnit,
+    ChunkApply, Column, DataFrame, DataType, Float64Chunked, IntoColumn, ParquetReader, PolarsError, PolarsResult,
+    SerReader, StringChunked, TimeUnit,
 };
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
+use self::schema::{Restated, restated};
 use super::grid::{Grid, Origin, quoted};
 use super::{ReadColumn, Sheet, Sink, chosen, limits, typing};
 use crate::row_groups::RowGroups;
@@ -17,10 +23,14 @@ use crate::{ReadFault, values};
 
 pub fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Sheet, ReadFault> {
     let mut reader = ParquetReader::new(Cursor::new(bytes));
-    let (height, width) = (reader.num_rows().map_err(damaged)?, reader.schema().map_err(damaged)?.len());
-    limits::check_width(width)?;
-    limits::check_parquet(height.saturating_mul(width))?;
-    sheet(&reader.finish().map_err(damaged)?, reading)
+    let Restated { metadata, positions, notes } = restated(reader.get_metadata().map_err(damaged)?).map_err(damaged)?;
+    limits::check_width(positions.len())?;
+    limits::check_parquet(metadata.num_rows.saturating_mul(positions.len()))?;
+    if positions.is_empty() {
+        return Err(ReadFault::Empty);
+    }
+    reader.set_metadata(Arc::new(metadata));
+    sheet(&reader.with_projection(Some(positions)).finish().map_err(damaged)?, notes, reading)
 }
 
 fn damaged(error: PolarsError) -> ReadFault {
@@ -30,14 +40,21 @@ fn damaged(error: PolarsError) -> ReadFault {
 /// Declines where the values of a later part call for another type or another note.
 pub fn in_parts(path: &Path, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
     let file = RowGroups::open(path).map_err(damaged)?;
-    limits::check_width(file.width)?;
-    let part = |span: &Range<usize>| sheet(&file.frame(span).map_err(damaged)?, &Reading::default());
+    let Restated { metadata, positions, notes } = restated(file.metadata()).map_err(damaged)?;
+    let file = RowGroups::described(path, Arc::new(metadata));
+    limits::check_width(positions.len())?;
+    if positions.is_empty() {
+        return Ok(None);
+    }
+    let part = |span: &Range<usize>| {
+        sheet(&file.frame(&positions, span).map_err(damaged)?, notes.clone(), &Reading::default())
+    };
     let outline = |sheet: &Sheet| {
         (sheet.columns.iter().map(|column| column.values.dtype().clone()).collect::<Vec<_>>(), sheet.notes.clone())
     };
     let mut first: Option<Sheet> = None;
     let spans: Vec<_> = file.spans(file.rows).into_iter().filter(|span| !span.is_empty()).collect();
-    spans.iter().try_for_each(|span| limits::check_parquet(span.len().saturating_mul(file.width)))?;
+    spans.iter().try_for_each(|span| limits::check_parquet(span.len().saturating_mul(positions.len())))?;
     for wave in spans.chunks(rayon::current_num_threads()) {
         for part in wave.par_iter().map(part).collect::<Result<Vec<_>, _>>()? {
             if first.as_ref().is_some_and(|first| outline(first) != outline(&part)) {
@@ -50,8 +67,8 @@ pub fn in_parts(path: &Path, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
     Ok(first)
 }
 
-fn sheet(frame: &DataFrame, reading: &Reading) -> Result<Sheet, ReadFault> {
-    let (mut columns, mut notes) = (Vec::new(), Vec::new());
+fn sheet(frame: &DataFrame, mut notes: Vec<String>, reading: &Reading) -> Result<Sheet, ReadFault> {
+    let mut columns = Vec::new();
     for column in frame.columns() {
         let name = quoted(column.name());
         let Some(values) = narrowed(column)? else {
@@ -110,8 +127,16 @@ fn narrowed(column: &Column) -> PolarsResult<Option<Column>> {
         }
         // By way of its digits, so that 0.1 does not become 0.10000000149.
         DataType::Float32 => finite(column.cast(&DataType::String)?.cast(&DataType::Float64)?),
-        kind if kind.is_float() || kind.is_decimal() => finite(column.cast(&DataType::Float64)?),
-        kind if kind.is_integer() => column.strict_cast(&DataType::Int64).or_else(|_| column.cast(&DataType::String)),
+        DataType::Decimal(..) => decimals(column),
+        kind if kind.is_float() => finite(column.cast(&DataType::Float64)?),
+        kind if kind.is_integer() => integers_or_digits(column),
+        // The schema lets through no bytes but a UUID's and a half float's.
+        DataType::Binary if column.binary()?.iter().flatten().any(|bytes| half_float(bytes).is_some()) => {
+            finite(column.binary()?.iter().map(|cell| half_float(cell?)).collect::<Float64Chunked>().into_column())
+        }
+        DataType::Binary => {
+            Ok(column.binary()?.iter().map(|cell| cell.map(uuid)).collect::<StringChunked>().into_column())
+        }
         DataType::Datetime(_, zone) => {
             let micros = column.cast(&DataType::Datetime(TimeUnit::Microseconds, zone.clone()))?;
             values::dates_or_moments(micros.cast(&DataType::Int64)?.i64()?.clone())
@@ -119,4 +144,30 @@ fn narrowed(column: &Column) -> PolarsResult<Option<Column>> {
         _ => return Ok(None),
     }
     .map(Some)
+}
+
+fn integers_or_digits(column: &Column) -> PolarsResult<Column> {
+    column.strict_cast(&DataType::Int64).or_else(|_| column.cast(&DataType::String))
+}
+
+/// Long whole numbers are identifiers, which a float would merge.
+fn decimals(column: &Column) -> PolarsResult<Column> {
+    let floats = column.cast(&DataType::Float64)?;
+    let has_no_scale = matches!(column.dtype(), DataType::Decimal(_, 0));
+    if !has_no_scale && floats.f64()?.iter().flatten().all(|number| number.abs() < values::EXACT) {
+        return Ok(floats);
+    }
+    let whole = column.cast(&DataType::Decimal(38, 0))?;
+    if whole.cast(column.dtype())?.equals_missing(column) { integers_or_digits(&whole) } else { Ok(floats) }
+}
+
+/// With the fewest digits that stand for it, so that 0.1 does not become 0.09998.
+fn half_float(bytes: &[u8]) -> Option<f64> {
+    let stored = f16::from_le_bytes(bytes.try_into().ok()?);
+    let mut rounded = (0..5).filter_map(|digits| format!("{:.digits$e}", stored.to_f64()).parse().ok());
+    Some(rounded.find(|number| f16::from_f64(*number) == stored).unwrap_or(stored.to_f64()))
+}
+
+fn uuid(bytes: &[u8]) -> String {
+    [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex::encode(bytes.get(group).unwrap_or_default())).join("-")
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::grid;
-use super::number::{self, Mark};
+use super::number;
 use crate::ReadFault;
 
 /// A tie goes to the later one, because commas are the likeliest to occur within values.
@@ -44,7 +44,7 @@ pub fn usual_width(records: &[StringRecord]) -> Option<(usize, usize)> {
 
 pub fn find(text: &str) -> u8 {
     let lines = sample(text, NONE);
-    let is_number = |line: &str| Mark::ALL.iter().any(|&mark| number::parse(line.trim(), mark).is_some());
+    let is_number = |line: &str| number::MARKS.iter().any(|&mark| number::parse(line.trim(), mark).is_some());
     let has_plain_heading = lines.first().is_some_and(|line| !line.as_slice().bytes().any(|b| CANDIDATES.contains(&b)));
     if has_plain_heading && lines.iter().skip(1).all(|line| is_number(line.as_slice())) {
         return NONE;

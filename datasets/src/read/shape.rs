@@ -3,7 +3,7 @@
 use super::date::{self, Order};
 use super::grid::Grid;
 use super::missing;
-use super::number::{self, Mark};
+use super::number;
 
 const SAMPLED_ROWS: usize = 300;
 
@@ -24,7 +24,7 @@ impl Kind {
         } else if cell.len() == 4 && cell.parse().is_ok_and(|year: u32| (1900..=2100).contains(&year)) {
             Self::Year
         } else if cell.bytes().all(|byte| byte.is_ascii_digit())
-            || Mark::ALL.iter().any(|&mark| number::parse(cell, mark).is_some())
+            || number::MARKS.iter().any(|&mark| number::parse(cell, mark).is_some())
         {
             Self::Number
         } else if [Order::Dmy, Order::Mdy].iter().any(|&order| date::parse(cell, order).is_some()) {

@@ -16,7 +16,8 @@ const GROUPS_AT_AN_END: usize = 5;
 const DIGITS_WITH_GAPS: f64 = 2.0;
 const DIGITS_WITHOUT: f64 = 3.0;
 
-pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec<String>) {
+/// Gives a row that is kept although it may be a total.
+pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec<String>) -> Option<usize> {
     let figures = Figures::new(grid, shape);
     let is_label = |column: &usize| matches!(shape.kind(*column), Kind::Word | Kind::Date);
     let labels: Vec<usize> = (0..LABEL_COLUMNS).filter(is_label).collect();
@@ -40,7 +41,7 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     };
     let by_sums = || [false, true].into_iter().find_map(|way| heading_groups(&figures, walk(way), usize::MAX));
     if figures.is_empty() || !labels.iter().any(|&column| shape.kind(column) == Kind::Word) {
-        return;
+        return None;
     }
     let Some(mut found) = labels.iter().rev().find_map(by_gaps).or_else(by_sums) else {
         return overall(grid, &figures, rows, notes);
@@ -48,6 +49,7 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     found.sort_unstable();
     rows.retain(|row| found.binary_search(row).is_err());
     notes.extend(grid.left_out(&found, "subtotal row").map(|note| note + " Each is the sum of the rows next to it."));
+    None
 }
 
 /// Whether the rows at either end of a table fall into groups that each have their sum.
@@ -60,8 +62,8 @@ pub fn show_at_an_end(grid: &Grid, shape: &Shape, rows: Range<usize>) -> bool {
 
 /// A last row that sums all the others is their total, whatever it is called. A first row may instead be revenue,
 /// with the costs and the profit that it divides into, so that one stays.
-fn overall(grid: &Grid, figures: &Figures, rows: &mut Vec<usize>, notes: &mut Vec<String>) {
-    let [first, _, _, .., last] = rows[..] else { return };
+fn overall(grid: &Grid, figures: &Figures, rows: &mut Vec<usize>, notes: &mut Vec<String>) -> Option<usize> {
+    let [first, _, _, .., last] = rows[..] else { return None };
     let digits = |row: usize, others: &[usize]| {
         let (mut running, start) = (figures.none(), figures.none());
         let members = others.iter().map(|&other| figures.of(other));
@@ -69,7 +71,7 @@ fn overall(grid: &Grid, figures: &Figures, rows: &mut Vec<usize>, notes: &mut Ve
         agreed(&figures.of(row), &running, &start).filter(|_| running.rows > 2 && !totals::is_labelled(grid, row))
     };
     if rows.len() > MAX_GROUP_ROWS {
-        return;
+        return None;
     }
     if digits(last, &rows[..rows.len() - 1]).is_some_and(|digits| digits >= DIGITS_WITH_GAPS) {
         rows.pop();
@@ -77,7 +79,9 @@ fn overall(grid: &Grid, figures: &Figures, rows: &mut Vec<usize>, notes: &mut Ve
     } else if digits(first, &rows[1..]).is_some_and(|digits| digits >= DIGITS_WITH_GAPS) {
         let place = grid.place(&[first]);
         notes.push(format!("Kept {place}, which is the sum of the rows below it. Filter it out if it is their total."));
+        return Some(first);
     }
+    None
 }
 
 fn has_figures(own: &[Option<f64>]) -> bool {

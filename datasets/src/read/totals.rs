@@ -57,6 +57,12 @@ pub fn is_labelled(grid: &Grid, row: usize) -> bool {
     label(grid, row).is_some()
 }
 
+/// The cell that labels a row like a total, or else its first.
+pub fn name_of(grid: &Grid, row: usize) -> &str {
+    let cells = || grid.filled(row).map(|(_, cell)| cell).take(LABEL_COLUMNS);
+    cells().find(|cell| label_among([*cell].into_iter()).is_some()).or_else(|| cells().next()).unwrap_or_default()
+}
+
 fn label(grid: &Grid, row: usize) -> Option<Label> {
     label_among(grid.filled(row).map(|(_, cell)| cell))
 }
@@ -100,13 +106,14 @@ pub fn ends_unlabelled(grid: &Grid, shape: &Shape, first: usize, last: usize) ->
     words(grid, shape, first, last) == 0 && (words(grid, shape, first, first) > 0 || grid.cell(last, 0).is_empty())
 }
 
-pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec<String>) {
-    let Some((&first, &last)) = rows.first().zip(rows.last()) else { return };
+/// Gives the rows that are kept although they may be totals.
+pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec<String>) -> Vec<usize> {
+    let Some((&first, &last)) = rows.first().zip(rows.last()) else { return Vec::new() };
     let words = |row: usize| words(grid, shape, first, row);
     let is_unlabelled_end = ends_unlabelled(grid, shape, first, last);
     let labels: Vec<Option<Label>> = rows.par_iter().map(|&row| label(grid, row)).collect();
     if !is_unlabelled_end && labels.iter().all(Option::is_none) {
-        return;
+        return Vec::new();
     }
     let figures = Figures::new(grid, shape);
     let start = figures.none();
@@ -170,10 +177,12 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     }
     rows.retain(|row| removed.binary_search(row).is_err());
     notes.extend(grid.left_out(&removed, "total row"));
-    if !doubted.is_empty() && !figures.is_empty() {
+    doubted.retain(|_| !figures.is_empty());
+    if !doubted.is_empty() {
         let place = grid.place(&doubted);
         notes.push(format!(
             "Kept {place}: labelled like a total, but not the sum of the rows above. Filter out any that is one."
         ));
     }
+    doubted
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use chalkline_spec::{Reading, wording};
+use chalkline_spec::{Doubt, Reading, wording};
 use polars::prelude::{BooleanChunked, Column, IntoColumn, NewChunkedArray, PlHashMap, PolarsResult, StringChunked};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
@@ -26,10 +26,9 @@ pub struct Cells<'a> {
 }
 
 /// What the whole table does, which settles a doubt in one column. Each is worked out when first needed.
-#[derive(Default)]
 pub struct Habits<'a> {
     pub table: &'a [Cells<'a>],
-    pub chosen_order: Option<Order>,
+    pub reading: &'a Reading,
     pub shown_marks: OnceLock<(usize, usize)>,
     pub shown_order: OnceLock<Option<Order>>,
     /// One guess serves every ambiguous column, so that they agree.
@@ -103,7 +102,8 @@ pub fn columns(
     chosen::rename(&mut names, &reading.renames, notes);
     let all: Vec<Cells> =
         positions.iter().zip(&names).map(|(&column, name)| Cells { grid, rows, column, name }).collect();
-    let habits = Habits { table: &all, chosen_order: reading.date_order.map(Order::from), ..Habits::default() };
+    let (shown_marks, shown_order, guessed_order) = Default::default();
+    let habits = Habits { table: &all, reading, shown_marks, shown_order, guessed_order };
     // In order, because the first column of ambiguous dates sets the guess for the rest.
     let first_tries = all.iter().map(|&cells| match reading.types.get(cells.name) {
         Some(&kind) => Ok(chosen::read(cells, &habits, kind)),
@@ -116,6 +116,7 @@ pub fn columns(
                 .map_or_else(|not_numbers| text(cells, not_dates, not_numbers), Ok)
         })?;
         typed.remarks.extend(markers(cells, &typed.column));
+        typed.column.doubts.extend(unsaved_formulas(cells));
         Ok(typed)
     });
     let mut columns = Vec::new();
@@ -181,6 +182,17 @@ fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> PolarsResult<Ty
     };
     let remarks = reason.into_iter().map(|reason| format!("kept as text, because {reason}")).collect();
     Ok(Typed { remarks, ..Typed::plain(texts(cells)?) })
+}
+
+fn unsaved_formulas(cells: Cells) -> Option<Doubt> {
+    let is_own = |(row, column): &&(usize, usize)| *column == cells.column && cells.rows.binary_search(row).is_ok();
+    let count = Some(cells.grid.unsaved.iter().filter(is_own).count()).filter(|count| *count > 0)?;
+    let message = format!(
+        "{} has {} with no saved result, read as blank. Open the workbook in a spreadsheet, save it, and replace the file.",
+        quoted(cells.name),
+        wording::counted(count, "formula")
+    );
+    Some(Doubt { column: Some(cells.name.to_owned()), message, rulings: Vec::new() })
 }
 
 /// Names the words that were read as blanks.

@@ -33,6 +33,10 @@ pub fn all(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
     Ok(sheets.into_iter().map(|(_, sheet)| Sheet { is_one_of_several, ..sheet }).collect())
 }
 
+pub fn sheet_names(bytes: &[u8]) -> Result<Vec<String>, ReadFault> {
+    Ok(open(bytes)?.1.into_iter().map(|sheet| sheet.name).collect())
+}
+
 /// The sheet of that name, in any case, or else the only one that holds a table.
 pub fn one(bytes: &[u8], reading: &Reading, wanted: Option<&str>) -> Result<Sheet, ReadFault> {
     let (mut workbook, listed) = open(bytes)?;
@@ -79,6 +83,9 @@ fn sheet(workbook: &mut Workbook, listed: &calamine::Sheet, reading: &Reading) -
     };
     let repeated = merged.map_err(damaged)?.iter().filter(|area| repeat_down(&mut cells, area)).count();
     let mut grid = grid(&cells, &styles, Origin::Workbook { counts_from_1904 });
+    if matches!(workbook, Sheets::Xlsx(_)) && cells.cells().any(|(_, _, cell)| *cell == Data::Empty) {
+        note_unsaved(&workbook.worksheet_formula(name).map_err(damaged)?, &cells, &mut grid);
+    }
     if repeated > 0 {
         grid.notes.push(format!("Repeated {} in each row that it spans.", wording::counted(repeated, "merged label")));
     }
@@ -86,6 +93,25 @@ fn sheet(workbook: &mut Workbook, listed: &calamine::Sheet, reading: &Reading) -
         grid.notes.push("This sheet is hidden in the workbook.".to_owned());
     }
     Ok(Sheet { name: Some(name.clone()), ..super::table(grid, reading)? })
+}
+
+/// Programs that write workbooks often leave formulas for a spreadsheet to work out when it opens the file.
+fn note_unsaved(formulas: &Range<String>, cells: &Range<Data>, grid: &mut Grid) {
+    let ((top, left), (first_row, first_column)) =
+        (formulas.start().unwrap_or_default(), cells.start().unwrap_or_default());
+    let places = formulas.used_cells().map(|(row, column, _)| (top + row as u32, left + column as u32));
+    let unsaved: Vec<(u32, u32)> =
+        places.filter(|place| cells.get_value(*place).is_none_or(|cell| *cell == Data::Empty)).collect();
+    let Some((first, _)) = unsaved.first() else { return };
+    grid.notes.push(format!(
+        "Read {} with no saved result as blank, from row {}. Open the workbook in a spreadsheet, save it, and replace the file.",
+        wording::counted(unsaved.len(), "formula"),
+        first + 1
+    ));
+    let within = |(row, column): (u32, u32)| {
+        Some((row.checked_sub(first_row)? as usize, column.checked_sub(first_column)? as usize))
+    };
+    grid.unsaved = unsaved.into_iter().filter_map(within).collect();
 }
 
 /// A label merged over several rows belongs to each. An amount does not, or it would be counted several times.
@@ -124,7 +150,7 @@ fn grid(cells: &Range<Data>, styles: &StyleRange, origin: Origin) -> Grid {
 
 /// Every digit of a number, with the percent sign, currency or leading zeros that its format gives it.
 fn as_shown(number: f64, format: &str) -> String {
-    let format = format.split(';').next().unwrap_or_default();
+    let format = without_padding(format.split(';').next().unwrap_or_default());
     // A sign in quotation marks or after a backslash is only a label, and does not scale the number.
     if format.split('"').step_by(2).any(|code| code.replace("\\%", "").contains('%')) {
         return format!("{}%", format!("{number}e2").parse().unwrap_or(number * 100.0));
@@ -135,9 +161,23 @@ fn as_shown(number: f64, format: &str) -> String {
     // `[$€-407]` names a currency and a locale, and `[$-407]` only a locale.
     let currency = match format.split_once("[$") {
         Some((_, rest)) => rest.split(['-', ']']).next().and_then(number::currency),
-        None => format.split(|c: char| "#0,.\"\\_*()? -".contains(c)).find_map(number::currency),
+        None => format.split(|c: char| "#0,.\"\\()? -".contains(c)).find_map(number::currency),
     };
     format!("{}{number}", currency.unwrap_or_default())
+}
+
+/// `_x` leaves a space as wide as x, and `*x` fills the cell with it. Neither says anything of the number.
+fn without_padding(format: &str) -> String {
+    let (mut codes, mut kept, mut is_quoted) = (format.chars(), String::new(), false);
+    while let Some(code) = codes.next() {
+        is_quoted ^= code == '"';
+        match code {
+            '_' | '*' if !is_quoted => kept.extend(codes.next().map(|_| ' ')),
+            '\\' if !is_quoted => kept.extend([code].into_iter().chain(codes.next())),
+            _ => kept.push(code),
+        }
+    }
+    kept
 }
 
 /// ISO 8601. A time of day and a length of time have no date.

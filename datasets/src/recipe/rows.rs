@@ -6,21 +6,21 @@ use polars::prelude::{DataFrame, IdxCa, IdxSize, IntoLazy, col};
 
 use super::{named, rows_of};
 use crate::draft::{Draft, Fault, unfit};
-use crate::formula;
+use crate::formula::{self, Formula};
 
-pub fn filter(draft: &mut Draft, text: &str) -> Result<(), Fault> {
+pub fn filter(draft: &mut Draft, Formula { text, whole_days }: Formula) -> Result<(), Fault> {
     let (expression, result) = row_formula(text, &draft.dataset.columns)?;
     if result != Type::Boolean {
         return unfit("A filter must be true or false in each row. Compare something, as in [Amount] > 0.");
     }
     let before = draft.height();
     let blanks = if let Some(remote) = draft.remote.clone() {
-        let test = formula::sql(draft, &remote, &expression)?.text;
+        let test = formula::sql(draft, &remote, &expression, whole_days)?.text;
         let keeping = |test: &str| remote.with_sql(format!("SELECT * FROM ({}) t WHERE {test}", remote.sql));
         draft.move_to(keeping(&test))?;
         keeping(&format!("{test} IS NULL")).count()?
     } else {
-        let passes = formula::truths(&formula::cells(draft, &expression)?)?;
+        let passes = formula::truths(&formula::cells(draft, &expression, whole_days)?)?;
         let kept = (0..).zip(passes.iter()).filter_map(|(row, passes): (IdxSize, _)| passes?.then_some(row));
         draft.take_rows(&IdxCa::from_vec("".into(), kept.collect()))?;
         passes.null_count() as u64

@@ -8,8 +8,9 @@ use super::unpivot::choice::Choice;
 use super::{aggregate, calculate, demote_repeated, named, rows, rows_of, spellings, stack, unpivot};
 use crate::draft::{Draft, Fault, unfit};
 use crate::engine::Shared;
+use crate::formula::{self, Formula};
 use crate::remote::{Remote, cast, name, relate};
-use crate::{formula, values};
+use crate::values;
 
 pub fn run<'a>(
     shared: &Shared,
@@ -24,8 +25,10 @@ pub fn run<'a>(
             let parts = stack::parts(shared, draft, &others.iter().map(input).collect::<Vec<_>>())?;
             pile(draft, remote, &parts, source)
         }
-        Reshape::Filter { formula } => rows::filter(draft, formula),
-        Reshape::Calculate { name, formula } => calculate(draft, name, formula),
+        Reshape::Filter { formula: text, whole_days } => rows::filter(draft, Formula { text, whole_days: *whole_days }),
+        Reshape::Calculate { name, formula: text, whole_days } => {
+            calculate(draft, name, Formula { text, whole_days: *whole_days })
+        }
         Reshape::MergeSpellings { column, replace } => spellings::merge(draft, column, replace),
         Reshape::RemoveDuplicates { columns } if columns.is_empty() => {
             let before = draft.height();
@@ -43,7 +46,8 @@ pub fn run<'a>(
                 return unfit(format!("“{year}” has years with no century. First calculate the year in four digits."));
             }
             let day = day.as_deref().map_or_else(|| "1".to_owned(), reference);
-            calculate(draft, name, &format!("DATE({}, {}, {day})", reference(year), reference(month)))
+            let text = &format!("DATE({}, {}, {day})", reference(year), reference(month));
+            calculate(draft, name, Formula { text, whole_days: false })
         }
         Reshape::Aggregate { by, measures } => aggregate::run(shared, draft, by, measures),
         Reshape::LookUp { dataset, key, other_key, columns } => {

@@ -108,7 +108,7 @@ impl Dialect {
         cast(&format!("EXTRACT({part} FROM {date})"), DataType::Integer)
     }
 
-    /// `unit` is `day` or `month`.
+    /// `unit` is `millisecond`, `day` or `month`.
     pub fn moved(self, date: &str, data_type: DataType, count: &str, unit: &str) -> String {
         match self {
             Self::Postgres => cast(&format!("{date} + ({count}) * INTERVAL '1 {unit}'"), data_type),

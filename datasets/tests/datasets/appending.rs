@@ -14,7 +14,7 @@ fn append_to(Data { folder, dataset }: Data, later: &str, repeats: Repeats) -> R
         folder.engine.append(&dataset, &later, "joined", repeats).await
     });
     assert_eq!(folder.stored_names().len(), if joined.is_ok() { 3 } else { 2 });
-    Ok(Data { dataset: joined?, folder })
+    Ok(Data { dataset: joined?.dataset, folder })
 }
 
 fn append(old: &str, later: &str) -> Data {
@@ -87,4 +87,70 @@ fn rows_that_are_already_there_are_refused_skipped_or_kept() {
     let kept = append_to(csv(old), later, Repeats::Keep).unwrap();
     assert_eq!((kept.dataset.rows, kept.sum("units")), (7, 13.0));
     kept.assert_note("include 2 rows already there");
+}
+
+const ORDERS: &str = "order id,placed,status,shipped,freight\n\
+    7001,2024-03-01,sent,2024-03-04,10\n7002,2024-03-20,open,,20\n7003,2024-03-29,open,,40\n";
+const LATER_ORDERS: &str = "order id,placed,status,shipped,freight\n\
+    7002,2024-03-20,sent,2024-04-02,25\n7003,2024-03-29,open,,40\n7004,2024-04-05,open,,800\n";
+
+#[test]
+fn a_changed_row_is_matched_by_its_key_and_counted_once() {
+    assert_refused(ORDERS, LATER_ORDERS, "Going by “order id”, “table” already has 2 of the 3 rows");
+    assert_refused(ORDERS, LATER_ORDERS, "1 of those differs in “status”, “shipped” and “freight”");
+    for (repeats, rows, freight, shipped) in
+        [(Repeats::Skip, 4, 870.0, 1), (Repeats::Update, 4, 875.0, 2), (Repeats::Keep, 6, 935.0, 2)]
+    {
+        let data = append_to(csv(ORDERS), LATER_ORDERS, repeats).unwrap();
+        let found = (data.dataset.rows, data.sum("freight"), data.column("shipped").profile.distinct);
+        assert_eq!(found, (rows, freight, shipped), "{repeats:?}");
+    }
+}
+
+#[test]
+fn a_key_may_be_several_columns_and_need_not_be_named_like_one() {
+    for (old, later, total) in [
+        ("order id,product id,units\n7001,501,1\n7001,502,2\n7002,501,4\n", "7002,501,40\n7002,502,800\n", 843.0),
+        ("order id,line,units\n7001,1,1\n7001,2,2\n7002,1,4\n", "7002,1,40\n7002,2,800\n", 843.0),
+        (
+            "day,shop,units\n2024-03-01,Ayr,1\n2024-03-01,Bath,2\n2024-03-02,Ayr,4\n",
+            "2024-03-02,Ayr,40\n2024-03-02,Bath,800\n",
+            843.0,
+        ),
+        ("shop,units\nAyr,1\nBath,2\nCork,4\n", "Cork,40\nDeal,800\n", 843.0),
+    ] {
+        let later = format!("{}\n{later}", old.lines().next().unwrap());
+        assert_eq!(append_to(csv(old), &later, Repeats::Update).unwrap().sum("units"), total, "{old}");
+    }
+}
+
+#[test]
+fn rows_that_only_share_a_value_are_all_new() {
+    for (old, later) in [
+        // The same products a month later.
+        (
+            "month,product id,name,units\n2024-03,501,Cup,1\n2024-03,502,Jug,2\n",
+            "2024-04,501,Cup,4\n2024-04,502,Jug,8\n",
+        ),
+        // Each export numbers its rows from 1.
+        ("id,day,shop,units\n1,2024-03-01,Ayr,1\n2,2024-03-09,Bath,2\n", "1,2024-04-02,Cork,4\n2,2024-04-07,Bath,8\n"),
+        // One file for each shop.
+        ("day,shop,units\n2024-03-01,Ayr,1\n2024-03-02,Ayr,2\n", "2024-03-01,Bath,4\n2024-03-02,Bath,8\n"),
+        // Customers come back.
+        ("day,customer id,units\n2024-03-01,901,1\n2024-03-02,902,2\n", "2024-04-01,902,4\n2024-04-02,901,8\n"),
+    ] {
+        assert_eq!(append(old, &format!("{}\n{later}", old.lines().next().unwrap())).sum("units"), 15.0, "{old}");
+    }
+}
+
+#[test]
+fn a_newer_row_keeps_the_values_of_a_column_that_its_file_lacks() {
+    let later = "order id,placed,status,shipped\n7002,2024-03-20,sent,2024-04-02\n";
+    let data = append_to(csv(ORDERS), later, Repeats::Update).unwrap();
+    assert_eq!((data.sum("freight"), data.column("shipped").profile.distinct), (70.0, 2));
+}
+
+#[test]
+fn a_guessed_decimal_mark_is_not_mixed_with_the_other() {
+    assert_refused("shop,cost\nAyr,1.250\n", "shop,cost\nBath,\"2.300,50\"\n", "Choose the decimal mark");
 }

@@ -86,15 +86,19 @@ fn a_role_a_format_or_a_synonym_rewrites_nothing_even_downstream() {
 }
 
 #[test]
-fn asking_again_reads_no_row_even_after_a_restart() {
+fn asking_again_makes_nothing_again_after_a_restart_unless_it_is_damaged() {
     let mut desk = shop();
     let model = [calculated("shop", "twice", "units * 2"), derived("few", "shop", [filter("twice < 5")])];
     let first = desk.catalog(&model);
     desk.folder.engine = Engine::new(desk.folder.stored());
-    for name in desk.folder.stored_names().iter().filter(|name| name.ends_with(".parquet")) {
-        std::fs::write(desk.folder.stored().join(name), "unreadable").unwrap();
-    }
-    assert_eq!((desk.catalog(&model), first.problems.len()), (first, 0));
+    let path = |dataset: &chalkline_spec::Dataset| desk.folder.stored().join(format!("{}.parquet", dataset.version));
+    let (source, made) = (path(&desk.sources[0]), path(&first.datasets[1]));
+    let (whole, rows) = (std::fs::read(&source).unwrap(), desk.lines(&first.datasets[1]));
+    std::fs::write(&source, "unreadable").unwrap();
+    assert_eq!((&desk.catalog(&model), first.problems.len()), (&first, 0));
+
+    std::fs::write(source, whole).and_then(|()| std::fs::write(made, "unreadable")).unwrap();
+    assert_eq!((rows.is_empty(), desk.lines(&desk.catalog(&model).datasets[1])), (false, rows));
 }
 
 #[test]
@@ -211,5 +215,5 @@ fn rows_that_cannot_be_scaled_are_not_shown_unscaled() {
     std::fs::remove_dir_all(desk.folder.stored()).unwrap();
     let catalog = desk.catalog(&[corrected("shop", "units", |correction| correction.scale = Some(1e3))]);
     assert_eq!(catalog.datasets, []);
-    assert_says(message(&catalog, "shop"), "Add the file again");
+    assert_says(message(&catalog, "shop"), "Read its file again");
 }

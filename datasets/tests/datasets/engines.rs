@@ -126,8 +126,8 @@ fn each_step_of_a_recipe_gives_the_rows_that_it_gives_on_files() {
     let steps = [
         Reshape::Unpivot { columns: Vec::new(), key: text("year"), value: text("amount") },
         Reshape::Stack { others: vec!["more".into()], source: text("from") },
-        Reshape::Filter { formula: text(r#"OR([shop] = "a\b", [2023] < 5)"#) },
-        Reshape::Calculate { name: text("total"), formula: text("[2023] * 2") },
+        Reshape::Filter { formula: text(r#"OR([shop] = "a\b", [2023] < 5)"#), whole_days: false },
+        Reshape::Calculate { name: text("total"), formula: text("[2023] * 2"), whole_days: false },
         Reshape::MergeSpellings { column: text("shop"), replace: Default::default() },
         Reshape::RemoveDuplicates { columns: Vec::new() },
         Reshape::MakeDate { name: text("date"), year: text("y"), month: text("m"), day: None },

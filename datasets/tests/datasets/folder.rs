@@ -28,9 +28,11 @@ impl Folder {
         self.root.path().join("stored")
     }
 
+    /// Without the checksums.
     pub fn stored_names(&self) -> Vec<String> {
         let entries = std::fs::read_dir(self.stored()).unwrap();
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.retain(|name| !name.ends_with(".blake3"));
         names.sort();
         names
     }

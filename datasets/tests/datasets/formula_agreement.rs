@@ -2,8 +2,9 @@
 
 use chalkline_spec::formula::{Expression, Function, Infix, Node, Relation, row_formula};
 use chalkline_spec::{Aggregate, Dataset, Operator, Value};
-use chrono::{Datelike, NaiveDate, TimeDelta};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, TimeDelta};
 use fastrand::Rng;
+use std::cmp::Ordering;
 
 use crate::shaping::{calculated, desk};
 
@@ -23,7 +24,7 @@ const GRAMMAR: [(char, &str, &str); 4] = [
         '#',
         "n|x|n|x|2|0|0.25|(-1)",
         "(# + #)|(# - #)|(# * #)|(# / #)|(-#)|ABS(#)|ROUND(#)|ROUND(#, 1)|INT(#)|MOD(#, 4)|MOD(n, n - 2)|POWER(x, n)|\
-         MIN(#, #)|MAX(#, #)|LEN($)|VALUE($)|YEAR(@)|QUARTER(@)|MONTH(@)|DAY(@)|WEEKDAY(@)|(@ - @)|IF(?, #, #)|IF(?, #)|\
+         MIN(#, #)|MAX(#, #)|LEN($)|VALUE($)|YEAR(@)|QUARTER(@)|MONTH(@)|DAY(@)|WEEKDAY(@)|(@ - @)|DAYS(@, @)|IF(?, #, #)|IF(?, #)|\
          COALESCE(#, BLANK(), #)|(# + BLANK())",
     ),
     (
@@ -72,14 +73,54 @@ fn by_day(value: &Value) -> Value {
     value.as_date().map_or(value.clone(), Value::Date)
 }
 
+fn moment(date: &Value) -> Option<NaiveDateTime> {
+    if let Value::DateTime(at) = date { Some(*at) } else { date.as_date().map(Into::into) }
+}
+
 fn shifted(date: &Value, days: f64) -> Option<Value> {
-    let at = if let Value::DateTime(at) = date { *at } else { date.as_date()?.into() };
-    let at = at.checked_add_signed(TimeDelta::try_days(days as i64)?)?;
-    (1..=9999).contains(&at.year()).then_some(Value::DateTime(at))
+    let has_time = matches!(date, Value::DateTime(_));
+    let millis = (if has_time { days } else { days.trunc() } * 86_400_000.0).round();
+    let at = moment(date)?.checked_add_signed(TimeDelta::try_milliseconds(millis as i64)?)?;
+    (1..=9999).contains(&at.year()).then_some(if has_time { Value::DateTime(at) } else { Value::Date(at.date()) })
+}
+
+/// Whether it gives date-times. If it does in one row, it does in all.
+fn has_times(expression: &Expression) -> bool {
+    match &expression.node {
+        Node::Name(name) => name == "at",
+        Node::Binary(Infix::Arithmetic(_), left, right) => {
+            is_of_dates(expression) && (has_times(left) || has_times(right))
+        }
+        Node::Call(Function::If | Function::Coalesce | Function::Summary(_), parts) => parts.iter().any(has_times),
+        _ => false,
+    }
+}
+
+fn is_of_dates(expression: &Expression) -> bool {
+    match &expression.node {
+        Node::Name(name) => name == "at" || name == "day",
+        Node::Binary(Infix::Arithmetic(_), left, right) => is_of_dates(left) != is_of_dates(right),
+        Node::Call(Function::If | Function::Coalesce | Function::Summary(_), parts) => parts.iter().any(is_of_dates),
+        Node::Call(function, _) => *function == Function::Date,
+        _ => false,
+    }
 }
 
 /// A blank is `None`.
 fn evaluate(expression: &Expression, cell: &dyn Fn(&str) -> Value) -> Option<Value> {
+    let value = work_out(expression, cell)?;
+    if has_times(expression) { moment(&value).map(Value::DateTime) } else { Some(value) }
+}
+
+fn order(left: &Value, right: &Value) -> Ordering {
+    if let (Value::DateTime(_), Value::DateTime(_)) = (left, right) {
+        left.cmp(right)
+    } else {
+        by_day(left).cmp(&by_day(right))
+    }
+}
+
+fn work_out(expression: &Expression, cell: &dyn Fn(&str) -> Value) -> Option<Value> {
     let (infix, left, right) = match &expression.node {
         Node::Literal(value) => return Some(value.clone()).filter(|value| !value.is_null()),
         Node::Name(name) => return Some(cell(name)).filter(|value| !value.is_null()),
@@ -91,7 +132,7 @@ fn evaluate(expression: &Expression, cell: &dyn Fn(&str) -> Value) -> Option<Val
     match infix {
         Infix::Join => text(written(left) + &written(right)),
         Infix::Compare(relation) => {
-            let order = by_day(&left?).cmp(&by_day(&right?));
+            let order = order(&left?, &right?);
             Some(Value::Bool(match relation {
                 Relation::Equal => order.is_eq(),
                 Relation::NotEqual => order.is_ne(),
@@ -104,7 +145,7 @@ fn evaluate(expression: &Expression, cell: &dyn Fn(&str) -> Value) -> Option<Val
         Infix::Arithmetic(operator) => {
             let (left, right) = (left?, right?);
             match (left.as_f64(), operator, right.as_f64()) {
-                (None, _, None) => number((left.as_date()? - right.as_date()?).num_days() as f64),
+                (None, _, None) => number((moment(&left)? - moment(&right)?).as_seconds_f64() / 86_400.0),
                 (None, _, Some(days)) => shifted(&left, if operator == Operator::Add { days } else { -days }),
                 (Some(days), _, None) => shifted(&right, days),
                 (Some(a), Operator::Add, Some(b)) => number(a + b),
@@ -136,8 +177,8 @@ fn call(function: Function, parts: &[Option<Value>]) -> Option<Value> {
         Function::Not => Some(Value::Bool(at(0)? == Value::Bool(false))),
         Function::IsBlank => Some(Value::Bool(at(0).is_none())),
         Function::Coalesce | Function::Blank => parts.iter().flatten().next().cloned(),
-        Function::Summary(Aggregate::Min) => parts.iter().flatten().cloned().min_by_key(by_day),
-        Function::Summary(Aggregate::Max) => parts.iter().flatten().cloned().max_by_key(by_day),
+        Function::Summary(Aggregate::Min) => parts.iter().flatten().cloned().min_by(order),
+        Function::Summary(Aggregate::Max) => parts.iter().flatten().rev().cloned().max_by(order),
         Function::Abs => number(figure(0)?.abs()),
         Function::Round if parts.len() == 1 => number(figure(0)?.round()),
         Function::Round => number((figure(0)? * 10_f64.powf(figure(1)?)).round() / 10_f64.powf(figure(1)?)),
@@ -159,6 +200,7 @@ fn call(function: Function, parts: &[Option<Value>]) -> Option<Value> {
         Function::Month => number(date()?.month().into()),
         Function::Day => number(date()?.day().into()),
         Function::Weekday => number((date()?.weekday().num_days_from_sunday() + 1).into()),
+        Function::Days => number((date()? - at(1)?.as_date()?).num_days() as f64),
         Function::Date => NaiveDate::from_ymd_opt(whole(0)? as i32, whole(1)?, whole(2)?).map(Value::Date),
         Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From => panic!(),
     }
@@ -167,7 +209,7 @@ fn call(function: Function, parts: &[Option<Value>]) -> Option<Value> {
 fn is_alike(a: &Value, b: &Value) -> bool {
     match (a.as_f64(), b.as_f64()) {
         (Some(a), Some(b)) => (a - b).abs() <= 1e-9 * a.abs().max(b.abs()),
-        _ => shifted(a, 0.0).unwrap_or(a.clone()) == shifted(b, 0.0).unwrap_or(b.clone()),
+        _ => a == b,
     }
 }
 

@@ -89,9 +89,10 @@ fn text_is_counted_in_characters() {
 }
 
 #[test]
-fn dates_go_by_their_day() {
+fn dates_move_compare_and_come_apart() {
     assert_results(&[
-        ("at - day", "1 | 0 | _"),
+        ("DAYS(at, day)", "1 | 0 | _"),
+        ("ROUND((at - day) * 24, 1)", "47.5 | 12 | _"),
         ("at = day", "No | Yes | _"),
         ("1 + day", "1 Mar 2024 | 1 Jan 1970 | _"),
         ("at - units", "23 Feb 2024 23:30:00 | 31 Dec 1969 12:00:00 | _"),
@@ -124,4 +125,34 @@ fn text_cannot_grow_without_limit() {
     let grown = (0..20).fold("name".to_owned(), |text, _| format!("SUBSTITUTE({text}, \"a\", \"aaaaaaaaaa\")"));
     let catalog = desk(&[("t", TABLE)]).catalog(&[calculated("t", "result", &grown)]);
     assert_says(&catalog.problems[0].message, "more than 100,000 bytes");
+}
+
+#[test]
+fn a_time_of_day_is_a_fraction_of_a_day_unless_the_formula_asks_for_whole_days() {
+    let desk = desk(&[("t", "opened,closed,due\n2024-03-01 08:00,2024-03-01 20:00,2024-03-01 12:00\n")]);
+    for (formula, with_times, by_day) in [
+        ("(closed - opened) * 24", "12", "0"),
+        ("closed - DATE(2024, 3, 1) > 0.8", "true", "false"),
+        ("closed > due", "true", "false"),
+        ("closed = DATE(2024, 3, 1)", "true", "true"),
+        ("opened + 4 / 24 = due", "true", "true"),
+        ("DAY(closed + 0.25)", "2", "1"),
+        ("DAYS(closed, opened)", "0", "0"),
+    ] {
+        let results = [false, true].map(|whole_days| {
+            let column = chalkline_spec::CalculatedColumn {
+                dataset: "t".into(),
+                name: "f".into(),
+                formula: formula.into(),
+                whole_days,
+            };
+            let dataset = desk.dataset("t", &[chalkline_spec::Definition::Column(column)]);
+            desk.page(&dataset, &Default::default())[0][3]
+                .to_string()
+                .to_lowercase()
+                .replace("yes", "true")
+                .replace("no", "false")
+        });
+        assert_eq!(results, [with_times, by_day], "{formula}");
+    }
 }

@@ -31,4 +31,5 @@ mod storage;
 mod tables;
 mod text_files;
 mod unpivot;
+mod unusual_columns;
 mod workbooks;

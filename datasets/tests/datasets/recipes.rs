@@ -84,7 +84,11 @@ fn every_step_runs_on_no_rows() {
     let desk = desk(&[("t", "item,year,units\npen,2024,1\n"), ("items", "code,cost\npen,2\n")]);
     let made = desk.made([
         filter("units > 5"),
-        Reshape::Calculate { name: "half".into(), formula: "IF(item = \"x\", ROUND(units / 2), 0)".into() },
+        Reshape::Calculate {
+            name: "half".into(),
+            formula: "IF(item = \"x\", ROUND(units / 2), 0)".into(),
+            whole_days: false,
+        },
         merge("item", &[]),
         Reshape::RemoveDuplicates { columns: Vec::new() },
         Reshape::MakeDate { name: "day".into(), year: "year".into(), month: "units".into(), day: None },
@@ -98,7 +102,11 @@ fn every_step_runs_on_no_rows() {
 #[test]
 fn a_calculation_can_replace_a_column() {
     let desk = desk(&[("t", "item,units\npen,1\nink,\n")]);
-    let made = desk.made([Reshape::Calculate { name: "Units".into(), formula: "COALESCE(units, 0) * 2".into() }]);
+    let made = desk.made([Reshape::Calculate {
+        name: "Units".into(),
+        formula: "COALESCE(units, 0) * 2".into(),
+        whole_days: false,
+    }]);
     assert_eq!(desk.lines(&made), ["item | units", "pen | 2", "ink | 0"]);
     assert_note(&made, "It replaces the column");
 }

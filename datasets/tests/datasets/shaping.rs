@@ -81,7 +81,12 @@ pub fn derived(id: &str, input: &str, steps: impl Into<Vec<Reshape>>) -> Definit
 }
 
 pub fn calculated(dataset: &str, name: &str, formula: &str) -> Definition {
-    Definition::Column(CalculatedColumn { dataset: dataset.into(), name: name.into(), formula: formula.into() })
+    Definition::Column(CalculatedColumn {
+        dataset: dataset.into(),
+        name: name.into(),
+        formula: formula.into(),
+        whole_days: false,
+    })
 }
 
 pub fn named_measure(dataset: &str, name: &str, formula: &str) -> Definition {
@@ -96,7 +101,7 @@ pub fn corrected(dataset: &str, column: &str, change: impl FnOnce(&mut Correctio
 }
 
 pub fn filter(formula: &str) -> Reshape {
-    Reshape::Filter { formula: formula.into() }
+    Reshape::Filter { formula: formula.into(), whole_days: false }
 }
 
 pub fn strings(items: &[&str]) -> Vec<String> {

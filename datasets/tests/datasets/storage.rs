@@ -21,7 +21,7 @@ fn the_evaluator_reads_the_disk_where_the_engine_uses_its_cache() {
     let Folder { engine, runtime, .. } = &data.folder;
     assert_eq!(runtime.block_on(engine.query(&data.catalog(), &query)).unwrap(), before);
     let message = runtime.block_on(engine.recompute(&data.catalog(), &query)).unwrap_err().to_string();
-    assert!(message.contains("Add the file again"), "{message}");
+    assert!(message.contains("Read its file again"), "{message}");
 }
 
 #[test]

@@ -29,7 +29,7 @@ impl Accounts {
     /// Gives the secret of a new session.
     pub async fn log_in(&self, name: &str, password: &str) -> Result<String, ServiceError> {
         let account = self.verify(name, password).await?;
-        self.issue(&account.name, None, Some(now() + SESSION_HOURS * 3600))
+        self.store.even_if_full(|| self.issue(&account.name, None, Some(now() + SESSION_HOURS * 3600)))
     }
 
     pub fn log_out(&self, secret: &str) -> Result<(), ServiceError> {

@@ -1,7 +1,7 @@
 //! `chalkline backup` and `chalkline restore`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -9,8 +9,8 @@ use chalkline_spec::wording::listed;
 
 use super::Output;
 use super::arguments::{BackupArguments, RestoreArguments};
-use crate::backup::{self, WAITING};
-use crate::store::DATABASE;
+use crate::backup::{self, Lacking, WAITING};
+use crate::store::{self, DATABASE, SET_ASIDE};
 use crate::{Service, ServiceError};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -20,20 +20,33 @@ pub(super) fn backup(BackupArguments { file, folder }: BackupArguments) -> anyho
     let (folder, name) = (folder.path()?, file.display());
     ensure!(folder.join(DATABASE).exists(), "{} is no data folder. Name one with --data-dir.", folder.display());
     ensure!(!file.exists(), "{name} is there already, and is left as it was. Choose another name.");
-    let missing = backup::write(&folder, &file)
+    store::prepare(&folder)
+        .and_then(|()| store::check_file(&folder.join(DATABASE)))
+        .with_context(|| format!("{name} was not written"))?;
+    let Lacking { missing, damaged } = backup::write(&folder, &file)
         .with_context(|| format!("{name} was not written. Check that its folder exists, is writable and has space"))?;
-    let mut text = format!("Backed up {} to {name}.\n", folder.display());
+    if missing.is_empty() && damaged.is_empty() {
+        return Ok(Output::complete(format!("Backed up {} to {name}.\n", folder.display())));
+    }
+    let mut text = format!("{name} is not a whole backup of {}. Keep the earlier ones.\n", folder.display());
     if !missing.is_empty() {
         text += &format!("It lacks {}. If data was deleted meanwhile, back up again.\n", listed(&missing, "and"));
     }
-    Ok(Output { text, is_complete: missing.is_empty() })
+    if !damaged.is_empty() {
+        text += &format!(
+            "These are damaged, and left out: {}. Restore an earlier backup, or delete the dataset and add its file again.\n",
+            listed(&damaged, "and")
+        );
+    }
+    Ok(Output { text, is_complete: false })
 }
 
 pub(super) async fn restore(RestoreArguments { file, replace, folder }: RestoreArguments) -> anyhow::Result<String> {
     let folder = folder.path()?;
+    let (held, earlier) = (listed(backup::contents(&folder)?, "and"), set_aside(&folder));
     ensure!(
-        replace || !backup::holds_work(&folder)?,
-        "{} has dashboards already. Add --replace to discard them, or choose another folder with --data-dir.",
+        replace || held.is_empty(),
+        "{} has {held}, which a restore would replace. Add --replace to do so, or choose another folder with --data-dir.",
         folder.display()
     );
     backup::unpack(&file, &folder)
@@ -43,7 +56,20 @@ pub(super) async fn restore(RestoreArguments { file, replace, folder }: RestoreA
         fs::remove_dir_all(folder.join(WAITING)).ok();
         return Err(error);
     }
-    Ok(format!("Restored {} to {}.\n", file.display(), folder.display()))
+    let replaced = if held.is_empty() { held } else { format!(", in place of {held}") };
+    let mut text = format!("Restored {} to {}{replaced}.\n", file.display(), folder.display());
+    for aside in set_aside(&folder).into_iter().filter(|aside| !earlier.contains(aside)) {
+        text += &format!("The damaged database, and the files that the backup lacks, are in {}.\n", aside.display());
+    }
+    Ok(text)
+}
+
+fn set_aside(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(SET_ASIDE))
+        .map(|entry| entry.path())
+        .collect()
 }
 
 async fn taken_in(folder: &Path) -> anyhow::Result<()> {

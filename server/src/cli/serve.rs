@@ -11,9 +11,10 @@ use tracing::level_filters::LevelFilter;
 
 use super::arguments::{McpArguments, ServeArguments};
 use super::backups::LOOK_EVERY;
-use super::{load, log, print};
+use super::{load, log, open_service, print};
 use crate::Service;
 use crate::http::{self, Site};
+use crate::interruption::told_to_stop;
 use crate::mcp::Mcp;
 
 const ANSWER_WINDOW: Duration = Duration::from_secs(45);
@@ -47,7 +48,7 @@ async fn open_files(service: &Service, files: Vec<PathBuf>) -> anyhow::Result<()
 pub(super) async fn mcp(McpArguments { files, port, data_dir }: McpArguments) -> anyhow::Result<()> {
     log::start(LevelFilter::WARN);
     let listener = listen((Ipv4Addr::LOCALHOST, port).into()).await?;
-    let service = Service::open(data_dir.as_deref())?.with_answer_window(ANSWER_WINDOW);
+    let service = open_service(data_dir.as_deref())?.with_answer_window(ANSWER_WINDOW);
     open_files(&service, files).await?;
     let address = format!("http://{}", listener.local_addr()?);
     eprintln!("Plans wait for approval at {address}");
@@ -72,6 +73,9 @@ pub(super) async fn serve(arguments: ServeArguments) -> anyhow::Result<()> {
         "Serving beyond this machine needs accounts. Make the first: chalkline user add NAME --role admin --data-dir \"{}\"",
         folder.display()
     );
+    if let Err(error) = service.store().check() {
+        tracing::error!(%error, "the database is not sound");
+    }
     open_files(&service, files).await?;
     let stop = told_to_stop()?;
     print(&format!("Chalkline is running at http://{}\n", listener.local_addr()?))?;
@@ -112,21 +116,4 @@ async fn serve_until(stop: impl Future, listener: TcpListener, service: &Service
         Err(_) => tracing::warn!("stopped with work in hand"),
     }
     Ok(())
-}
-
-#[cfg(unix)]
-fn told_to_stop() -> std::io::Result<impl Future> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn told_to_stop() -> std::io::Result<impl Future> {
-    Ok(tokio::signal::ctrl_c())
 }

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::schema;
+use crate::store::format_1;
 
 const MAX_DEPTH: usize = 64;
 const MAX_VALUES: usize = 250_000;
@@ -19,7 +20,11 @@ pub(super) fn write(value: &impl Serialize) -> anyhow::Result<String> {
 }
 
 /// `noun` is what the file should be, and `flag` is the option of `build` that writes one.
-pub(super) fn read<T: DeserializeOwned + JsonSchema>(text: &str, noun: &str, flag: &str) -> anyhow::Result<T> {
+pub(super) fn read<T: DeserializeOwned + Serialize + JsonSchema>(
+    text: &str,
+    noun: &str,
+    flag: &str,
+) -> anyhow::Result<T> {
     let budget = || serde_saphyr::budget! { max_depth: MAX_DEPTH, max_nodes: MAX_VALUES };
     let options = || serde_saphyr::options! { strict_booleans: true, with_snippet: false, budget: budget() };
     let untyped: Json = serde_saphyr::from_str_with_options(text, options()).map_err(|error| {
@@ -35,9 +40,16 @@ pub(super) fn read<T: DeserializeOwned + JsonSchema>(text: &str, noun: &str, fla
         bail!("It has no `format` key, so it is no {noun} file. `chalkline build {flag} NAME.yaml` writes one.");
     };
     ensure!(
-        *format == FORMAT_VERSION,
-        "It is in format {format}, and this Chalkline reads format {FORMAT_VERSION}. Use the version that wrote it."
+        (1..=FORMAT_VERSION).any(|known| *format == known),
+        "It is in format {format}, and this Chalkline reads formats up to {FORMAT_VERSION}. Use the version that wrote it."
     );
     schema::refuse_unknown_keys::<T>(&untyped)?;
-    serde_saphyr::from_str_with_options(text, options()).map_err(|error| anyhow!("{error}"))
+    let typed: T = serde_saphyr::from_str_with_options(text, options()).map_err(|error| anyhow!("{error}"))?;
+    if *format == FORMAT_VERSION {
+        return Ok(typed);
+    }
+    let mut upgraded = serde_json::to_value(typed)?;
+    format_1::upgrade(&mut upgraded);
+    upgraded["format"] = FORMAT_VERSION.into();
+    Ok(serde_json::from_value(upgraded)?)
 }

@@ -6,10 +6,12 @@ use axum::http::{Method, StatusCode};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use chalkline_spec::DashboardId;
-use chalkline_spec::api::{ExportRequest, FileFormat, PrepareRequest, Revision, SourceRowsRequest, SourceRowsResponse};
+use chalkline_spec::api::{
+    ExportRequest, FileFormat, PrepareRequest, Restoring, Revision, SourceRowsRequest, SourceRowsResponse,
+};
 
 use super::gate::{App, EDITOR, GUEST, VIEWER};
-use super::refusal::Payload;
+use super::refusal::{Options, Payload};
 use super::table::{Answer, Route, Status, route};
 use crate::ServiceError;
 
@@ -32,7 +34,8 @@ pub(super) fn routes() -> Vec<Route> {
             "/dashboards/{id}/history/{version}/restore",
             restore,
             "Restore an earlier version",
-        ),
+        )
+        .with::<Restoring>(),
     ]
 }
 
@@ -71,14 +74,18 @@ async fn export(
 }
 
 async fn redo(Extension(service): App, Path(id): Path<DashboardId>) -> Status {
-    service.redo(&id).map(|()| StatusCode::NO_CONTENT)
+    service.redo(&id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 async fn history(Extension(service): App, Path(id): Path<DashboardId>) -> Answer<Vec<Revision>> {
     service.history(&id).map(Json)
 }
 
-async fn restore(Extension(service): App, Path((id, version)): Path<(DashboardId, String)>) -> Status {
+async fn restore(
+    Extension(service): App,
+    Path((id, version)): Path<(DashboardId, String)>,
+    Options(restoring): Options<Restoring>,
+) -> Status {
     let version = version.parse().map_err(|_| ServiceError::NotFound("earlier version"))?;
-    service.restore(&id, version).map(|()| StatusCode::NO_CONTENT)
+    service.restore(&id, version, restoring).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -81,6 +81,7 @@ pub(super) async fn admit(
         request.extensions_mut().insert(service);
     } else {
         request.extensions_mut().insert(gate.service.accounts().clone());
+        request.extensions_mut().insert(gate.service.store().clone());
     }
     let is_known = identity.as_ref().is_some_and(|identity| identity.role > Rank::Guest);
     let _place =

@@ -4,7 +4,7 @@ use axum::body::Body;
 use axum::extract::Path;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
-use chalkline_spec::api::{AnswersRequest, Approval, BindRequest, NameRequest, StoredRecipe, TextRequest};
+use chalkline_spec::api::{AnswersRequest, Approval, BindRequest, NameRequest, StepRequest, StoredRecipe, TextRequest};
 use chalkline_spec::{DashboardId, PlanHash};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,6 +26,9 @@ pub(super) fn routes() -> Vec<Route> {
             .starts_work(),
         route(EDITOR, Method::POST, "/dashboards/{id}/plans/{hash}/choose", choose, "Change a plan's assumptions")
             .takes::<AnswersRequest>()
+            .starts_work(),
+        route(EDITOR, Method::POST, "/dashboards/{id}/plans/{hash}/steps", tick, "Untick a step, or tick it again")
+            .takes::<StepRequest>()
             .starts_work(),
         route(EDITOR, Method::POST, "/dashboards/{id}/plans/{hash}/bind", bind, "Bind a dataset to a slot")
             .takes::<BindRequest>()
@@ -63,6 +66,10 @@ async fn markdown(Extension(service): App, Path((id, hash)): Version) -> Result<
 
 async fn revise(Extension(service): App, Path((id, hash)): Version, Payload(request): Payload<TextRequest>) -> Status {
     service.revise(&id, &hash, request).map(|_| StatusCode::ACCEPTED)
+}
+
+async fn tick(Extension(service): App, Path((id, hash)): Version, Payload(request): Payload<StepRequest>) -> Status {
+    service.tick(&id, &hash, request).map(|_| StatusCode::ACCEPTED)
 }
 
 async fn choose(

@@ -17,7 +17,7 @@ pub(super) const MAX_BODY_BYTES: usize = 2_000_000;
 pub(super) struct Code(pub &'static str);
 
 pub(super) fn refusal(status: StatusCode, code: &'static str, message: String) -> Response {
-    (status, Extension(Code(code)), Json(ErrorResponse { code: code.to_owned(), message })).into_response()
+    (status, Extension(Code(code)), Json(ErrorResponse::new(code, message))).into_response()
 }
 
 pub(super) async fn no_route() -> Response {
@@ -45,15 +45,20 @@ impl IntoResponse for ServiceError {
             | Self::PlanEmpty
             | Self::PlanBlocked(_)
             | Self::Stopped
-            | Self::RepeatedRows(_)
+            | Self::RepeatedRows { .. }
+            | Self::UndoConflict(_)
             | Self::EditConflict(_)
             | Self::NothingToRedo
             | Self::NothingToUndo => StatusCode::CONFLICT,
             Self::Model(_) | Self::Database(_) => StatusCode::BAD_GATEWAY,
             Self::UnreadableFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
-            Self::FolderInUse(_) | Self::DataFolder(_) | Self::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::FolderInUse(_) | Self::NoDatabase(_) | Self::Damaged(_) | Self::DataFolder(_) | Self::Storage(_) => {
+                StatusCode::INTERNAL_SERVER_ERROR
+            }
         };
-        refusal(status, self.code(), self.to_string())
+        let changed_rows = if let Self::RepeatedRows { changed, .. } = self { changed } else { None };
+        let body = ErrorResponse { changed_rows, ..ErrorResponse::new(self.code(), self.to_string()) };
+        (status, Extension(Code(self.code())), Json(body)).into_response()
     }
 }
 

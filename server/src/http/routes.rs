@@ -2,9 +2,9 @@ use axum::extract::Path;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
 use chalkline_spec::api::{
-    self, AnswersRequest, DashboardSummary, EditRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest,
-    ModeRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, Sent, TextRequest, ValuesRequest,
-    ValuesResponse, Word,
+    self, AnswersRequest, DashboardSummary, EditRequest, Edited, FormulaRequest, FormulaResponse, KeepRequest,
+    LlmRequest, ModeRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, Sent, TextRequest,
+    ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{DashboardId, Settings};
 use schemars::JsonSchema;
@@ -55,7 +55,7 @@ pub(super) fn routes() -> Vec<Route> {
             .starts_work(),
         route(EDITOR, Method::GET, "/dashboards/{id}/dashboard.yaml", dashboard_file, "Read the dashboard as a file")
             .gives_media("text/plain"),
-        route(EDITOR, Method::POST, "/dashboards/{id}/undo", undo, "Take back the last change"),
+        route(EDITOR, Method::POST, "/dashboards/{id}/undo", undo, "Take back your last change"),
         route(GUEST, Method::POST, "/dashboards/{id}/results", results, "Work out every widget")
             .takes::<ResultsRequest>()
             .gives::<ResultsResponse>(),
@@ -66,6 +66,8 @@ pub(super) fn routes() -> Vec<Route> {
             .gives::<Vec<Sent>>(),
         route(EDITOR, Method::GET, "/settings", settings, "Read the settings").gives::<Settings>(),
         route(ADMIN, Method::PUT, "/settings", set_settings, "Replace the settings").takes::<Settings>(),
+        route(ADMIN, Method::PATCH, "/settings", edit_settings, "Change some of the settings")
+            .takes::<Edited<Settings>>(),
         route(ADMIN, Method::PUT, "/settings/llm-key", set_llm_key, "Store a model's key").takes::<LlmRequest>(),
         route(ADMIN, Method::POST, "/settings/llm-test", test_llm, "Try a model, with no data").takes::<LlmRequest>(),
     ]
@@ -135,7 +137,7 @@ async fn edit(
     Options(options): Options<EditOptions>,
     Payload(request): Payload<EditRequest>,
 ) -> Status {
-    service.edit_from(&id, options.actor, &request.operations, &request.seen).await.map(|()| StatusCode::NO_CONTENT)
+    service.edit_from(&id, options.actor, &request).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 async fn review(Extension(service): App, Path(id): Id) -> Status {
@@ -152,6 +154,10 @@ async fn settings(Extension(service): App) -> Answer<Settings> {
 
 async fn set_settings(Extension(service): App, Payload(settings): Payload<Settings>) -> Status {
     service.set_settings(&settings).map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn edit_settings(Extension(service): App, Payload(edited): Payload<Edited<Settings>>) -> Status {
+    service.edit_settings(&edited).map(|()| StatusCode::NO_CONTENT)
 }
 
 async fn set_llm_key(Extension(service): App, Payload(request): Payload<LlmRequest>) -> Status {
@@ -171,7 +177,7 @@ async fn dashboard_file(Extension(service): App, Path(id): Id) -> Result<String,
 }
 
 async fn undo(Extension(service): App, Path(id): Id) -> Status {
-    service.undo(&id).map(|()| StatusCode::NO_CONTENT)
+    service.undo(&id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 async fn results(

@@ -1,5 +1,7 @@
 //! Logging in, accounts, API tokens and share links.
 
+use std::sync::Arc;
+
 use axum::extract::Path;
 use axum::http::header::{ORIGIN, SET_COOKIE};
 use axum::http::{HeaderMap, Method, StatusCode};
@@ -18,11 +20,12 @@ use super::gate::{ADMIN, ANYONE, App, EDITOR, SESSION_COOKIE, VIEWER, secret};
 use super::refusal::Payload;
 use super::table::{Answer, Route, Status, route};
 use crate::accounts::SESSION_HOURS;
+use crate::store::Store;
 use crate::{Accounts, Service, ServiceError};
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
-        route(ANYONE, Method::GET, "/health", health, "Check that the server and its database answer"),
+        route(ANYONE, Method::GET, "/health", health, "Check that the server answers, and its database is sound"),
         route(ANYONE, Method::POST, "/login", log_in, "Start a session, held in a cookie").takes::<LoginRequest>(),
         route(VIEWER, Method::POST, "/logout", log_out, "End the session"),
         route(VIEWER, Method::GET, "/identity", identity, "Read who you are").gives::<Identity>(),
@@ -45,8 +48,8 @@ pub(super) fn routes() -> Vec<Route> {
     ]
 }
 
-async fn health(Extension(accounts): Extension<Accounts>) -> Status {
-    accounts.all().map(|_| StatusCode::NO_CONTENT)
+async fn health(Extension(store): Extension<Arc<Store>>) -> Status {
+    store.check().map(|()| StatusCode::NO_CONTENT)
 }
 
 fn with_session(secret: String, lifetime: Duration, is_secure: bool) -> impl IntoResponse {

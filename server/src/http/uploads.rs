@@ -4,6 +4,7 @@ use axum::body::{Body, HttpBody};
 use axum::extract::Path;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
+use chalkline_spec::api::Edited;
 use chalkline_spec::{DashboardId, Dataset, DatasetId, Reading, Repeats, check_upload};
 use futures::StreamExt;
 use schemars::JsonSchema;
@@ -43,6 +44,15 @@ pub(super) fn routes() -> Vec<Route> {
             "Read a dataset's files another way",
         )
         .takes::<Reading>()
+        .starts_work(),
+        route(
+            EDITOR,
+            Method::PATCH,
+            "/dashboards/{id}/datasets/{dataset}/reading",
+            edit_reading,
+            "Change part of how a dataset is read, and plan a waiting plan again",
+        )
+        .takes::<Edited<Reading>>()
         .starts_work(),
         route(
             EDITOR,
@@ -121,6 +131,14 @@ async fn append(
 
 async fn read_again(Extension(service): App, Path((id, dataset)): Data, Payload(reading): Payload<Reading>) -> Status {
     service.read_again(&id, &dataset, reading).await.map(|_| StatusCode::ACCEPTED)
+}
+
+async fn edit_reading(
+    Extension(service): App,
+    Path((id, dataset)): Data,
+    Payload(edited): Payload<Edited<Reading>>,
+) -> Status {
+    service.edit_reading(&id, &dataset, &edited).await.map(|_| StatusCode::ACCEPTED)
 }
 
 async fn sample(Extension(service): App, Path(id): Id) -> Answer<Vec<Dataset>> {

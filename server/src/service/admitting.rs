@@ -7,7 +7,9 @@ use rusqlite::OptionalExtension;
 use super::{Actor, Service};
 use crate::ServiceError;
 use crate::accounts::{Accounts, secret};
-use crate::history::Author;
+use crate::history::{Author, Sponsors};
+use crate::ports::Authority;
+use crate::session::Snapshot;
 
 #[derive(Clone)]
 pub(crate) enum Credential {
@@ -65,7 +67,15 @@ impl Service {
     }
 
     pub(super) fn author(&self, actor: Actor) -> Author {
-        Author { actor, account: self.caller.identity.name.clone() }
+        Author { actor, account: self.caller.identity.name.clone(), sponsors: Sponsors::default() }
+    }
+
+    /// With authority it is the agent, at work on the plan that is running.
+    pub(super) fn author_under(&self, authority: Option<Authority>, snapshot: &Snapshot) -> Author {
+        match authority {
+            Some(_) => Author { sponsors: snapshot.record.sponsors.clone(), ..self.author(Actor::Agent) },
+            None => self.author(Actor::Person),
+        }
     }
 
     pub fn link(&self, id: &DashboardId) -> Result<Share, ServiceError> {

@@ -54,6 +54,7 @@ pub(super) fn state(id: &DashboardId, snapshot: &Snapshot, catalog: &Catalog) ->
         sources: Vec::new(),
         suggestions: Vec::new(),
         mends: Vec::new(),
+        doubts: Vec::new(),
         pending: None,
         asking: None,
         checked: work.still_checked(catalog),
@@ -102,6 +103,8 @@ fn outline(dataset: &Dataset, filters: &[Filter]) -> Dataset {
         rows: dataset.rows,
         columns: filters.iter().filter(|filter| filter.dataset == dataset.id).filter_map(ends).collect(),
         notes: Vec::new(),
+        doubts: Vec::new(),
+        notations: Default::default(),
         related: Vec::new(),
         measures: Vec::new(),
     }

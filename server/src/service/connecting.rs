@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use chalkline_datasets::{Address, DatabaseError, Login, QueryError};
+use chalkline_datasets::{Address, DatabaseError, Login, QueryError, rename_columns};
 use chalkline_spec::api::DatabaseRequest;
 use chalkline_spec::{DashboardId, Dataset, DatasetId, Reading};
 
 use super::Service;
-use super::importing::fresh_key;
 use super::jobs::Job;
-use super::updating::succeeding;
+use super::updating::{Update, succeeding};
 use crate::ServiceError;
 use crate::stock::{Source, digest};
 
@@ -66,7 +65,7 @@ impl Service {
         tables.resize(tables.len().max(1), String::new());
         let mut datasets = Vec::new();
         for table in tables {
-            datasets.push(self.engine.connect(&login, &table, &fresh_key(&print)).await.map_err(failed)?);
+            datasets.push(self.engine.connect(&login, &table, &self.fresh_key(&print)?).await.map_err(failed)?);
         }
         Ok(datasets)
     }
@@ -75,11 +74,17 @@ impl Service {
     pub async fn refresh(&self, id: &DashboardId, dataset: &DatasetId) -> Result<Job, ServiceError> {
         let session = self.session(id)?;
         let old = session.snapshot().stock.source(dataset).cloned().ok_or(ServiceError::NotFound("table"))?;
-        let print = digest(&old.dataset.file);
-        let read = self.engine.reconnect(&old.dataset, &fresh_key(&print)).await.map_err(failed)?;
-        let new = Source::new(succeeding(&old.dataset, read), &print, Reading::default());
+        let new = self.reconnected(&old, old.reading.clone()).await?;
         let summary = format!("Refreshed “{}”: {}.", new.dataset.name, new.dataset.size());
         let new = Source { expected: self.expected(&session, &old).await, ..new };
-        self.commit_rows(session, vec![(new, old)], summary).await
+        self.commit_rows(session, Update { sources: vec![(new, old)], summary, ..Update::default() }, false).await
+    }
+
+    /// Of a reading, only the names apply to a table.
+    pub(super) async fn reconnected(&self, old: &Source, reading: Reading) -> Result<Source, ServiceError> {
+        let print = digest(&old.dataset.file);
+        let mut read = self.engine.reconnect(&old.dataset, &self.fresh_key(&print)?).await.map_err(failed)?;
+        rename_columns(&mut read, &reading.renames);
+        Ok(Source::new(succeeding(&old.dataset, read), &print, reading))
     }
 }

@@ -2,36 +2,40 @@
 
 use chalkline_agents::{Inspector, dry_run, filter_misfit, summarise};
 use chalkline_datasets::check;
-use chalkline_spec::api::{Activity, Actor, Revision};
-use chalkline_spec::{Dashboard, DashboardId, Entry, Filter, Operation, Permission, Selection, Widget, WriteKind};
+use chalkline_spec::api::{Activity, Actor, EditRequest};
+use chalkline_spec::{
+    Correction, Dashboard, DashboardId, Definition, Entry, Filter, Model, Operation, Permission, Selection, WriteKind,
+};
 
 use super::Service;
 use crate::ServiceError;
+use crate::merge::merged;
 use crate::ports::Authority;
 
 impl Service {
     /// Applies all the operations as one undo step, or none of them.
     pub async fn edit(&self, id: &DashboardId, actor: Actor, operations: &[Operation]) -> Result<(), ServiceError> {
-        self.edit_from(id, actor, operations, &[]).await
+        self.edit_from(id, actor, &EditRequest { operations: operations.to_vec(), ..EditRequest::default() }).await
     }
 
-    /// The same, unless it would wipe out a change that was made to one of these widgets since they were seen.
-    pub async fn edit_from(
-        &self,
-        id: &DashboardId,
-        actor: Actor,
-        operations: &[Operation],
-        seen: &[Widget],
-    ) -> Result<(), ServiceError> {
+    /// The same, unless it would wipe out a change that was made since its author saw the dashboard.
+    pub async fn edit_from(&self, id: &DashboardId, actor: Actor, request: &EditRequest) -> Result<(), ServiceError> {
         let session = self.session(id)?;
         let applied = |dashboard: &Dashboard| {
-            dry_run(dashboard, operations).map_err(|error| ServiceError::Invalid(error.to_string()))
+            let operations = up_to_date(request, dashboard)?;
+            let after = dry_run(dashboard, &operations).map_err(|error| ServiceError::Invalid(error.to_string()))?;
+            Ok::<_, ServiceError>((operations, after))
         };
         let start = session.snapshot();
         let authority = (actor == Actor::Agent).then(|| Authority::of(&start)).transpose()?;
         let dashboard = &start.record.work.dashboard;
         let inspector = self.inspector_at(&session, &start, &dashboard.model).await;
-        let tried = try_on_data(dashboard, &applied(dashboard)?, &inspector).await?;
+        let (_, edited) = applied(dashboard)?;
+        let tried = try_on_data(dashboard, &edited, &inspector).await?;
+        let mut followed = edited.clone();
+        if edited.model != dashboard.model {
+            self.adapt(&mut followed, inspector.catalog(), &start.stock).await;
+        }
         session.change(|change| {
             authority.map_or(Ok(()), |authority| authority.check(&change.next))?;
             let is_waiting = actor == Actor::Agent && change.next.pending.is_some();
@@ -39,57 +43,92 @@ impl Service {
                 return Err(ServiceError::Busy);
             }
             let before = &change.next.record.work.dashboard;
-            let is_overwritten = |seen: &&Widget| {
-                before
-                    .widget(&seen.id)
-                    .is_some_and(|now| operations.iter().any(|operation| operation.overwrites(seen, now)))
-            };
-            if let Some(widget) = seen.iter().find(is_overwritten) {
-                return Err(ServiceError::EditConflict(widget.title.clone()));
-            }
-            let mut withheld = WriteKind::among(operations, before);
+            let (operations, mut after) = applied(before)?;
+            let mut withheld = WriteKind::among(&operations, before);
             withheld
                 .retain(|kind| actor == Actor::Agent && change.next.settings.permission(*kind) != Permission::Allow);
             if !withheld.is_empty() {
                 return Err(ServiceError::NotPermitted(withheld));
             }
-            let after = applied(before)?;
+
             if after == *before {
                 return Ok(());
             }
-            let summary = summarise(operations, before, &after, tried.catalog());
+            let summary = summarise(&operations, before, &after, tried.catalog());
+            after.note_chosen_formats(before, tried.catalog());
+            if after == edited {
+                after = followed;
+            } else if after.model != before.model {
+                after.follow_formats(inspector.catalog(), tried.catalog());
+            }
             let author = self.author(actor);
             change.remember(&author, summary.clone(), Vec::new())?;
             change.next.record.work.dashboard = after;
             change.say(Entry::Edited { summary: author.signed(summary) })
         })
     }
+}
 
-    /// Takes back the last edit, or the last request together with its repairs.
-    pub fn undo(&self, id: &DashboardId) -> Result<(), ServiceError> {
-        self.session(id)?.change(|change| {
-            change.require_idle()?;
-            change.undo(&self.author(Actor::Person))
-        })
-    }
+/// The request's operations, with whatever others have changed since in the definitions that they replace.
+fn up_to_date(request: &EditRequest, now: &Dashboard) -> Result<Vec<Operation>, ServiceError> {
+    let EditRequest { operations, seen, seen_title, seen_model } = request;
+    let conflict = |name: &str| ServiceError::EditConflict(name.to_owned());
+    let revised = |operation: &Operation| {
+        let overwritten =
+            seen.iter().find(|seen| now.widget(&seen.id).is_some_and(|now| operation.overwrites(seen, now)));
+        match (operation, seen_model) {
+            _ if let Some(widget) = overwritten => Err(conflict(&widget.title)),
+            (Operation::SetTitle { title }, _)
+                if seen_title.as_ref().is_some_and(|seen| ![seen, title].contains(&&now.title)) =>
+            {
+                Err(conflict(&now.title))
+            }
+            (Operation::Define { definition }, Some(seen)) => {
+                let definition =
+                    merged_definition(definition, seen, &now.model).ok_or_else(|| conflict(&name_of(definition)))?;
+                Ok(Operation::Define { definition: Box::new(definition) })
+            }
+            (Operation::Undefine { key }, Some(seen)) => match now.model.get(key) {
+                Some(present) if seen.get(key) != Some(present) => Err(conflict(&name_of(present))),
+                _ => Ok(operation.clone()),
+            },
+            _ => Ok(operation.clone()),
+        }
+    };
+    operations.iter().map(revised).collect()
+}
 
-    pub fn redo(&self, id: &DashboardId) -> Result<(), ServiceError> {
-        self.session(id)?.change(|change| change.require_idle().and_then(|()| change.redo(&self.author(Actor::Person))))
-    }
+fn merged_definition(wanted: &Definition, seen: &Model, now: &Model) -> Option<Definition> {
+    // These two are in force even where nobody has defined them.
+    let usual = match wanted {
+        Definition::Correction(it) => Some(Definition::Correction(Correction::of(it.dataset.clone(), &it.column))),
+        Definition::Calendar(_) => Some(Definition::Calendar(Default::default())),
+        Definition::Derived(_) | Definition::Column(_) | Definition::Measure(_) | Definition::Relationship { .. } => {
+            None
+        }
+    };
+    let [seen, now] = [seen, now].map(|model| model.get(&wanted.key()).cloned().or(usual.clone()));
+    merged(&seen, &Some(wanted.clone()), &now)?
+}
 
-    /// Oldest first. Version N is the dashboard after the first N.
-    pub fn history(&self, id: &DashboardId) -> Result<Vec<Revision>, ServiceError> {
-        self.session(id)?.history()
+fn name_of(definition: &Definition) -> String {
+    match definition {
+        Definition::Derived(derived) => &derived.name,
+        Definition::Correction(correction) => &correction.column,
+        Definition::Column(column) => &column.name,
+        Definition::Measure(measure) => &measure.name,
+        Definition::Relationship { relationship, .. } => &relationship.from_column,
+        Definition::Calendar(_) => "Calendar",
     }
-
-    pub fn restore(&self, id: &DashboardId, version: u64) -> Result<(), ServiceError> {
-        self.session(id)?
-            .change(|change| change.require_idle().and_then(|()| change.restore(&self.author(Actor::Person), version)))
-    }
+    .to_owned()
 }
 
 /// Refuses an edit that would not work on the data, or would stop something that works now.
-async fn try_on_data(before: &Dashboard, after: &Dashboard, old: &Inspector) -> Result<Inspector, ServiceError> {
+pub(super) async fn try_on_data(
+    before: &Dashboard,
+    after: &Dashboard,
+    old: &Inspector,
+) -> Result<Inspector, ServiceError> {
     let new = old.under(&after.model).await;
     let (was, is) = (old.catalog(), new.catalog());
     let problem =

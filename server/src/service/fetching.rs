@@ -60,7 +60,7 @@ impl Service {
         let Some(dataset) = &one.replaces else {
             return self.add_file(session, file, false, Some(authority)).await.map(drop);
         };
-        let (updates, summary) = self.replacement(session, dataset, file).await?;
-        self.swap_rows(session, updates, summary, Some(authority)).await.map(drop)
+        let update = self.replacement(session, dataset, file).await?;
+        self.swap_rows(session, update, Some(authority)).await.map(drop)
     }
 }

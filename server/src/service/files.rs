@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use chalkline_spec::{DashboardId, Dataset, Entry, FORMAT_VERSION, Review};
+use chalkline_datasets::rename_columns;
+use chalkline_spec::{DashboardId, Dataset, Entry, FORMAT_VERSION, Repeats, Review};
 
 use super::Service;
 use super::connecting::{database_at, database_print};
-use super::importing::fresh_key;
+
 use super::reviewing::reviews;
 use crate::ServiceError;
 use crate::export::{AppendedFile, DashboardFile, DataFile};
-use crate::stock::{Part, Source, Stock, headings};
+use crate::stock::{Part, Source, Stock};
 use crate::store::fingerprint;
 
 impl Service {
@@ -53,6 +54,7 @@ impl Service {
         for data in &file.datasets {
             stock.sources.push(self.read_source(data, folder).await?);
         }
+        dashboard.follow_currencies(&self.catalog_of(&stock, &dashboard.model).await);
         let id = self.create_dashboard()?.id;
         self.session(&id)?.change(|change| {
             for Source { dataset, .. } in &stock.sources {
@@ -68,11 +70,12 @@ impl Service {
     async fn read_source(&self, data: &DataFile, folder: &Path) -> Result<Source, ServiceError> {
         if let Some(mut database) = database_at(Path::new(&data.file)) {
             database.tables.extend(data.sheet.clone());
-            let table = self.profiled(&database).await?.remove(0);
+            let mut table = self.profiled(&database).await?.remove(0);
+            rename_columns(&mut table, &data.reading.renames);
             let table = Dataset { id: data.id.clone(), name: data.name.clone(), ..table };
             return Ok(Source::new(table, &database_print(&database)?, data.reading.clone()));
         }
-        let read = async |file: &str, sheet: Option<&str>| {
+        let locate = |AppendedFile { file, sheet, repeats }: &AppendedFile| {
             let path = folder.join(file);
             if !path.is_file() {
                 return Err(ServiceError::UnreadableFile(format!(
@@ -81,21 +84,15 @@ impl Service {
                     data.name
                 )));
             }
-            let (print, name) = (fingerprint(&path)?, path.file_name().unwrap_or_default().to_string_lossy());
-            let dataset = self.engine.import_as(&path, &name, &fresh_key(&print), &data.reading, sheet).await?;
-            self.folder.keep(&path, &print)?;
-            Ok((dataset, print))
+            let (file, fingerprint) =
+                (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), fingerprint(&path)?);
+            Ok((path, Part { file, fingerprint, sheet: sheet.clone(), repeats: *repeats }))
         };
-        let (first, print) = read(&data.file, data.sheet.as_deref()).await?;
-        let first = Dataset { id: data.id.clone(), name: data.name.clone(), ..first };
-        let mut source = Source::new(first, &print, data.reading.clone());
-        for AppendedFile { file, sheet, repeats } in &data.appended {
-            let (later, fingerprint) = read(file, sheet.as_deref()).await?;
-            let joined = self.engine.append(&source.dataset, &later, &fresh_key(&fingerprint), *repeats).await;
-            [&source.dataset, &later].into_iter().for_each(|step| self.folder.discard(step));
-            (source.dataset, source.arrived) = (joined?, headings(&later));
-            source.parts.push(Part { file: later.file, fingerprint, sheet: later.sheet, repeats: *repeats });
-        }
+        let first = AppendedFile { file: data.file.clone(), sheet: data.sheet.clone(), repeats: Repeats::Keep };
+        let parts = [&first].into_iter().chain(&data.appended).map(locate).collect::<Result<Vec<_>, _>>()?;
+        let adopt = |read| Dataset { id: data.id.clone(), name: data.name.clone(), ..read };
+        let source = self.read_parts(parts.clone(), data.reading.clone(), adopt).await?;
+        parts.iter().try_for_each(|(path, part)| self.folder.keep(path, &part.fingerprint))?;
         Ok(source)
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use chalkline_agents::describe_link;
 use chalkline_datasets::{ReadError, SAMPLE_FILE_NAME, sample_csv};
 use chalkline_spec::wording::counted;
-use chalkline_spec::{DashboardId, Dataset, Entry, Reading, Relationship};
+use chalkline_spec::{DashboardId, Dataset, Entry, Model, Reading, Relationship};
 use tempfile::NamedTempFile;
 
 use super::Service;
@@ -30,11 +30,6 @@ impl From<ReadError> for ServiceError {
     fn from(error: ReadError) -> Self {
         Self::UnreadableFile(error.to_string())
     }
-}
-
-/// Unique, so that a later reading of the same bytes never replaces stored rows.
-pub(super) fn fresh_key(fingerprint: &str) -> String {
-    format!("{fingerprint}{:x}", chrono::Utc::now().timestamp_nanos_opt().unwrap_or_default())
 }
 
 impl Service {
@@ -66,8 +61,10 @@ impl Service {
             }
             if !prints.is_empty() && prints.iter().all(|print| stock.sources.iter().any(|source| source.is_from(print)))
             {
-                // An empty change makes it the latest, which is the one the app opens.
-                session.change(|_| Ok(()))?;
+                // An empty change makes it the latest, which is the one the app opens. A full disk must not stop the start.
+                session
+                    .change(|_| Ok(()))
+                    .unwrap_or_else(|error| tracing::warn!(%error, "could not make it the latest"));
                 return Ok(summary.id);
             }
             unused = unused.or(stock.sources.is_empty().then_some(summary.id));
@@ -103,9 +100,10 @@ impl Service {
             session.change(|change| change.say(Entry::Reply { text }))?;
             return Ok(known);
         }
+        let key = self.fresh_key(&print)?;
         let (folder, path, name) = (self.folder.clone(), file.path.to_owned(), print.clone());
         let copying = tokio::task::spawn_blocking(move || folder.copy(&path, &name));
-        let imported = self.engine.import(file.path, file.name, &fresh_key(&print)).await;
+        let imported = self.engine.import(file.path, file.name, &key).await;
         let (copy, mut datasets) = (copying.await.map_err(std::io::Error::other)?, imported?);
         datasets.iter_mut().for_each(|dataset| dataset.synthetic = synthetic);
         self.folder.keep_copy(copy?, &print)?;
@@ -127,7 +125,9 @@ impl Service {
             let was_overtaken = !Arc::ptr_eq(&before.stock, &change.next.stock);
             let mut stock = stocked(&change.next, &mut datasets, print);
             stock.proposed.extend(found.iter().filter(|_| !was_overtaken).cloned());
+            let author = self.author_under(authority, &change.next);
             for dataset in &datasets {
+                change.note(&author, format!("Added “{}” from {} ({})", dataset.name, dataset.file, dataset.size()))?;
                 change.say(Entry::DataAdded { dataset: dataset.id.clone(), size: dataset.size() })?;
             }
             change.restock(stock).map(|()| was_overtaken)
@@ -185,12 +185,8 @@ impl Service {
 /// The stock with these datasets added, each under a name of its own.
 fn stocked(snapshot: &Snapshot, datasets: &mut [Dataset], print: &str) -> Stock {
     let mut stock = (*snapshot.stock).clone();
-    let derived = snapshot.record.work.dashboard.model.derived().map(|derived| derived.name.clone());
-    let mut names: Vec<String> =
-        stock.sources.iter().map(|source| source.dataset.name.clone()).chain(derived).collect();
     for dataset in datasets {
-        name_apart(dataset, &names);
-        names.push(dataset.name.clone());
+        name_apart(dataset, &names_in(&stock, &snapshot.record.work.dashboard.model));
         stock.sources.push(Source::new(dataset.clone(), print, Reading::default()));
     }
     stock
@@ -200,7 +196,11 @@ fn print_of(path: &Path) -> Result<String, ServiceError> {
     database_at(path).map_or_else(|| fingerprint(path), |database| database_print(&database))
 }
 
-fn name_apart(dataset: &mut Dataset, taken: &[String]) {
+pub(super) fn names_in(stock: &Stock, model: &Model) -> Vec<String> {
+    stock.sources.iter().map(|source| &source.dataset.name).chain(model.derived().map(|it| &it.name)).cloned().collect()
+}
+
+pub(super) fn name_apart(dataset: &mut Dataset, taken: &[String]) {
     let is_taken = |name: &str| taken.iter().any(|other| other.to_lowercase() == name.to_lowercase());
     let mut numbered = (2..=taken.len() + 1).map(|count| format!("{} ({count})", dataset.name));
     let Some(name) = numbered.find(|name| !is_taken(name)).filter(|_| is_taken(&dataset.name)) else { return };

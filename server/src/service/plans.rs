@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 
 use chalkline_agents::{Bindings, Master, Situation, save_plan};
-use chalkline_spec::api::{BindRequest, StoredRecipe};
-use chalkline_spec::{DashboardId, Dataset, Entry, PlanHash, Reading, SavedPlan, Slot, Status, document, wording};
+use chalkline_spec::api::{Activity, BindRequest, StepRequest, StoredRecipe};
+use chalkline_spec::{
+    DashboardId, Dataset, Entry, Operation, PlanHash, Reading, SavedPlan, Slot, Status, document, wording,
+};
 
 use super::jobs::{Job, spawn};
-use super::requests::{begin, situation};
+use super::requests::situation;
 use super::{Arrival, Service};
 use crate::ServiceError;
 use crate::session::Change;
@@ -20,6 +22,35 @@ impl Service {
         Ok(document::markdown(&plan, &standing))
     }
 
+    /// Unticks a step of the pending plan, or ticks it again. Like feedback, it makes a new version and runs nothing.
+    pub fn tick(&self, id: &DashboardId, hash: &PlanHash, request: StepRequest) -> Result<Job, ServiceError> {
+        let (session, StepRequest { step, included }) = (self.session(id)?, request);
+        let (plan, standing) = session.plan(hash)?;
+        let found = plan.step(&step).ok_or(ServiceError::NotFound("step"))?;
+        // Neither a download nor what is built already can stay on offer.
+        if standing.status == Status::Approved || found.fetch.is_some() {
+            let position = plan.numbered().into_iter().find(|(_, own)| own.id == step && !included);
+            let (position, _) = position.ok_or(ServiceError::PlanNotPending)?;
+            return self.revise(id, hash, format!("drop step {position}").as_str());
+        }
+        let targets = found.operations().map(Operation::target).collect();
+        let words = format!("{} “{}”", if included { "Put back" } else { "Leave out" }, found.title);
+        let start = session.change(|change| change.pending(hash).and_then(|_| self.begin(change, &words)))?;
+        let service = self.clone();
+        Ok(spawn(session.clone(), async move {
+            let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
+            let master = Master { planner: &*service.planner(&session), inspector: &inspector };
+            let next = master.tick(&plan, targets, included, &words, &situation(&start, None)).await;
+            session.change(|change| match next {
+                Ok(plan) => change.offer(plan),
+                Err(why) => {
+                    change.next.record.activity = Activity::Idle;
+                    change.say(Entry::Reply { text: format!("The plan stays as it is. {why}") })
+                }
+            })
+        }))
+    }
+
     /// Gives a slot of the pending plan its data. Like feedback, it makes a new version and runs nothing.
     pub fn bind(&self, id: &DashboardId, hash: &PlanHash, request: BindRequest) -> Result<Job, ServiceError> {
         let session = self.session(id)?;
@@ -27,7 +58,7 @@ impl Service {
             let question = format!("Data for {}:", slot(change, hash, &request.slot)?.name);
             let source = change.next.stock.source(&request.dataset).ok_or(ServiceError::NotFound("dataset"))?;
             change.say(Entry::Chose { question, option: source.dataset.name.clone() })?;
-            Ok((change.pending(hash)?, begin(change, "")?))
+            Ok((change.pending(hash)?, self.begin(change, "")?))
         })?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
@@ -70,20 +101,23 @@ impl Service {
         self.store.delete_recipe(id)
     }
 
-    /// Saving the same plan again only renames its recipe.
+    /// With every amendment and edit of it that was approved. Saving the same plan again replaces its recipe.
     pub fn save_recipe(&self, id: &DashboardId, hash: &PlanHash, name: &str) -> Result<StoredRecipe, ServiceError> {
         let session = self.session(id)?;
-        let ((plan, standing), stock) = (session.plan(hash)?, session.snapshot().stock.clone());
+        let ((_, standing), snapshot) = (session.plan(hash)?, session.snapshot());
+        let (stock, plans) = (&snapshot.stock, snapshot.record.plans_with(hash));
+        let plans = plans.iter().map(|hash| session.stored_plan(hash)).collect::<Result<Vec<_>, _>>()?;
         let refusal = |why: &str| ServiceError::Invalid(why.to_owned());
         if standing.status != Status::Approved {
             return Err(refusal("Only an approved plan can be saved as a recipe. Approve it first."));
         }
         let name = if name.trim().is_empty() { standing.name } else { wording::clipped(name.trim(), NAME_LETTERS) };
-        let mut recipe = save_plan(&plan, &name, &stock.proposed).ok_or_else(|| {
+        let mut recipe = save_plan(&plans, &name, &stock.proposed).ok_or_else(|| {
             refusal("This plan builds no widget, so there is nothing to run again. Save one that does.")
         })?;
         for input in &mut recipe.inputs {
-            let reading = stock.source(&input.id).map(|source| source.reading.clone());
+            let reading =
+                stock.source(&input.id).map(|source| Reading { earlier: Default::default(), ..source.reading.clone() });
             input.reading = reading.filter(|reading| *reading != Reading::default());
         }
         self.store.save_recipe(hash, &recipe)?;
@@ -95,7 +129,7 @@ impl Service {
         let session = self.session(id)?;
         let start = session.change(|change| {
             change.require_no_plan()?;
-            begin(change, &format!("Run the recipe “{}”", recipe.name))
+            self.begin(change, &format!("Run the recipe “{}”", recipe.name))
         })?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {

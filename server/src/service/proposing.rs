@@ -5,7 +5,7 @@ use chalkline_spec::DashboardId;
 
 use super::Service;
 use super::jobs::{Job, spawn};
-use super::requests::{accepted, begin, situation};
+use super::requests::{accepted, situation};
 use super::running::offer_or_decline;
 use crate::ServiceError;
 
@@ -16,7 +16,7 @@ impl Service {
         if request.is_empty() {
             return Err(ServiceError::Invalid("The request is empty. Say what the plan is for.".to_owned()));
         }
-        let start = session.change(|change| begin(change, &format!("From another program: {request}")))?;
+        let start = session.change(|change| self.begin(change, &format!("From another program: {request}")))?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
             let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;

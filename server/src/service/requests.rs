@@ -11,7 +11,7 @@ use super::Service;
 use super::jobs::{Job, spawn};
 use super::running::is_barren;
 use super::talking::check_answers;
-use crate::session::{Change, Session, Snapshot};
+use crate::session::{Basis, Change, Session, Snapshot};
 use crate::{ServiceError, blocks};
 
 const MAX_MESSAGE_LETTERS: usize = 4_000;
@@ -27,7 +27,7 @@ impl Service {
     /// Answers a question, or plans a request and in Act mode runs it. While a plan is pending nothing runs: a request
     /// is feedback on it.
     pub fn send(&self, id: &DashboardId, message: impl Into<TextRequest>) -> Result<Job, ServiceError> {
-        let TextRequest { text, widget, builds, built_in } = message.into();
+        let TextRequest { text, widget, builds, built_in, mode } = message.into();
         let typed = accepted(&text)?;
         if typed.is_empty() || Intent::of(&typed) == Intent::Question("") {
             return Err(ServiceError::Invalid("The message is empty. Say what you would like to see.".to_owned()));
@@ -50,7 +50,10 @@ impl Service {
             if to_plan.is_some() {
                 change.set_mode(Mode::Plan)?;
             }
-            begin(change, &typed)
+            let mut start = self.begin(change, &typed)?;
+            // Authority comes from the mode at the start, and the sender gave none if they saw Plan.
+            start.record.mode = mode.filter(|seen| *seen == Mode::Plan).unwrap_or(start.record.mode);
+            Ok(start)
         })?;
         let service = if built_in { self.clone().with_planner(Arc::new(BuiltInPlanner)) } else { self.clone() };
         Ok(spawn(session.clone(), async move {
@@ -67,7 +70,8 @@ impl Service {
         }))
     }
 
-    /// Always makes a new pending version, and runs nothing. An approved plan loses its approval to that version.
+    /// Always makes a new pending version, and runs nothing. An approved plan loses its approval to that version,
+    /// unless it is abandoned.
     pub fn revise(
         &self,
         id: &DashboardId,
@@ -86,7 +90,7 @@ impl Service {
             if feedback.is_empty() && !is_stale {
                 return Err(ServiceError::Invalid("The feedback is empty. Say what should change.".to_owned()));
             }
-            Ok((plan, begin(change, &feedback)?))
+            Ok((plan, self.begin(change, &feedback)?))
         })?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
@@ -111,7 +115,7 @@ impl Service {
                 }
             }
             change.next.record.answers.extend(answers.clone());
-            Ok((plan, begin(change, "")?))
+            Ok((plan, self.begin(change, "")?))
         })?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
@@ -122,6 +126,27 @@ impl Service {
         }))
     }
 
+    pub(super) fn begin(&self, change: &mut Change, text: &str) -> Result<Snapshot, ServiceError> {
+        change.require_idle()?;
+        self.sponsor(change, !text.is_empty());
+        (change.next.record.activity, change.next.record.unfinished) = (Activity::Planning, None);
+        if !text.is_empty() {
+            change.say(Entry::Message { text: text.to_owned() })?;
+        }
+        Ok(change.next.clone())
+    }
+
+    /// Counts the caller as asking for the next plan, or for the waiting one if they have a say in it.
+    pub(super) fn sponsor(&self, change: &mut Change, has_a_say: bool) {
+        let (record, is_new) = (&mut change.next.record, change.next.pending.is_none());
+        if is_new {
+            (record.sponsors, record.basis) = Default::default();
+        }
+        let asked_by = &mut record.sponsors.asked_by;
+        let name = self.identity().name.clone().filter(|name| (is_new || has_a_say) && !asked_by.contains(name));
+        asked_by.extend(name);
+    }
+
     fn reopen(
         &self,
         session: Arc<Session>,
@@ -130,7 +155,7 @@ impl Service {
         widget: Option<WidgetId>,
     ) -> Result<Job, ServiceError> {
         let (approved, _) = session.plan(&hash)?;
-        let start = session.change(|change| change.require_no_plan().and_then(|()| begin(change, &feedback)))?;
+        let start = session.change(|change| change.require_no_plan().and_then(|()| self.begin(change, &feedback)))?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
             let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
@@ -140,7 +165,8 @@ impl Service {
                 if is_barren(&plan) {
                     return change.finish(declined(plan));
                 }
-                change.next.record.ledger.clear_approval(&hash);
+                change.next.record.ledger.set_approval(&hash, false);
+                change.next.record.basis = Some(Basis { plan: hash, version: None });
                 change.offer(plan)
             })
         }))
@@ -176,7 +202,7 @@ impl Service {
         let master = Master { planner: &*self.planner(session), inspector: &inspector };
         let plan = master.revise(earlier, feedback, &situation(start, selected)).await?;
         let is_same = plan.dropped.is_empty()
-            && plan.steps.iter().all(|step| step.change.is_none())
+            && plan.leaves().iter().all(|step| step.change.is_none())
             && (&plan.slots, &plan.deferred) == (&earlier.slots, &earlier.deferred);
         session.change(|change| {
             if origin == Origin::Panel || !is_same {
@@ -202,15 +228,6 @@ pub(super) fn accepted(text: &str) -> Result<String, ServiceError> {
         )));
     }
     Ok(text.trim().to_owned())
-}
-
-pub(super) fn begin(change: &mut Change, text: &str) -> Result<Snapshot, ServiceError> {
-    change.require_idle()?;
-    (change.next.record.activity, change.next.record.unfinished) = (Activity::Planning, None);
-    if !text.is_empty() {
-        change.say(Entry::Message { text: text.to_owned() })?;
-    }
-    Ok(change.next.clone())
 }
 
 pub(super) fn situation(snapshot: &Snapshot, selected: Option<WidgetId>) -> Situation {

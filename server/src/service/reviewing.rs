@@ -22,6 +22,7 @@ impl Service {
             if change.next.record.work.dashboard.widgets.is_empty() {
                 return Err(ServiceError::Invalid("There is nothing to review. Add a widget first.".to_owned()));
             }
+            self.sponsor(change, false);
             change.next.record.activity = Activity::Planning;
             Ok(change.next.clone())
         })?;
@@ -75,8 +76,7 @@ impl Service {
                 });
             }
             if let Some(repair) = change.next.pending.clone().filter(|plan| plan.amendment) {
-                change.clear_pending();
-                change.say(Entry::PlanAbandoned { version: repair.version })?;
+                change.abandon(repair.version)?;
             }
             let summary = format!("Kept {} as you chose", wording::listed(titles, "and"));
             change.remember(&self.author(super::Actor::Person), summary.clone(), Vec::new())?;

@@ -6,11 +6,11 @@ use chalkline_agents::{Master, focus_of};
 use chalkline_spec::api::{Activity, Approval};
 use chalkline_spec::{DashboardId, Entry, Mode, Permission, Plan, PlanHash, Slot};
 
+use super::Service;
 use super::jobs::{Job, spawn};
-use super::requests::{begin, declined, situation};
-use super::{Actor, Service};
+use super::requests::{declined, situation};
 use crate::ports::{Authority, RunWriter};
-use crate::session::{Change, Session, Snapshot};
+use crate::session::{Basis, Change, Session, Snapshot};
 use crate::{ServiceError, blocks};
 
 impl Service {
@@ -30,8 +30,10 @@ impl Service {
             change.clear_pending();
             change.set_mode(Mode::Act)?;
             change.say(Entry::PlanApproved { version: plan.version, by: self.identity().name.clone() })?;
-            change.next.record.unfinished = Some(hash.clone());
-            change.next.record.activity = Activity::Building;
+            let record = &mut change.next.record;
+            record.sponsors.approved_by.clone_from(&self.identity().name);
+            record.builds_on.extend(record.basis.as_ref().map(|basis| (hash.clone(), basis.plan.clone())));
+            (record.unfinished, record.activity) = (Some(hash.clone()), Activity::Building);
             Ok((plan, Authority::of(&change.next)?))
         })?;
         let risks: Vec<String> = plan.unbound().map(Slot::risk).collect();
@@ -47,8 +49,11 @@ impl Service {
             change.require_no_plan()?;
             let whole = || ServiceError::Invalid("No run was cut short. Say what you would like next.".to_owned());
             let hash = change.next.record.unfinished.clone().ok_or_else(whole)?;
-            let (plan, start) = (change.shelf.plan(&hash)?, begin(change, "")?);
-            change.next.record.unfinished = Some(hash);
+            let (plan, asked_by) = (change.shelf.plan(&hash)?, change.next.record.sponsors.asked_by.clone());
+            let start = self.begin(change, "")?;
+            let record = &mut change.next.record;
+            record.basis = Some(Basis { plan: hash.clone(), version: None });
+            (record.unfinished, record.sponsors.asked_by) = (Some(hash), asked_by);
             Ok((plan, start))
         })?;
         let service = self.clone();
@@ -67,8 +72,7 @@ impl Service {
     pub fn abandon(&self, id: &DashboardId, hash: &PlanHash) -> Result<(), ServiceError> {
         self.session(id)?.change(|change| {
             let version = change.pending(hash)?.version;
-            change.clear_pending();
-            change.say(Entry::PlanAbandoned { version })
+            change.abandon(version)
         })
     }
 
@@ -102,7 +106,15 @@ impl Service {
             return self.fetch(session, plan, authority).await;
         }
         let inspector = self.inspector(session).await;
-        let writer = RunWriter::new(session, authority, self.author(Actor::Agent), &plan.request);
+        let start = session.snapshot();
+        let amends = start.record.basis.as_ref().and_then(|basis| basis.version);
+        let summary = match plan.feedback.last() {
+            _ if amends.is_some() => format!("Amendment to “{}”", plan.request),
+            Some(edit) if plan.reopened => edit.clone(),
+            _ => plan.request.clone(),
+        };
+        let author = self.author_under(Some(authority), &start);
+        let writer = RunWriter { session, authority, author, summary, amends, version: Default::default() };
         let ending =
             Master { planner: &*self.planner(session), inspector: &inspector }.execute(plan, &writer, &**session).await;
         let built = inspector.under(&session.snapshot().record.work.dashboard.model).await;
@@ -111,6 +123,8 @@ impl Service {
             work.note_review(&ending, built.catalog());
             work.focus = focus_of(plan)
                 .or_else(|| work.focus.take().filter(|_| plan.steps.iter().all(|step| step.widgets().is_empty())));
+            let version = writer.version.get().copied();
+            change.next.record.basis = start.record.unfinished.clone().map(|plan| Basis { plan, version });
             change.finish(ending.report)?;
             ending.amendment.map_or(Ok(()), |amendment| change.offer(amendment))
         })

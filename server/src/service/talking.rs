@@ -6,12 +6,14 @@ use std::time::Duration;
 use async_trait::async_trait;
 use chalkline_agents::{Conversation, Master, PortError};
 use chalkline_spec::api::{Activity, Asking, Word};
-use chalkline_spec::{Answers, Choice, DashboardId, DataType, Dimension, Entry, Measure, Mode, Query, Role, Sort};
+use chalkline_spec::{Answers, Choice, DashboardId, DataType, Dimension, Entry, Measure, Query, Role, Sort};
 
+use super::Service;
 use super::requests::situation;
-use super::{Actor, Service};
 use crate::ServiceError;
-use crate::session::{Session, Snapshot};
+use crate::history::Direction;
+use crate::ports::Authority;
+use crate::session::{Change, Session, Snapshot};
 
 const WORDS_PER_COLUMN: u32 = 2_000;
 const MOST_WORDS: usize = 20_000;
@@ -100,7 +102,7 @@ impl Service {
         })
     }
 
-    /// Takes back the pending plan's last feedback or, with no plan pending and in Act mode, the last change.
+    /// Takes back the pending plan's last feedback or, with no plan pending and in Act mode, the caller's last change.
     pub(super) async fn take_back(&self, session: &Arc<Session>, start: &Snapshot) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let master = Master { planner: &*self.planner(session), inspector: &inspector };
@@ -108,21 +110,30 @@ impl Service {
             Some(plan) => master.take_back(plan, &situation(start, None)).await?,
             None => None,
         };
+        let admit = |change: &mut Change| {
+            change.next.record.activity = Activity::Idle;
+            Authority::of(start)?.check(&change.next)
+        };
+        let text = match earlier {
+            Some(plan) => return session.change(|change| change.offer(plan)),
+            None if start.pending.is_some() => {
+                "This plan has no feedback to take back. Abandon it, or say what should change.".to_owned()
+            }
+            None => match self.reverse(session, Direction::Undo, admit).await {
+                Err(ServiceError::PlanReadOnly) => {
+                    "Plan mode is on, so nothing was changed. Press Undo, or switch to Act and say it again.".to_owned()
+                }
+                Err(why @ ServiceError::NothingToUndo) => why.to_string(),
+                // Passing the step over has ended the request already.
+                Err(ServiceError::UndoConflict(text)) => {
+                    return session.change(|change| change.say(Entry::Reply { text }));
+                }
+                outcome => return outcome,
+            },
+        };
         session.change(|change| {
             change.next.record.activity = Activity::Idle;
-            let is_locked = [start, &change.next].iter().any(|snapshot| snapshot.record.mode == Mode::Plan);
-            let why_not = match earlier {
-                Some(plan) => return change.offer(plan),
-                None if start.pending.is_some() => {
-                    "This plan has no feedback to take back. Abandon it, or say what should change."
-                }
-                None if start.undo_depth == 0 => "There is nothing to undo.",
-                None if is_locked => {
-                    "Plan mode is on, so nothing was changed. Press Undo, or switch to Act and say it again."
-                }
-                None => return change.undo(&self.author(Actor::Person)),
-            };
-            change.say(Entry::Reply { text: why_not.to_owned() })
+            change.say(Entry::Reply { text })
         })
     }
 

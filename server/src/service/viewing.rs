@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Inspector, example_requests, lineage, preview, suggested_recipes};
-use chalkline_spec::api::{Activity, Mend, PendingPlan, SourceSummary, State, ValuesRequest, ValuesResponse};
+use chalkline_agents::{Inspector, example_requests, preview, suggested_recipes};
+use chalkline_spec::api::{Activity, PendingPlan, SourceSummary, State, ValuesRequest, ValuesResponse};
 use chalkline_spec::{
-    Catalog, Dashboard, DashboardId, DatasetId, Dimension, Drills, Event, Filter, FilterKind, Measure, PlanHash, Query,
-    Selection, Table, ValueCount, Widget, WidgetId,
+    Dashboard, DashboardId, Dimension, Drills, Event, Filter, FilterKind, Measure, PlanHash, Query, Table, ValueCount,
+    Widget,
 };
 
-use super::{Service, audience};
+use super::{Service, audience, troubles};
+use crate::history::Direction;
 use crate::session::{Session, Snapshot};
 use crate::stock::Source;
 use crate::{ServiceError, blocks};
@@ -28,6 +29,10 @@ impl Service {
         }
         let pending = pending(&snapshot, &inspector).await;
         let shown = pending.as_ref().map_or(&work.dashboard, |pending| &pending.preview);
+        let planned = inspector.under(&shown.model).await;
+        let mends =
+            |source| self.damage(source, catalog).into_iter().chain(troubles::mends(source, &work.dashboard, catalog));
+        let account = self.identity().name.as_deref();
         let summary = |source: &Source| SourceSummary {
             dataset: source.dataset.id.clone(),
             files: source.parts.iter().map(|part| part.file.clone()).collect(),
@@ -45,7 +50,8 @@ impl Service {
             data_stamp: snapshot.stock.stamp(&work.dashboard.model),
             sources: sources.iter().map(summary).collect(),
             suggestions: suggested_recipes(catalog, &work.dashboard.model),
-            mends: sources.iter().flat_map(|source| mends(source, &work.dashboard, catalog)).collect(),
+            mends: sources.iter().flat_map(mends).collect(),
+            doubts: troubles::doubts(sources, shown, planned.catalog()),
             checked: work.still_checked(catalog),
             review: work.review.clone(),
             reviewed: work.still_reviewed(catalog),
@@ -54,11 +60,11 @@ impl Service {
             settings: (*snapshot.settings).clone(),
             llm_by_flags: self.llm_by_flags.clone(),
             live_text: snapshot.live_text.clone(),
-            can_undo: snapshot.undo_depth > 0,
-            can_redo: snapshot.redo_depth > 0,
+            can_undo: record.steps.next(Direction::Undo, account).is_some(),
+            can_redo: record.steps.next(Direction::Redo, account).is_some(),
             can_resume: record.unfinished.is_some() && record.activity == Activity::Idle,
             unstored: snapshot.unstored.clone(),
-            examples: example_requests(inspector.under(&shown.model).await.datasets(), shown),
+            examples: example_requests(planned.datasets(), shown),
             asking: snapshot.asking.clone(),
             pending,
         })
@@ -134,36 +140,4 @@ async fn pending(snapshot: &Snapshot, built: &Inspector) -> Option<PendingPlan> 
         stale: preview.stale,
         blocks: blocks::of(plan, snapshot),
     })
-}
-
-/// The widgets that could draw on a source, and cannot run.
-pub(super) fn stopped_widgets(dashboard: &Dashboard, catalog: &Catalog, source: &DatasetId) -> Vec<WidgetId> {
-    // A look-up that has broken is no longer in the catalog, so any related table may be the cause.
-    let linked = catalog.links.iter().any(|link| link.relationship.to == *source);
-    let is_stopped = |widget: &&Widget| {
-        (linked || lineage(catalog.datasets_read(&widget.query), &dashboard.model).contains(source))
-            && chalkline_datasets::check(catalog, &catalog.drawn_query(widget, &Selection::default())).is_err()
-    };
-    dashboard.widgets.iter().filter(is_stopped).map(|widget| widget.id.clone()).collect()
-}
-
-/// Offered only while something needs them.
-fn mends(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -> Vec<Mend> {
-    let Source { dataset, expected, arrived, .. } = source;
-    if expected == arrived {
-        return Vec::new();
-    }
-    let stopped = stopped_widgets(dashboard, catalog, &dataset.id);
-    let has_lost_filter = dashboard
-        .filters
-        .iter()
-        .any(|filter| catalog.dataset(&filter.dataset).is_none_or(|held| held.column(&filter.column).is_none()));
-    if stopped.is_empty()
-        && !has_lost_filter
-        && catalog.problems.is_empty()
-        && catalog.links.iter().all(|link| link.broken.is_none())
-    {
-        return Vec::new();
-    }
-    source.drift().mends(&stopped)
 }

@@ -47,7 +47,7 @@ impl Change<'_> {
     }
 
     pub fn restock(&mut self, stock: Stock) -> Result<(), ServiceError> {
-        self.shelf.push(List::Stocks, &stock)?;
+        self.shelf.restock(&stock)?;
         self.next.stock = Arc::new(stock);
         Ok(())
     }
@@ -68,6 +68,13 @@ impl Change<'_> {
         }
         self.require_idle()?;
         self.shelf.plan(hash)
+    }
+
+    pub fn abandon(&mut self, version: u32) -> Result<(), ServiceError> {
+        let record = &mut self.next.record;
+        record.basis.take().into_iter().for_each(|basis| record.ledger.set_approval(&basis.plan, true));
+        self.clear_pending();
+        self.say(Entry::PlanAbandoned { version })
     }
 
     pub fn clear_pending(&mut self) {

@@ -1,9 +1,8 @@
-use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use chalkline_datasets::{UNFINISHED, stored_name};
+use chalkline_datasets::{UNFINISHED, checksum_name, stored_name};
 use chalkline_spec::Dataset;
 use tempfile::{NamedTempFile, TempDir};
 
@@ -34,6 +33,28 @@ pub(crate) fn prepare(path: &Path) -> Result<(), ServiceError> {
         .map_err(|error| unusable(path, &error))
 }
 
+/// Refuses a folder that has data and no database. A new one there would know nothing of that data.
+pub(crate) fn require_database(path: &Path) -> Result<(), ServiceError> {
+    let is_there = fs::metadata(path.join(DATABASE)).is_ok_and(|database| database.len() > 0);
+    if is_there || data_files(path)?.is_empty() { Ok(()) } else { Err(ServiceError::NoDatabase(path.to_owned())) }
+}
+
+/// The rows and the originals, by their paths within the folder. Only names that Chalkline gives are among them.
+pub(crate) fn data_files(path: &Path) -> io::Result<Vec<String>> {
+    files_named(path, |name| name.bytes().take_while(u8::is_ascii_hexdigit).count() >= FINGERPRINT_BYTES * 2)
+}
+
+fn files_named(path: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<String>> {
+    let mut found = Vec::new();
+    for part in ["datasets", "originals"].into_iter().filter(|part| path.join(part).exists()) {
+        for entry in fs::read_dir(path.join(part))? {
+            let name = entry?.file_name().to_string_lossy().into_owned();
+            found.extend(is_wanted(&name).then(|| format!("{part}/{name}")));
+        }
+    }
+    Ok(found)
+}
+
 fn unusable(path: &Path, error: &io::Error) -> ServiceError {
     ServiceError::DataFolder(format!(
         "The data folder {} cannot be used: {error}. Check its permissions and free space, or choose another with --data-dir.",
@@ -45,7 +66,12 @@ fn unusable(path: &Path, error: &io::Error) -> ServiceError {
 pub(super) fn files_of(source: &Source) -> Vec<String> {
     let originals = source.parts.iter().filter(|_| !source.dataset.live);
     let originals = originals.map(|part| format!("originals/{}", part.fingerprint));
-    originals.chain([format!("datasets/{}", stored_name(&source.dataset))]).collect()
+    originals.chain(rows_of(&source.dataset)).collect()
+}
+
+fn rows_of(dataset: &Dataset) -> Vec<String> {
+    let rows = stored_name(dataset);
+    checksum_name(&rows).into_iter().chain([rows]).map(|name| format!("datasets/{name}")).collect()
 }
 
 impl Folder {
@@ -103,6 +129,11 @@ impl Folder {
         self.originals().join(fingerprint)
     }
 
+    /// Whether the copy is there, and still has the contents that it is named for.
+    pub fn has_original(&self, print: &str) -> bool {
+        fingerprint(&self.original(print)).is_ok_and(|found| found == print)
+    }
+
     pub fn upload_file(&self) -> io::Result<NamedTempFile> {
         tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(self.originals())
     }
@@ -114,7 +145,7 @@ impl Folder {
 
     /// The slow half of [`Self::keep`]. The copy is removed if dropped. A scratch folder has no use for one.
     pub fn copy(&self, path: &Path, fingerprint: &str) -> io::Result<Option<NamedTempFile>> {
-        if matches!(self, Self::Scratch(_)) || self.original(fingerprint).exists() {
+        if matches!(self, Self::Scratch(_)) || self.has_original(fingerprint) {
             return Ok(None);
         }
         // An upload is already a copy, and needs only a name that outlasts it.
@@ -138,7 +169,7 @@ impl Folder {
 
     /// Removes the rows of a dataset that was only a step towards another.
     pub fn discard(&self, dataset: &Dataset) {
-        if let Err(error) = fs::remove_file(self.datasets().join(stored_name(dataset))) {
+        if let Err(error) = self.remove(&rows_of(dataset)) {
             tracing::warn!(%error, "could not remove unused rows");
         }
     }
@@ -151,18 +182,14 @@ impl Folder {
         })
     }
 
-    /// What work that was cut short has left behind. Only names that Chalkline gives are among them.
-    pub fn leftovers(&self, needed: &BTreeSet<String>) -> io::Result<Vec<String>> {
-        let mut found = Vec::new();
-        for part in ["datasets", "originals"] {
-            for entry in fs::read_dir(self.path().join(part))? {
-                let name = entry?.file_name().to_string_lossy().into_owned();
-                let is_ours = name.starts_with(UNFINISHED)
-                    || name.bytes().take_while(u8::is_ascii_hexdigit).count() >= FINGERPRINT_BYTES * 2;
-                found.extend(Some(format!("{part}/{name}")).filter(|file| is_ours && !needed.contains(file)));
-            }
-        }
-        Ok(found)
+    /// Files that were still being written when a process ended.
+    pub fn unfinished(&self) -> io::Result<Vec<String>> {
+        files_named(self.path(), |name| name.starts_with(UNFINISHED))
+    }
+
+    /// The folder, if it goes when the process ends.
+    pub fn scratch(&self) -> Option<&Path> {
+        matches!(self, Self::Scratch(_)).then(|| self.path())
     }
 
     fn originals(&self) -> PathBuf {

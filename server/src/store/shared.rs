@@ -14,9 +14,14 @@ pub(crate) fn settings(connection: &Connection) -> Result<Settings, ServiceError
 }
 
 impl Store {
-    pub fn save_settings(&self, settings: &Settings) -> Result<(), ServiceError> {
+    /// `revise` is given the settings as they are, and nothing can change them meanwhile.
+    pub fn revise_settings(
+        &self,
+        revise: impl FnOnce(Settings) -> Result<Settings, ServiceError>,
+    ) -> Result<(), ServiceError> {
         self.with(|connection| {
-            Ok(connection.execute("REPLACE INTO settings VALUES (1, ?)", [encode(settings)?]).map(drop)?)
+            let document = encode(&revise(settings(connection)?)?)?;
+            Ok(connection.execute("REPLACE INTO settings VALUES (1, ?)", [document]).map(drop)?)
         })
     }
 

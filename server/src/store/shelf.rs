@@ -6,8 +6,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{decode, encode};
+use super::{claims, decode, encode, folder};
 use crate::ServiceError;
+use crate::stock::Stock;
 
 pub(crate) struct Shelf<'a> {
     pub connection: &'a Connection,
@@ -21,6 +22,7 @@ pub(crate) enum List {
     Stocks,
     Events,
     Revisions,
+    /// Only in format 1.
     Undone,
 }
 
@@ -59,14 +61,18 @@ impl Shelf<'_> {
         Ok(position)
     }
 
-    pub fn pop<T: DeserializeOwned>(&self, list: List) -> Result<Option<T>, ServiceError> {
-        let sql = format!("DELETE FROM {} WHERE dashboard = ? AND position = ? RETURNING document", list.table());
-        let last = params![self.dashboard.0, sql_integer(self.len(list)?)];
-        let text: Option<String> = self.connection.query_row(&sql, last, |row| row.get(0)).optional()?;
-        text.map(|text| decode(&text)).transpose()
+    /// Adds a state of the files, which then need no claim.
+    pub fn restock(&self, stock: &Stock) -> Result<(), ServiceError> {
+        self.push(List::Stocks, stock)?;
+        claims::release(self.connection, &Vec::from_iter(stock.sources.iter().flat_map(folder::files_of)))
     }
 
-    pub fn clear(&self, list: List) -> Result<(), ServiceError> {
+    /// Before any are given up, so that they are swept away if the process ends first.
+    pub fn claim_files(&self) -> Result<(), ServiceError> {
+        claims::claim(self.connection, &claims::files(self.connection, |id| id == self.dashboard.0)?)
+    }
+
+    fn clear(&self, list: List) -> Result<(), ServiceError> {
         self.connection.execute(&format!("DELETE FROM {} WHERE dashboard = ?", list.table()), [&self.dashboard.0])?;
         Ok(())
     }
@@ -97,7 +103,8 @@ impl Shelf<'_> {
 
     /// Removes the dashboard with all that belongs to it.
     pub fn delete(&self) -> Result<(), ServiceError> {
-        let lists = [List::Stocks, List::Events, List::Revisions, List::Undone].map(List::table);
+        self.claim_files()?;
+        let lists = [List::Stocks, List::Events, List::Revisions].map(List::table);
         for table in lists.into_iter().chain(["plans", "links"]) {
             self.connection.execute(&format!("DELETE FROM {table} WHERE dashboard = ?"), [&self.dashboard.0])?;
         }

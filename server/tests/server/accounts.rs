@@ -93,6 +93,6 @@ fn approvals_and_history_name_who_acted() {
     ada.ok(&format!("POST /dashboards/{id}/edits"), json!({"operations": [{"op": "set_title", "title": "Ours"}]}));
     let history = ada.ok(&format!("GET /dashboards/{id}/history"), Json::Null);
     let who: Vec<Json> = history.as_array().unwrap().iter().map(|step| json!([step["actor"], step["by"]])).collect();
-    assert_eq!(who, [json!(["agent", "Eve"]), json!(["person", "Ada"])]);
+    assert_eq!(who, [json!(["person", "Eve"]), json!(["agent", "Eve"]), json!(["person", "Ada"])]);
     assert!(ada.conversation(&id).contains(r#""type":"plan_approved","version":1,"by":"Eve""#));
 }

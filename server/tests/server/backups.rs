@@ -1,5 +1,6 @@
 use std::io::Write;
 
+use chalkline_spec::api::State;
 use serde_json::{Value as Json, json};
 use zip::write::SimpleFileOptions;
 
@@ -26,12 +27,14 @@ fn a_backup_taken_while_serving_restores_elsewhere_and_into_the_running_server()
     Client::read_until(&mut stream, "event: reset");
     assert_eq!(program.call(&format!("GET /dashboards/{later}"), Json::Null).status, 404);
     assert_eq!((ada.call("GET /identity", Json::Null).status, served.client.figure(&link, json!({}))), (401, 4650.0));
-    assert_eq!(["data/datasets", "data/originals"].map(|part| scratch.files(part).len()), [1, 1]);
+    assert_eq!(scratch.versions_and_originals(), [1, 1]);
 
     let elsewhere = Scratch::with("monday.zip", std::fs::read(scratch.path("monday.zip")).unwrap());
     assert_eq!(elsewhere.run(&["restore", "monday.zip", "--data-dir", "data"]).status, 0);
-    for client in [&program, &Served::start(&elsewhere, &[]).client] {
-        assert_eq!((client.state(&id), client.conversation(&id).lines().count()), before);
+    // Only she can take her change back.
+    for (client, can_undo) in [(&program, true), (&Served::start(&elsewhere, &[]).client, false)] {
+        let expected = (State { can_undo, ..before.0.clone() }, before.1);
+        assert_eq!((client.state(&id), client.conversation(&id).lines().count()), expected);
         assert_eq!(client.figure(&id, json!({})), 4650.0);
     }
 }

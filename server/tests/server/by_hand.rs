@@ -1,4 +1,5 @@
 use chalkline::Actor;
+use chalkline_spec::api::EditRequest;
 use chalkline_spec::{Form, Kind, Layout, Operation, Outcome, Selection, Widget, WidgetPatch};
 
 use crate::desk::Desk;
@@ -38,13 +39,28 @@ async fn an_untouched_form_changes_nothing_and_a_title_follows_new_numbers() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_typed_title_and_a_chosen_format_outlast_a_change_of_fields() {
+    let desk = Desk::new().await;
+    desk.act("sales by region").await;
+    let (dataset, mut old) = (&desk.state().datasets[0], desk.state().dashboard.widgets.remove(0));
+    old.title = "Sales for the board".to_owned();
+    let euros = chalkline_spec::NumberFormat::Currency("€".into());
+    (old.query.measures[0].format, old.query.measures[0].format_chosen) = (euros.clone(), true);
+    let mut form = Form::of(&old);
+    form.set_measure(0, chalkline_spec::Measure::usual(dataset.column("Profit").unwrap()));
+    let new = form.turned(Kind::Box, dataset).widget(old.id.clone(), old.layout, Some(&old), dataset);
+    assert_eq!((&*new.title, &new.query.measures[0].format), ("Sales for the board", &euros));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_edit_from_an_old_view_is_refused_only_where_it_would_overwrite() {
     let desk = Desk::with(&[("shop.csv", SHOP)]).await;
     desk.act("sales by product").await;
     let seen = desk.state().dashboard.widgets;
     desk.rename(&seen[0].id, "Theirs").await;
     let edit = async |operations: [Operation; 1]| {
-        desk.service.edit_from(&desk.id, Actor::Person, &operations, &seen).await.map_err(|error| error.code())
+        let request = EditRequest { operations: operations.to_vec(), seen: seen.clone(), ..EditRequest::default() };
+        desk.service.edit_from(&desk.id, Actor::Person, &request).await.map_err(|error| error.code())
     };
 
     assert_eq!(
@@ -68,19 +84,19 @@ async fn history_says_who_and_can_be_walked_both_ways_across_a_restart() {
     desk.rename(&id, "Second").await;
     desk.rename(&id, "Third").await;
     let actors: Vec<Actor> = desk.service.history(&desk.id).unwrap().iter().map(|revision| revision.actor).collect();
-    assert_eq!(actors, [Actor::Agent, Actor::Person, Actor::Person]);
+    assert_eq!(actors, [Actor::Person, Actor::Agent, Actor::Person, Actor::Person]);
 
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     let desk = desk.restarted();
-    desk.service.redo(&desk.id).unwrap();
+    desk.service.redo(&desk.id).await.unwrap();
     assert_eq!(desk.titles(), ["Third"]);
-    desk.service.restore(&desk.id, 1).unwrap();
+    desk.service.restore(&desk.id, 2, Default::default()).await.unwrap();
     assert_eq!((desk.titles(), desk.state().checked), (vec!["Sales by product".to_owned()], vec![id.clone()]));
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     assert_eq!(desk.titles(), ["Third"]);
     desk.rename(&id, "Fourth").await;
-    assert_eq!(desk.service.redo(&desk.id).unwrap_err().code(), "nothing_to_redo");
-    assert_eq!(desk.service.restore(&desk.id, 9).unwrap_err().code(), "not_found");
+    assert_eq!(desk.service.redo(&desk.id).await.unwrap_err().code(), "nothing_to_redo");
+    assert_eq!(desk.service.restore(&desk.id, 99, Default::default()).await.unwrap_err().code(), "not_found");
 }
 
 #[tokio::test(flavor = "multi_thread")]

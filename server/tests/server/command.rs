@@ -49,6 +49,15 @@ impl Scratch {
         files
     }
 
+    /// How many of each the data folder holds. A version is its rows and their checksum.
+    #[track_caller]
+    pub fn versions_and_originals(&self) -> [usize; 2] {
+        let (checksums, rows): (Vec<_>, Vec<_>) =
+            self.files("data/datasets").into_keys().partition(|name| name.ends_with(".blake3"));
+        assert_eq!(checksums.len(), rows.len(), "{rows:?}");
+        [rows.len(), self.files("data/originals").len()]
+    }
+
     /// `chalkline` in the folder, which is also its home, after a shell has run `before`.
     pub fn command(&self, before: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new("sh");

@@ -73,7 +73,7 @@ fn a_file_that_is_no_dashboard_is_refused_with_the_cause() {
         ("function:", "funtion:", "`dashboard.widgets[0].query.measures[0].calculation.funtion` is unknown"),
         ("kind: bar", "kind: bars", "bars"),
         ("kind: bar", "kind: kpi", "needs one number"),
-        ("format: 1", "format: 2", "format 2"),
+        ("format: 2", "format: 3", "format 3"),
         ("dataset: data", "dataset: other", "No dataset has the id “other”"),
         ("../data.csv", "gone.csv", "gone.csv"),
         ("datasets:", "datasets: [", "not valid YAML"),

@@ -6,7 +6,7 @@ use crate::desk::{Desk, orders};
 const PAY: &str = "Person,Salary\nZebedee,100\nQuillon,300\n";
 
 fn stored(desk: &Desk) -> [usize; 2] {
-    ["data/datasets", "data/originals"].map(|part| desk.scratch.files(part).len())
+    desk.scratch.versions_and_originals()
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -27,7 +27,7 @@ async fn deleting_a_dataset_removes_every_version_and_no_undo_brings_it_back() {
     loop {
         let state = desk.state();
         assert!(state.datasets.len() == 1 && state.dashboard.widgets.iter().all(|widget| widget.query.dataset != pay));
-        if desk.service.undo(&desk.id).is_err() {
+        if desk.service.undo(&desk.id).await.is_err() {
             break;
         }
     }

@@ -158,7 +158,7 @@ impl Desk {
             widgets => format!("{} widgets. {}", widgets.len(), faults.join(" ")),
         };
         while !self.state().dashboard.widgets.is_empty() {
-            self.service.undo(&self.id).unwrap();
+            self.service.undo(&self.id).await.unwrap();
         }
         answer
     }

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::command::Scratch;
+use crate::served::Served;
 
 /// Each URL, a request, and its rows.
 fn cases() -> [(String, &'static str, serde_json::Value); 2] {
@@ -69,4 +70,27 @@ fn a_wrong_password_an_unknown_table_and_an_untrusted_certificate_are_each_named
         let output = untrusting.args(["inspect", &url]).env_remove("SSL_CERT_FILE").output().unwrap();
         assert!(String::from_utf8_lossy(&output.stderr).contains("no certificate that this machine trusts"));
     }
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn a_column_that_was_renamed_in_the_database_is_repaired_for_good() {
+    let sql = |sql: &str| {
+        assert!(std::process::Command::new("psql").args(["-q", "shop", "-c", sql]).status().unwrap().success())
+    };
+    sql("CREATE TABLE renamed AS SELECT n * 10 AS sales, n * 0.5 AS cost FROM generate_series(1, 4) n");
+    let scratch = Scratch::empty();
+    let Served { client, .. } = &Served::start(&scratch, &[]);
+    let (id, url) = (client.new_dashboard(), std::env::var("CHALKLINE_TEST_POSTGRES").unwrap());
+    client.ok(&format!("POST /dashboards/{id}/tables"), json!({"url": url, "tables": ["renamed"]}));
+    client.ask(&id, "total sales");
+    let table = format!("/dashboards/{id}/datasets/{}", client.approve(&id).datasets[0].id);
+    let refreshed = || {
+        client.ok(&format!("POST {table}/refresh"), json!(null));
+        client.state(&id)
+    };
+    sql("ALTER TABLE renamed RENAME sales TO takings");
+    client.ok(&format!("PUT {table}/reading"), json!(refreshed().mends[0].reading));
+    client.state(&id);
+    assert_eq!((refreshed().mends, client.figure(&id, json!({}))), (Vec::new(), 100.0));
 }

@@ -39,6 +39,35 @@ fn a_full_disk_is_named_and_loses_nothing() {
 }
 
 #[test]
+fn on_a_full_disk_a_dashboard_can_be_deleted_and_the_server_started() {
+    let scratch = Scratch::empty();
+    let [id, other] = {
+        let served = Served::start(&scratch, &[]);
+        ["total sales", "total profit"].map(|request| served.client.build(request))
+    };
+    rusqlite::Connection::open(scratch.path("data/chalkline.sqlite")).unwrap().execute_batch("VACUUM").unwrap();
+
+    // No file can grow at all, not even the one that processes share.
+    let served = Served::start_after(&scratch, "trap '' XFSZ; ulimit -f 0;", &[]);
+    assert_eq!(
+        (served.client.figure(&id, json!({})), served.client.call("GET /health", Json::Null).status),
+        (4650.0, 204)
+    );
+    drop(served);
+
+    let Served { client, .. } = &Served::start_after(&scratch, SMALL_DISK, &[]);
+    let retitle = |title: usize| json!({"operations": [{"op": "set_title", "title": title.to_string()}]});
+    (0..999)
+        .find(|title| client.call(&format!("POST /dashboards/{other}/edits"), retitle(*title)).status == 500)
+        .unwrap();
+    client.ok(&format!("DELETE /dashboards/{id}"), Json::Null);
+    assert_eq!(
+        (client.call(&format!("GET /dashboards/{id}"), Json::Null).status, client.figure(&other, json!({}))),
+        (404, 45.0)
+    );
+}
+
+#[test]
 fn an_upload_that_is_cut_off_adds_nothing() {
     let scratch = Scratch::empty();
     let Served { client, .. } = &Served::start(&scratch, &[]);

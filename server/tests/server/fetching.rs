@@ -73,7 +73,7 @@ async fn replacing_data_asks_first_names_its_impact_and_can_be_undone() {
     desk.approve().await;
     let figure = desk.state().dashboard.widgets.remove(0);
     assert_eq!((&*desk.shown(&figure).await, desk.state().checked.len()), ("24", 1));
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     assert_eq!(desk.shown(&figure).await, "4,650");
 }
 

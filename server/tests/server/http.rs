@@ -126,7 +126,7 @@ async fn the_openapi_document_is_whole_and_each_of_its_routes_answers() {
             );
         }
     }
-    assert_eq!(call(&desk, at("PATCH", "/settings"), "").await.1["code"], "wrong_method");
+    assert_eq!(call(&desk, at("DELETE", "/settings"), "").await.1["code"], "wrong_method");
 }
 
 #[tokio::test(flavor = "multi_thread")]

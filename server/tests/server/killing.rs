@@ -73,10 +73,7 @@ fn a_killed_import_is_whole_or_leaves_nothing() {
             let page = client.ok(&format!("POST /dashboards/{id}/rows"), last);
             assert_eq!(page["rows"], json!([[{"text": "Shop 5"}, {"int": 299 + file}]]));
         }
-        assert_eq!(
-            ["data/datasets", "data/originals"].map(|part| victim.scratch.files(part).len()),
-            [datasets.len(); 2]
-        );
+        assert_eq!(victim.scratch.versions_and_originals(), [datasets.len(); 2]);
         client.ok(&format!("DELETE /dashboards/{id}"), Json::Null);
     }
 }
@@ -100,7 +97,7 @@ fn a_killed_edit_is_whole_or_not_there_and_so_is_its_history() {
         assert!([acknowledged, acknowledged + 1].contains(&stored));
         assert_eq!(dashboard.widgets[0].title, dashboard.title);
         let history = victim.client().ok(&format!("GET /dashboards/{id}/history"), Json::Null);
-        assert_eq!(history.as_array().unwrap().len(), stored + 1);
+        assert_eq!(history.as_array().unwrap().len(), stored + 2);
     }
 }
 

@@ -15,7 +15,7 @@ async fn built() -> Desk {
 
 impl Desk {
     /// Replaces the first dataset's rows or, given what to do with repeats, adds to them.
-    async fn update(&self, contents: &str, append: Option<Repeats>) -> Result<(), ServiceError> {
+    pub async fn update(&self, contents: &str, append: Option<Repeats>) -> Result<(), ServiceError> {
         self.scratch.write("later.csv", contents);
         let (path, dataset) = (self.scratch.path("later.csv"), self.state().datasets[0].id.clone());
         let file = Arrival { path: &path, name: "later.csv" };
@@ -27,13 +27,13 @@ impl Desk {
         Ok(())
     }
 
-    async fn read_as(&self, reading: Reading) {
+    pub async fn read_as(&self, reading: Reading) {
         let dataset = self.state().datasets[0].id.clone();
         self.service.read_again(&self.id, &dataset, reading).await.unwrap().finished().await;
     }
 
     /// Each headline figure, or nothing where it is stopped.
-    async fn figures(&self) -> Vec<Option<f64>> {
+    pub async fn figures(&self) -> Vec<Option<f64>> {
         let results = self.service.results(&self.id, &ResultsRequest::default()).await.unwrap();
         results.widgets.into_iter().map(|result| result.table.ok()?.figure()).collect()
     }
@@ -48,7 +48,7 @@ async fn replacing_keeps_the_dashboard_reviews_it_again_and_can_be_undone() {
     assert_eq!(desk.figures().await, [Some(700.0), Some(7.0)]);
     assert_eq!((after.dashboard, after.checked.len(), desk.reviews().len()), (before.dashboard, 2, 2));
     assert_ne!(after.data_stamp, before.data_stamp);
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     assert_eq!(desk.figures().await, [Some(30.0), Some(3.0)]);
 }
 
@@ -131,7 +131,8 @@ async fn a_headline_comparison_moves_on_to_the_latest_days() {
 async fn a_new_column_never_stands_in_for_a_formula_of_its_name() {
     let desk = Desk::with(&[("march.csv", MARCH)]).await;
     let dataset = desk.state().datasets[0].id.clone();
-    let column = CalculatedColumn { dataset, name: "Profit".into(), formula: "[Sales] - [Cost]".into() };
+    let column =
+        CalculatedColumn { dataset, name: "Profit".into(), formula: "[Sales] - [Cost]".into(), whole_days: false };
     let define = Operation::Define { definition: Box::new(Definition::Column(column)) };
     desk.service.edit(&desk.id, Actor::Person, &[define]).await.unwrap();
     desk.act("total profit; total cost").await;

@@ -37,7 +37,7 @@ async fn a_repair_that_is_taken_back_stays_back_until_the_widget_means_something
 
     desk.act("make the pie only North").await;
     assert_eq!(desk.state().kept, []);
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     assert_eq!(desk.state().kept.len(), 1);
 }
 

@@ -72,7 +72,7 @@ async fn each_kind_of_chart_can_be_asked_for_by_name() {
         assert_eq!((desk.report().outcome, desk.report().unmet), (Outcome::Done, Vec::new()), "{request}");
         let widget = desk.state().dashboard.widgets.remove(0);
         assert_eq!((widget.kind, desk.shown(&widget).await.split("; ").next()), (kind, Some(first_row)), "{request}");
-        desk.service.undo(&desk.id).unwrap();
+        desk.service.undo(&desk.id).await.unwrap();
     }
     desk.assert_answers(&[("box plot of sales by product | only Jam | profit instead", "Jam 30 30 30 30 30")]).await;
     desk.assert_refusals(&[("treemap of average sales by product", "adds up"), ("map of sales by region", "map")])

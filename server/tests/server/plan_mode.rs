@@ -116,7 +116,7 @@ async fn invariant_5_an_approval_names_one_version_and_is_used_once() {
     assert_eq!(desk.state().dashboard, second.preview);
     assert_eq!(refusal(&second.hash), Some("plan_not_pending"));
 
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     assert_eq!(desk.plan("sales by region").await.plan, first.plan);
     assert_eq!(refusal(&first.hash), Some("plan_not_pending"), "an identical plan needs its own approval");
 }
@@ -163,7 +163,7 @@ async fn an_act_mode_request_runs_is_reviewed_and_is_undone_with_its_repair() {
     desk.act("a pie chart of sales by city").await;
     assert_eq!((desk.state().pending, desk.state().checked.len()), (None, 2));
 
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     assert_eq!((desk.state().dashboard, desk.state().checked), (before.dashboard, before.checked));
 }
 

@@ -134,7 +134,7 @@ async fn every_example_request_builds_on_an_empty_and_on_a_full_dashboard() {
         for example in examples {
             desk.act(&example).await;
             assert_eq!((desk.report().outcome, desk.report().unmet), (Outcome::Done, Vec::new()), "{example}");
-            desk.service.undo(&desk.id).unwrap();
+            desk.service.undo(&desk.id).await.unwrap();
         }
         desk.act("Make me a dashboard").await;
     }

@@ -14,7 +14,7 @@ async fn years_as_columns_are_unpivoted_in_a_step_before_the_chart() {
     desk.approve().await;
     assert_eq!(desk.shown(&desk.state().dashboard.widgets[0]).await, "2021 11; 2022 22; 2023 44");
     assert_eq!(desk.state().suggestions, []);
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     let cases = [
         ("total spend for 2022", "22"),
         ("2023 spend by team", "Blue 40; Red 4"),

@@ -21,7 +21,8 @@ const RULES: [(&str, &str); 5] = [
         "editor",
         "POST /mcp, GET /settings, POST /dashboards, DELETE ~, GET ~/link, PUT ~/link, DELETE ~/link,
          POST ~/files, POST ~/sample, POST ~/rows, POST ~/source-rows, POST ~/formula, GET ~/words, GET ~/sent,
-         DELETE ~/datasets/{dataset}, PUT ~/datasets/{dataset}/reading, POST ~/datasets/{dataset}/replace,
+         DELETE ~/datasets/{dataset}, PUT ~/datasets/{dataset}/reading,
+         PATCH ~/datasets/{dataset}/reading, POST ~/plans/{hash}/steps, POST ~/datasets/{dataset}/replace,
          POST ~/datasets/{dataset}/append, POST ~/datasets/{dataset}/refresh,
          PUT ~/mode, POST ~/messages, POST ~/answers, POST ~/stop, POST ~/resume, POST ~/review, POST ~/keep,
          POST ~/edits, POST ~/undo, POST ~/redo, GET ~/history, POST ~/history/{version}/restore, GET ~/dashboard.yaml,
@@ -31,7 +32,8 @@ const RULES: [(&str, &str); 5] = [
     ),
     (
         "admin",
-        "PUT /settings, PUT /settings/llm-key, POST /settings/llm-test, POST /database-tables, POST ~/tables,
+        "PATCH /settings,
+         PUT /settings, PUT /settings/llm-key, POST /settings/llm-test, POST /database-tables, POST ~/tables,
          GET /accounts, POST /accounts, PUT /accounts/{name}, DELETE /accounts/{name}",
     ),
 ];

@@ -21,8 +21,8 @@ async fn data_dashboards_conversations_and_plans_survive_a_restart() {
     let results = desk.service.results(&desk.id, &ResultsRequest::default()).await.unwrap();
     assert_eq!(results.widgets[0].table.as_ref().unwrap().figure(), Some(4650.0));
 
-    desk.service.undo(&desk.id).unwrap();
-    desk.service.undo(&desk.id).unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
+    desk.service.undo(&desk.id).await.unwrap();
     assert_eq!(desk.state().dashboard, Dashboard::default());
 }
 

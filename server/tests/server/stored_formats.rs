@@ -18,8 +18,12 @@ fn copy(from: &Path, to: &Path) {
 
 /// On `visits.csv`, whose fees total 210: Quay 90 and Mill 120.
 fn format_1() -> Scratch {
+    stored("format-1")
+}
+
+fn stored(name: &str) -> Scratch {
     let scratch = Scratch::empty();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1"), &scratch.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name), &scratch.path(""));
     scratch
 }
 
@@ -65,5 +69,45 @@ fn a_format_1_dashboard_file_and_recipe_give_their_numbers() {
         let run = scratch.run(arguments);
         let rows = [0, 2].map(|widget| run.json()["widgets"][widget]["rows"].clone());
         assert_eq!((run.status, rows), (0, [json!([[210]]), json!([["Mill", 120], ["Quay", 90]])]), "{arguments:?}");
+    }
+}
+
+/// Two tickets that were open for 0.5 and 1.5 days, which format 1 counts as 0 and 2. Its fees have decimal commas.
+/// After that came a title, a replacement with one ticket of 5 days and another title; the last two were undone.
+#[test]
+fn a_format_1_folder_keeps_its_whole_days_its_decimal_comma_and_its_redo_stack() {
+    let scratch = stored("format-1-edited");
+    let Served { client, .. } = &Served::start(&scratch, &[]);
+    let id = text(&client.ok("GET /dashboards", Json::Null)[0]["id"]);
+    let post = |route: &str, body| client.ok(&format!("POST /dashboards/{id}/{route}"), body);
+    let now = || (client.state(&id).dashboard.title, client.figure(&id, json!({})));
+    let state = client.state(&id);
+    assert_eq!((now(), state.checked.len(), state.doubts.len()), (("First".to_owned(), 2.0), 2, 1));
+
+    for (route, title, wait) in [
+        ("redo", "First", 5.0),
+        ("redo", "Second", 5.0),
+        ("undo", "First", 5.0),
+        ("undo", "First", 2.0),
+        ("undo", "Untitled dashboard", 2.0),
+    ] {
+        post(route, Json::Null);
+        assert_eq!(now(), (title.to_owned(), wait));
+    }
+    let dataset = &state.datasets[0].id;
+    let later = "Ticket,Opened,Closed,Due,Fee\nT9,2024-05-01 08:00,2024-05-01 14:00,1/1/2024,1.000\n";
+    client.send(&format!("POST /dashboards/{id}/datasets/{dataset}/append?name=may.csv"), later).parsed::<Json>();
+    let column = json!({"type": "column", "dataset": dataset, "name": "Wait", "formula": "[Closed] - [Opened]"});
+    assert_eq!((client.state(&id).datasets[0].columns[4].profile.sum, now().1), (Some(4550.5), 2.0));
+    post("edits", json!({"operations": [{"op": "define", "definition": column}]}));
+    assert_eq!(now().1, 2.25);
+}
+
+#[test]
+fn a_format_1_dashboard_file_and_recipe_keep_their_whole_days() {
+    let scratch = stored("format-1-edited");
+    scratch.write("tickets.csv", "Ticket,Opened,Closed,Due,Fee\nT1,2024-03-01 08:00,2024-03-02 20:00,2024-03-03,5\n");
+    for arguments in [&["review", "board.yaml", "--json"][..], &["run", "recipe.yaml", "tickets.csv", "--json"]] {
+        assert_eq!(scratch.run(arguments).json()["widgets"][0]["rows"], json!([[1]]), "{arguments:?}");
     }
 }

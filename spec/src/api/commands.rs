@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answers, DatasetId, Kept, LlmSettings, Mode, Operation, Widget, WidgetId};
+use crate::{Answers, DatasetId, Kept, LlmSettings, Mode, Model, Operation, StepId, Widget, WidgetId};
 
 /// It has no `Debug`, which would print the password.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +67,9 @@ pub struct TextRequest {
     /// Has the built-in planner take it, even if a model is set.
     #[serde(default)]
     pub built_in: bool,
+    /// The mode that its sender saw. With `plan` it waits for approval, even if someone has since switched to Act.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
 }
 
 impl From<&str> for TextRequest {
@@ -81,12 +84,40 @@ pub struct ModeRequest {
 }
 
 /// A person's own edit. All of it is applied, or none.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EditRequest {
     pub operations: Vec<Operation>,
     /// Widgets as their editor last saw them. The edit is refused if it would wipe out a later change to one.
     #[serde(default)]
     pub seen: Vec<Widget>,
+    /// Likewise the dashboard's title.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen_title: Option<String>,
+    /// Likewise the definitions. Of one that has changed since, only the fields that the editor changed are saved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen_model: Option<Model>,
+}
+
+/// Saves the fields that differ from `seen`. It is refused if one of them has also been changed by someone else.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Edited<T> {
+    pub seen: T,
+    pub wanted: T,
+}
+
+/// Unticks a step of a plan, or ticks it again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StepRequest {
+    pub step: StepId,
+    pub included: bool,
+}
+
+/// The query string of a restore.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Restoring {
+    /// Also brings back the rows that each dataset had then.
+    pub data: bool,
 }
 
 /// Only an agent's edits are locked by Plan mode, or need a permission.

@@ -38,6 +38,9 @@ pub struct State {
     /// Recipes that the data seems to need, and that are not in the model yet.
     pub suggestions: Vec<Derived>,
     pub mends: Vec<Mend>,
+    /// What the reader could not settle.
+    #[serde(default)]
+    pub doubts: Vec<OpenDoubt>,
     pub pending: Option<PendingPlan>,
     pub asking: Option<Asking>,
     /// Widgets that passed every check, with nothing selected, exactly as they are now.
@@ -54,6 +57,7 @@ pub struct State {
     pub llm_by_flags: Option<LlmSettings>,
     /// The end of what the model is writing now.
     pub live_text: String,
+    /// Whether the caller has a change of their own to take back.
     pub can_undo: bool,
     pub can_redo: bool,
     /// Whether the latest run was cut short.
@@ -117,9 +121,18 @@ pub struct Word {
 pub struct Revision {
     pub summary: String,
     pub actor: Actor,
-    /// The account that made it or, for an agent's, that asked for or approved it.
+    /// The account that made it or, for an agent's, that set it going.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
+    /// For an agent's: the accounts that gave the request and any feedback.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asked_by: Vec<String>,
+    /// For an agent's, unless it ran at once in Act mode.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approved_by: Option<String>,
+    /// Whether it gave a dataset other rows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub changes_rows: bool,
     /// In milliseconds since 1970.
     pub at: i64,
 }
@@ -132,7 +145,25 @@ pub struct SourceSummary {
     pub reading: Reading,
 }
 
-/// A proposed repair for a column that a new file renamed or retyped: read the dataset again in this way.
+/// A way to read a dataset again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Rereading {
+    /// Short enough for a button.
+    pub action: String,
+    pub reading: Reading,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct OpenDoubt {
+    pub dataset: DatasetId,
+    pub message: String,
+    /// The other reading, then the one that was taken. Either settles it. There are none if only the file can.
+    pub readings: Vec<Rereading>,
+    /// Those on show, built or planned, whose numbers it bears on.
+    pub widgets: Vec<WidgetId>,
+}
+
+/// A proposed repair for damaged rows, or a column that a new file renamed or retyped: read the dataset again in this way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mend {
     pub dataset: DatasetId,
@@ -141,6 +172,12 @@ pub struct Mend {
     /// What the repair does, short enough for a button.
     pub action: String,
     pub reading: Reading,
+    /// Whether the names and the values leave little doubt.
+    #[serde(default)]
+    pub is_likely: bool,
+    /// The other choices, likeliest first.
+    #[serde(default)]
+    pub others: Vec<Rereading>,
     /// The widgets that are stopped meanwhile.
     pub widgets: Vec<WidgetId>,
 }

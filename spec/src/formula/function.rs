@@ -48,6 +48,8 @@ pub enum Function {
     Weekday,
     /// From a year, a month and a day. Blank where there is no such date.
     Date,
+    /// From the second date to the first, in whole days of the calendar.
+    Days,
     /// This and the rest summarise rows, so they belong in measures only. Within a row, MIN and MAX choose between two
     /// values, and pass over a blank.
     Summary(Aggregate),
@@ -60,7 +62,7 @@ pub enum Function {
 const MANY: usize = usize::MAX;
 
 /// Each name, its function, how many arguments it takes, and an example.
-pub(super) static FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 42] = [
+pub(super) static FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 43] = [
     ("IF", Function::If, 2..=3, "IF([Amount] > 100, \"Large\", \"Small\")"),
     ("AND", Function::And, 1..=MANY, "AND([Amount] > 0, [Paid])"),
     ("OR", Function::Or, 1..=MANY, "OR([Team] = \"A\", [Team] = \"B\")"),
@@ -90,6 +92,7 @@ pub(super) static FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 42]
     ("QUARTER", Function::Quarter, 1..=1, "QUARTER([Date])"),
     ("WEEKDAY", Function::Weekday, 1..=1, "WEEKDAY([Date])"),
     ("DATE", Function::Date, 3..=3, "DATE(2025, 3, 31)"),
+    ("DAYS", Function::Days, 2..=2, "DAYS([End], [Start])"),
     ("SUM", Function::Summary(Aggregate::Sum), 1..=2, "SUM([Amount])"),
     ("AVERAGE", Function::Summary(Aggregate::Mean), 1..=2, "AVERAGE([Amount])"),
     ("AVG", Function::Summary(Aggregate::Mean), 1..=2, "AVG([Amount])"),

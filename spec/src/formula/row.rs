@@ -159,7 +159,7 @@ fn call(function: Function, arguments: &[Typed], span: &Span) -> Result<Type, Fo
         Function::Length | Function::Value => expect(arguments, &[Text], Number),
         Function::Left | Function::Right | Function::Mid => expect(arguments, &[Text, Number], Text),
         Function::Contains => expect(arguments, &[Text], Boolean),
-        Function::Year | Function::Month | Function::Day | Function::Quarter | Function::Weekday => {
+        Function::Year | Function::Month | Function::Day | Function::Quarter | Function::Weekday | Function::Days => {
             expect(arguments, &[Date], Number)
         }
         Function::Date => expect(arguments, &[Number], Date),

@@ -1,18 +1,18 @@
 use chalkline_spec::api::FormulaRequest;
 use chalkline_spec::formula::{FormulaError, reference};
-use chalkline_spec::{Dataset, NumberFormat};
+use chalkline_spec::{DataType, Dataset, NumberFormat};
 use leptos::html;
 use leptos::prelude::*;
 
 use super::Formula;
 use crate::controls::{TextField, after_a_pause};
-use crate::data::form::{Form, FormatChoice, define};
+use crate::data::form::{Form, FormatChoice, WholeDays, define};
 use crate::session::Session;
 
 /// Stands in for a name while none is typed, so that the formula can be tried first.
 const UNNAMED: &str = "(new)";
 const ROW_FUNCTIONS: &str =
-    "IF, AND, OR, NOT, ISBLANK, COALESCE, ROUND, ABS, LEFT, RIGHT, TRIM, CONTAINS, YEAR, MONTH, DATE";
+    "IF, AND, OR, NOT, ISBLANK, COALESCE, ROUND, ABS, LEFT, RIGHT, TRIM, CONTAINS, YEAR, MONTH, DATE, DAYS";
 const SUMMARIES: &str = "SUM, AVERAGE, MEDIAN, MIN, MAX, COUNT, COUNTDISTINCT, COUNTROWS, PERCENTILE, LAST, FROM";
 
 /// Tries the formula on the data as it is typed. The name of one that exists is fixed, because widgets use it.
@@ -32,10 +32,13 @@ pub(super) fn Editor(open: RwSignal<bool>, dataset: Dataset, earlier: Formula, o
     let usable = usable.into_iter().filter(|name| *name != earlier.name).collect::<Vec<_>>();
     let (name, text, format) =
         (RwSignal::new(earlier.name), RwSignal::new(earlier.text), FormatChoice::new(earlier.format));
+    let whole_days = RwSignal::new(earlier.whole_days);
+    let may_drop_times = earlier.whole_days && dataset.columns.iter().any(|it| it.data_type == DataType::DateTime);
     let dataset = StoredValue::new(dataset);
     let typed = Memo::new(move |_| Formula {
         name: name.read().trim().to_owned(),
         text: text.get(),
+        whole_days: whole_days.get(),
         format: is_measure.then(|| format.format().ok().flatten().unwrap_or(NumberFormat::Plain)),
     });
     let tried = after_a_pause(typed);
@@ -88,6 +91,7 @@ pub(super) fn Editor(open: RwSignal<bool>, dataset: Dataset, earlier: Formula, o
                 "Formula"
                 <textarea class="code" rows="3" spellcheck="false" placeholder=example node_ref=area bind:value=text />
             </label>
+            {may_drop_times.then(|| view! { <WholeDays value=whole_days /> })}
             <div role="status">{outcome}</div>
             <div class="insertable" role="group" aria-label="Insert a name">{usable.into_iter().map(insert_button).collect_view()}</div>
             <p class="muted">"Functions include "{if is_measure { SUMMARIES } else { ROW_FUNCTIONS }}"."</p>

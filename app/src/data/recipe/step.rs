@@ -8,7 +8,7 @@ use chalkline_spec::{
 use leptos::prelude::*;
 
 use crate::controls::{Checks, Choices, Select, TextField, choices};
-use crate::data::form::column_choices;
+use crate::data::form::{WholeDays, column_choices};
 use crate::session::Session;
 
 pub fn blank_steps() -> [Reshape; 9] {
@@ -16,8 +16,8 @@ pub fn blank_steps() -> [Reshape; 9] {
     [
         Reshape::Unpivot { columns: Vec::new(), key: "Period".into(), value: "Value".into() },
         Reshape::Stack { others: Vec::new(), source: "Source".into() },
-        Reshape::Filter { formula: blank() },
-        Reshape::Calculate { name: blank(), formula: blank() },
+        Reshape::Filter { formula: blank(), whole_days: false },
+        Reshape::Calculate { name: blank(), formula: blank(), whole_days: false },
         Reshape::MergeSpellings { column: blank(), replace: BTreeMap::new() },
         Reshape::RemoveDuplicates { columns: Vec::new() },
         Reshape::MakeDate { name: "Date".into(), year: blank(), month: blank(), day: None },
@@ -45,8 +45,8 @@ pub fn is_filled_in(step: &Reshape) -> bool {
     match step {
         Reshape::Unpivot { key, value, .. } => all(&[key, value]),
         Reshape::Stack { others, source } => !others.is_empty() && all(&[source]),
-        Reshape::Filter { formula } => all(&[formula]),
-        Reshape::Calculate { name, formula } => all(&[name, formula]),
+        Reshape::Filter { formula, .. } => all(&[formula]),
+        Reshape::Calculate { name, formula, .. } => all(&[name, formula]),
         Reshape::MergeSpellings { column, .. } => all(&[column]),
         Reshape::RemoveDuplicates { .. } => true,
         Reshape::MakeDate { name, year, month, .. } => all(&[name, year, month]),
@@ -93,20 +93,25 @@ pub fn StepFields(
             }
             .into_any()
         }
-        Reshape::Filter { formula } => {
-            let formula = RwSignal::new(formula);
-            report(Box::new(move || Reshape::Filter { formula: formula.get() }));
-            view! { <TextField label="Keep the rows where" value=formula hint="[Status] <> \"Cancelled\"" /> }
+        Reshape::Filter { formula, whole_days: is_old } => {
+            let (formula, whole_days) = (RwSignal::new(formula), RwSignal::new(is_old));
+            report(Box::new(move || Reshape::Filter { formula: formula.get(), whole_days: whole_days.get() }));
+            view! { <TextField label="Keep the rows where" value=formula hint="[Status] <> \"Cancelled\"" />{is_old.then(|| view! { <WholeDays value=whole_days /> })} }
                 .into_any()
         }
-        Reshape::Calculate { name, formula } => {
-            let [name, formula] = [name, formula].map(RwSignal::new);
-            report(Box::new(move || Reshape::Calculate { name: name.get(), formula: formula.get() }));
+        Reshape::Calculate { name, formula, whole_days: is_old } => {
+            let ([name, formula], whole_days) = ([name, formula].map(RwSignal::new), RwSignal::new(is_old));
+            report(Box::new(move || Reshape::Calculate {
+                name: name.get(),
+                formula: formula.get(),
+                whole_days: whole_days.get(),
+            }));
             view! {
                 <div class="split">
                     <TextField label="Column" value=name />
                     <TextField label="Formula" value=formula hint="[Price] * [Quantity]" />
                 </div>
+                {is_old.then(|| view! { <WholeDays value=whole_days /> })}
             }
             .into_any()
         }

@@ -51,7 +51,7 @@ impl Habit {
         let kinds = match data_type {
             // A later cell could show that these are codes.
             DataType::Float if role::is_named_code(column.values.name()) => Vec::new(),
-            DataType::Integer | DataType::Float => Mark::ALL.map(number).to_vec(),
+            DataType::Integer | DataType::Float => number::MARKS.map(number).to_vec(),
             DataType::Date | DataType::DateTime => Order::ALL.map(Kind::Date).to_vec(),
             DataType::Boolean => vec![Kind::Truth],
             DataType::Text if texts.iter().all(|text| text.is_empty() || missing::among_values(text)) => {

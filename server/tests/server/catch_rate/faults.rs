@@ -67,7 +67,7 @@ fn add_totals(rows: &mut Rows) {
 }
 
 fn on_a_copy(dashboard: &mut Dashboard, theme: &Theme) {
-    let steps = vec![Reshape::Filter { formula: format!("[{}] > 0", theme.cost) }];
+    let steps = vec![Reshape::Filter { formula: format!("[{}] > 0", theme.cost), whole_days: false }];
     let copy = Derived { id: "copy".into(), name: "copy".into(), input: "dealings-1".into(), steps };
     dashboard.model.define(Definition::Derived(copy));
     dashboard.widgets[TREND].query.dataset = "copy".into();

@@ -1,0 +1,68 @@
+//! Which of the reader's doubts bear on a widget's numbers.
+
+use chalkline_spec::{Catalog, Dataset, DatasetId, Doubt, Model, Reshape, Ruling, Test, Widget, formula};
+
+use crate::lineage;
+
+/// Each with the dataset whose file raised it.
+pub fn doubts_on<'a>(widget: &Widget, catalog: &'a Catalog, model: &Model) -> Vec<(&'a DatasetId, &'a Doubt)> {
+    let (query, own) = (&widget.query, catalog.dataset(&widget.query.dataset));
+    let mut named = query.fields();
+    named.extend(query.filters.iter().map(|clause| clause.field.column()));
+    named.extend(widget.comparison.iter().map(|comparison| comparison.column.as_str()));
+    named.extend(widget.style.sparkline.iter().map(|periods| periods.column()));
+    let mut used: Vec<String> = Vec::new();
+    for name in named {
+        let hops = own.and_then(|own| own.look_up(name)).into_iter().flat_map(|related| &related.path);
+        used.extend(hops.flat_map(|hop| [hop.from_column.clone(), hop.to_column.clone()]));
+        used.push(own.and_then(|own| own.origin(name)).map_or(name, |(_, stored)| stored).to_owned());
+    }
+    let read = lineage(catalog.datasets_read(query), model);
+    let steps: Vec<&Reshape> = model.derived().filter(|it| read.contains(&it.id)).flat_map(|it| &it.steps).collect();
+    let mut formulas: Vec<(&str, &str)> =
+        model.columns().filter(|it| read.contains(&it.dataset)).map(|it| (&*it.name, &*it.formula)).collect();
+    for step in &steps {
+        match step {
+            Reshape::Calculate { name, formula, .. } => formulas.push((name, formula)),
+            Reshape::Filter { formula, .. } => used.extend(formula::names(formula)),
+            Reshape::Aggregate { by, measures } => {
+                let summarised = measures.iter().flat_map(|measure| measure.calculation.columns());
+                used.extend(by.iter().map(|key| key.column()).chain(summarised).map(str::to_owned));
+            }
+            Reshape::Unpivot { .. }
+            | Reshape::Stack { .. }
+            | Reshape::MergeSpellings { .. }
+            | Reshape::RemoveDuplicates { .. }
+            | Reshape::MakeDate { .. }
+            | Reshape::LookUp { .. } => {}
+        }
+    }
+    let sources = || catalog.datasets.iter().filter(|dataset| read.contains(&dataset.id));
+    let is_used = |used: &[String], name: &str| used.iter().any(|other| sources().any(|it| are_one(it, other, name)));
+    while let Some(at) = formulas.iter().position(|(name, _)| is_used(&used, name)) {
+        used.extend(formula::names(formulas.swap_remove(at).1));
+    }
+    // Unpivoting moves a column's cells into another's.
+    let is_unpivoted = |name: &str| {
+        steps.iter().any(|step| matches!(step, Reshape::Unpivot { .. }))
+            && own.is_some_and(|own| own.column(name).is_none())
+    };
+    let bears = |doubt: &&Doubt| match &doubt.column {
+        Some(name) => is_used(&used, name) || is_unpivoted(name),
+        None => !leaves_out_the_rows(widget, doubt),
+    };
+    sources().flat_map(|dataset| dataset.doubts.iter().filter(bears).map(|doubt| (&dataset.id, doubt))).collect()
+}
+
+fn are_one(dataset: &Dataset, a: &str, b: &str) -> bool {
+    dataset.column(a).zip(dataset.column(b)).is_some_and(|(a, b)| std::ptr::eq(a, b))
+}
+
+fn leaves_out_the_rows(widget: &Widget, doubt: &Doubt) -> bool {
+    let Some(Ruling::Totals { labels, .. }) = doubt.rulings.first() else { return false };
+    let is_excluded = |label: &String| {
+        let excludes = |test: &Test| matches!(test, Test::NoneOf(keys) if keys.contains(&label.as_str().into()));
+        widget.query.filters.iter().any(|clause| excludes(&clause.test))
+    };
+    labels.iter().all(is_excluded)
+}

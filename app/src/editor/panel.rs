@@ -1,0 +1,30 @@
+use chalkline_spec::Widget;
+use leptos::prelude::*;
+
+#[derive(Clone, PartialEq)]
+pub enum Editing {
+    New,
+    /// As it was when the panel opened.
+    Old(Box<Widget>),
+}
+
+/// What the side panel edits. Changes that are not saved leave it only when the person says so.
+#[derive(Clone, Copy, Default)]
+pub struct Panel {
+    pub open: RwSignal<Option<Editing>>,
+    pub(super) has_changes: RwSignal<bool>,
+    /// What is to take its place, while the person is being asked.
+    pub(super) next: RwSignal<Option<Option<Editing>>>,
+}
+
+impl Panel {
+    pub fn show(self, next: Option<Editing>) {
+        if self.has_changes.get_untracked() { self.next.set(Some(next)) } else { self.replace(next) }
+    }
+
+    pub(super) fn replace(self, next: Option<Editing>) {
+        self.has_changes.set(false);
+        self.next.set(None);
+        self.open.set(next);
+    }
+}

@@ -1,0 +1,75 @@
+//! What is wrong or in doubt with a dashboard's files, and the readings that would settle it.
+
+use chalkline_agents::{Heading, doubts_on, lineage};
+use chalkline_spec::api::{Mend, OpenDoubt, Rereading};
+use chalkline_spec::{Catalog, Dashboard, DatasetId, Doubt, Filter, Ruling, Selection, Widget, WidgetId};
+
+use super::Service;
+use crate::stock::Source;
+
+impl Service {
+    /// The repair for stored rows that fail their checksum.
+    pub(super) fn damage(&self, source: &Source, catalog: &Catalog) -> Option<Mend> {
+        let Source { dataset, reading, .. } = source;
+        let in_use = catalog.dataset(&dataset.id).unwrap_or(dataset);
+        (!tokio::task::block_in_place(|| self.engine.is_whole(in_use))).then(|| Mend {
+            dataset: dataset.id.clone(),
+            message: format!(
+                "The stored rows of “{}” are damaged or missing. Chalkline keeps a copy of its file.",
+                dataset.name
+            ),
+            action: "Read the file again".to_owned(),
+            reading: reading.clone(),
+            is_likely: true,
+            others: Vec::new(),
+            widgets: Vec::new(),
+        })
+    }
+}
+
+/// The widgets that could draw on a source, and cannot run.
+fn stopped_widgets(dashboard: &Dashboard, catalog: &Catalog, source: &DatasetId) -> Vec<WidgetId> {
+    // A look-up that has broken is no longer in the catalog, so any related table may be the cause.
+    let linked = catalog.links.iter().any(|link| link.relationship.to == *source);
+    let is_stopped = |widget: &&Widget| {
+        (linked || lineage(catalog.datasets_read(&widget.query), &dashboard.model).contains(source))
+            && chalkline_datasets::check(catalog, &catalog.drawn_query(widget, &Selection::default())).is_err()
+    };
+    dashboard.widgets.iter().filter(is_stopped).map(|widget| widget.id.clone()).collect()
+}
+
+/// Whether a widget, a filter, a definition or a relationship may have stopped for want of one of a source's columns.
+pub(super) fn is_missed(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -> bool {
+    let is_lost =
+        |filter: &Filter| catalog.dataset(&filter.dataset).is_none_or(|held| held.column(&filter.column).is_none());
+    !stopped_widgets(dashboard, catalog, &source.dataset.id).is_empty()
+        || dashboard.filters.iter().any(is_lost)
+        || !catalog.problems.is_empty()
+        || catalog.links.iter().any(|link| link.broken.is_some())
+}
+
+pub(super) fn mends(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -> Vec<Mend> {
+    let drift = source.drift();
+    // Format 1 left its expectations behind after any change that nothing missed.
+    let is_outdated = || {
+        !drift.is_appended && !source.arrived.iter().any(Heading::has_values) && !is_missed(source, dashboard, catalog)
+    };
+    if drift.mends(&[]).is_empty() || is_outdated() {
+        return Vec::new();
+    }
+    drift.mends(&stopped_widgets(dashboard, catalog, &source.dataset.id))
+}
+
+pub(super) fn doubts(sources: &[Source], shown: &Dashboard, catalog: &Catalog) -> Vec<OpenDoubt> {
+    let open = |source: &Source, doubt: &Doubt| {
+        let rereading = |ruling: &Ruling| Rereading { action: ruling.action(), reading: source.reading.with(ruling) };
+        let bears = |widget: &&Widget| doubts_on(widget, catalog, &shown.model).contains(&(&source.dataset.id, doubt));
+        OpenDoubt {
+            dataset: source.dataset.id.clone(),
+            message: doubt.message.clone(),
+            readings: doubt.rulings.iter().map(rereading).collect(),
+            widgets: shown.widgets.iter().filter(bears).map(|widget| widget.id.clone()).collect(),
+        }
+    };
+    sources.iter().flat_map(|source| source.dataset.doubts.iter().map(move |doubt| open(source, doubt))).collect()
+}
