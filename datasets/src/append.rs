@@ -85,7 +85,9 @@ fn outcome(overlap: &Overlap, repeats: Repeats, old: &Dataset, later: &Dataset) 
     let changed_rows = counted(changed, "changed row");
     Ok(match repeats {
         _ if repeated == 0 => String::new(),
-        Repeats::Refuse if changed == 0 => return Err(AppendError::Repeats { file, dataset, repeated, rows }),
+        Repeats::Refuse if changed == 0 => {
+            return Err(AppendError::Repeats { file, dataset, repeated, rows, has_key: !overlap.key.is_empty() });
+        }
         Repeats::Refuse => return Err(AppendError::Changes { file, dataset, key, columns, changed, repeated, rows }),
         Repeats::Keep => format!(" They include {} already there.", counted(repeated, "row")),
         Repeats::Skip | Repeats::Update if changed == 0 => left_out(repeated),

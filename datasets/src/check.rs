@@ -100,16 +100,17 @@ pub fn position(dataset: &Dataset, name: &str) -> Result<usize, QueryError> {
     position.ok_or_else(|| unknown(dataset, dataset.columns.iter(), name))
 }
 
-fn unknown<'a>(dataset: &Dataset, columns: impl Iterator<Item = &'a Column>, name: &str) -> QueryError {
+pub(crate) fn unknown<'a>(dataset: &Dataset, columns: impl Iterator<Item = &'a Column>, name: &str) -> QueryError {
     let likeness = |column: &Column| {
         let (known, wanted) = (column.name.to_lowercase(), name.to_lowercase());
         if known.ends_with(&format!(".{wanted}")) { 1.0 } else { strsim::jaro_winkler(&known, &wanted) }
     };
-    let nearest = columns.min_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    // An unlike name would pass for advice to use that column.
+    let nearest = columns.filter(|column| likeness(column) >= 0.8).min_by(|a, b| likeness(b).total_cmp(&likeness(a)));
     QueryError::UnknownColumn {
         dataset: dataset.name.clone(),
         column: name.to_owned(),
-        nearest: nearest.map(|column| column.name.clone()).unwrap_or_default(),
+        nearest: nearest.map(|column| column.name.clone()),
     }
 }
 

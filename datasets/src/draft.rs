@@ -157,10 +157,7 @@ pub fn describe(name: &str, cells: &pl::Column, format: NumberFormat, role: Opti
 /// Where one of a dataset's own columns is, by any name that it answers to.
 pub fn position(dataset: &Dataset, name: &str) -> Result<usize, QueryError> {
     let found = Column::find(dataset.columns.iter(), name);
-    found.and_then(|found| dataset.columns.iter().position(|column| std::ptr::eq(column, found))).ok_or_else(|| {
-        let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-        let names = dataset.columns.iter().map(|column| column.name.as_str());
-        let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default().to_owned();
-        QueryError::UnknownColumn { dataset: dataset.name.clone(), column: name.to_owned(), nearest }
-    })
+    found
+        .and_then(|found| dataset.columns.iter().position(|column| std::ptr::eq(column, found)))
+        .ok_or_else(|| crate::check::unknown(dataset, dataset.columns.iter(), name))
 }

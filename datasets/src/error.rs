@@ -75,11 +75,12 @@ impl From<PolarsError> for ReadFault {
 pub enum AppendError {
     #[error(
         "“{dataset}” already has {} of the {} in {file}, so nothing was appended. \
-         Skip the repeated rows to add only the new ones, keep them if they are separate events, or replace the data.",
+         Skip the repeated rows to add only the new ones, keep them if they are separate events, or replace the data.{}",
         number(*repeated),
-        counted(*rows, "row")
+        counted(*rows, "row"),
+        if *has_key { "" } else { " No key tells its rows apart, so a row that has changed would count as new." }
     )]
-    Repeats { file: String, dataset: String, repeated: u64, rows: u64 },
+    Repeats { file: String, dataset: String, repeated: u64, rows: u64, has_key: bool },
     #[error(
         "Going by {key}, “{dataset}” already has {} of the {} in {file}, and {} of those {} in {columns}. \
          Nothing was appended. Keep the newer rows, add only the new ones, or add them all if they are separate events.",

@@ -8,8 +8,11 @@ use crate::DatabaseError;
 pub enum QueryError {
     #[error("There is no dataset “{dataset}”. Add its file, or choose another dataset.")]
     UnknownDataset { dataset: String },
-    #[error("“{dataset}” has no column “{column}”. The nearest is “{nearest}”.")]
-    UnknownColumn { dataset: String, column: String, nearest: String },
+    #[error(
+        "“{dataset}” has no column “{column}”. {}",
+        nearest.as_ref().map_or("Choose the one to use in its place.".to_owned(), |name| format!("The nearest is “{name}”."))
+    )]
+    UnknownColumn { dataset: String, column: String, nearest: Option<String> },
     #[error("“{column}” holds {holds}, not numbers, so it cannot be {action}. Count it, or choose a number column.")]
     NotNumbers { column: String, holds: &'static str, action: &'static str },
     #[error("“{column}” holds {holds}, so its sum means nothing. Count it or group by it instead.")]

@@ -13,7 +13,7 @@ pub fn Settle(doubt: OpenDoubt) -> impl IntoView {
     let button = move |(place, Rereading { action, reading }): (usize, Rereading)| {
         let settle = move |_| session.read_again(dataset.get_value(), reading.clone());
         let words = if place == 0 { action.clone() } else { "It is right".to_owned() };
-        view! { " " <button class="link switch" title=action disabled=move || !session.is_ready() on:click=settle>{words}</button> }
+        view! { " " <button class="link switch" title=(place > 0).then_some(action) disabled=move || !session.is_ready() on:click=settle>{words}</button> }
     };
     doubt.readings.into_iter().enumerate().map(button).collect_view()
 }
@@ -30,7 +30,7 @@ pub fn WidgetDoubts(id: WidgetId) -> impl IntoView {
         let doubt = doubts.get().into_iter().next()?;
         let message = doubt.message.clone();
         Some(
-            view! { <p class="card-doubt" role="note"><span title=message.clone()>{message.clone()}</span><Settle doubt /></p> },
+            view! { <p class="card-doubt" role="note" title=message.clone()><span>{message.clone()}</span><Settle doubt /></p> },
         )
     }
 }

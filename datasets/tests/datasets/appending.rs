@@ -125,6 +125,11 @@ fn a_key_may_be_several_columns_and_need_not_be_named_like_one() {
 }
 
 #[test]
+fn a_table_with_no_key_says_that_changed_rows_cannot_be_found() {
+    assert_refused("shop,units\nAyr,1\nAyr,2\nAyr,4\n", "shop,units\nAyr,4\nAyr,8\n", "No key tells its rows apart");
+}
+
+#[test]
 fn rows_that_only_share_a_value_are_all_new() {
     for (old, later) in [
         // The same products a month later.

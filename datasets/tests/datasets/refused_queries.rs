@@ -23,6 +23,7 @@ fn assert_refused(change: impl FnOnce(&mut Query), words: &str) {
 #[test]
 fn an_unknown_column_suggests_the_nearest() {
     assert_refused(|query| query.measures = vec![of(Sum, "sale")], "no column “sale”. The nearest is “Sales”");
+    assert_refused(|query| query.measures = vec![of(Sum, "stock level")], "no column “stock level”. Choose the one");
 }
 
 #[test]
