@@ -1,5 +1,6 @@
 //! Unticks a plan's steps, and ticks them again. No planner takes part.
 
+use chalkline_spec::wording::listed;
 use chalkline_spec::{Dashboard, DatasetId, Definition, Offer, Operation, Plan, Step, Target, Tick, Widget, apply};
 
 use crate::master::{following, joined};
@@ -26,7 +27,8 @@ impl Master<'_> {
         let (built, whole) = (&situation.dashboard, self.whole(&offer, &situation.dashboard));
         let dashboard = without_unticked(whole.clone(), &offer, built)?;
         let asks = offer.asks.iter().filter(|ask| ask.need.is_met_by(&dashboard)).cloned().collect();
-        let Plan { rationale, assumptions, choices, unmet, answers, mut focuses, slots, .. } = earlier.clone();
+        let Plan { rationale, mut assumptions, choices, unmet, answers, mut focuses, slots, .. } = earlier.clone();
+        assumptions.extend(missed_feedback(earlier, &targets, words).filter(|_| included));
         let draft = Draft { dashboard, asks, rationale, assumptions, choices, unmet, ..Draft::default() };
         let plan = self.compose(draft, built, Some(&offer.steps)).await?;
         focuses.push(None);
@@ -81,6 +83,16 @@ impl Master<'_> {
         plan.dropped.retain(|title| unticked(earlier).all(|step| step.title != *title));
         Ok(Plan { offer: Some(offer), ..plan })
     }
+}
+
+/// Feedback reaches only the ticked steps, so one that comes back may lack a filter that the others have.
+fn missed_feedback(plan: &Plan, targets: &[Target], words: &str) -> Option<String> {
+    let last = plan.ticks.iter().rfind(|tick| tick.targets.iter().any(|target| targets.contains(target)));
+    let since = plan.feedback.iter().enumerate().skip(last.filter(|tick| !tick.included)?.turn);
+    let said = since.filter(|(turn, said)| !said.is_empty() && plan.ticks.iter().all(|tick| tick.turn != *turn));
+    let said = listed(said.map(|(_, said)| format!("“{said}”")), "and");
+    (!said.is_empty())
+        .then(|| format!("{words} as it was when unticked. Say {said} again if that is meant for it too."))
 }
 
 fn unticked(offer: &Offer) -> impl Iterator<Item = &Step> {

@@ -76,7 +76,7 @@ pub fn Editor(editing: Editing) -> impl IntoView {
             form.title.as_ref().is_some_and(|own| own != usual) && fields(&form) != *first_fields.read_value()
         })
     });
-    let save = move |_| {
+    let save = move |overrules: bool| {
         let Some(widget) = widget.get_untracked() else { return };
         let (dashboard, (w, h)) = (session.state.read_untracked().dashboard.clone(), usual_size(widget.kind));
         let operations = match old.get_value() {
@@ -97,7 +97,8 @@ pub fn Editor(editing: Editing) -> impl IntoView {
                     .collect()
             }
         };
-        let request = EditRequest { operations, seen: Vec::from_iter(old.get_value()), ..EditRequest::default() };
+        let seen = Vec::from_iter(old.get_value().filter(|_| !overrules));
+        let request = EditRequest { operations, seen, ..EditRequest::default() };
         attempt.start(session.client().command(Command::Edits(request)), move |()| close());
     };
     let draft = Draft { form, dataset };
@@ -130,7 +131,10 @@ pub fn Editor(editing: Editing) -> impl IntoView {
                 <Refusal of=attempt />
                 <div class="actions">
                     <button class="button" on:click=move |_| close()>"Cancel"</button>
-                    <button class="button primary" disabled=move || attempt.running.get() || misfit.read().is_some() on:click=save>"Save"</button>
+                    <Show when=move || attempt.met_conflict.get()>
+                        <button class="button" disabled=move || attempt.running.get() || misfit.read().is_some() on:click=move |_| save(true)>"Save mine over it"</button>
+                    </Show>
+                    <button class="button primary" disabled=move || attempt.running.get() || misfit.read().is_some() on:click=move |_| save(false)>"Save"</button>
                 </div>
             </div>
         </aside>

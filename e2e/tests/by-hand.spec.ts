@@ -97,10 +97,11 @@ test("two tabs stay in step, neither overwrites the other, and history restores"
   await app.fill(page.getByRole("complementary"), { Kind: "Pie chart" });
   await app.button("Save").click();
   await expect(page.getByRole("alert")).toContainText("was changed elsewhere");
-  await app.button("Cancel").click();
+  await app.button("Save mine over it").click();
+  await expect(other.figure("Sales by region").getByRole("row")).toHaveCount(0);
 
   await app.button("History").click();
-  await expect(app.dialog.getByRole("listitem")).toContainText(["By hand", "By the agent"]);
+  await expect(app.dialog.getByRole("listitem")).toContainText(["By hand", "By hand", "By the agent"]);
   await app.button("Restore version 2").click();
   await expect(other.mark("Sales by region", "East")).toBeVisible();
   await other.page.close();

@@ -128,10 +128,13 @@ impl Narrator<'_> {
         let size = made.map(|made| {
             format!("It gives {} and {}. ", counted(made.rows, "row"), counted(made.columns.len(), "column"))
         });
-        (
-            definition.describe(&name_of),
-            format!("{}No file is changed, and this holds for later files too.", size.unwrap_or_default()),
-        )
+        let title = match definition {
+            Definition::Column(column) if self.before.model.get(&definition.key()).is_some() => {
+                format!("Change the column “{}” to {}", column.name, column.formula)
+            }
+            _ => definition.describe(&name_of),
+        };
+        (title, format!("{}No file is changed, and this holds for later files too.", size.unwrap_or_default()))
     }
 
     fn name(&self, id: &WidgetId) -> String {

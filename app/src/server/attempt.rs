@@ -9,6 +9,8 @@ use crate::controls::{Glyph, Icon};
 pub struct Attempt {
     pub running: RwSignal<bool>,
     pub refusal: RwSignal<Option<String>>,
+    /// Whether the last refusal was for a change that someone else had made.
+    pub met_conflict: RwSignal<bool>,
 }
 
 impl Attempt {
@@ -22,7 +24,10 @@ impl Attempt {
         spawn_local(async move {
             match request.await {
                 Ok(answer) => accepted(answer),
-                Err(error) => drop(self.refusal.try_set(Some(error.message))),
+                Err(error) => {
+                    self.met_conflict.try_set(error.code == "edit_conflict");
+                    self.refusal.try_set(Some(error.message));
+                }
             }
             // The control may have left the page meanwhile.
             self.running.try_set(false);

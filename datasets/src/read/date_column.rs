@@ -104,15 +104,13 @@ fn either_order(cells: Cells, habits: &Habits, day_first: &Moments, month_first:
     match (*habits.shown_order.get_or_init(|| shown_order(habits.table)), earlier) {
         (Some(shown), Some(earlier)) if shown != earlier => (shown, Grounds::Guessed),
         (Some(shown), _) => (shown, Grounds::Known),
-        (None, Some(earlier)) => (earlier, Grounds::EarlierFile),
-        (None, None) => {
-            (*habits.guessed_order.get_or_init(|| likelier(cells, day_first, month_first)), Grounds::Guessed)
-        }
+        (None, Some(earlier)) if !habits.breaks_with_earlier() => (earlier, Grounds::EarlierFile),
+        (None, _) => (*habits.guessed_order.get_or_init(|| likelier(cells, day_first, month_first)), Grounds::Guessed),
     }
 }
 
 /// The order of the table's other dates, if they show one and agree.
-fn shown_order(table: &[Cells]) -> Option<Order> {
+pub fn shown_order(table: &[Cells]) -> Option<Order> {
     let mut shown = table.iter().flat_map(|cells| cells.iter().take(SAMPLED_ROWS)).filter_map(|(_, text)| {
         let reads = |order| date::parse(text, order).is_some_and(|moment| !moment.is_doubtful);
         match (reads(Order::Dmy), reads(Order::Mdy)) {

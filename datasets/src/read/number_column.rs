@@ -156,7 +156,7 @@ fn read_with(cells: Cells, mark: Mark) -> Result<Reading, Misfit> {
 }
 
 /// How many numbers read only with a decimal point, and how many only with a decimal comma.
-fn shown_marks(table: &[Cells]) -> (usize, usize) {
+pub fn shown_marks(table: &[Cells]) -> (usize, usize) {
     let (mut points, mut commas) = (0, 0);
     for other in table {
         let written =
@@ -182,16 +182,18 @@ fn likelier_mark(cells: Cells, habits: &Habits, example: &str) -> (Mark, Grounds
         let is_doubtful = earlier.map_or(points.min(commas) > 0, |earlier| earlier != shown);
         return (shown, if is_doubtful { Grounds::Guessed } else { Grounds::Known }, is_doubtful);
     }
-    if let Some(earlier) = earlier {
-        return (earlier, Grounds::EarlierFile, false);
-    }
     // Small numbers with no mark, beside others with exactly three digits after it, suggest thousands.
     let has_unmarked = cells.iter().any(|(_, text)| text.parse().is_ok_and(|number: i16| number != 0));
     let has_point = example.contains('.');
+    if let Some(earlier) = earlier.filter(|_| !habits.breaks_with_earlier()) {
+        let is_money = number::parse(example, earlier).is_some_and(|number| matches!(number.unit, Unit::Currency(_)));
+        let is_doubtful = has_point == (earlier == Mark::Point) && (has_unmarked || is_money);
+        return (earlier, if is_doubtful { Grounds::Guessed } else { Grounds::EarlierFile }, is_doubtful);
+    }
     match cells.grid.separator() {
         Some(b';') if has_unmarked && !has_point => (Mark::Point, Grounds::Guessed, true),
         Some(b';') => (Mark::Comma, Grounds::Guessed, true),
-        separator => (Mark::Point, Grounds::Guessed, !(has_point && separator == Some(b','))),
+        separator => (Mark::Point, Grounds::Guessed, earlier.is_some() || !(has_point && separator == Some(b','))),
     }
 }
 

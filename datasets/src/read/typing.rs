@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use chalkline_spec::{Doubt, Reading, wording};
+use chalkline_spec::{DecimalMark, Doubt, Notation, Reading, wording};
 use polars::prelude::{BooleanChunked, Column, IntoColumn, NewChunkedArray, PlHashMap, PolarsResult, StringChunked};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
@@ -33,6 +33,19 @@ pub struct Habits<'a> {
     pub shown_order: OnceLock<Option<Order>>,
     /// One guess serves every ambiguous column, so that they agree.
     pub guessed_order: OnceLock<Order>,
+}
+
+impl Habits<'_> {
+    /// Whether the table plainly writes its numbers or its dates otherwise than the dataset's earlier files did. It then
+    /// comes from elsewhere, and they settle nothing for it.
+    pub fn breaks_with_earlier(&self) -> bool {
+        let (points, commas) = *self.shown_marks.get_or_init(|| number_column::shown_marks(self.table));
+        let mark = (points != commas).then_some(if points > commas { DecimalMark::Point } else { DecimalMark::Comma });
+        let order = *self.shown_order.get_or_init(|| date_column::shown_order(self.table));
+        let shown = [mark.map(Notation::Numbers), order.map(|order| Notation::Dates(order.into()))];
+        let had = |notation: Notation| self.reading.earlier.values().any(|earlier| *earlier == notation);
+        shown.into_iter().flatten().any(|shown| had(shown.rival()) && !had(shown))
+    }
 }
 
 /// A column that fits a type, and what was assumed to make it fit.

@@ -112,6 +112,11 @@ impl Dialect {
     pub fn moved(self, date: &str, data_type: DataType, count: &str, unit: &str) -> String {
         match self {
             Self::Postgres => cast(&format!("{date} + ({count}) * INTERVAL '1 {unit}'"), data_type),
+            // Trino adds a 32-bit count, which holds only 24 days of milliseconds.
+            Self::Trino if unit == "millisecond" => {
+                let days = self.moved(date, data_type, &format!("({count}) / 86400000"), "day");
+                format!("date_add('millisecond', ({count}) % 86400000, {days})")
+            }
             Self::Trino => format!("date_add('{unit}', {count}, {date})"),
         }
     }

@@ -61,7 +61,9 @@ async fn an_unticked_step_outlasts_feedback_and_is_not_built() {
     desk.tick(&steps[2], false).await;
     let revised = desk.revise("add profit by region").await;
     assert_eq!(titles(&revised.preview), ["Sales by region", "Profit by channel", "Profit by region"]);
-    assert_eq!(desk.tick(&steps[2], true).await.preview.widgets.len(), 4);
+    let back = desk.tick(&steps[2], true).await;
+    assert_eq!(back.preview.widgets.len(), 4);
+    assert!(back.plan.assumptions.iter().any(|line| line.contains("Say “add profit by region” again")));
     // Going through the feedback again goes through the ticks too.
     desk.send("undo that").await;
     desk.approve().await;

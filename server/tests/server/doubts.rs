@@ -31,6 +31,22 @@ async fn the_decimal_comma_carries_over_to_later_files_and_to_reading_them_again
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_file_from_another_locale_is_not_read_like_the_last_in_silence() {
+    for (rows, total, doubted) in [
+        ("03/15/2024,\"1,250\"\n03/16/2024,\"2,300\"\n", 3550.0, "1,250"),
+        ("02/01/2024,\"1,250.50\"\n02/02/2024,\"2,300.25\"\n", 3550.75, "read as 1 February 2024"),
+        ("2024-03-15,\"1,250\"\n2024-03-16,800\n", 801.25, "could be 1250"),
+    ] {
+        let desk = Desk::with(&[("first.csv", "Date;Amount\n13/01/2024;1.250,00\n14/01/2024;2.300,50\n")]).await;
+        desk.act("total amount").await;
+        desk.update(&format!("Date,Amount\n{rows}"), None).await.unwrap();
+        let doubts = desk.state().doubts;
+        assert!(matches!(&doubts[..], [only] if only.message.contains(doubted)), "{doubts:?}");
+        assert_eq!(desk.figures().await, [Some(total)]);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_month_of_small_whole_numbers_does_not_forget_the_mark() {
     let desk = Desk::with(&[("first.csv", COMMAS)]).await;
     desk.act("total amount").await;
