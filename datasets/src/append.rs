@@ -55,10 +55,11 @@ fn append(
     let overlap = Overlap::find(&both.collect::<Vec<_>>(), old.rows as usize)?;
     let outcome = outcome(&overlap, repeats, old, later)?;
     if repeats != Repeats::Keep && overlap.count() > 0 {
+        let [earlier, newer] = [false, true].map(|takes_newer| rows_kept(&overlap, old.rows + later.rows, takes_newer));
         for (position, column) in stacked.iter_mut().enumerate() {
             // A column that the later file lacks keeps its earlier values.
             let takes_newer = repeats == Repeats::Update && partners.get(position).is_none_or(Option::is_some);
-            column.values = column.values.take(&rows_kept(&overlap, column.values.len(), takes_newer))?;
+            column.values = column.values.take(if takes_newer { &newer } else { &earlier })?;
         }
     }
     let rows = stacked.first().map_or(0, |column| column.values.len() as u64);
@@ -100,7 +101,7 @@ fn outcome(overlap: &Overlap, repeats: Repeats, old: &Dataset, later: &Dataset) 
 }
 
 /// Each earlier row, or its newer state in its place, and then the new rows.
-fn rows_kept(overlap: &Overlap, height: usize, takes_newer: bool) -> IdxCa {
+fn rows_kept(overlap: &Overlap, height: u64, takes_newer: bool) -> IdxCa {
     let mut rows: Vec<Option<IdxSize>> = (0..height as IdxSize).map(Some).collect();
     for &(earlier, later) in overlap.same.iter().chain(&overlap.changed) {
         rows[later as usize] = None;

@@ -16,7 +16,7 @@ use std::sync::{Mutex, PoisonError};
 
 use chalkline_spec::{DashboardId, FORMAT_VERSION};
 use rusqlite::{Connection, TransactionBehavior};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::{ServiceError, history};
@@ -199,9 +199,10 @@ fn encode(body: &impl Serialize) -> Result<String, ServiceError> {
 }
 
 fn decode<T: DeserializeOwned>(text: &str) -> Result<T, ServiceError> {
-    let Document::<serde_json::Value> { format, mut body } = serde_json::from_str(text)?;
-    if format == 1 {
-        format_1::upgrade(&mut body);
+    if serde_json::from_str::<Document<IgnoredAny>>(text)?.format != 1 {
+        return Ok(serde_json::from_str::<Document<T>>(text)?.body);
     }
+    let mut body = serde_json::from_str::<Document<serde_json::Value>>(text)?.body;
+    format_1::upgrade(&mut body);
     Ok(serde_json::from_value(body)?)
 }

@@ -101,7 +101,7 @@ fn into_the_past(moments: &mut Moments) -> i32 {
 /// For a column that reads both ways.
 fn either_order(cells: Cells, habits: &Habits, day_first: &Moments, month_first: &Moments) -> (Order, Grounds) {
     let earlier = habits.reading.earlier_among(cells.name, [Order::Dmy, Order::Mdy], |it| Notation::Dates(it.into()));
-    match (*habits.shown_order.get_or_init(|| shown_order(habits.table)), earlier) {
+    match (habits.shown_order(), earlier) {
         (Some(shown), Some(earlier)) if shown != earlier => (shown, Grounds::Guessed),
         (Some(shown), _) => (shown, Grounds::Known),
         (None, Some(earlier)) if !habits.breaks_with_earlier() => (earlier, Grounds::EarlierFile),

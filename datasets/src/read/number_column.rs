@@ -175,11 +175,9 @@ fn likelier_mark(cells: Cells, habits: &Habits, example: &str) -> (Mark, Grounds
     if let Some(chosen) = habits.reading.decimal_mark {
         return (chosen, Grounds::Known, false);
     }
-    let (points, commas) = *habits.shown_marks.get_or_init(|| shown_marks(habits.table));
     let earlier = habits.reading.earlier_among(cells.name, number::MARKS, Notation::Numbers);
-    if points != commas {
-        let shown = if points > commas { Mark::Point } else { Mark::Comma };
-        let is_doubtful = earlier.map_or(points.min(commas) > 0, |earlier| earlier != shown);
+    if let Some((shown, is_mixed)) = habits.shown_mark() {
+        let is_doubtful = earlier.map_or(is_mixed, |earlier| earlier != shown);
         return (shown, if is_doubtful { Grounds::Guessed } else { Grounds::Known }, is_doubtful);
     }
     // Small numbers with no mark, beside others with exactly three digits after it, suggest thousands.

@@ -29,20 +29,28 @@ pub struct Cells<'a> {
 pub struct Habits<'a> {
     pub table: &'a [Cells<'a>],
     pub reading: &'a Reading,
-    pub shown_marks: OnceLock<(usize, usize)>,
-    pub shown_order: OnceLock<Option<Order>>,
+    shown_marks: OnceLock<(usize, usize)>,
+    shown_order: OnceLock<Option<Order>>,
     /// One guess serves every ambiguous column, so that they agree.
     pub guessed_order: OnceLock<Order>,
 }
 
 impl Habits<'_> {
+    /// The decimal mark that most of the table's numbers show, if any, and whether some show the other.
+    pub fn shown_mark(&self) -> Option<(DecimalMark, bool)> {
+        let (points, commas) = *self.shown_marks.get_or_init(|| number_column::shown_marks(self.table));
+        let mark = if points > commas { DecimalMark::Point } else { DecimalMark::Comma };
+        (points != commas).then_some((mark, points.min(commas) > 0))
+    }
+
+    pub fn shown_order(&self) -> Option<Order> {
+        *self.shown_order.get_or_init(|| date_column::shown_order(self.table))
+    }
     /// Whether the table plainly writes its numbers or its dates otherwise than the dataset's earlier files did. It then
     /// comes from elsewhere, and they settle nothing for it.
     pub fn breaks_with_earlier(&self) -> bool {
-        let (points, commas) = *self.shown_marks.get_or_init(|| number_column::shown_marks(self.table));
-        let mark = (points != commas).then_some(if points > commas { DecimalMark::Point } else { DecimalMark::Comma });
-        let order = *self.shown_order.get_or_init(|| date_column::shown_order(self.table));
-        let shown = [mark.map(Notation::Numbers), order.map(|order| Notation::Dates(order.into()))];
+        let mark = self.shown_mark().map(|(mark, _)| Notation::Numbers(mark));
+        let shown = [mark, self.shown_order().map(|order| Notation::Dates(order.into()))];
         let had = |notation: Notation| self.reading.earlier.values().any(|earlier| *earlier == notation);
         shown.into_iter().flatten().any(|shown| had(shown.rival()) && !had(shown))
     }

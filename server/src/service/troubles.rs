@@ -1,5 +1,7 @@
 //! What is wrong or in doubt with a dashboard's files, and the readings that would settle it.
 
+use std::cell::LazyCell;
+
 use chalkline_agents::{Heading, doubts_on, lineage};
 use chalkline_spec::api::{Mend, OpenDoubt, Rereading};
 use chalkline_spec::{Catalog, Dashboard, DatasetId, Doubt, Filter, Ruling, Selection, Widget, WidgetId};
@@ -61,14 +63,18 @@ pub(super) fn mends(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -
 }
 
 pub(super) fn doubts(sources: &[Source], shown: &Dashboard, catalog: &Catalog) -> Vec<OpenDoubt> {
-    let open = |source: &Source, doubt: &Doubt| {
+    // Most data has no doubts, and then no widget is looked at.
+    let borne = LazyCell::new(|| {
+        Vec::from_iter(shown.widgets.iter().map(|widget| (&widget.id, doubts_on(widget, catalog, &shown.model))))
+    });
+    let open = &|source: &Source, doubt: &Doubt| {
         let rereading = |ruling: &Ruling| Rereading { action: ruling.action(), reading: source.reading.with(ruling) };
-        let bears = |widget: &&Widget| doubts_on(widget, catalog, &shown.model).contains(&(&source.dataset.id, doubt));
+        let affected = borne.iter().filter(|(_, doubts)| doubts.contains(&(&source.dataset.id, doubt)));
         OpenDoubt {
             dataset: source.dataset.id.clone(),
             message: doubt.message.clone(),
             readings: doubt.rulings.iter().map(rereading).collect(),
-            widgets: shown.widgets.iter().filter(bears).map(|widget| widget.id.clone()).collect(),
+            widgets: affected.map(|&(id, _)| id.clone()).collect(),
         }
     };
     sources.iter().flat_map(|source| source.dataset.doubts.iter().map(move |doubt| open(source, doubt))).collect()
