@@ -3,8 +3,9 @@
 use chalkline_spec::wording::counted;
 use chalkline_spec::{Answer, Dashboard};
 
+use crate::master::joined;
 use crate::review::{agreement, recomputed_rows};
-use crate::{Brief, Ids, Master, PortError, Situation, facts};
+use crate::{Brief, Ids, Master, PortError, Situation, facts, review, statements};
 
 /// An open question plans a whole dashboard, which is too much to put into words.
 const MOST_FACTS: usize = 4;
@@ -25,7 +26,16 @@ impl Master<'_> {
         let mut answer =
             Answer { question: question.to_owned(), facts: Vec::new(), is_checked: true, assumptions, unmet };
         let widgets = draft.dashboard.widgets;
-        for widget in widgets.iter().take(MOST_FACTS) {
+        let untraced = review::untraced(question, &Vec::from_iter(&widgets), &answer.unmet, inspector.catalog());
+        answer.unmet.extend(untraced.iter().map(|(_, why)| format!("No answer is given: {why}. Put it another way.")));
+        for widget in widgets.iter().take(MOST_FACTS).filter(|_| untraced.is_empty()) {
+            let flaws = review::misleading(widget, &inspector).await?;
+            if let Some((_, why)) = flaws.first() {
+                answer.unmet.push(format!("“{}” is not given, because {why}.", widget.title));
+                continue;
+            }
+            answer.assumptions =
+                joined(answer.assumptions, statements::on(widget, inspector.catalog(), &draft.dashboard.model));
             let query = facts::whole_query(widget);
             let table = inspector.query(&query).await?;
             let dataset = inspector.dataset(&query.dataset)?;

@@ -37,6 +37,7 @@ mod grid;
 mod idle;
 mod link;
 mod measures;
+mod netting;
 mod noting;
 mod ordering;
 mod parts;
@@ -53,21 +54,22 @@ mod sentence;
 mod source;
 mod tables;
 mod titles;
+mod units;
 mod vocabulary;
 mod words;
 
 use async_trait::async_trait;
-use chalkline_spec::{Dashboard, DatasetId, Definition, Measure, Operation, Query, Step, Target, wording};
+use chalkline_spec::{Clause, Dashboard, DatasetId, Definition, Measure, Operation, Query, Step, Target, wording};
 
 pub(crate) use self::bench::Bench;
 pub(crate) use self::chart::{plain_measures, shape};
-pub(crate) use self::columns::{adds_up, is_ordered, is_standing, snapshot_time};
+pub(crate) use self::columns::is_ordered;
 use self::cue::{Cue, Link, Verb};
 pub use self::design::refresh_comparisons;
 pub(crate) use self::dropping::drop_step;
 pub use self::examples::example_requests;
 pub(crate) use self::grid::{place as place_on_grid, remove as remove_from_grid};
-pub(crate) use self::measures::{aggregate, rate, rows};
+pub(crate) use self::measures::{aggregate, literal, rate, rows, usual};
 use self::parts::Part;
 pub(crate) use self::reading::Look;
 use self::reading::Refusal;
@@ -75,6 +77,7 @@ pub use self::recipes::suggested_recipes;
 use self::sentence::{Sentence, Term};
 use self::tables::Tables;
 pub(crate) use self::titles::title as usual_title;
+pub(crate) use self::vocabulary::is_structural;
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 
 /// Longer messages are refused, which bounds the time that linking takes.
@@ -123,6 +126,7 @@ async fn work_through(brief: &Brief<'_>, mut bench: Bench<'_>, tables: &Tables) 
     }
     let mut catalogues = source::catalogues(brief.text, tables).await?;
     catalogues.retain(|catalogue| tables.is_within(&catalogue.dataset.id, brief.scope));
+    catalogues.retain(|catalogue| !crate::adapting::is_split(&catalogue.dataset.id, &brief.dashboard.model));
     let Some((message, _)) = source::understand(brief.text, &catalogues, &bench, brief.today) else {
         bench.draft.unmet.push(format!("“{}”: no data is loaded. Add a file first.", brief.text.trim()));
         return Ok(bench.finish());
@@ -206,7 +210,11 @@ async fn check_rows(before: &Dashboard, after: &Dashboard, tables: &Tables) -> R
     });
     let counts = narrowed.map(|widget| {
         let count = Query::new(widget.query.dataset.clone(), Vec::new(), vec![Measure::row_count()]);
-        Query { filters: widget.query.filters.clone(), ..count }
+        // An answer may never stand alone in a cell.
+        let dataset = tables.datasets().iter().find(|dataset| dataset.id == count.dataset);
+        let is_on_list =
+            |clause: &Clause| dataset.and_then(|it| it.column(clause.field.column())?.meaning.list()).is_some();
+        Query { filters: widget.query.filters.iter().filter(|clause| !is_on_list(clause)).cloned().collect(), ..count }
     });
     for count in reading::distinct(counts) {
         if tables.query(&count).await?.figure() == Some(0.0) {
@@ -215,8 +223,4 @@ async fn check_rows(before: &Dashboard, after: &Dashboard, tables: &Tables) -> R
         }
     }
     Ok(Ok(()))
-}
-
-pub(crate) fn is_money(column: &chalkline_spec::Column) -> bool {
-    [vocabulary::Trait::Money, vocabulary::Trait::Personal].into_iter().any(|list| columns::is(&column.name, list))
 }

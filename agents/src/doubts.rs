@@ -32,6 +32,7 @@ pub fn doubts_on<'a>(widget: &Widget, catalog: &'a Catalog, model: &Model) -> Ve
             Reshape::Unpivot { .. }
             | Reshape::Stack { .. }
             | Reshape::MergeSpellings { .. }
+            | Reshape::Split { .. }
             | Reshape::RemoveDuplicates { .. }
             | Reshape::MakeDate { .. }
             | Reshape::LookUp { .. } => {}

@@ -6,7 +6,7 @@ use chalkline_spec::{
 
 use crate::replanning::{Amendment, Replanning};
 use crate::review::{self, AUDIT, Case};
-use crate::{Conversation, Master, PortError, WriteError, Writer, dry_run, highlights};
+use crate::{Conversation, Master, PortError, Stated, WriteError, Writer, dry_run, highlights};
 
 /// How a run ended.
 #[derive(Clone, Debug)]
@@ -43,7 +43,13 @@ impl Master<'_> {
 
     /// Has a dashboard reviewed again after its data changed. Nothing is repaired, so nothing is written.
     pub async fn review_again(&self, built: &Dashboard, conversation: &dyn Conversation) -> Result<Ending, PortError> {
-        let case = Case { plan: &Plan::default(), approved: built, built, inspector: self.inspector };
+        let case = Case {
+            plan: &Plan::default(),
+            approved: built,
+            built,
+            inspector: self.inspector,
+            stated: &Stated::default(),
+        };
         let review = review::round(1, &case).await;
         conversation.say(Entry::Review(review.clone())).await?;
         let mut ending = self.conclude(&review, &case, None).await?;
@@ -60,12 +66,12 @@ impl Master<'_> {
     pub async fn audit(
         &self,
         built: &Dashboard,
-        stated: Vec<String>,
+        stated: &Stated,
         offers_repairs: bool,
         conversation: &dyn Conversation,
     ) -> Result<Ending, PortError> {
-        let plan = Plan { request: AUDIT.to_owned(), amendment: true, assumptions: stated, ..Plan::default() };
-        let case = Case { plan: &plan, approved: built, built, inspector: self.inspector };
+        let plan = Plan { request: AUDIT.to_owned(), amendment: true, ..Plan::default() };
+        let case = Case { plan: &plan, approved: built, built, inspector: self.inspector, stated };
         let review = review::round(1, &case).await;
         conversation.say(Entry::Review(review.clone())).await?;
         let amendment = if offers_repairs { self.replan(&review, &case, false).await?.amendment } else { None };
@@ -102,7 +108,7 @@ impl Master<'_> {
         loop {
             let built = writer.dashboard().await?;
             let inspector = &self.inspector.under(&built.model).await;
-            let case = Case { plan, approved: &approved, built: &built, inspector };
+            let case = Case { plan, approved: &approved, built: &built, inspector, stated: &Stated::default() };
             let mut review = review::round(round, &case).await;
             review.findings.extend(self.planner.judge(plan, &built, inspector).await);
             conversation.say(Entry::Review(review.clone())).await?;

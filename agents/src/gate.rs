@@ -2,8 +2,8 @@
 
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{
-    Calculation, Clause, Dashboard, Dimension, Filter, FilterKind, LookUp, Measure, Model, Operation, Query, Selection,
-    Test, Widget, apply,
+    Clause, Dashboard, Dimension, Filter, FilterKind, LookUp, Measure, Model, Operation, Query, Selection, Test,
+    Widget, apply,
 };
 
 use crate::inspector::quote;
@@ -97,23 +97,13 @@ async fn trial(widget: &Widget, model: &Model, inspector: &Inspector) -> Result<
         .measures
         .iter()
         .filter(|measure| measure.named.is_none())
-        .flat_map(|measure| conditions(&measure.calculation));
+        .flat_map(|measure| measure.calculation.conditions());
     let clauses: Vec<&Clause> = widget.query.filters.iter().chain(conditions).collect();
     for clause in clauses {
         refuse_invented_values(clause, &widget.query, inspector).await?;
     }
     let query = widget.drawn_query(&Selection::default());
     Ok(quote(&query, &inspector.query(&query).await?))
-}
-
-fn conditions(calculation: &Calculation) -> Vec<&Clause> {
-    match calculation {
-        Calculation::Rows { only } | Calculation::Aggregate { only, .. } | Calculation::Last { only, .. } => {
-            only.iter().collect()
-        }
-        Calculation::Number { .. } | Calculation::Elsewhere { .. } => Vec::new(),
-        Calculation::Formula { left, right, .. } => [conditions(left), conditions(right)].concat(),
-    }
 }
 
 /// A category that no row has would silently match nothing, and give a plausible wrong number.

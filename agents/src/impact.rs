@@ -68,7 +68,10 @@ fn on_dataset(changed: &DatasetId, dashboard: &Dashboard, catalog: &Catalog) -> 
         Definition::Column(_) | Definition::Measure(_) => {
             draws_on_it(definition.dataset().into_iter().cloned().collect())
         }
-        Definition::Correction(_) | Definition::Relationship { .. } | Definition::Calendar(_) => false,
+        Definition::Correction(_)
+        | Definition::Rows { .. }
+        | Definition::Relationship { .. }
+        | Definition::Calendar(_) => false,
     };
     let widgets = dashboard.widgets.iter().filter(|widget| draws_on_it(catalog.datasets_read(&widget.query)));
     let filters = dashboard.filters.iter().filter(|filter| draws_on_it(vec![filter.dataset.clone()]));

@@ -3,9 +3,11 @@
 //! [`Master::plan`] and [`Master::revise`] look through an [`Inspector`], ask a [`Planner`] for a draft, and return a
 //! plan. [`Master::execute`] alone is given a [`Writer`]: it runs the plan, has it reviewed, and repairs what fails.
 
+mod adapting;
 mod answer;
 mod basis;
 mod builtin;
+mod cautions;
 mod difference;
 mod doubts;
 mod executor;
@@ -30,12 +32,14 @@ mod replay;
 mod review;
 mod saved;
 mod slots;
+mod statements;
 mod steps;
 mod survey;
 mod ticking;
 
 pub use basis::{Preview, lineage, preview};
 pub use builtin::{BuiltInPlanner, example_requests, refresh_comparisons, suggested_recipes};
+pub use cautions::{Caution, cautions_on};
 pub use difference::dry_run;
 pub use doubts::doubts_on;
 pub use executor::Ending;
@@ -49,7 +53,7 @@ pub use model::{Call, Llm, ModelPlanner, Prompt, Reply, Task, Tool, Turn};
 pub use planner::{Brief, Draft, Failure, Ids, Planner, Repair};
 pub use ports::{Conversation, Data, PortError, WriteError, Writer};
 pub use proposal::{Numbers, Proposal, ProposedPlanner, WidgetStep, describe_dataset, flat_schema};
-pub use review::Standards;
+pub use review::{Standards, Stated};
 pub use saved::save_plan;
 pub use slots::Bindings;
 pub use steps::summarise;

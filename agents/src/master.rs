@@ -10,8 +10,8 @@ use chrono::NaiveDate;
 use crate::slots::Passage;
 use crate::steps::Outline;
 use crate::{
-    Bindings, Brief, Draft, Ids, Inspector, Planner, PortError, Repair, basis, difference, doubts_on, dry_run,
-    fetching, gate, impact, inputs, slots, survey,
+    Bindings, Brief, Draft, Ids, Inspector, Planner, PortError, Repair, adapting, basis, difference, dry_run, fetching,
+    gate, impact, inputs, slots, statements, survey,
 };
 
 /// Plans with [`plan`](Self::plan) and [`revise`](Self::revise), which are given nothing that writes,
@@ -193,6 +193,8 @@ impl Master<'_> {
     async fn draft(&self, brief: Brief<'_>) -> Result<(Draft, Answers), PortError> {
         let start = brief.dashboard;
         let inspector = self.inspector.under(&start.model).await;
+        let unsplit = adapting::unsplit(start);
+        let brief = Brief { dashboard: &unsplit, ..brief };
         let mut draft = self.planner.draft(brief.clone(), &inspector).await?;
         let mut answers = brief.answers.clone();
         let is_open = |choice: &&Choice| {
@@ -205,6 +207,7 @@ impl Master<'_> {
                 draft = self.planner.draft(Brief { answers: &answers, ..brief }, &inspector.quiet()).await?;
             }
         }
+        adapting::adapt(&mut draft, start, &inspector).await;
         Ok((gate::admit(draft, start, &inspector).await?, answers))
     }
 
@@ -222,8 +225,8 @@ impl Master<'_> {
             .widgets
             .iter()
             .filter(|widget| built.widget(&widget.id).is_none_or(|old| !old.means_the_same(widget)));
-        let doubts = changed.flat_map(|widget| doubts_on(widget, inspector.catalog(), &draft.dashboard.model));
-        draft.assumptions = joined(draft.assumptions, doubts.map(|(_, doubt)| doubt.message.clone()).collect());
+        let stated = changed.flat_map(|widget| statements::on(widget, inspector.catalog(), &draft.dashboard.model));
+        draft.assumptions = joined(draft.assumptions, stated.collect());
         let outline = Outline {
             catalog: inspector.catalog(),
             operations: &operations,

@@ -15,7 +15,7 @@ use serde_json::Value as Json;
 pub use self::numbers::Numbers;
 pub(crate) use self::numbers::{column, dataset};
 pub use self::profile::describe_dataset;
-pub(crate) use self::profile::{describe_column, describe_dashboard};
+pub(crate) use self::profile::{as_asked, describe_column, describe_dashboard};
 pub(crate) use self::workbench::Workbench;
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 

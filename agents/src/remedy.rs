@@ -11,7 +11,7 @@ use chalkline_spec::{
 
 pub(crate) use self::recalculating::swaps_the_number;
 use crate::review::{numbers, readability};
-use crate::{Failure, Ids, Inspector, PortError, Repair, dry_run};
+use crate::{Failure, Ids, Inspector, PortError, Repair, adapting, dry_run};
 
 const SERIES_KEPT: u32 = 5;
 const SLICES_KEPT: [u32; 3] = [7, 5, 3];
@@ -27,6 +27,9 @@ pub(crate) async fn propose(failure: Failure<'_>, inspector: &Inspector) -> Resu
     let widget = finding.widget.as_ref().and_then(|id| built.widget(id));
     if let Some((operations, explanation)) = rearrangement(fault, widget, failure) {
         return Ok(repair(built, &operations, explanation));
+    }
+    if let (Fault::UnsplitAnswers(_) | Fault::RivalSpellings, Some(widget)) = (fault, widget) {
+        return Ok(adapted(fault, widget, built, inspector));
     }
     let candidate = match (finding.widget.as_ref().and_then(|id| approved.widget(id)), widget) {
         (Some(widget), _) if *fault == Fault::NotAsApproved => {
@@ -47,6 +50,18 @@ pub(crate) async fn propose(failure: Failure<'_>, inspector: &Inspector) -> Resu
         };
         repair(built, &operations, explanation)
     }))
+}
+
+/// A repair that needs a definition too.
+fn adapted(fault: &Fault, widget: &Widget, built: &Dashboard, inspector: &Inspector) -> Option<Repair> {
+    let (mut dashboard, mut new) = (built.clone(), widget.clone());
+    let explanation = if *fault == Fault::RivalSpellings {
+        adapting::merge(&mut new, &mut dashboard.model, inspector.catalog()).pop()?
+    } else {
+        adapting::split(&mut new, &mut dashboard.model, inspector.catalog()).ok()??
+    };
+    *dashboard.widget_mut(&widget.id)? = new;
+    Some(Repair { dashboard, explanation })
 }
 
 /// A repair that adds, removes or moves a part, and changes none.
@@ -108,9 +123,18 @@ async fn reworked(
         Fault::WrongTitle => Some(recalculating::retitled(widget, dataset)),
         Fault::Meaningless(column) => recalculating::summarised_soundly(widget, dataset, column),
         Fault::UnweightedRatio { part, whole } => recalculating::as_ratio_of_totals(widget, dataset, part, whole),
-        Fault::SummedBalance { column, time } => recalculating::at_the_last_date(widget, dataset, column, time),
-        Fault::MixedCurrencies(currency) => recalculating::split_by_currency(widget, currency),
-        Fault::TotalRow { column, label } => Some(recalculating::without_totals(widget, column, label)),
+        Fault::SummedBalance { column, time } => recalculating::at_the_last_date(widget, dataset, column, time, &[]),
+        Fault::SummedRunningTotal { column, time, members } => {
+            recalculating::at_the_last_date(widget, dataset, column, time, members)
+        }
+        Fault::RepeatedAmount { column, .. } | Fault::PriceCountedOnce(column) => {
+            recalculating::counted_rightly(widget, dataset, column)
+        }
+        Fault::UnaskedAverage(column) => recalculating::totalled(widget, dataset, column),
+        Fault::MixedCurrencies(by) | Fault::MixedUnits(by) => {
+            recalculating::converted(widget, dataset, by).or_else(|| recalculating::split_by_unit(widget, by))
+        }
+        Fault::TotalRow { column, label } => Some(recalculating::without_totals(widget, dataset, column, label)),
         Fault::UnevenPeriods => recalculating::evenly_compared(widget, inspector.catalog()),
         Fault::Crowded
         | Fault::TooManySeries
@@ -123,6 +147,10 @@ async fn reworked(
         | Fault::FilterUnapproved(_)
         | Fault::FilterUnconnected(_)
         | Fault::RepeatedRows
+        | Fault::UnsplitAnswers(_)
+        | Fault::UnmatchedRows(_)
+        | Fault::OverlappingGroups
+        | Fault::Untraced(_)
         | Fault::ManyBlanks
         | Fault::RivalSpellings
         | Fault::Misplaced

@@ -15,6 +15,9 @@ use futures::future::join_all;
 
 use crate::Inspector;
 
+pub(crate) use self::meaning::misleading;
+pub(crate) use self::request::untraced;
+
 /// Past this many rows the row loop is too slow to wait for, so only a slice is recomputed.
 const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
 const SLICE_ROWS: u64 = 100_000;
@@ -36,6 +39,34 @@ pub struct Standards {
     pub kept: Vec<Kept>,
 }
 
+/// The facts about the data that a person has been told.
+#[derive(Clone, Debug, Default)]
+pub struct Stated {
+    /// The remarks of earlier reviews.
+    pub findings: Vec<Finding>,
+    /// Those that a dashboard's file accepts, which it does by quoting them.
+    pub sentences: Vec<String>,
+}
+
+impl Stated {
+    fn holds(&self, fact: &Fact) -> bool {
+        let is_same = |finding: &Finding| match &finding.subject {
+            Some(subject) => *subject == fact.subject && finding.fault.as_ref() == Some(&fact.fault),
+            // A review of format 1 kept only the sentence.
+            None => finding.message == fact.sentence,
+        };
+        self.findings.iter().any(is_same) || self.sentences.contains(&fact.sentence)
+    }
+}
+
+/// Something about the data that a reader should know.
+struct Fact {
+    fault: Fault,
+    /// The column or the dataset that it is about.
+    subject: String,
+    sentence: String,
+}
+
 /// What a round is held against.
 pub(crate) struct Case<'a> {
     pub plan: &'a Plan,
@@ -43,6 +74,7 @@ pub(crate) struct Case<'a> {
     pub approved: &'a Dashboard,
     pub built: &'a Dashboard,
     pub inspector: &'a Inspector,
+    pub stated: &'a Stated,
 }
 
 impl Case<'_> {
@@ -85,6 +117,23 @@ impl Doubts {
         }
     }
 
+    /// States a fact once, however many widgets it bears on.
+    fn state(&mut self, widget: &WidgetId, Fact { fault, subject, sentence }: Fact) {
+        let (fault, subject) = (Some(fault), Some(subject));
+        if self.findings.iter().all(|finding| (&finding.fault, &finding.subject) != (&fault, &subject)) {
+            let (reviewer, widget) = (self.reviewer, Some(widget.clone()));
+            self.findings.push(Finding {
+                reviewer,
+                verdict: Verdict::Pass,
+                widget,
+                step: None,
+                message: sentence,
+                fault,
+                subject,
+            });
+        }
+    }
+
     fn record(&mut self, verdict: Verdict, widget: Option<&WidgetId>, fault: Option<Fault>, message: String) {
         self.findings.push(Finding {
             reviewer: self.reviewer,
@@ -93,6 +142,7 @@ impl Doubts {
             step: None,
             message,
             fault,
+            subject: None,
         });
     }
 }

@@ -72,7 +72,7 @@ pub fn Editor(editing: Editing) -> impl IntoView {
     // A typed title may have been about the fields that it was typed for.
     let usual_title = Memo::new(move |_| {
         let form = form.read();
-        Some(form.usual_title()).filter(|usual| {
+        Some(form.title_in(&session.dataset(&form.query.dataset)?)).filter(|usual| {
             form.title.as_ref().is_some_and(|own| own != usual) && fields(&form) != *first_fields.read_value()
         })
     });

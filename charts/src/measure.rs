@@ -1,6 +1,6 @@
 //! What a measure's transform means for how it is drawn and written.
 
-use chalkline_spec::{Calculation, Dimension, Measure, Transform, Value};
+use chalkline_spec::{Calculation, Dimension, Measure, RowValue, Transform, Value};
 
 use crate::digits;
 
@@ -32,6 +32,7 @@ pub(crate) fn adds_up_over(measure: &Measure, split: &Dimension) -> bool {
 fn may_repeat(calculation: &Calculation, split: &Dimension) -> bool {
     match calculation {
         Calculation::Rows { .. } | Calculation::Number { .. } => false,
+        Calculation::Aggregate { of: RowValue::EveryRow(_), .. } => false,
         Calculation::Aggregate { of, .. } | Calculation::Last { of, .. } => {
             let holders: Option<Vec<&str>> = of.columns().into_iter().map(holder).collect();
             holders.is_some_and(|holders| holders.iter().all(|one| Some(*one) != holder(split.column())))

@@ -1,11 +1,12 @@
 //! Applies a model to the files' datasets.
 //!
 //! ```text
-//! file ────────────┬→ amend (corrections, calculated columns) → relate → named measures
+//! file ────────────┬→ amend (corrections, calculated columns) → meaning → relate → named measures
 //! inputs → recipe ─┘
 //! ```
 
 mod amend;
+mod meaning;
 
 use chalkline_spec::{
     Catalog, Dataset, DatasetId, Definition, Derived, FORMAT_VERSION, Model, NamedMeasure, Problem, Query,
@@ -48,7 +49,9 @@ fn build(shared: &Shared, sources: &[Dataset], relationships: &[Relationship], m
     derive(shared, &mut catalog, model);
     // The sort is stable, so the files' datasets stay first and in order.
     catalog.datasets.sort_by_key(|dataset| model.derived().position(|derived| derived.id == dataset.id));
+    meaning::decide_all(shared, &mut catalog, model);
     catalog.links = relate::link(shared, &mut catalog.datasets, relationships);
+    meaning::decide_look_ups(shared, &mut catalog.datasets);
     for named in model.measures() {
         add_measure(&mut catalog, named, model);
     }

@@ -112,6 +112,7 @@ pub fn dataset(file_name: &str, version: &str, rows: u64, columns: Vec<Column>, 
         notations: BTreeMap::new(),
         related: Vec::new(),
         measures: Vec::new(),
+        meaning: Default::default(),
         synthetic: false,
         live: false,
         rows,
@@ -135,8 +136,8 @@ pub fn surveyed(
     rows: u64,
     Survey { profile, are_whole }: Survey,
 ) -> Column {
-    let (name, aliases, synonyms) = (name.to_owned(), Vec::new(), Vec::new());
-    let column = Column { name, data_type, role: Role::Dimension, format, profile, aliases, synonyms };
+    let (name, (aliases, synonyms, meaning)) = (name.to_owned(), Default::default());
+    let column = Column { name, data_type, role: Role::Dimension, format, profile, aliases, synonyms, meaning };
     Column { role: role::infer(&column, position, rows, are_whole), ..column }
 }
 

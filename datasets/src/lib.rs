@@ -16,6 +16,7 @@ mod draft;
 mod engine;
 mod error;
 mod evaluator;
+mod evidence;
 mod formula;
 mod import;
 mod look_up;

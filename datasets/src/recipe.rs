@@ -5,6 +5,7 @@ mod heading;
 mod look_up;
 mod rows;
 mod spellings;
+mod split;
 mod stack;
 mod there;
 mod unpivot;
@@ -16,6 +17,9 @@ use crate::draft::{self, Draft, Fault, unfit};
 use crate::engine::Shared;
 use crate::formula::{self, Formula};
 use crate::{import, values};
+
+pub use self::spellings::{essence, merge as merge_spellings};
+pub use self::split::answers;
 
 /// Keeps a recipe within memory, and its row numbers within 32 bits.
 const MAX_ROWS: usize = 200_000_000;
@@ -68,6 +72,7 @@ pub fn run(shared: &Shared, derived: &Derived, inputs: &[&Dataset]) -> Result<Da
                 calculate(&mut draft, name, Formula { text, whole_days: *whole_days })
             }
             Reshape::MergeSpellings { column, replace } => spellings::merge(&mut draft, column, replace),
+            Reshape::Split { column, separator, number } => split::run(&mut draft, column, separator, number),
             Reshape::RemoveDuplicates { columns } => rows::remove_duplicates(&mut draft, columns),
             Reshape::MakeDate { name, year, month, day } => make_date(&mut draft, name, year, month, day.as_deref()),
             Reshape::Aggregate { by, measures } => aggregate::run(shared, &mut draft, by, measures),

@@ -1,6 +1,7 @@
 //! Relationships between datasets: proposed from names and values, and validated on every version of the rows.
 
 mod names;
+mod near;
 mod propose;
 mod related;
 
@@ -47,7 +48,9 @@ fn validated(shared: &Shared, datasets: &[Dataset], relationship: &Relationship)
     });
     let broken = outcome.as_ref().err().map(QueryError::to_string);
     let (unmatched_rows, unmatched_keys) = outcome.unwrap_or_default();
-    Link { relationship: relationship.clone(), unmatched_rows, unmatched_keys, broken }
+    let hop = Hop::of(datasets, relationship).ok().filter(|_| unmatched_rows > 0);
+    let near_keys = hop.and_then(|hop| near::keys(shared, hop).ok()).unwrap_or_default();
+    Link { relationship: relationship.clone(), unmatched_rows, unmatched_keys, near_keys, broken }
 }
 
 fn can_be_followed(shared: &Shared, hop: Hop) -> Result<(), QueryError> {

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,9 @@ pub struct Link {
     pub unmatched_rows: u64,
     /// Up to five of those keys.
     pub unmatched_keys: Vec<Value>,
+    /// From each unmatched key that is spelt nearly like just one key on the other side, to that key.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub near_keys: BTreeMap<String, String>,
     /// Why it cannot be followed, such as a key that repeats on the one side, and the remedy.
     pub broken: Option<String>,
 }

@@ -19,6 +19,7 @@ impl Dashboard {
                 }
                 correction.name.as_ref()
             }
+            Definition::Rows { grain, .. } => grain.noun.as_ref(),
             Definition::Relationship { .. } | Definition::Calendar(_) => None,
         };
         if name.is_some_and(|name| name.trim().is_empty()) {

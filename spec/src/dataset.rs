@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::meaning::{ColumnMeaning, RowMeaning};
 use crate::wording::counted;
 use crate::{DatasetId, Doubt, Grain, Measure, NotationUsed, NumberFormat, Relationship, RowValue, Value};
 
@@ -43,6 +44,9 @@ pub struct Dataset {
     /// In a catalog: its named measures that work.
     #[serde(default)]
     pub measures: Vec<Measure>,
+    /// In a catalog: what its rows are.
+    #[serde(default, skip_serializing_if = "RowMeaning::is_empty")]
+    pub meaning: RowMeaning,
 }
 
 impl Dataset {
@@ -77,12 +81,23 @@ impl Dataset {
 
     /// The look-ups that all the columns of a value share. It is summarised once for each row at their end.
     pub fn grain_of(&self, value: &RowValue) -> &[Relationship] {
-        let paths = value.columns().into_iter().map(|name| self.look_up(name).map_or(&[][..], |found| &found.path));
+        if matches!(value, RowValue::Once { .. } | RowValue::EveryRow(_)) {
+            return &[];
+        }
+        let paths = value
+            .columns()
+            .into_iter()
+            .chain(value.guides())
+            .map(|name| self.look_up(name).map_or(&[][..], |found| &found.path));
         paths.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]).unwrap_or_default()
     }
 
     /// Whether each row that holds `value` falls in just one group of the column `key`, so that the groups add up.
     pub fn counts_once(&self, value: &RowValue, key: &str) -> bool {
+        if let RowValue::Once { keys, .. } = value {
+            // A parent such as an order has one date.
+            return keys.iter().any(|own| own == key) || self.column(key).is_some_and(|key| key.role == Role::Time);
+        }
         let grain = self.grain_of(value);
         let path = self.look_up(key).map_or(&[][..], |found| &found.path);
         let is_its_key = |(last, before): (&Relationship, &[Relationship])| {
@@ -113,6 +128,9 @@ pub struct Column {
     /// The person's other words for it.
     #[serde(default)]
     pub synonyms: Vec<String>,
+    /// In a catalog: what its values are, and how they add up.
+    #[serde(default, skip_serializing_if = "ColumnMeaning::is_empty")]
+    pub meaning: ColumnMeaning,
 }
 
 impl Column {

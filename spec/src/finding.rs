@@ -27,6 +27,9 @@ pub struct Finding {
     /// What went wrong, in a form that a repair can start from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
+    /// For a fact about the data: the column or the dataset that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -95,6 +98,31 @@ pub enum Fault {
     },
     /// Amounts in several of the currencies that this column names.
     MixedCurrencies(String),
+    /// Numbers in several of the units, or of several of the indicators, that this column names.
+    MixedUnits(String),
+    /// A running total that is added up over time.
+    SummedRunningTotal {
+        column: String,
+        time: String,
+        members: Vec<String>,
+    },
+    /// An amount that is repeated on each row of a parent, and is counted in each.
+    RepeatedAmount {
+        column: String,
+        key: String,
+    },
+    /// A looked-up price that counts once, however many rows are about it.
+    PriceCountedOnce(String),
+    /// Cells with several answers are taken as categories of their own.
+    UnsplitAnswers(String),
+    /// Rows that find nothing by this key, and so lack their looked-up values.
+    UnmatchedRows(String),
+    /// A parent falls in several groups, and its amount counts in each.
+    OverlappingGroups,
+    /// An average of this column, which adds up, and was asked for with no word of an average.
+    UnaskedAverage(String),
+    /// These words of the request left no trace in what was built.
+    Untraced(String),
     /// Rows that total the others are counted with them.
     TotalRow {
         column: String,
@@ -153,6 +181,11 @@ impl Finding {
         (self.verdict == Verdict::Fail && kept.fault.is_a_choice()).then_some(kept)
     }
 
+    /// Whether it is a fact about the data that a reader should know, and that fails no check.
+    pub fn is_remark(&self) -> bool {
+        self.verdict == Verdict::Pass && self.widget.is_some()
+    }
+
     pub fn mark(&self) -> Mark {
         match self.verdict {
             Verdict::Pass => Mark::Checked,
@@ -180,11 +213,8 @@ impl Review {
         self.findings.iter().filter(|finding| finding.verdict == Verdict::Fail)
     }
 
-    /// Facts about the data that a reader should know, and that fail no check.
     pub fn remarks(&self) -> impl Iterator<Item = String> {
-        let remarks =
-            self.findings.iter().filter(|finding| finding.verdict == Verdict::Pass && finding.widget.is_some());
-        remarks.map(|finding| finding.message.clone())
+        self.findings.iter().filter(|finding| finding.is_remark()).map(|finding| finding.message.clone())
     }
 }
 

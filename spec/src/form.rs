@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use crate::kind::boxed_column;
 use crate::wording::{self, capitalised, listed, phrase};
 use crate::{
-    Aggregate, Calculation, Column, Dataset, Dimension, Fold, Grain, Kind, Layout, Measure, NumberFormat, Orientation,
-    Query, Role, RowValue, Sort, Style, Transform, Widget, WidgetId, box_measures,
+    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Fold, Grain, Kind, Layout, Measure, NumberFormat,
+    Orientation, Query, Role, Sort, Style, Transform, Widget, WidgetId, box_measures,
 };
 
 /// What a generated title has besides its fields.
@@ -26,7 +26,8 @@ pub struct Form {
 
 impl Form {
     pub fn blank(dataset: &Dataset) -> Self {
-        let query = Query::new(dataset.id.clone(), Vec::new(), Vec::new());
+        let mut query = Query::new(dataset.id.clone(), Vec::new(), Vec::new());
+        dataset.leave_out_totals(&mut query);
         Self { kind: Kind::Kpi, query, style: Style::default(), title: None }.turned(Kind::Bar, dataset)
     }
 
@@ -51,7 +52,7 @@ impl Form {
             let parts = wording::name_parts(text).into_iter();
             parts.map(|word| word.to_lowercase().trim_end_matches("ly").trim_end_matches('s').to_owned()).collect()
         };
-        let known = words(&format!("{} {} {TITLE_WORDS}", self.usual_title(), widget.describe()));
+        let known = words(&format!("{} {} {TITLE_WORDS}", self.usual_title(&[]), widget.describe()));
         words(&widget.title).iter().all(|word| known.contains(word))
     }
 
@@ -89,7 +90,7 @@ impl Form {
             .query
             .measures
             .iter()
-            .find_map(|measure| dataset.column(measure.summary()?.1))
+            .find_map(|measure| measure.subject(dataset))
             .filter(|column| column.data_type.is_number());
         let amount = amount.or_else(|| dataset.columns.iter().find(|column| column.role == Role::Measure));
         if matches!(self.kind, Kind::Histogram | Kind::Text)
@@ -98,7 +99,7 @@ impl Form {
             (self.query.dimensions, self.query.measures) = Default::default();
         }
         if self.kind == Kind::Box {
-            self.query.measures = Vec::from_iter(amount.map(Measure::usual));
+            self.query.measures = Vec::from_iter(amount.map(|amount| Measure::usual(dataset, amount)));
         }
         self.kind = kind;
         let is_trend = matches!(kind, Kind::Line | Kind::Area);
@@ -107,7 +108,11 @@ impl Form {
             (Kind::Histogram, Some(amount)) => {
                 (self.query.dimensions, self.query.measures) = (vec![bins(amount)], vec![Measure::row_count()])
             }
-            (Kind::Box, Some(amount)) => self.query.measures = vec![Measure::summarising(Aggregate::Median, amount)],
+            (Kind::Box, Some(amount)) => {
+                let median = Calculation::of(Aggregate::Median, &amount.name);
+                self.query.measures =
+                    vec![Measure { calculation: median, ..Measure::summarising(Aggregate::Median, amount) }]
+            }
             (Kind::Text, _) => self.query.measures = vec![Measure::row_count()],
             _ if is_trend && self.query.dimensions.is_empty() => {
                 self.query.dimensions.extend(time.map(Dimension::usual))
@@ -144,7 +149,11 @@ impl Form {
     }
 
     pub fn add_measure(&mut self, dataset: &Dataset) {
-        let amounts = dataset.columns.iter().filter(|column| column.role == Role::Measure).map(Measure::usual);
+        let amounts = dataset
+            .columns
+            .iter()
+            .filter(|column| column.role == Role::Measure)
+            .map(|column| Measure::usual(dataset, column));
         let is_free = |new: &Measure| self.query.measures.iter().all(|old| old.calculation != new.calculation);
         let next = dataset.measures.iter().cloned().chain(amounts).find(is_free);
         self.query.measures.push(next.unwrap_or_else(Measure::row_count));
@@ -195,7 +204,7 @@ impl Form {
             meaning(&Self::of(old).query) == meaning(&self.query) && (old.kind == Kind::Text) == (kind == Kind::Text)
         });
         let title =
-            self.title.clone().or(same_meaning.map(|old| old.title.clone())).unwrap_or_else(|| self.usual_title());
+            self.title.clone().or(same_meaning.map(|old| old.title.clone())).unwrap_or_else(|| self.title_in(dataset));
         let comparison = same_meaning.filter(|_| kind == Kind::Kpi).and_then(|old| old.comparison.clone());
         Widget { id, title, kind, query, comparison, style, layout }
     }
@@ -222,7 +231,12 @@ impl Form {
             .collect()
     }
 
-    pub fn usual_title(&self) -> String {
+    /// The title that follows the fields.
+    pub fn title_in(&self, dataset: &Dataset) -> String {
+        self.usual_title(&Vec::from_iter(dataset.columns.iter().filter_map(Column::without_totals)))
+    }
+
+    fn usual_title(&self, unspoken: &[Clause]) -> String {
         let Query { dimensions, measures, filters, limit, sort, .. } = &self.query;
         let named =
             measures.iter().filter(|measure| measures.len() == 1 || measure.transform != Some(Transform::ShareOfTotal));
@@ -240,7 +254,7 @@ impl Form {
             format!(" by {}", listed(dimensions.iter().map(Dimension::noun), "and"))
         };
         let scope = Query {
-            filters: filters.clone(),
+            filters: filters.iter().filter(|clause| !unspoken.contains(clause)).cloned().collect(),
             limit: *limit,
             sort: *sort,
             ..Query::new(self.query.dataset.clone(), Vec::new(), Vec::new())
@@ -280,30 +294,39 @@ fn bins(column: &Column) -> Dimension {
 impl Measure {
     pub fn summarising(function: Aggregate, column: &Column) -> Self {
         let is_count = matches!(function, Aggregate::Count | Aggregate::DistinctCount);
-        let format = if is_count { NumberFormat::Plain } else { column.format.clone() };
-        Self::new(
-            format!("{} {}", function.title(), phrase(&column.name)),
-            Calculation::of(function, &column.name),
-            format,
-        )
+        let format = if is_count { NumberFormat::Plain } else { column.summary_format() };
+        Self::new(format!("{} {}", function.title(), phrase(&column.name)), column.summary(function), format)
     }
 
-    /// Amounts are added up, percentages averaged, and anything else is counted.
-    pub fn usual(column: &Column) -> Self {
-        let function = match column.role {
-            Role::Measure if column.format == NumberFormat::Percent => Aggregate::Mean,
-            Role::Measure => Aggregate::Sum,
-            Role::Dimension | Role::Time | Role::Identifier => Aggregate::DistinctCount,
+    /// A quantity is summarised as the semantic model says, and anything else is counted.
+    pub fn usual(dataset: &Dataset, column: &Column) -> Self {
+        if column.role != Role::Measure {
+            return Self::summarising(Aggregate::DistinctCount, column);
+        }
+        let (calculation, noun) = (dataset.usual_summary(column), phrase(&column.name));
+        let name = match calculation {
+            Calculation::Aggregate { function, .. } => return Self::summarising(function, column),
+            Calculation::Last { .. } => format!("Latest {noun}"),
+            _ => format!("Overall {noun}"),
         };
-        Self::summarising(function, column)
+        Self::new(name, calculation, column.summary_format())
+    }
+
+    /// The one column that it is a plain or a usual summary of.
+    pub fn subject<'a>(&self, dataset: &'a Dataset) -> Option<&'a Column> {
+        let is_usual =
+            |column: &&Column| column.role == Role::Measure && dataset.usual_summary(column) == self.calculation;
+        let usual =
+            || dataset.all_columns().find(is_usual).filter(|_| self.transform.is_none() && self.named.is_none());
+        self.summary().and_then(|(_, name)| dataset.column(name)).or_else(usual)
     }
 
     /// Its function and its column, if it is no more than that.
     pub fn summary(&self) -> Option<(Aggregate, &str)> {
-        let Calculation::Aggregate { function, of: RowValue::Column(column), only } = &self.calculation else {
+        let Calculation::Aggregate { function, of, only } = &self.calculation else {
             return None;
         };
-        (only.is_empty() && self.transform.is_none() && self.named.is_none()).then_some((*function, column))
+        (only.is_empty() && self.transform.is_none() && self.named.is_none()).then_some((*function, of.column()?))
     }
 }
 

@@ -31,7 +31,11 @@ impl Catalog {
 
 fn row_format(dataset: &Dataset, value: &RowValue) -> Option<NumberFormat> {
     match value {
-        RowValue::Column(name) => Some(dataset.column(name)?.format.clone()),
+        RowValue::Converted { unit, .. } if !unit.is_empty() => Some(NumberFormat::Unit(unit.clone())),
+        RowValue::Column(name) | RowValue::OrZero(name) | RowValue::Converted { column: name, .. } => {
+            Some(dataset.column(name)?.format.clone())
+        }
+        RowValue::Once { of, .. } | RowValue::EveryRow(of) => row_format(dataset, of),
         RowValue::Number(_) => None,
         RowValue::Formula { operator, left, right } => {
             combined(*operator, row_format(dataset, left), row_format(dataset, right))

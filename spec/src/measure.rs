@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clause, NumberFormat, wording};
+use crate::{Clause, NumberFormat, RowValue, wording};
 
 /// One number for each group of rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -79,15 +79,6 @@ pub enum Aggregate {
     Max,
     Count,
     DistinctCount,
-}
-
-/// A value worked out within one row. Anything with a blank operand is blank, and so is a division by zero.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum RowValue {
-    Column(String),
-    Number(f64),
-    Formula { operator: Operator, left: Box<RowValue>, right: Box<RowValue> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -220,6 +211,41 @@ impl Calculation {
         }
     }
 
+    /// The parts that summarise its own dataset's rows, in order.
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Rows { .. } | Self::Aggregate { .. } | Self::Last { .. } => vec![self],
+            Self::Number { .. } | Self::Elsewhere { .. } => Vec::new(),
+            Self::Formula { left, right, .. } => [left.parts(), right.parts()].concat(),
+        }
+    }
+
+    /// Visits each of [`Self::parts`].
+    pub fn change_parts(&mut self, change: &mut impl FnMut(&mut Self)) {
+        match self {
+            Self::Rows { .. } | Self::Aggregate { .. } | Self::Last { .. } => change(self),
+            Self::Number { .. } | Self::Elsewhere { .. } => {}
+            Self::Formula { left, right, .. } => {
+                left.change_parts(change);
+                right.change_parts(change);
+            }
+        }
+    }
+
+    /// What it takes from each row, if it is one summary.
+    pub fn row_value(&self) -> Option<&RowValue> {
+        if let Self::Aggregate { of, .. } | Self::Last { of, .. } = self { Some(of) } else { None }
+    }
+
+    /// Those of each of its parts.
+    pub fn conditions(&self) -> Vec<&Clause> {
+        match self {
+            Self::Rows { only } | Self::Aggregate { only, .. } | Self::Last { only, .. } => only.iter().collect(),
+            Self::Number { .. } | Self::Elsewhere { .. } => Vec::new(),
+            Self::Formula { left, right, .. } => [left.conditions(), right.conditions()].concat(),
+        }
+    }
+
     /// Every column that it summarises or tests, in order, with repeats.
     pub fn columns(&self) -> Vec<&str> {
         match self {
@@ -248,6 +274,14 @@ impl Calculation {
         };
         match self {
             Self::Rows { only } => format!("count of rows{}", condition(only)),
+            Self::Last { of: RowValue::Once { of, keys, .. }, by, only } if !keys.is_empty() => {
+                format!(
+                    "{} at the last {by} of each {}{}",
+                    of.describe(),
+                    wording::listed(keys, "and"),
+                    condition(only)
+                )
+            }
             Self::Last { of, by, only } => format!("{} at the last {by}{}", of.describe(), condition(only)),
             Self::Number { value } => value.to_string(),
             Self::Elsewhere { dataset, calculation } => format!("{} in {dataset}", operand(calculation)),
@@ -277,28 +311,8 @@ impl Aggregate {
     }
 }
 
-impl RowValue {
-    pub fn columns(&self) -> Vec<&str> {
-        match self {
-            Self::Column(column) => vec![column],
-            Self::Number(_) => Vec::new(),
-            Self::Formula { left, right, .. } => [left.columns(), right.columns()].concat(),
-        }
-    }
-
-    fn describe(&self) -> String {
-        match self {
-            Self::Column(column) => column.clone(),
-            Self::Number(number) => number.to_string(),
-            Self::Formula { operator, left, right } => {
-                format!("({} {} {})", left.describe(), operator.symbol(), right.describe())
-            }
-        }
-    }
-}
-
 impl Operator {
-    fn symbol(self) -> char {
+    pub(crate) fn symbol(self) -> char {
         match self {
             Self::Add => '+',
             Self::Subtract => '−',

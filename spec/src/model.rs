@@ -1,7 +1,10 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Calendar, DatasetId, DefinitionKey, Derived, NumberFormat, Role, wording};
+use crate::meaning::{Nature, RowGrain};
+use crate::{Calendar, Column, DatasetId, DefinitionKey, Derived, NumberFormat, Role, wording};
 
 /// What a dashboard's data means: everything defined on top of the files, in the order it was first defined.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +24,11 @@ pub enum Definition {
         enabled: bool,
     },
     Calendar(Calendar),
+    /// Says what one row of a dataset is. What is left out is worked out from the data.
+    Rows {
+        dataset: DatasetId,
+        grain: RowGrain,
+    },
 }
 
 /// Where a person overrules what a column was taken to mean.
@@ -45,6 +53,24 @@ pub struct Correction {
     /// Other words for it in requests.
     #[serde(default)]
     pub synonyms: Vec<String>,
+    /// How it adds up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nature: Option<Box<Nature>>,
+    /// The column that says what each number is in, or what it measures. Empty if there is none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub units_in: Option<String>,
+    /// Its values whose rows total other rows. Empty if there are none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub totals: Option<Vec<String>>,
+    /// What stands between several answers in a cell. Empty if each cell is one answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub separator: Option<String>,
+    /// Gives one spelling to values that differ only in case, accents, spacing or punctuation, after these replacements.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spellings: Option<BTreeMap<String, String>>,
+    /// Its spellings are different values, and no plan should offer to merge them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_spellings: bool,
 }
 
 /// A formula worked out in each row. It can use its dataset's own columns, calculated ones included.
@@ -81,7 +107,23 @@ impl Correction {
     /// One that corrects nothing yet.
     pub fn of(dataset: DatasetId, column: impl Into<String>) -> Self {
         let (name, earlier_names, role, format, scale, synonyms) = Default::default();
-        Self { dataset, column: column.into(), name, earlier_names, role, format, scale, synonyms }
+        let (nature, units_in, totals, separator, spellings, keeps_spellings) = Default::default();
+        Self {
+            dataset,
+            column: column.into(),
+            name,
+            earlier_names,
+            role,
+            format,
+            scale,
+            synonyms,
+            nature,
+            units_in,
+            totals,
+            separator,
+            spellings,
+            keeps_spellings,
+        }
     }
 }
 
@@ -97,6 +139,7 @@ impl Definition {
                 format!("relationship/{from}/{to}/{from_column}")
             }
             Self::Calendar(_) => "calendar".to_owned(),
+            Self::Rows { dataset, .. } => format!("rows/{dataset}"),
         })
     }
 
@@ -105,6 +148,7 @@ impl Definition {
         match self {
             Self::Derived(Derived { id: dataset, .. })
             | Self::Correction(Correction { dataset, .. })
+            | Self::Rows { dataset, .. }
             | Self::Column(CalculatedColumn { dataset, .. })
             | Self::Measure(NamedMeasure { dataset, .. })
             | Self::Relationship { relationship: Relationship { from: dataset, .. }, .. } => Some(dataset),
@@ -121,6 +165,7 @@ impl Definition {
             Self::Measure(measure) => format!("the measure “{}”", measure.name),
             Self::Relationship { relationship, .. } => format!("the relationship on {}", relationship.from_column),
             Self::Calendar(_) => "the calendar".to_owned(),
+            Self::Rows { .. } => "what one row is".to_owned(),
         }
     }
 
@@ -130,6 +175,12 @@ impl Definition {
             Self::Derived(Derived { name, input, steps, .. }) => {
                 let steps: Vec<String> = steps.iter().map(|step| step.describe(name_of)).collect();
                 format!("Make “{name}” from {}: {}", name_of(input), steps.join(", then "))
+            }
+            Self::Rows { dataset, grain } => format!("Take each row of {} as {}", name_of(dataset), grain.describe()),
+            Self::Correction(Correction { dataset, column, spellings: Some(replace), .. }) if matches!(self, Self::Correction(own) if Correction { spellings: None, ..own.clone() } == Correction::of(dataset.clone(), column)) =>
+            {
+                let replaced = replace.iter().map(|(old, new)| format!(", reading “{old}” as “{new}”"));
+                format!("Merge the spellings of {column}{}", replaced.collect::<String>())
             }
             Self::Correction(correction) => format!("Treat {} as {}", correction.column, corrected(correction)),
             Self::Column(CalculatedColumn { name, formula, .. }) => format!("Add the column “{name}”: {formula}"),
@@ -149,6 +200,26 @@ fn corrected(correction: &Correction) -> String {
         correction.role.map(|role| format!("having the role of {}", role.name())),
         correction.format.as_ref().map(|format| format!("written like {}", format.full(0.5))),
         correction.scale.map(|scale| format!("in units of {}", NumberFormat::Plain.full(scale))),
+        correction.nature.as_deref().map(Nature::noun),
+        correction.units_in.as_deref().map(|by| {
+            if by.is_empty() { "all in one unit".to_owned() } else { format!("in the units that {by} names") }
+        }),
+        correction.totals.as_deref().map(|totals| {
+            if totals.is_empty() {
+                "having no totals".to_owned()
+            } else {
+                format!("having totals under {}", wording::listed(totals, "and"))
+            }
+        }),
+        correction.separator.as_deref().map(|mark| {
+            if mark.is_empty() {
+                "one answer in a cell".to_owned()
+            } else {
+                format!("several answers with “{mark}” between")
+            }
+        }),
+        correction.spellings.as_ref().map(|_| "having its spellings merged".to_owned()),
+        correction.keeps_spellings.then(|| "having its spellings kept apart".to_owned()),
         (!correction.synonyms.is_empty())
             .then(|| format!("also called {}", wording::listed(&correction.synonyms, "or"))),
     ];
@@ -177,6 +248,22 @@ impl Model {
         self.0
             .iter()
             .filter_map(|one| if let Definition::Correction(correction) = one { Some(correction) } else { None })
+    }
+
+    /// The correction to a column as it stands, or one that corrects nothing yet.
+    pub fn correction(&self, dataset: &DatasetId, column: &Column) -> Correction {
+        let is_it =
+            |correction: &&Correction| correction.dataset == *dataset && correction.column == column.original_name();
+        self.corrections()
+            .find(is_it)
+            .cloned()
+            .unwrap_or_else(|| Correction::of(dataset.clone(), column.original_name()))
+    }
+
+    pub fn rows(&self, id: &DatasetId) -> Option<&RowGrain> {
+        self.0.iter().find_map(|one| {
+            if let Definition::Rows { dataset, grain } = one { (dataset == id).then_some(grain) } else { None }
+        })
     }
 
     pub fn columns(&self) -> impl Iterator<Item = &CalculatedColumn> {

@@ -106,7 +106,10 @@ fn clause_columns(clauses: &mut [Clause]) -> impl Iterator<Item = &mut String> {
 
 fn value_columns(value: &mut RowValue) -> Vec<&mut String> {
     match value {
-        RowValue::Column(name) => vec![name],
+        RowValue::Column(name) | RowValue::OrZero(name) => vec![name],
+        RowValue::Converted { column, by, .. } => vec![column, by],
+        RowValue::Once { of, keys, .. } => value_columns(of).into_iter().chain(keys).collect(),
+        RowValue::EveryRow(of) => value_columns(of),
         RowValue::Number(_) => Vec::new(),
         RowValue::Formula { left, right, .. } => {
             [left, right].into_iter().flat_map(|side| value_columns(side)).collect()

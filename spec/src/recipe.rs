@@ -51,6 +51,8 @@ pub enum Reshape {
         #[serde(default)]
         replace: BTreeMap<String, String>,
     },
+    /// One row for each of the answers in a cell. `number` is a new column that says which row each came from.
+    Split { column: String, separator: String, number: String },
     /// Keeps the first of the rows that agree in these columns, or in all when none is named.
     RemoveDuplicates {
         #[serde(default)]
@@ -93,6 +95,9 @@ impl Reshape {
             }
             Self::Filter { formula, .. } => format!("keep the rows where {formula}"),
             Self::Calculate { name, formula, .. } => format!("work out {name} as {formula}"),
+            Self::Split { column, separator, .. } => {
+                format!("split {column} at “{separator}” into one row for each answer")
+            }
             Self::MergeSpellings { column, .. } => format!("merge the spellings of {column}"),
             Self::RemoveDuplicates { columns } if columns.is_empty() => "remove duplicate rows".to_owned(),
             Self::RemoveDuplicates { columns } => format!("keep one row for each {}", all(columns)),

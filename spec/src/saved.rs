@@ -56,6 +56,7 @@ impl Definition {
             Self::Column(column) => vec![&mut column.dataset],
             Self::Measure(measure) => vec![&mut measure.dataset],
             Self::Relationship { relationship, .. } => vec![&mut relationship.from, &mut relationship.to],
+            Self::Rows { dataset, .. } => vec![dataset],
             Self::Calendar(_) => Vec::new(),
         }
     }

@@ -81,6 +81,7 @@ impl WriteKind {
                 let replaces = before.model.get(&definition.key()).is_some();
                 match **definition {
                     Definition::Derived(_) => replaces.then_some(Self::ReplaceData),
+                    Definition::Rows { .. } => None,
                     Definition::Column(_) | Definition::Measure(_) => replaces.then_some(Self::ChangeMeasure),
                     // Even a first one of these overrules something that widgets already use.
                     Definition::Correction(_) | Definition::Calendar(_) | Definition::Relationship { .. } => {

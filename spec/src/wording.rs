@@ -77,3 +77,25 @@ pub fn clipped(text: &str, room: usize) -> String {
         text.chars().take(room.saturating_sub(1)).chain(['…']).collect()
     }
 }
+
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(root) if !root.ends_with(['a', 'e', 'o', 'u']) => format!("{root}ies"),
+        _ if ["ss", "us", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        _ if noun.ends_with('s') || !noun.ends_with(char::is_alphabetic) => noun.to_owned(),
+        _ => format!("{noun}s"),
+    }
+}
+
+pub fn singular(noun: &str) -> String {
+    let roots = [
+        noun.strip_suffix("ies").map(|root| format!("{root}y")),
+        noun.strip_suffix("es")
+            .filter(|root| {
+                ["ss", "us", "x", "ch", "sh"].iter().any(|end| root.ends_with(end)) && !root.ends_with("ous")
+            })
+            .map(str::to_owned),
+    ];
+    let plain = || noun.strip_suffix('s').filter(|root| !root.ends_with(['s', 'u', 'i'])).unwrap_or(noun).to_owned();
+    roots.into_iter().flatten().next().unwrap_or_else(plain)
+}

@@ -102,7 +102,7 @@ impl Amendment<'_> {
         let like = |old: &Measure, new: &Measure| {
             let chosen = measures::summarised(dataset, old).zip(measures::function(old));
             let chosen = chosen.filter(|(column, function)| {
-                columns::is_quantity(column) && columns::usual_aggregate(dataset, column) != *function
+                columns::is_quantity(column) && measures::function(&measures::usual(dataset, column)) != Some(*function)
             });
             match (chosen, measures::summarised(dataset, new)) {
                 (Some((_, function)), Some(column))

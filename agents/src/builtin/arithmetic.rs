@@ -1,7 +1,7 @@
 //! Turns "divided by", "minus" and "per" into arithmetic on measures.
 
 use chalkline_spec::wording::{capitalised, phrase};
-use chalkline_spec::{Aggregate, Calculation, DataType, Grain, Measure, NumberFormat, Operator, RowValue};
+use chalkline_spec::{Aggregate, Calculation, DataType, Grain, Measure, NumberFormat, Operator};
 
 use super::catalogue::EXACT;
 use super::cue::{Cue, Link};
@@ -12,7 +12,8 @@ use super::{columns, dates, measures};
 pub fn per_period<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let dataset = sentence.catalogue.dataset;
     let Term::Measure(measure) = sentence.term(index)? else { return None };
-    let Calculation::Aggregate { function, of: RowValue::Column(name), .. } = &measure.calculation else { return None };
+    let Calculation::Aggregate { function, of, .. } = &measure.calculation else { return None };
+    let name = of.column()?;
     let (range, grain) = match (sentence.cue(index.wrapping_sub(1)), sentence.cue(index + 2)) {
         (Some(Cue::Every(grain)), _)
             if sentence.pieces[index].words.split(' ').count() == 1
@@ -29,11 +30,11 @@ pub fn per_period<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction
     }
     let cadence = time.profile.cadence.or((!time.data_type.is_date()).then_some(Grain::Year));
     let is_regular = time.profile.distinct > 0 && dataset.rows.is_multiple_of(time.profile.distinct);
-    let is_one_row = cadence.unwrap_or(Grain::Day) == grain && (is_regular || !columns::adds_up(dataset, column));
+    let is_one_row = cadence.unwrap_or(Grain::Day) == grain && (is_regular || !column.adds_up());
     if is_one_row && range.start < index {
         return Some(Reduction::dropping(index - 1));
     }
-    if is_one_row || !columns::adds_up(dataset, column) {
+    if is_one_row || !column.adds_up() {
         return None;
     }
     if (*function, grain, time.data_type) == (Aggregate::Mean, Grain::Day, DataType::Date) {
@@ -159,15 +160,13 @@ fn is_divisor(sentence: &Sentence, index: usize) -> bool {
             .columns()
             .iter()
             .filter_map(|name| dataset.column(name))
-            .all(|column| !columns::is_quantity(column) || columns::adds_up(dataset, column)),
-        Some(Term::Column(column)) => !columns::is_quantity(column) || columns::adds_up(dataset, column),
+            .all(|column| !columns::is_quantity(column) || column.adds_up()),
+        Some(Term::Column(column)) => !columns::is_quantity(column) || column.adds_up(),
         _ => true,
     };
     match sentence.term(index + 2) {
         Some(Term::Rows) => true,
-        Some(Term::Column(column)) if columns::is_quantity(column) => {
-            !columns::is_level(column) || columns::adds_up(dataset, column)
-        }
+        Some(Term::Column(column)) if columns::is_quantity(column) => !columns::is_level(column) || column.adds_up(),
         Some(Term::Column(column)) if columns::entity(column).is_some() && sentence.pieces[index + 2].score < EXACT => {
             let is_many = column.profile.distinct > 30;
             column.profile.distinct == dataset.rows && is_mean

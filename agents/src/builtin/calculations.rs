@@ -7,9 +7,11 @@ use super::counts::count;
 use super::cue::{Cue, End, Link, Rank};
 use super::sentence::{Reduction, Sentence, Term};
 use super::vocabulary::Trait;
-use super::{columns, formulas, measures};
+use super::{columns, formulas, measures, netting};
 
 pub fn reduce(sentence: &mut Sentence) {
+    sentence.reduce(netting::net);
+    sentence.reduce(netting::additions);
     sentence.reduce(rate);
     sentence.reduce(extreme);
     sentence.reduce(count);
@@ -33,7 +35,7 @@ fn rate<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let dataset = sentence.catalogue.dataset;
     let cue = sentence.cue(index).filter(|cue| matches!(cue, Cue::Rate | Cue::Share))?;
     let rate_of = |place: usize| match sentence.term(place)? {
-        Term::Condition(clause) if cue == Cue::Rate => Some(Term::Measure(measures::rate(dataset, clause))),
+        Term::Condition(clause) if cue == Cue::Rate => Some(Term::Measure(measures::outcome_rate(dataset, clause))),
         Term::Column(column) => match measures::says_yes(column) {
             Some(yes) => Some(Term::Measure(measures::rate(dataset, &yes))),
             None => {
@@ -80,15 +82,15 @@ fn percentile<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>
     (sentence.cue(index + 1) == Some(Cue::Percentile)).then(|| Reduction::new(index..index + 2, term))
 }
 
-/// "closing balance", "latest stock". The total of a balance is also taken at the last date.
+/// "closing balance", "latest stock".
 fn closing<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>> {
     let column = quantity(sentence, index + 1)?;
     let is_asked = match sentence.cue(index)? {
         Cue::Closing | Cue::Relative(_) => {
-            !columns::is(&column.name, Trait::Averaged)
+            !columns::is_averaged(column)
                 || columns::main_time(sentence.catalogue.dataset)?.profile.distinct == sentence.catalogue.dataset.rows
         }
-        cue => cue == Cue::Aggregate(Aggregate::Sum) && columns::is_standing(column),
+        _ => false,
     };
     let measure = measures::last(sentence.catalogue.dataset, column).filter(|_| is_asked)?;
     Some(Reduction::new(index..index + 2, Term::Measure(measure)))

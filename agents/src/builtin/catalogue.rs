@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use chalkline_spec::meaning::Certainty;
 use chalkline_spec::{Column, DataType, Dataset, Measure, NumberFormat, Role, Value, wording};
 
 use super::choices::Choices;
@@ -177,7 +178,10 @@ impl<'a> Catalogue<'a> {
             values: HashMap::new(),
         };
         for column in dataset.columns.iter().filter(|column| column.data_type == DataType::Text) {
-            catalogue.learn(column, column.profile.common.iter().map(|common| common.value.clone()));
+            match column.meaning.list().filter(|list| !list.answers.is_empty()) {
+                Some(list) => catalogue.learn(column, list.answers.iter().map(|answer| answer.as_str().into())),
+                None => catalogue.learn(column, column.profile.common.iter().map(|common| common.value.clone())),
+            }
         }
         catalogue
     }
@@ -248,7 +252,10 @@ impl<'a> Catalogue<'a> {
     /// How well the phrase names the dataset itself.
     pub fn own_fit(&self, phrase: &Phrase) -> Option<f64> {
         let is_initials = self.own_name.initials.len() > 1 && self.own_name.initials == phrase.squashed;
-        self.own_name.fit(phrase).or((is_initials && !phrase.is_structural()).then_some(0.7))
+        // What a person says that one row is names the rows too.
+        let grain = self.dataset.meaning.grain.as_ref().filter(|grain| grain.certainty == Certainty::Chosen);
+        let as_noun = grain.and_then(|grain| Name::new(grain.fact.noun.as_ref()?).fit(phrase));
+        as_noun.or(self.own_name.fit(phrase)).or((is_initials && !phrase.is_structural()).then_some(0.7))
     }
 
     /// The named ratios that this dataset has the columns for.
@@ -262,9 +269,7 @@ impl<'a> Catalogue<'a> {
                 found.retain(|column| columns::hops(self.dataset, column) == 0);
                 match found[..] {
                     [column] if column.role == Role::Identifier => Some(measures::how_many(self.dataset, column)),
-                    [column]
-                        if score > 0.8 && columns::is_quantity(column) && columns::adds_up(self.dataset, column) =>
-                    {
+                    [column] if score > 0.8 && columns::is_quantity(column) && column.adds_up() => {
                         Some(measures::usual(self.dataset, column))
                     }
                     _ => None,

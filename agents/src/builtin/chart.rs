@@ -1,15 +1,16 @@
 //! Gives a query the kind, order, style and title that make it a readable widget.
 
+use chalkline_spec::meaning::{Nature, UnitKind};
 use chalkline_spec::wording::{self};
 use chalkline_spec::{
-    Aggregate, Column, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query, Scatter,
-    Sort, Style, Test, Transform, Widget, WidgetId, box_measures,
+    Aggregate, Calculation, Column, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query,
+    Scatter, Sort, Style, Test, Transform, Widget, WidgetId, box_measures,
 };
 
 use super::reading::{Look, Refusal};
 use super::titles::title;
 use super::vocabulary::Trait;
-use super::{change, columns, measures};
+use super::{change, columns, measures, units};
 
 /// What fits a chart five rows high, with one more for Other.
 pub const BARS: u32 = 10;
@@ -76,9 +77,46 @@ pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
 
 /// A widget with no id and no place yet, and any doubts about it. Whatever `look` leaves open is chosen here.
 pub fn shape(dataset: &Dataset, query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
+    let (query, look) = made_sound(dataset, query, look)?;
     let (mut widget, doubts) = without_extras(dataset, query, look)?;
     look.extras.apply(dataset, &mut widget)?;
     Ok((widget, doubts))
+}
+
+/// Leaves out the rows that are totals, and keeps units apart.
+fn made_sound(dataset: &Dataset, mut query: Query, mut look: Look) -> Result<(Query, Look), Refusal> {
+    dataset.leave_out_totals(&mut query);
+    let is_running = |measure: &Measure| {
+        let column = measure.calculation.row_value().and_then(|of| dataset.column(of.column()?));
+        matches!(column.and_then(|column| column.meaning.nature()), Some(Nature::RunningTotal { .. }))
+    };
+    look.transform.take_if(|transform| *transform == Transform::RunningTotal && query.measures.iter().all(is_running));
+    let Some((column, units)) = units::mixed(dataset, &query).filter(|_| look.kind != Some(Kind::Scatter)) else {
+        return Ok((query, look));
+    };
+    if look.limit.is_some() || look.share {
+        let example = dataset
+            .column(&units.by)
+            .and_then(|by| by.profile.common.first())
+            .map(|common| format!(", such as “{}”", common.value));
+        return Err(format!(
+            "{} cannot be added up across {}. Name one{}",
+            column.name,
+            units.by,
+            example.unwrap_or_default()
+        ));
+    }
+    let by = Dimension::of(&units.by);
+    // Money in and money out share a scale. Currencies and indicators do not.
+    let shares_scale = matches!(units.kind, UnitKind::Sides { .. });
+    let is_trend = matches!(&query.dimensions[..], [only] if is_time(dataset, only)) && query.measures.len() == 1;
+    query.dimensions.push(by);
+    look.kind =
+        look.kind.filter(|kind| kind.misfit(&query).is_none() && (shares_scale || is_trend || *kind == Kind::Bar));
+    look.kind = look.kind.or((!shares_scale && !is_trend).then_some(Kind::Table));
+    look.multiples |= is_trend && !shares_scale && look.kind != Some(Kind::Table);
+    look.stacked = (query.dimensions.len() > 1 && !is_trend).then_some(false).or(look.kind.map(|_| false));
+    Ok((query, look))
 }
 
 fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
@@ -288,7 +326,7 @@ fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
 }
 
 fn pie_doubt(measure: &Measure, slices: Option<u64>) -> Option<String> {
-    if !measure.calculation.is_additive() {
+    if !measure.calculation.is_additive() && !matches!(measure.calculation, Calculation::Last { .. }) {
         return Some(format!("{} does not add up to a whole, so bars would be fairer than a pie.", measure.name));
     }
     let slices = wording::number(slices.filter(|slices| *slices > SLICES)?);

@@ -1,6 +1,7 @@
 //! What a column's name and profile say about how to use it.
 
-use chalkline_spec::{Aggregate, Column, DataType, Dataset, DatasetId, NumberFormat, Related, Role, Value, wording};
+use chalkline_spec::meaning::Nature;
+use chalkline_spec::{Column, DataType, Dataset, DatasetId, Related, Role, Value, wording};
 use chrono::NaiveDate;
 
 use super::choices::TIME;
@@ -32,51 +33,9 @@ pub fn is_time(column: &Column) -> bool {
     column.data_type.is_date() || column.role == Role::Time
 }
 
-/// The value that means yes, in a column of yes and no.
-pub fn yes(column: &Column) -> Option<Value> {
-    let values = || column.profile.common.iter().map(|common| &common.value);
-    let spelt = |value: &Value, words: [&str; 4]| words.contains(&value.to_string().to_lowercase().as_str());
-    let is_yes = |value: &&Value| spelt(value, ["yes", "y", "true", "1"]);
-    if column.data_type == DataType::Boolean {
-        return Some(Value::Bool(true));
-    }
-    let has_no = values().any(|value| spelt(value, ["no", "n", "false", "0"]));
-    let is_tally = column.data_type.is_number() && (is(&column.name, Trait::Counted) || is(&column.name, Trait::Money));
-    values().find(is_yes).filter(|_| column.profile.distinct == 2 && has_no && !is_tally).cloned()
-}
-
 /// Whether the column is headed by a bare year, as in a wide sheet.
 pub fn is_headed_by_year(column: &Column) -> bool {
     column.name.trim().parse::<u16>().is_ok_and(|year| (1800..2200).contains(&year))
-}
-
-/// The name that says what the numbers are. A column headed "2015" holds whatever its file is named for.
-pub fn subject<'a>(dataset: &'a Dataset, column: &'a Column) -> &'a str {
-    if is_headed_by_year(column) { &dataset.name } else { &column.name }
-}
-
-/// Whether a total of the column means something. When in doubt, it does not.
-pub fn adds_up(dataset: &Dataset, column: &Column) -> bool {
-    let name = subject(dataset, column);
-    let words = name_words(name);
-    let is_unit_price = words.first().is_some_and(|word| word == "unit") && words.len() > 1;
-    if column.format == NumberFormat::Percent || is(name, Trait::Averaged) || is_unit_price {
-        return false;
-    }
-    if is(name, Trait::Personal) {
-        return words.iter().any(|word| word == "income") && !is_about_people(dataset) && main_time(dataset).is_some();
-    }
-    if is(name, Trait::Standing) {
-        let is_once_each = main_time(dataset).is_none()
-            || hops(dataset, column) > 0
-            || row_label(dataset).is_some_and(|label| label.profile.distinct == dataset.rows);
-        return column.role == Role::Measure && is_once_each;
-    }
-    is(name, Trait::Money) || is(name, Trait::Counted) || matches!(column.format, NumberFormat::Currency(_))
-}
-
-pub fn usual_aggregate(dataset: &Dataset, column: &Column) -> Aggregate {
-    if adds_up(dataset, column) { Aggregate::Sum } else { Aggregate::Mean }
 }
 
 pub fn is_about_people(dataset: &Dataset) -> bool {
@@ -176,12 +135,6 @@ pub fn look_up<'a>(dataset: &'a Dataset, column: &Column) -> Option<&'a Related>
     dataset.related.iter().find(|related| related.column.name == column.name)
 }
 
-pub fn names_a_quantity(name: &str) -> bool {
-    [Trait::Money, Trait::Counted, Trait::Standing, Trait::Averaged, Trait::Personal]
-        .into_iter()
-        .any(|list| is(name, list))
-}
-
 /// Whether the name is only "name", "id" or the like, which says nothing outside its own table.
 pub fn is_only_suffix(name: &str) -> bool {
     stems(name)
@@ -194,29 +147,6 @@ pub fn hops(dataset: &Dataset, column: &Column) -> usize {
     look_up(dataset, column).map_or(0, |related| related.path.len())
 }
 
-/// The time at which a level such as a balance is read, if every thing in the table is listed at every date.
-pub fn snapshot_time<'a>(dataset: &'a Dataset, column: &Column) -> Option<&'a Column> {
-    let time = main_time(dataset).filter(|time| hops(dataset, time) == 0 && hops(dataset, column) == 0)?;
-    let counts = || time.profile.common.iter().map(|common| common.count);
-    let (fewest, most) = (counts().min()?, counts().max()?);
-    let repeats = |thing: &Column| thing.role == Role::Dimension && thing.profile.distinct > 1;
-    let is_one_series = most == 1 && !own(dataset).iter().any(repeats);
-    let is_listed_evenly = most > 1 && fewest * 2 >= most && time.profile.distinct * most <= dataset.rows * 5 / 4;
-    let lists_things = own(dataset).iter().any(|key| {
-        key != time
-            && key.role != Role::Measure
-            && key.profile.distinct == dataset.rows
-            && entity(key).is_some_and(|thing| thing != "row")
-    });
-    (time.profile.distinct > 1 && !lists_things && (is_one_series || is_listed_evenly)).then_some(time)
-}
-
-/// A level that adds up across things at one moment, and not across time.
-pub fn is_standing(column: &Column) -> bool {
-    let is_averaged = is(&column.name, Trait::Averaged) || column.format == NumberFormat::Percent;
-    column.role == Role::Measure && is(&column.name, Trait::Standing) && !is_averaged
-}
-
 /// The dataset that stores the column, and its name there.
 pub fn origin<'a>(dataset: &'a Dataset, column: &'a Column) -> (&'a DatasetId, &'a str) {
     look_up(dataset, column).map_or((&dataset.id, &column.name), |related| (&related.dataset, &related.source))
@@ -225,4 +155,18 @@ pub fn origin<'a>(dataset: &'a Dataset, column: &'a Column) -> (&'a DatasetId, &
 /// The year in a name such as "2023 votes".
 pub fn year_in(name: &str) -> Option<i32> {
     name_words(name).iter().find_map(|word| word.parse().ok().filter(|year| (1800..2200).contains(year)))
+}
+
+/// The value that means yes, in a column of yes and no.
+pub fn yes(column: &Column) -> Option<Value> {
+    column.meaning.outcome.as_ref().filter(|outcome| outcome.is_flag).map(|outcome| outcome.yes.clone())
+}
+
+/// The name that says what the numbers are. A column headed "2015" holds whatever its file is named for.
+pub fn subject<'a>(dataset: &'a Dataset, column: &'a Column) -> &'a str {
+    if is_headed_by_year(column) { &dataset.name } else { &column.name }
+}
+
+pub fn is_averaged(column: &Column) -> bool {
+    column.meaning.nature().is_some_and(Nature::is_averaged)
 }

@@ -1,5 +1,6 @@
 //! Makes a new widget from a reading.
 
+use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Dataset, Dimension, Grain, Kind, Measure, Query, Role, Transform, Widget, WidgetId, wording};
 
 use super::amend::skip_blanks;
@@ -7,8 +8,8 @@ use super::bench::Bench;
 use super::cue::{Cue, Link, Verb};
 use super::reading::{Look, Reading, Refusal, read};
 use super::requests::ask;
-use super::sentence::{Piece, Sentence};
-use super::{chart, columns, design, measures, scales};
+use super::sentence::{Piece, Sentence, Term};
+use super::{chart, columns, design, measures, scales, units};
 
 /// Makes the widget that a sentence describes, or one headline figure for each measure.
 pub fn create(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(), Refusal> {
@@ -63,6 +64,9 @@ fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
             format!("Say which column to summarise, such as {numbers}")
         });
     }
+    if reading.measures.is_empty() {
+        implied_measure(sentence, reading);
+    }
     let has_time = reading.groupings.iter().any(|grouping| chart::is_time(dataset, grouping));
     let needs_time = reading.groupings.is_empty() && matches!(reading.look.kind, Some(Kind::Line | Kind::Area))
         || reading.look.transform.is_some() && !has_time;
@@ -96,6 +100,18 @@ fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
         reading.measures.push(leading.unwrap_or_else(|| measures::rows(dataset)));
     }
     Ok(())
+}
+
+/// In a long table, a value such as "Revenue" names what is measured, and no count of rows is asked for.
+fn implied_measure(sentence: &Sentence, reading: &mut Reading) {
+    let dataset = sentence.catalogue.dataset;
+    let of_indicator = |column| Some(units::of_indicator(dataset, column, units::picked(column, &reading.filters)?));
+    let names_money = |piece: &Piece| matches!(piece.term, Term::Condition(_)) && Hint::of(&piece.words) == Hint::Money;
+    let of_money = || design::leading_total(dataset).filter(|_| sentence.pieces.iter().any(names_money));
+    if let Some(measure) = dataset.columns.iter().find_map(of_indicator).or_else(of_money) {
+        reading.guesses.push(format!("No column was named, so this shows the {}.", measure.describe()));
+        reading.measures.push(measure);
+    }
 }
 
 /// Adds the widget, unless one with the same numbers is there to keep or restyle.

@@ -40,6 +40,8 @@ pub enum Cue {
     Percentile,
     /// "closing", said of a balance.
     Closing,
+    /// "in minutes", with the unit's symbol.
+    InUnit(&'static str),
     Kind(Kind),
     ColumnChart,
     Chart,

@@ -102,7 +102,10 @@ struct Design<'a> {
 
 impl<'a> Design<'a> {
     fn query(&self, dimensions: Vec<Dimension>, measures: Vec<Measure>) -> Query {
-        Query { filters: self.scope.clone(), ..Query::new(self.dataset.id.clone(), dimensions, measures) }
+        let mut query =
+            Query { filters: self.scope.clone(), ..Query::new(self.dataset.id.clone(), dimensions, measures) };
+        self.dataset.leave_out_totals(&mut query);
+        query
     }
 
     /// Adds a widget unless the dashboard already shows its numbers.

@@ -1,5 +1,6 @@
 //! Decides, for each column in a sentence, whether it is measured or grouped by.
 
+use chalkline_spec::meaning::{Certainty, Nature};
 use chalkline_spec::{Aggregate, Calculation, Column, DataType, Dimension, Kind, Measure, Role};
 
 use super::catalogue::EXACT;
@@ -8,7 +9,7 @@ use super::periods::time;
 use super::reading::{Reading, Refusal, distinct};
 use super::sentence::{Sentence, Term};
 use super::vocabulary::{self, Trait};
-use super::{change, columns, measures, scales};
+use super::{change, columns, measures, scales, units};
 
 const GROUPING: [Link; 4] = [Link::By, Link::Per, Link::Split, Link::Which];
 const UNSUMMARISED: &str = "Setting one quantity against another needs a scatter plot of just those two. \
@@ -111,7 +112,7 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
         let has_grouping = !grouped.is_empty() || !things.is_empty() || is_for_each_row;
         let is_led = is_led(sentence, index);
         let ranks_by = is_led && (is_ranked || sentence.has(Cue::Sort)) && has_grouping;
-        let adds_up = columns::adds_up(dataset, column);
+        let adds_up = column.adds_up();
         let is_scored = columns::is(&column.name, Trait::Graded);
         let is_key = columns::is_level(column)
             && !ranks_by
@@ -159,9 +160,8 @@ pub fn assign(sentence: &Sentence, bins: Option<Bins>, reading: &mut Reading) ->
             let is_opposed = sentence.has(Cue::Link(Link::Versus))
                 || sentence.has(Cue::Link(Link::Relation))
                 || sentence.has(Cue::Link(Link::Compare));
-            let are_totals = adds_up
-                && raw.iter().all(|other| columns::adds_up(dataset, other))
-                && !sentence.has(Cue::Link(Link::Relation));
+            let are_totals =
+                adds_up && raw.iter().all(|other| other.adds_up()) && !sentence.has(Cue::Link(Link::Relation));
             let is_listed = sentence.links(index.wrapping_sub(1), &[Link::And, Link::Comma])
                 || reading.look.kind == Some(Kind::Table);
             if !raw.is_empty()
@@ -280,12 +280,30 @@ fn bare(sentence: &Sentence, index: usize, column: &Column, reading: &mut Readin
         return measures::aggregate(dataset, function, column);
     }
     let is_share = reading.look.share && change::movements(sentence).is_empty();
-    if is_share || (reading.look.kind == Some(Kind::Pie) && !columns::is(&column.name, Trait::Averaged)) {
+    if is_share
+        || (reading.look.kind == Some(Kind::Pie)
+            && !matches!(column.meaning.nature(), Some(Nature::Rate | Nature::Price | Nature::Ratio { .. })))
+    {
         return measures::aggregate(dataset, Aggregate::Sum, column);
     }
-    let measure = measures::usual(dataset, column);
-    if measures::function(&measure) == Some(Aggregate::Mean) && reading.look.kind != Some(Kind::Box) {
-        reading.guesses.push(format!("{} is averaged. Say “total” to add it up.", column.name));
+    if reading.look.kind == Some(Kind::Box) {
+        return measures::literal(dataset, Aggregate::Median, column);
     }
+    let conditions =
+        sentence.pieces.iter().filter_map(|piece| if let Term::Condition(it) = &piece.term { Some(it) } else { None });
+    let indicator = units::picked(column, conditions);
+    let measure =
+        indicator.map_or_else(|| measures::usual(dataset, column), |label| units::of_indicator(dataset, column, label));
+    let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+    reading.guesses.extend(match measures::function(&measure) {
+        Some(Aggregate::Mean) if column.meaning.nature() == Some(&Nature::Rate) => {
+            Some(format!("{} is averaged.", column.name))
+        }
+        Some(Aggregate::Mean) => Some(format!("{} is averaged. Say “total” to add it up.", column.name)),
+        Some(Aggregate::Sum) if is_guess => {
+            Some(format!("{} is added up. Say “average” if it has no total.", column.name))
+        }
+        _ => None,
+    });
     measure
 }

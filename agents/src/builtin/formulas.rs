@@ -107,7 +107,7 @@ pub fn product<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a
     let deduction =
         deduction.and_then(|place| Some((place, quantity(place)?, sentence.cue(place + 1) == Some(Cue::Share))));
     let is_fraction = deduction.is_some_and(|(_, by, is_percent)| fraction(by, is_percent).is_some());
-    if factors.len() < 2 && !(is_fraction && columns::adds_up(sentence.catalogue.dataset, factors[0])) {
+    if factors.len() < 2 && !(is_fraction && factors[0].adds_up()) {
         return None;
     }
     let start = index - usize::from(sentence.term(index.wrapping_sub(1)) == Some(&Term::Rows));

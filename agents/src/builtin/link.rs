@@ -110,7 +110,8 @@ impl<'a> Linker<'a> {
             let counts = start
                 .checked_sub(1)
                 .is_some_and(|before| matches!(&*self.tokens[before].word, "of" | "many" | "count"));
-            let is_amount = (columns::is(typed, Trait::Money) || columns::is(typed, Trait::Averaged))
+            let is_amount = (columns::is(typed, Trait::Money)
+                || chalkline_spec::meaning::Hint::of(typed).is_averaged())
                 && !counts
                 && found.iter().flat_map(|(_, found)| found).any(|column| columns::is_quantity(column));
             meanings.extend(found.map(|(score, found)| (score, Term::Columns(found))));

@@ -1,17 +1,27 @@
 //! Builds measures from columns, and names them.
 
-use chalkline_spec::wording::{capitalised, phrase};
-use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Role, RowValue, Test, Value,
-};
+use chalkline_spec::meaning::{Hint, Nature};
+use chalkline_spec::wording::{capitalised, listed, phrase};
+use chalkline_spec::{Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Test, Value};
 
 use super::columns;
 use super::vocabulary::Trait;
-use super::words::{name_words, ordinal, plural, stem};
+use super::words::{ordinal, plural};
 
+/// What people mean by the function: the total of a level is taken at its last date, and the average of a proportion
+/// is that of the whole.
 pub fn aggregate(dataset: &Dataset, function: Aggregate, column: &Column) -> Measure {
+    match function {
+        Aggregate::Sum if column.meaning.nature().and_then(Nature::time).is_some() => usual(dataset, column),
+        Aggregate::Mean if column.is_proportion() => usual(dataset, column),
+        _ => literal(dataset, function, column),
+    }
+}
+
+/// That very function.
+pub fn literal(dataset: &Dataset, function: Aggregate, column: &Column) -> Measure {
     let mut noun = phrase(&column.name);
-    if columns::is_headed_by_year(column) && columns::adds_up(dataset, column) {
+    if columns::is_headed_by_year(column) && column.adds_up() {
         noun = format!("{noun} {}", phrase(&dataset.name));
     }
     let prefixed = |prefix: &str| {
@@ -19,49 +29,52 @@ pub fn aggregate(dataset: &Dataset, function: Aggregate, column: &Column) -> Mea
         if is_said { capitalised(&noun) } else { format!("{prefix} {noun}") }
     };
     let (name, format) = match function {
-        Aggregate::Sum => (prefixed("Total"), column.format.clone()),
-        Aggregate::Mean => (prefixed("Average"), column.format.clone()),
-        Aggregate::Median => (prefixed("Median"), column.format.clone()),
-        Aggregate::Percentile(rank) => (format!("{} percentile of {noun}", ordinal(rank)), column.format.clone()),
-        Aggregate::Min => (prefixed("Lowest"), column.format.clone()),
-        Aggregate::Max => (prefixed("Highest"), column.format.clone()),
+        Aggregate::Sum => (prefixed("Total"), column.summary_format()),
+        Aggregate::Mean => (prefixed("Average"), column.summary_format()),
+        Aggregate::Median => (prefixed("Median"), column.summary_format()),
+        Aggregate::Percentile(rank) => (format!("{} percentile of {noun}", ordinal(rank)), column.summary_format()),
+        Aggregate::Min => (prefixed("Lowest"), column.summary_format()),
+        Aggregate::Max => (prefixed("Highest"), column.summary_format()),
         Aggregate::Count => (format!("Rows with {noun}"), NumberFormat::Plain),
         Aggregate::DistinctCount => {
             (capitalised(&plural(&columns::entity(column).unwrap_or(noun))), NumberFormat::Plain)
         }
     };
-    Measure::new(name, Calculation::of(function, &column.name), format)
+    Measure::new(name, column.summary(function), format)
 }
 
-/// The column summed if it adds up, at its last date if it is a balance, and otherwise averaged.
+/// The column as the semantic model summarises it.
 pub fn usual(dataset: &Dataset, column: &Column) -> Measure {
-    let balance = || last(dataset, column).filter(|_| columns::is_standing(column));
-    balance().unwrap_or_else(|| aggregate(dataset, columns::usual_aggregate(dataset, column), column))
+    match dataset.usual_summary(column) {
+        Calculation::Aggregate { function, .. } => literal(dataset, function, column),
+        last @ Calculation::Last { .. } => latest(column, last),
+        ratio => Measure::new(format!("Overall {}", phrase(&column.name)), ratio, column.format.clone()),
+    }
 }
 
-/// The column's total at the last date of each group.
+/// The column's total at the last date of each group, if its things are listed date after date.
 pub fn last(dataset: &Dataset, column: &Column) -> Option<Measure> {
-    let by = columns::snapshot_time(dataset, column)?.name.clone();
-    let calculation = Calculation::Last { of: RowValue::Column(column.name.clone()), by, only: Vec::new() };
+    if column.meaning.nature().and_then(Nature::time).is_some() {
+        return Some(usual(dataset, column));
+    }
+    let by = dataset.meaning.series.as_ref().filter(|_| columns::hops(dataset, column) == 0)?.time.clone();
+    Some(latest(column, Calculation::Last { of: column.row_value(), by, only: Vec::new() }))
+}
+
+fn latest(column: &Column, calculation: Calculation) -> Measure {
     let noun = phrase(&column.name);
-    let name = if noun.starts_with("closing") { capitalised(&noun) } else { format!("Latest {noun}") };
-    Some(Measure::new(name, calculation, column.format.clone()))
+    let is_said = noun.starts_with("closing") || Hint::of(&noun) == Hint::Cumulative || noun.starts_with("total");
+    Measure::new(
+        if is_said { capitalised(&noun) } else { format!("Latest {noun}") },
+        calculation,
+        column.summary_format(),
+    )
 }
 
 /// The count of rows, named for what a row is where the data says.
 pub fn rows(dataset: &Dataset) -> Measure {
-    let keys = columns::own(dataset).iter().filter(|column| column.role == Role::Identifier);
-    let mut things = keys.filter(|column| column.profile.distinct == dataset.rows).filter_map(columns::entity);
-    let from_file = || {
-        let last = name_words(&dataset.name).pop()?;
-        let is_topic = [Trait::Money, Trait::Averaged, Trait::Topic].iter().any(|list| list.has(&stem(&last)));
-        let is_repeated = columns::own(dataset).iter().filter_map(columns::entity).any(|thing| plural(&thing) == last);
-        let is_container = matches!(&*last, "sheets" | "files");
-        (!is_container && last.ends_with('s') && !last.ends_with("ss") && last.len() > 3 && !is_topic && !is_repeated)
-            .then_some(last)
-    };
-    let noun = things.find(|thing| thing != "row").map(|thing| plural(&thing)).or_else(from_file);
-    noun.map_or_else(Measure::row_count, |noun| Measure { name: capitalised(&noun), ..Measure::row_count() })
+    let named = |noun: &str| Measure { name: capitalised(&plural(noun)), ..Measure::row_count() };
+    dataset.meaning.noun().map_or_else(Measure::row_count, named)
 }
 
 /// How many different things the column names, by their key where there is one, since names can be shared.
@@ -94,6 +107,21 @@ pub fn rate(dataset: &Dataset, clause: &Clause) -> Measure {
     Measure::new(heading, base.clone().only(clause).divided_by(base), NumberFormat::Percent)
 }
 
+/// The rate of a final value, such as "won", among the rows that have ended. Otherwise it is [`rate`].
+pub fn outcome_rate(dataset: &Dataset, clause: &Clause) -> Measure {
+    let outcome = dataset.column(clause.field.column()).and_then(|column| column.meaning.outcome.clone());
+    let finals =
+        outcome.filter(|outcome| !outcome.is_flag).map(|outcome| vec![outcome.yes, outcome.no]).unwrap_or_default();
+    let Test::OneOf(keys) = &clause.test else { return rate(dataset, clause) };
+    let [key] = &keys[..] else { return rate(dataset, clause) };
+    if !finals.contains(key) {
+        return rate(dataset, clause);
+    }
+    let name = format!("{key}, of those {}", listed(finals.iter().map(|value| value.to_string().to_lowercase()), "or"));
+    let ended = Calculation::rows().only(&Clause::one_of(clause.field.clone(), finals));
+    Measure::new(name, Calculation::rows().only(clause).divided_by(ended), NumberFormat::Percent)
+}
+
 pub fn not_blank(column: &str) -> Clause {
     Clause { field: Dimension::of(column), test: Test::NoneOf(vec![Value::Null]) }
 }
@@ -124,7 +152,8 @@ pub fn noun(measure: &Measure) -> String {
 
 /// Whether a part of it can be stated as a share of the whole.
 pub fn has_shares(measure: &Measure) -> bool {
-    measure.calculation.is_additive() || function(measure) == Some(Aggregate::DistinctCount)
+    let is_level = matches!(measure.calculation, Calculation::Last { .. });
+    measure.calculation.is_additive() || is_level || function(measure) == Some(Aggregate::DistinctCount)
 }
 
 /// Its aggregate, if it is a plain summary.

@@ -30,7 +30,7 @@ pub fn assign(sentence: &Sentence, reading: &mut Reading) -> Result<bool, Refusa
     let is_related = sentence.has(Cue::Link(Link::Relation));
     let is_bubbly = sentence.pieces.iter().any(|piece| piece.words.starts_with("bubble") || piece.words == "sized by");
     while axes.len() < 2 + usize::from(is_bubbly && others.len() > 1)
-        && (is_asked || is_related && others.iter().all(|other| columns::adds_up(dataset, other) || !is_amount(other)))
+        && (is_asked || is_related && others.iter().all(|other| other.adds_up() || !is_amount(other)))
     {
         let Some(level) = others.iter().position(|other| is_amount(other) || is_asked && columns::is_time(other))
         else {
@@ -81,7 +81,7 @@ pub fn assign(sentence: &Sentence, reading: &mut Reading) -> Result<bool, Refusa
     } else {
         reading.groupings = [x, y].map(|axis| Dimension::of(&axis.name)).into_iter().chain(keys).collect();
         reading.measures = vec![Measure::row_count()];
-        if !is_asked && !is_related && !others.is_empty() && columns::adds_up(dataset, x) {
+        if !is_asked && !is_related && !others.is_empty() && x.adds_up() {
             reading.guesses.push("Each point is one row. Say “as bars” to compare totals.".to_owned());
         }
     }
@@ -133,7 +133,7 @@ fn is_implied(sentence: &Sentence, [first, second]: [&Column; 2], others: &[&Col
     let Some(place) = sentence.pieces.iter().position(|piece| piece.column() == Some(second)) else { return false };
     let is_listed = sentence.links(place - 1, &[Link::And, Link::Comma]);
     let is_banded = sentence.links(place - 1, &[Link::By]) && columns::is(&second.name, Trait::Banded);
-    let are_totals = !others.is_empty() && columns::adds_up(dataset, first) && columns::adds_up(dataset, second);
+    let are_totals = !others.is_empty() && first.adds_up() && second.adds_up();
     let are_versions = [first, second]
         .iter()
         .all(|column| columns::is(&column.name, Trait::Scenario) || columns::year_in(&column.name).is_some());

@@ -102,14 +102,14 @@ pub fn comparison<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction
         .filter(|_| sentence.links(place.start.wrapping_sub(1), &[Link::Who, Link::Is]));
     let is_of_groups = owner
         .is_some_and(|owner| !columns::is_quantity(owner) && !columns::is_nearly_unique(dataset, owner))
-        && (columns::adds_up(dataset, column) || column.role == Role::Identifier)
+        && (column.adds_up() || column.role == Role::Identifier)
         && !sentence.links(place.start.wrapping_sub(3), &GROUPING);
     if is_summarised || is_of_groups || (column.role == Role::Identifier && place.start < index) {
         let reason = "Groups cannot be kept or dropped by their totals yet. Ask for the top few instead";
         return Some(Reduction::refusing(place, reason));
     }
-    let guess = columns::adds_up(dataset, column)
-        .then(|| format!("“{}” is tested on each row, not on totals.", sentence.typed(place.clone())));
+    let guess =
+        column.adds_up().then(|| format!("“{}” is tested on each row, not on totals.", sentence.typed(place.clone())));
     Some(Reduction::new(place, on(column, test)).guessing(guess))
 }
 

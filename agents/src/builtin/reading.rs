@@ -97,13 +97,9 @@ pub fn read(sentence: &Sentence) -> Result<Reading, Refusal> {
     }
     // A pie already shows each part's proportion, whatever it measures.
     reading.look.share &= reading.look.kind != Some(Kind::Pie) || reading.measures.iter().all(measures::has_shares);
-    for measure in &reading.measures {
-        if let Calculation::Last { of, by, .. } = &measure.calculation {
-            let name = of.columns().join(", ");
-            reading
-                .guesses
-                .push(format!("{name} does not add up over time, so each figure is its total at the last {by}."));
-        }
+    for cue in sentence.pieces.iter().filter_map(Piece::cue) {
+        let Cue::InUnit(symbol) = cue else { continue };
+        reading.measures.iter_mut().for_each(|measure| super::units::convert(measure, symbol));
     }
     narrow(&sentence, &mut reading)?;
     change::settle(&sentence, &mut reading)?;

@@ -130,7 +130,7 @@ fn unpivot(dataset: &Dataset) -> Option<Reshape> {
     let is_money =
         numbers().any(|column| period(column).is_some() && matches!(column.format, NumberFormat::Currency(_)));
     let value = match words.len() {
-        1..=3 if dataset.sheet.is_none() || columns::names_a_quantity(&words.join(" ")) => {
+        1..=3 if dataset.sheet.is_none() || !chalkline_spec::meaning::Hint::of(&words.join(" ")).is_silent() => {
             capitalised(&words.join(" "))
         }
         _ if is_money => "Amount".to_owned(),

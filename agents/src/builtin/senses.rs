@@ -15,6 +15,7 @@ const FAIR: f64 = 0.65;
 
 pub fn settle(sentence: &mut Sentence) {
     sentence.reduce(ordering::sorting_verb);
+    sentence.reduce(super::units::wanted);
     sentence.reduce(cue_after_all);
     sentence.reduce(ordering::sort_key);
     // Small multiples split a chart, as colours do.

@@ -67,7 +67,14 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
         ([only], ..) if what.ends_with(&format!("previous {}", only.noun())) => what,
         (dimensions, ..) => format!("{what} by {}", wording::listed(dimensions.iter().map(noun), "and")),
     };
-    capitalised(&[vec![heading], query.filters.iter().map(scope).collect()].concat().join(", "))
+    capitalised(
+        &[
+            vec![heading],
+            query.filters.iter().filter(|clause| !dataset.only_leaves_out_totals(clause)).map(scope).collect(),
+        ]
+        .concat()
+        .join(", "),
+    )
 }
 
 /// A fixed filter in a title: "West", "2024", "age over 40".

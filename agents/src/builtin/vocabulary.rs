@@ -10,14 +10,9 @@ use super::words::{Token, is_slip, is_swap, stem, tokenise};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trait {
     Money,
-    Counted,
-    Standing,
-    Averaged,
-    Personal,
     Notable,
     Graded,
     Banded,
-    Unplottable,
     Outcome,
     Welcome,
     Unwelcome,
@@ -31,7 +26,6 @@ pub enum Trait {
     Person,
     People,
     Dealings,
-    Topic,
     Audience,
     Scenario,
     Whole,
@@ -130,7 +124,7 @@ static PLACES: LazyLock<Vec<(&str, &str, &str)>> = LazyLock::new(|| {
 
 /// Each kind of place, with each name and its abbreviation.
 pub fn places() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    PLACES.iter().copied()
+    PLACES.iter().copied().chain(chalkline_spec::meaning::places::states().map(|(name, short)| ("state", name, short)))
 }
 
 pub fn cue(phrase: &str) -> Option<Cue> {
@@ -170,4 +164,9 @@ impl Trait {
     pub fn has(self, stem: &str) -> bool {
         self.position(stem).is_some()
     }
+}
+
+/// Whether the words are part of how any request is put, such as "top" or "all".
+pub fn is_structural(words: &str) -> bool {
+    cue(words).is_some()
 }

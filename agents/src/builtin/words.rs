@@ -1,5 +1,6 @@
 //! Cuts requests, column names and values into words that can be compared.
 
+pub use chalkline_spec::wording::{plural, singular};
 use std::ops::Range;
 
 use chalkline_spec::wording;
@@ -152,15 +153,6 @@ pub fn is_swap(typed: &str, meant: &str) -> bool {
         && typed[at + 2..] == meant[at + 2..]
 }
 
-pub fn plural(noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        Some(root) if !root.ends_with(['a', 'e', 'o', 'u']) => format!("{root}ies"),
-        _ if ["ss", "us", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
-        _ if noun.ends_with('s') || !noun.ends_with(char::is_alphabetic) => noun.to_owned(),
-        _ => format!("{noun}s"),
-    }
-}
-
 pub fn ordinal(number: u8) -> String {
     let ending = match (number % 100, number % 10) {
         (11..=13, _) => "th",
@@ -170,17 +162,4 @@ pub fn ordinal(number: u8) -> String {
         _ => "th",
     };
     format!("{number}{ending}")
-}
-
-pub fn singular(noun: &str) -> String {
-    let roots = [
-        noun.strip_suffix("ies").map(|root| format!("{root}y")),
-        noun.strip_suffix("es")
-            .filter(|root| {
-                ["ss", "us", "x", "ch", "sh"].iter().any(|end| root.ends_with(end)) && !root.ends_with("ous")
-            })
-            .map(str::to_owned),
-    ];
-    let plain = || noun.strip_suffix('s').filter(|root| !root.ends_with(['s', 'u', 'i'])).unwrap_or(noun).to_owned();
-    roots.into_iter().flatten().next().unwrap_or_else(plain)
 }

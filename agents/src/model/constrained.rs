@@ -37,7 +37,7 @@ impl Dialogue<'_> {
     pub(super) async fn by_schema(&mut self, brief: Brief<'_>, mut situation: Json) -> Result<Draft, PortError> {
         let mut by_rules = Workbench::new(brief.clone(), self.inspector);
         let unmet = by_rules.draft_by_rules(brief.text).await.unwrap_or_else(|error| vec![error]);
-        situation["draft"] = describe_dashboard(&by_rules.draft.dashboard, None);
+        situation["draft"] = describe_dashboard(&by_rules.draft.dashboard, by_rules.inspector.catalog(), None);
         situation["draft"]["not_followed"] = self.may_be_told(unmet.clone()).into();
 
         let asking = |instructions: &str, told: &Json, schema| Prompt {

@@ -71,7 +71,7 @@ impl<'a> Dialogue<'a> {
     }
 
     fn situation(&self, brief: &Brief<'_>) -> Json {
-        let mut told = json!({"today": brief.today, "data": self.data(self.inspector), "dashboard": describe_dashboard(brief.dashboard, brief.revising)});
+        let mut told = json!({"today": brief.today, "data": self.data(self.inspector), "dashboard": describe_dashboard(brief.dashboard, self.inspector.catalog(), brief.revising)});
         if let Some(plan) = brief.revising {
             let skipped = plan.feedback.len().saturating_sub(EARLIER_MESSAGES);
             let gap = (skipped > 0).then(|| format!("({} trimmed to save room)", counted(skipped, "message")));

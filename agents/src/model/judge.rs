@@ -29,7 +29,7 @@ struct Problem {
 
 pub(super) async fn findings(mut dialogue: Dialogue<'_>, plan: &Plan, built: &Dashboard) -> Vec<Finding> {
     let declined = dialogue.may_be_told(plan.unmet.clone());
-    let asked = json!({"request": plan.request, "later_messages": plan.feedback, "already_declined": declined, "dashboard": describe_dashboard(built, None)});
+    let asked = json!({"request": plan.request, "later_messages": plan.feedback, "already_declined": declined, "dashboard": describe_dashboard(built, dialogue.inspector.catalog(), None)});
     let (instructions, turns) = (format!("{INSTRUCTIONS}\n{DATA_IS_DATA}"), vec![Turn::User(asked.to_string())]);
     let mut prompt = Prompt { instructions, turns, tools: Vec::new(), schema: Some(flat_schema::<Judgement>()) };
     let judgement = match dialogue.next(&mut prompt).await {
@@ -40,7 +40,7 @@ pub(super) async fn findings(mut dialogue: Dialogue<'_>, plan: &Plan, built: &Da
     };
     let finding = |verdict, widget: Option<WidgetId>, message| {
         let step = widget.as_ref().and_then(|id| plan.position_of(id));
-        Finding { reviewer: Reviewer::Request, verdict, widget, step, message, fault: None }
+        Finding { reviewer: Reviewer::Request, verdict, widget, step, message, fault: None, subject: None }
     };
     let objection = |Problem { widget, problem }| {
         let widget = widget.map(WidgetId).filter(|id| built.widget(id).is_some());

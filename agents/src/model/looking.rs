@@ -105,13 +105,15 @@ impl Dialogue<'_> {
                     .rows
                     .iter()
                     .map(|row| row.iter().map(|cell| clipped(&cell.to_string(), CELL_LETTERS)).collect());
-                Ok(json!({"query": query.describe(), "rows": first(rows.collect(), ROWS_SHOWN)}))
+                Ok(
+                    json!({"query": crate::proposal::as_asked(&query, catalog).describe(), "rows": first(rows.collect(), ROWS_SHOWN)}),
+                )
             }
             Some("read_dashboard") => {
                 let places: Vec<Json> =
                     dashboard.widgets.iter().map(|widget| json!({"id": widget.id, "place": widget.layout})).collect();
                 Ok(
-                    json!({"draft": describe_dashboard(dashboard, bench.brief.revising), "places_on_12_columns": places}),
+                    json!({"draft": describe_dashboard(dashboard, catalog, bench.brief.revising), "places_on_12_columns": places}),
                 )
             }
             Some("check_filter") => {

@@ -116,7 +116,7 @@ impl Dialogue<'_> {
             "draft_with_rules" => {
                 let unmet = bench.draft_by_rules(&arguments::<Words>(call)?.request).await?;
                 Ok(
-                    json!({"draft": describe_dashboard(&bench.draft.dashboard, bench.brief.revising), "not_followed": self.may_be_told(unmet)}),
+                    json!({"draft": describe_dashboard(&bench.draft.dashboard, bench.inspector.catalog(), bench.brief.revising), "not_followed": self.may_be_told(unmet)}),
                 )
             }
             "set_widget" => {

@@ -30,7 +30,7 @@ pub struct Numbers {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Figure {
-    /// `rows` counts rows. `rate` is the share of rows whose column `equals` a value. `named` is a dataset's own measure.
+    /// `usual` summarises a column as its `meaning` says. `rows` counts rows. `rate` is the share of rows whose column `equals` a value. `named` is a dataset's own measure.
     aggregate: Summary,
     column: Option<String>,
     equals: Option<String>,
@@ -43,6 +43,7 @@ pub struct Figure {
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Summary {
+    Usual,
     Sum,
     Mean,
     Median,
@@ -190,8 +191,9 @@ impl Figure {
                 format!("{:?} does not hold numbers. Count it with `distinct`, or group by it.", found.name)
             })
         };
-        let summed = |function| Ok::<_, String>(builtin::aggregate(dataset, function, amount(name?)?));
+        let summed = |function| Ok::<_, String>(builtin::literal(dataset, function, amount(name?)?));
         let mut measure = match self.aggregate {
+            Summary::Usual => builtin::usual(dataset, amount(name?)?),
             Summary::Sum => summed(Aggregate::Sum)?,
             Summary::Mean => summed(Aggregate::Mean)?,
             Summary::Median => summed(Aggregate::Median)?,
@@ -223,7 +225,7 @@ impl Figure {
             };
             *of = RowValue::Formula {
                 operator: Operator::Multiply,
-                left: Box::new(of.clone()),
+                left: Box::new(of.in_each_row().clone()),
                 right: Box::new(RowValue::Column(factor.name.clone())),
             };
             measure.name += &format!(" × {}", phrase(&factor.name));
@@ -233,11 +235,8 @@ impl Figure {
         }
         if let Some(base) = given(&self.divided_by).map(amount).transpose()? {
             let name = capitalised(&format!("{} ÷ {}", measure.name.trim_start_matches("Total "), phrase(&base.name)));
-            measure = Measure::new(
-                name,
-                measure.calculation.divided_by(Calculation::of(Aggregate::Sum, &base.name)),
-                NumberFormat::Plain,
-            );
+            measure =
+                Measure::new(name, measure.calculation.divided_by(base.summary(Aggregate::Sum)), NumberFormat::Plain);
         }
         Ok(measure)
     }

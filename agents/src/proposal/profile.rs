@@ -1,7 +1,8 @@
 //! What an outside agent is told. It is all JSON, so that no name or cell can pass for an instruction's own words.
 
+use chalkline_spec::meaning::Nature;
 use chalkline_spec::wording::clipped;
-use chalkline_spec::{Column, Dashboard, DataType, Dataset, Plan, Sharing, Widget};
+use chalkline_spec::{Catalog, Column, Dashboard, DataType, Dataset, Plan, Query, Sharing, Widget};
 use serde_json::{Value as Json, json};
 
 const VALUES_SHOWN: usize = 6;
@@ -10,11 +11,15 @@ const VALUE_LETTERS: usize = 60;
 pub(crate) fn describe_column(column: &Column, sharing: Sharing) -> Json {
     // A small model on a CPU feels every token.
     if sharing == Sharing::Names {
-        return json!({&column.name: format!("{} {}", column.data_type.name(), column.role.name())});
+        let facts = meaning(column, sharing).into_iter().map(|fact| format!("; {fact}")).collect::<String>();
+        return json!({&column.name: format!("{} {}{facts}", column.data_type.name(), column.role.name())});
     }
     let (mut told, profile) =
         (json!({"name": column.name, "type": column.data_type, "role": column.role}), &column.profile);
     (told["blanks"], told["distinct"]) = (profile.nulls.into(), profile.distinct.into());
+    if let facts @ [_, ..] = &meaning(column, sharing)[..] {
+        told["meaning"] = facts.into();
+    }
     if column.data_type != DataType::Text {
         told["range"] = json!(
             [&profile.min, &profile.max]
@@ -32,12 +37,28 @@ pub(crate) fn describe_column(column: &Column, sharing: Sharing) -> Json {
     told
 }
 
+/// Whatever is not as one would suppose: an amount that adds up needs no words.
+fn meaning(column: &Column, sharing: Sharing) -> Vec<String> {
+    let facts = column.meaning.facts(sharing == Sharing::Samples).into_iter().map(|(label, _)| label);
+    facts.skip(usize::from(column.meaning.nature() == Some(&Nature::Flow))).collect()
+}
+
 /// With at most `room` of its columns.
 pub fn describe_dataset(dataset: &Dataset, sharing: Sharing, room: usize) -> Json {
     let columns: Vec<Json> = dataset.all_columns().take(room).map(|column| describe_column(column, sharing)).collect();
     let left_out = dataset.all_columns().count() - columns.len();
     let mut told = json!({"dataset": dataset.name, "columns": columns});
+    if let Some(grain) = &dataset.meaning.grain {
+        told["each_row_is"] = grain.fact.describe().into();
+    }
     if sharing >= Sharing::Statistics {
+        for (name, pairs) in
+            [("finer_then_coarser", &dataset.meaning.hierarchies), ("start_then_end", &dataset.meaning.spans)]
+        {
+            if !pairs.is_empty() {
+                told[name] = json!(pairs);
+            }
+        }
         told["rows"] = dataset.rows.into();
     }
     if !dataset.measures.is_empty() {
@@ -49,9 +70,18 @@ pub fn describe_dataset(dataset: &Dataset, sharing: Sharing, room: usize) -> Jso
     told
 }
 
+/// Without the filters that leave out totals. They are added here, and name cells that may not be shared.
+pub(crate) fn as_asked(query: &Query, catalog: &Catalog) -> Query {
+    let mut query = query.clone();
+    let dataset = catalog.dataset(&query.dataset);
+    query.filters.retain(|clause| dataset.is_none_or(|dataset| !dataset.only_leaves_out_totals(clause)));
+    query
+}
+
 /// Its definition, and none of its numbers.
-pub(crate) fn describe_dashboard(dashboard: &Dashboard, plan: Option<&Plan>) -> Json {
+pub(crate) fn describe_dashboard(dashboard: &Dashboard, catalog: &Catalog, plan: Option<&Plan>) -> Json {
     let widget = |widget: &Widget| {
+        let widget = &Widget { query: as_asked(&widget.query, catalog), ..widget.clone() };
         let mut told = json!({"id": widget.id, "kind": widget.kind, "title": widget.title, "shows": widget.describe()});
         let mut steps = plan.iter().flat_map(|plan| plan.numbered());
         if let Some((position, step)) =

@@ -1,39 +1,105 @@
 //! Repairs that change what a widget works out. None of them runs without approval.
 
+use chalkline_spec::meaning::{Totals, UnitKind};
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Clause, Dashboard, Dataset, Dimension, Fault, Kind, Measure, NumberFormat, Role,
-    RowValue, Sort, Test, Widget,
+    Aggregate, Calculation, Catalog, Clause, Column, Dashboard, Dataset, Dimension, Fault, Kind, Measure, NumberFormat,
+    Pick, Role, RowValue, Sort, Test, Widget,
 };
 
 use super::Candidate;
-use crate::builtin::{aggregate, refresh_comparisons, usual_title};
+use crate::builtin::{aggregate, literal, refresh_comparisons, usual, usual_title};
 
 /// A count or an average, in place of a total that means nothing.
 pub(super) fn summarised_soundly(widget: &Widget, dataset: &Dataset, name: &str) -> Option<Candidate> {
     let column = dataset.column(name)?;
     let function = if column.role == Role::Identifier { Aggregate::DistinctCount } else { Aggregate::Mean };
     remeasured(widget, dataset, |measure| {
-        let Calculation::Aggregate { function: old, of: RowValue::Column(own), only } = &measure.calculation else {
-            return None;
-        };
-        let is_it = matches!(old, Aggregate::Sum | Aggregate::Mean) && dataset.column(own) == Some(column);
+        let Calculation::Aggregate { function: old, of, only } = &measure.calculation else { return None };
+        let is_it = matches!(old, Aggregate::Sum | Aggregate::Mean) && dataset.column(of.column()?) == Some(column);
         is_it.then(|| restricted(aggregate(dataset, function, column), only))
     })
 }
 
-pub(super) fn at_the_last_date(widget: &Widget, dataset: &Dataset, column: &str, time: &str) -> Option<Candidate> {
-    let calculation =
-        Calculation::Last { of: RowValue::Column(column.to_owned()), by: time.to_owned(), only: Vec::new() };
+pub(super) fn totalled(widget: &Widget, dataset: &Dataset, name: &str) -> Option<Candidate> {
+    let column = dataset.column(name)?;
     remeasured(widget, dataset, |measure| {
-        (measure.calculation == Calculation::of(Aggregate::Sum, column))
-            .then(|| Measure::new(format!("Latest {}", phrase(column)), calculation.clone(), measure.format.clone()))
+        (measure.summary() == Some((Aggregate::Mean, name))).then(|| aggregate(dataset, Aggregate::Sum, column))
     })
+}
+
+pub(super) fn at_the_last_date(
+    widget: &Widget,
+    dataset: &Dataset,
+    name: &str,
+    time: &str,
+    members: &[String],
+) -> Option<Candidate> {
+    let column = dataset.column(name)?;
+    let each = RowValue::Once { of: column.row_value().into(), keys: members.to_vec(), pick: Pick::Lowest };
+    let last = match column.total() {
+        last @ Calculation::Last { .. } => last,
+        _ => Calculation::Last { of: each, by: time.to_owned(), only: Vec::new() },
+    };
+    let is_it = |part: &Calculation| matches!(part, Calculation::Aggregate { function: Aggregate::Sum, of, .. } if of.column() == Some(name));
+    let mut new = with_parts(widget, |part| {
+        is_it(part).then(|| part.conditions().into_iter().fold(last.clone(), Calculation::only))
+    })?;
+    let renamed = new
+        .query
+        .measures
+        .iter_mut()
+        .zip(&widget.query.measures)
+        .filter(|(_, old)| is_it(&old.calculation) && old.transform.is_none());
+    renamed.for_each(|(measure, _)| measure.name = format!("Latest {}", phrase(name)));
+    new.title = usual_title(dataset, &new);
+    Some(instead(widget, new))
+}
+
+/// Once for each parent, or once in every row, as the semantic model has it.
+pub(super) fn counted_rightly(widget: &Widget, dataset: &Dataset, name: &str) -> Option<Candidate> {
+    let column = dataset.column(name)?;
+    Some(instead(widget, with_parts(widget, |part| revalued(part, column))?))
+}
+
+pub(super) fn converted(widget: &Widget, dataset: &Dataset, by: &str) -> Option<Candidate> {
+    let converts = |column: &&Column| {
+        column.meaning.units().is_some_and(|units| units.by == by && matches!(units.kind, UnitKind::Convertible { .. }))
+    };
+    let column = widget.query.fields().into_iter().filter_map(|name| dataset.column(name)).find(converts)?;
+    let mut new = with_parts(widget, |part| revalued(part, column))?;
+    let plain =
+        new.query.measures.iter_mut().filter(|measure| measure.summary().is_some_and(|(_, name)| name == column.name));
+    plain.for_each(|measure| measure.format = column.summary_format());
+    Some(instead(widget, new))
+}
+
+fn revalued(part: &Calculation, column: &Column) -> Option<Calculation> {
+    let Calculation::Aggregate { function, of, only } = part else { return None };
+    (of.column() == Some(&column.name)).then(|| only.iter().fold(column.summary(*function), Calculation::only))
+}
+
+/// Nothing, unless a part changes. A named measure would change back, so the widget stops following it.
+fn with_parts(widget: &Widget, swap: impl Fn(&Calculation) -> Option<Calculation>) -> Option<Widget> {
+    let mut new = widget.clone();
+    for (measure, old) in new.query.measures.iter_mut().zip(&widget.query.measures) {
+        measure.calculation.change_parts(&mut |part| *part = swap(part).unwrap_or_else(|| part.clone()));
+        measure.named.take_if(|_| measure.calculation != old.calculation);
+    }
+    (new.query != widget.query).then_some(new)
+}
+
+fn instead(old: &Widget, new: Widget) -> Candidate {
+    let explanation = format!("In “{}”, show the {} instead.", old.title, new.query.describe());
+    (new, explanation)
 }
 
 pub(super) fn as_ratio_of_totals(widget: &Widget, dataset: &Dataset, part: &str, whole: &str) -> Option<Candidate> {
     let [measure] = widget.query.measures.as_slice() else { return None };
-    let Calculation::Aggregate { function: Aggregate::Mean, only, .. } = &measure.calculation else { return None };
+    let Calculation::Aggregate { function: Aggregate::Mean, of, only } = &measure.calculation else { return None };
+    if let Some(column) = of.column().and_then(|name| dataset.column(name)) {
+        return remeasured(widget, dataset, |_| Some(restricted(usual(dataset, column), only)));
+    }
     let ratio = Calculation::of(Aggregate::Sum, part).divided_by(Calculation::of(Aggregate::Sum, whole));
     let filled =
         |name: &str| Clause { field: Dimension::of(name), test: Test::NoneOf(vec![chalkline_spec::Value::Null]) };
@@ -58,19 +124,23 @@ fn remeasured(widget: &Widget, dataset: &Dataset, swap: impl Fn(&Measure) -> Opt
     }
     new.style.stacked = false;
     new.title = usual_title(dataset, &new);
-    let explanation = format!("In “{}”, show the {} instead.", widget.title, new.query.describe());
-    (new.query != widget.query).then_some((new, explanation))
+    (new.query != widget.query).then(|| instead(widget, new))
 }
 
-pub(super) fn without_totals(widget: &Widget, column: &str, label: &str) -> Candidate {
-    let mut new = widget.clone();
-    new.query.filters.push(Clause { field: Dimension::of(column), test: Test::NoneOf(vec![label.into()]) });
-    (new, format!("Leave the rows where {column} is “{label}” out of “{}”, since they repeat the rest.", widget.title))
+pub(super) fn without_totals(widget: &Widget, dataset: &Dataset, name: &str, label: &str) -> Candidate {
+    let (mut new, column) = (widget.clone(), dataset.column(name));
+    let known = column.filter(|column| {
+        column.meaning.totals().is_some_and(|totals| totals.members.iter().any(|member| member == label))
+    });
+    let alone = || Clause { field: Dimension::of(name), test: Test::NoneOf(vec![label.into()]) };
+    let members = known.and_then(|column| column.meaning.totals()).map_or_else(|| format!("“{label}”"), Totals::named);
+    new.query.filters.push(known.and_then(Column::without_totals).unwrap_or_else(alone));
+    (new, format!("Leave the rows where {name} is {members} out of “{}”, since they repeat the rest.", widget.title))
 }
 
-pub(super) fn split_by_currency(widget: &Widget, currency: &str) -> Option<Candidate> {
+pub(super) fn split_by_unit(widget: &Widget, by: &str) -> Option<Candidate> {
     let mut new = Widget { comparison: None, ..widget.clone() };
-    new.query.dimensions.push(Dimension::of(currency));
+    new.query.dimensions.push(Dimension::of(by));
     new.style.stacked = false;
     if widget.kind == Kind::Kpi {
         (new.kind, new.query.sort) = (Kind::Table, Sort::KeysAscending);
@@ -79,7 +149,7 @@ pub(super) fn split_by_currency(widget: &Widget, currency: &str) -> Option<Candi
     }
     let is_plain = |measure: &Measure| measure.transform.is_none() && measure.format != NumberFormat::Percent;
     let fits = new.kind.misfit(&new.query).is_none() && new.query.limit.is_none();
-    let explanation = format!("Split “{}” by {currency}, so that each currency is added up by itself.", widget.title);
+    let explanation = format!("Split “{}” by {by}, so that each is added up by itself.", widget.title);
     (fits && matches!(&new.query.measures[..], [only] if is_plain(only))).then_some((new, explanation))
 }
 
@@ -101,7 +171,7 @@ pub(super) fn retitled(widget: &Widget, dataset: &Dataset) -> Candidate {
         if let Calculation::Aggregate { function, of: RowValue::Column(name), only } = &measure.calculation
             && let Some(column) = dataset.column(name).filter(|_| only.is_empty())
         {
-            measure.name = aggregate(dataset, *function, column).name;
+            measure.name = literal(dataset, *function, column).name;
         }
     }
     new.title = usual_title(dataset, &new);
@@ -113,6 +183,14 @@ pub(super) fn retitled(widget: &Widget, dataset: &Dataset) -> Candidate {
 pub(crate) fn swaps_the_number(fault: &Fault) -> bool {
     matches!(
         fault,
-        Fault::Meaningless(_) | Fault::SummedBalance { .. } | Fault::UnweightedRatio { .. } | Fault::MixedCurrencies(_)
+        Fault::Meaningless(_)
+            | Fault::SummedBalance { .. }
+            | Fault::UnweightedRatio { .. }
+            | Fault::MixedCurrencies(_)
+            | Fault::MixedUnits(_)
+            | Fault::SummedRunningTotal { .. }
+            | Fault::RepeatedAmount { .. }
+            | Fault::PriceCountedOnce(_)
+            | Fault::UnaskedAverage(_)
     )
 }

@@ -1,14 +1,22 @@
+//! The semantic model may accuse a calculation. Only a test on the widget's own rows convicts it, and some of those
+//! tests need no accusation.
+
 mod calculation;
 mod data;
+mod repeats;
+mod totals;
 
 use async_trait::async_trait;
 use chalkline_spec::wording::counted;
 use chalkline_spec::{
-    Calculation, Column, Dataset, Dimension, Fault, Measure, Query, Reviewer, RowValue, Sort, Widget,
+    Aggregate, Calculation, Column, Dataset, Dimension, Fault, Measure, Operator, Query, Reviewer, Sort, Widget,
 };
 
 use super::{Case, Check, Doubts};
-use crate::{Inspector, PortError, doubts_on};
+use crate::{Inspector, PortError, cautions_on, doubts_on};
+
+/// A test that nothing has asked for is not worth a pass over more rows than this.
+const MOST_ROWS_ON_SUSPICION: u64 = 1_000_000;
 
 /// Looks for numbers that are worked out correctly and still mislead.
 pub(super) struct Meaning;
@@ -42,68 +50,118 @@ impl Check for Meaning {
     }
 }
 
+/// Each way in which a widget's numbers would mislead.
+pub(crate) async fn misleading(widget: &Widget, inspector: &Inspector) -> Result<Vec<(Fault, String)>, PortError> {
+    calculation::flaws(&Subject { widget, dataset: inspector.dataset(&widget.query.dataset)?, inspector }).await
+}
+
 async fn check(widget: &Widget, looks_at_rows: bool, case: &Case<'_>, doubts: &mut Doubts) -> Result<(), PortError> {
+    let (catalog, model) = (case.inspector.catalog(), &case.built.model);
     let subject =
         Subject { widget, dataset: case.inspector.dataset(&widget.query.dataset)?, inspector: case.inspector };
-    for (fault, why) in calculation::flaws(&subject).await? {
-        doubts.fail(Some(&widget.id), fault, format!("{}: {why}", widget.title));
-    }
-    for (_, doubt) in doubts_on(widget, case.inspector.catalog(), &case.built.model) {
-        doubts.not_checked(Some(&widget.id), format!("{}: {}", widget.title, doubt.message));
+    let flaws = calculation::flaws(&subject).await?;
+    let unsettled = doubts_on(widget, catalog, model).into_iter().map(|(_, doubt)| doubt.message.clone());
+    let cautions = cautions_on(widget, catalog, model).into_iter().filter(|caution| !caution.fixes.is_empty());
+    for message in unsettled.chain(cautions.map(|caution| caution.message)) {
+        doubts.not_checked(Some(&widget.id), format!("{}: {message}", widget.title));
     }
     let mut facts = data::facts(&subject).await?;
+    facts.retain(|fact| flaws.iter().all(|(fault, _)| *fault != fact.fault));
+    for (fault, why) in flaws {
+        doubts.fail(Some(&widget.id), fault, format!("{}: {why}", widget.title));
+    }
     if looks_at_rows {
         facts.extend(data::repeated_rows(&subject).await?);
     }
-    for (fault, sentence) in facts {
-        // A run states such a fact in its report. A review on demand fails one that nothing has stated.
-        if !case.is_audit() || case.plan.assumptions.contains(&sentence) || subject.dataset.notes.contains(&sentence) {
-            doubts.remark(&widget.id, sentence);
+    for fact in facts {
+        // A run states such a fact in its report. A review on demand fails one that nothing has stated or shows.
+        let is_on_show = matches!(fact.fault, Fault::UnmatchedRows(_) | Fault::OverlappingGroups);
+        if !case.is_audit() || is_on_show || case.stated.holds(&fact) {
+            doubts.state(&widget.id, fact);
         } else {
-            doubts.fail(Some(&widget.id), fault, format!("{}: {sentence}", widget.title));
+            doubts.fail(Some(&widget.id), fact.fault, format!("{}: {}", widget.title, fact.sentence));
         }
     }
     Ok(())
 }
 
-impl Subject<'_> {
-    /// Every aggregate of the widget that is worked out on its own dataset, from inside formulas too.
-    fn aggregates(&self) -> Vec<(chalkline_spec::Aggregate, &RowValue)> {
-        let mut waiting: Vec<&Calculation> = self.widget.query.measures.iter().map(|one| &one.calculation).collect();
-        let mut found = Vec::new();
-        while let Some(calculation) = waiting.pop() {
-            match calculation {
-                Calculation::Aggregate { function, of, .. } if !found.contains(&(*function, of)) => {
-                    found.push((*function, of));
-                }
-                Calculation::Formula { left, right, .. } => waiting.extend([&**left, &**right]),
-                Calculation::Aggregate { .. }
-                | Calculation::Rows { .. }
-                | Calculation::Last { .. }
-                | Calculation::Number { .. }
-                | Calculation::Elsewhere { .. } => {}
-            }
+impl<'a> Subject<'a> {
+    /// Every summary of the widget that is worked out on its own dataset, from inside formulas too, each once.
+    fn parts(&self) -> Vec<&'a Calculation> {
+        crate::master::joined(
+            Vec::new(),
+            self.widget.query.measures.iter().flat_map(|one| one.calculation.parts()).collect(),
+        )
+    }
+
+    /// Whether a summary is on show as it is. A total divided by something is an average of the person's own making.
+    fn shows(&self, part: &Calculation) -> bool {
+        fn within(whole: &Calculation, part: &Calculation) -> bool {
+            let Calculation::Formula { operator, left, right } = whole else { return whole == part };
+            let is_kept = matches!(operator, Operator::Add | Operator::Subtract)
+                || matches!(**right, Calculation::Number { .. }) && *operator == Operator::Multiply;
+            is_kept && (within(left, part) || within(right, part))
         }
-        found
+        self.widget.query.measures.iter().any(|measure| within(&measure.calculation, part))
     }
 
-    fn column(&self, value: &RowValue) -> Option<&Column> {
-        if let RowValue::Column(name) = value { self.dataset.column(name) } else { None }
+    /// The one column that a summary is of.
+    fn column(&self, part: &Calculation) -> Option<&'a Column> {
+        self.dataset.column(part.row_value()?.column()?)
     }
 
-    /// Asks something else of the widget's rows.
-    fn query(&self, dimensions: Vec<Dimension>, calculations: impl IntoIterator<Item = Calculation>) -> Query {
+    /// Whether to run the tests that the semantic model has not asked for.
+    fn may_suspect(&self) -> bool {
+        !self.dataset.live && self.dataset.rows <= MOST_ROWS_ON_SUSPICION
+    }
+
+    /// Asks something else of the rows that one of the widget's summaries takes.
+    fn query(
+        &self,
+        part: &Calculation,
+        dimensions: Vec<Dimension>,
+        calculations: impl IntoIterator<Item = Calculation>,
+    ) -> Query {
         let measures = calculations.into_iter().map(|one| Measure::new("", one, Default::default())).collect();
-        Query {
-            filters: self.widget.query.filters.clone(),
-            ..Query::new(self.dataset.id.clone(), dimensions, measures)
-        }
+        let filters = self.widget.query.filters.iter().chain(part.conditions()).cloned().collect();
+        Query { filters, ..Query::new(self.dataset.id.clone(), dimensions, measures) }
+    }
+
+    /// Each calculation over all those rows.
+    async fn figures<const N: usize>(
+        &self,
+        part: &Calculation,
+        calculations: [Calculation; N],
+    ) -> Result<[f64; N], PortError> {
+        let row = self.inspector.query(&self.query(part, Vec::new(), calculations)).await?.rows.concat();
+        Ok(std::array::from_fn(|at| row.get(at).and_then(|cell| cell.as_f64()).unwrap_or_default()))
     }
 
     /// The highest value of a calculation in any of the widget's groups.
-    async fn most_in_a_group(&self, calculation: Calculation) -> Result<u64, PortError> {
-        let query = self.query(self.widget.query.dimensions.clone(), [calculation]);
+    async fn most_in_a_group(&self, part: &Calculation, calculation: Calculation) -> Result<f64, PortError> {
+        let query = self.query(part, self.widget.query.dimensions.clone(), [calculation]);
         let table = self.inspector.query(&Query { sort: Sort::Largest, limit: Some(1), ..query }).await?;
-        Ok(table.rows.first().and_then(|row| row.last()?.as_f64()).unwrap_or_default() as u64)
+        Ok(table.rows.first().and_then(|row| row.last()?.as_f64()).unwrap_or_default())
+    }
+
+    async fn most_different(&self, part: &Calculation, column: &str) -> Result<u64, PortError> {
+        Ok(self.most_in_a_group(part, Calculation::of(Aggregate::DistinctCount, column)).await? as u64)
+    }
+
+    /// Where another calculation would differ most from a summary, if it would by more than `share`: what the summary
+    /// gives there, then the other.
+    async fn would_differ(
+        &self,
+        part: &Calculation,
+        other: Calculation,
+        share: f64,
+    ) -> Result<Option<[f64; 2]>, PortError> {
+        let query = self.query(part, self.widget.query.dimensions.clone(), [part.clone(), other]);
+        let table = self.inspector.query(&Query { limit: Some(chalkline_spec::MAX_DRAWN_ROWS), ..query }).await?;
+        let pairs = table.rows.iter().filter_map(|row| {
+            if let [.., own, other] = &row[..] { Some([own.as_f64()?, other.as_f64()?]) } else { None }
+        });
+        let gap = |[own, other]: &[f64; 2]| (own - other).abs() / own.abs().max(other.abs());
+        Ok(pairs.filter(|pair| gap(pair) > share).max_by(|a, b| gap(a).total_cmp(&gap(b))))
     }
 }

@@ -1,7 +1,10 @@
+mod trace;
+
 use async_trait::async_trait;
 use chalkline_spec::wording::{capitalised, counted};
 use chalkline_spec::{Fault, Reviewer};
 
+pub(crate) use self::trace::untraced;
 use super::{Case, Check, Doubts};
 
 /// Holds the built dashboard against the approved one, and against what was asked for in so many words.
@@ -43,6 +46,9 @@ impl Check for Request {
         }
         for ask in plan.asks.iter().filter(|ask| !ask.need.is_met_by(built)) {
             doubts.fail(None, Fault::NotBuilt, format!("“{}” was asked for, but is not there", ask.words));
+        }
+        for (widget, fault, why) in trace::of_plan(case) {
+            doubts.fail(Some(&widget.id), fault, format!("{}: {why}", widget.title));
         }
         match plan.unmet.len() {
             0 if case.is_audit() => "There is no request to hold it against".to_owned(),

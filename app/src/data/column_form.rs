@@ -1,8 +1,9 @@
 use chalkline_spec::api::{Edited, SourceSummary};
-use chalkline_spec::{Column, Correction, DataType, DatasetId, Definition, Role, wording};
+use chalkline_spec::{Column, Correction, DataType, Dataset, Definition, Role, wording};
 use leptos::prelude::*;
 
 use super::form::{Form, FormatChoice, define};
+use super::meaning_fields::MeaningFields;
 use crate::controls::{Select, TextField, choices};
 use crate::server::Command;
 use crate::session::Session;
@@ -27,14 +28,16 @@ const SCALES: [(Option<f64>, &str); 5] = [
 #[component]
 pub fn ColumnForm(
     open: RwSignal<bool>,
-    dataset: DatasetId,
+    dataset: Dataset,
     column: Column,
     source: Option<SourceSummary>,
 ) -> impl IntoView {
     let model = Session::current().state.read_untracked().dashboard.model.clone();
     let original = column.original_name().to_owned();
-    let earlier = model.corrections().find(|correction| correction.dataset == dataset && correction.column == original);
-    let earlier = earlier.cloned().unwrap_or_else(|| Correction::of(dataset.clone(), &original));
+    let earlier = model.correction(&dataset.id, &column);
+    let meaning = MeaningFields::new(&dataset, &column, &earlier);
+    let meaning_fields = meaning.view(&dataset, &column);
+    let (whole, own, dataset) = (dataset.clone(), column.clone(), dataset.id);
     let is_calculated = model.columns().any(|made| made.dataset == dataset && made.name == original);
     let reading = source.filter(|_| !is_calculated).map(|source| source.reading);
     let forced = reading.as_ref().and_then(|reading| reading.types.get(&original).copied());
@@ -61,7 +64,7 @@ pub fn ColumnForm(
             format: format.format()?.filter(|_| is_number()),
             scale: scale.get().filter(|_| is_number()),
             synonyms: words.split(',').map(str::trim).filter(|word| !word.is_empty()).map(str::to_owned).collect(),
-            ..earlier.clone()
+            ..meaning.over(&whole, &own, earlier.clone())?
         };
         let retype = reading.clone().filter(|_| data_type.get() != forced).map(|seen| {
             let mut wanted = seen.clone();
@@ -85,6 +88,7 @@ pub fn ColumnForm(
                 {format.fields(true)}
                 <Select label="Scale" value=scale options=choices(SCALES) />
             </Show>
+            {meaning_fields}
             <TextField label="Also called" value=synonyms hint="Other words for it in requests, with commas between" />
             <p class="muted">"Corrections are remembered, and apply to later files too."</p>
         </Form>

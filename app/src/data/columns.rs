@@ -1,5 +1,6 @@
 use chalkline_spec::api::SourceSummary;
-use chalkline_spec::{Column, Dataset, Profile, wording};
+use chalkline_spec::meaning::Certainty;
+use chalkline_spec::{Column, Dataset, Profile, Role, wording};
 use leptos::prelude::*;
 
 use super::column_form::ColumnForm;
@@ -24,6 +25,7 @@ pub fn Columns(dataset: Memo<Dataset>, source: Memo<Option<SourceSummary>>) -> i
                 <th scope="row">{column.name.clone()}</th>
                 <td>{column.data_type.name()}</td>
                 <td><span class=format!("badge {}", column.role.name())>{column.role.name()}</span></td>
+                <td class="meaning">{meaning(&column)}</td>
                 <td class="number">{wording::number(column.profile.distinct)}</td>
                 <td class="number" class:muted=blanks == 0>{wording::number(blanks)}</td>
                 <td>{spread(&column.profile)}</td>
@@ -47,6 +49,7 @@ pub fn Columns(dataset: Memo<Dataset>, source: Memo<Option<SourceSummary>>) -> i
                         <th>"Column"</th>
                         <th>"Type"</th>
                         <th>"Role"</th>
+                        <th>"Meaning"</th>
                         <th class="number">"Distinct"</th>
                         <th class="number">"Blank"</th>
                         <th>"Spread"</th>
@@ -58,9 +61,19 @@ pub fn Columns(dataset: Memo<Dataset>, source: Memo<Option<SourceSummary>>) -> i
             </table>
         </div>
         <Dialog open title>
-            {edited.get().map(|column| view! { <ColumnForm open dataset=dataset.get().id column source=source.get() /> })}
+            {edited.get().map(|column| view! { <ColumnForm open dataset=dataset.get() column source=source.get() /> })}
         </Dialog>
     }
+}
+
+/// Each fact of the semantic model, over its evidence.
+fn meaning(column: &Column) -> impl IntoView + use<> {
+    // A flag or a scale is a number too, and how it would add up is beside the point.
+    let is_idle = column.role != Role::Measure
+        && column.meaning.nature.as_ref().is_some_and(|it| it.certainty == Certainty::Guessed);
+    let fact =
+        |(label, evidence): (String, &str)| view! { <p>{label}<small class="muted">{evidence.to_owned()}</small></p> };
+    column.meaning.facts(true).into_iter().skip(usize::from(is_idle)).map(fact).collect_view()
 }
 
 /// A histogram of numbers or dates, or else the counts of the commonest values.

@@ -1,6 +1,6 @@
-//! What the reader could not settle, beside each thing that it bears on.
+//! What the reader or the semantic model could not settle, beside each thing that it bears on.
 
-use chalkline_spec::api::{OpenDoubt, Rereading};
+use chalkline_spec::api::{Fix, OpenDoubt, Rereading};
 use chalkline_spec::{DatasetId, WidgetId};
 use leptos::prelude::*;
 
@@ -15,7 +15,11 @@ pub fn Settle(doubt: OpenDoubt) -> impl IntoView {
         let words = if place == 0 { action.clone() } else { "It is right".to_owned() };
         view! { " " <button class="link switch" title=(place > 0).then_some(action) disabled=move || !session.is_ready() on:click=settle>{words}</button> }
     };
-    doubt.readings.into_iter().enumerate().map(button).collect_view()
+    let fix = move |Fix { action, definition }: Fix| {
+        let settle = move |_| session.send(super::form::define(definition.clone()));
+        view! { " " <button class="link switch" disabled=move || !session.is_ready() on:click=settle>{action}</button> }
+    };
+    (doubt.readings.into_iter().enumerate().map(button).collect_view(), doubt.fixes.into_iter().map(fix).collect_view())
 }
 
 fn doubts(is_wanted: impl Fn(&OpenDoubt) -> bool + Send + Sync + 'static) -> Memo<Vec<OpenDoubt>> {

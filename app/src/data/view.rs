@@ -6,6 +6,7 @@ use super::columns::Columns;
 use super::database::DatabaseButton;
 use super::doubts::DatasetDoubts;
 use super::formulas::Formulas;
+use super::grain::RowMeaning;
 use super::links::Links;
 use super::reading::ReadingButton;
 use super::recipe::{RecipeActions, Suggestions};
@@ -121,6 +122,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                 </div>
             </div>
             {move || origin().map(|origin| view! { <p class="dataset-origin muted">{origin}</p> })}
+            <RowMeaning dataset />
             <DatasetDoubts id=id.get_value() />
             {move || view! { <Notes notes=dataset.get().notes /> }}
             <div class="dataset-tabs">

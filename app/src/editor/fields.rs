@@ -1,5 +1,6 @@
 //! The part of the editor that decides the numbers.
 
+use chalkline_spec::meaning::Nature;
 use chalkline_spec::{
     Aggregate, Catalog, Column, Dataset, DatePart, Dimension, Form, Grain, Kind, Measure, NumberFormat, Role, Sort,
     wording,
@@ -81,14 +82,14 @@ fn numbered(label: &str, at: usize) -> String {
 }
 
 fn measure_fields(draft: Draft, at: usize, measure: &Measure, dataset: &Dataset, kind: Kind) -> impl IntoView + use<> {
-    let summary = measure.summary().and_then(|(function, name)| Some((function, dataset.column(name)?)));
+    let summary = measure.subject(dataset).map(|column| (measure.summary().map(|(function, _)| function), column));
     let set = move |form: &mut Form, _: &Dataset, new: Measure| {
         form.set_measure(at, new);
         form.style.references.clear();
     };
     let of_column = |column: &Column| match summary {
         Some((_, own)) if own == column => (measure.clone(), column.name.clone()),
-        _ => (Measure::usual(column), column.name.clone()),
+        _ => (Measure::usual(dataset, column), column.name.clone()),
     };
     let mut columns: Vec<&Column> =
         dataset.all_columns().filter(|column| kind != Kind::Box || column.data_type.is_number()).collect();
@@ -111,9 +112,16 @@ fn measure_fields(draft: Draft, at: usize, measure: &Measure, dataset: &Dataset,
             arithmetic.into_iter().filter(|_| column.data_type.is_number() && column.role != Role::Identifier);
         let functions = arithmetic.chain([(Aggregate::Count, "Count"), (Aggregate::DistinctCount, "Distinct count")]);
         let option = |(function, name)| {
-            (if function == own { measure.clone() } else { Measure::summarising(function, column) }, name)
+            (
+                if Some(function) == own { measure.clone() } else { Measure::summarising(function, column) },
+                String::from(name),
+            )
         };
-        draft.select(&numbered("Aggregate", at), choices(functions.map(option)), measure, set)
+        // A last value or a ratio of totals is none of the plain functions.
+        let usual = Some(if own.is_none() { measure.clone() } else { Measure::usual(dataset, column) })
+            .filter(|usual| usual.summary().is_none());
+        let usual = usual.zip(column.meaning.nature().map(Nature::summary));
+        draft.select(&numbered("Aggregate", at), usual.into_iter().chain(functions.map(option)).collect(), measure, set)
     });
     // A named measure has one format everywhere.
     let format = measure.named.is_none().then(|| format_field(draft, at, measure, dataset));

@@ -6,12 +6,15 @@ use chalkline_spec::{CalculatedColumn, Column, Correction, Dataset, Definition, 
 use super::{Made, problem};
 use crate::draft::{self, Draft, Fault, unfit};
 use crate::engine::Shared;
-use crate::{formula, remote, values};
+use crate::{formula, recipe, remote, values};
 
 /// The amended dataset, if the definitions leave its rows and its names alone.
 pub fn without_rows(dataset: &Dataset, own: &Model) -> Option<Made> {
     let changes_rows = |correction: &Correction| {
-        correction.name.is_some() || correction.scale.is_some() || !correction.earlier_names.is_empty()
+        correction.name.is_some()
+            || correction.scale.is_some()
+            || correction.spellings.is_some()
+            || !correction.earlier_names.is_empty()
     };
     if own.columns().next().is_some() || own.corrections().any(changes_rows) {
         return None;
@@ -108,8 +111,12 @@ fn obstacle(column: &CalculatedColumn, dataset: &Dataset, own: &Model) -> Fault 
 fn correct(draft: &mut Draft, correction: &Correction) -> Result<(), Fault> {
     let position = draft.position(&correction.column)?;
     let scaled = correction.scale.map_or(Ok(()), |factor| scale(draft, position, factor));
+    let merged = correction.spellings.as_ref().map_or(Ok(()), |replace| {
+        recipe::merge_spellings(draft, &correction.column, replace)?;
+        draft.record(&("spellings", position, replace))
+    });
     let renamed = rename(draft, position, correction);
-    reinterpret(&mut draft.dataset.columns[position], correction).and(scaled).and(renamed)
+    reinterpret(&mut draft.dataset.columns[position], correction).and(scaled).and(merged).and(renamed)
 }
 
 fn scale(draft: &mut Draft, position: usize, factor: f64) -> Result<(), Fault> {

@@ -3,13 +3,16 @@
 use std::ops::Bound;
 
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Clause, Column, DataType, Dataset, Dimension, Grain, Measure, Query, Role,
+    Aggregate, Calculation, Catalog, Clause, Column, DataType, Dataset, Dimension, Grain, Measure, Pick, Query, Role,
     RowValue, Test, Transform, Value,
 };
 use chrono::{NaiveTime, Timelike};
 
 use super::{apart, field, find, finest_grain};
 use crate::QueryError;
+
+/// Each is one more branch of an expression.
+const MOST_FACTORS: usize = 64;
 
 /// A measure, with the dataset that a part of it is worked out on and what the query asks of that dataset.
 #[derive(Clone, Copy)]
@@ -70,11 +73,20 @@ impl Place<'_> {
         if matches!(function, Aggregate::Percentile(101..)) {
             return self.refuse("there is no such percentile. Choose one from 0 to 100");
         }
-        let is_bare = matches!(of, RowValue::Column(_));
+        if let RowValue::Once { keys, pick, .. } = of {
+            keys.iter().try_for_each(|key| find(self.dataset, key).map(drop))?;
+            if self.dataset.live && *pick != Pick::Lowest {
+                return self.refuse("a table in a database has no first or last row. Pick the lowest value");
+            }
+        }
+        self.within_a_row(of.in_each_row())?;
+        let is_bare = matches!(of, RowValue::Column(_))
+            || matches!(of, RowValue::EveryRow(of) if matches!(**of, RowValue::Column(_)));
+        let is_column = matches!(of.in_each_row(), RowValue::Column(_));
         for name in of.columns() {
             let column = find(self.dataset, name)?;
             match function {
-                Aggregate::Sum => addable(column, is_bare)?,
+                Aggregate::Sum => addable(column, is_column)?,
                 Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) => field::numbers(column, "averaged")?,
                 Aggregate::Min | Aggregate::Max if is_bare && !must_be_number => {}
                 Aggregate::Count | Aggregate::DistinctCount if is_bare => {}
@@ -94,6 +106,27 @@ impl Place<'_> {
             ));
         }
         Ok(())
+    }
+
+    fn within_a_row(self, value: &RowValue) -> Result<(), QueryError> {
+        match value {
+            RowValue::Column(_) | RowValue::Number(_) | RowValue::OrZero(_) => Ok(()),
+            RowValue::Formula { left, right, .. } => self.within_a_row(left).and_then(|()| self.within_a_row(right)),
+            RowValue::Converted { by, .. } if find(self.dataset, by)?.data_type != DataType::Text => {
+                self.refuse(format!("“{by}” does not hold text, so it names no unit. Choose a text column"))
+            }
+            RowValue::Converted { factors, .. }
+                if factors.len() > MOST_FACTORS || !factors.values().all(|it| it.is_finite()) =>
+            {
+                self.refuse(format!(
+                    "its factors are too many or too large. Give at most {MOST_FACTORS} ordinary numbers"
+                ))
+            }
+            RowValue::Converted { .. } => Ok(()),
+            RowValue::Once { .. } | RowValue::EveryRow(_) => {
+                self.refuse("only a whole value can be counted once, or in every row. Put that around the whole value")
+            }
+        }
     }
 
     fn transform(self) -> Result<(), QueryError> {

@@ -53,7 +53,7 @@ impl<'a> Rows<'a> {
 
     /// Which row of the last dataset on all the columns' paths each row leads to, unless that is their own.
     pub fn owners(&self, of: &RowValue) -> Option<&Leads> {
-        let paths: Vec<_> = of.columns().into_iter().map(|column| self.path(column)).collect();
+        let paths: Vec<_> = of.columns().into_iter().chain(of.guides()).map(|column| self.path(column)).collect();
         let mut starts = (1..=paths.first()?.len()).rev().map(|length| &paths[0][..length]);
         let shared = starts.find(|start| paths.iter().all(|path| path.starts_with(start)))?;
         self.leads.get(shared).map(Rc::as_ref)
@@ -90,6 +90,16 @@ impl<'a> Rows<'a> {
         match of {
             RowValue::Column(column) => self.cell(column, row),
             RowValue::Number(number) => values::float(*number),
+            RowValue::OrZero(column) => Value::Float(self.cell(column, row).as_f64().unwrap_or_default()),
+            RowValue::Converted { column, by, factors, .. } => {
+                let factor = if let Value::Text(label) = self.cell(by, row) { factors.get(&label) } else { None };
+                arithmetic(
+                    Operator::Multiply,
+                    &self.cell(column, row),
+                    &factor.copied().map_or(Value::Null, Value::Float),
+                )
+            }
+            RowValue::Once { of, .. } | RowValue::EveryRow(of) => self.value(of, row),
             RowValue::Formula { operator, left, right } => {
                 arithmetic(*operator, &self.value(left, row), &self.value(right, row))
             }

@@ -79,7 +79,8 @@ impl<'a> Sides<'a> {
         let mut wanted = Vec::new();
         for measure in &query.measures {
             sides.calculate(&measure.calculation, &mut |at, leaf| {
-                wanted.extend(leaf.columns().into_iter().map(|name| (at, name.to_owned())));
+                let guides = leaf.row_value().into_iter().flat_map(|of| of.guides());
+                wanted.extend(leaf.columns().into_iter().chain(guides).map(|name| (at, name.to_owned())));
                 if let Calculation::Last { by, .. } = leaf {
                     wanted.push((at, by.clone()));
                 }

@@ -1,8 +1,8 @@
 //! Summarises a list of rows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{Aggregate, Calculation, Clause, Operator, RowValue, Value};
+use chalkline_spec::{Aggregate, Calculation, Clause, Operator, Pick, RowValue, Value};
 
 use super::rows::{Rows, arithmetic};
 use crate::values;
@@ -17,7 +17,7 @@ pub fn summarise(rows: &Rows, calculation: &Calculation, members: &[usize]) -> V
         cells.filter(|(_, cell)| !cell.is_null()).collect()
     };
     let once_each = |of: &RowValue, mut cells: Vec<(usize, Value)>| -> Vec<Value> {
-        if let Some(owners) = rows.owners(of) {
+        if let Some(owners) = rows.owners(of).filter(|_| !matches!(of, RowValue::EveryRow(_))) {
             let mut seen = BTreeSet::new();
             cells.retain(|(row, _)| seen.insert(owners[*row]));
         }
@@ -25,14 +25,44 @@ pub fn summarise(rows: &Rows, calculation: &Calculation, members: &[usize]) -> V
     };
     match calculation {
         Calculation::Rows { only } => count(members.iter().filter(|&&row| rows.passes(only, row)).count()),
+        Calculation::Aggregate { function, of: of @ RowValue::Once { keys, pick, .. }, only } => {
+            let sets = agreeing(rows, keys, with_value(of, only));
+            aggregate(*function, sets.filter_map(|set| picked(*pick, set)).collect())
+        }
+        Calculation::Last { of: of @ RowValue::Once { keys, pick, .. }, by, only } => {
+            let sets = agreeing(rows, keys, with_value(of, only));
+            aggregate(Aggregate::Sum, sets.filter_map(|set| picked(*pick, at_latest(rows, by, set))).collect())
+        }
         Calculation::Aggregate { function, of, only } => aggregate(*function, once_each(of, with_value(of, only))),
         Calculation::Last { of, by, only } => {
-            let mut cells = with_value(of, only);
-            let latest = cells.iter().map(|(row, _)| rows.cell(by, *row)).filter(|when| !when.is_null()).max();
-            cells.retain(|(row, _)| Some(rows.cell(by, *row)) == latest);
-            aggregate(Aggregate::Sum, once_each(of, cells))
+            aggregate(Aggregate::Sum, once_each(of, at_latest(rows, by, with_value(of, only))))
         }
         Calculation::Number { .. } | Calculation::Elsewhere { .. } | Calculation::Formula { .. } => Value::Null,
+    }
+}
+
+/// Each row's number, with its value.
+type Cells = Vec<(usize, Value)>;
+
+fn at_latest(rows: &Rows, by: &str, mut cells: Cells) -> Cells {
+    let latest = cells.iter().map(|(row, _)| rows.cell(by, *row)).filter(|when| !when.is_null()).max();
+    cells.retain(|(row, _)| Some(rows.cell(by, *row)) == latest);
+    cells
+}
+
+fn agreeing(rows: &Rows, keys: &[String], cells: Cells) -> impl Iterator<Item = Cells> {
+    let mut sets: BTreeMap<Vec<Value>, Cells> = BTreeMap::new();
+    for (row, cell) in cells {
+        sets.entry(keys.iter().map(|key| rows.cell(key, row)).collect()).or_default().push((row, cell));
+    }
+    sets.into_values()
+}
+
+fn picked(pick: Pick, cells: Cells) -> Option<Value> {
+    match pick {
+        Pick::Lowest => cells.into_iter().map(|(_, cell)| cell).min(),
+        Pick::First => cells.into_iter().min().map(|(_, cell)| cell),
+        Pick::Last => cells.into_iter().max().map(|(_, cell)| cell),
     }
 }
 

@@ -112,6 +112,14 @@ fn operand(of: &Operand) -> Expr {
         Operand::Row => col(ROW),
         Operand::Column(position) => col(input_name(*position)),
         Operand::WideColumn(position) => col(input_name(*position)).cast(pl::DataType::Int128),
+        Operand::OrZero(position) => col(input_name(*position)).cast(pl::DataType::Float64).fill_null(float(0.0)),
+        Operand::Factor(position, factors) => {
+            let text = col(input_name(*position));
+            let none = only_where(col(ROW).not(), float(0.0));
+            factors.iter().fold(none, |rest, (label, factor)| {
+                when(text.clone().eq(lit(label.as_str()))).then(float(*factor)).otherwise(rest)
+            })
+        }
         // Tied to a column, or polars would treat it as one value and not one for each row.
         Operand::Number(number) => finite(col(ROW).cast(pl::DataType::Float64) * float(*number)),
         Operand::Formula(operator, left, right) => {

@@ -1,9 +1,9 @@
 //! Aggregates rows into groups with polars. It answers every scan that no quicker way takes.
 
-use chalkline_spec::{Aggregate, Value};
+use chalkline_spec::{Aggregate, Pick, Value};
 use polars::prelude::{DataFrame, DataType, Expr, IntoLazy, LazyFrame, PolarsResult, QuantileMethod, col, lit};
 
-use super::scan::{Condition, Grouping, Scan};
+use super::scan::{Condition, Grouping, Owner, Scan};
 use super::summary::{self, Lines};
 use super::{cube, load, lower};
 use crate::engine::Shared;
@@ -58,20 +58,28 @@ fn aggregated(
     scan: &Scan,
     mut rows: LazyFrame,
     keys: &[Expr],
-    once_for: Option<usize>,
+    once_for: Option<&Owner>,
     wanted: &[usize],
 ) -> PolarsResult<DataFrame> {
     let summaries = || wanted.iter().map(|&index| (lower::operand_name(index), &scan.summaries[index]));
+    let owners = once_for.into_iter().flat_map(|owner| &owner.inputs).map(|input| col(lower::input_name(*input)));
+    let finer: Vec<Expr> = keys.iter().cloned().chain(owners).collect();
+    let rivals = if once_for.is_some_and(|owner| owner.has_own_latest) { &finer } else { keys };
     for (name, order) in summaries().filter_map(|(name, summary)| Some((name, summary.at_latest?))) {
         let order = col(lower::input_name(order));
         let latest = lower::only_where(col(&name).is_not_null(), order.clone()).max();
-        let latest = if keys.is_empty() { latest } else { latest.over(keys)? };
+        let latest = if rivals.is_empty() { latest } else { latest.over(rivals)? };
         rows = rows.with_column(lower::only_where(order.eq(latest), col(&name)).alias(&name));
     }
-    if let Some(input) = once_for {
-        // The rows that lead to one row hold its value, or a blank where they fail a condition.
-        let values: Vec<Expr> = summaries().map(|(name, _)| col(name).drop_nulls().first()).collect();
-        rows = rows.group_by([keys, &[col(lower::input_name(input))]].concat()).agg(values);
+    if let Some(owner) = once_for {
+        // An owner's rows hold its value, or a blank where they fail a condition.
+        let picked = |(name, _): (String, _)| match owner.pick {
+            Pick::Lowest => col(name).min(),
+            Pick::First => col(name).drop_nulls().first(),
+            Pick::Last => col(name).drop_nulls().last(),
+        };
+        let values: Vec<Expr> = summaries().map(picked).collect();
+        rows = if finer.is_empty() { rows.select(values) } else { rows.group_by(finer).agg(values) };
     }
     let parts: Vec<Expr> = summaries().flat_map(|(name, summary)| parts(&name, summary.function)).collect();
     if keys.is_empty() { rows.select(parts) } else { rows.group_by(keys).agg(parts) }.collect()

@@ -1,8 +1,10 @@
 //! What is asked of one dataset, with names turned into typed inputs.
 
+use std::collections::BTreeMap;
+
 use chalkline_spec::{
-    Aggregate, Calendar, Catalog, Clause, DataType, Dataset, DatePart, Dimension, Grain, Operator, Query, Relationship,
-    RowValue, Test, Value,
+    Aggregate, Calendar, Catalog, Clause, DataType, Dataset, DatePart, Dimension, Grain, Operator, Pick, Query,
+    Relationship, RowValue, Test, Value,
 };
 use chrono::{Month, Weekday};
 
@@ -84,10 +86,19 @@ pub struct Summary {
     pub function: Aggregate,
     pub of: Operand,
     pub only: Vec<Condition>,
-    /// An input of row numbers, each of which counts once in a group.
-    pub once_for: Option<usize>,
+    pub once_for: Option<Owner>,
     /// An input whose highest value in a group picks the rows that count.
     pub at_latest: Option<usize>,
+}
+
+/// What gives one value in a group, however many rows it has there.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Owner {
+    /// They tell one owner from another.
+    pub inputs: Vec<usize>,
+    pub pick: Pick,
+    /// Whether the latest rows are each owner's own, and not the group's.
+    pub has_own_latest: bool,
 }
 
 #[derive(PartialEq)]
@@ -97,6 +108,9 @@ pub enum Operand {
     Column(usize),
     /// Whole numbers so large that their sum may not fit in 64 bits.
     WideColumn(usize),
+    OrZero(usize),
+    /// The number that goes with an input's text.
+    Factor(usize, BTreeMap<String, f64>),
     Number(f64),
     Formula(Operator, Box<Operand>, Box<Operand>),
 }
@@ -105,7 +119,7 @@ impl Operand {
     fn reads(&self, input: usize) -> bool {
         match self {
             Self::Row | Self::Number(_) => false,
-            Self::Column(own) | Self::WideColumn(own) => *own == input,
+            Self::Column(own) | Self::WideColumn(own) | Self::OrZero(own) | Self::Factor(own, _) => *own == input,
             Self::Formula(_, left, right) => left.reads(input) || right.reads(input),
         }
     }
@@ -118,7 +132,8 @@ impl<'a> Scan<'a> {
             || self.summaries.iter().any(|summary| {
                 summary.of.reads(input)
                     || summary.only.iter().any(|condition| condition.key.input == input)
-                    || [summary.once_for, summary.at_latest].contains(&Some(input))
+                    || summary.at_latest == Some(input)
+                    || summary.once_for.as_ref().is_some_and(|owner| owner.inputs.contains(&input))
             })
     }
 
@@ -208,11 +223,19 @@ impl<'a> Scan<'a> {
     pub fn summary(&mut self, function: Aggregate, of: &RowValue, only: &[Clause]) -> Result<Summary, QueryError> {
         let path = self.dataset.grain_of(of);
         let minds_repeats = !matches!(function, Aggregate::Min | Aggregate::Max | Aggregate::DistinctCount);
+        let once_for = if let RowValue::Once { keys, pick, .. } = of {
+            let inputs = keys.iter().map(|key| self.column(key)).collect::<Result<_, _>>()?;
+            Some(Owner { inputs, pick: *pick, has_own_latest: true })
+        } else if minds_repeats && !path.is_empty() {
+            Some(Owner { inputs: vec![self.row_numbers(path)?], pick: Pick::First, has_own_latest: false })
+        } else {
+            None
+        };
         Ok(Summary {
             function,
             of: self.operand(of, matches!(function, Aggregate::Sum | Aggregate::Mean))?,
             only: self.conditions(only)?,
-            once_for: (minds_repeats && !path.is_empty()).then(|| self.row_numbers(path)).transpose()?,
+            once_for,
             at_latest: None,
         })
     }
@@ -227,6 +250,13 @@ impl<'a> Scan<'a> {
                 if is_added && may_overflow { Operand::WideColumn(input) } else { Operand::Column(input) }
             }
             RowValue::Number(number) => Operand::Number(*number),
+            RowValue::OrZero(name) => Operand::OrZero(self.column(name)?),
+            RowValue::Converted { column, by, factors, .. } => {
+                let (number, factor) =
+                    (Operand::Column(self.column(column)?), Operand::Factor(self.column(by)?, factors.clone()));
+                Operand::Formula(Operator::Multiply, number.into(), factor.into())
+            }
+            RowValue::Once { of, .. } | RowValue::EveryRow(of) => self.operand(of, is_added)?,
             RowValue::Formula { operator, left, right } => {
                 Operand::Formula(*operator, self.operand(left, false)?.into(), self.operand(right, false)?.into())
             }

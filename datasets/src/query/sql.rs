@@ -5,7 +5,7 @@ mod rows;
 use chalkline_spec::{Aggregate, DataType, Value};
 
 pub use self::rows::Source;
-use super::scan::{Condition, Grouping, Scan, Summary};
+use super::scan::{Condition, Grouping, Owner, Scan, Summary};
 use super::summary::{self, Lines};
 use crate::remote::{Remote, cast, whole};
 use crate::store::Store;
@@ -52,7 +52,7 @@ fn statement(
     source: &Source,
     passing: &str,
     keys: &[(String, DataType)],
-    once_for: Option<usize>,
+    once_for: Option<&Owner>,
     summaries: &[&Summary],
 ) -> Result<(String, Vec<DataType>), QueryError> {
     let names: Vec<String> = (0..keys.len()).map(|at| format!("k{at}")).collect();
@@ -72,21 +72,26 @@ fn statement(
         columns.extend(summary.at_latest.map(|order| format!("{} AS w{at}", source.inputs[order])));
         operand_types.push(data_type);
     }
-    columns.push(format!("{} AS owner", once_for.map_or("1", |input| &source.inputs[input])));
+    let inputs = once_for.map_or(&[][..], |owner| &owner.inputs);
+    let owners: Vec<String> = (0..inputs.len()).map(|at| format!("u{at}")).collect();
+    columns.extend(inputs.iter().zip(&owners).map(|(input, name)| format!("{} AS {name}", source.inputs[*input])));
+    let finer = [names.clone(), owners.clone()].concat();
+    let rivals =
+        clause("PARTITION BY", if once_for.is_some_and(|owner| owner.has_own_latest) { &finer } else { &names });
     let mut sql = format!("SELECT {} {passing}", columns.join(", "));
 
     if summaries.iter().any(|summary| summary.at_latest.is_some()) {
         let latest = |(at, summary): (usize, &&Summary)| match summary.at_latest {
             Some(_) => format!(
-                "CASE WHEN w{at} = max(CASE WHEN o{at} IS NOT NULL THEN w{at} END) OVER ({group}) THEN o{at} END AS o{at}"
+                "CASE WHEN w{at} = max(CASE WHEN o{at} IS NOT NULL THEN w{at} END) OVER ({rivals}) THEN o{at} END AS o{at}"
             ),
             None => format!("o{at}"),
         };
-        sql = layer(each().map(latest).chain(["owner".to_owned()]).collect(), &sql);
+        sql = layer(each().map(latest).chain(owners).collect(), &sql);
     }
     if once_for.is_some() {
-        // The rows that lead to one row hold its value, or a blank where they fail a condition.
-        let by = clause("GROUP BY", &[names.clone(), vec!["owner".to_owned()]].concat());
+        // An owner's rows hold its value, or a blank where they fail a condition.
+        let by = clause("GROUP BY", &finer);
         sql = layer(each().map(|(at, _)| format!("min(o{at}) AS o{at}")).collect(), &sql) + &by;
     }
     // Trino has only approximate percentiles, so the neighbours are found by rank.

@@ -7,7 +7,7 @@ use chalkline_spec::{Aggregate, Operator, Value};
 
 use super::cube::{self, Cube};
 use super::figure::{CANCELLED, combine};
-use super::scan::{Condition, Grouping, Scan};
+use super::scan::{Condition, Grouping, Owner, Scan};
 use super::{plain, sql};
 use crate::QueryError;
 use crate::engine::Shared;
@@ -55,14 +55,14 @@ impl Summariser<'_> {
     }
 }
 
-/// Summaries that count a looked-up row once are worked out apart. `lines` takes the input that tells such rows, and
+/// Summaries that count each owner once are worked out apart. `lines` takes what tells the owners, and
 /// the positions of the summaries wanted.
 pub fn by_grain(
     scan: &Scan,
     has_keys: bool,
-    lines: impl Fn(Option<usize>, &[usize]) -> Result<Lines, QueryError>,
+    lines: impl Fn(Option<&Owner>, &[usize]) -> Result<Lines, QueryError>,
 ) -> Result<Lines, QueryError> {
-    let mut grains: BTreeSet<Option<usize>> = scan.summaries.iter().map(|summary| summary.once_for).collect();
+    let mut grains: BTreeSet<Option<&Owner>> = scan.summaries.iter().map(|summary| summary.once_for.as_ref()).collect();
     // A scan with nothing to summarise still has its groups.
     if grains.is_empty() && has_keys {
         grains.insert(None);
@@ -70,7 +70,7 @@ pub fn by_grain(
     let mut all: HashMap<Vec<Value>, Vec<Value>> = HashMap::new();
     for grain in grains {
         let wanted: Vec<usize> =
-            (0..scan.summaries.len()).filter(|&index| scan.summaries[index].once_for == grain).collect();
+            (0..scan.summaries.len()).filter(|&index| scan.summaries[index].once_for.as_ref() == grain).collect();
         for (keys, values) in lines(grain, &wanted)? {
             let summaries = all.entry(keys).or_insert_with(|| of_no_rows(scan));
             wanted.iter().zip(values).for_each(|(&index, value)| summaries[index] = value);

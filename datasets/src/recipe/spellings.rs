@@ -20,6 +20,7 @@ pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>
     let Ok(texts) = draft.cells[position].str().cloned() else {
         return unfit(format!("“{column}” does not hold text, so it has no spellings. Choose a text column."));
     };
+    let before = crate::import::rival_spellings(&draft.dataset.columns[position]);
     let (there, sql) = (draft.remote.clone(), remote::name(position));
     if there.is_some() && draft.dataset.columns[position].profile.distinct > MOST_SPELLINGS_THERE {
         return unfit(format!(
@@ -57,6 +58,8 @@ pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>
         let cells: StringChunked = texts.iter().map(|text| Some(merged[text?]).filter(|new| !new.is_empty())).collect();
         draft.refill(position, cells.into_column())?;
     }
+
+    draft.dataset.notes.retain(|note| Some(note) != before.as_ref());
     draft.note(if changes.is_empty() {
         format!("“{column}” had no spellings to merge.")
     } else {
@@ -77,7 +80,7 @@ pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>
 
 /// What is left without case, accents, spacing and punctuation. Signs that carry meaning stay: A+ and A- are two
 /// grades, and 1.5, 15 and -15 are three numbers.
-fn essence(text: &str) -> String {
+pub fn essence(text: &str) -> String {
     let lowered = text.trim().to_lowercase().replace(['–', '—', '−'], "-");
     let letters: Vec<char> = DecomposingNormalizerBorrowed::new_nfd().normalize(&lowered).chars().collect();
     let mut essence = String::new();

@@ -29,6 +29,7 @@ pub fn run<'a>(
         Reshape::Calculate { name, formula: text, whole_days } => {
             calculate(draft, name, Formula { text, whole_days: *whole_days })
         }
+        Reshape::Split { .. } => unfit("Cells are not split in a database. Split them in a view there."),
         Reshape::MergeSpellings { column, replace } => spellings::merge(draft, column, replace),
         Reshape::RemoveDuplicates { columns } if columns.is_empty() => {
             let before = draft.height();

@@ -22,7 +22,12 @@ pub fn columns(dataset: &Dataset, datasets: &[Dataset], relationships: &[&Relati
         for source in chain.end.columns.iter().filter(|source| taken.insert(named(&source.name))) {
             let aliases = source.aliases.iter().map(named).collect();
             related.push(Related {
-                column: Column { name: named(&source.name), aliases, ..source.clone() },
+                column: Column {
+                    name: named(&source.name),
+                    aliases,
+                    meaning: source.meaning.looked_up(named),
+                    ..source.clone()
+                },
                 dataset: chain.end.id.clone(),
                 source: source.name.clone(),
                 path: chain.path.clone(),

@@ -90,7 +90,16 @@ fn outline(dataset: &Dataset, filters: &[Filter]) -> Dataset {
             histogram: Vec::new(),
         };
         let name = filter.column.clone();
-        Some(Column { name, data_type, role, format, profile, aliases: Vec::new(), synonyms: Vec::new() })
+        Some(Column {
+            name,
+            data_type,
+            role,
+            format,
+            profile,
+            aliases: Vec::new(),
+            synonyms: Vec::new(),
+            meaning: Default::default(),
+        })
     };
     Dataset {
         id: dataset.id.clone(),
@@ -107,6 +116,7 @@ fn outline(dataset: &Dataset, filters: &[Filter]) -> Dataset {
         notations: Default::default(),
         related: Vec::new(),
         measures: Vec::new(),
+        meaning: Default::default(),
     }
 }
 
@@ -117,5 +127,5 @@ fn verdict(finding: &Finding) -> Finding {
         Verdict::Fail => "This check failed. An editor can see why.",
         Verdict::NotChecked => "This was not checked in full. An editor can see why.",
     };
-    Finding { step: None, message: message.to_owned(), fault: None, ..finding.clone() }
+    Finding { step: None, message: message.to_owned(), fault: None, subject: None, ..finding.clone() }
 }

@@ -103,9 +103,11 @@ fn merged_definition(wanted: &Definition, seen: &Model, now: &Model) -> Option<D
     let usual = match wanted {
         Definition::Correction(it) => Some(Definition::Correction(Correction::of(it.dataset.clone(), &it.column))),
         Definition::Calendar(_) => Some(Definition::Calendar(Default::default())),
-        Definition::Derived(_) | Definition::Column(_) | Definition::Measure(_) | Definition::Relationship { .. } => {
-            None
-        }
+        Definition::Derived(_)
+        | Definition::Column(_)
+        | Definition::Measure(_)
+        | Definition::Relationship { .. }
+        | Definition::Rows { .. } => None,
     };
     let [seen, now] = [seen, now].map(|model| model.get(&wanted.key()).cloned().or(usual.clone()));
     merged(&seen, &Some(wanted.clone()), &now)?
@@ -119,6 +121,7 @@ fn name_of(definition: &Definition) -> String {
         Definition::Measure(measure) => &measure.name,
         Definition::Relationship { relationship, .. } => &relationship.from_column,
         Definition::Calendar(_) => "Calendar",
+        Definition::Rows { .. } => "Rows",
     }
     .to_owned()
 }

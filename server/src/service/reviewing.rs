@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Master, dry_run};
+use chalkline_agents::{Master, Stated, dry_run};
 use chalkline_spec::api::{Activity, KeepRequest};
-use chalkline_spec::{DashboardId, Entry, Operation, Placement, Review, WidgetPatch, wording};
+use chalkline_spec::{DashboardId, Entry, Finding, Operation, Placement, Review, WidgetPatch, wording};
 
 use super::Service;
 use super::jobs::{Job, spawn};
@@ -36,11 +36,13 @@ impl Service {
         start: &Snapshot,
         accepted: &[String],
     ) -> Result<(), ServiceError> {
-        let stated = reviews(session)?.iter().flat_map(Review::remarks).chain(accepted.iter().cloned()).collect();
+        let findings =
+            reviews(session)?.into_iter().flat_map(|review| review.findings).filter(Finding::is_remark).collect();
+        let stated = Stated { findings, sentences: accepted.to_vec() };
         let dashboard = &start.record.work.dashboard;
         let inspector = self.inspector_at(session, start, &dashboard.model).await;
         let master = Master { planner: &*self.planner(session), inspector: &inspector };
-        let ending = master.audit(dashboard, stated, start.pending.is_none(), &**session).await?;
+        let ending = master.audit(dashboard, &stated, start.pending.is_none(), &**session).await?;
         session.change(|change| {
             change.next.record.work.note_review(&ending, inspector.catalog());
             change.finish(ending.report)?;

@@ -2,8 +2,8 @@
 
 use std::cell::LazyCell;
 
-use chalkline_agents::{Heading, doubts_on, lineage};
-use chalkline_spec::api::{Mend, OpenDoubt, Rereading};
+use chalkline_agents::{Caution, Heading, cautions_on, doubts_on, lineage};
+use chalkline_spec::api::{Fix, Mend, OpenDoubt, Rereading};
 use chalkline_spec::{Catalog, Dashboard, DatasetId, Doubt, Filter, Ruling, Selection, Widget, WidgetId};
 
 use super::Service;
@@ -74,8 +74,28 @@ pub(super) fn doubts(sources: &[Source], shown: &Dashboard, catalog: &Catalog) -
             dataset: source.dataset.id.clone(),
             message: doubt.message.clone(),
             readings: doubt.rulings.iter().map(rereading).collect(),
+            fixes: Vec::new(),
             widgets: affected.map(|&(id, _)| id.clone()).collect(),
         }
     };
-    sources.iter().flat_map(|source| source.dataset.doubts.iter().map(move |doubt| open(source, doubt))).collect()
+    let of_reading =
+        sources.iter().flat_map(|source| source.dataset.doubts.iter().map(move |doubt| open(source, doubt)));
+    of_reading.chain(cautions(shown, catalog)).collect()
+}
+
+fn cautions(shown: &Dashboard, catalog: &Catalog) -> Vec<OpenDoubt> {
+    let mut found: Vec<(Caution, Vec<WidgetId>)> = Vec::new();
+    for widget in &shown.widgets {
+        for caution in cautions_on(widget, catalog, &shown.model) {
+            match found.iter_mut().find(|(known, _)| *known == caution) {
+                Some((_, widgets)) => widgets.push(widget.id.clone()),
+                None => found.push((caution, vec![widget.id.clone()])),
+            }
+        }
+    }
+    let open = |(Caution { dataset, message, fixes }, widgets)| {
+        let fixes = fixes.into_iter().map(|(action, definition)| Fix { action, definition }).collect();
+        OpenDoubt { dataset, message, readings: Vec::new(), fixes, widgets }
+    };
+    found.into_iter().map(open).collect()
 }

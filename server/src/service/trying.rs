@@ -39,6 +39,7 @@ impl Service {
             Definition::Derived(_)
             | Definition::Correction(_)
             | Definition::Relationship { .. }
+            | Definition::Rows { .. }
             | Definition::Calendar(_) => {
                 return Err(ServiceError::Invalid("Only a column or a measure has a formula to try.".to_owned()));
             }

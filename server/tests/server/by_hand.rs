@@ -33,7 +33,7 @@ async fn an_untouched_form_changes_nothing_and_a_title_follows_new_numbers() {
         assert_eq!(saved(Form::of(old), old), *old);
     }
     let mut form = Form::of(&widgets[0]);
-    form.query.measures[0] = chalkline_spec::Measure::usual(dataset.column("Profit").unwrap());
+    form.query.measures[0] = chalkline_spec::Measure::usual(dataset, dataset.column("Profit").unwrap());
     let new = saved(form, &widgets[0]);
     assert_eq!((&*new.title, new.comparison), ("Total profit", None));
 }
@@ -47,7 +47,7 @@ async fn a_typed_title_and_a_chosen_format_outlast_a_change_of_fields() {
     let euros = chalkline_spec::NumberFormat::Currency("€".into());
     (old.query.measures[0].format, old.query.measures[0].format_chosen) = (euros.clone(), true);
     let mut form = Form::of(&old);
-    form.set_measure(0, chalkline_spec::Measure::usual(dataset.column("Profit").unwrap()));
+    form.set_measure(0, chalkline_spec::Measure::usual(dataset, dataset.column("Profit").unwrap()));
     let new = form.turned(Kind::Box, dataset).widget(old.id.clone(), old.layout, Some(&old), dataset);
     assert_eq!((&*new.title, &new.query.measures[0].format), ("Sales for the board", &euros));
 }

@@ -54,7 +54,7 @@ async fn good(theme: &Theme, request: &str, tally: &mut Tally) -> (Plan, Dashboa
     let plan = master.plan(request, &situation).await.unwrap();
     assert_eq!(plan.unmet, [""; 0]);
     let dashboard = dry_run(&Dashboard::default(), plan.steps.iter().flat_map(Step::operations)).unwrap();
-    master.audit(&dashboard, Vec::new(), false, &*world).await.unwrap();
+    master.audit(&dashboard, &Default::default(), false, &*world).await.unwrap();
     tally.count_alarms(dashboard.widgets.iter(), &world.reviews.lock().unwrap()[0]);
     (plan, dashboard)
 }
@@ -84,7 +84,7 @@ async fn attempt(theme: &Theme, trial: &Trial, plan: &Plan, good: &Dashboard, ta
         master.execute(plan, &*world, &*world).await
     } else {
         world.dashboard.lock().unwrap().clone_from(&spoiled);
-        master.audit(&spoiled, Vec::new(), true, &*world).await.unwrap()
+        master.audit(&spoiled, &Default::default(), true, &*world).await.unwrap()
     };
     let rounds = || world.reviews.lock().unwrap().len() as u32;
     while let Some(amendment) = ending.amendment.take().filter(|_| rounds() < ROUND_LIMIT) {

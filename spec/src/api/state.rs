@@ -154,11 +154,21 @@ pub struct Rereading {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fix {
+    /// Short enough for a button.
+    pub action: String,
+    pub definition: crate::Definition,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OpenDoubt {
     pub dataset: DatasetId,
     pub message: String,
     /// The other reading, then the one that was taken. Either settles it. There are none if only the file can.
     pub readings: Vec<Rereading>,
+    /// Definitions that would settle it, where it is about what the data means.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<Fix>,
     /// Those on show, built or planned, whose numbers it bears on.
     pub widgets: Vec<WidgetId>,
 }

@@ -45,6 +45,7 @@ pub fn categories(dataset: &Dataset) -> Vec<&Column> {
             // Another table's numbers are mostly codes, which tell a reader nothing.
             && (columns::hops(dataset, column) == 0 || profile.nulls < filled(column) && !column.data_type.is_number())
             && !is_wordy
+&& column.meaning.list().is_none()
     };
     let mut found: Vec<&Column> = dataset.columns.iter().filter(is_category).collect();
     found.sort_by(|a, b| appeal(dataset, b).total_cmp(&appeal(dataset, a)));

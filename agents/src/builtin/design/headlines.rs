@@ -1,11 +1,12 @@
 //! Picks the few figures that matter most in a dataset.
 
+use chalkline_spec::meaning::{Certainty, Hint, Nature};
 use chalkline_spec::{Aggregate, Calculation, Column, DataType, Dataset, Measure, NumberFormat, Role, RowValue};
 
 use crate::builtin::catalogue::Catalogue;
 use crate::builtin::vocabulary::Trait;
 
-use crate::builtin::{columns, formulas, measures};
+use crate::builtin::{columns, formulas, measures, units};
 
 const HEADLINES: usize = 4;
 
@@ -29,7 +30,9 @@ pub fn measure(dataset: &Dataset, column: &Column) -> Measure {
 }
 
 fn is_reading(dataset: &Dataset, column: &Column) -> bool {
-    column.data_type == DataType::Float && !is_money(dataset, column) && observed(dataset).is_some()
+    let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+    let is_bare = column.hint(&dataset.name) == Hint::Unknown && column.meaning.units().is_none();
+    column.data_type == DataType::Float && is_guess && is_bare && observed(dataset).is_some()
 }
 
 fn is_money(dataset: &Dataset, column: &Column) -> bool {
@@ -46,17 +49,19 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
             && column.data_type.is_number()
             && varies
             && columns::yes(column).is_none()
-            && !columns::is(&column.name, Trait::Unplottable)
+            && column.meaning.place.is_none()
     };
     let mut found: Vec<&Column> = columns::own(dataset).iter().filter(is_candidate).collect();
     found.sort_by_cached_key(|column| {
         let stems = columns::stems(columns::subject(dataset, column));
         let place = |list: Trait| stems.iter().filter_map(|stem| list.position(stem)).min();
-        let adds_up = columns::adds_up(dataset, column) && !is_reading(dataset, column);
+        let adds_up = !columns::is_averaged(column) && !is_reading(dataset, column);
+        let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
         // A total that lacks a tenth of its rows misleads more than an average does.
         let is_sparse = column.profile.nulls > dataset.rows / if adds_up { 10 } else { 2 };
         let tier = match (adds_up, place(Trait::Money), place(Trait::Notable)) {
             (true, Some(place), _) => (0, place),
+            (true, None, _) if is_guess && column.hint(&dataset.name) == Hint::Unknown => (3, 99),
             (true, None, _) => (usize::from(!is_money(dataset, column)), 99),
             (false, _, Some(place)) => {
                 // A name's last word says what it holds: a salary rise is no salary.
@@ -67,7 +72,7 @@ fn ranked(dataset: &Dataset) -> Vec<&Column> {
         };
         let year = columns::year_in(&column.name);
         // A population is the ground that other counts stand on, and seldom the subject.
-        let is_ground = columns::is_standing(column);
+        let is_ground = column.hint(&dataset.name) == Hint::Level;
         (is_sparse, tier, is_ground, year.map(|year| -year))
     });
     found
@@ -83,9 +88,15 @@ pub fn leading_total(dataset: &Dataset) -> Option<Measure> {
 /// The headline figures, led by those that were asked for.
 pub fn headlines(catalogue: &Catalogue, wanted: &[Measure]) -> Vec<Measure> {
     let dataset = catalogue.dataset;
-    let numbers: Vec<Measure> = ranked(dataset).into_iter().map(|column| measure(dataset, column)).collect();
-    let (mut totals, averages): (Vec<Measure>, Vec<Measure>) =
-        numbers.into_iter().partition(|measure| measure.calculation.is_additive());
+    let each = |column| units::each(dataset, column).unwrap_or_else(|| vec![measure(dataset, column)]);
+    let numbers: Vec<Measure> = ranked(dataset).into_iter().flat_map(each).collect();
+    let is_total = |measure: &Measure| {
+        let is_guess = |column: &Column| {
+            column.hint(&dataset.name) == Hint::Unknown && column.meaning.nature() == Some(&Nature::Flow)
+        };
+        measures::has_shares(measure) && !measures::summarised(dataset, measure).is_some_and(is_guess)
+    };
+    let (mut totals, averages): (Vec<Measure>, Vec<Measure>) = numbers.into_iter().partition(is_total);
     let is_patchy = |total: &Measure| {
         measures::summarised(dataset, total).is_some_and(|column| column.profile.nulls > dataset.rows / 10)
     };

@@ -1,94 +1,123 @@
-//! Calculations that make no sense on their columns. Each needs positive evidence: an unknown name is no fault.
+//! Calculations that make no sense on their columns.
 
-use chalkline_spec::wording::{counted, name_parts};
-use chalkline_spec::{
-    Aggregate, Calculation, Column, DataType, Dimension, Fault, Grain, Kind, NumberFormat, Operator, Role, RowValue,
-    Transform, Value,
-};
+use chalkline_spec::meaning::{Hint, Nature, UnitKind};
+use chalkline_spec::wording::{counted, number};
+use chalkline_spec::{Aggregate, Calculation, Column, Fault, Grain, Operator, Role, RowValue, Test};
 use chrono::NaiveDate;
 
-use super::{Flaw, Subject};
+use super::{Flaw, Subject, repeats, totals};
 use crate::PortError;
-use crate::builtin::{adds_up, is_standing, snapshot_time};
 
-const LEVELS: [(&str, &str); 4] = [
-    ("rate ratio percent pct percentage probability", "a rate"),
-    ("rating ratings satisfaction", "a rating"),
-    ("temperature temp celsius fahrenheit", "a temperature"),
-    ("latitude longitude", "a position"),
-];
-const QUALIFIERS: &str = "c f deg min max high low";
-const TALLIES: &str = "count total number num n no sum share weight allocation";
-const TOTAL_LABELS: [&str; 6] = ["total", "totals", "grand total", "all", "overall", "world"];
-const CURRENCY_NAMES: &str = "currency ccy";
-const CONVERTED: &str = "usd eur gbp jpy chf cad aud cny inr base converted reporting";
 /// Calendar months differ in length by less than this share, and so does a year whose first week has no rows.
 const UNEVEN_SHARE: f64 = 0.125;
+/// A weighted and a plain average that differ by less than this share read alike.
+pub(super) const ALIKE: f64 = 0.002;
+const LEAST_FRACTIONS: f64 = 6.0;
 
 pub(super) async fn flaws(subject: &Subject<'_>) -> Result<Vec<Flaw>, PortError> {
-    let mut flaws = Vec::from_iter(uneven_comparison(subject));
-    for (function, value) in subject.aggregates() {
-        let Some(column) = subject.column(value) else {
-            flaws.extend(mean_of_ratios(function, value));
-            continue;
+    let mut flaws = Vec::from_iter(uneven_comparison(subject).into_iter().chain(unsplit_answers(subject)));
+    for part in subject.parts() {
+        let flaw = match gravest(subject, part).await? {
+            None => totals::counted_twice(subject, part).await?,
+            found => found,
         };
-        let mut flaw = None;
-        if matches!(function, Aggregate::Sum | Aggregate::Mean) {
-            flaw = meaningless(subject, function, column).await?;
-            if flaw.is_none() {
-                flaw = mixed_currencies(subject, column).await?;
-            }
-        }
-        if flaw.is_none() && function == Aggregate::Sum {
-            flaw = match summed_balance(subject, column).await? {
-                None => total_row(subject, column).await?,
-                found => found,
-            };
-        }
         flaws.extend(flaw.filter(|(fault, _)| flaws.iter().all(|(known, _)| known != fault)));
     }
     Ok(flaws)
 }
 
-fn words(column: &Column) -> Vec<String> {
-    name_parts(&column.name).iter().map(|word| word.to_lowercase()).collect()
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
-/// What the column holds, if it is a level that has an average and no total.
-fn level(column: &Column) -> Option<&'static str> {
-    let words = words(column);
-    let is_whole = column.profile.sum.is_some_and(|sum| (sum - 1.0).abs() < 0.02 || (sum - 100.0).abs() < 2.0);
-    if words.iter().any(|word| is_among(word, TALLIES)) {
-        return None;
-    }
-    let head = words.iter().rfind(|word| !is_among(word, QUALIFIERS) && word.parse::<u32>().is_err())?;
-    let is_tally = head == "ratings" && column.profile.max.as_f64().is_some_and(|max| max > 10.0);
-    let named = LEVELS.iter().find(|(names, _)| is_among(head, names) && !is_tally).map(|(_, what)| *what);
-    named.or((column.format == NumberFormat::Percent).then_some("a rate")).filter(|what| *what != "a rate" || !is_whole)
-}
-
-async fn meaningless(subject: &Subject<'_>, function: Aggregate, column: &Column) -> Result<Option<Flaw>, PortError> {
-    let what = match (column.role, function == Aggregate::Sum) {
-        (Role::Identifier, _) => Some("an identifier"),
-        (Role::Time, true) => Some("a year"),
-        (Role::Measure | Role::Dimension, true) => level(column).filter(|_| !adds_up(subject.dataset, column)),
-        (Role::Time | Role::Measure | Role::Dimension, false) => None,
+async fn gravest(subject: &Subject<'_>, part: &Calculation) -> Result<Option<Flaw>, PortError> {
+    let (function, of) = match part {
+        Calculation::Aggregate { function: function @ (Aggregate::Sum | Aggregate::Mean), of, .. } => {
+            (Some(*function), of)
+        }
+        Calculation::Last { of, .. } => (None, of),
+        _ => return Ok(None),
     };
-    // A total divided by something is an average of the person's own making.
-    let is_shown = subject.widget.query.measures.iter().any(|measure| {
-        matches!(&measure.calculation, Calculation::Aggregate { function: own, of, .. }
-            if *own == function && subject.column(of) == Some(column))
-    });
-    let Some(what) = what.filter(|_| is_shown) else { return Ok(None) };
-    let most = subject.most_in_a_group(Calculation::of(Aggregate::Count, &column.name)).await?;
+    let mut flaw = None;
+    match (function, subject.column(part)) {
+        (Some(function), Some(column)) => {
+            flaw = meaningless(subject, part, function, column).await?;
+            if flaw.is_none() && function == Aggregate::Mean && column.is_proportion() && subject.shows(part) {
+                flaw = unweighted(subject, part, column).await?;
+            }
+            if flaw.is_none() {
+                flaw = repeats::flaw(subject, part, function, column).await?;
+            }
+        }
+        (Some(function), None) => flaw = mean_of_ratios(function, of),
+        (None, _) => {}
+    }
+    for column in of.columns().into_iter().filter_map(|name| subject.dataset.column(name)) {
+        if flaw.is_none() {
+            flaw = mixed_units(subject, part, column).await?;
+        }
+    }
+    Ok(flaw)
+}
+
+async fn meaningless(
+    subject: &Subject<'_>,
+    part: &Calculation,
+    function: Aggregate,
+    column: &Column,
+) -> Result<Option<Flaw>, PortError> {
+    if !subject.shows(part) {
+        return Ok(None);
+    }
+    let what = match (column.role, function == Aggregate::Sum, column.meaning.nature()) {
+        (Role::Identifier, ..) => Some("an identifier".to_owned()),
+        (Role::Time, true, _) => Some("a year".to_owned()),
+        (_, true, Some(rate @ (Nature::Rate | Nature::Ratio { .. }))) => Some(rate.noun()),
+        (_, true, Some(Nature::Flow)) if !column.meaning.is_chosen() => {
+            rate_in_these_rows(subject, part, column).await?
+        }
+        _ => None,
+    };
+    let Some(what) = what else { return Ok(None) };
+    let most = subject.most_in_a_group(part, Calculation::of(Aggregate::Count, &column.name)).await? as u64;
     let result = if function == Aggregate::Sum { "total" } else { "average" };
     let why =
         format!("{} is {what}, so its {result} over as many as {} means nothing", column.name, counted(most, "row"));
     Ok((most > 1).then(|| (Fault::Meaningless(column.name.clone()), why)))
+}
+
+/// A long table's one column of numbers holds amounts in some rows and rates in others.
+async fn rate_in_these_rows(
+    subject: &Subject<'_>,
+    part: &Calculation,
+    column: &Column,
+) -> Result<Option<String>, PortError> {
+    let clauses: Vec<_> = subject.widget.query.filters.iter().chain(part.conditions()).collect();
+    let indicator =
+        column.meaning.units().and_then(|units| clauses.iter().find(|clause| clause.field.column() == units.by));
+    if let Some(Test::OneOf(labels)) = indicator.map(|clause| &clause.test)
+        && labels.iter().all(|label| Hint::of(&label.to_string()) == Hint::Rate)
+    {
+        return Ok(Some(Nature::Rate.noun() + " in these rows"));
+    }
+    if clauses.is_empty() || !column.hint(&subject.dataset.name).is_silent() || !subject.may_suspect() {
+        return Ok(None);
+    }
+    let summaries = [Aggregate::Min, Aggregate::Max, Aggregate::DistinctCount, Aggregate::Sum]
+        .map(|it| Calculation::of(it, &column.name));
+    let [min, max, different, sum] = subject.figures(part, summaries).await?;
+    let is_fraction = min >= 0.0 && max <= 1.0 && different >= LEAST_FRACTIONS && sum > 1.02;
+    Ok(is_fraction.then(|| "a fraction between 0 and 1 in all these rows".to_owned()))
+}
+
+pub(super) async fn unweighted(
+    subject: &Subject<'_>,
+    part: &Calculation,
+    column: &Column,
+) -> Result<Option<Flaw>, PortError> {
+    let Some(Nature::Ratio { part: above, whole, .. }) = column.meaning.nature() else { return Ok(None) };
+    let differing = subject.would_differ(part, subject.dataset.usual_summary(column), ALIKE).await?;
+    Ok(differing.map(|figures| {
+        let [plain, weighted] = figures.map(|figure| column.format.full(figure));
+        let fault = Fault::UnweightedRatio { part: above.as_ref().unwrap_or(&column.name).clone(), whole: whole.clone() };
+        (fault, format!("the average of {} weighs every row alike, and gives {plain} where weighing by {whole} gives {weighted}", column.name))
+    }))
 }
 
 fn mean_of_ratios(function: Aggregate, value: &RowValue) -> Option<Flaw> {
@@ -100,66 +129,37 @@ fn mean_of_ratios(function: Aggregate, value: &RowValue) -> Option<Flaw> {
     Some((Fault::UnweightedRatio { part: part.clone(), whole: whole.clone() }, why))
 }
 
-async fn mixed_currencies(subject: &Subject<'_>, column: &Column) -> Result<Option<Flaw>, PortError> {
-    let is_currency = |other: &&Column| {
-        let is_named =
-            words(other).iter().rfind(|word| *word != "code").is_some_and(|word| is_among(word, CURRENCY_NAMES));
-        is_named && other.data_type == DataType::Text && other.profile.distinct > 1
-    };
-    let is_converted = words(column).iter().any(|word| is_among(word, CONVERTED))
-        || matches!(column.format, NumberFormat::Currency(_));
-    let currency = subject.dataset.columns.iter().find(is_currency);
-    let Some(currency) = currency.filter(|_| crate::builtin::is_money(column) && !is_converted) else {
-        return Ok(None);
-    };
-    let most = subject.most_in_a_group(Calculation::of(Aggregate::DistinctCount, &currency.name)).await?;
-    let why = format!("it mixes {} in {most} currencies, going by the column {}", column.name, currency.name);
-    Ok((most > 1).then(|| (Fault::MixedCurrencies(currency.name.clone()), why)))
+async fn mixed_units(subject: &Subject<'_>, part: &Calculation, column: &Column) -> Result<Option<Flaw>, PortError> {
+    let name = &column.name;
+    if let Some(converted @ RowValue::Converted { by, .. }) = part.row_value().map(RowValue::in_each_row) {
+        let count = |of: RowValue| Calculation::Aggregate { function: Aggregate::Count, of, only: Vec::new() };
+        let [all, known] =
+            subject.figures(part, [count(RowValue::Column(name.clone())), count(converted.clone())]).await?;
+        let why = format!("it leaves out {} whose {by} it does not know", counted((all - known) as u64, "row"));
+        return Ok((known < all).then(|| (Fault::MixedUnits(by.clone()), why)));
+    }
+    let Some(units) = column.meaning.units() else { return Ok(None) };
+    let (by, most) = (units.by.clone(), subject.most_different(part, &units.by).await?);
+    Ok((most > 1).then(|| match units.kind {
+        UnitKind::Currency => (
+            Fault::MixedCurrencies(by.clone()),
+            format!("it mixes {name} in {most} currencies, going by the column {by}"),
+        ),
+        _ => (
+            Fault::MixedUnits(by.clone()),
+            format!("it mixes {name} across {} values of {by}, which cannot be added together", number(most)),
+        ),
+    }))
 }
 
-async fn summed_balance(subject: &Subject<'_>, column: &Column) -> Result<Option<Flaw>, PortError> {
-    let is_balance = is_standing(column) && !adds_up(subject.dataset, column);
-    let Some(time) = snapshot_time(subject.dataset, column).filter(|_| is_balance) else { return Ok(None) };
-    let is_shown =
-        |measure: &chalkline_spec::Measure| measure.calculation == Calculation::of(Aggregate::Sum, &column.name);
-    if !subject.widget.query.measures.iter().any(is_shown) {
-        return Ok(None);
-    }
-    let most = subject.most_in_a_group(Calculation::of(Aggregate::DistinctCount, &time.name)).await?;
-    let why = format!("{} is a level at each {}, and is added up over {most} of them", column.name, time.name);
-    Ok((most > 1).then(|| (Fault::SummedBalance { column: column.name.clone(), time: time.name.clone() }, why)))
-}
-
-/// Rows that are labelled as a total, and whose amounts are those of all the other rows together.
-async fn total_row(subject: &Subject<'_>, amount: &Column) -> Result<Option<Flaw>, PortError> {
-    let widget = subject.widget;
-    let makes_a_whole = widget.kind == Kind::Pie
-        || widget.query.measures.iter().any(|measure| measure.transform == Some(Transform::ShareOfTotal));
-    for column in &subject.dataset.columns {
-        let by = Dimension::of(&column.name);
-        let is_stacked = widget.style.stacked && widget.query.dimensions.get(1) == Some(&by);
-        let is_total = |value: &&Value| TOTAL_LABELS.contains(&value.to_string().to_lowercase().as_str());
-        let label = column.profile.common.iter().map(|common| &common.value).find(is_total);
-        let Some(label) = label.filter(|_| makes_a_whole || is_stacked || !widget.query.dimensions.contains(&by))
-        else {
-            continue;
-        };
-        let query = subject.query(vec![by], [Calculation::of(Aggregate::Sum, &amount.name)]);
-        let rows = subject.inspector.query(&query).await?.rows;
-        let sum = |is_label: bool| -> f64 {
-            rows.iter()
-                .filter(|row| (row.first() == Some(label)) == is_label)
-                .filter_map(|row| row.last()?.as_f64())
-                .sum()
-        };
-        let (total, rest) = (sum(true), sum(false));
-        if rows.len() > 2 && total != 0.0 && (total - rest).abs() <= 1e-3 * total.abs() {
-            let (name, total) = (&column.name, amount.format.full(total));
-            let why = format!("the rows where {name} is “{label}” total the others ({total}), so all is counted twice");
-            return Ok(Some((Fault::TotalRow { column: name.clone(), label: label.to_string() }, why)));
-        }
-    }
-    Ok(None)
+fn unsplit_answers(subject: &Subject<'_>) -> Option<Flaw> {
+    let mut keys = subject.widget.query.dimensions.iter().filter_map(|by| subject.dataset.column(by.column()));
+    let column = keys.find(|column| column.meaning.list().is_some())?;
+    let why = format!(
+        "a cell of {} may hold several answers, and each combination is counted as an answer of its own",
+        column.name
+    );
+    Some((Fault::UnsplitAnswers(column.name.clone()), why))
 }
 
 fn uneven_comparison(subject: &Subject<'_>) -> Option<Flaw> {

@@ -1,65 +1,102 @@
 //! Facts about the rows that may mislead, and that only a person can settle. Each is a sentence that stands alone.
 
-use std::collections::HashMap;
-
-use chalkline_spec::wording::{counted, number};
+use chalkline_spec::wording::{capitalised, counted, number};
 use chalkline_spec::{
-    Aggregate, Calculation, Column, DataType, Dimension, Fault, Measure, Operator, Query, Role, RowValue, Sort, Value,
+    Aggregate, Calculation, Clause, Column, Dimension, Fault, Link, Measure, Query, Role, RowValue, Sort, Test, Value,
 };
 
-use super::{Flaw, Subject};
-use crate::PortError;
-use crate::builtin::adds_up;
+use super::{Subject, calculation};
+use crate::review::Fact;
+use crate::{PortError, cautions};
 
 const MANY_BLANKS: f64 = 0.25;
 /// Grouping by every column is too slow to wait for past this many cells.
 const MOST_CELLS: u64 = 2_000_000;
-const MOST_TERMS: usize = 6;
-const FIRST_ROWS: u64 = 1000;
-/// A stored ratio is often rounded to two decimals.
-const ROUNDING: f64 = 0.0051;
-
-pub(super) async fn facts(subject: &Subject<'_>) -> Result<Vec<Flaw>, PortError> {
+pub(super) async fn facts(subject: &Subject<'_>) -> Result<Vec<Fact>, PortError> {
     let query = &subject.widget.query;
     let keys = query.dimensions.iter().chain(query.filters.iter().map(|clause| &clause.field));
-    let mut facts: Vec<Flaw> = keys.filter_map(|key| rival_spellings(subject.dataset.column(key.column())?)).collect();
-    for (function, value) in subject.aggregates() {
-        let Some(column) = subject.column(value) else { continue };
+    let mut facts: Vec<Fact> = keys.filter_map(|key| rival_spellings(subject.dataset.column(key.column())?)).collect();
+    for part in subject.parts() {
+        let (Calculation::Aggregate { function, of, .. }, Some(column)) = (part, subject.column(part)) else {
+            continue;
+        };
         match function {
             Aggregate::DistinctCount => facts.extend(rival_spellings(column)),
+            Aggregate::Sum if matches!(of, RowValue::Once { .. }) => {
+                facts.extend(overlap(subject, part, column).await?)
+            }
             Aggregate::Sum | Aggregate::Median => facts.extend(blanks(subject, column)),
             Aggregate::Mean => {
-                facts.extend(blanks(subject, column).into_iter().chain(stored_ratio(subject, column).await?))
+                let unweighted = calculation::unweighted(subject, part, column).await?;
+                let fact = |(fault, why): (Fault, String)| Fact {
+                    fault,
+                    subject: column.name.clone(),
+                    sentence: capitalised(&why) + ".",
+                };
+                facts.extend(blanks(subject, column).into_iter().chain(unweighted.map(fact)));
             }
             Aggregate::Percentile(_) | Aggregate::Min | Aggregate::Max | Aggregate::Count => {}
         }
     }
+    for link in cautions::links(subject.dataset, query, subject.inspector.catalog()) {
+        facts.extend(blank_keys(subject, link).await?);
+    }
     Ok(facts)
 }
 
-fn rival_spellings(column: &Column) -> Option<Flaw> {
-    let mut seen = HashMap::new();
-    let is_category = column.role == Role::Dimension && column.data_type == DataType::Text;
-    column.profile.common.iter().filter(|_| is_category).find_map(|common| {
-        let text = common.value.to_string();
-        let plain = deunicode::deunicode(&text).to_lowercase();
-        // Marks can carry meaning beside digits and at the end: 1.5 and 15, A and A-.
-        let is_mark = |letter: char| matches!(letter, '-' | '.' | '_' | '\'') && !plain.contains(char::is_numeric);
-        let mut essence: String = plain.chars().filter(|letter| !letter.is_whitespace() && !is_mark(*letter)).collect();
-        essence.extend(plain.ends_with('-').then_some('-'));
-        // Other scripts lose too much when they are written in Latin letters.
-        let is_latin = text.chars().all(|letter| letter < '\u{370}');
-        let rival = seen.insert(if is_latin { essence } else { text.to_lowercase() }, text.clone())?;
-        Some((
-            Fault::RivalSpellings,
-            format!("“{}”: “{rival}” and “{text}” are counted as different values.", column.name),
-        ))
-    })
+fn rival_spellings(column: &Column) -> Option<Fact> {
+    let (rarer, usual) = column.meaning.spellings.first_key_value()?;
+    let sentence = format!("“{}”: “{usual}” and “{rarer}” are counted as different values.", column.name);
+    Some(Fact { fault: Fault::RivalSpellings, subject: column.name.clone(), sentence })
 }
 
-fn blanks(subject: &Subject<'_>, column: &Column) -> Option<Flaw> {
+/// Whether the groups of a total that counts each parent once come to more than the whole.
+async fn overlap(subject: &Subject<'_>, part: &Calculation, column: &Column) -> Result<Option<Fact>, PortError> {
+    let (dimensions, keys) =
+        (&subject.widget.query.dimensions, part.row_value().map(RowValue::guides).unwrap_or_default());
+    let (Some(by), Some(key)) = (dimensions.last(), keys.first()) else { return Ok(None) };
+    let parents = Calculation::of(Aggregate::DistinctCount, *key);
+    let groups = subject.inspector.query(&subject.query(part, dimensions.clone(), [parents.clone()])).await?.rows;
+    let [all] = subject.figures(part, [parents]).await?;
+    let sentence = format!(
+        "One {key} can fall under several values of {}, so the groups' {} comes to more than the total.",
+        by.column(),
+        column.name
+    );
+    let counted: f64 = groups.iter().filter_map(|row| row.last()?.as_f64()).sum();
+    Ok((counted > all).then(|| Fact { fault: Fault::OverlappingGroups, subject: column.name.clone(), sentence }))
+}
+
+/// Rows with no key look nothing up. In a grouping they are on show as a blank, and anywhere else they go unseen.
+async fn blank_keys(subject: &Subject<'_>, link: &Link) -> Result<Option<Fact>, PortError> {
+    let (dataset, query, hop) = (subject.dataset, &subject.widget.query, &link.relationship);
+    let is_beyond = |name: &str| dataset.look_up(name).is_some_and(|related| related.path.contains(hop));
+    let measured = query.measures.iter().flat_map(|measure| measure.calculation.columns());
+    let is_unseen = measured.chain(query.filters.iter().map(|clause| clause.field.column())).any(is_beyond);
+    let key =
+        dataset.column(&hop.from_column).filter(|key| hop.from == dataset.id && is_unseen && key.profile.nulls > 0);
+    let Some(key) = key else { return Ok(None) };
+    let mut blank = Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()]);
+    blank.filters.extend(query.filters.iter().filter(|clause| !is_beyond(clause.field.column())).cloned());
+    blank.filters.push(Clause { field: Dimension::of(&key.name), test: Test::OneOf(vec![Value::Null]) });
+    let rows = subject.inspector.query(&blank).await?.figure().unwrap_or_default() as u64;
+    let sentence = format!(
+        "{} is blank in {} of “{}”, which look nothing up.",
+        key.name,
+        counted(rows, "row"),
+        subject.widget.title
+    );
+    Ok((rows > 0).then(|| Fact {
+        fault: Fault::UnmatchedRows(key.name.clone()),
+        subject: subject.widget.id.to_string(),
+        sentence,
+    }))
+}
+
+fn blanks(subject: &Subject<'_>, column: &Column) -> Option<Fact> {
     let (nulls, rows) = (column.profile.nulls, subject.dataset.rows);
-    let is_said = subject.widget.query.filters.iter().any(|clause| clause.field.column() == column.name);
+    let is_side = subject.dataset.meaning.sides.as_ref().is_some_and(|sides| sides.contains(&column.name));
+    let is_said = is_side || subject.widget.query.filters.iter().any(|clause| clause.field.column() == column.name);
     let is_own = subject.dataset.look_up(&column.name).is_none();
     let sentence = format!(
         "{} is blank in {} of {}, which its totals and averages leave out.",
@@ -67,60 +104,15 @@ fn blanks(subject: &Subject<'_>, column: &Column) -> Option<Flaw> {
         number(nulls),
         counted(rows, "row")
     );
-    (is_own && !is_said && nulls > 0 && nulls as f64 >= MANY_BLANKS * rows as f64)
-        .then_some((Fault::ManyBlanks, sentence))
-}
-
-/// A column that is one amount divided by another in every row.
-async fn stored_ratio(subject: &Subject<'_>, column: &Column) -> Result<Option<Flaw>, PortError> {
-    let dataset = subject.dataset;
-    let is_amount =
-        |other: &&Column| other.data_type.is_number() && other.role == Role::Measure && adds_up(dataset, other);
-    let amounts: Vec<&Column> = dataset.columns.iter().filter(is_amount).take(MOST_TERMS).collect();
-    let is_candidate = column.data_type == DataType::Float && column.profile.distinct > 2 && !is_amount(&column);
-    let pairs = amounts.iter().flat_map(|part| amounts.iter().map(move |whole| (&part.name, &whole.name)));
-    let mut pairs: Vec<_> = pairs.filter(|(part, whole)| part != whole).collect();
-    let spread = column.profile.max.as_f64().zip(column.profile.min.as_f64()).map_or(0.0, |(max, min)| max - min);
-    if !is_candidate || pairs.is_empty() || dataset.look_up(&column.name).is_some() {
-        return Ok(None);
-    }
-    let is_small = |gap: &Value| gap.as_f64().is_some_and(|gap| gap.abs() <= ROUNDING.min(spread / 10.0));
-    // A file's first rows rule out nearly every pair, which spares a pass over all the rows for each.
-    let first_rows = (!dataset.live && dataset.rows > FIRST_ROWS).then_some(Some(FIRST_ROWS));
-    for slice in first_rows.into_iter().chain([None]) {
-        let extremes = pairs.iter().flat_map(|(part, whole)| extreme_gaps(&column.name, part, whole));
-        let gaps =
-            subject.inspector.query(&Query { slice, ..subject.query(Vec::new(), extremes) }).await?.rows.concat();
-        let may_hold = |gaps: &[Value]| gaps.iter().all(|gap| is_small(gap) || (slice.is_some() && gap.is_null()));
-        pairs =
-            pairs.into_iter().zip(gaps.chunks(2)).filter_map(|(pair, gaps)| may_hold(gaps).then_some(pair)).collect();
-        if pairs.is_empty() {
-            return Ok(None);
-        }
-    }
-    let (part, whole) = pairs[0];
-    let sentence = format!(
-        "{} is {part} ÷ {whole} in each row. Its average weighs every row alike, and is not total {part} ÷ total {whole}.",
-        column.name
-    );
-    let is_averaged = subject.most_in_a_group(Calculation::rows()).await? > 1;
-    Ok(is_averaged.then(|| (Fault::UnweightedRatio { part: part.clone(), whole: whole.clone() }, sentence)))
-}
-
-/// The least and the most by which a column differs from one amount divided by another.
-fn extreme_gaps(column: &str, part: &str, whole: &str) -> [Calculation; 2] {
-    let formula = |operator, left, right| RowValue::Formula { operator, left: Box::new(left), right: Box::new(right) };
-    let named = |name: &str| RowValue::Column(name.to_owned());
-    let gap = formula(Operator::Subtract, named(column), formula(Operator::Divide, named(part), named(whole)));
-    [Aggregate::Min, Aggregate::Max].map(|function| Calculation::Aggregate {
-        function,
-        of: gap.clone(),
-        only: Vec::new(),
+    (is_own && !is_said && nulls > 0 && nulls as f64 >= MANY_BLANKS * rows as f64).then(|| Fact {
+        fault: Fault::ManyBlanks,
+        subject: column.name.clone(),
+        sentence,
     })
 }
 
 /// Only where rows should differ: a table of a few categories repeats itself by nature.
-pub(super) async fn repeated_rows(subject: &Subject<'_>) -> Result<Option<Flaw>, PortError> {
+pub(super) async fn repeated_rows(subject: &Subject<'_>) -> Result<Option<Fact>, PortError> {
     let dataset = subject.dataset;
     let columns = &dataset.columns;
     let has_unique = columns.iter().any(|column| column.profile.distinct == dataset.rows);
@@ -140,5 +132,9 @@ pub(super) async fn repeated_rows(subject: &Subject<'_>) -> Result<Option<Flaw>,
         dataset.name,
         counted(repeats, "row")
     );
-    Ok((repeats > 0 && (is_keyed || is_detailed)).then_some((Fault::RepeatedRows, sentence)))
+    Ok((repeats > 0 && (is_keyed || is_detailed)).then(|| Fact {
+        fault: Fault::RepeatedRows,
+        subject: dataset.name.clone(),
+        sentence,
+    }))
 }

@@ -11,7 +11,7 @@ use crate::controls::{Checks, Choices, Select, TextField, choices};
 use crate::data::form::{WholeDays, column_choices};
 use crate::session::Session;
 
-pub fn blank_steps() -> [Reshape; 9] {
+pub fn blank_steps() -> [Reshape; 10] {
     let blank = String::new;
     [
         Reshape::Unpivot { columns: Vec::new(), key: "Period".into(), value: "Value".into() },
@@ -19,6 +19,7 @@ pub fn blank_steps() -> [Reshape; 9] {
         Reshape::Filter { formula: blank(), whole_days: false },
         Reshape::Calculate { name: blank(), formula: blank(), whole_days: false },
         Reshape::MergeSpellings { column: blank(), replace: BTreeMap::new() },
+        Reshape::Split { column: blank(), separator: ",".into(), number: "Row number".into() },
         Reshape::RemoveDuplicates { columns: Vec::new() },
         Reshape::MakeDate { name: "Date".into(), year: blank(), month: blank(), day: None },
         Reshape::Aggregate { by: Vec::new(), measures: Vec::new() },
@@ -33,6 +34,7 @@ pub fn title(step: &Reshape) -> &'static str {
         Reshape::Filter { .. } => "Filter rows",
         Reshape::Calculate { .. } => "Calculate",
         Reshape::MergeSpellings { .. } => "Merge spellings",
+        Reshape::Split { .. } => "Split answers",
         Reshape::RemoveDuplicates { .. } => "Remove duplicates",
         Reshape::MakeDate { .. } => "Make a date",
         Reshape::Aggregate { .. } => "Aggregate",
@@ -48,6 +50,7 @@ pub fn is_filled_in(step: &Reshape) -> bool {
         Reshape::Filter { formula, .. } => all(&[formula]),
         Reshape::Calculate { name, formula, .. } => all(&[name, formula]),
         Reshape::MergeSpellings { column, .. } => all(&[column]),
+        Reshape::Split { column, separator, number } => !separator.is_empty() && all(&[column, number]),
         Reshape::RemoveDuplicates { .. } => true,
         Reshape::MakeDate { name, year, month, .. } => all(&[name, year, month]),
         Reshape::Aggregate { measures, .. } => !measures.is_empty(),
@@ -121,6 +124,22 @@ pub fn StepFields(
             view! {
                 <Select label="Column. Differences of case, accents, spacing and punctuation are merged" value=column options=own />
                 <Replacements replace column=Memo::new(move |_| input.read().as_ref()?.column(&column.read()).cloned()) />
+            }
+            .into_any()
+        }
+        Reshape::Split { column, separator, number } => {
+            let [column, separator, number] = [column, separator, number].map(RwSignal::new);
+            report(Box::new(move || Reshape::Split {
+                column: column.get(),
+                separator: separator.get(),
+                number: number.get(),
+            }));
+            view! {
+                <Select label="Column with several answers in a cell" value=column options=own />
+                <div class="split">
+                    <TextField label="Between the answers" value=separator />
+                    <TextField label="New column for the row's number" value=number />
+                </div>
             }
             .into_any()
         }

@@ -116,7 +116,7 @@ fn amount(operand: &Operand, names: &[String]) -> Option<Amount> {
         Operand::Row => Some(Amount::Number(1.0)),
         Operand::Number(number) => number.is_finite().then_some(Amount::Number(*number)),
         Operand::Column(input) => Some(Amount::Column(names[*input].clone())),
-        Operand::WideColumn(_) => None,
+        Operand::WideColumn(_) | Operand::OrZero(_) | Operand::Factor(..) => None,
         Operand::Formula(operator, left, right) => {
             Some(Amount::Formula(*operator, amount(left, names)?.into(), amount(right, names)?.into()))
         }

@@ -152,6 +152,16 @@ impl<'a> Source<'a> {
                 };
                 (self.inputs[*input].clone(), data_type)
             }
+            Operand::OrZero(input) => {
+                (format!("coalesce({}, {})", cast(&self.inputs[*input], DataType::Float), float(0.0)), DataType::Float)
+            }
+            Operand::Factor(input, factors) => {
+                let text = &self.inputs[*input];
+                let cases = factors.iter().map(|(label, factor)| {
+                    format!(" WHEN {text} = {} THEN {}", self.dialect.text(label), float(*factor))
+                });
+                (format!("CASE WHEN false THEN {}{} END", float(0.0), cases.collect::<String>()), DataType::Float)
+            }
             Operand::Number(number) if number.is_finite() => (float(*number), DataType::Float),
             Operand::Number(_) => (cast("NULL", DataType::Float), DataType::Float),
             Operand::Formula(operator, left, right) => {

@@ -1,0 +1,93 @@
+//! What the semantic model could not settle, and the rows that miss a look-up, where they bear on a widget's numbers.
+
+use chalkline_spec::meaning::{Certainty, Nature};
+use chalkline_spec::wording::{counted, listed};
+use chalkline_spec::{
+    Aggregate, Calculation, Catalog, Column, Correction, Dataset, DatasetId, Definition, Link, Model, Query, Test,
+    Widget,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Caution {
+    pub dataset: DatasetId,
+    pub message: String,
+    /// The ways to settle it, each with words for a button. With none, it is only a fact to know.
+    pub fixes: Vec<(String, Definition)>,
+}
+
+pub fn cautions_on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<Caution> {
+    let query = &widget.query;
+    let Some(dataset) = catalog.dataset(&query.dataset) else { return Vec::new() };
+    let mut cautions: Vec<Caution> =
+        links(dataset, query, catalog).into_iter().filter_map(|link| unmatched(link, query, catalog, model)).collect();
+    for part in query.measures.iter().flat_map(|measure| measure.calculation.parts()) {
+        let Calculation::Aggregate { function: Aggregate::Sum, of, .. } = part else { continue };
+        let summed = of.column().filter(|name| dataset.look_up(name).is_none()).and_then(|name| dataset.column(name));
+        let found = summed.and_then(|column| mixed_evidence(dataset, column, query, model));
+        cautions.extend(found.filter(|found| !cautions.contains(found)));
+    }
+    cautions
+}
+
+/// Each relationship that the query follows, once.
+pub(crate) fn links<'a>(dataset: &Dataset, query: &Query, catalog: &'a Catalog) -> Vec<&'a Link> {
+    let used = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
+    let hops: Vec<_> = used.filter_map(|name| dataset.look_up(name)).flat_map(|related| &related.path).collect();
+    catalog.links.iter().filter(|link| hops.contains(&&link.relationship)).collect()
+}
+
+fn unmatched(link: &Link, query: &Query, catalog: &Catalog, model: &Model) -> Option<Caution> {
+    let (from, to) = (catalog.dataset(&link.relationship.from)?, catalog.dataset(&link.relationship.to)?);
+    let key = from.column(&link.relationship.from_column)?;
+    // A blank key points at nothing, and that is no surprise.
+    let rows = Some(link.unmatched_rows.saturating_sub(key.profile.nulls)).filter(|rows| *rows > 0)?;
+    let keys = || link.unmatched_keys.iter().filter(|key| !key.is_null());
+    let is_clear = query.dataset == from.id
+        && query.filters.iter().any(|clause| {
+            from.column(clause.field.column()) == Some(key)
+                && matches!(&clause.test, Test::OneOf(kept) if !keys().any(|key| kept.contains(key)))
+        });
+    let examples = listed(keys().take(2).map(|key| format!("“{key}”")), "or");
+    let message = format!(
+        "{} of {} find no {} {examples} in {}, so they lack its values.",
+        counted(rows, "row"),
+        from.name,
+        key.name,
+        to.name
+    );
+    let earlier = model.correction(&from.id, key);
+    let spellings = earlier.spellings.clone().unwrap_or_default().into_iter().chain(link.near_keys.clone()).collect();
+    let action = match Vec::from_iter(&link.near_keys)[..] {
+        [] => None,
+        [(_, near)] => Some(format!("Match to “{near}”")),
+        ref several => Some(format!("Match {} near spellings", several.len())),
+    };
+    let fix =
+        action.map(|action| (action, Definition::Correction(Correction { spellings: Some(spellings), ..earlier })));
+    (!is_clear).then(|| Caution { dataset: from.id.clone(), message, fixes: Vec::from_iter(fix) })
+}
+
+fn mixed_evidence(dataset: &Dataset, column: &Column, query: &Query, model: &Model) -> Option<Caution> {
+    let earlier = model.correction(&dataset.id, column);
+    let is_grouped = |name: &str| query.dimensions.iter().any(|by| by.column() == name);
+    let caution = |message: String, action: String, [other, same]: [Correction; 2]| {
+        let fixes =
+            vec![(action, Definition::Correction(other)), ("It adds up".to_owned(), Definition::Correction(same))];
+        Caution { dataset: dataset.id.clone(), message, fixes }
+    };
+    if let Some(rival) = &column.meaning.rival {
+        let message = format!("{} is added up, but may be {}. {}", column.name, rival.fact.noun(), rival.evidence);
+        let natures = [rival.fact.clone(), Nature::Flow]
+            .map(|nature| Correction { nature: Some(nature.into()), ..earlier.clone() });
+        return Some(caution(message, "It is".to_owned(), natures));
+    }
+    let units = column
+        .meaning
+        .units
+        .as_ref()
+        .filter(|units| units.certainty == Certainty::Mixed && !is_grouped(&units.fact.by))?;
+    let message =
+        format!("{} is added up across {}, whose values may measure different things.", column.name, units.fact.by);
+    let both = [units.fact.by.clone(), String::new()].map(|by| Correction { units_in: Some(by), ..earlier.clone() });
+    (!dataset.keeps_apart(query, &[], &units.fact)).then(|| caution(message, "They do".to_owned(), both))
+}

@@ -1,0 +1,318 @@
+//! Holds the person's own words against the finished queries. It parses nothing, and shares no reading with a planner:
+//! each number, date, value, negation, ranking word and named measure only has to have left some trace.
+
+use std::ops::Bound;
+
+use chalkline_spec::meaning::{Certainty, Nature};
+use chalkline_spec::wording::{name_parts, singular};
+use chalkline_spec::{
+    Aggregate, Calculation, Catalog, Clause, Column, Dataset, Definition, Dependency, Dimension, Fault, Kind,
+    Operation, Role, Sort, Test, Value, Widget,
+};
+use chrono::Month;
+
+use crate::builtin::is_structural;
+use crate::review::Case;
+
+const NEGATIONS: &str = "not except excluding exclude excludes without non";
+const RANKINGS: &str = "top bottom highest lowest biggest largest smallest fewest";
+const AVERAGES: &str = "average averages averaged avg mean typical per rate trend distribution";
+const PERIODS: &str = "day week month quarter year";
+/// These are about what is there already, so that their objects may rightly be gone.
+const EDITS: &str = "remove delete drop replace instead swap step move rename call called named title titled note undo \
+    filter filters dashboard overview rather";
+const MULTIPLES: [(&str, f64); 8] =
+    [("", 1.0), ("k", 1e3), ("m", 1e6), ("b", 1e9), ("bn", 1e9), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9)];
+
+fn words(text: &str) -> Vec<String> {
+    name_parts(text).iter().map(|word| word.to_lowercase()).collect()
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+fn holds(text: &[String], phrase: &[String]) -> bool {
+    !phrase.is_empty() && text.windows(phrase.len()).any(|run| run == phrase)
+}
+
+/// The last words of a plan, against the widgets that it adds or changes.
+pub(super) fn of_plan<'a>(case: &Case<'a>) -> Vec<(&'a Widget, Fault, String)> {
+    let plan = case.plan;
+    let text = plan.feedback.last().unwrap_or(&plan.request);
+    let has_formula = plan.operations().any(|operation| {
+        matches!(operation, Operation::Define { definition } if matches!(**definition, Definition::Column(_) | Definition::Measure(_)))
+    });
+    let is_planned = |widget: &&Widget| plan.position_of(&widget.id).is_some();
+    let planned: Vec<&Widget> = case.approved.widgets.iter().filter(is_planned).collect();
+    let is_typed = !plan.amendment && plan.recipe.is_none() && plan.ticks.is_empty() && plan.offer.is_none();
+    let Some(first) = planned
+        .iter()
+        .find_map(|widget| case.built.widget(&widget.id))
+        .filter(|_| is_typed && !has_formula && plan.slots.is_empty())
+    else {
+        return Vec::new();
+    };
+    let earlier = plan
+        .depends_on
+        .iter()
+        .filter_map(|one| if let Dependency::Widget { widget } = one { Some(&**widget) } else { None });
+    let is_new = plan.feedback.is_empty() && planned.iter().all(|widget| case.adds(&widget.id));
+    let pool: Vec<&Widget> = planned.into_iter().chain(earlier).collect();
+    let mut found = untraced(text, &pool, &plan.unmet, case.inspector.catalog());
+    // "By region, not segment" takes a part away, and a change may keep an average that was asked for before.
+    found.retain(|(fault, _)| is_new || matches!(fault, Fault::Untraced(words) if words.contains(char::is_numeric)));
+    found.into_iter().map(|(fault, why)| (first, fault, why)).collect()
+}
+
+/// What the plan has listed as `unmet` is not looked for.
+pub(crate) fn untraced(text: &str, widgets: &[&Widget], unmet: &[String], catalog: &Catalog) -> Vec<(Fault, String)> {
+    let datasets: Vec<&Dataset> = widgets.iter().filter_map(|widget| catalog.dataset(&widget.query.dataset)).collect();
+    let all_columns = catalog.datasets.iter().flat_map(Dataset::all_columns);
+    let names = all_columns.flat_map(|column| column.aliases.iter().chain(&column.synonyms).chain([&column.name]));
+    let measures = catalog.datasets.iter().flat_map(|dataset| dataset.measures.iter().map(|measure| &measure.name));
+    let names = names.chain(measures).chain(catalog.datasets.iter().flat_map(|dataset| [&dataset.name, &dataset.file]));
+    let mut trail = Trail {
+        said: words(text),
+        widgets,
+        datasets,
+        given: names.flat_map(|name| words(name)).map(|word| singular(&word)).collect(),
+    };
+    let is_edit = trail.said.iter().any(|word| is_among(word, EDITS) && !trail.given.contains(word));
+    if widgets.is_empty() || is_edit || !unmet.is_empty() || widgets.iter().any(|widget| widget.kind == Kind::Text) {
+        return Vec::new();
+    }
+    let picked: Vec<String> = trail.clauses().flat_map(|clause| words(&clause.describe_test())).collect();
+    trail.given.extend(picked.iter().map(|word| singular(word)));
+    let lost = [trail.number(text), trail.month(), trail.value(), trail.negation(), trail.ranking(), trail.measure()];
+    let lost = lost.into_iter().flatten().map(|words| {
+        (Fault::Untraced(words.clone()), format!("“{words}” was asked for, and left no trace in the query"))
+    });
+    lost.chain(trail.unasked_average()).collect()
+}
+
+struct Trail<'a> {
+    said: Vec<String>,
+    widgets: &'a [&'a Widget],
+    datasets: Vec<&'a Dataset>,
+    /// The words of the data's names, and of the values that the widgets pick. They ask for nothing more.
+    given: Vec<String>,
+}
+
+impl Trail<'_> {
+    fn parts(&self) -> impl Iterator<Item = &Calculation> {
+        self.widgets.iter().flat_map(|widget| &widget.query.measures).flat_map(|measure| measure.calculation.parts())
+    }
+
+    fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.widgets
+            .iter()
+            .flat_map(|widget| &widget.query.filters)
+            .chain(self.parts().flat_map(Calculation::conditions))
+    }
+
+    fn dimensions(&self) -> impl Iterator<Item = &Dimension> {
+        self.widgets.iter().flat_map(|widget| &widget.query.dimensions)
+    }
+
+    fn columns(&self) -> impl Iterator<Item = (&Dataset, &Column)> {
+        self.datasets.iter().flat_map(|dataset| dataset.all_columns().map(move |column| (*dataset, column)))
+    }
+
+    fn says(&self, list: &str) -> Option<String> {
+        self.said.iter().find(|word| is_among(word, list) && !self.given.contains(&singular(word))).cloned()
+    }
+
+    fn is_narrowed_in_time(&self) -> bool {
+        let is_time = |name: &str| self.columns().any(|(_, column)| column.name == name && column.role == Role::Time);
+        self.clauses().any(|clause| is_time(clause.field.column()))
+            || self.widgets.iter().any(|widget| widget.comparison.is_some())
+    }
+
+    /// Every number that a query or a style holds, as its description writes them.
+    fn numbers(&self) -> Vec<f64> {
+        let written = self.widgets.iter().map(|widget| widget.query.describe());
+        let mut numbers: Vec<f64> = written.flat_map(|text| figures(&text)).map(|(number, ..)| number).collect();
+        for widget in self.widgets {
+            numbers.extend(widget.style.references.iter().map(|line| line.value));
+            numbers.extend(
+                widget
+                    .style
+                    .folds
+                    .iter()
+                    .map(|fold| f64::from(fold.keep))
+                    .chain(widget.style.full_stacks.then_some(100.0)),
+            );
+        }
+        // "After 2022" ends up as "from 1 Jan 2023".
+        for clause in self.clauses() {
+            let Test::Range { from, to } = &clause.test else { continue };
+            for (bound, step) in [(from, -1), (to, 1)] {
+                let (Bound::Included(end) | Bound::Excluded(end)) = bound else { continue };
+                let beside = end.as_date().and_then(|day| day.checked_add_signed(chrono::TimeDelta::days(step)));
+                numbers.extend(beside.into_iter().flat_map(|day| figures(&day.to_string())).map(|(number, ..)| number));
+            }
+        }
+        numbers
+    }
+
+    fn number(&self, text: &str) -> Option<String> {
+        let held = self.numbers();
+        let is_held = |number: f64| {
+            held.iter().any(|own| [1.0, 100.0].iter().any(|scale| (own * scale - number).abs() <= number * 1e-9))
+        };
+        let has_bins = self.dimensions().any(|by| matches!(by, Dimension::Bins { .. }));
+        let is_traced = |(number, typed, next): &(f64, String, String)| {
+            let is_of_a_date = (*number <= 31.0 || is_among(&singular(next), PERIODS)) && self.is_narrowed_in_time();
+            let counts_members = self.columns().any(|(_, column)| column.profile.distinct as f64 == *number)
+                && self.said.iter().any(|word| word == "all");
+            let is_scaled =
+                MULTIPLES.iter().any(|(word, size)| (word.is_empty() || word == next) && is_held(number * size));
+            let is_named = self.given.iter().any(|word| word.trim_matches(char::is_alphabetic) == typed);
+            is_scaled
+                || is_of_a_date
+                || counts_members
+                || is_named
+                || has_bins && *number <= 200.0
+                || *number == 1.0
+                || *number == 0.0
+        };
+        figures(text).into_iter().find(|figure| !is_traced(figure)).map(|(_, typed, _)| typed)
+    }
+
+    fn month(&self) -> Option<String> {
+        let is_month = |word: &&String| word.len() > 3 && word.parse::<Month>().is_ok() && !self.given.contains(word);
+        self.said.iter().find(is_month).filter(|_| !self.is_narrowed_in_time()).cloned()
+    }
+
+    fn value(&self) -> Option<String> {
+        let is_used = |column: &Column| {
+            self.dimensions()
+                .chain(self.clauses().map(|clause| &clause.field))
+                .any(|field| field.column() == column.name)
+        };
+        let categories = self
+            .columns()
+            .map(|(_, column)| column)
+            .filter(|column| column.role == Role::Dimension && column.profile.distinct > 1);
+        let values =
+            categories.flat_map(|column| column.profile.common.iter().map(move |common| (column, &common.value)));
+        let said: Vec<(&Column, &Value)> = values
+            .filter(|(_, value)| {
+                let Value::Text(text) = value else { return false };
+                let own = words(text);
+                let is_telling = |word: &String| {
+                    word.len() > 2
+                        && !self.given.contains(&singular(word))
+                        && !is_structural(word)
+                        && !word.contains(char::is_numeric)
+                };
+                holds(&self.said, &own) && own.iter().any(is_telling) && !is_structural(&own.join(" "))
+            })
+            .collect();
+        let is_lost = |value: &&Value| said.iter().all(|(column, other)| other != value || !is_used(column));
+        said.iter().map(|(_, value)| *value).find(is_lost).map(Value::to_string)
+    }
+
+    fn negation(&self) -> Option<String> {
+        let has_two_values = |clause: &Clause| {
+            self.columns().any(|(_, column)| column.name == clause.field.column() && column.profile.distinct == 2)
+        };
+        let negates = |clause: &Clause| match &clause.test {
+            Test::OneOf(keys) => {
+                has_two_values(clause) || keys.iter().any(|key| key.is_null() || key.as_f64() == Some(0.0))
+            }
+            Test::NoneOf(_) => {
+                !self.datasets.iter().any(|dataset| dataset.only_leaves_out_totals(clause))
+                    || self.clauses().count() == 1
+            }
+            Test::Range { .. } => true,
+        };
+        // "Bars, not a pie" is about no rows.
+        let is_about_rows = |at: &usize| {
+            let object = self.said[at + 1..].iter().find(|word| !is_among(word, "a an the as in"));
+            object
+                .is_some_and(|word| !is_among(word, "pie bar bars line lines chart table stacked stacking legend axis"))
+        };
+        let word = self.says(NEGATIONS)?;
+        self.said.iter().position(|said| *said == word).filter(is_about_rows)?;
+        (!self.clauses().any(negates)).then_some(word)
+    }
+
+    fn ranking(&self) -> Option<String> {
+        let is_ranked = self
+            .widgets
+            .iter()
+            .any(|widget| matches!(widget.query.sort, Sort::Largest | Sort::Smallest) || widget.query.limit.is_some());
+        let is_extreme = self
+            .parts()
+            .any(|part| matches!(part, Calculation::Aggregate { function: Aggregate::Min | Aggregate::Max, .. }));
+        let is_order = self.said.iter().any(|word| is_among(word, "to at first"));
+        self.says(RANKINGS).filter(|_| !is_ranked && !is_extreme && !is_order)
+    }
+
+    /// A measure that is named in full, where only rows are counted.
+    fn measure(&self) -> Option<String> {
+        let only_counts = self.parts().all(|part| matches!(part, Calculation::Rows { .. }));
+        let is_used = |column: &Column| {
+            self.dimensions()
+                .chain(self.clauses().map(|clause| &clause.field))
+                .any(|field| field.column() == column.name)
+        };
+        let asks_for_count = self.said.iter().any(|word| is_among(word, "count counts many number frequency"));
+        let is_lost = |(_, column): &(&Dataset, &Column)| {
+            column.role == Role::Measure
+                && holds(&self.said, &words(&column.name))
+                && !is_used(column)
+                && !is_structural(&column.name.to_lowercase())
+        };
+        self.columns().find(is_lost).filter(|_| only_counts && !asks_for_count).map(|(_, column)| column.name.clone())
+    }
+
+    fn unasked_average(&self) -> Option<(Fault, String)> {
+        let asks = self.said.iter().any(|word| is_among(word, AVERAGES))
+            || self.widgets.iter().any(|widget| widget.kind == Kind::Scatter);
+        let unconditional = self.widgets.iter().filter(|widget| {
+            widget.query.filters.is_empty()
+                || self.datasets.iter().all(|it| it.all_columns().all(|it| it.meaning.units.is_none()))
+        });
+        let mut averaged = unconditional
+            .flat_map(|widget| &widget.query.measures)
+            .filter(|measure| measure.named.is_none())
+            .filter_map(|measure| {
+                let Calculation::Aggregate { function: Aggregate::Mean, of, only } = &measure.calculation else {
+                    return None;
+                };
+                self.columns()
+                    .map(|(_, column)| column)
+                    .find(|column| Some(&*column.name) == of.column() && only.is_empty())
+            });
+        let adds_up = |column: &&Column| {
+            column.meaning.nature.as_ref().is_some_and(|it| it.fact == Nature::Flow && it.certainty > Certainty::Mixed)
+        };
+        let column =
+            averaged.find(|column| adds_up(column) && holds(&self.said, &words(&column.name))).filter(|_| !asks)?;
+        Some((
+            Fault::UnaskedAverage(column.name.clone()),
+            format!("{} adds up, and is averaged though no average was asked for", column.name),
+        ))
+    }
+}
+
+/// Each number in a text, as it was typed, and the letters that follow it. "1,200" is one number.
+fn figures(text: &str) -> Vec<(f64, String, String)> {
+    let (mut found, mut rest) = (Vec::new(), text);
+    while let Some(start) = rest.find(|letter: char| letter.is_ascii_digit()) {
+        let tail = &rest[start..];
+        let goes_on = |(at, letter): &(usize, char)| {
+            let digits_after = tail[at + letter.len_utf8()..].chars().take_while(char::is_ascii_digit).count();
+            letter.is_ascii_digit() || *letter == '.' && digits_after > 0 || *letter == ',' && digits_after == 3
+        };
+        let (typed, after) = tail.split_at(tail.char_indices().take_while(goes_on).count());
+        let next =
+            after.trim_start().chars().take_while(|letter| letter.is_alphabetic()).collect::<String>().to_lowercase();
+        found.extend(typed.replace(',', "").parse().ok().map(|number| (number, typed.to_owned(), next)));
+        rest = after;
+    }
+    found
+}

@@ -1,0 +1,223 @@
+//! The part of a column's form that overrules the semantic model.
+
+use chalkline_spec::meaning::Nature;
+use chalkline_spec::{Column, Correction, DataType, Dataset, Pick, Role};
+use leptos::prelude::*;
+
+use crate::controls::{Checks, Select, choices};
+
+const SEPARATORS: [(&str, &str); 5] = [
+    ("", "One answer in each cell"),
+    (",", "Several, with commas between"),
+    (";", "Several, with semicolons between"),
+    ("|", "Several, with | between"),
+    ("/", "Several, with / between"),
+];
+
+/// A nature without the columns that it names.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Flow,
+    Level,
+    RunningTotal,
+    Parent,
+    Ratio,
+    Rate,
+    Price,
+    Property,
+}
+
+const WAYS: [(Way, &str); 8] = [
+    (Way::Flow, "An amount: added up everywhere"),
+    (Way::Level, "A level: never added across dates"),
+    (Way::RunningTotal, "A running total: its last value"),
+    (Way::Parent, "Repeated: counted once for each parent"),
+    (Way::Ratio, "A rate: averaged with a weight"),
+    (Way::Rate, "A rate or a reading: never added"),
+    (Way::Price, "A price: counted each time it is looked up"),
+    (Way::Property, "A property: averaged unless a total is asked for"),
+];
+
+#[derive(Clone, Copy)]
+pub struct MeaningFields {
+    way: RwSignal<Option<Way>>,
+    /// The date, the parent's key or the weight.
+    other: RwSignal<String>,
+    members: RwSignal<Vec<String>>,
+    units_in: RwSignal<Option<String>>,
+    totals: RwSignal<Vec<String>>,
+    separator: RwSignal<Option<String>>,
+    merges: RwSignal<Option<bool>>,
+}
+
+fn parts(nature: &Nature) -> (Way, String) {
+    match nature {
+        Nature::Flow => (Way::Flow, String::new()),
+        Nature::Level { time } => (Way::Level, time.clone()),
+        Nature::RunningTotal { time, .. } => (Way::RunningTotal, time.clone()),
+        Nature::Parent { key } => (Way::Parent, key.clone()),
+        Nature::Ratio { whole, .. } => (Way::Ratio, whole.clone()),
+        Nature::Rate => (Way::Rate, String::new()),
+        Nature::Price => (Way::Price, String::new()),
+        Nature::Property => (Way::Property, String::new()),
+    }
+}
+
+fn totals_of(column: &Column) -> Vec<String> {
+    column.meaning.totals().map(|totals| totals.members.clone()).unwrap_or_default()
+}
+
+impl MeaningFields {
+    pub fn new(dataset: &Dataset, column: &Column, earlier: &Correction) -> Self {
+        let series = dataset.meaning.series.clone();
+        let members = match column.meaning.nature() {
+            Some(Nature::RunningTotal { members, .. }) => members.clone(),
+            _ => series.as_ref().map(|series| series.members.clone()).unwrap_or_default(),
+        };
+        let other = column.meaning.nature().map(|nature| parts(nature).1).filter(|other| !other.is_empty());
+        Self {
+            way: RwSignal::new(earlier.nature.as_deref().map(|nature| parts(nature).0)),
+            other: RwSignal::new(other.or(series.map(|series| series.time)).unwrap_or_default()),
+            members: RwSignal::new(members),
+            units_in: RwSignal::new(earlier.units_in.clone()),
+            totals: RwSignal::new(totals_of(column)),
+            separator: RwSignal::new(earlier.separator.clone()),
+            merges: RwSignal::new(
+                earlier.spellings.as_ref().map(|_| true).or(earlier.keeps_spellings.then_some(false)),
+            ),
+        }
+    }
+
+    /// The columns that the chosen way may name, under a label for them.
+    fn others(self, dataset: &Dataset, column: &Column) -> Option<(&'static str, Vec<String>)> {
+        let (label, suits): (_, fn(&Column) -> bool) = match self.way.get()? {
+            Way::Level | Way::RunningTotal => ("Over", |other| other.role == Role::Time),
+            Way::Parent => ("Once for each", |other| other.role != Role::Measure),
+            Way::Ratio => ("Weighted by", |other| other.role == Role::Measure),
+            Way::Flow | Way::Rate | Way::Price | Way::Property => return None,
+        };
+        Some((
+            label,
+            dataset
+                .columns
+                .iter()
+                .filter(|other| suits(other) && *other != column)
+                .map(|other| other.name.clone())
+                .collect(),
+        ))
+    }
+
+    /// `earlier` with what these fields say.
+    pub fn over(self, dataset: &Dataset, column: &Column, earlier: Correction) -> Result<Correction, String> {
+        let (other, now) = (self.other.get(), column.meaning.nature());
+        if let Some((label, _)) = self.others(dataset, column).filter(|(_, names)| !names.contains(&other)) {
+            return Err(format!("Choose a column for “{label}”."));
+        }
+        let nature = self.way.get().map(|way| match way {
+            Way::Flow => Nature::Flow,
+            Way::Level => Nature::Level { time: other },
+            Way::RunningTotal => {
+                let pick = if let Some(Nature::RunningTotal { pick, .. }) = now {
+                    *pick
+                } else if dataset.live {
+                    Pick::Lowest
+                } else {
+                    Pick::Last
+                };
+                Nature::RunningTotal { time: other, members: self.members.get(), pick }
+            }
+            Way::Parent => Nature::Parent { key: other },
+            Way::Ratio => {
+                let same = now.filter(|now| parts(now) == (way, other.clone())).cloned();
+                same.unwrap_or(Nature::Ratio { part: None, whole: other, factor: 1.0 })
+            }
+            Way::Rate => Nature::Rate,
+            Way::Price => Nature::Price,
+            Way::Property => Nature::Property,
+        });
+        Ok(Correction {
+            nature: nature.map(Box::new),
+            units_in: self.units_in.get(),
+            totals: Some(self.totals.get()).filter(|totals| *totals != totals_of(column)).or(earlier.totals.clone()),
+            separator: self.separator.get(),
+            spellings: (self.merges.get() == Some(true)).then(|| earlier.spellings.clone().unwrap_or_default()),
+            keeps_spellings: self.merges.get() == Some(false),
+            ..earlier
+        })
+    }
+
+    pub fn view(self, dataset: &Dataset, column: &Column) -> impl IntoView + use<> {
+        let is_category = column.data_type == DataType::Text && column.role != Role::Time;
+        (
+            column.meaning.nature().map(|_| self.of_quantity(dataset.clone(), column.clone())),
+            is_category.then(|| self.of_category(column)),
+        )
+    }
+
+    fn of_quantity(self, dataset: Dataset, column: Column) -> impl IntoView {
+        let automatic =
+            |now: Option<String>| now.map_or_else(|| "Automatic".to_owned(), |now| format!("Automatic ({now})"));
+        let found = column.meaning.nature().filter(|_| !column.meaning.is_chosen()).map(Nature::noun);
+        let ways: Vec<_> = [(None, automatic(found))]
+            .into_iter()
+            .chain(choices(WAYS.map(|(way, words)| (Some(way), words))))
+            .collect();
+        let labels = Vec::from_iter(
+            dataset.columns.iter().filter(|other| matches!(other.role, Role::Dimension | Role::Identifier)),
+        );
+        let found = self
+            .units_in
+            .read_untracked()
+            .is_none()
+            .then(|| column.meaning.units().map_or("none".to_owned(), |units| units.by.clone()));
+        let mut units = vec![(None, automatic(found)), (Some(String::new()), "None: all in one unit".to_owned())];
+        units.extend(labels.iter().map(|label| (Some(label.name.clone()), label.name.clone())));
+        let members = choices(labels.iter().map(|label| (label.name.clone(), &label.name)));
+        let other = move || {
+            let (label, names) = self.others(&dataset, &column)?;
+            let each = (self.way.get() == Some(Way::RunningTotal))
+                .then(|| view! { <Checks label="Kept for each" values=self.members options=members.clone() /> });
+            Some(
+                view! { <Select label value=self.other options=choices(names.iter().map(|name| (name.clone(), name))) />{each} },
+            )
+        };
+        view! {
+            <div class="split">
+                <Select label="How it adds up" value=self.way options=ways />
+                <Select label="Column that names its unit" value=self.units_in options=units />
+            </div>
+            {other}
+        }
+    }
+
+    fn of_category(self, column: &Column) -> impl IntoView + use<> {
+        let mut values = totals_of(column);
+        values.extend(
+            column
+                .profile
+                .common
+                .iter()
+                .map(|common| common.value.to_string())
+                .filter(|value| !totals_of(column).contains(value)),
+        );
+        let found = if column.meaning.list().is_some() { "Automatic (several)" } else { "Automatic (one)" };
+        let separators =
+            [(None, found)].into_iter().chain(SEPARATORS.map(|(mark, words)| (Some(mark.to_owned()), words)));
+        let (separators, values) = (choices(separators), choices(values.iter().map(|value| (value.clone(), value))));
+        let merges = choices([
+            (None, "Offer to merge them in a plan"),
+            (Some(true), "Merge them"),
+            (Some(false), "Keep them apart"),
+        ]);
+        view! {
+            <div class="split">
+                <Select label="Answers in a cell" value=self.separator options=separators />
+                <Select label="Spellings of one value" value=self.merges options=merges />
+            </div>
+            <details open=column.meaning.totals().is_some()>
+                <summary>"Values that total other rows"</summary>
+                <Checks label="Left out of totals and rankings" values=self.totals options=values />
+            </details>
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! How a number moves from one date to the next: as a running total, as a level, or freely.
+
+use chalkline_spec::Pick;
+use chalkline_spec::meaning::{Certainty, Hint, Known, Nature};
+use chalkline_spec::wording::{listed, number};
+use chrono::Datelike;
+
+use super::grain::Panel;
+use super::sample::{Sample, median};
+
+/// An identity must hold in this share of the steps. A sample's stretches have gaps between them.
+const NEARLY_ALL: f64 = 0.9;
+const LEAST_STEPS: usize = 5;
+/// Fewer steps than this may all rise, or all be small, by chance.
+const ENOUGH_STEPS: usize = 10;
+const MOST_TERMS: usize = 12;
+/// Steps that are tried before all of them are.
+const TRIAL_STEPS: usize = 12;
+
+/// An earlier row and the next.
+type Step = (usize, usize);
+
+struct Course<'a> {
+    sample: &'a Sample<'a>,
+    position: usize,
+    numbers: &'a [f64],
+    /// Each member's rows that have a value, in order.
+    series: Vec<Vec<usize>>,
+    steps: Vec<Step>,
+}
+
+/// What is added at each step, and what is taken away.
+struct Identity {
+    added: usize,
+    taken: Option<usize>,
+}
+
+pub fn clues(sample: &Sample, panel: Option<&Panel>, position: usize) -> Vec<Known<Nature>> {
+    if sample.distinct(position) < LEAST_STEPS {
+        return Vec::new();
+    }
+    let in_panel =
+        panel.filter(|panel| !panel.members.contains(&position)).map(|panel| of_panel(sample, panel, position));
+    match in_panel {
+        Some(clues) if !clues.is_empty() || panel.is_some_and(|panel| !panel.members.is_empty()) => clues,
+        _ => Vec::from_iter(of_ledger(sample, position)),
+    }
+}
+
+fn of_panel(sample: &Sample, panel: &Panel, position: usize) -> Vec<Known<Nature>> {
+    let mut course = Course::new(sample, position, panel.series.clone());
+    let time = sample.name(panel.time).to_owned();
+    let members: Vec<String> = panel.members.iter().map(|member| sample.name(*member).to_owned()).collect();
+    let within = if members.is_empty() { String::new() } else { format!(" within any {}", listed(&members, "and")) };
+    let running = Nature::RunningTotal { time: time.clone(), members, pick: Pick::Lowest };
+    let restarts = course.forget_new_years(panel.time);
+    let again = if restarts { " It starts again each year." } else { "" };
+    if let Some(identity) = course.identity() {
+        let nature = if identity.taken.is_none() && course.never_falls() { running } else { Nature::Level { time } };
+        return vec![Known::shown(nature, course.told(&identity) + again)];
+    }
+    let mut clues = Vec::new();
+    let steps = number(course.steps.len() as u64);
+    if course.never_falls() && course.rises() >= ENOUGH_STEPS {
+        let is_uneven =
+            panel.series.len() > 1 && course.rises() >= ENOUGH_STEPS * 2 && sample.hint(position) != Hint::Money;
+        let is_proven = (restarts || course.starts_from_nothing() || is_uneven && course.steps_vary())
+            && sample.hint(position) != Hint::Level;
+        let certainty = if is_proven { Certainty::Shown } else { Certainty::Mixed };
+        clues.push(Known::new(
+            running,
+            certainty,
+            format!("It never falls{within}, in {steps} steps of {time}.{again}"),
+        ));
+    }
+    if course.persists() {
+        let evidence = format!("Each value is close to the one before{within}, in {steps} steps of {time}.");
+        // What creeps up from a large start is a level, such as a population, and not a tally.
+        let place = if clues.iter().any(|clue| clue.certainty == Certainty::Shown) { clues.len() } else { 0 };
+        clues.insert(place, Known::new(Nature::Level { time }, Certainty::Mixed, evidence));
+    }
+    clues
+}
+
+/// A balance that is carried from each entry to the next, down the file or up it, for everything or for each account.
+fn of_ledger(sample: &Sample, position: usize) -> Option<Known<Nature>> {
+    let time = *sample.times().first()?;
+    let accounts = sample.labels().into_iter().filter(|label| sample.distinct(*label) * 4 <= sample.rows).take(4);
+    let groupings = [Vec::new()].into_iter().chain(accounts.map(|account| vec![account]));
+    let is_named = sample.hint(position) == Hint::Cumulative;
+    let days = &sample.cells[time].numbers;
+    let found = groupings.flat_map(|by| [(by.clone(), Pick::Last), (by, Pick::First)]).find_map(|(by, pick)| {
+        let mut series = if by.is_empty() { vec![Vec::from_iter(0..sample.rows)] } else { by_code(sample, by[0]) };
+        series.iter_mut().filter(|_| pick == Pick::First).for_each(|rows| rows.reverse());
+        if !series
+            .iter()
+            .all(|rows| rows.windows(2).all(|pair| days[pair[0]] <= days[pair[1]] || days[pair[1]].is_nan()))
+        {
+            return None;
+        }
+        let course = Course::new(sample, position, series);
+        let never_falls =
+            course.never_falls() && (is_named || course.rises() >= ENOUGH_STEPS * 2 && course.steps_vary());
+        let evidence = match course.identity() {
+            Some(identity) => course.told(&identity),
+            None => never_falls.then(|| format!("It never falls, in {} steps.", number(course.steps.len() as u64)))?,
+        };
+        Some((by, pick, evidence))
+    });
+    let (by, pick, evidence) = found?;
+    let members = by.iter().map(|account| sample.name(*account).to_owned()).collect();
+    let pick = if sample.dataset.live { Pick::Lowest } else { pick };
+    Some(Known::shown(Nature::RunningTotal { time: sample.name(time).to_owned(), members, pick }, evidence))
+}
+
+fn by_code(sample: &Sample, position: usize) -> Vec<Vec<usize>> {
+    let mut groups = vec![Vec::new(); sample.distinct(position)];
+    sample.cells[position].codes.iter().enumerate().for_each(|(row, code)| groups[*code as usize].push(row));
+    groups
+}
+
+impl<'a> Course<'a> {
+    fn new(sample: &'a Sample<'a>, position: usize, mut series: Vec<Vec<usize>>) -> Self {
+        let numbers = &sample.cells[position].numbers;
+        series.iter_mut().for_each(|rows| rows.retain(|row| !numbers[*row].is_nan()));
+        let steps = series.iter().flat_map(|rows| rows.windows(2)).map(|pair| (pair[0], pair[1])).collect();
+        Self { sample, position, numbers, series, steps }
+    }
+
+    fn change(&self, (before, after): Step) -> f64 {
+        self.numbers[after] - self.numbers[before]
+    }
+
+    fn rises(&self) -> usize {
+        self.steps.iter().filter(|step| self.change(**step) > 0.0).count()
+    }
+
+    /// A tally may be corrected now and then, by a little.
+    fn never_falls(&self) -> bool {
+        let falls: Vec<&Step> = self.steps.iter().filter(|step| self.change(**step) < 0.0).collect();
+        let size = |sign: f64| self.steps.iter().map(|step| (sign * self.change(*step)).max(0.0)).sum::<f64>();
+        falls.len() * 20 <= self.rises() && size(-1.0) * 30.0 <= size(1.0) && self.rises() > 0
+    }
+
+    /// Drops the steps into a new year, if the number falls steeply in each of them and in no other.
+    fn forget_new_years(&mut self, time: usize) -> bool {
+        let date = |row: usize| self.sample.cells[time].value(row).as_date();
+        let (falls, rest): (Vec<Step>, Vec<Step>) =
+            self.steps.iter().partition(|(before, after)| self.numbers[*after] < self.numbers[*before] / 2.0);
+        let months: Vec<Option<u32>> = falls.iter().map(|(_, after)| Some(date(*after)?.month())).collect();
+        let restarts = !falls.is_empty()
+            && months.iter().all(|month| month.is_some() && *month == months[0])
+            && falls.len() * 3 <= rest.len();
+        let all = std::mem::replace(&mut self.steps, rest);
+        let restarts = restarts && self.never_falls();
+        if !restarts {
+            self.steps = all;
+        }
+        restarts
+    }
+
+    /// Whether members mostly begin with no more than a few steps' worth.
+    fn starts_from_nothing(&self) -> bool {
+        let starts = self.series.iter().filter(|rows| rows.len() > 3).map(|rows| {
+            let (first, last) = (self.numbers[rows[0]], self.numbers[rows[rows.len() - 1]]);
+            first / ((last - first) / (rows.len() - 1) as f64)
+        });
+        median(starts.filter(|steps| steps.is_finite()).collect()).is_some_and(|steps| steps <= 2.5)
+    }
+
+    /// A tally grows by whatever each period brings, and a trend by much the same each time.
+    fn steps_vary(&self) -> bool {
+        let pairs = self.steps.windows(2).filter(|pair| pair[0].1 == pair[1].0);
+        let ratios =
+            pairs.map(|pair| (self.change(pair[0]), self.change(pair[1]))).map(|(a, b)| (a - b).abs() / a.max(b));
+        median(ratios.filter(|ratio| ratio.is_finite()).collect()).is_some_and(|ratio| ratio > 0.2)
+    }
+
+    /// Whether a value is much nearer to the one before than to the others of its member. Values drawn afresh each
+    /// period give a von Neumann ratio of 2.
+    fn persists(&self) -> bool {
+        let ratio = |rows: &Vec<usize>| {
+            let mean = rows.iter().map(|row| self.numbers[*row]).sum::<f64>() / rows.len() as f64;
+            let scatter: f64 = rows.iter().map(|row| (self.numbers[*row] - mean).powi(2)).sum();
+            rows.windows(2).map(|pair| self.change((pair[0], pair[1])).powi(2)).sum::<f64>() / scatter
+        };
+        let ratios: Vec<f64> =
+            self.series.iter().filter(|rows| rows.len() > 3).map(ratio).filter(|ratio| ratio.is_finite()).collect();
+        let sizes = self.steps.iter().map(|step| (self.change(*step) / self.numbers[step.0]).abs());
+        let is_gentle = median(sizes.filter(|size| size.is_finite()).collect()).is_some_and(|size| size <= 0.08);
+        // How far below 2 chance alone takes the ratio, over so many steps.
+        let by_chance = 2.0 - 6.5 / (self.steps.len() as f64).sqrt();
+        let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
+        self.steps.len() >= ENOUGH_STEPS && is_gentle && mean <= by_chance.clamp(0.45, 1.1)
+    }
+
+    /// Other columns that account for each change exactly.
+    fn identity(&self) -> Option<Identity> {
+        let moves: Vec<Step> = self.steps.iter().copied().filter(|step| self.change(*step) != 0.0).collect();
+        if moves.len() < LEAST_STEPS {
+            return None;
+        }
+        let others: Vec<usize> =
+            self.sample.quantities().into_iter().filter(|other| *other != self.position).take(MOST_TERMS).collect();
+        let slack = self.sample.cells[self.position].rounding().min(0.005) * 4.0;
+        let term = |position: usize, row: usize| {
+            Some(self.sample.cells[position].numbers[row]).filter(|it| !it.is_nan()).unwrap_or_default()
+        };
+        let holds = |Identity { added, taken }: &Identity, steps: &[Step], share: f64| {
+            let fits = |step: &&Step| {
+                (term(*added, step.1) - taken.map_or(0.0, |taken| term(taken, step.1)) - self.change(**step)).abs()
+                    <= slack
+            };
+            steps.iter().filter(fits).count() as f64 >= share * steps.len() as f64
+        };
+        let singles = others.iter().map(|added| Identity { added: *added, taken: None });
+        let pairs =
+            others.iter().flat_map(|added| others.iter().map(|taken| Identity { added: *added, taken: Some(*taken) }));
+        let trial = &moves[..moves.len().min(TRIAL_STEPS)];
+        singles.chain(pairs).find(|identity| holds(identity, trial, 0.7) && holds(identity, &moves, NEARLY_ALL))
+    }
+
+    fn told(&self, Identity { added, taken }: &Identity) -> String {
+        let less = taken.map(|taken| format!(", less {}", self.sample.name(taken))).unwrap_or_default();
+        format!("Each value is the one before, plus {}{less}.", self.sample.name(*added))
+    }
+}
