@@ -64,7 +64,7 @@ fn gather(shared: &Shared, dataset: &Dataset) -> Result<Evidence, QueryError> {
     for position in sample.quantities() {
         let seen = &mut columns[position];
         seen.spread = sample.cells[position].spread();
-        seen.clues.extend(parents::clue(&sample, position));
+        seen.clues.extend(parents::clue(&sample, position, panel.as_ref().map_or(&[], |panel| &panel.members)));
         seen.clues.extend(ratios::clue(&sample, position));
         seen.clues.extend(course::clues(&sample, panel.as_ref(), position));
         seen.clues.extend(ratios::bounded(&sample, position));

@@ -1,7 +1,10 @@
 //! Makes a new widget from a reading.
 
 use chalkline_spec::meaning::Hint;
-use chalkline_spec::{Dataset, Dimension, Grain, Kind, Measure, Query, Role, Transform, Widget, WidgetId, wording};
+use chalkline_spec::{
+    Calculation, Clause, Dataset, Dimension, Grain, Kind, Measure, Query, Role, Test, Transform, Value, Widget,
+    WidgetId, wording,
+};
 
 use super::amend::skip_blanks;
 use super::bench::Bench;
@@ -64,7 +67,8 @@ fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
             format!("Say which column to summarise, such as {numbers}")
         });
     }
-    if reading.measures.is_empty() {
+    if reading.measures.iter().all(|measure| measure.calculation == Calculation::rows()) && !reading.states_calculation
+    {
         implied_measure(sentence, reading);
     }
     let has_time = reading.groupings.iter().any(|grouping| chart::is_time(dataset, grouping));
@@ -86,11 +90,9 @@ fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
             return Err("It names nothing to measure or group by. Try a column's name with “total”, “average” or “by”"
                 .to_owned());
         }
-        let is_open = sentence
-            .pieces
-            .iter()
-            .filter_map(Piece::cue)
-            .any(|cue| matches!(cue, Cue::Rank(..) | Cue::OverTime | Cue::Every(_) | Cue::Period(_)));
+        let is_open = sentence.pieces.iter().filter_map(Piece::cue).any(|cue| {
+            matches!(cue, Cue::Rank(..) | Cue::OverTime | Cue::Every(_)) || has_time && matches!(cue, Cue::Period(_))
+        });
         let is_frequency =
             sentence.pieces.iter().any(|piece| piece.words.ends_with(" common") || piece.words.ends_with(" frequent"));
         let leading = design::leading_total(dataset).filter(|_| is_open && !is_frequency);
@@ -106,11 +108,21 @@ fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
 fn implied_measure(sentence: &Sentence, reading: &mut Reading) {
     let dataset = sentence.catalogue.dataset;
     let of_indicator = |column| Some(units::of_indicator(dataset, column, units::picked(column, &reading.filters)?));
-    let names_money = |piece: &Piece| matches!(piece.term, Term::Condition(_)) && Hint::of(&piece.words) == Hint::Money;
-    let of_money = || design::leading_total(dataset).filter(|_| sentence.pieces.iter().any(names_money));
-    if let Some(measure) = dataset.columns.iter().find_map(of_indicator).or_else(of_money) {
+    // In "expense claims" the value only says which rows.
+    let is_subject = |place: &usize| {
+        matches!(sentence.term(*place), Some(Term::Condition(Clause { test: Test::OneOf(keys), .. })) if matches!(keys[..], [Value::Text(_), ..]))
+            && !matches!(sentence.term(place + 1), Some(Term::Rows | Term::Column(_)))
+    };
+    let subjects: Vec<&Piece> =
+        (0..sentence.pieces.len()).filter(is_subject).map(|place| &sentence.pieces[place]).collect();
+    let of_money = || {
+        design::leading_total(dataset).filter(|_| subjects.iter().any(|piece| Hint::of(&piece.words) == Hint::Money))
+    };
+    if let Some(measure) =
+        dataset.columns.iter().find_map(of_indicator).or_else(of_money).filter(|_| !subjects.is_empty())
+    {
         reading.guesses.push(format!("No column was named, so this shows the {}.", measure.describe()));
-        reading.measures.push(measure);
+        reading.measures = vec![measure];
     }
 }
 

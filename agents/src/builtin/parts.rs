@@ -128,7 +128,7 @@ fn has_measure(sentence: &Sentence) -> bool {
     subject.has_any(|term| match term {
         Term::Column(column) => {
             columns::is_quantity(column) && !columns::is_level(column)
-                || column.adds_up() && columns::is_quantity(column)
+                || !columns::is_averaged(column) && columns::is_quantity(column)
         }
         term => matches!(term, Term::Measure(_) | Term::Cue(Cue::Rank(..))),
     })

@@ -72,6 +72,10 @@ fn spellings(column: &Column, cells: &Cells) -> BTreeMap<String, String> {
     let texts = cells.texts().filter(|(text, _)| text.chars().nth(1).is_some());
     texts.for_each(|(text, count)| rivals.entry(essence(text)).or_default().push((text, count)));
     let mut spellings = BTreeMap::new();
+    // Where nearly every row has a name of its own, two like names are two things.
+    if rivals.len() * 3 > cells.codes.len() * 2 {
+        return spellings;
+    }
     for mut texts in rivals.into_values() {
         texts.sort_by_key(|(_, count)| Reverse(*count));
         spellings.extend(texts[1..].iter().map(|(rarer, _)| ((*rarer).to_owned(), texts[0].0.to_owned())));

@@ -13,6 +13,7 @@ const NEARLY_ALL: f64 = 0.9;
 const LEAST_STEPS: usize = 5;
 /// Fewer steps than this may all rise, or all be small, by chance.
 const ENOUGH_STEPS: usize = 10;
+const UNEVEN: f64 = 0.2;
 const MOST_TERMS: usize = 12;
 /// Steps that are tried before all of them are.
 const TRIAL_STEPS: usize = 12;
@@ -64,7 +65,9 @@ fn of_panel(sample: &Sample, panel: &Panel, position: usize) -> Vec<Known<Nature
     if course.never_falls() && course.rises() >= ENOUGH_STEPS {
         let is_uneven =
             panel.series.len() > 1 && course.rises() >= ENOUGH_STEPS * 2 && sample.hint(position) != Hint::Money;
-        let is_proven = (restarts || course.starts_from_nothing() || is_uneven && course.steps_vary())
+        let is_proven = (restarts
+            || course.starts_from_nothing() && course.unevenness() > 0.02
+            || is_uneven && course.unevenness() > UNEVEN)
             && sample.hint(position) != Hint::Level;
         let certainty = if is_proven { Certainty::Shown } else { Certainty::Mixed };
         clues.push(Known::new(
@@ -100,7 +103,7 @@ fn of_ledger(sample: &Sample, position: usize) -> Option<Known<Nature>> {
         }
         let course = Course::new(sample, position, series);
         let never_falls =
-            course.never_falls() && (is_named || course.rises() >= ENOUGH_STEPS * 2 && course.steps_vary());
+            course.never_falls() && (is_named || course.rises() >= ENOUGH_STEPS * 2 && course.unevenness() > UNEVEN);
         let evidence = match course.identity() {
             Some(identity) => course.told(&identity),
             None => never_falls.then(|| format!("It never falls, in {} steps.", number(course.steps.len() as u64)))?,
@@ -168,12 +171,13 @@ impl<'a> Course<'a> {
         median(starts.filter(|steps| steps.is_finite()).collect()).is_some_and(|steps| steps <= 2.5)
     }
 
-    /// A tally grows by whatever each period brings, and a trend by much the same each time.
-    fn steps_vary(&self) -> bool {
+    /// By what share a step usually differs from the next. A tally grows by whatever each period brings, and a trend
+    /// by much the same each time.
+    fn unevenness(&self) -> f64 {
         let pairs = self.steps.windows(2).filter(|pair| pair[0].1 == pair[1].0);
         let ratios =
             pairs.map(|pair| (self.change(pair[0]), self.change(pair[1]))).map(|(a, b)| (a - b).abs() / a.max(b));
-        median(ratios.filter(|ratio| ratio.is_finite()).collect()).is_some_and(|ratio| ratio > 0.2)
+        median(ratios.filter(|ratio| ratio.is_finite()).collect()).unwrap_or_default()
     }
 
     /// Whether a value is much nearer to the one before than to the others of its member. Values drawn afresh each
@@ -187,11 +191,26 @@ impl<'a> Course<'a> {
         let ratios: Vec<f64> =
             self.series.iter().filter(|rows| rows.len() > 3).map(ratio).filter(|ratio| ratio.is_finite()).collect();
         let sizes = self.steps.iter().map(|step| (self.change(*step) / self.numbers[step.0]).abs());
-        let is_gentle = median(sizes.filter(|size| size.is_finite()).collect()).is_some_and(|size| size <= 0.08);
+        let size = median(sizes.filter(|size| size.is_finite()).collect());
+        let is_gentle = size.is_some_and(|size| size <= 0.025 || size <= 0.08 && !self.bounces());
         // How far below 2 chance alone takes the ratio, over so many steps.
         let by_chance = 2.0 - 6.5 / (self.steps.len() as f64).sqrt();
         let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
         self.steps.len() >= ENOUGH_STEPS && is_gentle && mean <= by_chance.clamp(0.45, 1.1)
+    }
+
+    /// Whether a rise tends to be undone at the next step. Noise about a trend is, with a correlation of −½, while
+    /// what is added to a level stays.
+    fn bounces(&self) -> bool {
+        let (mut together, mut apart) = (0.0, 0.0);
+        for rows in self.series.iter().filter(|rows| rows.len() > 3) {
+            let growth = rows.windows(2).map(|pair| self.change((pair[0], pair[1])) / self.numbers[pair[0]]);
+            let growth: Vec<f64> = growth.filter(|growth| growth.is_finite()).collect();
+            let mean = growth.iter().sum::<f64>() / growth.len() as f64;
+            together += growth.windows(2).map(|pair| (pair[0] - mean) * (pair[1] - mean)).sum::<f64>();
+            apart += growth.iter().map(|growth| (growth - mean).powi(2)).sum::<f64>();
+        }
+        together / apart < -0.3
     }
 
     /// Other columns that account for each change exactly.

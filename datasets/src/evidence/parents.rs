@@ -12,7 +12,8 @@ const BEYOND_CHANCE: f64 = -11.0;
 /// With no date to go by, a parent with more rows than this is more likely a kind of thing.
 const MOST_ROWS_OF_A_DOCUMENT: f64 = 8.0;
 
-pub fn clue(sample: &Sample, position: usize) -> Option<Known<Nature>> {
+/// `members` are those of a panel.
+pub fn clue(sample: &Sample, position: usize, members: &[usize]) -> Option<Known<Nature>> {
     let amounts = &sample.cells[position];
     if sample.column(position).role != Role::Measure || sample.distinct(position) < 3 {
         return None;
@@ -44,7 +45,12 @@ pub fn clue(sample: &Sample, position: usize) -> Option<Known<Nature>> {
         {
             return None;
         }
-        let certainty = if is_document(sample, key) { Certainty::Shown } else { Certainty::Mixed };
+        // What a member has on every date may be its size, or a fee that it pays each time.
+        let certainty = match members.iter().any(|member| sample.decides(*member, key)) {
+            true => Certainty::Mixed,
+            false if is_document(sample, key) => Certainty::Shown,
+            false => Certainty::Guessed,
+        };
         let (name, count) = (sample.name(key), number(repeated.len() as u64));
         let evidence = format!("It is the same on all the rows of each {name}, for all {count} that have several.");
         Some(Known::new(Nature::Parent { key: name.to_owned() }, certainty, evidence))
@@ -81,5 +87,6 @@ fn is_document(sample: &Sample, key: usize) -> bool {
             && sample.distinct(other) > sample.distinct(key)
             && sample.distinct(other) < sample.rows
     });
-    dates.is_empty() && is_small && (is_together || is_numbered && has_own_labels && !has_finer_key)
+    is_together && (is_small || is_numbered)
+        || dates.is_empty() && is_small && is_numbered && has_own_labels && !has_finer_key
 }

@@ -91,6 +91,9 @@ pub fn bounded(sample: &Sample, position: usize) -> Option<Known<Nature>> {
     }
     let middle = super::sample::median(cells.filled().collect())?;
     let evidence = match () {
+        () if (min, max) == (1.0, 5.0) && middle >= 3.0 && sample.rows >= 30 && !cells.are_whole() => {
+            "It runs from 1 to 5, as a score does."
+        }
         () if profile.distinct < LEAST_ROWS as u64 || cells.are_whole() => return None,
         () if min >= 0.0 && max <= 1.0 => "Every value lies between 0 and 1.",
         () if min >= 50.0 && max <= 100.0 && middle >= 80.0 && max >= 93.0 => {

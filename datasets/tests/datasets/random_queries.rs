@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use chalkline_spec::{
-    Aggregate, Calculation, Calendar, Clause, DatePart, Dimension, Fold, Grain, Lag, Measure, Operator, Query,
+    Aggregate, Calculation, Calendar, Clause, DatePart, Dimension, Fold, Grain, Lag, Measure, Operator, Pick, Query,
     RowValue, Sort, Test, Transform, Value, Within,
 };
 use chrono::{Month, NaiveDate, TimeDelta, Weekday};
@@ -144,12 +144,24 @@ fn own_figure() -> impl Strategy<Value = Calculation> {
     let leaf = prop_oneof![
         4 => named(&["units", "price"]).prop_map(RowValue::Column),
         1 => select(&[0.0, 2.0, -0.5]).prop_map(RowValue::Number),
+        1 => named(&["units", "price"]).prop_map(RowValue::OrZero),
+        1 => (named(&["units", "price"]), named(&["*"])).prop_map(|(column, by)| {
+            let factors = [("a", 1000.0), ("B", -1.0), ("é", 0.5)].map(|(label, factor)| (label.to_owned(), factor));
+            RowValue::Converted { column, by, factors: factors.into(), unit: String::new() }
+        }),
     ];
     let value = prop_oneof![
         2 => leaf.clone(),
         1 => (select(&OPERATORS), leaf.clone(), leaf)
             .prop_map(|(operator, left, right)| RowValue::Formula { operator, left: left.into(), right: right.into() }),
-    ];
+].boxed();
+    let value = prop_oneof![
+            6 => value.clone(),
+            1 => value.clone().prop_map(|of| RowValue::EveryRow(of.into())),
+            2 => (value, vec(named(&["*", "^flag$", "up"]), 0..3))
+                .prop_map(|(of, keys)| RowValue::Once { of: of.into(), keys, pick: Pick::Lowest }),
+    ]
+    .boxed();
     let counts = [Aggregate::Count, Aggregate::DistinctCount];
     let functions = [
         Aggregate::Sum,

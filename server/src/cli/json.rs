@@ -15,7 +15,11 @@ const EXACT_INTEGERS: f64 = 9e15;
 pub(super) fn datasets(catalog: &Catalog) -> String {
     let dataset = |dataset: &Dataset| {
         let columns: Vec<Json> = dataset.columns.iter().map(column).collect();
-        json!({"name": dataset.name, "file": dataset.file, "rows": dataset.rows, "notes": dataset.notes, "columns": columns})
+        let known = dataset.columns.iter().filter(|column| !column.meaning.is_empty());
+        let known: serde_json::Map<String, Json> =
+            known.map(|column| (column.name.clone(), json!(column.meaning))).collect();
+        json!({"name": dataset.name, "file": dataset.file, "rows": dataset.rows, "notes": dataset.notes, "columns": columns,
+            "meaning": {"rows": dataset.meaning, "columns": known}})
     };
     let name = |id: &DatasetId| catalog.dataset(id).map(|dataset| &dataset.name);
     let link = |link: &Link| {

@@ -2,6 +2,8 @@
 //! `cargo test --test server catch_rate -- --nocapture` prints the figures in docs/reviewers.md.
 
 mod faults;
+mod hidden;
+mod tables;
 mod world;
 
 use std::sync::Arc;

@@ -126,7 +126,7 @@ fn a_total_that_was_asked_for_is_never_swapped_without_the_person() {
     for arguments in [&build[..], &renamed, &["review", FILE, "--fix", "--json"]] {
         let run = scratch.run(arguments);
         assert_eq!((run.status, &run.json()["widgets"][0]["rows"]), (1, &json!([[14]])), "{arguments:?}");
-        assert!(run.json()["unresolved"][0].as_str().unwrap().contains("Rating is a rating"));
+        assert!(run.json()["unresolved"][0].as_str().unwrap().contains("Rating is a rate, a score or a reading"));
     }
 }
 

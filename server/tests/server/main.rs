@@ -26,6 +26,8 @@ mod killing;
 mod kinds;
 mod limits;
 mod markup;
+mod meaning;
+mod meaning_reviews;
 mod model_failures;
 mod model_planner;
 mod model_protocols;

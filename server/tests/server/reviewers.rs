@@ -271,19 +271,14 @@ async fn invariant_8_what_could_not_be_checked_is_neither_a_pass_nor_a_failure()
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_stored_ratio_is_named_only_if_it_holds_in_every_row() {
-    // Each case has 1,200 rows. One has no margin until the last 100, and in one the last margin is not the ratio.
-    for (blank_rows, last_is_off, is_named) in [(0, false, true), (1100, false, true), (0, true, false)] {
-        let rows = (0..1200).map(|row| {
-            let (profit, sales) = (f64::from(row % 37 + 1), f64::from(row % 11 + 40));
-            let margin = profit / sales + if last_is_off && row == 1199 { 0.1 } else { 0.0 };
-            let margin = if row < blank_rows { String::new() } else { format!("{margin:.4}") };
-            format!("{profit},{sales},{margin}\n")
-        });
-        let desk = Desk::with(&[("deals.csv", &format!("Profit,Sales,Margin\n{}", String::from_iter(rows)))]).await;
-        desk.act("average margin").await;
-        let said = String::from_iter(desk.reviews().remove(0).findings.into_iter().map(|finding| finding.message));
-        assert!(said.contains("1 widget recomputed"), "{said}");
-        assert_eq!(said.contains("Margin is Profit ÷ Sales in each row"), is_named, "{said}");
-    }
+async fn the_plain_average_of_a_price_is_given_as_asked_with_the_weighted_one_beside_it() {
+    // The prices average 21 ÷ 6, and weighted they come to 228 ÷ 111.
+    let rows = "Takings,Sold,Price\n200,100,2\n1.5,1,1.5\n8,2,4\n6.5,1,6.5\n6,6,1\n6,1,6\n";
+    let desk = Desk::with(&[("deals.csv", rows)]).await;
+    desk.assert_answers(&[("price", "2.05"), ("average price", "3.50")]).await;
+    let remarks: Vec<String> = desk.reviews().last().unwrap().remarks().collect();
+    assert_eq!(
+        remarks,
+        ["The average of Price weighs every row alike, and gives 3.50 where weighing by Sold gives 2.05."]
+    );
 }

@@ -9,7 +9,9 @@ use crate::{Column, Correction, Dataset, NumberFormat, Pick, Role};
 /// Numbers that vary by less than this share of their mean describe their rows, in a list of things.
 const NARROW_IN_A_LIST: f64 = 0.6;
 /// And by less than this, anywhere.
-const NARROW: f64 = 0.1;
+const NARROW: f64 = 0.03;
+/// What is set once for a thing, however often the thing comes up.
+const ALLOWANCES: [&str; 4] = ["budget", "target", "quota", "contract"];
 const KEY_WORDS: [&str; 11] = ["id", "code", "number", "no", "num", "key", "ref", "nr", "name", "title", "label"];
 /// Plurals in the name of a file that do not say what one row is.
 const TOPICS: &str = "detail result stat statistic metric analytic number figure series logistic finance sheet file";
@@ -27,7 +29,7 @@ pub struct Evidence {
 pub struct ColumnEvidence {
     /// Everything but its nature.
     pub found: ColumnMeaning,
-    /// The natures that its values fit, the best first. One that is only `Mixed` needs the name not to disagree.
+    /// The natures that its values fit, the best first. One that is not `Shown` needs the name not to disagree.
     pub clues: Vec<Known<Nature>>,
     /// Its standard deviation as a share of its mean.
     pub spread: Option<f64>,
@@ -105,10 +107,12 @@ fn thing(column: &Column) -> Option<String> {
 /// What it is taken for, and what it may be instead.
 fn nature(dataset: &Dataset, column: &Column, seen: &ColumnEvidence) -> (Known<Nature>, Option<Known<Nature>>) {
     let hint = column.hint(&dataset.name);
+    let is_allowance = name_parts(&column.name).iter().any(|word| ALLOWANCES.contains(&&*word.to_lowercase()));
     let agrees = |clue: &&Known<Nature>| match (&clue.fact, hint) {
         (Nature::Flow, _) | (_, Hint::Cumulative) => clue.certainty == Certainty::Shown,
         (Nature::Ratio { .. }, _) => !hint.is_flow() && hint != Hint::Level,
         (Nature::Parent { .. }, Hint::Rate | Hint::Price) => false,
+        (Nature::Parent { .. }, _) if clue.certainty == Certainty::Guessed && is_allowance => true,
         (Nature::Parent { .. }, _) => clue.certainty == Certainty::Shown || hint == Hint::Level,
         (_, Hint::Rate | Hint::Price | Hint::Property) => false,
         // A headcount that only grows is still a headcount.
@@ -120,7 +124,7 @@ fn nature(dataset: &Dataset, column: &Column, seen: &ColumnEvidence) -> (Known<N
     }
     let is_rival = |clue: &&Known<Nature>| match clue.fact {
         Nature::RunningTotal { ref members, .. } => hint.is_flow() && !members.is_empty(),
-        Nature::Parent { .. } => hint.is_silent() && column.role == Role::Measure,
+        Nature::Parent { .. } => hint.is_silent() && clue.certainty == Certainty::Mixed,
         _ => false,
     };
     let named = by_name(dataset, column, seen, hint);
@@ -133,6 +137,7 @@ fn by_name(dataset: &Dataset, column: &Column, seen: &ColumnEvidence, hint: Hint
     let guessed = |nature, why: &str| Known::new(nature, Certainty::Guessed, why);
     let series = dataset.meaning.series.as_ref();
     let has_dates = dataset.columns.iter().any(|other| other.data_type.is_date());
+    let is_a_list = !has_dates && dataset.meaning.key().len() == 1;
     let is_about_people =
         dataset.columns.iter().any(|other| matches!(&*other.name.to_lowercase(), "age" | "sex" | "gender"));
     match (hint, series) {
@@ -167,7 +172,7 @@ fn by_name(dataset: &Dataset, column: &Column, seen: &ColumnEvidence, hint: Hint
         _ if column.role == Role::Dimension => guessed(Nature::Property, "It has a few values, like a scale."),
         (Hint::Level | Hint::Cumulative, _) => named(Nature::Flow, "an amount, and each thing is listed once"),
         (Hint::Unknown, _)
-            if seen.spread.is_some_and(|spread| spread < if has_dates { NARROW } else { NARROW_IN_A_LIST }) =>
+            if seen.spread.is_some_and(|spread| spread < if is_a_list { NARROW_IN_A_LIST } else { NARROW }) =>
         {
             guessed(Nature::Property, "Its values lie close together, as measurements do.")
         }

@@ -8,16 +8,16 @@ const CUMULATIVE_PHRASES: [&str; 4] = ["to date", "running total", "running sum"
 const AVERAGES: &str = "average avg mean median percent pct percentage perc ratio probability";
 const RATES: &str = "rate index score rating satisfaction age temperature temp celsius fahrenheit humidity pressure \
     level rank ranking speed turnout utilisation utilization occupancy efficiency accuracy density ph gpa bmi mpg nps \
-    csat ctr cpc cpm cpa roi roas latitude longitude lat lon lng expectancy coefficient percentile";
+    csat ctr cpc cpm cpa roi roas latitude longitude lat lon lng wind adr expectancy coefficient percentile";
 const PRICES: &str = "price msrp rrp tariff preis prix precio";
 const LEVELS: &str = "population pop stock inventory balance headcount subscriber employee staff capacity asset \
     liability arr mrr backlog outstanding hand fte follower member membership enrolment enrollment resident debt \
-    equity aum saldo bestand";
+    limit equity aum saldo bestand";
 const PROPERTIES: &str = "salary wage pay compensation income margin share discount growth change min max minimum \
-    maximum year tenure experience height width length depth size elevation altitude grade star quality yield";
+    maximum time duration tenure experience mass height width length depth size elevation altitude grade star quality yield";
 const MONEY: &str = "sale revenue turnover gmv amount amt profit spend spent expenditure outlay expense cost budget \
     payment donation fee tax freight postage charge paid earning refund commission funding subtotal tip fare gross bill \
-    billed debit credit deposit withdrawal taking umsatz betrag ventas importe montant";
+    billed premium debit credit deposit withdrawal taking umsatz betrag ventas importe montant";
 const COUNTS: &str = "quantity qty unit count total vote visit visitor view pageview click impression session download \
     order signup conversion lead call ticket case death birth passenger trip ride booking goal sold volume transaction \
     incident injury attendance emission kwh consumption production rainfall precipitation hour mile km tonne ton output \
@@ -25,7 +25,8 @@ const COUNTS: &str = "quantity qty unit count total vote visit visitor view page
 /// These turn a level into what flows in or out of it.
 const MOVEMENTS: &str = "new added lost in out sold received issued hired joined left gained churned movement purchase";
 /// After the word that says what it is.
-const QUALIFIERS: &str = "c f deg degree usd eur gbp value actual target prior previous current high low min max";
+const QUALIFIERS: &str =
+    "c f deg degree usd eur gbp value actual target year last this prior previous current high low min max";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {
@@ -60,6 +61,7 @@ impl Hint {
         let is_tally = opens("number num no n nb count") || is_listed(head, "count total");
         let is_level =
             has(LEVELS) && !has(MOVEMENTS) && !is_listed(head, MONEY) || typed.join(" ").ends_with("in stock");
+        let is_in_years = typed.iter().any(|word| word == "years") && !has(MONEY);
         let is_for_one = opens("unit") && has(MONEY) || has("per each") && has(MONEY) || opens("hourly nightly");
         if has(CUMULATIVE) || CUMULATIVE_PHRASES.iter().any(|phrase| typed.join(" ").contains(phrase)) {
             Self::Cumulative
@@ -69,11 +71,18 @@ impl Hint {
             Self::Price
         } else if has("per") || (is_listed(head, RATES) && !is_tally && !(head == "level" && is_level)) {
             Self::Rate
-        } else if is_listed(head, PROPERTIES) && !is_tally && !opens("total net gross") || opens("min max year") {
+        } else if is_listed(head, PROPERTIES) && !is_tally && !opens("total net gross")
+            || opens("min max")
+            || is_in_years
+        {
             Self::Property
         } else if is_level {
             Self::Level
-        } else if has(MONEY) || has(PRICES) || has("salary wage pay income margin discount") {
+        } else if has(MONEY)
+            || has(PRICES)
+            || words.len() > 1 && has("value") && has("line order deal close net stock")
+            || has("salary wage pay income margin discount")
+        {
             Self::Money
         } else if has(COUNTS) || is_tally {
             Self::Count

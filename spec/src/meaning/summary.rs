@@ -81,9 +81,8 @@ impl Dataset {
     pub fn usual_summary(&self, column: &Column) -> Calculation {
         match column.meaning.nature() {
             Some(Nature::Ratio { part, whole, factor }) => self.weighted(column, part.as_deref(), whole, *factor),
-            Some(nature) if nature.is_averaged() => column.summary(Aggregate::Mean),
-            None if column.format == NumberFormat::Percent => column.summary(Aggregate::Mean),
-            Some(_) | None => column.total(),
+            Some(nature) if !nature.is_averaged() => column.total(),
+            Some(_) | None => column.summary(Aggregate::Mean),
         }
     }
 

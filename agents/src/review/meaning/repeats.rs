@@ -78,7 +78,9 @@ async fn only_rises(subject: &Subject<'_>, part: &Calculation, column: &Column) 
         if !values.is_sorted() || first * (values.len() - 1) as f64 > 2.0 * (last - first) {
             return Ok(None);
         }
-        rises += values.windows(2).filter(|pair| pair[1] > pair[0]).count();
+        // Equal steps are a plan or a count, and no tally of what happened.
+        let is_counter = values.windows(3).all(|run| run[2] - run[1] == run[1] - run[0]);
+        rises += values.windows(2).filter(|pair| pair[1] > pair[0] && !is_counter).count();
     }
     if rises < LEAST_RISES || subject.most_different(part, &series.time).await? < 2 {
         return Ok(None);

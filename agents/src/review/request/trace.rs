@@ -149,6 +149,7 @@ impl Trail<'_> {
             let Test::Range { from, to } = &clause.test else { continue };
             for (bound, step) in [(from, -1), (to, 1)] {
                 let (Bound::Included(end) | Bound::Excluded(end)) = bound else { continue };
+                numbers.extend(end.as_f64().map(|end| end + step as f64).filter(|_| matches!(end, Value::Int(_))));
                 let beside = end.as_date().and_then(|day| day.checked_add_signed(chrono::TimeDelta::days(step)));
                 numbers.extend(beside.into_iter().flat_map(|day| figures(&day.to_string())).map(|(number, ..)| number));
             }

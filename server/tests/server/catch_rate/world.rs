@@ -99,10 +99,23 @@ impl World {
             sources.extend(engine.import(&scratch.path(&file), &file, name).await.unwrap());
         }
         let (from, to) = ("dealings-1".into(), "owners-1".into());
+        let relationships = vec![Relationship { from, from_column: theme.group.into(), to, to_column: "Tree".into() }];
+        Self { relationships, ..Self::over(engine, sources, scratch) }
+    }
+
+    /// The one dataset is `t-1`.
+    pub async fn of_one(csv: &str) -> Self {
+        let scratch = Scratch::with("t.csv", csv);
+        let engine = Engine::new(scratch.path(""));
+        let sources = engine.import(&scratch.path("t.csv"), "t.csv", "t").await.unwrap();
+        Self::over(engine, sources, scratch)
+    }
+
+    fn over(engine: Engine, sources: Vec<Dataset>, scratch: Scratch) -> Self {
         Self {
             engine,
             sources,
-            relationships: vec![Relationship { from, from_column: theme.group.into(), to, to_column: "Tree".into() }],
+            relationships: Vec::new(),
             in_engine: |_, _| {},
             in_both: |_, _| {},
             drops_filters: false,
