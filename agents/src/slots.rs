@@ -8,8 +8,10 @@ use chalkline_spec::{Dataset, DatasetId, Slot, Value};
 /// From a slot's name to the data that the person chose for it.
 pub type Bindings = BTreeMap<String, DatasetId>;
 
-const ENDINGS: [&str; 12] =
-    [".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".csv.gz", ".tsv.gz", ".ndjson"];
+const ENDINGS: [&str; 14] = [
+    ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".csv.gz", ".tsv.gz", ".ndjson",
+    ".html", ".htm",
+];
 /// A plain "and" is not among them: "sales and profit from plan.csv" is all about that file.
 const BREAKS: [&str; 6] = [";", "\n", ". ", ", and ", ", then ", ", plus "];
 const LEAD_INS: [&str; 7] = ["from", "in", "using", "on", "of", "the", "file"];

@@ -1,6 +1,7 @@
 //! Puts a later file's rows beneath a dataset's.
 
 mod clash;
+mod filed;
 mod overlap;
 
 use std::collections::HashSet;
@@ -74,7 +75,11 @@ fn append(
     notes.extend(rivals);
     let frame = DataFrame::new_infer_height(stacked.into_iter().map(|column| column.values).collect())?;
     store.write(vec![(version.clone(), frame)]).map_err(|error| AppendError::Failed(error.to_string()))?;
-    Ok(Appended { dataset: Dataset { version, rows, columns, notes, ..with_doubts_of_both(old, later) }, outcome })
+    let as_filed = filed::of_both(old, later, &partners, rows == old.rows + later.rows);
+    Ok(Appended {
+        dataset: Dataset { version, rows, columns, notes, as_filed, ..with_doubts_of_both(old, later) },
+        outcome,
+    })
 }
 
 fn outcome(overlap: &Overlap, repeats: Repeats, old: &Dataset, later: &Dataset) -> Result<String, AppendError> {

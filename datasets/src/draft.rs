@@ -3,7 +3,7 @@
 mod there;
 
 use chalkline_spec::formula::FormulaError;
-use chalkline_spec::{Column, Dataset, NumberFormat, Role};
+use chalkline_spec::{AsFiled, Column, Dataset, NumberFormat, Role};
 use polars::prelude::{self as pl, DataFrame, IdxCa, PolarsError};
 use serde::Serialize;
 use thiserror::Error;
@@ -52,8 +52,10 @@ impl Draft {
             Some(_) => Ok(there::no_cells(column)),
             None => shared.cache.column(&shared.store, dataset, position),
         });
+        // What the file stated is true only of its rows as they were read.
+        let as_filed = AsFiled { figures_as_text: dataset.as_filed.figures_as_text.clone(), ..AsFiled::default() };
         Ok(Self {
-            dataset: dataset.clone(),
+            dataset: Dataset { as_filed, ..dataset.clone() },
             cells: cells.collect::<Result<_, _>>()?,
             remote,
             are_profiles_stale: false,

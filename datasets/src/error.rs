@@ -18,7 +18,7 @@ pub enum ReadFault {
     Empty,
     #[error("it has a header but no rows. Export it again with its data.")]
     NoRows,
-    #[error("“.{0}” files are not supported. Save it as CSV, TSV, xlsx, xls, ods, JSON or Parquet.")]
+    #[error("“.{0}” files are not supported. Save it as CSV, TSV, xlsx, xls, ods, HTML, JSON or Parquet.")]
     Unsupported(String),
     #[error("it holds {found}, which does not match its extension. {remedy}")]
     WrongExtension { found: &'static str, remedy: &'static str },
@@ -52,6 +52,10 @@ pub enum ReadFault {
     TooLarge(u64),
     #[error("{problem}. It has {sheets}. Rename the sheet to read, or save it as a file of its own.")]
     WhichSheet { problem: String, sheets: String },
+    #[error(
+        "{place} has no table {number} beside another. Leave a blank column between the tables, or add the file as new data."
+    )]
+    NoSuchTable { place: String, number: usize },
     #[error("row {0} was chosen as its header, but is blank or past the end. Choose another header row.")]
     NoSuchHeader(u32),
     #[error("“{0}” cannot separate its values. Choose a tab or a sign such as a comma, a semicolon or a bar.")]

@@ -5,7 +5,9 @@ mod long;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use chalkline_spec::{Column, DataType, Dataset, DatasetId, DecimalMark, Notation, NumberFormat, Reading, Role, Value};
+use chalkline_spec::{
+    AsFiled, Column, DataType, Dataset, DatasetId, DecimalMark, Notation, NumberFormat, Reading, Role, Value,
+};
 use polars::prelude::{DataFrame, PolarsResult};
 
 use crate::profile::{self, Survey};
@@ -91,14 +93,23 @@ fn described(sheet: Sheet, file_name: &str, version: &str) -> Result<(Dataset, D
     let columns = describe_all(&sheet.columns)?;
     let frame = DataFrame::new_infer_height(sheet.columns.iter().map(|column| column.values.clone()).collect())?;
     let dataset = as_read(&sheet, dataset(file_name, version, frame.height() as u64, columns, sheet.notes.clone()));
-    let name = sheet.name.clone().filter(|_| sheet.is_one_of_several).unwrap_or(dataset.name);
+    let name = sheet.dataset_name(&dataset.name);
     Ok((Dataset { name, sheet: sheet.name, ..dataset }, frame))
 }
 
 fn as_read(sheet: &Sheet, dataset: Dataset) -> Dataset {
     let doubts = sheet.columns.iter().flat_map(|column| &column.doubts).chain(&sheet.doubts).cloned().collect();
     let notation = |column: &ReadColumn| Some((column.values.name().to_string(), column.notation?));
-    Dataset { doubts, notations: sheet.columns.iter().filter_map(notation).collect(), ..dataset }
+    let named = || sheet.columns.iter().map(|column| (column.values.name().to_string(), column));
+    let as_filed = AsFiled {
+        totals: named().filter_map(|(name, column)| Some((name, column.stated?))).collect(),
+        unread: named()
+            .filter(|(_, column)| column.unread.count > 0)
+            .map(|(name, column)| (name, column.unread.clone()))
+            .collect(),
+        figures_as_text: named().filter(|(_, column)| column.has_figures_as_text).map(|(name, _)| name).collect(),
+    };
+    Dataset { doubts, notations: sheet.columns.iter().filter_map(notation).collect(), as_filed, ..dataset }
 }
 
 pub fn dataset(file_name: &str, version: &str, rows: u64, columns: Vec<Column>, notes: Vec<String>) -> Dataset {
@@ -110,6 +121,7 @@ pub fn dataset(file_name: &str, version: &str, rows: u64, columns: Vec<Column>, 
         sheet: None,
         doubts: Vec::new(),
         notations: BTreeMap::new(),
+        as_filed: AsFiled::default(),
         related: Vec::new(),
         measures: Vec::new(),
         synthetic: false,
@@ -124,9 +136,12 @@ pub fn describe_all(columns: &[ReadColumn]) -> PolarsResult<Vec<Column>> {
     columns.iter().enumerate().map(describe).collect()
 }
 
-pub fn describe((position, ReadColumn { values, format, .. }): (usize, &ReadColumn)) -> PolarsResult<Column> {
+pub fn describe(
+    (position, ReadColumn { values, format, are_years, .. }): (usize, &ReadColumn),
+) -> PolarsResult<Column> {
     let heading = (values.name().as_str(), values::data_type(values), format.clone());
-    Ok(surveyed(heading, position, values.len() as u64, profile::survey(values)?))
+    let column = surveyed(heading, position, values.len() as u64, profile::survey(values)?);
+    Ok(if *are_years { Column { role: Role::Time, ..column } } else { column })
 }
 
 pub fn surveyed(

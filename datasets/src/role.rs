@@ -16,6 +16,20 @@ pub fn is_named_code(name: &str) -> bool {
     name.is_key() || (name.ends_with("code version") && !name.is_quantity()) || name.0 == ["part"] || name.0 == ["lot"]
 }
 
+/// Whether the name points at one thing, such as a key, a room or a phone.
+pub fn is_named_label(name: &str) -> bool {
+    let name = Name::of(name);
+    name.is_key()
+        || name.is_contact()
+        || name.is_reference()
+        || (name.ends_with(CODES) || name.ends_with(LEVELS)) && !name.is_quantity()
+}
+
+pub fn is_named_quantity(name: &str) -> bool {
+    let name = Name::of(name);
+    name.is_quantity() || name.is_plural()
+}
+
 /// `column` has everything but its role.
 pub fn infer(column: &Column, position: usize, rows: u64, are_whole: bool) -> Role {
     let (name, profile) = (Name::of(&column.name), &column.profile);
@@ -80,7 +94,8 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
         && ((position == 0 && (name.0.is_empty() || name.starts_with("column unnamed")))
             || (is_counter && name.has(ROW_COUNTERS))
             || (is_counter && !is_quantity && (filled >= 30 || (position == 0 && min <= 1.0))));
-    let has_fixed_length = !is_quantity && filled >= 20 && min >= 1e8 && min.log10().floor() == max.log10().floor();
+    let has_fixed_length =
+        !is_quantity && !name.is_plural() && filled >= 20 && min >= 1e8 && min.log10().floor() == max.log10().floor();
     let is_calendar_part =
         name.ends_with(CALENDAR_PARTS) && !is_quantity && (within(0.0, 53.0) || within(190_001.0, 210_012.0));
     let recurs = profile.distinct * 2 <= filled;

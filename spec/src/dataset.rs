@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::wording::counted;
-use crate::{DatasetId, Doubt, Grain, Measure, NotationUsed, NumberFormat, Relationship, RowValue, Value};
+use crate::{AsFiled, DatasetId, Doubt, Grain, Measure, NotationUsed, NumberFormat, Relationship, RowValue, Value};
 
 /// One table, read from a file or derived, described without its rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -37,6 +37,9 @@ pub struct Dataset {
     /// By column name, for those whose cells have a decimal mark or a date order.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub notations: BTreeMap<String, NotationUsed>,
+    /// In a catalog, a dataset that a formula, a recipe, a scale or a new name has changed keeps only `figures_as_text`.
+    #[serde(default, skip_serializing_if = "AsFiled::is_empty")]
+    pub as_filed: AsFiled,
     /// In a catalog: the columns of other datasets that each row looks up, nearest first.
     #[serde(default)]
     pub related: Vec<Related>,

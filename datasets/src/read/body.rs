@@ -7,7 +7,8 @@ use chalkline_spec::{Doubt, Ruling, wording};
 use super::grid::{Grid, Origin, quoted};
 use super::header::Header;
 use super::shape::{Kind, Shape};
-use super::{subtotals, totals, units};
+use super::statement::{self, Statement};
+use super::{comments, stated, subtotals, totals, units};
 use crate::ReadFault;
 
 const FOOTNOTE_OPENINGS: [&str; 15] = [
@@ -32,27 +33,37 @@ const STATISTICS: &str = "min,max,minimum,maximum,median,count,std dev,stdev,sta
 /// At most one row in this many may be left out for having too many values. More, and the file is refused.
 const ROWS_PER_LONG_ROW: usize = 100;
 
+pub struct Body {
+    pub rows: Vec<usize>,
+    pub doubts: Vec<Doubt>,
+    /// The row, left out, that states the sums of them all.
+    pub grand_total: Option<usize>,
+    pub statement: Option<Statement>,
+}
+
 /// `rulings` say, by a row's label, whether a person has called it a total.
-pub fn rows(
+pub fn find(
     grid: &Grid,
     shape: &Shape,
     header: &Header,
     rulings: &BTreeMap<String, bool>,
     notes: &mut Vec<String>,
-) -> Result<(Vec<usize>, Vec<Doubt>), ReadFault> {
-    let mut rows: Vec<usize> = (header.rows.end..grid.height()).collect();
+) -> Result<Body, ReadFault> {
+    let mut rows: Vec<usize> = (header.body_start..grid.height()).collect();
     let mut take = |is_taken: &dyn Fn(usize) -> bool| rows.extract_if(.., |row| is_taken(*row)).collect::<Vec<_>>();
     let mut blanks = take(&|row| grid.is_blank(row));
     let repeats = take(&|row| header.rows.clone().any(|named| grid.filled(row).eq(grid.filled(named))));
     notes.extend(grid.left_out(&repeats, "repeated header row"));
 
+    let comments = comments::take(grid, shape, header, &mut rows);
     let opens_table = |&row: &usize| {
+        let follows_comment = comments.binary_search(&(row - 1)).is_ok();
         let has_names = || match shape.words_among_values(grid, row) {
             0 => false,
-            1 => shape.value_columns().all(|column| units::is_unit(grid.cell(row, column))),
+            1 if !follows_comment => shape.value_columns().all(|column| units::is_unit(grid.cell(row, column))),
             _ => true,
         };
-        grid.follows_blank(row) && has_names() && !shape.has_data(grid, row)
+        (grid.follows_blank(row) || follows_comment) && has_names() && !shape.has_data(grid, row)
     };
     if let Some(start) = rows.iter().skip(1).position(opens_table) {
         let other = rows.split_off(start + 1);
@@ -61,14 +72,25 @@ pub fn rows(
         );
     }
     let footnotes = rows.split_off(footnotes_start(grid, shape, &rows));
-    let remarks: Vec<usize> = rows.extract_if(.., |row| is_remark(grid, shape, *row)).collect();
+    let mut remarks: Vec<usize> = rows.extract_if(.., |row| is_remark(grid, shape, *row)).chain(comments).collect();
+    remarks.sort_unstable();
     notes.extend(grid.left_out(&remarks, "comment row"));
     let long = long_rows(grid, header, &rows)?;
     rows.retain(|row| long.binary_search(row).is_err());
     notes.extend(grid.left_out(&long, "row").map(|note| note + " Each has more values than the header has names."));
     notes.extend(grid.left_out(&statistics(grid, &mut rows), "summary row"));
-    let mut suspects = Vec::from_iter(subtotals::remove(grid, shape, &mut rows, notes));
-    suspects.extend(totals::remove(grid, shape, &mut rows, notes));
+    let mut sums = rows.clone();
+    let statement = statement::find(grid, shape, &rows);
+    let mut suspects = Vec::new();
+    if let Some(statement) = &statement {
+        rows = statement.items.iter().map(|(row, _)| *row).collect();
+        sums.retain(|row| statement.sums.contains(row));
+        suspects.clone_from(&statement.suspects);
+        notes.extend(statement.notes(grid));
+    } else {
+        suspects.extend(subtotals::remove(grid, shape, &mut rows, notes));
+        suspects.extend(totals::remove(grid, shape, &mut rows, notes));
+    }
     if rulings.values().any(|is_total| *is_total) {
         let is_total = |row: &mut usize| rulings.get(totals::name_of(grid, *row)) == Some(&true);
         notes.extend(grid.left_out(&rows.extract_if(.., is_total).collect::<Vec<_>>(), "row chosen as a total"));
@@ -80,7 +102,16 @@ pub fn rows(
     blanks.retain(|&row| row < last);
     notes.extend(grid.left_out(&blanks, "blank row"));
     notes.extend(short_rows(grid, header, &rows)?);
-    Ok((rows, Vec::from_iter(possible_totals(grid, &suspects))))
+    let mut kept = rows.iter().peekable();
+    sums.retain(|row| statement.is_some() || kept.next_if_eq(&row).is_none());
+    let grand_total = stated::grand_total(grid, shape, &rows, &sums, statement.is_some());
+    let stale = statement.as_ref().and_then(|statement| statement.stale_totals(grid));
+    Ok(Body {
+        rows,
+        doubts: possible_totals(grid, &suspects).into_iter().chain(stale).collect(),
+        grand_total,
+        statement,
+    })
 }
 
 fn possible_totals(grid: &Grid, suspects: &[usize]) -> Option<Doubt> {

@@ -6,10 +6,10 @@ use chalkline_spec::{DataType, wording};
 use polars::prelude::{BooleanChunked, Float64Chunked, Int64Chunked, IntoColumn, NewChunkedArray, PolarsResult};
 
 use super::date::{self, Order};
-use super::grid::{Grid, quoted};
+use super::grid::quoted;
 use super::number::{self, Mark};
 use super::typing::{self, Cells, Habits, Misfit, Typed};
-use super::{ReadColumn, date_column, missing, number_column};
+use super::{ReadColumn, annotated, date_column, epoch, missing, number_column, period};
 use crate::values;
 
 const MISFITS_QUOTED: usize = 3;
@@ -70,25 +70,22 @@ fn truth(text: &str) -> Option<bool> {
     is_in(["true", "yes", "y", "t", "1"]).then_some(true).or(is_in(["false", "no", "n", "f", "0"]).then_some(false))
 }
 
-/// Reads a copy of the column that holds only what `kept` gives.
-fn only<'a, T>(cells: Cells<'a>, kept: impl Fn(usize, &'a str) -> Option<&'a str>, read: impl Fn(Cells) -> T) -> T {
-    let mut grid = Grid::new(cells.grid.origin);
-    for (row, text) in cells.iter() {
-        grid.start_row(cells.grid.line(row));
-        grid.push(kept(row, text).unwrap_or_default(), cells.grid.is_stored_number(row, cells.column));
-    }
-    let rows: Vec<usize> = (0..grid.height()).collect();
-    read(Cells { grid: &grid, rows: &rows, column: 0, name: cells.name })
-}
-
 fn numbers(cells: Cells, habits: &Habits) -> Typed {
+    if let Ok(typed) = annotated::read(cells, habits, true) {
+        return typed;
+    }
+    if let Ok(Ok(typed)) = period::read(cells, true)
+        && typed.column.are_years
+    {
+        return typed;
+    }
     let parse = |row: usize, text: &str, mark: Mark| number::parse(unpadded(text), cells.mark(row, mark));
     let fitting = |mark: Mark| cells.iter().filter(|(row, text)| parse(*row, text, mark).is_some()).count();
     let prefers_comma = habits.reading.decimal_mark == Some(Mark::Comma);
     let is_comma = fitting(Mark::Comma) + usize::from(prefers_comma) > fitting(Mark::Point);
     let mark = if is_comma { Mark::Comma } else { Mark::Point };
-    let kept = |row: usize, text| parse(row, text, mark).map(|_| unpadded(text));
-    only(cells, kept, |fitting| number_column::read(fitting, habits)).unwrap_or_else(|misfit| {
+    let kept = |row: usize, text| parse(row, text, mark).map_or("", |_| unpadded(text));
+    cells.rewritten(kept, |fitting| number_column::read(fitting, habits)).unwrap_or_else(|misfit| {
         let numbers = cells.iter().map(|(row, text)| parse(row, text, mark).map(|number| number.value));
         let mut typed = Typed::plain(Float64Chunked::from_iter_options("".into(), numbers).into_column());
         if let Misfit::Whole(reason) = misfit {
@@ -115,11 +112,20 @@ fn whole(cells: Cells, typed: Typed) -> PolarsResult<Typed> {
 }
 
 fn dates(cells: Cells, habits: &Habits) -> PolarsResult<Typed> {
+    if let Ok(typed) = period::read(cells, true).or_else(|_| epoch::read(cells, habits, true))
+        && !typed.as_ref().is_ok_and(|typed| typed.column.are_years)
+    {
+        return typed;
+    }
     let fits = |text: &str, order: Order| date::parse(text, order).or(date::from_serial(text, false)).is_some();
     let fitting = |order: &Order| cells.iter().filter(|(_, text)| fits(text, *order)).count();
     let likeliest = || [Order::Ymd, Order::Mdy, Order::Dmy].into_iter().max_by_key(fitting);
     let order = habits.reading.date_order.map(Order::from).or_else(likeliest).unwrap_or(Order::Dmy);
-    only(cells, |_, text| fits(text, order).then_some(text), |fitting| date_column::read(fitting, habits, true))
+    cells
+        .rewritten(
+            |_, text| if fits(text, order) { text } else { "" },
+            |fitting| date_column::read(fitting, habits, true),
+        )
         .unwrap_or_else(|_| {
             Ok(Typed::plain(Int64Chunked::from_iter_options("".into(), cells.iter().map(|_| None)).into_column()))
         })

@@ -6,10 +6,10 @@ use chalkline_spec::{Doubt, Grounds, Notation, NotationUsed, wording};
 use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use polars::prelude::{Int64Chunked, NewChunkedArray, PolarsResult};
 
-use super::ReadColumn;
 use super::date::{self, CENTURY_PIVOT, Moment, Order};
 use super::grid::{Origin, quoted};
 use super::typing::{Cells, Habits, Misfit, Typed};
+use super::{ReadColumn, date_codes};
 use crate::{role, values};
 
 const DATE_WORDS: [&str; 10] = ["date", "day", "month", "period", "dt", "datum", "fecha", "monat", "mois", "mes"];
@@ -72,6 +72,14 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     if !is_named_date && role::is_named_code(cells.name) && !any(|moment| !moment.has_short_year) {
         return Err(Misfit::Whole("the name suggests codes, not dates".to_owned()));
     }
+    let are_births = words.iter().any(|word| BIRTH_WORDS.contains(&word.as_str()));
+    // An earlier file of the dataset had dates there.
+    let were_dates = matches!(habits.reading.earlier.get(cells.name), Some(Notation::Dates(_)));
+    if !is_named_date && !are_births && !were_dates && date_codes::are_codes(cells, &moments, &words) {
+        return Err(Misfit::Whole(
+            "the values are scattered like codes. If they are dates, choose that type".to_owned(),
+        ));
+    }
     if let Some((_, text)) = cells.iter().find(|(_, text)| serial(text).is_some()) {
         remarks.push(format!("read numbers such as {text} as a spreadsheet's count of days"));
     }
@@ -80,7 +88,6 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
         remarks.push(format!("converted times with an offset to UTC{rest}"));
     }
     if any(|moment| moment.has_short_year) {
-        let are_births = words.iter().any(|word| BIRTH_WORDS.contains(&word.as_str()));
         let last = if are_births { into_the_past(&mut moments) } else { 1999 + CENTURY_PIVOT as i32 };
         remarks.push(format!("read two-digit years as {} to {last}", last - 99));
     }

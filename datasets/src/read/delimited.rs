@@ -56,7 +56,7 @@ fn split(text: &str, separator: u8) -> Result<Grid, ReadFault> {
             return Err(ReadFault::OpenQuote { line });
         }
         (line - blanks..line).for_each(|line| grid.start_row(line));
-        if grid.height() >= next_try {
+        if grid.height() >= next_try && !grid.may_be_indented() {
             next_try = grid.height() * 4;
             if let Some((bulk, length)) = bulk::read(&text[lines.offset..], separator, usual_width.unwrap_or(1), line) {
                 grid.push_bulk(bulk);

@@ -13,6 +13,7 @@ pub enum Format {
     Json,
     JsonLines,
     Workbook,
+    Html,
     Parquet,
 }
 
@@ -39,6 +40,7 @@ fn named(file_name: &str) -> Result<Format, ReadFault> {
         "json" => Format::Json,
         "jsonl" | "ndjson" => Format::JsonLines,
         "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Format::Workbook,
+        "html" | "htm" => Format::Html,
         "parquet" | "pq" => Format::Parquet,
         _ => return Err(ReadFault::Unsupported(extension)),
     })
@@ -66,6 +68,10 @@ pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault
     if file_name == PASTED {
         bytes.push(b'\n');
     }
+    let (start, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(512)]);
+    if matches!(named, Format::Workbook | Format::Html) && start.trim_start().starts_with('<') {
+        return Ok((Format::Html, bytes));
+    }
     confirm(named, &bytes)?;
     if named == Format::Workbook {
         limits::check_zip(&bytes)?;
@@ -88,8 +94,8 @@ fn confirm(named: Format, bytes: &[u8]) -> Result<(), ReadFault> {
     } else if opens(&[b"%pdf"]) {
         (None, "a PDF document", EXPORT)
     } else if opens(&[b"<!doctype", b"<html", b"<?xml", b"<table"]) {
-        (None, "a web page or XML", EXPORT)
-    } else if matches!(named, Format::Json | Format::JsonLines) {
+        (None, "a web page or XML", "Rename a web page to end in .html, or export the table as CSV or xlsx.")
+    } else if matches!(named, Format::Json | Format::JsonLines | Format::Html) {
         return Ok(());
     } else if opens(&[b"{\"", b"[{", b"{\n", b"[\n", b"{\r", b"[\r"]) {
         (None, "JSON", "Rename it to end in .json.")

@@ -1,6 +1,8 @@
 //! A file's cells as text, before anything is known about them.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use chalkline_spec::wording;
 use icu_normalizer::ComposingNormalizerBorrowed;
@@ -9,6 +11,9 @@ use polars::prelude::{ChunkTake, IdxSize, PolarsResult, StringChunked};
 use super::bulk::Bulk;
 
 const LINES_NAMED: usize = 10;
+/// No statement is longer, so indents are not kept past here.
+pub const MAX_INDENTED_ROWS: usize = 20_000;
+const TAB_WIDTH: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -29,6 +34,10 @@ pub struct Grid {
     pub notes: Vec<String>,
     /// The row and the column of each formula that has no saved result.
     pub unsaved: Vec<(usize, usize)>,
+    /// The columns that a workbook formats as lengths of time.
+    pub elapsed: BTreeSet<usize>,
+    /// By row and column, in spaces, for the words outside the bulk that have one.
+    indents: BTreeMap<(usize, usize), u16>,
     /// The cells of every row outside the bulk, end to end.
     text: String,
     /// Where each cell ends, counted from the start of its row's text.
@@ -56,7 +65,8 @@ struct RowStart {
 impl Grid {
     pub fn new(origin: Origin) -> Self {
         let (notes, unsaved, text, ends, stored_numbers, rows, bulk) = Default::default();
-        Self { origin, notes, unsaved, text, ends, stored_numbers, rows, bulk, bulk_start: 0 }
+        let (elapsed, indents) = Default::default();
+        Self { origin, notes, unsaved, elapsed, indents, text, ends, stored_numbers, rows, bulk, bulk_start: 0 }
     }
 
     /// `line` is the number that a person sees beside the row.
@@ -65,12 +75,53 @@ impl Grid {
     }
 
     pub fn push(&mut self, cell: &str, is_stored_number: bool) {
+        self.push_indented(cell, is_stored_number, 0);
+    }
+
+    /// `indent` is what the cell's style adds to its leading spaces.
+    pub fn push_indented(&mut self, cell: &str, is_stored_number: bool, indent: usize) {
+        let spaces = cell.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { TAB_WIDTH } else { 1 });
+        let indent = indent + spaces.sum::<usize>();
+        if let Some(row) = self.rows.last().filter(|_| indent > 0 && self.height() <= MAX_INDENTED_ROWS)
+            && cell.contains(char::is_alphabetic)
+        {
+            self.indents.insert((self.height() - 1, self.ends.len() - row.cell), indent.try_into().unwrap_or(u16::MAX));
+        }
         self.text.push_str(&tidied(cell));
         let start = self.rows.last().map_or(0, |row| row.text);
         self.ends.push((self.text.len() - start) as u32);
         if self.separator().is_none() {
             self.stored_numbers.push(is_stored_number);
         }
+    }
+
+    pub fn indent(&self, row: usize, column: usize) -> u16 {
+        self.indents.get(&(row, column)).copied().unwrap_or_default()
+    }
+
+    /// Whether the rows so far may start a statement, whose indents the bulk would lose.
+    pub fn may_be_indented(&self) -> bool {
+        !self.indents.is_empty() && self.height() <= MAX_INDENTED_ROWS
+    }
+
+    /// A copy of some columns.
+    pub fn cut(&self, columns: Range<usize>) -> Self {
+        let within = |column: usize| columns.contains(&column).then(|| column - columns.start);
+        let mut part = Self::new(self.origin);
+        part.notes.clone_from(&self.notes);
+        part.unsaved = self.unsaved.iter().filter_map(|&(row, column)| Some((row, within(column)?))).collect();
+        part.elapsed = self.elapsed.iter().copied().filter_map(within).collect();
+        for row in 0..self.height() {
+            part.start_row(self.line(row));
+            for column in columns.clone() {
+                part.push_indented(
+                    self.cell(row, column),
+                    self.is_stored_number(row, column),
+                    self.indent(row, column).into(),
+                );
+            }
+        }
+        part
     }
 
     /// Adds a grid's one bulk beneath the rows so far.

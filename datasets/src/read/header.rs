@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::grid::Grid;
-use super::shape::{Kind, Shape};
-use super::{names, units};
+use super::shape::Shape;
+use super::{metadata, names, units};
 use crate::ReadFault;
 
 /// How far below a title its header may be.
@@ -13,8 +13,10 @@ const REACH: usize = 30;
 const MAX_ROWS: usize = 3;
 
 pub struct Header {
-    /// Empty where the table starts with data. The body starts at its end.
+    /// Empty where the table starts with data.
     pub rows: Range<usize>,
+    /// Past any rows that describe the columns.
+    pub body_start: usize,
     /// One for each column, as written, so they may be empty or repeated.
     pub labels: Vec<String>,
 }
@@ -94,7 +96,7 @@ fn is_title(grid: &Grid, shape: &Shape, position: usize) -> bool {
 }
 
 /// Numbers that count up by one are names: years, months, or a program's default.
-fn is_data(grid: &Grid, shape: &Shape, row: usize) -> bool {
+pub fn is_data(grid: &Grid, shape: &Shape, row: usize) -> bool {
     let numbers: Vec<i64> = grid.filled(row).filter_map(|(_, cell)| cell.parse().ok()).collect();
     let is_run = numbers.len() > 2 || matches!(numbers[..], [1900..=2100, _]);
     let counts_up = is_run && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
@@ -109,6 +111,7 @@ fn is_group_row(grid: &Grid, row: usize) -> bool {
     let fills_a_gap = groups.iter().any(|(column, _)| grid.cell(row + 1, *column).is_empty());
     let shares_first_name = [grid.cell(row + 1, 0), ""].contains(&grid.cell(row, 0));
     !grid.is_blank(row)
+        && (grid.cell(row, 0) == "#" || !grid.cell(row, 0).starts_with('#'))
         && groups.iter().any(|(column, _)| *column > 0)
         && !groups.iter().any(|(_, cell)| cell.ends_with(':'))
         && (has_repeats || (groups.len() > 1 && (fills_a_gap || shares_first_name)))
@@ -117,7 +120,7 @@ fn is_group_row(grid: &Grid, row: usize) -> bool {
 /// Whether the first of `rows` goes on naming the columns, with units or a survey's answer types.
 fn is_second_row(grid: &Grid, shape: &Shape, rows: &[usize]) -> bool {
     let [row, ref rest @ ..] = *rows else { return false };
-    if rest.is_empty() || grid.filled(row).any(|(_, cell)| Kind::of(cell).is_value()) {
+    if rest.is_empty() || grid.filled(row).any(|(column, _)| shape.kind_at(grid, row, column).is_value()) {
         return false;
     }
     let words = shape.words_among_values(grid, row);
@@ -139,10 +142,15 @@ fn is_second_row(grid: &Grid, shape: &Shape, rows: &[usize]) -> bool {
 pub fn read(grid: &Grid, shape: &Shape, rows: Range<usize>, notes: &mut Vec<String>) -> Header {
     let titles: Vec<usize> = (0..rows.start).filter(|&row| !grid.is_blank(row)).collect();
     notes.extend(grid.left_out(&titles, "title row"));
+    let described = metadata::rows(grid, shape, &rows);
+    notes.extend(
+        grid.left_out(&Vec::from_iter(described.clone().filter(|&row| !grid.is_blank(row))), "description row"),
+    );
+    let rows = rows.start..described.start;
     if rows.len() > 1 {
         notes.push(format!("Read {} together as the header.", grid.place(&rows.clone().collect::<Vec<_>>())));
     }
     let fields = rows.clone().map(|row| grid.fields(row)).max();
     let labels = names::labels(grid, rows.clone(), fields.unwrap_or(shape.width.max(grid.fields(rows.start))));
-    Header { rows, labels }
+    Header { rows, body_start: described.end, labels }
 }

@@ -35,7 +35,7 @@ pub fn read(text: &str, is_lines: bool, reading: &Reading, mut notes: Vec<String
     }
     let (grid, labels) = of_objects(&rows, &mut notes)?;
     let rows: Vec<usize> = (0..grid.height()).collect();
-    let named = names::of_columns(&grid, &Header { rows: 0..0, labels }, &rows, &mut notes);
+    let named = names::of_columns(&grid, &Header { rows: 0..0, body_start: 0, labels }, &rows, &mut notes);
     if named.is_empty() {
         return Err(ReadFault::Empty);
     }

@@ -101,7 +101,10 @@ impl Sample {
         let sheet = super::single(Format::Delimited, bytes.to_vec(), &reading, None).ok()?;
         let rows = grid.height().checked_sub(sheet.columns.first()?.values.len())?..grid.height();
         // More rows could settle a doubt.
-        let is_settled = notes.is_empty() && !sheet.notes.iter().any(|note| note.contains("could be"));
+        // And only all of them give the count of unread cells.
+        let is_settled = notes.is_empty()
+            && sheet.columns.iter().all(|column| column.unread.count == 0)
+            && !sheet.notes.iter().any(|note| note.contains("could be"));
         (is_settled && rows.len() >= LEAST_HEAD_ROWS).then_some(Self { sheet, grid, rows })
     }
 

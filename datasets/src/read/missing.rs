@@ -27,3 +27,8 @@ pub fn among_values(cell: &str) -> bool {
         || cell.starts_with("0000-00-00")
         || AMONG_VALUES.iter().any(|marker| marker.eq_ignore_ascii_case(bare))
 }
+
+/// The cell should have had a value. One that divides by zero or finds no match has none.
+pub fn is_broken_formula(cell: &str) -> bool {
+    ["#VALUE!", "#REF!", "#NAME?"].contains(&cell)
+}

@@ -39,6 +39,11 @@ pub fn currency(text: &str) -> Option<&'static str> {
     SYMBOLS.iter().chain(&CODES).copied().find(|known| *known == text)
 }
 
+/// With either decimal mark.
+pub fn is_number(text: &str) -> bool {
+    MARKS.iter().any(|&mark| parse(text, mark).is_some())
+}
+
 /// Digits as a program writes them, which any parser reads alike: `-12.5`, but not `012` or an identifier's many.
 pub fn is_plain(text: &str) -> bool {
     plain(text).is_some()

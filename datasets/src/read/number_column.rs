@@ -92,7 +92,7 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
         }
     };
     let notation = marked().map(|_| NotationUsed { notation: Notation::Numbers(reading.mark), grounds });
-    Ok(Typed { column: ReadColumn { values, format, notation, doubts }, remarks })
+    Ok(Typed { column: ReadColumn { notation, doubts, ..ReadColumn::new(values, format) }, remarks })
 }
 
 fn doubted_mark(column: &str, example: &str, taken: Mark) -> Doubt {

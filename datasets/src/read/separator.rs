@@ -30,7 +30,13 @@ pub fn sample(text: &str, separator: u8) -> Vec<StringRecord> {
     let records = reader(start, separator).into_records().map_while(Result::ok);
     let is_blank =
         |record: &StringRecord| grid::is_ruled_or_empty(record.iter().map(str::trim).filter(|field| !field.is_empty()));
-    records.filter(|record| !is_blank(record)).take(SAMPLED_RECORDS).collect()
+    let mut records: Vec<StringRecord> = records.filter(|record| !is_blank(record)).take(SAMPLED_RECORDS).collect();
+    // Comments have commas of their own. The last may be the header.
+    let comments = records.iter().take_while(|record| record.as_slice().starts_with('#')).count();
+    if comments + 1 < records.len() {
+        records.drain(..comments.saturating_sub(1));
+    }
+    records
 }
 
 /// The commonest number of fields above one, and how many records have it.

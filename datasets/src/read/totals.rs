@@ -63,7 +63,7 @@ pub fn name_of(grid: &Grid, row: usize) -> &str {
     cells().find(|cell| label_among([*cell].into_iter()).is_some()).or_else(|| cells().next()).unwrap_or_default()
 }
 
-fn label(grid: &Grid, row: usize) -> Option<Label> {
+pub fn label(grid: &Grid, row: usize) -> Option<Label> {
     label_among(grid.filled(row).map(|(_, cell)| cell))
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use chalkline_spec::{DecimalMark, Doubt, Notation, Reading, wording};
+use chalkline_spec::{DecimalMark, Doubt, Notation, Reading, UnreadCells, wording};
 use polars::prelude::{BooleanChunked, Column, IntoColumn, NewChunkedArray, PlHashMap, PolarsResult, StringChunked};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
@@ -11,8 +11,10 @@ use super::date::Order;
 use super::grid::{Grid, quoted};
 use super::number::Mark;
 use super::shape::Kind;
-use super::{ReadColumn, chosen, date_column, missing, number_column, units};
+use super::{ReadColumn, annotated, chosen, date_column, epoch, flags, missing, number_column, period, units};
+use crate::role;
 
+const EXAMPLE_LENGTH: usize = 40;
 const SAMPLED_CELLS: usize = 200;
 const REMEMBERED_TEXTS: usize = 50_000;
 
@@ -88,6 +90,21 @@ impl<'a> Cells<'a> {
         if self.grid.is_stored_number(row, self.column) { Mark::Point } else { written }
     }
 
+    /// Reads a copy of the column that holds what `rewrite` gives for each cell.
+    pub fn rewritten<S: AsRef<str>, T>(
+        self,
+        rewrite: impl Fn(usize, &'a str) -> S,
+        read: impl FnOnce(Cells) -> T,
+    ) -> T {
+        let mut grid = Grid::new(self.grid.origin);
+        for (row, text) in self.iter() {
+            grid.start_row(self.grid.line(row));
+            grid.push(rewrite(row, text).as_ref(), self.grid.is_stored_number(row, self.column));
+        }
+        let rows: Vec<usize> = (0..grid.height()).collect();
+        read(Cells { grid: &grid, rows: &rows, column: 0, name: self.name })
+    }
+
     /// Reads every cell, and stops at the first that is neither a value nor a blank.
     /// `read` may be called only once for each different text.
     pub fn parse<T: Copy>(self, mut read: impl FnMut(usize, &'a str) -> Option<T>) -> Result<Vec<Option<T>>, Misfit> {
@@ -128,16 +145,24 @@ pub fn columns(
     // In order, because the first column of ambiguous dates sets the guess for the rest.
     let first_tries = all.iter().map(|&cells| match reading.types.get(cells.name) {
         Some(&kind) => Ok(chosen::read(cells, &habits, kind)),
-        None => date_column::read(cells, &habits, false),
+        None => date_column::read(cells, &habits, false).or_else(|not_dates| {
+            period::read(cells, false).or_else(|_| epoch::read(cells, &habits, false)).map_err(|_| not_dates)
+        }),
     });
     let typed = first_tries.collect::<Vec<_>>().into_par_iter().zip(&all).map(|(first_try, &cells)| {
         let mut typed = first_try.unwrap_or_else(|not_dates| {
             number_column::read(cells, &habits)
                 .or_else(|not_numbers| truths(cells).map_err(|_| not_numbers))
+                .or_else(|not_numbers| match annotated::read(cells, &habits, false) {
+                    Err(Misfit::Cell(_) | Misfit::Unrelated) => Err(not_numbers),
+
+                    settled => settled,
+                })
                 .map_or_else(|not_numbers| text(cells, not_dates, not_numbers), Ok)
         })?;
         typed.remarks.extend(markers(cells, &typed.column));
         typed.column.doubts.extend(unsaved_formulas(cells));
+        typed.column.unread = unread(cells, &typed.column);
         Ok(typed)
     });
     let mut columns = Vec::new();
@@ -194,15 +219,23 @@ fn text(cells: Cells, not_dates: Misfit, not_numbers: Misfit) -> PolarsResult<Ty
         (units::is_unit(unit) || ["CR", "DR"].contains(&unit)) && Kind::of(figure.trim_end()) == Kind::Number
     };
     let filled = || cells.iter().take(SAMPLED_CELLS).filter(|(_, text)| !text.is_empty());
+    let is_figure = |cell: &(usize, &str)| {
+        let is_padded = cell.1.len() > 1 && cell.1.starts_with('0') && !cell.1.contains(['.', ',']);
+        has_unit(*cell) || (matches!(Kind::of(cell.1), Kind::Number | Kind::Year) && !is_padded && cell.1.len() <= 15)
+    };
+    let has_figures_as_text =
+        filled().filter(is_figure).count() * 2 > kinds.len().min(filled().count()) && !role::is_named_label(cells.name);
     let reason = if filled().next().is_some() && filled().all(has_unit) {
         Some("the numbers have letters after them".to_owned())
+    } else if let Misfit::Whole(reason) = not_numbers {
+        Some(reason)
     } else if is_mostly(&[Kind::Date]) {
         reason(not_dates, "date")
     } else {
         reason(not_numbers, "number").filter(|_| is_mostly(&[Kind::Number, Kind::Year]))
     };
     let remarks = reason.into_iter().map(|reason| format!("kept as text, because {reason}")).collect();
-    Ok(Typed { remarks, ..Typed::plain(texts(cells)?) })
+    Ok(Typed { remarks, column: ReadColumn { has_figures_as_text, ..ReadColumn::plain(texts(cells)?) } })
 }
 
 fn unsaved_formulas(cells: Cells) -> Option<Doubt> {
@@ -214,6 +247,21 @@ fn unsaved_formulas(cells: Cells) -> Option<Doubt> {
         wording::counted(count, "formula")
     );
     Some(Doubt { column: Some(cells.name.to_owned()), message, rulings: Vec::new() })
+}
+
+fn unread(cells: Cells, column: &ReadColumn) -> UnreadCells {
+    let mut unread = UnreadCells::default();
+    if column.values.null_count() > 0 {
+        let is_lost = |text: &str| {
+            missing::is_broken_formula(text)
+                || !(text.is_empty() || missing::among_values(text) || flags::is_withheld(text))
+        };
+        let blanks = column.values.is_null();
+        let lost =
+            cells.iter().zip(blanks.iter()).filter(|((_, text), is_blank)| *is_blank == Some(true) && is_lost(text));
+        lost.for_each(|((_, text), _)| unread.add(1, [wording::clipped(text, EXAMPLE_LENGTH)]));
+    }
+    unread
 }
 
 /// Names the words that were read as blanks.

@@ -6,18 +6,30 @@ use calamine::{Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetV
 use chalkline_spec::{Reading, wording};
 
 use super::grid::{Grid, Origin, quoted};
-use super::{Sheet, number};
+use super::{Sheet, number, side_by_side};
 use crate::ReadFault;
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
-/// Every sheet that holds a table.
+/// A style's indent is about so many spaces wide.
+const SPACES_PER_INDENT: usize = 3;
+
+/// Every table of every sheet.
 pub fn all(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
+    of_each_sheet(bytes, |workbook, listed| side_by_side::all(cells(workbook, listed)?, Some(&listed.name)))
+}
+
+fn of_each_sheet(
+    bytes: &[u8],
+    tables: impl Fn(&mut Workbook, &calamine::Sheet) -> Result<Vec<Sheet>, ReadFault>,
+) -> Result<Vec<Sheet>, ReadFault> {
     let (mut workbook, listed) = open(bytes)?;
     let (mut sheets, mut rowless) = (Vec::new(), Vec::new());
     for listed in &listed {
-        match sheet(&mut workbook, listed, &Reading::default()) {
-            Ok(sheet) => sheets.push((listed.visible != SheetVisible::Visible, sheet)),
+        match tables(&mut workbook, listed) {
+            Ok(tables) => {
+                sheets.extend(tables.into_iter().map(|table| (listed.visible != SheetVisible::Visible, table)))
+            }
             Err(ReadFault::Empty) => {}
             Err(ReadFault::NoRows) => rowless.push(&listed.name),
             Err(fault) => return Err(fault),
@@ -41,10 +53,16 @@ pub fn sheet_names(bytes: &[u8]) -> Result<Vec<String>, ReadFault> {
 pub fn one(bytes: &[u8], reading: &Reading, wanted: Option<&str>) -> Result<Sheet, ReadFault> {
     let (mut workbook, listed) = open(bytes)?;
     let named = |name: &str| listed.iter().find(|sheet| sheet.name.to_lowercase() == name.to_lowercase());
-    if let Some(found) = wanted.and_then(named).or(listed.first().filter(|_| listed.len() == 1)) {
+    let only = listed.first().filter(|_| listed.len() == 1);
+    if let Some((name, number)) = wanted.and_then(side_by_side::parse_key)
+        && let Some(found) = named(name).or(only)
+    {
+        return side_by_side::one(&cells(&mut workbook, found)?, Some(&found.name), number, reading);
+    }
+    if let Some(found) = wanted.and_then(named).or(only) {
         return Ok(Sheet { is_one_of_several: listed.len() > 1, ..sheet(&mut workbook, found, reading)? });
     }
-    let mut tables = all(bytes)?;
+    let mut tables = of_each_sheet(bytes, |workbook, listed| Ok(vec![sheet(workbook, listed, &Reading::default())?]))?;
     if !tables.iter().all(is_prose) {
         tables.retain(|table| !is_prose(table));
     }
@@ -71,6 +89,10 @@ fn open(bytes: &[u8]) -> Result<(Workbook<'_>, Vec<calamine::Sheet>), ReadFault>
 }
 
 fn sheet(workbook: &mut Workbook, listed: &calamine::Sheet, reading: &Reading) -> Result<Sheet, ReadFault> {
+    Ok(Sheet { name: Some(listed.name.clone()), ..super::table(cells(workbook, listed)?, reading)? })
+}
+
+fn cells(workbook: &mut Workbook, listed: &calamine::Sheet) -> Result<Grid, ReadFault> {
     let damaged = |error: calamine::Error| ReadFault::Damaged(error.to_string());
     let name = &listed.name;
     let mut cells = workbook.worksheet_range(name).map_err(damaged)?;
@@ -92,7 +114,7 @@ fn sheet(workbook: &mut Workbook, listed: &calamine::Sheet, reading: &Reading) -
     if listed.visible != SheetVisible::Visible {
         grid.notes.push("This sheet is hidden in the workbook.".to_owned());
     }
-    Ok(Sheet { name: Some(name.clone()), ..super::table(grid, reading)? })
+    Ok(grid)
 }
 
 /// Programs that write workbooks often leave formulas for a spreadsheet to work out when it opens the file.
@@ -134,13 +156,20 @@ fn grid(cells: &Range<Data>, styles: &StyleRange, origin: Origin) -> Grid {
         grid.start_row(row as usize + 1);
         let used = cells.iter().rposition(|cell| *cell != Data::Empty).map_or(0, |last| last + 1);
         for (column, cell) in (left..).zip(&cells[..used]) {
-            let format = styles.get((row, column)).and_then(|style| style.number_format.as_ref());
+            let style = styles.get((row, column));
+            let format = style.and_then(|style| style.number_format.as_ref());
             let format = format.map_or("", |format| &format.format_code);
             match cell {
                 Data::Int(number) => grid.push(&as_shown(*number as f64, format), true),
                 Data::Float(number) => grid.push(&as_shown(*number, format), true),
-                Data::DateTime(moment) => grid.push(&written(moment), false),
-                Data::String(text) => grid.push(text, false),
+                Data::DateTime(moment) => {
+                    grid.elapsed.extend(moment.is_duration().then_some((column - left) as usize));
+                    grid.push(&written(moment), false);
+                }
+                Data::String(text) => {
+                    let indent = style.and_then(|style| style.alignment.as_ref()?.indent).unwrap_or_default();
+                    grid.push_indented(text, false, usize::from(indent) * SPACES_PER_INDENT);
+                }
                 other => grid.push(&other.to_string(), false),
             }
         }

@@ -58,6 +58,14 @@ impl Name {
         self.has(QUANTITIES) || self.has("per") || (self.0.len() > 1 && self.starts_with("number num no n nb"))
     }
 
+    /// A plural counts something, unless it is of keys.
+    pub fn is_plural(&self) -> bool {
+        let singular = self.0.last().and_then(|word| word.strip_suffix('s')).filter(|stem| stem.len() > 2);
+        singular.is_some_and(|stem| {
+            !stem.ends_with(['s', 'u', 'i']) && [KEYS, CODES, CONTACTS].iter().all(|list| !is_listed(stem, list))
+        })
+    }
+
     pub fn is_key(&self) -> bool {
         self.ends_with(KEYS) || self.starts_with("id")
     }

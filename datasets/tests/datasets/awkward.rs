@@ -13,7 +13,7 @@ fn assert_read(cases: &[Case]) {
             Err(error) => return Some(format!("{text:?}: {error}")),
         };
         let found: Vec<&str> = dataset.columns.iter().map(|column| column.name.as_str()).collect();
-        let total = dataset.columns.last()?.profile.sum;
+        let total = dataset.columns.iter().rfind(|column| column.name != "Section")?.profile.sum;
         let is_right =
             found.join("|") == names && dataset.rows == rows && total.is_some_and(|total| (total - sum).abs() < 1e-9);
         (!is_right).then(|| format!("{text:?}: {found:?}, {} rows, {total:?}, {:?}", dataset.rows, dataset.notes))
@@ -29,7 +29,7 @@ fn subtotals_with_only_their_groups_name_are_left_out() {
         ("area,town,n\nN,,30\n,Ayr,10\n,Oban,20\nS,,5\n,Bath,5\n", "area|town|n", 3, 35.0),
         (
             "town,n\nNorth,300\n  Ayr,100\n  Oban,200\nSouth,125\n  Bath,50\n  Rye,75\nGrand Total,425\n",
-            "town|n",
+            "town|n|Section",
             4,
             425.0,
         ),

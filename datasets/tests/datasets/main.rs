@@ -24,6 +24,7 @@ mod random_queries;
 mod recipes;
 mod refused_files;
 mod refused_queries;
+mod reports;
 mod roles;
 mod sample;
 mod shaping;

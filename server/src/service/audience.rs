@@ -105,6 +105,7 @@ fn outline(dataset: &Dataset, filters: &[Filter]) -> Dataset {
         notes: Vec::new(),
         doubts: Vec::new(),
         notations: Default::default(),
+        as_filed: Default::default(),
         related: Vec::new(),
         measures: Vec::new(),
     }

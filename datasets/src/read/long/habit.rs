@@ -7,6 +7,7 @@ use polars::prelude::{
 };
 
 use crate::read::date::{self, Moment, Order};
+use crate::read::epoch::Tick;
 use crate::read::number::{self, Mark, Unit};
 use crate::read::{ReadColumn, missing};
 use crate::role;
@@ -25,6 +26,7 @@ fn traits<const N: usize>(has: [bool; N]) -> Traits {
 enum Kind {
     Number(Mark, Unit),
     Date(Order),
+    Epoch(Tick),
     Truth,
     Text,
     /// Its type is not known yet.
@@ -52,7 +54,7 @@ impl Habit {
             // A later cell could show that these are codes.
             DataType::Float if role::is_named_code(column.values.name()) => Vec::new(),
             DataType::Integer | DataType::Float => number::MARKS.map(number).to_vec(),
-            DataType::Date | DataType::DateTime => Order::ALL.map(Kind::Date).to_vec(),
+            DataType::Date | DataType::DateTime => [Order::ALL.map(Kind::Date), Tick::ALL.map(Kind::Epoch)].concat(),
             DataType::Boolean => vec![Kind::Truth],
             DataType::Text if texts.iter().all(|text| text.is_empty() || missing::among_values(text)) => {
                 vec![Kind::Blank]
@@ -124,6 +126,15 @@ impl<'a> Cells<'a> {
                     Some(moment) => micros_of(moment, &mut self.shown),
                     None => read_date(text, order, &mut self.known_dates, &mut self.shown)?,
                 };
+                cells.append_value(if self.habit.data_type == DataType::Date {
+                    micros / MICROS_PER_DAY
+                } else {
+                    micros
+                });
+            }
+            (Kind::Epoch(tick), Values::Whole(cells)) => {
+                let micros = tick.micros(text)?;
+                self.shown |= traits([micros % MICROS_PER_DAY != 0]);
                 cells.append_value(if self.habit.data_type == DataType::Date {
                     micros / MICROS_PER_DAY
                 } else {
