@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use chalkline_spec::{
-    Answers, Catalog, Choice, Dataset, DatasetId, Entry, LookUp, Model, Query, Table, Value, wording,
+    Answers, CalculatedColumn, Catalog, Choice, Dataset, DatasetId, Entry, LookUp, Model, Query, Table, Value, wording,
 };
 
 use crate::{Conversation, Data, PortError, Standards};
@@ -101,6 +101,10 @@ impl Inspector {
             table.also.push(self.data.recompute(&self.catalog, &further).await?);
         }
         Ok(table)
+    }
+
+    pub(crate) async fn recalculate(&self, column: &CalculatedColumn, scale: f64) -> Result<Option<String>, PortError> {
+        self.data.recalculate(&self.catalog, column, scale).await
     }
 
     /// Shows a look-up in the conversation.

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use chalkline_spec::{Answers, Catalog, Choice, Dashboard, Dataset, Entry, Model, Operation, Query, Table};
+use chalkline_spec::{
+    Answers, CalculatedColumn, Catalog, Choice, Dashboard, Dataset, Entry, Model, Operation, Query, Table,
+};
 use futures::future::join_all;
 
 /// Why a port could not answer, in words for the user.
@@ -30,6 +32,14 @@ pub trait Data: Send + Sync {
 
     /// The answer of a plain row loop that shares no lowering or cache with the engine.
     async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError>;
+
+    /// Where a calculated column's first rows differ from its formula times `scale`, worked out one row at a time.
+    async fn recalculate(
+        &self,
+        catalog: &Arc<Catalog>,
+        column: &CalculatedColumn,
+        scale: f64,
+    ) -> Result<Option<String>, PortError>;
 }
 
 /// Shows entries to the person as they happen.

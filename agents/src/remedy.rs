@@ -116,6 +116,8 @@ async fn reworked(
         | Fault::TooManySeries
         | Fault::WrongNumbers
         | Fault::NoNumbers
+        | Fault::FileDisagrees(_)
+        | Fault::UnreadCells(_)
         | Fault::NotBuilt
         | Fault::NotAsApproved
         | Fault::FilterMissing(_)

@@ -3,7 +3,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use chalkline_spec::{Catalog, Dataset, Query, Table};
+use chalkline_spec::{CalculatedColumn, Catalog, Dataset, Query, Table};
 use futures::future::join_all;
 use tokio::sync::Semaphore;
 
@@ -101,6 +101,21 @@ impl Engine {
         let (permits, catalog, query) = (self.permits(catalog, query), catalog.clone(), query.clone());
         self.run_among(permits, QueryError::Failed, move |shared| evaluator::answer(&shared.store, &catalog, &query))
             .await
+    }
+
+    /// Works out a calculated column's first rows again, one at a time. Gives the first that differs, in words.
+    /// `scale` is what the column's corrections multiply it by.
+    pub async fn recalculate(
+        &self,
+        catalog: &Arc<Catalog>,
+        column: &CalculatedColumn,
+        scale: f64,
+    ) -> Result<Option<String>, QueryError> {
+        let (catalog, column) = (catalog.clone(), column.clone());
+        self.run(QueryError::Failed, move |shared| {
+            evaluator::calculated_difference(&shared.store, &catalog, &column, scale)
+        })
+        .await
     }
 
     /// Removes all that could hold a trace of rows that are being deleted: what is in memory, and whatever definitions

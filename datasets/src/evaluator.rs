@@ -2,8 +2,10 @@
 //!
 //! It is worth something only while it is independent, so it uses nothing from `query` or `look_up`, and no cache.
 
+mod calculated;
 mod earlier;
 mod follow;
+mod formula;
 mod order;
 mod rows;
 mod side;
@@ -14,6 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chalkline_spec::{Catalog, Dataset, Dimension, Fold, Measure, Operator, Query, Sort, Table, Transform, Value};
 
+pub use self::calculated::difference as calculated_difference;
 use self::side::{Groups, Members, Sides};
 use crate::store::Store;
 use crate::{MAX_FILLED_ROWS, QueryError, check, partial};

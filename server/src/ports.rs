@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use async_trait::async_trait;
 use chalkline_agents::{Conversation, Data, PortError, WriteError, Writer, dry_run};
 use chalkline_datasets::Engine;
-use chalkline_spec::{Catalog, Dashboard, Dataset, Entry, Mode, Model, Operation, Query, Table};
+use chalkline_spec::{CalculatedColumn, Catalog, Dashboard, Dataset, Entry, Mode, Model, Operation, Query, Table};
 
 use crate::ServiceError;
 use crate::history::Author;
@@ -69,6 +69,15 @@ impl Data for EngineData {
     async fn query_all(&self, catalog: &Arc<Catalog>, queries: Vec<Query>) -> Vec<Result<Table, PortError>> {
         let answers = self.engine.query_all(catalog, queries).await;
         answers.into_iter().map(|answer| answer.map_err(|error| PortError(error.to_string()))).collect()
+    }
+
+    async fn recalculate(
+        &self,
+        catalog: &Arc<Catalog>,
+        column: &CalculatedColumn,
+        scale: f64,
+    ) -> Result<Option<String>, PortError> {
+        self.engine.recalculate(catalog, column, scale).await.map_err(|error| PortError(error.to_string()))
     }
 
     async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {

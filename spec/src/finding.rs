@@ -55,6 +55,10 @@ pub enum Fault {
     WrongNumbers,
     /// The widget has nothing to show even with nothing selected.
     NoNumbers,
+    /// The rows of this column do not add up to the total that their file states.
+    FileDisagrees(String),
+    /// Many cells of this column were not understood, and count as blank.
+    UnreadCells(String),
     /// A widget is missing, or means something other than what was approved.
     NotAsApproved,
     /// Something that was asked for is not there.

@@ -1,8 +1,12 @@
+mod calculated;
+mod filed;
+
 use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{Fault, Measure, Query, Reviewer, Selection, Transform, Value, Widget};
 
 use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
+use crate::doubts::Reach;
 use crate::{Inspector, PortError};
 
 /// Works every widget out again with the plain row loop, both as drawn and before folding.
@@ -20,6 +24,10 @@ impl Check for Numbers {
                 doubts.fail(Some(&widget.id), Fault::WrongNumbers, format!("{}: {error}", widget.title));
             }
         }
+        let reach = |widget| (widget, Reach::of(widget, case.inspector.catalog(), &case.built.model));
+        let reaches: Vec<_> = case.built.widgets.iter().map(reach).collect();
+        calculated::check(&reaches, case, doubts).await;
+        reaches.iter().for_each(|(widget, reach)| filed::check(widget, reach, case, doubts));
         format!("{} recomputed from the rows", counted(case.built.widgets.len(), "widget"))
     }
 }

@@ -1,6 +1,7 @@
 mod accounts;
 mod amended_plans;
 mod any_request;
+mod as_filed;
 mod authority;
 mod backups;
 mod by_hand;

@@ -10,8 +10,8 @@ use chalkline_agents::{
 use chalkline_datasets::Engine;
 use chalkline_spec::api::ResultsRequest;
 use chalkline_spec::{
-    Ask, Catalog, Clause, Dashboard, Dataset, Dimension, Entry, Fault, Fold, Kind, Model, Need, Operation, Outcome,
-    Query, ROUND_LIMIT, Review, Reviewer, Table, Value, Verdict,
+    Ask, CalculatedColumn, Catalog, Clause, Dashboard, Dataset, Dimension, Entry, Fault, Fold, Kind, Model, Need,
+    Operation, Outcome, Query, ROUND_LIMIT, Review, Reviewer, Table, Value, Verdict,
 };
 
 use crate::desk::Desk;
@@ -187,6 +187,15 @@ impl Data for Rig {
             table.rows[0][1] = Value::Float(table.rows[0][1].as_f64().unwrap() + 0.01);
         }
         Ok(table)
+    }
+
+    async fn recalculate(
+        &self,
+        catalog: &Arc<Catalog>,
+        column: &CalculatedColumn,
+        scale: f64,
+    ) -> Result<Option<String>, PortError> {
+        self.engine.recalculate(catalog, column, scale).await.map_err(|error| PortError(error.to_string()))
     }
 
     async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {

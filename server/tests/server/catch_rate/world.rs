@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use chalkline_agents::{Conversation, Data, PortError, WriteError, Writer, dry_run};
 use chalkline_datasets::Engine;
-use chalkline_spec::{Catalog, Dashboard, Dataset, Entry, Model, Operation, Query, Relationship, Review, Table};
+use chalkline_spec::{
+    CalculatedColumn, Catalog, Dashboard, Dataset, Entry, Model, Operation, Query, Relationship, Review, Table,
+};
 use chrono::{Datelike, Days, NaiveDate};
 
 use crate::command::Scratch;
@@ -130,6 +132,15 @@ impl Data for World {
         let mut table = self.engine.query(catalog, &query).await.map_err(|error| PortError(error.to_string()))?;
         [self.in_engine, self.in_both].into_iter().for_each(|fault| fault(&query, &mut table));
         Ok(table)
+    }
+
+    async fn recalculate(
+        &self,
+        catalog: &Arc<Catalog>,
+        column: &CalculatedColumn,
+        scale: f64,
+    ) -> Result<Option<String>, PortError> {
+        self.engine.recalculate(catalog, column, scale).await.map_err(|error| PortError(error.to_string()))
     }
 
     async fn recompute(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {
