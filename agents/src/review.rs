@@ -110,11 +110,9 @@ impl Doubts {
         self.record(Verdict::NotChecked, widget, None, message);
     }
 
-    /// States a fact once, however many widgets it bears on.
+    /// States a fact about one widget.
     fn remark(&mut self, widget: &WidgetId, sentence: String) {
-        if self.findings.iter().all(|finding| finding.message != sentence) {
-            self.record(Verdict::Pass, Some(widget), None, sentence);
-        }
+        self.record(Verdict::Pass, Some(widget), None, sentence);
     }
 
     /// States a fact once, however many widgets it bears on.

@@ -2,7 +2,7 @@
 
 use chalkline_spec::meaning::{Certainty, Known, Nature};
 use chalkline_spec::wording::listed;
-use chalkline_spec::{Aggregate, Calculation, Catalog, Column, Dataset, Model, Query, RowValue, Widget};
+use chalkline_spec::{Aggregate, Calculation, Catalog, Column, Dataset, Model, Query, RowValue, Test, Widget};
 
 use crate::{cautions_on, doubts_on};
 
@@ -13,7 +13,7 @@ pub(crate) fn on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<Strin
     for calculation in
         query.measures.iter().filter(|measure| measure.named.is_none()).map(|measure| &measure.calculation)
     {
-        lines.extend(weighting(dataset, calculation));
+        lines.extend(weighting(dataset, calculation).or_else(|| among_the_ended(dataset, calculation)));
         for part in calculation.parts() {
             lines.extend(counting(catalog, dataset, part));
             lines.extend(part.row_value().and_then(|of| units(dataset, query, of)));
@@ -55,6 +55,14 @@ fn weighting(dataset: &Dataset, calculation: &Calculation) -> Option<String> {
         column.name,
         calculation.describe()
     ))
+}
+
+fn among_the_ended(dataset: &Dataset, calculation: &Calculation) -> Option<String> {
+    let [_, base] = calculation.conditions()[..] else { return None };
+    let column = dataset.column(base.field.column()).filter(|column| column.profile.distinct > 2)?;
+    let outcome = column.meaning.outcome.as_ref()?;
+    (base.test == Test::OneOf(vec![outcome.yes.clone(), outcome.no.clone()]))
+        .then(|| format!("The rate is among the rows where {}. The others have not ended.", base.describe()))
 }
 
 fn counting(catalog: &Catalog, dataset: &Dataset, part: &Calculation) -> Option<String> {

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Dimension, Grain, Value, wording};
 
+const MOST_EXCLUSIONS_NAMED: usize = 8;
+
 /// Keeps the rows whose key passes a test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Clause {
@@ -50,6 +52,11 @@ impl Clause {
         let labels = |keys: &[Value]| wording::listed(keys.iter().map(|key| self.field.label(key)), "or");
         match &self.test {
             Test::OneOf(keys) => labels(keys),
+            Test::NoneOf(keys) if keys.len() > MOST_EXCLUSIONS_NAMED => {
+                let named =
+                    keys[..MOST_EXCLUSIONS_NAMED / 2].iter().map(|key| self.field.label(key)).collect::<Vec<_>>();
+                format!("not {} or {} others", named.join(", "), keys.len() - named.len())
+            }
             Test::NoneOf(keys) => format!("not {}", labels(keys)),
             Test::Range { from: Bound::Included(from), to: Bound::Included(to) }
                 if let (Dimension::Bins { column, width }, Some(first), Some(last)) =

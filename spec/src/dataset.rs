@@ -68,6 +68,11 @@ impl Dataset {
         Column::find(self.all_columns(), name)
     }
 
+    /// Whether the reader kept a column as text, though most of its cells are figures.
+    pub fn has_figures_as_text(&self, column: &Column) -> bool {
+        column.data_type == DataType::Text && self.as_filed.figures_as_text.contains(column.original_name())
+    }
+
     /// The look-up behind a column, unless it is the dataset's own.
     pub fn look_up(&self, name: &str) -> Option<&Related> {
         let column = self.column(name)?;

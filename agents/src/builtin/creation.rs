@@ -69,6 +69,14 @@ fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
     }
     if reading.measures.iter().all(|measure| measure.calculation == Calculation::rows()) && !reading.states_calculation
     {
+        let is_subject = |place: &usize| !super::fields::is_led(sentence, *place) && !sentence.has(Cue::Distribution);
+        let mut subjects = (0..sentence.pieces.len()).filter(is_subject).filter_map(|place| sentence.column(place));
+        if let Some(column) = subjects.find(|column| dataset.has_figures_as_text(column)) {
+            return Err(format!(
+                "{} was read as text, because some of its cells are not numbers. Give it the type float in the Data view, which makes those blank",
+                column.name
+            ));
+        }
         implied_measure(sentence, reading);
     }
     let has_time = reading.groupings.iter().any(|grouping| chart::is_time(dataset, grouping));

@@ -104,6 +104,13 @@ impl<'a> Design<'a> {
     fn query(&self, dimensions: Vec<Dimension>, measures: Vec<Measure>) -> Query {
         let mut query =
             Query { filters: self.scope.clone(), ..Query::new(self.dataset.id.clone(), dimensions, measures) };
+        // Revenue by category has no place for the categories of expenses.
+        if let ([Dimension::Column { .. }], [measure]) = (&query.dimensions[..], &query.measures[..]) {
+            let is_indicator = |clause: &&Clause| {
+                self.dataset.columns.iter().any(|column| super::units::picked(column, [*clause]).is_some())
+            };
+            query.filters.extend(measure.calculation.conditions().into_iter().filter(is_indicator).cloned());
+        }
         self.dataset.leave_out_totals(&mut query);
         query
     }

@@ -1,8 +1,10 @@
 //! Builds measures from columns, and names them.
 
 use chalkline_spec::meaning::{Hint, Nature};
-use chalkline_spec::wording::{capitalised, listed, phrase};
-use chalkline_spec::{Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Test, Value};
+use chalkline_spec::wording::{capitalised, phrase};
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Pick, Test, Value,
+};
 
 use super::columns;
 use super::vocabulary::Trait;
@@ -63,12 +65,14 @@ pub fn last(dataset: &Dataset, column: &Column) -> Option<Measure> {
 
 fn latest(column: &Column, calculation: Calculation) -> Measure {
     let noun = phrase(&column.name);
-    let is_said = noun.starts_with("closing") || Hint::of(&noun) == Hint::Cumulative || noun.starts_with("total");
-    Measure::new(
-        if is_said { capitalised(&noun) } else { format!("Latest {noun}") },
-        calculation,
-        column.summary_format(),
-    )
+    let name = match column.meaning.nature() {
+        _ if noun.starts_with("closing") || Hint::of(&noun) == Hint::Cumulative => capitalised(&noun),
+        Some(Nature::RunningTotal { pick: Pick::Lowest, .. }) => {
+            format!("Cumulative {}", noun.trim_start_matches("total "))
+        }
+        _ => format!("Latest {noun}"),
+    };
+    Measure::new(name, calculation, column.summary_format())
 }
 
 /// The count of rows, named for what a row is where the data says.
@@ -117,7 +121,7 @@ pub fn outcome_rate(dataset: &Dataset, clause: &Clause) -> Measure {
     if !finals.contains(key) {
         return rate(dataset, clause);
     }
-    let name = format!("{key}, of those {}", listed(finals.iter().map(|value| value.to_string().to_lowercase()), "or"));
+    let name = format!("{} rate", capitalised(&key.to_string().to_lowercase()));
     let ended = Calculation::rows().only(&Clause::one_of(clause.field.clone(), finals));
     Measure::new(name, Calculation::rows().only(clause).divided_by(ended), NumberFormat::Percent)
 }

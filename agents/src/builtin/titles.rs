@@ -42,6 +42,10 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
         }
         _ => dimension.noun(),
     };
+    let goes_without_saying = |clause: &Clause| {
+        dataset.only_leaves_out_totals(clause)
+            || query.measures.iter().all(|measure| measure.calculation.conditions() == [clause])
+    };
     let end = if query.sort == Sort::Smallest { "Bottom" } else { "Top" };
     let heading = match (&query.dimensions[..], query.limit, &query.measures[..]) {
         ([x, y, colour @ ..], ..) if widget.scatter() == Some(Scatter::Rows) => {
@@ -68,12 +72,9 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
         (dimensions, ..) => format!("{what} by {}", wording::listed(dimensions.iter().map(noun), "and")),
     };
     capitalised(
-        &[
-            vec![heading],
-            query.filters.iter().filter(|clause| !dataset.only_leaves_out_totals(clause)).map(scope).collect(),
-        ]
-        .concat()
-        .join(", "),
+        &[vec![heading], query.filters.iter().filter(|clause| !goes_without_saying(clause)).map(scope).collect()]
+            .concat()
+            .join(", "),
     )
 }
 

@@ -3,7 +3,7 @@ mod filed;
 
 use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
-use chalkline_spec::{Fault, Measure, Query, Reviewer, Selection, Transform, Value, Widget};
+use chalkline_spec::{Fault, Measure, Operation, Query, Reviewer, RowValue, Selection, Transform, Value, Widget};
 
 use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
 use crate::doubts::Reach;
@@ -46,7 +46,10 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
         return Ok(());
     }
     let dataset = inspector.dataset(&drawn.dataset)?;
-    let is_stated = case.plan.assumptions.iter().any(|said| said.starts_with(&format!("“{title}” keeps its title")));
+    // The plan says so where new numbers go under a title that the person chose.
+    let is_stated = case.plan.operations().any(|operation| {
+    matches!(operation, Operation::UpdateWidget { id, patch } if *id == widget.id && patch.query.is_some() && patch.title.is_none())
+}) && !case.plan.amendment;
     if let Some(why) = title::contradiction(widget, dataset, &shown).filter(|_| !is_stated) {
         doubts.fail(id, Fault::WrongTitle, format!("{title}: {why}"));
     }
@@ -114,7 +117,12 @@ async fn broken_identity(query: &Query, inspector: &Inspector) -> Result<Option<
     let adds_up = |measure: &&Measure| {
         let calculation = &measure.calculation;
         let is_own = calculation.columns().iter().all(|column| dataset.look_up(column).is_none());
-        measure.transform.is_none() && calculation.is_additive() && is_own && calculation.other_datasets().is_empty()
+        let may_recur = calculation.parts().iter().any(|part| matches!(part.row_value(), Some(RowValue::Once { .. })));
+        measure.transform.is_none()
+            && calculation.is_additive()
+            && is_own
+            && !may_recur
+            && calculation.other_datasets().is_empty()
     };
     let Some(measure) = query.measures.iter().find(adds_up).filter(|_| !query.dimensions.is_empty()) else {
         return Ok(None);

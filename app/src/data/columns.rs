@@ -25,11 +25,11 @@ pub fn Columns(dataset: Memo<Dataset>, source: Memo<Option<SourceSummary>>) -> i
                 <th scope="row">{column.name.clone()}</th>
                 <td>{column.data_type.name()}</td>
                 <td><span class=format!("badge {}", column.role.name())>{column.role.name()}</span></td>
-                <td class="meaning">{meaning(&column)}</td>
+
                 <td class="number">{wording::number(column.profile.distinct)}</td>
                 <td class="number" class:muted=blanks == 0>{wording::number(blanks)}</td>
                 <td>{spread(&column.profile)}</td>
-                <td class="values" title=values.clone()>{values.clone()}</td>
+                <td class="values"><div title=values.clone()>{values.clone()}</div>{meaning(&column)}</td>
                 <td class="row-actions">
                     <button class="icon-button" aria-label=format!("Edit {}", column.name) on:click=edit>
                         <Icon glyph=Glyph::Pencil />
@@ -49,11 +49,11 @@ pub fn Columns(dataset: Memo<Dataset>, source: Memo<Option<SourceSummary>>) -> i
                         <th>"Column"</th>
                         <th>"Type"</th>
                         <th>"Role"</th>
-                        <th>"Meaning"</th>
+
                         <th class="number">"Distinct"</th>
                         <th class="number">"Blank"</th>
                         <th>"Spread"</th>
-                        <th>"Values"</th>
+                        <th>"Values, and what they mean"</th>
                         <td />
                     </tr>
                 </thead>
@@ -71,8 +71,7 @@ fn meaning(column: &Column) -> impl IntoView + use<> {
     // A flag or a scale is a number too, and how it would add up is beside the point.
     let is_idle = column.role != Role::Measure
         && column.meaning.nature.as_ref().is_some_and(|it| it.certainty == Certainty::Guessed);
-    let fact =
-        |(label, evidence): (String, &str)| view! { <p>{label}<small class="muted">{evidence.to_owned()}</small></p> };
+    let fact = |(label, evidence): (String, &str)| view! { <p class="meaning">{label}<small class="muted">{evidence.to_owned()}</small></p> };
     column.meaning.facts(true).into_iter().skip(usize::from(is_idle)).map(fact).collect_view()
 }
 

@@ -51,12 +51,17 @@ fn candidates(sample: &Sample) -> Vec<usize> {
     labels.sort_by_key(|position| {
         sample.column(*position).data_type.is_number() && sample.column(*position).role == Role::Dimension
     });
-    // Of two columns that name the same things, such as a name and a code, the first stands for both.
+    // Of two columns that name the same things, a name stands for its code.
+    let is_name = |position: usize| sample.cells[position].texts().any(|(text, _)| text.contains(char::is_lowercase));
     let mut kept: Vec<usize> = Vec::new();
     for label in labels {
-        if !kept.iter().any(|other| sample.distinct(*other) == sample.distinct(label) && sample.decides(*other, label))
+        match kept
+            .iter_mut()
+            .find(|other| sample.distinct(**other) == sample.distinct(label) && sample.decides(**other, label))
         {
-            kept.push(label);
+            Some(twin) if is_name(label) && !is_name(*twin) => *twin = label,
+            Some(_) => {}
+            None => kept.push(label),
         }
     }
     kept.truncate(MOST_CANDIDATES);

@@ -10,6 +10,8 @@ use chalkline_spec::{DataType, NumberFormat, Role};
 use super::sample::{Sample, median};
 
 const MOST_UNITS: usize = 60;
+const MOST_SECTIONS: usize = 6;
+const HOLDINGS: &str = "asset liability";
 const INDICATOR_NAMES: &str = "indicator metric measure variable series parameter kpi statistic element pollutant";
 const UNIT_NAMES: &str = "unit uom";
 const BARE_NAMES: &str = "value val amount result reading figure observation obs number measurement";
@@ -106,6 +108,11 @@ fn kind(sample: &Sample, position: usize, by: usize, key: &[usize]) -> Option<Kn
             format!("{heading} holds {examples}, and no amount has a sign."),
         ));
     }
+    let has_side = |side: f64| classes.iter().any(|class| heading_side(class.label) == Some(side));
+    if is_amount && classes.len() <= MOST_SECTIONS && has_side(1.0) && has_side(-1.0) && is_unsigned(sample, position) {
+        let evidence = format!("{heading} holds sections of a statement, such as {examples}.");
+        return Some(Known::new(UnitKind::Indicator, Certainty::Named, evidence));
+    }
     let is_scenario = |label: &str| words(label).len() <= 2 && has(label, SCENARIOS);
     if all(is_scenario) && classes.iter().any(|class| has(class.label, "actual")) && !hint.is_averaged() {
         return Some(Known::new(
@@ -153,7 +160,10 @@ fn convertible(sample: &Sample, by: usize) -> Option<UnitKind> {
 
 fn signs(sample: &Sample, position: usize, by: usize) -> Option<BTreeMap<String, f64>> {
     let sign = |(label, _): (&str, usize)| match (has(label, INWARD), has(label, OUTWARD)) {
-        _ if words(label).iter().any(|word| word != "money" && !has(word, INWARD) && !has(word, OUTWARD)) => None,
+        _ if words(label).iter().any(|word| word != "money" && !has(word, INWARD) && !has(word, OUTWARD)) => Some((
+            label.to_owned(),
+            heading_side(label).filter(|_| sample.distinct(by) <= MOST_SECTIONS && !has(label, HOLDINGS))?,
+        )),
         (true, false) => Some((label.to_owned(), 1.0)),
         (false, true) => Some((label.to_owned(), -1.0)),
         _ => None,
@@ -161,9 +171,19 @@ fn signs(sample: &Sample, position: usize, by: usize) -> Option<BTreeMap<String,
     let signs: BTreeMap<String, f64> = sample.cells[by].texts().map(sign).collect::<Option<_>>()?;
     // Credit and debit are kinds of card too.
     let is_card = has(sample.name(by), "card payment method tender funding");
-    let is_unsigned = sample.cells[position].filled().filter(|number| *number < 0.0).count() * 20 <= sample.rows;
+
     let has_both = signs.values().any(|sign| *sign > 0.0) && signs.values().any(|sign| *sign < 0.0);
-    (has_both && is_unsigned && !is_card).then_some(signs)
+    (has_both && is_unsigned(sample, position) && !is_card).then_some(signs)
+}
+
+fn is_unsigned(sample: &Sample, position: usize) -> bool {
+    sample.cells[position].filled().filter(|number| *number < 0.0).count() * 10 <= sample.rows
+}
+
+/// Which side of a statement a heading such as "Other income" or "Cost of sales" is on.
+fn heading_side(label: &str) -> Option<f64> {
+    let is_outward = has(label, "cost expense expenditure overhead outgoing liability");
+    is_outward.then_some(-1.0).or(has(label, "income revenue turnover asset").then_some(1.0))
 }
 
 /// Two amounts of which each row has one: what comes in, then what goes out.

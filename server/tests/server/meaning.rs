@@ -299,3 +299,45 @@ async fn a_long_panel_is_understood_from_a_sample() {
     // 400 × 1,830, and 60 × 57 weeks of 21.
     desk(&csv).await.assert_answers(&[("total tally", "803,820")]).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_running_total_for_each_head_is_the_last_count_over_the_heads() {
+    let row = |(month, so_far): (u32, u32)| {
+        let [ash, box_] = [so_far, so_far * 3];
+        format!(
+            "2024-{month:02},Ash,{ash},{:.4},{}\n2024-{month:02},Box,{box_},{:.4},{}\n",
+            f64::from(ash) / 7.0,
+            700,
+            f64::from(box_) / 13.0,
+            1300
+        )
+    };
+    let rows: String = (1..).zip([5, 20, 26, 41, 44, 70, 79, 100]).map(row).collect();
+    // 400 among 2,000 heads.
+    desk(&format!("month,site,cumulative falls,frob,heads\n{rows}")).await.assert_answers(&[("frob", "20")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_statements_income_is_not_added_to_its_costs() {
+    let csv = "Line,Amount\nIncome,\n  Rent,700\n  Fees,300\nTotal income,1000\nRunning costs,\n  Heat,250\n  Wages,150\nTotal running costs,400\n";
+    desk(csv).await.assert_answers(&[("total amount", "Income 1,000; Running costs 400"), ("net amount", "600")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_duration_is_given_in_the_unit_that_is_asked_for() {
+    let desk = desk("Desk,Duration\nA,0:30:00\nA,26:00:00\nB,0:01:30\n").await;
+    desk.assert_answers(&[("total duration by desk in minutes", "A 1,590 min; B 1.50 min")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_measure_that_was_read_as_text_is_not_replaced_by_a_count() {
+    let cells = ["12", "see below", "40", "7", "in the price", "31", "9", "ask", "18", "22"];
+    let desk = desk(
+        &cells
+            .iter()
+            .zip(["Air", "Sea"].iter().cycle())
+            .fold("Way,Haulage\n".to_owned(), |csv, (cell, way)| format!("{csv}{way},{cell}\n")),
+    )
+    .await;
+    desk.assert_refusals(&[("haulage by way", "was read as text")]).await;
+}

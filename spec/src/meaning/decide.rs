@@ -133,7 +133,7 @@ fn nature(dataset: &Dataset, column: &Column, seen: &ColumnEvidence) -> (Known<N
 }
 
 fn by_name(dataset: &Dataset, column: &Column, seen: &ColumnEvidence, hint: Hint) -> Known<Nature> {
-    let named = |nature, what: &str| Known::new(nature, Certainty::Named, format!("Its name says that it is {what}."));
+    let named = |nature, what: &str| Known::new(nature, Certainty::Named, format!("It is named as {what}."));
     let guessed = |nature, why: &str| Known::new(nature, Certainty::Guessed, why);
     let series = dataset.meaning.series.as_ref();
     let has_dates = dataset.columns.iter().any(|other| other.data_type.is_date());
@@ -166,7 +166,7 @@ fn by_name(dataset: &Dataset, column: &Column, seen: &ColumnEvidence, hint: Hint
         (Hint::Level, Some(series)) if column.role == Role::Measure => Known::new(
             Nature::Level { time: series.time.clone() },
             Certainty::Named,
-            format!("Its name says that it is a level, and it is listed for each {}.", series.time),
+            format!("It is named as a level, and is listed for each {}.", series.time),
         ),
         (Hint::Money | Hint::Count, _) => named(Nature::Flow, "an amount or a count"),
         _ if column.role == Role::Dimension => guessed(Nature::Property, "It has a few values, like a scale."),

@@ -92,7 +92,21 @@ impl Dataset {
         let product = RowValue::Formula { operator: Operator::Multiply, left: own, right: weight };
         let of = part.map_or(product, |part| RowValue::Column(part.to_owned()));
         let sum = Calculation::Aggregate { function: Aggregate::Sum, of, only: Vec::new() };
-        let mut ratio = sum.divided_by(Calculation::of(Aggregate::Sum, whole));
+        let mut ratio = match part.and_then(|part| self.column(part)?.meaning.nature()) {
+            // So many in all for each head is the last count over the last heads.
+            Some(Nature::RunningTotal { time, members, pick }) => {
+                let [above, below] = [part.unwrap_or_default(), whole].map(|name| {
+                    let of = RowValue::Once {
+                        of: RowValue::Column(name.to_owned()).into(),
+                        keys: members.clone(),
+                        pick: *pick,
+                    };
+                    Calculation::Last { of, by: time.clone(), only: Vec::new() }
+                });
+                above.divided_by(below)
+            }
+            _ => sum.divided_by(Calculation::of(Aggregate::Sum, whole)),
+        };
         for name in [part.unwrap_or(&column.name), whole] {
             if self.column(name).is_some_and(|used| used.profile.nulls > 0) {
                 ratio = ratio.only(&Clause { field: Dimension::of(name), test: Test::NoneOf(vec![Value::Null]) });

@@ -1,7 +1,7 @@
 //! Calculations that make no sense on their columns.
 
 use chalkline_spec::meaning::{Hint, Nature, UnitKind};
-use chalkline_spec::wording::{counted, number};
+use chalkline_spec::wording::{counted, name_parts, number};
 use chalkline_spec::{Aggregate, Calculation, Column, Fault, Grain, Operator, Role, RowValue, Test};
 use chrono::NaiveDate;
 
@@ -69,6 +69,10 @@ async fn meaningless(
         (Role::Identifier, ..) => Some("an identifier".to_owned()),
         (Role::Time, true, _) => Some("a year".to_owned()),
         (_, true, Some(rate @ (Nature::Rate | Nature::Ratio { .. }))) => Some(rate.noun()),
+        (_, true, Some(Nature::Price)) if subject.dataset.look_up(&column.name).is_none() => {
+            let quantity = subject.dataset.columns.iter().find(|other| is_a_quantity(other));
+            quantity.map(|quantity| format!("the price of one, and each row has its own {}", quantity.name))
+        }
         (_, true, Some(Nature::Flow)) if !column.meaning.is_chosen() => {
             rate_in_these_rows(subject, part, column).await?
         }
@@ -80,6 +84,13 @@ async fn meaningless(
     let why =
         format!("{} is {what}, so its {result} over as many as {} means nothing", column.name, counted(most, "row"));
     Ok((most > 1).then(|| (Fault::Meaningless(column.name.clone()), why)))
+}
+
+/// Where each row is one item, its prices add up to the takings. Beside a number of items they do not.
+fn is_a_quantity(column: &Column) -> bool {
+    let is_named =
+        name_parts(&column.name).iter().any(|word| matches!(&*word.to_lowercase(), "quantity" | "qty" | "units"));
+    is_named && column.profile.max.as_f64() > Some(1.0)
 }
 
 /// A long table's one column of numbers holds amounts in some rows and rates in others.

@@ -33,7 +33,9 @@ pub(super) async fn flaw(
                 (Fault::PriceCountedOnce(name), why)
             })
         }
-        Some(Nature::Parent { key }) if is_plain && subject.dataset.look_up(&name).is_none() => {
+        Some(Nature::Parent { key })
+            if is_plain && subject.dataset.look_up(&name).is_none() && !is_a_base(subject, part, key) =>
+        {
             subject.would_differ(part, column.summary(function), ROUNDING).await?.map(told).map(|[each, once]| {
                 let why = format!(
                     "{name} is repeated on each row of its {key}, which gives {each}. Once for each gives {once}"
@@ -59,6 +61,21 @@ pub(super) async fn flaw(
         }
         _ => None,
     })
+}
+
+/// Beds that are there every night are rightly counted every night, beneath the beds that were taken.
+fn is_a_base(subject: &Subject<'_>, part: &Calculation, key: &String) -> bool {
+    let dataset = subject.dataset;
+    let is_member = dataset.meaning.series.as_ref().is_some_and(|series| series.members.contains(key));
+    let is_usual = || {
+        subject
+            .widget
+            .query
+            .measures
+            .iter()
+            .any(|measure| measure.summary().is_none() && measure.subject(dataset).is_some())
+    };
+    !subject.shows(part) && (is_member || is_usual())
 }
 
 /// These very rows may be a running total though the column as a whole is none, as in one indicator of a long table.

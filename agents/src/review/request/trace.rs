@@ -261,11 +261,12 @@ impl Trail<'_> {
                 .any(|field| field.column() == column.name)
         };
         let asks_for_count = self.said.iter().any(|word| is_among(word, "count counts many number frequency"));
-        let is_lost = |(_, column): &(&Dataset, &Column)| {
-            column.role == Role::Measure
-                && holds(&self.said, &words(&column.name))
-                && !is_used(column)
-                && !is_structural(&column.name.to_lowercase())
+        let is_lost = |(dataset, column): &(&Dataset, &Column)| {
+            let name = words(column.name.split('(').next().unwrap_or_default());
+            let is_grouping = holds(&self.said, &[&["by".to_owned()], &name[..]].concat());
+            let is_quantity =
+                column.role == Role::Measure && !is_used(column) || dataset.has_figures_as_text(column) && !is_grouping;
+            is_quantity && holds(&self.said, &name) && !is_structural(&name.join(" "))
         };
         self.columns().find(is_lost).filter(|_| only_counts && !asks_for_count).map(|(_, column)| column.name.clone())
     }
