@@ -3,8 +3,8 @@
 use chalkline_spec::meaning::{Certainty, Nature};
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Column, Correction, Dataset, DatasetId, Definition, Link, Model, Query, Test,
-    Widget,
+    Aggregate, Calculation, Catalog, Column, Correction, Dataset, DatasetId, Definition, Dimension, Link, Model, Query,
+    Test, Widget,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,9 +21,13 @@ pub fn cautions_on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<Cau
     let mut cautions: Vec<Caution> =
         links(dataset, query, catalog).into_iter().filter_map(|link| unmatched(link, query, catalog, model)).collect();
     for part in query.measures.iter().flat_map(|measure| measure.calculation.parts()) {
-        let Calculation::Aggregate { function: Aggregate::Sum, of, .. } = part else { continue };
+        let (Calculation::Aggregate { function: Aggregate::Sum, of, .. } | Calculation::Last { of, .. }) = part else {
+            continue;
+        };
         let summed = of.column().filter(|name| dataset.look_up(name).is_none()).and_then(|name| dataset.column(name));
-        let found = summed.and_then(|column| mixed_evidence(dataset, column, query, model));
+        let found = summed.and_then(|column| {
+            mixed_evidence(dataset, column, query, model).or_else(|| earlier_years(dataset, column, query))
+        });
         cautions.extend(found.filter(|found| !cautions.contains(found)));
     }
     cautions
@@ -67,19 +71,49 @@ fn unmatched(link: &Link, query: &Query, catalog: &Catalog, model: &Model) -> Op
     (!is_clear).then(|| Caution { dataset: from.id.clone(), message, fixes: Vec::from_iter(fix) })
 }
 
+fn earlier_years(dataset: &Dataset, column: &Column, query: &Query) -> Option<Caution> {
+    let Some(Nature::RunningTotal { time, restarts: true, .. }) = column.meaning.nature() else { return None };
+    let fields = || query.dimensions.iter().chain(query.filters.iter().map(|clause| &clause.field));
+    let message = format!(
+        "{} starts again each year, so this covers only the last year. Ask for it by year to see the others.",
+        column.name
+    );
+    fields().all(|field| field.column() != time).then(|| Caution {
+        dataset: dataset.id.clone(),
+        message,
+        fixes: Vec::new(),
+    })
+}
+
 fn mixed_evidence(dataset: &Dataset, column: &Column, query: &Query, model: &Model) -> Option<Caution> {
     let earlier = model.correction(&dataset.id, column);
     let is_grouped = |name: &str| query.dimensions.iter().any(|by| by.column() == name);
-    let caution = |message: String, action: String, [other, same]: [Correction; 2]| {
-        let fixes =
-            vec![(action, Definition::Correction(other)), ("It adds up".to_owned(), Definition::Correction(same))];
-        Caution { dataset: dataset.id.clone(), message, fixes }
+    let caution = |message: String, fixes: [(&str, Correction); 2]| {
+        let fixes = fixes.map(|(action, correction)| (action.to_owned(), Definition::Correction(correction)));
+        Caution { dataset: dataset.id.clone(), message, fixes: fixes.into() }
     };
-    if let Some(rival) = &column.meaning.rival {
-        let message = format!("{} is added up, but may be {}. {}", column.name, rival.fact.noun(), rival.evidence);
-        let natures = [rival.fact.clone(), Nature::Flow]
-            .map(|nature| Correction { nature: Some(nature.into()), ..earlier.clone() });
-        return Some(caution(message, "It is".to_owned(), natures));
+    if let Some((rival, taken)) = column.meaning.rival.as_ref().zip(column.meaning.nature()) {
+        // With one date in each group, both come to the same.
+        let time = rival.fact.time().or(taken.time()).and_then(|time| dataset.column(time));
+        let is_each_date = |by: &Dimension| match by {
+            Dimension::Period { column, grain, .. } => {
+                time.is_some_and(|time| time.name == *column && time.profile.cadence >= Some(*grain))
+            }
+            _ => time.is_some_and(|time| *by == Dimension::of(&time.name)),
+        };
+        let [other, same] =
+            [&rival.fact, taken].map(|nature| Correction { nature: Some(nature.clone().into()), ..earlier.clone() });
+        let (message, action) = match taken {
+            Nature::Flow => {
+                (format!("{} is added up, but may be {}.", column.name, rival.fact.noun()), "Do not add it up")
+            }
+            _ => (
+                format!("{} is taken at its last date, but may be an amount in each period.", column.name),
+                "Add it up",
+            ),
+        };
+        return (!query.dimensions.iter().any(is_each_date))
+            .then(|| caution(message, [(action, other), ("It is right", same)]));
     }
     let units = column
         .meaning
@@ -88,6 +122,8 @@ fn mixed_evidence(dataset: &Dataset, column: &Column, query: &Query, model: &Mod
         .filter(|units| units.certainty == Certainty::Mixed && !is_grouped(&units.fact.by))?;
     let message =
         format!("{} is added up across {}, whose values may measure different things.", column.name, units.fact.by);
-    let both = [units.fact.by.clone(), String::new()].map(|by| Correction { units_in: Some(by), ..earlier.clone() });
-    (!dataset.keeps_apart(query, &[], &units.fact)).then(|| caution(message, "They do".to_owned(), both))
+    let [apart, together] =
+        [units.fact.by.clone(), String::new()].map(|by| Correction { units_in: Some(by), ..earlier.clone() });
+    (!dataset.keeps_apart(query, &[], &units.fact))
+        .then(|| caution(message, [("Keep them apart", apart), ("It is right", together)]))
 }

@@ -74,6 +74,12 @@ fn counting(catalog: &Catalog, dataset: &Dataset, part: &Calculation) -> Option<
             let each = if members.is_empty() { String::new() } else { format!(" of each {}", listed(members, "and")) };
             format!("{name} is a running total, so each figure takes the last value{each}.{why}")
         }
+        (Calculation::Last { .. }, Some(Nature::Level { .. }), RowValue::Once { keys, .. }) => {
+            format!(
+                "{name} does not add up over time, so each figure takes the last value of each {}.{why}",
+                listed(keys, "and")
+            )
+        }
         (Calculation::Last { by, .. }, Some(Nature::Level { .. }), _) => {
             format!("{name} does not add up over time, so each figure is its total at the last {by}.{why}")
         }

@@ -12,7 +12,7 @@ mod units;
 
 use std::sync::Arc;
 
-use chalkline_spec::meaning::{ColumnEvidence, Evidence, Known, RowGrain, RowMeaning, Series};
+use chalkline_spec::meaning::{ColumnEvidence, Evidence, Known, RowGrain, RowMeaning};
 use chalkline_spec::wording::{listed, number};
 use chalkline_spec::{Dataset, Role};
 use polars::prelude::DataType;
@@ -91,15 +91,13 @@ fn gather(shared: &Shared, dataset: &Dataset) -> Result<Evidence, QueryError> {
     });
     let rows = RowMeaning {
         grain,
-        series: panel
-            .as_ref()
-            .map(|panel| Series { time: name(&panel.time), members: panel.members.iter().map(name).collect() }),
+        series: panel.as_ref().map(|panel| panel.told(&sample)),
         hierarchies: grain::hierarchies(&sample).iter().map(|pair| pair.each_ref().map(name)).collect(),
         spans: grain::spans(&sample).iter().map(|pair| pair.each_ref().map(name)).collect(),
         sides: units::sides(&sample).map(|pair| pair.each_ref().map(name)),
         short_periods: panel.as_ref().and_then(|panel| grain::short_periods(&sample, panel.time)),
     };
-    Ok(Evidence { rows, columns })
+    Ok(Evidence { rows, columns, visits: panel.is_none().then(|| grain::visits(&sample)).flatten() })
 }
 
 /// One of a dataset's own measures that stays near a looked-up number, as what a deal closed for does to a list price.

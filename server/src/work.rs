@@ -73,5 +73,9 @@ fn mark(widget: &Widget, catalog: &Catalog) -> String {
         .iter()
         .map(|id| (catalog.dataset(id).map(|dataset| &dataset.version), own.and_then(|own| own.path_to(id))))
         .collect();
-    digest(&(anywhere, rows))
+    let columns = own.into_iter().flat_map(|own| own.all_columns());
+    let choices: Vec<_> =
+        columns.map(|column| column.meaning.choices()).filter(|it| *it != (None, None, None)).collect();
+    // Marks from before there were such choices still hold.
+    if choices.is_empty() { digest(&(anywhere, rows)) } else { digest(&(anywhere, rows, choices)) }
 }

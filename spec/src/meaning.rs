@@ -80,6 +80,9 @@ pub struct Series {
     /// The columns that say whose value a row is. A single series has none.
     #[serde(default)]
     pub members: Vec<String>,
+    /// Whether some members that are still there have not been listed on the last date.
+    #[serde(default)]
+    pub is_ragged: bool,
 }
 
 /// Rows that stand for a period, and cover only some of its days.
@@ -95,7 +98,7 @@ pub struct ColumnMeaning {
     /// For quantities.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nature: Option<Known<Nature>>,
-    /// What the values suggest instead. It changes no calculation, and marks the widgets that it would change.
+    /// What it may be instead. It changes no calculation, and marks the widgets that it would change.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rival: Option<Known<Nature>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -123,7 +126,12 @@ pub enum Nature {
     /// Adds up everywhere.
     Flow,
     /// Adds up across members, and never across dates.
-    Level { time: String },
+    Level {
+        time: String,
+        /// Where members are not all listed on the same dates: whose own last values to add up.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        members: Vec<String>,
+    },
     /// Each row holds everything so far, so a member's last value stands for all its rows.
     RunningTotal {
         time: String,
@@ -132,6 +140,9 @@ pub enum Nature {
         /// Which row is the last, where a member has several on one date.
         #[serde(default)]
         pick: Pick,
+        /// Whether it starts again each year.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        restarts: bool,
     },
     /// Repeated on each row of a parent, and counted once for each.
     Parent { key: String },
@@ -236,6 +247,19 @@ impl<T> Known<T> {
     }
 }
 
+impl Series {
+    pub fn level(&self) -> Nature {
+        Nature::Level {
+            time: self.time.clone(),
+            members: if self.is_ragged { self.members.clone() } else { Vec::new() },
+        }
+    }
+
+    pub fn running_total(&self, restarts: bool) -> Nature {
+        Nature::RunningTotal { time: self.time.clone(), members: self.members.clone(), pick: Pick::Lowest, restarts }
+    }
+}
+
 impl RowMeaning {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
@@ -276,6 +300,14 @@ impl ColumnMeaning {
         self.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Chosen)
     }
 
+    /// The facts that change a calculation, where a person has chosen them.
+    pub fn choices(&self) -> (Option<&Nature>, Option<&Units>, Option<&Totals>) {
+        fn chosen<T>(known: &Option<Known<T>>) -> Option<&T> {
+            known.as_ref().filter(|known| known.certainty == Certainty::Chosen).map(|known| &known.fact)
+        }
+        (chosen(&self.nature), chosen(&self.units), chosen(&self.totals))
+    }
+
     /// As a table that looks the column up sees it. `named` gives that table's name for each of the column's neighbours.
     pub fn looked_up(&self, named: impl Fn(&String) -> String) -> Self {
         let mut meaning = Self { totals: None, list: None, rival: None, ..self.clone() };
@@ -292,8 +324,9 @@ impl Nature {
     /// The other columns that it names.
     pub fn columns_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Level { time } => vec![time],
-            Self::RunningTotal { time, members, .. } => members.iter_mut().chain([time]).collect(),
+            Self::Level { time, members } | Self::RunningTotal { time, members, .. } => {
+                members.iter_mut().chain([time]).collect()
+            }
             Self::Parent { key } => vec![key],
             Self::Ratio { part, whole, .. } => part.iter_mut().chain([whole]).collect(),
             Self::Flow | Self::Rate | Self::Price | Self::Property => Vec::new(),
@@ -303,7 +336,7 @@ impl Nature {
     /// The dates that it must not be added across.
     pub fn time(&self) -> Option<&str> {
         match self {
-            Self::Level { time } | Self::RunningTotal { time, .. } => Some(time),
+            Self::Level { time, .. } | Self::RunningTotal { time, .. } => Some(time),
             Self::Flow | Self::Parent { .. } | Self::Ratio { .. } | Self::Rate | Self::Price | Self::Property => None,
         }
     }

@@ -12,6 +12,7 @@ use super::cue::{Cue, Link, Verb};
 use super::reading::{Look, Reading, Refusal, read};
 use super::requests::ask;
 use super::sentence::{Piece, Sentence, Term};
+use super::words::name_words;
 use super::{chart, columns, design, measures, scales, units};
 
 /// Makes the widget that a sentence describes, or one headline figure for each measure.
@@ -126,9 +127,19 @@ fn implied_measure(sentence: &Sentence, reading: &mut Reading) {
     let of_money = || {
         design::leading_total(dataset).filter(|_| subjects.iter().any(|piece| Hint::of(&piece.words) == Hint::Money))
     };
-    if let Some(measure) =
-        dataset.columns.iter().find_map(of_indicator).or_else(of_money).filter(|_| !subjects.is_empty())
-    {
+    // A value that every row has says what the table's one measure is, and so does "value" itself.
+    let is_constant =
+        |clause: &Clause| dataset.column(clause.field.column()).is_some_and(|column| column.profile.distinct == 1);
+    let says_value = name_words(sentence.text).iter().any(|word| matches!(&**word, "value" | "values"));
+    let of_the_table =
+        || match &Vec::from_iter(columns::own(dataset).iter().filter(|column| column.role == Role::Measure))[..] {
+            [only] if reading.measures.is_empty() && (says_value || reading.filters.iter().any(is_constant)) => {
+                Some(measures::usual(dataset, only))
+            }
+            _ => None,
+        };
+    let of_a_value = dataset.columns.iter().find_map(of_indicator).or_else(of_money).filter(|_| !subjects.is_empty());
+    if let Some(measure) = of_a_value.or_else(of_the_table) {
         reading.guesses.push(format!("No column was named, so this shows the {}.", measure.describe()));
         reading.measures = vec![measure];
     }

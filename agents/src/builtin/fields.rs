@@ -292,8 +292,11 @@ fn bare(sentence: &Sentence, index: usize, column: &Column, reading: &mut Readin
     let conditions =
         sentence.pieces.iter().filter_map(|piece| if let Term::Condition(it) = &piece.term { Some(it) } else { None });
     let indicator = units::picked(column, conditions);
-    let measure =
-        indicator.map_or_else(|| measures::usual(dataset, column), |label| units::of_indicator(dataset, column, label));
+    let measure = match indicator {
+        Some(label) => units::of_indicator(dataset, column, label),
+        None if units::has_readings(dataset, column) => measures::aggregate(dataset, Aggregate::Mean, column),
+        None => measures::usual(dataset, column),
+    };
     let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
     reading.guesses.extend(match measures::function(&measure) {
         Some(Aggregate::Mean) if column.meaning.nature() == Some(&Nature::Rate) => {

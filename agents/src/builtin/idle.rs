@@ -54,6 +54,9 @@ pub fn idle_word<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<
             true
         }
         Term::Cue(Cue::Vague) => true,
+        Term::Cue(Cue::Share) if piece.words == "%" => {
+            follows_directly(sentence, index).is_some_and(|column| column.name.contains('%'))
+        }
         // "delivery time" is a duration, and no trend.
         Term::Cue(Cue::OverTime) if piece.words == "time" => {
             follows_directly(sentence, index).is_some_and(|column| columns::is(&column.name, Trait::Duration))

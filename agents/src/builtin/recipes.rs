@@ -118,7 +118,17 @@ fn unpivot(dataset: &Dataset) -> Option<Reshape> {
         .into_iter()
         .max_by_key(|key| count(key))
         .filter(|key| count(key) >= FEWEST_PERIODS)?;
-    // Only the table's name can say what its cells hold.
+    // A column that names one indicator says what the cells hold. Otherwise only the table's name can.
+    let names_it = |column: &&Column| {
+        column.profile.distinct == 1
+            && name_words(&column.name).iter().any(|word| matches!(&**word, "indicator" | "series" | "measure"))
+    };
+    let indicator = dataset
+        .columns
+        .iter()
+        .filter(names_it)
+        .map(|column| column.profile.min.to_string())
+        .find(|it| it.contains(char::is_lowercase));
     let is_telling = |word: &String| {
         let is_column = dataset.columns.iter().any(|column| columns::stems(&column.name).contains(&stem(word)));
         !is_column
@@ -130,6 +140,7 @@ fn unpivot(dataset: &Dataset) -> Option<Reshape> {
     let is_money =
         numbers().any(|column| period(column).is_some() && matches!(column.format, NumberFormat::Currency(_)));
     let value = match words.len() {
+        _ if let Some(indicator) = indicator => indicator,
         1..=3 if dataset.sheet.is_none() || !chalkline_spec::meaning::Hint::of(&words.join(" ")).is_silent() => {
             capitalised(&words.join(" "))
         }

@@ -98,6 +98,14 @@ pub fn of_indicator(dataset: &Dataset, column: &Column, label: &Value) -> Measur
     by_label.unwrap_or_else(|| measures::usual(dataset, column))
 }
 
+/// Whether some of a column's indicators are named as things that do not add up over its rows.
+pub fn has_readings(dataset: &Dataset, column: &Column) -> bool {
+    let by = kept_apart(column)
+        .filter(|units| units.kind == UnitKind::Indicator)
+        .and_then(|units| dataset.column(&units.by));
+    by.into_iter().flat_map(|by| &by.profile.common).any(|common| Hint::of(&common.value.to_string()) == Hint::Rate)
+}
+
 /// One measure for each of a column's commonest units or indicators.
 pub fn each(dataset: &Dataset, column: &Column) -> Option<Vec<Measure>> {
     let units = kept_apart(column)?;

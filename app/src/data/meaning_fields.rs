@@ -1,6 +1,6 @@
 //! The part of a column's form that overrules the semantic model.
 
-use chalkline_spec::meaning::Nature;
+use chalkline_spec::meaning::{Nature, Series};
 use chalkline_spec::{Column, Correction, DataType, Dataset, Pick, Role};
 use leptos::prelude::*;
 
@@ -53,7 +53,7 @@ pub struct MeaningFields {
 fn parts(nature: &Nature) -> (Way, String) {
     match nature {
         Nature::Flow => (Way::Flow, String::new()),
-        Nature::Level { time } => (Way::Level, time.clone()),
+        Nature::Level { time, .. } => (Way::Level, time.clone()),
         Nature::RunningTotal { time, .. } => (Way::RunningTotal, time.clone()),
         Nature::Parent { key } => (Way::Parent, key.clone()),
         Nature::Ratio { whole, .. } => (Way::Ratio, whole.clone()),
@@ -115,7 +115,10 @@ impl MeaningFields {
         }
         let nature = self.way.get().map(|way| match way {
             Way::Flow => Nature::Flow,
-            Way::Level => Nature::Level { time: other },
+            Way::Level => {
+                let series = dataset.meaning.series.as_ref().filter(|series| series.time == other);
+                series.map_or(Nature::Level { time: other, members: Vec::new() }, Series::level)
+            }
             Way::RunningTotal => {
                 let pick = if let Some(Nature::RunningTotal { pick, .. }) = now {
                     *pick
@@ -124,7 +127,12 @@ impl MeaningFields {
                 } else {
                     Pick::Last
                 };
-                Nature::RunningTotal { time: other, members: self.members.get(), pick }
+                Nature::RunningTotal {
+                    time: other,
+                    members: self.members.get(),
+                    pick,
+                    restarts: matches!(now, Some(Nature::RunningTotal { restarts: true, .. })),
+                }
             }
             Way::Parent => Nature::Parent { key: other },
             Way::Ratio => {

@@ -50,44 +50,61 @@ pub fn clues(sample: &Sample, panel: Option<&Panel>, position: usize) -> Vec<Kno
 
 fn of_panel(sample: &Sample, panel: &Panel, position: usize) -> Vec<Known<Nature>> {
     let mut course = Course::new(sample, position, panel.series.clone());
-    let time = sample.name(panel.time).to_owned();
-    let members: Vec<String> = panel.members.iter().map(|member| sample.name(*member).to_owned()).collect();
-    let within = if members.is_empty() { String::new() } else { format!(" within any {}", listed(&members, "and")) };
-    let running = Nature::RunningTotal { time: time.clone(), members, pick: Pick::Lowest };
+    let series = panel.told(sample);
+    let (time, members) = (&series.time, &series.members);
+    let within = if members.is_empty() { String::new() } else { format!(" within any {}", listed(members, "and")) };
     let restarts = course.forget_new_years(panel.time);
-    let again = if restarts { " It starts again each year." } else { "" };
     if let Some(identity) = course.identity() {
-        let nature = if identity.taken.is_none() && course.never_falls() { running } else { Nature::Level { time } };
-        return vec![Known::shown(nature, course.told(&identity) + again)];
+        let is_running = identity.taken.is_none() && course.never_falls();
+        return vec![Known::shown(
+            if is_running { series.running_total(restarts) } else { series.level() },
+            course.told(&identity),
+        )];
     }
     let mut clues = Vec::new();
-    let steps = number(course.steps.len() as u64);
+    let steps = format!("{} steps from one {time} to the next", number(course.steps.len() as u64));
     if course.never_falls() && course.rises() >= ENOUGH_STEPS {
-        let is_uneven =
-            panel.series.len() > 1 && course.rises() >= ENOUGH_STEPS * 2 && sample.hint(position) != Hint::Money;
-        let is_proven = (restarts
-            || course.starts_from_nothing() && course.unevenness() > 0.02
-            || is_uneven && course.unevenness() > UNEVEN)
-            && sample.hint(position) != Hint::Level;
+        // A flow that grows never falls either, but it starts from far more than it gains in a step.
+        let is_uneven = panel.series.len() > 1 && course.unevenness() > UNEVEN;
+        let has_no_start = course.head_start() <= if is_uneven { 8.0 } else { 2.5 } && course.unevenness() > 0.02;
+        let is_proven = (restarts || has_no_start) && sample.hint(position) != Hint::Level;
         let certainty = if is_proven { Certainty::Shown } else { Certainty::Mixed };
         clues.push(Known::new(
-            running,
+            series.running_total(restarts),
             certainty,
-            format!("It never falls{within}, in {steps} steps of {time}.{again}"),
+            format!("It never falls{within}, in {steps}."),
         ));
     }
-    if course.persists() {
-        let evidence = format!("Each value is close to the one before{within}, in {steps} steps of {time}.");
+    if let Some(certainty) = course.persistence() {
+        let evidence = format!("Each value is close to the one before{within}, in {steps}.");
         // What creeps up from a large start is a level, such as a population, and not a tally.
         let place = if clues.iter().any(|clue| clue.certainty == Certainty::Shown) { clues.len() } else { 0 };
-        clues.insert(place, Known::new(Nature::Level { time }, Certainty::Mixed, evidence));
+        clues.insert(place, Known::new(series.level(), certainty, evidence));
     }
     clues
 }
 
+/// With no dates to go by, the order of the file must do, and a tally's highest value is its last.
+fn of_undated(sample: &Sample, position: usize) -> Option<Known<Nature>> {
+    let is_named = sample.hint(position) == Hint::Cumulative;
+    let labels = sample.labels().into_iter().filter(|label| sample.distinct(*label) * 3 <= sample.rows).take(4);
+    let (members, evidence) = labels.map(Some).chain([None]).find_map(|by| {
+        let series = by.map_or_else(|| vec![Vec::from_iter(0..sample.rows)], |by| by_code(sample, by));
+        let course = Course::new(sample, position, series);
+        let is_plain = is_named && course.head_start() <= 2.0 && (by.is_some() || sample.rows <= 12);
+        let told = || course.identity().map(|identity| course.told(&identity));
+        let evidence = course
+            .never_falls()
+            .then(|| told().or(is_plain.then(|| "It never falls, down the file.".to_owned())))??;
+        Some((Vec::from_iter(by.map(|by| sample.name(by).to_owned())), evidence))
+    })?;
+    let time = sample.name(position).to_owned();
+    Some(Known::shown(Nature::RunningTotal { time, members, pick: Pick::Lowest, restarts: false }, evidence))
+}
+
 /// A balance that is carried from each entry to the next, down the file or up it, for everything or for each account.
 fn of_ledger(sample: &Sample, position: usize) -> Option<Known<Nature>> {
-    let time = *sample.times().first()?;
+    let Some(&time) = sample.times().first() else { return of_undated(sample, position) };
     let accounts = sample.labels().into_iter().filter(|label| sample.distinct(*label) * 4 <= sample.rows).take(4);
     let groupings = [Vec::new()].into_iter().chain(accounts.map(|account| vec![account]));
     let is_named = sample.hint(position) == Hint::Cumulative;
@@ -113,7 +130,10 @@ fn of_ledger(sample: &Sample, position: usize) -> Option<Known<Nature>> {
     let (by, pick, evidence) = found?;
     let members = by.iter().map(|account| sample.name(*account).to_owned()).collect();
     let pick = if sample.dataset.live { Pick::Lowest } else { pick };
-    Some(Known::shown(Nature::RunningTotal { time: sample.name(time).to_owned(), members, pick }, evidence))
+    Some(Known::shown(
+        Nature::RunningTotal { time: sample.name(time).to_owned(), members, pick, restarts: false },
+        evidence,
+    ))
 }
 
 fn by_code(sample: &Sample, position: usize) -> Vec<Vec<usize>> {
@@ -162,13 +182,13 @@ impl<'a> Course<'a> {
         restarts
     }
 
-    /// Whether members mostly begin with no more than a few steps' worth.
-    fn starts_from_nothing(&self) -> bool {
+    /// How many steps' worth a member usually begins with.
+    fn head_start(&self) -> f64 {
         let starts = self.series.iter().filter(|rows| rows.len() > 3).map(|rows| {
             let (first, last) = (self.numbers[rows[0]], self.numbers[rows[rows.len() - 1]]);
             first / ((last - first) / (rows.len() - 1) as f64)
         });
-        median(starts.filter(|steps| steps.is_finite()).collect()).is_some_and(|steps| steps <= 2.5)
+        median(starts.filter(|steps| steps.is_finite()).collect()).unwrap_or(f64::INFINITY)
     }
 
     /// By what share a step usually differs from the next. A tally grows by whatever each period brings, and a trend
@@ -182,7 +202,7 @@ impl<'a> Course<'a> {
 
     /// Whether a value is much nearer to the one before than to the others of its member. Values drawn afresh each
     /// period give a von Neumann ratio of 2.
-    fn persists(&self) -> bool {
+    fn persistence(&self) -> Option<Certainty> {
         let ratio = |rows: &Vec<usize>| {
             let mean = rows.iter().map(|row| self.numbers[*row]).sum::<f64>() / rows.len() as f64;
             let scatter: f64 = rows.iter().map(|row| (self.numbers[*row] - mean).powi(2)).sum();
@@ -196,7 +216,14 @@ impl<'a> Course<'a> {
         // How far below 2 chance alone takes the ratio, over so many steps.
         let by_chance = 2.0 - 6.5 / (self.steps.len() as f64).sqrt();
         let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
-        self.steps.len() >= ENOUGH_STEPS && is_gentle && mean <= by_chance.clamp(0.45, 1.1)
+        // A short series cannot show that, but few flows keep within a few per cent, period after period.
+        let is_steady = |most: f64| size.is_some_and(|size| size > 0.0 && size <= most);
+        let persists = is_gentle && mean <= by_chance.clamp(0.45, 1.1) || is_steady(0.025) && self.series.len() > 1;
+        if self.steps.len() >= ENOUGH_STEPS && persists {
+            Some(Certainty::Mixed)
+        } else {
+            (self.steps.len() > 3 && is_steady(0.045)).then_some(Certainty::Guessed)
+        }
     }
 
     /// Whether a rise tends to be undone at the next step. Noise about a trend is, with a correlation of −½, while

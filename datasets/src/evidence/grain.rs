@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use chalkline_spec::meaning::{Known, ShortPeriods};
+use chalkline_spec::meaning::{Known, Series, ShortPeriods};
 use chalkline_spec::{DataType, Grain, Role, Value};
 
 use super::sample::Sample;
@@ -11,6 +11,7 @@ const MOST_KEY_COLUMNS: usize = 4;
 const MOST_CANDIDATES: usize = 8;
 /// In a panel, each member is listed on at least this share of the dates from its first to its last.
 const LEAST_DENSITY: f64 = 0.7;
+const LATE_BY: usize = 2;
 const MOST_PAIRS: usize = 12;
 
 /// The same members, listed date after date.
@@ -22,6 +23,20 @@ pub struct Panel {
 }
 
 impl Panel {
+    pub fn told(&self, sample: &Sample) -> Series {
+        let days = &sample.cells[self.time].numbers;
+        let lasts: Vec<f64> = self.series.iter().filter_map(|rows| Some(days[*rows.last()?])).collect();
+        let end = lasts.iter().copied().fold(f64::MIN, f64::max);
+        let mut dates: Vec<f64> = sample.cells[self.time].filled().collect();
+        dates.sort_by(|a, b| b.total_cmp(a));
+        dates.dedup();
+        // A member that was last listed long ago has gone, and one that was listed lately is only late.
+        let lately = dates[dates.len().min(LATE_BY + 1) - 1];
+        let is_ragged =
+            sample.is_whole() && lasts.iter().any(|last| *last < end) && lasts.iter().all(|last| *last >= lately);
+        let name = |position: &usize| sample.name(*position).to_owned();
+        Series { time: name(&self.time), members: self.members.iter().map(name).collect(), is_ragged }
+    }
     pub fn columns(&self) -> Vec<usize> {
         self.members.iter().copied().chain([self.time]).collect()
     }
@@ -116,7 +131,9 @@ fn as_panel(sample: &Sample, time: usize, members: &[usize]) -> Option<Panel> {
         let place = |row: &usize| dates.partition_point(|date| *date < days[*row]);
         room += rows.last().zip(rows.first()).map_or(0, |(last, first)| place(last) - place(first) + 1);
     }
-    let is_dense = sample.rows as f64 >= LEAST_DENSITY * room as f64 && sample.rows * 10 >= panel.series.len() * 18;
+    let is_dense = !dates.is_empty()
+        && sample.rows as f64 >= LEAST_DENSITY * room as f64
+        && sample.rows * 10 >= panel.series.len() * 18;
     // Invoices may each have a day of their own, and are still no series.
     let lists_things = || {
         let is_thing = |position: usize| {
@@ -132,6 +149,20 @@ fn as_panel(sample: &Sample, time: usize, members: &[usize]) -> Option<Panel> {
         })
     };
     (is_dense && !(members.is_empty() && lists_things())).then_some(panel)
+}
+
+/// Things that come up several times, each on dates of its own, in rows that have no number of their own.
+pub fn visits(sample: &Sample) -> Option<Series> {
+    let time = *sample.times().first()?;
+    let labels = candidates(sample);
+    let is_numbered =
+        sample.labels().into_iter().any(|label| sample.column(label).profile.distinct * 10 > sample.dataset.rows * 9);
+    let is_visited = |label: &usize| {
+        sample.distinct(*label) * 2 <= sample.rows && tells_apart(sample, &[*label, time], sample.rows / 20)
+    };
+    let member =
+        labels.into_iter().filter(|_| !is_numbered).filter(is_visited).max_by_key(|label| sample.distinct(*label))?;
+    Some(Series { time: sample.name(time).to_owned(), members: vec![sample.name(member).to_owned()], is_ragged: true })
 }
 
 /// Each label with the nearest coarser one that it decides.

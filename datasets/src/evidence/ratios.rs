@@ -19,7 +19,7 @@ pub fn clue(sample: &Sample, position: usize) -> Option<Known<Nature>> {
     }
     let mut terms = sample.quantities();
     terms.retain(|term| {
-        *term != position && !matches!(sample.hint(*term), Hint::Rate | Hint::Price) && sample.distinct(*term) > 2
+        *term != position && !matches!(sample.hint(*term), Hint::Rate | Hint::Price) && sample.distinct(*term) > 1
     });
     terms.truncate(MOST_TERMS);
     let rounding = cells.rounding();

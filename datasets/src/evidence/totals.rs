@@ -178,14 +178,14 @@ impl<'a> Matrix<'a> {
         if whole.is_none() {
             // Rates do not add up, and a list may leave some members out.
             let is_it = |member: &usize| {
-                is_named_total(self.labels[*member], sample.name(position))
+                (is_named_total(self.labels[*member], sample.name(position)) || self.is_the_country(*member))
                     && (*member == largest || self.rounding.is_empty())
             };
             whole = order.iter().copied().find(is_it);
             if whole.is_some() && found.is_empty() {
                 (certainty, evidence) = (
                     Certainty::Named,
-                    "It is labelled as a total, and no other value's numbers are larger.".to_owned(),
+                    "It is labelled as a whole, and no other value's numbers are larger.".to_owned(),
                 );
             }
             found.extend(whole);
@@ -196,6 +196,14 @@ impl<'a> Matrix<'a> {
         members.dedup();
         let totals = Totals { members, whole: whole.map(|whole| self.labels[whole].to_owned()), twins: Vec::new() };
         (!totals.members.is_empty()).then(|| Known::new(totals, certainty, evidence))
+    }
+
+    /// The one country among places that are none, with more than all of them together.
+    fn is_the_country(&self, member: usize) -> bool {
+        let is_alone =
+            (0..self.labels.len()).all(|other| gazetteer::is_country(self.labels[other]) == (other == member));
+        let all: f64 = (0..self.labels.len()).map(|other| self.size(other)).sum();
+        is_alone && self.size(member) * 2.0 > all && self.labels.len() > 3
     }
 
     /// In a column of countries, the members that are groups of them.

@@ -16,8 +16,8 @@ const INDICATOR_NAMES: &str = "indicator metric measure variable series paramete
 const UNIT_NAMES: &str = "unit uom";
 const BARE_NAMES: &str = "value val amount result reading figure observation obs number measurement";
 const CONVERTED: &str = "base converted reporting";
-const INWARD: &str = "credit cr c in deposit receipt income revenue inflow received haben";
-const OUTWARD: &str = "debit dr d out withdrawal payment expense expenditure outflow paid spent soll";
+const INWARD: &str = "credit cr c in deposit receipt income revenue inflow received haben sale";
+const OUTWARD: &str = "debit dr d out withdrawal payment expense expenditure outflow paid spent soll refund";
 const SCENARIOS: &str = "actual budget forecast plan target";
 
 fn words(text: &str) -> Vec<String> {

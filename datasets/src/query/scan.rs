@@ -1,6 +1,6 @@
 //! What is asked of one dataset, with names turned into typed inputs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chalkline_spec::{
     Aggregate, Calendar, Catalog, Clause, DataType, Dataset, DatePart, Dimension, Grain, Operator, Pick, Query,
@@ -224,8 +224,8 @@ impl<'a> Scan<'a> {
         let path = self.dataset.grain_of(of);
         let minds_repeats = !matches!(function, Aggregate::Min | Aggregate::Max | Aggregate::DistinctCount);
         let once_for = if let RowValue::Once { keys, pick, .. } = of {
-            let inputs = keys.iter().map(|key| self.column(key)).collect::<Result<_, _>>()?;
-            Some(Owner { inputs, pick: *pick, has_own_latest: true })
+            let inputs: BTreeSet<usize> = keys.iter().map(|key| self.column(key)).collect::<Result<_, _>>()?;
+            Some(Owner { inputs: inputs.into_iter().collect(), pick: *pick, has_own_latest: true })
         } else if minds_repeats && !path.is_empty() {
             Some(Owner { inputs: vec![self.row_numbers(path)?], pick: Pick::First, has_own_latest: false })
         } else {

@@ -20,9 +20,14 @@ fn message<'a>(catalog: &'a Catalog, name: &str) -> &'a str {
 }
 
 #[test]
-fn with_no_definition_the_files_are_the_catalog() {
+fn with_no_definition_the_catalog_is_the_files_and_their_meaning() {
     let desk = shop();
-    assert_eq!(desk.catalog(&[]), Catalog { datasets: desk.sources.clone(), ..Catalog::default() });
+    let mut catalog = desk.catalog(&[]);
+    for dataset in &mut catalog.datasets {
+        dataset.meaning = Default::default();
+        dataset.columns.iter_mut().for_each(|column| column.meaning = Default::default());
+    }
+    assert_eq!(catalog, Catalog { datasets: desk.sources.clone(), ..Catalog::default() });
 }
 
 #[test]

@@ -1,16 +1,18 @@
 //! Changes made directly, without a plan.
 
-use chalkline_agents::{Inspector, dry_run, filter_misfit, summarise};
+use chalkline_agents::{Inspector, dry_run, filter_misfit, follow_meanings, summarise};
 use chalkline_datasets::check;
 use chalkline_spec::api::{Activity, Actor, EditRequest};
 use chalkline_spec::{
-    Correction, Dashboard, DashboardId, Definition, Entry, Filter, Model, Operation, Permission, Selection, WriteKind,
+    BlockKind, Correction, Dashboard, DashboardId, Definition, Entry, Filter, Model, Operation, Permission, Selection,
+    WriteKind,
 };
 
 use super::Service;
-use crate::ServiceError;
+use super::jobs::spawn;
 use crate::merge::merged;
 use crate::ports::Authority;
+use crate::{ServiceError, blocks};
 
 impl Service {
     /// Applies all the operations as one undo step, or none of them.
@@ -34,8 +36,21 @@ impl Service {
         let tried = try_on_data(dashboard, &edited, &inspector).await?;
         let mut followed = edited.clone();
         if edited.model != dashboard.model {
-            self.adapt(&mut followed, inspector.catalog(), &start.stock).await;
+            let catalog = self.adapt(&mut followed, inspector.catalog(), &start.stock).await;
+            follow_meanings(&mut followed, inspector.catalog(), &catalog);
         }
+        let is_about_meaning = |correction: &Correction| {
+            let Correction { nature, units_in, totals, separator, spellings, .. } = correction;
+            let is_said = nature.is_some()
+                || units_in.is_some()
+                || totals.is_some()
+                || separator.is_some()
+                || spellings.is_some();
+            is_said && !dashboard.model.corrections().any(|earlier| earlier == correction)
+        };
+        let is_fresh = |plan| blocks::of(plan, &start).iter().all(|block| block.kind != BlockKind::Stale);
+        let replans =
+            edited.model.corrections().any(is_about_meaning) && start.pending.as_deref().is_some_and(is_fresh);
         session.change(|change| {
             authority.map_or(Ok(()), |authority| authority.check(&change.next))?;
             let is_waiting = actor == Actor::Agent && change.next.pending.is_some();
@@ -65,7 +80,12 @@ impl Service {
             change.remember(&author, summary.clone(), Vec::new())?;
             change.next.record.work.dashboard = after;
             change.say(Entry::Edited { summary: author.signed(summary) })
-        })
+        })?;
+        if replans {
+            let (service, waiting) = (self.clone(), session.clone());
+            spawn(session, async move { service.plan_again(&waiting).await });
+        }
+        Ok(())
     }
 }
 

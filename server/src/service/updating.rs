@@ -299,7 +299,7 @@ impl Service {
     }
 
     /// If the plan that waits has gone stale, and nobody has started on it.
-    async fn plan_again(&self, session: &Arc<Session>) -> Result<(), ServiceError> {
+    pub(super) async fn plan_again(&self, session: &Arc<Session>) -> Result<(), ServiceError> {
         let start = session.change(|change| {
             let stale = change.next.pending.clone().filter(|plan| {
                 change.require_idle().is_ok()

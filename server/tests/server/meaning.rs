@@ -231,7 +231,7 @@ async fn a_correction_outranks_the_values_and_holds_for_the_next_file() {
     let desk = desk("Month,Site,Held\n2024-01,Ash,5\n2024-01,Box,70\n2024-02,Ash,9\n2024-02,Box,30\n").await;
     let id = desk.state().datasets[0].id.clone();
     desk.assert_answers(&[("total held", "114")]).await;
-    let level = Some(Nature::Level { time: "Month".into() }.into());
+    let level = Some(Nature::Level { time: "Month".into(), members: Vec::new() }.into());
     desk.define(Definition::Correction(Correction { nature: level, ..Correction::of(id.clone(), "Held") })).await;
     desk.define(Definition::Rows {
         dataset: id.clone(),
@@ -340,4 +340,55 @@ async fn a_measure_that_was_read_as_text_is_not_replaced_by_a_count() {
     )
     .await;
     desk.assert_refusals(&[("haulage by way", "was read as text")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_level_is_each_members_last_where_they_are_not_counted_together() {
+    let counts = "Day,Part,Stock\n2024-01-03,Pin,50\n2024-01-09,Nut,7\n2024-02-11,Pin,40\n2024-02-15,Cog,300\n2024-03-02,Nut,9\n2024-03-20,Cog,200\n";
+    desk(counts).await.assert_answers(&[("total stock", "249")]).await;
+    let late = "Month,Shed,Stock\n2024-01,A,5\n2024-01,B,70\n2024-02,A,6\n2024-02,B,80\n2024-03,A,7\n";
+    desk(late).await.assert_answers(&[("total stock", "87")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_running_total_needs_no_dates_and_says_when_it_starts_again() {
+    let row = |(month, so_far): (&str, u32)| format!("{month},A,{so_far}\n{month},B,{}\n", so_far * 3);
+    let rows: String = ["Jan", "Feb", "Mar", "Apr"].into_iter().zip([10, 25, 31, 50]).map(row).collect();
+    desk(&format!("Month,Shop,Sales YTD\n{rows}")).await.assert_answers(&[("total sales ytd", "200")]).await;
+
+    let row = |n: u32| format!("{}-{:02},{}\n", 2023 + n / 12, n % 12 + 1, (n % 12 + 1) * 100 + n % 3 * 10);
+    let desk = desk(&("Month,Zork\n".to_owned() + &(0..24).map(row).collect::<String>())).await;
+    desk.assert_answers(&[("zork by year", "2023 1,220; 2024 1,220")]).await;
+    assert!(
+        desk.plan("total zork").await.plan.assumptions.iter().any(|line| line.contains("covers only the last year"))
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn mixed_evidence_marks_the_widget_and_the_other_reading_changes_the_plan_and_what_is_built() {
+    // Each month has 1% more than the last. Together they have 3 × (12 × 1,000 + 660), and the last has 3 × 1,110.
+    let row = |n: u32| format!("2024-{0:02},A,{1}\n2024-{0:02},B,{2}\n", n + 1, 1000 + 10 * n, 2000 + 20 * n);
+    let csv = |name: &str| format!("Month,Depot,{name}\n") + &(0..12).map(row).collect::<String>();
+    desk(&csv("Orders")).await.assert_answers(&[("total orders", "37,980")]).await;
+    for is_built in [false, true] {
+        let desk = desk(&csv("Parcels")).await;
+        desk.plan("total parcels").await;
+        if is_built {
+            desk.approve().await;
+            assert_eq!(desk.state().checked, []);
+        }
+        let shown =
+            || desk.state().pending.map_or_else(|| desk.state().dashboard, |pending| pending.preview).widgets.remove(0);
+        assert_eq!(desk.shown(&shown()).await, "3,330");
+        let fix = desk.state().doubts.remove(0).fixes.remove(0);
+        assert_eq!(fix.action, "Add it up");
+        desk.define(fix.definition).await;
+        while desk.state().pending.is_some_and(|pending| pending.plan.version == 1) {
+            tokio::task::yield_now().await;
+        }
+        assert_eq!(
+            (desk.shown(&shown()).await, shown().title, desk.state().doubts),
+            ("37,980".into(), "Total parcels".into(), vec![])
+        );
+    }
 }

@@ -1,10 +1,10 @@
 //! Turns evidence, names and corrections into the semantic model. Corrections outrank values, and values names.
 
 use super::{
-    Certainty, ColumnMeaning, Hint, Known, List, Nature, Place, RowGrain, RowMeaning, Totals, UnitKind, Units,
+    Certainty, ColumnMeaning, Hint, Known, List, Nature, Place, RowGrain, RowMeaning, Series, Totals, UnitKind, Units,
 };
 use crate::wording::{listed, name_parts, phrase, singular};
-use crate::{Column, Correction, Dataset, NumberFormat, Pick, Role};
+use crate::{Column, Correction, Dataset, NumberFormat, Role};
 
 /// Numbers that vary by less than this share of their mean describe their rows, in a list of things.
 const NARROW_IN_A_LIST: f64 = 0.6;
@@ -23,13 +23,16 @@ pub struct Evidence {
     pub rows: RowMeaning,
     /// One for each stored column.
     pub columns: Vec<ColumnEvidence>,
+    /// Where there is no series: things that come up again on dates of their own, as in a stock count.
+    pub visits: Option<Series>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ColumnEvidence {
     /// Everything but its nature.
     pub found: ColumnMeaning,
-    /// The natures that its values fit, the best first. One that is not `Shown` needs the name not to disagree.
+    /// The natures that its values fit, the best first. One that is `Mixed` needs the name not to disagree, and one that
+    /// is `Guessed` needs it to agree.
     pub clues: Vec<Known<Nature>>,
     /// Its standard deviation as a share of its mean.
     pub spread: Option<f64>,
@@ -57,7 +60,8 @@ pub fn decide(dataset: &mut Dataset, evidence: &Evidence, corrections: &[&Correc
         let mut meaning = seen.found.clone();
         let is_flag = meaning.outcome.as_ref().is_some_and(|outcome| outcome.is_flag);
         if column.data_type.is_number() && matches!(column.role, Role::Measure | Role::Dimension) {
-            let (nature, rival) = nature(dataset, column, seen);
+            let (nature, rival) =
+                nature(dataset, column, seen, evidence.rows.series.as_ref().or(evidence.visits.as_ref()));
             (meaning.nature, meaning.rival) = (Some(nature), rival.filter(|_| !is_flag));
         }
         let is_own = |correction: &&&Correction| dataset.column(&correction.column) == Some(column);
@@ -105,9 +109,15 @@ fn thing(column: &Column) -> Option<String> {
 }
 
 /// What it is taken for, and what it may be instead.
-fn nature(dataset: &Dataset, column: &Column, seen: &ColumnEvidence) -> (Known<Nature>, Option<Known<Nature>>) {
+fn nature(
+    dataset: &Dataset,
+    column: &Column,
+    seen: &ColumnEvidence,
+    series: Option<&Series>,
+) -> (Known<Nature>, Option<Known<Nature>>) {
     let hint = column.hint(&dataset.name);
     let is_allowance = name_parts(&column.name).iter().any(|word| ALLOWANCES.contains(&&*word.to_lowercase()));
+    let is_alone = series.is_some_and(|series| series.members.is_empty());
     let agrees = |clue: &&Known<Nature>| match (&clue.fact, hint) {
         (Nature::Flow, _) | (_, Hint::Cumulative) => clue.certainty == Certainty::Shown,
         (Nature::Ratio { .. }, _) => !hint.is_flow() && hint != Hint::Level,
@@ -115,27 +125,36 @@ fn nature(dataset: &Dataset, column: &Column, seen: &ColumnEvidence) -> (Known<N
         (Nature::Parent { .. }, _) if clue.certainty == Certainty::Guessed && is_allowance => true,
         (Nature::Parent { .. }, _) => clue.certainty == Certainty::Shown || hint == Hint::Level,
         (_, Hint::Rate | Hint::Price | Hint::Property) => false,
+        (Nature::Level { .. }, _) if clue.certainty == Certainty::Guessed => hint == Hint::Level,
+        // One line of "deliveries" that moves smoothly is more often a trend than a level.
+        (Nature::Level { .. } | Nature::RunningTotal { .. }, Hint::Plural) if is_alone => {
+            clue.certainty == Certainty::Shown
+        }
         // A headcount that only grows is still a headcount.
         (Nature::RunningTotal { .. } | Nature::Rate, Hint::Level) => clue.certainty == Certainty::Shown,
         _ => clue.certainty == Certainty::Shown || !hint.is_flow(),
     };
     if let Some(clue) = seen.clues.iter().find(agrees) {
-        return (Known { certainty: Certainty::Shown, ..clue.clone() }, None);
+        let is_open = clue.certainty != Certainty::Shown && hint.is_silent() && clue.fact.time().is_some();
+        let rival = is_open
+            .then(|| Known::new(Nature::Flow, Certainty::Mixed, "A steady amount in each period would look the same."));
+        return (Known { certainty: Certainty::Shown, ..clue.clone() }, rival);
     }
     let is_rival = |clue: &&Known<Nature>| match clue.fact {
-        Nature::RunningTotal { ref members, .. } => hint.is_flow() && !members.is_empty(),
+        Nature::RunningTotal { .. } => hint.is_silent() || hint.is_flow() && !is_alone,
+        Nature::Level { .. } => hint.is_silent(),
         Nature::Parent { .. } => hint.is_silent() && clue.certainty == Certainty::Mixed,
         _ => false,
     };
-    let named = by_name(dataset, column, seen, hint);
+    let named = by_name(dataset, column, seen, series);
     let rival = seen.clues.iter().find(is_rival).filter(|_| named.fact == Nature::Flow).cloned();
     (named, rival)
 }
 
-fn by_name(dataset: &Dataset, column: &Column, seen: &ColumnEvidence, hint: Hint) -> Known<Nature> {
+fn by_name(dataset: &Dataset, column: &Column, seen: &ColumnEvidence, series: Option<&Series>) -> Known<Nature> {
     let named = |nature, what: &str| Known::new(nature, Certainty::Named, format!("It is named as {what}."));
     let guessed = |nature, why: &str| Known::new(nature, Certainty::Guessed, why);
-    let series = dataset.meaning.series.as_ref();
+    let hint = column.hint(&dataset.name);
     let has_dates = dataset.columns.iter().any(|other| other.data_type.is_date());
     let is_a_list = !has_dates && dataset.meaning.key().len() == 1;
     let is_about_people =
@@ -159,12 +178,9 @@ fn by_name(dataset: &Dataset, column: &Column, seen: &ColumnEvidence, hint: Hint
             named(Nature::Flow, "an amount")
         }
         (Hint::Property, _) => named(Nature::Property, "a property of its row"),
-        (Hint::Cumulative, Some(series)) => {
-            let (time, members) = (series.time.clone(), series.members.clone());
-            named(Nature::RunningTotal { time, members, pick: Pick::Lowest }, "a running total")
-        }
+        (Hint::Cumulative, Some(series)) => named(series.running_total(false), "a running total"),
         (Hint::Level, Some(series)) if column.role == Role::Measure => Known::new(
-            Nature::Level { time: series.time.clone() },
+            series.level(),
             Certainty::Named,
             format!("It is named as a level, and is listed for each {}.", series.time),
         ),

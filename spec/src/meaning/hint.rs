@@ -24,6 +24,8 @@ const COUNTS: &str = "quantity qty unit count total vote visit visitor view page
     usage export import";
 /// These turn a level into what flows in or out of it.
 const MOVEMENTS: &str = "new added lost in out sold received issued hired joined left gained churned movement purchase";
+const STATES: &str =
+    "employed unemployed enrolled registered subscribed occupied invested installed stored owned vaccinated";
 /// After the word that says what it is.
 const QUALIFIERS: &str =
     "c f deg degree usd eur gbp value actual target year last this prior previous current high low min max";
@@ -61,6 +63,8 @@ impl Hint {
         let is_tally = opens("number num no n nb count") || is_listed(head, "count total");
         let is_level =
             has(LEVELS) && !has(MOVEMENTS) && !is_listed(head, MONEY) || typed.join(" ").ends_with("in stock");
+        // "Meals served" happened in its period.
+        let is_done = typed.len() > 1 && head.len() > 4 && head.ends_with("ed") && !is_listed(head, STATES);
         let is_in_years = typed.iter().any(|word| word == "years") && !has(MONEY);
         let is_for_one = opens("unit") && has(MONEY) || has("per each") && has(MONEY) || opens("hourly nightly");
         if has(CUMULATIVE) || CUMULATIVE_PHRASES.iter().any(|phrase| typed.join(" ").contains(phrase)) {
@@ -84,7 +88,7 @@ impl Hint {
             || has("salary wage pay income margin discount")
         {
             Self::Money
-        } else if has(COUNTS) || is_tally {
+        } else if has(COUNTS) || is_tally || is_done || super::units::Unit::named(name).is_some() && name.len() > 1 {
             Self::Count
         } else if typed.iter().zip(&words).any(|(typed, word)| typed != word && word.len() > 2) {
             Self::Plural

@@ -49,11 +49,13 @@ impl Column {
     pub fn total(&self) -> Calculation {
         let last = |of, by: &String| Calculation::Last { of, by: by.clone(), only: Vec::new() };
         match self.meaning.nature() {
-            Some(Nature::Level { time }) => last(self.row_value(), time),
-            Some(Nature::RunningTotal { time, members, pick }) if !members.is_empty() || *pick != Pick::Lowest => {
+            Some(Nature::Level { time, members }) if !members.is_empty() => {
+                last(RowValue::Once { of: self.row_value().into(), keys: members.clone(), pick: Pick::Lowest }, time)
+            }
+            Some(Nature::RunningTotal { time, members, pick, .. }) if !members.is_empty() || *pick != Pick::Lowest => {
                 last(RowValue::Once { of: self.row_value().into(), keys: members.clone(), pick: *pick }, time)
             }
-            Some(Nature::RunningTotal { time, .. }) => last(self.row_value(), time),
+            Some(Nature::Level { time, .. } | Nature::RunningTotal { time, .. }) => last(self.row_value(), time),
             _ => self.summary(Aggregate::Sum),
         }
     }
@@ -94,7 +96,7 @@ impl Dataset {
         let sum = Calculation::Aggregate { function: Aggregate::Sum, of, only: Vec::new() };
         let mut ratio = match part.and_then(|part| self.column(part)?.meaning.nature()) {
             // So many in all for each head is the last count over the last heads.
-            Some(Nature::RunningTotal { time, members, pick }) => {
+            Some(Nature::RunningTotal { time, members, pick, .. }) => {
                 let [above, below] = [part.unwrap_or_default(), whole].map(|name| {
                     let of = RowValue::Once {
                         of: RowValue::Column(name.to_owned()).into(),

@@ -10,7 +10,7 @@ impl Nature {
     pub fn noun(&self) -> String {
         match self {
             Self::Flow => "an amount that adds up".to_owned(),
-            Self::Level { time } => format!("a level at each {time}"),
+            Self::Level { time, .. } => format!("a level at each {time}"),
             Self::RunningTotal { .. } => "a running total".to_owned(),
             Self::Parent { key } => format!("repeated on each row of its {key}"),
             Self::Ratio { part: Some(part), whole, .. } => format!("{part} ÷ {whole}"),
@@ -25,9 +25,11 @@ impl Nature {
     pub fn summary(&self) -> String {
         match self {
             Self::Flow => "Added up".to_owned(),
-            Self::Level { time } => format!("Total at the last {time}"),
+            Self::Level { time, members } if members.is_empty() => format!("Total at the last {time}"),
             Self::RunningTotal { members, .. } if members.is_empty() => "Last value".to_owned(),
-            Self::RunningTotal { members, .. } => format!("Last value of each {}", listed(members, "and")),
+            Self::Level { members, .. } | Self::RunningTotal { members, .. } => {
+                format!("Last value of each {}", listed(members, "and"))
+            }
             Self::Parent { key } => format!("Once for each {key}"),
             Self::Ratio { part: Some(part), whole, .. } => format!("Total {part} ÷ total {whole}"),
             Self::Ratio { part: None, whole, .. } => format!("Average weighted by {whole}"),

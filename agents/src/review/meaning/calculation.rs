@@ -2,7 +2,7 @@
 
 use chalkline_spec::meaning::{Hint, Nature, UnitKind};
 use chalkline_spec::wording::{counted, name_parts, number};
-use chalkline_spec::{Aggregate, Calculation, Column, Fault, Grain, Operator, Role, RowValue, Test};
+use chalkline_spec::{Aggregate, Calculation, Clause, Column, Dimension, Fault, Grain, Operator, Role, RowValue, Test};
 use chrono::NaiveDate;
 
 use super::{Flaw, Subject, repeats, totals};
@@ -106,6 +106,17 @@ async fn rate_in_these_rows(
         && labels.iter().all(|label| Hint::of(&label.to_string()) == Hint::Rate)
     {
         return Ok(Some(Nature::Rate.noun() + " in these rows"));
+    }
+    let by = column.meaning.units().map(|units| &units.by);
+    if let Some(by) = by.filter(|by| subject.widget.query.dimensions.iter().any(|key| key.column() == *by)) {
+        let labels =
+            subject.dataset.column(by).into_iter().flat_map(|by| &by.profile.common).map(|common| &common.value);
+        for label in labels.filter(|label| Hint::of(&label.to_string()) == Hint::Rate) {
+            let rows = Calculation::rows().only(&Clause::one_of(Dimension::of(by), vec![label.clone()]));
+            if subject.most_in_a_group(part, rows).await? > 1.0 {
+                return Ok(Some(format!("{} where {by} is “{label}”", Nature::Rate.noun())));
+            }
+        }
     }
     if clauses.is_empty() || !column.hint(&subject.dataset.name).is_silent() || !subject.may_suspect() {
         return Ok(None);

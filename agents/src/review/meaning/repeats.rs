@@ -43,7 +43,7 @@ pub(super) async fn flaw(
                 (Fault::RepeatedAmount { column: name, key: key.clone() }, why)
             })
         }
-        Some(Nature::Level { time }) if is_total => {
+        Some(Nature::Level { time, .. }) if is_total => {
             let most = subject.most_different(part, time).await?;
             let why = format!("{name} is a level at each {time}, and is added up over {} of them", number(most));
             (most > 1).then(|| (Fault::SummedBalance { column: name, time: time.clone() }, why))
