@@ -55,7 +55,7 @@ pub use model::{Call, Llm, ModelPlanner, Prompt, Reply, Task, Tool, Turn};
 pub use planner::{Brief, Draft, Failure, Ids, Planner, Repair};
 pub use ports::{Conversation, Data, PortError, WriteError, Writer};
 pub use proposal::{Numbers, Proposal, ProposedPlanner, WidgetStep, describe_dataset, flat_schema};
-pub use review::{Standards, Stated};
+pub use review::{Standards, Stated, objections};
 pub use saved::save_plan;
 pub use slots::Bindings;
 pub use steps::summarise;

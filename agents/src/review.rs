@@ -16,6 +16,7 @@ use futures::future::join_all;
 use crate::Inspector;
 
 pub(crate) use self::meaning::misleading;
+pub use self::meaning::objections;
 pub(crate) use self::request::untraced;
 
 /// Past this many rows the row loop is too slow to wait for, so only a slice is recomputed.

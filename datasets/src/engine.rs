@@ -42,6 +42,7 @@ pub(crate) struct Shared {
     pub store: Store,
     pub cache: Arc<Cache>,
     pub shortcuts: Shortcuts,
+    pub samples_databases: bool,
     /// Held during a pass over a long table, so that viewers who need the same one wait for it and do not repeat it.
     pub passing: Arc<Mutex<()>>,
 }
@@ -61,6 +62,7 @@ impl Engine {
             store: Store::new(folder),
             cache: Arc::new(Cache::new(CACHE_BYTES)),
             shortcuts: Shortcuts::default(),
+            samples_databases: true,
             passing: Arc::default(),
         };
         let [queries, imports, statements] =
@@ -71,6 +73,16 @@ impl Engine {
     pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
         self.shared.shortcuts = shortcuts;
         self
+    }
+
+    /// Whether a catalog may fetch some rows of a table in a database, to see what they mean.
+    pub fn sampling_databases(mut self, may_sample: bool) -> Self {
+        self.shared.samples_databases = may_sample;
+        self
+    }
+
+    pub fn samples_databases(&self) -> bool {
+        self.shared.samples_databases
     }
 
     pub async fn query(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, QueryError> {

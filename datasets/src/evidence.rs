@@ -40,9 +40,13 @@ impl Weighed for Option<String> {
 }
 
 pub fn of(shared: &Shared, dataset: &Dataset) -> Result<Arc<Evidence>, QueryError> {
-    let key = format!("evidence of {}", identity(dataset));
+    let key = format!("evidence of {} {}", identity(dataset), is_withheld(shared, dataset));
     let gathered = shared.cache.kept(key, || Ok(Some(Arc::new(gather(shared, dataset)?))))?;
     Ok(gathered.unwrap_or_default())
+}
+
+fn is_withheld(shared: &Shared, dataset: &Dataset) -> bool {
+    dataset.live && !shared.samples_databases
 }
 
 /// All that evidence depends on.
@@ -52,7 +56,8 @@ fn identity(dataset: &Dataset) -> String {
 }
 
 fn gather(shared: &Shared, dataset: &Dataset) -> Result<Evidence, QueryError> {
-    let sample = Sample::spread(&shared.store, dataset)?;
+    let sample =
+        if is_withheld(shared, dataset) { Sample::empty(dataset) } else { Sample::spread(&shared.store, dataset)? };
     let name = |position: &usize| dataset.columns[*position].name.clone();
     let (key, panel) = (grain::key(&sample), grain::panel(&sample));
     let key = panel.as_ref().map(|panel| panel.columns()).or(key);

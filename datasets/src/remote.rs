@@ -1,4 +1,4 @@
-//! Tables that stay in PostgreSQL or Trino. A dataset version there is a `SELECT`, and only answers come back.
+//! Tables that stay in PostgreSQL or Trino. A dataset version there is a `SELECT`, and only answers and samples come back.
 
 mod address;
 mod connect;

@@ -205,7 +205,7 @@ impl Store {
         self.rows(dataset)?.column(position, &(0..dataset.rows as usize)).map_err(|error| lost(dataset, error))
     }
 
-    /// A column's first rows. This alone brings rows back from a database, for the evaluator.
+    /// A column's first rows. From a database they are fetched, for the evaluator.
     pub fn head(&self, dataset: &Dataset, position: usize, height: usize) -> Result<Column, QueryError> {
         if let Some(remote) = self.remote(dataset)? {
             let cells = remote.head(dataset, position, height)?;

@@ -48,7 +48,7 @@ impl Data for EngineData {
     }
 
     async fn catalog(&self, model: &Model) -> Arc<Catalog> {
-        let stamp = self.stock.stamp(model);
+        let stamp = format!("{} {}", self.stock.stamp(model), self.engine.samples_databases());
         let known =
             self.catalogs.entries().iter().find(|(other, _)| *other == stamp).map(|(_, catalog)| catalog.clone());
         let catalog = match known {

@@ -35,7 +35,7 @@ use std::time::Duration;
 use chalkline_agents::{Inspector, Planner, Standards};
 use chalkline_datasets::{Engine, Shortcuts, checksum_name};
 use chalkline_spec::api::{DashboardSummary, Edited};
-use chalkline_spec::{Catalog, DashboardId, LlmSettings, Mode, Model, Settings, SketchItem, Widget};
+use chalkline_spec::{Catalog, DashboardId, LlmSettings, Mode, Model, Reviewer, Settings, SketchItem, Widget};
 use dashmap::DashMap;
 use tokio::sync::watch;
 
@@ -187,7 +187,13 @@ impl Service {
     }
 
     async fn catalog_of(&self, stock: &Stock, model: &Model) -> Catalog {
-        self.engine.catalog(&stock.datasets(), &stock.proposed, model).await
+        let off = self.settings().map_or_else(|_| Reviewer::ALL.to_vec(), |settings| settings.reviewers_off);
+        self.engine_without(&off).catalog(&stock.datasets(), &stock.proposed, model).await
+    }
+
+    /// Switching off the two reviewers that fetch a database's rows means that none are to be fetched.
+    fn engine_without(&self, off: &[Reviewer]) -> Engine {
+        self.engine.clone().sampling_databases(!off.contains(&Reviewer::Numbers) || !off.contains(&Reviewer::Filters))
     }
 
     /// On the dashboard as it is built now.
@@ -198,7 +204,7 @@ impl Service {
 
     async fn inspector_at(&self, session: &Arc<Session>, snapshot: &Snapshot, model: &Model) -> Inspector {
         let data = EngineData {
-            engine: self.engine.clone(),
+            engine: self.engine_without(&snapshot.settings.reviewers_off),
             stock: snapshot.stock.clone(),
             sources: snapshot.stock.datasets(),
             catalogs: session.catalogs.clone(),

@@ -274,6 +274,9 @@ impl Calculation {
         };
         match self {
             Self::Rows { only } => format!("count of rows{}", condition(only)),
+            Self::Last { of, by, only } if of.column() == Some(by) => {
+                format!("highest {}{}", of.describe(), condition(only))
+            }
             Self::Last { of: RowValue::Once { of, keys, .. }, by, only } if !keys.is_empty() => {
                 format!(
                     "{} at the last {by} of each {}{}",

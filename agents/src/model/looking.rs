@@ -10,7 +10,7 @@ use super::dialogue::{DATA_IS_DATA, Dialogue};
 use super::tools::{OneColumn, Outcome, arguments, tool};
 use super::{Call, Prompt, Tool, Turn};
 use crate::PortError;
-use crate::proposal::{Numbers, Workbench, column, dataset, describe_column, describe_dashboard};
+use crate::proposal::{Numbers, Workbench, as_asked, column, dataset, describe_column, describe_dashboard};
 
 const ROWS_SHOWN: usize = 20;
 const COLUMNS_SHOWN: usize = 40;
@@ -105,9 +105,15 @@ impl Dialogue<'_> {
                     .rows
                     .iter()
                     .map(|row| row.iter().map(|cell| clipped(&cell.to_string(), CELL_LETTERS)).collect());
-                Ok(
-                    json!({"query": crate::proposal::as_asked(&query, catalog).describe(), "rows": first(rows.collect(), ROWS_SHOWN)}),
-                )
+                let mut told =
+                    json!({"query": as_asked(&query, catalog).describe(), "rows": first(rows.collect(), ROWS_SHOWN)});
+                // The evidence quotes cells.
+                match &crate::objections(&query, inspector).await.map_err(|error| error.0)?[..] {
+                    [] => {}
+                    all if self.sharing == Sharing::Samples => told["misleading"] = all.into(),
+                    _ => told["misleading"] = "It goes against its column's meaning. Use the aggregate `usual`.".into(),
+                }
+                Ok(told)
             }
             Some("read_dashboard") => {
                 let places: Vec<Json> =

@@ -7,9 +7,10 @@ mod repeats;
 mod totals;
 
 use async_trait::async_trait;
-use chalkline_spec::wording::counted;
+use chalkline_spec::wording::{capitalised, counted};
 use chalkline_spec::{
-    Aggregate, Calculation, Column, Dataset, Dimension, Fault, Measure, Operator, Query, Reviewer, Sort, Widget,
+    Aggregate, Calculation, Column, Dataset, Dimension, Fault, Kind, Layout, Measure, Operator, Query, Reviewer, Sort,
+    Widget,
 };
 
 use super::{Case, Check, Doubts};
@@ -53,6 +54,13 @@ impl Check for Meaning {
 /// Each way in which a widget's numbers would mislead.
 pub(crate) async fn misleading(widget: &Widget, inspector: &Inspector) -> Result<Vec<(Fault, String)>, PortError> {
     calculation::flaws(&Subject { widget, dataset: inspector.dataset(&widget.query.dataset)?, inspector }).await
+}
+
+/// The same in words, for a query that is in no widget.
+pub async fn objections(query: &Query, inspector: &Inspector) -> Result<Vec<String>, PortError> {
+    let (id, title, style, layout) = ("".into(), String::new(), Default::default(), Layout { x: 0, y: 0, w: 0, h: 0 });
+    let table = Widget { id, title, kind: Kind::Table, query: query.clone(), comparison: None, style, layout };
+    Ok(misleading(&table, inspector).await?.into_iter().map(|(_, why)| capitalised(&why) + ".").collect())
 }
 
 async fn check(widget: &Widget, looks_at_rows: bool, case: &Case<'_>, doubts: &mut Doubts) -> Result<(), PortError> {

@@ -14,7 +14,7 @@ use crate::recipe::essence;
 const MOST_PLACES: usize = 400;
 const GROUP_WORDS: &str = "world africa asia europe america americas oceania caribbean pacific income union area \
     countries states economies oecd ida ibrd dividend excluding excl fragile asean eu eu27 eu28 g7 g20 brics opec \
-    total international baltics east";
+    total baltics east";
 
 static COUNTRIES: LazyLock<HashSet<String>> =
     LazyLock::new(|| countries().flat_map(|(code, names)| names.map(essence).chain([code.to_owned()])).collect());

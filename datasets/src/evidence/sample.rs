@@ -121,6 +121,10 @@ impl<'a> Sample<'a> {
         Ok(Self::of_frames(dataset, &frames))
     }
 
+    pub fn empty(dataset: &'a Dataset) -> Self {
+        Self::of_frames(dataset, &[])
+    }
+
     /// Every row on a few of this sample's dates, if they fit.
     pub fn at_dates(&self, store: &Store, time: usize) -> Result<Option<Self>, QueryError> {
         let (dataset, cells) = (self.dataset, &self.cells[time]);

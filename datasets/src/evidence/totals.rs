@@ -19,6 +19,7 @@ const MOST_SEARCHED: usize = 24;
 const SEARCH_STEPS: usize = 20_000;
 /// Only the largest members are tried as subtotals.
 const MOST_TRIED: usize = 60;
+const MANY_GROUPS: usize = 20;
 
 /// Each member's number in each check: one measure, at one combination of the other key columns.
 struct Matrix<'a> {
@@ -219,11 +220,13 @@ impl<'a> Matrix<'a> {
         // What the countries leave of the whole is all that an unlisted territory could hold.
         let left = self.size(largest) - countries.iter().map(|country| self.size(*country)).sum::<f64>();
         let has_whole = others.contains(&largest) && left.abs() <= self.size(largest) * 0.05;
+        // Among a few groups "Other countries" is what is left. Among very many it is one more group.
+        let may_be_rest = others.len() < MANY_GROUPS;
         let is_group = |other: &usize| {
             let label = self.labels[*other];
             let is_rest =
                 name_parts(label).iter().any(|word| matches!(&*word.to_lowercase(), "other" | "others" | "rest"));
-            !is_rest && gazetteer::is_group(label)
+            !(is_rest && may_be_rest) && gazetteer::is_group(label)
                 || has_whole && self.size(*other) > left.max(0.0) + self.size(largest) * 0.002
         };
         others.iter().copied().filter(is_group).collect()

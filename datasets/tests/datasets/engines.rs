@@ -274,3 +274,26 @@ fn a_view_that_writes_is_refused() {
     let refusal = folder.runtime.block_on(folder.engine.connect(&postgres.login(""), "issuing", "key")).unwrap_err();
     assert!(refusal.to_string().contains("read-only transaction"), "{refusal}");
 }
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn a_running_total_is_found_from_a_sample_unless_none_may_be_fetched() {
+    let rows: String = (1..)
+        .zip([3, 10, 12, 21, 25, 33, 34])
+        .map(|(day, so_far)| format!("2024-01-0{day},a,{so_far}\n2024-01-0{day},b,{}\n", so_far * 2))
+        .collect();
+    let data = Tables::of(&[("t", &format!("day,who,sales\n{rows}"))]);
+    let Folder { engine, runtime, .. } = &data.folder;
+    for database in both() {
+        let sources = [database.copy(&data.folder, &data.sources[0]).0];
+        for (may_sample, total) in [(true, 102.0), (false, 414.0)] {
+            let engine = engine.clone().sampling_databases(may_sample);
+            let catalog = Arc::new(runtime.block_on(engine.catalog(&sources, &[], &Model::default())));
+            let measure = Measure::usual(&catalog.datasets[0], catalog.datasets[0].column("sales").unwrap());
+            assert_eq!(
+                runtime.block_on(engine.query(&catalog, &ask("t", [], [measure]))).unwrap().figure(),
+                Some(total)
+            );
+        }
+    }
+}

@@ -86,7 +86,11 @@ impl Mcp {
                         *calendar = state.dashboard.model.calendar();
                     }
                 }
-                self.numbers(&id, &query).await?
+                let mut numbers = self.numbers(&id, &query).await?;
+                if let all @ [_, ..] = &service.objections(&id, &query).await?[..] {
+                    numbers["misleading"] = all.into();
+                }
+                numbers
             }
             "propose_plan" => self.propose(&state, parsed(&arguments)?).await?,
             "read_findings" => self.findings(&state).await,

@@ -201,3 +201,15 @@ async fn a_looked_up_price_counts_in_every_row_and_near_spellings_can_be_matched
     desk.define(doubt.fixes[0].definition.clone()).await;
     assert_eq!((desk.shown(widget).await, desk.state().doubts), ("325".to_owned(), vec![]));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_models_own_sum_of_a_running_total_fails_and_its_usual_summary_passes() {
+    for (aggregate, fails, figure) in [("sum", true, "9,284"), ("usual", false, "1,300")] {
+        let proposal = json!({"widgets": [{"measures": [{"aggregate": aggregate, "column": "zork"}]}]});
+        let planner = Arc::new(ProposedPlanner(serde_json::from_value(proposal).unwrap()));
+        let desk = Desk::with(&[("table.csv", &tallies())]).await.planned_by(planner);
+        desk.act("total zork").await;
+        assert_eq!(matches!(faults(&desk)[..], [Fault::SummedRunningTotal { .. }]), fails);
+        assert_eq!(desk.shown(&desk.state().dashboard.widgets[0]).await, figure);
+    }
+}

@@ -13,6 +13,9 @@ pub struct Hidden {
     pub truth: Option<f64>,
 }
 
+/// The least and the most by which a period's amount may stray from the usual one, as shares.
+const NOISY: [f64; 2] = [0.1, 0.5];
+
 type Make = fn(&mut Rng) -> Hidden;
 
 /// The plain sum of each of these is wrong.
@@ -36,11 +39,12 @@ pub const TRAPS: [(&str, Make); 14] = [
 ];
 
 /// These look like the traps, and their plain sum is right.
-pub const CONTROLS: [(&str, Make); 9] = [
+pub const CONTROLS: [(&str, Make); 10] = [
     ("transactions", |rng| with_units(rng, &[("EUR", 1.0)], false)),
-    ("flow in a panel", |rng| flow(rng, 0.0, 0.0)),
-    ("growing flow", |rng| flow(rng, 0.04, 0.0)),
-    ("seasonal flow", |rng| flow(rng, 0.0, 0.4)),
+    ("flow in a panel", |rng| flow(rng, 0.0, 0.0, NOISY)),
+    ("steady flow", |rng| flow(rng, 0.01, 0.0, [0.01, 0.1])),
+    ("growing flow", |rng| flow(rng, 0.04, 0.0, NOISY)),
+    ("seasonal flow", |rng| flow(rng, 0.0, 0.4, NOISY)),
     ("one large member", dominant),
     ("price paid on each line", till),
     ("amount that is quantity times price", product),
@@ -254,8 +258,8 @@ fn answers(rng: &mut Rng, are_several: bool) -> Hidden {
     hidden
 }
 
-fn flow(rng: &mut Rng, growth: f64, season: f64) -> Hidden {
-    let (dates, noise, mut rows) = (dates(rng, 8, 30), between(rng, 0.1, 0.5), Vec::new());
+fn flow(rng: &mut Rng, growth: f64, season: f64, [least, most]: [f64; 2]) -> Hidden {
+    let (dates, noise, mut rows) = (dates(rng, 8, 30), between(rng, least, most), Vec::new());
     for member in words(rng, 1, 6) {
         let size = between(rng, 200.0, 9000.0);
         for (date, step) in dates.iter().zip(0..) {
