@@ -104,7 +104,7 @@ fn mixed_evidence(dataset: &Dataset, column: &Column, query: &Query, model: &Mod
         let [other, same] =
             [&rival.fact, taken].map(|nature| Correction { nature: Some(nature.clone().into()), ..earlier.clone() });
         let (message, action) = match taken {
-            Nature::Flow => {
+            Nature::Flow | Nature::Property => {
                 (format!("{} is added up, but may be {}.", column.name, rival.fact.noun()), "Do not add it up")
             }
             _ => (

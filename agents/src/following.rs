@@ -1,5 +1,6 @@
 //! When a person overrules what a column means, the widgets that rested on the old meaning follow.
 
+use chalkline_spec::meaning::Nature;
 use chalkline_spec::{Aggregate, Calculation, Catalog, Column, Dashboard, Dataset, Dimension, Kind, Widget};
 
 use crate::builtin::{aggregate, usual, usual_title};
@@ -30,7 +31,9 @@ fn follow(widget: &mut Widget, (was, now): (&Dataset, &Dataset), (old, new): (&C
         return;
     }
     let mean = |dataset, column| aggregate(dataset, Aggregate::Mean, column);
-    let swaps = [(usual(was, old), usual(now, new)), (mean(was, old), mean(now, new))];
+    let sum = |dataset, column| aggregate(dataset, Aggregate::Sum, column);
+    let mut swaps = vec![(usual(was, old), usual(now, new)), (mean(was, old), mean(now, new))];
+    swaps.extend(new.meaning.nature().and_then(Nature::time).map(|_| (sum(was, old), sum(now, new))));
     for measure in query.measures.iter_mut().filter(|measure| measure.named.is_none()) {
         let Some((_, swapped)) = swaps.iter().find(|(old, _)| old.calculation == measure.calculation) else { continue };
         // A share or a running total needs something that adds up, and the next review says if this no longer does.

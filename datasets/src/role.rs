@@ -2,6 +2,7 @@
 
 mod name;
 
+use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Column, DataType, NumberFormat, Profile, Role, Value};
 
 use self::name::{CALENDAR_PARTS, CODES, LEVELS, Name, PLACES, ROW_COUNTERS, YEAR_EVENTS, YEARS};
@@ -74,6 +75,7 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
         || (is_short_year && within(0.0, 99.0))
         || (name.has(YEAR_EVENTS) && within(1500.0, 2100.0))
         || (!is_quantity
+            && !name.is_plural()
             && filled >= 5
             && within(1900.0, 2040.0)
             && name.0.iter().all(|word| word.parse::<u32>().is_err()));
@@ -94,8 +96,9 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
         && ((position == 0 && (name.0.is_empty() || name.starts_with("column unnamed")))
             || (is_counter && name.has(ROW_COUNTERS))
             || (is_counter && !is_quantity && (filled >= 30 || (position == 0 && min <= 1.0))));
+    let is_unnamed = !is_quantity && Hint::of(&column.name) == Hint::Unknown;
     let has_fixed_length =
-        !is_quantity && !name.is_plural() && filled >= 20 && min >= 1e8 && min.log10().floor() == max.log10().floor();
+        is_unnamed && !name.is_plural() && filled >= 20 && min >= 1e8 && min.log10().floor() == max.log10().floor();
     let is_calendar_part =
         name.ends_with(CALENDAR_PARTS) && !is_quantity && (within(0.0, 53.0) || within(190_001.0, 210_012.0));
     let recurs = profile.distinct * 2 <= filled;
@@ -129,7 +132,9 @@ fn of_whole_numbers(name: &Name, column: &Column, position: usize, profile: &Pro
 fn is_level(name: &Name, column: &Column, profile: &Profile, filled: u64) -> bool {
     let is_flag = profile.min == Value::Int(0) && profile.max == Value::Int(1);
     let recurs = profile.distinct <= MAX_LEVELS && filled >= profile.distinct * 3 && filled >= 12;
-    if name.is_quantity() {
+    // Doors and stars start at one. What may not happen at all is counted.
+    let is_tally = name.is_plural() && profile.min == Value::Int(0) && !is_flag;
+    if name.is_quantity() || is_tally {
         name.ends_with(LEVELS) && recurs
     } else {
         name.ends_with(LEVELS) || (column.data_type == DataType::Integer && (is_flag || recurs))

@@ -36,6 +36,7 @@ mod model;
 mod naming;
 mod operation;
 mod palette;
+pub mod period_label;
 mod plan;
 mod query;
 mod reading;

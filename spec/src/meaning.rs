@@ -153,6 +153,8 @@ pub enum Nature {
         whole: String,
         #[serde(default = "one")]
         factor: f64,
+        #[serde(default)]
+        form: Quotient,
     },
     /// A rate, a score or a reading. It has an average and no total.
     Rate,
@@ -160,6 +162,28 @@ pub enum Nature {
     Price,
     /// Describes its row, as a length or a salary does. It is averaged unless a total is asked for.
     Property,
+}
+
+/// What a ratio makes of `part` ÷ `whole`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Quotient {
+    #[default]
+    Plain,
+    /// 1 less it, as a margin is of cost and revenue.
+    Remainder,
+    /// It less 1, as a growth or a variance is.
+    Excess,
+}
+
+impl Quotient {
+    pub fn of(self, quotient: f64) -> f64 {
+        match self {
+            Self::Plain => quotient,
+            Self::Remainder => 1.0 - quotient,
+            Self::Excess => quotient - 1.0,
+        }
+    }
 }
 
 fn one() -> f64 {

@@ -125,6 +125,9 @@ fn aggregate<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction<'a>>
         Some(Term::Column(column)) if function == Aggregate::Sum && columns::yes(column).is_some() => {
             Reduction::new(index..next + 1, Term::Condition(measures::says_yes(column)?))
         }
+        Some(Term::Column(column)) if dataset.has_figures_as_text(column) => {
+            Reduction::refusing(index..next + 1, columns::read_as_text(column))
+        }
         Some(Term::Column(column))
             if function == Aggregate::Sum && (column.role == Role::Identifier || sentence.pieces[next].is_plural()) =>
         {

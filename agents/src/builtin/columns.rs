@@ -24,6 +24,14 @@ pub fn is_quantity(column: &Column) -> bool {
     column.data_type.is_number() && matches!(column.role, Role::Measure | Role::Dimension)
 }
 
+/// Why a column of figures has no summary.
+pub fn read_as_text(column: &Column) -> String {
+    format!(
+        "{} was read as text, because some of its cells are not numbers. Give it the type float in the Data view, which makes those blank",
+        column.name
+    )
+}
+
 /// A number with few enough values to group by.
 pub fn is_level(column: &Column) -> bool {
     is_quantity(column) && (column.role == Role::Dimension || column.profile.distinct <= MOST_LEVELS)

@@ -54,6 +54,14 @@ fn query(dataset: &Dataset, reading: &Reading) -> Query {
 /// Fills in what a new chart needs and the words left out.
 fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
     let dataset = sentence.catalogue.dataset;
+    let only_counts = |reading: &Reading| reading.measures.iter().all(|it| it.calculation == Calculation::rows());
+    if only_counts(reading) && (reading.aggregate.is_some() || !reading.states_calculation) {
+        let is_subject = |place: &usize| !super::fields::is_led(sentence, *place) && !sentence.has(Cue::Distribution);
+        let mut subjects = (0..sentence.pieces.len()).filter(is_subject).filter_map(|place| sentence.column(place));
+        if let Some(column) = subjects.find(|column| dataset.has_figures_as_text(column)) {
+            return Err(columns::read_as_text(column));
+        }
+    }
     let amounts: Vec<_> = dataset.columns.iter().filter(|column| column.role == Role::Measure).collect();
     if let (Some(function), [only], []) = (reading.aggregate, &amounts[..], &reading.measures[..]) {
         reading.guesses.push(format!("No column was named, and {} is the only measure.", only.name));
@@ -68,16 +76,7 @@ fn complete(sentence: &Sentence, reading: &mut Reading) -> Result<(), Refusal> {
             format!("Say which column to summarise, such as {numbers}")
         });
     }
-    if reading.measures.iter().all(|measure| measure.calculation == Calculation::rows()) && !reading.states_calculation
-    {
-        let is_subject = |place: &usize| !super::fields::is_led(sentence, *place) && !sentence.has(Cue::Distribution);
-        let mut subjects = (0..sentence.pieces.len()).filter(is_subject).filter_map(|place| sentence.column(place));
-        if let Some(column) = subjects.find(|column| dataset.has_figures_as_text(column)) {
-            return Err(format!(
-                "{} was read as text, because some of its cells are not numbers. Give it the type float in the Data view, which makes those blank",
-                column.name
-            ));
-        }
+    if only_counts(reading) && !reading.states_calculation {
         implied_measure(sentence, reading);
     }
     let has_time = reading.groupings.iter().any(|grouping| chart::is_time(dataset, grouping));

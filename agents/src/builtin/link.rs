@@ -1,5 +1,6 @@
 //! Links runs of words to cues, columns, values and numbers, and keeps the covering with the best score.
 
+use chalkline_spec::period_label::{PeriodLabel, Span};
 use chalkline_spec::{Column, Grain, Measure, Value};
 use chrono::{Month, Weekday};
 
@@ -88,6 +89,8 @@ impl<'a> Linker<'a> {
             Cue::OverTime if run.len() > 1 => (EXACT + 0.01, Term::Cue(cue)),
             _ => (CUE, Term::Cue(cue)),
         }));
+        meanings.extend(self.members_named_as_charts(start, &words).map(|term| (0.95, term)));
+        meanings.extend(self.period(typed).map(|term| (0.86, term)));
         let named = self
             .formulas
             .iter()
@@ -153,6 +156,31 @@ impl<'a> Linker<'a> {
             _ => None,
         };
         Some(Piece { term, span, words, score, article: None, guesses: guess.into_iter().collect() })
+    }
+
+    /// A period as files label it. "Q3 2022" is left to the grammar, which also has "Q1 to Q3 2022".
+    fn period(&self, typed: &str) -> Option<Term<'a>> {
+        let label = PeriodLabel::parse(typed).filter(|label| !label.is_doubtful)?;
+        let days = |grain| Term::Days(Days { first: label.start(), last: label.end(), grain });
+        let has_dates = self.catalogue.dataset.all_columns().any(|column| column.data_type.is_date());
+        match label.span {
+            // Among dates, nothing says on which of them a fiscal year starts.
+            Span::FiscalYear => (!has_dates).then(|| days(Some(Grain::Year))),
+            Span::Week => Some(days(Some(Grain::Week))),
+            Span::Quarter | Span::Half if typed.contains(' ') => None,
+            Span::Quarter => Some(days(Some(Grain::Quarter))),
+            Span::Half => Some(days(None)),
+        }
+    }
+
+    /// In "top 3 lines" and "how many bars", a column of that name is meant if there is one.
+    fn members_named_as_charts(&self, at: usize, words: &str) -> Option<Term<'a>> {
+        let before = &self.tokens[at.checked_sub(1)?];
+        let is_counted = before.number().is_some() || matches!(&*before.word, "by" | "which" | "many");
+        let one =
+            words.strip_suffix('s').filter(|_| is_counted && matches!(vocabulary::cue(words), Some(Cue::Kind(_))))?;
+        let (score, found) = self.catalogue.columns(&Phrase::new(&tokenise(one)))?;
+        (score == EXACT).then_some(Term::Columns(found))
     }
 
     fn single(&self, token: &Token) -> Option<(f64, Term<'a>)> {

@@ -137,7 +137,7 @@ impl MeaningFields {
             Way::Parent => Nature::Parent { key: other },
             Way::Ratio => {
                 let same = now.filter(|now| parts(now) == (way, other.clone())).cloned();
-                same.unwrap_or(Nature::Ratio { part: None, whole: other, factor: 1.0 })
+                same.unwrap_or(Nature::Ratio { part: None, whole: other, factor: 1.0, form: Default::default() })
             }
             Way::Rate => Nature::Rate,
             Way::Price => Nature::Price,

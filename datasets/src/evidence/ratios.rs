@@ -1,7 +1,7 @@
 //! Rates: a number that is one amount over another, or that keeps within the bounds of a share.
 
 use chalkline_spec::Role;
-use chalkline_spec::meaning::{Certainty, Hint, Known, Nature};
+use chalkline_spec::meaning::{Certainty, Hint, Known, Nature, Quotient};
 
 use super::sample::Sample;
 
@@ -24,10 +24,9 @@ pub fn clue(sample: &Sample, position: usize) -> Option<Known<Nature>> {
     terms.truncate(MOST_TERMS);
     let rounding = cells.rounding();
     let filled: Vec<usize> = (0..sample.rows).filter(|row| cells.numbers[*row].is_normal()).collect();
-    let holds = |part: usize, whole: usize, factor: f64, rows: &[usize], least: usize| {
-        let ratios = rows
-            .iter()
-            .map(|row| (factor * sample.cells[part].numbers[*row] / sample.cells[whole].numbers[*row], *row));
+    let holds = |part: usize, whole: usize, (form, factor): (Quotient, f64), rows: &[usize], least: usize| {
+        let ratio = |row: usize| sample.cells[part].numbers[row] / sample.cells[whole].numbers[row];
+        let ratios = rows.iter().map(|row| (factor * form.of(ratio(*row)), *row));
         let (mut fitting, mut tried) = (0, 0);
         for (ratio, row) in ratios.filter(|(ratio, _)| ratio.is_finite()) {
             let own = cells.numbers[row];
@@ -45,18 +44,19 @@ pub fn clue(sample: &Sample, position: usize) -> Option<Known<Nature>> {
         .iter()
         .flat_map(|part| terms.iter().map(move |whole| (*part, *whole)))
         .filter(|(part, whole)| part != whole);
-    let (part, whole, factor) = pairs.flat_map(|(part, whole)| FACTORS.map(|factor| (part, whole, factor))).find(
-        |&(part, whole, factor)| {
-            holds(part, whole, factor, trial, 0)
-                && holds(part, whole, factor, &filled, LEAST_ROWS)
-                && is_the_rate(sample, position, whole, factor)
-        },
-    )?;
+    let plain = FACTORS.map(|factor| (Quotient::Plain, factor));
+    let shifted = [Quotient::Remainder, Quotient::Excess].map(|form| [(form, 1.0), (form, 100.0)]).concat();
+    let mut tries = plain.into_iter().chain(shifted).flat_map(|shape| pairs.clone().map(move |pair| (pair, shape)));
+    let ((part, whole), (form, factor)) = tries.find(|&((part, whole), shape)| {
+        holds(part, whole, shape, trial, 0)
+            && holds(part, whole, shape, &filled, LEAST_ROWS)
+            && (shape.0 != Quotient::Plain || is_the_rate(sample, position, whole, shape.1))
+    })?;
     let (part, whole) = (sample.name(part).to_owned(), sample.name(whole).to_owned());
     let times =
-        if factor == 1.0 { String::new() } else { format!(" × {}", chalkline_spec::wording::number(factor as u64)) };
-    let evidence = format!("It equals {part} ÷ {whole}{times}, row after row.");
-    Some(Known::shown(Nature::Ratio { part: Some(part), whole, factor }, evidence))
+        if factor == 1.0 { String::new() } else { format!(", × {}", chalkline_spec::wording::number(factor as u64)) };
+    let evidence = format!("It equals {}{times}, row after row.", form.written(&part, &whole));
+    Some(Known::shown(Nature::Ratio { part: Some(part), whole, factor, form }, evidence))
 }
 
 /// Where a = b × c, either of b and c is a ÷ the other. The rate is the one that is named so, that is a fraction, or

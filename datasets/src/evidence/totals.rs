@@ -72,6 +72,11 @@ fn is_named_total(label: &str, heading: &str) -> bool {
     }
 }
 
+/// The largest of 10, 100 and so on that divides a number, or 0.
+fn roundness(number: f64) -> f64 {
+    (1..10).map(|power| 10_f64.powi(power)).take_while(|step| number % step == 0.0).last().unwrap_or_default()
+}
+
 impl<'a> Matrix<'a> {
     fn of(sample: &'a Sample, position: usize, others: &[usize]) -> Self {
         let cells = &sample.cells[position];
@@ -132,14 +137,18 @@ impl<'a> Matrix<'a> {
     /// Whether a member is the sum of others, more surely than chance would give in `tries` tries.
     fn is_sum(&self, member: usize, parts: &[usize], allowance: f64, tries: f64) -> bool {
         let (mut checks, mut misses, mut chance) = (0, 0, tries);
+        let is_new = |check: usize| !self.numbers[member][..check].contains(&self.numbers[member][check]);
         for (check, own) in self.numbers[member].iter().enumerate().filter(|(_, own)| **own != 0.0) {
             let sum: f64 = parts.iter().map(|part| self.numbers[*part][check]).sum();
             let (gap, rounding) = ((sum - own).abs(), self.rounding[check]);
             checks += 1;
             if gap > rounding * (parts.len() as f64 + 1.0).sqrt() * 2.0 + allowance * own.abs() {
                 misses += 1;
-            } else {
-                chance *= (gap.max(rounding) * 6.0 / own.abs()).min(1.0);
+            } else if is_new(check) {
+                // A figure that stands unchanged proves nothing more, and round figures meet more often.
+                let coarseness =
+                    parts.iter().map(|part| roundness(self.numbers[*part][check])).fold(roundness(*own), f64::min);
+                chance *= (gap.max(rounding).max(coarseness / 2.0) * 6.0 / own.abs()).min(1.0);
             }
         }
         parts.iter().filter(|part| self.size(**part) > 0.0).count() > 1

@@ -1,5 +1,6 @@
 //! Reads one date, with or without a time, as people write it.
 
+use chalkline_spec::period_label::CENTURY_PIVOT;
 use chalkline_spec::{DateOrder, Notation};
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
@@ -21,8 +22,6 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre diciembre dicembre dezembro",
 ];
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-/// Two-digit years below this are in the 2000s, and the rest in the 1900s.
-pub const CENTURY_PIVOT: u32 = 50;
 
 /// The order of day, month and year in a date in figures that does not start with a four-digit year.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,11 +2,12 @@
 
 use std::time::SystemTime;
 
+use chalkline_spec::period_label::CENTURY_PIVOT;
 use chalkline_spec::{Doubt, Grounds, Notation, NotationUsed, wording};
 use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use polars::prelude::{Int64Chunked, NewChunkedArray, PolarsResult};
 
-use super::date::{self, CENTURY_PIVOT, Moment, Order};
+use super::date::{self, Moment, Order};
 use super::grid::{Origin, quoted};
 use super::typing::{Cells, Habits, Misfit, Typed};
 use super::{ReadColumn, date_codes};

@@ -10,7 +10,7 @@ const LETTERS: &str = "bcdefnprsuz";
 /// Estimated, provisional and revised, which neither units nor house numbers have.
 const TELLING: [char; 3] = ['e', 'p', 'r'];
 const WORDS: [&str; 8] = ["est", "estimate", "estimated", "prov", "provisional", "prelim", "rev", "revised"];
-const OTHER_ENDINGS: [&str; 9] = ["cr", "dr", "bp", "bps", "pc", "nd", "rd", "fps", "db"];
+const OTHER_ENDINGS: [&str; 8] = ["cr", "dr", "bps", "pc", "nd", "rd", "fps", "db"];
 const WITHHELD: [&str; 6] = ["low", "na", "np", "supp", "suppressed", "confidential"];
 
 fn bracketed(text: &str) -> Option<&str> {
@@ -83,7 +83,8 @@ pub fn are_flagged<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
     let are_pence = flags.iter().all(|flag| ["p", "c"].contains(flag))
         && flagged.iter().all(|figure| figure.parse::<u8>().is_ok_and(|pence| pence < 100))
         && bare.iter().any(|figure| figure.contains(['.', '£', '$', '€']));
-    let is_telling = flags.iter().any(|flag| flag.to_lowercase().contains(TELLING));
+    // With no other flag beside it, "bp" is basis points.
+    let is_telling = flags.iter().any(|flag| flag.to_lowercase().contains(TELLING) && !flag.eq_ignore_ascii_case("bp"));
     let are_several_apart = flags.len() > 1 && are_spaced;
     // A b is a break in the series, unless the figures beside it are so much longer that it means billions.
     let longest = |figures: &[&str]| figures.iter().map(|figure| figure.len()).max().unwrap_or_default();

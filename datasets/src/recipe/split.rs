@@ -6,10 +6,14 @@ use polars::prelude::{IdxCa, IdxSize, Int64Chunked, IntoColumn, StringChunked};
 use super::{require_room, rows_of};
 use crate::draft::{self, Draft, Fault, unfit};
 
-/// The different answers in a cell, in order.
+/// The different answers in a cell, in order. Programs write them as `["a", "b"]`.
 pub fn answers<'a>(cell: &'a str, separator: &str) -> Vec<&'a str> {
     let mut seen = std::collections::HashSet::new();
-    cell.split(separator).map(str::trim).filter(|answer| !answer.is_empty() && seen.insert(*answer)).collect()
+    let listed = cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let listed = listed.filter(|inner| !inner.contains(']'));
+    let quotes: &[char] = if listed.is_some() { &['"', '\''] } else { &[] };
+    let parts = listed.unwrap_or(cell).split(separator).map(|answer| answer.trim().trim_matches(quotes));
+    parts.filter(|answer| !answer.is_empty() && seen.insert(*answer)).collect()
 }
 
 pub fn run(draft: &mut Draft, column: &str, separator: &str, number: &str) -> Result<(), Fault> {

@@ -212,6 +212,7 @@ fn flags_are_dropped_and_withheld_figures_are_blank() {
     assert!(data.dataset.as_filed.is_empty());
     data.assert_note("without their flags");
     assert_eq!(column_of("x", &["11.5 b", "9.5"]).sum("x"), 21.0);
+    assert_eq!(column_of("x", &["11.5 bp", "9.5", "4 e"]).sum("x"), 25.0);
     let data = csv("Area,2023,2024e\nAyr,41 p,52 e\nEly,60,70 e\nRye,35 r,44\nTotal,136 p,166 e\n");
     assert_eq!((data.sum("2023"), data.sum("2024e")), (136.0, 166.0));
     for codes in [
@@ -220,6 +221,7 @@ fn flags_are_dropped_and_withheld_figures_are_blank() {
         &["1", "2", "X"],
         &["1.20", "50p"],
         &["900", "1.2k"],
+        &["1.5", "25 bp"],
         &["950000", "1.2 b"],
     ] {
         assert_eq!(type_of("x", codes), DataType::Text, "{codes:?}");

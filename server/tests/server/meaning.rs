@@ -324,6 +324,12 @@ async fn a_statements_income_is_not_added_to_its_costs() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_column_that_is_named_like_a_chart_can_be_ranked() {
+    let desk = desk("Line,Amount\nRent,700\nFees,300\nHeat,450\n").await;
+    desk.assert_answers(&[("top 2 lines by amount", "Rent 700; Heat 450")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_duration_is_given_in_the_unit_that_is_asked_for() {
     let desk = desk("Desk,Duration\nA,0:30:00\nA,26:00:00\nB,0:01:30\n").await;
     desk.assert_answers(&[("total duration by desk in minutes", "A 1,590 min; B 1.50 min")]).await;
@@ -339,7 +345,62 @@ async fn a_measure_that_was_read_as_text_is_not_replaced_by_a_count() {
             .fold("Way,Haulage\n".to_owned(), |csv, (cell, way)| format!("{csv}{way},{cell}\n")),
     )
     .await;
-    desk.assert_refusals(&[("haulage by way", "was read as text")]).await;
+    desk.assert_refusals(&[("haulage by way", "was read as text"), ("total haulage", "was read as text")]).await;
+    let desk = Desk::with(&[("wards.csv", "Ward,Fines,Beds\nA,12,4\nB,<5,9\nC,40,7\nD,31,2\n")]).await;
+    desk.assert_refusals(&[("total fines", "was read as text")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_margin_and_a_variance_come_from_the_totals() {
+    let jobs = [(100, 90), (200, 100), (50, 10), (400, 300), (1000, 950), (250, 50)];
+    let row = |(got, used): (i32, i32)| {
+        let share = f64::from(used) / f64::from(got);
+        format!("{got},{used},{:.3},{:.1}\n", 1.0 - share, 100.0 * (share - 1.0))
+    };
+    // 1,500 of 2,000 is used. The rows' own figures average 0.42.
+    let desk = desk(&("got,used,frob,blip\n".to_owned() + &jobs.map(row).concat())).await;
+    desk.assert_answers(&[("frob", "0.25"), ("blip", "−25")]).await;
+}
+
+/// 16 people on 30,000 to 105,000, in each of six months. Many of their salaries are the sums of two others.
+fn roster(heading: &str) -> String {
+    let row = |n: u32| format!("2024-{:02},E{},{}\n", 1 + n / 16, 100 + n % 16, 30_000 + n % 16 * 5000);
+    format!("Month,Staff,{heading}\n") + &(0..96).map(row).collect::<String>()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn round_figures_that_never_change_are_no_totals_and_a_years_amount_counts_once() {
+    desk(&roster("Annual salary")).await.assert_answers(&[("total annual salary", "1,080,000")]).await;
+
+    let desk = desk(&roster("Salary")).await;
+    desk.act("total salary").await;
+    let state = desk.state();
+    assert_eq!(desk.shown(&state.dashboard.widgets[0]).await, "6,480,000");
+    assert_eq!(state.doubts[0].fixes[0].action, "Do not add it up");
+    desk.define(state.doubts[0].fixes[0].definition.clone()).await;
+    assert_eq!(desk.shown(&desk.state().dashboard.widgets[0]).await, "1,080,000");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn counts_are_added_though_they_look_like_a_scale_or_like_years() {
+    let rows: String = (0..15).map(|n| format!("{},{},{}\n", ["Ash", "Box"][n % 2], n % 3, 1950 + n)).collect();
+    let desk = desk(&format!("van,knocks,parcels\n{rows}")).await;
+    desk.assert_answers(&[("knocks by van", "Ash 8; Box 7"), ("total parcels", "29,355")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_period_can_be_asked_for_as_the_file_writes_it() {
+    for labels in [["FY22", "FY23"], ["2022-W07", "2022-W40"], ["Week 2, 2022", "Week 9, 2023"], ["3Q22", "1Q23"]] {
+        let desk = desk(&format!("when,crates\n\"{}\",10\n\"{1}\",200\n\"{1}\",3000\n", labels[0], labels[1])).await;
+        desk.assert_answers(&[(&format!("total crates in {}", labels[1]), "3,200")]).await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn answers_that_a_program_wrote_as_a_list_are_split() {
+    let cells = ["['Axe']", "['Axe', 'Saw']", "['Saw', 'Axe']", "['Saw', 'Awl']", "['Awl', 'Axe', 'Saw']", "['Axe']"];
+    let rows: String = (1..).zip(cells).map(|(n, cell)| format!("{n},\"{cell}\"\n")).collect();
+    desk(&format!("id,kit\n{rows}")).await.assert_answers(&[("count by kit", "Axe 5; Saw 4; Awl 2")]).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

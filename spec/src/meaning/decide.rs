@@ -4,7 +4,7 @@ use super::{
     Certainty, ColumnMeaning, Hint, Known, List, Nature, Place, RowGrain, RowMeaning, Series, Totals, UnitKind, Units,
 };
 use crate::wording::{listed, name_parts, phrase, singular};
-use crate::{Column, Correction, Dataset, NumberFormat, Role};
+use crate::{Column, Correction, Dataset, Grain, NumberFormat, Role};
 
 /// Numbers that vary by less than this share of their mean describe their rows, in a list of things.
 const NARROW_IN_A_LIST: f64 = 0.6;
@@ -12,6 +12,7 @@ const NARROW_IN_A_LIST: f64 = 0.6;
 const NARROW: f64 = 0.03;
 /// What is set once for a thing, however often the thing comes up.
 const ALLOWANCES: [&str; 4] = ["budget", "target", "quota", "contract"];
+const YEARLY: [&str; 5] = ["annual", "annualised", "annualized", "annum", "yearly"];
 const KEY_WORDS: [&str; 11] = ["id", "code", "number", "no", "num", "key", "ref", "nr", "name", "title", "label"];
 /// Plurals in the name of a file that do not say what one row is.
 const TOPICS: &str = "detail result stat statistic metric analytic number figure series logistic finance sheet file";
@@ -147,7 +148,17 @@ fn nature(
         _ => false,
     };
     let named = by_name(dataset, column, seen, series);
-    let rival = seen.clues.iter().find(is_rival).filter(|_| named.fact == Nature::Flow).cloned();
+    // Each member's salary, month after month, may be what it is paid or what it is on.
+    let is_standing = |clue: &&Known<Nature>| {
+        clue.certainty == Certainty::Mixed && matches!(clue.fact, Nature::Level { .. } | Nature::Parent { .. })
+    };
+    let rival = match (&named.fact, series) {
+        (Nature::Flow, _) => seen.clues.iter().find(is_rival).cloned(),
+        (Nature::Property, Some(series)) => {
+            seen.clues.iter().find(is_standing).map(|clue| Known { fact: series.level(), ..clue.clone() })
+        }
+        _ => None,
+    };
     (named, rival)
 }
 
@@ -159,7 +170,19 @@ fn by_name(dataset: &Dataset, column: &Column, seen: &ColumnEvidence, series: Op
     let is_a_list = !has_dates && dataset.meaning.key().len() == 1;
     let is_about_people =
         dataset.columns.iter().any(|other| matches!(&*other.name.to_lowercase(), "age" | "sex" | "gender"));
+    let is_listed_within_years = |series: &Series| {
+        let cadence = dataset.column(&series.time).and_then(|time| time.profile.cadence);
+        dataset.meaning.series.is_some() && cadence.is_some_and(|cadence| cadence < Grain::Year)
+    };
+    // Sales of an annual pass come afresh each month.
+    let is_yearly = name_parts(&column.name).iter().any(|word| YEARLY.contains(&&*word.to_lowercase()))
+        && seen.clues.iter().any(|clue| matches!(clue.fact, Nature::Level { .. } | Nature::Parent { .. }));
     match (hint, series) {
+        (Hint::Money | Hint::Property, Some(series)) if is_yearly && is_listed_within_years(series) => Known::new(
+            series.level(),
+            Certainty::Named,
+            format!("It is named as a year's amount, and is listed for each {}.", series.time),
+        ),
         _ if matches!(seen.found.place, Some(Place::Latitude | Place::Longitude)) => {
             Known::shown(Nature::Rate, "It is one of a pair of coordinates.")
         }

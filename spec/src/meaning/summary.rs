@@ -1,6 +1,6 @@
 //! The calculations and filters that follow from the semantic model.
 
-use super::{Nature, UnitKind, Units};
+use super::{Nature, Quotient, UnitKind, Units};
 use crate::{
     Aggregate, Calculation, Clause, Column, Dataset, Dimension, NumberFormat, Operator, Pick, Query, RowValue, Test,
     Value,
@@ -82,14 +82,32 @@ impl Dataset {
     /// What a quantity comes to when nobody says how.
     pub fn usual_summary(&self, column: &Column) -> Calculation {
         match column.meaning.nature() {
-            Some(Nature::Ratio { part, whole, factor }) => self.weighted(column, part.as_deref(), whole, *factor),
+            Some(Nature::Ratio { part: None, whole, .. }) => self.weighted(column, None, whole),
+            Some(Nature::Ratio { part: Some(part), whole, factor, form }) => {
+                let formula = |left: Calculation, operator, right: Calculation| Calculation::Formula {
+                    operator,
+                    left: left.into(),
+                    right: right.into(),
+                };
+                let (quotient, one) = (self.weighted(column, Some(part), whole), Calculation::Number { value: 1.0 });
+                let ratio = match form {
+                    Quotient::Plain => quotient,
+                    Quotient::Remainder => formula(one, Operator::Subtract, quotient),
+                    Quotient::Excess => formula(quotient, Operator::Subtract, one),
+                };
+                if *factor == 1.0 {
+                    ratio
+                } else {
+                    formula(ratio, Operator::Multiply, Calculation::Number { value: *factor })
+                }
+            }
             Some(nature) if !nature.is_averaged() => column.total(),
             Some(_) | None => column.summary(Aggregate::Mean),
         }
     }
 
     /// Over the rows that have both, so that a blank does not tilt it.
-    fn weighted(&self, column: &Column, part: Option<&str>, whole: &str, factor: f64) -> Calculation {
+    fn weighted(&self, column: &Column, part: Option<&str>, whole: &str) -> Calculation {
         let [own, weight] = [&column.name, whole].map(|name| Box::new(RowValue::Column(name.to_owned())));
         let product = RowValue::Formula { operator: Operator::Multiply, left: own, right: weight };
         let of = part.map_or(product, |part| RowValue::Column(part.to_owned()));
@@ -114,14 +132,7 @@ impl Dataset {
                 ratio = ratio.only(&Clause { field: Dimension::of(name), test: Test::NoneOf(vec![Value::Null]) });
             }
         }
-        if factor == 1.0 || part.is_none() {
-            return ratio;
-        }
-        Calculation::Formula {
-            operator: Operator::Multiply,
-            left: ratio.into(),
-            right: Calculation::Number { value: factor }.into(),
-        }
+        ratio
     }
 
     /// Leaves out the rows that total other rows, unless the query asks for members by name.

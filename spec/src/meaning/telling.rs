@@ -1,7 +1,7 @@
 //! The semantic model in words.
 
-use super::{ColumnMeaning, Nature, Place, Totals, UnitKind, Units};
-use crate::wording::{listed, number};
+use super::{ColumnMeaning, Nature, Place, Quotient, Totals, UnitKind, Units};
+use crate::wording::{capitalised, listed, number};
 
 const MEMBERS_NAMED: usize = 4;
 
@@ -13,7 +13,7 @@ impl Nature {
             Self::Level { time, .. } => format!("a level at each {time}"),
             Self::RunningTotal { .. } => "a running total".to_owned(),
             Self::Parent { key } => format!("repeated on each row of its {key}"),
-            Self::Ratio { part: Some(part), whole, .. } => format!("{part} ÷ {whole}"),
+            Self::Ratio { part: Some(part), whole, form, .. } => form.written(part, whole),
             Self::Ratio { part: None, whole, .. } => format!("an average over {whole}"),
             Self::Rate => "a rate, a score or a reading".to_owned(),
             Self::Price => "a price".to_owned(),
@@ -31,10 +31,22 @@ impl Nature {
                 format!("Last value of each {}", listed(members, "and"))
             }
             Self::Parent { key } => format!("Once for each {key}"),
-            Self::Ratio { part: Some(part), whole, .. } => format!("Total {part} ÷ total {whole}"),
+            Self::Ratio { part: Some(part), whole, form, .. } => {
+                capitalised(&form.written(&format!("total {part}"), &format!("total {whole}")))
+            }
             Self::Ratio { part: None, whole, .. } => format!("Average weighted by {whole}"),
             Self::Rate => "Averaged, never added".to_owned(),
             Self::Price | Self::Property => "Averaged".to_owned(),
+        }
+    }
+}
+
+impl Quotient {
+    pub fn written(self, part: &str, whole: &str) -> String {
+        match self {
+            Self::Plain => format!("{part} ÷ {whole}"),
+            Self::Remainder => format!("1 − {part} ÷ {whole}"),
+            Self::Excess => format!("{part} ÷ {whole} − 1"),
         }
     }
 }

@@ -17,6 +17,9 @@ use crate::review::Case;
 const NEGATIONS: &str = "not except excluding exclude excludes without non";
 const RANKINGS: &str = "top bottom highest lowest biggest largest smallest fewest";
 const AVERAGES: &str = "average averages averaged avg mean typical per rate trend distribution";
+const SUMMARIES: &str = "total sum average avg mean median";
+/// "Total customer ids" does ask for a count.
+const KEYS: &str = "id no number code key ref";
 const PERIODS: &str = "day week month quarter year";
 /// These are about what is there already, so that their objects may rightly be gone.
 const EDITS: &str = "remove delete drop replace instead swap step move rename call called named title titled note undo \
@@ -164,7 +167,10 @@ impl Trail<'_> {
         };
         let has_bins = self.dimensions().any(|by| matches!(by, Dimension::Bins { .. }));
         let is_traced = |(number, typed, next): &(f64, String, String)| {
-            let is_of_a_date = (*number <= 31.0 || is_among(&singular(next), PERIODS)) && self.is_narrowed_in_time();
+            let is_part = *number <= 31.0
+                || is_among(&singular(next), PERIODS)
+                || ["w", "week ", "fy"].iter().any(|label| text.to_lowercase().contains(&format!("{label}{typed}")));
+            let is_of_a_date = is_part && self.is_narrowed_in_time();
             let counts_members = self.columns().any(|(_, column)| column.profile.distinct as f64 == *number)
                 && self.said.iter().any(|word| word == "all");
             let is_scaled =
@@ -264,8 +270,12 @@ impl Trail<'_> {
         let is_lost = |(dataset, column): &(&Dataset, &Column)| {
             let name = words(column.name.split('(').next().unwrap_or_default());
             let is_grouping = holds(&self.said, &[&["by".to_owned()], &name[..]].concat());
-            let is_quantity =
-                column.role == Role::Measure && !is_used(column) || dataset.has_figures_as_text(column) && !is_grouping;
+            // The words make it a quantity, though it was taken for a key or a year.
+            let is_summarised = column.data_type.is_number()
+                && !name.iter().any(|word| is_among(&singular(word), KEYS))
+                && SUMMARIES.split(' ').any(|word| holds(&self.said, &[&[word.to_owned()], &name[..]].concat()));
+            let is_quantity = (column.role == Role::Measure || is_summarised) && !is_used(column)
+                || dataset.has_figures_as_text(column) && !is_grouping;
             is_quantity && holds(&self.said, &name) && !is_structural(&name.join(" "))
         };
         self.columns().find(is_lost).filter(|_| only_counts && !asks_for_count).map(|(_, column)| column.name.clone())
