@@ -173,13 +173,12 @@ impl MeaningFields {
         let labels = Vec::from_iter(
             dataset.columns.iter().filter(|other| matches!(other.role, Role::Dimension | Role::Identifier)),
         );
-        let found = self
-            .units_in
-            .read_untracked()
-            .is_none()
-            .then(|| column.meaning.units().map_or("none".to_owned(), |units| units.by.clone()));
-        let mut units = vec![(None, automatic(found)), (Some(String::new()), "None: all in one unit".to_owned())];
-        units.extend(labels.iter().map(|label| (Some(label.name.clone()), label.name.clone())));
+        let found =
+            self.units_in.read_untracked().is_none().then(|| {
+                column.meaning.units().map_or("one unit".to_owned(), |units| format!("the unit in {}", units.by))
+            });
+        let mut units = vec![(None, automatic(found)), (Some(String::new()), "One unit throughout".to_owned())];
+        units.extend(labels.iter().map(|label| (Some(label.name.clone()), format!("The unit in {}", label.name))));
         let members = choices(labels.iter().map(|label| (label.name.clone(), &label.name)));
         let other = move || {
             let (label, names) = self.others(&dataset, &column)?;
@@ -190,11 +189,9 @@ impl MeaningFields {
             )
         };
         view! {
-            <div class="split">
-                <Select label="How it adds up" value=self.way options=ways />
-                <Select label="Column that names its unit" value=self.units_in options=units />
-            </div>
+            <Select label="How it adds up" value=self.way options=ways />
             {other}
+            <Select label="Measured in" value=self.units_in options=units />
         }
     }
 
