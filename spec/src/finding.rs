@@ -104,7 +104,7 @@ pub enum Fault {
     MixedCurrencies(String),
     /// Numbers in several of the units, or of several of the indicators, that this column names.
     MixedUnits(String),
-    /// A running total that is added up over time.
+    /// A running total that is added up or averaged over time.
     SummedRunningTotal {
         column: String,
         time: String,

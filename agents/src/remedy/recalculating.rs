@@ -1,6 +1,6 @@
 //! Repairs that change what a widget works out. None of them runs without approval.
 
-use chalkline_spec::meaning::{Totals, UnitKind};
+use chalkline_spec::meaning::{Nature, Totals, UnitKind};
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
     Aggregate, Calculation, Catalog, Clause, Column, Dashboard, Dataset, Dimension, Fault, Kind, Measure, NumberFormat,
@@ -41,7 +41,11 @@ pub(super) fn at_the_last_date(
         last @ Calculation::Last { .. } => last,
         _ => Calculation::Last { of: each, by: time.to_owned(), only: Vec::new() },
     };
-    let is_it = |part: &Calculation| matches!(part, Calculation::Aggregate { function: Aggregate::Sum, of, .. } if of.column() == Some(name));
+    let is_running = matches!(column.meaning.nature(), Some(Nature::RunningTotal { .. }));
+    let is_it = |part: &Calculation| {
+        let Calculation::Aggregate { function, of, .. } = part else { return false };
+        of.column() == Some(name) && (*function == Aggregate::Sum || *function == Aggregate::Mean && is_running)
+    };
     let mut new = with_parts(widget, |part| {
         is_it(part).then(|| part.conditions().into_iter().fold(last.clone(), Calculation::only))
     })?;

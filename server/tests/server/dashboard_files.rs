@@ -131,6 +131,22 @@ fn a_total_that_was_asked_for_is_never_swapped_without_the_person() {
 }
 
 #[test]
+fn a_running_total_that_is_averaged_over_its_dates_is_kept_failed_and_offered_its_last_value() {
+    let tallies = crate::meaning::tallies();
+    let scratch = built(&tallies, "average zork for Ash");
+    let run = scratch.run(&["review", FILE, "--fix", "--json"]);
+    // Its eight values come to 856.
+    assert_eq!((run.status, run.json()["widgets"][0]["rows"][0][0].as_f64()), (1, Some(107.0)));
+    assert!(run.json()["unresolved"][0].as_str().unwrap().contains("its average over 8 dates means nothing"));
+    let said = scratch.run(&["review", FILE, "--fix"]).stdout;
+    assert!(said.contains("show the zork at the last month of each site"), "{said}");
+
+    for sound in ["average zork by quarter", "average zork in August 2024", "average gain by site"] {
+        assert_eq!(built(&tallies, sound).run(&["review", FILE]).status, 0, "{sound}");
+    }
+}
+
+#[test]
 fn fix_restores_the_average_that_a_title_asks_for() {
     let scratch = built(RATINGS, "average rating");
     edit(&scratch, |file| {

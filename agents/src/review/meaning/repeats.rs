@@ -56,11 +56,26 @@ pub(super) async fn flaw(
                 (Fault::SummedRunningTotal { column: name, time: time.clone(), members: members.clone() }, why)
             })
         }
+        Some(Nature::RunningTotal { time, members, .. })
+            if is_averaged_over(subject, part, function, time) && column.meaning.rival.is_none() =>
+        {
+            let most = subject.most_different(part, time).await?;
+            let why = format!("{name} is a running total, so its average over {} dates means nothing", number(most));
+            let fault = Fault::SummedRunningTotal { column: name, time: time.clone(), members: members.clone() };
+            (most > 1).then_some((fault, why))
+        }
         Some(Nature::Flow) if is_total && !column.meaning.is_chosen() && subject.may_suspect() => {
             only_rises(subject, part, column).await?
         }
         _ => None,
     })
+}
+
+/// An average in each period still follows the curve, so it is let pass.
+fn is_averaged_over(subject: &Subject<'_>, part: &Calculation, function: Aggregate, time: &str) -> bool {
+    function == Aggregate::Mean
+        && subject.shows(part)
+        && subject.widget.query.dimensions.iter().all(|by| by.column() != time)
 }
 
 /// Beds that are there every night are rightly counted every night, beneath the beds that were taken.
