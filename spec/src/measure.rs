@@ -163,7 +163,11 @@ impl Calculation {
     }
 
     pub fn divided_by(self, divisor: Self) -> Self {
-        Self::Formula { operator: Operator::Divide, left: Box::new(self), right: Box::new(divisor) }
+        self.combined(Operator::Divide, divisor)
+    }
+
+    pub fn combined(self, operator: Operator, right: Self) -> Self {
+        Self::Formula { operator, left: Box::new(self), right: Box::new(right) }
     }
 
     /// The same calculation over just the rows that pass `clause`.

@@ -1,6 +1,8 @@
 //! The names of quarters, half-years, weeks and fiscal years, as a file or a request writes them.
 
-use chrono::{Days, Months, NaiveDate, Weekday};
+use chrono::{Months, NaiveDate, Weekday};
+
+use crate::Grain;
 
 /// Two-digit years below this are in the 2000s, and the rest in the 1900s.
 pub const CENTURY_PIVOT: u32 = 50;
@@ -16,8 +18,7 @@ pub enum Span {
 #[derive(Clone, Copy)]
 pub struct PeriodLabel {
     pub span: Span,
-    pub year: i32,
-    number: u32,
+    pub start: NaiveDate,
     /// H1-23 and W07-12 are as likely to be places in a warehouse.
     pub is_doubtful: bool,
 }
@@ -51,29 +52,24 @@ impl PeriodLabel {
             (4, year @ 1900..=2100) => year,
             _ => return None,
         };
-        let label = Self { span, year: year as i32, number: number.parse::<u8>().ok()?.into(), is_doubtful };
-        label.start().map(|_| label)
-    }
-
-    pub fn start(self) -> Option<NaiveDate> {
-        let after_months =
-            |months: u32| NaiveDate::from_ymd_opt(self.year, self.number.checked_sub(1)? * months + 1, 1);
-        match self.span {
+        let (year, number) = (year as i32, u32::from(number.parse::<u8>().ok()?));
+        let after_months = |months: u32| NaiveDate::from_ymd_opt(year, number.checked_sub(1)? * months + 1, 1);
+        let start = match span {
             Span::Quarter => after_months(3),
             Span::Half => after_months(6),
-            Span::Week => NaiveDate::from_isoywd_opt(self.year, self.number, Weekday::Mon),
-            Span::FiscalYear => NaiveDate::from_ymd_opt(self.year, 1, 1),
-        }
+            Span::Week => NaiveDate::from_isoywd_opt(year, number, Weekday::Mon),
+            Span::FiscalYear => NaiveDate::from_ymd_opt(year, 1, 1),
+        }?;
+        Some(Self { span, start, is_doubtful })
     }
 
     /// Its last day.
-    pub fn end(self) -> Option<NaiveDate> {
-        let months = match self.span {
-            Span::Week => return self.start()?.checked_add_days(Days::new(6)),
-            Span::Quarter => 3,
-            Span::Half => 6,
-            Span::FiscalYear => 12,
-        };
-        self.start()?.checked_add_months(Months::new(months))?.pred_opt()
+    pub fn end(self) -> NaiveDate {
+        match self.span {
+            Span::Week => Grain::Week.end(self.start),
+            Span::Quarter => Grain::Quarter.end(self.start),
+            Span::Half => Grain::Quarter.end(self.start + Months::new(3)),
+            Span::FiscalYear => Grain::Year.end(self.start),
+        }
     }
 }

@@ -130,8 +130,7 @@ pub fn arithmetic<'a>(sentence: &Sentence<'a>, index: usize) -> Option<Reduction
         };
         Measure::new(name, measures::ratio(dataset, &left, &right), format)
     } else {
-        let (format, left, right) = (left.format, Box::new(left.calculation), Box::new(right.calculation));
-        Measure::new(name, Calculation::Formula { operator, left, right }, format)
+        Measure::new(name, left.calculation.combined(operator, right.calculation), left.format)
     };
     if matches!(sentence.cue(range.end), Some(Cue::Operator(Operator::Divide | Operator::Multiply)))
         && matches!(operator, Operator::Add | Operator::Subtract)

@@ -252,7 +252,7 @@ fn between_values(reading: &mut Reading, relative: bool) -> bool {
 
 fn difference(measure: &Measure, (new, new_name): Side, (old, old_name): Side, relative: bool) -> Measure {
     let name = format!("Change in {}, {new_name} vs {old_name}", measures::noun(measure));
-    let gap = Calculation::Formula { operator: Operator::Subtract, left: Box::new(new), right: Box::new(old.clone()) };
+    let gap = new.combined(Operator::Subtract, old.clone());
     if relative {
         Measure::new(name, gap.divided_by(old), NumberFormat::Percent)
     } else {

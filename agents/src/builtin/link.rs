@@ -161,7 +161,7 @@ impl<'a> Linker<'a> {
     /// A period as files label it. "Q3 2022" is left to the grammar, which also has "Q1 to Q3 2022".
     fn period(&self, typed: &str) -> Option<Term<'a>> {
         let label = PeriodLabel::parse(typed).filter(|label| !label.is_doubtful)?;
-        let days = |grain| Term::Days(Days { first: label.start(), last: label.end(), grain });
+        let days = |grain| Term::Days(Days { first: Some(label.start), last: Some(label.end()), grain });
         let has_dates = self.catalogue.dataset.all_columns().any(|column| column.data_type.is_date());
         match label.span {
             // Among dates, nothing says on which of them a fiscal year starts.

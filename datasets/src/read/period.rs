@@ -2,7 +2,7 @@
 
 use chalkline_spec::period_label::{PeriodLabel, Span};
 use chalkline_spec::wording;
-use chrono::NaiveDateTime;
+use chrono::{Datelike, NaiveDateTime};
 use polars::prelude::{Int64Chunked, IntoColumn, NewChunkedArray, PolarsResult};
 
 use super::ReadColumn;
@@ -30,14 +30,13 @@ pub fn read(cells: Cells, is_chosen: bool) -> Result<PolarsResult<Typed>, Misfit
         Span::Half => "calendar half-year",
         Span::Week => "ISO week",
         Span::FiscalYear => {
-            let years = periods.iter().map(|period| period.map(|period| i64::from(period.year)));
+            let years = periods.iter().map(|period| period.map(|period| i64::from(period.start.year())));
             let years = Int64Chunked::from_iter_options("".into(), years).into_column();
             let remarks = vec!["read each fiscal year as the year that it is named for".to_owned()];
             return Ok(Ok(Typed { column: ReadColumn { are_years: true, ..ReadColumn::plain(years) }, remarks }));
         }
     };
-    let micros =
-        periods.iter().map(|period| Some(NaiveDateTime::from((*period)?.start()?).and_utc().timestamp_micros()));
+    let micros = periods.iter().map(|period| Some(NaiveDateTime::from((*period)?.start).and_utc().timestamp_micros()));
     let dates = values::dates_or_moments(Int64Chunked::from_iter_options("".into(), micros));
     Ok(dates.map(|dates| Typed { remarks: vec![format!("read each {noun} as its first day")], ..Typed::plain(dates) }))
 }

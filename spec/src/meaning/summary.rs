@@ -84,21 +84,16 @@ impl Dataset {
         match column.meaning.nature() {
             Some(Nature::Ratio { part: None, whole, .. }) => self.weighted(column, None, whole),
             Some(Nature::Ratio { part: Some(part), whole, factor, form }) => {
-                let formula = |left: Calculation, operator, right: Calculation| Calculation::Formula {
-                    operator,
-                    left: left.into(),
-                    right: right.into(),
-                };
                 let (quotient, one) = (self.weighted(column, Some(part), whole), Calculation::Number { value: 1.0 });
                 let ratio = match form {
                     Quotient::Plain => quotient,
-                    Quotient::Remainder => formula(one, Operator::Subtract, quotient),
-                    Quotient::Excess => formula(quotient, Operator::Subtract, one),
+                    Quotient::Remainder => one.combined(Operator::Subtract, quotient),
+                    Quotient::Excess => quotient.combined(Operator::Subtract, one),
                 };
                 if *factor == 1.0 {
                     ratio
                 } else {
-                    formula(ratio, Operator::Multiply, Calculation::Number { value: *factor })
+                    ratio.combined(Operator::Multiply, Calculation::Number { value: *factor })
                 }
             }
             Some(nature) if !nature.is_averaged() => column.total(),
