@@ -1,22 +1,22 @@
-//! Tables that stay in PostgreSQL or Trino. A dataset version there is a `SELECT`, and only answers and samples come back.
+//! Tables that stay in a database. A dataset version there is a `SELECT`, and only answers and samples come back.
 
 mod address;
 mod connect;
 mod dialect;
 mod failure;
 mod line;
-mod postgres;
 pub mod relate;
+mod sql;
 mod survey;
-mod trino;
 
 use chalkline_spec::api::Page;
 use chalkline_spec::{DataType, Dataset, Value};
 
 pub use self::address::{Address, Login};
-pub use self::dialect::{Dialect, cast, float, name};
+pub use self::dialect::Dialect;
 pub use self::failure::DatabaseError;
 pub use self::line::{Line, install_tls};
+pub use self::sql::{cast, float, name};
 use crate::QueryError;
 use crate::partial::Dates;
 
@@ -58,7 +58,7 @@ impl Remote {
     pub fn ask(&self, sql: &str, types: &[DataType]) -> Result<Rows, QueryError> {
         let typed = |row: Vec<Option<String>>| {
             let cell = |(text, data_type): (Option<String>, &DataType)| match text {
-                Some(text) => dialect::value(&text, *data_type).ok_or(DatabaseError::Unreadable(text)),
+                Some(text) => self::sql::value(&text, *data_type).ok_or(DatabaseError::Unreadable(text)),
                 None => Ok(Value::Null),
             };
             if row.len() != types.len() {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use chalkline_spec::wording::listed;
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -27,7 +28,7 @@ pub struct Address {
     pub(crate) dialect: Dialect,
     pub(super) host: String,
     pub(super) port: u16,
-    /// A database in PostgreSQL, and a catalog in Trino.
+    /// What the URL's path names, which may be a catalog.
     pub(super) database: String,
     pub(super) tls: Tls,
     seconds: u64,
@@ -51,7 +52,7 @@ impl fmt::Display for Address {
 impl Address {
     /// Whether some text is meant as a database's address, and not as a file's.
     pub fn is_one(text: &str) -> bool {
-        text.trim().split_once("://").is_some_and(|(scheme, _)| dialect(&scheme.to_lowercase()).is_some())
+        text.trim().split_once("://").is_some_and(|(scheme, _)| Dialect::of_scheme(&scheme.to_lowercase()).is_some())
     }
 
     pub(super) fn patience(&self) -> Duration {
@@ -59,12 +60,12 @@ impl Address {
     }
 }
 
-fn dialect(scheme: &str) -> Option<Dialect> {
-    match scheme {
-        "postgres" | "postgresql" => Some(Dialect::Postgres),
-        "trino" => Some(Dialect::Trino),
-        _ => None,
-    }
+/// One of each dialect, to choose from.
+pub(super) fn examples() -> String {
+    let example = |dialect: Dialect| {
+        format!("{}://host:{}/{}", dialect.scheme(), dialect.usual_port(Tls::Never), dialect.path_noun())
+    };
+    listed(Dialect::all().map(example), "or")
 }
 
 impl Login {
@@ -74,7 +75,10 @@ impl Login {
     pub fn parse(text: &str, user: &str, password: &str) -> Result<(Self, Vec<String>), DatabaseError> {
         let wrong = |what: &str| DatabaseError::Address(what.to_owned());
         let url = Url::parse(text.trim()).map_err(|error| wrong(&format!("it is not a URL ({error})")))?;
-        let dialect = dialect(url.scheme()).ok_or_else(|| wrong("it does not start with postgres:// or trino://"))?;
+        let dialect = Dialect::of_scheme(url.scheme()).ok_or_else(|| {
+            let schemes = Dialect::all().map(|dialect| format!("{}://", dialect.scheme()));
+            wrong(&format!("it does not start with {}", listed(schemes, "or")))
+        })?;
         let decoded = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
         let host = url.host_str().ok_or_else(|| wrong("it names no host"))?.to_owned();
         let database = decoded(url.path().trim_matches('/'));
@@ -85,7 +89,7 @@ impl Login {
                 "it has a #, /, ? or @ out of place; in a password, write these as %23, %2F, %3F and %40",
             ));
         } else if database.is_empty() || database.contains('/') {
-            return Err(wrong("it must name one database, or one Trino catalog, after the host"));
+            return Err(wrong(&format!("it must name one {} after the host", dialect.path_noun())));
         }
         let given = |own: String, other: &str| {
             Some(if own.is_empty() { other.to_owned() } else { own }).filter(|it| !it.is_empty())
@@ -93,19 +97,16 @@ impl Login {
         let user = given(decoded(url.username()), user).ok_or(DatabaseError::NoUser)?;
         let password = given(decoded(url.password().unwrap_or_default()), password);
 
-        let mut tls = match dialect {
-            Dialect::Postgres => Tls::IfOffered,
-            Dialect::Trino if password.is_some() => Tls::Always,
-            Dialect::Trino => Tls::Never,
-        };
+        let usual_tls = dialect.usual_tls(password.is_some());
+        let mut tls = usual_tls;
         let (mut seconds, mut tables, mut kept) = (USUAL_SECONDS, Vec::new(), Vec::new());
         for (key, value) in url.query_pairs() {
             match (&*key, &*value) {
                 ("table", _) => tables.push(value.to_string()),
                 ("sslmode", "prefer") => {}
                 ("sslmode", "require" | "verify-ca" | "verify-full") => tls = Tls::Always,
-                ("sslmode", "disable") if dialect == Dialect::Postgres || password.is_none() => tls = Tls::Never,
-                ("sslmode", "disable") => return Err(wrong("Trino takes a password only over TLS")),
+                ("sslmode", "disable") if usual_tls != Tls::Always => tls = Tls::Never,
+                ("sslmode", "disable") => return Err(wrong("this database takes a password only over TLS")),
                 ("timeout", _) if let Ok(chosen @ 1..=MOST_SECONDS) = value.parse() => seconds = chosen,
                 _ => {
                     return Err(wrong(
@@ -115,11 +116,7 @@ impl Login {
             }
             kept.extend((key != "table").then(|| format!("{key}={value}")));
         }
-        let port = url.port().unwrap_or(match (dialect, tls) {
-            (Dialect::Postgres, _) => 5432,
-            (Dialect::Trino, Tls::Always) => 443,
-            (Dialect::Trino, Tls::Never | Tls::IfOffered) => 8080,
-        });
+        let port = url.port().unwrap_or(dialect.usual_port(tls));
         let options = if kept.is_empty() { String::new() } else { format!("?{}", kept.join("&")) };
         let shown = format!("{}://{host}:{port}{}{options}", url.scheme(), url.path());
         Ok((Self { address: Address { dialect, host, port, database, tls, seconds, shown }, user, password }, tables))

@@ -3,16 +3,14 @@
 use chalkline_spec::wording::listed;
 use chalkline_spec::{DataType, Dataset, NumberFormat, Value};
 
-use super::dialect::identifier;
-use super::{DatabaseError, Dialect, Login, Remote, name};
+use super::dialect::Table;
+use super::sql::identifier;
+use super::{DatabaseError, Login, Remote, name};
 use crate::engine::Shared;
 use crate::read::quoted;
 use crate::{Engine, QueryError, import};
 
 const TABLES_NAMED: usize = 20;
-
-/// A schema and a name.
-type Table = [String; 2];
 
 impl Engine {
     /// Those that this user can read, as `schema.name`.
@@ -56,16 +54,7 @@ fn texts(database: &Remote, sql: &str) -> Result<Vec<[String; 2]>, QueryError> {
 }
 
 fn tables(database: &Remote) -> Result<Vec<Table>, QueryError> {
-    let sql = match database.dialect() {
-        Dialect::Postgres => "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace \
-             WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND has_table_privilege(c.oid, 'SELECT') \
-             AND has_schema_privilege(n.oid, 'USAGE') AND nspname NOT IN ('pg_catalog', 'information_schema')"
-            .to_owned(),
-        Dialect::Trino => format!(
-            "SELECT table_schema, table_name FROM {}.information_schema.tables WHERE table_schema <> 'information_schema'",
-            identifier(&database.login.address.database)
-        ),
-    };
+    let sql = database.dialect().tables(&database.login.address.database);
     texts(database, &format!("{sql} ORDER BY 1, 2"))
 }
 
@@ -90,40 +79,14 @@ fn find(database: &Remote, wanted: &str) -> Result<Table, QueryError> {
     .into())
 }
 
-/// Each one's name and declared type, and the table's name in SQL.
-fn columns(database: &Remote, table: &Table) -> Result<(Vec<[String; 2]>, String), QueryError> {
-    let (dialect, catalog) = (database.dialect(), identifier(&database.login.address.database));
-    let [schema, own] = table.each_ref().map(|name| dialect.text(name));
-    let path = table.each_ref().map(|name| identifier(name)).join(".");
-    let (sql, path) = match dialect {
-        Dialect::Postgres => (
-            format!(
-                "SELECT attname, CASE typtype WHEN 'e' THEN 'enum' WHEN 'd' THEN format_type(typbasetype, typtypmod) \
-                 ELSE format_type(atttypid, atttypmod) END FROM pg_attribute JOIN pg_type t ON t.oid = atttypid \
-                 WHERE attrelid = CAST({} AS regclass) AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
-                dialect.text(&path)
-            ),
-            path,
-        ),
-        Dialect::Trino => (
-            format!(
-                "SELECT column_name, data_type FROM {catalog}.information_schema.columns \
-                 WHERE table_schema = {schema} AND table_name = {own} ORDER BY ordinal_position"
-            ),
-            format!("{catalog}.{path}"),
-        ),
-    };
-    Ok((texts(database, &sql)?, path))
-}
-
 fn connect(shared: &Shared, login: Login, wanted: &str, version: &str) -> Result<Dataset, QueryError> {
     let database = database(shared, login);
     let table = find(&database, wanted)?;
-    let (declared, path) = columns(&database, &table)?;
+    let (dialect, place) = (database.dialect(), &database.login.address.database);
+    let (declared, path) = (texts(&database, &dialect.columns(place, &table))?, dialect.path(place, &table));
     let (mut selected, mut headings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for [column, declared] in &declared {
-        let narrowed = database.dialect().narrowed(&identifier(column), declared).filter(|_| !declared.ends_with("[]"));
-        let Some((sql, data_type)) = narrowed else {
+        let Some((sql, data_type)) = dialect.narrowed(&identifier(column), declared) else {
             notes.push(format!("Left out {}, because values of type {declared} cannot be charted.", quoted(column)));
             continue;
         };

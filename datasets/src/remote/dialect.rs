@@ -1,66 +1,89 @@
-//! The pieces of SQL that the two databases write differently, and how names and values get in and out.
+//! All that differs between databases. To add one, implement [`Vendor`] in a file of its own and list it in [`VENDORS`].
+
+mod postgres;
+mod trino;
+
+use std::ops::Deref;
 
 use chalkline_spec::{DataType, Value};
-use chrono::NaiveDateTime;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::values;
+use super::address::Tls;
+use super::line::Driver;
+use super::{cast, float};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Dialect {
-    Postgres,
-    Trino,
-}
+const VENDORS: &[&dyn Vendor] = &[&postgres::Postgres, &trino::Trino];
 
-/// A stored column's. The database's own names appear only where a table is first selected.
-pub fn name(position: usize) -> String {
-    format!("c{position}")
-}
+/// A schema and a name.
+pub type Table = [String; 2];
 
-pub fn cast(sql: &str, data_type: DataType) -> String {
-    let sql_type = match data_type {
-        DataType::Integer => "BIGINT",
-        DataType::Float => "DOUBLE PRECISION",
-        DataType::Text => "VARCHAR",
-        DataType::Boolean => "BOOLEAN",
-        DataType::Date => "DATE",
-        DataType::DateTime => "TIMESTAMP(6)",
-    };
-    format!("CAST({sql} AS {sql_type})")
-}
-
-pub fn float(number: f64) -> String {
-    cast(&format!("'{number:e}'"), DataType::Float)
-}
-
-pub fn identifier(name: &str) -> String {
-    format!("\"{}\"", name.replace('"', "\"\""))
-}
-
-/// Nothing, if the text is not of that type.
-pub fn value(text: &str, data_type: DataType) -> Option<Value> {
-    match data_type {
-        DataType::Integer => text.parse().ok().map(values::integer),
-        DataType::Float => text.parse().ok().map(values::float),
-        DataType::Text => Some(text.into()),
-        DataType::Boolean => Some(Value::Bool(matches!(text, "t" | "true" | "1"))),
-        DataType::Date => text.parse().ok().map(Value::Date),
-        DataType::DateTime => NaiveDateTime::parse_from_str(text, "%Y-%m-%d %H:%M:%S%.f").ok().map(Value::DateTime),
-    }
-}
+/// One of [`VENDORS`], by its place.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Dialect(pub(super) usize);
 
 impl Dialect {
-    pub fn text(self, text: &str) -> String {
-        let doubled = text.replace('\'', "''");
-        match self {
-            // This form means the same whatever the server's setting for backslashes.
-            Self::Postgres => format!("E'{}'", doubled.replace('\\', "\\\\")),
-            Self::Trino => format!("'{doubled}'"),
-        }
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        (0..VENDORS.len()).map(Self)
     }
 
-    pub fn literal(self, value: &Value) -> String {
+    pub(super) fn of_scheme(scheme: &str) -> Option<Self> {
+        Self::all().find(|dialect| dialect.scheme() == scheme || dialect.other_schemes().contains(&scheme))
+    }
+}
+
+impl Deref for Dialect {
+    type Target = dyn Vendor;
+
+    fn deref(&self) -> &Self::Target {
+        VENDORS[self.0]
+    }
+}
+
+impl Serialize for Dialect {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.scheme())
+    }
+}
+
+impl<'de> Deserialize<'de> for Dialect {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let scheme = String::deserialize(deserializer)?;
+        Self::of_scheme(&scheme).ok_or_else(|| de::Error::custom(format!("no database goes by {scheme}://")))
+    }
+}
+
+/// One make of database: its addresses, its driver, its list of tables and its SQL. The defaults are standard SQL.
+pub trait Vendor: Sync {
+    /// Starts its URLs, and names it in stored logins.
+    fn scheme(&self) -> &'static str;
+
+    fn other_schemes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// What the path of its URL names.
+    fn path_noun(&self) -> &'static str;
+
+    fn usual_tls(&self, has_password: bool) -> Tls;
+
+    fn usual_port(&self, tls: Tls) -> u16;
+
+    fn driver(&self) -> Box<dyn Driver>;
+
+    /// A query for the schema and name of each table that the user can read.
+    fn tables(&self, database: &str) -> String;
+
+    /// A table's name in SQL.
+    fn path(&self, database: &str, table: &Table) -> String;
+
+    /// A query for the name and declared type of each of a table's columns, in order.
+    fn columns(&self, database: &str, table: &Table) -> String;
+
+    fn text(&self, text: &str) -> String {
+        format!("'{}'", text.replace('\'', "''"))
+    }
+
+    fn literal(&self, value: &Value) -> String {
         match value {
             Value::Bool(flag) => flag.to_string(),
             Value::Int(number) => format!("BIGINT '{number}'"),
@@ -73,73 +96,42 @@ impl Dialect {
     }
 
     /// Empty text is blank, and text sorts by its bytes, as it does in files.
-    pub fn as_text(self, sql: &str) -> String {
-        let order = if self == Self::Postgres { " COLLATE \"C\"" } else { "" };
-        format!("(NULLIF({}, ''){order})", cast(sql, DataType::Text))
-    }
+    fn as_text(&self, sql: &str) -> String;
 
     /// `function` is `upper` or `lower`.
-    pub fn in_case(self, function: &str, sql: &str) -> String {
-        match self {
-            // Byte order knows the cases of English letters only.
-            Self::Postgres => format!("{function}({sql} COLLATE \"default\")"),
-            Self::Trino => format!("{function}({sql})"),
-        }
+    fn in_case(&self, function: &str, sql: &str) -> String {
+        format!("{function}({sql})")
     }
 
-    pub fn matches(self, sql: &str, pattern: &str) -> String {
-        match self {
-            Self::Postgres => format!("({sql} ~ {})", self.text(pattern)),
-            Self::Trino => format!("regexp_like({sql}, {})", self.text(pattern)),
-        }
-    }
+    fn matches(&self, sql: &str, pattern: &str) -> String;
 
-    pub fn with_single_spaces(self, sql: &str) -> String {
-        let everywhere = if self == Self::Postgres { ", 'g'" } else { "" };
-        format!("trim(regexp_replace({sql}, {}, ' '{everywhere}))", self.text(r"\s+"))
-    }
+    fn with_single_spaces(&self, sql: &str) -> String;
 
     /// From 1 for Monday.
-    pub fn weekday(self, date: &str) -> String {
-        self.part(if self == Self::Postgres { "ISODOW" } else { "DAY_OF_WEEK" }, date)
-    }
+    fn weekday(&self, date: &str) -> String;
 
-    pub fn part(self, part: &str, date: &str) -> String {
+    fn part(&self, part: &str, date: &str) -> String {
         cast(&format!("EXTRACT({part} FROM {date})"), DataType::Integer)
     }
 
     /// `unit` is `millisecond`, `day` or `month`.
-    pub fn moved(self, date: &str, data_type: DataType, count: &str, unit: &str) -> String {
-        match self {
-            Self::Postgres => cast(&format!("{date} + ({count}) * INTERVAL '1 {unit}'"), data_type),
-            // Trino adds a 32-bit count, which holds only 24 days of milliseconds.
-            Self::Trino if unit == "millisecond" => {
-                let days = self.moved(date, data_type, &format!("({count}) / 86400000"), "day");
-                format!("date_add('millisecond', ({count}) % 86400000, {days})")
-            }
-            Self::Trino => format!("date_add('{unit}', {count}, {date})"),
-        }
-    }
+    fn moved(&self, date: &str, data_type: DataType, count: &str, unit: &str) -> String;
 
-    pub fn days_between(self, later: &str, earlier: &str) -> String {
-        let [later, earlier] = [later, earlier].map(|date| cast(date, DataType::Date));
-        match self {
-            Self::Postgres => cast(&format!("{later} - {earlier}"), DataType::Integer),
-            Self::Trino => format!("date_diff('day', {earlier}, {later})"),
-        }
-    }
+    fn days_between(&self, later: &str, earlier: &str) -> String;
 
     /// Since 1970 began.
-    pub fn seconds(self, date: &str) -> String {
-        let moment = cast(date, DataType::DateTime);
-        match self {
-            Self::Postgres => cast(&format!("EXTRACT(EPOCH FROM {moment})"), DataType::Float),
-            Self::Trino => format!("to_unixtime({moment})"),
-        }
+    fn seconds(&self, date: &str) -> String;
+
+    /// `sql`, or a blank where the column holds an infinite date.
+    fn if_finite_date(&self, _column: &str, sql: String) -> String {
+        sql
     }
 
     /// A column in our form of its type, unless it cannot be charted. `declared` is like `decimal(12,2)`.
-    pub fn narrowed(self, column: &str, declared: &str) -> Option<(String, DataType)> {
+    fn narrowed(&self, column: &str, declared: &str) -> Option<(String, DataType)> {
+        if declared.ends_with("[]") {
+            return None;
+        }
         let finite = |sql: &str| {
             let number = cast(sql, DataType::Float);
             (
@@ -147,10 +139,7 @@ impl Dialect {
                 DataType::Float,
             )
         };
-        let dated = |sql: String, data_type| match self {
-            Self::Postgres => (format!("CASE WHEN isfinite({column}) THEN {sql} END"), data_type),
-            Self::Trino => (sql, data_type),
-        };
+        let dated = |sql: String, data_type| (self.if_finite_date(column, sql), data_type);
         let (family, details) = declared.split_once('(').unwrap_or((declared, ""));
         let is_whole =
             details.strip_suffix(",0)").is_some_and(|digits| digits.parse().is_ok_and(|digits: u8| digits <= 18));

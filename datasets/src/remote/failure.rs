@@ -5,9 +5,7 @@ use chalkline_spec::wording::number;
 /// Why a database gave no answer. No message holds a password.
 #[derive(Debug, thiserror::Error)]
 pub enum DatabaseError {
-    #[error(
-        "That database address cannot be used: {0}. Write it like postgres://host:5432/database or trino://host:8080/catalog."
-    )]
+    #[error("That database address cannot be used: {0}. Write it like {examples}.", examples = super::address::examples())]
     Address(String),
     #[error("The database needs a user. Name one, as in postgres://user@host/database.")]
     NoUser,

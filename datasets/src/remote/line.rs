@@ -2,17 +2,35 @@
 
 use std::sync::Arc;
 
-use super::{DatabaseError, Dialect, Login, postgres, trino};
+use async_trait::async_trait;
+use futures::future::BoxFuture;
+
+use super::{DatabaseError, Dialect, Login};
 use crate::caller::Caller;
 
 /// Each cell as the database writes it.
 pub type Texts = Vec<Vec<Option<String>>>;
 
-#[derive(Clone, Default)]
+/// Ends, with the reason, when the statement is to be cancelled.
+pub type Stop<'a> = BoxFuture<'a, DatabaseError>;
+
+/// Speaks one vendor's protocol, and keeps its connections.
+#[async_trait]
+pub trait Driver: Send + Sync {
+    async fn ask(&self, login: &Login, sql: &str, stop: Stop<'_>) -> Result<Texts, DatabaseError>;
+}
+
+#[derive(Clone)]
 pub struct Line {
     pub caller: Caller,
-    postgres: Arc<postgres::Pool>,
-    trino: Arc<trino::Web>,
+    /// One for each dialect, in their order.
+    drivers: Arc<[Box<dyn Driver>]>,
+}
+
+impl Default for Line {
+    fn default() -> Self {
+        Self { caller: Caller::default(), drivers: Dialect::all().map(|dialect| dialect.driver()).collect() }
+    }
 }
 
 impl Line {
@@ -27,10 +45,7 @@ impl Line {
                     }
                 }
             });
-            match address.dialect {
-                Dialect::Postgres => self.postgres.ask(login, sql, stop).await,
-                Dialect::Trino => self.trino.ask(login, sql, stop).await,
-            }
+            self.drivers[address.dialect.0].ask(login, sql, stop).await
         });
         answer.unwrap_or(Err(DatabaseError::Abandoned))
     }

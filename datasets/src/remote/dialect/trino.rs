@@ -1,24 +1,106 @@
-//! Runs a statement on Trino, by its client protocol: post it, then follow `nextUri` until there is none.
+//! Trino, by its client protocol: post a statement, then follow `nextUri` until there is none.
 
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use async_trait::async_trait;
+use chalkline_spec::DataType;
 use reqwest::header::RETRY_AFTER;
 use reqwest::{Client, Method, RequestBuilder, StatusCode, redirect};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use url::{Position, Url};
 
-use super::address::Tls;
-use super::line::{Texts, install_tls};
-use super::{DatabaseError, Login, MOST_ROWS};
+use super::{Table, Vendor};
+use crate::remote::address::Tls;
+use crate::remote::line::{Driver, Stop, Texts, install_tls};
+use crate::remote::sql::identifier;
+use crate::remote::{DatabaseError, Login, MOST_ROWS, cast};
 
 const CONNECTING: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(100);
 const MOST_TRIES: u32 = 30;
 
+pub struct Trino;
+
+impl Vendor for Trino {
+    fn scheme(&self) -> &'static str {
+        "trino"
+    }
+
+    fn path_noun(&self) -> &'static str {
+        "catalog"
+    }
+
+    fn usual_tls(&self, has_password: bool) -> Tls {
+        if has_password { Tls::Always } else { Tls::Never }
+    }
+
+    fn usual_port(&self, tls: Tls) -> u16 {
+        if tls == Tls::Always { 443 } else { 8080 }
+    }
+
+    fn driver(&self) -> Box<dyn Driver> {
+        Box::new(Web::default())
+    }
+
+    fn tables(&self, catalog: &str) -> String {
+        format!(
+            "SELECT table_schema, table_name FROM {}.information_schema.tables WHERE table_schema <> 'information_schema'",
+            identifier(catalog)
+        )
+    }
+
+    fn path(&self, catalog: &str, [schema, name]: &Table) -> String {
+        [catalog, schema, name].map(identifier).join(".")
+    }
+
+    fn columns(&self, catalog: &str, [schema, name]: &Table) -> String {
+        format!(
+            "SELECT column_name, data_type FROM {}.information_schema.columns \
+             WHERE table_schema = {} AND table_name = {} ORDER BY ordinal_position",
+            identifier(catalog),
+            self.text(schema),
+            self.text(name)
+        )
+    }
+
+    fn as_text(&self, sql: &str) -> String {
+        format!("(NULLIF({}, ''))", cast(sql, DataType::Text))
+    }
+
+    fn matches(&self, sql: &str, pattern: &str) -> String {
+        format!("regexp_like({sql}, {})", self.text(pattern))
+    }
+
+    fn with_single_spaces(&self, sql: &str) -> String {
+        format!("trim(regexp_replace({sql}, {}, ' '))", self.text(r"\s+"))
+    }
+
+    fn weekday(&self, date: &str) -> String {
+        self.part("DAY_OF_WEEK", date)
+    }
+
+    fn moved(&self, date: &str, data_type: DataType, count: &str, unit: &str) -> String {
+        if unit != "millisecond" {
+            return format!("date_add('{unit}', {count}, {date})");
+        }
+        // Trino adds a 32-bit count, which holds only 24 days of milliseconds.
+        let days = self.moved(date, data_type, &format!("({count}) / 86400000"), "day");
+        format!("date_add('millisecond', ({count}) % 86400000, {days})")
+    }
+
+    fn days_between(&self, later: &str, earlier: &str) -> String {
+        format!("date_diff('day', {}, {})", cast(earlier, DataType::Date), cast(later, DataType::Date))
+    }
+
+    fn seconds(&self, date: &str) -> String {
+        format!("to_unixtime({})", cast(date, DataType::DateTime))
+    }
+}
+
 #[derive(Default)]
-pub struct Web(OnceLock<Client>);
+struct Web(OnceLock<Client>);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,13 +122,9 @@ struct Statement<'a> {
     next: Option<String>,
 }
 
-impl Web {
-    pub async fn ask(
-        &self,
-        login: &Login,
-        sql: &str,
-        stop: impl Future<Output = DatabaseError>,
-    ) -> Result<Texts, DatabaseError> {
+#[async_trait]
+impl Driver for Web {
+    async fn ask(&self, login: &Login, sql: &str, stop: Stop<'_>) -> Result<Texts, DatabaseError> {
         let mut statement = Statement { web: self.client(login)?, login, next: None };
         let answer = tokio::select! {
             answer = statement.rows(sql) => answer,
@@ -58,7 +136,9 @@ impl Web {
         }
         answer
     }
+}
 
+impl Web {
     fn client(&self, login: &Login) -> Result<&Client, DatabaseError> {
         if let Some(client) = self.0.get() {
             return Ok(client);

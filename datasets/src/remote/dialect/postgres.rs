@@ -1,9 +1,11 @@
-//! Runs a statement on PostgreSQL, in a read-only transaction.
+//! PostgreSQL. Each statement runs in a read-only transaction.
 
 use std::pin::pin;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use async_trait::async_trait;
+use chalkline_spec::DataType;
 use futures::TryStreamExt;
 use rustls::ClientConfig;
 use rustls_platform_verifier::ConfigVerifierExt;
@@ -12,15 +14,107 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::{Client, Config, Error, SimpleQueryMessage};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::address::Tls;
-use super::line::{Texts, install_tls};
-use super::{DatabaseError, Login, MOST_ROWS};
+use super::{Table, Vendor};
+use crate::remote::address::Tls;
+use crate::remote::line::{Driver, Stop, Texts, install_tls};
+use crate::remote::sql::identifier;
+use crate::remote::{DatabaseError, Login, MOST_ROWS, cast};
 
 const CONNECTING: Duration = Duration::from_secs(10);
 const MOST_IDLE: usize = 8;
 
+pub struct Postgres;
+
+impl Vendor for Postgres {
+    fn scheme(&self) -> &'static str {
+        "postgres"
+    }
+
+    fn other_schemes(&self) -> &'static [&'static str] {
+        &["postgresql"]
+    }
+
+    fn path_noun(&self) -> &'static str {
+        "database"
+    }
+
+    fn usual_tls(&self, _has_password: bool) -> Tls {
+        Tls::IfOffered
+    }
+
+    fn usual_port(&self, _tls: Tls) -> u16 {
+        5432
+    }
+
+    fn driver(&self) -> Box<dyn Driver> {
+        Box::new(Pool::default())
+    }
+
+    fn tables(&self, _database: &str) -> String {
+        "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace \
+         WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND has_table_privilege(c.oid, 'SELECT') \
+         AND has_schema_privilege(n.oid, 'USAGE') AND nspname NOT IN ('pg_catalog', 'information_schema')"
+            .to_owned()
+    }
+
+    fn path(&self, _database: &str, table: &Table) -> String {
+        table.each_ref().map(|name| identifier(name)).join(".")
+    }
+
+    fn columns(&self, database: &str, table: &Table) -> String {
+        format!(
+            "SELECT attname, CASE typtype WHEN 'e' THEN 'enum' WHEN 'd' THEN format_type(typbasetype, typtypmod) \
+             ELSE format_type(atttypid, atttypmod) END FROM pg_attribute JOIN pg_type t ON t.oid = atttypid \
+             WHERE attrelid = CAST({} AS regclass) AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
+            self.text(&self.path(database, table))
+        )
+    }
+
+    /// This form means the same whatever the server's setting for backslashes.
+    fn text(&self, text: &str) -> String {
+        format!("E'{}'", text.replace('\'', "''").replace('\\', "\\\\"))
+    }
+
+    fn as_text(&self, sql: &str) -> String {
+        format!("(NULLIF({}, '') COLLATE \"C\")", cast(sql, DataType::Text))
+    }
+
+    /// Byte order knows the cases of English letters only.
+    fn in_case(&self, function: &str, sql: &str) -> String {
+        format!("{function}({sql} COLLATE \"default\")")
+    }
+
+    fn matches(&self, sql: &str, pattern: &str) -> String {
+        format!("({sql} ~ {})", self.text(pattern))
+    }
+
+    fn with_single_spaces(&self, sql: &str) -> String {
+        format!("trim(regexp_replace({sql}, {}, ' ', 'g'))", self.text(r"\s+"))
+    }
+
+    fn weekday(&self, date: &str) -> String {
+        self.part("ISODOW", date)
+    }
+
+    fn moved(&self, date: &str, data_type: DataType, count: &str, unit: &str) -> String {
+        cast(&format!("{date} + ({count}) * INTERVAL '1 {unit}'"), data_type)
+    }
+
+    fn days_between(&self, later: &str, earlier: &str) -> String {
+        cast(&format!("{} - {}", cast(later, DataType::Date), cast(earlier, DataType::Date)), DataType::Integer)
+    }
+
+    fn seconds(&self, date: &str) -> String {
+        cast(&format!("EXTRACT(EPOCH FROM {})", cast(date, DataType::DateTime)), DataType::Float)
+    }
+
+    fn if_finite_date(&self, column: &str, sql: String) -> String {
+        format!("CASE WHEN isfinite({column}) THEN {sql} END")
+    }
+}
+
 #[derive(Default)]
-pub struct Pool {
+struct Pool {
     idle: Mutex<Vec<Connection>>,
 }
 
@@ -30,13 +124,9 @@ struct Connection {
     tls: MakeRustlsConnect,
 }
 
-impl Pool {
-    pub async fn ask(
-        &self,
-        login: &Login,
-        sql: &str,
-        mut stop: impl Future<Output = DatabaseError> + Unpin,
-    ) -> Result<Texts, DatabaseError> {
+#[async_trait]
+impl Driver for Pool {
+    async fn ask(&self, login: &Login, sql: &str, mut stop: Stop<'_>) -> Result<Texts, DatabaseError> {
         let connection = tokio::select! {
             connection = self.connection(login) => connection?,
             why = &mut stop => return Err(why),
@@ -56,7 +146,9 @@ impl Pool {
         }
         answer
     }
+}
 
+impl Pool {
     async fn connection(&self, login: &Login) -> Result<Connection, DatabaseError> {
         let Login { address, user, password } = login;
         let is_alike = |idle: &Connection| {

@@ -1,0 +1,43 @@
+//! The pieces of SQL that every database writes alike, and how values come back.
+
+use chalkline_spec::{DataType, Value};
+use chrono::NaiveDateTime;
+
+use crate::values;
+
+/// A stored column's. The database's own names appear only where a table is first selected.
+pub fn name(position: usize) -> String {
+    format!("c{position}")
+}
+
+pub fn cast(sql: &str, data_type: DataType) -> String {
+    let sql_type = match data_type {
+        DataType::Integer => "BIGINT",
+        DataType::Float => "DOUBLE PRECISION",
+        DataType::Text => "VARCHAR",
+        DataType::Boolean => "BOOLEAN",
+        DataType::Date => "DATE",
+        DataType::DateTime => "TIMESTAMP(6)",
+    };
+    format!("CAST({sql} AS {sql_type})")
+}
+
+pub fn float(number: f64) -> String {
+    cast(&format!("'{number:e}'"), DataType::Float)
+}
+
+pub fn identifier(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+/// Nothing, if the text is not of that type.
+pub fn value(text: &str, data_type: DataType) -> Option<Value> {
+    match data_type {
+        DataType::Integer => text.parse().ok().map(values::integer),
+        DataType::Float => text.parse().ok().map(values::float),
+        DataType::Text => Some(text.into()),
+        DataType::Boolean => Some(Value::Bool(matches!(text, "t" | "true" | "1"))),
+        DataType::Date => text.parse().ok().map(Value::Date),
+        DataType::DateTime => NaiveDateTime::parse_from_str(text, "%Y-%m-%d %H:%M:%S%.f").ok().map(Value::DateTime),
+    }
+}
