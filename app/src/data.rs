@@ -16,6 +16,7 @@ mod meaning_fields;
 mod reading;
 mod recipe;
 mod rows;
+mod select;
 mod troubles;
 mod upload;
 mod view;

@@ -25,7 +25,7 @@ fn reload((): ()) {
 /// Nothing, where there is no login.
 #[component]
 pub fn AccountMenu(attempt: Attempt) -> impl IntoView {
-    let Identity { name, role } = identity();
+    let Identity { name, role, .. } = identity();
     let [people, tokens, password] = [(); 3].map(|()| RwSignal::new(false));
     name.map(|name| {
         view! {

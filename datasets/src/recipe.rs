@@ -90,7 +90,7 @@ pub fn run(shared: &Shared, derived: &Derived, inputs: &[&Dataset]) -> Result<Da
     (draft.dataset.doubts, draft.dataset.notations) = Default::default();
     let mut made = draft.store(shared)?;
     made.notes.extend(made.columns.iter().filter_map(import::rival_spellings));
-    Ok(Dataset { id: derived.id.clone(), name: derived.name.clone(), sheet: None, synthetic, ..made })
+    Ok(Dataset { id: derived.id.clone(), name: derived.name.clone(), sheet: None, sql: None, synthetic, ..made })
 }
 
 /// All of a dataset that can decide a step's rows.

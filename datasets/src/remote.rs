@@ -5,7 +5,9 @@ mod connect;
 mod dialect;
 mod failure;
 mod line;
+mod narrowed;
 pub mod relate;
+mod select;
 mod sql;
 mod survey;
 

@@ -44,7 +44,7 @@ impl Accounts {
 
     pub fn all(&self) -> Result<Vec<Account>, ServiceError> {
         self.store.with(|connection| {
-            let mut statement = connection.prepare("SELECT name, role FROM accounts ORDER BY name")?;
+            let mut statement = connection.prepare("SELECT name, role, allow_sql FROM accounts ORDER BY name")?;
             Ok(statement.query_map([], account)?.collect::<Result<_, _>>()?)
         })
     }
@@ -52,7 +52,10 @@ impl Accounts {
     pub async fn add(&self, NewAccount { name, role, password }: &NewAccount) -> Result<(), ServiceError> {
         let (name, role, hash) = (checked_name(name)?, checked_role(*role)?, self.hash(password).await?);
         self.amend(|connection| {
-            match connection.execute("INSERT OR IGNORE INTO accounts VALUES (?, ?, ?)", [name, role, &hash])? {
+            match connection.execute(
+                "INSERT OR IGNORE INTO accounts (name, role, password) VALUES (?, ?, ?)",
+                [name, role, &hash],
+            )? {
                 0 => Err(ServiceError::Invalid(format!("There is already an account “{name}”. Choose another name."))),
                 _ => Ok(()),
             }
@@ -72,7 +75,18 @@ impl Accounts {
                 self.attempts.forgive(name);
             }
             let sql = "UPDATE accounts SET role = coalesce(?, role), password = coalesce(?, password) WHERE name = ?";
-            found(connection.execute(sql, params![role, hash, name])?, "account")
+            found(connection.execute(sql, params![role, hash, name])?, "account")?;
+            let sql = "UPDATE accounts SET allow_sql = role = 'editor' AND coalesce(?, allow_sql) WHERE name = ? \
+                       RETURNING name, role, allow_sql";
+            match (connection.query_row(sql, params![change.allow_sql, name], account)?.role, change.allow_sql) {
+                (Rank::Viewer, Some(true)) => Err(ServiceError::Invalid(format!(
+                    "Only an editor can be allowed SQL. Make {name} an editor first."
+                ))),
+                (Rank::Admin, Some(false)) => {
+                    Err(ServiceError::Invalid(format!("An admin may always write SQL. Make {name} an editor first.")))
+                }
+                _ => Ok(()),
+            }
         })
     }
 
@@ -86,8 +100,8 @@ impl Accounts {
         let _turn = self.hashing.acquire().await;
         self.attempts.count(name)?;
         let known = self.store.with(|connection| {
-            let sql = "SELECT name, role, password FROM accounts WHERE name = ?";
-            Ok(connection.query_row(sql, [name], |row| Ok((account(row)?, row.get::<_, String>(2)?))).optional()?)
+            let sql = "SELECT name, role, allow_sql, password FROM accounts WHERE name = ?";
+            Ok(connection.query_row(sql, [name], |row| Ok((account(row)?, row.get::<_, String>(3)?))).optional()?)
         })?;
         let (argon, password) = (Argon2::default(), password.as_bytes());
         let account = tokio::task::block_in_place(|| match known {
@@ -123,7 +137,8 @@ impl Accounts {
 }
 
 fn account(row: &Row) -> rusqlite::Result<Account> {
-    Ok(Account { name: row.get(0)?, role: Rank::named(&row.get::<_, String>(1)?).unwrap_or(Rank::Viewer) })
+    let role = Rank::named(&row.get::<_, String>(1)?).unwrap_or(Rank::Viewer);
+    Ok(Account { name: row.get(0)?, role, allow_sql: row.get(2)? })
 }
 
 fn found(rows_changed: usize, noun: &'static str) -> Result<(), ServiceError> {

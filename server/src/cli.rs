@@ -154,6 +154,10 @@ async fn review(arguments: ReviewArguments) -> anyhow::Result<Output> {
     let is_picture_or_data = arguments.output.out.is_none() || arguments.output.format()?.is_some();
     anyhow::ensure!(is_picture_or_data, "A review writes YAML only in place. Use --fix, or name another kind of file.");
     let opened = file::Opened::at(&arguments.file)?;
+    // Whoever wrote the file need not be someone who may run SQL with these credentials.
+    if let Some(data) = opened.file.datasets.iter().find(|data| data.sql.is_some() && !arguments.allow_sql) {
+        anyhow::bail!("“{}” is made by SQL in the file. Read it, and if you trust it add --allow-sql.", data.name);
+    }
     let service = open_service(arguments.data_dir.as_deref())?;
     let id = service.open_file(&opened.file, opened.folder()).await?;
     let mut workflow = Workflow::new(service, id, !arguments.json);

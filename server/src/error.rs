@@ -59,6 +59,8 @@ pub enum ServiceError {
     TooManyAttempts(String),
     #[error("Only {}s may do this. Ask an admin for that role.", .0.name())]
     Forbidden(Rank),
+    #[error("Your account may not write SQL. Ask an admin to allow it, under People.")]
+    SqlNotAllowed,
     #[error("This link was revoked, or is mistyped. Ask whoever shared it for a new one.")]
     NoLink,
     #[error("Chalkline is at its limit of {0} requests at once. Try again in a moment.")]
@@ -106,7 +108,7 @@ impl ServiceError {
             Self::LoginRequired => "login_required",
             Self::WrongPassword => "wrong_password",
             Self::TooManyAttempts(_) => "too_many_attempts",
-            Self::Forbidden(_) => "forbidden",
+            Self::Forbidden(_) | Self::SqlNotAllowed => "forbidden",
             Self::Overloaded(_) => "overloaded",
             Self::FolderInUse(_) | Self::NoDatabase(_) | Self::Damaged(_) | Self::DataFolder(_) | Self::Storage(_) => {
                 "internal"

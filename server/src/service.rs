@@ -19,6 +19,7 @@ mod restoring;
 mod results;
 mod reviewing;
 mod running;
+mod selecting;
 mod source_rows;
 mod talking;
 mod troubles;

@@ -38,6 +38,7 @@ const MIGRATIONS: &[Migration] = &[
         ids.into_iter().try_for_each(|id| history::migrate(&Shelf { connection, dashboard: &DashboardId(id) }))?;
         Ok(connection.execute_batch("DROP TABLE undone")?)
     },
+    |connection| Ok(connection.execute_batch(include_str!("../migrations/4_own_sql.sql"))?),
 ];
 /// A higher count of migrations is a damaged header, and no later release.
 const MOST_MIGRATIONS: u32 = 1000;

@@ -27,6 +27,9 @@ pub struct Dataset {
     /// profiles are as of the last refresh.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub live: bool,
+    /// The `SELECT` that a person wrote for it, in place of a table. A dataset that is derived from it has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sql: Option<String>,
     pub rows: u64,
     /// In file order, then the calculated ones. These are the stored columns.
     pub columns: Vec<Column>,

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use crate::{FilterId, WidgetId};
 
 pub const ROUND_LIMIT: u32 = 3;
+/// Goes with every number that comes from a person's own `SELECT`.
+pub const SQL_NOT_CHECKED: &str = "The SQL itself was not checked.";
 
 /// Everything the reviewers found after one pass.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -67,7 +67,7 @@ pub use drill::Drills;
 pub use event::{Entry, Event, LookUp, Mode, Outcome, Report};
 pub use fact::{Answer, Fact};
 pub use filed::{AsFiled, StatedTotal, UnreadCells};
-pub use finding::{Fault, Finding, Kept, Mark, ROUND_LIMIT, Review, Reviewer, Verdict};
+pub use finding::{Fault, Finding, Kept, Mark, ROUND_LIMIT, Review, Reviewer, SQL_NOT_CHECKED, Verdict};
 pub use form::Form;
 pub use format::NumberFormat;
 pub use id::{DashboardId, DatasetId, DefinitionKey, FilterId, PlanHash, StepId, WidgetId};

@@ -45,16 +45,23 @@ pub struct Identity {
     /// Absent for a guest, and where there is no login.
     pub name: Option<String>,
     pub role: Rank,
+    /// As on their account.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub allow_sql: bool,
 }
 
 impl Identity {
-    pub const GUEST: Self = Self { name: None, role: Rank::Guest };
+    pub const GUEST: Self = Self { name: None, role: Rank::Guest, allow_sql: false };
     /// Whoever sits at a machine that serves only itself.
-    pub const OWNER: Self = Self { name: None, role: Rank::Admin };
+    pub const OWNER: Self = Self { name: None, role: Rank::Admin, allow_sql: false };
 
     /// Whether they see only what a dashboard draws.
     pub fn is_audience(&self) -> bool {
         self.role < Rank::Editor
+    }
+
+    pub fn may_write_sql(&self) -> bool {
+        self.role == Rank::Admin || (self.role == Rank::Editor && self.allow_sql)
     }
 }
 
@@ -62,6 +69,9 @@ impl Identity {
 pub struct Account {
     pub name: String,
     pub role: Rank,
+    /// Whether an admin has let this editor make datasets from their own `SELECT`. An admin always may.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub allow_sql: bool,
 }
 
 // The types that hold a secret have no `Debug`, which would print it.
@@ -85,6 +95,8 @@ pub struct NewAccount {
 pub struct AccountChange {
     pub role: Option<Rank>,
     pub password: Option<String>,
+    /// Lets an editor make datasets from their own `SELECT`. Another role ends it.
+    pub allow_sql: Option<bool>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]

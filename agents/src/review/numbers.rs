@@ -3,11 +3,13 @@ mod filed;
 
 use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
-use chalkline_spec::{Fault, Measure, Operation, Query, Reviewer, RowValue, Selection, Transform, Value, Widget};
+use chalkline_spec::{
+    Fault, Measure, Operation, Query, Reviewer, RowValue, SQL_NOT_CHECKED, Selection, Transform, Value, Widget,
+};
 
 use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
 use crate::doubts::Reach;
-use crate::{Inspector, PortError};
+use crate::{Inspector, PortError, reads_own_sql};
 
 /// Works every widget out again with the plain row loop, both as drawn and before folding.
 pub(super) struct Numbers;
@@ -22,6 +24,9 @@ impl Check for Numbers {
         for widget in &case.built.widgets {
             if let Err(error) = check(widget, case, doubts).await {
                 doubts.fail(Some(&widget.id), Fault::WrongNumbers, format!("{}: {error}", widget.title));
+            }
+            if reads_own_sql(widget.kind, &widget.query, case.inspector.catalog(), &case.built.model) {
+                doubts.not_checked(Some(&widget.id), format!("{}: {SQL_NOT_CHECKED}", widget.title));
             }
         }
         let reach = |widget| (widget, Reach::of(widget, case.inspector.catalog(), &case.built.model));

@@ -53,6 +53,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
     let is_headline = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Kpi));
     let step = Memo::new(move |_| session.pending.read().as_ref()?.plan.position_of(&id.read_value()));
     let has_numbers = Memo::new(move |_| drawn.read().as_ref().is_some_and(|(widget, _)| widget.kind != Kind::Text));
+    let reads_own_sql = Memo::new(move |_| result.read().as_ref().is_some_and(|result| result.reads_own_sql));
     let is_text = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Text));
     let (arranger, picks) = (expect_context::<Arranger>(), Picks::current());
     let place = Memo::new(move |_| arranger.place(&id.read_value()));
@@ -124,7 +125,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
                 Body::Drawn(kind) => drawing(kind, drawn),
             }}
-            <WidgetDoubts id=id.get_value() />
+            <WidgetDoubts id=id.get_value() reads_own_sql />
             <Show when=move || session.is_editable()><Handle id=id.get_value() title resizes=true /></Show>
         </figure>
     }

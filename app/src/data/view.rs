@@ -11,6 +11,7 @@ use super::links::Links;
 use super::reading::ReadingButton;
 use super::recipe::{RecipeActions, Suggestions};
 use super::rows::{Notes, RowPages};
+use super::select::{EditSelectButton, NewSelectButton, OwnSql};
 use super::{FilePicker, dataset_label};
 use crate::deleting::DeleteDataset;
 use crate::server::{Command, Destination};
@@ -66,7 +67,7 @@ pub fn DataView() -> impl IntoView {
                 </div>
             </Show>
             {move || Some(view! { <DatasetCard first={let id = open.get()?; untrack(|| session.dataset(&id))?} aspect /> })}
-            <div class="actions"><DatabaseButton class="button quiet" /></div>
+            <div class="actions"><DatabaseButton class="button quiet" /><NewSelectButton /></div>
         </div>
     }
 }
@@ -88,8 +89,8 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
             .get()
             .filter(|source| source.files.len() > 1)
             .map(|source| format!("From {}.", source.files.join(", ")));
-        let Dataset { live, file, sheet, .. } = dataset.get();
-        let database = sheet.filter(|_| live).map(|table| {
+        let Dataset { live, file, sheet, sql, .. } = dataset.get();
+        let database = sheet.or(sql.map(|_| "This SELECT runs".to_owned())).filter(|_| live).map(|table| {
             format!("{table} in {file}. Widgets read it live; the profiles below are as of the last refresh.")
         });
         recipe.get().map(|recipe| Definition::Derived(recipe).describe(&name_of) + ".").or(appended).or(database)
@@ -112,6 +113,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                             "Refresh"
                         </button>
                     </Show>
+                    <EditSelectButton dataset />
                     <Show when=move || file.read().is_some()>
                         <FilePicker class="button" label="Replace file" destination=Destination::Replace(id.get_value()) />
                         <FilePicker class="button" label="Append file" destination=Destination::Append(id.get_value(), Repeats::Refuse) />
@@ -122,6 +124,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                 </div>
             </div>
             {move || origin().map(|origin| view! { <p class="dataset-origin muted">{origin}</p> })}
+            <OwnSql dataset />
             <RowMeaning dataset />
             <DatasetDoubts id=id.get_value() />
             {move || view! { <Notes notes=dataset.get().notes /> }}

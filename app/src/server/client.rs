@@ -3,8 +3,9 @@ use std::sync::Arc;
 use chalkline_spec::api::{
     AnswersRequest, Approval, BindRequest, DashboardSummary, DatabaseRequest, EditRequest, Edited, ErrorResponse,
     ExportRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest, ModeRequest, NameRequest, PrepareRequest,
-    Restoring, ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse, Sent, SourceRowsRequest,
-    SourceRowsResponse, State, StepRequest, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
+    Restoring, ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse, SelectChange, SelectPreview,
+    SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse, State, StepRequest, StoredRecipe, TextRequest,
+    ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{
     Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings, check_upload,
@@ -51,6 +52,8 @@ pub enum Command {
     Restore(usize, Restoring),
     LoadSample,
     Connect(DatabaseRequest),
+    AddSelect(SelectRequest),
+    ChangeSelect(DatasetId, SelectChange),
     Refresh(DatasetId),
     DeleteDataset(DatasetId),
     DeleteDashboard,
@@ -130,6 +133,10 @@ impl Client {
 
     pub async fn source_rows(self, request: SourceRowsRequest) -> Answer<SourceRowsResponse> {
         fetch(Request::post(&format!("{}/source-rows", self.base)).json(&request)).await
+    }
+
+    pub async fn preview_select(self, request: SelectRequest) -> Answer<SelectPreview> {
+        fetch(Request::post(&format!("{}/select-preview", self.base)).json(&request)).await
     }
 
     pub async fn sent(self) -> Answer<Vec<Sent>> {
@@ -228,6 +235,12 @@ impl Client {
             Command::LoadSample => post("sample").build(),
             // Profiling can take a while, and other commands need not wait for it.
             Command::Connect(request) => return send(post("tables").json(&request)).await.map(drop),
+            Command::AddSelect(request) => return send(post("selects").json(&request)).await.map(drop),
+            Command::ChangeSelect(dataset, change) => {
+                return send(Request::put(&format!("{}/select", self.dataset_url(&dataset))).json(&change))
+                    .await
+                    .map(drop);
+            }
             Command::Refresh(dataset) => {
                 return send(Request::post(&format!("{}/refresh", self.dataset_url(&dataset))).build()).await.map(drop);
             }

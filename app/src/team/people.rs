@@ -20,18 +20,30 @@ pub fn People() -> impl IntoView {
             accounts.refetch();
         });
     };
-    let row = move |Account { name, role }: Account| {
+    let row = move |Account { name, role, allow_sql }: Account| {
         let name = StoredValue::new(name);
         let option = move |other: Rank| {
             let change = move |_| {
-                send(TeamCommand::ChangeAccount(name.get_value(), AccountChange { role: Some(other), password: None }))
+                send(TeamCommand::ChangeAccount(
+                    name.get_value(),
+                    AccountChange { role: Some(other), ..AccountChange::default() },
+                ))
             };
             view! { <button aria-pressed=(other == role).to_string() on:click=change>{capitalised(other.name())}</button> }
+        };
+        // The box changes only once the server has taken the change.
+        let switch_sql = move |event: web_sys::MouseEvent| {
+            event.prevent_default();
+            let change = AccountChange { allow_sql: Some(!allow_sql), ..AccountChange::default() };
+            send(TeamCommand::ChangeAccount(name.get_value(), change));
         };
         view! {
             <li aria-label=name.get_value()>
                 <strong class="clipped">{name.get_value()}</strong>
                 <div class="actions">
+                    {(role == Rank::Editor).then(|| view! {
+                        <label class="setting"><input type="checkbox" prop:checked=allow_sql on:click=switch_sql />"May write SQL"</label>
+                    })}
                     <div class="toggle" role="group" aria-label="Role">{Rank::OF_ACCOUNTS.map(option)}</div>
                     <button class="link" on:click=move |_| resetting.set(Some(name.get_value()))>"Reset password"</button>
                     <button class="link bad" on:click=move |_| removing.set(Some(name.get_value()))>"Remove"</button>
@@ -50,7 +62,9 @@ pub fn People() -> impl IntoView {
         event.prevent_default();
         let password = password.get_untracked();
         send(match resetting.get_untracked() {
-            Some(name) => TeamCommand::ChangeAccount(name, AccountChange { role: None, password: Some(password) }),
+            Some(name) => {
+                TeamCommand::ChangeAccount(name, AccountChange { password: Some(password), ..AccountChange::default() })
+            }
             None => {
                 TeamCommand::AddAccount(NewAccount { name: name.get_untracked(), role: role.get_untracked(), password })
             }
@@ -63,7 +77,7 @@ pub fn People() -> impl IntoView {
                 Ok(accounts) => view! { <ul class="versions">{accounts.into_iter().map(row).collect_view()}</ul> }.into_any(),
                 Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
             })}
-            <p class="muted">"Viewers filter and export every dashboard. Editors also see the data, and build. Admins also manage people, settings and databases."</p>
+            <p class="muted">"Viewers filter and export every dashboard. Editors also see the data, and build. Admins also manage people, settings and databases. An editor who may write SQL can read all that a connected database's user can."</p>
             <h3>{move || resetting.get().map_or_else(|| "Add someone".to_owned(), |name| format!("A new password for {name}"))}</h3>
             <form class="form-row" on:submit=submit>
                 <Show when=move || resetting.read().is_none()>

@@ -1,14 +1,13 @@
 //! Lists a database's tables, and makes a dataset of one.
 
 use chalkline_spec::wording::listed;
-use chalkline_spec::{DataType, Dataset, NumberFormat, Value};
+use chalkline_spec::{DataType, Dataset, Value};
 
 use super::dialect::Table;
-use super::sql::identifier;
-use super::{DatabaseError, Login, Remote, name};
+use super::narrowed::Narrowed;
+use super::{DatabaseError, Login, Remote, select};
 use crate::engine::Shared;
-use crate::read::quoted;
-use crate::{Engine, QueryError, import};
+use crate::{Engine, QueryError};
 
 const TABLES_NAMED: usize = 20;
 
@@ -28,10 +27,13 @@ impl Engine {
         self.run_remote(move |shared| connect(shared, login, &table, &version)).await
     }
 
-    /// Profiles a connected table again, with the login that was kept for it.
+    /// Profiles a connected table or `SELECT` again, with the login that was kept for it.
     pub async fn reconnect(&self, dataset: &Dataset, key: &str) -> Result<Dataset, QueryError> {
         let (dataset, version) = (dataset.clone(), format!("{key}-1"));
         self.run_remote(move |shared| {
+            if let Some(sql) = &dataset.sql {
+                return select::profiled(shared, &select::database(shared, &dataset)?, sql, &version);
+            }
             let (remote, table) = shared.store.remote(&dataset)?.zip(dataset.sheet.as_ref()).ok_or_else(|| {
                 DatabaseError::Tables(format!(
                     "“{}” is not a table in a database. Replace its file instead.",
@@ -44,7 +46,7 @@ impl Engine {
     }
 }
 
-fn database(shared: &Shared, login: Login) -> Remote {
+pub(super) fn database(shared: &Shared, login: Login) -> Remote {
     Remote::new(&shared.store.line, login, String::new())
 }
 
@@ -83,36 +85,9 @@ fn connect(shared: &Shared, login: Login, wanted: &str, version: &str) -> Result
     let database = database(shared, login);
     let table = find(&database, wanted)?;
     let (dialect, place) = (database.dialect(), &database.login.address.database);
-    let (declared, path) = (texts(&database, &dialect.columns(place, &table))?, dialect.path(place, &table));
-    let (mut selected, mut headings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for [column, declared] in &declared {
-        let Some((sql, data_type)) = dialect.narrowed(&identifier(column), declared) else {
-            notes.push(format!("Left out {}, because values of type {declared} cannot be charted.", quoted(column)));
-            continue;
-        };
-        if data_type == DataType::DateTime && declared.ends_with("with time zone") {
-            notes.push(format!("{}: times are in UTC.", quoted(column)));
-        }
-        selected.push(format!("{sql} AS {}", name(selected.len())));
-        headings.push((column.as_str(), data_type, NumberFormat::Plain));
-    }
-    let unusable = |why: &str| {
-        Err(DatabaseError::Tables(format!("“{}” has {why}. Choose another table.", table.join("."))).into())
-    };
-    if selected.is_empty() {
-        return unusable("no column that can be charted");
-    }
-    let remote = database.with_sql(format!("SELECT {} FROM {path}", selected.join(", ")));
-    let rows = remote.count()?;
-    if rows == 0 {
-        return unusable("no rows");
-    }
-    let surveys = remote.surveys(&headings.iter().map(|(_, data_type, _)| *data_type).collect::<Vec<_>>(), rows)?;
-    let columns = headings.into_iter().zip(surveys).enumerate();
-    let columns =
-        columns.map(|(position, (heading, survey))| import::surveyed(heading, position, rows, survey)).collect();
-    let unkept = |error: std::io::Error| QueryError::Failed(format!("the connection could not be stored: {error}"));
-    shared.store.keep_login(&remote.login).and_then(|()| shared.store.keep_remote(version, &remote)).map_err(unkept)?;
-    let dataset = import::dataset(&remote.login.address.to_string(), version, rows, columns, notes);
-    Ok(Dataset { name: table[1].clone(), sheet: Some(table.join(".")), live: true, ..dataset })
+    let declared = texts(&database, &dialect.columns(place, &table))?;
+    let unusable = |why: &str| DatabaseError::Tables(format!("“{}” has {why}. Choose another table.", table.join(".")));
+    let narrowed = Narrowed::of(&database, &dialect.path(place, &table), declared, unusable)?;
+    let dataset = narrowed.profiled(&shared.store, version, unusable)?;
+    Ok(Dataset { name: table[1].clone(), sheet: Some(table.join(".")), ..dataset })
 }

@@ -157,9 +157,8 @@ pub trait Vendor: Sync {
             }
             "timestamp" => dated(cast(column, DataType::DateTime), DataType::DateTime),
             "char" => (self.as_text(&format!("rtrim({})", cast(column, DataType::Text))), DataType::Text),
-            "text" | "varchar" | "character" | "citext" | "name" | "uuid" | "time" | "enum" | "inet" | "ipaddress" => {
-                (self.as_text(column), DataType::Text)
-            }
+            "text" | "varchar" | "bpchar" | "character" | "citext" | "name" | "uuid" | "time" | "enum" | "inet"
+            | "ipaddress" => (self.as_text(column), DataType::Text),
             _ => return None,
         })
     }

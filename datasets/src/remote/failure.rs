@@ -38,6 +38,12 @@ pub enum DatabaseError {
     Changed,
     #[error("{0}")]
     Tables(String),
+    #[error("That SQL cannot be used: {0}. Correct it, as one SELECT that only reads.")]
+    Select(String),
+    #[error(
+        "That SQL cannot be used: it is not one query, or it would write. Correct it, as one SELECT that only reads."
+    )]
+    NotOneQuery,
     #[error("Nobody is waiting for this answer any more.")]
     Abandoned,
 }

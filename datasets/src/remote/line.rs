@@ -5,11 +5,14 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures::future::BoxFuture;
 
-use super::{DatabaseError, Dialect, Login};
+use super::{Address, DatabaseError, Dialect, Login};
 use crate::caller::Caller;
 
 /// Each cell as the database writes it.
 pub type Texts = Vec<Vec<Option<String>>>;
+
+/// Each column's name, which is empty if it has none, and its declared type.
+pub type Declared = Vec<[String; 2]>;
 
 /// Ends, with the reason, when the statement is to be cancelled.
 pub type Stop<'a> = BoxFuture<'a, DatabaseError>;
@@ -18,6 +21,13 @@ pub type Stop<'a> = BoxFuture<'a, DatabaseError>;
 #[async_trait]
 pub trait Driver: Send + Sync {
     async fn ask(&self, login: &Login, sql: &str, stop: Stop<'_>) -> Result<Texts, DatabaseError>;
+
+    /// The columns of a person's own query. The database itself must show that the text is one whole statement, so that
+    /// it leaves no bracket, quote or comment open and closes none of ours, and that it can stand in [`subquery`].
+    /// A semicolon at its end gives [`DatabaseError::NotOneQuery`].
+    ///
+    /// [`subquery`]: super::sql::subquery
+    async fn describe(&self, login: &Login, query: &str, stop: Stop<'_>) -> Result<Declared, DatabaseError>;
 }
 
 #[derive(Clone)]
@@ -35,19 +45,26 @@ impl Default for Line {
 
 impl Line {
     pub(super) fn ask(&self, login: &Login, sql: &str) -> Result<Texts, DatabaseError> {
-        let (address, patience) = (&login.address, login.address.patience());
-        let answer = self.caller.block_on(async {
-            let stop = Box::pin(async {
-                tokio::select! {
-                    () = self.caller.left() => DatabaseError::Abandoned,
-                    () = tokio::time::sleep(patience) => {
-                        DatabaseError::TooSlow { address: address.to_string(), seconds: patience.as_secs() }
-                    }
+        self.wait(self.drivers[login.address.dialect.0].ask(login, sql, self.stop(&login.address)))
+    }
+
+    pub(super) fn describe(&self, login: &Login, query: &str) -> Result<Declared, DatabaseError> {
+        self.wait(self.drivers[login.address.dialect.0].describe(login, query, self.stop(&login.address)))
+    }
+
+    fn wait<T>(&self, answer: impl Future<Output = Result<T, DatabaseError>>) -> Result<T, DatabaseError> {
+        self.caller.block_on(answer).unwrap_or(Err(DatabaseError::Abandoned))
+    }
+
+    fn stop<'a>(&'a self, address: &'a Address) -> Stop<'a> {
+        Box::pin(async {
+            tokio::select! {
+                () = self.caller.left() => DatabaseError::Abandoned,
+                () = tokio::time::sleep(address.patience()) => {
+                    DatabaseError::TooSlow { address: address.to_string(), seconds: address.patience().as_secs() }
                 }
-            });
-            self.drivers[address.dialect.0].ask(login, sql, stop).await
-        });
-        answer.unwrap_or(Err(DatabaseError::Abandoned))
+            }
+        })
     }
 }
 

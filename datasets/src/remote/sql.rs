@@ -30,6 +30,11 @@ pub fn identifier(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
+/// A person's own query as a table. It may end in a comment, so it has lines of its own.
+pub fn subquery(query: &str) -> String {
+    format!("(\n{query}\n) own")
+}
+
 /// Nothing, if the text is not of that type.
 pub fn value(text: &str, data_type: DataType) -> Option<Value> {
     match data_type {

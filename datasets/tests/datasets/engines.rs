@@ -1,6 +1,7 @@
 //! PostgreSQL and Trino give the answers that polars gives. `make test-engines` starts them.
 
-mod database;
+pub mod database;
+mod selects;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -39,7 +39,7 @@ impl Accounts {
 
     /// The account as it is now, so a change of role holds from the next request on.
     pub(crate) fn holder(&self, secret: &str) -> Result<Account, ServiceError> {
-        let sql = "SELECT name, role FROM passes JOIN accounts ON name = account
+        let sql = "SELECT name, role, allow_sql FROM passes JOIN accounts ON name = account
                    WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?)";
         self.store.with(|connection| {
             connection

@@ -229,6 +229,9 @@ pub(super) struct ReviewArguments {
     /// Repair what fails, and write the file back
     #[arg(long)]
     pub fix: bool,
+    /// Run the SQL that the file holds, as the database user in the environment
+    #[arg(long)]
+    pub allow_sql: bool,
     #[command(flatten)]
     pub output: OutputArguments,
     /// Print JSON for a program

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stdin};
 
 use anyhow::ensure;
-use chalkline_spec::team::{AccountChange, NewAccount, Rank};
+use chalkline_spec::team::{Account, AccountChange, NewAccount, Rank};
 use clap::{Args, Subcommand};
 
 use super::arguments::DataFolder;
@@ -37,6 +37,10 @@ enum Action {
         #[arg(value_parser = role)]
         role: Rank,
     },
+    /// Let an editor make datasets from their own SELECT
+    AllowSql(Who),
+    /// Take that back. The datasets that they made stay
+    DenySql(Who),
     /// Remove an account with its sessions and tokens
     Remove(Who),
 }
@@ -51,6 +55,11 @@ struct Who {
 impl Who {
     fn accounts(&self) -> anyhow::Result<Accounts> {
         Ok(Accounts::open(&self.folder.path()?)?)
+    }
+
+    async fn allow_sql(&self, is_allowed: bool) -> anyhow::Result<()> {
+        let change = AccountChange { allow_sql: Some(is_allowed), ..AccountChange::default() };
+        Ok(self.accounts()?.change(&self.name, &change).await?)
     }
 }
 
@@ -67,16 +76,23 @@ pub(super) async fn run(arguments: UserArguments) -> anyhow::Result<String> {
         }
         Action::List(folder) => {
             let accounts = Accounts::open(&folder.path()?)?.all()?;
-            accounts.iter().map(|account| format!("{}\t{}\n", account.name, account.role.name())).collect()
+            let line = |account: &Account| {
+                format!("{}\t{}{}\n", account.name, account.role.name(), if account.allow_sql { "\tsql" } else { "" })
+            };
+            accounts.iter().map(line).collect()
         }
         Action::Password(who) => {
-            who.accounts()?.change(&who.name, &AccountChange { role: None, password: Some(password()?) }).await?;
+            who.accounts()?
+                .change(&who.name, &AccountChange { password: Some(password()?), ..AccountChange::default() })
+                .await?;
             format!("Set the password of {}.\n", who.name)
         }
         Action::Role { who, role } => {
-            who.accounts()?.change(&who.name, &AccountChange { role: Some(role), password: None }).await?;
+            who.accounts()?.change(&who.name, &AccountChange { role: Some(role), ..AccountChange::default() }).await?;
             format!("The role of {} is now {}.\n", who.name, role.name())
         }
+        Action::AllowSql(who) => who.allow_sql(true).await.map(|()| format!("{} may now write SQL.\n", who.name))?,
+        Action::DenySql(who) => who.allow_sql(false).await.map(|()| format!("{} may not write SQL.\n", who.name))?,
         Action::Remove(who) => who.accounts()?.remove(&who.name).map(|()| format!("Removed {}.\n", who.name))?,
     })
 }

@@ -39,6 +39,9 @@ pub struct DataFile {
     /// In a workbook, or the table in a database.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sheet: Option<String>,
+    /// In a database: one's own `SELECT`, in place of a table. `review` runs it only with `--allow-sql`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sql: Option<String>,
     #[serde(default, skip_serializing_if = "is_untouched")]
     pub reading: Reading,
     /// Files whose rows go beneath, in order.

@@ -33,7 +33,7 @@ impl IntoResponse for ServiceError {
     fn into_response(self) -> Response {
         let status = match self {
             Self::Invalid(_) => StatusCode::BAD_REQUEST,
-            Self::NotPermitted(_) | Self::Forbidden(_) => StatusCode::FORBIDDEN,
+            Self::NotPermitted(_) | Self::Forbidden(_) | Self::SqlNotAllowed => StatusCode::FORBIDDEN,
             Self::LoginRequired | Self::WrongPassword => StatusCode::UNAUTHORIZED,
             Self::TooManyAttempts(_) | Self::Overloaded(_) => StatusCode::TOO_MANY_REQUESTS,
             Self::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,

@@ -38,7 +38,7 @@ pub(super) fn routes() -> Vec<Route> {
         route(VIEWER, Method::DELETE, "/tokens/{token}", revoke_token, "Revoke one of your API tokens"),
         route(ADMIN, Method::GET, "/accounts", accounts, "List the accounts").gives::<Vec<Account>>(),
         route(ADMIN, Method::POST, "/accounts", add_account, "Add an account").takes::<NewAccount>(),
-        route(ADMIN, Method::PUT, "/accounts/{name}", change_account, "Set a role or a password")
+        route(ADMIN, Method::PUT, "/accounts/{name}", change_account, "Set a role or a password, or allow SQL")
             .takes::<AccountChange>(),
         route(ADMIN, Method::DELETE, "/accounts/{name}", remove_account, "Remove an account"),
         route(EDITOR, Method::GET, "/dashboards/{id}/link", link, "Read the share link").gives::<Share>(),
@@ -96,7 +96,7 @@ fn access_changed(service: &Service) -> StatusCode {
 async fn set_password(Extension(service): App, Payload(request): Payload<PasswordRequest>) -> Status {
     let (accounts, name) = (service.accounts(), own_name(&service)?);
     accounts.verify(name, &request.old).await?;
-    accounts.change(name, &AccountChange { role: None, password: Some(request.new) }).await?;
+    accounts.change(name, &AccountChange { password: Some(request.new), ..AccountChange::default() }).await?;
     Ok(access_changed(&service))
 }
 

@@ -38,7 +38,7 @@ impl Service {
             Credential::Local => (Identity::OWNER, None),
             Credential::Secret(secret) => {
                 let account = self.accounts.holder(secret)?;
-                (Identity { name: Some(account.name), role: account.role }, None)
+                (Identity { name: Some(account.name), role: account.role, allow_sql: account.allow_sql }, None)
             }
             Credential::Link(link) => {
                 let dashboard = self.link_query("SELECT dashboard FROM links WHERE link = ?", link)?;

@@ -109,6 +109,7 @@ fn outline(dataset: &Dataset, filters: &[Filter]) -> Dataset {
         version: String::new(),
         synthetic: dataset.synthetic,
         live: dataset.live,
+        sql: None,
         rows: dataset.rows,
         columns: filters.iter().filter(|filter| filter.dataset == dataset.id).filter_map(ends).collect(),
         notes: Vec::new(),

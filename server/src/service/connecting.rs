@@ -21,16 +21,20 @@ pub fn database_at(path: &Path) -> Option<DatabaseRequest> {
     Some(DatabaseRequest { url, user, password, tables: Vec::new() })
 }
 
-fn failed(error: impl Into<QueryError>) -> ServiceError {
+pub(super) fn failed(error: impl Into<QueryError>) -> ServiceError {
     match error.into() {
         QueryError::Database(
-            error @ (DatabaseError::Address(_) | DatabaseError::NoUser | DatabaseError::Tables(_)),
+            error @ (DatabaseError::Address(_)
+            | DatabaseError::NoUser
+            | DatabaseError::Tables(_)
+            | DatabaseError::Select(_)
+            | DatabaseError::NotOneQuery),
         ) => ServiceError::Invalid(error.to_string()),
         other => ServiceError::Database(other.to_string()),
     }
 }
 
-fn login(request: &DatabaseRequest) -> Result<(Login, Vec<String>), ServiceError> {
+pub(super) fn login(request: &DatabaseRequest) -> Result<(Login, Vec<String>), ServiceError> {
     let (login, named) = Login::parse(&request.url, &request.user, &request.password).map_err(failed)?;
     Ok((login, [named, request.tables.clone()].concat()))
 }

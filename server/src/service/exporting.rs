@@ -1,8 +1,11 @@
 //! A dashboard or a widget as a file, just as one viewer sees it.
 
+use chalkline_agents::reads_own_sql;
 use chalkline_charts::Sheet;
 use chalkline_spec::api::{ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, WidgetResult};
-use chalkline_spec::{Clause, DashboardId, Kind, Layout, Query, Selection, Source, Style, Table, Widget, wording};
+use chalkline_spec::{
+    Clause, DashboardId, Kind, Layout, Query, SQL_NOT_CHECKED, Selection, Source, Style, Table, Widget, wording,
+};
 
 use super::Service;
 use super::source_rows::conditions;
@@ -37,7 +40,13 @@ impl Service {
             None => viewpoint.selection.0.iter().map(|selected| selected.clause.describe()).collect(),
         };
         let filters = [filters, request.source_rows.iter().flatten().map(Clause::describe).collect()].concat();
-        let stamp = export::stamp(&widgets, catalog, &filters, chrono::Local::now().date_naive());
+        let mut stamp = export::stamp(&widgets, catalog, &filters, chrono::Local::now().date_naive());
+        let is_unchecked = |widget: &Widget| {
+            reads_own_sql(widget.kind, &catalog.drawn_query(widget, &viewpoint.selection), catalog, &dashboard.model)
+        };
+        if widgets.iter().any(is_unchecked) {
+            stamp.insert(0, format!("Numbers here come from a hand-written SELECT. {SQL_NOT_CHECKED}"));
+        }
 
         let is_data = matches!(format, FileFormat::Csv | FileFormat::Xlsx);
         let bytes = if let Some(mark) = &request.source_rows {
@@ -119,7 +128,7 @@ impl Service {
 }
 
 /// A widget that has no numbers says why in its place, and one that the stamp's filters do not reach says so.
-fn card(WidgetResult { mut widget, table, narrowed }: WidgetResult, selection: &Selection) -> (Widget, Table) {
+fn card(WidgetResult { mut widget, table, narrowed, .. }: WidgetResult, selection: &Selection) -> (Widget, Table) {
     let is_filtered_elsewhere = selection.0.iter().any(|selected| selected.source != Source::Widget(widget.id.clone()));
     if is_filtered_elsewhere && !narrowed && widget.kind != Kind::Text {
         widget.title += " (not filtered)";

@@ -33,7 +33,7 @@ impl Service {
             let mut parts = parts.iter().map(part);
             let AppendedFile { file, sheet, .. } = parts.next()?;
             let (id, name, reading) = (dataset.id.clone(), dataset.name.clone(), reading.clone());
-            Some(DataFile { id, name, file, sheet, reading, appended: parts.collect() })
+            Some(DataFile { id, name, file, sheet, sql: dataset.sql.clone(), reading, appended: parts.collect() })
         };
         let file = DashboardFile {
             format: FORMAT_VERSION,
@@ -70,10 +70,17 @@ impl Service {
     async fn read_source(&self, data: &DataFile, folder: &Path) -> Result<Source, ServiceError> {
         if let Some(mut database) = database_at(Path::new(&data.file)) {
             database.tables.extend(data.sheet.clone());
-            let mut table = self.profiled(&database).await?.remove(0);
+            let mut table = match &data.sql {
+                Some(sql) => self.selected_in(&database, sql).await?,
+                None => self.profiled(&database).await?.remove(0),
+            };
             rename_columns(&mut table, &data.reading.renames);
             let table = Dataset { id: data.id.clone(), name: data.name.clone(), ..table };
             return Ok(Source::new(table, &database_print(&database)?, data.reading.clone()));
+        }
+        if data.sql.is_some() {
+            let why = format!("“{}” has SQL, but is not in a database. Give a database's URL as its file.", data.name);
+            return Err(ServiceError::Invalid(why));
         }
         let locate = |AppendedFile { file, sheet, repeats }: &AppendedFile| {
             let path = folder.join(file);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use chalkline_agents::reads_own_sql;
 use chalkline_spec::api::{PrepareRequest, ResultsRequest, ResultsResponse, RowCount, Viewpoint, WidgetResult};
 use chalkline_spec::{
     ApplyError, Catalog, Clause, Dashboard, DashboardId, Dataset, Dimension, Drills, FilterKind, Grain, MAX_WIDGETS,
@@ -40,6 +41,7 @@ impl Service {
         let widgets = shown.iter().zip(&queries).zip(tables).map(|((widget, query), table)| WidgetResult {
             widget: drilled(&catalog.current_widget(widget), &request.drills),
             narrowed: *query != catalog.drawn_query(widget, &Selection::default()),
+            reads_own_sql: reads_own_sql(widget.kind, query, catalog, &dashboard.model),
             table: table.map_err(|error| self.cause(error.0)),
         });
         let data_stamp = snapshot.stock.stamp(&snapshot.record.work.dashboard.model);

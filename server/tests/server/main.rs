@@ -34,6 +34,7 @@ mod model_planner;
 mod model_protocols;
 mod next_month;
 mod overruling;
+mod own_sql;
 mod permissions;
 mod phrasing;
 mod plan_life;

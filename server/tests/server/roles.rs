@@ -24,6 +24,7 @@ const RULES: [(&str, &str); 5] = [
          DELETE ~/datasets/{dataset}, PUT ~/datasets/{dataset}/reading,
          PATCH ~/datasets/{dataset}/reading, POST ~/plans/{hash}/steps, POST ~/datasets/{dataset}/replace,
          POST ~/datasets/{dataset}/append, POST ~/datasets/{dataset}/refresh,
+         POST ~/select-preview, POST ~/selects, PUT ~/datasets/{dataset}/select,
          PUT ~/mode, POST ~/messages, POST ~/answers, POST ~/stop, POST ~/resume, POST ~/review, POST ~/keep,
          POST ~/edits, POST ~/undo, POST ~/redo, GET ~/history, POST ~/history/{version}/restore, GET ~/dashboard.yaml,
          GET ~/plans/{hash}/plan.md, POST ~/plans/{hash}/revise, POST ~/plans/{hash}/choose, POST ~/plans/{hash}/bind,

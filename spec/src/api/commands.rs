@@ -19,6 +19,27 @@ pub struct DatabaseRequest {
     pub tables: Vec<String>,
 }
 
+/// A dataset from one's own `SELECT`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SelectRequest {
+    /// A dataset of this dashboard that stays in a database. The SQL runs there, as the same user.
+    pub beside: DatasetId,
+    /// A preview needs none.
+    #[serde(default)]
+    pub name: String,
+    /// One query, which only reads.
+    pub sql: String,
+}
+
+/// Other SQL for a dataset that was made from a `SELECT`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SelectChange {
+    pub sql: String,
+    /// The SQL as its editor last saw it. The change is refused if it would wipe out a later one.
+    #[serde(default)]
+    pub seen: Option<String>,
+}
+
 /// The query string of an approval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -118,6 +118,9 @@ pub struct WidgetResult {
     pub table: Result<Table, String>,
     /// Whether the selection narrows it, directly or along relationships.
     pub narrowed: bool,
+    /// Whether its numbers come from a person's own `SELECT`, which no reviewer checks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads_own_sql: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -183,6 +186,15 @@ pub struct RowsResponse {
     pub dataset: Dataset,
     /// One value for each of its own columns.
     pub rows: Vec<Vec<Value>>,
+}
+
+/// The start of what a `SELECT` gives.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SelectPreview {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+    /// Such as the columns that would be left out.
+    pub notes: Vec<String>,
 }
 
 /// Tries a calculated column or a named measure, and stores nothing.

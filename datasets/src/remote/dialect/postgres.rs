@@ -7,17 +7,19 @@ use std::time::Duration;
 use async_trait::async_trait;
 use chalkline_spec::DataType;
 use futures::TryStreamExt;
+use futures::future::BoxFuture;
 use rustls::ClientConfig;
 use rustls_platform_verifier::ConfigVerifierExt;
 use tokio_postgres::config::SslMode;
-use tokio_postgres::error::SqlState;
-use tokio_postgres::{Client, Config, Error, SimpleQueryMessage};
+use tokio_postgres::error::{ErrorPosition, SqlState};
+use tokio_postgres::types::Kind;
+use tokio_postgres::{Client, Column, Config, Error, SimpleQueryMessage};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::{Table, Vendor};
 use crate::remote::address::Tls;
-use crate::remote::line::{Driver, Stop, Texts, install_tls};
-use crate::remote::sql::identifier;
+use crate::remote::line::{Declared, Driver, Stop, Texts, install_tls};
+use crate::remote::sql::{identifier, subquery};
 use crate::remote::{DatabaseError, Login, MOST_ROWS, cast};
 
 const CONNECTING: Duration = Duration::from_secs(10);
@@ -126,29 +128,47 @@ struct Connection {
 
 #[async_trait]
 impl Driver for Pool {
-    async fn ask(&self, login: &Login, sql: &str, mut stop: Stop<'_>) -> Result<Texts, DatabaseError> {
+    async fn ask(&self, login: &Login, sql: &str, stop: Stop<'_>) -> Result<Texts, DatabaseError> {
+        let (rows, connection) = self.run(login, sql, stop, |connection, sql| Box::pin(connection.rows(sql))).await?;
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        idle.insert(0, connection);
+        idle.truncate(MOST_IDLE);
+        Ok(rows)
+    }
+
+    /// The connection is not used again, because what was prepared on it may not follow it through a pooler.
+    async fn describe(&self, login: &Login, query: &str, stop: Stop<'_>) -> Result<Declared, DatabaseError> {
+        Ok(self.run(login, query, stop, |connection, query| Box::pin(connection.declared(query))).await?.0)
+    }
+}
+
+impl Pool {
+    async fn run<T>(
+        &self,
+        login: &Login,
+        sql: &str,
+        mut stop: Stop<'_>,
+        work: for<'a> fn(&'a Connection, &'a str) -> BoxFuture<'a, Result<T, DatabaseError>>,
+    ) -> Result<(T, Connection), DatabaseError> {
         let connection = tokio::select! {
             connection = self.connection(login) => connection?,
             why = &mut stop => return Err(why),
         };
         let answer = tokio::select! {
-            answer = connection.rows(sql) => answer,
+            answer = work(&connection, sql) => answer,
             why = stop => Err(why),
         };
-        if answer.is_ok() {
-            let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-            idle.insert(0, connection);
-            idle.truncate(MOST_IDLE);
-        } else {
-            // If this does not get through, the statement's own time limit ends it.
-            let _ =
-                tokio::time::timeout(CONNECTING, connection.client.cancel_token().cancel_query(connection.tls)).await;
+        match answer {
+            Ok(answer) => Ok((answer, connection)),
+            Err(why) => {
+                let cancel = connection.client.cancel_token();
+                // If this does not get through, the statement's own time limit ends it.
+                let _ = tokio::time::timeout(CONNECTING, cancel.cancel_query(connection.tls)).await;
+                Err(why)
+            }
         }
-        answer
     }
-}
 
-impl Pool {
     async fn connection(&self, login: &Login) -> Result<Connection, DatabaseError> {
         let Login { address, user, password } = login;
         let is_alike = |idle: &Connection| {
@@ -186,19 +206,62 @@ impl Pool {
 }
 
 impl Connection {
-    async fn rows(&self, sql: &str) -> Result<Texts, DatabaseError> {
-        let address = &self.login.address;
-        let failed = |error: Error| match error.as_db_error() {
+    fn failed(&self, error: Error) -> DatabaseError {
+        match error.as_db_error() {
             Some(refusal) if refusal.severity() == "ERROR" => DatabaseError::refused(refusal.message()),
-            Some(_) | None => DatabaseError::unreachable(address, &error),
-        };
+            Some(_) | None => DatabaseError::unreachable(&self.login.address, &error),
+        }
+    }
+
+    /// Sent by itself: a message is parsed before any of it runs, and a person's SQL must always be parsed as it was
+    /// when it was described.
+    async fn begin(&self) -> Result<(), DatabaseError> {
         // Set for each transaction, because a pooler may hand the next one to another session. Compiling a long
         // statement just in time takes far longer than running it.
         let script = format!(
             "BEGIN READ ONLY; SET LOCAL statement_timeout = '{}s'; SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; \
-             SET LOCAL extra_float_digits = 3; SET LOCAL jit = off; {sql}; ROLLBACK",
-            address.patience().as_secs() + 1
+             SET LOCAL extra_float_digits = 3; SET LOCAL jit = off; SET LOCAL standard_conforming_strings = on",
+            self.login.address.patience().as_secs() + 1
         );
+        self.client.batch_execute(&script).await.map_err(|error| self.failed(error))
+    }
+
+    /// Preparing runs nothing, and takes no more than one statement.
+    async fn declared(&self, query: &str) -> Result<Declared, DatabaseError> {
+        let located = |error: Error| match error.as_db_error().and_then(|it| Some((it.position()?, it.message()))) {
+            Some((ErrorPosition::Original(position), message)) => {
+                let breaks = query.chars().take((*position as usize).saturating_sub(1)).filter(|sign| *sign == '\n');
+                DatabaseError::Refused(format!("line {}: {message}", breaks.count() + 1))
+            }
+            Some(_) | None => self.failed(error),
+        };
+        self.begin().await?;
+        self.client.prepare(query).await.map_err(located)?;
+        let nested = self.client.prepare(&format!("SELECT * FROM {}", subquery(query))).await;
+        let nested = nested.map_err(|error| match self.failed(error) {
+            DatabaseError::Refused(_) => DatabaseError::NotOneQuery,
+            other => other,
+        })?;
+        let named = |column: &Column| if column.name() == "?column?" { "" } else { column.name() }.to_owned();
+        let type_name = |column: &Column| match column.type_().kind() {
+            Kind::Enum(_) => "'enum'".to_owned(),
+            _ => format!("format_type({}, {})", column.type_().oid(), column.type_modifier()),
+        };
+        let (names, types): (Vec<String>, Vec<String>) =
+            nested.columns().iter().map(|column| (named(column), type_name(column))).unzip();
+        drop(nested);
+        let types = self.last_rows(&format!("SELECT {}", types.join(", "))).await?;
+        Ok(names.into_iter().zip(types.into_iter().flatten().flatten()).map(Into::into).collect())
+    }
+
+    async fn rows(&self, sql: &str) -> Result<Texts, DatabaseError> {
+        self.begin().await?;
+        self.last_rows(sql).await
+    }
+
+    /// Ends the transaction, and with it any setting that the statement changed.
+    async fn last_rows(&self, sql: &str) -> Result<Texts, DatabaseError> {
+        let (script, failed) = (format!("{sql}; ROLLBACK"), |error| self.failed(error));
         let (mut messages, mut rows) = (pin!(self.client.simple_query_raw(&script).await.map_err(failed)?), Vec::new());
         while let Some(message) = messages.try_next().await.map_err(failed)? {
             if let SimpleQueryMessage::Row(row) = message {

@@ -13,8 +13,8 @@ use url::{Position, Url};
 
 use super::{Table, Vendor};
 use crate::remote::address::Tls;
-use crate::remote::line::{Driver, Stop, Texts, install_tls};
-use crate::remote::sql::identifier;
+use crate::remote::line::{Declared, Driver, Stop, Texts, install_tls};
+use crate::remote::sql::{identifier, subquery};
 use crate::remote::{DatabaseError, Login, MOST_ROWS, cast};
 
 const CONNECTING: Duration = Duration::from_secs(10);
@@ -106,8 +106,16 @@ struct Web(OnceLock<Client>);
 #[serde(rename_all = "camelCase")]
 struct Batch {
     next_uri: Option<String>,
+    columns: Option<Vec<Heading>>,
     data: Option<Vec<Vec<Json>>>,
     error: Option<Refusal>,
+}
+
+#[derive(Deserialize)]
+struct Heading {
+    name: String,
+    #[serde(rename = "type")]
+    declared: String,
 }
 
 #[derive(Deserialize)]
@@ -120,12 +128,52 @@ struct Statement<'a> {
     login: &'a Login,
     /// The path of the next batch, while the query runs.
     next: Option<String>,
+    columns: Vec<Heading>,
 }
 
 #[async_trait]
 impl Driver for Web {
     async fn ask(&self, login: &Login, sql: &str, stop: Stop<'_>) -> Result<Texts, DatabaseError> {
-        let mut statement = Statement { web: self.client(login)?, login, next: None };
+        Ok(self.run(login, sql, stop).await?.1)
+    }
+
+    /// Trino has no read-only transaction. But it takes one statement at a time, and all that are sent begin with
+    /// `SELECT`, apart from the one here that only validates.
+    async fn describe(&self, login: &Login, query: &str, mut stop: Stop<'_>) -> Result<Declared, DatabaseError> {
+        let (nested, alone) =
+            (format!("SELECT * FROM {} LIMIT 0", subquery(query)), format!("EXPLAIN (TYPE VALIDATE)\n{query}"));
+        let (columns, _) = self.run(login, &nested, &mut stop).await.map_err(in_own_terms)?;
+        self.run(login, &alone, &mut stop).await.map_err(in_own_terms)?;
+        let declared = |(at, Heading { name, declared })| {
+            [if name == format!("_col{at}") { String::new() } else { name }, declared.replace(", ", ",")]
+        };
+        Ok(columns.into_iter().enumerate().map(declared).collect())
+    }
+}
+
+/// A person's query starts on the second line of what is sent.
+fn in_own_terms(error: DatabaseError) -> DatabaseError {
+    let DatabaseError::Refused(message) = &error else { return error };
+    if message.contains("mismatched input ';'") {
+        return DatabaseError::NotOneQuery;
+    }
+    let moved = || {
+        let (place, cause) = message.strip_prefix("line ")?.split_once(": ")?;
+        let line: usize = place.split(':').next()?.parse().ok()?;
+        // What it expected is a list of most of its grammar.
+        Some(format!("line {}: {}", line.saturating_sub(1).max(1), cause.split(". Expecting").next()?))
+    };
+    moved().map_or(error, DatabaseError::Refused)
+}
+
+impl Web {
+    async fn run(
+        &self,
+        login: &Login,
+        sql: &str,
+        stop: impl Future<Output = DatabaseError>,
+    ) -> Result<(Vec<Heading>, Texts), DatabaseError> {
+        let mut statement = Statement { web: self.client(login)?, login, next: None, columns: Vec::new() };
         let answer = tokio::select! {
             answer = statement.rows(sql) => answer,
             why = stop => Err(why),
@@ -134,11 +182,9 @@ impl Driver for Web {
             // If this does not get through, Trino drops the query once nobody asks after it.
             let _ = statement.request(Method::DELETE, next).timeout(CONNECTING).send().await;
         }
-        answer
+        Ok((statement.columns, answer?))
     }
-}
 
-impl Web {
     fn client(&self, login: &Login) -> Result<&Client, DatabaseError> {
         if let Some(client) = self.0.get() {
             return Ok(client);
@@ -155,7 +201,10 @@ impl Statement<'_> {
     async fn rows(&mut self, sql: &str) -> Result<Texts, DatabaseError> {
         let (mut request, mut rows) = (self.request(Method::POST, "/v1/statement").body(sql.to_owned()), Vec::new());
         loop {
-            let Batch { next_uri, data, error } = self.batch(request).await?;
+            let Batch { next_uri, columns, data, error } = self.batch(request).await?;
+            if let Some(columns) = columns {
+                self.columns = columns;
+            }
             // Only its path is taken: behind a proxy it names an inner host, and the password goes to no other.
             let path = |uri: String| Url::parse(&uri).map(|url| url[Position::BeforePath..].to_owned());
             self.next = next_uri.map(path).transpose().map_err(|error| DatabaseError::Unreadable(error.to_string()))?;

@@ -1,0 +1,15 @@
+//! Which numbers come from a person's own `SELECT`. The reviewers start from its rows, and cannot tell if those are right.
+
+use chalkline_spec::{Catalog, Kind, Model, Query};
+
+use crate::lineage;
+
+/// Whether a widget of this kind shows such numbers: directly, through a look-up or a recipe, or narrowed by such rows.
+pub fn reads_own_sql(kind: Kind, query: &Query, catalog: &Catalog, model: &Model) -> bool {
+    let bridges = query.within.iter().flat_map(|within| {
+        let passing = Query { filters: within.filters.clone(), ..Query::new(within.dataset.clone(), vec![], vec![]) };
+        catalog.datasets_read(&passing)
+    });
+    let read = lineage(catalog.datasets_read(query).into_iter().chain(bridges).collect(), model);
+    kind != Kind::Text && catalog.datasets.iter().any(|dataset| dataset.sql.is_some() && read.contains(&dataset.id))
+}

@@ -1,0 +1,74 @@
+//! The columns of a table or a query that can be charted, in our types, and the dataset that they make.
+
+use chalkline_spec::{DataType, Dataset, NumberFormat};
+
+use super::line::Declared;
+use super::sql::identifier;
+use super::{DatabaseError, Remote, name};
+use crate::read::quoted;
+use crate::store::Store;
+use crate::{QueryError, import};
+
+pub struct Narrowed {
+    pub remote: Remote,
+    pub names: Vec<String>,
+    pub types: Vec<DataType>,
+    pub notes: Vec<String>,
+}
+
+impl Narrowed {
+    /// `from` is SQL. Its columns are taken by name, so that none can come to stand for another. `unusable` is told what
+    /// it has, such as "no rows".
+    pub fn of(
+        database: &Remote,
+        from: &str,
+        declared: Declared,
+        unusable: impl Fn(&str) -> DatabaseError,
+    ) -> Result<Self, DatabaseError> {
+        let (mut selected, mut names, mut types, mut notes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for [column, declared] in declared {
+            let Some((sql, data_type)) = database.dialect().narrowed(&identifier(&column), &declared) else {
+                notes.push(format!(
+                    "Left out {}, because values of type {declared} cannot be charted.",
+                    quoted(&column)
+                ));
+                continue;
+            };
+            if data_type == DataType::DateTime && declared.ends_with("with time zone") {
+                notes.push(format!("{}: times are in UTC.", quoted(&column)));
+            }
+            selected.push(format!("{sql} AS {}", name(selected.len())));
+            names.push(column);
+            types.push(data_type);
+        }
+        if selected.is_empty() {
+            return Err(unusable("no column that can be charted"));
+        }
+        Ok(Self {
+            remote: database.with_sql(format!("SELECT {} FROM {from}", selected.join(", "))),
+            names,
+            types,
+            notes,
+        })
+    }
+
+    /// Keeps its SQL and its login as that version.
+    pub fn profiled(
+        self,
+        store: &Store,
+        version: &str,
+        unusable: impl Fn(&str) -> DatabaseError,
+    ) -> Result<Dataset, QueryError> {
+        let Self { remote, names, types, notes } = self;
+        let rows = remote.count()?;
+        if rows == 0 {
+            return Err(unusable("no rows").into());
+        }
+        let column =
+            |(at, survey): (usize, _)| import::surveyed((&names[at], types[at], NumberFormat::Plain), at, rows, survey);
+        let columns = remote.surveys(&types, rows)?.into_iter().enumerate().map(column).collect();
+        let unkept = |error: std::io::Error| QueryError::Failed(format!("the connection could not be stored: {error}"));
+        store.keep_login(&remote.login).and_then(|()| store.keep_remote(version, &remote)).map_err(unkept)?;
+        Ok(Dataset { live: true, ..import::dataset(&remote.login.address.to_string(), version, rows, columns, notes) })
+    }
+}
