@@ -10,6 +10,10 @@ pub fn reads_own_sql(kind: Kind, query: &Query, catalog: &Catalog, model: &Model
         let passing = Query { filters: within.filters.clone(), ..Query::new(within.dataset.clone(), vec![], vec![]) };
         catalog.datasets_read(&passing)
     });
-    let read = lineage(catalog.datasets_read(query).into_iter().chain(bridges).collect(), model);
+    // Which columns a dataset that is worked out apart looks up is not known here, so any may be.
+    let apart = query.measures.iter().flat_map(|measure| measure.calculation.other_datasets());
+    let beyond = apart.filter_map(|name| catalog.dataset_named(name)).flat_map(|other| &other.related);
+    let read = catalog.datasets_read(query).into_iter().chain(bridges).chain(beyond.map(|it| it.dataset.clone()));
+    let read = lineage(read.collect(), model);
     kind != Kind::Text && catalog.datasets.iter().any(|dataset| dataset.sql.is_some() && read.contains(&dataset.id))
 }

@@ -82,3 +82,19 @@ test("a dataset and a dashboard are deleted only after a warning", async ({ app,
   await expect(page.getByText("Drop files here")).toBeVisible();
   await expect(app.conversation).not.toContainText("orders");
 });
+
+test("an admin lets an editor write SQL", async ({ app, page }) => {
+  await app.server.restartForTeam();
+  await app.logIn("Ada");
+  await app.button("Ada").click();
+  await app.button("People").click();
+  await app.fill(app.dialog, { Name: "Eve", Role: "Editor" });
+  await app.dialog.getByLabel("Password").fill(PASSWORD);
+  await app.button("Add").click();
+  const box = app.dialog.getByRole("checkbox", { name: "May write SQL" });
+  await expect(box).not.toBeChecked();
+  await box.click();
+  await expect(box).toBeChecked();
+  const accounts = await page.evaluate(async () => (await fetch("/api/v1/accounts")).text());
+  expect(accounts).toContain('"name":"Eve","role":"editor","allow_sql":true');
+});

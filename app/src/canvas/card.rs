@@ -1,6 +1,6 @@
 use chalkline_charts::footnote;
 use chalkline_spec::api::{EditRequest, WidgetResult};
-use chalkline_spec::{Kind, Operation, Query, Source, Table, Widget, WidgetId, WidgetPatch};
+use chalkline_spec::{Kind, Operation, Query, SQL_NOT_CHECKED, Source, Table, Widget, WidgetId, WidgetPatch};
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::{ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -125,7 +125,8 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
                 Body::Drawn(kind) => drawing(kind, drawn),
             }}
-            <WidgetDoubts id=id.get_value() reads_own_sql />
+            <Show when=move || reads_own_sql.get()><p class="card-sql clipped" role="note" title=SQL_NOT_CHECKED>{SQL_NOT_CHECKED}</p></Show>
+            <WidgetDoubts id=id.get_value() />
             <Show when=move || session.is_editable()><Handle id=id.get_value() title resizes=true /></Show>
         </figure>
     }

@@ -1,7 +1,7 @@
 //! What the reader or the semantic model could not settle, beside each thing that it bears on.
 
 use chalkline_spec::api::{Fix, OpenDoubt, Rereading};
-use chalkline_spec::{DatasetId, SQL_NOT_CHECKED, WidgetId};
+use chalkline_spec::{DatasetId, WidgetId};
 use leptos::prelude::*;
 
 use crate::session::Session;
@@ -26,17 +26,16 @@ fn doubts(is_wanted: impl Fn(&OpenDoubt) -> bool + Send + Sync + 'static) -> Mem
     Session::current().watch(move |state| state.doubts.iter().filter(|doubt| is_wanted(doubt)).cloned().collect())
 }
 
-/// A card has room for one. The next takes its place once it is settled. Unchecked SQL is never settled, so it goes first.
+/// A card has room for one. The next takes its place once it is settled.
 #[component]
-pub fn WidgetDoubts(id: WidgetId, reads_own_sql: Memo<bool>) -> impl IntoView {
+pub fn WidgetDoubts(id: WidgetId) -> impl IntoView {
     let doubts = doubts(move |doubt| doubt.widgets.contains(&id));
     move || {
-        let doubt = doubts.get().into_iter().next();
-        let sentences = [reads_own_sql.get().then_some(SQL_NOT_CHECKED), doubt.as_ref().map(|doubt| &*doubt.message)];
-        let message = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let settle = doubt.map(|doubt| view! { <Settle doubt /> });
-        (!message.is_empty())
-            .then(|| view! { <p class="card-doubt" role="note" title=message.clone()><span>{message.clone()}</span>{settle}</p> })
+        let doubt = doubts.get().into_iter().next()?;
+        let message = doubt.message.clone();
+        Some(
+            view! { <p class="card-doubt" role="note" title=message.clone()><span>{message.clone()}</span><Settle doubt /></p> },
+        )
     }
 }
 

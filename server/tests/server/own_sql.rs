@@ -1,7 +1,9 @@
 //! Who may make a dataset from their own `SELECT`, and what its widgets say.
 
 use chalkline_spec::api::ResultsResponse;
-use chalkline_spec::{Mark, SQL_NOT_CHECKED};
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Dimension, Mark, Measure, Query, SQL_NOT_CHECKED, Selected, Selection, Source,
+};
 use serde_json::{Value as Json, json};
 
 use crate::command::Scratch;
@@ -64,9 +66,9 @@ fn on_real_engines_each_widget_that_reads_own_sql_says_so_and_no_viewer_gets_the
     let mut operations = vec![json!({"op": "define", "definition": derived})];
     let shown = [(&*regions, "staff"), ("large", "staff"), (&orders, "regions.staff"), (&orders, "sales")];
     operations.extend(shown.iter().enumerate().map(|(place, (dataset, column))| {
-        let calculation = chalkline_spec::Calculation::of(chalkline_spec::Aggregate::Sum, *column);
-        let measure = chalkline_spec::Measure::new(*column, calculation, Default::default());
-        let query = chalkline_spec::Query::new((*dataset).into(), Vec::new(), vec![measure]);
+        let calculation = Calculation::of(Aggregate::Sum, *column);
+        let measure = Measure::new(*column, calculation, Default::default());
+        let query = Query::new((*dataset).into(), Vec::new(), vec![measure]);
         json!({"op": "add_widget", "widget": {"id": format!("w{place}"), "title": format!("Total {column}"), "kind": "kpi",
             "query": query, "layout": {"x": place * 3, "y": 0, "w": 3, "h": 2}}})
     }));
@@ -81,6 +83,13 @@ fn on_real_engines_each_widget_that_reads_own_sql_says_so_and_no_viewer_gets_the
     for (client, id) in [(&eve, &id), (&vic, &id), (&vic, &link)] {
         assert_eq!(figures(client, id), [(70.0, true), (60.0, true), (70.0, true), sales]);
     }
+
+    // On its own rows it is clear, but not once a selection in the SQL's rows narrows it.
+    let north = Clause::one_of(Dimension::of("region"), vec!["North".into()]);
+    let source = Source::Widget("w0".into());
+    let picked = Selected { source, dataset: regions.as_str().into(), clause: north };
+    let narrowed = eve.ok(&format!("POST {at}/results"), json!({"selection": Selection(vec![picked])}));
+    assert_eq!(narrowed["widgets"][3]["reads_own_sql"], true);
 
     let select = format!("PUT {at}/datasets/{regions}/select");
     eve.ok(&select, json!({"sql": sql(30), "seen": sql(10)}));
