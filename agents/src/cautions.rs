@@ -43,10 +43,13 @@ pub(crate) fn links<'a>(dataset: &Dataset, query: &Query, catalog: &'a Catalog) 
 fn unmatched(link: &Link, query: &Query, catalog: &Catalog, model: &Model) -> Option<Caution> {
     let (from, to) = (catalog.dataset(&link.relationship.from)?, catalog.dataset(&link.relationship.to)?);
     let key = from.column(&link.relationship.from_column)?;
-    // A blank key points at nothing, and that is no surprise.
-    let rows = Some(link.unmatched_rows.saturating_sub(key.profile.nulls)).filter(|rows| *rows > 0)?;
+    // A blank key points at nothing, and that is no surprise. One that is blank only in part is.
+    let is_single = link.relationship.also.is_empty();
+    let rows = Some(link.unmatched_rows.saturating_sub(if is_single { key.profile.nulls } else { 0 }))
+        .filter(|rows| *rows > 0)?;
     let keys = || link.unmatched_keys.iter().filter(|key| !key.is_null());
-    let is_clear = query.dataset == from.id
+    let is_clear = is_single
+        && query.dataset == from.id
         && query.filters.iter().any(|clause| {
             from.column(clause.field.column()) == Some(key)
                 && matches!(&clause.test, Test::OneOf(kept) if !keys().any(|key| kept.contains(key)))
@@ -56,7 +59,7 @@ fn unmatched(link: &Link, query: &Query, catalog: &Catalog, model: &Model) -> Op
         "{} of {} find no {} {examples} in {}, so they lack its values.",
         counted(rows, "row"),
         from.name,
-        key.name,
+        if is_single { key.name.clone() } else { link.relationship.key_names()[0].clone() },
         to.name
     );
     let earlier = model.correction(&from.id, key);

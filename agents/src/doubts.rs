@@ -36,7 +36,7 @@ impl<'a> Reach<'a> {
         let mut used: Vec<String> = Vec::new();
         for name in named {
             let hops = own.and_then(|own| own.look_up(name)).into_iter().flat_map(|related| &related.path);
-            used.extend(hops.flat_map(|hop| [hop.from_column.clone(), hop.to_column.clone()]));
+            used.extend(hops.flat_map(|hop| hop.pairs()).flat_map(|(own, other)| [own.to_owned(), other.to_owned()]));
             used.push(own.and_then(|own| own.origin(name)).map_or(name, |(_, stored)| stored).to_owned());
         }
         let read = lineage(catalog.datasets_read(query), model);

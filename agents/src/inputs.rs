@@ -51,7 +51,7 @@ fn used_columns(operations: &[Operation], after: &Dashboard, catalog: &Catalog) 
     let mut stored = Vec::new();
     for (dataset, name) in named.into_iter().filter_map(|(id, name)| Some((catalog.dataset(id)?, name))) {
         let hops = dataset.look_up(name).into_iter().flat_map(|related| &related.path);
-        let keys = hops.flat_map(|hop| [(&hop.from, hop.from_column.as_str()), (&hop.to, hop.to_column.as_str())]);
+        let keys = hops.flat_map(|hop| hop.pairs().flat_map(|(own, other)| [(&hop.from, own), (&hop.to, other)]));
         let original = |(id, name): (&DatasetId, &str)| {
             Some((id.clone(), catalog.dataset(id)?.column(name)?.original_name().to_owned()))
         };

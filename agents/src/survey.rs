@@ -71,7 +71,8 @@ pub fn describe_link(link: &Link, catalog: &Catalog) -> String {
         (None, 0) => "every row matches".to_owned(),
         (None, rows) => format!("{} unmatched", counted(rows, "row")),
     };
-    format!("{}.{} → {}.{}: {state}", name(&keys.from), keys.from_column, name(&keys.to), keys.to_column)
+    let [own, other] = keys.key_names();
+    format!("{}.{own} → {}.{other}: {state}", name(&keys.from), name(&keys.to))
 }
 
 fn profiles(dataset: &Dataset) -> LookUp {

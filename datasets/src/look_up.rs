@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Column as Described, DataType, Dataset, Relationship};
 use polars::prelude::{
-    self as pl, Column, IntoColumn, IntoLazy, JoinArgs, JoinType, MaintainOrderJoin, PolarsResult, col,
+    self as pl, Column, DataFrame, IntoColumn, IntoLazy, JoinArgs, JoinType, MaintainOrderJoin, PolarsResult, col,
 };
 
 use crate::engine::Shared;
@@ -45,21 +45,54 @@ impl<'a> Stored<'a> {
 pub struct Hop<'a> {
     pub from: Stored<'a>,
     pub to: Stored<'a>,
+    /// The positions, on each side, of the key's further columns. It has a fixed length so that a hop can be copied.
+    also: [Option<[usize; 2]>; Relationship::MOST_KEY_COLUMNS - 1],
 }
 
 impl<'a> Hop<'a> {
+    pub fn new(from: Stored<'a>, to: Stored<'a>) -> Self {
+        Self { from, to, also: Default::default() }
+    }
+
     pub fn of(datasets: &'a [Dataset], relationship: &Relationship) -> Result<Self, QueryError> {
         let end = |id: &chalkline_spec::DatasetId, column: &str| {
             let unknown = || QueryError::UnknownDataset { dataset: id.to_string() };
             Stored::named(datasets.iter().find(|dataset| dataset.id == *id).ok_or_else(unknown)?, column)
         };
-        Ok(Self {
-            from: end(&relationship.from, &relationship.from_column)?,
-            to: end(&relationship.to, &relationship.to_column)?,
+        let mut hop = Self::new(
+            end(&relationship.from, &relationship.from_column)?,
+            end(&relationship.to, &relationship.to_column)?,
+        );
+        if relationship.also.len() > hop.also.len() {
+            let most = Relationship::MOST_KEY_COLUMNS;
+            return Err(QueryError::BrokenLink(format!("A key has at most {most} columns. Relate fewer.")));
+        }
+        for (place, pair) in hop.also.iter_mut().zip(&relationship.also) {
+            let own = check::position(hop.from.dataset, &pair.from_column)?;
+            *place = Some([own, check::position(hop.to.dataset, &pair.to_column)?]);
+        }
+        Ok(hop)
+    }
+
+    /// A hop for each pair of columns in its key.
+    pub fn pairs(self) -> impl Iterator<Item = Self> {
+        let first = [self.from.position, self.to.position];
+        [first].into_iter().chain(self.also.into_iter().flatten()).map(move |[own, other]| {
+            Self::new(Stored { position: own, ..self.from }, Stored { position: other, ..self.to })
         })
     }
 
-    /// The type in which the keys are compared, if they can be. One stray word makes text of a column of whole
+    /// The columns of its key in `from`, and those in `to`.
+    pub fn keys(self) -> [Vec<Stored<'a>>; 2] {
+        self.pairs().map(|pair| (pair.from, pair.to)).collect::<(Vec<_>, Vec<_>)>().into()
+    }
+
+    /// Likewise their names in a cache.
+    pub fn cache_keys(self) -> [String; 2] {
+        self.keys().map(|key| key.into_iter().map(Stored::cache_key).collect::<Vec<_>>().join("+"))
+    }
+
+    /// The type in which the first pair is compared, if it can be. One stray word makes text of a column of whole
     /// numbers, so those match their own digits.
     pub fn key_type(self) -> Option<pl::DataType> {
         match (self.from.described().data_type, self.to.described().data_type) {
@@ -73,7 +106,7 @@ impl<'a> Hop<'a> {
         }
     }
 
-    /// How many rows of `from` have a key that `to` holds, once or more.
+    /// How many rows of `from` have a key that `to` holds, once or more. It is for a key of one column.
     pub fn matching_rows(self, shared: &Shared) -> Result<usize, QueryError> {
         let Some(key_type) = self.key_type() else { return Ok(0) };
         if let Some(join) = Join::of(&shared.store, self)? {
@@ -88,13 +121,16 @@ impl<'a> Hop<'a> {
     pub fn rows(self, shared: &Shared) -> Result<Column, QueryError> {
         shared.cache.kept(cache_key(&[self]), || {
             let unfit = || QueryError::Failed(format!("“{}” is not a key", self.to.described().name));
-            let key_type = self.key_type().ok_or_else(unfit)?;
-            let keys = |end: Stored| -> Result<_, QueryError> {
-                Ok(end.load(shared)?.cast(&key_type)?.with_name("key".into()).into_frame())
-            };
-            let numbered = keys(self.to)?.with_row_index("row".into(), None)?;
+            let (mut own, mut other, mut on) = (Vec::new(), Vec::new(), Vec::new());
+            for (place, pair) in self.pairs().enumerate() {
+                let (key_type, name) = (pair.key_type().ok_or_else(unfit)?, format!("key{place}"));
+                own.push(pair.from.load(shared)?.cast(&key_type)?.with_name(name.as_str().into()));
+                other.push(pair.to.load(shared)?.cast(&key_type)?.with_name(name.as_str().into()));
+                on.push(col(name));
+            }
+            let numbered = DataFrame::new_infer_height(other)?.with_row_index("row".into(), None)?;
             let in_order = JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(JoinType::Left) };
-            let joined = keys(self.from)?.lazy().join(numbered.lazy(), [col("key")], [col("key")], in_order);
+            let joined = DataFrame::new_infer_height(own)?.lazy().join(numbered.lazy(), &on, &on, in_order);
             let rows = joined.select([col("row")]).collect()?.column("row")?.rechunk();
             if rows.len() as u64 == self.from.dataset.rows { Ok(rows) } else { Err(unfit()) }
         })
@@ -107,7 +143,7 @@ pub fn column_key(path: &[Hop], source: Stored) -> String {
 }
 
 fn cache_key(path: &[Hop]) -> String {
-    path.iter().map(|hop| format!("{}={} ", hop.from.cache_key(), hop.to.cache_key())).collect()
+    path.iter().map(|hop| hop.cache_keys().join("=") + " ").collect()
 }
 
 /// For each row where `path` starts, the number of the row where it ends, or a blank.

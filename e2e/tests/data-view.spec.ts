@@ -103,3 +103,19 @@ test("relationships are shown with their unmatched rows, and filters follow them
   await app.mark(/staff by/i, "Wales").click();
   await expect(app.figure("Total amount")).toContainText("390");
 });
+
+test("a relationship is made on a key of two columns", async ({ app }) => {
+  await app.add({ "takings.csv": "shop,desk,takings\na,x,1\na,y,2\nb,x,4\nb,y,8\n" });
+  await app.add({ "rents.csv": "store,till,rent\na,x,10\na,y,20\nb,x,40\n" });
+  await app.button("Data").click();
+  await app.button("takings").click();
+  await app.button("Relationships").click();
+  await app.button("New relationship").click();
+  await app.button("Add a column to the key").click();
+  await app.fill(app.dialog, { "Other dataset": "rents", "Key here": "shop", "Key there": "store", "And here": "desk" });
+  await app.button("Save").click();
+  await expect(app.dialog.getByRole("alert")).toContainText("a key column in each");
+  await app.fill(app.dialog, { "And there": "till" });
+  await app.button("Save").click();
+  await expect(app.stage.getByRole("row", { name: "shop + desk" })).toContainText("1 row unmatched, with keys such as b + y");
+});

@@ -23,7 +23,7 @@ pub struct Link {
     pub relationship: Relationship,
     /// Rows on the many side whose key is blank or finds no row. They stay, with blank looked-up values.
     pub unmatched_rows: u64,
-    /// Up to five of those keys.
+    /// Up to five of those keys. One of several columns is given as text, with “ + ” between its parts.
     pub unmatched_keys: Vec<Value>,
     /// From each unmatched key that is spelt nearly like just one key on the other side, to that key.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

@@ -114,7 +114,8 @@ impl Dataset {
         let is_its_key = |(last, before): (&Relationship, &[Relationship])| {
             let named =
                 |name: &str| self.column(key).is_some_and(|own| own.name == name || own.original_name() == name);
-            before == path && self.look_up(key).map_or(named(&last.from_column), |it| it.source == last.from_column)
+            // All the rows that look up one row agree on each column of its key.
+            before == path && last.pairs().any(|(own, _)| self.look_up(key).map_or(named(own), |it| it.source == own))
         };
         path.starts_with(grain) || grain.split_last().is_some_and(is_its_key)
     }

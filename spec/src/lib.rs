@@ -76,7 +76,7 @@ pub use kind::{Kind, box_measures};
 pub use layout::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Layout};
 pub use llm::{BUILT_IN_OFFER, LlmSettings, Provider, Reasoning, Sharing};
 pub use measure::{Aggregate, Calculation, Lag, Measure, Operator, Transform};
-pub use model::{CalculatedColumn, Correction, Definition, Model, NamedMeasure, Relationship};
+pub use model::{CalculatedColumn, Correction, Definition, KeyPair, Model, NamedMeasure, Relationship};
 pub use operation::{ApplyError, Operation, Placement, Target, WidgetPatch, apply};
 pub use palette::{Colouring, PALETTE_SIZE, Palette};
 pub use plan::{Ask, Change, Dependency, Need, Offer, Plan, SketchItem, Step, Tick};

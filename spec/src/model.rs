@@ -101,6 +101,32 @@ pub struct Relationship {
     pub from_column: String,
     pub to: DatasetId,
     pub to_column: String,
+    /// For a key of several columns: the further pairs, which must all be equal too. A blank in any matches nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<KeyPair>,
+}
+
+/// A column of a relationship's `from`, and the column of its `to` that must equal it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct KeyPair {
+    pub from_column: String,
+    pub to_column: String,
+}
+
+impl Relationship {
+    pub const MOST_KEY_COLUMNS: usize = 6;
+
+    /// Each column of the key in `from`, with its counterpart in `to`.
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        let further = self.also.iter().map(|pair| (&*pair.from_column, &*pair.to_column));
+        [(&*self.from_column, &*self.to_column)].into_iter().chain(further)
+    }
+
+    /// What the key is called in `from` and in `to`, such as "month + department".
+    pub fn key_names(&self) -> [String; 2] {
+        let (from, to): (Vec<&str>, Vec<&str>) = self.pairs().unzip();
+        [from, to].map(|names| names.join(" + "))
+    }
 }
 
 impl Correction {
@@ -135,8 +161,10 @@ impl Definition {
             Self::Correction(correction) => format!("correction/{}/{}", correction.dataset, correction.column),
             Self::Column(column) => format!("column/{}/{}", column.dataset, column.name.to_lowercase()),
             Self::Measure(measure) => format!("measure/{}/{}", measure.dataset, measure.name.to_lowercase()),
-            Self::Relationship { relationship: Relationship { from, from_column, to, .. }, .. } => {
-                format!("relationship/{from}/{to}/{from_column}")
+            Self::Relationship { relationship, .. } => {
+                let mut columns: Vec<&str> = relationship.pairs().map(|(own, _)| own).collect();
+                columns.sort_unstable();
+                format!("relationship/{}/{}/{}", relationship.from, relationship.to, columns.join(" + "))
             }
             Self::Calendar(_) => "calendar".to_owned(),
             Self::Rows { dataset, .. } => format!("rows/{dataset}"),
@@ -163,7 +191,7 @@ impl Definition {
             Self::Correction(correction) => format!("the correction to {}", correction.column),
             Self::Column(column) => format!("the column “{}”", column.name),
             Self::Measure(measure) => format!("the measure “{}”", measure.name),
-            Self::Relationship { relationship, .. } => format!("the relationship on {}", relationship.from_column),
+            Self::Relationship { relationship, .. } => format!("the relationship on {}", relationship.key_names()[0]),
             Self::Calendar(_) => "the calendar".to_owned(),
             Self::Rows { .. } => "what one row is".to_owned(),
         }
@@ -185,9 +213,10 @@ impl Definition {
             Self::Correction(correction) => format!("Treat {} as {}", correction.column, corrected(correction)),
             Self::Column(CalculatedColumn { name, formula, .. }) => format!("Add the column “{name}”: {formula}"),
             Self::Measure(NamedMeasure { name, formula, .. }) => format!("Define “{name}” as {formula}"),
-            Self::Relationship { relationship: Relationship { from, from_column, to, to_column }, enabled } => {
-                let verb = if *enabled { "Relate" } else { "Do not relate" };
-                format!("{verb} {from_column} of {} to {to_column} of {}", name_of(from), name_of(to))
+            Self::Relationship { relationship, enabled } => {
+                let (verb, [own, other]) =
+                    (if *enabled { "Relate" } else { "Do not relate" }, relationship.key_names());
+                format!("{verb} {own} of {} to {other} of {}", name_of(&relationship.from), name_of(&relationship.to))
             }
             Self::Calendar(calendar) => calendar.describe(),
         }

@@ -91,8 +91,13 @@ pub(crate) fn split(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -
     model.define(Definition::Derived(derived));
     // So that the dashboard's filters reach it.
     if let [key] = dataset.meaning.key() {
-        let relationship =
-            Relationship { from: id.clone(), from_column: key.clone(), to: dataset.id.clone(), to_column: key.clone() };
+        let relationship = Relationship {
+            from: id.clone(),
+            from_column: key.clone(),
+            to: dataset.id.clone(),
+            to_column: key.clone(),
+            also: Vec::new(),
+        };
         model.define(Definition::Relationship { relationship, enabled: true });
     }
     query.dataset = id;

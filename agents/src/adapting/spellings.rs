@@ -21,7 +21,7 @@ pub(crate) fn merge(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -
         };
         // Two rows that are looked up must not come to have one key.
         let mut ends = catalog.links.iter().map(|link| &link.relationship);
-        if ends.any(|link| link.to == *holder && link.to_column == stored.name) {
+        if ends.any(|link| link.to == *holder && link.pairs().any(|(_, key)| key == stored.name)) {
             continue;
         }
         let earlier = model.correction(holder, stored);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use chalkline_spec::wording::phrase;
 use chalkline_spec::{
     Aggregate, Answers, Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Definition, Derived,
-    Model, Need, Query, Related, Reshape, Table, Widget,
+    Measure, Model, Need, Query, Related, Reshape, Table, Widget,
 };
 
 use super::choices::Choices;
@@ -181,8 +181,10 @@ pub fn thing(table: &str) -> String {
 
 fn plain_column(related: &Related, table: &Dataset, taken: &[Column]) -> Column {
     let (thing, bare) = (thing(&table.name), &related.source);
-    let is_key =
-        related.path.last().is_some_and(|hop| table.column(&hop.to_column).is_some_and(|key| key.name == *bare));
+    let is_key = related
+        .path
+        .last()
+        .is_some_and(|hop| hop.also.is_empty() && table.column(&hop.to_column).is_some_and(|key| key.name == *bare));
     let is_name = |column: &&Column| {
         column.data_type == DataType::Text
             && columns::is(&column.name, Trait::Label)
@@ -227,8 +229,9 @@ pub fn moved(datasets: &[Dataset], widget: &Widget, to: &Dataset) -> Result<Widg
     let twin =
         |column: &Column| to.columns.iter().find(|other| columns::origin(to, other) == columns::origin(from, column));
     let mut widget = widget.clone();
-    // Its rows are now counted by their key, since each may be looked up many times.
-    for measure in widget.query.measures.iter_mut().filter(|measure| measure.calculation == Calculation::rows()) {
+    // Its rows are now counted by their key, since each may be looked up many times. No one part of a key tells them apart.
+    let is_countable = |measure: &&mut Measure| measure.calculation == Calculation::rows() && key.also.is_empty();
+    for measure in widget.query.measures.iter_mut().filter(is_countable) {
         measure.calculation = Calculation::of(Aggregate::DistinctCount, &key.to_column);
     }
     if widget.query.measures.iter().any(|measure| measure.named.is_some() || counts_rows(&measure.calculation)) {

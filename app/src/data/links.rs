@@ -1,4 +1,4 @@
-use chalkline_spec::{Dataset, DatasetId, Definition, Link, Relationship, wording};
+use chalkline_spec::{Dataset, DatasetId, Definition, KeyPair, Link, Relationship, wording};
 use leptos::prelude::*;
 
 use super::form::{Form, column_choices, define};
@@ -23,8 +23,8 @@ pub fn Links(dataset: Memo<Dataset>) -> impl IntoView {
     });
     let row = move |(relationship, link): (Relationship, Option<Link>)| {
         let end = |id: &DatasetId, column: &str| view! { <td><strong>{session.name_of(id)}</strong>" · "{column.to_owned()}</td> };
-        let (from, to) =
-            (end(&relationship.from, &relationship.from_column), end(&relationship.to, &relationship.to_column));
+        let [own, other] = relationship.key_names();
+        let (from, to) = (end(&relationship.from, &own), end(&relationship.to, &other));
         let enabled = link.is_none();
         let (tone, standing) = link.as_ref().map_or(("muted", "Turned off".to_owned()), standing);
         let switch =
@@ -80,26 +80,46 @@ fn LinkForm(open: RwSignal<bool>, dataset: Dataset) -> impl IntoView {
     let session = Session::current();
     let others = session.datasets.get().into_iter().filter(|other| other.id != dataset.id);
     let (others, own) = (choices(others.map(|other| (Some(other.id), other.name))), column_choices(&dataset.columns));
-    let (from_column, to, to_column) =
-        (RwSignal::<String>::default(), RwSignal::new(None), RwSignal::<String>::default());
+    // The form owns the signals, so that they outlast the rows that are drawn for them.
+    let pairs = [(); Relationship::MOST_KEY_COLUMNS].map(|()| [(); 2].map(|()| RwSignal::<String>::default()));
+    let (count, to, own) = (RwSignal::new(1), RwSignal::new(None), Signal::stored(own));
     let other = Memo::new(move |_| session.dataset(&to.get()?));
     let theirs = Signal::derive(move || other.get().map(|other| column_choices(&other.columns)).unwrap_or_default());
     let lead = format!("Each row of {} will look up the one row whose key is the same.", dataset.name);
     let save = move || {
-        let (from_column, to_column) = (from_column.get(), to_column.get());
-        let other = other.get().filter(|other| !from_column.is_empty() && other.column(&to_column).is_some());
-        let to = other.ok_or("Choose the other dataset, and a key column in each.")?.id;
-        let relationship = Relationship { from: dataset.id.clone(), from_column, to, to_column };
+        let pair = |[own, other]: &[RwSignal<String>; 2]| KeyPair { from_column: own.get(), to_column: other.get() };
+        let mut also: Vec<KeyPair> = pairs[..count.get()].iter().map(pair).collect();
+        let is_chosen =
+            |other: &Dataset| also.iter().all(|it| !it.from_column.is_empty() && other.column(&it.to_column).is_some());
+        let to = other.get().filter(is_chosen).ok_or("Choose the other dataset, and a key column in each.")?.id;
+        let KeyPair { from_column, to_column } = also.remove(0);
+        let relationship = Relationship { from: dataset.id.clone(), from_column, to, to_column, also };
         Ok(vec![define(Definition::Relationship { relationship, enabled: true })])
     };
+    let row = move |place: usize| {
+        let [here, there] = if place == 0 { ["Key here", "Key there"] } else { ["And here", "And there"] };
+        view! {
+            <div class="split">
+                <Select label=here value=pairs[place][0] options=own />
+                <Select label=there value=pairs[place][1] options=theirs />
+            </div>
+        }
+    };
+    let is_full = move || count.get() == pairs.len();
+    let is_single = move || count.get() == 1;
     view! {
         <Form open save>
             <p class="muted">{lead}</p>
-            <Select label="Key here" value=from_column options=own />
+            <Select label="Other dataset" value=to options=others />
+            <For each=move || 0..count.get() key=|place| *place children=row />
             <div class="split">
-                <Select label="Other dataset" value=to options=others />
-                <Select label="Key there" value=to_column options=theirs />
+                <button type="button" class="link" disabled=is_full on:click=move |_| *count.write() += 1>"Add a column to the key"</button>
+                <button type="button" class="link" hidden=is_single on:click=move |_| *count.write() -= 1>"Remove the last"</button>
             </div>
+            <p class="muted" hidden=is_single>
+                "Every pair must be equal, and a blank matches nothing. Rows there that no row here looks up are not counted, \
+                 so a budget is better compared with no relationship."
+            </p>
         </Form>
     }
 }

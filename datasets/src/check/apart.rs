@@ -54,7 +54,8 @@ pub fn same_detail(own: &Dataset, query: &Query, other: &Dataset, asked: &Query)
         let cadence = |dataset: &Dataset, key: &Dimension| {
             // The dates that a row looks up in a calendar are as far apart as its own.
             let hop = dataset.look_up(key.column()).and_then(|related| related.path.first());
-            let by = hop.and_then(|hop| dataset.column(&hop.from_column)).filter(|by| by.data_type.is_date());
+            let by =
+                hop.and_then(|hop| hop.pairs().filter_map(|it| dataset.column(it.0)).find(|by| by.data_type.is_date()));
             let profile = &by.or(dataset.column(key.column()))?.profile;
             (profile.distinct > 1).then(|| profile.cadence.unwrap_or(Grain::Day))
         };

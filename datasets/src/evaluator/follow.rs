@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use chalkline_spec::{Catalog, DataType, DatasetId, Relationship, Value};
+use polars::prelude::Column;
 
 use crate::store::Store;
 use crate::{QueryError, check, values};
@@ -18,23 +19,31 @@ pub fn follow(store: &Store, catalog: &Catalog, path: &[Relationship], height: u
     };
     let mut leads: Leads = (0..height).map(Some).collect();
     for (index, hop) in path.iter().enumerate() {
-        let from = read(&hop.from, &hop.from_column, if index == 0 { height } else { usize::MAX })?;
-        let to = read(&hop.to, &hop.to_column, usize::MAX)?;
-        let (from_type, to_type) = (values::data_type(&from), values::data_type(&to));
-        let comparable = |key: Value| match key {
-            Value::Int(number) if from_type == DataType::Text || to_type == DataType::Text => {
-                Value::Text(number.to_string())
-            }
-            Value::DateTime(moment) if to_type == DataType::Date => Value::Date(moment.date()),
-            Value::Date(date) if to_type == DataType::DateTime => Value::DateTime(date.into()),
-            key => key,
-        };
-        let mut rows: BTreeMap<Value, usize> = values::all(&to).into_iter().map(comparable).zip(0..).collect();
-        rows.remove(&Value::Null);
+        let (mut own, mut other) = (Vec::new(), Vec::new());
+        for (from_column, to_column) in hop.pairs() {
+            let from = read(&hop.from, from_column, if index == 0 { height } else { usize::MAX })?;
+            let to = read(&hop.to, to_column, usize::MAX)?;
+            let types = [&from, &to].map(values::data_type);
+            own.push((from, types));
+            other.push((to, types));
+        }
+        let held = other.first().map_or(0, |(part, _)| part.len());
+        let rows: BTreeMap<Vec<Value>, usize> = (0..held).filter_map(|row| Some((key(&other, row)?, row))).collect();
         for lead in &mut leads {
-            let key = lead.and_then(|row| from.get(row).ok()).map(values::value);
-            *lead = key.and_then(|key| rows.get(&comparable(key)).copied());
+            *lead = lead.and_then(|row| rows.get(&key(&own, row)?).copied());
         }
     }
     Ok(leads)
+}
+
+/// Nothing, if any part is blank. Each comes with the types of its two sides.
+fn key(parts: &[(Column, [DataType; 2])], row: usize) -> Option<Vec<Value>> {
+    let comparable = |(part, types): &(Column, [DataType; 2])| match values::value(part.get(row).ok()?) {
+        Value::Null => None,
+        Value::Int(number) if types.contains(&DataType::Text) => Some(Value::Text(number.to_string())),
+        Value::DateTime(moment) if types[1] == DataType::Date => Some(Value::Date(moment.date())),
+        Value::Date(date) if types[1] == DataType::DateTime => Some(Value::DateTime(date.into())),
+        value => Some(value),
+    };
+    parts.iter().map(comparable).collect()
 }

@@ -153,8 +153,9 @@ fn look_up(
     let (there, other_name) = (other.remote.as_ref().unwrap_or(remote), &other.dataset.name);
     let keys = (draft.position(key)?, other.position(other_key)?);
     let ends = [&draft.dataset.columns[keys.0], &other.dataset.columns[keys.1]];
-    let (own_type, key_type) = (ends[0].data_type, one_type(ends.into_iter())?);
-    if let Some(value) = relate::repeated_keys(there, keys.1, ends[1].data_type)?.first() {
+    let (types, compared_as) = (ends.map(|end| end.data_type), one_type(ends.into_iter())?);
+    let parts = [relate::KeyPart { positions: keys.into(), types, compared_as }];
+    if let Some(value) = relate::repeated_keys(there, &[(keys.1, types[1])])?.first() {
         return unfit(format!(
             "“{value}” is in “{other_key}” of “{other_name}” more than once, so there is no one row to copy from. \
              Remove its duplicates first."
@@ -164,12 +165,12 @@ fn look_up(
     if columns.is_empty() {
         wanted.extend((0..other.cells.len()).filter(|position| *position != keys.1));
     }
-    let (unmatched, lost) = relate::unmatched([(remote, keys.0), (there, keys.1)], [own_type, key_type])?;
-    let key_repeats = !relate::repeated_keys(remote, keys.0, own_type)?.is_empty();
+    let (unmatched, lost) = relate::unmatched(remote, there, &parts)?;
+    let key_repeats = !relate::repeated_keys(remote, &[(keys.0, types[0])])?.is_empty();
     let first_new = draft.cells.len();
     let own = (0..first_new).map(|at| format!("t.{}", name(at)));
     let copied = wanted.iter().map(|&at| format!("o.{}", name(at)));
-    draft.move_to(remote.select(own.chain(copied), &relate::left_join(there, keys, key_type, ["t", "o"])))?;
+    draft.move_to(remote.select(own.chain(copied), &relate::left_join(there, &parts, ["t", "o"])))?;
     for position in wanted {
         draft.add_there(super::look_up::named_apart(draft, other.dataset.columns[position].clone(), other_name))?;
     }

@@ -9,6 +9,7 @@ const KEY_WORDS: [&str; 12] = ["id", "key", "code", "no", "nr", "num", "number",
 /// Names that any table may give a column of its own.
 const COMMON_NAMES: [&str; 12] =
     ["", "name", "title", "label", "description", "index", "row", "column", "unnamed", "rank", "value", "line"];
+const LINE_WORDS: [&str; 8] = ["line", "lineno", "linenum", "linenumber", "pos", "position", "seq", "sequence"];
 /// Words in a dataset's name that do not say what its rows are.
 const TABLE_WORDS: [&str; 11] =
     ["dim", "fact", "tbl", "table", "ref", "lookup", "list", "master", "data", "export", "info"];
@@ -117,6 +118,22 @@ pub fn is_own_key(column: Stored) -> bool {
 /// Whether a name such as `id`, `sku_code` or `stuid` says that its column is a key.
 pub fn is_key(column: Stored) -> bool {
     Subject::of_column(column).is_marked_as_key || is_own_key(column)
+}
+
+/// Whether two columns have one name, apart from case, punctuation and the word that marks a key.
+pub fn are_named_alike(one: Stored, other: Stored) -> bool {
+    let [one, other] = [one, other].map(|column| {
+        let words = wording::name_parts(column.described().original_name()).into_iter().map(|word| word.to_lowercase());
+        words.filter(|word| !KEY_WORDS.contains(&word.as_str())).collect::<String>()
+    });
+    // The `id` of one table is not that of another.
+    !one.is_empty() && one == other
+}
+
+/// Whether it is named as what numbers the lines of a document: `line`, `order_line_no`, `linenumber`.
+pub fn numbers_lines(column: Stored) -> bool {
+    let words = Subject::of_column(column).words;
+    words.last().is_some_and(|word| LINE_WORDS.contains(&word.as_str()))
 }
 
 pub fn likeness(from: Stored, to: Stored) -> Likeness {

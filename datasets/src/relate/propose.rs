@@ -1,6 +1,6 @@
 //! Finds the look-ups between datasets. A false one gives wrong numbers, so weak evidence gives none.
 
-use chalkline_spec::{DataType, Dataset, NumberFormat, Relationship, Role};
+use chalkline_spec::{DataType, Dataset, KeyPair, NumberFormat, Relationship, Role};
 
 use super::names::{self, Likeness, Naming};
 use crate::engine::Shared;
@@ -23,7 +23,7 @@ pub fn relationships(shared: &Shared, datasets: &[Dataset]) -> Vec<Relationship>
     let keys: Vec<Stored> = columns().filter(|column| could_be_key(*column)).collect();
     let mut found: Vec<Candidate> = columns()
         .filter_map(|from| {
-            let candidates = keys.iter().rev().filter_map(|&to| candidate(shared, Hop { from, to }));
+            let candidates = keys.iter().rev().filter_map(|&to| candidate(shared, Hop::new(from, to)));
             candidates.max_by_key(Candidate::strength)
         })
         .collect();
@@ -40,13 +40,18 @@ pub fn relationships(shared: &Shared, datasets: &[Dataset]) -> Vec<Relationship>
     let kept: Vec<bool> = found.iter().map(|one| !found.iter().any(|other| outdone(one, other))).collect();
     let mut kept = kept.into_iter();
     found.retain(|_| kept.next().unwrap_or_default());
-    let relationship = |Candidate { hop: Hop { from, to }, .. }: Candidate| Relationship {
-        from: from.dataset.id.clone(),
-        from_column: from.described().original_name().to_owned(),
-        to: to.dataset.id.clone(),
-        to_column: to.described().original_name().to_owned(),
+    found.into_iter().map(|candidate| relationship(candidate.hop, &[])).collect()
+}
+
+/// By the columns' original names, which outlast a renaming.
+pub fn relationship(first: Hop, further: &[Hop]) -> Relationship {
+    let pair = |hop: &Hop| {
+        let [from_column, to_column] = [hop.from, hop.to].map(|end| end.described().original_name().to_owned());
+        KeyPair { from_column, to_column }
     };
-    found.into_iter().map(relationship).collect()
+    let KeyPair { from_column, to_column } = pair(&first);
+    let [from, to] = [first.from, first.to].map(|end| end.dataset.id.clone());
+    Relationship { from, from_column, to, to_column, also: further.iter().map(pair).collect() }
 }
 
 impl Candidate<'_> {
@@ -57,7 +62,7 @@ impl Candidate<'_> {
 }
 
 /// Many programs save the keys of a column that has blanks as `1.0`, `2.0` and so on.
-fn key_type(column: Stored) -> DataType {
+pub fn key_type(column: Stored) -> DataType {
     let described = column.described();
     let mut common = described.profile.common.iter().map(|common| common.value.as_f64());
     let is_whole = common.all(|number| number.is_some_and(|number| number.fract() == 0.0));
@@ -68,7 +73,7 @@ fn filled(column: Stored) -> u64 {
     column.dataset.rows.saturating_sub(column.described().profile.nulls)
 }
 
-fn is_unique(column: Stored) -> bool {
+pub fn is_unique(column: Stored) -> bool {
     column.described().profile.distinct == filled(column)
 }
 
@@ -84,14 +89,14 @@ fn could_be_key(column: Stored) -> bool {
 }
 
 /// Next year's file of the same table is stacked, not looked up.
-fn are_alike(a: &Dataset, b: &Dataset) -> bool {
+pub fn are_alike(a: &Dataset, b: &Dataset) -> bool {
     let shared =
         a.columns.iter().filter(|own| b.columns.iter().any(|other| own.name.eq_ignore_ascii_case(&other.name)));
     shared.count() * 4 >= a.columns.len().max(b.columns.len()) * 3
 }
 
 fn candidate<'a>(shared: &Shared, hop: Hop<'a>) -> Option<Candidate<'a>> {
-    let Hop { from, to } = hop;
+    let Hop { from, to, .. } = hop;
     if from.dataset.id == to.dataset.id || filled(from) == 0 || from.described().format != NumberFormat::Plain {
         return None;
     }
@@ -103,7 +108,7 @@ fn candidate<'a>(shared: &Shared, hop: Hop<'a>) -> Option<Candidate<'a>> {
 }
 
 /// The share of rows that must match, unless no share would be convincing.
-fn share_needed(Hop { from, to }: Hop, likeness: Likeness) -> Option<f64> {
+fn share_needed(Hop { from, to, .. }: Hop, likeness: Likeness) -> Option<f64> {
     let (source, target) = (from.described(), to.described());
     // `order_id` in `orders` is no reference to `order_notes`.
     let is_own = is_unique(from) && names::ownership(from) > names::ownership(to);

@@ -63,6 +63,6 @@ fn prefix(chain: &Chain, chains: &[Chain]) -> String {
     let name = &chain.end.name;
     let rivals: Vec<&Chain> = chains.iter().filter(|other| other.end.name == *name).collect();
     let own_hops = chain.path.iter().filter(|hop| !rivals.iter().all(|rival| rival.path.contains(hop)));
-    let keys: Vec<&str> = own_hops.map(|hop| hop.from_column.as_str()).collect();
+    let keys: Vec<String> = own_hops.map(|hop| hop.key_names()[0].clone()).collect();
     if keys.is_empty() { name.clone() } else { format!("{name} ({})", keys.join(", ")) }
 }

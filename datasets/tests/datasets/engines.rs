@@ -24,7 +24,7 @@ use crate::random_queries::{queries, related, tables};
 use crate::shaping::{Desk, calculated, desk};
 use crate::tables::{Tables, ask, relationship};
 
-fn moved(database: &Database, data: &Tables) -> (Arc<Catalog>, Vec<String>) {
+pub fn moved(database: &Database, data: &Tables) -> (Arc<Catalog>, Vec<String>) {
     let (sources, paths): (Vec<Dataset>, _) = data.sources.iter().map(|one| database.copy(&data.folder, one)).unzip();
     let links: Vec<_> = data.catalog.links.iter().map(|link| link.relationship.clone()).collect();
     (Arc::new(data.folder.runtime.block_on(data.folder.engine.catalog(&sources, &links, &Model::default()))), paths)

@@ -2,6 +2,7 @@ mod agreement;
 mod appending;
 mod awkward;
 mod catalog;
+mod composite_keys;
 mod dates;
 mod engines;
 mod folder;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_spec::{Catalog, Dataset, Dimension, Measure, Model, Query, Relationship, Table, Value};
+use chalkline_spec::{Catalog, Dataset, Dimension, KeyPair, Measure, Model, Query, Relationship, Table, Value};
 
 use crate::folder::Folder;
 
@@ -12,10 +12,13 @@ pub struct Tables {
     pub catalog: Arc<Catalog>,
 }
 
-/// From "orders.customer" to "customers.id".
+/// From "orders.customer" to "customers.id", or from "sales.month + shop" to "plans.month + shop".
 pub fn relationship(from: &str, to: &str) -> Relationship {
-    let [(from, from_column), (to, to_column)] = [from, to].map(|end| end.split_once('.').unwrap());
-    Relationship { from: from.into(), from_column: from_column.into(), to: to.into(), to_column: to_column.into() }
+    let [(from, own), (to, other)] = [from, to].map(|end| end.split_once('.').unwrap());
+    let pair = |(own, other): (&str, &str)| KeyPair { from_column: own.into(), to_column: other.into() };
+    let mut also: Vec<KeyPair> = own.split(" + ").zip(other.split(" + ")).map(pair).collect();
+    let KeyPair { from_column, to_column } = also.remove(0);
+    Relationship { from: from.into(), from_column, to: to.into(), to_column, also }
 }
 
 pub fn ask(dataset: &str, by: impl Into<Vec<Dimension>>, measures: impl Into<Vec<Measure>>) -> Query {
@@ -49,7 +52,10 @@ impl Tables {
     /// Each as "orders.customer → customers.id".
     pub fn proposed(&self) -> Vec<String> {
         let proposed = self.folder.runtime.block_on(self.folder.engine.propose(&self.sources));
-        proposed.iter().map(|it| format!("{}.{} → {}.{}", it.from, it.from_column, it.to, it.to_column)).collect()
+        proposed
+            .iter()
+            .map(|it| format!("{}.{} → {}.{}", it.from, it.key_names()[0], it.to, it.key_names()[1]))
+            .collect()
     }
 
     #[track_caller]

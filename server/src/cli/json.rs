@@ -24,10 +24,14 @@ pub(super) fn datasets(catalog: &Catalog) -> String {
     let name = |id: &DatasetId| catalog.dataset(id).map(|dataset| &dataset.name);
     let link = |link: &Link| {
         let keys = &link.relationship;
-        json!({
+        let mut described = json!({
             "from": name(&keys.from), "from_column": keys.from_column, "to": name(&keys.to), "to_column": keys.to_column,
             "unmatched_rows": link.unmatched_rows,
-        })
+        });
+        if !keys.also.is_empty() {
+            described["also"] = json!(keys.also);
+        }
+        described
     };
     let datasets: Vec<Json> = catalog.datasets.iter().map(dataset).collect();
     format!("{}\n", json!({"datasets": datasets, "relationships": catalog.links.iter().map(link).collect::<Vec<_>>()}))

@@ -157,7 +157,7 @@ impl Service {
     async fn unproposed(&self, stock: &Stock) -> Vec<Relationship> {
         let mut found = self.engine.propose(&stock.datasets()).await;
         found.retain(|new| {
-            !stock.proposed.iter().any(|old| (&old.from, &old.from_column) == (&new.from, &new.from_column))
+            !stock.proposed.iter().any(|old| old.from == new.from && old.key_names()[0] == new.key_names()[0])
         });
         found
     }

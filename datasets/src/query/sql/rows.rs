@@ -6,7 +6,7 @@ use chalkline_spec::{Calendar, DataType, DatePart, Grain, Operator, Test, Value}
 
 use crate::look_up::Hop;
 use crate::query::scan::{Bridge, Condition, Input, Key, Operand, Scan, Step, Summary};
-use crate::remote::relate::Join;
+use crate::remote::relate::{Join, row_key};
 use crate::remote::{Dialect, Remote, cast, float, name};
 use crate::store::Store;
 use crate::{QueryError, values};
@@ -27,10 +27,7 @@ impl<'a> Source<'a> {
         let own = if scan.is_slice { remote.first_rows(scan.dataset, scan.height).sql } else { remote.sql.clone() };
         let (mut from, mut joined, mut inputs) = (format!("FROM ({own}) t0"), vec![&[] as &[Hop]], Vec::new());
         for input in &scan.inputs {
-            let (path, position) = match input {
-                Input::Values(path, source) => (path, source.position),
-                Input::RowNumbers(path) => (path, path.last().ok_or_else(apart)?.to.position),
-            };
+            let (Input::Values(path, _) | Input::RowNumbers(path)) = input;
             let mut table = 0;
             for (length, hop) in (1..).zip(path) {
                 if !joined.contains(&&path[..length]) {
@@ -40,14 +37,17 @@ impl<'a> Source<'a> {
                 }
                 table = joined.iter().position(|known| *known == &path[..length]).unwrap_or_default();
             }
-            inputs.push(format!("t{table}.{}", name(position)));
+            inputs.push(match input {
+                Input::Values(_, source) => format!("t{table}.{}", name(source.position)),
+                Input::RowNumbers(_) => row_key(*path.last().ok_or_else(apart)?, &format!("t{table}")),
+            });
         }
         let reached = |Bridge { scan, ends }: &Bridge| {
             let bridge = Source::of(store, &store.remote(scan.dataset)?.ok_or_else(apart)?, scan)?;
             let passing = bridge.passing(&Vec::from_iter(&scan.filters))?;
             let ways = ends.iter().filter_map(|&end| {
                 let Input::RowNumbers(path) = &scan.inputs[end] else { return None };
-                Some(format!("t0.{} IN (SELECT {} {passing})", name(path.last()?.to.position), bridge.inputs[end]))
+                Some(format!("{} IN (SELECT {} {passing})", row_key(*path.last()?, "t0"), bridge.inputs[end]))
             });
             Ok(format!("({})", ways.collect::<Vec<_>>().join(" OR ")))
         };

@@ -101,7 +101,13 @@ impl World {
             sources.extend(engine.import(&scratch.path(&file), &file, name).await.unwrap());
         }
         let (from, to) = ("dealings-1".into(), "owners-1".into());
-        let relationships = vec![Relationship { from, from_column: theme.group.into(), to, to_column: "Tree".into() }];
+        let relationships = vec![Relationship {
+            from,
+            from_column: theme.group.into(),
+            to,
+            to_column: "Tree".into(),
+            also: Vec::new(),
+        }];
         Self { relationships, ..Self::over(engine, sources, scratch) }
     }
 
