@@ -81,12 +81,12 @@ impl Vendor for Trino {
         self.part("DAY_OF_WEEK", date)
     }
 
-    fn moved(&self, date: &str, data_type: DataType, count: &str, unit: &str) -> String {
+    fn moved(&self, date: &str, _data_type: DataType, count: &str, unit: &str) -> String {
         if unit != "millisecond" {
             return format!("date_add('{unit}', {count}, {date})");
         }
         // Trino adds a 32-bit count, which holds only 24 days of milliseconds.
-        let days = self.moved(date, data_type, &format!("({count}) / 86400000"), "day");
+        let days = format!("date_add('day', ({count}) / 86400000, {date})");
         format!("date_add('millisecond', ({count}) % 86400000, {days})")
     }
 
