@@ -59,7 +59,7 @@ mod vocabulary;
 mod words;
 
 use async_trait::async_trait;
-use chalkline_spec::{Clause, Dashboard, DatasetId, Definition, Measure, Operation, Query, Step, Target, wording};
+use chalkline_spec::{Clause, Dashboard, DatasetId, Definition, Measure, Operation, Step, Target, wording};
 
 pub(crate) use self::bench::Bench;
 pub(crate) use self::chart::{plain_measures, shape};
@@ -209,12 +209,13 @@ async fn check_rows(before: &Dashboard, after: &Dashboard, tables: &Tables) -> R
             && before.widget(&widget.id).is_none_or(|old| old.query.filters != widget.query.filters)
     });
     let counts = narrowed.map(|widget| {
-        let count = Query::new(widget.query.dataset.clone(), Vec::new(), vec![Measure::row_count()]);
+        let mut count = widget.query.asking(Vec::new(), vec![Measure::row_count()]);
         // An answer may never stand alone in a cell.
         let dataset = tables.datasets().iter().find(|dataset| dataset.id == count.dataset);
         let is_on_list =
             |clause: &Clause| dataset.and_then(|it| it.column(clause.field.column())?.meaning.list()).is_some();
-        Query { filters: widget.query.filters.iter().filter(|clause| !is_on_list(clause)).cloned().collect(), ..count }
+        count.filters.retain(|condition| !condition.clause().is_some_and(is_on_list));
+        count
     });
     for count in reading::distinct(counts) {
         if tables.query(&count).await?.figure() == Some(0.0) {

@@ -35,7 +35,7 @@ pub fn cautions_on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<Cau
 
 /// Each relationship that the query follows, once.
 pub(crate) fn links<'a>(dataset: &Dataset, query: &Query, catalog: &'a Catalog) -> Vec<&'a Link> {
-    let used = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
+    let used = query.columns_read().into_iter();
     let hops: Vec<_> = used.filter_map(|name| dataset.look_up(name)).flat_map(|related| &related.path).collect();
     catalog.links.iter().filter(|link| hops.contains(&&link.relationship)).collect()
 }
@@ -47,7 +47,7 @@ fn unmatched(link: &Link, query: &Query, catalog: &Catalog, model: &Model) -> Op
     let rows = Some(link.unmatched_rows.saturating_sub(key.profile.nulls)).filter(|rows| *rows > 0)?;
     let keys = || link.unmatched_keys.iter().filter(|key| !key.is_null());
     let is_clear = query.dataset == from.id
-        && query.filters.iter().any(|clause| {
+        && query.clauses().any(|clause| {
             from.column(clause.field.column()) == Some(key)
                 && matches!(&clause.test, Test::OneOf(kept) if !keys().any(|key| kept.contains(key)))
         });
@@ -73,7 +73,7 @@ fn unmatched(link: &Link, query: &Query, catalog: &Catalog, model: &Model) -> Op
 
 fn earlier_years(dataset: &Dataset, column: &Column, query: &Query) -> Option<Caution> {
     let Some(Nature::RunningTotal { time, restarts: true, .. }) = column.meaning.nature() else { return None };
-    let fields = || query.dimensions.iter().chain(query.filters.iter().map(|clause| &clause.field));
+    let fields = || query.dimensions.iter().chain(query.clauses().map(|clause| &clause.field));
     let message = format!(
         "{} starts again each year, so this covers only the last year. Ask for it by year to see the others.",
         column.name

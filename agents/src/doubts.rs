@@ -29,8 +29,7 @@ pub(crate) struct Reach<'a> {
 impl<'a> Reach<'a> {
     pub fn of(widget: &Widget, catalog: &'a Catalog, model: &Model) -> Self {
         let (query, own) = (&widget.query, catalog.dataset(&widget.query.dataset));
-        let mut named = query.fields();
-        named.extend(query.filters.iter().map(|clause| clause.field.column()));
+        let mut named = query.columns_read();
         named.extend(widget.comparison.iter().map(|comparison| comparison.column.as_str()));
         named.extend(widget.style.sparkline.iter().map(|periods| periods.column()));
         let mut used: Vec<String> = Vec::new();
@@ -89,7 +88,7 @@ fn leaves_out_the_rows(widget: &Widget, doubt: &Doubt) -> bool {
     let Some(Ruling::Totals { labels, .. }) = doubt.rulings.first() else { return false };
     let is_excluded = |label: &String| {
         let excludes = |test: &Test| matches!(test, Test::NoneOf(keys) if keys.contains(&label.as_str().into()));
-        widget.query.filters.iter().any(|clause| excludes(&clause.test))
+        widget.query.clauses().any(|clause| excludes(&clause.test))
     };
     labels.iter().all(is_excluded)
 }

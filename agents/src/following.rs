@@ -24,7 +24,7 @@ pub fn follow_meanings(dashboard: &mut Dashboard, before: &Catalog, after: &Cata
 fn follow(widget: &mut Widget, (was, now): (&Dataset, &Dataset), (old, new): (&Column, &Column)) {
     let query = &mut widget.query;
     if old.without_totals() != new.without_totals() {
-        query.filters.retain(|clause| Some(clause) != old.without_totals().as_ref());
+        query.filters.retain(|condition| old.without_totals().is_none_or(|clause| *condition != clause));
         now.leave_out_totals(query);
     }
     if old.meaning.nature().is_none() {

@@ -2,8 +2,8 @@
 
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{
-    Clause, Dashboard, Dimension, Filter, FilterKind, LookUp, Measure, Model, Operation, Query, Selection, Test,
-    Widget, apply,
+    Clause, Condition, Dashboard, Dimension, Filter, FilterKind, LookUp, Measure, Model, Operation, Query, Selection,
+    Test, Widget, apply,
 };
 
 use crate::inspector::quote;
@@ -98,7 +98,8 @@ async fn trial(widget: &Widget, model: &Model, inspector: &Inspector) -> Result<
         .iter()
         .filter(|measure| measure.named.is_none())
         .flat_map(|measure| measure.calculation.conditions());
-    let clauses: Vec<&Clause> = widget.query.filters.iter().chain(conditions).collect();
+    let leaves = widget.query.filters.iter().chain(conditions).flat_map(Condition::leaves);
+    let clauses: Vec<&Clause> = leaves.filter_map(Condition::clause).collect();
     for clause in clauses {
         refuse_invented_values(clause, &widget.query, inspector).await?;
     }
@@ -112,7 +113,8 @@ async fn refuse_invented_values(clause: &Clause, query: &Query, inspector: &Insp
         return Ok(());
     };
     let mut present = Query::new(query.dataset.clone(), vec![clause.field.clone()], vec![Measure::row_count()]);
-    present.filters.push(Clause::one_of(clause.field.clone(), keys.clone()));
+    present.columns.clone_from(&query.columns);
+    present.filters.push(Clause::one_of(clause.field.clone(), keys.clone()).into());
     let found = inspector.query(&present).await?;
     match keys.iter().find(|key| !key.is_null() && !found.rows.iter().any(|row| row.first() == Some(key))) {
         Some(key) => Err(PortError(format!("No row has “{key}” in {column}. Check the spelling against the data."))),

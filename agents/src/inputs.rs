@@ -41,9 +41,8 @@ fn used_columns(operations: &[Operation], after: &Dashboard, catalog: &Catalog) 
     for target in operations.iter().map(Operation::target) {
         if let Some(widget) = after.widgets.iter().find(|widget| target == Target::Widget(widget.id.clone())) {
             let query = &widget.query;
-            let filtered = query.filters.iter().map(|clause| clause.field.column());
             let compared = widget.comparison.iter().map(|comparison| comparison.column.as_str());
-            named.extend(query.fields().into_iter().chain(filtered).chain(compared).map(|name| (&query.dataset, name)));
+            named.extend(query.columns_read().into_iter().chain(compared).map(|name| (&query.dataset, name)));
         } else if let Some(filter) = after.filters.iter().find(|filter| target == Target::Filter(filter.id.clone())) {
             named.push((&filter.dataset, &filter.column));
         }

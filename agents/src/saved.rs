@@ -143,8 +143,8 @@ fn binding_notes(input: &Input, source: &Dataset) -> Vec<String> {
 
 fn reads(widget: &Widget, input: &Input, dashboard: &Dashboard) -> bool {
     let query = &widget.query;
-    let mut columns = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
-    let mut apart = query.measures.iter().flat_map(|measure| measure.calculation.other_datasets());
+    let mut columns = query.columns_read().into_iter();
+    let mut apart = query.other_datasets().into_iter();
     lineage(vec![query.dataset.clone()], &dashboard.model).contains(&input.id)
         || columns.any(|column| column.starts_with(&format!("{}.", input.name)))
         || apart.any(|name| name.eq_ignore_ascii_case(&input.name))

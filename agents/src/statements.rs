@@ -20,8 +20,7 @@ pub(crate) fn on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<Strin
         }
     }
     for column in query
-        .filters
-        .iter()
+        .clauses()
         .filter(|it| dataset.only_leaves_out_totals(it))
         .filter_map(|it| dataset.column(it.field.column()))
     {
@@ -58,7 +57,7 @@ fn weighting(dataset: &Dataset, calculation: &Calculation) -> Option<String> {
 }
 
 fn among_the_ended(dataset: &Dataset, calculation: &Calculation) -> Option<String> {
-    let [_, base] = calculation.conditions()[..] else { return None };
+    let [_, base] = calculation.clauses()[..] else { return None };
     let column = dataset.column(base.field.column()).filter(|column| column.profile.distinct > 2)?;
     let outcome = column.meaning.outcome.as_ref()?;
     (base.test == Test::OneOf(vec![outcome.yes.clone(), outcome.no.clone()]))

@@ -1,6 +1,6 @@
-//! What surrounds a plot in its card: the room it has, its legend and its footnote.
+//! What surrounds a plot in its card: the room it has, its caption, its legend and its footnote.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chalkline_spec::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, Sort, Table, Value, Widget, wording};
 
@@ -8,6 +8,7 @@ use crate::chart::Chart;
 use crate::points::Points;
 use crate::shape::{Bounds, Point};
 use crate::text::Font;
+use crate::triangle::Triangle;
 use crate::{Colour, Size, combo, digits, measure, pivot, treemap};
 
 pub(crate) const GRID_WIDTH: f32 = 980.0;
@@ -78,7 +79,8 @@ fn series_items(widget: &Widget, table: &Table) -> Vec<LegendItem> {
         return groups.map(|(group, colour)| LegendItem { label: group.name.clone(), colour }).collect();
     }
     let mut series = if widget.has_panels() { chart.panel(chart.series[0].split).series } else { chart.series.clone() };
-    if widget.kind == Kind::Heatmap || matches!(series.as_slice(), [only] if only.split.is_none()) {
+    let is_listed = widget.query.listed_under(widget.kind).is_some();
+    if widget.kind == Kind::Heatmap || is_listed || matches!(series.as_slice(), [only] if only.split.is_none()) {
         series.clear();
     }
     if widget.kind == Kind::Combo && combo::has_second_axis(&chart) {
@@ -95,6 +97,11 @@ fn series_items(widget: &Widget, table: &Table) -> Vec<LegendItem> {
         .collect()
 }
 
+/// How the numbers are worked out, for the line beneath the title.
+pub fn caption(widget: &Widget) -> String {
+    widget.query.describe_cohorts().map_or_else(|| widget.caption(), |words| wording::capitalised(&words))
+}
+
 /// Says what the widget folds, cuts off or has no place for.
 pub fn footnote(widget: &Widget, table: &Table) -> Option<String> {
     let folds = (0..widget.query.dimensions.len()).filter_map(|place| fold_note(widget, table, place));
@@ -102,6 +109,7 @@ pub fn footnote(widget: &Widget, table: &Table) -> Option<String> {
         .chain(limit_note(widget, table))
         .chain(undrawn_notes(widget, table))
         .chain(change_note(widget, table))
+        .chain(tie_note(widget, table))
         .collect();
     (!notes.is_empty()).then(|| notes.join(" · "))
 }
@@ -112,6 +120,16 @@ fn change_note(widget: &Widget, table: &Table) -> Option<String> {
     let is_compared = |row: &&Vec<Value>| changes.iter().any(|&place| row.get(place).is_some_and(|it| !it.is_null()));
     let has_partial = table.rows.iter().filter(is_compared).any(|row| table.partial.contains(&row[0]));
     has_partial.then(|| "A partial period is compared with the same days of the earlier one".to_owned())
+}
+
+/// More rows than "top 3" promises would look like a fault.
+fn tie_note(widget: &Widget, table: &Table) -> Option<String> {
+    let top = widget.query.top?;
+    let mut sizes = BTreeMap::<Vec<&Value>, u32>::new();
+    for row in &table.rows {
+        *sizes.entry(top.within.iter().filter_map(|place| row.get(place)).collect()).or_default() += 1;
+    }
+    sizes.values().any(|size| *size > top.keep).then(|| "With ties for the last place".to_owned())
 }
 
 fn fold_note(widget: &Widget, table: &Table, place: usize) -> Option<String> {
@@ -138,6 +156,7 @@ fn limit_note(widget: &Widget, table: &Table) -> Option<String> {
     // A scatter plot has its own words for a cut that nobody asked for.
     (table.is_cut_short() && (is_asked_for || Points::of(widget, table).is_none())).then(|| match widget.query.sort {
         _ if !is_asked_for => format!("First {counts} rows"),
+        _ if widget.query.top.is_some() || !widget.query.order.is_empty() => format!("First {counts}"),
         Sort::Largest => format!("Top {counts}"),
         Sort::Smallest => format!("Bottom {counts}"),
         Sort::KeysAscending => format!("First {counts}"),
@@ -147,12 +166,16 @@ fn limit_note(widget: &Widget, table: &Table) -> Option<String> {
 
 fn undrawn_notes(widget: &Widget, table: &Table) -> Vec<String> {
     if widget.kind == Kind::Pivot {
-        return Vec::from_iter(pivot::note(widget, table));
+        return pivot::notes(widget, table);
+    }
+    if let Some(triangle) = Triangle::of(widget, table) {
+        return Vec::from_iter(triangle.note());
     }
     if let Some(points) = Points::of(widget, table) {
         return points.notes();
     }
-    let Some(chart) = Chart::of(widget, table, &[]) else { return Vec::new() };
+    let chart = Chart::of(widget, table, &[]).filter(|_| widget.query.listed_under(widget.kind).is_none());
+    let Some(chart) = chart else { return Vec::new() };
     let mut notes = Vec::new();
     for group in chart.left_out.iter().filter(|group| group.cells.iter().any(|cell| cell.number.is_some())) {
         let name = if group.key.is_null() { format!("blank {}", chart.dimension.column()) } else { group.name.clone() };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chalkline_spec::{
-    Dimension, Kind, Measure, Orientation, PALETTE_SIZE, Sort, Table, Transform, Value, Widget, wording,
+    DatePart, Dimension, Kind, Measure, Orientation, PALETTE_SIZE, Sort, Table, Transform, Value, Widget, wording,
 };
 
 use crate::multiples::Shared;
@@ -11,7 +11,7 @@ use crate::palette;
 use crate::pie::percentage;
 use crate::scene::Region;
 use crate::shape::{Point, Shape};
-use crate::{Colour, Hit, TooltipLine, calendar, digits, measure};
+use crate::{Colour, Hit, TooltipLine, calendar, digits, measure, order};
 
 /// The opacity of what is not selected.
 pub(crate) const FADED: f32 = 0.28;
@@ -93,11 +93,11 @@ impl<'a> Chart<'a> {
             let measure = &query.measures[*index];
             *index > 0 && measure.transform == Some(Transform::ShareOfTotal) && measure.calculation == first.calculation
         };
-        // A percentage on the axis of the amount that it is a change in would lie flat along zero.
+        // A percentage or a rank on the axis of the amount that it is of would lie flat along zero.
         let is_aside = |index: &usize| {
             let other = &query.measures[*index];
-            let is_growth = measure::is_relative_change(other) && !measure::is_relative_change(first);
-            widget.kind != Kind::Combo && (is_share(index) || (is_growth && other.calculation == first.calculation))
+            let is_apart = !measure::keeps_units(other) && measure::keeps_units(first);
+            widget.kind != Kind::Combo && (is_share(index) || (is_apart && other.calculation == first.calculation))
         };
         let (asides, mut drawn): (Vec<usize>, Vec<usize>) = (0..query.measures.len()).partition(is_aside);
         if widget.kind == Kind::Pie {
@@ -124,10 +124,12 @@ impl<'a> Chart<'a> {
     }
 
     fn arrange(&mut self) {
-        let sort = self.widget.query.sort;
+        let (query, sort) = (&self.widget.query, self.widget.query.sort);
         if self.spacing == Spacing::Continuous || (self.spacing == Spacing::Ordered && is_line(self.widget)) {
             self.groups.sort_by_key(|group| group.key);
-        } else if self.has_totals() && matches!(sort, Sort::Largest | Sort::Smallest) {
+        } else if let Some(place) = order::of_cases(query) {
+            self.groups.sort_by_key(|group| place(group.key));
+        } else if self.has_totals() && query.order.is_empty() && matches!(sort, Sort::Largest | Sort::Smallest) {
             // The table ranks single cells, but the eye compares whole groups.
             let sign = if sort == Sort::Largest { -1.0 } else { 1.0 };
             let is_other = |group: &Group| matches!(group.key, Value::Other(_));
@@ -149,21 +151,29 @@ impl<'a> Chart<'a> {
             && (self.is_stretched
                 || kind == Kind::Histogram
                 || self.widget.style.stacked && matches!(kind, Kind::Bar | Kind::Area))
-            && !self.series.iter().any(|series| measure::is_relative_change(series.measure))
+            && self.series.iter().all(|series| measure::can_pile_up(series.measure))
+    }
+
+    /// Whether it is a line of ranks, which has first place at the top.
+    pub fn is_ranking(&self) -> bool {
+        self.widget.kind == Kind::Line && self.series.iter().all(|series| measure::is_rank(series.measure))
     }
 
     /// Whether a group's cells are all the parts of one sum, so that adding them up gives its true total.
     pub fn has_totals(&self) -> bool {
         let is_one_sum = |first: &Series| {
             // A series with no row for a key still has a running total there.
-            let is_complete = first.measure.transform != Some(Transform::RunningTotal)
+            let is_complete = !first.measure.transform.is_some_and(Transform::is_sequence)
                 || self.groups.iter().all(|group| group.cells.len() == self.series.len() || group.key.is_null());
-            measure::adds_up_over(first.measure, &self.widget.query.dimensions[1])
+            // In any one period a member is new or returning, never both.
+            let are_apart = self.widget.query.cohorts().is_some_and(|cohorts| !cohorts.is_triangle);
+            (are_apart || measure::adds_up_over(first.measure, &self.widget.query.dimensions[1]))
                 && is_complete
                 && self.series.iter().all(|series| series.measure == first.measure)
         };
         self.widget.query.dimensions.len() == 2
             && !self.table.is_cut_short()
+            && !self.widget.query.keeps_some()
             && self.series.first().is_some_and(is_one_sum)
     }
 
@@ -225,12 +235,13 @@ fn spacing(widget: &Widget, dimension: &Dimension, table: &Table) -> Spacing {
     let keys = || table.rows.iter().map(|row| &row[0]).filter(|key| !is_placeless(key));
     let is_number = |key: &Value| digits::number(key).is_some_and(|number| number.abs() < LARGEST_DRAWN);
     let (are_numbers, are_dates) = (keys().all(is_number), keys().all(|key| calendar::moment(key).is_some()));
-    let is_in_key_order = matches!(widget.query.sort, Sort::KeysAscending | Sort::KeysDescending);
+    let is_in_key_order = order::is_by_keys(&widget.query);
     let runs_across =
         widget.kind == Kind::Combo || widget.kind == Kind::Bar && widget.style.orientation == Orientation::Vertical;
     let (has_order, is_continuous) = match dimension {
         Dimension::Column { .. } => (are_numbers || are_dates, is_line(widget)),
-        Dimension::Part { .. } => (are_numbers, false),
+        // An hour with no rows keeps its place.
+        Dimension::Part { part, .. } => (are_numbers, *part == DatePart::Hour && (is_line(widget) || runs_across)),
         Dimension::Period { .. } => (are_dates, is_line(widget) || runs_across),
         Dimension::Bins { width, .. } => (
             are_numbers && *width > 0.0 && *width < LARGEST_DRAWN,

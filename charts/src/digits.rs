@@ -13,7 +13,7 @@ pub(crate) fn number(value: &Value) -> Option<f64> {
 pub(crate) fn full(value: &Value, format: &NumberFormat) -> String {
     match value {
         // A float cannot hold every digit of a large whole number.
-        Value::Int(whole) if *format != NumberFormat::Percent => {
+        Value::Int(whole) if !matches!(format, NumberFormat::Percent | NumberFormat::Duration(_)) => {
             dressed(&grouped(&whole.unsigned_abs().to_string()), *whole < 0, format)
         }
         Value::Int(_) | Value::Float(_) | Value::Null => {
@@ -29,6 +29,7 @@ pub(crate) fn dressed(digits: &str, is_negative: bool, format: &NumberFormat) ->
     match format {
         NumberFormat::Percent => format!("{sign}{digits}%"),
         NumberFormat::Unit(unit) => format!("{sign}{digits} {unit}"),
+        NumberFormat::Duration(unit) => format!("{sign}{digits} {}", unit.symbol()),
         NumberFormat::Plain | NumberFormat::Currency(_) => {
             let zero = format.full(0.0);
             format!("{sign}{}{digits}", zero.strip_suffix('0').unwrap_or_default())

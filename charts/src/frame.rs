@@ -39,7 +39,8 @@ impl Frame {
             labels.into_iter().map(|label| Label { at: (label.at.0, label.at.1 + plot.bottom + 13.0), ..label }),
         );
 
-        let plane = Plane::new(plot, keys.range.clone(), scale.range.clone());
+        let upwards = if chart.is_ranking() { scale.range.end..scale.range.start } else { scale.range.clone() };
+        let plane = Plane::new(plot, keys.range.clone(), upwards);
         let step = scale.ticks.get(1).map(|second| second.0 - scale.ticks[0].0);
         for (value, text) in scale.ticks {
             let y = plane.at((keys.range.start, value)).1;

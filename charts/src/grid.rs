@@ -1,8 +1,8 @@
-use chalkline_spec::{Dimension, Kind, Measure, NumberFormat, Table, Value, Widget, wording};
+use chalkline_spec::{Dimension, Kind, Measure, NumberFormat, Table, TimeUnit, Transform, Value, Widget, wording};
 
 use crate::chart::drawable;
 use crate::digits::{self, dressed, grouped};
-use crate::{Colour, measure, pivot};
+use crate::{Colour, measure, order, pivot};
 
 /// A result as the text of a table's cells.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,45 +60,58 @@ pub fn grid(widget: &Widget, table: &Table) -> Grid {
     if let Some(pivot) = (widget.kind == Kind::Pivot).then(|| pivot::grid(widget, table)).flatten() {
         return pivot;
     }
-    let mut rows: Vec<_> = table.rows.iter().map(|row| key_cells(dimensions, row, table)).collect();
+    let mut values = table.rows.clone();
+    if let Some(place) = order::of_cases(&widget.query) {
+        values.sort_by_key(|row| place(&row[0]));
+    }
+    // The shares within several groups do not make one whole.
+    let has_total = |measure: &Measure| {
+        measure::has_total(&widget.query, measure) && !matches!(measure.transform, Some(Transform::ShareWithin { .. }))
+    };
+    let mut rows: Vec<_> = values.iter().map(|row| key_cells(dimensions, row, table)).collect();
     let mut bars = vec![vec![None; key_columns]; if widget.style.cell_bars { rows.len() } else { 0 }];
-    let totals = table.also.first().and_then(|totals| totals.rows.first());
+    let totals = table.also.first().and_then(|totals| totals.rows.first()).filter(|_| measures.iter().any(has_total));
     let mut total = totals.filter(|row| key_columns > 0 && row.len() == measures.len()).map(|row| {
         let mut cells = vec![String::new(); key_columns];
         cells[0] = total_name(widget).to_owned();
         if table.is_cut_short() {
             cells[0] += &format!(" (all {})", wording::number(table.groups));
+        } else if widget.query.keeps_some() {
+            cells[0] += " of these";
         }
         (cells, row)
     });
     for (place, measure) in (key_columns..).zip(measures) {
-        let column = || table.rows.iter().map(|row| &row[place]);
+        let column = || values.iter().map(|row| &row[place]);
         let decimals = decimals(&column().filter_map(digits::number).collect::<Vec<_>>(), &measure.format);
         for (cells, value) in rows.iter_mut().zip(column()) {
             cells.push(cell(measure, value, decimals));
         }
         if let Some((cells, totals)) = &mut total {
-            let value = Some(&totals[place - key_columns]).filter(|_| measure::has_total(measure));
+            let value = Some(&totals[place - key_columns]).filter(|_| has_total(measure));
             cells.push(value.map_or_else(String::new, |value| cell(measure, value, decimals)));
         }
         let (low, high) =
             column().filter_map(drawable).fold((0.0, 0.0), |(low, high), one| (one.min(low), one.max(high)));
         let along = |number: f64| ((number - low) / (high - low)) as f32;
         for (cells, value) in bars.iter_mut().zip(column()) {
-            cells.push(drawable(value).filter(|number| *number != 0.0).map(|number| CellBar {
-                from: along(number.min(0.0)),
-                to: along(number.max(0.0)),
-                colour: if number < 0.0 { Colour::Negative } else { Colour::Series(0) },
+            cells.push(drawable(value).filter(|number| *number != 0.0 && !measure::is_rank(measure)).map(|number| {
+                CellBar {
+                    from: along(number.min(0.0)),
+                    to: along(number.max(0.0)),
+                    colour: if number < 0.0 { Colour::Negative } else { Colour::Series(0) },
+                }
             }));
         }
     }
-    let keys = table.rows.iter().map(|row| pickable(&row[..key_columns])).collect();
-    Grid { headings, key_columns, rows, values: table.rows.clone(), keys, bars, total: total.map(|(cells, _)| cells) }
+    let keys = values.iter().map(|row| pickable(&row[..key_columns])).collect();
+    Grid { headings, key_columns, rows, values, keys, bars, total: total.map(|(cells, _)| cells) }
 }
 
 /// An average or a ratio over all the rows is no total.
 pub(crate) fn total_name(widget: &Widget) -> &'static str {
-    if widget.query.measures.iter().all(|measure| measure.calculation.is_additive()) { "Total" } else { "Overall" }
+    let mut totalled = widget.query.measures.iter().filter(|measure| measure::has_total(&widget.query, measure));
+    if totalled.all(|measure| measure.calculation.is_additive()) { "Total" } else { "Overall" }
 }
 
 pub(crate) fn key_cells(dimensions: &[Dimension], row: &[Value], table: &Table) -> Vec<String> {
@@ -131,7 +144,11 @@ fn shown_size(number: f64, format: &NumberFormat) -> f64 {
 pub(crate) fn decimals(numbers: &[f64], format: &NumberFormat) -> Option<usize> {
     let largest = numbers.iter().map(|number| shown_size(*number, format)).fold(0.0, f64::max);
     let is_percent = *format == NumberFormat::Percent;
-    if !(1e-6..1e15).contains(&largest) || (!is_percent && numbers.iter().all(|number| number.fract() == 0.0)) {
+    let is_on_a_clock = matches!(format, NumberFormat::Duration(unit) if *unit <= TimeUnit::Hour);
+    if is_on_a_clock
+        || !(1e-6..1e15).contains(&largest)
+        || (!is_percent && numbers.iter().all(|number| number.fract() == 0.0))
+    {
         return None;
     }
     let leading_zeros = if largest < 0.1 { -largest.log10().floor() as usize } else { 0 };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{Dimension, NumberFormat, Value};
+use chalkline_spec::{DatePart, Dimension, NumberFormat, Value};
 
 use crate::chart::{Chart, Spacing, is_placeless};
 use crate::names::{across, down};
@@ -10,14 +10,14 @@ use crate::shape::{Align, Bounds, Label, Paint};
 use crate::text::{LABEL, LINE};
 use crate::{Colour, Hit, Scene, TooltipLine, digits};
 
-const KEY_ROW: f32 = 20.0;
+pub(crate) const KEY_ROW: f32 = 20.0;
 const KEY_STEPS: usize = 12;
 const KEY_STEP: f32 = 7.0;
 const FOOT: f32 = 20.0;
 const GAP: f32 = 7.0;
 const PALEST: f32 = 0.08;
 /// Text on a cell stronger than this is light.
-const DARK: f32 = 0.72;
+pub(crate) const DARK: f32 = 0.72;
 
 /// The keys along one side of the grid.
 struct Side {
@@ -121,7 +121,9 @@ fn name_sides([columns, rows]: &[Side; 2], scene: &mut Scene) -> Bounds {
 
 fn short_name(dimension: &Dimension, key: &Value) -> String {
     match (dimension, key.as_f64()) {
-        (Dimension::Part { .. }, Some(_)) => dimension.label(key).chars().take(3).collect(),
+        (Dimension::Part { part, .. }, Some(_)) if *part != DatePart::Hour => {
+            dimension.label(key).chars().take(3).collect()
+        }
         (Dimension::Bins { width, .. }, Some(edge)) => {
             format!("{}–{}", NumberFormat::Plain.full(edge), NumberFormat::Plain.full(edge + width))
         }
@@ -130,7 +132,7 @@ fn short_name(dimension: &Dimension, key: &Value) -> String {
 }
 
 /// Values on both sides of zero get two hues that meet at zero. Otherwise the shade runs over their own range.
-fn shade(number: f64, range: &Range<f64>) -> Paint {
+pub(crate) fn shade(number: f64, range: &Range<f64>) -> Paint {
     let [low, high] = [range.start.abs(), range.end.abs()];
     let least = if range.start < 0.0 && range.end > 0.0 { 0.0 } else { low.min(high) };
     let span = low.max(high) - least;
@@ -139,7 +141,7 @@ fn shade(number: f64, range: &Range<f64>) -> Paint {
     Paint::fill(colour).faded(PALEST + (1.0 - PALEST) * strength)
 }
 
-fn draw_key(range: &Range<f64>, format: &NumberFormat, scene: &mut Scene) {
+pub(crate) fn draw_key(range: &Range<f64>, format: &NumberFormat, scene: &mut Scene) {
     let [low, high] = [range.start, range.end].map(|end| format.compact(end));
     let right = scene.size.width - 3.0 - LABEL.width(&high) - 5.0;
     let left = right - KEY_STEPS as f32 * KEY_STEP;

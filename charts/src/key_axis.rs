@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{Calendar, Dimension, Grain, NumberFormat, Value};
+use chalkline_spec::{Calendar, DatePart, Dimension, Grain, NumberFormat, Value};
 
 use crate::calendar;
 use crate::chart::{Chart, Spacing};
@@ -80,6 +80,12 @@ impl KeyAxis {
             choices.retain(|ticks| !are_months || grain(chart).is_some() || ticks.len() <= chart.groups.len());
             return choices;
         }
+        if let Dimension::Part { part: part @ DatePart::Hour, .. } = chart.dimension {
+            let tick = |hour: i64| Some((hour as f64, part.name(hour)?.to_owned()));
+            let is_inside = |(at, _): &Tick| (self.range.start..=self.range.end).contains(at);
+            let every = |hours: usize| (0..24).step_by(hours).filter_map(tick).filter(is_inside).collect();
+            return [1, 2, 3, 4, 6, 12].map(every).to_vec();
+        }
         let bin = bin_width(chart);
         if bin.is_none() && chart.groups.len() == 1 {
             return Vec::new();
@@ -110,7 +116,7 @@ fn bin_width(chart: &Chart) -> Option<f64> {
 fn names(chart: &Chart, plot: Bounds) -> (Vec<Label>, usize) {
     let count = chart.groups.len();
     let band = plot.width() / count as f32;
-    let is_abbreviated = matches!(chart.dimension, Dimension::Part { .. })
+    let is_abbreviated = matches!(chart.dimension, Dimension::Part { part, .. } if *part != DatePart::Hour)
         && LABEL.widest(chart.groups.iter().map(|group| &group.name)) > band - NAME_GAP;
     let names = chart.groups.iter().map(|group| {
         group.name.get(..3).filter(|_| is_abbreviated && group.key.as_f64().is_some()).unwrap_or(&group.name)

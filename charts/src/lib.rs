@@ -20,10 +20,12 @@ mod grid;
 mod headline;
 mod heatmap;
 mod key_axis;
+mod leaders;
 mod lines;
 mod measure;
 mod multiples;
 mod names;
+mod order;
 mod palette;
 mod pie;
 mod pivot;
@@ -44,11 +46,12 @@ mod svg;
 mod text;
 mod treemap;
 mod trend;
+mod triangle;
 mod waterfall;
 
 use chalkline_spec::{Kind, Orientation, Table, Value, Widget};
 
-pub use card::{LegendItem, footnote, legend, plot_size};
+pub use card::{LegendItem, caption, footnote, legend, plot_size};
 pub use colour::{Colour, Colours, series_colours, series_variables};
 pub use grid::{CellBar, Grid, grid};
 pub use headline::{Headline, HeadlineChange, Tone, headline};
@@ -59,7 +62,9 @@ pub use sparkline::sparkline;
 pub use svg::escape;
 
 use chart::Chart;
+use leaders::Leaders;
 use points::Points;
+use triangle::Triangle;
 
 /// Draws a chart. A widget that is set as text, or a table that does not fit its widget, gives an empty scene.
 ///
@@ -70,6 +75,10 @@ pub fn draw(widget: &Widget, table: &Table, size: Size, selected: &[Value]) -> S
         scatter::draw(&points, selected, &mut scene);
     } else if widget.kind == Kind::Box {
         boxes::draw(widget, table, selected, &mut scene);
+    } else if let Some(triangle) = Triangle::of(widget, table) {
+        triangle.draw(&mut scene);
+    } else if let Some(leaders) = Leaders::of(widget, table) {
+        leaders.draw(selected, &mut scene);
     } else if let Some(chart) = Chart::of(widget, table, selected) {
         if chart.groups.is_empty() {
             scene.say("No rows to show");

@@ -1,6 +1,6 @@
 //! What a measure's transform means for how it is drawn and written.
 
-use chalkline_spec::{Calculation, Dimension, Measure, RowValue, Transform, Value};
+use chalkline_spec::{Calculation, Dimension, Measure, Query, RowValue, Transform, Value};
 
 use crate::digits;
 
@@ -8,25 +8,41 @@ pub(crate) fn is_change(measure: &Measure) -> bool {
     matches!(measure.transform, Some(Transform::Change { .. }))
 }
 
-pub(crate) fn is_relative_change(measure: &Measure) -> bool {
-    matches!(measure.transform, Some(Transform::Change { relative: true, .. }))
+pub(crate) fn is_rank(measure: &Measure) -> bool {
+    matches!(measure.transform, Some(Transform::Rank { .. }))
+}
+
+pub(crate) fn keeps_units(measure: &Measure) -> bool {
+    measure.transform.is_none_or(Transform::keeps_units)
+}
+
+/// Whether one of its values on top of another makes a length that means anything.
+pub(crate) fn can_pile_up(measure: &Measure) -> bool {
+    keeps_units(measure) || measure.transform.is_some_and(Transform::is_share)
 }
 
 /// Whether its values are read against zero, so that an axis must show zero.
 pub(crate) fn is_from_zero(measure: &Measure) -> bool {
-    is_change(measure) || measure.transform == Some(Transform::RunningTotal)
+    is_change(measure)
+        || matches!(
+            measure.transform,
+            Some(Transform::RunningTotal | Transform::ToDate { .. } | Transform::CumulativeShare { .. })
+        )
 }
 
-/// A change or a running total has no meaning without its periods.
-pub(crate) fn has_total(measure: &Measure) -> bool {
-    matches!(measure.transform, None | Some(Transform::ShareOfTotal))
+/// A window or a rank has no meaning without its own groups, and nor has retention across cohorts of different ages.
+pub(crate) fn has_total(query: &Query, measure: &Measure) -> bool {
+    measure.transform.is_none_or(Transform::is_share) && !query.cohorts().is_some_and(|cohorts| cohorts.is_triangle)
 }
 
-/// Whether its values for the keys of `split` add up to its value for them all.
+/// Whether its values for the keys of `split`, the second dimension, add up to its value for them all.
 ///
 /// A looked-up row, whose columns are named like `orders.Freight`, counts under every key that leads to it.
 pub(crate) fn adds_up_over(measure: &Measure, split: &Dimension) -> bool {
-    !is_change(measure) && measure.calculation.is_additive() && !may_repeat(&measure.calculation, split)
+    let are_parts = can_pile_up(measure)
+        && !is_change(measure)
+        && !measure.transform.and_then(Transform::within).is_some_and(|within| within.contains(1));
+    are_parts && measure.calculation.is_additive() && !may_repeat(&measure.calculation, split)
 }
 
 fn may_repeat(calculation: &Calculation, split: &Dimension) -> bool {
@@ -37,6 +53,7 @@ fn may_repeat(calculation: &Calculation, split: &Dimension) -> bool {
             let holders: Option<Vec<&str>> = of.columns().into_iter().map(holder).collect();
             holders.is_some_and(|holders| holders.iter().all(|one| Some(*one) != holder(split.column())))
         }
+        Calculation::Across { .. } | Calculation::Overall { .. } => true,
         Calculation::Elsewhere { calculation, .. } => may_repeat(calculation, split),
         Calculation::Formula { left, right, .. } => may_repeat(left, split) || may_repeat(right, split),
     }
@@ -54,4 +71,12 @@ pub(crate) fn signed(measure: &Measure, number: Option<f64>, text: String) -> St
 
 pub(crate) fn full(measure: &Measure, value: &Value) -> String {
     signed(measure, digits::number(value), digits::full(value, &measure.format))
+}
+
+/// For the end of a bar.
+pub(crate) fn compact(measure: &Measure, number: f64) -> String {
+    if is_rank(measure) {
+        return format!("#{}", measure.format.full(number));
+    }
+    signed(measure, Some(number), measure.format.compact(number))
 }

@@ -13,9 +13,12 @@ fn column_keys<'a>(widget: &Widget, table: &'a Table) -> BTreeSet<&'a Value> {
     table.rows.iter().filter_map(|row| row.get(widget.query.dimensions.len().checked_sub(1)?)).collect()
 }
 
-pub(crate) fn note(widget: &Widget, table: &Table) -> Option<String> {
+pub(crate) fn notes(widget: &Widget, table: &Table) -> Vec<String> {
     let all = column_keys(widget, table).len();
-    (all > MOST_COLUMNS).then(|| format!("First {MOST_COLUMNS} of {}", wording::counted(all, "column")))
+    let cut = (all > MOST_COLUMNS).then(|| format!("First {MOST_COLUMNS} of {}", wording::counted(all, "column")));
+    let query = &widget.query;
+    let is_narrowed = query.keeps_some() && query.measures.iter().any(|one| measure::has_total(query, one));
+    cut.into_iter().chain(is_narrowed.then(|| "Totals are of the cells that are kept".to_owned())).collect()
 }
 
 /// Each row's last cell, by the keys before it.
@@ -32,7 +35,8 @@ pub(crate) fn grid(widget: &Widget, table: &Table) -> Option<Grid> {
     let rows: Vec<&[Value]> =
         table.rows.iter().map(|row| &row[..down.len()]).filter(|keys| seen.insert(*keys)).collect();
     let cells = by_keys(table);
-    let totals = <&[Table; 3]>::try_from(table.also.as_slice()).ok().filter(|_| measure::has_total(measure));
+    let totals =
+        <&[Table; 3]>::try_from(table.also.as_slice()).ok().filter(|_| measure::has_total(&widget.query, measure));
     let totals = totals.map(|totals| totals.each_ref().map(by_keys));
 
     let numbers: Vec<f64> = cells.values().filter_map(|value| digits::number(value)).collect();

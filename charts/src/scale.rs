@@ -92,6 +92,15 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
+    /// From first place to `last`.
+    pub fn of_ranks(last: f64, parts: f32) -> Self {
+        let Self { range, ticks } = Self::covering(0.0..last.max(2.0), parts, true, &NumberFormat::Plain);
+        let (end, nearest) = (range.end, 1.0 + range.end / f64::from(parts.clamp(2.0, 8.0)) / 2.0);
+        let later = ticks.into_iter().filter(|(place, _)| *place > nearest);
+        let ticks = [(1.0, "1".to_owned())].into_iter().chain(later).map(|(place, text)| (place, format!("#{text}")));
+        Self { range: 1.0..end, ticks: ticks.collect() }
+    }
+
     /// Covers `values` in about `parts` steps or fewer. Whole values get whole ticks.
     pub fn covering(values: Range<f64>, parts: f32, is_whole: bool, format: &NumberFormat) -> Self {
         let (low, high) = match (values.start.min(0.0), values.end.max(0.0)) {

@@ -121,6 +121,9 @@ impl Chart<'_> {
         if self.is_stretched {
             return Scale::covering(0.0..1.0, parts.min(5.0), false, &NumberFormat::Percent);
         }
+        if self.is_ranking() {
+            return Scale::of_ranks(values.end, parts);
+        }
         let is_whole = self.shared.as_ref().map_or_else(|| self.is_whole(), |shared| shared.is_whole);
         let format = &self.widget.query.measures[0].format;
         let is_shared = self.series.iter().all(|series| series.measure.format == *format);
@@ -159,12 +162,17 @@ impl Chart<'_> {
     pub fn end_labels(&self) -> Vec<Vec<EndLabel>> {
         let extent = self.extent_from_zero();
         let write = |number: f64, series: usize| {
-            let format = &self.series[series].measure.format;
+            let own = self.series[series].measure;
             // "1,687" is no longer than "1.69K", and says more.
-            let is_short =
-                extent.end.max(-extent.start) < 1e4 && number.abs() >= 999.5 && *format != NumberFormat::Percent;
-            let text = if is_short { format.full(number.round()) } else { format.compact(number) };
-            measure::signed(self.series[series].measure, Some(number), text)
+            let is_short = extent.end.max(-extent.start) < 1e4
+                && number.abs() >= 999.5
+                && !matches!(own.format, NumberFormat::Percent | NumberFormat::Duration(_))
+                && !measure::is_rank(own);
+            if is_short {
+                measure::signed(own, Some(number), own.format.full(number.round()))
+            } else {
+                measure::compact(own, number)
+            }
         };
         let of_cell = |cell: &Cell| EndLabel {
             series: cell.series,

@@ -1,31 +1,51 @@
 //! Refuses a query that has no sound answer. The engine and the evaluator see only queries that passed.
 
 mod apart;
+mod condition;
 mod field;
+mod keeping;
 mod measure;
+mod transform;
+mod value;
 
-use chalkline_spec::{Catalog, Column, Dataset, DatasetId, DatePart, Dimension, Grain, Query, Sort};
+use chalkline_spec::{Catalog, Column, Dataset, DatasetId, DatePart, Dimension, Grain, Measure, Query, Sort};
 
 pub use self::apart::{asked_of, dataset_named};
 pub use self::field::contents;
 use crate::QueryError;
 
 pub fn check(catalog: &Catalog, query: &Query) -> Result<(), QueryError> {
-    checked(catalog, query).map(drop)
+    checked(&catalog.extended(query), query).map(drop)
 }
 
-/// The query with each column under its current name.
+/// The query with each column under its current name. `catalog` must be [extended](Catalog::extended) for it.
 pub fn checked(catalog: &Catalog, query: &Query) -> Result<Query, QueryError> {
     let mut query = catalog.current_query(query);
     let own = dataset(catalog, &query.dataset)?;
     let (on_itself, within) = query.within.into_iter().partition::<Vec<_>, _>(|within| within.dataset == own.id);
     query.filters.extend(on_itself.into_iter().flat_map(|within| within.filters));
     query.within = within;
-    for measure in &mut query.measures {
-        apart::match_conditions(catalog, own, own, &mut measure.calculation);
+    query.filters = condition::flattened(query.filters);
+    let counterparts = query.counterparts.clone();
+    for measure in query.every_measure_mut() {
+        apart::Matching { catalog, own, other: own, chosen: &counterparts }.conditions_in(&mut measure.calculation);
     }
     is_sound(catalog, own, &query).map_err(|error| with_cause(catalog, error))?;
-    Ok(query)
+    Ok(folding_only_what_is_kept(query))
+}
+
+/// Other must hold just the rows of the groups that are kept. A window needs the others too, so beside one, and under
+/// `top`, nothing is folded.
+fn folding_only_what_is_kept(query: Query) -> Query {
+    if query.folds.is_empty() || !query.keeps_some() {
+        return query;
+    }
+    let needs_others = |measure: &Measure| measure.transform.is_some_and(|transform| !transform.is_share());
+    if query.top.is_some() || query.all_measures().any(needs_others) {
+        return Query { folds: Vec::new(), ..query };
+    }
+    let among = query.asking_of_kept(Vec::new(), Vec::new()).among;
+    Query { among, having: Vec::new(), ..query }
 }
 
 fn is_sound(catalog: &Catalog, own: &Dataset, query: &Query) -> Result<(), QueryError> {
@@ -39,22 +59,27 @@ fn is_sound(catalog: &Catalog, own: &Dataset, query: &Query) -> Result<(), Query
             return Err(QueryError::FoldPosition { position: fold.dimension });
         }
     }
-    field::all(own, query)?;
+    value::own_columns(catalog, own, query)?;
+    field::all(catalog, own, query)?;
     for within in &query.within {
         let bridge = dataset(catalog, &within.dataset)?;
         if bridge.path_to(&own.id).is_none() {
             return Err(QueryError::Unrelated { from: bridge.name.clone(), to: own.name.clone() });
         }
-        field::clauses(bridge, &within.filters)?;
+        condition::filters(catalog, bridge, &within.filters)?;
     }
-    query.measures.iter().try_for_each(|one| measure::measure(catalog, own, query, one))?;
+    query.all_measures().try_for_each(|one| measure::measure(catalog, own, query, one))?;
+    keeping::all(catalog, own, query)?;
+    // It checks those before it in turn.
+    if let Some(last) = query.among.last() {
+        is_sound(catalog, own, &last.query(query, query.among.len() - 1))?;
+    }
     uncontested(catalog, own, query)
 }
 
 /// A new file may bring a column under the name of a formula or a correction. Its numbers are not the ones meant.
 fn uncontested(catalog: &Catalog, own: &Dataset, query: &Query) -> Result<(), QueryError> {
-    let names = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
-    for (holder, column) in names.filter_map(|name| own.origin(name)) {
+    for (holder, column) in query.columns_read().into_iter().filter_map(|name| own.origin(name)) {
         let is_named = |name: &String| name.to_lowercase() == column.to_lowercase();
         let mut problems = catalog.problems.iter().filter(|problem| problem.dataset == *holder);
         if let Some(problem) = problems.find(|problem| problem.name.as_ref().is_some_and(is_named)) {
@@ -119,8 +144,8 @@ fn finest_grain(key: &Dimension) -> Grain {
     match key {
         Dimension::Period { grain, .. } => *grain,
         Dimension::Part { part: DatePart::MonthOfYear, .. } => Grain::Month,
-        Dimension::Part { part: DatePart::Weekday, .. } | Dimension::Column { .. } | Dimension::Bins { .. } => {
-            Grain::Day
-        }
+        Dimension::Part { part: DatePart::Weekday | DatePart::Hour, .. }
+        | Dimension::Column { .. }
+        | Dimension::Bins { .. } => Grain::Day,
     }
 }

@@ -4,20 +4,25 @@
 
 mod calculated;
 mod earlier;
+mod figures;
 mod follow;
 mod formula;
+mod keeping;
 mod order;
 mod rows;
 mod side;
 mod tally;
+mod trailing;
+mod within_row;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{Catalog, Dataset, Dimension, Fold, Measure, Operator, Query, Sort, Table, Transform, Value};
+use chalkline_spec::{Catalog, Dataset, Dimension, Fold, Query, Sort, Table, Transform, Value};
 
 pub use self::calculated::difference as calculated_difference;
-use self::side::{Groups, Members, Sides};
+use self::figures::Figures;
+use self::side::{Chosen, Groups, Members, Sides};
 use crate::store::Store;
 use crate::{MAX_FILLED_ROWS, QueryError, check, partial};
 
@@ -25,32 +30,44 @@ use crate::{MAX_FILLED_ROWS, QueryError, check, partial};
 type Folded = BTreeMap<usize, (BTreeSet<Value>, u64)>;
 
 pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, QueryError> {
+    let catalog = &*catalog.extended(query);
     let query = &check::checked(catalog, query)?;
     let catalog = &*recounted(store, catalog, query)?;
-    let sides = Sides::read(store, catalog, query)?;
-    let passing: Members = sides.0.iter().map(|side| side.passing(&side.asked.filters)).collect();
+    let chosen = query.among.iter().enumerate().map(|(position, among)| {
+        let kept = answer(store, catalog, &among.query(query, position))?.rows;
+        Ok(kept.into_iter().map(|row| row[..among.dimensions.len()].to_vec()).collect())
+    });
+    let chosen: Vec<Chosen> = chosen.collect::<Result<_, QueryError>>()?;
+    let sides = Sides::read(store, catalog, (query, &chosen), query.all_measures().map(|it| &it.calculation))?;
+    let passing = sides.passing();
 
-    let folded = folded(query, &sides, &passing);
+    let whole = Figures { store, catalog, query, sides: &sides, folded: &Folded::new() };
+    let folded = folded(whole, &passing)?;
     let mut groups = sides.group(&passing, |keys| fold(&folded, keys));
     let no_rows = vec![Vec::new(); passing.len()];
     match (query.dimensions.first(), query.sort) {
-        (None, _) => drop(groups.entry(Vec::new()).or_insert(no_rows)),
+        (None, _) => drop(groups.entry(Vec::new()).or_insert(no_rows.clone())),
         (Some(first), Sort::KeysAscending | Sort::KeysDescending) if !folded.contains_key(&0) => {
             add_empty_groups(&mut groups, first, &no_rows);
         }
         (Some(_), Sort::KeysAscending | Sort::KeysDescending | Sort::Largest | Sort::Smallest) => {}
     }
 
-    let mut lines: Vec<_> = groups.keys().map(|keys| (keys.clone(), Vec::new())).collect();
-    for measure in &query.measures {
-        let figures = figures(measure, &sides, &groups, &passing, &folded);
-        lines.iter_mut().zip(figures).for_each(|((_, measures), figure)| measures.push(figure));
+    let figures = Figures { folded: &folded, ..whole };
+    for keys in figures.gone_members(&groups) {
+        groups.entry(keys).or_insert_with(|| no_rows.clone());
     }
-    lines.sort_by(|a, b| order::compare(query.sort, a, b));
+    let mut lines: Vec<_> = groups.keys().map(|keys| (keys.clone(), Vec::new())).collect();
+    for measure in query.all_measures() {
+        lines.iter_mut().zip(figures.of(measure, &groups)?).for_each(|((_, measures), figure)| measures.push(figure));
+    }
+    let mut lines = keeping::kept(query, lines);
+    lines.sort_by(|a, b| keeping::compare(query, a, b).then_with(|| order::compare(query.sort, a, b)));
+    let groups = lines.len() as u64;
     let shown = lines.into_iter().take(query.limit.map_or(usize::MAX, |limit| limit as usize));
-    let rows: Vec<Vec<Value>> = shown.map(|(keys, measures)| [keys, measures].concat()).collect();
+    let rows: Vec<Vec<Value>> = shown.map(|(keys, all)| [&keys, &all[..query.measures.len()]].concat()).collect();
     let partial = partial::periods(query, sides.0.iter().filter_map(|side| side.dates.as_ref()), &rows);
-    Ok(Table { rows, groups: groups.len() as u64, partial, also: Vec::new() })
+    Ok(Table { rows, groups, partial, also: Vec::new() })
 }
 
 /// A table in a database may have grown since it was profiled.
@@ -68,56 +85,15 @@ fn recounted<'a>(store: &Store, catalog: &'a Catalog, query: &Query) -> Result<C
     Ok(current)
 }
 
-/// One for each group, in order.
-fn figures(measure: &Measure, sides: &Sides, groups: &Groups, passing: &Members, folded: &Folded) -> Vec<Value> {
-    let over = |members: &Members| {
-        sides.calculate(&measure.calculation, &mut |at, leaf| tally::summarise(&sides.0[at].rows, leaf, &members[at]))
-    };
-    match measure.transform {
-        None => groups.values().map(over).collect(),
-        Some(Transform::ShareOfTotal) => {
-            let total = over(passing);
-            groups.values().map(|members| rows::arithmetic(Operator::Divide, &over(members), &total)).collect()
-        }
-        Some(Transform::RunningTotal) => {
-            let mut sums: BTreeMap<(&[Value], usize), tally::Sum> = BTreeMap::new();
-            let so_far = groups.iter().map(|(keys, members)| {
-                let mut position = 0;
-                let total = sides.calculate(&measure.calculation, &mut |at, leaf| {
-                    position += 1;
-                    let sum = sums.entry((&keys[1..], position)).or_default();
-                    sum.add(&tally::summarise(&sides.0[at].rows, leaf, &members[at]));
-                    sum.total()
-                });
-                if keys[0].is_null() { Value::Null } else { total }
-            });
-            so_far.collect()
-        }
-        Some(Transform::Change { against, relative }) => {
-            let periods: BTreeSet<_> = groups.keys().filter_map(|keys| keys[0].as_date()).collect();
-            let compared = sides.0.iter().map(|side| earlier::Compared::new(side, &periods, against, folded));
-            let compared: Vec<_> = compared.collect();
-            let changes = groups.iter().map(|(keys, members)| {
-                let before = sides.calculate(&measure.calculation, &mut |at, leaf| match compared[at].rows(keys) {
-                    Some(members) => tally::summarise(&sides.0[at].rows, leaf, members),
-                    None => Value::Null,
-                });
-                let difference = tally::settled(Operator::Subtract, &over(members), &before);
-                let size = Value::Float(before.as_f64().unwrap_or_default().abs());
-                if relative { rows::arithmetic(Operator::Divide, &difference, &size) } else { difference }
-            });
-            changes.collect()
-        }
-    }
-}
-
-fn folded(query: &Query, sides: &Sides, passing: &Members) -> Folded {
-    let mut folded = Folded::new();
+fn folded(whole: Figures, passing: &Members) -> Result<Folded, QueryError> {
+    let (Figures { query, sides, .. }, mut folded) = (whole, Folded::new());
     for &Fold { dimension, keep } in &query.folds {
         let first = &query.measures[0];
-        let by = Measure { transform: first.transform.filter(|it| *it == Transform::ShareOfTotal), ..first.clone() };
         let groups = sides.group(passing, |keys| vec![keys[dimension].clone()]);
-        let figures = figures(&by, sides, &groups, passing, &Folded::new());
+        let mut figures = whole.plain(first, &groups, &[dimension])?;
+        if first.transform == Some(Transform::ShareOfTotal) {
+            figures = figures::shares(figures, whole.overall((&first.calculation, &[], &[]), &groups, &[dimension])?);
+        }
         let mut ranking: Vec<_> = groups.into_keys().zip(figures.into_iter().map(|figure| vec![figure])).collect();
         let direction = if query.sort == Sort::Smallest { Sort::Smallest } else { Sort::Largest };
         ranking.sort_by(|a, b| order::compare(direction, a, b));
@@ -126,7 +102,7 @@ fn folded(query: &Query, sides: &Sides, passing: &Members) -> Folded {
             folded.insert(dimension, (ranking.into_iter().flat_map(|(keys, _)| keys).collect(), tail.len() as u64));
         }
     }
-    folded
+    Ok(folded)
 }
 
 fn fold(folded: &Folded, mut keys: Vec<Value>) -> Vec<Value> {

@@ -84,7 +84,7 @@ pub fn periods<'a>(query: &Query, datasets: impl Iterator<Item = &'a Dates>, row
     // A row that stands for a whole period or more is either in or out.
     let finer = datasets.filter(|dates| dates.cadence.is_none_or(|cadence| cadence < grain));
     let spans: Vec<_> = finer.map(|dates| dates.covered(grain, calendar)).collect();
-    let filters = || query.filters.iter().filter(|clause| clause.field.column() == column && !spans.is_empty());
+    let filters = || query.clauses().filter(|clause| clause.field.column() == column && !spans.is_empty());
     let mut seen = HashSet::new();
     let starts = rows.iter().filter_map(|row| row.first()?.as_date()).filter(|start| seen.insert(*start));
     let is_partial = |&start: &NaiveDate| {
@@ -102,6 +102,7 @@ fn cuts(Clause { field, test }: &Clause, start: NaiveDate, end: NaiveDate) -> bo
         Dimension::Part { .. } | Dimension::Bins { .. } => return false,
     };
     match test {
+        Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_) => false,
         Test::Range { from, to } => {
             whole_days_passed(from, to, grain, calendar).is_some_and(|(first, last)| start < first || end > last)
         }

@@ -19,6 +19,14 @@ pub enum QueryError {
     NotAdditive { column: String, holds: &'static str },
     #[error("“{column}” holds {holds}, not dates, so it has no {unit}. Use its own values, or choose a date column.")]
     NotDates { column: String, holds: &'static str, unit: &'static str },
+    #[error("“{column}” holds dates with no time of day, so it has no hours. Choose a column with times.")]
+    NoTimes { column: String },
+    #[error("“{column}” holds {holds}, not text, so it cannot be searched. Filter it by its values or by a range.")]
+    NotText { column: String, holds: &'static str },
+    #[error("The search in “{column}” is for empty text. Type what to look for, or remove the test.")]
+    NothingSought { column: String },
+    #[error("The groups to show cannot be chosen: {0}.")]
+    Unkept(String),
     #[error("“{column}” cannot be compared with “{value}”. Filter it by {expected}.")]
     WrongValue { column: String, value: String, expected: String },
     #[error("“{column}” cannot be put in bins {width:?} wide. Choose a width above zero that suits its range.")]
@@ -31,7 +39,7 @@ pub enum QueryError {
     Unsound { measure: String, reason: String },
     #[error(
         "“{dataset}” has no column that matches “{column}”, so its figures cannot be grouped or filtered by it. \
-         Relate both datasets to one table, give the two columns the same name and type, or leave “{column}” out."
+         Relate both datasets to one table, say which of its columns stands for it, or leave “{column}” out."
     )]
     NoCounterpart { dataset: String, column: String },
     #[error("“{dataset}” has one date for each {cadence}, so it cannot be matched more finely. Group by {cadence}.")]

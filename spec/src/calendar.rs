@@ -121,12 +121,17 @@ impl Calendar {
     }
 }
 
-/// A position in a repeating cycle. Its keys are whole numbers from 1: Monday, January.
+const HOURS: &str = "00:00 01:00 02:00 03:00 04:00 05:00 06:00 07:00 08:00 09:00 10:00 11:00 \
+    12:00 13:00 14:00 15:00 16:00 17:00 18:00 19:00 20:00 21:00 22:00 23:00";
+
+/// A position in a repeating cycle. Its keys are whole numbers: 1 for Monday and for January, and 0 for midnight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DatePart {
     Weekday,
     MonthOfYear,
+    /// Of a date-time.
+    Hour,
 }
 
 impl DatePart {
@@ -134,6 +139,7 @@ impl DatePart {
         match self {
             Self::Weekday => "weekday",
             Self::MonthOfYear => "month of year",
+            Self::Hour => "hour of day",
         }
     }
 
@@ -142,6 +148,7 @@ impl DatePart {
         let key = u8::try_from(key).ok()?;
         match self {
             Self::MonthOfYear => Month::try_from(key).ok().map(|month| month.name()),
+            Self::Hour => HOURS.split(' ').nth(key.into()),
             Self::Weekday => Some(match Weekday::try_from(key.checked_sub(1)?).ok()? {
                 Weekday::Mon => "Monday",
                 Weekday::Tue => "Tuesday",

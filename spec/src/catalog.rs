@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::visiting::Visit;
 use crate::{
-    Clause, Dataset, DatasetId, DefinitionKey, Query, Relationship, Selected, Selection, Source, Value, Widget, Within,
+    Clause, Dataset, DatasetId, DefinitionKey, Query, Relationship, Selected, Selection, Value, Widget, Within,
 };
 
 /// The files as a model makes them: corrected, calculated, derived and related. Queries run against it.
@@ -71,14 +72,13 @@ impl Catalog {
         }
     }
 
-    /// The query's dataset, then each other one that it reads through look-ups or works out apart.
+    /// The query's dataset, then each other one that it reads through look-ups, works out apart or looks for matches in.
     pub fn datasets_read(&self, query: &Query) -> Vec<DatasetId> {
         let mut read = vec![query.dataset.clone()];
-        let columns = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
-        let look_ups = columns.filter_map(|column| self.dataset(&query.dataset)?.look_up(column));
+        let look_ups = query.columns_read().into_iter().filter_map(|name| self.dataset(&query.dataset)?.look_up(name));
         let looked_up = look_ups.flat_map(|related| &related.path).map(|hop| &hop.to);
-        let apart = query.measures.iter().flat_map(|measure| measure.calculation.other_datasets());
-        for id in looked_up.chain(apart.filter_map(|name| Some(&self.dataset_named(name)?.id))) {
+        let named = query.other_datasets();
+        for id in looked_up.chain(named.iter().filter_map(|name| Some(&self.dataset_named(name)?.id))) {
             if !read.contains(id) {
                 read.push(id.clone());
             }
@@ -94,20 +94,40 @@ impl Catalog {
 
     /// The query of [`Widget::drawn_query`], with the selection followed along relationships.
     pub fn drawn_query(&self, widget: &Widget, selection: &Selection) -> Query {
-        let own = Source::Widget(widget.id.clone());
-        let others = Selection(selection.0.iter().filter(|selected| selected.source != own).cloned().collect());
-        let (direct, within) = self.carry(&others, &widget.query.dataset);
+        let (direct, within) = self.carry(&selection.made_elsewhere(widget), &widget.query.dataset);
         let mut query = self.current_widget(widget).drawn_query(&direct);
-        query.within.extend(within);
+        self.narrow_by_related(&mut query, within);
         query
+    }
+
+    /// The widget's whole query, with nothing folded or capped, under what others have picked.
+    pub fn narrowed_query(&self, widget: &Widget, selection: &Selection) -> Query {
+        self.narrowed(self.current_query(&widget.query), &selection.made_elsewhere(widget))
     }
 
     /// The query narrowed by all of a selection that reaches its dataset.
     pub fn narrowed(&self, mut query: Query, selection: &Selection) -> Query {
         let (direct, within) = self.carry(selection, &query.dataset);
-        query.filters.extend(direct.0.into_iter().map(|selected| selected.clause));
-        query.within.extend(within);
+        query.filters.extend(direct.0.into_iter().map(|selected| selected.clause.into()));
+        self.narrow_by_related(&mut query, within);
         query
+    }
+
+    /// Where a query looks for matches in the very dataset that is picked in, the pick says which rows count as one.
+    /// Under a pick of one region, products never ordered are those never ordered there.
+    fn narrow_by_related(&self, query: &mut Query, picks: Vec<Within>) {
+        for pick in picks {
+            let mut is_taken = false;
+            query.visit(&mut |visit| {
+                if let Visit::Match(name, filters) = visit
+                    && self.dataset_named(name).is_some_and(|dataset| dataset.id == pick.dataset)
+                {
+                    filters.extend(pick.filters.iter().cloned());
+                    is_taken = true;
+                }
+            });
+            query.within.extend((!is_taken).then_some(pick));
+        }
     }
 
     fn carry(&self, selection: &Selection, to: &DatasetId) -> (Selection, Vec<Within>) {
@@ -143,7 +163,8 @@ impl Catalog {
             let mut bridges: Vec<&Dataset> =
                 self.datasets.iter().filter(|bridge| bridge.path_to(to).is_some()).collect();
             bridges.sort_by_key(|bridge| (bridge.id != *from, bridge.path_to(to).map(<[_]>::len)));
-            let within = |bridge: &Dataset| Some(Within { dataset: bridge.id.clone(), filters: vec![on(&bridge.id)?] });
+            let within =
+                |bridge: &Dataset| Some(Within { dataset: bridge.id.clone(), filters: vec![on(&bridge.id)?.into()] });
             bridges.into_iter().find_map(within).map(Reach::Within)
         })
     }

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dimension, Grain, Value, wording};
+use crate::{DatePart, Dimension, Grain, Value, wording};
 
 const MOST_EXCLUSIONS_NAMED: usize = 8;
 
@@ -23,7 +23,24 @@ pub enum Test {
     /// Blanks pass unless a blank is listed.
     NoneOf(Vec<Value>),
     /// Blanks never pass.
-    Range { from: Bound<Value>, to: Bound<Value> },
+    Range {
+        from: Bound<Value>,
+        to: Bound<Value>,
+    },
+    /// This and the next two test text, in any case. Blanks never pass.
+    Contains(String),
+    StartsWith(String),
+    EndsWith(String),
+}
+
+impl Test {
+    /// What a test on text looks for.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Contains(text) | Self::StartsWith(text) | Self::EndsWith(text) => Some(text),
+            Self::OneOf(_) | Self::NoneOf(_) | Self::Range { .. } => None,
+        }
+    }
 }
 
 impl Clause {
@@ -44,7 +61,28 @@ impl Clause {
 
     /// "Region is West or East", "Sales is at least 100".
     pub fn describe(&self) -> String {
-        format!("{} is {}", self.field.column(), self.describe_test())
+        let verb = if self.test.text().is_some() { "" } else { " is" };
+        format!("{}{verb} {}", self.subject(), self.describe_test())
+    }
+
+    pub(crate) fn describe_opposite(&self) -> String {
+        let subject = self.subject();
+        let with = |test: Test| Self { field: self.field.clone(), test }.describe();
+        match &self.test {
+            Test::OneOf(keys) => with(Test::NoneOf(keys.clone())),
+            Test::NoneOf(keys) => with(Test::OneOf(keys.clone())),
+            Test::Range { from: Bound::Unbounded, to: Bound::Unbounded } => format!("{subject} is blank"),
+            Test::Range { .. } => format!("{subject} is not {}", self.describe_test()),
+            Test::Contains(text) => format!("{subject} does not contain “{text}”"),
+            Test::StartsWith(text) => format!("{subject} does not start with “{text}”"),
+            Test::EndsWith(text) => format!("{subject} does not end with “{text}”"),
+        }
+    }
+
+    /// Other keys tell by their labels what part of a date they are.
+    fn subject(&self) -> String {
+        let is_hour = matches!(self.field, Dimension::Part { part: DatePart::Hour, .. });
+        format!("{}{}", if is_hour { "the hour of " } else { "" }, self.field.column())
     }
 
     /// "West or East", "at least 100".
@@ -52,6 +90,9 @@ impl Clause {
         let labels = |keys: &[Value]| wording::listed(keys.iter().map(|key| self.field.label(key)), "or");
         match &self.test {
             Test::OneOf(keys) => labels(keys),
+            Test::Contains(text) => format!("contains “{text}”"),
+            Test::StartsWith(text) => format!("starts with “{text}”"),
+            Test::EndsWith(text) => format!("ends with “{text}”"),
             Test::NoneOf(keys) if keys.len() > MOST_EXCLUSIONS_NAMED => {
                 let named =
                     keys[..MOST_EXCLUSIONS_NAMED / 2].iter().map(|key| self.field.label(key)).collect::<Vec<_>>();

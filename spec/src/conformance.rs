@@ -1,6 +1,7 @@
 //! Keeps widgets in step with the model, so that what is defined once holds everywhere.
 
-use crate::{ApplyError, Dashboard, Definition, DefinitionKey, Dimension, NamedMeasure, Transform, formula};
+use crate::visiting::Visit;
+use crate::{ApplyError, Dashboard, Definition, DefinitionKey, NamedMeasure, formula};
 
 impl Dashboard {
     pub(crate) fn define(&mut self, mut definition: Definition) -> Result<(), ApplyError> {
@@ -61,24 +62,23 @@ impl Dashboard {
         };
         model.measures().try_for_each(|named| compile(named).map(drop))?;
         for widget in widgets {
-            for dimension in &mut widget.query.dimensions {
-                if let Dimension::Period { calendar, .. } = dimension {
-                    *calendar = model.calendar();
-                }
-            }
-            for measure in &mut widget.query.measures {
+            let dataset = widget.query.dataset.clone();
+            for measure in widget.query.every_measure_mut() {
                 let Some(name) = &measure.named else { continue };
                 let missing =
                     || ApplyError::Needed { user: widget.title.clone(), needed: format!("the measure “{name}”") };
-                let defined = compile(model.measure(&widget.query.dataset, name).ok_or_else(missing)?)?;
+                let defined = compile(model.measure(&dataset, name).ok_or_else(missing)?)?;
                 measure.calculation = defined.calculation;
-                if !matches!(
-                    measure.transform,
-                    Some(Transform::ShareOfTotal | Transform::Change { relative: true, .. })
-                ) {
+                measure.transform = defined.transform.or(measure.transform);
+                if defined.transform.is_some() || measure.transform.is_none_or(|transform| transform.keeps_units()) {
                     measure.format = defined.format;
                 }
             }
+            widget.query.visit(&mut |visit| {
+                if let Visit::Calendar(calendar) = visit {
+                    *calendar = model.calendar();
+                }
+            });
         }
         Ok(())
     }

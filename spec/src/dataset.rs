@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::meaning::{ColumnMeaning, RowMeaning};
 use crate::wording::counted;
-use crate::{AsFiled, DatasetId, Doubt, Grain, Measure, NotationUsed, NumberFormat, Relationship, RowValue, Value};
+use crate::{
+    AsFiled, DatasetId, Doubt, Grain, Measure, NotationUsed, NumberFormat, Relationship, RowValue, Value, Worked,
+};
 
 /// One table, read from a file or derived, described without its rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -50,6 +52,9 @@ pub struct Dataset {
     /// In a catalog: what its rows are.
     #[serde(default, skip_serializing_if = "RowMeaning::is_empty")]
     pub meaning: RowMeaning,
+    /// In [`Catalog::extended`](crate::Catalog::extended): the columns that one query works out.
+    #[serde(skip)]
+    pub worked: Vec<Worked>,
 }
 
 impl Dataset {
@@ -58,9 +63,10 @@ impl Dataset {
         format!("{}, {}", counted(self.rows, "row"), counted(self.columns.len(), "column"))
     }
 
-    /// Its own columns, then the related ones.
+    /// Its own columns, then the related ones, then those of a query.
     pub fn all_columns(&self) -> impl Iterator<Item = &Column> + Clone {
-        self.columns.iter().chain(self.related.iter().map(|related| &related.column))
+        let related = self.related.iter().map(|related| &related.column);
+        self.columns.iter().chain(related).chain(self.worked.iter().map(|worked| &worked.column))
     }
 
     /// An own or a related column, by any name that it answers to.
@@ -92,11 +98,9 @@ impl Dataset {
         if matches!(value, RowValue::Once { .. } | RowValue::EveryRow(_)) {
             return &[];
         }
-        let paths = value
-            .columns()
-            .into_iter()
-            .chain(value.guides())
-            .map(|name| self.look_up(name).map_or(&[][..], |found| &found.path));
+        let reads = self.reads(value);
+        let paths = reads.columns.iter().map(|name| self.look_up(name).map_or(&[][..], |found| &found.path));
+        let paths = paths.chain((reads.needs_own_row || !reads.grains.is_empty()).then_some(&[][..]));
         paths.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]).unwrap_or_default()
     }
 

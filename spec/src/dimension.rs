@@ -17,7 +17,7 @@ pub enum Dimension {
         #[serde(default, skip_serializing_if = "Calendar::is_standard")]
         calendar: Calendar,
     },
-    /// The row's weekday or month of the year, as a number from 1.
+    /// The row's weekday or month of the year, as a number from 1, or its hour of the day, from 0.
     Part { column: String, part: DatePart },
     /// The lower edge of the row's bin. Edges are multiples of `width`, and a bin holds its lower edge.
     Bins { column: String, width: f64 },

@@ -10,12 +10,13 @@ use crate::{Clause, Dimension, Grain, Table, Test, Transform, Value, Widget, Wid
 pub type Drills = BTreeMap<WidgetId, Vec<NaiveDate>>;
 
 impl Widget {
-    /// The grain that one of its periods opens into. A ranking, a change or a running total would mean something else
+    /// The grain that one of its periods opens into. A ranking, a threshold or a window would mean something else
     /// there, so it has none.
     pub fn finer_grain(&self) -> Option<Grain> {
         let Dimension::Period { grain, .. } = self.query.dimensions.first()? else { return None };
         let mut transforms = self.query.measures.iter().filter_map(|measure| measure.transform);
-        let is_plain = self.query.limit.is_none() && transforms.all(|transform| transform == Transform::ShareOfTotal);
+        let is_whole = self.query.limit.is_none() && !self.query.keeps_some() && self.query.among.is_empty();
+        let is_plain = is_whole && transforms.all(Transform::is_share);
         match grain {
             Grain::Year | Grain::Quarter => is_plain.then_some(Grain::Month),
             Grain::Month | Grain::Week => is_plain.then_some(Grain::Day),
@@ -41,7 +42,8 @@ impl Widget {
                 1,
             );
             inner.title = format!("{title}, {}", outer.label(&start));
-            inner.query.filters = [self.query.filters.clone(), vec![Clause::one_of(outer, vec![start])]].concat();
+            inner.query.filters =
+                [self.query.filters.clone(), vec![Clause::one_of(outer, vec![start]).into()]].concat();
             // A target for a year is none for its months.
             inner.style.references.clear();
         }

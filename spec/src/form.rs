@@ -1,19 +1,27 @@
 //! A widget as a person fills it in by hand, without what its kind adds.
 
+mod cohorts;
+mod columns;
+mod conditions;
+mod headings;
+mod keeping;
+mod positions;
+mod transforms;
+mod usual;
+
 use std::ops::RangeInclusive;
 
 use crate::kind::boxed_column;
 use crate::wording::{self, capitalised, listed, phrase};
 use crate::{
-    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Fold, Grain, Kind, Layout, Measure, NumberFormat,
-    Orientation, Query, Role, Sort, Style, Transform, Widget, WidgetId, box_measures,
+    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Figure, Fold, Having, Kind, Layout, Measure,
+    Orientation, Query, Role, RowValue, Sort, Sorted, Style, Transform, Widget, WidgetId, box_measures,
 };
 
 /// What a generated title has besides its fields.
 const TITLE_WORDS: &str = "total average number of by per over time and against top bottom distribution share daily";
 const BARS: u32 = 10;
 const SERIES: u32 = 5;
-const BINS: f64 = 12.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Form {
@@ -42,6 +50,15 @@ impl Form {
             (Kind::Pie, _) => query.measures.truncate(1),
             _ => {}
         }
+        // A test or an order may be on a measure that the kind adds.
+        let sorted = query.order.iter_mut();
+        let sorted = sorted.filter_map(|it| if let Sorted::Measure(by) = &mut it.by { Some(by) } else { None });
+        for figure in query.having.iter_mut().flat_map(Having::figures_mut).chain(sorted) {
+            let meant = figure.measure(&widget.query.measures);
+            if let Some(meant) = meant.filter(|meant| figure.measure(&query.measures) != Some(meant)) {
+                *figure = Figure::Hidden(meant.clone().into());
+            }
+        }
         let form = Self { kind: widget.kind, query, style: widget.style.clone(), title: None };
         Self { title: Some(widget.title.clone()).filter(|_| !form.explains_title(widget)), ..form }
     }
@@ -54,15 +71,6 @@ impl Form {
         };
         let known = words(&format!("{} {} {TITLE_WORDS}", self.usual_title(&[]), widget.describe()));
         words(&widget.title).iter().all(|word| known.contains(word))
-    }
-
-    /// Puts another measure in the place of one. A format that was chosen stays.
-    pub fn set_measure(&mut self, at: usize, mut new: Measure) {
-        let Some(old) = self.query.measures.get_mut(at) else { return };
-        if old.format_chosen && new.named.is_none() {
-            (new.format, new.format_chosen) = (old.format.clone(), true);
-        }
-        *old = new;
     }
 
     /// How many groupings, and how many measures, its kind takes.
@@ -85,6 +93,8 @@ impl Form {
 
     /// As another kind, with the fields that still fit, and likely ones where it needs more.
     pub fn turned(mut self, kind: Kind, dataset: &Dataset) -> Self {
+        self.leave_cohorts(kind, dataset);
+        let (dataset, before) = (&dataset.extended(&self.query.columns), self.query.clone());
         let chosen = self.query.measures.first().filter(|first| first.format_chosen).cloned();
         let amount = self
             .query
@@ -106,7 +116,9 @@ impl Form {
         let time = dataset.columns.iter().find(|column| column.role == Role::Time);
         match (kind, amount) {
             (Kind::Histogram, Some(amount)) => {
-                (self.query.dimensions, self.query.measures) = (vec![bins(amount)], vec![Measure::row_count()])
+                let by = Some(Dimension::usual_in(dataset, amount)).filter(|by| matches!(by, Dimension::Bins { .. }));
+                self.query.dimensions = vec![by.unwrap_or_else(|| usual::bins(amount))];
+                self.query.measures = vec![Measure::row_count()];
             }
             (Kind::Box, Some(amount)) => {
                 let median = Calculation::of(Aggregate::Median, &amount.name);
@@ -121,10 +133,10 @@ impl Form {
         }
         self.query.dimensions.truncate((*self.room()[0].end()).min(if kind == Kind::Scatter { 2 } else { usize::MAX }));
         self.query.measures.truncate(*self.room()[1].end());
-        let wanted = self.room().map(|range| *range.start());
-        (self.query.dimensions.len()..wanted[0]).for_each(|_| self.add_grouping(dataset));
-        (self.query.measures.len()..wanted[1] + usize::from(kind == Kind::Scatter))
-            .for_each(|_| self.add_measure(dataset));
+        self.fill(dataset);
+        if kind == Kind::Scatter && self.query.measures.len() == 1 {
+            self.add_measure(dataset);
+        }
         if let Some((chosen, first)) = chosen.zip(self.query.measures.first_mut())
             && first.calculation.columns() == chosen.calculation.columns()
         {
@@ -133,18 +145,35 @@ impl Form {
         if self.query.dimensions.is_empty() {
             self.query.limit = None;
         }
+        let Query { dimensions, measures, .. } = self.query.clone();
+        let key = |at: usize| dimensions.iter().position(|by| Some(by) == before.dimensions.get(at));
+        let is_same = |a: &Measure, b: &Measure| (&a.calculation, a.transform) == (&b.calculation, b.transform);
+        let measure =
+            |at: usize| before.measures.get(at).zip(measures.get(at)).filter(|(a, b)| is_same(a, b)).map(|_| at);
+        self.follow(&before, &key, &measure, dataset);
+        // A box has five measures where the form shows one.
+        if kind == Kind::Box {
+            (self.query.having, self.query.top, self.query.order) = Default::default();
+        }
         self.style = Style { text: self.style.text, colour: self.style.colour, ..Style::default() };
         self.reorder(dataset);
         self
     }
 
-    pub fn add_grouping(&mut self, dataset: &Dataset) {
+    /// Adds likely fields until its kind has as many as it needs.
+    fn fill(&mut self, dataset: &Dataset) {
+        let [groupings, measures] = self.room().map(|range| *range.start());
+        (self.query.dimensions.len()..groupings).for_each(|_| self.push_grouping(dataset));
+        (self.query.measures.len()..measures).for_each(|_| self.add_measure(dataset));
+    }
+
+    fn push_grouping(&mut self, dataset: &Dataset) {
         let is_free = |column: &&Column| self.query.dimensions.iter().all(|by| by.column() != column.name);
         let rank = |column: &&Column| {
             (column.role != Role::Dimension, !(2..=30).contains(&column.profile.distinct), column.role != Role::Time)
         };
         let likeliest = dataset.all_columns().filter(is_free).min_by_key(rank);
-        self.query.dimensions.extend(likeliest.map(Dimension::usual));
+        self.query.dimensions.extend(likeliest.map(|column| Dimension::usual_in(dataset, column)));
         self.query.measures.truncate(*self.room()[1].end());
     }
 
@@ -160,10 +189,13 @@ impl Form {
     }
 
     /// Categories go largest first, and what has an order of its own keeps it.
-    pub fn reorder(&mut self, dataset: &Dataset) {
+    fn reorder(&mut self, dataset: &Dataset) {
         let is_category = |by: &Dimension| matches!(by, Dimension::Column { column } if dataset.column(column).is_some_and(|column| !column.data_type.is_number()));
         let leads_with_category = self.query.dimensions.first().is_some_and(is_category);
+        // Labelled cases have the order in which they were written.
+        let leading = self.query.dimensions.first().and_then(|by| dataset.worked(by.column()));
         let is_ranked = leads_with_category
+            && !leading.is_some_and(|worked| matches!(worked.value, RowValue::Cases { .. }))
             && self.query.dimensions.len() == 1
             && !matches!(self.kind, Kind::Line | Kind::Area | Kind::Box | Kind::Scatter);
         self.query.sort = if is_ranked { Sort::Largest } else { Sort::KeysAscending };
@@ -173,7 +205,7 @@ impl Form {
 
     /// The widget that it describes. `old` is the one being edited: what the form leaves alone stays exactly as it was.
     pub fn widget(&self, id: WidgetId, layout: Layout, old: Option<&Widget>, dataset: &Dataset) -> Widget {
-        let (kind, mut query, mut style) = (self.kind, self.query.clone(), self.style.clone());
+        let (kind, mut query, mut style) = (self.kind, self.settled(), self.style.clone());
         let same_numbers = old.filter(|old| Self::of(old).query == self.query && old.kind == kind);
         match (same_numbers, query.measures.first().cloned()) {
             (Some(old), _) => query = old.query.clone(),
@@ -189,19 +221,9 @@ impl Form {
         if kind != Kind::Text {
             style.text.clear();
         }
-        let meaning = |query: &Query| {
-            let calculations: Vec<_> =
-                query.measures.iter().map(|measure| (measure.calculation.clone(), measure.transform)).collect();
-            (
-                query.dataset.clone(),
-                query.dimensions.clone(),
-                calculations,
-                query.filters.clone(),
-                query.limit.map(|limit| (limit, query.sort)),
-            )
-        };
         let same_meaning = old.filter(|old| {
-            meaning(&Self::of(old).query) == meaning(&self.query) && (old.kind == Kind::Text) == (kind == Kind::Text)
+            Self::of(old).settled().meaning() == self.settled().meaning()
+                && (old.kind == Kind::Text) == (kind == Kind::Text)
         });
         let title =
             self.title.clone().or(same_meaning.map(|old| old.title.clone())).unwrap_or_else(|| self.title_in(dataset));
@@ -209,8 +231,27 @@ impl Form {
         Widget { id, title, kind, query, comparison, style, layout }
     }
 
+    /// Its query, without what is only begun or no longer used.
+    fn settled(&self) -> Query {
+        let mut form = self.clone();
+        form.query.drop_unfinished();
+        let (columns, others) = (form.columns_used(), form.query.other_datasets());
+        let mut query = Query { columns, ..form.query };
+        query.counterparts.retain(|name, pairs| {
+            !pairs.is_empty() && others.iter().any(|other| other.to_lowercase() == name.to_lowercase())
+        });
+        query
+    }
+
     fn folds(&self, dataset: &Dataset) -> Vec<Fold> {
+        let transforms = || self.query.measures.iter().filter_map(|measure| measure.transform);
+        let is_placing = |it| matches!(it, Transform::Rank { .. } | Transform::CumulativeShare { .. });
+        // Folding comes first, so it would hide groups that these are to judge.
+        if self.query.keeps_some() || !self.query.order.is_empty() || transforms().any(is_placing) {
+            return Vec::new();
+        }
         let first = match self.kind {
+            _ if transforms().any(Transform::is_sequence) => None,
             Kind::Bar if self.query.sort != Sort::KeysAscending || self.query.dimensions.len() > 1 => Some(BARS),
             Kind::Pie => Some(SERIES),
             _ => None,
@@ -237,7 +278,12 @@ impl Form {
     }
 
     fn usual_title(&self, unspoken: &[Clause]) -> String {
-        let Query { dimensions, measures, filters, limit, sort, .. } = &self.query;
+        let mut scope = self.settled();
+        scope.filters.retain(|condition| unspoken.iter().all(|clause| condition != clause));
+        if let Some(cohorts) = scope.cohorts() {
+            return cohorts.title() + &cohorts::scope(&scope.own_filters());
+        }
+        let Query { dimensions, measures, .. } = &self.query;
         let named =
             measures.iter().filter(|measure| measures.len() == 1 || measure.transform != Some(Transform::ShareOfTotal));
         let what = match (self.kind, measures.first().and_then(Measure::summary), dimensions.first()) {
@@ -253,96 +299,6 @@ impl Form {
         } else {
             format!(" by {}", listed(dimensions.iter().map(Dimension::noun), "and"))
         };
-        let scope = Query {
-            filters: filters.iter().filter(|clause| !unspoken.contains(clause)).cloned().collect(),
-            limit: *limit,
-            sort: *sort,
-            ..Query::new(self.query.dataset.clone(), Vec::new(), Vec::new())
-        };
         capitalised(&format!("{what}{by}{}", scope.describe_scope()))
-    }
-}
-
-impl Dimension {
-    /// How a column is grouped until someone says otherwise.
-    pub fn usual(column: &Column) -> Self {
-        let days = column
-            .profile
-            .min
-            .as_date()
-            .zip(column.profile.max.as_date())
-            .map(|(first, last)| (last - first).num_days());
-        match days {
-            Some(..=62) => Self::period(&column.name, Grain::Day),
-            Some(..=1_830) => Self::period(&column.name, Grain::Month),
-            Some(_) => Self::period(&column.name, Grain::Year),
-            None if column.role == Role::Measure && column.profile.distinct > 30 => bins(column),
-            None => Self::of(&column.name),
-        }
-    }
-}
-
-fn bins(column: &Column) -> Dimension {
-    let span = column.profile.max.as_f64().zip(column.profile.min.as_f64()).map_or(0.0, |(max, min)| max - min);
-    let rough = if span.is_normal() { span / BINS } else { 1.0 };
-    let unit = 10_f64.powf(rough.log10().floor());
-    let width =
-        [1.0, 2.0, 5.0].map(|step| step * unit).into_iter().find(|width| *width >= rough).unwrap_or(10.0 * unit);
-    Dimension::Bins { column: column.name.clone(), width }
-}
-
-impl Measure {
-    pub fn summarising(function: Aggregate, column: &Column) -> Self {
-        let is_count = matches!(function, Aggregate::Count | Aggregate::DistinctCount);
-        let format = if is_count { NumberFormat::Plain } else { column.summary_format() };
-        Self::new(format!("{} {}", function.title(), phrase(&column.name)), column.summary(function), format)
-    }
-
-    /// A quantity is summarised as the semantic model says, and anything else is counted.
-    pub fn usual(dataset: &Dataset, column: &Column) -> Self {
-        if column.role != Role::Measure {
-            return Self::summarising(Aggregate::DistinctCount, column);
-        }
-        let (calculation, noun) = (dataset.usual_summary(column), phrase(&column.name));
-        let name = match calculation {
-            Calculation::Aggregate { function, .. } => return Self::summarising(function, column),
-            Calculation::Last { .. } => format!("Latest {noun}"),
-            _ => format!("Overall {noun}"),
-        };
-        Self::new(name, calculation, column.summary_format())
-    }
-
-    /// The one column that it is a plain or a usual summary of.
-    pub fn subject<'a>(&self, dataset: &'a Dataset) -> Option<&'a Column> {
-        let is_usual =
-            |column: &&Column| column.role == Role::Measure && dataset.usual_summary(column) == self.calculation;
-        let usual =
-            || dataset.all_columns().find(is_usual).filter(|_| self.transform.is_none() && self.named.is_none());
-        self.summary().and_then(|(_, name)| dataset.column(name)).or_else(usual)
-    }
-
-    /// Its function and its column, if it is no more than that.
-    pub fn summary(&self) -> Option<(Aggregate, &str)> {
-        let Calculation::Aggregate { function, of, only } = &self.calculation else {
-            return None;
-        };
-        (only.is_empty() && self.transform.is_none() && self.named.is_none()).then_some((*function, of.column()?))
-    }
-}
-
-impl Aggregate {
-    /// The word before a column's name: "Total".
-    pub fn title(self) -> String {
-        match self {
-            Self::Percentile(rank) => return format!("Percentile {rank} of"),
-            Self::Sum => "Total",
-            Self::Mean => "Average",
-            Self::Median => "Median",
-            Self::Min => "Lowest",
-            Self::Max => "Highest",
-            Self::Count => "Count of",
-            Self::DistinctCount => "Distinct count of",
-        }
-        .to_owned()
     }
 }

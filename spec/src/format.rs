@@ -1,6 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::TimeUnit;
+
 /// How a number is written. It never changes the number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -13,6 +15,8 @@ pub enum NumberFormat {
     Currency(String),
     /// Written after the number, such as "kg".
     Unit(String),
+    /// A length of time, counted in this unit.
+    Duration(TimeUnit),
 }
 
 const MAGNITUDES: [(f64, &str); 5] = [(1.0, ""), (1e3, "K"), (1e6, "M"), (1e9, "B"), (1e12, "T")];
@@ -22,6 +26,7 @@ impl NumberFormat {
     pub fn full(&self, number: f64) -> String {
         let size = number.abs();
         let digits = match self {
+            Self::Duration(unit) => return Self::Plain.dress(number, &unit.write(size)),
             Self::Percent if size > 0.0 && size < 0.001 => significant(size * 100.0, 2),
             Self::Percent => grouped(size * 100.0, 1),
             Self::Plain | Self::Currency(_) | Self::Unit(_) if size.fract() == 0.0 => grouped(size, 0),
@@ -29,6 +34,13 @@ impl NumberFormat {
             Self::Plain | Self::Currency(_) | Self::Unit(_) => grouped(size, 2),
         };
         self.dress(number, &digits)
+    }
+
+    /// For a number that a person typed, which rounding would misquote: "10,000", "0.125", "12.25%".
+    pub fn exact(&self, number: f64) -> String {
+        let size = number.abs() * if *self == Self::Percent { 100.0 } else { 1.0 };
+        let decimals = significant(size, 12).split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        self.dress(number, &if size > 0.0 && size < 1e-6 { significant(size, 12) } else { grouped(size, decimals) })
     }
 
     /// For axes and bar ends, to three significant digits: "244K", "1.59M", "14.7%".
@@ -49,6 +61,7 @@ impl NumberFormat {
             Self::Plain => format!("{sign}{digits}"),
             Self::Percent => format!("{sign}{digits}%"),
             Self::Unit(unit) => format!("{sign}{digits} {unit}"),
+            Self::Duration(unit) => format!("{sign}{digits} {}", unit.symbol()),
             Self::Currency(code) if code.ends_with(char::is_alphabetic) => format!("{sign}{code} {digits}"),
             Self::Currency(symbol) => format!("{sign}{symbol}{digits}"),
         }

@@ -13,6 +13,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::Relation;
 use crate::{Operator, Value};
 pub use aggregate::measure;
 pub use function::Function;
@@ -54,16 +55,6 @@ pub enum Infix {
     Compare(Relation),
     /// `&`: joins values as text. A blank is empty text, and a date is written as 2024-03-01.
     Join,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    Equal,
-    NotEqual,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
 }
 
 fn error<T>(span: &Span, message: impl Into<String>) -> Result<T, FormulaError> {

@@ -2,43 +2,52 @@
 
 use crate::{
     Aggregate, Calculation, Catalog, Dashboard, Dataset, DatasetId, Definition, Measure, NumberFormat, Operator,
-    Reshape, RowValue, Transform, formula,
+    Reshape, RowValue, formula,
 };
 
 impl Catalog {
-    /// Nothing for a count, a share or a relative change, which take no format from a column, or if a column is gone.
+    /// Nothing for a count, a share, a rank or a relative change, which take no format from a column, or if a column is
+    /// gone.
     pub fn inherited_format(&self, dataset: &DatasetId, measure: &Measure) -> Option<NumberFormat> {
-        let is_fraction =
-            matches!(measure.transform, Some(Transform::ShareOfTotal | Transform::Change { relative: true, .. }));
-        self.format_of(self.dataset(dataset)?, &measure.calculation).filter(|_| !is_fraction)
+        let keeps_units = measure.transform.is_none_or(|transform| transform.keeps_units());
+        figure_format(Some(self), self.dataset(dataset)?, &measure.calculation).filter(|_| keeps_units)
     }
+}
 
-    fn format_of(&self, dataset: &Dataset, calculation: &Calculation) -> Option<NumberFormat> {
-        match calculation {
-            Calculation::Rows { .. }
-            | Calculation::Number { .. }
-            | Calculation::Aggregate { function: Aggregate::Count | Aggregate::DistinctCount, .. } => None,
-            Calculation::Aggregate { of, .. } | Calculation::Last { of, .. } => row_format(dataset, of),
-            Calculation::Elsewhere { dataset, calculation } => {
-                self.format_of(self.dataset_named(dataset)?, calculation)
-            }
-            Calculation::Formula { operator, left, right } => {
-                combined(*operator, self.format_of(dataset, left), self.format_of(dataset, right))
-            }
+fn figure_format(catalog: Option<&Catalog>, dataset: &Dataset, calculation: &Calculation) -> Option<NumberFormat> {
+    match calculation {
+        Calculation::Rows { .. } | Calculation::Number { .. } => None,
+        Calculation::Aggregate { function, .. } | Calculation::Across { function, .. }
+            if function.is_count() || *function == Aggregate::Correlation =>
+        {
+            None
+        }
+        Calculation::Aggregate { of, .. } | Calculation::Last { of, .. } => dataset.format_of(of),
+        Calculation::Across { of, .. } | Calculation::Overall { of, .. } => figure_format(catalog, dataset, of),
+        Calculation::Elsewhere { dataset, calculation } => {
+            figure_format(catalog, catalog?.dataset_named(dataset)?, calculation)
+        }
+        Calculation::Formula { operator, left, right } => {
+            combined(*operator, figure_format(catalog, dataset, left), figure_format(catalog, dataset, right))
         }
     }
 }
 
-fn row_format(dataset: &Dataset, value: &RowValue) -> Option<NumberFormat> {
-    match value {
-        RowValue::Converted { unit, .. } if !unit.is_empty() => Some(NumberFormat::Unit(unit.clone())),
-        RowValue::Column(name) | RowValue::OrZero(name) | RowValue::Converted { column: name, .. } => {
-            Some(dataset.column(name)?.format.clone())
-        }
-        RowValue::Once { of, .. } | RowValue::EveryRow(of) => row_format(dataset, of),
-        RowValue::Number(_) => None,
-        RowValue::Formula { operator, left, right } => {
-            combined(*operator, row_format(dataset, left), row_format(dataset, right))
+impl Dataset {
+    pub fn format_of(&self, value: &RowValue) -> Option<NumberFormat> {
+        match value {
+            RowValue::Converted { unit, .. } if !unit.is_empty() => Some(NumberFormat::Unit(unit.clone())),
+            RowValue::Column(name) | RowValue::OrZero(name) | RowValue::Converted { column: name, .. } => {
+                Some(self.column(name)?.format.clone())
+            }
+            RowValue::Once { of, .. } | RowValue::EveryRow(of) | RowValue::Pair(of, _) => self.format_of(of),
+            RowValue::Number(_) | RowValue::Text(_) | RowValue::Date(_) | RowValue::Start { .. } => None,
+            RowValue::Between { unit, .. } => Some(NumberFormat::Duration(*unit)),
+            RowValue::Per { of, .. } => figure_format(None, self, of),
+            RowValue::Cases { .. } => value.operands().into_iter().find_map(|result| self.format_of(result)),
+            RowValue::Formula { operator, left, right } => {
+                combined(*operator, self.format_of(left), self.format_of(right))
+            }
         }
     }
 }
@@ -46,6 +55,9 @@ fn row_format(dataset: &Dataset, value: &RowValue) -> Option<NumberFormat> {
 fn combined(operator: Operator, left: Option<NumberFormat>, right: Option<NumberFormat>) -> Option<NumberFormat> {
     match (operator, left, right) {
         (Operator::Divide, None, _) => None,
+        // A constant may turn it into another unit.
+        (Operator::Multiply | Operator::Divide, Some(NumberFormat::Duration(_)), None)
+        | (Operator::Multiply, None, Some(NumberFormat::Duration(_))) => Some(NumberFormat::Plain),
         (Operator::Divide, left, right) if left == right => Some(NumberFormat::Plain),
         (Operator::Multiply, Some(left), Some(right)) => {
             Some([left, right].into_iter().find(|side| matches!(side, NumberFormat::Currency(_))).unwrap_or_default())

@@ -261,8 +261,7 @@ impl Need {
         match self {
             Self::Filter { column } => dashboard.filters.iter().any(|filter| filter.column == *column),
             Self::Widget { columns, kind } => dashboard.widgets.iter().any(|widget| {
-                let mut used = widget.query.fields();
-                used.extend(widget.query.filters.iter().map(|clause| clause.field.column()));
+                let used = widget.query.columns_read();
                 kind.is_none_or(|kind| kind == widget.kind) && columns.iter().all(|column| used.contains(&&**column))
             }),
         }

@@ -53,7 +53,7 @@ impl Scatter {
     pub(crate) fn describe(self, query: &Query) -> String {
         let (dimensions, measures) = (query.dimensions.iter(), query.measures.iter());
         let names: Vec<String> =
-            dimensions.map(Dimension::describe).chain(measures.map(|one| one.describe())).collect();
+            dimensions.map(Dimension::describe).chain(measures.map(|one| one.describe_in(&query.dimensions))).collect();
         let [x, y] = self.axes(query);
         let mut text = format!("{} against {}", names[y], names[x]);
         if self == Self::Groups {

@@ -39,7 +39,7 @@ impl Selected {
                     let are_periods = [first, &clause.field].iter().all(|by| matches!(by, Dimension::Period { .. }));
                     *first == clause.field || are_periods && first.column() == clause.field.column()
                 };
-                widget.query.dataset == *dataset && widget.query.dimensions.first().is_some_and(is_its_field)
+                widget.query.dataset == *dataset && widget.picks_by().is_some_and(is_its_field)
             }),
         }
     }
@@ -52,6 +52,12 @@ impl Selection {
         self.on(&widget.query.dataset).filter(move |selected| selected.source != own).map(|selected| &selected.clause)
     }
 
+    /// Without what is picked in the widget itself.
+    pub(crate) fn made_elsewhere(&self, widget: &Widget) -> Self {
+        let own = Source::Widget(widget.id.clone());
+        Self(self.0.iter().filter(|selected| selected.source != own).cloned().collect())
+    }
+
     /// The keys of its first dimension that are picked in a widget itself.
     pub fn picked_in(&self, widget: &Widget, table: &Table) -> Vec<Value> {
         let own = Source::Widget(widget.id.clone());
@@ -62,7 +68,7 @@ impl Selection {
                 let is_inside = |key: &&Value| !key.is_null() && (from.as_ref(), to.as_ref()).contains(*key);
                 table.rows.iter().filter_map(|row| row.first()).filter(is_inside).cloned().collect()
             }
-            Some(Test::NoneOf(_)) | None => Vec::new(),
+            Some(Test::NoneOf(_) | Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_)) | None => Vec::new(),
         }
     }
 

@@ -58,12 +58,12 @@ impl Widget {
     /// filtered, because one of its two stretches could then be cut short.
     pub fn drawn_query(&self, selection: &Selection) -> Query {
         let mut query = self.query.clone();
-        query.filters.extend(selection.clauses_for(self).cloned());
+        query.filters.extend(selection.clauses_for(self).cloned().map(Into::into));
         query.folds.extend(&self.style.folds);
         query.limit = Some(query.limit.unwrap_or(u32::MAX).min(self.most_rows()));
         query.also_by = self.further_groupings();
         if let (Some(comparison), Some(measure)) = (&self.comparison, self.query.measures.first())
-            && query.filters.iter().all(|clause| clause.field.column() != comparison.column)
+            && !query.filters.iter().any(|condition| condition.picks_by(&comparison.column))
         {
             for [first, last] in [comparison.recent, comparison.earlier] {
                 let days = Clause::days(&comparison.column, Some(first), Some(last));
@@ -84,6 +84,11 @@ impl Widget {
             (Kind::Table, Some(_)) if self.style.totals => vec![Vec::new()],
             _ => Vec::new(),
         }
+    }
+
+    /// What a click on one of its marks filters the other widgets by. They know nothing of its query's own columns.
+    pub fn picks_by(&self) -> Option<&Dimension> {
+        self.query.dimensions.first().filter(|first| !self.query.works_out(first.column()))
     }
 
     /// The most rows that the drawn query asks for.
@@ -163,14 +168,8 @@ impl Widget {
 
     /// Whether both show the same numbers as the same kind of chart, however they are titled, ordered or placed.
     pub fn means_the_same(&self, other: &Self) -> bool {
-        let meaning = |widget: &Self| {
-            let query = &widget.query;
-            let measures: Vec<_> =
-                query.measures.iter().map(|measure| (measure.calculation.clone(), measure.transform)).collect();
-            // Under a limit, the order decides which rows are shown at all.
-            let cut = query.limit.map(|limit| (limit, query.sort));
-            (widget.kind, query.dataset.clone(), query.dimensions.clone(), measures, query.filters.clone(), cut)
-        };
-        meaning(self) == meaning(other) && self.comparison == other.comparison && self.style.text == other.style.text
+        (self.kind, self.query.meaning()) == (other.kind, other.query.meaning())
+            && self.comparison == other.comparison
+            && self.style.text == other.style.text
     }
 }

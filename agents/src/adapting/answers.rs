@@ -3,8 +3,8 @@
 
 use chalkline_spec::wording::{phrase, slug};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Dashboard, DatasetId, Definition, Derived, Model, Pick, Relationship, Reshape,
-    RowValue, Test, Widget,
+    Aggregate, Calculation, Catalog, Condition, Dashboard, DatasetId, Definition, Derived, Model, Pick, Relationship,
+    Reshape, RowValue, Test, Widget,
 };
 
 const NUMBER: &str = "Row number";
@@ -48,7 +48,10 @@ pub(crate) fn unsplit(dashboard: &Dashboard) -> Dashboard {
 pub(crate) fn split(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -> Result<Option<String>, String> {
     let query = &mut widget.query;
     let Some(dataset) = catalog.dataset(&query.dataset).filter(|dataset| !dataset.live) else { return Ok(None) };
-    let used = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
+    let tested = query.filters.iter().flat_map(Condition::leaves).filter_map(Condition::clause);
+    // A search finds an answer wherever in its cell it stands.
+    let picked = tested.filter(|clause| clause.test.text().is_none()).map(|clause| clause.field.column());
+    let used = query.fields().into_iter().chain(picked);
     let mut lists =
         used.filter_map(|name| dataset.column(name)).filter_map(|column| Some((column, column.meaning.list()?)));
     let Some((column, list)) = lists.next() else { return Ok(None) };
@@ -59,12 +62,14 @@ pub(crate) fn split(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -
             other.name
         ));
     }
-    let mut clauses =
+    let mut conditions =
         query.filters.iter().chain(query.measures.iter().flat_map(|measure| measure.calculation.conditions()));
-    if clauses.any(|clause| {
-        clause.field.column() == name
-            && matches!(&clause.test, Test::NoneOf(keys) if keys.iter().any(|key| !key.is_null()))
-    }) {
+    let may_exclude = |condition: &Condition| {
+        condition
+            .clause()
+            .is_none_or(|it| matches!(&it.test, Test::NoneOf(keys) if keys.iter().any(|key| !key.is_null())))
+    };
+    if conditions.any(|condition| condition.picks_by(name) && may_exclude(condition)) {
         return Err(format!(
             "“{title}” cannot leave an answer out, because a cell of {name} may hold several. Ask for those who gave it."
         ));

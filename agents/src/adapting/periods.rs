@@ -22,7 +22,7 @@ pub(super) async fn leave_out_short_ones(widget: &mut Widget, inspector: &Inspec
             let cadence = dataset.column(&short.time)?.profile.cadence?;
             let starts =
                 short.dates.iter().filter_map(|date| Some(chalkline_spec::Value::Date(cadence.start(date.as_date()?))));
-            let is_narrowed = query.filters.iter().any(|clause| clause.field.column() == short.time);
+            let is_narrowed = query.filters.iter().any(|condition| condition.picks_by(&short.time));
             let applies = (seeks_lowest(&short.time) || is_mean && !is_on(&short.time)) && !is_narrowed;
             applies.then(|| (Dimension::period(&short.time, cadence), starts.collect::<Vec<_>>()))?
         }
@@ -34,7 +34,10 @@ pub(super) async fn leave_out_short_ones(widget: &mut Widget, inspector: &Inspec
     };
     let names = listed(short.iter().map(|start| field.label(start)), "and");
     let has_usual_title = widget.title == usual_title(dataset, widget);
-    widget.query.filters.push(Clause { field, test: Test::NoneOf(Some(short).filter(|short| !short.is_empty())?) });
+    widget
+        .query
+        .filters
+        .push(Clause { field, test: Test::NoneOf(Some(short).filter(|short| !short.is_empty())?) }.into());
     if has_usual_title {
         widget.title = usual_title(dataset, widget);
     }

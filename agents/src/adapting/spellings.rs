@@ -1,7 +1,9 @@
 //! Offers to merge the spellings of a category that a widget uses.
 
 use chalkline_spec::wording::{counted, listed};
-use chalkline_spec::{Calculation, Catalog, Clause, Column, Correction, Definition, Model, Test, Value, Widget};
+use chalkline_spec::{
+    Calculation, Catalog, Clause, Column, Condition, Correction, Definition, Model, Test, Value, Widget,
+};
 
 const SPELLINGS_NAMED: usize = 2;
 
@@ -9,7 +11,7 @@ const SPELLINGS_NAMED: usize = 2;
 pub(crate) fn merge(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -> Vec<String> {
     let query = &mut widget.query;
     let Some(dataset) = catalog.dataset(&query.dataset) else { return Vec::new() };
-    let used = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
+    let used = query.fields().into_iter().chain(query.filters.iter().flat_map(Condition::columns));
     let used: Vec<&Column> =
         used.filter_map(|name| dataset.column(name)).filter(|column| !column.meaning.spellings.is_empty()).collect();
     let mut lines = Vec::new();
@@ -43,14 +45,17 @@ pub(crate) fn merge(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -
                 *keys = crate::master::joined(Vec::new(), keys.iter().map(merged).collect());
             }
         };
-        query.filters.iter_mut().for_each(respell);
+        let respell_all = |conditions: &mut Vec<Condition>| {
+            conditions.iter_mut().flat_map(Condition::leaves_mut).filter_map(Condition::clause_mut).for_each(respell);
+        };
+        respell_all(&mut query.filters);
         for measure in &mut query.measures {
             measure.calculation.change_parts(&mut |part| {
                 if let Calculation::Rows { only }
                 | Calculation::Aggregate { only, .. }
                 | Calculation::Last { only, .. } = part
                 {
-                    only.iter_mut().for_each(respell);
+                    respell_all(only);
                 }
             });
         }

@@ -26,7 +26,7 @@ pub struct Amendment<'a> {
 pub fn skip_blanks(dataset: &Dataset, query: &mut Query) {
     let has_blanks = |name: &&str| dataset.column(name).is_some_and(|column| column.profile.nulls > 0);
     let clauses = query.dimensions.iter().map(Dimension::column).filter(has_blanks).map(measures::not_blank);
-    query.filters = distinct(query.filters.iter().cloned().chain(clauses));
+    query.filters = distinct(query.filters.iter().cloned().chain(clauses.map(Into::into)));
 }
 
 impl Amendment<'_> {
@@ -49,7 +49,7 @@ impl Amendment<'_> {
         }) || query.dimensions.iter().any(|dimension| outgoing.groupings.contains(dimension))
             || widget.kind == Kind::Scatter
                 && query.dimensions.iter().any(|axis| outgoing.columns().iter().any(|name| name == axis.column()))
-            || query.filters.iter().any(|clause| outgoing.filters.contains(clause))
+            || query.clauses().any(|clause| outgoing.filters.contains(clause))
     }
 
     pub fn apply(&self, old: &Widget) -> Result<(Widget, Vec<String>), Refusal> {
@@ -64,16 +64,17 @@ impl Amendment<'_> {
             None => Query { dimensions: self.dimensions(old), measures: self.measures(old)?, ..old.query.clone() },
         };
         query.dataset = dataset.id.clone();
-        query.filters.retain(|clause| {
+        query.filters.retain(|condition| {
+            let Some(clause) = condition.clause() else { return true };
             let is_overruled =
                 |new: &Clause| new.field.column() == clause.field.column() && !matches!(new.test, Test::NoneOf(_));
             !self.outgoing.filters.contains(clause) && !incoming.filters.iter().any(is_overruled)
         });
-        query.filters = distinct(query.filters.iter().chain(&incoming.filters).cloned());
+        query.filters = distinct(query.filters.iter().cloned().chain(incoming.filters.iter().cloned().map(Into::into)));
         if incoming.skips_blanks {
             skip_blanks(dataset, &mut query);
         }
-        let used = query.fields().into_iter().chain(query.filters.iter().map(|clause| clause.field.column()));
+        let used = query.columns_read().into_iter();
         if let Some(missing) = used.into_iter().find(|name| dataset.column(name).is_none()) {
             return Err(format!(
                 "“{}” uses {missing}, which is not in {}. Ask for a new chart",

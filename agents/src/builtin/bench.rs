@@ -100,8 +100,7 @@ impl<'a> Bench<'a> {
     /// Someone who knows the sheet with a column for each year may not expect a figure over all of them.
     fn mixed_periods(&self, widget: &Widget) -> Option<String> {
         let (query, Column { name, profile, .. }) = (&widget.query, self.turned_periods(&widget.query.dataset)?);
-        let is_used =
-            query.fields().contains(&&**name) || query.filters.iter().any(|clause| clause.field.column() == name);
+        let is_used = query.fields().contains(&&**name) || query.filters.iter().any(|it| it.picks_by(name));
         let is_latest = query.measures.iter().all(|measure| matches!(measure.calculation, Calculation::Last { .. }));
         (!is_used && !is_latest).then(|| {
             format!(

@@ -232,7 +232,12 @@ fn between_columns(reading: &mut Reading, relative: bool) -> bool {
 fn between_values(reading: &mut Reading, relative: bool) -> bool {
     let pair = |(place, clause): (usize, &Clause)| match &clause.test {
         Test::OneOf(keys) if keys.len() == 2 => Some((place, keys.clone())),
-        Test::OneOf(_) | Test::NoneOf(_) | Test::Range { .. } => None,
+        Test::OneOf(_)
+        | Test::NoneOf(_)
+        | Test::Range { .. }
+        | Test::Contains(_)
+        | Test::StartsWith(_)
+        | Test::EndsWith(_) => None,
     };
     let Some((place, keys)) =
         reading.filters.iter().enumerate().find_map(pair).filter(|_| !reading.measures.is_empty())
@@ -271,7 +276,10 @@ pub fn transformed(measure: &Measure, transform: Transform, along: &Dimension) -
             ));
         }
         Transform::RunningTotal => (format!("Cumulative {noun}"), measure.format.clone()),
-        Transform::ShareOfTotal => (format!("Share of {noun}"), NumberFormat::Percent),
+        Transform::Moving { .. } | Transform::ToDate { .. } => (measure.name.clone(), measure.format.clone()),
+        Transform::Rank { .. } => (measure.name.clone(), NumberFormat::Plain),
+        Transform::CumulativeShare { .. } => (measure.name.clone(), NumberFormat::Percent),
+        Transform::ShareOfTotal | Transform::ShareWithin { .. } => (format!("Share of {noun}"), NumberFormat::Percent),
         Transform::Change { against, relative } => {
             let period = if against == Lag::PreviousYear { "year".to_owned() } else { along.noun() };
             (

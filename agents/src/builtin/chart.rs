@@ -35,11 +35,10 @@ fn is_ordered(dataset: &Dataset, dimension: &Dimension) -> bool {
 /// How many groups a plain column makes. Periods, parts and bins are never folded, so they have no count.
 fn groups(dataset: &Dataset, query: &Query, dimension: &Dimension) -> Option<u64> {
     let Dimension::Column { column } = dimension else { return None };
-    let listed =
-        query.filters.iter().filter(|clause| clause.field == *dimension).filter_map(|clause| match &clause.test {
-            Test::OneOf(keys) => Some(keys.len() as u64),
-            Test::NoneOf(_) | Test::Range { .. } => None,
-        });
+    let listed = query.clauses().filter(|clause| clause.field == *dimension).filter_map(|clause| match &clause.test {
+        Test::OneOf(keys) => Some(keys.len() as u64),
+        Test::NoneOf(_) | Test::Range { .. } | Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_) => None,
+    });
     listed.chain(dataset.column(column).map(columns::groups)).min()
 }
 

@@ -175,6 +175,9 @@ fn opposite<'a>(sentence: &Sentence<'a>, clause: &Clause) -> Term<'a> {
         (Test::Range { from, to }, _) if *from == Bound::Unbounded || *to == Bound::Unbounded => {
             Test::Range { from: flip(to), to: flip(from) }
         }
+        (Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_), _) => {
+            return Term::Refused("A search cannot be turned round in words. Add it in the editor".to_owned());
+        }
         (Test::Range { .. }, _) => {
             return Term::Refused("The middle of a range cannot be left out. Ask for one side of it".to_owned());
         }

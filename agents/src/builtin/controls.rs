@@ -65,9 +65,8 @@ pub fn add_filters(bench: &mut Bench, sentence: &Sentence, words: &str) -> Resul
 pub fn remove_filters(bench: &mut Bench, words: &Sentence) -> Result<(), Refusal> {
     let mut names: Vec<String> = controlled(words)?.iter().map(|column| column.name.clone()).collect();
     let controls: Vec<String> = bench.draft.dashboard.filters.iter().map(|filter| filter.column.clone()).collect();
-    let fixed = |widget: &Widget| {
-        widget.query.filters.iter().map(|clause| clause.field.column().to_owned()).collect::<Vec<_>>()
-    };
+    let fixed =
+        |widget: &Widget| widget.query.clauses().map(|clause| clause.field.column().to_owned()).collect::<Vec<_>>();
     if names.is_empty() {
         let is_several = words.has(Cue::All) || words.pieces.iter().any(Piece::is_plural);
         names = if controls.is_empty() {
@@ -96,7 +95,7 @@ pub fn remove_filters(bench: &mut Bench, words: &Sentence) -> Result<(), Refusal
         } else {
             for old in narrowed {
                 let mut new = old.clone();
-                new.query.filters.retain(|clause| clause.field.column() != name);
+                new.query.filters.retain(|condition| !condition.is_on(&name));
                 bench.asks.remove(&old.id);
                 bench.change(&old, new, format!("No longer narrowed by {name}."));
             }

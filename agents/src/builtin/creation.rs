@@ -44,7 +44,7 @@ pub fn create(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(),
 
 fn query(dataset: &Dataset, reading: &Reading) -> Query {
     let mut query = Query::new(dataset.id.clone(), reading.groupings.clone(), reading.measures.clone());
-    query.filters.clone_from(&reading.filters);
+    query.filters.extend(reading.filters.iter().cloned().map(Into::into));
     if reading.skips_blanks {
         skip_blanks(dataset, &mut query);
     }

@@ -102,14 +102,16 @@ struct Design<'a> {
 
 impl<'a> Design<'a> {
     fn query(&self, dimensions: Vec<Dimension>, measures: Vec<Measure>) -> Query {
-        let mut query =
-            Query { filters: self.scope.clone(), ..Query::new(self.dataset.id.clone(), dimensions, measures) };
+        let mut query = Query::new(self.dataset.id.clone(), dimensions, measures);
+        query.filters.extend(self.scope.iter().cloned().map(Into::into));
         // Revenue by category has no place for the categories of expenses.
         if let ([Dimension::Column { .. }], [measure]) = (&query.dimensions[..], &query.measures[..]) {
             let is_indicator = |clause: &&Clause| {
                 self.dataset.columns.iter().any(|column| super::units::picked(column, [*clause]).is_some())
             };
-            query.filters.extend(measure.calculation.conditions().into_iter().filter(is_indicator).cloned());
+            query
+                .filters
+                .extend(measure.calculation.clauses().into_iter().filter(is_indicator).cloned().map(Into::into));
         }
         self.dataset.leave_out_totals(&mut query);
         query

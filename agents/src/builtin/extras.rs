@@ -90,7 +90,7 @@ impl Extras {
         (style.full_stacks, style.totals, style.cell_bars) = (self.full_stacks, self.totals, self.cell_bars);
         if self.sparkline {
             let time = columns::main_time(dataset).filter(|_| *kind == Kind::Kpi);
-            let periods = time.map(|time| scales::over_time(time, &query.filters));
+            let periods = time.map(|time| scales::over_time(time, &Vec::from_iter(query.clauses().cloned())));
             let periods = periods.filter(|periods| matches!(periods, Dimension::Period { .. }));
             style.sparkline = Some(periods.ok_or("A sparkline needs a single figure, and a column of dates")?);
         }

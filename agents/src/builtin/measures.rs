@@ -37,6 +37,9 @@ pub fn literal(dataset: &Dataset, function: Aggregate, column: &Column) -> Measu
         Aggregate::Percentile(rank) => (format!("{} percentile of {noun}", ordinal(rank)), column.summary_format()),
         Aggregate::Min => (prefixed("Lowest"), column.summary_format()),
         Aggregate::Max => (prefixed("Highest"), column.summary_format()),
+        Aggregate::StandardDeviation | Aggregate::Correlation | Aggregate::WeightedMean => {
+            (prefixed(&function.title()), column.summary_format())
+        }
         Aggregate::Count => (format!("Rows with {noun}"), NumberFormat::Plain),
         Aggregate::DistinctCount => {
             (capitalised(&plural(&columns::entity(column).unwrap_or(noun))), NumberFormat::Plain)

@@ -51,7 +51,7 @@ fn fits(bench: &Bench, widget: &Widget, piece: &Piece) -> bool {
         Term::Column(column) => query.fields().contains(&column.name.as_str()) || is_in_title(),
         Term::Columns(columns) => columns.iter().any(|column| query.fields().contains(&column.name.as_str())),
         Term::Measure(measure) => query.measures.iter().any(|own| own.calculation == measure.calculation),
-        Term::Condition(clause) => query.filters.contains(clause) || is_in_title(),
+        Term::Condition(clause) => query.clauses().any(|own| own == clause) || is_in_title(),
         _ => is_in_title(),
     }
 }

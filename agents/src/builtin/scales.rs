@@ -22,7 +22,9 @@ pub fn over_time(column: &Column, filters: &[Clause]) -> Dimension {
                 let starts = || keys.iter().filter_map(|key| key.as_date());
                 (starts().min(), starts().max().map(|start| grain.end(start)))
             }
-            (Test::OneOf(_) | Test::NoneOf(_), _) => (None, None),
+            (Test::OneOf(_) | Test::NoneOf(_) | Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_), _) => {
+                (None, None)
+            }
         };
         (first, last) = (from.map_or(first, |from| from.max(first)), to.map_or(last, |to| to.min(last)));
     }

@@ -247,6 +247,7 @@ fn counts_rows(calculation: &Calculation) -> bool {
     match calculation {
         Calculation::Rows { .. } => true,
         Calculation::Formula { left, right, .. } => counts_rows(left) || counts_rows(right),
+        Calculation::Across { of, .. } | Calculation::Overall { of, .. } => counts_rows(of),
         Calculation::Aggregate { .. }
         | Calculation::Last { .. }
         | Calculation::Number { .. }

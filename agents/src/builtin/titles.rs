@@ -71,11 +71,11 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
         ([only], ..) if what.ends_with(&format!("previous {}", only.noun())) => what,
         (dimensions, ..) => format!("{what} by {}", wording::listed(dimensions.iter().map(noun), "and")),
     };
-    capitalised(
-        &[vec![heading], query.filters.iter().filter(|clause| !goes_without_saying(clause)).map(scope).collect()]
-            .concat()
-            .join(", "),
-    )
+    let scopes = query.filters.iter().filter_map(|condition| match condition.clause() {
+        Some(clause) if clause.test.text().is_none() => (!goes_without_saying(clause)).then(|| scope(clause)),
+        _ => Some(format!("where {}", condition.describe())),
+    });
+    capitalised(&[vec![heading], scopes.collect()].concat().join(", "))
 }
 
 /// A fixed filter in a title: "West", "2024", "age over 40".

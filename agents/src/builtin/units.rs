@@ -13,7 +13,11 @@ use super::measures;
 use super::sentence::{Reduction, Sentence, Term};
 
 fn unit_of(format: &NumberFormat) -> Option<Unit> {
-    if let NumberFormat::Unit(symbol) = format { Unit::named(symbol) } else { None }
+    match format {
+        NumberFormat::Unit(symbol) => Unit::named(symbol),
+        NumberFormat::Duration(unit) => Unit::named(unit.noun()),
+        NumberFormat::Plain | NumberFormat::Percent | NumberFormat::Currency(_) => None,
+    }
 }
 
 /// "in minutes", beside a column whose unit converts to that.
@@ -70,7 +74,7 @@ pub fn mixed<'a>(dataset: &'a Dataset, query: &Query) -> Option<(&'a Column, &'a
                 matches!(part, Calculation::Aggregate { function: Aggregate::Count | Aggregate::DistinctCount, .. });
             let of =
                 part.row_value().filter(|of| !is_count && !matches!(of.in_each_row(), RowValue::Converted { .. }))?;
-            let only: Vec<Clause> = part.conditions().into_iter().cloned().collect();
+            let only: Vec<_> = part.conditions().into_iter().cloned().collect();
             let mut used = of.columns().into_iter().filter_map(|name| dataset.column(name));
             used.find_map(|column| {
                 Some((column, kept_apart(column).filter(|units| !dataset.keeps_apart(query, &only, units))?))

@@ -155,7 +155,10 @@ impl Numbers {
                 groupings.iter().map(|grouping| grouping.dimension(dataset)).collect::<Result<_, _>>()?;
         }
         if let Some(conditions) = &self.only {
-            query.filters = conditions.iter().map(|condition| condition.clause(dataset)).collect::<Result<_, _>>()?;
+            query.filters = conditions
+                .iter()
+                .map(|condition| condition.clause(dataset).map(Into::into))
+                .collect::<Result<_, _>>()?;
         }
         look.limit = self.limit.or(look.limit).filter(|limit| *limit > 0 && !query.dimensions.is_empty());
         let sort = self.sort.map(|order| match order {

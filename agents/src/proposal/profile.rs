@@ -74,7 +74,7 @@ pub fn describe_dataset(dataset: &Dataset, sharing: Sharing, room: usize) -> Jso
 pub(crate) fn as_asked(query: &Query, catalog: &Catalog) -> Query {
     let mut query = query.clone();
     let dataset = catalog.dataset(&query.dataset);
-    query.filters.retain(|clause| dataset.is_none_or(|dataset| !dataset.only_leaves_out_totals(clause)));
+    query.filters.retain(|it| dataset.zip(it.clause()).is_none_or(|(dataset, it)| !dataset.only_leaves_out_totals(it)));
     query
 }
 

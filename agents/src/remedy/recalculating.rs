@@ -3,8 +3,8 @@
 use chalkline_spec::meaning::{Nature, Totals, UnitKind};
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Clause, Column, Dashboard, Dataset, Dimension, Fault, Kind, Measure, NumberFormat,
-    Pick, Role, RowValue, Sort, Test, Widget,
+    Aggregate, Calculation, Catalog, Clause, Column, Condition, Dashboard, Dataset, Dimension, Fault, Kind, Measure,
+    NumberFormat, Pick, Role, RowValue, Sort, Test, Widget,
 };
 
 use super::Candidate;
@@ -47,7 +47,7 @@ pub(super) fn at_the_last_date(
         of.column() == Some(name) && (*function == Aggregate::Sum || *function == Aggregate::Mean && is_running)
     };
     let mut new = with_parts(widget, |part| {
-        is_it(part).then(|| part.conditions().into_iter().fold(last.clone(), Calculation::only))
+        is_it(part).then(|| part.conditions().into_iter().fold(last.clone(), Calculation::only_where))
     })?;
     let renamed = new
         .query
@@ -80,7 +80,7 @@ pub(super) fn converted(widget: &Widget, dataset: &Dataset, by: &str) -> Option<
 
 fn revalued(part: &Calculation, column: &Column) -> Option<Calculation> {
     let Calculation::Aggregate { function, of, only } = part else { return None };
-    (of.column() == Some(&column.name)).then(|| only.iter().fold(column.summary(*function), Calculation::only))
+    (of.column() == Some(&column.name)).then(|| only.iter().fold(column.summary(*function), Calculation::only_where))
 }
 
 /// Nothing, unless a part changes. A named measure would change back, so the widget stops following it.
@@ -108,14 +108,14 @@ pub(super) fn as_ratio_of_totals(widget: &Widget, dataset: &Dataset, part: &str,
     let filled =
         |name: &str| Clause { field: Dimension::of(name), test: Test::NoneOf(vec![chalkline_spec::Value::Null]) };
     let gappy = [part, whole].into_iter().filter(|name| dataset.column(name).is_some_and(|it| it.profile.nulls > 0));
-    let only: Vec<Clause> = only.iter().cloned().chain(gappy.map(filled)).collect();
+    let only: Vec<Condition> = only.iter().cloned().chain(gappy.map(filled).map(Into::into)).collect();
     let name = capitalised(&format!("{} ÷ {}", phrase(part), phrase(whole)));
     let ratio = restricted(Measure::new(name, ratio, measure.format.clone()), &only);
     remeasured(widget, dataset, |_| Some(ratio.clone()))
 }
 
-fn restricted(measure: Measure, only: &[Clause]) -> Measure {
-    Measure { calculation: only.iter().fold(measure.calculation.clone(), Calculation::only), ..measure }
+fn restricted(measure: Measure, only: &[Condition]) -> Measure {
+    Measure { calculation: only.iter().fold(measure.calculation.clone(), Calculation::only_where), ..measure }
 }
 
 /// The new measure does not add up, so there is no repair where a share or a running total needs one that does.
@@ -138,7 +138,7 @@ pub(super) fn without_totals(widget: &Widget, dataset: &Dataset, name: &str, lab
     });
     let alone = || Clause { field: Dimension::of(name), test: Test::NoneOf(vec![label.into()]) };
     let members = known.and_then(|column| column.meaning.totals()).map_or_else(|| format!("“{label}”"), Totals::named);
-    new.query.filters.push(known.and_then(Column::without_totals).unwrap_or_else(alone));
+    new.query.filters.push(known.and_then(Column::without_totals).unwrap_or_else(alone).into());
     (new, format!("Leave the rows where {name} is {members} out of “{}”, since they repeat the rest.", widget.title))
 }
 

@@ -127,7 +127,7 @@ fn probe(kind: FilterKind, column: &Column) -> Option<Clause> {
 
 async fn recount(dataset: &Dataset, clause: &Clause, inspector: &Inspector) -> Result<(), PortError> {
     let count = Query {
-        filters: vec![clause.clone()],
+        filters: vec![clause.clone().into()],
         ..Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()])
     };
     let (kept, expected) = (inspector.query(&count).await?.figure(), inspector.recompute(&count).await?.figure());
@@ -153,7 +153,7 @@ async fn difference_under(
     let shown = inspector.query(&inspector.catalog().drawn_query(widget, &selection)).await?;
     let mut expected = Widget { comparison: None, ..widget.clone() }.drawn_query(&Selection::default());
     if expected.dataset == selected.dataset {
-        expected.filters.push(selected.clause.clone());
+        expected.filters.push(selected.clause.clone().into());
     } else {
         expected = inspector.catalog().narrowed(expected, &selection);
     }

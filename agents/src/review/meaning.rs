@@ -131,8 +131,9 @@ impl<'a> Subject<'a> {
         calculations: impl IntoIterator<Item = Calculation>,
     ) -> Query {
         let measures = calculations.into_iter().map(|one| Measure::new("", one, Default::default())).collect();
-        let filters = self.widget.query.filters.iter().chain(part.conditions()).cloned().collect();
-        Query { filters, ..Query::new(self.dataset.id.clone(), dimensions, measures) }
+        let mut query = self.widget.query.asking(dimensions, measures);
+        query.filters.extend(part.conditions().into_iter().cloned());
+        query
     }
 
     /// Each calculation over all those rows.

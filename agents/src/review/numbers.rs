@@ -92,13 +92,13 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
 
 /// Whether a value depends on those before it in the first dimension.
 pub(crate) fn is_sequence(query: &Query) -> bool {
-    let follows = |one: &Measure| matches!(one.transform, Some(Transform::RunningTotal | Transform::Change { .. }));
+    let follows = |one: &Measure| one.transform.is_some_and(Transform::is_sequence);
     query.measures.iter().any(follows)
 }
 
 /// What must hold whatever the rows are: a look-up keeps every row once, and groups add up to their total.
 async fn broken_identity(query: &Query, inspector: &Inspector) -> Result<Option<String>, PortError> {
-    let dataset = inspector.dataset(&query.dataset)?;
+    let dataset = &inspector.dataset(&query.dataset)?.extended(&query.columns);
     if let Some(joined) = query.dimensions.iter().find(|by| dataset.look_up(by.column()).is_some()) {
         let count = Query::new(dataset.id.clone(), vec![joined.clone()], vec![Measure::row_count()]);
         let rows: f64 = inspector.query(&count).await?.rows.iter().filter_map(|row| row.last()?.as_f64()).sum();
@@ -117,7 +117,12 @@ async fn broken_identity(query: &Query, inspector: &Inspector) -> Result<Option<
     let adds_up = |measure: &&Measure| {
         let calculation = &measure.calculation;
         let is_own = calculation.columns().iter().all(|column| dataset.look_up(column).is_none());
-        let may_recur = calculation.parts().iter().any(|part| matches!(part.row_value(), Some(RowValue::Once { .. })));
+        let is_counted_once = |of: &RowValue| {
+            matches!(of, RowValue::Once { .. })
+                || dataset.once_for_its_keys(of).is_some()
+                || !dataset.grain_of(of).is_empty()
+        };
+        let may_recur = calculation.parts().iter().filter_map(|part| part.row_value()).any(is_counted_once);
         measure.transform.is_none()
             && calculation.is_additive()
             && is_own
@@ -127,8 +132,8 @@ async fn broken_identity(query: &Query, inspector: &Inspector) -> Result<Option<
     let Some(measure) = query.measures.iter().find(adds_up).filter(|_| !query.dimensions.is_empty()) else {
         return Ok(None);
     };
-    let parts = Query { measures: vec![measure.clone()], limit: None, ..query.clone() };
-    let total = Query { dimensions: Vec::new(), folds: Vec::new(), ..parts.clone() };
+    let parts = Query { folds: query.folds.clone(), ..query.asking(query.dimensions.clone(), vec![measure.clone()]) };
+    let total = query.asking(Vec::new(), vec![measure.clone()]);
     let amounts: Vec<f64> = inspector.query(&parts).await?.rows.iter().filter_map(|row| row.last()?.as_f64()).collect();
     let (sum, size) = (amounts.iter().sum::<f64>(), amounts.iter().map(|amount| amount.abs()).sum::<f64>());
     let total = inspector.query(&total).await?.figure().unwrap_or_default();

@@ -3,6 +3,7 @@ mod bars;
 mod cards;
 mod colours;
 mod fixtures;
+mod kept;
 mod kinds;
 mod lines;
 mod markup;

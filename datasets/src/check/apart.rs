@@ -1,6 +1,8 @@
 //! Matches a query's groupings and filters with the columns of a dataset that is worked out apart.
 
-use chalkline_spec::{Calculation, Catalog, Clause, Column, Dataset, Dimension, Grain, Query, Within};
+use std::collections::BTreeMap;
+
+use chalkline_spec::{Among, Calculation, Catalog, Column, Condition, Dataset, Dimension, Grain, Query, Within};
 
 use crate::QueryError;
 
@@ -14,12 +16,15 @@ pub fn asked_of(catalog: &Catalog, query: &Query, other: &Dataset) -> Result<Que
     if own.id == other.id {
         return Ok(Query { measures: Vec::new(), ..query.clone() });
     }
-    let dimensions = query.dimensions.iter().map(|field| counterpart(catalog, own, field, other));
-    let mut asked = Query::new(other.id.clone(), dimensions.collect::<Result<_, _>>()?, Vec::new());
-    asked.filters = clauses(catalog, own, &query.filters, other)?;
+    let matching = Matching { catalog, own, other, chosen: &query.counterparts };
+    let mut asked = Query::new(other.id.clone(), matching.dimensions(&query.dimensions)?, Vec::new());
+    (asked.filters, asked.folds) = (matching.conditions(&query.filters)?, query.folds.clone());
+    for among in &query.among {
+        asked.among.push(Among { dimensions: matching.dimensions(&among.dimensions)?, ..among.clone() });
+    }
     for within @ Within { dataset, filters } in &query.within {
         let bridge = super::dataset(catalog, dataset)?;
-        match clauses(catalog, bridge, filters, other) {
+        match (Matching { own: bridge, chosen: &BTreeMap::new(), ..matching }).conditions(filters) {
             _ if bridge.path_to(&other.id).is_some() => asked.within.push(within.clone()),
             direct => asked.filters.extend(direct?),
         }
@@ -27,25 +32,87 @@ pub fn asked_of(catalog: &Catalog, query: &Query, other: &Dataset) -> Result<Que
     Ok(asked)
 }
 
-fn clauses(catalog: &Catalog, own: &Dataset, given: &[Clause], other: &Dataset) -> Result<Vec<Clause>, QueryError> {
-    let matched = |clause: &Clause| {
-        Ok(Clause { field: counterpart(catalog, own, &clause.field, other)?, test: clause.test.clone() })
-    };
-    given.iter().map(matched).collect()
+/// Finds the columns of `other` that stand for those of `own`.
+#[derive(Clone, Copy)]
+pub struct Matching<'a> {
+    pub catalog: &'a Catalog,
+    pub own: &'a Dataset,
+    pub other: &'a Dataset,
+    /// A query's `counterparts`.
+    pub chosen: &'a BTreeMap<String, BTreeMap<String, String>>,
 }
 
-fn counterpart(catalog: &Catalog, own: &Dataset, field: &Dimension, other: &Dataset) -> Result<Dimension, QueryError> {
-    let column = super::find(own, field.column())?;
-    let gives_same_keys = |found: &&Column| {
-        found.data_type == column.data_type
-            || (found.data_type.is_number() && column.data_type.is_number())
-            || (found.data_type.is_date() && matches!(field, Dimension::Period { .. } | Dimension::Part { .. }))
-    };
-    let shared = catalog.shared_column(&own.id, &column.name, &other.id).and_then(|name| other.column(name));
-    let named = || [&column.name].into_iter().chain(&column.aliases).find_map(|name| other.column(name));
-    let found = shared.or_else(|| named().filter(gives_same_keys));
-    let unmatched = || QueryError::NoCounterpart { dataset: other.name.clone(), column: column.name.clone() };
-    Ok(field.clone().on(&found.ok_or_else(unmatched)?.name))
+impl Matching<'_> {
+    fn dimensions(self, given: &[Dimension]) -> Result<Vec<Dimension>, QueryError> {
+        given.iter().map(|field| self.counterpart(field)).collect()
+    }
+
+    fn conditions(self, given: &[Condition]) -> Result<Vec<Condition>, QueryError> {
+        let mut matched = given.to_vec();
+        matched.iter_mut().flat_map(Condition::leaves_mut).try_for_each(|leaf| self.leaf(leaf))?;
+        Ok(matched)
+    }
+
+    fn leaf(self, leaf: &mut Condition) -> Result<(), QueryError> {
+        if let Some(clause) = leaf.clause_mut() {
+            clause.field = self.counterpart(&clause.field)?;
+            return Ok(());
+        }
+        let mut outcome = Ok(());
+        leaf.change_columns(&mut |name| match self.counterpart(&Dimension::of(&*name)) {
+            Ok(found) => found.column().clone_into(name),
+            Err(error) => outcome = Err(error),
+        });
+        outcome
+    }
+
+    fn counterpart(self, field: &Dimension) -> Result<Dimension, QueryError> {
+        let Self { catalog, own, other, .. } = self;
+        let column = super::find(own, field.column())?;
+        let gives_same_keys = |found: &&Column| {
+            found.data_type == column.data_type
+                || (found.data_type.is_number() && column.data_type.is_number())
+                || (found.data_type.is_date() && matches!(field, Dimension::Period { .. } | Dimension::Part { .. }))
+        };
+        let mut chosen = self.chosen.iter().filter(|(name, _)| name.to_lowercase() == other.name.to_lowercase());
+        let chosen = chosen.find_map(|(_, pairs)| pairs.get(&column.name));
+        let shared = catalog.shared_column(&own.id, &column.name, &other.id).and_then(|name| other.column(name));
+        let named = || [&column.name].into_iter().chain(&column.aliases).find_map(|name| other.column(name));
+        let dated = || sole_dates(other).filter(|_| sole_dates(own) == Some(column));
+        let found = match chosen {
+            Some(name) => Some(super::find(other, name)?).filter(gives_same_keys),
+            None => shared.or_else(|| named().filter(gives_same_keys)).or_else(|| dated().filter(gives_same_keys)),
+        };
+        let unmatched = || QueryError::NoCounterpart { dataset: other.name.clone(), column: column.name.clone() };
+        Ok(field.clone().on(&found.ok_or_else(unmatched)?.name))
+    }
+
+    /// [`Calculation::only`] puts a condition on the query's own columns into the parts that are worked out apart.
+    pub fn conditions_in(self, calculation: &mut Calculation) {
+        match calculation {
+            Calculation::Elsewhere { dataset, calculation } => {
+                if let Some(other) = self.catalog.dataset_named(dataset) {
+                    Self { other, ..self }.conditions_in(calculation);
+                }
+            }
+            Calculation::Overall { of, .. } => self.conditions_in(of),
+            Calculation::Formula { left, right, .. } => [left, right].into_iter().for_each(|it| self.conditions_in(it)),
+            _ => calculation.change_conditions(&mut |only| {
+                for leaf in only.iter_mut().flat_map(Condition::leaves_mut) {
+                    let mut matched = leaf.clone();
+                    let is_foreign = leaf.columns().iter().any(|name| self.other.column(name).is_none());
+                    if is_foreign && self.leaf(&mut matched).is_ok() {
+                        *leaf = matched;
+                    }
+                }
+            }),
+        }
+    }
+}
+
+fn sole_dates(dataset: &Dataset) -> Option<&Column> {
+    let mut dates = dataset.columns.iter().filter(|column| column.data_type.is_date());
+    dates.next().filter(|_| dates.next().is_none())
 }
 
 /// A monthly budget beside daily sales would fall wholly on one day or week of each month.
@@ -66,27 +133,4 @@ pub fn same_detail(own: &Dataset, query: &Query, other: &Dataset, asked: &Query)
         }
     }
     Ok(())
-}
-
-/// [`Calculation::only`] puts a condition on the query's own columns into the parts that are worked out apart.
-pub fn match_conditions(catalog: &Catalog, own: &Dataset, at: &Dataset, calculation: &mut Calculation) {
-    match calculation {
-        Calculation::Number { .. } => {}
-        Calculation::Rows { only } | Calculation::Aggregate { only, .. } | Calculation::Last { only, .. } => {
-            for clause in only.iter_mut().filter(|clause| at.column(clause.field.column()).is_none()) {
-                if let Ok(field) = counterpart(catalog, own, &clause.field, at) {
-                    clause.field = field;
-                }
-            }
-        }
-        Calculation::Elsewhere { dataset, calculation } => {
-            if let Some(other) = catalog.dataset_named(dataset) {
-                match_conditions(catalog, own, other, calculation);
-            }
-        }
-        Calculation::Formula { left, right, .. } => {
-            match_conditions(catalog, own, at, left);
-            match_conditions(catalog, own, at, right);
-        }
-    }
 }

@@ -2,19 +2,22 @@
 
 use std::ops::Bound;
 
-use chalkline_spec::{Clause, Column, DataType, Dataset, Dimension, Query, Test, Value};
+use chalkline_spec::{Catalog, Clause, Column, DataType, Dataset, DatePart, Dimension, Query, Test, Value};
 
-use super::find;
+use super::{condition, find};
 use crate::QueryError;
 
 /// Past this many bins from zero, floats no longer tell one edge from the next.
 const MAX_BIN: f64 = 1e12;
 
-pub fn all(dataset: &Dataset, query: &Query) -> Result<(), QueryError> {
-    for key in &query.dimensions {
-        dimension(dataset, key)?;
-    }
-    clauses(dataset, &query.filters)
+pub fn all(catalog: &Catalog, dataset: &Dataset, query: &Query) -> Result<(), QueryError> {
+    dimensions(dataset, &query.dimensions)?;
+    query.among.iter().try_for_each(|among| dimensions(dataset, &among.dimensions))?;
+    condition::filters(catalog, dataset, &query.filters)
+}
+
+pub fn dimensions(dataset: &Dataset, keys: &[Dimension]) -> Result<(), QueryError> {
+    keys.iter().try_for_each(|key| dimension(dataset, key).map(drop))
 }
 
 pub fn contents(data_type: DataType) -> &'static str {
@@ -43,6 +46,9 @@ fn dimension<'a>(dataset: &'a Dataset, key: &Dimension) -> Result<&'a Column, Qu
     match key {
         Dimension::Column { .. } => Ok(column),
         Dimension::Period { grain, .. } => dates(grain.noun()),
+        Dimension::Part { part: DatePart::Hour, .. } if column.data_type == DataType::Date => {
+            Err(QueryError::NoTimes { column: column.name.clone() })
+        }
         Dimension::Part { part, .. } => dates(part.noun()),
         Dimension::Bins { width, .. } => {
             numbers(column, "put in bins")?;
@@ -53,24 +59,31 @@ fn dimension<'a>(dataset: &'a Dataset, key: &Dimension) -> Result<&'a Column, Qu
     }
 }
 
-pub fn clauses(dataset: &Dataset, clauses: &[Clause]) -> Result<(), QueryError> {
-    for Clause { field, test } in clauses {
-        let column = dimension(dataset, field)?;
-        let (given, must_be_key): (Vec<&Value>, bool) = match test {
-            Test::OneOf(keys) | Test::NoneOf(keys) => (keys.iter().filter(|key| !key.is_null()).collect(), true),
-            Test::Range { from, to } => ([from, to].into_iter().filter_map(bound_value).collect(), false),
-        };
-        if let Some(value) = given.into_iter().find(|value| !fits(field, column.data_type, value, must_be_key)) {
-            let expected = match field {
-                Dimension::Column { .. } => contents(column.data_type).to_owned(),
-                Dimension::Period { grain, .. } => format!("the date on which a {} starts", grain.noun()),
-                Dimension::Part { part, .. } => format!("the number of a {}, counted from 1", part.noun()),
-                Dimension::Bins { width, .. } => format!("a multiple of {width}"),
+pub fn clause(dataset: &Dataset, Clause { field, test }: &Clause) -> Result<(), QueryError> {
+    let column = dimension(dataset, field)?;
+    let (given, must_be_key): (Vec<&Value>, bool) = match test {
+        Test::OneOf(keys) | Test::NoneOf(keys) => (keys.iter().filter(|key| !key.is_null()).collect(), true),
+        Test::Range { from, to } => ([from, to].into_iter().filter_map(bound_value).collect(), false),
+        Test::Contains(text) | Test::StartsWith(text) | Test::EndsWith(text) => {
+            let (name, holds) = (column.name.clone(), contents(column.data_type));
+            return match column.data_type {
+                DataType::Text if text.is_empty() => Err(QueryError::NothingSought { column: name }),
+                DataType::Text => Ok(()),
+                _ => Err(QueryError::NotText { column: name, holds }),
             };
-            return Err(QueryError::WrongValue { column: column.name.clone(), value: value.to_string(), expected });
         }
-    }
-    Ok(())
+    };
+    let Some(value) = given.into_iter().find(|value| !fits(field, column.data_type, value, must_be_key)) else {
+        return Ok(());
+    };
+    let expected = match field {
+        Dimension::Column { .. } => contents(column.data_type).to_owned(),
+        Dimension::Period { grain, .. } => format!("the date on which a {} starts", grain.noun()),
+        Dimension::Part { part: DatePart::Hour, .. } => "a whole hour from 0 to 23".to_owned(),
+        Dimension::Part { part, .. } => format!("the number of a {}, counted from 1", part.noun()),
+        Dimension::Bins { width, .. } => format!("a multiple of {width}"),
+    };
+    Err(QueryError::WrongValue { column: column.name.clone(), value: value.to_string(), expected })
 }
 
 fn bound_value(bound: &Bound<Value>) -> Option<&Value> {

@@ -2,11 +2,42 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{Clause, DataType, DatePart, Dimension, Grain, Lag, Role, Value};
+use chalkline_spec::{Calendar, Condition, DataType, DatePart, Dimension, Grain, Lag, Value};
 use chrono::{Datelike, NaiveDate, TimeDelta};
 
 use super::side::Side;
 use super::{Folded, rows};
+use crate::partial::Dates;
+
+/// A side's filters, parted into those that pick the days to show and those that narrow any day's rows.
+pub struct Days<'a> {
+    pub on_rows: Vec<Condition>,
+    pub is_shown: Box<dyn Fn(&NaiveDate) -> bool + 'a>,
+    /// This and `last` are the days that the data covers.
+    pub first: NaiveDate,
+    pub last: NaiveDate,
+}
+
+impl<'a> Days<'a> {
+    pub fn of(side: &'a Side, dates: &'a Dates, (column, grain, calendar): (&str, Grain, Calendar)) -> Self {
+        let picks_days = |condition: &Condition| match condition.clause().map(|clause| &clause.field) {
+            Some(Dimension::Part { part: DatePart::Hour, .. }) => false,
+            Some(Dimension::Part { part: DatePart::Weekday, .. }) if grain != Grain::Day => false,
+            _ => condition.is_on(column),
+        };
+        let (on_days, on_rows): (Vec<Condition>, Vec<Condition>) =
+            side.asked.filters.iter().cloned().partition(picks_days);
+        let has_times = side.dataset.column(column).is_some_and(|found| found.data_type == DataType::DateTime);
+        let (first, last) = dates.covered(grain, calendar);
+        let is_shown = move |day: &NaiveDate| {
+            let stamp = dates.stamp(*day, grain, calendar);
+            let cell = if has_times { Value::DateTime(stamp.into()) } else { Value::Date(stamp) };
+            let mut clauses = on_days.iter().filter_map(Condition::clause);
+            (first..=last).contains(day) && clauses.all(|clause| rows::passes(clause, cell.clone()))
+        };
+        Self { on_rows, is_shown: Box::new(is_shown), first, last }
+    }
+}
 
 #[derive(Default)]
 pub struct Compared {
@@ -25,23 +56,12 @@ impl Compared {
         let (Some(dates), Some(&Dimension::Period { ref column, grain, calendar })) = (&side.dates, first_key) else {
             return compared;
         };
-        let picks_days = |clause: &Clause| {
-            let picks_weekdays = matches!(clause.field, Dimension::Part { part: DatePart::Weekday, .. });
-            clause.field.column() == column && !(picks_weekdays && grain != Grain::Day)
-        };
-        let (on_days, on_rows): (Vec<Clause>, Vec<Clause>) = side.asked.filters.iter().cloned().partition(picks_days);
-        let has_times = side.dataset.column(column).is_some_and(|found| found.data_type == DataType::DateTime);
-        let (first, last) = dates.covered(grain, calendar);
-        let is_shown = |day: &NaiveDate| {
-            let stamp = dates.stamp(*day, grain, calendar);
-            let cell = if has_times { Value::DateTime(stamp.into()) } else { Value::Date(stamp) };
-            (first..=last).contains(day) && on_days.iter().all(|clause| rows::passes(clause, cell.clone()))
-        };
+        let Days { on_rows, is_shown, first, last } = Days::of(side, dates, (column, grain, calendar));
 
         let mut later_period = BTreeMap::new();
         for &start in periods {
             let days = start.iter_days().take_while(|day| calendar.start(grain, *day) == start);
-            let shown: BTreeSet<NaiveDate> = days.filter(is_shown).collect();
+            let shown: BTreeSet<NaiveDate> = days.filter(&is_shown).collect();
             let earlier: Vec<NaiveDate> = shown.iter().flat_map(|day| twins(*day, &shown, grain, lag)).collect();
             if !earlier.is_empty() && earlier.iter().all(|day| (first..=last).contains(day)) {
                 compared.periods.insert(start);
@@ -55,11 +75,13 @@ impl Compared {
                 compared.members.entry(keys).or_default().push(row);
             }
         }
-        let fields = side.asked.dimensions.iter().chain(on_rows.iter().map(|clause| &clause.field));
-        let mut others = fields.filter(|field| field.column() != column);
-        compared.may_hide_rows =
-            others.any(|field| side.dataset.column(field.column()).is_some_and(|found| found.role == Role::Time));
+        compared.may_hide_rows = side.may_hide_rows();
         compared
+    }
+
+    /// The later groups that have earlier rows.
+    pub fn groups(&self) -> impl Iterator<Item = &Vec<Value>> {
+        self.members.keys()
     }
 
     /// Nothing where it cannot be known which rows the earlier group had.

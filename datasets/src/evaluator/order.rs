@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use chalkline_spec::{Sort, Value};
 
 /// Keys, then measures.
-type Line = (Vec<Value>, Vec<Value>);
+pub type Line = (Vec<Value>, Vec<Value>);
 
 pub fn compare(sort: Sort, (a_keys, a_measures): &Line, (b_keys, b_measures): &Line) -> Ordering {
     let has_other = |keys: &[Value]| keys.iter().any(|key| matches!(key, Value::Other(_)));
@@ -21,13 +21,13 @@ pub fn compare(sort: Sort, (a_keys, a_measures): &Line, (b_keys, b_measures): &L
 }
 
 /// Other and blanks keep their place at the end.
-fn descending(a: Option<&Value>, b: Option<&Value>) -> Ordering {
+pub fn descending(a: Option<&Value>, b: Option<&Value>) -> Ordering {
     let stays_last = |value: Option<&Value>| matches!(value, Some(Value::Other(_) | Value::Null));
     if stays_last(a) || stays_last(b) { a.cmp(&b) } else { b.cmp(&a) }
 }
 
 /// Measures that agree this far are tied.
-fn twelve_digits(measure: &Value) -> Value {
+pub fn twelve_digits(measure: &Value) -> Value {
     let Value::Float(number) = measure else { return measure.clone() };
     Value::Float(format!("{number:.11e}").parse().unwrap_or(*number))
 }

@@ -4,11 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeBounds;
 use std::rc::Rc;
 
-use chalkline_spec::{Catalog, Clause, Dataset, DatePart, Dimension, Operator, Relationship, RowValue, Test, Value};
-use chrono::Datelike;
+use chalkline_spec::{
+    Calculation, Catalog, Clause, Condition, DataType, Dataset, DatePart, Dimension, Operator, Relationship, RowValue,
+    Test, Value,
+};
+use chrono::{Datelike, Timelike};
 use polars::prelude::{Column, IdxSize};
 
 use super::follow::{Leads, follow};
+use super::{side, tally, within_row};
 use crate::partial::Dates;
 use crate::store::Store;
 use crate::{QueryError, check, values};
@@ -16,21 +20,80 @@ use crate::{QueryError, check, values};
 pub struct Rows<'a> {
     store: &'a Store,
     pub catalog: &'a Catalog,
-    dataset: &'a Dataset,
+    pub dataset: &'a Dataset,
     height: usize,
     /// Each column as it is stored and, if it is looked up, which of its cells each row has.
     columns: BTreeMap<String, (Column, Option<Rc<Leads>>)>,
     /// For each path that is in use, and each start of one.
     leads: HashMap<&'a [Relationship], Rc<Leads>>,
+    /// The cells of the query's own columns.
+    worked: BTreeMap<String, Vec<Value>>,
+    /// What needs other rows is worked out for every row beforehand.
+    figures: Vec<(RowValue, Vec<Value>)>,
+    matches: Vec<(Condition, BTreeSet<usize>)>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(store: &'a Store, catalog: &'a Catalog, dataset: &'a Dataset, height: usize) -> Self {
-        Self { store, catalog, dataset, height, columns: BTreeMap::new(), leads: HashMap::new() }
+        let (columns, leads, worked, figures, matches) = Default::default();
+        Self { store, catalog, dataset, height, columns, leads, worked, figures, matches }
+    }
+
+    /// Reads all that a calculation on these rows needs.
+    pub fn read_for(&mut self, calculation: &Calculation) -> Result<(), QueryError> {
+        for part in calculation.all() {
+            match part {
+                Calculation::Last { by, .. } => self.read(by)?,
+                Calculation::Across { each, .. } => each.iter().try_for_each(|by| self.read(by.column()))?,
+                _ => {}
+            }
+            part.row_value().map_or(Ok(()), |of| self.read_value(of))?;
+        }
+        calculation.conditions().into_iter().try_for_each(|condition| self.read_condition(condition))
+    }
+
+    pub fn read_condition(&mut self, condition: &Condition) -> Result<(), QueryError> {
+        for leaf in condition.leaves() {
+            match leaf {
+                Condition::Compare { left, right, .. } => {
+                    [left, right].iter().try_for_each(|it| self.read_value(it))?
+                }
+                Condition::HasRows { dataset, filters } => {
+                    let from = &check::dataset_named(self.catalog, dataset)?.id;
+                    let reached = side::reached(self.store, self.catalog, (from, filters), self.dataset)?;
+                    self.matches.push((leaf.clone(), reached));
+                }
+                _ => leaf.columns().into_iter().try_for_each(|name| self.read(name))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn read_value(&mut self, value: &RowValue) -> Result<(), QueryError> {
+        value.all_columns().into_iter().try_for_each(|name| self.read(name))?;
+        value.operands().into_iter().try_for_each(|operand| self.read_value(operand))?;
+        if let RowValue::Cases { cases, .. } = value {
+            cases.iter().try_for_each(|case| self.read_condition(&case.when))?;
+        } else if let RowValue::Per { each, of } = value {
+            self.read_for(of)?;
+            let keys: Vec<Dimension> = each.iter().map(Dimension::of).collect();
+            let mut cells = vec![Value::Null; self.height];
+            for members in tally::split(self, &keys, 0..self.height) {
+                let figure = tally::summarise(self, of, &members);
+                members.into_iter().for_each(|row| cells[row] = figure.clone());
+            }
+            self.figures.push((value.clone(), cells));
+        }
+        Ok(())
     }
 
     pub fn read(&mut self, name: &str) -> Result<(), QueryError> {
-        if self.columns.contains_key(name) {
+        if self.columns.contains_key(name) || self.worked.contains_key(name) {
+            return Ok(());
+        }
+        if let Some(worked) = self.dataset.worked(name) {
+            self.read_value(&worked.value)?;
+            self.worked.insert(name.to_owned(), (0..self.height).map(|row| self.value(&worked.value, row)).collect());
             return Ok(());
         }
         let path = self.path(name);
@@ -53,14 +116,37 @@ impl<'a> Rows<'a> {
 
     /// Which row of the last dataset on all the columns' paths each row leads to, unless that is their own.
     pub fn owners(&self, of: &RowValue) -> Option<&Leads> {
-        let paths: Vec<_> = of.columns().into_iter().chain(of.guides()).map(|column| self.path(column)).collect();
+        let paths = self.paths(of);
         let mut starts = (1..=paths.first()?.len()).rev().map(|length| &paths[0][..length]);
         let shared = starts.find(|start| paths.iter().all(|path| path.starts_with(start)))?;
         self.leads.get(shared).map(Rc::as_ref)
     }
 
+    /// Where each thing that a value reads is found. What depends on other rows belongs to the row itself.
+    fn paths(&self, of: &RowValue) -> Vec<&'a [Relationship]> {
+        let of_column =
+            |name: &str| self.dataset.worked(name).map_or(vec![self.path(name)], |it| self.paths(&it.value));
+        let own = match of {
+            RowValue::Per { .. } => return vec![&[]],
+            RowValue::Cases { cases, .. } => {
+                let of_test = |leaf: &Condition| match leaf {
+                    Condition::Compare { left, right, .. } => [self.paths(left), self.paths(right)].concat(),
+                    Condition::Clause(clause) => of_column(clause.field.column()),
+                    _ => vec![&[][..]],
+                };
+                cases.iter().flat_map(|case| case.when.leaves()).flat_map(of_test).collect()
+            }
+            _ if of.operands().is_empty() => of.all_columns().into_iter().flat_map(of_column).collect(),
+            _ => Vec::new(),
+        };
+        own.into_iter().chain(of.operands().into_iter().flat_map(|operand| self.paths(operand))).collect()
+    }
+
     /// Of looked-up dates, only those that a row leads to.
     pub fn dates(&self, name: &str) -> Result<Option<Dates>, QueryError> {
+        if let Some((cells, worked)) = self.worked.get(name).zip(self.dataset.worked(name)) {
+            return Ok(Dates::among(&values::series(worked.column.data_type, cells)?.into())?);
+        }
         let Some((column, Some(leads))) = self.columns.get(name) else {
             let (position, column) = (check::position(self.dataset, name)?, check::find(self.dataset, name)?);
             let remote = self.store.remote(self.dataset)?;
@@ -71,6 +157,9 @@ impl<'a> Rows<'a> {
     }
 
     pub fn cell(&self, column: &str, row: usize) -> Value {
+        if let Some(cells) = self.worked.get(column) {
+            return cells[row].clone();
+        }
         let cell = self
             .columns
             .get(column)
@@ -82,14 +171,45 @@ impl<'a> Rows<'a> {
         key(dimension, self.cell(dimension.column(), row))
     }
 
-    pub fn passes(&self, clauses: &[Clause], row: usize) -> bool {
-        clauses.iter().all(|clause| passes(clause, self.cell(clause.field.column(), row)))
+    pub fn passes(&self, conditions: &[Condition], row: usize) -> bool {
+        conditions.iter().all(|condition| self.holds(condition, row))
+    }
+
+    fn holds(&self, condition: &Condition, row: usize) -> bool {
+        match condition {
+            Condition::Any(parts) => parts.iter().any(|part| self.holds(part, row)),
+            Condition::All(parts) => self.passes(parts, row),
+            Condition::Not(inner) => !self.holds(inner, row),
+            Condition::Compare { left, is, right } => {
+                within_row::order(&self.value(left, row), &self.value(right, row)).is_some_and(|order| is.holds(order))
+            }
+            Condition::HasRows { .. } => {
+                self.matches.iter().any(|(known, rows)| known == condition && rows.contains(&row))
+            }
+            Condition::Clause(clause) => passes(clause, self.cell(clause.field.column(), row)),
+        }
     }
 
     pub fn value(&self, of: &RowValue, row: usize) -> Value {
         match of {
             RowValue::Column(column) => self.cell(column, row),
             RowValue::Number(number) => values::float(*number),
+            RowValue::Text(text) => text.as_str().into(),
+            RowValue::Date(date) => Value::Date(*date),
+            RowValue::Between { from, to, unit } => {
+                within_row::between(&self.value(from, row), &self.value(to, row), *unit)
+            }
+            RowValue::Start { of, grain, calendar } => within_row::start(&self.value(of, row), *grain, *calendar),
+            RowValue::Per { .. } => {
+                self.figures.iter().find(|(known, _)| known == of).map_or(Value::Null, |(_, cells)| cells[row].clone())
+            }
+            RowValue::Cases { cases, otherwise } => {
+                let taken = cases.iter().find(|case| self.holds(&case.when, row)).map(|case| &case.then);
+                match taken.or(otherwise.as_deref()).map_or(Value::Null, |result| self.value(result, row)) {
+                    Value::Date(day) if self.dataset.type_of(of) == DataType::DateTime => Value::DateTime(day.into()),
+                    cell => cell,
+                }
+            }
             RowValue::OrZero(column) => Value::Float(self.cell(column, row).as_f64().unwrap_or_default()),
             RowValue::Converted { column, by, factors, .. } => {
                 let factor = if let Value::Text(label) = self.cell(by, row) { factors.get(&label) } else { None };
@@ -99,7 +219,7 @@ impl<'a> Rows<'a> {
                     &factor.copied().map_or(Value::Null, Value::Float),
                 )
             }
-            RowValue::Once { of, .. } | RowValue::EveryRow(of) => self.value(of, row),
+            RowValue::Once { of, .. } | RowValue::EveryRow(of) | RowValue::Pair(of, _) => self.value(of, row),
             RowValue::Formula { operator, left, right } => {
                 arithmetic(*operator, &self.value(left, row), &self.value(right, row))
             }
@@ -116,6 +236,7 @@ fn key(dimension: &Dimension, cell: Value) -> Value {
         Dimension::Part { part, .. } => cell.as_date().map(|date| match part {
             DatePart::Weekday => Value::Int(date.weekday().number_from_monday().into()),
             DatePart::MonthOfYear => Value::Int(date.month().into()),
+            DatePart::Hour => Value::Int(if let Value::DateTime(moment) = cell { moment.hour().into() } else { 0 }),
         }),
         Dimension::Bins { width, .. } => cell.as_f64().map(|number| bin(number, *width)),
     };
@@ -131,7 +252,11 @@ pub fn passes(Clause { field, test }: &Clause, cell: Value) -> bool {
             given.clone()
         }
     };
+    let has = |part: &str, finds: fn(&str, &str) -> bool| matches!(&key, Value::Text(text) if finds(&text.to_lowercase(), &part.to_lowercase()));
     match test {
+        Test::Contains(part) => has(part, |text, part| text.contains(part)),
+        Test::StartsWith(part) => has(part, |text, part| text.starts_with(part)),
+        Test::EndsWith(part) => has(part, |text, part| text.ends_with(part)),
         Test::OneOf(keys) => keys.iter().any(|listed| as_key(listed) == key),
         Test::NoneOf(keys) => keys.iter().all(|listed| as_key(listed) != key),
         Test::Range { from, to } => {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{Calculation, Catalog, Clause, Dataset, Dimension, Query, Value, Within};
+use chalkline_spec::{Calculation, Catalog, Condition, Dataset, DatasetId, Dimension, Query, Role, Value, Within};
 
 use super::follow::follow;
 use super::rows::Rows;
@@ -29,27 +29,45 @@ pub struct Side<'a> {
 /// The query's own dataset comes first.
 pub struct Sides<'a>(pub Vec<Side<'a>>);
 
+/// The keys of the groups that one `among` keeps.
+pub type Chosen = BTreeSet<Vec<Value>>;
+
+/// The rows of `target` that some row of another dataset looks up while passing some filters.
+pub fn reached(
+    store: &Store,
+    catalog: &Catalog,
+    (from, filters): (&DatasetId, &[Condition]),
+    target: &Dataset,
+) -> Result<BTreeSet<usize>, QueryError> {
+    let bridge = Query { filters: filters.to_vec(), ..Query::new(from.clone(), Vec::new(), Vec::new()) };
+    let bridge = Side::read(store, catalog, bridge, &[])?;
+    let passing = bridge.passing(filters);
+    let mut ends: Vec<_> = bridge.dataset.related.iter().filter(|end| end.dataset == target.id).collect();
+    ends.dedup_by_key(|end| &end.path);
+    let mut reached = BTreeSet::new();
+    for end in ends {
+        let leads = follow(store, catalog, &end.path, bridge.dataset.rows as usize)?;
+        reached.extend(passing.iter().filter_map(|&row| leads[row]));
+    }
+    Ok(reached)
+}
+
 impl<'a> Side<'a> {
-    fn read(store: &'a Store, catalog: &'a Catalog, asked: Query) -> Result<Self, QueryError> {
+    fn read(store: &'a Store, catalog: &'a Catalog, asked: Query, chosen: &[Chosen]) -> Result<Self, QueryError> {
         let dataset = check::dataset(catalog, &asked.dataset)?;
         let height = dataset.rows.min(asked.slice.unwrap_or(u64::MAX)) as usize;
         let mut rows = Rows::new(store, catalog, dataset, height);
-        for field in asked.dimensions.iter().chain(asked.filters.iter().map(|clause| &clause.field)) {
+        for field in asked.dimensions.iter().chain(asked.among.iter().flat_map(|among| &among.dimensions)) {
             rows.read(field.column())?;
         }
+        asked.filters.iter().try_for_each(|condition| rows.read_condition(condition))?;
         let mut in_reach: Vec<usize> = (0..height).collect();
         for Within { dataset: bridge, filters } in &asked.within {
-            let bridge = Query { filters: filters.clone(), ..Query::new(bridge.clone(), Vec::new(), Vec::new()) };
-            let bridge = Self::read(store, catalog, bridge)?;
-            let passing = bridge.passing(filters);
-            let mut ends: Vec<_> = bridge.dataset.related.iter().filter(|end| end.dataset == dataset.id).collect();
-            ends.dedup_by_key(|end| &end.path);
-            let mut reached = BTreeSet::new();
-            for end in ends {
-                let leads = follow(store, catalog, &end.path, bridge.dataset.rows as usize)?;
-                reached.extend(passing.iter().filter_map(|&row| leads[row]));
-            }
+            let reached = reached(store, catalog, (bridge, filters), dataset)?;
             in_reach.retain(|row| reached.contains(row));
+        }
+        for (among, kept) in asked.among.iter().zip(chosen) {
+            in_reach.retain(|&row| kept.contains(&Vec::from_iter(among.dimensions.iter().map(|by| rows.key(by, row)))));
         }
         let dates = match asked.dimensions.first() {
             Some(Dimension::Period { column, .. }) => rows.dates(column)?,
@@ -58,8 +76,21 @@ impl<'a> Side<'a> {
         Ok(Self { dataset, asked, rows, in_reach, dates })
     }
 
-    pub fn passing(&self, filters: &[Clause]) -> Vec<usize> {
+    pub fn passing(&self, filters: &[Condition]) -> Vec<usize> {
         self.in_reach.iter().copied().filter(|&row| self.rows.passes(filters, row)).collect()
+    }
+
+    /// Whether another column of time narrows the rows, so that finding none in an earlier period proves nothing.
+    pub fn may_hide_rows(&self) -> bool {
+        let Query { dimensions, filters, among, .. } = &self.asked;
+        let is_used = |name: &str| {
+            let mut keys = dimensions.iter().chain(among.iter().flat_map(|among| &among.dimensions));
+            keys.any(|by| by.column() == name) || filters.iter().any(|condition| condition.picks_by(name))
+        };
+        let mut times = self.dataset.all_columns().filter(|column| column.role == Role::Time);
+        times.any(|column| {
+            dimensions.first().is_some_and(|first| first.column() != column.name) && is_used(&column.name)
+        })
     }
 
     pub fn keys(&self, row: usize) -> Vec<Value> {
@@ -68,27 +99,41 @@ impl<'a> Side<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn read(store: &'a Store, catalog: &'a Catalog, query: &Query) -> Result<Self, QueryError> {
-        let mut sides = Self(vec![Side::read(store, catalog, query.clone())?]);
-        for name in query.measures.iter().flat_map(|measure| measure.calculation.other_datasets()) {
-            let other = check::dataset_named(catalog, name)?;
-            if sides.0.iter().all(|side| side.dataset.id != other.id) {
-                sides.0.push(Side::read(store, catalog, check::asked_of(catalog, query, other)?)?);
+    /// With what these calculations need, apart from their overall figures.
+    pub fn read<'c>(
+        store: &'a Store,
+        catalog: &'a Catalog,
+        (query, chosen): (&Query, &[Chosen]),
+        calculations: impl Iterator<Item = &'c Calculation>,
+    ) -> Result<Self, QueryError> {
+        let mut sides = Self(vec![Side::read(store, catalog, query.clone(), chosen)?]);
+        let mut waiting: Vec<(usize, &Calculation)> = calculations.map(|calculation| (0, calculation)).collect();
+        while let Some((at, part)) = waiting.pop() {
+            match part {
+                Calculation::Overall { .. } => {}
+                Calculation::Formula { left, right, .. } => waiting.extend([(at, &**left), (at, &**right)]),
+                Calculation::Elsewhere { dataset, calculation } => {
+                    let other = check::dataset_named(catalog, dataset)?;
+                    let there = sides.0.iter().position(|side| side.dataset.id == other.id).unwrap_or(sides.0.len());
+                    if there == sides.0.len() {
+                        sides.0.push(Side::read(store, catalog, check::asked_of(catalog, query, other)?, chosen)?);
+                    }
+                    waiting.push((there, calculation));
+                }
+                _ => sides.0[at].rows.read_for(part)?,
             }
         }
-        let mut wanted = Vec::new();
-        for measure in &query.measures {
-            sides.calculate(&measure.calculation, &mut |at, leaf| {
-                let guides = leaf.row_value().into_iter().flat_map(|of| of.guides());
-                wanted.extend(leaf.columns().into_iter().chain(guides).map(|name| (at, name.to_owned())));
-                if let Calculation::Last { by, .. } = leaf {
-                    wanted.push((at, by.clone()));
-                }
-                Value::Null
-            });
-        }
-        wanted.into_iter().try_for_each(|(at, name)| sides.0[at].rows.read(&name))?;
         Ok(sides)
+    }
+
+    /// For each side, the rows that pass its filters.
+    pub fn passing(&self) -> Members {
+        self.0.iter().map(|side| side.passing(&side.asked.filters)).collect()
+    }
+
+    /// With no overall figure in it.
+    pub fn summarise(&self, calculation: &Calculation, members: &Members) -> Value {
+        self.calculate(calculation, &mut |at, leaf| tally::summarise(&self.0[at].rows, leaf, &members[at]))
     }
 
     /// `regroup` turns a row's keys into its group's.
@@ -109,7 +154,11 @@ impl<'a> Sides<'a> {
 
     fn part(&self, at: usize, part: &Calculation, leaf: &mut dyn FnMut(usize, &Calculation) -> Value) -> Value {
         match part {
-            Calculation::Rows { .. } | Calculation::Aggregate { .. } | Calculation::Last { .. } => leaf(at, part),
+            Calculation::Rows { .. }
+            | Calculation::Aggregate { .. }
+            | Calculation::Last { .. }
+            | Calculation::Across { .. }
+            | Calculation::Overall { .. } => leaf(at, part),
             Calculation::Number { value } => values::float(*value),
             Calculation::Formula { operator, left, right } => {
                 tally::settled(*operator, &self.part(at, left, leaf), &self.part(at, right, leaf))

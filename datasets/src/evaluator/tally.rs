@@ -1,29 +1,54 @@
 //! Summarises a list of rows.
 
+use std::collections::btree_map::IntoValues;
 use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{Aggregate, Calculation, Clause, Operator, Pick, RowValue, Value};
+use chalkline_spec::{Aggregate, Calculation, Condition, Cutoff, Dimension, Operator, Pick, RowValue, Value};
 
 use super::rows::{Rows, arithmetic};
+use super::within_row;
 use crate::values;
 
 /// What is left when decimals cancel, as a share of their size.
 const RESIDUE: f64 = 1e-14;
 
-/// A calculation that is made of others has no rows of its own.
+/// What needs other groups or other datasets is blank here.
 pub fn summarise(rows: &Rows, calculation: &Calculation, members: &[usize]) -> Value {
-    let with_value = |of: &RowValue, only: &[Clause]| -> Vec<(usize, Value)> {
+    let with_value = |of: &RowValue, only: &[Condition]| -> Vec<(usize, Value)> {
         let cells = members.iter().filter(|&&row| rows.passes(only, row)).map(|&row| (row, rows.value(of, row)));
         cells.filter(|(_, cell)| !cell.is_null()).collect()
     };
-    let once_each = |of: &RowValue, mut cells: Vec<(usize, Value)>| -> Vec<Value> {
-        if let Some(owners) = rows.owners(of).filter(|_| !matches!(of, RowValue::EveryRow(_))) {
-            let mut seen = BTreeSet::new();
-            cells.retain(|(row, _)| seen.insert(owners[*row]));
-        }
-        cells.into_iter().map(|(_, cell)| cell).collect()
-    };
+    let once_each = |of: &RowValue, cells| once_each_row(rows, of, cells).into_iter().map(|(_, cell)| cell).collect();
+    if let Calculation::Aggregate { function, of, only } = calculation
+        && let Some(of) = rows.dataset.once_for_its_keys(of).filter(|_| function.minds_repeats())
+    {
+        return summarise(rows, &Calculation::Aggregate { function: *function, of, only: only.clone() }, members);
+    }
     match calculation {
+        Calculation::Aggregate { function, of, only } if function.takes_pair() => {
+            let RowValue::Pair(_, second) = of.in_each_row() else { return Value::Null };
+            let mut cells = with_value(of, only);
+            cells.retain(|(row, _)| !rows.value(second, *row).is_null());
+            let counted = match of {
+                RowValue::Once { keys, .. } => agreeing(rows, keys, cells).map(|set| set[0].0).collect(),
+                _ => once_each_row(rows, of, cells).into_iter().map(|(row, _)| row).collect::<Vec<_>>(),
+            };
+            let pair = |row| rows.value(of, row).as_f64().zip(rows.value(second, row).as_f64());
+            of_pairs(*function, counted.into_iter().filter_map(pair).unzip())
+        }
+        Calculation::Across { function, each, of, keep, only } => {
+            let taken = members.iter().copied().filter(|&row| rows.passes(only, row));
+            let mut figures: Vec<Value> = split(rows, each, taken).map(|finer| summarise(rows, of, &finer)).collect();
+            let passes = |figure: &Value, Cutoff { is, than }: &Cutoff| {
+                within_row::order(figure, &Value::Float(*than)).is_some_and(|order| is.holds(order))
+            };
+            figures.retain(|figure| !figure.is_null() && keep.iter().all(|cutoff| passes(figure, cutoff)));
+            aggregate(*function, figures)
+        }
+        Calculation::Number { value } => values::float(*value),
+        Calculation::Formula { operator, left, right } => {
+            settled(*operator, &summarise(rows, left, members), &summarise(rows, right, members))
+        }
         Calculation::Rows { only } => count(members.iter().filter(|&&row| rows.passes(only, row)).count()),
         Calculation::Aggregate { function, of: of @ RowValue::Once { keys, pick, .. }, only } => {
             let sets = agreeing(rows, keys, with_value(of, only));
@@ -37,12 +62,34 @@ pub fn summarise(rows: &Rows, calculation: &Calculation, members: &[usize]) -> V
         Calculation::Last { of, by, only } => {
             aggregate(Aggregate::Sum, once_each(of, at_latest(rows, by, with_value(of, only))))
         }
-        Calculation::Number { .. } | Calculation::Elsewhere { .. } | Calculation::Formula { .. } => Value::Null,
+        Calculation::Elsewhere { .. } | Calculation::Overall { .. } => Value::Null,
     }
 }
 
 /// Each row's number, with its value.
 type Cells = Vec<(usize, Value)>;
+
+/// The members that share each combination of keys. Those with a blank key are left out.
+pub fn split(
+    rows: &Rows,
+    by: &[Dimension],
+    members: impl Iterator<Item = usize>,
+) -> IntoValues<Vec<Value>, Vec<usize>> {
+    let mut sets: BTreeMap<Vec<Value>, Vec<usize>> = BTreeMap::new();
+    for row in members {
+        sets.entry(by.iter().map(|dimension| rows.key(dimension, row)).collect()).or_default().push(row);
+    }
+    sets.retain(|keys, _| !keys.contains(&Value::Null));
+    sets.into_values()
+}
+
+fn once_each_row(rows: &Rows, of: &RowValue, mut cells: Cells) -> Cells {
+    if let Some(owners) = rows.owners(of).filter(|_| !matches!(of, RowValue::EveryRow(_))) {
+        let mut seen = BTreeSet::new();
+        cells.retain(|(row, _)| seen.insert(owners[*row]));
+    }
+    cells
+}
 
 fn at_latest(rows: &Rows, by: &str, mut cells: Cells) -> Cells {
     let latest = cells.iter().map(|(row, _)| rows.cell(by, *row)).filter(|when| !when.is_null()).max();
@@ -90,6 +137,12 @@ fn aggregate(function: Aggregate, mut cells: Vec<Value>) -> Value {
         Aggregate::Sum | Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) if cells.is_empty() => {
             Value::Null
         }
+        Aggregate::StandardDeviation if cells.len() > 1 => {
+            let squares = deviations(&Vec::from_iter(cells.iter().filter_map(Value::as_f64)));
+            let squares = squares.map_or(0.0, |each| each.iter().map(|gap| gap * gap).sum());
+            values::float((squares / (cells.len() - 1) as f64).sqrt())
+        }
+        Aggregate::StandardDeviation | Aggregate::Correlation | Aggregate::WeightedMean => Value::Null,
         Aggregate::Sum => sum(&cells),
         Aggregate::Mean => arithmetic(Operator::Divide, &sum(&cells), &count(cells.len())),
         Aggregate::Median => aggregate(Aggregate::Percentile(50), cells),
@@ -103,7 +156,26 @@ fn aggregate(function: Aggregate, mut cells: Vec<Value>) -> Value {
     }
 }
 
-fn sum(cells: &[Value]) -> Value {
+/// How far each is from their mean. Nothing, if they are all the same.
+fn deviations(numbers: &[f64]) -> Option<Vec<f64>> {
+    let cells: Vec<Value> = numbers.iter().copied().map(Value::Float).collect();
+    let mean = sum(&cells).as_f64()? / numbers.len() as f64;
+    let varies = within_row::order(cells.iter().min()?, cells.iter().max()?)?.is_ne();
+    varies.then(|| numbers.iter().map(|number| number - mean).collect())
+}
+
+fn of_pairs(function: Aggregate, (firsts, seconds): (Vec<f64>, Vec<f64>)) -> Value {
+    let products = |a: &[f64], b: &[f64]| sum(&Vec::from_iter(a.iter().zip(b).map(|(a, b)| values::float(a * b))));
+    if function == Aggregate::WeightedMean {
+        let weights = sum(&Vec::from_iter(seconds.iter().copied().map(Value::Float)));
+        return arithmetic(Operator::Divide, &products(&firsts, &seconds), &weights);
+    }
+    let Some((x, y)) = deviations(&firsts).zip(deviations(&seconds)) else { return Value::Null };
+    let size = |gaps: &[f64]| products(gaps, gaps).as_f64().unwrap_or_default().sqrt();
+    arithmetic(Operator::Divide, &products(&x, &y), &Value::Float(size(&x) * size(&y)))
+}
+
+pub fn sum(cells: &[Value]) -> Value {
     let mut sum = Sum::default();
     cells.iter().for_each(|cell| sum.add(cell));
     sum.total()

@@ -1,6 +1,6 @@
 //! Puts a result's rows in shape: gaps filled, in order, and bins named by their edges.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::HashSet;
 use std::iter::successors;
 
@@ -40,21 +40,44 @@ pub fn sort(rows: &mut [Vec<Value>], keys: usize, sort: Sort) {
         return;
     }
     rows.sort_unstable_by(|a, b| a[..keys].cmp(&b[..keys]));
-    let is_other = |key: &Value| matches!(key, Value::Other(_));
-    let tier = |row: &[Value]| (row[..keys].iter().any(is_other), row[keys].is_null());
     match sort {
         Sort::KeysAscending => {}
         Sort::KeysDescending => {
             rows.sort_by_cached_key(|row| (row[0].is_null(), is_other(&row[0]), Reverse(row[0].clone())));
         }
-        Sort::Largest => rows.sort_by_cached_key(|row| (tier(row), Reverse(for_ranking(&row[keys])))),
-        Sort::Smallest => rows.sort_by_cached_key(|row| (tier(row), for_ranking(&row[keys]))),
+        Sort::Largest | Sort::Smallest => order(rows, keys, &[(keys, sort == Sort::Largest)]),
     }
 }
 
-/// Rounding error must not decide a tie.
-fn for_ranking(measure: &Value) -> Value {
-    if let Value::Float(number) = measure { values::float(rounded(*number, 12)) } else { measure.clone() }
+/// A stable sort by some columns, each with whether it is descending.
+pub fn order(rows: &mut [Vec<Value>], keys: usize, columns: &[(usize, bool)]) {
+    let by = |a: &[Value], b: &[Value], &(column, is_descending): &(usize, bool)| {
+        let is_key = column < keys;
+        let tier = |row: &[Value]| match &row[column] {
+            key if is_key => (key.is_null(), is_other(key)),
+            figure => (row[..keys].iter().any(is_other), figure.is_null()),
+        };
+        tier(a).cmp(&tier(b)).then_with(|| {
+            let order = if is_key { a[column].cmp(&b[column]) } else { compare_figures(&a[column], &b[column]) };
+            if is_descending { order.reverse() } else { order }
+        })
+    };
+    rows.sort_by(|a, b| columns.iter().map(|it| by(a, b, it)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal));
+}
+
+pub fn is_other(key: &Value) -> bool {
+    matches!(key, Value::Other(_))
+}
+
+/// To 12 digits, since rounding error must not decide a tie. Rounding is slow, and only near neighbours need it.
+pub fn compare_figures(a: &Value, b: &Value) -> Ordering {
+    let shortened =
+        |it: &Value| if let Value::Float(number) = it { values::float(rounded(*number, 12)) } else { it.clone() };
+    match (a, b) {
+        (Value::Float(a), Value::Float(b)) if a == b => Ordering::Equal,
+        (Value::Float(a), Value::Float(b)) if (a - b).abs() > 2e-11 * a.abs().max(b.abs()) => a.total_cmp(b),
+        _ => shortened(a).cmp(&shortened(b)),
+    }
 }
 
 fn rounded(number: f64, digits: usize) -> f64 {

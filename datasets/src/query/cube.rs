@@ -55,7 +55,7 @@ impl Weighed for Cube {
 pub fn prepare<'a>(shared: &Shared, scans: impl Iterator<Item = &'a Scan<'a>>) -> Result<Vec<Arc<Cube>>, QueryError> {
     let mut columns = Columns::new(shared);
     let needs: Vec<Need> =
-        scans.filter_map(|scan| Need::of(scan, &Vec::from_iter(&scan.filters), &mut columns)).collect();
+        scans.filter_map(|scan| Need::of(scan, &scan.all_filters(&scan.filters), &mut columns)).collect();
     serving(shared, &columns, &needs)
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use chalkline_spec::{Calendar, DataType, DatePart, Grain, Lag, Role, Test, Value};
+use chalkline_spec::{Calendar, DataType, DatePart, Grain, Lag, Test, Value};
 use chrono::{Datelike, Days, Months, NaiveDate};
 use polars::prelude::{IntoLazy, PolarsResult};
 
 use super::lower;
-use super::scan::{Condition, Grouping, Input, Key, Scan, Step};
+use super::scan::{Condition, Grouping, Key, Scan, Step};
 use super::summary::{self, Summariser};
 use crate::partial::Dates;
 use crate::{QueryError, values};
@@ -32,6 +32,16 @@ impl Earlier {
         let found = self.groups.get(&[&[Value::Date(*start)], &keys[1..]].concat());
         found.unwrap_or(&self.absent).clone()
     }
+
+    /// The keys that each earlier group would have in the period that is compared with it.
+    pub fn carried_forward(&self) -> impl Iterator<Item = Vec<Value>> {
+        let mut later: HashMap<NaiveDate, Vec<NaiveDate>> = HashMap::new();
+        self.starts.iter().for_each(|(start, before)| later.entry(*before).or_default().push(*start));
+        self.groups.keys().flat_map(move |keys| {
+            let starts = keys[0].as_date().and_then(|before| later.get(&before)).cloned().unwrap_or_default();
+            starts.into_iter().map(|start| [&[Value::Date(start)], &keys[1..]].concat())
+        })
+    }
 }
 
 pub fn earlier(
@@ -44,10 +54,7 @@ pub fn earlier(
     let mut earlier = Earlier { starts: BTreeMap::new(), groups: HashMap::new(), absent: absent(scan) };
     let (Some(dates), Step::Period(grain, calendar)) = (dates, scan.keys[0].step) else { return Ok(earlier) };
     let input = scan.keys[0].input;
-    // Mondays are compared with Mondays, wherever in the period they fall.
-    let (moved, kept): (Vec<&Condition>, Vec<&Condition>) = scan.filters.iter().partition(|filter| {
-        filter.key.input == input && (grain == Grain::Day || filter.key.step != Step::Part(DatePart::Weekday))
-    });
+    let (moved, kept): (Vec<&Condition>, Vec<&Condition>) = scan.filters.iter().partition(|it| picks_days(scan, it));
     let covered = dates.covered(grain, calendar);
     let days_of = |start: NaiveDate| days((start.max(covered.0), calendar.end(grain, start).min(covered.1)));
     let stamps = periods.iter().flat_map(|start| days_of(*start)).map(|day| dates.stamp(day, grain, calendar));
@@ -78,17 +85,22 @@ pub fn earlier(
     Ok(Earlier { groups: summariser.lines(scan, &filters, groupings)?.into_iter().collect(), ..earlier })
 }
 
-/// A filter on another column of time, such as a year, may hide the earlier rows. Their count is then not zero.
-fn absent(scan: &Scan) -> Vec<Value> {
-    let filtered = scan.filters.iter().map(|filter| filter.key).chain(scan.keys.iter().copied());
-    let mut others = filtered.filter(|key| key.input != scan.keys[0].input).map(|key| &scan.inputs[key.input]);
-    if others.any(|input| matches!(input, Input::Values(_, source) if source.described().role == Role::Time)) {
-        return vec![Value::Null; scan.summaries.len()];
-    }
-    summary::of_no_rows(scan)
+/// Whether a filter decides which days of the first key's periods are shown. Mondays are compared with Mondays, and
+/// mornings with mornings, wherever in the period they fall.
+pub fn picks_days(scan: &Scan, filter: &Condition) -> bool {
+    let is_daily = matches!(scan.keys[0].step, Step::Period(Grain::Day, _));
+    filter.key.input == scan.keys[0].input
+        && filter.key.step != Step::Part(DatePart::Hour)
+        && (is_daily || filter.key.step != Step::Part(DatePart::Weekday))
 }
 
-fn days((first, last): Stretch) -> impl Iterator<Item = NaiveDate> {
+/// A filter on another column of time, such as a year, may hide the earlier rows. Their count is then not zero.
+fn absent(scan: &Scan) -> Vec<Value> {
+    let nothing = summary::of_no_rows(scan);
+    if scan.may_hide_earlier { vec![Value::Null; nothing.len()] } else { nothing }
+}
+
+pub fn days((first, last): Stretch) -> impl Iterator<Item = NaiveDate> {
     first.iter_days().take_while(move |day| *day <= last)
 }
 
@@ -96,7 +108,7 @@ fn whole(start: NaiveDate, grain: Grain, calendar: Calendar) -> Stretch {
     (start, calendar.end(grain, start))
 }
 
-fn failing_days(
+pub fn failing_days(
     days: impl Iterator<Item = NaiveDate>,
     dates: &Dates,
     input: usize,

@@ -5,20 +5,32 @@ use std::collections::HashMap;
 use chalkline_spec::{Operator, Value};
 
 use super::resolve::Term;
-use super::summary::{Groups, Summaries};
+use super::summary::Groups;
 use crate::values;
 
 /// A sum this small beside the sizes of its terms is rounding error: 0.1 + 0.2 − 0.3 is zero.
 pub const CANCELLED: f64 = 1e-14;
+/// Two numbers are equal if they differ by no more than this share of both their sizes.
+pub const EQUAL: f64 = 5e-13;
 
-pub fn work_out(term: &Term, summaries: &Summaries) -> Value {
+/// `overall` gives the group's value of each of the query's overall figures.
+pub fn work_out(term: &Term, summaries: &[Vec<Value>], overall: &dyn Fn(usize) -> Value) -> Value {
+    let part = |term: &Term| work_out(term, summaries, overall);
     match term {
         Term::Summary { scan, index } => summaries[*scan][*index].clone(),
         Term::Number(number) => values::float(*number),
-        Term::Formula(operator, left, right) => {
-            combine(*operator, &work_out(left, summaries), &work_out(right, summaries))
+        Term::Formula(operator, left, right) => combine(*operator, &part(left), &part(right)),
+        Term::Overall(index) => overall(*index),
+        Term::OrZero { sum, rows, rows_overall } => {
+            let is_absent = part(rows) == Value::Int(0) && rows_overall.is_none_or(|all| overall(all) != Value::Int(0));
+            if is_absent { Value::Int(0) } else { part(sum) }
         }
     }
+}
+
+/// For a term with no overall figure in it.
+pub fn alone(term: &Term, summaries: &[Vec<Value>]) -> Value {
+    work_out(term, summaries, &|_| Value::Null)
 }
 
 pub fn change(now: &Value, before: &Value, is_relative: bool) -> Value {
@@ -44,14 +56,14 @@ pub fn accumulated(groups: &Groups) -> Groups {
 }
 
 #[derive(Default)]
-struct RunningSum {
+pub struct RunningSum {
     whole: Option<i128>,
     fractional: Option<f64>,
     size: f64,
 }
 
 impl RunningSum {
-    fn add(&mut self, value: &Value) -> Value {
+    pub fn add(&mut self, value: &Value) -> Value {
         if let Value::Int(number) = value {
             *self.whole.get_or_insert(0) += i128::from(*number);
         } else if let Value::Float(number) = value {

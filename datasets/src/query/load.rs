@@ -1,28 +1,41 @@
 //! Gathers a scan's inputs from the cache.
 
-use polars::prelude::{BooleanChunked, DataFrame, IdxCa, IdxSize, IntoColumn, IntoLazy, NewChunkedArray, col};
+use polars::prelude::{BooleanChunked, Column, DataFrame, IdxCa, IdxSize, IntoColumn, IntoLazy, NewChunkedArray, col};
 
-use super::lower;
-use super::scan::{Bridge, Input, Scan};
+use super::scan::{Bridge, Input, Scan, Worked, Working};
 use super::sql::Source;
+use super::{lower, plain};
 use crate::engine::Shared;
 use crate::partial::Dates;
-use crate::{QueryError, look_up};
+use crate::{QueryError, look_up, values};
 
 /// Every row of those inputs that are wanted.
 pub fn inputs(shared: &Shared, scan: &Scan, is_wanted: impl Fn(usize) -> bool) -> Result<DataFrame, QueryError> {
-    let load = |(index, input): (usize, &Input)| {
-        let column = match input {
-            Input::Values(path, source) => look_up::column(shared, path, *source)?,
-            Input::RowNumbers(path) if path.is_empty() => {
-                IdxCa::from_vec("".into(), (0..scan.height as IdxSize).collect()).into_column()
-            }
-            Input::RowNumbers(path) => look_up::rows(shared, path)?,
-        };
-        Ok((index, column.head(Some(scan.height))))
-    };
+    let load = |(index, of): (usize, &Input)| Ok((index, input(shared, of, scan.height)?.head(Some(scan.height))));
     let wanted = scan.inputs.iter().enumerate().filter(|(index, _)| is_wanted(*index));
     Ok(lower::frame(scan.height, wanted.map(load).collect::<Result<_, QueryError>>()?)?)
+}
+
+/// At least its first `height` rows.
+pub fn input(shared: &Shared, input: &Input, height: usize) -> Result<Column, QueryError> {
+    match input {
+        Input::Values(path, source) => look_up::column(shared, path, *source),
+        Input::RowNumbers(path) if path.is_empty() => {
+            Ok(IdxCa::from_vec("".into(), (0..height as IdxSize).collect()).into_column())
+        }
+        Input::RowNumbers(path) => look_up::rows(shared, path),
+        Input::Worked(worked) => shared.cache.kept(worked.name.clone(), || worked_out(shared, worked)),
+    }
+}
+
+fn worked_out(shared: &Shared, Worked { scan, working, data_type, .. }: &Worked) -> Result<Column, QueryError> {
+    let rows = match working {
+        Working::Matched(bridge) => return Ok(reached(shared, bridge, scan.height)?.into_column()),
+        Working::Per(figure) => plain::in_each_row(shared, scan, figure)?,
+        _ => frame(shared, scan)?.lazy().with_column(lower::working(scan, working, *data_type)?.alias(plain::FIGURE)),
+    };
+    let cells = rows.select([col(plain::FIGURE).cast(values::stored_type(*data_type))]).collect()?;
+    Ok(cells.column(plain::FIGURE)?.as_materialized_series().rechunk().into_column())
 }
 
 /// The rows that its bridges keep, before its own filters.
@@ -49,20 +62,15 @@ fn reached(shared: &Shared, Bridge { scan, ends }: &Bridge, height: usize) -> Re
 
 /// The dates of an input. A calendar table runs past the data, so of looked-up dates only those in use count.
 pub fn dates(shared: &Shared, scan: &Scan, input: usize) -> Result<Option<Dates>, QueryError> {
-    if let (Some(remote), Input::Values(path, source)) = (shared.store.remote(scan.dataset)?, &scan.inputs[input]) {
-        let data_type = source.described().data_type;
-        if path.is_empty() {
-            return remote.dates(source.position, data_type);
+    let (of, remote) = (&scan.inputs[input], shared.store.remote(scan.dataset)?);
+    match (of, remote) {
+        (Input::Values(path, source), Some(remote)) if path.is_empty() => remote.dates(source.position, of.data_type()),
+        (Input::Values(path, source), None) if path.is_empty() => Ok(Dates::of(source.described())),
+        (_, Some(remote)) => {
+            let joined = Source::of(&shared.store, &remote, scan)?;
+            let in_use = format!("SELECT DISTINCT {} AS c0 {}", joined.row.inputs[input], joined.from);
+            remote.with_sql(in_use).dates(0, of.data_type())
         }
-        let joined = Source::of(&shared.store, &remote, scan)?;
-        let in_use = format!("SELECT DISTINCT {} AS c0 {}", joined.inputs[input], joined.from);
-        return remote.with_sql(in_use).dates(0, data_type);
-    }
-    match &scan.inputs[input] {
-        Input::RowNumbers(_) => Ok(None),
-        Input::Values(path, source) if path.is_empty() => Ok(Dates::of(source.described())),
-        Input::Values(path, source) => {
-            Ok(Dates::among(&look_up::column(shared, path, *source)?.head(Some(scan.height)))?)
-        }
+        (_, None) => Ok(Dates::among(&self::input(shared, of, scan.height)?.head(Some(scan.height)))?),
     }
 }

@@ -2,14 +2,17 @@
 //!
 //! Columns go by position, because polars reads some names, such as `*`, as patterns.
 
+mod working;
+
 use std::ops::Bound;
 
 use chalkline_spec::{Calendar, DataType, DatePart, Grain, Operator, Test, Value};
 use chrono::{Month, Weekday};
 use polars::prelude::{self as pl, Column, DataFrame, Expr, LazyFrame, NULL, PolarsResult, col, lit, when};
 
+pub use self::working::{compared, working};
 use super::scan::{Condition, Key, Operand, Scan, Step};
-use crate::values::series;
+use crate::values::{days, series};
 
 const ROW: &str = "row";
 
@@ -21,6 +24,10 @@ pub fn key_name(index: usize) -> String {
 
 pub fn operand_name(index: usize) -> String {
     format!("operand{index}")
+}
+
+pub fn partner_name(operand: &str) -> String {
+    format!("{operand} partner")
 }
 
 pub fn input_name(index: usize) -> String {
@@ -51,7 +58,14 @@ pub fn rows<'a>(
             Some(order) => only_where(col(input_name(order)).is_not_null(), value),
             None => value,
         };
-        columns.push(value.alias(operand_name(index)));
+        let name = operand_name(index);
+        match summary.with.as_ref().map(operand) {
+            Some(partner) => columns.extend([
+                only_where(partner.clone().is_not_null(), value.clone()).alias(&name),
+                only_where(value.is_not_null(), partner).alias(partner_name(&name)),
+            ]),
+            None => columns.push(value.alias(name)),
+        }
     }
     let filtered = all_pass(filters)?.into_iter().fold(frame, LazyFrame::filter);
     Ok(filtered.with_columns(columns))
@@ -68,6 +82,7 @@ pub fn key(key: &Key) -> Expr {
         Step::Period(grain, calendar) => period_start(column.dt().date(), grain, calendar),
         Step::Part(DatePart::Weekday) => column.dt().weekday().cast(pl::DataType::Int64),
         Step::Part(DatePart::MonthOfYear) => column.dt().month().cast(pl::DataType::Int64),
+        Step::Part(DatePart::Hour) => column.dt().hour().cast(pl::DataType::Int64),
         Step::Bins(width) => {
             // 0.3 ÷ 0.1 falls just short of 3, so the quotient is raised by more than its rounding error.
             let widths = column.cast(pl::DataType::Float64) / float(width);
@@ -102,12 +117,15 @@ fn period_start(date: Expr, grain: Grain, calendar: Calendar) -> Expr {
     pl::datetime(pl::DatetimeArgs::new(year, first_month + years_back * number(12), number(1))).dt().date()
 }
 
-fn float(number: f64) -> Expr {
+pub fn float(number: f64) -> Expr {
     lit(pl::Scalar::from(number))
 }
 
+pub fn finite(number: Expr) -> Expr {
+    only_where(number.clone().is_finite(), number)
+}
+
 fn operand(of: &Operand) -> Expr {
-    let finite = |number: Expr| only_where(number.clone().is_finite(), number);
     match of {
         Operand::Row => col(ROW),
         Operand::Column(position) => col(input_name(*position)),
@@ -122,6 +140,8 @@ fn operand(of: &Operand) -> Expr {
         }
         // Tied to a column, or polars would treat it as one value and not one for each row.
         Operand::Number(number) => finite(col(ROW).cast(pl::DataType::Float64) * float(*number)),
+        Operand::Constant(Value::Date(date)) => only_where(col(ROW), lit(pl::Scalar::new_date(days(*date)))),
+        Operand::Constant(text) => only_where(col(ROW), lit(text.to_string())),
         Operand::Formula(operator, left, right) => {
             let [left, right] = [left, right].map(|side| operand(side).cast(pl::DataType::Float64));
             finite(match operator {
@@ -140,7 +160,11 @@ pub fn all_pass<'a>(conditions: impl IntoIterator<Item = &'a Condition>) -> Pola
 }
 
 pub fn passes(Condition { key: of, test }: &Condition) -> PolarsResult<Expr> {
+    let (lowered, sought) = (|| key(of).str().to_lowercase().str(), |text: &str| lit(text.to_lowercase()));
     match test {
+        Test::Contains(text) => Ok(key(of).is_not_null().and(lowered().contains_literal(sought(text)))),
+        Test::StartsWith(text) => Ok(key(of).is_not_null().and(lowered().starts_with(sought(text)))),
+        Test::EndsWith(text) => Ok(key(of).is_not_null().and(lowered().ends_with(sought(text)))),
         Test::OneOf(keys) => is_one_of(key(of), of.data_type, keys),
         Test::NoneOf(keys) => Ok(is_one_of(key(of), of.data_type, keys)?.not()),
         Test::Range { from, to } => {

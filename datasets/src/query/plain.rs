@@ -1,8 +1,11 @@
 //! Aggregates rows into groups with polars. It answers every scan that no quicker way takes.
 
-use chalkline_spec::{Aggregate, Pick, Value};
-use polars::prelude::{DataFrame, DataType, Expr, IntoLazy, LazyFrame, PolarsResult, QuantileMethod, col, lit};
+mod nested;
 
+use chalkline_spec::{Aggregate, Pick, Relation, Value};
+use polars::prelude::{DataFrame, DataType, Expr, IntoLazy, LazyFrame, PolarsResult, QuantileMethod, col, lit, when};
+
+pub use self::nested::{FIGURE, across_lines, across_rows, in_each_row};
 use super::scan::{Condition, Grouping, Owner, Scan};
 use super::summary::{self, Lines};
 use super::{cube, load, lower};
@@ -15,22 +18,25 @@ pub fn lines(
     filters: &[&Condition],
     groupings: &[Grouping],
 ) -> Result<Lines, QueryError> {
-    let rows = match cube::passing(shared, scan, filters)? {
-        Some(passes) => {
-            let frame = load::inputs(shared, scan, |input| scan.reads_past_filters(input))?;
-            lower::rows(frame.filter(&passes)?.lazy(), scan, [])?
-        }
-        None => lower::rows(load::frame(shared, scan)?.lazy(), scan, filters.iter().copied())?,
-    };
-    let (rows, keys) = keyed(scan, rows, groupings)?;
+    let (rows, keys) = keyed(scan, passing(shared, scan, filters)?, groupings)?;
     summary::by_grain(scan, !keys.is_empty(), |grain, wanted| {
-        let frame = aggregated(scan, rows.clone(), &keys, grain, wanted)?;
+        let frame = aggregated(scan, rows.clone(), &keys, grain, wanted)?.collect()?;
         let mut lines: Lines = keys_of(&frame, groupings)?.into_iter().map(|keys| (keys, Vec::new())).collect();
         for &index in wanted {
             let column = finish(&frame, &lower::operand_name(index), scan.summaries[index].function)?;
             lines.iter_mut().zip(column).for_each(|((_, values), value)| values.push(value));
         }
         Ok(lines)
+    })
+}
+
+fn passing(shared: &Shared, scan: &Scan, filters: &[&Condition]) -> Result<LazyFrame, QueryError> {
+    Ok(match cube::passing(shared, scan, filters)? {
+        Some(passes) => {
+            let frame = load::inputs(shared, scan, |input| scan.reads_past_filters(input))?;
+            lower::rows(frame.filter(&passes)?.lazy(), scan, [])?
+        }
+        None => lower::rows(load::frame(shared, scan)?.lazy(), scan, filters.iter().copied())?,
     })
 }
 
@@ -60,7 +66,7 @@ fn aggregated(
     keys: &[Expr],
     once_for: Option<&Owner>,
     wanted: &[usize],
-) -> PolarsResult<DataFrame> {
+) -> PolarsResult<LazyFrame> {
     let summaries = || wanted.iter().map(|&index| (lower::operand_name(index), &scan.summaries[index]));
     let owners = once_for.into_iter().flat_map(|owner| &owner.inputs).map(|input| col(lower::input_name(*input)));
     let finer: Vec<Expr> = keys.iter().cloned().chain(owners).collect();
@@ -73,16 +79,21 @@ fn aggregated(
     }
     if let Some(owner) = once_for {
         // An owner's rows hold its value, or a blank where they fail a condition.
-        let picked = |(name, _): (String, _)| match owner.pick {
+        let picked = |name: String| match owner.pick {
             Pick::Lowest => col(name).min(),
             Pick::First => col(name).drop_nulls().first(),
             Pick::Last => col(name).drop_nulls().last(),
         };
-        let values: Vec<Expr> = summaries().map(picked).collect();
+        let partners = summaries().filter(|(_, it)| it.with.is_some()).map(|(name, _)| lower::partner_name(&name));
+        let values: Vec<Expr> = summaries().map(|(name, _)| name).chain(partners).map(picked).collect();
         rows = if finer.is_empty() { rows.select(values) } else { rows.group_by(finer).agg(values) };
     }
     let parts: Vec<Expr> = summaries().flat_map(|(name, summary)| parts(&name, summary.function)).collect();
-    if keys.is_empty() { rows.select(parts) } else { rows.group_by(keys).agg(parts) }.collect()
+    Ok(grouped(rows, keys, parts))
+}
+
+fn grouped(rows: LazyFrame, keys: &[Expr], parts: Vec<Expr>) -> LazyFrame {
+    if keys.is_empty() { rows.select(parts) } else { rows.group_by(keys).agg(parts) }
 }
 
 fn keys_of(frame: &DataFrame, groupings: &[Grouping]) -> PolarsResult<Vec<Vec<Value>>> {
@@ -105,7 +116,7 @@ fn cells(frame: &DataFrame, name: &str) -> PolarsResult<Vec<Value>> {
 fn parts(name: &str, function: Aggregate) -> Vec<Expr> {
     let operand = col(name);
     let main = match function {
-        Aggregate::Sum | Aggregate::Mean => {
+        Aggregate::Sum | Aggregate::Mean | Aggregate::WeightedMean => {
             return vec![
                 operand.clone().sum(),
                 operand.clone().count().alias(format!("{name} count")),
@@ -120,8 +131,24 @@ fn parts(name: &str, function: Aggregate) -> Vec<Expr> {
         Aggregate::Max => operand.max(),
         Aggregate::Count => operand.count(),
         Aggregate::DistinctCount => operand.drop_nulls().n_unique(),
+        Aggregate::StandardDeviation => {
+            let number = operand.cast(DataType::Float64);
+            let spread = when(varies(&number)).then(number.clone().std(1)).otherwise(lower::float(0.0));
+            lower::only_where(number.count().gt(lit(1)), spread)
+        }
+        Aggregate::Correlation => {
+            let pair = [operand, col(lower::partner_name(name))].map(|side| side.cast(DataType::Float64));
+            let [x, y] = pair.clone().map(|side| side.clone() - side.mean());
+            let [x_size, y_size] = [&x, &y].map(|side| (side.clone() * side.clone()).sum().sqrt());
+            lower::only_where(varies(&pair[0]).and(varies(&pair[1])), (x * y).sum() / (x_size * y_size))
+        }
     };
-    vec![main]
+    vec![main.alias(name)]
+}
+
+/// By more than rounding error.
+fn varies(number: &Expr) -> Expr {
+    lower::compared(number.clone().max(), Relation::Greater, number.clone().min())
 }
 
 fn finish(frame: &DataFrame, name: &str, function: Aggregate) -> PolarsResult<Vec<Value>> {

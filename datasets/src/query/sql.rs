@@ -1,16 +1,25 @@
 //! `Scan` → SQL, for a dataset that stays in a database. It aggregates there, and only the groups come back.
 
+mod figures;
 mod rows;
+mod source;
+mod working;
 
-use chalkline_spec::{Aggregate, DataType, Value};
+use chalkline_spec::{Aggregate, DataType, Relation, Value};
 
-pub use self::rows::Source;
+use self::rows::Row;
+pub use self::source::Source;
+use self::working::compared;
 use super::scan::{Condition, Grouping, Owner, Scan, Summary};
 use super::summary::{self, Lines};
-use crate::remote::{Remote, cast, whole};
+use crate::remote::{Remote, cast, float, whole};
 use crate::store::Store;
 use crate::{QueryError, values};
 
+/// An expression, and the type of its values.
+type Typed = (String, DataType);
+
+/// With a nest, `groupings` end with its own keys, which the lines leave out.
 pub fn lines(
     store: &Store,
     remote: &Remote,
@@ -19,56 +28,92 @@ pub fn lines(
     groupings: &[Grouping],
 ) -> Result<Lines, QueryError> {
     let source = Source::of(store, remote, scan)?;
-    let passing = source.passing(filters)?;
-    let mut keys: Vec<(String, DataType)> = Vec::new();
+    let (passing, keys) = (source.passing(filters)?, keys(&source.row, groupings)?);
+    let Some(nest) = &scan.nest else {
+        return summary::by_grain(scan, !keys.is_empty(), |once_for, wanted| {
+            let summaries: Vec<&Summary> = wanted.iter().map(|&index| &scan.summaries[index]).collect();
+            let (sql, types) = operands((&source, &passing), &keys, once_for, &summaries)?;
+            let functions: Vec<_> = summaries.iter().map(|summary| summary.function).zip(types).collect();
+            summarised(remote, &sql, (groupings, &keys), &functions)
+        });
+    };
+    let figures = figures::of_groups((&source, &passing), &keys, &nest.figure, DataType::Float)?;
+    let tests = nest.keep.iter().map(|cutoff| format!(" AND {}", compared("o0", cutoff.is, &float(cutoff.than))));
+    let kept = format!("SELECT * FROM ({figures}) t WHERE true{}", tests.collect::<String>());
+    let outer = (&groupings[..groupings.len() - nest.keys.len()], &keys[..keys.len() - nest.keys.len()]);
+    summarised(remote, &kept, outer, &[(nest.function, DataType::Float)])
+}
+
+/// A folded grouping takes two: its key, and whether that stays.
+fn keys(row: &Row, groupings: &[Grouping]) -> Result<Vec<Typed>, QueryError> {
+    let mut keys = Vec::new();
     for Grouping { key, fold } in groupings {
-        let (sql, data_type) = (source.key(&scan.keys[*key]), scan.keys[*key].data_type);
-        match fold.as_ref().map(|(kept, _)| source.is_one_of(&sql, data_type, kept)).transpose()? {
+        let (sql, data_type) = (row.key(&row.scan.keys[*key]), row.scan.keys[*key].data_type);
+        match fold.as_ref().map(|(kept, _)| row.is_one_of(&sql, data_type, kept)).transpose()? {
             Some(stays) => {
                 keys.extend([(format!("CASE WHEN {stays} THEN {sql} END"), data_type), (stays, DataType::Boolean)])
             }
             None => keys.push((sql, data_type)),
         }
     }
-    summary::by_grain(scan, !keys.is_empty(), |once_for, wanted| {
-        let summaries: Vec<&Summary> = wanted.iter().map(|&index| &scan.summaries[index]).collect();
-        let (sql, types) = statement(&source, &passing, &keys, once_for, &summaries)?;
-        let line = |row: Vec<Value>| {
-            let mut cells = row.into_iter();
-            let mut next = || cells.next().unwrap_or(Value::Null);
-            let key = |Grouping { fold, .. }: &Grouping| match (next(), fold) {
-                (_, Some((_, others))) if next() == Value::Bool(false) => Value::Other(*others),
-                (key, _) => key,
-            };
-            let keys = groupings.iter().map(key).collect();
-            (keys, summaries.iter().map(|summary| finished(summary.function, &mut next)).collect())
-        };
-        Ok(remote.ask(&sql, &types)?.into_iter().map(line).collect())
-    })
+    Ok(keys)
 }
 
-/// Each layer gives the keys as `k0`, `k1`… and what the summaries take as `o0`, `o1`…
-fn statement(
-    source: &Source,
-    passing: &str,
-    keys: &[(String, DataType)],
+fn key_names(count: usize) -> Vec<String> {
+    (0..count).map(|at| format!("k{at}")).collect()
+}
+
+fn clause(words: &str, names: &[String]) -> String {
+    if names.is_empty() { String::new() } else { format!(" {words} {}", names.join(", ")) }
+}
+
+/// Asks for the summaries of rows that [`operands`] or the like gives. `functions` come with their operands' types.
+fn summarised(
+    remote: &Remote,
+    rows: &str,
+    (groupings, keys): (&[Grouping], &[Typed]),
+    functions: &[(Aggregate, DataType)],
+) -> Result<Lines, QueryError> {
+    let names = key_names(keys.len());
+    let parts = functions.iter().enumerate().flat_map(|(at, &(function, data_type))| parts(at, function, data_type));
+    let named = names.iter().cloned().zip(keys.iter().map(|(_, data_type)| *data_type));
+    let (columns, types): (Vec<String>, Vec<DataType>) = named.chain(parts).unzip();
+    let below = ranked(rows, &names, functions.iter().map(|(function, _)| *function));
+    let sql = format!("SELECT {} FROM ({below}) t{}", columns.join(", "), clause("GROUP BY", &names));
+    let line = |row: Vec<Value>| {
+        let mut cells = row.into_iter();
+        let mut next = || cells.next().unwrap_or(Value::Null);
+        let key = |Grouping { fold, .. }: &Grouping| match (next(), fold) {
+            (_, Some((_, others))) if next() == Value::Bool(false) => Value::Other(*others),
+            (key, _) => key,
+        };
+        let keys = groupings.iter().map(key).collect();
+        (keys, functions.iter().map(|(function, _)| finished(*function, &mut next)).collect())
+    };
+    Ok(remote.ask(&sql, &types)?.into_iter().map(line).collect())
+}
+
+/// Gives the keys as `k0`, `k1`…, what the summaries take as `o0`, `o1`… and the second of a pair as `q0`…, with the
+/// types of the `o`s.
+fn operands(
+    (source, passing): (&Source, &str),
+    keys: &[Typed],
     once_for: Option<&Owner>,
     summaries: &[&Summary],
 ) -> Result<(String, Vec<DataType>), QueryError> {
-    let names: Vec<String> = (0..keys.len()).map(|at| format!("k{at}")).collect();
+    let (source, names) = (&source.row, key_names(keys.len()));
     let layer = |columns: Vec<String>, below: &str| {
         format!("SELECT {} FROM ({below}) t", [names.clone(), columns].concat().join(", "))
     };
-    let clause = |words: &str, names: &[String]| {
-        if names.is_empty() { String::new() } else { format!(" {words} {}", names.join(", ")) }
-    };
-    let (group, each) = (clause("PARTITION BY", &names), || summaries.iter().enumerate());
+    let each = || summaries.iter().enumerate();
+    let partners = || each().filter(|(_, summary)| summary.with.is_some()).map(|(at, _)| format!("q{at}"));
 
     let mut columns: Vec<String> = keys.iter().zip(&names).map(|((sql, _), name)| format!("{sql} AS {name}")).collect();
     let mut operand_types = Vec::new();
     for (at, summary) in each() {
-        let (operand, data_type) = source.operand(summary)?;
+        let ((operand, data_type), partner) = source.operand(summary)?;
         columns.push(format!("{operand} AS o{at}"));
+        columns.extend(partner.map(|partner| format!("{partner} AS q{at}")));
         columns.extend(summary.at_latest.map(|order| format!("{} AS w{at}", source.inputs[order])));
         operand_types.push(data_type);
     }
@@ -87,42 +132,48 @@ fn statement(
             ),
             None => format!("o{at}"),
         };
-        sql = layer(each().map(latest).chain(owners).collect(), &sql);
+        sql = layer(each().map(latest).chain(partners()).chain(owners).collect(), &sql);
     }
     if once_for.is_some() {
         // An owner's rows hold its value, or a blank where they fail a condition.
         let by = clause("GROUP BY", &finer);
-        sql = layer(each().map(|(at, _)| format!("min(o{at}) AS o{at}")).collect(), &sql) + &by;
+        let taken = each().map(|(at, _)| format!("o{at}")).chain(partners());
+        sql = layer(taken.map(|name| format!("min({name}) AS {name}")).collect(), &sql) + &by;
     }
-    // Trino has only approximate percentiles, so the neighbours are found by rank.
-    let ranks = each().filter(|(_, summary)| rank(summary.function).is_some()).map(|(at, _)| {
+    Ok((sql, operand_types))
+}
+
+/// Trino has only approximate percentiles, so the neighbours are found by rank.
+fn ranked(rows: &str, keys: &[String], functions: impl Iterator<Item = Aggregate>) -> String {
+    let group = clause("PARTITION BY", keys);
+    let ranks = functions.enumerate().filter(|(_, function)| rank(*function).is_some()).map(|(at, _)| {
         format!(", row_number() OVER ({group} ORDER BY o{at} NULLS LAST) - 1 AS r{at}, count(o{at}) OVER ({group}) - 1 AS n{at}")
     });
-    sql = format!("SELECT t.*{} FROM ({sql}) t", ranks.collect::<String>());
-
-    let parts = each().zip(operand_types).flat_map(|((at, summary), data_type)| parts(at, summary.function, data_type));
-    let (parts, part_types): (Vec<String>, Vec<DataType>) = parts.unzip();
-    let types = keys.iter().map(|(_, data_type)| *data_type).chain(part_types).collect();
-    Ok((layer(parts, &sql) + &clause("GROUP BY", &names), types))
+    format!("SELECT t.*{} FROM ({rows}) t", ranks.collect::<String>())
 }
 
 fn rank(function: Aggregate) -> Option<u64> {
     match function {
         Aggregate::Median => Some(50),
         Aggregate::Percentile(rank) => Some(rank.into()),
-        Aggregate::Sum
-        | Aggregate::Mean
-        | Aggregate::Min
-        | Aggregate::Max
-        | Aggregate::Count
-        | Aggregate::DistinctCount => None,
+        _ => None,
     }
 }
 
-fn parts(at: usize, function: Aggregate, data_type: DataType) -> Vec<(String, DataType)> {
+fn parts(at: usize, function: Aggregate, data_type: DataType) -> Vec<Typed> {
     let (count, number) = ((format!("count(o{at})"), DataType::Integer), cast(&format!("o{at}"), DataType::Float));
+    let varies = |number: &str| compared(&format!("max({number})"), Relation::Greater, &format!("min({number})"));
     match function {
-        Aggregate::Sum | Aggregate::Mean => {
+        Aggregate::StandardDeviation => {
+            let spread = format!("WHEN {} THEN stddev_samp({number}) WHEN count(o{at}) > 1 THEN 0", varies(&number));
+            vec![(format!("CASE {spread} END"), DataType::Float)]
+        }
+        Aggregate::Correlation => {
+            let partner = cast(&format!("q{at}"), DataType::Float);
+            let both_vary = format!("{} AND {}", varies(&number), varies(&partner));
+            vec![(format!("CASE WHEN {both_vary} THEN corr({number}, {partner}) END"), DataType::Float)]
+        }
+        Aggregate::Sum | Aggregate::Mean | Aggregate::WeightedMean => {
             let exact =
                 if data_type == DataType::Integer { format!("CAST(o{at} AS DECIMAL(38, 0))") } else { number.clone() };
             vec![(format!("sum({exact})"), data_type), count, (format!("sum(abs({number}))"), DataType::Float)]

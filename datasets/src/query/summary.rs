@@ -1,9 +1,10 @@
 //! Gets each scan's groups by the quickest way that takes it, and matches them up.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use chalkline_spec::{Aggregate, Operator, Value};
+use polars::prelude::PlHashMap;
 
 use super::cube::{self, Cube};
 use super::figure::{CANCELLED, combine};
@@ -15,7 +16,7 @@ use crate::engine::Shared;
 /// For each scan, a value for each of its summaries.
 pub type Summaries = Vec<Vec<Value>>;
 /// By their keys.
-pub type Groups = HashMap<Vec<Value>, Summaries>;
+pub type Groups = PlHashMap<Vec<Value>, Summaries>;
 /// One scan's groups, each with its keys and its summaries.
 pub type Lines = Vec<(Vec<Value>, Vec<Value>)>;
 
@@ -29,13 +30,27 @@ pub struct Summariser<'a> {
 impl Summariser<'_> {
     /// With no grouping there is exactly one group.
     pub fn groups(self, scans: &[Scan], groupings: &[Grouping]) -> Result<Groups, QueryError> {
+        self.groups_where(scans, groupings, |_, _| true)
+    }
+
+    /// Under only some of each scan's filters.
+    pub fn groups_where(
+        self,
+        scans: &[Scan],
+        groupings: &[Grouping],
+        applies: impl Fn(&Scan, &Condition) -> bool,
+    ) -> Result<Groups, QueryError> {
         let nothing = of_nothing(scans);
-        let mut groups = Groups::new();
+        let mut groups = Groups::default();
         if groupings.is_empty() {
             groups.insert(Vec::new(), nothing.clone());
         }
-        for (at, scan) in scans.iter().enumerate() {
-            for (keys, summaries) in self.lines(scan, &Vec::from_iter(&scan.filters), groupings)? {
+        // The finer groups come last, and their pre-aggregate serves the others too.
+        for (at, scan) in scans.iter().enumerate().rev() {
+            let filters: Vec<&Condition> = scan.filters.iter().filter(|filter| applies(scan, filter)).collect();
+            let lines = self.lines(scan, &filters, groupings)?;
+            groups.reserve(lines.len().saturating_sub(groups.len()));
+            for (keys, summaries) in lines {
                 groups.entry(keys).or_insert_with(|| nothing.clone())[at] = summaries;
             }
         }
@@ -47,11 +62,18 @@ impl Summariser<'_> {
         if self.shared.is_abandoned() {
             return Err(QueryError::Abandoned);
         }
+        let filters = &scan.all_filters(filters.iter().copied());
+        let inner = scan.nest.iter().flat_map(|nest| nest.keys.clone()).map(Grouping::whole);
+        let finest: Vec<Grouping> = groupings.iter().cloned().chain(inner).collect();
         if let Some(remote) = self.shared.store.remote(scan.dataset)? {
-            return sql::lines(&self.shared.store, &remote, scan, filters, groupings);
+            return sql::lines(&self.shared.store, &remote, scan, filters, &finest);
         }
-        let quick = cube::lines(self.shared, self.cubes, scan, filters, groupings)?;
-        quick.map_or_else(|| plain::lines(self.shared, scan, filters, groupings), Ok)
+        match (cube::lines(self.shared, self.cubes, scan, filters, &finest)?, &scan.nest) {
+            (Some(lines), None) => Ok(lines),
+            (Some(lines), Some(nest)) => Ok(plain::across_lines(nest, lines)?),
+            (None, None) => plain::lines(self.shared, scan, filters, &finest),
+            (None, Some(nest)) => plain::across_rows(self.shared, (scan, nest), filters, &finest),
+        }
     }
 }
 
@@ -62,15 +84,12 @@ pub fn by_grain(
     has_keys: bool,
     lines: impl Fn(Option<&Owner>, &[usize]) -> Result<Lines, QueryError>,
 ) -> Result<Lines, QueryError> {
-    let mut grains: BTreeSet<Option<&Owner>> = scan.summaries.iter().map(|summary| summary.once_for.as_ref()).collect();
-    // A scan with nothing to summarise still has its groups.
-    if grains.is_empty() && has_keys {
-        grains.insert(None);
+    let grains = grains(scan, has_keys);
+    if let [(grain, wanted)] = grains.as_slice() {
+        return lines(*grain, wanted);
     }
     let mut all: HashMap<Vec<Value>, Vec<Value>> = HashMap::new();
-    for grain in grains {
-        let wanted: Vec<usize> =
-            (0..scan.summaries.len()).filter(|&index| scan.summaries[index].once_for.as_ref() == grain).collect();
+    for (grain, wanted) in grains {
         for (keys, values) in lines(grain, &wanted)? {
             let summaries = all.entry(keys).or_insert_with(|| of_no_rows(scan));
             wanted.iter().zip(values).for_each(|(&index, value)| summaries[index] = value);
@@ -79,21 +98,29 @@ pub fn by_grain(
     Ok(all.into_iter().collect())
 }
 
+/// Each way of counting rows, with the positions of the summaries that count so.
+pub fn grains<'s>(scan: &'s Scan, has_keys: bool) -> Vec<(Option<&'s Owner>, Vec<usize>)> {
+    let mut grains: BTreeMap<Option<&Owner>, Vec<usize>> = BTreeMap::new();
+    for (index, summary) in scan.summaries.iter().enumerate() {
+        grains.entry(summary.once_for.as_ref()).or_default().push(index);
+    }
+    // A scan with nothing to summarise still has its groups.
+    if grains.is_empty() && has_keys {
+        grains.insert(None, Vec::new());
+    }
+    grains.into_iter().collect()
+}
+
 pub fn of_nothing(scans: &[Scan]) -> Summaries {
     scans.iter().map(of_no_rows).collect()
 }
 
 pub fn of_no_rows(scan: &Scan) -> Vec<Value> {
-    let nothing = |function| match function {
-        Aggregate::Count | Aggregate::DistinctCount => Value::Int(0),
-        Aggregate::Sum
-        | Aggregate::Mean
-        | Aggregate::Median
-        | Aggregate::Percentile(_)
-        | Aggregate::Min
-        | Aggregate::Max => Value::Null,
-    };
-    scan.summaries.iter().map(|summary| nothing(summary.function)).collect()
+    let nothing = |function: Aggregate| if function.is_count() { Value::Int(0) } else { Value::Null };
+    match &scan.nest {
+        Some(nest) => vec![nothing(nest.function)],
+        None => scan.summaries.iter().map(|summary| nothing(summary.function)).collect(),
+    }
 }
 
 /// A sum or a mean of `count` values, whose sizes add up to `size`.

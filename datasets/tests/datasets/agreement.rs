@@ -5,6 +5,7 @@ use chalkline_spec::{Query, Value};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::random_algebra;
 use crate::random_queries::{queries, related, tables};
 
 /// Random transforms are often unsound, but most queries must be answered for agreement to mean anything.
@@ -35,6 +36,11 @@ proptest! {
     fn the_engine_agrees_with_the_evaluator(tables in tables(), queries in queries(30)) {
         assert_agreement(&tables, &queries);
     }
+
+    #[test]
+    fn they_agree_on_conditions_grains_and_windows(tables in tables(), queries in random_algebra::queries(40)) {
+        assert_agreement(&tables, &queries);
+    }
 }
 
 proptest! {
@@ -48,9 +54,9 @@ proptest! {
 
     /// Polars groups long tables another way.
     #[test]
-    fn they_agree_on_long_tables_too(mut tables in tables(), queries in queries(20)) {
+    fn they_agree_on_long_tables_too(mut tables in tables(), queries in (queries(20), random_algebra::queries(20))) {
         let (header, rows) = tables[0].split_once('\n').unwrap();
         tables[0] = format!("{header}\n{}", rows.repeat(3000 / rows.lines().count()));
-        assert_agreement(&tables, &queries);
+        assert_agreement(&tables, &[queries.0, queries.1].concat());
     }
 }

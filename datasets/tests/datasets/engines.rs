@@ -45,7 +45,8 @@ fn random_queries_get_the_answers_of_polars() {
     for database in both() {
         let mut compared = 0;
         for _ in 0..if database.is_trino { 3 } else { 12 } {
-            let (tables, asked) = (tables(), queries(30)).new_tree(&mut runner).unwrap().current();
+            let (tables, asked) = (tables(), queries(25)).new_tree(&mut runner).unwrap().current();
+            let asked = [asked, crate::random_algebra::queries(40).new_tree(&mut runner).unwrap().current()].concat();
             let data = related(&tables);
             let (Folder { engine, runtime, .. }, (there, _)) = (&data.folder, moved(&database, &data));
             for (here, there) in data.catalog.datasets.iter().zip(&there.datasets) {
@@ -209,7 +210,10 @@ fn a_table_that_changes_is_never_miscounted() {
 
         let filters =
             vec![Clause::one_of(Dimension::of("shops.town"), vec!["Ely".into(), "'); DROP TABLE x; --\\".into()])];
-        let in_ely = Query { filters, ..ask("sales", [], [Measure::row_count()]) };
+        let in_ely = Query {
+            filters: filters.into_iter().map(Into::into).collect(),
+            ..ask("sales", [], [Measure::row_count()])
+        };
         let page = Page { sort: Some("sales".into()), descending: true, offset: 1, limit: 1 };
         let found = runtime.block_on(engine.source_rows(&there, &in_ely, &page)).unwrap();
         assert_eq!(found, (vec![vec![day("2024-01-02"), "a".into(), Value::Int(2)]], 3));

@@ -59,14 +59,17 @@ impl Folder {
 #[track_caller]
 pub fn assert_same(query: &Query, one: &Table, other: &Table) {
     let is_close = |(a, b): (&Value, &Value)| match (a, b) {
-        (Value::Float(a), Value::Float(b)) => (a - b).abs() <= 1e-10 * a.abs().max(b.abs()),
+        // A correlation of zero comes out as mere rounding error.
+        (Value::Float(_), _) | (_, Value::Float(_)) if let Some((a, b)) = a.as_f64().zip(b.as_f64()) => {
+            (a - b).abs() <= 1e-10 * a.abs().max(b.abs()) || a.abs().max(b.abs()) < 1e-13
+        }
         _ => a == b,
     };
     let outline =
         |table: &Table| (table.rows.iter().map(Vec::len).collect::<Vec<_>>(), table.groups, table.partial.clone());
     let agree =
         outline(one) == outline(other) && one.rows.iter().flatten().zip(other.rows.iter().flatten()).all(is_close);
-    assert!(agree, "{query:?}\none:   {one:?}\nother: {other:?}");
+    assert!(agree, "{}\none:   {one:?}\nother: {other:?}", serde_json::to_string(query).unwrap());
 }
 
 /// The first dataset of a file.

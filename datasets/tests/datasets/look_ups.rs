@@ -37,7 +37,10 @@ fn sum_of_product(left: &str, right: &str) -> Measure {
 fn columns_group_and_filter_over_several_hops_and_unmatched_rows_stay() {
     let query = ask("lines", [Dimension::of("buyers.town")], [of(Sum, "units")]);
     assert_eq!(shop().lines(&query), ["Ayr | 10", "Bath | 5", "(blank) | 13"]);
-    assert_eq!(shop().lines(&Query { filters: vec![is("items.kind", "tea")], ..query }), ["Ayr | 6", "(blank) | 7"]);
+    assert_eq!(
+        shop().lines(&Query { filters: vec![is("items.kind", "tea").into()], ..query }),
+        ["Ayr | 6", "(blank) | 7"]
+    );
 }
 
 #[test]
@@ -63,7 +66,7 @@ fn a_formula_is_worked_out_where_its_columns_meet() {
 
 #[test]
 fn a_filter_runs_against_a_relationship() {
-    let within = vec![Within { dataset: "lines".into(), filters: vec![is("items.kind", "jam")] }];
+    let within = vec![Within { dataset: "lines".into(), filters: vec![is("items.kind", "jam").into()] }];
     let query = |dataset, column| Query { within: within.clone(), ..ask(dataset, [], [of(Sum, column)]) };
     assert_eq!(shop().lines(&query("orders", "freight")), ["20"]);
     assert_eq!(shop().lines(&query("buyers", "credit")), ["50"]);
@@ -141,7 +144,7 @@ fn two_fact_tables_are_summarised_apart_and_matched() {
         accounts().lines(&by(Dimension::of("teams.name"))),
         ["Art | 9 | 30 | 0.3", "Boats | 3 | (blank) | (blank)", "Cars | (blank) | 40 | (blank)"]
     );
-    let months = Query { filters: vec![is("teams.name", "Art")], ..by(period("day", Grain::Month)) };
+    let months = Query { filters: vec![is("teams.name", "Art").into()], ..by(period("day", Grain::Month)) };
     assert_eq!(accounts().lines(&months), ["1 Jan 2024 | 9 | 10 | 0.9", "1 Feb 2024 | (blank) | 20 | (blank)"]);
 }
 
@@ -151,7 +154,7 @@ fn what_only_one_fact_table_knows_is_refused() {
     let by = |key| Query { dimensions: vec![key], ..query.clone() };
     accounts().assert_refused(&by(Dimension::of("payee")), "“budget” has no column that matches “payee”");
     accounts().assert_refused(&by(period("day", Grain::Week)), "one date for each month");
-    accounts().assert_refused(&Query { filters: vec![is("payee", "Jo")], ..query.clone() }, "matches “payee”");
+    accounts().assert_refused(&Query { filters: vec![is("payee", "Jo").into()], ..query.clone() }, "matches “payee”");
 }
 
 #[test]
@@ -164,7 +167,7 @@ fn a_condition_on_the_whole_measure_reaches_the_part_that_is_worked_out_apart() 
 #[test]
 fn a_selection_in_a_third_table_narrows_both_fact_tables() {
     let units = Calculation::Elsewhere { dataset: "lines".into(), calculation: Calculation::of(Sum, "units").into() };
-    let within = vec![Within { dataset: "lines".into(), filters: vec![is("items.kind", "jam")] }];
+    let within = vec![Within { dataset: "lines".into(), filters: vec![is("items.kind", "jam").into()] }];
     let query = Query { within, ..ask("orders", [], [of(Sum, "freight"), measure(units)]) };
     assert_eq!(shop().lines(&query), ["20 | 10"]);
 }

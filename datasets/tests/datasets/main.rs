@@ -20,6 +20,7 @@ mod partial;
 mod pre_aggregates;
 mod proposals;
 mod queries;
+mod random_algebra;
 mod random_queries;
 mod recipes;
 mod refused_files;

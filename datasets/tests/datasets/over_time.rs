@@ -95,8 +95,10 @@ fn a_partial_period_is_set_against_the_same_days() {
 #[test]
 fn there_is_no_change_on_days_that_the_data_lacks() {
     assert_eq!(figures(&table(&each_day("2024-01-10", "2024-03-31")), &units_by(Grain::Month, ON_PERIOD)), "- - 2");
-    let leap =
-        Query { filters: vec![Clause::days("day", "2024-02-28".parse().ok(), None)], ..units_by(Grain::Day, ON_YEAR) };
+    let leap = Query {
+        filters: vec![Clause::days("day", "2024-02-28".parse().ok(), None).into()],
+        ..units_by(Grain::Day, ON_YEAR)
+    };
     assert_eq!(figures(&table(&each_day("2023-01-01", "2024-03-01")), &leap), "0 - 0");
 }
 
@@ -104,10 +106,10 @@ fn there_is_no_change_on_days_that_the_data_lacks() {
 fn the_earlier_period_lies_outside_a_date_filter_but_keeps_its_weekdays() {
     let data = table(&each_day("2024-01-01", "2024-04-30"));
     let filtered = |clause| figures(&data, &Query { filters: vec![clause], ..units_by(Grain::Month, ON_PERIOD) });
-    assert_eq!(filtered(Clause::days("day", "2024-02-20".parse().ok(), "2024-03-31".parse().ok())), "0 2");
+    assert_eq!(filtered(Clause::days("day", "2024-02-20".parse().ok(), "2024-03-31".parse().ok()).into()), "0 2");
     // The four months have 5, 4, 4 and 5 Mondays.
     let weekday = Dimension::Part { column: "day".into(), part: DatePart::Weekday };
-    assert_eq!(filtered(Clause::one_of(weekday, vec![Value::Int(1)])), "- -1 0 1");
+    assert_eq!(filtered(Clause::one_of(weekday, vec![Value::Int(1)]).into()), "- -1 0 1");
 }
 
 #[test]

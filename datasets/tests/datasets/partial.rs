@@ -10,6 +10,7 @@ fn days(first: &str, last: &str, keep: impl Fn(&NaiveDate) -> bool) -> Vec<Strin
 
 fn partial(cells: &[String], grain: Grain, filters: Vec<Clause>) -> Vec<String> {
     let data = column_of("day", cells);
+    let filters = filters.into_iter().map(Into::into).collect();
     let query = Query { filters, ..data.query([period("day", grain)], [Measure::row_count()]) };
     data.answer(&query).partial.iter().map(|start| grain.label(start.as_date().unwrap())).collect()
 }

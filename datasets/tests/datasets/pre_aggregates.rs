@@ -50,7 +50,8 @@ fn what_was_prepared_answers_any_pick_without_the_rows() {
     let data = csv("Day,Shop,Sales\n2024-01-05,A,1.5\n2024-01-20,B,2\n2024-02-01,A,4\n2024-02-02,,8\n");
     let Folder { engine, runtime, .. } = &data.folder;
     let by_month = data.query([period("Day", Grain::Month)], [of(Aggregate::Sum, "Sales")]);
-    let picking = |test| Query { filters: vec![Clause { field: Dimension::of("Shop"), test }], ..by_month.clone() };
+    let picking =
+        |test| Query { filters: vec![Clause { field: Dimension::of("Shop"), test }.into()], ..by_month.clone() };
     runtime.block_on(engine.prepare(&data.catalog(), vec![picking(Test::NoneOf(Vec::new()))])).unwrap();
     std::fs::remove_dir_all(data.folder.stored()).unwrap();
 
@@ -79,7 +80,7 @@ fn a_long_table_is_profiled_paged_and_summed_across_its_parts() {
     assert_eq!(rows, [["b".into(), Value::Int(29_999)], ["c".into(), Value::Int(30_000)]]);
 
     let measures = [of(Aggregate::Sum, "Sales"), of(Aggregate::Max, "Sales"), Measure::row_count()];
-    let filters = vec![Clause::between(Dimension::of("Sales"), Some(Value::Int(15_000)), None)];
+    let filters = vec![Clause::between(Dimension::of("Sales"), Some(Value::Int(15_000)), None).into()];
     let asked = [Dimension::of("Shop"), bins("Sales", 20_000.0)]
         .map(|by| Query { filters: filters.clone(), ..data.query([by], measures.clone()) });
     assert_same_together(&data.folder, &data.catalog(), &asked);

@@ -46,7 +46,7 @@ fn blank_keys_are_a_group_and_the_sum_of_nothing_is_blank() {
 #[test]
 fn no_dimension_gives_one_row_even_when_nothing_passes() {
     let data = shop();
-    let filters = vec![Clause::one_of(Dimension::of("town"), Vec::new())];
+    let filters = vec![Clause::one_of(Dimension::of("town"), Vec::new()).into()];
     let query =
         Query { filters, ..data.query([], [of(Sum, "units"), Measure::row_count(), Measure::row_count().share()]) };
     assert_eq!(data.lines(&query), ["(blank) | 0 | (blank)"]);
@@ -86,7 +86,7 @@ fn blanks_pass_a_clause_only_as_specified() {
 #[test]
 fn a_share_is_of_all_filtered_rows_whatever_the_limit() {
     let data = shop();
-    let filters = vec![Clause { field: Dimension::of("town"), test: Test::NoneOf(vec![Value::Null]) }];
+    let filters = vec![Clause { field: Dimension::of("town"), test: Test::NoneOf(vec![Value::Null]) }.into()];
     let query = Query { filters, sort: Sort::Largest, limit: Some(1), ..by_town(&data, [of(Sum, "units").share()]) };
     assert_eq!(data.lines(&query), ["Ayr | 0.75"]);
     assert_eq!(data.answer(&query).groups, 4);
@@ -151,7 +151,7 @@ fn a_bin_holds_its_lower_edge() {
     let data = column_of("size", &["-0.1", "-0.05", "0.2999", "0.3", "0.39"]);
     let query = data.query([bins("size", 0.1)], [Measure::row_count()]);
     assert_eq!(data.lines(&query), ["-0.1 | 2", "0 | 0", "0.1 | 0", "0.2 | 1", "0.3 | 2"]);
-    let filters = vec![Clause::one_of(bins("size", 0.1), vec![Value::Float(0.3)])];
+    let filters = vec![Clause::one_of(bins("size", 0.1), vec![Value::Float(0.3)]).into()];
     assert_eq!(data.lines(&Query { filters, ..query }), ["0.3 | 2"]);
 }
 

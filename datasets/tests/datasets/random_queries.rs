@@ -3,8 +3,8 @@
 use std::ops::Bound;
 
 use chalkline_spec::{
-    Aggregate, Calculation, Calendar, Clause, DatePart, Dimension, Fold, Grain, Lag, Measure, Operator, Pick, Query,
-    RowValue, Sort, Test, Transform, Value, Within,
+    Aggregate, Calculation, Calendar, Clause, Condition, DatePart, Dimension, Fold, Grain, Lag, Measure, Operator,
+    Pick, Query, RowValue, Sort, Test, Transform, Value, Within,
 };
 use chrono::{Month, NaiveDate, TimeDelta, Weekday};
 use proptest::collection::vec;
@@ -18,11 +18,11 @@ use crate::tables::Tables;
 /// Names that polars would read as patterns are among them.
 const HEADER: &str =
     "*,^flag$,units,price,day,moment,month,up\na,true,1,0.3,1969-12-31,1969-12-31 23:30:00,1969-12-31,1\n";
-const WORDS: [&str; 6] = ["a", "b", "B", "é", "Other", "z"];
-const OPERATORS: [Operator; 4] = [Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide];
+pub const WORDS: [&str; 6] = ["a", "b", "B", "é", "Other", "z"];
+pub const OPERATORS: [Operator; 4] = [Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide];
 
 /// Either side of 1970, where day numbers change sign.
-fn date() -> impl Strategy<Value = NaiveDate> + Clone {
+pub fn date() -> impl Strategy<Value = NaiveDate> + Clone {
     (-40..100_i64, select(&[0, 0, 365])).prop_map(|(days, year)| NaiveDate::default() + TimeDelta::days(days + year))
 }
 
@@ -58,15 +58,15 @@ pub fn tables() -> impl Strategy<Value = [String; 4]> {
 }
 
 /// What comes before the name of an own or a looked-up column.
-fn prefix() -> impl Strategy<Value = &'static str> + Clone {
+pub fn prefix() -> impl Strategy<Value = &'static str> + Clone {
     select(&["", "", "", "near.", "far."])
 }
 
-fn named(names: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
+pub fn named(names: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
     (prefix(), select(names)).prop_map(|(prefix, name)| format!("{prefix}{name}"))
 }
 
-fn periods() -> impl Strategy<Value = (Dimension, Vec<Value>)> {
+pub fn periods() -> impl Strategy<Value = (Dimension, Vec<Value>)> {
     let calendar = (select(&[Month::January, Month::February, Month::December]), select(&[Weekday::Mon, Weekday::Sun]));
     (select(&["day", "moment", "month"]), select(&Grain::ALL), calendar, vec(date(), 2..5)).prop_map(
         |(column, grain, (year_start, week_start), days)| {
@@ -78,7 +78,7 @@ fn periods() -> impl Strategy<Value = (Dimension, Vec<Value>)> {
 }
 
 /// A dimension, with some keys that it could have.
-fn keyed() -> BoxedStrategy<(Dimension, Vec<Value>)> {
+pub fn keyed() -> BoxedStrategy<(Dimension, Vec<Value>)> {
     let keyed = (prefix(), own_keyed()).prop_map(|(prefix, (field, keys))| {
         let name = format!("{prefix}{}", field.column());
         (field.on(&name), keys)
@@ -86,7 +86,7 @@ fn keyed() -> BoxedStrategy<(Dimension, Vec<Value>)> {
     keyed.boxed()
 }
 
-fn own_keyed() -> impl Strategy<Value = (Dimension, Vec<Value>)> {
+pub fn own_keyed() -> impl Strategy<Value = (Dimension, Vec<Value>)> {
     let keys = |field: Dimension, key: BoxedStrategy<Value>| (Just(field), vec(key, 2..5));
     let dates = || select(&["day", "moment"]);
     let halves = (-4..9_i64).prop_map(|n| if n % 2 == 0 { Value::Int(n / 2) } else { Value::Float(n as f64 / 2.0) });
@@ -107,11 +107,11 @@ fn own_keyed() -> impl Strategy<Value = (Dimension, Vec<Value>)> {
     ]
 }
 
-fn clause() -> BoxedStrategy<Clause> {
-    clause_on(keyed()).boxed()
+pub fn clause() -> BoxedStrategy<Condition> {
+    clause_on(keyed()).prop_map(Condition::from).boxed()
 }
 
-fn clause_on(keyed: impl Strategy<Value = (Dimension, Vec<Value>)>) -> impl Strategy<Value = Clause> {
+pub fn clause_on(keyed: impl Strategy<Value = (Dimension, Vec<Value>)>) -> impl Strategy<Value = Clause> {
     (keyed, 0..4, any::<bool>(), 0..3, 0..3).prop_map(|((field, mut keys), kind, has_blank, from, to)| {
         keys.sort();
         let bound = |kind, key: &Value| match kind {
@@ -130,17 +130,17 @@ fn clause_on(keyed: impl Strategy<Value = (Dimension, Vec<Value>)>) -> impl Stra
     })
 }
 
-fn any_column() -> impl Strategy<Value = String> {
+pub fn any_column() -> impl Strategy<Value = String> {
     named(&["*", "^flag$", "units", "price", "day", "moment"])
 }
 
-fn figure() -> BoxedStrategy<Calculation> {
+pub fn figure() -> BoxedStrategy<Calculation> {
     let elsewhere = |inner: Calculation| Calculation::Elsewhere { dataset: "plans".into(), calculation: inner.into() };
     let number = Just(Calculation::Number { value: 2.0 });
     prop_oneof![12 => own_figure(), 3 => own_figure().prop_map(elsewhere), 1 => number].boxed()
 }
 
-fn own_figure() -> impl Strategy<Value = Calculation> {
+pub fn own_figure() -> impl Strategy<Value = Calculation> {
     let leaf = prop_oneof![
         4 => named(&["units", "price"]).prop_map(RowValue::Column),
         1 => select(&[0.0, 2.0, -0.5]).prop_map(RowValue::Number),
@@ -220,7 +220,7 @@ fn query_over_time() -> impl Strategy<Value = Query> {
         query.dimensions.insert(0, key.on(&column));
         query.folds.retain_mut(|fold| std::mem::replace(&mut fold.dimension, 1) == 0);
         query.filters.truncate(1);
-        query.filters.extend(cut.map(|cut| Clause { field: cut.field.on(&column), ..cut }));
+        query.filters.extend(cut.map(|cut| Clause { field: cut.field.on(&column), ..cut }.into()));
         query.measures[0].transform = Some(transform);
         query.measures.push(Measure { transform: Some(transform), ..Measure::row_count() });
         query

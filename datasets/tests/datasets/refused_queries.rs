@@ -47,10 +47,10 @@ fn a_value_that_no_row_could_have_is_an_error_and_not_an_empty_result() {
         (weekday, Value::Int(0), "counted from 1"),
         (bins("Sales", 2.0), Value::Int(3), "a multiple of 2"),
     ] {
-        assert_refused(|query| query.filters = vec![Clause::one_of(field, vec![value])], remedy);
+        assert_refused(|query| query.filters = vec![Clause::one_of(field, vec![value]).into()], remedy);
     }
     let test = Test::Range { from: Bound::Included(Value::Null), to: Bound::Unbounded };
-    assert_refused(|query| query.filters = vec![Clause { field: Dimension::of("Sales"), test }], "(blank)");
+    assert_refused(|query| query.filters = vec![Clause { field: Dimension::of("Sales"), test }.into()], "(blank)");
 }
 
 #[test]

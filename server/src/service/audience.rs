@@ -117,6 +117,7 @@ fn outline(dataset: &Dataset, filters: &[Filter]) -> Dataset {
         as_filed: Default::default(),
         related: Vec::new(),
         measures: Vec::new(),
+        worked: Vec::new(),
         meaning: Default::default(),
     }
 }

@@ -2,7 +2,7 @@
 
 use chalkline_charts::Sheet;
 use chalkline_spec::api::{ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, WidgetResult};
-use chalkline_spec::{Clause, DashboardId, Kind, Layout, Query, Selection, Source, Style, Table, Widget, wording};
+use chalkline_spec::{Clause, DashboardId, Kind, Layout, Selection, Source, Style, Table, Widget, wording};
 
 use super::Service;
 use super::source_rows::conditions;
@@ -53,8 +53,8 @@ impl Service {
             let mut sheets = Vec::new();
             for widget in widgets.iter().filter(|widget| widget.kind != Kind::Text) {
                 let widget = drilled(&catalog.current_widget(widget), &viewpoint.drills);
-                let Query { filters, within, .. } = catalog.drawn_query(&widget, &viewpoint.selection);
-                let table = inspector.query(&Query { filters, within, ..widget.query.clone() }).await;
+                let query = catalog.narrowed_query(&widget, &viewpoint.selection);
+                let table = inspector.query(&query).await;
                 let table = table.map_err(|error| {
                     ServiceError::Invalid(format!("“{}” has no numbers. {}", widget.title, self.cause(error.0)))
                 })?;

@@ -100,8 +100,8 @@ fn queries(catalog: &Catalog, widgets: &[Widget], selection: &Selection, drills:
 fn any_pick(dashboard: &Dashboard, source: &Source, drills: &Drills) -> Option<Selected> {
     let (dataset, field) = match source {
         Source::Widget(id) => {
-            let query = drilled(dashboard.widget(id)?, drills).query;
-            (query.dataset, query.dimensions.into_iter().next()?)
+            let widget = drilled(dashboard.widget(id)?, drills);
+            (widget.query.dataset.clone(), widget.picks_by()?.clone())
         }
         Source::Filter(id) => {
             let filter = dashboard.filters.iter().find(|filter| filter.id == *id)?;

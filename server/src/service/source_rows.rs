@@ -2,7 +2,7 @@
 
 use chalkline_datasets::MAX_PAGE_ROWS;
 use chalkline_spec::api::{Page, RowsResponse, SourceRowsRequest, SourceRowsResponse};
-use chalkline_spec::{Catalog, Clause, DashboardId, Measure, Query, wording};
+use chalkline_spec::{Catalog, Condition, DashboardId, Query};
 
 use super::Service;
 use super::viewing::drilled;
@@ -29,11 +29,7 @@ impl Service {
         let widget = dashboard.widget(&request.widget).ok_or(ServiceError::NotFound("widget"))?;
         let catalog = inspector.catalog().clone();
         let drawn = catalog.drawn_query(&drilled(widget, &viewpoint.drills), &viewpoint.selection);
-        let query = Query {
-            filters: [drawn.filters, request.mark.clone()].concat(),
-            within: drawn.within,
-            ..Query::new(drawn.dataset, Vec::new(), vec![Measure::row_count()])
-        };
+        let query = drawn.rows_behind(&request.mark, widget.query.measures.len());
         let found = self.engine.source_rows(&catalog, &query, &request.page).await;
         let (rows, matching) = found.map_err(|error| ServiceError::Invalid(error.to_string()))?;
         let page = RowsResponse { dataset: inspector.dataset(&query.dataset)?.clone(), rows };
@@ -44,7 +40,10 @@ impl Service {
 pub(super) fn conditions(query: &Query, catalog: &Catalog) -> Vec<String> {
     let related = query.within.iter().map(|within| {
         let name = catalog.dataset(&within.dataset).map_or("related data", |dataset| &dataset.name);
-        format!("It has a row in {name} where {}", wording::listed(within.filters.iter().map(Clause::describe), "and"))
+        format!("It has a row in {name} where {}", Condition::describe_all(&within.filters))
     });
-    query.filters.iter().map(Clause::describe).chain(related).collect()
+    let dataset = catalog.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns));
+    let own = query.filters.iter().map(|condition| condition.explain(dataset.as_ref()));
+    let among = query.among.iter().map(|among| format!("It belongs to {}", among.describe()));
+    own.chain(related).chain(among).collect()
 }

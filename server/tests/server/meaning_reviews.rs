@@ -111,7 +111,7 @@ async fn the_reviewer_finds_in_the_widgets_rows_what_the_semantic_model_has_miss
         Desk::with(&[("table.csv", &("day,kind,blips\n".to_owned() + &(1..=20).map(row).collect::<String>()))]).await;
     assert_eq!(desk.state().datasets[0].column("blips").unwrap().meaning.nature(), Some(&Nature::Flow));
     let mut widget = by_hand(&desk, Aggregate::Sum, "blips", &[]);
-    widget.query.filters.push(Clause::one_of(Dimension::of("kind"), vec!["Ash".into()]));
+    widget.query.filters.push(Clause::one_of(Dimension::of("kind"), vec!["Ash".into()]).into());
     assert!(matches!(reviewed(&desk, widget).await[..], [Fault::SummedRunningTotal { .. }]));
     assert_eq!(repaired(&desk).await, "1,040");
 

@@ -131,7 +131,7 @@ async fn invariant_9_the_gate_lists_whatever_a_planner_invents_or_forgets() {
         (
             |draft| {
                 draft.dashboard.widgets[0].query.filters =
-                    vec![Clause::one_of(Dimension::of("Region"), vec!["East".into()])]
+                    vec![Clause::one_of(Dimension::of("Region"), vec!["East".into()]).into()]
             },
             "“East”",
         ),

@@ -105,7 +105,10 @@ impl Scope<'_> {
         whole: &Expression,
         depth: usize,
     ) -> Result<Calculation, FormulaError> {
-        let only = |rest: &[Expression]| rest.first().map_or(Ok(Vec::new()), |condition| self.condition(condition));
+        let only = |rest: &[Expression]| {
+            let clauses = rest.first().map_or(Ok(Vec::new()), |condition| self.condition(condition));
+            clauses.map(|clauses| clauses.into_iter().map(Into::into).collect())
+        };
         match (function, arguments) {
             (Function::CountRows, rest) => Ok(Calculation::Rows { only: only(rest)? }),
             (Function::Summary(function), [of, rest @ ..]) => {

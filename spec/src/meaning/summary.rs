@@ -2,8 +2,8 @@
 
 use super::{Nature, Quotient, UnitKind, Units};
 use crate::{
-    Aggregate, Calculation, Clause, Column, Dataset, Dimension, NumberFormat, Operator, Pick, Query, RowValue, Test,
-    Value,
+    Aggregate, Calculation, Clause, Column, Condition, Dataset, Dimension, NumberFormat, Operator, Pick, Query,
+    RowValue, Test, Value,
 };
 
 impl Column {
@@ -134,17 +134,17 @@ impl Dataset {
     pub fn leave_out_totals(&self, query: &mut Query) {
         for column in &self.columns {
             let Some((totals, exclusion)) = column.meaning.totals().zip(column.without_totals()) else { continue };
-            query.filters.retain(|clause| *clause != exclusion);
+            query.filters.retain(|condition| *condition != exclusion);
             let names = |clause: &Clause| {
                 let on = self.column(clause.field.column()).map(|on| &on.name);
                 matches!(clause.test, Test::OneOf(_))
                     && on.is_some_and(|on| *on == column.name || totals.twins.contains(on))
             };
-            let is_compared = query.measures.iter().flat_map(|measure| measure.calculation.conditions()).any(|clause| {
+            let is_compared = query.measures.iter().flat_map(|measure| measure.calculation.clauses()).any(|clause| {
                 names(clause) && matches!(&clause.test, Test::OneOf(keys) if keys.iter().any(|key| totals.members.contains(&key.to_string())))
             });
-            if !query.filters.iter().any(names) && !is_compared {
-                query.filters.push(exclusion);
+            if !query.clauses().any(names) && !is_compared {
+                query.filters.push(exclusion.into());
             }
         }
     }
@@ -155,13 +155,14 @@ impl Dataset {
     }
 
     /// Whether each of the query's groups holds one value of the column that names the units.
-    pub fn keeps_apart(&self, query: &Query, only: &[Clause], units: &Units) -> bool {
+    pub fn keeps_apart(&self, query: &Query, only: &[Condition], units: &Units) -> bool {
         let decides = |field: &Dimension| {
             let is_it = |name: &String| self.column(name) == self.column(field.column());
             matches!(field, Dimension::Column { .. }) && units.decided_by.iter().chain([&units.by]).any(is_it)
         };
         let pins =
             |clause: &Clause| decides(&clause.field) && matches!(&clause.test, Test::OneOf(keys) if keys.len() == 1);
-        query.dimensions.iter().any(decides) || query.filters.iter().chain(only).any(pins)
+        query.dimensions.iter().any(decides)
+            || query.clauses().chain(only.iter().filter_map(Condition::clause)).any(pins)
     }
 }

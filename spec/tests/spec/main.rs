@@ -1,6 +1,7 @@
 mod arranging;
 mod calendar;
 mod drill;
+mod form;
 mod format;
 mod formula;
 mod operation;

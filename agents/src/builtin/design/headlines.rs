@@ -161,6 +161,7 @@ pub fn reason(dataset: &Dataset, measure: &Measure) -> String {
             "No column holds it, so it is worked out in each row and then added up.".to_owned()
         }
         Calculation::Rows { .. } => "Shows how many rows stand behind the other figures.".to_owned(),
+        Calculation::Across { .. } | Calculation::Overall { .. } => format!("It is the {}.", measure.describe()),
         Calculation::Formula { .. } => {
             "Divides one total by another, so that large groups weigh more than small ones.".to_owned()
         }

@@ -99,7 +99,7 @@ async fn rate_in_these_rows(
     part: &Calculation,
     column: &Column,
 ) -> Result<Option<String>, PortError> {
-    let clauses: Vec<_> = subject.widget.query.filters.iter().chain(part.conditions()).collect();
+    let clauses: Vec<_> = subject.widget.query.clauses().chain(part.clauses()).collect();
     let indicator =
         column.meaning.units().and_then(|units| clauses.iter().find(|clause| clause.field.column() == units.by));
     if let Some(Test::OneOf(labels)) = indicator.map(|clause| &clause.test)

@@ -2,7 +2,8 @@
 
 use chalkline_spec::wording::{capitalised, counted, number};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Dimension, Fault, Link, Measure, Query, Role, RowValue, Sort, Test, Value,
+    Aggregate, Calculation, Clause, Column, Condition, Dimension, Fault, Link, Measure, Query, Role, RowValue, Sort,
+    Test, Value,
 };
 
 use super::{Subject, calculation};
@@ -14,7 +15,7 @@ const MANY_BLANKS: f64 = 0.25;
 const MOST_CELLS: u64 = 2_000_000;
 pub(super) async fn facts(subject: &Subject<'_>) -> Result<Vec<Fact>, PortError> {
     let query = &subject.widget.query;
-    let keys = query.dimensions.iter().chain(query.filters.iter().map(|clause| &clause.field));
+    let keys = query.dimensions.iter().chain(query.clauses().map(|clause| &clause.field));
     let mut facts: Vec<Fact> = keys.filter_map(|key| rival_spellings(subject.dataset.column(key.column())?)).collect();
     for part in subject.parts() {
         let (Calculation::Aggregate { function, of, .. }, Some(column)) = (part, subject.column(part)) else {
@@ -25,7 +26,7 @@ pub(super) async fn facts(subject: &Subject<'_>) -> Result<Vec<Fact>, PortError>
             Aggregate::Sum if matches!(of, RowValue::Once { .. }) => {
                 facts.extend(overlap(subject, part, column).await?)
             }
-            Aggregate::Sum | Aggregate::Median => facts.extend(blanks(subject, column)),
+            Aggregate::Sum | Aggregate::Median | Aggregate::StandardDeviation => facts.extend(blanks(subject, column)),
             Aggregate::Mean => {
                 let unweighted = calculation::unweighted(subject, part, column).await?;
                 let fact = |(fault, why): (Fault, String)| Fact {
@@ -35,7 +36,12 @@ pub(super) async fn facts(subject: &Subject<'_>) -> Result<Vec<Fact>, PortError>
                 };
                 facts.extend(blanks(subject, column).into_iter().chain(unweighted.map(fact)));
             }
-            Aggregate::Percentile(_) | Aggregate::Min | Aggregate::Max | Aggregate::Count => {}
+            Aggregate::Percentile(_)
+            | Aggregate::Min
+            | Aggregate::Max
+            | Aggregate::Count
+            | Aggregate::Correlation
+            | Aggregate::WeightedMean => {}
         }
     }
     for link in cautions::links(subject.dataset, query, subject.inspector.catalog()) {
@@ -72,13 +78,14 @@ async fn blank_keys(subject: &Subject<'_>, link: &Link) -> Result<Option<Fact>, 
     let (dataset, query, hop) = (subject.dataset, &subject.widget.query, &link.relationship);
     let is_beyond = |name: &str| dataset.look_up(name).is_some_and(|related| related.path.contains(hop));
     let measured = query.measures.iter().flat_map(|measure| measure.calculation.columns());
-    let is_unseen = measured.chain(query.filters.iter().map(|clause| clause.field.column())).any(is_beyond);
+    let is_unseen = measured.chain(query.filters.iter().flat_map(Condition::columns)).any(is_beyond);
     let key =
         dataset.column(&hop.from_column).filter(|key| hop.from == dataset.id && is_unseen && key.profile.nulls > 0);
     let Some(key) = key else { return Ok(None) };
     let mut blank = Query::new(dataset.id.clone(), Vec::new(), vec![Measure::row_count()]);
-    blank.filters.extend(query.filters.iter().filter(|clause| !is_beyond(clause.field.column())).cloned());
-    blank.filters.push(Clause { field: Dimension::of(&key.name), test: Test::OneOf(vec![Value::Null]) });
+    blank.columns.clone_from(&query.columns);
+    blank.filters.extend(query.filters.iter().filter(|it| !it.columns().into_iter().any(is_beyond)).cloned());
+    blank.filters.push(Clause { field: Dimension::of(&key.name), test: Test::OneOf(vec![Value::Null]) }.into());
     let rows = subject.inspector.query(&blank).await?.figure().unwrap_or_default() as u64;
     let sentence = format!(
         "{} is blank in {} of “{}”, which look nothing up.",
@@ -96,7 +103,7 @@ async fn blank_keys(subject: &Subject<'_>, link: &Link) -> Result<Option<Fact>, 
 fn blanks(subject: &Subject<'_>, column: &Column) -> Option<Fact> {
     let (nulls, rows) = (column.profile.nulls, subject.dataset.rows);
     let is_side = subject.dataset.meaning.sides.as_ref().is_some_and(|sides| sides.contains(&column.name));
-    let is_said = is_side || subject.widget.query.filters.iter().any(|clause| clause.field.column() == column.name);
+    let is_said = is_side || subject.widget.query.filters.iter().any(|condition| condition.picks_by(&column.name));
     let is_own = subject.dataset.look_up(&column.name).is_none();
     let sentence = format!(
         "{} is blank in {} of {}, which its totals and averages leave out.",

@@ -83,9 +83,8 @@ fn mixes_members(subject: &Subject<'_>, part: &Calculation, column: &Column) -> 
         || query.measures.iter().any(|measure| measure.transform == Some(Transform::ShareOfTotal));
     let is_stacked = widget.style.stacked && query.dimensions.get(1).is_some_and(is_it);
     let is_named = query
-        .filters
-        .iter()
-        .chain(part.conditions())
+        .clauses()
+        .chain(part.clauses())
         .any(|clause| is_it(&clause.field) && matches!(clause.test, Test::OneOf(_)));
     let is_ranked = (query.limit.is_some() || !widget.style.folds.is_empty()) && !is_named;
     makes_a_whole || is_stacked || is_ranked || widget.style.totals || !query.dimensions.iter().any(is_it)

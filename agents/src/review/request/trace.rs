@@ -6,8 +6,8 @@ use std::ops::Bound;
 use chalkline_spec::meaning::{Certainty, Nature};
 use chalkline_spec::wording::{name_parts, singular};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Clause, Column, Dataset, Definition, Dependency, Dimension, Fault, Kind,
-    Operation, Role, Sort, Test, Value, Widget,
+    Aggregate, Calculation, Catalog, Clause, Column, Condition, Dataset, Definition, Dependency, Dimension, Fault,
+    Kind, Operation, Role, Sort, Test, Value, Widget,
 };
 use chrono::Month;
 
@@ -112,6 +112,8 @@ impl Trail<'_> {
             .iter()
             .flat_map(|widget| &widget.query.filters)
             .chain(self.parts().flat_map(Calculation::conditions))
+            .flat_map(Condition::leaves)
+            .filter_map(Condition::clause)
     }
 
     fn dimensions(&self) -> impl Iterator<Item = &Dimension> {
@@ -234,6 +236,7 @@ impl Trail<'_> {
                     || self.clauses().count() == 1
             }
             Test::Range { .. } => true,
+            Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_) => false,
         };
         // "Bars, not a pie" is about no rows.
         let is_about_rows = |at: &usize| {

@@ -12,14 +12,14 @@ use super::coded::{Coded, MOST_VALUES};
 use super::need::{Field, Filter};
 use crate::cache::Weighed;
 use crate::engine::Shared;
-use crate::look_up::{self, Hop, Stored};
-use crate::query::lower;
+use crate::look_up::Stored;
 use crate::query::scan::{Condition, Input, Key, Step};
+use crate::query::{load, lower};
 use crate::{QueryError, store};
 
 pub struct Columns<'a> {
     pub shared: &'a Shared,
-    sources: HashMap<String, (&'a [Hop<'a>], Stored<'a>)>,
+    sources: HashMap<String, &'a Input<'a>>,
 }
 
 /// A blank is not a number.
@@ -41,20 +41,24 @@ impl<'a> Columns<'a> {
         Self { shared, sources: HashMap::new() }
     }
 
-    /// Row numbers have no name, and no cube reads them.
     pub fn name(&mut self, input: &'a Input<'a>) -> String {
-        let Input::Values(path, source) = input else { return String::new() };
-        let name = look_up::column_key(path, *source);
-        self.sources.insert(name.clone(), (path, *source));
+        let name = input.name();
+        self.sources.insert(name.clone(), input);
         name
+    }
+
+    /// No cube reads row numbers, which alone need a height.
+    fn cells(&self, column: &str) -> Result<Column, QueryError> {
+        load::input(self.shared, self.sources[column], 0)
     }
 
     /// Nothing, if it has too many keys.
     pub fn coded(&self, field: &Field) -> Result<Option<Arc<Coded>>, QueryError> {
-        let described = self.sources[&field.column].1.described();
+        let input = self.sources[&field.column];
         let step =
-            if field.step == Step::DAY && described.data_type == DataType::Date { Step::Itself } else { field.step };
-        if step == Step::Itself && described.profile.distinct >= MOST_VALUES as u64 {
+            if field.step == Step::DAY && input.data_type() == DataType::Date { Step::Itself } else { field.step };
+        let has_many = matches!(input, Input::Values(_, it) if it.described().profile.distinct >= MOST_VALUES as u64);
+        if step == Step::Itself && has_many {
             return Ok(None);
         }
         self.shared.cache.kept(format!("{} coded by {step:?}", field.column), || {
@@ -74,15 +78,14 @@ impl<'a> Columns<'a> {
             let passes = filter.passing(coded.values.iter().map(|key| filter.field.key_from(&base, key)));
             return Ok((coded, passes));
         }
-        let (path, source) = self.sources[&base.column];
         let test = lower::passes(&Condition { key: key(&filter.field), test: filter.test.clone() })?;
-        let passes = worked_out(look_up::column(self.shared, path, source)?, test)?;
+        let passes = worked_out(self.cells(&base.column)?, test)?;
         let codes = passes.bool()?.iter().map(|passes| u16::from(passes == Some(true))).collect();
         Ok((Arc::new(Coded::new(vec![Value::Bool(false), Value::Bool(true)], codes)), vec![false, true]))
     }
 
     pub fn numbers(&self, column: &str) -> Result<Numbers, QueryError> {
-        let data_type = self.sources[column].1.described().data_type;
+        let data_type = self.sources[column].data_type();
         if let Some(coded) = self.coded(&Field { column: column.to_owned(), step: Step::Itself, data_type })? {
             let number = |value: &Value| if value.is_null() { f64::NAN } else { value.as_f64().unwrap_or(1.0) };
             let table = coded.values.iter().map(number).collect();
@@ -103,8 +106,9 @@ impl<'a> Columns<'a> {
     }
 
     fn parts(&self, column: &str) -> Result<Parts<'a>, QueryError> {
-        let (path, source @ Stored { dataset, position }) = self.sources[column];
-        if path.is_empty() {
+        if let &Input::Values(ref path, Stored { dataset, position }) = self.sources[column]
+            && path.is_empty()
+        {
             let rows = self.shared.store.rows(dataset)?;
             let spans = rows.spans(rows.rows);
             return Ok((
@@ -112,7 +116,7 @@ impl<'a> Columns<'a> {
                 Box::new(move |span| rows.column(position, span).map_err(|why| store::lost(dataset, why))),
             ));
         }
-        let cells = look_up::column(self.shared, path, source)?;
+        let cells = self.cells(column)?;
         Ok((Vec::from_iter(std::iter::once(0..cells.len())), Box::new(move |_| Ok(cells.clone()))))
     }
 }

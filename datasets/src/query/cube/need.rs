@@ -80,7 +80,12 @@ impl Need {
                 Aggregate::Sum | Aggregate::Mean | Aggregate::Count => Kind::Sum,
                 Aggregate::Min => Kind::Min,
                 Aggregate::Max => Kind::Max,
-                Aggregate::Median | Aggregate::Percentile(_) | Aggregate::DistinctCount => return None,
+                Aggregate::Median
+                | Aggregate::Percentile(_)
+                | Aggregate::DistinctCount
+                | Aggregate::StandardDeviation
+                | Aggregate::Correlation
+                | Aggregate::WeightedMean => return None,
             };
             let is_whole = summary.function == Aggregate::Count || is_whole(scan, &summary.of)?;
             let tally =
@@ -101,7 +106,9 @@ impl Need {
 /// Nothing, where floats cannot stand for the values.
 fn is_whole(scan: &Scan, operand: &Operand) -> Option<bool> {
     let Operand::Column(input) = operand else { return Some(false) };
-    let Input::Values(_, source) = &scan.inputs[*input] else { return None };
+    let Input::Values(_, source) = &scan.inputs[*input] else {
+        return (scan.inputs[*input].data_type() == DataType::Float).then_some(false);
+    };
     let (data_type, profile) = (source.described().data_type, &source.described().profile);
     let mut ends = [&profile.min, &profile.max].into_iter().filter_map(Value::as_f64);
     match data_type {
@@ -116,7 +123,7 @@ fn amount(operand: &Operand, names: &[String]) -> Option<Amount> {
         Operand::Row => Some(Amount::Number(1.0)),
         Operand::Number(number) => number.is_finite().then_some(Amount::Number(*number)),
         Operand::Column(input) => Some(Amount::Column(names[*input].clone())),
-        Operand::WideColumn(_) | Operand::OrZero(_) | Operand::Factor(..) => None,
+        Operand::WideColumn(_) | Operand::Constant(_) | Operand::OrZero(_) | Operand::Factor(..) => None,
         Operand::Formula(operator, left, right) => {
             Some(Amount::Formula(*operator, amount(left, names)?.into(), amount(right, names)?.into()))
         }
@@ -129,11 +136,11 @@ impl Field {
         Self { column: names[key.input].clone(), step: key.step, data_type: key.data_type }
     }
 
-    /// What is coded for it. Every period and part of a date comes from the days.
+    /// What is coded for it. Every period and part of a date but its hour comes from the days.
     pub fn base(&self) -> Self {
         match self.step {
+            Step::Itself | Step::Bins(_) | Step::Part(DatePart::Hour) => self.clone(),
             Step::Period(..) | Step::Part(_) => Self { step: Step::DAY, data_type: DataType::Date, ..self.clone() },
-            Step::Itself | Step::Bins(_) => self.clone(),
         }
     }
 
@@ -141,6 +148,7 @@ impl Field {
     pub fn gives(&self, other: &Self) -> bool {
         self.column == other.column
             && match (self.step, other.step) {
+                (own, Step::Part(DatePart::Hour)) => own == other.step,
                 (Step::Itself | Step::Period(Grain::Day, _), Step::Period(..) | Step::Part(_)) => true,
                 (Step::Period(Grain::Month, _), Step::Period(grain, _)) => grain >= Grain::Month,
                 (Step::Period(Grain::Month, _), Step::Part(part)) => part == DatePart::MonthOfYear,
@@ -154,7 +162,7 @@ impl Field {
             (Step::Period(grain, calendar), Some(date)) => Value::Date(calendar.start(grain, date)),
             (Step::Part(DatePart::Weekday), Some(date)) => Value::Int(date.weekday().number_from_monday().into()),
             (Step::Part(DatePart::MonthOfYear), Some(date)) => Value::Int(date.month().into()),
-            (Step::Itself | Step::Bins(_), _) | (_, None) => key.clone(),
+            (Step::Itself | Step::Bins(_) | Step::Part(DatePart::Hour), _) | (_, None) => key.clone(),
         }
     }
 }
@@ -166,7 +174,12 @@ impl Filter {
 
     /// Whether each key passes.
     pub fn passing(&self, keys: impl Iterator<Item = Value>) -> Vec<bool> {
+        let lowered = |key: Value| if let Value::Text(text) = key { Some(text.to_lowercase()) } else { None };
+        let sought = self.test.text().unwrap_or_default().to_lowercase();
         match &self.test {
+            Test::Contains(_) => keys.map(|key| lowered(key).is_some_and(|it| it.contains(&sought))).collect(),
+            Test::StartsWith(_) => keys.map(|key| lowered(key).is_some_and(|it| it.starts_with(&sought))).collect(),
+            Test::EndsWith(_) => keys.map(|key| lowered(key).is_some_and(|it| it.ends_with(&sought))).collect(),
             Test::OneOf(listed) | Test::NoneOf(listed) => {
                 let listed: HashSet<&Value> = listed.iter().collect();
                 keys.map(|key| listed.contains(&key) == matches!(self.test, Test::OneOf(_))).collect()

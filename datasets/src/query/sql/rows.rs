@@ -1,66 +1,21 @@
-//! The SQL for everything that is worked out within a row: look-ups, keys, conditions and operands.
+//! The SQL for a row's keys, conditions and operands.
 
 use std::ops::Bound;
 
 use chalkline_spec::{Calendar, DataType, DatePart, Grain, Operator, Test, Value};
 
-use crate::look_up::Hop;
-use crate::query::scan::{Bridge, Condition, Input, Key, Operand, Scan, Step, Summary};
-use crate::remote::relate::Join;
-use crate::remote::{Dialect, Remote, cast, float, name};
-use crate::store::Store;
+use crate::query::scan::{Condition, Input, Key, Operand, Scan, Step, Summary, Working};
+use crate::remote::{Dialect, cast, float};
 use crate::{QueryError, values};
 
-/// A scan's own rows, which go by `t0`, joined to those that they look up.
-pub struct Source<'a> {
-    scan: &'a Scan<'a>,
-    dialect: Dialect,
-    pub from: String,
-    bridges: Vec<String>,
+pub struct Row<'a> {
+    pub scan: &'a Scan<'a>,
+    pub dialect: Dialect,
     /// For each of the scan's inputs. A looked-up row is told by its key, for want of a number.
     pub inputs: Vec<String>,
 }
 
-impl<'a> Source<'a> {
-    pub fn of(store: &Store, remote: &Remote, scan: &'a Scan<'a>) -> Result<Self, QueryError> {
-        let apart = || QueryError::Failed("a related table is not in the same database".to_owned());
-        let own = if scan.is_slice { remote.first_rows(scan.dataset, scan.height).sql } else { remote.sql.clone() };
-        let (mut from, mut joined, mut inputs) = (format!("FROM ({own}) t0"), vec![&[] as &[Hop]], Vec::new());
-        for input in &scan.inputs {
-            let (path, position) = match input {
-                Input::Values(path, source) => (path, source.position),
-                Input::RowNumbers(path) => (path, path.last().ok_or_else(apart)?.to.position),
-            };
-            let mut table = 0;
-            for (length, hop) in (1..).zip(path) {
-                if !joined.contains(&&path[..length]) {
-                    let join = Join::of(store, *hop)?.ok_or_else(apart)?;
-                    from += &format!(" {}", join.sql(&format!("t{table}"), &format!("t{}", joined.len())));
-                    joined.push(&path[..length]);
-                }
-                table = joined.iter().position(|known| *known == &path[..length]).unwrap_or_default();
-            }
-            inputs.push(format!("t{table}.{}", name(position)));
-        }
-        let reached = |Bridge { scan, ends }: &Bridge| {
-            let bridge = Source::of(store, &store.remote(scan.dataset)?.ok_or_else(apart)?, scan)?;
-            let passing = bridge.passing(&Vec::from_iter(&scan.filters))?;
-            let ways = ends.iter().filter_map(|&end| {
-                let Input::RowNumbers(path) = &scan.inputs[end] else { return None };
-                Some(format!("t0.{} IN (SELECT {} {passing})", name(path.last()?.to.position), bridge.inputs[end]))
-            });
-            Ok(format!("({})", ways.collect::<Vec<_>>().join(" OR ")))
-        };
-        let bridges = scan.bridges.iter().map(reached).collect::<Result<_, QueryError>>()?;
-        Ok(Self { scan, dialect: remote.dialect(), from, bridges, inputs })
-    }
-
-    /// From `FROM` to the end of `WHERE`.
-    pub fn passing(&self, filters: &[&Condition]) -> Result<String, QueryError> {
-        let tests = [self.bridges.clone(), vec![self.all_pass(filters.iter().copied())?]].concat();
-        Ok(format!("{} WHERE {}", self.from, tests.join(" AND ")))
-    }
-
+impl Row<'_> {
     pub fn key(&self, key: &Key) -> String {
         let column = &self.inputs[key.input];
         match key.step {
@@ -68,6 +23,7 @@ impl<'a> Source<'a> {
             Step::Period(grain, calendar) => self.period_start(&cast(column, DataType::Date), grain, calendar),
             Step::Part(DatePart::Weekday) => self.dialect.weekday(column),
             Step::Part(DatePart::MonthOfYear) => self.dialect.part("MONTH", column),
+            Step::Part(DatePart::Hour) => self.dialect.part("HOUR", column),
             Step::Bins(width) => {
                 // As on polars, the quotient is raised by more than its rounding error.
                 let widths = format!("({} / {})", cast(column, DataType::Float), float(width));
@@ -76,7 +32,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn period_start(&self, date: &str, grain: Grain, calendar: Calendar) -> String {
+    pub fn period_start(&self, date: &str, grain: Grain, calendar: Calendar) -> String {
         let back =
             |from: &str, count: String, unit| self.dialect.moved(from, DataType::Date, &format!("-({count})"), unit);
         let month = cast(&format!("date_trunc('month', {date})"), DataType::Date);
@@ -114,44 +70,60 @@ impl<'a> Source<'a> {
         Ok(format!("({is_listed} {blanks})"))
     }
 
-    fn all_pass<'c>(&self, conditions: impl Iterator<Item = &'c Condition>) -> Result<String, QueryError> {
-        let mut tests = vec!["true".to_owned()];
-        for Condition { key: of, test } in conditions {
-            let key = self.key(of);
-            match test {
-                Test::OneOf(keys) => tests.push(self.is_one_of(&key, of.data_type, keys)?),
-                Test::NoneOf(keys) => tests.push(format!("NOT {}", self.is_one_of(&key, of.data_type, keys)?)),
-                Test::Range { from, to } => {
-                    tests.push(format!("{key} IS NOT NULL"));
-                    tests.extend([(from, ">"), (to, "<")].into_iter().filter_map(|(bound, sign)| match bound {
-                        Bound::Included(end) => Some(format!("{key} {sign}= {}", self.dialect.literal(end))),
-                        Bound::Excluded(end) => Some(format!("{key} {sign} {}", self.dialect.literal(end))),
-                        Bound::Unbounded => None,
-                    }));
-                }
-            }
-        }
-        Ok(tests.join(" AND "))
+    pub fn all_pass<'c>(&self, conditions: impl Iterator<Item = &'c Condition>) -> Result<String, QueryError> {
+        let tests = conditions.map(|condition| self.passes(condition)).chain([Ok("true".to_owned())]);
+        Ok(tests.collect::<Result<Vec<_>, _>>()?.join(" AND "))
     }
 
-    /// What a summary takes from each row, and its type.
-    pub fn operand(&self, summary: &Summary) -> Result<(String, DataType), QueryError> {
-        let (value, data_type) = self.value(&summary.of);
+    /// Never blank, so it can be negated.
+    pub fn passes(&self, Condition { key: of, test }: &Condition) -> Result<String, QueryError> {
+        let (key, dialect) = (self.key(of), self.dialect);
+        if let Input::Worked(worked) = &self.scan.inputs[of.input]
+            && matches!(worked.working, Working::Test(_) | Working::Matched(_))
+        {
+            return Ok(key);
+        }
+        let (lowered, sought) = (dialect.in_case("lower", &key), test.text().unwrap_or_default().to_lowercase());
+        let tests = match test {
+            Test::OneOf(keys) => return self.is_one_of(&key, of.data_type, keys),
+            Test::NoneOf(keys) => return Ok(format!("(NOT {})", self.is_one_of(&key, of.data_type, keys)?)),
+            Test::Range { from, to } => {
+                let ends = [(from, ">"), (to, "<")].into_iter().filter_map(|(bound, sign)| match bound {
+                    Bound::Included(end) => Some(format!(" AND {key} {sign}= {}", dialect.literal(end))),
+                    Bound::Excluded(end) => Some(format!(" AND {key} {sign} {}", dialect.literal(end))),
+                    Bound::Unbounded => None,
+                });
+                ends.collect()
+            }
+            Test::Contains(_) => format!(" AND strpos({lowered}, {}) > 0", dialect.text(&sought)),
+            Test::StartsWith(_) => format!(" AND strpos({lowered}, {}) = 1", dialect.text(&sought)),
+            Test::EndsWith(_) => {
+                format!(
+                    " AND strpos(reverse({lowered}), {}) = 1",
+                    dialect.text(&String::from_iter(sought.chars().rev()))
+                )
+            }
+        };
+        Ok(format!("({key} IS NOT NULL{tests})"))
+    }
+
+    /// What a summary takes from each row, with its type, and the second value of a pair.
+    pub fn operand(&self, summary: &Summary) -> Result<((String, DataType), Option<String>), QueryError> {
+        let ((value, data_type), partner) = (self.value(&summary.of), summary.with.as_ref().map(|it| self.value(it).0));
         // PostgreSQL has no lowest or highest truth value.
         let value = if data_type == DataType::Boolean { format!("CAST({value} AS INTEGER)") } else { value };
-        Ok((format!("CASE WHEN {} THEN {value} END", self.all_pass(summary.only.iter())?), data_type))
+        let mut passes = self.all_pass(summary.only.iter())?;
+        passes.extend(partner.iter().map(|partner| format!(" AND {value} IS NOT NULL AND {partner} IS NOT NULL")));
+        let taken = |value: String| format!("CASE WHEN {passes} THEN {value} END");
+        Ok(((taken(value), data_type), partner.map(taken)))
     }
 
-    fn value(&self, of: &Operand) -> (String, DataType) {
+    pub fn value(&self, of: &Operand) -> (String, DataType) {
         match of {
             Operand::Row => ("1".to_owned(), DataType::Integer),
-            Operand::Column(input) | Operand::WideColumn(input) => {
-                let data_type = match &self.scan.inputs[*input] {
-                    Input::Values(_, source) => source.described().data_type,
-                    Input::RowNumbers(_) => DataType::Integer,
-                };
-                (self.inputs[*input].clone(), data_type)
-            }
+            Operand::Column(input) | Operand::WideColumn(input) => (self.inputs[*input].clone(), self.scan.type_of(of)),
+            Operand::Constant(Value::Text(text)) => (self.dialect.as_text(&self.dialect.text(text)), DataType::Text),
+            Operand::Constant(value) => (self.dialect.literal(value), self.scan.type_of(of)),
             Operand::OrZero(input) => {
                 (format!("coalesce({}, {})", cast(&self.inputs[*input], DataType::Float), float(0.0)), DataType::Float)
             }

@@ -93,7 +93,7 @@ pub fn trials() -> Vec<Trial> {
         trial!("a wrong order", Fault::WrongNumbers, false, Engine(|_, table| table.rows.reverse())),
         trial!("parts that miss their total", Fault::WrongNumbers, false, Shared(|query, table| if query.dimensions.len() == 1 { scale_first(table, 2.0) })),
         trial!("a join that gains rows", Fault::WrongNumbers, false, Shared(|query, table| if query.fields().contains(&"owners.Owner") { scale_first(table, 2.0) })),
-        trial!("an empty result", Fault::NoNumbers, false, Edit(BARS, |it, theme| it.query.filters.push(Clause::one_of(Dimension::of(theme.place), vec!["Nowhere".into()])))),
+        trial!("an empty result", Fault::NoNumbers, false, Edit(BARS, |it, theme| it.query.filters.push(Clause::one_of(Dimension::of(theme.place), vec!["Nowhere".into()]).into()))),
         trial!("a total titled as an average", Fault::WrongTitle, true, Edit(FIGURE, |it, theme| it.title = format!("Average {}", theme.amount))),
         trial!("a title with another grain", Fault::WrongTitle, true, Edit(TREND, |it, _| it.title = "Takings by week".into())),
         trial!("a title with another count", Fault::WrongTitle, true, Edit(BARS, |it, _| it.title = "Top 10".into())),

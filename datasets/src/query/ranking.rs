@@ -1,0 +1,139 @@
+//! What sets the rows of a result against each other: ranks, cumulative shares, and which rows are kept.
+//!
+//! Each row holds its keys, then one figure for each of [`Query::all_measures`].
+
+use chalkline_spec::{Figure, Having, Operator, Positions, Query, Sorted, Threshold, Top, Value};
+use polars::prelude::PlHashMap;
+
+use super::arrange::{compare_figures, is_other};
+use super::figure::{RunningSum, combine};
+
+pub type Rows = Vec<Vec<Value>>;
+
+/// One column of figures, among the rows that share their keys in `within`.
+#[derive(Clone, Copy)]
+pub struct Contest {
+    pub keys: usize,
+    pub column: usize,
+    pub within: Positions,
+}
+
+impl Contest {
+    /// The positions of the rows that have a figure.
+    fn fields(self, rows: &Rows) -> Vec<Vec<usize>> {
+        let (mut places, mut fields) = (PlHashMap::<Vec<&Value>, usize>::default(), Vec::<Vec<usize>>::new());
+        let mut keys = Vec::new();
+        for (at, row) in rows.iter().enumerate().filter(|(_, row)| !row[self.column].is_null()) {
+            keys.clear();
+            keys.extend(self.within.iter().map(|key| &row[key]));
+            let place = places.get(&keys).copied().unwrap_or_else(|| {
+                places.insert(keys.clone(), fields.len());
+                fields.push(Vec::new());
+                fields.len() - 1
+            });
+            fields[place].push(at);
+        }
+        fields
+    }
+
+    fn is_folded(self, row: &[Value]) -> bool {
+        row[..self.keys].iter().enumerate().any(|(at, key)| is_other(key) && !self.within.contains(at))
+    }
+
+    fn leading(self, rows: &Rows, lowest: bool) -> impl Fn(&usize, &usize) -> std::cmp::Ordering {
+        move |a, b| {
+            let order = compare_figures(&rows[*a][self.column], &rows[*b][self.column]);
+            if lowest { order } else { order.reverse() }
+        }
+    }
+
+    pub fn ranks(self, rows: &Rows, lowest: bool) -> Vec<Value> {
+        let (mut ranks, leading) = (vec![Value::Null; rows.len()], self.leading(rows, lowest));
+        for mut field in self.fields(rows) {
+            field.retain(|at| !self.is_folded(&rows[*at]));
+            field.sort_unstable_by(&leading);
+            let mut place = 1;
+            for tied in field.chunk_by(|a, b| leading(a, b).is_eq()) {
+                tied.iter().for_each(|at| ranks[*at] = Value::Int(place));
+                place += tied.len() as i64;
+            }
+        }
+        ranks
+    }
+
+    /// `total` gives what the row with some keys is a share of.
+    pub fn cumulative_shares(self, rows: &Rows, in_key_order: bool, total: impl Fn(&[Value]) -> Value) -> Vec<Value> {
+        let (mut shares, leading) = (vec![Value::Null; rows.len()], self.leading(rows, false));
+        for mut field in self.fields(rows) {
+            field.sort_unstable_by(|a, b| rows[*a][..self.keys].cmp(&rows[*b][..self.keys]));
+            if !in_key_order {
+                field.sort_by(|a, b| {
+                    self.is_folded(&rows[*a]).cmp(&self.is_folded(&rows[*b])).then_with(|| leading(a, b))
+                });
+            }
+            let mut sum = RunningSum::default();
+            for at in field {
+                shares[at] =
+                    combine(Operator::Divide, &sum.add(&rows[at][self.column]), &total(&rows[at][..self.keys]));
+            }
+        }
+        shares
+    }
+
+    /// Whether each row is among the first `keep`, or ties with the last of them.
+    fn leaders(self, rows: &Rows, Top { keep, lowest, .. }: Top) -> Vec<bool> {
+        let (mut leads, leading) = (vec![false; rows.len()], self.leading(rows, lowest));
+        for mut field in self.fields(rows) {
+            let last_place = field.len().min(keep as usize) - 1;
+            let last = *field.select_nth_unstable_by(last_place, &leading).1;
+            field.into_iter().for_each(|at| leads[at] = leading(&at, &last).is_le());
+        }
+        leads
+    }
+}
+
+fn column(query: &Query, figure: &Figure) -> usize {
+    query.dimensions.len()
+        + match figure {
+            Figure::Shown(position) => *position,
+            Figure::Hidden(measure) => query.all_measures().position(|it| it == &**measure).unwrap_or_default(),
+        }
+}
+
+pub fn keep(rows: &mut Rows, query: &Query) {
+    for Having { of, is, than } in &query.having {
+        let own = column(query, of);
+        let other = if let Threshold::Measure(figure) = than { column(query, figure) } else { own };
+        rows.retain(|row| {
+            let bar = match than {
+                Threshold::Number(number) => &Value::Float(*number),
+                Threshold::Date(date) => &Value::Date(*date),
+                Threshold::Measure(_) => &row[other],
+            };
+            let order = match (&row[own], bar) {
+                (Value::Null, _) | (_, Value::Null) => return false,
+                (Value::Date(_), _) | (_, Value::Date(_)) => row[own].as_date().cmp(&bar.as_date()),
+                (Value::Int(whole), Value::Float(_)) => compare_figures(&Value::Float(*whole as f64), bar),
+                (figure, bar) => compare_figures(figure, bar),
+            };
+            is.holds(order)
+        });
+    }
+    if let Some(top) = query.top {
+        let keys = query.dimensions.len();
+        let mut leads = Contest { keys, column: keys, within: top.within }.leaders(rows, top).into_iter();
+        rows.retain(|_| leads.next() == Some(true));
+    }
+}
+
+/// The columns that go before the query's `sort`, each with whether it is descending.
+pub fn order(query: &Query) -> Vec<(usize, bool)> {
+    if let Some(top) = query.top.filter(|_| query.order.is_empty()) {
+        return top.within.iter().map(|key| (key, false)).chain([(query.dimensions.len(), !top.lowest)]).collect();
+    }
+    let place = |by: &Sorted| match by {
+        Sorted::Key(position) => *position,
+        Sorted::Measure(figure) => column(query, figure),
+    };
+    query.order.iter().map(|order| (place(&order.by), order.descending)).collect()
+}

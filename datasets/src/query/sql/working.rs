@@ -1,0 +1,103 @@
+//! `Working` → SQL, for the inputs that need only their own row.
+
+use chalkline_spec::{DataType, Length, Relation, TimeUnit};
+
+use super::rows::Row;
+use crate::QueryError;
+use crate::query::figure::EQUAL;
+use crate::query::scan::{Logic, Operand, Working};
+use crate::remote::{cast, float};
+
+impl Row<'_> {
+    pub fn working(&self, working: &Working, data_type: DataType) -> Result<String, QueryError> {
+        let result = |value: &Operand| match self.value(value) {
+            (sql, own) if own == data_type => sql,
+            (sql, _) => cast(&sql, data_type),
+        };
+        Ok(match working {
+            Working::Value(value) => result(value),
+            Working::Between(ends, unit) => self.between(ends, *unit, data_type),
+            Working::Start(of, grain, calendar) => match self.value(of) {
+                (year, DataType::Integer) => {
+                    let months = format!("({year} - 2000) * 12");
+                    let start = self.dialect.moved("DATE '2000-01-01'", DataType::Date, &months, "month");
+                    format!("CASE WHEN {year} BETWEEN 1 AND 9999 THEN {start} END")
+                }
+                (date, _) => self.period_start(&cast(&date, DataType::Date), *grain, *calendar),
+            },
+            Working::Cases(cases, otherwise) => {
+                let cases = cases
+                    .iter()
+                    .map(|(test, value)| Ok(format!(" WHEN {} THEN {}", self.passes(test)?, result(value))));
+                let rest = otherwise.as_ref().map(|rest| format!(" ELSE {}", result(rest))).unwrap_or_default();
+                format!("(CASE{}{rest} END)", cases.collect::<Result<String, QueryError>>()?)
+            }
+            Working::Test(test) => self.logic(test)?,
+            Working::Per(_) | Working::Matched(_) => {
+                return Err(QueryError::Failed("a value needs more than its own row".to_owned()));
+            }
+        })
+    }
+
+    fn between(&self, ends: &[Operand; 2], unit: TimeUnit, data_type: DataType) -> String {
+        let ([from, to], dialect) = (ends.each_ref().map(|end| self.value(end).0), self.dialect);
+        match unit.length() {
+            Length::Seconds(_) if data_type == DataType::Integer => dialect.days_between(&to, &from),
+            Length::Seconds(length) => {
+                format!("(({} - {}) / {})", dialect.seconds(&to), dialect.seconds(&from), float(length.into()))
+            }
+            Length::Months(length) => {
+                // With 32 days to each month, a month is complete only once its day has come round.
+                let [from, to] = [from, to].map(|end| {
+                    let [year, month, day] = ["YEAR", "MONTH", "DAY"].map(|part| dialect.part(part, &end));
+                    format!("(({year} * 12 + {month}) * 32 + {day})")
+                });
+                format!("(({to} - {from}) / {})", 32 * length)
+            }
+        }
+    }
+
+    fn logic(&self, test: &Logic) -> Result<String, QueryError> {
+        let joined = |parts: &[Logic], word: &str| {
+            parts
+                .iter()
+                .map(|part| self.logic(part))
+                .collect::<Result<Vec<_>, _>>()
+                .map(|all| format!("({})", all.join(word)))
+        };
+        match test {
+            Logic::Any(parts) => joined(parts, " OR "),
+            Logic::All(parts) => joined(parts, " AND "),
+            Logic::Not(inner) => Ok(format!("(NOT {})", self.logic(inner)?)),
+            Logic::Is(condition) => self.passes(condition),
+            Logic::Compare(sides, relation) => {
+                let [(left, first), (right, second)] = sides.each_ref().map(|side| self.value(side));
+                let holds = if [first, second].contains(&DataType::Float) {
+                    compared(&cast(&left, DataType::Float), *relation, &cast(&right, DataType::Float))
+                } else if [first, second].contains(&DataType::Date) {
+                    format!("{} {} {}", cast(&left, DataType::Date), sign(*relation), cast(&right, DataType::Date))
+                } else {
+                    format!("{left} {} {right}", sign(*relation))
+                };
+                Ok(format!("COALESCE({holds}, false)"))
+            }
+        }
+    }
+}
+
+/// Floats that differ by no more than rounding error are equal.
+pub fn compared(left: &str, relation: Relation, right: &str) -> String {
+    let is_level = format!("abs({left} - {right}) <= (abs({left}) + abs({right})) * {}", float(EQUAL));
+    format!("(CASE WHEN {is_level} THEN 0 ELSE {left} - {right} END {} 0)", sign(relation))
+}
+
+fn sign(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Equal => "=",
+        Relation::NotEqual => "<>",
+        Relation::Less => "<",
+        Relation::AtMost => "<=",
+        Relation::Greater => ">",
+        Relation::AtLeast => ">=",
+    }
+}
