@@ -9,8 +9,8 @@ mod amend;
 mod meaning;
 
 use chalkline_spec::{
-    Catalog, Dataset, DatasetId, Definition, Derived, FORMAT_VERSION, Model, NamedMeasure, Problem, Query,
-    Relationship, formula, wording,
+    Catalog, Dataset, DatasetId, Definition, Derived, Dimension, FORMAT_VERSION, Measure, Model, NamedMeasure, Problem,
+    Query, Relationship, formula, wording,
 };
 use serde::Serialize;
 
@@ -141,7 +141,12 @@ fn once(
 fn add_measure(catalog: &mut Catalog, named: &NamedMeasure, model: &Model) {
     let Some(position) = catalog.datasets.iter().position(|dataset| dataset.id == named.dataset) else { return };
     let checked = formula::measure(named, model, Some(catalog)).map_err(Fault::from).and_then(|measure| {
-        check(catalog, &Query::new(named.dataset.clone(), Vec::new(), vec![measure.clone()]))?;
+        // What its window needs is for each widget to give.
+        let within = measure.calculation.within().into_iter().map(Dimension::of).collect();
+        check(
+            catalog,
+            &Query::new(named.dataset.clone(), within, vec![Measure { transform: None, ..measure.clone() }]),
+        )?;
         Ok(measure)
     });
     match checked {

@@ -154,7 +154,11 @@ fn call(function: Function, arguments: &[Column], height: usize, whole_days: boo
         Function::Right => text::right(at(0), at(1))?,
         Function::Mid => text::middle(at(0), at(1), at(2))?,
         Function::Substitute => text::substitute(at(0), at(1), at(2))?,
-        Function::Contains => text::contains(at(0), at(1))?,
+        Function::Contains => text::search(at(0), at(1), |text, part| text.contains(part))?,
+        Function::StartsWith => text::search(at(0), at(1), |text, part| text.starts_with(part))?,
+        Function::EndsWith => text::search(at(0), at(1), |text, part| text.ends_with(part))?,
+        Function::Hour => date::hour(at(0))?,
+        Function::Between(unit) => date::between(at(0), at(1), unit)?,
         Function::Year => date::part(at(0), |date| date.year().into())?,
         Function::Quarter => date::part(at(0), |date| date.quarter().into())?,
         Function::Month => date::part(at(0), |date| date.month().into())?,
@@ -162,7 +166,12 @@ fn call(function: Function, arguments: &[Column], height: usize, whole_days: boo
         Function::Weekday => date::part(at(0), |date| date.weekday().number_from_sunday().into())?,
         Function::Date => date::from_parts(at(0), at(1), at(2))?,
         Function::Days => date::days_between(at(0), at(1))?,
-        Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From => {
+        Function::Summary(_)
+        | Function::Percentile
+        | Function::Last
+        | Function::CountRows
+        | Function::From
+        | Function::InMeasure(_) => {
             return unfit("It summarises many rows. Define a measure instead.");
         }
     })

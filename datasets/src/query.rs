@@ -22,8 +22,10 @@ use chalkline_spec::{Catalog, Query, Table};
 use polars::prelude::{IdxCa, IntoLazy, col};
 
 use self::cube::Cube;
+pub use self::lower::time_between;
 use self::resolve::ResolvedQuery;
 use self::scan::Scan;
+pub use self::sql::time_between as time_between_there;
 use self::summary::Summariser;
 use self::table::table;
 use crate::engine::Shared;

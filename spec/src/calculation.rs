@@ -77,6 +77,7 @@ pub enum Calculation {
 
 /// A test on a figure. Numbers that agree to 12 digits are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Cutoff {
     pub is: Relation,
     pub than: f64,
@@ -175,6 +176,15 @@ impl Calculation {
         });
         let has_conditions = !left.conditions().is_empty() && !right.conditions().is_empty();
         first == second && has_conditions && first.is_additive() && first.other_datasets().is_empty()
+    }
+
+    /// The columns that it must be grouped by, because an overall figure is within them.
+    pub fn within(&self) -> Vec<&str> {
+        let lists = self
+            .all()
+            .into_iter()
+            .filter_map(|it| if let Self::Overall { within, .. } = it { Some(within) } else { None });
+        lists.flatten().map(String::as_str).collect()
     }
 
     /// Drops from each `within` the columns that none of these dimensions is on.

@@ -1,7 +1,7 @@
 //! Keeps widgets in step with the model, so that what is defined once holds everywhere.
 
 use crate::visiting::Visit;
-use crate::{ApplyError, Dashboard, Definition, DefinitionKey, NamedMeasure, formula};
+use crate::{ApplyError, Dashboard, Definition, DefinitionKey, Measure, NamedMeasure, Query, formula};
 
 impl Dashboard {
     pub(crate) fn define(&mut self, mut definition: Definition) -> Result<(), ApplyError> {
@@ -25,6 +25,15 @@ impl Dashboard {
         };
         if name.is_some_and(|name| name.trim().is_empty()) {
             return Err(ApplyError::EmptyName);
+        }
+        if let (Some(Definition::Measure(old)), Definition::Measure(_)) = (earlier, &definition)
+            && formula::measure(old, &self.model, None).is_ok_and(|old| old.transform.is_some())
+        {
+            // Its window came with the old formula, and the new one may have none.
+            let queries = self.widgets.iter_mut().map(|it| &mut it.query).filter(|it| it.dataset == old.dataset);
+            let follows =
+                |it: &&mut Measure| it.named.as_ref().is_some_and(|it| it.to_lowercase() == old.name.to_lowercase());
+            queries.flat_map(Query::every_measure_mut).filter(follows).for_each(|measure| measure.transform = None);
         }
         self.model.define(definition);
         Ok(())

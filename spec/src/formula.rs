@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use crate::Relation;
 use crate::{Operator, Value};
 pub use aggregate::measure;
-pub use function::Function;
+pub use function::{Function, MeasureOnly, Window};
 pub use row::{Type, row_formula};
 
 /// A position in a formula, in characters from 0.

@@ -30,6 +30,11 @@ impl Measure {
         Self::new("Rows", Calculation::rows(), NumberFormat::Plain)
     }
 
+    /// Whether it means something as one figure, with no grouping.
+    pub fn stands_alone(&self) -> bool {
+        self.transform.is_none() && self.calculation.within().is_empty()
+    }
+
     /// This measure as a share of its total.
     pub fn share(&self) -> Self {
         Self {

@@ -78,6 +78,7 @@ pub enum RowValue {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Case {
     pub when: Condition,
     pub then: RowValue,

@@ -18,6 +18,7 @@ pub enum Figure {
 
 /// A filter after aggregating. A blank never passes, and numbers that agree to 12 digits are equal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Having {
     pub of: Figure,
     pub is: Relation,
@@ -36,6 +37,7 @@ pub enum Threshold {
 
 /// Keeps the groups that lead by the first measure, among those that pass `having`. Ties for the last place all stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Top {
     pub keep: u32,
     /// So many for each combination of the keys of these dimensions.
@@ -49,6 +51,7 @@ pub struct Top {
 /// Keeps the rows of the groups that another grouping of the same rows would show: those of the ten best customers,
 /// say. It is judged on the rows that pass the query's filters, and changes no share's denominator.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Among {
     pub dimensions: Vec<Dimension>,
     pub measures: Vec<Measure>,
@@ -60,6 +63,7 @@ pub struct Among {
 
 /// One column to sort by. Other, then blanks, come last in either direction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Order {
     pub by: Sorted,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -14,6 +14,7 @@ use crate::{
 const MOST_READS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct QueryColumn {
     /// One that no column of the dataset has.
     pub name: String,

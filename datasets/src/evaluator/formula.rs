@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use chalkline_spec::formula::{Expression, Function, Infix, Node, Relation};
 use chalkline_spec::{Aggregate, DataType, Operator, Value};
-use chrono::{Datelike, NaiveDate, NaiveDateTime, TimeDelta};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike};
 
 /// Numbers that differ by no more than this share of their size are one number, as in a spreadsheet.
 const NOISE: f64 = 4.0 * f64::EPSILON;
@@ -186,6 +186,10 @@ fn call(function: Function, parts: &[Option<Value>], order: impl Fn(&Value, &Val
         Function::Mid => text(letters()?.get(count(1)?.checked_sub(1)?..)?.iter().take(count(2)?).collect()),
         Function::Substitute => text(string(0)?.replace(&string(1)?, &written(at(2)))),
         Function::Contains => Some(Value::Bool(string(0)?.to_lowercase().contains(&string(1)?.to_lowercase()))),
+        Function::StartsWith => Some(Value::Bool(string(0)?.to_lowercase().starts_with(&string(1)?.to_lowercase()))),
+        Function::EndsWith => Some(Value::Bool(string(0)?.to_lowercase().ends_with(&string(1)?.to_lowercase()))),
+        Function::Hour => number(moment(&at(0)?)?.hour().into()),
+        Function::Between(unit) => number(super::within_row::between(&at(0)?, &at(1)?, unit).as_f64()?),
         Function::Year => number(date()?.year().into()),
         Function::Quarter => number(date()?.month().div_ceil(3).into()),
         Function::Month => number(date()?.month().into()),
@@ -193,6 +197,11 @@ fn call(function: Function, parts: &[Option<Value>], order: impl Fn(&Value, &Val
         Function::Weekday => number((date()?.weekday().num_days_from_sunday() + 1).into()),
         Function::Days => number((date()? - at(1)?.as_date()?).num_days() as f64),
         Function::Date => NaiveDate::from_ymd_opt(whole(0)? as i32, whole(1)?, whole(2)?).map(Value::Date),
-        Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From => None,
+        Function::Summary(_)
+        | Function::Percentile
+        | Function::Last
+        | Function::CountRows
+        | Function::From
+        | Function::InMeasure(_) => None,
     }
 }

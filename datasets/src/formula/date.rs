@@ -2,11 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use chalkline_spec::TimeUnit;
 use chrono::NaiveDate;
-use polars::prelude::{Column, DataType, Float64Chunked, Int32Chunked, Int64Chunked, IntoColumn, PolarsResult};
+use polars::prelude::{
+    ChunkApply, Column, DataFrame, DataType, Float64Chunked, Int32Chunked, Int64Chunked, IntoColumn, IntoLazy,
+    PolarsResult, col,
+};
 
 use super::as_type;
 use super::number::{floats, wholes};
+use crate::query;
 use crate::values::{self, MICROS_PER_DAY};
 
 pub const MILLIS_PER_DAY: f64 = 86_400_000.0;
@@ -32,6 +37,19 @@ pub fn time_between(later: &Column, earlier: &Column) -> PolarsResult<Column> {
     let (later, earlier) = (micros(later)?, micros(earlier)?);
     let gaps = later.iter().zip(earlier.iter()).map(|(later, earlier)| later?.checked_sub(earlier?));
     Ok(gaps.map(|gap| Some(gap? as f64 / MICROS_PER_DAY as f64)).collect::<Float64Chunked>().into_column())
+}
+
+pub fn hour(cells: &Column) -> PolarsResult<Column> {
+    Ok(micros(cells)?.apply_values(|moment| moment.rem_euclid(MICROS_PER_DAY) / (MICROS_PER_DAY / 24)).into_column())
+}
+
+/// As a query's own column would have it.
+pub fn between(from: &Column, to: &Column, unit: TimeUnit) -> PolarsResult<Column> {
+    let ends =
+        [("from", from), ("to", to)].map(|(name, cells)| Ok(as_type(cells, &values::MOMENT)?.with_name(name.into())));
+    let frame = DataFrame::new(from.len(), ends.into_iter().collect::<PolarsResult<_>>()?)?;
+    let gaps = frame.lazy().select([query::time_between([col("from"), col("to")], unit).alias("gap")]).collect()?;
+    gaps.column("gap").cloned()
 }
 
 fn micros(cells: &Column) -> PolarsResult<Int64Chunked> {

@@ -16,6 +16,7 @@ pub fn format(expression: &Expression, dataset: &Dataset) -> NumberFormat {
             (Plain | Percent, money @ Currency(_)) if *operator == Operator::Multiply => money,
             _ => Plain,
         },
+        Node::Call(Function::Between(unit), _) => NumberFormat::Duration(*unit),
         Node::Call(function, arguments) => shared_format(passed_on(*function, arguments), dataset),
         Node::Literal(_) | Node::Binary(Infix::Compare(_) | Infix::Join, ..) => Plain,
     }
@@ -52,8 +53,10 @@ pub fn role(expression: &Expression, dataset: &Dataset) -> Option<Role> {
             Some(if is_shifted_year { Role::Time } else { Role::Measure })
         }
         Node::Call(Function::Year, _) => Some(Role::Time),
-        Node::Call(Function::Days, _) => Some(Role::Measure),
-        Node::Call(Function::Quarter | Function::Month | Function::Day | Function::Weekday, _) => Some(Role::Dimension),
+        Node::Call(Function::Days | Function::Between(_), _) => Some(Role::Measure),
+        Node::Call(Function::Quarter | Function::Month | Function::Day | Function::Weekday | Function::Hour, _) => {
+            Some(Role::Dimension)
+        }
         Node::Call(function, arguments) => passed_on(*function, arguments).iter().find_map(|part| role(part, dataset)),
         Node::Literal(_) | Node::Binary(Infix::Compare(_) | Infix::Join, ..) => None,
     }

@@ -1,13 +1,13 @@
 //! A row formula as SQL, with the meaning that it has on files.
 
 use chalkline_spec::formula::{Expression, Function, Infix, Node, Relation};
-use chalkline_spec::{Aggregate, DataType, Operator, Value};
+use chalkline_spec::{Aggregate, DataType, Operator, TimeUnit, Value};
 
 use super::date::MILLIS_PER_DAY;
 use super::number::NOISE;
 use crate::draft::{Draft, Fault, unfit};
 use crate::remote::{Dialect, cast, float, name};
-use crate::values;
+use crate::{query, values};
 
 /// Some functions repeat their arguments, so nesting multiplies the length.
 const MOST_BYTES: usize = 200_000;
@@ -255,6 +255,17 @@ impl Compiler<'_> {
             (Function::Substitute, _) => {
                 self.text(&format!("replace({}, {}, COALESCE({}, ''))", text(0), text(1), text(2)))
             }
+            (Function::StartsWith | Function::EndsWith, _) => {
+                let turn = if function == Function::EndsWith { "reverse" } else { "" };
+                let [whole, part] = [0, 1].map(|index| format!("{turn}({})", dialect.in_case("lower", &text(index))));
+                sql(format!("strpos({whole}, {part}) = 1"), DataType::Boolean)
+            }
+            (Function::Hour, _) => sql(dialect.part("HOUR", &at(0).to(DataType::DateTime)), DataType::Integer),
+            (Function::Between(unit), _) => {
+                let ends = [0, 1].map(|index| at(index).to(DataType::DateTime));
+                let data_type = if unit >= TimeUnit::Month { DataType::Integer } else { DataType::Float };
+                sql(query::time_between_there(dialect, ends, unit), data_type)
+            }
             (Function::Contains, _) => {
                 let [whole, part] = [0, 1].map(|index| dialect.in_case("lower", &text(index)));
                 sql(format!("strpos({whole}, {part}) > 0"), DataType::Boolean)
@@ -269,7 +280,12 @@ impl Compiler<'_> {
             (Function::Days, _) => sql(dialect.days_between(&at(0).text, &at(1).text), DataType::Integer),
             (Function::Date, _) => self.date([at(0), at(1), at(2)]),
             (
-                Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From,
+                Function::Summary(_)
+                | Function::Percentile
+                | Function::Last
+                | Function::CountRows
+                | Function::From
+                | Function::InMeasure(_),
                 _,
             ) => {
                 return unfit("It summarises many rows. Define a measure instead.");

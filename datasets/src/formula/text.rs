@@ -83,9 +83,10 @@ pub fn substitute(cells: &Column, old: &Column, new: &Column) -> Result<Column, 
     Ok(column(rows().map(|row| row.map(|(text, old, new)| text.replace(old, new)))))
 }
 
-pub fn contains(cells: &Column, part: &Column) -> PolarsResult<Column> {
+/// In any case.
+pub fn search(cells: &Column, part: &Column, finds: fn(&str, &str) -> bool) -> PolarsResult<Column> {
     let (texts, parts) = (texts(cells)?, texts(part)?);
     let found =
-        texts.iter().zip(parts.iter()).map(|(text, part)| Some(text?.to_lowercase().contains(&part?.to_lowercase())));
+        texts.iter().zip(parts.iter()).map(|(text, part)| Some(finds(&text?.to_lowercase(), &part?.to_lowercase())));
     Ok(found.collect::<BooleanChunked>().into_column())
 }

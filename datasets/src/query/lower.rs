@@ -10,7 +10,7 @@ use chalkline_spec::{Calendar, DataType, DatePart, Grain, Operator, Test, Value}
 use chrono::{Month, Weekday};
 use polars::prelude::{self as pl, Column, DataFrame, Expr, LazyFrame, NULL, PolarsResult, col, lit, when};
 
-pub use self::working::{compared, working};
+pub use self::working::{compared, time_between, working};
 use super::scan::{Condition, Key, Operand, Scan, Step};
 use crate::values::{days, series};
 

@@ -10,6 +10,7 @@ use chalkline_spec::{Aggregate, DataType, Relation, Value};
 use self::rows::Row;
 pub use self::source::Source;
 use self::working::compared;
+pub use self::working::time_between;
 use super::scan::{Condition, Grouping, Owner, Scan, Summary};
 use super::summary::{self, Lines};
 use crate::remote::{Remote, cast, float, whole};

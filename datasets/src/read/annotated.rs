@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use chalkline_spec::{NumberFormat, wording};
+use chalkline_spec::{NumberFormat, TimeUnit, wording};
 use polars::prelude::{Float64Chunked, IntoColumn, NewChunkedArray};
 
 use super::duration::{self, Hints, Pair};
@@ -105,9 +105,14 @@ fn lengths(cells: Cells, pair: Pair) -> Result<Typed, Misfit> {
         return Err(Misfit::Whole(reason.to_owned()));
     }
     let example = cells.iter().zip(&hours).find_map(|((_, text), hours)| Some((text, (*hours)?)));
-    let format = NumberFormat::Unit("h".to_owned());
-    let remark =
-        |(text, hours)| format!("read lengths of time as hours, so {} is {}", quoted(text), format.full(hours));
+    let format = NumberFormat::Duration(TimeUnit::Hour);
+    let remark = |(text, hours)| {
+        format!(
+            "read lengths of time as hours, so {} is {}",
+            quoted(text),
+            NumberFormat::Unit("h".to_owned()).full(hours)
+        )
+    };
     let remarks = Vec::from_iter(example.map(remark));
     let values = Float64Chunked::from_iter_options("".into(), hours.into_iter()).into_column();
     Ok(Typed { column: ReadColumn::new(values, format), remarks })

@@ -24,7 +24,7 @@ const GRAMMAR: [(char, &str, &str); 4] = [
         "n|x|n|x|2|0|0.25|(-1)",
         "(# + #)|(# - #)|(# * #)|(# / #)|(-#)|ABS(#)|ROUND(#)|ROUND(#, 1)|INT(#)|MOD(#, 4)|MOD(n, n - 2)|POWER(x, n)|\
          MIN(#, #)|MAX(#, #)|LEN($)|VALUE($)|YEAR(@)|QUARTER(@)|MONTH(@)|DAY(@)|WEEKDAY(@)|(@ - @)|DAYS(@, @)|IF(?, #, #)|IF(?, #)|\
-         COALESCE(#, BLANK(), #)|(# + BLANK())",
+         HOUR(@)|DATEDIFF(@, @, 'hour')|DATEDIFF(@, @, 'months')|DATEDIFF(@, @, 'year')|COALESCE(#, BLANK(), #)|(# + BLANK())",
     ),
     (
         '$',
@@ -36,7 +36,7 @@ const GRAMMAR: [(char, &str, &str); 4] = [
         '?',
         "flag|flag|TRUE|FALSE",
         "(# = #)|(# < #)|(# >= #)|($ = $)|($ <> $)|($ <= $)|(@ = @)|(@ > @)|(? = ?)|(? < ?)|AND(?, ?, ?)|OR(?, ?)|NOT(?)|\
-         AND(?, BLANK())|ISBLANK(#)|($ = '')|CONTAINS($, $)|IF(?, ?, ?)|COALESCE(?, ?)",
+         AND(?, BLANK())|ISBLANK(#)|($ = '')|CONTAINS($, $)|STARTSWITH($, $)|ENDSWITH($, $)|IF(?, ?, ?)|COALESCE(?, ?)",
     ),
     ('@', "day|at|DATE(2024, 2, 29)", "(@ + #)|(# + @)|(@ - #)|DATE(2024, #, #)|IF(?, @, @)|COALESCE(@, @)|MIN(@, @)"),
 ];

@@ -1,28 +1,36 @@
 //! Compiles the formula of a named measure to a calculation.
 
 mod condition;
+mod value;
+mod window;
 
 use std::cell::Cell;
 
-use self::condition::literal;
+use self::condition::{literal, mirrored};
 use super::parse::{MAX_DEPTH, parse};
 use super::row::{Type, find, mismatch};
-use super::{Expression, FormulaError, Function, Infix, Node, error, reference, suggestion};
-use crate::{Aggregate, Calculation, Catalog, Dataset, DatasetId, Measure, Model, NamedMeasure, RowValue, Value};
+use super::{Expression, FormulaError, Function, Infix, MeasureOnly, Node, error, reference, suggestion};
+use crate::{
+    Aggregate, Calculation, Catalog, Cutoff, Dataset, DatasetId, Dimension, Measure, Model, NamedMeasure, RowValue,
+    Value,
+};
 
 /// Measures that use each other twice over would otherwise grow without bound.
 const MAX_PARTS: usize = 500;
+
+static NO_MODEL: Model = Model(Vec::new());
 
 const MAKE_A_COLUMN: &str = "Make a calculated column of it, and use that here.";
 
 /// The measure as a widget holds it. With a catalog, the columns and their types are checked too.
 pub fn measure(named: &NamedMeasure, model: &Model, catalog: Option<&Catalog>) -> Result<Measure, FormulaError> {
     let parts = Cell::new(0);
-    let scope =
-        Scope { model, catalog, id: Some(&named.dataset), users: vec![named.name.to_lowercase()], parts: &parts };
+    let users = vec![named.name.to_lowercase()];
+    let scope = Scope { model, catalog, id: Some(&named.dataset), users, parts: &parts, depth: 0 };
     let expression = parse(&named.formula)?;
-    let calculation = scope.calculation(&expression, 0)?;
-    Ok(Measure { named: Some(named.name.clone()), ..Measure::new(&named.name, calculation, named.format.clone()) })
+    let (inner, transform) = window::unwrapped(&expression)?;
+    let measure = Measure::new(&named.name, scope.calculation(inner, false)?, named.format.clone());
+    Ok(Measure { named: Some(named.name.clone()), transform, ..measure })
 }
 
 #[derive(Clone)]
@@ -34,17 +42,20 @@ struct Scope<'a> {
     /// The measures being compiled, outermost first.
     users: Vec<String>,
     parts: &'a Cell<usize>,
+    depth: usize,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
     fn dataset(&self) -> Option<&Dataset> {
         self.catalog?.dataset(self.id?)
     }
 
-    fn calculation(&self, expression: &Expression, depth: usize) -> Result<Calculation, FormulaError> {
+    /// With `takes_any_type`, it may be the lowest or highest of dates or text.
+    fn calculation(&self, expression: &Expression, takes_any_type: bool) -> Result<Calculation, FormulaError> {
         let span = &expression.span;
         self.parts.set(self.parts.get() + 1);
-        if depth > MAX_DEPTH || self.parts.get() > MAX_PARTS {
+        let inner = Self { depth: self.depth + 1, ..self.clone() };
+        if self.depth > MAX_DEPTH || self.parts.get() > MAX_PARTS {
             return error(
                 span,
                 "With the measures that it uses, this is too long. Move some of it into calculated columns.",
@@ -55,18 +66,18 @@ impl Scope<'_> {
                 Some(value) => Ok(Calculation::Number { value }),
                 None => mismatch(span, Type::of_value(value), Type::Number),
             },
-            Node::Name(name) => self.other_measure(name, expression, depth),
+            Node::Name(name) => inner.other_measure(name, expression),
             Node::Binary(Infix::Arithmetic(operator), left, right) => Ok(Calculation::Formula {
                 operator: *operator,
-                left: self.calculation(left, depth + 1)?.into(),
-                right: self.calculation(right, depth + 1)?.into(),
+                left: inner.calculation(left, false)?.into(),
+                right: inner.calculation(right, false)?.into(),
             }),
-            Node::Call(function, arguments) => self.summary(*function, arguments, expression, depth),
+            Node::Call(function, arguments) => inner.summary(*function, arguments, expression, takes_any_type),
             Node::Binary(Infix::Compare(_) | Infix::Join, ..) => only_arithmetic(expression),
         }
     }
 
-    fn other_measure(&self, name: &str, place: &Expression, depth: usize) -> Result<Calculation, FormulaError> {
+    fn other_measure(&self, name: &str, place: &Expression) -> Result<Calculation, FormulaError> {
         let (span, written) = (&place.span, reference(name));
         if self.users.contains(&name.to_lowercase())
             && self.dataset().is_none_or(|dataset| dataset.column(name).is_none())
@@ -94,7 +105,7 @@ impl Scope<'_> {
         };
         let mut inner = self.clone();
         inner.users.push(name.to_lowercase());
-        let compiled = parse(&other.formula).and_then(|expression| inner.calculation(&expression, depth + 1));
+        let compiled = parse(&other.formula).and_then(|expression| inner.calculation(&expression, false));
         compiled.or_else(|cause| error(span, format!("{written} does not work. {}", cause.message)))
     }
 
@@ -103,17 +114,17 @@ impl Scope<'_> {
         function: Function,
         arguments: &[Expression],
         whole: &Expression,
-        depth: usize,
+        takes_any_type: bool,
     ) -> Result<Calculation, FormulaError> {
-        let only = |rest: &[Expression]| {
-            let clauses = rest.first().map_or(Ok(Vec::new()), |condition| self.condition(condition));
-            clauses.map(|clauses| clauses.into_iter().map(Into::into).collect())
-        };
         match (function, arguments) {
-            (Function::CountRows, rest) => Ok(Calculation::Rows { only: only(rest)? }),
+            (Function::CountRows, rest) => Ok(Calculation::Rows { only: self.only(rest)? }),
+            (Function::Summary(function), [first, second, rest @ ..]) if function.takes_pair() => {
+                let [first, second] = [first, second].map(|side| self.typed(side, Type::Number).map(Box::new));
+                Ok(Calculation::Aggregate { function, of: RowValue::Pair(first?, second?), only: self.only(rest)? })
+            }
             (Function::Summary(function), [of, rest @ ..]) => {
-                let takes_any_column = matches!(function, Aggregate::Count | Aggregate::DistinctCount);
-                Ok(Calculation::Aggregate { function, of: self.row_value(of, takes_any_column)?, only: only(rest)? })
+                let is_extreme = matches!(function, Aggregate::Min | Aggregate::Max);
+                self.aggregate(function, of, rest, function.is_count() || is_extreme && takes_any_type)
             }
             (Function::Percentile, [of, rank, rest @ ..]) => {
                 let percent = literal(rank).and_then(|rank| rank.as_f64()).map(|rank| rank * 100.0);
@@ -122,18 +133,69 @@ impl Scope<'_> {
                 else {
                     return error(&rank.span, "This must be a whole percentage from 0% to 100%, such as 90% or 0.9.");
                 };
-                let function = Aggregate::Percentile(percent.round() as u8);
-                Ok(Calculation::Aggregate { function, of: self.row_value(of, false)?, only: only(rest)? })
+                self.aggregate(Aggregate::Percentile(percent.round() as u8), of, rest, false)
             }
-            (Function::Last, [of, by, rest @ ..]) => {
-                Ok(Calculation::Last { of: self.row_value(of, false)?, by: self.column(by)?.0, only: only(rest)? })
+            (Function::Last, [of, by, rest @ ..]) => Ok(Calculation::Last {
+                of: self.typed(of, Type::Number)?,
+                by: self.column(by)?.0,
+                only: self.only(rest)?,
+            }),
+            (Function::From, [name, inner]) => {
+                let (dataset, there) = self.other_dataset(name)?;
+                Ok(Calculation::Elsewhere { dataset, calculation: there.calculation(inner, false)?.into() })
             }
-            (Function::From, [name, inner]) => self.elsewhere(name, inner, depth),
+            (Function::InMeasure(MeasureOnly::Overall), [of, within @ ..]) => Ok(Calculation::Overall {
+                of: self.calculation(of, false)?.into(),
+                within: within.iter().map(|key| Ok(self.column(key)?.0)).collect::<Result<_, _>>()?,
+                ignoring: Vec::new(),
+            }),
+            (Function::InMeasure(MeasureOnly::Window(_)), _) => {
+                error(&whole.span, "This sets groups against each other, so it must stand around the whole formula.")
+            }
+            (Function::InMeasure(MeasureOnly::Each | MeasureOnly::Fixed), _) => error(
+                &whole.span,
+                "This gives many figures. Summarise them, as in AVERAGE(EACH(SUM([Amount]), [Team])).",
+            ),
             _ => only_arithmetic(whole),
         }
     }
 
-    fn elsewhere(&self, name: &Expression, inner: &Expression, depth: usize) -> Result<Calculation, FormulaError> {
+    /// `rest` may hold a condition.
+    fn aggregate(
+        &self,
+        function: Aggregate,
+        of: &Expression,
+        rest: &[Expression],
+        takes_any_type: bool,
+    ) -> Result<Calculation, FormulaError> {
+        let only = self.only(rest)?;
+        let Node::Call(Function::InMeasure(MeasureOnly::Each), parts) = &of.node else {
+            let of = if takes_any_type { self.value(of)?.0 } else { self.typed(of, Type::Number)? };
+            return Ok(Calculation::Aggregate { function, of, only });
+        };
+        let number = |side: &Expression| literal(side).and_then(|value| value.as_f64());
+        let (figure, keep) = match &parts[0].node {
+            Node::Binary(Infix::Compare(is), left, right) => match (number(left), number(right)) {
+                (_, Some(than)) => (&**left, vec![Cutoff { is: *is, than }]),
+                (Some(than), _) => (&**right, vec![Cutoff { is: mirrored(*is), than }]),
+                (None, None) => {
+                    return error(&right.span, "This must be a number. Subtract the two, and compare with 0.");
+                }
+            },
+            _ => (&parts[0], Vec::new()),
+        };
+        let key = |key: &Expression| match &key.node {
+            Node::Call(Function::InMeasure(MeasureOnly::Period), parts) => {
+                Ok(Dimension::period(self.column(&parts[0])?.0, value::grain(&parts[1])?))
+            }
+            _ => Ok(Dimension::of(self.column(key)?.0)),
+        };
+        let each = parts[1..].iter().map(key).collect::<Result<_, _>>()?;
+        Ok(Calculation::Across { function, each, of: self.calculation(figure, false)?.into(), keep, only })
+    }
+
+    /// Its name as it was written, and the scope of its rows.
+    fn other_dataset(&self, name: &Expression) -> Result<(String, Self), FormulaError> {
         let (Node::Literal(Value::Text(dataset)) | Node::Name(dataset)) = &name.node else {
             return error(&name.span, "This must be a dataset's name, in quotes.");
         };
@@ -156,8 +218,7 @@ impl Scope<'_> {
             ),
         };
         // Without a catalog the other dataset's measures cannot be found, so neither way may use them.
-        let calculation = Scope { id, model: &Model::default(), ..self.clone() }.calculation(inner, depth + 1)?;
-        Ok(Calculation::Elsewhere { dataset: dataset.clone(), calculation: calculation.into() })
+        Ok((dataset.clone(), Scope { id, model: &NO_MODEL, ..self.clone() }))
     }
 
     /// A column's name as it was written, and its type if that is known.
@@ -171,31 +232,6 @@ impl Scope<'_> {
             return error(&expression.span, format!("In a measure, write this as {}.", reference(&column.name)));
         }
         Ok((name.clone(), column.map(|column| Type::of(column.data_type))))
-    }
-
-    fn row_value(&self, expression: &Expression, takes_any_column: bool) -> Result<RowValue, FormulaError> {
-        let span = &expression.span;
-        match &expression.node {
-            Node::Name(_) => match self.column(expression)? {
-                (_, Some(found)) if found != Type::Number && !takes_any_column => mismatch(span, found, Type::Number),
-                (name, _) => Ok(RowValue::Column(name)),
-            },
-            Node::Literal(value) => value.as_f64().map_or_else(
-                || mismatch(span, Type::of_value(value), Type::Number),
-                |number| Ok(RowValue::Number(number)),
-            ),
-            Node::Binary(Infix::Arithmetic(operator), left, right) => Ok(RowValue::Formula {
-                operator: *operator,
-                left: self.row_value(left, false)?.into(),
-                right: self.row_value(right, false)?.into(),
-            }),
-            Node::Call(Function::If, _) => {
-                error(span, "Give the condition as a second argument, as in SUM([Amount], [Team] = \"A\").")
-            }
-            Node::Binary(Infix::Compare(_) | Infix::Join, ..) | Node::Call(..) => {
-                error(span, format!("Only + − * / can be used inside a summary. {MAKE_A_COLUMN}"))
-            }
-        }
     }
 }
 

@@ -4,7 +4,8 @@ use std::vec::IntoIter;
 use super::function::FUNCTIONS;
 use super::token::{Token, tokens};
 use super::{Expression, FormulaError, Function, Infix, Node, Relation, Span, error, suggestion};
-use crate::{Operator, Value};
+use crate::wording::listed;
+use crate::{Operator, TimeUnit, Value};
 
 /// These keep every later pass, and the stored JSON, within the stack.
 const MAX_LETTERS: usize = 4_000;
@@ -131,7 +132,11 @@ impl Parser {
             let amount = if arguments.len() < *arity.start() { "few" } else { "many" };
             return error(&span, format!("{name} has too {amount} arguments. Write it like {example}."));
         }
-        Ok(Expression { span, node: Node::Call(*function, arguments) })
+        let function = match arguments.pop_if(|_| matches!(function, Function::Between(_))) {
+            Some(unit) => Function::Between(time_unit(&unit)?),
+            None => *function,
+        };
+        Ok(Expression { span, node: Node::Call(function, arguments) })
     }
 
     /// Where the closing bracket ends.
@@ -146,6 +151,12 @@ impl Parser {
     fn take(&mut self, wanted: &Token) -> Option<(Token, Span)> {
         self.tokens.next_if(|(token, _)| token == wanted)
     }
+}
+
+fn time_unit(name: &Expression) -> Result<TimeUnit, FormulaError> {
+    let unit = if let Node::Literal(Value::Text(word)) = &name.node { TimeUnit::named(word) } else { None };
+    let units = listed(TimeUnit::ALL.map(|unit| format!("\"{}\"", unit.noun())), "or");
+    unit.map_or_else(|| error(&name.span, format!("This must be {units}.")), Ok)
 }
 
 /// In a spreadsheet `= ""` asks whether a cell is blank.

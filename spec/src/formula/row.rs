@@ -158,12 +158,20 @@ fn call(function: Function, arguments: &[Typed], span: &Span) -> Result<Type, Fo
         Function::Upper | Function::Lower | Function::Trim | Function::Substitute => expect(arguments, &[Text], Text),
         Function::Length | Function::Value => expect(arguments, &[Text], Number),
         Function::Left | Function::Right | Function::Mid => expect(arguments, &[Text, Number], Text),
-        Function::Contains => expect(arguments, &[Text], Boolean),
-        Function::Year | Function::Month | Function::Day | Function::Quarter | Function::Weekday | Function::Days => {
-            expect(arguments, &[Date], Number)
-        }
+        Function::Contains | Function::StartsWith | Function::EndsWith => expect(arguments, &[Text], Boolean),
+        Function::Year
+        | Function::Month
+        | Function::Day
+        | Function::Quarter
+        | Function::Weekday
+        | Function::Days
+        | Function::Hour
+        | Function::Between(_) => expect(arguments, &[Date], Number),
         Function::Date => expect(arguments, &[Number], Date),
         Function::Summary(Aggregate::Min | Aggregate::Max) if arguments.len() == 2 => common(arguments),
+        Function::InMeasure(_) => {
+            error(span, "This works only in a measure. Define one, or work the column out in the widget editor.")
+        }
         Function::Summary(_) | Function::Percentile | Function::Last | Function::CountRows | Function::From => {
             error(span, "This summarises many rows, but a column is worked out in one. Define a measure instead.")
         }

@@ -129,9 +129,15 @@ fn a_measure_that_cannot_work_says_why() {
         ("SUM(Unit)", "Unit", "Did you mean [Units]?"),
         ("1 + Loop", "Loop", "defined through itself"),
         ("SUM(Units, Team = 3)", "3", "where text is needed"),
-        ("SUM(Units, OR(Paid, Units = 1))", "OR(Paid, Units = 1)", "calculated column"),
+        ("SUM(Units, LEN(Team) = 1)", "LEN(Team)", "calculated column"),
+        ("SUM(Units, Units > Day)", "Day", "where a number is needed"),
+        ("AVERAGE(Day - Day)", "Day - Day", "DATEDIFF"),
+        ("AVERAGE(DATEDIFF(Day, Day, \"d\"))", "\"d\"", "\"day\""),
+        ("1 + RANK(SUM(Units))", "RANK(SUM(Units))", "around the whole"),
+        ("MOVINGSUM(SUM(Units), 1)", "1", "from 2 to 1000"),
+        ("EACH(SUM(Units), Team)", "EACH(SUM(Units), Team)", "Summarise them"),
         ("SUM(Units, Day > DATE(2023, 2, 29))", "DATE(2023, 2, 29)", "no such date"),
-        ("SUM(IF(Paid, Units))", "IF(Paid, Units)", "second argument"),
+        ("SUM(IF(Paid, Units, Team))", "Team", "where a number is needed"),
         ("PERCENTILE(Units, 90)", "90", "90%"),
         ("FROM(\"tt\", COUNTROWS())", "\"tt\"", "Did you mean \"t\"?"),
     ] {
@@ -149,7 +155,7 @@ fn measures_that_double_each_other_are_stopped() {
 
 fn arbitrary_text() -> impl Strategy<Value = String> {
     let pieces = "(|)|)|)|,|,|+|-|*|/|&|=|<>|<|%|[|]|@|\"|“|.|e|1|9223372036854775807|1e999|Units|Team|Day|Paid|It|\"\"|TRUE|\
-        IF(|SUM(|MIN(|NOT(|OR(|ISBLANK(|DATE(|FROM(|LAST(|PERCENTILE(|COUNTROWS(|BLANK()| ";
+        IF(|SUM(|MIN(|NOT(|OR(|ISBLANK(|DATE(|FROM(|LAST(|PERCENTILE(|COUNTROWS(|BLANK()|EACH(|FIXED(|RANK(|TODATE(|MOVINGSUM(|HASROWS(|HOUR(|DATEDIFF(|PERIOD(|CORREL(|\"day\"| ";
     let piece = prop_oneof![
         12 => proptest::sample::select(pieces.split('|').collect::<Vec<_>>()).prop_map(str::to_owned),
         1 => any::<char>().prop_map(String::from),

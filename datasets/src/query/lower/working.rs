@@ -5,13 +5,13 @@ use polars::prelude::{self as pl, Expr, NULL, PolarsResult, lit, polars_bail, wh
 
 use super::{float, only_where, operand, passes, period_start};
 use crate::query::figure::EQUAL;
-use crate::query::scan::{Logic, Operand, Scan, Working};
+use crate::query::scan::{Logic, Scan, Working};
 use crate::values::{MOMENT, stored_type};
 
 pub fn working(scan: &Scan, working: &Working, data_type: DataType) -> PolarsResult<Expr> {
     Ok(match working {
         Working::Value(value) => operand(value),
-        Working::Between(ends, unit) => between(ends, *unit),
+        Working::Between(ends, unit) => time_between(ends.each_ref().map(operand), *unit),
         Working::Start(year, ..) if scan.type_of(year) == DataType::Integer => {
             let is_real = operand(year).gt(lit(0)).and(operand(year).lt(lit(10_000)));
             let year = only_where(is_real, operand(year)).cast(pl::DataType::Int32);
@@ -30,11 +30,11 @@ pub fn working(scan: &Scan, working: &Working, data_type: DataType) -> PolarsRes
     })
 }
 
-fn between(ends: &[Operand; 2], unit: TimeUnit) -> Expr {
+pub fn time_between(ends: [Expr; 2], unit: TimeUnit) -> Expr {
     let whole = |number: Expr| number.cast(pl::DataType::Int64);
     match unit.length() {
         Length::Seconds(length) => {
-            let [from, to] = ends.each_ref().map(|end| whole(operand(end).cast(MOMENT)));
+            let [from, to] = ends.map(|end| whole(end.cast(MOMENT)));
             // polars divides by multiplying with the reciprocal, which can leave a whole number of days just short.
             let (micros, length) = (to - from, lit(pl::Scalar::from(i64::from(length) * 1_000_000)));
             let (units, rest) = (micros.clone().floor_div(length.clone()), micros % length.clone());
@@ -42,9 +42,9 @@ fn between(ends: &[Operand; 2], unit: TimeUnit) -> Expr {
         }
         Length::Months(length) => {
             // With 32 days to each month, a month is complete only once its day has come round.
-            let [from, to] = ends.each_ref().map(|end| {
-                let months = whole(operand(end).dt().year()) * lit(12) + whole(operand(end).dt().month());
-                months * lit(32) + whole(operand(end).dt().day())
+            let [from, to] = ends.map(|end| {
+                let months = whole(end.clone().dt().year()) * lit(12) + whole(end.clone().dt().month());
+                months * lit(32) + whole(end.dt().day())
             });
             let gap = to - from;
             let completed = gap.clone().abs().floor_div(lit(32 * length as i32));

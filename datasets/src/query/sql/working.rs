@@ -6,7 +6,7 @@ use super::rows::Row;
 use crate::QueryError;
 use crate::query::figure::EQUAL;
 use crate::query::scan::{Logic, Operand, Working};
-use crate::remote::{cast, float};
+use crate::remote::{Dialect, cast, float};
 
 impl Row<'_> {
     pub fn working(&self, working: &Working, data_type: DataType) -> Result<String, QueryError> {
@@ -16,7 +16,9 @@ impl Row<'_> {
         };
         Ok(match working {
             Working::Value(value) => result(value),
-            Working::Between(ends, unit) => self.between(ends, *unit, data_type),
+            Working::Between(ends, unit) => {
+                cast(&time_between(self.dialect, ends.each_ref().map(|end| self.value(end).0), *unit), data_type)
+            }
             Working::Start(of, grain, calendar) => match self.value(of) {
                 (year, DataType::Integer) => {
                     let months = format!("({year} - 2000) * 12");
@@ -37,24 +39,6 @@ impl Row<'_> {
                 return Err(QueryError::Failed("a value needs more than its own row".to_owned()));
             }
         })
-    }
-
-    fn between(&self, ends: &[Operand; 2], unit: TimeUnit, data_type: DataType) -> String {
-        let ([from, to], dialect) = (ends.each_ref().map(|end| self.value(end).0), self.dialect);
-        match unit.length() {
-            Length::Seconds(_) if data_type == DataType::Integer => dialect.days_between(&to, &from),
-            Length::Seconds(length) => {
-                format!("(({} - {}) / {})", dialect.seconds(&to), dialect.seconds(&from), float(length.into()))
-            }
-            Length::Months(length) => {
-                // With 32 days to each month, a month is complete only once its day has come round.
-                let [from, to] = [from, to].map(|end| {
-                    let [year, month, day] = ["YEAR", "MONTH", "DAY"].map(|part| dialect.part(part, &end));
-                    format!("(({year} * 12 + {month}) * 32 + {day})")
-                });
-                format!("(({to} - {from}) / {})", 32 * length)
-            }
-        }
     }
 
     fn logic(&self, test: &Logic) -> Result<String, QueryError> {
@@ -81,6 +65,22 @@ impl Row<'_> {
                 };
                 Ok(format!("COALESCE({holds}, false)"))
             }
+        }
+    }
+}
+
+pub fn time_between(dialect: Dialect, [from, to]: [String; 2], unit: TimeUnit) -> String {
+    match unit.length() {
+        Length::Seconds(length) => {
+            format!("(({} - {}) / {})", dialect.seconds(&to), dialect.seconds(&from), float(length.into()))
+        }
+        Length::Months(length) => {
+            // With 32 days to each month, a month is complete only once its day has come round.
+            let [from, to] = [from, to].map(|end| {
+                let [year, month, day] = ["YEAR", "MONTH", "DAY"].map(|part| dialect.part(part, &end));
+                format!("(({year} * 12 + {month}) * 32 + {day})")
+            });
+            format!("(({to} - {from}) / {})", 32 * length)
         }
     }
 }
