@@ -6,7 +6,7 @@ use chalkline_spec::api::{
     LlmRequest, ModeRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, Sent, TextRequest,
     ValuesRequest, ValuesResponse, Word,
 };
-use chalkline_spec::{DashboardId, Settings};
+use chalkline_spec::{DashboardId, Query, Settings, Table};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -59,6 +59,9 @@ pub(super) fn routes() -> Vec<Route> {
         route(GUEST, Method::POST, "/dashboards/{id}/results", results, "Work out every widget")
             .takes::<ResultsRequest>()
             .gives::<ResultsResponse>(),
+        route(EDITOR, Method::POST, "/dashboards/{id}/query", query, "Answer a query")
+            .takes::<Query>()
+            .gives::<Table>(),
         route(GUEST, Method::POST, "/dashboards/{id}/values", values, "List a filter's choices")
             .takes::<ValuesRequest>()
             .gives::<ValuesResponse>(),
@@ -186,6 +189,10 @@ async fn results(
     Payload(request): Payload<ResultsRequest>,
 ) -> Answer<ResultsResponse> {
     service.results(&id, &request).await.map(Json)
+}
+
+async fn query(Extension(service): App, Path(id): Id, Payload(query): Payload<Query>) -> Answer<Table> {
+    service.query_by_name(&id, query).await.map(Json)
 }
 
 async fn values(

@@ -16,6 +16,7 @@ use crate::stock::Source;
 use crate::{ServiceError, blocks};
 
 const VALUES_LISTED: usize = 200;
+const ROWS_ANSWERED: u32 = 100_000;
 
 impl Service {
     pub async fn state(&self, id: &DashboardId) -> Result<State, ServiceError> {
@@ -76,6 +77,17 @@ impl Service {
 
     pub async fn query(&self, id: &DashboardId, query: &Query) -> Result<Table, ServiceError> {
         Ok(self.inspector(&self.session(id)?).await.query(query).await?)
+    }
+
+    /// For a program, which may give the dataset's name in place of its id.
+    pub async fn query_by_name(&self, id: &DashboardId, mut query: Query) -> Result<Table, ServiceError> {
+        let inspector = self.inspector(&self.session(id)?).await;
+        let catalog = inspector.catalog();
+        if let Some(dataset) = catalog.dataset(&query.dataset).or_else(|| catalog.dataset_named(&query.dataset.0)) {
+            query.dataset = dataset.id.clone();
+        }
+        query.limit = Some(query.limit.unwrap_or(u32::MAX).min(ROWS_ANSWERED));
+        Ok(inspector.query(&query).await?)
     }
 
     /// The choices of a dropdown filter.

@@ -41,6 +41,7 @@ mod plan_mode;
 mod planner;
 mod prose;
 mod provider;
+mod questions;
 mod real_model;
 mod recipes;
 mod related;

@@ -25,7 +25,7 @@ const RULES: [(&str, &str); 5] = [
          PATCH ~/datasets/{dataset}/reading, POST ~/plans/{hash}/steps, POST ~/datasets/{dataset}/replace,
          POST ~/datasets/{dataset}/append, POST ~/datasets/{dataset}/refresh,
          PUT ~/mode, POST ~/messages, POST ~/answers, POST ~/stop, POST ~/resume, POST ~/review, POST ~/keep,
-         POST ~/edits, POST ~/undo, POST ~/redo, GET ~/history, POST ~/history/{version}/restore, GET ~/dashboard.yaml,
+         POST ~/edits, POST ~/undo, POST ~/query, POST ~/redo, GET ~/history, POST ~/history/{version}/restore, GET ~/dashboard.yaml,
          GET ~/plans/{hash}/plan.md, POST ~/plans/{hash}/revise, POST ~/plans/{hash}/choose, POST ~/plans/{hash}/bind,
          POST ~/plans/{hash}/files, POST ~/plans/{hash}/approve, POST ~/plans/{hash}/abandon, POST ~/plans/{hash}/recipe,
          POST ~/recipes/{hash}, GET /recipes, DELETE /recipes/{hash}, GET /recipes/{hash}/recipe.yaml",
