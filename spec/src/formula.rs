@@ -13,9 +13,10 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::Relation;
 use crate::{Operator, Value};
 pub use aggregate::measure;
-pub use function::Function;
+pub use function::{Function, MeasureOnly, Window};
 pub use row::{Type, row_formula};
 
 /// A position in a formula, in characters from 0.
@@ -54,16 +55,6 @@ pub enum Infix {
     Compare(Relation),
     /// `&`: joins values as text. A blank is empty text, and a date is written as 2024-03-01.
     Join,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    Equal,
-    NotEqual,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
 }
 
 fn error<T>(span: &Span, message: impl Into<String>) -> Result<T, FormulaError> {

@@ -24,7 +24,7 @@ fn shops() -> Tables {
 /// Each with its answer.
 fn questions() -> [(Query, &'static [&'static str]); 3] {
     let sums = [of(Aggregate::Sum, "takings"), of(Aggregate::Sum, "desks.rent")];
-    let filters = vec![Clause::one_of(Dimension::of("takings"), [2, 16, 32, 64].map(Value::Int).into())];
+    let filters = vec![Clause::one_of(Dimension::of("takings"), [2, 16, 32, 64].map(Value::Int).into()).into()];
     let within = vec![Within { dataset: "sales".into(), filters }];
     [
         (ask("sales", [], sums.clone()), &["127 | 600"]),
@@ -175,10 +175,10 @@ fn random_query(rng: &mut Rng, data: &Tables) -> Query {
     let measures =
         figures.iter().map(|figure| of(rng.choice(functions).unwrap(), figure)).chain([Measure::row_count()]);
     let mut query = ask(&datasets[place].id.0, by, Vec::from_iter(measures));
-    query.filters.extend(rng.bool().then(|| clause(rng, place)));
+    query.filters.extend(rng.bool().then(|| clause(rng, place).into()));
     if place > 0 {
         let bridge = rng.usize(..place);
-        query.within.push(Within { dataset: datasets[bridge].id.clone(), filters: vec![clause(rng, bridge)] });
+        query.within.push(Within { dataset: datasets[bridge].id.clone(), filters: vec![clause(rng, bridge).into()] });
     }
     query
 }

@@ -42,6 +42,7 @@ mod plan_mode;
 mod planner;
 mod prose;
 mod provider;
+mod questions;
 mod real_model;
 mod recipes;
 mod related;
