@@ -1,35 +1,52 @@
 //! The side panel that adds or edits a widget by hand. It saves through the same operations as the agent.
 
+mod binding;
+mod calculation;
+mod check;
+mod cohorts;
+mod columns;
+mod conditions;
 mod controls;
+mod counterparts;
 mod fields;
+mod groupings;
+mod keeping;
+mod measures;
 mod options;
+mod order;
 mod panel;
+mod summary;
+mod values;
 
-use chalkline_charts::footnote;
+use chalkline_charts::{caption, footnote};
 use chalkline_spec::api::{EditRequest, ResultsRequest};
-use chalkline_spec::{Form, Kind, Layout, Operation, Widget, WidgetId, WidgetPatch};
+use chalkline_spec::{Catalog, Form, Kind, Layout, Operation, Widget, WidgetId, WidgetPatch};
 use leptos::html;
 use leptos::prelude::*;
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use self::controls::Draft;
+use self::binding::Draft;
 pub use self::panel::{Editing, Panel};
+use self::values::Lists;
 use crate::canvas::drawing;
 use crate::controls::{Glyph, Icon, Unsaved, after_a_pause, hold_page_while};
 use crate::server::{Attempt, Command, Refusal};
 use crate::session::Session;
+
+const USUAL_SIZE: (u32, u32) = (6, 5);
 
 /// Random, so that it is neither another tab's nor one that a waiting plan means to use.
 pub fn fresh_id() -> String {
     format!("hand-{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32)
 }
 
-fn usual_size(kind: Kind) -> (u32, u32) {
-    if kind == Kind::Kpi {
-        (3, 2)
-    } else if kind == Kind::Text {
-        (6, 3)
-    } else {
-        (6, 5)
+fn usual_size(Widget { kind, query, .. }: &Widget) -> (u32, u32) {
+    match kind {
+        Kind::Kpi => (3, 2),
+        Kind::Text => (6, 3),
+        Kind::Heatmap if query.cohorts().is_some() => (12, 7),
+        _ if query.listed_under(*kind).is_some() => (6, 7),
+        _ => USUAL_SIZE,
     }
 }
 
@@ -41,7 +58,11 @@ pub fn Editor(editing: Editing) -> impl IntoView {
     let dataset =
         untrack(|| in_use.and_then(|id| session.dataset(&id)).or_else(|| session.datasets.read().first().cloned()));
     let form = RwSignal::new(old.as_ref().map(Form::of).or(dataset.as_ref().map(Form::blank))?);
-    let dataset = Memo::new(move |_| session.dataset(&form.read().query.dataset));
+    let dataset = Memo::new(move |_| {
+        let query = &form.read().query;
+        Some(session.dataset(&query.dataset)?.extended(&query.columns))
+    });
+    let catalog = Memo::new(move |_| Catalog { datasets: session.datasets.get(), ..Catalog::default() });
     let (heading, id) =
         old.as_ref().map_or_else(|| ("Add a widget", WidgetId(fresh_id())), |old| ("Edit the widget", old.id.clone()));
     let old = StoredValue::new(old);
@@ -78,7 +99,7 @@ pub fn Editor(editing: Editing) -> impl IntoView {
     });
     let save = move |overrules: bool| {
         let Some(widget) = widget.get_untracked() else { return };
-        let (dashboard, (w, h)) = (session.state.read_untracked().dashboard.clone(), usual_size(widget.kind));
+        let (dashboard, (w, h)) = (session.state.read_untracked().dashboard.clone(), usual_size(&widget));
         let operations = match old.get_value() {
             None => {
                 vec![Operation::AddWidget { widget: Box::new(Widget { layout: dashboard.room_for(w, h), ..widget }) }]
@@ -88,9 +109,11 @@ pub fn Editor(editing: Editing) -> impl IntoView {
                     id: old.id.clone(),
                     patch: Box::new(WidgetPatch::between(&old, &widget)),
                 };
-                let least = widget.kind.least_size();
+                // A triangle and lists of leaders cannot be read in the room of a plain chart.
+                let shape = |widget: &Widget| (widget.kind, usual_size(widget));
+                let least = if h > USUAL_SIZE.1 { (w, h) } else { widget.kind.least_size() };
                 let grown = Layout { w: old.layout.w.max(least.0), h, ..old.layout };
-                let is_cramped = old.kind != widget.kind && (old.layout.w < least.0 || old.layout.h < least.1);
+                let is_cramped = shape(&old) != shape(&widget) && (old.layout.w < least.0 || old.layout.h < least.1);
                 [update]
                     .into_iter()
                     .chain(is_cramped.then(|| Operation::Arrange { placements: dashboard.rearranged(&old.id, grown) }))
@@ -101,7 +124,16 @@ pub fn Editor(editing: Editing) -> impl IntoView {
         let request = EditRequest { operations, seen, ..EditRequest::default() };
         attempt.start(session.client().command(Command::Edits(request)), move |()| close());
     };
-    let draft = Draft { form, dataset };
+    let draft = Draft { form, dataset, catalog, unfolded: RwSignal::default(), lists: Lists::new(session) };
+    // A menu may unfold beneath the panel's fold.
+    let reveal = move || {
+        let menu = panel.try_get_untracked()??.query_selector(".offers").ok()??;
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        menu.scroll_into_view_with_scroll_into_view_options(&options);
+        Some(())
+    };
+    Effect::watch(move || draft.unfolded.track(), move |(), _, _| request_animation_frame(move || _ = reveal()), false);
     Some(view! {
         <aside class="sidebar editor" aria-label=heading tabindex="-1" node_ref=panel on:keydown=move |event| if event.key() == "Escape" { leave() }>
             <div class="dialog-head">
@@ -124,7 +156,7 @@ pub fn Editor(editing: Editing) -> impl IntoView {
                 {move || usual_title.get().map(|usual| view! {
                     <p class="muted">"Your title is kept. "<button class="link" on:click=move |_| form.write().title = Some(usual.clone())>{format!("Use “{usual}”")}</button></p>
                 })}
-                {move || dataset.get().map(|data| fields::fields(draft, &form.get(), &data, session.datasets.get()))}
+                {move || dataset.get().map(|data| fields::fields(draft, &form.get(), &data, session))}
                 {move || dataset.get().map(|data| options::options(draft, &form.get(), &data))}
             </div>
             <div class="form-foot">
@@ -160,7 +192,7 @@ fn Preview(widget: Memo<Option<Widget>>, misfit: Memo<Option<String>>) -> impl I
         Some(match result {
             Ok((widget, table)) => {
                 let caption =
-                    footnote(&widget, &table).into_iter().chain([widget.caption()]).collect::<Vec<_>>().join(" · ");
+                    footnote(&widget, &table).into_iter().chain([caption(&widget)]).collect::<Vec<_>>().join(" · ");
                 let caption = (!matches!(widget.kind, Kind::Kpi | Kind::Text))
                     .then(|| view! { <p class="caption clipped">{caption}</p> });
                 view! { <div class="card" inert>{caption}{drawing(widget.kind, Memo::new(move |_| Some((widget.clone(), table.clone()))))}</div> }.into_any()

@@ -61,7 +61,9 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
             let beneath = (0..chart.groups.len()).map(tip).filter(|tip| (tip.0 - x).abs() < half + band * fill / 2.0);
             let y = beneath.map(|tip| tip.1).fold(plot.bottom, f32::min) - LIFT;
             let width = scene.size.width;
-            scene.offer([y, y - LINE].map(|y| Label::centred("partial", (x, y), width)));
+            // Beside a taller neighbour's value, it would seem to be said of that.
+            let heights = if has_ends { [y - LINE, y] } else { [y, y - LINE] };
+            scene.offer(heights.map(|y| Label::centred("partial", (x, y), width)));
         }
         scene.add_hit(chart.hit(group, tip(index)), chart.region(group, shapes, Vec::new()));
     }

@@ -61,8 +61,9 @@ impl<'a> Leaders<'a> {
         if scene.is_too_small() {
             return;
         }
+        let reach = rows.iter().filter_map(|row| drawable(&row[2])).map(f64::abs).fold(0.0, f64::max);
         let figure =
-            |row: &[Value]| drawable(&row[2]).map_or(BLANK.to_owned(), |it| measure::compact(&measures[0], it));
+            |row: &[Value]| drawable(&row[2]).map_or(BLANK.to_owned(), |it| measure::at_end(&measures[0], it, reach));
         let inner = |row: &[Value]| self.name(1 - self.outer, &row[1 - self.outer]);
         let headings =
             HEADING.widest(self.lists.iter().map(|(key, _)| self.name(self.outer, key))).min(size.width * 0.25);

@@ -1,6 +1,6 @@
 //! What a measure's transform means for how it is drawn and written.
 
-use chalkline_spec::{Calculation, Dimension, Measure, Query, RowValue, Transform, Value};
+use chalkline_spec::{Calculation, Dimension, Measure, NumberFormat, Query, RowValue, Transform, Value};
 
 use crate::digits;
 
@@ -73,10 +73,14 @@ pub(crate) fn full(measure: &Measure, value: &Value) -> String {
     signed(measure, digits::number(value), digits::full(value, &measure.format))
 }
 
-/// For the end of a bar.
-pub(crate) fn compact(measure: &Measure, number: f64) -> String {
+/// For the end of a bar, in a chart whose longest is `reach`.
+pub(crate) fn at_end(measure: &Measure, number: f64, reach: f64) -> String {
+    let format = &measure.format;
     if is_rank(measure) {
-        return format!("#{}", measure.format.full(number));
+        return format!("#{}", format.full(number));
     }
-    signed(measure, Some(number), measure.format.compact(number))
+    // "1,687" is no longer than "1.69K", and says more.
+    let is_short =
+        reach < 1e4 && number.abs() >= 999.5 && !matches!(format, NumberFormat::Percent | NumberFormat::Duration(_));
+    signed(measure, Some(number), if is_short { format.full(number.round()) } else { format.compact(number) })
 }

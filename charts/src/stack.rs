@@ -161,19 +161,8 @@ impl Chart<'_> {
     /// For each group, a label for every bar or, where it is a true total, for the stack.
     pub fn end_labels(&self) -> Vec<Vec<EndLabel>> {
         let extent = self.extent_from_zero();
-        let write = |number: f64, series: usize| {
-            let own = self.series[series].measure;
-            // "1,687" is no longer than "1.69K", and says more.
-            let is_short = extent.end.max(-extent.start) < 1e4
-                && number.abs() >= 999.5
-                && !matches!(own.format, NumberFormat::Percent | NumberFormat::Duration(_))
-                && !measure::is_rank(own);
-            if is_short {
-                measure::signed(own, Some(number), own.format.full(number.round()))
-            } else {
-                measure::compact(own, number)
-            }
-        };
+        let reach = extent.end.max(-extent.start);
+        let write = |number: f64, series: usize| measure::at_end(self.series[series].measure, number, reach);
         let of_cell = |cell: &Cell| EndLabel {
             series: cell.series,
             at: cell.number.unwrap_or_default().max(0.0),

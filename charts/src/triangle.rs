@@ -118,7 +118,7 @@ impl<'a> Triangle<'a> {
         }
         scene.offer([Label::new(heading, (plot.left, 7.0), Align::Start)]);
 
-        let widest = LABEL.widest(all().map(|(_, number)| self.figure(*number)));
+        let widest = LABEL.widest(all().filter(|(since, _)| **since > 0).map(|(_, number)| self.figure(*number)));
         let has_figures = height >= LINE + 1.0 && widest + 3.0 <= width;
         let seam = if width.min(height) > 6.0 { 1.0 } else { 0.0 };
         for (place, ((first, row), name)) in self.cells.iter().zip(&cohorts).enumerate() {
@@ -134,7 +134,7 @@ impl<'a> Triangle<'a> {
                     let edge = Paint { is_dotted: true, ..Paint::stroke(Colour::Muted, 1.0).rounded(2.0) };
                     shapes.push(Bounds::at((corner.0 + 0.5, corner.1 + 0.5), width - 2.0, height - 2.0).painted(edge));
                 }
-                if has_figures {
+                if has_figures && LABEL.width(&self.figure(*number)) + 3.0 <= width {
                     let ink = if paint.opacity > DARK { Colour::On(0) } else { Colour::Text };
                     scene.labels.push(Label::new(self.figure(*number), centre, Align::Middle).set_in(LABEL, ink));
                 }

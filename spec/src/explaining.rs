@@ -3,7 +3,8 @@
 use crate::transform::period_noun;
 use crate::wording::{capitalised, counted, listed};
 use crate::{
-    Aggregate, Calculation, Condition, Dataset, Dimension, Lag, Measure, Query, QueryColumn, RowValue, Transform,
+    Aggregate, Calculation, Condition, Dataset, Dimension, Having, Lag, Measure, Query, QueryColumn, RowValue,
+    Transform,
 };
 
 impl Query {
@@ -17,11 +18,26 @@ impl Query {
     /// Which of the groups are shown, and in what order, where that goes beyond a sort and a limit.
     pub fn explain_groups(&self) -> Vec<String> {
         let (dimensions, measures) = (&self.dimensions, &self.measures);
-        let among = self.among.iter().map(|among| {
-            format!("It takes only the rows of {}, judged on the filtered rows.", among.describe())
-        });
-        let tests = listed(self.having.iter().map(|test| test.describe(dimensions, measures)), "and");
-        let having = (!tests.is_empty()).then(|| format!("Once the rows are summarised, a group stays only if {tests}."));
+        let among = self
+            .among
+            .iter()
+            .map(|among| format!("It takes only the rows of {}, judged on the filtered rows.", among.describe()));
+        let test = |test: &Having| match self.averaged_within(test).zip(test.of.measure(measures)) {
+            Some((within, of)) => {
+                let same = listed(within.iter().filter_map(|at| dimensions.get(at)).map(Dimension::describe), "and");
+                let groups = if same.is_empty() {
+                    "all the groups".to_owned()
+                } else {
+                    format!("the groups of the same {same}")
+                };
+                format!("the {} is {} its average over {groups}", of.describe_in(dimensions), test.is.words())
+            }
+            None => test.describe(dimensions, measures),
+        };
+        // A triangle's test only leaves out the periods that have yet to come.
+        let tests = listed(self.having.iter().filter(|_| self.cohorts().is_none()).map(test), "and");
+        let having =
+            (!tests.is_empty()).then(|| format!("Once the rows are summarised, a group stays only if {tests}."));
         let top = self.top.zip(measures.first()).map(|(top, first)| {
             let (leading, by) = (top.describe(dimensions), first.describe_in(dimensions));
             format!("It shows the {leading}, by the {by}, with any that tie for the last place.")
@@ -33,6 +49,13 @@ impl Query {
 
     fn explain_measure(&self, measure: &Measure, dataset: Option<&Dataset>) -> String {
         let (name, calculation) = (&measure.name, &measure.calculation);
+        if let Some(cohorts) = self.cohorts().filter(|cohorts| cohorts.is_share) {
+            let (member, date, period) = (cohorts.member, cohorts.date, cohorts.grain.noun());
+            return format!(
+                "{name} is the count of different {member} with a row in that {period}, divided by the count in their \
+                 whole cohort. A filter on {date} hides cells, and leaves each cohort its size."
+            );
+        }
         let mut sentences = vec![format!("{name} is the {}.", measure.describe_in(&self.dimensions))];
         sentences.extend(measure.transform.map(|transform| self.explain_transform(transform, calculation)));
         for part in calculation.all() {
@@ -69,7 +92,9 @@ impl Query {
                 } else {
                     format!("It is blank until the data has {}.", counted(periods, period))
                 };
-                format!("Each figure covers its own {period} and the {before} before, and one with no rows {empty}. {reach} {start}")
+                format!(
+                    "Each figure covers its own {period} and the {before} before, and one with no rows {empty}. {reach} {start}"
+                )
             }
             Transform::ToDate { grain } => format!("It starts again with each {}. {reach}", grain.noun()),
             Transform::Rank { .. } => "It is worked out on the filtered rows, and ties share a place.".to_owned(),
@@ -87,22 +112,34 @@ impl Query {
                 format!("A figure is first worked out for each {each} that has rows. One with no rows is not counted.")
             }
             Calculation::Overall { of, within, ignoring } => {
-                let rows = if within.is_empty() { "all the filtered rows".to_owned() } else {
-                    format!("all the filtered rows with the same {}", listed(within, "and"))
+                let grouping = |column: &String| {
+                    self.dimensions.iter().find(|by| by.column() == column).map_or(column.clone(), Dimension::describe)
                 };
-                let lifted = if ignoring.is_empty() { String::new() } else {
+                let rows = if within.is_empty() {
+                    "all the filtered rows".to_owned()
+                } else {
+                    format!("all the filtered rows with the same {}", listed(within.iter().map(grouping), "and"))
+                };
+                let lifted = if ignoring.is_empty() {
+                    String::new()
+                } else {
                     format!(", whatever the filters on {}", listed(ignoring, "and"))
                 };
-                format!("There, the {} is that of {rows}{lifted}.", of.describe())
+                format!("The overall {} is that of {rows}{lifted}.", of.describe())
             }
             Calculation::Elsewhere { dataset, .. } => {
                 let pairs = self.counterparts.get(dataset).into_iter().flatten();
                 let pairs = pairs.map(|(own, other)| format!(" Its {other} stands for {own}."));
-                format!("The rows of {dataset} are summarised apart, under the same filters, and matched group by group.")
-                    + &pairs.collect::<String>()
+                format!(
+                    "The rows of {dataset} are summarised apart, under the same filters, and matched group by group."
+                ) + &pairs.collect::<String>()
             }
             Calculation::Aggregate { function, of: RowValue::Pair(..), .. } => {
-                let range = if *function == Aggregate::Correlation { " It runs from −1 to 1, by Pearson's method." } else { "" };
+                let range = if *function == Aggregate::Correlation {
+                    " It runs from −1 to 1, by Pearson's method."
+                } else {
+                    ""
+                };
                 format!("A row that lacks either value is left out.{range}")
             }
             Calculation::Aggregate { function: Aggregate::StandardDeviation, .. } => {
@@ -123,9 +160,22 @@ impl Query {
 fn explain_column(QueryColumn { name, value }: &QueryColumn, dataset: Option<&Dataset>) -> String {
     let meaning = match value {
         RowValue::Cases { cases, otherwise } => {
-            let told = cases.iter().map(|case| format!("{} where {}", case.then.describe(), case.when.explain(dataset)));
+            let told =
+                cases.iter().map(|case| format!("{} where {}", case.then.describe(), case.when.explain(dataset)));
             let rest = otherwise.as_ref().map_or_else(|| "blank".to_owned(), |rest| rest.describe());
             format!("{}; otherwise it is {rest}", told.collect::<Vec<_>>().join("; "))
+        }
+        RowValue::Between { from, to, unit } if matches!(**from, RowValue::Start { .. }) => {
+            format!("the number of {}s from the {} to the {}", unit.noun(), from.describe(), to.describe())
+        }
+        RowValue::Per { each, of } if !each.is_empty() => {
+            let mut figure = of.describe();
+            if dataset.is_some_and(|dataset| dataset.type_of_figure(of).is_date()) {
+                for (amount, time) in [("lowest", "earliest"), ("highest", "latest")] {
+                    figure = figure.strip_prefix(amount).map(|rest| format!("{time}{rest}")).unwrap_or(figure);
+                }
+            }
+            format!("the {figure} among the rows with the same {}", listed(each, "and"))
         }
         RowValue::Between { .. } => format!("the number of {}", value.describe()),
         RowValue::Start { .. } | RowValue::Per { .. } => format!("the {}", value.describe()),

@@ -6,20 +6,19 @@ mod conditions;
 mod headings;
 mod keeping;
 mod positions;
+mod titles;
 mod transforms;
 mod usual;
 
 use std::ops::RangeInclusive;
 
 use crate::kind::boxed_column;
-use crate::wording::{self, capitalised, listed, phrase};
+use crate::wording::phrase;
 use crate::{
-    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Figure, Fold, Having, Kind, Layout, Measure,
-    Orientation, Query, Role, RowValue, Sort, Sorted, Style, Transform, Widget, WidgetId, box_measures,
+    Aggregate, Calculation, Column, Dataset, Dimension, Figure, Fold, Having, Kind, Layout, Measure, Orientation,
+    Query, Role, RowValue, Sort, Sorted, Style, Transform, Widget, WidgetId, box_measures,
 };
 
-/// What a generated title has besides its fields.
-const TITLE_WORDS: &str = "total average number of by per over time and against top bottom distribution share daily";
 const BARS: u32 = 10;
 const SERIES: u32 = 5;
 
@@ -61,16 +60,6 @@ impl Form {
         }
         let form = Self { kind: widget.kind, query, style: widget.style.clone(), title: None };
         Self { title: Some(widget.title.clone()).filter(|_| !form.explains_title(widget)), ..form }
-    }
-
-    /// Whether a title says nothing but what the fields do, and so must change with them.
-    fn explains_title(&self, widget: &Widget) -> bool {
-        let words = |text: &str| -> Vec<String> {
-            let parts = wording::name_parts(text).into_iter();
-            parts.map(|word| word.to_lowercase().trim_end_matches("ly").trim_end_matches('s').to_owned()).collect()
-        };
-        let known = words(&format!("{} {} {TITLE_WORDS}", self.usual_title(&[]), widget.describe()));
-        words(&widget.title).iter().all(|word| known.contains(word))
     }
 
     /// How many groupings, and how many measures, its kind takes.
@@ -270,35 +259,5 @@ impl Form {
             .enumerate()
             .filter_map(fold)
             .collect()
-    }
-
-    /// The title that follows the fields.
-    pub fn title_in(&self, dataset: &Dataset) -> String {
-        self.usual_title(&Vec::from_iter(dataset.columns.iter().filter_map(Column::without_totals)))
-    }
-
-    fn usual_title(&self, unspoken: &[Clause]) -> String {
-        let mut scope = self.settled();
-        scope.filters.retain(|condition| unspoken.iter().all(|clause| condition != clause));
-        if let Some(cohorts) = scope.cohorts() {
-            return cohorts.title() + &cohorts::scope(&scope.own_filters());
-        }
-        let Query { dimensions, measures, .. } = &self.query;
-        let named =
-            measures.iter().filter(|measure| measures.len() == 1 || measure.transform != Some(Transform::ShareOfTotal));
-        let what = match (self.kind, measures.first().and_then(Measure::summary), dimensions.first()) {
-            (Kind::Text, ..) => return "Note".to_owned(),
-            (Kind::Histogram, None, Some(bins)) if dimensions.len() == 1 => {
-                return format!("Distribution of {}", bins.noun());
-            }
-            (Kind::Box, Some((_, column)), _) => format!("spread of {}", phrase(column)),
-            _ => listed(named.map(|measure| phrase(&measure.name)), "and"),
-        };
-        let by = if dimensions.is_empty() {
-            String::new()
-        } else {
-            format!(" by {}", listed(dimensions.iter().map(Dimension::noun), "and"))
-        };
-        capitalised(&format!("{what}{by}{}", scope.describe_scope()))
     }
 }

@@ -33,7 +33,11 @@ impl Brush {
 
     /// A finger scrolls the page.
     pub fn press(self, event: &PointerEvent) {
-        let can = self.drawn.read_untracked().as_ref().is_some_and(|(widget, _)| keys_run_across(widget));
+        let can = self
+            .drawn
+            .read_untracked()
+            .as_ref()
+            .is_some_and(|(widget, _)| widget.picks_by().is_some() && keys_run_across(widget));
         self.start.set_value(self.x(event).filter(|_| can && event.button() == 0 && event.pointer_type() != "touch"));
     }
 
@@ -70,15 +74,17 @@ impl Brush {
             beneath.map(|(_, key)| key.clone()).filter(|key| !matches!(key, Value::Other(_))).collect();
         keys.sort();
         keys.dedup();
-        let (Some(field), Some(first), Some(last)) =
-            (widget.query.dimensions.first().cloned(), keys.first(), keys.last())
-        else {
+        let (Some(field), Some(first), Some(last)) = (widget.picks_by().cloned(), keys.first(), keys.last()) else {
             return;
         };
         let is_scale = !matches!(field, Dimension::Part { .. })
             && keys.iter().all(|key| key.as_f64().is_some() || key.as_date().is_some());
-        let is_stretch =
-            is_scale && first != last && (widget.query.sort == Sort::KeysAscending || widget.kind == Kind::Scatter);
+        let is_stretch = is_scale
+            && first != last
+            && (widget.query.sort == Sort::KeysAscending
+                && widget.query.order.is_empty()
+                && !widget.query.keeps_some()
+                || widget.kind == Kind::Scatter);
         picks.set_in(
             &widget,
             if is_stretch {
@@ -99,5 +105,7 @@ impl Brush {
 fn keys_run_across(widget: &Widget) -> bool {
     let is_upright = widget.kind != Kind::Bar || widget.style.orientation == Orientation::Vertical;
     let is_plotted = matches!(widget.scatter(), Some(Scatter::Rows | Scatter::Keys));
-    (widget.kind.has_value_axis() && is_upright || is_plotted) && !widget.has_panels()
+    (widget.kind.has_value_axis() && is_upright || is_plotted)
+        && !widget.has_panels()
+        && widget.query.listed_under(widget.kind).is_none()
 }

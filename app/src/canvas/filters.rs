@@ -122,6 +122,11 @@ fn FreeColumns() -> impl IntoView {
 fn picked(clause: &Clause) -> String {
     match &clause.test {
         Test::OneOf(keys) if keys.len() > KEYS_NAMED => format!("{} selected", keys.len()),
-        Test::OneOf(_) | Test::NoneOf(_) | Test::Range { .. } => clause.describe_test(),
+        Test::OneOf(_)
+        | Test::NoneOf(_)
+        | Test::Range { .. }
+        | Test::Contains(_)
+        | Test::StartsWith(_)
+        | Test::EndsWith(_) => clause.describe_test(),
     }
 }

@@ -79,9 +79,16 @@ pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl 
         let mark = mark.get();
         let name =
             mark.as_ref().map(|clauses| clauses.iter().map(Clause::describe_test).collect::<Vec<_>>().join(" · "));
+        // Who is new in a month is not who is new on each of its days.
+        let finer = widget.finer_grain().filter(|_| !widget.query.is_tied_to_its_period());
         let period = mark.iter().flatten().next().and_then(|clause| match &clause.test {
-            Test::OneOf(keys) if keys.len() == 1 => keys[0].as_date().zip(widget.finer_grain()),
-            Test::OneOf(_) | Test::NoneOf(_) | Test::Range { .. } => None,
+            Test::OneOf(keys) if keys.len() == 1 => keys[0].as_date().zip(finer),
+            Test::OneOf(_)
+            | Test::NoneOf(_)
+            | Test::Range { .. }
+            | Test::Contains(_)
+            | Test::StartsWith(_)
+            | Test::EndsWith(_) => None,
         });
         let down = period.map(|(start, grain)| {
             view! { <button class="link" on:click=move |_| picks.drill_down(&id.read_value(), start)>{format!("Drill to {}s", grain.noun())}</button> }

@@ -20,7 +20,13 @@ pub fn method(
     session: Session,
 ) -> impl IntoView + use<> {
     let query = &widget.query;
-    let formula = |measure: &Measure| format!("{} = {}", measure.name, measure.describe());
+    let dataset = session.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns));
+    let told = |measure: &Measure| measure.describe_in(&query.dimensions);
+    let formulas = query.measures.iter().map(|measure| format!("{} = {}", measure.name, told(measure)));
+    let mut sentences = query.explain_figures(dataset.as_ref());
+    // One that only says its formula again adds nothing.
+    sentences
+        .retain(|it| query.measures.iter().all(|measure| *it != format!("{} is the {}.", measure.name, told(measure))));
     let comparison = widget.comparison.iter().map(|it| {
         let [recent, earlier] =
             [it.recent, it.earlier].map(|[first, last]| Clause::days("", Some(first), Some(last)).describe_test());
@@ -31,13 +37,14 @@ pub fn method(
     });
     let groups = wording::listed(query.dimensions.iter().map(Dimension::describe), "and");
     let mut facts: Vec<Fact> = vec![
-        ("Formula", query.measures.iter().map(formula).chain(comparison).collect()),
+        ("Formula", formulas.chain(comparison).collect()),
+        ("In words", sentences),
         ("Grouped by", Vec::from_iter((!groups.is_empty()).then_some(groups))),
-        ("Shown", Vec::from_iter(note)),
+        ("Shown", query.explain_groups().into_iter().chain(note).collect()),
     ];
     match rows {
         Some(rows) => facts.extend(origin(query, &rows, session)),
-        None => facts.push(("Its own filters", query.filters.iter().map(Clause::describe).collect())),
+        None => facts.push(("Its own filters", query.filters.iter().map(|it| it.explain(dataset.as_ref())).collect())),
     }
     let fact = |(name, lines): Fact| {
         (!lines.is_empty()).then(

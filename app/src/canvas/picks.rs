@@ -84,7 +84,10 @@ impl Picks {
     pub fn keys(self, source: &Source) -> Vec<Value> {
         match self.clause(source).map(|clause| clause.test) {
             Some(Test::OneOf(keys)) => keys,
-            Some(Test::NoneOf(_) | Test::Range { .. }) | None => Vec::new(),
+            Some(
+                Test::NoneOf(_) | Test::Range { .. } | Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_),
+            )
+            | None => Vec::new(),
         }
     }
 
@@ -114,11 +117,12 @@ impl Picks {
         self.marked.set(Some((widget.id.clone(), vec![clause])));
     }
 
-    /// A click on a mark, which has these keys. Unless it is Other or a single point, it filters by the first.
+    /// A click on a mark, which has these keys. It filters by the first, unless that is Other, a single point or of
+    /// a column that only this widget has.
     pub fn click(self, (widget, table): &(Widget, Table), keys: &[(usize, Value)], filters: bool, adding: bool) {
         let source = Source::Widget(widget.id.clone());
         let mut behind = widget.behind(keys, table);
-        if let Some((field, (_, key))) = widget.query.dimensions.first().zip(keys.first()).filter(|_| filters) {
+        if let Some((field, (_, key))) = widget.picks_by().zip(keys.first()).filter(|_| filters) {
             self.toggle(source.clone(), widget.query.dataset.clone(), field.clone(), key.clone(), adding);
             let Some(picked) = untrack(|| self.clause(&source)) else { return };
             if adding {

@@ -44,7 +44,8 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
         texts.into_iter().enumerate().map(|(at, text)| heading(at, text, at >= keys)).collect_view()
     };
     let key_cell = move |text: String, keys: Vec<Value>, filters: bool| {
-        let own = keys.first().cloned().filter(|_| filters);
+        let has_field = drawn.read_untracked().as_ref().is_some_and(|(widget, _)| widget.picks_by().is_some());
+        let own = keys.first().cloned().filter(|_| filters && has_field);
         let pressed = move || Some(picked.read().as_ref()?.contains(own.as_ref()?).to_string());
         let keys: Vec<(usize, Value)> = keys.into_iter().enumerate().collect();
         let pick = move |event: web_sys::MouseEvent| {

@@ -1,5 +1,5 @@
 use chalkline_spec::api::EditRequest;
-use chalkline_spec::{Column, Definition, NumberFormat, Operation};
+use chalkline_spec::{Column, Definition, NumberFormat, Operation, TimeUnit};
 use leptos::prelude::*;
 
 use crate::controls::{Choices, Select, TextField, choices};
@@ -71,6 +71,7 @@ enum FormatKind {
     Percent,
     Currency,
     Unit,
+    Duration,
 }
 
 /// A number format being chosen.
@@ -78,18 +79,21 @@ enum FormatKind {
 pub struct FormatChoice {
     kind: RwSignal<FormatKind>,
     symbol: RwSignal<String>,
+    time_unit: RwSignal<TimeUnit>,
 }
 
 impl FormatChoice {
     pub fn new(format: Option<NumberFormat>) -> Self {
+        let time_unit = if let Some(NumberFormat::Duration(unit)) = format { unit } else { TimeUnit::Hour };
         let (kind, symbol) = match format {
             None => (FormatKind::AsRead, String::new()),
             Some(NumberFormat::Plain) => (FormatKind::Plain, String::new()),
             Some(NumberFormat::Percent) => (FormatKind::Percent, String::new()),
             Some(NumberFormat::Currency(symbol)) => (FormatKind::Currency, symbol),
             Some(NumberFormat::Unit(unit)) => (FormatKind::Unit, unit),
+            Some(NumberFormat::Duration(_)) => (FormatKind::Duration, String::new()),
         };
-        Self { kind: RwSignal::new(kind), symbol: RwSignal::new(symbol) }
+        Self { kind: RwSignal::new(kind), symbol: RwSignal::new(symbol), time_unit: RwSignal::new(time_unit) }
     }
 
     pub fn format(self) -> Result<Option<NumberFormat>, String> {
@@ -100,6 +104,7 @@ impl FormatChoice {
             FormatKind::Percent => NumberFormat::Percent,
             FormatKind::Currency => NumberFormat::Currency(symbol.ok_or("Type the currency's symbol, such as €.")?),
             FormatKind::Unit => NumberFormat::Unit(symbol.ok_or("Type the unit, such as kg.")?),
+            FormatKind::Duration => NumberFormat::Duration(self.time_unit.get()),
         }))
     }
 
@@ -111,13 +116,16 @@ impl FormatChoice {
             (FormatKind::Percent, "Percentage"),
             (FormatKind::Currency, "Money"),
             (FormatKind::Unit, "With a unit"),
+            (FormatKind::Duration, "A length of time"),
         ];
+        let units = || choices(TimeUnit::ALL.map(|unit| (unit, format!("{}s", unit.noun()))));
         view! {
             <div class="split">
                 <Select label="Format" value=self.kind options=choices(kinds.into_iter().skip(usize::from(!has_own))) />
                 {move || match self.kind.get() {
-                    FormatKind::Currency => Some(view! { <TextField label="Symbol" value=self.symbol hint="€" /> }),
-                    FormatKind::Unit => Some(view! { <TextField label="Unit" value=self.symbol hint="kg" /> }),
+                    FormatKind::Currency => Some(view! { <TextField label="Symbol" value=self.symbol hint="€" /> }.into_any()),
+                    FormatKind::Unit => Some(view! { <TextField label="Unit" value=self.symbol hint="kg" /> }.into_any()),
+                    FormatKind::Duration => Some(view! { <Select label="Counted in" value=self.time_unit options=units() /> }.into_any()),
                     FormatKind::AsRead | FormatKind::Plain | FormatKind::Percent => None,
                 }}
             </div>

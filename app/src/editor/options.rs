@@ -4,20 +4,21 @@ use chalkline_charts::series_colours;
 use chalkline_spec::{Colouring, Dataset, Dimension, Form, Kind, NumberFormat, Orientation, Reference, Role, Style};
 use leptos::prelude::*;
 
-use super::controls::Draft;
+use super::binding::Draft;
 
 pub fn options(draft: Draft, form: &Form, dataset: &Dataset) -> impl IntoView + use<> {
     let Form { kind, query, style, .. } = form;
-    let is = |kinds: &[Kind]| kinds.contains(kind);
-    let has_parts =
-        query.dimensions.len() == 2 && query.measures.iter().all(|measure| measure.calculation.is_additive());
+    // Bars that are listed under headings are drawn in only one way.
+    let is = |kinds: &[Kind]| kinds.contains(kind) && query.listed_under(*kind).is_none();
+    let adds_up = query.measures.iter().all(|measure| measure.calculation.is_additive()) || query.cohorts().is_some();
+    let has_parts = query.dimensions.len() == 2 && adds_up && !query.keeps_some();
     let periods = dataset
         .columns
         .iter()
         .find(|column| column.role == Role::Time && column.data_type.is_date())
         .map(Dimension::usual);
     let check = |applies: bool, label, is_on, set: fn(&mut Style, bool)| {
-        applies.then(|| draft.check(label, is_on, move |form, _, on| set(&mut form.style, on)))
+        applies.then(|| draft.bind(is_on, move |form, _, on| set(&mut form.style, on)).check(label))
     };
     let checks = [
         check(is(&[Kind::Bar]), "Upright", style.orientation == Orientation::Vertical, |style, on| {
@@ -38,19 +39,19 @@ pub fn options(draft: Draft, form: &Form, dataset: &Dataset) -> impl IntoView + 
         check(is(&[Kind::Table]), "Totals", style.totals, |style, on| style.totals = on),
         check(is(&[Kind::Table]), "Bars in cells", style.cell_bars, |style, on| style.cell_bars = on),
         periods.filter(|_| is(&[Kind::Kpi])).map(|periods| {
-            draft.check("Sparkline", style.sparkline.is_some(), move |form, _, on| {
-                form.style.sparkline = on.then(|| periods.clone())
-            })
+            let line = move |form: &mut Form, _: &Dataset, on: bool| form.style.sparkline = on.then(|| periods.clone());
+            draft.bind(style.sparkline.is_some(), line).check("Sparkline")
         }),
     ];
     let is_percent = query.measures.first().is_some_and(|measure| measure.format == NumberFormat::Percent);
     let (label, scale) = if is_percent { ("Target, in %", 100.0) } else { ("Target", 1.0) };
     let target = (kind.has_value_axis() && !style.full_stacks || is(&[Kind::Kpi])).then(|| {
         let shown = style.references.first().map(|line| (line.value * scale * 1e9).round() / 1e9);
-        draft.number(label, shown, move |form, value| {
+        let target = draft.bind(shown, move |form, _, value| {
             form.style.references =
                 Vec::from_iter(value.map(|value| Reference { label: "Target".to_owned(), value: value / scale }));
-        })
+        });
+        target.optional_number(label)
     });
     let takes_colour = is(&[Kind::Bar, Kind::Line, Kind::Area, Kind::Histogram])
         && query.dimensions.len() == 1
@@ -59,7 +60,9 @@ pub fn options(draft: Draft, form: &Form, dataset: &Dataset) -> impl IntoView + 
         let shown = String::from(style.colour.unwrap_or(series_colours(Colouring::default())[0][0]));
         let chosen =
             move |event| draft.change(|form, _| form.style.colour = event_target_value(&event).try_into().ok());
-        let reset = style.colour.map(|_| draft.remover("the colour", |form, _| form.style.colour = None));
+        let reset = style
+            .colour
+            .map(|_| draft.bind(style.colour, |form, _, new| form.style.colour = new).remover("the colour", None));
         view! { <label class="field">"Colour"<input type="color" prop:value=shown on:change=chosen /></label>{reset} }
     });
     let text = is(&[Kind::Text]).then(|| {

@@ -2,7 +2,7 @@
 
 use super::Form;
 use super::columns::followed_name;
-use super::headings::key_noun;
+use super::titles::scope;
 use crate::wording::{capitalised, name_parts, plural};
 use crate::{
     Aggregate, Calculation, Calendar, Case, Column, Condition, Dataset, Dimension, Figure, Grain, Having, Kind,
@@ -43,7 +43,9 @@ impl Query {
             if column == if is_triangle { first } else { date } && *own == grain && *second == Dimension::of(&tenure.name));
         let is_share = is_triangle && measure.calculation == retention(member, first, date);
         let is_measured = measure.transform.is_none() && (is_share || measure.calculation == members(member));
-        let is_whole = self.top.is_none() && self.limit.is_none() && self.having.iter().all(|test| *test == occurs());
+        let is_whole = self.top.is_none()
+            && self.limit.is_none()
+            && self.having.iter().all(|test| is_triangle && *test == occurs());
         (is_grouped && is_measured && is_whole && self.among.is_empty()).then(|| Cohorts {
             member: member.to_owned(),
             date: date.to_owned(),
@@ -78,7 +80,7 @@ impl Query {
             (true, false) => {
                 format!("{noun} by {period} of first {date}, and how many are active in each {period} since")
             }
-            (false, _) => format!("{noun} active in each {period}, who are new in the {period} of their first {date}"),
+            (false, _) => format!("{noun} active each {period}, new in that of their first {date}"),
         };
         Some(what + &scope(&self.own_filters()))
     }
@@ -232,17 +234,13 @@ impl Form {
     }
 }
 
-pub(super) fn scope(filters: &[Condition]) -> String {
-    if filters.is_empty() { String::new() } else { format!(",{}", Condition::scope(filters)) }
-}
-
 impl Cohorts {
     fn kind(&self) -> Kind {
         if self.is_triangle { Kind::Heatmap } else { Kind::Bar }
     }
 
     fn noun(&self) -> String {
-        plural(&key_noun(&Dimension::of(&self.member)))
+        plural(&Dimension::of(&self.member).key_noun())
     }
 
     /// A row with no member or no date belongs to no cohort.
@@ -272,7 +270,7 @@ fn retention(member: &str, first: &str, date: &str) -> Calculation {
 
 /// Filling the gaps would otherwise give zeros for periods that have yet to come.
 fn occurs() -> Having {
-    Having { of: Figure::Shown(0), is: Relation::Greater, than: Threshold::Number(0.0) }
+    Having { of: Figure::Hidden(Measure::row_count().into()), is: Relation::Greater, than: Threshold::Number(0.0) }
 }
 
 fn unit(grain: Grain) -> TimeUnit {

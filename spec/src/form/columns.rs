@@ -1,7 +1,7 @@
 //! The columns that a form works out, and what must follow when one changes.
 
 use super::Form;
-use super::headings::key_noun;
+use super::headings::own_noun;
 use crate::visiting::Visit;
 use crate::wording::{capitalised, listed, phrase};
 use crate::{
@@ -135,24 +135,23 @@ pub(super) fn followed_name(column: &QueryColumn, new: &RowValue, dataset: &Data
 }
 
 fn usual_name(value: &RowValue, dataset: &Dataset) -> String {
-    let noun = |value: &RowValue| phrase(&value.describe());
+    let noun = |value: &RowValue| value.column().map_or_else(|| value.describe(), |it| own_noun(&Dimension::of(it)));
     let name = match value {
         RowValue::Between { from, to, unit } => match (&**from, &**to) {
             (RowValue::Start { .. }, RowValue::Start { .. }) => format!("{}s since first", unit.noun()),
             _ => format!("{}s from {} to {}", unit.noun(), noun(from), noun(to)),
         },
-        RowValue::Per { each, of } => {
-            let keys = listed(each.iter().map(|key| key_noun(&Dimension::of(key))), "and");
-            let figure = match &**of {
-                Calculation::Aggregate { function: end @ (Aggregate::Min | Aggregate::Max), of, .. }
-                    if dataset.type_of(of).is_date() =>
-                {
-                    format!("{} {}", if *end == Aggregate::Min { "first" } else { "last" }, noun(of))
-                }
-                other => other.heading(dataset),
-            };
-            format!("{figure} of the {}", if keys.is_empty() { "data" } else { &keys })
-        }
+        RowValue::Per { each, of } => match &**of {
+            Calculation::Aggregate { function: end @ (Aggregate::Min | Aggregate::Max), of, .. }
+                if dataset.type_of(of).is_date() =>
+            {
+                format!("{} {}", if *end == Aggregate::Min { "first" } else { "last" }, noun(of))
+            }
+            figure => {
+                let keys = listed(each.iter().map(|key| Dimension::of(key).key_noun()), "and");
+                format!("{} of the {}", figure.heading(dataset), if keys.is_empty() { "data" } else { &keys })
+            }
+        },
         RowValue::Cases { .. } => format!("{} group", value.guides().first().map_or_else(String::new, |it| phrase(it))),
         _ => noun(value),
     };

@@ -2,7 +2,7 @@
 
 use super::conditions::finished;
 use crate::transform::period_noun;
-use crate::wording::{capitalised, listed, phrase, plural};
+use crate::wording::{capitalised, listed, phrase, plural, singular};
 use crate::{
     Aggregate, Calculation, Catalog, Condition, Dataset, Dimension, Lag, Measure, NumberFormat, Operator, Positions,
     RowValue, Transform,
@@ -28,6 +28,14 @@ impl Measure {
     /// The named measure that it follows.
     pub fn definition<'a>(&self, dataset: &'a Dataset) -> Option<&'a Self> {
         dataset.measures.iter().find(|defined| self.named.is_some() && defined.named == self.named)
+    }
+}
+
+impl Dimension {
+    /// What one key stands for: "customer" for a column of their ids, "day" for a period.
+    pub fn key_noun(&self) -> String {
+        let noun = own_noun(self);
+        [" id", " ID"].into_iter().find_map(|end| noun.strip_suffix(end)).unwrap_or(&noun).to_owned()
     }
 }
 
@@ -60,7 +68,7 @@ impl Calculation {
                 let written = of.format(dataset, &Catalog::default());
                 let tests =
                     listed(keep.iter().map(|it| format!("{} {}", it.is.words(), written.exact(it.than))), "and");
-                let keys = listed(each.iter().map(key_noun), "and");
+                let keys = listed(each.iter().map(Dimension::key_noun), "and");
                 match (function, keep.is_empty()) {
                     (Aggregate::Count, true) => format!("{} with {}", plural(&keys), inner(of)),
                     (Aggregate::Count, false) => format!("{} with {} {tests}", plural(&keys), inner(of)),
@@ -99,7 +107,7 @@ impl Transform {
     fn heading(self, plain: &str, dimensions: &[Dimension]) -> String {
         let (of, period) = (within_sentence(plain), period_noun(dimensions));
         let each = |within: Positions| {
-            let keys = listed(within.iter().filter_map(|at| dimensions.get(at)).map(key_noun), "and");
+            let keys = listed(within.iter().filter_map(|at| dimensions.get(at)).map(Dimension::key_noun), "and");
             if keys.is_empty() { keys } else { format!(" in each {keys}") }
         };
         match self {
@@ -132,11 +140,16 @@ fn within_sentence(heading: &str) -> String {
     }
 }
 
-/// What one key stands for: "customer" for a column of their ids, "day" for a period.
-pub(super) fn key_noun(by: &Dimension) -> String {
-    let Dimension::Column { column } = by else { return by.noun() };
-    let noun = phrase(column.rsplit_once('.').map(|(_, own)| own).filter(|own| !own.is_empty()).unwrap_or(column));
-    [" id", " ID"].into_iter().find_map(|end| noun.strip_suffix(end)).unwrap_or(&noun).to_owned()
+/// A looked-up column goes by its own name, which the caption then places: "category" for `categories.categoryName`.
+pub(super) fn own_noun(by: &Dimension) -> String {
+    let looked_up = by.column().split_once('.').filter(|(_, own)| own.starts_with(char::is_alphabetic));
+    let (Dimension::Column { .. }, Some((table, own))) = (by, looked_up) else { return by.noun() };
+    let (table, noun) = (singular(&phrase(table)), phrase(own));
+    match noun.strip_suffix("name").map(str::trim_end) {
+        Some("") => table,
+        Some(named) if table.ends_with(named) => named.to_owned(),
+        _ => noun,
+    }
 }
 
 impl Aggregate {

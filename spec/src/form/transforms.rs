@@ -12,7 +12,7 @@ impl Form {
         let period = grain.map_or("period", Grain::noun);
         let mut offered = vec![(Transform::ShareOfTotal, "Share of the total".to_owned())];
         offered.extend(dimensions.iter().enumerate().map(|(at, by)| {
-            (Transform::ShareWithin { within: Positions::of([at]) }, format!("Share within each {}", by.noun()))
+            (Transform::ShareWithin { within: Positions::of([at]) }, format!("Share within each {}", by.key_noun()))
         }));
         offered.push((Transform::RunningTotal, "Running total".to_owned()));
         let lags = [(Lag::PreviousPeriod, period), (Lag::PreviousYear, "year")];

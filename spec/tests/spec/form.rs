@@ -1,7 +1,7 @@
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Clause, Condition, Dataset, Dimension, Figure, Form, Grain, Having, Kind, Layout,
-    Measure, NumberFormat, Order, Positions, Relation, RowValue, Sorted, Test, Threshold, TimeUnit, Top, Transform,
-    Widget,
+    Aggregate, Among, Calculation, Catalog, Clause, Condition, Dataset, Dimension, Figure, Form, Grain, Having, Kind,
+    Layout, Measure, NumberFormat, Order, Positions, Relation, RowValue, Sorted, Test, Threshold, TimeUnit, Top,
+    Transform, Widget,
 };
 use serde_json::json;
 
@@ -216,10 +216,7 @@ fn a_triangle_counts_periods_from_each_customers_first() {
     let columns: Vec<_> = widget.query.columns.iter().map(|column| column.value.describe()).collect();
     assert_eq!(
         columns,
-        [
-            "lowest Placed of the same Customer ID",
-            "whole months from month of First placed of the customer to month of Placed"
-        ]
+        ["lowest Placed of the same Customer ID", "whole months from month of First placed to month of Placed"]
     );
     assert_eq!(widget.query.filters, ["Customer ID", "Placed"].map(Condition::not_blank));
     assert_eq!(Form::of(&widget).cohorts(), cohorts(true, Grain::Month).cohorts());
@@ -247,4 +244,22 @@ fn filters_outlast_cohorts_but_their_workings_do_not() {
     assert_eq!(saved(&form).title, "New and returning products by month, where Region is West");
     let plain = form.turned(Kind::Bar, &orders()).query;
     assert_eq!((plain.filters, plain.columns), (vec![west], Vec::new()));
+}
+
+#[test]
+fn a_title_says_which_groups_and_rows_are_kept() {
+    let mut form = form(Kind::Bar, &["areas.Name", "Product"].map(Dimension::of));
+    form.query.top = Some(Top { keep: 3, within: Positions::of([0]), lowest: false });
+    assert_eq!(saved(&form).title, "Top 3 products in each area by total sales");
+    form.query.top = None;
+    let average = form.query.average(&Figure::Shown(0), Positions::of([0])).unwrap();
+    form.query.having = vec![over(0, Threshold::Measure(average))];
+    let (dimensions, having) = (vec![Dimension::of("Customer ID")], vec![over(0, Threshold::Number(500.0))]);
+    form.query.among = vec![Among { dimensions, measures: vec![sales()], having, top: None }];
+    assert_eq!(
+        saved(&form).title,
+        "Total sales by area and product, for customers with total sales over €500, \
+         with total sales over the area’s average"
+    );
+    assert_eq!(Form::of(&saved(&form)).title, None);
 }
