@@ -43,6 +43,7 @@ mod ordering;
 mod parts;
 mod periods;
 mod points;
+mod preserving;
 mod ranges;
 mod reading;
 mod recipes;
@@ -62,7 +63,7 @@ use async_trait::async_trait;
 use chalkline_spec::{Clause, Dashboard, DatasetId, Definition, Measure, Operation, Step, Target, wording};
 
 pub(crate) use self::bench::Bench;
-pub(crate) use self::chart::{plain_measures, shape};
+pub(crate) use self::chart::{is_time, plain_measures, shape};
 pub(crate) use self::columns::is_ordered;
 use self::cue::{Cue, Link, Verb};
 pub use self::design::refresh_comparisons;
@@ -71,12 +72,14 @@ pub use self::examples::example_requests;
 pub(crate) use self::grid::{place as place_on_grid, remove as remove_from_grid};
 pub(crate) use self::measures::{aggregate, literal, rate, rows, usual};
 use self::parts::Part;
+pub(crate) use self::preserving::{has_own_transforms, is_intricate, is_wrapped};
 pub(crate) use self::reading::Look;
 use self::reading::Refusal;
 pub use self::recipes::suggested_recipes;
 use self::sentence::{Sentence, Term};
 use self::tables::Tables;
 pub(crate) use self::titles::title as usual_title;
+pub(crate) use self::units::mixed as mixed_units;
 pub(crate) use self::vocabulary::is_structural;
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 
@@ -215,6 +218,9 @@ async fn check_rows(before: &Dashboard, after: &Dashboard, tables: &Tables) -> R
         let is_on_list =
             |clause: &Clause| dataset.and_then(|it| it.column(clause.field.column())?.meaning.list()).is_some();
         count.filters.retain(|condition| !condition.clause().is_some_and(is_on_list));
+        // That no row lacks a match, or that no group passes a test, is an answer.
+        count.filters.retain(|condition| condition.leaves().iter().all(|leaf| leaf.clause().is_some()));
+        count.among.clear();
         count
     });
     for count in reading::distinct(counts) {

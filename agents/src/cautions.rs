@@ -20,7 +20,7 @@ pub fn cautions_on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<Cau
     let Some(dataset) = catalog.dataset(&query.dataset) else { return Vec::new() };
     let mut cautions: Vec<Caution> =
         links(dataset, query, catalog).into_iter().filter_map(|link| unmatched(link, query, catalog, model)).collect();
-    for part in query.measures.iter().flat_map(|measure| measure.calculation.parts()) {
+    for part in query.every_measure().flat_map(|measure| measure.calculation.parts()) {
         let (Calculation::Aggregate { function: Aggregate::Sum, of, .. } | Calculation::Last { of, .. }) = part else {
             continue;
         };

@@ -30,6 +30,7 @@ impl<'a> Reach<'a> {
     pub fn of(widget: &Widget, catalog: &'a Catalog, model: &Model) -> Self {
         let (query, own) = (&widget.query, catalog.dataset(&widget.query.dataset));
         let mut named = query.columns_read();
+        named.extend(crate::contents::columns_elsewhere(query, catalog).into_iter().map(|(_, name)| name));
         named.extend(widget.comparison.iter().map(|comparison| comparison.column.as_str()));
         named.extend(widget.style.sparkline.iter().map(|periods| periods.column()));
         let mut used: Vec<String> = Vec::new();

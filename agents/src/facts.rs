@@ -2,7 +2,9 @@
 
 use chalkline_charts::{grid, headline};
 use chalkline_spec::wording::{capitalised, counted, listed, number};
-use chalkline_spec::{Dimension, Fact, Kind, Query, Scatter, Selection, Sort, Table, Transform, Value, Widget};
+use chalkline_spec::{
+    Dimension, Fact, Figure, Kind, Query, Scatter, Selection, Sort, Sorted, Table, Transform, Value, Widget,
+};
 
 use crate::{Inspector, PortError};
 
@@ -62,6 +64,9 @@ fn correlation(widget: &Widget, table: &Table) -> Option<String> {
 }
 
 fn figure(widget: &Widget, table: &Table) -> Option<String> {
+    if let Some(day) = table.rows.first().and_then(|row| row.first()).filter(|cell| cell.as_date().is_some()) {
+        return Some(format!("{}: {day}.", widget.title));
+    }
     let Some(value) = table.figure() else { return Some(format!("{}: no row gives it a value.", widget.title)) };
     let change = headline(widget, table)
         .change
@@ -74,19 +79,38 @@ fn figure(widget: &Widget, table: &Table) -> Option<String> {
     ))
 }
 
+/// Whether the query leads with the highest of its first measure, or with the lowest, if with either.
+fn leads_with_lowest(query: &Query) -> Option<bool> {
+    match (query.top, query.order.first(), query.sort) {
+        (Some(top), ..) => Some(top.lowest),
+        (None, Some(first), _) => (first.by == Sorted::Measure(Figure::Shown(0))).then_some(!first.descending),
+        (None, None, Sort::Largest | Sort::Smallest) => Some(query.sort == Sort::Smallest),
+        (None, None, Sort::KeysAscending | Sort::KeysDescending) => None,
+    }
+}
+
 /// The highest row or, where the query puts the smallest first, the lowest. A partial period is no rival.
 fn extreme(widget: &Widget, table: &Table) -> Option<String> {
-    let Query { dimensions, measures, sort, .. } = &widget.query;
-    let (measure, is_ranked) = (measures.first()?, matches!(sort, Sort::Largest | Sort::Smallest));
+    let Query { dimensions, measures, order, limit, having, .. } = &widget.query;
+    let (measure, leading) = (measures.first()?, leads_with_lowest(&widget.query));
+    let (is_ranked, is_low) = (leading.is_some(), leading == Some(true));
     let is_hidden = table.is_cut_short() && !(is_ranked && dimensions.len() == 1);
-    if is_hidden || measure.transform == Some(Transform::RunningTotal) {
+    // The extreme of all the groups need not be among the first by something else.
+    let is_cut_otherwise = !is_ranked && !order.is_empty() && limit.is_some_and(|limit| table.groups > limit.into());
+    let gives_places = match measure.transform {
+        // These only grow, so their highest is just their last.
+        Some(Transform::RunningTotal | Transform::ToDate { .. } | Transform::CumulativeShare { .. }) => return None,
+        Some(Transform::Rank { within, .. }) if !within.is_empty() => return None,
+        transform => matches!(transform, Some(Transform::Rank { .. })),
+    };
+    if is_hidden || is_cut_otherwise {
         return None;
     }
-    let is_whole = |row: &&Vec<Value>| is_ranked || !table.partial.contains(&row[0]);
+    let is_whole = |row: &&Vec<Value>| is_ranked || gives_places || !table.partial.contains(&row[0]);
     let valued = table.rows.iter().filter(is_whole).filter_map(|row| Some((row, row.get(dimensions.len())?.as_f64()?)));
     let valued: Vec<(&Vec<Value>, f64)> = valued.collect();
-    let is_low = *sort == Sort::Smallest;
-    let best = valued.iter().map(|(_, value)| *value).reduce(if is_low { f64::min } else { f64::max })?;
+    let best =
+        valued.iter().map(|(_, value)| *value).reduce(if is_low || gives_places { f64::min } else { f64::max })?;
     let name = |row: &Vec<Value>| {
         let key = |(by, key): (&Dimension, &Value)| match (by, key) {
             (_, Value::Null) => format!("blank {}", by.column()),
@@ -100,15 +124,21 @@ fn extreme(widget: &Widget, table: &Table) -> Option<String> {
     };
     let mut names: Vec<String> = valued.iter().filter(|(_, value)| *value == best).map(|(row, _)| name(row)).collect();
     let (title, amount, end) = (&widget.title, measure.format.full(best), if is_low { "lowest" } else { "highest" });
-    let among = if valued.len() < table.rows.len() && !table.partial.is_empty() { " of the whole periods" } else { "" };
+    let among = match () {
+        () if valued.len() < table.rows.len() && !table.partial.is_empty() => " of the whole periods",
+        () if !having.is_empty() => " of those that pass its test",
+        () => "",
+    };
     Some(capitalised(&match names.len() {
+        1 if gives_places => format!("{title}: {} is in place {amount}.", names[0]),
         1 if table.groups == 1 => format!("{title}: {amount} for {}.", names[0]),
         1 => format!("{title}: {} is {end}{among}, at {amount}.", names[0]),
         tied => {
             if tied > TIES_NAMED {
                 names.splice(TIES_NAMED.., [format!("{} more", number((tied - TIES_NAMED) as u64))]);
             }
-            format!("{title}: {} tie for {end}{among}, at {amount}.", listed(names, "and"))
+            let place = if gives_places { format!("place {amount}") } else { format!("{end}{among}, at {amount}") };
+            format!("{title}: {} tie for {place}.", listed(names, "and"))
         }
     }))
 }

@@ -34,7 +34,7 @@ fn follow(widget: &mut Widget, (was, now): (&Dataset, &Dataset), (old, new): (&C
     let sum = |dataset, column| aggregate(dataset, Aggregate::Sum, column);
     let mut swaps = vec![(usual(was, old), usual(now, new)), (mean(was, old), mean(now, new))];
     swaps.extend(new.meaning.nature().and_then(Nature::time).map(|_| (sum(was, old), sum(now, new))));
-    for measure in query.measures.iter_mut().filter(|measure| measure.named.is_none()) {
+    for measure in query.every_measure_mut().filter(|measure| measure.named.is_none()) {
         let Some((_, swapped)) = swaps.iter().find(|(old, _)| old.calculation == measure.calculation) else { continue };
         // A share or a running total needs something that adds up, and the next review says if this no longer does.
         let is_last = matches!(swapped.calculation, Calculation::Last { .. });
@@ -47,7 +47,9 @@ fn follow(widget: &mut Widget, (was, now): (&Dataset, &Dataset), (old, new): (&C
         }
     }
     let by = new.meaning.units().filter(|units| old.meaning.units().is_none() && !now.keeps_apart(query, &[], units));
-    if let Some(units) = by.filter(|_| query.fields().contains(&&*new.name) && query.limit.is_none()) {
+    if let Some(units) =
+        by.filter(|_| query.fields().contains(&&*new.name) && query.limit.is_none() && !query.keeps_some())
+    {
         query.dimensions.push(Dimension::of(&units.by));
         widget.style.stacked = false;
     }

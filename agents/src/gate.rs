@@ -1,10 +1,9 @@
 //! Every planner's draft passes here. What cannot run is taken out and listed as unmet.
 
+mod values;
+
 use chalkline_spec::wording::{counted, listed};
-use chalkline_spec::{
-    Clause, Condition, Dashboard, Dimension, Filter, FilterKind, LookUp, Measure, Model, Operation, Query, Selection,
-    Test, Widget, apply,
-};
+use chalkline_spec::{Dashboard, Filter, FilterKind, LookUp, Model, Operation, Selection, Widget, apply};
 
 use crate::inspector::quote;
 use crate::{Draft, Inspector, PortError};
@@ -91,35 +90,9 @@ async fn trial(widget: &Widget, model: &Model, inspector: &Inspector) -> Result<
     let addition = Operation::AddWidget { widget: Box::new(widget.clone()) };
     apply(&Dashboard { model: model.clone(), ..Dashboard::default() }, &addition)
         .map_err(|error| PortError(error.to_string()))?;
-    // A named measure is the person's own, and may wait for a value that a later file brings.
-    let conditions = widget
-        .query
-        .measures
-        .iter()
-        .filter(|measure| measure.named.is_none())
-        .flat_map(|measure| measure.calculation.conditions());
-    let leaves = widget.query.filters.iter().chain(conditions).flat_map(Condition::leaves);
-    let clauses: Vec<&Clause> = leaves.filter_map(Condition::clause).collect();
-    for clause in clauses {
-        refuse_invented_values(clause, &widget.query, inspector).await?;
-    }
+    values::refuse_invented(&widget.query, inspector).await?;
     let query = widget.drawn_query(&Selection::default());
     Ok(quote(&query, &inspector.query(&query).await?))
-}
-
-/// A category that no row has would silently match nothing, and give a plausible wrong number.
-async fn refuse_invented_values(clause: &Clause, query: &Query, inspector: &Inspector) -> Result<(), PortError> {
-    let (Dimension::Column { column }, Test::OneOf(keys) | Test::NoneOf(keys)) = (&clause.field, &clause.test) else {
-        return Ok(());
-    };
-    let mut present = Query::new(query.dataset.clone(), vec![clause.field.clone()], vec![Measure::row_count()]);
-    present.columns.clone_from(&query.columns);
-    present.filters.push(Clause::one_of(clause.field.clone(), keys.clone()).into());
-    let found = inspector.query(&present).await?;
-    match keys.iter().find(|key| !key.is_null() && !found.rows.iter().any(|row| row.first() == Some(key))) {
-        Some(key) => Err(PortError(format!("No row has “{key}” in {column}. Check the spelling against the data."))),
-        None => Ok(()),
-    }
 }
 
 async fn try_filters(draft: &mut Draft, start: &Dashboard, inspector: &Inspector) -> Result<(), PortError> {

@@ -54,7 +54,7 @@ fn on_measure(changed: &NamedMeasure, dashboard: &Dashboard) -> Vec<String> {
         affected.push(user);
     }
     let shows_one = |widget: &&Widget| {
-        let named = widget.query.measures.iter().filter_map(|measure| measure.named.as_deref());
+        let named = widget.query.every_measure().filter_map(|measure| measure.named.as_deref());
         named.filter_map(|name| dashboard.model.measure(&widget.query.dataset, name)).any(|it| affected.contains(&it))
     };
     let measures = affected.iter().skip(1).map(|measure| format!("the measure “{}”", measure.name));

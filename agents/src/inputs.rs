@@ -43,6 +43,7 @@ fn used_columns(operations: &[Operation], after: &Dashboard, catalog: &Catalog) 
             let query = &widget.query;
             let compared = widget.comparison.iter().map(|comparison| comparison.column.as_str());
             named.extend(query.columns_read().into_iter().chain(compared).map(|name| (&query.dataset, name)));
+            named.extend(crate::contents::columns_elsewhere(query, catalog));
         } else if let Some(filter) = after.filters.iter().find(|filter| target == Target::Filter(filter.id.clone())) {
             named.push((&filter.dataset, &filter.column));
         }

@@ -126,8 +126,10 @@ impl Conversation for Silence {
 pub(crate) fn quote(query: &Query, table: &Table) -> String {
     let row_text = |row: &Vec<Value>| {
         let keys: Vec<String> = query.dimensions.iter().zip(row).map(|(by, key)| by.label(key)).collect();
-        let figure = query.measures.first().zip(row.get(keys.len()).and_then(Value::as_f64));
-        let figure = figure.map_or_else(|| "no value".to_owned(), |(measure, number)| measure.format.full(number));
+        let figure = match query.measures.first().zip(row.get(keys.len()).filter(|cell| !cell.is_null())) {
+            Some((measure, cell)) => cell.as_f64().map_or_else(|| cell.to_string(), |it| measure.format.full(it)),
+            None => "no value".to_owned(),
+        };
         format!("{} {figure}", keys.join(" / ")).trim().to_owned()
     };
     let mut parts: Vec<String> = table.rows.iter().take(ROWS_QUOTED).map(row_text).collect();

@@ -5,6 +5,8 @@ mod numbers;
 mod profile;
 mod workbench;
 
+use std::collections::VecDeque;
+
 use async_trait::async_trait;
 use chalkline_spec::Kind;
 use schemars::JsonSchema;
@@ -15,7 +17,7 @@ use serde_json::Value as Json;
 pub use self::numbers::Numbers;
 pub(crate) use self::numbers::{column, dataset};
 pub use self::profile::describe_dataset;
-pub(crate) use self::profile::{as_asked, describe_column, describe_dashboard};
+pub(crate) use self::profile::{as_asked, describe_column, describe_dashboard, describe_widget};
 pub(crate) use self::workbench::Workbench;
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 
@@ -34,9 +36,6 @@ pub struct WidgetStep {
     pub title: Option<String>,
     /// Why the widget is there, in a sentence with no figures.
     pub reason: Option<String>,
-    #[serde(flatten)]
-    #[schemars(skip)]
-    unknown: serde_json::Map<String, Json>,
 }
 
 /// A whole plan at once.
@@ -74,11 +73,29 @@ pub fn flat_schema<T: JsonSchema>() -> Json {
         SchemaSettings::draft07().with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
     let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
     flatten(&mut schema);
+    describe_once(&mut schema);
     if let Some(root) = schema.as_object_mut() {
         root.retain(|key, _| key != "title" && key != "description");
         root.entry("properties").or_insert_with(|| Json::Object(Default::default()));
     }
     schema
+}
+
+/// A part that recurs, as conditions do, is explained only where it stands nearest the top.
+fn describe_once(root: &mut Json) {
+    let (mut seen, mut waiting) = (Vec::<Json>::new(), VecDeque::from([root]));
+    while let Some(node) = waiting.pop_front() {
+        let node = if node.get("items").is_some() { &mut node["items"] } else { node };
+        let Some(properties) = node.get_mut("properties") else { continue };
+        let is_repeat = seen.contains(properties);
+        seen.push(properties.clone());
+        for property in properties.as_object_mut().into_iter().flat_map(|all| all.values_mut()) {
+            if let Some(property) = property.as_object_mut().filter(|_| is_repeat) {
+                property.remove("description");
+            }
+            waiting.push_back(property);
+        }
+    }
 }
 
 fn flatten(schema: &mut Json) {
@@ -109,7 +126,9 @@ fn flatten(schema: &mut Json) {
         node.insert("type".to_owned(), only);
     }
     node.get_mut("enum").and_then(Json::as_array_mut).into_iter().for_each(|names| names.retain(is_real));
-    node.retain(|key, _| !matches!(key.as_str(), "default" | "format" | "minimum" | "additionalProperties"));
+    node.retain(|key, _| {
+        !matches!(key.as_str(), "default" | "format" | "minimum" | "maximum" | "additionalProperties")
+    });
     node.get_mut("items").into_iter().for_each(flatten);
     node.get_mut("properties")
         .and_then(Json::as_object_mut)

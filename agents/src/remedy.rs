@@ -10,8 +10,9 @@ use chalkline_spec::{
 };
 
 pub(crate) use self::recalculating::swaps_the_number;
-use crate::review::{numbers, readability};
-use crate::{Failure, Ids, Inspector, PortError, Repair, adapting, dry_run};
+use crate::builtin::is_intricate;
+use crate::review::{misleading, readability};
+use crate::{Failure, Ids, Inspector, PortError, Repair, adapting, dry_run, positions};
 
 const SERIES_KEPT: u32 = 5;
 const SLICES_KEPT: [u32; 3] = [7, 5, 3];
@@ -98,6 +99,7 @@ async fn reworked(
     inspector: &Inspector,
 ) -> Result<Option<Candidate>, PortError> {
     let Ok(dataset) = inspector.dataset(&widget.query.dataset) else { return Ok(None) };
+    let dataset = &dataset.extended(&widget.query.columns);
     let candidate = match fault {
         // An earlier repair may have given it the room that it needed.
         Fault::Crowded | Fault::TooManySeries if readability::flaw(widget, inspector).await?.is_some() => {
@@ -117,7 +119,7 @@ async fn reworked(
         Fault::PoorContrast => shaded(widget, theme),
         Fault::FoldedSequence => {
             let mut unfolded = widget.clone();
-            unfolded.style.folds.retain(|fold| fold.dimension != 0);
+            unfolded.style.folds.retain(|fold| fold.dimension != 0 && !positions::needs_every_group(&widget.query));
             Some((unfolded, format!("Show every step of “{}”, with nothing folded into Other.", widget.title)))
         }
         Fault::WrongTitle => Some(recalculating::retitled(widget, dataset)),
@@ -162,7 +164,11 @@ async fn reworked(
     };
     let Some((new, _)) = &candidate else { return Ok(None) };
     let works = inspector.query(&new.drawn_query(&Default::default())).await.is_ok();
-    Ok(candidate.filter(|_| works))
+    // The fault may lie in what a summary is wrapped in, where the standard repair does not reach.
+    let may_persist =
+        works && is_intricate(widget) && (swaps_the_number(fault) || matches!(fault, Fault::TotalRow { .. }));
+    let persists = may_persist && misleading(new, inspector).await?.iter().any(|(found, _)| found == fault);
+    Ok(candidate.filter(|_| works && !persists))
 }
 
 /// The nearest darker or lighter shade that stands out.
@@ -178,8 +184,10 @@ fn shaded(widget: &Widget, theme: Theme) -> Option<Candidate> {
 
 fn by_value(widget: &Widget) -> Option<Candidate> {
     let mut sorted = widget.clone();
-    sorted.query.sort = Sort::Largest;
-    let can_rank = widget.kind == Kind::Bar && widget.query.limit.is_none() && !numbers::is_sequence(&widget.query);
+    let query = &mut sorted.query;
+    query.sort = if query.measures.first().is_some_and(positions::is_placing) { Sort::Smallest } else { Sort::Largest };
+    query.order.clear();
+    let can_rank = widget.kind == Kind::Bar && query.limit.is_none() && !positions::is_sequence(query);
     can_rank.then(|| (sorted, format!("Order the bars of “{}” by their values.", widget.title)))
 }
 
@@ -200,14 +208,15 @@ async fn first_readable(candidates: Vec<Candidate>, inspector: &Inspector) -> Re
 fn presentations(widget: &Widget, fault: &Fault) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     let mut base = (widget.clone(), String::new());
-    if *fault == Fault::TooManySeries {
+    let takes_folds = positions::can_fold(&widget.query);
+    if *fault == Fault::TooManySeries && takes_folds {
         base = folded(&base, widget.series_dimension().unwrap_or(1), SERIES_KEPT);
         candidates.push(base.clone());
     }
     if widget.has_panels() || matches!(widget.kind, Kind::Heatmap | Kind::Box | Kind::Funnel) {
         candidates.extend(taller(&base, "Make the chart taller, so that every part has its label."));
         let place = widget.series_dimension().unwrap_or(1);
-        if matches!(widget.query.dimensions.get(place), Some(Dimension::Column { .. })) {
+        if takes_folds && matches!(widget.query.dimensions.get(place), Some(Dimension::Column { .. })) {
             for fewer in BARS_KEPT.map(|keep| folded(&base, place, keep)) {
                 candidates.push(fewer.clone());
                 candidates.extend(taller(&fewer, "Make the chart taller."));
@@ -223,7 +232,8 @@ fn presentations(widget: &Widget, fault: &Fault) -> Vec<Candidate> {
     }
     // A running total or a change follows the order of its first dimension, in which Other has no place.
     let can_fold = matches!(widget.query.dimensions.first(), Some(Dimension::Column { .. }))
-        && !numbers::is_sequence(&widget.query);
+        && takes_folds
+        && !positions::is_sequence(&widget.query);
     // Someone who asked for the top 20 wants to see 20, so room is tried before folding.
     if widget.kind == Kind::Bar && (widget.query.limit.is_some() || !can_fold) {
         candidates.extend(taller(&base, "Make the chart taller, so that every bar has its label."));
@@ -262,8 +272,9 @@ fn folded((widget, explanation): &Candidate, dimension: usize, keep: u32) -> Can
 }
 
 fn as_bars(pie: &Widget) -> Candidate {
-    let mut bars = Widget { kind: Kind::Bar, ..pie.clone() };
-    bars.query.measures.truncate(1);
+    let mut query = positions::detached(pie.query.clone());
+    query.measures.truncate(1);
+    let bars = Widget { kind: Kind::Bar, query: positions::attached(query), ..pie.clone() };
     (bars, format!("Show “{}” as bars, which do not claim that the values make up a whole.", pie.title))
 }
 

@@ -4,7 +4,7 @@ pub(crate) mod agreement;
 mod filters;
 pub(crate) mod layout;
 mod meaning;
-pub(crate) mod numbers;
+mod numbers;
 pub(crate) mod readability;
 mod request;
 pub(crate) mod title;

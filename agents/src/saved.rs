@@ -6,6 +6,7 @@ use chalkline_spec::{
     SavedPlan, Slot, Widget, apply,
 };
 
+use crate::contents::Contents;
 use crate::master::joined as joined_lists;
 use crate::{Bindings, Draft, Ids, Master, PortError, Situation, builtin, gate, lineage, refresh_comparisons, survey};
 
@@ -143,7 +144,8 @@ fn binding_notes(input: &Input, source: &Dataset) -> Vec<String> {
 
 fn reads(widget: &Widget, input: &Input, dashboard: &Dashboard) -> bool {
     let query = &widget.query;
-    let mut columns = query.columns_read().into_iter();
+    let contents = Contents::of(query);
+    let mut columns = contents.columns().map(|(_, name)| name);
     let mut apart = query.other_datasets().into_iter();
     lineage(vec![query.dataset.clone()], &dashboard.model).contains(&input.id)
         || columns.any(|column| column.starts_with(&format!("{}.", input.name)))

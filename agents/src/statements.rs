@@ -2,17 +2,25 @@
 
 use chalkline_spec::meaning::{Certainty, Known, Nature};
 use chalkline_spec::wording::listed;
-use chalkline_spec::{Aggregate, Calculation, Catalog, Column, Dataset, Model, Query, RowValue, Test, Widget};
+use chalkline_spec::{
+    Aggregate, Calculation, Catalog, Column, Dataset, Measure, Model, Query, RowValue, Test, Transform, Widget,
+};
 
+use crate::builtin::is_wrapped;
+use crate::contents::Contents;
 use crate::{cautions_on, doubts_on};
 
 pub(crate) fn on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<String> {
     let query = &widget.query;
     let Some(dataset) = catalog.dataset(&query.dataset) else { return Vec::new() };
-    let mut lines = Vec::new();
-    for calculation in
-        query.measures.iter().filter(|measure| measure.named.is_none()).map(|measure| &measure.calculation)
-    {
+    let dataset = &dataset.extended(&query.columns);
+    let mut lines = workings(query, dataset);
+    let measured = query.every_measure().filter(|measure| measure.named.is_none()).map(|measure| &measure.calculation);
+    let per_key = Contents::of(query)
+        .values
+        .into_iter()
+        .filter_map(|(at, value)| if let (None, RowValue::Per { of, .. }) = (at, value) { Some(&**of) } else { None });
+    for calculation in measured.chain(per_key) {
         lines.extend(weighting(dataset, calculation).or_else(|| among_the_ended(dataset, calculation)));
         for part in calculation.parts() {
             lines.extend(counting(catalog, dataset, part));
@@ -38,6 +46,18 @@ pub(crate) fn on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<Strin
     lines
 }
 
+/// How its own columns, its measures of other grains, its windows and its choice of groups are worked out.
+fn workings(query: &Query, dataset: &Dataset) -> Vec<String> {
+    let has_choices = |measure: &Measure| {
+        let is_window = matches!(measure.transform, Some(Transform::Moving { .. } | Transform::ToDate { .. }));
+        is_window || is_wrapped(measure) || query.keeps_some() && measure.transform.is_some_and(Transform::is_share)
+    };
+    let told =
+        Query { measures: query.measures.iter().filter(|it| has_choices(it)).cloned().collect(), ..query.clone() };
+    let unsorted = Query { order: Vec::new(), ..query.clone() };
+    [told.explain_figures(Some(dataset)), unsorted.explain_groups()].concat()
+}
+
 /// The evidence, where the values gave it.
 fn because<T>(known: Option<&Known<T>>) -> String {
     known
@@ -57,7 +77,7 @@ fn weighting(dataset: &Dataset, calculation: &Calculation) -> Option<String> {
 }
 
 fn among_the_ended(dataset: &Dataset, calculation: &Calculation) -> Option<String> {
-    let [_, base] = calculation.clauses()[..] else { return None };
+    let (Calculation::Formula { .. }, &[_, base]) = (calculation, &calculation.clauses()[..]) else { return None };
     let column = dataset.column(base.field.column()).filter(|column| column.profile.distinct > 2)?;
     let outcome = column.meaning.outcome.as_ref()?;
     (base.test == Test::OneOf(vec![outcome.yes.clone(), outcome.no.clone()]))

@@ -79,6 +79,12 @@ pub(crate) fn split(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -
             "“{title}” needs {name} split into its answers, and another table too. Ask about one at a time."
         ));
     }
+    // Only the shown measures are made to count each row once.
+    if !query.columns.is_empty() || query.every_measure().count() > query.measures.len() {
+        return Err(format!(
+            "“{title}” needs {name} split into its answers, which would repeat its rows. Split it in a recipe."
+        ));
+    }
     let id = id_of(&dataset.id, name);
     let is_free = |number: &String| dataset.column(number).is_none();
     let number = (1..)

@@ -11,7 +11,8 @@ pub(super) async fn leave_out_short_ones(widget: &mut Widget, inspector: &Inspec
     let (dataset, first) =
         (inspector.dataset(&query.dataset).ok()?, query.measures.first().filter(|it| it.transform.is_none())?);
     let is_on = |time: &str| query.dimensions.iter().any(|by| by.column() == time);
-    let seeks_lowest = |time: &str| query.sort == Sort::Smallest && first.calculation.is_additive() && is_on(time);
+    let is_lowest = query.top.map_or(query.sort == Sort::Smallest, |top| top.lowest);
+    let seeks_lowest = |time: &str| is_lowest && first.calculation.is_additive() && is_on(time);
     let (field, short) = match (
         dataset.meaning.short_periods.as_ref().map(|known| &known.fact),
         query.dimensions.first(),
@@ -27,7 +28,7 @@ pub(super) async fn leave_out_short_ones(widget: &mut Widget, inspector: &Inspec
             applies.then(|| (Dimension::period(&short.time, cadence), starts.collect::<Vec<_>>()))?
         }
         (None, Some(by @ Dimension::Period { column, .. })) if seeks_lowest(column) => {
-            let table = inspector.query(&Query { limit: None, ..query.clone() }).await.ok()?;
+            let table = inspector.query(&Query { limit: None, top: None, ..query.clone() }).await.ok()?;
             (table.rows.len() > table.partial.len() + 1).then(|| (by.clone(), table.partial))?
         }
         (None, _) => return None,

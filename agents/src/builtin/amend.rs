@@ -3,7 +3,9 @@
 use chalkline_spec::{Aggregate, Clause, Dataset, Dimension, Kind, Measure, Query, Sort, Test, Transform, Widget};
 
 use super::reading::{Look, Reading, Refusal, distinct};
-use super::{chart, columns, measures, points};
+use super::{chart, columns, measures, points, preserving};
+use crate::contents::Contents;
+use crate::positions;
 
 /// What a new field does to the one that is there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +55,13 @@ impl Amendment<'_> {
     }
 
     pub fn apply(&self, old: &Widget) -> Result<(Widget, Vec<String>), Refusal> {
+        let (dataset, mut incoming) = (&preserving::extended(self.dataset, old)?, self.incoming.clone());
+        let mut old = Widget { query: positions::detached(old.query.clone()), ..old.clone() };
+        preserving::take_order(&mut old, &mut incoming)?;
+        Amendment { dataset, incoming: &incoming, ..*self }.reshape(&old)
+    }
+
+    fn reshape(&self, old: &Widget) -> Result<(Widget, Vec<String>), Refusal> {
         let (dataset, incoming) = (self.dataset, self.incoming);
         let is_whole =
             !incoming.measures.is_empty() && !incoming.groupings.is_empty() && self.outgoing.columns().is_empty();
@@ -63,6 +72,10 @@ impl Amendment<'_> {
             }
             None => Query { dimensions: self.dimensions(old), measures: self.measures(old)?, ..old.query.clone() },
         };
+        preserving::check_measures(dataset, old, &query.measures, incoming)?;
+        let dimensions = std::mem::replace(&mut query.dimensions, old.query.dimensions.clone());
+        let mut query =
+            positions::regrouped(dataset, query, dimensions).map_err(|why| preserving::refusal(old, why))?;
         query.dataset = dataset.id.clone();
         query.filters.retain(|condition| {
             let Some(clause) = condition.clause() else { return true };
@@ -74,8 +87,8 @@ impl Amendment<'_> {
         if incoming.skips_blanks {
             skip_blanks(dataset, &mut query);
         }
-        let used = query.columns_read().into_iter();
-        if let Some(missing) = used.into_iter().find(|name| dataset.column(name).is_none()) {
+        let is_missing = |name: &str| dataset.column(name).is_none() && !query.works_out(name);
+        if let Some((_, missing)) = Contents::of(&query).columns().find(|(at, name)| at.is_none() && is_missing(name)) {
             return Err(format!(
                 "“{}” uses {missing}, which is not in {}. Ask for a new chart",
                 old.title, dataset.name
@@ -98,7 +111,7 @@ impl Amendment<'_> {
 
     fn measures(&self, old: &Widget) -> Result<Vec<Measure>, Refusal> {
         let (dataset, incoming) = (self.dataset, self.incoming);
-        let own = chart::plain_measures(dataset, &old.query);
+        let own = chart::plain_measures(dataset, old);
         // "profit instead" keeps an average an average.
         let like = |old: &Measure, new: &Measure| {
             let chosen = measures::summarised(dataset, old).zip(measures::function(old));
@@ -149,8 +162,9 @@ impl Amendment<'_> {
         }
         let mut seen = Vec::new();
         all.retain(|measure| {
-            !seen.contains(&measure.calculation) && {
-                seen.push(measure.calculation.clone());
+            let figure = (measure.calculation.clone(), measure.transform);
+            !seen.contains(&figure) && {
+                seen.push(figure);
                 true
             }
         });
@@ -254,9 +268,11 @@ impl Amendment<'_> {
             .limit
             .filter(|_| !is_whole && !query.dimensions.is_empty() && (is_alike || query.dimensions.len() > 1)));
         let is_ranked = limit.is_some() || (is_alike && old.query.sort == Sort::Smallest && !is_whole);
-        let transforms = || old.query.measures.iter().filter_map(|measure| measure.transform);
+        let are_carried = preserving::has_own_transforms(old);
+        let transforms = || old.query.measures.iter().filter_map(|measure| measure.transform).filter(|_| !are_carried);
         let was_share = transforms().any(|transform| transform == Transform::ShareOfTotal) && old.kind != Kind::Pie;
-        let keeps_transform = !is_whole && !asked.share && nature(query).iter().any(|(is_time, _)| *is_time);
+        let keeps_transform =
+            !is_whole && !asked.share && (!is_regrouped || nature(query).iter().any(|(is_time, _)| *is_time));
         let transform = transforms().find(|transform| *transform != Transform::ShareOfTotal && keeps_transform);
         Look {
             kind,

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use chalkline_spec::{
-    Ask, Calculation, Column, Dataset, DatasetId, Derived, Filter, FilterKind, Kind, Plan, Reshape, Widget, WidgetId,
+    Ask, Calculation, Column, Dataset, DatasetId, Derived, Filter, FilterKind, Form, Kind, Plan, Reshape, Widget,
+    WidgetId,
 };
 
 use super::cue::{Cue, Link};
 use super::words::tokenise;
-use super::{columns, design, grid, titles, vocabulary};
+use super::{columns, design, grid, preserving, titles, vocabulary};
 use crate::{Brief, Draft, Ids};
 
 #[derive(Clone)]
@@ -121,13 +122,15 @@ impl<'a> Bench<'a> {
 
     /// Puts a widget in the place of another, under the same id. A title that someone chose is kept.
     pub fn change(&mut self, old: &Widget, mut new: Widget, reason: String) {
-        let is_renamed = old.title != self.usual_title(old);
+        // The editor's own titles spell out tests and rankings, which would go stale.
+        let follows_its_fields = preserving::is_intricate(old) && Form::of(old).title.is_none();
+        let is_renamed = old.title != self.usual_title(old) && !follows_its_fields;
         let title = self.usual_title(&new);
         if is_renamed && title != self.usual_title(old) {
             self.assume([format!("“{}” keeps its title, and now shows {}.", old.title, new.describe())]);
         }
         new.style.colour = old.style.colour;
-        new.title = if is_renamed { old.title.clone() } else { title };
+        new.title = if is_renamed || title == self.usual_title(old) { old.title.clone() } else { title };
         if let (Kind::Kpi, Some(comparison), Some(measure)) = (new.kind, &old.comparison, new.query.measures.first()) {
             let same_data = self.dataset(&new.query.dataset).filter(|dataset| dataset.id == old.query.dataset);
             new.comparison = same_data.map(|dataset| design::suited(comparison.clone(), dataset, measure));

@@ -10,7 +10,8 @@ use chalkline_spec::{
 use super::reading::{Look, Refusal};
 use super::titles::title;
 use super::vocabulary::Trait;
-use super::{change, columns, measures, units};
+use super::{change, columns, measures, preserving, units};
+use crate::positions;
 
 /// What fits a chart five rows high, with one more for Other.
 pub const BARS: u32 = 10;
@@ -47,7 +48,11 @@ pub fn boxed_column<'a>(dataset: &'a Dataset, query: &Query) -> Option<&'a Colum
 }
 
 /// The measures as they were asked for, without the shares that presentation added.
-pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
+pub fn plain_measures(dataset: &Dataset, widget: &Widget) -> Vec<Measure> {
+    let (query, dataset) = (&widget.query, &dataset.extended(&widget.query.columns));
+    if preserving::has_own_transforms(widget) {
+        return query.measures.clone();
+    }
     if let Some(column) = boxed_column(dataset, query) {
         return vec![measures::aggregate(dataset, Aggregate::Median, column)];
     }
@@ -76,7 +81,8 @@ pub fn plain_measures(dataset: &Dataset, query: &Query) -> Vec<Measure> {
 
 /// A widget with no id and no place yet, and any doubts about it. Whatever `look` leaves open is chosen here.
 pub fn shape(dataset: &Dataset, query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
-    let (query, look) = made_sound(dataset, query, look)?;
+    let dataset = &dataset.extended(&query.columns);
+    let (query, look) = made_sound(dataset, positions::detached(query), look)?;
     let (mut widget, doubts) = without_extras(dataset, query, look)?;
     look.extras.apply(dataset, &mut widget)?;
     Ok((widget, doubts))
@@ -93,6 +99,9 @@ fn made_sound(dataset: &Dataset, mut query: Query, mut look: Look) -> Result<(Qu
     let Some((column, units)) = units::mixed(dataset, &query).filter(|_| look.kind != Some(Kind::Scatter)) else {
         return Ok((query, look));
     };
+    if query.keeps_some() || query.measures.iter().any(|it| it.transform.is_some_and(|it| !it.is_sequence())) {
+        return Err(format!("{} cannot be compared across {}. Name one", column.name, units.by));
+    }
     if look.limit.is_some() || look.share {
         let example = dataset
             .column(&units.by)
@@ -124,20 +133,24 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
         return scatter(dataset, query, look);
     }
     if query.dimensions.len() > 1 && look.transform.is_some() {
-        query.dimensions.sort_by_key(|dimension| !is_time(dataset, dimension));
-    } else if query.dimensions.len() == 2 && !matches!(look.kind, Some(Kind::Table | Kind::Pivot)) {
-        query.dimensions.sort_by_key(|dimension| match dimension {
+        positions::sort_groupings(&mut query, |dimension| !is_time(dataset, dimension));
+    } else if query.dimensions.len() == 2 && !keeps_groupings(&query, look) {
+        positions::sort_groupings(&mut query, |dimension| match dimension {
             Dimension::Part { .. } | Dimension::Bins { .. } => 0,
             Dimension::Period { .. } | Dimension::Column { .. } => 2 - u8::from(is_time(dataset, dimension)),
         });
     }
     let first = query.measures.first().ok_or("Name something to measure or count")?.clone();
-    if look.limit.is_some() && query.dimensions.len() > 1 {
+    if look.limit.is_some() && query.dimensions.len() > 1 && query.order.is_empty() {
         return Err("A ranking within groups cannot be worked out yet. Rank by one grouping, and filter by the other"
             .to_owned());
     }
     if query.dimensions.is_empty() && (look.sort.is_some() || look.share) {
         return Err("A ranking or a share needs something to group by. Add “by” and a column".to_owned());
+    }
+    let is_transformed = look.share || look.transform.is_some();
+    if let Some(own) = query.measures.iter().find(|measure| is_transformed && measure.transform.is_some()) {
+        return Err(format!("{} is already set against other groups. Ask for it as it is", own.name));
     }
     if look.share && !measures::has_shares(&first) {
         return Err(format!("{} has no shares, because it does not add up. Ask for a share of a total", first.name));
@@ -150,6 +163,10 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
         Some(kind) => kind,
         None => usual_kind(dataset, &query, look),
     };
+    if matches!(kind, Kind::Pie | Kind::Box) && first.transform.is_some() || kind == Kind::Box && query.top.is_some() {
+        let what = first.describe_in(&query.dimensions);
+        return Err(format!("A {} cannot show or rank by the {what}. Ask for bars or a table", kind.noun()));
+    }
     let boxed = measures::summarised(dataset, &first)
         .filter(|column| kind == Kind::Box && query.measures.len() == 1 && columns::is_quantity(column));
     if let Some(column) = boxed {
@@ -175,7 +192,11 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
     let keeps_order = (leads_in_order && kind != Kind::Pie)
         || query.dimensions.len() > 1
         || matches!(kind, Kind::Line | Kind::Area | Kind::Box);
-    query.sort = look.sort.unwrap_or(if keeps_order { Sort::KeysAscending } else { Sort::Largest });
+    query.sort = look.sort.unwrap_or(match () {
+        () if keeps_order || positions::is_sequence(&query) => Sort::KeysAscending,
+        () if positions::is_placing(&first) => Sort::Smallest,
+        () => Sort::Largest,
+    });
     query.limit = look.limit;
     if kind == Kind::Pie {
         query.measures.push(first.share());
@@ -208,6 +229,8 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
     let has_series = query.dimensions.len() > 1;
     let stacks = has_series
         && look.transform.is_none()
+        && first.transform.is_none_or(Transform::is_share)
+        && query.listed_under(kind).is_none()
         && first.calculation.is_additive()
         && matches!(kind, Kind::Bar | Kind::Area);
     let stacked = look.stacked.unwrap_or(stacks);
@@ -240,6 +263,7 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
     {
         folds.push(Fold { dimension: 1, keep: SERIES });
     }
+    folds.retain(|fold| positions::can_fold(&query) && (fold.dimension > 0 || !positions::is_sequence(&query)));
     if look.multiples && (query.dimensions.len() != 2 || matches!(kind, Kind::Table | Kind::Heatmap)) {
         return Err("Small multiples need a chart with two groupings, the second of which gives the panels. Add “by” and a column".to_owned());
     }
@@ -257,6 +281,16 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
     Ok((titled(dataset, kind, query, style), doubts))
 }
 
+/// Whether the order of two groupings is no matter of looks.
+fn keeps_groupings(query: &Query, look: Look) -> bool {
+    let may_be_cohorts =
+        !query.columns.is_empty() && matches!(query.dimensions.first(), Some(Dimension::Period { .. }));
+    matches!(look.kind, Some(Kind::Table | Kind::Pivot))
+        || positions::is_sequence(query)
+        || positions::has_fixed_positions(query)
+        || may_be_cohorts
+}
+
 fn scatter(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
     let plot = Scatter::of(&query).filter(|_| look.transform.is_none() && !look.share);
     let colour =
@@ -265,7 +299,8 @@ fn scatter(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, V
         return Err("Small multiples need a column to give the panels. Add “by” and a column".to_owned());
     }
     let is_crowded = |place: &usize| {
-        groups(dataset, &query, &query.dimensions[*place]).is_some_and(|count| count > u64::from(SERIES) + 3)
+        positions::can_fold(&query)
+            && groups(dataset, &query, &query.dimensions[*place]).is_some_and(|count| count > u64::from(SERIES) + 3)
     };
     let folds = colour.filter(is_crowded).map(|dimension| Fold { dimension, keep: SERIES + 2 }).into_iter().collect();
     (query.sort, query.limit) = (look.sort.filter(|_| look.limit.is_some()).unwrap_or_default(), look.limit);
@@ -274,6 +309,7 @@ fn scatter(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, V
 }
 
 fn titled(dataset: &Dataset, kind: Kind, query: Query, style: Style) -> Widget {
+    let query = positions::attached(query);
     let widget =
         Widget { id: WidgetId::from(""), title: String::new(), kind, query, comparison: None, style, layout: UNPLACED };
     Widget { title: title(dataset, &widget), ..widget }
@@ -281,7 +317,11 @@ fn titled(dataset: &Dataset, kind: Kind, query: Query, style: Style) -> Widget {
 
 fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
     let is_ranked = matches!(look.sort, Some(Sort::Largest | Sort::Smallest));
-    let wants_bars = is_ranked || look.orientation.is_some() || look.stacked.is_some() || look.extras.full_stacks;
+    let wants_bars = is_ranked
+        || query.top.is_some()
+        || look.orientation.is_some()
+        || look.stacked.is_some()
+        || look.extras.full_stacks;
     let shares_scale = query.measures.windows(2).all(|pair| {
         let is_money =
             |measure: &Measure| measure.calculation.columns().iter().all(|name| columns::is(name, Trait::Money));
@@ -298,7 +338,13 @@ fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
         };
         measure.calculation.is_additive() && !measure.calculation.columns().iter().any(is_signed)
     });
+    let is_no_amount = |measure: &Measure| {
+        matches!(measure.transform, Some(Transform::Rank { .. }))
+            || dataset.type_of_figure(&measure.calculation).is_date()
+    };
     match &query.dimensions[..] {
+        _ if query.measures.iter().any(is_no_amount) => Kind::Table,
+        _ if query.cohorts().is_some_and(|cohorts| cohorts.is_triangle) => Kind::Heatmap,
         [] if query.measures.len() == 1 => Kind::Kpi,
         [] | [_, _, _, ..] => Kind::Table,
         _ if look.extras.totals || look.extras.cell_bars => Kind::Table,
@@ -313,6 +359,7 @@ fn usual_kind(dataset: &Dataset, query: &Query, look: Look) -> Kind {
         }
         [only]
             if look.share
+                && !query.keeps_some()
                 && adds_up
                 && !wants_bars
                 && groups(dataset, query, only).is_some_and(|count| (2..=SLICES).contains(&count)) =>

@@ -7,7 +7,8 @@ use super::controls::remove_filters;
 use super::cue::{Cue, End, Link, Verb};
 use super::reading::{Look, Refusal};
 use super::sentence::{Piece, Sentence, Term};
-use super::{chart, dropping, grid, reference};
+use super::{chart, dropping, grid, preserving, reference};
+use crate::positions;
 
 /// `words` name what is to go, without the verb.
 pub fn remove(bench: &mut Bench, words: &Sentence, forbids: bool) -> Result<(), Refusal> {
@@ -48,11 +49,21 @@ pub fn remove(bench: &mut Bench, words: &Sentence, forbids: bool) -> Result<(), 
 
 fn reshape(bench: &mut Bench, old: &Widget, kind: Option<Kind>, edit: impl Fn(&mut Query)) -> Result<(), Refusal> {
     let dataset = bench.dataset(&old.query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
-    let mut query = Query { measures: chart::plain_measures(dataset, &old.query), ..old.query.clone() };
+    let dataset = &preserving::extended(dataset, old)?;
+    let whole = Query { measures: chart::plain_measures(dataset, old), ..positions::detached(old.query.clone()) };
+    let mut query = whole.clone();
     edit(&mut query);
+    if query.top.is_some() && query.measures.first() != whole.measures.first() {
+        return Err(preserving::refusal(old, "keeps the groups that lead by that measure"));
+    }
+    let dimensions = std::mem::replace(&mut query.dimensions, whole.dimensions);
+    let query = positions::regrouped(dataset, query, dimensions).map_err(|why| preserving::refusal(old, why))?;
     let kind = kind.or(Some(old.kind).filter(|kind| kind.misfit(&query).is_none()));
     let limit = query.limit.filter(|_| !query.dimensions.is_empty());
-    let look = Look { kind, limit, sort: limit.map(|_| query.sort), ..Default::default() };
+    let first = old.query.measures.first().filter(|_| !preserving::has_own_transforms(old));
+    let runs_as_before = query.dimensions.first() == old.query.dimensions.first();
+    let transform = first.and_then(|first| first.transform).filter(|it| it.is_sequence() && runs_as_before);
+    let look = Look { kind, limit, transform, sort: limit.map(|_| query.sort), ..Default::default() };
     let (new, _) = chart::shape(dataset, query, look)?;
     bench.asks.remove(&old.id);
     bench.change(old, new, "Changed as you asked.".to_owned());

@@ -45,6 +45,9 @@ pub fn create(bench: &mut Bench, sentence: &Sentence, words: &str) -> Result<(),
 fn query(dataset: &Dataset, reading: &Reading) -> Query {
     let mut query = Query::new(dataset.id.clone(), reading.groupings.clone(), reading.measures.clone());
     query.filters.extend(reading.filters.iter().cloned().map(Into::into));
+    if crate::positions::is_sequence(&query) {
+        query.dimensions.sort_by_key(|by| !chart::is_time(dataset, by));
+    }
     if reading.skips_blanks {
         skip_blanks(dataset, &mut query);
     }
@@ -148,15 +151,9 @@ fn implied_measure(sentence: &Sentence, reading: &mut Reading) {
 fn put(bench: &mut Bench, sentence: &Sentence, reading: &Reading, widget: Widget, words: &str) -> WidgetId {
     let dataset = sentence.catalogue.dataset;
     let numbers = |widget: &Widget| {
-        let calculations: Vec<_> =
-            chart::plain_measures(dataset, &widget.query).into_iter().map(|measure| measure.calculation).collect();
-        (
-            widget.query.dataset.clone(),
-            widget.query.dimensions.clone(),
-            widget.query.filters.clone(),
-            widget.query.limit,
-            calculations,
-        )
+        let figures = chart::plain_measures(dataset, widget).into_iter().map(|it| (it.calculation, it.transform));
+        let bare = Query { measures: Vec::new(), sort: Default::default(), ..widget.query.meaning() };
+        (bare, figures.collect::<Vec<_>>())
     };
     let is_another =
         sentence.has(Cue::Verb(Verb::Add)) || (bench.revising.is_none() && !sentence.has(Cue::Link(Link::As)));

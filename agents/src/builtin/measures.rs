@@ -3,7 +3,7 @@
 use chalkline_spec::meaning::{Hint, Nature};
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Pick, Test, Value,
+    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Pick, RowValue, Test, Value,
 };
 
 use super::columns;
@@ -170,8 +170,10 @@ pub fn function(measure: &Measure) -> Option<Aggregate> {
 
 /// The column that it summarises, if it is a plain summary of one.
 pub fn summarised<'a>(dataset: &'a Dataset, measure: &Measure) -> Option<&'a Column> {
-    match (function(measure), &measure.calculation.columns()[..]) {
-        (Some(_), [name]) => dataset.column(name),
+    let Calculation::Aggregate { of, only, .. } = &measure.calculation else { return None };
+    let is_plain = only.is_empty() && (of.column().is_some() || matches!(of.in_each_row(), RowValue::Formula { .. }));
+    match of.columns()[..] {
+        [name] if is_plain => dataset.column(name),
         _ => None,
     }
 }

@@ -167,7 +167,9 @@ fn implied(bench: &Bench, sentence: &Sentence, reading: &Reading) -> Result<Vec<
         () if reading.groupings.iter().any(is_time) => {
             those(&|widget| widget.query.dimensions.iter().any(|by| chart::is_time(dataset, by)))
         }
-        () if reading.look.limit.is_some() && bench.focus.is_none() => those(&|widget| widget.query.limit.is_some()),
+        () if reading.look.limit.is_some() && bench.focus.is_none() => those(&|Widget { query, .. }| {
+            query.limit.is_some() || query.top.is_some() || query.among.iter().any(|among| among.top.is_some())
+        }),
         () if bench.focus.is_none() => those(&|widget| widget.kind != Kind::Kpi),
         () => Vec::new(),
     };

@@ -106,6 +106,9 @@ impl Tables {
                 start.widget(&widget.id).filter(|old| self.plain.current_query(&old.query) == plain.query)
             {
                 widget.query.clone_from(&old.query);
+                if self.plain.current_widget(old).style == plain.style {
+                    widget.style.clone_from(&old.style);
+                }
                 if let Some((new, old)) = widget.comparison.as_mut().zip(old.comparison.as_ref()) {
                     new.column.clone_from(&old.column);
                 }
@@ -226,6 +229,12 @@ pub fn moved(datasets: &[Dataset], widget: &Widget, to: &Dataset) -> Result<Widg
             ))
         };
     };
+    if super::preserving::is_intricate(widget) {
+        return Err(super::preserving::refusal(
+            widget,
+            &format!("is worked out on {}, and this is about {}", from.name, to.name),
+        ));
+    }
     let twin =
         |column: &Column| to.columns.iter().find(|other| columns::origin(to, other) == columns::origin(from, column));
     let mut widget = widget.clone();

@@ -1,7 +1,7 @@
 //! For a model that calls tools badly: the whole plan as one answer, whose schema lists the real columns.
 
 use chalkline_spec::wording::clipped;
-use chalkline_spec::{Dashboard, LookUp};
+use chalkline_spec::{Dashboard, LookUp, Widget};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 
 use super::dialogue::{DATA_IS_DATA, Dialogue};
 use super::{Prompt, Turn};
-use crate::proposal::{Proposal, Workbench, describe_dashboard, flat_schema};
+use crate::proposal::{Proposal, Workbench, as_asked, describe_dashboard, flat_schema};
 use crate::{Brief, Draft, PortError};
 
 const ATTEMPTS: usize = 3;
@@ -17,6 +17,11 @@ const ATTEMPTS: usize = 3;
 const MOST_NAMES: usize = 200;
 /// Keeps a small model from listing things for ever.
 const MOST_ITEMS: usize = 6;
+/// The parts of a widget that are offered. The rest refer to names of the model's own making, which no schema can list.
+const PLAIN_PARTS: &str = "step kind stacked title dataset measures group_by only sort limit show_as";
+const PLAIN_FIELDS: &str = "aggregate column equals times divided_by period test values";
+/// Each needs a field that is not offered.
+const WITHHELD_CHOICES: &str = "percentile correlation weighted_mean has_rows has_no_rows";
 const WEIGHING: &str = "Say whether the widgets in `draft` show what the request asks for. Answer with JSON only: {\"draft_is_right\": true} or {\"draft_is_right\": false}.";
 const PLANNING: &str = "You plan dashboard widgets. Answer with JSON only, like {\"use_draft\": false, \"widgets\": [{\"measures\": [{\"aggregate\": \"sum\", \"column\": \"…\"}], \"group_by\": [{\"column\": \"…\"}]}]}.
 Set use_draft to keep the widgets of `draft` too. If the data cannot answer, say why in not_done. Never state a figure.";
@@ -49,7 +54,13 @@ impl Dialogue<'_> {
         // A yes or a no is within reach of a model that cannot write a plan.
         if unmet.is_empty() && situation.get("finding").is_none() {
             let shown = |dashboard: &Dashboard| -> Vec<String> {
-                dashboard.widgets.iter().map(|widget| format!("{}: {}", widget.title, widget.describe())).collect()
+                let catalog = by_rules.inspector.catalog();
+                let asked = |widget: &Widget| Widget { query: as_asked(&widget.query, catalog), ..widget.clone() };
+                dashboard
+                    .widgets
+                    .iter()
+                    .map(|widget| format!("{}: {}", widget.title, asked(widget).describe()))
+                    .collect()
             };
             let comparison = json!({"before": shown(brief.dashboard), "request": brief.text, "draft": shown(&by_rules.draft.dashboard)});
             let reply = self.next(&mut asking(WEIGHING, &comparison, flat_schema::<Weighing>())).await?;
@@ -112,15 +123,29 @@ impl Dialogue<'_> {
         let parts = &mut schema["properties"];
         parts["remove"]["items"]["enum"] = ids.clone();
         parts["widgets"]["items"]["properties"]["step"]["enum"] = ids;
-        parts["widgets"]["items"]["properties"]
-            .as_object_mut()
-            .into_iter()
-            .for_each(|step| step.retain(|name, _| name != "reason"));
+        keep_plain(&mut parts["widgets"]["items"], PLAIN_PARTS);
+        let step = &mut parts["widgets"]["items"]["properties"];
+        step["only"]["items"]["required"] = json!(["column", "test"]);
+        step["measures"]["items"]["properties"]["divided_by"]["description"] =
+            "Another column whose total this is divided by.".into();
         if let Some(columns) = columns {
             parts["filters"]["items"]["enum"] = columns;
         }
         schema["required"] = json!(["use_draft", "widgets"]);
         schema
+    }
+}
+
+fn keep_plain(schema: &mut Json, offered: &str) {
+    let is_among = |list: &str, name: &str| list.split(' ').any(|listed| listed == name);
+    let Some(properties) = schema.get_mut("properties").and_then(Json::as_object_mut) else { return };
+    properties.retain(|name, _| is_among(offered, name));
+    for (name, property) in properties {
+        if let Some(items) = property.get_mut("items") {
+            keep_plain(items, PLAIN_FIELDS);
+        } else if let ("aggregate" | "test", Some(Json::Array(choices))) = (name.as_str(), property.get_mut("enum")) {
+            choices.retain(|choice| !choice.as_str().is_some_and(|choice| is_among(WITHHELD_CHOICES, choice)));
+        }
     }
 }
 

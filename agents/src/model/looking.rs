@@ -1,7 +1,7 @@
 //! The tools that only look, as far as the person allows, and the specialists who have no others.
 
 use chalkline_spec::wording::clipped;
-use chalkline_spec::{Dimension, Measure, Query, Sharing, Sort};
+use chalkline_spec::{Dataset, Dimension, Measure, Query, RowValue, Sharing, Sort, Worked};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -10,6 +10,7 @@ use super::dialogue::{DATA_IS_DATA, Dialogue};
 use super::tools::{OneColumn, Outcome, arguments, tool};
 use super::{Call, Prompt, Tool, Turn};
 use crate::PortError;
+use crate::contents::Contents;
 use crate::proposal::{Numbers, Workbench, as_asked, column, dataset, describe_column, describe_dashboard};
 
 const ROWS_SHOWN: usize = 20;
@@ -92,13 +93,9 @@ impl Dialogue<'_> {
                 Ok(first(found.map(|value| clipped(&value, CELL_LETTERS).into()).collect(), ROWS_SHOWN))
             }
             Some("run_query") => {
-                let query = arguments::<Numbers>(call)?.query(catalog)?;
-                if self.sharing < Sharing::Samples
-                    && query.dimensions.iter().any(|by| matches!(by, Dimension::Column { .. }))
-                {
-                    return Err(
-                        "The person does not share the values of cells. Group by a period, or by nothing.".to_owned()
-                    );
+                let query = arguments::<Numbers>(call)?.query(catalog, &dashboard.model)?;
+                if self.sharing < Sharing::Samples {
+                    withhold_cells(&query, inspector.dataset(&query.dataset).map_err(|error| error.0)?)?;
                 }
                 let table = inspector.query(&query).await.map_err(|error| error.0)?;
                 let rows = table
@@ -167,6 +164,30 @@ impl Dialogue<'_> {
         }
         Ok(json!({"specialist": name, "advice": "None: it ran out of turns."}))
     }
+}
+
+/// Refuses a query that would list a column's values, or let them be spelt out.
+fn withhold_cells(query: &Query, dataset: &Dataset) -> Result<(), String> {
+    let dataset = dataset.extended(&query.columns);
+    let lists_cells = |by: &Dimension| match by {
+        // The labels of cases are the model's own.
+        Dimension::Column { column } => {
+            !matches!(dataset.worked(column), Some(Worked { value: RowValue::Cases { .. }, .. }))
+        }
+        // Narrow bins give each value away, and so do any bins of a multiple of it.
+        Dimension::Bins { column, .. } => {
+            dataset.worked(column).is_some() || dataset.column(column).is_none_or(|it| Dimension::usual(it) != *by)
+        }
+        Dimension::Period { .. } | Dimension::Part { .. } => false,
+    };
+    let remedy = if query.dimensions.iter().any(lists_cells) {
+        "Group by a period, or by nothing"
+    } else if Contents::of(query).clauses().any(|(_, clause)| clause.test.text().is_some()) {
+        "Search within text only in set_widget"
+    } else {
+        return Ok(());
+    };
+    Err(format!("The person does not share the values of cells. {remedy}."))
 }
 
 fn first(mut items: Vec<Json>, room: usize) -> Json {

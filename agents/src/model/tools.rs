@@ -10,7 +10,7 @@ use super::dialogue::Dialogue;
 use super::looking::{self, Delegation};
 use super::{Call, Tool};
 use crate::PortError;
-use crate::proposal::{WidgetStep, Workbench, describe_dashboard, flat_schema};
+use crate::proposal::{WidgetStep, Workbench, describe_dashboard, describe_widget, flat_schema};
 
 pub(super) const SUBMIT: &str = "submit";
 
@@ -121,7 +121,8 @@ impl Dialogue<'_> {
             }
             "set_widget" => {
                 let id = bench.set_widget(&arguments(call)?).await?;
-                Ok(json!({"id": id, "shows": bench.draft.dashboard.widget(&id).map(|widget| widget.describe())}))
+                let widget = bench.draft.dashboard.widget(&id);
+                Ok(widget.map(|widget| describe_widget(widget, bench.inspector.catalog())).unwrap_or_default())
             }
             "add_filter" => {
                 let OneColumn { dataset, column } = arguments(call)?;

@@ -1,107 +1,59 @@
-//! A query in an outside agent's words.
+//! A query in an outside agent's words: flat lists, whose parts refer to each other by name.
 
-use std::ops::Bound;
+mod columns;
+mod conditions;
+mod groupings;
+mod keeping;
+mod measures;
+mod names;
+mod summaries;
+mod windows;
 
-use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Clause, Column, DataType, Dataset, DatePart, Dimension, Grain, Lag, Measure,
-    NumberFormat, Operator, Query, RowValue, Sort, Test, Transform, Value,
+    Catalog, Dashboard, Dataset, Figure, Having, Kind, Lag, Measure, Model, Order, Query, Relation, Sort, Sorted,
+    Threshold, Transform, Widget,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use self::measures::Measures;
+use self::names::listed;
+pub(crate) use self::names::{column, dataset};
 use crate::builtin::{self, Look};
+use crate::positions;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Numbers {
     /// Needed only where there are several.
     pub dataset: Option<String>,
-    pub measures: Option<Vec<Figure>>,
-    pub group_by: Option<Vec<Grouping>>,
+    /// Worked out in each row, each in one way, and then named like any column.
+    columns: Option<Vec<columns::WorkedOut>>,
+    measures: Option<Vec<measures::Figure>>,
+    group_by: Option<Vec<groupings::Grouping>>,
     /// Only the rows that pass all of these count.
-    pub only: Option<Vec<Condition>>,
-    pub sort: Option<Order>,
+    only: Option<Vec<conditions::RowTest>>,
+    /// Only the rows of some other groups count, such as the top 10 customers.
+    among: Option<Vec<keeping::Members>>,
+    /// Only the groups that pass all of these are shown.
+    having: Option<Vec<keeping::GroupTest>>,
+    /// The groups that lead by the first measure, with ties, as in "top 3 in each region".
+    top: Option<keeping::Leaders>,
+    sort: Option<Sorting>,
+    /// In place of `sort`.
+    order_by: Option<Vec<keeping::SortKey>>,
     /// Keeps the first few groups, as in "top 5".
-    pub limit: Option<u32>,
-    pub show_as: Option<Showing>,
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Figure {
-    /// `usual` summarises a column as its `meaning` says. `rows` counts rows. `rate` is the share of rows whose column `equals` a value. `named` is a dataset's own measure.
-    aggregate: Summary,
-    column: Option<String>,
-    equals: Option<String>,
-    /// Another column to multiply by, in each row.
-    times: Option<String>,
-    /// Another column whose total this is divided by.
-    divided_by: Option<String>,
+    limit: Option<u32>,
+    /// For the whole widget. Each measure can have its own instead.
+    show_as: Option<Showing>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: serde_json::Map<String, serde_json::Value>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Summary {
-    Usual,
-    Sum,
-    Mean,
-    Median,
-    Min,
-    Max,
-    Distinct,
-    Rows,
-    Rate,
-    Named,
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Grouping {
-    column: String,
-    /// For dates only.
-    period: Option<Period>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Period {
-    Day,
-    Week,
-    Month,
-    Quarter,
-    Year,
-    Weekday,
-    MonthOfYear,
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Condition {
-    column: String,
-    test: Relation,
-    /// Dates are written like 2024-03-31.
-    #[serde(default)]
-    #[schemars(with = "Vec<String>")]
-    values: Vec<serde_json::Value>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Relation {
-    Is,
-    IsNot,
-    AtLeast,
-    AtMost,
-    Over,
-    Under,
-    IsBlank,
-    IsNotBlank,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Order {
+enum Sorting {
     Largest,
     Smallest,
     ByKey,
@@ -109,7 +61,7 @@ pub enum Order {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Showing {
+enum Showing {
     Value,
     Share,
     RunningTotal,
@@ -117,58 +69,129 @@ pub enum Showing {
     ChangeOnPreviousYear,
 }
 
-pub(crate) fn dataset<'a>(catalog: &'a Catalog, name: Option<&str>) -> Result<&'a Dataset, String> {
-    let names = || catalog.datasets.iter().map(|dataset| format!("{:?}", dataset.name)).collect::<Vec<_>>().join(", ");
-    match (name.filter(|name| !name.is_empty()), &catalog.datasets[..]) {
-        (Some(name), _) => {
-            catalog.dataset_named(name).ok_or_else(|| format!("There is no dataset {name:?}. Use one of {}.", names()))
-        }
-        (None, [only]) => Ok(only),
-        (None, _) => Err(format!("Name the dataset: one of {}.", names())),
-    }
-}
-
-pub(crate) fn column<'a>(dataset: &'a Dataset, name: &str) -> Result<&'a Column, String> {
-    dataset.column(name).ok_or_else(|| {
-        let mut names: Vec<&str> = dataset.all_columns().map(|column| column.name.as_str()).collect();
-        names.sort_by_cached_key(|other| strsim::levenshtein(&other.to_lowercase(), &name.to_lowercase()));
-        format!("{:?} has no column {name:?}. The nearest are {:?}.", dataset.name, &names[..names.len().min(3)])
-    })
-}
-
 impl Numbers {
-    /// The query, with its order and its limit, as a table would show it.
-    pub fn query(&self, catalog: &Catalog) -> Result<Query, String> {
+    /// The query, with its order and its limit, as a table on a dashboard with this model would show it.
+    pub fn query(&self, catalog: &Catalog, model: &Model) -> Result<Query, String> {
+        self.check_arguments()?;
         let dataset = dataset(catalog, self.dataset.as_deref())?;
-        let (query, look) =
-            self.over(dataset, Query::new(dataset.id.clone(), Vec::new(), Vec::new()), Look::default())?;
-        Ok(builtin::shape(dataset, query, Look { kind: Some(chalkline_spec::Kind::Table), ..look })?.0.query)
+        let (table, _) = self.widget(catalog, dataset, None, Look { kind: Some(Kind::Table), ..Look::default() })?;
+        let mut alone = Dashboard { model: model.clone(), widgets: vec![table], ..Dashboard::default() };
+        alone.conform().map_err(|error| error.to_string())?;
+        Ok(alone.widgets.swap_remove(0).query)
     }
 
-    /// What is given here takes the place of that part of `query` and `look`.
-    pub(crate) fn over(&self, dataset: &Dataset, mut query: Query, mut look: Look) -> Result<(Query, Look), String> {
-        if let Some(figures) = &self.measures {
-            query.measures = figures.iter().map(|figure| figure.measure(dataset)).collect::<Result<_, _>>()?;
+    /// A misspelt part would otherwise go unheeded, and leave a plausible answer to another question.
+    pub(crate) fn check_arguments(&self) -> Result<(), String> {
+        let unknown = self.unknown.keys().next();
+        unknown.map_or(Ok(()), |key| Err(format!("There is no argument {key:?}. Use those of the schema.")))
+    }
+
+    /// A widget with no id or place, and any doubts about it. What is not given here stays as it is in `old`.
+    pub(crate) fn widget(
+        &self,
+        catalog: &Catalog,
+        dataset: &Dataset,
+        old: Option<&Widget>,
+        asked: Look,
+    ) -> Result<(Widget, Vec<String>), String> {
+        let (query, look) = match old {
+            Some(old) => {
+                let measures = builtin::plain_measures(dataset, old);
+                (Query { measures, ..positions::detached(old.query.clone()) }, self.look_of(old))
+            }
+            None => (Query::new(dataset.id.clone(), Vec::new(), Vec::new()), Look::default()),
+        };
+        let mut query = self.over(catalog, dataset, query)?;
+        finish_triangle(&mut query);
+        let look = Look { kind: asked.kind.or(look.kind), stacked: asked.stacked.or(look.stacked), ..look };
+        let look = self.shown(&query, look)?;
+        let look = self.ordered(&mut query, look)?;
+        // The built-in planner's own refusal quotes a cell.
+        let is_compared = look.limit.is_some() || look.share;
+        if let Some((column, units)) =
+            builtin::mixed_units(dataset, &query).filter(|_| is_compared && look.kind != Some(Kind::Scatter))
+        {
+            return Err(format!("{} cannot be added up across {}. Name one in `only`.", column.name, units.by));
         }
-        if let Some(groupings) = &self.group_by {
-            query.dimensions =
-                groupings.iter().map(|grouping| grouping.dimension(dataset)).collect::<Result<_, _>>()?;
+        builtin::shape(dataset, query, look)
+    }
+
+    /// What a change keeps of a widget's look. New groups may need another kind and order.
+    fn look_of(&self, old: &Widget) -> Look {
+        let first = old.query.measures.first().filter(|_| !builtin::has_own_transforms(old));
+        let transform = first.and_then(|measure| measure.transform);
+        let is_regrouped = self.group_by.as_ref().is_some_and(|groups| groups.len() != old.query.dimensions.len());
+        let is_ranked = old.query.limit.is_some() || old.query.sort == Sort::Smallest;
+        Look {
+            kind: Some(old.kind).filter(|kind| !is_regrouped || *kind == Kind::Table),
+            sort: Some(old.query.sort).filter(|_| is_ranked),
+            limit: old.query.limit,
+            share: transform == Some(Transform::ShareOfTotal),
+            transform: transform.filter(|transform| *transform != Transform::ShareOfTotal),
+            solid: Some(old.style.solid),
+            ..Look::default()
         }
-        if let Some(conditions) = &self.only {
-            query.filters = conditions
-                .iter()
-                .map(|condition| condition.clause(dataset).map(Into::into))
-                .collect::<Result<_, _>>()?;
+    }
+
+    /// What is given here takes the place of that part of `query`.
+    fn over(&self, catalog: &Catalog, stored: &Dataset, mut query: Query) -> Result<Query, String> {
+        let columns = self.columns.as_ref().map(|wanted| columns::all(wanted, stored, catalog)).transpose()?;
+        let dataset = &stored.extended(columns.as_ref().unwrap_or(&query.columns));
+        let only = self.only.as_ref().map(|tests| conditions::all(tests, dataset, catalog)).transpose()?;
+        let filters = only.unwrap_or_else(|| query.filters.clone());
+        let mut measures = Measures::new(dataset, catalog, &filters);
+        listed(&self.measures).iter().try_for_each(|figure| measures.add(figure))?;
+        let mut dimensions = match &self.group_by {
+            Some(groupings) => groupings::dimensions(groupings, dataset)?,
+            None => query.dimensions.clone(),
+        };
+        if measures.run_over_time() {
+            dimensions.sort_by_key(|by| !builtin::is_time(dataset, by));
         }
-        look.limit = self.limit.or(look.limit).filter(|limit| *limit > 0 && !query.dimensions.is_empty());
-        let sort = self.sort.map(|order| match order {
-            Order::Largest => Sort::Largest,
-            Order::Smallest => Sort::Smallest,
-            Order::ByKey => Sort::KeysAscending,
-        });
-        look.sort = sort.or(look.sort).or(look.limit.map(|_| Sort::Largest)).filter(|_| !query.dimensions.is_empty());
+
+        query.filters.clone_from(&filters);
+        let mut query = positions::regrouped(dataset, self.left_of(query), dimensions).map_err(|why| {
+            format!("That widget {why}. Beside `group_by`, give again its `measures`, `columns`, `having`, `top` and `order_by`, or leave those empty.")
+        })?;
+        query.columns = columns.unwrap_or(query.columns);
+        let by = &query.dimensions;
+        if self.measures.is_some() {
+            query.measures = measures.shown(by)?;
+            query.counterparts.extend(measures.counterparts.clone());
+        } else {
+            measures.keep(&query.measures);
+        }
+        for members in listed(&self.among) {
+            query.among.push(members.among(&measures)?);
+        }
+        for test in listed(&self.having) {
+            query.having.push(test.having(None, &measures, by)?);
+        }
+        for key in listed(&self.order_by) {
+            query.order.push(key.order(&measures, by)?);
+        }
+        if let Some(leaders) = &self.top {
+            query.top = leaders.top(query.measures.first().is_some_and(positions::is_placing), by, dataset)?;
+        }
+        Ok(query)
+    }
+
+    /// Without the parts that are given anew.
+    fn left_of(&self, mut query: Query) -> Query {
+        query.columns.retain(|_| self.columns.is_none());
+        query.measures.retain(|_| self.measures.is_none());
+        query.among.retain(|_| self.among.is_none());
+        query.having.retain(|_| self.having.is_none());
+        query.order.retain(|_| self.order_by.is_none() && self.sort.is_none());
+        query.top.take_if(|_| self.top.is_some());
+        query
+    }
+
+    fn shown(&self, query: &Query, mut look: Look) -> Result<Look, String> {
+        let has_own = query.measures.iter().any(|measure| measure.transform.is_some());
         let change = |against| (false, Some(Transform::Change { against, relative: true }));
         (look.share, look.transform) = match self.show_as {
+            None if has_own => (false, None),
             None => (look.share, look.transform),
             Some(Showing::Value) => (false, None),
             Some(Showing::Share) => (true, None),
@@ -176,139 +199,56 @@ impl Numbers {
             Some(Showing::ChangeOnPreviousPeriod) => change(Lag::PreviousPeriod),
             Some(Showing::ChangeOnPreviousYear) => change(Lag::PreviousYear),
         };
-        Ok((query, look))
-    }
-}
-
-/// Models often write an empty text for what they mean to leave out.
-fn given(text: &Option<String>) -> Option<&str> {
-    text.as_deref().filter(|text| !text.is_empty())
-}
-
-impl Figure {
-    fn measure(&self, dataset: &Dataset) -> Result<Measure, String> {
-        let name = given(&self.column).ok_or("Name the column of each measure.");
-        let amount = |name: &str| {
-            let found = column(dataset, name)?;
-            found.data_type.is_number().then_some(found).ok_or_else(|| {
-                format!("{:?} does not hold numbers. Count it with `distinct`, or group by it.", found.name)
-            })
-        };
-        let summed = |function| Ok::<_, String>(builtin::literal(dataset, function, amount(name?)?));
-        let mut measure = match self.aggregate {
-            Summary::Usual => builtin::usual(dataset, amount(name?)?),
-            Summary::Sum => summed(Aggregate::Sum)?,
-            Summary::Mean => summed(Aggregate::Mean)?,
-            Summary::Median => summed(Aggregate::Median)?,
-            Summary::Min => summed(Aggregate::Min)?,
-            Summary::Max => summed(Aggregate::Max)?,
-            Summary::Distinct => builtin::aggregate(dataset, Aggregate::DistinctCount, column(dataset, name?)?),
-            Summary::Rows => builtin::rows(dataset),
-            Summary::Rate => {
-                let (of, equals) = (column(dataset, name?)?, given(&self.equals).ok_or("A rate needs `equals`.")?);
-                builtin::rate(dataset, &Clause::one_of(Dimension::of(&of.name), vec![value(of, equals)?]))
-            }
-            Summary::Named => {
-                let (name, all) = (name?, || dataset.measures.iter());
-                let unknown = || {
-                    format!(
-                        "There is no measure {name:?}. The named ones are {:?}.",
-                        all().map(|it| &it.name).collect::<Vec<_>>()
-                    )
-                };
-                all().find(|measure| measure.name.eq_ignore_ascii_case(name)).ok_or_else(unknown)?.clone()
-            }
-        };
-        if given(&self.equals).is_some() && !matches!(self.aggregate, Summary::Rate) {
-            return Err("`equals` is only for a rate. To count or add up some rows, use `only`.".to_owned());
+        // A test could be meant for the plain figure or for the one that is shown.
+        let is_tested = !listed(&self.having).is_empty() || !listed(&self.order_by).is_empty();
+        let is_unclear = (look.share || look.transform.is_some()) && (has_own || is_tested);
+        if is_unclear || has_own && self.show_as.is_some() && self.measures.is_none() {
+            return Err("Here the widget's `show_as` is unclear. Set it to value, and give `measures`, each with its own `show_as`.".to_owned());
         }
-        if let Some(factor) = given(&self.times).map(amount).transpose()? {
-            let (Calculation::Aggregate { of, .. }, None) = (&mut measure.calculation, &measure.named) else {
-                return Err("`times` needs the sum, mean, median, min or max of a column.".to_owned());
+        Ok(look)
+    }
+
+    fn ordered(&self, query: &mut Query, mut look: Look) -> Result<Look, String> {
+        let is_grouped = !query.dimensions.is_empty();
+        look.limit = self.limit.or(look.limit).filter(|limit| *limit > 0 && is_grouped);
+        let sort = self.sort.map(|order| match order {
+            Sorting::Largest => Sort::Largest,
+            Sorting::Smallest => Sort::Smallest,
+            Sorting::ByKey => Sort::KeysAscending,
+        });
+        let leading = look.limit.filter(|_| query.order.is_empty() && query.top.is_none()).map(|_| Sort::Largest);
+        look.sort = sort.or(look.sort).or(leading).filter(|_| is_grouped);
+        let gives_places = query.measures.first().is_some_and(positions::is_placing);
+        // `sort` alone would not reach past `top`, and the largest of some places is the last.
+        let is_new = sort.is_some() || leading.is_some() && self.measures.is_some();
+        if is_new && is_grouped && query.order.is_empty() && (gives_places || query.top.is_some()) {
+            let (by, descending) = match look.sort.take() {
+                Some(Sort::KeysAscending) => (Sorted::Key(0), false),
+                end => (Sorted::Measure(Figure::Shown(0)), (end == Some(Sort::Smallest)) == gives_places),
             };
-            *of = RowValue::Formula {
-                operator: Operator::Multiply,
-                left: Box::new(of.in_each_row().clone()),
-                right: Box::new(RowValue::Column(factor.name.clone())),
-            };
-            measure.name += &format!(" × {}", phrase(&factor.name));
-            if matches!(factor.format, NumberFormat::Currency(_)) {
-                measure.format = factor.format.clone();
-            }
+            query.order.push(Order { by, descending });
         }
-        if let Some(base) = given(&self.divided_by).map(amount).transpose()? {
-            let name = capitalised(&format!("{} ÷ {}", measure.name.trim_start_matches("Total "), phrase(&base.name)));
-            measure =
-                Measure::new(name, measure.calculation.divided_by(base.summary(Aggregate::Sum)), NumberFormat::Plain);
+        if look.limit.is_some()
+            && query.dimensions.len() > 1
+            && query.order.is_empty()
+            && look.kind != Some(Kind::Scatter)
+        {
+            return Err("With several groupings, `limit` needs `order_by`. For the leaders in each group, use `top` with `within`.".to_owned());
         }
-        Ok(measure)
+        Ok(look)
     }
 }
 
-impl Grouping {
-    fn dimension(&self, dataset: &Dataset) -> Result<Dimension, String> {
-        let column = column(dataset, &self.column)?;
-        let (by, part) = (
-            |grain| Dimension::period(&column.name, grain),
-            |part| Dimension::Part { column: column.name.clone(), part },
-        );
-        Ok(match self.period {
-            None => Dimension::usual(column),
-            Some(Period::Year) if column.data_type == DataType::Integer => Dimension::of(&column.name),
-            Some(_) if !column.data_type.is_date() => {
-                return Err(format!("{:?} does not hold dates. Leave out `period`.", column.name));
-            }
-            Some(Period::Day) => by(Grain::Day),
-            Some(Period::Week) => by(Grain::Week),
-            Some(Period::Month) => by(Grain::Month),
-            Some(Period::Quarter) => by(Grain::Quarter),
-            Some(Period::Year) => by(Grain::Year),
-            Some(Period::Weekday) => part(DatePart::Weekday),
-            Some(Period::MonthOfYear) => part(DatePart::MonthOfYear),
-        })
-    }
-}
-
-impl Condition {
-    fn clause(&self, dataset: &Dataset) -> Result<Clause, String> {
-        let column = column(dataset, &self.column)?;
-        let text = |json: &serde_json::Value| json.as_str().map_or_else(|| json.to_string(), str::to_owned);
-        let values: Vec<Value> = self.values.iter().map(|json| value(column, &text(json))).collect::<Result<_, _>>()?;
-        let range = |from, to| Test::Range { from, to };
-        let test = match (self.test, &values[..]) {
-            (Relation::IsBlank, _) => Test::OneOf(vec![Value::Null]),
-            (Relation::IsNotBlank, _) => Test::NoneOf(vec![Value::Null]),
-            (Relation::Is, [_, ..]) => Test::OneOf(values),
-            (Relation::IsNot, [_, ..]) => Test::NoneOf(values),
-            (Relation::AtLeast, [end]) => range(Bound::Included(end.clone()), Bound::Unbounded),
-            (Relation::Over, [end]) => range(Bound::Excluded(end.clone()), Bound::Unbounded),
-            (Relation::AtMost, [end]) => range(Bound::Unbounded, Bound::Included(end.clone())),
-            (Relation::Under, [end]) => range(Bound::Unbounded, Bound::Excluded(end.clone())),
-            _ => {
-                return Err(format!(
-                    "The test on {:?} has the wrong number of values. A bound takes one, and `is` at least one.",
-                    column.name
-                ));
-            }
-        };
-        let field = if column.data_type.is_date() {
-            Dimension::period(&column.name, Grain::Day)
-        } else {
-            Dimension::of(&column.name)
-        };
-        Ok(Clause { field, test })
-    }
-}
-
-fn value(column: &Column, text: &str) -> Result<Value, String> {
-    let (value, form) = match column.data_type {
-        DataType::Text => return Ok(text.into()),
-        DataType::Integer | DataType::Float => {
-            let fraction = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float);
-            (text.parse().ok().map(Value::Int).or_else(fraction), "a plain number")
-        }
-        DataType::Date | DataType::DateTime => (text.parse().ok().map(Value::Date), "a date like 2024-03-31"),
-        DataType::Boolean => (text.to_lowercase().parse().ok().map(Value::Bool), "true or false"),
+/// Where a cohort has no rows, filled gaps would give zeros for periods that have yet to come.
+fn finish_triangle(query: &mut Query) {
+    let Some(cohorts) = query.cohorts().filter(|cohorts| cohorts.is_triangle && query.having.is_empty()) else {
+        return;
     };
-    value.ok_or_else(|| format!("{text:?} does not suit {:?}. Write {form}.", column.name))
+    let rows = Figure::Hidden(Measure::row_count().into());
+    query.having.push(Having { of: rows, is: Relation::Greater, than: Threshold::Number(0.0) });
+    query
+        .measures
+        .iter_mut()
+        .filter(|_| cohorts.is_share)
+        .for_each(|measure| "Retention".clone_into(&mut measure.name));
 }

@@ -2,7 +2,9 @@
 
 use chalkline_spec::meaning::Nature;
 use chalkline_spec::wording::clipped;
-use chalkline_spec::{Catalog, Column, Dashboard, DataType, Dataset, Plan, Query, Sharing, Widget};
+use chalkline_spec::{
+    Calculation, Catalog, Column, Condition, Dashboard, DataType, Dataset, Plan, Query, Sharing, Widget,
+};
 use serde_json::{Value as Json, json};
 
 const VALUES_SHOWN: usize = 6;
@@ -75,14 +77,44 @@ pub(crate) fn as_asked(query: &Query, catalog: &Catalog) -> Query {
     let mut query = query.clone();
     let dataset = catalog.dataset(&query.dataset);
     query.filters.retain(|it| dataset.zip(it.clause()).is_none_or(|(dataset, it)| !dataset.only_leaves_out_totals(it)));
+    for measure in query.every_measure_mut() {
+        with_totals(&mut measure.calculation, catalog);
+    }
     query
+}
+
+fn with_totals(calculation: &mut Calculation, catalog: &Catalog) {
+    if let Calculation::Elsewhere { dataset, calculation } = calculation
+        && let Some(other) = catalog.dataset_named(dataset)
+    {
+        let is_added = |it: &Condition| it.clause().is_some_and(|clause| other.only_leaves_out_totals(clause));
+        calculation.change_conditions(&mut |only| only.retain(|it| !is_added(it)));
+    } else if let Calculation::Overall { of, .. } = calculation {
+        with_totals(of, catalog);
+    } else if let Calculation::Formula { left, right, .. } = calculation {
+        [left, right].into_iter().for_each(|side| with_totals(side, catalog));
+    }
+}
+
+/// Its definition, with the names by which a change can refer to its parts.
+pub(crate) fn describe_widget(widget: &Widget, catalog: &Catalog) -> Json {
+    let query = &widget.query;
+    let mut told =
+        json!({"id": widget.id, "shows": Widget { query: as_asked(query, catalog), ..widget.clone() }.describe()});
+    if query.measures.len() > 1 {
+        told["measures"] = query.measures.iter().map(|measure| measure.name.clone()).collect();
+    }
+    if !query.columns.is_empty() {
+        told["columns"] = query.columns.iter().map(|column| column.name.clone()).collect();
+    }
+    told
 }
 
 /// Its definition, and none of its numbers.
 pub(crate) fn describe_dashboard(dashboard: &Dashboard, catalog: &Catalog, plan: Option<&Plan>) -> Json {
     let widget = |widget: &Widget| {
-        let widget = &Widget { query: as_asked(&widget.query, catalog), ..widget.clone() };
-        let mut told = json!({"id": widget.id, "kind": widget.kind, "title": widget.title, "shows": widget.describe()});
+        let mut told = describe_widget(widget, catalog);
+        (told["kind"], told["title"]) = (json!(widget.kind), json!(widget.title));
         let mut steps = plan.iter().flat_map(|plan| plan.numbered());
         if let Some((position, step)) =
             steps.find(|(_, step)| step.children.is_empty() && step.widgets() == [widget.id.clone()])

@@ -1,10 +1,11 @@
 //! A draft that an outside agent builds up. A step passes the gate before it is kept, or changes nothing.
 
-use chalkline_spec::{Ask, Dashboard, Kind, Need, Query, Sort, Transform, Widget, WidgetId};
+use chalkline_spec::{Ask, Dashboard, Kind, Need, Query, RowValue, Widget, WidgetId};
 
 use super::numbers::{column, dataset};
 use super::{Proposal, WidgetStep};
 use crate::builtin::{self, Bench, Look};
+use crate::contents::Contents;
 use crate::{Brief, BuiltInPlanner, Draft, Inspector, Planner, gate};
 
 pub(crate) struct Workbench<'a> {
@@ -90,9 +91,7 @@ impl<'a> Workbench<'a> {
     }
 
     pub async fn set_widget(&mut self, step: &WidgetStep) -> Result<WidgetId, String> {
-        if let Some(key) = step.unknown.keys().next() {
-            return Err(format!("There is no argument {key:?}. Use those of the schema."));
-        }
+        step.numbers.check_arguments()?;
         step.title.iter().chain(&step.reason).try_for_each(|text| self.check_words(text))?;
         let id = step.step.as_deref().filter(|name| !name.is_empty()).map(|name| self.widget_id(name)).transpose()?;
         let old = id.and_then(|id| self.draft.dashboard.widget(&id).cloned());
@@ -103,23 +102,17 @@ impl<'a> Workbench<'a> {
         if step.kind == Some(Kind::Text) || old.as_ref().is_some_and(|old| old.kind == Kind::Text) {
             return Err("A text box holds a person's own words. They can add or edit one by hand.".to_owned());
         }
-        let (query, look) = match old.as_ref().filter(|old| old.query.dataset == data.id) {
-            Some(old) => {
-                (Query { measures: builtin::plain_measures(data, &old.query), ..old.query.clone() }, look_of(old, step))
-            }
-            None => (Query::new(data.id.clone(), Vec::new(), Vec::new()), Look::default()),
-        };
-        let (query, look) = step.numbers.over(
-            data,
-            query,
-            Look { kind: step.kind.or(look.kind), stacked: step.stacked.or(look.stacked), ..look },
-        )?;
-        let (mut new, doubts) = builtin::shape(data, query, look)?;
+        let look = Look { kind: step.kind, stacked: step.stacked, ..Look::default() };
+        let (mut new, doubts) =
+            step.numbers.widget(catalog, data, old.as_ref().filter(|old| old.query.dataset == data.id), look)?;
+        self.check_columns(&new.query, old.as_ref())?;
         if let Some(old) = old.as_ref().filter(|old| old.means_the_same(&new) && step.stacked.is_none()) {
             new.style = old.style.clone();
         }
         let twin = self.draft.dashboard.widgets.iter().find(|other| {
-            old.is_none() && other.means_the_same(&Widget { comparison: other.comparison.clone(), ..new.clone() })
+            old.is_none()
+                && other.query.order == new.query.order
+                && other.means_the_same(&Widget { comparison: other.comparison.clone(), ..new.clone() })
         });
         if let Some(twin) = twin {
             return Ok(twin.id.clone());
@@ -167,8 +160,26 @@ impl<'a> Workbench<'a> {
         self.keep(Draft { dashboard, ..Draft::default() }).await
     }
 
+    /// The names and labels of worked-out columns are shown, so their only figures may be those of their conditions.
+    fn check_columns(&self, query: &Query, old: Option<&Widget>) -> Result<(), String> {
+        if old.is_some_and(|old| old.query.columns == query.columns) {
+            return Ok(());
+        }
+        let contents = Contents::of(query);
+        let tests = contents.conditions.iter().map(|(_, condition)| condition.describe());
+        let constants = contents.values.iter().filter(|(_, it)| matches!(it, RowValue::Number(_) | RowValue::Date(_)));
+        let defined = tests.chain(constants.map(|(_, value)| value.describe())).collect::<Vec<_>>().join(" ");
+        let labels =
+            contents.values.iter().filter_map(|(_, it)| if let RowValue::Text(it) = it { Some(it) } else { None });
+        query.columns.iter().map(|it| &it.name).chain(labels).try_for_each(|text| self.check_figures(text, &defined))
+    }
+
     /// Refuses words that hold a figure of their author's own. One from the request, a name or a widget's definition may be repeated.
     pub fn check_words(&self, text: &str) -> Result<(), String> {
+        self.check_figures(text, "")
+    }
+
+    fn check_figures(&self, text: &str, defined: &str) -> Result<(), String> {
         let figures = |text: &str| -> Vec<String> {
             let runs = text.split(|letter: char| !letter.is_numeric() && letter != '.' && letter != ',');
             runs.map(|run| run.trim_matches(['.', ',']).replace(',', "")).filter(|run| !run.is_empty()).collect()
@@ -183,7 +194,7 @@ impl<'a> Workbench<'a> {
         let sources = earlier
             .chain(names)
             .chain(self.draft.dashboard.widgets.iter().map(Widget::describe))
-            .chain([self.brief.text.to_owned()]);
+            .chain([self.brief.text, defined].map(str::to_owned));
         let known: Vec<String> = sources.flat_map(|source| figures(&source)).collect();
         match figures(text).into_iter().find(|figure| !known.contains(figure)) {
             Some(figure) => Err(format!(
@@ -191,21 +202,5 @@ impl<'a> Workbench<'a> {
             )),
             None => Ok(()),
         }
-    }
-}
-
-/// What a change keeps of a widget's look. New groups may need another kind and order.
-fn look_of(old: &Widget, step: &WidgetStep) -> Look {
-    let transform = old.query.measures.first().and_then(|measure| measure.transform);
-    let is_regrouped = step.numbers.group_by.as_ref().is_some_and(|groups| groups.len() != old.query.dimensions.len());
-    let is_ranked = old.query.limit.is_some() || old.query.sort == Sort::Smallest;
-    Look {
-        kind: Some(old.kind).filter(|kind| !is_regrouped || *kind == Kind::Table),
-        sort: Some(old.query.sort).filter(|_| is_ranked),
-        limit: old.query.limit,
-        share: transform == Some(Transform::ShareOfTotal),
-        transform: transform.filter(|transform| *transform != Transform::ShareOfTotal),
-        solid: Some(old.style.solid),
-        ..Look::default()
     }
 }

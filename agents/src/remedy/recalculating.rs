@@ -8,7 +8,8 @@ use chalkline_spec::{
 };
 
 use super::Candidate;
-use crate::builtin::{aggregate, literal, refresh_comparisons, usual, usual_title};
+use crate::builtin::{aggregate, is_wrapped, literal, refresh_comparisons, usual, usual_title};
+use crate::positions;
 
 /// A count or an average, in place of a total that means nothing.
 pub(super) fn summarised_soundly(widget: &Widget, dataset: &Dataset, name: &str) -> Option<Candidate> {
@@ -46,7 +47,7 @@ pub(super) fn at_the_last_date(
         let Calculation::Aggregate { function, of, .. } = part else { return false };
         of.column() == Some(name) && (*function == Aggregate::Sum || *function == Aggregate::Mean && is_running)
     };
-    let mut new = with_parts(widget, |part| {
+    let mut new = with_parts(widget, dataset, |part| {
         is_it(part).then(|| part.conditions().into_iter().fold(last.clone(), Calculation::only_where))
     })?;
     let renamed = new
@@ -63,15 +64,15 @@ pub(super) fn at_the_last_date(
 /// Once for each parent, or once in every row, as the semantic model has it.
 pub(super) fn counted_rightly(widget: &Widget, dataset: &Dataset, name: &str) -> Option<Candidate> {
     let column = dataset.column(name)?;
-    Some(instead(widget, with_parts(widget, |part| revalued(part, column))?))
+    Some(instead(widget, with_parts(widget, dataset, |part| revalued(part, column))?))
 }
 
 pub(super) fn converted(widget: &Widget, dataset: &Dataset, by: &str) -> Option<Candidate> {
     let converts = |column: &&Column| {
         column.meaning.units().is_some_and(|units| units.by == by && matches!(units.kind, UnitKind::Convertible { .. }))
     };
-    let column = widget.query.fields().into_iter().filter_map(|name| dataset.column(name)).find(converts)?;
-    let mut new = with_parts(widget, |part| revalued(part, column))?;
+    let column = widget.query.columns_read().into_iter().filter_map(|name| dataset.column(name)).find(converts)?;
+    let mut new = with_parts(widget, dataset, |part| revalued(part, column))?;
     let plain =
         new.query.measures.iter_mut().filter(|measure| measure.summary().is_some_and(|(_, name)| name == column.name));
     plain.for_each(|measure| measure.format = column.summary_format());
@@ -84,11 +85,28 @@ fn revalued(part: &Calculation, column: &Column) -> Option<Calculation> {
 }
 
 /// Nothing, unless a part changes. A named measure would change back, so the widget stops following it.
-fn with_parts(widget: &Widget, swap: impl Fn(&Calculation) -> Option<Calculation>) -> Option<Widget> {
+fn with_parts(
+    widget: &Widget,
+    dataset: &Dataset,
+    swap: impl Fn(&Calculation) -> Option<Calculation>,
+) -> Option<Widget> {
     let mut new = widget.clone();
-    for (measure, old) in new.query.measures.iter_mut().zip(&widget.query.measures) {
-        measure.calculation.change_parts(&mut |part| *part = swap(part).unwrap_or_else(|| part.clone()));
-        measure.named.take_if(|_| measure.calculation != old.calculation);
+    let mut change = |part: &mut Calculation| *part = swap(part).unwrap_or_else(|| part.clone());
+    let shown = widget.query.measures.len();
+    for (place, measure) in new.query.every_measure_mut().enumerate() {
+        let old = measure.calculation.clone();
+        measure.calculation.change_parts(&mut change);
+        if measure.calculation != old {
+            measure.named = None;
+            if is_wrapped(measure) || place >= shown {
+                measure.name = measure.headed(&widget.query.dimensions, dataset, &Catalog::default()).name;
+            }
+        }
+    }
+    for own in &mut new.query.columns {
+        if let RowValue::Per { of, .. } = &mut own.value {
+            of.change_parts(&mut change);
+        }
     }
     (new.query != widget.query).then_some(new)
 }
@@ -121,6 +139,13 @@ fn restricted(measure: Measure, only: &[Condition]) -> Measure {
 /// The new measure does not add up, so there is no repair where a share or a running total needs one that does.
 fn remeasured(widget: &Widget, dataset: &Dataset, swap: impl Fn(&Measure) -> Option<Measure>) -> Option<Candidate> {
     let mut new = if widget.kind == Kind::Pie { super::as_bars(widget).0 } else { widget.clone() };
+    let (tested, first) = (positions::detached(new.query.clone()), new.query.measures.first().cloned());
+    // A threshold was set for the old figure, and the leaders by it need not lead by the new one.
+    let mut judges =
+        tested.every_measure().skip(tested.measures.len()).chain(first.iter().filter(|_| tested.top.is_some()));
+    if judges.any(|measure| swap(measure).is_some()) {
+        return None;
+    }
     for measure in &mut new.query.measures {
         if let Some(swapped) = swap(measure) {
             *measure = Some(swapped).filter(|_| measure.transform.is_none())?;
@@ -138,7 +163,19 @@ pub(super) fn without_totals(widget: &Widget, dataset: &Dataset, name: &str, lab
     });
     let alone = || Clause { field: Dimension::of(name), test: Test::NoneOf(vec![label.into()]) };
     let members = known.and_then(|column| column.meaning.totals()).map_or_else(|| format!("“{label}”"), Totals::named);
-    new.query.filters.push(known.and_then(Column::without_totals).unwrap_or_else(alone).into());
+    let exclusion = known.and_then(Column::without_totals).unwrap_or_else(alone);
+    // No filter reaches these.
+    for own in &mut new.query.columns {
+        if let RowValue::Per { each, of } = &mut own.value
+            && !each.iter().any(|key| key == name)
+            && !of.clauses().contains(&&exclusion)
+        {
+            **of = (**of).clone().only(&exclusion);
+        }
+    }
+    if !new.query.clauses().any(|clause| *clause == exclusion) {
+        new.query.filters.push(exclusion.into());
+    }
     (new, format!("Leave the rows where {name} is {members} out of “{}”, since they repeat the rest.", widget.title))
 }
 
@@ -152,7 +189,7 @@ pub(super) fn split_by_unit(widget: &Widget, by: &str) -> Option<Candidate> {
         new.layout.h = new.layout.h.max(h);
     }
     let is_plain = |measure: &Measure| measure.transform.is_none() && measure.format != NumberFormat::Percent;
-    let fits = new.kind.misfit(&new.query).is_none() && new.query.limit.is_none();
+    let fits = new.kind.misfit(&new.query).is_none() && new.query.limit.is_none() && !new.query.keeps_some();
     let explanation = format!("Split “{}” by {by}, so that each is added up by itself.", widget.title);
     (fits && matches!(&new.query.measures[..], [only] if is_plain(only))).then_some((new, explanation))
 }

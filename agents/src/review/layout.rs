@@ -71,7 +71,8 @@ fn misplacement(widget: &Widget, dashboard: &Dashboard) -> Option<(Fault, String
     let place = widget.layout;
     let position = |one: &Widget| dashboard.widgets.iter().position(|other| other.id == one.id);
     let is_twin = |other: &&Widget| {
-        other.means_the_same(widget) && (other.query.sort, &other.style) == (widget.query.sort, &widget.style)
+        let is_in_the_same_order = (other.query.sort, &other.query.order) == (widget.query.sort, &widget.query.order);
+        other.means_the_same(widget) && is_in_the_same_order && other.style == widget.style
     };
     if let Some(twin) = dashboard.widgets.iter().take(position(widget)?).find(is_twin) {
         return Some((Fault::Duplicate, format!("it shows the same as “{}”", twin.title)));

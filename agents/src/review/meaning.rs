@@ -3,6 +3,7 @@
 
 mod calculation;
 mod data;
+mod grains;
 mod repeats;
 mod totals;
 
@@ -13,6 +14,7 @@ use chalkline_spec::{
     Widget,
 };
 
+use self::grains::Concern;
 use super::{Case, Check, Doubts};
 use crate::{Inspector, PortError, cautions_on, doubts_on};
 
@@ -25,7 +27,11 @@ pub(super) struct Meaning;
 /// One widget, with the data that it reads.
 struct Subject<'a> {
     widget: &'a Widget,
+    /// The one that its summaries are worked out on, with the query's own columns.
     dataset: &'a Dataset,
+    /// Whether that is not the query's dataset, so that nothing but the query's own groupings can be asked of it.
+    is_apart: bool,
+    concern: Concern,
     inspector: &'a Inspector,
 }
 
@@ -53,7 +59,21 @@ impl Check for Meaning {
 
 /// Each way in which a widget's numbers would mislead.
 pub(crate) async fn misleading(widget: &Widget, inspector: &Inspector) -> Result<Vec<(Fault, String)>, PortError> {
-    calculation::flaws(&Subject { widget, dataset: inspector.dataset(&widget.query.dataset)?, inspector }).await
+    let (catalog, own) =
+        (inspector.catalog(), inspector.dataset(&widget.query.dataset)?.extended(&widget.query.columns));
+    let mut flaws: Vec<Flaw> = Vec::new();
+    for grains::View { widget, apart, concern } in &grains::views(widget, &own, catalog) {
+        let other = apart.as_deref().and_then(|name| catalog.dataset_named(name));
+        let dataset = match other {
+            None if widget.query.dataset == own.id => &own,
+            _ => other.map_or_else(|| inspector.dataset(&widget.query.dataset), Ok)?,
+        };
+        let subject = Subject { widget, dataset, is_apart: other.is_some(), concern: *concern, inspector };
+        for flaw in calculation::flaws(&subject).await? {
+            flaws.extend(flaws.iter().all(|(known, _)| *known != flaw.0).then_some(flaw));
+        }
+    }
+    Ok(flaws)
 }
 
 /// The same in words, for a query that is in no widget.
@@ -65,9 +85,9 @@ pub async fn objections(query: &Query, inspector: &Inspector) -> Result<Vec<Stri
 
 async fn check(widget: &Widget, looks_at_rows: bool, case: &Case<'_>, doubts: &mut Doubts) -> Result<(), PortError> {
     let (catalog, model) = (case.inspector.catalog(), &case.built.model);
-    let subject =
-        Subject { widget, dataset: case.inspector.dataset(&widget.query.dataset)?, inspector: case.inspector };
-    let flaws = calculation::flaws(&subject).await?;
+    let dataset = &case.inspector.dataset(&widget.query.dataset)?.extended(&widget.query.columns);
+    let subject = Subject { widget, dataset, is_apart: false, concern: Concern::Everything, inspector: case.inspector };
+    let flaws = misleading(widget, case.inspector).await?;
     let unsettled = doubts_on(widget, catalog, model).into_iter().map(|(_, doubt)| doubt.message.clone());
     let cautions = cautions_on(widget, catalog, model).into_iter().filter(|caution| !caution.fixes.is_empty());
     for message in unsettled.chain(cautions.map(|caution| caution.message)) {
@@ -93,6 +113,12 @@ async fn check(widget: &Widget, looks_at_rows: bool, case: &Case<'_>, doubts: &m
     Ok(())
 }
 
+/// Whether the operands of some arithmetic are still on show in its result.
+fn keeps_operands(operator: Operator, right: &Calculation) -> bool {
+    matches!(operator, Operator::Add | Operator::Subtract)
+        || matches!(right, Calculation::Number { .. }) && operator == Operator::Multiply
+}
+
 impl<'a> Subject<'a> {
     /// Every summary of the widget that is worked out on its own dataset, from inside formulas too, each once.
     fn parts(&self) -> Vec<&'a Calculation> {
@@ -106,9 +132,7 @@ impl<'a> Subject<'a> {
     fn shows(&self, part: &Calculation) -> bool {
         fn within(whole: &Calculation, part: &Calculation) -> bool {
             let Calculation::Formula { operator, left, right } = whole else { return whole == part };
-            let is_kept = matches!(operator, Operator::Add | Operator::Subtract)
-                || matches!(**right, Calculation::Number { .. }) && *operator == Operator::Multiply;
-            is_kept && (within(left, part) || within(right, part))
+            keeps_operands(*operator, right) && (within(left, part) || within(right, part))
         }
         self.widget.query.measures.iter().any(|measure| within(&measure.calculation, part))
     }
@@ -120,7 +144,7 @@ impl<'a> Subject<'a> {
 
     /// Whether to run the tests that the semantic model has not asked for.
     fn may_suspect(&self) -> bool {
-        !self.dataset.live && self.dataset.rows <= MOST_ROWS_ON_SUSPICION
+        !self.is_apart && !self.dataset.live && self.dataset.rows <= MOST_ROWS_ON_SUSPICION
     }
 
     /// Asks something else of the rows that one of the widget's summaries takes.
@@ -130,10 +154,27 @@ impl<'a> Subject<'a> {
         dimensions: Vec<Dimension>,
         calculations: impl IntoIterator<Item = Calculation>,
     ) -> Query {
-        let measures = calculations.into_iter().map(|one| Measure::new("", one, Default::default())).collect();
-        let mut query = self.widget.query.asking(dimensions, measures);
-        query.filters.extend(part.conditions().into_iter().cloned());
+        let conditions = part.conditions();
+        // As filters, they would be on the wrong dataset, or would change which groups the query is `among`.
+        let are_filters = !self.is_apart && self.widget.query.among.is_empty();
+        let measure = |one: Calculation| {
+            let one = conditions.iter().copied().filter(|_| !are_filters).fold(one, Calculation::only_where);
+            let dataset = self.dataset.name.clone();
+            let one = if self.is_apart { Calculation::Elsewhere { dataset, calculation: one.into() } } else { one };
+            Measure::new("", one, Default::default())
+        };
+        let mut query = self.widget.query.asking(dimensions, calculations.into_iter().map(measure).collect());
+        query.filters.extend(conditions.iter().copied().filter(|_| are_filters).cloned());
         query
+    }
+
+    /// Whether a grouping or a filter of the query is on this column of the summaries' dataset.
+    fn is_on(&self, by: &Dimension, column: &str) -> bool {
+        let chosen = self.widget.query.counterparts.get(&self.dataset.name).and_then(|pairs| pairs.get(by.column()));
+        let own = self.dataset.column(chosen.map_or(by.column(), String::as_str));
+        let are_dates = matches!(by, Dimension::Period { .. })
+            && self.dataset.column(column).is_some_and(|it| it.data_type.is_date());
+        own.map_or(self.is_apart && are_dates, |own| own.name == column)
     }
 
     /// Each calculation over all those rows.

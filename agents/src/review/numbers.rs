@@ -4,12 +4,13 @@ mod filed;
 use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{
-    Fault, Measure, Operation, Query, Reviewer, RowValue, SQL_NOT_CHECKED, Selection, Transform, Value, Widget,
+    Calculation, Clause, Condition, Fault, Measure, Operation, Query, Reviewer, RowValue, SQL_NOT_CHECKED, Selection,
+    Sorted, Table, Value, Widget,
 };
 
 use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
 use crate::doubts::Reach;
-use crate::{Inspector, PortError, reads_own_sql};
+use crate::{Inspector, PortError, positions, reads_own_sql};
 
 /// Works every widget out again with the plain row loop, both as drawn and before folding.
 pub(super) struct Numbers;
@@ -39,23 +40,32 @@ impl Check for Numbers {
 
 async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<(), PortError> {
     let (id, title, inspector) = (Some(&widget.id), &widget.title, case.inspector);
-    if is_sequence(&widget.query) && widget.style.folds.iter().any(|fold| fold.dimension == 0) {
+    if positions::is_sequence(&widget.query) && widget.style.folds.iter().any(|fold| fold.dimension == 0) {
         let why = "Other has no place in the order that a running total or a change follows";
+        doubts.fail(id, Fault::FoldedSequence, format!("{title}: {why}"));
+        return Ok(());
+    }
+    // Where it keeps only some groups, the engine folds none.
+    if positions::needs_every_group(&widget.query) && !widget.query.keeps_some() && !widget.style.folds.is_empty() {
+        let why = "a rank or a cumulative share would pass over the groups that are folded into Other";
         doubts.fail(id, Fault::FoldedSequence, format!("{title}: {why}"));
         return Ok(());
     }
     let drawn = widget.drawn_query(&Selection::default());
     let shown = inspector.query(&drawn).await?;
-    if shown.rows.iter().all(|row| row.iter().skip(drawn.dimensions.len()).all(Value::is_null)) {
-        doubts.fail(id, Fault::NoNumbers, format!("{title}: no row gives it a value, so it would be empty"));
-        return Ok(());
+    if is_empty(&drawn, &shown) {
+        if !finds_none(&widget.query, inspector).await? {
+            doubts.fail(id, Fault::NoNumbers, format!("{title}: no row gives it a value, so it would be empty"));
+            return Ok(());
+        }
+        doubts.remark(&widget.id, format!("{title}: nothing in the data passes its tests, so it is empty."));
     }
     let dataset = inspector.dataset(&drawn.dataset)?;
     // The plan says so where new numbers go under a title that the person chose.
     let is_stated = case.plan.operations().any(|operation| {
     matches!(operation, Operation::UpdateWidget { id, patch } if *id == widget.id && patch.query.is_some() && patch.title.is_none())
 }) && !case.plan.amendment;
-    if let Some(why) = title::contradiction(widget, dataset, &shown).filter(|_| !is_stated) {
+    if let Some(why) = title::contradiction(widget, &dataset.extended(&drawn.columns), &shown).filter(|_| !is_stated) {
         doubts.fail(id, Fault::WrongTitle, format!("{title}: {why}"));
     }
     let (most, slice_rows) = recomputed_rows(dataset);
@@ -77,7 +87,10 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
         }
         return Ok(());
     }
-    let mut results = vec![(&drawn, shown)];
+    let (mut results, revealed) = (vec![(&drawn, shown)], revealed(&drawn));
+    if let Some(revealed) = &revealed {
+        results.push((revealed, inspector.query(revealed).await?));
+    }
     if !widget.style.folds.is_empty() {
         results.push((&widget.query, inspector.query(&widget.query).await?));
     }
@@ -95,10 +108,33 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
     Ok(())
 }
 
-/// Whether a value depends on those before it in the first dimension.
-pub(crate) fn is_sequence(query: &Query) -> bool {
-    let follows = |one: &Measure| one.transform.is_some_and(Transform::is_sequence);
-    query.measures.iter().any(follows)
+fn is_empty(query: &Query, table: &Table) -> bool {
+    table.rows.iter().all(|row| row.iter().skip(query.dimensions.len()).all(Value::is_null))
+}
+
+/// Whether it looks for rows or groups that may rightly not exist, among some that do.
+async fn finds_none(query: &Query, inspector: &Inspector) -> Result<bool, PortError> {
+    let is_a_search = |condition: &Condition| {
+        let is_on_own = |clause: &Clause| query.works_out(clause.field.column());
+        condition.leaves().iter().any(|leaf| leaf.clause().is_none_or(is_on_own))
+    };
+    let mut all = Query { having: Vec::new(), top: None, among: Vec::new(), ..query.clone() };
+    all.filters.retain(|condition| !is_a_search(condition));
+    for measure in &mut all.measures {
+        measure.calculation.change_conditions(&mut |only| only.retain(|condition| !is_a_search(condition)));
+        if let Calculation::Across { keep, .. } = &mut measure.calculation {
+            keep.clear();
+        }
+    }
+    Ok(all != *query && !is_empty(&all, &inspector.query(&all).await?))
+}
+
+/// The query with the figures that it is sorted by on show, since its order cannot be checked without them.
+fn revealed(query: &Query) -> Option<Query> {
+    let sorted =
+        query.order.iter().filter_map(|it| if let Sorted::Measure(by) = &it.by { by.measure(&[]) } else { None });
+    let measures: Vec<Measure> = query.measures.iter().chain(sorted).cloned().collect();
+    (measures.len() > query.measures.len()).then(|| positions::attached(Query { measures, ..query.clone() }))
 }
 
 /// What must hold whatever the rows are: a look-up keeps every row once, and groups add up to their total.
@@ -139,7 +175,12 @@ async fn broken_identity(query: &Query, inspector: &Inspector) -> Result<Option<
     };
     let parts = Query { folds: query.folds.clone(), ..query.asking(query.dimensions.clone(), vec![measure.clone()]) };
     let total = query.asking(Vec::new(), vec![measure.clone()]);
-    let amounts: Vec<f64> = inspector.query(&parts).await?.rows.iter().filter_map(|row| row.last()?.as_f64()).collect();
+    let groups = inspector.query(&parts).await?.rows;
+    let amounts: Vec<f64> = groups.iter().filter_map(|row| row.last()?.as_f64()).collect();
+    // A group that lacks one operand is blank, though the total has its other.
+    if amounts.len() < groups.len() && measure.calculation.parts().len() > 1 {
+        return Ok(None);
+    }
     let (sum, size) = (amounts.iter().sum::<f64>(), amounts.iter().map(|amount| amount.abs()).sum::<f64>());
     let total = inspector.query(&total).await?.figure().unwrap_or_default();
     Ok(((sum - total).abs() > 1e-9 * size).then(|| format!("its groups add up to {sum}, but its total is {total}")))

@@ -120,10 +120,8 @@ fn why_no_whole(widget: &Widget, table: &Table) -> Option<String> {
     }
     let shares: f64 = table.rows.iter().filter_map(|row| row.get(2)?.as_f64()).sum();
     // Distinct counts and looked-up amounts make a whole only where nothing falls in two slices.
-    let is_whole = if shares > 0.0 && !table.is_cut_short() {
-        (shares - 1.0).abs() < 1e-9
-    } else {
-        measure.calculation.is_additive()
-    };
+    let is_partial = table.is_cut_short() || widget.query.keeps_some() || !widget.query.among.is_empty();
+    let is_whole =
+        if shares > 0.0 && !is_partial { (shares - 1.0).abs() < 1e-9 } else { measure.calculation.is_additive() };
     (!is_whole).then(|| format!("the {} does not add up to a whole, as the slices of a pie must", measure.describe()))
 }

@@ -1,7 +1,7 @@
 //! Holds a title against what its widget shows. Words that it does not understand are no fault.
 
 use chalkline_spec::wording::name_parts;
-use chalkline_spec::{Aggregate, Calculation, Dataset, Dimension, Table, Value, Widget};
+use chalkline_spec::{Aggregate, Calculation, Dataset, Dimension, Query, Table, Transform, Value, Widget};
 
 const GRAINS: [&str; 5] = ["day", "week", "month", "quarter", "year"];
 const MEANS: [&str; 3] = ["average", "avg", "mean"];
@@ -25,12 +25,38 @@ pub(super) fn contradiction(widget: &Widget, dataset: &Dataset, table: &Table) -
     let columns = query.fields().into_iter().filter_map(|name| dataset.column(name));
     let names = columns.flat_map(|column| column.aliases.iter().chain(&column.synonyms).chain([&column.name])).cloned();
     let given = names.chain(query.filters.iter().map(|clause| clause.describe())).chain([dataset.name.clone()]);
+    let given = given.chain(query.columns.iter().map(|column| column.name.clone())).chain(workings(query));
     let title =
         Title { widget, table, words: words(&widget.title), given: given.flat_map(|text| words(&text)).collect() };
     let is_usual = widget.title.starts_with(&crate::builtin::usual_title(dataset, widget));
     let others =
         || title.top().or_else(|| title.grouping(dataset)).or_else(|| title.leader()).or_else(|| title.trend());
     title.aggregate().or_else(|| if is_usual { None } else { others().or_else(|| title.figure()) })
+}
+
+/// The words for its windows and its tests: a moving average may be of totals, and a total may be above the average.
+fn workings(query: &Query) -> Vec<String> {
+    let first = query.measures.first();
+    let others = query
+        .every_measure()
+        .skip(query.measures.len())
+        .chain(query.figures().filter_map(|it| it.measure(&query.measures)));
+    let others = others.filter(|other| first.is_none_or(|first| first.calculation != other.calculation));
+    let window = query.measures.iter().filter_map(|measure| measure.transform).map(|transform| match transform {
+        Transform::Moving { summed: false, .. } => MEANS.join(" "),
+        Transform::Moving { summed: true, .. } | Transform::ShareWithin { .. } => SUMS.join(" "),
+        _ => String::new(),
+    });
+    let functions = others.flat_map(|other| other.calculation.all()).filter_map(|part| match part {
+        Calculation::Aggregate { function, .. } | Calculation::Across { function, .. } => Some(*function),
+        _ => None,
+    });
+    let said = |function| match function {
+        Aggregate::Sum => SUMS.join(" "),
+        Aggregate::Mean | Aggregate::WeightedMean => MEANS.join(" "),
+        _ => String::new(),
+    };
+    functions.map(said).chain(window).collect()
 }
 
 /// Whether a title names the aggregate, as "Average price" does the mean.
@@ -49,7 +75,7 @@ impl Title<'_> {
         let Calculation::Aggregate { function, .. } = measure.calculation else { return None };
         let is_only = self.widget.query.measures.iter().all(|other| other.calculation == measure.calculation);
         let said = match (self.claims(&SUMS), self.claims(&MEANS)) {
-            (true, false) if function == Aggregate::Mean => "a total",
+            (true, false) if matches!(function, Aggregate::Mean | Aggregate::WeightedMean) => "a total",
             (false, true) if function == Aggregate::Sum => "an average",
             _ => return None,
         };
@@ -60,9 +86,14 @@ impl Title<'_> {
         let count =
             self.words.windows(2).find(|pair| pair[0] == "top" || pair[0] == "bottom")?[1].parse::<usize>().ok()?;
         let named = self.table.rows.iter().filter(|row| !matches!(row.first(), Some(Value::Other(_)))).count();
-        let is_kept = self.widget.query.limit == Some(count as u32) || named == count;
-        let is_ranking = self.widget.query.dimensions.len() == 1 && self.claims(&["top", "bottom"]);
-        (is_ranking && !is_kept).then(|| format!("its title promises {count}, but it shows {named}"))
+        let query = &self.widget.query;
+        let kept: Vec<u32> =
+            query.top.iter().chain(query.among.iter().flat_map(|it| &it.top)).map(|top| top.keep).collect();
+        let is_kept =
+            kept.iter().chain(&query.limit).any(|keep| *keep as usize == count) || kept.is_empty() && named == count;
+        let is_ranking = (query.dimensions.len() == 1 || !kept.is_empty()) && self.claims(&["top", "bottom"]);
+        let shown = kept.first().map_or_else(|| format!("shows {named}"), |keep| format!("keeps {keep}"));
+        (is_ranking && !is_kept).then(|| format!("its title promises {count}, but it {shown}"))
     }
 
     fn grouping(&self, dataset: &Dataset) -> Option<String> {
@@ -92,6 +123,12 @@ impl Title<'_> {
             (false, true) => -1.0,
             _ => return None,
         };
+        let first = self.widget.query.measures.first()?;
+        let sign = match first.transform {
+            Some(Transform::Rank { lowest: false, .. }) => -sign,
+            Some(Transform::CumulativeShare { .. }) => return None,
+            _ => sign,
+        };
         let amounts = self.amounts();
         let opens = |(key, _): &&(&Value, f64)| {
             let name = words(&key.to_string());
@@ -101,7 +138,7 @@ impl Title<'_> {
         let (named, own) =
             amounts.iter().find(opens).filter(|_| !self.claims(&["growth", "second", "third", "not"]))?;
         let (best, most) = amounts.iter().max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)))?;
-        let format = &self.widget.query.measures.first()?.format;
+        let format = &first.format;
         (own != most).then(|| {
             format!("its title singles out {named}, at {}, but {best} is at {}", format.full(*own), format.full(*most))
         })

@@ -2,8 +2,8 @@
 
 use chalkline_spec::api::PendingPlan;
 use chalkline_spec::{
-    Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Link, Query, Scatter, Status, Step, Table,
-    Value, Widget,
+    Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, DatePart, Dimension, Link, Query, Scatter,
+    Status, Step, Table, Value, Widget,
 };
 use serde_json::{Value as Json, json};
 
@@ -115,10 +115,22 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         "caption": widget.caption(),
         "layout": widget.layout,
         "style": widget.style,
-        "fields": widget.fields().into_iter().map(|field| name_in_file(catalog, &query.dataset, field)).collect::<Vec<_>>(),
+        "fields": widget.fields().into_iter().map(|field| name_in_file(catalog, holder(query, catalog, field), field)).collect::<Vec<_>>(),
         "columns": names,
         "rows": rows,
     })
+}
+
+/// The query's own dataset, unless the field is only that of a measure which is worked out on another.
+fn holder<'a>(query: &'a Query, catalog: &'a Catalog, field: &str) -> &'a DatasetId {
+    let calculations = || query.measures.iter().map(|measure| &measure.calculation);
+    let mut own = calculations().flat_map(Calculation::parts).flat_map(Calculation::columns);
+    let is_own = own.any(|name| name == field) || query.dimensions.iter().any(|by| by.column() == field);
+    let other = calculations().flat_map(Calculation::all).find_map(|part| {
+        let Calculation::Elsewhere { dataset, calculation } = part else { return None };
+        catalog.dataset_named(dataset).filter(|_| !is_own && calculation.columns().contains(&field))
+    });
+    other.map_or(&query.dataset, |other| &other.id)
 }
 
 /// A looked-up or renamed column goes by the name that its own file gives it.
@@ -129,6 +141,7 @@ fn name_in_file<'a>(catalog: &'a Catalog, dataset: &DatasetId, column: &'a str) 
 
 pub(crate) fn cell(query: &Query, place: usize, value: &Value) -> Json {
     match query.dimensions.get(place) {
+        Some(Dimension::Part { part: DatePart::Hour, .. }) => plain(value),
         Some(part @ Dimension::Part { .. }) if !value.is_null() => json!(part.label(value)),
         Some(_) | None => plain(value),
     }

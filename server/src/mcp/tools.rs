@@ -68,7 +68,7 @@ fn parsed<T: DeserializeOwned>(arguments: &JsonObject) -> Result<T, ServiceError
 }
 
 impl Mcp {
-    pub(super) async fn call(&self, tool: &str, arguments: JsonObject) -> Result<ContentBlock, ServiceError> {
+    pub(super) async fn call(&self, tool: &str, mut arguments: JsonObject) -> Result<ContentBlock, ServiceError> {
         let (service, dashboards) = (&self.service, self.service.dashboards()?);
         let named = parsed::<On<Nothing>>(&arguments)?.dashboard.map(DashboardId);
         let id = named.or_else(|| Some(dashboards.first()?.id.clone())).ok_or(ServiceError::NotFound("dashboard"))?;
@@ -80,12 +80,9 @@ impl Mcp {
             }),
             "query" => {
                 let catalog = Catalog { datasets: state.datasets, links: state.links, problems: state.problems };
-                let mut query = parsed::<Numbers>(&arguments)?.query(&catalog).map_err(ServiceError::Invalid)?;
-                for by in &mut query.dimensions {
-                    if let Dimension::Period { calendar, .. } = by {
-                        *calendar = state.dashboard.model.calendar();
-                    }
-                }
+                arguments.remove("dashboard");
+                let query = parsed::<Numbers>(&arguments)?.query(&catalog, &state.dashboard.model);
+                let query = query.map_err(ServiceError::Invalid)?;
                 let mut numbers = self.numbers(&id, &query).await?;
                 if let all @ [_, ..] = &service.objections(&id, &query).await?[..] {
                     numbers["misleading"] = all.into();
@@ -130,8 +127,9 @@ impl Mcp {
             .map(|row| row.iter().enumerate().map(|(place, value)| cell(query, place, value)).collect())
             .collect();
         let partial: Vec<Json> = partial.iter().map(|period| cell(query, 0, period)).collect();
+        let method = [query.explain_figures(None), query.explain_groups()].concat();
         Ok(
-            json!({"shows": query.describe(), "columns": columns.collect::<Vec<_>>(), "rows": rows, "groups": groups, "partial_periods": partial}),
+            json!({"shows": query.describe(), "method": method, "columns": columns.collect::<Vec<_>>(), "rows": rows, "groups": groups, "partial_periods": partial}),
         )
     }
 

@@ -1,5 +1,10 @@
 mod accounts;
 mod amended_plans;
+mod analysis;
+mod analysis_files;
+mod analysis_follow_ups;
+mod analysis_reviews;
+mod analysis_tools;
 mod any_request;
 mod as_filed;
 mod authority;

@@ -1,11 +1,11 @@
 //! Calculations that make no sense on their columns.
 
-use chalkline_spec::meaning::{Hint, Nature, UnitKind};
+use chalkline_spec::meaning::{Hint, Nature, UnitKind, Units};
 use chalkline_spec::wording::{counted, name_parts, number};
 use chalkline_spec::{Aggregate, Calculation, Clause, Column, Dimension, Fault, Grain, Operator, Role, RowValue, Test};
 use chrono::NaiveDate;
 
-use super::{Flaw, Subject, repeats, totals};
+use super::{Concern, Flaw, Subject, repeats, totals};
 use crate::PortError;
 
 /// Calendar months differ in length by less than this share, and so does a year whose first week has no rows.
@@ -16,6 +16,7 @@ const LEAST_FRACTIONS: f64 = 6.0;
 
 pub(super) async fn flaws(subject: &Subject<'_>) -> Result<Vec<Flaw>, PortError> {
     let mut flaws = Vec::from_iter(uneven_comparison(subject).into_iter().chain(unsplit_answers(subject)));
+    flaws.retain(|_| !subject.is_apart);
     for part in subject.parts() {
         let flaw = match gravest(subject, part).await? {
             None => totals::counted_twice(subject, part).await?,
@@ -28,10 +29,17 @@ pub(super) async fn flaws(subject: &Subject<'_>) -> Result<Vec<Flaw>, PortError>
 
 async fn gravest(subject: &Subject<'_>, part: &Calculation) -> Result<Option<Flaw>, PortError> {
     let (function, of) = match part {
+        _ if subject.concern == Concern::Totals => return Ok(None),
         Calculation::Aggregate { function: function @ (Aggregate::Sum | Aggregate::Mean), of, .. } => {
-            (Some(*function), of)
+            (Some(*function).filter(|_| subject.concern == Concern::Everything), of)
         }
-        Calculation::Last { of, .. } => (None, of),
+        Calculation::Aggregate { function: Aggregate::StandardDeviation | Aggregate::WeightedMean, of, .. }
+        | Calculation::Last { of, .. } => (None, of),
+        Calculation::Aggregate { function, of, .. }
+            if subject.concern == Concern::Units && !function.is_count() && !function.takes_pair() =>
+        {
+            (None, of)
+        }
         _ => return Ok(None),
     };
     let mut flaw = None;
@@ -160,7 +168,10 @@ async fn mixed_units(subject: &Subject<'_>, part: &Calculation, column: &Column)
         let why = format!("it leaves out {} whose {by} it does not know", counted((all - known) as u64, "row"));
         return Ok((known < all).then(|| (Fault::MixedUnits(by.clone()), why)));
     }
-    let Some(units) = column.meaning.units() else { return Ok(None) };
+    // Money in and money out share a scale, though they do not add up.
+    let is_comparable =
+        |units: &Units| subject.concern < Concern::Everything && matches!(units.kind, UnitKind::Sides { .. });
+    let Some(units) = column.meaning.units().filter(|units| !is_comparable(units)) else { return Ok(None) };
     let (by, most) = (units.by.clone(), subject.most_different(part, &units.by).await?);
     Ok((most > 1).then(|| match units.kind {
         UnitKind::Currency => (

@@ -7,6 +7,7 @@ use chalkline_spec::{
 };
 
 use super::{Subject, calculation};
+use crate::contents::Contents;
 use crate::review::Fact;
 use crate::{PortError, cautions};
 
@@ -15,8 +16,8 @@ const MANY_BLANKS: f64 = 0.25;
 const MOST_CELLS: u64 = 2_000_000;
 pub(super) async fn facts(subject: &Subject<'_>) -> Result<Vec<Fact>, PortError> {
     let query = &subject.widget.query;
-    let keys = query.dimensions.iter().chain(query.clauses().map(|clause| &clause.field));
-    let mut facts: Vec<Fact> = keys.filter_map(|key| rival_spellings(subject.dataset.column(key.column())?)).collect();
+    let keys = Contents::of(query).keys.into_iter().filter(|(at, _)| at.is_none());
+    let mut facts: Vec<Fact> = keys.filter_map(|(_, key)| rival_spellings(subject.dataset.column(key)?)).collect();
     for part in subject.parts() {
         let (Calculation::Aggregate { function, of, .. }, Some(column)) = (part, subject.column(part)) else {
             continue;

@@ -75,7 +75,7 @@ pub(super) async fn flaw(
 fn is_averaged_over(subject: &Subject<'_>, part: &Calculation, function: Aggregate, time: &str) -> bool {
     function == Aggregate::Mean
         && subject.shows(part)
-        && subject.widget.query.dimensions.iter().all(|by| by.column() != time)
+        && subject.widget.query.dimensions.iter().all(|by| !subject.is_on(by, time))
 }
 
 /// Beds that are there every night are rightly counted every night, beneath the beds that were taken.

@@ -18,7 +18,14 @@ pub(super) async fn counted_twice(subject: &Subject<'_>, part: &Calculation) -> 
     let is_exposed = |column: &&Column| mixes_members(subject, part, column);
     let is_summed = matches!(
         part,
-        Calculation::Aggregate { function: Aggregate::Sum | Aggregate::Mean, .. } | Calculation::Last { .. }
+        Calculation::Aggregate {
+            function: Aggregate::Sum
+                | Aggregate::Mean
+                | Aggregate::StandardDeviation
+                | Aggregate::WeightedMean
+                | Aggregate::Correlation,
+            ..
+        } | Calculation::Last { .. }
     );
     for column in subject.dataset.columns.iter().filter(is_exposed).filter(|_| is_summed) {
         let Some(totals) = column.meaning.totals() else { continue };
@@ -40,7 +47,7 @@ pub(super) async fn counted_twice(subject: &Subject<'_>, part: &Calculation) -> 
     }
     let amount =
         subject.column(part).filter(|_| matches!(part, Calculation::Aggregate { function: Aggregate::Sum, .. }));
-    let Some(amount) = amount else { return Ok(None) };
+    let Some(amount) = amount.filter(|_| !subject.is_apart) else { return Ok(None) };
     let is_suspect = |column: &&Column| {
         let is_chosen = column.meaning.totals.as_ref().is_some_and(|totals| totals.certainty == Certainty::Chosen);
         let is_short = column.role == Role::Dimension
@@ -78,7 +85,7 @@ fn is_any_labelled(column: &Column) -> bool {
 fn mixes_members(subject: &Subject<'_>, part: &Calculation, column: &Column) -> bool {
     let (widget, query) = (subject.widget, &subject.widget.query);
     let twins = column.meaning.totals().map_or(&[][..], |totals| &totals.twins);
-    let is_it = |by: &Dimension| by.column() == column.name || twins.iter().any(|twin| twin == by.column());
+    let is_it = |by: &Dimension| twins.iter().chain([&column.name]).any(|name| subject.is_on(by, name));
     let makes_a_whole = widget.kind == Kind::Pie
         || query.measures.iter().any(|measure| measure.transform == Some(Transform::ShareOfTotal));
     let is_stacked = widget.style.stacked && query.dimensions.get(1).is_some_and(is_it);

@@ -3,6 +3,7 @@
 use chalkline_spec::wording::{counted, listed, number};
 use chalkline_spec::{Aggregate, Calculation, Dataset, Fault, RowValue, Widget};
 
+use crate::contents::Contents;
 use crate::doubts::Reach;
 use crate::review::{Case, Doubts};
 
@@ -46,14 +47,11 @@ pub(super) fn check(widget: &Widget, reach: &Reach, case: &Case<'_>, doubts: &mu
 fn sums(widget: &Widget, file: &Dataset, name: &str, case: &Case<'_>) -> bool {
     let catalog = case.inspector.catalog();
     let Some(wanted) = catalog.dataset(&file.id).and_then(|now| now.origin(name)) else { return false };
-    let is_it =
-        |summed: &str| catalog.dataset(&widget.query.dataset).and_then(|own| own.origin(summed)) == Some(wanted);
-    widget.query.measures.iter().any(|measure| adds_up(&measure.calculation, &is_it))
-}
-
-fn adds_up(calculation: &Calculation, is_it: &impl Fn(&str) -> bool) -> bool {
-    if let Calculation::Formula { left, right, .. } = calculation {
-        return adds_up(left, is_it) || adds_up(right, is_it);
-    }
-    matches!(calculation, Calculation::Aggregate { function: Aggregate::Sum, of: RowValue::Column(summed), .. } if is_it(summed))
+    Contents::of(&widget.query).calculations.into_iter().any(|(at, part)| {
+        let Calculation::Aggregate { function: Aggregate::Sum, of: RowValue::Column(summed), .. } = part else {
+            return false;
+        };
+        let holder = at.map_or_else(|| catalog.dataset(&widget.query.dataset), |name| catalog.dataset_named(name));
+        holder.and_then(|holder| holder.origin(summed)) == Some(wanted)
+    })
 }

@@ -7,11 +7,13 @@ use chalkline_spec::meaning::{Certainty, Nature};
 use chalkline_spec::wording::{name_parts, singular};
 use chalkline_spec::{
     Aggregate, Calculation, Catalog, Clause, Column, Condition, Dataset, Definition, Dependency, Dimension, Fault,
-    Kind, Operation, Role, Sort, Test, Value, Widget,
+    Having, Kind, Operation, Query, Relation, Role, RowValue, Sort, Sorted, Test, Threshold, Value, Widget,
 };
 use chrono::Month;
 
 use crate::builtin::is_structural;
+use crate::contents::Contents;
+use crate::positions::needs_every_group;
 use crate::review::Case;
 
 const NEGATIONS: &str = "not except excluding exclude excludes without non";
@@ -70,7 +72,8 @@ pub(super) fn of_plan<'a>(case: &Case<'a>) -> Vec<(&'a Widget, Fault, String)> {
 
 /// What the plan has listed as `unmet` is not looked for.
 pub(crate) fn untraced(text: &str, widgets: &[&Widget], unmet: &[String], catalog: &Catalog) -> Vec<(Fault, String)> {
-    let datasets: Vec<&Dataset> = widgets.iter().filter_map(|widget| catalog.dataset(&widget.query.dataset)).collect();
+    let extended = |widget: &&Widget| Some(catalog.dataset(&widget.query.dataset)?.extended(&widget.query.columns));
+    let datasets: Vec<Dataset> = widgets.iter().filter_map(extended).collect();
     let all_columns = catalog.datasets.iter().flat_map(Dataset::all_columns);
     let names = all_columns.flat_map(|column| column.aliases.iter().chain(&column.synonyms).chain([&column.name]));
     let measures = catalog.datasets.iter().flat_map(|dataset| dataset.measures.iter().map(|measure| &measure.name));
@@ -78,6 +81,8 @@ pub(crate) fn untraced(text: &str, widgets: &[&Widget], unmet: &[String], catalo
     let mut trail = Trail {
         said: words(text),
         widgets,
+        contents: widgets.iter().map(|widget| Contents::of(&widget.query)).collect(),
+        catalog,
         datasets,
         given: names.flat_map(|name| words(name)).map(|word| singular(&word)).collect(),
     };
@@ -85,7 +90,11 @@ pub(crate) fn untraced(text: &str, widgets: &[&Widget], unmet: &[String], catalo
     if widgets.is_empty() || is_edit || !unmet.is_empty() || widgets.iter().any(|widget| widget.kind == Kind::Text) {
         return Vec::new();
     }
-    let picked: Vec<String> = trail.clauses().flat_map(|clause| words(&clause.describe_test())).collect();
+    let labels =
+        trail.values().filter_map(|value| if let RowValue::Text(text) = value { Some(text.clone()) } else { None });
+    // A figure in a label is no proof that its condition has it.
+    let labels = labels.flat_map(|label| words(&label)).filter(|word| !word.contains(char::is_numeric));
+    let picked: Vec<String> = trail.clauses().flat_map(|clause| words(&clause.describe_test())).chain(labels).collect();
     trail.given.extend(picked.iter().map(|word| singular(word)));
     let lost = [trail.number(text), trail.month(), trail.value(), trail.negation(), trail.ranking(), trail.measure()];
     let lost = lost.into_iter().flatten().map(|words| {
@@ -97,23 +106,30 @@ pub(crate) fn untraced(text: &str, widgets: &[&Widget], unmet: &[String], catalo
 struct Trail<'a> {
     said: Vec<String>,
     widgets: &'a [&'a Widget],
-    datasets: Vec<&'a Dataset>,
+    contents: Vec<Contents<'a>>,
+    catalog: &'a Catalog,
+    /// Each widget's own, with the columns that it works out.
+    datasets: Vec<Dataset>,
     /// The words of the data's names, and of the values that the widgets pick. They ask for nothing more.
     given: Vec<String>,
 }
 
 impl Trail<'_> {
-    fn parts(&self) -> impl Iterator<Item = &Calculation> {
-        self.widgets.iter().flat_map(|widget| &widget.query.measures).flat_map(|measure| measure.calculation.parts())
+    fn calculations(&self) -> impl Iterator<Item = &Calculation> {
+        self.contents.iter().flat_map(|contents| &contents.calculations).map(|(_, part)| *part)
     }
 
     fn clauses(&self) -> impl Iterator<Item = &Clause> {
-        self.widgets
-            .iter()
-            .flat_map(|widget| &widget.query.filters)
-            .chain(self.parts().flat_map(Calculation::conditions))
-            .flat_map(Condition::leaves)
-            .filter_map(Condition::clause)
+        self.contents.iter().flat_map(Contents::clauses).map(|(_, clause)| clause)
+    }
+
+    fn values(&self) -> impl Iterator<Item = &RowValue> {
+        self.contents.iter().flat_map(|contents| &contents.values).map(|(_, value)| *value)
+    }
+
+    /// Whether it groups or picks rows.
+    fn is_a_key(&self, column: &Column) -> bool {
+        self.contents.iter().flat_map(|contents| &contents.keys).any(|(_, name)| *name == column.name)
     }
 
     fn dimensions(&self) -> impl Iterator<Item = &Dimension> {
@@ -121,7 +137,7 @@ impl Trail<'_> {
     }
 
     fn columns(&self) -> impl Iterator<Item = (&Dataset, &Column)> {
-        self.datasets.iter().flat_map(|dataset| dataset.all_columns().map(move |column| (*dataset, column)))
+        self.datasets.iter().flat_map(|dataset| dataset.all_columns().map(move |column| (dataset, column)))
     }
 
     fn says(&self, list: &str) -> Option<String> {
@@ -129,14 +145,27 @@ impl Trail<'_> {
     }
 
     fn is_narrowed_in_time(&self) -> bool {
-        let is_time = |name: &str| self.columns().any(|(_, column)| column.name == name && column.role == Role::Time);
-        self.clauses().any(|clause| is_time(clause.field.column()))
+        let is_time = |(at, clause): (Option<&str>, &Clause)| {
+            let holders = at.and_then(|name| self.catalog.dataset_named(name)).into_iter().chain(&self.datasets);
+            holders.filter_map(|it| it.column(clause.field.column())).any(|column| column.role == Role::Time)
+        };
+        let mut tests = self.widgets.iter().flat_map(|widget| tests(&widget.query));
+        self.contents.iter().flat_map(Contents::clauses).any(is_time)
+            || self.values().any(|value| matches!(value, RowValue::Date(_)))
+            || tests.any(|test| matches!(test.than, Threshold::Date(_)))
             || self.widgets.iter().any(|widget| widget.comparison.is_some())
     }
 
     /// Every number that a query or a style holds, as its description writes them.
     fn numbers(&self) -> Vec<f64> {
-        let written = self.widgets.iter().map(|widget| widget.query.describe());
+        let queries = self.widgets.iter().map(|widget| &widget.query);
+        // The names of worked-out columns prove nothing, so only their definitions count.
+        let written = queries.map(|query| {
+            let text = [query.explain_groups(), vec![query.describe()]].concat().join(" ");
+            query.columns.iter().fold(text, |text, column| text.replace(&column.name, " "))
+        });
+        let constants = self.values().filter(|value| matches!(value, RowValue::Number(_) | RowValue::Date(_)));
+        let written = written.chain(self.clauses().map(Clause::describe_test)).chain(constants.map(RowValue::describe));
         let mut numbers: Vec<f64> = written.flat_map(|text| figures(&text)).map(|(number, ..)| number).collect();
         for widget in self.widgets {
             numbers.extend(widget.style.references.iter().map(|line| line.value));
@@ -195,11 +224,6 @@ impl Trail<'_> {
     }
 
     fn value(&self) -> Option<String> {
-        let is_used = |column: &Column| {
-            self.dimensions()
-                .chain(self.clauses().map(|clause| &clause.field))
-                .any(|field| field.column() == column.name)
-        };
         let categories = self
             .columns()
             .map(|(_, column)| column)
@@ -219,7 +243,7 @@ impl Trail<'_> {
                 holds(&self.said, &own) && own.iter().any(is_telling) && !is_structural(&own.join(" "))
             })
             .collect();
-        let is_lost = |value: &&Value| said.iter().all(|(column, other)| other != value || !is_used(column));
+        let is_lost = |value: &&Value| said.iter().all(|(column, other)| other != value || !self.is_a_key(column));
         said.iter().map(|(_, value)| *value).find(is_lost).map(Value::to_string)
     }
 
@@ -246,29 +270,42 @@ impl Trail<'_> {
         };
         let word = self.says(NEGATIONS)?;
         self.said.iter().position(|said| *said == word).filter(is_about_rows)?;
-        (!self.clauses().any(negates)).then_some(word)
+        let is_opposite = |condition: &Condition| match condition {
+            Condition::Not(_) => true,
+            Condition::Compare { is, .. } => *is != Relation::Equal,
+            Condition::Any(_) | Condition::All(_) | Condition::HasRows { .. } | Condition::Clause(_) => false,
+        };
+        // Like a range, a threshold can be put either way round: "not over 100".
+        let has_threshold = self.widgets.iter().any(|widget| tests(&widget.query).next().is_some())
+            || self.calculations().any(|part| matches!(part, Calculation::Across { keep, .. } if !keep.is_empty()));
+        let has_rest = self.values().any(|value| matches!(value, RowValue::Cases { otherwise: Some(_), .. }));
+        let mut conditions = self.contents.iter().flat_map(|contents| &contents.conditions);
+        let is_negated = conditions.any(|(_, condition)| is_opposite(condition)) || self.clauses().any(negates);
+        (!is_negated && !has_threshold && !has_rest).then_some(word)
     }
 
     fn ranking(&self) -> Option<String> {
-        let is_ranked = self
-            .widgets
-            .iter()
-            .any(|widget| matches!(widget.query.sort, Sort::Largest | Sort::Smallest) || widget.query.limit.is_some());
-        let is_extreme = self
-            .parts()
-            .any(|part| matches!(part, Calculation::Aggregate { function: Aggregate::Min | Aggregate::Max, .. }));
+        let is_ranked = self.widgets.iter().map(|widget| &widget.query).any(|query| {
+            matches!(query.sort, Sort::Largest | Sort::Smallest)
+                || query.limit.is_some()
+                || query.top.is_some()
+                || query.among.iter().any(|among| among.top.is_some())
+                || query.order.iter().any(|order| matches!(order.by, Sorted::Measure(_)))
+                || needs_every_group(query)
+        });
+        let is_extreme = self.calculations().any(|part| {
+            let (Calculation::Aggregate { function, .. } | Calculation::Across { function, .. }) = part else {
+                return false;
+            };
+            matches!(function, Aggregate::Min | Aggregate::Max)
+        });
         let is_order = self.said.iter().any(|word| is_among(word, "to at first"));
         self.says(RANKINGS).filter(|_| !is_ranked && !is_extreme && !is_order)
     }
 
     /// A measure that is named in full, where only rows are counted.
     fn measure(&self) -> Option<String> {
-        let only_counts = self.parts().all(|part| matches!(part, Calculation::Rows { .. }));
-        let is_used = |column: &Column| {
-            self.dimensions()
-                .chain(self.clauses().map(|clause| &clause.field))
-                .any(|field| field.column() == column.name)
-        };
+        let only_counts = self.calculations().all(|part| part.row_value().is_none());
         let asks_for_count = self.said.iter().any(|word| is_among(word, "count counts many number frequency"));
         let is_lost = |(dataset, column): &(&Dataset, &Column)| {
             let name = words(column.name.split('(').next().unwrap_or_default());
@@ -277,7 +314,7 @@ impl Trail<'_> {
             let is_summarised = column.data_type.is_number()
                 && !name.iter().any(|word| is_among(&singular(word), KEYS))
                 && SUMMARIES.split(' ').any(|word| holds(&self.said, &[&[word.to_owned()], &name[..]].concat()));
-            let is_quantity = (column.role == Role::Measure || is_summarised) && !is_used(column)
+            let is_quantity = (column.role == Role::Measure || is_summarised) && !self.is_a_key(column)
                 || dataset.has_figures_as_text(column) && !is_grouping;
             is_quantity && holds(&self.said, &name) && !is_structural(&name.join(" "))
         };
@@ -312,6 +349,11 @@ impl Trail<'_> {
             format!("{} adds up, and is averaged though no average was asked for", column.name),
         ))
     }
+}
+
+/// Those on its own groups, and on the groups that it is among.
+fn tests(query: &Query) -> impl Iterator<Item = &Having> {
+    query.having.iter().chain(query.among.iter().flat_map(|among| &among.having))
 }
 
 /// Each number in a text, as it was typed, and the letters that follow it. "1,200" is one number.
