@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-from workload import CHARTS, Answers, Chart, Key, Selection
+from analyses import ANALYSES, LEAST_QUANTITIES
+from workload import CHARTS, Answers, Chart, Key, Rows, Selection
 
 REVENUE = "l_extendedprice * (1 - l_discount)"
 
@@ -34,6 +35,8 @@ class Timings:
     answers: list[Answers]
     distinct_answers: list[list[Key | None]]
     peak_bytes: int
+    # For each analysis, the seconds and the rows of each try.
+    analyses: list[list[tuple[float, Rows]]]
 
 
 def passing(shape: Shape, selection: Selection, own: Chart | None) -> tuple[str, list[Key]]:
@@ -55,6 +58,12 @@ def refresh(database: duckdb.DuckDBPyConnection, shape: Shape, selection: Select
         groups = database.execute(f"SELECT {shape.keys[chart]}, {figure} {rows} GROUP BY 1", values).fetchall()
         answers.append([list(group) for group in groups])
     return answers
+
+
+def analyse(database: duckdb.DuckDBPyConnection, sql: str, least: int) -> tuple[float, Rows]:
+    start = time.perf_counter()
+    rows = database.execute(sql.format(rows="FROM lineitem WHERE l_quantity >= ?"), [least]).fetchall()
+    return time.perf_counter() - start, [list(row) for row in rows]
 
 
 def run(csv: Path, width: float, selections: list[Selection], exact: list[Selection]) -> Timings:
@@ -94,6 +103,7 @@ def run(csv: Path, width: float, selections: list[Selection], exact: list[Select
     figures = "SELECT count(DISTINCT l_orderkey), median(l_extendedprice)"
     tries = [timed(f"{figures} {rows}", values) for rows, values in (passing(raw, one, None) for one in exact)]
     distinct, distinct_answers = [seconds for seconds, _ in tries], [answer for _, answer in tries]
+    analyses = [[analyse(database, analysis.sql, least) for least in LEAST_QUANTITIES] for analysis in ANALYSES]
     return Timings(
-        load, summarize, pre_aggregate, scans, pre_aggregated, distinct, answers, distinct_answers, peak_bytes
+        load, summarize, pre_aggregate, scans, pre_aggregated, distinct, answers, distinct_answers, peak_bytes, analyses
     )

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from datetime import date
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from workload import CHARTS, REVENUE, WIDGETS, Answers, Key, Selection
-
-Json = Any
+from analyses import Analysis, Json, narrowed
+from workload import CHARTS, REVENUE, WIDGETS, Answers, Key, Rows, Selection
 
 
 @dataclass
@@ -120,6 +119,12 @@ class Viewer:
         return seconds, [
             [[cell(value) for value in row] for row in result["table"]["Ok"]["rows"]] for result in results
         ]
+
+    def analyse(self, analysis: Analysis, least: int) -> tuple[float, Rows]:
+        query = narrowed(analysis, self.widgets[0]["query"]["dataset"], least)
+        start = time.perf_counter()
+        rows = self.call("POST", "/query", query)["rows"]
+        return time.perf_counter() - start, [[cell(value) for value in row] for row in rows]
 
     def exact_widgets(self) -> list[Json]:
         """A distinct count and a median, which no pre-aggregate can give."""

@@ -13,8 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import peer
+from analyses import ANALYSES, LEAST_QUANTITIES
 from product import Server, Viewer, serving
-from workload import CHARTS, Answers, Key, Selection, trace
+from workload import CHARTS, Answers, Key, Rows, Selection, trace
 
 SCALE = 2
 INTERACTIONS = 200
@@ -148,10 +149,27 @@ def compare(ours: Timings, theirs: peer.Timings, exact: list[float]) -> None:
     )
 
 
+def compare_analyses(ours: list[list[tuple[float, Rows]]], theirs: list[list[tuple[float, Rows]]]) -> None:
+    for analysis, own, others in zip(ANALYSES, ours, theirs, strict=True):
+        for (_, found), (_, wanted) in zip(own, others, strict=True):
+            # Chalkline leaves a moving average blank until the data has all of its days.
+            skipped = next(place for place, cells in enumerate(found) if cells[-1] is not None)
+            pairs = zip(found[skipped:], wanted[skipped:], strict=True)
+            if skipped > 6 or not all(is_same(*cells) for rows in pairs for cells in zip(*rows, strict=True)):
+                sys.exit(f"{analysis.title} differs: {found} and {wanted}")
+        times = [[seconds for seconds, _ in tries] for tries in (own, others)]
+        ratio = statistics.median(times[0]) / statistics.median(times[1])
+        ranges = [f"{shown(statistics.median(seconds))} (longest {shown(max(seconds))})" for seconds in times]
+        row(analysis.title, ranges[0], ranges[1], ratio, 1)
+
+
 def side_by_side(binary: Path, data: Path) -> None:
     csv = lineitem(data, "csv", SCALE)
     with tempfile.TemporaryDirectory(dir=data) as folder:
         ours = measure(binary, csv, Path(folder), INTERACTIONS)
+        with serving(binary, Path(folder), "--no-pre-aggregates") as server:
+            viewer = Viewer(server, ours.dashboard)
+            analyses = [[viewer.analyse(analysis, least) for least in LEAST_QUANTITIES] for analysis in ANALYSES]
         with serving(binary, Path(folder)) as server:
             viewer, few = Viewer(server, ours.dashboard), ours.selections[:EXACT_INTERACTIONS]
             width = viewer.widgets[-1]["query"]["dimensions"][0]["width"]
@@ -164,6 +182,7 @@ def side_by_side(binary: Path, data: Path) -> None:
                 if not all(is_same(rows[0][0], figure) for rows, figure in zip(found, wanted, strict=True)):
                     sys.exit(f"The answers differ: {found} and {wanted}")
             compare(ours, theirs, [seconds for seconds, _ in exact])
+            compare_analyses(analyses, theirs.analyses)
             print(f"\nThe answers agree in all {INTERACTIONS} interactions.\n", flush=True)
 
             environment = os.environ | {"CHALKLINE_BENCH_PAGE": f"http://{server.host}/?d={viewer.dashboard}"}

@@ -15,8 +15,9 @@ Key = str | float | date
 Chart = Literal["month", "flag", "instruction", "quantity"]
 # In the order of the request, after its four headline figures.
 CHARTS: tuple[Chart, ...] = ("month", "flag", "instruction", "quantity")
+Rows = list[list[Key | None]]
 # For each widget, its rows.
-Answers = list[list[list[Key | None]]]
+Answers = list[Rows]
 
 
 @dataclass(frozen=True)

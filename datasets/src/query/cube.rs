@@ -13,6 +13,7 @@ mod columns;
 mod design;
 mod layout;
 mod need;
+pub mod nested;
 mod partial;
 
 use std::sync::{Arc, PoisonError};
@@ -20,7 +21,7 @@ use std::sync::{Arc, PoisonError};
 use chalkline_spec::Value;
 use polars::prelude::{BooleanChunked, NewChunkedArray};
 
-use self::coded::Coded;
+use self::coded::{Block, Coded};
 use self::columns::Columns;
 use self::design::Design;
 use self::layout::Layout;
@@ -86,7 +87,7 @@ pub fn passing(shared: &Shared, scan: &Scan, filters: &[&Condition]) -> Result<O
     let (layout, mut passes) = (build::keeping(&filters, &columns)?, Vec::with_capacity(scan.height));
     for start in (0..scan.height).step_by(build::BLOCK) {
         let places = &mut [0; build::BLOCK][..build::BLOCK.min(scan.height - start)];
-        layout.place(start, places);
+        layout.place(Block::From(start), places);
         passes.extend(places.iter().map(|place| *place == 0));
     }
     Ok(Some(BooleanChunked::from_slice("".into(), &passes)))
@@ -135,16 +136,12 @@ impl Cube {
             let (keys, key_of) = self.axis(&filter.field)?;
             layout.keep(keys, filter.passing(keys.values.iter().map(key_of)));
         }
-        for Grouping { key, fold } in groupings {
-            let (keys, key_of) = self.axis(&need.keys[*key])?;
-            let folded = |key: Value| match fold {
-                Some((kept, others)) if !kept.contains(&key) => Value::Other(*others),
-                Some(_) | None => key,
-            };
-            layout.split(keys, keys.values.iter().map(key_of).map(folded))?;
+        for grouping in groupings {
+            let (keys, key_of) = self.axis(&need.keys[grouping.key])?;
+            layout.split(keys, keys.values.iter().map(|key| grouping.folded(key_of(key))))?;
         }
         let mut places = vec![0; self.partials[0].len()];
-        layout.place(0, &mut places);
+        layout.place(Block::From(0), &mut places);
         let passing: Vec<(usize, usize)> =
             places.into_iter().map(|place| place as usize).enumerate().filter(|(_, to)| *to < layout.cells()).collect();
         let mut has_rows = vec![false; layout.cells()];
@@ -155,7 +152,10 @@ impl Cube {
             let cells = &self.partials[self.design.tallies.iter().position(|tally| *tally == summary.tally)?];
             let mut merged = vec![Partial::default(); layout.cells()];
             passing.iter().for_each(|&(cell, group)| merged[group].merge(summary.tally.kind, &cells[cell]));
-            lines.iter_mut().zip(&groups).for_each(|((_, values), &group)| values.push(merged[group].value(summary)));
+            lines
+                .iter_mut()
+                .zip(&groups)
+                .for_each(|((_, values), &group)| values.push(merged[group].value(summary.function, summary.is_whole)));
         }
         Some(lines)
     }

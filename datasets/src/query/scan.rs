@@ -114,6 +114,14 @@ pub struct Grouping {
 }
 
 impl Grouping {
+    /// The key, or Other in its place.
+    pub fn folded(&self, key: Value) -> Value {
+        match &self.fold {
+            Some((kept, others)) if !kept.contains(&key) => Value::Other(*others),
+            Some(_) | None => key,
+        }
+    }
+
     pub fn whole(key: usize) -> Self {
         Self { key, fold: None }
     }

@@ -72,7 +72,10 @@ impl Summariser<'_> {
             (Some(lines), None) => Ok(lines),
             (Some(lines), Some(nest)) => Ok(plain::across_lines(nest, lines)?),
             (None, None) => plain::lines(self.shared, scan, filters, &finest),
-            (None, Some(nest)) => plain::across_rows(self.shared, (scan, nest), filters, &finest),
+            (None, Some(nest)) => match cube::nested::lines(self.shared, (scan, nest), filters, &finest)? {
+                Some(lines) => Ok(lines),
+                None => plain::across_rows(self.shared, (scan, nest), filters, &finest),
+            },
         }
     }
 }

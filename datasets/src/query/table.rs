@@ -125,7 +125,8 @@ impl Figures<'_> {
         let starts = groups.keys().filter_map(|keys| keys.first()?.as_date());
         let periods: BTreeSet<NaiveDate> = if has(Transform::looks_back) { starts.collect() } else { BTreeSet::new() };
         let earlier = self.earlier(&periods, &mut groups)?;
-        let so_far = has(|it| it == Transform::RunningTotal).then(|| figure::accumulated(&groups)).unwrap_or_default();
+        let so_far =
+            if has(|it| it == Transform::RunningTotal) { figure::accumulated(&groups) } else { Groups::default() };
         let history = has(|it| matches!(it, Transform::Moving { .. } | Transform::ToDate { .. }))
             .then(|| trailing::history(self.summariser, scans, self.groupings));
         let history = history.transpose()?.unwrap_or_default();

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use chalkline_datasets::{Shortcuts, check};
 use chalkline_spec::api::Page;
-use chalkline_spec::{Aggregate, Catalog, Clause, Dimension, Grain, Measure, Query, Test, Value};
+use chalkline_spec::{
+    Aggregate, Calculation, Catalog, Clause, Cutoff, Dimension, Fold, Grain, Measure, Query, Relation, Test, Value,
+};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::folder::{Folder, assert_same, bins, csv, day, of, period};
+use crate::folder::{Folder, assert_same, bins, csv, day, measure, of, period};
 use crate::random_queries::{queries, related, tables};
 
 fn assert_same_together(Folder { engine, runtime, .. }: &Folder, catalog: &Arc<Catalog>, queries: &[Query]) {
@@ -84,4 +86,47 @@ fn a_long_table_is_profiled_paged_and_summed_across_its_parts() {
     let asked = [Dimension::of("Shop"), bins("Sales", 20_000.0)]
         .map(|by| Query { filters: filters.clone(), ..data.query([by], measures.clone()) });
     assert_same_together(&data.folder, &data.catalog(), &asked);
+}
+
+/// More pairs of member and shop than a cube of so few rows may have, in no order, with blanks in every column.
+#[test]
+fn figures_of_very_many_groups_get_the_plain_answers() {
+    let mut chance = fastrand::Rng::with_seed(3);
+    let mut cell = |text: &dyn Fn(u32) -> String, range| {
+        if chance.u8(..20) == 0 { String::new() } else { text(chance.u32(..range)) }
+    };
+    let mut rows = String::from("Member,Code,Shop,Day,Sales,Units\n");
+    for _ in 0..4_000 {
+        let cells = [
+            cell(&|it| it.to_string(), 1_500),
+            cell(&|it| format!("C{it}"), 1_500),
+            cell(&|it| format!("S{it}"), 6),
+            cell(&|it| format!("2024-0{}-1{}", 1 + it % 3, it / 3), 9),
+            cell(&|it| format!("{:.1}", f64::from(it) / 10.0 - 0.3), 8),
+            cell(&|it| it.to_string(), 4),
+        ];
+        rows += &(cells.join(",") + "\n");
+    }
+    let data = csv(rows);
+    let [shop, member, code] = ["Shop", "Member", "Code"].map(Dimension::of);
+    let in_one_shop = || Clause::one_of(shop.clone(), vec!["S1".into()]);
+    let (sales, units) = (Calculation::of(Aggregate::Sum, "Sales"), Calculation::of(Aggregate::Max, "Units"));
+    let across = |function, each: &[&Dimension], of: &Calculation, keep: &[(Relation, f64)]| {
+        let keep = keep.iter().map(|&(is, than)| Cutoff { is, than }).collect();
+        let each = each.iter().map(|it| (*it).clone()).collect();
+        measure(Calculation::Across { function, each, of: of.clone().into(), keep, only: Vec::new() })
+    };
+    let measures = [
+        across(Aggregate::Mean, &[&member], &sales, &[]),
+        across(Aggregate::Count, &[&code], &sales, &[(Relation::Equal, 0.3)]),
+        across(Aggregate::Count, &[&member], &sales, &[(Relation::Greater, 100.0)]),
+        across(Aggregate::Max, &[&period("Day", Grain::Month), &code], &Calculation::rows(), &[]),
+        across(Aggregate::Sum, &[&member], &sales.clone().divided_by(units.clone()), &[]),
+        across(Aggregate::Min, &[&code], &units.only_where(&in_one_shop().into()), &[]),
+    ];
+    let by_shop = data.query([shop.clone()], measures.clone());
+    let folded = Query { folds: vec![Fold { dimension: 0, keep: 3 }], ..by_shop.clone() };
+    let picked = Query { filters: vec![in_one_shop().into()], ..data.query([period("Day", Grain::Day)], measures) };
+    assert_same_together(&data.folder, &data.catalog(), &[by_shop.clone(), folded, picked]);
+    assert_eq!(data.answer(&by_shop).rows.len(), 7);
 }

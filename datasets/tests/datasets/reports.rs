@@ -173,7 +173,11 @@ fn lengths_of_time_are_hours() {
         ("Length (mm:ss)", &["7:30", "22:30"], 0.5),
     ] {
         let data = column_of(name, cells);
-        assert_eq!((data.sum(name), &data.column(name).format), (hours, &NumberFormat::Unit("h".into())), "{cells:?}");
+        assert_eq!(
+            (data.sum(name), &data.column(name).format),
+            (hours, &NumberFormat::Duration(chalkline_spec::TimeUnit::Hour)),
+            "{cells:?}"
+        );
     }
     assert_eq!(csv("Job,Took\nA,20:00:00\nB,26:30:00\nC,1:00:00\nTotal,47:30:00\n").sum("Took"), 47.5);
     for (name, cells) in [

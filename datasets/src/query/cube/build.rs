@@ -7,7 +7,7 @@ use chalkline_spec::Operator;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::Cube;
-use super::coded::Coded;
+use super::coded::{Block, Coded};
 use super::columns::{Columns, Numbers};
 use super::design::Design;
 use super::layout::Layout;
@@ -25,10 +25,17 @@ enum Loaded {
     Formula(Operator, Box<Loaded>, Box<Loaded>),
 }
 
-struct Pass {
-    layout: Layout,
-    /// Each with the filters that only it has.
-    tallies: Vec<(Kind, Loaded, Layout)>,
+pub struct Pass {
+    pub layout: Layout,
+    pub tallies: Vec<Taken>,
+}
+
+/// A tally, with its columns in memory.
+pub struct Taken {
+    pub kind: Kind,
+    amount: Loaded,
+    /// The filters that only it has.
+    only: Option<Layout>,
 }
 
 pub fn cube(design: Design, columns: &Columns) -> Result<Cube, QueryError> {
@@ -42,13 +49,10 @@ pub fn cube(design: Design, columns: &Columns) -> Result<Cube, QueryError> {
             .and_then(split)
             .ok_or_else(|| QueryError::Failed("a key has too many values".to_owned()))?;
     }
-    let load = |Tally { kind, of, only }: &Tally| Ok((*kind, Loaded::of(of, columns)?, keeping(only, columns)?));
-    let pass = Pass { tallies: design.tallies.iter().map(load).collect::<Result<_, QueryError>>()?, layout };
-
-    let shares = (design.height / LEAST_ROWS_FOR_A_CORE).clamp(1, rayon::current_num_threads());
+    let (pass, shares) = (Pass::of(layout, design.tallies.iter(), columns)?, shares(design.height));
     let share = |index: usize| pass.over(design.height * index / shares..design.height * (index + 1) / shares);
     let merged = (0..shares).into_par_iter().map(share).reduce_with(|mut all, more| {
-        for ((all, more), (kind, ..)) in all.iter_mut().zip(more).zip(&pass.tallies) {
+        for ((all, more), Taken { kind, .. }) in all.iter_mut().zip(more).zip(&pass.tallies) {
             all.iter_mut().zip(&more).for_each(|(all, more)| all.merge(*kind, more));
         }
         all
@@ -67,6 +71,11 @@ pub fn cube(design: Design, columns: &Columns) -> Result<Cube, QueryError> {
     })
 }
 
+/// Between how many cores so many rows are divided.
+pub fn shares(rows: usize) -> usize {
+    (rows / LEAST_ROWS_FOR_A_CORE).clamp(1, rayon::current_num_threads())
+}
+
 pub fn keeping(filters: &[Filter], columns: &Columns) -> Result<Layout, QueryError> {
     let mut layout = Layout::default();
     for filter in filters {
@@ -77,24 +86,49 @@ pub fn keeping(filters: &[Filter], columns: &Columns) -> Result<Layout, QueryErr
 }
 
 impl Pass {
+    pub fn of<'a>(
+        layout: Layout,
+        tallies: impl Iterator<Item = &'a Tally>,
+        columns: &Columns,
+    ) -> Result<Self, QueryError> {
+        let load = |Tally { kind, of, only }: &Tally| {
+            let only = (!only.is_empty()).then(|| keeping(only, columns)).transpose()?;
+            Ok(Taken { kind: *kind, amount: Loaded::of(of, columns)?, only })
+        };
+        Ok(Self { layout, tallies: tallies.map(load).collect::<Result<_, QueryError>>()? })
+    }
+
     fn over(&self, rows: Range<usize>) -> Vec<Vec<Partial>> {
         let mut partials = vec![vec![Partial::default(); self.layout.cells()]; self.tallies.len()];
         let mut amounts = [0.0; BLOCK];
         for start in rows.clone().step_by(BLOCK) {
             let (length, mut places) = (BLOCK.min(rows.end - start), [0; BLOCK]);
-            self.layout.place(start, &mut places[..length]);
-            for ((kind, amount, only), cells) in self.tallies.iter().zip(&mut partials) {
-                let mut places = places;
-                only.place(start, &mut places[..length]);
-                amount.fill(start, &mut amounts[..length]);
+            self.layout.place(Block::From(start), &mut places[..length]);
+            for (tally, cells) in self.tallies.iter().zip(&mut partials) {
+                tally.fill(Block::From(start), &mut amounts[..length]);
                 for (&place, &amount) in places[..length].iter().zip(&amounts) {
                     if let Some(cell) = cells.get_mut(place as usize).filter(|_| !amount.is_nan()) {
-                        cell.merge(*kind, &Partial::of(amount));
+                        cell.merge(tally.kind, &Partial::of(amount));
                     }
                 }
             }
         }
         partials
+    }
+}
+
+impl Taken {
+    /// A blank is not a number, and nor is the amount of a row that it leaves out.
+    pub fn fill(&self, block: Block, amounts: &mut [f64]) {
+        self.amount.fill(block, amounts);
+        if let Some(only) = &self.only {
+            let places = &mut [0; BLOCK][..amounts.len()];
+            only.place(block, places);
+            amounts
+                .iter_mut()
+                .zip(places)
+                .for_each(|(amount, place)| *amount = if *place == 0 { *amount } else { f64::NAN });
+        }
     }
 }
 
@@ -109,16 +143,15 @@ impl Loaded {
         })
     }
 
-    /// For the rows from `start` on. A blank is not a number.
-    fn fill(&self, start: usize, amounts: &mut [f64]) {
+    fn fill(&self, block: Block, amounts: &mut [f64]) {
         match self {
             Self::Number(number) => amounts.fill(*number),
-            Self::Column(Numbers::Plain(numbers)) => amounts.copy_from_slice(&numbers[start..start + amounts.len()]),
-            Self::Column(Numbers::Coded(coded, table)) => coded.look_up(table, start, amounts, |slot, it| *slot = it),
+            Self::Column(Numbers::Plain(numbers)) => block.hand_out(numbers, amounts, |slot, it| *slot = it),
+            Self::Column(Numbers::Coded(coded, table)) => coded.look_up(table, block, amounts, |slot, it| *slot = it),
             Self::Formula(operator, left, right) => {
                 let mut others = vec![0.0; amounts.len()];
-                left.fill(start, amounts);
-                right.fill(start, &mut others);
+                left.fill(block, amounts);
+                right.fill(block, &mut others);
                 match operator {
                     Operator::Add => combine(amounts, &others, |a, b| a + b),
                     Operator::Subtract => combine(amounts, &others, |a, b| a - b),

@@ -63,7 +63,7 @@ impl Coded {
             if values.len() > MOST_VALUES {
                 return None;
             }
-            part.look_up(&table, 0, &mut codes[start..start + part.len()], |code, place| *code = place);
+            part.look_up(&table, Block::From(0), &mut codes[start..start + part.len()], |code, place| *code = place);
             start += part.len();
         }
         Some(Self::new(values, codes))
@@ -76,12 +76,28 @@ impl Coded {
         }
     }
 
-    /// `table` has an entry for each value. `rows` stand for those from `start` on, and each is given its entry.
-    pub fn look_up<T: Copy, R>(&self, table: &[T], start: usize, rows: &mut [R], give: impl Fn(&mut R, T)) {
-        let rows = rows.iter_mut();
+    /// `table` has an entry for each value. `rows` stand for those of the block, and each is given its entry.
+    pub fn look_up<T: Copy, R>(&self, table: &[T], block: Block, rows: &mut [R], give: impl Fn(&mut R, T)) {
         match &self.codes {
-            Codes::Narrow(codes) => rows.zip(&codes[start..]).for_each(|(row, &code)| give(row, table[code as usize])),
-            Codes::Wide(codes) => rows.zip(&codes[start..]).for_each(|(row, &code)| give(row, table[code as usize])),
+            Codes::Narrow(codes) => block.hand_out(codes, rows, |row, code| give(row, table[code as usize])),
+            Codes::Wide(codes) => block.hand_out(codes, rows, |row, code| give(row, table[code as usize])),
+        }
+    }
+}
+
+/// Some of a table's rows.
+#[derive(Clone, Copy)]
+pub enum Block<'a> {
+    From(usize),
+    Listed(&'a [u32]),
+}
+
+impl Block<'_> {
+    /// Gives each of `rows` its cell of a whole column.
+    pub fn hand_out<T: Copy, R>(self, column: &[T], rows: &mut [R], give: impl Fn(&mut R, T)) {
+        match self {
+            Self::From(start) => rows.iter_mut().zip(&column[start..]).for_each(|(row, cell)| give(row, *cell)),
+            Self::Listed(listed) => rows.iter_mut().zip(listed).for_each(|(row, at)| give(row, column[*at as usize])),
         }
     }
 }

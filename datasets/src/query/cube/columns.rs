@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use chalkline_spec::{DataType, Value};
-use polars::prelude::{self as pl, Column, Expr, IntoLazy, PolarsResult};
+use polars::prelude::{self as pl, ChunkCompareEq, Column, Expr, IntoLazy, PolarsResult};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 use super::coded::{Coded, MOST_VALUES};
@@ -31,6 +31,19 @@ pub enum Numbers {
 impl Weighed for Arc<Vec<f64>> {
     fn bytes(&self) -> usize {
         size_of_val(self.as_slice())
+    }
+}
+
+/// A table's rows, gathered by the value in one column.
+pub struct Members {
+    pub rows: Vec<u32>,
+    /// Where each value's rows start, and last where they all end.
+    pub starts: Vec<u32>,
+}
+
+impl Weighed for Arc<Members> {
+    fn bytes(&self) -> usize {
+        size_of_val(self.rows.as_slice()) + size_of_val(self.starts.as_slice())
     }
 }
 
@@ -103,6 +116,24 @@ impl<'a> Columns<'a> {
             Ok(Arc::new(numbers))
         });
         numbers.map(Numbers::Plain)
+    }
+
+    /// About how many values it has. One that is worked out has no profile, and is taken to have few.
+    pub fn variety(&self, column: &str) -> u64 {
+        if let Input::Values(_, stored) = self.sources[column] { stored.described().profile.distinct } else { 0 }
+    }
+
+    /// Of the first `height` rows.
+    pub fn members(&self, column: &str, height: usize) -> Result<Arc<Members>, QueryError> {
+        self.shared.cache.kept(format!("{height} rows gathered by {column}"), || {
+            let cells = self.cells(column)?.head(Some(height)).rechunk();
+            let order = cells.arg_sort(pl::SortOptions::default());
+            let sorted = cells.take(&order)?;
+            let differs = sorted.slice(1, height).not_equal_missing(&sorted.head(Some(height.saturating_sub(1))))?;
+            let later = (1..).zip(differs.iter()).filter_map(|(start, differs)| differs?.then_some(start));
+            let starts = (height > 0).then_some(0).into_iter().chain(later).chain([height as u32]).collect();
+            Ok(Arc::new(Members { rows: order.into_no_null_iter().collect(), starts }))
+        })
     }
 
     fn parts(&self, column: &str) -> Result<Parts<'a>, QueryError> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use chalkline_spec::Value;
 
-use super::coded::Coded;
+use super::coded::{Block, Coded};
 
 const MOST_CELLS: usize = 1 << 21;
 
@@ -42,10 +42,10 @@ impl Layout {
             .push((column.clone(), passes.into_iter().map(|passes| if passes { 0 } else { u32::MAX }).collect()));
     }
 
-    /// For the rows from `start` on. One that fails a filter gets a number past the last cell.
-    pub fn place(&self, start: usize, places: &mut [u32]) {
+    /// A row that fails a filter gets a number past the last cell.
+    pub fn place(&self, block: Block, places: &mut [u32]) {
         for (column, offsets) in &self.offsets {
-            column.look_up(offsets, start, places, |place, offset| *place = place.saturating_add(offset));
+            column.look_up(offsets, block, places, |place, offset| *place = place.saturating_add(offset));
         }
     }
 

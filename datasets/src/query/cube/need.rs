@@ -64,6 +64,23 @@ pub enum Amount {
     Formula(Operator, Box<Amount>, Box<Amount>),
 }
 
+impl Kind {
+    /// Nothing, if two such summaries cannot be merged.
+    pub fn of(function: Aggregate) -> Option<Self> {
+        match function {
+            Aggregate::Sum | Aggregate::Mean | Aggregate::Count => Some(Self::Sum),
+            Aggregate::Min => Some(Self::Min),
+            Aggregate::Max => Some(Self::Max),
+            Aggregate::Median
+            | Aggregate::Percentile(_)
+            | Aggregate::DistinctCount
+            | Aggregate::StandardDeviation
+            | Aggregate::Correlation
+            | Aggregate::WeightedMean => None,
+        }
+    }
+}
+
 impl Tally {
     pub const ROWS: Self = Self { kind: Kind::Sum, of: Amount::Number(1.0), only: Vec::new() };
 }
@@ -76,17 +93,7 @@ impl Need {
         let names: Vec<String> = scan.inputs.iter().map(|input| columns.name(input)).collect();
         let (field, filter) = (|key| Field::of(key, &names), |condition| Filter::of(condition, &names));
         let summaries = scan.summaries.iter().map(|summary| {
-            let kind = match summary.function {
-                Aggregate::Sum | Aggregate::Mean | Aggregate::Count => Kind::Sum,
-                Aggregate::Min => Kind::Min,
-                Aggregate::Max => Kind::Max,
-                Aggregate::Median
-                | Aggregate::Percentile(_)
-                | Aggregate::DistinctCount
-                | Aggregate::StandardDeviation
-                | Aggregate::Correlation
-                | Aggregate::WeightedMean => return None,
-            };
+            let kind = Kind::of(summary.function)?;
             let is_whole = summary.function == Aggregate::Count || is_whole(scan, &summary.of)?;
             let tally =
                 Tally { kind, of: amount(&summary.of, &names)?, only: summary.only.iter().map(filter).collect() };

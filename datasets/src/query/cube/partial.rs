@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Aggregate, Value};
 
-use super::need::{Kind, Summary};
+use super::need::Kind;
 use crate::query::summary;
 use crate::values;
 
@@ -39,12 +39,12 @@ impl Partial {
         self.count += other.count;
     }
 
-    pub fn value(&self, of: &Summary) -> Value {
+    pub fn value(&self, function: Aggregate, is_whole: bool) -> Value {
         let (count, number) = (Value::Int(self.count as i64), self.main + self.lost);
-        if of.function == Aggregate::Count {
+        if function == Aggregate::Count {
             return count;
         }
-        let main = if of.is_whole { Value::Int(number as i64) } else { values::float(number) };
-        summary::of_sum(of.function, main, &count, &values::float(self.size))
+        let main = if is_whole { Value::Int(number as i64) } else { values::float(number) };
+        summary::of_sum(function, main, &count, &values::float(self.size))
     }
 }
