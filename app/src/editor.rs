@@ -18,7 +18,7 @@ mod panel;
 mod summary;
 mod values;
 
-use chalkline_charts::{caption, footnote};
+use chalkline_charts::footnote;
 use chalkline_spec::api::{EditRequest, ResultsRequest};
 use chalkline_spec::{Catalog, Form, Kind, Layout, Operation, Widget, WidgetId, WidgetPatch};
 use leptos::html;
@@ -192,7 +192,7 @@ fn Preview(widget: Memo<Option<Widget>>, misfit: Memo<Option<String>>) -> impl I
         Some(match result {
             Ok((widget, table)) => {
                 let caption =
-                    footnote(&widget, &table).into_iter().chain([caption(&widget)]).collect::<Vec<_>>().join(" · ");
+                    footnote(&widget, &table).into_iter().chain([widget.caption()]).collect::<Vec<_>>().join(" · ");
                 let caption = (!matches!(widget.kind, Kind::Kpi | Kind::Text))
                     .then(|| view! { <p class="caption clipped">{caption}</p> });
                 view! { <div class="card" inert>{caption}{drawing(widget.kind, Memo::new(move |_| Some((widget.clone(), table.clone()))))}</div> }.into_any()

@@ -97,11 +97,6 @@ fn series_items(widget: &Widget, table: &Table) -> Vec<LegendItem> {
         .collect()
 }
 
-/// How the numbers are worked out, for the line beneath the title.
-pub fn caption(widget: &Widget) -> String {
-    widget.query.describe_cohorts().map_or_else(|| widget.caption(), |words| wording::capitalised(&words))
-}
-
 /// Says what the widget folds, cuts off or has no place for.
 pub fn footnote(widget: &Widget, table: &Table) -> Option<String> {
     let folds = (0..widget.query.dimensions.len()).filter_map(|place| fold_note(widget, table, place));

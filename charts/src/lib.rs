@@ -51,7 +51,7 @@ mod waterfall;
 
 use chalkline_spec::{Kind, Orientation, Table, Value, Widget};
 
-pub use card::{LegendItem, caption, footnote, legend, plot_size};
+pub use card::{LegendItem, footnote, legend, plot_size};
 pub use colour::{Colour, Colours, series_colours, series_variables};
 pub use grid::{CellBar, Grid, grid};
 pub use headline::{Headline, HeadlineChange, Tone, headline};

@@ -94,7 +94,7 @@ impl Sheet {
             return self.markup(&card)
                 + &lines.iter().map(|line| svg::runs(line, Colours::Literal(self.colouring))).collect::<String>();
         }
-        write(&mut card, &crate::caption(widget), (INSET, INSET + 27.0), room, CAPTION, Colour::Muted);
+        write(&mut card, &widget.caption(), (INSET, INSET + 27.0), room, CAPTION, Colour::Muted);
 
         let mut notes = Vec::from_iter(footnote(widget, table));
         let note_lines =

@@ -33,7 +33,7 @@ impl Query {
     }
 
     /// A running total, a total to date or a moving figure is of the rows of its period and of some before it.
-    fn take_in_earlier_periods(&mut self, whole: &Self, measure: &Measure, mark: &mut Vec<Condition>) -> Option<()> {
+    fn take_in_earlier_periods(&mut self, whole: &Self, measure: &Measure, mark: &mut [Condition]) -> Option<()> {
         let along = whole.dimensions.first()?;
         let place = mark.iter().position(|condition| condition.clause().is_some_and(|it| it.field == *along))?;
         let own = key(mark[place].clause()?)?.clone();

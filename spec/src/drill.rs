@@ -16,7 +16,7 @@ impl Widget {
         let Dimension::Period { grain, .. } = self.query.dimensions.first()? else { return None };
         let mut transforms = self.query.measures.iter().filter_map(|measure| measure.transform);
         let is_whole = self.query.limit.is_none() && !self.query.keeps_some() && self.query.among.is_empty();
-        let is_plain = is_whole && transforms.all(Transform::is_share);
+        let is_plain = is_whole && !self.query.is_tied_to_its_period() && transforms.all(Transform::is_share);
         match grain {
             Grain::Year | Grain::Quarter => is_plain.then_some(Grain::Month),
             Grain::Month | Grain::Week => is_plain.then_some(Grain::Day),

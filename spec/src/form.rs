@@ -12,6 +12,7 @@ mod usual;
 
 use std::ops::RangeInclusive;
 
+pub use self::cohorts::Cohorts;
 use crate::kind::boxed_column;
 use crate::wording::phrase;
 use crate::{

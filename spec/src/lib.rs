@@ -80,7 +80,7 @@ pub use event::{Entry, Event, LookUp, Mode, Outcome, Report};
 pub use fact::{Answer, Fact};
 pub use filed::{AsFiled, StatedTotal, UnreadCells};
 pub use finding::{Fault, Finding, Kept, Mark, ROUND_LIMIT, Review, Reviewer, SQL_NOT_CHECKED, Verdict};
-pub use form::Form;
+pub use form::{Cohorts, Form};
 pub use format::NumberFormat;
 pub use id::{DashboardId, DatasetId, DefinitionKey, FilterId, PlanHash, StepId, WidgetId};
 pub use input::{Fetch, Input, MAX_FETCH_SECONDS, MAX_FETCHED_MEGABYTES, Slot, check_upload};

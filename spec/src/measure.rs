@@ -61,6 +61,12 @@ impl Measure {
         transform.as_mut().and_then(Transform::within_mut).into_iter().for_each(|it| *it = it.moved(from, to));
         let mut calculation = self.calculation.clone();
         calculation.keep_within(to);
+        // A subtotal is within all of its own groupings, which a share cannot be.
+        if transform.and_then(Transform::within).is_some_and(|within| within.iter().count() == to.len()) {
+            let within = to.iter().map(|by| by.column().to_owned()).collect();
+            let whole = Calculation::Overall { of: calculation.clone().into(), within, ignoring: Vec::new() };
+            (transform, calculation) = (None, calculation.divided_by(whole));
+        }
         Self { transform, calculation, ..self.clone() }
     }
 }

@@ -158,7 +158,10 @@ impl Widget {
             let by = self.query.dimensions.first().map(|by| format!(" by {}", by.describe())).unwrap_or_default();
             return format!("median, quartiles and range of {column}{by}{}", self.query.describe_scope());
         }
-        self.scatter().map_or_else(|| self.query.describe(), |scatter| scatter.describe(&self.query))
+        match self.scatter() {
+            Some(scatter) => scatter.describe(&self.query),
+            None => self.query.describe_cohorts().unwrap_or_else(|| self.query.describe()),
+        }
     }
 
     /// How the numbers are worked out, for the line beneath the title.

@@ -10,8 +10,7 @@ mod summaries;
 mod windows;
 
 use chalkline_spec::{
-    Catalog, Dashboard, Dataset, Figure, Having, Kind, Lag, Measure, Model, Order, Query, Relation, Sort, Sorted,
-    Threshold, Transform, Widget,
+    Catalog, Cohorts, Dashboard, Dataset, Figure, Kind, Lag, Model, Order, Query, Sort, Sorted, Transform, Widget,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -239,13 +238,12 @@ impl Numbers {
     }
 }
 
-/// Where a cohort has no rows, filled gaps would give zeros for periods that have yet to come.
+/// As the editor makes one.
 fn finish_triangle(query: &mut Query) {
     let Some(cohorts) = query.cohorts().filter(|cohorts| cohorts.is_triangle && query.having.is_empty()) else {
         return;
     };
-    let rows = Figure::Hidden(Measure::row_count().into());
-    query.having.push(Having { of: rows, is: Relation::Greater, than: Threshold::Number(0.0) });
+    query.having.push(Cohorts::occurs());
     query
         .measures
         .iter_mut()

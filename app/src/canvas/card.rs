@@ -1,4 +1,4 @@
-use chalkline_charts::{caption, footnote};
+use chalkline_charts::footnote;
 use chalkline_spec::api::{EditRequest, WidgetResult};
 use chalkline_spec::{Kind, Operation, Query, SQL_NOT_CHECKED, Source, Table, Widget, WidgetId, WidgetPatch};
 use leptos::html;
@@ -47,7 +47,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
     let caption = Memo::new(move |_| {
         let note = drawn.read().as_ref().and_then(|(widget, table)| footnote(widget, table));
         // Where the limit cuts anything off, the footnote says so.
-        let unlimited = |widget: Widget| caption(&Widget { query: Query { limit: None, ..widget.query }, ..widget });
+        let unlimited = |widget: Widget| Widget { query: Query { limit: None, ..widget.query }, ..widget }.caption();
         note.into_iter().chain(widget.get().map(unlimited)).collect::<Vec<_>>().join(" · ")
     });
     let is_headline = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Kpi));

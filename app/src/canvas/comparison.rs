@@ -1,4 +1,4 @@
-use chalkline_charts::{caption, footnote};
+use chalkline_charts::footnote;
 use chalkline_spec::api::{ResultsRequest, WidgetResult};
 use chalkline_spec::{GRID_GAP_PX, GRID_ROW_PX, Layout, PlanHash, Widget};
 use leptos::prelude::*;
@@ -37,7 +37,7 @@ pub fn BeforeAndAfter(pairs: Vec<[Widget; 2]>, #[prop(optional)] plan: Option<Pl
 fn side((WidgetResult { widget, table, .. }, when): (WidgetResult, &'static str)) -> impl IntoView {
     let (Layout { x, y, w, h }, title) = (widget.layout, widget.title.clone());
     let note = table.as_ref().ok().and_then(|table| footnote(&widget, table));
-    let caption = note.into_iter().chain([caption(&widget)]).collect::<Vec<_>>().join(" · ");
+    let caption = note.into_iter().chain([widget.caption()]).collect::<Vec<_>>().join(" · ");
     let body = match table {
         Ok(table) => drawing(widget.kind, Memo::new(move |_| Some((widget.clone(), table.clone())))),
         Err(message) => view! { <p class="card-note problem">{message}</p> }.into_any(),

@@ -1,6 +1,6 @@
 //! What lies behind a widget: how it was computed, its numbers as a table, and its source rows.
 
-use chalkline_charts::{caption, footnote};
+use chalkline_charts::footnote;
 use chalkline_spec::api::{FileFormat, SourceRowsRequest, WidgetResult};
 use chalkline_spec::{Clause, WidgetId};
 use futures::future::OptionFuture;
@@ -92,7 +92,7 @@ fn Views(id: WidgetId, mark: Vec<Clause>, result: Memo<Option<WidgetResult>>) ->
         }
         .into_any(),
         View::Table => view! {
-            <p class="muted">{move || drawn.get().map(|(widget, table)| [caption(&widget)].into_iter().chain(footnote(&widget, &table)).collect::<Vec<_>>().join(" · "))}</p>
+            <p class="muted">{move || drawn.get().map(|(widget, table)| [widget.caption()].into_iter().chain(footnote(&widget, &table)).collect::<Vec<_>>().join(" · "))}</p>
             <RowTable drawn />
         }
         .into_any(),

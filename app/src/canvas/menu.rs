@@ -80,7 +80,7 @@ pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl 
         let name =
             mark.as_ref().map(|clauses| clauses.iter().map(Clause::describe_test).collect::<Vec<_>>().join(" · "));
         // Who is new in a month is not who is new on each of its days.
-        let finer = widget.finer_grain().filter(|_| !widget.query.is_tied_to_its_period());
+        let finer = widget.finer_grain();
         let period = mark.iter().flatten().next().and_then(|clause| match &clause.test {
             Test::OneOf(keys) if keys.len() == 1 => keys[0].as_date().zip(finer),
             Test::OneOf(_)

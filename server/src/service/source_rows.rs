@@ -44,6 +44,6 @@ pub(super) fn conditions(query: &Query, catalog: &Catalog) -> Vec<String> {
     });
     let dataset = catalog.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns));
     let own = query.filters.iter().map(|condition| condition.explain(dataset.as_ref()));
-    let among = query.among.iter().map(|among| format!("It belongs to {}", among.describe()));
+    let among = query.among.iter().map(|among| format!("Only the rows of {}", among.describe()));
     own.chain(related).chain(among).collect()
 }

@@ -124,6 +124,10 @@ fn mcp_answers_each_kind_of_question() {
         ),
         (monthly(json!({"show_as": "moving_average", "periods": 2})), "2024-01-01 -; 2024-02-01 375; 2024-03-01 425"),
         (monthly(json!({"show_as": "moving_total", "periods": 3})), "2024-01-01 -; 2024-02-01 -; 2024-03-01 1300"),
+        (
+            monthly(json!({"show_as": "moving_average", "periods": 2, "from_start": true})),
+            "2024-01-01 450; 2024-02-01 375; 2024-03-01 425",
+        ),
         (monthly(json!({"show_as": "year_to_date"})), "2024-01-01 450; 2024-02-01 750; 2024-03-01 1300"),
         (monthly(json!({"show_as": "difference_on_previous_period"})), "2024-01-01 -; 2024-02-01 -150; 2024-03-01 250"),
         (measuring(&["Region"], json!([sales(json!({"show_as": "cumulative_share"}))])), "North 0.554; South 1"),

@@ -196,6 +196,20 @@ async fn totals_and_other_hold_only_the_groups_that_are_kept() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_total_of_shares_within_groups_is_what_the_kept_groups_make_up() {
+    let board = Board::open().await;
+    let mut widget = board.example("Share and rank");
+    (widget.query.top, widget.style.totals) = (board.example("top product").query.top, true);
+    widget.query.measures.truncate(1);
+    widget.query.order.clear();
+    let kept = ["North Tea 0.4286", "South Jam 0.4706", "South Oats 0.4706"];
+    assert_eq!(board.shown(&widget, since("2024-01-01")).await, [&kept[..], &["0.6579"]].concat());
+    widget.kind = chalkline_spec::Kind::Pivot;
+    widget.style.totals = false;
+    assert_eq!(board.shown(&widget, since("2024-01-01")).await[3..5], ["North 0.4286", "South 0.9412"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn source_rows_add_up_to_the_figure() {
     let board = Board::open().await;
     let (all, day) = (Selection::default, |day: &str| {

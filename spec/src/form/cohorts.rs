@@ -45,7 +45,7 @@ impl Query {
         let is_measured = measure.transform.is_none() && (is_share || measure.calculation == members(member));
         let is_whole = self.top.is_none()
             && self.limit.is_none()
-            && self.having.iter().all(|test| is_triangle && *test == occurs());
+            && self.having.iter().all(|test| is_triangle && *test == Cohorts::occurs());
         (is_grouped && is_measured && is_whole && self.among.is_empty()).then(|| Cohorts {
             member: member.to_owned(),
             date: date.to_owned(),
@@ -169,7 +169,7 @@ impl Form {
         });
         if *is_triangle {
             self.add_column(RowValue::Between { from: from.into(), to: to.into(), unit: unit(*grain) }, dataset);
-            self.query.having = vec![occurs()];
+            self.query.having = vec![Cohorts::occurs()];
         } else {
             let when = Condition::Compare { left: to, is: Relation::Equal, right: from };
             let cases = vec![Case { when, then: RowValue::Text("New".to_owned()) }];
@@ -235,6 +235,11 @@ impl Form {
 }
 
 impl Cohorts {
+    /// The test that a triangle's cells pass. Filling the gaps would otherwise give zeros for periods yet to come.
+    pub fn occurs() -> Having {
+        Having { of: Figure::Hidden(Measure::row_count().into()), is: Relation::Greater, than: Threshold::Number(0.0) }
+    }
+
     fn kind(&self) -> Kind {
         if self.is_triangle { Kind::Heatmap } else { Kind::Bar }
     }
@@ -266,11 +271,6 @@ fn members(member: &str) -> Calculation {
 fn retention(member: &str, first: &str, date: &str) -> Calculation {
     let (within, ignoring) = (vec![first.to_owned()], vec![date.to_owned()]);
     members(member).divided_by(Calculation::Overall { of: members(member).into(), within, ignoring })
-}
-
-/// Filling the gaps would otherwise give zeros for periods that have yet to come.
-fn occurs() -> Having {
-    Having { of: Figure::Hidden(Measure::row_count().into()), is: Relation::Greater, than: Threshold::Number(0.0) }
 }
 
 fn unit(grain: Grain) -> TimeUnit {

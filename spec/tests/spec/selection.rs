@@ -17,14 +17,14 @@ fn a_click_filters_the_other_widgets_of_its_dataset_only() {
         bars(id, [0, 0, 6, 5]).drawn_query(&picked(Source::Widget("w1".into()), dataset, west.clone())).filters
     };
     assert_eq!(filters("w2", "orders"), std::slice::from_ref(&west));
-    assert_eq!(filters("w1", "orders"), []);
-    assert_eq!(filters("w2", "returns"), []);
+    assert!(filters("w1", "orders").is_empty());
+    assert!(filters("w2", "returns").is_empty());
 }
 
 #[test]
 fn a_dropdown_with_nothing_ticked_hides_nothing() {
     let selection = picked(Source::Filter("f1".into()), "orders", region(Vec::new()));
-    assert_eq!(bars("w1", [0, 0, 6, 5]).drawn_query(&selection).filters, []);
+    assert!(bars("w1", [0, 0, 6, 5]).drawn_query(&selection).filters.is_empty());
 }
 
 #[test]

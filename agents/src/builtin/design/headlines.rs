@@ -121,7 +121,7 @@ pub fn headlines(catalogue: &Catalogue, wanted: &[Measure]) -> Vec<Measure> {
     let leads_with_outcome = !has_money || columns::is_about_people(dataset) || columns::main_time(dataset).is_none();
 
     let mut all = wanted.to_vec();
-    all.extend(dataset.measures.iter().take(HEADLINES - 1).cloned());
+    all.extend(dataset.measures.iter().filter(|named| named.stands_alone()).take(HEADLINES - 1).cloned());
     all.extend(formulas::revenue(dataset, true));
     all.extend(rates(true).take(usize::from(leads_with_outcome)));
     all.extend(totals.iter().take(2).cloned());

@@ -50,6 +50,8 @@ pub(super) struct Figure {
     ignoring: Option<Vec<String>>,
     /// Of a moving figure.
     periods: Option<u16>,
+    /// Averages fewer periods at the start.
+    from_start: Option<bool>,
     /// Works it out on another dataset, matched on the groupings.
     dataset: Option<String>,
     /// That dataset's names for grouped or filtered columns, where they differ.
@@ -115,7 +117,8 @@ impl<'a> Measures<'a> {
             return Err(format!("Two measures have the name {name:?}. Give each its own."));
         }
         let showing = figure.show_as.unwrap_or(Showing::Value);
-        let window = showing.window(listed(&figure.within), figure.periods.filter(|periods| *periods > 0))?;
+        let periods = figure.periods.filter(|periods| *periods > 0);
+        let window = showing.window(listed(&figure.within), periods, figure.from_start == Some(true))?;
         let measure = figure.measure(self)?;
         if window.is_some() {
             untransformed(&measure)?;

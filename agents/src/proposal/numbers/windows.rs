@@ -36,12 +36,12 @@ pub(super) struct Window {
 }
 
 impl Showing {
-    pub fn window(self, within: &[String], periods: Option<u16>) -> Result<Option<Window>, String> {
+    pub fn window(self, within: &[String], periods: Option<u16>, from_start: bool) -> Result<Option<Window>, String> {
         let all = Default::default();
         let change = |against, relative| Some(Transform::Change { against, relative });
         let moving = |summed| {
             let periods = periods.ok_or("A moving figure needs `periods`: how many it covers.")?;
-            Ok::<_, String>(Some(Transform::Moving { periods, summed, from_start: false }))
+            Ok::<_, String>(Some(Transform::Moving { periods, summed, from_start }))
         };
         let transform = match self {
             Self::Value | Self::Overall => None,
@@ -62,8 +62,9 @@ impl Showing {
             Self::CumulativeShare => Some(Transform::CumulativeShare { within: all, in_key_order: false }),
             Self::RunningShare => Some(Transform::CumulativeShare { within: all, in_key_order: true }),
         };
-        if periods.is_some() && !matches!(transform, Some(Transform::Moving { .. })) {
-            return Err("`periods` is only for a moving_average or a moving_total. Leave it out.".to_owned());
+        if (periods.is_some() || from_start) && !matches!(transform, Some(Transform::Moving { .. })) {
+            return Err("`periods` is only for a moving_average or a moving_total, as is `from_start`. Leave it out."
+                .to_owned());
         }
         if !within.is_empty() && self != Self::Overall && transform.and_then(Transform::within).is_none() {
             return Err("`within` is only for a `show_as` that is a share, a rank or overall. Leave it out.".to_owned());
