@@ -84,9 +84,16 @@ pub fn periods<'a>(query: &Query, datasets: impl Iterator<Item = &'a Dates>, row
     // A row that stands for a whole period or more is either in or out.
     let finer = datasets.filter(|dates| dates.cadence.is_none_or(|cadence| cadence < grain));
     let spans: Vec<_> = finer.map(|dates| dates.covered(grain, calendar)).collect();
+    let triangle = query.cohorts().filter(|cohorts| cohorts.is_triangle);
+    let column = triangle.as_ref().map_or(column, |cohorts| &cohorts.date);
     let filters = || query.clauses().filter(|clause| clause.field.column() == column && !spans.is_empty());
     let mut seen = HashSet::new();
-    let starts = rows.iter().filter_map(|row| row.first()?.as_date()).filter(|start| seen.insert(*start));
+    // A triangle's cell is of the period in which its cohort came back.
+    let period = |row: &Vec<Value>| {
+        let since = row.get(1).and_then(Value::as_f64).filter(|_| triangle.is_some()).unwrap_or_default();
+        (0..since as u32).try_fold(row.first()?.as_date()?, |start, _| calendar.next(grain, start))
+    };
+    let starts = rows.iter().filter_map(period).filter(|start| seen.insert(*start));
     let is_partial = |&start: &NaiveDate| {
         let end = calendar.end(grain, start);
         filters().any(|clause| cuts(clause, start, end))

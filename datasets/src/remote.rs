@@ -18,7 +18,7 @@ pub use self::address::{Address, Login};
 pub use self::dialect::Dialect;
 pub use self::failure::DatabaseError;
 pub use self::line::{Line, install_tls};
-pub use self::sql::{cast, float, name};
+pub use self::sql::{cast, float, name, sign};
 use crate::QueryError;
 use crate::partial::Dates;
 

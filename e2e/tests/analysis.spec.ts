@@ -243,3 +243,17 @@ test("a column is written as a length of time, and its form remembers the unit",
   await app.button("Dashboard").click();
   await expect(app.figure("Total sales")).toContainText("9 h 5 min");
 });
+
+test("the first widget can be made by hand, and a daily average can count a group's empty days", async ({ app }) => {
+  await app.add({ "orders.csv": ORDERS });
+  await app.button("Or make a widget yourself").click();
+  const editor = new Editor(app);
+  await editor.set(["Kind", "Table"], ["Measure", "Sales"], ["Group by", "Region"], "More for measure", /^Summarise at a finer grain/);
+  await editor.set(["For each", "Sent"]);
+  await expect(editor.field("Of length").locator("option:checked")).toHaveText("Day");
+  await editor.set(["Of length", "Month"]);
+  // Orders were sent in five months. The North's 320 fall in all of them, and the South's 225 in four.
+  await expectRows(await editor.save(), ["North | 64", "South | 56.25"]);
+  await editor.reopen({});
+  await expectRows(await editor.save("More for measure", /^Count empty periods as zero/), ["North | 64", "South | 45"]);
+});

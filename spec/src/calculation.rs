@@ -122,6 +122,12 @@ impl Calculation {
         Self::Aggregate { function, of: RowValue::Column(column.into()), only: Vec::new() }
     }
 
+    /// How many keys of this grouping have rows.
+    pub fn count_of(each: &Dimension) -> Self {
+        let (each, of) = (vec![each.clone()], Self::rows().into());
+        Self::Across { function: Aggregate::Count, each, of, keep: Vec::new(), only: Vec::new() }
+    }
+
     pub fn divided_by(self, divisor: Self) -> Self {
         self.combined(Operator::Divide, divisor)
     }
@@ -320,6 +326,7 @@ impl Calculation {
                 format!("average of {} weighted by {}{}", value.describe(), weight.describe(), condition(only))
             }
             Self::Across { function, each, of, keep, only } => {
+                let is_by_period = matches!(each[..], [Dimension::Period { .. }]);
                 let each = wording::listed(each.iter().map(Dimension::describe), "and");
                 let tests = keep.iter().map(|it| format!("{} {}", it.is.words(), NumberFormat::Plain.exact(it.than)));
                 let (tests, of) = (wording::listed(tests, "and"), operand(of));
@@ -328,6 +335,7 @@ impl Calculation {
                     (_, false) => {
                         format!("{} the {of} for each {each} where that is {tests}", function.describe_across())
                     }
+                    (Aggregate::Mean, true) if is_by_period => format!("average of the {of} for each {each} with rows"),
                     (_, true) => format!("{} the {of} for each {each}", function.describe_across()),
                 };
                 if only.is_empty() { whole } else { format!("{whole}, in the rows{}", condition(only)) }

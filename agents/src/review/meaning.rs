@@ -90,7 +90,11 @@ async fn check(widget: &Widget, looks_at_rows: bool, case: &Case<'_>, doubts: &m
     let flaws = misleading(widget, case.inspector).await?;
     let unsettled = doubts_on(widget, catalog, model).into_iter().map(|(_, doubt)| doubt.message.clone());
     let cautions = cautions_on(widget, catalog, model).into_iter().filter(|caution| !caution.fixes.is_empty());
-    for message in unsettled.chain(cautions.map(|caution| caution.message)) {
+    let mut messages: Vec<String> = unsettled.chain(cautions.map(|caution| caution.message)).collect();
+    for measure in &widget.query.measures {
+        messages.extend(data::empty_periods(&subject, measure).await?);
+    }
+    for message in messages {
         doubts.not_checked(Some(&widget.id), format!("{}: {message}", widget.title));
     }
     let mut facts = data::facts(&subject).await?;

@@ -1,14 +1,19 @@
 use leptos::prelude::*;
 
+use crate::editor::Editing;
 use crate::session::Session;
 
 #[component]
 pub fn FirstRequest() -> impl IntoView {
+    let session = Session::current();
     view! {
         <div class="first-request">
             <h1>"What would you like to see?"</h1>
             <p class="lead">"Describe it in the message box, or start from one of these."</p>
             <div class="actions examples" role="group" aria-label="Example requests"><Examples /></div>
+            <Show when=move || session.is_editable()>
+                <button class="link" on:click=move |_| session.editing.show(Some(Editing::New))>"Or make a widget yourself"</button>
+            </Show>
         </div>
     }
 }

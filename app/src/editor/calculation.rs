@@ -1,8 +1,8 @@
 //! A measure that is built from others: under conditions, at a finer grain, on another dataset, or by arithmetic.
 
 use chalkline_spec::{
-    Aggregate, Calculation, Column, Condition, Cutoff, Dataset, Dimension, Form, Grain, Measure, NumberFormat,
-    Operator, Relation, Role,
+    Aggregate, Calculation, Column, Condition, Cutoff, Dataset, DatePart, Dimension, Form, Grain, Measure,
+    NumberFormat, Operator, Relation, Role,
 };
 use leptos::prelude::*;
 
@@ -126,6 +126,27 @@ fn offers(measure: &Binding<Measure>, bare: &Calculation, only: &Binding<Vec<Con
     }
     if place.purpose == Purpose::Column {
         return offers;
+    }
+    if let Calculation::Across { function: Aggregate::Mean, each, of, keep, only } = own
+        && let [periods @ Dimension::Period { column, .. }] = each.as_slice()
+        && place.is_whole()
+        && of.is_additive()
+        && keep.is_empty()
+        && only.is_empty()
+    {
+        let dimensions = &measure.draft.form.read().query.dimensions;
+        let is_hour = |by: &Dimension| matches!(by, Dimension::Part { part: DatePart::Hour, .. });
+        let steps: Vec<&Dimension> = dimensions.iter().filter(|by| by.column() == column).collect();
+        let within = Vec::from_iter(steps.iter().any(|by| !is_hour(by)).then(|| column.clone()));
+        // An overall figure is within all the groupings on a column, or none.
+        if within.is_empty() || !steps.iter().any(|by| is_hour(by)) {
+            let all = Calculation::Overall { of: Calculation::count_of(periods).into(), within, ignoring: Vec::new() };
+            offers.push(whole.offer(
+                "Count empty periods as zero",
+                "Days on which only others have rows",
+                of.clone().divided_by(all),
+            ));
+        }
     }
     let is_simple = is_here
         && own.all().iter().all(|part| !matches!(part, Calculation::Across { .. } | Calculation::Overall { .. }));

@@ -32,6 +32,9 @@ pub fn dimension(
     let option = |column: &Column| {
         let new = match Dimension::usual_in(dataset, column) {
             _ if own == Some(column) => by.value.clone(),
+            Dimension::Period { .. } if matches!(by.value, Dimension::Period { .. }) => {
+                by.value.clone().on(&column.name)
+            }
             Dimension::Bins { column, .. } if !has_bins => Dimension::Column { column },
             usual => usual,
         };

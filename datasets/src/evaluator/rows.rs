@@ -145,6 +145,13 @@ impl<'a> Rows<'a> {
     /// Of looked-up dates, only those that a row leads to.
     pub fn dates(&self, name: &str) -> Result<Option<Dates>, QueryError> {
         if let Some((cells, worked)) = self.worked.get(name).zip(self.dataset.worked(name)) {
+            if let RowValue::Per { of, .. } = &worked.value
+                && let Calculation::Aggregate { of, .. } = &**of
+                && let Some(source) = of.column()
+                && check::find(self.dataset, source)?.data_type.is_date()
+            {
+                return self.dates(source);
+            }
             return Ok(Dates::among(&values::series(worked.column.data_type, cells)?.into())?);
         }
         let Some((column, Some(leads))) = self.columns.get(name) else {

@@ -6,7 +6,7 @@ use chalkline_spec::{Aggregate, DataType, Operator, TimeUnit, Value};
 use super::date::MILLIS_PER_DAY;
 use super::number::NOISE;
 use crate::draft::{Draft, Fault, unfit};
-use crate::remote::{Dialect, cast, float, name};
+use crate::remote::{Dialect, cast, float, name, sign};
 use crate::{query, values};
 
 /// Some functions repeat their arguments, so nesting multiplies the length.
@@ -346,14 +346,7 @@ fn floored(number: &str) -> String {
 }
 
 fn compare(relation: Relation, sides: &[Sql], whole_days: bool) -> Sql {
-    let sign = match relation {
-        Relation::Equal => "=",
-        Relation::NotEqual => "<>",
-        Relation::Less => "<",
-        Relation::AtMost => "<=",
-        Relation::Greater => ">",
-        Relation::AtLeast => ">=",
-    };
+    let sign = sign(relation);
     let (left, right) = (&sides[0], &sides[1]);
     let [left, right] = match shared_type(sides).unwrap_or(DataType::Boolean) {
         DataType::Float => [added(left.clone(), vec![(Operator::Subtract, right.clone())]).text, "0".to_owned()],

@@ -2,7 +2,8 @@
 
 use polars::prelude::{BooleanChunked, Column, DataFrame, IdxCa, IdxSize, IntoColumn, IntoLazy, NewChunkedArray, col};
 
-use super::scan::{Bridge, Input, Scan, Worked, Working};
+use super::resolve::Term;
+use super::scan::{Bridge, Input, Operand, Scan, Worked, Working};
 use super::sql::Source;
 use super::{lower, plain};
 use crate::engine::Shared;
@@ -63,6 +64,14 @@ fn reached(shared: &Shared, Bridge { scan, ends }: &Bridge, height: usize) -> Re
 /// The dates of an input. A calendar table runs past the data, so of looked-up dates only those in use count.
 pub fn dates(shared: &Shared, scan: &Scan, input: usize) -> Result<Option<Dates>, QueryError> {
     let (of, remote) = (&scan.inputs[input], shared.store.remote(scan.dataset)?);
+    // The data runs on after the last customer's first order.
+    if let Input::Worked(worked) = of
+        && let Working::Per(Term::Summary { index, .. }) = worked.working
+        && let Operand::Column(source) = worked.scan.summaries[index].of
+        && worked.scan.inputs[source].data_type().is_date()
+    {
+        return dates(shared, &worked.scan, source);
+    }
     match (of, remote) {
         (Input::Values(path, source), Some(remote)) if path.is_empty() => remote.dates(source.position, of.data_type()),
         (Input::Values(path, source), None) if path.is_empty() => Ok(Dates::of(source.described())),

@@ -2,8 +2,8 @@
 
 /// Written by a program, so they mean nothing else in any column.
 #[rustfmt::skip]
-const ALWAYS: [&str; 20] = [
-    "NULL", "\\N", "<NA>", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+const ALWAYS: [&str; 21] = [
+    "NULL", "null", "\\N", "<NA>", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
     "#BLOCKED!", "#UNKNOWN!", "#FIELD!", "#CONNECT!", "#BUSY!", "#PYTHON!", "#DATA!", "#GETTING_DATA",
 ];
 /// These can be real values in text: NA is Namibia.
@@ -16,7 +16,7 @@ const AMONG_VALUES: [&str; 40] = [
 ];
 
 pub fn in_text(cell: &str) -> bool {
-    matches!(cell.as_bytes(), [b'N' | b'\\' | b'#' | b'<', ..]) && ALWAYS.contains(&cell)
+    matches!(cell.as_bytes(), [b'N' | b'n' | b'\\' | b'#' | b'<', ..]) && ALWAYS.contains(&cell)
 }
 
 /// For a column of numbers, dates or truth values.

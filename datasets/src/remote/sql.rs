@@ -1,6 +1,6 @@
 //! The pieces of SQL that every database writes alike, and how values come back.
 
-use chalkline_spec::{DataType, Value};
+use chalkline_spec::{DataType, Relation, Value};
 use chrono::NaiveDateTime;
 
 use crate::values;
@@ -44,5 +44,16 @@ pub fn value(text: &str, data_type: DataType) -> Option<Value> {
         DataType::Boolean => Some(Value::Bool(matches!(text, "t" | "true" | "1"))),
         DataType::Date => text.parse().ok().map(Value::Date),
         DataType::DateTime => NaiveDateTime::parse_from_str(text, "%Y-%m-%d %H:%M:%S%.f").ok().map(Value::DateTime),
+    }
+}
+
+pub fn sign(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Equal => "=",
+        Relation::NotEqual => "<>",
+        Relation::Less => "<",
+        Relation::AtMost => "<=",
+        Relation::Greater => ">",
+        Relation::AtLeast => ">=",
     }
 }

@@ -75,7 +75,7 @@ fn a_mark_that_reads_either_way_follows_the_other_columns_or_is_named() {
 
 #[test]
 fn na_is_missing_among_numbers_and_a_value_among_text() {
-    let data = csv("country,open,units\nNA,TRUE,NA\nKE,false,4\nNULL,NA,5\n");
+    let data = csv("country,open,units\nNA,TRUE,NA\nKE,false,4\nNULL,NA,5\nnull,TRUE,6\n");
     assert_eq!(data.values("country"), ["KE", "NA", "(blank)"]);
     assert_eq!(data.values("open"), ["No", "Yes", "(blank)"]);
     assert_eq!(data.column("units").profile.nulls, 1);

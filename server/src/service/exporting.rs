@@ -1,6 +1,6 @@
 //! A dashboard or a widget as a file, just as one viewer sees it.
 
-use chalkline_agents::reads_own_sql;
+use chalkline_agents::{cautions_on, reads_own_sql};
 use chalkline_charts::Sheet;
 use chalkline_spec::api::{ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, WidgetResult};
 use chalkline_spec::{
@@ -46,6 +46,12 @@ impl Service {
         };
         if widgets.iter().any(is_unchecked) {
             stamp.insert(0, format!("Numbers here come from a hand-written SELECT. {SQL_NOT_CHECKED}"));
+        }
+
+        // They quote keys, which the audience may not see.
+        let cautioned = widgets.iter().filter(|_| !self.identity().is_audience());
+        for caution in cautioned.flat_map(|widget| cautions_on(widget, catalog, &dashboard.model)) {
+            stamp.extend((!stamp.contains(&caution.message)).then_some(caution.message));
         }
 
         let is_data = matches!(format, FileFormat::Csv | FileFormat::Xlsx);

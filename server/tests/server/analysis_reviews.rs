@@ -1,7 +1,9 @@
 //! The reviewers pass a sound widget however it is wrapped, and no wrapping hides a wrong number from them.
 
 use chalkline::Actor;
-use chalkline_spec::{Entry, Fault, Fold, Kind, Operation, Provider, Query, Style, WidgetPatch};
+use chalkline_spec::{
+    Clause, Dimension, Entry, Fault, Fold, Kind, Operation, Provider, Query, Style, Test, WidgetPatch,
+};
 use serde_json::{Value as Json, json};
 
 use crate::analysis::*;
@@ -281,4 +283,27 @@ async fn a_partial_period_does_not_come_bottom() {
     let desk = Desk::with(&[("sales.csv", &format!("{SALES}2024-04-02 10:00,2024-04-03,North,Ann,1,1,5,1\n"))]).await;
     desk.build("this", asking(&["Placed/month"], json!({"top": {"keep": 1, "lowest": true}}))).await;
     assert_eq!(desk.shown(&desk.only_widget()).await, "February 2024 300");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_daily_average_is_doubted_where_one_group_lacks_days_that_others_have() {
+    let rows = "Day,Shop,Half,Units\n2024-01-01,A,x,1\n2024-01-01,B,x,9\n2024-01-02,A,x,2\n2024-01-03,A,y,4\n2024-01-04,A,y,3\n";
+    let daily = sum("Units", json!({"per": by(&["Day/day"]), "then": "mean"}));
+    for (grouping, is_doubted) in [("Shop", true), ("Half", false), ("Day/weekday", false)] {
+        let desk = reviewed(rows, on(&[grouping], daily.clone(), json!({})), |_| ()).await;
+        let findings = format!("{:?}", desk.reviews());
+        assert_eq!(findings.contains("one group has rows in just 1 of 4"), is_doubted, "{findings}");
+        assert_eq!(findings.contains("It averages only"), is_doubted, "{findings}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn rival_spellings_matter_to_a_pick_and_not_to_a_search() {
+    let rows = "Topic,Units\nLate fee,1\nLate fee,2\nLate Fee,4\nRefund,8\nRefund,3\n";
+    for (test, faults) in
+        [(Test::Contains("fee".into()), vec![]), (Test::OneOf(vec!["Late fee".into()]), vec![Fault::RivalSpellings])]
+    {
+        let filter = |query: &mut Query| query.filters.push(Clause { field: Dimension::of("Topic"), test }.into());
+        assert_eq!(reviewed(rows, on(&[], sum("Units", json!({})), json!({})), filter).await.faults_found(), faults);
+    }
 }

@@ -1,7 +1,7 @@
 //! The examples of `docs/questions.md`, and what selections do to them.
 
 use chalkline::Actor;
-use chalkline_spec::api::{Page, ResultsRequest, SourceRowsRequest, Viewpoint};
+use chalkline_spec::api::{ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, Viewpoint};
 use chalkline_spec::{
     Clause, Dimension, Grain, Kind, Layout, Operation, Query, Selected, Selection, Source, Style, Value, Widget,
 };
@@ -312,4 +312,67 @@ async fn a_query_that_means_nothing_is_refused_with_its_cause() {
         let refusal = board.desk.service.query(&board.desk.id, &query).await.expect_err(&parts).to_string();
         assert!(refusal.contains(cause), "{parts}: {refusal}");
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_kind_of_question_is_explained_in_a_sentence() {
+    let board = Board::open().await;
+    let datasets = board.desk.state().datasets;
+    for (example, sentence) in [
+        ("Late or damaged", "Note starts with “late” or Note contains “damaged”"),
+        ("never ordered", "it has no row in orders"),
+        ("By hour", "Hours to ship is the average of hours from Ordered to Shipped."),
+        ("Customers who spent", "Once the rows are summarised, a group stays only if the sum of Amount is over 30."),
+        (
+            "top product",
+            "It shows the top 1 in each Region, by the sum of Amount, with any that tie for the last place.",
+        ),
+        (
+            "two best",
+            "It takes only the rows of the top 2 of Customer by the sum of Amount, judged on the filtered rows.",
+        ),
+        ("Average daily", "A figure is first worked out for each day of Ordered that has rows."),
+        ("Average daily", "Large customers is the count of Customer values whose sum of Amount is over 30."),
+        ("region's average", "is that of all the filtered rows with the same Region."),
+        ("Retention", "First order is the earliest Ordered among the rows with the same Customer."),
+        ("Retention", "A filter on Ordered hides cells, and leaves each cohort its size."),
+        ("New against", "Kind is “Returning” where First order is before the month of Ordered; otherwise it is “New”."),
+        ("Share and rank", "Share is the sum of Amount as a share of the total in each Region."),
+        ("Share and rank", "It is sorted by Region in reverse, then by the rank"),
+        ("3-day", "Each figure covers its own day and the 2 days before, and one with no rows counts as zero."),
+        ("3-day", "It starts again with each month."),
+        ("February's change", "A Product with no rows in one of the two counts as zero there."),
+        ("against target", "Its Month stands for Ordered. Its Area stands for Region."),
+    ] {
+        let query = board.example(example).query;
+        let dataset = datasets.iter().find(|it| it.id == query.dataset).map(|dataset| dataset.extended(&query.columns));
+        let filters = query.filters.iter().map(|filter| filter.explain(dataset.as_ref())).collect();
+        let told = [query.explain_figures(dataset.as_ref()), query.explain_groups(), filters].concat().join(" ");
+        assert!(told.contains(sentence), "{told}");
+    }
+}
+
+/// Nobody is new after February, and the last order is on 5 April.
+#[tokio::test(flavor = "multi_thread")]
+async fn a_triangles_partial_period_is_where_the_orders_stop_and_not_where_the_cohorts_do() {
+    let days = chrono::NaiveDate::from_ymd_opt(2024, 1, 1).unwrap().iter_days().take(96);
+    let orders: String = days.map(|day| format!("Ann,{day}\n")).collect();
+    let orders = format!("Customer,Ordered\n{orders}Bob,2024-01-02\nCy,2024-01-03\nDee,2024-02-02\n");
+    let board = Board { desk: Desk::with(&[("orders.csv", &orders)]).await };
+    let table = board.desk.service.query_by_name(&board.desk.id, board.example("Retention").query).await.unwrap();
+    assert_eq!(table.partial, [Value::Date("2024-04-01".parse().unwrap())]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_says_which_rows_found_no_match() {
+    let [(name, orders), products, _] = files()[..] else { panic!("the manual has three files") };
+    let board =
+        Board { desk: Desk::with(&[(name, &orders.replace("7,Dee,North,Oats", "7,Dee,North,Rye")), products]).await };
+    let mut widget = board.example("Customers who spent");
+    widget.query.dimensions = vec![Dimension::of("products.Aisle")];
+    board.edit(Operation::AddWidget { widget: Box::new(widget) }).await;
+    let request =
+        ExportRequest { format: FileFormat::Svg, widget: None, viewpoint: Viewpoint::default(), source_rows: None };
+    let picture = board.desk.service.export(&board.desk.id, &request).await.unwrap().bytes;
+    assert!(String::from_utf8(picture).unwrap().contains("“Rye”"));
 }

@@ -80,7 +80,7 @@ impl Query {
             (true, false) => {
                 format!("{noun} by {period} of first {date}, and how many are active in each {period} since")
             }
-            (false, _) => format!("{noun} active each {period}, new in that of their first {date}"),
+            (false, _) => format!("{noun} active each {period}, who are new in the {period} of their first {date}"),
         };
         Some(what + &scope(&self.own_filters()))
     }
@@ -138,7 +138,7 @@ impl Form {
         let rank = |column: &&Column| {
             let is_named = name_parts(&column.name).iter().any(|word| MEMBERS.contains(&&*word.to_lowercase()));
             let repeats = column.profile.distinct + column.profile.nulls < dataset.rows;
-            (is_named, repeats, column.role == Role::Identifier, column.profile.distinct)
+            (column.role != Role::Measure, is_named, repeats, column.role == Role::Identifier, column.profile.distinct)
         };
         let keys: Vec<&Column> = stored.all_columns().filter(|column| !column.data_type.is_date()).collect();
         let member = keys.into_iter().rev().max_by_key(rank)?;

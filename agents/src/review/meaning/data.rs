@@ -2,8 +2,8 @@
 
 use chalkline_spec::wording::{capitalised, counted, number};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Condition, Dimension, Fault, Link, Measure, Query, Role, RowValue, Sort,
-    Test, Value,
+    Aggregate, Calculation, Clause, Column, Condition, DatePart, Dimension, Fault, Link, Measure, Query, Role,
+    RowValue, Sort, Test, Value,
 };
 
 use super::{Subject, calculation};
@@ -16,7 +16,13 @@ const MANY_BLANKS: f64 = 0.25;
 const MOST_CELLS: u64 = 2_000_000;
 pub(super) async fn facts(subject: &Subject<'_>) -> Result<Vec<Fact>, PortError> {
     let query = &subject.widget.query;
-    let keys = Contents::of(query).keys.into_iter().filter(|(at, _)| at.is_none());
+    let contents = Contents::of(query);
+    let searches = |key: &str| {
+        contents.clauses().filter(|(_, clause)| clause.field.column() == key && clause.test.text().is_some()).count()
+    };
+    // A search within text names no category.
+    let is_category = |key: &str| contents.keys.iter().filter(|(_, other)| *other == key).count() > searches(key);
+    let keys = contents.keys.iter().filter(|(at, key)| at.is_none() && is_category(key));
     let mut facts: Vec<Fact> = keys.filter_map(|(_, key)| rival_spellings(subject.dataset.column(key)?)).collect();
     for part in subject.parts() {
         let (Calculation::Aggregate { function, of, .. }, Some(column)) = (part, subject.column(part)) else {
@@ -72,6 +78,34 @@ async fn overlap(subject: &Subject<'_>, part: &Calculation, column: &Column) -> 
     );
     let counted: f64 = groups.iter().filter_map(|row| row.last()?.as_f64()).sum();
     Ok((counted > all).then(|| Fact { fault: Fault::OverlappingGroups, subject: column.name.clone(), sentence }))
+}
+
+/// An average of daily totals is high for a group that has no rows on many of the days that others have.
+pub(super) async fn empty_periods(subject: &Subject<'_>, measure: &Measure) -> Result<Option<String>, PortError> {
+    let (query, own) = (&subject.widget.query, &measure.calculation);
+    let Calculation::Across { function: Aggregate::Mean, each, of, keep, .. } = own else { return Ok(None) };
+    let [periods @ Dimension::Period { column, grain, .. }] = each.as_slice() else { return Ok(None) };
+    let divides_them =
+        |by: &Dimension| by.column() == column && !matches!(by, Dimension::Part { part: DatePart::Hour, .. });
+    if query.dimensions.is_empty() || query.dimensions.iter().any(divides_them) || !keep.is_empty() || !of.is_additive()
+    {
+        return Ok(None);
+    }
+    let counting = |by| query.asking(by, vec![Measure::new("", Calculation::count_of(periods), Default::default())]);
+    let groups = subject.inspector.query(&counting(query.dimensions.clone())).await?.rows;
+    let all = subject.inspector.query(&counting(Vec::new())).await?.figure().unwrap_or_default();
+    let counts: Vec<f64> = groups.iter().filter_map(|row| row.last()?.as_f64()).filter(|count| *count > 0.0).collect();
+    let fewest = counts.iter().copied().fold(all, f64::min);
+    // Groups that share no period, as weekdays do not, lack none of their own.
+    let is_high = counts.iter().sum::<f64>() > all && all - fewest >= MANY_BLANKS * all;
+    let sentence = format!(
+        "It averages only the {}s in which a group has rows, and one group has rows in just {} of {}. \
+         The editor can count the empty ones as zero.",
+        grain.noun(),
+        number(fewest as u64),
+        number(all as u64)
+    );
+    Ok(is_high.then_some(sentence))
 }
 
 /// Rows with no key look nothing up. In a grouping they are on show as a blank, and anywhere else they go unseen.

@@ -6,7 +6,7 @@ use super::rows::Row;
 use crate::QueryError;
 use crate::query::figure::EQUAL;
 use crate::query::scan::{Logic, Operand, Working};
-use crate::remote::{Dialect, cast, float};
+use crate::remote::{Dialect, cast, float, sign};
 
 impl Row<'_> {
     pub fn working(&self, working: &Working, data_type: DataType) -> Result<String, QueryError> {
@@ -89,15 +89,4 @@ pub fn time_between(dialect: Dialect, [from, to]: [String; 2], unit: TimeUnit) -
 pub fn compared(left: &str, relation: Relation, right: &str) -> String {
     let is_level = format!("abs({left} - {right}) <= (abs({left}) + abs({right})) * {}", float(EQUAL));
     format!("(CASE WHEN {is_level} THEN 0 ELSE {left} - {right} END {} 0)", sign(relation))
-}
-
-fn sign(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Equal => "=",
-        Relation::NotEqual => "<>",
-        Relation::Less => "<",
-        Relation::AtMost => "<=",
-        Relation::Greater => ">",
-        Relation::AtLeast => ">=",
-    }
 }
