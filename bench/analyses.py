@@ -34,7 +34,7 @@ ANALYSES: tuple[Analysis, ...] = (
         },
         """SELECT l_shipmode, l_suppkey, sum(l_extendedprice) AS sales,
            rank() OVER (PARTITION BY l_shipmode ORDER BY sales DESC) AS place
-           {rows} GROUP BY 1, 2 QUALIFY place <= 3 ORDER BY 1, 2""",
+           {rows} GROUP BY 1, 2 QUALIFY place <= 3 ORDER BY 1, place, 2""",
     ),
     Analysis(
         "A moving average",

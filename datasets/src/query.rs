@@ -42,9 +42,7 @@ fn checked<'a>(shared: &Shared, catalog: &'a Catalog, query: &Query) -> Checked<
 }
 
 pub fn answer(shared: &Shared, catalog: &Catalog, query: &Query) -> Result<Table, QueryError> {
-    let catalog = catalog.extended(query);
-    let (query, resolved) = checked(shared, &catalog, query)?;
-    table(Summariser { shared, cubes: &[] }, &query, &resolved)
+    answer_all(shared, catalog, std::slice::from_ref(query)).remove(0)
 }
 
 pub fn answer_all(shared: &Shared, catalog: &Catalog, queries: &[Query]) -> Vec<Result<Table, QueryError>> {

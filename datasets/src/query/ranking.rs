@@ -40,21 +40,19 @@ impl Contest {
         row[..self.keys].iter().enumerate().any(|(at, key)| is_other(key) && !self.within.contains(at))
     }
 
-    fn leading(self, rows: &Rows, lowest: bool) -> impl Fn(&usize, &usize) -> std::cmp::Ordering {
-        move |a, b| {
-            let order = compare_figures(&rows[*a][self.column], &rows[*b][self.column]);
-            if lowest { order } else { order.reverse() }
-        }
+    /// A field's figures side by side, each with its row's position. They are compared far quicker there.
+    fn gathered(self, rows: &Rows, field: impl IntoIterator<Item = usize>) -> Vec<(Value, usize)> {
+        field.into_iter().map(|at| (rows[at][self.column].clone(), at)).collect()
     }
 
     pub fn ranks(self, rows: &Rows, lowest: bool) -> Vec<Value> {
-        let (mut ranks, leading) = (vec![Value::Null; rows.len()], self.leading(rows, lowest));
-        for mut field in self.fields(rows) {
-            field.retain(|at| !self.is_folded(&rows[*at]));
-            field.sort_unstable_by(&leading);
+        let mut ranks = vec![Value::Null; rows.len()];
+        for field in self.fields(rows) {
+            let mut field = self.gathered(rows, field.into_iter().filter(|at| !self.is_folded(&rows[*at])));
+            field.sort_unstable_by(|a, b| leading(&a.0, &b.0, lowest));
             let mut place = 1;
-            for tied in field.chunk_by(|a, b| leading(a, b).is_eq()) {
-                tied.iter().for_each(|at| ranks[*at] = Value::Int(place));
+            for tied in field.chunk_by(|a, b| compare_figures(&a.0, &b.0).is_eq()) {
+                tied.iter().for_each(|(_, at)| ranks[*at] = Value::Int(place));
                 place += tied.len() as i64;
             }
         }
@@ -63,7 +61,8 @@ impl Contest {
 
     /// `total` gives what the row with some keys is a share of.
     pub fn cumulative_shares(self, rows: &Rows, in_key_order: bool, total: impl Fn(&[Value]) -> Value) -> Vec<Value> {
-        let (mut shares, leading) = (vec![Value::Null; rows.len()], self.leading(rows, false));
+        let mut shares = vec![Value::Null; rows.len()];
+        let leading = |a: &usize, b: &usize| leading(&rows[*a][self.column], &rows[*b][self.column], false);
         for mut field in self.fields(rows) {
             field.sort_unstable_by(|a, b| rows[*a][..self.keys].cmp(&rows[*b][..self.keys]));
             if !in_key_order {
@@ -82,14 +81,19 @@ impl Contest {
 
     /// Whether each row is among the first `keep`, or ties with the last of them.
     fn leaders(self, rows: &Rows, Top { keep, lowest, .. }: Top) -> Vec<bool> {
-        let (mut leads, leading) = (vec![false; rows.len()], self.leading(rows, lowest));
-        for mut field in self.fields(rows) {
+        let mut leads = vec![false; rows.len()];
+        for field in self.fields(rows) {
+            let mut field = self.gathered(rows, field);
             let last_place = field.len().min(keep as usize) - 1;
-            let last = *field.select_nth_unstable_by(last_place, &leading).1;
-            field.into_iter().for_each(|at| leads[at] = leading(&at, &last).is_le());
+            let last = field.select_nth_unstable_by(last_place, |a, b| leading(&a.0, &b.0, lowest)).1.0.clone();
+            field.into_iter().for_each(|(figure, at)| leads[at] = leading(&figure, &last, lowest).is_le());
         }
         leads
     }
+}
+
+fn leading(a: &Value, b: &Value, lowest: bool) -> std::cmp::Ordering {
+    if lowest { compare_figures(a, b) } else { compare_figures(b, a) }
 }
 
 fn column(query: &Query, figure: &Figure) -> usize {

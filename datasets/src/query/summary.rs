@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use chalkline_spec::{Aggregate, Operator, Value};
-use polars::prelude::PlHashMap;
+use polars::prelude::PlIndexMap;
 
 use super::cube::{self, Cube};
 use super::figure::{CANCELLED, combine};
@@ -15,8 +15,8 @@ use crate::engine::Shared;
 
 /// For each scan, a value for each of its summaries.
 pub type Summaries = Vec<Vec<Value>>;
-/// By their keys.
-pub type Groups = PlHashMap<Vec<Value>, Summaries>;
+/// By their keys. They are visited in the order in which they were made, which is how they lie in memory.
+pub type Groups = PlIndexMap<Vec<Value>, Summaries>;
 /// One scan's groups, each with its keys and its summaries.
 pub type Lines = Vec<(Vec<Value>, Vec<Value>)>;
 
@@ -51,7 +51,8 @@ impl Summariser<'_> {
             let lines = self.lines(scan, &filters, groupings)?;
             groups.reserve(lines.len().saturating_sub(groups.len()));
             for (keys, summaries) in lines {
-                groups.entry(keys).or_insert_with(|| nothing.clone())[at] = summaries;
+                let others = |(scan, none): (usize, &Vec<Value>)| if scan == at { Vec::new() } else { none.clone() };
+                groups.entry(keys).or_insert_with(|| nothing.iter().enumerate().map(others).collect())[at] = summaries;
             }
         }
         Ok(groups)

@@ -1,5 +1,6 @@
 //! The pass over the rows.
 
+use std::hint::black_box;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use crate::QueryError;
 
 /// Rows whose working stays in the processor's nearest cache.
 pub const BLOCK: usize = 1024;
+const CELLS_IN_CACHE: usize = 8192;
 const LEAST_ROWS_FOR_A_CORE: usize = 100_000;
 
 enum Loaded {
@@ -98,26 +100,60 @@ impl Pass {
         Ok(Self { layout, tallies: tallies.map(load).collect::<Result<_, QueryError>>()? })
     }
 
+    /// The first tally counts the rows.
     fn over(&self, rows: Range<usize>) -> Vec<Vec<Partial>> {
         let mut partials = vec![vec![Partial::default(); self.layout.cells()]; self.tallies.len()];
-        let mut amounts = [0.0; BLOCK];
+        // Each row is counted by the next tally or, failing that, by the first. That spares the first its own pass.
+        let (counts, others) = partials.split_at_mut(usize::from(self.tallies.len() > 1));
+        let (tallies, mut amounts) = (&self.tallies[counts.len()..], [0.0; BLOCK]);
         for start in rows.clone().step_by(BLOCK) {
-            let (length, mut places) = (BLOCK.min(rows.end - start), [0; BLOCK]);
-            self.layout.place(Block::From(start), &mut places[..length]);
-            for (tally, cells) in self.tallies.iter().zip(&mut partials) {
-                tally.fill(Block::From(start), &mut amounts[..length]);
-                for (&place, &amount) in places[..length].iter().zip(&amounts) {
-                    if let Some(cell) = cells.get_mut(place as usize).filter(|_| !amount.is_nan()) {
-                        cell.merge(tally.kind, &Partial::of(amount));
-                    }
+            let length = BLOCK.min(rows.end - start);
+            let (places, amounts) = (&mut [0; BLOCK][..length], &mut amounts[..length]);
+            self.layout.place(Block::From(start), places);
+            let mut uncounted = counts.first_mut();
+            for (tally, cells) in tallies.iter().zip(others.iter_mut()) {
+                let amounts = tally.starting_at(start, amounts);
+                if let (false, Some(counts)) = (add_up(tally.kind, places, amounts, cells), uncounted.take()) {
+                    let blanks = Vec::from_iter(amounts.iter().map(|it| if it.is_nan() { 1.0 } else { f64::NAN }));
+                    add_up(Kind::Sum, places, &blanks, counts);
                 }
             }
+        }
+        for (counted, next) in counts.iter_mut().flatten().zip(&others[0]) {
+            counted.merge(Kind::Sum, &Partial::of_ones(next.count));
         }
         partials
     }
 }
 
+/// Says whether every row that has a cell had an amount.
+fn add_up(kind: Kind, places: &[u32], amounts: &[f64], cells: &mut [Partial]) -> bool {
+    if cells.len() > CELLS_IN_CACHE {
+        // Reads alone are fetched from memory side by side. Among writes, each would wait for the last.
+        let last = cells.len() - 1;
+        black_box(places.iter().fold(0, |all, &place| all ^ cells[last.min(place as usize)].count.to_bits()));
+    }
+    let mut is_whole = true;
+    for (&place, &amount) in places.iter().zip(amounts) {
+        match cells.get_mut(place as usize) {
+            Some(_) if amount.is_nan() => is_whole = false,
+            Some(cell) => cell.merge(kind, &Partial::of(amount)),
+            None => {}
+        }
+    }
+    is_whole
+}
+
 impl Taken {
+    /// As many amounts as `room` holds. A plain column's are not copied there.
+    fn starting_at<'a>(&'a self, start: usize, room: &'a mut [f64]) -> &'a [f64] {
+        if let (Loaded::Column(Numbers::Plain(numbers)), None) = (&self.amount, &self.only) {
+            return &numbers[start..start + room.len()];
+        }
+        self.fill(Block::From(start), room);
+        room
+    }
+
     /// A blank is not a number, and nor is the amount of a row that it leaves out.
     pub fn fill(&self, block: Block, amounts: &mut [f64]) {
         self.amount.fill(block, amounts);

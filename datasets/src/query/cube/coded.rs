@@ -78,9 +78,13 @@ impl Coded {
 
     /// `table` has an entry for each value. `rows` stand for those of the block, and each is given its entry.
     pub fn look_up<T: Copy, R>(&self, table: &[T], block: Block, rows: &mut [R], give: impl Fn(&mut R, T)) {
+        self.give_codes(block, rows, |row, code| give(row, table[code as usize]));
+    }
+
+    pub fn give_codes<R>(&self, block: Block, rows: &mut [R], give: impl Fn(&mut R, u32)) {
         match &self.codes {
-            Codes::Narrow(codes) => block.hand_out(codes, rows, |row, code| give(row, table[code as usize])),
-            Codes::Wide(codes) => block.hand_out(codes, rows, |row, code| give(row, table[code as usize])),
+            Codes::Narrow(codes) => block.hand_out(codes, rows, |row, code| give(row, code.into())),
+            Codes::Wide(codes) => block.hand_out(codes, rows, |row, code| give(row, code.into())),
         }
     }
 }

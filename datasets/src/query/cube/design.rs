@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::columns::Columns;
 use super::need::{Field, Filter, Need, Tally};
-use crate::QueryError;
+use crate::{QueryError, Shortcuts};
 
 /// Cells times tallies. Each takes 32 bytes on every core while the cube is built.
 const MOST_PARTIALS: usize = 2_000_000;
@@ -52,7 +52,9 @@ impl Design {
                 wider.add_axis(&axis);
                 wider
             });
-            match wider.filter(Self::fits) {
+            // One that is not kept gains from an axis only by being shared.
+            let is_kept = columns.shared.shortcuts == Shortcuts::PreAggregates;
+            match wider.filter(|wider| wider.fits() && (is_kept || wider.cells() <= MOST_SHARED_CELLS)) {
                 Some(wider) => design = wider,
                 None if filter.passes_all() => return Ok(None),
                 None => design.fixed.push(filter.clone()),

@@ -12,9 +12,15 @@ const MOST_CELLS: usize = 1 << 21;
 #[derive(Default)]
 pub struct Layout {
     /// What each value of a column adds to a row's number.
-    offsets: Vec<(Arc<Coded>, Vec<u32>)>,
+    offsets: Vec<(Arc<Coded>, Offsets)>,
     /// For each split, its keys.
     pub splits: Vec<Vec<Value>>,
+}
+
+enum Offsets {
+    Listed(Vec<u32>),
+    /// Each value is a key of its own, so its code times this needs no look-up.
+    Stride(u32),
 }
 
 impl Layout {
@@ -31,21 +37,28 @@ impl Layout {
                 ((different.len() - 1) * stride) as u32
             })
         };
-        self.offsets.push((column.clone(), keys.map(offset).collect()));
+        let listed: Vec<u32> = keys.map(offset).collect();
+        let offsets =
+            if different.len() == listed.len() { Offsets::Stride(stride as u32) } else { Offsets::Listed(listed) };
+        self.offsets.push((column.clone(), offsets));
         self.splits.push(different);
         (self.cells() <= MOST_CELLS).then_some(())
     }
 
     /// `passes` has one for each of the column's values.
     pub fn keep(&mut self, column: &Arc<Coded>, passes: Vec<bool>) {
-        self.offsets
-            .push((column.clone(), passes.into_iter().map(|passes| if passes { 0 } else { u32::MAX }).collect()));
+        let listed = passes.into_iter().map(|passes| if passes { 0 } else { u32::MAX }).collect();
+        self.offsets.push((column.clone(), Offsets::Listed(listed)));
     }
 
     /// A row that fails a filter gets a number past the last cell.
     pub fn place(&self, block: Block, places: &mut [u32]) {
         for (column, offsets) in &self.offsets {
-            column.look_up(offsets, block, places, |place, offset| *place = place.saturating_add(offset));
+            let add = |place: &mut u32, offset| *place = place.saturating_add(offset);
+            match *offsets {
+                Offsets::Listed(ref listed) => column.look_up(listed, block, places, add),
+                Offsets::Stride(stride) => column.give_codes(block, places, |place, code| add(place, code * stride)),
+            }
         }
     }
 

@@ -6,7 +6,9 @@ use super::need::Kind;
 use crate::query::summary;
 use crate::values;
 
+/// Aligned so that none lies across two lines of the cache.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct Partial {
     /// The sum, the lowest or the highest.
     main: f64,
@@ -19,6 +21,10 @@ pub struct Partial {
 impl Partial {
     pub fn of(number: f64) -> Self {
         Self { main: number, lost: -0.0, size: number.abs(), count: 1.0 }
+    }
+
+    pub fn of_ones(count: f64) -> Self {
+        Self { count, ..Self::of(count) }
     }
 
     #[inline]
