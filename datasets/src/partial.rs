@@ -84,7 +84,7 @@ pub fn periods<'a>(query: &Query, datasets: impl Iterator<Item = &'a Dates>, row
     // A row that stands for a whole period or more is either in or out.
     let finer = datasets.filter(|dates| dates.cadence.is_none_or(|cadence| cadence < grain));
     let spans: Vec<_> = finer.map(|dates| dates.covered(grain, calendar)).collect();
-    let triangle = query.cohorts().filter(|cohorts| cohorts.is_triangle);
+    let triangle = Query { limit: None, ..query.clone() }.cohorts().filter(|cohorts| cohorts.is_triangle);
     let column = triangle.as_ref().map_or(column, |cohorts| &cohorts.date);
     let filters = || query.clauses().filter(|clause| clause.field.column() == column && !spans.is_empty());
     let mut seen = HashSet::new();
