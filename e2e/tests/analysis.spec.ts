@@ -253,7 +253,7 @@ test("the first widget can be made by hand, and a daily average can count a grou
   await expect(editor.field("Of length").locator("option:checked")).toHaveText("Day");
   await editor.set(["Of length", "Month"]);
   // Orders were sent in five months. The North's 320 fall in all of them, and the South's 225 in four.
-  await expectRows(await editor.save(), ["North | 64", "South | 56.25"]);
+  await expectRows(await editor.save(), ["North | 64.00", "South | 56.25"]);
   await editor.reopen({});
   await expectRows(await editor.save("More for measure", /^Count empty periods as zero/), ["North | 64", "South | 45"]);
 });

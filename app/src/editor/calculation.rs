@@ -90,7 +90,8 @@ pub fn calculation(measure: &Binding<Measure>, place: Place, trimmings: Trimming
     // A part that is itself made of parts has no line, and each of those has its own menu.
     let has_menu = !offers.is_empty() && (!line.is_empty() || place.is_whole());
     let (is_open, toggle) = (has_menu && measure.is_unfolded(), measure.toggle());
-    let label = format!("More for {}", place.label("Measure").to_lowercase());
+    let whose = if place.purpose == Purpose::Part { "part of " } else { "" };
+    let label = format!("More for {whose}{}", place.label("Measure").to_lowercase());
     let opener = has_menu.then(|| {
         view! {
             <button class="icon-button" aria-label=label title="Conditions, ratios, shares and more" aria-expanded=is_open.to_string() on:click=move |_| toggle()>
