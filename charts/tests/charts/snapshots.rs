@@ -79,7 +79,7 @@ fn every_kind_is_drawn_as_it_was_last_seen() {
         for (widget, table) in &cards {
             assert_eq!(in_card(widget, table).colliding_labels(), 0, "{name}: {}", widget.title);
         }
-        let path = format!("{}/tests/snapshots/{name}.svg", env!("CARGO_MANIFEST_DIR"));
+        let path = std::env::current_dir().unwrap().join(format!("tests/snapshots/{name}.svg"));
         expect_test::expect_file![path]
             .assert_eq(&sheet_svg(name, "", &cards).replace("<text", "\n<text").replace("<g", "\n<g"));
     }

@@ -5,8 +5,7 @@ use chalkline_spec::{DataType, NumberFormat};
 use crate::folder::{Data, file};
 
 fn read(name: &str) -> Data {
-    let data =
-        file(name, std::fs::read(format!("{}/tests/fixtures/formats/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+    let data = file(name, std::fs::read(format!("tests/fixtures/formats/{name}")).unwrap());
     assert_eq!((data.dataset.rows, data.sum("units")), (6, 99.0), "{name}");
     data
 }

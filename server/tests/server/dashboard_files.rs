@@ -187,7 +187,7 @@ async fn a_review_of_hand_made_work_marks_what_passes_and_changes_nothing_until_
 
 #[test]
 fn the_published_schema_is_the_generated_one() {
-    let published = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/dashboard.schema.json")).unwrap();
+    let published = std::fs::read("../docs/dashboard.schema.json").unwrap();
     let published: Json = serde_json::from_slice(&published).unwrap();
     let generated = Scratch::empty().run(&["schema"]).json();
     assert!(published == generated, "run `chalkline schema > docs/dashboard.schema.json`");

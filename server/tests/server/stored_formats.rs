@@ -23,7 +23,7 @@ fn format_1() -> Scratch {
 
 fn stored(name: &str) -> Scratch {
     let scratch = Scratch::empty();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name), &scratch.path(""));
+    copy(&Path::new("tests/stored").join(name), &scratch.path(""));
     scratch
 }
 
