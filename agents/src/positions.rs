@@ -1,7 +1,7 @@
 //! Keeps a query's tests, ranks and order pointing at the same things while its measures and groupings change.
 
 use chalkline_spec::{
-    Calculation, Dataset, Dimension, Figure, Form, Having, Kind, Measure, Query, QueryColumn, RowValue, Sorted, Style,
+    Calculation, Dataset, Dimension, Figure, Form, Kind, Measure, Query, QueryColumn, RowValue, Sorted, Style,
     Transform,
 };
 
@@ -10,7 +10,7 @@ use crate::contents::Contents;
 /// Has each test and order hold its own measure, so that the shown ones can change.
 pub(crate) fn detached(mut query: Query) -> Query {
     let shown = query.measures.clone();
-    for figure in figures(&mut query) {
+    for figure in query.figures_mut() {
         if let Some(measure) = figure.measure(&shown) {
             *figure = Figure::Hidden(measure.clone().into());
         }
@@ -21,7 +21,7 @@ pub(crate) fn detached(mut query: Query) -> Query {
 /// Has each test and order point at its measure, where that is shown.
 pub(crate) fn attached(mut query: Query) -> Query {
     let shown = query.measures.clone();
-    for figure in figures(&mut query) {
+    for figure in query.figures_mut() {
         let Figure::Hidden(own) = &*figure else { continue };
         let is_it = |it: &Measure| (&it.calculation, it.transform) == (&own.calculation, own.transform);
         if let Some(position) = shown.iter().position(is_it) {
@@ -29,12 +29,6 @@ pub(crate) fn attached(mut query: Query) -> Query {
         }
     }
     query
-}
-
-fn figures(query: &mut Query) -> impl Iterator<Item = &mut Figure> {
-    let sorted = query.order.iter_mut();
-    let sorted = sorted.filter_map(|it| if let Sorted::Measure(by) = &mut it.by { Some(by) } else { None });
-    query.having.iter_mut().flat_map(Having::figures_mut).chain(sorted)
 }
 
 /// Puts its groupings in the order of their keys. Equal ones stay as they were.
@@ -46,7 +40,7 @@ pub(crate) fn sort_groupings<K: Ord>(query: &mut Query, key: impl Fn(&Dimension)
         measure.transform.iter_mut().filter_map(Transform::within_mut).for_each(|it| *it = it.moved(&before, &after));
     };
     query.measures.iter_mut().for_each(follow);
-    for figure in figures(query) {
+    for figure in query.figures_mut() {
         if let Figure::Hidden(measure) = figure {
             follow(measure);
         }

@@ -62,8 +62,7 @@ impl Query {
 
 /// The one key that it lets through.
 fn key(clause: &Clause) -> Option<&Value> {
-    let Test::OneOf(keys) = &clause.test else { return None };
-    keys.first().filter(|_| keys.len() == 1)
+    clause.test.listed().filter(|keys| keys.len() == 1)?.first()
 }
 
 fn first_period(transform: Transform, along: &Dimension, own: NaiveDate) -> Option<NaiveDate> {

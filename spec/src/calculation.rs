@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Clause, Condition, Dimension, NumberFormat, Relation, RowValue, wording};
+use crate::{Clause, Column, Condition, Dimension, NumberFormat, Relation, RowValue, wording};
 
 /// Anything with a blank operand is blank, and so is a division by zero.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -122,6 +122,12 @@ impl Calculation {
         Self::Aggregate { function, of: RowValue::Column(column.into()), only: Vec::new() }
     }
 
+    /// A correlation or a weighted mean.
+    pub fn of_pair(function: Aggregate, columns: [&Column; 2]) -> Self {
+        let [first, second] = columns.map(|column| Box::new(column.row_value().in_each_row().clone()));
+        Self::Aggregate { function, of: RowValue::Pair(first, second), only: Vec::new() }
+    }
+
     /// How many keys of this grouping have rows.
     pub fn count_of(each: &Dimension) -> Self {
         let (each, of) = (vec![each.clone()], Self::rows().into());
@@ -193,13 +199,13 @@ impl Calculation {
         lists.flatten().map(String::as_str).collect()
     }
 
-    /// Drops from each `within` the columns that none of these dimensions is on.
-    pub(crate) fn keep_within(&mut self, dimensions: &[Dimension]) {
+    /// Gives each column of a `within` its new name, or drops it.
+    pub(crate) fn move_within(&mut self, column: &dyn Fn(&str) -> Option<String>) {
         if let Self::Overall { within, .. } = self {
-            within.retain(|name| dimensions.iter().any(|by| by.column().to_lowercase() == name.to_lowercase()));
+            *within = within.iter().filter_map(|name| column(name)).collect();
         } else if let Self::Formula { left, right, .. } = self {
-            left.keep_within(dimensions);
-            right.keep_within(dimensions);
+            left.move_within(column);
+            right.move_within(column);
         }
     }
 

@@ -34,6 +34,11 @@ pub enum Test {
 }
 
 impl Test {
+    /// The keys that it lets through, if it lists them.
+    pub fn listed(&self) -> Option<&[Value]> {
+        if let Self::OneOf(keys) = self { Some(keys) } else { None }
+    }
+
     /// What a test on text looks for.
     pub fn text(&self) -> Option<&str> {
         match self {

@@ -198,6 +198,11 @@ impl DataType {
         matches!(self, Self::Date | Self::DateTime)
     }
 
+    /// Whether values of the two types can be compared, or stand in one column.
+    pub fn is_like(self, other: Self) -> bool {
+        self == other || self.is_number() && other.is_number() || self.is_date() && other.is_date()
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Integer => "integer",

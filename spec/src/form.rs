@@ -16,8 +16,8 @@ pub use self::cohorts::Cohorts;
 use crate::kind::boxed_column;
 use crate::wording::phrase;
 use crate::{
-    Aggregate, Calculation, Column, Dataset, Dimension, Figure, Fold, Having, Kind, Layout, Measure, Orientation,
-    Query, Role, RowValue, Sort, Sorted, Style, Transform, Widget, WidgetId, box_measures,
+    Aggregate, Calculation, Column, Dataset, Dimension, Figure, Fold, Kind, Layout, Measure, Orientation, Query, Role,
+    RowValue, Sort, Style, Transform, Widget, WidgetId, box_measures,
 };
 
 const BARS: u32 = 10;
@@ -51,11 +51,10 @@ impl Form {
             _ => {}
         }
         // A test or an order may be on a measure that the kind adds.
-        let sorted = query.order.iter_mut();
-        let sorted = sorted.filter_map(|it| if let Sorted::Measure(by) = &mut it.by { Some(by) } else { None });
-        for figure in query.having.iter_mut().flat_map(Having::figures_mut).chain(sorted) {
+        let shown = query.measures.clone();
+        for figure in query.figures_mut() {
             let meant = figure.measure(&widget.query.measures);
-            if let Some(meant) = meant.filter(|meant| figure.measure(&query.measures) != Some(meant)) {
+            if let Some(meant) = meant.filter(|meant| figure.measure(&shown) != Some(meant)) {
                 *figure = Figure::Hidden(meant.clone().into());
             }
         }

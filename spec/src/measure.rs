@@ -60,7 +60,8 @@ impl Measure {
         let mut transform = self.transform.filter(|transform| transform.is_share());
         transform.as_mut().and_then(Transform::within_mut).into_iter().for_each(|it| *it = it.moved(from, to));
         let mut calculation = self.calculation.clone();
-        calculation.keep_within(to);
+        let is_grouped = |name: &str| to.iter().any(|by| by.column().to_lowercase() == name.to_lowercase());
+        calculation.move_within(&|name| is_grouped(name).then(|| name.to_owned()));
         // A subtotal is within all of its own groupings, which a share cannot be.
         if transform.and_then(Transform::within).is_some_and(|within| within.iter().count() == to.len()) {
             let within = to.iter().map(|by| by.column().to_owned()).collect();

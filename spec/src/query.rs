@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Among, Clause, Condition, DatasetId, Dimension, Figure, Having, MAX_DRAWN_ROWS, Measure, Order, QueryColumn,
-    Sorted, Top, Transform, wording,
+    Among, Clause, Condition, DatasetId, Dimension, Figure, Having, MAX_DRAWN_ROWS, Measure, Order, QueryColumn, Top,
+    Transform, wording,
 };
 
 /// A question about one dataset: filter, group, fold, measure, fill gaps, transform, keep, sort, limit, in that order.
@@ -162,8 +162,11 @@ impl Query {
 
     /// What `having` and `order` refer to.
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        let sorted = self.order.iter().filter_map(|it| if let Sorted::Measure(by) = &it.by { Some(by) } else { None });
-        self.having.iter().flat_map(Having::figures).chain(sorted)
+        self.having.iter().flat_map(Having::figures).chain(self.order.iter().filter_map(Order::figure))
+    }
+
+    pub fn figures_mut(&mut self) -> impl Iterator<Item = &mut Figure> {
+        self.having.iter_mut().flat_map(Having::figures_mut).chain(self.order.iter_mut().filter_map(Order::figure_mut))
     }
 
     /// Its measures, then those that only keep or sort its groups.
@@ -186,8 +189,7 @@ impl Query {
             measures.push(&mut among.measures);
             tests.push(&mut among.having);
         }
-        let sorted = self.order.iter_mut();
-        let sorted = sorted.filter_map(|it| if let Sorted::Measure(by) = &mut it.by { Some(by) } else { None });
+        let sorted = self.order.iter_mut().filter_map(Order::figure_mut);
         let figures = tests.into_iter().flatten().flat_map(Having::figures_mut).chain(sorted);
         let hidden =
             figures.filter_map(|it| if let Figure::Hidden(measure) = it { Some(&mut **measure) } else { None });

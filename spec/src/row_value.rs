@@ -96,6 +96,11 @@ pub enum Pick {
 }
 
 impl RowValue {
+    /// Its text, if it is no more than that.
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
     /// The values that it is made of, in the same row.
     pub fn operands(&self) -> Vec<&Self> {
         match self {

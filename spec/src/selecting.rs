@@ -150,6 +150,15 @@ impl Among {
 }
 
 impl Order {
+    /// What it sorts by, unless that is a key.
+    pub fn figure(&self) -> Option<&Figure> {
+        if let Sorted::Measure(by) = &self.by { Some(by) } else { None }
+    }
+
+    pub(crate) fn figure_mut(&mut self) -> Option<&mut Figure> {
+        if let Sorted::Measure(by) = &mut self.by { Some(by) } else { None }
+    }
+
     /// "Region", "the sum of Sales, highest first".
     pub fn describe(&self, dimensions: &[Dimension], shown: &[Measure]) -> String {
         match &self.by {

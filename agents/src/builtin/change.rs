@@ -230,14 +230,8 @@ fn between_columns(reading: &mut Reading, relative: bool) -> bool {
 
 /// "the difference in sales between East and West".
 fn between_values(reading: &mut Reading, relative: bool) -> bool {
-    let pair = |(place, clause): (usize, &Clause)| match &clause.test {
-        Test::OneOf(keys) if keys.len() == 2 => Some((place, keys.clone())),
-        Test::OneOf(_)
-        | Test::NoneOf(_)
-        | Test::Range { .. }
-        | Test::Contains(_)
-        | Test::StartsWith(_)
-        | Test::EndsWith(_) => None,
+    let pair = |(place, clause): (usize, &Clause)| {
+        Some((place, clause.test.listed().filter(|keys| keys.len() == 2)?.to_vec()))
     };
     let Some((place, keys)) =
         reading.filters.iter().enumerate().find_map(pair).filter(|_| !reading.measures.is_empty())

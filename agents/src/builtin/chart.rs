@@ -4,7 +4,7 @@ use chalkline_spec::meaning::{Nature, UnitKind};
 use chalkline_spec::wording::{self};
 use chalkline_spec::{
     Aggregate, Calculation, Column, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query,
-    Scatter, Sort, Style, Test, Transform, Widget, WidgetId, box_measures,
+    Scatter, Sort, Style, Transform, Widget, WidgetId, box_measures,
 };
 
 use super::reading::{Look, Refusal};
@@ -36,10 +36,10 @@ fn is_ordered(dataset: &Dataset, dimension: &Dimension) -> bool {
 /// How many groups a plain column makes. Periods, parts and bins are never folded, so they have no count.
 fn groups(dataset: &Dataset, query: &Query, dimension: &Dimension) -> Option<u64> {
     let Dimension::Column { column } = dimension else { return None };
-    let listed = query.clauses().filter(|clause| clause.field == *dimension).filter_map(|clause| match &clause.test {
-        Test::OneOf(keys) => Some(keys.len() as u64),
-        Test::NoneOf(_) | Test::Range { .. } | Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_) => None,
-    });
+    let listed = query
+        .clauses()
+        .filter(|clause| clause.field == *dimension)
+        .filter_map(|clause| Some(clause.test.listed()?.len() as u64));
     listed.chain(dataset.column(column).map(columns::groups)).min()
 }
 

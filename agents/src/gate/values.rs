@@ -62,12 +62,7 @@ async fn missing(
         if worked.column.data_type.is_number() {
             return Ok(None);
         }
-        let texts = worked
-            .value
-            .operands()
-            .into_iter()
-            .filter_map(|it| if let RowValue::Text(it) = it { Some(it) } else { None });
-        labels.extend(texts.map(|text| Value::from(text.as_str())));
+        labels.extend(worked.value.operands().into_iter().filter_map(RowValue::text).map(Value::from));
         let columns =
             dataset.worked.iter().map(|it| QueryColumn { name: it.column.name.clone(), value: it.value.clone() });
         present.columns.extend(columns);

@@ -169,9 +169,13 @@ impl<'a> Workbench<'a> {
         let tests = contents.conditions.iter().map(|(_, condition)| condition.describe());
         let constants = contents.values.iter().filter(|(_, it)| matches!(it, RowValue::Number(_) | RowValue::Date(_)));
         let defined = tests.chain(constants.map(|(_, value)| value.describe())).collect::<Vec<_>>().join(" ");
-        let labels =
-            contents.values.iter().filter_map(|(_, it)| if let RowValue::Text(it) = it { Some(it) } else { None });
-        query.columns.iter().map(|it| &it.name).chain(labels).try_for_each(|text| self.check_figures(text, &defined))
+        let labels = contents.values.iter().filter_map(|(_, it)| it.text());
+        query
+            .columns
+            .iter()
+            .map(|it| it.name.as_str())
+            .chain(labels)
+            .try_for_each(|text| self.check_figures(text, &defined))
     }
 
     /// Refuses words that hold a figure of their author's own. One from the request, a name or a widget's definition may be repeated.

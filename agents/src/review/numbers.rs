@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{
     Calculation, Clause, Condition, Fault, Measure, Operation, Query, Reviewer, RowValue, SQL_NOT_CHECKED, Selection,
-    Sorted, Table, Value, Widget,
+    Table, Value, Widget,
 };
 
 use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
@@ -131,8 +131,7 @@ async fn finds_none(query: &Query, inspector: &Inspector) -> Result<bool, PortEr
 
 /// The query with the figures that it is sorted by on show, since its order cannot be checked without them.
 fn revealed(query: &Query) -> Option<Query> {
-    let sorted =
-        query.order.iter().filter_map(|it| if let Sorted::Measure(by) = &it.by { by.measure(&[]) } else { None });
+    let sorted = query.order.iter().filter_map(|order| order.figure()?.measure(&[]));
     let measures: Vec<Measure> = query.measures.iter().chain(sorted).cloned().collect();
     (measures.len() > query.measures.len()).then(|| positions::attached(Query { measures, ..query.clone() }))
 }

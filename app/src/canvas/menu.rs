@@ -1,7 +1,7 @@
 //! What can be done with one widget.
 
 use chalkline_spec::api::FileFormat;
-use chalkline_spec::{Clause, Kind, Operation, Test, Widget, WidgetId};
+use chalkline_spec::{Clause, Kind, Operation, Widget, WidgetId};
 use leptos::prelude::*;
 
 use super::Picks;
@@ -81,14 +81,9 @@ pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl 
             mark.as_ref().map(|clauses| clauses.iter().map(Clause::describe_test).collect::<Vec<_>>().join(" · "));
         // Who is new in a month is not who is new on each of its days.
         let finer = widget.finer_grain();
-        let period = mark.iter().flatten().next().and_then(|clause| match &clause.test {
-            Test::OneOf(keys) if keys.len() == 1 => keys[0].as_date().zip(finer),
-            Test::OneOf(_)
-            | Test::NoneOf(_)
-            | Test::Range { .. }
-            | Test::Contains(_)
-            | Test::StartsWith(_)
-            | Test::EndsWith(_) => None,
+        let period = mark.iter().flatten().next().and_then(|clause| {
+            let [key] = clause.test.listed()? else { return None };
+            key.as_date().zip(finer)
         });
         let down = period.map(|(start, grain)| {
             view! { <button class="link" on:click=move |_| picks.drill_down(&id.read_value(), start)>{format!("Drill to {}s", grain.noun())}</button> }

@@ -1,6 +1,6 @@
 use chalkline_spec::api::{PrepareRequest, Viewpoint};
 use chalkline_spec::{
-    Clause, Dashboard, DatasetId, Dimension, Drills, Selected, Selection, Source, Table, Test, Value, Widget, WidgetId,
+    Clause, Dashboard, DatasetId, Dimension, Drills, Selected, Selection, Source, Table, Value, Widget, WidgetId,
 };
 use chrono::NaiveDate;
 use leptos::prelude::*;
@@ -82,13 +82,7 @@ impl Picks {
     }
 
     pub fn keys(self, source: &Source) -> Vec<Value> {
-        match self.clause(source).map(|clause| clause.test) {
-            Some(Test::OneOf(keys)) => keys,
-            Some(
-                Test::NoneOf(_) | Test::Range { .. } | Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_),
-            )
-            | None => Vec::new(),
-        }
+        self.clause(source).and_then(|clause| clause.test.listed().map(<[_]>::to_vec)).unwrap_or_default()
     }
 
     pub fn set(self, selected: Selected) {

@@ -178,9 +178,5 @@ pub fn parts(column: &Column) -> Vec<DatePart> {
 }
 
 pub fn comparable<'a>(column: &'a Column, dataset: &'a Dataset) -> impl Iterator<Item = &'a Column> {
-    let own = column.data_type;
-    dataset.all_columns().filter(move |other| {
-        let it = other.data_type;
-        other.name != column.name && (it == own || it.is_date() && own.is_date() || it.is_number() && own.is_number())
-    })
+    dataset.all_columns().filter(|other| other.name != column.name && other.data_type.is_like(column.data_type))
 }

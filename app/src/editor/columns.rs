@@ -107,7 +107,7 @@ fn definition(value: &Binding<RowValue>, dataset: &Dataset) -> Option<Vec<AnyVie
             Some(vec![row([key]), calculation(&figure, place, Trimmings::default())])
         }
         RowValue::Cases { cases, otherwise } => {
-            let text = |value: &RowValue| if let RowValue::Text(text) = value { Some(text.clone()) } else { None };
+            let text = |value: &RowValue| value.text().map(str::to_owned);
             let rest = otherwise.as_deref().map_or(Some(String::new()), text)?;
             let whole = value.map((cases.clone(), rest.clone()), |(cases, rest)| RowValue::Cases {
                 cases,

@@ -34,10 +34,7 @@ pub fn counterparts(draft: Draft, form: &Form, dataset: &Dataset, session: Sessi
                 pairs.remove(&own);
                 pairs.extend(chosen.map(|chosen| (own.clone(), chosen)));
             });
-            let is_alike = |it: &&Column| {
-                let [a, b] = [it.data_type, column.data_type];
-                a == b || a.is_date() && b.is_date() || a.is_number() && b.is_number()
-            };
+            let is_alike = |it: &&Column| it.data_type.is_like(column.data_type);
             let alike = other.all_columns().filter(is_alike).map(|it| (Some(it.name.clone()), it.name.clone()));
             let options = [(None, "Automatic".to_owned())].into_iter().chain(alike).collect();
             fields.push(row([counterpart.select(&format!("In {}, {} is", other.name, column.name), options)]));

@@ -77,11 +77,6 @@ fn is_quantity(column: &Column) -> bool {
     column.data_type.is_number() && column.role != Role::Identifier
 }
 
-fn paired(function: Aggregate, columns: [&Column; 2]) -> Calculation {
-    let [first, second] = columns.map(|column| Box::new(column.row_value().in_each_row().clone()));
-    Calculation::Aggregate { function, of: RowValue::Pair(first, second), only: Vec::new() }
-}
-
 fn aggregate(calculation: &Binding<Calculation>, own: Option<Aggregate>, column: &Column, place: Place) -> AnyView {
     let percentile = own.filter(|own| matches!(own, Aggregate::Percentile(_))).unwrap_or(Aggregate::Percentile(90));
     let partner = partners(column, place.dataset).next();
@@ -107,7 +102,7 @@ fn aggregate(calculation: &Binding<Calculation>, own: Option<Aggregate>, column:
     let option = |(function, name): (Aggregate, &str)| {
         let new = match () {
             () if Some(function) == own => calculation.value.clone(),
-            () if function.takes_pair() => paired(function, [column, partner?]),
+            () if function.takes_pair() => Calculation::of_pair(function, [column, partner?]),
             () => column.summary(function),
         };
         Some((new, name.to_owned()))
@@ -131,7 +126,10 @@ fn setting(calculation: &Binding<Calculation>, column: &Column, place: Place) ->
     let RowValue::Pair(_, second) = of else { return None };
     let option = |other: &Column| {
         let is_own = second.column().and_then(|name| place.dataset.column(name)) == Some(other);
-        (if is_own { calculation.value.clone() } else { paired(function, [column, other]) }, other.name.clone())
+        (
+            if is_own { calculation.value.clone() } else { Calculation::of_pair(function, [column, other]) },
+            other.name.clone(),
+        )
     };
     let label = if function == Aggregate::Correlation { "Correlated with" } else { "Weighted by" };
     Some(row([calculation.select(label, choices(partners(column, place.dataset).map(option)))]))

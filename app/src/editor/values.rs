@@ -62,11 +62,7 @@ impl Lists {
 fn known(dataset: &Dataset, column: &Column) -> Option<Vec<Value>> {
     let profile = &column.profile;
     let mut values: Vec<Value> = match dataset.worked(&column.name) {
-        Some(worked) => {
-            let label =
-                |value: &RowValue| if let RowValue::Text(text) = value { Some(text.as_str().into()) } else { None };
-            worked.value.operands().into_iter().filter_map(label).collect()
-        }
+        Some(worked) => worked.value.operands().into_iter().filter_map(RowValue::text).map(Value::from).collect(),
         None if profile.distinct > profile.common.len() as u64 => return None,
         None => {
             profile.common.iter().map(|it| it.value.clone()).chain((profile.nulls > 0).then_some(Value::Null)).collect()

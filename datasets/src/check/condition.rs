@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Catalog, Condition, DataType, Dataset, Relation};
 
-use super::value::{Scope, are_alike};
+use super::value::Scope;
 use super::{dataset_named, field};
 use crate::QueryError;
 
@@ -32,7 +32,7 @@ pub fn one(scope: Scope, condition: &Condition) -> Result<(), QueryError> {
         Condition::Compare { left, is, right } => {
             let types = [scope.value(left)?, scope.value(right)?];
             let ([first, second], [left, right]) = (types.map(field::contents), [left, right].map(|it| it.describe()));
-            if !are_alike(types[0], types[1]) {
+            if !types[0].is_like(types[1]) {
                 scope.refuse(format!("“{left}” holds {first} and “{right}” holds {second}. Compare two of one kind"))
             } else if types[0] == DataType::Boolean && !matches!(is, Relation::Equal | Relation::NotEqual) {
                 scope.refuse(format!("“{left}” holds {first}, which has no order. Ask whether the two are equal"))

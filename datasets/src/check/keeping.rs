@@ -3,7 +3,6 @@
 use chalkline_spec::{Calculation, Catalog, DataType, Dataset, Figure, Measure, Positions, Query, Sorted, Threshold};
 
 use super::field;
-use super::value::are_alike;
 use crate::QueryError;
 
 /// Each is one more query, which repeats those before it.
@@ -29,7 +28,7 @@ pub fn all(catalog: &Catalog, dataset: &Dataset, query: &Query) -> Result<(), Qu
             Threshold::Date(_) => DataType::Date,
             Threshold::Measure(figure) => type_of(figure)?.1,
         };
-        if !are_alike(own, other) {
+        if !own.is_like(other) {
             let [own, other] = [own, other].map(field::contents);
             return refuse(format!("“{}” gives {own}, and is set against {other}. Use two of one kind", tested.name));
         }

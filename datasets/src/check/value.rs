@@ -17,11 +17,6 @@ pub struct Scope<'a> {
     pub name: &'a str,
 }
 
-/// Whether values of two types can be compared, or stand in one column.
-pub fn are_alike(first: DataType, second: DataType) -> bool {
-    first == second || first.is_number() && second.is_number() || first.is_date() && second.is_date()
-}
-
 /// `dataset` has been extended by as many of the query's columns as could be added.
 pub fn own_columns(catalog: &Catalog, dataset: &Dataset, query: &Query) -> Result<(), QueryError> {
     for (position, QueryColumn { name, value }) in query.columns.iter().enumerate() {
@@ -86,7 +81,7 @@ impl Scope<'_> {
                 }
                 cases.iter().try_for_each(|case| condition::one(self, &case.when))?;
                 let types = value.operands().into_iter().map(|it| self.value(it)).collect::<Result<Vec<_>, _>>()?;
-                if let Some(odd) = types.iter().find(|other| !are_alike(types[0], **other)) {
+                if let Some(odd) = types.iter().find(|other| !types[0].is_like(**other)) {
                     let [first, odd] = [types[0], *odd].map(field::contents);
                     return self.refuse(format!("its cases give both {first} and {odd}. Make them all one kind"));
                 }

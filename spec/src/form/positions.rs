@@ -4,8 +4,8 @@ use std::mem::take;
 
 use super::Form;
 use crate::{
-    Calculation, Catalog, Dataset, Dimension, Figure, Having, Measure, Order, Positions, Query, Sort, Sorted,
-    Threshold, Top, Transform,
+    Catalog, Dataset, Dimension, Figure, Having, Measure, Order, Positions, Query, Sort, Sorted, Threshold, Top,
+    Transform,
 };
 
 /// Where what stood at a position stands now.
@@ -143,18 +143,10 @@ impl Form {
         if matches!(new.transform, Some(Transform::ShareWithin { within }) if within.is_empty()) {
             new.transform = Some(Transform::ShareOfTotal);
         }
-        move_overall(&mut new.calculation, &|column| {
+        new.calculation.move_within(&|column| {
             let at = before.dimensions.iter().position(|by| by.column().to_lowercase() == column.to_lowercase())?;
             Some(self.query.dimensions.get(keys(at)?)?.column().to_owned())
         });
         new
-    }
-}
-
-fn move_overall(calculation: &mut Calculation, column: &dyn Fn(&str) -> Option<String>) {
-    if let Calculation::Overall { within, .. } = calculation {
-        *within = within.iter().filter_map(|name| column(name)).collect();
-    } else if let Calculation::Formula { left, right, .. } = calculation {
-        [left, right].into_iter().for_each(|side| move_overall(side, column));
     }
 }

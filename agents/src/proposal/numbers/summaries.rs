@@ -2,7 +2,7 @@
 
 use chalkline_spec::wording::phrase;
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Condition, Dataset, Dimension, Measure, NumberFormat, Query, RowValue,
+    Aggregate, Calculation, Clause, Column, Condition, Dataset, Dimension, Measure, NumberFormat, Query,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -94,8 +94,7 @@ pub(super) fn ranked(percentile: Option<u8>) -> Result<Aggregate, String> {
 }
 
 fn of_a_pair(function: Aggregate, first: &Column, second: &Column) -> Measure {
-    let [own, other] = [first, second].map(|side| Box::new(side.row_value().in_each_row().clone()));
-    let calculation = Calculation::Aggregate { function, of: RowValue::Pair(own, other), only: Vec::new() };
+    let calculation = Calculation::of_pair(function, [first, second]);
     let [own, other] = [first, second].map(|side| phrase(&side.name));
     if function == Aggregate::Correlation {
         Measure::new(format!("Correlation of {own} and {other}"), calculation, NumberFormat::Plain)

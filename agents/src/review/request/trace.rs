@@ -90,10 +90,9 @@ pub(crate) fn untraced(text: &str, widgets: &[&Widget], unmet: &[String], catalo
     if widgets.is_empty() || is_edit || !unmet.is_empty() || widgets.iter().any(|widget| widget.kind == Kind::Text) {
         return Vec::new();
     }
-    let labels =
-        trail.values().filter_map(|value| if let RowValue::Text(text) = value { Some(text.clone()) } else { None });
+    let labels = trail.values().filter_map(RowValue::text);
     // A figure in a label is no proof that its condition has it.
-    let labels = labels.flat_map(|label| words(&label)).filter(|word| !word.contains(char::is_numeric));
+    let labels = labels.flat_map(words).filter(|word| !word.contains(char::is_numeric));
     let picked: Vec<String> = trail.clauses().flat_map(|clause| words(&clause.describe_test())).chain(labels).collect();
     trail.given.extend(picked.iter().map(|word| singular(word)));
     let lost = [trail.number(text), trail.month(), trail.value(), trail.negation(), trail.ranking(), trail.measure()];
