@@ -68,7 +68,7 @@ pub(crate) use self::columns::is_ordered;
 use self::cue::{Cue, Link, Verb};
 pub use self::design::refresh_comparisons;
 pub(crate) use self::dropping::drop_step;
-pub use self::examples::example_requests;
+pub use self::examples::{completions, example_requests};
 pub(crate) use self::grid::{place as place_on_grid, remove as remove_from_grid};
 pub(crate) use self::measures::{aggregate, literal, rate, rows, usual};
 use self::parts::Part;

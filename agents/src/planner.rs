@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use chalkline_spec::{Answers, Ask, Choice, Dashboard, DatasetId, FilterId, Finding, Plan, WidgetId};
+use chalkline_spec::{
+    Alternative, Answers, Ask, Choice, Dashboard, DatasetId, FilterId, Finding, Plan, ReadAs, WidgetId,
+};
 use chrono::NaiveDate;
 
 use crate::{Inspector, PortError, remedy};
@@ -73,6 +75,10 @@ pub struct Draft {
     pub unmet: Vec<String>,
     /// What this text asked for in so many words.
     pub asks: Vec<Ask>,
+    /// How each part of the text that was followed was understood.
+    pub read_as: Vec<ReadAs>,
+    /// Up to three ways forward from what is `unmet`, the best first.
+    pub offers: Vec<Alternative>,
 }
 
 impl Draft {
@@ -83,6 +89,8 @@ impl Draft {
         self.choices.extend(later.choices);
         self.unmet.extend(later.unmet);
         self.asks.extend(later.asks);
+        self.read_as.extend(later.read_as);
+        self.offers.extend(later.offers);
         let rationale = format!("{} {}", self.rationale, later.rationale).trim().to_owned();
         Self { dashboard: later.dashboard, rationale, ..self }
     }

@@ -94,3 +94,10 @@ fn ideas(dataset: &Dataset, dashboard: &Dashboard) -> Vec<Vec<String>> {
         .collect();
     vec![breakdowns, trends, filters, rankings, spreads, nouns.clone(), vec!["number of rows".to_owned()]]
 }
+
+/// Whole requests that go on from what is typed so far, and that work on this data.
+pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> Vec<String> {
+    let mut requests = example_requests(datasets, dashboard);
+    requests.retain(|request| request.to_lowercase().starts_with(&typed.to_lowercase()));
+    requests
+}
