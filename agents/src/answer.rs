@@ -22,9 +22,17 @@ impl Master<'_> {
             .unmet
             .extend(slots.iter().map(|slot| format!("No file named {} is loaded. Add it, and ask again.", slot.name)));
         let inspector = self.inspector.under(&draft.dashboard.model).await;
-        let (assumptions, unmet) = (draft.assumptions, draft.unmet);
-        let mut answer =
-            Answer { question: question.to_owned(), facts: Vec::new(), is_checked: true, assumptions, unmet };
+        let (assumptions, unmet, read_as, offers) = (draft.assumptions, draft.unmet, draft.read_as, draft.offers);
+        let mut answer = Answer {
+            question: question.to_owned(),
+            facts: Vec::new(),
+            is_checked: true,
+            assumptions,
+            unmet,
+            read_as,
+            offers,
+            guesses: Vec::new(),
+        };
         let widgets = draft.dashboard.widgets;
         let untraced = review::untraced(question, &Vec::from_iter(&widgets), &answer.unmet, inspector.catalog());
         answer.unmet.extend(untraced.iter().map(|(_, why)| format!("No answer is given: {why}. Put it another way.")));

@@ -164,5 +164,7 @@ fn report(plan: &Plan, outcome: Outcome, summary: String, unresolved: Vec<String
         assumptions: plan.assumptions.clone(),
         unmet: plan.unmet.clone(),
         unresolved,
+        read_as: plan.read_as.clone(),
+        offers: plan.offers.clone(),
     }
 }

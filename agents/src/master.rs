@@ -14,6 +14,8 @@ use crate::{
     gate, impact, inputs, slots, statements, survey,
 };
 
+const MOST_OFFERS: usize = 3;
+
 /// Plans with [`plan`](Self::plan) and [`revise`](Self::revise), which are given nothing that writes,
 /// and builds with [`execute`](Self::execute).
 pub struct Master<'a> {
@@ -118,6 +120,8 @@ impl Master<'_> {
             };
             let bindings = slots::bindings(&slots).into_iter().chain(situation.bindings.clone()).collect();
             (draft, answers) = self.follow(brief, &bindings, &mut slots).await?;
+        } else if !has_run {
+            (draft.read_as, draft.offers) = (earlier.read_as.clone(), earlier.offers.clone());
         }
         draft
             .assumptions
@@ -160,6 +164,7 @@ impl Master<'_> {
         if draft.dashboard == *start && draft.unmet.is_empty() && draft.assumptions.is_empty() && !waits {
             draft.unmet.push(not_followed(said));
         }
+        draft.offers.truncate(MOST_OFFERS);
         Ok((draft, answers))
     }
 
@@ -247,6 +252,8 @@ impl Master<'_> {
             assumptions: draft.assumptions,
             choices: draft.choices,
             unmet: draft.unmet,
+            read_as: draft.read_as,
+            offers: draft.offers,
             steps: tree.steps,
             dropped: tree.dropped,
             sketch: sketch

@@ -118,7 +118,7 @@ fn entry_view(session: Session, position: usize) -> Option<AnyView> {
         Entry::LookUp(_) if follows_look_up => return None,
         Entry::LookUp(_) => view! { <look_ups::LookUps position /> }.into_any(),
         Entry::Message { text } => view! { <p class="said">{text}</p> }.into_any(),
-        Entry::Reply { text } => view! { <p class="reply">{text}</p> }.into_any(),
+        Entry::Reply { text, .. } => view! { <p class="reply">{text}</p> }.into_any(),
         Entry::Answer(answer) => view! { <facts::Answered answer /> }.into_any(),
         Entry::Chose { question, option } => {
             view! { <p class="said"><span class="muted">{question}</span>" "{option}</p> }.into_any()

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, DatasetId, Fact, Fault, Plan, PlanHash, Review, Widget};
+use crate::{Alternative, Answer, DatasetId, Fact, Fault, Plan, PlanHash, ReadAs, Review, Widget};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -94,7 +94,46 @@ pub enum Entry {
     /// The master's answer where there is nothing to plan or run.
     Reply {
         text: String,
+        /// How the message was understood.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        read_as: Vec<ReadAs>,
+        /// Up to three ways forward from what was not followed in the message, the best first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        offers: Vec<Alternative>,
     },
+}
+
+impl Entry {
+    /// A reply with no reading and no offers.
+    pub fn reply(text: String) -> Self {
+        Self::Reply { text, read_as: Vec::new(), offers: Vec::new() }
+    }
+
+    /// How the message that led to it was understood, and the offers, if it is an entry that can tell.
+    pub fn understanding(&self) -> Option<(&[ReadAs], &[Alternative])> {
+        match self {
+            Self::PlanReady { plan, .. } => Some((&plan.read_as, &plan.offers)),
+            Self::Finished(Report { read_as, offers, .. })
+            | Self::Answer(Answer { read_as, offers, .. })
+            | Self::Reply { read_as, offers, .. } => Some((read_as, offers)),
+            Self::Message { .. }
+            | Self::DataAdded { .. }
+            | Self::DataChanged { .. }
+            | Self::ModeChanged { .. }
+            | Self::ConversationStarted
+            | Self::LookUp(_)
+            | Self::PlanApproved { .. }
+            | Self::PlanAbandoned { .. }
+            | Self::PassStarted { .. }
+            | Self::StepDone { .. }
+            | Self::Review(_)
+            | Self::Replanned { .. }
+            | Self::Edited { .. }
+            | Self::Redone { .. }
+            | Self::Undone { .. }
+            | Self::Chose { .. } => None,
+        }
+    }
 }
 
 /// One read-only look at the data or the dashboard.
@@ -120,6 +159,12 @@ pub struct Report {
     pub unmet: Vec<String>,
     /// The findings that still fail.
     pub unresolved: Vec<String>,
+    /// How the message was understood.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read_as: Vec<ReadAs>,
+    /// Up to three ways forward from what was not followed in the message, the best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Alternative>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -138,7 +183,7 @@ pub enum Outcome {
 impl Report {
     /// One with nothing to list.
     pub fn plain(outcome: Outcome, summary: String) -> Self {
-        let (facts, assumptions, unmet, unresolved) = Default::default();
-        Self { outcome, summary, facts, assumptions, unmet, unresolved }
+        let (facts, assumptions, unmet, unresolved, read_as, offers) = Default::default();
+        Self { outcome, summary, facts, assumptions, unmet, unresolved, read_as, offers }
     }
 }

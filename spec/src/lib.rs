@@ -94,7 +94,7 @@ pub use operation::{ApplyError, Operation, Placement, Target, WidgetPatch, apply
 pub use palette::{Colouring, PALETTE_SIZE, Palette};
 pub use plan::{Ask, Change, Dependency, Need, Offer, Plan, SketchItem, Step, Tick};
 pub use query::{Fold, Query, Sort, Within};
-pub use read_as::{Alternative, Phrase, ReadAs, Synonym};
+pub use read_as::{Alternative, Guess, Phrase, ReadAs, Synonym};
 pub use reading::{DateOrder, DecimalMark, Doubt, Grounds, Notation, NotationUsed, Reading, Repeats, Ruling};
 pub use recipe::{Derived, Reshape};
 pub use rgb::Rgb;

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answers, Choice, Dashboard, DatasetId, Definition, Fetch, Filter, Input, Kind, Layout, Operation, SavedPlan, Slot,
-    StepId, Target, Theme, Widget, WidgetId, WriteKind,
+    Alternative, Answers, Choice, Dashboard, DatasetId, Definition, Fetch, Filter, Guess, Input, Kind, Layout,
+    Operation, ReadAs, SavedPlan, Slot, StepId, Target, Theme, Widget, WidgetId, WriteKind,
 };
 
 /// One version of a plan. Once stored it never changes: feedback makes a new version.
@@ -38,6 +38,15 @@ pub struct Plan {
     pub focuses: Vec<Option<WidgetId>>,
     /// Each part of the request or the feedback that will not be built, and why.
     pub unmet: Vec<String>,
+    /// How the last feedback was understood, or the request if there is none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read_as: Vec<ReadAs>,
+    /// Up to three ways forward from what was not followed in those same words, the best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Alternative>,
+    /// What was guessed of the request and all the feedback, and still bears on a widget.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guesses: Vec<Guess>,
     /// Run in order, depth first.
     pub steps: Vec<Step>,
     /// The titles of steps that the version before had, and this one has not.

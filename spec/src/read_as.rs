@@ -3,12 +3,31 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::DatasetId;
+use crate::{DatasetId, WidgetId};
 
 /// The reading of one thing that a message asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReadAs {
     pub phrases: Vec<Phrase>,
+}
+
+impl ReadAs {
+    /// "Sum of Amount · by Sales agent (a guess)".
+    pub fn line(&self) -> String {
+        let marked = |phrase: &Phrase| format!("{}{}", phrase.text, if phrase.is_guess { " (a guess)" } else { "" });
+        self.phrases.iter().map(marked).collect::<Vec<_>>().join(" · ")
+    }
+
+    pub fn guesses(&self) -> impl Iterator<Item = &str> {
+        self.phrases.iter().filter(|phrase| phrase.is_guess).map(|phrase| phrase.text.as_str())
+    }
+}
+
+/// A phrase that was a guess, and the widget whose numbers rest on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Guess {
+    pub widget: WidgetId,
+    pub text: String,
 }
 
 /// One part of a reading, such as "by Sales agent".

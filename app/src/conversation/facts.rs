@@ -40,7 +40,7 @@ pub fn FactLine(fact: Fact, #[prop(optional)] is_open: bool) -> impl IntoView {
 #[component]
 pub fn Answered(answer: Answer) -> impl IntoView {
     let session = Session::current();
-    let Answer { question, facts, is_checked, assumptions, unmet } = answer;
+    let Answer { question, facts, is_checked, assumptions, unmet, .. } = answer;
     let add = move |_| session.send(session.message(TextRequest { builds: true, ..question.as_str().into() }));
     let mark = if is_checked {
         view! { <span class="check-mark good" title="Worked out again from the rows."><Icon glyph=Glyph::Tick />"Checked"</span> }.into_any()

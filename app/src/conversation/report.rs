@@ -14,7 +14,7 @@ const FOLLOW_UPS: usize = 2;
 #[component]
 pub fn Finished(position: usize, report: Report) -> impl IntoView {
     let session = Session::current();
-    let Report { outcome, summary, facts, assumptions, unmet, unresolved } = report;
+    let Report { outcome, summary, facts, assumptions, unmet, unresolved, .. } = report;
     let built_something = session.entries.with_untracked(|entries| {
         let earlier = entries.iter().take(position).rev();
         earlier.take_while(|entry| !ends_a_change(entry)).any(|entry| matches!(entry, Entry::StepDone { .. }))

@@ -48,6 +48,8 @@ pub(super) fn plan(pending: Option<&PendingPlan>, transcript: &Transcript) -> St
         "rationale": plan.map_or(&transcript.summary, |plan| &plan.rationale),
         "assumptions": transcript.assumptions,
         "unmet": transcript.unmet,
+        "offers": offers(transcript),
+        "read_as": transcript.read_as,
         "steps": plan.iter().flat_map(|plan| &plan.steps).map(step).collect::<Vec<_>>(),
         "dropped": plan.iter().flat_map(|plan| &plan.dropped).collect::<Vec<_>>(),
         "sketch": plan.iter().flat_map(|plan| &plan.sketch).collect::<Vec<_>>(),
@@ -62,12 +64,19 @@ pub(super) fn dashboard(dashboard: &Dashboard, catalog: &Catalog, tables: &[Tabl
         "filters": dashboard.filters.iter().map(|filter| json!({"id": filter.id, "field": name_in_file(catalog, &filter.dataset, &filter.column), "kind": filter.kind})).collect::<Vec<_>>(),
         "assumptions": transcript.assumptions,
         "unmet": transcript.unmet,
+        "offers": offers(transcript),
+        "read_as": transcript.read_as,
         "unresolved": transcript.unresolved,
         "repairs": transcript.repairs,
         "reviews": transcript.reviews,
         "summary": transcript.summary,
     });
     format!("{body}\n")
+}
+
+fn offers(transcript: &Transcript) -> Vec<Json> {
+    let offers = transcript.offers.iter();
+    offers.map(|(request, offer)| json!({"request": request, "label": offer.label, "ask": offer.ask})).collect()
 }
 
 fn column(column: &Column) -> Json {

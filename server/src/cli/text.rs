@@ -4,7 +4,9 @@ use chalkline_agents::describe_link;
 use chalkline_charts::grid;
 use chalkline_spec::api::PendingPlan;
 use chalkline_spec::wording::{clipped, counted, listed, number};
-use chalkline_spec::{Catalog, Change, Column, Dashboard, Entry, Finding, Role, Step, Table, Value, Verdict, Widget};
+use chalkline_spec::{
+    Alternative, Catalog, Change, Column, Dashboard, Entry, Finding, Role, Step, Table, Value, Verdict, Widget,
+};
 
 use super::sketch::sketch;
 use super::transcript::Transcript;
@@ -83,7 +85,7 @@ pub(super) fn progress(entry: &Entry) -> Option<String> {
                 step.as_ref().map(|step| format!(" step {step}")).unwrap_or_default()
             )]
         }
-        Entry::Reply { text } | Entry::DataChanged { summary: text } => vec![text.clone()],
+        Entry::Reply { text, .. } | Entry::DataChanged { summary: text } => vec![text.clone()],
         Entry::Message { .. }
         | Entry::DataAdded { .. }
         | Entry::ModeChanged { .. }
@@ -154,10 +156,14 @@ fn widget(widget: &Widget, table: &Table) -> Vec<String> {
 }
 
 fn closing(transcript: &Transcript) -> Vec<String> {
+    let read_as = transcript.read_as.iter().map(|line| format!("Read as: {line}"));
+    let offer = |(_, offer): &(usize, Alternative)| format!("{}: --ask \"{}\"", offer.label, offer.ask);
     [
+        (!transcript.read_as.is_empty()).then(String::new).into_iter().chain(read_as).collect(),
         list("Assumed", &transcript.assumptions),
         list("Repaired", &transcript.repairs),
         list("Not done", &transcript.unmet),
+        list("Try instead", &transcript.offers.iter().map(offer).collect::<Vec<_>>()),
         list("Unresolved", &transcript.unresolved),
     ]
     .concat()

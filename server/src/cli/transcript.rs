@@ -1,10 +1,16 @@
-use chalkline_spec::{Entry, Outcome, Plan, Review, Slot};
+use chalkline_spec::{Alternative, Entry, Outcome, Plan, ReadAs, Review, Slot};
 
 /// What a command's requests came to, all together.
 #[derive(Clone, Default)]
 pub(super) struct Transcript {
     pub assumptions: Vec<String>,
     pub unmet: Vec<String>,
+    /// Each with the request that it would replace, counted from 0.
+    pub offers: Vec<(usize, Alternative)>,
+    /// A line for each thing that was asked for.
+    pub read_as: Vec<String>,
+    /// The request in hand. Feedback belongs to the request that it revises.
+    pub request: usize,
     /// From the last review, which covers the whole dashboard.
     pub unresolved: Vec<String>,
     pub reviews: Vec<Review>,
@@ -15,6 +21,12 @@ pub(super) struct Transcript {
 
 impl Transcript {
     pub fn record(&mut self, entry: Entry) {
+        if let Entry::Message { .. } = entry {
+            self.offers.retain(|(request, _)| *request != self.request);
+        } else if let Some((read_as, offers)) = entry.understanding() {
+            add_new(&mut self.read_as, read_as.iter().map(ReadAs::line));
+            add_new(&mut self.offers, offers.iter().map(|offer| (self.request, offer.clone())));
+        }
         if let Entry::Review(review) = entry {
             self.reviews.push(review);
         } else if let Entry::Replanned { explanation, .. } = entry {
@@ -44,9 +56,12 @@ impl Transcript {
     }
 
     fn note(&mut self, assumptions: &[String], unmet: &[String]) {
-        for (list, additions) in [(&mut self.assumptions, assumptions), (&mut self.unmet, unmet)] {
-            let new: Vec<String> = additions.iter().filter(|sentence| !list.contains(sentence)).cloned().collect();
-            list.extend(new);
-        }
+        add_new(&mut self.assumptions, assumptions.iter().cloned());
+        add_new(&mut self.unmet, unmet.iter().cloned());
     }
+}
+
+fn add_new<T: PartialEq>(list: &mut Vec<T>, additions: impl Iterator<Item = T>) {
+    let new: Vec<T> = additions.filter(|item| !list.contains(item)).collect();
+    list.extend(new);
 }

@@ -56,6 +56,7 @@ impl Workflow {
     }
 
     pub async fn act(&mut self, request: &str) -> anyhow::Result<()> {
+        self.transcript.request += 1;
         self.service.set_mode(&self.id, Mode::Act)?;
         self.follow(self.service.send(&self.id, building(request))?).await?;
         self.approve().await

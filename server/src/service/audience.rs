@@ -55,6 +55,7 @@ pub(super) fn state(id: &DashboardId, snapshot: &Snapshot, catalog: &Catalog) ->
         suggestions: Vec::new(),
         mends: Vec::new(),
         doubts: Vec::new(),
+        guesses: Vec::new(),
         pending: None,
         asking: None,
         checked: work.still_checked(catalog),

@@ -97,7 +97,7 @@ impl Service {
         if let Some(twin) = known.first() {
             let text =
                 format!("{} holds exactly what is already in “{}”, so it was not added again.", file.name, twin.name);
-            session.change(|change| change.say(Entry::Reply { text }))?;
+            session.change(|change| change.say(Entry::reply(text)))?;
             return Ok(known);
         }
         let key = self.fresh_key(&print)?;

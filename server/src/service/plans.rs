@@ -45,7 +45,7 @@ impl Service {
                 Ok(plan) => change.offer(plan),
                 Err(why) => {
                     change.next.record.activity = Activity::Idle;
-                    change.say(Entry::Reply { text: format!("The plan stays as it is. {why}") })
+                    change.say(Entry::reply(format!("The plan stays as it is. {why}")))
                 }
             })
         }))

@@ -27,7 +27,7 @@ impl Service {
     /// Answers a question, or plans a request and in Act mode runs it. While a plan is pending nothing runs: a request
     /// is feedback on it.
     pub fn send(&self, id: &DashboardId, message: impl Into<TextRequest>) -> Result<Job, ServiceError> {
-        let TextRequest { text, widget, builds, built_in, mode } = message.into();
+        let TextRequest { text, widget, builds, built_in, mode, .. } = message.into();
         let typed = accepted(&text)?;
         if typed.is_empty() || Intent::of(&typed) == Intent::Question("") {
             return Err(ServiceError::Invalid("The message is empty. Say what you would like to see.".to_owned()));
@@ -215,7 +215,8 @@ impl Service {
                 earlier.version
             );
             change.next.record.activity = Activity::Idle;
-            change.say(Entry::Reply { text: news.cloned().chain([waiting]).collect::<Vec<_>>().join(" ") })
+            let text = news.cloned().chain([waiting]).collect::<Vec<_>>().join(" ");
+            change.say(Entry::Reply { text, read_as: plan.read_as, offers: plan.offers })
         })
     }
 }
@@ -245,5 +246,6 @@ pub(super) fn situation(snapshot: &Snapshot, selected: Option<WidgetId>) -> Situ
 
 pub(super) fn declined(plan: Plan) -> Report {
     let summary = if plan.unmet.is_empty() { "Nothing needed to change." } else { "Nothing was changed." }.to_owned();
-    Report { assumptions: plan.assumptions, unmet: plan.unmet, ..Report::plain(Outcome::Declined, summary) }
+    let Plan { assumptions, unmet, read_as, offers, .. } = plan;
+    Report { assumptions, unmet, read_as, offers, ..Report::plain(Outcome::Declined, summary) }
 }

@@ -45,7 +45,7 @@ impl Conversation for Dialogue {
         Ok(self.session.change(|change| {
             if change.next.asking.take().is_some() {
                 let text = "No answer came, so the recommendations stand.".to_owned();
-                change.say(Entry::Reply { text })?;
+                change.say(Entry::reply(text))?;
             }
             let given = &change.next.record.answers;
             Ok(choices
@@ -126,14 +126,14 @@ impl Service {
                 Err(why @ ServiceError::NothingToUndo) => why.to_string(),
                 // Passing the step over has ended the request already.
                 Err(ServiceError::UndoConflict(text)) => {
-                    return session.change(|change| change.say(Entry::Reply { text }));
+                    return session.change(|change| change.say(Entry::reply(text)));
                 }
                 outcome => return outcome,
             },
         };
         session.change(|change| {
             change.next.record.activity = Activity::Idle;
-            change.say(Entry::Reply { text })
+            change.say(Entry::reply(text))
         })
     }
 

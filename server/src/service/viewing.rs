@@ -40,6 +40,7 @@ impl Service {
             reading: source.reading.clone(),
         };
         Ok(State {
+            guesses: Vec::new(),
             id: id.clone(),
             sequence: snapshot.sequence,
             mode: record.mode,

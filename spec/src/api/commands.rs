@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answers, DatasetId, Kept, LlmSettings, Mode, Model, Operation, StepId, Widget, WidgetId};
+use crate::{Answers, DatasetId, Kept, LlmSettings, Mode, Model, Operation, StepId, Synonym, Widget, WidgetId};
 
 /// It has no `Debug`, which would print the password.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -91,6 +91,20 @@ pub struct TextRequest {
     /// The mode that its sender saw. With `plan` it waits for approval, even if someone has since switched to Act.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mode: Option<Mode>,
+    /// The `sequence` of the latest message, to send this one in its place. What that one did is taken back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mends: Option<u64>,
+    /// Words to remember as a synonym of a column, before the message is read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teaches: Option<Synonym>,
+}
+
+/// The query string of a request for completions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Typing {
+    /// The start of a message.
+    pub typed: String,
 }
 
 impl From<&str> for TextRequest {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Actor;
 use crate::{
-    Block, Choice, Dashboard, DashboardId, Dataset, DatasetId, Derived, Kept, Link, LlmSettings, Mode, Plan, PlanHash,
-    Problem, Reading, Review, SavedPlan, Settings, SketchItem, Standing, WidgetId,
+    Block, Choice, Dashboard, DashboardId, Dataset, DatasetId, Derived, Guess, Kept, Link, LlmSettings, Mode, Plan,
+    PlanHash, Problem, Reading, Review, SavedPlan, Settings, SketchItem, Standing, WidgetId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +41,9 @@ pub struct State {
     /// What the reader could not settle.
     #[serde(default)]
     pub doubts: Vec<OpenDoubt>,
+    /// What was guessed of the words behind the widgets on show, built or planned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guesses: Vec<Guess>,
     pub pending: Option<PendingPlan>,
     pub asking: Option<Asking>,
     /// Widgets that passed every check, with nothing selected, exactly as they are now.
