@@ -42,7 +42,10 @@ mod survey;
 mod ticking;
 
 pub use basis::{Preview, lineage, preview};
-pub use builtin::{BuiltInPlanner, completions, example_requests, refresh_comparisons, suggested_recipes};
+pub use builtin::{
+    BuiltInPlanner, ExplainedLink, ExplainedReading, Explanation, completions, example_requests, explain,
+    refresh_comparisons, suggested_recipes,
+};
 pub use cautions::{Caution, cautions_on};
 pub use difference::dry_run;
 pub use doubts::doubts_on;

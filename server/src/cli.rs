@@ -2,6 +2,7 @@
 
 mod arguments;
 mod backups;
+mod explain;
 mod file;
 mod json;
 mod log;
@@ -55,6 +56,7 @@ pub async fn run() -> ExitCode {
         Command::Mcp(arguments) => serve::mcp(arguments).await.map(|()| Output::complete(String::new())),
         Command::Inspect(input) => inspect(input).await,
         Command::Plan(arguments) => plan(arguments).await,
+        Command::Explain(arguments) => explain::run(arguments).await,
         Command::Build(arguments) => build(arguments).await,
         Command::Run(arguments) => recipe::run(arguments).await,
         Command::Review(arguments) => review(arguments).await,
@@ -129,7 +131,12 @@ async fn plan(arguments: PlanArguments) -> anyhow::Result<Output> {
     workflow.plan(&arguments.ask, &arguments.revise).await?;
     let pending = workflow.state().await?.pending;
     let (plan, transcript) = (pending.as_ref(), &workflow.transcript.with_plan(pending.as_ref().map(|it| &it.plan)));
-    let text = if arguments.input.json { json::plan(plan, transcript) } else { text::plan(plan, transcript) };
+    let explanations = if arguments.explain { Some(workflow.explain(&arguments.ask).await?) } else { None };
+    let text = if arguments.input.json {
+        json::plan(plan, transcript, explanations.as_deref().map(explain::json))
+    } else {
+        explanations.as_deref().map(explain::text).unwrap_or_default() + &text::plan(plan, transcript)
+    };
     Ok(Output { text, is_complete: transcript.is_complete() })
 }
 

@@ -1,235 +1,339 @@
-//! Links runs of words to cues, columns, values and numbers, and keeps the covering with the best score.
+//! Proposes what each run of words may stand for. A run may have many links, and none of them uses it up.
 
-use chalkline_spec::period_label::{PeriodLabel, Span};
-use chalkline_spec::{Column, Grain, Measure, Value};
-use chrono::{Month, Weekday};
+mod calendar;
+pub mod glossary;
+mod names;
+pub mod stakes;
+mod values;
 
-use super::catalogue::{Catalogue, EXACT, Phrase, SURE};
-use super::cue::Cue;
-use super::sentence::{Days, Piece, Sentence, Term};
-use super::vocabulary::{self, Formula, Trait, spelling};
-use super::words::{Token, name_words, stem, tokenise};
-use super::{columns, formulas};
+use std::ops::{Deref, Range};
 
-/// Longer runs are only tried as a column's whole name.
-const LONGEST_RUN: usize = 10;
-const CUE: f64 = 0.9;
-/// Favours one long link over several short ones.
-const JOINING_BONUS: f64 = 0.12;
+use chalkline_spec::{Column, Dataset, Measure, Value};
 
-struct Linker<'a> {
-    text: &'a str,
-    tokens: Vec<Token>,
-    catalogue: &'a Catalogue<'a>,
-    formulas: Vec<(&'static Formula, Measure)>,
+pub use self::calendar::{Days, Moment};
+use self::glossary::Glossary;
+use super::english::cue::{Cue, End};
+use super::english::vocabulary::{self, Class, Concept, LONGEST_PHRASE, spelling};
+use super::english::words::{Token, squashed, stem, tokenise};
+use super::evidence::{Evidence, Feature};
+use super::schema::units::Scale;
+
+/// A column, compared by which one it is.
+#[derive(Clone, Copy)]
+pub struct Field<'a>(pub &'a Column);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sense<'a> {
+    Cue(Cue),
+    Column(Field<'a>),
+    /// A column named by an adjective, such as "oldest".
+    Graded {
+        column: Field<'a>,
+        end: End,
+        is_superlative: bool,
+    },
+    Values(Field<'a>, Vec<Value>),
+    /// Text that some of a column's values hold.
+    Text(Field<'a>, String),
+    Number(Number),
+    Unit(Scale),
+    Moment(Moment),
+    Rows,
+    /// Price times quantity, and whether it is less any discount.
+    Revenue {
+        is_net: bool,
+    },
+    Measure(&'a Measure),
+    /// A table whose rows look up this one's.
+    Referrer(Table<'a>),
+    /// A quantity in another table of facts.
+    Foreign(Table<'a>, Field<'a>),
+    /// What the grammar has made of a business concept.
+    Defined(usize),
 }
 
-pub fn link<'a>(text: &'a str, catalogue: &'a Catalogue<'a>) -> Sentence<'a> {
-    let tokens = spell_out(tokenise(text), catalogue);
-    let linker = Linker { text, tokens, catalogue, formulas: catalogue.formulas().collect() };
-    let count = linker.tokens.len();
-    let longest_name = catalogue.dataset.columns.iter().map(|column| tokenise(&column.name).len()).max().unwrap_or(0);
+#[derive(Clone, Copy)]
+pub struct Table<'a>(pub &'a Dataset);
 
-    // For each start, the best total from there on, with the first piece of that covering and where it ends.
-    let mut coverings: Vec<(f64, Option<(Piece, usize)>)> = vec![(0.0, None); count + 1];
-    for start in (0..count).rev() {
-        for end in start + 1..=count.min(start + LONGEST_RUN.max(longest_name)) {
-            let Some(piece) = linker.piece(start, end) else { continue };
-            let length = (end - start) as f64;
-            let total = piece.score * length + JOINING_BONUS * (length - 1.0) + coverings[end].0;
-            if coverings[start].1.is_none() || total > coverings[start].0 {
-                coverings[start] = (total, Some((piece, end)));
-            }
-        }
-    }
-
-    let (mut pieces, mut next, mut article) = (Vec::new(), 0, None);
-    while let Some((piece, end)) = coverings[next].1.take() {
-        next = end;
-        match piece.cue() {
-            Some(Cue::Filler) => {}
-            Some(cue @ (Cue::The | Cue::A)) => article = Some(cue),
-            _ => pieces.push(Piece { article: article.take(), ..piece }),
-        }
-    }
-    Sentence { text, catalogue, pieces }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Number {
+    pub value: f64,
+    pub is_percent: bool,
+    pub is_money: bool,
 }
 
-/// Replaces idioms with what they mean, unless the data has a column of that very name.
-fn spell_out(tokens: Vec<Token>, catalogue: &Catalogue) -> Vec<Token> {
-    let (mut spelt, mut rest) = (Vec::new(), tokens.as_slice());
-    while let Some(first) = rest.first() {
-        let idiom = (1..=rest.len().min(3)).rev().find_map(|length| {
-            let meaning = vocabulary::idiom(&spelling(&rest[..length]))?;
-            catalogue.columns(&Phrase::new(&rest[..length])).is_none().then_some((length, meaning))
-        });
-        let (length, meaning) = idiom.unwrap_or((1, &first.word));
-        let span = first.span.start..rest[length - 1].span.end;
-        spelt.extend(meaning.split(' ').map(|word| Token { word: word.to_owned(), span: span.clone() }));
-        rest = &rest[length..];
-    }
-    spelt
+#[derive(Clone, Debug)]
+pub struct Link<'a> {
+    /// In tokens.
+    pub span: Range<usize>,
+    pub sense: Sense<'a>,
+    pub evidence: Evidence,
 }
 
-impl<'a> Linker<'a> {
-    /// The best meaning of a run of tokens. A single token always has one.
-    fn piece(&self, start: usize, end: usize) -> Option<Piece<'a>> {
-        let run = &self.tokens[start..end];
-        let (first, last) = (run.first()?, run.last()?);
-        let span = first.span.start..last.span.end;
-        let (words, typed) = (spelling(run), &self.text[span.clone()]);
-        let mut meanings = Vec::new();
-        if let [token] = run {
-            meanings.push((0.0, Term::Unknown));
-            meanings.extend(self.single(token));
-        }
-        meanings.extend(vocabulary::cue(&words).map(|cue| match cue {
-            Cue::Vague => (0.55, Term::Cue(cue)),
-            // Typed as two words, it is not a column about working late.
-            Cue::OverTime if run.len() > 1 => (EXACT + 0.01, Term::Cue(cue)),
-            _ => (CUE, Term::Cue(cue)),
-        }));
-        meanings.extend(self.members_named_as_charts(start, &words).map(|term| (0.95, term)));
-        meanings.extend(self.period(typed).map(|term| (0.86, term)));
-        let named = self
-            .formulas
-            .iter()
-            .filter(|(formula, _)| formula.names.iter().any(|name| name.replace('-', " ") == words));
-        meanings.extend(named.map(|(_, measure)| (0.92, Term::Measure(measure.clone()))));
+/// Every link of one text to one table.
+pub struct Lattice<'a> {
+    pub text: String,
+    pub dataset: &'a Dataset,
+    pub tokens: Vec<Token>,
+    pub stems: Vec<String>,
+    pub links: Vec<Link<'a>>,
+    /// For each token, the columns with a word like it in their names, and the doubt.
+    pub touches: Vec<Vec<(Field<'a>, f32)>>,
+    /// What stands in quotation marks.
+    pub quotes: Vec<Range<usize>>,
+    /// What stands in square brackets, which is a whole name and nothing else.
+    pub brackets: Vec<Range<usize>>,
+}
 
-        let (qualifier, noun) = words.split_once(' ').unwrap_or(("net", &words));
-        let is_revenue =
-            matches!(noun, "revenue" | "revenues" | "sales" | "turnover") && matches!(qualifier, "net" | "gross");
-        let revenue = is_revenue.then(|| formulas::revenue(self.catalogue.dataset, qualifier == "net")).flatten();
-        meanings.extend(revenue.clone().map(|measure| (0.92, Term::Measure(measure))));
-        let has_clean_ends = (first.is_word() || matches!(&*first.word, "<" | ">"))
-            && (last.is_word() || last.word == "+" || last.word == ")" && run.iter().any(|token| token.word == "("));
-        if has_clean_ends {
-            let phrase = Phrase::new(run);
-            let is_broken = run.iter().any(|token| matches!(&*token.word, "," | ";" | "." | "?" | "/"));
-            let found = self.catalogue.columns(&phrase);
-            let found = found.filter(|(score, _)| *score == EXACT || (!is_broken && run.len() <= LONGEST_RUN));
-            // In a file called "prices", "price" is still the amount in a column, unless the rows are being counted.
-            let counts = start
-                .checked_sub(1)
-                .is_some_and(|before| matches!(&*self.tokens[before].word, "of" | "many" | "count"));
-            let is_amount = (columns::is(typed, Trait::Money)
-                || chalkline_spec::meaning::Hint::of(typed).is_averaged())
-                && !counts
-                && found.iter().flat_map(|(_, found)| found).any(|column| columns::is_quantity(column));
-            meanings.extend(found.map(|(score, found)| (score, Term::Columns(found))));
-            let defined = self.catalogue.measure(&phrase).filter(|(score, _)| *score == EXACT || !is_broken);
-            // What the person defined outranks a column or a usual formula of the same name.
-            meanings.extend(defined.map(|(score, measure)| (score + 0.001, Term::Measure(measure.clone()))));
-            let values = self.catalogue.values(&phrase, typed);
-            let values =
-                values.filter(|(_, found)| !phrase.is_structural() || self.is_meant_as_value(start, end, found));
-            meanings.extend(values.map(|(score, found)| (score, Term::Values(found))));
-            let own = self.catalogue.own_fit(&phrase).filter(|_| !is_broken && !is_amount);
-            // "bookings" is the rows, though several columns are about a booking.
-            let is_shared = typed.ends_with('s')
-                && meanings
-                    .iter()
-                    .any(|(score, term)| *score < 0.8 && matches!(term, Term::Columns(found) if found.len() > 1));
-            meanings.extend(own.map(|score| {
-                (
-                    if score >= 0.94 {
-                        0.88
-                    } else if is_shared {
-                        0.8
-                    } else {
-                        score.min(0.6)
-                    },
-                    Term::Rows,
-                )
-            }));
-        }
-
-        let (score, term) = meanings.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let guess = match &term {
-            Term::Values(found) if score < SURE => {
-                found.first().map(|(_, value)| format!("“{typed}” is read as {value}."))
-            }
-            Term::Measure(measure) if revenue.as_ref() == Some(measure) || score < SURE => {
-                Some(format!("“{typed}” is read as the {}.", measure.describe()))
-            }
-            _ => None,
+impl<'a> Lattice<'a> {
+    pub fn new(text: &str, glossary: &Glossary<'a>) -> Self {
+        let tokens = tokenise(text);
+        let mut lattice = Self {
+            text: text.to_owned(),
+            dataset: glossary.dataset,
+            stems: tokens.iter().map(|token| stem(&token.word)).collect(),
+            links: Vec::new(),
+            touches: vec![Vec::new(); tokens.len()],
+            quotes: [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')]
+                .iter()
+                .flat_map(|marks| enclosed(text, &tokens, *marks))
+                .collect(),
+            brackets: enclosed(text, &tokens, ('[', ']')),
+            tokens,
         };
-        Some(Piece { term, span, words, score, article: None, guesses: guess.into_iter().collect() })
+        let terms = glossary.terms(&lattice.tokens);
+        names::link(&mut lattice, glossary, &terms);
+        values::link(&mut lattice, glossary, &terms);
+        lattice.link_cues();
+        lattice.link_numbers();
+        calendar::link(&mut lattice);
+        names::guess(&mut lattice);
+        lattice.weigh_splits();
+        let (quotes, brackets) = (lattice.quotes.clone(), lattice.brackets.clone());
+        lattice.links.retain(|link| {
+            let cuts = |whole: &Range<usize>| {
+                link.span.start < whole.end && whole.start < link.span.end && link.span != *whole
+            };
+            let is_literal = quotes.contains(&link.span) || brackets.contains(&link.span);
+            let is_inexact = brackets.contains(&link.span)
+                && (link.evidence.has(Feature::Doubt)
+                    || link.evidence.has(Feature::Unsaid)
+                    || matches!(
+                        link.sense,
+                        Sense::Values(..)
+                            | Sense::Text(..)
+                            | Sense::Number(_)
+                            | Sense::Moment(_)
+                            | Sense::Unit(_)
+                            | Sense::Revenue { .. }
+                    ));
+            !(quotes.iter().chain(&brackets).any(cuts)
+                || is_inexact
+                || is_literal && matches!(link.sense, Sense::Cue(_)))
+        });
+        lattice
     }
 
-    /// A period as files label it. "Q3 2022" is left to the grammar, which also has "Q1 to Q3 2022".
-    fn period(&self, typed: &str) -> Option<Term<'a>> {
-        let label = PeriodLabel::parse(typed).filter(|label| !label.is_doubtful)?;
-        let days = |grain| Term::Days(Days { first: Some(label.start), last: Some(label.end()), grain });
-        let has_dates = self.catalogue.dataset.all_columns().any(|column| column.data_type.is_date());
-        match label.span {
-            // Among dates, nothing says on which of them a fiscal year starts.
-            Span::FiscalYear => (!has_dates).then(|| days(Some(Grain::Year))),
-            Span::Week => Some(days(Some(Grain::Week))),
-            Span::Quarter | Span::Half if typed.contains(' ') => None,
-            Span::Quarter => Some(days(Some(Grain::Quarter))),
-            Span::Half => Some(days(None)),
+    pub fn add(&mut self, span: Range<usize>, sense: Sense<'a>, evidence: Evidence) {
+        match self.links.iter_mut().find(|link| link.span == span && link.sense == sense) {
+            Some(twin) if twin.evidence.score >= evidence.score => {}
+            Some(twin) => twin.evidence = evidence,
+            None => self.links.push(Link { span, sense, evidence }),
         }
     }
 
-    /// In "top 3 lines" and "how many bars", a column of that name is meant if there is one.
-    fn members_named_as_charts(&self, at: usize, words: &str) -> Option<Term<'a>> {
-        let before = &self.tokens[at.checked_sub(1)?];
-        let is_counted = before.number().is_some() || matches!(&*before.word, "by" | "which" | "many");
-        let one =
-            words.strip_suffix('s').filter(|_| is_counted && matches!(vocabulary::cue(words), Some(Cue::Kind(_))))?;
-        let (score, found) = self.catalogue.columns(&Phrase::new(&tokenise(one)))?;
-        (score == EXACT).then_some(Term::Columns(found))
+    /// Every run of up to so many tokens.
+    pub fn runs(&self, longest: usize) -> Vec<Range<usize>> {
+        let count = self.tokens.len();
+        (0..count).flat_map(|start| (start + 1..=count.min(start + longest)).map(move |end| start..end)).collect()
     }
 
-    fn single(&self, token: &Token) -> Option<(f64, Term<'a>)> {
-        let (word, root) = (token.word.as_str(), stem(&token.word));
-        let dataset = self.catalogue.dataset;
-        let quarter = word.strip_prefix('q').and_then(|digit| digit.parse().ok()).filter(|n| (1..=4).contains(n));
-        let day = |day| Term::Days(Days { first: Some(day), last: Some(day), grain: Some(Grain::Day) });
-        let weekday = |day: Weekday| i64::from(day.number_from_monday());
-        let certain = (token.number().map(Term::Number))
-            .or_else(|| token.date().map(day))
-            .or_else(|| quarter.map(Term::Quarter))
-            .or_else(|| word.parse::<Month>().ok().map(|month| Term::Month(month.number_from_month())))
-            .or_else(|| {
-                let day = word.trim_end_matches('s').parse().ok().filter(|_| word.len() > 3).map(weekday)?;
-                Some(Term::Cue(Cue::Weekdays(day, day)))
-            });
-        if let Some(term) = certain {
-            return Some((0.86, term));
-        }
-        if matches!(word, "date" | "dates" | "time" | "period") {
-            return Some((0.56, Term::Cue(Cue::OverTime)));
-        }
-        let has_money = || dataset.columns.iter().any(|column| columns::is(&column.name, Trait::Money));
-        if (Trait::People.has(&root) && columns::is_about_people(dataset))
-            || (Trait::Dealings.has(&root) && has_money())
-        {
-            return Some((0.75, Term::Rows));
-        }
-        let misspelt = || vocabulary::misspelt_cue(word).map(|cue| (0.5, Term::Cue(cue)));
-        if vocabulary::is_known(word, &root) { None } else { misspelt() }
+    pub fn word(&self, index: usize) -> &str {
+        self.tokens.get(index).map_or("", |token| &token.word)
     }
 
-    /// A value such as "Top", "IN" or "3" is also an ordinary word, so it needs its column beside it or its capitals.
-    fn is_meant_as_value(&self, start: usize, end: usize, found: &[(&Column, Value)]) -> bool {
-        let run = &self.tokens[start..end];
-        let typed = run.first().zip(run.last()).map_or("", |(first, last)| &self.text[first.span.start..last.span.end]);
-        let word_at =
-            |index: Option<usize>| index.and_then(|index| self.tokens.get(index)).map_or("", |token| &token.word);
-        let before = word_at(start.checked_sub(1));
-        let subject = if matches!(before, "is" | "=" | ":") { word_at(start.checked_sub(2)) } else { before };
-        let is_glue = matches!(vocabulary::cue(&spelling(run)), Some(Cue::Link(_) | Cue::Filler | Cue::A | Cue::The));
-        let is_band = run.len() > 1 && run.iter().any(|token| token.number().is_some());
-        let is_scoped =
-            matches!(before, "for" | "only" | "just" | "excluding" | "except") && !typed.contains(char::is_numeric);
-        found.iter().any(|(column, value)| {
-            let is_beside = name_words(&column.name).iter().any(|word| word == subject || word == word_at(Some(end)));
-            let has_capitals = start > 0 && typed.contains(char::is_uppercase) && typed == value.to_string();
-            let is_stated = is_beside && subject != before;
-            is_band || has_capitals || is_stated || (!is_glue && (is_beside || is_scoped))
-        })
+    pub fn typed(&self, span: Range<usize>) -> &str {
+        let tokens = self.tokens.get(span).unwrap_or_default();
+        tokens.first().zip(tokens.last()).map_or("", |(first, last)| &self.text[first.span.start..last.span.end])
+    }
+
+    /// What stands between a token and the one before it.
+    pub fn gap(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).and_then(|before| self.tokens.get(before)).map_or(0, |before| before.span.end);
+        self.tokens.get(index).map_or("", |token| &self.text[start..token.span.start])
+    }
+
+    pub fn class(&self, index: usize) -> Option<Class> {
+        vocabulary::class(self.word(index), self.stems.get(index)?)
+    }
+
+    pub fn is_plural(&self, index: usize) -> bool {
+        let word = self.word(index);
+        word.len() > 2 && word.ends_with('s') && !["ss", "us", "is"].iter().any(|end| word.ends_with(end))
+            || ["people", "staff", "children"].contains(&word)
+    }
+
+    /// Whether the token is an article, a preposition or the like.
+    pub fn is_function_word(&self, index: usize) -> bool {
+        self.class(index) == Some(Class::Glue) || vocabulary::cues(self.word(index)).iter().any(|cue| cue.is_joint())
+    }
+
+    /// Whether any request might hold the token, whatever its data.
+    pub fn is_structural(&self, index: usize) -> bool {
+        vocabulary::is_structural(self.word(index))
+            || self.tokens[index].number().is_some()
+            || !self.tokens[index].is_word()
+    }
+
+    /// Whether it has a capital that no sentence's start accounts for.
+    pub fn is_capitalised(&self, index: usize) -> bool {
+        let opens = index == 0 || matches!(self.word(index - 1), "." | "?" | "!" | ";" | ":");
+        !opens && self.word(index) != "i" && self.typed(index..index + 1).starts_with(char::is_uppercase)
+    }
+
+    /// The business concepts that runs of its words name.
+    pub fn concepts(&self) -> Vec<(Range<usize>, &'static Concept)> {
+        let is_free = |span: &Range<usize>| {
+            self.tokens[span.clone()].iter().all(Token::is_word)
+                && !self.brackets.iter().chain(&self.quotes).any(|whole| whole.contains(&span.start))
+        };
+        let named = |span: Range<usize>| {
+            let concepts: Vec<_> = vocabulary::concepts(&stem(&squashed(&self.tokens[span.clone()]))).collect();
+            concepts.into_iter().map(move |concept| (span.clone(), concept))
+        };
+        self.runs(4).into_iter().filter(is_free).flat_map(named).collect()
+    }
+
+    /// "least" is seldom meant where "at least" stands.
+    fn weigh_splits(&mut self) {
+        let is_firm = |link: &&Link| {
+            link.span.len() > 1
+                && link.evidence.score > -0.9
+                && !matches!(link.sense, Sense::Text(..) | Sense::Rows)
+                && !matches!(link.sense, Sense::Cue(cue) if !cue.groups() && cue.is_optional() || cue == Cue::CountedIn)
+        };
+        let wholes: Vec<Range<usize>> = self.links.iter().filter(is_firm).map(|link| link.span.clone()).collect();
+        for link in &mut self.links {
+            let is_within = |whole: &Range<usize>| {
+                whole.start <= link.span.start && link.span.end <= whole.end && whole.len() > link.span.len()
+            };
+            link.evidence.note(
+                Feature::Splits,
+                wholes.iter().any(is_within) && !matches!(link.sense, Sense::Cue(cue) if cue.is_joint()),
+            );
+        }
+    }
+
+    fn link_cues(&mut self) {
+        for span in self.runs(LONGEST_PHRASE) {
+            let words = spelling(&self.tokens[span.clone()]);
+            let cues = vocabulary::cues(&words);
+            for cue in cues {
+                // A chart named by one ordinary word needs more to go on than one named in full.
+                let is_weak = matches!(cue, Cue::Kind(_))
+                    && matches!(&*words, "area" | "line" | "lines" | "card" | "cards")
+                    && !matches!(self.word(span.start.wrapping_sub(1)), "a" | "an" | "as");
+                let is_doubtful = matches!(cue, Cue::Extreme(_)) && words.starts_with('m')
+                    || matches!(cue, Cue::Limit(_))
+                        && matches!(&*words, "min" | "max" | "past" | "passed" | "hit" | "inside" | "beginning");
+                self.add(
+                    span.clone(),
+                    Sense::Cue(*cue),
+                    Evidence::default().with(Feature::WeakCue, 2.0 * f32::from(is_weak) + 0.5 * f32::from(is_doubtful)),
+                );
+            }
+            if span.len() == 1
+                && self.touches[span.start].is_empty()
+                && !vocabulary::is_known(&words, &self.stems[span.start])
+            {
+                for cue in vocabulary::misspelt_cues(&words) {
+                    self.add(span.clone(), Sense::Cue(*cue), Evidence::of(Feature::MisspeltCue));
+                }
+            }
+        }
+    }
+
+    fn link_numbers(&mut self) {
+        for index in 0..self.tokens.len() {
+            let word = self.word(index).to_owned();
+            let follows_number = index > 0 && self.tokens[index - 1].number().is_some();
+            if let Some(scale) = Scale::named(&word).filter(|_| word.len() > 1 || follows_number) {
+                self.add(index..index + 1, Sense::Unit(scale), Evidence::default());
+            }
+            let is_one = matches!(&*word, "a" | "an") && Scale::named(self.word(index + 1)).is_some();
+            let times = [("once", 1.0), ("twice", 2.0), ("single", 1.0)]
+                .into_iter()
+                .find(|(name, _)| *name == word)
+                .map(|(_, times)| times);
+            let Some(value) = self.tokens[index].number().or(times).or(is_one.then_some(1.0)) else { continue };
+            let number =
+                Number {
+                    value, is_percent: false, is_money: self.gap(index).contains(['$', '€', '£', '¥', '₹'])
+                };
+            let with_next = match self.word(index + 1) {
+                "%" | "percent" | "pct" => Some(Number { is_percent: true, ..number }),
+                "dollars" | "euros" | "usd" | "eur" | "gbp" | "bucks" => Some(Number { is_money: true, ..number }),
+                "hundred" => Some(Number { value: value * 1e2, ..number }),
+                "k" | "thousand" | "grand" => Some(Number { value: value * 1e3, ..number }),
+                "million" | "mil" | "mn" => Some(Number { value: value * 1e6, ..number }),
+                "billion" | "bn" => Some(Number { value: value * 1e9, ..number }),
+                _ => None,
+            };
+            let end = index + 1 + usize::from(with_next.is_some());
+            self.add(index..end, Sense::Number(with_next.unwrap_or(number)), Evidence::default());
+        }
+    }
+}
+
+/// The tokens between each pair of marks. An apostrophe within a word is no mark.
+fn enclosed(text: &str, tokens: &[Token], (open, close): (char, char)) -> Vec<Range<usize>> {
+    let (mut found, mut from) = (Vec::new(), None);
+    for (at, letter) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + letter.len_utf8()..]);
+        match from {
+            None if letter == open && !before.ends_with(char::is_alphanumeric) => from = Some(at),
+            Some(start) if letter == close && !after.starts_with(char::is_alphanumeric) => {
+                found.push(
+                    tokens.partition_point(|token| token.span.start < start)
+                        ..tokens.partition_point(|token| token.span.start < at),
+                );
+                from = None;
+            }
+            _ => {}
+        }
+    }
+    found.retain(|span| !span.is_empty());
+    found
+}
+
+impl Deref for Field<'_> {
+    type Target = Column;
+
+    fn deref(&self) -> &Column {
+        self.0
+    }
+}
+
+impl PartialEq for Field<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl std::fmt::Debug for Field<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.name)
+    }
+}
+
+impl PartialEq for Table<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.id == other.0.id
+    }
+}
+
+impl std::fmt::Debug for Table<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0.name)
     }
 }

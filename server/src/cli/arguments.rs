@@ -47,6 +47,9 @@ pub(super) enum Command {
         after_help = "Example:\n  chalkline plan orders.csv --ask \"sales by month\" --revise \"make it quarterly\""
     )]
     Plan(PlanArguments),
+    /// Show how the built-in planner reads each request, and plan nothing
+    #[command(after_help = "Example:\n  chalkline explain orders.csv --ask \"top 5 reps\" --ask \"win rate\"")]
+    Explain(ExplainArguments),
     /// Plan, approve, build and review a dashboard
     #[command(
         after_help = "Example:\n  chalkline build orders.csv --ask \"make me a sales dashboard\" --out sales.pdf"
@@ -187,6 +190,18 @@ pub(super) struct PlanArguments {
     /// Feedback on the plan; each makes a new version
     #[arg(long, value_name = "TEXT")]
     pub revise: Vec<String>,
+    /// Also print how the built-in planner reads the request: its links, and the best readings with their scores
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(Args)]
+pub(super) struct ExplainArguments {
+    #[command(flatten)]
+    pub input: Input,
+    /// A request for a chart or a figure; each is read by itself
+    #[arg(long, value_name = "TEXT", required = true)]
+    pub ask: Vec<String>,
 }
 
 #[derive(Args)]

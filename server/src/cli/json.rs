@@ -38,9 +38,9 @@ pub(super) fn datasets(catalog: &Catalog) -> String {
 }
 
 /// With no plan, nothing in the request could be built.
-pub(super) fn plan(pending: Option<&PendingPlan>, transcript: &Transcript) -> String {
+pub(super) fn plan(pending: Option<&PendingPlan>, transcript: &Transcript, explanations: Option<Json>) -> String {
     let plan = pending.map(|pending| &pending.plan);
-    let body = json!({
+    let mut body = json!({
         "version": plan.map_or(1, |plan| plan.version),
         "status": if pending.is_some_and(|pending| pending.blocks.is_empty()) { Status::Reviewing } else { Status::Drafting },
         "blocks": pending.iter().flat_map(|pending| &pending.blocks).collect::<Vec<_>>(),
@@ -54,6 +54,9 @@ pub(super) fn plan(pending: Option<&PendingPlan>, transcript: &Transcript) -> St
         "dropped": plan.iter().flat_map(|plan| &plan.dropped).collect::<Vec<_>>(),
         "sketch": plan.iter().flat_map(|plan| &plan.sketch).collect::<Vec<_>>(),
     });
+    if let Some(explanations) = explanations {
+        body["explanations"] = explanations;
+    }
     format!("{body}\n")
 }
 

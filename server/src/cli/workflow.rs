@@ -39,6 +39,10 @@ impl Workflow {
         Ok(tables)
     }
 
+    pub async fn explain(&self, request: &str) -> Result<Vec<chalkline_agents::Explanation>, ServiceError> {
+        self.service.explain(&self.id, request).await
+    }
+
     pub async fn export(&self, request: &ExportRequest) -> Result<Vec<u8>, ServiceError> {
         Ok(self.service.export(&self.id, request).await?.bytes)
     }

@@ -103,6 +103,17 @@ impl Service {
         }))
     }
 
+    /// How the built-in planner reads a request for a new widget.
+    pub async fn explain(
+        &self,
+        id: &DashboardId,
+        request: &str,
+    ) -> Result<Vec<chalkline_agents::Explanation>, ServiceError> {
+        let session = self.session(id)?;
+        let Situation { dashboard, today, .. } = situation(&session.snapshot(), None);
+        Ok(chalkline_agents::explain(&accepted(request)?, &dashboard, &self.inspector(&session).await, today).await?)
+    }
+
     /// Changes some of the pending plan's assumptions. Like feedback, it makes a new version and runs nothing.
     pub fn choose(&self, id: &DashboardId, hash: &PlanHash, answers: Answers) -> Result<Job, ServiceError> {
         let session = self.session(id)?;

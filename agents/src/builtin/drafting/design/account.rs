@@ -1,0 +1,69 @@
+//! Says why a design is as it is.
+
+use chalkline_spec::{Column, Dashboard, Dataset, Measure, wording};
+
+use super::Design;
+use crate::builtin::drafting::bench::Bench;
+use crate::builtin::english::words::distinct;
+use crate::builtin::schema::{columns, formulas, measures};
+
+impl Design<'_> {
+    /// Writes the rationale and the assumptions.
+    pub(super) fn account(&self, bench: &mut Bench, before: &Dashboard, lead: &Measure, time: Option<&Column>) {
+        let dataset = self.dataset;
+        if bench.draft.dashboard == *before {
+            return bench.assume(["The dashboard already holds everything that this design would add.".to_owned()]);
+        }
+        let rows = wording::counted(dataset.rows, "row");
+        let over = time.map_or_else(String::new, |time| format!(" follows it over {},", time.name));
+        let by = distinct(self.breakdowns.iter().map(|breakdown| &breakdown.column.name));
+        let by = if by.is_empty() {
+            "has no category to break it down by".to_owned()
+        } else {
+            format!(
+                "breaks the figures down by {}, which the trial queries showed to be the most telling",
+                wording::listed(by, "and")
+            )
+        };
+        bench.explain(&format!(
+            "{} has {rows}. The dashboard leads with {} ({}),{over} and {by}.",
+            dataset.name,
+            measures::noun(lead),
+            lead.describe()
+        ));
+        self.passed_over.iter().take(2).for_each(|sentence| bench.explain(sentence));
+        if !before.widgets.is_empty() {
+            bench.explain("What is already there stays.");
+        }
+        let is_used = |other: &Dataset| {
+            dataset.path_to(&other.id).is_some()
+                || bench.reshapings.iter().any(|derived| {
+                    derived.id == other.id || derived.id == dataset.id && derived.inputs().contains(&&other.id)
+                })
+        };
+        if formulas::revenue(dataset, true).as_ref() == Some(lead) {
+            bench.draft.assumptions.push(format!("{} is the {}.", lead.name, lead.describe()));
+        }
+        let others: Vec<&String> = bench
+            .datasets
+            .iter()
+            .filter(|other| other.id != dataset.id && !is_used(other))
+            .map(|other| &other.name)
+            .collect();
+        if !others.is_empty() {
+            bench.assume([format!(
+                "The dashboard draws on {}. Name {} to use that instead.",
+                dataset.name,
+                wording::listed(others.iter().take(5), "or")
+            )]);
+        }
+        if let Some((time, assumption)) = time.and_then(|time| Some((time, columns::which_time(dataset, time)?))) {
+            bench.assume([assumption.clone()]);
+            bench.draft.choices.push(crate::builtin::ranking::doubts::time_choice(dataset, time, assumption));
+        }
+        if time.is_none() && dataset.columns.iter().any(columns::is_headed_by_year) {
+            bench
+                .assume(["Each year has a column of its own, so the latest is used and there is no trend.".to_owned()]);
+        }
+    }
+}

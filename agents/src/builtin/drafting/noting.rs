@@ -1,0 +1,39 @@
+//! Follows "add a note: …". What comes after is the person's own text, and is not read as a request.
+
+use chalkline_spec::{Kind, Measure, Query, Style, Widget};
+
+use super::bench::Bench;
+use crate::builtin::widget::chart::UNPLACED;
+
+const VERBS: [&str; 4] = ["add", "write", "put", "insert"];
+const NOUNS: [&str; 6] = ["note", "text", "text box", "textbox", "comment", "text widget"];
+const LEAD_INS: [&str; 6] = [":", " saying ", " that says ", " reading ", " “", " \""];
+
+/// Says whether the message was such a request.
+pub fn follow(bench: &mut Bench, message: &str) -> bool {
+    let split =
+        LEAD_INS.iter().filter_map(|lead_in| message.split_once(lead_in)).min_by_key(|(before, _)| before.len());
+    let Some((request, text)) = split else { return false };
+    let request = request.to_lowercase();
+    let words: Vec<&str> = request
+        .split_whitespace()
+        .filter(|word| !matches!(*word, "please" | "a" | "some" | "markdown" | "saying"))
+        .collect();
+    let is_asked = matches!(&words[..], [verb, noun @ ..] if VERBS.contains(verb) && NOUNS.contains(&&*noun.join(" ")));
+    let in_use = bench.draft.dashboard.widgets.first().map(|widget| &widget.query.dataset);
+    let dataset = in_use.or(bench.datasets.first().map(|dataset| &dataset.id)).filter(|_| is_asked);
+    let text = text.trim().trim_matches(['"', '“', '”']).to_owned();
+    let Some(dataset) = dataset.filter(|_| !text.is_empty()) else { return false };
+    let widget = Widget {
+        id: "".into(),
+        title: String::new(),
+        kind: Kind::Text,
+        query: Query::new(dataset.clone(), Vec::new(), vec![Measure::row_count()]),
+        comparison: None,
+        style: Style { text, ..Style::default() },
+        layout: UNPLACED,
+    };
+    bench.add(widget, "You asked for it.".to_owned());
+    bench.explain("The note is shown in your own words. No reviewer checks what it says.");
+    true
+}

@@ -1,0 +1,132 @@
+//! How likely it is that a word of a request stands for a word of the data.
+
+use super::vocabulary::{self, misspelt_term};
+use super::words::{is_slip, singular, stem};
+
+/// One word, or several written without spaces.
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub text: String,
+    pub stem: String,
+    pub is_known: bool,
+    /// Whether it was written as one word.
+    pub is_single: bool,
+}
+
+/// Why two words may be the same, the surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Same,
+    Inflected,
+    Misspelt,
+    Derived,
+    Synonym,
+    Abbreviated,
+    Loose,
+}
+
+/// A word of a request, with what it may stand for.
+pub struct Said {
+    pub word: Word,
+    synonyms: &'static [(String, bool)],
+    /// Whether it is neither English that is known nor a word of the data.
+    is_strange: bool,
+}
+
+impl Word {
+    pub fn new(text: String, is_single: bool) -> Self {
+        let stem = stem(&text);
+        Self { is_known: vocabulary::is_known(&text, &stem), text, stem, is_single }
+    }
+}
+
+impl Likeness {
+    /// From 0 for no doubt to 1 for no likeness.
+    pub fn doubt(self) -> f32 {
+        match self {
+            Self::Same => 0.0,
+            Self::Inflected => 0.1,
+            Self::Misspelt | Self::Derived => 0.25,
+            Self::Synonym => 0.3,
+            Self::Abbreviated => 0.4,
+            Self::Loose => 0.5,
+        }
+    }
+}
+
+impl Said {
+    pub fn new(word: Word, is_in_data: bool) -> Self {
+        let is_strange = !word.is_known && !is_in_data && word.is_single;
+        let meant = is_strange.then(|| misspelt_term(&word.text)).flatten();
+        Self { synonyms: vocabulary::synonyms(meant.unwrap_or(&word.stem)), is_strange, word }
+    }
+
+    pub fn likeness(&self, other: &Word) -> Option<Likeness> {
+        let own = &self.word;
+        if own.text == other.text || own.stem == other.stem && singular(&own.text) == singular(&other.text) {
+            return Some(Likeness::Same);
+        }
+        if own.stem == other.stem {
+            return Some(Likeness::Inflected);
+        }
+        let listed = self.synonyms.iter().filter(|(stem, _)| *stem == other.stem);
+        let listed =
+            listed.map(|(_, is_loose)| if *is_loose || self.is_strange { Likeness::Loose } else { Likeness::Synonym });
+        listed.chain(self.by_spelling(other)).min()
+    }
+
+    fn by_spelling(&self, other: &Word) -> Option<Likeness> {
+        let own = &self.word;
+        if !own.is_single
+            || own.text.as_bytes().first() != other.text.as_bytes().first()
+            || own.is_known && other.is_known
+        {
+            return None;
+        }
+        let may_slip = self.is_strange || !other.is_known && other.is_single && own.text.len() > 6;
+        if may_slip
+            && (is_slip(&own.text, &other.text)
+                || own.stem.len() > 5 && is_slip(&own.stem, &other.stem)
+                || is_slip(&singular(&own.text), &other.text))
+        {
+            return Some(Likeness::Misspelt);
+        }
+        if !other.is_single || own.text.contains(char::is_numeric) || other.text.contains(char::is_numeric) {
+            return None;
+        }
+        let shared = own.stem.bytes().zip(other.stem.bytes()).take_while(|(a, b)| a == b).count();
+        let (shorter, longer) = (own.stem.len().min(other.stem.len()), own.stem.len().max(other.stem.len()));
+        if shared >= 5 && shared + 1 >= shorter && longer - shared <= 4 {
+            return Some(Likeness::Derived);
+        }
+        let is_cut = !other.is_known && abbreviates(&other.text, &own.text)
+            || self.is_strange && abbreviates(&singular(&own.text), &other.text);
+        is_cut.then_some(Likeness::Abbreviated)
+    }
+}
+
+/// Whether `short` is the start of `long`, or some of its consonants in order.
+fn abbreviates(short: &str, long: &str) -> bool {
+    let mut letters = long.chars();
+    let is_in_order = short.chars().all(|letter| letters.any(|own| own == letter));
+    let vowels = short.chars().skip(1).filter(|letter| "aeiou".contains(*letter)).count();
+    let is_skeleton = is_in_order
+        && (vowels == 0
+            || vowels == 1
+                && short.len() > 3
+                && long.len() > short.len() + 2
+                && (short.get(..2) == long.get(..2) || short.ends_with('e') && long.ends_with('e')));
+    (3..=6).contains(&short.len()) && long.len() >= short.len() + 2 && (long.starts_with(short) || is_skeleton)
+}
+
+/// The two words of a name that was written without a break, such as "starttime".
+pub fn unjoined(word: &str) -> Option<[&str; 2]> {
+    let is_word = |part: &str| part == "id" || part.len() > 2 && vocabulary::is_known(part, &stem(part));
+    if word.len() < 5 || !word.is_ascii() || is_word(word) {
+        return None;
+    }
+    let splits = (3..word.len() - 1).map(|at| [&word[..at], &word[at..]]);
+    let is_half_known =
+        |parts: &[&str; 2]| parts.iter().all(|part| part.len() > 3) && parts.iter().any(|part| is_word(part));
+    splits.clone().find(|parts| parts.iter().all(|part| is_word(part))).or_else(|| splits.clone().find(is_half_known))
+}

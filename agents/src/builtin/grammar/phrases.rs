@@ -1,0 +1,402 @@
+//! Every phrase that may start at a token.
+
+use chalkline_spec::{Aggregate, DatePart, Grain, Relation, Role};
+
+use super::Grammar;
+use super::cursor::{At, Parses, then};
+use super::tree::{self, Bar, Grouping, Item, Quantity};
+use crate::builtin::english::cue::{Cue, Extra, Window};
+use crate::builtin::english::vocabulary::{self, Trait};
+use crate::builtin::evidence::Feature;
+use crate::builtin::link::{Field, Sense};
+use crate::builtin::schema::columns;
+
+/// Whole numbers with no more values than this are grouped by as they are, and not in bins.
+const FEW_NUMBERS: u64 = 24;
+const MOST_KEPT: f64 = 1_500.0;
+
+fn each<'a, T>(parses: Parses<T>, item: impl Fn(T) -> Item<'a>) -> Parses<Item<'a>> {
+    parses.into_iter().map(|(value, at)| (item(value), at)).collect()
+}
+
+/// Whether a cue says something of the whole request, wherever it stands.
+fn floats(cue: Cue) -> bool {
+    use Cue::*;
+    matches!(
+        cue,
+        Count
+            | Distinct
+            | Share
+            | Net
+            | New
+            | Window(_)
+            | Growth
+            | Difference
+            | Against(_)
+            | ToDate(_)
+            | Cohort
+            | Top(_)
+            | Worst
+            | Most(_)
+            | Commonest(_)
+            | Extreme(_)
+            | Sort
+            | Direction(_)
+            | Alphabetical
+            | Axis(_)
+            | Kind(_)
+            | ColumnChart
+            | Relation
+            | Multiples
+            | TrendLine
+            | Horizontal
+            | Vertical
+            | Stacked
+            | Grouped
+            | Distribution
+            | Bins
+    ) || matches!(cue, Extra(extra) if !matches!(extra, self::Extra::Target | self::Extra::Reference))
+}
+
+impl<'a> Grammar<'a> {
+    /// Most phrases are one item. An adjective such as "oldest" is two.
+    pub(super) fn phrases(&self, start: usize) -> Parses<Vec<Item<'a>>> {
+        let at = &At::token(start);
+        let mut found: Parses<Vec<Item>> = Vec::new();
+        for sort in self.items(at) {
+            found.extend(
+                self.pruned(start, self.starting(start, sort), 8).into_iter().map(|(item, at)| (vec![item], at)),
+            );
+        }
+        for at in self.past(at, &[Cue::InsteadOf]) {
+            let is_weak = self.just_said(&at).ends_with("not");
+            let outgoing = then(self.maybe(&at, &[Cue::By, Cue::As]), |at| self.items(at).concat()).into_iter().filter(
+                |(item, _)| {
+                    !is_weak || matches!(item, Item::Measure(_) | Item::Group(_) | Item::Cue(_) | Item::Unit(_))
+                },
+            );
+            let outgoing = outgoing
+                .map(|(item, at)| (vec![Item::Outgoing(item.into())], at.noting(Feature::WeakCue, is_weak)))
+                .collect();
+            found.extend(self.pruned(start, outgoing, 4));
+        }
+        let graded = self.pick(at, |sense| {
+            if let Sense::Graded { column, end, is_superlative: true } = sense { Some((*column, *end)) } else { None }
+        });
+        for ((column, end), at) in graded {
+            let extreme = if end == crate::builtin::english::cue::End::High { Aggregate::Max } else { Aggregate::Min };
+            found.push((vec![Item::Cue(Cue::Extreme(end)), Item::Measure(Quantity::of(column))], at.clone()));
+            found.push((
+                vec![Item::Measure(Quantity::Summary(extreme, tree::Operand::Column(column)))],
+                at.noting(Feature::ExtremeValue, 1.0),
+            ));
+        }
+        let is_far_fetched = |at: &At| {
+            at.evidence.has(Feature::Wildcard)
+                && [Feature::Presence, Feature::FlagAsCondition, Feature::FlagAsRate, Feature::DateAsEvent]
+                    .iter()
+                    .any(|feature| at.evidence.has(*feature))
+        };
+        found.retain(|(_, at)| !is_far_fetched(at));
+        self.starting(start, found).into_iter().map(|(items, at)| (items, at.noting(Feature::Phrase, 1.0))).collect()
+    }
+
+    /// Those that do not start with idle words.
+    fn starting<T>(&self, start: usize, mut parses: Parses<T>) -> Parses<T> {
+        parses.retain(|(_, at)| at.links.first().is_some_and(|id| self.link(*id).span.start == start));
+        parses
+    }
+
+    fn items(&self, at: &At) -> Vec<Parses<Item<'a>>> {
+        let units = self.pick(at, |sense| if let Sense::Unit(scale) = sense { Some(Item::Unit(*scale)) } else { None });
+        vec![
+            each(self.quantities(at), Item::Measure),
+            each(self.groupings(at), Item::Group),
+            each(self.restrictions(at), Item::Filter),
+            each(self.whens(at), Item::When),
+            each(self.columns(at, |column| column.data_type.is_date()), Item::Dated),
+            each(self.aggregates(at), |function| Item::Cue(Cue::Aggregate(function))),
+            self.cues(at, |cue| floats(cue).then_some(Item::Cue(cue))),
+            [units, self.tests(at), self.settings(at), self.remarks(at)].concat(),
+        ]
+    }
+
+    /// "month", "weekday of the due date".
+    pub(super) fn periods(&self, at: &At) -> Parses<Grouping<'a>> {
+        let mut found = Vec::new();
+        let on = |cue, column| match cue {
+            Cue::Period(grain) | Cue::Every(grain) => Some(Grouping::Period(column, Some(grain))),
+            Cue::Part(part) => Some(Grouping::Part(column, part)),
+            Cue::OverTime => Some(Grouping::Period(column, None)),
+            _ => None,
+        };
+        for (cue, at) in self.cues(at, |cue| on(cue, None).map(|_| cue)) {
+            let said = self.just_said(&at);
+            if said.starts_with("date") && cue != Cue::OverTime {
+                continue;
+            }
+            let is_weak = matches!(&*said, "time" | "period" | "date" | "dates" | "hours");
+            let named = then(self.past(&at, &[Cue::Of]), |at| self.columns(at, |column| columns::is_time(&column)));
+            found.extend(named.into_iter().filter_map(|(column, at)| Some((on(cue, Some(column))?, at))));
+            found.extend(
+                on(cue, None).map(|grouping| (grouping, at.noting(Feature::WeakCue, 0.6 * f32::from(is_weak)))),
+            );
+        }
+        found
+    }
+
+    pub(super) fn groupings(&self, at: &At) -> Parses<Grouping<'a>> {
+        let dataset = self.lattice.dataset;
+        let has_date = columns::main_time(dataset).is_some_and(|time| time.data_type.is_date());
+        let mut found = self.periods(at);
+        // "by number of rooms".
+        let counted = then(self.past(at, &[Cue::Count]), |at| self.columns(at, |column| columns::is_quantity(&column)));
+        for (column, at) in self.columns(at, |_| true).into_iter().chain(counted) {
+            let Field(own) = column;
+            let at = at.noting(Feature::ByConstant, own.profile.distinct < 2 && dataset.rows > 3);
+            if own.data_type.is_date() {
+                found.push((Grouping::Period(Some(column), None), at.noting(Feature::ByRawDate, 1.0)));
+            } else if columns::is_quantity(own) && columns::yes(own).is_none() {
+                let is_few = columns::is_level(own)
+                    || own.data_type == chalkline_spec::DataType::Integer && own.profile.distinct <= FEW_NUMBERS;
+                for (width, at) in
+                    then(then(self.maybe(&at, &[Cue::In]), |at| self.past(at, &[Cue::BinWidth])), |at| self.numbers(at))
+                        .into_iter()
+                        .filter(|(width, _)| width.value > 0.0)
+                {
+                    found.push((Grouping::Bins(column, Some(width.value)), at));
+                }
+                let is_banded = columns::is(&own.name, Trait::Banded);
+                found.push(match is_few {
+                    true => (
+                        Grouping::Column(column),
+                        at.noting(
+                            Feature::ByLevel,
+                            f32::from(own.role == Role::Measure)
+                                + f32::from(own.adds_up() && own.hint(&dataset.name).is_flow()),
+                        ),
+                    ),
+                    false => (
+                        Grouping::Bins(column, None),
+                        at.noting(Feature::ByQuantity, if is_banded { 0.3 } else { 1.0 }),
+                    ),
+                });
+            } else {
+                let said = self.just_said(&at);
+                let is_cycle = has_date
+                    && own.profile.distinct <= 53
+                    && vocabulary::cues(&said).iter().any(|cue| {
+                        matches!(cue, Cue::Period(Grain::Month | Grain::Week | Grain::Quarter | Grain::Day))
+                    });
+                let is_key = columns::is(&own.name, Trait::Key) && !columns::is(&said, Trait::Key);
+                let is_unique =
+                    dataset.rows > 60 && columns::hops(dataset, own) == 0 && columns::is_nearly_unique(dataset, own);
+                found.push((
+                    Grouping::Column(column),
+                    at.noting(Feature::ByCycle, is_cycle)
+                        .noting(Feature::ByKey, is_key)
+                        .noting(Feature::ByUnique, is_unique),
+                ));
+            }
+        }
+        if let Some(label) = columns::name_of_rows(dataset) {
+            let rows = self.pick(at, |sense| (*sense == Sense::Rows).then_some(Grouping::Column(Field(label))));
+            found.extend(rows.into_iter().map(|(grouping, at)| {
+                (grouping, at.noting(Feature::ByUnique, if dataset.rows > 60 { 3.0 } else { 1.0 }))
+            }));
+        }
+        for at in self.past(at, &[Cue::Whether]) {
+            let conditions = then(self.past_rows(&at), |at| {
+                then(self.beyond(at, &[Cue::Is, Cue::With]), |at| self.restrictions(at))
+            })
+            .into_iter()
+            .map(|(restriction, at)| (restriction.condition, at));
+            found.extend(
+                conditions
+                    .chain(self.bracketed(&at))
+                    .map(|(condition, at)| (self.whether(condition), at.noting(Feature::ByWhether, 0.5))),
+            );
+        }
+        // "returned vs not returned".
+        for (first, at) in self.restrictions(at) {
+            for at in self.past(&at, &[Cue::Versus]) {
+                let rest = self.restrictions(&at).into_iter().filter(|(second, _)| {
+                    second.condition.columns() == first.condition.columns()
+                        && second.condition != first.condition
+                        && second.condition.clause().is_none_or(|clause| {
+                            clause.test.listed().is_none()
+                                || dataset
+                                    .column(clause.field.column())
+                                    .is_some_and(|column| column.profile.distinct == 2)
+                        })
+                });
+                let ends = rest.map(|(_, at)| at).chain(self.past(&at, &[Cue::Not]));
+                found
+                    .extend(ends.map(|at| (self.whether(first.condition.clone()), at.noting(Feature::ByWhether, 0.3))));
+            }
+        }
+        found.retain(|(grouping, _)| !matches!(grouping, Grouping::Part(Some(column), DatePart::Hour) if column.data_type != chalkline_spec::DataType::DateTime));
+        found
+    }
+
+    /// A column of two values is its own answer.
+    fn whether(&self, condition: chalkline_spec::Condition) -> Grouping<'a> {
+        let column = condition
+            .clause()
+            .filter(|clause| clause.test.text().is_none())
+            .and_then(|clause| self.lattice.dataset.column(clause.field.column()));
+        column
+            .filter(|column| columns::groups(column) == 2)
+            .map_or(Grouping::Whether(condition), |column| Grouping::Column(Field(column)))
+    }
+
+    /// Tests on groups, and how many groups to keep.
+    fn tests(&self, at: &At) -> Parses<Item<'a>> {
+        let bounds = |at: &At| {
+            let exact =
+                then(self.past(at, &[Cue::Only, Cue::Is, Cue::With]), |at| self.numbers(at)).into_iter().filter(
+                    |(_, end)| !matches!(self.lattice.word(self.last_span(end).start - 1), "to" | "is" | "are" | "the"),
+                );
+            let exact = exact.map(|(number, at)| {
+                (vec![(Relation::Equal, Bar::Number(number, None))], at.noting(Feature::WeakCue, 1.0))
+            });
+            self.bounds(at)
+                .into_iter()
+                .chain(exact)
+                .map(|(bounds, at)| (bounds, at.noting(Feature::GroupTest, 1.0)))
+                .collect::<Vec<_>>()
+        };
+        let mut found = each(bounds(at), Item::Test);
+        for at in self.past(at, &[Cue::Not]) {
+            let named = self
+                .columns(&at, |column| !columns::is_quantity(&column))
+                .into_iter()
+                .map(|(_, at)| at)
+                .chain([at.clone()]);
+            for (bounds, at) in
+                then(then(named.collect(), |at| self.beyond(at, &[Cue::With, Cue::Who, Cue::Is, Cue::Keeping])), bounds)
+            {
+                found.extend(if let [(is, bar)] = &bounds[..] {
+                    Some((Item::Test(vec![(tree::opposite(*is), bar.clone())]), at))
+                } else {
+                    None
+                });
+            }
+        }
+        let counts = self.numbers(at).into_iter().filter(|(count, _)| {
+            count.value.fract() == 0.0
+                && (1.0..=MOST_KEPT).contains(&count.value)
+                && !count.is_percent
+                && !count.is_money
+        });
+        found.extend(counts.map(|(count, at)| (Item::Limit(count.value as u32), at)));
+        found
+    }
+
+    /// Cues that come with a number or a period.
+    fn settings(&self, at: &At) -> Parses<Item<'a>> {
+        let moving = |at: &At| {
+            self.cues(at, |cue| {
+                if let Cue::Window(window @ (Window::MovingMean | Window::MovingSum)) = cue {
+                    Some(window)
+                } else {
+                    None
+                }
+            })
+        };
+        let period = |at: &At| self.cues(at, |cue| if let Cue::Period(grain) = cue { Some(grain) } else { None });
+        let lengths = |at: &At| -> Parses<(u16, Grain)> {
+            let counts = self
+                .numbers(at)
+                .into_iter()
+                .filter(|(count, _)| count.value.fract() == 0.0 && (2.0..400.0).contains(&count.value));
+            counts
+                .flat_map(|(count, at)| {
+                    period(&at).into_iter().map(move |(grain, at)| ((count.value as u16, grain), at))
+                })
+                .collect()
+        };
+        let mut found = Vec::new();
+        for ((count, grain), at) in lengths(at) {
+            found.extend(moving(&at).into_iter().map(|(window, at)| (Item::Moving(window, count, Some(grain)), at)));
+        }
+        for (window, at) in moving(at) {
+            for ((count, grain), at) in then(self.maybe(&at, &[Cue::By, Cue::Of, Cue::Open]), lengths) {
+                let sums =
+                    self.past(&at, &[Cue::Aggregate(Aggregate::Sum)]).into_iter().map(|at| (Window::MovingSum, at));
+                let means = self.past(&at, &[Cue::Aggregate(Aggregate::Mean)]).into_iter().map(|at| (window, at));
+                found.extend(
+                    sums.chain(means)
+                        .chain([(window, at.clone())])
+                        .map(|(window, at)| (Item::Moving(window, count, Some(grain)), at)),
+                );
+            }
+        }
+        for (cue, at) in self.cues(at, |cue| {
+            matches!(cue, Cue::Extra(Extra::Target | Extra::Reference) | Cue::BinWidth | Cue::Bins).then_some(cue)
+        }) {
+            let numbers = then(self.maybe(&at, &[Cue::Of, Cue::Is]), |at| self.numbers(at));
+            found.extend(
+                numbers
+                    .into_iter()
+                    .filter(|(number, _)| matches!(cue, Cue::Extra(_)) || number.value > 0.0)
+                    .map(|(number, at)| (Item::Setting(cue, number), at)),
+            );
+        }
+        for (number, at) in self.numbers(at).into_iter().filter(|(number, _)| number.value > 0.0) {
+            found.extend(
+                self.cues(&at, |cue| matches!(cue, Cue::Bins | Cue::BinWidth).then_some(Item::Setting(cue, number))),
+            );
+        }
+        // "on the previous month" says what a change is measured against.
+        for at in then(self.past(at, &[Cue::Versus, Cue::Than, Cue::From, Cue::In, Cue::By]), |at| {
+            self.past(at, &[Cue::Last])
+        }) {
+            let is_vague = !matches!(&*self.just_said(&at), "previous" | "prior" | "preceding");
+            found.extend(
+                period(&at)
+                    .into_iter()
+                    .map(|(grain, at)| (Item::Cue(Cue::Against(grain)), at.noting(Feature::WeakCue, is_vague))),
+            );
+            found.extend(self.past(&at, &[Cue::OverTime]).into_iter().map(|at| (Item::Remark, at)));
+        }
+        found
+    }
+
+    fn remarks(&self, at: &At) -> Parses<Item<'a>> {
+        let blanks = then(self.past(at, &[Cue::Not]), |at| self.past(at, &[Cue::Blank]));
+        let mut found: Parses<Item> = blanks.into_iter().map(|at| (Item::NoBlanks, at)).collect();
+        let about = |at: &At| -> Vec<At> {
+            let nouns = self
+                .pick(at, |sense| matches!(sense, Sense::Column(_) | Sense::Rows).then_some(()))
+                .into_iter()
+                .map(|(_, at)| at);
+            let mut ends: Vec<At> = self.restrictions(at).into_iter().map(|(_, at)| at).chain(nouns).collect();
+            // What is not left out need not be something that the data has.
+            let word = (at.end..at.end + 2).find(|index| {
+                self.stakes.get(*index).is_some_and(|stake| !stake.is_transparent && stake.joints.is_empty())
+            });
+            ends.extend(word.map(|index| At { end: index + 1, ..at.clone() }));
+            ends
+        };
+        for at in self.past(at, &[Cue::CountedIn]) {
+            let is_verb = self.just_said(&at) == "included";
+            found.extend(
+                about(&at)
+                    .into_iter()
+                    .map(|at| (Item::Remark, at.noting(Feature::WeakCue, if is_verb { 3.0 } else { 0.3 }))),
+            );
+        }
+        let closed = then(about(at), |at| self.past(at, &[Cue::CountedIn]))
+            .into_iter()
+            .filter(|at| matches!(&*self.just_said(at), "included" | "counted too"));
+        found.extend(closed.map(|at| (Item::Remark, at.noting(Feature::WeakCue, 0.3))));
+        // The number in "all five regions" only counts them.
+        for (count, at) in then(self.past(at, &[Cue::All]), |at| self.numbers(at)) {
+            let is_true =
+                self.lattice.dataset.columns.iter().any(|column| column.profile.distinct as f64 == count.value);
+            found.extend(is_true.then_some((Item::Remark, at)));
+        }
+        found
+    }
+}

@@ -1,0 +1,306 @@
+//! Everything in one table that a request can name, indexed by its words.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use chalkline_spec::meaning::{Place, places};
+use chalkline_spec::{Column, DataType, Dataset, Role, Value};
+
+use super::{Field, Sense, Table};
+use crate::builtin::english::likeness::{Likeness, Said, Word, unjoined};
+use crate::builtin::english::vocabulary::{self, Class, Trait};
+use crate::builtin::english::words::{Token, name_words, singular, squashed, stem, tokenise};
+use crate::builtin::schema::{columns, tables};
+
+/// With more values than this, a column's values are found only by their spelling.
+const MOST_CATEGORIES: u64 = 50;
+const LONGEST_TERM: usize = 3;
+
+pub struct Glossary<'a> {
+    pub dataset: &'a Dataset,
+    /// For words that are a value of several columns, the one that the person chose.
+    pub holders: HashMap<String, String>,
+    pub(super) names: Vec<Name<'a>>,
+    /// Each with the names that hold it, and which of their parts it makes up.
+    words: Vec<(Word, Vec<(usize, Parts)>)>,
+    places: HashMap<String, usize>,
+    /// By spelling, each with the doubt that it is meant.
+    pub(super) spellings: HashMap<String, Vec<(Field<'a>, Value, f32)>>,
+    /// Each text column's values, in lower case.
+    pub(super) texts: Vec<(Field<'a>, Vec<String>)>,
+}
+
+/// One bit for each word of a name. A word of its table's name makes up none.
+pub(super) type Parts = u32;
+
+pub(super) struct Name<'a> {
+    pub sense: Sense<'a>,
+    pub squashed: String,
+    /// How much each of its words says of which thing it is.
+    pub weights: Vec<f32>,
+    /// Whether its table's name alone may mean it.
+    pub stands_for_table: bool,
+    /// Whether the person gave it.
+    pub is_chosen: bool,
+}
+
+/// Some tokens of a request that are like some words of a name.
+pub(super) struct Term {
+    pub span: Range<usize>,
+    pub name: usize,
+    pub parts: Parts,
+    pub likeness: Likeness,
+}
+
+impl<'a> Glossary<'a> {
+    pub fn new(dataset: &'a Dataset, all: &'a [Dataset]) -> Self {
+        let (holders, names, words, places, spellings, texts) = Default::default();
+        let mut glossary = Self { dataset, holders, names, words, places, spellings, texts };
+        let table_of = |column: &Column| {
+            all.iter().find(|table| table.id == *columns::origin(dataset, column).0).unwrap_or(dataset)
+        };
+        // A looked-up key only repeats the column that looks it up.
+        let is_repeat = |column: &Column| {
+            columns::look_up(dataset, column).is_some_and(|related| {
+                related.path.last().is_some_and(|hop| hop.also.is_empty() && hop.to_column == related.source)
+            })
+        };
+        for column in dataset.columns.iter().filter(|column| !is_repeat(column)) {
+            let (table, is_own) = (table_of(column), columns::hops(dataset, column) == 0);
+            let source = columns::origin(dataset, column).1;
+            let stands_for_table = !is_own && columns::name_of_rows(table).is_some_and(|label| label.name == source)
+                || keyed_table(dataset, column, all).is_some();
+            let context = nouns(keyed_table(dataset, column, all).unwrap_or(table));
+            let place = match column.meaning.place {
+                Some(Place::Country) => Some("country".to_owned()),
+                Some(Place::State) => Some("state".to_owned()),
+                _ => None,
+            };
+            if let Some(kind) = place.filter(|kind| !columns::stems(&column.name).contains(&stem(kind))) {
+                glossary.add(&format!("{} {kind}", column.name), Sense::Column(Field(column)), &context);
+            }
+            for name in
+                [&column.name].into_iter().chain(column.aliases.iter().filter(|_| is_own)).chain(&column.synonyms)
+            {
+                let place = glossary.add(name, Sense::Column(Field(column)), &context);
+                glossary.names[place].stands_for_table = stands_for_table;
+                glossary.names[place].is_chosen = is_own && column.synonyms.contains(name);
+            }
+            match column.meaning.list().filter(|list| !list.answers.is_empty()) {
+                Some(list) => {
+                    glossary.learn(column, list.answers.iter().map(|answer| answer.as_str().into()).collect())
+                }
+                None if column.data_type == DataType::Text => {
+                    glossary.learn(column, column.profile.common.iter().map(|common| common.value.clone()).collect())
+                }
+                None => {}
+            }
+        }
+        for measure in &dataset.measures {
+            let place = glossary.add(&measure.name, Sense::Measure(measure), &[]);
+            glossary.names[place].is_chosen = true;
+        }
+        for noun in
+            [dataset.name.clone()].into_iter().chain(dataset.meaning.noun().map(str::to_owned)).chain(key_noun(dataset))
+        {
+            glossary.add(&noun, Sense::Rows, &[]);
+        }
+        for other in all.iter().filter(|other| other.id != dataset.id && dataset.path_to(&other.id).is_none()) {
+            if other.path_to(&dataset.id).is_some() {
+                glossary.add(&other.name, Sense::Referrer(Table(other)), &[]);
+            } else if other.related.iter().any(|related| dataset.path_to(&related.dataset).is_some()) {
+                for column in columns::own(other).iter().filter(|column| column.role == Role::Measure) {
+                    glossary.add(&column.name, Sense::Foreign(Table(other), Field(column)), &nouns(other));
+                }
+            }
+        }
+        glossary
+    }
+
+    fn add(&mut self, name: &str, sense: Sense<'a>, context: &[String]) -> usize {
+        let whole = squashed(&tokenise(name));
+        let split =
+            |word: &String| unjoined(word).map_or_else(|| vec![word.clone()], |two| two.map(str::to_owned).to_vec());
+        let is_value = matches!(sense, Sense::Values(..));
+        let is_key = matches!(&sense, Sense::Column(column) if column.role == Role::Identifier);
+        let written = name_words(name);
+        let mut parts: Vec<String> = if is_value { written.clone() } else { written.iter().flat_map(split).collect() };
+        parts.truncate(Parts::BITS as usize - 1);
+        let weight = |word: &String| {
+            let root = stem(word);
+            match () {
+                () if vocabulary::class(word, &root) == Some(Class::Glue)
+                    || vocabulary::cues(word).iter().any(|cue| cue.is_joint()) =>
+                {
+                    0.02
+                }
+                () if is_value => 1.0,
+                () if word.len() == 1
+                    || sense == Sense::Rows && (Trait::Generic.has(&root) || word.contains(char::is_numeric)) =>
+                {
+                    0.1
+                }
+                () if Trait::Label.has(&root) => 0.15,
+                () if Trait::Key.has(&root)
+                    || Trait::Slight.has(&root)
+                    || is_key && parts.len() > 1 && Some(word) == parts.last() =>
+                {
+                    0.3
+                }
+                () if context.contains(&singular(word)) => 0.5,
+                () => 1.0,
+            }
+        };
+        let place = self.names.len();
+        self.names.push(Name {
+            weights: parts.iter().map(weight).collect(),
+            squashed: whole,
+            sense,
+            stands_for_table: false,
+            is_chosen: false,
+        });
+        for length in 1..=LONGEST_TERM {
+            for (start, run) in parts.windows(length).enumerate() {
+                let text = run.concat();
+                let is_single = length == 1 || written.contains(&text);
+                self.index(text, is_single, place, ((1 << length) - 1) << start);
+            }
+        }
+        context.iter().for_each(|word| self.index(word.clone(), true, place, 0));
+        let initials: String = parts
+            .iter()
+            .zip(&self.names[place].weights)
+            .filter(|(_, weight)| **weight > 0.02)
+            .filter_map(|(word, _)| word.chars().next())
+            .collect();
+        let every_initial: String = parts.iter().filter_map(|word| word.chars().next()).collect();
+        for initials in [initials, every_initial].into_iter().filter(|initials| initials.len() > 1) {
+            self.index(initials.to_uppercase(), false, place, (1 << parts.len()) - 1);
+        }
+        place
+    }
+
+    fn index(&mut self, text: String, is_single: bool, name: usize, parts: Parts) {
+        let place = *self.places.entry(text).or_insert_with_key(|text| {
+            self.words.push((Word::new(text.clone(), is_single), Vec::new()));
+            self.words.len() - 1
+        });
+        self.words[place].0.is_single |= is_single;
+        self.words[place].1.push((name, parts));
+    }
+
+    /// Makes values of a column linkable.
+    pub fn learn(&mut self, column: &'a Column, mut values: Vec<Value>) {
+        values.retain(|value| !value.is_null());
+        let field = Field(column);
+        self.texts.retain(|(other, _)| *other != field);
+        self.texts.push((field, values.iter().map(|value| value.to_string().to_lowercase()).collect()));
+        let is_coded =
+            column.meaning.place == Some(Place::Country) || columns::stems(&column.name).contains(&stem("country"));
+        let mut others: HashMap<String, Vec<&str>> = HashMap::new();
+        for (name, short) in vocabulary::places().filter(|_| column.profile.distinct <= 300) {
+            others.entry(name.to_owned()).or_default().push(short);
+            others.entry(short.to_owned()).or_default().push(name);
+        }
+        for (code, names) in places::countries().filter(|_| is_coded) {
+            let all: Vec<&str> = names.chain([code]).collect();
+            all.iter().for_each(|name| others.entry((*name).to_owned()).or_default().extend(&all));
+        }
+        for value in values {
+            let text = value.to_string();
+            // Only capitals are taken for an abbreviation.
+            let key =
+                |name: &str| if name.len() <= 3 && name != text { name.to_owned() } else { squashed(&tokenise(name)) };
+            let also =
+                others.get(&text).into_iter().flatten().filter(|other| **other != text).map(|other| (key(other), 0.2));
+            for (key, doubt) in [(key(&text), 0.0)].into_iter().chain(also).filter(|(key, _)| !key.is_empty()) {
+                self.spellings.entry(key).or_default().push((field, value.clone(), doubt));
+            }
+            let words = name_words(&text);
+            if words.len() > 2 && column.role != Role::Identifier {
+                let initials: String = words
+                    .iter()
+                    .filter(|word| !["of", "and", "the", "for"].contains(&word.as_str()))
+                    .filter_map(|word| word.chars().next())
+                    .collect();
+                self.spellings.entry(initials.to_uppercase()).or_default().push((field, value.clone(), 0.3));
+            }
+            if (column.profile.distinct <= MOST_CATEGORIES || is_coded && column.profile.distinct <= 300)
+                && text.len() <= 60
+            {
+                self.add(&text, Sense::Values(field, vec![value]), &[]);
+            }
+        }
+    }
+
+    /// Every likeness between a few tokens and a word of some name.
+    pub(super) fn terms(&self, tokens: &[Token]) -> Vec<Term> {
+        let mut terms = Vec::new();
+        for start in 0..tokens.len() {
+            for end in
+                (start + 1..=tokens.len().min(start + LONGEST_TERM + 1)).take_while(|end| tokens[end - 1].is_word())
+            {
+                let run = &tokens[start..end];
+                let text = squashed(run);
+                let is_in_data = self.places.contains_key(&text) || self.spellings.contains_key(&text);
+                let said = Said::new(Word::new(text, run.len() == 1), is_in_data);
+                let mut found: Vec<(usize, Likeness)> = (0..self.words.len())
+                    .filter_map(|place| Some((place, said.likeness(&self.words[place].0)?)))
+                    .collect();
+                if run.len() == 1 && !said.word.is_known {
+                    found.extend(
+                        self.places.get(&said.word.text.to_uppercase()).map(|place| (*place, Likeness::Derived)),
+                    );
+                }
+                let initials: String = run.iter().filter_map(|token| token.word.chars().next()).collect();
+                let spelt_out =
+                    self.places.get(&initials).filter(|place| run.len() > 2 && self.words[**place].0.is_single);
+                let is_telling = |token: &Token| vocabulary::class(&token.word, "").is_none();
+                if [&run[0], &run[run.len() - 1]].into_iter().all(is_telling) {
+                    found.extend(
+                        spelt_out
+                            .filter(|place| !vocabulary::is_structural(&self.words[**place].0.text))
+                            .map(|place| (*place, Likeness::Derived)),
+                    );
+                }
+                for (place, likeness) in found {
+                    terms.extend(self.words[place].1.iter().map(|&(name, parts)| Term {
+                        span: start..end,
+                        name,
+                        parts,
+                        likeness,
+                    }));
+                }
+            }
+        }
+        terms.sort_by_key(|term| term.name);
+        terms
+    }
+}
+
+/// The words for one of a table's rows.
+fn nouns(table: &Dataset) -> Vec<String> {
+    let all = [tables::thing(&table.name)].into_iter().chain(table.meaning.noun().map(str::to_owned));
+    all.flat_map(|noun| name_words(&noun))
+        .map(|word| singular(&word))
+        .filter(|word| word.len() > 2 && !Trait::Generic.has(&stem(word)))
+        .collect()
+}
+
+/// What the column that numbers the rows says they are.
+fn key_noun(dataset: &Dataset) -> Option<String> {
+    let is_key = |column: &&Column| column.role == Role::Identifier && column.profile.distinct == dataset.rows;
+    let is_own = |column: &&Column| dataset.related.iter().all(|related| related.path[0].from_column != column.name);
+    columns::own(dataset).iter().filter(is_key).filter(is_own).find_map(columns::entity)
+}
+
+/// The table that a column is the key to.
+fn keyed_table<'a>(dataset: &Dataset, column: &Column, all: &'a [Dataset]) -> Option<&'a Dataset> {
+    let (holder, name) = columns::origin(dataset, column);
+    let hop = dataset
+        .related
+        .iter()
+        .flat_map(|related| &related.path)
+        .find(|hop| hop.from == *holder && hop.from_column == name)?;
+    all.iter().find(|table| table.id == hop.to)
+}

@@ -1,0 +1,214 @@
+//! What it costs to leave each word out. A noun, a number, a name or a negation costs much, and a polite verb nothing.
+
+use chalkline_spec::Role;
+
+use super::{Lattice, Link, Sense};
+use crate::builtin::english::cue::Cue;
+use crate::builtin::english::vocabulary::{self, Class, Trait};
+use crate::builtin::evidence::{Evidence, Feature};
+use crate::builtin::schema::columns;
+
+/// What is said in passing counts for this much.
+const ASIDE: f32 = 0.35;
+
+#[derive(Clone, Debug, Default)]
+pub struct Stake {
+    pub cost: Evidence,
+    /// The joining words that the token is part of.
+    pub joints: Vec<Cue>,
+    /// Whether a phrase may run on past it.
+    pub is_transparent: bool,
+    /// Whether it stands in brackets, or in a closing remark.
+    pub is_aside: bool,
+}
+
+/// How surely a link is meant, from 0 to 1.
+pub(super) fn strength(link: &Link) -> f32 {
+    let amount = |feature| link.evidence.amount(feature);
+    let doubt = (amount(Feature::Doubt) + amount(Feature::ValueDoubt)) / link.span.len() as f32;
+    let unsaid = (amount(Feature::Unsaid) + amount(Feature::ValueUnsaid) - amount(Feature::SaidElsewhere)).max(0.0)
+        + 0.4 * amount(Feature::ValueFromVerb);
+    if link.evidence.has(Feature::Wildcard) {
+        0.0
+    } else {
+        (1.0 - doubt - 0.6 * unsaid - 0.5 * amount(Feature::Structural)).clamp(0.0, 1.0)
+    }
+}
+
+/// `others` are the same words linked to the other tables. What one of them knows, this one must account for.
+pub fn of(lattice: &Lattice, others: &[&Lattice]) -> Vec<Stake> {
+    let (mut depth, mut is_remark) = (0_u32, false);
+    let stake = |index: usize| {
+        depth = match lattice.word(index) {
+            "(" => depth + 1,
+            ")" => depth.saturating_sub(1),
+            _ => depth,
+        };
+        is_remark |= index > 2
+            && (matches!(lattice.word(index), "because" | "cos")
+                || lattice.word(index - 1) == ","
+                    && matches!(
+                        (lattice.word(index), lattice.word(index + 1)),
+                        ("that" | "it" | "they", "s" | "re" | "is" | "are") | ("i" | "so", _)
+                    ));
+        let over: Vec<&Link> = lattice.links.iter().filter(|link| link.span.contains(&index)).collect();
+        let cues = || {
+            over.iter()
+                .filter_map(|link| if let Sense::Cue(cue) = link.sense { Some((link.span.len(), cue)) } else { None })
+        };
+        let longest = cues().filter(|(_, cue)| cue.is_joint()).map(|(length, _)| length).max();
+        let joints: Vec<Cue> =
+            cues().filter(|(length, cue)| cue.is_joint() && Some(*length) == longest).map(|(_, cue)| cue).collect();
+        let (full, is_aside) = (cost(lattice, others, index, &over), depth > 0 || is_remark);
+        let mut cost = Evidence::default();
+        cost.add_part(&full, if is_aside { ASIDE } else { 1.0 });
+        let is_transparent = joints.is_empty()
+            && (lattice.class(index).is_some() && full.score > -1.0 || full.has(Feature::SkipVerb))
+            || lattice.class(index) == Some(Class::Glue);
+        Stake { cost, joints, is_transparent, is_aside }
+    };
+    (0..lattice.tokens.len()).map(stake).collect()
+}
+
+fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) -> Evidence {
+    let (word, root, class) = (lattice.word(index), &lattice.stems[index], lattice.class(index));
+    let cues: Vec<(usize, Cue)> = over
+        .iter()
+        .filter_map(|link| if let Sense::Cue(cue) = link.sense { Some((link.span.len(), cue)) } else { None })
+        .collect();
+    let is_literal = lattice.quotes.iter().chain(&lattice.brackets).any(|whole| whole.contains(&index));
+    let names_rows = over.iter().any(|link| {
+        link.sense == Sense::Rows
+            && strength(link) > 0.6
+            && !link.evidence.has(Feature::RowsGuessed)
+            && !link.evidence.has(Feature::RowsLikely)
+            && !link.evidence.has(Feature::RowsMentioned)
+    });
+    if is_literal {
+        return if names_rows { Evidence::default() } else { Evidence::of(Feature::SkipName) };
+    }
+    let is_optional = |(length, cue): &(usize, Cue)| {
+        cue.is_optional()
+            && (*length > 1 || !matches!(cue, Cue::Verb(_)) || !cues.iter().any(|(_, other)| *other == Cue::Difference))
+    };
+    let longest = cues.iter().map(|(length, _)| *length).max().unwrap_or(0);
+    let may_go = cues.iter().any(|cue| is_optional(cue) && (cue.0 == longest || cue.0 > 1));
+    let longest_cues = || cues.iter().filter(|(length, _)| *length == longest).map(|(_, cue)| *cue);
+    let is_dated = over.iter().any(|link| matches!(link.sense, Sense::Moment(_)) && link.evidence.score > -1.0)
+        && !lattice.is_function_word(index);
+    match () {
+        () if longest_cues().any(|cue| cue == Cue::Not) && (class.is_none() || word == "t") && !may_go => {
+            return Evidence::of(Feature::SkipNegation);
+        }
+        () if is_dated || lattice.tokens[index].number().is_some() && class.is_none() && !may_go => {
+            return Evidence::of(Feature::SkipNumber);
+        }
+        () if !lattice.tokens[index].is_word() && word != "%"
+            || lattice.is_function_word(index)
+            || may_go && longest > 1 =>
+        {
+            return Evidence::default();
+        }
+        () => {}
+    }
+    let everywhere = || {
+        others
+            .iter()
+            .flat_map(|other| &other.links)
+            .chain(over.iter().copied())
+            .filter(|link| link.span.contains(&index))
+    };
+    let surest =
+        |test: &dyn Fn(&Sense) -> bool| everywhere().filter(|link| test(&link.sense)).map(strength).fold(0.0, f32::max);
+    let is_thing = |sense: &Sense| matches!(sense, Sense::Column(column) if column.role == Role::Identifier || columns::entity(column).is_some());
+    let column = surest(&|sense| {
+        matches!(sense, Sense::Column(_) | Sense::Measure(_) | Sense::Revenue { .. } | Sense::Graded { .. })
+            && !is_thing(sense)
+    });
+    let value = surest(&|sense| matches!(sense, Sense::Values(column, _) if column.profile.distinct > 1));
+    let is_foreign_table = others
+        .iter()
+        .flat_map(|other| &other.links)
+        .any(|link| link.span.contains(&index) && link.sense == Sense::Rows && link.evidence.score > -0.25);
+    let thing = surest(&is_thing).max(f32::from(is_foreign_table));
+    let rows = over.iter().filter(|link| link.sense == Sense::Rows).map(|link| strength(link)).fold(0.0, f32::max);
+    let is_verb_form = word.ends_with("ed")
+        || word.ends_with("ing")
+        || ["sold", "paid", "spent", "bought", "made", "sent", "given", "gave", "lent"].contains(&word);
+    let is_verb = is_verb_form
+        || matches!(lattice.word(index.wrapping_sub(1)), "we" | "i" | "you" | "they" | "to" | "people" | "us");
+    let is_noun = Trait::Money.has(root)
+        || lattice.is_plural(index) && class != Some(Class::Light)
+        || matches!(lattice.word(index + 1), "per" | "by" | "rate") && !is_verb_form
+        || matches!(
+            lattice.word(index.wrapping_sub(1)),
+            "the" | "average" | "avg" | "total" | "by" | "per" | "each" | "of" | "median" | "our" | "much" | "many"
+        );
+    let is_light = class == Some(Class::Light)
+        && (is_verb || !is_noun || !vocabulary::is_term(root))
+        && !(Trait::Telling.has(root) && is_verb_form);
+    let is_firm = |cue: Cue| {
+        matches!(
+            cue,
+            Cue::Aggregate(_)
+                | Cue::Share
+                | Cue::Limit(_)
+                | Cue::Top(_)
+                | Cue::Most(_)
+                | Cue::Extreme(_)
+                | Cue::Every(_)
+                | Cue::Window(_)
+                | Cue::Growth
+        ) && !matches!(word, "mean" | "running" | "starting" | "beginning" | "leading")
+    };
+    let is_operator = longest_cues().any(|cue| !cue.is_optional())
+        && !may_go
+        && (longest > 1 || class.is_none() || longest_cues().any(is_firm));
+    let is_look = longest_cues().any(|cue| {
+        matches!(
+            cue,
+            Cue::Kind(_)
+                | Cue::Stacked
+                | Cue::Grouped
+                | Cue::Distribution
+                | Cue::Axis(_)
+                | Cue::Sort
+                | Cue::Bins
+                | Cue::Relation
+                | Cue::Dashboard
+                | Cue::Distinct
+                | Cue::Net
+                | Cue::This
+                | Cue::CountedIn
+        )
+    });
+    let (feature, amount) = match () {
+        () if longest_cues().any(|cue| matches!(cue, Cue::OtherChart | Cue::OtherCalculation))
+            && column.max(value).max(thing) < 0.6 =>
+        {
+            (Feature::SkipUnsupported, 1.0)
+        }
+        () if names_rows && column < 0.95 && value < 0.8 => {
+            (Feature::SkipRows, 1.0 - rows + f32::from(thing > 0.7 && thing > rows))
+        }
+        () if names_rows => (Feature::SkipEntity, 0.5),
+        () if is_operator => (if is_look { Feature::SkipLook } else { Feature::SkipOperator }, 1.0 / longest as f32),
+        () if value > 0.85 && !is_light && class.is_none() => (Feature::SkipValue, value),
+        () if is_light || may_go => (Feature::SkipVague, 2.0 * column.max(value).powi(2) + thing.powi(2)),
+        () if class == Some(Class::Vague) && column < 0.95 => {
+            (Feature::SkipVague, 0.7 + 2.0 * column.max(value).max(thing).powi(2))
+        }
+        () if thing > 0.6 && column < 0.9 && thing > value => (Feature::SkipEntity, thing),
+        () if value > 0.6 && value > column => (Feature::SkipValue, value),
+        () if column > 0.6 => (Feature::SkipColumn, column),
+        () if Trait::People.has(root) => (Feature::SkipEntity, 0.6),
+        () if lattice.is_capitalised(index) && !vocabulary::is_known(word, root) => (Feature::SkipName, 1.0),
+        () if Trait::Telling.has(root) || Trait::Outcome.has(root) => (Feature::SkipTerm, 1.0),
+        () if is_verb_form || word.ends_with("ly") || is_verb && !vocabulary::is_term(root) => (Feature::SkipVerb, 1.0),
+        () if vocabulary::is_term(root) || lattice.concepts().iter().any(|(span, _)| span.contains(&index)) => {
+            (Feature::SkipTerm, 1.0)
+        }
+        () => (Feature::SkipUnknown, 1.0),
+    };
+    Evidence::default().with(feature, amount)
+}

@@ -1,0 +1,239 @@
+//! Charges a reading for the words that it leaves out.
+
+use super::frame::{Frame, Sheet};
+use super::{Derivation, Reading};
+use crate::builtin::english::cue::Cue;
+use crate::builtin::english::vocabulary::Class;
+use crate::builtin::english::words::distinct;
+use crate::builtin::evidence::{Evidence, Feature};
+use crate::builtin::grammar::Placed;
+use crate::builtin::grammar::tree::{Item, Operand, Quantity};
+use crate::builtin::link::Sense;
+
+/// The most words that a definition may excuse.
+const LONGEST_NAME: usize = 4;
+
+pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
+    let (lattice, stakes) = (&sheet.grammar.lattice, &sheet.grammar.stakes);
+    let links: Vec<usize> = distinct(sheet.phrases.iter().flat_map(|phrase| phrase.links.iter().copied()));
+    let is_used = |index: usize| {
+        links.iter().any(|id| sheet.grammar.link(*id).span.contains(&index))
+            || sheet
+                .phrase_at(index)
+                .is_some_and(|phrase| matches!(phrase.item, Item::Remark | Item::Measure(Quantity::Net(_))))
+    };
+    let defines = |lead: &[Cue], start: usize| {
+        lead.contains(&Cue::Means) || lead.contains(&Cue::Open) || sheet.word(start) == "("
+    };
+    let is_formula =
+        |quantity: &Quantity| !matches!(quantity.operand(), Some(Operand::Column(_))) && !quantity.is_count();
+    let definitions = frame
+        .measures
+        .iter()
+        .filter(|measure| is_formula(&measure.value) && defines(&measure.lead, measure.span.start))
+        .map(|measure| measure.span.start);
+    let defined = definitions
+        .chain(
+            frame
+                .filters
+                .iter()
+                .filter(|filter| defines(&filter.lead, filter.span.start))
+                .map(|filter| filter.span.start),
+        )
+        .min();
+    let Frame { mut reading, mut evidence, measures, groups, filters, .. } = frame;
+    reading.measures = measures.into_iter().map(|measure| measure.value).collect();
+    reading.groupings = groups.into_iter().map(|group| group.value).collect();
+    reading.conditions = distinct(filters.into_iter().map(|filter| filter.value.condition).chain(reading.conditions));
+    let used = columns_of(&reading, sheet);
+    let mut unexplained: Vec<(usize, Evidence)> = Vec::new();
+    for index in (0..stakes.len()).filter(|index| !is_used(*index) && stakes[*index].cost.score < 0.0) {
+        let cost = &stakes[index].cost;
+        let touch = lattice.touches[index]
+            .iter()
+            .filter(|(column, _)| used.contains(&&*column.name))
+            .map(|(_, doubt)| *doubt)
+            .reduce(f32::min);
+        let over = || lattice.links.iter().filter(|link| link.span.contains(&index));
+        let picked =
+            || reading.conditions.iter().flat_map(|condition| condition.leaves()).filter_map(|leaf| leaf.clause());
+        let is_picked = over().any(|link| matches!(&link.sense, Sense::Values(column, keys) if picked().any(|clause| clause.field.column() == column.name && clause.test.listed().is_some_and(|own| keys.iter().any(|key| own.contains(key))))));
+        let is_said_again = links
+            .iter()
+            .any(|id| sheet.grammar.link(*id).span.clone().any(|other| lattice.stems[other] == lattice.stems[index]));
+        let is_firm = [Feature::SkipNegation, Feature::SkipNumber].iter().any(|feature| cost.has(*feature))
+            || lattice.brackets.iter().chain(&lattice.quotes).any(|whole| whole.contains(&index));
+        match touch.or((is_picked || is_said_again).then_some(0.0)).filter(|_| !is_firm) {
+            Some(doubt) => {
+                let mut echo = Evidence::default().with(Feature::Echo, 1.0 + 3.0 * doubt);
+                // It is less of an echo where it is the whole name of something else.
+                let names_another = over().any(|link| {
+                    link.span.len() == 1
+                        && link.evidence.score > -0.8
+                        && match &link.sense {
+                            Sense::Column(column) => !used.contains(&&*column.name),
+                            Sense::Values(..) => !is_picked,
+                            _ => false,
+                        }
+                });
+                echo.add_part(cost, if names_another && !is_said_again { 0.3 } else { 0.0 });
+                evidence.add(if echo.score > cost.score { &echo } else { cost });
+            }
+            None => unexplained.push((index, cost.clone())),
+        }
+    }
+    if let Some(start) = defined {
+        let is_noun = |cost: &Evidence| {
+            !cost.has(Feature::SkipNegation)
+                && !cost.has(Feature::SkipNumber)
+                && !cost.has(Feature::SkipValue)
+                && cost.score < -1.0
+        };
+        let last =
+            unexplained.iter().rev().find(|(index, cost)| *index < start && is_noun(cost)).map(|(index, _)| *index);
+        let first = last.map(|last| {
+            (last.saturating_sub(LONGEST_NAME - 1)..=last)
+                .rev()
+                .take_while(|index| unexplained.iter().any(|(other, cost)| other == index && is_noun(cost)))
+                .last()
+                .unwrap_or(last)
+        });
+        if let Some((first, last)) = first.zip(last) {
+            unexplained.retain(|(index, _)| !(first..=last).contains(index));
+            evidence.note(Feature::Echo, 2.0);
+            if let [measure] = &mut reading.measures[..]
+                && is_formula(measure)
+                && !matches!(measure, Quantity::Called(..))
+            {
+                *measure = Quantity::Called(
+                    chalkline_spec::wording::capitalised(lattice.typed(first..last + 1)),
+                    measure.clone().into(),
+                );
+            }
+        }
+    }
+    for (index, cost) in &unexplained {
+        evidence.add(cost);
+        let describes = sheet
+            .phrases
+            .iter()
+            .any(|phrase| phrase.span.start == index + 1 && matches!(phrase.item, Item::Measure(_) | Item::Group(_)));
+        evidence.note(Feature::SkipModifier, describes && cost.score < -2.0);
+    }
+    for index in (0..stakes.len()).filter(|index| !is_used(*index) && !stakes[*index].is_aside) {
+        evidence.note(
+            Feature::SkipCompared,
+            is_noun(sheet, index)
+                && unexplained.iter().any(|(other, _)| *other == index)
+                && [index.wrapping_sub(1), index + 1]
+                    .iter()
+                    .any(|beside| stakes.get(*beside).is_some_and(|stake| stake.joints.contains(&Cue::Versus))),
+        );
+        if let Some(feature) = empty_slot(sheet, index, &reading, &is_used) {
+            let is_lost = unexplained.iter().any(|(other, cost)| *other == index && !cost.has(Feature::SkipRows));
+            evidence.note(feature, if is_lost { 1.0 } else { 0.6 });
+        }
+    }
+    let is_idle_aside = |phrase: &&&Placed| {
+        stakes[phrase.span.start].is_aside
+            && matches!(phrase.item, Item::Filter(_) | Item::Group(_) | Item::When(_) | Item::Test(_))
+            && defined != Some(phrase.span.start)
+    };
+    evidence.note(Feature::InAside, sheet.phrases.iter().filter(is_idle_aside).count() as f32);
+    Derivation { reading, evidence, links, unexplained }
+}
+
+fn is_noun(sheet: &Sheet, index: usize) -> bool {
+    let lattice = &sheet.grammar.lattice;
+    lattice.tokens[index].is_word()
+        && sheet.grammar.stakes[index].joints.is_empty()
+        && lattice.class(index) != Some(Class::Glue)
+        && (lattice.class(index) != Some(Class::Light) || !lattice.touches[index].is_empty())
+}
+
+/// Whether a word that is left out stands where a "by", a "which" or a "how many" wants its noun.
+fn empty_slot(sheet: &Sheet, index: usize, reading: &Reading, is_used: &dyn Fn(usize) -> bool) -> Option<Feature> {
+    let (lattice, stakes) = (&sheet.grammar.lattice, &sheet.grammar.stakes);
+    let is_modifier = |index: &usize| {
+        matches!(lattice.word(*index), "the" | "their" | "its" | "our")
+            || sheet.phrase_at(*index).is_some_and(|phrase| {
+                matches!(phrase.item, Item::Filter(_) | Item::Cue(Cue::Distinct)) && is_used(*index)
+            })
+    };
+    let lead = (0..index).rev().find(|before| !is_modifier(before)).filter(|_| {
+        is_noun(sheet, index)
+            || lattice.touches[index].iter().any(|(_, doubt)| *doubt == 0.0)
+                && !is_modifier(&index)
+                && index + 1 == stakes.len()
+    })?;
+    let goes_on = |next: &usize| {
+        sheet.phrase_at(*next).is_none_or(|phrase| matches!(phrase.item, Item::Filter(_)))
+            && stakes.get(*next).is_some_and(|stake| {
+                stake.joints.is_empty() || stake.joints == [Cue::Of] && lattice.class(index) == Some(Class::Vague)
+            })
+    };
+    let next = (index + 1..index + 4).find(|next| !goes_on(next)).and_then(|next| sheet.phrase_at(next));
+    if next.is_some_and(|phrase| {
+        matches!(phrase.item, Item::Group(_) | Item::Measure(_) | Item::Dated(_) | Item::Cue(Cue::Axis(_)))
+    }) {
+        return None;
+    }
+    let is_grouped = lattice.touches[index]
+        .iter()
+        .any(|(column, _)| reading.groupings.iter().any(|by| by.column() == Some(*column)))
+        && reading.groupings.iter().all(|_| sheet.phrases.iter().any(|phrase| matches!(phrase.item, Item::Group(_))));
+    let is_restated = is_grouped
+        && sheet
+            .phrases
+            .iter()
+            .flat_map(|phrase| phrase.span.clone())
+            .any(|other| lattice.stems[other] == lattice.stems[index])
+        || is_grouped && lattice.class(index) == Some(Class::Vague);
+    // "the average fee per visit" is by nothing.
+    let is_each_row = stakes[index].cost.has(Feature::SkipRows) || stakes[index].cost.score == 0.0;
+    let is_averaged = is_each_row
+        && reading.measures.iter().any(
+            |measure| matches!(measure, Quantity::Summary(function, _) if *function != chalkline_spec::Aggregate::Sum),
+        );
+    match sheet.phrase_at(lead).map(|phrase| &phrase.item) {
+        _ if is_restated || sheet.is_sorted() && lattice.word(lead) == "by" => None,
+        None if stakes[lead].joints.iter().any(|cue| cue.groups()) => (!is_averaged
+            && !matches!(lattice.word(lead), "over" | "across" | "x" | "along"))
+        .then_some(Feature::DanglingBy),
+        None if lattice.word(lead) == "which" => Some(Feature::SkipObject),
+        Some(
+            Item::Cue(Cue::Count | Cue::Most(_) | Cue::Top(_) | Cue::Aggregate(_) | Cue::Extreme(_))
+            | Item::Limit(_)
+            | Item::Test(_),
+        ) if !is_each_row || reading.measures != [Quantity::Rows] => Some(Feature::SkipObject),
+        _ => None,
+    }
+}
+
+/// The names of the columns that a reading uses, and those of the widget that it changes.
+fn columns_of<'r>(reading: &'r Reading, sheet: &'r Sheet) -> Vec<&'r str> {
+    let mut names: Vec<&str> = Vec::new();
+    for link in sheet.phrases.iter().flat_map(|phrase| &phrase.links).map(|id| sheet.grammar.link(*id)) {
+        if let Sense::Column(column)
+        | Sense::Values(column, _)
+        | Sense::Text(column, _)
+        | Sense::Graded { column, .. } = &link.sense
+        {
+            names.push(&column.0.name);
+        }
+    }
+    reading.measures.iter().for_each(|measure| names.extend(measure.columns()));
+    names.extend(
+        reading
+            .groupings
+            .iter()
+            .filter_map(|grouping| grouping.column())
+            .chain(reading.time)
+            .map(|column| &*column.0.name),
+    );
+    names.extend(reading.conditions.iter().flat_map(|condition| condition.columns()));
+    names.extend(
+        sheet.setting.widget.filter(|_| reading.change.is_some()).into_iter().flat_map(|widget| widget.query.fields()),
+    );
+    names
+}

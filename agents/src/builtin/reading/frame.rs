@@ -1,0 +1,297 @@
+//! A reading while it is put together, and the phrases that it is made from.
+
+use std::ops::Range;
+
+use chalkline_spec::Aggregate;
+
+use super::{Change, Purpose, Reading, Setting};
+use crate::builtin::english::cue::{Cue, Verb};
+use crate::builtin::evidence::{Evidence, Feature};
+use crate::builtin::grammar::tree::{Grouping, Item, Quantity, Restriction, When};
+use crate::builtin::grammar::{Cover, Grammar, Placed};
+use crate::builtin::link::Sense;
+
+pub struct Sheet<'s, 'a> {
+    pub grammar: &'s Grammar<'a>,
+    pub phrases: Vec<&'s Placed<'a>>,
+    pub setting: Setting<'s>,
+}
+
+/// A phrase, with the joining words before it.
+#[derive(Clone)]
+pub struct Head<T> {
+    pub value: T,
+    pub span: Range<usize>,
+    pub lead: Vec<Cue>,
+    /// Where those words end.
+    pub led_from: usize,
+}
+
+#[derive(Clone)]
+pub struct Frame<'a> {
+    pub reading: Reading<'a>,
+    pub evidence: Evidence,
+    pub measures: Vec<Head<Quantity<'a>>>,
+    pub groups: Vec<Head<Grouping<'a>>>,
+    pub filters: Vec<Head<Restriction>>,
+    pub whens: Vec<Head<When<'a>>>,
+    /// An aggregate of what is a summary already.
+    pub outer: Option<Aggregate>,
+    /// The place of a date that is the part in a share, once it has its column.
+    pub dated_part: Option<usize>,
+    /// Whether the measure was not named.
+    pub is_default: bool,
+}
+
+impl<T> Head<T> {
+    pub fn follows(&self, cues: &[Cue]) -> bool {
+        self.lead.iter().any(|cue| cues.contains(cue))
+    }
+
+    pub fn is_grouped_by(&self) -> bool {
+        self.lead.iter().any(|cue| cue.groups())
+    }
+
+    pub fn is_listed(&self) -> bool {
+        self.follows(&[Cue::And, Cue::Comma, Cue::Or])
+    }
+
+    pub fn with<U>(&self, value: U) -> Head<U> {
+        Head { value, span: self.span.clone(), lead: self.lead.clone(), led_from: self.led_from }
+    }
+
+    /// One that the words do not hold.
+    pub fn implied(value: T, lead: Cue) -> Self {
+        Self { value, span: 0..0, lead: vec![lead], led_from: 0 }
+    }
+}
+
+impl<'s, 'a> Sheet<'s, 'a> {
+    pub fn new(grammar: &'s Grammar<'a>, cover: &'s Cover<'a>, setting: Setting<'s>) -> Self {
+        Self { grammar, phrases: cover.phrases.iter().map(|phrase| &**phrase).collect(), setting }
+    }
+
+    pub fn word(&self, index: usize) -> &str {
+        self.grammar.lattice.word(index)
+    }
+
+    pub fn said(&self, span: &Range<usize>) -> String {
+        self.grammar.lattice.typed(span.clone()).to_lowercase()
+    }
+
+    pub fn phrase_at(&self, index: usize) -> Option<&'s Placed<'a>> {
+        self.phrases.iter().find(|phrase| phrase.span.contains(&index)).copied()
+    }
+
+    /// Its floating cues, each with where it stands.
+    pub fn cues(&self) -> impl Iterator<Item = (Cue, Range<usize>)> {
+        self.phrases
+            .iter()
+            .filter_map(|phrase| if let Item::Cue(cue) = phrase.item { Some((cue, phrase.span.clone())) } else { None })
+    }
+
+    pub fn find(&self, cue: Cue) -> Option<Range<usize>> {
+        self.cues().find(|(other, _)| *other == cue).map(|(_, span)| span)
+    }
+
+    pub fn has(&self, cue: Cue) -> bool {
+        self.find(cue).is_some()
+    }
+
+    /// Whether words that no phrase takes are this cue.
+    pub fn mentions(&self, cue: Cue) -> bool {
+        self.grammar
+            .lattice
+            .links
+            .iter()
+            .any(|link| link.sense == Sense::Cue(cue) && link.span.clone().any(|index| self.phrase_at(index).is_none()))
+    }
+
+    pub fn is_ranked(&self) -> bool {
+        self.cues().any(|(cue, _)| is_rank(cue))
+            || self.phrases.iter().any(|phrase| matches!(phrase.item, Item::Limit(_)))
+    }
+
+    pub fn is_sorted(&self) -> bool {
+        self.cues().any(|(cue, _)| matches!(cue, Cue::Sort | Cue::Direction(_) | Cue::Alphabetical))
+    }
+
+    /// The nearest joining words before a phrase, past whatever only describes it.
+    fn head<T>(&self, value: T, phrase: &Placed) -> Head<T> {
+        let is_noun = matches!(phrase.item, Item::Measure(_) | Item::Group(_));
+        let mut index = phrase.span.start;
+        let lead = loop {
+            let Some(before) = index.checked_sub(1) else { break Vec::new() };
+            let joints = &self.grammar.stakes[before].joints;
+            match self.phrase_at(before) {
+                Some(other)
+                    if matches!(other.item, Item::Measure(_) | Item::Group(_)) && other.span != phrase.span
+                        || !is_noun && matches!(other.item, Item::Filter(_)) =>
+                {
+                    break Vec::new();
+                }
+                Some(Placed { item: Item::Cue(Cue::Multiples | Cue::Stacked), .. }) if is_noun => {
+                    break vec![Cue::Split];
+                }
+                Some(Placed { item: Item::Cue(Cue::Sort), span, .. }) if self.word(span.end - 1) == "by" => {
+                    break vec![Cue::By];
+                }
+                Some(other) => index = other.span.start,
+                // "each of the", "by number of", "by total of".
+                None if joints.is_empty()
+                    || joints == &[Cue::Of]
+                        && (before == 0
+                            || self.phrase_at(before - 1).is_none_or(|other| {
+                                matches!(other.item, Item::Cue(Cue::Count | Cue::Aggregate(_)))
+                            }) && matches!(
+                                self.word(before - 1),
+                                "each"
+                                    | "type"
+                                    | "types"
+                                    | "kind"
+                                    | "number"
+                                    | "sum"
+                                    | "average"
+                                    | "count"
+                                    | "level"
+                                    | "name"
+                                    | "names"
+                                    | "group"
+                            )) =>
+                {
+                    if is_noun
+                        && matches!(self.word(before), "a" | "an")
+                        && matches!(phrase.item, Item::Group(Grouping::Period(..)))
+                        && before > 0
+                    {
+                        break vec![Cue::Per];
+                    }
+                    index = before;
+                }
+                None => break joints.clone(),
+            }
+        };
+        Head { value, span: phrase.span.clone(), lead, led_from: index }
+    }
+}
+
+pub fn is_rank(cue: Cue) -> bool {
+    matches!(cue, Cue::Top(_) | Cue::Worst | Cue::Most(_) | Cue::Commonest(_) | Cue::Extreme(_))
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(sheet: &Sheet<'_, 'a>) -> Self {
+        let (evidence, measures, groups, filters, whens, outer, dated_part, is_default) = Default::default();
+        let reading = Reading::new(sheet.grammar.lattice.dataset);
+        let mut frame = Self { reading, evidence, measures, groups, filters, whens, outer, dated_part, is_default };
+        for phrase in &sheet.phrases {
+            frame.evidence.add(&phrase.evidence);
+            match &phrase.item {
+                Item::Measure(quantity) => frame.measures.push(sheet.head(quantity.clone(), phrase)),
+                Item::Group(grouping) => frame.groups.push(sheet.head(grouping.clone(), phrase)),
+                Item::Filter(restriction) => frame.filters.push(sheet.head(restriction.clone(), phrase)),
+                Item::When(when) => frame.whens.push(sheet.head(when.clone(), phrase)),
+                Item::NoBlanks => frame.reading.skips_blanks = true,
+                _ => {}
+            }
+        }
+        frame
+    }
+
+    pub fn note(&mut self, feature: Feature, amount: impl Into<f32>) {
+        self.evidence.note(feature, amount);
+    }
+
+    pub fn noting(mut self, feature: Feature, amount: impl Into<f32>) -> Self {
+        self.note(feature, amount);
+        self
+    }
+
+    pub fn is_change(&self) -> bool {
+        self.reading.change.is_some()
+    }
+
+    pub fn has_time(&self) -> bool {
+        let is_time = |group: &Head<Grouping>| {
+            matches!(group.value, Grouping::Period(..))
+                || matches!(group.value, Grouping::Column(column) if crate::builtin::schema::columns::is_time(&column))
+        };
+        self.groups.iter().any(is_time)
+    }
+}
+
+/// Decides between a new widget and a change to the one that is there.
+pub fn settle_purpose<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
+    let mut outgoing = Reading::new(frame.reading.dataset);
+    let mut has_outgoing = false;
+    for phrase in &sheet.phrases {
+        let Item::Outgoing(item) = &phrase.item else { continue };
+        has_outgoing = true;
+        match &**item {
+            Item::Measure(quantity) => outgoing.measures.push(quantity.clone()),
+            Item::Group(grouping) if grouping.column().is_some() => outgoing.groupings.push(grouping.clone()),
+            Item::Filter(restriction) => outgoing.conditions.push(restriction.condition.clone()),
+            Item::Cue(Cue::Aggregate(function)) => {
+                outgoing.change = Some(Change {
+                    aggregate: Some(*function),
+                    outgoing: Reading::new(outgoing.dataset).into(),
+                    adds: false,
+                    replaces: true,
+                });
+            }
+            _ => {}
+        }
+    }
+    let Some(widget) = sheet.setting.widget else { return vec![frame.noting(Feature::IdleAggregate, has_outgoing)] };
+    let is_subject = |measure: &Head<Quantity>| {
+        !measure.is_grouped_by()
+            && (!measure.value.is_count()
+                || sheet.has(Cue::Count)
+                || sheet.said(&measure.span).contains(' ')
+                || !frame.groups.is_empty() && !measure.follows(&[Cue::Only, Cue::Split]))
+    };
+    let is_own = |group: &Head<Grouping>| {
+        widget.query.dimensions.iter().any(|by| group.value.column().is_none_or(|column| column.name == by.column()))
+    };
+    let names_group = frame
+        .groups
+        .iter()
+        .any(|group| !group.is_grouped_by() && !group.is_listed() && !group.value.is_dated() && !is_own(group));
+    let has_measure = frame.measures.iter().any(is_subject) || sheet.has(Cue::Count) && !frame.groups.is_empty();
+    let is_whole = has_measure && !frame.groups.is_empty() || names_group && sheet.is_ranked();
+    let replaces = has_outgoing || sheet.mentions(Cue::Instead);
+    let is_change = match sheet.setting.purpose {
+        Purpose::Change => true,
+        _ if replaces => true,
+        Purpose::MaybeChange => !is_whole,
+        Purpose::Request | Purpose::Topic => {
+            !has_measure && !names_group && !sheet.has(Cue::Cohort) || sheet.is_sorted() && frame.groups.is_empty()
+        }
+    };
+    if is_change {
+        let is_split = frame.groups.iter().any(|group| group.follows(&[Cue::Split]))
+            || sheet.has(Cue::Stacked)
+            || sheet.has(Cue::Multiples)
+            || sheet.mentions(Cue::Split)
+            || sheet.mentions(Cue::Compare);
+        let adds = !replaces && (is_split || sheet.mentions(Cue::Verb(Verb::Add)));
+        frame.reading.change = Some(Change { aggregate: None, outgoing: outgoing.into(), adds, replaces });
+        frame.note(Feature::Change, 1.0);
+        frame.note(Feature::ChangeWithSubject, is_whole && sheet.setting.purpose != Purpose::Change);
+    }
+    let dataset = frame.reading.dataset;
+    if dataset.id != widget.query.dataset {
+        let is_reached = dataset.path_to(&widget.query.dataset).is_some();
+        frame.note(
+            Feature::OffFocus,
+            if !is_change {
+                0.1
+            } else if is_reached {
+                1.0
+            } else {
+                1.5
+            },
+        );
+    }
+    vec![frame]
+}

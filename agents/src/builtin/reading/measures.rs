@@ -1,0 +1,604 @@
+//! Settles what is measured: binds loose aggregates, fills in what was not said, and nests one summary in another.
+
+use chalkline_spec::meaning::Hint;
+use chalkline_spec::{Aggregate, Grain, Kind, Role, Test};
+
+use super::frame::{Frame, Head, Sheet, is_rank};
+use crate::builtin::english::cue::Cue;
+use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::evidence::Feature;
+use crate::builtin::grammar::names_things;
+use crate::builtin::grammar::tree::{Bar, Grouping, Item, Operand, Quantity};
+use crate::builtin::link::{Field, Sense};
+use crate::builtin::schema::units::{self, Scale};
+use crate::builtin::schema::{columns, formulas, prominence};
+
+pub fn bind<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
+    define(&mut frame, sheet);
+    for (cue, span) in sheet.cues() {
+        let is_sound = match cue {
+            Cue::Aggregate(function) => summarise(&mut frame, sheet, function, span.start),
+            Cue::Count => count(&mut frame, sheet, span.start, span.end),
+            Cue::Distinct => distinguish(&mut frame, span.end),
+            Cue::Net => is_netted(&frame),
+            _ => true,
+        };
+        if !is_sound {
+            return Vec::new();
+        }
+    }
+    // In "average price and weight", the aggregate carries on.
+    for place in 1..frame.measures.len() {
+        let Quantity::Summary(function, _) = frame.measures[place - 1].value else { continue };
+        let own = &mut frame.measures[place];
+        if function != Aggregate::Sum
+            && own.is_listed()
+            && matches!(own.value, Quantity::Bare(_))
+            && own.span.start <= own.led_from + 1
+        {
+            own.value = own.value.summarised(function).unwrap_or(own.value.clone());
+        }
+    }
+    let mut kept: Vec<Head<Quantity>> = Vec::new();
+    for measure in std::mem::take(&mut frame.measures) {
+        let is_restated = |other: &&mut Head<Quantity>| {
+            other.value.plain() == measure.value.plain()
+                || other.value.operand().is_some()
+                    && other.value.operand() == measure.value.operand()
+                    && [&other.value, &measure.value].iter().any(|it| matches!(it, Quantity::Bare(_)))
+        };
+        match kept.iter_mut().find(is_restated) {
+            Some(other) if matches!(other.value, Quantity::Bare(_)) => other.value = measure.value,
+            Some(_) => {}
+            None => kept.push(measure),
+        }
+    }
+    vec![Frame { measures: kept, ..frame }]
+}
+
+/// In "takings (price times quantity)", the words before the formula only name it.
+fn define<'a>(frame: &mut Frame<'a>, sheet: &Sheet<'_, 'a>) {
+    let is_formula = |quantity: &Quantity| {
+        matches!(
+            quantity,
+            Quantity::Formula(..)
+                | Quantity::Percent(..)
+                | Quantity::Bare(Operand::Formula(..) | Operand::Discounted(..) | Operand::Between { .. })
+                | Quantity::Summary(_, Operand::Formula(..) | Operand::Discounted(..) | Operand::Between { .. })
+        )
+    };
+    let is_set_off = |measure: &Head<Quantity>| {
+        measure.follows(&[Cue::Means, Cue::Open, Cue::Comma]) || sheet.word(measure.span.start) == "("
+    };
+    let Some(place) = frame.measures.iter().position(|measure| is_formula(&measure.value) && is_set_off(measure))
+    else {
+        return;
+    };
+    let Some(earlier) = place.checked_sub(1).map(|before| frame.measures[before].clone()) else { return };
+    let formula = frame.measures[place].value.clone();
+    if frame.measures[place].follows(&[Cue::Comma])
+        && !matches!(earlier.value, Quantity::Called(..) | Quantity::Rate(_))
+    {
+        return;
+    }
+    frame.measures.remove(place);
+    frame.measures[place - 1].value = match (earlier.value, formula) {
+        (Quantity::Summary(function, _), formula) => formula.summarised(function).unwrap_or(formula),
+        (Quantity::Called(name, inner), Quantity::Formula(left, _, right))
+            if matches!(*inner, Quantity::Percent(..)) =>
+        {
+            Quantity::Called(name, Quantity::Percent(left, right).into())
+        }
+        (Quantity::Called(name, _), formula) => Quantity::Called(name, formula.into()),
+        (Quantity::Rate(_), Quantity::Formula(left, _, right)) => Quantity::Percent(left, right),
+        (_, formula) => formula,
+    };
+}
+
+fn summarise<'a>(frame: &mut Frame<'a>, sheet: &Sheet<'_, 'a>, function: Aggregate, at: usize) -> bool {
+    let next = frame.measures.iter().position(|measure| measure.span.start > at);
+    // "sales in total by number of orders" is about what came before.
+    let before = frame.measures.iter().rposition(|measure| measure.span.start < at && !measure.span.is_empty());
+    let is_open =
+        |place: &usize| matches!(frame.measures[*place].value.plain(), Quantity::Bare(_) | Quantity::Only(..));
+    let Some(place) = next
+        .filter(is_open)
+        .or(before.filter(is_open).filter(|_| next.is_none_or(|next| frame.measures[next].span.start > at + 4)))
+        .or(next)
+        .or(before)
+    else {
+        match &mut frame.reading.change {
+            Some(change) => change.aggregate = Some(function),
+            None if function == Aggregate::Sum => frame.note(Feature::IdleAggregate, 1.0),
+            None => return frame.outer.replace(function).is_none_or(|other| other == function),
+        }
+        return true;
+    };
+    let measure = frame.measures[place].clone();
+    frame.note(Feature::FarAggregate, (measure.span.start.abs_diff(at).min(8) as f32) / 2.0);
+    let is_listed = (at + 1..measure.span.start).all(|index| {
+        sheet.phrase_at(index).is_none_or(|phrase| matches!(phrase.item, Item::Cue(Cue::Aggregate(_) | Cue::Count)))
+    }) && (at..measure.span.start).any(|index| matches!(sheet.word(index), "and" | "," | "/"));
+    let is_spread_over = frame.groups.iter().any(|group| {
+        sheet.word(group.span.start - usize::from(group.span.start > 0)) == sheet.word(at)
+            && group.value.is_dated()
+            && !sheet.said(&group.span).ends_with("ly")
+    });
+    match measure.value.plain() {
+        Quantity::Bare(_) if is_spread_over => frame.outer = Some(function),
+        Quantity::Bare(_) | Quantity::Only(..) if let Some(summary) = measure.value.summarised(function) => {
+            frame.measures[place].value = summary
+        }
+        Quantity::Rows
+            if !sheet.grammar.lattice.is_plural(measure.span.end - 1)
+                && !sheet.has(Cue::Count)
+                && function == Aggregate::Sum
+                && measure.span.len() == 1 =>
+        {
+            frame.note(Feature::UnaskedCount, 1.5)
+        }
+        Quantity::Summary(own, _) if *own == function => frame.note(Feature::IdleAggregate, 0.5),
+        Quantity::Summary(_, operand) if is_listed => {
+            let earlier = frame.measures[..place].iter().filter(|other| other.span.start < at).count();
+            let is_first = sheet
+                .cues()
+                .any(|(cue, span)| matches!(cue, Cue::Aggregate(_)) && span.start < at && span.start + 3 >= at);
+            let own = Head {
+                value: Quantity::Summary(function, operand.clone()),
+                span: at..at + 1,
+                lead: vec![Cue::And],
+                led_from: at,
+            };
+            frame.measures[place].lead = vec![Cue::And];
+            frame.measures.insert(if is_first && place == earlier { place } else { earlier }, own);
+        }
+        Quantity::Rows
+        | Quantity::Things(_)
+        | Quantity::Different(_)
+        | Quantity::Periods(_)
+        | Quantity::Summary(Aggregate::Sum, _)
+            if function != Aggregate::Sum =>
+        {
+            let is_one = measure.value.is_count()
+                && !sheet.has(Cue::Count)
+                && !sheet.grammar.lattice.is_plural(measure.span.end - 1)
+                && !sheet.said(&measure.span).contains(' ');
+            frame.note(Feature::UnaskedCount, 2.0 * f32::from(is_one));
+            return frame.outer.replace(function).is_none_or(|other| other == function);
+        }
+        Quantity::Formula(left, _, right) if !matches!(function, Aggregate::Sum | Aggregate::Mean) => {
+            let Some((left, right)) = left.operand().zip(right.operand()) else { return false };
+            frame.measures[place].value = Quantity::Summary(
+                function,
+                Operand::Formula(left.clone().into(), chalkline_spec::Operator::Divide, right.clone().into()),
+            );
+        }
+        // The average of a count for each of a few categories is not their ratio.
+        Quantity::Summary(..) if function == Aggregate::Sum => frame.note(Feature::IdleAggregate, 3.0),
+        Quantity::Summary(..) => return false,
+        _ if matches!(function, Aggregate::Sum | Aggregate::Mean) => frame.note(Feature::IdleAggregate, 0.3),
+        _ => return false,
+    }
+    true
+}
+
+/// "how many" is about the first thing after it or, as in "order count", the one just before.
+fn count<'a>(frame: &mut Frame<'a>, sheet: &Sheet<'_, 'a>, start: usize, end: usize) -> bool {
+    let is_postfix =
+        |measure: &Head<Quantity>| measure.span.end <= start && (measure.value.is_count() || measure.span.end == start);
+    let next = frame.measures.iter().position(|measure| {
+        measure.span.start >= end
+            && (end..measure.span.start).all(|index| {
+                sheet.phrase_at(index).is_some()
+                    || !sheet.grammar.stakes[index]
+                        .joints
+                        .iter()
+                        .any(|cue| cue.groups() || matches!(cue, Cue::And | Cue::Comma | Cue::Stop | Cue::Versus))
+            })
+    });
+    let is_vague = matches!(
+        &*sheet.said(&(start..end)),
+        "number" | "numbers" | "volume" | "volumes" | "amount of" | "quantity of"
+    );
+    match next.or_else(|| frame.measures.iter().rposition(is_postfix)) {
+        Some(place) => {
+            let measure = &mut frame.measures[place];
+            let is_amount = !measure.value.is_count();
+            if let Some(column) = measure.value.bare_column().filter(|_| sheet.has(Cue::Distinct)) {
+                measure.value = Quantity::Different(column);
+            } else if is_amount {
+                let is_tally = measure.value.operand().is_none_or(|operand| {
+                    operand.column().is_none_or(|column| {
+                        !columns::is_money(&column)
+                            && (column.adds_up()
+                                || matches!(Hint::of(&column.name), Hint::Count | Hint::Plural | Hint::Level))
+                    })
+                });
+                let is_far = measure.span.start > end + 3;
+                frame.note(Feature::CountOfAmount, f32::from(!is_tally) * 3.0 + f32::from(is_far) * 3.0 + 0.3);
+            }
+        }
+        None if frame.measures.iter().any(|measure| measure.value.is_count()) => {
+            frame.note(Feature::IdleAggregate, 0.5)
+        }
+        None => {
+            let lead = if frame.measures.is_empty() {
+                Vec::new()
+            } else {
+                sheet.grammar.stakes[start.saturating_sub(1 + usize::from(sheet.word(start.wrapping_sub(1)) == "the"))]
+                    .joints
+                    .clone()
+            };
+            let place = frame.measures.iter().filter(|measure| measure.span.start < start).count();
+            frame.measures.insert(place, Head { value: Quantity::Rows, span: start..end, lead, led_from: start });
+            frame.note(Feature::DefaultCount, if is_vague { 1.0 } else { 0.3 });
+        }
+    }
+    true
+}
+
+fn distinguish(frame: &mut Frame, at: usize) -> bool {
+    let Some(measure) = frame.measures.iter_mut().find(|measure| (at..at + 3).contains(&measure.span.start)) else {
+        // "for different regions".
+        return frame.groups.iter().any(|group| (at..at + 2).contains(&group.span.start));
+    };
+    match measure.value {
+        Quantity::Things(column) => measure.value = Quantity::Different(column),
+        Quantity::Rows if frame.reading.dataset.meaning.key().len() != 1 => {
+            frame.evidence.note(Feature::IdleAggregate, 3.0)
+        }
+        Quantity::Rows | Quantity::Different(_) | Quantity::Periods(_) => {}
+        _ => return false,
+    }
+    true
+}
+
+/// "net" changes nothing where what goes back is already below zero, or is taken off.
+fn is_netted(frame: &Frame) -> bool {
+    let is_net = |operand: &Operand| {
+        operand.column().is_none_or(|column| {
+            column.profile.min.as_f64() < Some(0.0) || columns::stems(&column.name).contains(&"net".to_owned())
+        })
+    };
+    frame.measures.is_empty() || frame.measures.iter().any(|measure| measure.value.operand().is_none_or(is_net))
+}
+
+/// Fills in the measure of a new widget that names none.
+pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
+    if frame.is_change() {
+        // In "just the people who smoke", the people are not something new to count.
+        let only_describes = !sheet.has(Cue::Count)
+            && (!frame.filters.is_empty() || !frame.whens.is_empty() || !frame.groups.is_empty() || sheet.is_ranked());
+        frame.measures.retain(|measure| {
+            !only_describes
+                || measure.value != Quantity::Rows
+                || measure.is_grouped_by()
+                || sheet.said(&measure.span).contains(" of ")
+        });
+    }
+    if !frame.measures.is_empty() || frame.is_change() {
+        return vec![frame];
+    }
+    let dataset = frame.reading.dataset;
+    if frame.groups.is_empty() && frame.filters.is_empty() && frame.whens.is_empty() && !sheet.has(Cue::Cohort) {
+        return Vec::new();
+    }
+    let with = |quantity: Quantity<'a>| Frame {
+        measures: vec![Head::implied(quantity, Cue::Of)],
+        is_default: true,
+        ..frame.clone()
+    };
+    let has = |test: fn(Cue) -> bool| sheet.cues().any(|(cue, _)| test(cue));
+    let is_frequency =
+        has(|cue| matches!(cue, Cue::Commonest(_) | Cue::Distribution | Cue::Kind(Kind::Histogram) | Cue::Cohort));
+    // In a long table, a value such as "Revenue" names what is measured.
+    let names_amount = |filter: &Head<_>| {
+        Hint::of(&sheet.said(&filter.span)) == Hint::Money
+            || sheet.said(&filter.span).split(' ').any(|word| columns::is(word, Trait::Scenario))
+    };
+    let clauses = || frame.filters.iter().filter_map(|filter| filter.value.condition.clause());
+    let indicated = dataset.columns.iter().find(|column| units::picked(column, clauses()).is_some());
+    let is_constant = clauses().any(|clause| {
+        matches!(clause.test, Test::OneOf(_))
+            && dataset.column(clause.field.column()).is_some_and(|column| column.profile.distinct == 1)
+    });
+    let is_named_by_value = indicated.is_some() || is_constant || frame.filters.iter().any(names_amount);
+    let wants_amount =
+        sheet.mentions(Cue::HowMuch) || is_named_by_value || frame.outer.is_some() && frame.groups.is_empty();
+    let ranked = prominence::ranked(dataset);
+    let leading = indicated
+        .map(|column| Operand::Column(Field(column)))
+        .or(formulas::revenue(dataset, true).map(|_| Operand::Revenue { is_net: true }))
+        .or(prominence::main_amount(dataset)
+            .filter(|_| wants_amount)
+            .or(ranked.first().copied())
+            .map(|column| Operand::Column(Field(column))));
+    // The number in a test says what it is of.
+    let bars =
+        sheet.phrases.iter().flat_map(|phrase| if let Item::Test(bounds) = &phrase.item { &bounds[..] } else { &[] });
+    for (_, bar) in bars.take(1) {
+        let Bar::Number(number, unit) = bar else { continue };
+        let in_unit = unit.and_then(|unit| {
+            ranked.iter().copied().find(|column| units::scale_of(column).is_some_and(|(own, _)| own == unit))
+        });
+        if let Some(column) = in_unit.or(prominence::main_amount(dataset)
+            .filter(|_| unit.is_none() && (number.is_money || number.value > dataset.rows as f64)))
+        {
+            return vec![with(Quantity::of(Field(column))).noting(Feature::DefaultTotal, 0.3)];
+        }
+    }
+    let is_open = has(|cue| is_rank(cue) || cue == Cue::Aggregate(Aggregate::Sum))
+        && !has(|cue| matches!(cue, Cue::Most(_)))
+        || frame.has_time() && frame.filters.is_empty();
+    let mut frames = vec![with(Quantity::Rows).noting(
+        Feature::DefaultCount,
+        if is_frequency {
+            0.0
+        } else {
+            1.0 + 2.0 * f32::from(wants_amount)
+                + 0.5 * f32::from(is_open && leading.as_ref().is_some_and(Operand::adds_up))
+        },
+    )];
+    let is_only = ranked.len() == 1 && frame.outer.is_some();
+    if let Some(operand) =
+        leading.filter(|operand| !is_frequency && (wants_amount || is_only || is_open && operand.adds_up()))
+    {
+        let function = frame
+            .outer
+            .filter(|_| !frame.groups.iter().any(|group| group.value.is_dated() && !group.follows(&[Cue::By])))
+            .or(has(|cue| cue == Cue::Aggregate(Aggregate::Sum)).then_some(Aggregate::Sum));
+        let mut total =
+            with(function.map_or(Quantity::Bare(operand.clone()), |function| Quantity::Summary(function, operand)));
+        total.outer = total.outer.filter(|outer| Some(*outer) != function);
+        frames.push(total.noting(
+            Feature::DefaultTotal,
+            if wants_amount { 0.3 } else { 1.0 }
+                + f32::from(function.is_some_and(|it| it != Aggregate::Sum) && !is_only && !is_named_by_value) * 4.0,
+        ));
+    }
+    frames
+}
+
+/// "average sales per day" is the average of each day's total, and "average price per region" is no such thing.
+pub fn nest<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
+    let dataset = frame.reading.dataset;
+    let Some(first) = frame.measures.first() else {
+        return if frame.outer.is_some() { Vec::new() } else { vec![frame] };
+    };
+    let (function, inner) = match (frame.outer, first.value.plain()) {
+        (Some(function), inner) => (function, inner.clone()),
+        (None, Quantity::Summary(function, operand)) if *function != Aggregate::Sum && frame.measures.len() == 1 => {
+            (*function, Quantity::Summary(Aggregate::Sum, operand.clone()))
+        }
+        _ => return vec![frame],
+    };
+    let is_flow = |operand: &Operand| {
+        operand.adds_up()
+            && operand.column().is_none_or(|column| {
+                !column.hint(&dataset.name).is_silent() || matches!(column.hint(&dataset.name), Hint::Plural)
+            })
+    };
+    let is_total = inner.operand().is_none_or(is_flow);
+    let (mut frames, mut is_per_period) = (Vec::new(), false);
+    for (place, group) in frame.groups.iter().enumerate() {
+        let is_adverb = group.value.is_dated()
+            && sheet
+                .grammar
+                .lattice
+                .links
+                .iter()
+                .any(|link| link.span == group.span && matches!(link.sense, Sense::Cue(Cue::Every(_))));
+        let is_per = group.follows(&[Cue::Per])
+            || is_adverb
+                && group.span.start > 0
+                && group.span.start < first.span.end.max(group.span.start + usize::from(first.span.is_empty()));
+        let is_after_aggregate =
+            sheet.cues().any(|(cue, span)| matches!(cue, Cue::Aggregate(_)) && span.end == group.span.start);
+        let is_marked = is_per && !is_adverb
+            || is_after_aggregate && group.value.is_dated()
+            || frame.outer.is_some() && (group.follows(&[Cue::Each]) || is_adverb)
+            || matches!(sheet.word(group.span.start.wrapping_sub(1)), "a" | "an");
+        let is_plural = !group.span.is_empty() && sheet.grammar.lattice.is_plural(group.span.end - 1);
+        let feature = match &group.value {
+            Grouping::Period(_, Some(grain)) => {
+                let is_one_row = columns::main_time(dataset).is_some_and(|time| {
+                    time.profile.distinct == dataset.rows && time.profile.cadence.unwrap_or(Grain::Day) == *grain
+                });
+                is_per_period |= is_marked && is_total && !is_one_row && (*grain != Grain::Year || is_after_aggregate);
+                Feature::NestedOverPeriod
+            }
+            Grouping::Column(column) if columns::is_quantity(column) => continue,
+            Grouping::Column(column) if names_things(*column) || column.role == Role::Identifier => {
+                Feature::NestedOverThing
+            }
+            Grouping::Column(_) => Feature::NestedOverCategory,
+            _ => continue,
+        };
+        let mut nested = Frame { outer: None, ..frame.clone() };
+        nested.groups.remove(place);
+        nested.measures[0].value = Quantity::Across(function, inner.clone().into(), group.value.clone());
+        nested.note(
+            feature,
+            if feature == Feature::NestedOverCategory
+                && (frame.outer.is_some() || frame.groups.len() > 1 || sheet.mentions(Cue::Together))
+            {
+                0.2
+            } else {
+                1.0
+            },
+        );
+        nested.note(Feature::NestedAfterBy, !is_marked && group.is_grouped_by());
+        nested.note(
+            Feature::NestedUnmarked,
+            f32::from(!is_marked && !group.is_grouped_by())
+                + f32::from(is_plural)
+                + f32::from(frame.is_default && inner == Quantity::Rows),
+        );
+        // Things are told apart by their keys.
+        nested.note(
+            Feature::ByKey,
+            -frame.evidence.amount(Feature::ByKey).min(1.0)
+                + f32::from(matches!(group.value, Grouping::Column(column) if columns::is(&column.name, Trait::Label)))
+                    * 0.5,
+        );
+        nested.note(
+            Feature::NestedOfReading,
+            if is_total {
+                0.0
+            } else if is_after_aggregate && inner.operand().is_some_and(Operand::adds_up) {
+                0.3
+            } else {
+                1.0
+            },
+        );
+        let needs_grouping =
+            frame.reading.look.kind.is_some_and(|kind| kind != Kind::Kpi) || sheet.is_ranked() || sheet.is_sorted();
+        nested.note(Feature::NestedInChart, needs_grouping && nested.groups.is_empty() && !frame.is_change());
+        frames.push(nested);
+    }
+    if frame.outer.is_none() {
+        frames.push(frame.noting(Feature::FlatAveragePerPeriod, is_per_period));
+    }
+    frames
+}
+
+/// Weighs how the measures stand to one another and to the words around them.
+pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
+    let orders = sheet.is_ranked() || sheet.is_sorted();
+    let is_counted = sheet.cues().any(|(cue, _)| {
+        matches!(cue, Cue::Count | Cue::Distinct | Cue::Most(_) | Cue::Share | Cue::Aggregate(Aggregate::Sum))
+    }) || sheet.phrases.iter().any(|phrase| matches!(phrase.item, Item::Test(_)));
+    for (place, measure) in
+        frame.measures.clone().into_iter().enumerate().filter(|(_, measure)| !measure.span.is_empty())
+    {
+        let is_after_by = measure.is_grouped_by() && measure.led_from > 1;
+        frame.note(
+            Feature::MeasureAfterBy,
+            0.5 * f32::from(is_after_by && place == 0 && !orders && frame.groups.is_empty() && !frame.is_change()),
+        );
+        frame.note(
+            Feature::MeasureAfterBy,
+            is_after_by
+                && !orders
+                && !frame.reading.is_plot
+                && !(place > 0 && frame.reading.look.kind == Some(Kind::Scatter))
+                && !frame.is_change()
+                || measure.follows(&[Cue::Each, Cue::Per]) && measure.led_from > 0,
+        );
+        let says_count = sheet
+            .grammar
+            .lattice
+            .links
+            .iter()
+            .any(|link| link.span.start == measure.span.start && link.sense == Sense::Cue(Cue::Count));
+        let is_bare_thing = measure.value.is_count() && !says_count;
+        let is_plural = sheet.grammar.lattice.is_plural(measure.span.end - 1);
+        frame.note(
+            Feature::UnaskedCount,
+            if is_bare_thing && !is_counted {
+                f32::from(measure.value != Quantity::Rows) * 0.6 + f32::from(!is_plural) * 1.4
+            } else {
+                0.0
+            },
+        );
+        let is_joined = measure.is_listed()
+            || measure.follows(&[Cue::Versus, Cue::Compare])
+            || is_after_by
+            || frame.reading.is_plot;
+        frame.note(
+            Feature::UnlistedMeasure,
+            if place == 0 {
+                0.0
+            } else {
+                f32::from(!is_joined) + 0.5 * f32::from(is_bare_thing && measure.span.start > 0)
+            },
+        );
+        frame.note(
+            Feature::UnlistedMeasure,
+            0.5 * f32::from(place == 0 && is_bare_thing && frame.measures.len() > 1 && !is_counted),
+        );
+        frame.note(
+            Feature::UnrankedThing,
+            matches!(sheet.word(measure.span.start.wrapping_sub(1)), "which" | "each" | "different")
+                && !(measure.value.is_count() && sheet.has(Cue::Count)),
+        );
+        let names_amount = frame.filters.iter().any(|filter| Hint::of(&sheet.said(&filter.span)) == Hint::Money)
+            || sheet.mentions(Cue::HowMuch) && measure.span.start < 6;
+        frame.note(Feature::CountBesideAmount, is_bare_thing && !sheet.has(Cue::Count) && names_amount);
+        let is_name = is_bare_thing
+            && !sheet.has(Cue::Count)
+            && (measure.span.clone().any(|index| {
+                Trait::Label.has(&sheet.grammar.lattice.stems[index])
+                    || Trait::Key.has(&sheet.grammar.lattice.stems[index])
+            }));
+        let is_before_count = is_bare_thing
+            && sheet.cues().any(|(cue, span)| cue == Cue::Count && span.start > measure.span.end + 1)
+            && sheet.cues().all(|(cue, span)| cue != Cue::Count || span.start > measure.span.end + 1);
+        frame.note(Feature::UnaskedCount, f32::from(is_name) + f32::from(is_before_count));
+        let is_key_too = measure
+            .value
+            .bare_column()
+            .is_some_and(|column| frame.groups.iter().any(|group| group.value.column() == Some(column)));
+        frame.note(Feature::PinnedGrouping, is_key_too);
+        if let Quantity::Rate(part) | Quantity::Share(_, part) = measure.value.plain() {
+            frame.note(
+                Feature::Contradiction,
+                0.6 * f32::from(frame.filters.iter().any(|filter| filter.value.condition == *part)),
+            );
+        }
+    }
+    // What a ranking is by comes first.
+    if orders && !frame.reading.is_plot {
+        let ranks =
+            sheet.cues().find(|(cue, _)| matches!(cue, Cue::Most(_) | Cue::Extreme(_))).map(|(_, span)| span.end);
+        frame.measures.sort_by_key(|measure| {
+            !(measure.follows(&[Cue::By]) || ranks.is_some_and(|end| (end..end + 3).contains(&measure.span.start)))
+        });
+    }
+    vec![frame]
+}
+
+/// "in hours". A unit that only repeats a column's own changes nothing.
+pub fn convert<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
+    let mut asked = sheet
+        .phrases
+        .iter()
+        .filter_map(|phrase| if let Item::Unit(scale) = phrase.item { Some((scale, phrase.span.start)) } else { None });
+    let Some((scale, at)) = asked.next() else { return vec![frame] };
+    let stated = asked.next().map(|(stated, _)| stated);
+    let mut first = frame.measures.first().map(|measure| measure.value.plain());
+    while let Some(Quantity::Across(_, inner, _) | Quantity::Only(inner, _) | Quantity::Formula(inner, ..)) = first {
+        first = Some(inner.plain());
+    }
+    let is_asked = sheet.word(at.wrapping_sub(1)) == "in" || sheet.word(at.wrapping_sub(1)) == "many";
+    let is_led = sheet.grammar.stakes[at.saturating_sub(1)].joints.iter().any(|cue| cue.groups());
+    let doubt = match first.and_then(Quantity::operand) {
+        _ if is_led
+            || !sheet.grammar.lattice.is_plural(at) && matches!(scale, Scale::Time(_)) && sheet.word(at).len() > 3 =>
+        {
+            return Vec::new();
+        }
+        None if first.is_none() && frame.is_change() && is_asked => 0.0,
+        Some(Operand::Between { .. }) if matches!(scale, Scale::Time(_)) => 0.0,
+        Some(Operand::Column(column)) if let Some((own, _)) = units::scale_of(column) => {
+            if own.in_terms_of(scale).is_none() {
+                return Vec::new();
+            }
+            0.0
+        }
+        Some(Operand::Column(column)) if !columns::is_money(column) => {
+            if stated.is_some() {
+                0.0
+            } else if is_asked {
+                1.0
+            } else {
+                1.5
+            }
+        }
+        Some(Operand::Formula(..)) => 1.0,
+        _ => return Vec::new(),
+    };
+    frame.reading.unit = Some((scale, stated));
+    frame.note(Feature::ImpliedUnit, doubt);
+    vec![frame.noting(Feature::IdleUnit, !is_asked)]
+}

@@ -1,0 +1,153 @@
+//! Which of a table's numbers and categories matter most.
+
+use chalkline_spec::meaning::{Certainty, Hint};
+use chalkline_spec::{Aggregate, Column, DataType, Dataset, Measure, NumberFormat, Role};
+
+use super::{columns, measures};
+use crate::builtin::english::vocabulary::Trait;
+
+const MOST_GROUPS: u64 = 300;
+/// In a table this short, each row may be a category of its own.
+const FEW_ROWS: u64 = 20;
+
+/// The thing that is observed again at every date, such as a station or a country.
+pub fn observed(dataset: &Dataset) -> Option<&Column> {
+    let time = columns::main_time(dataset)?;
+    columns::own(dataset).iter().find(|column| {
+        let even = time.profile.distinct as f64;
+        let is_even = column.profile.common.iter().all(|common| (common.count as f64 - even).abs() <= even * 0.05);
+        column.data_type == DataType::Text && column.profile.distinct > 1 && is_even
+    })
+}
+
+/// How a dashboard shows the column. Readings taken in several places do not add up to anything.
+pub fn measure(dataset: &Dataset, column: &Column) -> Measure {
+    if is_reading(dataset, column) {
+        measures::aggregate(dataset, Aggregate::Mean, column)
+    } else {
+        measures::usual(dataset, column)
+    }
+}
+
+fn is_reading(dataset: &Dataset, column: &Column) -> bool {
+    let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+    let is_bare = column.hint(&dataset.name) == Hint::Unknown && column.meaning.units().is_none();
+    column.data_type == DataType::Float && is_guess && is_bare && observed(dataset).is_some()
+}
+
+pub fn is_money(dataset: &Dataset, column: &Column) -> bool {
+    columns::is(columns::subject(dataset, column), Trait::Money) || matches!(column.format, NumberFormat::Currency(_))
+}
+
+/// The columns worth measuring, the most important first: money, then counts, then well-known averages.
+pub fn ranked(dataset: &Dataset) -> Vec<&Column> {
+    let is_candidate = |column: &&Column| {
+        let is_measure =
+            column.role == Role::Measure || (columns::is_quantity(column) && columns::is(&column.name, Trait::Graded));
+        let varies = column.profile.distinct > 1 || (dataset.rows < 3 && column.profile.distinct > 0);
+        is_measure
+            && column.data_type.is_number()
+            && varies
+            && columns::yes(column).is_none()
+            && column.meaning.place.is_none()
+    };
+    let mut found: Vec<&Column> = columns::own(dataset).iter().filter(is_candidate).collect();
+    found.sort_by_cached_key(|column| {
+        let stems = columns::stems(columns::subject(dataset, column));
+        let place = |list: Trait| stems.iter().filter_map(|stem| list.position(stem)).min();
+        let adds_up = !columns::is_averaged(column) && !is_reading(dataset, column);
+        let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+        // A total that lacks a tenth of its rows misleads more than an average does.
+        let is_sparse = column.profile.nulls > dataset.rows / if adds_up { 10 } else { 2 };
+        let tier = match (adds_up, place(Trait::Money), place(Trait::Notable)) {
+            (true, Some(place), _) => (0, place),
+            (true, None, _) if is_guess && column.hint(&dataset.name) == Hint::Unknown => (3, 99),
+            (true, None, _) => (usize::from(!is_money(dataset, column)), 99),
+            (false, _, Some(place)) => {
+                // A name's last word says what it holds: a salary rise is no salary.
+                let is_qualifier = stems.last().is_some_and(|last| !Trait::Notable.has(last));
+                (if column.role == Role::Measure { 2 } else { 3 }, place + 50 * usize::from(is_qualifier))
+            }
+            (false, _, None) => (4, 0),
+        };
+        let year = columns::year_in(&column.name);
+        // A population is the ground that other counts stand on, and seldom the subject.
+        let is_ground = column.hint(&dataset.name) == Hint::Level;
+        (is_sparse, tier, is_ground, year.map(|year| -year))
+    });
+    found
+}
+
+/// The table's own sum of money that comes to the most.
+pub fn main_amount(dataset: &Dataset) -> Option<&Column> {
+    let is_amount = |column: &&Column| {
+        columns::is_quantity(column)
+            && column.role == Role::Measure
+            && (columns::is_money(column)
+                || columns::is(&column.name, Trait::Worth)
+                    && !columns::stems(&column.name).iter().any(|stem| matches!(&**stem, "size" | "volum"))
+                || columns::stems(&column.name).last().is_some_and(|last| matches!(&**last, "total" | "amnt")))
+    };
+    let size = |column: &&Column| {
+        (
+            column.adds_up() || column.meaning.nature().is_some_and(|nature| nature.time().is_some()),
+            column.profile.sum.unwrap_or_default().abs(),
+        )
+    };
+    columns::own(dataset)
+        .iter()
+        .filter(is_amount)
+        .max_by(|a, b| size(a).partial_cmp(&size(b)).unwrap_or(std::cmp::Ordering::Equal))
+}
+
+/// The columns worth grouping or filtering by, the likeliest first.
+pub fn categories(dataset: &Dataset) -> Vec<&Column> {
+    let is_category = |column: &&Column| {
+        let (profile, is_tiny) = (&column.profile, dataset.rows <= FEW_ROWS);
+        let repeats = profile.distinct * 2 <= dataset.rows || (is_tiny && !column.data_type.is_number());
+        let is_label = column.role == Role::Dimension
+            || (is_tiny && column.data_type == DataType::Text && !columns::is(&column.name, Trait::Key));
+        let is_wordy = profile.common.iter().any(|common| common.value.to_string().len() > 120);
+        is_label
+            && (profile.distinct > 1 || dataset.rows == 1)
+            && profile.distinct <= MOST_GROUPS
+            && repeats
+            && profile.nulls * 2 < dataset.rows
+            // Another table's numbers are mostly codes, which tell a reader nothing.
+            && (columns::hops(dataset, column) == 0 || profile.nulls < filled(column) && !column.data_type.is_number())
+            && !is_wordy
+&& column.meaning.list().is_none()
+    };
+    let mut found: Vec<&Column> = dataset.columns.iter().filter(is_category).collect();
+    found.sort_by(|a, b| appeal(dataset, b).total_cmp(&appeal(dataset, a)));
+    found
+}
+
+/// What the name and the number of values promise, before any query.
+pub fn appeal(dataset: &Dataset, column: &Column) -> f64 {
+    let size = match column.profile.distinct {
+        3..=11 => 0.5,
+        0..=2 => 0.3,
+        12..=30 => 0.15,
+        _ => 0.0,
+    };
+    let familiar = columns::stems(&column.name).iter().filter_map(|stem| Trait::Familiar.position(stem)).min();
+    let familiar = familiar.map_or(0.0, |place| 0.5 - place as f64 * 0.01);
+    let is_cryptic = column.data_type.is_number() && columns::yes(column).is_none();
+    size + familiar
+        - 0.1 * columns::hops(dataset, column) as f64
+        - 0.15 * f64::from(is_cryptic)
+        - 0.6
+            * f64::from(
+                column.name.len() > 60
+                    || columns::is(&column.name, Trait::Key)
+                    || columns::is(&column.name, Trait::Prose),
+            )
+        - 0.3 * f64::from(column.profile.nulls * 5 > filled(column))
+}
+
+/// At least this many rows of the column's own table have a value.
+fn filled(column: &Column) -> u64 {
+    let common = &column.profile.common;
+    common.iter().map(|common| common.count).sum::<u64>() + column.profile.distinct.saturating_sub(common.len() as u64)
+}
