@@ -2,7 +2,8 @@
 
 use chalkline_spec::wording::capitalised;
 use chalkline_spec::{
-    Catalog, Dashboard, Dataset, DatasetId, Definition, Dependency, Derived, Model, Operation, Plan, WidgetId, apply,
+    Catalog, Correction, Dashboard, Dataset, DatasetId, Definition, Dependency, Derived, Model, Operation, Plan,
+    WidgetId, apply,
 };
 
 use crate::dry_run;
@@ -20,6 +21,11 @@ pub fn preview(plan: &Plan, dashboard: &Dashboard, datasets: &[Dataset]) -> Prev
     let operations = || plan.operations();
     let mut stale: Vec<String> =
         plan.depends_on.iter().filter_map(|basis| change(basis, dashboard, datasets)).collect();
+    if stale.is_empty() {
+        let overwriting = operations().filter_map(|operation| overwriting_synonyms(operation, plan, &dashboard.model));
+        stale
+            .extend(overwriting.map(|it| format!("{} was changed after this plan was made.", capitalised(&it.noun()))));
+    }
     if stale.is_empty() {
         match dry_run(dashboard, operations()) {
             Ok(dashboard) => return Preview { dashboard, stale },
@@ -96,14 +102,35 @@ fn reads(operation: &Operation, catalog: &Catalog) -> Vec<DatasetId> {
     }
 }
 
-/// A new column or measure beside the others changes nothing that a plan already used.
-fn redefined<'a>(then: &'a [Definition], datasets: &[DatasetId], now: &'a Model) -> Option<&'a Definition> {
+/// A new column or measure beside the others changes nothing that a plan already used, and nor does a synonym.
+fn redefined(then: &[Definition], datasets: &[DatasetId], now: &Model) -> Option<Definition> {
+    let [then, now] = [then, &now.0].map(|all| all.iter().filter_map(without_synonyms).collect::<Vec<_>>());
     let changes_meaning = |definition: &&Definition| {
         !matches!(definition, Definition::Column(_) | Definition::Measure(_) | Definition::Derived(_))
             && concerns(definition, datasets)
             && !then.contains(definition)
     };
-    then.iter().find(|definition| !now.0.contains(definition)).or_else(|| now.0.iter().find(changes_meaning))
+    then.iter().find(|definition| !now.contains(definition)).or_else(|| now.iter().find(changes_meaning)).cloned()
+}
+
+fn without_synonyms(definition: &Definition) -> Option<Definition> {
+    let Definition::Correction(correction) = definition else { return Some(definition.clone()) };
+    let rest = Correction { synonyms: Vec::new(), ..correction.clone() };
+    (rest != Correction::of(rest.dataset.clone(), &rest.column)).then_some(Definition::Correction(rest))
+}
+
+/// The correction that a step makes, if it would wipe out a later change to that column's synonyms.
+fn overwriting_synonyms(operation: &Operation, plan: &Plan, now: &Model) -> Option<Definition> {
+    let Operation::Define { definition } = operation else { return None };
+    let Definition::Correction(_) = **definition else { return None };
+    let then = plan.depends_on.iter().find_map(|basis| {
+        if let Dependency::Definitions { definitions, .. } = basis { Some(Model(definitions.clone())) } else { None }
+    })?;
+    let synonyms = |model: &Model| match model.get(&definition.key()) {
+        Some(Definition::Correction(correction)) => correction.synonyms.clone(),
+        Some(_) | None => Vec::new(),
+    };
+    (synonyms(&then) != synonyms(now)).then(|| (**definition).clone())
 }
 
 fn touches(operation: &Operation, basis: &Dependency) -> bool {

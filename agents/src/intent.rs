@@ -8,6 +8,8 @@ const POLITE: [&str; 9] =
 const COURTESY: &str = "please can could would will you ok okay actually no now so and just hi hey oops sorry";
 const ORDERS: &str = "add show make change remove delete drop put move rename call plot draw chart graph build create \
     give use switch split sort filter replace turn only same break compare display visualise visualize i we";
+/// What a fragment starts with when it leans on the question before.
+const FOLLOWING: &str = "by per for in during since from only just same excluding except without";
 const TAKEN_BACK: &str = "that this it the my last latest previous change edit step one thing please thanks";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,13 +26,20 @@ impl<'a> Intent<'a> {
         after_command(message, "/plan")
     }
 
+    /// Straight after an answer, when "what about North?" asks for another.
+    pub fn after_an_answer(message: &'a str) -> Self {
+        match Self::of(message) {
+            Self::Request if follows_on(message) => Self::Question(message),
+            intent @ (Self::Request | Self::Question(_) | Self::Undo) => intent,
+        }
+    }
+
     pub fn of(message: &'a str) -> Self {
         if let Some(question) = after_command(message, "/ask") {
             return Self::Question(question);
         }
         let lowered = message.to_lowercase();
-        let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-        let words = lowered.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words = words_of(&lowered);
         let words: Vec<&str> = words.skip_while(|word| is_in(COURTESY, word)).collect();
         let opening = words.iter().take(2).copied().collect::<Vec<_>>().join(" ");
         let is_marked = message.ends_with('?');
@@ -49,6 +58,28 @@ impl<'a> Intent<'a> {
             _ => Self::Request,
         }
     }
+}
+
+/// Whether the words are a fragment that makes sense only after an earlier question.
+pub(crate) fn follows_on(message: &str) -> bool {
+    let lowered = message.to_lowercase();
+    let is_joined = words_of(&lowered).take_while(|word| is_in(COURTESY, word)).any(|word| word == "and");
+    let words: Vec<&str> = words_of(&lowered).skip_while(|word| is_in(COURTESY, word)).collect();
+    match words.as_slice() {
+        _ if words.iter().any(|word| is_in("dashboard chart widget", word)) => false,
+        ["what" | "how", "about", ..] | ["do", "the", "same", ..] | ["the", "same", ..] => true,
+        ["split" | "break", "it" | "that", ..] => true,
+        [first, ..] => is_in(FOLLOWING, first) || is_joined && !is_in(ORDERS, first) && !is_in(ASKING, first),
+        [] => false,
+    }
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
 fn after_command<'a>(message: &'a str, command: &str) -> Option<&'a str> {

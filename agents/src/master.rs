@@ -11,7 +11,7 @@ use crate::slots::Passage;
 use crate::steps::Outline;
 use crate::{
     Bindings, Brief, Draft, Ids, Inspector, Planner, PortError, Repair, adapting, basis, difference, dry_run, fetching,
-    gate, impact, inputs, slots, statements, survey,
+    gate, guesses, impact, inputs, slots, statements, survey,
 };
 
 const MOST_OFFERS: usize = 3;
@@ -63,6 +63,7 @@ impl Master<'_> {
             request: request.to_owned(),
             answers,
             focuses: vec![focus],
+            guesses: guesses::after(&draft, dashboard, &[]),
             slots,
             ..self.compose(draft, dashboard, None).await?
         })
@@ -137,7 +138,8 @@ impl Master<'_> {
         }
         draft.choices.retain(|_| can_replay(earlier));
         let steps = (!has_run).then(|| earlier.offered_steps());
-        let plan = Plan { answers, focuses, slots, ..self.compose(draft, built, steps).await? };
+        let guesses = guesses::after(&draft, &planned, &earlier.guesses);
+        let plan = Plan { answers, focuses, slots, guesses, ..self.compose(draft, built, steps).await? };
         match offer {
             Some(offer) => self.still_offering(plan, offer, built).await,
             None => Ok(plan),

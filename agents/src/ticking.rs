@@ -27,12 +27,13 @@ impl Master<'_> {
         let (built, whole) = (&situation.dashboard, self.whole(&offer, &situation.dashboard));
         let dashboard = without_unticked(whole.clone(), &offer, built)?;
         let asks = offer.asks.iter().filter(|ask| ask.need.is_met_by(&dashboard)).cloned().collect();
-        let Plan { rationale, mut assumptions, choices, unmet, answers, mut focuses, slots, .. } = earlier.clone();
+        let Plan { rationale, mut assumptions, choices, unmet, answers, mut focuses, slots, guesses, .. } =
+            earlier.clone();
         assumptions.extend(missed_feedback(earlier, &targets, words).filter(|_| included));
         let draft = Draft { dashboard, asks, rationale, assumptions, choices, unmet, ..Draft::default() };
         let plan = self.compose(draft, built, Some(&offer.steps)).await?;
         focuses.push(None);
-        let plan = self.offering(Plan { answers, focuses, slots, ..plan }, &offer, whole, built).await?;
+        let plan = self.offering(Plan { answers, focuses, slots, guesses, ..plan }, &offer, whole, built).await?;
         let mut plan = following(earlier, words, plan);
         plan.ticks.push(Tick { turn: earlier.feedback.len(), targets, included });
         Ok(plan)

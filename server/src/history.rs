@@ -130,6 +130,7 @@ impl Change<'_> {
         self.shelf.rewrite(List::Stocks, |stock: &mut Stock| stock.erase(dataset))?;
         Arc::make_mut(&mut self.next.stock).erase(dataset);
         self.next.record.work.erase(dataset, catalog);
+        self.next.record.turn = Default::default();
         Ok(())
     }
 }

@@ -21,6 +21,7 @@ mod service;
 mod session;
 mod stock;
 mod store;
+mod turn;
 mod work;
 
 pub use accounts::Accounts;

@@ -11,6 +11,7 @@ use crate::ServiceError;
 use crate::history::Author;
 use crate::session::{Session, Snapshot};
 use crate::stock::Stock;
+use crate::turn::Effect;
 
 /// The built model, the pending plan's, and a couple being tried.
 const CATALOGS_KEPT: usize = 4;
@@ -139,7 +140,12 @@ impl Writer for RunWriter<'_> {
         let committed = self.session.change(|change| {
             self.authority.check(&change.next)?;
             if self.version.get().is_none() {
-                change.remember(&self.author, self.summary.clone(), Vec::new())?;
+                let version = change.remember(&self.author, self.summary.clone(), Vec::new())?;
+                if let Some(plan) = change.next.record.unfinished.clone() {
+                    // Undoing an amendment would take back the whole request with it.
+                    let effect = if self.amends.is_some() { Effect::Nothing } else { Effect::Built { plan, version } };
+                    change.next.record.turn.conclude_plan(effect);
+                }
                 self.amends.into_iter().for_each(|version| change.next.record.steps.join_to(version));
             }
             let dashboard = &mut change.next.record.work.dashboard;

@@ -19,6 +19,7 @@ use crate::ledger::Ledger;
 use crate::ports::Catalogs;
 use crate::stock::Stock;
 use crate::store::{self, Folder, List, Shelf, Store};
+use crate::turn::Turn;
 use crate::work::Work;
 use crate::{ServiceError, blocks, history};
 
@@ -50,6 +51,8 @@ pub(crate) struct Record {
     /// Each such plan that ran, with the one that it built on, oldest first.
     #[serde(default)]
     pub builds_on: Vec<(PlanHash, PlanHash)>,
+    #[serde(default)]
+    pub turn: Turn,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,7 +1,10 @@
 //! A dashboard with its review marks: what an undo puts back.
 
-use chalkline_agents::{Ending, lineage};
-use chalkline_spec::{Catalog, Dashboard, DatasetId, Definition, Kept, Layout, Mark, Review, Widget, WidgetId};
+use chalkline_agents::{Ending, guess_holds, lineage};
+use chalkline_spec::{
+    Catalog, Dashboard, DatasetId, Definition, Guess, Kept, Layout, Mark, Operation, Plan, Query, Review, Widget,
+    WidgetId,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::stock::digest;
@@ -14,9 +17,34 @@ pub(crate) struct Work {
     marks: Vec<String>,
     pub kept: Vec<Kept>,
     pub focus: Option<WidgetId>,
+    /// Each with its widget's query as that was built.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    guesses: Vec<(Guess, Query)>,
 }
 
 impl Work {
+    /// Of a plan that has just run.
+    pub fn note_guesses(&mut self, plan: &Plan) {
+        let kept = self.guesses_on(&self.dashboard, Some(plan));
+        let with_query = |guess: Guess| Some((guess.clone(), self.dashboard.widget(&guess.widget)?.query.clone()));
+        self.guesses = kept.into_iter().filter_map(with_query).collect();
+    }
+
+    /// Those that bear on `shown`, which is the dashboard as it is built or as `plan` leaves it.
+    pub fn guesses_on(&self, shown: &Dashboard, plan: Option<&Plan>) -> Vec<Guess> {
+        let planned = plan.map_or(&[][..], |plan| &plan.guesses);
+        // A new widget may have the id of one that is gone.
+        let is_added = |id: &WidgetId| {
+            let mut operations = plan.into_iter().flat_map(Plan::operations);
+            operations.any(|operation| matches!(operation, Operation::AddWidget { widget } if widget.id == *id))
+        };
+        let holds = |(guess, then): &&(Guess, Query)| {
+            let is_same = shown.widget(&guess.widget).is_some_and(|now| guess_holds(guess, then, &now.query));
+            is_same && !is_added(&guess.widget) && !planned.contains(guess)
+        };
+        self.guesses.iter().filter(holds).map(|(guess, _)| guess).chain(planned).cloned().collect()
+    }
+
     pub fn note_review(&mut self, ending: &Ending, catalog: &Catalog) {
         if let Some((review, widgets)) = &ending.review {
             self.marks = widgets.iter().map(|widget| mark(widget, catalog)).collect();
@@ -41,6 +69,7 @@ impl Work {
         let before = model.clone();
         let is_apart = |read: Vec<DatasetId>| !lineage(read, &before).contains(dataset);
         widgets.retain(|widget| is_apart(catalog.datasets_read(&widget.query)));
+        self.guesses.retain(|(_, query)| is_apart(catalog.datasets_read(query)));
         filters.retain(|filter| {
             let origin = catalog.dataset(&filter.dataset).and_then(|held| held.origin(&filter.column));
             is_apart([&filter.dataset].into_iter().chain(origin.map(|(id, _)| id)).cloned().collect())

@@ -3,7 +3,7 @@ use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
 use chalkline_spec::api::{
     self, AnswersRequest, DashboardSummary, EditRequest, Edited, FormulaRequest, FormulaResponse, KeepRequest,
-    LlmRequest, ModeRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, Sent, TextRequest,
+    LlmRequest, ModeRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, Sent, TextRequest, Typing,
     ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{DashboardId, Query, Settings, Table};
@@ -32,6 +32,15 @@ pub(super) fn routes() -> Vec<Route> {
             .takes::<AnswersRequest>(),
         route(EDITOR, Method::GET, "/dashboards/{id}/words", words, "List names and values to suggest")
             .gives::<Vec<Word>>(),
+        route(
+            EDITOR,
+            Method::GET,
+            "/dashboards/{id}/completions",
+            completions,
+            "Complete a request that is being typed",
+        )
+        .with::<Typing>()
+        .gives::<Vec<String>>(),
         route(EDITOR, Method::POST, "/dashboards/{id}/rows", rows, "Read a page of a dataset")
             .takes::<RowsRequest>()
             .gives::<RowsResponse>(),
@@ -126,6 +135,10 @@ async fn reply(Extension(service): App, Path(id): Id, Payload(request): Payload<
 
 async fn words(Extension(service): App, Path(id): Id) -> Answer<Vec<Word>> {
     service.words(&id).await.map(Json)
+}
+
+async fn completions(Extension(service): App, Path(id): Id, Options(typing): Options<Typing>) -> Answer<Vec<String>> {
+    service.completions(&id, &typing.typed).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]

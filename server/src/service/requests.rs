@@ -7,11 +7,12 @@ use chalkline_spec::api::{Activity, TextRequest};
 use chalkline_spec::wording::number;
 use chalkline_spec::{Answers, BlockKind, DashboardId, Entry, Mode, Outcome, Plan, PlanHash, Report, Status, WidgetId};
 
-use super::Service;
 use super::jobs::{Job, spawn};
 use super::running::is_barren;
 use super::talking::check_answers;
+use super::{Service, synonyms};
 use crate::session::{Basis, Change, Session, Snapshot};
+use crate::turn::Effect;
 use crate::{ServiceError, blocks};
 
 const MAX_MESSAGE_LETTERS: usize = 4_000;
@@ -27,8 +28,8 @@ impl Service {
     /// Answers a question, or plans a request and in Act mode runs it. While a plan is pending nothing runs: a request
     /// is feedback on it.
     pub fn send(&self, id: &DashboardId, message: impl Into<TextRequest>) -> Result<Job, ServiceError> {
-        let TextRequest { text, widget, builds, built_in, mode, .. } = message.into();
-        let typed = accepted(&text)?;
+        let TextRequest { text, widget, builds, built_in, mode, mends, teaches } = message.into();
+        let (typed, teaches) = (accepted(&text)?, teaches.map(synonyms::accepted).transpose()?);
         if typed.is_empty() || Intent::of(&typed) == Intent::Question("") {
             return Err(ServiceError::Invalid("The message is empty. Say what you would like to see.".to_owned()));
         }
@@ -41,7 +42,7 @@ impl Service {
             return Ok(spawn(session, async { Ok(()) }));
         }
         let (text, builds) = (to_plan.unwrap_or(&typed).to_owned(), builds || to_plan.is_some());
-        let start = session.change(|change| {
+        let (last, start) = session.change(|change| {
             if change.next.stock.sources.is_empty() && change.next.pending.is_none() && !names_outside_data(&text) {
                 return Err(ServiceError::Invalid(
                     "There is no data yet. Add a file or the sample, then ask.".to_owned(),
@@ -50,22 +51,28 @@ impl Service {
             if to_plan.is_some() {
                 change.set_mode(Mode::Plan)?;
             }
+            change.require_idle()?;
+            mends.map_or(Ok(()), |message| self.check_mendable(&change.next, message, mode))?;
+            let last = change.next.record.turn.clone();
             let mut start = self.begin(change, &typed)?;
+            change.next.record.turn.selected = if mends.is_some() { last.selected.clone() } else { widget.clone() };
             // Authority comes from the mode at the start, and the sender gave none if they saw Plan.
             start.record.mode = mode.filter(|seen| *seen == Mode::Plan).unwrap_or(start.record.mode);
-            Ok(start)
+            Ok((last, start))
         })?;
         let service = if built_in { self.clone().with_planner(Arc::new(BuiltInPlanner)) } else { self.clone() };
         Ok(spawn(session.clone(), async move {
-            let (request, widget) = match Intent::of(&text) {
-                Intent::Undo => return service.take_back(&session, &start).await,
-                Intent::Question(question) if !builds => return service.answer(&session, question, &start).await,
-                Intent::Question(question) => (question, None),
-                Intent::Request => (&*text, widget),
-            };
-            match &start.pending {
-                Some(plan) => service.replan(&session, plan, request, &start, widget, Origin::MessageBox).await,
-                None => service.take_up(&session, request, &start, widget).await,
+            if mends.is_some() {
+                return service.mend(&session, last, &text, teaches, &start).await;
+            }
+            let answered = last.answered(start.revisions);
+            let start = service.learn(&session, teaches, &start).await?;
+            let may_follow_on = answered.is_some() && widget.is_none() && !builds;
+            match if may_follow_on { Intent::after_an_answer(&text) } else { Intent::of(&text) } {
+                Intent::Undo => service.take_back(&session, &start).await,
+                Intent::Question(question) if !builds => service.answer(&session, question, answered, &start).await,
+                Intent::Question(question) => service.request(&session, question, &start, None).await,
+                Intent::Request => service.request(&session, &text, &start, widget).await,
             }
         }))
     }
@@ -78,7 +85,10 @@ impl Service {
         hash: &PlanHash,
         feedback: impl Into<TextRequest>,
     ) -> Result<Job, ServiceError> {
-        let TextRequest { text, widget, .. } = feedback.into();
+        let TextRequest { text, widget, mends, teaches, .. } = feedback.into();
+        if mends.is_some() || teaches.is_some() {
+            return Err(ServiceError::Invalid("Only a message can mend or teach. Send this as one.".to_owned()));
+        }
         let feedback = accepted(&text)?;
         let session = self.session(id)?;
         if session.snapshot().record.ledger.get(hash).is_some_and(|standing| standing.status == Status::Approved) {
@@ -166,27 +176,29 @@ impl Service {
                     return change.finish(declined(plan));
                 }
                 change.next.record.ledger.set_approval(&hash, false);
+                change.next.record.turn.effect = Effect::Planned { revised: Some(hash.clone()) };
                 change.next.record.basis = Some(Basis { plan: hash, version: None });
                 change.offer(plan)
             })
         }))
     }
 
-    async fn take_up(
+    /// Feedback on the plan that waits, or else a new request.
+    pub(super) async fn request(
         &self,
         session: &Arc<Session>,
         request: &str,
         start: &Snapshot,
         selected: Option<WidgetId>,
     ) -> Result<(), ServiceError> {
+        if let Some(plan) = &start.pending {
+            return self.replan(session, plan, request, start, selected, Origin::MessageBox).await;
+        }
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let plan = Master { planner: &*self.planner(session), inspector: &inspector }
             .plan(request, &situation(start, selected))
             .await?;
-        if is_barren(&plan) {
-            return session.change(|change| change.finish(declined(plan)));
-        }
-        self.run_or_offer(session, plan, start).await
+        self.carry_out(session, plan, start).await
     }
 
     async fn replan(
@@ -205,20 +217,24 @@ impl Service {
             && plan.leaves().iter().all(|step| step.change.is_none())
             && (&plan.slots, &plan.deferred) == (&earlier.slots, &earlier.deferred);
         session.change(|change| {
-            if origin == Origin::Panel || !is_same {
-                return change.offer(plan);
+            if origin == Origin::MessageBox && is_same {
+                return keep_waiting(change, earlier, plan);
             }
-            let news = plan.unmet.iter().filter(|part| !earlier.unmet.contains(part));
-            let news = news.chain(plan.assumptions.iter().filter(|note| !earlier.assumptions.contains(note)));
-            let waiting = format!(
-                "Version {} is still waiting, and nothing runs until you approve or abandon it.",
-                earlier.version
-            );
-            change.next.record.activity = Activity::Idle;
-            let text = news.cloned().chain([waiting]).collect::<Vec<_>>().join(" ");
-            change.say(Entry::Reply { text, read_as: plan.read_as, offers: plan.offers })
+            change.next.record.turn.effect = Effect::Planned { revised: start.record.pending.clone() };
+            change.offer(plan)
         })
     }
+}
+
+/// Says what came of words that would have made `plan`, and leaves `earlier` waiting.
+pub(super) fn keep_waiting(change: &mut Change, earlier: &Plan, plan: Plan) -> Result<(), ServiceError> {
+    let news = plan.unmet.iter().filter(|part| !earlier.unmet.contains(part));
+    let news = news.chain(plan.assumptions.iter().filter(|note| !earlier.assumptions.contains(note)));
+    let waiting =
+        format!("Version {} is still waiting, and nothing runs until you approve or abandon it.", earlier.version);
+    change.next.record.activity = Activity::Idle;
+    let text = news.cloned().chain([waiting]).collect::<Vec<_>>().join(" ");
+    change.say(Entry::Reply { text, read_as: plan.read_as, offers: plan.offers })
 }
 
 pub(super) fn accepted(text: &str) -> Result<String, ServiceError> {

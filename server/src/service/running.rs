@@ -11,6 +11,7 @@ use super::jobs::{Job, spawn};
 use super::requests::{declined, situation};
 use crate::ports::{Authority, RunWriter};
 use crate::session::{Basis, Change, Session, Snapshot};
+use crate::turn::Effect;
 use crate::{ServiceError, blocks};
 
 impl Service {
@@ -77,13 +78,17 @@ impl Service {
     }
 
     /// Runs a new plan at once if it was asked for in Act mode and nothing stands in its way. Otherwise it waits.
-    pub(super) async fn run_or_offer(
+    pub(super) async fn carry_out(
         &self,
         session: &Arc<Session>,
         plan: Plan,
         start: &Snapshot,
     ) -> Result<(), ServiceError> {
+        if is_barren(&plan) {
+            return session.change(|change| change.finish(declined(plan)));
+        }
         let authority = session.change(|change| {
+            change.next.record.turn.effect = Effect::Planned { revised: None };
             // Authority comes from the mode in which the request was sent, so a toggle while planning approves nothing.
             let authority = Authority::of(start).ok().filter(|authority| authority.check(&change.next).is_ok());
             let authority = authority.filter(|_| blocks::of(&plan, &change.next).is_empty());
@@ -93,7 +98,7 @@ impl Service {
                 change.next.record.unfinished = Some(change.shelf.add_plan(&plan)?);
                 return Ok(authority);
             }
-            offer_or_decline(change, Plan { asks_permission: authority.is_some(), ..plan.clone() }).map(|()| None)
+            change.offer(Plan { asks_permission: authority.is_some(), ..plan.clone() }).map(|()| None)
         });
         match authority? {
             Some(authority) => self.build(session, &plan, authority).await,
@@ -121,6 +126,7 @@ impl Service {
         session.change(|change| {
             let work = &mut change.next.record.work;
             work.note_review(&ending, built.catalog());
+            work.note_guesses(plan);
             work.focus = focus_of(plan)
                 .or_else(|| work.focus.take().filter(|_| plan.steps.iter().all(|step| step.widgets().is_empty())));
             let version = writer.version.get().copied();
@@ -145,5 +151,6 @@ fn start_afresh(change: &mut Change, hash: &PlanHash, plan: &Plan) -> Result<(),
     change.next.record.work.focus = None;
     change.say(Entry::ConversationStarted)?;
     change.say(Entry::Message { text: plan.request.clone() })?;
+    change.next.record.turn.effect = Effect::Planned { revised: None };
     change.say(Entry::PlanReady { hash: hash.clone(), plan: Box::new(plan.clone()) })
 }

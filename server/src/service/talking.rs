@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use chalkline_agents::{Conversation, Master, PortError};
+use chalkline_agents::{Answered, Conversation, Master, PortError, completions};
 use chalkline_spec::api::{Activity, Asking, Word};
 use chalkline_spec::{Answers, Choice, DashboardId, DataType, Dimension, Entry, Measure, Query, Role, Sort};
 
@@ -14,9 +14,13 @@ use crate::ServiceError;
 use crate::history::Direction;
 use crate::ports::Authority;
 use crate::session::{Change, Session, Snapshot};
+use crate::turn::Effect;
 
 const WORDS_PER_COLUMN: u32 = 2_000;
 const MOST_WORDS: usize = 20_000;
+const MOST_COMPLETIONS: usize = 5;
+/// Past this, a message is no longer one request that could be completed.
+const MOST_TYPED_LETTERS: usize = 200;
 
 /// A session's conversation, in which the master can also wait for answers.
 pub(super) struct Dialogue {
@@ -91,13 +95,16 @@ impl Service {
         &self,
         session: &Arc<Session>,
         question: &str,
+        earlier: Option<Box<Answered>>,
         start: &Snapshot,
     ) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let master = Master { planner: &*self.planner(session), inspector: &inspector };
-        let answer = master.answer(question, &situation(start, None)).await?;
+        let (answer, own) = master.answer(question, earlier.as_deref(), &situation(start, None)).await?;
         session.change(|change| {
             change.next.record.activity = Activity::Idle;
+            let (own, revisions) = (own.map(Box::new), start.revisions);
+            change.next.record.turn.effect = Effect::Answered { earlier, own, revisions };
             change.say(Entry::Answer(answer))
         })
     }
@@ -135,6 +142,19 @@ impl Service {
             change.next.record.activity = Activity::Idle;
             change.say(Entry::reply(text))
         })
+    }
+
+    /// Whole requests that go on from what is typed, for the dashboard on show.
+    pub async fn completions(&self, id: &DashboardId, typed: &str) -> Result<Vec<String>, ServiceError> {
+        let (session, typed) = (self.session(id)?, typed.trim_start().to_owned());
+        if typed.is_empty() || typed.chars().count() > MOST_TYPED_LETTERS {
+            return Ok(Vec::new());
+        }
+        let snapshot = session.snapshot();
+        let (shown, inspector) = self.view(&session, &snapshot, snapshot.record.pending.as_ref()).await?;
+        let catalog = inspector.catalog().clone();
+        let found = tokio::task::spawn_blocking(move || completions(&typed, &catalog.datasets, &shown));
+        Ok(found.await.map_err(std::io::Error::other)?.into_iter().take(MOST_COMPLETIONS).collect())
     }
 
     /// The names and values that a request can use, for suggestions while typing. Names come first.

@@ -40,7 +40,6 @@ impl Service {
             reading: source.reading.clone(),
         };
         Ok(State {
-            guesses: Vec::new(),
             id: id.clone(),
             sequence: snapshot.sequence,
             mode: record.mode,
@@ -54,6 +53,7 @@ impl Service {
             suggestions: suggested_recipes(catalog, &work.dashboard.model),
             mends: sources.iter().flat_map(mends).collect(),
             doubts: troubles::doubts(sources, shown, planned.catalog()),
+            guesses: work.guesses_on(shown, snapshot.pending.as_deref()),
             checked: work.still_checked(catalog),
             review: work.review.clone(),
             reviewed: work.still_reviewed(catalog),

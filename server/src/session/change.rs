@@ -7,6 +7,7 @@ use super::Snapshot;
 use crate::ServiceError;
 use crate::stock::Stock;
 use crate::store::{List, Shelf};
+use crate::turn::{Effect, Turn};
 
 /// Changes that commit together, or not at all.
 pub(crate) struct Change<'a> {
@@ -18,6 +19,9 @@ impl Change<'_> {
     pub fn say(&mut self, entry: Entry) -> Result<(), ServiceError> {
         self.next.sequence = self.shelf.push(List::Events, &entry)?;
         self.next.record.ledger.hear(&entry, &self.next.settings);
+        if let Entry::Message { .. } = entry {
+            self.next.record.turn = Turn { message: self.next.sequence, ..Turn::default() };
+        }
         Ok(())
     }
 
@@ -73,6 +77,7 @@ impl Change<'_> {
     pub fn abandon(&mut self, version: u32) -> Result<(), ServiceError> {
         let record = &mut self.next.record;
         record.basis.take().into_iter().for_each(|basis| record.ledger.set_approval(&basis.plan, true));
+        record.turn.conclude_plan(Effect::Nothing);
         self.clear_pending();
         self.say(Entry::PlanAbandoned { version })
     }
