@@ -3,6 +3,7 @@
 mod facts;
 mod look_ups;
 mod pass;
+mod reading;
 mod repair;
 mod report;
 mod review;
@@ -12,6 +13,7 @@ use chalkline_spec::{DatasetId, Entry};
 use leptos::html;
 use leptos::prelude::*;
 pub use pass::Progress;
+pub use reading::{Offers, guessed};
 pub use review::{KeepButton, verdict_icon};
 
 use crate::controls::{Disclosure, on_resize};
@@ -55,6 +57,13 @@ pub fn Conversation() -> impl IntoView {
             following.set_value(true);
         }
     };
+    // The suggestions close when the message box loses the focus, which would move a button from under its click.
+    let pressed = |event: web_sys::MouseEvent| {
+        let is_on_button = matches!(event_target::<web_sys::Element>(&event).closest("button"), Ok(Some(_)));
+        if is_on_button && matches!(document().query_selector("#suggestions > li"), Ok(Some(_))) {
+            event.prevent_default();
+        }
+    };
     let working = move || match activity.get() {
         Activity::Idle => None,
         Activity::Planning if session.state.read().asking.is_some() => None,
@@ -70,6 +79,7 @@ pub fn Conversation() -> impl IntoView {
             tabindex="0"
             node_ref=scroller
             on:scroll=scrolled
+            on:mousedown=pressed
             on:pointerdown=move |_| following.set_value(false)
             on:keydown=move |_| following.set_value(false)
             on:wheel=move |event| following.update_value(|following| *following &= event.delta_y() >= 0.0)
@@ -117,9 +127,9 @@ fn entry_view(session: Session, position: usize) -> Option<AnyView> {
         Entry::ModeChanged { .. } | Entry::StepDone { .. } => return None,
         Entry::LookUp(_) if follows_look_up => return None,
         Entry::LookUp(_) => view! { <look_ups::LookUps position /> }.into_any(),
-        Entry::Message { text } => view! { <p class="said">{text}</p> }.into_any(),
-        Entry::Reply { text, .. } => view! { <p class="reply">{text}</p> }.into_any(),
-        Entry::Answer(answer) => view! { <facts::Answered answer /> }.into_any(),
+        Entry::Message { text } => view! { <reading::Said position text /> }.into_any(),
+        Entry::Reply { text, .. } => view! { <p class="reply">{text}</p><Offers position /> }.into_any(),
+        Entry::Answer(answer) => view! { <facts::Answered position answer /> }.into_any(),
         Entry::Chose { question, option } => {
             view! { <p class="said"><span class="muted">{question}</span>" "{option}</p> }.into_any()
         }

@@ -13,6 +13,7 @@ use super::plot::Plot;
 use super::table::RowTable;
 use super::title::TitleBox;
 use super::{Picks, Results, Rows, grid_area};
+use crate::conversation::guessed;
 use crate::data::WidgetDoubts;
 use crate::session::Session;
 
@@ -54,6 +55,10 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
     let step = Memo::new(move |_| session.pending.read().as_ref()?.plan.position_of(&id.read_value()));
     let has_numbers = Memo::new(move |_| drawn.read().as_ref().is_some_and(|(widget, _)| widget.kind != Kind::Text));
     let reads_own_sql = Memo::new(move |_| result.read().as_ref().is_some_and(|result| result.reads_own_sql));
+    let guesses = session.watch(move |state| {
+        let own = state.guesses.iter().filter(|guess| guess.widget == *id.read_value());
+        own.map(|guess| guess.text.clone()).collect::<Vec<_>>()
+    });
     let is_text = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Text));
     let (arranger, picks) = (expect_context::<Arranger>(), Picks::current());
     let place = Memo::new(move |_| arranger.place(&id.read_value()));
@@ -126,6 +131,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Drawn(kind) => drawing(kind, drawn),
             }}
             <Show when=move || reads_own_sql.get()><p class="card-sql clipped" role="note" title=SQL_NOT_CHECKED>{SQL_NOT_CHECKED}</p></Show>
+            {move || guessed("card-guess clipped", &guesses.read())}
             <WidgetDoubts id=id.get_value() />
             <Show when=move || session.is_editable()><Handle id=id.get_value() title resizes=true /></Show>
         </figure>

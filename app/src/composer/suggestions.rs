@@ -2,13 +2,17 @@ use chalkline_spec::api::Word;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
+use crate::controls::{Glyph, Icon, after_a_pause};
 use crate::session::Session;
 
 const MOST_SHOWN: usize = 6;
 const LONGEST_NAME_WORDS: usize = 4;
 const FEWEST_LETTERS: usize = 2;
+const MOST_REQUESTS: usize = 3;
+/// The server completes nothing longer.
+const MOST_LETTERS: usize = 200;
 
-/// Column names and values that complete what is being typed.
+/// Column names and values that complete the word being typed, then requests that complete the whole message.
 #[derive(Clone, Copy)]
 pub struct Suggestions {
     text: RwSignal<String>,
@@ -40,12 +44,44 @@ impl Suggestions {
                 )
             }
         });
-        let found = Memo::new(move |_| {
-            let words = words.read();
-            let words = words.as_ref().and_then(Option::as_ref).filter(|_| is_typing.get());
-            words.map(|words| completions(&text.read(), words)).unwrap_or_default()
+        let typed = after_a_pause(Memo::new(move |_| {
+            let text = text.read();
+            let is_worth_it = (FEWEST_LETTERS..=MOST_LETTERS).contains(&text.trim().chars().count());
+            (is_typing.get() && is_worth_it).then(|| text.clone())
+        }));
+        let requests = LocalResource::new(move || {
+            let (typed, client) = (typed.get(), session.client());
+            async move { Some((client.completions(typed.as_ref()?).await.ok()?, typed?)) }
         });
-        Effect::watch(move || found.track(), move |(), _, _| current.set(None), false);
+        let found = Memo::new(move |_| {
+            if !is_typing.get() {
+                return Vec::new();
+            }
+            let (text, words) = (text.read(), words.read());
+            let words = words.as_ref().and_then(Option::as_ref);
+            let mut found = words.map(|words| completions(&text, words)).unwrap_or_default();
+            if let Some(Some((requests, asked))) = &*requests.read() {
+                // Those for earlier text stay while they still fit, so that the list does not flicker.
+                let typed = text.trim().to_lowercase();
+                let fits = |request: &&String| {
+                    let request = request.to_lowercase();
+                    request != typed && (*asked == *text || !typed.is_empty() && request.starts_with(&typed))
+                };
+                let whole = |request: &String| (0, Word { text: request.clone(), note: String::new() });
+                found.extend(requests.iter().filter(fits).take(MOST_REQUESTS).map(whole));
+            }
+            found
+        });
+        // Requests arrive late and go last, which must not move the highlight from a word.
+        Effect::watch(
+            move || found.get(),
+            move |now, before, _| {
+                let is_in_place = |at: &usize| before.is_some_and(|before| before.get(*at) == now.get(*at));
+                current.set(current.get_untracked().filter(is_in_place));
+            },
+            false,
+        );
+        Effect::watch(move || text.track(), move |(), _, _| current.set(None), false);
         Self { text, found, current, is_typing }
     }
 
@@ -62,7 +98,11 @@ impl Suggestions {
             _ if count == 0 || event.is_composing() || event.shift_key() => return false,
             ("ArrowDown", _) => self.current.set(Some(current.map_or(0, |at| (at + 1) % count))),
             ("ArrowUp", _) => self.current.set(Some((current.unwrap_or(0) + count - 1) % count)),
-            ("Tab", _) | ("Enter", Some(_)) => self.accept(current.unwrap_or(0)),
+            ("Tab" | "Enter", Some(at)) => self.accept(at),
+            // Nearly any text has requests that go on from it, and Tab must still be able to leave the box.
+            ("Tab", None) if self.found.read_untracked().first().is_some_and(|(_, word)| !is_request(word)) => {
+                self.accept(0)
+            }
             ("Escape", _) => self.is_typing.set(false),
             _ => return false,
         }
@@ -75,18 +115,20 @@ impl Suggestions {
     }
 
     pub fn list(self) -> impl IntoView {
-        let option = move |(index, (_, Word { text, note })): (usize, (usize, Word))| {
+        let option = move |(index, (_, word)): (usize, (usize, Word))| {
             // Before the box can lose the focus, which closes the list.
             let accept = move |event: web_sys::MouseEvent| {
                 event.prevent_default();
                 self.accept(index);
             };
             let is_current = move || (self.current.get() == Some(index)).to_string();
+            let (is_request, Word { text, note }) = (is_request(&word), word);
             view! {
-                <li class="option" role="option" id=format!("suggestion-{index}") aria-selected=is_current on:mousedown=accept>
+                <li class="option" class:request=is_request role="option" id=format!("suggestion-{index}") aria-selected=is_current on:mousedown=accept>
+                    {is_request.then(|| view! { <Icon glyph=Glyph::Chevron /> })}
                     <span class="clipped">{text}</span>
                     <span class="muted count clipped">{note}</span>
-                    {(index == 0).then(|| view! { <kbd class="badge" aria-hidden="true">"Tab"</kbd> })}
+                    {(index == 0 && !is_request).then(|| view! { <kbd class="badge" aria-hidden="true">"Tab"</kbd> })}
                 </li>
             }
         };
@@ -96,6 +138,11 @@ impl Suggestions {
             </ul>
         }
     }
+}
+
+/// A name or a value always has a note that says what it is.
+fn is_request(suggestion: &Word) -> bool {
+    suggestion.note.is_empty()
 }
 
 /// The words that go on from the longest ending of the text that any does. `words` come with their lower case.

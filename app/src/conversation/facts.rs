@@ -2,6 +2,7 @@ use chalkline_spec::api::TextRequest;
 use chalkline_spec::{Answer, Fact, wording};
 use leptos::prelude::*;
 
+use super::{Offers, guessed};
 use crate::controls::{Disclosure, Glyph, Icon};
 use crate::plan::Caveats;
 use crate::session::Session;
@@ -38,15 +39,16 @@ pub fn FactLine(fact: Fact, #[prop(optional)] is_open: bool) -> impl IntoView {
 }
 
 #[component]
-pub fn Answered(answer: Answer) -> impl IntoView {
+pub fn Answered(position: usize, answer: Answer) -> impl IntoView {
     let session = Session::current();
-    let Answer { question, facts, is_checked, assumptions, unmet, .. } = answer;
+    let Answer { question, facts, is_checked, assumptions, unmet, guesses, .. } = answer;
     let add = move |_| session.send(session.message(TextRequest { builds: true, ..question.as_str().into() }));
     let mark = if is_checked {
         view! { <span class="check-mark good" title="Worked out again from the rows."><Icon glyph=Glyph::Tick />"Checked"</span> }.into_any()
     } else {
         view! { <span class="check-mark muted">"Not checked"</span> }.into_any()
     };
+    let guesses = if facts.is_empty() { Vec::new() } else { guesses };
     let foot = (!facts.is_empty()).then(|| {
         view! {
             <div class="split">
@@ -57,8 +59,10 @@ pub fn Answered(answer: Answer) -> impl IntoView {
     });
     view! {
         <section class="entry-card answer" aria-label="Answer">
+            {guessed("guessed", &guesses)}
             {facts.into_iter().map(|fact| view! { <FactLine fact is_open=true /> }).collect_view()}
             <Caveats unmet_heading="Not answered" unmet assumptions />
+            <Offers position />
             {foot}
         </section>
     }

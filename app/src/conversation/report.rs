@@ -2,6 +2,7 @@ use chalkline_spec::api::TextRequest;
 use chalkline_spec::{Entry, Outcome, Report};
 use leptos::prelude::*;
 
+use super::Offers;
 use super::facts::FactLine;
 use crate::data::Examples;
 use crate::plan::Caveats;
@@ -14,7 +15,8 @@ const FOLLOW_UPS: usize = 2;
 #[component]
 pub fn Finished(position: usize, report: Report) -> impl IntoView {
     let session = Session::current();
-    let Report { outcome, summary, facts, assumptions, unmet, unresolved, .. } = report;
+    let Report { outcome, summary, facts, assumptions, unmet, unresolved, offers, .. } = report;
+    let has_offers = !offers.is_empty();
     let built_something = session.entries.with_untracked(|entries| {
         let earlier = entries.iter().take(position).rev();
         earlier.take_while(|entry| !ends_a_change(entry)).any(|entry| matches!(entry, Entry::StepDone { .. }))
@@ -39,19 +41,23 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
         Outcome::Stopped => Some(("notice warn", "Stopped")),
         Outcome::Declined => Some(("notice warn", "Nothing was built")),
     };
+    // One notice is enough where the reasons say it all.
+    let is_refusal = outcome == Outcome::Declined && !unmet.is_empty();
+    let unmet_heading = if is_refusal { "Nothing was built" } else { "Not built" };
     let failing = (!unresolved.is_empty()).then(|| {
         view! { <ul class="bullets">{unresolved.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul> }
     });
     view! {
         <div class="report">
-            <div class=verdict.map(|(class, _)| class)>
+            <div class=verdict.map(|(class, _)| class) hidden=is_refusal>
                 {verdict.map(|(_, heading)| view! { <strong>{heading}</strong> })}
                 <p class="reply">{summary}</p>
                 {failing}
                 {offer}
             </div>
             {facts.into_iter().map(|fact| view! { <FactLine fact /> }).collect_view()}
-            <Caveats unmet_heading="Not built" unmet assumptions />
+            <Caveats unmet_heading unmet assumptions />
+            <Offers position />
             <Show when=move || is_latest.get() && session.pending.read().is_none()>
                 <div class="actions">
                     <Show when=move || can_resume.get()>
@@ -59,7 +65,7 @@ pub fn Finished(position: usize, report: Report) -> impl IntoView {
                             "Resume"
                         </button>
                     </Show>
-                    <Show when=move || !session.shown.read().widgets.is_empty()>
+                    <Show when=move || !has_offers && !session.shown.read().widgets.is_empty()>
                         <Examples most=FOLLOW_UPS />
                     </Show>
                     <Show when=move || can_undo.get()>

@@ -29,7 +29,7 @@ pub fn Columns(dataset: Memo<Dataset>, source: Memo<Option<SourceSummary>>) -> i
                 <td class="number">{wording::number(column.profile.distinct)}</td>
                 <td class="number" class:muted=blanks == 0>{wording::number(blanks)}</td>
                 <td>{spread(&column.profile)}</td>
-                <td class="values"><div title=values.clone()>{values.clone()}</div>{meaning(&column)}</td>
+                <td class="values"><div title=values.clone()>{values.clone()}</div>{meaning(&column)}{also_called(&column)}</td>
                 <td class="row-actions">
                     <button class="icon-button" aria-label=format!("Edit {}", column.name) on:click=edit>
                         <Icon glyph=Glyph::Pencil />
@@ -64,6 +64,11 @@ pub fn Columns(dataset: Memo<Dataset>, source: Memo<Option<SourceSummary>>) -> i
             {edited.get().map(|column| view! { <ColumnForm open dataset=dataset.get() column source=source.get() /> })}
         </Dialog>
     }
+}
+
+fn also_called(column: &Column) -> impl IntoView + use<> {
+    let words = wording::listed(column.synonyms.iter().map(|synonym| format!("“{synonym}”")), "or");
+    (!words.is_empty()).then(|| view! { <p class="meaning">"Also called "{words}</p> })
 }
 
 /// Each fact of the semantic model, over its evidence.

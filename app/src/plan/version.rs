@@ -5,6 +5,7 @@ use super::Caveats;
 use super::dialog::FullPlan;
 use super::tree::StepTree;
 use crate::controls::Disclosure;
+use crate::conversation::Offers;
 use crate::session::Session;
 
 /// The plan at `position` in the conversation: in full while it waits for an answer, and folded afterwards.
@@ -27,7 +28,7 @@ pub fn PlanVersion(position: usize, hash: PlanHash, plan: Plan) -> impl IntoView
             <div class="plan">
                 <h2 class="divider">{heading}</h2>
                 <StepTree plan pointed=session.pointed editing=hash.get_value() />
-                <Notes hash=hash.get_value() plan choices=plan.read_value().choices.clone() />
+                <Notes position hash=hash.get_value() plan choices=plan.read_value().choices.clone() />
             </div>
         }
         .into_any(),
@@ -50,7 +51,14 @@ fn fate_of(plan: &Plan, later: &Entry) -> Option<&'static str> {
 }
 
 #[component]
-fn Notes(hash: PlanHash, plan: StoredValue<Plan>, #[prop(optional)] choices: Vec<Choice>) -> impl IntoView {
+fn Notes(
+    /// Its place in the conversation, while it waits.
+    #[prop(optional)]
+    position: Option<usize>,
+    hash: PlanHash,
+    plan: StoredValue<Plan>,
+    #[prop(optional)] choices: Vec<Choice>,
+) -> impl IntoView {
     let Plan { unmet, assumptions, impact, deferred, steps, .. } = plan.get_value();
     let notice = |class: &'static str, heading: &'static str, lines: Vec<String>| {
         let items = lines.iter().map(|line| view! { <li>{line.clone()}</li> }).collect_view();
@@ -65,6 +73,7 @@ fn Notes(hash: PlanHash, plan: StoredValue<Plan>, #[prop(optional)] choices: Vec
         {notice("assumptions", "Planned once the data is here", deferred)}
         {notice("notice warn", "Impact", impact)}
         <Caveats unmet_heading="Not in this plan" unmet assumptions choices />
+        {position.map(|position| view! { <Offers position /> })}
         <FullPlan hash plan label="View full plan" />
     }
 }

@@ -127,6 +127,10 @@ impl Client {
         fetch(Request::get(&format!("{}/words", self.base)).build()).await
     }
 
+    pub async fn completions(&self, typed: &str) -> Answer<Vec<String>> {
+        fetch(Request::get(&format!("{}/completions?typed={}", self.base, encode_uri_component(typed))).build()).await
+    }
+
     pub async fn rows(self, request: RowsRequest) -> Answer<RowsResponse> {
         fetch(Request::post(&format!("{}/rows", self.base)).json(&request)).await
     }
