@@ -16,6 +16,7 @@ mod facts;
 mod fetching;
 mod following;
 mod gate;
+mod guesses;
 mod highlights;
 mod impact;
 mod inputs;
@@ -41,6 +42,7 @@ mod steps;
 mod survey;
 mod ticking;
 
+pub use answer::Answered;
 pub use basis::{Preview, lineage, preview};
 pub use builtin::{
     BuiltInPlanner, ExplainedLink, ExplainedReading, Explanation, completions, example_requests, explain,
@@ -53,6 +55,7 @@ pub use executor::Ending;
 pub use fetching::names_outside_data;
 pub use following::follow_meanings;
 pub use gate::filter_misfit;
+pub use guesses::guess_holds;
 pub use inspector::Inspector;
 pub use intent::Intent;
 pub use master::{Master, Situation, focus_of};
