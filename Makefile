@@ -41,7 +41,7 @@ lint: setup e2e/node_modules $(PYTHON_TOOLS)/installed
 	npm --prefix e2e run lint
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache
 	$(PYTHON_TOOLS)/bin/ruff format --no-cache --check
-	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy bench
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy bench evaluation
 	scripts/debian-package shellcheck
 	shellcheck .ci/run scripts/*
 
@@ -60,7 +60,7 @@ e2e/node_modules: e2e/package-lock.json
 	npm --prefix e2e ci --no-audit --no-fund
 	@touch $@
 
-$(PYTHON_TOOLS)/installed: bench/requirements.txt
+$(PYTHON_TOOLS)/installed: bench/requirements.txt evaluation/requirements.txt
 	python3 -m venv $(PYTHON_TOOLS)
-	$(PYTHON_TOOLS)/bin/pip install -q -r $<
+	$(PYTHON_TOOLS)/bin/pip install -q $(addprefix -r ,$^)
 	@touch $@

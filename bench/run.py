@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import peer
+import understanding
 from analyses import ANALYSES, LEAST_QUANTITIES
 from product import Server, Viewer, serving
 from workload import CHARTS, Answers, Key, Rows, Selection, trace
@@ -163,6 +164,16 @@ def compare_analyses(ours: list[list[tuple[float, Rows]]], theirs: list[list[tup
         row(analysis.title, ranges[0], ranges[1], ratio, 1)
 
 
+def planning(binary: Path) -> None:
+    print("| On 200 columns | Median | Longest | Target |\n|---|---|---|---|")
+    for work, seconds in zip(
+        ["A request", "Nonsense, or 4,000 characters"], understanding.measure(binary), strict=True
+    ):
+        verdict = "met" if max(seconds) < 0.3 else "**missed**"
+        print(f"| {work} | {shown(statistics.median(seconds))} | {shown(max(seconds))} | under 300 ms: {verdict} |")
+    print(flush=True)
+
+
 def side_by_side(binary: Path, data: Path) -> None:
     csv = lineitem(data, "csv", SCALE)
     with tempfile.TemporaryDirectory(dir=data) as folder:
@@ -220,5 +231,11 @@ if __name__ == "__main__":
     parser.add_argument("binary", type=Path)
     parser.add_argument("--data", type=Path, default=Path.home() / ".cache/chalkline/bench", help="for generated files")
     parser.add_argument("--growth", action="store_true", help="measure ten times the rows instead; needs 20 GB of disk")
+    parser.add_argument("--planner", action="store_true", help="measure only the planner")
     arguments = parser.parse_args()
-    (growth if arguments.growth else side_by_side)(arguments.binary, arguments.data)
+    if arguments.growth:
+        growth(arguments.binary, arguments.data)
+    else:
+        planning(arguments.binary)
+        if not arguments.planner:
+            side_by_side(arguments.binary, arguments.data)
