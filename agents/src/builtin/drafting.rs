@@ -1,6 +1,7 @@
 //! Works through a message part by part: a command, a whole dashboard, or a widget to make or change.
 
 pub mod bench;
+mod changes;
 mod commands;
 mod controls;
 pub mod defining;
@@ -10,6 +11,7 @@ pub mod examples;
 pub mod explaining;
 mod noting;
 mod parts;
+mod purpose;
 mod reference;
 mod requests;
 mod topic;

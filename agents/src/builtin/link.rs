@@ -1,7 +1,9 @@
 //! Proposes what each run of words may stand for. A run may have many links, and none of them uses it up.
 
+mod amounts;
 mod calendar;
 pub mod glossary;
+mod guesses;
 mod names;
 pub mod stakes;
 mod values;
@@ -103,11 +105,12 @@ impl<'a> Lattice<'a> {
         };
         let terms = glossary.terms(&lattice.tokens);
         names::link(&mut lattice, glossary, &terms);
+        amounts::link(&mut lattice, glossary);
         values::link(&mut lattice, glossary, &terms);
         lattice.link_cues();
         lattice.link_numbers();
         calendar::link(&mut lattice);
-        names::guess(&mut lattice);
+        guesses::link(&mut lattice);
         lattice.weigh_splits();
         let (quotes, brackets) = (lattice.quotes.clone(), lattice.brackets.clone());
         lattice.links.retain(|link| {

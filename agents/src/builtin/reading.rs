@@ -2,12 +2,15 @@
 
 mod accounting;
 mod calendar;
+mod conversion;
+mod defaults;
 mod figures;
 mod frame;
 mod groups;
 mod looks;
 mod lowering;
 mod measures;
+mod nesting;
 mod selection;
 pub mod sentence;
 mod time;
@@ -158,8 +161,8 @@ pub fn readings<'a>(grammar: &Grammar<'a>, cover: &Cover<'a>, setting: Setting) 
             groups::gather,
             looks::plot,
             selection::test,
-            measures::complete,
-            measures::nest,
+            defaults::complete,
+            nesting::nest,
             windows::share,
             windows::sequence,
             selection::rank,
@@ -167,7 +170,7 @@ pub fn readings<'a>(grammar: &Grammar<'a>, cover: &Cover<'a>, setting: Setting) 
             measures::judge,
             groups::judge,
             time::bind,
-            measures::convert,
+            conversion::convert,
         ],
     };
     let start = vec![Frame::new(&sheet)];

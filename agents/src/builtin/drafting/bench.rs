@@ -6,6 +6,7 @@ use chalkline_spec::{
     Ask, Calculation, Column, Dataset, DatasetId, Derived, Filter, FilterKind, Form, Kind, Plan, Reshape, Widget,
     WidgetId,
 };
+use chrono::NaiveDate;
 
 use super::design;
 use crate::builtin::english::cue::Cue;
@@ -15,7 +16,6 @@ use crate::builtin::ranking::Scene;
 use crate::builtin::schema::columns;
 use crate::builtin::widget::{grid, preserving, titles};
 use crate::{Brief, Draft, Ids};
-use chrono::NaiveDate;
 
 #[derive(Clone)]
 pub struct Bench<'a> {

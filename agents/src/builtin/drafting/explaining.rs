@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::{Dashboard, Table, Widget};
+use chalkline_spec::{Dashboard, Table, Widget, wording};
 use chrono::NaiveDate;
 
 use super::bench::Bench;
@@ -12,6 +12,7 @@ use crate::builtin::english::words::tokenise;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::Item;
 use crate::builtin::link::Sense;
+use crate::builtin::link::glossary::Glossary;
 use crate::builtin::reading::{Purpose, Setting, sentence};
 use crate::builtin::schema::tables::Tables;
 use crate::{Brief, Ids, Inspector, PortError};
@@ -78,11 +79,7 @@ pub async fn explain(
     Ok(explanations)
 }
 
-fn explained<'a>(
-    words: &str,
-    bench: &Bench<'a>,
-    glossaries: &[crate::builtin::link::glossary::Glossary<'a>],
-) -> (Explanation, Vec<Vec<Widget>>) {
+fn explained<'a>(words: &str, bench: &Bench<'a>, glossaries: &[Glossary<'a>]) -> (Explanation, Vec<Vec<Widget>>) {
     let ranking =
         bench.scene(glossaries).rank(words, Setting { purpose: Purpose::Request, widget: None, today: bench.today });
     let mut links = Vec::new();
@@ -102,7 +99,7 @@ fn explained<'a>(
                     if link.evidence.has(Feature::Wildcard) { ", by a guess" } else { "" }
                 ),
                 Sense::Values(column, values) => {
-                    format!("{} in {}", chalkline_spec::wording::listed(values, "or"), column.name)
+                    format!("{} in {}", wording::listed(values, "or"), column.name)
                 }
                 Sense::Text(column, _) => format!("text within {}", column.name),
                 Sense::Number(number) => format!("number {}", number.value),

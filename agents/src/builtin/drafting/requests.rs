@@ -1,8 +1,10 @@
 //! Follows a part of a message that asks for a widget, or for a change to one.
 
-use chalkline_spec::{Ask, Condition, Dataset, Kind, Need, Query, Widget, WidgetId, wording};
+use chalkline_spec::{Condition, Dataset, Kind, Query, Widget, WidgetId, wording};
 
 use super::bench::Bench;
+use super::changes::{apply, ask, concerned, implied};
+use super::purpose::{adds_a_widget, purpose, swapped};
 use super::{Setback, commands, reference};
 use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::english::message::{Message, Piece};
@@ -13,8 +15,8 @@ use crate::builtin::reading::{Purpose, Setting};
 use crate::builtin::schema::tables::source_column;
 use crate::builtin::schema::{Refusal, columns};
 use crate::builtin::widget::amend::{Amendment, Mode};
+use crate::builtin::widget::chart;
 use crate::builtin::widget::outline::{Look, Outline};
-use crate::builtin::widget::{chart, moving};
 
 pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<'a>]) -> Result<(), Setback> {
     let is_titled = |index: &usize| {
@@ -104,98 +106,6 @@ pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossa
     Ok(apply(bench, &targets, &amendment, message.text)?)
 }
 
-fn is_for_all(message: &Message) -> bool {
-    let is_all = |index: usize| {
-        message.says(index, &["everything", "everywhere", "every chart", "each chart"])
-            || message.says(index, &["all"])
-                && message
-                    .from(index + 1)
-                    .pieces
-                    .iter()
-                    .take(3)
-                    .all(|piece| piece.is_chart_noun() || piece.is_glue() || piece.is_joint())
-    };
-    (0..message.pieces.len()).any(is_all)
-}
-
-/// "add a pie of…".
-fn adds_a_widget(message: &Message) -> bool {
-    let opening = message.opening();
-    let is_part = message
-        .pieces
-        .iter()
-        .flat_map(|piece| piece.cues)
-        .any(|cue| matches!(cue, Cue::It | Cue::Split | Cue::TrendLine | Cue::Extra(_) | Cue::Window(_)));
-    message.opens_with(Cue::Verb(Verb::Add)) && message.says(opening + 1, &["a", "an", "another"]) && !is_part
-}
-
-/// How surely the words are about a widget that is there.
-pub fn purpose(message: &Message) -> Purpose {
-    let opening = message.opening();
-    let is_pronoun = |index: usize| {
-        message.says(
-            index,
-            &["it", "this", "that", "them", "those", "these", "this one", "that one", "this chart", "that chart"],
-        )
-    };
-    let is_object = |index: usize| {
-        is_pronoun(index)
-            && (index <= opening + 1
-                || message.is(index - 1, Cue::To)
-                || message.pieces[index - 1].class() == Some(crate::builtin::english::vocabulary::Class::Light)
-                    && index + 1 == message.pieces.len())
-            && !message.from(index + 1).pieces.first().is_some_and(|next| {
-                next.cues.iter().any(|cue| matches!(cue, Cue::Period(_))) || next.words.starts_with("data")
-            })
-    };
-    let changes = message.says(opening, &["change", "switch", "replace", "swap", "same", "the same", "same thing"])
-        && !message.is(opening + 1, Cue::In) | message.says(opening, &["same", "the same"])
-        && !message.is(opening + 1, Cue::Of);
-    let has_object = (0..message.pieces.len()).any(is_object);
-    let points = message.pieces.iter().take(opening + 1).any(|piece| {
-        piece.is(Cue::It) && !is_pronoun_piece(piece)
-            || piece.is(Cue::And)
-            || matches!(&*piece.words, "use" | "actually")
-    }) || message.opens_with(Cue::Only)
-        || message
-            .pieces
-            .iter()
-            .any(|piece| piece.is(Cue::Verb(Verb::Add)) && piece.words.ends_with(" it") || piece.words == "the same");
-    match () {
-        () if changes
-            || has_object
-                && message
-                    .pieces
-                    .get(opening)
-                    .is_some_and(|piece| piece.cues.iter().any(|cue| matches!(cue, Cue::Verb(_)))) =>
-        {
-            Purpose::Change
-        }
-        () if has_object || points => Purpose::MaybeChange,
-        () => Purpose::Request,
-    }
-}
-
-fn is_pronoun_piece(piece: &Piece) -> bool {
-    matches!(&*piece.words, "it" | "this" | "that")
-}
-
-/// "replace A with B" and "change A to B" say "B instead of A".
-fn swapped(message: &Message) -> Option<String> {
-    let opening = message.opening();
-    let is_replace = message.opens_with(Cue::Verb(Verb::Replace));
-    let is_pivot = |index: &usize| message.says(*index, if is_replace { &["with", "for", "to"] } else { &["to"] });
-    let pivot = (opening + 2..message.pieces.len())
-        .find(is_pivot)
-        .filter(|_| is_replace || message.says(opening, &["change", "switch"]))?;
-    let start = message.part(0..pivot).find(Cue::From).unwrap_or(opening) + 1;
-    let outgoing = message.part(start..pivot);
-    let is_named = !outgoing.pieces.iter().all(|piece| piece.is(Cue::It) || piece.is_glue())
-        && !message.is(opening + 1, Cue::In)
-        && !outgoing.pieces.iter().any(|piece| piece.number.is_some() && message.has(Cue::From));
-    is_named.then(|| format!("{} instead of {}", message.from(pivot + 1).typed(), outgoing.typed()))
-}
-
 /// A stack of budget and actual has no total: the words must keep its parts apart.
 fn keeps_versions_apart(bench: &Bench, best: &Candidate) -> Result<(), Refusal> {
     let reading = &best.derivation.reading;
@@ -257,104 +167,4 @@ fn put(
         bench.assume([format!("“{}” is already there, so nothing is added for “{words}”.", twin.title)]);
     }
     twin.id
-}
-
-/// The widgets that hold what is going out.
-fn concerned(bench: &Bench, message: &Message, amendment: &Amendment) -> Result<Vec<WidgetId>, Refusal> {
-    let (new, old) = (amendment.incoming, amendment.outgoing);
-    let mut found: Vec<&Widget> =
-        bench.draft.dashboard.widgets.iter().filter(|widget| amendment.concerns(widget)).collect();
-    // In "margin by category, not profit", the part that stays says which chart is meant.
-    let shares_rest = |widget: &&Widget| match old.measures.is_empty() {
-        true => new
-            .measures
-            .iter()
-            .all(|measure| widget.query.measures.first().is_some_and(|own| own.calculation == measure.calculation)),
-        false => new.groupings.iter().all(|grouping| widget.query.dimensions.contains(grouping)),
-    };
-    let is_whole = !new.measures.is_empty() && !new.groupings.is_empty();
-    if found.iter().any(shares_rest) {
-        found.retain(shares_rest);
-    } else if is_whole {
-        found.retain(|widget| !matches!(widget.kind, Kind::Kpi | Kind::Table));
-    }
-    let found: Vec<WidgetId> = found.into_iter().map(|widget| widget.id.clone()).collect();
-    if found.is_empty() {
-        return Err("No chart shows that, so there is nothing to replace. Ask for the new chart alone".to_owned());
-    }
-    let is_everywhere = is_for_all(message);
-    let is_focused = bench.focus.as_ref().is_some_and(|focus| found.contains(focus));
-    let targets = if is_everywhere || !(is_whole || is_focused || message.has(Cue::It)) {
-        found
-    } else {
-        reference::the_one(bench, found)?
-    };
-    Ok(targets)
-}
-
-/// The widgets that a change is for when it names none.
-fn implied(bench: &Bench, message: &Message, dataset: &Dataset, outline: &Outline) -> Result<Vec<WidgetId>, Refusal> {
-    let those = |test: &dyn Fn(&Widget) -> bool| -> Vec<WidgetId> {
-        bench.draft.dashboard.widgets.iter().filter(|widget| test(widget)).map(|widget| widget.id.clone()).collect()
-    };
-    let only_narrows = !outline.filters.is_empty()
-        && outline.groupings.is_empty()
-        && outline.measures.is_empty()
-        && outline.look == Look::default();
-    let is_everywhere = is_for_all(message) || message.has(Cue::Dashboard);
-    if only_narrows && (is_everywhere || bench.focus.is_none()) {
-        return Ok(those(&|widget| widget.query.dataset == dataset.id));
-    }
-    let is_time = |dimension| chart::is_time(dataset, dimension);
-    let likely = match () {
-        () if outline.groupings.iter().any(is_time) => {
-            those(&|widget| widget.query.dimensions.iter().any(|by| chart::is_time(dataset, by)))
-        }
-        () if outline.look.limit.is_some() && bench.focus.is_none() => those(&|Widget { query, .. }| {
-            query.limit.is_some() || query.top.is_some() || query.among.iter().any(|among| among.top.is_some())
-        }),
-        () if bench.focus.is_none() => those(&|widget| widget.kind != Kind::Kpi),
-        () => Vec::new(),
-    };
-    if is_everywhere && !likely.is_empty() {
-        return Ok(likely);
-    }
-    reference::the_one(bench, if likely.is_empty() { those(&|_| true) } else { likely })
-}
-
-fn apply(bench: &mut Bench, targets: &[WidgetId], amendment: &Amendment, words: &str) -> Result<(), Refusal> {
-    let (dataset, incoming) = (amendment.dataset, amendment.incoming);
-    let mut changed = Vec::new();
-    for id in targets {
-        let Some(old) = bench.draft.dashboard.widget(id).cloned() else { continue };
-        if old.kind == Kind::Text {
-            bench.assume([format!("“{}” is a text box, so it stays as it is. Its menu has an editor.", old.title)]);
-            continue;
-        }
-        let (new, doubts) = amendment.apply(&moving::moved(bench.datasets, &old, dataset)?)?;
-        let is_twin = |other: &&Widget| other.id != *id && other.kind == new.kind && other.query == new.query;
-        if let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).filter(|_| targets.len() > 1) {
-            bench.assume([format!("“{}” stays as it is, because “{}” is already there.", old.title, twin.title)]);
-            continue;
-        }
-        bench.assume(doubts);
-        bench.asks.insert(id.clone(), ask(words, incoming, &new));
-        bench.change(&old, new, format!("You asked: “{words}”."));
-        changed.push(format!("“{}”", old.title));
-    }
-    if !changed.is_empty() {
-        let changed = wording::listed(changed, "and");
-        bench.explain(&format!("“{words}” applies to {changed}."));
-        if targets.len() > 1 {
-            bench.assume([format!("“{words}” is applied to {changed}.")]);
-        }
-    }
-    bench.focus = targets.first().filter(|_| targets.len() == 1).cloned();
-    Ok(())
-}
-
-fn ask(words: &str, outline: &Outline, widget: &Widget) -> Ask {
-    // A histogram of categories is drawn as bars, and the plan says so.
-    let kind = outline.look.kind.filter(|kind| *kind != Kind::Histogram || widget.kind == Kind::Histogram);
-    Ask { words: words.to_owned(), need: Need::Widget { columns: outline.columns(), kind } }
 }

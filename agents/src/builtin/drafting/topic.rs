@@ -6,8 +6,8 @@ use super::bench::Bench;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Quantity};
 use crate::builtin::link::glossary::Glossary;
-use crate::builtin::ranking::refusal;
-use crate::builtin::reading::{Purpose, Reading, Setting};
+use crate::builtin::ranking::{doubts, refusal};
+use crate::builtin::reading::{Derivation, Purpose, Reading, Setting};
 use crate::builtin::schema::{Refusal, columns};
 
 pub struct Topic<'a> {
@@ -27,7 +27,7 @@ impl<'a> Topic<'a> {
     pub fn of(text: &str, bench: &Bench<'a>, glossaries: &[Glossary<'a>]) -> Result<Self, Refusal> {
         let setting = Setting { purpose: Purpose::Topic, widget: None, today: bench.today };
         let (grammars, derivations) = bench.scene(glossaries).derive(text, setting);
-        let is_sure = |(_, found): &(usize, crate::builtin::reading::Derivation)| {
+        let is_sure = |(_, found): &(usize, Derivation)| {
             ![Feature::Wildcard, Feature::RowsGuessed, Feature::Search, Feature::ImpliedDuration]
                 .iter()
                 .any(|feature| found.evidence.has(*feature))
@@ -57,7 +57,7 @@ impl<'a> Topic<'a> {
         let dated = best
             .links
             .iter()
-            .filter_map(|id| crate::builtin::ranking::doubts::column_of(grammars[table].link(*id)))
+            .filter_map(|id| doubts::column_of(grammars[table].link(*id)))
             .filter(|column| column.data_type.is_date() && conditions.is_empty());
         let columns = named
             .chain(reading.groupings.iter().filter_map(Grouping::column).chain(dated).map(|column| column.0))

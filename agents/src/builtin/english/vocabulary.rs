@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use chalkline_spec::meaning::places;
 use serde::Deserialize;
 
 use super::cue::{Cue, End};
@@ -159,7 +160,7 @@ static ADJECTIVES: LazyLock<Vec<(&str, Adjective)>> = LazyLock::new(|| {
 /// Each well-known place, with its abbreviation.
 pub fn places() -> impl Iterator<Item = (&'static str, &'static str)> {
     let cities = entries(include_str!("../../../vocabulary/places.txt")).flat_map(|(_, places)| places.split(", "));
-    cities.filter_map(|place| place.rsplit_once(' ')).chain(chalkline_spec::meaning::places::states())
+    cities.filter_map(|place| place.rsplit_once(' ')).chain(places::states())
 }
 
 pub fn cues(phrase: &str) -> &'static [Cue] {

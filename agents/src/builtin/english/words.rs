@@ -1,9 +1,9 @@
 //! Cuts requests, column names and values into words that can be compared.
 
-pub use chalkline_spec::wording::{plural, singular};
 use std::ops::Range;
 
 use chalkline_spec::wording;
+pub use chalkline_spec::wording::{plural, singular};
 use chrono::NaiveDate;
 use rust_stemmers::{Algorithm, Stemmer};
 

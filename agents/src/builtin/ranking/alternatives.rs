@@ -10,8 +10,8 @@ use super::{Candidate, Ranking, Scene, refusal};
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Operand, Quantity};
 use crate::builtin::link::{Field, Link, Sense};
-use crate::builtin::reading::sentence::Slot;
-use crate::builtin::reading::{Purpose, Reading, Setting};
+use crate::builtin::reading::sentence::{Part, Slot};
+use crate::builtin::reading::{Derivation, Purpose, Reading, Setting};
 use crate::builtin::schema::{columns, prominence};
 
 const MOST_OFFERS: usize = 3;
@@ -81,7 +81,7 @@ impl<'a> Ranking<'a> {
     pub fn read_as(&self, best: &Candidate<'a>, scene: &Scene<'_, 'a>) -> ReadAs {
         let reading = &best.derivation.reading;
         let parts = reading.parts();
-        let phrase = |(place, part): (usize, &crate::builtin::reading::sentence::Part)| {
+        let phrase = |(place, part): (usize, &Part)| {
             let names = columns_in(reading, part.slot);
             let link =
                 self.links(best).find(|link| column_of(link).is_some_and(|column| names.contains(&&*column.name)));
@@ -120,8 +120,7 @@ impl<'a> Ranking<'a> {
                 };
                 let is_new = own.get(place).is_none_or(|own| own.text != part.text)
                     && alternatives.iter().all(|earlier| earlier.label != label);
-                let derivation =
-                    crate::builtin::reading::Derivation { reading: other.clone(), ..best.derivation.clone() };
+                let derivation = Derivation { reading: other.clone(), ..best.derivation.clone() };
                 if is_new
                     && alternatives.len() < LONGEST_MENU
                     && scene.lower(best.table, derivation).is_ok_and(|lowered| lowered.meaning != best.meaning)

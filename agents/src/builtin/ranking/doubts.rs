@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{Choice, wording};
+use chalkline_spec::{Choice, Column, Dataset, wording};
 
 use super::{Candidate, Ranking};
 use crate::builtin::english::words::distinct;
@@ -179,7 +179,7 @@ impl<'a> Ranking<'a> {
     }
 }
 
-pub fn time_choice(dataset: &chalkline_spec::Dataset, time: &chalkline_spec::Column, assumption: String) -> Choice {
+pub fn time_choice(dataset: &Dataset, time: &Column, assumption: String) -> Choice {
     let others = dataset.columns.iter().filter(|other| other.data_type.is_date() && other.name != time.name);
     let options = [time].into_iter().chain(others).take(MOST_OPTIONS).map(|option| option.name.clone()).collect();
     Choice {

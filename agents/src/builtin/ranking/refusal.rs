@@ -1,6 +1,6 @@
 //! Says why nothing is built, and what the data has instead.
 
-use chalkline_spec::{Column, Dataset, wording};
+use chalkline_spec::{Aggregate, Column, Dataset, wording};
 
 use super::{Candidate, Ranking};
 use crate::builtin::english::cue::Cue;
@@ -67,7 +67,7 @@ pub fn impossibility(grammar: &Grammar) -> Option<Refusal> {
             Sense::Cue(Cue::OtherChart) if is_lost => Some(format!("“{typed}” is not a kind of chart that can be drawn yet. Ask for another, such as bars, a line or a table")),
             Sense::Cue(Cue::OtherCalculation) if is_lost => Some(format!("“{typed}” cannot be worked out yet. Ask for the figures it compares, such as a total by year")),
             Sense::Cue(Cue::Percentile) if lattice.tokens.get(link.span.start.wrapping_sub(1)).is_none_or(|before| before.number().is_none()) => Some("Say which percentile, from 0 to 100, such as “90th percentile”".to_owned()),
-            Sense::Column(column) if link.evidence.score > -0.4 && !columns::is_quantity(column) && follows(|cue| matches!(cue, Cue::Aggregate(chalkline_spec::Aggregate::Mean | chalkline_spec::Aggregate::Median))) && link.span.end == lattice.tokens.len() => {
+            Sense::Column(column) if link.evidence.score > -0.4 && !columns::is_quantity(column) && follows(|cue| matches!(cue, Cue::Aggregate(Aggregate::Mean | Aggregate::Median))) && link.span.end == lattice.tokens.len() => {
                 Some(format!("{} does not hold quantities, so it has no total or average", column.name))
             }
             _ => None,

@@ -1,5 +1,7 @@
 //! Charges a reading for the words that it leaves out.
 
+use chalkline_spec::{Aggregate, wording};
+
 use super::frame::{Frame, Sheet};
 use super::{Derivation, Reading};
 use crate::builtin::english::cue::Cue;
@@ -105,10 +107,8 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
                 && is_formula(measure)
                 && !matches!(measure, Quantity::Called(..))
             {
-                *measure = Quantity::Called(
-                    chalkline_spec::wording::capitalised(lattice.typed(first..last + 1)),
-                    measure.clone().into(),
-                );
+                *measure =
+                    Quantity::Called(wording::capitalised(lattice.typed(first..last + 1)), measure.clone().into());
             }
         }
     }
@@ -192,9 +192,10 @@ fn empty_slot(sheet: &Sheet, index: usize, reading: &Reading, is_used: &dyn Fn(u
     // "the average fee per visit" is by nothing.
     let is_each_row = stakes[index].cost.has(Feature::SkipRows) || stakes[index].cost.score == 0.0;
     let is_averaged = is_each_row
-        && reading.measures.iter().any(
-            |measure| matches!(measure, Quantity::Summary(function, _) if *function != chalkline_spec::Aggregate::Sum),
-        );
+        && reading
+            .measures
+            .iter()
+            .any(|measure| matches!(measure, Quantity::Summary(function, _) if *function != Aggregate::Sum));
     match sheet.phrase_at(lead).map(|phrase| &phrase.item) {
         _ if is_restated || sheet.is_sorted() && lattice.word(lead) == "by" => None,
         None if stakes[lead].joints.iter().any(|cue| cue.groups()) => (!is_averaged

@@ -3,7 +3,8 @@
 use chalkline_spec::meaning::{Certainty, Nature};
 use chalkline_spec::wording::{capitalised, phrase, plural};
 use chalkline_spec::{
-    Aggregate, Calculation, Column, Condition, Dataset, Kind, Measure, NumberFormat, Operator, RowValue,
+    Aggregate, Calculation, Column, Condition, Dataset, Dimension, Kind, Measure, NumberFormat, Operator, Role,
+    RowValue, wording,
 };
 
 use super::{Reading, View};
@@ -49,9 +50,7 @@ impl<'a> Figures<'_, 'a> {
         Ok(match quantity {
             Quantity::Rows => measures::rows(dataset),
             Quantity::Things(column) => measures::how_many(dataset, column),
-            Quantity::Different(column) if column.role == chalkline_spec::Role::Identifier => {
-                measures::how_many(dataset, column)
-            }
+            Quantity::Different(column) if column.role == Role::Identifier => measures::how_many(dataset, column),
             Quantity::Different(column) => measures::aggregate(dataset, Aggregate::DistinctCount, column),
             Quantity::Periods(each) => {
                 let each = self.reading.dimension(each, &mut Outline::default())?;
@@ -109,7 +108,7 @@ impl<'a> Figures<'_, 'a> {
             Quantity::Across(function, inner, each) => {
                 let (inner, each) = (self.total(inner)?, self.reading.dimension(each, &mut Outline::default())?);
                 let name = format!("{} {} per {}", function.title(), measures::noun(&inner), each.key_noun());
-                if let chalkline_spec::Dimension::Period { grain, .. } = each {
+                if let Dimension::Period { grain, .. } = each {
                     self.guesses.push(format!("Only the {}s that have rows count.", grain.noun()));
                 }
                 let across = Calculation::Across {
@@ -232,7 +231,7 @@ impl<'a> Figures<'_, 'a> {
         let (first, second) = (capitalised(&measures::noun(&left)), measures::noun(&right));
         let name = match operator {
             Operator::Divide if is_percent => format!("{first} as a share of {second}"),
-            Operator::Divide if is_per => format!("{first} per {}", chalkline_spec::wording::singular(&second)),
+            Operator::Divide if is_per => format!("{first} per {}", wording::singular(&second)),
             Operator::Divide => format!("{first} ÷ {second}"),
             Operator::Add => format!("{first} plus {second}"),
             Operator::Subtract => format!("{first} minus {second}"),

@@ -10,6 +10,7 @@ use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::grammar::tree::{Grouping, Item, Quantity, Restriction, When};
 use crate::builtin::grammar::{Cover, Grammar, Placed};
 use crate::builtin::link::Sense;
+use crate::builtin::schema::columns;
 
 pub struct Sheet<'s, 'a> {
     pub grammar: &'s Grammar<'a>,
@@ -214,7 +215,7 @@ impl<'a> Frame<'a> {
     pub fn has_time(&self) -> bool {
         let is_time = |group: &Head<Grouping>| {
             matches!(group.value, Grouping::Period(..))
-                || matches!(group.value, Grouping::Column(column) if crate::builtin::schema::columns::is_time(&column))
+                || matches!(group.value, Grouping::Column(column) if columns::is_time(&column))
         };
         self.groups.iter().any(is_time)
     }

@@ -1,6 +1,6 @@
 //! Settles what is grouped by.
 
-use chalkline_spec::{Clause, Condition, DatePart, Dimension, Grain, Kind, Test};
+use chalkline_spec::{Aggregate, Clause, Condition, DatePart, Dimension, Grain, Kind, Test};
 
 use super::View;
 use super::frame::{Frame, Head, Sheet};
@@ -76,11 +76,9 @@ pub fn gather<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>>
         if let Grouping::Period(column, Some(Grain::Month)) = group.value { Some((group, column)) } else { None }
     }) {
         month.value = Grouping::Part(column, DatePart::MonthOfYear);
-    } else if let ([_, _], Some(year), false) = (
-        &periods[..],
-        year,
-        sheet.is_ranked() || frame.outer.is_some() || sheet.has(Cue::Aggregate(chalkline_spec::Aggregate::Mean)),
-    ) {
+    } else if let ([_, _], Some(year), false) =
+        (&periods[..], year, sheet.is_ranked() || frame.outer.is_some() || sheet.has(Cue::Aggregate(Aggregate::Mean)))
+    {
         // "by year and month" is one run of months.
         frame.groups.remove(year);
     }

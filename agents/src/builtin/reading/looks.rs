@@ -4,8 +4,10 @@ use chalkline_spec::{Kind, Orientation};
 
 use super::frame::{Frame, Sheet};
 use crate::builtin::english::cue::{Axis, Cue, Extra};
+use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Item};
+use crate::builtin::link::Field;
 use crate::builtin::schema::columns;
 
 pub fn gather<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
@@ -55,11 +57,9 @@ pub fn plot<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         return vec![frame];
     }
     let dataset = frame.reading.dataset;
-    let is_total = |column: &crate::builtin::link::Field| column.adds_up() && column.hint(&dataset.name).is_flow();
-    let are_versions = axes.iter().all(|axis| {
-        columns::is(&axis.name, crate::builtin::english::vocabulary::Trait::Scenario)
-            || columns::year_in(&axis.name).is_some()
-    });
+    let is_total = |column: &Field| column.adds_up() && column.hint(&dataset.name).is_flow();
+    let are_versions =
+        axes.iter().all(|axis| columns::is(&axis.name, Trait::Scenario) || columns::year_in(&axis.name).is_some());
     let are_totals = !is_asked
         && !is_related
         && (are_versions || axes.iter().all(is_total) && !frame.groups.is_empty() || frame.has_time());

@@ -2,13 +2,14 @@
 
 use chalkline_spec::{
     Among, Case, Clause, Condition, DataType, Dataset, DatePart, Dimension, Figure, Grain, Having, Kind, Measure,
-    NumberFormat, Positions, QueryColumn, Relation, RowValue, Scatter, Sort, Threshold, Top, Transform,
+    NumberFormat, Positions, QueryColumn, Relation, Role, RowValue, Scatter, Sort, Threshold, Top, Transform,
 };
 
 use super::figures::Figures;
 use super::{Reading, View};
 use crate::builtin::english::cue::End;
 use crate::builtin::grammar::tree::{Bar, Bounds, Grouping, Quantity};
+use crate::builtin::link::Field;
 use crate::builtin::schema::{Refusal, columns, measures, scales};
 use crate::builtin::widget::change;
 use crate::builtin::widget::outline::{GroupTest, Outline};
@@ -23,12 +24,12 @@ pub fn are_one_thing<'g, 'a: 'g>(dataset: &Dataset, groupings: impl Iterator<Ite
     let columns: Option<Vec<_>> =
         groupings.map(|grouping| if let Grouping::Column(column) = grouping { Some(*column) } else { None }).collect();
     columns.is_some_and(|columns| {
-        let is_named = |column: &crate::builtin::link::Field| {
+        let is_named = |column: &Field| {
             columns::entity(column).is_some()
                 || columns::is_only_suffix(&column.name)
-                || column.role == chalkline_spec::Role::Identifier
+                || column.role == Role::Identifier
         };
-        let is_apart = |pair: &[crate::builtin::link::Field]| {
+        let is_apart = |pair: &[Field]| {
             columns::origin(dataset, &pair[0]).0 != columns::origin(dataset, &pair[1]).0
                 && columns::entity(&pair[0]) != columns::entity(&pair[1])
                 && !dataset.related.iter().any(|related| {

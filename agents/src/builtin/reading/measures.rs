@@ -1,17 +1,15 @@
-//! Settles what is measured: binds loose aggregates, fills in what was not said, and nests one summary in another.
+//! Settles what is measured: binds loose aggregates and counts, and weighs how the measures stand.
 
 use chalkline_spec::meaning::Hint;
-use chalkline_spec::{Aggregate, Grain, Kind, Role, Test};
+use chalkline_spec::{Aggregate, Kind, Operator};
 
-use super::frame::{Frame, Head, Sheet, is_rank};
+use super::frame::{Frame, Head, Sheet};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
-use crate::builtin::grammar::names_things;
-use crate::builtin::grammar::tree::{Bar, Grouping, Item, Operand, Quantity};
-use crate::builtin::link::{Field, Sense};
-use crate::builtin::schema::units::{self, Scale};
-use crate::builtin::schema::{columns, formulas, prominence};
+use crate::builtin::grammar::tree::{Item, Operand, Quantity};
+use crate::builtin::link::Sense;
+use crate::builtin::schema::columns;
 
 pub fn bind<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
     define(&mut frame, sheet);
@@ -170,7 +168,7 @@ fn summarise<'a>(frame: &mut Frame<'a>, sheet: &Sheet<'_, 'a>, function: Aggrega
             let Some((left, right)) = left.operand().zip(right.operand()) else { return false };
             frame.measures[place].value = Quantity::Summary(
                 function,
-                Operand::Formula(left.clone().into(), chalkline_spec::Operator::Divide, right.clone().into()),
+                Operand::Formula(left.clone().into(), Operator::Divide, right.clone().into()),
             );
         }
         // The average of a count for each of a few categories is not their ratio.
@@ -261,205 +259,6 @@ fn is_netted(frame: &Frame) -> bool {
         })
     };
     frame.measures.is_empty() || frame.measures.iter().any(|measure| measure.value.operand().is_none_or(is_net))
-}
-
-/// Fills in the measure of a new widget that names none.
-pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
-    if frame.is_change() {
-        // In "just the people who smoke", the people are not something new to count.
-        let only_describes = !sheet.has(Cue::Count)
-            && (!frame.filters.is_empty() || !frame.whens.is_empty() || !frame.groups.is_empty() || sheet.is_ranked());
-        frame.measures.retain(|measure| {
-            !only_describes
-                || measure.value != Quantity::Rows
-                || measure.is_grouped_by()
-                || sheet.said(&measure.span).contains(" of ")
-        });
-    }
-    if !frame.measures.is_empty() || frame.is_change() {
-        return vec![frame];
-    }
-    let dataset = frame.reading.dataset;
-    if frame.groups.is_empty() && frame.filters.is_empty() && frame.whens.is_empty() && !sheet.has(Cue::Cohort) {
-        return Vec::new();
-    }
-    let with = |quantity: Quantity<'a>| Frame {
-        measures: vec![Head::implied(quantity, Cue::Of)],
-        is_default: true,
-        ..frame.clone()
-    };
-    let has = |test: fn(Cue) -> bool| sheet.cues().any(|(cue, _)| test(cue));
-    let is_frequency =
-        has(|cue| matches!(cue, Cue::Commonest(_) | Cue::Distribution | Cue::Kind(Kind::Histogram) | Cue::Cohort));
-    // In a long table, a value such as "Revenue" names what is measured.
-    let names_amount = |filter: &Head<_>| {
-        Hint::of(&sheet.said(&filter.span)) == Hint::Money
-            || sheet.said(&filter.span).split(' ').any(|word| columns::is(word, Trait::Scenario))
-    };
-    let clauses = || frame.filters.iter().filter_map(|filter| filter.value.condition.clause());
-    let indicated = dataset.columns.iter().find(|column| units::picked(column, clauses()).is_some());
-    let is_constant = clauses().any(|clause| {
-        matches!(clause.test, Test::OneOf(_))
-            && dataset.column(clause.field.column()).is_some_and(|column| column.profile.distinct == 1)
-    });
-    let is_named_by_value = indicated.is_some() || is_constant || frame.filters.iter().any(names_amount);
-    let wants_amount =
-        sheet.mentions(Cue::HowMuch) || is_named_by_value || frame.outer.is_some() && frame.groups.is_empty();
-    let ranked = prominence::ranked(dataset);
-    let leading = indicated
-        .map(|column| Operand::Column(Field(column)))
-        .or(formulas::revenue(dataset, true).map(|_| Operand::Revenue { is_net: true }))
-        .or(prominence::main_amount(dataset)
-            .filter(|_| wants_amount)
-            .or(ranked.first().copied())
-            .map(|column| Operand::Column(Field(column))));
-    // The number in a test says what it is of.
-    let bars =
-        sheet.phrases.iter().flat_map(|phrase| if let Item::Test(bounds) = &phrase.item { &bounds[..] } else { &[] });
-    for (_, bar) in bars.take(1) {
-        let Bar::Number(number, unit) = bar else { continue };
-        let in_unit = unit.and_then(|unit| {
-            ranked.iter().copied().find(|column| units::scale_of(column).is_some_and(|(own, _)| own == unit))
-        });
-        if let Some(column) = in_unit.or(prominence::main_amount(dataset)
-            .filter(|_| unit.is_none() && (number.is_money || number.value > dataset.rows as f64)))
-        {
-            return vec![with(Quantity::of(Field(column))).noting(Feature::DefaultTotal, 0.3)];
-        }
-    }
-    let is_open = has(|cue| is_rank(cue) || cue == Cue::Aggregate(Aggregate::Sum))
-        && !has(|cue| matches!(cue, Cue::Most(_)))
-        || frame.has_time() && frame.filters.is_empty();
-    let mut frames = vec![with(Quantity::Rows).noting(
-        Feature::DefaultCount,
-        if is_frequency {
-            0.0
-        } else {
-            1.0 + 2.0 * f32::from(wants_amount)
-                + 0.5 * f32::from(is_open && leading.as_ref().is_some_and(Operand::adds_up))
-        },
-    )];
-    let is_only = ranked.len() == 1 && frame.outer.is_some();
-    if let Some(operand) =
-        leading.filter(|operand| !is_frequency && (wants_amount || is_only || is_open && operand.adds_up()))
-    {
-        let function = frame
-            .outer
-            .filter(|_| !frame.groups.iter().any(|group| group.value.is_dated() && !group.follows(&[Cue::By])))
-            .or(has(|cue| cue == Cue::Aggregate(Aggregate::Sum)).then_some(Aggregate::Sum));
-        let mut total =
-            with(function.map_or(Quantity::Bare(operand.clone()), |function| Quantity::Summary(function, operand)));
-        total.outer = total.outer.filter(|outer| Some(*outer) != function);
-        frames.push(total.noting(
-            Feature::DefaultTotal,
-            if wants_amount { 0.3 } else { 1.0 }
-                + f32::from(function.is_some_and(|it| it != Aggregate::Sum) && !is_only && !is_named_by_value) * 4.0,
-        ));
-    }
-    frames
-}
-
-/// "average sales per day" is the average of each day's total, and "average price per region" is no such thing.
-pub fn nest<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
-    let dataset = frame.reading.dataset;
-    let Some(first) = frame.measures.first() else {
-        return if frame.outer.is_some() { Vec::new() } else { vec![frame] };
-    };
-    let (function, inner) = match (frame.outer, first.value.plain()) {
-        (Some(function), inner) => (function, inner.clone()),
-        (None, Quantity::Summary(function, operand)) if *function != Aggregate::Sum && frame.measures.len() == 1 => {
-            (*function, Quantity::Summary(Aggregate::Sum, operand.clone()))
-        }
-        _ => return vec![frame],
-    };
-    let is_flow = |operand: &Operand| {
-        operand.adds_up()
-            && operand.column().is_none_or(|column| {
-                !column.hint(&dataset.name).is_silent() || matches!(column.hint(&dataset.name), Hint::Plural)
-            })
-    };
-    let is_total = inner.operand().is_none_or(is_flow);
-    let (mut frames, mut is_per_period) = (Vec::new(), false);
-    for (place, group) in frame.groups.iter().enumerate() {
-        let is_adverb = group.value.is_dated()
-            && sheet
-                .grammar
-                .lattice
-                .links
-                .iter()
-                .any(|link| link.span == group.span && matches!(link.sense, Sense::Cue(Cue::Every(_))));
-        let is_per = group.follows(&[Cue::Per])
-            || is_adverb
-                && group.span.start > 0
-                && group.span.start < first.span.end.max(group.span.start + usize::from(first.span.is_empty()));
-        let is_after_aggregate =
-            sheet.cues().any(|(cue, span)| matches!(cue, Cue::Aggregate(_)) && span.end == group.span.start);
-        let is_marked = is_per && !is_adverb
-            || is_after_aggregate && group.value.is_dated()
-            || frame.outer.is_some() && (group.follows(&[Cue::Each]) || is_adverb)
-            || matches!(sheet.word(group.span.start.wrapping_sub(1)), "a" | "an");
-        let is_plural = !group.span.is_empty() && sheet.grammar.lattice.is_plural(group.span.end - 1);
-        let feature = match &group.value {
-            Grouping::Period(_, Some(grain)) => {
-                let is_one_row = columns::main_time(dataset).is_some_and(|time| {
-                    time.profile.distinct == dataset.rows && time.profile.cadence.unwrap_or(Grain::Day) == *grain
-                });
-                is_per_period |= is_marked && is_total && !is_one_row && (*grain != Grain::Year || is_after_aggregate);
-                Feature::NestedOverPeriod
-            }
-            Grouping::Column(column) if columns::is_quantity(column) => continue,
-            Grouping::Column(column) if names_things(*column) || column.role == Role::Identifier => {
-                Feature::NestedOverThing
-            }
-            Grouping::Column(_) => Feature::NestedOverCategory,
-            _ => continue,
-        };
-        let mut nested = Frame { outer: None, ..frame.clone() };
-        nested.groups.remove(place);
-        nested.measures[0].value = Quantity::Across(function, inner.clone().into(), group.value.clone());
-        nested.note(
-            feature,
-            if feature == Feature::NestedOverCategory
-                && (frame.outer.is_some() || frame.groups.len() > 1 || sheet.mentions(Cue::Together))
-            {
-                0.2
-            } else {
-                1.0
-            },
-        );
-        nested.note(Feature::NestedAfterBy, !is_marked && group.is_grouped_by());
-        nested.note(
-            Feature::NestedUnmarked,
-            f32::from(!is_marked && !group.is_grouped_by())
-                + f32::from(is_plural)
-                + f32::from(frame.is_default && inner == Quantity::Rows),
-        );
-        // Things are told apart by their keys.
-        nested.note(
-            Feature::ByKey,
-            -frame.evidence.amount(Feature::ByKey).min(1.0)
-                + f32::from(matches!(group.value, Grouping::Column(column) if columns::is(&column.name, Trait::Label)))
-                    * 0.5,
-        );
-        nested.note(
-            Feature::NestedOfReading,
-            if is_total {
-                0.0
-            } else if is_after_aggregate && inner.operand().is_some_and(Operand::adds_up) {
-                0.3
-            } else {
-                1.0
-            },
-        );
-        let needs_grouping =
-            frame.reading.look.kind.is_some_and(|kind| kind != Kind::Kpi) || sheet.is_ranked() || sheet.is_sorted();
-        nested.note(Feature::NestedInChart, needs_grouping && nested.groups.is_empty() && !frame.is_change());
-        frames.push(nested);
-    }
-    if frame.outer.is_none() {
-        frames.push(frame.noting(Feature::FlatAveragePerPeriod, is_per_period));
-    }
-    frames
 }
 
 /// Weighs how the measures stand to one another and to the words around them.
@@ -556,49 +355,4 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
         });
     }
     vec![frame]
-}
-
-/// "in hours". A unit that only repeats a column's own changes nothing.
-pub fn convert<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
-    let mut asked = sheet
-        .phrases
-        .iter()
-        .filter_map(|phrase| if let Item::Unit(scale) = phrase.item { Some((scale, phrase.span.start)) } else { None });
-    let Some((scale, at)) = asked.next() else { return vec![frame] };
-    let stated = asked.next().map(|(stated, _)| stated);
-    let mut first = frame.measures.first().map(|measure| measure.value.plain());
-    while let Some(Quantity::Across(_, inner, _) | Quantity::Only(inner, _) | Quantity::Formula(inner, ..)) = first {
-        first = Some(inner.plain());
-    }
-    let is_asked = sheet.word(at.wrapping_sub(1)) == "in" || sheet.word(at.wrapping_sub(1)) == "many";
-    let is_led = sheet.grammar.stakes[at.saturating_sub(1)].joints.iter().any(|cue| cue.groups());
-    let doubt = match first.and_then(Quantity::operand) {
-        _ if is_led
-            || !sheet.grammar.lattice.is_plural(at) && matches!(scale, Scale::Time(_)) && sheet.word(at).len() > 3 =>
-        {
-            return Vec::new();
-        }
-        None if first.is_none() && frame.is_change() && is_asked => 0.0,
-        Some(Operand::Between { .. }) if matches!(scale, Scale::Time(_)) => 0.0,
-        Some(Operand::Column(column)) if let Some((own, _)) = units::scale_of(column) => {
-            if own.in_terms_of(scale).is_none() {
-                return Vec::new();
-            }
-            0.0
-        }
-        Some(Operand::Column(column)) if !columns::is_money(column) => {
-            if stated.is_some() {
-                0.0
-            } else if is_asked {
-                1.0
-            } else {
-                1.5
-            }
-        }
-        Some(Operand::Formula(..)) => 1.0,
-        _ => return Vec::new(),
-    };
-    frame.reading.unit = Some((scale, stated));
-    frame.note(Feature::ImpliedUnit, doubt);
-    vec![frame.noting(Feature::IdleUnit, !is_asked)]
 }

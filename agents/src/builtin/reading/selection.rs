@@ -7,7 +7,7 @@ use super::{Members, Ranking};
 use crate::builtin::english::cue::{Axis, Cue, End};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
-use crate::builtin::grammar::tree::{Bar, Grouping, Item, Quantity};
+use crate::builtin::grammar::tree::{Bar, Grouping, Item, Quantity, Restriction};
 use crate::builtin::link::Sense;
 use crate::builtin::schema::columns;
 
@@ -134,7 +134,7 @@ pub fn test<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
 fn judge_row_tests(frame: Frame) -> Frame {
     let dataset = frame.reading.dataset;
     let on_total = |filter: &Head<_>| {
-        let crate::builtin::grammar::tree::Restriction { condition, .. } = &filter.value;
+        let Restriction { condition, .. } = &filter.value;
         condition.clause().is_some_and(|clause| {
             matches!(clause.test, Test::Range { .. })
                 && dataset.column(clause.field.column()).is_some_and(|column| column.adds_up())

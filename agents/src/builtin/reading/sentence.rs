@@ -8,10 +8,11 @@ use chalkline_spec::{
 };
 
 use super::{Reading, View};
-use crate::builtin::english::cue::End;
+use crate::builtin::english::cue::{Cue, End};
 use crate::builtin::english::vocabulary::{self, spelling};
 use crate::builtin::english::words::{ordinal, tokenise};
 use crate::builtin::grammar::tree::{self, Bar, Bounds, Grouping, Operand, Quantity};
+use crate::builtin::schema::columns;
 use crate::builtin::schema::units::Scale;
 
 /// Which part of a reading a phrase tells.
@@ -36,7 +37,7 @@ fn is_tricky(text: &str) -> bool {
     let is_cue = (1..=2).flat_map(|length| tokens.windows(length)).any(|run| {
         vocabulary::cues(&spelling(run))
             .iter()
-            .any(|cue| tokens.len() == run.len() || cue.is_joint() || *cue == crate::builtin::english::cue::Cue::Not)
+            .any(|cue| tokens.len() == run.len() || cue.is_joint() || *cue == Cue::Not)
     });
     is_cue
         || tokens.is_empty()
@@ -202,7 +203,7 @@ pub fn condition(of: &Condition, dataset: &Dataset) -> String {
 
 fn clause(Clause { field, test }: &Clause, dataset: &Dataset) -> String {
     let subject = name(field.column());
-    let is_flag = dataset.column(field.column()).and_then(crate::builtin::schema::columns::yes);
+    let is_flag = dataset.column(field.column()).and_then(columns::yes);
     let key = |key: &Value| match (field, &is_flag) {
         (Dimension::Period { grain: Grain::Day, .. }, _) => value(key),
         (Dimension::Period { grain: Grain::Week, .. }, _) if let Some(day) = key.as_date() => {

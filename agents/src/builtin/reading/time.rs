@@ -11,6 +11,7 @@ use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Item, Quantity, Stretch, When};
 use crate::builtin::link::{Field, Moment};
+use crate::builtin::reading::Reading;
 use crate::builtin::schema::columns;
 
 const MOST_DATES: usize = 4;
@@ -139,7 +140,7 @@ fn dated<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>, column: Option<Field<'
         .iter_mut()
         .map(|group| &mut group.value)
         .chain(frame.measures.iter_mut().filter_map(|measure| inner_grouping(&mut measure.value)));
-    let crate::builtin::reading::Reading { view, ranking, among, .. } = &mut frame.reading;
+    let Reading { view, ranking, among, .. } = &mut frame.reading;
     let shared =
         view.iter_mut().filter_map(|view| if let View::Share { within } = view { within.as_mut() } else { None });
     let groupings = groupings

@@ -1,13 +1,13 @@
 //! Settles shares, running totals, moving averages and changes.
 
 use chalkline_spec::meaning::Nature;
-use chalkline_spec::{Condition, Grain, Kind};
+use chalkline_spec::{Condition, Grain, Kind, NumberFormat, Operator};
 
 use super::View;
 use super::frame::{Frame, Head, Sheet};
 use crate::builtin::english::cue::{Cue, Window};
 use crate::builtin::evidence::Feature;
-use crate::builtin::grammar::tree::{Grouping, Item, List, Quantity, Restriction};
+use crate::builtin::grammar::tree::{Grouping, Item, List, Operand, Quantity, Restriction, When};
 use crate::builtin::schema::columns;
 
 fn is_moving(sheet: &Sheet) -> bool {
@@ -21,9 +21,9 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         return if is_stacked { within(&frame, sheet) } else { vec![frame] };
     };
     let first = frame.measures.first().map(|measure| measure.value.plain());
-    let is_fraction = |operand: &crate::builtin::grammar::tree::Operand| {
+    let is_fraction = |operand: &Operand| {
         operand.column().is_some_and(|column| {
-            column.format == chalkline_spec::NumberFormat::Percent
+            column.format == NumberFormat::Percent
                 || matches!(column.meaning.nature(), Some(Nature::Rate | Nature::Ratio { .. }))
         })
     };
@@ -34,7 +34,7 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         Some(quantity) if quantity.operand().is_some_and(is_fraction) => {
             return vec![frame.noting(Feature::IdleAggregate, 1.0)];
         }
-        Some(Quantity::Formula(left, chalkline_spec::Operator::Divide, right)) => {
+        Some(Quantity::Formula(left, Operator::Divide, right)) => {
             let mut percent = frame.clone();
             percent.measures[0].value = Quantity::Percent(left.clone(), right.clone());
             return vec![percent];
@@ -259,7 +259,7 @@ pub fn sequence<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
             .iter()
             .any(|group| group.value.is_dated() || group.value.column().is_some_and(|column| columns::is_time(&column)))
     {
-        let is_compared = |when: &&Head<crate::builtin::grammar::tree::When>| {
+        let is_compared = |when: &&Head<When>| {
             when.value.stretches.len() > 1
                 && (when.value.list == List::Versus
                     || when.value.list == List::And && !sheet.mentions(Cue::Together) && sheet.mentions(Cue::Compare))

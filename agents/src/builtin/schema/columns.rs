@@ -1,7 +1,6 @@
 //! What a column's name and profile say about how to use it.
 
-use chalkline_spec::meaning::Hint;
-use chalkline_spec::meaning::Nature;
+use chalkline_spec::meaning::{Hint, Nature};
 use chalkline_spec::{Column, DataType, Dataset, DatasetId, NumberFormat, Profile, Related, Role, Value, wording};
 use chrono::NaiveDate;
 

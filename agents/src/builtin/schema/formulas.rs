@@ -1,11 +1,11 @@
 //! Amounts that no column holds: revenue from its parts, and the net of what comes in and goes out.
 
+use chalkline_spec::meaning::{UnitKind, Units};
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{Aggregate, Calculation, Column, Dataset, Measure, NumberFormat, Operator, RowValue};
 
 use super::{Refusal, columns};
 use crate::builtin::english::words::name_words;
-use chalkline_spec::meaning::{UnitKind, Units};
 
 pub fn formula(left: RowValue, operator: Operator, right: RowValue) -> RowValue {
     RowValue::Formula { operator, left: Box::new(left), right: Box::new(right) }

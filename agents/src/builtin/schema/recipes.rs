@@ -1,5 +1,6 @@
 //! Sees which tables need reshaping before they can be charted.
 
+use chalkline_spec::meaning::{Hint, places};
 use chalkline_spec::wording::capitalised;
 use chalkline_spec::{Catalog, Column, DataType, Dataset, DatasetId, Derived, Model, NumberFormat, Reshape};
 use chrono::Month;
@@ -73,8 +74,7 @@ fn is_one_workbook(first: &Dataset, others: &[&Dataset]) -> bool {
 
 fn stack(first: &Dataset, others: &[&Dataset]) -> Reshape {
     let all_are = |test: &dyn Fn(&str) -> bool| others.iter().chain([&first]).all(|dataset| test(dataset.name.trim()));
-    let is_state =
-        |name: &str| chalkline_spec::meaning::places::states().any(|(place, _)| place.eq_ignore_ascii_case(name));
+    let is_state = |name: &str| places::states().any(|(place, _)| place.eq_ignore_ascii_case(name));
     let holder = if is_one_workbook(first, others) { "Sheet" } else { "File" };
     let source = if all_are(&is_state) && first.column("State").is_none() { "State" } else { holder };
     let source = unused(source, |name| others.iter().chain([&first]).any(|dataset| dataset.column(name).is_some()));
@@ -141,9 +141,7 @@ fn unpivot(dataset: &Dataset) -> Option<Reshape> {
         numbers().any(|column| period(column).is_some() && matches!(column.format, NumberFormat::Currency(_)));
     let value = match words.len() {
         _ if let Some(indicator) = indicator => indicator,
-        1..=3 if dataset.sheet.is_none() || !chalkline_spec::meaning::Hint::of(&words.join(" ")).is_silent() => {
-            capitalised(&words.join(" "))
-        }
+        1..=3 if dataset.sheet.is_none() || !Hint::of(&words.join(" ")).is_silent() => capitalised(&words.join(" ")),
         _ if is_money => "Amount".to_owned(),
         _ => "Value".to_owned(),
     };

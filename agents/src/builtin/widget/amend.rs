@@ -8,9 +8,8 @@ use chalkline_spec::{
 use super::outline::{Look, Outline};
 use super::{chart, preserving};
 use crate::builtin::english::words::distinct;
-use crate::builtin::schema::Refusal;
 use crate::builtin::schema::units::{self, Scale};
-use crate::builtin::schema::{columns, measures};
+use crate::builtin::schema::{Refusal, columns, measures};
 use crate::contents::Contents;
 use crate::positions;
 

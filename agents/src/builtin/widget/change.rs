@@ -11,8 +11,7 @@ use chrono::{Datelike, Days, Months, NaiveDate};
 
 use super::chart;
 use super::outline::Outline;
-use crate::builtin::schema::Refusal;
-use crate::builtin::schema::{columns, measures, scales};
+use crate::builtin::schema::{Refusal, columns, measures, scales};
 
 /// Data may stop this many days short of a period's end, and the period still count as whole.
 const SLACK: i64 = 5;

@@ -1,7 +1,7 @@
 //! Gives a query the kind, order, style and title that make it a readable widget.
 
 use chalkline_spec::meaning::{Nature, UnitKind};
-use chalkline_spec::wording::{self};
+use chalkline_spec::wording;
 use chalkline_spec::{
     Aggregate, Calculation, Column, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query,
     Scatter, Sort, Style, Transform, Widget, WidgetId, box_measures,
@@ -11,8 +11,7 @@ use super::outline::Look;
 use super::titles::title;
 use super::{change, preserving};
 use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::schema::Refusal;
-use crate::builtin::schema::{columns, measures, units};
+use crate::builtin::schema::{Refusal, columns, measures, units};
 use crate::positions;
 
 /// What fits a chart five rows high, with one more for Other.

@@ -3,8 +3,7 @@
 use chalkline_spec::{Dataset, Dimension, Kind, NumberFormat, Query, Reference, Widget};
 
 use crate::builtin::english::cue::Extra;
-use crate::builtin::schema::Refusal;
-use crate::builtin::schema::{columns, scales};
+use crate::builtin::schema::{Refusal, columns, scales};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Extras {

@@ -7,8 +7,7 @@ use chalkline_spec::{
 
 use super::chart;
 use super::outline::Outline;
-use crate::builtin::schema::Refusal;
-use crate::builtin::schema::measures;
+use crate::builtin::schema::{Refusal, measures};
 use crate::positions::is_placing;
 
 /// Whether a person or a model gave it something that this planner never makes.

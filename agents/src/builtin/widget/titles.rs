@@ -2,7 +2,7 @@
 
 use chalkline_spec::wording::{self, capitalised, phrase};
 use chalkline_spec::{
-    Among, Clause, Dataset, Dimension, Measure, Positions, Query, Scatter, Sort, Test, Threshold, Top, Transform,
+    Among, Clause, Dataset, Dimension, Kind, Measure, Positions, Query, Scatter, Sort, Test, Threshold, Top, Transform,
     Value, Widget,
 };
 
@@ -15,7 +15,7 @@ use crate::positions::is_placing;
 
 /// Says what is measured, by what, and of which rows.
 pub fn title(dataset: &Dataset, widget: &Widget) -> String {
-    if widget.kind == chalkline_spec::Kind::Text {
+    if widget.kind == Kind::Text {
         return "Note".to_owned();
     }
     let (query, dataset) = (&widget.query, &dataset.extended(&widget.query.columns));

@@ -5,6 +5,7 @@ use chalkline_spec::{Column, Dashboard, Dataset, Measure, wording};
 use super::Design;
 use crate::builtin::drafting::bench::Bench;
 use crate::builtin::english::words::distinct;
+use crate::builtin::ranking::doubts;
 use crate::builtin::schema::{columns, formulas, measures};
 
 impl Design<'_> {
@@ -59,7 +60,7 @@ impl Design<'_> {
         }
         if let Some((time, assumption)) = time.and_then(|time| Some((time, columns::which_time(dataset, time)?))) {
             bench.assume([assumption.clone()]);
-            bench.draft.choices.push(crate::builtin::ranking::doubts::time_choice(dataset, time, assumption));
+            bench.draft.choices.push(doubts::time_choice(dataset, time, assumption));
         }
         if time.is_none() && dataset.columns.iter().any(columns::is_headed_by_year) {
             bench

@@ -4,14 +4,11 @@ use chalkline_spec::meaning::{Hint, Nature};
 use chalkline_spec::{Aggregate, Calculation, Column, DataType, Dataset, Measure, Role, RowValue};
 
 use crate::builtin::english::vocabulary::Trait;
-
-use crate::builtin::schema::{columns, formulas, measures, units};
-
-use crate::builtin::schema::prominence::{is_money, measure, observed, ranked};
-
 use crate::builtin::grammar::leading_ratio;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::reading::Reading;
+use crate::builtin::schema::prominence::{is_money, measure, observed, ranked};
+use crate::builtin::schema::{columns, formulas, measures, units};
 
 const HEADLINES: usize = 4;
 

@@ -1,7 +1,7 @@
 //! What a request for a whole dashboard is about.
 
-use chalkline_spec::Calculation;
 use chalkline_spec::wording::{capitalised, phrase};
+use chalkline_spec::{Calculation, Clause};
 
 use super::{Design, headlines};
 use crate::builtin::drafting::bench::Bench;
@@ -13,7 +13,6 @@ use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::{Refusal, columns, measures, prominence};
 use crate::builtin::widget::titles;
-use chalkline_spec::Clause;
 
 impl<'a> Design<'a> {
     /// Also gives the subject without the words that only say whom or what the dashboard is for.

@@ -1,0 +1,109 @@
+//! Fills in a measure where the words name none.
+
+use chalkline_spec::meaning::Hint;
+use chalkline_spec::{Aggregate, Kind, Test};
+
+use super::frame::{Frame, Head, Sheet, is_rank};
+use crate::builtin::english::cue::Cue;
+use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::evidence::Feature;
+use crate::builtin::grammar::tree::{Bar, Item, Operand, Quantity};
+use crate::builtin::link::Field;
+use crate::builtin::schema::units::{self};
+use crate::builtin::schema::{columns, formulas, prominence};
+
+/// Fills in the measure of a new widget that names none.
+pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
+    if frame.is_change() {
+        // In "just the people who smoke", the people are not something new to count.
+        let only_describes = !sheet.has(Cue::Count)
+            && (!frame.filters.is_empty() || !frame.whens.is_empty() || !frame.groups.is_empty() || sheet.is_ranked());
+        frame.measures.retain(|measure| {
+            !only_describes
+                || measure.value != Quantity::Rows
+                || measure.is_grouped_by()
+                || sheet.said(&measure.span).contains(" of ")
+        });
+    }
+    if !frame.measures.is_empty() || frame.is_change() {
+        return vec![frame];
+    }
+    let dataset = frame.reading.dataset;
+    if frame.groups.is_empty() && frame.filters.is_empty() && frame.whens.is_empty() && !sheet.has(Cue::Cohort) {
+        return Vec::new();
+    }
+    let with = |quantity: Quantity<'a>| Frame {
+        measures: vec![Head::implied(quantity, Cue::Of)],
+        is_default: true,
+        ..frame.clone()
+    };
+    let has = |test: fn(Cue) -> bool| sheet.cues().any(|(cue, _)| test(cue));
+    let is_frequency =
+        has(|cue| matches!(cue, Cue::Commonest(_) | Cue::Distribution | Cue::Kind(Kind::Histogram) | Cue::Cohort));
+    // In a long table, a value such as "Revenue" names what is measured.
+    let names_amount = |filter: &Head<_>| {
+        Hint::of(&sheet.said(&filter.span)) == Hint::Money
+            || sheet.said(&filter.span).split(' ').any(|word| columns::is(word, Trait::Scenario))
+    };
+    let clauses = || frame.filters.iter().filter_map(|filter| filter.value.condition.clause());
+    let indicated = dataset.columns.iter().find(|column| units::picked(column, clauses()).is_some());
+    let is_constant = clauses().any(|clause| {
+        matches!(clause.test, Test::OneOf(_))
+            && dataset.column(clause.field.column()).is_some_and(|column| column.profile.distinct == 1)
+    });
+    let is_named_by_value = indicated.is_some() || is_constant || frame.filters.iter().any(names_amount);
+    let wants_amount =
+        sheet.mentions(Cue::HowMuch) || is_named_by_value || frame.outer.is_some() && frame.groups.is_empty();
+    let ranked = prominence::ranked(dataset);
+    let leading = indicated
+        .map(|column| Operand::Column(Field(column)))
+        .or(formulas::revenue(dataset, true).map(|_| Operand::Revenue { is_net: true }))
+        .or(prominence::main_amount(dataset)
+            .filter(|_| wants_amount)
+            .or(ranked.first().copied())
+            .map(|column| Operand::Column(Field(column))));
+    // The number in a test says what it is of.
+    let bars =
+        sheet.phrases.iter().flat_map(|phrase| if let Item::Test(bounds) = &phrase.item { &bounds[..] } else { &[] });
+    for (_, bar) in bars.take(1) {
+        let Bar::Number(number, unit) = bar else { continue };
+        let in_unit = unit.and_then(|unit| {
+            ranked.iter().copied().find(|column| units::scale_of(column).is_some_and(|(own, _)| own == unit))
+        });
+        if let Some(column) = in_unit.or(prominence::main_amount(dataset)
+            .filter(|_| unit.is_none() && (number.is_money || number.value > dataset.rows as f64)))
+        {
+            return vec![with(Quantity::of(Field(column))).noting(Feature::DefaultTotal, 0.3)];
+        }
+    }
+    let is_open = has(|cue| is_rank(cue) || cue == Cue::Aggregate(Aggregate::Sum))
+        && !has(|cue| matches!(cue, Cue::Most(_)))
+        || frame.has_time() && frame.filters.is_empty();
+    let mut frames = vec![with(Quantity::Rows).noting(
+        Feature::DefaultCount,
+        if is_frequency {
+            0.0
+        } else {
+            1.0 + 2.0 * f32::from(wants_amount)
+                + 0.5 * f32::from(is_open && leading.as_ref().is_some_and(Operand::adds_up))
+        },
+    )];
+    let is_only = ranked.len() == 1 && frame.outer.is_some();
+    if let Some(operand) =
+        leading.filter(|operand| !is_frequency && (wants_amount || is_only || is_open && operand.adds_up()))
+    {
+        let function = frame
+            .outer
+            .filter(|_| !frame.groups.iter().any(|group| group.value.is_dated() && !group.follows(&[Cue::By])))
+            .or(has(|cue| cue == Cue::Aggregate(Aggregate::Sum)).then_some(Aggregate::Sum));
+        let mut total =
+            with(function.map_or(Quantity::Bare(operand.clone()), |function| Quantity::Summary(function, operand)));
+        total.outer = total.outer.filter(|outer| Some(*outer) != function);
+        frames.push(total.noting(
+            Feature::DefaultTotal,
+            if wants_amount { 0.3 } else { 1.0 }
+                + f32::from(function.is_some_and(|it| it != Aggregate::Sum) && !is_only && !is_named_by_value) * 4.0,
+        ));
+    }
+    frames
+}
