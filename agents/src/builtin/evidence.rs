@@ -1,4 +1,4 @@
-//! What speaks for or against a reading. Each feature has a weight in `vocabulary/weights.txt`, and a score is the
+//! What speaks for or against a reading. Each feature has weights in `vocabulary/weights.txt`, and a score is the
 //! weighted sum. No feature names a word or a column.
 
 use std::sync::LazyLock;
@@ -13,8 +13,13 @@ macro_rules! features {
 }
 
 features! {
-    /// The score of building nothing.
-    Abstain,
+    // These three bear only on whether the best reading is trusted.
+    Baseline,
+    /// The log odds of the reading against its rivals.
+    Margin,
+    /// The logarithm of the number of words.
+    Length,
+
     /// The words are exactly the reading's own sentence.
     Canonical,
     Phrase,
@@ -25,6 +30,8 @@ features! {
     /// The share of the name that was not said.
     Unsaid,
     HeadUnsaid,
+    /// A plural stands for a singular that only describes the name's head: "units" for Unit Price.
+    PluralModifier,
     /// Nothing but cues or verbs link to it.
     Structural,
     Hops,
@@ -58,12 +65,50 @@ features! {
     InAside,
     /// The cue is more often an ordinary word.
     WeakCue,
+    /// A word is only akin to the name.
+    LooseWord,
+    /// How loosely a condition is linked, where no column is named beside it.
+    LooseFilter,
+    /// Likewise a second measure, or a grouping that no "by" leads.
+    LooseExtra,
+    /// A date is grouped by, and the words say nothing of time.
+    LooseDate,
+    /// Neighbouring words that make up one name are taken for two things.
+    Fragments,
+    /// How much surer a link of the same words is.
+    Outshone,
+    /// A term of several words is taken apart.
+    BrokenConcept,
 
-    // Words that a reading leaves out.
-    SkipNegation, SkipUnsupported, SkipNumber, SkipName, SkipOperator, SkipLook, SkipColumn, SkipEntity, SkipValue, SkipTerm, SkipVerb, SkipVague,
+    // Words that a reading leaves out, by their sort.
+    SkipNegation,
+    /// A chart or a calculation that Chalkline lacks.
+    SkipUnsupported,
+    SkipNumber,
+    /// It is quoted, or has a capital.
+    SkipName,
+    /// A participle that picks out some rows, such as "refunded".
+    SkipState,
+    SkipOperator,
+    /// A word about the chart's looks.
+    SkipLook,
+    SkipColumn,
+    /// A thing that has a key, or a table.
+    SkipEntity,
+    SkipValue,
+    /// A word of business that the data does not have.
+    SkipTerm,
+    SkipVerb,
+    SkipVague,
     SkipUnknown,
-    /// It stands just before a noun that is used.
+    /// It stands just before an amount that is used.
     SkipModifier,
+    /// Just before a grouping or a condition.
+    SkipBeforeKey,
+    /// Just after any of them.
+    SkipTrailing,
+    /// After an "is" or a "with".
+    SkipPredicate,
     /// It names something that the reading uses anyway.
     Echo,
     /// Nothing follows a "by".
@@ -73,41 +118,183 @@ features! {
     /// It is one side of a "versus".
     SkipCompared,
     SkipRows,
+    /// How surely a word that is left out names a value, whatever its sort.
+    UnusedValue,
+    /// Likewise a column.
+    UnusedColumn,
+    /// "different" is asked for, and rows are counted.
+    SkipDistinct,
+    /// A word that is left out describes what is counted.
+    LostModifier,
 
     // Conditions.
-    ImpliedColumn, ImpliedIsMeasured, OutOfRange, Presence, FlagAsCondition, DateAsEvent, Twin, Contradiction, SameColumnAnd,
+    /// A number is tested with no column beside it.
+    ImpliedColumn,
+    OutOfRange,
+    /// A column's name stands for the rows that have a value in it.
+    Presence,
+    FlagAsCondition,
+    /// "shipped" stands for the rows that have such a date.
+    DateAsEvent,
+    /// A column is compared with one of a like name.
+    Twin,
+    Contradiction,
+    SameColumnAnd,
     /// A test on each row, of an amount that groups are more likely tested on.
     RowTestOnTotals,
-    GroupTest, GroupTestOnReading, GroupTestUnnamed, RangeOfKeys, CountBesideAmount, NestedUnmarked, GroupTestWithMeasure,
+    GroupTest,
+    /// On something that does not add up.
+    GroupTestOnReading,
+    /// No measure stands near it.
+    GroupTestUnnamed,
+    /// The groups are not what the words are about.
+    GroupTestWithMeasure,
+    RangeOfKeys,
+    /// A condition stands where a "by" or an "each" wants its noun.
+    FilterAfterBy,
+    /// "from" leads a destination, or "to" an origin.
+    WrongWay,
 
     // Measures.
-    DefaultCount, DefaultTotal, CountsThings, CountsCategories, UnaskedCount, CountOfAmount, UnlistedMeasure, MeasureAfterBy, MeasuresLevel, LookedUpMeasure,
-    Obscurity, FarAggregate, IdleAggregate, Formula, ImpliedDuration, ImpliedUnit, IdleUnit, RatioPerThing, RatioPerCategory,
-    ExtremeValue, ScopedMeasure, FlagAsRate,
-    NestedOverPeriod, NestedOverThing, NestedOverCategory, NestedAfterBy, NestedOfReading, NestedInChart, FlatAveragePerPeriod,
+    DefaultCount,
+    DefaultTotal,
+    CountsThings,
+    CountsCategories,
+    /// Nothing says "how many".
+    UnaskedCount,
+    CountOfAmount,
+    /// Rows are counted, though the words speak of money.
+    CountBesideAmount,
+    /// No "and" joins it to the one before.
+    UnlistedMeasure,
+    MeasureAfterBy,
+    /// The column is more of a category than an amount.
+    MeasuresLevel,
+    LookedUpMeasure,
+    /// How far down the table's amounts it stands.
+    Obscurity,
+    FarAggregate,
+    /// It changes nothing.
+    IdleAggregate,
+    Formula,
+    /// Money is added to something else.
+    MixedUnits,
+    /// One or both of its dates were not named.
+    ImpliedDuration,
+    ImpliedUnit,
+    IdleUnit,
+    /// "per" divides by a count of many things.
+    RatioPerThing,
+    RatioPerCategory,
+    /// "highest" is a maximum, and no ranking.
+    ExtremeValue,
+    /// One side of a formula has a condition of its own.
+    ScopedMeasure,
+    FlagAsRate,
+    /// A rate of some count is taken over a larger count that was not named.
+    ImpliedBase,
+    /// "how many" adds up the quantity of each row.
+    CountsUnits,
+    /// "the one with the highest" is a maximum, and no ranking.
+    ExtremeOfThing,
+    /// A plural that may be counted stands for an amount whose name has no such plural.
+    PluralAmount,
+    SecondMeasure,
+    /// What is counted follows a preposition, and so only describes something else.
+    CountsObject,
+    /// "share of gifts" is of their amount, and not of their number.
+    ShareOfPlural,
+    /// A summary is set against a bare column, which more likely groups it.
+    SummaryAgainstBare,
+    /// "count" is asked for, and a column of a few whole numbers is summarised.
+    CountOfLevel,
+    /// A count stands beside a bare column, and nothing groups them.
+    MixedFigures,
+
+    // Summaries of each group's total.
+    NestedOverPeriod,
+    NestedOverThing,
+    NestedOverCategory,
+    NestedAfterBy,
+    NestedUnmarked,
+    NestedOfReading,
+    /// It leaves a chart with nothing to group by.
+    NestedInChart,
+    /// The rival of these: the rows' average, in each period.
+    FlatAveragePerPeriod,
 
     // Groupings.
-    BareGrouping, SubjectGrouping, ByQuantity, ByLevel, ByKey, ByUnique, ByConstant, ByCycle, ByRawDate, ByWhether, PinnedGrouping, ManyGroupings,
-    ComparedValues, UncomparedValues, UnrankedThing,
+    /// No "by" leads it.
+    BareGrouping,
+    /// It is what is ranked, tested or drawn.
+    SubjectGrouping,
+    ByQuantity,
+    ByLevel,
+    ByKey,
+    ByUnique,
+    ByConstant,
+    /// A column such as Month, where there are whole dates too.
+    ByCycle,
+    ByRawDate,
+    ByWhether,
+    /// The same column is counted, or narrowed to one value.
+    PinnedGrouping,
+    ManyGroupings,
+    /// "by" leads someone who is then described: "sold by staff who…".
+    ByDoer,
+    /// Listed values are set side by side.
+    ComparedValues,
+    UncomparedValues,
+    UnrankedThing,
 
-    // Shares, ranks, dates and charts.
-    ShareOfTotal, ShareWithin, ShareWithinUnmarked, SharePart, SharePartEarly, SharePartOfTime, SharePartScoped, SharePartBeside, ShareOfMeasures,
-    RankWithinUnmarked, RankOfPairs, Among,
-    DateCued, DateNotMain, DateSharesWord, DateOutside, IdleDate,
-    Scatter, ScatterOfTotals, ScatterOfLevel, UnplottedPair,
+    // Shares and ranks.
+    ShareOfTotal,
+    ShareWithin,
+    ShareWithinUnmarked,
+    /// A condition is the part, and the rest of the rows the whole.
+    SharePart,
+    SharePartEarly,
+    SharePartOfTime,
+    SharePartScoped,
+    SharePartBeside,
+    ShareOfMeasures,
+    RankWithinUnmarked,
+    RankOfPairs,
+    /// Only the rows of some groups count.
+    Among,
+
+    // Dates and charts.
+    DateCued,
+    DateNotMain,
+    DateSharesWord,
+    DateOutside,
+    IdleDate,
+    Scatter,
+    ScatterOfTotals,
+    ScatterOfLevel,
+    UnplottedPair,
 
     // Tables and changes.
-    OffFocus, Superseded, SmallTable, Change, ChangeWithSubject,
+    /// It is on another table than the widget in hand.
+    OffFocus,
+    /// A recipe gives its table a better shape.
+    Superseded,
+    SmallTable,
+    Change,
+    /// Words that narrow a widget would also change what it measures.
+    ChangeOfMeasure,
+    ChangeWithSubject,
 }
 
-/// For each feature, the weight that is set by judgement and guides the search, and the fitted one that ranks.
-static WEIGHTS: LazyLock<Vec<Option<[f32; 2]>>> = LazyLock::new(|| {
+/// For each feature, the weight that is set by judgement and guides the search, the fitted one that ranks,
+/// and the fitted one that says how far the best reading is trusted.
+static WEIGHTS: LazyLock<Vec<Option<[f32; 3]>>> = LazyLock::new(|| {
     let lines: Vec<Vec<&str>> =
         include_str!("../../vocabulary/weights.txt").lines().map(|line| line.split_whitespace().collect()).collect();
     let weights = |feature: &Feature| {
         let name = format!("{feature:?}");
         let line = lines.iter().find(|line| line.first() == Some(&&*name))?;
-        Some([line.get(1)?.parse().ok()?, line.get(2)?.parse().ok()?])
+        Some([line.get(1)?.parse().ok()?, line.get(2)?.parse().ok()?, line.get(3)?.parse().ok()?])
     };
     FEATURES.iter().map(weights).collect()
 });
@@ -119,6 +306,10 @@ impl Feature {
 
     pub fn fitted(self) -> f32 {
         WEIGHTS[self as usize].unwrap_or_default()[1]
+    }
+
+    pub fn trust(self) -> f32 {
+        WEIGHTS[self as usize].unwrap_or_default()[2]
     }
 }
 

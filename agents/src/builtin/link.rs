@@ -1,6 +1,7 @@
 //! Proposes what each run of words may stand for. A run may have many links, and none of them uses it up.
 
 mod amounts;
+mod asides;
 mod calendar;
 pub mod glossary;
 mod guesses;
@@ -9,6 +10,7 @@ pub mod stakes;
 mod values;
 
 use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 use chalkline_spec::{Column, Dataset, Measure, Value};
 
@@ -18,6 +20,7 @@ use super::english::cue::{Cue, End};
 use super::english::vocabulary::{self, Class, Concept, LONGEST_PHRASE, spelling};
 use super::english::words::{Token, squashed, stem, tokenise};
 use super::evidence::{Evidence, Feature};
+use super::schema::prominence::Highlights;
 use super::schema::units::Scale;
 
 /// A column, compared by which one it is.
@@ -76,6 +79,7 @@ pub struct Link<'a> {
 pub struct Lattice<'a> {
     pub text: String,
     pub dataset: &'a Dataset,
+    pub highlights: Arc<Highlights<'a>>,
     pub tokens: Vec<Token>,
     pub stems: Vec<String>,
     pub links: Vec<Link<'a>>,
@@ -85,6 +89,8 @@ pub struct Lattice<'a> {
     pub quotes: Vec<Range<usize>>,
     /// What stands in square brackets, which is a whole name and nothing else.
     pub brackets: Vec<Range<usize>>,
+    /// The business concepts that runs of its words name.
+    pub concepts: Vec<(Range<usize>, &'static Concept)>,
 }
 
 impl<'a> Lattice<'a> {
@@ -93,6 +99,7 @@ impl<'a> Lattice<'a> {
         let mut lattice = Self {
             text: text.to_owned(),
             dataset: glossary.dataset,
+            highlights: glossary.highlights.clone(),
             stems: tokens.iter().map(|token| stem(&token.word)).collect(),
             links: Vec::new(),
             touches: vec![Vec::new(); tokens.len()],
@@ -101,8 +108,10 @@ impl<'a> Lattice<'a> {
                 .flat_map(|marks| enclosed(text, &tokens, *marks))
                 .collect(),
             brackets: enclosed(text, &tokens, ('[', ']')),
+            concepts: Vec::new(),
             tokens,
         };
+        lattice.concepts = lattice.named_concepts();
         let terms = glossary.terms(&lattice.tokens);
         names::link(&mut lattice, glossary, &terms);
         amounts::link(&mut lattice, glossary);
@@ -188,14 +197,17 @@ impl<'a> Lattice<'a> {
             || !self.tokens[index].is_word()
     }
 
+    pub fn opens_clause(&self, index: usize) -> bool {
+        index == 0 || matches!(self.word(index - 1), "." | "?" | "!" | ";" | ":" | "," | "-")
+    }
+
     /// Whether it has a capital that no sentence's start accounts for.
     pub fn is_capitalised(&self, index: usize) -> bool {
         let opens = index == 0 || matches!(self.word(index - 1), "." | "?" | "!" | ";" | ":");
         !opens && self.word(index) != "i" && self.typed(index..index + 1).starts_with(char::is_uppercase)
     }
 
-    /// The business concepts that runs of its words name.
-    pub fn concepts(&self) -> Vec<(Range<usize>, &'static Concept)> {
+    fn named_concepts(&self) -> Vec<(Range<usize>, &'static Concept)> {
         let is_free = |span: &Range<usize>| {
             self.tokens[span.clone()].iter().all(Token::is_word)
                 && !self.brackets.iter().chain(&self.quotes).any(|whole| whole.contains(&span.start))
@@ -231,7 +243,13 @@ impl<'a> Lattice<'a> {
         for span in self.runs(LONGEST_PHRASE) {
             let words = spelling(&self.tokens[span.clone()]);
             let cues = vocabulary::cues(&words);
-            for cue in cues {
+            let is_counted = self
+                .links
+                .iter()
+                .any(|link| link.sense == Sense::Cue(Cue::Count) && (span.start..span.end).contains(&link.span.end));
+            // "number of different customers" groups and compares nothing.
+            let is_ruled_out = |cue: &&Cue| is_counted && words.ends_with("different") && **cue != Cue::Distinct;
+            for cue in cues.iter().filter(|cue| !is_ruled_out(cue)) {
                 // A chart named by one ordinary word needs more to go on than one named in full.
                 let is_weak = matches!(cue, Cue::Kind(_))
                     && matches!(&*words, "area" | "line" | "lines" | "card" | "cards")
@@ -264,10 +282,8 @@ impl<'a> Lattice<'a> {
                 self.add(index..index + 1, Sense::Unit(scale), Evidence::default());
             }
             let is_one = matches!(&*word, "a" | "an") && Scale::named(self.word(index + 1)).is_some();
-            let times = [("once", 1.0), ("twice", 2.0), ("single", 1.0)]
-                .into_iter()
-                .find(|(name, _)| *name == word)
-                .map(|(_, times)| times);
+            let times =
+                [("once", 1.0), ("twice", 2.0)].into_iter().find(|(name, _)| *name == word).map(|(_, times)| times);
             let Some(value) = self.tokens[index].number().or(times).or(is_one.then_some(1.0)) else { continue };
             let number =
                 Number {

@@ -4,7 +4,7 @@ pub mod alternatives;
 pub mod doubts;
 pub mod refusal;
 
-use chalkline_spec::{Dataset, Derived, Dimension, Widget};
+use chalkline_spec::{Derived, Dimension, Widget};
 
 use super::evidence::Feature;
 use super::grammar::Grammar;
@@ -19,8 +19,12 @@ const MOST_CANDIDATES: usize = 10;
 const MOST_LOWERED: usize = 80;
 /// A reading this far behind the best is no rival.
 const REACH: f32 = 12.0;
-/// The least likelihood at which a reading is built without asking.
-const SURE: f32 = 0.55;
+/// The least confidence at which a reading is built without asking. `evaluation/fit.py` has the same.
+const SURE: f32 = 0.68;
+/// Beyond these log odds, a lead says nothing more.
+const WIDEST_MARGIN: f32 = 4.0;
+/// A reading that scores less than this is too poor a fit for its obstacle to be the reason.
+const PLAUSIBLE: f32 = -6.5;
 
 /// The data that words are read against.
 pub struct Scene<'s, 'a> {
@@ -40,6 +44,7 @@ pub struct Candidate<'a> {
     pub widgets: Vec<(Widget, Vec<String>)>,
     /// The same for readings that give the same numbers.
     pub meaning: String,
+    /// Against the other candidates.
     pub likelihood: f32,
 }
 
@@ -52,14 +57,11 @@ pub struct Ranking<'a> {
 }
 
 impl<'a> Scene<'_, 'a> {
-    fn prior(&self, dataset: &Dataset) -> [(Feature, f32); 2] {
-        let richness = |dataset: &Dataset| {
-            (
-                columns::own(dataset).iter().any(columns::is_quantity),
-                columns::main_time(dataset).is_some(),
-                dataset.rows,
-            )
+    fn prior(&self, glossary: &Glossary) -> [(Feature, f32); 2] {
+        let richness = |Glossary { dataset, highlights, .. }: &Glossary| {
+            (columns::own(dataset).iter().any(columns::is_quantity), highlights.time.is_some(), dataset.rows)
         };
+        let dataset = glossary.dataset;
         let supersedes = |derived: &Derived| derived.inputs().contains(&&dataset.id);
         let is_stacked = |derived: &&Derived| tables::source_column(derived).is_some() && derived.steps.len() == 1;
         let is_shown = self.shown.iter().any(|widget| widget.query.dataset == dataset.id);
@@ -72,7 +74,7 @@ impl<'a> Scene<'_, 'a> {
                 2.0
             }
         });
-        let richer = self.glossaries.iter().filter(|other| richness(other.dataset) > richness(dataset)).count();
+        let richer = self.glossaries.iter().filter(|other| richness(other) > richness(glossary)).count();
         [
             (Feature::Superseded, superseded),
             (
@@ -92,9 +94,10 @@ impl<'a> Scene<'_, 'a> {
         let covers: Vec<_> = grammars.iter().map(Grammar::covers).collect();
         let mut all = Vec::new();
         for (table, (grammar, covers)) in grammars.iter().zip(&covers).enumerate() {
-            let prior = self.prior(grammar.lattice.dataset);
+            let prior = self.prior(&self.glossaries[table]);
             for mut derivation in covers.iter().flat_map(|cover| reading::readings(grammar, cover, setting)) {
                 prior.iter().for_each(|(feature, amount)| derivation.evidence.note(*feature, *amount));
+                derivation.evidence.note(Feature::Length, (grammar.stakes.len() as f32).ln_1p());
                 all.push((table, derivation));
             }
         }
@@ -136,13 +139,12 @@ impl<'a> Scene<'_, 'a> {
                 Err(_) => {}
             }
         }
-        let abstain = Feature::Abstain.fitted();
-        let top = candidates.first().map_or(abstain, |best| best.score().max(abstain));
-        let total: f32 =
-            candidates.iter().map(Candidate::score).chain([abstain]).map(|score| (score - top).exp()).sum();
+        let top = candidates.first().map_or(0.0, Candidate::score);
+        let total: f32 = candidates.iter().map(|candidate| (candidate.score() - top).exp()).sum();
         candidates.iter_mut().for_each(|candidate| candidate.likelihood = (candidate.score() - top).exp() / total);
-        let obstacle = obstacle
-            .filter(|(score, _)| *score > abstain && candidates.first().is_none_or(|best| *score > best.score() + 1.5));
+        let obstacle = obstacle.filter(|(score, _)| {
+            *score > PLAUSIBLE && candidates.first().is_none_or(|best| *score > best.score() + 1.5)
+        });
         Ranking { grammars, candidates, obstacle: obstacle.map(|(_, reason)| reason) }
     }
 
@@ -194,8 +196,10 @@ impl Derivation<'_> {
             Feature::SkipNegation,
             Feature::SkipNumber,
             Feature::SkipName,
+            Feature::SkipState,
             Feature::SkipUnsupported,
             Feature::SkipCompared,
+            Feature::DanglingBy,
         ]
         .into_iter()
         .any(is_lost)
@@ -209,15 +213,27 @@ impl Candidate<'_> {
 }
 
 impl<'a> Ranking<'a> {
-    /// The reading to build, if one is a clear winner. Those that differ from it only in a column count with it,
-    /// since that guess is shown.
+    /// The places of the readings that differ from one only in a column. They count with it, since that guess is shown.
+    pub fn siblings(&self, own: &Candidate<'a>) -> Vec<usize> {
+        let is_sibling = |place: &usize| self.fork(own, &self.candidates[*place]).is_some_and(|fork| fork.is_fair);
+        (0..self.candidates.len()).filter(is_sibling).take(doubts::MOST_OPTIONS - 1).collect()
+    }
+
+    /// The chance that the best reading is what was meant, from its own evidence and its lead over the rest.
+    pub fn confidence(&self) -> f32 {
+        let Some(best) = self.candidates.first() else { return 0.0 };
+        let shared: f32 = self.siblings(best).iter().map(|place| self.candidates[*place].likelihood).sum();
+        let share = best.likelihood + shared;
+        let margin = (share / (1.0 - share).max(f32::EPSILON)).ln().min(WIDEST_MARGIN);
+        let amounts = best.derivation.evidence.totals().chain([(Feature::Baseline, 1.0), (Feature::Margin, margin)]);
+        1.0 / (1.0 + (-amounts.map(|(feature, amount)| feature.trust() * amount).sum::<f32>()).exp())
+    }
+
+    /// The reading to build, if one is a clear winner.
     pub fn winner(&self) -> Option<&Candidate<'a>> {
-        let best = self.candidates.first().filter(|best| best.derivation.is_sound() && self.obstacle.is_none())?;
-        let siblings =
-            self.candidates[1..].iter().filter(|other| self.fork(best, other).is_some_and(|fork| fork.is_fair));
-        let siblings: Vec<f32> = siblings.map(|other| other.likelihood).collect();
-        let shared: f32 = siblings.iter().take(doubts::MOST_OPTIONS - 1).sum();
-        (best.likelihood + shared >= SURE).then_some(best)
+        self.candidates
+            .first()
+            .filter(|best| best.derivation.is_sound() && self.obstacle.is_none() && self.confidence() >= SURE)
     }
 
     /// The reading as a sentence, with its table if there are several.

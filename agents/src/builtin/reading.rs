@@ -5,6 +5,7 @@ mod calendar;
 mod conversion;
 mod defaults;
 mod figures;
+mod fit;
 mod frame;
 mod groups;
 mod looks;
@@ -169,6 +170,7 @@ pub fn readings<'a>(grammar: &Grammar<'a>, cover: &Cover<'a>, setting: Setting) 
             selection::sort,
             measures::judge,
             groups::judge,
+            fit::judge,
             time::bind,
             conversion::convert,
         ],

@@ -18,7 +18,7 @@ fn a_reading_is_told_phrase_by_phrase() {
 
 #[test]
 fn the_noun_for_a_row_counts_rows_and_that_for_a_thing_counts_its_values() {
-    assert_eq!(built(&["how many jobs are there?"]), "number of rows");
+    assert_eq!(built(&["how many jobs are there?"]), "count of rows");
     assert_eq!(built(&["how many customers do we have"]), "number of different Customer");
 }
 
@@ -50,11 +50,11 @@ fn an_open_ended_date_is_kept() {
 #[test]
 fn a_verb_picks_the_date_and_a_date_left_open_is_shown_as_a_guess() {
     let named = draft(&["how many jobs were finished in March 2024?"]);
-    assert_eq!(named.read_as[0].line(), "Number of rows · where Finished Date is Mar 2024");
+    assert_eq!(named.read_as[0].line(), "Number of rows · where Finished Date is March 2024");
     let open = draft(&["revenue in March 2024"]);
-    assert_eq!(open.read_as[0].guesses().collect::<Vec<_>>(), ["where Booked Date is Mar 2024"]);
+    assert_eq!(open.read_as[0].guesses().collect::<Vec<_>>(), ["where Booked Date is March 2024"]);
     let menu = &open.read_as[0].phrases[1].alternatives;
-    assert!(menu.iter().any(|other| other.label == "Where Finished Date is Mar 2024"), "{menu:?}");
+    assert!(menu.iter().any(|other| other.label == "Where Finished Date is March 2024"), "{menu:?}");
 }
 
 #[test]

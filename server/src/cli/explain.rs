@@ -24,7 +24,7 @@ pub(super) async fn run(arguments: ExplainArguments) -> anyhow::Result<Output> {
 
 pub(super) fn text(explanations: &[Explanation]) -> String {
     let mut lines = Vec::new();
-    for Explanation { words, links, readings, is_clear } in explanations {
+    for Explanation { words, links, readings, confidence, is_clear } in explanations {
         lines.push(format!("“{words}”\n\nLinks"));
         for rivals in links.chunk_by(|a, b| a.words == b.words) {
             let senses: Vec<String> =
@@ -41,19 +41,18 @@ pub(super) fn text(explanations: &[Explanation]) -> String {
                 (!reading.left_out.is_empty()).then(|| format!("{:16}Leaves out: {}", "", reading.left_out.join(", "))),
             );
         }
-        lines.push(
-            if *is_clear { "The first is built.\n\n" } else { "None is a clear winner, so nothing is built.\n\n" }
-                .to_owned(),
-        );
+        let decision = if *is_clear { "it is built" } else { "nothing is built" };
+        lines.push(format!("\nConfidence in the first is {:.0}%, and {decision}.\n\n", confidence * 100.0));
     }
     lines.iter().flat_map(|line| line.split('\n')).map(printable).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn json(explanations: &[Explanation]) -> Json {
-    let explanation = |Explanation { words, links, readings, is_clear }: &Explanation| {
+    let explanation = |Explanation { words, links, readings, confidence, is_clear }: &Explanation| {
         let links: Vec<Json> =
             links.iter().map(|link| json!({"words": link.words, "sense": link.sense, "score": link.score})).collect();
-        json!({"words": words, "links": links, "readings": readings.iter().map(reading).collect::<Vec<_>>(), "is_clear": is_clear})
+        let readings: Json = readings.iter().map(reading).collect();
+        json!({"words": words, "links": links, "readings": readings, "confidence": confidence, "is_clear": is_clear})
     };
     explanations.iter().map(explanation).collect()
 }
@@ -66,7 +65,13 @@ fn reading(reading: &ExplainedReading) -> Json {
         json!({"kind": widget.kind, "fields": widget.fields(), "rows": table.rows.iter().map(row).collect::<Json>()})
     };
     json!({
-        "sentence": reading.sentence, "score": reading.score, "likelihood": reading.likelihood, "is_sound": reading.is_sound,
-        "features": reading.features, "left_out": reading.left_out, "widgets": reading.widgets.iter().map(widget).collect::<Json>(),
+        "sentence": reading.sentence,
+        "score": reading.score,
+        "likelihood": reading.likelihood,
+        "is_sound": reading.is_sound,
+        "siblings": reading.siblings,
+        "features": reading.features,
+        "left_out": reading.left_out,
+        "widgets": reading.widgets.iter().map(widget).collect::<Json>(),
     })
 }

@@ -23,7 +23,9 @@ pub struct Explanation {
     /// To the table of the best reading.
     pub links: Vec<ExplainedLink>,
     pub readings: Vec<ExplainedReading>,
-    /// Whether the first is built without asking.
+    /// The chance that the first is what was meant.
+    pub confidence: f32,
+    /// Whether it is built without asking.
     pub is_clear: bool,
 }
 
@@ -39,6 +41,8 @@ pub struct ExplainedReading {
     pub likelihood: f32,
     /// Whether it could be built without asking, were it likely enough.
     pub is_sound: bool,
+    /// The places of the readings that differ from it only in a guess that would be shown.
+    pub siblings: Vec<usize>,
     pub features: BTreeMap<String, f32>,
     pub left_out: Vec<String>,
     /// Each with its result. One that does not run is left out.
@@ -123,6 +127,7 @@ fn explained<'a>(words: &str, bench: &Bench<'a>, glossaries: &[Glossary<'a>]) ->
         score: candidate.score(),
         likelihood: candidate.likelihood,
         is_sound: candidate.derivation.is_sound(),
+        siblings: ranking.siblings(candidate),
         features: candidate
             .derivation
             .evidence
@@ -144,6 +149,7 @@ fn explained<'a>(words: &str, bench: &Bench<'a>, glossaries: &[Glossary<'a>]) ->
             words: words.to_owned(),
             links,
             readings: readings.collect(),
+            confidence: ranking.confidence(),
             is_clear: ranking.winner().is_some(),
         },
         widgets.collect(),

@@ -106,7 +106,10 @@ fn is_whole(words: &Message) -> bool {
     let groups = |piece: &Piece| matches!(&*piece.words, "by" | "per" | "over time" | "grouped by" | "broken down by");
     let subject = words.part(0..words.pieces.iter().position(groups).unwrap_or(0));
     let is_adverb = |piece: &Piece| piece.cues.iter().any(|cue| matches!(cue, Cue::Every(_) | Cue::Distribution));
-    subject.pieces.iter().any(is_noun) || words.pieces.iter().take(3).any(is_adverb) && words.pieces.iter().any(is_noun)
+    // "farm by farm" only groups.
+    let is_repeat = subject.pieces.last().is_some_and(|last| words.says(subject.pieces.len() + 1, &[&last.words]));
+    subject.pieces.iter().any(is_noun) && !is_repeat
+        || words.pieces.iter().take(3).any(is_adverb) && words.pieces.iter().any(is_noun)
 }
 
 fn stand_apart(left: &Message, between: &Message, right: &Message, removes: bool, is_in_dashboard: bool) -> bool {

@@ -43,6 +43,8 @@ pub fn purpose(message: &Message) -> Purpose {
             || piece.is(Cue::And)
             || matches!(&*piece.words, "use" | "actually")
     }) || message.opens_with(Cue::Only)
+        || message.opens_with(Cue::Not)
+        || message.says(message.pieces.len().wrapping_sub(1), &["too", "as well"])
         || message
             .pieces
             .iter()

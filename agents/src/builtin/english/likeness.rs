@@ -11,6 +11,9 @@ pub struct Word {
     pub is_known: bool,
     /// Whether it was written as one word.
     pub is_single: bool,
+    /// Whether it may be short for a word other than the one that it is known as.
+    is_short: bool,
+    regular_stem: String,
 }
 
 /// Why two words may be the same, the surest first.
@@ -36,7 +39,14 @@ pub struct Said {
 impl Word {
     pub fn new(text: String, is_single: bool) -> Self {
         let stem = stem(&text);
-        Self { is_known: vocabulary::is_known(&text, &stem), text, stem, is_single }
+        Self {
+            regular_stem: vocabulary::regular(&stem).to_owned(),
+            is_known: vocabulary::is_known(&text, &stem),
+            is_short: vocabulary::Trait::Short.has(&stem),
+            text,
+            stem,
+            is_single,
+        }
     }
 }
 
@@ -66,7 +76,7 @@ impl Said {
         if own.text == other.text || own.stem == other.stem && singular(&own.text) == singular(&other.text) {
             return Some(Likeness::Same);
         }
-        if own.stem == other.stem {
+        if own.regular_stem == other.regular_stem {
             return Some(Likeness::Inflected);
         }
         let listed = self.synonyms.iter().filter(|(stem, _)| *stem == other.stem);
@@ -77,11 +87,18 @@ impl Said {
 
     fn by_spelling(&self, other: &Word) -> Option<Likeness> {
         let own = &self.word;
-        if !own.is_single
-            || own.text.as_bytes().first() != other.text.as_bytes().first()
-            || own.is_known && other.is_known
-        {
+        if !own.is_single || own.text.as_bytes().first() != other.text.as_bytes().first() {
             return None;
+        }
+        let has_ending = |long: &str, short: &str| {
+            short.len() > 3
+                && vocabulary::cues(short).is_empty()
+                && matches!(long.strip_prefix(short), Some("at" | "al" | "ship" | "ment" | "ur"))
+        };
+        let is_kin = has_ending(&own.stem, &other.stem) || has_ending(&other.stem, &own.stem);
+        let is_cut = other.is_short && own.text.starts_with(&other.text);
+        if own.is_known && other.is_known {
+            return (other.is_single && (is_kin || is_cut)).then_some(Likeness::Abbreviated);
         }
         let may_slip = self.is_strange || !other.is_known && other.is_single && own.text.len() > 6;
         if may_slip
@@ -99,7 +116,9 @@ impl Said {
         if shared >= 5 && shared + 1 >= shorter && longer - shared <= 4 {
             return Some(Likeness::Derived);
         }
-        let is_cut = !other.is_known && abbreviates(&other.text, &own.text)
+        let is_cut = is_kin
+            || is_cut
+            || !other.is_known && abbreviates(&other.text, &own.text)
             || self.is_strange && abbreviates(&singular(&own.text), &other.text);
         is_cut.then_some(Likeness::Abbreviated)
     }

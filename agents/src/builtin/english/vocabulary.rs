@@ -1,5 +1,6 @@
 //! General English, kept as data in `vocabulary/`. Nothing in it belongs to one dataset.
 
+use super::words::singular;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
@@ -46,6 +47,11 @@ pub enum Trait {
     Incoming,
     Outgoing,
     Worth,
+    Short,
+    Origin,
+    Destination,
+    Units,
+    Planned,
 }
 
 /// A class of `vocabulary/words.txt`.
@@ -98,13 +104,20 @@ static CUES: LazyLock<HashMap<String, Vec<Cue>>> = LazyLock::new(|| {
     cues
 });
 
-/// Glue is listed as it is spelt, and the rest by stems. A later class overrules an earlier one.
+/// Light words match by their stems, and the rest as they are spelt. A later class overrules an earlier one.
 static CLASSES: LazyLock<[HashSet<String>; 3]> = LazyLock::new(|| {
     ["glue", "light", "vague"].map(|class| {
         let listed = entries(include_str!("../../../vocabulary/words.txt")).filter(|(name, _)| *name == class);
         let words = listed.flat_map(|(_, words)| words.split(' '));
-        words.map(|word| if class == "glue" || word.ends_with("ly") { word.to_owned() } else { stem(word) }).collect()
+        words.map(|word| if class != "light" || word.ends_with("ly") { word.to_owned() } else { stem(word) }).collect()
     })
+});
+
+/// The stem of each irregular form, with that of its verb.
+static FORMS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+    let lines = entries(include_str!("../../../vocabulary/words.txt")).filter(|(name, _)| *name == "forms");
+    let verbs = lines.flat_map(|(_, verbs)| verbs.split(' ')).filter_map(|forms| forms.split_once('/'));
+    verbs.flat_map(|(verb, forms)| forms.split('/').map(move |form| (stem(form), stem(verb)))).collect()
 });
 
 static TRAITS: LazyLock<HashMap<Trait, Vec<String>>> = LazyLock::new(|| {
@@ -182,7 +195,7 @@ pub fn class(word: &str, stem: &str) -> Option<Class> {
     let [glue, light, vague] = &*CLASSES;
     let classes = [
         (glue.contains(word), Class::Glue),
-        (vague.contains(stem), Class::Vague),
+        (vague.contains(word) || vague.contains(&singular(word)), Class::Vague),
         (light.contains(stem) || light.contains(word), Class::Light),
     ];
     classes.into_iter().find_map(|(is_listed, class)| is_listed.then_some(class))
@@ -193,6 +206,11 @@ pub fn misspelt_term(word: &str) -> Option<&'static str> {
     let root = stem(word);
     let near = SYNONYMS.keys().filter(|known| known.len() > 4 && (is_slip(&root, known) || is_slip(word, known)));
     near.min().map(String::as_str)
+}
+
+/// "spend" for "spent", and any other stem as it is.
+pub fn regular(stem: &str) -> &str {
+    FORMS.get(stem).map_or(stem, String::as_str)
 }
 
 pub fn synonyms(stem: &str) -> &'static [(String, bool)] {

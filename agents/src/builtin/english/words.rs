@@ -33,7 +33,7 @@ impl Token {
         }
         let digits = self.word.trim_end_matches(char::is_alphabetic);
         let scale = match &self.word[digits.len()..] {
-            "" | "st" | "nd" | "rd" | "th" => 1.0,
+            "" | "x" | "st" | "nd" | "rd" | "th" => 1.0,
             "k" => 1e3,
             "m" => 1e6,
             "b" | "bn" => 1e9,

@@ -1,6 +1,7 @@
 //! What is measured: counts, summaries and rates.
 
-use chalkline_spec::{Aggregate, Condition, Operator, Role};
+use crate::builtin::english::words::name_words;
+use chalkline_spec::{Aggregate, Condition, DataType, Dataset, Operator, Role};
 
 use super::Grammar;
 use super::cursor::{At, Parses, then};
@@ -54,7 +55,7 @@ impl<'a> Grammar<'a> {
                 self.operands(at)
                     .into_iter()
                     .filter(|(_, at)| !is_defined(at))
-                    .map(|(operand, at)| (Quantity::Bare(operand), at)),
+                    .map(|(operand, at)| (self.bare(operand, &at), at)),
             );
             found.extend(self.counted(at));
             found.extend(self.summaries(at));
@@ -82,7 +83,7 @@ impl<'a> Grammar<'a> {
                     columns::is_quantity(&column)
                         && measures::last(dataset, &column).is_some()
                         && (!columns::is_averaged(&column)
-                            || columns::main_time(dataset).is_some_and(|time| time.profile.distinct == dataset.rows))
+                            || self.lattice.highlights.time.is_some_and(|time| time.profile.distinct == dataset.rows))
                 };
                 found.extend(
                     self.columns(&at, is_level).into_iter().map(|(column, at)| (Quantity::Closing(column), at)),
@@ -107,6 +108,22 @@ impl<'a> Grammar<'a> {
             }
             found
         })
+    }
+
+    /// Prices are averaged, unless they are asked for as takings or spending.
+    fn bare(&self, operand: Operand<'a>, at: &At) -> Quantity<'a> {
+        let is_flow = |name: &str| {
+            let words = name_words(name);
+            words.iter().any(|word| {
+                matches!(&**word, "revenue" | "sales" | "takings" | "turnover" | "spend" | "spent" | "spending")
+            })
+        };
+        let is_price = operand.column().is_some_and(|column| columns::is_averaged(&column) && !is_flow(&column.name));
+        if is_price && is_flow(&self.just_said(at)) && self.last_span(at).len() == 1 {
+            Quantity::Summary(Aggregate::Sum, operand)
+        } else {
+            Quantity::Bare(operand)
+        }
     }
 
     fn nets(&self, at: &At) -> Parses<Quantity<'a>> {
@@ -168,6 +185,36 @@ impl<'a> Grammar<'a> {
             found.extend(
                 self.past(&at, &[Cue::Percentile]).into_iter().map(|at| (Aggregate::Percentile(rank.value as u8), at)),
             );
+        }
+        found
+    }
+
+    /// "lowest, average and highest price", "the number and average age".
+    pub(super) fn listed_summaries(&self, at: &At) -> Parses<Vec<Quantity<'a>>> {
+        let one = |at: &At| -> Parses<Aggregate> {
+            let counts = self.past(at, &[Cue::Count]).into_iter().map(|at| (Aggregate::Count, at));
+            self.aggregates(at).into_iter().chain(counts).collect()
+        };
+        let mut lists: Parses<Vec<Aggregate>> = one(at).into_iter().map(|(first, at)| (vec![first], at)).collect();
+        let mut found = Vec::new();
+        while let Some((functions, at)) = lists.pop() {
+            let joined = then(self.past(&at, &[Cue::Comma, Cue::And]), |at| self.maybe(at, &[Cue::And]));
+            let more =
+                then(joined, one).into_iter().filter(|(next, _)| functions.len() < 5 && !functions.contains(next));
+            lists.extend(more.map(|(next, at)| ([&functions[..], &[next]].concat(), at)));
+            if functions.len() < 2 || functions.last() == Some(&Aggregate::Count) {
+                continue;
+            }
+            for (operand, at) in then(self.beyond(&at, &[Cue::Of, Cue::Count]), |at| self.operands(at)) {
+                let summary = |function: &Aggregate| match function {
+                    Aggregate::Count => Quantity::Rows,
+                    _ => Quantity::Summary(*function, operand.clone()),
+                };
+                found.push((
+                    functions.iter().map(summary).collect(),
+                    at.noting(Feature::Formula, functions.len() as f32),
+                ));
+            }
         }
         found
     }
@@ -246,6 +293,13 @@ impl<'a> Grammar<'a> {
                     .filter(|_| is_abstract)
                     .map(|yes| (Quantity::Rate(yes.into()), at.clone().noting(Feature::FlagAsRate, 1.0))),
             );
+            for (base, place) in bases(self.lattice.dataset, column).into_iter().zip(0_u8..) {
+                let rate = Quantity::Percent(Quantity::of(column).into(), Quantity::of(base).into());
+                let ends = self.past(&at, &[Cue::Rate]).into_iter().filter(|at| self.just_said(at).starts_with("rate"));
+                found.extend(
+                    ends.map(|at| (rate.clone(), at.noting(Feature::ImpliedBase, 1.0 + 0.1 * f32::from(place)))),
+                );
+            }
             // "discount rate", where the column is one already.
             if columns::is_quantity(&column)
                 && columns::yes(&column).is_none()
@@ -271,4 +325,21 @@ impl<'a> Grammar<'a> {
             })
             .collect()
     }
+}
+
+/// The counts of which a count may be a part, the largest first.
+fn bases<'a>(dataset: &'a Dataset, part: Field<'a>) -> Vec<Field<'a>> {
+    let is_count = |column: &Field| {
+        column.data_type == DataType::Integer
+            && column.role == Role::Measure
+            && column.adds_up()
+            && !columns::is_money(column)
+    };
+    let size = |column: &Field| column.profile.sum.unwrap_or_default();
+    let is_larger = |base: &Field| size(base) > size(&part) && base.profile.max >= part.profile.max;
+    let all = columns::own(dataset).iter().map(Field).filter(|_| is_count(&part));
+    let mut found: Vec<Field> = all.filter(|base| is_count(base) && is_larger(base)).collect();
+    found.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    found.truncate(3);
+    found
 }

@@ -1,5 +1,6 @@
 //! Finds the best ways to cover a text with phrases, from left to right. Any word may be left out, at its cost.
 
+use crate::builtin::english::cue::Cue;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,6 +12,7 @@ use crate::builtin::evidence::{Evidence, Feature};
 const WIDTH: usize = 160;
 /// A cover that is this far behind the best cannot catch up.
 const REACH: f32 = 14.0;
+const STRAIN: f32 = 2.0;
 
 #[derive(Debug)]
 pub struct Placed<'a> {
@@ -66,11 +68,23 @@ impl<'a> Grammar<'a> {
                 }) {
                     let (phrases, kinds) =
                         ([&cover.phrases[..], &placed].concat(), [&cover.kinds[..], &kinds].concat());
-                    ending[at.end].push(Cover { phrases, kinds, score: cover.score + worth });
+                    let score = cover.score + worth - self.strain(cover, &placed[0]);
+                    ending[at.end].push(Cover { phrases, kinds, score });
                 }
             }
         }
         best(ending.pop().unwrap_or_default())
+    }
+
+    /// Roughly what a reading will charge for one more noun that nothing joins to the rest. Without it, covers that
+    /// take every noun for a measure would crowd out those that leave one out.
+    fn strain(&self, cover: &Cover, next: &Placed) -> f32 {
+        let is_alike = |other: &Rc<Placed>| std::mem::discriminant(&other.item) == std::mem::discriminant(&next.item);
+        let mut joints =
+            self.stakes[next.span.start.saturating_sub(3)..next.span.start].iter().flat_map(|it| &it.joints);
+        let is_joined = joints.any(|cue| cue.groups() || matches!(cue, Cue::And | Cue::Comma | Cue::Versus));
+        let is_noun = matches!(next.item, Item::Measure(_) | Item::Group(_));
+        if is_noun && !is_joined && cover.phrases.iter().any(is_alike) { STRAIN } else { 0.0 }
     }
 }
 

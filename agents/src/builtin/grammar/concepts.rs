@@ -17,7 +17,7 @@ const DEEPEST: usize = 2;
 /// The text's links, with those of its concepts. `within` are the concepts whose meaning the text is.
 pub(super) fn linked<'a>(text: &str, glossary: &Glossary<'a>, within: &[&str]) -> (Lattice<'a>, Vec<Item<'a>>) {
     let (mut lattice, mut defined) = (Lattice::new(text, glossary), Vec::new());
-    for (span, concept) in lattice.concepts() {
+    for (span, concept) in lattice.concepts.clone() {
         if within.len() < DEEPEST && !within.contains(&concept.heading) {
             for (item, evidence) in meanings(concept, glossary, within).into_iter().take(2) {
                 let mut halved = Evidence::of(Feature::Concept);
@@ -91,7 +91,13 @@ fn parsed<'a>(
     {
         // Every word of a meaning matters, but "date" only says what sort of column is wanted.
         let is_used = |index: &usize| at.links.iter().any(|id| grammar.link(*id).span.contains(index));
-        if (0..count).any(|index| !is_used(&index) && !grammar.lattice.is_function_word(index)) {
+        let is_far_fetched = |id: &usize| {
+            let evidence = &grammar.link(*id).evidence;
+            evidence.amount(Feature::Doubt) >= 0.45 && evidence.amount(Feature::Unsaid) >= 0.45
+        };
+        if (0..count).any(|index| !is_used(&index) && !grammar.lattice.is_function_word(index))
+            || at.links.iter().any(is_far_fetched)
+        {
             continue;
         }
         at.evidence.note(Feature::Formula, -at.evidence.amount(Feature::Formula));

@@ -274,6 +274,10 @@ impl<'a> Grammar<'a> {
         let mut found = Vec::new();
         for at in self.past(at, &[Cue::Without]) {
             let is_about_blanks = !matches!(&*self.just_said(&at), "no" | "without" | "zero" | "w/o" | "free of");
+            for (column, at) in self.columns(&at, |column| column.profile.nulls == 0) {
+                let no = measures::says_yes(&column).map(|yes| opposite(self.lattice.dataset, &yes.into()));
+                found.extend(no.map(|no| (no, at.noting(Feature::FlagAsCondition, 1.0))));
+            }
             for (column, at) in self.columns(&at, |column| columns::yes(&column).is_none()) {
                 let is_zero = is_tally(column) && !is_about_blanks;
                 let keys = [Value::Int(0)]
@@ -359,8 +363,10 @@ impl<'a> Grammar<'a> {
                         &*self.just_said(&at),
                         "over" | "after" | "through" | "within" | "since" | "min" | "max"
                     );
-                let rights =
-                    then(self.maybe(&at, &[Cue::As, Cue::From, Cue::To, Cue::Than]), |at| self.columns(at, fits));
+                let joints = [Cue::As, Cue::From, Cue::To, Cue::Than];
+                let starts =
+                    if self.just_said(&at) == "different" { self.past(&at, &joints) } else { self.maybe(&at, &joints) };
+                let rights = then(starts, |at| self.columns(at, fits));
                 found.extend(rights.into_iter().map(|(right, at)| {
                     (compare(left, is, right), at.noting(Feature::WeakCue, 2.0 * f32::from(is_weak)))
                 }));

@@ -67,19 +67,19 @@ impl<'a> Grammar<'a> {
 
     fn moments(&self, at: &At) -> Parses<Moment> {
         // "the year 2020", "the start of 2020".
-        let named = self
-            .cues(at, |cue| matches!(cue, Cue::Period(_)).then_some(()))
-            .into_iter()
-            .map(|(_, at)| at.noting(Feature::WeakCue, 0.2));
-        let columns = self
-            .columns(at, |column| columns::is_time(&column) && !column.data_type.is_date())
-            .into_iter()
-            .map(|(_, at)| at);
-        let starts = then(named.chain(columns).collect(), |named| self.maybe(named, &[Cue::Of]))
-            .into_iter()
-            .chain([at.clone()])
-            .collect();
-        then(starts, |at| self.pick(at, |sense| if let Sense::Moment(moment) = sense { Some(*moment) } else { None }))
+        let moments =
+            |at: &At| self.pick(at, |sense| if let Sense::Moment(moment) = sense { Some(*moment) } else { None });
+        let mut found = moments(at);
+        for (grain, named) in self.cues(at, |cue| if let Cue::Period(grain) = cue { Some(grain) } else { None }) {
+            // In "each month of 2024", the month is not the year.
+            let fits = |moment: &Moment| !matches!(moment, Moment::Days(days) if days.grain > Some(grain) && grain != Grain::Day);
+            let starts = self.maybe(&named.noting(Feature::WeakCue, 0.2), &[Cue::Of]);
+            found.extend(then(starts, moments).into_iter().filter(|(moment, _)| fits(moment)));
+        }
+        for (_, named) in self.columns(at, |column| columns::is_time(&column) && !column.data_type.is_date()) {
+            found.extend(then(self.maybe(&named, &[Cue::Of]), moments));
+        }
+        found
     }
 
     fn stretches(&self, at: &At) -> Parses<Stretch> {

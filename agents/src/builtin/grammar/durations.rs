@@ -1,5 +1,6 @@
 //! The time between two dates: "days from order to delivery", "resolution time".
 
+use crate::builtin::english::vocabulary::Trait;
 use chalkline_spec::{Operator, Relation, TimeUnit};
 
 use super::Grammar;
@@ -17,13 +18,13 @@ impl<'a> Grammar<'a> {
         let dataset = self.lattice.dataset;
         let pair = |[from, to]: &[String; 2]| Some([Field(dataset.column(from)?), Field(dataset.column(to)?)]);
         let shown: Vec<[Field; 2]> = dataset.meaning.spans.iter().filter_map(pair).collect();
-        let main = columns::main_time(dataset).filter(|main| main.data_type.is_date()).map(Field);
+        let main = self.lattice.highlights.time.filter(|main| main.data_type.is_date()).map(Field);
         let others = columns::own(dataset).iter().map(Field).filter(|to| to.data_type.is_date() && Some(*to) != main);
         let from_main = others.filter_map(|to| Some([main?, to])).filter(|[from, to]| {
             to.profile.max >= from.profile.max && !shown.contains(&[*from, *to]) && !shown.contains(&[*to, *from])
         });
         let mut all: Vec<[Field; 2]> = shown.iter().copied().chain(from_main).collect();
-        all.sort_by_key(|[from, _]| Some(*from) != main);
+        all.sort_by_key(|[from, to]| (columns::is(&to.name, Trait::Planned), Some(*from) != main));
         all
     }
 
@@ -50,9 +51,17 @@ impl<'a> Grammar<'a> {
                 for (from, at) in then(self.past(&at, &[Cue::From, Cue::Between]), dates) {
                     let ends =
                         then(self.past(&at, &[Cue::To, Cue::And]), dates).into_iter().filter(|(to, _)| *to != from);
-                    found.extend(
-                        ends.map(|(to, at)| (Operand::Between { from, to, unit }, at.noting(Feature::Formula, 2.0))),
-                    );
+                    found.extend(ends.map(|(to, at)| {
+                        let says = |cue| at.links.iter().any(|id| self.link(*id).sense == Sense::Cue(cue));
+                        let is_back =
+                            self.lattice.dataset.meaning.spans.contains(&[to.name.clone(), from.name.clone()]);
+                        let [from, to] = if is_back && says(Cue::Between) { [to, from] } else { [from, to] };
+                        let is_doubtful = is_back && !says(Cue::Between);
+                        (
+                            Operand::Between { from, to, unit },
+                            at.noting(Feature::Formula, 2.0).noting(Feature::OutOfRange, is_doubtful),
+                        )
+                    }));
                 }
                 for (to, at) in then(then(self.past_rows(&at), |at| self.past(at, &[Cue::To])), dates) {
                     found.extend(starts_of(to).map(|(from, doubt)| {
@@ -65,6 +74,7 @@ impl<'a> Grammar<'a> {
                 let ends = self.lattice.dataset.columns.iter().map(Field).filter(|to| {
                     to.data_type.is_date()
                         && *to != from
+                        && !self.spans().contains(&[*to, from])
                         && (self.spans().contains(&[from, *to])
                             || self.lattice.touches.iter().flatten().any(|(other, _)| other == to))
                 });

@@ -9,12 +9,12 @@ use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::link::{Field, Link, Sense};
-use crate::builtin::schema::{columns, prominence};
+use crate::builtin::schema::columns;
 
 impl<'a> Grammar<'a> {
     /// A side of a formula, which may have a condition of its own: "revenue" where that is a value, "online sales".
     fn sides(&self, at: &At) -> Parses<Quantity<'a>> {
-        let dataset = self.lattice.dataset;
+        let _dataset = self.lattice.dataset;
         let mut found = self.terms(at);
         let scoped = |quantity: &Quantity<'a>, condition: &Condition, at: At| {
             (Quantity::Only(quantity.clone().into(), condition.clone()), at.noting(Feature::ScopedMeasure, 1.0))
@@ -30,10 +30,13 @@ impl<'a> Grammar<'a> {
             found.extend(self.terms(&at).into_iter().map(|(quantity, at)| scoped(&quantity, &only.condition, at)));
             let is_money =
                 self.just_said(&at).split(' ').any(|word| columns::is(word, Trait::Money) || word == "income");
-            let amount = prominence::ranked(dataset)
+            let amount = self
+                .lattice
+                .highlights
+                .amounts
                 .first()
                 .filter(|_| is_money)
-                .map(|column| Quantity::of(Field(prominence::main_amount(dataset).unwrap_or(column))));
+                .map(|column| Quantity::of(Field(self.lattice.highlights.main_amount.unwrap_or(column))));
             found.push(scoped(
                 &amount.unwrap_or(Quantity::Rows),
                 &only.condition,
@@ -95,6 +98,7 @@ impl<'a> Grammar<'a> {
                     }
                     Quantity::Things(_) => Feature::RatioPerCategory,
                     Quantity::Rows if left.is_count() => continue,
+                    Quantity::Rows if at.evidence.has(Feature::RowsGuessed) => Feature::RatioPerCategory,
                     Quantity::Bare(Operand::Between { .. }) => Feature::RatioPerCategory,
                     Quantity::Bare(Operand::Column(column)) if columns::is_level(column) && !column.adds_up() => {
                         Feature::RatioPerCategory

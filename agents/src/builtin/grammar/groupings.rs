@@ -24,6 +24,16 @@ impl<'a> Grammar<'a> {
             Cue::OverTime => Some(Grouping::Period(column, None)),
             _ => None,
         };
+        // "expiry month".
+        for (column, named) in self.columns(at, |column| column.data_type.is_date()) {
+            let periods =
+                self.cues(&named, |cue| on(cue, Some(column)).filter(|_| matches!(cue, Cue::Period(_) | Cue::Part(_))));
+            let is_next = |at: &At| self.last_span(at).start == named.end && !self.just_said(at).starts_with("date");
+            let is_noun = !self.just_said(&named).ends_with('s');
+            found.extend(
+                periods.into_iter().filter(|(_, at)| is_noun && is_next(at) && !self.just_said(at).ends_with('s')),
+            );
+        }
         for (cue, at) in self.cues(at, |cue| on(cue, None).map(|_| cue)) {
             let said = self.just_said(&at);
             if said.starts_with("date") && cue != Cue::OverTime {
@@ -41,7 +51,7 @@ impl<'a> Grammar<'a> {
 
     pub(super) fn groupings(&self, at: &At) -> Parses<Grouping<'a>> {
         let dataset = self.lattice.dataset;
-        let has_date = columns::main_time(dataset).is_some_and(|time| time.data_type.is_date());
+        let has_date = self.lattice.highlights.time.is_some_and(|time| time.data_type.is_date());
         let mut found = self.periods(at);
         // "by number of rooms".
         let counted = then(self.past(at, &[Cue::Count]), |at| self.columns(at, |column| columns::is_quantity(&column)));
@@ -129,7 +139,10 @@ impl<'a> Grammar<'a> {
                     .extend(ends.map(|at| (self.whether(first.condition.clone()), at.noting(Feature::ByWhether, 0.3))));
             }
         }
-        found.retain(|(grouping, _)| !matches!(grouping, Grouping::Part(Some(column), DatePart::Hour) if column.data_type != DataType::DateTime));
+        found.retain(|(grouping, _)| match grouping {
+            Grouping::Part(Some(column), DatePart::Hour) => column.data_type == DataType::DateTime,
+            _ => true,
+        });
         found
     }
 

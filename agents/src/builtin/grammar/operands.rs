@@ -9,7 +9,7 @@ use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::link::{Field, Sense};
-use crate::builtin::schema::{columns, formulas, prominence};
+use crate::builtin::schema::{columns, formulas};
 
 impl<'a> Grammar<'a> {
     pub(super) fn operators(&self, at: &At) -> Parses<Operator> {
@@ -25,7 +25,7 @@ impl<'a> Grammar<'a> {
 
     fn atoms(&self, at: &At) -> Parses<Operand<'a>> {
         let dataset = self.lattice.dataset;
-        let ranked = prominence::ranked(dataset);
+        let ranked = &self.lattice.highlights.amounts;
         let mut found = self.pick(at, |sense| match sense {
             Sense::Revenue { is_net } => Some(Operand::Revenue { is_net: *is_net }),
             Sense::Defined(place)
@@ -63,17 +63,15 @@ impl<'a> Grammar<'a> {
                     .map(|at| (inner.clone(), at)),
             );
         }
-        // "2% of the price".
-        for (part, at) in self.numbers(at).into_iter().filter(|(part, _)| part.is_percent) {
-            let wholes =
-                then(self.past(&at, &[Cue::Of]), |at| self.columns(at, |column| columns::is_quantity(&column)));
+        // "2% of the price", "12 times the rent".
+        for (part, at) in self.numbers(at) {
+            let joint = if part.is_percent { Cue::Of } else { Cue::Operator(Operator::Multiply) };
+            let factor = part.value / if part.is_percent { 100.0 } else { 1.0 };
+            let at = at.noting(Feature::WeakCue, !part.is_percent);
+            let wholes = then(self.past(&at, &[joint]), |at| self.columns(at, |column| columns::is_quantity(&column)));
             found.extend(wholes.into_iter().map(|(whole, at)| {
                 (
-                    Operand::Formula(
-                        Operand::Column(whole).into(),
-                        Operator::Multiply,
-                        Operand::Number(part.value / 100.0).into(),
-                    ),
+                    Operand::Formula(Operand::Column(whole).into(), Operator::Multiply, Operand::Number(factor).into()),
                     at,
                 )
             }));
@@ -98,6 +96,7 @@ impl<'a> Grammar<'a> {
     fn extended(&self, left: &Operand<'a>, at: &At) -> Parses<Operand<'a>> {
         let is_sum = matches!(left, Operand::Formula(_, Operator::Add | Operator::Subtract, _))
             && self.lattice.word(at.end - 1) != ")";
+        let is_money = |side: &Operand| side.columns().iter().all(|column| columns::is_money(column));
         let mut found = Vec::new();
         for (operator, at) in then(self.maybe(at, &[Cue::Comma]), |at| self.operators(at)) {
             let is_product = matches!(operator, Operator::Multiply | Operator::Divide);
@@ -140,7 +139,8 @@ impl<'a> Grammar<'a> {
                     // Totals are divided, unless a summary of each row's quotient is asked for.
                     None => found.push((
                         Operand::Formula(left.clone().into(), operator, right.clone().into()),
-                        at.noting(Feature::WeakCue, operator == Operator::Divide && !right.columns().is_empty()),
+                        at.noting(Feature::WeakCue, operator == Operator::Divide && !right.columns().is_empty())
+                            .noting(Feature::MixedUnits, !is_product && is_money(left) != is_money(&right)),
                     )),
                 }
             }

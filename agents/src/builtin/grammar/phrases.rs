@@ -88,6 +88,8 @@ impl<'a> Grammar<'a> {
                 at.noting(Feature::ExtremeValue, 1.0),
             ));
         }
+        let summaries = self.pruned(start, self.listed_summaries(at), 4);
+        found.extend(summaries.into_iter().map(|(all, at)| (all.into_iter().map(Item::Measure).collect(), at)));
         let is_far_fetched = |at: &At| {
             at.evidence.has(Feature::Wildcard)
                 && [Feature::Presence, Feature::FlagAsCondition, Feature::FlagAsRate, Feature::DateAsEvent]

@@ -14,8 +14,8 @@ use crate::builtin::english::cue::{Cue, End};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::link::{Field, Number, Sense};
+use crate::builtin::schema::columns;
 use crate::builtin::schema::units::{self, Scale};
-use crate::builtin::schema::{columns, prominence};
 
 /// How many columns a number with no column beside it is tried on.
 const IMPLIED: usize = 5;
@@ -209,7 +209,7 @@ impl<'a> Grammar<'a> {
     fn implied(&self, bounds: &Bounds) -> Vec<(Operand<'a>, f32)> {
         let dataset = self.lattice.dataset;
         let Some((_, Bar::Number(number, unit))) = bounds.first() else { return Vec::new() };
-        let (ranked, main) = (prominence::ranked(dataset), prominence::main_amount(dataset).map(Field));
+        let (ranked, main) = (&self.lattice.highlights.amounts, self.lattice.highlights.main_amount.map(Field));
         let doubt = |column: &'a Column| {
             let field = Field(column);
             let is_touched = self.lattice.touches.iter().flatten().any(|(other, _)| *other == field);

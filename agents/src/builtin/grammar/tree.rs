@@ -1,5 +1,6 @@
 //! The types of phrases. They prune: only a number can be averaged, and only a date has a month.
 
+use chalkline_spec::DataType;
 use chalkline_spec::{Aggregate, Condition, Dataset, DatePart, Grain, Measure, Operator, Relation, RowValue, TimeUnit};
 
 use crate::builtin::english::cue::{Cue, Window};
@@ -193,11 +194,15 @@ impl<'a> Operand<'a> {
                 formulas::formula(part(left)?, *operator, part(right)?)
             }
             Self::Discounted(value, by) => formulas::reduced(value.value(dataset, unit)?, by, true)?,
-            Self::Between { from, to, unit: own } => RowValue::Between {
-                from: cell(from).into(),
-                to: cell(to).into(),
-                unit: unit.or(*own).unwrap_or_else(|| units::usual_between(from, to)),
-            },
+            Self::Between { from, to, unit: own } => {
+                // A date has no time of day to set a moment against.
+                let end = |end: &Field| match end.data_type == DataType::DateTime && from.data_type != to.data_type {
+                    true => RowValue::Start { of: cell(end).into(), grain: Grain::Day, calendar: Default::default() },
+                    false => cell(end),
+                };
+                let unit = unit.or(*own).unwrap_or_else(|| units::usual_between(from, to));
+                RowValue::Between { from: end(from).into(), to: end(to).into(), unit }
+            }
         })
     }
 }

@@ -8,8 +8,8 @@ use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::{self, Trait, spelling};
 use crate::builtin::english::words::stem;
 use crate::builtin::evidence::{Evidence, Feature};
+use crate::builtin::schema::columns;
 use crate::builtin::schema::units::{self, Scale};
-use crate::builtin::schema::{columns, formulas, prominence};
 
 pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>) {
     link_adjectives(lattice, glossary);
@@ -40,7 +40,7 @@ fn link_adjectives<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>) {
 
 /// Where a table has prices and quantities and no takings, words for money mean their product.
 fn link_revenue(lattice: &mut Lattice) {
-    if formulas::revenue(lattice.dataset, false).is_none() {
+    if !lattice.highlights.has_gross_revenue {
         return;
     }
     let sales = stem("sales");
@@ -53,7 +53,7 @@ fn link_revenue(lattice: &mut Lattice) {
             continue;
         };
         let is_gross = lattice.word(index.wrapping_sub(1)) == "gross";
-        if is_gross || formulas::revenue(lattice.dataset, true).is_some() {
+        if is_gross || lattice.highlights.has_net_revenue {
             let evidence = Evidence::default().with(Feature::Doubt, if is_loose { 0.35 } else { 0.1 });
             lattice.add(index - usize::from(is_gross)..index + 1, Sense::Revenue { is_net: !is_gross }, evidence);
         }
@@ -63,7 +63,7 @@ fn link_revenue(lattice: &mut Lattice) {
 /// "revenue", "spend" and "the average order" mean the largest amount, unless a column has a better claim.
 fn link_main_amount(lattice: &mut Lattice) {
     let dataset = lattice.dataset;
-    let Some(main) = prominence::main_amount(dataset).filter(|_| formulas::revenue(dataset, false).is_none()) else {
+    let Some(main) = lattice.highlights.main_amount.filter(|_| !lattice.highlights.has_gross_revenue) else {
         return;
     };
     let is_for = |column: &Column, list: Trait| {
@@ -87,6 +87,8 @@ fn link_main_amount(lattice: &mut Lattice) {
             () if Trait::Outgoing.has(root) && !has_own(Trait::Outgoing) && !is_for(main, Trait::Incoming) => {
                 if root == "cost" { 0.55 } else { 0.35 }
             }
+            // What a customer spends is what the seller takes.
+            () if vocabulary::regular(root) == "spend" && !has_own(Trait::Outgoing) => 0.5,
             () if Trait::Worth.has(root) => {
                 if matches!(&**root, "size" | "volum") {
                     0.55
@@ -120,14 +122,17 @@ fn link_main_amount(lattice: &mut Lattice) {
 
 /// "kilos" and "hours" name the columns that are in them.
 fn link_units(lattice: &mut Lattice) {
-    let dataset = lattice.dataset;
+    let _dataset = lattice.dataset;
     for index in 0..lattice.tokens.len() {
         let Some(scale) = Scale::named(lattice.word(index)).filter(|scale| {
             lattice.is_plural(index) || matches!(scale, Scale::Other(_)) && lattice.word(index).len() > 1
         }) else {
             continue;
         };
-        let measured = prominence::ranked(dataset)
+        let measured = lattice
+            .highlights
+            .amounts
+            .clone()
             .into_iter()
             .filter(|column| units::scale_of(column).is_some_and(|(own, size)| own == scale && size == 1.0));
         for (column, place) in measured.zip(0_u8..3) {

@@ -146,7 +146,7 @@ fn label(lattice: &Lattice, typed: &str) -> Option<Moment> {
     let label = PeriodLabel::parse(typed).filter(|label| !label.is_doubtful)?;
     let grain = match label.span {
         // Among dates, nothing says on which of them a fiscal year starts.
-        Span::FiscalYear if lattice.dataset.columns.iter().any(|column| column.data_type.is_date()) => return None,
+        Span::FiscalYear if lattice.highlights.time.is_some_and(|time| time.data_type.is_date()) => return None,
         Span::FiscalYear => Some(Grain::Year),
         Span::Week => Some(Grain::Week),
         Span::Quarter => Some(Grain::Quarter),

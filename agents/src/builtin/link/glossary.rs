@@ -2,22 +2,28 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use chalkline_spec::meaning::{Place, places};
 use chalkline_spec::{Column, DataType, Dataset, Role, Value};
 
 use super::{Field, Sense, Table};
+use crate::builtin::english::cue::Cue;
 use crate::builtin::english::likeness::{Likeness, Said, Word, unjoined};
 use crate::builtin::english::vocabulary::{self, Class, Trait};
 use crate::builtin::english::words::{Token, name_words, singular, squashed, stem, tokenise};
+use crate::builtin::schema::prominence::Highlights;
 use crate::builtin::schema::{columns, tables};
 
 /// With more values than this, a column's values are found only by their spelling.
 const MOST_CATEGORIES: u64 = 50;
 const LONGEST_TERM: usize = 3;
+/// The weight of an article or a preposition in a name.
+pub(super) const SMALL: f32 = 0.02;
 
 pub struct Glossary<'a> {
     pub dataset: &'a Dataset,
+    pub highlights: Arc<Highlights<'a>>,
     /// For words that are a value of several columns, the one that the person chose.
     pub holders: HashMap<String, String>,
     pub(super) names: Vec<Name<'a>>,
@@ -55,7 +61,8 @@ pub(super) struct Term {
 impl<'a> Glossary<'a> {
     pub fn new(dataset: &'a Dataset, all: &'a [Dataset]) -> Self {
         let (holders, names, words, places, spellings, texts) = Default::default();
-        let mut glossary = Self { dataset, holders, names, words, places, spellings, texts };
+        let highlights = Arc::new(Highlights::of(dataset));
+        let mut glossary = Self { dataset, highlights, holders, names, words, places, spellings, texts };
         let table_of = |column: &Column| {
             all.iter().find(|table| table.id == *columns::origin(dataset, column).0).unwrap_or(dataset)
         };
@@ -79,10 +86,16 @@ impl<'a> Glossary<'a> {
             if let Some(kind) = place.filter(|kind| !columns::stems(&column.name).contains(&stem(kind))) {
                 glossary.add(&format!("{} {kind}", column.name), Sense::Column(Field(column)), &context);
             }
-            for name in
-                [&column.name].into_iter().chain(column.aliases.iter().filter(|_| is_own)).chain(&column.synonyms)
-            {
+            // The table's noun may lead any of its columns, and is no word for them by itself.
+            let is_led = |name: &&String| {
+                let (own, words) = (name_words(&column.name), name_words(name));
+                let lead = words.strip_suffix(&own[..]).filter(|lead| !is_own && !lead.is_empty());
+                lead.is_some_and(|lead| lead.iter().all(|word| context.contains(&singular(word))))
+            };
+            let synonyms = column.synonyms.iter().filter(|name| !is_led(name));
+            for name in [&column.name].into_iter().chain(column.aliases.iter().filter(|_| is_own)).chain(synonyms) {
                 let place = glossary.add(name, Sense::Column(Field(column)), &context);
+                words_for_sort(column).iter().for_each(|word| glossary.index((*word).to_owned(), true, place, 0));
                 glossary.names[place].stands_for_table = stands_for_table;
                 glossary.names[place].is_chosen = is_own && column.synonyms.contains(name);
             }
@@ -129,11 +142,7 @@ impl<'a> Glossary<'a> {
         let weight = |word: &String| {
             let root = stem(word);
             match () {
-                () if vocabulary::class(word, &root) == Some(Class::Glue)
-                    || vocabulary::cues(word).iter().any(|cue| cue.is_joint()) =>
-                {
-                    0.02
-                }
+                () if is_small(word) => SMALL,
                 () if is_value => 1.0,
                 () if word.len() == 1
                     || sense == Sense::Rows && (Trait::Generic.has(&root) || word.contains(char::is_numeric)) =>
@@ -143,7 +152,7 @@ impl<'a> Glossary<'a> {
                 () if Trait::Label.has(&root) => 0.15,
                 () if Trait::Key.has(&root)
                     || Trait::Slight.has(&root)
-                    || is_key && parts.len() > 1 && Some(word) == parts.last() =>
+                    || is_key && parts.len() > 1 && Some(word) == parts.last() && !vocabulary::is_term(&root) =>
                 {
                     0.3
                 }
@@ -170,7 +179,7 @@ impl<'a> Glossary<'a> {
         let initials: String = parts
             .iter()
             .zip(&self.names[place].weights)
-            .filter(|(_, weight)| **weight > 0.02)
+            .filter(|(_, weight)| **weight > SMALL)
             .filter_map(|(word, _)| word.chars().next())
             .collect();
         let every_initial: String = parts.iter().filter_map(|word| word.chars().next()).collect();
@@ -255,7 +264,10 @@ impl<'a> Glossary<'a> {
                 let initials: String = run.iter().filter_map(|token| token.word.chars().next()).collect();
                 let spelt_out =
                     self.places.get(&initials).filter(|place| run.len() > 2 && self.words[**place].0.is_single);
-                let is_telling = |token: &Token| vocabulary::class(&token.word, "").is_none();
+                let is_telling = |token: &Token| {
+                    vocabulary::class(&token.word, "").is_none()
+                        && !vocabulary::cues(&token.word).iter().any(|cue| cue.is_joint())
+                };
                 if [&run[0], &run[run.len() - 1]].into_iter().all(is_telling) {
                     found.extend(
                         spelt_out
@@ -303,4 +315,21 @@ fn keyed_table<'a>(dataset: &Dataset, column: &Column, all: &'a [Dataset]) -> Op
         .flat_map(|related| &related.path)
         .find(|hop| hop.from == *holder && hop.from_column == name)?;
     all.iter().find(|table| table.id == hop.to)
+}
+
+/// "List", "down" and "colour" only join other words in a request, but say something in a name.
+fn is_small(word: &str) -> bool {
+    let is_joint = |cue: &Cue| cue.is_joint() && !matches!(cue, Cue::Split | Cue::Only | Cue::Compare | Cue::Which);
+    vocabulary::class(word, "") == Some(Class::Glue) && !matches!(word, "up" | "out" | "down" | "off" | "back")
+        || word.len() <= 5 && vocabulary::cues(word).iter().any(is_joint)
+}
+
+/// Words that may follow a name and only say what sort of number it is: "overtime dollars", "talk time".
+fn words_for_sort(column: &Column) -> &'static [&'static str] {
+    match () {
+        () if !columns::is_quantity(column) => &[],
+        () if columns::is_money(column) => &["dollars", "spending"],
+        () if columns::is(&column.name, Trait::Duration) => &["time"],
+        () => &[],
+    }
 }

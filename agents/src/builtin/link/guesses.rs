@@ -8,7 +8,7 @@ use crate::builtin::english::vocabulary::{self, Class, Trait};
 use crate::builtin::english::words;
 use crate::builtin::english::words::{squashed, stem};
 use crate::builtin::evidence::{Evidence, Feature};
-use crate::builtin::schema::{columns, prominence};
+use crate::builtin::schema::columns;
 
 const WILDCARDS: usize = 3;
 
@@ -41,9 +41,11 @@ fn link_rows(lattice: &mut Lattice) {
         )
         .len()
             > 1;
+        // "recorded" is no record.
+        let is_plain = span.len() > 1 || words::singular(lattice.word(index)).len() <= root.len() + 1 || root.len() > 6;
         let is_people = Trait::People.has(&root) && columns::is_about_people(dataset);
         let feature = match () {
-            () if Trait::Row.has(&root) && (lattice.is_plural(index) || root != "time") || is_people => {
+            () if Trait::Row.has(&root) && is_plain && (lattice.is_plural(index) || root != "time") || is_people => {
                 Feature::RowsGeneric
             }
             () if span.len() > 1 || !is_noun || lattice.is_structural(index) => continue,
@@ -88,7 +90,7 @@ fn link_rows(lattice: &mut Lattice) {
 
 fn link_wildcards(lattice: &mut Lattice) {
     let dataset = lattice.dataset;
-    let (categories, amounts) = (prominence::categories(dataset), prominence::ranked(dataset));
+    let (categories, amounts) = (lattice.highlights.categories.clone(), lattice.highlights.amounts.clone());
     let is_linked = |lattice: &Lattice, index: usize| {
         lattice.links.iter().any(|link| {
             link.span.contains(&index)

@@ -1,15 +1,17 @@
 //! Links words to the names of columns, measures and tables, in whole or in part.
 
+use crate::builtin::english::vocabulary::Trait;
 use std::ops::Range;
 
 use chalkline_spec::Column;
 
-use super::glossary::{Glossary, Name, Parts, Term};
+use super::glossary::{Glossary, Name, Parts, SMALL, Term};
 use super::{Lattice, Sense};
+use crate::builtin::english::likeness::Likeness;
 use crate::builtin::english::vocabulary::{self};
 use crate::builtin::english::words::{squashed, tokenise};
 use crate::builtin::evidence::{Evidence, Feature};
-use crate::builtin::schema::{columns, prominence};
+use crate::builtin::schema::columns;
 
 /// How many columns one run of words may stand for.
 const RIVALS: usize = 6;
@@ -36,11 +38,12 @@ impl Match {
 }
 
 /// Every way in which neighbouring terms make up one name. Only small words may stand between them.
-pub(super) fn matches(lattice: &Lattice, terms: &[Term]) -> Vec<Match> {
+pub(super) fn matches(lattice: &Lattice, name: &Name, terms: &[Term]) -> Vec<Match> {
     let is_content = |term: &&Term| {
-        term.span
-            .clone()
-            .any(|index| !lattice.is_function_word(index) || index == 0 && matches!(lattice.word(0), "who" | "where"))
+        let is_asking = |index: usize| lattice.opens_clause(index) && matches!(lattice.word(index), "who" | "where");
+        let weight = name.weights.get(term.parts.trailing_zeros() as usize);
+        term.span.clone().any(|index| !lattice.is_function_word(index) || is_asking(index))
+            || term.likeness == Likeness::Same && weight.is_some_and(|weight| *weight > SMALL)
     };
     let mut found: Vec<Match> = Vec::new();
     for term in terms.iter().filter(is_content) {
@@ -52,6 +55,10 @@ pub(super) fn matches(lattice: &Lattice, terms: &[Term]) -> Vec<Match> {
                 )
             };
             let gap = earlier.span.end..term.span.start;
+            let is_loose = earlier.doubt.max(term.likeness.doubt()) > 0.25;
+            if is_loose && gap.clone().any(|index| matches!(lattice.word(index), "per" | "for")) {
+                return false;
+            }
             earlier.span.end <= term.span.start
                 && gap.len() <= 2
                 && gap.clone().all(is_small)
@@ -81,7 +88,7 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
             let Sense::Column(column) = name.sense else { break };
             term.span.clone().for_each(|index| lattice.touches[index].push((column, term.likeness.doubt())));
         }
-        for one in matches(lattice, terms).into_iter().filter(|one| one.parts != 0 || name.stands_for_table) {
+        for one in matches(lattice, name, terms).into_iter().filter(|one| one.parts != 0 || name.stands_for_table) {
             let is_structural = one.span.clone().all(|index| lattice.is_structural(index));
             let unsaid = if one.parts == 0 { 0.2 } else { one.unsaid(name) };
             let is_cue = one
@@ -94,6 +101,11 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
             if is_table && (one.doubt >= 0.5 || is_verb && one.doubt > 0.0) {
                 continue;
             }
+            let is_plural_modifier = one.span.len() == 1
+                && lattice.is_plural(one.span.start)
+                && one.parts != 0
+                && one.lacks_head(name)
+                && !name.squashed.contains(lattice.word(one.span.start));
             let others = terms.iter().filter(|term| {
                 term.likeness.doubt() < 0.45
                     && term.span.clone().all(|index| !one.span.contains(&index) && !lattice.is_function_word(index))
@@ -113,6 +125,7 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
                     },
                 )
                 .with(Feature::Doubt, one.doubt)
+                .with(Feature::PluralModifier, is_plural_modifier)
                 .with(Feature::Unsaid, if is_table { unsaid / 2.0 } else { unsaid })
                 .with(Feature::HeadUnsaid, one.parts != 0 && one.lacks_head(name))
                 .with(
@@ -160,13 +173,15 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
             ));
         }
     }
-    let (main, size) =
-        (prominence::main_amount(lattice.dataset), |column: &Column| column.profile.sum.unwrap_or_default().abs());
-    for (_, sense, evidence) in &mut found {
+    let (main, size) = (lattice.highlights.main_amount, |column: &Column| column.profile.sum.unwrap_or_default().abs());
+    for (span, sense, evidence) in &mut found {
         match sense {
             Sense::Column(column) => {
                 evidence.note(Feature::Hops, columns::hops(lattice.dataset, column) as f32);
-                let is_loose = evidence.amount(Feature::Doubt) + evidence.amount(Feature::Unsaid) > 0.25;
+                let says = |list: Trait| span.clone().any(|index| list.has(&lattice.stems[index]));
+                let is_loose = evidence.amount(Feature::Doubt) >= 0.25
+                    && (says(Trait::Incoming) || says(Trait::Outgoing))
+                    || says(Trait::Worth) && evidence.amount(Feature::Doubt) + evidence.amount(Feature::Unsaid) > 0.25;
                 let part = main
                     .filter(|_| is_loose && columns::is_quantity(column) && columns::is_money(column))
                     .map(|main| if column.adds_up() { size(column) / size(main) } else { 0.5 });

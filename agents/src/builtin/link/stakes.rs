@@ -2,6 +2,7 @@
 
 use chalkline_spec::Role;
 
+use super::asides::Voice;
 use super::{Lattice, Link, Sense};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::{self, Class, Trait};
@@ -23,7 +24,7 @@ pub struct Stake {
 }
 
 /// How surely a link is meant, from 0 to 1.
-pub(super) fn strength(link: &Link) -> f32 {
+pub fn strength(link: &Link) -> f32 {
     let amount = |feature| link.evidence.amount(feature);
     let doubt = (amount(Feature::Doubt) + amount(Feature::ValueDoubt)) / link.span.len() as f32;
     let unsaid = (amount(Feature::Unsaid) + amount(Feature::ValueUnsaid) - amount(Feature::SaidElsewhere)).max(0.0)
@@ -37,20 +38,8 @@ pub(super) fn strength(link: &Link) -> f32 {
 
 /// `others` are the same words linked to the other tables. What one of them knows, this one must account for.
 pub fn of(lattice: &Lattice, others: &[&Lattice]) -> Vec<Stake> {
-    let (mut depth, mut is_remark) = (0_u32, false);
+    let asides = super::asides::of(lattice);
     let stake = |index: usize| {
-        depth = match lattice.word(index) {
-            "(" => depth + 1,
-            ")" => depth.saturating_sub(1),
-            _ => depth,
-        };
-        is_remark |= index > 2
-            && (matches!(lattice.word(index), "because" | "cos")
-                || lattice.word(index - 1) == ","
-                    && matches!(
-                        (lattice.word(index), lattice.word(index + 1)),
-                        ("that" | "it" | "they", "s" | "re" | "is" | "are") | ("i" | "so", _)
-                    ));
         let over: Vec<&Link> = lattice.links.iter().filter(|link| link.span.contains(&index)).collect();
         let cues = || {
             over.iter()
@@ -59,9 +48,12 @@ pub fn of(lattice: &Lattice, others: &[&Lattice]) -> Vec<Stake> {
         let longest = cues().filter(|(_, cue)| cue.is_joint()).map(|(length, _)| length).max();
         let joints: Vec<Cue> =
             cues().filter(|(length, cue)| cue.is_joint() && Some(*length) == longest).map(|(_, cue)| cue).collect();
-        let (full, is_aside) = (cost(lattice, others, index, &over), depth > 0 || is_remark);
+        let (full, is_aside) = (cost(lattice, others, index, &over), asides[index] == Voice::Aside);
+        let narrows =
+            [Feature::SkipValue, Feature::SkipNumber, Feature::SkipNegation, Feature::SkipName, Feature::SkipState];
+        let is_motive = asides[index] == Voice::Motive && !narrows.iter().any(|feature| full.has(*feature));
         let mut cost = Evidence::default();
-        cost.add_part(&full, if is_aside { ASIDE } else { 1.0 });
+        cost.add_part(&full, if is_aside || is_motive { ASIDE } else { 1.0 });
         let is_transparent = joints.is_empty()
             && (lattice.class(index).is_some() && full.score > -1.0 || full.has(Feature::SkipVerb))
             || lattice.class(index) == Some(Class::Glue);
@@ -96,7 +88,12 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
     let longest_cues = || cues.iter().filter(|(length, _)| *length == longest).map(|(_, cue)| *cue);
     let is_dated = over.iter().any(|link| matches!(link.sense, Sense::Moment(_)) && link.evidence.score > -1.0)
         && !lattice.is_function_word(index);
+    let is_particle = word == "out"
+        && (index.saturating_sub(5)..index)
+            .any(|verb| matches!(lattice.word(verb), "take" | "leave" | "strip" | "filter" | "cut"))
+        && lattice.tokens.get(index + 1).is_none_or(|next| !next.is_word() || lattice.is_function_word(index + 1));
     match () {
+        () if is_particle => return Evidence::of(Feature::SkipNegation),
         () if longest_cues().any(|cue| cue == Cue::Not) && (class.is_none() || word == "t") && !may_go => {
             return Evidence::of(Feature::SkipNegation);
         }
@@ -120,7 +117,10 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
     };
     let surest =
         |test: &dyn Fn(&Sense) -> bool| everywhere().filter(|link| test(&link.sense)).map(strength).fold(0.0, f32::max);
-    let is_thing = |sense: &Sense| matches!(sense, Sense::Column(column) if column.role == Role::Identifier || columns::entity(column).is_some());
+    let is_thing = |sense: &Sense| match sense {
+        Sense::Column(column) => column.role == Role::Identifier || columns::entity(column).is_some(),
+        _ => false,
+    };
     let column = surest(&|sense| {
         matches!(sense, Sense::Column(_) | Sense::Measure(_) | Sense::Revenue { .. } | Sense::Graded { .. })
             && !is_thing(sense)
@@ -160,6 +160,7 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
                 | Cue::Window(_)
                 | Cue::Growth
         ) && !matches!(word, "mean" | "running" | "starting" | "beginning" | "leading")
+            || cue == Cue::Rate && !is_verb
     };
     let is_operator = longest_cues().any(|cue| !cue.is_optional())
         && !may_go
@@ -203,9 +204,11 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
         () if column > 0.6 => (Feature::SkipColumn, column),
         () if Trait::People.has(root) => (Feature::SkipEntity, 0.6),
         () if lattice.is_capitalised(index) && !vocabulary::is_known(word, root) => (Feature::SkipName, 1.0),
-        () if Trait::Telling.has(root) || Trait::Outcome.has(root) => (Feature::SkipTerm, 1.0),
+        () if Trait::Telling.has(root) || Trait::Outcome.has(root) => {
+            (if is_verb_form { Feature::SkipState } else { Feature::SkipTerm }, 1.0)
+        }
         () if is_verb_form || word.ends_with("ly") || is_verb && !vocabulary::is_term(root) => (Feature::SkipVerb, 1.0),
-        () if vocabulary::is_term(root) || lattice.concepts().iter().any(|(span, _)| span.contains(&index)) => {
+        () if vocabulary::is_term(root) || lattice.concepts.iter().any(|(span, _)| span.contains(&index)) => {
             (Feature::SkipTerm, 1.0)
         }
         () => (Feature::SkipUnknown, 1.0),

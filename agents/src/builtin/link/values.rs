@@ -28,7 +28,7 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
     for terms in terms.chunk_by(|a, b| a.name == b.name) {
         let name = &glossary.names[terms[0].name];
         let Sense::Values(column, values) = &name.sense else { continue };
-        for one in matches(lattice, terms) {
+        for one in matches(lattice, name, terms) {
             let is_telling = one.span.clone().any(|index| !lattice.is_structural(index));
             let unsaid = one.unsaid(name);
             if is_telling && one.doubt + unsaid < 1.1 {
@@ -75,7 +75,7 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
         });
         let evidence = evidence.with(
             Feature::ValueFromVerb,
-            f32::from(is_verb && best.doubt > 0.0) + f32::from(names_column && best.doubt + best.unsaid > 0.2),
+            f32::from(is_verb && best.doubt > 0.05) + f32::from(names_column && best.doubt + best.unsaid > 0.2),
         );
         scored.push((best.span.clone(), Sense::Values(best.column, values), evidence));
     }
@@ -109,10 +109,12 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
 /// What any link to a value of the column starts from. A value such as "Top", "IN" or "3" is also an ordinary word.
 fn plain(lattice: &Lattice, span: &Range<usize>, column: Field) -> Evidence {
     let is_marked = lattice.quotes.contains(span) || lattice.is_capitalised(span.start);
+    let describes = |noun: &super::Link| noun.span.start == span.end && noun.sense == Sense::Rows;
     let ordinariness = match () {
         () if is_marked || span.clone().any(|index| !lattice.is_structural(index)) => 0.0,
         () if span.clone().all(|index| lattice.is_function_word(index)) => 3.0,
         () if span.len() > 1 => 0.2,
+        () if lattice.links.iter().any(describes) || lattice.word(span.start.wrapping_sub(1)) == "still" => 0.2,
         () => 1.5,
     };
     Evidence::of(Feature::Value)

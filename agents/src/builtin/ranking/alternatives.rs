@@ -16,8 +16,8 @@ use crate::builtin::schema::{columns, prominence};
 
 const MOST_OFFERS: usize = 3;
 const MOST_TRIED: usize = 6;
-/// A reading that scores this much less than building nothing is not worth offering.
-const FAR_FETCHED: f32 = 9.0;
+/// A reading that scores less than this is not worth offering.
+const FAR_FETCHED: f32 = -18.0;
 const LONGEST_MENU: usize = 9;
 const OTHER_COLUMNS: usize = 4;
 
@@ -60,8 +60,7 @@ impl<'a> Ranking<'a> {
             let teaches = guessed.or_else(rivalled).and_then(|link| self.synonym(candidate, link, column_of(link)?));
             Some(Alternative { label, ask, teaches })
         };
-        let likely =
-            self.candidates.iter().filter(|candidate| candidate.score() > Feature::Abstain.fitted() - FAR_FETCHED);
+        let likely = self.candidates.iter().filter(|candidate| candidate.score() > FAR_FETCHED);
         likely.take(MOST_TRIED).filter_map(offer).take(MOST_OFFERS).collect()
     }
 

@@ -7,7 +7,7 @@ use crate::builtin::english::cue::Cue;
 use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::Grammar;
-use crate::builtin::link::Sense;
+use crate::builtin::link::{Link, Sense};
 use crate::builtin::schema::{Refusal, columns, prominence};
 
 const NAMED: usize = 4;
@@ -62,16 +62,25 @@ pub fn impossibility(grammar: &Grammar) -> Option<Refusal> {
     lattice.links.iter().find_map(|link| {
         let typed = lattice.typed(link.span.clone());
         let is_lost = grammar.stakes[link.span.start].cost.has(Feature::SkipUnsupported);
-        let follows = |test: fn(Cue) -> bool| lattice.links.iter().any(|other| other.span.end <= link.span.start && link.span.start - other.span.end < 2 && matches!(other.sense, Sense::Cue(cue) if test(cue)));
-        match &link.sense {
-            Sense::Cue(Cue::OtherChart) if is_lost => Some(format!("“{typed}” is not a kind of chart that can be drawn yet. Ask for another, such as bars, a line or a table")),
-            Sense::Cue(Cue::OtherCalculation) if is_lost => Some(format!("“{typed}” cannot be worked out yet. Ask for the figures it compares, such as a total by year")),
-            Sense::Cue(Cue::Percentile) if lattice.tokens.get(link.span.start.wrapping_sub(1)).is_none_or(|before| before.number().is_none()) => Some("Say which percentile, from 0 to 100, such as “90th percentile”".to_owned()),
-            Sense::Column(column) if link.evidence.score > -0.4 && !columns::is_quantity(column) && follows(|cue| matches!(cue, Cue::Aggregate(Aggregate::Mean | Aggregate::Median))) && link.span.end == lattice.tokens.len() => {
-                Some(format!("{} does not hold quantities, so it has no total or average", column.name))
+        let is_near = |other: &&Link| other.span.end <= link.span.start && link.span.start - other.span.end < 2;
+        let is_average = |other: &Link| matches!(other.sense, Sense::Cue(Cue::Aggregate(Aggregate::Mean | Aggregate::Median)));
+        let is_averaged = link.span.end == lattice.tokens.len() && lattice.links.iter().filter(is_near).any(is_average);
+        let before = lattice.tokens.get(link.span.start.wrapping_sub(1));
+        Some(match &link.sense {
+            Sense::Cue(Cue::OtherChart) if is_lost => format!(
+                "“{typed}” is not a kind of chart that can be drawn yet. Ask for another, such as bars, a line or a table"
+            ),
+            Sense::Cue(Cue::OtherCalculation) if is_lost => {
+                format!("“{typed}” cannot be worked out yet. Ask for the figures it compares, such as a total by year")
             }
-            _ => None,
-        }
+            Sense::Cue(Cue::Percentile) if before.is_none_or(|before| before.number().is_none()) => {
+                "Say which percentile, from 0 to 100, such as “90th percentile”".to_owned()
+            }
+            Sense::Column(column) if is_averaged && link.evidence.score > -0.4 && !columns::is_quantity(column) => {
+                format!("{} does not hold quantities, so it has no total or average", column.name)
+            }
+            _ => return None,
+        })
     })
 }
 

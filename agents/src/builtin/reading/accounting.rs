@@ -10,7 +10,7 @@ use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::grammar::Placed;
 use crate::builtin::grammar::tree::{Item, Operand, Quantity};
-use crate::builtin::link::Sense;
+use crate::builtin::link::{Sense, stakes};
 
 /// The most words that a definition may excuse.
 const LONGEST_NAME: usize = 4;
@@ -59,10 +59,27 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
         let over = || lattice.links.iter().filter(|link| link.span.contains(&index));
         let picked =
             || reading.conditions.iter().flat_map(|condition| condition.leaves()).filter_map(|leaf| leaf.clause());
-        let is_picked = over().any(|link| matches!(&link.sense, Sense::Values(column, keys) if picked().any(|clause| clause.field.column() == column.name && clause.test.listed().is_some_and(|own| keys.iter().any(|key| own.contains(key))))));
+        let is_listed = |name: &str, key| {
+            picked().any(|clause| {
+                clause.field.column() == name && clause.test.listed().is_some_and(|own| own.contains(&key))
+            })
+        };
+        let is_picked = over().any(|link| match &link.sense {
+            Sense::Values(column, keys) => keys.iter().any(|key| is_listed(&column.name, key.clone())),
+            _ => false,
+        });
         let is_said_again = links
             .iter()
             .any(|id| sheet.grammar.link(*id).span.clone().any(|other| lattice.stems[other] == lattice.stems[index]));
+        let surest = |is_lost: &dyn Fn(&Sense) -> bool| {
+            let lost = over().filter(|link| is_lost(&link.sense) && link.span.clone().all(|index| !is_used(index)));
+            let surest = lost.map(|link| stakes::strength(link).powi(3) / link.span.len() as f32).fold(0.0, f32::max);
+            if is_said_again || stakes[index].is_aside { 0.0 } else { surest }
+        };
+        let is_value = |sense: &Sense| matches!(sense, Sense::Values(column, _) if column.profile.distinct > 1);
+        evidence.note(Feature::UnusedValue, surest(&|sense| is_value(sense) && !is_picked));
+        let is_column = |sense: &Sense| matches!(sense, Sense::Column(column) if !used.contains(&&*column.name));
+        evidence.note(Feature::UnusedColumn, if cost.has(Feature::SkipRows) { 0.0 } else { surest(&is_column) });
         let is_firm = [Feature::SkipNegation, Feature::SkipNumber].iter().any(|feature| cost.has(*feature))
             || lattice.brackets.iter().chain(&lattice.quotes).any(|whole| whole.contains(&index));
         match touch.or((is_picked || is_said_again).then_some(0.0)).filter(|_| !is_firm) {
@@ -114,11 +131,9 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
     }
     for (index, cost) in &unexplained {
         evidence.add(cost);
-        let describes = sheet
-            .phrases
-            .iter()
-            .any(|phrase| phrase.span.start == index + 1 && matches!(phrase.item, Item::Measure(_) | Item::Group(_)));
-        evidence.note(Feature::SkipModifier, describes && cost.score < -2.0);
+        if let Some(feature) = position(sheet, *index).filter(|_| cost.score < -2.0) {
+            evidence.note(feature, 1.0);
+        }
     }
     for index in (0..stakes.len()).filter(|index| !is_used(*index) && !stakes[*index].is_aside) {
         evidence.note(
@@ -141,6 +156,22 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
     };
     evidence.note(Feature::InAside, sheet.phrases.iter().filter(is_idle_aside).count() as f32);
     Derivation { reading, evidence, links, unexplained }
+}
+
+/// Where a lost word stands tells what it was for.
+fn position(sheet: &Sheet, index: usize) -> Option<Feature> {
+    let item = |index: usize| sheet.phrase_at(index).map(|phrase| &phrase.item);
+    let lead = (0..index).rev().find(|before| !matches!(sheet.word(*before), "the" | "a" | "an" | "our"));
+    let joints = lead.map_or(&[][..], |lead| &sheet.grammar.stakes[lead].joints);
+    match (item(index.wrapping_sub(1)), item(index + 1)) {
+        (_, Some(Item::Measure(quantity))) => (!quantity.is_count()).then_some(Feature::SkipModifier),
+        (_, Some(Item::Group(_) | Item::Filter(_))) => Some(Feature::SkipBeforeKey),
+        (Some(Item::Measure(_) | Item::Group(_) | Item::Filter(_)), _) => Some(Feature::SkipTrailing),
+        _ if joints.iter().any(|cue| matches!(cue, Cue::Is | Cue::With | Cue::Who | Cue::Only)) => {
+            Some(Feature::SkipPredicate)
+        }
+        _ => None,
+    }
 }
 
 fn is_noun(sheet: &Sheet, index: usize) -> bool {

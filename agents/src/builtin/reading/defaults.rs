@@ -1,7 +1,7 @@
 //! Fills in a measure where the words name none.
 
 use chalkline_spec::meaning::Hint;
-use chalkline_spec::{Aggregate, Kind, Test};
+use chalkline_spec::{Aggregate, Column, Kind, Test};
 
 use super::frame::{Frame, Head, Sheet, is_rank};
 use crate::builtin::english::cue::Cue;
@@ -9,8 +9,8 @@ use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Bar, Item, Operand, Quantity};
 use crate::builtin::link::Field;
+use crate::builtin::schema::columns;
 use crate::builtin::schema::units::{self};
-use crate::builtin::schema::{columns, formulas, prominence};
 
 /// Fills in the measure of a new widget that names none.
 pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
@@ -26,7 +26,7 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
         });
     }
     if !frame.measures.is_empty() || frame.is_change() {
-        return vec![frame];
+        return [in_units(&frame, sheet), Some(frame)].into_iter().flatten().collect();
     }
     let dataset = frame.reading.dataset;
     if frame.groups.is_empty() && frame.filters.is_empty() && frame.whens.is_empty() && !sheet.has(Cue::Cohort) {
@@ -52,13 +52,20 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
             && dataset.column(clause.field.column()).is_some_and(|column| column.profile.distinct == 1)
     });
     let is_named_by_value = indicated.is_some() || is_constant || frame.filters.iter().any(names_amount);
-    let wants_amount =
-        sheet.mentions(Cue::HowMuch) || is_named_by_value || frame.outer.is_some() && frame.groups.is_empty();
-    let ranked = prominence::ranked(dataset);
+    let asks_what = sheet.word(0) == "what" && matches!(sheet.word(1), "did" | "do" | "does" | "has" | "have");
+    let wants_amount = sheet.mentions(Cue::HowMuch)
+        || asks_what
+        || is_named_by_value
+        || frame.outer.is_some() && frame.groups.is_empty();
+    let ranked = &sheet.grammar.lattice.highlights.amounts;
     let leading = indicated
         .map(|column| Operand::Column(Field(column)))
-        .or(formulas::revenue(dataset, true).map(|_| Operand::Revenue { is_net: true }))
-        .or(prominence::main_amount(dataset)
+        .or(sheet.grammar.lattice.highlights.has_net_revenue.then_some(Operand::Revenue { is_net: true }))
+        .or(sheet
+            .grammar
+            .lattice
+            .highlights
+            .main_amount
             .filter(|_| wants_amount)
             .or(ranked.first().copied())
             .map(|column| Operand::Column(Field(column))));
@@ -70,7 +77,11 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
         let in_unit = unit.and_then(|unit| {
             ranked.iter().copied().find(|column| units::scale_of(column).is_some_and(|(own, _)| own == unit))
         });
-        if let Some(column) = in_unit.or(prominence::main_amount(dataset)
+        if let Some(column) = in_unit.or(sheet
+            .grammar
+            .lattice
+            .highlights
+            .main_amount
             .filter(|_| unit.is_none() && (number.is_money || number.value > dataset.rows as f64)))
         {
             return vec![with(Quantity::of(Field(column))).noting(Feature::DefaultTotal, 0.3)];
@@ -106,4 +117,21 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
         ));
     }
     frames
+}
+
+/// "how many desserts did we sell" adds up a quantity, where each row holds several.
+fn in_units<'a>(frame: &Frame<'a>, sheet: &Sheet<'_, 'a>) -> Option<Frame<'a>> {
+    let [only] = &frame.measures[..] else { return None };
+    let is_units = |column: &&Column| {
+        columns::is_quantity(column)
+            && columns::stems(&column.name).first().is_some_and(|first| Trait::Units.has(first))
+    };
+    let units = columns::own(frame.reading.dataset).iter().find(is_units).filter(|_| only.value == Quantity::Rows)?;
+    let is_bare = sheet.find(Cue::Count) == Some(only.span.clone());
+    let counts_value = is_bare && frame.filters.iter().any(|filter| filter.span.start == only.span.end);
+    let words = || sheet.grammar.lattice.tokens.iter().map(|token| &*token.word);
+    let is_traded = words().any(|word| matches!(word, "sold" | "sell" | "bought" | "buy"));
+    let measures = vec![only.with(Quantity::Summary(Aggregate::Sum, Operand::Column(Field(units))))];
+    let strength = f32::from(counts_value) + f32::from(is_traded);
+    (strength > 0.0).then(|| Frame { measures, ..frame.clone() }.noting(Feature::CountsUnits, strength - 1.2))
 }

@@ -278,6 +278,11 @@ pub fn settle_purpose<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Fr
         let adds = !replaces && (is_split || sheet.mentions(Cue::Verb(Verb::Add)));
         frame.reading.change = Some(Change { aggregate: None, outgoing: outgoing.into(), adds, replaces });
         frame.note(Feature::Change, 1.0);
+        let narrows = sheet.mentions(Cue::Only) || !frame.filters.is_empty() || !frame.whens.is_empty();
+        let is_amount = |measure: &Head<Quantity>| measure.value.bare_column().is_some() && !measure.is_grouped_by();
+        let is_tested = sheet.is_ranked() || sheet.phrases.iter().any(|phrase| matches!(phrase.item, Item::Test(_)));
+        frame
+            .note(Feature::ChangeOfMeasure, narrows && !is_tested && !replaces && frame.measures.iter().any(is_amount));
         frame.note(Feature::ChangeWithSubject, is_whole && sheet.setting.purpose != Purpose::Change);
     }
     let dataset = frame.reading.dataset;

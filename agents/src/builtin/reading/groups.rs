@@ -15,7 +15,9 @@ pub fn gather<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>>
         let (before, own) = (frame.groups[place - 1].clone(), &frame.groups[place]);
         let is_next =
             frame.measures.iter().all(|measure| !(before.span.end..own.span.start).contains(&measure.span.start));
-        if is_next && (own.is_listed() || own.follows(&[Cue::Versus])) {
+        // "for each region, the best seller" lists nothing.
+        let is_fronted = before.led_from <= 3 && own.lead == [Cue::Comma] && own.led_from < own.span.start;
+        if is_next && !is_fronted && (own.is_listed() || own.follows(&[Cue::Versus])) {
             frame.groups[place].lead.extend(before.lead.iter().filter(|cue| cue.groups()));
         }
     }
@@ -282,7 +284,10 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
             matches!(group.value, Grouping::Column(column) if column.name == clause.field.column())
                 && clause.test.listed().is_some_and(|keys| keys.len() == 1)
         };
-        let is_counted = |measure: &Head<_>| matches!((&measure.value, &group.value), (Quantity::Things(a) | Quantity::Different(a), Grouping::Column(b)) if a == b);
+        let is_counted = |measure: &Head<_>| match measure.value {
+            Quantity::Things(column) | Quantity::Different(column) => group.value == Grouping::Column(column),
+            _ => false,
+        };
         let is_pinned = frame.filters.iter().filter_map(|filter| filter.value.condition.clause()).any(is_pinned)
             || frame.measures.iter().any(is_counted);
         frame.note(Feature::PinnedGrouping, f32::from(is_pinned) * 1.5);

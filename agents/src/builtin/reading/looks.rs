@@ -20,6 +20,7 @@ pub fn gather<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>>
             Cue::Kind(kind) => {
                 look.kind = look.kind.filter(|_| matches!(kind, Kind::Line | Kind::Table)).or(Some(kind))
             }
+            Cue::ColumnChart if matches!(look.kind, Some(Kind::Pivot | Kind::Table | Kind::Heatmap)) => {}
             Cue::ColumnChart => (look.kind, look.orientation) = (Some(Kind::Bar), Some(Orientation::Vertical)),
             Cue::Horizontal => look.orientation = Some(Orientation::Horizontal),
             Cue::Vertical => look.orientation = Some(Orientation::Vertical),
@@ -30,6 +31,7 @@ pub fn gather<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>>
             _ => {}
         }
     }
+    look.stacked = look.stacked.or(sheet.mentions(Cue::Stacked).then_some(true));
     for phrase in &sheet.phrases {
         if let Item::Setting(Cue::Extra(extra), number) = phrase.item {
             look.extras.add_line(extra == Extra::Target, number.value, number.is_percent);
@@ -60,9 +62,15 @@ pub fn plot<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
     let is_total = |column: &Field| column.adds_up() && column.hint(&dataset.name).is_flow();
     let are_versions =
         axes.iter().all(|axis| columns::is(&axis.name, Trait::Scenario) || columns::year_in(&axis.name).is_some());
+    let words = |axis: &Field| columns::stems(&axis.name);
+    let are_kin =
+        axes.iter().all(|axis| axis.adds_up()) && words(&axes[0]).iter().any(|word| words(&axes[1]).contains(word));
     let are_totals = !is_asked
         && !is_related
-        && (are_versions || axes.iter().all(is_total) && !frame.groups.is_empty() || frame.has_time());
+        && (are_versions
+            || are_kin && !frame.groups.is_empty()
+            || axes.iter().all(is_total) && !frame.groups.is_empty()
+            || frame.has_time());
     let mut plotted = frame.clone();
     let place = |axis| sheet.find(Cue::Axis(axis)).map(|span| span.start);
     let is_second_across = match (place(Axis::Keys), place(Axis::Values)) {

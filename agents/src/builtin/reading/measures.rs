@@ -114,9 +114,6 @@ fn summarise<'a>(frame: &mut Frame<'a>, sheet: &Sheet<'_, 'a>, function: Aggrega
     };
     let measure = frame.measures[place].clone();
     frame.note(Feature::FarAggregate, (measure.span.start.abs_diff(at).min(8) as f32) / 2.0);
-    let is_listed = (at + 1..measure.span.start).all(|index| {
-        sheet.phrase_at(index).is_none_or(|phrase| matches!(phrase.item, Item::Cue(Cue::Aggregate(_) | Cue::Count)))
-    }) && (at..measure.span.start).any(|index| matches!(sheet.word(index), "and" | "," | "/"));
     let is_spread_over = frame.groups.iter().any(|group| {
         sheet.word(group.span.start - usize::from(group.span.start > 0)) == sheet.word(at)
             && group.value.is_dated()
@@ -136,20 +133,6 @@ fn summarise<'a>(frame: &mut Frame<'a>, sheet: &Sheet<'_, 'a>, function: Aggrega
             frame.note(Feature::UnaskedCount, 1.5)
         }
         Quantity::Summary(own, _) if *own == function => frame.note(Feature::IdleAggregate, 0.5),
-        Quantity::Summary(_, operand) if is_listed => {
-            let earlier = frame.measures[..place].iter().filter(|other| other.span.start < at).count();
-            let is_first = sheet
-                .cues()
-                .any(|(cue, span)| matches!(cue, Cue::Aggregate(_)) && span.start < at && span.start + 3 >= at);
-            let own = Head {
-                value: Quantity::Summary(function, operand.clone()),
-                span: at..at + 1,
-                lead: vec![Cue::And],
-                led_from: at,
-            };
-            frame.measures[place].lead = vec![Cue::And];
-            frame.measures.insert(if is_first && place == earlier { place } else { earlier }, own);
-        }
         Quantity::Rows
         | Quantity::Things(_)
         | Quantity::Different(_)
@@ -303,7 +286,8 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
         let is_joined = measure.is_listed()
             || measure.follows(&[Cue::Versus, Cue::Compare])
             || is_after_by
-            || frame.reading.is_plot;
+            || frame.reading.is_plot
+            || frame.measures[0].span == measure.span;
         frame.note(
             Feature::UnlistedMeasure,
             if place == 0 {

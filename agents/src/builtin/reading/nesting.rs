@@ -54,7 +54,7 @@ pub fn nest<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         let is_plural = !group.span.is_empty() && sheet.grammar.lattice.is_plural(group.span.end - 1);
         let feature = match &group.value {
             Grouping::Period(_, Some(grain)) => {
-                let is_one_row = columns::main_time(dataset).is_some_and(|time| {
+                let is_one_row = sheet.grammar.lattice.highlights.time.is_some_and(|time| {
                     time.profile.distinct == dataset.rows && time.profile.cadence.unwrap_or(Grain::Day) == *grain
                 });
                 is_per_period |= is_marked && is_total && !is_one_row && (*grain != Grain::Year || is_after_aggregate);

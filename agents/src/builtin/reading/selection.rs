@@ -1,5 +1,7 @@
 //! Settles which groups are kept, and in what order: tests, rankings and sorts.
 
+use crate::builtin::grammar::tree::Operand;
+use chalkline_spec::Aggregate;
 use chalkline_spec::{Kind, Sort, Test};
 
 use super::frame::{Frame, Head, Sheet, is_rank};
@@ -33,8 +35,14 @@ pub fn test<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         |frame: &Frame, span| (0..frame.measures.len()).min_by_key(|place| distance(&frame.measures[*place], span));
     let dataset = frame.reading.dataset;
     let tested = nearest(&frame, span);
-    if let Some(column) = tested.and_then(|place| frame.measures[place].value.bare_column()) {
-        frame.note(Feature::GroupTestOnReading, !column.adds_up());
+    if let Some((place, column)) = tested.and_then(|place| Some((place, frame.measures[place].value.bare_column()?))) {
+        // No average comes to more than the largest value.
+        let is_beyond = |(_, bar): &(_, Bar)| matches!(bar, Bar::Number(number, None) if !number.is_percent && Some(number.value) > column.profile.max.as_f64());
+        if columns::is_averaged(&column) && first.iter().any(is_beyond) {
+            frame.measures[place].value = Quantity::Summary(Aggregate::Sum, Operand::Column(column));
+        } else {
+            frame.note(Feature::GroupTestOnReading, !column.adds_up());
+        }
     }
     let is_of_count = tested.is_none_or(|place| frame.measures[place].value.is_count());
     let is_far = tested.is_none_or(|place| {

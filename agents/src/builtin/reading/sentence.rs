@@ -115,6 +115,7 @@ fn row_value(of: &RowValue) -> String {
             format!("{} from {} to {}", Scale::Time(*unit).word(), row_value(from), row_value(to))
         }
         RowValue::Per { .. } => "average".to_owned(),
+        RowValue::Start { of, grain: Grain::Day, .. } => row_value(of),
         _ => of.describe(),
     }
 }

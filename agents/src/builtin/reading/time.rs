@@ -10,7 +10,7 @@ use crate::builtin::english::vocabulary;
 use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Item, Quantity, Stretch, When};
-use crate::builtin::link::{Field, Moment};
+use crate::builtin::link::{Field, Moment, Sense};
 use crate::builtin::reading::Reading;
 use crate::builtin::schema::columns;
 
@@ -47,7 +47,7 @@ pub fn bind<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         let keys = widget.query.dimensions.iter().chain(widget.query.clauses().map(|clause| &clause.field));
         keys.filter_map(|by| dataset.column(by.column())).find(|column| columns::is_time(column))
     });
-    let main = bound.or(named.first().copied()).or(shown.or(columns::main_time(dataset)).map(Field));
+    let main = bound.or(named.first().copied()).or(shown.or(sheet.grammar.lattice.highlights.time).map(Field));
     let cued = |column: Field| cues_for(column, &frame, sheet, &named);
     let mut times: Vec<(Field, (f32, f32))> = dataset
         .columns
@@ -107,6 +107,10 @@ fn cues_for(column: Field, frame: &Frame, sheet: &Sheet, named: &[Field]) -> (f3
             .map(|when| when.span.start)
             .chain(frame.groups.iter().filter(|group| group.value.is_dated()).map(|group| group.span.start))
     };
+    let unsaid = |index: usize| {
+        let own = lattice.links.iter().filter(|link| link.span.contains(&index) && link.sense == Sense::Column(column));
+        own.map(|link| link.evidence.amount(Feature::Unsaid)).fold(1.0, f32::min)
+    };
     for (index, touches) in lattice.touches.iter().enumerate() {
         let is_generic =
             vocabulary::cues(lattice.word(index)).iter().any(|cue| matches!(cue, Cue::Period(_) | Cue::OverTime));
@@ -127,7 +131,7 @@ fn cues_for(column: Field, frame: &Frame, sheet: &Sheet, named: &[Field]) -> (f3
             Some(Item::Group(grouping)) if !grouping.is_dated() => shared = shared.max(0.5 - doubt),
             Some(Item::When(when)) if when.column.is_some() => {}
             _ if doubt >= 0.5 => shared = shared.max(0.3),
-            _ => cued += (1.0 - doubt) * nearness,
+            _ => cued += (1.0 - doubt - 0.3 * unsaid(index)) * nearness,
         }
     }
     (cued.min(2.0), shared)

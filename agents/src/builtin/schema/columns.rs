@@ -65,14 +65,27 @@ pub fn main_time(dataset: &Dataset) -> Option<&Column> {
     };
     let times =
         dataset.columns.iter().filter(|column| is_time(column) && column.profile.distinct > 0).filter(dates_the_row);
+    let is_year = |column: &Column| {
+        is_time(column)
+            && !column.data_type.is_date()
+            && !is(&column.name, Trait::Start)
+            && !is(&column.name, Trait::SideDate)
+    };
+    let has_years = own(dataset).iter().any(is_year);
     times.min_by_key(|column| {
         let is_sparse = column.profile.nulls > dataset.rows / 2;
+        let is_of_rows = stems(&dataset.name).last().is_some_and(|noun| stems(&column.name).contains(noun));
+        // Where a thing has a row for each year, the day on which it began does not date those rows.
+        let is_start = has_years && is(&column.name, Trait::Start);
         (
             hops(dataset, column),
             column.profile.distinct < 2,
             is_sparse,
+            is_start,
             !column.data_type.is_date(),
             is(&column.name, Trait::SideDate),
+            !is_of_rows,
+            column.profile.nulls > 0,
         )
     })
 }

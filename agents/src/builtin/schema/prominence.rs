@@ -1,5 +1,6 @@
 //! Which of a table's numbers and categories matter most.
 
+use super::formulas;
 use chalkline_spec::meaning::{Certainty, Hint};
 use chalkline_spec::{Aggregate, Column, DataType, Dataset, Measure, NumberFormat, Role};
 
@@ -9,6 +10,30 @@ use crate::builtin::english::vocabulary::Trait;
 const MOST_GROUPS: u64 = 300;
 /// In a table this short, each row may be a category of its own.
 const FEW_ROWS: u64 = 20;
+
+/// What a search asks of one table again and again, worked out once.
+pub struct Highlights<'a> {
+    pub amounts: Vec<&'a Column>,
+    pub main_amount: Option<&'a Column>,
+    pub categories: Vec<&'a Column>,
+    pub time: Option<&'a Column>,
+    /// Whether revenue is price times quantity, and whether any discount can be taken off that.
+    pub has_gross_revenue: bool,
+    pub has_net_revenue: bool,
+}
+
+impl<'a> Highlights<'a> {
+    pub fn of(dataset: &'a Dataset) -> Self {
+        Self {
+            amounts: ranked(dataset),
+            main_amount: main_amount(dataset),
+            categories: categories(dataset),
+            time: columns::main_time(dataset),
+            has_gross_revenue: formulas::revenue(dataset, false).is_some(),
+            has_net_revenue: formulas::revenue(dataset, true).is_some(),
+        }
+    }
+}
 
 /// The thing that is observed again at every date, such as a station or a country.
 pub fn observed(dataset: &Dataset) -> Option<&Column> {
@@ -119,7 +144,7 @@ pub fn categories(dataset: &Dataset) -> Vec<&Column> {
 && column.meaning.list().is_none()
     };
     let mut found: Vec<&Column> = dataset.columns.iter().filter(is_category).collect();
-    found.sort_by(|a, b| appeal(dataset, b).total_cmp(&appeal(dataset, a)));
+    found.sort_by_cached_key(|column| (-1e6 * appeal(dataset, column)).round() as i64);
     found
 }
 

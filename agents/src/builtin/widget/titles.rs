@@ -149,7 +149,11 @@ fn tests(query: &Query, noun: Noun) -> Option<String> {
 
 /// A fixed filter in a title: "West", "2024", "age over 40".
 pub fn scope(clause: &Clause) -> String {
-    let speaks_for_itself = |key: &Value| matches!(key, Value::Text(text) if text.len() > 3 && text.starts_with(char::is_alphabetic) && !["true", "false", "high", "medium", "none", "other"].contains(&text.to_lowercase().as_str()));
+    let is_vague = |text: &str| ["true", "false", "high", "medium", "none", "other"].contains(&&*text.to_lowercase());
+    let speaks_for_itself = |key: &Value| match key {
+        Value::Text(text) => text.len() > 3 && text.starts_with(char::is_alphabetic) && !is_vague(text),
+        _ => false,
+    };
     let column = phrase(clause.field.column());
     match (&clause.field, &clause.test) {
         (Dimension::Period { .. } | Dimension::Part { .. }, _) => clause.describe_test(),

@@ -1,0 +1,171 @@
+//! Weighs each link by the part that it plays. A loose likeness may well name the measure, but seldom a condition.
+
+use std::ops::Range;
+
+use chalkline_spec::Aggregate;
+
+use super::frame::{Frame, Sheet};
+use crate::builtin::english::cue::Cue;
+use crate::builtin::english::vocabulary::{self, Trait};
+use crate::builtin::english::words::name_words;
+use crate::builtin::evidence::Feature;
+use crate::builtin::grammar::tree::{Grouping, Item, Quantity};
+use crate::builtin::link::stakes::strength;
+use crate::builtin::link::{Link, Sense};
+use crate::builtin::schema::columns;
+
+fn is_name(link: &Link) -> bool {
+    matches!(link.sense, Sense::Column(_) | Sense::Values(..) | Sense::Text(..) | Sense::Defined(_))
+}
+
+fn used<'s, 'a>(sheet: &Sheet<'s, 'a>) -> Vec<&'s Link<'a>> {
+    sheet.phrases.iter().flat_map(|phrase| &phrase.links).map(|id| sheet.grammar.link(*id)).collect()
+}
+
+/// How far the surest name within some words is from being sure.
+fn looseness(sheet: &Sheet, span: &Range<usize>) -> f32 {
+    let is_own =
+        |link: &&Link| is_name(link) && !link.evidence.has(Feature::Wildcard) && span.contains(&link.span.start);
+    used(sheet).into_iter().filter(is_own).map(|link| 1.0 - strength(link)).reduce(f32::min).unwrap_or(0.0)
+}
+
+pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
+    links(&mut frame, sheet);
+    filters(&mut frame, sheet);
+    groups(&mut frame, sheet);
+    measures(&mut frame, sheet);
+    counts(&mut frame, sheet);
+    vec![frame]
+}
+
+fn links(frame: &mut Frame, sheet: &Sheet) {
+    let (lattice, used) = (&sheet.grammar.lattice, used(sheet));
+    let surest = |span: Range<usize>| {
+        let is_whole = |link: &&Link| link.span == span && is_name(link) && !matches!(link.sense, Sense::Text(..));
+        lattice.links.iter().filter(is_whole).map(strength).fold(0.0, f32::max)
+    };
+    let names: Vec<&Link> =
+        used.iter().copied().filter(|link| is_name(link) && !link.evidence.has(Feature::Wildcard)).collect();
+    for link in &names {
+        let doubt = link.evidence.amount(Feature::Doubt) + link.evidence.amount(Feature::ValueDoubt);
+        frame.note(Feature::LooseWord, doubt / link.span.len() as f32 >= 0.45);
+        let own = if matches!(link.sense, Sense::Text(..)) { 0.5 } else { strength(link) };
+        let best = surest(link.span.clone());
+        frame.note(Feature::Outshone, f32::from(best > 0.9 && best - own > 0.15));
+    }
+    for pair in names.windows(2).filter(|pair| pair[0].span.end == pair[1].span.start && pair[0].sense != pair[1].sense)
+    {
+        frame.note(Feature::Fragments, surest(pair[0].span.start..pair[1].span.end));
+    }
+    let is_broken = |term: &Range<usize>| {
+        let holds =
+            |link: &&Link| link.span.start <= term.start + 1 && link.span.end >= term.end && link.span.len() > 1;
+        term.len() > 1 && !used.iter().any(holds) && term.clone().all(|index| !lattice.is_function_word(index))
+    };
+    let is_spelt_out = frame
+        .measures
+        .iter()
+        .any(|it| matches!(it.value.plain(), Quantity::Formula(..) | Quantity::Percent(..) | Quantity::Rate(_)));
+    frame.note(Feature::BrokenConcept, !is_spelt_out && lattice.concepts.iter().any(|(term, _)| is_broken(term)));
+}
+
+fn filters(frame: &mut Frame, sheet: &Sheet) {
+    for filter in frame.filters.clone() {
+        let (condition, looseness) = (&filter.value.condition, looseness(sheet, &filter.span));
+        frame.note(Feature::LooseFilter, looseness);
+        let is_last = frame.groups.iter().all(|group| group.led_from != filter.led_from)
+            && frame.measures.iter().all(|measure| measure.led_from != filter.led_from);
+        let is_one = condition.clause().and_then(|clause| clause.test.listed()).is_none_or(|keys| keys.len() == 1);
+        let is_after_by = filter.is_grouped_by() && filter.led_from > 0 && is_last && is_one;
+        let is_doer = filter.follows(&[Cue::By]) && looseness < 0.1;
+        frame.note(Feature::FilterAfterBy, f32::from(is_after_by) * if is_doer { 0.2 } else { 1.0 });
+        let is_end = |end: Trait| condition.columns().iter().any(|name| columns::is(name, end));
+        let is_wrong_way = filter.follows(&[Cue::From]) && is_end(Trait::Destination)
+            || filter.follows(&[Cue::To]) && is_end(Trait::Origin);
+        frame.note(Feature::WrongWay, is_wrong_way);
+    }
+}
+
+fn groups(frame: &mut Frame, sheet: &Sheet) {
+    let is_timely = |index: usize| {
+        vocabulary::cues(sheet.word(index)).iter().any(|cue| matches!(cue, Cue::Period(_) | Cue::OverTime))
+    };
+    for group in frame.groups.clone().into_iter().filter(|group| !group.span.is_empty()) {
+        let looseness = looseness(sheet, &group.span);
+        frame.note(Feature::LooseExtra, if group.is_grouped_by() { 0.0 } else { 0.5 * looseness });
+        let is_described = sheet
+            .grammar
+            .stakes
+            .get(group.span.end)
+            .is_some_and(|next| next.joints.iter().any(|cue| matches!(cue, Cue::Who | Cue::With)));
+        let is_passive = sheet.word(group.led_from.wrapping_sub(1)) == "by" && !group.value.is_dated();
+        frame.note(Feature::ByDoer, is_passive && is_described && !frame.filters.is_empty());
+        let is_date = matches!(group.value, Grouping::Period(Some(_), None));
+        frame.note(Feature::LooseDate, is_date && looseness > 0.05 && !group.span.clone().any(is_timely));
+    }
+}
+
+fn measures(frame: &mut Frame, sheet: &Sheet) {
+    let lattice = &sheet.grammar.lattice;
+    let has = |test: fn(&Quantity) -> bool| frame.measures.iter().any(|measure| test(&measure.value));
+    let is_mixed = has(|it| it.is_count()) && has(|it| it.bare_column().is_some());
+    frame.note(Feature::MixedFigures, is_mixed && frame.groups.is_empty() && !frame.is_change());
+    for (place, measure) in frame.measures.clone().into_iter().enumerate().filter(|(_, it)| !it.span.is_empty()) {
+        if frame.measures.len() > 1 {
+            frame.note(Feature::LooseExtra, looseness(sheet, &measure.span));
+            frame.note(Feature::SecondMeasure, place > 0);
+        }
+        let last = measure.span.end - 1;
+        let is_countable = |link: &Link| {
+            let fits = match &link.sense {
+                Sense::Column(column) => !columns::is_quantity(column) && !column.data_type.is_date(),
+                sense => *sense == Sense::Rows && !link.evidence.has(Feature::RowsGuessed),
+            };
+            fits && link.span.end == last + 1 && strength(link) > 0.6
+        };
+        let (whole, is_share) = match &measure.value {
+            Quantity::Share(whole, _) => (&**whole, true),
+            other => (other, false),
+        };
+        let amount = whole.operand().filter(|operand| operand.columns().len() < 2);
+        let is_unlike = amount.is_some_and(|operand| {
+            operand.columns().iter().all(|column| !name_words(&column.name).iter().any(|word| word == sheet.word(last)))
+        });
+        let is_plural = lattice.is_plural(last) && is_unlike && lattice.links.iter().any(is_countable);
+        frame.note(if is_share { Feature::ShareOfPlural } else { Feature::PluralAmount }, is_plural);
+        let is_extreme = matches!(measure.value, Quantity::Summary(Aggregate::Max | Aggregate::Min, _));
+        let is_of_thing = measure.follows(&[Cue::With, Cue::Who]) && measure.led_from > 1;
+        frame.note(Feature::ExtremeOfThing, is_extreme && is_of_thing);
+        let is_against_summary =
+            place == 1 && frame.measures[0].value.bare_column().is_none() && measure.follows(&[Cue::Versus]);
+        let bare = measure.value.bare_column();
+        frame.note(Feature::SummaryAgainstBare, is_against_summary && bare.is_some());
+        frame.note(
+            Feature::CountOfLevel,
+            sheet.has(Cue::Count) && bare.is_some_and(|it| columns::is_level(&it) && !it.adds_up()),
+        );
+    }
+}
+
+fn counts(frame: &mut Frame, sheet: &Sheet) {
+    let (lattice, Some(first)) = (&sheet.grammar.lattice, frame.measures.first().cloned()) else { return };
+    let whole = if let Quantity::Share(whole, _) = &first.value { whole.plain() } else { first.value.plain() };
+    let is_different = |link: &Link| {
+        let is_noun_next = sheet.phrase_at(link.span.end).is_none_or(|next| !matches!(next.item, Item::Group(_)));
+        let is_free = sheet.phrase_at(link.span.start).is_none_or(|own| own.item == Item::Cue(Cue::Distinct));
+        link.sense == Sense::Cue(Cue::Distinct) && is_noun_next && (is_free || first.span.contains(&link.span.start))
+    };
+    frame.note(Feature::SkipDistinct, *whole == Quantity::Rows && lattice.links.iter().any(is_different));
+    let opening =
+        sheet.cues().find(|(cue, _)| matches!(cue, Cue::Count | Cue::Share)).map_or(0, |(_, span)| span.end + 1);
+    let is_object = first.follows(&[Cue::In, Cue::Of, Cue::From, Cue::With, Cue::To]) && first.led_from > opening + 1;
+    let is_subject = first.span.start > opening && matches!(sheet.word(first.span.start - 1), "the" | "a");
+    let says_count =
+        lattice.links.iter().any(|link| link.span.start == first.span.start && link.sense == Sense::Cue(Cue::Count));
+    let is_thing = matches!(whole, Quantity::Things(_)) && !says_count;
+    frame.note(Feature::CountsObject, is_thing && (is_object || is_subject && opening > 0));
+    let before = first.span.start.checked_sub(1).filter(|before| sheet.phrase_at(*before).is_none());
+    let is_lost =
+        before.is_some_and(|before| sheet.grammar.stakes[before].cost.score < 0.0 && !lattice.is_function_word(before));
+    frame.note(Feature::LostModifier, is_lost && whole.is_count());
+}
