@@ -118,6 +118,8 @@ features! {
     /// It is one side of a "versus".
     SkipCompared,
     SkipRows,
+    /// It only names what a condition describes: "female patients", "all products".
+    DescribedThing,
     /// How surely a word that is left out names a value, whatever its sort.
     UnusedValue,
     /// Likewise a column.

@@ -14,6 +14,7 @@ mod phrases;
 mod ranges;
 pub mod tree;
 
+use super::link;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -48,7 +49,8 @@ impl<'a> Grammar<'a> {
     /// One for each table.
     pub fn all(text: &str, glossaries: &[Glossary<'a>]) -> Vec<Self> {
         let linked = glossaries.iter().map(|glossary| concepts::linked(text, glossary, &[]));
-        let (lattices, defined): (Vec<Lattice>, Vec<Vec<Item>>) = linked.unzip();
+        let (mut lattices, defined): (Vec<Lattice>, Vec<Vec<Item>>) = linked.unzip();
+        link::guesses::withdraw(&mut lattices);
         let others = |own: &Lattice| -> Vec<&Lattice> {
             lattices.iter().filter(|other| other.dataset.id != own.dataset.id).collect()
         };

@@ -4,7 +4,7 @@ mod amounts;
 mod asides;
 mod calendar;
 pub mod glossary;
-mod guesses;
+pub mod guesses;
 mod names;
 pub mod stakes;
 mod values;
@@ -278,7 +278,9 @@ impl<'a> Lattice<'a> {
         for index in 0..self.tokens.len() {
             let word = self.word(index).to_owned();
             let follows_number = index > 0 && self.tokens[index - 1].number().is_some();
-            if let Some(scale) = Scale::named(&word).filter(|_| word.len() > 1 || follows_number) {
+            if let Some(scale) = Scale::named(&word)
+                .filter(|_| word.len() > 1 || follows_number || self.word(index.wrapping_sub(1)) == "in")
+            {
                 self.add(index..index + 1, Sense::Unit(scale), Evidence::default());
             }
             let is_one = matches!(&*word, "a" | "an") && Scale::named(self.word(index + 1)).is_some();

@@ -9,7 +9,7 @@ fn a_follow_up_keeps_whatever_it_does_not_name() {
         (&["monthly revenue", "make it quarterly"], "quarterly revenue"),
         (&["average rating by technician", "use the median"], "median rating by technician"),
         (&["revenue by customer", "just the top 5"], "top 5 customers by revenue"),
-        (&["revenue in 2024", "and last year?", "what about the north?"], "revenue for the north in 2023"),
+        (&["revenue in 2024", "what about the north?", "and last year?"], "revenue for the north in 2023"),
     ];
     cases.iter().for_each(|(messages, whole)| assert_eq!(built(messages), built(&[whole]), "{messages:?}"));
 }

@@ -19,7 +19,7 @@ fn a_reading_is_told_phrase_by_phrase() {
 #[test]
 fn the_noun_for_a_row_counts_rows_and_that_for_a_thing_counts_its_values() {
     assert_eq!(built(&["how many jobs are there?"]), "count of rows");
-    assert_eq!(built(&["how many customers do we have"]), "number of different Customer");
+    assert_eq!(built(&["how many customers do we have"]), "count of different Customer");
 }
 
 #[test]

@@ -45,7 +45,8 @@ pub enum Hint {
 }
 
 fn is_listed(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+    // The search rules out most words, and is much the quicker.
+    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 impl Hint {

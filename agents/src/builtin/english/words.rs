@@ -125,6 +125,9 @@ pub fn squashed(tokens: &[Token]) -> String {
 
 /// Whether `typed` is `meant` with a slip or, in a long word, two.
 pub fn is_slip(typed: &str, meant: &str) -> bool {
+    if typed.bytes().next() != meant.bytes().next() {
+        return false;
+    }
     if is_swap(typed, meant) {
         return true;
     }
@@ -134,7 +137,6 @@ pub fn is_slip(typed: &str, meant: &str) -> bool {
         _ => 2,
     };
     typed.len().abs_diff(meant.len()) <= allowed
-        && typed.chars().next() == meant.chars().next()
         && !typed.contains(char::is_numeric)
         && strsim::osa_distance(typed, meant) <= allowed
 }

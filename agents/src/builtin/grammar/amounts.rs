@@ -222,6 +222,10 @@ impl<'a> Grammar<'a> {
     fn summaries(&self, at: &At) -> Parses<Quantity<'a>> {
         let amounts = |at: &At| self.columns(at, |column| columns::is_quantity(&column));
         let mut found = Vec::new();
+        for (first, at) in amounts(at) {
+            let weights = then(self.past(&at, &[Cue::Weighted]), amounts).into_iter();
+            found.extend(weights.map(|(second, at)| (Quantity::Pair(Aggregate::WeightedMean, first, second), at)));
+        }
         for (function, at) in self.aggregates(at) {
             for at in self.maybe(&at, &[Cue::Of, Cue::Between]) {
                 for (first, at) in
@@ -274,10 +278,11 @@ impl<'a> Grammar<'a> {
         let mut found = Vec::new();
         for (restriction, at) in self.restrictions(at) {
             let ends = then(self.past_rows(&at), |at| self.past(at, &[Cue::Rate]));
-            found.extend(
-                ends.into_iter()
-                    .map(|at| (Quantity::Rate(restriction.condition.clone()), at.noting(Feature::Formula, 2.0))),
-            );
+            found.extend(ends.into_iter().map(|at| {
+                // "interest rate" is no rate of having one.
+                let presence = at.evidence.amount(Feature::Presence);
+                (Quantity::Rate(restriction.condition.clone()), at.noting(Feature::Formula, 2.0 - presence.min(2.0)))
+            }));
         }
         for at in then(self.past(at, &[Cue::Rate]), |at| self.past(at, &[Cue::Of, Cue::To])) {
             found.extend(

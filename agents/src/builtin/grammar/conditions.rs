@@ -237,7 +237,7 @@ impl<'a> Grammar<'a> {
         }
         for ((column, text), at) in texts(at) {
             let condition = on(column, Test::Contains(text));
-            for at in self.past(&at, &[Cue::In]) {
+            for at in self.past(&at, &[Cue::In]).into_iter().filter(|at| self.just_said(at) != "for") {
                 found.extend(
                     self.columns(&at, |other| other == column)
                         .into_iter()

@@ -70,7 +70,7 @@ pub(super) fn link(lattice: &mut Lattice) {
         }
         found.extend(lattice.tokens[start].date().map(|day| (start + 1, Moment::Days(Days::period(Grain::Day, day)))));
         found.extend(
-            (start + 1..=lattice.tokens.len().min(start + 3))
+            (start + 1..=lattice.tokens.len().min(start + 4))
                 .filter_map(|end| Some((end, label(lattice, lattice.typed(start..end))?))),
         );
         let word = lattice.word(start);

@@ -43,12 +43,18 @@ fn link_rows(lattice: &mut Lattice) {
             > 1;
         // "recorded" is no record.
         let is_plain = span.len() > 1 || words::singular(lattice.word(index)).len() <= root.len() + 1 || root.len() > 6;
+        let names_rows = |link: &super::Link| link.span.start == span.end && link.sense == Sense::Rows;
+        let is_modifier = !lattice.is_plural(index) && lattice.links.iter().any(names_rows);
+        let is_figure = lattice.concepts.iter().any(|(term, _)| *term == span)
+            || Trait::Incoming.has(&root)
+                && !Trait::Occurrence.has(&root)
+                && lattice.touches[index].iter().all(|(_, doubt)| *doubt > 0.1);
         let is_people = Trait::People.has(&root) && columns::is_about_people(dataset);
         let feature = match () {
             () if Trait::Row.has(&root) && is_plain && (lattice.is_plural(index) || root != "time") || is_people => {
                 Feature::RowsGeneric
             }
-            () if span.len() > 1 || !is_noun || lattice.is_structural(index) => continue,
+            () if span.len() > 1 || !is_noun || is_modifier || is_figure || lattice.is_structural(index) => continue,
             () if is_shared
                 || lattice.touches[index]
                     .iter()
@@ -136,5 +142,24 @@ fn link_wildcards(lattice: &mut Lattice) {
                 Evidence::of(Feature::Wildcard).with(Feature::Doubt, (doubt + 0.3).max(0.05)),
             );
         }
+    }
+}
+
+/// The very name of one table's amount is no guess at another's rows.
+pub fn withdraw(lattices: &mut [Lattice]) {
+    let mut amounts = Vec::new();
+    for lattice in lattices.iter() {
+        let is_amount = |link: &&super::Link| {
+            link.evidence.score > -0.05 && matches!(link.sense, Sense::Column(column) if columns::is_quantity(&column))
+        };
+        amounts.extend(lattice.links.iter().filter(is_amount).map(|link| link.span.clone()));
+    }
+    let is_guess =
+        |link: &super::Link| link.evidence.has(Feature::RowsLikely) || link.evidence.has(Feature::RowsGuessed);
+    for lattice in lattices {
+        let touches = &lattice.touches;
+        lattice
+            .links
+            .retain(|link| !(is_guess(link) && amounts.contains(&link.span) && touches[link.span.start].is_empty()));
     }
 }

@@ -159,8 +159,12 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
                 | Cue::Every(_)
                 | Cue::Window(_)
                 | Cue::Growth
-        ) && !matches!(word, "mean" | "running" | "starting" | "beginning" | "leading")
+        ) && !matches!(word, "running" | "starting" | "beginning" | "leading")
+            && (word != "mean" || !is_verb)
+            || cue == Cue::Count && word == "count" && !is_verb && lattice.word(index + 1) != "as"
+            || matches!(cue, Cue::Kind(_)) && (index == 0 || matches!(lattice.word(index - 1), "a" | "an" | "as"))
             || cue == Cue::Rate && !is_verb
+            || cue == Cue::Difference && word.starts_with("difference")
     };
     let is_operator = longest_cues().any(|cue| !cue.is_optional())
         && !may_go
@@ -184,7 +188,8 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
         )
     });
     let (feature, amount) = match () {
-        () if longest_cues().any(|cue| matches!(cue, Cue::OtherChart | Cue::OtherCalculation))
+        () if longest_cues()
+            .any(|cue| matches!(cue, Cue::OtherChart | Cue::OtherCalculation | Cue::Percentile | Cue::Weighted))
             && column.max(value).max(thing) < 0.6 =>
         {
             (Feature::SkipUnsupported, 1.0)

@@ -1,5 +1,7 @@
 //! Links words to the values of text columns: spelt out, put in other words, or found within them.
 
+use crate::builtin::schema::units;
+use chalkline_spec::Column;
 use std::ops::Range;
 
 use chalkline_spec::{Role, Value};
@@ -36,7 +38,8 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
                     span: one.span.clone(),
                     column: *column,
                     value: value.clone(),
-                    doubt: one.doubt,
+                    // A code of one letter has no other way to be said.
+                    doubt: if name.squashed.len() == 1 { one.doubt / 3.0 } else { one.doubt },
                     unsaid,
                 }));
             }
@@ -108,7 +111,10 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
 
 /// What any link to a value of the column starts from. A value such as "Top", "IN" or "3" is also an ordinary word.
 fn plain(lattice: &Lattice, span: &Range<usize>, column: Field) -> Evidence {
-    let is_marked = lattice.quotes.contains(span) || lattice.is_capitalised(span.start);
+    let says_what_is_measured = |other: &Column| units::kept_apart(other).is_some_and(|units| units.by == column.name);
+    let is_marked = lattice.dataset.columns.iter().any(says_what_is_measured) && !lattice.is_function_word(span.start)
+        || lattice.quotes.contains(span)
+        || lattice.is_capitalised(span.start);
     let describes = |noun: &super::Link| noun.span.start == span.end && noun.sense == Sense::Rows;
     let ordinariness = match () {
         () if is_marked || span.clone().any(|index| !lattice.is_structural(index)) => 0.0,
@@ -117,7 +123,13 @@ fn plain(lattice: &Lattice, span: &Range<usize>, column: Field) -> Evidence {
         () if lattice.links.iter().any(describes) || lattice.word(span.start.wrapping_sub(1)) == "still" => 0.2,
         () => 1.5,
     };
+    // "in kg" converts the rows of every unit.
+    let is_unit = |other: &Column| {
+        other.meaning.units().is_some_and(|units| units.by == column.name) && units::kept_apart(other).is_none()
+    };
+    let converts = lattice.word(span.start.wrapping_sub(1)) == "in" && lattice.dataset.columns.iter().any(is_unit);
     Evidence::of(Feature::Value)
+        .with(Feature::WeakCue, 3.0 * f32::from(converts))
         .with(Feature::Structural, ordinariness)
         .with(Feature::Hops, columns::hops(lattice.dataset, &column) as f32)
         .with(Feature::ValueRarity, (column.profile.distinct.max(1) as f32).log10() / 2.0)
@@ -138,7 +150,8 @@ fn spelt<'a>(lattice: &Lattice<'a>, glossary: &Glossary<'a>) -> Vec<Found<'a>> {
         let is_strange = |index: usize| {
             !vocabulary::is_known(lattice.word(index), &lattice.stems[index]) && lattice.touches[index].is_empty()
         };
-        if span.len() <= 3 && span.clone().any(is_strange) && !glossary.spellings.contains_key(&text) {
+        let is_whole = !lattice.is_function_word(span.start) && !lattice.is_function_word(span.end - 1);
+        if span.len() <= 3 && is_whole && span.clone().any(is_strange) && !glossary.spellings.contains_key(&text) {
             let mut near: Vec<&String> = glossary.spellings.keys().filter(|key| is_slip(&text, key)).collect();
             near.sort();
             keys.extend(near.into_iter().map(|key| (key.clone(), 0.4)));

@@ -61,7 +61,10 @@ impl<'a> Ranking<'a> {
             Some(Alternative { label, ask, teaches })
         };
         let likely = self.candidates.iter().filter(|candidate| candidate.score() > FAR_FETCHED);
-        likely.take(MOST_TRIED).filter_map(offer).take(MOST_OFFERS).collect()
+        let mut likely: Vec<&Candidate> = likely.collect();
+        // Someone who said "by" wants some grouping.
+        likely.sort_by_key(|candidate| candidate.derivation.evidence.amount(Feature::DanglingBy) >= 1.0);
+        likely.into_iter().take(MOST_TRIED).filter_map(offer).take(MOST_OFFERS).collect()
     }
 
     /// What taking a link's words for a column would teach. Nothing, if they are a name in full.

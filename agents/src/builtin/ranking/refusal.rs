@@ -1,5 +1,6 @@
 //! Says why nothing is built, and what the data has instead.
 
+use chalkline_spec::Operator;
 use chalkline_spec::{Aggregate, Column, Dataset, wording};
 
 use super::{Candidate, Ranking};
@@ -66,12 +67,18 @@ pub fn impossibility(grammar: &Grammar) -> Option<Refusal> {
         let is_average = |other: &Link| matches!(other.sense, Sense::Cue(Cue::Aggregate(Aggregate::Mean | Aggregate::Median)));
         let is_averaged = link.span.end == lattice.tokens.len() && lattice.links.iter().filter(is_near).any(is_average);
         let before = lattice.tokens.get(link.span.start.wrapping_sub(1));
+        let is_sum = |other: &Link| {
+            other.span.end < link.span.start && matches!(lattice.word(other.span.start), "minus" | "plus" | "+") && typed != "over"
+        };
         Some(match &link.sense {
             Sense::Cue(Cue::OtherChart) if is_lost => format!(
                 "“{typed}” is not a kind of chart that can be drawn yet. Ask for another, such as bars, a line or a table"
             ),
             Sense::Cue(Cue::OtherCalculation) if is_lost => {
                 format!("“{typed}” cannot be worked out yet. Ask for the figures it compares, such as a total by year")
+            }
+            Sense::Cue(Cue::Operator(Operator::Divide)) if lattice.links.iter().any(is_sum) && !lattice.text.contains('(') => {
+                "It is not clear how much is divided. Put brackets round it".to_owned()
             }
             Sense::Cue(Cue::Percentile) if before.is_none_or(|before| before.number().is_none()) => {
                 "Say which percentile, from 0 to 100, such as “90th percentile”".to_owned()

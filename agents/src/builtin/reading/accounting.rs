@@ -1,5 +1,6 @@
 //! Charges a reading for the words that it leaves out.
 
+use super::Purpose;
 use chalkline_spec::{Aggregate, wording};
 
 use super::frame::{Frame, Sheet};
@@ -10,7 +11,8 @@ use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::grammar::Placed;
 use crate::builtin::grammar::tree::{Item, Operand, Quantity};
-use crate::builtin::link::{Sense, stakes};
+use crate::builtin::link::{Link, Sense, stakes};
+use crate::builtin::schema::columns;
 
 /// The most words that a definition may excuse.
 const LONGEST_NAME: usize = 4;
@@ -79,8 +81,23 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
         let is_value = |sense: &Sense| matches!(sense, Sense::Values(column, _) if column.profile.distinct > 1);
         evidence.note(Feature::UnusedValue, surest(&|sense| is_value(sense) && !is_picked));
         let is_column = |sense: &Sense| matches!(sense, Sense::Column(column) if !used.contains(&&*column.name));
-        evidence.note(Feature::UnusedColumn, if cost.has(Feature::SkipRows) { 0.0 } else { surest(&is_column) });
-        let is_firm = [Feature::SkipNegation, Feature::SkipNumber].iter().any(|feature| cost.has(*feature))
+        evidence.note(
+            Feature::UnusedColumn,
+            if cost.has(Feature::SkipRows) || is_described(sheet, index) { 0.0 } else { surest(&is_column) },
+        );
+        // In "sales, profit and margin", the margin does not stand in for its parts.
+        let is_part = |link: &Link| match link.sense {
+            Sense::Column(column) if link.evidence.score > -0.2 && columns::is_quantity(&column) => {
+                reading.measures.iter().all(|measure| measure.operand().and_then(Operand::column) != Some(column))
+            }
+            _ => false,
+        };
+        let is_item = matches!(lattice.word(index + 1), "," | "and")
+            && matches!(lattice.word(index.wrapping_sub(1)), "" | "of" | ",")
+            && defined.is_none()
+            && over().any(is_part);
+        let is_firm = is_item
+            || [Feature::SkipNegation, Feature::SkipNumber].iter().any(|feature| cost.has(*feature))
             || lattice.brackets.iter().chain(&lattice.quotes).any(|whole| whole.contains(&index));
         match touch.or((is_picked || is_said_again).then_some(0.0)).filter(|_| !is_firm) {
             Some(doubt) => {
@@ -98,6 +115,7 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
                 echo.add_part(cost, if names_another && !is_said_again { 0.3 } else { 0.0 });
                 evidence.add(if echo.score > cost.score { &echo } else { cost });
             }
+            None if !is_firm && is_described(sheet, index) => evidence.note(Feature::DescribedThing, 1.0),
             None => unexplained.push((index, cost.clone())),
         }
     }
@@ -156,6 +174,26 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
     };
     evidence.note(Feature::InAside, sheet.phrases.iter().filter(is_idle_aside).count() as f32);
     Derivation { reading, evidence, links, unexplained }
+}
+
+/// Whether a word names things after a preposition, with a condition or an "all" beside it.
+fn is_described(sheet: &Sheet, index: usize) -> bool {
+    let (lattice, stakes) = (&sheet.grammar.lattice, &sheet.grammar.stakes);
+    let filter = |at: usize| sheet.phrase_at(at).filter(|phrase| matches!(phrase.item, Item::Filter(_)));
+    let is_joint =
+        |at: usize, cues: &[Cue]| stakes.get(at).is_some_and(|it| it.joints.iter().any(|cue| cues.contains(cue)));
+    let is_all = lattice.word(index.wrapping_sub(1)) == "all";
+    let start = filter(index.wrapping_sub(1)).map_or(index - usize::from(is_all), |phrase| phrase.span.start);
+    let is_narrowed = (index + 1..index + 4)
+        .find(|at| !is_joint(*at, &[Cue::Who, Cue::With, Cue::Is, Cue::In]))
+        .and_then(filter)
+        .is_some();
+    let cost = &stakes[index].cost;
+    (cost.has(Feature::SkipEntity) || is_all && cost.has(Feature::SkipColumn))
+        && lattice.is_plural(index)
+        && (start < index || is_narrowed)
+        && start > 2
+        && is_joint(start - 1, &[Cue::In, Cue::From, Cue::To])
 }
 
 /// Where a lost word stands tells what it was for.
@@ -264,8 +302,13 @@ fn columns_of<'r>(reading: &'r Reading, sheet: &'r Sheet) -> Vec<&'r str> {
             .map(|column| &*column.0.name),
     );
     names.extend(reading.conditions.iter().flat_map(|condition| condition.columns()));
-    names.extend(
-        sheet.setting.widget.filter(|_| reading.change.is_some()).into_iter().flat_map(|widget| widget.query.fields()),
-    );
+    // In a request that points to no widget, a word for one of its columns starts something new.
+    let is_about_widget = reading.change.as_ref().is_some_and(|change| {
+        sheet.setting.purpose != Purpose::Request
+            || change.replaces
+            || sheet.is_sorted()
+            || reading.groupings.is_empty() && reading.measures.is_empty()
+    });
+    names.extend(sheet.setting.widget.filter(|_| is_about_widget).into_iter().flat_map(|widget| widget.query.fields()));
     names
 }

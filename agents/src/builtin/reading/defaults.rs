@@ -1,7 +1,7 @@
 //! Fills in a measure where the words name none.
 
 use chalkline_spec::meaning::Hint;
-use chalkline_spec::{Aggregate, Column, Kind, Test};
+use chalkline_spec::{Aggregate, Kind, Test};
 
 use super::frame::{Frame, Head, Sheet, is_rank};
 use crate::builtin::english::cue::Cue;
@@ -38,8 +38,8 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
         ..frame.clone()
     };
     let has = |test: fn(Cue) -> bool| sheet.cues().any(|(cue, _)| test(cue));
-    let is_frequency =
-        has(|cue| matches!(cue, Cue::Commonest(_) | Cue::Distribution | Cue::Kind(Kind::Histogram) | Cue::Cohort));
+    let is_frequency = frame.groups.iter().any(|group| matches!(group.value, Grouping::Bins(_, Some(_))))
+        || has(|cue| matches!(cue, Cue::Commonest(_) | Cue::Distribution | Cue::Kind(Kind::Histogram) | Cue::Cohort));
     // In a long table, a value such as "Revenue" names what is measured.
     let names_amount = |filter: &Head<_>| {
         Hint::of(&sheet.said(&filter.span)) == Hint::Money
@@ -53,7 +53,11 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
     });
     let is_named_by_value = indicated.is_some() || is_constant || frame.filters.iter().any(names_amount);
     let asks_what = sheet.word(0) == "what" && matches!(sheet.word(1), "did" | "do" | "does" | "has" | "have");
-    let wants_amount = sheet.mentions(Cue::HowMuch)
+    let lattice = &sheet.grammar.lattice;
+    let is_earning =
+        |index: usize| sheet.phrase_at(index).is_none() && matches!(&*lattice.stems[index], "earn" | "spend" | "spent");
+    let wants_amount = (0..lattice.tokens.len()).any(is_earning)
+        || sheet.mentions(Cue::HowMuch)
         || asks_what
         || is_named_by_value
         || frame.outer.is_some() && frame.groups.is_empty();
@@ -122,11 +126,7 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
 /// "how many desserts did we sell" adds up a quantity, where each row holds several.
 fn in_units<'a>(frame: &Frame<'a>, sheet: &Sheet<'_, 'a>) -> Option<Frame<'a>> {
     let [only] = &frame.measures[..] else { return None };
-    let is_units = |column: &&Column| {
-        columns::is_quantity(column)
-            && columns::stems(&column.name).first().is_some_and(|first| Trait::Units.has(first))
-    };
-    let units = columns::own(frame.reading.dataset).iter().find(is_units).filter(|_| only.value == Quantity::Rows)?;
+    let units = sheet.grammar.lattice.highlights.units.filter(|_| only.value == Quantity::Rows)?;
     let is_bare = sheet.find(Cue::Count) == Some(only.span.clone());
     let counts_value = is_bare && frame.filters.iter().any(|filter| filter.span.start == only.span.end);
     let words = || sheet.grammar.lattice.tokens.iter().map(|token| &*token.word);

@@ -100,6 +100,11 @@ fn groups(frame: &mut Frame, sheet: &Sheet) {
             .is_some_and(|next| next.joints.iter().any(|cue| matches!(cue, Cue::Who | Cue::With)));
         let is_passive = sheet.word(group.led_from.wrapping_sub(1)) == "by" && !group.value.is_dated();
         frame.note(Feature::ByDoer, is_passive && is_described && !frame.filters.is_empty());
+        let is_number = group.value.column().is_some_and(|column| {
+            column.data_type.is_number() && !columns::is_level(&column) && !columns::is_time(&column)
+        });
+        let is_axis = is_number && sheet.has(Cue::Relation) && !frame.reading.is_plot;
+        frame.note(Feature::UnplottedPair, is_axis);
         let is_date = matches!(group.value, Grouping::Period(Some(_), None));
         frame.note(Feature::LooseDate, is_date && looseness > 0.05 && !group.span.clone().any(is_timely));
     }
@@ -164,6 +169,19 @@ fn counts(frame: &mut Frame, sheet: &Sheet) {
         lattice.links.iter().any(|link| link.span.start == first.span.start && link.sense == Sense::Cue(Cue::Count));
     let is_thing = matches!(whole, Quantity::Things(_)) && !says_count;
     frame.note(Feature::CountsObject, is_thing && (is_object || is_subject && opening > 0));
+    let is_passed_over = |noun: &Link| {
+        let is_free =
+            noun.span.clone().all(|index| sheet.phrase_at(index).is_none_or(|it| matches!(it.item, Item::Dated(_))));
+        noun.sense == Sense::Rows
+            && noun.evidence.score > -1.3
+            && (opening..opening + 3).contains(&noun.span.start)
+            && is_free
+    };
+    let is_share_of = sheet.has(Cue::Share) && sheet.word(opening.wrapping_sub(1)) == "of";
+    frame.note(
+        Feature::ShareOfPlural,
+        is_share_of && *whole != Quantity::Rows && lattice.links.iter().any(is_passed_over),
+    );
     let before = first.span.start.checked_sub(1).filter(|before| sheet.phrase_at(*before).is_none());
     let is_lost =
         before.is_some_and(|before| sheet.grammar.stakes[before].cost.score < 0.0 && !lattice.is_function_word(before));

@@ -93,7 +93,12 @@ fn bin(frame: &mut Frame, sheet: &Sheet) -> bool {
         _ => None,
     });
     let is_binned = setting.is_some() || sheet.has(Cue::Bins);
-    let is_spread = is_binned || sheet.has(Cue::Distribution) || frame.reading.look.kind == Some(Kind::Histogram);
+    let is_spread = is_binned
+        || sheet.has(Cue::Distribution)
+        || frame.reading.look.kind == Some(Kind::Histogram)
+        || frame.reading.look.kind == Some(Kind::Bar)
+            && frame.measures.is_empty()
+            && matches!(&frame.groups[..], [Head { value: Grouping::Bins(..), .. }]);
     let is_open = |group: &&mut Head<Grouping>| match group.value {
         Grouping::Bins(..) => true,
         Grouping::Column(column) => is_binned && columns::is_quantity(&column),
@@ -188,6 +193,7 @@ fn compare<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         && !sheet.has(Cue::Share)
         && frame.measures.iter().any(|measure| measure.value.bare_column().is_some());
     let mut grouped = frame.clone();
+    grouped.filters.retain(|other| other.span != filter.span || !is_every || column.profile.nulls > 0);
     grouped.groups.push(Head {
         lead: vec![if says_each { Cue::Each } else { Cue::Split }],
         ..filter.with(Grouping::Column(column))

@@ -306,7 +306,8 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
                 && !(measure.value.is_count() && sheet.has(Cue::Count)),
         );
         let names_amount = frame.filters.iter().any(|filter| Hint::of(&sheet.said(&filter.span)) == Hint::Money)
-            || sheet.mentions(Cue::HowMuch) && measure.span.start < 6;
+            || sheet.mentions(Cue::HowMuch) && measure.span.start < 6
+            || matches!(sheet.word(measure.span.end - 1), "sales" | "billings" | "takings" | "earnings");
         frame.note(Feature::CountBesideAmount, is_bare_thing && !sheet.has(Cue::Count) && names_amount);
         let is_name = is_bare_thing
             && !sheet.has(Cue::Count)
@@ -326,7 +327,16 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
         if let Quantity::Rate(part) | Quantity::Share(_, part) = measure.value.plain() {
             frame.note(
                 Feature::Contradiction,
-                0.6 * f32::from(frame.filters.iter().any(|filter| filter.value.condition == *part)),
+                0.6 * f32::from(frame.filters.iter().any(|filter| {
+                    filter
+                        .value
+                        .condition
+                        .clause()
+                        .zip(part.clause())
+                        .map_or(filter.value.condition == *part, |(own, part)| {
+                            own.field == part.field && own.test.listed().is_some_and(|keys| keys.len() == 1)
+                        })
+                })),
             );
         }
     }

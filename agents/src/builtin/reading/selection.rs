@@ -53,6 +53,8 @@ pub fn test<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
     });
     for (_, bar) in first.iter() {
         let Bar::Number(number, unit) = bar else { continue };
+        let is_rate = tested.is_some_and(|place| matches!(frame.measures[place].value, Quantity::Rate(_)));
+        frame.note(Feature::OutOfRange, 2.0 * f32::from(is_rate && !number.is_percent && number.value > 100.0));
         let is_amount = number.is_money || unit.is_some() || number.value > dataset.rows as f64;
         frame.note(Feature::OutOfRange, 2.0 * f32::from(is_amount && is_of_count && tested.is_some()));
         frame.note(

@@ -103,7 +103,9 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         );
         parted.note(
             Feature::SharePartScoped,
-            f32::from(is_attribute || is_scope) + f32::from(filter.follows(&[Cue::Only])) + 3.0 * f32::from(is_grouped),
+            f32::from(is_attribute || is_scope)
+                + f32::from(filter.follows(&[Cue::Only]))
+                + 3.0 * f32::from(is_grouped || frame.reading.look.kind == Some(Kind::Pie) && !frame.groups.is_empty()),
         );
         frames.push(parted.noting(Feature::SharePartBeside, is_beside(&filter.span)));
     }
@@ -196,6 +198,7 @@ pub fn sequence<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
             Item::Cue(Cue::Cohort) => View::Cohorts,
             // What is new in each period of a running total is its change.
             Item::Cue(Cue::New) if frame.measures.iter().any(is_running) => {
+                frame.note(Feature::Formula, 2.0);
                 View::Change { against: None, relative: false }
             }
             Item::Cue(Cue::ToDate(_) | Cue::New) => return Vec::new(),

@@ -1,5 +1,6 @@
 //! Builds measures from columns, and names them.
 
+use chalkline_spec::Role;
 use chalkline_spec::meaning::{Hint, Nature};
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
@@ -87,8 +88,10 @@ pub fn rows(dataset: &Dataset) -> Measure {
 /// How many different things the column names, by their key where there is one, since names can be shared.
 pub fn how_many(dataset: &Dataset, column: &Column) -> Measure {
     let thing = columns::entity(column);
-    let is_key = |other: &&Column| columns::is(&other.name, Trait::Key) && columns::entity(other) == thing;
-    let key = dataset.columns.iter().find(is_key).filter(|_| thing.is_some()).unwrap_or(column);
+    let is_key = |other: &&Column| {
+        other.role != Role::Measure && columns::is(&other.name, Trait::Key) && columns::entity(other) == thing
+    };
+    let key = thing.as_ref().and_then(|_| dataset.columns.iter().find(is_key)).unwrap_or(column);
     let different = aggregate(dataset, Aggregate::DistinctCount, key);
     if key.profile.distinct == dataset.rows && columns::hops(dataset, key) == 0 {
         Measure { calculation: Calculation::rows(), ..different }

@@ -17,6 +17,8 @@ pub struct Highlights<'a> {
     pub main_amount: Option<&'a Column>,
     pub categories: Vec<&'a Column>,
     pub time: Option<&'a Column>,
+    /// How many things each row stands for.
+    pub units: Option<&'a Column>,
     /// Whether revenue is price times quantity, and whether any discount can be taken off that.
     pub has_gross_revenue: bool,
     pub has_net_revenue: bool,
@@ -24,7 +26,12 @@ pub struct Highlights<'a> {
 
 impl<'a> Highlights<'a> {
     pub fn of(dataset: &'a Dataset) -> Self {
+        let is_units = |column: &&Column| {
+            columns::is_quantity(column)
+                && columns::stems(&column.name).first().is_some_and(|first| Trait::Units.has(first))
+        };
         Self {
+            units: columns::own(dataset).iter().find(is_units),
             amounts: ranked(dataset),
             main_amount: main_amount(dataset),
             categories: categories(dataset),
