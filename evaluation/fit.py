@@ -30,7 +30,7 @@ FOLDS = 5
 PULL = 0.7
 TRUST_PULL = 6.0
 # These two are as in `agents/src/builtin/ranking.rs`.
-SURE = 0.68
+SURE = 0.7
 WIDEST_MARGIN = 4.0
 # Requests that the data cannot answer are few in the cases, and the costliest to get wrong.
 UNANSWERABLE = 2.0

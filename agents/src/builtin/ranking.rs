@@ -20,7 +20,7 @@ const MOST_LOWERED: usize = 80;
 /// A reading this far behind the best is no rival.
 const REACH: f32 = 12.0;
 /// The least confidence at which a reading is built without asking. `evaluation/fit.py` has the same.
-const SURE: f32 = 0.68;
+const SURE: f32 = 0.7;
 /// Beyond these log odds, a lead says nothing more.
 const WIDEST_MARGIN: f32 = 4.0;
 /// A reading that scores less than this is too poor a fit for its obstacle to be the reason.

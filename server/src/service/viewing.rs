@@ -66,7 +66,12 @@ impl Service {
             can_redo: record.steps.next(Direction::Redo, account).is_some(),
             can_resume: record.unfinished.is_some() && record.activity == Activity::Idle,
             unstored: snapshot.unstored.clone(),
-            examples: example_requests(planned.datasets(), shown),
+            // Each is tried on the data, and none can be sent while work goes on.
+            examples: if record.activity == Activity::Idle {
+                example_requests(planned.datasets(), shown)
+            } else {
+                Vec::new()
+            },
             asking: snapshot.asking.clone(),
             pending,
         })

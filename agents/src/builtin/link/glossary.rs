@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use chalkline_spec::meaning::{Place, places};
 use chalkline_spec::{Column, DataType, Dataset, Role, Value};
@@ -20,6 +20,22 @@ const MOST_CATEGORIES: u64 = 50;
 const LONGEST_TERM: usize = 3;
 /// The weight of an article or a preposition in a name.
 pub(super) const SMALL: f32 = 0.02;
+
+/// For each name or code of a place, the others.
+type OtherNames = HashMap<&'static str, Vec<&'static str>>;
+
+static PLACES: LazyLock<OtherNames> =
+    LazyLock::new(|| other_names(vocabulary::places().map(|(name, short)| vec![name, short])));
+static COUNTRIES: LazyLock<OtherNames> =
+    LazyLock::new(|| other_names(places::countries().map(|(code, names)| names.chain([code]).collect())));
+
+fn other_names(places: impl Iterator<Item = Vec<&'static str>>) -> OtherNames {
+    let mut others = OtherNames::new();
+    for all in places {
+        all.iter().for_each(|name| others.entry(name).or_default().extend(&all));
+    }
+    others
+}
 
 pub struct Glossary<'a> {
     pub dataset: &'a Dataset,
@@ -206,22 +222,19 @@ impl<'a> Glossary<'a> {
         self.texts.push((field, values.iter().map(|value| value.to_string().to_lowercase()).collect()));
         let is_coded =
             column.meaning.place == Some(Place::Country) || columns::stems(&column.name).contains(&stem("country"));
-        let mut others: HashMap<String, Vec<&str>> = HashMap::new();
-        for (name, short) in vocabulary::places().filter(|_| column.profile.distinct <= 300) {
-            others.entry(name.to_owned()).or_default().push(short);
-            others.entry(short.to_owned()).or_default().push(name);
-        }
-        for (code, names) in places::countries().filter(|_| is_coded) {
-            let all: Vec<&str> = names.chain([code]).collect();
-            all.iter().for_each(|name| others.entry((*name).to_owned()).or_default().extend(&all));
-        }
+        let lists = [(column.profile.distinct <= 300).then_some(&*PLACES), is_coded.then_some(&*COUNTRIES)];
         for value in values {
             let text = value.to_string();
             // Only capitals are taken for an abbreviation.
             let key =
                 |name: &str| if name.len() <= 3 && name != text { name.to_owned() } else { squashed(&tokenise(name)) };
-            let also =
-                others.get(&text).into_iter().flatten().filter(|other| **other != text).map(|other| (key(other), 0.2));
+            let also = lists
+                .iter()
+                .flatten()
+                .filter_map(|list| list.get(&*text))
+                .flatten()
+                .filter(|other| **other != text)
+                .map(|other| (key(other), 0.2));
             for (key, doubt) in [(key(&text), 0.0)].into_iter().chain(also).filter(|(key, _)| !key.is_empty()) {
                 self.spellings.entry(key).or_default().push((field, value.clone(), doubt));
             }
