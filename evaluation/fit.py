@@ -32,6 +32,8 @@ TRUST_PULL = 6.0
 # These two are as in `agents/src/builtin/ranking.rs`.
 SURE = 0.7
 WIDEST_MARGIN = 4.0
+# The grammar and the vocabulary were written with these cases in view, so a doubt is worse on new data than it is here.
+CAUTION = 1.5
 # Requests that the data cannot answer are few in the cases, and the costliest to get wrong.
 UNANSWERABLE = 2.0
 # No case bears on these.
@@ -143,7 +145,8 @@ def trust_weights(training: list[Example], ranking: Vector, priors: Vector, name
         return float(importance @ (np.logaddexp(0, odds) - rights * odds)), slope
 
     weights = drawn_to(np.minimum(priors, 0), np.where(np.isin(names, UNRANKED), 0.0, TRUST_PULL), loss)
-    return np.where(np.isin(names, FIXED), priors, weights)
+    cautious = np.where(np.isin(names, UNRANKED), weights, CAUTION * weights)
+    return np.where(np.isin(names, FIXED), priors, cautious)
 
 
 def fitted(training: list[Example], priors: Vector, names: list[str]) -> tuple[Vector, Vector]:

@@ -55,6 +55,8 @@ features! {
     RowsOverThing,
     /// A word for money stands for the table's largest amount.
     MainAmount,
+    /// Another sum of money comes to a third as much, or more.
+    RivalAmount,
     /// A loose word stands for a small amount, where there is a larger one.
     MinorAmount,
     /// A verb stands for a value that it is only like.
@@ -160,6 +162,8 @@ features! {
     // Measures.
     DefaultCount,
     DefaultTotal,
+    /// The measure is filled in, though a word that may name one is left out.
+    DefaultOverWord,
     CountsThings,
     CountsCategories,
     /// Nothing says "how many".

@@ -79,6 +79,10 @@ fn a_share_within_a_group_is_not_one_of_the_total() {
         line("within each region, what share of revenue does each technician bring in?"),
         "Sum of Revenue · by Technician · as a share within each Region"
     );
+    assert_eq!(
+        line("what % of each region's revenue is in each status"),
+        "Sum of Revenue · by Status · as a share within each Region"
+    );
 }
 
 #[test]

@@ -301,7 +301,10 @@ impl<'a> Grammar<'a> {
                 let before = (0..span.start)
                     .rev()
                     .find(|index| !matches!(self.lattice.word(*index), "a" | "an" | "any" | "some"));
-                let is_had = before.is_some_and(|index| self.stakes[index].joints.contains(&Cue::With));
+                let is_had = before.is_some_and(|index| {
+                    self.stakes[index].joints.contains(&Cue::With)
+                        || matches!(self.lattice.word(index), "use" | "used" | "using")
+                });
                 let says_date = span.clone().any(|index| matches!(self.lattice.word(index), "date" | "dates"));
                 let is_participle = self.lattice.word(span.end - 1).ends_with("ed");
                 let (feature, amount) = match () {

@@ -97,6 +97,13 @@ impl<'a> Grammar<'a> {
                         Feature::RatioPerThing
                     }
                     Quantity::Things(_) => Feature::RatioPerCategory,
+                    Quantity::Only(inner, _)
+                        if **inner == Quantity::Rows
+                            && !self.just_said(&at).contains(' ')
+                            && at.evidence.has(Feature::ValueDoubt) =>
+                    {
+                        Feature::RatioPerCategory
+                    }
                     Quantity::Rows if left.is_count() => continue,
                     Quantity::Rows if at.evidence.has(Feature::RowsGuessed) => Feature::RatioPerCategory,
                     Quantity::Bare(Operand::Between { .. }) => Feature::RatioPerCategory,

@@ -71,6 +71,10 @@ fn link_main_amount(lattice: &mut Lattice) {
             .iter()
             .any(|root| list.has(root) && !matches!(&**root, "paid" | "pay" | "charg" | "bill" | "invoic"))
     };
+    let size = |column: &Column| column.profile.sum.unwrap_or_default().abs();
+    let is_rival =
+        |other: &&Column| other.name != main.name && 3.0 * size(other) > size(main) && columns::is_money(other);
+    let has_rival = lattice.highlights.amounts.iter().any(is_rival);
     let has_own =
         |list: Trait| columns::own(dataset).iter().any(|column| columns::is_quantity(column) && is_for(column, list));
     for index in 0..lattice.tokens.len() {
@@ -100,7 +104,8 @@ fn link_main_amount(lattice: &mut Lattice) {
             () => continue,
         };
         lattice.touches[index].push((Field(main), doubt));
-        let evidence = Evidence::of(Feature::MainAmount).with(Feature::Doubt, doubt);
+        let evidence =
+            Evidence::of(Feature::MainAmount).with(Feature::Doubt, doubt).with(Feature::RivalAmount, has_rival);
         // "deal size", "order value".
         let of_rows = lattice
             .links

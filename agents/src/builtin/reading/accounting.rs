@@ -6,7 +6,7 @@ use chalkline_spec::{Aggregate, wording};
 use super::frame::{Frame, Sheet};
 use super::{Derivation, Reading};
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary::Class;
+use crate::builtin::english::vocabulary::{self, Class};
 use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::grammar::Placed;
@@ -45,7 +45,7 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
                 .map(|filter| filter.span.start),
         )
         .min();
-    let Frame { mut reading, mut evidence, measures, groups, filters, .. } = frame;
+    let Frame { mut reading, mut evidence, measures, groups, filters, is_default, .. } = frame;
     reading.measures = measures.into_iter().map(|measure| measure.value).collect();
     reading.groupings = groups.into_iter().map(|group| group.value).collect();
     reading.conditions = distinct(filters.into_iter().map(|filter| filter.value.condition).chain(reading.conditions));
@@ -167,6 +167,16 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
             evidence.note(feature, if is_lost { 1.0 } else { 0.6 });
         }
     }
+    let may_be_measure = |(index, cost): &(usize, Evidence)| {
+        let is_word = cost.has(Feature::SkipUnknown)
+            || cost.has(Feature::SkipColumn)
+            || vocabulary::is_term(&lattice.stems[*index]);
+        is_word
+            && !cost.has(Feature::SkipRows)
+            && !stakes[*index].is_aside
+            && lattice.class(*index) != Some(Class::Vague)
+    };
+    evidence.note(Feature::DefaultOverWord, is_default && unexplained.iter().any(may_be_measure));
     let is_idle_aside = |phrase: &&&Placed| {
         stakes[phrase.span.start].is_aside
             && matches!(phrase.item, Item::Filter(_) | Item::Group(_) | Item::When(_) | Item::Test(_))

@@ -126,14 +126,12 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
 fn within<'a>(frame: &Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
     let strength = |group: &Head<Grouping>| {
         let before = |back: usize| sheet.word(group.led_from.wrapping_sub(back));
+        // "each region's sales" are the whole.
+        let is_owner = [group.span.end, group.span.end.wrapping_sub(1)].iter().any(|at| sheet.word(*at) == "s");
         match () {
             () if [1, 2].iter().any(|back| matches!(before(*back), "within" | "inside")) => 5,
-            () if group.follows(&[Cue::Each])
-                && matches!(before(2), "for" | "in" | "of")
-                && (group.led_from <= 2 || sheet.word(group.span.end) == "s") =>
-            {
-                4
-            }
+            () if is_owner && !group.span.is_empty() => 6,
+            () if group.follows(&[Cue::Each]) && matches!(before(2), "for" | "in" | "of") && group.led_from <= 2 => 4,
             () if group.follows(&[Cue::Each]) && matches!(before(2), "for" | "in")
                 || group.follows(&[Cue::Per])
                 || group.value.is_dated() =>
