@@ -33,7 +33,7 @@ TRUST_PULL = 6.0
 SURE = 0.7
 WIDEST_MARGIN = 4.0
 # The grammar and the vocabulary were written with these cases in view, so a doubt is worse on new data than it is here.
-CAUTION = 1.5
+CAUTION = 1.2
 # Requests that the data cannot answer are few in the cases, and the costliest to get wrong.
 UNANSWERABLE = 2.0
 # No case bears on these.

@@ -14,9 +14,10 @@ mod phrases;
 mod ranges;
 pub mod tree;
 
-use super::link;
 use std::cell::RefCell;
 use std::collections::HashMap;
+
+use super::link;
 
 pub use self::amounts::names_things;
 pub use self::beam::{Cover, Placed};

@@ -121,7 +121,7 @@ impl<'a> Scene<'_, 'a> {
             let score = derivation.evidence.fitted;
             if tried.len() == MOST_LOWERED
                 || candidates.len() == MOST_CANDIDATES
-                || candidates.first().is_some_and(|best| score < best.score() - REACH)
+                || candidates.first().is_some_and(|best| score < best.fit() - REACH)
             {
                 break;
             }
@@ -139,12 +139,11 @@ impl<'a> Scene<'_, 'a> {
                 Err(_) => {}
             }
         }
-        let top = candidates.first().map_or(0.0, Candidate::score);
-        let total: f32 = candidates.iter().map(|candidate| (candidate.score() - top).exp()).sum();
-        candidates.iter_mut().for_each(|candidate| candidate.likelihood = (candidate.score() - top).exp() / total);
-        let obstacle = obstacle.filter(|(score, _)| {
-            *score > PLAUSIBLE && candidates.first().is_none_or(|best| *score > best.score() + 1.5)
-        });
+        let top = candidates.first().map_or(0.0, Candidate::fit);
+        let total: f32 = candidates.iter().map(|candidate| (candidate.fit() - top).exp()).sum();
+        candidates.iter_mut().for_each(|candidate| candidate.likelihood = (candidate.fit() - top).exp() / total);
+        let obstacle = obstacle
+            .filter(|(score, _)| *score > PLAUSIBLE && candidates.first().is_none_or(|best| *score > best.fit() + 1.5));
         Ranking { grammars, candidates, obstacle: obstacle.map(|(_, reason)| reason) }
     }
 
@@ -207,7 +206,7 @@ impl Derivation<'_> {
 }
 
 impl Candidate<'_> {
-    pub fn score(&self) -> f32 {
+    pub fn fit(&self) -> f32 {
         self.derivation.evidence.fitted
     }
 }

@@ -28,6 +28,19 @@ async fn everyday_phrases_keep_the_rows_and_the_measure_that_they_name() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_column_that_counts_things_outranks_a_file_named_for_them() {
+    let desk = Desk::with(&[("loaves.csv", "Oven,Loaves\nA,120\nA,75\nB,310\n")]).await;
+    desk.assert_answers(&[("how many loaves in total?", "505")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn days_between_a_moment_and_a_date_are_whole() {
+    let rows = "Ref,Booked,Arrived\nA,2024-01-01 18:00:00,2024-01-03\nB,2024-01-02 06:00:00,2024-01-08\n";
+    let desk = Desk::with(&[("stays.csv", rows)]).await;
+    desk.assert_answers(&[("average days from booked to arrived", "4 days")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_column_with_a_vague_name_is_not_lost_to_another_table() {
     let sales = "Sale ID,Shop ID,Amount\n1,S1,10\n2,S1,20\n3,S2,40\n4,S3,80\n";
     let desk = Desk::with(&[

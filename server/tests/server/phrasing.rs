@@ -40,10 +40,11 @@ async fn words_about_order_and_about_the_rows_add_no_field() {
         ("sales by product | just the rows in the North, by returned instead", "No 300"),
         ("sales per year, 2023-2023", "2023 500"),
         ("total sales handled by South", "400"),
+        ("total sales refunded to South", "200"),
     ];
     let desk = Desk::with(&[("shop.csv", SHOP)]).await;
     desk.assert_answers(&cases).await;
-    desk.assert_refusals(&[("total sales refunded to South", "refunded")]).await;
+    desk.assert_refusals(&[("total sales rejected by South", "rejected")]).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

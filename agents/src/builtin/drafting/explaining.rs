@@ -124,7 +124,7 @@ fn explained<'a>(words: &str, bench: &Bench<'a>, glossaries: &[Glossary<'a>]) ->
     }
     let readings = ranking.candidates.iter().map(|candidate| ExplainedReading {
         sentence: ranking.sentence(candidate),
-        score: candidate.score(),
+        score: candidate.fit(),
         likelihood: candidate.likelihood,
         is_sound: candidate.derivation.is_sound(),
         siblings: ranking.siblings(candidate),

@@ -1,6 +1,5 @@
 //! General English, kept as data in `vocabulary/`. Nothing in it belongs to one dataset.
 
-use super::words::singular;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
@@ -8,7 +7,7 @@ use chalkline_spec::meaning::places;
 use serde::Deserialize;
 
 use super::cue::{Cue, End};
-use super::words::{Token, is_slip, squashed, stem, tokenise};
+use super::words::{Token, is_slip, singular, squashed, stem, tokenise};
 
 /// The most tokens in a cue or a term.
 pub const LONGEST_PHRASE: usize = 7;

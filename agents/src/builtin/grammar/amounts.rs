@@ -1,12 +1,12 @@
 //! What is measured: counts, summaries and rates.
 
-use crate::builtin::english::words::name_words;
 use chalkline_spec::{Aggregate, Condition, DataType, Dataset, Operator, Role};
 
 use super::Grammar;
 use super::cursor::{At, Parses, then};
 use super::tree::{Item, Operand, Quantity};
 use crate::builtin::english::cue::{Cue, End};
+use crate::builtin::english::words::name_words;
 use crate::builtin::evidence::Feature;
 use crate::builtin::link::{Field, Sense};
 use crate::builtin::schema::{columns, formulas, measures};

@@ -1,12 +1,12 @@
 //! Finds the best ways to cover a text with phrases, from left to right. Any word may be left out, at its cost.
 
-use crate::builtin::english::cue::Cue;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::Grammar;
 use super::tree::Item;
+use crate::builtin::english::cue::Cue;
 use crate::builtin::evidence::{Evidence, Feature};
 
 const WIDTH: usize = 160;

@@ -356,8 +356,7 @@ impl<'a> Grammar<'a> {
                 let fits = |right: Field| {
                     right != left
                         && right.data_type.is_like(left.data_type)
-                        && (is_ordered && right.role == left.role
-                            || is_ordered && columns::is_quantity(&right)
+                        && (is_ordered && (right.role == left.role || columns::is_quantity(&right))
                             || matches!(is, Relation::Equal | Relation::NotEqual))
                 };
                 // "sales over time" and "sales after discount" compare nothing.

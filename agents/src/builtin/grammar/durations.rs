@@ -1,12 +1,12 @@
 //! The time between two dates: "days from order to delivery", "resolution time".
 
-use crate::builtin::english::vocabulary::Trait;
 use chalkline_spec::{Operator, Relation, TimeUnit};
 
 use super::Grammar;
 use super::cursor::{At, Parses, then};
 use super::tree::Operand;
 use crate::builtin::english::cue::Cue;
+use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::link::{Field, Sense};
 use crate::builtin::schema::columns;

@@ -47,9 +47,7 @@ impl<'a> Grammar<'a> {
             let place = ranked.iter().position(|other| Field(other) == column).unwrap_or(4).min(4);
             let at = at.noting(Feature::Obscurity, place as f32 / 4.0).noting(
                 Feature::MeasuresLevel,
-                f32::from(column.role != Role::Measure)
-                    + f32::from(column.role == Role::Identifier)
-                    + 4.0 * f32::from(columns::yes(&column).is_some()),
+                f32::from(column.role != Role::Measure) + 4.0 * f32::from(columns::yes(&column).is_some()),
             );
             found.push((
                 Operand::Column(column),

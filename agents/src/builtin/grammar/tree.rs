@@ -1,7 +1,8 @@
 //! The types of phrases. They prune: only a number can be averaged, and only a date has a month.
 
-use chalkline_spec::DataType;
-use chalkline_spec::{Aggregate, Condition, Dataset, DatePart, Grain, Measure, Operator, Relation, RowValue, TimeUnit};
+use chalkline_spec::{
+    Aggregate, Condition, DataType, Dataset, DatePart, Grain, Measure, Operator, Relation, RowValue, TimeUnit,
+};
 
 use crate::builtin::english::cue::{Cue, Window};
 use crate::builtin::link::{Days, Field, Moment, Number, Table};

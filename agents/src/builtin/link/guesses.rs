@@ -92,6 +92,15 @@ fn link_rows(lattice: &mut Lattice) {
         let rivalry = lattice.links.iter().filter(is_rival).map(super::stakes::strength).fold(0.0, f32::max);
         lattice.links[id].evidence.note(Feature::RowsOverThing, if rivalry > 0.55 { rivalry } else { 0.0 });
     }
+    // Where a column counts the meals, the rows are not meals.
+    let is_tally = |link: &&super::Link| match link.sense {
+        Sense::Column(column) if link.evidence.score > -0.05 => {
+            column.role == Role::Measure && column.adds_up() && !columns::is_money(&column)
+        }
+        _ => false,
+    };
+    let tallies: Vec<_> = lattice.links.iter().filter(is_tally).map(|link| link.span.clone()).collect();
+    lattice.links.retain(|link| link.sense != Sense::Rows || !tallies.contains(&link.span));
 }
 
 fn link_wildcards(lattice: &mut Lattice) {

@@ -1,6 +1,5 @@
 //! Links words to the names of columns, measures and tables, in whole or in part.
 
-use crate::builtin::english::vocabulary::Trait;
 use std::ops::Range;
 
 use chalkline_spec::Column;
@@ -8,7 +7,7 @@ use chalkline_spec::Column;
 use super::glossary::{Glossary, Name, Parts, SMALL, Term};
 use super::{Lattice, Sense};
 use crate::builtin::english::likeness::Likeness;
-use crate::builtin::english::vocabulary::{self};
+use crate::builtin::english::vocabulary::{self, Trait};
 use crate::builtin::english::words::{squashed, tokenise};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::schema::columns;

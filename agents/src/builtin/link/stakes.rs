@@ -118,7 +118,10 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
     let surest =
         |test: &dyn Fn(&Sense) -> bool| everywhere().filter(|link| test(&link.sense)).map(strength).fold(0.0, f32::max);
     let is_thing = |sense: &Sense| match sense {
-        Sense::Column(column) => column.role == Role::Identifier || columns::entity(column).is_some(),
+        Sense::Column(column) => {
+            let may_be_amount = column.data_type.is_number() && !columns::is(&column.name, Trait::Key);
+            column.role == Role::Identifier && !may_be_amount || columns::entity(column).is_some()
+        }
         _ => false,
     };
     let column = surest(&|sense| {

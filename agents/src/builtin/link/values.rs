@@ -1,10 +1,8 @@
 //! Links words to the values of text columns: spelt out, put in other words, or found within them.
 
-use crate::builtin::schema::units;
-use chalkline_spec::Column;
 use std::ops::Range;
 
-use chalkline_spec::{Role, Value};
+use chalkline_spec::{Column, Role, Value};
 
 use super::glossary::{Glossary, Term};
 use super::names::matches;
@@ -12,7 +10,7 @@ use super::{Field, Lattice, Sense};
 use crate::builtin::english::vocabulary::{self, Class};
 use crate::builtin::english::words::{is_slip, singular, squashed};
 use crate::builtin::evidence::{Evidence, Feature};
-use crate::builtin::schema::columns;
+use crate::builtin::schema::{columns, units};
 
 const LONGEST_VALUE: usize = 16;
 const RIVALS: usize = 5;

@@ -60,7 +60,7 @@ impl<'a> Ranking<'a> {
             let teaches = guessed.or_else(rivalled).and_then(|link| self.synonym(candidate, link, column_of(link)?));
             Some(Alternative { label, ask, teaches })
         };
-        let likely = self.candidates.iter().filter(|candidate| candidate.score() > FAR_FETCHED);
+        let likely = self.candidates.iter().filter(|candidate| candidate.fit() > FAR_FETCHED);
         let mut likely: Vec<&Candidate> = likely.collect();
         // Someone who said "by" wants some grouping.
         likely.sort_by_key(|candidate| candidate.derivation.evidence.amount(Feature::DanglingBy) >= 1.0);

@@ -84,9 +84,9 @@ impl<'a> Ranking<'a> {
     /// The assumptions behind a reading, and the choices among them.
     pub fn doubts(&self, best: &Candidate<'a>) -> (Vec<String>, Vec<Choice>) {
         let (grammar, reading) = (&self.grammars[best.table], &best.derivation.reading);
-        let rivals = self.candidates.iter().filter(|other| other.score() > best.score() - NEAR);
+        let rivals = self.candidates.iter().filter(|other| other.fit() > best.fit() - NEAR);
         let forks: Vec<(Fork, f32)> =
-            rivals.filter_map(|other| Some((self.fork(best, other)?, best.score() - other.score()))).collect();
+            rivals.filter_map(|other| Some((self.fork(best, other)?, best.fit() - other.fit()))).collect();
         let (mut assumptions, mut choices) = (Vec::new(), Vec::new());
         for link in self.links(best) {
             let typed = grammar.lattice.typed(link.span.clone());

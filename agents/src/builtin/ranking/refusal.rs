@@ -1,7 +1,6 @@
 //! Says why nothing is built, and what the data has instead.
 
-use chalkline_spec::Operator;
-use chalkline_spec::{Aggregate, Column, Dataset, wording};
+use chalkline_spec::{Aggregate, Column, Dataset, Operator, wording};
 
 use super::{Candidate, Ranking};
 use crate::builtin::english::cue::Cue;

@@ -1,10 +1,9 @@
 //! Charges a reading for the words that it leaves out.
 
-use super::Purpose;
 use chalkline_spec::{Aggregate, wording};
 
 use super::frame::{Frame, Sheet};
-use super::{Derivation, Reading};
+use super::{Derivation, Purpose, Reading};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::{self, Class};
 use crate::builtin::english::words::distinct;
@@ -261,13 +260,9 @@ fn empty_slot(sheet: &Sheet, index: usize, reading: &Reading, is_used: &dyn Fn(u
         .iter()
         .any(|(column, _)| reading.groupings.iter().any(|by| by.column() == Some(*column)))
         && reading.groupings.iter().all(|_| sheet.phrases.iter().any(|phrase| matches!(phrase.item, Item::Group(_))));
-    let is_restated = is_grouped
-        && sheet
-            .phrases
-            .iter()
-            .flat_map(|phrase| phrase.span.clone())
-            .any(|other| lattice.stems[other] == lattice.stems[index])
-        || is_grouped && lattice.class(index) == Some(Class::Vague);
+    let mut said = sheet.phrases.iter().flat_map(|phrase| phrase.span.clone());
+    let is_said_again = said.any(|other| lattice.stems[other] == lattice.stems[index]);
+    let is_restated = is_grouped && (is_said_again || lattice.class(index) == Some(Class::Vague));
     // "the average fee per visit" is by nothing.
     let is_each_row = stakes[index].cost.has(Feature::SkipRows) || stakes[index].cost.score == 0.0;
     let is_averaged = is_each_row

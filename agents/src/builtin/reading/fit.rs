@@ -87,6 +87,7 @@ fn filters(frame: &mut Frame, sheet: &Sheet) {
 }
 
 fn groups(frame: &mut Frame, sheet: &Sheet) {
+    frame.note(Feature::UnplottedPair, sheet.has(Cue::Relation) && frame.measures.len() + frame.groups.len() < 2);
     let is_timely = |index: usize| {
         vocabulary::cues(sheet.word(index)).iter().any(|cue| matches!(cue, Cue::Period(_) | Cue::OverTime))
     };
@@ -104,7 +105,7 @@ fn groups(frame: &mut Frame, sheet: &Sheet) {
             column.data_type.is_number() && !columns::is_level(&column) && !columns::is_time(&column)
         });
         let is_axis = is_number && sheet.has(Cue::Relation) && !frame.reading.is_plot;
-        frame.note(Feature::UnplottedPair, is_axis);
+        frame.note(Feature::UnplottedPair, 2.0 * f32::from(is_axis));
         let is_date = matches!(group.value, Grouping::Period(Some(_), None));
         frame.note(Feature::LooseDate, is_date && looseness > 0.05 && !group.span.clone().any(is_timely));
     }

@@ -9,7 +9,7 @@ use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::grammar::tree::{Grouping, Item, Quantity, Restriction, When};
 use crate::builtin::grammar::{Cover, Grammar, Placed};
-use crate::builtin::link::Sense;
+use crate::builtin::link::{Link, Sense};
 use crate::builtin::schema::columns;
 
 pub struct Sheet<'s, 'a> {
@@ -258,7 +258,20 @@ pub fn settle_purpose<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Fr
         .groups
         .iter()
         .any(|group| !group.is_grouped_by() && !group.is_listed() && !group.value.is_dated() && !is_own(group));
-    let has_measure = frame.measures.iter().any(is_subject) || sheet.has(Cue::Count) && !frame.groups.is_empty();
+    // An amount before a "by" is the subject, even where this cover leaves it out.
+    let leads = |link: &Link| {
+        let is_amount = matches!(link.sense, Sense::Column(column) if columns::is_quantity(&column));
+        let is_next = |group: &Head<Grouping>| {
+            group.is_grouped_by() && (1..3).contains(&group.led_from.wrapping_sub(link.span.end))
+        };
+        is_amount
+            && link.evidence.score > -0.5
+            && frame.groups.iter().any(is_next)
+            && sheet.phrase_at(link.span.start).is_none()
+    };
+    let has_measure = frame.measures.iter().any(is_subject)
+        || sheet.grammar.lattice.links.iter().any(leads)
+        || sheet.has(Cue::Count) && !frame.groups.is_empty();
     let is_whole = has_measure && !frame.groups.is_empty() || names_group && sheet.is_ranked();
     let replaces = has_outgoing || sheet.mentions(Cue::Instead);
     let is_change = match sheet.setting.purpose {

@@ -193,7 +193,8 @@ fn compare<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         && !sheet.has(Cue::Share)
         && frame.measures.iter().any(|measure| measure.value.bare_column().is_some());
     let mut grouped = frame.clone();
-    grouped.filters.retain(|other| other.span != filter.span || !is_every || column.profile.nulls > 0);
+    let is_idle = is_every && column.profile.nulls == 0 && !sheet.has(Cue::Difference) && !sheet.has(Cue::Growth);
+    grouped.filters.retain(|other| other.span != filter.span || !is_idle);
     grouped.groups.push(Head {
         lead: vec![if says_each { Cue::Each } else { Cue::Split }],
         ..filter.with(Grouping::Column(column))

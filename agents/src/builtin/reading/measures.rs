@@ -258,14 +258,11 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
             Feature::MeasureAfterBy,
             0.5 * f32::from(is_after_by && place == 0 && !orders && frame.groups.is_empty() && !frame.is_change()),
         );
+        let is_axis = frame.reading.is_plot || place > 0 && frame.reading.look.kind == Some(Kind::Scatter);
+        let may_follow_by = orders || is_axis || frame.is_change();
         frame.note(
             Feature::MeasureAfterBy,
-            is_after_by
-                && !orders
-                && !frame.reading.is_plot
-                && !(place > 0 && frame.reading.look.kind == Some(Kind::Scatter))
-                && !frame.is_change()
-                || measure.follows(&[Cue::Each, Cue::Per]) && measure.led_from > 0,
+            is_after_by && !may_follow_by || measure.follows(&[Cue::Each, Cue::Per]) && measure.led_from > 0,
         );
         let says_count = sheet
             .grammar
@@ -305,8 +302,10 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
             matches!(sheet.word(measure.span.start.wrapping_sub(1)), "which" | "each" | "different")
                 && !(measure.value.is_count() && sheet.has(Cue::Count)),
         );
-        let names_amount = frame.filters.iter().any(|filter| Hint::of(&sheet.said(&filter.span)) == Hint::Money)
-            || sheet.mentions(Cue::HowMuch) && measure.span.start < 6
+        let names_amount = frame.filters.iter().any(|filter| {
+            let is_value = filter.value.condition.clause().is_some_and(|clause| clause.test.listed().is_some());
+            is_value && Hint::of(&sheet.said(&filter.span)) == Hint::Money
+        }) || sheet.mentions(Cue::HowMuch) && measure.span.start < 6
             || matches!(sheet.word(measure.span.end - 1), "sales" | "billings" | "takings" | "earnings");
         frame.note(Feature::CountBesideAmount, is_bare_thing && !sheet.has(Cue::Count) && names_amount);
         let is_name = is_bare_thing

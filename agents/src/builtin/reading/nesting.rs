@@ -52,11 +52,14 @@ pub fn nest<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             || frame.outer.is_some() && (group.follows(&[Cue::Each]) || is_adverb)
             || matches!(sheet.word(group.span.start.wrapping_sub(1)), "a" | "an");
         let is_plural = !group.span.is_empty() && sheet.grammar.lattice.is_plural(group.span.end - 1);
+        let mut is_each_row = false;
         let feature = match &group.value {
             Grouping::Period(_, Some(grain)) => {
                 let is_one_row = sheet.grammar.lattice.highlights.time.is_some_and(|time| {
                     time.profile.distinct == dataset.rows && time.profile.cadence.unwrap_or(Grain::Day) == *grain
                 });
+                // "the average daily high" is that of the rows.
+                is_each_row = is_one_row || !is_total && is_adverb && is_after_aggregate && frame.groups.len() > 1;
                 is_per_period |= is_marked && is_total && !is_one_row && (*grain != Grain::Year || is_after_aggregate);
                 Feature::NestedOverPeriod
             }
@@ -69,7 +72,10 @@ pub fn nest<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         };
         let mut nested = Frame { outer: None, ..frame.clone() };
         nested.groups.remove(place);
-        nested.measures[0].value = Quantity::Across(function, inner.clone().into(), group.value.clone());
+        let flat = inner.summarised(function).filter(|_| is_each_row);
+        let is_total = is_total || flat.is_some();
+        nested.measures[0].value =
+            flat.unwrap_or(Quantity::Across(function, inner.clone().into(), group.value.clone()));
         nested.note(
             feature,
             if feature == Feature::NestedOverCategory

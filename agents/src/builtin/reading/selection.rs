@@ -1,15 +1,13 @@
 //! Settles which groups are kept, and in what order: tests, rankings and sorts.
 
-use crate::builtin::grammar::tree::Operand;
-use chalkline_spec::Aggregate;
-use chalkline_spec::{Kind, Sort, Test};
+use chalkline_spec::{Aggregate, Kind, Sort, Test};
 
 use super::frame::{Frame, Head, Sheet, is_rank};
 use super::{Members, Ranking};
 use crate::builtin::english::cue::{Axis, Cue, End};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
-use crate::builtin::grammar::tree::{Bar, Grouping, Item, Quantity, Restriction};
+use crate::builtin::grammar::tree::{Bar, Grouping, Item, Operand, Quantity, Restriction};
 use crate::builtin::link::Sense;
 use crate::builtin::schema::columns;
 

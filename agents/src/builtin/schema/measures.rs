@@ -1,10 +1,10 @@
 //! Builds measures from columns, and names them.
 
-use chalkline_spec::Role;
 use chalkline_spec::meaning::{Hint, Nature};
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Pick, RowValue, Test, Value,
+    Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Pick, Role, RowValue, Test,
+    Value,
 };
 
 use super::columns;

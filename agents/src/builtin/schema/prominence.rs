@@ -1,10 +1,9 @@
 //! Which of a table's numbers and categories matter most.
 
-use super::formulas;
 use chalkline_spec::meaning::{Certainty, Hint};
 use chalkline_spec::{Aggregate, Column, DataType, Dataset, Measure, NumberFormat, Role};
 
-use super::{columns, measures};
+use super::{columns, formulas, measures};
 use crate::builtin::english::vocabulary::Trait;
 
 const MOST_GROUPS: u64 = 300;

@@ -1,10 +1,9 @@
 //! Gives a query the kind, order, style and title that make it a readable widget.
 
 use chalkline_spec::meaning::{Nature, UnitKind};
-use chalkline_spec::wording;
 use chalkline_spec::{
     Aggregate, Calculation, Column, Dataset, Dimension, Fold, Kind, Layout, Measure, NumberFormat, Orientation, Query,
-    Scatter, Sort, Style, Transform, Widget, WidgetId, box_measures,
+    Scatter, Sort, Style, Transform, Widget, WidgetId, box_measures, wording,
 };
 
 use super::outline::Look;
