@@ -89,7 +89,8 @@ def examples(binary: str, source: str, names: list[str]) -> list[Example]:
 def leanest(example: Example) -> NDArray[np.bool_]:
     """The right readings that show no more than they must. A spare figure passes, but is nothing to learn from."""
     widths = np.array([sum(len(it["rows"][0]) for it in own["widgets"] if it["rows"]) for own in example.readings])
-    return example.rights & (widths == widths[example.rights].min())
+    lean: NDArray[np.bool_] = example.rights & (widths == widths[example.rights].min())
+    return lean
 
 
 def drawn_to(priors: Vector, pulls: Vector, loss: Callable[[Vector], tuple[float, Vector]]) -> Vector:
