@@ -49,7 +49,7 @@ fn nonsense_and_long_texts_are_refused() {
 fn each_completion_goes_on_from_the_words_and_builds() {
     let found = completions("revenue by te", repairs().datasets(), &Dashboard::default());
     assert_eq!(found[0], "revenue by technician");
-    for typed in ["rev", "average ", "top 5 "] {
+    for typed in ["rev", "revenue b", "average ", "top 5 "] {
         let found = completions(typed, repairs().datasets(), &Dashboard::default());
         assert!(!found.is_empty(), "{typed}");
         for request in found {

@@ -122,8 +122,14 @@ pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> 
             !letter.is_whitespace() && typed[..*at].chars().next_back().is_none_or(char::is_whitespace)
         })
         .map(|(at, _)| at);
-    let words: Vec<String> =
-        amounts.iter().chain(&keys).cloned().chain(names(dataset.columns.iter().collect())).chain(values).collect();
+    let words: Vec<String> = amounts
+        .iter()
+        .chain(&keys)
+        .cloned()
+        .chain(keys.iter().map(|key| format!("by {key}")))
+        .chain(names(dataset.columns.iter().collect()))
+        .chain(values)
+        .collect();
     let finished = starts.flat_map(|at| {
         words
             .iter()

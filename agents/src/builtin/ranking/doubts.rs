@@ -45,7 +45,8 @@ pub fn column_of<'a>(link: &Link<'a>) -> Option<Field<'a>> {
 /// Whether a link is more than its words say.
 pub fn is_guess(link: &Link) -> bool {
     let amount = |feature| link.evidence.amount(feature);
-    amount(Feature::Doubt) + amount(Feature::ValueDoubt) >= 0.2
+    link.evidence.has(Feature::MainAmount)
+        || amount(Feature::Doubt) + amount(Feature::ValueDoubt) >= 0.2
         || amount(Feature::Unsaid) + amount(Feature::ValueUnsaid) >= 0.45
 }
 
@@ -84,9 +85,14 @@ impl<'a> Ranking<'a> {
     /// The assumptions behind a reading, and the choices among them.
     pub fn doubts(&self, best: &Candidate<'a>) -> (Vec<String>, Vec<Choice>) {
         let (grammar, reading) = (&self.grammars[best.table], &best.derivation.reading);
-        let rivals = self.candidates.iter().filter(|other| other.fit() > best.fit() - NEAR);
-        let forks: Vec<(Fork, f32)> =
-            rivals.filter_map(|other| Some((self.fork(best, other)?, best.fit() - other.fit()))).collect();
+        // What the person chose wins by far, and they may still choose again.
+        let was_chosen = |fork: &Fork| {
+            let is_chosen = |link: &Link| link.evidence.amount(Feature::Structural) < 0.0;
+            fork.is_fair && self.links(best).any(|link| fork.span.as_ref() == Some(&link.span) && is_chosen(link))
+        };
+        let forks =
+            self.candidates.iter().filter_map(|other| Some((self.fork(best, other)?, best.fit() - other.fit())));
+        let forks: Vec<(Fork, f32)> = forks.filter(|(fork, gap)| *gap < NEAR || was_chosen(fork)).collect();
         let (mut assumptions, mut choices) = (Vec::new(), Vec::new());
         for link in self.links(best) {
             let typed = grammar.lattice.typed(link.span.clone());
