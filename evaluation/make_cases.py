@@ -18,6 +18,7 @@ from pathlib import Path
 import duckdb
 
 FIELDS = Path(__file__).resolve().parent / "fields"
+MACROS = FIELDS.parent / "macros.sql"
 
 
 def plain(value: object) -> str | float:
@@ -36,6 +37,7 @@ def make_data(field: str, folder: Path) -> list[Path]:
     statements = (FIELDS / field / "data.sql").read_text(encoding="utf-8")
     folder.mkdir(parents=True, exist_ok=True)
     with contextlib.chdir(folder), duckdb.connect(config={"threads": 1}) as database:
+        database.execute(MACROS.read_text(encoding="utf-8"))
         database.execute(statements)
     return sorted(folder.glob("*.csv"))
 

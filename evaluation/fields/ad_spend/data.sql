@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 CREATE TABLE draws AS
 SELECT i, below(12, u(i, 'campaign') ** 1.15) AS c, below(5, u(i, 'platform') ** 1.3) AS p,
     DATE '2024-01-01' + below(547, u(i, 'day') ** 0.9) AS day,

@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 CREATE TABLE draws AS
 SELECT i,
     TIMESTAMP '2024-01-01 08:00:00' + to_days(below(366, u(i, 'day'))) + to_seconds(below(21600, u(i, 'a')) + below(21600, u(i, 'b'))) AS started,

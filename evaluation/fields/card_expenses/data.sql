@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 CREATE TABLE merchants AS
 FROM (VALUES
     (0, 'Corner Bistro', 'Meals', 160), (1, 'SkyBridge Airways', 'Airfare', 1500), (2, 'Harbor Suites', 'Lodging', 1100),

@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 COPY (
     SELECT 'S' || (220000 + s) AS StudentId,
         ['Aiko', 'Bram', 'Chloe', 'Diego', 'Eleni', 'Finn', 'Gita', 'Henrik', 'Isla', 'Jude', 'Kofi', 'Lena', 'Mateo', 'Nadia', 'Omar', 'Priya', 'Rhys', 'Sana', 'Theo', 'Uma'][s % 20 + 1] || ' ' ||

@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 CREATE TABLE draws AS
 SELECT i, below(8, u(i, 'line') ** 1.15) AS line, below(9, u(i, 'part') ** 1.2) AS part, below(3, u(i, 'shift') ** 1.2) AS shift,
     TIMESTAMP '2024-01-01 06:00:00' + to_days(below(365, u(i, 'day'))) + to_hours(8 * shift) + to_minutes(below(60, u(i, 'start'))) AS started,

@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 CREATE TABLE units AS
 SELECT v, 'U' || (1100 + v) AS unit,
     pick(['Cargo Van', 'Pickup', 'Box Truck', 'Sedan', 'Tractor'], u(v, 'class') ** 1.2) AS class,

@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 CREATE TABLE draws AS
 SELECT i,
     TIMESTAMP '2025-01-01 11:00:00' + to_days(below(181, u(i, 'day') ** 0.9)) + to_minutes(below(690, u(i, 'minute') ** 0.75)) AS placed,

@@ -1,9 +1,9 @@
 -- A shipper's parcels and pallets sent in 2024, as a transport management system exports them.
 -- All values are invented.
-CREATE MACRO u(i, salt) AS (hash(salt || ':' || i) % 1000000) / 1000000.0;
+CREATE OR REPLACE MACRO u(i, salt) AS (hash(salt || ':' || i) % 1000000) / 1000000.0;
 CREATE MACRO whole(i, salt, low, high) AS low + floor(u(i, salt) * (high - low + 1))::INT;
 -- Earlier choices are the more common ones.
-CREATE MACRO pick(i, salt, choices) AS choices[1 + floor(pow(u(i, salt), 1.4) * len(choices))::INT];
+CREATE OR REPLACE MACRO pick(i, salt, choices) AS choices[1 + floor(pow(u(i, salt), 1.4) * len(choices))::INT];
 
 COPY (
     WITH base AS (

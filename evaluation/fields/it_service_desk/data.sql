@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 COPY (
     SELECT 'T' || (100 + n) AS tech_id,
         ['Aled Price', 'Bina Shah', 'Colm Reilly', 'Dara Mensah', 'Eva Lindqvist', 'Femi Ojo', 'Greta Hahn', 'Hiro Mori', 'Ines Prado', 'Jack Tolley', 'Kasia Wrona', 'Luc Perrin'][n + 1] AS tech_name,

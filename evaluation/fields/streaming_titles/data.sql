@@ -1,7 +1,3 @@
-CREATE MACRO u(i, salt) AS (hash(hash(salt || ':' || i)) % 1000000) / 1e6;
-CREATE MACRO below(n, x) AS floor(n * x)::INT;
-CREATE MACRO pick(items, x) AS items[1 + below(len(items), x)];
-
 CREATE TABLE catalogue AS
 SELECT n, u(n, 'type') < 0.6 AS film, u(n, 'original') < 0.3 AS original,
     DATE '2021-01-01' + below(1090, u(n, 'added')) AS added,

@@ -1,7 +1,7 @@
 -- u is uniform on [0, 1); pick favours the start of its list.
-CREATE MACRO u(i, salt) AS (hash(salt || ':' || i::VARCHAR) % 1000003) / 1000003.0;
+CREATE OR REPLACE MACRO u(i, salt) AS (hash(salt || ':' || i::VARCHAR) % 1000003) / 1000003.0;
 CREATE MACRO n(i, salt, lo, hi) AS (lo + floor(u(i, salt) * (hi - lo + 1)))::INT;
-CREATE MACRO pick(i, salt, xs) AS xs[1 + floor(pow(u(i, salt), 1.4) * len(xs))::INT];
+CREATE OR REPLACE MACRO pick(i, salt, xs) AS xs[1 + floor(pow(u(i, salt), 1.4) * len(xs))::INT];
 
 CREATE TABLE base AS
 SELECT i, pick(i, 'car', ['Toyota Corolla', 'Ford F-150', 'Honda Civic', 'Toyota RAV4', 'Chevrolet Silverado', 'Honda CR-V', 'Ford Escape', 'Nissan Altima', 'Subaru Outback', 'Kia Sorento', 'Chevrolet Malibu', 'BMW X3']) AS car,
