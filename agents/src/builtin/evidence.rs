@@ -30,6 +30,14 @@ features! {
     /// The share of the name that was not said.
     Unsaid,
     HeadUnsaid,
+    Misspelling,
+    Abbreviation,
+    /// A preposition that the name lacks stands among its words.
+    Gapped,
+    /// A word for things stands for their sorts: "campaigns" for Campaign type.
+    KindUnsaid,
+    /// Those are then ranked or counted.
+    RankedKind,
     /// A plural stands for a singular that only describes the name's head: "units" for Unit Price.
     PluralModifier,
     /// Nothing but cues or verbs link to it.
@@ -44,15 +52,30 @@ features! {
     /// A word that is only part of some values.
     Search,
     RowsGeneric, RowsLikely, RowsMentioned, RowsGuessed,
+    /// That word is a term of business, and so may be something that the data lacks.
+    GuessedTerm,
     /// An unknown word stands for a column. Such a reading is only ever offered.
     Wildcard,
+    /// That column names things, and no sorts of them.
+    WildThing,
+    /// The word is for someone who does something, and the column holds people.
+    WildPerson,
     Concept, OtherTable, MisspeltCue,
     /// The rest of the name stands elsewhere in the text.
     SaidElsewhere,
     /// It takes only some words of a longer link.
     Splits,
+    /// A cue is part of a longer one: "least" in "at least".
+    SplitsCue,
+    /// A cue is also a word for a column.
+    CueOverName,
     /// Words for the rows that also name things of which a row holds only one.
     RowsOverThing,
+    /// Likewise a state that only some rows are in, or an amount.
+    RowsOverState,
+    RowsOverAmount,
+    /// The table's own noun stands for a state that it is only like.
+    StateOverRows,
     /// A word for money stands for the table's largest amount.
     MainAmount,
     /// Another sum of money comes to a third as much, or more.
@@ -65,6 +88,8 @@ features! {
     SearchByChance,
     /// A phrase stands in an aside, and defines nothing.
     InAside,
+    /// It stands in words that only say how some rows count.
+    InRule,
     /// The cue is more often an ordinary word.
     WeakCue,
     /// A word is only akin to the name.
@@ -134,14 +159,20 @@ features! {
     // Conditions.
     /// A number is tested with no column beside it.
     ImpliedColumn,
+    /// A plural follows that number, and says what it counts.
+    NumberOfThings,
     OutOfRange,
     /// A column's name stands for the rows that have a value in it.
     Presence,
     FlagAsCondition,
+    /// The words only come near its name, and have a plainer sense.
+    FlagByChance,
     /// "shipped" stands for the rows that have such a date.
     DateAsEvent,
     /// A column is compared with one of a like name.
     Twin,
+    /// One side of a comparison is not named.
+    ImpliedSide,
     Contradiction,
     SameColumnAnd,
     /// A test on each row, of an amount that groups are more likely tested on.
@@ -153,9 +184,13 @@ features! {
     GroupTestUnnamed,
     /// The groups are not what the words are about.
     GroupTestWithMeasure,
+    /// It follows a word for the rows, and so more likely tests each: "orders over 40".
+    TestAfterRows,
     RangeOfKeys,
     /// A condition stands where a "by" or an "each" wants its noun.
     FilterAfterBy,
+    /// In "excluding A and B", B is kept.
+    UnscopedNot,
     /// "from" leads a destination, or "to" an origin.
     WrongWay,
 
@@ -182,12 +217,16 @@ features! {
     FarAggregate,
     /// It changes nothing.
     IdleAggregate,
+    /// What is usually averaged is added up, and no word says so.
+    UnaskedSum,
     Formula,
     /// Money is added to something else.
     MixedUnits,
     /// One or both of its dates were not named.
     ImpliedDuration,
     ImpliedUnit,
+    /// A unit names a column that is in another, which is then converted.
+    OtherUnit,
     IdleUnit,
     /// "per" divides by a count of many things.
     RatioPerThing,
@@ -224,6 +263,8 @@ features! {
     NestedAfterBy,
     NestedUnmarked,
     NestedOfReading,
+    /// The highest total is shown without the one whose it is.
+    NestedExtreme,
     /// It leaves a chart with nothing to group by.
     NestedInChart,
     /// The rival of these: the rows' average, in each period.
@@ -232,9 +273,15 @@ features! {
     // Groupings.
     /// No "by" leads it.
     BareGrouping,
+    /// "all" leads it, which more likely lumps them together.
+    GroupingOfAll,
     /// It is what is ranked, tested or drawn.
     SubjectGrouping,
     ByQuantity,
+    /// One quantity is spread out in bins, and another is measured.
+    SpreadOfOther,
+    /// What does not add up is shown for bins of another quantity, with no summary named.
+    BinsOfReading,
     ByLevel,
     ByKey,
     ByUnique,
@@ -243,6 +290,8 @@ features! {
     ByCycle,
     ByRawDate,
     ByWhether,
+    /// One of two sorts is set against words that may be anything.
+    OpenVersus,
     /// The same column is counted, or narrowed to one value.
     PinnedGrouping,
     ManyGroupings,
@@ -252,6 +301,16 @@ features! {
     ComparedValues,
     UncomparedValues,
     UnrankedThing,
+    /// Bins, or yes and no, are ranked.
+    RankedBins,
+    /// What "each" leads is itself ranked.
+    RankOfEach,
+    /// Names are asked for, and keys are shown.
+    KeyForName,
+    /// "days" groups, where it more likely measures.
+    PluralPeriod,
+    /// What "how many" asks about is listed.
+    CountedGrouping,
 
     // Shares and ranks.
     ShareOfTotal,
@@ -262,6 +321,12 @@ features! {
     SharePartEarly,
     SharePartOfTime,
     SharePartScoped,
+    /// It stands well before the word for a share.
+    SharePartBefore,
+    /// It describes the whole: "of online orders".
+    SharePartAttribute,
+    /// Groups take shares of the total, though words that are left out say what the part is.
+    LostPredicate,
     SharePartBeside,
     ShareOfMeasures,
     RankWithinUnmarked,
@@ -275,6 +340,8 @@ features! {
     DateSharesWord,
     DateOutside,
     IdleDate,
+    /// A value that describes the rows is taken for the date of a like name.
+    DateOverState,
     Scatter,
     ScatterOfTotals,
     ScatterOfLevel,

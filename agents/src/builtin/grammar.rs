@@ -2,6 +2,7 @@
 
 mod amounts;
 mod beam;
+mod comparisons;
 mod concepts;
 mod conditions;
 mod cursor;

@@ -8,6 +8,7 @@ pub mod guesses;
 mod names;
 pub mod stakes;
 mod values;
+mod wildcards;
 
 use std::ops::{Deref, Range};
 use std::sync::Arc;
@@ -183,6 +184,7 @@ impl<'a> Lattice<'a> {
         let word = self.word(index);
         word.len() > 2 && word.ends_with('s') && !["ss", "us", "is"].iter().any(|end| word.ends_with(end))
             || ["people", "staff", "children"].contains(&word)
+            || self.tokens.get(index).is_some_and(|token| token.is_plural_acronym)
     }
 
     /// Whether the token is an article, a preposition or the like.
@@ -228,10 +230,28 @@ impl<'a> Lattice<'a> {
                 && !matches!(link.sense, Sense::Cue(cue) if !cue.groups() && cue.is_optional() || cue == Cue::CountedIn)
         };
         let wholes: Vec<Range<usize>> = self.links.iter().filter(is_firm).map(|link| link.span.clone()).collect();
+        let spans = |test: fn(&Link) -> bool| -> Vec<Range<usize>> {
+            self.links.iter().filter(|link| test(link)).map(|link| link.span.clone()).collect()
+        };
+        let cues = spans(|link| {
+            matches!(link.sense, Sense::Cue(Cue::Limit(_) | Cue::Aggregate(_) | Cue::Direction(_)))
+                && link.span.len() > 1
+        });
+        let names = spans(|link| {
+            matches!(link.sense, Sense::Column(_) | Sense::Values(..))
+                && !link.evidence.has(Feature::ValueDoubt)
+                && !link.evidence.has(Feature::ValueUnsaid)
+                && link.evidence.amount(Feature::Doubt) <= 0.3
+                && link.evidence.amount(Feature::Unsaid) < 0.2
+                && !link.evidence.has(Feature::Wildcard)
+        });
         for link in &mut self.links {
             let is_within = |whole: &Range<usize>| {
                 whole.start <= link.span.start && link.span.end <= whole.end && whole.len() > link.span.len()
             };
+            let is_firm_cue = matches!(link.sense, Sense::Cue(cue) if !cue.is_joint());
+            link.evidence.note(Feature::SplitsCue, is_firm_cue && cues.iter().any(is_within));
+            link.evidence.note(Feature::CueOverName, is_firm_cue && names.contains(&link.span));
             link.evidence.note(
                 Feature::Splits,
                 wholes.iter().any(is_within) && !matches!(link.sense, Sense::Cue(cue) if cue.is_joint()),
@@ -242,7 +262,10 @@ impl<'a> Lattice<'a> {
     fn link_cues(&mut self) {
         for span in self.runs(LONGEST_PHRASE) {
             let words = spelling(&self.tokens[span.clone()]);
-            let cues = vocabulary::cues(&words);
+            // What is typical is the median, for someone who names that too.
+            let is_median =
+                matches!(&*words, "typical" | "typically") && self.tokens.iter().any(|token| token.word == "median");
+            let cues = vocabulary::cues(if is_median { "median" } else { &words });
             let is_counted = self
                 .links
                 .iter()
@@ -283,7 +306,9 @@ impl<'a> Lattice<'a> {
             {
                 self.add(index..index + 1, Sense::Unit(scale), Evidence::default());
             }
-            let is_one = matches!(&*word, "a" | "an") && Scale::named(self.word(index + 1)).is_some();
+            let is_one = matches!(&*word, "a" | "an")
+                && (Scale::named(self.word(index + 1)).is_some()
+                    || matches!(self.word(index + 1), "hundred" | "thousand" | "million" | "billion"));
             let times =
                 [("once", 1.0), ("twice", 2.0)].into_iter().find(|(name, _)| *name == word).map(|(_, times)| times);
             let Some(value) = self.tokens[index].number().or(times).or(is_one.then_some(1.0)) else { continue };
@@ -300,8 +325,18 @@ impl<'a> Lattice<'a> {
                 "billion" | "bn" => Some(Number { value: value * 1e9, ..number }),
                 _ => None,
             };
+
             let end = index + 1 + usize::from(with_next.is_some());
-            self.add(index..end, Sense::Number(with_next.unwrap_or(number)), Evidence::default());
+            let number = with_next.unwrap_or(number);
+            if is_one && self.word(index.wrapping_sub(1)) == "half" {
+                self.add(
+                    index - 1..end,
+                    Sense::Number(Number { value: number.value / 2.0, ..number }),
+                    Evidence::default(),
+                );
+            } else {
+                self.add(index..end, Sense::Number(number), Evidence::default());
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ mod measures;
 mod nesting;
 mod selection;
 pub mod sentence;
+mod subjects;
 mod time;
 mod windows;
 

@@ -1,7 +1,11 @@
 //! How likely it is that a word of a request stands for a word of the data.
 
 use super::vocabulary::{self, misspelt_term};
+use super::words;
 use super::words::{is_slip, singular, stem};
+
+/// Letters that may be short for more terms than this say nothing.
+const MOST_FULL_FORMS: usize = 8;
 
 /// One word, or several written without spaces.
 #[derive(Clone, Debug)]
@@ -14,6 +18,8 @@ pub struct Word {
     /// Whether it may be short for a word other than the one that it is known as.
     is_short: bool,
     regular_stem: String,
+    /// The stems of the terms that a word of a name may be short for.
+    full_forms: Vec<&'static str>,
 }
 
 /// Why two words may be the same, the surest first.
@@ -26,6 +32,8 @@ pub enum Likeness {
     Synonym,
     Abbreviated,
     Loose,
+    /// A synonym of what it may be short for.
+    Remote,
 }
 
 /// A word of a request, with what it may stand for.
@@ -43,10 +51,21 @@ impl Word {
             regular_stem: vocabulary::regular(&stem).to_owned(),
             is_known: vocabulary::is_known(&text, &stem),
             is_short: vocabulary::Trait::Short.has(&stem),
+            full_forms: Vec::new(),
             text,
             stem,
             is_single,
         }
+    }
+
+    /// Lets "whse" answer to the synonyms of "warehouse".
+    pub fn spell_out(&mut self) {
+        if self.is_known && !self.is_short || !self.full_forms.is_empty() {
+            return;
+        }
+        let terms = vocabulary::terms().filter(|(term, _)| abbreviates(&self.text, term));
+        let stems = words::distinct(terms.map(|(_, stem)| stem));
+        self.full_forms = if stems.len() <= MOST_FULL_FORMS { stems } else { Vec::new() };
     }
 }
 
@@ -60,6 +79,7 @@ impl Likeness {
             Self::Synonym => 0.3,
             Self::Abbreviated => 0.4,
             Self::Loose => 0.5,
+            Self::Remote => 0.55,
         }
     }
 }
@@ -82,7 +102,11 @@ impl Said {
         let listed = self.synonyms.iter().filter(|(stem, _)| *stem == other.stem);
         let listed =
             listed.map(|(_, is_loose)| if *is_loose || self.is_strange { Likeness::Loose } else { Likeness::Synonym });
-        listed.chain(self.by_spelling(other)).min()
+        let is_spelt_out = |(stem, is_loose): &(String, bool)| {
+            other.full_forms.contains(&&**stem) && (!is_loose || other.full_forms.len() <= 2)
+        };
+        let is_cut_synonym = !other.full_forms.is_empty() && !self.is_strange && self.synonyms.iter().any(is_spelt_out);
+        listed.chain(self.by_spelling(other)).chain(is_cut_synonym.then_some(Likeness::Remote)).min()
     }
 
     fn by_spelling(&self, other: &Word) -> Option<Likeness> {
@@ -126,6 +150,13 @@ impl Said {
 
 /// Whether `short` is the start of `long`, or some of its consonants in order.
 fn abbreviates(short: &str, long: &str) -> bool {
+    if short.len() >= long.len() || short.bytes().next() != long.bytes().next() {
+        return false;
+    }
+    let consonants = long.char_indices().filter(|(at, letter)| *at == 0 || !"aeiou".contains(*letter));
+    if short.len() > 1 && consonants.map(|(_, letter)| letter).eq(short.chars()) {
+        return true;
+    }
     let mut letters = long.chars();
     let is_in_order = short.chars().all(|letter| letters.any(|own| own == letter));
     let vowels = short.chars().skip(1).filter(|letter| "aeiou".contains(*letter)).count();

@@ -14,6 +14,7 @@ pub struct Piece {
     /// In bytes.
     pub span: Range<usize>,
     pub number: Option<f64>,
+    is_plural_acronym: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +42,7 @@ impl Piece {
     }
 
     pub fn is_plural(&self) -> bool {
-        self.words.ends_with('s') && !self.words.ends_with("ss")
+        self.is_plural_acronym || self.words.ends_with('s') && !self.words.ends_with("ss")
     }
 
     /// Whether it names a widget by its sort.
@@ -60,7 +61,8 @@ impl<'a> Message<'a> {
             let length = (1..=rest.len().min(LONGEST_PHRASE)).rev().find(is_cue).unwrap_or(1);
             let words = spelling(&rest[..length]);
             let (span, number) = (first.span.start..rest[length - 1].span.end, first.number().filter(|_| length == 1));
-            pieces.push(Piece { cues: vocabulary::cues(&words), words, span, number });
+            let is_plural_acronym = rest[length - 1].is_plural_acronym;
+            pieces.push(Piece { cues: vocabulary::cues(&words), words, span, number, is_plural_acronym });
             rest = &rest[length..];
         }
         Self { text, pieces }

@@ -1,5 +1,6 @@
 //! General English, kept as data in `vocabulary/`. Nothing in it belongs to one dataset.
 
+use std::collections::BTreeSet;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
@@ -51,6 +52,9 @@ pub enum Trait {
     Destination,
     Units,
     Planned,
+    Kind,
+    Storage,
+    Yardstick,
 }
 
 /// A class of `vocabulary/words.txt`.
@@ -142,6 +146,17 @@ static SYNONYMS: LazyLock<HashMap<String, Vec<(String, bool)>>> = LazyLock::new(
     }
     synonyms
 });
+
+/// Each single word of the synonyms, with its stem.
+static TERMS: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
+    let words = lines(include_str!("../../../vocabulary/synonyms.txt")).flat_map(|line| line.split([',', '>']));
+    let words: BTreeSet<&str> = words.map(str::trim).filter(|word| !word.contains(' ')).collect();
+    words.into_iter().map(|word| (word, stem(word))).collect()
+});
+
+pub fn terms() -> impl Iterator<Item = (&'static str, &'static str)> {
+    TERMS.iter().map(|(word, stem)| (*word, &**stem))
+}
 
 pub static CONCEPTS: LazyLock<Vec<Concept>> = LazyLock::new(|| {
     let concept = |(names, meanings): (&'static str, &'static str)| {

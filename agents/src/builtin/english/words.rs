@@ -18,6 +18,10 @@ pub struct Token {
     pub word: String,
     /// Where it stands in the text, in bytes.
     pub span: Range<usize>,
+    /// Whether it is a few capitals, such as "VAT".
+    pub is_acronym: bool,
+    /// Whether an "s" followed those, which `word` leaves off.
+    pub is_plural_acronym: bool,
 }
 
 impl Token {
@@ -34,6 +38,8 @@ impl Token {
         let digits = self.word.trim_end_matches(char::is_alphabetic);
         let scale = match &self.word[digits.len()..] {
             "" | "x" | "st" | "nd" | "rd" | "th" => 1.0,
+            // "under-25s", but not "the 1990s".
+            "s" if digits.len() == 2 => 1.0,
             "k" => 1e3,
             "m" => 1e6,
             "b" | "bn" => 1e9,
@@ -63,7 +69,13 @@ pub fn tokenise(text: &str) -> Vec<Token> {
         let is_word = letter.is_alphanumeric() || is_sign;
         let length = if is_word { word_length(rest) } else { letter.len_utf8() };
         let before_digit = rest[length..].trim_start().starts_with(|next: char| next.is_ascii_digit());
+        let capitals = rest[..length].strip_suffix('s').unwrap_or(&rest[..length]);
+        let is_acronym = (2..=5).contains(&capitals.len())
+            && letter.is_ascii_uppercase()
+            && capitals.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        let is_plural_acronym = is_acronym && capitals.len() < length;
         let word = match letter {
+            _ if is_acronym => Some(fold(capitals)),
             _ if is_word => Some(fold(&rest[..length])),
             '&' => Some("and".to_owned()),
             '\n' => Some(";".to_owned()),
@@ -78,7 +90,7 @@ pub fn tokenise(text: &str) -> Vec<Token> {
             .then(|| "-".to_owned()),
             _ => ",.;:?!%<>=/*+#()".contains(letter).then(|| letter.to_string()),
         };
-        tokens.extend(word.map(|word| Token { word, span: start..start + length }));
+        tokens.extend(word.map(|word| Token { word, span: start..start + length, is_acronym, is_plural_acronym }));
         start += length;
     }
     tokens
@@ -105,7 +117,7 @@ fn fold(word: &str) -> String {
 
 pub fn stem(word: &str) -> String {
     // A rating is no rate.
-    if matches!(word, "rating" | "ratings") {
+    if matches!(word, "rating" | "ratings" | "rated") {
         return "rating".to_owned();
     }
 

@@ -1,5 +1,7 @@
 //! What is measured: counts, summaries and rates.
 
+use crate::builtin::english::vocabulary::Trait;
+use chalkline_spec::meaning::{Certainty, Hint};
 use chalkline_spec::{Aggregate, Condition, DataType, Dataset, Operator, Role};
 
 use super::Grammar;
@@ -57,6 +59,22 @@ impl<'a> Grammar<'a> {
                     .filter(|(_, at)| !is_defined(at))
                     .map(|(operand, at)| (self.bare(operand, &at), at)),
             );
+            // Where the values hardly say whether a column adds up, the words do not either.
+            let is_open = |column: Field| {
+                let is_guess =
+                    column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+                let is_pay = Hint::of(&column.name) == Hint::Property
+                    && columns::is_money(&column)
+                    && !columns::is_about_people(dataset);
+                columns::is_averaged(&column)
+                    && columns::yes(&column).is_none()
+                    && (is_pay
+                        || is_guess && column.role == Role::Dimension && !columns::is(&column.name, Trait::Graded))
+            };
+            let totals = self.columns(at, |column| columns::is_quantity(&column) && is_open(column)).into_iter();
+            found.extend(totals.map(|(column, at)| {
+                (Quantity::Summary(Aggregate::Sum, Operand::Column(column)), at.noting(Feature::UnaskedSum, 1.0))
+            }));
             found.extend(self.counted(at));
             found.extend(self.summaries(at));
             found.extend(self.rates(at));
@@ -119,7 +137,10 @@ impl<'a> Grammar<'a> {
             })
         };
         let is_price = operand.column().is_some_and(|column| columns::is_averaged(&column) && !is_flow(&column.name));
-        if is_price && is_flow(&self.just_said(at)) && self.last_span(at).len() == 1 {
+        if is_price
+            && is_flow(&self.just_said(at))
+            && (self.last_span(at).len() == 1 || operand.column().is_some_and(|column| columns::is_money(&column)))
+        {
             Quantity::Summary(Aggregate::Sum, operand)
         } else {
             Quantity::Bare(operand)
@@ -277,7 +298,13 @@ impl<'a> Grammar<'a> {
     fn rates(&self, at: &At) -> Parses<Quantity<'a>> {
         let mut found = Vec::new();
         for (restriction, at) in self.restrictions(at) {
-            let ends = then(self.past_rows(&at), |at| self.past(at, &[Cue::Rate]));
+            // "generic dispensing rate" may pass over one word.
+            let further = self
+                .stakes
+                .get(at.end)
+                .filter(|next| next.joints.is_empty() && !next.is_transparent)
+                .map(|_| At { end: at.end + 1, ..at.clone() });
+            let ends = then(self.past_rows(&at).into_iter().chain(further).collect(), |at| self.past(at, &[Cue::Rate]));
             found.extend(ends.into_iter().map(|at| {
                 // "interest rate" is no rate of having one.
                 let presence = at.evidence.amount(Feature::Presence);

@@ -81,6 +81,7 @@ fn parsed<'a>(
             Feature::RowsGuessed,
             Feature::RowsLikely,
             Feature::ImpliedColumn,
+            Feature::ImpliedSide,
             Feature::ImpliedDuration,
             Feature::Search,
         ]

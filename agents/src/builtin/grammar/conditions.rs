@@ -1,8 +1,9 @@
 //! Conditions on rows: values, searches, blanks, flags and comparisons, with "or" and "not".
 
+use crate::builtin::link::Link;
 use std::ops::Bound;
 
-use chalkline_spec::{Clause, Condition, Dataset, Dimension, Operator, Relation, RowValue, Test, Value};
+use chalkline_spec::{Clause, Condition, Dataset, Dimension, Operator, Test, Value};
 
 use super::Grammar;
 use super::cursor::{At, Parses, then};
@@ -50,6 +51,17 @@ impl<'a> Grammar<'a> {
                         Condition::Any([vec![first.condition.clone()], rest].concat()).into(),
                         at.noting(Feature::WeakCue, is_one_list),
                     ));
+                }
+            }
+            // "with A and B left out".
+            for (first, at) in self.pruned(at.end, found.clone(), 3) {
+                for (second, at) in then(self.past(&at, &[Cue::And]), |at| self.simple(at)) {
+                    let both = Condition::All(vec![self.opposite(&first).condition, self.opposite(&second).condition]);
+                    let ends = self
+                        .past(&at, &[Cue::LeftOut])
+                        .into_iter()
+                        .filter(|_| first.condition.columns() != second.condition.columns());
+                    found.extend(ends.map(|at| (both.clone().into(), at.noting(Feature::Formula, 1.0))));
                 }
             }
             for (restriction, at) in found.clone() {
@@ -331,61 +343,22 @@ impl<'a> Grammar<'a> {
                     at.noting(Feature::ValueBesideColumn, 1.0),
                 ));
             }
-            found.push((yes, at.noting(Feature::FlagAsCondition, 1.0)));
+            let is_by_chance = at.links.last().is_some_and(|id| self.is_flag_by_chance(self.link(*id)));
+            found.push((yes, at.noting(Feature::FlagAsCondition, 1.0).noting(Feature::FlagByChance, is_by_chance)));
         }
         found
     }
 
-    /// One column against another in the same row.
-    fn comparisons(&self, at: &At) -> Parses<Condition> {
-        let compare = |left: Field, is, right: Field| Condition::Compare {
-            left: RowValue::Column(left.name.clone()),
-            is,
-            right: RowValue::Column(right.name.clone()),
-        };
-        let relation = |cue| match cue {
-            Cue::Limit(is) => Some(is),
-            Cue::Same => Some(Relation::Equal),
-            Cue::Differs => Some(Relation::NotEqual),
-            _ => None,
-        };
-        let mut found = Vec::new();
-        for (left, at) in self.columns(at, |_| true) {
-            for (is, at) in then(self.beyond(&at, &[Cue::Is, Cue::Who]), |at| self.cues(at, relation)) {
-                let is_ordered = columns::is_quantity(&left) || left.data_type.is_date();
-                let fits = |right: Field| {
-                    right != left
-                        && right.data_type.is_like(left.data_type)
-                        && (is_ordered && (right.role == left.role || columns::is_quantity(&right))
-                            || matches!(is, Relation::Equal | Relation::NotEqual))
-                };
-                // "sales over time" and "sales after discount" compare nothing.
-                let is_weak = !left.data_type.is_date()
-                    && matches!(
-                        &*self.just_said(&at),
-                        "over" | "after" | "through" | "within" | "since" | "min" | "max"
-                    );
-                let joints = [Cue::As, Cue::From, Cue::To, Cue::Than];
-                let starts =
-                    if self.just_said(&at) == "different" { self.past(&at, &joints) } else { self.maybe(&at, &joints) };
-                let rights = then(starts, |at| self.columns(at, fits));
-                found.extend(rights.into_iter().map(|(right, at)| {
-                    (compare(left, is, right), at.noting(Feature::WeakCue, 2.0 * f32::from(is_weak)))
-                }));
-            }
-        }
-        for (is, at) in self.cues(at, |cue| relation(cue).filter(|_| matches!(cue, Cue::Same | Cue::Differs))) {
-            for (left, at) in self.columns(&at, |_| true) {
-                let twins = self.lattice.dataset.columns.iter().map(Field).filter(|right| {
-                    are_twins(left, *right)
-                        && left.name < right.name
-                        && left.profile.distinct.abs_diff(right.profile.distinct)
-                            <= left.profile.distinct.max(right.profile.distinct) / 2
-                });
-                found.extend(twins.map(|right| (compare(left, is, right), at.clone().noting(Feature::Twin, 1.0))));
-            }
-        }
-        found
+    /// Whether words that only come near a flag's name have a plainer sense: "sold" is not Warranty sold.
+    fn is_flag_by_chance(&self, link: &Link) -> bool {
+        let amount = |feature| link.evidence.amount(feature);
+        let is_partial =
+            amount(Feature::Unsaid) - amount(Feature::SaidElsewhere) >= 0.4 || amount(Feature::Doubt) >= 0.45;
+        let rows = self.lattice.links.iter().find(|other| other.span == link.span && other.sense == Sense::Rows);
+        let is_common = self.lattice.class(link.span.start).is_some()
+            || amount(Feature::Doubt) >= 0.45
+            || rows.is_some_and(|rows| !rows.evidence.has(Feature::RowsGuessed));
+        is_partial && is_common && link.span.len() == 1
     }
 
     /// "with orders", "without any order".
@@ -403,15 +376,6 @@ impl<'a> Grammar<'a> {
     fn opposite(&self, restriction: &Restriction) -> Restriction {
         opposite(self.lattice.dataset, &restriction.condition).into()
     }
-}
-
-/// Whether two names differ in one word, as those of a start and an end do.
-pub(super) fn are_twins(one: Field, other: Field) -> bool {
-    let (these, those) = (columns::stems(&one.name), columns::stems(&other.name));
-    one.data_type == other.data_type
-        && these.len() > 1
-        && these.len() == those.len()
-        && these.iter().filter(|stem| !those.contains(stem)).count() == 1
 }
 
 fn opposite(dataset: &Dataset, condition: &Condition) -> Condition {

@@ -1,6 +1,8 @@
 //! Stretches of time: "in March", "from 2021 to 2023", "the last 3 months", "Q1 vs Q2".
 
+use crate::builtin::link::Days;
 use chalkline_spec::{DatePart, Grain, Relation};
+use chrono::Datelike;
 
 use super::Grammar;
 use super::cursor::{At, Parses, then};
@@ -95,6 +97,18 @@ impl<'a> Grammar<'a> {
         }
         for start in self.maybe(at, &[Cue::Between, Cue::From]) {
             let is_between = self.just_said(&start) == "between";
+            // "1 to 15 May".
+            for (day, at) in self.numbers(&start).into_iter().filter(|(day, _)| (1.0..=31.0).contains(&day.value)) {
+                let joints: &[Cue] = if is_between { &[Cue::And, Cue::To] } else { &[Cue::To] };
+                for (last, at) in then(self.past(&at, joints), |at| self.moments(at)) {
+                    let month = match last {
+                        Moment::Day(month, _) => month,
+                        Moment::Days(Days { first: Some(date), grain: Some(Grain::Day), .. }) => date.month(),
+                        _ => continue,
+                    };
+                    found.push((Stretch::Range(Moment::Day(month, day.value as u32), last), at));
+                }
+            }
             for (first, at) in self.moments(&start) {
                 let joints: &[Cue] = if is_between { &[Cue::And, Cue::To] } else { &[Cue::To] };
                 let mut ends = self.past(&at, joints);
@@ -134,7 +148,11 @@ impl<'a> Grammar<'a> {
                 let is_part = self.lattice.links.iter().any(|link| {
                     link.span == self.last_span(&at) && link.sense == Sense::Cue(Cue::Part(DatePart::Weekday))
                 });
-                (stretch, at.noting(Feature::WeakCue, 0.7 * f32::from(is_part)))
+                let is_asked = matches!(
+                    self.lattice.word(self.last_span(&at).start.wrapping_sub(1)),
+                    "which" | "what" | "the" | "each" | "by"
+                );
+                (stretch, at.noting(Feature::WeakCue, f32::from(is_part) * if is_asked { 2.5 } else { 0.7 }))
             }),
         );
         found

@@ -1,5 +1,7 @@
 //! The time between two dates: "days from order to delivery", "resolution time".
 
+use crate::builtin::english::vocabulary;
+use crate::builtin::link::Link;
 use chalkline_spec::{Operator, Relation, TimeUnit};
 
 use super::Grammar;
@@ -24,7 +26,23 @@ impl<'a> Grammar<'a> {
             to.profile.max >= from.profile.max && !shown.contains(&[*from, *to]) && !shown.contains(&[*to, *from])
         });
         let mut all: Vec<[Field; 2]> = shown.iter().copied().chain(from_main).collect();
-        all.sort_by_key(|[from, to]| (columns::is(&to.name, Trait::Planned), Some(*from) != main));
+        let is_named = |end: &Field| {
+            let is_telling = |index: &usize| {
+                !vocabulary::cues(self.lattice.word(*index))
+                    .iter()
+                    .any(|cue| matches!(cue, Cue::Period(_) | Cue::OverTime))
+            };
+            (0..self.stakes.len())
+                .filter(is_telling)
+                .any(|index| self.lattice.touches[index].iter().any(|(other, _)| other == end))
+        };
+        all.sort_by_cached_key(|[from, to]| {
+            (
+                u8::from(!is_named(from)) + u8::from(!is_named(to)),
+                columns::is(&to.name, Trait::Planned),
+                Some(*from) != main,
+            )
+        });
         all
     }
 
@@ -126,6 +144,14 @@ impl<'a> Grammar<'a> {
                         .into_iter()
                         .map(|(unit, at)| (Operand::Between { from: date, to, unit }, at)),
                 );
+                // "days in transit, shipped to delivered".
+                let is_timed = |link: &Link| {
+                    link.span.end <= at.end
+                        && matches!(link.sense, Sense::Unit(Scale::Time(_)) | Sense::Cue(Cue::HowLong))
+                };
+                if self.lattice.links.iter().any(is_timed) && !self.spans().contains(&[to, date]) {
+                    found.push((Operand::Between { from: date, to, unit: None }, at.noting(Feature::Formula, 1.0)));
+                }
             }
         }
         found

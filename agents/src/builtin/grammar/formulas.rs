@@ -14,7 +14,6 @@ use crate::builtin::schema::columns;
 impl<'a> Grammar<'a> {
     /// A side of a formula, which may have a condition of its own: "revenue" where that is a value, "online sales".
     fn sides(&self, at: &At) -> Parses<Quantity<'a>> {
-        let _dataset = self.lattice.dataset;
         let mut found = self.terms(at);
         let scoped = |quantity: &Quantity<'a>, condition: &Condition, at: At| {
             (Quantity::Only(quantity.clone().into(), condition.clone()), at.noting(Feature::ScopedMeasure, 1.0))

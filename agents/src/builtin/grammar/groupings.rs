@@ -137,6 +137,12 @@ impl<'a> Grammar<'a> {
                 let ends = rest.map(|(_, at)| at).chain(self.past(&at, &[Cue::Not]));
                 found
                     .extend(ends.map(|at| (self.whether(first.condition.clone()), at.noting(Feature::ByWhether, 0.3))));
+                // Where there are only two sorts, the other side needs no name: "in network vs out".
+                if let own @ Grouping::Column(_) = self.whether(first.condition.clone()) {
+                    let is_word = |index: &usize| self.stakes.get(*index).is_some_and(|stake| stake.joints.is_empty());
+                    let end = (at.end..at.end + 3).take_while(is_word).last().map_or(at.end, |last| last + 1);
+                    found.push((own, At { end, ..at }.noting(Feature::OpenVersus, 1.0)));
+                }
             }
         }
         found.retain(|(grouping, _)| match grouping {

@@ -75,6 +75,15 @@ impl<'a> Grammar<'a> {
                 )
             }));
         }
+        // "have they got heavier?"
+        let graded = self.pick(at, |sense| {
+            if let Sense::Graded { column, is_superlative: false, .. } = sense {
+                Some(Operand::Column(*column))
+            } else {
+                None
+            }
+        });
+        found.extend(graded.into_iter().map(|(operand, at)| (operand, at.noting(Feature::WeakCue, 0.5))));
         found.extend(self.durations(at));
         found
     }
@@ -97,7 +106,14 @@ impl<'a> Grammar<'a> {
             && self.lattice.word(at.end - 1) != ")";
         let is_money = |side: &Operand| side.columns().iter().all(|column| columns::is_money(column));
         let mut found = Vec::new();
-        for (operator, at) in then(self.maybe(at, &[Cue::Comma]), |at| self.operators(at)) {
+        // "sales less labour and parts" takes off both, and "hours excluding overtime hours" the second.
+        let goes_on = matches!(left, Operand::Formula(_, Operator::Subtract, _)) && is_sum;
+        let implied = self
+            .past(at, &[if goes_on { Cue::And } else { Cue::Not }])
+            .into_iter()
+            .filter(|at| goes_on || self.just_said(at).starts_with("excl"));
+        let implied = implied.map(|at| (Operator::Subtract, at.noting(Feature::Formula, 1.0)));
+        for (operator, at) in then(self.maybe(at, &[Cue::Comma]), |at| self.operators(at)).into_iter().chain(implied) {
             let is_product = matches!(operator, Operator::Multiply | Operator::Divide);
             if is_sum && is_product {
                 continue;

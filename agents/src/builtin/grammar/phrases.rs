@@ -1,5 +1,6 @@
 //! Every phrase that may start at a token.
 
+use crate::builtin::link::Moment;
 use chalkline_spec::{Aggregate, Grain, Relation};
 
 use super::Grammar;
@@ -108,12 +109,16 @@ impl<'a> Grammar<'a> {
 
     fn items(&self, at: &At) -> Vec<Parses<Item<'a>>> {
         let units = self.pick(at, |sense| if let Sense::Unit(scale) = sense { Some(Item::Unit(*scale)) } else { None });
+        let dates = self
+            .columns(at, |column| column.data_type.is_date())
+            .into_iter()
+            .filter(|(_, at)| self.just_said(at) != "days");
         vec![
             each(self.quantities(at), Item::Measure),
             each(self.groupings(at), Item::Group),
             each(self.restrictions(at), Item::Filter),
             each(self.whens(at), Item::When),
-            each(self.columns(at, |column| column.data_type.is_date()), Item::Dated),
+            each(dates.collect(), Item::Dated),
             each(self.aggregates(at), |function| Item::Cue(Cue::Aggregate(function))),
             self.cues(at, |cue| floats(cue).then_some(Item::Cue(cue))),
             [units, self.tests(at), self.settings(at), self.remarks(at)].concat(),
@@ -261,6 +266,19 @@ impl<'a> Grammar<'a> {
             .into_iter()
             .filter(|at| matches!(&*self.just_said(at), "included" | "counted too"));
         found.extend(closed.map(|at| (Item::Remark, at.noting(Feature::WeakCue, 0.3))));
+        // Every week starts on a Monday already.
+        let weeks =
+            then(self.past(at, &[Cue::Period(Grain::Week)]), |at| self.past(at, &[Cue::Limit(Relation::AtLeast)]));
+        let mondays = then(then(weeks, |at| self.maybe(at, &[Cue::In])), |at| {
+            self.pick(at, |sense| (*sense == Sense::Moment(Moment::Weekday(1))).then_some(()))
+        });
+        found.extend(mondays.into_iter().map(|(_, at)| (Item::Remark, at)));
+        // "any status" narrows nothing.
+        if self.lattice.word(at.end.wrapping_sub(1)) == "any" && self.lattice.opens_clause(at.end - 1) {
+            found.extend(
+                self.columns(at, |column| !columns::is_quantity(&column)).into_iter().map(|(_, at)| (Item::Remark, at)),
+            );
+        }
         // The number in "all five regions" only counts them.
         for (count, at) in then(self.past(at, &[Cue::All]), |at| self.numbers(at)) {
             let is_true =

@@ -104,8 +104,19 @@ impl<'a> Grammar<'a> {
             for (operand, at) in then(self.maybe(&at, &[Cue::Of, Cue::In]), named) {
                 push(&operand, &bounds, at);
             }
+            // "over 20 calls" counts them.
+            let is_bare =
+                matches!(bounds.last(), Some((_, Bar::Number(number, None))) if !number.is_money && !number.is_percent);
+            let counts = is_bare
+                && (at.end..at.end + 2)
+                    .take_while(|index| *index < self.stakes.len() && !self.lattice.is_function_word(*index))
+                    .any(|index| self.lattice.is_plural(index));
             for (operand, doubt) in self.implied(&bounds) {
-                push(&operand, &bounds, at.clone().noting(Feature::ImpliedColumn, 1.0 + doubt));
+                push(
+                    &operand,
+                    &bounds,
+                    at.clone().noting(Feature::ImpliedColumn, 1.0 + doubt).noting(Feature::NumberOfThings, counts),
+                );
             }
         }
         let sign = |at: &At| {

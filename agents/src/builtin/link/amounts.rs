@@ -101,6 +101,14 @@ fn link_main_amount(lattice: &mut Lattice) {
                 }
             }
             () if is_one_row => 0.3,
+            () if root == "total"
+                && lattice
+                    .links
+                    .iter()
+                    .any(|link| link.span.end == index && link.sense == Sense::Rows && link.evidence.score > -1.0) =>
+            {
+                0.4
+            }
             () => continue,
         };
         lattice.touches[index].push((Field(main), doubt));
@@ -111,7 +119,10 @@ fn link_main_amount(lattice: &mut Lattice) {
             .links
             .iter()
             .find(|link| {
-                link.span.end == index && link.sense == Sense::Rows && Trait::Worth.has(root) && root != "volum"
+                link.span.end == index
+                    && link.sense == Sense::Rows
+                    && (Trait::Worth.has(root) || root == "total")
+                    && root != "volum"
             })
             .map(|link| link.span.start);
         of_rows.into_iter().for_each(|start| {
@@ -127,8 +138,10 @@ fn link_main_amount(lattice: &mut Lattice) {
 
 /// "kilos" and "hours" name the columns that are in them.
 fn link_units(lattice: &mut Lattice) {
-    let _dataset = lattice.dataset;
     for index in 0..lattice.tokens.len() {
+        if let Some(units) = lattice.highlights.units.filter(|_| lattice.word(index) == "units") {
+            lattice.add(index..index + 1, Sense::Column(Field(units)), Evidence::default().with(Feature::Doubt, 0.3));
+        }
         let Some(scale) = Scale::named(lattice.word(index)).filter(|scale| {
             lattice.is_plural(index) || matches!(scale, Scale::Other(_)) && lattice.word(index).len() > 1
         }) else {
@@ -147,6 +160,18 @@ fn link_units(lattice: &mut Lattice) {
                 index..index + 1,
                 Sense::Column(Field(column)),
                 Evidence::default().with(Feature::Doubt, if is_period { 0.45 } else { 0.15 } + 0.1 * f32::from(place)),
+            );
+        }
+        // "minutes" may be those of a column of seconds.
+        let is_kin = |column: &&Column| {
+            units::scale_of(column).is_some_and(|(own, _)| own != scale && own.in_terms_of(scale).is_some())
+        };
+        let is_period = matches!(scale, Scale::Time(unit) if unit > TimeUnit::Hour);
+        for column in lattice.highlights.amounts.clone().into_iter().filter(is_kin).filter(|_| !is_period).take(2) {
+            lattice.add(
+                index..index + 1,
+                Sense::Column(Field(column)),
+                Evidence::of(Feature::OtherUnit).with(Feature::Doubt, 0.3),
             );
         }
     }

@@ -1,7 +1,10 @@
 //! Tells the request itself from what is said around it.
 
+use super::Link;
 use super::stakes::strength;
 use super::{Lattice, Sense};
+use crate::builtin::english::cue::Cue;
+use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Voice {
@@ -10,6 +13,8 @@ pub(super) enum Voice {
     Motive,
     /// It stands in brackets, closes as a remark, or says who is asking.
     Aside,
+    /// It says how some rows count, and picks none out: "(blanks count as zero)".
+    Rule,
 }
 
 /// One for each token.
@@ -35,7 +40,23 @@ pub(super) fn of(lattice: &Lattice) -> Vec<Voice> {
         });
         let is_question = lattice.word(end) == "?" && count - end > 4;
         if is_question || is_personal || !names_data && lattice.word(end) != ":" {
-            voices[..end].fill(Voice::Motive);
+            // "Are Mondays worse?" asks for the other days too.
+            let is_yes_or_no = is_question && matches!(lattice.word(0), "is" | "are" | "do" | "does" | "did");
+            voices[..end].fill(if is_yes_or_no { Voice::Aside } else { Voice::Motive });
+        }
+    }
+    // "slow movers: products with under 10 sales" opens with its own heading.
+    if let Some(end) =
+        (1..count.min(6)).find(|index| matches!(lattice.word(*index), ":" | "-")).filter(|end| count - end > 4)
+    {
+        let tells = |link: &Link| {
+            link.span.end <= end
+                && !matches!(link.sense, Sense::Rows | Sense::Text(..))
+                && strength(link) > 0.6
+                && !matches!(link.sense, Sense::Cue(cue) if cue.is_optional())
+        };
+        if !lattice.links.iter().any(tells) {
+            voices[..end].fill(Voice::Aside);
         }
     }
     let asks = |index: &usize| matches!(lattice.word(*index), "wants" | "asked" | "asks" | "asking" | "needs");
@@ -63,5 +84,24 @@ pub(super) fn of(lattice: &Lattice) -> Vec<Voice> {
             *voice = Voice::Aside;
         }
     }
+    rules(lattice).for_each(|clause| voices[clause].fill(Voice::Rule));
     voices
+}
+
+/// The clauses after the first in which something counts as something else.
+fn rules(lattice: &Lattice) -> impl Iterator<Item = Range<usize>> {
+    let count = lattice.tokens.len();
+    let is_break = |index: &usize| matches!(lattice.word(*index), "(" | ")" | "," | ";" | "." | "?");
+    let clauses =
+        (0..count).filter(is_break).map(move |start| start + 1..(start + 1..count).find(is_break).unwrap_or(count));
+    clauses.filter(|clause| {
+        let says = |words: &[&str]| clause.clone().rfind(|index| words.contains(&lattice.word(*index)));
+        let verb = says(&["count", "counts", "counting", "counted", "treat", "treating", "treated"]);
+        let is_drawn = lattice.links.iter().any(|link| {
+            clause.contains(&link.span.start)
+                && matches!(link.sense, Sense::Cue(Cue::Kind(_) | Cue::Share | Cue::Window(_)))
+        });
+        verb.is_some() && verb < says(&["as", "once"]) && !is_drawn
+            || says(&["blank", "blanks"]).is_some() && says(&["zero"]).is_some()
+    })
 }

@@ -78,7 +78,7 @@ pub(super) fn link(lattice: &mut Lattice) {
             .trim_end_matches('s')
             .parse::<Weekday>()
             .ok()
-            .filter(|_| word.len() > 3 || lattice.is_capitalised(start));
+            .filter(|_| word.len() > 3 || lattice.is_capitalised(start) && lattice.touches[start].is_empty());
         found.extend(weekday.map(|day| (start + 1, Moment::Weekday(day.number_from_monday()))));
         found.extend(hour(lattice, start));
         let is_verb = word == "may" && matches!(lattice.word(start + 1), "i" | "we" | "be" | "have");

@@ -155,19 +155,29 @@ impl<'a> Glossary<'a> {
         let written = name_words(name);
         let mut parts: Vec<String> = if is_value { written.clone() } else { written.iter().flat_map(split).collect() };
         parts.truncate(Parts::BITS as usize - 1);
+        // A unit stands in brackets, or after a currency's stroke.
+        let bracketed = name
+            .split_once('(')
+            .or(name.split_once("$/"))
+            .filter(|(head, _)| !head.is_empty())
+            .map(|(_, rest)| name_words(rest));
         let weight = |word: &String| {
             let root = stem(word);
             match () {
                 () if is_small(word) => SMALL,
                 () if is_value => 1.0,
                 () if word.len() == 1
-                    || sense == Sense::Rows && (Trait::Generic.has(&root) || word.contains(char::is_numeric)) =>
+                    || sense == Sense::Rows
+                        && (Trait::Generic.has(&root)
+                            || Trait::Storage.has(&root)
+                            || word.contains(char::is_numeric)) =>
                 {
                     0.1
                 }
                 () if Trait::Label.has(&root) => 0.15,
                 () if Trait::Key.has(&root)
                     || Trait::Slight.has(&root)
+                    || bracketed.as_ref().is_some_and(|words| words.contains(word))
                     || is_key && parts.len() > 1 && Some(word) == parts.last() && !vocabulary::is_term(&root) =>
                 {
                     0.3
@@ -192,6 +202,9 @@ impl<'a> Glossary<'a> {
             }
         }
         context.iter().for_each(|word| self.index(word.clone(), true, place, 0));
+        for word in parts.iter().chain(context).filter(|_| !is_value) {
+            self.words[self.places[word]].0.spell_out();
+        }
         let initials: String = parts
             .iter()
             .zip(&self.names[place].weights)
@@ -239,13 +252,16 @@ impl<'a> Glossary<'a> {
                 self.spellings.entry(key).or_default().push((field, value.clone(), doubt));
             }
             let words = name_words(&text);
-            if words.len() > 2 && column.role != Role::Identifier {
+            let least = if column.profile.distinct <= MOST_CATEGORIES { 2 } else { 3 };
+            if words.len() >= least && column.role != Role::Identifier {
                 let initials: String = words
                     .iter()
                     .filter(|word| !["of", "and", "the", "for"].contains(&word.as_str()))
                     .filter_map(|word| word.chars().next())
                     .collect();
-                self.spellings.entry(initials.to_uppercase()).or_default().push((field, value.clone(), 0.3));
+                if initials.len() > 1 && initials.chars().all(char::is_alphabetic) {
+                    self.spellings.entry(initials.to_uppercase()).or_default().push((field, value.clone(), 0.3));
+                }
             }
             if (column.profile.distinct <= MOST_CATEGORIES || is_coded && column.profile.distinct <= 300)
                 && text.len() <= 60
@@ -269,7 +285,7 @@ impl<'a> Glossary<'a> {
                 let mut found: Vec<(usize, Likeness)> = (0..self.words.len())
                     .filter_map(|place| Some((place, said.likeness(&self.words[place].0)?)))
                     .collect();
-                if run.len() == 1 && !said.word.is_known {
+                if run.len() == 1 && (!said.word.is_known || run[0].is_acronym) {
                     found.extend(
                         self.places.get(&said.word.text.to_uppercase()).map(|place| (*place, Likeness::Derived)),
                     );
@@ -343,6 +359,7 @@ fn words_for_sort(column: &Column) -> &'static [&'static str] {
         () if !columns::is_quantity(column) => &[],
         () if columns::is_money(column) => &["dollars", "spending"],
         () if columns::is(&column.name, Trait::Duration) => &["time"],
+        () if columns::is_level(column) && column.name.ends_with('s') => &["count"],
         () => &[],
     }
 }

@@ -1,24 +1,45 @@
-//! Links nouns that the data does not have: to the rows, and to the likeliest columns.
+//! Links nouns that the data does not have to its rows.
 
-use chalkline_spec::{Column, Role};
+use super::Link;
+use super::stakes::strength;
+use chalkline_spec::Role;
+use std::ops::Range;
 
 use super::{Field, Lattice, Sense};
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary::{self, Class, Trait};
+use crate::builtin::english::vocabulary::{self, Trait};
 use crate::builtin::english::words;
 use crate::builtin::english::words::{squashed, stem};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::schema::columns;
 
-const WILDCARDS: usize = 3;
-
 pub(super) fn link(lattice: &mut Lattice) {
     link_rows(lattice);
-    link_wildcards(lattice);
+    link_people(lattice);
+    super::wildcards::link(lattice);
+}
+
+/// "who" and "people" mean whichever column holds their names, whatever that is called.
+fn link_people(lattice: &mut Lattice) {
+    for index in 0..lattice.tokens.len() {
+        let is_asked = lattice.word(index) == "who" && lattice.opens_clause(index);
+        if is_asked || matches!(&*lattice.stems[index], "peopl" | "person" | "earner" | "spender") {
+            for column in lattice.highlights.people.clone() {
+                let evidence = Evidence::default()
+                    .with(Feature::Doubt, 0.5)
+                    .with(Feature::Hops, columns::hops(lattice.dataset, column) as f32);
+                lattice.add(index..index + 1, Sense::Column(Field(column)), evidence);
+            }
+        }
+    }
 }
 
 fn link_rows(lattice: &mut Lattice) {
     let dataset = lattice.dataset;
+    let lists_people_again = columns::own(dataset).iter().any(|column| {
+        let is_person = columns::entity(column).is_some_and(|thing| columns::is(&thing, Trait::People));
+        is_person && 3 * column.profile.distinct < dataset.rows && 10 * column.profile.nulls < dataset.rows
+    });
     for span in lattice.runs(2) {
         let (index, root) = (span.end - 1, stem(&squashed(&lattice.tokens[span.clone()])));
         let is_counted = lattice
@@ -49,12 +70,19 @@ fn link_rows(lattice: &mut Lattice) {
             || Trait::Incoming.has(&root)
                 && !Trait::Occurrence.has(&root)
                 && lattice.touches[index].iter().all(|(_, doubt)| *doubt > 0.1);
-        let is_people = Trait::People.has(&root) && columns::is_about_people(dataset);
+        let is_people = Trait::People.has(&root) && columns::is_about_people(dataset) && !lists_people_again;
         let feature = match () {
             () if Trait::Row.has(&root) && is_plain && (lattice.is_plural(index) || root != "time") || is_people => {
                 Feature::RowsGeneric
             }
-            () if span.len() > 1 || !is_noun || is_modifier || is_figure || lattice.is_structural(index) => continue,
+            () if span.len() > 1 && lattice.gap(index) != "-"
+                || !is_noun
+                || is_modifier
+                || is_figure
+                || span.len() == 1 && lattice.is_structural(index) =>
+            {
+                continue;
+            }
             () if is_shared
                 || lattice.touches[index]
                     .iter()
@@ -71,27 +99,10 @@ fn link_rows(lattice: &mut Lattice) {
             }
             () => Feature::RowsGuessed,
         };
-        lattice.add(span, Sense::Rows, Evidence::of(feature));
+        let is_term = feature == Feature::RowsGuessed && vocabulary::is_term(&root);
+        lattice.add(span, Sense::Rows, Evidence::of(feature).with(Feature::GuessedTerm, is_term));
     }
-    for id in (0..lattice.links.len()).filter(|id| lattice.links[*id].sense == Sense::Rows).collect::<Vec<_>>() {
-        let is_rival = |link: &&super::Link| {
-            link.span == lattice.links[id].span
-                && match &link.sense {
-                    Sense::Column(column) => {
-                        columns::yes(column).is_some()
-                            || !column.data_type.is_date()
-                                && (columns::is_quantity(column)
-                                    || columns::hops(dataset, column) > 0
-                                    || column.profile.distinct < dataset.rows)
-                                && link.evidence.amount(Feature::Unsaid) < 0.4
-                    }
-                    Sense::Values(column, _) => column.profile.distinct > 1,
-                    _ => false,
-                }
-        };
-        let rivalry = lattice.links.iter().filter(is_rival).map(super::stakes::strength).fold(0.0, f32::max);
-        lattice.links[id].evidence.note(Feature::RowsOverThing, if rivalry > 0.55 { rivalry } else { 0.0 });
-    }
+    weigh_rivals(lattice);
     // Where a column counts the meals, the rows are not meals.
     let is_tally = |link: &&super::Link| match link.sense {
         Sense::Column(column) if link.evidence.score > -0.05 => {
@@ -103,53 +114,44 @@ fn link_rows(lattice: &mut Lattice) {
     lattice.links.retain(|link| link.sense != Sense::Rows || !tallies.contains(&link.span));
 }
 
-fn link_wildcards(lattice: &mut Lattice) {
+/// A word is less likely to mean the rows where it also names a state, an amount or some other things.
+fn weigh_rivals(lattice: &mut Lattice) {
     let dataset = lattice.dataset;
-    let (categories, amounts) = (lattice.highlights.categories.clone(), lattice.highlights.amounts.clone());
-    let is_linked = |lattice: &Lattice, index: usize| {
-        lattice.links.iter().any(|link| {
-            link.span.contains(&index)
-                && !matches!(link.sense, Sense::Text(..))
-                && link.evidence.score > if link.sense == Sense::Rows { -0.8 } else { -2.5 }
-        })
+    let is_counted = lattice.links.iter().any(|link| link.sense == Sense::Cue(Cue::Count));
+    let rivalry = |link: &Link| match &link.sense {
+        Sense::Values(column, _) => (column.profile.distinct > 1).then_some(Feature::RowsOverState),
+        Sense::Column(column) if link.evidence.amount(Feature::Unsaid) > 0.55 || column.data_type.is_date() => None,
+        Sense::Column(column) if columns::yes(column).is_some() => Some(Feature::RowsOverState),
+        Sense::Column(column) if columns::is_quantity(column) => (!is_counted).then_some(Feature::RowsOverAmount),
+        Sense::Column(column) => (columns::hops(dataset, column) > 0 || column.profile.distinct < dataset.rows)
+            .then_some(Feature::RowsOverThing),
+        Sense::Revenue { .. } => (!is_counted).then_some(Feature::RowsOverAmount),
+        _ => None,
     };
-    let is_open = |lattice: &Lattice, index: usize| {
-        let is_plain = lattice
-            .class(index)
-            .is_some_and(|class| class != Class::Vague && !vocabulary::is_term(&lattice.stems[index]));
-        lattice.tokens[index].is_word()
-            && !is_plain
-            && !is_linked(lattice, index)
-            && !lattice.quotes.iter().any(|quote| quote.contains(&index))
+    let rivals: Vec<(Range<usize>, Feature, f32)> =
+        lattice.links.iter().filter_map(|link| Some((link.span.clone(), rivalry(link)?, strength(link)))).collect();
+    let is_own_noun = |link: &Link| {
+        let guesses = [Feature::RowsGeneric, Feature::RowsMentioned, Feature::RowsLikely, Feature::RowsGuessed];
+        link.sense == Sense::Rows && !guesses.iter().any(|guess| link.evidence.has(*guess)) && strength(link) > 0.6
     };
-    let open: Vec<usize> = (0..lattice.tokens.len()).filter(|index| is_open(lattice, *index)).collect();
-    for run in open.chunk_by(|a, b| a + 1 == *b).filter(|run| run.len() <= 3).take(3) {
-        let span = run[0]..run[run.len() - 1] + 1;
-        let typed = lattice.typed(span.clone()).to_lowercase();
-        let is_free = |column: &&Column| {
-            lattice.touches.iter().flatten().all(|(other, doubt)| *other != Field(column) || *doubt > 0.1)
-        };
-        let keys = columns::own(dataset)
-            .iter()
-            .filter(|column| column.role == Role::Identifier && !columns::is_nearly_unique(dataset, column));
-        let mut guesses = Vec::new();
-        for list in [categories.iter().copied().chain(keys).collect(), amounts.clone()] {
-            let likeness = |column: &Column| strsim::sorensen_dice(&typed, &column.name.to_lowercase()) as f32;
-            let mut list: Vec<(f32, &Column)> = list
-                .into_iter()
-                .filter(is_free)
-                .zip(0_u16..)
-                .map(|(column, place)| (0.05 * f32::from(place.min(10)) - likeness(column), column))
-                .collect();
-            list.sort_by(|a, b| a.0.total_cmp(&b.0));
-            guesses.extend(list.into_iter().take(WILDCARDS));
-        }
-        for (doubt, column) in guesses {
-            lattice.add(
-                span.clone(),
-                Sense::Column(Field(column)),
-                Evidence::of(Feature::Wildcard).with(Feature::Doubt, (doubt + 0.3).max(0.05)),
-            );
+    let own_nouns: Vec<Range<usize>> =
+        lattice.links.iter().filter(|link| is_own_noun(link)).map(|link| link.span.clone()).collect();
+    for link in &mut lattice.links {
+        let is_state = matches!(&link.sense, Sense::Values(..) | Sense::Text(..))
+            || matches!(&link.sense, Sense::Column(column) if columns::yes(column).is_some());
+        let is_own_noun = own_nouns.contains(&link.span);
+        link.evidence.note(Feature::StateOverRows, is_state && is_own_noun && strength(link) < 0.9);
+        for feature in [Feature::RowsOverState, Feature::RowsOverAmount, Feature::RowsOverThing] {
+            let least = match () {
+                () if link.evidence.has(Feature::RowsGuessed) => 0.3,
+                () if is_own_noun && feature == Feature::RowsOverState => 0.9,
+                () => 0.55,
+            };
+            let own = rivals
+                .iter()
+                .filter(|(span, sort, strength)| *span == link.span && *sort == feature && *strength > least);
+            let rivalry = own.map(|(.., strength)| *strength).fold(0.0, f32::max);
+            link.evidence.note(feature, if link.sense == Sense::Rows { rivalry } else { 0.0 });
         }
     }
 }

@@ -22,6 +22,10 @@ pub(super) struct Match {
     pub span: Range<usize>,
     pub doubt: f32,
     parts: Parts,
+    /// The least sure of its words.
+    likeness: Likeness,
+    /// Whether a preposition that the name lacks stands among them.
+    is_gapped: bool,
 }
 
 impl Match {
@@ -64,11 +68,23 @@ pub(super) fn matches(lattice: &Lattice, name: &Name, terms: &[Term]) -> Vec<Mat
                 && earlier.parts & term.parts == 0
                 && (earlier.parts | term.parts) != 0
         };
-        let own = Match { span: term.span.clone(), doubt: term.likeness.doubt(), parts: term.parts };
+        let own = Match {
+            span: term.span.clone(),
+            doubt: term.likeness.doubt(),
+            parts: term.parts,
+            likeness: term.likeness,
+            is_gapped: false,
+        };
         let longer = |earlier: &Match| Match {
             span: earlier.span.start..own.span.end,
             doubt: earlier.doubt + own.doubt,
             parts: earlier.parts | own.parts,
+            likeness: earlier.likeness.max(own.likeness),
+            is_gapped: earlier.is_gapped
+                || (earlier.span.end..own.span.start).any(|index| {
+                    matches!(lattice.word(index), "to" | "for" | "in" | "on" | "at" | "per")
+                        && !name.weights.contains(&SMALL)
+                }),
         };
         let longer: Vec<Match> = found.iter().filter(reaches).take(8).map(longer).collect();
         found.extend(longer.into_iter().chain([own]));
@@ -87,6 +103,7 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
             let Sense::Column(column) = name.sense else { break };
             term.span.clone().for_each(|index| lattice.touches[index].push((column, term.likeness.doubt())));
         }
+        let is_kind = matches!(name.sense, Sense::Column(column) if columns::stems(&column.name).last().is_some_and(|last| Trait::Kind.has(last)));
         for one in matches(lattice, name, terms).into_iter().filter(|one| one.parts != 0 || name.stands_for_table) {
             let is_structural = one.span.clone().all(|index| lattice.is_structural(index));
             let unsaid = if one.parts == 0 { 0.2 } else { one.unsaid(name) };
@@ -97,10 +114,10 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
             let is_table = matches!(name.sense, Sense::Rows | Sense::Referrer(_));
             let is_verb =
                 one.span.len() == 1 && ["ed", "ing"].iter().any(|end| lattice.word(one.span.start).ends_with(end));
-            if is_table && (one.doubt >= 0.5 || is_verb && one.doubt > 0.0) {
+            if is_table && (one.doubt >= 0.5 && one.likeness != Likeness::Remote || is_verb && one.doubt > 0.0) {
                 continue;
             }
-            let is_plural_modifier = one.span.len() == 1
+            let is_plural_modifier = !is_table
                 && lattice.is_plural(one.span.start)
                 && one.parts != 0
                 && one.lacks_head(name)
@@ -124,9 +141,13 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
                     },
                 )
                 .with(Feature::Doubt, one.doubt)
+                .with(Feature::Misspelling, one.likeness == Likeness::Misspelt)
+                .with(Feature::Abbreviation, matches!(one.likeness, Likeness::Abbreviated | Likeness::Remote))
+                .with(Feature::Gapped, one.is_gapped)
+                .with(Feature::KindUnsaid, is_kind && one.parts >> (name.weights.len().max(1) - 1) == 0)
                 .with(Feature::PluralModifier, is_plural_modifier)
                 .with(Feature::Unsaid, if is_table { unsaid / 2.0 } else { unsaid })
-                .with(Feature::HeadUnsaid, one.parts != 0 && one.lacks_head(name))
+                .with(Feature::HeadUnsaid, !is_table && one.parts != 0 && one.lacks_head(name))
                 .with(
                     Feature::Structural,
                     if is_structural { unsaid + one.doubt + 0.5 * f32::from(is_cue) } else { 0.0 },

@@ -21,6 +21,8 @@ pub struct Stake {
     pub is_transparent: bool,
     /// Whether it stands in brackets, or in a closing remark.
     pub is_aside: bool,
+    /// Whether that aside says how some rows are to be counted.
+    pub is_rule: bool,
 }
 
 /// How surely a link is meant, from 0 to 1.
@@ -48,7 +50,8 @@ pub fn of(lattice: &Lattice, others: &[&Lattice]) -> Vec<Stake> {
         let longest = cues().filter(|(_, cue)| cue.is_joint()).map(|(length, _)| length).max();
         let joints: Vec<Cue> =
             cues().filter(|(length, cue)| cue.is_joint() && Some(*length) == longest).map(|(_, cue)| cue).collect();
-        let (full, is_aside) = (cost(lattice, others, index, &over), asides[index] == Voice::Aside);
+        let is_rule = asides[index] == Voice::Rule;
+        let (full, is_aside) = (cost(lattice, others, index, &over), asides[index] == Voice::Aside || is_rule);
         let narrows =
             [Feature::SkipValue, Feature::SkipNumber, Feature::SkipNegation, Feature::SkipName, Feature::SkipState];
         let is_motive = asides[index] == Voice::Motive && !narrows.iter().any(|feature| full.has(*feature));
@@ -57,7 +60,7 @@ pub fn of(lattice: &Lattice, others: &[&Lattice]) -> Vec<Stake> {
         let is_transparent = joints.is_empty()
             && (lattice.class(index).is_some() && full.score > -1.0 || full.has(Feature::SkipVerb))
             || lattice.class(index) == Some(Class::Glue);
-        Stake { cost, joints, is_transparent, is_aside }
+        Stake { cost, joints, is_transparent, is_aside, is_rule }
     };
     (0..lattice.tokens.len()).map(stake).collect()
 }
@@ -87,7 +90,15 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
     let may_go = cues.iter().any(|cue| is_optional(cue) && (cue.0 == longest || cue.0 > 1));
     let longest_cues = || cues.iter().filter(|(length, _)| *length == longest).map(|(_, cue)| *cue);
     let is_dated = over.iter().any(|link| matches!(link.sense, Sense::Moment(_)) && link.evidence.score > -1.0)
-        && !lattice.is_function_word(index);
+        && (!lattice.is_function_word(index) || lattice.is_capitalised(index));
+    // Idle words may make up a telling phrase: "written off", "one-off".
+    let opens_phrase = over.iter().any(|link| {
+        let is_state = matches!(link.sense, Sense::Values(..) | Sense::Defined(_)) && strength(link) > 0.6;
+        is_state
+            && link.span.start == index
+            && link.span.len() > 1
+            && link.span.clone().all(|at| lattice.class(at).is_some())
+    });
     let is_particle = word == "out"
         && (index.saturating_sub(5)..index)
             .any(|verb| matches!(lattice.word(verb), "take" | "leave" | "strip" | "filter" | "cut"))
@@ -100,6 +111,7 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
         () if is_dated || lattice.tokens[index].number().is_some() && class.is_none() && !may_go => {
             return Evidence::of(Feature::SkipNumber);
         }
+        () if opens_phrase => return Evidence::default().with(Feature::SkipValue, 0.7),
         () if !lattice.tokens[index].is_word() && word != "%"
             || lattice.is_function_word(index)
             || may_go && longest > 1 =>
@@ -135,14 +147,10 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
         .any(|link| link.span.contains(&index) && link.sense == Sense::Rows && link.evidence.score > -0.25);
     let thing = surest(&is_thing).max(f32::from(is_foreign_table));
     let rows = over.iter().filter(|link| link.sense == Sense::Rows).map(|link| strength(link)).fold(0.0, f32::max);
-    let is_verb_form = word.ends_with("ed")
-        || word.ends_with("ing")
-        || ["sold", "paid", "spent", "bought", "made", "sent", "given", "gave", "lent"].contains(&word);
-    let is_verb = is_verb_form
-        || matches!(lattice.word(index.wrapping_sub(1)), "we" | "i" | "you" | "they" | "to" | "people" | "us");
+    let (is_verb_form, is_verb) = (is_verb_form(lattice, index), is_verb(lattice, index));
     let is_noun = Trait::Money.has(root)
         || lattice.is_plural(index) && class != Some(Class::Light)
-        || matches!(lattice.word(index + 1), "per" | "by" | "rate") && !is_verb_form
+        || matches!(lattice.word(index + 1), "per" | "by" | "rate" | "count") && !is_verb_form
         || matches!(
             lattice.word(index.wrapping_sub(1)),
             "the" | "average" | "avg" | "total" | "by" | "per" | "each" | "of" | "median" | "our" | "much" | "many"
@@ -215,11 +223,42 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
         () if Trait::Telling.has(root) || Trait::Outcome.has(root) => {
             (if is_verb_form { Feature::SkipState } else { Feature::SkipTerm }, 1.0)
         }
-        () if is_verb_form || word.ends_with("ly") || is_verb && !vocabulary::is_term(root) => (Feature::SkipVerb, 1.0),
+        () if is_verb && (lattice.word(index.wrapping_sub(1)) != "to" || !vocabulary::is_term(root))
+            || is_verb_form
+            || word.ends_with("ly") =>
+        {
+            (Feature::SkipVerb, 1.0)
+        }
         () if vocabulary::is_term(root) || lattice.concepts.iter().any(|(span, _)| span.contains(&index)) => {
             (Feature::SkipTerm, 1.0)
         }
         () => (Feature::SkipUnknown, 1.0),
     };
     Evidence::default().with(feature, amount)
+}
+
+fn is_verb_form(lattice: &Lattice, index: usize) -> bool {
+    let (word, root) = (lattice.word(index), &lattice.stems[index]);
+    word.ends_with("ed") || word.ends_with("ing") || vocabulary::regular(root) != root
+}
+
+/// By its form, or by the words around it.
+fn is_verb(lattice: &Lattice, index: usize) -> bool {
+    let (before, next) = (lattice.word(index.wrapping_sub(1)), lattice.word(index + 1));
+    let has_object = matches!(next, "the" | "us" | "a" | "an" | "me" | "our" | "their" | "between" | "across");
+    let is_order = index == 0
+        && lattice.class(0) == Some(Class::Light)
+        && !lattice.is_plural(0)
+        && !matches!(next, "by" | "per" | "of" | "for" | "in" | "count" | "rate" | "");
+    // "how many does each shop stock".
+    let is_asked = !lattice.is_plural(index)
+        && !lattice.is_function_word(index.wrapping_sub(1).min(index))
+        && (index.saturating_sub(5)..index.saturating_sub(1))
+            .any(|earlier| matches!(lattice.word(earlier), "do" | "does" | "did"))
+        && (next.is_empty() || next == "?" || lattice.is_function_word(index + 1));
+    is_verb_form(lattice, index)
+        || matches!(before, "we" | "i" | "you" | "they" | "to" | "people" | "us")
+        || index > 0 && !lattice.is_function_word(index - 1) && has_object
+        || is_order
+        || is_asked
 }

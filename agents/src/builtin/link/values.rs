@@ -1,5 +1,6 @@
 //! Links words to the values of text columns: spelt out, put in other words, or found within them.
 
+use crate::builtin::english::likeness::Likeness;
 use std::ops::Range;
 
 use chalkline_spec::{Column, Role, Value};
@@ -29,7 +30,8 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
         let name = &glossary.names[terms[0].name];
         let Sense::Values(column, values) = &name.sense else { continue };
         for one in matches(lattice, name, terms) {
-            let is_telling = one.span.clone().any(|index| !lattice.is_structural(index));
+            let is_telling = one.span.clone().any(|index| !lattice.is_structural(index))
+                || one.span.len() > 1 && one.doubt == Likeness::Synonym.doubt();
             let unsaid = one.unsaid(name);
             if is_telling && one.doubt + unsaid < 1.1 {
                 found.extend(values.iter().map(|value| Found {
@@ -145,6 +147,7 @@ fn spelt<'a>(lattice: &Lattice<'a>, glossary: &Glossary<'a>) -> Vec<Found<'a>> {
         }
         let text = squashed(run);
         let mut keys = vec![(singular(&text), 0.05), (lattice.typed(span.clone()).replace('.', ""), 0.0)];
+        keys.extend((run.len() == 1 && first.is_plural_acronym).then(|| (text.to_uppercase(), 0.0)));
         let is_strange = |index: usize| {
             !vocabulary::is_known(lattice.word(index), &lattice.stems[index]) && lattice.touches[index].is_empty()
         };
@@ -185,6 +188,9 @@ fn searches<'a>(lattice: &Lattice<'a>, glossary: &Glossary<'a>) -> Vec<(Range<us
             continue;
         }
         let typed = lattice.typed(span.clone());
+        if !is_quoted && typed.len() < 2 {
+            continue;
+        }
         for (column, texts) in glossary
             .texts
             .iter()
@@ -196,9 +202,7 @@ fn searches<'a>(lattice: &Lattice<'a>, glossary: &Glossary<'a>) -> Vec<(Range<us
                     text.match_indices(&lowered).any(|(at, _)| {
                         is_quoted
                             || !text[..at].ends_with(char::is_alphabetic)
-                                && (lowered.len() > 3
-                                    || is_literal
-                                    || !text[at + lowered.len()..].starts_with(char::is_alphabetic))
+                                && (lowered.len() > 3 || !text[at + lowered.len()..].starts_with(char::is_alphabetic))
                     })
                 };
                 texts.iter().any(|text| holds(&text))

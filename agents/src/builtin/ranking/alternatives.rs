@@ -53,7 +53,11 @@ impl<'a> Ranking<'a> {
             };
             let lost = refusal::lost_words(self, candidate, -2.0);
             let label = match guessed.and_then(|link| Some((lattice.typed(link.span.clone()), column_of(link)?))) {
-                Some((typed, column)) if lost.len() == 1 => format!("Take “{typed}” as {}", column.name),
+                Some((typed, column))
+                    if lost.len() == 1 && guessed.is_some_and(|link| matches!(link.sense, Sense::Column(_))) =>
+                {
+                    format!("Take “{typed}” as {}", column.name)
+                }
                 _ if lost.is_empty() || guessed.is_some() => capitalised(&plain(&ask)),
                 _ => format!("{}, without “{}”", capitalised(&plain(&ask)), wording::clipped(&lost.join(" … "), 40)),
             };

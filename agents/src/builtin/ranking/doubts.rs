@@ -144,9 +144,14 @@ impl<'a> Ranking<'a> {
                     .map(|measure| format!("No measure was named, so this shows the {}.", measure.describe())),
             );
         }
-        for feature in
-            [Feature::ImpliedColumn, Feature::ImpliedDuration, Feature::Twin, Feature::DateAsEvent, Feature::Presence]
-        {
+        for feature in [
+            Feature::ImpliedColumn,
+            Feature::ImpliedSide,
+            Feature::ImpliedDuration,
+            Feature::Twin,
+            Feature::DateAsEvent,
+            Feature::Presence,
+        ] {
             if best.derivation.evidence.amount(feature) >= 0.5 {
                 assumptions.push(format!("It is read as “{}”.", reading.sentence(false)));
                 break;

@@ -1,5 +1,6 @@
 //! Charges a reading for the words that it leaves out.
 
+use super::frame::Head;
 use chalkline_spec::{Aggregate, wording};
 
 use super::frame::{Frame, Sheet};
@@ -21,19 +22,23 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
     let links: Vec<usize> = distinct(sheet.phrases.iter().flat_map(|phrase| phrase.links.iter().copied()));
     let is_used = |index: usize| {
         links.iter().any(|id| sheet.grammar.link(*id).span.contains(&index))
-            || sheet
-                .phrase_at(index)
-                .is_some_and(|phrase| matches!(phrase.item, Item::Remark | Item::Measure(Quantity::Net(_))))
+            || sheet.phrase_at(index).is_some_and(|phrase| {
+                matches!(phrase.item, Item::Remark | Item::Measure(Quantity::Net(_)))
+                    || phrase.evidence.has(Feature::OpenVersus)
+            })
     };
     let defines = |lead: &[Cue], start: usize| {
         lead.contains(&Cue::Means) || lead.contains(&Cue::Open) || sheet.word(start) == "("
     };
     let is_formula =
         |quantity: &Quantity| !matches!(quantity.operand(), Some(Operand::Column(_))) && !quantity.is_count();
+    let is_span = |measure: &Head<Quantity>| {
+        matches!(measure.value.operand(), Some(Operand::Between { .. })) && measure.follows(&[Cue::Comma])
+    };
     let definitions = frame
         .measures
         .iter()
-        .filter(|measure| is_formula(&measure.value) && defines(&measure.lead, measure.span.start))
+        .filter(|measure| is_formula(&measure.value) && defines(&measure.lead, measure.span.start) || is_span(measure))
         .map(|measure| measure.span.start);
     let defined = definitions
         .chain(
@@ -178,10 +183,14 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
     evidence.note(Feature::DefaultOverWord, is_default && unexplained.iter().any(may_be_measure));
     let is_idle_aside = |phrase: &&&Placed| {
         stakes[phrase.span.start].is_aside
-            && matches!(phrase.item, Item::Filter(_) | Item::Group(_) | Item::When(_) | Item::Test(_))
+            && matches!(
+                phrase.item,
+                Item::Filter(_) | Item::Group(_) | Item::When(_) | Item::Test(_) | Item::Cue(Cue::Top(_) | Cue::Worst)
+            )
             && defined != Some(phrase.span.start)
     };
     evidence.note(Feature::InAside, sheet.phrases.iter().filter(is_idle_aside).count() as f32);
+    evidence.note(Feature::InRule, sheet.phrases.iter().any(|phrase| stakes[phrase.span.start].is_rule));
     Derivation { reading, evidence, links, unexplained }
 }
 
@@ -242,7 +251,7 @@ fn empty_slot(sheet: &Sheet, index: usize, reading: &Reading, is_used: &dyn Fn(u
         is_noun(sheet, index)
             || lattice.touches[index].iter().any(|(_, doubt)| *doubt == 0.0)
                 && !is_modifier(&index)
-                && index + 1 == stakes.len()
+                && (index + 1 == stakes.len() || lattice.word(index).len() > 4)
     })?;
     let goes_on = |next: &usize| {
         sheet.phrase_at(*next).is_none_or(|phrase| matches!(phrase.item, Item::Filter(_)))
@@ -288,7 +297,7 @@ fn empty_slot(sheet: &Sheet, index: usize, reading: &Reading, is_used: &dyn Fn(u
 /// The names of the columns that a reading uses, and those of the widget that it changes.
 fn columns_of<'r>(reading: &'r Reading, sheet: &'r Sheet) -> Vec<&'r str> {
     let mut names: Vec<&str> = Vec::new();
-    for link in sheet.phrases.iter().flat_map(|phrase| &phrase.links).map(|id| sheet.grammar.link(*id)) {
+    for link in sheet.links() {
         if let Sense::Column(column)
         | Sense::Values(column, _)
         | Sense::Text(column, _)

@@ -12,7 +12,13 @@ pub fn convert<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>
         .phrases
         .iter()
         .filter_map(|phrase| if let Item::Unit(scale) = phrase.item { Some((scale, phrase.span.start)) } else { None });
-    let Some((scale, at)) = asked.next() else { return vec![frame] };
+    let Some((scale, at)) = asked.next() else {
+        let mut used = sheet.links().filter(|link| link.evidence.has(Feature::OtherUnit));
+        let Some(start) = used.next().map(|link| link.span.start) else { return vec![frame] };
+        let is_measured = matches!(&frame.measures[..], [only] if only.span.contains(&start) && only.value.operand().is_some_and(|it| it.column().is_some()));
+        frame.reading.unit = Scale::named(sheet.word(start)).map(|scale| (scale, None));
+        return if is_measured && frame.reading.tests.is_empty() { vec![frame] } else { Vec::new() };
+    };
     let stated = asked.next().map(|(stated, _)| stated);
     let mut first = frame.measures.first().map(|measure| measure.value.plain());
     while let Some(Quantity::Across(_, inner, _) | Quantity::Only(inner, _) | Quantity::Formula(inner, ..)) = first {

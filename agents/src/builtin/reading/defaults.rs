@@ -1,5 +1,6 @@
 //! Fills in a measure where the words name none.
 
+use crate::builtin::grammar::tree::Restriction;
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Aggregate, Kind, Test};
 
@@ -41,9 +42,16 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
     let is_frequency = frame.groups.iter().any(|group| matches!(group.value, Grouping::Bins(_, Some(_))))
         || has(|cue| matches!(cue, Cue::Commonest(_) | Cue::Distribution | Cue::Kind(Kind::Histogram) | Cue::Cohort));
     // In a long table, a value such as "Revenue" names what is measured.
-    let names_amount = |filter: &Head<_>| {
-        Hint::of(&sheet.said(&filter.span)) == Hint::Money
-            || sheet.said(&filter.span).split(' ').any(|word| columns::is(word, Trait::Scenario))
+    let names_amount = |filter: &Head<Restriction>| {
+        let column = filter
+            .value
+            .condition
+            .clause()
+            .filter(|clause| clause.test.listed().is_some())
+            .and_then(|clause| dataset.column(clause.field.column()));
+        let said = sheet.said(&filter.span);
+        column.is_some_and(|column| columns::yes(column).is_none())
+            && (Hint::of(&said) == Hint::Money || columns::is(&said, Trait::Scenario))
     };
     let clauses = || frame.filters.iter().filter_map(|filter| filter.value.condition.clause());
     let indicated = dataset.columns.iter().find(|column| units::picked(column, clauses()).is_some());
@@ -54,9 +62,18 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
     let is_named_by_value = indicated.is_some() || is_constant || frame.filters.iter().any(names_amount);
     let asks_what = sheet.word(0) == "what" && matches!(sheet.word(1), "did" | "do" | "does" | "has" | "have");
     let lattice = &sheet.grammar.lattice;
-    let is_earning =
-        |index: usize| sheet.phrase_at(index).is_none() && matches!(&*lattice.stems[index], "earn" | "spend" | "spent");
-    let wants_amount = (0..lattice.tokens.len()).any(is_earning)
+    let is_earning = |index: usize| {
+        sheet.phrase_at(index).is_none() && matches!(&*lattice.stems[index], "earn" | "spend" | "spent" | "gross")
+            || matches!(&*lattice.stems[index], "spender" | "earner")
+    };
+    // "what does the average order come to".
+    let is_typical = |group: &Head<Grouping>| {
+        !group.value.is_dated()
+            && sheet.cues().any(|(cue, span)| matches!(cue, Cue::Aggregate(_)) && span.end == group.span.start)
+    };
+    let is_of_one = frame.outer.is_some() && frame.groups.iter().any(is_typical);
+    let wants_amount = is_of_one
+        || (0..lattice.tokens.len()).any(is_earning)
         || sheet.mentions(Cue::HowMuch)
         || asks_what
         || is_named_by_value
@@ -94,10 +111,15 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
     let is_open = has(|cue| is_rank(cue) || cue == Cue::Aggregate(Aggregate::Sum))
         && !has(|cue| matches!(cue, Cue::Most(_)))
         || frame.has_time() && frame.filters.is_empty();
+    // "cancellations by month" names the rows that it counts.
+    let names_rows =
+        frame.filters.iter().any(|filter| !filter.span.is_empty() && lattice.is_plural(filter.span.end - 1));
     let mut frames = vec![with(Quantity::Rows).noting(
         Feature::DefaultCount,
         if is_frequency {
             0.0
+        } else if names_rows && !wants_amount {
+            0.4
         } else {
             1.0 + 2.0 * f32::from(wants_amount)
                 + 0.5 * f32::from(is_open && leading.as_ref().is_some_and(Operand::adds_up))
@@ -117,7 +139,9 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
         frames.push(total.noting(
             Feature::DefaultTotal,
             if wants_amount { 0.3 } else { 1.0 }
-                + f32::from(function.is_some_and(|it| it != Aggregate::Sum) && !is_only && !is_named_by_value) * 4.0,
+                + f32::from(
+                    function.is_some_and(|it| it != Aggregate::Sum) && !is_only && !is_named_by_value && !is_of_one,
+                ) * 4.0,
         ));
     }
     frames

@@ -227,6 +227,14 @@ impl<'a> Figures<'_, 'a> {
         is_percent: bool,
     ) -> Result<Measure, Refusal> {
         let is_per = right.is_count();
+        // Two totals that are asked for by name, and an amount for each of some things, take every row.
+        let is_total = |side: &Quantity| matches!(side, Quantity::Summary(Aggregate::Sum, _));
+        let takes_all = is_total(left) && is_total(right)
+            || matches!(right, Quantity::Things(_) | Quantity::Different(_))
+                && right
+                    .columns()
+                    .iter()
+                    .all(|name| self.dataset().column(name).is_some_and(|column| column.profile.nulls == 0));
         let (left, right) = (self.total(left)?, self.total(right)?);
         let (first, second) = (capitalised(&measures::noun(&left)), measures::noun(&right));
         let name = match operator {
@@ -245,7 +253,12 @@ impl<'a> Figures<'_, 'a> {
             (false, true) => NumberFormat::Plain,
             (false, false) => left.format.clone(),
         };
-        Ok(Measure::new(name, measures::ratio(self.dataset(), &left, &right), format))
+        let ratio = if takes_all {
+            left.calculation.divided_by(right.calculation)
+        } else {
+            measures::ratio(self.dataset(), &left, &right)
+        };
+        Ok(Measure::new(name, ratio, format))
     }
 
     fn share(&mut self, whole: &Quantity<'a>, part: &Condition) -> Result<Measure, Refusal> {

@@ -1,5 +1,6 @@
 //! Weighs each link by the part that it plays. A loose likeness may well name the measure, but seldom a condition.
 
+use chalkline_spec::Kind;
 use std::ops::Range;
 
 use chalkline_spec::Aggregate;
@@ -18,15 +19,11 @@ fn is_name(link: &Link) -> bool {
     matches!(link.sense, Sense::Column(_) | Sense::Values(..) | Sense::Text(..) | Sense::Defined(_))
 }
 
-fn used<'s, 'a>(sheet: &Sheet<'s, 'a>) -> Vec<&'s Link<'a>> {
-    sheet.phrases.iter().flat_map(|phrase| &phrase.links).map(|id| sheet.grammar.link(*id)).collect()
-}
-
 /// How far the surest name within some words is from being sure.
 fn looseness(sheet: &Sheet, span: &Range<usize>) -> f32 {
     let is_own =
         |link: &&Link| is_name(link) && !link.evidence.has(Feature::Wildcard) && span.contains(&link.span.start);
-    used(sheet).into_iter().filter(is_own).map(|link| 1.0 - strength(link)).reduce(f32::min).unwrap_or(0.0)
+    sheet.links().filter(is_own).map(|link| 1.0 - strength(link)).reduce(f32::min).unwrap_or(0.0)
 }
 
 pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
@@ -35,11 +32,12 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
     groups(&mut frame, sheet);
     measures(&mut frame, sheet);
     counts(&mut frame, sheet);
+    super::subjects::judge(&mut frame, sheet);
     vec![frame]
 }
 
 fn links(frame: &mut Frame, sheet: &Sheet) {
-    let (lattice, used) = (&sheet.grammar.lattice, used(sheet));
+    let (lattice, used) = (&sheet.grammar.lattice, sheet.links().collect::<Vec<_>>());
     let surest = |span: Range<usize>| {
         let is_whole = |link: &&Link| link.span == span && is_name(link) && !matches!(link.sense, Sense::Text(..));
         lattice.links.iter().filter(is_whole).map(strength).fold(0.0, f32::max)
@@ -83,6 +81,20 @@ fn filters(frame: &mut Frame, sheet: &Sheet) {
         let is_wrong_way = filter.follows(&[Cue::From]) && is_end(Trait::Destination)
             || filter.follows(&[Cue::To]) && is_end(Trait::Origin);
         frame.note(Feature::WrongWay, is_wrong_way);
+        frame.note(Feature::SkipOperator, sheet.word(filter.span.end) == "included");
+    }
+    let negates = |span: &Range<usize>| {
+        sheet
+            .links()
+            .find(|link| span.contains(&link.span.start) && link.sense == Sense::Cue(Cue::Not))
+            .map(|link| sheet.said(&link.span))
+    };
+    for pair in frame.filters.clone().windows(2) {
+        let leaves_out = negates(&pair[0].span).is_some_and(|word| word.len() > 5);
+        frame.note(
+            Feature::UnscopedNot,
+            leaves_out && pair[1].follows(&[Cue::And, Cue::Or]) && negates(&pair[1].span).is_none(),
+        );
     }
 }
 
@@ -104,7 +116,8 @@ fn groups(frame: &mut Frame, sheet: &Sheet) {
         let is_number = group.value.column().is_some_and(|column| {
             column.data_type.is_number() && !columns::is_level(&column) && !columns::is_time(&column)
         });
-        let is_axis = is_number && sheet.has(Cue::Relation) && !frame.reading.is_plot;
+        let is_axis =
+            is_number && (sheet.has(Cue::Relation) || sheet.has(Cue::Kind(Kind::Scatter))) && !frame.reading.is_plot;
         frame.note(Feature::UnplottedPair, 2.0 * f32::from(is_axis));
         let is_date = matches!(group.value, Grouping::Period(Some(_), None));
         frame.note(Feature::LooseDate, is_date && looseness > 0.05 && !group.span.clone().any(is_timely));
@@ -156,12 +169,15 @@ fn measures(frame: &mut Frame, sheet: &Sheet) {
 fn counts(frame: &mut Frame, sheet: &Sheet) {
     let (lattice, Some(first)) = (&sheet.grammar.lattice, frame.measures.first().cloned()) else { return };
     let whole = if let Quantity::Share(whole, _) = &first.value { whole.plain() } else { first.value.plain() };
+    let says_once =
+        (0..lattice.tokens.len()).any(|index| sheet.word(index) == "once" && sheet.grammar.stakes[index].is_rule);
     let is_different = |link: &Link| {
         let is_noun_next = sheet.phrase_at(link.span.end).is_none_or(|next| !matches!(next.item, Item::Group(_)));
         let is_free = sheet.phrase_at(link.span.start).is_none_or(|own| own.item == Item::Cue(Cue::Distinct));
         link.sense == Sense::Cue(Cue::Distinct) && is_noun_next && (is_free || first.span.contains(&link.span.start))
     };
-    frame.note(Feature::SkipDistinct, *whole == Quantity::Rows && lattice.links.iter().any(is_different));
+    frame
+        .note(Feature::SkipDistinct, *whole == Quantity::Rows && (lattice.links.iter().any(is_different) || says_once));
     let opening =
         sheet.cues().find(|(cue, _)| matches!(cue, Cue::Count | Cue::Share)).map_or(0, |(_, span)| span.end + 1);
     let is_object = first.follows(&[Cue::In, Cue::Of, Cue::From, Cue::With, Cue::To]) && first.led_from > opening + 1;

@@ -80,6 +80,11 @@ impl<'s, 'a> Sheet<'s, 'a> {
         self.grammar.lattice.typed(span.clone()).to_lowercase()
     }
 
+    /// Those that its phrases use.
+    pub fn links(&self) -> impl Iterator<Item = &'s Link<'a>> + Clone {
+        self.phrases.iter().flat_map(|phrase| &phrase.links).map(|id| self.grammar.link(*id))
+    }
+
     pub fn phrase_at(&self, index: usize) -> Option<&'s Placed<'a>> {
         self.phrases.iter().find(|phrase| phrase.span.contains(&index)).copied()
     }

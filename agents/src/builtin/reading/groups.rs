@@ -101,7 +101,7 @@ fn bin(frame: &mut Frame, sheet: &Sheet) -> bool {
             && matches!(&frame.groups[..], [Head { value: Grouping::Bins(..), .. }]);
     let is_open = |group: &&mut Head<Grouping>| match group.value {
         Grouping::Bins(..) => true,
-        Grouping::Column(column) => is_binned && columns::is_quantity(&column),
+        Grouping::Column(column) => is_binned && columns::is_quantity(&column) && columns::yes(&column).is_none(),
         _ => false,
     };
     match frame.groups.iter_mut().find(is_open).and_then(|group| Some((group.value.column()?, group))) {
@@ -114,6 +114,8 @@ fn bin(frame: &mut Frame, sheet: &Sheet) -> bool {
             if let (Dimension::Bins { width, .. }, false) = (by, matches!(group.value, Grouping::Bins(_, Some(_)))) {
                 group.value = Grouping::Bins(column, Some(width));
             }
+            let is_of_other = !is_binned && frame.measures.iter().any(|measure| measure.value.bare_column().is_some());
+            frame.note(Feature::SpreadOfOther, is_of_other);
             frame.note(Feature::ByQuantity, -frame.evidence.amount(Feature::ByQuantity).min(1.0));
             true
         }
@@ -177,7 +179,7 @@ fn compare<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         || says_each
         || is_drawn
         || sheet.mentions(Cue::Compare)
-        || sheet.mentions(Cue::Layout);
+        || sheet.mentions(Cue::Layout) && frame.groups.is_empty();
     let is_every = filter
         .value
         .condition
@@ -251,17 +253,21 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
         let next = (group.span.end..lattice.tokens.len())
             .find(|index| !sheet.grammar.stakes[*index].joints.is_empty() || sheet.phrase_at(*index).is_some());
         let is_listed = group.is_listed()
-            || next.is_some_and(|index| {
-                sheet.grammar.stakes[index].joints.iter().any(|cue| matches!(cue, Cue::And | Cue::Comma))
-                    && sheet.phrases.iter().any(|phrase| phrase.span.start > index)
-            });
+            || !(group.follows(&[Cue::In, Cue::From]) && group.led_from > 2)
+                && next.is_some_and(|index| {
+                    sheet.grammar.stakes[index].joints.iter().any(|cue| matches!(cue, Cue::And | Cue::Comma))
+                        && sheet.phrases.iter().any(|phrase| phrase.span.start > index)
+                });
         let is_before_by = frame.measures.iter().any(|measure| measure.is_grouped_by()) && place == 0
             || place == 0 && frame.groups.get(1).is_some_and(Head::is_grouped_by) && frame.is_default;
         let is_of_all = matches!(sheet.word(group.span.start.wrapping_sub(1)), "all" | "any")
             && group.span.start > 2
             && !group.follows(&[Cue::Which])
             && frame.measures.iter().any(|measure| measure.span.end <= group.span.start && !measure.span.is_empty());
-        frame.note(Feature::BareGrouping, 0.5 * f32::from(is_of_all));
+        frame.note(
+            Feature::GroupingOfAll,
+            is_of_all || sheet.word(group.span.start.wrapping_sub(1)) == "all" && sheet.mentions(Cue::Together),
+        );
         let is_alone = frame.is_change() && frame.measures.is_empty() && frame.filters.is_empty();
         let (feature, amount) = match () {
             () if group.is_grouped_by() || is_adverb || is_opposed || group.span.is_empty() => continue,

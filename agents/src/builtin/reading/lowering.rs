@@ -38,10 +38,20 @@ pub fn are_one_thing<'g, 'a: 'g>(dataset: &Dataset, groupings: impl Iterator<Ite
                 })
         };
         let is_own = columns.iter().all(|column| columns::hops(dataset, column) == 0);
+        // A clinic's name and a doctor's may stand in one table.
+        let is_other = |pair: &[Field]| {
+            let (one, other) = (pair[0].profile.distinct, pair[1].profile.distinct);
+            columns::entity(&pair[0]) != columns::entity(&pair[1])
+                && 3 * one.min(other) < 2 * one.max(other)
+                && columns::origin(dataset, &pair[0]).0 == columns::origin(dataset, &pair[1]).0
+        };
         let are_alike = columns
             .windows(2)
             .all(|pair| pair[0].profile.distinct.abs_diff(pair[1].profile.distinct) * 4 <= pair[0].profile.distinct);
-        columns.len() > 1 && columns.iter().all(is_named) && !columns.windows(2).any(is_apart) && (!is_own || are_alike)
+        columns.len() > 1
+            && columns.iter().all(is_named)
+            && !columns.windows(2).any(|pair| is_apart(pair) || is_other(pair))
+            && (!is_own || are_alike)
     })
 }
 

@@ -51,7 +51,24 @@ pub fn bind<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             None => kept.push(measure),
         }
     }
-    vec![Frame { measures: kept, ..frame }]
+    let frame = Frame { measures: kept, ..frame };
+    vec![added_together(&frame, sheet).unwrap_or(frame)]
+}
+
+/// "calls and emails added together" is one figure.
+fn added_together<'a>(frame: &Frame<'a>, sheet: &Sheet<'_, 'a>) -> Option<Frame<'a>> {
+    let [first, second] = &frame.measures[..] else { return None };
+    let (left, right) = (first.value.operand()?, second.value.bare_column()?);
+    let is_said = sheet.grammar.lattice.links.iter().any(|link| {
+        link.sense == Sense::Cue(Cue::Together)
+            && link.span.start == second.span.end
+            && sheet.said(&link.span) != "overall"
+    });
+    let is_total = matches!(first.value, Quantity::Bare(_) | Quantity::Summary(Aggregate::Sum, _));
+    (is_said && is_total && second.is_listed() && left.adds_up() && right.adds_up()).then(|| {
+        let sum = Operand::Formula(left.clone().into(), Operator::Add, Operand::Column(right).into());
+        Frame { measures: vec![first.with(Quantity::Bare(sum))], ..frame.clone() }
+    })
 }
 
 /// In "takings (price times quantity)", the words before the formula only name it.
@@ -76,6 +93,7 @@ fn define<'a>(frame: &mut Frame<'a>, sheet: &Sheet<'_, 'a>) {
     let formula = frame.measures[place].value.clone();
     if frame.measures[place].follows(&[Cue::Comma])
         && !matches!(earlier.value, Quantity::Called(..) | Quantity::Rate(_))
+        && ![&earlier.value, &formula].iter().all(|it| matches!(it.operand(), Some(Operand::Between { .. })))
     {
         return;
     }
@@ -306,6 +324,7 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
             let is_value = filter.value.condition.clause().is_some_and(|clause| clause.test.listed().is_some());
             is_value && Hint::of(&sheet.said(&filter.span)) == Hint::Money
         }) || sheet.mentions(Cue::HowMuch) && measure.span.start < 6
+            || sheet.word(0) == "what" && sheet.word(1) == "did"
             || matches!(sheet.word(measure.span.end - 1), "sales" | "billings" | "takings" | "earnings");
         frame.note(Feature::CountBesideAmount, is_bare_thing && !sheet.has(Cue::Count) && names_amount);
         let is_name = is_bare_thing
@@ -327,14 +346,20 @@ pub fn judge<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> 
             frame.note(
                 Feature::Contradiction,
                 0.6 * f32::from(frame.filters.iter().any(|filter| {
-                    filter
-                        .value
-                        .condition
-                        .clause()
-                        .zip(part.clause())
-                        .map_or(filter.value.condition == *part, |(own, part)| {
-                            own.field == part.field && own.test.listed().is_some_and(|keys| keys.len() == 1)
-                        })
+                    filter.value.condition.clause().zip(part.clause()).map_or(
+                        filter.value.condition == *part,
+                        |(own, part)| {
+                            own.field == part.field
+                                && own.test.listed().is_some_and(|keys| {
+                                    keys.len() == 1
+                                        || own == part
+                                        || part
+                                            .test
+                                            .listed()
+                                            .is_some_and(|parts| parts.iter().all(|key| !keys.contains(key)))
+                                })
+                        },
+                    )
                 })),
             );
         }

@@ -48,7 +48,7 @@ pub fn nest<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         let is_after_aggregate =
             sheet.cues().any(|(cue, span)| matches!(cue, Cue::Aggregate(_)) && span.end == group.span.start);
         let is_marked = is_per && !is_adverb
-            || is_after_aggregate && group.value.is_dated()
+            || is_after_aggregate && (group.value.is_dated() || group.span.end < first.span.start || frame.is_default)
             || frame.outer.is_some() && (group.follows(&[Cue::Each]) || is_adverb)
             || matches!(sheet.word(group.span.start.wrapping_sub(1)), "a" | "an");
         let is_plural = !group.span.is_empty() && sheet.grammar.lattice.is_plural(group.span.end - 1);
@@ -64,7 +64,7 @@ pub fn nest<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
                 Feature::NestedOverPeriod
             }
             Grouping::Column(column) if columns::is_quantity(column) => continue,
-            Grouping::Column(column) if names_things(*column) || column.role == Role::Identifier => {
+            Grouping::Column(column) if names_things(*column) || column.role == Role::Identifier && is_marked => {
                 Feature::NestedOverThing
             }
             Grouping::Column(_) => Feature::NestedOverCategory,
@@ -86,6 +86,8 @@ pub fn nest<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
                 1.0
             },
         );
+        nested.note(Feature::NestedExtreme, matches!(function, Aggregate::Min | Aggregate::Max) && !is_per);
+        nested.note(Feature::PluralPeriod, is_plural && group.value.is_dated() && !group.is_grouped_by());
         nested.note(Feature::NestedAfterBy, !is_marked && group.is_grouped_by());
         nested.note(
             Feature::NestedUnmarked,

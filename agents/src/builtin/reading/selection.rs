@@ -1,5 +1,6 @@
 //! Settles which groups are kept, and in what order: tests, rankings and sorts.
 
+use crate::builtin::schema::units;
 use chalkline_spec::{Aggregate, Kind, Sort, Test};
 
 use super::frame::{Frame, Head, Sheet, is_rank};
@@ -43,16 +44,25 @@ pub fn test<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         }
     }
     let is_of_count = tested.is_none_or(|place| frame.measures[place].value.is_count());
-    let is_far = tested.is_none_or(|place| {
-        distance(&frame.measures[place], span) > 5
-            || frame.measures[place].span.start < span.start
-                && frame.measures[place].value.is_count()
-                && !sheet.said(&frame.measures[place].span).contains(' ')
-    });
+    // "at least 5 returns" counts the rows that are returns.
+    let counts_state =
+        tested.is_none() && frame.filters.iter().any(|filter| (span.end..span.end + 2).contains(&filter.span.start));
+    let is_far = !counts_state
+        && tested.is_none_or(|place| {
+            distance(&frame.measures[place], span) > 5
+                || frame.measures[place].span.start < span.start
+                    && frame.measures[place].value.is_count()
+                    && !sheet.said(&frame.measures[place].span).contains(' ')
+        });
     for (_, bar) in first.iter() {
         let Bar::Number(number, unit) = bar else { continue };
         let is_rate = tested.is_some_and(|place| matches!(frame.measures[place].value, Quantity::Rate(_)));
         frame.note(Feature::OutOfRange, 2.0 * f32::from(is_rate && !number.is_percent && number.value > 100.0));
+        let column = tested.and_then(|place| frame.measures[place].value.operand()?.column());
+        let is_other_unit = unit.zip(column).is_some_and(|(unit, column)| {
+            units::scale_of(&column).map_or(columns::is_money(&column), |(own, _)| own.in_terms_of(unit).is_none())
+        });
+        frame.note(Feature::OutOfRange, is_other_unit);
         let is_amount = number.is_money || unit.is_some() || number.value > dataset.rows as f64;
         frame.note(Feature::OutOfRange, 2.0 * f32::from(is_amount && is_of_count && tested.is_some()));
         frame.note(

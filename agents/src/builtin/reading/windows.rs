@@ -81,6 +81,13 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             .drain(place..=place + rest)
             .map(|filter: Head<Restriction>| filter.value.condition)
             .collect();
+        let fields: Vec<_> = parts
+            .iter()
+            .filter_map(Condition::clause)
+            .filter(|clause| clause.test.listed().is_some())
+            .map(|clause| &clause.field)
+            .collect();
+        parted.note(Feature::Contradiction, fields.windows(2).any(|pair| pair[0] == pair[1]));
         let part = if rest == 0 { parts.remove(0) } else { Condition::All(parts) };
         let is_grouped =
             frame.groups.iter().any(|group| group.value.column().is_some_and(|column| part.is_on(&column.name)));
@@ -89,8 +96,10 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             filter.span.start > cue.start && filter.span.end <= whole.span.start && !is_beside(&filter.span);
         let is_scope = filter.follows(&[Cue::Only, Cue::Comma, Cue::Open])
             || filter.follows(&[Cue::In])
-                && !matches!(sheet.word(filter.led_from.wrapping_sub(2)), "is" | "are" | "was" | "were")
-            || filter.span.start < cue.start && !is_beside(&filter.span);
+                && !matches!(sheet.word(filter.led_from.wrapping_sub(2)), "is" | "are" | "was" | "were");
+        let is_before = filter.span.start < cue.start && !is_beside(&filter.span);
+        parted.note(Feature::SharePartBefore, is_before);
+        parted.note(Feature::SharePartAttribute, is_attribute || sheet.word(filter.span.end) == "s");
         parted.note(Feature::SharePart, 1.0);
         parted.note(
             Feature::SharePartEarly,
@@ -103,7 +112,7 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         );
         parted.note(
             Feature::SharePartScoped,
-            f32::from(is_attribute || is_scope)
+            f32::from(is_scope && !is_before)
                 + f32::from(filter.follows(&[Cue::Only]))
                 + 3.0 * f32::from(is_grouped || frame.reading.look.kind == Some(Kind::Pie) && !frame.groups.is_empty()),
         );
@@ -129,20 +138,28 @@ fn within<'a>(frame: &Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         // "each region's sales" are the whole.
         let is_owner = [group.span.end, group.span.end.wrapping_sub(1)].iter().any(|at| sheet.word(*at) == "s");
         match () {
-            () if [1, 2].iter().any(|back| matches!(before(*back), "within" | "inside")) => 5,
-            () if is_owner && !group.span.is_empty() => 6,
-            () if group.follows(&[Cue::Each]) && matches!(before(2), "for" | "in" | "of") && group.led_from <= 2 => 4,
+            // In "each region's share", the region is the part.
+            () if is_owner
+                && sheet
+                    .find(Cue::Share)
+                    .is_some_and(|cue| (group.span.end..group.span.end + 3).contains(&cue.start)) =>
+            {
+                0
+            }
+            () if [1, 2].iter().any(|back| matches!(before(*back), "within" | "inside")) => 6,
+            () if is_owner && !group.span.is_empty() => 7,
+            () if group.follows(&[Cue::Each]) && matches!(before(2), "for" | "in" | "of") && group.led_from <= 2 => 5,
             () if group.follows(&[Cue::Each]) && matches!(before(2), "for" | "in")
                 || group.follows(&[Cue::Per])
                 || group.value.is_dated() =>
             {
-                3
+                4
             }
-            () if group.follows(&[Cue::Each]) => 2,
-            () => u8::from(group.is_grouped_by() && !group.is_listed() && !group.follows(&[Cue::Split])),
+            () if group.follows(&[Cue::Each]) => 3,
+            () => 1 + u8::from(group.is_grouped_by() && !group.is_listed() && !group.follows(&[Cue::Split])),
         }
     };
-    let is_open = frame.groups.len() == 2 || frame.is_change() && frame.groups.iter().any(|group| strength(group) > 2);
+    let is_open = frame.groups.len() == 2 || frame.is_change() && frame.groups.iter().any(|group| strength(group) > 3);
     let each = frame.groups.iter().enumerate().filter(|_| is_open).map(|(place, group)| {
         let other = frame.groups.get(1 - place.min(1)).filter(|_| frame.groups.len() == 2).map_or(0, strength);
         let mut shared = frame.clone();

@@ -74,7 +74,9 @@ pub fn main_time(dataset: &Dataset) -> Option<&Column> {
     let has_years = own(dataset).iter().any(is_year);
     times.min_by_key(|column| {
         let is_sparse = column.profile.nulls > dataset.rows / 2;
-        let is_of_rows = stems(&dataset.name).last().is_some_and(|noun| stems(&column.name).contains(noun));
+        let noun = dataset.meaning.noun().unwrap_or(&dataset.name);
+        let is_of_rows =
+            [noun, &dataset.name].map(|name| stems(name).last().is_some_and(|noun| stems(&column.name).contains(noun)));
         // Where a thing has a row for each year, the day on which it began does not date those rows.
         let is_start = has_years && is(&column.name, Trait::Start);
         (
@@ -84,7 +86,7 @@ pub fn main_time(dataset: &Dataset) -> Option<&Column> {
             is_start,
             !column.data_type.is_date(),
             is(&column.name, Trait::SideDate),
-            !is_of_rows,
+            is_of_rows.map(|is| !is),
             column.profile.nulls > 0,
         )
     })

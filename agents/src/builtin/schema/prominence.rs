@@ -1,5 +1,7 @@
 //! Which of a table's numbers and categories matter most.
 
+use crate::builtin::english::vocabulary;
+use crate::builtin::english::words::{name_words, stem};
 use chalkline_spec::meaning::{Certainty, Hint};
 use chalkline_spec::{Aggregate, Column, DataType, Dataset, Measure, NumberFormat, Role};
 
@@ -15,6 +17,8 @@ pub struct Highlights<'a> {
     pub amounts: Vec<&'a Column>,
     pub main_amount: Option<&'a Column>,
     pub categories: Vec<&'a Column>,
+    /// Those whose values look like the names of people.
+    pub people: Vec<&'a Column>,
     pub time: Option<&'a Column>,
     /// How many things each row stands for.
     pub units: Option<&'a Column>,
@@ -27,13 +31,17 @@ impl<'a> Highlights<'a> {
     pub fn of(dataset: &'a Dataset) -> Self {
         let is_units = |column: &&Column| {
             columns::is_quantity(column)
-                && columns::stems(&column.name).first().is_some_and(|first| Trait::Units.has(first))
+                && column.adds_up()
+                && !columns::is_money(column)
+                && columns::is(&column.name, Trait::Units)
+                && !columns::is(&column.name, Trait::Unwelcome)
         };
         Self {
             units: columns::own(dataset).iter().find(is_units),
             amounts: ranked(dataset),
             main_amount: main_amount(dataset),
             categories: categories(dataset),
+            people: dataset.columns.iter().filter(|column| holds_people(column)).collect(),
             time: columns::main_time(dataset),
             has_gross_revenue: formulas::revenue(dataset, false).is_some(),
             has_net_revenue: formulas::revenue(dataset, true).is_some(),
@@ -181,4 +189,19 @@ pub fn appeal(dataset: &Dataset, column: &Column) -> f64 {
 fn filled(column: &Column) -> u64 {
     let common = &column.profile.common;
     common.iter().map(|common| common.count).sum::<u64>() + column.profile.distinct.saturating_sub(common.len() as u64)
+}
+
+/// Whether most values are two or three words that are no terms of business.
+fn holds_people(column: &Column) -> bool {
+    let names: Vec<Vec<String>> =
+        column.profile.common.iter().take(12).map(|common| name_words(&common.value.to_string())).collect();
+    let is_name = |words: &&Vec<String>| {
+        let is_term = |word: &String| word.len() > 1 && vocabulary::is_term(&stem(word));
+        (2..=3).contains(&words.len())
+            && words.iter().all(|word| word.chars().all(char::is_alphabetic))
+            && !words.iter().any(is_term)
+    };
+    column.data_type == DataType::Text
+        && names.len() >= 4
+        && 3 * names.iter().filter(is_name).count() >= 2 * names.len()
 }

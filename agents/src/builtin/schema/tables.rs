@@ -174,8 +174,7 @@ fn kind_of_place(column: &Column) -> Option<String> {
 /// What one row of the table is: "customer".
 pub fn thing(table: &str) -> String {
     let words = name_words(table);
-    let telling =
-        words.iter().filter(|word| !matches!(word.as_str(), "dim" | "ref" | "tbl" | "list" | "master" | "lookup"));
+    let telling = words.iter().filter(|word| !Trait::Storage.has(&stem(word)));
     singular(&telling.cloned().collect::<Vec<_>>().join(" "))
 }
 
