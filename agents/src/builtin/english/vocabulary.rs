@@ -13,6 +13,14 @@ use super::words::{Token, is_slip, singular, squashed, stem, tokenise};
 /// The most tokens in a cue or a term.
 pub const LONGEST_PHRASE: usize = 7;
 
+const THESAURUS: &str = concat!(
+    include_str!("../../../vocabulary/synonyms/common.txt"),
+    include_str!("../../../vocabulary/synonyms/everyday.txt"),
+    include_str!("../../../vocabulary/synonyms/commerce.txt"),
+    include_str!("../../../vocabulary/synonyms/finance.txt"),
+    include_str!("../../../vocabulary/synonyms/operations.txt"),
+);
+
 /// A list of `vocabulary/traits.txt`, where each is explained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -136,7 +144,7 @@ static TRAITS: LazyLock<HashMap<Trait, Vec<String>>> = LazyLock::new(|| {
 /// For each stem, those that it may stand for, and whether only loosely.
 static SYNONYMS: LazyLock<HashMap<String, Vec<(String, bool)>>> = LazyLock::new(|| {
     let mut synonyms: HashMap<String, Vec<(String, bool)>> = HashMap::new();
-    for line in lines(include_str!("../../../vocabulary/synonyms.txt")) {
+    for line in lines(THESAURUS) {
         let (said, meant) = line.split_once(" > ").unwrap_or((line, line));
         let meant: Vec<(String, bool)> = meant.split(", ").map(|word| (key(word), said != line)).collect();
         for word in said.split(", ") {
@@ -149,7 +157,7 @@ static SYNONYMS: LazyLock<HashMap<String, Vec<(String, bool)>>> = LazyLock::new(
 
 /// Each single word of the synonyms, with its stem.
 static TERMS: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
-    let words = lines(include_str!("../../../vocabulary/synonyms.txt")).flat_map(|line| line.split([',', '>']));
+    let words = lines(THESAURUS).flat_map(|line| line.split([',', '>']));
     let words: BTreeSet<&str> = words.map(str::trim).filter(|word| !word.contains(' ')).collect();
     words.into_iter().map(|word| (word, stem(word))).collect()
 });
