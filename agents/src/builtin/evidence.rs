@@ -155,6 +155,14 @@ features! {
     SkipDistinct,
     /// A word that is left out describes what is counted.
     LostModifier,
+    /// A noun is left out just after a word that is only near a name: "school rating" for School type.
+    LostHead,
+    /// A value that describes the rows is left out.
+    LostState,
+    /// A word for the rows is passed over, and what follows a preposition is counted.
+    CountsLater,
+    /// The words say "each" or "by how", and nothing is grouped.
+    NothingGrouped,
 
     // Conditions.
     /// A number is tested with no column beside it.

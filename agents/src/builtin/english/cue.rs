@@ -47,6 +47,8 @@ pub enum Cue {
     Contains,
     StartsWith,
     EndsWith,
+    /// "more", where "than" comes later.
+    Comparative(End),
     /// Before a number or a date.
     Limit(Relation),
     /// After one: "or more".

@@ -71,7 +71,9 @@ impl<'a> Grammar<'a> {
                     && (is_pay
                         || is_guess && column.role == Role::Dimension && !columns::is(&column.name, Trait::Graded))
             };
-            let totals = self.columns(at, |column| columns::is_quantity(&column) && is_open(column)).into_iter();
+            let is_counted = self.lattice.links.iter().any(|link| link.sense == Sense::Cue(Cue::Count));
+            let totals =
+                self.columns(at, |column| columns::is_quantity(&column) && is_open(column) && !is_counted).into_iter();
             found.extend(totals.map(|(column, at)| {
                 (Quantity::Summary(Aggregate::Sum, Operand::Column(column)), at.noting(Feature::UnaskedSum, 1.0))
             }));

@@ -4,7 +4,7 @@ use chalkline_spec::{Condition, Relation, RowValue};
 
 use super::Grammar;
 use super::cursor::{At, Parses, then};
-use crate::builtin::english::cue::Cue;
+use crate::builtin::english::cue::{Cue, End};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::link::Field;
@@ -34,7 +34,26 @@ fn are_twins(one: Field, other: Field) -> bool {
 
 impl<'a> Grammar<'a> {
     pub(super) fn comparisons(&self, at: &At) -> Parses<Condition> {
-        [self.of_named_sides(at), self.of_twins(at), self.with_yardsticks(at)].concat()
+        [self.of_named_sides(at), self.of_twins(at), self.with_yardsticks(at), self.around_a_name(at)].concat()
+    }
+
+    /// "more hours than budgeted".
+    fn around_a_name(&self, at: &At) -> Parses<Condition> {
+        let amounts = |at: &At| self.columns(at, |column| columns::is_quantity(&column));
+        let mut found = Vec::new();
+        for (end, at) in self.cues(at, |cue| if let Cue::Comparative(end) = cue { Some(end) } else { None }) {
+            let is = if end == End::High { Relation::Greater } else { Relation::Less };
+            for (left, at) in amounts(&at) {
+                let rights = then(then(self.past(&at, &[Cue::Than]), |at| self.maybe(at, &[Cue::Is])), amounts);
+                found.extend(
+                    rights
+                        .into_iter()
+                        .filter(|(right, _)| *right != left)
+                        .map(|(right, at)| (compare(left, is, right), at)),
+                );
+            }
+        }
+        found
     }
 
     fn of_named_sides(&self, at: &At) -> Parses<Condition> {

@@ -1,5 +1,6 @@
 //! Conditions on rows: values, searches, blanks, flags and comparisons, with "or" and "not".
 
+use crate::builtin::english::vocabulary;
 use crate::builtin::link::Link;
 use std::ops::Bound;
 
@@ -358,7 +359,9 @@ impl<'a> Grammar<'a> {
         let is_common = self.lattice.class(link.span.start).is_some()
             || amount(Feature::Doubt) >= 0.45
             || rows.is_some_and(|rows| !rows.evidence.has(Feature::RowsGuessed));
-        is_partial && is_common && link.span.len() == 1
+        let is_dated =
+            vocabulary::cues(self.lattice.word(link.span.end)).iter().any(|cue| matches!(cue, Cue::Period(_)));
+        is_partial && is_common && link.span.len() == 1 || is_dated
     }
 
     /// "with orders", "without any order".

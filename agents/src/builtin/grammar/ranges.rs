@@ -1,5 +1,6 @@
 //! Conditions on numbers: "over 5", "price between 1 and 5", "longer than an hour".
 
+use chalkline_spec::Operator;
 use std::ops::Bound;
 
 use chalkline_spec::{
@@ -26,6 +27,11 @@ impl<'a> Grammar<'a> {
         for (number, at) in self.numbers(at) {
             let units = self.pick(&at, |sense| if let Sense::Unit(scale) = sense { Some(*scale) } else { None });
             found.extend(units.into_iter().map(|(scale, at)| (Bar::Number(number, Some(scale)), at)));
+            let times = self
+                .past(&at, &[Cue::Operator(Operator::Multiply)])
+                .into_iter()
+                .filter(|at| self.just_said(at) == "times");
+            found.extend(times.map(|at| (Bar::Number(number, None), at)));
             found.push((Bar::Number(number, None), at));
         }
         found
@@ -45,7 +51,10 @@ impl<'a> Grammar<'a> {
                     .map(|(bar, at)| (vec![(is, bar)], at.noting(Feature::WeakCue, 2.0 * f32::from(is_for_dates)))),
             );
             found.extend(
-                self.past(&at, &[Cue::Aggregate(Aggregate::Mean)]).into_iter().map(|at| (vec![(is, Bar::Average)], at)),
+                self.past(&at, &[Cue::Aggregate(Aggregate::Mean)])
+                    .into_iter()
+                    .filter(|_| !is_for_dates)
+                    .map(|at| (vec![(is, Bar::Average)], at)),
             );
         }
         for start in self.maybe(at, &[Cue::Between, Cue::From]) {
@@ -77,7 +86,14 @@ impl<'a> Grammar<'a> {
     /// A test of a number in each row.
     pub(super) fn ranges(&self, at: &At) -> Parses<Condition> {
         let mut found = Vec::new();
-        let mut push = |operand: &Operand<'a>, bounds: &Bounds, at: At| found.extend(self.tested(operand, bounds, at));
+        let mut push = |operand: &Operand<'a>, bounds: &Bounds, at: At| {
+            let is_how_often = |id: &usize| {
+                matches!(self.lattice.word(self.link(*id).span.start), "times" | "once" | "twice")
+                    && !matches!(self.link(*id).sense, Sense::Column(_))
+            };
+            let counts = at.links.iter().any(is_how_often) && operand.column().is_some();
+            found.extend(self.tested(operand, bounds, at.noting(Feature::NumberOfThings, counts)));
+        };
         let is_number = |column: Field| column.data_type.is_number();
         let named = |at: &At| -> Parses<Operand<'a>> {
             let worked = self.operands(at).into_iter().filter(|(operand, _)| operand.column().is_none());

@@ -86,7 +86,14 @@ fn link_main_amount(lattice: &mut Lattice) {
         let is_one_row = !lattice.is_plural(index)
             && lattice.links.iter().any(|link| link.span == (index..index + 1) && link.sense == Sense::Rows)
             && lattice.links.iter().any(is_summarised);
+        // "cases raised" are opened, and no money.
+        let is_done_to_rows = lattice.word(index).ends_with("ed")
+            && lattice.is_plural(index.wrapping_sub(1))
+            && lattice.links.iter().any(|link| {
+                link.span.end == index && link.sense == Sense::Rows && !link.evidence.has(Feature::RowsGuessed)
+            });
         let doubt = match () {
+            () if is_done_to_rows && Trait::Incoming.has(root) => 0.8,
             () if Trait::Incoming.has(root) && !has_own(Trait::Incoming) && !is_for(main, Trait::Outgoing) => 0.3,
             () if Trait::Outgoing.has(root) && !has_own(Trait::Outgoing) && !is_for(main, Trait::Incoming) => {
                 if root == "cost" { 0.55 } else { 0.35 }

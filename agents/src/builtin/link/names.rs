@@ -202,9 +202,15 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
                 let is_loose = evidence.amount(Feature::Doubt) >= 0.25
                     && (says(Trait::Incoming) || says(Trait::Outgoing))
                     || says(Trait::Worth) && evidence.amount(Feature::Doubt) + evidence.amount(Feature::Unsaid) > 0.25;
-                let part = main
-                    .filter(|_| is_loose && columns::is_quantity(column) && columns::is_money(column))
-                    .map(|main| if column.adds_up() { size(column) / size(main) } else { 0.5 });
+                let part = main.filter(|_| is_loose && columns::is_quantity(column) && columns::is_money(column)).map(
+                    |main| {
+                        if column.adds_up() && (column.0 == main || !columns::is(&column.name, Trait::Yardstick)) {
+                            size(column) / size(main)
+                        } else {
+                            0.5
+                        }
+                    },
+                );
                 evidence.note(
                     Feature::MinorAmount,
                     part.map_or(0.0, |part| if part < 1.0 { 1.0 - 0.5 * part as f32 } else { 0.0 }),

@@ -149,6 +149,7 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
     let rows = over.iter().filter(|link| link.sense == Sense::Rows).map(|link| strength(link)).fold(0.0, f32::max);
     let (is_verb_form, is_verb) = (is_verb_form(lattice, index), is_verb(lattice, index));
     let is_noun = Trait::Money.has(root)
+        || word.ends_with("ings")
         || lattice.is_plural(index) && class != Some(Class::Light)
         || matches!(lattice.word(index + 1), "per" | "by" | "rate" | "count") && !is_verb_form
         || matches!(

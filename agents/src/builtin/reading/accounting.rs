@@ -100,7 +100,16 @@ pub fn close<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Derivation<'a> {
             && matches!(lattice.word(index.wrapping_sub(1)), "" | "of" | ",")
             && defined.is_none()
             && over().any(is_part);
+        let is_asked = lattice.word(index.wrapping_sub(1)) == "many"
+            && over().any(|link| matches!(link.sense, Sense::Unit(_)))
+            && touch.is_none_or(|doubt| doubt > 0.1);
+        let is_share = cost.has(Feature::SkipOperator)
+            && over().any(|link| link.sense == Sense::Cue(Cue::Share))
+            && !is_said_again
+            && touch.is_none_or(|doubt| doubt > 0.3);
         let is_firm = is_item
+            || is_asked
+            || is_share
             || [Feature::SkipNegation, Feature::SkipNumber].iter().any(|feature| cost.has(*feature))
             || lattice.brackets.iter().chain(&lattice.quotes).any(|whole| whole.contains(&index));
         match touch.or((is_picked || is_said_again).then_some(0.0)).filter(|_| !is_firm) {
@@ -273,7 +282,11 @@ fn empty_slot(sheet: &Sheet, index: usize, reading: &Reading, is_used: &dyn Fn(u
     let is_said_again = said.any(|other| lattice.stems[other] == lattice.stems[index]);
     let is_restated = is_grouped && (is_said_again || lattice.class(index) == Some(Class::Vague));
     // "the average fee per visit" is by nothing.
-    let is_each_row = stakes[index].cost.has(Feature::SkipRows) || stakes[index].cost.score == 0.0;
+    let is_column = |link: &Link| {
+        link.span == (index..index + 1) && matches!(link.sense, Sense::Column(_)) && stakes::strength(link) > 0.7
+    };
+    let is_each_row = stakes[index].cost.has(Feature::SkipRows)
+        || stakes[index].cost.score == 0.0 && !lattice.links.iter().any(is_column);
     let is_averaged = is_each_row
         && reading
             .measures

@@ -63,7 +63,7 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
     let asks_what = sheet.word(0) == "what" && matches!(sheet.word(1), "did" | "do" | "does" | "has" | "have");
     let lattice = &sheet.grammar.lattice;
     let is_earning = |index: usize| {
-        sheet.phrase_at(index).is_none() && matches!(&*lattice.stems[index], "earn" | "spend" | "spent" | "gross")
+        sheet.phrase_at(index).is_none() && matches!(&*lattice.stems[index], "earn" | "spend" | "spent" | "pay" | "owe")
             || matches!(&*lattice.stems[index], "spender" | "earner")
     };
     // "what does the average order come to".

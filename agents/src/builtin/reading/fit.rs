@@ -82,6 +82,9 @@ fn filters(frame: &mut Frame, sheet: &Sheet) {
             || filter.follows(&[Cue::To]) && is_end(Trait::Origin);
         frame.note(Feature::WrongWay, is_wrong_way);
         frame.note(Feature::SkipOperator, sheet.word(filter.span.end) == "included");
+        // "net loss = …" only names what follows.
+        let is_defined = sheet.word(filter.span.end) == "=";
+        frame.note(Feature::InAside, 2.0 * f32::from(is_defined));
     }
     let negates = |span: &Range<usize>| {
         sheet

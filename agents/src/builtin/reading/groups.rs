@@ -178,6 +178,7 @@ fn compare<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         || filter.is_grouped_by() && filter.value.list == List::And
         || says_each
         || is_drawn
+        || sheet.has(Cue::Grouped)
         || sheet.mentions(Cue::Compare)
         || sheet.mentions(Cue::Layout) && frame.groups.is_empty();
     let is_every = filter
@@ -186,7 +187,7 @@ fn compare<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         .clause()
         .and_then(|clause| clause.test.listed())
         .is_some_and(|keys| keys.len() as u64 == column.profile.distinct);
-    let is_compared = is_compared || is_every && filter.value.list == List::And;
+    let is_compared = is_compared || is_every && (filter.value.list == List::And || sheet.has(Cue::Share));
     let is_together = sheet.mentions(Cue::Together);
     let is_listed = filter.value.list == List::And
         && frame.groups.is_empty()

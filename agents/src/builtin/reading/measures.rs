@@ -106,6 +106,10 @@ fn define<'a>(frame: &mut Frame<'a>, sheet: &Sheet<'_, 'a>) {
             Quantity::Called(name, Quantity::Percent(left, right).into())
         }
         (Quantity::Called(name, _), formula) => Quantity::Called(name, formula.into()),
+        // In "A as a percent of the whole (A plus B)", the formula is only the whole.
+        (Quantity::Percent(part, _), whole @ Quantity::Bare(Operand::Formula(_, Operator::Add, _))) => {
+            Quantity::Percent(part, whole.into())
+        }
         (Quantity::Rate(_), Quantity::Formula(left, _, right)) => Quantity::Percent(left, right),
         (_, formula) => formula,
     };

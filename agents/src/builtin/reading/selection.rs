@@ -215,7 +215,10 @@ pub fn rank<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
     }
     let is_subject = |group: &Head<Grouping>| !group.is_grouped_by();
     let is_plural = frame.groups.iter().any(|group| {
-        is_subject(group) && !group.span.is_empty() && sheet.grammar.lattice.is_plural(group.span.end - 1)
+        is_subject(group)
+            && !group.span.is_empty()
+            && !group.follows(&[Cue::In])
+            && sheet.grammar.lattice.is_plural(group.span.end - 1)
     });
     let says_top = cues.iter().any(|(cue, _)| matches!(cue, Cue::Top(_) | Cue::Worst));
     let count = limits.first().map(|(count, _)| *count);

@@ -3,6 +3,7 @@
 use super::View;
 use super::frame::{Frame, Sheet};
 use crate::builtin::english::cue::Cue;
+use crate::builtin::english::vocabulary::Class;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::Placed;
@@ -54,6 +55,7 @@ pub fn judge(frame: &mut Frame, sheet: &Sheet) {
     );
     frame.note(Feature::LostPredicate, loses_predicate(frame, sheet));
     frame.note(Feature::DanglingBy, has_empty_each(frame, sheet));
+    lost_words(frame, sheet);
     let links = &sheet.grammar.lattice.links;
     for phrase in &sheet.phrases {
         let follows_rows =
@@ -108,4 +110,46 @@ fn loses_predicate(frame: &Frame, sheet: &Sheet) -> bool {
         || matches!(lattice.word(group.led_from.wrapping_sub(2)), "for" | "in" | "at");
     let mut between = cue.end..group.led_from.saturating_sub(1);
     is_adjunct && between.any(|start| opens_clause(start) && (start + 1..group.led_from).any(|index| is_lost(&index)))
+}
+
+/// Words that are left out, and that stand where they would change what a neighbour means.
+fn lost_words(frame: &mut Frame, sheet: &Sheet) {
+    let (lattice, stakes) = (&sheet.grammar.lattice, &sheet.grammar.stakes);
+    let is_free = |index: usize| index < stakes.len() && sheet.phrase_at(index).is_none() && !stakes[index].is_aside;
+    let names_rows =
+        |index: usize| lattice.links.iter().any(|link| link.sense == Sense::Rows && link.span.start == index);
+    for link in sheet.links().filter(|link| matches!(link.sense, Sense::Column(_)) && strength(link) < 0.8) {
+        let next = link.span.end;
+        let is_noun =
+            is_free(next) && (lattice.class(next) == Some(Class::Vague) || stakes[next].cost.has(Feature::SkipTerm));
+        frame.note(
+            Feature::LostHead,
+            is_noun && lattice.touches[next].iter().all(|(column, _)| link.sense != Sense::Column(*column)),
+        );
+    }
+    let is_lost_state = |link: &Link| {
+        let is_exact =
+            matches!(link.sense, Sense::Values(column, _) if column.profile.distinct > 1) && strength(link) > 0.85;
+        is_exact && link.span.clone().all(is_free) && names_rows(link.span.end) && lattice.is_plural(link.span.end)
+    };
+    frame.note(Feature::LostState, lattice.links.iter().any(is_lost_state));
+    if let Some(things) = frame.measures.first().filter(|it| {
+        matches!(it.value, Quantity::Things(_)) && it.follows(&[Cue::In, Cue::Of, Cue::From, Cue::With, Cue::To])
+    }) {
+        frame.note(
+            Feature::CountsLater,
+            (0..things.led_from).any(|index| is_free(index) && lattice.is_plural(index) && names_rows(index)),
+        );
+    }
+    let is_nested =
+        frame.measures.iter().any(|it| matches!(it.value.plain(), Quantity::Across(..) | Quantity::Formula(..)));
+    let asks_for_groups = |index: usize| {
+        let is_asked = stakes[index].joints.contains(&Cue::By)
+            && matches!(lattice.word(index + 1), "how" | "what" | "where" | "why" | "who");
+        is_free(index) && (is_asked || lattice.word(index) == "each")
+    };
+    frame.note(
+        Feature::NothingGrouped,
+        frame.groups.is_empty() && !is_nested && !frame.is_change() && (0..stakes.len()).any(asks_for_groups),
+    );
 }

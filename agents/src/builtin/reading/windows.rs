@@ -1,6 +1,7 @@
 //! Settles shares, running totals, moving averages and changes.
 
 use chalkline_spec::meaning::Nature;
+use chalkline_spec::{Clause, Test};
 use chalkline_spec::{Condition, Grain, Kind, NumberFormat, Operator};
 
 use super::View;
@@ -88,6 +89,11 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             .map(|clause| &clause.field)
             .collect();
         parted.note(Feature::Contradiction, fields.windows(2).any(|pair| pair[0] == pair[1]));
+        let is_all = |clause: &Clause| {
+            let column = frame.reading.dataset.column(clause.field.column());
+            matches!(&clause.test, Test::OneOf(keys) if column.is_some_and(|column| keys.len() > 1 && columns::groups(column) == keys.len() as u64))
+        };
+        parted.note(Feature::Contradiction, parts.iter().filter_map(Condition::clause).any(is_all));
         let part = if rest == 0 { parts.remove(0) } else { Condition::All(parts) };
         let is_grouped =
             frame.groups.iter().any(|group| group.value.column().is_some_and(|column| part.is_on(&column.name)));
@@ -142,12 +148,17 @@ fn within<'a>(frame: &Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             () if is_owner
                 && sheet
                     .find(Cue::Share)
-                    .is_some_and(|cue| (group.span.end..group.span.end + 3).contains(&cue.start)) =>
+                    .is_some_and(|cue| (group.span.end..group.span.end + 2).contains(&cue.start)) =>
             {
                 0
             }
             () if [1, 2].iter().any(|back| matches!(before(*back), "within" | "inside")) => 6,
             () if is_owner && !group.span.is_empty() => 7,
+            () if sheet.word(group.span.end) == "by"
+                && sheet.word(group.span.end + 1) == sheet.word(group.span.start) =>
+            {
+                5
+            }
             () if group.follows(&[Cue::Each]) && matches!(before(2), "for" | "in" | "of") && group.led_from <= 2 => 5,
             () if group.follows(&[Cue::Each]) && matches!(before(2), "for" | "in")
                 || group.follows(&[Cue::Per])

@@ -207,6 +207,7 @@ pub fn is_money(column: &Column) -> bool {
     matches!(column.format, NumberFormat::Currency(_))
         || matches!(Hint::of(&column.name), Hint::Money | Hint::Price)
         || is(&column.name, Trait::Money)
+        || name_words(&column.name).last().is_some_and(|last| matches!(&**last, "usd" | "eur" | "gbp"))
 }
 
 fn is_part_of_name(column: &Column) -> bool {

@@ -130,6 +130,7 @@ pub fn main_amount(dataset: &Dataset) -> Option<&Column> {
     let size = |column: &&Column| {
         (
             column.adds_up() || column.meaning.nature().is_some_and(|nature| nature.time().is_some()),
+            !columns::is(&column.name, Trait::Yardstick),
             column.profile.sum.unwrap_or_default().abs(),
         )
     };
