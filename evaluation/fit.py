@@ -28,12 +28,10 @@ from scipy.special import expit
 WEIGHTS = Path(__file__).parent.parent / "agents/vocabulary/weights.txt"
 FOLDS = 5
 PULL = 0.7
-TRUST_PULL = 6.0
+TRUST_PULL = 3.0
 # These two are as in `agents/src/builtin/ranking.rs`.
 SURE = 0.7
 WIDEST_MARGIN = 4.0
-# The grammar and the vocabulary were written with these cases in view, so a doubt is worse on new data than it is here.
-CAUTION = 1.2
 # Requests that the data cannot answer are few in the cases, and the costliest to get wrong.
 UNANSWERABLE = 2.0
 # No case bears on these.
@@ -146,8 +144,7 @@ def trust_weights(training: list[Example], ranking: Vector, priors: Vector, name
         return float(importance @ (np.logaddexp(0, odds) - rights * odds)), slope
 
     weights = drawn_to(np.minimum(priors, 0), np.where(np.isin(names, UNRANKED), 0.0, TRUST_PULL), loss)
-    cautious = np.where(np.isin(names, UNRANKED), weights, CAUTION * weights)
-    return np.where(np.isin(names, FIXED), priors, cautious)
+    return np.where(np.isin(names, FIXED), priors, weights)
 
 
 def fitted(training: list[Example], priors: Vector, names: list[str]) -> tuple[Vector, Vector]:

@@ -161,6 +161,8 @@ features! {
     LostState,
     /// A word for the rows is passed over, and what follows a preposition is counted.
     CountsLater,
+    /// The words count another table's rows.
+    CountsOtherTable,
     /// The words say "each" or "by how", and nothing is grouped.
     NothingGrouped,
 

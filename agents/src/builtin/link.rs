@@ -362,6 +362,19 @@ fn enclosed(text: &str, tokens: &[Token], (open, close): (char, char)) -> Vec<Ra
     found
 }
 
+impl<'a> Link<'a> {
+    /// The column that it names, or whose values it names.
+    pub fn column(&self) -> Option<Field<'a>> {
+        match self.sense {
+            Sense::Column(column)
+            | Sense::Values(column, _)
+            | Sense::Text(column, _)
+            | Sense::Graded { column, .. } => Some(column),
+            _ => None,
+        }
+    }
+}
+
 impl Deref for Field<'_> {
     type Target = Column;
 

@@ -6,7 +6,7 @@ use super::bench::Bench;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Quantity};
 use crate::builtin::link::glossary::Glossary;
-use crate::builtin::ranking::{doubts, refusal};
+use crate::builtin::ranking::refusal;
 use crate::builtin::reading::{Derivation, Purpose, Reading, Setting};
 use crate::builtin::schema::{Refusal, columns};
 
@@ -57,7 +57,7 @@ impl<'a> Topic<'a> {
         let dated = best
             .links
             .iter()
-            .filter_map(|id| doubts::column_of(grammars[table].link(*id)))
+            .filter_map(|id| grammars[table].link(*id).column())
             .filter(|column| column.data_type.is_date() && conditions.is_empty());
         let columns = named
             .chain(reading.groupings.iter().filter_map(Grouping::column).chain(dated).map(|column| column.0))

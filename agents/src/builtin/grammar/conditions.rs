@@ -390,7 +390,7 @@ fn opposite(dataset: &Dataset, condition: &Condition) -> Condition {
     let clause = match condition {
         Condition::Clause(clause) => clause,
         Condition::Compare { left, is, right } => {
-            return Condition::Compare { left: left.clone(), is: super::tree::opposite(*is), right: right.clone() };
+            return Condition::Compare { left: left.clone(), is: is.opposite(), right: right.clone() };
         }
         _ => return condition.clone().negated(),
     };

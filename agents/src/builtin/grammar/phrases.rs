@@ -82,6 +82,7 @@ impl<'a> Grammar<'a> {
             if let Sense::Graded { column, end, is_superlative: true } = sense { Some((*column, *end)) } else { None }
         });
         for ((column, end), at) in graded {
+            found.push((vec![Item::Cue(Cue::Extreme(end))], at.clone().noting(Feature::WeakCue, 0.7)));
             let extreme = if end == End::High { Aggregate::Max } else { Aggregate::Min };
             found.push((vec![Item::Cue(Cue::Extreme(end)), Item::Measure(Quantity::of(column))], at.clone()));
             found.push((
@@ -152,7 +153,7 @@ impl<'a> Grammar<'a> {
                 then(then(named.collect(), |at| self.beyond(at, &[Cue::With, Cue::Who, Cue::Is, Cue::Keeping])), bounds)
             {
                 found.extend(if let [(is, bar)] = &bounds[..] {
-                    Some((Item::Test(vec![(tree::opposite(*is), bar.clone())]), at))
+                    Some((Item::Test(vec![(is.opposite(), bar.clone())]), at))
                 } else {
                     None
                 });
@@ -274,6 +275,13 @@ impl<'a> Grammar<'a> {
             self.pick(at, |sense| (*sense == Sense::Moment(Moment::Weekday(1))).then_some(()))
         });
         found.extend(mondays.into_iter().map(|(_, at)| (Item::Remark, at)));
+        // To have at least one is to have any.
+        let ones = then(self.past(at, &[Cue::Limit(Relation::AtLeast)]), |at| self.numbers(at));
+        found.extend(
+            ones.into_iter()
+                .filter(|(one, _)| one.value == 1.0 && !one.is_money && !one.is_percent)
+                .map(|(_, at)| (Item::Remark, at.noting(Feature::WeakCue, 0.5))),
+        );
         // "any status" narrows nothing.
         if self.lattice.word(at.end.wrapping_sub(1)) == "any" && self.lattice.opens_clause(at.end - 1) {
             found.extend(

@@ -286,14 +286,3 @@ impl From<Days> for Stretch {
         Self::At(Moment::Days(days))
     }
 }
-
-pub fn opposite(is: Relation) -> Relation {
-    match is {
-        Relation::Equal => Relation::NotEqual,
-        Relation::NotEqual => Relation::Equal,
-        Relation::Less => Relation::AtLeast,
-        Relation::AtMost => Relation::Greater,
-        Relation::Greater => Relation::AtMost,
-        Relation::AtLeast => Relation::Less,
-    }
-}

@@ -23,6 +23,8 @@ pub struct Stake {
     pub is_aside: bool,
     /// Whether that aside says how some rows are to be counted.
     pub is_rule: bool,
+    /// Whether it is the name of another table, and not of this one.
+    pub names_other_table: bool,
 }
 
 /// How surely a link is meant, from 0 to 1.
@@ -60,7 +62,8 @@ pub fn of(lattice: &Lattice, others: &[&Lattice]) -> Vec<Stake> {
         let is_transparent = joints.is_empty()
             && (lattice.class(index).is_some() && full.score > -1.0 || full.has(Feature::SkipVerb))
             || lattice.class(index) == Some(Class::Glue);
-        Stake { cost, joints, is_transparent, is_aside, is_rule }
+        let names_other_table = others.iter().any(|other| names_table(other, index)) && !names_table(lattice, index);
+        Stake { cost, joints, is_transparent, is_aside, is_rule, names_other_table }
     };
     (0..lattice.tokens.len()).map(stake).collect()
 }
@@ -141,10 +144,7 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
             && !is_thing(sense)
     });
     let value = surest(&|sense| matches!(sense, Sense::Values(column, _) if column.profile.distinct > 1));
-    let is_foreign_table = others
-        .iter()
-        .flat_map(|other| &other.links)
-        .any(|link| link.span.contains(&index) && link.sense == Sense::Rows && link.evidence.score > -0.25);
+    let is_foreign_table = others.iter().any(|other| names_table(other, index));
     let thing = surest(&is_thing).max(f32::from(is_foreign_table));
     let rows = over.iter().filter(|link| link.sense == Sense::Rows).map(|link| strength(link)).fold(0.0, f32::max);
     let (is_verb_form, is_verb) = (is_verb_form(lattice, index), is_verb(lattice, index));
@@ -156,8 +156,9 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
             lattice.word(index.wrapping_sub(1)),
             "the" | "average" | "avg" | "total" | "by" | "per" | "each" | "of" | "median" | "our" | "much" | "many"
         );
+    let is_about_data = Trait::Generic.has(root);
     let is_light = class == Some(Class::Light)
-        && (is_verb || !is_noun || !vocabulary::is_term(root))
+        && (is_verb || !is_noun || is_about_data || !vocabulary::is_term(root))
         && !(Trait::Telling.has(root) && is_verb_form);
     let is_firm = |cue: Cue| {
         matches!(
@@ -238,7 +239,14 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
     Evidence::default().with(feature, amount)
 }
 
-fn is_verb_form(lattice: &Lattice, index: usize) -> bool {
+fn names_table(lattice: &Lattice, index: usize) -> bool {
+    lattice
+        .links
+        .iter()
+        .any(|link| link.span.contains(&index) && link.sense == Sense::Rows && link.evidence.score > -0.25)
+}
+
+pub fn is_verb_form(lattice: &Lattice, index: usize) -> bool {
     let (word, root) = (lattice.word(index), &lattice.stems[index]);
     word.ends_with("ed") || word.ends_with("ing") || vocabulary::regular(root) != root
 }

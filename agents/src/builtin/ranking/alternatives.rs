@@ -5,7 +5,7 @@ use chalkline_spec::{
     Aggregate, Alternative, Clause, Condition, DatePart, Dimension, Grain, Phrase, ReadAs, Synonym, Test,
 };
 
-use super::doubts::{column_of, is_guess};
+use super::doubts::is_guess;
 use super::{Candidate, Ranking, Scene, refusal};
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Operand, Quantity};
@@ -52,7 +52,7 @@ impl<'a> Ranking<'a> {
                 })
             };
             let lost = refusal::lost_words(self, candidate, -2.0);
-            let label = match guessed.and_then(|link| Some((lattice.typed(link.span.clone()), column_of(link)?))) {
+            let label = match guessed.and_then(|link| Some((lattice.typed(link.span.clone()), link.column()?))) {
                 Some((typed, column))
                     if lost.len() == 1 && guessed.is_some_and(|link| matches!(link.sense, Sense::Column(_))) =>
                 {
@@ -61,7 +61,7 @@ impl<'a> Ranking<'a> {
                 _ if lost.is_empty() || guessed.is_some() => capitalised(&plain(&ask)),
                 _ => format!("{}, without “{}”", capitalised(&plain(&ask)), wording::clipped(&lost.join(" … "), 40)),
             };
-            let teaches = guessed.or_else(rivalled).and_then(|link| self.synonym(candidate, link, column_of(link)?));
+            let teaches = guessed.or_else(rivalled).and_then(|link| self.synonym(candidate, link, link.column()?));
             Some(Alternative { label, ask, teaches })
         };
         let likely = self.candidates.iter().filter(|candidate| candidate.fit() > FAR_FETCHED);
@@ -89,8 +89,7 @@ impl<'a> Ranking<'a> {
         let parts = reading.parts();
         let phrase = |(place, part): (usize, &Part)| {
             let names = columns_in(reading, part.slot);
-            let link =
-                self.links(best).find(|link| column_of(link).is_some_and(|column| names.contains(&&*column.name)));
+            let link = self.links(best).find(|link| link.column().is_some_and(|column| names.contains(&&*column.name)));
             let rivals = self.candidates[1..]
                 .iter()
                 .filter(|other| other.table == best.table && other.derivation.is_sound())

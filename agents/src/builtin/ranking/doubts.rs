@@ -33,15 +33,6 @@ pub struct Fork<'a> {
     pub is_fair: bool,
 }
 
-pub fn column_of<'a>(link: &Link<'a>) -> Option<Field<'a>> {
-    match link.sense {
-        Sense::Column(column) | Sense::Values(column, _) | Sense::Text(column, _) | Sense::Graded { column, .. } => {
-            Some(column)
-        }
-        _ => None,
-    }
-}
-
 /// Whether a link is more than its words say.
 pub fn is_guess(link: &Link) -> bool {
     let amount = |feature| link.evidence.amount(feature);
@@ -66,8 +57,9 @@ impl<'a> Ranking<'a> {
         };
         let mut pairs = self.links(best).flat_map(|link| self.links(other).map(move |twin| (link, twin)));
         let linked = pairs.find_map(|(link, twin)| {
-            let (taken, other) = column_of(link)
-                .zip(column_of(twin))
+            let (taken, other) = link
+                .column()
+                .zip(twin.column())
                 .filter(|(taken, other)| link.span == twin.span && taken != other && is_swap(*taken, *other))?;
             let is_fair = link.evidence.amount(Feature::Doubt) < 0.2 && link.evidence.amount(Feature::ValueDoubt) < 0.2;
             Some(Fork {

@@ -1,5 +1,6 @@
 //! Weighs each link by the part that it plays. A loose likeness may well name the measure, but seldom a condition.
 
+use crate::builtin::link::stakes;
 use chalkline_spec::Kind;
 use std::ops::Range;
 
@@ -115,7 +116,14 @@ fn groups(frame: &mut Frame, sheet: &Sheet) {
             .get(group.span.end)
             .is_some_and(|next| next.joints.iter().any(|cue| matches!(cue, Cue::Who | Cue::With)));
         let is_passive = sheet.word(group.led_from.wrapping_sub(1)) == "by" && !group.value.is_dated();
-        frame.note(Feature::ByDoer, is_passive && is_described && !frame.filters.is_empty());
+        let is_narrowed = frame.filters.iter().any(|it| {
+            (group.led_from..group.span.start).contains(&it.span.start) || it.span.start == group.span.end + 1
+        });
+        let follows_verb = stakes::is_verb_form(&sheet.grammar.lattice, group.led_from.saturating_sub(2));
+        frame.note(
+            Feature::ByDoer,
+            is_passive && (is_described && !frame.filters.is_empty() || is_narrowed && follows_verb),
+        );
         let is_number = group.value.column().is_some_and(|column| {
             column.data_type.is_number() && !columns::is_level(&column) && !columns::is_time(&column)
         });

@@ -11,7 +11,7 @@ use super::{Reading, View};
 use crate::builtin::english::cue::{Cue, End};
 use crate::builtin::english::vocabulary::{self, spelling};
 use crate::builtin::english::words::{ordinal, tokenise};
-use crate::builtin::grammar::tree::{self, Bar, Bounds, Grouping, Operand, Quantity};
+use crate::builtin::grammar::tree::{Bar, Bounds, Grouping, Operand, Quantity};
 use crate::builtin::schema::columns;
 use crate::builtin::schema::units::Scale;
 
@@ -250,7 +250,7 @@ fn bounds(bounds: &Bounds) -> String {
     };
     match &bounds[..] {
         [(Relation::AtLeast, low), (Relation::AtMost, high)] => format!("between {} and {}", bar(low), bar(high)),
-        [(Relation::NotEqual, only)] => format!("not {} {}", relation(tree::opposite(Relation::NotEqual)), bar(only)),
+        [(Relation::NotEqual, only)] => format!("not {} {}", relation(Relation::Equal), bar(only)),
         _ => {
             bounds.iter().map(|(is, than)| format!("{} {}", relation(*is), bar(than))).collect::<Vec<_>>().join(" and ")
         }

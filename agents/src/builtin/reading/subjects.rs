@@ -141,6 +141,16 @@ fn lost_words(frame: &mut Frame, sheet: &Sheet) {
             (0..things.led_from).any(|index| is_free(index) && lattice.is_plural(index) && names_rows(index)),
         );
     }
+    let is_other = |index: usize| {
+        let counts = (index.saturating_sub(2)..index).any(|before| {
+            sheet.phrase_at(before).is_some_and(|it| matches!(it.item, Item::Cue(Cue::Count | Cue::Most(_))))
+        });
+        is_free(index) && stakes[index].names_other_table && lattice.is_plural(index) && counts
+    };
+    frame.note(
+        Feature::CountsOtherTable,
+        frame.measures.iter().any(|it| it.value == Quantity::Rows) && (0..stakes.len()).any(is_other),
+    );
     let is_nested =
         frame.measures.iter().any(|it| matches!(it.value.plain(), Quantity::Across(..) | Quantity::Formula(..)));
     let asks_for_groups = |index: usize| {

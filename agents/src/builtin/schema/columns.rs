@@ -166,6 +166,12 @@ pub fn is_only_suffix(name: &str) -> bool {
         .all(|stem| Trait::Label.has(stem) || Trait::Key.has(stem) || matches!(&**stem, "type" | "descript"))
 }
 
+/// Whether its values only point to the rows of another table, whatever they look like.
+pub fn is_foreign_key(dataset: &Dataset, column: &Column) -> bool {
+    let (holder, name) = origin(dataset, column);
+    dataset.related.iter().flat_map(|related| &related.path).any(|hop| hop.from == *holder && hop.from_column == name)
+}
+
 /// How many look-ups away the column is.
 pub fn hops(dataset: &Dataset, column: &Column) -> usize {
     look_up(dataset, column).map_or(0, |related| related.path.len())

@@ -3,6 +3,7 @@
 //! A looked-up column goes by a plain name here, such as "country" for `customers.country`. Widgets are translated
 //! on their way in and out, so no other pass needs to know.
 
+use chalkline_spec::Role;
 use chalkline_spec::wording::phrase;
 use chalkline_spec::{
     Answers, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Definition, Derived, Model, Need, Query,
@@ -145,6 +146,12 @@ pub fn flattened(datasets: &[Dataset]) -> Catalog {
     for dataset in &mut catalog.datasets {
         for column in dataset.columns.iter_mut().filter(|column| columns::is_only_suffix(&column.name)) {
             column.synonyms.extend(kind_of_place(column).map(|kind| format!("{kind} name")));
+        }
+        for place in 0..dataset.columns.len() {
+            let column = &dataset.columns[place];
+            if columns::is_quantity(column) && columns::is_foreign_key(dataset, column) {
+                dataset.columns[place].role = Role::Identifier;
+            }
         }
         for index in 0..dataset.related.len() {
             let Some(table) = datasets.iter().find(|table| table.id == dataset.related[index].dataset) else {

@@ -26,7 +26,7 @@ impl Scope<'_> {
         match &expression.node {
             Node::Name(_) => self.comparison(expression, Relation::Equal, Value::Bool(truth), expression),
             Node::Binary(Infix::Compare(relation), left, right) => {
-                self.relation(left, if truth { *relation } else { opposite(*relation) }, right)
+                self.relation(left, if truth { *relation } else { relation.opposite() }, right)
             }
             Node::Call(function @ (Function::And | Function::Or), parts) => {
                 let parts = parts.iter().map(|part| self.condition(part, truth)).collect::<Result<Vec<_>, _>>()?;
@@ -132,17 +132,6 @@ pub(super) fn mirrored(relation: Relation) -> Relation {
         Relation::AtMost => Relation::AtLeast,
         Relation::Greater => Relation::Less,
         Relation::AtLeast => Relation::AtMost,
-    }
-}
-
-fn opposite(relation: Relation) -> Relation {
-    match relation {
-        Relation::Equal => Relation::NotEqual,
-        Relation::NotEqual => Relation::Equal,
-        Relation::Less => Relation::AtLeast,
-        Relation::AtMost => Relation::Greater,
-        Relation::Greater => Relation::AtMost,
-        Relation::AtLeast => Relation::Less,
     }
 }
 
