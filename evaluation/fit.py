@@ -37,7 +37,7 @@ UNANSWERABLE = 2.0
 # No case bears on these.
 FIXED = ("Canonical", "Change")
 # Trust learns these with no pull.
-UNRANKED = ("Baseline", "Margin", "Length")
+UNRANKED = ("Baseline", "Margin", "Length", "Plain")
 
 Vector = NDArray[np.float64]
 

@@ -13,12 +13,14 @@ macro_rules! features {
 }
 
 features! {
-    // These three bear only on whether the best reading is trusted.
+    // These four bear only on whether the best reading is trusted.
     Baseline,
     /// The log odds of the reading against its rivals.
     Margin,
     /// The logarithm of the number of words.
     Length,
+    /// Every word is accounted for, and each name is said as it is spelt.
+    Plain,
 
     /// The words are exactly the reading's own sentence.
     Canonical,
@@ -69,6 +71,8 @@ features! {
     SplitsCue,
     /// A cue is also a word for a column.
     CueOverName,
+    /// A word for a calculation stands for part of a name that it is only like.
+    NameOverCue,
     /// Words for the rows that also name things of which a row holds only one.
     RowsOverThing,
     /// Likewise a state that only some rows are in, or an amount.
@@ -126,6 +130,7 @@ features! {
     /// A word of business that the data does not have.
     SkipTerm,
     SkipVerb,
+    SkipAdjective,
     SkipVague,
     SkipUnknown,
     /// It stands just before an amount that is used.
@@ -321,6 +326,8 @@ features! {
     PluralPeriod,
     /// What "how many" asks about is listed.
     CountedGrouping,
+    /// "who left" picks out rows, and groups none.
+    FlagAfterWho,
 
     // Shares and ranks.
     ShareOfTotal,

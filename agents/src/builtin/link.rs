@@ -10,6 +10,7 @@ pub mod stakes;
 mod values;
 mod wildcards;
 
+use super::english::vocabulary::PartOfSpeech;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
@@ -177,7 +178,22 @@ impl<'a> Lattice<'a> {
     }
 
     pub fn class(&self, index: usize) -> Option<Class> {
-        vocabulary::class(self.word(index), self.stems.get(index)?)
+        // "US" and "IT" are no pronouns.
+        let is_name = self.tokens.get(index)?.is_acronym
+            && self.text.contains(char::is_lowercase)
+            && matches!(self.word(index), "us" | "it");
+        vocabulary::class(self.word(index), &self.stems[index]).filter(|_| !is_name)
+    }
+
+    pub fn part_of_speech(&self, index: usize) -> Option<PartOfSpeech> {
+        vocabulary::part_of_speech(self.word(index))
+    }
+
+    /// Whether the token may be a typing mistake: no list knows it, and no name has it.
+    pub fn is_strange(&self, index: usize) -> bool {
+        !vocabulary::is_known(self.word(index), &self.stems[index])
+            && self.part_of_speech(index).is_none()
+            && self.touches[index].is_empty()
     }
 
     pub fn is_plural(&self, index: usize) -> bool {
@@ -286,10 +302,7 @@ impl<'a> Lattice<'a> {
                     Evidence::default().with(Feature::WeakCue, 2.0 * f32::from(is_weak) + 0.5 * f32::from(is_doubtful)),
                 );
             }
-            if span.len() == 1
-                && self.touches[span.start].is_empty()
-                && !vocabulary::is_known(&words, &self.stems[span.start])
-            {
+            if span.len() == 1 && self.is_strange(span.start) {
                 for cue in vocabulary::misspelt_cues(&words) {
                     self.add(span.clone(), Sense::Cue(*cue), Evidence::of(Feature::MisspeltCue));
                 }

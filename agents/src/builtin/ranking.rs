@@ -97,6 +97,16 @@ impl<'a> Scene<'_, 'a> {
             let prior = self.prior(&self.glossaries[table]);
             for mut derivation in covers.iter().flat_map(|cover| reading::readings(grammar, cover, setting)) {
                 prior.iter().for_each(|(feature, amount)| derivation.evidence.note(*feature, *amount));
+                let guesses = [
+                    Feature::Doubt,
+                    Feature::ValueDoubt,
+                    Feature::Wildcard,
+                    Feature::RowsGuessed,
+                    Feature::DefaultTotal,
+                ];
+                let is_plain =
+                    derivation.unexplained.is_empty() && !guesses.iter().any(|guess| derivation.evidence.has(*guess));
+                derivation.evidence.note(Feature::Plain, is_plain);
                 derivation.evidence.note(Feature::Length, (grammar.stakes.len() as f32).ln_1p());
                 all.push((table, derivation));
             }

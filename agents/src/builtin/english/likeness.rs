@@ -17,6 +17,8 @@ pub struct Word {
     pub is_single: bool,
     /// Whether it may be short for a word other than the one that it is known as.
     is_short: bool,
+    /// Whether it is a common word, and so neither misspelt nor cut short.
+    is_english: bool,
     regular_stem: String,
     /// The stems of the terms that a word of a name may be short for.
     full_forms: Vec<&'static str>,
@@ -51,6 +53,7 @@ impl Word {
             regular_stem: vocabulary::regular(&stem).to_owned(),
             is_known: vocabulary::is_known(&text, &stem),
             is_short: vocabulary::Trait::Short.has(&stem),
+            is_english: is_single && vocabulary::part_of_speech(&text).is_some(),
             full_forms: Vec::new(),
             text,
             stem,
@@ -60,7 +63,7 @@ impl Word {
 
     /// Lets "whse" answer to the synonyms of "warehouse".
     pub fn spell_out(&mut self) {
-        if self.is_known && !self.is_short || !self.full_forms.is_empty() {
+        if (self.is_known || self.is_english) && !self.is_short || !self.full_forms.is_empty() {
             return;
         }
         let terms = vocabulary::terms().filter(|(term, _)| abbreviates(&self.text, term));
@@ -86,7 +89,7 @@ impl Likeness {
 
 impl Said {
     pub fn new(word: Word, is_in_data: bool) -> Self {
-        let is_strange = !word.is_known && !is_in_data && word.is_single;
+        let is_strange = !word.is_known && !word.is_english && !is_in_data && word.is_single;
         let meant = is_strange.then(|| misspelt_term(&word.text)).flatten();
         Self { synonyms: vocabulary::synonyms(meant.unwrap_or(&word.stem)), is_strange, word }
     }
@@ -124,7 +127,7 @@ impl Said {
         if own.is_known && other.is_known {
             return (other.is_single && (is_kin || is_cut)).then_some(Likeness::Abbreviated);
         }
-        let may_slip = self.is_strange || !other.is_known && other.is_single && own.text.len() > 6;
+        let may_slip = self.is_strange || !other.is_known && !other.is_english && other.is_single && own.text.len() > 6;
         if may_slip
             && (is_slip(&own.text, &other.text)
                 || own.stem.len() > 5 && is_slip(&own.stem, &other.stem)
@@ -142,7 +145,7 @@ impl Said {
         }
         let is_cut = is_kin
             || is_cut
-            || !other.is_known && abbreviates(&other.text, &own.text)
+            || !other.is_known && !other.is_english && abbreviates(&other.text, &own.text)
             || self.is_strange && abbreviates(&singular(&own.text), &other.text);
         is_cut.then_some(Likeness::Abbreviated)
     }
@@ -172,7 +175,7 @@ fn abbreviates(short: &str, long: &str) -> bool {
 /// The two words of a name that was written without a break, such as "starttime".
 pub fn unjoined(word: &str) -> Option<[&str; 2]> {
     let is_word = |part: &str| part == "id" || part.len() > 2 && vocabulary::is_known(part, &stem(part));
-    if word.len() < 5 || !word.is_ascii() || is_word(word) {
+    if word.len() < 5 || !word.is_ascii() || is_word(word) || vocabulary::part_of_speech(word).is_some() {
         return None;
     }
     let splits = (3..word.len() - 1).map(|at| [&word[..at], &word[at..]]);

@@ -47,7 +47,6 @@ pub enum Trait {
     Whole,
     Duration,
     Generic,
-    Real,
     Row,
     Occurrence,
     Slight,
@@ -71,6 +70,16 @@ pub enum Class {
     Glue,
     Light,
     Vague,
+}
+
+/// A class of `vocabulary/english.txt`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PartOfSpeech {
+    Adverb,
+    Verb,
+    Adjective,
+    Noun,
 }
 
 /// A term of some trade, and the ways to work it out.
@@ -129,6 +138,12 @@ static FORMS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     let lines = entries(include_str!("../../../vocabulary/words.txt")).filter(|(name, _)| *name == "forms");
     let verbs = lines.flat_map(|(_, verbs)| verbs.split(' ')).filter_map(|forms| forms.split_once('/'));
     verbs.flat_map(|(verb, forms)| forms.split('/').map(move |form| (stem(form), stem(verb)))).collect()
+});
+
+static ENGLISH: LazyLock<HashMap<&str, PartOfSpeech>> = LazyLock::new(|| {
+    let lines = entries(include_str!("../../../vocabulary/english.txt"));
+    let lists = lines.filter_map(|(name, words)| Some((serde_json::from_value(name.into()).ok()?, words)));
+    lists.flat_map(|(part, words)| words.split(' ').map(move |word| (word, part))).collect()
 });
 
 static TRAITS: LazyLock<HashMap<Trait, Vec<String>>> = LazyLock::new(|| {
@@ -252,9 +267,17 @@ pub fn is_term(stem: &str) -> bool {
     SYNONYMS.contains_key(stem) || concepts(stem).next().is_some()
 }
 
-/// Whether the vocabulary knows the word, which is then no typing mistake.
+/// That of a common word, or of the one that it is a regular form of.
+pub fn part_of_speech(word: &str) -> Option<PartOfSpeech> {
+    let root = word.strip_suffix("ing").or(word.strip_suffix("ed")).filter(|root| root.len() > 2 && root.is_ascii());
+    let bases =
+        root.into_iter().flat_map(|root| [root.to_owned(), format!("{root}e"), root[..root.len() - 1].to_owned()]);
+    [word.to_owned(), singular(word)].into_iter().chain(bases).find_map(|base| ENGLISH.get(&*base).copied())
+}
+
+/// Whether it is a word of requests or of business.
 pub fn is_known(word: &str, stem: &str) -> bool {
-    CUES.contains_key(word) || SYNONYMS.contains_key(stem) || class(word, stem).is_some() || Trait::Real.has(stem)
+    CUES.contains_key(word) || SYNONYMS.contains_key(stem) || class(word, stem).is_some()
 }
 
 impl Trait {

@@ -1,6 +1,7 @@
 //! What is measured: counts, summaries and rates.
 
 use crate::builtin::english::vocabulary::Trait;
+use chalkline_spec::Kind;
 use chalkline_spec::meaning::{Certainty, Hint};
 use chalkline_spec::{Aggregate, Condition, DataType, Dataset, Operator, Role};
 
@@ -71,7 +72,9 @@ impl<'a> Grammar<'a> {
                     && (is_pay
                         || is_guess && column.role == Role::Dimension && !columns::is(&column.name, Trait::Graded))
             };
-            let is_counted = self.lattice.links.iter().any(|link| link.sense == Sense::Cue(Cue::Count));
+            let is_counted = self.lattice.links.iter().any(|link| {
+                matches!(link.sense, Sense::Cue(Cue::Count | Cue::Distribution | Cue::Kind(Kind::Histogram)))
+            });
             let totals =
                 self.columns(at, |column| columns::is_quantity(&column) && is_open(column) && !is_counted).into_iter();
             found.extend(totals.map(|(column, at)| {

@@ -1,5 +1,6 @@
 //! Links words to the names of columns, measures and tables, in whole or in part.
 
+use crate::builtin::english::cue::Cue;
 use std::ops::Range;
 
 use chalkline_spec::Column;
@@ -67,6 +68,7 @@ pub(super) fn matches(lattice: &Lattice, name: &Name, terms: &[Term]) -> Vec<Mat
                 && gap.clone().all(is_small)
                 && earlier.parts & term.parts == 0
                 && (earlier.parts | term.parts) != 0
+                && (term.parts != 0 || term.likeness <= Likeness::Misspelt)
         };
         let own = Match {
             span: term.span.clone(),
@@ -122,6 +124,11 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
                 && one.parts != 0
                 && one.lacks_head(name)
                 && !name.squashed.contains(lattice.word(one.span.start));
+            let is_firm = |cue: &Cue| matches!(cue, Cue::Share | Cue::Extreme(_) | Cue::Rate | Cue::Aggregate(_));
+            let takes_cue = one.span.clone().any(|index| {
+                vocabulary::cues(lattice.word(index)).iter().any(is_firm)
+                    && !name.squashed.contains(lattice.word(index))
+            });
             let others = terms.iter().filter(|term| {
                 term.likeness.doubt() < 0.45
                     && term.span.clone().all(|index| !one.span.contains(&index) && !lattice.is_function_word(index))
@@ -144,6 +151,7 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
                 .with(Feature::Misspelling, one.likeness == Likeness::Misspelt)
                 .with(Feature::Abbreviation, matches!(one.likeness, Likeness::Abbreviated | Likeness::Remote))
                 .with(Feature::Gapped, one.is_gapped)
+                .with(Feature::NameOverCue, takes_cue)
                 .with(Feature::KindUnsaid, is_kind && one.parts >> (name.weights.len().max(1) - 1) == 0)
                 .with(Feature::PluralModifier, is_plural_modifier)
                 .with(Feature::Unsaid, if is_table { unsaid / 2.0 } else { unsaid })

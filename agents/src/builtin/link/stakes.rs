@@ -1,5 +1,6 @@
 //! What it costs to leave each word out. A noun, a number, a name or a negation costs much, and a polite verb nothing.
 
+use crate::builtin::english::vocabulary::PartOfSpeech;
 use chalkline_spec::Role;
 
 use super::asides::Voice;
@@ -211,6 +212,16 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
             (Feature::SkipRows, 1.0 - rows + f32::from(thing > 0.7 && thing > rows))
         }
         () if names_rows => (Feature::SkipEntity, 0.5),
+        () if lattice.is_capitalised(index)
+            && over.iter().all(|link| strength(link) < 0.5 || link.evidence.has(Feature::RowsGuessed))
+            && others.iter().any(|other| {
+                other.links.iter().any(|link| {
+                    link.span.contains(&index) && link.sense == Sense::Rows && link.evidence.has(Feature::Misspelling)
+                })
+            }) =>
+        {
+            (Feature::SkipName, 1.0)
+        }
         () if is_operator => (if is_look { Feature::SkipLook } else { Feature::SkipOperator }, 1.0 / longest as f32),
         () if value > 0.85 && !is_light && class.is_none() => (Feature::SkipValue, value),
         () if is_light || may_go => (Feature::SkipVague, 2.0 * column.max(value).powi(2) + thing.powi(2)),
@@ -220,10 +231,14 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
         () if thing > 0.6 && column < 0.9 && thing > value => (Feature::SkipEntity, thing),
         () if value > 0.6 && value > column => (Feature::SkipValue, value),
         () if column > 0.6 => (Feature::SkipColumn, column),
+        () if lattice.part_of_speech(index) == Some(PartOfSpeech::Adverb) => (Feature::SkipVague, 0.3),
         () if Trait::People.has(root) => (Feature::SkipEntity, 0.6),
         () if lattice.is_capitalised(index) && !vocabulary::is_known(word, root) => (Feature::SkipName, 1.0),
         () if Trait::Telling.has(root) || Trait::Outcome.has(root) => {
             (if is_verb_form { Feature::SkipState } else { Feature::SkipTerm }, 1.0)
+        }
+        () if lattice.part_of_speech(index) == Some(PartOfSpeech::Adjective) && !is_verb_form => {
+            (Feature::SkipAdjective, 1.0)
         }
         () if is_verb && (lattice.word(index.wrapping_sub(1)) != "to" || !vocabulary::is_term(root))
             || is_verb_form
@@ -258,7 +273,8 @@ fn is_verb(lattice: &Lattice, index: usize) -> bool {
     let is_order = index == 0
         && lattice.class(0) == Some(Class::Light)
         && !lattice.is_plural(0)
-        && !matches!(next, "by" | "per" | "of" | "for" | "in" | "count" | "rate" | "");
+        && !matches!(next, "by" | "per" | "of" | "for" | "in" | "rate" | "")
+        && (next != "count" || lattice.word(2) == "of");
     // "how many does each shop stock".
     let is_asked = !lattice.is_plural(index)
         && !lattice.is_function_word(index.wrapping_sub(1).min(index))
@@ -266,8 +282,12 @@ fn is_verb(lattice: &Lattice, index: usize) -> bool {
             .any(|earlier| matches!(lattice.word(earlier), "do" | "does" | "did"))
         && (next.is_empty() || next == "?" || lattice.is_function_word(index + 1));
     is_verb_form(lattice, index)
-        || matches!(before, "we" | "i" | "you" | "they" | "to" | "people" | "us")
+        || matches!(before, "we" | "i" | "you" | "they" | "to" | "people")
+        || before == "us" && lattice.is_function_word(index - 1)
         || index > 0 && !lattice.is_function_word(index - 1) && has_object
         || is_order
         || is_asked
+        || lattice.part_of_speech(index) == Some(PartOfSpeech::Verb)
+            && !lattice.is_plural(index)
+            && lattice.class(index).is_none()
 }

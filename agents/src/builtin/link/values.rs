@@ -148,11 +148,12 @@ fn spelt<'a>(lattice: &Lattice<'a>, glossary: &Glossary<'a>) -> Vec<Found<'a>> {
         let text = squashed(run);
         let mut keys = vec![(singular(&text), 0.05), (lattice.typed(span.clone()).replace('.', ""), 0.0)];
         keys.extend((run.len() == 1 && first.is_plural_acronym).then(|| (text.to_uppercase(), 0.0)));
-        let is_strange = |index: usize| {
-            !vocabulary::is_known(lattice.word(index), &lattice.stems[index]) && lattice.touches[index].is_empty()
-        };
         let is_whole = !lattice.is_function_word(span.start) && !lattice.is_function_word(span.end - 1);
-        if span.len() <= 3 && is_whole && span.clone().any(is_strange) && !glossary.spellings.contains_key(&text) {
+        if span.len() <= 3
+            && is_whole
+            && span.clone().any(|index| lattice.is_strange(index))
+            && !glossary.spellings.contains_key(&text)
+        {
             let mut near: Vec<&String> = glossary.spellings.keys().filter(|key| is_slip(&text, key)).collect();
             near.sort();
             keys.extend(near.into_iter().map(|key| (key.clone(), 0.4)));

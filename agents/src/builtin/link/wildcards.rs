@@ -1,5 +1,6 @@
 //! Links words that nothing explains to whatever they most likely mean. Such a reading is only ever offered.
 
+use crate::builtin::english::vocabulary::PartOfSpeech;
 use std::ops::Range;
 
 use chalkline_spec::{Column, DataType, Role};
@@ -33,8 +34,10 @@ pub(super) fn link(lattice: &mut Lattice) {
 }
 
 fn is_open(lattice: &Lattice, index: usize) -> bool {
-    let is_plain =
-        lattice.class(index).is_some_and(|class| class != Class::Vague && !vocabulary::is_term(&lattice.stems[index]));
+    let is_plain = lattice.part_of_speech(index) == Some(PartOfSpeech::Adverb)
+        || lattice
+            .class(index)
+            .is_some_and(|class| class != Class::Vague && !vocabulary::is_term(&lattice.stems[index]));
     let is_linked = lattice.links.iter().any(|link| {
         let least = if link.sense == Sense::Rows { -0.8 } else { -2.5 };
         link.span.contains(&index) && !matches!(link.sense, Sense::Text(..)) && link.evidence.score > least

@@ -2,6 +2,7 @@
 
 use crate::builtin::link::stakes;
 use chalkline_spec::Kind;
+use chalkline_spec::{DataType, Role};
 use std::ops::Range;
 
 use chalkline_spec::Aggregate;
@@ -125,7 +126,9 @@ fn groups(frame: &mut Frame, sheet: &Sheet) {
             is_passive && (is_described && !frame.filters.is_empty() || is_narrowed && follows_verb),
         );
         let is_number = group.value.column().is_some_and(|column| {
-            column.data_type.is_number() && !columns::is_level(&column) && !columns::is_time(&column)
+            column.data_type.is_number()
+                && (column.role == Role::Measure && column.data_type == DataType::Float || !columns::is_level(&column))
+                && !columns::is_time(&column)
         });
         let is_axis =
             is_number && (sheet.has(Cue::Relation) || sheet.has(Cue::Kind(Kind::Scatter))) && !frame.reading.is_plot;
@@ -172,7 +175,12 @@ fn measures(frame: &mut Frame, sheet: &Sheet) {
         frame.note(Feature::SummaryAgainstBare, is_against_summary && bare.is_some());
         frame.note(
             Feature::CountOfLevel,
-            sheet.has(Cue::Count) && bare.is_some_and(|it| columns::is_level(&it) && !it.adds_up()),
+            (sheet.has(Cue::Count)
+                || lattice
+                    .links
+                    .iter()
+                    .any(|link| link.sense == Sense::Cue(Cue::Count) && measure.span.contains(&link.span.start)))
+                && bare.is_some_and(|it| columns::is_level(&it) && !it.adds_up()),
         );
     }
 }

@@ -56,7 +56,9 @@ pub fn plot<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             || frame.measures[1].follows(&[Cue::By, Cue::Versus, Cue::To, Cue::With])
             || sheet.mentions(Cue::Compare));
     if !is_pair || is_summarised || !(is_asked || is_opposed && frame.reading.look.kind.is_none()) {
-        return vec![frame];
+        // A scatter plot has no bins: the same words make both quantities its axes.
+        let is_binned = frame.groups.iter().any(|group| matches!(group.value, Grouping::Bins(_, None)));
+        return if is_asked && is_binned && axes.len() == 1 { Vec::new() } else { vec![frame] };
     }
     let dataset = frame.reading.dataset;
     let is_total = |column: &Field| column.adds_up() && column.hint(&dataset.name).is_flow();

@@ -34,7 +34,9 @@ pub fn judge(frame: &mut Frame, sheet: &Sheet) {
             group.value.is_dated() && sheet.grammar.lattice.is_plural(group.span.start) && group.span.len() == 1;
         frame.note(
             Feature::PluralPeriod,
-            is_days && !group.is_grouped_by() && !group.follows(&[Cue::Which]) && !is_selected,
+            is_days
+                && (!group.is_grouped_by() && !group.follows(&[Cue::Which]) && !is_selected
+                    || sheet.word(group.span.start.wrapping_sub(1)) == "s"),
         );
         let is_counted = sheet.find(Cue::Count).is_some_and(|count| {
             count.end <= group.span.start
@@ -43,6 +45,11 @@ pub fn judge(frame: &mut Frame, sheet: &Sheet) {
                 && group.span.start - count.end < 2
         });
         frame.note(Feature::CountedGrouping, is_counted);
+        let is_flag = matches!(group.value, Grouping::Column(column) if columns::yes(&column).is_some());
+        frame.note(
+            Feature::FlagAfterWho,
+            is_flag && matches!(sheet.word(group.span.start.wrapping_sub(1)), "who" | "that"),
+        );
         let is_reading =
             matches!(&frame.measures[..], [only] if only.value.bare_column().is_some_and(|column| !column.adds_up()));
         frame.note(Feature::BinsOfReading, is_reading && matches!(group.value, Grouping::Bins(_, None)));

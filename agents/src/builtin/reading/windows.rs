@@ -105,7 +105,11 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
                 && !matches!(sheet.word(filter.led_from.wrapping_sub(2)), "is" | "are" | "was" | "were");
         let is_before = filter.span.start < cue.start && !is_beside(&filter.span);
         parted.note(Feature::SharePartBefore, is_before);
-        parted.note(Feature::SharePartAttribute, is_attribute || sheet.word(filter.span.end) == "s");
+        parted.note(
+            Feature::SharePartAttribute,
+            f32::from(is_attribute)
+                + 2.0 * f32::from(sheet.word(filter.span.end) == "s" && filter.span.start > cue.start),
+        );
         parted.note(Feature::SharePart, 1.0);
         parted.note(
             Feature::SharePartEarly,
