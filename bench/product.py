@@ -74,7 +74,8 @@ class Viewer:
         return json.loads(self.send(method, route, text, len(text)) or "null")
 
     def settled(self) -> Json:
-        while (state := self.call("GET", ""))["activity"] != "idle":
+        """The state once work has ended, or waits for the answer to a question."""
+        while (state := self.call("GET", ""))["activity"] != "idle" and not state.get("asking"):
             time.sleep(0.02)
         return state
 

@@ -77,8 +77,10 @@ impl Drift<'_> {
     /// Widgets find a column in any case, and an append also whatever its spacing.
     fn is_same(&self, old: &Heading, new: &Heading) -> bool {
         let ignored: &[char] = if self.is_appended { &[' ', '_'] } else { &[] };
-        let plain = |heading: &Heading| heading.name.to_lowercase().replace(ignored, "");
-        plain(old) == plain(new)
+        let [old, new] = [old, new].map(|heading| {
+            heading.name.chars().filter(|letter| !ignored.contains(letter)).flat_map(char::to_lowercase)
+        });
+        old.eq(new)
     }
 
     fn missing(&self) -> impl Iterator<Item = &Heading> {

@@ -363,6 +363,8 @@ features! {
     ScatterOfTotals,
     ScatterOfLevel,
     UnplottedPair,
+    /// Two quantities are related, and one of them is grouped by.
+    GroupedAxis,
 
     // Tables and changes.
     /// It is on another table than the widget in hand.

@@ -89,3 +89,39 @@ fn a_share_within_a_group_is_not_one_of_the_total() {
 fn a_value_beyond_the_profile_is_looked_up() {
     assert_eq!(draft(&["revenue for Firm 57"]).read_as[0].line(), "Sum of Revenue · where Customer is “Firm 57”");
 }
+
+#[test]
+fn a_group_that_owns_the_share_is_the_part_and_one_that_owns_the_amount_is_the_whole() {
+    are_alike(&[
+        ("each status's share of revenue within each region", "Revenue by Status, as a share within each Region"),
+        ("what % of North's jobs were in each status", "number of rows by Status, only North, as a share of the total"),
+    ]);
+}
+
+#[test]
+fn a_question_or_a_heading_before_the_request_picks_out_no_rows() {
+    are_alike(&[
+        ("Are Mondays worse? Number of jobs by weekday", "number of rows by weekday"),
+        ("regulars: customers with at least 3 jobs", "number of rows by Customer, keeping those with at least 3"),
+    ]);
+}
+
+#[test]
+fn everyday_words_for_a_state_are_conditions() {
+    are_alike(&[
+        ("how many jobs were called off", "number of rows where Status is Cancelled"),
+        ("revenue for refrigerators", "Revenue where Appliance is Fridge"),
+        ("revenue by region with ovens and cancelled jobs taken out", "revenue by region, not Oven, not Cancelled"),
+    ]);
+}
+
+#[test]
+fn a_real_word_is_no_slip_for_a_value() {
+    let draft = draft(&["revenue by region", "by month is nicer, worth a try"]);
+    assert!(draft.dashboard.widgets[0].query.filters.is_empty(), "{:?}", draft.read_as);
+}
+
+#[test]
+fn a_range_of_days_may_name_its_month_once() {
+    are_alike(&[("revenue between 1 and 15 May 2024", "revenue from 2024-05-01 to 2024-05-15")]);
+}

@@ -174,8 +174,7 @@ async fn words_that_left_no_trace_in_another_planners_query_fail() {
 async fn a_total_of_numbers_that_look_like_keys_is_not_replaced_by_a_count() {
     let rows: String = (0..20).map(|n| format!("Ash,{}\n", 1_500_000_000 + n * 7 % 20 * 10_000_000)).collect();
     let desk = Desk::with(&[("table.csv", &format!("who,zork\n{rows}"))]).await;
-    desk.act("total zork").await;
-    assert_eq!(faults(&desk), [Fault::Untraced("zork".into())]);
+    desk.assert_refusals(&[("total zork", "holds identifiers")]).await;
 
     let desk = Desk::with(&[("table.csv", &format!("who,debt held\n{rows}"))]).await;
     desk.assert_answers(&[("total debt held", "31,900,000,000")]).await;

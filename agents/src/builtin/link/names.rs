@@ -47,6 +47,7 @@ pub(super) fn matches(lattice: &Lattice, name: &Name, terms: &[Term]) -> Vec<Mat
         let is_asking = |index: usize| lattice.opens_clause(index) && matches!(lattice.word(index), "who" | "where");
         let weight = name.weights.get(term.parts.trailing_zeros() as usize);
         term.span.clone().any(|index| !lattice.is_function_word(index) || is_asking(index))
+            || term.span.len() > 1 && term.likeness == Likeness::Synonym && matches!(name.sense, Sense::Values(..))
             || term.likeness == Likeness::Same && weight.is_some_and(|weight| *weight > SMALL)
     };
     let mut found: Vec<Match> = Vec::new();

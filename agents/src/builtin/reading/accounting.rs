@@ -189,7 +189,12 @@ fn charge_asides(evidence: &mut Evidence, sheet: &Sheet, defined: Option<usize>)
             phrase.item,
             Item::Filter(_) | Item::Group(_) | Item::When(_) | Item::Test(_) | Item::Cue(Cue::Top(_) | Cue::Worst)
         );
-        evidence.note(Feature::InAside, stake.is_aside && selects && defined != Some(phrase.span.start));
+        // A day that is only mentioned would leave out all the others.
+        let amount = if matches!(phrase.item, Item::When(_)) && phrase.span.start < 3 { 3.0 } else { 1.0 };
+        evidence.note(
+            Feature::InAside,
+            amount * f32::from(stake.is_aside && selects && defined != Some(phrase.span.start)),
+        );
         evidence.note(Feature::InRule, stake.is_rule);
     }
 }

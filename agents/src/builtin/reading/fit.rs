@@ -132,7 +132,7 @@ fn groups(frame: &mut Frame, sheet: &Sheet) {
         });
         let is_axis =
             is_number && (sheet.has(Cue::Relation) || sheet.has(Cue::Kind(Kind::Scatter))) && !frame.reading.is_plot;
-        frame.note(Feature::UnplottedPair, 2.0 * f32::from(is_axis));
+        frame.note(Feature::GroupedAxis, is_axis);
         let is_date = matches!(group.value, Grouping::Period(Some(_), None));
         frame.note(Feature::LooseDate, is_date && looseness > 0.05 && !group.span.clone().any(is_timely));
     }
@@ -165,7 +165,11 @@ fn measures(frame: &mut Frame, sheet: &Sheet) {
             operand.columns().iter().all(|column| !name_words(&column.name).iter().any(|word| word == sheet.word(last)))
         });
         let is_plural = lattice.is_plural(last) && is_unlike && lattice.links.iter().any(is_countable);
-        frame.note(if is_share { Feature::ShareOfPlural } else { Feature::PluralAmount }, is_plural);
+        // "more than 100 orders" is all the more a count.
+        let is_numbered =
+            sheet.phrase_at(measure.span.start.wrapping_sub(1)).is_some_and(|it| matches!(it.item, Item::Test(_)));
+        let amount = f32::from(is_plural) * if is_numbered { 4.0 } else { 1.0 };
+        frame.note(if is_share { Feature::ShareOfPlural } else { Feature::PluralAmount }, amount);
         let is_extreme = matches!(measure.value, Quantity::Summary(Aggregate::Max | Aggregate::Min, _));
         let is_of_thing = measure.follows(&[Cue::With, Cue::Who]) && measure.led_from > 1;
         frame.note(Feature::ExtremeOfThing, is_extreme && is_of_thing);

@@ -108,7 +108,11 @@ pub fn share<'a>(frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         parted.note(
             Feature::SharePartAttribute,
             f32::from(is_attribute)
-                + 2.0 * f32::from(sheet.word(filter.span.end) == "s" && filter.span.start > cue.start),
+                + 2.0
+                    * f32::from(
+                        [filter.span.end - 1, filter.span.end].iter().any(|at| sheet.word(*at) == "s")
+                            && filter.span.start > cue.start,
+                    ),
         );
         parted.note(Feature::SharePart, 1.0);
         parted.note(
