@@ -100,10 +100,12 @@ fn a_group_that_owns_the_share_is_the_part_and_one_that_owns_the_amount_is_the_w
 
 #[test]
 fn a_question_or_a_heading_before_the_request_picks_out_no_rows() {
-    are_alike(&[
-        ("Are Mondays worse? Number of jobs by weekday", "number of rows by weekday"),
-        ("regulars: customers with at least 3 jobs", "number of rows by Customer, keeping those with at least 3"),
-    ]);
+    let asked = crate::port::explained("Are Mondays worse? Number of jobs by weekday", &crate::port::repairs());
+    assert_eq!(asked[0].readings[0].sentence, "number of rows by weekday of Booked Date");
+    are_alike(&[(
+        "regulars: customers with at least 3 jobs",
+        "number of rows by Customer, keeping those with at least 3",
+    )]);
 }
 
 #[test]

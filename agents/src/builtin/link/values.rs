@@ -118,6 +118,8 @@ fn plain(lattice: &Lattice, span: &Range<usize>, column: Field) -> Evidence {
     let describes = |noun: &super::Link| noun.span.start == span.end && noun.sense == Sense::Rows;
     let ordinariness = match () {
         () if is_marked || span.clone().any(|index| !lattice.is_structural(index)) => 0.0,
+        // "called off" is a verb, though "called" alone only joins.
+        () if span.len() > 1 && lattice.class(span.start) == Some(Class::Light) => 0.0,
         () if span.clone().all(|index| lattice.is_function_word(index)) => 3.0,
         () if span.len() > 1 => 0.2,
         () if lattice.links.iter().any(describes) || lattice.word(span.start.wrapping_sub(1)) == "still" => 0.2,
