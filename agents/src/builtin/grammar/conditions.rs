@@ -58,15 +58,16 @@ impl<'a> Grammar<'a> {
             for (first, at) in self.pruned(at.end, found.clone(), 3) {
                 for (second, at) in then(self.past(&at, &[Cue::And]), |at| self.simple(at)) {
                     let both = Condition::All(vec![self.opposite(&first).condition, self.opposite(&second).condition]);
-                    let ends = self
-                        .past(&at, &[Cue::LeftOut])
+                    let ends = then(self.past_rows(&at), |at| self.past(at, &[Cue::LeftOut]))
                         .into_iter()
                         .filter(|_| first.condition.columns() != second.condition.columns());
                     found.extend(ends.map(|at| (both.clone().into(), at.noting(Feature::Formula, 1.0))));
                 }
             }
             for (restriction, at) in found.clone() {
-                let closed = then(self.maybe(&at, &[Cue::Is]), |at| self.past(at, &[Cue::LeftOut]));
+                let closed = then(then(self.past_rows(&at), |at| self.maybe(at, &[Cue::Is])), |at| {
+                    self.past(at, &[Cue::LeftOut])
+                });
                 found.extend(closed.into_iter().map(|at| {
                     (self.opposite(&restriction), at.clone().noting(Feature::WeakCue, self.just_said(&at) == "out"))
                 }));
