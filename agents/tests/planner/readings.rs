@@ -113,7 +113,10 @@ fn everyday_words_for_a_state_are_conditions() {
     are_alike(&[
         ("how many jobs were called off", "number of rows where Status is Cancelled"),
         ("revenue for refrigerators", "Revenue where Appliance is Fridge"),
-        ("revenue by region with ovens and cancelled jobs taken out", "revenue by region, not Oven, not Cancelled"),
+        (
+            "revenue by region with ovens and cancelled jobs taken out",
+            "revenue by region, excluding Oven and Cancelled",
+        ),
     ]);
 }
 

@@ -89,7 +89,7 @@ fn parsed<'a>(
         ]
         .iter()
         .any(|feature| evidence.has(*feature))
-            && !(evidence.has(Feature::CountsCategories) && evidence.has(Feature::Unsaid))
+            && (!evidence.has(Feature::CountsCategories) || !evidence.has(Feature::Unsaid))
     };
     for (mut items, mut at) in grammar.phrases(0).into_iter().filter(|(_, at)| at.end == count && is_sure(&at.evidence))
     {
