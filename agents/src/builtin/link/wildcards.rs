@@ -100,7 +100,10 @@ fn as_columns<'a>(found: Vec<(Field<'a>, Evidence)>) -> Vec<Guess<'a>> {
 }
 
 fn amounts<'a>(lattice: &Lattice<'a>, span: &Range<usize>) -> Vec<Guess<'a>> {
-    as_columns(free(lattice, span, lattice.highlights.amounts.iter().copied()))
+    // What follows "per" is more often grouped by than divided by.
+    let is_led = matches!(lattice.word(span.start.wrapping_sub(1)), "per" | "each" | "by");
+    let all = free(lattice, span, lattice.highlights.amounts.iter().copied()).into_iter();
+    as_columns(all.map(|(column, evidence)| (column, evidence.with(Feature::Doubt, 0.5 * f32::from(is_led)))).collect())
 }
 
 /// For an end of a stretch of time.
