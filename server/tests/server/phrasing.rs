@@ -92,3 +92,15 @@ async fn a_name_with_a_tables_initial_and_no_breaks_is_found_by_its_words() {
         assert_eq!(desk.shown(&desk.state().dashboard.widgets[0]).await, shown);
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_term_of_several_words_is_read_whole() {
+    let csv =
+        "Campaign,Media spend,Revenue,Sold on\nAsh,100,150,2024-01-05\nElm,10,40,2024-02-05\nAsh,100,250,2024-03-05\n";
+    let desk = Desk::with(&[("ads.csv", csv)]).await;
+    desk.assert_answers(&[
+        ("return on ad spend by campaign", "Elm 4; Ash 2"),
+        ("the best campaign by return on ad spend", "Elm 4; Ash 2"),
+    ])
+    .await;
+}

@@ -1,8 +1,7 @@
 //! How likely it is that a word of a request stands for a word of the data.
 
 use super::vocabulary::{self, misspelt_term};
-use super::words;
-use super::words::{is_slip, singular, stem};
+use super::words::{self, is_slip, singular, stem};
 
 /// Letters that may be short for more terms than this say nothing.
 const MOST_FULL_FORMS: usize = 8;

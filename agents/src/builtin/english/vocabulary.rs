@@ -1,7 +1,6 @@
 //! General English, kept as data in `vocabulary/`. Nothing in it belongs to one dataset.
 
-use std::collections::BTreeSet;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use chalkline_spec::meaning::places;

@@ -1,14 +1,13 @@
 //! What is measured: counts, summaries and rates.
 
-use crate::builtin::english::vocabulary::Trait;
-use chalkline_spec::Kind;
 use chalkline_spec::meaning::{Certainty, Hint};
-use chalkline_spec::{Aggregate, Condition, DataType, Dataset, Operator, Role};
+use chalkline_spec::{Aggregate, Condition, DataType, Dataset, Kind, Operator, Role};
 
 use super::Grammar;
 use super::cursor::{At, Parses, then};
 use super::tree::{Item, Operand, Quantity};
 use crate::builtin::english::cue::{Cue, End};
+use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::name_words;
 use crate::builtin::evidence::Feature;
 use crate::builtin::link::{Field, Sense};

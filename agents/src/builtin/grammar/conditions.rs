@@ -1,7 +1,5 @@
 //! Conditions on rows: values, searches, blanks, flags and comparisons, with "or" and "not".
 
-use crate::builtin::english::vocabulary;
-use crate::builtin::link::Link;
 use std::ops::Bound;
 
 use chalkline_spec::{Clause, Condition, Dataset, Dimension, Operator, Test, Value};
@@ -10,9 +8,10 @@ use super::Grammar;
 use super::cursor::{At, Parses, then};
 use super::tree::{Item, List, Restriction};
 use crate::builtin::english::cue::Cue;
+use crate::builtin::english::vocabulary;
 use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::Feature;
-use crate::builtin::link::{Field, Sense};
+use crate::builtin::link::{Field, Link, Sense};
 use crate::builtin::schema::{columns, measures};
 
 const LONGEST_LIST: usize = 40;
@@ -362,7 +361,14 @@ impl<'a> Grammar<'a> {
             || rows.is_some_and(|rows| !rows.evidence.has(Feature::RowsGuessed));
         let is_dated =
             vocabulary::cues(self.lattice.word(link.span.end)).iter().any(|cue| matches!(cue, Cue::Period(_)));
-        is_partial && is_common && link.span.len() == 1 || is_dated
+        // "expire in May" is about a date, where there is one of that name.
+        let links = &self.lattice.links;
+        let is_timed =
+            links.iter().any(|next| matches!(next.sense, Sense::Moment(_)) && next.span.start == link.span.end + 1)
+                && links.iter().any(|other| {
+                    other.span == link.span && other.column().is_some_and(|column| column.data_type.is_date())
+                });
+        is_partial && is_common && link.span.len() == 1 || is_dated || is_timed
     }
 
     /// "with orders", "without any order".

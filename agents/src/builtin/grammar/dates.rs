@@ -1,6 +1,5 @@
 //! Stretches of time: "in March", "from 2021 to 2023", "the last 3 months", "Q1 vs Q2".
 
-use crate::builtin::link::Days;
 use chalkline_spec::{DatePart, Grain, Relation};
 use chrono::Datelike;
 
@@ -9,7 +8,7 @@ use super::cursor::{At, Parses, then};
 use super::tree::{List, Stretch, When};
 use crate::builtin::english::cue::{Cue, End};
 use crate::builtin::evidence::Feature;
-use crate::builtin::link::{Moment, Sense};
+use crate::builtin::link::{Days, Moment, Sense};
 use crate::builtin::schema::columns;
 
 const LONGEST_LIST: usize = 24;

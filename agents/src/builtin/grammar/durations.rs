@@ -1,16 +1,14 @@
 //! The time between two dates: "days from order to delivery", "resolution time".
 
-use crate::builtin::english::vocabulary;
-use crate::builtin::link::Link;
 use chalkline_spec::{Operator, Relation, TimeUnit};
 
 use super::Grammar;
 use super::cursor::{At, Parses, then};
 use super::tree::Operand;
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::english::vocabulary::{self, Trait};
 use crate::builtin::evidence::Feature;
-use crate::builtin::link::{Field, Sense};
+use crate::builtin::link::{Field, Link, Sense};
 use crate::builtin::schema::columns;
 use crate::builtin::schema::units::Scale;
 

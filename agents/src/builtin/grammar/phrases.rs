@@ -1,6 +1,5 @@
 //! Every phrase that may start at a token.
 
-use crate::builtin::link::Moment;
 use chalkline_spec::{Aggregate, Grain, Relation};
 
 use super::Grammar;
@@ -8,7 +7,7 @@ use super::cursor::{At, Parses, then};
 use super::tree::{self, Bar, Item, Quantity};
 use crate::builtin::english::cue::{Cue, End, Extra, Window};
 use crate::builtin::evidence::Feature;
-use crate::builtin::link::Sense;
+use crate::builtin::link::{Moment, Sense};
 use crate::builtin::schema::columns;
 
 const MOST_KEPT: f64 = 1_500.0;

@@ -1,11 +1,10 @@
 //! Conditions on numbers: "over 5", "price between 1 and 5", "longer than an hour".
 
-use chalkline_spec::Operator;
 use std::ops::Bound;
 
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Condition, Dimension, NumberFormat, Relation, Role, RowValue, Test,
-    TimeUnit, Value,
+    Aggregate, Calculation, Clause, Column, Condition, Dimension, NumberFormat, Operator, Relation, Role, RowValue,
+    Test, TimeUnit, Value,
 };
 
 use super::Grammar;

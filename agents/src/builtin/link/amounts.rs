@@ -1,5 +1,6 @@
 //! Links words that mean a quantity without naming it: adjectives, words for money, and units.
 
+use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Aggregate, Column, TimeUnit};
 
 use super::glossary::Glossary;
@@ -146,7 +147,9 @@ fn link_main_amount(lattice: &mut Lattice) {
 /// "kilos" and "hours" name the columns that are in them.
 fn link_units(lattice: &mut Lattice) {
     for index in 0..lattice.tokens.len() {
-        if let Some(units) = lattice.highlights.units.filter(|_| lattice.word(index) == "units") {
+        // What is in stock has not been sold.
+        let is_meant = |units: &&Column| lattice.word(index + 1) != "sold" || Hint::of(&units.name) != Hint::Level;
+        if let Some(units) = lattice.highlights.units.filter(|_| lattice.word(index) == "units").filter(is_meant) {
             lattice.add(index..index + 1, Sense::Column(Field(units)), Evidence::default().with(Feature::Doubt, 0.3));
         }
         let Some(scale) = Scale::named(lattice.word(index)).filter(|scale| {

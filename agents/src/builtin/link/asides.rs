@@ -1,10 +1,10 @@
 //! Tells the request itself from what is said around it.
 
-use super::Link;
-use super::stakes::strength;
-use super::{Lattice, Sense};
-use crate::builtin::english::cue::Cue;
 use std::ops::Range;
+
+use super::stakes::strength;
+use super::{Lattice, Link, Sense};
+use crate::builtin::english::cue::Cue;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Voice {

@@ -1,15 +1,14 @@
 //! Links nouns that the data does not have to its rows.
 
-use super::Link;
-use super::stakes::strength;
-use chalkline_spec::Role;
 use std::ops::Range;
 
-use super::{Field, Lattice, Sense};
+use chalkline_spec::Role;
+
+use super::stakes::strength;
+use super::{Field, Lattice, Link, Sense};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::{self, Trait};
-use crate::builtin::english::words;
-use crate::builtin::english::words::{squashed, stem};
+use crate::builtin::english::words::{self, squashed, stem};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::schema::columns;
 

@@ -1,12 +1,12 @@
 //! Links words to the names of columns, measures and tables, in whole or in part.
 
-use crate::builtin::english::cue::Cue;
 use std::ops::Range;
 
 use chalkline_spec::Column;
 
 use super::glossary::{Glossary, Name, Parts, SMALL, Term};
 use super::{Lattice, Sense};
+use crate::builtin::english::cue::Cue;
 use crate::builtin::english::likeness::Likeness;
 use crate::builtin::english::vocabulary::{self, Trait};
 use crate::builtin::english::words::{squashed, tokenise};

@@ -1,12 +1,11 @@
 //! What it costs to leave each word out. A noun, a number, a name or a negation costs much, and a polite verb nothing.
 
-use crate::builtin::english::vocabulary::PartOfSpeech;
 use chalkline_spec::Role;
 
 use super::asides::Voice;
 use super::{Lattice, Link, Sense};
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary::{self, Class, Trait};
+use crate::builtin::english::vocabulary::{self, Class, PartOfSpeech, Trait};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::schema::columns;
 

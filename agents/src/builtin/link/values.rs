@@ -1,6 +1,5 @@
 //! Links words to the values of text columns: spelt out, put in other words, or found within them.
 
-use crate::builtin::english::likeness::Likeness;
 use std::ops::Range;
 
 use chalkline_spec::{Column, Role, Value};
@@ -8,6 +7,7 @@ use chalkline_spec::{Column, Role, Value};
 use super::glossary::{Glossary, Term};
 use super::names::matches;
 use super::{Field, Lattice, Sense};
+use crate::builtin::english::likeness::Likeness;
 use crate::builtin::english::vocabulary::{self, Class};
 use crate::builtin::english::words::{is_slip, singular, squashed};
 use crate::builtin::evidence::{Evidence, Feature};

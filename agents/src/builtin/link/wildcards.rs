@@ -1,13 +1,12 @@
 //! Links words that nothing explains to whatever they most likely mean. Such a reading is only ever offered.
 
-use crate::builtin::english::vocabulary::PartOfSpeech;
 use std::ops::Range;
 
 use chalkline_spec::{Column, DataType, Role};
 
 use super::{Field, Lattice, Sense};
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary::{self, Class, Trait};
+use crate::builtin::english::vocabulary::{self, Class, PartOfSpeech, Trait};
 use crate::builtin::english::words::{singular, stem};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::schema::columns;

@@ -1,6 +1,5 @@
 //! Fills in a measure where the words name none.
 
-use crate::builtin::grammar::tree::Restriction;
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Aggregate, Kind, Test};
 
@@ -8,7 +7,7 @@ use super::frame::{Frame, Head, Sheet, is_rank};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
-use crate::builtin::grammar::tree::{Bar, Grouping, Item, Operand, Quantity};
+use crate::builtin::grammar::tree::{Bar, Grouping, Item, Operand, Quantity, Restriction};
 use crate::builtin::link::Field;
 use crate::builtin::schema::columns;
 use crate::builtin::schema::units::{self};

@@ -1,11 +1,8 @@
 //! Weighs each link by the part that it plays. A loose likeness may well name the measure, but seldom a condition.
 
-use crate::builtin::link::stakes;
-use chalkline_spec::Kind;
-use chalkline_spec::{DataType, Role};
 use std::ops::Range;
 
-use chalkline_spec::Aggregate;
+use chalkline_spec::{Aggregate, DataType, Kind, Role};
 
 use super::frame::{Frame, Sheet};
 use crate::builtin::english::cue::Cue;
@@ -13,7 +10,7 @@ use crate::builtin::english::vocabulary::{self, Trait};
 use crate::builtin::english::words::name_words;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Item, Quantity};
-use crate::builtin::link::stakes::strength;
+use crate::builtin::link::stakes::{self, strength};
 use crate::builtin::link::{Link, Sense};
 use crate::builtin::schema::columns;
 
@@ -60,13 +57,19 @@ fn links(frame: &mut Frame, sheet: &Sheet) {
     let is_broken = |term: &Range<usize>| {
         let holds =
             |link: &&Link| link.span.start <= term.start + 1 && link.span.end >= term.end && link.span.len() > 1;
-        term.len() > 1 && !used.iter().any(holds) && term.clone().all(|index| !lattice.is_function_word(index))
+        term.len() > 1
+            && !used.iter().any(holds)
+            && !lattice.is_function_word(term.start)
+            && !lattice.is_function_word(term.end - 1)
     };
     let is_spelt_out = frame
         .measures
         .iter()
         .any(|it| matches!(it.value.plain(), Quantity::Formula(..) | Quantity::Percent(..) | Quantity::Rate(_)));
-    frame.note(Feature::BrokenConcept, !is_spelt_out && lattice.concepts.iter().any(|(term, _)| is_broken(term)));
+    // The longer a term is, the less likely it is to be there by chance.
+    let longest =
+        lattice.concepts.iter().filter(|(term, _)| !is_spelt_out && is_broken(term)).map(|(term, _)| term.len()).max();
+    frame.note(Feature::BrokenConcept, longest.map_or(0.0, |length| if length > 3 { 2.5 } else { 1.0 }));
 }
 
 fn filters(frame: &mut Frame, sheet: &Sheet) {

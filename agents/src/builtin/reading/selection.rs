@@ -1,7 +1,6 @@
 //! Settles which groups are kept, and in what order: tests, rankings and sorts.
 
-use crate::builtin::schema::units;
-use chalkline_spec::{Aggregate, Kind, Sort, Test};
+use chalkline_spec::{Aggregate, Kind, Operator, Sort, Test};
 
 use super::frame::{Frame, Head, Sheet, is_rank};
 use super::{Members, Ranking};
@@ -10,7 +9,7 @@ use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Bar, Grouping, Item, Operand, Quantity, Restriction};
 use crate::builtin::link::Sense;
-use crate::builtin::schema::columns;
+use crate::builtin::schema::{columns, units};
 
 /// How many "the top" are when no number is given.
 const USUAL_TOP: u32 = 10;
@@ -167,6 +166,10 @@ fn judge_row_tests(frame: Frame) -> Frame {
 }
 
 fn is_unwelcome(quantity: &Quantity, sheet: &Sheet, head: &Head<Quantity>) -> bool {
+    // A ratio is as welcome as what is divided, whatever it is called.
+    if let Quantity::Formula(top, Operator::Divide, _) | Quantity::Percent(top, _) = quantity.plain() {
+        return top.columns().first().is_some_and(|name| columns::is(name, Trait::Unwelcome));
+    }
     columns::is(&sheet.said(&head.span), Trait::Unwelcome)
         || quantity
             .operand()

@@ -3,12 +3,10 @@
 use super::View;
 use super::frame::{Frame, Sheet};
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary::Class;
-use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::english::vocabulary::{Class, Trait};
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::Placed;
-use crate::builtin::grammar::tree::Item;
-use crate::builtin::grammar::tree::{Grouping, Quantity};
+use crate::builtin::grammar::tree::{Grouping, Item, Quantity};
 use crate::builtin::link::stakes::strength;
 use crate::builtin::link::{Link, Sense};
 use crate::builtin::schema::columns;

@@ -1,8 +1,7 @@
 //! Settles shares, running totals, moving averages and changes.
 
 use chalkline_spec::meaning::Nature;
-use chalkline_spec::{Clause, Test};
-use chalkline_spec::{Condition, Grain, Kind, NumberFormat, Operator};
+use chalkline_spec::{Clause, Condition, Grain, Kind, NumberFormat, Operator, Test};
 
 use super::View;
 use super::frame::{Frame, Head, Sheet};

@@ -1,12 +1,11 @@
 //! Which of a table's numbers and categories matter most.
 
-use crate::builtin::english::vocabulary;
-use crate::builtin::english::words::{name_words, stem};
 use chalkline_spec::meaning::{Certainty, Hint};
 use chalkline_spec::{Aggregate, Column, DataType, Dataset, Measure, NumberFormat, Role};
 
 use super::{columns, formulas, measures};
-use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::english::vocabulary::{self, Trait};
+use crate::builtin::english::words::{name_words, stem};
 
 const MOST_GROUPS: u64 = 300;
 /// In a table this short, each row may be a category of its own.

@@ -3,11 +3,10 @@
 //! A looked-up column goes by a plain name here, such as "country" for `customers.country`. Widgets are translated
 //! on their way in and out, so no other pass needs to know.
 
-use chalkline_spec::Role;
 use chalkline_spec::wording::phrase;
 use chalkline_spec::{
     Answers, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Definition, Derived, Model, Need, Query,
-    Related, Reshape, Table,
+    Related, Reshape, Role, Table,
 };
 
 use super::columns;
