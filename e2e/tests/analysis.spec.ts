@@ -237,11 +237,11 @@ test("a column is written as a length of time, and its form remembers the unit",
   await editorOn(app);
   await app.button("Data").click();
   await app.submit("Edit Sales", { Format: "A length of time", "Counted in": "minutes" });
-  await app.button("Edit Sales").click();
-  await expect(app.dialog.getByLabel("Counted in").locator("option:checked")).toHaveText("minutes");
-  await app.button("Cancel").click();
   await app.button("Dashboard").click();
   await expect(app.figure("Total sales")).toContainText("9 h 5 min");
+  await app.button("Data").click();
+  await app.button("Edit Sales").click();
+  await expect(app.dialog.getByLabel("Counted in").locator("option:checked")).toHaveText("minutes");
 });
 
 test("the first widget can be made by hand, and a daily average can count a group's empty days", async ({ app }) => {
