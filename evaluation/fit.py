@@ -155,7 +155,8 @@ def fitted(training: list[Example], priors: Vector, names: list[str]) -> tuple[V
 def outcome(example: Example, ranking: Vector, trust: Vector, names: list[str]) -> str:
     if example.readings:
         best, features = leader(example, ranking, names)
-        if example.readings[best]["is_sound"] and expit(features @ trust) >= SURE:
+        is_clear = features[names.index("Margin")] > 0 and expit(features @ trust) >= SURE
+        if is_clear and example.readings[best]["is_sound"]:
             return "right" if example.rights[best] else "wrong"
     if not example.case["kinds"]:
         return "right"

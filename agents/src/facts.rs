@@ -30,7 +30,8 @@ pub(crate) fn fact(widget: &Widget, table: &Table, inspector: &Inspector) -> Res
         method: format!("{}, in {} ({}).", widget.caption(), dataset.name, counted(dataset.rows, "row")),
         query: whole_query(widget),
         table: [cells.headings].into_iter().chain(cells.rows).collect(),
-        more_rows: table.groups.saturating_sub(shown as u64),
+        // What lies past a limit was not asked for.
+        more_rows: table.groups.min(widget.query.limit.map_or(u64::MAX, u64::from)).saturating_sub(shown as u64),
     })
 }
 

@@ -61,6 +61,11 @@ impl Drift<'_> {
     }
 
     pub fn mends(&self, stopped: &[WidgetId]) -> Vec<Mend> {
+        // The usual case is answered without comparing every column with every other.
+        let is_unchanged = |(old, new): (&Heading, &Heading)| old.name == new.name && old.data_type == new.data_type;
+        if self.expected.len() == self.arrived.len() && self.expected.iter().zip(self.arrived).all(is_unchanged) {
+            return Vec::new();
+        }
         let pairs = self.pairs();
         let mend = |old: &Heading| {
             let (message, is_likely, mut choices) = match self.arrived.iter().find(|new| self.is_same(old, new)) {

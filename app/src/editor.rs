@@ -60,7 +60,7 @@ pub fn Editor(editing: Editing) -> impl IntoView {
     let form = RwSignal::new(old.as_ref().map(Form::of).or(dataset.as_ref().map(Form::blank))?);
     let dataset = Memo::new(move |_| {
         let query = &form.read().query;
-        Some(session.dataset(&query.dataset)?.extended(&query.columns))
+        Some(session.dataset(&query.dataset)?.extended(&query.columns).into_owned())
     });
     let catalog = Memo::new(move |_| Catalog { datasets: session.datasets.get(), ..Catalog::default() });
     let (heading, id) =

@@ -7,6 +7,7 @@ mod backup;
 mod blocks;
 pub mod cli;
 mod error;
+mod examples;
 mod export;
 mod fetch;
 mod history;

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 pub(crate) use self::change::Change;
+use crate::examples::Examples;
 use crate::history::{Sponsors, Steps};
 use crate::ledger::Ledger;
 use crate::ports::Catalogs;
@@ -106,6 +107,7 @@ impl Snapshot {
 pub(crate) struct Session {
     pub id: DashboardId,
     pub catalogs: Arc<Catalogs>,
+    pub examples: Examples,
     /// The latest requests to a model, oldest first.
     sent: Mutex<VecDeque<Sent>>,
     store: Arc<Store>,
@@ -142,6 +144,7 @@ impl Session {
         let session = Self {
             id: id.clone(),
             catalogs: Arc::default(),
+            examples: Examples::default(),
             sent: Mutex::default(),
             store,
             era,

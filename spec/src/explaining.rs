@@ -11,8 +11,8 @@ impl Query {
     /// One paragraph for each of its own columns, then one for each measure. `dataset` is its own.
     pub fn explain_figures(&self, dataset: Option<&Dataset>) -> Vec<String> {
         let dataset = dataset.map(|dataset| dataset.extended(&self.columns));
-        let measures = self.measures.iter().map(|measure| self.explain_measure(measure, dataset.as_ref()));
-        self.columns.iter().map(|column| explain_column(column, dataset.as_ref())).chain(measures).collect()
+        let measures = self.measures.iter().map(|measure| self.explain_measure(measure, dataset.as_deref()));
+        self.columns.iter().map(|column| explain_column(column, dataset.as_deref())).chain(measures).collect()
     }
 
     /// Which of the groups are shown, and in what order, where that goes beyond a sort and a limit.

@@ -47,14 +47,17 @@ impl Catalog {
         let position = self.datasets.iter().position(|dataset| dataset.id == query.dataset);
         let Some(position) = position.filter(|_| !query.columns.is_empty()) else { return Cow::Borrowed(self) };
         let mut catalog = self.clone();
-        catalog.datasets[position] = self.datasets[position].extended(&query.columns);
+        catalog.datasets[position] = self.datasets[position].extended(&query.columns).into_owned();
         Cow::Owned(catalog)
     }
 }
 
 impl Dataset {
     /// See [`Catalog::extended`].
-    pub fn extended(&self, columns: &[QueryColumn]) -> Self {
+    pub fn extended(&self, columns: &[QueryColumn]) -> Cow<'_, Self> {
+        if columns.is_empty() && self.worked.is_empty() {
+            return Cow::Borrowed(self);
+        }
         let mut dataset = Self { worked: Vec::new(), ..self.clone() };
         for QueryColumn { name, value } in columns {
             let weight = |read: &&str| dataset.column(read).map(|_| dataset.worked(read).map_or(1, |it| it.reads));
@@ -64,7 +67,7 @@ impl Dataset {
             let column = dataset.described(name, value);
             dataset.worked.push(Worked { column, value: value.clone(), reads: reads.max(1) });
         }
-        dataset
+        Cow::Owned(dataset)
     }
 
     pub fn worked(&self, name: &str) -> Option<&Worked> {

@@ -32,6 +32,8 @@ features! {
     /// The share of the name that was not said.
     Unsaid,
     HeadUnsaid,
+    /// The person gave the name.
+    Chosen,
     Misspelling,
     Abbreviation,
     /// A preposition that the name lacks stands among its words.
@@ -78,6 +80,8 @@ features! {
     /// Likewise a state that only some rows are in, or an amount.
     RowsOverState,
     RowsOverAmount,
+    /// The words for the rows lack the head of the table's name: "cost" for Cost invoices.
+    RowsByModifier,
     /// The table's own noun stands for a state that it is only like.
     StateOverRows,
     /// A word for money stands for the table's largest amount.
@@ -92,6 +96,8 @@ features! {
     SearchByChance,
     /// A phrase stands in an aside, and defines nothing.
     InAside,
+    /// That phrase opens the text with a day, which would leave out all the others.
+    DayInAside,
     /// It stands in words that only say how some rows count.
     InRule,
     /// The cue is more often an ordinary word.
@@ -110,6 +116,8 @@ features! {
     Outshone,
     /// A term of several words is taken apart.
     BrokenConcept,
+    /// Likewise one too long to be there by chance, with some of its words left out. It is never built unasked.
+    BrokenLongConcept,
 
     // Words that a reading leaves out, by their sort.
     SkipNegation,
@@ -158,6 +166,8 @@ features! {
     UnusedColumn,
     /// "different" is asked for, and rows are counted.
     SkipDistinct,
+    /// Different values are counted in a column whose values all differ.
+    IdleDistinct,
     /// A word that is left out describes what is counted.
     LostModifier,
     /// A noun is left out just after a word that is only near a name: "school rating" for School type.
@@ -170,6 +180,8 @@ features! {
     CountsOtherTable,
     /// The words say "each" or "by how", and nothing is grouped.
     NothingGrouped,
+    /// They ask "which" or "who", and nothing is grouped.
+    NothingNamed,
 
     // Conditions.
     /// A number is tested with no column beside it.
@@ -259,7 +271,13 @@ features! {
     ExtremeOfThing,
     /// A plural that may be counted stands for an amount whose name has no such plural.
     PluralAmount,
+    /// A test stands before that plural: "more than 100 orders".
+    NumberedPlural,
     SecondMeasure,
+    /// An amount is divided by itself.
+    RatioOfItself,
+    /// A participle that follows a plural stands for an amount that it is only like: "cases raised".
+    MeasureFromVerb,
     /// What is counted follows a preposition, and so only describes something else.
     CountsObject,
     /// "share of gifts" is of their amount, and not of their number.
@@ -375,6 +393,8 @@ features! {
     Change,
     /// Words that narrow a widget would also change what it measures.
     ChangeOfMeasure,
+    /// The word for that measure is a verb, or only near its name.
+    LooseChangeOfMeasure,
     ChangeWithSubject,
 }
 

@@ -3,6 +3,7 @@
 mod amounts;
 mod asides;
 mod calendar;
+mod denials;
 pub mod glossary;
 pub mod guesses;
 mod names;
@@ -119,6 +120,7 @@ impl<'a> Lattice<'a> {
         amounts::link(&mut lattice, glossary);
         values::link(&mut lattice, glossary, &terms);
         lattice.link_cues();
+        denials::link(&mut lattice);
         lattice.link_numbers();
         calendar::link(&mut lattice);
         guesses::link(&mut lattice);
@@ -208,6 +210,11 @@ impl<'a> Lattice<'a> {
         self.class(index) == Some(Class::Glue) || vocabulary::cues(self.word(index)).iter().any(|cue| cue.is_joint())
     }
 
+    /// Whether it is a word for time at large, such as "month" or "date", which picks no column of dates.
+    pub fn is_period_word(&self, index: usize) -> bool {
+        vocabulary::cues(self.word(index)).iter().any(|cue| matches!(cue, Cue::Period(_) | Cue::OverTime))
+    }
+
     /// Whether any request might hold the token, whatever its data.
     pub fn is_structural(&self, index: usize) -> bool {
         vocabulary::is_structural(self.word(index))
@@ -293,6 +300,11 @@ impl<'a> Lattice<'a> {
                 let is_weak = matches!(cue, Cue::Kind(_))
                     && matches!(&*words, "area" | "line" | "lines" | "card" | "cards")
                     && !matches!(self.word(span.start.wrapping_sub(1)), "a" | "an" | "as");
+                // "the declined ones" have not fallen.
+                let is_weak = is_weak
+                    || *cue == Cue::Difference
+                        && words.ends_with("ed")
+                        && self.word(span.start.wrapping_sub(1)) == "the";
                 let is_doubtful = matches!(cue, Cue::Extreme(_)) && words.starts_with('m')
                     || matches!(cue, Cue::Limit(_))
                         && matches!(&*words, "min" | "max" | "past" | "passed" | "hit" | "inside" | "beginning");
@@ -341,15 +353,9 @@ impl<'a> Lattice<'a> {
 
             let end = index + 1 + usize::from(with_next.is_some());
             let number = with_next.unwrap_or(number);
-            if is_one && self.word(index.wrapping_sub(1)) == "half" {
-                self.add(
-                    index - 1..end,
-                    Sense::Number(Number { value: number.value / 2.0, ..number }),
-                    Evidence::default(),
-                );
-            } else {
-                self.add(index..end, Sense::Number(number), Evidence::default());
-            }
+            let is_half = is_one && self.word(index.wrapping_sub(1)) == "half";
+            let (start, value) = if is_half { (index - 1, number.value / 2.0) } else { (index, number.value) };
+            self.add(start..end, Sense::Number(Number { value, ..number }), Evidence::default());
         }
     }
 }
@@ -376,6 +382,11 @@ fn enclosed(text: &str, tokens: &[Token], (open, close): (char, char)) -> Vec<Ra
 }
 
 impl<'a> Link<'a> {
+    /// Whether it says that a length of time is meant.
+    pub fn is_duration(&self) -> bool {
+        matches!(self.sense, Sense::Unit(Scale::Time(_)) | Sense::Cue(Cue::HowLong))
+    }
+
     /// The column that it names, or whose values it names.
     pub fn column(&self) -> Option<Field<'a>> {
         match self.sense {

@@ -209,6 +209,7 @@ impl Derivation<'_> {
             Feature::SkipUnsupported,
             Feature::SkipCompared,
             Feature::DanglingBy,
+            Feature::BrokenLongConcept,
         ]
         .into_iter()
         .any(is_lost)
@@ -228,21 +229,26 @@ impl<'a> Ranking<'a> {
         (0..self.candidates.len()).filter(is_sibling).take(doubts::MOST_OPTIONS - 1).collect()
     }
 
-    /// The chance that the best reading is what was meant, from its own evidence and its lead over the rest.
-    pub fn confidence(&self) -> f32 {
+    /// The log odds of the best reading against the rest.
+    fn margin(&self) -> f32 {
         let Some(best) = self.candidates.first() else { return 0.0 };
         let shared: f32 = self.siblings(best).iter().map(|place| self.candidates[*place].likelihood).sum();
         let share = best.likelihood + shared;
-        let margin = (share / (1.0 - share).max(f32::EPSILON)).ln().min(WIDEST_MARGIN);
-        let amounts = best.derivation.evidence.totals().chain([(Feature::Baseline, 1.0), (Feature::Margin, margin)]);
+        (share / (1.0 - share).max(f32::EPSILON)).ln().min(WIDEST_MARGIN)
+    }
+
+    /// The chance that the best reading is what was meant, from its own evidence and its lead over the rest.
+    pub fn confidence(&self) -> f32 {
+        let Some(best) = self.candidates.first() else { return 0.0 };
+        let amounts =
+            best.derivation.evidence.totals().chain([(Feature::Baseline, 1.0), (Feature::Margin, self.margin())]);
         1.0 / (1.0 + (-amounts.map(|(feature, amount)| feature.trust() * amount).sum::<f32>()).exp())
     }
 
     /// The reading to build, if one is a clear winner.
     pub fn winner(&self) -> Option<&Candidate<'a>> {
-        self.candidates
-            .first()
-            .filter(|best| best.derivation.is_sound() && self.obstacle.is_none() && self.confidence() >= SURE)
+        let is_clear = self.obstacle.is_none() && self.margin() > 0.0 && self.confidence() >= SURE;
+        self.candidates.first().filter(|best| is_clear && best.derivation.is_sound())
     }
 
     /// The reading as a sentence, with its table if there are several.

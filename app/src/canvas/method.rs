@@ -23,7 +23,7 @@ pub fn method(
     let dataset = session.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns));
     let told = |measure: &Measure| measure.describe_in(&query.dimensions);
     let formulas = query.measures.iter().map(|measure| format!("{} = {}", measure.name, told(measure)));
-    let mut sentences = query.explain_figures(dataset.as_ref());
+    let mut sentences = query.explain_figures(dataset.as_deref());
     // One that only says its formula again adds nothing.
     sentences
         .retain(|it| query.measures.iter().all(|measure| *it != format!("{} is the {}.", measure.name, told(measure))));
@@ -44,7 +44,9 @@ pub fn method(
     ];
     match rows {
         Some(rows) => facts.extend(origin(query, &rows, session)),
-        None => facts.push(("Its own filters", query.filters.iter().map(|it| it.explain(dataset.as_ref())).collect())),
+        None => {
+            facts.push(("Its own filters", query.filters.iter().map(|it| it.explain(dataset.as_deref())).collect()))
+        }
     }
     let fact = |(name, lines): Fact| {
         (!lines.is_empty()).then(

@@ -43,7 +43,7 @@ pub(super) fn conditions(query: &Query, catalog: &Catalog) -> Vec<String> {
         format!("It has a row in {name} where {}", Condition::describe_all(&within.filters))
     });
     let dataset = catalog.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns));
-    let own = query.filters.iter().map(|condition| condition.explain(dataset.as_ref()));
+    let own = query.filters.iter().map(|condition| condition.explain(dataset.as_deref()));
     let among = query.among.iter().map(|among| format!("Only the rows of {}", among.describe()));
     own.chain(related).chain(among).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Inspector, example_requests, preview, suggested_recipes};
+use chalkline_agents::{Inspector, preview, suggested_recipes};
 use chalkline_spec::api::{Activity, PendingPlan, SourceSummary, State, ValuesRequest, ValuesResponse};
 use chalkline_spec::{
     Dashboard, DashboardId, Dimension, Drills, Event, Filter, FilterKind, Measure, PlanHash, Query, Table, ValueCount,
@@ -68,7 +68,7 @@ impl Service {
             unstored: snapshot.unstored.clone(),
             // Each is tried on the data, and none can be sent while work goes on.
             examples: if record.activity == Activity::Idle {
-                example_requests(planned.datasets(), shown)
+                session.examples.of(planned.catalog(), shown)
             } else {
                 Vec::new()
             },

@@ -35,6 +35,7 @@ mod limits;
 mod markup;
 mod meaning;
 mod meaning_reviews;
+mod misreadings;
 mod model_failures;
 mod model_planner;
 mod model_protocols;

@@ -38,6 +38,12 @@ async fn invariant_10_a_result_that_was_cut_short_says_so() {
     let desk = Desk::new().await;
     let fact = answered(&desk, "what are sales by city?").await.remove(0);
     assert_eq!((fact.table.len() - 1, fact.more_rows), (10, 20));
+    for (question, expected) in
+        [("what are the top 5 cities by sales?", (5, 0)), ("what are the top 12 cities by sales?", (10, 2))]
+    {
+        let fact = answered(&desk, question).await.pop().unwrap();
+        assert_eq!((fact.table.len() - 1, fact.more_rows), expected, "{question}");
+    }
 
     desk.plan("a table of sales by city").await;
     let lines = desk

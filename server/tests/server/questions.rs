@@ -346,8 +346,8 @@ async fn each_kind_of_question_is_explained_in_a_sentence() {
     ] {
         let query = board.example(example).query;
         let dataset = datasets.iter().find(|it| it.id == query.dataset).map(|dataset| dataset.extended(&query.columns));
-        let filters = query.filters.iter().map(|filter| filter.explain(dataset.as_ref())).collect();
-        let told = [query.explain_figures(dataset.as_ref()), query.explain_groups(), filters].concat().join(" ");
+        let filters = query.filters.iter().map(|filter| filter.explain(dataset.as_deref())).collect();
+        let told = [query.explain_figures(dataset.as_deref()), query.explain_groups(), filters].concat().join(" ");
         assert!(told.contains(sentence), "{told}");
     }
 }

@@ -22,6 +22,8 @@ const COUNTS: &str = "quantity qty unit count total vote visit visitor view page
     order signup conversion lead call ticket case death birth passenger trip ride booking goal sold volume transaction \
     incident injury attendance emission kwh consumption production rainfall precipitation hour mile km tonne ton output \
     usage export import";
+/// Income from these is a business's, and no person's.
+const SOURCES: &str = "rental rent interest fee dividend operating trading investment grant other";
 /// These turn a level into what flows in or out of it.
 const MOVEMENTS: &str = "new added lost in out sold received issued hired joined left gained churned movement purchase";
 const STATES: &str =
@@ -67,6 +69,7 @@ impl Hint {
         // "Meals served" happened in its period.
         let is_done = typed.len() > 1 && head.len() > 4 && head.ends_with("ed") && !is_listed(head, STATES);
         let is_in_years = typed.iter().any(|word| word == "years") && !has(MONEY);
+        let is_takings = opens("total net gross") || head == "income" && opens(SOURCES);
         let is_for_one = opens("unit") && has(MONEY) || has("per each") && has(MONEY) || opens("hourly nightly");
         if has(CUMULATIVE) || CUMULATIVE_PHRASES.iter().any(|phrase| typed.join(" ").contains(phrase)) {
             Self::Cumulative
@@ -76,10 +79,7 @@ impl Hint {
             Self::Price
         } else if has("per") || (is_listed(head, RATES) && !is_tally && !(head == "level" && is_level)) {
             Self::Rate
-        } else if is_listed(head, PROPERTIES) && !is_tally && !opens("total net gross")
-            || opens("min max")
-            || is_in_years
-        {
+        } else if is_listed(head, PROPERTIES) && !is_tally && !is_takings || opens("min max") || is_in_years {
             Self::Property
         } else if is_level {
             Self::Level

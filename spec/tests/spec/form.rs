@@ -197,7 +197,7 @@ fn a_part_of_a_whole_is_a_percentage_and_says_which_part() {
 fn the_measure_of_a_worked_out_column_follows_its_unit_and_goes_with_it() {
     let mut form = form(Kind::Bar, &[Dimension::of("Region")]);
     form.add_column(days_to_send(TimeUnit::Day), &orders());
-    let dataset = orders().extended(&form.query.columns);
+    let dataset = orders().extended(&form.query.columns).into_owned();
     let column = dataset.column("Days from placed to sent").unwrap();
     form.set_measure(0, Measure::usual(&dataset, column));
     form.query.filters = vec![Condition::usual(column)];

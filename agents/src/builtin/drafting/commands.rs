@@ -28,6 +28,9 @@ pub fn follow<'a>(
             .flat_map(|glossary| &glossary.dataset.columns)
             .any(|column| reference::is_in(&message.pieces[index], &column.name))
     };
+    // In "by picker", the word is for something in the data.
+    let is_grouping =
+        |index: usize| [Cue::By, Cue::Each, Cue::Per].iter().any(|cue| message.is(index.wrapping_sub(1), *cue));
     if is_removal {
         return remove(bench, message, false, glossaries)
             .or_else(|| Some(reference::resolve(bench, message).map(drop)));
@@ -54,7 +57,7 @@ pub fn follow<'a>(
             shift(bench, &message.from(opening))
         }
         () if message.has(Cue::Verb(Verb::Fewer)) && message.pieces.len() <= 6 => thin(bench),
-        () if message.find(Cue::Filter).is_some_and(|index| !names_column(index)) => {
+        () if message.find(Cue::Filter).is_some_and(|index| !names_column(index) && !is_grouping(index)) => {
             return controls::add(bench, message, glossaries);
         }
         () => return None,

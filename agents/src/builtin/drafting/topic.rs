@@ -1,5 +1,6 @@
 //! Reads words only for the things that they name, as those about a dashboard or a filter are.
 
+use crate::builtin::schema::prominence::Highlights;
 use chalkline_spec::{Column, Condition, Dataset, Measure, wording};
 
 use super::bench::Bench;
@@ -89,7 +90,7 @@ impl<'a> Topic<'a> {
         Err(format!(
             "No column or value in {} matches {words}. {}",
             self.dataset.name,
-            refusal::what_it_has(self.dataset)
+            refusal::what_it_has(self.dataset, &Highlights::of(self.dataset))
         ))
     }
 }

@@ -61,6 +61,8 @@ pub enum Trait {
     Kind,
     Storage,
     Yardstick,
+    Kept,
+    Broken,
 }
 
 /// A class of `vocabulary/words.txt`.

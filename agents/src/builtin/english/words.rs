@@ -111,17 +111,20 @@ fn word_length(text: &str) -> usize {
 }
 
 fn fold(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
     let plain = deunicode::deunicode(word).to_lowercase().replace(' ', "");
     if plain.is_empty() { word.to_lowercase() } else { plain }
 }
 
 pub fn stem(word: &str) -> String {
-    // A rating is no rate.
-    if matches!(word, "rating" | "ratings" | "rated") {
-        return "rating".to_owned();
+    // A rating is no rate, and a department has not departed.
+    match word {
+        "rating" | "ratings" | "rated" => "rating".to_owned(),
+        "department" | "departments" | "departmental" => "department".to_owned(),
+        _ => Stemmer::create(Algorithm::English).stem(word).into_owned(),
     }
-
-    Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 
 /// The words of a column's or a file's name.

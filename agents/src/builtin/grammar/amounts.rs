@@ -1,6 +1,6 @@
 //! What is measured: counts, summaries and rates.
 
-use chalkline_spec::meaning::{Certainty, Hint};
+use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Aggregate, Condition, DataType, Dataset, Kind, Operator, Role};
 
 use super::Grammar;
@@ -61,8 +61,7 @@ impl<'a> Grammar<'a> {
             );
             // Where the values hardly say whether a column adds up, the words do not either.
             let is_open = |column: Field| {
-                let is_guess =
-                    column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+                let is_guess = columns::is_nature_guessed(&column);
                 let is_pay = Hint::of(&column.name) == Hint::Property
                     && columns::is_money(&column)
                     && !columns::is_about_people(dataset);

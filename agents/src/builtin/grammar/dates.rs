@@ -96,9 +96,10 @@ impl<'a> Grammar<'a> {
         }
         for start in self.maybe(at, &[Cue::Between, Cue::From]) {
             let is_between = self.just_said(&start) == "between";
+            let joints: &[Cue] = if is_between { &[Cue::And, Cue::To] } else { &[Cue::To] };
+
             // "1 to 15 May".
             for (day, at) in self.numbers(&start).into_iter().filter(|(day, _)| (1.0..=31.0).contains(&day.value)) {
-                let joints: &[Cue] = if is_between { &[Cue::And, Cue::To] } else { &[Cue::To] };
                 for (last, at) in then(self.past(&at, joints), |at| self.moments(at)) {
                     let month = match last {
                         Moment::Day(month, _) => month,
@@ -109,7 +110,6 @@ impl<'a> Grammar<'a> {
                 }
             }
             for (first, at) in self.moments(&start) {
-                let joints: &[Cue] = if is_between { &[Cue::And, Cue::To] } else { &[Cue::To] };
                 let mut ends = self.past(&at, joints);
                 ends.extend(self.lattice.gap(at.end).contains(['-', '–']).then(|| at.clone()));
                 found.extend(

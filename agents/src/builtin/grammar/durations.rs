@@ -6,7 +6,7 @@ use super::Grammar;
 use super::cursor::{At, Parses, then};
 use super::tree::Operand;
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary::{self, Trait};
+use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::link::{Field, Link, Sense};
 use crate::builtin::schema::columns;
@@ -25,13 +25,8 @@ impl<'a> Grammar<'a> {
         });
         let mut all: Vec<[Field; 2]> = shown.iter().copied().chain(from_main).collect();
         let is_named = |end: &Field| {
-            let is_telling = |index: &usize| {
-                !vocabulary::cues(self.lattice.word(*index))
-                    .iter()
-                    .any(|cue| matches!(cue, Cue::Period(_) | Cue::OverTime))
-            };
             (0..self.stakes.len())
-                .filter(is_telling)
+                .filter(|index| !self.lattice.is_period_word(*index))
                 .any(|index| self.lattice.touches[index].iter().any(|(other, _)| other == end))
         };
         all.sort_by_cached_key(|[from, to]| {
@@ -143,10 +138,7 @@ impl<'a> Grammar<'a> {
                         .map(|(unit, at)| (Operand::Between { from: date, to, unit }, at)),
                 );
                 // "days in transit, shipped to delivered".
-                let is_timed = |link: &Link| {
-                    link.span.end <= at.end
-                        && matches!(link.sense, Sense::Unit(Scale::Time(_)) | Sense::Cue(Cue::HowLong))
-                };
+                let is_timed = |link: &Link| link.span.end <= at.end && link.is_duration();
                 if self.lattice.links.iter().any(is_timed) && !self.spans().contains(&[to, date]) {
                     found.push((Operand::Between { from: date, to, unit: None }, at.noting(Feature::Formula, 1.0)));
                 }

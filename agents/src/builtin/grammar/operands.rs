@@ -42,7 +42,7 @@ impl<'a> Grammar<'a> {
                 || column.data_type.is_number()
                     && column.role == Role::Identifier
                     && !columns::is(&column.name, Trait::Key)
-                    && !columns::is_foreign_key(dataset, &column)
+                    && columns::keyed_table(dataset, &column).is_none()
         };
         for (column, at) in self.columns(at, is_amount) {
             let place = ranked.iter().position(|other| Field(other) == column).unwrap_or(4).min(4);

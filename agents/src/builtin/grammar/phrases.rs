@@ -164,7 +164,7 @@ impl<'a> Grammar<'a> {
                 && !count.is_percent
                 && !count.is_money
         });
-        let counts = counts.filter(|(_, at)| !matches!(&*self.just_said(at), "once" | "twice"));
+        let counts = counts.filter(|(_, at)| !matches!(&*self.just_said(at), "once" | "twice" | "a" | "an"));
         found.extend(counts.map(|(count, at)| (Item::Limit(count.value as u32), at)));
         found
     }

@@ -157,6 +157,8 @@ fn link_units(lattice: &mut Lattice) {
         }) else {
             continue;
         };
+        let is_period = matches!(scale, Scale::Time(unit) if unit > TimeUnit::Hour);
+
         let measured = lattice
             .highlights
             .amounts
@@ -164,7 +166,6 @@ fn link_units(lattice: &mut Lattice) {
             .into_iter()
             .filter(|column| units::scale_of(column).is_some_and(|(own, size)| own == scale && size == 1.0));
         for (column, place) in measured.zip(0_u8..3) {
-            let is_period = matches!(scale, Scale::Time(unit) if unit > TimeUnit::Hour);
             lattice.touches[index].push((Field(column), 0.2));
             lattice.add(
                 index..index + 1,
@@ -176,7 +177,6 @@ fn link_units(lattice: &mut Lattice) {
         let is_kin = |column: &&Column| {
             units::scale_of(column).is_some_and(|(own, _)| own != scale && own.in_terms_of(scale).is_some())
         };
-        let is_period = matches!(scale, Scale::Time(unit) if unit > TimeUnit::Hour);
         for column in lattice.highlights.amounts.clone().into_iter().filter(is_kin).filter(|_| !is_period).take(2) {
             lattice.add(
                 index..index + 1,

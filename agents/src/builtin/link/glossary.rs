@@ -20,6 +20,7 @@ const MOST_CATEGORIES: u64 = 50;
 const LONGEST_TERM: usize = 3;
 /// The weight of an article or a preposition in a name.
 pub(super) const SMALL: f32 = 0.02;
+pub(super) const BREAK: &str = "\0";
 
 /// For each name or code of a place, the others.
 type OtherNames = HashMap<&'static str, Vec<&'static str>>;
@@ -48,8 +49,8 @@ pub struct Glossary<'a> {
     places: HashMap<String, usize>,
     /// By spelling, each with the doubt that it is meant.
     pub(super) spellings: HashMap<String, Vec<(Field<'a>, Value, f32)>>,
-    /// Each text column's values, in lower case.
-    pub(super) texts: Vec<(Field<'a>, Vec<String>)>,
+    /// Each text column's values in lower case, joined by [`BREAK`] so that one search covers them all.
+    pub(super) texts: Vec<(Field<'a>, String)>,
 }
 
 /// One bit for each word of a name. A word of its table's name makes up none.
@@ -91,9 +92,16 @@ impl<'a> Glossary<'a> {
         for column in dataset.columns.iter().filter(|column| !is_repeat(column)) {
             let (table, is_own) = (table_of(column), columns::hops(dataset, column) == 0);
             let source = columns::origin(dataset, column).1;
-            let stands_for_table = !is_own && columns::name_of_rows(table).is_some_and(|label| label.name == source)
-                || keyed_table(dataset, column, all).is_some();
-            let context = nouns(keyed_table(dataset, column, all).unwrap_or(table));
+            let keyed = columns::keyed_table(dataset, column).and_then(|id| all.iter().find(|table| table.id == *id));
+            let stands_for_table =
+                !is_own && columns::name_of_rows(table).is_some_and(|label| label.name == source) || keyed.is_some();
+            let context = nouns(keyed.unwrap_or(table));
+            // People ask for a thing by the name of its code, and want it in words.
+            if let Some((twin, thing)) =
+                columns::spelt_out(dataset, column).filter(|_| is_own).zip(columns::entity(column))
+            {
+                glossary.add(&thing, Sense::Column(Field(twin)), &context);
+            }
             let place = match column.meaning.place {
                 Some(Place::Country) => Some("country".to_owned()),
                 Some(Place::State) => Some("state".to_owned()),
@@ -161,11 +169,13 @@ impl<'a> Glossary<'a> {
             .or(name.split_once("$/"))
             .filter(|(head, _)| !head.is_empty())
             .map(|(_, rest)| name_words(rest));
+        // Beside a "max", a "min" is no minute.
+        let has_max = || self.dataset.columns.iter().any(|column| name_words(&column.name).contains(&"max".to_owned()));
         let weight = |word: &String| {
             let root = stem(word);
             match () {
                 () if is_small(word) => SMALL,
-                () if is_value => 1.0,
+                () if is_value || word == "min" && has_max() => 1.0,
                 () if word.len() == 1
                     || sense == Sense::Rows
                         && (Trait::Generic.has(&root)
@@ -232,7 +242,8 @@ impl<'a> Glossary<'a> {
         values.retain(|value| !value.is_null());
         let field = Field(column);
         self.texts.retain(|(other, _)| *other != field);
-        self.texts.push((field, values.iter().map(|value| value.to_string().to_lowercase()).collect()));
+        let texts: Vec<String> = values.iter().map(|value| value.to_string().to_lowercase()).collect();
+        self.texts.push((field, texts.join(BREAK)));
         let is_coded =
             column.meaning.place == Some(Place::Country) || columns::stems(&column.name).contains(&stem("country"));
         let lists = [(column.profile.distinct <= 300).then_some(&*PLACES), is_coded.then_some(&*COUNTRIES)];
@@ -251,9 +262,9 @@ impl<'a> Glossary<'a> {
             for (key, doubt) in [(key(&text), 0.0)].into_iter().chain(also).filter(|(key, _)| !key.is_empty()) {
                 self.spellings.entry(key).or_default().push((field, value.clone(), doubt));
             }
-            let words = name_words(&text);
+            let words = if column.role == Role::Identifier { Vec::new() } else { name_words(&text) };
             let least = if column.profile.distinct <= MOST_CATEGORIES { 2 } else { 3 };
-            if words.len() >= least && column.role != Role::Identifier {
+            if words.len() >= least {
                 let initials: String = words
                     .iter()
                     .filter(|word| !["of", "and", "the", "for"].contains(&word.as_str()))
@@ -333,17 +344,6 @@ fn key_noun(dataset: &Dataset) -> Option<String> {
     let is_key = |column: &&Column| column.role == Role::Identifier && column.profile.distinct == dataset.rows;
     let is_own = |column: &&Column| dataset.related.iter().all(|related| related.path[0].from_column != column.name);
     columns::own(dataset).iter().filter(is_key).filter(is_own).find_map(columns::entity)
-}
-
-/// The table that a column is the key to.
-fn keyed_table<'a>(dataset: &Dataset, column: &Column, all: &'a [Dataset]) -> Option<&'a Dataset> {
-    let (holder, name) = columns::origin(dataset, column);
-    let hop = dataset
-        .related
-        .iter()
-        .flat_map(|related| &related.path)
-        .find(|hop| hop.from == *holder && hop.from_column == name)?;
-    all.iter().find(|table| table.id == hop.to)
 }
 
 /// "List", "down" and "colour" only join other words in a request, but say something in a name.

@@ -101,16 +101,36 @@ fn link_rows(lattice: &mut Lattice) {
         let is_term = feature == Feature::RowsGuessed && vocabulary::is_term(&root);
         lattice.add(span, Sense::Rows, Evidence::of(feature).with(Feature::GuessedTerm, is_term));
     }
+    link_periods(lattice);
     weigh_rivals(lattice);
-    // Where a column counts the meals, the rows are not meals.
-    let is_tally = |link: &&super::Link| match link.sense {
-        Sense::Column(column) if link.evidence.score > -0.05 => {
-            column.role == Role::Measure && column.adds_up() && !columns::is_money(&column)
+    // Where a column counts the meals, the rows are not meals. Nor are they "actuals", unless those are counted.
+    let is_counted = lattice.links.iter().any(|link| link.sense == Sense::Cue(Cue::Count));
+    let is_version = |link: &Link| {
+        !is_counted && lattice.is_plural(link.span.start) && Trait::Scenario.has(&lattice.stems[link.span.start])
+    };
+    let is_tally = |link: &&Link| match link.sense {
+        Sense::Column(column) if column.role == Role::Measure && column.adds_up() => {
+            link.evidence.score > -0.05 && !columns::is_money(&column) || is_version(link) && strength(link) > 0.7
         }
         _ => false,
     };
     let tallies: Vec<_> = lattice.links.iter().filter(is_tally).map(|link| link.span.clone()).collect();
     lattice.links.retain(|link| link.sense != Sense::Rows || !tallies.contains(&link.span));
+}
+
+/// In a daily series, the rows are "days", once the words have said whose series it is.
+fn link_periods(lattice: &mut Lattice) {
+    let Some(series) = &lattice.dataset.meaning.series else { return };
+    let is_picked = |member: &String| {
+        lattice.links.iter().any(|link| matches!(&link.sense, Sense::Values(column, _) if column.name == *member))
+    };
+    let cadence = lattice.dataset.column(&series.time).and_then(|time| time.profile.cadence);
+    let Some(grain) = cadence.filter(|_| series.members.iter().all(is_picked)) else { return };
+    for index in 0..lattice.tokens.len() {
+        if lattice.is_plural(index) && vocabulary::cues(lattice.word(index)).contains(&Cue::Period(grain)) {
+            lattice.add(index..index + 1, Sense::Rows, Evidence::of(Feature::RowsMentioned));
+        }
+    }
 }
 
 /// A word is less likely to mean the rows where it also names a state, an amount or some other things.
@@ -140,6 +160,9 @@ fn weigh_rivals(lattice: &mut Lattice) {
             || matches!(&link.sense, Sense::Column(column) if columns::yes(column).is_some());
         let is_own_noun = own_nouns.contains(&link.span);
         link.evidence.note(Feature::StateOverRows, is_state && is_own_noun && strength(link) < 0.9);
+        if link.sense != Sense::Rows {
+            continue;
+        }
         for feature in [Feature::RowsOverState, Feature::RowsOverAmount, Feature::RowsOverThing] {
             let least = match () {
                 () if link.evidence.has(Feature::RowsGuessed) => 0.3,
@@ -150,7 +173,7 @@ fn weigh_rivals(lattice: &mut Lattice) {
                 .iter()
                 .filter(|(span, sort, strength)| *span == link.span && *sort == feature && *strength > least);
             let rivalry = own.map(|(.., strength)| *strength).fold(0.0, f32::max);
-            link.evidence.note(feature, if link.sense == Sense::Rows { rivalry } else { 0.0 });
+            link.evidence.note(feature, rivalry);
         }
     }
 }

@@ -51,7 +51,12 @@ pub(super) fn matches(lattice: &Lattice, name: &Name, terms: &[Term]) -> Vec<Mat
             || term.likeness == Likeness::Same && weight.is_some_and(|weight| *weight > SMALL)
     };
     let mut found: Vec<Match> = Vec::new();
-    for term in terms.iter().filter(is_content) {
+    // In "hours times rate", the middle word is no time.
+    let is_operator = |term: &&Term| {
+        term.parts == 0
+            && vocabulary::cues(lattice.word(term.span.start)).iter().any(|cue| matches!(cue, Cue::Operator(_)))
+    };
+    for term in terms.iter().filter(is_content).filter(|term| !is_operator(term)) {
         let reaches = |earlier: &&Match| {
             let is_small = |index: usize| {
                 matches!(
@@ -156,6 +161,7 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
                 .with(Feature::KindUnsaid, is_kind && one.parts >> (name.weights.len().max(1) - 1) == 0)
                 .with(Feature::PluralModifier, is_plural_modifier)
                 .with(Feature::Unsaid, if is_table { unsaid / 2.0 } else { unsaid })
+                .with(Feature::RowsByModifier, is_table && one.lacks_head(name))
                 .with(Feature::HeadUnsaid, !is_table && one.parts != 0 && one.lacks_head(name))
                 .with(
                     Feature::Structural,
@@ -185,16 +191,9 @@ pub(super) fn link<'a>(lattice: &mut Lattice<'a>, glossary: &Glossary<'a>, terms
             // What the person named outranks what only happens to be spelt alike.
             let is_borrowed = matches!(&name.sense, Sense::Column(column) if squashed(&tokenise(&column.name)) != typed)
                 && (!name.is_chosen || lattice.brackets.contains(&span));
-            let evidence = Evidence::default().with(
-                Feature::Structural,
-                if is_plain {
-                    0.3
-                } else if name.is_chosen {
-                    -1.0
-                } else {
-                    0.0
-                },
-            );
+            let evidence = Evidence::default()
+                .with(Feature::Structural, 0.3 * f32::from(is_plain))
+                .with(Feature::Chosen, name.is_chosen);
             found.push((
                 span.clone(),
                 name.sense.clone(),

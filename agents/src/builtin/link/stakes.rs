@@ -114,6 +114,13 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
         () if is_dated || lattice.tokens[index].number().is_some() && class.is_none() && !may_go => {
             return Evidence::of(Feature::SkipNumber);
         }
+        // "their limit" is a noun, whatever else the word may be.
+        () if matches!(lattice.word(index.wrapping_sub(1)), "their" | "its")
+            && lattice.is_function_word(index)
+            && !lattice.touches[index].is_empty() =>
+        {
+            return Evidence::of(Feature::SkipColumn);
+        }
         () if opens_phrase => return Evidence::default().with(Feature::SkipValue, 0.7),
         () if !lattice.tokens[index].is_word() && word != "%"
             || lattice.is_function_word(index)
@@ -273,6 +280,7 @@ fn is_verb(lattice: &Lattice, index: usize) -> bool {
         && lattice.class(0) == Some(Class::Light)
         && !lattice.is_plural(0)
         && !matches!(next, "by" | "per" | "of" | "for" | "in" | "rate" | "")
+        && (lattice.word(0), next) != ("mean", "number")
         && (next != "count" || lattice.word(2) == "of");
     // "how many does each shop stock".
     let is_asked = !lattice.is_plural(index)

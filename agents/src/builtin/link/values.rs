@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chalkline_spec::{Column, Role, Value};
 
-use super::glossary::{Glossary, Term};
+use super::glossary::{BREAK, Glossary, Term};
 use super::names::matches;
 use super::{Field, Lattice, Sense};
 use crate::builtin::english::likeness::Likeness;
@@ -123,6 +123,7 @@ fn plain(lattice: &Lattice, span: &Range<usize>, column: Field) -> Evidence {
         () if span.clone().all(|index| lattice.is_function_word(index)) => 3.0,
         () if span.len() > 1 => 0.2,
         () if lattice.links.iter().any(describes) || lattice.word(span.start.wrapping_sub(1)) == "still" => 0.2,
+        () if lattice.word(span.end) == "ones" => 0.0,
         () => 1.5,
     };
     // "in kg" converts the rows of every unit.
@@ -201,17 +202,15 @@ fn searches<'a>(lattice: &Lattice<'a>, glossary: &Glossary<'a>) -> Vec<(Range<us
         {
             let is_held = |needle: &String| {
                 let lowered = needle.to_lowercase();
-                let holds = |text: &&String| {
-                    text.match_indices(&lowered).any(|(at, _)| {
-                        is_quoted
-                            || !text[..at].ends_with(char::is_alphabetic)
-                                && (lowered.len() > 3 || !text[at + lowered.len()..].starts_with(char::is_alphabetic))
-                    })
-                };
-                texts.iter().any(|text| holds(&text))
+                texts.match_indices(&lowered).any(|(at, _)| {
+                    is_quoted
+                        || !texts[..at].ends_with(char::is_alphabetic)
+                            && (lowered.len() > 3 || !texts[at + lowered.len()..].starts_with(char::is_alphabetic))
+                })
             };
             if let Some(needle) = [typed.to_owned(), singular(typed)].into_iter().find(is_held) {
-                let holders = texts.iter().filter(|text| text.contains(&needle.to_lowercase())).take(2).count();
+                let lowered = needle.to_lowercase();
+                let holders = texts.split(BREAK).filter(|text| text.contains(&lowered)).take(2).count();
                 let is_common = span.clone().any(|index| {
                     vocabulary::is_known(lattice.word(index), &lattice.stems[index])
                         || !lattice.touches[index].is_empty()

@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use chalkline_spec::{Column, DataType, Role};
 
-use super::{Field, Lattice, Sense};
+use super::{Field, Lattice, Link, Sense};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::{self, Class, PartOfSpeech, Trait};
 use crate::builtin::english::words::{singular, stem};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::schema::columns;
-use crate::builtin::schema::units::Scale;
 
 const MOST_RUNS: usize = 3;
 const LONGEST_RUN: usize = 3;
@@ -82,7 +81,7 @@ fn things<'a>(lattice: &Lattice<'a>, span: &Range<usize>) -> Vec<Guess<'a>> {
         .chain(dataset.columns.iter().filter(repeats));
     let noun = singular(lattice.word(span.end - 1));
     let is_doer = Trait::People.has(&stem(&noun))
-        || ["er", "or", "ist", "ista", "ian", "ant", "ee", "man"].iter().any(|end| noun.ends_with(end));
+        || ["er", "or", "ist", "ian", "ant", "ee", "man"].iter().any(|end| noun.ends_with(end));
     let guess = |(column, evidence): (Field<'a>, Evidence)| {
         let is_people = lattice.highlights.people.contains(&column.0);
         let evidence = evidence.with(Feature::WildThing, is_named(&column) || is_people);
@@ -107,8 +106,7 @@ fn amounts<'a>(lattice: &Lattice<'a>, span: &Range<usize>) -> Vec<Guess<'a>> {
 
 /// For an end of a stretch of time.
 fn dates<'a>(lattice: &Lattice<'a>, span: &Range<usize>) -> Vec<Guess<'a>> {
-    let is_timed =
-        lattice.links.iter().any(|link| matches!(link.sense, Sense::Unit(Scale::Time(_)) | Sense::Cue(Cue::HowLong)));
+    let is_timed = lattice.links.iter().any(Link::is_duration);
     let is_end = (span.start.saturating_sub(2)..span.start)
         .any(|index| matches!(lattice.word(index), "from" | "to" | "between" | "and"))
         || lattice.word(span.end) == "to";

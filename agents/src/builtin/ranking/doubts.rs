@@ -79,7 +79,7 @@ impl<'a> Ranking<'a> {
         let (grammar, reading) = (&self.grammars[best.table], &best.derivation.reading);
         // What the person chose wins by far, and they may still choose again.
         let was_chosen = |fork: &Fork| {
-            let is_chosen = |link: &Link| link.evidence.amount(Feature::Structural) < 0.0;
+            let is_chosen = |link: &Link| link.evidence.has(Feature::Chosen);
             fork.is_fair && self.links(best).any(|link| fork.span.as_ref() == Some(&link.span) && is_chosen(link))
         };
         let forks =

@@ -8,7 +8,8 @@ use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::Grammar;
 use crate::builtin::link::{Link, Sense};
-use crate::builtin::schema::{Refusal, columns, prominence};
+use crate::builtin::schema::prominence::Highlights;
+use crate::builtin::schema::{Refusal, columns};
 
 const NAMED: usize = 4;
 
@@ -39,14 +40,14 @@ fn quoted(words: &[&str], conjunction: &str) -> String {
 }
 
 /// "It has Sales and Profit to measure, by Region or Channel".
-pub fn what_it_has(dataset: &Dataset) -> String {
+pub fn what_it_has(dataset: &Dataset, highlights: &Highlights) -> String {
     let names = |columns: Vec<&Column>, conjunction| {
         wording::listed(columns.iter().take(NAMED).map(|column| &column.name), conjunction)
     };
-    let mut keys = prominence::categories(dataset);
+    let mut keys = highlights.categories.clone();
     keys.truncate(NAMED - 1);
-    keys.extend(columns::main_time(dataset));
-    match (names(prominence::ranked(dataset), "and"), names(keys, "or")) {
+    keys.extend(highlights.time);
+    match (names(highlights.amounts.clone(), "and"), names(keys, "or")) {
         (amounts, keys) if amounts.is_empty() && keys.is_empty() => {
             format!("It has {}", names(dataset.columns.iter().collect(), "and"))
         }
@@ -118,6 +119,16 @@ impl Ranking<'_> {
             return reason;
         }
         let (lattice, dataset) = (&grammar.lattice, grammar.lattice.dataset);
+        let is_unfit =
+            self.candidates.first().is_some_and(|best| best.derivation.evidence.has(Feature::BrokenLongConcept));
+        if let Some((term, concept)) = lattice.concepts.iter().max_by_key(|(term, _)| term.len()).filter(|_| is_unfit) {
+            return format!(
+                "“{}” is {}, and it is not clear which columns those are. Name them. {}",
+                lattice.typed(term.clone()),
+                concept.meanings[0],
+                what_it_has(dataset, &lattice.highlights)
+            );
+        }
         let is_linked = |grammar: &Grammar, index: usize| {
             grammar.lattice.links.iter().any(|link| {
                 link.span.contains(&index) && link.evidence.score > -2.0 && !matches!(link.sense, Sense::Text(..))
@@ -145,7 +156,7 @@ impl Ranking<'_> {
                 "No column or value in {} matches {}. {}",
                 dataset.name,
                 quoted(&runs(grammar, strange), "or"),
-                what_it_has(dataset)
+                what_it_has(dataset, &lattice.highlights)
             );
         }
         match self.candidates.first().map(|best| lost_words(self, best, -2.0)) {
@@ -156,7 +167,11 @@ impl Ranking<'_> {
             Some(lost) => {
                 format!("It is not clear what {} applies to. Put it beside a column's name", quoted(&lost, "and"))
             }
-            None => format!("It names nothing in {} to measure or group by. {}", dataset.name, what_it_has(dataset)),
+            None => format!(
+                "It names nothing in {} to measure or group by. {}",
+                dataset.name,
+                what_it_has(dataset, &lattice.highlights)
+            ),
         }
     }
 

@@ -85,6 +85,18 @@ impl<'a> Account<'_, '_, 'a> {
         matches!(link.sense, Sense::Column(column) if !self.columns.contains(&&*column.name))
     }
 
+    /// In a change that only narrows, a plural that the data lacks says whose the rows are: "cash buyers only".
+    fn names_kept_rows(&self, index: usize) -> bool {
+        let (sheet, reading) = (self.sheet, self.reading);
+        reading.change.is_some()
+            && reading.measures.is_empty()
+            && reading.groupings.is_empty()
+            && sheet.mentions(Cue::Only)
+            && sheet.phrase_at(index.wrapping_sub(1)).is_some_and(|phrase| matches!(phrase.item, Item::Filter(_)))
+            && sheet.grammar.lattice.is_plural(index)
+            && self.over(index).all(|link| link.sense == Sense::Rows || stakes::strength(link) < 0.6)
+    }
+
     /// Whether a word that no phrase takes only repeats what the reading has. That is charged for, and costs less.
     fn explains(&self, index: usize, evidence: &mut Evidence) -> bool {
         let (lattice, stake) = (&self.sheet.grammar.lattice, &self.sheet.grammar.stakes[index]);
@@ -93,7 +105,7 @@ impl<'a> Account<'_, '_, 'a> {
         let is_picked = self.over(index).any(|link| self.is_picked(link));
         let is_said_again =
             self.sheet.links().any(|link| lattice.stems[link.span.clone()].contains(&lattice.stems[index]));
-        let is_described = places::is_described(self.sheet, index);
+        let is_described = places::is_described(self.sheet, index) || self.names_kept_rows(index);
         if !is_said_again && !stake.is_aside {
             let is_value = |link: &Link| matches!(link.sense, Sense::Values(column, _) if column.profile.distinct > 1);
             evidence.note(Feature::UnusedValue, self.surest(index, |link| is_value(link) && !is_picked));
@@ -175,6 +187,8 @@ fn charge_words(Derivation { evidence, unexplained, .. }: &mut Derivation, sheet
 
 fn charge_slots(Derivation { reading, evidence, unexplained, .. }: &mut Derivation, sheet: &Sheet, taken: &[bool]) {
     for index in (0..taken.len()).filter(|index| !taken[*index] && !sheet.grammar.stakes[*index].is_aside) {
+        let is_charged = unexplained.iter().any(|(other, _)| *other == index);
+        evidence.note(Feature::SkipCompared, !is_charged && places::is_rival_amount(sheet, index, reading));
         if let Some(feature) = places::empty_slot(sheet, index, reading, &|index| taken[index]) {
             let is_lost = unexplained.iter().any(|(other, cost)| *other == index && !cost.has(Feature::SkipRows));
             evidence.note(feature, if is_lost { 1.0 } else { 0.6 });
@@ -189,12 +203,9 @@ fn charge_asides(evidence: &mut Evidence, sheet: &Sheet, defined: Option<usize>)
             phrase.item,
             Item::Filter(_) | Item::Group(_) | Item::When(_) | Item::Test(_) | Item::Cue(Cue::Top(_) | Cue::Worst)
         );
-        // A day that is only mentioned would leave out all the others.
-        let amount = if matches!(phrase.item, Item::When(_)) && phrase.span.start < 3 { 3.0 } else { 1.0 };
-        evidence.note(
-            Feature::InAside,
-            amount * f32::from(stake.is_aside && selects && defined != Some(phrase.span.start)),
-        );
+        let is_aside = stake.is_aside && selects && defined != Some(phrase.span.start);
+        evidence.note(Feature::InAside, is_aside);
+        evidence.note(Feature::DayInAside, is_aside && matches!(phrase.item, Item::When(_)) && phrase.span.start < 3);
         evidence.note(Feature::InRule, stake.is_rule);
     }
 }

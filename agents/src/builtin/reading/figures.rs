@@ -1,6 +1,6 @@
 //! Turns quantities into measures, under the headings that a reader would give them.
 
-use chalkline_spec::meaning::{Certainty, Nature};
+use chalkline_spec::meaning::Nature;
 use chalkline_spec::wording::{capitalised, phrase, plural};
 use chalkline_spec::{
     Aggregate, Calculation, Column, Condition, Dataset, Dimension, Kind, Measure, NumberFormat, Operator, Role,
@@ -150,7 +150,7 @@ impl<'a> Figures<'_, 'a> {
             None if units::has_readings(dataset, column) => measures::aggregate(dataset, Aggregate::Mean, column),
             None => measures::usual(dataset, column),
         };
-        let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+        let is_guess = columns::is_nature_guessed(column);
         self.guesses.extend(match measures::function(&measure) {
             Some(Aggregate::Mean) if column.meaning.nature() == Some(&Nature::Rate) => {
                 Some(format!("{} is averaged.", column.name))

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{Aggregate, DataType, Kind, Role};
+use chalkline_spec::{Aggregate, DataType, Kind, Operator, Role};
 
 use super::frame::{Frame, Sheet};
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary::{self, Trait};
+use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::name_words;
 use crate::builtin::evidence::Feature;
-use crate::builtin::grammar::tree::{Grouping, Item, Quantity};
+use crate::builtin::grammar::tree::{Grouping, Item, Operand, Quantity};
 use crate::builtin::link::stakes::{self, strength};
 use crate::builtin::link::{Link, Sense};
 use crate::builtin::schema::columns;
@@ -19,7 +19,7 @@ fn is_name(link: &Link) -> bool {
 }
 
 /// How far the surest name within some words is from being sure.
-fn looseness(sheet: &Sheet, span: &Range<usize>) -> f32 {
+pub fn looseness(sheet: &Sheet, span: &Range<usize>) -> f32 {
     let is_own =
         |link: &&Link| is_name(link) && !link.evidence.has(Feature::Wildcard) && span.contains(&link.span.start);
     sheet.links().filter(is_own).map(|link| 1.0 - strength(link)).reduce(f32::min).unwrap_or(0.0)
@@ -66,10 +66,10 @@ fn links(frame: &mut Frame, sheet: &Sheet) {
         .measures
         .iter()
         .any(|it| matches!(it.value.plain(), Quantity::Formula(..) | Quantity::Percent(..) | Quantity::Rate(_)));
-    // The longer a term is, the less likely it is to be there by chance.
-    let longest =
-        lattice.concepts.iter().filter(|(term, _)| !is_spelt_out && is_broken(term)).map(|(term, _)| term.len()).max();
-    frame.note(Feature::BrokenConcept, longest.map_or(0.0, |length| if length > 3 { 2.5 } else { 1.0 }));
+    let broken = lattice.concepts.iter().map(|(term, _)| term).filter(|term| !is_spelt_out && is_broken(term));
+    let is_lost = |index: usize| !lattice.is_function_word(index) && sheet.phrase_at(index).is_none();
+    frame.note(Feature::BrokenConcept, broken.clone().next().is_some());
+    frame.note(Feature::BrokenLongConcept, broken.clone().any(|term| term.len() > 3 && term.clone().any(is_lost)));
 }
 
 fn filters(frame: &mut Frame, sheet: &Sheet) {
@@ -108,9 +108,7 @@ fn filters(frame: &mut Frame, sheet: &Sheet) {
 
 fn groups(frame: &mut Frame, sheet: &Sheet) {
     frame.note(Feature::UnplottedPair, sheet.has(Cue::Relation) && frame.measures.len() + frame.groups.len() < 2);
-    let is_timely = |index: usize| {
-        vocabulary::cues(sheet.word(index)).iter().any(|cue| matches!(cue, Cue::Period(_) | Cue::OverTime))
-    };
+    let is_timely = |index: usize| sheet.grammar.lattice.is_period_word(index);
     for group in frame.groups.clone().into_iter().filter(|group| !group.span.is_empty()) {
         let looseness = looseness(sheet, &group.span);
         frame.note(Feature::LooseExtra, if group.is_grouped_by() { 0.0 } else { 0.5 * looseness });
@@ -141,7 +139,7 @@ fn groups(frame: &mut Frame, sheet: &Sheet) {
     }
 }
 
-fn measures(frame: &mut Frame, sheet: &Sheet) {
+fn measures<'a>(frame: &mut Frame<'a>, sheet: &Sheet) {
     let lattice = &sheet.grammar.lattice;
     let has = |test: fn(&Quantity) -> bool| frame.measures.iter().any(|measure| test(&measure.value));
     let is_mixed = has(|it| it.is_count()) && has(|it| it.bare_column().is_some());
@@ -151,7 +149,31 @@ fn measures(frame: &mut Frame, sheet: &Sheet) {
             frame.note(Feature::LooseExtra, looseness(sheet, &measure.span));
             frame.note(Feature::SecondMeasure, place > 0);
         }
-        let last = measure.span.end - 1;
+        let (last, looseness) = (measure.span.end - 1, looseness(sheet, &measure.span));
+        match measure.value.plain() {
+            Quantity::Things(column) | Quantity::Different(column) => {
+                let is_unique =
+                    column.profile.distinct == lattice.dataset.rows && columns::hops(lattice.dataset, column) == 0;
+                frame.note(Feature::IdleDistinct, is_unique && looseness > 0.2);
+            }
+            Quantity::Formula(top, Operator::Divide, bottom) => {
+                let column = |side: &Quantity<'a>| side.operand().and_then(Operand::column);
+                let is_whole = |side: &Quantity| {
+                    matches!(side, Quantity::Summary(Aggregate::Sum, _)) || side.bare_column().is_some()
+                };
+                frame.note(
+                    Feature::RatioOfItself,
+                    is_whole(top) && is_whole(bottom) && column(top) == column(bottom) && column(top).is_some(),
+                );
+            }
+
+            _ => {}
+        }
+        let is_participle = measure.span.len() == 1 && sheet.word(last).ends_with("ed");
+        frame.note(
+            Feature::MeasureFromVerb,
+            is_participle && looseness > 0.2 && lattice.is_plural(last.wrapping_sub(1)),
+        );
         let is_countable = |link: &Link| {
             let fits = match &link.sense {
                 Sense::Column(column) => !columns::is_quantity(column) && !column.data_type.is_date(),
@@ -168,11 +190,10 @@ fn measures(frame: &mut Frame, sheet: &Sheet) {
             operand.columns().iter().all(|column| !name_words(&column.name).iter().any(|word| word == sheet.word(last)))
         });
         let is_plural = lattice.is_plural(last) && is_unlike && lattice.links.iter().any(is_countable);
-        // "more than 100 orders" is all the more a count.
         let is_numbered =
             sheet.phrase_at(measure.span.start.wrapping_sub(1)).is_some_and(|it| matches!(it.item, Item::Test(_)));
-        let amount = f32::from(is_plural) * if is_numbered { 4.0 } else { 1.0 };
-        frame.note(if is_share { Feature::ShareOfPlural } else { Feature::PluralAmount }, amount);
+        frame.note(if is_share { Feature::ShareOfPlural } else { Feature::PluralAmount }, is_plural);
+        frame.note(Feature::NumberedPlural, is_plural && is_numbered);
         let is_extreme = matches!(measure.value, Quantity::Summary(Aggregate::Max | Aggregate::Min, _));
         let is_of_thing = measure.follows(&[Cue::With, Cue::Who]) && measure.led_from > 1;
         frame.note(Feature::ExtremeOfThing, is_extreme && is_of_thing);

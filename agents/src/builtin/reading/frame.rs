@@ -9,7 +9,7 @@ use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::grammar::tree::{Grouping, Item, Quantity, Restriction, When};
 use crate::builtin::grammar::{Cover, Grammar, Placed};
-use crate::builtin::link::{Link, Sense};
+use crate::builtin::link::{Link, Sense, stakes};
 use crate::builtin::schema::columns;
 
 pub struct Sheet<'s, 'a> {
@@ -122,10 +122,25 @@ impl<'s, 'a> Sheet<'s, 'a> {
         self.cues().any(|(cue, _)| matches!(cue, Cue::Sort | Cue::Direction(_) | Cue::Alphabetical))
     }
 
+    /// Whether the words from here on only say that what went before splits the chart: "to the legend".
+    fn ends_in_split(&self, start: usize) -> bool {
+        let stakes = &self.grammar.stakes[start..];
+        let clause =
+            stakes.iter().take_while(|stake| !stake.joints.iter().any(|cue| matches!(cue, Cue::Comma | Cue::Stop)));
+        let clause: Vec<_> = clause.zip(start..).collect();
+        let leads = |cue: &Cue| matches!(cue, Cue::To | Cue::In | Cue::As | Cue::Split);
+        clause.first().is_some_and(|(first, _)| first.joints.iter().any(leads))
+            && clause.last().is_some_and(|(last, _)| last.joints.contains(&Cue::Split))
+            && clause.iter().all(|(_, index)| self.phrase_at(*index).is_none())
+    }
+
     /// The nearest joining words before a phrase, past whatever only describes it.
     fn head<T>(&self, value: T, phrase: &Placed) -> Head<T> {
         let is_noun = matches!(phrase.item, Item::Measure(_) | Item::Group(_));
         let mut index = phrase.span.start;
+        if matches!(phrase.item, Item::Group(_)) && self.ends_in_split(phrase.span.end) {
+            return Head { value, span: phrase.span.clone(), lead: vec![Cue::Split], led_from: index };
+        }
         let lead = loop {
             let Some(before) = index.checked_sub(1) else { break Vec::new() };
             let joints = &self.grammar.stakes[before].joints;
@@ -297,10 +312,19 @@ pub fn settle_purpose<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Fr
         frame.reading.change = Some(Change { aggregate: None, outgoing: outgoing.into(), adds, replaces });
         frame.note(Feature::Change, 1.0);
         let narrows = sheet.mentions(Cue::Only) || !frame.filters.is_empty() || !frame.whens.is_empty();
-        let is_amount = |measure: &Head<Quantity>| measure.value.bare_column().is_some() && !measure.is_grouped_by();
+        let is_unasked = frame.evidence.has(Feature::UnaskedSum);
+        let is_amount = |measure: &Head<Quantity>| {
+            (measure.value.bare_column().is_some() || is_unasked) && !measure.is_grouped_by()
+        };
         let is_tested = sheet.is_ranked() || sheet.phrases.iter().any(|phrase| matches!(phrase.item, Item::Test(_)));
-        frame
-            .note(Feature::ChangeOfMeasure, narrows && !is_tested && !replaces && frame.measures.iter().any(is_amount));
+        let amount = frame.measures.iter().find(|it| narrows && !is_tested && !replaces && is_amount(it));
+        let is_loose = |amount: &Head<Quantity>| {
+            super::fit::looseness(sheet, &amount.span) > 0.2
+                || stakes::is_verb_form(&sheet.grammar.lattice, amount.span.start)
+        };
+        let (is_changed, is_loose) = (amount.is_some(), amount.is_some_and(is_loose));
+        frame.note(Feature::ChangeOfMeasure, is_changed);
+        frame.note(Feature::LooseChangeOfMeasure, is_loose);
         frame.note(Feature::ChangeWithSubject, is_whole && sheet.setting.purpose != Purpose::Change);
     }
     let dataset = frame.reading.dataset;

@@ -69,6 +69,15 @@ pub fn test<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             f32::from(is_far && !(is_amount && tested.is_none()) && !frame.is_change()) / first.len() as f32,
         );
     }
+    // "rated below 3" is said of each row.
+    let lattice = &sheet.grammar.lattice;
+    let is_said_of_rows = |index: usize| {
+        lattice.word(index).ends_with("ed") && lattice.touches[index].iter().any(|(column, _)| !column.adds_up())
+    };
+    frame.note(
+        Feature::TestAfterRows,
+        2.0 * f32::from(frame.is_change() && (span.start.saturating_sub(1)..span.end).any(is_said_of_rows)),
+    );
     let is_subject =
         |group: &Head<Grouping>| !group.is_grouped_by() && group.span.start < span.start || group.follows(&[Cue::Each]);
     let is_kept = sheet.mentions(Cue::Keeping) || frame.is_change() || frame.groups.iter().any(is_subject);

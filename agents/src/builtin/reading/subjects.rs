@@ -17,8 +17,9 @@ pub fn judge(frame: &mut Frame, sheet: &Sheet) {
     let says_name = sheet.grammar.lattice.tokens.iter().skip(1).any(|token| matches!(&*token.word, "name" | "names"));
     let is_kind = |start: usize| sheet.phrase_at(start).is_some_and(|phrase| phrase.evidence.has(Feature::KindUnsaid));
     for group in frame.groups.clone().into_iter().filter(|group| !group.span.is_empty()) {
+        let is_flag = matches!(group.value, Grouping::Column(column) if columns::yes(&column).is_some());
+
         if is_selected && within.as_ref() != Some(&group.value) {
-            let is_flag = matches!(group.value, Grouping::Column(column) if columns::yes(&column).is_some());
             frame.note(Feature::RankedBins, is_flag || matches!(group.value, Grouping::Bins(..)));
             frame.note(Feature::RankedKind, is_kind(group.span.start));
             frame.note(
@@ -39,11 +40,10 @@ pub fn judge(frame: &mut Frame, sheet: &Sheet) {
         let is_counted = sheet.find(Cue::Count).is_some_and(|count| {
             count.end <= group.span.start
                 && sheet.word(count.start) == "how"
-                && group.lead.is_empty()
+                && (group.lead.is_empty() || count.end == group.span.start)
                 && group.span.start - count.end < 2
         });
         frame.note(Feature::CountedGrouping, is_counted);
-        let is_flag = matches!(group.value, Grouping::Column(column) if columns::yes(&column).is_some());
         frame.note(
             Feature::FlagAfterWho,
             is_flag && matches!(sheet.word(group.span.start.wrapping_sub(1)), "who" | "that"),
@@ -90,7 +90,13 @@ fn has_empty_each(frame: &Frame, sheet: &Sheet) -> bool {
             && groups(phrase.span.start.wrapping_sub(1))
     };
     let last = (0..stakes.len()).rfind(|index| sheet.grammar.lattice.tokens[*index].is_word());
+    // "per vertical" is about something that the data lacks.
+    let is_look = |phrase: &&Placed| {
+        matches!(phrase.item, Item::Cue(Cue::Vertical | Cue::Horizontal | Cue::Kind(_) | Cue::ColumnChart))
+            && groups(phrase.span.start.wrapping_sub(1))
+    };
     sheet.phrases.iter().any(is_guess)
+        || frame.groups.is_empty() && sheet.phrases.iter().any(is_look)
         || frame.groups.is_empty()
             && !frame.is_change()
             && last.is_some_and(|last| groups(last) && sheet.word(last - last.min(1)) == "for")
@@ -158,6 +164,15 @@ fn lost_words(frame: &mut Frame, sheet: &Sheet) {
     );
     let is_nested =
         frame.measures.iter().any(|it| matches!(it.value.plain(), Quantity::Across(..) | Quantity::Formula(..)));
+    let asks_which = |index: usize| {
+        matches!(lattice.word(index), "which" | "who")
+            && lattice.opens_clause(index)
+            && (index == 0 || lattice.word(index - 1) != ",")
+    };
+    frame.note(
+        Feature::NothingNamed,
+        frame.groups.is_empty() && !frame.is_change() && (0..stakes.len()).any(asks_which),
+    );
     let asks_for_groups = |index: usize| {
         let is_asked = stakes[index].joints.contains(&Cue::By)
             && matches!(lattice.word(index + 1), "how" | "what" | "where" | "why" | "who");

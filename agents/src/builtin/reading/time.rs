@@ -6,7 +6,6 @@ use super::View;
 use super::calendar::Calendar;
 use super::frame::{Frame, Sheet};
 use crate::builtin::english::cue::Cue;
-use crate::builtin::english::vocabulary;
 use crate::builtin::english::words::distinct;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Item, Quantity, Stretch, When};
@@ -112,8 +111,7 @@ fn cues_for(column: Field, frame: &Frame, sheet: &Sheet, named: &[Field]) -> (f3
         own.map(|link| link.evidence.amount(Feature::Unsaid)).fold(1.0, f32::min)
     };
     for (index, touches) in lattice.touches.iter().enumerate() {
-        let is_generic =
-            vocabulary::cues(lattice.word(index)).iter().any(|cue| matches!(cue, Cue::Period(_) | Cue::OverTime));
+        let is_generic = lattice.is_period_word(index);
         let Some(doubt) = touches
             .iter()
             .filter(|(other, _)| *other == column && !is_generic)

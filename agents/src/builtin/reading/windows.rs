@@ -177,7 +177,17 @@ fn within<'a>(frame: &Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
             () => 1 + u8::from(group.is_grouped_by() && !group.is_listed() && !group.follows(&[Cue::Split])),
         }
     };
-    let is_open = frame.groups.len() == 2 || frame.is_change() && frame.groups.iter().any(|group| strength(group) > 3);
+    // Each group would be all of its own whole.
+    let (dataset, keys) =
+        (frame.reading.dataset, Vec::from_iter(frame.groups.iter().map(|group| group.value.column())));
+    let is_one_thing = matches!(keys[..], [Some(one), Some(other)]
+    if columns::hops(dataset, &one) > 0
+        && columns::origin(dataset, &one).0 == columns::origin(dataset, &other).0
+        && one.profile.distinct == other.profile.distinct
+        && one.profile.distinct > 3)
+        || super::lowering::are_one_thing(dataset, frame.groups.iter().map(|group| &group.value));
+    let is_open = frame.groups.len() == 2 && !is_one_thing
+        || frame.is_change() && frame.groups.iter().any(|group| strength(group) > 3);
     let each = frame.groups.iter().enumerate().filter(|_| is_open).map(|(place, group)| {
         let other = frame.groups.get(1 - place.min(1)).filter(|_| frame.groups.len() == 2).map_or(0, strength);
         let mut shared = frame.clone();

@@ -1,6 +1,6 @@
 //! What a column's name and profile say about how to use it.
 
-use chalkline_spec::meaning::{Hint, Nature};
+use chalkline_spec::meaning::{Certainty, Hint, Nature};
 use chalkline_spec::{Column, DataType, Dataset, DatasetId, NumberFormat, Profile, Related, Role, Value, wording};
 use chrono::NaiveDate;
 
@@ -166,10 +166,11 @@ pub fn is_only_suffix(name: &str) -> bool {
         .all(|stem| Trait::Label.has(stem) || Trait::Key.has(stem) || matches!(&**stem, "type" | "descript"))
 }
 
-/// Whether its values only point to the rows of another table, whatever they look like.
-pub fn is_foreign_key(dataset: &Dataset, column: &Column) -> bool {
+/// The table whose rows its values point to.
+pub fn keyed_table<'a>(dataset: &'a Dataset, column: &Column) -> Option<&'a DatasetId> {
     let (holder, name) = origin(dataset, column);
-    dataset.related.iter().flat_map(|related| &related.path).any(|hop| hop.from == *holder && hop.from_column == name)
+    let mut hops = dataset.related.iter().flat_map(|related| &related.path);
+    hops.find(|hop| hop.from == *holder && hop.from_column == name).map(|hop| &hop.to)
 }
 
 /// How many look-ups away the column is.
@@ -237,4 +238,22 @@ pub fn subject<'a>(dataset: &'a Dataset, column: &'a Column) -> &'a str {
 
 pub fn is_averaged(column: &Column) -> bool {
     column.meaning.nature().is_some_and(Nature::is_averaged)
+}
+
+/// Whether neither its values nor its name say how it adds up.
+pub fn is_nature_guessed(column: &Column) -> bool {
+    column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed)
+}
+
+/// The text column that spells out a column of codes: one with as many values, and a word of its name.
+pub fn spelt_out<'a>(dataset: &'a Dataset, code: &Column) -> Option<&'a Column> {
+    let counts = |column: &Column| (column.profile.distinct, column.profile.nulls);
+    let is_twin = |other: &&Column| {
+        other.data_type == DataType::Text
+            && counts(other) == counts(code)
+            && !is(&other.name, Trait::Key)
+            && stems(&other.name).first() == stems(&code.name).first()
+    };
+    let is_code = is(&code.name, Trait::Key) && !is_nearly_unique(dataset, code);
+    own(dataset).iter().filter(|_| is_code).find(is_twin)
 }

@@ -1,6 +1,6 @@
 //! Which of a table's numbers and categories matter most.
 
-use chalkline_spec::meaning::{Certainty, Hint};
+use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Aggregate, Column, DataType, Dataset, Measure, NumberFormat, Role};
 
 use super::{columns, formulas, measures};
@@ -68,7 +68,7 @@ pub fn measure(dataset: &Dataset, column: &Column) -> Measure {
 }
 
 fn is_reading(dataset: &Dataset, column: &Column) -> bool {
-    let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+    let is_guess = columns::is_nature_guessed(column);
     let is_bare = column.hint(&dataset.name) == Hint::Unknown && column.meaning.units().is_none();
     column.data_type == DataType::Float && is_guess && is_bare && observed(dataset).is_some()
 }
@@ -94,7 +94,7 @@ pub fn ranked(dataset: &Dataset) -> Vec<&Column> {
         let stems = columns::stems(columns::subject(dataset, column));
         let place = |list: Trait| stems.iter().filter_map(|stem| list.position(stem)).min();
         let adds_up = !columns::is_averaged(column) && !is_reading(dataset, column);
-        let is_guess = column.meaning.nature.as_ref().is_some_and(|nature| nature.certainty == Certainty::Guessed);
+        let is_guess = columns::is_nature_guessed(column);
         // A total that lacks a tenth of its rows misleads more than an average does.
         let is_sparse = column.profile.nulls > dataset.rows / if adds_up { 10 } else { 2 };
         let tier = match (adds_up, place(Trait::Money), place(Trait::Notable)) {

@@ -148,7 +148,7 @@ pub fn flattened(datasets: &[Dataset]) -> Catalog {
         }
         for place in 0..dataset.columns.len() {
             let column = &dataset.columns[place];
-            if columns::is_quantity(column) && columns::is_foreign_key(dataset, column) {
+            if columns::is_quantity(column) && columns::keyed_table(dataset, column).is_some() {
                 dataset.columns[place].role = Role::Identifier;
             }
         }

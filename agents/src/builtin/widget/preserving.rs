@@ -61,7 +61,9 @@ pub fn refusal(old: &Widget, why: &str) -> Refusal {
 pub fn extended(dataset: &Dataset, old: &Widget) -> Result<Dataset, Refusal> {
     let extended = dataset.extended(&old.query.columns);
     let is_whole = extended.worked.len() == old.query.columns.len();
-    is_whole.then_some(extended).ok_or_else(|| refusal(old, "works out a column that cannot be followed here"))
+    is_whole
+        .then(|| extended.into_owned())
+        .ok_or_else(|| refusal(old, "works out a column that cannot be followed here"))
 }
 
 /// Refuses new measures that would lose a part of the old ones, or choose other groups unasked.

@@ -72,7 +72,8 @@ pub(super) fn of_plan<'a>(case: &Case<'a>) -> Vec<(&'a Widget, Fault, String)> {
 
 /// What the plan has listed as `unmet` is not looked for.
 pub(crate) fn untraced(text: &str, widgets: &[&Widget], unmet: &[String], catalog: &Catalog) -> Vec<(Fault, String)> {
-    let extended = |widget: &&Widget| Some(catalog.dataset(&widget.query.dataset)?.extended(&widget.query.columns));
+    let extended =
+        |widget: &&Widget| Some(catalog.dataset(&widget.query.dataset)?.extended(&widget.query.columns).into_owned());
     let datasets: Vec<Dataset> = widgets.iter().filter_map(extended).collect();
     let all_columns = catalog.datasets.iter().flat_map(Dataset::all_columns);
     let names = all_columns.flat_map(|column| column.aliases.iter().chain(&column.synonyms).chain([&column.name]));

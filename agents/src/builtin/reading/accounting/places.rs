@@ -1,5 +1,6 @@
 //! What a word that is left out was for, going by where it stands.
 
+use crate::builtin::schema::columns;
 use chalkline_spec::Aggregate;
 
 use crate::builtin::english::cue::Cue;
@@ -48,10 +49,13 @@ pub fn position(sheet: &Sheet, index: usize) -> Option<Feature> {
 
 pub fn is_noun(sheet: &Sheet, index: usize) -> bool {
     let lattice = &sheet.grammar.lattice;
+    let is_foreign = |link: &Link| link.span.contains(&index) && matches!(link.sense, Sense::Foreign(..));
     lattice.tokens[index].is_word()
         && sheet.grammar.stakes[index].joints.is_empty()
         && lattice.class(index) != Some(Class::Glue)
-        && (lattice.class(index) != Some(Class::Light) || !lattice.touches[index].is_empty())
+        && (lattice.class(index) != Some(Class::Light)
+            || !lattice.touches[index].is_empty()
+            || lattice.links.iter().any(is_foreign))
 }
 
 /// Whether a word that is left out stands where a "by", a "which" or a "how many" wants its noun.
@@ -122,4 +126,24 @@ pub fn empty_slot(sheet: &Sheet, index: usize, reading: &Reading, is_used: &dyn 
         ) if !is_each_row || reading.measures != [Quantity::Rows] => Some(Feature::SkipObject),
         _ => None,
     }
+}
+
+/// Whether a word names an amount that the reading lacks, and a "versus" sets it against one that it has.
+pub fn is_rival_amount(sheet: &Sheet, index: usize, reading: &Reading) -> bool {
+    let grammar = sheet.grammar;
+    let is_opposed = |[joint, other]: [usize; 2]| {
+        grammar.stakes.get(joint).is_some_and(|stake| stake.joints.contains(&Cue::Versus))
+            && sheet.phrase_at(other).is_some_and(|phrase| matches!(phrase.item, Item::Measure(_)))
+    };
+    let is_lacking = |link: &Link| match link.sense {
+        Sense::Column(column) | Sense::Foreign(_, column) => {
+            link.span.contains(&index)
+                && columns::is_quantity(&column)
+                && stakes::strength(link) > 0.6
+                && reading.measures.iter().all(|measure| !measure.columns().contains(&&*column.name))
+        }
+        _ => false,
+    };
+    let sides = [[index + 1, index + 2], [index.wrapping_sub(1), index.wrapping_sub(2)]];
+    sides.into_iter().any(is_opposed) && grammar.lattice.links.iter().any(is_lacking)
 }
