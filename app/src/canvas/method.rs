@@ -20,10 +20,10 @@ pub fn method(
     session: Session,
 ) -> impl IntoView + use<> {
     let query = &widget.query;
-    let dataset = session.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns));
+    let dataset = session.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns).into_owned());
     let told = |measure: &Measure| measure.describe_in(&query.dimensions);
     let formulas = query.measures.iter().map(|measure| format!("{} = {}", measure.name, told(measure)));
-    let mut sentences = query.explain_figures(dataset.as_deref());
+    let mut sentences = query.explain_figures(dataset.as_ref());
     // One that only says its formula again adds nothing.
     sentences
         .retain(|it| query.measures.iter().all(|measure| *it != format!("{} is the {}.", measure.name, told(measure))));
@@ -44,9 +44,7 @@ pub fn method(
     ];
     match rows {
         Some(rows) => facts.extend(origin(query, &rows, session)),
-        None => {
-            facts.push(("Its own filters", query.filters.iter().map(|it| it.explain(dataset.as_deref())).collect()))
-        }
+        None => facts.push(("Its own filters", query.filters.iter().map(|it| it.explain(dataset.as_ref())).collect())),
     }
     let fact = |(name, lines): Fact| {
         (!lines.is_empty()).then(
