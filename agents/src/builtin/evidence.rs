@@ -224,6 +224,12 @@ features! {
     // Measures.
     DefaultCount,
     DefaultTotal,
+    /// "the best" or "the top" are those with most rows, though the table has money to rank by. Or "the worst" have fewest.
+    RankedByRows,
+    /// Things are ranked by their rows, though each has just one.
+    RankedOnes,
+    /// "the best" are those with most of the money that comes in.
+    RankedByTakings,
     /// The measure is filled in, though a word that may name one is left out.
     DefaultOverWord,
     CountsThings,
@@ -267,8 +273,12 @@ features! {
     ImpliedBase,
     /// "how many" adds up the quantity of each row.
     CountsUnits,
+    /// The word names a key that several rows share, and the rows or an amount stand for its things.
+    UncountedKey,
     /// "the one with the highest" is a maximum, and no ranking.
     ExtremeOfThing,
+    /// "the biggest orders" is one maximum, of something that is not named.
+    ExtremeOfPlural,
     /// A plural that may be counted stands for an amount whose name has no such plural.
     PluralAmount,
     /// A test stands before that plural: "more than 100 orders".
@@ -319,6 +329,8 @@ features! {
     ByKey,
     ByUnique,
     ByConstant,
+    /// A loose word stands for a column that is mostly blank.
+    BySparse,
     /// A column such as Month, where there are whole dates too.
     ByCycle,
     ByRawDate,

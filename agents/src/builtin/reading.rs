@@ -8,6 +8,7 @@ mod figures;
 mod fit;
 mod frame;
 mod groups;
+mod keys;
 mod looks;
 mod lowering;
 mod measures;
@@ -164,6 +165,7 @@ pub fn readings<'a>(grammar: &Grammar<'a>, cover: &Cover<'a>, setting: Setting) 
             looks::plot,
             selection::test,
             defaults::complete,
+            keys::count_once,
             nesting::nest,
             windows::share,
             windows::sequence,

@@ -58,3 +58,11 @@ fn each_completion_goes_on_from_the_words_and_builds() {
         }
     }
 }
+
+#[test]
+fn what_is_counted_or_ranked_is_completed_as_a_plural_and_never_as_a_value() {
+    let complete = |typed| completions(typed, repairs().datasets(), &Dashboard::default());
+    assert_eq!(complete("how many jo")[0], "how many jobs");
+    assert!(complete("top 3 te")[0].starts_with("top 3 technicians"));
+    assert_eq!(complete("top 3 Ok"), [""; 0]);
+}

@@ -84,3 +84,47 @@ async fn a_product_in_a_term_is_never_one_column_with_a_like_name() {
     let cases = [("fees by lawyer", "Asha 680; Bo 450"), ("hours by lawyer | only the declined ones", "Asha 2")];
     Desk::with(&[("work.csv", csv)]).await.assert_answers(&cases).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_thing_with_several_rows_is_counted_once() {
+    let row = |n: u32| format!("S-{},{},{}.5\n", n.min(27), ["Air", "Sea"][usize::from(n > 20)], n * 7 % 31);
+    let csv = (1..=30).map(row).fold("Shipment ID,Mode,Weight\n".to_owned(), |text, row| text + &row);
+    let cases = [("how many shipments", "27"), ("shipments by mode", "Air 20; Sea 7"), ("how many rows", "30")];
+    Desk::with(&[("shipments.csv", &csv)]).await.assert_answers(&cases).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_happened_to_a_thing_is_not_looked_for_in_its_name() {
+    let row = |n: u32| format!("{} {n},{n}.5\n", if n < 3 { "The Man Who Borrowed Time" } else { "Field Notes" });
+    let csv = (1..=70).map(row).fold("Title,Price\n".to_owned(), |text, row| text + &row);
+    let desk = Desk::with(&[("books.csv", &csv)]).await;
+    desk.assert_refusals(&[("how many books have never been borrowed", "borrowed")]).await;
+    desk.assert_answers(&[("how many books have a title containing borrowed", "2")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_term_is_said_of_each_groups_total_and_uses_the_column_that_holds_it() {
+    let csv = "Stall,Sales,Delivery cost,Profit\nFish,9.5,2,-7.5\nFish,8,1,3\nVeg,4,6.5,-1\nVeg,7,1,5\nTea,3,1,2\n";
+    let cases = ["which stalls are losing money?", "which stalls are unprofitable"].map(|ask| (ask, "Fish −4.50"));
+    Desk::with(&[("market.csv", csv)]).await.assert_answers(&cases).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_best_are_those_who_bring_in_most_money() {
+    let csv = "Client,Sales,Freight\nAsha,1.5,2\nAsha,2.5,1\nAsha,3,4.5\nBo,40.5,3\nCy,9,1\nCy,8,2\n";
+    let cases = [
+        ("top 2 clients", "Bo 40.50; Cy 17"),
+        ("best clients", "Bo 40.50; Cy 17; Asha 7"),
+        ("worst clients", "Asha 7; Cy 17; Bo 40.50"),
+    ];
+    Desk::with(&[("work.csv", csv)]).await.assert_answers(&cases).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_average_basket_is_a_whole_order_and_the_biggest_orders_are_no_date() {
+    let csv = "Order ID,Order Date,Sales\nA1,2024-01-03,1.5\nA1,2024-01-03,2.5\nA1,2024-01-03,6\nB2,2024-02-09,20\n";
+    let desk = Desk::with(&[("lines.csv", csv)]).await;
+    desk.assert_answers(&[("average basket", "15")]).await;
+    let answer = desk.answer(&["biggest orders"]).await;
+    assert!(!answer.contains("2024"), "{answer}");
+}

@@ -96,8 +96,10 @@ pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> 
     let lowered = typed.to_lowercase();
     let last = Message::new(typed).pieces.pop();
     let is_open = |test: fn(&Cue) -> bool| last.as_ref().is_some_and(|last| last.cues.iter().any(test));
-    let is_ranked =
-        Message::new(typed).pieces.iter().flat_map(|piece| piece.cues).any(|cue| matches!(cue, Cue::Top(_)));
+    let says = |test: fn(&Cue) -> bool| Message::new(typed).pieces.iter().flat_map(|piece| piece.cues).any(test);
+    let is_ranked = says(|cue| matches!(cue, Cue::Top(_)));
+    let wants_things = (is_ranked || says(|cue| *cue == Cue::Count)) && !says(|cue| cue.is_joint() && *cue != Cue::Of);
+    let things = things(trial.datasets, dataset);
     let next: Vec<String> = match () {
         () if is_open(|cue| cue.groups()) => {
             if is_ranked {
@@ -113,6 +115,7 @@ pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> 
         () if is_ranked && last.as_ref().is_some_and(|last| last.number.is_some()) => {
             categories.iter().map(|name| plural(name)).collect()
         }
+        () if is_open(|cue| *cue == Cue::Count) => things.clone(),
         () => Vec::new(),
     };
     // The last words may be the start of a name.
@@ -122,14 +125,13 @@ pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> 
             !letter.is_whitespace() && typed[..*at].chars().next_back().is_none_or(char::is_whitespace)
         })
         .map(|(at, _)| at);
-    let words: Vec<String> = amounts
-        .iter()
-        .chain(&keys)
-        .cloned()
-        .chain(keys.iter().map(|key| format!("by {key}")))
-        .chain(names(dataset.columns.iter().collect()))
-        .chain(values)
-        .collect();
+    let groupings = keys.iter().map(|key| format!("by {key}"));
+    let words: Vec<String> = if wants_things {
+        things.into_iter().chain(categories.iter().map(|name| plural(name))).chain(groupings).collect()
+    } else {
+        let others = dataset.columns.iter().filter(|column| !columns::repeats_key(dataset, column)).collect();
+        amounts.iter().chain(&keys).cloned().chain(groupings).chain(things).chain(names(others)).chain(values).collect()
+    };
     let finished = starts.flat_map(|at| {
         words
             .iter()
@@ -155,6 +157,13 @@ pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> 
         stems.iter().cloned().chain(longer).chain(ideas).filter(|request| request.to_lowercase() != lowered.trim_end()),
     );
     all.into_iter().take(MOST_TRIED).filter(|request| trial.works(request)).take(COMPLETIONS).collect()
+}
+
+/// The plural nouns for what the tables list, and for what the one in hand names or numbers.
+fn things(datasets: &[Dataset], dataset: &Dataset) -> Vec<String> {
+    let listed = [dataset].into_iter().chain(datasets).map(|table| tables::thing(&table.name));
+    let named = columns::own(dataset).iter().filter_map(columns::entity);
+    distinct(listed.chain(named).filter(|noun| !noun.is_empty()).map(|noun| plural(&noun)))
 }
 
 /// Up to four requests. Each but the one for a whole dashboard has been tried, and changes the dashboard.

@@ -277,8 +277,12 @@ impl<'a> Grammar<'a> {
                         .filter(|(_, at)| !is_defined(at))
                         .map(|(operand, at)| (Quantity::Summary(function, operand), at)),
                 );
+                // A date is late or early, and never big.
+                let is_size = at.evidence.has(Feature::ExtremeValue);
                 let dates = self.columns(&at, |column| {
-                    columns::is_time(&column) && matches!(function, Aggregate::Min | Aggregate::Max)
+                    columns::is_time(&column)
+                        && !(is_size && column.data_type.is_date())
+                        && matches!(function, Aggregate::Min | Aggregate::Max)
                 });
                 found.extend(dates.into_iter().map(|(column, at)| {
                     (Quantity::Summary(function, Operand::Column(column)), at.noting(Feature::MeasuresLevel, 2.0))

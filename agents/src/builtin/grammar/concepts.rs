@@ -1,13 +1,15 @@
 //! Binds business concepts to a table, by parsing what each means as if it had been asked for.
 
 use chalkline_spec::wording::capitalised;
+use chalkline_spec::{Aggregate, Operator};
 
 use super::Grammar;
 use super::tree::{Item, Quantity};
 use crate::builtin::english::vocabulary::{CONCEPTS, Concept};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::link::glossary::Glossary;
-use crate::builtin::link::{Lattice, Sense, stakes};
+use crate::builtin::link::{Lattice, Link, Sense, stakes};
+use crate::builtin::schema::columns;
 
 /// A meaning that scores less than this does not fit the table.
 const LEAST_FIT: f32 = -3.6;
@@ -18,7 +20,11 @@ const DEEPEST: usize = 2;
 pub(super) fn linked<'a>(text: &str, glossary: &Glossary<'a>, within: &[&str]) -> (Lattice<'a>, Vec<Item<'a>>) {
     let (mut lattice, mut defined) = (Lattice::new(text, glossary), Vec::new());
     for (span, concept) in lattice.concepts.clone() {
-        if within.len() < DEEPEST && !within.contains(&concept.heading) {
+        // Within a meaning, what the table has as a column is never worked out afresh.
+        let is_column =
+            |link: &Link| link.span == span && matches!(link.sense, Sense::Column(_)) && stakes::strength(link) > 0.9;
+        let is_stored = !within.is_empty() && lattice.links.iter().any(is_column);
+        if within.len() < DEEPEST && !within.contains(&concept.heading) && !is_stored {
             for (item, evidence) in meanings(concept, glossary, within).into_iter().take(2) {
                 let mut halved = Evidence::of(Feature::Concept);
                 halved.add_part(&evidence, 0.6);
@@ -57,6 +63,15 @@ fn meanings<'a>(concept: &Concept, glossary: &Glossary<'a>, within: &[&str]) -> 
         .zip(0_u8..)
         .flat_map(|(meaning, place)| parsed(meaning, concept.heading, place, glossary, &within))
         .collect();
+    // Where an order has several rows, the average row is no order.
+    let is = |item: &Item, test: &dyn Fn(&Quantity) -> bool| matches!(item, Item::Measure(it) if test(it.plain()));
+    let divides_by_key = |quantity: &Quantity| {
+        let Quantity::Formula(_, Operator::Divide, bottom) = quantity else { return false };
+        matches!(bottom.plain(), Quantity::Things(key) if columns::is_shared_key(glossary.dataset, key))
+    };
+    if found.iter().any(|(item, _)| is(item, &divides_by_key)) {
+        found.retain(|(item, _)| !is(item, &|quantity| matches!(quantity, Quantity::Summary(Aggregate::Mean, _))));
+    }
     found.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
     found
 }

@@ -83,13 +83,7 @@ impl<'a> Glossary<'a> {
         let table_of = |column: &Column| {
             all.iter().find(|table| table.id == *columns::origin(dataset, column).0).unwrap_or(dataset)
         };
-        // A looked-up key only repeats the column that looks it up.
-        let is_repeat = |column: &Column| {
-            columns::look_up(dataset, column).is_some_and(|related| {
-                related.path.last().is_some_and(|hop| hop.also.is_empty() && hop.to_column == related.source)
-            })
-        };
-        for column in dataset.columns.iter().filter(|column| !is_repeat(column)) {
+        for column in dataset.columns.iter().filter(|column| !columns::repeats_key(dataset, column)) {
             let (table, is_own) = (table_of(column), columns::hops(dataset, column) == 0);
             let source = columns::origin(dataset, column).1;
             let keyed = columns::keyed_table(dataset, column).and_then(|id| all.iter().find(|table| table.id == *id));

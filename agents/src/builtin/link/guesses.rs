@@ -22,6 +22,10 @@ pub(super) fn link(lattice: &mut Lattice) {
 fn link_people(lattice: &mut Lattice) {
     for index in 0..lattice.tokens.len() {
         let is_asked = lattice.word(index) == "who" && lattice.opens_clause(index);
+        // The date on which something reached a client is nobody.
+        let is_beside_person =
+            |link: &Link| link.span == (index..index + 1) && link.evidence.amount(Feature::Unsaid) > 0.6;
+        lattice.links.retain(|link| !(is_asked && is_beside_person(link)));
         if is_asked || matches!(&*lattice.stems[index], "peopl" | "person" | "earner" | "spender") {
             for column in lattice.highlights.people.clone() {
                 let evidence = Evidence::default()

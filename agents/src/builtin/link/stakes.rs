@@ -260,7 +260,7 @@ fn cost(lattice: &Lattice, others: &[&Lattice], index: usize, over: &[&Link]) ->
     Evidence::default().with(feature, amount)
 }
 
-fn names_table(lattice: &Lattice, index: usize) -> bool {
+pub fn names_table(lattice: &Lattice, index: usize) -> bool {
     lattice
         .links
         .iter()

@@ -6,9 +6,11 @@ use chalkline_spec::{Column, Role, Value};
 
 use super::glossary::{BREAK, Glossary, Term};
 use super::names::matches;
+use super::stakes::is_verb_form;
 use super::{Field, Lattice, Sense};
+use crate::builtin::english::cue::Cue;
 use crate::builtin::english::likeness::Likeness;
-use crate::builtin::english::vocabulary::{self, Class};
+use crate::builtin::english::vocabulary::{self, Class, Trait};
 use crate::builtin::english::words::{is_slip, singular, squashed};
 use crate::builtin::evidence::{Evidence, Feature};
 use crate::builtin::schema::{columns, units};
@@ -195,11 +197,16 @@ fn searches<'a>(lattice: &Lattice<'a>, glossary: &Glossary<'a>) -> Vec<(Range<us
         if !is_quoted && typed.len() < 2 {
             continue;
         }
-        for (column, texts) in glossary
-            .texts
+        // "was sold" tells what happened to a thing, which its name does not.
+        let follows_verb = vocabulary::cues(lattice.word(span.start.wrapping_sub(1)))
             .iter()
-            .filter(|(column, _)| is_literal || column.role != Role::Identifier || column.profile.distinct > 1)
-        {
+            .any(|cue| matches!(cue, Cue::Is | Cue::Not));
+        let is_event = follows_verb && span.len() == 1 && is_verb_form(lattice, span.start);
+        let may_hold = |column: &Column| {
+            (column.role != Role::Identifier || column.profile.distinct > 1)
+                && !(is_event && columns::is(&column.name, Trait::Label))
+        };
+        for (column, texts) in glossary.texts.iter().filter(|(column, _)| is_literal || may_hold(column)) {
             let is_held = |needle: &String| {
                 let lowered = needle.to_lowercase();
                 texts.match_indices(&lowered).any(|(at, _)| {

@@ -9,6 +9,7 @@ use super::doubts::is_guess;
 use super::{Candidate, Ranking, Scene, refusal};
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Operand, Quantity};
+use crate::builtin::link::stakes::names_table;
 use crate::builtin::link::{Field, Link, Sense};
 use crate::builtin::reading::sentence::{Part, Slot};
 use crate::builtin::reading::{Derivation, Purpose, Reading, Setting};
@@ -71,13 +72,16 @@ impl<'a> Ranking<'a> {
         likely.into_iter().take(MOST_TRIED).filter_map(offer).take(MOST_OFFERS).collect()
     }
 
-    /// What taking a link's words for a column would teach. Nothing, if they are a name in full.
+    /// What taking a link's words for a column would teach. Nothing, if they are a name in full, or the
+    /// word for a table's rows, which must go on counting those.
     fn synonym(&self, candidate: &Candidate<'a>, link: &Link<'a>, column: Field<'a>) -> Option<Synonym> {
         let lattice = &self.grammars[candidate.table].lattice;
         let is_open =
             matches!(link.sense, Sense::Column(_)) && (is_guess(link) || link.evidence.has(Feature::Wildcard));
         let (dataset, name) = columns::origin(lattice.dataset, column.0);
-        is_open.then(|| Synonym {
+        let names_rows = !columns::is_quantity(&column)
+            && self.grammars.iter().any(|grammar| names_table(&grammar.lattice, link.span.end - 1));
+        (is_open && !names_rows).then(|| Synonym {
             words: lattice.typed(link.span.clone()).to_lowercase(),
             dataset: dataset.clone(),
             column: name.to_owned(),

@@ -77,6 +77,11 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
         || asks_what
         || is_named_by_value
         || frame.outer.is_some() && frame.groups.is_empty();
+    // "cancellations by month" names the rows that it counts.
+    let names_rows =
+        frame.filters.iter().any(|filter| !filter.span.is_empty() && lattice.is_plural(filter.span.end - 1));
+    let is_ranked_on_merit =
+        has(|cue| matches!(cue, Cue::Top(_) | Cue::Worst | Cue::Extreme(_))) && !is_frequency && !names_rows;
     let ranked = &sheet.grammar.lattice.highlights.amounts;
     let leading = indicated
         .map(|column| Operand::Column(Field(column)))
@@ -86,7 +91,7 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
             .lattice
             .highlights
             .main_amount
-            .filter(|_| wants_amount)
+            .filter(|_| wants_amount || is_ranked_on_merit)
             .or(ranked.first().copied())
             .map(|column| Operand::Column(Field(column))));
     // The number in a test says what it is of.
@@ -110,9 +115,6 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
     let is_open = has(|cue| is_rank(cue) || cue == Cue::Aggregate(Aggregate::Sum))
         && !has(|cue| matches!(cue, Cue::Most(_)))
         || frame.has_time() && frame.filters.is_empty();
-    // "cancellations by month" names the rows that it counts.
-    let names_rows =
-        frame.filters.iter().any(|filter| !filter.span.is_empty() && lattice.is_plural(filter.span.end - 1));
     let mut frames = vec![with(Quantity::Rows).noting(
         Feature::DefaultCount,
         if is_frequency {
@@ -124,6 +126,9 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
                 + 0.5 * f32::from(is_open && leading.as_ref().is_some_and(Operand::adds_up))
         },
     )];
+    let money = leading.as_ref().filter(|it| it.adds_up() && it.column().is_none_or(|it| columns::is_money(&it)));
+    let is_takings = money.is_some_and(|it| it.column().is_none_or(|it| columns::is(&it.name, Trait::Incoming)));
+    frames[0].note(Feature::RankedByRows, is_ranked_on_merit && (money.is_some() || sheet.has(Cue::Worst)));
     let is_only = ranked.len() == 1 && frame.outer.is_some();
     if let Some(operand) =
         leading.filter(|operand| !is_frequency && (wants_amount || is_only || is_open && operand.adds_up()))
@@ -135,6 +140,7 @@ pub fn complete<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a
         let mut total =
             with(function.map_or(Quantity::Bare(operand.clone()), |function| Quantity::Summary(function, operand)));
         total.outer = total.outer.filter(|outer| Some(*outer) != function);
+        total.note(Feature::RankedByTakings, is_ranked_on_merit && is_takings);
         frames.push(total.noting(
             Feature::DefaultTotal,
             if wants_amount { 0.3 } else { 1.0 }

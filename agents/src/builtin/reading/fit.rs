@@ -5,13 +5,14 @@ use std::ops::Range;
 use chalkline_spec::{Aggregate, DataType, Kind, Operator, Role};
 
 use super::frame::{Frame, Sheet};
+use super::keys;
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::name_words;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Item, Operand, Quantity};
 use crate::builtin::link::stakes::{self, strength};
-use crate::builtin::link::{Link, Sense};
+use crate::builtin::link::{Field, Link, Sense};
 use crate::builtin::schema::columns;
 
 fn is_name(link: &Link) -> bool {
@@ -112,6 +113,8 @@ fn groups(frame: &mut Frame, sheet: &Sheet) {
     for group in frame.groups.clone().into_iter().filter(|group| !group.span.is_empty()) {
         let looseness = looseness(sheet, &group.span);
         frame.note(Feature::LooseExtra, if group.is_grouped_by() { 0.0 } else { 0.5 * looseness });
+        let is_sparse = group.value.column().is_some_and(|column| columns::is_mostly_blank(&column));
+        frame.note(Feature::BySparse, is_sparse && looseness > 0.2);
         let is_described = sheet
             .grammar
             .stakes
@@ -197,6 +200,9 @@ fn measures<'a>(frame: &mut Frame<'a>, sheet: &Sheet) {
         let is_extreme = matches!(measure.value, Quantity::Summary(Aggregate::Max | Aggregate::Min, _));
         let is_of_thing = measure.follows(&[Cue::With, Cue::Who]) && measure.led_from > 1;
         frame.note(Feature::ExtremeOfThing, is_extreme && is_of_thing);
+        let is_unnamed = whole.columns().iter().all(|name| !name_words(name).iter().any(|it| it == sheet.word(last)));
+        let is_alone = frame.groups.is_empty() && frame.measures.len() == 1;
+        frame.note(Feature::ExtremeOfPlural, is_extreme && is_alone && lattice.is_plural(last) && is_unnamed);
         let is_against_summary =
             place == 1 && frame.measures[0].value.bare_column().is_none() && measure.follows(&[Cue::Versus]);
         let bare = measure.value.bare_column();
@@ -225,8 +231,13 @@ fn counts(frame: &mut Frame, sheet: &Sheet) {
     };
     frame
         .note(Feature::SkipDistinct, *whole == Quantity::Rows && (lattice.links.iter().any(is_different) || says_once));
-    let opening =
-        sheet.cues().find(|(cue, _)| matches!(cue, Cue::Count | Cue::Share)).map_or(0, |(_, span)| span.end + 1);
+    let opening = sheet.opening();
+    let counted = if let Quantity::Formula(top, Operator::Divide, _) = whole { top.plain() } else { whole };
+    let is_uncounted = |(span, _): (Range<usize>, Field)| {
+        *counted == Quantity::Rows && (counted == whole || span.end < first.span.end)
+            || whole.bare_column().is_some() && lattice.is_plural(span.end - 1)
+    };
+    frame.note(Feature::UncountedKey, keys::asked_for(&first.span, sheet).is_some_and(is_uncounted));
     let is_object = first.follows(&[Cue::In, Cue::Of, Cue::From, Cue::With, Cue::To]) && first.led_from > opening + 1;
     let is_subject = first.span.start > opening && matches!(sheet.word(first.span.start - 1), "the" | "a");
     let says_count =
@@ -234,12 +245,10 @@ fn counts(frame: &mut Frame, sheet: &Sheet) {
     let is_thing = matches!(whole, Quantity::Things(_)) && !says_count;
     frame.note(Feature::CountsObject, is_thing && (is_object || is_subject && opening > 0));
     let is_passed_over = |noun: &Link| {
-        let is_free =
-            noun.span.clone().all(|index| sheet.phrase_at(index).is_none_or(|it| matches!(it.item, Item::Dated(_))));
         noun.sense == Sense::Rows
             && noun.evidence.score > -1.3
             && (opening..opening + 3).contains(&noun.span.start)
-            && is_free
+            && noun.span.clone().all(|index| sheet.is_idle(index))
     };
     let is_share_of = sheet.has(Cue::Share) && sheet.word(opening.wrapping_sub(1)) == "of";
     frame.note(

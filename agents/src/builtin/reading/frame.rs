@@ -89,6 +89,16 @@ impl<'s, 'a> Sheet<'s, 'a> {
         self.phrases.iter().find(|phrase| phrase.span.contains(&index)).copied()
     }
 
+    /// Whether the token is left out, or at most says which date is meant.
+    pub fn is_idle(&self, index: usize) -> bool {
+        self.phrase_at(index).is_none_or(|phrase| matches!(phrase.item, Item::Dated(_)))
+    }
+
+    /// The last place at which the noun for what is counted or shared out may start.
+    pub fn opening(&self) -> usize {
+        self.cues().find(|(cue, _)| matches!(cue, Cue::Count | Cue::Share)).map_or(0, |(_, span)| span.end + 1)
+    }
+
     /// Its floating cues, each with where it stands.
     pub fn cues(&self) -> impl Iterator<Item = (Cue, Range<usize>)> {
         self.phrases

@@ -1,6 +1,8 @@
 //! Settles which groups are kept, and in what order: tests, rankings and sorts.
 
-use chalkline_spec::{Aggregate, Kind, Operator, Sort, Test};
+use std::ops::Bound;
+
+use chalkline_spec::{Aggregate, Clause, Kind, Operator, Relation, Sort, Test, Value};
 
 use super::frame::{Frame, Head, Sheet, is_rank};
 use super::{Members, Ranking};
@@ -8,7 +10,7 @@ use crate::builtin::english::cue::{Axis, Cue, End};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Bar, Grouping, Item, Operand, Quantity, Restriction};
-use crate::builtin::link::Sense;
+use crate::builtin::link::{Field, Number, Sense};
 use crate::builtin::schema::{columns, units};
 
 /// How many "the top" are when no number is given.
@@ -21,7 +23,7 @@ pub fn test<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         .iter()
         .filter_map(|phrase| if let Item::Test(bounds) = &phrase.item { Some((bounds, &phrase.span)) } else { None })
         .collect();
-    let Some((first, span)) = tests.first() else { return vec![judge_row_tests(frame)] };
+    let Some((first, span)) = tests.first() else { return judge_row_tests(frame, sheet) };
     let distance = |measure: &Head<Quantity>, span: &std::ops::Range<usize>| {
         if measure.span.start >= span.end {
             2 * (measure.span.start - span.end)
@@ -157,7 +159,7 @@ pub fn test<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
 }
 
 /// "customers who spent over 100" is seldom about single rows.
-fn judge_row_tests(frame: Frame) -> Frame {
+fn judge_row_tests<'a>(frame: Frame<'a>, sheet: &Sheet) -> Vec<Frame<'a>> {
     let dataset = frame.reading.dataset;
     let on_total = |filter: &Head<_>| {
         let Restriction { condition, .. } = &filter.value;
@@ -171,7 +173,30 @@ fn judge_row_tests(frame: Frame) -> Frame {
     };
     let is_doubtful =
         frame.filters.iter().any(on_total) && frame.groups.iter().any(is_subject) && frame.measures.is_empty();
-    frame.noting(Feature::RowTestOnTotals, is_doubtful)
+    let rival = is_doubtful.then(|| term_on_totals(frame.clone(), sheet)).flatten();
+    rival.into_iter().chain([frame.noting(Feature::RowTestOnTotals, is_doubtful)]).collect()
+}
+
+/// A term such as "unprofitable" is defined on rows, and may as well be said of each group's total.
+fn term_on_totals<'a>(mut frame: Frame<'a>, sheet: &Sheet) -> Option<Frame<'a>> {
+    let is_term = |filter: &Head<Restriction>| {
+        sheet.links().any(|link| matches!(link.sense, Sense::Defined(_)) && filter.span.contains(&link.span.start))
+    };
+    let term = frame.filters.remove(frame.filters.iter().position(is_term)?);
+    let Clause { field, test: Test::Range { from, to } } = term.value.condition.clause()? else { return None };
+    let column = frame.reading.dataset.column(field.column()).filter(|column| column.adds_up())?;
+    let bound = |end: &Bound<Value>, [open, closed]: [Relation; 2]| {
+        let (relation, value) = match end {
+            Bound::Excluded(value) => (open, value.as_f64()?),
+            Bound::Included(value) => (closed, value.as_f64()?),
+            Bound::Unbounded => return None,
+        };
+        Some((relation, Bar::Number(Number { value, is_percent: false, is_money: false }, None)))
+    };
+    let ends = [bound(from, [Relation::Greater, Relation::AtLeast]), bound(to, [Relation::Less, Relation::AtMost])];
+    frame.measures.push(term.with(Quantity::of(Field(column))));
+    frame.reading.tests.push((None, ends.into_iter().flatten().collect()));
+    Some(frame.noting(Feature::GroupTest, 1.0))
 }
 
 fn is_unwelcome(quantity: &Quantity, sheet: &Sheet, head: &Head<Quantity>) -> bool {

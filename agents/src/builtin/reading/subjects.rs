@@ -12,6 +12,7 @@ use crate::builtin::link::{Link, Sense};
 use crate::builtin::schema::columns;
 
 pub fn judge(frame: &mut Frame, sheet: &Sheet) {
+    let dataset = frame.reading.dataset;
     let is_selected = frame.reading.ranking.is_some() || !frame.reading.tests.is_empty();
     let within = frame.reading.ranking.as_ref().and_then(|ranking| ranking.within.clone());
     let says_name = sheet.grammar.lattice.tokens.iter().skip(1).any(|token| matches!(&*token.word, "name" | "names"));
@@ -22,6 +23,12 @@ pub fn judge(frame: &mut Frame, sheet: &Sheet) {
         if is_selected && within.as_ref() != Some(&group.value) {
             frame.note(Feature::RankedBins, is_flag || matches!(group.value, Grouping::Bins(..)));
             frame.note(Feature::RankedKind, is_kind(group.span.start));
+            let has_one_row = group
+                .value
+                .column()
+                .is_some_and(|column| columns::hops(dataset, &column) == 0 && column.profile.distinct == dataset.rows);
+            let counts_rows = matches!(&frame.measures[..], [only] if only.value == Quantity::Rows);
+            frame.note(Feature::RankedOnes, has_one_row && counts_rows);
             frame.note(
                 Feature::RankOfEach,
                 frame.reading.ranking.is_some() && group.follows(&[Cue::Each]) && !frame.is_change(),

@@ -118,6 +118,24 @@ pub fn is_nearly_unique(dataset: &Dataset, column: &Column) -> bool {
     column.profile.distinct as f64 >= dataset.rows as f64 * 0.9
 }
 
+/// Whether it is a key of the table's own, whose values rows share.
+pub fn is_shared_key(dataset: &Dataset, column: &Column) -> bool {
+    let Profile { distinct, nulls, .. } = column.profile;
+    let is_own_key =
+        column.role == Role::Identifier && hops(dataset, column) == 0 && keyed_table(dataset, column).is_none();
+    is_own_key && distinct + nulls < dataset.rows
+}
+
+/// At least how many rows have a value. It goes by the profile alone, since a looked-up column's is of its own table.
+pub fn filled(column: &Column) -> u64 {
+    let common = &column.profile.common;
+    common.iter().map(|common| common.count).sum::<u64>() + column.profile.distinct.saturating_sub(common.len() as u64)
+}
+
+pub fn is_mostly_blank(column: &Column) -> bool {
+    column.profile.nulls >= filled(column)
+}
+
 /// The text column that says which thing a row is, if the table leads with one.
 pub fn row_label(dataset: &Dataset) -> Option<&Column> {
     let first = own(dataset).iter().find(|column| column.data_type == DataType::Text && !is(&column.name, Trait::Key));
@@ -157,6 +175,13 @@ pub fn own(dataset: &Dataset) -> &[Column] {
 /// Where a column of a flattened dataset comes from, unless it is the dataset's own.
 pub fn look_up<'a>(dataset: &'a Dataset, column: &Column) -> Option<&'a Related> {
     dataset.related.iter().find(|related| related.column.name == column.name)
+}
+
+/// Whether it is a looked-up key, which only repeats the column that looks it up.
+pub fn repeats_key(dataset: &Dataset, column: &Column) -> bool {
+    look_up(dataset, column).is_some_and(|related| {
+        related.path.last().is_some_and(|hop| hop.also.is_empty() && hop.to_column == related.source)
+    })
 }
 
 /// Whether the name is only "name", "id" or the like, which says nothing outside its own table.

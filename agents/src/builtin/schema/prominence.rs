@@ -153,9 +153,9 @@ pub fn categories(dataset: &Dataset) -> Vec<&Column> {
             && repeats
             && profile.nulls * 2 < dataset.rows
             // Another table's numbers are mostly codes, which tell a reader nothing.
-            && (columns::hops(dataset, column) == 0 || profile.nulls < filled(column) && !column.data_type.is_number())
+            && (columns::hops(dataset, column) == 0 || !columns::is_mostly_blank(column) && !column.data_type.is_number())
             && !is_wordy
-&& column.meaning.list().is_none()
+            && column.meaning.list().is_none()
     };
     let mut found: Vec<&Column> = dataset.columns.iter().filter(is_category).collect();
     found.sort_by_cached_key(|column| (-1e6 * appeal(dataset, column)).round() as i64);
@@ -182,15 +182,10 @@ pub fn appeal(dataset: &Dataset, column: &Column) -> f64 {
                     || columns::is(&column.name, Trait::Key)
                     || columns::is(&column.name, Trait::Prose),
             )
-        - 0.3 * f64::from(column.profile.nulls * 5 > filled(column))
+        - 0.3 * f64::from(column.profile.nulls * 5 > columns::filled(column))
 }
 
 /// At least this many rows of the column's own table have a value.
-fn filled(column: &Column) -> u64 {
-    let common = &column.profile.common;
-    common.iter().map(|common| common.count).sum::<u64>() + column.profile.distinct.saturating_sub(common.len() as u64)
-}
-
 /// Whether most values are two or three words that are no terms of business.
 fn holds_people(column: &Column) -> bool {
     let names: Vec<Vec<String>> =
