@@ -30,3 +30,9 @@ fn a_change_that_is_not_understood_changes_nothing() {
     assert_eq!(after.dashboard, before.dashboard);
     assert!(after.unmet[0].contains("“Atlantis”"), "{:?}", after.unmet);
 }
+
+#[test]
+fn a_ranking_of_things_after_a_single_figure_is_a_new_widget() {
+    let draft = draft(&["average rating", "top 3 technicians"]);
+    assert_eq!((draft.unmet.len(), draft.dashboard.widgets.len()), (0, 2), "{:?}", draft.offers);
+}

@@ -104,8 +104,9 @@ async fn what_happened_to_a_thing_is_not_looked_for_in_its_name() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_term_is_said_of_each_groups_total_and_uses_the_column_that_holds_it() {
-    let csv = "Stall,Sales,Delivery cost,Profit\nFish,9.5,2,-7.5\nFish,8,1,3\nVeg,4,6.5,-1\nVeg,7,1,5\nTea,3,1,2\n";
-    let cases = ["which stalls are losing money?", "which stalls are unprofitable"].map(|ask| (ask, "Fish −4.50"));
+    let csv = "Stall,Sales,Delivery cost,Profit\nFish,9.5,2,-7.5\nFish,8,1,3\nVeg,4,6.5,-1\nVeg,7,1,5\nTea,3,1,-2\n";
+    let cases =
+        ["which stalls are losing money?", "which stalls are unprofitable"].map(|ask| (ask, "Fish −4.50; Tea −2"));
     Desk::with(&[("market.csv", csv)]).await.assert_answers(&cases).await;
 }
 

@@ -161,9 +161,9 @@ pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> 
 
 /// The plural nouns for what the tables list, and for what the one in hand names or numbers.
 fn things(datasets: &[Dataset], dataset: &Dataset) -> Vec<String> {
-    let listed = [dataset].into_iter().chain(datasets).map(|table| tables::thing(&table.name));
+    let listed = [dataset].into_iter().chain(datasets).filter_map(|table| table.meaning.noun()).map(str::to_owned);
     let named = columns::own(dataset).iter().filter_map(columns::entity);
-    distinct(listed.chain(named).filter(|noun| !noun.is_empty()).map(|noun| plural(&noun)))
+    distinct(listed.chain(named).map(|noun| plural(&noun)))
 }
 
 /// Up to four requests. Each but the one for a whole dashboard has been tried, and changes the dashboard.

@@ -194,6 +194,8 @@ fn term_on_totals<'a>(mut frame: Frame<'a>, sheet: &Sheet) -> Option<Frame<'a>> 
         Some((relation, Bar::Number(Number { value, is_percent: false, is_money: false }, None)))
     };
     let ends = [bound(from, [Relation::Greater, Relation::AtLeast]), bound(to, [Relation::Less, Relation::AtMost])];
+    // Those furthest below the line matter most.
+    frame.reading.look.sort = frame.reading.look.sort.or((*from == Bound::Unbounded).then_some(Sort::Smallest));
     frame.measures.push(term.with(Quantity::of(Field(column))));
     frame.reading.tests.push((None, ends.into_iter().flatten().collect()));
     Some(frame.noting(Feature::GroupTest, 1.0))
@@ -247,7 +249,10 @@ pub fn rank<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
     } else if end.is_none() {
         return vec![frame];
     }
-    if frame.groups.is_empty() && !frame.is_change() || frame.reading.is_plot {
+    // "top 5 countries" is no change to a single figure.
+    let names_ranked = limits.iter().any(|(_, span)| sheet.grammar.lattice.is_plural(span.end));
+    let is_figure = sheet.setting.widget.is_some_and(|widget| widget.query.dimensions.is_empty());
+    if frame.groups.is_empty() && (!frame.is_change() || names_ranked && is_figure) || frame.reading.is_plot {
         return Vec::new();
     }
     let is_subject = |group: &Head<Grouping>| !group.is_grouped_by();
