@@ -35,7 +35,7 @@ pub(crate) use self::schema::columns::is_ordered;
 pub(crate) use self::schema::measures::{aggregate, literal, rate, rows, usual};
 pub use self::schema::recipes::suggested_recipes;
 use self::schema::tables::Tables;
-pub(crate) use self::schema::units::mixed as mixed_units;
+pub(crate) use self::schema::units::{Scale, mixed as mixed_units};
 pub(crate) use self::widget::chart::{is_time, plain_measures, shape};
 pub(crate) use self::widget::grid::{place as place_on_grid, remove as remove_from_grid};
 pub(crate) use self::widget::outline::Look;

@@ -129,3 +129,16 @@ async fn the_average_basket_is_a_whole_order_and_the_biggest_orders_are_no_date(
     let answer = desk.answer(&["biggest orders"]).await;
     assert!(!answer.contains("2024"), "{answer}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_term_that_ends_in_value_is_not_the_largest_amount() {
+    let csv = "Aisle,Stock Qty,Unit Price,Sales\nA,2,1.5,700\nA,10,2.5,800\nB,4,3.25,950\n";
+    Desk::with(&[("shelves.csv", csv)]).await.assert_answers(&[("stock value by aisle", "A 28; B 13")]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_column_named_like_a_row_groups_and_a_converted_number_passes_review() {
+    let csv = "Line,Wait seconds\nA,100\nA,2000\nB,1700\nB,2500\nB,30\n";
+    let desk = Desk::with(&[("calls.csv", csv)]).await;
+    desk.assert_answers(&[("number of calls by line where wait is over 30 minutes", "A 1; B 1")]).await;
+}

@@ -131,6 +131,9 @@ fn link_main_amount(lattice: &mut Lattice) {
                     && link.sense == Sense::Rows
                     && (Trait::Worth.has(root) || root == "total")
                     && root != "volum"
+                    // A term such as "stock value" has its own meaning, unless the rows are known to be that.
+                    && !(link.evidence.score < -2.0
+                        && lattice.concepts.iter().any(|(term, _)| *term == (link.span.start..index + 1)))
             })
             .map(|link| link.span.start);
         of_rows.into_iter().for_each(|start| {

@@ -74,7 +74,16 @@ fn link_rows(lattice: &mut Lattice) {
                 && !Trait::Occurrence.has(&root)
                 && lattice.touches[index].iter().all(|(_, doubt)| *doubt > 0.1);
         let is_people = Trait::People.has(&root) && columns::is_about_people(dataset) && !lists_people_again;
+        // "by line" groups by the column of that name.
+        let is_grouped_by = matches!(lattice.word(span.start.wrapping_sub(1)), "by" | "each")
+            && lattice.links.iter().any(|link| {
+                link.span == span
+                    && matches!(link.sense, Sense::Column(_))
+                    && !link.evidence.has(Feature::Unsaid)
+                    && !link.evidence.has(Feature::Doubt)
+            });
         let feature = match () {
+            () if is_grouped_by => continue,
             () if Trait::Row.has(&root) && is_plain && (lattice.is_plural(index) || root != "time") || is_people => {
                 Feature::RowsGeneric
             }

@@ -7,11 +7,11 @@ use chalkline_spec::meaning::{Certainty, Nature};
 use chalkline_spec::wording::{name_parts, singular};
 use chalkline_spec::{
     Aggregate, Calculation, Catalog, Clause, Column, Condition, Dataset, Definition, Dependency, Dimension, Fault,
-    Having, Kind, Operation, Query, Relation, Role, RowValue, Sort, Sorted, Test, Threshold, Value, Widget,
+    Having, Kind, Operation, Query, Relation, Role, RowValue, Sort, Sorted, Test, Threshold, TimeUnit, Value, Widget,
 };
 use chrono::Month;
 
-use crate::builtin::is_structural;
+use crate::builtin::{Scale, is_structural};
 use crate::contents::Contents;
 use crate::positions::needs_every_group;
 use crate::review::Case;
@@ -206,8 +206,14 @@ impl Trail<'_> {
                 && self.said.iter().any(|word| word == "all");
             let is_scaled =
                 MULTIPLES.iter().any(|(word, size)| (word.is_empty() || word == next) && is_held(number * size));
+            // "30 minutes" is 1,800 in a column of seconds.
+            let is_converted = [TimeUnit::Second, TimeUnit::Minute, TimeUnit::Hour, TimeUnit::Day]
+                .into_iter()
+                .filter_map(|unit| Scale::named(next)?.in_terms_of(Scale::Time(unit)))
+                .any(|size| is_held(number * size));
             let is_named = self.given.iter().any(|word| word.trim_matches(char::is_alphabetic) == typed);
             is_scaled
+                || is_converted
                 || is_of_a_date
                 || counts_members
                 || is_named
