@@ -94,9 +94,10 @@ pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> 
         .flat_map(|column| &column.profile.common)
         .map(|common| common.value.to_string());
     let lowered = typed.to_lowercase();
-    let last = Message::new(typed).pieces.pop();
-    let is_open = |test: fn(&Cue) -> bool| last.as_ref().is_some_and(|last| last.cues.iter().any(test));
-    let says = |test: fn(&Cue) -> bool| Message::new(typed).pieces.iter().flat_map(|piece| piece.cues).any(test);
+    let pieces = Message::new(typed).pieces;
+    let last = pieces.last();
+    let is_open = |test: fn(&Cue) -> bool| last.is_some_and(|last| last.cues.iter().any(test));
+    let says = |test: fn(&Cue) -> bool| pieces.iter().flat_map(|piece| piece.cues).any(test);
     let is_ranked = says(|cue| matches!(cue, Cue::Top(_)));
     let wants_things = (is_ranked || says(|cue| *cue == Cue::Count)) && !says(|cue| cue.is_joint() && *cue != Cue::Of);
     let things = things(trial.datasets, dataset);
@@ -112,7 +113,7 @@ pub fn completions(typed: &str, datasets: &[Dataset], dashboard: &Dashboard) -> 
         () if is_open(|cue| matches!(cue, Cue::In | Cue::Only | Cue::Not)) => {
             values.clone().take(COMPLETIONS).collect()
         }
-        () if is_ranked && last.as_ref().is_some_and(|last| last.number.is_some()) => {
+        () if is_ranked && last.is_some_and(|last| last.number.is_some()) => {
             categories.iter().map(|name| plural(name)).collect()
         }
         () if is_open(|cue| *cue == Cue::Count) => things.clone(),

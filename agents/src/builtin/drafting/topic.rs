@@ -1,6 +1,5 @@
 //! Reads words only for the things that they name, as those about a dashboard or a filter are.
 
-use crate::builtin::schema::prominence::Highlights;
 use chalkline_spec::{Column, Condition, Dataset, Measure, wording};
 
 use super::bench::Bench;
@@ -9,6 +8,7 @@ use crate::builtin::grammar::tree::{Grouping, Quantity};
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::ranking::refusal;
 use crate::builtin::reading::{Derivation, Purpose, Reading, Setting};
+use crate::builtin::schema::prominence::Highlights;
 use crate::builtin::schema::{Refusal, columns};
 
 pub struct Topic<'a> {

@@ -25,7 +25,9 @@ fn link_people(lattice: &mut Lattice) {
         // The date on which something reached a client is nobody.
         let is_beside_person =
             |link: &Link| link.span == (index..index + 1) && link.evidence.amount(Feature::Unsaid) > 0.6;
-        lattice.links.retain(|link| !(is_asked && is_beside_person(link)));
+        if is_asked {
+            lattice.links.retain(|link| !is_beside_person(link));
+        }
         if is_asked || matches!(&*lattice.stems[index], "peopl" | "person" | "earner" | "spender") {
             for column in lattice.highlights.people.clone() {
                 let evidence = Evidence::default()

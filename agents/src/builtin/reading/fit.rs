@@ -155,9 +155,7 @@ fn measures<'a>(frame: &mut Frame<'a>, sheet: &Sheet) {
         let (last, looseness) = (measure.span.end - 1, looseness(sheet, &measure.span));
         match measure.value.plain() {
             Quantity::Things(column) | Quantity::Different(column) => {
-                let is_unique =
-                    column.profile.distinct == lattice.dataset.rows && columns::hops(lattice.dataset, column) == 0;
-                frame.note(Feature::IdleDistinct, is_unique && looseness > 0.2);
+                frame.note(Feature::IdleDistinct, columns::is_unique(lattice.dataset, column) && looseness > 0.2);
             }
             Quantity::Formula(top, Operator::Divide, bottom) => {
                 let column = |side: &Quantity<'a>| side.operand().and_then(Operand::column);
@@ -169,7 +167,6 @@ fn measures<'a>(frame: &mut Frame<'a>, sheet: &Sheet) {
                     is_whole(top) && is_whole(bottom) && column(top) == column(bottom) && column(top).is_some(),
                 );
             }
-
             _ => {}
         }
         let is_participle = measure.span.len() == 1 && sheet.word(last).ends_with("ed");
@@ -189,9 +186,8 @@ fn measures<'a>(frame: &mut Frame<'a>, sheet: &Sheet) {
             other => (other, false),
         };
         let amount = whole.operand().filter(|operand| operand.columns().len() < 2);
-        let is_unlike = amount.is_some_and(|operand| {
-            operand.columns().iter().all(|column| !name_words(&column.name).iter().any(|word| word == sheet.word(last)))
-        });
+        let lacks_word = |name: &str| !name_words(name).iter().any(|word| word == sheet.word(last));
+        let is_unlike = amount.is_some_and(|operand| operand.columns().iter().all(|column| lacks_word(&column.name)));
         let is_plural = lattice.is_plural(last) && is_unlike && lattice.links.iter().any(is_countable);
         let is_numbered =
             sheet.phrase_at(measure.span.start.wrapping_sub(1)).is_some_and(|it| matches!(it.item, Item::Test(_)));
@@ -200,7 +196,7 @@ fn measures<'a>(frame: &mut Frame<'a>, sheet: &Sheet) {
         let is_extreme = matches!(measure.value, Quantity::Summary(Aggregate::Max | Aggregate::Min, _));
         let is_of_thing = measure.follows(&[Cue::With, Cue::Who]) && measure.led_from > 1;
         frame.note(Feature::ExtremeOfThing, is_extreme && is_of_thing);
-        let is_unnamed = whole.columns().iter().all(|name| !name_words(name).iter().any(|it| it == sheet.word(last)));
+        let is_unnamed = whole.columns().into_iter().all(lacks_word);
         let is_alone = frame.groups.is_empty() && frame.measures.len() == 1;
         frame.note(Feature::ExtremeOfPlural, is_extreme && is_alone && lattice.is_plural(last) && is_unnamed);
         let is_against_summary =

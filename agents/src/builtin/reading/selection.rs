@@ -147,12 +147,12 @@ pub fn test<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
     // Each row is a group of its own there, so a test on rows says the same more plainly.
     frame.note(
         Feature::GroupTestWithMeasure,
-        0.3 * f32::from(frame.groups.iter().any(|group| {
-            group
-                .value
-                .column()
-                .is_some_and(|column| columns::hops(dataset, &column) == 0 && column.profile.distinct == dataset.rows)
-        })),
+        0.3 * f32::from(
+            frame
+                .groups
+                .iter()
+                .any(|group| group.value.column().is_some_and(|column| columns::is_unique(dataset, &column))),
+        ),
     );
     frames.push(frame);
     frames

@@ -23,10 +23,7 @@ pub fn judge(frame: &mut Frame, sheet: &Sheet) {
         if is_selected && within.as_ref() != Some(&group.value) {
             frame.note(Feature::RankedBins, is_flag || matches!(group.value, Grouping::Bins(..)));
             frame.note(Feature::RankedKind, is_kind(group.span.start));
-            let has_one_row = group
-                .value
-                .column()
-                .is_some_and(|column| columns::hops(dataset, &column) == 0 && column.profile.distinct == dataset.rows);
+            let has_one_row = group.value.column().is_some_and(|column| columns::is_unique(dataset, &column));
             let counts_rows = matches!(&frame.measures[..], [only] if only.value == Quantity::Rows);
             frame.note(Feature::RankedOnes, has_one_row && counts_rows);
             frame.note(

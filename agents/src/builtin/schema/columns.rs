@@ -113,6 +113,11 @@ pub fn entity(column: &Column) -> Option<String> {
         .filter(|_| column.role != Role::Measure)
 }
 
+/// Whether it is the table's own, and every row has a value of its own.
+pub fn is_unique(dataset: &Dataset, column: &Column) -> bool {
+    column.profile.distinct == dataset.rows && hops(dataset, column) == 0
+}
+
 /// Whether nearly every row has a value of its own.
 pub fn is_nearly_unique(dataset: &Dataset, column: &Column) -> bool {
     column.profile.distinct as f64 >= dataset.rows as f64 * 0.9

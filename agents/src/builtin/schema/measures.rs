@@ -93,11 +93,7 @@ pub fn how_many(dataset: &Dataset, column: &Column) -> Measure {
     };
     let key = thing.as_ref().and_then(|_| dataset.columns.iter().find(is_key)).unwrap_or(column);
     let different = aggregate(dataset, Aggregate::DistinctCount, key);
-    if key.profile.distinct == dataset.rows && columns::hops(dataset, key) == 0 {
-        Measure { calculation: Calculation::rows(), ..different }
-    } else {
-        different
-    }
+    if columns::is_unique(dataset, key) { Measure { calculation: Calculation::rows(), ..different } } else { different }
 }
 
 /// The share of rows that pass `clause`, among those with a value in its column.

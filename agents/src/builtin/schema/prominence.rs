@@ -185,7 +185,6 @@ pub fn appeal(dataset: &Dataset, column: &Column) -> f64 {
         - 0.3 * f64::from(column.profile.nulls * 5 > columns::filled(column))
 }
 
-/// At least this many rows of the column's own table have a value.
 /// Whether most values are two or three words that are no terms of business.
 fn holds_people(column: &Column) -> bool {
     let names: Vec<Vec<String>> =

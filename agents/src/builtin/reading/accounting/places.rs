@@ -1,6 +1,5 @@
 //! What a word that is left out was for, going by where it stands.
 
-use crate::builtin::schema::columns;
 use chalkline_spec::Aggregate;
 
 use crate::builtin::english::cue::Cue;
@@ -10,6 +9,7 @@ use crate::builtin::grammar::tree::{Item, Quantity};
 use crate::builtin::link::{Link, Sense, stakes};
 use crate::builtin::reading::Reading;
 use crate::builtin::reading::frame::Sheet;
+use crate::builtin::schema::columns;
 
 /// Whether a word names things after a preposition, with a condition or an "all" beside it.
 pub fn is_described(sheet: &Sheet, index: usize) -> bool {
