@@ -142,3 +142,9 @@ async fn a_column_named_like_a_row_groups_and_a_converted_number_passes_review()
     let desk = Desk::with(&[("calls.csv", csv)]).await;
     desk.assert_answers(&[("number of calls by line where wait is over 30 minutes", "A 1; B 1")]).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_grouping_that_only_the_files_name_has_is_not_dropped() {
+    let desk = Desk::with(&[("big_depot_orders.csv", "Region,Sales\nNorth,5.5\nSouth,7\nNorth,11\n")]).await;
+    desk.assert_refusals(&[("sales by depot", "depot")]).await;
+}

@@ -190,7 +190,10 @@ fn charge_slots(Derivation { reading, evidence, unexplained, .. }: &mut Derivati
         let is_charged = unexplained.iter().any(|(other, _)| *other == index);
         evidence.note(Feature::SkipCompared, !is_charged && places::is_rival_amount(sheet, index, reading));
         if let Some(feature) = places::empty_slot(sheet, index, reading, &|index| taken[index]) {
-            let is_lost = unexplained.iter().any(|(other, cost)| *other == index && !cost.has(Feature::SkipRows));
+            // A word that only describes the table's name is no word for its rows.
+            let only_describes = |link: &Link| link.span.contains(&index) && link.evidence.has(Feature::RowsByModifier);
+            let is_lost = unexplained.iter().any(|(other, cost)| *other == index && !cost.has(Feature::SkipRows))
+                || feature == Feature::DanglingBy && sheet.grammar.lattice.links.iter().any(only_describes);
             evidence.note(feature, if is_lost { 1.0 } else { 0.6 });
         }
     }
