@@ -45,7 +45,9 @@ fn main() -> Outcome<()> {
     for font in FONTS {
         fs::copy(root.join("style/fonts").join(font), out.join(font))?;
     }
-    let assets = ["index.html", "start.js", "app.js", "app_bg.wasm", "app.css", "icon.svg"];
+    println!("cargo::rerun-if-changed=../charts/outlines/outlines.txt");
+    fs::copy(root.join("charts/outlines/outlines.txt"), out.join("outlines.txt"))?;
+    let assets = ["outlines.txt", "index.html", "start.js", "app.js", "app_bg.wasm", "app.css", "icon.svg"];
     assets.into_iter().chain(FONTS).try_for_each(|name| compress(&out, name, is_release))
 }
 

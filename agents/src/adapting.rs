@@ -37,4 +37,6 @@ pub(crate) async fn adapt(draft: &mut Draft, start: &Dashboard, inspector: &Insp
         widgets.push(widget);
     }
     dashboard.widgets = widgets;
+    let said = periods::hold_to_the_period(dashboard, start, &inspector).await;
+    *assumptions = crate::master::joined(std::mem::take(assumptions), said);
 }

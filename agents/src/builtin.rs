@@ -24,23 +24,27 @@ mod widget;
 use async_trait::async_trait;
 use chalkline_spec::{DatasetId, Definition, Operation, Step, Target};
 
+pub(crate) use self::drafting::accounting::asks_why;
 pub(crate) use self::drafting::bench::Bench;
 use self::drafting::defining;
-pub use self::drafting::design::refresh_comparisons;
+use self::drafting::design::preparing;
 pub(crate) use self::drafting::dropping::drop_step;
 pub use self::drafting::examples::{completions, example_requests};
 pub use self::drafting::explaining::{ExplainedLink, ExplainedReading, Explanation, explain};
+use self::english::cue::Cue;
+use self::english::message::Message;
 pub(crate) use self::english::vocabulary::is_structural;
-pub(crate) use self::schema::columns::is_ordered;
+pub(crate) use self::schema::columns::{is_ordered, main_time};
 pub(crate) use self::schema::measures::{aggregate, literal, rate, rows, usual};
 pub use self::schema::recipes::suggested_recipes;
 use self::schema::tables::Tables;
 pub(crate) use self::schema::units::{Scale, mixed as mixed_units};
 pub(crate) use self::widget::chart::{is_time, plain_measures, shape};
+pub(crate) use self::widget::comparison::{polarity, suited};
 pub(crate) use self::widget::grid::{place as place_on_grid, remove as remove_from_grid};
 pub(crate) use self::widget::outline::Look;
 pub(crate) use self::widget::preserving::{has_own_transforms, is_intricate, is_wrapped};
-pub(crate) use self::widget::titles::title as usual_title;
+pub(crate) use self::widget::titles::{scope as title_scope, title as usual_title};
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 
 pub struct BuiltInPlanner;
@@ -51,8 +55,13 @@ impl Planner for BuiltInPlanner {
         if let Some(draft) = defining::follow(brief.text, brief.dashboard, inspector.catalog()) {
             return Ok(draft);
         }
-        let tables = Tables::open(inspector, &brief.dashboard.model, brief.answers).await;
-        let dashboard = tables.plain(brief.dashboard);
+        let (mut start, mut prepared) = (brief.dashboard.clone(), Vec::new());
+        if Message::new(brief.text).has(Cue::Dashboard) {
+            prepared.extend(inspector.datasets().iter().flat_map(preparing::wanted));
+            start.model.0.extend(prepared.clone());
+        }
+        let tables = Tables::open(inspector, &start, brief.answers).await;
+        let dashboard = tables.plain(&start);
         let bench = Bench::new(
             &Brief { dashboard: &dashboard, focus: brief.focus.clone(), ..brief },
             tables.datasets(),
@@ -70,7 +79,9 @@ impl Planner for BuiltInPlanner {
         };
         let steps = brief.revising.iter().flat_map(|plan| &plan.steps);
         let planned: Vec<DatasetId> = steps.flat_map(Step::operations).filter_map(derived).collect();
-        let draft = drafting::work_through(&brief, bench, &tables).await?;
-        Ok(tables.real(draft, brief.dashboard, &planned))
+        let mut draft = tables.real(drafting::work_through(&brief, bench, &tables).await?, brief.dashboard, &planned);
+        prepared.retain(|definition| !preparing::is_used(definition, &draft.dashboard));
+        draft.dashboard.model.0.retain(|definition| !prepared.contains(definition));
+        Ok(draft)
     }
 }

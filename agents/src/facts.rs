@@ -39,7 +39,8 @@ pub(crate) fn finding(widget: &Widget, table: &Table) -> Option<String> {
     match widget.scatter() {
         Some(shape) => correlation(widget, table).filter(|_| shape == Scatter::Rows),
         // Its first measure is the lowest value, which sums up nothing.
-        None if widget.kind == Kind::Box => None,
+        None if widget.kind == Kind::Box || widget.lists_rows() || widget.restated(table).is_some() => None,
+        None if widget.kind == Kind::Map && widget.query.dimensions.len() > 1 => None,
         None if widget.query.dimensions.is_empty() => figure(widget, table),
         None => extreme(widget, table),
     }

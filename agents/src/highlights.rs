@@ -2,8 +2,8 @@
 
 use chalkline_spec::{Dimension, Fact, Kind, Mark, Review, Reviewer, Verdict, Widget};
 
-use crate::facts;
 use crate::review::Case;
+use crate::{Viewing, facts};
 
 const FINDINGS: usize = 3;
 
@@ -47,7 +47,12 @@ pub(crate) async fn findings(case: &Case<'_>, review: &Review) -> Vec<Fact> {
         (family(widget) == 3, earlier, (family(widget) == 0) == (earlier > 0), family(widget))
     });
     let mut found = Vec::new();
-    for (_, widget) in order {
+    let viewing = Viewing::at_first(case.built, case.inspector);
+    for (_, stored) in order {
+        let mut seen = viewing.widget(stored);
+        let dates = seen.style.labels.iter().flat_map(|labels| &labels.dates);
+        seen.title = dates.fold(seen.title.clone(), |title, dates| format!("{title} ({dates})"));
+        let widget = &seen;
         if found.len() < FINDINGS
             && let Ok(table) = case.inspector.query(&facts::whole_query(widget)).await
             && facts::finding(widget, &table).is_some()

@@ -61,6 +61,10 @@ impl Inspector {
         &self.catalog.datasets
     }
 
+    pub fn today(&self) -> chrono::NaiveDate {
+        self.data.today()
+    }
+
     pub(crate) fn sources(&self) -> &[Dataset] {
         self.data.sources()
     }

@@ -49,6 +49,10 @@ impl<'a> Intent<'a> {
             {
                 Self::Undo
             }
+            // Each of these is answered by a chart.
+            _ if crate::builtin::asks_why(message) || words.iter().any(|word| is_in("forecast forecasts", word)) => {
+                Self::Request
+            }
             ["tell", "me", ..] => Self::Question(message),
             // "where price is over 20" narrows a chart, and "do the same" repeats one.
             ["where" | "when", ..] | ["do" | "have", "the", ..] if is_marked => Self::Question(message),

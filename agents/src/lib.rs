@@ -8,6 +8,7 @@ mod answer;
 mod basis;
 mod builtin;
 mod cautions;
+mod change;
 mod contents;
 mod difference;
 mod doubts;
@@ -15,6 +16,7 @@ mod executor;
 mod facts;
 mod fetching;
 mod following;
+mod forecast;
 mod gate;
 mod guesses;
 mod highlights;
@@ -35,7 +37,9 @@ mod remedy;
 mod replanning;
 mod replay;
 mod review;
+mod rolling;
 mod saved;
+mod showing;
 mod slots;
 mod statements;
 mod steps;
@@ -46,9 +50,10 @@ pub use answer::Answered;
 pub use basis::{Preview, lineage, preview};
 pub use builtin::{
     BuiltInPlanner, ExplainedLink, ExplainedReading, Explanation, completions, example_requests, explain,
-    refresh_comparisons, suggested_recipes,
+    suggested_recipes,
 };
 pub use cautions::{Caution, cautions_on};
+pub use change::explain_change;
 pub use difference::dry_run;
 pub use doubts::doubts_on;
 pub use executor::Ending;
@@ -66,7 +71,9 @@ pub use planner::{Brief, Draft, Failure, Ids, Planner, Repair};
 pub use ports::{Conversation, Data, PortError, WriteError, Writer};
 pub use proposal::{Numbers, Proposal, ProposedPlanner, WidgetStep, describe_dataset, flat_schema};
 pub use review::{Standards, Stated, objections};
+pub use rolling::roll_dates;
 pub use saved::save_plan;
+pub use showing::Viewing;
 pub use slots::Bindings;
 pub use steps::summarise;
 pub use survey::describe_link;

@@ -1,11 +1,11 @@
 //! Which numbers come from a person's own `SELECT`. The reviewers start from its rows, and cannot tell if those are right.
 
-use chalkline_spec::{Catalog, Kind, Model, Query};
+use chalkline_spec::{Catalog, Model, Query, Widget};
 
 use crate::lineage;
 
 /// Whether a widget of this kind shows such numbers: directly, through a look-up or a recipe, or narrowed by such rows.
-pub fn reads_own_sql(kind: Kind, query: &Query, catalog: &Catalog, model: &Model) -> bool {
+pub fn reads_own_sql(widget: &Widget, query: &Query, catalog: &Catalog, model: &Model) -> bool {
     let bridges = query.within.iter().flat_map(|within| {
         let passing = Query { filters: within.filters.clone(), ..Query::new(within.dataset.clone(), vec![], vec![]) };
         catalog.datasets_read(&passing)
@@ -15,5 +15,5 @@ pub fn reads_own_sql(kind: Kind, query: &Query, catalog: &Catalog, model: &Model
     let beyond = apart.iter().filter_map(|name| catalog.dataset_named(name)).flat_map(|other| &other.related);
     let read = catalog.datasets_read(query).into_iter().chain(bridges).chain(beyond.map(|it| it.dataset.clone()));
     let read = lineage(read.collect(), model);
-    kind != Kind::Text && catalog.datasets.iter().any(|dataset| dataset.sql.is_some() && read.contains(&dataset.id))
+    widget.has_numbers() && catalog.datasets.iter().any(|dataset| dataset.sql.is_some() && read.contains(&dataset.id))
 }

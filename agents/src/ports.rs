@@ -1,5 +1,6 @@
 //! What the agents need of the outside world. The server implements these.
 
+use chrono::NaiveDate;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -18,6 +19,9 @@ pub struct PortError(pub String);
 pub trait Data: Send + Sync {
     /// The datasets as they were read from files.
     fn sources(&self) -> &[Dataset];
+
+    /// What relative dates count back from, unless the data ends earlier.
+    fn today(&self) -> NaiveDate;
 
     /// Those datasets as a model makes them. Any rows that this works out are a cache, and no change.
     async fn catalog(&self, model: &Model) -> Arc<Catalog>;

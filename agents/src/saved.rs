@@ -8,7 +8,7 @@ use chalkline_spec::{
 
 use crate::contents::Contents;
 use crate::master::joined as joined_lists;
-use crate::{Bindings, Draft, Ids, Master, PortError, Situation, builtin, gate, lineage, refresh_comparisons, survey};
+use crate::{Bindings, Draft, Ids, Master, PortError, Situation, builtin, gate, lineage, roll_dates, survey};
 
 /// What a plan and its later amendments and edits add or change, as they leave it. `links` are the relationships that
 /// were found in the data.
@@ -89,7 +89,7 @@ impl Master<'_> {
         );
         let mut model = built.model.clone();
         part.model.0.iter().for_each(|definition| model.define(definition.clone()));
-        refresh_comparisons(&mut part, self.inspector.under(&model).await.catalog(), situation.today);
+        roll_dates(&mut part, self.inspector.under(&model).await.catalog(), situation.today);
 
         let dashboard = Dashboard { model, ..joined(built, part) };
         let asks = recipe.asks.iter().filter(|ask| ask.need.is_met_by(&dashboard)).cloned().collect();

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 
 use chalkline_spec::{
-    Catalog, Change, Dashboard, Definition, Dimension, Kind, Operation, Step, StepId, Target, Widget, WidgetId,
+    Catalog, Change, Dashboard, Definition, Dimension, Family, Kind, Operation, Step, StepId, Target, Widget, WidgetId,
 };
 
 use text::Narrator;
@@ -49,17 +49,15 @@ impl Section {
 
     fn of_widget(widget: &Widget) -> Self {
         let is_over_time = matches!(widget.query.dimensions.first(), Some(Dimension::Period { .. }));
-        match widget.kind {
-            Kind::Kpi => Self::Figures,
-            Kind::Line | Kind::Area => Self::Trends,
-            Kind::Bar | Kind::Combo if is_over_time => Self::Trends,
-            Kind::Bar | Kind::Pie | Kind::Heatmap | Kind::Combo | Kind::Funnel | Kind::Waterfall | Kind::Treemap => {
-                Self::Breakdowns
-            }
-            Kind::Scatter => Self::Relationships,
-            Kind::Histogram | Kind::Box => Self::Distributions,
-            Kind::Table | Kind::Pivot => Self::Tables,
-            Kind::Text => Self::Texts,
+        match widget.kind.traits().family {
+            Family::Figure => Self::Figures,
+            Family::Trend => Self::Trends,
+            Family::Breakdown if is_over_time && matches!(widget.kind, Kind::Bar | Kind::Combo) => Self::Trends,
+            Family::Breakdown => Self::Breakdowns,
+            Family::Relationship => Self::Relationships,
+            Family::Distribution => Self::Distributions,
+            Family::Table => Self::Tables,
+            Family::Text => Self::Texts,
         }
     }
 }

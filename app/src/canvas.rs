@@ -3,6 +3,7 @@
 mod arranger;
 mod brush;
 mod card;
+mod change;
 mod comparison;
 mod dates;
 mod details;
@@ -13,6 +14,9 @@ mod mark;
 mod menu;
 mod method;
 mod numbers;
+mod outlines;
+mod pages;
+mod period;
 mod picks;
 mod plot;
 mod results;
@@ -40,17 +44,16 @@ pub fn Canvas() -> impl IntoView {
     let arranger = arranger::Arranger::new(session);
     provide_context(arranger);
     provide_context(details::Inspection::new());
-    let rows = Memo::new(move |_| {
-        Rows::of(session.shown.get().widgets.iter().filter_map(|widget| arranger.place(&widget.id)))
-    });
-    // Reading order is also the order of tab stops, and of the single column on a phone.
+    provide_context(change::Asking::new());
+    // What a step points at, or a follow-up adds, may be far down the page or on another.
+    let wanted = RwSignal::new(None);
+    let pages = pages::Pages::follow(session, wanted);
+    let rows = Memo::new(move |_| Rows::of(pages.on_show.get().iter().filter_map(|id| arranger.place(id))));
     let ids = Memo::new(move |_| {
         let mut widgets = session.shown.read().widgets.clone();
         widgets.sort_by_key(|widget| (widget.layout.y, widget.layout.x));
         widgets.into_iter().map(|widget| widget.id).collect::<Vec<_>>()
     });
-    // What a step points at, or a follow-up adds, may be far down the page.
-    let wanted = RwSignal::new(None);
     Effect::new(move || wanted.set(session.pointed.read().first().cloned()));
     let is_building = Memo::new(move |_| session.state.read().activity == Activity::Building);
     // Following each widget of a build would end at the foot of the page. So only its first new one is.
@@ -86,15 +89,17 @@ pub fn Canvas() -> impl IntoView {
                 <toolbar::Toolbar />
             </div>
             <PlannedDatasets />
-            <filters::FilterBar />
+            <filters::FilterBar results />
+            <pages::Tabs pages />
             {move || results.failure.get().map(failure)}
             <div class="grid" node_ref=arranger.grid class:pointing=move || !session.pointed.read().is_empty()>
-                <For each=move || ids.get() key=Clone::clone let(id)>
+                <For each=move || pages.on_show.get() key=Clone::clone let(id)>
                     <card::Card id rows results wanted />
                 </For>
             </div>
             <p class="unseen" aria-live="polite">{move || arranger.announcement()}</p>
             <details::Details results />
+            <change::WhyDialog />
         </div>
     }
 }

@@ -9,6 +9,7 @@ mod conditions;
 mod controls;
 mod counterparts;
 mod fields;
+mod goals;
 mod groupings;
 mod keeping;
 mod measures;
@@ -40,8 +41,9 @@ pub fn fresh_id() -> String {
     format!("hand-{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32)
 }
 
-fn usual_size(Widget { kind, query, .. }: &Widget) -> (u32, u32) {
+fn usual_size(widget @ Widget { kind, query, .. }: &Widget) -> (u32, u32) {
     match kind {
+        _ if widget.is_heading() => (12, 1),
         Kind::Kpi => (3, 2),
         Kind::Text => (6, 3),
         Kind::Heatmap if query.cohorts().is_some() => (12, 7),
@@ -192,7 +194,7 @@ fn Preview(widget: Memo<Option<Widget>>, misfit: Memo<Option<String>>) -> impl I
         Some(match result {
             Ok((widget, table)) => {
                 let caption =
-                    footnote(&widget, &table).into_iter().chain([widget.caption()]).collect::<Vec<_>>().join(" · ");
+                    footnote(&widget, &table).into_iter().chain([widget.subtitle()]).collect::<Vec<_>>().join(" · ");
                 let caption = (!matches!(widget.kind, Kind::Kpi | Kind::Text))
                     .then(|| view! { <p class="caption clipped">{caption}</p> });
                 view! { <div class="card" inert>{caption}{drawing(widget.kind, Memo::new(move |_| Some((widget.clone(), table.clone()))))}</div> }.into_any()

@@ -1,7 +1,7 @@
 //! Every dashboard, each with a sketch of its layout.
 
 use chalkline_spec::api::DashboardSummary;
-use chalkline_spec::{Kind, SketchItem, wording};
+use chalkline_spec::{Family, Kind, SketchItem, wording};
 use leptos::prelude::*;
 
 use crate::address;
@@ -38,20 +38,13 @@ pub fn NewDashboard(class: &'static str, attempt: Attempt) -> impl IntoView {
 fn entry(DashboardSummary { id, title, sketch }: DashboardSummary) -> impl IntoView {
     let rows = Rows::of(sketch.iter().map(|item| item.layout));
     let tile = |item: &SketchItem| {
-        let outline = match item.kind {
-            Kind::Line | Kind::Area => "M0 17l7-6 6 3 8-9 6 4 13-7",
-            Kind::Pie => "M20 3a7 7 0 11-7 7",
-            Kind::Kpi => "M2 10h14",
-            Kind::Table | Kind::Pivot | Kind::Text => "M0 4h40M0 10h40M0 16h40",
-            Kind::Scatter => "M4 16h.1M11 11h.1M17 14h.1M24 7h.1M30 9h.1M36 3h.1",
-            Kind::Bar
-            | Kind::Histogram
-            | Kind::Heatmap
-            | Kind::Combo
-            | Kind::Box
-            | Kind::Funnel
-            | Kind::Waterfall
-            | Kind::Treemap => "M6 18V3M13 18V6M20 18V9M27 18v-6M34 18v-3",
+        let outline = match item.kind.traits().family {
+            _ if item.kind == Kind::Pie => "M20 3a7 7 0 11-7 7",
+            Family::Trend => "M0 17l7-6 6 3 8-9 6 4 13-7",
+            Family::Figure => "M2 10h14",
+            Family::Table | Family::Text => "M0 4h40M0 10h40M0 16h40",
+            Family::Relationship => "M4 16h.1M11 11h.1M17 14h.1M24 7h.1M30 9h.1M36 3h.1",
+            Family::Breakdown | Family::Distribution => "M6 18V3M13 18V6M20 18V9M27 18v-6M34 18v-3",
         };
         view! { <span style:grid-area=grid_area(rows.close_up(item.layout))><svg viewBox="-2 0 44 20"><path d=outline /></svg></span> }
     };

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, Sort, Table, Value, Widget, wording};
+use chalkline_spec::{Aim, GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, Sort, Table, Value, Widget, wording};
 
 use crate::chart::Chart;
+use crate::kinds::{Drawer, combo, drawer, treemap};
 use crate::points::Points;
 use crate::shape::{Bounds, Point};
 use crate::text::Font;
 use crate::triangle::Triangle;
-use crate::{Colour, Size, combo, digits, measure, pivot, treemap};
+use crate::{Colour, Size, digits, forecast, measure, pivot};
 
 pub(crate) const GRID_WIDTH: f32 = 980.0;
 /// A card's border and padding.
@@ -63,7 +64,11 @@ pub(crate) fn flow(items: &[LegendItem], width: f32) -> Vec<Point> {
 /// Names the series, where there are several or a second dimension makes them. Those past the palette's end share
 /// one grey item. A pie has none, because it names its own slices.
 pub fn legend(widget: &Widget, table: &Table) -> Vec<LegendItem> {
+    if widget.restated(table).is_some() {
+        return Vec::new();
+    }
     let mut items = Points::of(widget, table).map_or_else(|| series_items(widget, table), |points| points.legend());
+    items.extend(forecast::legend(widget, table));
     let grey = items.iter().filter(|item| item.colour == Colour::Other).count();
     if grey > 1 {
         items.retain(|item| item.colour != Colour::Other);
@@ -105,8 +110,25 @@ pub fn footnote(widget: &Widget, table: &Table) -> Option<String> {
         .chain(undrawn_notes(widget, table))
         .chain(change_note(widget, table))
         .chain(tie_note(widget, table))
+        .chain(forecast::note(widget, table))
+        .chain(goal_notes(widget))
         .collect();
     (!notes.is_empty()).then(|| notes.join(" · "))
+}
+
+/// What the marks in a table's cells stand for.
+fn goal_notes(widget: &Widget) -> impl Iterator<Item = String> {
+    let goals = widget.style.goals.iter().filter(|_| widget.kind == Kind::Table);
+    goals.filter_map(|goal| {
+        let measure = widget.query.measures.iter().find(|measure| measure.name == goal.measure)?;
+        let target = match &goal.target {
+            Aim::Number(number) => measure.format.exact(*number),
+            Aim::Measure(name) => wording::phrase(name),
+        };
+        let (bound, margin) =
+            (if goal.lower_is_better { "at most" } else { "at least" }, (goal.margin * 1e3).round() / 10.0);
+        Some(format!("{}: ✓ {bound} {target}, ! within {margin}% of that, ✗ further off", measure.name))
+    })
 }
 
 fn change_note(widget: &Widget, table: &Table) -> Option<String> {
@@ -141,7 +163,7 @@ fn fold_note(widget: &Widget, table: &Table, place: usize) -> Option<String> {
     );
     Some(match widget.query.dimensions.as_slice() {
         [_] => note,
-        several => format!("{}: {}{}", several[place].column(), note[..1].to_lowercase(), &note[1..]),
+        _ => format!("{}: {}{}", widget.key_heading(place), note[..1].to_lowercase(), &note[1..]),
     })
 }
 
@@ -166,14 +188,18 @@ fn undrawn_notes(widget: &Widget, table: &Table) -> Vec<String> {
     if let Some(triangle) = Triangle::of(widget, table) {
         return Vec::from_iter(triangle.note());
     }
-    if let Some(points) = Points::of(widget, table) {
-        return points.notes();
+    if let Drawer::Own { notes, .. } = drawer(widget) {
+        return notes(widget, table);
     }
     let chart = Chart::of(widget, table, &[]).filter(|_| widget.query.listed_under(widget.kind).is_none());
     let Some(chart) = chart else { return Vec::new() };
     let mut notes = Vec::new();
     for group in chart.left_out.iter().filter(|group| group.cells.iter().any(|cell| cell.number.is_some())) {
-        let name = if group.key.is_null() { format!("blank {}", chart.dimension.column()) } else { group.name.clone() };
+        let name = if group.key.is_null() {
+            format!("blank {}", column_words(widget, chart.dimension.column()))
+        } else {
+            group.name.clone()
+        };
         notes.push(match (group.cells.as_slice(), chart.series.as_slice()) {
             ([cell], [series]) => format!("Not drawn: {name} ({})", digits::full(cell.value, &series.measure.format)),
             _ => format!("Not drawn: {name}"),
@@ -192,4 +218,12 @@ fn undrawn_notes(widget: &Widget, table: &Table) -> Vec<String> {
         notes.push("A pale bar is a partial period".to_owned());
     }
     notes
+}
+
+fn column_words(widget: &Widget, column: &str) -> String {
+    if widget.style.labels.is_some() {
+        wording::phrase(column.rsplit('.').next().unwrap_or(column))
+    } else {
+        column.to_owned()
+    }
 }

@@ -6,9 +6,10 @@ use chalkline_spec::{
     DatePart, Dimension, Kind, Measure, Orientation, PALETTE_SIZE, Sort, Table, Transform, Value, Widget, wording,
 };
 
+use crate::kinds::pie::percentage;
+use crate::kinds::{Drawer, drawer};
 use crate::multiples::Shared;
 use crate::palette;
-use crate::pie::percentage;
 use crate::scene::Region;
 use crate::shape::{Point, Shape};
 use crate::{Colour, Hit, TooltipLine, calendar, digits, measure, order};
@@ -81,8 +82,7 @@ impl<'a> Chart<'a> {
     pub fn of(widget: &'a Widget, table: &'a Table, selected: &'a [Value]) -> Option<Self> {
         let query = &widget.query;
         let keys = query.dimensions.len();
-        if !widget.kind.is_chart()
-            || matches!(widget.kind, Kind::Scatter | Kind::Box)
+        if !matches!(drawer(widget), Drawer::Groups(_))
             || widget.kind.misfit(query).is_some()
             || table.rows.iter().any(|row| row.len() != keys + query.measures.len())
         {

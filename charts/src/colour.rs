@@ -1,4 +1,4 @@
-use chalkline_spec::{Colouring, PALETTE_SIZE, Palette, Rgb};
+use chalkline_spec::{Attainment, Colouring, PALETTE_SIZE, Palette, Rgb};
 
 /// How colours are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,7 @@ pub enum Colour {
     Own(Rgb),
     Negative,
     Positive,
+    Caution,
     Other,
     Grid,
     Axis,
@@ -90,6 +91,14 @@ impl Colour {
         if index < PALETTE_SIZE { Self::Series(index as u8) } else { Self::Other }
     }
 
+    pub fn of(attainment: Attainment) -> Self {
+        match attainment {
+            Attainment::Met => Self::Positive,
+            Attainment::Near => Self::Caution,
+            Attainment::Missed => Self::Negative,
+        }
+    }
+
     /// The colour of text on this one.
     pub(crate) fn ink(self) -> Self {
         if let Self::Series(index) = self {
@@ -114,6 +123,7 @@ impl Colour {
             Self::Own(own) => return own.into(),
             Self::Negative => ("negative", "#cc4840"),
             Self::Positive => ("positive", "#177a4c"),
+            Self::Caution => ("caution", "#9a6400"),
             Self::Other => ("other", "#b3bbc9"),
             Self::Grid => ("grid", "#e6e9ef"),
             Self::Axis => ("axis", "#b9c0cc"),

@@ -1,4 +1,6 @@
-use chalkline_spec::{Dimension, Kind, Measure, NumberFormat, Table, TimeUnit, Transform, Value, Widget, wording};
+use chalkline_spec::{
+    Aim, Attainment, Dimension, Kind, Measure, NumberFormat, Table, TimeUnit, Transform, Value, Widget, wording,
+};
 
 use crate::chart::drawable;
 use crate::digits::{self, dressed, grouped};
@@ -19,6 +21,10 @@ pub struct Grid {
     pub bars: Vec<Vec<Option<CellBar>>>,
     /// A last row, over all the rows that the widget measures.
     pub total: Option<Vec<String>>,
+    /// What each cell of `total` says.
+    pub total_values: Vec<Value>,
+    /// By row and column, where a measure has a goal. The total's come last.
+    pub marks: Vec<Vec<Option<Attainment>>>,
 }
 
 /// A bar behind a number. Its ends are fractions of the cell's width.
@@ -43,6 +49,11 @@ impl Grid {
         rows
     }
 
+    /// The total is the row after the last.
+    pub fn mark(&self, row: usize, column: usize) -> Option<Attainment> {
+        *self.marks.get(row)?.get(column)?
+    }
+
     pub fn bar(&self, row: usize, column: usize) -> Option<CellBar> {
         *self.bars.get(row)?.get(column)?
     }
@@ -50,15 +61,35 @@ impl Grid {
 
 /// Writes any widget's result, with the same number of decimals all the way down a column.
 pub fn grid(widget: &Widget, table: &Table) -> Grid {
+    with_columns(widget, table, pivot::MOST_COLUMNS)
+}
+
+/// With every column of a pivot table, however many.
+pub fn whole_grid(widget: &Widget, table: &Table) -> Grid {
+    with_columns(widget, table, usize::MAX)
+}
+
+fn with_columns(widget: &Widget, table: &Table, most: usize) -> Grid {
+    if let Some((plain, table)) = widget.restated(table) {
+        return with_columns(&plain, &table, most);
+    }
     let (dimensions, measures) = (&widget.query.dimensions, &widget.query.measures);
     let key_columns = dimensions.len();
-    let headings: Vec<String> =
-        dimensions.iter().map(heading).chain(measures.iter().map(|measure| measure.name.clone())).collect();
+    let headings: Vec<String> = (0..key_columns)
+        .map(|place| widget.key_heading(place))
+        .chain(measures.iter().map(|measure| measure.name.clone()))
+        .collect();
     if table.rows.iter().any(|row| row.len() < headings.len()) {
         return Grid { headings, key_columns, ..Grid::default() };
     }
-    if let Some(pivot) = (widget.kind == Kind::Pivot).then(|| pivot::grid(widget, table)).flatten() {
+    if let Some(pivot) = (widget.kind == Kind::Pivot).then(|| pivot::grid(widget, table, most)).flatten() {
         return pivot;
+    }
+    if widget.lists_rows() {
+        let values: Vec<Vec<Value>> = widget.listed_rows(table).map(<[_]>::to_vec).collect();
+        let rows = values.iter().map(|row| list_cells(dimensions, row)).collect();
+        let keys = values.iter().map(|row| pickable(row)).collect();
+        return Grid { headings: headings[..key_columns].to_vec(), key_columns, rows, values, keys, ..Grid::default() };
     }
     let mut values = table.rows.clone();
     if let Some(place) = order::of_cases(&widget.query) {
@@ -83,7 +114,9 @@ pub fn grid(widget: &Widget, table: &Table) -> Grid {
     });
     for (place, measure) in (key_columns..).zip(measures) {
         let column = || values.iter().map(|row| &row[place]);
-        let decimals = decimals(&column().filter_map(digits::number).collect::<Vec<_>>(), &measure.format);
+        let numbers: Vec<f64> = column().filter_map(digits::number).collect();
+        let is_large = widget.style.rounded && numbers.iter().any(|number| number.abs() >= 1e3);
+        let decimals = decimals(&numbers, &measure.format).map(|usual| if is_large { 0 } else { usual });
         for (cells, value) in rows.iter_mut().zip(column()) {
             cells.push(cell(measure, value, decimals));
         }
@@ -105,7 +138,45 @@ pub fn grid(widget: &Widget, table: &Table) -> Grid {
         }
     }
     let keys = values.iter().map(|row| pickable(&row[..key_columns])).collect();
-    Grid { headings, key_columns, rows, values, keys, bars, total: total.map(|(cells, _)| cells) }
+    let total_values = total.iter().flat_map(|(cells, totals)| {
+        let figures =
+            measures.iter().zip(*totals).map(|(it, value)| if has_total(it) { value.clone() } else { Value::Null });
+        cells[..key_columns].iter().map(|name| name.as_str().into()).chain(figures)
+    });
+    let (total_values, total) = (total_values.collect(), total.map(|(cells, _)| cells));
+    marked(widget, Grid { headings, key_columns, rows, values, keys, bars, total, total_values, marks: Vec::new() })
+}
+
+/// Puts its sign before each number that has a goal. What each row should reach is no target for their total.
+fn marked(widget: &Widget, mut grid: Grid) -> Grid {
+    let (measures, keys, count) = (&widget.query.measures, grid.key_columns, grid.rows.len());
+    let values = grid.values.iter().chain([&grid.total_values]);
+    let lines = grid.rows.iter_mut().chain(&mut grid.total).zip(values).filter(|_| !widget.style.goals.is_empty());
+    for (row, (cells, values)) in lines.enumerate() {
+        let mut marks = vec![None; cells.len()];
+        for goal in &widget.style.goals {
+            let Some(place) = measures.iter().position(|measure| measure.name == goal.measure) else { continue };
+            let is_of_several = row == count || matches!(values.first(), Some(Value::Other(_)));
+            let is_for_one = matches!(goal.target, Aim::Number(_)) && measures[place].calculation.is_additive();
+            marks[keys + place] = goal.attainment(measures, &values[keys..]).filter(|_| !(is_of_several && is_for_one));
+            if let Some(mark) = marks[keys + place] {
+                cells[keys + place].insert_str(0, &format!("{} ", mark.symbol()));
+            }
+        }
+        grid.marks.push(marks);
+    }
+    grid
+}
+
+/// A whole number in a list is as likely a code as an amount, so it has no separators.
+fn list_cells(dimensions: &[Dimension], row: &[Value]) -> Vec<String> {
+    let cell = |(by, value): (&Dimension, &Value)| match value {
+        Value::Null => digits::BLANK.to_owned(),
+        Value::Float(number) => NumberFormat::Plain.full(*number),
+        Value::Int(number) => number.to_string(),
+        _ => by.label(value),
+    };
+    dimensions.iter().zip(row).map(cell).collect()
 }
 
 /// An average or a ratio over all the rows is no total.
@@ -127,13 +198,6 @@ pub(crate) fn pickable(keys: &[Value]) -> Option<Value> {
 
 pub(crate) fn cell(measure: &Measure, value: &Value, decimals: Option<usize>) -> String {
     measure::signed(measure, digits::number(value), unsigned(value, decimals, &measure.format))
-}
-
-pub(crate) fn heading(dimension: &Dimension) -> String {
-    match dimension {
-        Dimension::Column { column } | Dimension::Bins { column, .. } => column.clone(),
-        Dimension::Period { .. } | Dimension::Part { .. } => wording::capitalised(&dimension.noun()),
-    }
 }
 
 fn shown_size(number: f64, format: &NumberFormat) -> f64 {

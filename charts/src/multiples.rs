@@ -5,9 +5,11 @@ use std::ops::Range;
 use chalkline_spec::{Kind, Orientation, Value, wording};
 
 use crate::chart::{Cell, Chart, Group, Series};
+use crate::kinds::bars;
+use crate::kinds::draw_whole;
 use crate::shape::{Align, Label};
 use crate::text::Font;
-use crate::{Colour, Scene, Size, bars, draw_whole};
+use crate::{Colour, Scene, Size};
 
 const TITLE: Font = Font::strong(11.5);
 const TITLE_ROW: f32 = 18.0;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chalkline_spec::{Table, Value, Widget, wording};
 
-use crate::grid::{cell, decimals, heading, key_cells, pickable, total_name};
+use crate::grid::{cell, decimals, key_cells, pickable, total_name};
 use crate::{Grid, digits, measure};
 
-const MOST_COLUMNS: usize = 60;
+pub(crate) const MOST_COLUMNS: usize = 60;
 
 fn column_keys<'a>(widget: &Widget, table: &'a Table) -> BTreeSet<&'a Value> {
     table.rows.iter().filter_map(|row| row.get(widget.query.dimensions.len().checked_sub(1)?)).collect()
@@ -27,10 +27,10 @@ fn by_keys(table: &Table) -> BTreeMap<&[Value], &Value> {
 }
 
 /// None where the query makes no pivot table.
-pub(crate) fn grid(widget: &Widget, table: &Table) -> Option<Grid> {
+pub(crate) fn grid(widget: &Widget, table: &Table, most_columns: usize) -> Option<Grid> {
     let (across, down) = widget.query.dimensions.split_last()?;
     let ([measure], [_, ..]) = (widget.query.measures.as_slice(), down) else { return None };
-    let columns: Vec<&Value> = column_keys(widget, table).into_iter().take(MOST_COLUMNS).collect();
+    let columns: Vec<&Value> = column_keys(widget, table).into_iter().take(most_columns).collect();
     let mut seen = BTreeSet::new();
     let rows: Vec<&[Value]> =
         table.rows.iter().map(|row| &row[..down.len()]).filter(|keys| seen.insert(*keys)).collect();
@@ -55,18 +55,24 @@ pub(crate) fn grid(widget: &Widget, table: &Table) -> Option<Grid> {
         let total = totals.as_ref().map(|[of_rows, ..]| of_rows.get(keys).copied());
         keys.iter().cloned().chain(values.chain(total).map(|value| value.cloned().unwrap_or(Value::Null))).collect()
     };
-    let total = totals.as_ref().map(|[_, of_columns, grand]| {
+    let total: Option<Vec<String>> = totals.as_ref().map(|[_, of_columns, grand]| {
         let values = columns.iter().map(|column| write(of_columns, std::slice::from_ref(*column)));
         let label = (0..down.len()).map(|place| if place == 0 { total_name(widget).to_owned() } else { String::new() });
         label.chain(values).chain([write(grand, &[])]).collect()
     });
+    let total_values = totals.iter().zip(&total).flat_map(|([_, of_columns, grand], cells): (_, &Vec<String>)| {
+        let figures =
+            columns.iter().map(|column| of_columns.get(std::slice::from_ref(*column))).chain([grand.get(&[][..])]);
+        let names = cells[..down.len()].iter().map(|name| name.as_str().into());
+        names.chain(figures.map(|figure| figure.map_or(Value::Null, |figure| (*figure).clone())))
+    });
+    let total_values = total_values.collect();
     // The column totals are the one result that leads with these periods, and so knows which are partial.
     let is_partial = |key: &Value| table.also.get(1).is_some_and(|totals| totals.partial.contains(key));
     let names = columns.iter().map(|key| across.label(key) + if is_partial(key) { " (partial)" } else { "" });
     Some(Grid {
-        headings: down
-            .iter()
-            .map(heading)
+        headings: (0..down.len())
+            .map(|place| widget.key_heading(place))
             .chain(names)
             .chain(total.as_ref().map(|_| total_name(widget).to_owned()))
             .collect(),
@@ -76,5 +82,7 @@ pub(crate) fn grid(widget: &Widget, table: &Table) -> Option<Grid> {
         keys: rows.iter().map(|keys| pickable(keys)).collect(),
         bars: Vec::new(),
         total,
+        total_values,
+        marks: Vec::new(),
     })
 }

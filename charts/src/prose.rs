@@ -3,7 +3,7 @@
 use chalkline_spec::{Table, Widget};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use crate::digits;
+use crate::{digits, summary};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Paragraph {
@@ -13,6 +13,12 @@ pub struct Paragraph {
     /// A bullet or a number.
     pub marker: Option<String>,
     pub runs: Vec<Run>,
+}
+
+impl Paragraph {
+    pub fn text(&self) -> String {
+        self.runs.iter().map(|run| run.text.as_str()).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,7 +31,7 @@ pub struct Run {
     pub link: Option<String>,
 }
 
-/// Each measure's name in braces is replaced by its value.
+/// Each measure's name in braces is replaced by its value. A summary's sentences come last.
 pub fn prose(widget: &Widget, table: &Table) -> Vec<Paragraph> {
     let (mut done, mut open, mut look) = (Vec::new(), Paragraph::default(), Run::default());
     let (mut lists, mut depth): (Vec<Option<u64>>, usize) = Default::default();
@@ -77,6 +83,9 @@ pub fn prose(widget: &Widget, table: &Table) -> Vec<Paragraph> {
             }
             _ => {}
         }
+    }
+    if widget.has_numbers() {
+        done.extend(summary::paragraphs(widget, table));
     }
     done
 }

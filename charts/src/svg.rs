@@ -1,7 +1,7 @@
 //! The one place where a scene becomes markup, and so the one place where its text is escaped.
 
 use crate::shape::{Align, Label, Outline, Paint, Point, Shape};
-use crate::sheet_prose::Line;
+use crate::sheet::prose::Line;
 use crate::text::Font;
 use crate::{Colour, Colours, Hit, Scene, Size};
 
@@ -39,6 +39,11 @@ impl Scene {
     /// `guide` have no opacity until a style sheet gives them some.
     pub fn to_svg(&self, colours: Colours) -> String {
         document(self.size, &self.markup(colours, Medium::Page))
+    }
+
+    /// With the browser's own tooltips, and nothing to click.
+    pub fn to_file_svg(&self, colours: Colours) -> String {
+        document(self.size, &self.markup(colours, Medium::File))
     }
 
     pub(crate) fn markup(&self, colours: Colours, medium: Medium) -> String {

@@ -6,7 +6,7 @@ use chalkline_spec::{Dimension, Grain, Kind, Measure, NumberFormat, Table, Value
 use chrono::{Datelike, NaiveDate};
 
 use crate::chart::{FADED, drawable};
-use crate::heatmap::{DARK, KEY_ROW, draw_key, shade};
+use crate::kinds::heatmap::{DARK, KEY_ROW, draw_key, shade};
 use crate::names::{across, down};
 use crate::scene::Region;
 use crate::shape::{Align, Bounds, Label, Paint};

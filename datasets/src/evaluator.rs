@@ -67,7 +67,7 @@ pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, 
     let shown = lines.into_iter().take(query.limit.map_or(usize::MAX, |limit| limit as usize));
     let rows: Vec<Vec<Value>> = shown.map(|(keys, all)| [&keys, &all[..query.measures.len()]].concat()).collect();
     let partial = partial::periods(query, sides.0.iter().filter_map(|side| side.dates.as_ref()), &rows);
-    Ok(Table { rows, groups, partial, also: Vec::new() })
+    Ok(Table { rows, groups, partial, ..Table::default() })
 }
 
 /// A table in a database may have grown since it was profiled.

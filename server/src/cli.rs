@@ -190,11 +190,13 @@ async fn review(arguments: ReviewArguments) -> anyhow::Result<Output> {
 
 async fn shown(workflow: &Workflow, as_json: bool) -> anyhow::Result<Output> {
     let state = workflow.state().await?;
-    let (dashboard, catalog) = (state.dashboard.clone(), catalog(state));
-    let mut tables = Vec::new();
-    for widget in &dashboard.widgets {
-        match workflow.tables([widget.query.clone()].into_iter()).await {
-            Ok(table) => tables.extend(table),
+    let (mut dashboard, catalog) = (state.dashboard.clone(), catalog(state));
+    let (mut tables, results) = (Vec::new(), workflow.results().await?);
+    dashboard.widgets.clear();
+    for (widget, table) in results {
+        dashboard.widgets.push(widget);
+        match table {
+            Ok(table) => tables.push(table),
             // The reviewers have already said why it has no result.
             Err(_) if !workflow.transcript.unresolved.is_empty() => tables.push(Table::default()),
             Err(error) => return Err(error.into()),

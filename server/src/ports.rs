@@ -44,6 +44,10 @@ pub(crate) struct EngineData {
 
 #[async_trait]
 impl Data for EngineData {
+    fn today(&self) -> chrono::NaiveDate {
+        chrono::Local::now().date_naive()
+    }
+
     fn sources(&self) -> &[Dataset] {
         &self.sources
     }

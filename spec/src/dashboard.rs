@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Colouring, Column, DatasetId, FilterId, Model, Role, Widget, WidgetId};
+use crate::{Colouring, Column, DatasetId, FilterId, Model, Period, Role, Widget, WidgetId};
 
 pub const MAX_WIDGETS: usize = 200;
 
@@ -40,13 +40,17 @@ impl Theme {
     }
 }
 
-/// A control above the widgets. It narrows every widget on its own or a related dataset, and starts with nothing selected.
+/// A control above the widgets. It narrows every widget on its own or a related dataset. It starts
+/// with nothing selected, unless it has a period.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Filter {
     pub id: FilterId,
     pub dataset: DatasetId,
     pub column: String,
     pub kind: FilterKind,
+    /// Makes a date range the dashboard's period: what its widgets cover until a viewer chooses otherwise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<Period>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -100,6 +104,21 @@ impl Dashboard {
 
     pub fn filter(&self, id: &FilterId) -> Option<&Filter> {
         self.filters.iter().find(|filter| filter.id == *id)
+    }
+
+    /// The filter that holds its period.
+    pub fn period_filter(&self) -> Option<&Filter> {
+        self.filters.iter().find(|filter| filter.period.is_some() && filter.kind == FilterKind::DateRange)
+    }
+
+    /// The widgets of each page in reading order, with the page's name. A page runs from its heading to the next.
+    pub fn pages(&self) -> Vec<(&str, Vec<&Widget>)> {
+        let mut widgets: Vec<&Widget> = self.widgets.iter().collect();
+        widgets.sort_by_key(|widget| (widget.layout.y, widget.layout.x));
+        let pages = widgets.chunk_by(|_, next| !next.starts_page());
+        pages
+            .map(|page| (if page[0].starts_page() { page[0].title.as_str() } else { "Overview" }, page.to_vec()))
+            .collect()
     }
 
     /// The first grid row beneath every widget.

@@ -16,8 +16,8 @@ pub use self::cohorts::Cohorts;
 use crate::kind::boxed_column;
 use crate::wording::phrase;
 use crate::{
-    Aggregate, Calculation, Column, Dataset, Dimension, Figure, Fold, Kind, Layout, Measure, Orientation, Query, Role,
-    RowValue, Sort, Style, Transform, Widget, WidgetId, box_measures,
+    Aggregate, Calculation, Column, Dataset, Dimension, Figure, Fold, KeyColours, Kind, Layout, Measure, Orientation,
+    Query, Role, RowValue, Sort, Style, Traits, Transform, Widget, WidgetId, box_measures,
 };
 
 const BARS: u32 = 10;
@@ -64,20 +64,9 @@ impl Form {
 
     /// How many groupings, and how many measures, its kind takes.
     pub fn room(&self) -> [RangeInclusive<usize>; 2] {
-        let several = if self.query.dimensions.len() > 1 { 1 } else { 4 };
-        match self.kind {
-            Kind::Kpi => [0..=0, 1..=1],
-            Kind::Text => [0..=0, 1..=6],
-            Kind::Bar | Kind::Line | Kind::Area => [1..=2, 1..=several],
-            Kind::Pie | Kind::Funnel | Kind::Waterfall => [1..=1, 1..=1],
-            Kind::Histogram | Kind::Treemap => [1..=2, 1..=1],
-            Kind::Scatter => [1..=3, 1..=3],
-            Kind::Heatmap => [2..=2, 1..=1],
-            Kind::Combo => [1..=1, 2..=2],
-            Kind::Box => [0..=1, 1..=1],
-            Kind::Pivot => [2..=3, 1..=1],
-            Kind::Table => [0..=4, 1..=8],
-        }
+        let Traits { groupings, measures, colouring, .. } = self.kind.traits();
+        let has_series = colouring == KeyColours::Series && self.query.dimensions.len() > 1;
+        [groupings, if has_series { 1..=1 } else { measures }]
     }
 
     /// As another kind, with the fields that still fit, and likely ones where it needs more.
@@ -145,6 +134,7 @@ impl Form {
             (self.query.having, self.query.top, self.query.order) = Default::default();
         }
         self.style = Style { text: self.style.text, colour: self.style.colour, ..Style::default() };
+        self.query.also_by.clear();
         self.reorder(dataset);
         self
     }

@@ -55,6 +55,23 @@ impl NumberFormat {
         self.dress(number, &digits)
     }
 
+    /// As a report quotes it: "2.30M", "286K", "5,009", "459", "14.7%". A count keeps its digits up to a million.
+    pub fn rounded(&self, number: f64, is_count: bool) -> String {
+        let size = number.abs();
+        match self {
+            Self::Percent | Self::Duration(_) => self.full(number),
+            _ if (if is_count { 1e6 } else { 1e4 }..1e15).contains(&size) => {
+                let size: f64 = format!("{size:.2e}").parse().unwrap_or_default();
+                let (unit, suffix) = MAGNITUDES.into_iter().rfind(|(unit, _)| size >= *unit).unwrap_or(MAGNITUDES[0]);
+                let decimals = 2_usize.saturating_sub((size / unit).log10().floor() as usize);
+                self.dress(number, &(grouped(size / unit, decimals) + suffix))
+            }
+            _ if size >= 1e3 => self.full(number.round()),
+            Self::Plain | Self::Unit(_) if size >= 10.0 && size.fract() != 0.0 => self.dress(number, &grouped(size, 1)),
+            _ => self.full(number),
+        }
+    }
+
     fn dress(&self, number: f64, digits: &str) -> String {
         let sign = if number < 0.0 { "−" } else { "" };
         match self {

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Among, Clause, Condition, DatasetId, Dimension, Figure, Having, MAX_DRAWN_ROWS, Measure, Order, QueryColumn, Top,
-    Transform, wording,
+    Among, Clause, Condition, DatasetId, Dimension, Figure, Having, MAX_DRAWN_ROWS, Measure, Order, QueryColumn,
+    Rolling, Top, Transform, wording,
 };
 
 /// A question about one dataset: filter, group, fold, measure, fill gaps, transform, keep, sort, limit, in that order.
@@ -58,6 +58,12 @@ pub struct Query {
     /// Further groupings of the same rows, each answered in [`Table::also`](crate::Table). An empty one gives the total.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_by: Vec<Vec<Dimension>>,
+    /// In a widget: it covers every date, whatever the dashboard's period.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_dates: bool,
+    /// In a widget: those of its clauses that were asked for as "last week" or the like.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rolling: Vec<Rolling>,
 }
 
 /// A filter that runs against a relationship: it keeps the rows that some row of `dataset` looks up, directly or over
@@ -112,6 +118,8 @@ impl Query {
             limit: None,
             folds: Vec::new(),
             also_by: Vec::new(),
+            all_dates: false,
+            rolling: Vec::new(),
         }
     }
 
@@ -233,7 +241,7 @@ impl Query {
 
     /// What decides its numbers, apart from their names, formats and order.
     pub fn meaning(&self) -> Self {
-        let mut query = Self { folds: Vec::new(), also_by: Vec::new(), ..self.clone() };
+        let mut query = Self { folds: Vec::new(), also_by: Vec::new(), rolling: Vec::new(), ..self.clone() };
         // Under a limit, the order decides which rows are shown at all.
         if query.limit.is_none() {
             (query.sort, query.order) = Default::default();

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dimension, Fold, Rgb, Value};
+use crate::{Dimension, Fold, Goal, Labels, NumberFormat, Rgb, Value};
 
 /// Presentation only: nothing here changes what a number means.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +47,33 @@ pub struct Style {
     /// For a text box: Markdown, in which `{Total sales}` stands for the value of the measure of that name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub text: String,
+    /// For a text box: sentences that are written afresh from its query's result, after any `text`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub summary: Vec<Statement>,
+    /// For a text box: its title heads the widgets beneath it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<Heading>,
+    /// For headline figures and tables: what marks a measure red, amber or green.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub goals: Vec<Goal>,
+    /// For headline figures and tables: large numbers are rounded, as in a report.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rounded: bool,
+    /// For a table whose only measure counts rows: each row is shown, and the count is not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lists_rows: bool,
+    /// For a line of one measure by period: how many periods to forecast.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<u16>,
+    /// For a map of areas. Without it, whichever has more of the places.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub atlas: Option<Atlas>,
+    /// For a waterfall of four measures: how the ratio whose change it splits is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratio: Option<NumberFormat>,
+    /// Leave it out: it is filled in for each viewing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Box<Labels>>,
     /// The keys that own the palette's colours, in order. Leave it out: it is filled in from the data for each viewing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub colour_keys: Vec<Value>,
@@ -67,4 +94,37 @@ pub struct Reference {
     pub label: String,
     /// In the first measure's units. A percentage is a fraction.
     pub value: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Heading {
+    Section,
+    /// Also starts a tab on the screen, and a sheet on paper.
+    Page,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Atlas {
+    Countries,
+    States,
+}
+
+/// One or two sentences of a summary. Measures go by their names, and `by` is a position in the query's `also_by`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "say", rename_all = "snake_case")]
+pub enum Statement {
+    /// Each one's value, with its change. `all_dates` is the first of them, whatever the period.
+    Figures {
+        measures: Vec<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        all_dates: Option<String>,
+    },
+    /// The largest part of a total, and the part that moved most.
+    Leader { measure: String, by: usize },
+    /// The lowest and the highest of a rate, among the groups that have enough `rows`.
+    Spread { measure: String, by: usize, rows: Option<String> },
+    /// The last whole period, against the one before it if both have enough `rows`, and the highest.
+    Latest { measure: String, by: usize, rows: Option<String> },
 }

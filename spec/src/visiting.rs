@@ -21,8 +21,13 @@ impl Query {
     pub(crate) fn visit(&mut self, visitor: &mut Visitor) {
         self.columns.iter_mut().for_each(|column| column.value.visit(None, visitor));
         let deciding = self.among.iter_mut().flat_map(|among| &mut among.dimensions);
-        self.dimensions.iter_mut().chain(deciding).for_each(|by| by.visit(None, visitor));
+        self.dimensions
+            .iter_mut()
+            .chain(deciding)
+            .chain(self.also_by.iter_mut().flatten())
+            .for_each(|by| by.visit(None, visitor));
         self.filters.iter_mut().for_each(|condition| condition.visit(None, visitor));
+        self.rolling.iter_mut().for_each(|rolling| rolling.clause.field.visit(None, visitor));
         self.every_measure_mut().for_each(|measure| measure.calculation.visit(None, visitor));
         for (mut dataset, pairs) in take(&mut self.counterparts) {
             let pairs = pairs.into_iter().map(|(mut own, mut other)| {

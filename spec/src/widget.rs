@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::kind::boxed_column;
 use crate::{
-    Clause, Dimension, Kind, Layout, MAX_SAMPLED_POINTS, Measure, Query, Rgb, Scatter, Selection, Style, WidgetId,
-    wording,
+    Calculation, Clause, Dimension, Heading, KeyColours, Kind, Layout, MAX_SAMPLED_POINTS, Measure, Query, Rgb,
+    Scatter, Selection, Style, Table, Value, WidgetId, wording,
 };
 
 /// A widget draws at most this many rows, and says so when there are more.
@@ -54,7 +54,7 @@ pub enum Polarity {
 impl Widget {
     /// The query whose result is drawn: narrowed by the selection, folded and capped.
     ///
-    /// A comparison adds two measures at the end, recent then earlier. It is left out while its own dates are
+    /// A comparison adds two measures at the end, recent then earlier. It is left out while any dates are
     /// filtered, because one of its two stretches could then be cut short.
     pub fn drawn_query(&self, selection: &Selection) -> Query {
         let mut query = self.query.clone();
@@ -64,6 +64,7 @@ impl Widget {
         query.also_by = self.further_groupings();
         if let (Some(comparison), Some(measure)) = (&self.comparison, self.query.measures.first())
             && !query.filters.iter().any(|condition| condition.picks_by(&comparison.column))
+            && !selection.picks().any(|one| matches!(one.clause.field, Dimension::Period { .. }))
         {
             for [first, last] in [comparison.recent, comparison.earlier] {
                 let days = Clause::days(&comparison.column, Some(first), Some(last));
@@ -80,6 +81,7 @@ impl Widget {
         match (self.kind, self.query.dimensions.split_last()) {
             (Kind::Kpi, None) => self.style.sparkline.iter().map(|periods| vec![periods.clone()]).collect(),
             (Kind::Pivot, Some((across, down))) => vec![down.to_vec(), vec![across.clone()], Vec::new()],
+            (Kind::Text, None) => self.query.also_by.clone(),
             (Kind::Waterfall, Some(_)) => vec![Vec::new()],
             (Kind::Table, Some(_)) if self.style.totals => vec![Vec::new()],
             _ => Vec::new(),
@@ -89,6 +91,37 @@ impl Widget {
     /// What a click on one of its marks filters the other widgets by. They know nothing of its query's own columns.
     pub fn picks_by(&self) -> Option<&Dimension> {
         self.query.dimensions.first().filter(|first| !self.query.works_out(first.column()))
+    }
+
+    pub fn starts_page(&self) -> bool {
+        self.kind == Kind::Text && self.style.heading == Some(Heading::Page)
+    }
+
+    /// Whether it only heads a section or a page.
+    pub fn is_heading(&self) -> bool {
+        self.kind == Kind::Text && self.style.heading.is_some()
+    }
+
+    /// The least width and height in which it has room for its title and its content.
+    pub fn least_size(&self) -> (u32, u32) {
+        if self.is_heading() { (2, 1) } else { self.kind.least_size() }
+    }
+
+    /// Whether it is a list of source rows.
+    pub fn lists_rows(&self) -> bool {
+        let only_counts = matches!(&self.query.measures[..], [only] if only.calculation == Calculation::rows());
+        self.style.lists_rows && self.kind == Kind::Table && only_counts && !self.query.dimensions.is_empty()
+    }
+
+    /// The keys of each row of a result whose last column counts rows, as many times as it counts.
+    pub fn listed_rows<'a>(&self, table: &'a Table) -> impl Iterator<Item = &'a [Value]> {
+        let rows = table.rows.iter().filter_map(|row| row.split_last());
+        rows.flat_map(|(count, keys)| std::iter::repeat_n(keys, count.as_f64().unwrap_or_default() as usize))
+    }
+
+    /// Whether it shows numbers that are worked out from the data.
+    pub fn has_numbers(&self) -> bool {
+        self.kind != Kind::Text || !self.style.summary.is_empty()
     }
 
     /// The most rows that the drawn query asks for.
@@ -103,26 +136,17 @@ impl Widget {
 
     /// The place of the dimension whose keys give the series, the colours of points or the panels.
     pub fn series_dimension(&self) -> Option<usize> {
-        match self.kind {
-            Kind::Bar | Kind::Line | Kind::Area | Kind::Histogram => (self.query.dimensions.len() == 2).then_some(1),
-            Kind::Scatter => self.scatter()?.colour(&self.query),
-            Kind::Kpi
-            | Kind::Pie
-            | Kind::Heatmap
-            | Kind::Combo
-            | Kind::Box
-            | Kind::Funnel
-            | Kind::Waterfall
-            | Kind::Treemap
-            | Kind::Pivot
-            | Kind::Text
-            | Kind::Table => None,
+        match self.scatter() {
+            Some(scatter) => scatter.colour(&self.query),
+            None => {
+                (self.kind.traits().colouring == KeyColours::Series && self.query.dimensions.len() == 2).then_some(1)
+            }
         }
     }
 
     /// The place of the dimension whose keys are told apart by colour.
     pub fn colour_dimension(&self) -> Option<usize> {
-        if matches!(self.kind, Kind::Pie | Kind::Treemap) { Some(0) } else { self.series_dimension() }
+        if self.kind.traits().colouring == KeyColours::Marks { Some(0) } else { self.series_dimension() }
     }
 
     /// The colour that a person chose, where it is drawn.
@@ -151,6 +175,20 @@ impl Widget {
 
     /// What it shows, inside a sentence: "sum of Sales by Region", "Weight against Height".
     pub fn describe(&self) -> String {
+        if let Some(heading) = self.style.heading.filter(|_| self.is_heading()) {
+            return format!(
+                "start of the {} “{}”",
+                if heading == Heading::Page { "page" } else { "section" },
+                self.title
+            );
+        }
+        if self.kind == Kind::Text && self.has_numbers() {
+            return "summary of the leading figures, written from their live values".to_owned();
+        }
+        if self.lists_rows() {
+            let columns = wording::listed(self.query.dimensions.iter().map(Dimension::describe), "and");
+            return format!("list of {columns}{}", self.query.describe_scope());
+        }
         if self.kind == Kind::Text {
             return format!("words “{}”", wording::clipped(&self.style.text, QUOTED_LETTERS));
         }
@@ -173,6 +211,6 @@ impl Widget {
     pub fn means_the_same(&self, other: &Self) -> bool {
         (self.kind, self.query.meaning()) == (other.kind, other.query.meaning())
             && self.comparison == other.comparison
-            && self.style.text == other.style.text
+            && (&self.style.text, &self.style.summary) == (&other.style.text, &other.style.summary)
     }
 }

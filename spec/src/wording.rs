@@ -40,6 +40,15 @@ pub fn capitalised(text: &str) -> String {
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
+/// The text inside a sentence: with a small first letter, unless it starts with an acronym.
+pub fn lowered(text: &str) -> String {
+    let mut letters = text.chars();
+    match (letters.next(), letters.as_str()) {
+        (Some(first), rest) if !rest.starts_with(char::is_uppercase) => format!("{}{rest}", first.to_lowercase()),
+        _ => text.to_owned(),
+    }
+}
+
 /// "9,994".
 pub fn number(count: u64) -> String {
     NumberFormat::Plain.full(count as f64)

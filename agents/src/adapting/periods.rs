@@ -1,10 +1,10 @@
 //! A period that the data covers only in part would pull an average down, and win any contest for the lowest.
 
 use chalkline_spec::wording::listed;
-use chalkline_spec::{Aggregate, Calculation, Clause, Dimension, Query, Sort, Test, Widget};
+use chalkline_spec::{Aggregate, Calculation, Clause, Dashboard, Dimension, Measure, Query, Sort, Test, Widget};
 
-use crate::Inspector;
 use crate::builtin::usual_title;
+use crate::{Inspector, Viewing};
 
 pub(super) async fn leave_out_short_ones(widget: &mut Widget, inspector: &Inspector) -> Option<String> {
     let query = &widget.query;
@@ -43,4 +43,41 @@ pub(super) async fn leave_out_short_ones(widget: &mut Widget, inspector: &Inspec
         widget.title = usual_title(dataset, widget);
     }
     Some(format!("The data covers only a part of {names}, which is left out so that like is set against like."))
+}
+
+/// Says that a new widget follows the period that the dashboard already had. One that would be empty there does not.
+pub(super) async fn hold_to_the_period(
+    dashboard: &mut Dashboard,
+    start: &Dashboard,
+    inspector: &Inspector,
+) -> Vec<String> {
+    let viewing = Viewing::at_first(dashboard, inspector);
+    let Some(period) =
+        viewing.dating.as_ref().and_then(|it| it.recent.as_ref()).filter(|_| start.period_filter().is_some())
+    else {
+        return Vec::new();
+    };
+    let mut said = Vec::new();
+    for widget in
+        dashboard.widgets.iter_mut().filter(|widget| start.widget(&widget.id).is_none() && widget.has_numbers())
+    {
+        let seen = viewing.widget(widget);
+        if seen.query.filters.len() == widget.query.filters.len() {
+            continue;
+        }
+        let rows = inspector.query(&seen.query.asking(Vec::new(), vec![Measure::row_count()])).await;
+        widget.query.all_dates = rows.is_ok_and(|rows| rows.figure() == Some(0.0));
+        said.push(if widget.query.all_dates {
+            format!(
+                "“{}” has no rows in the dashboard's period, {}, so it covers all dates.",
+                widget.title, period.label
+            )
+        } else {
+            format!(
+                "“{}” follows the dashboard's period, {}. Add “for all dates” to have it cover them all.",
+                widget.title, period.label
+            )
+        });
+    }
+    said
 }

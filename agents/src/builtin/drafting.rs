@@ -1,26 +1,35 @@
 //! Works through a message part by part: a command, a whole dashboard, or a widget to make or change.
 
+pub mod accounting;
 pub mod bench;
 mod changes;
 mod commands;
 mod controls;
 pub mod defining;
 pub mod design;
+mod dividing;
 pub mod dropping;
 pub mod examples;
 pub mod explaining;
+mod forecasting;
 mod noting;
 mod parts;
+mod periods;
+mod presenting;
 mod purpose;
 mod reference;
 mod requests;
+mod sketching;
+mod summarising;
+mod targeting;
 mod topic;
 mod values;
 
-use chalkline_spec::{Alternative, Clause, Dashboard, Measure, wording};
+use chalkline_spec::{Alternative, Clause, Dashboard, Measure, Widget, wording};
 
 use self::bench::Bench;
 use self::parts::Part;
+use super::english::cue::{Cue, Verb};
 use super::english::message::Message;
 use super::english::words::{distinct, tokenise};
 use super::link::glossary::Glossary;
@@ -104,14 +113,54 @@ async fn follow<'a>(
     bench: &mut Bench<'a>,
     part: &Part<'_>,
     glossaries: &[Glossary<'a>],
-    tables: &Tables,
+    tables: &'a Tables,
 ) -> Result<Result<(), Setback>, PortError> {
     let Some(text) = commands::take_theme(bench, &Message::new(part.text)) else { return Ok(Ok(())) };
     let message = Message::new(&text);
-    if let Some(subject) = design::request(&message, bench).filter(|_| !part.is_removal) {
-        return design::follow(bench, &subject, part.text, glossaries, tables).await;
+    if accounting::asks_why(&text) {
+        return accounting::follow(bench, &text, glossaries, tables).await;
     }
-    Ok(follow_at_once(bench, &message, part.is_removal, glossaries))
+    if part.is_removal
+        || parts::is_a_removal(&message)
+        || message.opens_with(Cue::Verb(Verb::Rename)) && !bench.draft.dashboard.widgets.is_empty()
+    {
+        return Ok(follow_at_once(bench, &message, part.is_removal, glossaries));
+    }
+    let about_the_whole = dividing::follow(bench, &message).or_else(|| periods::follow(bench, &message, glossaries));
+    if let Some(outcome) = about_the_whole.or_else(|| targeting::follow(bench, &message)) {
+        return Ok(outcome.map_err(Setback::from));
+    }
+    if summarising::is_asked(&message, bench) && bench.draft.dashboard.widgets.iter().any(Widget::has_numbers) {
+        return Ok(summarising::add(bench).map_err(Setback::from));
+    }
+    if let Some(subject) = design::request(&message, bench) {
+        let (is_summary, before) = (summarising::is_asked(&message, bench), bench.draft.dashboard.clone());
+        let outcome =
+            design::follow(bench, if is_summary { "" } else { &subject }, part.text, glossaries, tables).await;
+        if is_summary && bench.draft.dashboard.widgets.iter().any(|widget| !widget.style.summary.is_empty()) {
+            bench
+                .draft
+                .dashboard
+                .widgets
+                .retain(|widget| before.widget(&widget.id).is_some() || !widget.style.summary.is_empty());
+            bench.draft.rationale =
+                "The summary is of the figures that a dashboard of this data would lead with.".to_owned();
+        }
+        return outcome;
+    }
+    if forecasting::is_asked(&message, bench) {
+        return forecasting::follow(bench, &message, glossaries, tables).await;
+    }
+    let Some(rest) = periods::for_all_dates(&text, bench) else {
+        return Ok(follow_at_once(bench, &message, false, glossaries));
+    };
+    let outcome =
+        if sketching::is_bare(&rest) { Ok(()) } else { follow_at_once(bench, &Message::new(&rest), false, glossaries) };
+    let Some(widget) = bench.focus.as_ref().and_then(|id| bench.draft.dashboard.widget_mut(id)) else {
+        return Ok(outcome.and(Err("Select a widget first, or say “set the period to all dates”".into())));
+    };
+    widget.query.all_dates = true;
+    Ok(outcome)
 }
 
 /// Whatever needs no trial query.
@@ -123,7 +172,10 @@ fn follow_at_once<'a>(
 ) -> Result<(), Setback> {
     match commands::follow(bench, message, is_removal, glossaries) {
         Some(outcome) => Ok(outcome?),
-        None => requests::follow(bench, message, glossaries),
+        None if presenting::list(bench, message, glossaries) => Ok(()),
+        None => {
+            presenting::map(bench, message, glossaries).unwrap_or_else(|| requests::follow(bench, message, glossaries))
+        }
     }
 }
 

@@ -22,7 +22,7 @@ use super::link;
 
 pub use self::amounts::names_things;
 pub use self::beam::{Cover, Placed};
-pub use self::concepts::leading_ratio;
+pub use self::concepts::leading_ratios;
 use self::cursor::Parses;
 use self::tree::{Item, Operand, Quantity, Restriction};
 use super::link::glossary::Glossary;

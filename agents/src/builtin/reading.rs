@@ -19,7 +19,7 @@ mod subjects;
 mod time;
 mod windows;
 
-use chalkline_spec::{Aggregate, Condition, Dataset, Grain, Widget};
+use chalkline_spec::{Aggregate, Condition, Dataset, Grain, Rolling, Widget};
 use chrono::NaiveDate;
 
 use self::frame::{Frame, Sheet};
@@ -55,6 +55,8 @@ pub struct Reading<'a> {
     pub is_plot: bool,
     pub change: Option<Change<'a>>,
     pub guesses: Vec<String>,
+    /// The clauses of its relative periods.
+    pub rolling: Vec<Rolling>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -147,6 +149,7 @@ impl<'a> Reading<'a> {
             is_plot,
             change,
             guesses,
+            rolling: Vec::new(),
         }
     }
 }

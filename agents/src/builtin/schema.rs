@@ -3,6 +3,7 @@
 pub mod columns;
 pub mod formulas;
 pub mod measures;
+pub mod names;
 pub mod prominence;
 pub mod recipes;
 pub mod scales;

@@ -8,7 +8,7 @@ use chalkline_spec::{
 };
 
 use super::Candidate;
-use crate::builtin::{aggregate, is_wrapped, literal, refresh_comparisons, usual, usual_title};
+use crate::builtin::{aggregate, is_wrapped, literal, usual, usual_title};
 use crate::positions;
 
 /// A count or an average, in place of a total that means nothing.
@@ -196,7 +196,7 @@ pub(super) fn split_by_unit(widget: &Widget, by: &str) -> Option<Candidate> {
 
 pub(super) fn evenly_compared(widget: &Widget, catalog: &Catalog) -> Option<Candidate> {
     let mut alone = Dashboard { widgets: vec![widget.clone()], ..Dashboard::default() };
-    refresh_comparisons(&mut alone, catalog, widget.comparison.as_ref()?.recent[1]);
+    crate::roll_dates(&mut alone, catalog, widget.comparison.as_ref()?.recent[1]);
     let new = alone.widgets.pop()?;
     let explanation = match &new.comparison {
         Some(comparison) => format!("In “{}”, compare equal stretches: {}.", widget.title, comparison.label),

@@ -72,7 +72,7 @@ fn misplacement(widget: &Widget, dashboard: &Dashboard) -> Option<(Fault, String
     let position = |one: &Widget| dashboard.widgets.iter().position(|other| other.id == one.id);
     let is_twin = |other: &&Widget| {
         let is_in_the_same_order = (other.query.sort, &other.query.order) == (widget.query.sort, &widget.query.order);
-        other.means_the_same(widget) && is_in_the_same_order && other.style == widget.style
+        !widget.is_heading() && other.means_the_same(widget) && is_in_the_same_order && other.style == widget.style
     };
     if let Some(twin) = dashboard.widgets.iter().take(position(widget)?).find(is_twin) {
         return Some((Fault::Duplicate, format!("it shows the same as “{}”", twin.title)));
@@ -91,7 +91,7 @@ fn misplacement(widget: &Widget, dashboard: &Dashboard) -> Option<(Fault, String
     if let Some(other) = dashboard.widgets.iter().find(is_covered) {
         return Some((Fault::Misplaced, format!("it overlaps “{}”", other.title)));
     }
-    let ((w, h), noun) = (widget.kind.least_size(), widget.kind.noun());
+    let ((w, h), noun) = (widget.least_size(), widget.kind.noun());
     let why = format!("it is {} by {} cells, and any {noun} needs {w} by {h}", place.w, place.h);
     (place.w < w || place.h < h).then_some((Fault::TooSmall, why))
 }

@@ -4,15 +4,16 @@ mod filed;
 use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{
-    Calculation, Clause, Condition, Fault, Measure, Operation, Query, Reviewer, RowValue, SQL_NOT_CHECKED, Selection,
-    Table, Value, Widget,
+    Calculation, Clause, Condition, Fault, Measure, Operation, Query, Reviewer, RowValue, SQL_NOT_CHECKED, Table,
+    Value, Widget,
 };
 
 use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
 use crate::doubts::Reach;
-use crate::{Inspector, PortError, positions, reads_own_sql};
+use crate::{Inspector, PortError, Viewing, positions, reads_own_sql};
 
-/// Works every widget out again with the plain row loop, both as drawn and before folding.
+/// Works every widget out again with the plain row loop, as the dashboard opens: as drawn, before folding, and for
+/// the days that it is compared with.
 pub(super) struct Numbers;
 
 #[async_trait]
@@ -26,7 +27,7 @@ impl Check for Numbers {
             if let Err(error) = check(widget, case, doubts).await {
                 doubts.fail(Some(&widget.id), Fault::WrongNumbers, format!("{}: {error}", widget.title));
             }
-            if reads_own_sql(widget.kind, &widget.query, case.inspector.catalog(), &case.built.model) {
+            if reads_own_sql(widget, &widget.query, case.inspector.catalog(), &case.built.model) {
                 doubts.not_checked(Some(&widget.id), format!("{}: {SQL_NOT_CHECKED}", widget.title));
             }
         }
@@ -51,9 +52,14 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
         doubts.fail(id, Fault::FoldedSequence, format!("{title}: {why}"));
         return Ok(());
     }
-    let drawn = widget.drawn_query(&Selection::default());
+    let viewing = Viewing::at_first(case.built, inspector);
+    let seen = viewing.widget(widget);
+    let (drawn, compared) = (viewing.drawn_query(&seen), viewing.queries(&seen).split_off(1));
     let shown = inspector.query(&drawn).await?;
-    if is_empty(&drawn, &shown) {
+    let is_dated = seen.query.filters.len() > widget.query.filters.len();
+    if is_dated && is_empty(&drawn, &shown) && !is_empty(&widget.query, &inspector.query(&widget.query).await?) {
+        doubts.remark(&widget.id, format!("{title}: it has no rows in the dashboard's period, so it is empty."));
+    } else if is_empty(&drawn, &shown) {
         if !finds_none(&widget.query, inspector).await? {
             doubts.fail(id, Fault::NoNumbers, format!("{title}: no row gives it a value, so it would be empty"));
             return Ok(());
@@ -92,7 +98,10 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
         results.push((revealed, inspector.query(revealed).await?));
     }
     if !widget.style.folds.is_empty() {
-        results.push((&widget.query, inspector.query(&widget.query).await?));
+        results.push((&seen.query, inspector.query(&seen.query).await?));
+    }
+    for query in &compared {
+        results.push((query, inspector.query(query).await?));
     }
     for (query, shown) in results {
         match inspector.recompute(query).await.map(|recomputed| agreement::difference(query, &shown, &recomputed)) {

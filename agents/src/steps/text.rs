@@ -2,7 +2,7 @@
 
 use chalkline_spec::wording::{capitalised, counted, listed};
 use chalkline_spec::{
-    Calculation, Catalog, Dashboard, DatasetId, Definition, Kind, Operation, Orientation, Widget, WidgetId,
+    Calculation, Catalog, Dashboard, DatasetId, Definition, Filter, Kind, Operation, Orientation, Widget, WidgetId,
 };
 
 use super::Section;
@@ -56,6 +56,10 @@ impl Narrator<'_> {
                 let names = listed(placements.iter().map(|placement| self.name(&placement.id)), "and");
                 (format!("Move or resize {subject}"), format!("Only the place changes for {names}."))
             }
+            Operation::AddFilter { filter: Filter { period: Some(period), .. } } => (
+                format!("Set the period to {}", period.describe()),
+                format!("Every widget covers it, by {subject}. Viewers can choose another."),
+            ),
             Operation::AddFilter { filter } => {
                 let control = filter.kind.noun();
                 let title =

@@ -121,6 +121,10 @@ impl Port {
 
 #[async_trait]
 impl Data for Port {
+    fn today(&self) -> chrono::NaiveDate {
+        chrono::NaiveDate::MAX
+    }
+
     fn sources(&self) -> &[Dataset] {
         &self.datasets
     }

@@ -9,6 +9,7 @@ use super::arranger::{Arranger, Handle};
 use super::figures::{Headline, Prose};
 use super::mark::CheckMark;
 use super::menu::{MarkActions, Tools};
+use super::outlines::{self, Outlines};
 use super::plot::Plot;
 use super::table::RowTable;
 use super::title::TitleBox;
@@ -45,15 +46,26 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
     // The words come with the numbers, so that old numbers never stand under a new title.
     let widget = Memo::new(move |_| result.read().as_ref().map(|result| result.widget.clone()).or_else(|| shown.get()));
     let title = Memo::new(move |_| widget.read().as_ref().map(|widget| widget.title.clone()).unwrap_or_default());
+    let note = Memo::new(move |_| {
+        let drawn = drawn.read();
+        let (widget, table) = drawn.as_ref()?;
+        (widget.kind != Kind::Map || outlines::wanted() == Outlines::Here).then(|| footnote(widget, table))?
+    });
+    // These notes are needed whole, and the caption has only one line.
+    let has_own_line = Memo::new(move |_| {
+        widget.read().as_ref().is_some_and(|it| {
+            it.kind == Kind::Map || it.style.forecast.is_some() || it.kind == Kind::Table && !it.style.goals.is_empty()
+        })
+    });
     let caption = Memo::new(move |_| {
-        let note = drawn.read().as_ref().and_then(|(widget, table)| footnote(widget, table));
         // Where the limit cuts anything off, the footnote says so.
-        let unlimited = |widget: Widget| Widget { query: Query { limit: None, ..widget.query }, ..widget }.caption();
-        note.into_iter().chain(widget.get().map(unlimited)).collect::<Vec<_>>().join(" · ")
+        let unlimited = |widget: Widget| Widget { query: Query { limit: None, ..widget.query }, ..widget }.subtitle();
+        let parts = note.get().filter(|_| !has_own_line.get()).into_iter().chain(widget.get().map(unlimited));
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
     });
     let is_headline = Memo::new(move |_| widget.read().as_ref().is_some_and(|widget| widget.kind == Kind::Kpi));
     let step = Memo::new(move |_| session.pending.read().as_ref()?.plan.position_of(&id.read_value()));
-    let has_numbers = Memo::new(move |_| drawn.read().as_ref().is_some_and(|(widget, _)| widget.kind != Kind::Text));
+    let has_numbers = Memo::new(move |_| drawn.read().as_ref().is_some_and(|(widget, _)| widget.has_numbers()));
     let reads_own_sql = Memo::new(move |_| result.read().as_ref().is_some_and(|result| result.reads_own_sql));
     let guesses = session.watch(move |state| {
         let own = state.guesses.iter().filter(|guess| guess.widget == *id.read_value());
@@ -98,6 +110,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
             class:selected=is_selected
             class:headline=is_headline
             class:text=is_text
+            class:heading=move || widget.read().as_ref().is_some_and(Widget::is_heading)
             class:held=move || arranger.holds(&id.read_value())
             class:overdue=results.overdue
             class:planned=move || step.read().is_some()
@@ -121,7 +134,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 <Show when=move || step.read().is_none() && has_numbers.get() && !results.overdue.get() && !results.predates_dashboard.get()>
                     <CheckMark id=id.get_value() result />
                 </Show>
-                <Tools id=id.get_value() title has_numbers renaming />
+                <Tools id=id.get_value() widget title has_numbers renaming />
                 <MarkActions widget caption />
             </figcaption>
             {move || match body.get() {
@@ -130,6 +143,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
                 Body::Failed(message) => view! { <p class="card-note problem" role="alert">{message}</p> }.into_any(),
                 Body::Drawn(kind) => drawing(kind, drawn),
             }}
+            {move || note.get().filter(|_| has_own_line.get()).map(|note| view! { <p class="caption footnote" title=note.clone()>{note.clone()}</p> })}
             <Show when=move || reads_own_sql.get()><p class="card-sql clipped" role="note" title=SQL_NOT_CHECKED>{SQL_NOT_CHECKED}</p></Show>
             {move || guessed("card-guess clipped", &guesses.read())}
             <WidgetDoubts id=id.get_value() />

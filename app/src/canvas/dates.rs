@@ -12,7 +12,7 @@ const DAYS_OFFERED: [u64; 4] = [7, 30, 90, 365];
 /// A year being typed is a valid date at each digit: 0002, 0020, 0202.
 const EARLIEST_TYPED_YEAR: i32 = 1000;
 
-type Days = [Option<NaiveDate>; 2];
+pub type Days = [Option<NaiveDate>; 2];
 
 /// A first and a last day, both included, with the data's latest days and years as short cuts.
 #[component]
@@ -25,32 +25,14 @@ pub fn DateRange(filter: Filter) -> impl IntoView {
     let filter = StoredValue::new(filter);
     let source = move || Source::Filter(filter.read_value().id.clone());
     let applied = Memo::new(move |_| days_of(picks.clause(&source())));
-    let typed = RwSignal::new(applied.get_untracked());
-    Effect::new(move || typed.set(applied.get()));
-    let is_backwards = move || matches!(typed.get(), [Some(first), Some(last)] if first > last);
-
     let choose = move |days: Days| {
-        typed.set(days);
         let Filter { dataset, column, .. } = filter.get_value();
         match days {
             [None, None] => picks.clear(&source()),
-            _ if untrack(is_backwards) => {}
             [first, last] => {
                 picks.set(Selected { source: source(), dataset, clause: Clause::days(column, first, last) })
             }
         }
-    };
-    let day_box = move |label: &'static str, end: usize| {
-        let changed = move |event| {
-            let day = event_target_value(&event).parse::<NaiveDate>().ok();
-            if day.is_none_or(|day| day.year() >= EARLIEST_TYPED_YEAR) {
-                let mut days = typed.get_untracked();
-                days[end] = day;
-                choose(days);
-            }
-        };
-        let text = Memo::new(move |_| typed.get()[end].map(|day| day.to_string()).unwrap_or_default());
-        view! { <label class="field">{label}<input type="date" max="9999-12-31" prop:value=text on:change=changed /></label> }
     };
     let preset = move |(name, days): (String, Days)| {
         let pressed = move || (applied.get() == days).to_string();
@@ -68,12 +50,36 @@ pub fn DateRange(filter: Filter) -> impl IntoView {
     });
     view! {
         <div class="date-range">
-            <div class="split">{day_box("From", 0)}{day_box("To", 1)}</div>
-            <Show when=is_backwards>
-                <p class="problem" role="alert">"“From” is after “To”, so this range is not applied. Change one of them."</p>
-            </Show>
+            <DayBoxes applied choose />
             {short_cuts}
         </div>
+    }
+}
+
+/// Two days that are chosen as they are typed, unless they are the wrong way round.
+#[component]
+pub fn DayBoxes(applied: Memo<Days>, choose: impl Fn(Days) + Copy + Send + Sync + 'static) -> impl IntoView {
+    let typed = RwSignal::new(applied.get_untracked());
+    Effect::new(move || typed.set(applied.get()));
+    let is_backwards = move || matches!(typed.get(), [Some(first), Some(last)] if first > last);
+    let day_box = move |label: &'static str, end: usize| {
+        let changed = move |event| {
+            let day = event_target_value(&event).parse::<NaiveDate>().ok();
+            if day.is_none_or(|day| day.year() >= EARLIEST_TYPED_YEAR) {
+                typed.update(|days| days[end] = day);
+                if !untrack(is_backwards) {
+                    choose(typed.get_untracked());
+                }
+            }
+        };
+        let text = Memo::new(move |_| typed.get()[end].map(|day| day.to_string()).unwrap_or_default());
+        view! { <label class="field">{label}<input type="date" max="9999-12-31" prop:value=text on:change=changed /></label> }
+    };
+    view! {
+        <div class="split">{day_box("From", 0)}{day_box("To", 1)}</div>
+        <Show when=is_backwards>
+            <p class="problem" role="alert">"“From” is after “To”, so this range is not applied. Change one of them."</p>
+        </Show>
     }
 }
 

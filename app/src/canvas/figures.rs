@@ -1,6 +1,6 @@
 //! Headline figures and text boxes.
 
-use chalkline_charts::{Colours, Paragraph, Run, Tone, headline, prose, sparkline};
+use chalkline_charts::{Colours, Paragraph, Run, headline, prose, sparkline};
 use leptos::prelude::*;
 
 use super::card::Drawn;
@@ -11,16 +11,13 @@ pub fn Headline(drawn: Drawn) -> impl IntoView {
         let drawn = drawn.read();
         let (widget, table) = drawn.as_ref()?;
         let (figure, caption) = (headline(widget, table), widget.caption());
-        let remark = figure.remark(widget);
-        let whole =
-            figure.change.iter().map(|change| change.text.as_str()).chain([&*remark]).collect::<Vec<_>>().join(" ");
-        let change = figure.change.map(|change| {
-            let tone = match change.tone {
-                Tone::Good => "good",
-                Tone::Bad => "bad",
-                Tone::Neutral => "",
-            };
-            view! { <strong class=tone>{change.text}</strong>" " }
+        let lines = figure.lines(widget);
+        let is_alone = lines.len() == 1;
+        let lines = lines.into_iter().map(|(lead, words)| {
+            let whole = lead.iter().map(|(lead, _)| lead.as_str()).chain([&*words]).collect::<Vec<_>>().join(" ");
+            let lead = lead
+                .map(|(lead, colour)| view! { <strong style:color=colour.css(Colours::Variables)>{lead}</strong>" " });
+            view! { <p class="caption" class:clipped=!is_alone class:wrapped=is_alone title=whole>{lead}{words}</p> }
         });
         let line = sparkline(widget, table).zip(widget.style.sparkline.as_ref()).map(|(scene, periods)| {
             let name = format!("By {}", periods.describe());
@@ -32,7 +29,7 @@ pub fn Headline(drawn: Drawn) -> impl IntoView {
                 <p class="figure" style=("--length", length) title=format!("{caption}: {}", figure.full)>{figure.text}</p>
                 {line}
             </div>
-            <p class="caption clipped" title=whole>{change}{remark}</p>
+            <div class="beneath">{lines.collect_view()}</div>
         })
     }
 }

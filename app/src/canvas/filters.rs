@@ -1,10 +1,11 @@
-use chalkline_spec::{Clause, Filter, FilterId, FilterKind, Operation, Selected, Source, Test};
+use chalkline_spec::{Clause, DatasetId, Filter, FilterId, FilterKind, Operation, Period, Selected, Source, Test};
 use leptos::prelude::*;
 
-use super::Picks;
 use super::dates::DateRange;
 use super::dropdown::Dropdown;
 use super::numbers::NumberRange;
+use super::period::PeriodControl;
+use super::{Picks, Results};
 use crate::controls::{Glyph, Icon, Popover};
 use crate::editor::fresh_id;
 use crate::session::Session;
@@ -13,12 +14,18 @@ const KEYS_NAMED: usize = 2;
 
 /// The dashboard's filters, then a chip for each pick in a chart.
 #[component]
-pub fn FilterBar() -> impl IntoView {
+pub fn FilterBar(results: Results) -> impl IntoView {
     let (session, picks) = (Session::current(), Picks::current());
-    let filters = Memo::new(move |_| session.shown.read().filters.clone());
-    let is_picking = move || !picks.selection.read().0.is_empty() || !picks.drills.read().is_empty();
-    let chip = move |Selected { source, clause, .. }: Selected| {
-        let label = format!("{}: {}", clause.field.column(), picked(&clause));
+    let filters = Memo::new(move |_| {
+        let mut filters = session.shown.read().filters.clone();
+        filters.sort_by_key(|filter| filter.period.is_none());
+        filters
+    });
+    let is_picking = move || {
+        !picks.selection.read().0.is_empty() || !picks.drills.read().is_empty() || picks.period.read().is_some()
+    };
+    let chip = move |Selected { source, dataset, clause }: Selected| {
+        let label = format!("{}: {}", in_words(session, &dataset, clause.field.column()), picked(&clause));
         matches!(source, Source::Widget(_)).then(|| {
             view! {
                 <button
@@ -37,10 +44,13 @@ pub fn FilterBar() -> impl IntoView {
         <div class="filter-bar" role="group" aria-label="Filters">
             <For
                 each=move || filters.get()
-                key=|filter| (filter.id.clone(), filter.dataset.clone(), filter.column.clone(), filter.kind as u8)
+                key=|filter| (filter.id.clone(), filter.dataset.clone(), filter.column.clone(), filter.kind as u8, filter.period.is_some())
                 let(filter)
             >
-                <Control filter />
+                {match filter.period.filter(|_| filter.kind == FilterKind::DateRange) {
+                    Some(_) => view! { <PeriodControl name=in_words(session, &filter.dataset, &filter.column) filter results /> }.into_any(),
+                    None => view! { <Control filter /> }.into_any(),
+                }}
             </For>
             <Show when=move || session.is_editable()>
                 <Popover class="add-filter" label="Add a filter" glyph=Glyph::Plus><FreeColumns /></Popover>
@@ -60,8 +70,17 @@ fn Control(filter: Filter) -> impl IntoView {
     let filter = StoredValue::new(filter);
     let clause = Memo::new(move |_| picks.clause(&source));
     let label = Signal::derive(move || {
-        format!("{}: {}", filter.read_value().column, clause.read().as_ref().map_or_else(|| "All".to_owned(), picked))
+        let Filter { dataset, column, .. } = filter.get_value();
+        format!(
+            "{}: {}",
+            in_words(session, &dataset, &column),
+            clause.read().as_ref().map_or_else(|| "All".to_owned(), picked)
+        )
     });
+    let make_period = move |_| {
+        let filter = Filter { period: Some(Period::ALL_DATES), ..filter.get_value() };
+        session.edit(vec![Operation::RemoveFilter { id: filter.id.clone() }, Operation::AddFilter { filter }]);
+    };
     let expect = move |_| picks.expect(session, Source::Filter(filter.read_value().id.clone()));
     view! {
         <Popover class="filter" label class:active=move || clause.read().is_some() on:pointerenter=expect>
@@ -78,6 +97,9 @@ fn Control(filter: Filter) -> impl IntoView {
                 >
                     "Show all"
                 </button>
+                <Show when=move || session.is_editable() && kind == FilterKind::DateRange && session.shown.read().period_filter().is_none()>
+                    <button class="option link" on:click=make_period>"Make it the period"</button>
+                </Show>
                 <Show when=move || session.is_editable()>
                     <button class="option link bad" on:click=move |_| session.edit(vec![Operation::RemoveFilter { id: filter.read_value().id.clone() }])>
                         "Remove this filter"
@@ -104,6 +126,7 @@ fn FreeColumns() -> impl IntoView {
                 dataset: holder.clone(),
                 column: name.to_owned(),
                 kind: FilterKind::of(column),
+                period: None,
             };
             is_free.then(|| (column.name.clone(), filter))
         })
@@ -117,6 +140,10 @@ fn FreeColumns() -> impl IntoView {
         }
     };
     view! { <div class="options">{filters.map(option).collect_view()}</div> }
+}
+
+fn in_words(session: Session, dataset: &DatasetId, column: &str) -> String {
+    session.dataset(dataset).map_or_else(|| column.to_owned(), |dataset| dataset.label(column))
 }
 
 fn picked(clause: &Clause) -> String {

@@ -1,11 +1,12 @@
 //! What can be done with one widget.
 
 use chalkline_spec::api::FileFormat;
-use chalkline_spec::{Clause, Kind, Operation, Widget, WidgetId};
+use chalkline_spec::{Clause, Dimension, Kind, Operation, Widget, WidgetId};
 use leptos::prelude::*;
 
 use super::Picks;
 use super::arranger::Handle;
+use super::change::Asking;
 use super::details::{Inspection, View};
 use super::toolbar::{can_export, download};
 use crate::controls::{Glyph, Icon, Popover};
@@ -13,10 +14,25 @@ use crate::editor::{Editing, fresh_id};
 use crate::session::Session;
 
 #[component]
-pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renaming: RwSignal<bool>) -> impl IntoView {
+pub fn Tools(
+    id: WidgetId,
+    widget: Memo<Option<Widget>>,
+    title: Memo<String>,
+    has_numbers: Memo<bool>,
+    renaming: RwSignal<bool>,
+) -> impl IntoView {
     let (session, picks, id) = (Session::current(), Picks::current(), StoredValue::new(id));
     let inspection = Inspection::current();
-    let can_export = can_export();
+    let (can_export, asking) = (can_export(), expect_context::<Asking>());
+    let can_change = Memo::new(move |_| {
+        let is_dated = |it: &Widget| {
+            matches!(it.query.dimensions.first(), Some(Dimension::Period { .. }))
+                || it.kind == Kind::Kpi
+                    && (it.comparison.is_some()
+                        || !it.query.all_dates && session.shown.read().period_filter().is_some())
+        };
+        !session.is_audience && widget.read().as_ref().is_some_and(is_dated)
+    });
     let inspect = move |view: View| inspection.open(id.get_value(), view, Vec::new());
     let widget = move || session.shown.read_untracked().widget(&id.read_value()).cloned();
     let duplicate = move |_| {
@@ -43,6 +59,9 @@ pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renamin
                 </button>
             </Show>
             <Popover class="menu" label="Widget menu" glyph=Glyph::More>
+                <Show when=move || can_change.get()>
+                    <button class="option closes" on:click=move |_| asking.open(id.get_value(), None)>"Why did it change?"</button>
+                </Show>
                 <Show when=move || has_numbers.get()>
                     <button class="option closes" on:click=move |_| inspect(View::Table)>"View as a table"</button>
                     <button class="option closes" hidden=session.is_audience on:click=move |_| inspect(View::Rows)>"View source rows"</button>
@@ -66,6 +85,7 @@ pub fn Tools(id: WidgetId, title: Memo<String>, has_numbers: Memo<bool>, renamin
 #[component]
 pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl IntoView {
     let (session, picks, inspection) = (Session::current(), Picks::current(), Inspection::current());
+    let asking = expect_context::<Asking>();
     // Apart, so that a pick in another chart leaves this caption alone.
     let is_own = move |id: &WidgetId| widget.read().as_ref().is_some_and(|widget| widget.id == *id);
     let is_drilled = Memo::new(move |_| picks.drills.read().keys().any(is_own));
@@ -81,11 +101,14 @@ pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl 
             mark.as_ref().map(|clauses| clauses.iter().map(Clause::describe_test).collect::<Vec<_>>().join(" · "));
         // Who is new in a month is not who is new on each of its days.
         let finer = widget.finer_grain();
-        let period = mark.iter().flatten().next().and_then(|clause| {
+        let start = mark.iter().flatten().next().and_then(|clause| {
             let [key] = clause.test.listed()? else { return None };
-            key.as_date().zip(finer)
+            key.as_date().filter(|_| matches!(clause.field, Dimension::Period { .. }))
         });
-        let down = period.map(|(start, grain)| {
+        let why = start.filter(|_| !session.is_audience).map(|start| {
+            view! { <button class="link" on:click=move |_| asking.open(id.get_value(), Some(start))>"Why did it change?"</button> }
+        });
+        let down = start.zip(finer).map(|(start, grain)| {
             view! { <button class="link" on:click=move |_| picks.drill_down(&id.read_value(), start)>{format!("Drill to {}s", grain.noun())}</button> }
         });
         let rows = mark.filter(|_| !session.is_audience).map(|mark| {
@@ -93,7 +116,7 @@ pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl 
         });
         let words = name.unwrap_or_else(|| caption.get());
         Some(
-            view! { <p class="caption mark-actions"><span class="clipped" title=words.clone()>{words.clone()}</span>{rows}{down}{back}</p> },
+            view! { <p class="caption mark-actions"><span class="clipped" title=words.clone()>{words.clone()}</span>{rows}{why}{down}{back}</p> },
         )
     }
 }

@@ -31,7 +31,7 @@ pub fn method(
         let [recent, earlier] =
             [it.recent, it.earlier].map(|[first, last]| Clause::days("", Some(first), Some(last)).describe_test());
         format!(
-            "The change sets {} from {recent} against {earlier}. It is left out while those dates are filtered.",
+            "The change sets {} from {recent} against {earlier}. It is left out while other dates are picked, and where either has under 20 rows.",
             it.column
         )
     });

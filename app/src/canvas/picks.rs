@@ -1,6 +1,7 @@
 use chalkline_spec::api::{PrepareRequest, Viewpoint};
 use chalkline_spec::{
-    Clause, Dashboard, DatasetId, Dimension, Drills, Selected, Selection, Source, Table, Value, Widget, WidgetId,
+    Clause, Dashboard, DatasetId, Dimension, Drills, Period, Selected, Selection, Source, Table, Value, Widget,
+    WidgetId,
 };
 use chrono::NaiveDate;
 use leptos::prelude::*;
@@ -15,6 +16,8 @@ use crate::session::Session;
 pub struct Picks {
     made: RwSignal<Vec<Selected>>,
     pub drills: RwSignal<Drills>,
+    /// In place of the dashboard's own.
+    pub period: RwSignal<Option<Period>>,
     /// Only the picks whose control is still on show, so that nothing filters unseen.
     pub selection: Memo<Selection>,
     pub viewpoint: Memo<Viewpoint>,
@@ -31,8 +34,11 @@ impl Picks {
             let warning = "This link has filters that no longer fit the dashboard, and they are left out. Check the filters below.";
             session.page_attempt.refusal.set(Some(warning.to_owned()));
         }
-        let Viewpoint { selection, drills, .. } = linked.unwrap_or_default();
-        let (made, drills) = (RwSignal::new(selection.0), RwSignal::new(drills));
+        let Viewpoint { selection, drills, period, .. } = linked.unwrap_or_default();
+        let (made, drills, period) = (RwSignal::new(selection.0), RwSignal::new(drills), RwSignal::new(period));
+        // A period that was just set for everyone must not stay hidden behind this viewer's.
+        let own_period = Memo::new(move |_| session.shown.read().period_filter().and_then(|filter| filter.period));
+        Effect::watch(move || own_period.track(), move |(), _, _| period.set(None), false);
         let selection = Memo::new(move |_| {
             let shown = session.shown.read();
             Selection(made.read().iter().filter(|selected| selected.has_control(&shown)).cloned().collect())
@@ -56,13 +62,14 @@ impl Picks {
             plan: session.pending.read().as_ref().map(|pending| pending.hash.clone()),
             selection: selection.get(),
             drills: drills.get(),
+            period: period.get(),
         });
         // A new address keeps the browser busy for as long as new numbers do, so they go first.
         let settled = after_a_pause(Memo::new(move |_| Viewpoint { plan: None, ..viewpoint.get() }));
         Effect::new(move || {
             address::show(&session.state.read_untracked().id, &settled.get(), session.presenting.get())
         });
-        Self { made, drills, selection, viewpoint, marked: RwSignal::default() }
+        Self { made, drills, period, selection, viewpoint, marked: RwSignal::default() }
     }
 
     pub fn current() -> Self {
@@ -98,6 +105,7 @@ impl Picks {
     pub fn clear_all(self) {
         self.made.write().clear();
         self.drills.write().clear();
+        self.period.set(None);
         self.marked.set(None);
     }
 

@@ -1,4 +1,5 @@
 use chalkline_charts::{Colour, Colours, Hit, Size, draw, legend};
+use chalkline_spec::Kind;
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -7,6 +8,7 @@ use web_sys::{Element, Event, KeyboardEvent, SvgElement};
 use super::Picks;
 use super::brush::Brush;
 use super::card::Drawn;
+use super::outlines::{self, Outlines};
 use crate::controls::{arrow_target, on_resize};
 
 /// A chart at its container's real size, with its legend and tooltip.
@@ -26,12 +28,19 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
         let picked = picked.get();
         let drawn = drawn.read();
         let (widget, table) = drawn.as_ref()?;
+        if widget.kind == Kind::Map && outlines::wanted() != Outlines::Here {
+            return None;
+        }
         Some(draw(widget, table, size.get()?, &picked))
     });
     let pointed = RwSignal::new(None::<usize>);
     let hit = move |index: usize| scene.read().as_ref()?.hits.get(index).cloned();
     let choose = move |event: &Event, adding: bool| {
-        if let Some((hit, drawn)) = hit_index(event).and_then(|index| untrack(|| hit(index).zip(drawn.get()))) {
+        if let Some((hit, drawn)) = hit_index(event).and_then(|index| untrack(|| hit(index).zip(drawn.get())))
+            // A forecast, or a waterfall that is not on the dashboard, has no rows to pick.
+            && !drawn.0.id.0.is_empty()
+            && (!hit.keys.is_empty() || drawn.1.forecast.is_none())
+        {
             picks.click(&drawn, &hit.keys, hit.key.is_some(), adding);
         }
     };
@@ -66,10 +75,14 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
     };
     let items =
         Memo::new(move |_| drawn.read().as_ref().map(|(widget, table)| legend(widget, table)).unwrap_or_default());
+    let is_map = move || drawn.read().as_ref().is_some_and(|(widget, _)| widget.kind == Kind::Map);
     let entries =
         move || items.get().into_iter().map(|item| view! { <li>{swatch(item.colour)}{item.label}</li> }).collect_view();
 
     view! {
+        <Show when=move || is_map() && outlines::wanted() == Outlines::Failed>
+            <p class="card-note problem" role="alert">"The map's outlines did not load. Reload the page."</p>
+        </Show>
         <Show when=move || !items.read().is_empty()>
             <ul class="legend">{entries}</ul>
         </Show>

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use chalkline_spec::WidgetId;
 use chalkline_spec::api::{ResultsRequest, ResultsResponse, RowCount, Viewpoint, WidgetResult};
+use chalkline_spec::{Stretch, WidgetId};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;
@@ -51,8 +51,8 @@ impl Results {
             session.shown.track();
             results.data_stamp.track();
             session.connected.track();
-            let Viewpoint { plan, selection, drills } = picks.viewpoint.get();
-            let request = ResultsRequest { plan, selection, drills, trying: Vec::new() };
+            let Viewpoint { plan, selection, drills, period } = picks.viewpoint.get();
+            let request = ResultsRequest { plan, selection, drills, period, trying: Vec::new() };
             let controller = AbortController::new().ok();
             let signal = controller.as_ref().map(AbortController::signal);
             let client = session.client();
@@ -94,6 +94,11 @@ impl Results {
 
     pub fn of(self, id: &WidgetId) -> Option<WidgetResult> {
         self.with_current(|response| response.widgets.iter().find(|result| result.widget.id == *id).cloned())
+    }
+
+    /// What the period comes to, and what it is compared with.
+    pub fn dates(self) -> [Option<Stretch>; 2] {
+        self.with_current(|response| Some([response.dates.clone(), response.earlier_dates.clone()])).unwrap_or_default()
     }
 
     pub fn row_counts(self) -> Vec<RowCount> {

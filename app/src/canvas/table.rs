@@ -1,7 +1,7 @@
 //! Any widget's numbers as a table that a viewer can sort and page through.
 
-use chalkline_charts::{CellBar, Colours, Grid, grid};
-use chalkline_spec::{Kind, Value};
+use chalkline_charts::{CellBar, Colour, Colours, Grid, grid};
+use chalkline_spec::{Attainment, Kind, Value};
 use leptos::prelude::*;
 
 use super::Picks;
@@ -65,7 +65,7 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
                 } else {
                     text.clone().into_any()
                 };
-                view! { <td class:number={at >= grid.key_columns} style:background=grid.bar(row, at).map(bar)>{content}</td> }
+                view! { <td class:number={at >= grid.key_columns} style:color=ink(grid.mark(row, at)) title=grid.mark(row, at).map(Attainment::words) style:background=grid.bar(row, at).map(bar)>{content}</td> }
             };
             view! { <tr>{grid.rows[row].iter().enumerate().map(cell).collect_view()}</tr> }
         };
@@ -73,8 +73,7 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
     };
     let total = move || {
         let grid = cells.read();
-        let cell =
-            |(at, text): (usize, &String)| view! { <td class:number={at >= grid.key_columns}>{text.clone()}</td> };
+        let cell = |(at, text): (usize, &String)| view! { <td class:number={at >= grid.key_columns} style:color=ink(grid.mark(grid.rows.len(), at))>{text.clone()}</td> };
         grid.total
             .as_ref()
             .map(|cells| view! { <tfoot><tr>{cells.iter().enumerate().map(cell).collect_view()}</tr></tfoot> })
@@ -90,6 +89,10 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
             <Pager offset total=count step={PAGE_ROWS as u64} go=move |row| offset.set(row) />
         </Show>
     }
+}
+
+fn ink(mark: Option<Attainment>) -> Option<String> {
+    mark.map(|mark| Colour::of(mark).css(Colours::Variables))
 }
 
 /// The CSS background that draws it.

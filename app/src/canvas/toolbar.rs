@@ -1,7 +1,7 @@
 //! What can be done with the whole dashboard.
 
 use chalkline_charts::series_colours;
-use chalkline_spec::api::{ExportRequest, FileFormat};
+use chalkline_spec::api::{ExportRequest, FileFormat, Paper};
 use chalkline_spec::team::Rank;
 use chalkline_spec::{Clause, Colouring, Operation, Palette, Rgb, Theme, WidgetId, wording};
 use leptos::ev;
@@ -13,8 +13,8 @@ use crate::editor::Editing;
 use crate::session::Session;
 use crate::team::identity;
 
-const FILES: [(FileFormat, &str, &str); 5] = [
-    (FileFormat::Pdf, "PDF", "To print or attach"),
+const PAPERS: [(Paper, &str); 2] = [(Paper::A4, "A4 pages"), (Paper::Letter, "Letter pages")];
+const FILES: [(FileFormat, &str, &str); 4] = [
     (FileFormat::Png, "PNG", "For a slide"),
     (FileFormat::Svg, "SVG", "To edit"),
     (FileFormat::Html, "Web page", "Opens offline"),
@@ -33,7 +33,8 @@ pub fn download(
     widget: Option<WidgetId>,
     source_rows: Option<Vec<Clause>>,
 ) {
-    let request = ExportRequest { format, widget, viewpoint: picks.viewpoint.get_untracked(), source_rows };
+    let request =
+        ExportRequest { format, widget, viewpoint: picks.viewpoint.get_untracked(), source_rows, paper: Paper::A4 };
     session.page_attempt.start(session.client().download(request), |()| ());
 }
 
@@ -48,6 +49,14 @@ pub fn Toolbar() -> impl IntoView {
         }
     });
     on_cleanup(move || leaving.remove());
+    let pdf = move |(paper, purpose): (Paper, &'static str)| {
+        let save = move |_| {
+            let viewpoint = picks.viewpoint.get_untracked();
+            let request = ExportRequest { format: FileFormat::Pdf, widget: None, viewpoint, source_rows: None, paper };
+            session.page_attempt.start(session.client().download(request), |()| ());
+        };
+        view! { <button class="option closes" on:click=save>"PDF "<span class="muted count">{purpose}</span></button> }
+    };
     let file = move |(format, name, purpose): (FileFormat, &'static str, &'static str)| {
         view! {
             <button class="option closes" on:click=move |_| download(session, picks, format, None, None)>
@@ -63,7 +72,7 @@ pub fn Toolbar() -> impl IntoView {
             </Show>
 
             <Show when=move || can_export && session.pending.read().is_none()>
-                <Popover class="quiet exports" label="Export">{FILES.map(file)}</Popover>
+                <Popover class="quiet exports" label="Export">{PAPERS.map(pdf)}{FILES.map(file)}</Popover>
             </Show>
             <Show when=move || session.pending.read().is_none() || session.presenting.get()>
                 <button class="button quiet" on:click=move |_| session.presenting.update(|on| *on = !*on)>

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    AnswersRequest, Approval, BindRequest, DashboardSummary, DatabaseRequest, EditRequest, Edited, ErrorResponse,
-    ExportRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest, ModeRequest, NameRequest, PrepareRequest,
-    Restoring, ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse, SelectChange, SelectPreview,
-    SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse, State, StepRequest, StoredRecipe, TextRequest,
-    ValuesRequest, ValuesResponse, Word,
+    AnswersRequest, Approval, BindRequest, ChangeRequest, ChangeResponse, DashboardSummary, DatabaseRequest,
+    EditRequest, Edited, ErrorResponse, ExportRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest,
+    ModeRequest, NameRequest, PrepareRequest, Restoring, ResultsRequest, ResultsResponse, Revision, RowsRequest,
+    RowsResponse, SelectChange, SelectPreview, SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse, State,
+    StepRequest, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{
     Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings, check_upload,
@@ -137,6 +137,10 @@ impl Client {
 
     pub async fn source_rows(self, request: SourceRowsRequest) -> Answer<SourceRowsResponse> {
         fetch(Request::post(&format!("{}/source-rows", self.base)).json(&request)).await
+    }
+
+    pub async fn change(self, request: ChangeRequest) -> Answer<ChangeResponse> {
+        fetch(Request::post(&format!("{}/change", self.base)).json(&request)).await
     }
 
     pub async fn preview_select(self, request: SelectRequest) -> Answer<SelectPreview> {

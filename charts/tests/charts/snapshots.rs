@@ -21,7 +21,7 @@ fn card(kind: Kind, rows: &[(&str, f64)]) -> (Widget, Table) {
             shown.style.text = format!("**{}** took {{Takings}}.", rows.first().map_or("Nobody", |row| row.0));
             table([vec![cell(numbers().next().unwrap_or(BLANK))]])
         }
-        Kind::Bar | Kind::Funnel | Kind::Treemap | Kind::Table => named(rows),
+        Kind::Bar | Kind::Funnel | Kind::Treemap | Kind::Table | Kind::Map => named(rows),
         Kind::Waterfall => {
             let total = numbers().filter(|number| !number.is_nan()).reduce(|a, b| a + b).unwrap_or(BLANK);
             Table { also: vec![table([vec![cell(total)]])], ..named(rows) }

@@ -48,7 +48,7 @@ fn a_sparkline_leaves_out_a_partial_period() {
 fn a_target_is_never_rounded_into_being_met() {
     let mut widget = widget(Kind::Kpi, vec![]);
     widget.style.references = vec![Reference { label: "Target".to_owned(), value: 10_000.0 }];
-    let remark = |value| headline(&widget, &table([vec![cell(value)]])).remark(&widget);
+    let remark = |value| headline(&widget, &table([vec![cell(value)]])).lines(&widget).remove(0).1;
     assert_eq!(
         [9_999.0, 12_000.0, -5.0].map(remark),
         ["99.9% of target 10,000", "120.0% of target 10,000", "Target 10,000"]

@@ -39,7 +39,7 @@ pub fn table(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) ->
     rows.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
     rows.iter_mut().for_each(|row| row.truncate(keys + query.measures.len()));
     arrange::name_bins(&mut rows, &scans[0].keys);
-    Ok(Table { partial: partial::periods(query, dates.iter().flatten(), &rows), rows, groups, also: Vec::new() })
+    Ok(Table { partial: partial::periods(query, dates.iter().flatten(), &rows), rows, groups, ..Table::default() })
 }
 
 fn folded(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) -> Result<Vec<Grouping>, QueryError> {

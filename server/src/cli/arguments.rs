@@ -268,4 +268,7 @@ pub(super) struct OutputArguments {
     /// Write the widget's source rows, in place of its numbers
     #[arg(long, requires = "out")]
     pub source_rows: bool,
+    /// The size of a PDF's pages
+    #[arg(long, value_name = "SIZE", default_value = "a4", value_parser = ["a4", "letter"])]
+    pub paper: String,
 }

@@ -1,9 +1,10 @@
 //! The `--json` output. Its keys are a promise to programs: add to them, never change them.
 
+use chalkline_charts::{Paragraph, footnote, headline, prose};
 use chalkline_spec::api::PendingPlan;
 use chalkline_spec::{
-    Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, DatePart, Dimension, Link, Query, Scatter,
-    Status, Step, Table, Value, Widget,
+    Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, DatePart, Dimension, Kind, Link, Query,
+    Scatter, Status, Step, Style, Table, Value, Widget,
 };
 use serde_json::{Value as Json, json};
 
@@ -65,6 +66,7 @@ pub(super) fn dashboard(dashboard: &Dashboard, catalog: &Catalog, tables: &[Tabl
         "title": dashboard.title,
         "widgets": dashboard.widgets.iter().zip(tables).map(|(one, table)| widget(one, catalog, table)).collect::<Vec<_>>(),
         "filters": dashboard.filters.iter().map(|filter| json!({"id": filter.id, "field": name_in_file(catalog, &filter.dataset, &filter.column), "kind": filter.kind})).collect::<Vec<_>>(),
+        "period": dashboard.period_filter().and_then(|filter| filter.period),
         "assumptions": transcript.assumptions,
         "unmet": transcript.unmet,
         "offers": offers(transcript),
@@ -103,7 +105,8 @@ fn step(one: &Step) -> Json {
 }
 
 fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
-    let query = &widget.query;
+    let restated = widget.restated(table);
+    let (query, drawn) = restated.as_ref().map_or((&widget.query, table), |(plain, table)| (&plain.query, table));
     let names = query
         .dimensions
         .iter()
@@ -111,8 +114,8 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         .chain(query.measures.iter().map(|measure| measure.name.as_str()));
     let cell = |(place, value)| cell(query, place, value);
     let mut names: Vec<&str> = names.collect();
-    let mut rows: Vec<Vec<Json>> = table.rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect();
-    if widget.scatter() == Some(Scatter::Rows) {
+    let mut rows: Vec<Vec<Json>> = drawn.rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect();
+    if widget.scatter() == Some(Scatter::Rows) || widget.lists_rows() {
         names.pop();
         let repeated = |mut row: Vec<Json>| {
             let count = row.pop().and_then(|count| count.as_f64()).unwrap_or_default();
@@ -120,17 +123,35 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         };
         rows = rows.into_iter().flat_map(repeated).collect();
     }
-    json!({
+    let mut body = json!({
         "id": widget.id,
         "kind": widget.kind,
         "title": widget.title,
         "caption": widget.caption(),
         "layout": widget.layout,
-        "style": widget.style,
-        "fields": widget.fields().into_iter().map(|field| name_in_file(catalog, holder(query, catalog, field), field)).collect::<Vec<_>>(),
+        "style": Style { labels: None, colour_keys: Vec::new(), ..widget.style.clone() },
+        "fields": widget.fields().into_iter().map(|field| name_in_file(catalog, holder(&widget.query, catalog, field), field)).collect::<Vec<_>>(),
         "columns": names,
         "rows": rows,
-    })
+    });
+    let figure = (widget.kind == Kind::Kpi).then(|| headline(widget, table));
+    let change = figure.as_ref().and_then(|figure| figure.change.as_ref());
+    let further = [
+        ("dates", json!(widget.style.labels.as_ref().and_then(|labels| labels.dates.as_ref()))),
+        ("change", json!(change.map(|change| format!("{} {}", change.text, change.label)))),
+        ("status", json!(figure.as_ref().and_then(|figure| Some(figure.attainment?.words())))),
+        (
+            "text",
+            json!(
+                (widget.kind == Kind::Text)
+                    .then(|| prose(widget, table).iter().map(Paragraph::text).collect::<Vec<_>>())
+            ),
+        ),
+        ("forecast", json!(table.forecast.as_ref().and_then(|forecast| forecast.as_ref().ok()))),
+        ("note", json!(footnote(widget, table).filter(|_| widget.kind == Kind::Map || table.forecast.is_some()))),
+    ];
+    further.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| body[key] = value);
+    body
 }
 
 /// The query's own dataset, unless the field is only that of a measure which is worked out on another.

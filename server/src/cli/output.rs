@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use chalkline_spec::api::{ExportRequest, FileFormat, Viewpoint};
+use chalkline_spec::api::{ExportRequest, FileFormat, Paper, Viewpoint};
 use chalkline_spec::{Widget, wording};
 
 use super::arguments::OutputArguments;
@@ -64,7 +64,10 @@ impl OutputArguments {
                 };
                 let widget = self.widget.as_ref().map(named).transpose()?.map(|widget| widget.id.clone());
                 let source_rows = self.source_rows.then(Vec::new);
-                workflow.export(&ExportRequest { format, widget, viewpoint: Viewpoint::default(), source_rows }).await?
+                let paper = if self.paper == "letter" { Paper::Letter } else { Paper::A4 };
+                workflow
+                    .export(&ExportRequest { format, widget, viewpoint: Viewpoint::default(), source_rows, paper })
+                    .await?
             }
         };
         std::fs::write(path, bytes).with_context(unwritable)

@@ -1,11 +1,12 @@
 //! The output for a person at a terminal.
 
 use chalkline_agents::describe_link;
-use chalkline_charts::grid;
+use chalkline_charts::{footnote, grid, headline, prose};
 use chalkline_spec::api::PendingPlan;
 use chalkline_spec::wording::{clipped, counted, listed, number};
 use chalkline_spec::{
-    Alternative, Catalog, Change, Column, Dashboard, Entry, Finding, Role, Step, Table, Value, Verdict, Widget,
+    Alternative, Catalog, Change, Column, Dashboard, Entry, Finding, ForecastPoint, Kind, Role, Step, Table, Value,
+    Verdict, Widget,
 };
 
 use super::sketch::sketch;
@@ -144,6 +145,10 @@ fn step_line(step: &Step) -> String {
 }
 
 fn widget(widget: &Widget, table: &Table) -> Vec<String> {
+    if widget.kind == Kind::Text {
+        let paragraphs = prose(widget, table).into_iter().map(|paragraph| format!("  {}", paragraph.text()));
+        return [String::new(), widget.title.clone()].into_iter().chain(paragraphs).collect();
+    }
     let cells = grid(&Widget { comparison: None, ..widget.clone() }, table);
     let hidden = cells.rows.len().saturating_sub(ROWS_SHOWN);
     let mut lines = vec![String::new(), format!("{} ({}): {}", widget.title, widget.kind.noun(), widget.describe())];
@@ -152,6 +157,27 @@ fn widget(widget: &Widget, table: &Table) -> Vec<String> {
         cells.key_columns,
     ));
     lines.extend((hidden > 0).then(|| format!("  … and {}", counted(hidden, "more row"))));
+    let figure = (widget.kind == Kind::Kpi).then(|| headline(widget, table));
+    let led = figure
+        .iter()
+        .flat_map(|figure| figure.lines(widget))
+        .filter_map(|(lead, words)| Some(format!("  {} {words}", lead?.0)));
+    lines.extend(led);
+    if let (Some(Ok(forecast)), [by], [measure]) =
+        (&table.forecast, &widget.query.dimensions[..], &widget.query.measures[..])
+    {
+        let row = |point: &ForecastPoint| {
+            let figures = [point.value, point.low, point.high].map(|number| measure.format.compact(number));
+            [by.label(&Value::Date(point.start))].into_iter().chain(figures).collect()
+        };
+        let headings = ["Ahead", "Forecast", "Low", "High"].map(str::to_owned).to_vec();
+        lines.extend(aligned([headings].into_iter().chain(forecast.points.iter().map(row)).collect(), 1));
+    }
+    lines.extend(
+        footnote(widget, table)
+            .filter(|_| widget.kind == Kind::Map || table.forecast.is_some())
+            .map(|note| format!("  {note}")),
+    );
     lines
 }
 

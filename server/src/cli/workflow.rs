@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use chalkline_agents::Bindings;
 use chalkline_spec::api::{Approval, ExportRequest, PendingPlan, State, TextRequest};
-use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Query, Report, SavedPlan, Status, Table};
+use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Report, SavedPlan, Status, Table, Widget};
 
 use super::text;
 use super::transcript::Transcript;
@@ -31,12 +31,8 @@ impl Workflow {
         self.service.state(&self.id).await
     }
 
-    pub async fn tables(&self, queries: impl Iterator<Item = Query>) -> Result<Vec<Table>, ServiceError> {
-        let mut tables = Vec::new();
-        for query in queries {
-            tables.push(self.service.query(&self.id, &query).await?);
-        }
-        Ok(tables)
+    pub async fn results(&self) -> Result<Vec<(Widget, Result<Table, ServiceError>)>, ServiceError> {
+        self.service.whole_results(&self.id).await
     }
 
     pub async fn explain(&self, request: &str) -> Result<Vec<chalkline_agents::Explanation>, ServiceError> {

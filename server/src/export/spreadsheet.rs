@@ -2,8 +2,10 @@
 
 use anyhow::{Context, bail};
 use chalkline_spec::api::FileFormat;
-use chalkline_spec::{Dimension, NumberFormat, Table, Value, Widget};
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
+use chalkline_spec::{Attainment, NumberFormat, Value};
+use rust_xlsxwriter::{ExcelDateTime, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
+
+use super::Rows;
 
 /// Excel's limit, less the heading.
 pub(crate) const MOST_SHEET_ROWS: u32 = 1_048_575;
@@ -12,30 +14,6 @@ const EXACT_IN_EXCEL: u64 = 1_000_000_000_000_000;
 const SHEET_NAME_LETTERS: usize = 26;
 /// Without it, Excel reads UTF-8 as the system's own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-pub(crate) struct Rows {
-    pub name: String,
-    pub columns: Vec<(String, NumberFormat)>,
-    pub rows: Vec<Vec<Value>>,
-}
-
-impl Rows {
-    /// A period is its first day, and a weekday or a month of the year is its name.
-    pub fn of_result(widget: &Widget, table: Table) -> Self {
-        let query = &widget.query;
-        let keys = query
-            .dimensions
-            .iter()
-            .map(|by| (chalkline_spec::wording::capitalised(&by.describe()), NumberFormat::Plain));
-        let columns = keys.chain(query.measures.iter().map(|measure| (measure.name.clone(), measure.format.clone())));
-        let cell = |(place, value): (usize, Value)| match query.dimensions.get(place) {
-            Some(part @ Dimension::Part { .. }) if !value.is_null() => Value::Text(part.label(&value)),
-            Some(_) | None => value,
-        };
-        let rows = table.rows.into_iter().map(|row| row.into_iter().enumerate().map(cell).collect()).collect();
-        Self { name: widget.title.clone(), columns: columns.collect(), rows }
-    }
-}
 
 pub(crate) fn spreadsheet(format: FileFormat, sheets: &[Rows], stamp: &[String]) -> anyhow::Result<Vec<u8>> {
     match (format, sheets) {
@@ -76,24 +54,66 @@ fn workbook(sheets: &[Rows], stamp: &[String]) -> Result<Vec<u8>, XlsxError> {
         fill(book.add_worksheet().set_name(name.trim_end())?, rows)?;
     }
     let about = book.add_worksheet().set_name("About")?;
-    let contents = (1..).zip(sheets).map(|(number, rows): (usize, _)| format!("Sheet {number}: {}", rows.name));
+    let contents = (1..).zip(sheets).map(|(number, rows): (usize, _)| {
+        format!("Sheet {number}: {}{}{}", rows.name, if rows.about.is_empty() { "" } else { " · " }, rows.about)
+    });
     for (row, line) in (0..).zip(stamp.iter().cloned().chain(contents)) {
         about.write_string(row, 0, line)?;
     }
     book.save_to_buffer()
 }
 
-fn fill(sheet: &mut Worksheet, Rows { columns, rows, .. }: &Rows) -> Result<(), XlsxError> {
-    let [day, moment, percent] =
-        ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "0.0%"].map(|code| Format::new().set_num_format(code));
-    let (bold, general) = (Format::new().set_bold(), Format::new());
+/// How a column's numbers are written. A unit or a currency is quoted, so that it stays text.
+fn number_code<'a>(format: &NumberFormat, values: impl Iterator<Item = &'a Value> + Clone, is_key: bool) -> String {
+    let sizes = values.filter_map(Value::as_f64).map(f64::abs);
+    let digits = match () {
+        () if sizes.clone().all(|size| size.fract() == 0.0) => "#,##0",
+        () if sizes.clone().all(|size| size < 0.1) => "0.0000",
+        () => "#,##0.00",
+    };
+    let quoted = |text: &str| format!("\"{}\"", text.replace('"', ""));
+    match format {
+        // It may be a year or a code.
+        NumberFormat::Plain if is_key => "General".to_owned(),
+        NumberFormat::Plain => digits.to_owned(),
+        NumberFormat::Percent => "0.0%".to_owned(),
+        NumberFormat::Currency(_) => quoted(format.full(0.0).trim_end_matches('0')) + digits,
+        NumberFormat::Unit(unit) => digits.to_owned() + &quoted(&format!(" {unit}")),
+        NumberFormat::Duration(unit) => digits.to_owned() + &quoted(&format!(" {}", unit.symbol())),
+    }
+}
+
+fn fill(sheet: &mut Worksheet, Rows { columns, rows, total, marks, keys, .. }: &Rows) -> Result<(), XlsxError> {
+    let [day, moment] = ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"].map(|code| Format::new().set_num_format(code));
+    let (heading, foot) = (
+        Format::new().set_bold().set_border_bottom(FormatBorder::Thin),
+        Format::new().set_bold().set_border_top(FormatBorder::Thin),
+    );
     sheet.set_freeze_panes(1, 0)?;
     for (column, (name, format)) in (0..).zip(columns) {
+        let place = usize::from(column);
+        let values = rows.iter().chain([total]).map(|row| row.get(place).unwrap_or(&Value::Null));
+        let is_key = keys.is_none_or(|keys| place < keys);
+        let longest = values.clone().take(200).map(|value| value.to_string().chars().count()).max().unwrap_or(0);
+        let heading = if is_key { heading.clone() } else { heading.clone().set_align(FormatAlign::Right) };
         sheet
-            .write_string_with_format(0, column, name, &bold)?
-            .set_column_width(column, name.chars().count().clamp(17, 40) as f64 + 2.0)?;
-        let number_format = if *format == NumberFormat::Percent { &percent } else { &general };
-        for (row, value) in (1..).zip(rows.iter().map(|row| &row[usize::from(column)])) {
+            .write_string_with_format(0, column, name, &heading)?
+            .set_column_width(column, name.chars().count().max(longest).clamp(17, 50) as f64 + 2.0)?;
+        let code = number_code(format, values.clone(), is_key);
+        let usual = Format::new().set_num_format(&code);
+        for (row, value) in (1..).zip(values) {
+            let is_total = row as usize > rows.len();
+            let mark = marks.get(row as usize - 1).and_then(|marks| *marks.get(place)?);
+            let own = (is_total || mark.is_some()).then(|| {
+                let base = if is_total { foot.clone() } else { Format::new() };
+                match mark {
+                    Some(mark) => {
+                        base.set_num_format(format!("\"{} \"{code}", mark.symbol())).set_font_color(ink(mark))
+                    }
+                    None => base.set_num_format(&code),
+                }
+            });
+            let number_format = own.as_ref().unwrap_or(&usual);
             // Excel has no dates before 1900.
             let mut date = |text: String, format: &Format| match ExcelDateTime::parse_from_str(&text) {
                 Ok(date) => sheet.write_datetime_with_format(row, column, date, format).map(drop),
@@ -111,9 +131,20 @@ fn fill(sheet: &mut Worksheet, Rows { columns, rows, .. }: &Rows) -> Result<(), 
                     sheet.write_number_with_format(row, column, *whole as f64, number_format).map(drop)
                 }
                 Value::Float(number) => sheet.write_number_with_format(row, column, *number, number_format).map(drop),
+                Value::Text(_) if is_total => {
+                    sheet.write_string_with_format(row, column, value.to_string(), &foot).map(drop)
+                }
                 Value::Text(_) | Value::Other(_) => sheet.write_string(row, column, value.to_string()).map(drop),
             }?;
         }
     }
     Ok(())
+}
+
+fn ink(mark: Attainment) -> u32 {
+    match mark {
+        Attainment::Met => 0x17_7a4c,
+        Attainment::Near => 0x9a_6400,
+        Attainment::Missed => 0xcc_4840,
+    }
 }

@@ -31,12 +31,13 @@ macro_rules! built {
 
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
-static ASSETS: [Asset; 8] = [
+static ASSETS: [Asset; 9] = [
     built!("/", "text/html; charset=utf-8", "index.html"),
     built!("/assets/start.js", JAVASCRIPT, "start.js"),
     built!("/assets/app.js", JAVASCRIPT, "app.js"),
     built!("/assets/app_bg.wasm", "application/wasm", "app_bg.wasm"),
     built!("/assets/app.css", "text/css; charset=utf-8", "app.css"),
+    built!("/assets/outlines.txt", "text/plain; charset=utf-8", "outlines.txt"),
     built!("/assets/icon.svg", "image/svg+xml", "icon.svg"),
     built!("/assets/fonts/Inter-Regular.otf", "font/otf", "Inter-Regular.otf"),
     built!("/assets/fonts/Inter-SemiBold.otf", "font/otf", "Inter-SemiBold.otf"),

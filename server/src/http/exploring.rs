@@ -7,7 +7,8 @@ use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use chalkline_spec::DashboardId;
 use chalkline_spec::api::{
-    ExportRequest, FileFormat, PrepareRequest, Restoring, Revision, SourceRowsRequest, SourceRowsResponse,
+    ChangeRequest, ChangeResponse, ExportRequest, FileFormat, PrepareRequest, Restoring, Revision, SourceRowsRequest,
+    SourceRowsResponse,
 };
 
 use super::gate::{App, EDITOR, GUEST, VIEWER};
@@ -20,6 +21,9 @@ pub(super) fn routes() -> Vec<Route> {
         route(EDITOR, Method::POST, "/dashboards/{id}/source-rows", source_rows, "Read the rows behind a widget")
             .takes::<SourceRowsRequest>()
             .gives::<SourceRowsResponse>(),
+        route(EDITOR, Method::POST, "/dashboards/{id}/change", change, "Find where a widget's change lies")
+            .takes::<ChangeRequest>()
+            .gives::<ChangeResponse>(),
         route(GUEST, Method::POST, "/dashboards/{id}/prepare", prepare, "Get ready for a pick in a chart or filter")
             .takes::<PrepareRequest>(),
         route(VIEWER, Method::POST, "/dashboards/{id}/export", export, "Write a dashboard or a widget as a file")
@@ -45,6 +49,14 @@ async fn source_rows(
     Payload(request): Payload<SourceRowsRequest>,
 ) -> Answer<SourceRowsResponse> {
     service.source_rows(&id, &request).await.map(Json)
+}
+
+async fn change(
+    Extension(service): App,
+    Path(id): Path<DashboardId>,
+    Payload(request): Payload<ChangeRequest>,
+) -> Answer<ChangeResponse> {
+    service.change(&id, &request).await.map(Json)
 }
 
 async fn prepare(

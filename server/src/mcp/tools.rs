@@ -98,6 +98,7 @@ impl Mcp {
                     widget,
                     viewpoint: Viewpoint::default(),
                     source_rows: None,
+                    paper: Default::default(),
                 };
                 return Ok(ContentBlock::image(
                     STANDARD.encode(service.export(&id, &request).await?.bytes),

@@ -1,17 +1,22 @@
 //! A dashboard or a widget as a file, just as one viewer sees it.
 
-use chalkline_agents::{cautions_on, reads_own_sql};
-use chalkline_charts::Sheet;
-use chalkline_spec::api::{ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, WidgetResult};
+use chalkline_agents::{Viewing, cautions_on, reads_own_sql};
+use chalkline_charts::{Paragraph, Sheet, prose};
+use chalkline_spec::api::{
+    ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, Viewpoint, WidgetResult,
+};
 use chalkline_spec::{
-    Clause, DashboardId, Kind, Layout, SQL_NOT_CHECKED, Selection, Source, Style, Table, Widget, wording,
+    Clause, DashboardId, Kind, Layout, Measure, Query, SQL_NOT_CHECKED, Selection, Source, Style, Table, Widget,
+    wording,
 };
 
 use super::Service;
 use super::source_rows::conditions;
-use super::viewing::drilled;
 use crate::ServiceError;
 use crate::export::{self, MOST_SHEET_ROWS, Rows};
+
+/// Some 800 pages. The table says so if it has more.
+const MOST_PRINTED_ROWS: u32 = 20_000;
 
 pub struct Download {
     /// Of ASCII letters, digits and dashes, with its extension.
@@ -33,18 +38,37 @@ impl Service {
             .transpose()?;
         let mut widgets = only.map_or_else(|| dashboard.widgets.clone(), |widget| vec![widget.clone()]);
         widgets.sort_by_key(|widget| (widget.layout.y, widget.layout.x));
-        let filters = match only {
-            Some(widget) => {
-                conditions(&catalog.drawn_query(&drilled(widget, &viewpoint.drills), &viewpoint.selection), catalog)
-            }
-            None => viewpoint.selection.0.iter().map(|selected| selected.clause.describe()).collect(),
+        let viewing = Viewing::new(&dashboard, viewpoint, &inspector);
+        let seen: Vec<Widget> = widgets.iter().map(|widget| viewing.widget(widget)).collect();
+        let filters = match &seen[..] {
+            [widget] if only.is_some() => conditions(&viewing.drawn_query(widget), catalog),
+            _ => viewing.selection.0.iter().map(|selected| export::in_words(selected, catalog)).collect(),
         };
         let filters = [filters, request.source_rows.iter().flatten().map(Clause::describe).collect()].concat();
-        let mut stamp = export::stamp(&widgets, catalog, &filters, chrono::Local::now().date_naive());
-        let is_unchecked = |widget: &Widget| {
-            reads_own_sql(widget.kind, &catalog.drawn_query(widget, &viewpoint.selection), catalog, &dashboard.model)
-        };
-        if widgets.iter().any(is_unchecked) {
+        let mut counts = Vec::new();
+        for dataset in
+            catalog.datasets.iter().filter(|it| seen.iter().any(|one| one.query.dataset == it.id && one.has_numbers()))
+        {
+            let count = match &seen[..] {
+                [widget] if only.is_some() => {
+                    let mark = request.source_rows.as_deref().unwrap_or_default();
+                    viewing
+                        .drawn_query(widget)
+                        .rows_behind(mark, widget.query.measures.len())
+                        .asking(Vec::new(), vec![Measure::row_count()])
+                }
+                _ => viewing.count(dataset),
+            };
+            counts.push((
+                dataset,
+                inspector.query(&count).await.ok().and_then(|table| table.figure()).map(|rows| rows as u64),
+            ));
+        }
+        let mut stamp =
+            export::stamp(&counts, viewing.dating.as_ref().filter(|_| only.is_none()), &filters, inspector.today());
+        let is_unchecked =
+            |widget: &Widget| reads_own_sql(widget, &viewing.drawn_query(widget), catalog, &dashboard.model);
+        if seen.iter().any(is_unchecked) {
             stamp.insert(0, format!("Numbers here come from a hand-written SELECT. {SQL_NOT_CHECKED}"));
         }
 
@@ -66,26 +90,30 @@ impl Service {
             tokio::task::block_in_place(|| export::spreadsheet(format, &[rows], &stamp))
         } else if is_data {
             let mut sheets = Vec::new();
-            for widget in widgets.iter().filter(|widget| widget.kind != Kind::Text) {
-                let widget = drilled(&catalog.current_widget(widget), &viewpoint.drills);
-                let query = catalog.narrowed_query(&widget, &viewpoint.selection);
-                let table = inspector.query(&query).await;
-                let table = table.map_err(|error| {
+            for widget in seen.iter().filter(|widget| widget.has_numbers()) {
+                let table = viewing.whole_table(widget).await.map_err(|error| {
                     ServiceError::Invalid(format!("“{}” has no numbers. {}", widget.title, self.cause(error.0)))
                 })?;
-                sheets.push(Rows::of_result(&widget, table));
+                match (widget.kind, format) {
+                    (Kind::Text, _) => stamp.extend(prose(widget, &table).iter().map(Paragraph::text)),
+                    (_, FileFormat::Csv) => sheets.push(Rows::flat(widget, &table)),
+                    _ => sheets.push(Rows::as_shown(widget, &table)),
+                }
             }
             tokio::task::block_in_place(|| export::spreadsheet(format, &sheets, &stamp))
         } else {
-            let (selection, drills) = (viewpoint.selection.clone(), viewpoint.drills.clone());
-            let results = ResultsRequest { plan: viewpoint.plan.clone(), selection, drills, trying: widgets };
-            let mut cards: Vec<_> = self
-                .results(id, &results)
-                .await?
-                .widgets
-                .into_iter()
-                .map(|result| card(result, &viewpoint.selection))
-                .collect();
+            let Viewpoint { plan, selection, drills, period } = viewpoint.clone();
+            let results =
+                self.results(id, &ResultsRequest { plan, selection, drills, period, trying: widgets }).await?;
+            let mut cards: Vec<_> =
+                results.widgets.into_iter().map(|result| card(result, &viewing.selection)).collect();
+            // These two have room for more rows than the screen is sent.
+            for (widget, table) in cards.iter_mut().filter(|_| matches!(format, FileFormat::Pdf | FileFormat::Html)) {
+                if matches!(widget.kind, Kind::Table | Kind::Pivot) && table.rows.len() == widget.most_rows() as usize {
+                    let limit = Some(widget.query.limit.unwrap_or(u32::MAX).min(MOST_PRINTED_ROWS));
+                    *table = inspector.query(&Query { limit, ..viewing.drawn_query(widget) }).await?;
+                }
+            }
             if let (Some(_), [(widget, _)]) = (only, &mut cards[..]) {
                 widget.layout = Layout {
                     x: 0,
@@ -95,8 +123,8 @@ impl Service {
                 };
             }
             let title = only.is_none().then(|| dashboard.title.clone());
-            let sheet = Sheet { title, stamp, colouring: dashboard.colouring, selection: results.selection };
-            tokio::task::block_in_place(|| export::picture(format, &sheet, &cards))
+            let sheet = Sheet { title, stamp, colouring: dashboard.colouring, selection: viewing.selection.clone() };
+            tokio::task::block_in_place(|| export::picture(format, request.paper, &sheet, &cards))
         };
         let title = only.map_or(&dashboard.title, |widget| &widget.title);
         let stem: String = wording::slug(title, "").chars().filter(char::is_ascii).collect();
@@ -129,14 +157,14 @@ impl Service {
         }
         let page = self.any_source_rows(id, &asking(MOST_SHEET_ROWS)).await?.page;
         let columns = page.dataset.columns.into_iter().map(|column| (column.name, column.format)).collect();
-        Ok(Rows { name: page.dataset.name, columns, rows: page.rows })
+        Ok(Rows { name: page.dataset.name, columns, rows: page.rows, ..Rows::default() })
     }
 }
 
 /// A widget that has no numbers says why in its place, and one that the stamp's filters do not reach says so.
 fn card(WidgetResult { mut widget, table, narrowed, .. }: WidgetResult, selection: &Selection) -> (Widget, Table) {
     let is_filtered_elsewhere = selection.0.iter().any(|selected| selected.source != Source::Widget(widget.id.clone()));
-    if is_filtered_elsewhere && !narrowed && widget.kind != Kind::Text {
+    if is_filtered_elsewhere && !narrowed && widget.has_numbers() {
         widget.title += " (not filtered)";
     }
     match table {

@@ -1,11 +1,11 @@
 //! The rows behind a widget's numbers.
 
+use chalkline_agents::Viewing;
 use chalkline_datasets::MAX_PAGE_ROWS;
 use chalkline_spec::api::{Page, RowsResponse, SourceRowsRequest, SourceRowsResponse};
 use chalkline_spec::{Catalog, Condition, DashboardId, Query};
 
 use super::Service;
-use super::viewing::drilled;
 use crate::ServiceError;
 
 impl Service {
@@ -28,7 +28,8 @@ impl Service {
         let (dashboard, inspector) = self.view(&session, &session.snapshot(), viewpoint.plan.as_ref()).await?;
         let widget = dashboard.widget(&request.widget).ok_or(ServiceError::NotFound("widget"))?;
         let catalog = inspector.catalog().clone();
-        let drawn = catalog.drawn_query(&drilled(widget, &viewpoint.drills), &viewpoint.selection);
+        let viewing = Viewing::new(&dashboard, viewpoint, &inspector);
+        let drawn = viewing.drawn_query(&viewing.widget(widget));
         let query = drawn.rows_behind(&request.mark, widget.query.measures.len());
         let found = self.engine.source_rows(&catalog, &query, &request.page).await;
         let (rows, matching) = found.map_err(|error| ServiceError::Invalid(error.to_string()))?;

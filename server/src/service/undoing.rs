@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::refresh_comparisons;
+use chalkline_agents::roll_dates;
 use chalkline_spec::api::{Restoring, Revision};
 use chalkline_spec::wording::{capitalised, listed};
 use chalkline_spec::{Catalog, Dashboard, DashboardId, Entry};
@@ -117,7 +117,7 @@ impl Service {
                 let catalog = self.adapt(&mut work.dashboard, inspector.catalog(), stock).await;
                 if !differing(&past.stock(0), stock).is_empty() || !has_same_rows {
                     work.dashboard.follow_currencies(&catalog);
-                    refresh_comparisons(&mut work.dashboard, &catalog, chrono::Local::now().date_naive());
+                    roll_dates(&mut work.dashboard, &catalog, chrono::Local::now().date_naive());
                 }
             } else {
                 self.carry_over(&mut work.dashboard, made_for, stock).await;
@@ -143,7 +143,7 @@ impl Service {
         if !differing(from, to).is_empty() {
             let before = self.catalog_of(from, &dashboard.model).await;
             let catalog = self.adapt(dashboard, &before, to).await;
-            refresh_comparisons(dashboard, &catalog, chrono::Local::now().date_naive());
+            roll_dates(dashboard, &catalog, chrono::Local::now().date_naive());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Heading, Master, refresh_comparisons};
+use chalkline_agents::{Heading, Master, roll_dates};
 use chalkline_spec::api::{Activity, Edited};
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{BlockKind, DashboardId, Dataset, DatasetId, Entry, Grounds, Reading, Repeats};
@@ -264,7 +264,7 @@ impl Service {
         }
         stock.exchange(new.clone());
         let catalog = self.adapt(&mut dashboard, before.catalog(), &stock).await;
-        refresh_comparisons(&mut dashboard, &catalog, chrono::Local::now().date_naive());
+        roll_dates(&mut dashboard, &catalog, chrono::Local::now().date_naive());
         session.change(|change| {
             authority.map_or_else(|| change.require_idle(), |authority| authority.check(&change.next))?;
             let mut stock = (*change.next.stock).clone();

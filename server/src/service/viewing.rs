@@ -5,8 +5,7 @@ use std::sync::Arc;
 use chalkline_agents::{Inspector, preview, suggested_recipes};
 use chalkline_spec::api::{Activity, PendingPlan, SourceSummary, State, ValuesRequest, ValuesResponse};
 use chalkline_spec::{
-    Dashboard, DashboardId, Dimension, Drills, Event, Filter, FilterKind, Measure, PlanHash, Query, Table, ValueCount,
-    Widget,
+    Dashboard, DashboardId, Dimension, Event, Filter, FilterKind, Measure, PlanHash, Query, Table, ValueCount,
 };
 
 use super::{Service, audience, troubles};
@@ -138,10 +137,6 @@ impl Service {
         let inspector = self.inspector_at(session, snapshot, &dashboard.model).await;
         Ok((dashboard, inspector))
     }
-}
-
-pub(super) fn drilled(widget: &Widget, drills: &Drills) -> Widget {
-    widget.drilled(drills.get(&widget.id).map_or(&[], Vec::as_slice))
 }
 
 async fn pending(snapshot: &Snapshot, built: &Inspector) -> Option<PendingPlan> {

@@ -24,7 +24,8 @@ async fn hostile_text_stays_text_in_every_export() {
     desk.service.edit(&desk.id, Actor::Person, &[Operation::SetTitle { title: TITLE.to_owned() }]).await.unwrap();
     let export = async |format, source_rows: Option<_>| {
         let widget = (format == FileFormat::Csv).then(|| chart.id.clone());
-        let request = ExportRequest { format, widget, viewpoint: Default::default(), source_rows };
+        let request =
+            ExportRequest { format, widget, viewpoint: Default::default(), source_rows, paper: Default::default() };
         let download = desk.service.export(&desk.id, &request).await.unwrap();
         assert!(download.name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-.".contains(letter)));
         download.bytes

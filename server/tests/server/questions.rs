@@ -371,8 +371,13 @@ async fn an_export_says_which_rows_found_no_match() {
     let mut widget = board.example("Customers who spent");
     widget.query.dimensions = vec![Dimension::of("products.Aisle")];
     board.edit(Operation::AddWidget { widget: Box::new(widget) }).await;
-    let request =
-        ExportRequest { format: FileFormat::Svg, widget: None, viewpoint: Viewpoint::default(), source_rows: None };
+    let request = ExportRequest {
+        format: FileFormat::Svg,
+        widget: None,
+        viewpoint: Viewpoint::default(),
+        source_rows: None,
+        paper: Default::default(),
+    };
     let picture = board.desk.service.export(&board.desk.id, &request).await.unwrap().bytes;
     assert!(String::from_utf8(picture).unwrap().contains("“Rye”"));
 }

@@ -171,6 +171,10 @@ enum Injected {
 
 #[async_trait]
 impl Data for Rig {
+    fn today(&self) -> chrono::NaiveDate {
+        chrono::NaiveDate::MAX
+    }
+
     fn sources(&self) -> &[Dataset] {
         &self.sources
     }

@@ -37,7 +37,16 @@ async fn file(
     source_rows: Option<Vec<Clause>>,
 ) -> Vec<u8> {
     desk.service
-        .export(&desk.id, &ExportRequest { format, widget: Some(widget.id.clone()), viewpoint, source_rows })
+        .export(
+            &desk.id,
+            &ExportRequest {
+                format,
+                widget: Some(widget.id.clone()),
+                viewpoint,
+                source_rows,
+                paper: Default::default(),
+            },
+        )
         .await
         .unwrap()
         .bytes

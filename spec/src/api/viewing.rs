@@ -1,11 +1,13 @@
 //! Requests for numbers, rows and files, with their answers.
 
+use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::formula::FormulaError;
 use crate::{
-    Clause, Dataset, DatasetId, Definition, Drills, PlanHash, Selection, Table, Value, ValueCount, Widget, WidgetId,
+    Clause, Dataset, DatasetId, Definition, Drills, Period, PlanHash, Selection, Stretch, Table, Value, ValueCount,
+    Widget, WidgetId,
 };
 
 /// Asks for the source rows of a widget, or of one of its marks.
@@ -68,6 +70,44 @@ pub struct ExportRequest {
     /// For CSV and xlsx: the widget's source rows that pass these clauses, in place of its results.
     #[serde(default)]
     pub source_rows: Option<Vec<Clause>>,
+    /// For a PDF.
+    #[serde(default)]
+    pub paper: Paper,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Paper {
+    #[default]
+    A4,
+    Letter,
+}
+
+/// Asks what accounts for the change in a widget's first measure.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ChangeRequest {
+    pub widget: WidgetId,
+    #[serde(flatten)]
+    pub viewpoint: Viewpoint,
+    /// In a chart over time: a day of the period to set against the one before. Without it, the widget's own
+    /// comparison, or else the last whole period.
+    #[serde(default)]
+    pub day: Option<NaiveDate>,
+    /// The column to split the change by. Without it, the one that accounts for it best.
+    #[serde(default)]
+    pub by: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ChangeResponse {
+    /// How large the change is, and where it lies. None of them claims a cause.
+    pub sentences: Vec<String>,
+    /// The members that moved more than chance would have them, the largest first.
+    pub named: Vec<Value>,
+    /// The columns that it can be split by, the most telling first.
+    pub columns: Vec<String>,
+    /// The waterfall, as it can be added to the dashboard, with its result. There is none without a column to split by.
+    pub waterfall: Option<(Widget, Table)>,
 }
 
 /// How one viewer is looking at a dashboard.
@@ -80,6 +120,9 @@ pub struct Viewpoint {
     pub selection: Selection,
     #[serde(skip_serializing_if = "Drills::is_empty")]
     pub drills: Drills,
+    /// In place of the dashboard's own period, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<Period>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -89,6 +132,8 @@ pub struct ResultsRequest {
     pub plan: Option<PlanHash>,
     pub selection: Selection,
     pub drills: Drills,
+    /// In place of the dashboard's own period, if it has one.
+    pub period: Option<Period>,
     /// Widgets to work out in place of the dashboard's, such as one before and after a repair.
     pub trying: Vec<Widget>,
 }
@@ -108,6 +153,11 @@ pub struct ResultsResponse {
     pub rows: Vec<RowCount>,
     /// The `State::data_stamp` that these numbers belong to.
     pub data_stamp: String,
+    /// What the period comes to, unless that is all dates, and what it is compared with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dates: Option<Stretch>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_dates: Option<Stretch>,
 }
 
 /// The numbers travel with the widget they belong to, so that old numbers never appear under a new title.

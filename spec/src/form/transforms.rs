@@ -2,7 +2,7 @@
 
 use super::Form;
 use crate::wording::capitalised;
-use crate::{Aggregate, Calculation, Dimension, Grain, Kind, Lag, Positions, Transform};
+use crate::{Aggregate, Calculation, Dimension, Grain, Lag, Positions, Transform};
 
 impl Form {
     /// Each with its words, and with the settings that it starts with.
@@ -52,22 +52,7 @@ impl Form {
                 of,
                 Calculation::Aggregate { function: Aggregate::DistinctCount, .. } | Calculation::Last { .. }
             );
-        let suits_kind = match self.kind {
-            Kind::Pie | Kind::Box => false,
-            Kind::Waterfall | Kind::Treemap | Kind::Funnel => transform == Transform::ShareOfTotal,
-            Kind::Kpi
-            | Kind::Text
-            | Kind::Bar
-            | Kind::Line
-            | Kind::Area
-            | Kind::Histogram
-            | Kind::Scatter
-            | Kind::Heatmap
-            | Kind::Combo
-            | Kind::Pivot
-            | Kind::Table => true,
-        };
-        suits_kind
+        (self.kind.traits().takes)(transform)
             && match transform {
                 Transform::ShareOfTotal => is_part && (groupings > 0 || !self.query.among.is_empty()),
                 Transform::ShareWithin { within } => is_part && groupings > 1 && !within.is_empty(),

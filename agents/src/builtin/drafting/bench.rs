@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 
 use chalkline_spec::{
-    Ask, Calculation, Column, Dataset, DatasetId, Derived, Filter, FilterKind, Form, Kind, Plan, Reshape, Widget,
-    WidgetId,
+    Aim, Answers, Ask, Calculation, Column, Dataset, DatasetId, Derived, Filter, FilterKind, Form, Goal, Kind, Period,
+    Plan, Reshape, Widget, WidgetId,
 };
 use chrono::NaiveDate;
 
-use super::design;
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::Message;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::ranking::Scene;
 use crate::builtin::schema::columns;
-use crate::builtin::widget::{grid, preserving, titles};
+use crate::builtin::widget::{comparison, grid, preserving, titles};
 use crate::{Brief, Draft, Ids};
 
 #[derive(Clone)]
@@ -31,6 +30,7 @@ pub struct Bench<'a> {
     /// Whether this or earlier feedback ruled out pie charts.
     pub avoids_pies: bool,
     pub today: NaiveDate,
+    pub answers: &'a Answers,
     /// Whether anyone will see the phrases of a reading and its offers, which take time to work out.
     pub shows_readings: bool,
     ids: Ids,
@@ -55,6 +55,7 @@ impl<'a> Bench<'a> {
                 .chain([brief.text])
                 .any(rules_out_pies),
             today: brief.today,
+            answers: brief.answers,
             shows_readings: true,
             ids: brief.ids,
         }
@@ -133,6 +134,9 @@ impl<'a> Bench<'a> {
     pub fn add(&mut self, mut widget: Widget, reason: String) -> WidgetId {
         let id = self.ids.widget();
         self.assume(self.mixed_periods(&widget));
+        // One style of number on a dashboard.
+        widget.style.rounded |=
+            !widget.kind.is_chart() && self.draft.dashboard.widgets.iter().any(|other| other.style.rounded);
         (widget.id, widget.title) = (id.clone(), self.usual_title(&widget));
         self.draft.reasons.insert(id.clone(), reason);
         self.draft.dashboard.widgets.push(widget);
@@ -144,15 +148,33 @@ impl<'a> Bench<'a> {
         // The editor's own titles spell out tests and rankings, which would go stale.
         let follows_its_fields = preserving::is_intricate(old) && Form::of(old).title.is_none();
         let is_renamed = old.title != self.usual_title(old) && !follows_its_fields;
+        if new.kind == old.kind && new.query.dimensions == old.query.dimensions && new.query.measures.len() == 1 {
+            new.style.forecast = new.style.forecast.or(old.style.forecast);
+        }
         let title = self.usual_title(&new);
         if is_renamed && title != self.usual_title(old) {
             self.assume([format!("“{}” keeps its title, and now shows {}.", old.title, new.describe())]);
         }
-        new.style.colour = old.style.colour;
+        (new.style.colour, new.style.rounded) = (old.style.colour, old.style.rounded && !new.kind.is_chart());
+        new.query.all_dates |= old.query.all_dates;
+        let is_kept = |name: &String| {
+            let of = |widget: &Widget| {
+                widget.query.measures.iter().find(|it| it.name == *name).map(|it| it.calculation.clone())
+            };
+            of(old) == of(&new)
+                && (&old.query.filters, &old.query.dimensions) == (&new.query.filters, &new.query.dimensions)
+        };
+        let holds = |goal: &&Goal| {
+            is_kept(&goal.measure) && if let Aim::Measure(name) = &goal.target { is_kept(name) } else { true }
+        };
+        let kept: Vec<Goal> = old.style.goals.iter().filter(holds).cloned().collect();
+        if new.style.goals.is_empty() && new.style.references.is_empty() && !new.kind.is_chart() {
+            new.style.goals = kept;
+        }
         new.title = if is_renamed || title == self.usual_title(old) { old.title.clone() } else { title };
         if let (Kind::Kpi, Some(comparison), Some(measure)) = (new.kind, &old.comparison, new.query.measures.first()) {
             let same_data = self.dataset(&new.query.dataset).filter(|dataset| dataset.id == old.query.dataset);
-            new.comparison = same_data.map(|dataset| design::suited(comparison.clone(), dataset, measure));
+            new.comparison = same_data.map(|dataset| comparison::suited(comparison.clone(), dataset, measure));
         }
         if (old.kind == Kind::Kpi) != (new.kind == Kind::Kpi) {
             grid::lift(&mut self.draft.dashboard, &old.id);
@@ -181,9 +203,19 @@ impl<'a> Bench<'a> {
         let is_missing = !filters.iter().any(|filter| filter.dataset == *holder && filter.column == name);
         if is_missing {
             let kind = if columns::is_level(column) { FilterKind::Dropdown } else { FilterKind::of(column) };
-            filters.push(Filter { id: self.ids.filter(), dataset: holder.clone(), column: name.to_owned(), kind });
+            let (id, dataset) = (self.ids.filter(), holder.clone());
+            filters.push(Filter { id, dataset, column: name.to_owned(), kind, period: None });
         }
         is_missing
+    }
+
+    /// Makes the range on this column the dashboard's one period.
+    pub fn set_period(&mut self, dataset: &Dataset, time: &Column, period: Period) {
+        self.add_filter(dataset, time);
+        let own = columns::origin(dataset, time);
+        for filter in &mut self.draft.dashboard.filters {
+            filter.period = Some(period).filter(|_| (&filter.dataset, filter.column.as_str()) == own);
+        }
     }
 
     pub fn finish(mut self) -> Draft {

@@ -1,34 +1,47 @@
-//! Designs a whole dashboard from a dataset's profile and some trial queries.
+//! Designs a whole dashboard from the semantic model and some trial queries.
+//!
+//! ```text
+//! subject → layouts or story → period → breakdowns → widgets → summary
+//! ```
 
 mod account;
+pub mod amounts;
 mod breakdowns;
-mod comparison;
-mod headlines;
+mod dates;
+mod layouts;
+mod outcomes;
+pub mod preparing;
+mod probe;
+mod story;
 mod subject;
 
-use chalkline_spec::wording::phrase;
+use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Clause, Column, Dashboard, DataType, Dataset, Dimension, Grain, Kind, Measure, Query, Role, Sort,
-    Widget, WidgetId,
+    Calculation, Clause, Column, Dashboard, Dimension, Grain, Kind, Measure, NumberFormat, Period, Timeline, Widget,
+    WidgetId,
 };
-use chrono::NaiveDate;
 
-use self::breakdowns::Breakdown;
-pub use self::comparison::{refresh_comparisons, suited};
-pub use self::headlines::headlines;
+use self::breakdowns::Breakdowns;
+use self::probe::Probe;
+use self::story::{HEADLINES, Headline, Panel, Story};
+use self::subject::Subject;
 use super::bench::Bench;
-use super::{Setback, commands, reference};
+use super::{Setback, commands, reference, summarising};
 use crate::PortError;
 use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::vocabulary::{Class, Trait};
 use crate::builtin::english::words::distinct;
 use crate::builtin::link::glossary::Glossary;
-use crate::builtin::schema::prominence::{self, categories};
 use crate::builtin::schema::tables::Tables;
-use crate::builtin::schema::{columns, measures, scales, units};
-use crate::builtin::widget::chart;
+use crate::builtin::schema::{columns, measures, prominence, scales};
 use crate::builtin::widget::outline::Look;
+use crate::builtin::widget::{chart, titles};
+
+/// Beneath the headline figures, and before the tables.
+const CHARTS: usize = 6;
+/// A rate needs this many rows in each period to make a line that is more than noise.
+const ROWS_IN_A_PERIOD: f64 = 40.0;
 
 /// The rest of the message, if it asks for a whole dashboard.
 pub fn request(message: &Message, bench: &Bench) -> Option<String> {
@@ -93,17 +106,18 @@ pub async fn follow<'a>(
     request: &str,
     words: &str,
     glossaries: &[Glossary<'a>],
-    tables: &Tables,
+    tables: &'a Tables,
 ) -> Result<Result<(), Setback>, PortError> {
     let request = Message::new(request);
     let named = request.find(Cue::Verb(Verb::Named));
     let subject = request.part(0..named.unwrap_or(request.pieces.len()));
-    let (mut design, rest) = match Design::about(bench, &subject, glossaries) {
+    let (subject, rest) = match Subject::of(bench, &subject, glossaries) {
         Ok(found) => found,
         Err(reason) => return Ok(Err(reason.into())),
     };
-    (design.breakdowns, design.passed_over) = breakdowns::choose(&design, tables).await?;
-    design.build(bench, bench.today);
+    let glossary = &glossaries[subject.table];
+    let probe = Probe { dataset: glossary.dataset, tables, scope: subject.scope.clone() };
+    Design::of(&probe, &subject, glossary, bench).await.build(bench, &subject).await?;
     bench.focus = None;
     if let Some(Err(reason)) = named.map(|verb| commands::rename(bench, &request, verb)) {
         return Ok(Err(reason.into()));
@@ -131,175 +145,263 @@ pub async fn follow<'a>(
 }
 
 struct Design<'a> {
-    dataset: &'a Dataset,
-    /// The most important first.
-    headlines: Vec<Measure>,
-    /// Fixed filters on every widget.
-    scope: Vec<Clause>,
-    /// Categories that the request named.
-    favoured: Vec<&'a Column>,
-    breakdowns: Vec<Breakdown<'a>>,
-    /// Why the next best breakdowns were left out.
-    passed_over: Vec<String>,
-    title: String,
+    probe: &'a Probe<'a>,
+    story: Story<'a>,
+    period: Period,
+    /// The period's days, then those of the period with its comparison.
+    days: Option<[Clause; 2]>,
 }
 
 impl<'a> Design<'a> {
-    fn query(&self, dimensions: Vec<Dimension>, measures: Vec<Measure>) -> Query {
-        let mut query = Query::new(self.dataset.id.clone(), dimensions, measures);
-        query.filters.extend(self.scope.iter().cloned().map(Into::into));
-        // Revenue by category has no place for the categories of expenses.
-        if let ([Dimension::Column { .. }], [measure]) = (&query.dimensions[..], &query.measures[..]) {
-            let is_indicator =
-                |clause: &&Clause| self.dataset.columns.iter().any(|column| units::picked(column, [*clause]).is_some());
-            query
-                .filters
-                .extend(measure.calculation.clauses().into_iter().filter(is_indicator).cloned().map(Into::into));
+    async fn of(probe: &'a Probe<'a>, subject: &Subject<'a>, glossary: &Glossary<'a>, bench: &Bench<'_>) -> Self {
+        let (dataset, mut story) = (probe.dataset, layouts::story(probe, glossary).await);
+        // The rows of a turned sheet are only its cells.
+        if bench.turned_periods(&dataset.id).is_some() && story.headlines.len() > 1 {
+            story.headlines.retain(|headline| headline.measure.calculation != Calculation::rows());
+            story.further.retain(|measure| measure.calculation != Calculation::rows());
         }
-        self.dataset.leave_out_totals(&mut query);
-        query
+        let is_monthly = layouts::budget::hold_against(&mut story, probe).await;
+        // What is asked for by a bare name leads in the form that the design found for it, such as only what was won.
+        let usual = std::mem::take(&mut story.headlines);
+        let found = |wanted: &Measure| {
+            let is_it = |own: &&Headline| {
+                let [own, wanted] = [&own.measure.calculation, &wanted.calculation];
+                own == wanted
+                    || own.row_value().is_some()
+                        && own.row_value() == wanted.row_value()
+                        && own.is_additive() == wanted.is_additive()
+            };
+            usual.iter().find(is_it).cloned().unwrap_or_else(|| Headline::new(wanted.clone(), "You asked for it."))
+        };
+        let defined = dataset.measures.iter().filter(|named| named.stands_alone()).take(HEADLINES - 1);
+        let defined = defined.map(|named| Headline::new(named.clone(), "You defined this measure."));
+        for headline in subject.wanted.iter().map(found).chain(defined).chain(usual.iter().cloned()) {
+            let is_new = story.headlines.iter().all(|other| other.measure.calculation != headline.measure.calculation);
+            story.headlines.extend(
+                (is_new && story.headlines.len() < HEADLINES.max(subject.wanted.len().min(6))).then_some(headline),
+            );
+        }
+        if story.headlines[0].measure != usual[0].measure {
+            story.trend.clear();
+            story.further.insert(0, usual[0].measure.clone());
+        }
+        let calendar = bench.draft.dashboard.model.calendar();
+        let (mut period, mut days) = (Period::ALL_DATES, None);
+        if let Some(time) = story.time {
+            // Widgets that are there already were made for all dates, or for the period that they have.
+            period = match bench.draft.dashboard.period_filter().and_then(|filter| filter.period) {
+                Some(own) => own,
+                None if bench.draft.dashboard.widgets.iter().any(Widget::has_numbers) => Period::ALL_DATES,
+                None => dates::period(probe, time, calendar, bench.today, is_monthly).await,
+            };
+            days = Timeline::of(time, bench.today, calendar).and_then(|timeline| {
+                let [first, last] = timeline.stretch(period.span)?.days;
+                let start = timeline.earlier(period).map_or(first, |earlier| earlier.days[0]);
+                Some([first, start].map(|first| Clause::days(&time.name, Some(first), Some(last))))
+            });
+        }
+        Self { probe, story, period, days }
     }
 
     /// Adds a widget unless the dashboard already shows its numbers.
-    fn offer(&self, bench: &mut Bench, query: Query, look: Look, reason: String) -> Option<WidgetId> {
-        let (widget, _) = chart::shape(self.dataset, query, look).ok()?;
+    fn offer(&self, bench: &mut Bench, Panel { mut query, mut look, title, goals, reason }: Panel) -> Option<WidgetId> {
+        if !query.other_datasets().is_empty() {
+            query.counterparts.clone_from(&self.story.counterparts);
+        }
+        look.kind.take_if(|kind| *kind == Kind::Pie && bench.avoids_pies);
+        let (mut widget, _) = chart::shape(self.probe.dataset, query, look).ok()?;
+        (widget.style.goals, widget.style.rounded) = (goals, !widget.kind.is_chart());
         let numbers = |widget: &Widget| {
             let query = &widget.query;
             let columns: Vec<String> = query.dimensions.iter().map(|by| by.column().to_owned()).collect();
+            let first = query.measures.first().map(|measure| measure.calculation.clone());
             (
                 query.dataset.clone(),
                 columns,
                 query.filters.clone(),
-                query.measures.first().map(|measure| measure.calculation.clone()),
+                first,
                 widget.kind == Kind::Table,
+                widget.kind == Kind::Funnel,
             )
         };
         let is_new = bench.draft.dashboard.widgets.iter().all(|other| numbers(other) != numbers(&widget));
-        is_new.then(|| bench.add(widget, reason))
+        let id = is_new.then(|| bench.add(widget, reason))?;
+        if let Some(title) = title {
+            let scope = self.probe.scope.iter().map(titles::scope);
+            bench.draft.dashboard.widget_mut(&id)?.title =
+                [title].into_iter().chain(scope).collect::<Vec<_>>().join(", ");
+        }
+        Some(id)
     }
 
-    fn build(&self, bench: &mut Bench, today: NaiveDate) {
-        let dataset = self.dataset;
-        let before = bench.draft.dashboard.clone();
+    async fn build(&self, bench: &mut Bench<'_>, subject: &Subject<'a>) -> Result<(), PortError> {
+        let (dataset, story, before) = (self.probe.dataset, &self.story, bench.draft.dashboard.clone());
+        let lead = &story.headlines[0].measure;
         if before.title == Dashboard::default().title {
-            bench.draft.dashboard.title.clone_from(&self.title);
+            bench.draft.dashboard.title = self.title(subject);
         }
-        let time = columns::main_time(dataset).filter(|time| time.profile.distinct > 1);
-        let stretches =
-            time.filter(|_| self.scope.is_empty()).and_then(|time| comparison::stretches(dataset, time, today));
-        for measure in &self.headlines {
-            let reason = headlines::reason(dataset, measure);
-            let id = self.offer(bench, self.query(Vec::new(), vec![measure.clone()]), Look::default(), reason);
-            if let Some(widget) = id.and_then(|id| bench.draft.dashboard.widget_mut(&id)) {
-                widget.comparison = stretches.clone().map(|stretches| suited(stretches, dataset, measure));
+        if !subject.theme.is_empty() {
+            let (name, lead) = (&dataset.name, measures::noun(lead));
+            bench.assume([format!(
+                "No column in {name} is named for “{}”, so the dashboard leads with {lead}.",
+                subject.theme
+            )]);
+        }
+        for Headline { measure, reason, target, is_standing } in &story.headlines {
+            let mut query = self.probe.query(Vec::new(), vec![measure.clone()]);
+            query.all_dates = *is_standing;
+            let id = self.offer(bench, Panel::new(query, Look::default(), reason));
+            if let Some((widget, (target, goal))) =
+                id.and_then(|id| bench.draft.dashboard.widget_mut(&id)).zip(target.clone())
+            {
+                widget.query.measures.push(target);
+                widget.query.counterparts.clone_from(&story.counterparts);
+                widget.style.goals.push(goal);
             }
         }
-        let Some(lead) = self.headlines.first() else { return };
-        if let Some(time) = time {
-            self.trend(bench, time, lead);
+        let is_own = |measure: &&Measure| measure.calculation.other_datasets().is_empty();
+        let further: Vec<Measure> = distinct(story.further.iter().filter(is_own).filter(|it| *it != lead).cloned());
+        let tried = [vec![lead.clone()], further.clone()].concat();
+        let mut breakdowns =
+            Breakdowns::of(self.probe, &tried, &subject.favoured, self.days.clone().map(|[own, _]| own)).await?;
+        let (tables, fixed): (Vec<&Panel>, Vec<&Panel>) =
+            story.panels.iter().partition(|it| it.look.kind == Some(Kind::Table));
+        let mut panels =
+            if story.is_told { Vec::new() } else { self.charts(&mut breakdowns, &further, fixed.len()).await };
+        let at = panels.len().min(if story.time.is_some() { 4 } else { 2 });
+        panels.splice(at..at, fixed.into_iter().cloned());
+        let figures: Vec<Measure> =
+            story.headlines.iter().filter(|it| !it.is_standing).map(|it| &it.measure).filter(is_own).cloned().collect();
+        panels.extend(if tables.is_empty() { breakdowns.table(&figures) } else { None });
+        for panel in panels.into_iter().chain(tables.into_iter().cloned()) {
+            self.offer(bench, panel);
         }
-        for breakdown in &self.breakdowns {
-            let query = self.query(vec![Dimension::of(&breakdown.column.name)], vec![breakdown.measure.clone()]);
-            let look = Look { kind: breakdown.look.kind.filter(|_| !bench.avoids_pies), ..breakdown.look };
-            self.offer(bench, query, look, breakdown.reason.clone());
-        }
-        self.distribution(bench);
-        self.table(bench);
+        breakdowns.report().await?;
 
-        let shown = self.breakdowns.iter().map(|breakdown| breakdown.column);
-        let mut dropdowns = distinct(shown.chain(categories(dataset)));
-        dropdowns.retain(|column| self.scope.iter().all(|clause| clause.field.column() != column.name));
+        let is_new = |widget: &&Widget| before.widget(&widget.id).is_none();
+        let added: Vec<&Widget> = bench.draft.dashboard.widgets.iter().filter(is_new).collect();
+        let mut dropdowns = breakdowns.columns();
+        let is_drawn =
+            |column: &&Column| added.iter().any(|it| it.query.dimensions.iter().any(|by| by.column() == column.name));
+        let drawn: Vec<&Column> = dropdowns.iter().copied().filter(is_drawn).collect();
+        dropdowns.retain(|column| column.profile.distinct <= 60);
         dropdowns.sort_by_key(|column| !columns::is(&column.name, Trait::Familiar));
-        for column in time.into_iter().chain(dropdowns.into_iter().take(2)) {
-            bench.add_filter(dataset, column);
+        if let Some(time) = story.time {
+            bench.add_filter(dataset, time);
+            if bench.draft.dashboard.period_filter().is_none() && time.data_type.is_date() {
+                bench.set_period(dataset, time, self.period);
+            }
         }
-        self.account(bench, &before, lead, time);
+        dropdowns.into_iter().take(2).for_each(|column| _ = bench.add_filter(dataset, column));
+        if bench.draft.dashboard != before
+            && !story.is_told
+            && !before.widgets.iter().any(|it| !it.style.summary.is_empty())
+        {
+            summarising::add(bench).ok();
+        }
+        self.account(bench, &before, &drawn, &breakdowns.passed_over);
+        Ok(())
     }
 
-    fn trend(&self, bench: &mut Bench, time: &Column, lead: &Measure) {
-        let over = scales::over_time(time, &self.scope);
+    /// In reading order: the lead over time and by its two best categories, then each further measure where it tells most.
+    async fn charts(&self, breakdowns: &mut Breakdowns<'a>, further: &[Measure], fixed: usize) -> Vec<Panel> {
+        let (lead, room) = (&self.story.headlines[0].measure, CHARTS.saturating_sub(fixed).max(4));
+        let lines = if self.story.trend.is_empty() { vec![lead.clone()] } else { self.story.trend.clone() };
+        let mut panels = Vec::from_iter(self.trend(lines));
+        panels.extend(breakdowns.next(lead, !panels.is_empty()).await);
+        let mut others: Vec<&Measure> = further.iter().filter(|it| it.calculation != Calculation::rows()).collect();
+        others.retain(|it| {
+            !it.calculation.parts().iter().any(|part| {
+                matches!(part, Calculation::Aggregate { function: chalkline_spec::Aggregate::DistinctCount, .. })
+            })
+        });
+        // A rate says more than a second total, which mostly follows the first.
+        others.sort_by_key(|measure| {
+            measure.format != NumberFormat::Percent && !matches!(&measure.format, NumberFormat::Unit(it) if it == "×")
+        });
+        let order =
+            [others.first().copied().filter(|_| self.story.time.is_none() || self.story.trend.len() > 1), Some(lead)];
+        for measure in
+            order.into_iter().flatten().chain(others.iter().copied().skip(usize::from(order[0].is_some())).take(2))
+        {
+            if panels.len() < room {
+                panels.extend(breakdowns.next(measure, false).await);
+            }
+        }
+        let rate = others
+            .iter()
+            .find(|it| it.format == NumberFormat::Percent)
+            .or(others.iter().find(|it| it.calculation.is_additive()));
+        let second =
+            rate.filter(|rate| !self.story.trend.contains(rate)).and_then(|rate| self.trend(vec![(*rate).clone()]));
+        let second = second.filter(|panel| self.has_rows_for(&panel.query.dimensions[0]) && panels.len() < room);
+        for measure in [lead].into_iter().chain(others.iter().copied()).chain([lead]) {
+            if panels.len() + usize::from(second.is_some()) < room {
+                panels.extend(breakdowns.next(measure, false).await);
+            }
+        }
+        // It opens a row, where it is given the wider place.
+        let at = panels.len().min(4) / 2 * 2;
+        panels.splice(at..at, second);
+        panels
+    }
+
+    fn has_rows_for(&self, periods: &Dimension) -> bool {
+        let Some((time, Dimension::Period { grain, .. })) = self.story.time.zip(Some(periods)) else { return false };
+        let days = columns::days(time).map_or(1, |[first, last]| (last - first).num_days() + 1) as f64;
+        let length = [1.0, 7.0, 30.0, 91.0, 365.0][*grain as usize];
+        self.probe.dataset.meaning.series.is_some()
+            || self.probe.dataset.rows as f64 * length / days >= ROWS_IN_A_PERIOD
+    }
+
+    fn trend(&self, lines: Vec<Measure>) -> Option<Panel> {
+        let (dataset, time) = (self.probe.dataset, self.story.time?);
+        let reach: Vec<Clause> =
+            self.probe.scope.iter().cloned().chain(self.days.clone().map(|[_, both]| both)).collect();
+        let mut over = scales::over_time(time, &reach);
+        // Day by day, a few rows only jitter.
+        if matches!(over, Dimension::Period { grain: Grain::Day, .. })
+            && time.profile.distinct > 42
+            && !self.has_rows_for(&over)
+        {
+            over = Dimension::period(&time.name, Grain::Week);
+        }
         let ends = [&time.profile.min, &time.profile.max]
             .map(|end| end.as_date().map_or_else(|| end.to_string(), |day| Grain::Day.label(day)));
         let mut reason =
             format!("{} runs from {} to {}, which reads best by {}.", time.name, ends[0], ends[1], over.noun());
         let mut dimensions = vec![over];
-        if let Some(entity) = prominence::observed(self.dataset)
-            .filter(|entity| entity.profile.distinct <= 4 && !lead.calculation.is_additive())
-        {
+        let is_mixed = |entity: &&Column| {
+            entity.profile.distinct <= 4
+                && matches!(&lines[..], [only] if !measures::has_shares(only) && only.format != NumberFormat::Percent)
+        };
+        if let Some(entity) = prominence::observed(dataset).filter(is_mixed) {
             reason += &format!(" Each {} has its own line, since one average would mix them.", phrase(&entity.name));
             dimensions.push(Dimension::of(&entity.name));
         }
-        self.offer(bench, self.query(dimensions, vec![lead.clone()]), Look::default(), reason);
+        Some(Panel::new(
+            self.probe.query(dimensions, lines),
+            Look { kind: Some(Kind::Line), ..Look::default() },
+            reason,
+        ))
     }
 
-    /// A histogram of a leading average, unless a long tail would crowd its rows into one bar.
-    fn distribution(&self, bench: &mut Bench) {
-        let dataset = self.dataset;
-        let is_spread = |column: &&Column| {
-            let profile = &column.profile;
-            let mean = profile.sum.map(|sum| sum / (dataset.rows.saturating_sub(profile.nulls)).max(1) as f64);
-            let (Some(min), Some(max), Some(mean)) = (profile.min.as_f64(), profile.max.as_f64(), mean) else {
-                return false;
-            };
-            column.role == Role::Measure
-                && profile.distinct >= 15
-                && dataset.rows >= 30
-                && (0.15..0.85).contains(&((mean - min) / (max - min)))
+    fn title(&self, subject: &Subject) -> String {
+        let file = phrase(&self.probe.dataset.name.replace(['-', '_'], " "));
+        let is_plain_file =
+            file.split(' ').count() <= 3 && !file.contains(char::is_numeric) && !columns::is(&file, Trait::Generic);
+        let is_vague = self.story.subject == "records"
+            || ["average ", "median ", "latest "].iter().any(|it| self.story.subject.starts_with(it));
+        let heading = match subject.wanted.first() {
+            Some(wanted) => measures::noun(wanted),
+            None if is_vague && is_plain_file => file,
+            None => self.story.subject.clone(),
         };
-        let averages = self.headlines.iter().filter(|measure| !measure.calculation.is_additive());
-        let mut measured = averages.filter_map(|measure| measures::summarised(dataset, measure));
-        if let Some(column) = measured.find(is_spread) {
-            let ends = [&column.profile.min, &column.profile.max]
-                .map(|end| column.format.full(end.as_f64().unwrap_or_default()));
-            let reason = format!("{} runs from {} to {}, which one figure hides.", column.name, ends[0], ends[1]);
-            let query = self.query(vec![scales::bins(column, scales::USUAL_BINS)], vec![measures::rows(dataset)]);
-            self.offer(bench, query, Look::default(), reason);
-        }
-    }
-
-    fn table(&self, bench: &mut Bench) {
-        let dataset = self.dataset;
-        let is_total = self
-            .headlines
-            .first()
-            .is_some_and(|lead| lead.calculation.is_additive() && !lead.calculation.columns().is_empty());
-        let is_charted = |column: &Column| self.breakdowns.iter().any(|breakdown| breakdown.column == column);
-        let named = dataset.columns.iter().filter(|column| {
-            is_total
-                && columns::is(&column.name, Trait::Label)
-                && column.data_type == DataType::Text
-                && column.profile.distinct > 10
-                && !columns::is(&column.name, Trait::Prose)
-        });
-        let things = named
-            .filter(|column| !is_charted(column))
-            .min_by_key(|column| (columns::hops(dataset, column), column.profile.distinct))
-            .or_else(|| columns::row_label(dataset));
-        let mut spare = categories(dataset);
-        spare.sort_by_key(|column| {
-            (is_charted(column), column.profile.distinct < 4, !columns::is(&column.name, Trait::Familiar))
-        });
-        let Some(column) =
-            things.or(spare.first().copied()).or_else(|| columns::main_time(dataset)).or(dataset.columns.first())
-        else {
-            return;
-        };
-        let by = if column.data_type.is_date() {
-            scales::over_time(column, &self.scope)
-        } else {
-            Dimension::of(&column.name)
-        };
-        let is_own_count = |measure: &&Measure| {
-            measures::function(measure) == Some(Aggregate::DistinctCount)
-                && measures::how_many(dataset, column).calculation == measure.calculation
-                || measure.calculation.columns().is_empty()
-                    && columns::row_label(dataset) == Some(column)
-                    && self.headlines.len() > 1
-        };
-        let figures = self.headlines.iter().filter(|measure| !is_own_count(measure)).cloned().collect();
-        let limit = (columns::groups(column) > 12 && !column.data_type.is_date()).then_some(chart::BARS);
-        let look = Look { kind: Some(Kind::Table), limit, sort: limit.map(|_| Sort::Largest), ..Look::default() };
-        let reason = format!("The headline figures side by side for each {}, for looking up exact numbers.", by.noun());
-        self.offer(bench, self.query(vec![by], figures), look, reason);
+        let heading = ["average ", "median ", "latest "]
+            .iter()
+            .fold(heading.as_str(), |rest, it| rest.trim_start_matches(it))
+            .trim_end_matches(" rate");
+        let scope = self.probe.scope.iter().map(titles::scope);
+        [capitalised(&format!("{heading} overview"))].into_iter().chain(scope).collect::<Vec<_>>().join(", ")
     }
 }

@@ -185,7 +185,7 @@ pub fn example_requests(datasets: &[Dataset], dashboard: &Dashboard) -> Vec<Stri
 /// For each sort of request, some wordings of it, the best first.
 fn ideas(dataset: &Dataset, dashboard: &Dashboard) -> Vec<Vec<String>> {
     let is_short = |text: &String| text.len() <= 40;
-    let headlines = design::headlines(dataset, &[], None);
+    let headlines = design::amounts::likeliest(dataset);
     let noun = |measure: &Measure| match measure.calculation.columns().is_empty() {
         true => format!("number of {}", measures::noun(measure)),
         false => measures::noun(measure),

@@ -66,7 +66,7 @@ pub async fn explain(
         answers: &answers,
         scope: &[],
     };
-    let tables = Tables::open(&inspector.quiet(), &blank.model, &answers).await;
+    let tables = Tables::open(&inspector.quiet(), &blank, &answers).await;
     let (bench, mut explanations) = (Bench::new(&brief, tables.datasets(), tables.reshapings()), Vec::new());
     let glossaries = values::glossaries(&brief, &tables).await?;
     for part in

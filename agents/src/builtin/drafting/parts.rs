@@ -122,6 +122,12 @@ fn stand_apart(left: &Message, between: &Message, right: &Message, removes: bool
     if between.pieces.iter().any(|piece| piece.words == ";") {
         return true;
     }
+    // Each of these runs on to the end of its sentence.
+    let runs_on = super::accounting::asks_why(left.typed())
+        || super::targeting::is_asked(left) && super::targeting::is_asked(right);
+    if runs_on && !between.has(Cue::Stop) && !is_order {
+        return false;
+    }
     if between.says(between.pieces.len() - 1, &["with"]) && between.pieces.len() == 1 {
         let swaps = removes || left.has(Cue::Verb(Verb::Replace));
         return !swaps

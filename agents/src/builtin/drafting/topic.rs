@@ -1,6 +1,6 @@
 //! Reads words only for the things that they name, as those about a dashboard or a filter are.
 
-use chalkline_spec::{Column, Condition, Dataset, Measure, wording};
+use chalkline_spec::{Column, Condition, Dataset, Measure, Rolling, wording};
 
 use super::bench::Bench;
 use crate::builtin::evidence::Feature;
@@ -20,6 +20,7 @@ pub struct Topic<'a> {
     pub measures: Vec<Measure>,
     pub conditions: Vec<Condition>,
     pub guesses: Vec<String>,
+    pub rolling: Vec<Rolling>,
     /// The words that name nothing, each with the word before it.
     pub strange: Vec<(String, String)>,
 }
@@ -77,6 +78,7 @@ impl<'a> Topic<'a> {
             measures: worked.outline()?.measures,
             conditions,
             guesses: reading.guesses.clone(),
+            rolling: reading.rolling.clone(),
             strange: strange.collect(),
         })
     }

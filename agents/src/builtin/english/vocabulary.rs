@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
+use chalkline_spec::Kind;
 use chalkline_spec::meaning::places;
 use serde::Deserialize;
 
@@ -63,6 +64,19 @@ pub enum Trait {
     Yardstick,
     Kept,
     Broken,
+    Event,
+    Entity,
+    Personal,
+    Clerical,
+    Ending,
+    Undone,
+    Done,
+    Unearned,
+    Stage,
+    Seller,
+    Buyer,
+    Held,
+    Goal,
 }
 
 /// A class of `vocabulary/words.txt`.
@@ -121,6 +135,9 @@ static CUES: LazyLock<HashMap<String, Vec<Cue>>> = LazyLock::new(|| {
         for phrase in phrases.split(", ") {
             cues.entry(phrase.replace("comma", ",")).or_default().extend(Cue::named(name));
         }
+    }
+    for kind in Kind::ALL.into_iter().filter(|kind| kind.is_chart()) {
+        cues.entry(kind.noun().to_owned()).or_insert_with(|| vec![Cue::Kind(kind)]);
     }
     cues
 });
@@ -261,6 +278,12 @@ pub fn concepts(stem: &str) -> impl Iterator<Item = &'static Concept> {
 
 pub fn adjectives(phrase: &str) -> impl Iterator<Item = &'static Adjective> {
     ADJECTIVES.iter().filter(move |(word, _)| *word == phrase).map(|(_, adjective)| adjective)
+}
+
+/// How a report writes a word, by a list of `vocabulary/wording.txt`.
+pub fn written(list: &str, word: &str) -> Option<&'static str> {
+    let pairs = entries(include_str!("../../../vocabulary/wording.txt")).filter(|(name, _)| *name == list);
+    pairs.flat_map(|(_, pairs)| pairs.split(", ")).find_map(|pair| pair.strip_prefix(word)?.strip_prefix('='))
 }
 
 /// Whether it is a word of business, which names something that data may hold.

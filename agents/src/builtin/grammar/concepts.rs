@@ -137,8 +137,8 @@ fn parsed<'a>(
     found
 }
 
-/// The first ratio of some trade that surely fits the table, for a dashboard to lead with.
-pub fn leading_ratio<'a>(glossary: &Glossary<'a>) -> Option<Quantity<'a>> {
+/// The ratios of some trade that surely fit the table, for a dashboard to lead with.
+pub fn leading_ratios<'a>(glossary: &Glossary<'a>) -> Vec<Quantity<'a>> {
     let is_sure = |evidence: &Evidence| {
         evidence.amount(Feature::Doubt) < 0.45
             && evidence.amount(Feature::Unsaid) < 0.5
@@ -150,5 +150,6 @@ pub fn leading_ratio<'a>(glossary: &Glossary<'a>) -> Option<Quantity<'a>> {
         .filter(|concept| concept.may_lead)
         .filter_map(|concept| meanings(concept, glossary, &[""]).into_iter().next());
     all.filter(|(_, evidence)| is_sure(evidence))
-        .find_map(|(item, _)| if let Item::Measure(quantity) = item { Some(quantity) } else { None })
+        .filter_map(|(item, _)| if let Item::Measure(quantity) = item { Some(quantity) } else { None })
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Bound;
 
-use chalkline_spec::{Clause, Column, DataType, DatePart, Dimension, Grain, Relation, Test, Value};
+use chalkline_spec::{Clause, Column, DataType, DatePart, Dimension, Grain, Relation, Rolling, Span, Test, Value};
 use chrono::{Datelike, Months, NaiveDate};
 
 use crate::builtin::grammar::tree::{Stretch, When};
@@ -200,4 +200,15 @@ impl<'c> Calendar<'c> {
         };
         is_whole.then(|| Clause { field: Dimension::of(&self.column.name), test })
     }
+}
+
+/// What moves the clause on with the data, if the stretch counts back from its end.
+pub fn rolling(stretch: Stretch, clause: &Clause) -> Option<Rolling> {
+    let span = match stretch {
+        Stretch::Back(grain, 0) | Stretch::ToDate(grain) => Span::Latest { grain },
+        Stretch::Back(grain, _) => Span::Previous { grain },
+        Stretch::Past(grain, count) => Span::Past { count: count.try_into().ok()?, grain },
+        Stretch::At(_) | Stretch::Range(..) | Stretch::Beyond(..) => return None,
+    };
+    Some(Rolling { clause: clause.clone(), span })
 }

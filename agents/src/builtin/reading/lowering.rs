@@ -61,6 +61,7 @@ impl<'a> Reading<'a> {
             look: self.look,
             skips_blanks: self.skips_blanks,
             guesses: self.guesses.clone(),
+            rolling: self.rolling.clone(),
             ..Outline::default()
         };
         outline.filters.clone_from(&self.conditions);

@@ -3,7 +3,7 @@
 use chalkline_spec::{Clause, Condition, DataType, DatePart, Grain, Test};
 
 use super::View;
-use super::calendar::Calendar;
+use super::calendar::{Calendar, rolling};
 use super::frame::{Frame, Sheet};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::words::distinct;
@@ -173,6 +173,8 @@ fn dated<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>, column: Option<Field<'
         frame.reading.guesses.extend(when.value.stretches.iter().filter_map(|stretch| {
             calendar.guess(*stretch, &when.value, sheet.grammar.lattice.typed(when.span.clone()))
         }));
+        let relative = when.value.stretches.iter().zip(&parts).filter(|_| own.data_type.is_date());
+        frame.reading.rolling.extend(relative.filter_map(|(stretch, clause)| rolling(*stretch, clause)));
         let condition = joined(parts, when.value.is_negated);
         let is_closed = |condition: &Condition| {
             condition.is_on(&own.name) && condition.clause().is_some_and(|clause| clause.test.listed().is_some())

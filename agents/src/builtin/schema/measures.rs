@@ -1,7 +1,7 @@
 //! Builds measures from columns, and names them.
 
 use chalkline_spec::meaning::{Hint, Nature};
-use chalkline_spec::wording::{capitalised, phrase};
+use chalkline_spec::wording::{capitalised, lowered, phrase};
 use chalkline_spec::{
     Aggregate, Calculation, Clause, Column, Dataset, Dimension, Measure, NumberFormat, Pick, Role, RowValue, Test,
     Value,
@@ -148,12 +148,7 @@ pub fn ratio(dataset: &Dataset, numerator: &Measure, denominator: &Measure) -> C
 
 /// How it reads inside a sentence, where "total" goes without saying: "sales", "average price".
 pub fn noun(measure: &Measure) -> String {
-    let name = measure.name.strip_prefix("Total ").unwrap_or(&measure.name);
-    let mut letters = name.chars();
-    match (letters.next(), letters.as_str()) {
-        (Some(first), rest) if !rest.starts_with(char::is_uppercase) => format!("{}{rest}", first.to_lowercase()),
-        _ => name.to_owned(),
-    }
+    lowered(measure.name.strip_prefix("Total ").unwrap_or(&measure.name))
 }
 
 /// Whether a part of it can be stated as a share of the whole.

@@ -32,8 +32,8 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub async fn open(inspector: &Inspector, model: &Model, answers: &Answers) -> Self {
-        let mut model = model.clone();
+    pub async fn open(inspector: &Inspector, dashboard: &Dashboard, answers: &Answers) -> Self {
+        let mut model = dashboard.model.clone();
         model.0.extend(suggested_recipes(inspector.catalog(), &model).into_iter().map(Definition::Derived));
         let inspector = inspector.under(&model).await;
         let mut plain = flattened(inspector.datasets());
@@ -43,6 +43,14 @@ impl Tables {
                 .flat_map(|dataset| &mut dataset.columns)
                 .find(|column| Some(column.original_name()) == source_column(derived));
             source.into_iter().for_each(|column| column.synonyms.extend(SOURCE_WORDS.map(str::to_owned)));
+        }
+        // Time is the date that the dashboard's period is on, unless a person has said otherwise.
+        for dataset in &mut plain.datasets {
+            let own = dashboard.period_filter().map(|filter| (&filter.dataset, filter.column.as_str()));
+            let is_said = dataset.columns.iter().any(|column| column.synonyms.iter().any(|word| word == columns::TIME));
+            let place =
+                dataset.columns.iter().position(|column| !is_said && Some(columns::origin(dataset, column)) == own);
+            place.into_iter().for_each(|place| dataset.columns[place].synonyms.push(columns::TIME.to_owned()));
         }
         mark_answers(&mut plain.datasets, answers);
         let mut real = plain.clone();
@@ -61,6 +69,14 @@ impl Tables {
 
     pub async fn query(&self, query: &Query) -> Result<Table, PortError> {
         self.inspector.query(&self.real.current_query(query)).await
+    }
+
+    pub fn real_query(&self, plain: &Query) -> Query {
+        self.real.current_query(plain)
+    }
+
+    pub fn plain_query(&self, real: &Query) -> Query {
+        self.plain.current_query(real)
     }
 
     /// Whether every file behind a dataset is in the scope. An empty scope holds them all.

@@ -264,16 +264,7 @@ impl Amendment<'_> {
                         || !is_whole && !nature(query).iter().any(|(is_time, _)| *is_time)
                         || nature(query).first() == nature(&old.query).first()
                 }
-                Kind::Histogram
-                | Kind::Scatter
-                | Kind::Heatmap
-                | Kind::Combo
-                | Kind::Box
-                | Kind::Funnel
-                | Kind::Waterfall
-                | Kind::Treemap
-                | Kind::Pivot
-                | Kind::Text => true,
+                _ => true,
             };
         let kind = asked.kind.or(suits.then_some(old.kind));
         let keeps_shape = kind == Some(old.kind) && !is_regrouped;

@@ -8,7 +8,7 @@ use chalkline_spec::{
 
 use super::outline::Look;
 use super::titles::title;
-use super::{change, preserving};
+use super::{change, places, preserving};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::{Refusal, columns, measures, units};
 use crate::positions;
@@ -82,8 +82,11 @@ pub fn plain_measures(dataset: &Dataset, widget: &Widget) -> Vec<Measure> {
 /// A widget with no id and no place yet, and any doubts about it. Whatever `look` leaves open is chosen here.
 pub fn shape(dataset: &Dataset, query: Query, look: Look) -> Result<(Widget, Vec<String>), Refusal> {
     let dataset = &dataset.extended(&query.columns);
-    let (query, look) = made_sound(dataset, positions::detached(query), look)?;
+    let mut query = positions::detached(query);
+    let atlas = if look.kind == Some(Kind::Map) { places::locate(dataset, &mut query)? } else { None };
+    let (query, look) = made_sound(dataset, query, look)?;
     let (mut widget, doubts) = without_extras(dataset, query, look)?;
+    widget.style.atlas = atlas;
     look.extras.apply(dataset, &mut widget)?;
     Ok((widget, doubts))
 }
@@ -178,7 +181,7 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
         ));
     }
     if query.measures.len() > 1
-        && !matches!(kind, Kind::Table | Kind::Box)
+        && !matches!(kind, Kind::Table | Kind::Box | Kind::Funnel)
         && (query.dimensions.len() != 1 || kind == Kind::Pie)
     {
         return Err(format!("That {} can show only one measure. Ask for each separately, or for a table", kind.noun()));
@@ -253,11 +256,11 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
     {
         folds.push(Fold { dimension: 0, keep });
     }
-    if kind == Kind::Funnel && query.sort == Sort::Largest {
+    if kind == Kind::Funnel && !query.dimensions.is_empty() && query.sort == Sort::Largest {
         doubts.push("The funnel's stages are in order of size, and each counts only its own rows.".to_owned());
     }
     if kind.is_chart()
-        && !matches!(kind, Kind::Heatmap | Kind::Treemap)
+        && !matches!(kind, Kind::Heatmap | Kind::Treemap | Kind::Map)
         && counts.get(1).copied().flatten().is_some_and(|count| count > u64::from(SERIES) + 1)
     {
         folds.push(Fold { dimension: 1, keep: SERIES });
@@ -284,7 +287,7 @@ fn without_extras(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Wi
 fn keeps_groupings(query: &Query, look: Look) -> bool {
     let may_be_cohorts =
         !query.columns.is_empty() && matches!(query.dimensions.first(), Some(Dimension::Period { .. }));
-    matches!(look.kind, Some(Kind::Table | Kind::Pivot))
+    matches!(look.kind, Some(Kind::Table | Kind::Pivot | Kind::Map))
         || positions::is_sequence(query)
         || positions::has_fixed_positions(query)
         || may_be_cohorts

@@ -1,7 +1,8 @@
 //! What can be added to a widget by name: full stacks, totals, bars in cells, a sparkline and a line to compare with.
 
-use chalkline_spec::{Dataset, Dimension, Kind, NumberFormat, Query, Reference, Widget};
+use chalkline_spec::{Aim, Dataset, Dimension, Goal, Kind, NumberFormat, Polarity, Query, Reference, Widget};
 
+use super::comparison::polarity;
 use crate::builtin::english::cue::Extra;
 use crate::builtin::schema::{Refusal, columns, scales};
 
@@ -95,7 +96,8 @@ impl Extras {
             style.sparkline = Some(periods.ok_or("A sparkline needs a single figure, and a column of dates")?);
         }
         if let Some(Line { is_target, value, is_percent }) = self.line {
-            if !has_line(*kind) || self.full_stacks {
+            let marks_cells = *kind == Kind::Table && is_target;
+            if !has_line(*kind) && !marks_cells || self.full_stacks {
                 return Err("A target or a reference line needs a single figure, bars, a line or an area".to_owned());
             }
             if is_percent != is_percentage(query) {
@@ -103,7 +105,14 @@ impl Extras {
                 return Err(format!("To compare with this measure, give the line's value as {form}"));
             }
             let label = if is_target { TARGET } else { "Reference" }.to_owned();
-            style.references = vec![Reference { label, value: if is_percent { value / 100.0 } else { value } }];
+            let value = if is_percent { value / 100.0 } else { value };
+            match query.measures.first().filter(|_| marks_cells) {
+                Some(first) => {
+                    style.goals =
+                        vec![Goal::new(&first.name, Aim::Number(value), polarity(first) == Polarity::RiseIsBad)]
+                }
+                None => style.references = vec![Reference { label, value }],
+            }
         }
         Ok(())
     }

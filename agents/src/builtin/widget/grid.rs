@@ -19,8 +19,13 @@ fn height(widget: &Widget) -> u32 {
         widget.query.limit.filter(|_| widget.kind == Kind::Bar && widget.style.orientation == Orientation::Horizontal);
     match (widget.kind, bars) {
         (Kind::Kpi, _) => FIGURE_HEIGHT,
+        _ if widget.is_heading() => 1,
+        (Kind::Text, _) if widget.has_numbers() => 3,
+        (Kind::Map, _) => CHART_HEIGHT + 1,
         (Kind::Text, _) => 2 + (widget.style.text.lines().count() + widget.style.text.len() / 140).min(30) as u32 / 3,
-        (Kind::Table, _) if let Some(rows @ 7..=15) = widget.query.limit => 2 + rows.div_ceil(2),
+        (Kind::Table, _) if let Some(rows @ 7..=15) = widget.query.limit => {
+            2 + (rows + u32::from(widget.style.totals)).div_ceil(2)
+        }
         (_, Some(bars)) if bars > BARS + 1 => 2 + (bars.min(50) * 2).div_ceil(5),
         _ => CHART_HEIGHT,
     }
@@ -83,6 +88,18 @@ pub fn move_to(dashboard: &mut Dashboard, id: &WidgetId, end: End) {
     }
 }
 
+/// Moves a widget to a row of its own, just above a row of the grid.
+pub fn move_above(dashboard: &mut Dashboard, id: &WidgetId, y: impl Fn(&Dashboard) -> u32) {
+    let Some(index) = dashboard.widgets.iter().position(|widget| widget.id == *id) else { return };
+    let h = Some(&dashboard.widgets[index])
+        .filter(|it| is_placed(it))
+        .map_or_else(|| height(&dashboard.widgets[index]), |it| it.layout.h);
+    lift(dashboard, id);
+    let y = y(dashboard);
+    shift(dashboard, y, h as i32);
+    spread(dashboard, &[index], y, h);
+}
+
 /// The lowest row that holds only headline figures.
 fn figure_row(dashboard: &Dashboard) -> Option<(Vec<usize>, Layout)> {
     let figures = dashboard.widgets.iter().filter(|widget| widget.kind == Kind::Kpi && is_placed(widget));
@@ -111,6 +128,16 @@ pub fn place(dashboard: &mut Dashboard) {
         }
     }
 
+    // A summary goes beneath the figures that it speaks of.
+    for summary in
+        charts.extract_if(.., |index| !dashboard.widgets[*index].style.summary.is_empty()).collect::<Vec<_>>()
+    {
+        let top = figure_row(dashboard).map_or(0, |(_, place)| place.bottom());
+        let h = height(&dashboard.widgets[summary]);
+        shift(dashboard, top, h as i32);
+        spread(dashboard, &[summary], top, h);
+    }
+
     // One newcomer shares the last row with a chart that has it alone.
     let last = dashboard
         .widgets
@@ -121,6 +148,7 @@ pub fn place(dashboard: &mut Dashboard) {
             && dashboard.widgets[charts[0]].kind != Kind::Text
             && dashboard.widgets[*last].layout.h == height(&dashboard.widgets[charts[0]])
             && dashboard.widgets[*last].query.measures.len() < 4
+            && [*last, charts[0]].iter().all(|index| !dashboard.widgets[*index].lists_rows())
     }) {
         let Layout { y, h, .. } = dashboard.widgets[last].layout;
         return spread(dashboard, &[last, charts[0]], y, h);
@@ -128,7 +156,9 @@ pub fn place(dashboard: &mut Dashboard) {
     charts.sort_by_key(|index| dashboard.widgets[*index].kind == Kind::Table);
     let needs_full_row = |index: &usize| {
         let widget = &dashboard.widgets[*index];
-        widget.kind == Kind::Text || widget.kind == Kind::Table && widget.query.measures.len() > 2
+        widget.kind == Kind::Text
+            || widget.lists_rows()
+            || widget.kind == Kind::Table && widget.query.measures.len() > 2
     };
     let (wide, charts): (Vec<usize>, Vec<usize>) = charts.into_iter().partition(needs_full_row);
     let mut rest = charts.as_slice();

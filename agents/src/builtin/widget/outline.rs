@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chalkline_spec::{
     Aggregate, Among, Catalog, Condition, Dataset, Dimension, Figure, Having, Kind, Measure, Order, Orientation,
-    Positions, Query, QueryColumn, Relation, Sort, Sorted, Threshold, Top, Transform,
+    Positions, Query, QueryColumn, Relation, Rolling, Sort, Sorted, Threshold, Top, Transform,
 };
 
 use super::extras::Extras;
@@ -38,6 +38,7 @@ pub struct Outline {
     pub counterparts: BTreeMap<String, BTreeMap<String, String>>,
     pub look: Look,
     pub guesses: Vec<String>,
+    pub rolling: Vec<Rolling>,
 }
 
 /// With no measure it is on the first, and with no number it is against the groups' average.
@@ -92,6 +93,10 @@ impl Outline {
     /// Adds whatever depends on the query's final groupings and measures.
     pub fn finish(&self, dataset: &Dataset, query: &mut Query) -> Result<(), Refusal> {
         query.columns = distinct(query.columns.iter().chain(&self.columns).cloned());
+        let measured = query.measures.iter().flat_map(|measure| measure.calculation.conditions());
+        let clauses: Vec<&Condition> = query.filters.iter().chain(measured).flat_map(Condition::leaves).collect();
+        let is_used = |rolling: &&Rolling| clauses.iter().any(|clause| **clause == rolling.clause);
+        query.rolling = distinct(query.rolling.iter().chain(&self.rolling).filter(is_used).cloned());
         query.among.extend(self.among.iter().cloned());
         query.counterparts.extend(self.counterparts.clone());
         if self.skips_blanks {

@@ -10,13 +10,14 @@ use super::chart::boxed_column;
 use super::preserving::is_wrapped;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::plural;
+use crate::builtin::schema::names::in_words;
 use crate::builtin::schema::{columns, measures};
 use crate::positions::is_placing;
 
 /// Says what is measured, by what, and of which rows.
 pub fn title(dataset: &Dataset, widget: &Widget) -> String {
     if widget.kind == Kind::Text {
-        return "Note".to_owned();
+        return if widget.has_numbers() { "Summary" } else { "Note" }.to_owned();
     }
     let (query, dataset) = (&widget.query, &dataset.extended(&widget.query.columns));
     let drawn = query
@@ -43,11 +44,12 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
             dimension.noun()
         }
         (Dimension::Column { .. }, Some(column)) if columns::is(&column.name, Trait::Label) => {
-            columns::entity(column).unwrap_or_else(|| dimension.noun())
+            in_words(&columns::entity(column).unwrap_or_else(|| dataset.label(&column.name)))
         }
         (Dimension::Period { column, .. }, _) if query.works_out(column) => {
             format!("{} of {}", dimension.noun(), phrase(column))
         }
+        (Dimension::Column { column }, _) => in_words(&dataset.label(column)),
         _ => dimension.noun(),
     };
     let goes_without_saying = |clause: &Clause| {
@@ -62,6 +64,9 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
         query.order.is_empty() && query.top.is_none() && matches!(query.sort, Sort::Largest | Sort::Smallest);
     let heading = match (&query.dimensions[..], query.limit, &query.measures[..]) {
         _ if let Some(leaders) = leads => leaders.clone(),
+        _ if widget.lists_rows() => measures::noun(&query.measures[0]),
+        ([_, _], ..) if widget.kind == Kind::Map => format!("{what} by location"),
+        ([name, _, _], ..) if widget.kind == Kind::Map => format!("{what} by {}", noun(name)),
         ([x, y, colour @ ..], ..) if widget.scatter() == Some(Scatter::Rows) => {
             format!(
                 "{} vs {}{}",
@@ -96,6 +101,7 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
             tests(&Query { having: having.clone(), ..query.asking(dimensions.clone(), measures.clone()) }, &noun);
         format!("for {which}{}", tests.map(|tests| format!(" {tests}")).unwrap_or_default())
     });
+    let heading = if widget.style.forecast.is_some() { heading + ", with a forecast" } else { heading };
     let first_rows = query
         .limit
         .zip(query.order.first())

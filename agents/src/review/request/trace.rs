@@ -6,10 +6,11 @@ use std::ops::Bound;
 use chalkline_spec::meaning::{Certainty, Nature};
 use chalkline_spec::wording::{name_parts, singular};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Clause, Column, Condition, Dataset, Definition, Dependency, Dimension, Fault,
-    Having, Kind, Operation, Query, Relation, Role, RowValue, Sort, Sorted, Test, Threshold, TimeUnit, Value, Widget,
+    Aggregate, Aim, Calculation, Catalog, Clause, Column, Condition, Dataset, Definition, Dependency, Dimension, Fault,
+    Grain, Having, Kind, Operation, Query, Relation, Role, RowValue, Sort, Sorted, Test, Threshold, TimeUnit, Value,
+    Widget,
 };
-use chrono::Month;
+use chrono::{Datelike, Month};
 
 use crate::builtin::{Scale, is_structural};
 use crate::contents::Contents;
@@ -169,6 +170,24 @@ impl Trail<'_> {
         let mut numbers: Vec<f64> = written.flat_map(|text| figures(&text)).map(|(number, ..)| number).collect();
         for widget in self.widgets {
             numbers.extend(widget.style.references.iter().map(|line| line.value));
+            for goal in &widget.style.goals {
+                let Aim::Number(target) = goal.target else { continue };
+                numbers.extend([target, goal.margin, target * (1.0 - goal.margin), target * (1.0 + goal.margin)]);
+            }
+            if let Some((ahead, Dimension::Period { grain, .. })) =
+                widget.style.forecast.zip(widget.query.dimensions.first())
+            {
+                // It may have been asked for in years or quarters, or up to some year.
+                let lengths = if *grain == Grain::Day { [1.0, 7.0, 30.0] } else { [1.0, 3.0, 4.0] };
+                numbers.extend(lengths.into_iter().chain([12.0]).map(|length| f64::from(ahead) / length));
+                let last = self
+                    .datasets
+                    .iter()
+                    .filter_map(|it| it.column(widget.query.dimensions[0].column())?.profile.max.as_date());
+                numbers.extend(
+                    last.flat_map(|last| (0..=i32::from(ahead)).map(move |years| f64::from(last.year() + years))),
+                );
+            }
             numbers.extend(
                 widget
                     .style

@@ -137,6 +137,10 @@ impl World {
 
 #[async_trait]
 impl Data for World {
+    fn today(&self) -> chrono::NaiveDate {
+        chrono::NaiveDate::MAX
+    }
+
     fn sources(&self) -> &[Dataset] {
         &self.sources
     }

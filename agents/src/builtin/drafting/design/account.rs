@@ -1,25 +1,24 @@
 //! Says why a design is as it is.
 
-use chalkline_spec::{Column, Dashboard, Dataset, Measure, wording};
+use chalkline_spec::{Column, Dashboard, Dataset, wording};
 
 use super::Design;
 use crate::builtin::drafting::bench::Bench;
-use crate::builtin::english::words::distinct;
 use crate::builtin::ranking::doubts;
-use crate::builtin::schema::{columns, formulas, measures};
+use crate::builtin::schema::{columns, measures};
 
 impl Design<'_> {
     /// Writes the rationale and the assumptions.
-    pub(super) fn account(&self, bench: &mut Bench, before: &Dashboard, lead: &Measure, time: Option<&Column>) {
-        let dataset = self.dataset;
+    pub(super) fn account(&self, bench: &mut Bench, before: &Dashboard, by: &[&Column], passed_over: &[String]) {
+        let (dataset, lead, time) = (self.probe.dataset, &self.story.headlines[0].measure, self.story.time);
         if bench.draft.dashboard == *before {
             return bench.assume(["The dashboard already holds everything that this design would add.".to_owned()]);
         }
         let rows = wording::counted(dataset.rows, "row");
         let over = time.map_or_else(String::new, |time| format!(" follows it over {},", time.name));
-        let by = distinct(self.breakdowns.iter().map(|breakdown| &breakdown.column.name));
+        let by: Vec<&String> = by.iter().map(|column| &column.name).collect();
         let by = if by.is_empty() {
-            "has no category to break it down by".to_owned()
+            if self.story.is_told { "shows each question" } else { "has no category to break it down by" }.to_owned()
         } else {
             format!(
                 "breaks the figures down by {}, which the trial queries showed to be the most telling",
@@ -32,19 +31,19 @@ impl Design<'_> {
             measures::noun(lead),
             lead.describe()
         ));
-        self.passed_over.iter().take(2).for_each(|sentence| bench.explain(sentence));
+        passed_over.iter().take(2).for_each(|sentence| bench.explain(sentence));
         if !before.widgets.is_empty() {
             bench.explain("What is already there stays.");
         }
+        bench.assume(self.story.assumptions.clone());
         let is_used = |other: &Dataset| {
             dataset.path_to(&other.id).is_some()
+                || self.story.counterparts.contains_key(&other.name)
+                || bench.draft.choices.iter().any(|choice| choice.options.contains(&other.name))
                 || bench.reshapings.iter().any(|derived| {
                     derived.id == other.id || derived.id == dataset.id && derived.inputs().contains(&&other.id)
                 })
         };
-        if formulas::revenue(dataset, true).as_ref() == Some(lead) {
-            bench.draft.assumptions.push(format!("{} is the {}.", lead.name, lead.describe()));
-        }
         let others: Vec<&String> = bench
             .datasets
             .iter()

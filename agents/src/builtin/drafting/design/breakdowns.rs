@@ -1,212 +1,396 @@
-//! Tries each category against the leading measures, and keeps those that explain the most without repeating another.
+//! Tries each category against the leading measures, and keeps the charts that tell something and repeat no other.
 
-use chalkline_spec::{Aggregate, Column, Dimension, Kind, LookUp, Measure, Orientation, Query, Sort, Table, Value};
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Column, DataType, Dimension, Figure, Having, Kind, LookUp, Measure, NumberFormat,
+    Query, Relation, Role, Sort, Threshold, Value,
+};
 
-use super::Design;
+use super::outcomes;
+use super::probe::Probe;
+use super::story::Panel;
 use crate::PortError;
+use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::distinct;
+use crate::builtin::schema::names::in_words;
 use crate::builtin::schema::prominence::{appeal, categories};
-use crate::builtin::schema::tables::Tables;
 use crate::builtin::schema::{columns, measures};
-use crate::builtin::widget::chart;
+use crate::builtin::widget::chart::BARS;
 use crate::builtin::widget::outline::Look;
+use crate::showing::rows_behind;
 
 const MOST_TRIALS: usize = 16;
+/// A rate or an average of fewer rows is mostly chance.
+const LEAST_ROWS: f64 = 20.0;
+/// Past this share of the whole in one group, a breakdown only restates the total.
+const MOST_IN_ONE: f64 = 0.92;
+/// Past this share of a rate's variance, the column is the outcome under another name.
+const MOST_EXPLAINED: f64 = 0.7;
 
-pub struct Breakdown<'a> {
-    pub column: &'a Column,
-    pub measure: Measure,
-    pub look: Look,
-    pub reason: String,
+pub struct Breakdowns<'a> {
+    probe: &'a Probe<'a>,
+    /// The dashboard's period, which the trials keep to.
+    period: Option<Clause>,
+    trials: Vec<Trial<'a>>,
+    chosen: Vec<(&'a Column, Calculation)>,
+    pub passed_over: Vec<String>,
 }
 
+#[derive(Clone)]
 struct Trial<'a> {
     column: &'a Column,
+    measure: Measure,
     /// Each key with its value and its number of rows, largest value first.
     groups: Vec<(Value, f64, f64)>,
-    score: f64,
+    /// How much it tells, or why it tells nothing.
+    worth: Result<f64, &'static str>,
+    least_rows: f64,
 }
 
 impl<'a> Trial<'a> {
-    fn new(column: &'a Column, measure: &Measure, table: &Table) -> Self {
-        let group = |row: &Vec<Value>| match &row[..] {
-            [key, value, rows] => Some((key.clone(), value.as_f64()?, rows.as_f64()?)),
-            _ => None,
-        };
-        let mut groups: Vec<_> = table.rows.iter().filter_map(group).collect();
-        groups.sort_by(|a, b| b.1.total_cmp(&a.1));
-        // Totals are judged per row, so that a group does not stand out merely for being large.
-        let per_row = |(_, value, rows): &(Value, f64, f64)| {
-            if measure.calculation.is_additive() && !measure.calculation.columns().is_empty() {
-                value / rows
-            } else {
-                *value
-            }
-        };
-        let rows: f64 = groups.iter().map(|group| group.2).sum();
-        let mean = groups.iter().map(|group| per_row(group) * group.2).sum::<f64>() / rows;
-        let variance = groups.iter().map(|group| (per_row(group) - mean).powi(2) * group.2).sum::<f64>() / rows;
-        // More groups differ more by chance alone.
-        let score = (variance / (groups.len() as f64).sqrt()).sqrt();
-        Self { column, groups, score: if score.is_finite() { score } else { 0.0 } }
+    fn judged(mut self, probe: &Probe, is_favoured: bool) -> Self {
+        let (column, dataset) = (self.column, probe.dataset);
+        let is_personal = columns::is(&column.name, Trait::Personal);
+        let is_cryptic = column.data_type != DataType::Text
+            || column.profile.common.iter().all(|it| it.value.to_string().len() <= 2);
+        let promise = appeal(dataset, column) + 0.35 * f64::from(columns::is(&column.name, Trait::Entity))
+            - 0.5 * f64::from(is_personal)
+            - 0.3 * f64::from(is_cryptic);
+        let tells = if measures::has_shares(&self.measure) { self.concentration() } else { self.spread() };
+        self.worth = if is_favoured { Ok(3.0 + tells.unwrap_or_default()) } else { tells.map(|tells| tells + promise) };
+        self
     }
 
-    fn finding(&self, measure: &Measure) -> String {
-        let mut named = self.groups.iter().filter(|(key, ..)| !key.is_null());
-        let told = |(key, value, _): &(Value, f64, f64)| format!("{} for {key}", measure.format.full(*value));
+    /// For a total: how far its shares are from equal.
+    fn concentration(&self) -> Result<f64, &'static str> {
+        let whole: f64 = self.groups.iter().map(|group| group.1.abs()).sum();
+        let shares = || self.groups.iter().map(|(key, value, _)| (key, value.abs() / whole));
+        let blank: f64 = shares().filter(|(key, _)| key.is_null()).map(|(_, share)| share).sum();
+        let uneven = shares().map(|(_, share)| (share - 1.0 / self.groups.len() as f64).abs()).sum::<f64>() / 2.0;
+        let leading: f64 = shares().take(BARS as usize).map(|(_, share)| share).sum();
+        match () {
+            () if self.groups.len() < 2 || whole == 0.0 || shares().any(|(_, share)| share > MOST_IN_ONE) => {
+                Err("nearly all of it is in one group")
+            }
+            () if blank > 0.25 => Err("it is too often blank"),
+            () if uneven < 0.005 && self.groups.iter().all(|group| group.2 > 1.0) => Err("its groups are all alike"),
+            () => Ok(uneven.min(0.35)
+                - 0.3 * f64::from(uneven < 0.06)
+                - 0.5 * f64::from(blank > 0.03)
+                - 0.4 * f64::from(leading < 0.3)
+                - 0.15 * f64::from(self.groups.len() == 2)),
+        }
+    }
+
+    fn sizeable(&self) -> impl Iterator<Item = &(Value, f64, f64)> + Clone {
+        self.groups.iter().filter(|group| group.2 >= self.least_rows)
+    }
+
+    /// For a rate or an average: how far its groups differ, beyond what chance would give.
+    fn spread(&self) -> Result<f64, &'static str> {
+        let (rows, count) = (self.sizeable().map(|group| group.2).sum::<f64>(), self.sizeable().count());
+        let mean = self.sizeable().map(|group| group.1 * group.2).sum::<f64>() / rows;
+        let variance = self.sizeable().map(|group| (group.1 - mean).powi(2) * group.2).sum::<f64>() / rows;
+        let all: f64 = self.groups.iter().map(|group| group.2).sum();
+        if !(2..=BARS as usize + 2).contains(&count) || rows < 0.7 * all {
+            return Err("its groups are too many or too small");
+        }
+        let of_rows = self.measure.calculation.parts().iter().all(|part| matches!(part, Calculation::Rows { .. }));
+        // The scatter of single rows is known for a share of rows. For the rest this is a usual one.
+        let within = if of_rows { mean * (1.0 - mean) } else { (0.6 * mean).powi(2) };
+        let (explained, freedom) = (variance / within, count as f64 - 1.0);
+        let is_decided = self.sizeable().all(|group| group.1 == 0.0 || group.1 == 1.0);
+        let has_blank = self.sizeable().any(|group| group.0.is_null());
+        match () {
+            () if of_rows && (explained > MOST_EXPLAINED || is_decided) || outcomes::is_status(self.column) => {
+                Err("it only restates the outcome")
+            }
+            () if self.least_rows > 1.0 && explained * rows < freedom + 2.5 * (2.0 * freedom).sqrt()
+                || variance == 0.0 =>
+            {
+                Err("its groups differ no more than chance would have them")
+            }
+            () => Ok(0.2 + 2.0 * (explained - freedom / rows).max(0.0).sqrt().min(0.4)
+                - 0.5 * f64::from(has_blank)
+                - 0.1 * f64::from(count == 2)),
+        }
+    }
+
+    fn finding(&self) -> String {
+        let mut named = self.groups.iter().filter(|(key, _, rows)| {
+            !key.is_null() && (*rows >= self.least_rows || measures::has_shares(&self.measure))
+        });
+        let told =
+            |(key, value, _): &(Value, f64, f64)| format!("{} for {key}", self.measure.format.rounded(*value, false));
         match (named.next(), named.next_back()) {
-            (Some(high), Some(low)) => format!("{} runs from {} to {}.", measure.name, told(low), told(high)),
-            (Some(only), None) => format!("{} is {}.", measure.name, told(only)),
-            (None, _) => format!("{} has no values here.", measure.name),
+            (Some(high), Some(low)) => format!("{} runs from {} to {}.", self.measure.name, told(low), told(high)),
+            (Some(only), None) => format!("{} is {}.", self.measure.name, told(only)),
+            (None, _) => format!("{} has no values here.", self.measure.name),
         }
     }
 }
 
-/// The breakdowns, and a sentence on each of the best that were passed over.
-pub async fn choose<'a>(design: &Design<'a>, tables: &Tables) -> Result<(Vec<Breakdown<'a>>, Vec<String>), PortError> {
-    let dataset = design.dataset;
-    let Some(lead) = design.headlines.first() else { return Ok(Default::default()) };
-    let has_trend = columns::main_time(dataset).is_some();
-    let is_year = |measure: &&Measure| {
-        measures::summarised(dataset, measure).is_some_and(|column| column.name.contains(char::is_numeric))
-    };
-    let second = design
-        .headlines
-        .iter()
-        .skip(1)
-        .filter(|measure| !is_year(measure))
-        .find(|measure| measures::function(measure) != Some(Aggregate::DistinctCount));
-    let wanted = if has_trend { 3 } else { 4 };
-
-    let (mut chosen, mut result): (Vec<Breakdown>, _) = (Vec::new(), Vec::new());
-    let mut of_lead = trials(design, lead, tables).await?;
-    result.extend(of_lead.iter().map(|trial| format!("{}: {}", trial.column.name, trial.finding(lead))));
-    let mut picks: Vec<(Trial, &Measure)> = Vec::new();
-    let mut passed_over: Vec<(&Column, String)> = Vec::new();
-    while picks.len() < wanted && !of_lead.is_empty() {
-        let trial = of_lead.remove(0);
-        let mut repeats = None;
-        for (earlier, _) in &picks {
-            if is_nested(design, earlier, &trial, tables).await? {
-                repeats = Some(earlier.column);
-                break;
+impl<'a> Breakdowns<'a> {
+    pub async fn of(
+        probe: &'a Probe<'a>,
+        measures: &[Measure],
+        favoured: &[&'a Column],
+        period: Option<Clause>,
+    ) -> Result<Self, PortError> {
+        let dataset = probe.dataset;
+        let is_free = |column: &&Column| {
+            let is_month = column.profile.common.iter().all(|it| it.value.to_string().parse::<chrono::Month>().is_ok());
+            let is_measured =
+                column.data_type.is_number() && columns::yes(column).is_none() && column.profile.distinct > 7;
+            let is_fixed = probe.scope.iter().any(|clause| clause.field.column() == column.name);
+            favoured.contains(column)
+                || !is_fixed
+                    && !is_month
+                    && !is_measured
+                    && !column.data_type.is_date()
+                    && !columns::repeats_key(dataset, column)
+                    && column.meaning.place.is_none_or(|_| column.data_type == DataType::Text)
+        };
+        let (mut named, mut usual) = (things(probe), categories(dataset));
+        usual.sort_by_key(|column| columns::is(&column.name, Trait::Personal));
+        usual.retain(is_free);
+        named.truncate(4);
+        usual.truncate(MOST_TRIALS - named.len());
+        let mut all = Self { probe, period, trials: Vec::new(), chosen: Vec::new(), passed_over: Vec::new() };
+        let is_summed_up = dataset.meaning.series.is_some() || dataset.rows < 100;
+        let least_rows = if is_summed_up {
+            1.0
+        } else if dataset.rows < 500 {
+            LEAST_ROWS / 2.0
+        } else {
+            LEAST_ROWS
+        };
+        let figures: Vec<Measure> =
+            measures.iter().flat_map(|measure| [measure.clone(), rows_behind(measure)]).collect();
+        for column in distinct(favoured.iter().copied().chain(usual).chain(named)) {
+            let Ok(table) = probe
+                .tables
+                .query(&all.in_period(probe.query(vec![Dimension::of(&column.name)], figures.clone())))
+                .await
+            else {
+                continue;
+            };
+            for (place, measure) in
+                measures.iter().enumerate().filter(|(_, it)| !it.calculation.columns().contains(&column.name.as_str()))
+            {
+                let group = |row: &Vec<Value>| {
+                    Some((
+                        row[0].clone(),
+                        row[1 + 2 * place].as_f64()?,
+                        row[2 + 2 * place].as_f64().filter(|rows| *rows > 0.0)?,
+                    ))
+                };
+                let mut groups: Vec<_> = table.rows.iter().filter_map(group).collect();
+                groups.sort_by(|a, b| b.1.total_cmp(&a.1));
+                let trial = Trial { column, measure: measure.clone(), groups, worth: Ok(0.0), least_rows };
+                all.trials.push(trial.judged(probe, favoured.contains(&column)));
             }
         }
-        match repeats {
-            Some(earlier) => passed_over.push((trial.column, format!("it mostly repeats {}", earlier.name))),
-            None => picks.push((trial, lead)),
-        }
+        all.trials.sort_by(|a, b| b.worth.unwrap_or(f64::MIN).total_cmp(&a.worth.unwrap_or(f64::MIN)));
+        Ok(all)
     }
-    let weaker = format!("it says less about {}", measures::noun(lead));
-    passed_over.extend(of_lead.iter().take(2).map(|trial| (trial.column, weaker.clone())));
-    // The narrow place beside a trend goes to a short list.
-    if let Some(short) = picks.iter().position(|(trial, _)| trial.groups.len() <= 7).filter(|_| has_trend) {
-        picks[..=short].rotate_right(1);
+
+    fn in_period(&self, mut query: Query) -> Query {
+        query.filters.extend(self.period.clone().map(Into::into));
+        query
     }
-    if let Some(second) = second {
-        let mut candidates = trials(design, second, tables).await?;
-        let mut fresh = 0;
-        'candidates: for (place, trial) in candidates.iter().enumerate() {
-            for (earlier, _) in &picks {
-                if is_nested(design, earlier, trial, tables).await? {
+
+    /// The next best chart of a measure. A narrow place takes only a short list.
+    pub async fn next(&mut self, measure: &Measure, is_narrow: bool) -> Option<Panel> {
+        let is_short =
+            |trial: &Trial| trial.groups.len() <= 8 && trial.groups.iter().all(|(key, ..)| key.to_string().len() <= 24);
+        let is_fresh = |trial: &Trial| self.chosen.iter().all(|(column, _)| *column != trial.column);
+        let mut candidates: Vec<Trial> =
+            self.trials.iter().filter(|it| it.measure == *measure && it.worth.is_ok()).cloned().collect();
+        let worth = |trial: &Trial| {
+            trial.worth.unwrap_or_default()
+                - 0.5 * f64::from(is_narrow && !is_short(trial))
+                - 0.15 * f64::from(!is_fresh(trial))
+        };
+        candidates.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+        let has_some = !self.chosen.is_empty();
+        'candidates: for trial in candidates.into_iter().filter(|trial| !has_some || trial.worth > Ok(0.15)) {
+            for (earlier, _) in self.chosen.clone().into_iter().filter(|(_, of)| *of == measure.calculation) {
+                if self.is_nested(earlier, trial.column, measure).await {
+                    self.passed_over.extend((earlier != trial.column).then(|| {
+                        format!("{} is passed over, because it mostly repeats {}.", trial.column.name, earlier.name)
+                    }));
                     continue 'candidates;
                 }
             }
-            fresh = place;
-            break;
+            self.chosen.push((trial.column, measure.calculation.clone()));
+            return Some(self.panel(&trial));
         }
-        picks.extend((fresh < candidates.len()).then(|| (candidates.swap_remove(fresh), second)));
+        None
     }
-    passed_over.retain(|(column, _)| picks.iter().all(|(trial, _)| trial.column != *column));
-    let passed_over: Vec<String> =
-        passed_over.iter().map(|(column, why)| format!("{} is passed over, because {why}.", column.name)).collect();
-    result.extend(passed_over.clone());
 
-    for (trial, measure) in picks {
-        let is_whole = measure.calculation.is_additive() && trial.groups.iter().all(|(_, value, _)| *value > 0.0);
-        let smallest =
-            trial.groups.last().map_or(0.0, |group| group.1) / trial.groups.iter().map(|group| group.1).sum::<f64>();
-        let is_first_pie = !chosen.is_empty() && chosen.iter().all(|earlier| earlier.look.kind.is_none());
-        let is_pie = is_whole
-            && is_first_pie
-            && (2..=4).contains(&columns::groups(trial.column))
-            && smallest > 0.04
-            && !columns::is_ordered(trial.column);
-        let limit = (trial.groups.len() > chart::BARS as usize + 1
-            && !columns::is_ordered(trial.column)
-            && measure.calculation.is_additive())
-        .then_some(chart::BARS);
-        // Two or three bars on their side would leave most of the card empty.
-        let is_upright =
-            !is_pie && trial.groups.len() <= 3 && trial.groups.iter().all(|(key, ..)| key.to_string().len() <= 15);
-        let orientation = is_upright.then_some(Orientation::Vertical);
-        let look = Look {
-            kind: is_pie.then_some(Kind::Pie),
-            orientation,
-            limit,
-            sort: limit.map(|_| Sort::Largest),
+    fn panel(&self, trial: &Trial) -> Panel {
+        let Trial { column, measure, groups, least_rows, .. } = trial;
+        let mut query = self.probe.query(vec![Dimension::of(&column.name)], vec![measure.clone()]);
+        let is_total = measures::has_shares(measure);
+        let things = in_words(&columns::entity(column).unwrap_or_else(|| column.name.clone()));
+        let (mut title, what) = (format!("{} by {things}", measures::noun(measure)), measures::noun(measure));
+        // Revenue by category has no place for the categories of expenses.
+        if measure.calculation.parts().len() == 1 && (groups.len() as u64) < columns::groups(column) {
+            query.filters.extend(measure.calculation.conditions().into_iter().cloned());
+        }
+        let is_long = is_total && groups.len() > 2 * BARS as usize && !columns::is_ordered(column);
+        let mut look = Look {
+            limit: is_long.then_some(BARS),
+            sort: is_long.then_some(Sort::Largest),
+            kind: Some(Kind::Bar),
             ..Look::default()
         };
-        chosen.push(Breakdown { column: trial.column, measure: measure.clone(), look, reason: trial.finding(measure) });
+        if is_long {
+            title = format!("top {BARS} {} by {what}", chalkline_spec::wording::plural(&things));
+        } else if !is_total && trial.sizeable().count() < groups.len() {
+            let rows = Measure { name: "Rows".to_owned(), ..rows_behind(measure) };
+            query.having.push(Having {
+                of: Figure::Hidden(rows.into()),
+                is: Relation::AtLeast,
+                than: Threshold::Number(*least_rows),
+            });
+        } else if measure.calculation.is_additive() && groups.len() == 2 && groups.iter().all(|group| group.1 > 0.0) {
+            look.kind = Some(Kind::Pie);
+        }
+        let panel = Panel::new(query, look, trial.finding());
+        if panel.query.filters.len() > self.probe.scope.len() || !panel.query.having.is_empty() {
+            panel.titled(chalkline_spec::wording::capitalised(&title))
+        } else {
+            panel
+        }
     }
-    if !result.is_empty() {
-        let title = format!("Tried {} by each likely category", measures::noun(lead));
+
+    /// Whether one category all but decides the other, as a city does its country.
+    async fn is_nested(&self, one: &Column, other: &Column, measure: &Measure) -> bool {
+        let size = |column: &Column| {
+            self.trials.iter().find(|it| it.column == column && it.measure == *measure).map_or(0, |it| it.groups.len())
+        };
+        let (fewer, more) = (size(one).min(size(other)), size(one).max(size(other)));
+        // Products beside their few categories say something new.
+        if one == other || more > 4 * fewer || self.probe.dataset.rows <= 30 {
+            return one == other;
+        }
+        let mut both = self.in_period(
+            self.probe.query(vec![Dimension::of(&one.name), Dimension::of(&other.name)], vec![Measure::row_count()]),
+        );
+        both.filters.extend(
+            measure.calculation.conditions().into_iter().filter(|_| measure.calculation.parts().len() == 1).cloned(),
+        );
+        self.probe
+            .tables
+            .query(&Query { limit: Some(1), ..both })
+            .await
+            .is_ok_and(|pairs| pairs.groups as f64 <= more as f64 * 1.45)
+    }
+
+    /// The categories that were charted, then the next best.
+    pub fn columns(&self) -> Vec<&'a Column> {
+        let others = self.trials.iter().filter(|trial| trial.worth.is_ok()).map(|trial| trial.column);
+        distinct(self.chosen.iter().map(|(column, _)| *column).chain(others))
+    }
+
+    /// The leading figures for each of the things that a reader will look up by name.
+    pub fn table(&self, figures: &[Measure]) -> Option<Panel> {
+        let lead = figures.first()?;
+        let is_charted = |column: &Column| self.chosen.contains(&(column, lead.calculation.clone()));
+        let worth = |trial: &Trial| {
+            let is_thing = columns::is(&trial.column.name, Trait::Entity) || things(self.probe).contains(&trial.column);
+            trial.worth.unwrap_or(-0.5).min(0.9) + 0.6 * f64::from(is_thing && trial.groups.len() > 5)
+                - 0.7 * f64::from(is_charted(trial.column))
+                - 0.5 * f64::from(trial.groups.len() < 4)
+        };
+        let trial = self
+            .trials
+            .iter()
+            .rev()
+            .filter(|it| it.measure == *lead && it.groups.len() > 1)
+            .max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
+        let is_own = |measure: &&Measure| {
+            let is_count =
+                |part: &&Calculation| matches!(part, Calculation::Aggregate { function: Aggregate::DistinctCount, .. });
+            let counts_things = measure.calculation.parts().iter().any(is_count);
+            // An order has several products, so its average value is not theirs.
+            let is_of_orders = counts_things && measure.calculation.parts().len() > 1;
+            let is_count_of_these = counts_things
+                && columns::stems(&measure.name).iter().any(|stem| columns::stems(&trial.column.name).contains(stem));
+            is_of_orders || is_count_of_these || measure.calculation.columns().contains(&trial.column.name.as_str())
+        };
+        let mut figures: Vec<Measure> = figures.iter().filter(|measure| !is_own(measure)).cloned().collect();
+        // A rate cannot be judged without the number that it is of.
+        let has_count = figures.iter().any(|it| {
+            it.calculation.is_additive()
+                && it.format == NumberFormat::Plain
+                && it.calculation.parts().iter().all(|part| part.row_value().is_none())
+        });
+        if let Some(rate) = figures
+            .iter()
+            .find(|it| {
+                it.format == NumberFormat::Percent
+                    && it.calculation.parts().iter().all(|part| part.row_value().is_none())
+            })
+            .filter(|_| !has_count)
+        {
+            let (rows, all) = (rows_behind(rate), super::amounts::rows(self.probe.dataset));
+            let name = if rows.calculation == all.calculation {
+                all.name
+            } else {
+                format!("Decided {}", measures::noun(&all))
+            };
+            figures.push(Measure { name, ..rows });
+        }
+        let limit = (trial.groups.len() > 12).then_some(BARS);
+        let mut look = Look { kind: Some(Kind::Table), limit, sort: Some(Sort::Largest), ..Look::default() };
+        look.extras.totals = true;
+        let reason = format!(
+            "The headline figures side by side for each {}, for looking up exact numbers.",
+            in_words(&trial.column.name)
+        );
+        Some(Panel::new(self.probe.query(vec![Dimension::of(&trial.column.name)], figures), look, reason))
+    }
+
+    pub async fn report(&mut self) -> Result<(), PortError> {
+        let is_shown = |trial: &&Trial| self.chosen.contains(&(trial.column, trial.measure.calculation.clone()));
+        let dropped = self.trials.iter().filter_map(|it| {
+            Some(format!("{} by {} is passed over, because {}.", it.measure.name, it.column.name, it.worth.err()?))
+        });
+        self.passed_over.extend(dropped.take(6));
+        let shown =
+            self.trials.iter().filter(is_shown).map(|trial| format!("{}: {}", trial.column.name, trial.finding()));
+        let result: Vec<String> = shown.chain(self.passed_over.clone()).collect();
+        let Some((_, _)) = self.trials.first().zip(result.first()) else { return Ok(()) };
         let reasoning = "A breakdown earns its place if its groups really differ, and it repeats no other.".to_owned();
-        tables.inspector.report(LookUp { title, reasoning, result }).await?;
+        self.probe
+            .tables
+            .inspector
+            .report(LookUp { title: "Tried the leading figures by each likely category".to_owned(), reasoning, result })
+            .await
     }
-    Ok((chosen, passed_over))
 }
 
-/// The measure by each likely category, the most telling first.
-async fn trials<'a>(design: &Design<'a>, measure: &Measure, tables: &Tables) -> Result<Vec<Trial<'a>>, PortError> {
-    let is_free = |column: &&Column| {
-        let is_fixed = design.scope.iter().any(|clause| clause.field.column() == column.name);
-        let is_readable = measure.calculation.is_additive() || column.profile.distinct <= 30;
-        !is_fixed
-            && is_readable
-            && !column.data_type.is_date()
-            && !measure.calculation.columns().contains(&column.name.as_str())
+/// The columns that name the things which rows are about, however many there are.
+fn things<'a>(probe: &Probe<'a>) -> Vec<&'a Column> {
+    let dataset = probe.dataset;
+    let is_thing = |column: &&Column| {
+        let is_brief = column.profile.common.iter().all(|common| common.value.to_string().len() <= 60);
+        let is_described = columns::stems(&column.name) == ["descript"] && column.profile.distinct * 4 <= dataset.rows;
+        let is_plain = columns::stems(&column.name).iter().all(|stem| {
+            Trait::Entity.has(stem) || Trait::Label.has(stem) || matches!(&**stem, "sale" | "start" | "origin")
+        });
+        let repeats = column.profile.distinct * 2 <= dataset.rows
+            || dataset.rows <= 200 && columns::row_label(dataset) == Some(column);
+        column.data_type == DataType::Text
+            && column.role == Role::Dimension
+            && (6..=20_000).contains(&column.profile.distinct)
+            && repeats
+            && is_brief
+            && (is_plain && columns::is(&column.name, Trait::Entity)
+                || is_described
+                || columns::row_label(dataset) == Some(column))
     };
-    let candidates = distinct(design.favoured.iter().copied().chain(categories(design.dataset)));
-    let mut trials = Vec::new();
-    for column in candidates.into_iter().filter(is_free).take(MOST_TRIALS) {
-        let query = design.query(vec![Dimension::of(&column.name)], vec![measure.clone(), Measure::row_count()]);
-        trials.push(Trial::new(column, measure, &tables.query(&query).await?));
-    }
-    let is_count = measure.calculation.columns().is_empty();
-    // Equal counts are the plan of the data, and no finding.
-    trials.retain(|trial| {
-        !trial.groups.is_empty()
-            && (trial.score > 0.0 || !is_count || design.headlines.len() < 2 || design.dataset.rows < 30)
-    });
-    let strongest = trials.iter().map(|trial| trial.score).fold(f64::MIN_POSITIVE, f64::max);
-    let weight = match (is_count, measure.calculation.is_additive()) {
-        (true, _) => 0.1,
-        (false, true) => 0.5,
-        (false, false) => 1.2,
-    };
-    let worth = |trial: &Trial| {
-        weight * trial.score / strongest
-            + appeal(design.dataset, trial.column)
-            + 2.0 * f64::from(design.favoured.contains(&trial.column))
-    };
-    trials.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-    Ok(trials)
-}
-
-/// Whether one category all but decides the other, as a city does its country.
-async fn is_nested(
-    design: &Design<'_>,
-    one: &Trial<'_>,
-    other: &Trial<'_>,
-    tables: &Tables,
-) -> Result<bool, PortError> {
-    if one.column == other.column {
-        return Ok(true);
-    }
-    let both = design
-        .query(vec![Dimension::of(&one.column.name), Dimension::of(&other.column.name)], vec![Measure::row_count()]);
-    let pairs = tables.query(&Query { limit: Some(1), ..both }).await?.groups;
-    let finest = one.groups.len().max(other.groups.len()) as f64;
-    Ok(design.dataset.rows > 30 && pairs as f64 <= finest * 1.45)
+    dataset.columns.iter().filter(is_thing).collect()
 }

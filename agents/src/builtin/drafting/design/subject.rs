@@ -1,9 +1,8 @@
 //! What a request for a whole dashboard is about.
 
-use chalkline_spec::wording::{capitalised, phrase};
-use chalkline_spec::{Calculation, Clause};
+use chalkline_spec::{Choice, Clause, Column, Dataset, Measure, Role};
 
-use super::{Design, headlines};
+use super::amounts;
 use crate::builtin::drafting::bench::Bench;
 use crate::builtin::drafting::reference;
 use crate::builtin::drafting::topic::Topic;
@@ -12,11 +11,24 @@ use crate::builtin::english::message::Message;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::{Refusal, columns, measures, prominence};
-use crate::builtin::widget::titles;
 
-impl<'a> Design<'a> {
+/// The subject of the choice between tables.
+const TABLE: &str = "dashboard table";
+
+pub(super) struct Subject<'a> {
+    /// The place of its table's glossary.
+    pub table: usize,
+    pub scope: Vec<Clause>,
+    /// The measures that the request named, and the categories.
+    pub wanted: Vec<Measure>,
+    pub favoured: Vec<&'a Column>,
+    /// Words for what it is about that name nothing in the data.
+    pub theme: String,
+}
+
+impl<'a> Subject<'a> {
     /// Also gives the subject without the words that only say whom or what the dashboard is for.
-    pub(super) fn about(
+    pub(super) fn of(
         bench: &mut Bench<'a>,
         subject: &Message,
         glossaries: &[Glossary<'a>],
@@ -30,6 +42,14 @@ impl<'a> Design<'a> {
         if subject_words.split(' ').any(|word| is_audience(&word)) {
             subject_words = subject_words.split(' ').filter(|word| !is_audience(word)).collect::<Vec<_>>().join(" ");
             topic = Topic::of(&subject_words, bench, glossaries)?;
+        }
+        let is_open = topic.columns.is_empty() && topic.measures.is_empty() && topic.conditions.is_empty();
+        let is_named = |dataset: &Dataset| {
+            subject.pieces.iter().any(|it| it.class().is_none() && reference::is_in(it, &dataset.name))
+        };
+        if is_open && !is_named(topic.dataset) {
+            topic.table = likeliest_table(bench, glossaries).unwrap_or(topic.table);
+            topic.dataset = glossaries[topic.table].dataset;
         }
         let dataset = topic.dataset;
         if dataset.rows == 0 {
@@ -76,58 +96,51 @@ impl<'a> Design<'a> {
                 Some(_) | None => favoured.push(column),
             }
         }
-        let (topic, mut headlines) =
-            (themes.join(" "), headlines::headlines(dataset, &wanted, headlines::ratio(&glossaries[table])));
-        // The rows of a turned sheet are only its cells.
-        headlines.retain(|measure| {
-            measure.calculation != Calculation::rows() || bench.turned_periods(&dataset.id).is_none()
-        });
-        let lead = headlines.first().map(measures::noun).unwrap_or_default();
-        if !topic.is_empty() {
-            bench.assume([format!(
-                "No column in {} is named for “{topic}”, so the dashboard leads with {lead}.",
-                dataset.name
-            )]);
-        }
         bench.assume(guesses);
         bench.assume(
             scope.iter().map(|clause| format!("Every widget is narrowed to the rows where {}.", clause.describe())),
         );
-        let named = wanted
-            .first()
-            .map(|measure| measures::noun(measure).trim_start_matches("average ").trim_end_matches(" rate").to_owned());
-        let file = phrase(&dataset.name.replace(['-', '_'], " "));
-        let is_plain_file = file.split(' ').count() <= 3
-            && !file.contains(char::is_numeric)
-            && !["data", "sheet", "export", "book", "untitled"].iter().any(|word| file.contains(word));
-        let leads = headlines.first().is_some_and(|measure| {
-            measure
-                .calculation
-                .columns()
-                .iter()
-                .any(|name| columns::is(name, Trait::Money) || columns::is(name, Trait::Outcome))
-                || columns::is(&measure.name, Trait::Money)
-        });
-        let heading = named.unwrap_or_else(|| {
-            if is_plain_file && !leads || lead == "rows" {
-                file
-            } else {
-                lead.trim_start_matches("average ").trim_end_matches(" rate").to_owned()
-            }
-        });
-        let mut title = vec![capitalised(&format!("{heading} overview"))];
-        title.extend(scope.iter().map(titles::scope));
-        Ok((
-            Self {
-                dataset,
-                headlines,
-                scope,
-                favoured,
-                breakdowns: Vec::new(),
-                passed_over: Vec::new(),
-                title: title.join(", "),
-            },
-            rest,
-        ))
+        Ok((Self { table, scope, wanted, favoured, theme: themes.join(" ") }, rest))
     }
+}
+
+/// The table of events that has money and dates. Where another is as likely, the person is asked.
+fn likeliest_table(bench: &mut Bench, glossaries: &[Glossary]) -> Option<usize> {
+    let is_source = |dataset: &Dataset| bench.reshapings.iter().any(|derived| derived.inputs().contains(&&dataset.id));
+    let is_looked_up = |dataset: &Dataset| glossaries.iter().any(|other| other.dataset.path_to(&dataset.id).is_some());
+    let promise = |dataset: &Dataset| {
+        let has_numbers = columns::own(dataset).iter().any(|column| column.role == Role::Measure);
+        let has_dates = columns::main_time(dataset).is_some();
+        let is_second = is_source(dataset) || columns::is(&dataset.name, Trait::Goal);
+        3 * i32::from(amounts::money(dataset).is_some()) + 2 * i32::from(has_dates) + i32::from(has_numbers)
+            - 2 * i32::from(is_looked_up(dataset))
+            - 5 * i32::from(is_second)
+    };
+    let mut tables: Vec<(usize, &Dataset)> =
+        glossaries.iter().map(|it| it.dataset).enumerate().filter(|(_, it)| it.rows > 0).collect();
+    tables.sort_by_key(|(_, dataset)| std::cmp::Reverse((promise(dataset), dataset.rows)));
+    let (_, best) = *tables.first()?;
+    let is_rival = |other: &Dataset| {
+        let is_apart = best.path_to(&other.id).is_none() && !columns::are_alike(best, other);
+        other.id == best.id || is_apart && promise(other) == promise(best) && other.rows * 10 >= best.rows
+    };
+    tables.retain(|(_, dataset)| is_rival(dataset));
+    let answered = tables.iter().find(|(_, dataset)| bench.answers.get(TABLE) == Some(&dataset.name));
+    let (place, chosen) = *answered.unwrap_or(&tables[0]);
+    if tables.len() > 1 {
+        let options: Vec<String> = tables.iter().take(4).map(|(_, dataset)| dataset.name.clone()).collect();
+        let others = chalkline_spec::wording::listed(options.iter().filter(|name| **name != chosen.name), "or");
+        let assumption = format!("The dashboard is about {}, and not {others}.", chosen.name);
+        let (subject, question) = (TABLE.to_owned(), "What should the dashboard be about?".to_owned());
+        bench.assume([assumption.clone()]);
+        bench.draft.choices.push(Choice {
+            subject,
+            question,
+            options,
+            chosen: chosen.name.clone(),
+            assumption,
+            is_close: true,
+        });
+    }
+    Some(place)
 }

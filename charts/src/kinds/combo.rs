@@ -5,11 +5,12 @@ use std::ops::Range;
 use crate::chart::Chart;
 use crate::frame::Frame;
 use crate::key_axis::KeyAxis;
+use crate::kinds::{columns, lines};
 use crate::plane::Plane;
 use crate::scale::{Step, Tick};
 use crate::shape::{Align, Label, Paint};
 use crate::text::LABEL;
-use crate::{Colour, Scene, Size, columns, lines};
+use crate::{Colour, Scene, Size};
 
 /// On a shared axis, the smaller measure must reach at least this part of the larger.
 const LEAST_REACH: f64 = 0.25;

@@ -10,7 +10,7 @@ use crate::key_axis::KeyAxis;
 use crate::plane::Datum;
 use crate::shape::{Align, Bounds, Label, Outline, Paint, Point, Shape};
 use crate::stack::Span;
-use crate::{Colour, Scene, measure};
+use crate::{Colour, Scene, forecast, measure};
 
 /// A line starts from zero unless that would squeeze it into less than this part of the height.
 const LEAST_SWING: f64 = 1.0 / 3.0;
@@ -27,7 +27,8 @@ pub(crate) struct Vertex {
 }
 
 pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
-    let frame = Frame::draw(chart, scene, KeyAxis::new(chart, false), values(chart), 0.0);
+    let values = forecast::widened(chart.table, values(chart));
+    let frame = Frame::draw(chart, scene, KeyAxis::new(chart, false), values, 0.0);
     frame.draw_references(chart, scene);
     let spans: Vec<Vec<Span>> = chart.groups.iter().map(|group| chart.spans(group)).collect();
     let runs = if chart.is_stacked() { stacked_runs(chart, &frame, &spans) } else { runs(chart, &frame) };
@@ -74,6 +75,7 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         }
         scene.add_hit(chart.hit(group, top), chart.region(group, shapes, guides));
     }
+    forecast::draw(chart, &frame, scene);
 }
 
 fn values(chart: &Chart) -> Range<f64> {

@@ -1,8 +1,8 @@
 //! Stages as centred bars, each with its value as a part of the first.
 
 use crate::chart::{Chart, Group};
+use crate::kinds::pie::percentage;
 use crate::names::down;
-use crate::pie::percentage;
 use crate::shape::{Align, Bounds, Label, Outline, Paint, Shape};
 use crate::stack::EndLabel;
 use crate::text::{LABEL, LINE};
@@ -25,11 +25,18 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         let part = amount(&groups[index])? / amount(&groups[of])?;
         (index > 0 && part < 1e6).then(|| percentage(part))
     };
+    // Shares of a first stage that dwarfs the rest would all read as nothing.
+    let is_steep =
+        groups.len() > 2 && amount(&groups[groups.len() - 1]) < amount(&groups[0]).map(|first| first / 100.0);
+    let rate = |index: usize| match index.checked_sub(1).filter(|_| is_steep) {
+        Some(before) => part(index, before).map(|part| format!("{part} of the step before")),
+        None => part(index, 0),
+    };
     let figure = |(index, ends): (usize, Vec<EndLabel>)| {
-        ends.into_iter().map(|end| end.text).chain(part(index, 0)).collect::<Vec<_>>().join(" · ")
+        ends.into_iter().map(|end| end.text).chain(rate(index)).collect::<Vec<_>>().join(" · ")
     };
     let figures: Vec<String> = chart.end_labels().into_iter().enumerate().map(figure).collect();
-    let has_figures = band >= LINE && LABEL.widest(&figures) < size.width * 0.4;
+    let has_figures = band >= LINE && LABEL.widest(&figures) < size.width * if is_steep { 0.6 } else { 0.4 };
     let left = names.width + GAP;
     let right = size.width - if has_figures { LABEL.widest(&figures) + GAP } else { 0.0 };
     let largest = groups.iter().filter_map(amount).fold(f64::MIN_POSITIVE, f64::max);

@@ -3,12 +3,13 @@
 use chalkline_spec::{Table, Value, Widget};
 
 use crate::chart::{FADED, drawable};
+use crate::kinds::bars;
 use crate::names::down;
 use crate::plane::Plane;
 use crate::scale::Scale;
 use crate::scene::Region;
 use crate::shape::{Bounds, Paint};
-use crate::{Colour, Hit, Scene, TooltipLine, bars, digits};
+use crate::{Colour, Hit, Scene, TooltipLine, digits};
 
 const GAP: f32 = 12.0;
 const TALLEST_BAND: f32 = 110.0;

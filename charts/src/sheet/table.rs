@@ -6,13 +6,24 @@ use crate::shape::{Align, Bounds, Label, Paint};
 use crate::text::Font;
 use crate::{Colour, Grid, Scene};
 
-const CELL: Font = Font::regular(12.5);
+pub(crate) const CELL: Font = Font::regular(12.5);
 pub(crate) const HEADING: Font = Font::strong(12.0);
 pub(crate) const TABLE_ROW: f32 = 25.0;
 const SHORTEST_TABLE_ROW: f32 = 19.0;
-const CELL_GAP: f32 = 16.0;
+pub(crate) const CELL_GAP: f32 = 16.0;
 const NARROWEST_KEY: f32 = 70.0;
-const TOTAL: Font = Font::strong(12.5);
+pub(crate) const TOTAL: Font = Font::strong(12.5);
+
+/// Whether every row and column has room, with nothing shortened.
+pub(super) fn is_whole_in(grid: &Grid, body: Bounds) -> bool {
+    let rows = grid.rows.len() + 1 + usize::from(grid.total.is_some());
+    let width = |(column, heading): (usize, &String)| {
+        let cells = CELL.widest(grid.rows.iter().map(|row| &row[column]));
+        cells.max(TOTAL.widest(grid.total.iter().map(|row| &row[column]))).max(HEADING.width(heading)) + CELL_GAP
+    };
+    rows as f32 * SHORTEST_TABLE_ROW <= body.height()
+        && grid.headings.iter().enumerate().map(width).sum::<f32>() <= body.width() + CELL_GAP
+}
 
 /// Writes the rows and columns that fit, and gives notes of those that do not.
 pub(crate) fn write_grid(card: &mut Scene, grid: &Grid, body: Bounds) -> Vec<String> {
@@ -43,6 +54,8 @@ pub(crate) fn write_grid(card: &mut Scene, grid: &Grid, body: Bounds) -> Vec<Str
                 card.shapes.push(bounds.painted(Paint::fill(bar.colour).faded(0.2).rounded(2.0)));
             }
             let (x, align) = if column < grid.key_columns { (left, Align::Start) } else { (left + width, Align::End) };
+            let row = index.checked_sub(1).map(|row| if row < rows.len() { row } else { grid.rows.len() });
+            let colour = row.and_then(|row| grid.mark(row, column)).map_or(colour, Colour::of);
             card.labels
                 .push(Label::new(font.shorten(cell, *width), (x, top + pitch / 2.0), align).set_in(font, colour));
             left += width + gap;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chalkline_spec::{Scatter, Value};
 
+use super::Drawer;
 use crate::chart::{FADED, drawable};
 use crate::multiples::Panels;
 use crate::names::{across, down};
@@ -32,7 +33,12 @@ struct Canvas<'a> {
     sample: Vec<&'a [Value]>,
 }
 
-pub(crate) fn draw(points: &Points, selected: &[Value], scene: &mut Scene) {
+pub(super) const DRAWER: Drawer = Drawer::Own {
+    draw: |widget, table, selected, scene| Points::of(widget, table).iter().for_each(|all| draw(all, selected, scene)),
+    notes: |widget, table| Points::of(widget, table).map(|points| points.notes()).unwrap_or_default(),
+};
+
+fn draw(points: &Points, selected: &[Value], scene: &mut Scene) {
     if points.placed.is_empty() {
         return scene.say(if points.has_rows() { "Every value is blank" } else { "No rows to show" });
     }

@@ -7,11 +7,12 @@ use chalkline_spec::Value;
 use crate::chart::{Cell, Chart, Group, drawable};
 use crate::frame::Frame;
 use crate::key_axis::KeyAxis;
+use crate::kinds::{bars, columns};
 use crate::names::down;
 use crate::plane::Plane;
 use crate::shape::{Align, Bounds, Label, Paint};
 use crate::text::{LABEL, LINE};
-use crate::{Colour, Scene, bars, columns};
+use crate::{Colour, Scene};
 
 /// Like Other, the total is no key that a click could pick.
 static TOTAL: Value = Value::Other(0);

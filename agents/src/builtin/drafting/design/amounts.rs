@@ -1,0 +1,287 @@
+//! A table's volume, its money, and the totals and averages beside them.
+
+use chalkline_spec::meaning::{Certainty, Hint, Nature};
+use chalkline_spec::wording::plural;
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Measure, NumberFormat, Operator, Role,
+    RowValue, TimeUnit, Value,
+};
+
+use super::preparing::AS_NUMBER;
+use super::probe::Probe;
+use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::english::words::name_words;
+use crate::builtin::grammar::leading_ratios;
+use crate::builtin::link::glossary::Glossary;
+use crate::builtin::reading::Reading;
+use crate::builtin::schema::names::{called, in_words, row_noun, worded};
+use crate::builtin::schema::units::{self, Scale};
+use crate::builtin::schema::{columns, formulas, measures, prominence};
+
+pub fn has_word(column: &Column, words: &[&str]) -> bool {
+    name_words(&column.name).iter().any(|word| words.contains(&&**word))
+}
+
+pub fn rows(dataset: &Dataset) -> Measure {
+    called(&plural(&row_noun(dataset).unwrap_or_else(|| "record".to_owned())), Measure::row_count())
+}
+
+/// How many orders or the like there are, where each has several rows. A return is no order.
+pub fn orders(dataset: &Dataset) -> Option<Measure> {
+    let is_deal = |column: &&Column| {
+        column.role == Role::Identifier
+            && (columns::is(&column.name, Trait::Dealings) || has_word(column, &["invoice", "receipt"]))
+            && column.profile.distinct > 1
+    };
+    let key = columns::own(dataset).iter().find(is_deal).filter(|key| !columns::is_unique(dataset, key))?;
+    let mut count = worded(measures::aggregate(dataset, Aggregate::DistinctCount, key));
+    let is_signed = |column: &&Column| {
+        columns::is(&column.name, Trait::Units) && column.profile.min.as_f64().is_some_and(|min| min < 0.0)
+    };
+    if let Some(units) = columns::own(dataset).iter().find(is_signed) {
+        count.calculation =
+            count.calculation.only(&Clause::between(Dimension::of(&units.name), Some(Value::Int(1)), None));
+    }
+    Some(count)
+}
+
+/// The money that a table is about, with the column that holds it.
+pub fn money(dataset: &Dataset) -> Option<(Measure, Option<&Column>)> {
+    let is_total = |column: &&Column| {
+        column.role == Role::Measure
+            && (column.adds_up() || column.meaning.nature().is_some_and(|nature| nature.time().is_some()))
+    };
+    let is_takings = |column: &&Column| {
+        has_word(column, &["revenue", "sales", "turnover", "gmv"])
+            && !columns::is(&column.name, Trait::Goal)
+            && columns::is_money(column)
+            && !has_word(column, &["volume", "tax", "count", "units", "cost"])
+    };
+    let own = columns::own(dataset).iter().filter(is_total);
+    let takings =
+        own.filter(is_takings).max_by_key(|column| (has_word(column, &["net"]), has_word(column, &["total"])));
+    if let Some(revenue) = formulas::revenue(dataset, true).filter(|_| takings.is_none()) {
+        let is_stated =
+            |total: &Column| has_word(total, &["total", "amount", "value"]) && !columns::is(&total.name, Trait::Goal);
+        if !prominence::main_amount(dataset).filter(is_total).is_some_and(is_stated) {
+            return Some((if is_bought(dataset) { called("Spend", revenue) } else { revenue }, None));
+        }
+    }
+    let column =
+        takings.or(prominence::main_amount(dataset).filter(is_total)).filter(|it| !it.name.ends_with(AS_NUMBER))?;
+    let total = worded(prominence::measure(dataset, column));
+    let is_bare = name_words(&column.name)
+        .iter()
+        .all(|word| matches!(&**word, "line" | "item" | "total" | "value" | "amount" | "order"));
+    Some((if is_bare && is_bought(dataset) { called("Spend", total) } else { total }, Some(column)))
+}
+
+/// Whether its rows are what was bought: they name who sold, and not who bought.
+fn is_bought(dataset: &Dataset) -> bool {
+    let names = |party| {
+        dataset
+            .columns
+            .iter()
+            .any(|it| !it.data_type.is_date() && columns::hops(dataset, it) < 2 && columns::is(&it.name, party))
+    };
+    columns::own(dataset).iter().any(|column| columns::is(&column.name, Trait::Seller)) && !names(Trait::Buyer)
+}
+
+/// Profit and its margin, from a column of profit or from one that holds the whole cost.
+pub fn profit(dataset: &Dataset, revenue: &Measure) -> Option<[Measure; 2]> {
+    let totals = || columns::own(dataset).iter().filter(|column| column.adds_up() && column.role == Role::Measure);
+    let is_whole_cost = |column: &&Column| {
+        let is_listed = |word: &String| {
+            matches!(&**word, "cost" | "costs" | "cogs" | "total" | "of" | "goods" | "sold" | "expenses" | "usd")
+        };
+        has_word(column, &["cost", "costs", "cogs", "expenses"])
+            && name_words(&column.name).iter().all(is_listed)
+            && column.profile.nulls == 0
+    };
+    let profit = match totals().find(|column| has_word(column, &["profit"])) {
+        Some(stored) => worded(measures::usual(dataset, stored)),
+        None => {
+            let cost = totals().find(is_whole_cost).filter(|_| columns::is(&revenue.name, Trait::Incoming))?.total();
+            Measure::new(
+                "Profit",
+                revenue.calculation.clone().combined(Operator::Subtract, cost),
+                revenue.format.clone(),
+            )
+        }
+    };
+    let margin = Measure::new("Profit margin", measures::ratio(dataset, &profit, revenue), NumberFormat::Percent);
+    (profit.calculation != revenue.calculation && revenue.calculation.is_additive()).then_some([profit, margin])
+}
+
+fn is_length_of_time(column: &Column) -> bool {
+    let name = in_words(&column.name);
+    columns::is(&name, Trait::Duration) || name.ends_with(" time") || matches!(column.format, NumberFormat::Duration(_))
+}
+
+/// The totals that are named as amounts or counts. One that is only guessed to add up would be a figure of nothing.
+pub fn totals(dataset: &Dataset) -> Vec<Measure> {
+    let is_sure = |column: &&Column| {
+        let certainty = column.meaning.nature.as_ref().map(|nature| nature.certainty);
+        let is_tally =
+            column.profile.max.as_f64().is_some_and(|most| most > 12.0) || columns::is(&column.name, Trait::Units);
+        let is_whole = column.profile.nulls <= dataset.rows / 10 || column.name.ends_with(AS_NUMBER);
+        let is_limit = columns::is(&column.name, Trait::Yardstick) || has_word(column, &["reorder", "hour", "annual"]);
+        (certainty > Some(Certainty::Guessed) || column.meaning.units().is_some()) && is_tally && is_whole && !is_limit
+    };
+    let each = |column: &Column| {
+        units::each(dataset, column).unwrap_or_else(|| vec![worded(prominence::measure(dataset, column))])
+    };
+    let plain = |total: Measure| match total.name.strip_suffix(AS_NUMBER) {
+        Some(name) => called(&format!("{}, where stated", name.trim_start_matches("Total ")), total.clone()),
+        None => total,
+    };
+    let mut sure: Vec<&Column> = prominence::ranked(dataset).into_iter().filter(is_sure).collect();
+    // A small charge is a small matter, whatever it is called.
+    sure.sort_by_key(|column| match columns::is_money(column) {
+        true => (0, -column.profile.sum.unwrap_or_default().abs() as i64),
+        false => (1, 0),
+    });
+    sure.into_iter()
+        .flat_map(each)
+        .filter(|it| measures::has_shares(it) || !it.calculation.conditions().is_empty())
+        .map(plain)
+        .collect()
+}
+
+/// Whether it is a mark on a short scale.
+pub fn is_score(column: &Column) -> bool {
+    let is_short = column.profile.max.as_f64().is_some_and(|most| most <= 10.0) && column.profile.distinct > 2;
+    let is_named = columns::is(&column.name, Trait::Graded) && !has_word(column, &["balance"])
+        || has_word(column, &["csat", "survey"]);
+    columns::is_quantity(column) && is_named && (is_short || has_word(column, &["score", "rating"]))
+}
+
+/// What is typical of a row: how long it takes, what it costs and how it is rated. The likeliest first.
+pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
+    let dataset = probe.dataset;
+    let is_summed_up = dataset.meaning.series.is_some();
+    let rank = |column: &Column| match (column.hint(&dataset.name), column.meaning.nature()) {
+        (_, Some(Nature::Ratio { .. })) if !columns::is_money(column) => Some(1),
+        _ if has_word(
+            column,
+            &["age", "level", "year", "years", "months", "day", "week", "hour", "last", "previous"],
+        ) || column.meaning.place.is_some() =>
+        {
+            None
+        }
+        (Hint::Rate, _) if !is_score(column) => Some(0),
+        _ if is_length_of_time(column) && column.profile.distinct > 20 && !has_word(column, &["total", "waiting"]) => {
+            Some(2)
+        }
+        _ if is_score(column) => Some(3),
+        (Hint::Price, _) => Some(4),
+        (Hint::Property, _) if columns::is(&column.name, Trait::Notable) => Some(1),
+        _ => None,
+    };
+    let mut ranked: Vec<(u8, &Column)> = probe
+        .own()
+        .filter(|it| columns::is_quantity(it) && it.profile.distinct > 2 && units::kept_apart(it).is_none())
+        .filter_map(|column| Some((rank(column)?, column)))
+        .collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    let weight =
+        prominence::ranked(dataset).into_iter().find(|it| it.hint(&dataset.name) == Hint::Count && it.adds_up());
+    let mut all = Vec::from_iter(time_taken(probe).await);
+    for (_, column) in ranked.into_iter().take(3) {
+        let mut average = match (column.meaning.nature(), weight.filter(|_| is_summed_up)) {
+            (Some(Nature::Ratio { .. }), _) => measures::usual(dataset, column),
+            // A day with ten visits must not count as much as one with a thousand.
+            (_, Some(weight)) if columns::is_averaged(column) && !columns::is(&column.name, Trait::Notable) => {
+                Measure {
+                    calculation: Calculation::of_pair(Aggregate::WeightedMean, [column, weight]),
+                    ..called(&in_words(&column.name), measures::literal(dataset, Aggregate::Mean, column))
+                }
+            }
+            _ if is_score(column) => measures::literal(dataset, Aggregate::Mean, column),
+            _ => probe.typical(|function| measures::literal(dataset, function, column)).await,
+        };
+        average = worded(average);
+        let minutes = Scale::Time(TimeUnit::Minute);
+        if let (Scale::Time(TimeUnit::Second), each) = units::assumed_scale(column, minutes)
+            && probe.figure(average.calculation.clone()).await.is_some_and(|typical| typical * each > 120.0)
+        {
+            units::convert(&mut average, each / 60.0, minutes);
+        }
+        all.push(average);
+    }
+    all
+}
+
+/// From the first date of a row to the one that ends it, unless a column holds that.
+async fn time_taken(probe: &Probe<'_>) -> Option<Measure> {
+    let dataset = probe.dataset;
+    let is_actual =
+        |column: &&Column| !columns::is(&column.name, Trait::Planned) && !columns::is(&column.name, Trait::Clerical);
+    let spans = dataset
+        .meaning
+        .spans
+        .iter()
+        .filter_map(|[from, to]| dataset.column(from).filter(is_actual).zip(dataset.column(to).filter(is_actual)));
+    let (from, to) = spans.min_by_key(|(from, to)| (from.profile.nulls, has_word(to, &["first"]), to.profile.nulls))?;
+    if probe.own().any(|column| column.data_type.is_number() && in_words(&column.name).contains("duration")) {
+        return None;
+    }
+    let end: Vec<String> = name_words(&to.name)
+        .into_iter()
+        .filter(|word| !Trait::Slight.has(&crate::builtin::english::words::stem(word)))
+        .collect();
+    let end = match end.join(" ").as_str() {
+        "shipped" => "ship".to_owned(),
+        done => crate::builtin::english::vocabulary::written("rate", done)
+            .unwrap_or(done)
+            .trim_start_matches("of ")
+            .to_owned(),
+    };
+    let between = |unit, function| {
+        let [from, to] = [from, to].map(|column| Box::new(RowValue::Column(column.name.clone())));
+        let calculation =
+            Calculation::Aggregate { function, of: RowValue::Between { from, to, unit }, only: Vec::new() };
+        let which = if function == Aggregate::Median { "Median" } else { "Average" };
+        Measure::new(format!("{which} time to {end}"), calculation, NumberFormat::Unit(Scale::Time(unit).word()))
+    };
+    let days = probe.figure(between(TimeUnit::Day, Aggregate::Median).calculation).await?;
+    let unit = match to.data_type {
+        DataType::DateTime if days < 0.08 => TimeUnit::Minute,
+        DataType::DateTime if days < 3.0 => TimeUnit::Hour,
+        _ => TimeUnit::Day,
+    };
+    Some(probe.typical(|function| between(unit, function)).await).filter(|_| days > 0.0 && !end.is_empty())
+}
+
+/// The ratios that the table's trade is known for, where they come to a share.
+pub async fn ratios(probe: &Probe<'_>, glossary: &Glossary<'_>) -> Vec<Measure> {
+    let mut sound = Vec::new();
+    for quantity in leading_ratios(glossary) {
+        let reading = Reading { measures: vec![quantity], ..Reading::new(glossary.dataset) };
+        let Some(ratio) = reading.outline().ok().and_then(|mut outline| outline.measures.pop()) else { continue };
+        if probe.figure(ratio.calculation.clone()).await.is_some_and(|share| share > 0.0 && share < 1.5) {
+            sound.push(ratio);
+        }
+    }
+    sound
+}
+
+/// The few that matter most, as far as that can be told without a query.
+pub fn likeliest(dataset: &Dataset) -> Vec<Measure> {
+    let plain = |total: &Measure| {
+        measures::summarised(dataset, total).map_or_else(|| total.clone(), |it| prominence::measure(dataset, it))
+    };
+    let sure = money(dataset)
+        .map(|(money, _)| money)
+        .into_iter()
+        .filter(|it| it.name != "Spend" || it.calculation.columns().len() == 1)
+        .chain(totals(dataset));
+    let others = prominence::ranked(dataset)
+        .into_iter()
+        .filter(|it| columns::is_averaged(it))
+        .map(|it| prominence::measure(dataset, it));
+    let mut all: Vec<Measure> =
+        sure.take(2).map(|total| plain(&total)).chain([measures::rows(dataset)]).chain(others.take(2)).collect();
+    all.dedup();
+    all
+}

@@ -1,0 +1,83 @@
+//! The date of the event, and the period to report on.
+
+use chalkline_spec::{Against, Calendar, Clause, Column, Dataset, Grain, Measure, Period, Span, Timeline};
+use chrono::{Datelike, NaiveDate};
+
+use super::probe::Probe;
+use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::schema::columns;
+
+/// Fewer in a period, and its breakdowns would be chance.
+const LEAST_ROWS: f64 = 60.0;
+
+/// `closed` is how many rows have reached an outcome, where some have not. The date that just those have is its date.
+pub fn of_the_event(dataset: &Dataset, closed: Option<f64>) -> Option<&Column> {
+    let usual = columns::main_time(dataset).filter(|time| time.profile.distinct > 1)?;
+    if usual.synonyms.iter().any(|word| word == columns::TIME) {
+        return Some(usual);
+    }
+    let is_real = |column: &&Column| {
+        column.data_type.is_date()
+            && column.profile.distinct > 1
+            && !columns::is(&column.name, Trait::Planned)
+            && !columns::is(&column.name, Trait::Clerical)
+    };
+    let dates: Vec<&Column> = columns::own(dataset).iter().filter(is_real).collect();
+    let filled = |column: &Column| (dataset.rows - column.profile.nulls) as f64;
+    if let Some(ending) =
+        dates.iter().find(|date| closed.is_some_and(|closed| (filled(date) - closed).abs() <= 0.02 * closed))
+    {
+        return Some(ending);
+    }
+    let whole = || dates.iter().copied().filter(|date| filled(date) >= 0.9 * dataset.rows as f64);
+    let first = if dates.contains(&usual) { usual } else { whole().next().unwrap_or(usual) };
+    // An extract is cut by the date of its events. A date that reaches much further back is of something behind them.
+    let length = |column: &Column| columns::days(column).map_or(0, |[first, last]| (last - first).num_days());
+    let is_cut_by = |date: &&Column| {
+        length(date) * 4 < length(first) && date.profile.min > first.profile.min && date.profile.distinct > 10
+    };
+    Some(whole().find(is_cut_by).unwrap_or(first))
+}
+
+/// The latest year against the one before, where the data has both. Otherwise all of it.
+///
+/// `in_whole_months` is for figures that are set against a monthly budget, which has no part of a month.
+pub async fn period(
+    probe: &Probe<'_>,
+    time: &Column,
+    calendar: Calendar,
+    today: NaiveDate,
+    in_whole_months: bool,
+) -> Period {
+    let is_fixed =
+        probe.scope.iter().any(|clause| probe.dataset.column(clause.field.column()).is_some_and(columns::is_time));
+    let Some(timeline) = Timeline::of(time, today, calendar).filter(|_| !is_fixed) else { return Period::ALL_DATES };
+    let (now, start) = (timeline.now, calendar.start(Grain::Year, timeline.now));
+    let months = (now.year() - start.year()) * 12 + now.month() as i32 - start.month() as i32;
+    let year = match in_whole_months && Grain::Month.end(now) != now {
+        true => Span::Whole { count: if months == 0 { 12 } else { months as u16 }, grain: Grain::Month },
+        false => Span::Latest { grain: Grain::Year },
+    };
+    let twelve = Span::Whole { count: 12, grain: Grain::Month };
+    let spans = if months >= 5 || in_whole_months {
+        vec![year, twelve]
+    } else {
+        [twelve].into_iter().chain((months >= 2).then_some(year)).collect()
+    };
+    let is_summed_up = probe.dataset.meaning.series.is_some() || time.profile.cadence > Some(Grain::Day);
+    for period in spans.into_iter().map(|span| Period { span, against: Against::YearBefore }) {
+        let (Some(recent), Some(earlier)) = (timeline.stretch(period.span), timeline.earlier(period)) else { continue };
+        let mut fewest = f64::MAX;
+        for [first, last] in [recent.days, earlier.days] {
+            let mut count = probe.query(Vec::new(), vec![Measure::row_count()]);
+            count.filters.push(Clause::days(&time.name, Some(first), Some(last)).into());
+            fewest =
+                fewest.min(probe.tables.query(&count).await.ok().and_then(|rows| rows.figure()).unwrap_or_default());
+        }
+        // A year of yearly rows is one point, and no report.
+        if fewest >= if is_summed_up { 1.0 } else { LEAST_ROWS } && time.profile.cadence != Some(Grain::Year) {
+            return period;
+        }
+    }
+    if in_whole_months { Period { span: year, against: Against::YearBefore } } else { Period::ALL_DATES }
+}

@@ -1,0 +1,89 @@
+//! Counts that narrow from one stage to the next in every row, and what each step costs.
+
+use chalkline_spec::wording::singular;
+use chalkline_spec::{Column, Condition, DataType, Kind, Measure, NumberFormat, Relation, RowValue};
+
+use super::super::amounts::{self, has_word};
+use super::super::dates;
+use super::super::probe::Probe;
+use super::super::story::{OUTCOME, Panel, RATIO, Story, TOTAL};
+use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::schema::names::{called, in_words};
+use crate::builtin::schema::{columns, measures};
+use crate::builtin::widget::outline::Look;
+
+pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
+    let dataset = probe.dataset;
+    let is_stage = |column: &&Column| {
+        column.data_type == DataType::Integer
+            && column.adds_up()
+            && column.profile.distinct > 5
+            && !columns::is_money(column)
+            && columns::is(&column.name, Trait::Stage)
+    };
+    let mut counts: Vec<&Column> = columns::own(dataset).iter().filter(is_stage).collect();
+    counts.sort_by(|a, b| b.profile.sum.unwrap_or_default().total_cmp(&a.profile.sum.unwrap_or_default()));
+    let mut stages: Vec<&Column> = Vec::new();
+    for count in counts {
+        let within = |before: &&Column| {
+            let [left, right] = [count, *before].map(|column| RowValue::Column(column.name.clone()));
+            Condition::Compare { left, is: Relation::AtMost, right }
+        };
+        match stages.last().map(within) {
+            Some(within) if probe.share(&within).await < 0.95 => {}
+            Some(_) | None => stages.push(count),
+        }
+    }
+    let total =
+        |column: &Column| called(in_words(&column.name).trim_start_matches("total "), measures::usual(dataset, column));
+    let stages: Vec<Measure> = stages.into_iter().map(total).collect();
+    let [first, .., last] = &stages[..] else { return None };
+    let is_spend = |column: &&Column| column.adds_up() && has_word(column, &["spend", "spent", "cost", "costs"]);
+    let spend = columns::own(dataset).iter().find(is_spend).map(|column| called("spend", total(column)));
+    let revenue =
+        amounts::money(dataset).map(|(money, _)| money).filter(|money| columns::is(&money.name, Trait::Incoming));
+    let per = |name: &str, above: &Measure, below: &Measure, format: &NumberFormat| {
+        Measure::new(name, measures::ratio(dataset, above, below), format.clone())
+    };
+    // Being shown something is no visit, so conversion is counted from the first thing that a person does.
+    let is_shown = stages.len() > 2 && ["Impression", "Reach", "Sent"].iter().any(|word| first.name.contains(word));
+    let entry = &stages[usize::from(is_shown)];
+    let conversion = per("Conversion rate", last, entry, &NumberFormat::Percent);
+    let mut story = Story { time: dates::of_the_event(dataset, None), ..Story::default() };
+    story.assumptions.push(format!("Conversion rate is {} ÷ {}.", measures::noun(last), measures::noun(entry)));
+    match &spend {
+        Some(spend) => {
+            let each = per(&format!("Cost per {}", singular(&measures::noun(last))), spend, last, &spend.format);
+            let earned = revenue
+                .as_ref()
+                .map(|revenue| per("Return on spend", revenue, spend, &NumberFormat::Unit("×".to_owned())));
+            story
+                .assumptions
+                .extend(earned.iter().map(|_| "Return on spend is revenue ÷ spend, so 1 × breaks even.".to_owned()));
+            story.subject = "marketing".to_owned();
+            story.trend = [spend.clone()].into_iter().chain(revenue.clone()).collect();
+            story.lead_with(story.trend.clone(), TOTAL);
+            story.lead_with(earned.clone(), RATIO);
+            story.lead_with(revenue.is_none().then(|| last.clone()), OUTCOME);
+            story.lead_with([each.clone(), conversion.clone()], RATIO);
+            story.further = earned.into_iter().chain([each, conversion]).collect();
+        }
+        None => {
+            story.subject = measures::noun(first);
+            story.lead_with([first.clone(), last.clone()], TOTAL);
+            story.lead_with([conversion.clone()], RATIO);
+            story.lead_with(revenue.clone(), TOTAL);
+            story.further = [conversion]
+                .into_iter()
+                .chain(revenue)
+                .chain(amounts::averages(probe).await.into_iter().take(1))
+                .collect();
+        }
+    }
+    if stages.len() > 2 {
+        let title = format!("From {} to {}", measures::noun(first), measures::noun(last));
+        let (query, look) = (probe.query(Vec::new(), stages), Look { kind: Some(Kind::Funnel), ..Look::default() });
+        story.panels.push(Panel::new(query, look, "Each count lies within the one before it.").titled(title));
+    }
+    Some(story)
+}

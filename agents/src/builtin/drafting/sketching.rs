@@ -1,0 +1,49 @@
+//! Reads what is left of a request once its special words are taken out.
+
+use chalkline_spec::{Dashboard, Widget};
+
+use super::bench::Bench;
+use super::{Setback, requests};
+use crate::builtin::english::cue::Cue;
+use crate::builtin::english::message::{Message, Piece};
+use crate::builtin::english::words::stem;
+use crate::builtin::link::glossary::Glossary;
+use crate::builtin::schema::columns;
+
+/// The message without the pieces that `is_out` picks by their place.
+pub fn without(message: &Message, is_out: impl Fn(usize, &Piece) -> bool) -> String {
+    let places: Vec<usize> =
+        (0..message.pieces.len()).filter(|index| !is_out(*index, &message.pieces[*index])).collect();
+    let runs = places.chunk_by(|a, b| a + 1 == *b).map(|run| message.part(run[0]..run[run.len() - 1] + 1).typed());
+    runs.collect::<Vec<_>>().join(" ")
+}
+
+/// Whether the words name nothing, so that they are about what is there already.
+pub fn is_bare(words: &str) -> bool {
+    let is_idle = |piece: &Piece| {
+        piece.class().is_some()
+            || piece.is_joint()
+            || piece.cues.iter().any(|cue| cue.is_optional() || matches!(cue, Cue::It | Cue::Verb(_) | Cue::Chart))
+    };
+    Message::new(words).pieces.iter().all(is_idle)
+}
+
+/// Whether a word is in the name of a column or a table, so that it asks for no more than that.
+pub fn is_in_data(bench: &Bench, piece: &Piece) -> bool {
+    let mut names = bench
+        .datasets
+        .iter()
+        .flat_map(|dataset| dataset.columns.iter().map(|column| &column.name).chain([&dataset.name]));
+    names.any(|name| columns::stems(name).contains(&stem(&piece.words)))
+}
+
+/// The widget that the words would make by themselves. Their guesses join the draft's.
+pub fn sketch<'a>(bench: &mut Bench<'a>, words: &str, glossaries: &[Glossary<'a>]) -> Result<Widget, Setback> {
+    let mut trial = bench.clone();
+    trial.draft.dashboard = Dashboard { widgets: Vec::new(), ..trial.draft.dashboard };
+    // Their alternatives would be whole requests, without the words that were taken out.
+    (trial.focus, trial.shows_readings) = (None, false);
+    requests::follow(&mut trial, &Message::new(words), glossaries)?;
+    (bench.draft.assumptions, bench.draft.choices) = (trial.draft.assumptions, trial.draft.choices);
+    trial.draft.dashboard.widgets.into_iter().next().ok_or_else(|| "Name something to measure or count".into())
+}

@@ -1,0 +1,169 @@
+//! Adds a summary of what a dashboard shows. It holds what to say, and the figures are worked out for each viewing.
+
+use chalkline_spec::{Calculation, Dimension, Grain, Kind, Measure, Query, Span, Statement, Style, Widget};
+
+use super::bench::Bench;
+use crate::builtin::english::message::Message;
+use crate::builtin::schema::{Refusal, measures};
+use crate::builtin::widget::chart::UNPLACED;
+use crate::showing::rows_behind;
+
+const FIGURES: usize = 3;
+/// Past this, a figure that ignores the period is too slow to work out on each click.
+const MOST_ROWS_FOR_ALL_DATES: u64 = 200_000;
+
+/// "write a summary", "add key takeaways". "Summarise this data" on an empty dashboard asks for a whole one.
+pub fn is_asked(message: &Message, bench: &Bench) -> bool {
+    let says = |words: &[&str]| (0..message.pieces.len()).any(|index| message.says(index, words));
+    let nouns = ["summary", "takeaways", "commentary", "narrative", "summarise", "summarize"];
+    let idle = [
+        "write",
+        "executive",
+        "short",
+        "brief",
+        "written",
+        "text",
+        "key",
+        "dashboard",
+        "top",
+        "up",
+        "words",
+        "boss",
+        "add",
+    ];
+    let is_all = message
+        .pieces
+        .iter()
+        .all(|it| it.class().is_some() || it.is_joint() || nouns.contains(&&*it.words) || idle.contains(&&*it.words));
+    let is_for_all = says(&["dashboard"]) && !says(&["the", "this"]);
+    says(&nouns) && is_all && !is_for_all && (says(&["write", "add"]) || !bench.draft.dashboard.widgets.is_empty())
+}
+
+pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
+    let dashboard = &bench.draft.dashboard;
+    let is_plain = |widget: &&Widget| {
+        let query = &widget.query;
+        widget.kind != Kind::Text
+            && !widget.lists_rows()
+            && query.columns.is_empty()
+            && query.among.is_empty()
+            && query.rolling.is_empty()
+            && !matches!(widget.kind, Kind::Scatter | Kind::Box | Kind::Histogram | Kind::Waterfall | Kind::Funnel)
+            && query.measures[0].stands_alone()
+    };
+    let mut widgets: Vec<&Widget> = dashboard.widgets.iter().filter(is_plain).collect();
+    let has_period = dashboard.period_filter().and_then(|filter| filter.period).is_some_and(|it| it.span != Span::All);
+    widgets.retain(|widget| !(has_period && widget.query.all_dates));
+    widgets.sort_by_key(|widget| widget.kind != Kind::Kpi);
+    let first = *widgets.first().ok_or("There is no figure to sum up. Ask for a dashboard or a chart first")?;
+    // A filter that only repeats its measure's own condition narrows nothing.
+    let scope = |widget: &Widget| {
+        let own = widget.query.measures[0].calculation.conditions();
+        (
+            widget.query.dataset.clone(),
+            widget.query.filters.iter().filter(|it| !own.contains(it)).cloned().collect::<Vec<_>>(),
+        )
+    };
+    let (dataset, filters) = scope(first);
+    widgets.retain(|widget| scope(widget) == scope(first));
+    let lead = first.query.measures[0].clone();
+    let mut query = Query { filters, ..Query::new(dataset, Vec::new(), Vec::new()) };
+    let mut quote = |measure: &Measure| {
+        if let Some(known) = query.measures.iter().find(|known| known.calculation == measure.calculation) {
+            return known.name.clone();
+        }
+        let is_taken = query.measures.iter().any(|other| other.name == measure.name);
+        let name = if is_taken { format!("{} {}", measure.name, query.measures.len()) } else { measure.name.clone() };
+        query.measures.push(Measure { name: name.clone(), ..measure.clone() });
+        name
+    };
+    let figures = widgets.iter().filter(|widget| widget.kind == Kind::Kpi).map(|widget| &widget.query.measures[0]);
+    let figures =
+        [&lead].into_iter().chain(figures.filter(|it| **it != lead && it.calculation.other_datasets().is_empty()));
+    let measures: Vec<String> = figures.take(FIGURES).map(&mut quote).collect();
+    let holder = bench.dataset(&first.query.dataset);
+    let time = dashboard.period_filter().zip(holder).and_then(|(filter, holder)| {
+        holder
+            .columns
+            .iter()
+            .find(|it| crate::builtin::schema::columns::origin(holder, it) == (&filter.dataset, filter.column.as_str()))
+    });
+    let is_quick = holder.is_some_and(|it| it.rows <= MOST_ROWS_FOR_ALL_DATES && !it.live)
+        && lead.calculation.is_additive()
+        && has_period;
+    let all_dates = time.filter(|_| is_quick).map(|time| {
+        let calculation = Calculation::Overall {
+            of: lead.calculation.clone().into(),
+            within: Vec::new(),
+            ignoring: vec![time.name.clone()],
+        };
+        quote(&Measure::new(format!("{} over all dates", lead.name), calculation, lead.format.clone()))
+    });
+    let (mut summary, mut also_by) = (vec![Statement::Figures { measures, all_dates }], Vec::new());
+    let mut place = |by: &Dimension| {
+        also_by.push(vec![by.clone()]);
+        also_by.len() - 1
+    };
+    let by_category = || {
+        let charts =
+            widgets.iter().filter(|widget| widget.kind != Kind::Map && (widget.kind.is_chart() || widgets.len() < 3));
+        charts.filter_map(|it| {
+            if let [by @ Dimension::Column { .. }] = &it.query.dimensions[..] {
+                Some((by, &it.query.measures[0]))
+            } else {
+                None
+            }
+        })
+    };
+    let has_shares = |(_, measure): &(&Dimension, &Measure)| measures::has_shares(measure);
+    let (leader, spread) = (by_category().find(has_shares), by_category().find(|it| !has_shares(it)));
+    summary.extend(leader.map(|(by, measure)| Statement::Leader { measure: quote(measure), by: place(by) }));
+    // Where each row is a total already, any number of them is enough.
+    let is_summed_up = holder.is_some_and(|it| it.meaning.series.is_some() || it.rows < 100);
+    if let Some((by, measure)) = spread {
+        let enough = Measure::new("Rows behind it", rows_behind(measure).calculation, Default::default());
+        summary.push(Statement::Spread {
+            measure: quote(measure),
+            by: place(by),
+            rows: (!is_summed_up).then(|| quote(&enough)),
+        });
+    }
+    let trend = widgets.iter().find_map(|it| match &it.query.dimensions[..] {
+        [by @ Dimension::Period { grain, .. }] => Some((by.clone(), *grain, &it.query.measures[0])),
+        _ => None,
+    });
+    if let Some((by, grain, measure)) = trend {
+        let by = if grain == Grain::Day && time.is_some_and(|time| time.profile.distinct > 20) {
+            Dimension::period(by.column(), Grain::Week)
+        } else {
+            by
+        };
+        let rows = (!is_summed_up)
+            .then(|| quote(&Measure::new("Rows behind it", rows_behind(measure).calculation, Default::default())));
+        summary.push(Statement::Latest { measure: quote(measure), by: place(&by), rows });
+    }
+    let other = by_category()
+        .filter(has_shares)
+        .find(|(by, measure)| Some(*by) != leader.map(|it| it.0) || Some(*measure) != leader.map(|it| it.1));
+    if let Some((by, measure)) = other.filter(|_| summary.len() < 4) {
+        summary.push(Statement::Leader { measure: quote(measure), by: place(by) });
+    }
+    query.also_by = also_by;
+    let style = Style { summary, ..Style::default() };
+    let new = Widget {
+        id: "".into(),
+        title: String::new(),
+        kind: Kind::Text,
+        query,
+        comparison: None,
+        style,
+        layout: UNPLACED,
+    };
+    let reason =
+        "Says what the dashboard shows. Each figure in it is worked out for each viewing, and is checked.".to_owned();
+    match dashboard.widgets.iter().find(|widget| !widget.style.summary.is_empty()).cloned() {
+        Some(old) => bench.change(&old, new, reason),
+        None => _ = bench.add(new, reason),
+    }
+    Ok(())
+}

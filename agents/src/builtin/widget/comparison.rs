@@ -1,0 +1,34 @@
+//! How a change in a measure is told.
+
+use chalkline_spec::{Column, Comparison, Dataset, Measure, Polarity};
+
+use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::schema::{columns, measures};
+
+/// The same days, compared as suits this measure.
+pub fn suited(comparison: Comparison, dataset: &Dataset, measure: &Measure) -> Comparison {
+    // A scale whose zero is a convention, as a temperature's is, has no percentages.
+    let has_no_true_zero = |column: &Column| {
+        columns::stems(columns::subject(dataset, column)).iter().any(|stem| stem.starts_with("temp"))
+            || column.profile.min.as_f64().is_some_and(|min| min < 0.0)
+    };
+    let absolute =
+        !measure.calculation.is_additive() && measures::summarised(dataset, measure).is_some_and(has_no_true_zero);
+    Comparison { polarity: polarity(measure), absolute, ..comparison }
+}
+
+/// "Revenue excluding cancelled" is revenue.
+pub fn polarity(measure: &Measure) -> Polarity {
+    let name = measure.name.split(" excluding ").next().unwrap_or_default();
+    let is = |quality| columns::is(name, quality);
+    let is_slow = is(Trait::Duration) && !measure.calculation.is_additive()
+        || name.contains("time to ")
+        || name.contains("days to ");
+    match () {
+        () if is(Trait::Unwelcome) || is(Trait::Undone) || is(Trait::Broken) || is_slow => Polarity::RiseIsBad,
+        () if is(Trait::Welcome) || is(Trait::Kept) || name.starts_with("On-time") || name.starts_with("Win ") => {
+            Polarity::RiseIsGood
+        }
+        () => Polarity::Neutral,
+    }
+}
