@@ -36,6 +36,7 @@ use self::english::message::Message;
 pub(crate) use self::english::vocabulary::is_structural;
 pub(crate) use self::schema::columns::{is_ordered, main_time};
 pub(crate) use self::schema::measures::{aggregate, literal, rate, rows, usual};
+pub(crate) use self::schema::names::{group_noun, is_deal};
 pub use self::schema::recipes::suggested_recipes;
 use self::schema::tables::Tables;
 pub(crate) use self::schema::units::{Scale, mixed as mixed_units};

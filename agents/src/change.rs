@@ -7,15 +7,15 @@ mod single;
 mod surprise;
 
 use chalkline_spec::api::{ChangeRequest, ChangeResponse};
-use chalkline_spec::wording::{capitalised, listed, lowered, phrase};
+use chalkline_spec::wording::{capitalised, listed, lowered};
 use chalkline_spec::{
-    Against, Aggregate, Calculation, Clause, Column, Dashboard, Dataset, Dimension, Fold, Grain, Kind, Layout, Measure,
-    NumberFormat, Operator, Period, Query, RatioSplit, Role, Sort, Span, Stretch, Style, Table, Timeline, Value,
-    Widget,
+    Against, Aggregate, Calculation, Clause, Column, Condition, Dashboard, DataType, Dataset, Dimension, Fold, Grain,
+    Kind, Layout, Measure, NumberFormat, Operator, Period, Query, RatioSplit, Role, Sort, Span, Stretch, Style, Table,
+    Timeline, Value, Widget,
 };
 
 use self::surprise::Mover;
-use crate::builtin::main_time;
+use crate::builtin::{group_noun, main_time};
 use crate::{Inspector, PortError, Viewing};
 
 const MOST_COLUMNS: usize = 14;
@@ -140,7 +140,7 @@ impl Change<'_> {
             column.role == Role::Dimension
                 && (2..=MOST_MEMBERS).contains(&column.profile.distinct)
                 && column.meaning.list().is_none()
-                && column.data_type != chalkline_spec::DataType::Float
+                && column.data_type != DataType::Float
                 && !own.contains(&column.name.as_str())
                 && !is_key(column)
         };
@@ -182,31 +182,41 @@ impl Change<'_> {
         columns.extend(by.and_then(|by| self.dataset.column(by)).filter(|asked| !columns.contains(asked)));
         let ranked = surprise::ranked(self, &sums, &columns, figures).await?;
         response.columns = ranked.iter().map(|(column, _)| column.name.clone()).collect();
+        let single = if sums.len() == 1 { single::dominant(self, figures).await? } else { None };
         let is_chosen = |(column, _): &&(&Column, _)| by.is_none_or(|by| self.dataset.column(by) == Some(column));
-        if let Some((column, movers)) = ranked.iter().find(is_chosen) {
-            let (widget, movers) =
-                (self.waterfall(column, &sums, change, &noun), &movers[..movers.len().min(MOST_NAMED)]);
+        let (chosen, key) = (ranked.iter().find(is_chosen), single.as_ref().and_then(|single| single.key.clone()));
+        let has_movers = chosen.is_some_and(|(_, movers)| !movers.is_empty());
+        response.columns.splice(..0, key.iter().map(|(column, _)| column.name.clone()));
+        let key = key.filter(|(column, _)| by.map_or(!has_movers, |by| self.dataset.column(by) == Some(column)));
+        let (split, movers) = match (&key, chosen) {
+            (Some((column, _)), _) => (Some(*column), &[][..]),
+            (None, Some((column, movers))) => (Some(*column), &movers[..movers.len().min(MOST_NAMED)]),
+            (None, None) => (None, &[][..]),
+        };
+        if let Some(column) = split {
+            response.named =
+                movers.iter().map(|mover| mover.key.clone()).chain(key.clone().map(|(_, key)| key)).collect();
+            let mut widget = self.waterfall(column, &sums, change, &noun);
+            // Its longest step would otherwise pass for a finding.
+            widget.title += if response.named.is_empty() { " (none stands out)" } else { "" };
             let table = self.inspector.query(&widget.drawn_query(&Default::default())).await?;
             let looked_at =
-                if by.is_some() { vec![*column] } else { ranked.iter().map(|(column, _)| *column).collect() };
-            response.sentences.extend(self.tell(
-                column,
-                movers,
-                &looked_at,
-                change,
-                (sums.len() == 2).then_some(&table),
-            ));
-            response.named = movers.iter().map(|mover| mover.key.clone()).collect();
+                if by.is_some() { vec![column] } else { ranked.iter().map(|(column, _)| *column).collect() };
+            let told = self.tell(column, movers, &looked_at, change, (sums.len() == 2).then_some(&table));
+            response.sentences.extend(told.into_iter().filter(|_| key.is_none()));
             response.waterfall = Some((widget, table));
         } else if let Some(by) = by {
             let why = "its groups do not add up to the whole, or none is in both periods";
             return Err(PortError(format!("The change cannot be split by {by}: {why}. Choose another column.")));
         }
-        if sums.len() == 1 {
-            response.sentences.extend(single::dominant(self, figures).await?);
-        }
+        response.sentences.extend(single.map(|single| single.sentence));
         response.sentences.push("This shows where the change lies, and not what caused it.".to_owned());
         Ok(response)
+    }
+
+    /// What one of a column's groups is called.
+    fn thing(&self, column: &Column) -> String {
+        group_noun(self.dataset, &Column { name: self.dataset.label(&column.name), ..column.clone() })
     }
 
     /// The size of a change.
@@ -228,7 +238,7 @@ impl Change<'_> {
         change: f64,
         ratio: Option<&Table>,
     ) -> Vec<String> {
-        let thing = |column: &Column| phrase(&self.dataset.label(&column.name));
+        let thing = |column: &Column| self.thing(column);
         let signed = |part: f64| format!("{}{}", if part < 0.0 { '−' } else { '+' }, self.amount(part));
         let mut sentences = Vec::new();
         if movers.is_empty() {
@@ -287,9 +297,9 @@ impl Change<'_> {
             named(0).chain(named(1)).collect()
         };
         let mut query = self.scope.asking(vec![Dimension::of(&column.name)], measures);
-        query.filters.push(chalkline_spec::Condition::Any(vec![self.days(0).into(), self.days(1).into()]));
+        query.filters.push(Condition::Any(vec![self.days(0).into(), self.days(1).into()]));
         query.sort = if change < 0.0 && sums.len() == 1 { Sort::Smallest } else { Sort::Largest };
-        let by = phrase(&self.dataset.label(&column.name));
+        let by = self.thing(column);
         let title = format!("Change in {noun} by {by}, {} vs {}", later.label, earlier.label);
         Widget { id: "".into(), title, kind: Kind::Waterfall, query, comparison: None, style, layout: LAYOUT }
     }

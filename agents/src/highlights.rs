@@ -50,7 +50,8 @@ pub(crate) async fn findings(case: &Case<'_>, review: &Review) -> Vec<Fact> {
     let viewing = Viewing::at_first(case.built, case.inspector);
     for (_, stored) in order {
         let mut seen = viewing.widget(stored);
-        let dates = seen.style.labels.iter().flat_map(|labels| &labels.dates);
+        let is_narrowed = seen.query.filters.len() > stored.query.filters.len();
+        let dates = seen.style.labels.iter().flat_map(|labels| &labels.dates).filter(|_| is_narrowed);
         seen.title = dates.fold(seen.title.clone(), |title, dates| format!("{title} ({dates})"));
         let widget = &seen;
         if found.len() < FINDINGS

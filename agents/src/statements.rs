@@ -3,7 +3,8 @@
 use chalkline_spec::meaning::{Certainty, Known, Nature};
 use chalkline_spec::wording::listed;
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Column, Dataset, Measure, Model, Query, RowValue, Test, Transform, Widget,
+    Aggregate, Aim, Calculation, Catalog, Column, Dataset, Kind, Measure, Model, Query, RowValue, Test, Transform,
+    Widget,
 };
 
 use crate::builtin::is_wrapped;
@@ -14,7 +15,10 @@ pub(crate) fn on(widget: &Widget, catalog: &Catalog, model: &Model) -> Vec<Strin
     let query = &widget.query;
     let Some(dataset) = catalog.dataset(&query.dataset) else { return Vec::new() };
     let dataset = &dataset.extended(&query.columns);
-    let mut lines = workings(query, dataset);
+    // These only quote figures that stand elsewhere, or hold one against another that is explained by itself.
+    let is_explained =
+        widget.kind == Kind::Text || widget.style.goals.iter().any(|goal| matches!(goal.target, Aim::Measure(_)));
+    let mut lines = if is_explained { Vec::new() } else { workings(query, dataset) };
     let measured = query.every_measure().filter(|measure| measure.named.is_none()).map(|measure| &measure.calculation);
     let per_key = Contents::of(query)
         .values

@@ -63,13 +63,16 @@ impl Headline {
     }
 }
 
-/// As a report quotes it.
-pub(crate) fn rounded(measure: &Measure, number: f64) -> String {
-    let is_count = matches!(
+pub(crate) fn is_count(measure: &Measure) -> bool {
+    matches!(
         measure.calculation,
         Calculation::Rows { .. } | Calculation::Aggregate { function: Aggregate::Count | Aggregate::DistinctCount, .. }
-    );
-    measure.format.rounded(number, is_count)
+    )
+}
+
+/// As a report quotes it.
+pub(crate) fn rounded(measure: &Measure, number: f64) -> String {
+    measure.format.rounded(number, is_count(measure))
 }
 
 pub fn headline(widget: &Widget, table: &Table) -> Headline {

@@ -1,14 +1,18 @@
 //! Writes a summary's sentences from its query's result, so that they hold under any filter and on any later data.
 
-use chalkline_spec::wording::{capitalised, listed, lowered, phrase};
-use chalkline_spec::{Dimension, Measure, NumberFormat, Statement, Table, Value, Widget};
+use chalkline_spec::wording::{capitalised, listed, lowered};
+use chalkline_spec::{
+    Aggregate, Calculation, Comparison, Dimension, Measure, NumberFormat, Statement, Table, Value, Widget,
+};
 
 use crate::digits;
-use crate::headline::{earlier_figure, movement, rounded};
+use crate::headline::{earlier_figure, is_count, movement, rounded};
 use crate::prose::{Paragraph, Run};
 
 /// A rate or a change on fewer rows is not worth a sentence.
 const LEAST_ROWS: f64 = 20.0;
+/// One order that is less of a total needs no warning.
+const LEAST_SHARE: f64 = 0.08;
 /// Stands on both sides of a figure, which is set in bold. No text from the data keeps one.
 const MARK: char = '\u{1}';
 
@@ -21,8 +25,10 @@ pub(crate) fn paragraphs(widget: &Widget, table: &Table) -> Vec<Paragraph> {
     let summary = Summary { widget, table };
     let sentences = widget.style.summary.iter().filter_map(|statement| match statement {
         Statement::Figures { measures, all_dates } => summary.figures(measures, all_dates.as_deref()),
-        Statement::Leader { measure, by } => summary.leader(measure, *by),
-        Statement::Spread { measure, by, rows } => summary.spread(measure, *by, rows.as_deref()),
+        Statement::Leader { measure, by, noun } => summary.leader(measure, *by, &plain(noun)),
+        Statement::Largest { measure, by, noun } => summary.largest(measure, *by, &plain(noun)),
+        Statement::Gap { measure, target } => summary.gap(measure, target),
+        Statement::Spread { measure, by, noun, rows } => summary.spread(measure, *by, &plain(noun), rows.as_deref()),
         Statement::Latest { measure, by, rows } => summary.latest(measure, *by, rows.as_deref()),
     });
     let mut sentences: Vec<String> = sentences.collect();
@@ -48,9 +54,27 @@ fn noun(measure: &Measure) -> String {
     plain(&lowered(measure.name.strip_prefix("Total ").unwrap_or(&measure.name)))
 }
 
+/// Whether its name is that of the things which it counts.
+fn counts_things(measure: &Measure) -> bool {
+    is_count(measure) && noun(measure).split(' ').any(|word| word.ends_with('s'))
+}
+
+/// "sales came to 72.9K", "there were 321 orders", "win rate was 63.2%".
+fn stated(measure: &Measure, value: &str) -> String {
+    match () {
+        () if counts_things(measure) => format!("there were {value} {}", noun(measure)),
+        () if measure.calculation.is_additive() && !is_count(measure) => format!("{} came to {value}", noun(measure)),
+        () if noun(measure).ends_with('s') => format!("{} stood at {value}", noun(measure)),
+        () => format!("{} was {value}", noun(measure)),
+    }
+}
+
 /// "up 23.1%", "down 1.1 points" or "level".
 fn moved(measure: &Measure, recent: f64, earlier: f64) -> Option<String> {
-    Some(match movement(measure, recent, earlier, false)? {
+    // An average may be on a scale that has no true zero.
+    let is_typical =
+        matches!(measure.calculation, Calculation::Aggregate { function: Aggregate::Mean | Aggregate::Median, .. });
+    Some(match movement(measure, recent, earlier, is_typical)? {
         (Some(is_up), size) => format!("{} {}", if is_up { "up" } else { "down" }, size.replace(" pt", " points")),
         (None, _) => "flat".to_owned(),
     })
@@ -79,9 +103,33 @@ impl<'a> Summary<'a> {
         counts.into_iter().filter(|(_, rows)| *rows < least).map(|(key, _)| key).collect()
     }
 
-    fn grouping(&self, by: usize) -> Option<(&'a Dimension, String)> {
-        let [dimension] = &self.widget.query.also_by.get(by)?[..] else { return None };
-        Some((dimension, plain(phrase(&self.widget.key_heading(by)).trim_end_matches(" name"))))
+    fn grouping(&self, by: usize) -> Option<&'a Dimension> {
+        self.widget.query.also_by.get(by)?.first()
+    }
+
+    fn largest(&self, name: &str, by: usize, thing: &str) -> Option<String> {
+        let (place, measure) = self.measure(name)?;
+        let groups = Self::groups(self.table, by, place).filter(|groups| groups.len() >= 20)?;
+        let (key, value) = groups.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let share = Some(value / self.whole(place)?).filter(|share| (LEAST_SHARE..=1.0).contains(share))?;
+        let (key, share) = (
+            plain(&key.as_f64().map_or_else(|| key.to_string(), |it| it.to_string())),
+            NumberFormat::Percent.full(share),
+        );
+        Some(format!(
+            "A single {thing}, {key}, accounts for {} of the {}, or {share}.",
+            strong(&rounded(measure, value)),
+            noun(measure)
+        ))
+    }
+
+    fn gap(&self, name: &str, target: &str) -> Option<String> {
+        let ((place, measure), (other, planned)) = (self.measure(name)?, self.measure(target)?);
+        let (value, aim) = (self.whole(place)?, self.whole(other)?);
+        let share = (aim > 0.0).then(|| format!(" ({})", NumberFormat::Percent.full((value - aim).abs() / aim)));
+        let (gap, side) = (strong(&rounded(measure, (value - aim).abs())), if value < aim { "under" } else { "over" });
+        let (own, share) = (capitalised(&noun(measure)), share.unwrap_or_default());
+        Some(format!("{own} came in {gap}{share} {side} the {} of {}.", noun(planned), rounded(measure, aim)))
     }
 
     fn figures(&self, names: &[String], all_dates: Option<&str>) -> Option<String> {
@@ -94,39 +142,42 @@ impl<'a> Summary<'a> {
         let mut figures = names.iter().filter_map(told);
         let (lead, value, change) = figures.next()?;
         let dates = self.widget.style.labels.as_ref().and_then(|labels| labels.dates.as_deref());
-        let verb = |measure: &Measure| if measure.calculation.is_additive() { "came to" } else { "stood at" };
-        let opening = dates
-            .map(|dates| format!("{} {dates}, ", if dates.contains('–') { "for" } else { "in" }))
-            .unwrap_or_default();
-        let against = self.widget.comparison.as_ref().map(|comparison| comparison.label.as_str()).unwrap_or_default();
-        let overall = all_dates.filter(|_| dates.is_some()).and_then(|name| self.whole(self.measure(name)?.0));
-        let mut first = format!("{opening}{} {} {value}", noun(lead), verb(lead));
+        let opening = match dates {
+            Some("All dates") | None => String::new(),
+            Some(dates) if dates.contains(" – ") => format!("from {}, ", dates.replace(" – ", " to ")),
+            Some(dates) => format!("in {dates}, "),
+        };
+        let against = self.widget.comparison.as_ref().map_or("", |Comparison { label, recent, earlier, .. }| {
+            let is_a_year_back = (360..=366).contains(&(recent[0] - earlier[0]).num_days());
+            if is_a_year_back && label.contains('–') { "a year before" } else { label }
+        });
+        let overall = all_dates
+            .filter(|_| self.widget.query.clauses().any(|it| matches!(it.field, Dimension::Period { .. })))
+            .and_then(|name| self.whole(self.measure(name)?.0));
+        let mut first = opening + &stated(lead, &value);
         first.extend(change.as_ref().map(|change| format!(", {change} on {against}")));
         first.extend(overall.map(|overall| format!(" ({} over all dates)", rounded(lead, overall))));
         let rest = figures.map(|(measure, value, own)| {
             let own =
                 own.map(|own| if change.is_some() { format!(" ({own})") } else { format!(" ({own} on {against})") });
-            format!("{} {} {value}{}", noun(measure), verb(measure), own.unwrap_or_default())
+            stated(measure, &value) + &own.unwrap_or_default()
         });
         let rest = Some(listed(rest, "and")).filter(|rest| !rest.is_empty());
         Some(capitalised(&first) + &rest.map(|rest| format!("; {rest}")).unwrap_or_default() + ".")
     }
 
-    fn leader(&self, name: &str, by: usize) -> Option<String> {
-        let ((place, measure), (dimension, things)) = (self.measure(name)?, self.grouping(by)?);
+    fn leader(&self, name: &str, by: usize, things: &str) -> Option<String> {
+        let ((place, measure), dimension) = (self.measure(name)?, self.grouping(by)?);
         let mut groups = Self::groups(self.table, by, place).filter(|groups| groups.len() > 1)?;
         groups.sort_by(|a, b| b.1.total_cmp(&a.1));
         let ((key, value), whole) = (groups[0], self.whole(place)?);
         let are_parts = measure.calculation.is_additive() && whole > 0.0 && groups.iter().all(|group| group.1 >= 0.0);
         let share = are_parts.then(|| format!(", or {} of the total", NumberFormat::Percent.full(value / whole)));
-        let leads = if groups[1].1 == value { "shares the lead" } else { "leads" };
+        let most = if noun(measure).ends_with('s') || counts_things(measure) { "most" } else { "highest" };
+        let joint = if groups[1].1 == value { "joint " } else { "" };
         let label = |key: &Value| plain(&dimension.label(key));
-        let mut sentence = format!(
-            "By {things}, {} {leads} on {} with {}",
-            strong(&label(key)),
-            noun(measure),
-            strong(&rounded(measure, value))
-        );
+        let (name, amount) = (strong(&label(key)), strong(&rounded(measure, value)));
+        let mut sentence = format!("By {things}, {name} had the {joint}{most} {}: {amount}", noun(measure));
         sentence.extend(share);
         let compared = self.table.compared.as_ref().filter(|_| measure.calculation.is_additive());
         let earlier = compared.and_then(|compared| Self::groups(&compared.earlier, by, place));
@@ -146,8 +197,8 @@ impl<'a> Summary<'a> {
         Some(sentence + ".")
     }
 
-    fn spread(&self, name: &str, by: usize, rows: Option<&str>) -> Option<String> {
-        let ((place, measure), (dimension, things)) = (self.measure(name)?, self.grouping(by)?);
+    fn spread(&self, name: &str, by: usize, things: &str, rows: Option<&str>) -> Option<String> {
+        let ((place, measure), dimension) = (self.measure(name)?, self.grouping(by)?);
         let (mut groups, few) = (Self::groups(self.table, by, place)?, self.with_few_rows(by, rows));
         let all = groups.len();
         groups.retain(|(key, _)| !few.contains(key));
@@ -163,7 +214,7 @@ impl<'a> Summary<'a> {
     }
 
     fn latest(&self, name: &str, by: usize, rows: Option<&str>) -> Option<String> {
-        let ((place, measure), (dimension, _)) = (self.measure(name)?, self.grouping(by)?);
+        let ((place, measure), dimension) = (self.measure(name)?, self.grouping(by)?);
         let Dimension::Period { grain, calendar, .. } = dimension else { return None };
         let mut periods = Self::groups(self.table, by, place)?;
         periods.retain(|(key, _)| !self.table.also[by].partial.contains(key));
@@ -171,15 +222,16 @@ impl<'a> Summary<'a> {
         let (peak, highest) = periods.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let label = |key: &Value| dimension.label(key).replace("Week of", "the week of");
         let (period, what) = (grain.noun(), noun(measure));
-        let mut sentence =
-            format!("The last whole {period}, {}, had {what} of {}", label(last), strong(&rounded(measure, value)));
+        let amount = strong(&rounded(measure, value));
+        let had = if counts_things(measure) { format!("{amount} {what}") } else { format!("{what} of {amount}") };
+        let mut sentence = format!("The last whole {period}, {}, had {had}", label(last));
         let has_rows = self.with_few_rows(by, rows).iter().all(|key| ![before, last].contains(key));
         let is_next = calendar.next(*grain, before.as_date()?) == last.as_date();
         let change = moved(measure, value, earlier).filter(|_| has_rows && is_next);
         sentence.extend(change.map(|change| format!(", {change} on the {period} before")));
         Some(match () {
             () if periods.len() < 4 => sentence + ".",
-            () if peak == last => sentence + &format!(", the highest of its {} {period}s.", periods.len()),
+            () if peak == last => sentence + " and the highest in the period.",
             () => format!("{sentence}; the highest was {}, in {}.", rounded(measure, highest), label(peak)),
         })
     }

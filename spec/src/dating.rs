@@ -79,17 +79,25 @@ impl Dating {
     /// further back, takes its place.
     pub fn apply(&self, mut widget: Widget, catalog: &Catalog, selection: &Selection) -> Widget {
         let Some(dataset) = catalog.dataset(&widget.query.dataset) else { return widget };
-        let Some(recent) = self.recent.as_ref().filter(|_| !has_own_dates(&widget.query, dataset)) else {
+        if has_own_dates(&widget.query, dataset) {
             return widget;
-        };
+        }
         let is_exempt = widget.query.all_dates || widget.style.forecast.is_some() || widget.query.cohorts().is_some();
         let Some(column) = self.column_in(catalog, dataset).filter(|_| !is_exempt) else {
             return widget.dated(ALL_DATES.to_owned());
         };
-        widget.comparison = None;
         if let Some(picked) = self.picked(catalog, dataset, &selection.made_elsewhere(&widget)) {
             return widget.dated(picked.describe_test());
         }
+        let Some(recent) = &self.recent else {
+            // Rows with no date are counted too, so the dates that there are would not be the whole truth.
+            let is_whole = dataset
+                .column(column)
+                .is_some_and(|it| it.profile.nulls == 0 && it.profile.max.as_date() <= Some(self.timeline.now));
+            let all = self.timeline.named([self.timeline.first, self.timeline.now]).label;
+            return widget.dated(if is_whole { all } else { ALL_DATES.to_owned() });
+        };
+        widget.comparison = None;
         let [mut first, last] = recent.days;
         let is_trend = widget.kind.traits().family == Family::Trend || matches!(widget.kind, Kind::Bar | Kind::Combo);
         let is_plain =

@@ -66,8 +66,8 @@ impl NumberFormat {
                 let decimals = 2_usize.saturating_sub((size / unit).log10().floor() as usize);
                 self.dress(number, &(grouped(size / unit, decimals) + suffix))
             }
-            _ if size >= 1e3 => self.full(number.round()),
-            Self::Plain | Self::Unit(_) if size >= 10.0 && size.fract() != 0.0 => self.dress(number, &grouped(size, 1)),
+            _ if size >= 100.0 => self.full(number.round()),
+            Self::Unit(_) if size >= 10.0 && size.fract() != 0.0 => self.dress(number, &grouped(size, 1)),
             _ => self.full(number),
         }
     }

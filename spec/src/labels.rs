@@ -4,11 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::visiting::Visit;
-use crate::wording::{capitalised, listed, name_parts, phrase, singular};
-use crate::{Calculation, Dataset, Dimension, Kind, Measure, Query, RowValue, Widget};
+use crate::wording::{capitalised, listed, lowered, name_parts, phrase, singular};
+use crate::{Calculation, Condition, Dataset, Dimension, Having, Kind, Measure, Relation, RowValue, Threshold, Widget};
 
 /// A longer formula would be cut off. It is whole under "How was this computed?".
 const LONGEST_METHOD: usize = 48;
+/// Of the grid, on a laptop.
+const LETTERS_IN_A_COLUMN: usize = 9;
 /// A looked-up column of such a name says nothing without its table's.
 const BARE_NAMES: [&str; 7] = ["name", "title", "id", "code", "type", "description", "label"];
 const TABLE_PREFIXES: [&str; 4] = ["dim", "fact", "tbl", "ref"];
@@ -20,7 +22,9 @@ pub struct Labels {
     pub dates: Option<String>,
     /// How its numbers are worked out, in few words.
     pub method: String,
-    /// A heading for each of its dimensions, then for each further grouping.
+    /// Only which rows and groups it keeps, for where that has no room.
+    pub scope: String,
+    /// A heading for each of its dimensions.
     pub keys: Vec<String>,
 }
 
@@ -56,24 +60,31 @@ impl Widget {
                 *name = dataset.label(name);
             }
         });
-        let Query { dimensions, also_by, .. } = &worded.query;
-        let keys = dimensions.iter().chain(also_by.iter().flatten()).map(Dimension::heading).collect();
-        self.style.labels = Some(Box::new(Labels { dates: None, method: method(&worded), keys }));
+        let keys = worded.query.dimensions.iter().map(Dimension::heading).collect();
+        let [method, scope] = method(&worded);
+        self.style.labels = Some(Box::new(Labels { dates: None, method, scope, keys }));
         self
     }
 
     /// The line beneath its title: its dates, and how its numbers are worked out.
     pub fn subtitle(&self) -> String {
         let Some(labels) = &self.style.labels else { return self.caption() };
-        let parts = labels.dates.iter().chain([&labels.method]).filter(|part| !part.is_empty());
-        parts.cloned().collect::<Vec<_>>().join(" · ")
+        let with = |words: &String| {
+            let parts = labels.dates.iter().chain([words]).filter(|part| !part.is_empty());
+            parts.cloned().collect::<Vec<_>>().join(" · ")
+        };
+        let room = self.layout.w as usize
+            * LETTERS_IN_A_COLUMN
+            * if self.kind == Kind::Kpi && labels.dates.is_none() { 2 } else { 1 };
+        let is_told = self.kind == Kind::Kpi && labels.dates.is_some();
+        Some(with(&labels.method))
+            .filter(|whole| whole.chars().count() <= room && !is_told)
+            .unwrap_or_else(|| with(&labels.scope))
     }
 
-    /// The heading of a dimension or, counting on from those, of a further grouping.
     pub fn key_heading(&self, place: usize) -> String {
         let given = self.style.labels.as_ref().and_then(|labels| labels.keys.get(place).cloned());
-        let mut all = self.query.dimensions.iter().chain(self.query.also_by.iter().flatten());
-        given.or_else(|| all.nth(place).map(Dimension::heading)).unwrap_or_default()
+        given.or_else(|| self.query.dimensions.get(place).map(Dimension::heading)).unwrap_or_default()
     }
 }
 
@@ -86,8 +97,9 @@ impl Dimension {
     }
 }
 
-/// All of its caption if that is short. Otherwise what its title does not say, as far as that is short.
-fn method(widget: &Widget) -> String {
+/// All of its caption if that is short. Otherwise what its title does not say, as far as that is short. Then its
+/// scope alone.
+fn method(widget: &Widget) -> [String; 2] {
     let query = &widget.query;
     let is_short = |text: &String| text.chars().count() <= LONGEST_METHOD;
     let is_plain = |measure: &Measure| match &measure.calculation {
@@ -102,11 +114,32 @@ fn method(widget: &Widget) -> String {
         [only] if !widget.lists_rows() => Some(only.describe_in(&query.dimensions)).filter(is_short),
         _ => None,
     };
+    let mut scoped = query.clone();
+    scoped
+        .filters
+        .retain(|condition| !query.measures.iter().all(|it| it.calculation.conditions().contains(&condition)));
+    let is_least = |test: &Having| {
+        test.is == Relation::AtLeast
+            && test.of.measure(&[]).is_some_and(|it| matches!(it.calculation, Calculation::Rows { .. }))
+    };
+    let least = scoped.having.pop_if(|test| is_least(test)).and_then(|test| match test.than {
+        Threshold::Number(rows) => Some(format!(", groups of {rows} or more")),
+        Threshold::Date(_) | Threshold::Measure(_) => None,
+    });
     // A scope is never left out, since the numbers would then pass for the whole.
     let rest = [formula, dated.map(|by| format!("by {by}"))].into_iter().flatten().collect::<Vec<_>>().join(" ");
-    match whole {
-        _ if widget.kind == Kind::Text => String::new(),
+    // A change between two stretches names them in its title.
+    scoped.filters.retain(|it| widget.kind != Kind::Waterfall || !matches!(it, Condition::Any(both) if query.measures[0].calculation.conditions().iter().any(|own| both.contains(own))));
+    let scope = scoped.describe_scope() + &least.unwrap_or_default();
+    let method = match whole {
         Some(whole) => whole,
-        None => capitalised((rest + &query.describe_scope()).trim_start_matches(", ")),
-    }
+        None => capitalised((rest + &scope).trim_start_matches(", ")),
+    };
+    let method = match &query.measures[..] {
+        [only] if only.calculation == Calculation::rows() && only.name != "Rows" && only.name.ends_with('s') => {
+            method.replacen("Count of rows", &format!("Number of {}", lowered(&only.name)), 1)
+        }
+        _ => method,
+    };
+    if widget.kind == Kind::Text { Default::default() } else { [method, capitalised(scope.trim_start_matches(", "))] }
 }

@@ -111,7 +111,8 @@ pub enum Atlas {
     States,
 }
 
-/// One or two sentences of a summary. Measures go by their names, and `by` is a position in the query's `also_by`.
+/// One or two sentences of a summary. Measures go by their names, `by` is a position in the query's `also_by`, and
+/// `noun` is what one of its groups is called.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "say", rename_all = "snake_case")]
 pub enum Statement {
@@ -122,9 +123,13 @@ pub enum Statement {
         all_dates: Option<String>,
     },
     /// The largest part of a total, and the part that moved most.
-    Leader { measure: String, by: usize },
+    Leader { measure: String, by: usize, noun: String },
+    /// One order or the like, if it is much of a total by itself.
+    Largest { measure: String, by: usize, noun: String },
+    /// How far a measure is from another, such as its budget.
+    Gap { measure: String, target: String },
     /// The lowest and the highest of a rate, among the groups that have enough `rows`.
-    Spread { measure: String, by: usize, rows: Option<String> },
+    Spread { measure: String, by: usize, noun: String, rows: Option<String> },
     /// The last whole period, against the one before it if both have enough `rows`, and the highest.
     Latest { measure: String, by: usize, rows: Option<String> },
 }

@@ -29,7 +29,9 @@ pub fn phrase(name: &str) -> String {
     if words.is_empty() {
         return name.to_owned();
     }
-    let is_acronym = |word: &str| word.chars().filter(|letter| letter.is_uppercase()).count() > 1 && word.len() <= 4;
+    let is_acronym = |word: &str| {
+        word.chars().filter(|letter| letter.is_uppercase()).count() > 1 && word.trim_matches(['(', ')']).len() <= 4
+    };
     let lowered = words.into_iter().map(|word| if is_acronym(&word) { word } else { word.to_lowercase() });
     lowered.collect::<Vec<_>>().join(" ")
 }

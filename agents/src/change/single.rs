@@ -1,39 +1,49 @@
 //! Finds the one row, or the one order, that makes much of a change by itself.
 
-use chalkline_spec::wording::phrase;
-use chalkline_spec::{Aggregate, Calculation, Column, Dimension, Measure, Query, Role, Sort};
+use chalkline_spec::{Aggregate, Calculation, Column, Dimension, Measure, Query, Role, Sort, Value};
 
 use super::Change;
 use crate::PortError;
+use crate::builtin::is_deal;
 
 const LEAST_PART: f64 = 0.3;
-/// It must dwarf the largest in the other stretch, or the next largest in its own, since each stretch has a largest.
+/// It must dwarf every other in both stretches, since each stretch has a largest.
 const LEAST_LEAD: f64 = 2.0;
 /// Of its stretch's total. Any row is much of a change that is next to nothing.
 const LEAST_SHARE: f64 = 0.05;
 const LEAST_THINGS: u64 = 8;
 const MOST_KEYS: usize = 3;
 
-pub(super) async fn dominant(change: &Change<'_>, figures: [f64; 2]) -> Result<Option<String>, PortError> {
+pub(super) struct Single<'a> {
+    pub sentence: String,
+    /// Its column and its value there, unless it is only a row.
+    pub key: Option<(&'a Column, Value)>,
+}
+
+pub(super) async fn dominant<'a>(change: &Change<'a>, figures: [f64; 2]) -> Result<Option<Single<'a>>, PortError> {
     let (dataset, whole) = (change.dataset, figures[1] - figures[0]);
-    let is_key = |column: &&Column| column.role == Role::Identifier && column.profile.distinct * 50 >= dataset.rows;
-    let keys = dataset.columns.iter().filter(is_key).take(MOST_KEYS).map(Some);
-    for key in keys.chain([None]) {
+    let is_key = |column: &&Column| {
+        is_deal(column) || dataset.meaning.key() == [column.name.clone()] && column.role == Role::Identifier
+    };
+    let mut keys: Vec<&Column> = dataset.columns.iter().filter(is_key).collect();
+    keys.sort_by_key(|key| !is_deal(key));
+    for key in keys.into_iter().take(MOST_KEYS).map(Some).chain([None]) {
         // A large one that came, or a large loss that went; and the other way about for a fall.
         for (side, sign) in [(1, whole.signum()), (0, -whole.signum())] {
             let Some([(name, own), (_, next)]) = leaders(change, key, side, sign).await? else { continue };
             let rival = leaders(change, key, 1 - side, sign).await?;
             // One that is as large in both stretches is a regular, and no part of the change.
             let is_regular = rival.as_ref().is_some_and(|[(other, _), _]| key.is_some() && *other == name);
-            let is_apart = rival.is_some_and(|[(_, largest), _]| own >= LEAST_LEAD * largest.min(next));
+            let is_apart = rival.is_some_and(|[(_, largest), _]| own >= LEAST_LEAD * largest.max(next));
             if is_apart && !is_regular && own >= LEAST_PART * whole.abs() && own >= LEAST_SHARE * figures[side].abs() {
+                let written = name.as_f64().map_or_else(|| name.to_string(), |number| number.to_string());
                 let which = key
-                    .map_or_else(|| "row".to_owned(), |key| format!("{}, {name},", phrase(&dataset.label(&key.name))));
+                    .filter(|key| is_deal(key))
+                    .map_or("row".to_owned(), |key| format!("{}, {written},", change.thing(key)));
                 let (amount, when) = (change.measure.format.rounded(own * sign, false), &change.stretches[side].label);
-                return Ok(Some(format!(
-                    "A single {which} of {amount} in {when} is {}.",
-                    change.part(own * whole.signum(), whole)
-                )));
+                let sentence =
+                    format!("A single {which} of {amount} in {when} is {}.", change.part(own * whole.signum(), whole));
+                return Ok(Some(Single { sentence, key: key.filter(|key| is_deal(key)).map(|key| (key, name)) }));
             }
         }
     }
@@ -46,7 +56,7 @@ async fn leaders(
     key: Option<&Column>,
     side: usize,
     sign: f64,
-) -> Result<Option<[(String, f64); 2]>, PortError> {
+) -> Result<Option<[(Value, f64); 2]>, PortError> {
     let sort = if sign < 0.0 { Sort::Smallest } else { Sort::Largest };
     let query = match (key, &change.measure.calculation) {
         (Some(key), _) => change.scope.asking(vec![Dimension::of(&key.name)], vec![change.measure.clone()]),
@@ -62,7 +72,6 @@ async fn leaders(
     };
     let Ok(table) = change.ask(side, Query { sort, limit: Some(3), ..query }).await else { return Ok(None) };
     let named = table.rows.iter().filter(|row| table.groups >= LEAST_THINGS && !row[0].is_null());
-    let name = |key: &chalkline_spec::Value| key.as_f64().map_or_else(|| key.to_string(), |number| number.to_string());
-    let sized = named.filter_map(|row| Some((name(&row[0]), row[1].as_f64()? * sign)));
+    let sized = named.filter_map(|row| Some((row[0].clone(), row[1].as_f64()? * sign)));
     Ok(sized.take(2).collect::<Vec<_>>().try_into().ok())
 }

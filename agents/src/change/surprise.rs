@@ -90,13 +90,21 @@ pub(super) async fn ranked<'a>(
         };
         // A column such as the month's name only restates the dates.
         let is_shared = sides[0].members.keys().any(|key| sides[1].members.contains_key(key));
-        if is_shared && sides.iter().zip(figures).all(is_whole) {
+        // Nor does a status that decides the rate say anything about it.
+        let is_decided = |side: &Side| {
+            side.members.keys().map(|key| total(side.own(key))).all(|[above, below]| above == 0.0 || above == below)
+        };
+        if is_shared && !(sums.len() == 2 && sides.iter().all(is_decided)) && sides.iter().zip(figures).all(is_whole) {
             tried.push((*column, movers(&sides, sums.len() == 2, has_days)));
         }
     }
     let (whole, trials) = (figures[1] - figures[0], tried.iter().map(|(_, all)| all.len()).sum::<usize>() as f64);
-    // Where nothing stands out, the column with the fewest groups gives the plainest picture.
-    tried.sort_by_key(|(_, all)| (all.len() < 3, all.len()));
+    // Where nothing stands out, the column that comes nearest leads, unless it has too many groups to draw.
+    let nearness = |all: &[Mover]| {
+        let along = all.iter().filter(|it| it.part / whole >= LEAST_PART).map(|it| it.distance * whole.signum());
+        along.fold(0.0, f64::max) / if all.len() > 30 { 3.0 } else { 1.0 }
+    };
+    tried.sort_by(|a, b| nearness(&b.1).total_cmp(&nearness(&a.1)));
     for (_, movers) in &mut tried {
         movers.retain(|it| {
             it.chance * trials < FALSE_ALARMS && it.distance * whole > 0.0 && it.part / whole >= LEAST_PART

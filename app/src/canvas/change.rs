@@ -47,10 +47,8 @@ fn Account(widget: WidgetId, day: Option<NaiveDate>, asking: Asking) -> impl Int
             by: by.get(),
         })
     });
-    let told = move |ChangeResponse { sentences, named, columns, waterfall }: ChangeResponse| {
+    let told = move |ChangeResponse { sentences, columns, waterfall, .. }: ChangeResponse| {
         let dataset = waterfall.as_ref().and_then(|(widget, _)| session.dataset(&widget.query.dataset));
-        // A waterfall that nobody chose would seem to name its longest step.
-        let waterfall = waterfall.filter(|_| !named.is_empty() || by.read_untracked().is_some());
         let shown = waterfall.as_ref().map(|(widget, _)| widget.query.dimensions[0].column().to_owned());
         let column = |name: String| {
             let (label, pressed) =

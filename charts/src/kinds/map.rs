@@ -1,6 +1,6 @@
 //! Countries or US states shaded by a measure, or points sized by one.
 
-use chalkline_spec::{Atlas, Table, Value, Widget, wording};
+use chalkline_spec::{Atlas, Table, Value, Widget};
 
 use super::Drawer;
 use super::heatmap::{draw_key, shade};
@@ -141,6 +141,7 @@ fn draw(widget: &Widget, table: &Table, selected: &[Value], scene: &mut Scene) {
                 };
                 if !shapes.iter().any(is_seen) {
                     shapes.push(circle(centre, 3.5, paint));
+                    shapes.push(circle(centre, 3.5, Paint::stroke(Colour::Muted, 0.8).faded(strength)));
                 }
                 let typed = map.name(row);
                 let title =
@@ -162,7 +163,7 @@ fn notes(widget: &Widget, table: &Table) -> Vec<String> {
     let Some(map) = Map::of(widget, table).filter(|map| !map.unplaced.is_empty()) else { return Vec::new() };
     let named = map.unplaced.iter().take(MOST_NAMED).map(|row| format!("{} ({})", map.name(row), map.figure(row)));
     let more = map.unplaced.len().checked_sub(MOST_NAMED + 1).map(|more| format!("{} more", more + 1));
-    vec![format!("Not on the map: {}", wording::listed(named.chain(more), "and"))]
+    vec![format!("Not on the map: {}", named.chain(more).collect::<Vec<_>>().join("; "))]
 }
 
 #[derive(Clone, Copy)]
@@ -243,7 +244,7 @@ impl View {
             _ => Projection::Near(low.1.midpoint(high.1).clamp(-75.0, 75.0)),
         };
         let [low, high] = ends(&mut shown.iter().map(|(at, area)| projection.flat(*at, area)));
-        let (least, margin) = if map.atlas.is_some() { (12.0, 10.0) } else { (0.002, 36.0) };
+        let (least, margin) = if map.atlas.is_some() { (12.0, 20.0) } else { (0.002, 36.0) };
         let fit = |room: f32, length: f64| f64::from((room - margin).max(1.0)) / length.max(least);
         let zoom = fit(plot.width(), high.0 - low.0).min(fit(plot.height(), high.1 - low.1));
         Self { projection, plot, middle: (low.0.midpoint(high.0), low.1.midpoint(high.1)), zoom, span }

@@ -91,7 +91,7 @@ pub async fn follow<'a>(
     glossaries: &[Glossary<'a>],
     tables: &Tables,
 ) -> Result<Result<(), Setback>, PortError> {
-    let (source, time, stretches) = match read(bench, text, glossaries) {
+    let (source, stretches) = match read(bench, text, glossaries) {
         Ok(found) => found,
         Err(setback) => return Ok(Err(setback)),
     };
@@ -116,17 +116,19 @@ pub async fn follow<'a>(
     let told = correction.into_iter().chain(found.sentences).collect::<Vec<_>>().join(" ");
     bench.explain(&told);
     bench.assume([told]);
-    let (widget, title) = match found.waterfall.filter(|_| !found.named.is_empty() || by.is_some()) {
+    let (widget, title) = match found.waterfall {
         Some((waterfall, _)) => (
             Widget { query: tables.plain_query(&waterfall.query), layout: UNPLACED, ..waterfall.clone() },
             waterfall.title,
         ),
-        // A waterfall would seem to name its longest step.
         None => {
             let within = |Stretch { days: [first, last], label }: &Stretch| {
-                let calculation =
-                    source.measures[0].calculation.clone().only(&Clause::days(&time, Some(*first), Some(*last)));
-                Measure::new(label, calculation, source.measures[0].format.clone())
+                let days = Clause::days(source.dimensions[0].column(), Some(*first), Some(*last));
+                Measure::new(
+                    label,
+                    source.measures[0].calculation.clone().only(&days),
+                    source.measures[0].format.clone(),
+                )
             };
             let query = source.asking(Vec::new(), stretches.iter().map(within).collect());
             let shaped = bench
@@ -142,12 +144,8 @@ pub async fn follow<'a>(
     Ok(Ok(()))
 }
 
-/// A query of the measure by its date, and by any column that was named. Then that date, and the two stretches.
-fn read<'a>(
-    bench: &mut Bench<'a>,
-    text: &str,
-    glossaries: &[Glossary<'a>],
-) -> Result<(Query, String, [Stretch; 2]), Setback> {
+/// A query of the measure by its date, and by any column that was named. Then the two stretches.
+fn read<'a>(bench: &mut Bench<'a>, text: &str, glossaries: &[Glossary<'a>]) -> Result<(Query, [Stretch; 2]), Setback> {
     let (question, other) = parted(text);
     let is_out = |_: usize, piece: &Piece| {
         piece.words.split(' ').all(|word| [ASKING, RISES, FALLS, CHANGES, IDLE].iter().any(|list| is_among(word, list)))
@@ -178,7 +176,10 @@ fn read<'a>(
             shown.query
         }
         None if is_bare(rest.typed()) => return Err("Name what changed, such as “why did sales fall in March?”".into()),
-        None => sketch(bench, rest.typed(), glossaries)?.query,
+        None => {
+            let against = other.as_ref().map(|words| format!(" compared with {words}")).unwrap_or_default();
+            sketch(bench, rest.typed(), &format!("explain the change in {{}}{against}"), glossaries)?.query
+        }
     };
     // The answer names its own periods.
     let said = bench.draft.assumptions.split_off(assumed);
@@ -253,5 +254,5 @@ fn read<'a>(
     let by = source.dimensions.iter().find(|by| matches!(by, Dimension::Column { .. }) && !is_dated(by)).cloned();
     let measure = Measure { transform: None, ..source.measures[0].clone() };
     let dimensions = [Dimension::of(&time.name)].into_iter().chain(by).collect();
-    Ok((source.asking(dimensions, vec![measure]), time.name.clone(), stretches))
+    Ok((source.asking(dimensions, vec![measure]), stretches))
 }

@@ -30,6 +30,8 @@ pub struct Bench<'a> {
     /// Whether this or earlier feedback ruled out pie charts.
     pub avoids_pies: bool,
     pub today: NaiveDate,
+    /// Widgets that are off the draft for a moment, and still say what words are likely to mean.
+    pub aside: Vec<Widget>,
     pub answers: &'a Answers,
     /// Whether anyone will see the phrases of a reading and its offers, which take time to work out.
     pub shows_readings: bool,
@@ -56,6 +58,7 @@ impl<'a> Bench<'a> {
                 .any(rules_out_pies),
             today: brief.today,
             answers: brief.answers,
+            aside: Vec::new(),
             shows_readings: true,
             ids: brief.ids,
         }
@@ -65,7 +68,7 @@ impl<'a> Bench<'a> {
         Scene {
             glossaries,
             reshapings: &self.reshapings,
-            shown: self.draft.dashboard.widgets.iter().collect(),
+            shown: self.draft.dashboard.widgets.iter().chain(&self.aside).collect(),
             avoids_pies: self.avoids_pies,
         }
     }

@@ -17,8 +17,8 @@ mod subject;
 
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Calculation, Clause, Column, Dashboard, Dimension, Grain, Kind, Measure, NumberFormat, Period, Timeline, Widget,
-    WidgetId,
+    Calculation, Clause, Column, Dashboard, DatePart, Dimension, Grain, Kind, Measure, NumberFormat, Period, Timeline,
+    Widget, WidgetId,
 };
 
 use self::breakdowns::Breakdowns;
@@ -36,10 +36,12 @@ use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::tables::Tables;
 use crate::builtin::schema::{columns, measures, prominence, scales};
 use crate::builtin::widget::outline::Look;
-use crate::builtin::widget::{chart, titles};
+use crate::builtin::widget::{chart, grid, titles};
 
 /// Beneath the headline figures, and before the tables.
 const CHARTS: usize = 6;
+/// A longer table scrolls.
+const MOST_LINES: usize = 13;
 /// A rate needs this many rows in each period to make a line that is more than noise.
 const ROWS_IN_A_PERIOD: f64 = 40.0;
 
@@ -150,6 +152,8 @@ struct Design<'a> {
     period: Period,
     /// The period's days, then those of the period with its comparison.
     days: Option<[Clause; 2]>,
+    /// Where time is only a number of a year, and each has its own rows: the latest, which all but the trends keep to.
+    year: Option<Clause>,
 }
 
 impl<'a> Design<'a> {
@@ -200,7 +204,11 @@ impl<'a> Design<'a> {
                 Some([first, start].map(|first| Clause::days(&time.name, Some(first), Some(last))))
             });
         }
-        Self { probe, story, period, days }
+        let is_yearly = dataset.meaning.series.is_some() || bench.turned_periods(&dataset.id).is_some();
+        let is_free = |time: &&Column| probe.scope.iter().all(|clause| clause.field.column() != time.name);
+        let years = story.time.filter(|time| time.data_type.is_number() && is_yearly).filter(is_free);
+        let year = years.map(|time| Clause::one_of(Dimension::of(&time.name), vec![time.profile.max.clone()]));
+        Self { probe, story, period, days, year }
     }
 
     /// Adds a widget unless the dashboard already shows its numbers.
@@ -208,6 +216,8 @@ impl<'a> Design<'a> {
         if !query.other_datasets().is_empty() {
             query.counterparts.clone_from(&self.story.counterparts);
         }
+        let year = self.year.as_ref().filter(|year| !query.dimensions.contains(&year.field));
+        query.filters.extend(year.cloned().map(Into::into));
         look.kind.take_if(|kind| *kind == Kind::Pie && bench.avoids_pies);
         let (mut widget, _) = chart::shape(self.probe.dataset, query, look).ok()?;
         (widget.style.goals, widget.style.rounded) = (goals, !widget.kind.is_chart());
@@ -227,7 +237,7 @@ impl<'a> Design<'a> {
         let is_new = bench.draft.dashboard.widgets.iter().all(|other| numbers(other) != numbers(&widget));
         let id = is_new.then(|| bench.add(widget, reason))?;
         if let Some(title) = title {
-            let scope = self.probe.scope.iter().map(titles::scope);
+            let scope = self.probe.scope.iter().chain(year).map(titles::scope);
             bench.draft.dashboard.widget_mut(&id)?.title =
                 [title].into_iter().chain(scope).collect::<Vec<_>>().join(", ");
         }
@@ -262,20 +272,35 @@ impl<'a> Design<'a> {
         let is_own = |measure: &&Measure| measure.calculation.other_datasets().is_empty();
         let further: Vec<Measure> = distinct(story.further.iter().filter(is_own).filter(|it| *it != lead).cloned());
         let tried = [vec![lead.clone()], further.clone()].concat();
-        let mut breakdowns =
-            Breakdowns::of(self.probe, &tried, &subject.favoured, self.days.clone().map(|[own, _]| own)).await?;
+        let mut breakdowns = Breakdowns::of(
+            self.probe,
+            &tried,
+            &subject.favoured,
+            self.days.clone().map(|[own, _]| own).or(self.year.clone()),
+        )
+        .await?;
         let (tables, fixed): (Vec<&Panel>, Vec<&Panel>) =
             story.panels.iter().partition(|it| it.look.kind == Some(Kind::Table));
-        let mut panels =
-            if story.is_told { Vec::new() } else { self.charts(&mut breakdowns, &further, fixed.len()).await };
-        let at = panels.len().min(if story.time.is_some() { 4 } else { 2 });
-        panels.splice(at..at, fixed.into_iter().cloned());
-        let figures: Vec<Measure> =
-            story.headlines.iter().filter(|it| !it.is_standing).map(|it| &it.measure).filter(is_own).cloned().collect();
-        panels.extend(if tables.is_empty() { breakdowns.table(&figures) } else { None });
+        let figures = story.headlines.iter().filter(|it| !it.is_standing).map(|it| &it.measure).filter(is_own);
+        let figures: Vec<Measure> = figures.cloned().collect();
+        // The table has first pick of the named things, so that no chart only repeats its first column.
+        let table = tables.is_empty().then(|| breakdowns.table(&figures, true)).flatten();
+        let mut panels = match story.is_told {
+            true => fixed.into_iter().cloned().collect(),
+            false => self.charts(&mut breakdowns, &further, fixed).await,
+        };
+        panels.extend(table.or_else(|| tables.is_empty().then(|| breakdowns.table(&figures, false))?));
+        let mut lengths = Vec::new();
         for panel in panels.into_iter().chain(tables.into_iter().cloned()) {
-            self.offer(bench, panel);
+            let id = self.offer(bench, panel);
+            if let Some(table) = id.and_then(|id| bench.draft.dashboard.widget(&id)).filter(|it| it.kind == Kind::Table)
+            {
+                let rows = self.probe.tables.query(&table.query).await?.rows.len().min(MOST_LINES);
+                lengths.push((table.id.clone(), (rows + 1 + table.style.goals.len()) as u32));
+            }
         }
+        grid::place(&mut bench.draft.dashboard);
+        lengths.into_iter().for_each(|(id, lines)| grid::fit_lines(&mut bench.draft.dashboard, &id, lines));
         breakdowns.report().await?;
 
         let is_new = |widget: &&Widget| before.widget(&widget.id).is_none();
@@ -286,7 +311,7 @@ impl<'a> Design<'a> {
         let drawn: Vec<&Column> = dropdowns.iter().copied().filter(is_drawn).collect();
         dropdowns.retain(|column| column.profile.distinct <= 60);
         dropdowns.sort_by_key(|column| !columns::is(&column.name, Trait::Familiar));
-        if let Some(time) = story.time {
+        if let Some(time) = story.time.filter(|_| self.year.is_none()) {
             bench.add_filter(dataset, time);
             if bench.draft.dashboard.period_filter().is_none() && time.data_type.is_date() {
                 bench.set_period(dataset, time, self.period);
@@ -304,11 +329,12 @@ impl<'a> Design<'a> {
     }
 
     /// In reading order: the lead over time and by its two best categories, then each further measure where it tells most.
-    async fn charts(&self, breakdowns: &mut Breakdowns<'a>, further: &[Measure], fixed: usize) -> Vec<Panel> {
-        let (lead, room) = (&self.story.headlines[0].measure, CHARTS.saturating_sub(fixed).max(4));
+    async fn charts(&self, breakdowns: &mut Breakdowns<'a>, further: &[Measure], fixed: Vec<&Panel>) -> Vec<Panel> {
+        let (lead, room) =
+            (&self.story.headlines[0].measure, CHARTS.saturating_sub(fixed.len()).max(4 + fixed.len() % 2));
         let lines = if self.story.trend.is_empty() { vec![lead.clone()] } else { self.story.trend.clone() };
         let mut panels = Vec::from_iter(self.trend(lines));
-        panels.extend(breakdowns.next(lead, !panels.is_empty()).await);
+        panels.extend(breakdowns.next(lead, 0, !panels.is_empty()).await);
         let mut others: Vec<&Measure> = further.iter().filter(|it| it.calculation != Calculation::rows()).collect();
         others.retain(|it| {
             !it.calculation.parts().iter().any(|part| {
@@ -325,20 +351,53 @@ impl<'a> Design<'a> {
             order.into_iter().flatten().chain(others.iter().copied().skip(usize::from(order[0].is_some())).take(2))
         {
             if panels.len() < room {
-                panels.extend(breakdowns.next(measure, false).await);
+                panels.extend(breakdowns.next(measure, panels.len(), false).await);
             }
         }
-        let rate = others
-            .iter()
-            .find(|it| it.format == NumberFormat::Percent)
-            .or(others.iter().find(|it| it.calculation.is_additive()));
+        let rate = others.iter().find(|it| it.format == NumberFormat::Percent).or(others.iter().find(|it| {
+            it.calculation.is_additive()
+                && self.story.trend.is_empty()
+                && it.calculation.row_value().is_some()
+                && !it.name.contains(",")
+        }));
         let second =
             rate.filter(|rate| !self.story.trend.contains(rate)).and_then(|rate| self.trend(vec![(*rate).clone()]));
         let second = second.filter(|panel| self.has_rows_for(&panel.query.dimensions[0]) && panels.len() < room);
         for measure in [lead].into_iter().chain(others.iter().copied()).chain([lead]) {
             if panels.len() + usize::from(second.is_some()) < room {
-                panels.extend(breakdowns.next(measure, false).await);
+                panels.extend(breakdowns.next(measure, panels.len(), false).await);
             }
+        }
+        // With little to break it down by, how often it happens is the next thing to know.
+        let volume = further.iter().find(|it| {
+            measures::has_shares(it)
+                && it.format == NumberFormat::Plain
+                && it
+                    .calculation
+                    .columns()
+                    .iter()
+                    .all(|name| self.probe.dataset.column(name).is_some_and(|it| !columns::is_money(it)))
+        });
+        let second = second.or_else(|| {
+            self.trend(vec![volume.filter(|_| panels.len() + fixed.len() < 4 || panels.len() % 2 == 1)?.clone()])
+        });
+        if let Some(time) = self.story.time.filter(|it| {
+            it.profile.cadence <= Some(Grain::Day) && it.data_type.is_date() && lead.calculation.is_additive()
+        }) && panels.len() + fixed.len() + usize::from(second.is_some()) == 3
+        {
+            let by_weekday = self.probe.query(
+                vec![Dimension::Part { column: time.name.clone(), part: DatePart::Weekday }],
+                vec![lead.clone()],
+            );
+            panels.push(Panel::new(by_weekday, Look::default(), "Shows the rhythm of the week."));
+        }
+        let at = panels.len().min(if self.story.time.is_some() { 4 } else { 2 });
+        panels.splice(at..at, fixed.iter().copied().cloned());
+        // A chart by itself would be stretched over a whole row.
+        let count = panels.len() + usize::from(second.is_some());
+        let is_spare = |panel: &Panel| fixed.iter().all(|own| own.query != panel.query);
+        if let Some(last) = panels.iter().rposition(is_spare).filter(|last| count % 2 == 1 && *last > 2) {
+            panels.remove(last);
         }
         // It opens a row, where it is given the wider place.
         let at = panels.len().min(4) / 2 * 2;

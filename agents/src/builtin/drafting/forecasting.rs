@@ -119,7 +119,10 @@ fn drafted<'a>(
     let source = match &old {
         Some(old) => old.clone(),
         None if is_bare(rest) => return Err("Name what to forecast, such as “forecast sales by month”".into()),
-        None => sketch(bench, rest, glossaries)?,
+        None => {
+            let ahead = reach.as_ref().map(|(count, grain, _)| format!(" for the next {count} {}s", grain.noun()));
+            sketch(bench, rest, &format!("forecast {{}}{}", ahead.unwrap_or_default()), glossaries)?
+        }
     };
     let dataset = bench.dataset(&source.query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
     let (time, grain) =

@@ -5,6 +5,7 @@ use chalkline_spec::{Against, Column, Dataset, Dimension, Grain, Period, Span, T
 use super::bench::Bench;
 use super::sketching::{is_bare, is_in_data, without};
 use super::topic::Topic;
+use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::Message;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::{Refusal, columns};
@@ -84,10 +85,17 @@ pub fn follow<'a>(
                 | "the"
         )
     });
-    let is_only_about_dates = own.is_some() && !subject.has(crate::builtin::english::cue::Cue::It);
+    let is_only_about_dates = own.is_some() && !subject.has(Cue::It);
+    // Of a chart over time, "compare with last year" asks for a second line.
+    let focus = bench.focus.as_ref().and_then(|id| bench.draft.dashboard.widget(id));
+    let is_on_a_trend = focus.is_some_and(|it| matches!(it.query.dimensions.first(), Some(Dimension::Period { .. })));
     let (span, named) = if taken(&rest, &ALL).is_some_and(|rest| is_bare(&rest)) && (is_named || is_only_about_dates) {
         (Span::All, None)
-    } else if is_bare(&rest) && against.is_some() && is_only_about_dates && bench.focus.is_none() {
+    } else if is_bare(&rest)
+        && against.is_some()
+        && is_only_about_dates
+        && (against == Some(Against::Previous) || !is_on_a_trend)
+    {
         (own?.span, None)
     } else {
         let topic = Topic::of(&rest, bench, glossaries)
@@ -123,6 +131,7 @@ pub fn follow<'a>(
         );
         bench.assume([format!("The period is now {}, by {}. {earlier}.", stretch.label, time.name)]);
     }
+    bench.assume((span == Span::All).then(|| "The dashboard now covers all dates.".to_owned()));
     bench.set_period(dataset, time, period);
     Some(Ok(()))
 }

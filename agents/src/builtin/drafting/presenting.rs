@@ -46,7 +46,7 @@ pub fn map<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<
         };
         let query = match bench.datasets.iter().filter(has_places).max_by_key(|it| it.rows).filter(|_| is_bare(&rest)) {
             Some(dataset) => Query::new(dataset.id.clone(), Vec::new(), amounts::likeliest(dataset)[..1].to_vec()),
-            None => sketch(bench, &rest, glossaries)?.query,
+            None => sketch(bench, &rest, "map of {}", glossaries)?.query,
         };
         let dataset = bench.dataset(&query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
         let look = Look {
@@ -76,7 +76,7 @@ pub fn list<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary
         return false;
     }
     let (mut trial, rest) = (bench.clone(), without(message, |_, piece| is_word(piece) && piece.words == "list"));
-    let Ok(Widget { query, .. }) = sketch(&mut trial, &rest, glossaries) else { return false };
+    let Ok(Widget { query, .. }) = sketch(&mut trial, &rest, "list {}", glossaries) else { return false };
     let Some(dataset) = bench.dataset(&query.dataset).filter(|_| query.dimensions.is_empty()) else { return false };
     if !matches!(&query.measures[..], [only] if only.calculation == Calculation::rows()) {
         return false;
@@ -94,10 +94,12 @@ pub fn list<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary
         .iter()
         .filter(|it| {
             it.role != Role::Measure
-                && (columns::is(&it.name, Trait::Entity) || columns::is(&it.name, Trait::Dealings))
+                && (columns::is(&it.name, Trait::Entity) && !columns::is(&it.name, Trait::Kind)
+                    || columns::is(&it.name, Trait::Dealings)
+                    || columns::is(&it.name, Trait::Cut))
                 && !it.data_type.is_date()
         })
-        .take(2);
+        .take(4);
     let amount = prominence::main_amount(dataset);
     let first = keys.take(1).chain(columns::name_of_rows(dataset)).chain(time).chain(tested).chain(named);
     let all = first

@@ -1,6 +1,6 @@
 //! Reads what is left of a request once its special words are taken out.
 
-use chalkline_spec::{Dashboard, Widget};
+use chalkline_spec::Widget;
 
 use super::bench::Bench;
 use super::{Setback, requests};
@@ -38,12 +38,20 @@ pub fn is_in_data(bench: &Bench, piece: &Piece) -> bool {
 }
 
 /// The widget that the words would make by themselves. Their guesses join the draft's.
-pub fn sketch<'a>(bench: &mut Bench<'a>, words: &str, glossaries: &[Glossary<'a>]) -> Result<Widget, Setback> {
+///
+/// `whole` is the request with `{}` in their place, so that what is offered for them is a whole request too.
+pub fn sketch<'a>(
+    bench: &mut Bench<'a>,
+    words: &str,
+    whole: &str,
+    glossaries: &[Glossary<'a>],
+) -> Result<Widget, Setback> {
     let mut trial = bench.clone();
-    trial.draft.dashboard = Dashboard { widgets: Vec::new(), ..trial.draft.dashboard };
-    // Their alternatives would be whole requests, without the words that were taken out.
-    (trial.focus, trial.shows_readings) = (None, false);
-    requests::follow(&mut trial, &Message::new(words), glossaries)?;
+    (trial.focus, trial.aside) = (None, std::mem::take(&mut trial.draft.dashboard.widgets));
+    requests::follow(&mut trial, &Message::new(words), glossaries).map_err(|mut setback| {
+        setback.offers.iter_mut().for_each(|offer| offer.ask = whole.replacen("{}", &offer.ask, 1));
+        setback
+    })?;
     (bench.draft.assumptions, bench.draft.choices) = (trial.draft.assumptions, trial.draft.choices);
     trial.draft.dashboard.widgets.into_iter().next().ok_or_else(|| "Name something to measure or count".into())
 }

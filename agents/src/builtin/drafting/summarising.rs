@@ -1,10 +1,13 @@
 //! Adds a summary of what a dashboard shows. It holds what to say, and the figures are worked out for each viewing.
 
-use chalkline_spec::{Calculation, Dimension, Grain, Kind, Measure, Query, Span, Statement, Style, Widget};
+use chalkline_spec::{
+    Calculation, Column, Dataset, Dimension, Grain, Kind, MAX_DRAWN_ROWS, Measure, Query, Span, Statement, Style,
+    Widget,
+};
 
 use super::bench::Bench;
 use crate::builtin::english::message::Message;
-use crate::builtin::schema::{Refusal, measures};
+use crate::builtin::schema::{Refusal, columns, measures, names};
 use crate::builtin::widget::chart::UNPLACED;
 use crate::showing::rows_behind;
 
@@ -53,7 +56,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     };
     let mut widgets: Vec<&Widget> = dashboard.widgets.iter().filter(is_plain).collect();
     let has_period = dashboard.period_filter().and_then(|filter| filter.period).is_some_and(|it| it.span != Span::All);
-    widgets.retain(|widget| !(has_period && widget.query.all_dates));
+    widgets.retain(|widget| !widget.query.all_dates);
     widgets.sort_by_key(|widget| widget.kind != Kind::Kpi);
     let first = *widgets.first().ok_or("There is no figure to sum up. Ask for a dashboard or a chart first")?;
     // A filter that only repeats its measure's own condition narrows nothing.
@@ -83,10 +86,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     let measures: Vec<String> = figures.take(FIGURES).map(&mut quote).collect();
     let holder = bench.dataset(&first.query.dataset);
     let time = dashboard.period_filter().zip(holder).and_then(|(filter, holder)| {
-        holder
-            .columns
-            .iter()
-            .find(|it| crate::builtin::schema::columns::origin(holder, it) == (&filter.dataset, filter.column.as_str()))
+        holder.columns.iter().find(|it| columns::origin(holder, it) == (&filter.dataset, filter.column.as_str()))
     });
     let is_quick = holder.is_some_and(|it| it.rows <= MOST_ROWS_FOR_ALL_DATES && !it.live)
         && lead.calculation.is_additive()
@@ -100,13 +100,17 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
         quote(&Measure::new(format!("{} over all dates", lead.name), calculation, lead.format.clone()))
     });
     let (mut summary, mut also_by) = (vec![Statement::Figures { measures, all_dates }], Vec::new());
+    let noun = |by: &Dimension| {
+        holder.and_then(|it| Some(names::group_noun(it, it.column(by.column())?))).unwrap_or_else(|| by.noun())
+    };
     let mut place = |by: &Dimension| {
         also_by.push(vec![by.clone()]);
         also_by.len() - 1
     };
     let by_category = || {
-        let charts =
-            widgets.iter().filter(|widget| widget.kind != Kind::Map && (widget.kind.is_chart() || widgets.len() < 3));
+        let charts = widgets.iter().filter(|widget| {
+            !matches!(widget.kind, Kind::Map | Kind::Line) && (widget.kind.is_chart() || widgets.len() < 3)
+        });
         charts.filter_map(|it| {
             if let [by @ Dimension::Column { .. }] = &it.query.dimensions[..] {
                 Some((by, &it.query.measures[0]))
@@ -117,7 +121,11 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     };
     let has_shares = |(_, measure): &(&Dimension, &Measure)| measures::has_shares(measure);
     let (leader, spread) = (by_category().find(has_shares), by_category().find(|it| !has_shares(it)));
-    summary.extend(leader.map(|(by, measure)| Statement::Leader { measure: quote(measure), by: place(by) }));
+    summary.extend(leader.map(|(by, measure)| Statement::Leader {
+        measure: quote(measure),
+        by: place(by),
+        noun: noun(by),
+    }));
     // Where each row is a total already, any number of them is enough.
     let is_summed_up = holder.is_some_and(|it| it.meaning.series.is_some() || it.rows < 100);
     if let Some((by, measure)) = spread {
@@ -125,13 +133,19 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
         summary.push(Statement::Spread {
             measure: quote(measure),
             by: place(by),
+            noun: noun(by),
             rows: (!is_summed_up).then(|| quote(&enough)),
         });
     }
-    let trend = widgets.iter().find_map(|it| match &it.query.dimensions[..] {
-        [by @ Dimension::Period { grain, .. }] => Some((by.clone(), *grain, &it.query.measures[0])),
-        _ => None,
-    });
+    let trend = widgets
+        .iter()
+        .filter(|it| measures::has_shares(&it.query.measures[0]) || it.query.measures[0] == lead)
+        .find_map(|it| match &it.query.dimensions[..] {
+            [by @ Dimension::Period { grain, .. }] if it.kind != Kind::Bar || widgets.len() < 3 => {
+                Some((by.clone(), *grain, &it.query.measures[0]))
+            }
+            _ => None,
+        });
     if let Some((by, grain, measure)) = trend {
         let by = if grain == Grain::Day && time.is_some_and(|time| time.profile.distinct > 20) {
             Dimension::period(by.column(), Grain::Week)
@@ -142,13 +156,42 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
             .then(|| quote(&Measure::new("Rows behind it", rows_behind(measure).calculation, Default::default())));
         summary.push(Statement::Latest { measure: quote(measure), by: place(&by), rows });
     }
+    let is_order = |key: &&Column| names::is_deal(key) && key.profile.distinct <= MAX_DRAWN_ROWS.into();
+    let order = holder
+        .and_then(|it| columns::own(it).iter().find(is_order))
+        .filter(|_| lead.calculation.is_additive() && lead.calculation.row_value().is_some());
+    let largest = order.map(|key| Dimension::of(&key.name)).map(|by| Statement::Largest {
+        measure: quote(&lead),
+        by: place(&by),
+        noun: noun(&by),
+    });
+    // A budget is matched only on what both tables have.
+    let held = widgets
+        .iter()
+        .rfind(|it| it.kind == Kind::Kpi && it.query.measures.len() == 2 && !it.style.goals.is_empty())
+        .filter(|held| {
+            let others = held.query.other_datasets();
+            let has =
+                |other: &Dataset, by: &Dimension| others.contains(&other.name) && other.column(by.column()).is_none();
+            order.is_none() && !bench.datasets.iter().any(|other| by_category().any(|(by, _)| has(other, by)))
+                || others.is_empty()
+        });
+    if let Some(held) = held {
+        summary.insert(
+            1,
+            Statement::Gap { measure: quote(&held.query.measures[0]), target: quote(&held.query.measures[1]) },
+        );
+    }
     let other = by_category()
         .filter(has_shares)
         .find(|(by, measure)| Some(*by) != leader.map(|it| it.0) || Some(*measure) != leader.map(|it| it.1));
     if let Some((by, measure)) = other.filter(|_| summary.len() < 4) {
-        summary.push(Statement::Leader { measure: quote(measure), by: place(by) });
+        summary.push(Statement::Leader { measure: quote(measure), by: place(by), noun: noun(by) });
     }
-    query.also_by = also_by;
+    summary.truncate(4);
+    summary.extend(largest);
+    (query.also_by, query.counterparts) =
+        (also_by, held.map(|held| held.query.counterparts.clone()).unwrap_or_default());
     let style = Style { summary, ..Style::default() };
     let new = Widget {
         id: "".into(),

@@ -77,6 +77,8 @@ pub enum Trait {
     Buyer,
     Held,
     Goal,
+    Cut,
+    Depth,
 }
 
 /// A class of `vocabulary/words.txt`.

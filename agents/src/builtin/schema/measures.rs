@@ -82,7 +82,8 @@ fn latest(column: &Column, calculation: Calculation) -> Measure {
 /// The count of rows, named for what a row is where the data says.
 pub fn rows(dataset: &Dataset) -> Measure {
     let named = |noun: &str| Measure { name: capitalised(&plural(noun)), ..Measure::row_count() };
-    dataset.meaning.noun().map_or_else(Measure::row_count, named)
+    let noun = dataset.meaning.noun().map(str::to_owned).or_else(|| super::names::row_noun(dataset));
+    noun.as_deref().map_or_else(Measure::row_count, named)
 }
 
 /// How many different things the column names, by their key where there is one, since names can be shared.

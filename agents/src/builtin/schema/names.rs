@@ -1,7 +1,7 @@
 //! The data's names, as a report would write them.
 
 use chalkline_spec::wording::{capitalised, phrase, singular};
-use chalkline_spec::{Dataset, Measure};
+use chalkline_spec::{Column, Dataset, Measure, Role};
 
 use super::columns;
 use crate::builtin::english::vocabulary::{self, Trait};
@@ -57,4 +57,22 @@ pub fn row_noun(dataset: &Dataset) -> Option<String> {
     let own = dataset.meaning.noun().map(in_words);
     let is_own_event = own.as_ref().is_some_and(|own| columns::is(own, Trait::Event));
     if is_own_event { own } else { event.or(own) }
+}
+
+/// What one of a column's groups is called: "product", for "Product Name" and for the "Description" of goods.
+pub fn group_noun(dataset: &Dataset, column: &Column) -> String {
+    let has_goods = dataset.columns.iter().any(|other| columns::is(&other.name, Trait::Units));
+    match columns::entity(column)
+        .filter(|_| columns::is(&column.name, Trait::Label) || columns::is(&column.name, Trait::Key))
+    {
+        Some(thing) => in_words(&thing),
+        None if has_goods && columns::stems(&column.name) == ["descript"] => "item".to_owned(),
+        None => in_words(&dataset.label(&column.name)),
+    }
+}
+
+/// Whether it is the number of an order, an invoice or the like.
+pub fn is_deal(column: &Column) -> bool {
+    column.role == Role::Identifier
+        && (columns::is(&column.name, Trait::Dealings) || columns::is(&column.name, Trait::Event))
 }

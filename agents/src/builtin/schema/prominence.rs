@@ -70,7 +70,9 @@ pub fn measure(dataset: &Dataset, column: &Column) -> Measure {
 fn is_reading(dataset: &Dataset, column: &Column) -> bool {
     let is_guess = columns::is_nature_guessed(column);
     let is_bare = column.hint(&dataset.name) == Hint::Unknown && column.meaning.units().is_none();
-    column.data_type == DataType::Float && is_guess && is_bare && observed(dataset).is_some()
+    column.data_type == DataType::Float
+        && (is_guess && is_bare || columns::is(&column.name, Trait::Depth))
+        && observed(dataset).is_some()
 }
 
 pub fn is_money(dataset: &Dataset, column: &Column) -> bool {

@@ -1,6 +1,6 @@
 //! Keeps widgets in full rows on the grid, moving as few as it can.
 
-use chalkline_spec::{Dashboard, GRID_COLUMNS, Kind, Layout, Orientation, Widget, WidgetId};
+use chalkline_spec::{Dashboard, GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, Orientation, Widget, WidgetId};
 
 use super::chart::{BARS, UNPLACED};
 use crate::builtin::english::cue::End;
@@ -8,6 +8,7 @@ use crate::builtin::english::cue::End;
 const FIGURE_HEIGHT: u32 = 2;
 const CHART_HEIGHT: u32 = 5;
 const FIGURES_IN_A_ROW: usize = 6;
+const TABLE_LINE_PX: u32 = 29;
 const WIDE: u32 = 8;
 
 fn is_placed(widget: &Widget) -> bool {
@@ -100,6 +101,16 @@ pub fn move_above(dashboard: &mut Dashboard, id: &WidgetId, y: impl Fn(&Dashboar
     spread(dashboard, &[index], y, h);
 }
 
+/// Makes a table's row of the grid tall enough for so many lines, with its headings and its notes.
+pub fn fit_lines(dashboard: &mut Dashboard, id: &WidgetId, lines: u32) {
+    let Some(place) = dashboard.widget(id).map(|widget| widget.layout) else { return };
+    let Some(row) = row(dashboard, place) else { return };
+    let needed = (lines * TABLE_LINE_PX + 128).div_ceil(GRID_ROW_PX + GRID_GAP_PX);
+    let h = if row.len() > 1 { needed.max(place.h) } else { needed.max(3) };
+    shift(dashboard, place.bottom(), h as i32 - place.h as i32);
+    row.into_iter().for_each(|index| dashboard.widgets[index].layout.h = h);
+}
+
 /// The lowest row that holds only headline figures.
 fn figure_row(dashboard: &Dashboard) -> Option<(Vec<usize>, Layout)> {
     let figures = dashboard.widgets.iter().filter(|widget| widget.kind == Kind::Kpi && is_placed(widget));
@@ -173,10 +184,14 @@ pub fn place(dashboard: &mut Dashboard) {
         let (row, later) = rest.split_at(count);
         let h = row.iter().map(|index| height(&dashboard.widgets[*index])).max().unwrap_or(CHART_HEIGHT);
         spread(dashboard, row, dashboard.bottom(), h);
-        if let ([trend, beside], [Kind::Line | Kind::Area, Kind::Bar | Kind::Pie, ..]) = (row, &kinds[..]) {
-            dashboard.widgets[*trend].layout.w = WIDE;
+        if let ([trend, beside], [Kind::Line | Kind::Area, Kind::Bar | Kind::Pie, ..]) = (row, &kinds[..])
+            && dashboard.widgets[*beside].query.limit.is_none()
+        {
+            // Its neighbour keeps room for its title.
+            let wide = WIDE - (dashboard.widgets[*beside].title.chars().count().saturating_sub(13) as u32 / 10).min(2);
+            dashboard.widgets[*trend].layout.w = wide;
             let layout = &mut dashboard.widgets[*beside].layout;
-            (layout.x, layout.w) = (WIDE, GRID_COLUMNS - WIDE);
+            (layout.x, layout.w) = (wide, GRID_COLUMNS - wide);
         }
         rest = later;
     }

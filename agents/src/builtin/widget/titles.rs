@@ -10,14 +10,16 @@ use super::chart::boxed_column;
 use super::preserving::is_wrapped;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::plural;
-use crate::builtin::schema::names::in_words;
+use crate::builtin::schema::names::group_noun;
 use crate::builtin::schema::{columns, measures};
 use crate::positions::is_placing;
 
 /// Says what is measured, by what, and of which rows.
 pub fn title(dataset: &Dataset, widget: &Widget) -> String {
     if widget.kind == Kind::Text {
-        return if widget.has_numbers() { "Summary" } else { "Note" }.to_owned();
+        let narrowing = widget.query.clauses().filter(|clause| !dataset.only_leaves_out_totals(clause)).map(scope);
+        let summary = ["Summary".to_owned()].into_iter().chain(narrowing).collect::<Vec<_>>().join(", ");
+        return if widget.has_numbers() { summary } else { "Note".to_owned() };
     }
     let (query, dataset) = (&widget.query, &dataset.extended(&widget.query.columns));
     let drawn = query
@@ -43,13 +45,14 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
         {
             dimension.noun()
         }
-        (Dimension::Column { .. }, Some(column)) if columns::is(&column.name, Trait::Label) => {
-            in_words(&columns::entity(column).unwrap_or_else(|| dataset.label(&column.name)))
-        }
         (Dimension::Period { column, .. }, _) if query.works_out(column) => {
             format!("{} of {}", dimension.noun(), phrase(column))
         }
-        (Dimension::Column { column }, _) => in_words(&dataset.label(column)),
+        (Dimension::Column { .. }, Some(column))
+            if columns::is(&column.name, Trait::Label) || !columns::is(&column.name, Trait::Key) =>
+        {
+            group_noun(dataset, column)
+        }
         _ => dimension.noun(),
     };
     let goes_without_saying = |clause: &Clause| {

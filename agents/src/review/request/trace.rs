@@ -89,6 +89,8 @@ pub(crate) fn untraced(text: &str, widgets: &[&Widget], unmet: &[String], catalo
         given: names.flat_map(|name| words(name)).map(|word| singular(&word)).collect(),
     };
     let is_edit = trail.said.iter().any(|word| is_among(word, EDITS) && !trail.given.contains(word));
+    // The days of a change that is split up are named by the answer itself, which may cut them to equal lengths.
+    let is_edit = is_edit || crate::builtin::asks_why(text);
     if widgets.is_empty() || is_edit || !unmet.is_empty() || widgets.iter().any(|widget| widget.kind == Kind::Text) {
         return Vec::new();
     }

@@ -33,7 +33,13 @@ pub fn orders(dataset: &Dataset) -> Option<Measure> {
             && (columns::is(&column.name, Trait::Dealings) || has_word(column, &["invoice", "receipt"]))
             && column.profile.distinct > 1
     };
-    let key = columns::own(dataset).iter().find(is_deal).filter(|key| !columns::is_unique(dataset, key))?;
+    // Where the rows are the orders, another order's number is only a reference.
+    let is_of_lines = |key: &&Column| has_word(key, &["line", "item", "detail"]);
+    let key = columns::own(dataset)
+        .iter()
+        .filter(is_deal)
+        .find(|key| !is_of_lines(key))
+        .filter(|key| !columns::is_unique(dataset, key))?;
     let mut count = worded(measures::aggregate(dataset, Aggregate::DistinctCount, key));
     let is_signed = |column: &&Column| {
         columns::is(&column.name, Trait::Units) && column.profile.min.as_f64().is_some_and(|min| min < 0.0)
@@ -174,7 +180,7 @@ pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
             Some(2)
         }
         _ if is_score(column) => Some(3),
-        (Hint::Price, _) => Some(4),
+        (Hint::Price, _) if money(dataset).is_none() => Some(1),
         (Hint::Property, _) if columns::is(&column.name, Trait::Notable) => Some(1),
         _ => None,
     };
@@ -184,8 +190,9 @@ pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
         .filter_map(|column| Some((rank(column)?, column)))
         .collect();
     ranked.sort_by_key(|(rank, _)| *rank);
-    let weight =
-        prominence::ranked(dataset).into_iter().find(|it| it.hint(&dataset.name) == Hint::Count && it.adds_up());
+    let weight = prominence::ranked(dataset)
+        .into_iter()
+        .find(|it| it.data_type == DataType::Integer && columns::is(&it.name, Trait::Stage) && it.adds_up());
     let mut all = Vec::from_iter(time_taken(probe).await);
     for (_, column) in ranked.into_iter().take(3) {
         let mut average = match (column.meaning.nature(), weight.filter(|_| is_summed_up)) {

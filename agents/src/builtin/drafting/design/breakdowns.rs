@@ -1,8 +1,9 @@
 //! Tries each category against the leading measures, and keeps the charts that tell something and repeat no other.
 
+use chalkline_spec::wording::{capitalised, plural};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DataType, Dimension, Figure, Having, Kind, LookUp, Measure, NumberFormat,
-    Query, Relation, Role, Sort, Threshold, Value,
+    Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Figure, Having, Kind, LookUp, Measure,
+    NumberFormat, Query, Relation, Role, RowValue, Sort, Test, Threshold, Value,
 };
 
 use super::outcomes;
@@ -11,7 +12,7 @@ use super::story::Panel;
 use crate::PortError;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::distinct;
-use crate::builtin::schema::names::in_words;
+use crate::builtin::schema::names::group_noun;
 use crate::builtin::schema::prominence::{appeal, categories};
 use crate::builtin::schema::{columns, measures};
 use crate::builtin::widget::chart::BARS;
@@ -52,7 +53,13 @@ impl<'a> Trial<'a> {
         let is_personal = columns::is(&column.name, Trait::Personal);
         let is_cryptic = column.data_type != DataType::Text
             || column.profile.common.iter().all(|it| it.value.to_string().len() <= 2);
-        let promise = appeal(dataset, column) + 0.35 * f64::from(columns::is(&column.name, Trait::Entity))
+        let is_in = |name: &str| columns::stems(&column.name).iter().all(|stem| columns::stems(name).contains(stem));
+        // The file is named for it, or it is what the rows are listed by.
+        let is_central = is_in(&dataset.name)
+            || dataset.meaning.series.iter().flat_map(|it| &it.members).any(|it| *it == column.name);
+        let head = group_noun(dataset, column).rsplit(' ').next().unwrap_or_default().to_owned();
+        let usual = [(Trait::Entity, 0.35), (Trait::Cut, 0.2)].into_iter().find(|(it, _)| columns::is(&head, *it));
+        let promise = appeal(dataset, column) + usual.map_or(0.0, |(_, bonus)| bonus) + 0.5 * f64::from(is_central)
             - 0.5 * f64::from(is_personal)
             - 0.3 * f64::from(is_cryptic);
         let tells = if measures::has_shares(&self.measure) { self.concentration() } else { self.spread() };
@@ -64,21 +71,34 @@ impl<'a> Trial<'a> {
     fn concentration(&self) -> Result<f64, &'static str> {
         let whole: f64 = self.groups.iter().map(|group| group.1.abs()).sum();
         let shares = || self.groups.iter().map(|(key, value, _)| (key, value.abs() / whole));
-        let blank: f64 = shares().filter(|(key, _)| key.is_null()).map(|(_, share)| share).sum();
+        let blank: f64 = shares().filter(|(key, _)| says_nothing(key)).map(|(_, share)| share).sum();
         let uneven = shares().map(|(_, share)| (share - 1.0 / self.groups.len() as f64).abs()).sum::<f64>() / 2.0;
         let leading: f64 = shares().take(BARS as usize).map(|(_, share)| share).sum();
         match () {
-            () if self.groups.len() < 2 || whole == 0.0 || shares().any(|(_, share)| share > MOST_IN_ONE) => {
+            () if self.dominant().is_some()
+                && self.groups.iter().filter(|group| group.1 > 0.0).count() > 4
+                && blank == 0.0 =>
+            {
+                Ok(-0.8)
+            }
+            () if self.groups.len() < 2 || whole == 0.0 || self.dominant().is_some() => {
                 Err("nearly all of it is in one group")
             }
             () if blank > 0.25 => Err("it is too often blank"),
             () if uneven < 0.005 && self.groups.iter().all(|group| group.2 > 1.0) => Err("its groups are all alike"),
-            () => Ok(uneven.min(0.35)
-                - 0.3 * f64::from(uneven < 0.06)
+            () => Ok(uneven.min(0.25)
+                - 0.15 * f64::from(uneven < 0.06)
                 - 0.5 * f64::from(blank > 0.03)
                 - 0.4 * f64::from(leading < 0.3)
-                - 0.15 * f64::from(self.groups.len() == 2)),
+                - 0.15 * f64::from(self.groups.len() == 2)
+                - 0.5 * f64::from(shares().any(|(_, share)| share > 0.8))),
         }
+    }
+
+    /// The one group that dwarfs the rest.
+    fn dominant(&self) -> Option<&Value> {
+        let whole: f64 = self.groups.iter().map(|group| group.1.abs()).sum();
+        self.groups.first().filter(|first| first.1 > MOST_IN_ONE * whole).map(|first| &first.0)
     }
 
     fn sizeable(&self) -> impl Iterator<Item = &(Value, f64, f64)> + Clone {
@@ -99,13 +119,14 @@ impl<'a> Trial<'a> {
         let within = if of_rows { mean * (1.0 - mean) } else { (0.6 * mean).powi(2) };
         let (explained, freedom) = (variance / within, count as f64 - 1.0);
         let is_decided = self.sizeable().all(|group| group.1 == 0.0 || group.1 == 1.0);
-        let has_blank = self.sizeable().any(|group| group.0.is_null());
+        let has_blank = self.sizeable().any(|group| says_nothing(&group.0));
         match () {
             () if of_rows && (explained > MOST_EXPLAINED || is_decided) || outcomes::is_status(self.column) => {
                 Err("it only restates the outcome")
             }
             () if self.least_rows > 1.0 && explained * rows < freedom + 2.5 * (2.0 * freedom).sqrt()
-                || variance == 0.0 =>
+                || variance == 0.0
+                || !of_rows && self.least_rows > 1.0 && explained < 0.02 =>
             {
                 Err("its groups differ no more than chance would have them")
             }
@@ -174,9 +195,7 @@ impl<'a> Breakdowns<'a> {
             else {
                 continue;
             };
-            for (place, measure) in
-                measures.iter().enumerate().filter(|(_, it)| !it.calculation.columns().contains(&column.name.as_str()))
-            {
+            for (place, measure) in measures.iter().enumerate().filter(|(_, it)| is_open_to(dataset, it, column)) {
                 let group = |row: &Vec<Value>| {
                     Some((
                         row[0].clone(),
@@ -199,21 +218,20 @@ impl<'a> Breakdowns<'a> {
         query
     }
 
-    /// The next best chart of a measure. A narrow place takes only a short list.
-    pub async fn next(&mut self, measure: &Measure, is_narrow: bool) -> Option<Panel> {
+    /// The next best chart of a measure. A narrow place is best given a short list.
+    pub async fn next(&mut self, measure: &Measure, shown: usize, is_narrow: bool) -> Option<Panel> {
         let is_short =
             |trial: &Trial| trial.groups.len() <= 8 && trial.groups.iter().all(|(key, ..)| key.to_string().len() <= 24);
-        let is_fresh = |trial: &Trial| self.chosen.iter().all(|(column, _)| *column != trial.column);
+        let uses = |trial: &Trial| self.chosen.iter().filter(|(column, _)| *column == trial.column).count() as f64;
         let mut candidates: Vec<Trial> =
             self.trials.iter().filter(|it| it.measure == *measure && it.worth.is_ok()).cloned().collect();
         let worth = |trial: &Trial| {
-            trial.worth.unwrap_or_default()
-                - 0.5 * f64::from(is_narrow && !is_short(trial))
-                - 0.15 * f64::from(!is_fresh(trial))
+            trial.worth.unwrap_or_default() - 0.5 * f64::from(is_narrow && !is_short(trial)) - 0.3 * uses(trial).powi(2)
         };
         candidates.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-        let has_some = !self.chosen.is_empty();
-        'candidates: for trial in candidates.into_iter().filter(|trial| !has_some || trial.worth > Ok(0.15)) {
+        // A thin dashboard has room for a weaker chart.
+        let least = if shown < 4 { -1.0 } else { 0.15 };
+        'candidates: for trial in candidates.into_iter().filter(|trial| trial.worth.is_ok_and(|worth| worth > least)) {
             for (earlier, _) in self.chosen.clone().into_iter().filter(|(_, of)| *of == measure.calculation) {
                 if self.is_nested(earlier, trial.column, measure).await {
                     self.passed_over.extend((earlier != trial.column).then(|| {
@@ -232,7 +250,7 @@ impl<'a> Breakdowns<'a> {
         let Trial { column, measure, groups, least_rows, .. } = trial;
         let mut query = self.probe.query(vec![Dimension::of(&column.name)], vec![measure.clone()]);
         let is_total = measures::has_shares(measure);
-        let things = in_words(&columns::entity(column).unwrap_or_else(|| column.name.clone()));
+        let things = group_noun(self.probe.dataset, column);
         let (mut title, what) = (format!("{} by {things}", measures::noun(measure)), measures::noun(measure));
         // Revenue by category has no place for the categories of expenses.
         if measure.calculation.parts().len() == 1 && (groups.len() as u64) < columns::groups(column) {
@@ -245,8 +263,13 @@ impl<'a> Breakdowns<'a> {
             kind: Some(Kind::Bar),
             ..Look::default()
         };
-        if is_long {
-            title = format!("top {BARS} {} by {what}", chalkline_spec::wording::plural(&things));
+        if let Some(key) = trial.dominant().filter(|_| is_total && groups.len() > 4) {
+            query
+                .filters
+                .push(Clause { field: Dimension::of(&column.name), test: Test::NoneOf(vec![key.clone()]) }.into());
+            title = format!("{title}, apart from {key}");
+        } else if is_long {
+            title = format!("top {BARS} {} by {what}", plural(&things));
         } else if !is_total && trial.sizeable().count() < groups.len() {
             let rows = Measure { name: "Rows".to_owned(), ..rows_behind(measure) };
             query.having.push(Having {
@@ -259,7 +282,7 @@ impl<'a> Breakdowns<'a> {
         }
         let panel = Panel::new(query, look, trial.finding());
         if panel.query.filters.len() > self.probe.scope.len() || !panel.query.having.is_empty() {
-            panel.titled(chalkline_spec::wording::capitalised(&title))
+            panel.titled(capitalised(&title))
         } else {
             panel
         }
@@ -291,25 +314,30 @@ impl<'a> Breakdowns<'a> {
     /// The categories that were charted, then the next best.
     pub fn columns(&self) -> Vec<&'a Column> {
         let others = self.trials.iter().filter(|trial| trial.worth.is_ok()).map(|trial| trial.column);
-        distinct(self.chosen.iter().map(|(column, _)| *column).chain(others))
+        distinct(self.chosen.iter().map(|(column, _)| *column).chain(others.filter(|_| self.chosen.len() < 3)))
     }
 
     /// The leading figures for each of the things that a reader will look up by name.
-    pub fn table(&self, figures: &[Measure]) -> Option<Panel> {
+    ///
+    /// With `must_be_named`, only a column of named things will do.
+    pub fn table(&mut self, figures: &[Measure], must_be_named: bool) -> Option<Panel> {
         let lead = figures.first()?;
         let is_charted = |column: &Column| self.chosen.contains(&(column, lead.calculation.clone()));
+        let is_thing =
+            |trial: &Trial| trial.groups.len() > 7 && trial.worth.is_ok() && things(self.probe).contains(&trial.column);
         let worth = |trial: &Trial| {
-            let is_thing = columns::is(&trial.column.name, Trait::Entity) || things(self.probe).contains(&trial.column);
-            trial.worth.unwrap_or(-0.5).min(0.9) + 0.6 * f64::from(is_thing && trial.groups.len() > 5)
-                - 0.7 * f64::from(is_charted(trial.column))
+            trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial))
+                - 2.0 * f64::from(is_charted(trial.column))
                 - 0.5 * f64::from(trial.groups.len() < 4)
         };
-        let trial = self
+        let open = self
             .trials
             .iter()
             .rev()
-            .filter(|it| it.measure == *lead && it.groups.len() > 1)
-            .max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
+            .filter(|it| it.measure == *lead && it.groups.len() > 1 && (!must_be_named || is_thing(it)));
+        let trial = open.max_by(|a, b| worth(a).total_cmp(&worth(b)))?.clone();
+        self.trials.retain(|it| it.column != trial.column || it.measure != *lead);
+        let trial = &trial;
         let is_own = |measure: &&Measure| {
             let is_count =
                 |part: &&Calculation| matches!(part, Calculation::Aggregate { function: Aggregate::DistinctCount, .. });
@@ -348,7 +376,7 @@ impl<'a> Breakdowns<'a> {
         look.extras.totals = true;
         let reason = format!(
             "The headline figures side by side for each {}, for looking up exact numbers.",
-            in_words(&trial.column.name)
+            group_noun(self.probe.dataset, trial.column)
         );
         Some(Panel::new(self.probe.query(vec![Dimension::of(&trial.column.name)], figures), look, reason))
     }
@@ -376,7 +404,8 @@ impl<'a> Breakdowns<'a> {
 fn things<'a>(probe: &Probe<'a>) -> Vec<&'a Column> {
     let dataset = probe.dataset;
     let is_thing = |column: &&Column| {
-        let is_brief = column.profile.common.iter().all(|common| common.value.to_string().len() <= 60);
+        let is_brief = column.profile.common.iter().map(|it| it.value.to_string().len()).sum::<usize>()
+            <= 45 * column.profile.common.len();
         let is_described = columns::stems(&column.name) == ["descript"] && column.profile.distinct * 4 <= dataset.rows;
         let is_plain = columns::stems(&column.name).iter().all(|stem| {
             Trait::Entity.has(stem) || Trait::Label.has(stem) || matches!(&**stem, "sale" | "start" | "origin")
@@ -393,4 +422,31 @@ fn things<'a>(probe: &Probe<'a>) -> Vec<&'a Column> {
                 || columns::row_label(dataset) == Some(column))
     };
     dataset.columns.iter().filter(is_thing).collect()
+}
+
+fn says_nothing(key: &Value) -> bool {
+    let text = key.to_string().to_lowercase();
+    key.is_null()
+        || !text.contains(char::is_alphanumeric)
+        || ["n/a", "unknown", "undefined"].iter().any(|it| text.starts_with(it))
+}
+
+/// A measure cannot be broken down by what it is worked out from, nor a net by what decides each row's side.
+fn is_open_to(dataset: &Dataset, measure: &Measure, column: &Column) -> bool {
+    let is_net = measure
+        .calculation
+        .row_value()
+        .is_some_and(|of| matches!(of, RowValue::Converted { unit, .. } if unit.is_empty()));
+    let sides = measure
+        .calculation
+        .columns()
+        .into_iter()
+        .filter_map(|name| dataset.column(name)?.meaning.units())
+        .filter(|_| is_net);
+    let mut deciding =
+        sides.flat_map(|units| units.decided_by.iter().chain([&units.by])).filter_map(|name| dataset.column(name));
+    let is_beside = |key: &Column| {
+        key == column || columns::look_up(dataset, column).is_some_and(|it| it.path[0].from_column == key.name)
+    };
+    !measure.calculation.columns().contains(&column.name.as_str()) && !deciding.any(is_beside)
 }

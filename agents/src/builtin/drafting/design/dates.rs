@@ -74,8 +74,7 @@ pub async fn period(
             fewest =
                 fewest.min(probe.tables.query(&count).await.ok().and_then(|rows| rows.figure()).unwrap_or_default());
         }
-        // A year of yearly rows is one point, and no report.
-        if fewest >= if is_summed_up { 1.0 } else { LEAST_ROWS } && time.profile.cadence != Some(Grain::Year) {
+        if fewest >= if is_summed_up { 1.0 } else { LEAST_ROWS } {
             return period;
         }
     }

@@ -136,7 +136,12 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
         if column.is_none() || only.is_some() || name == "Spend" {
             story.assumptions.push(format!("{} is the {}.", lead.name, lead.describe()));
         }
-        story.subject = if won.is_some() { plural(&noun) } else { measures::noun(whole) };
+        let is_a_subject = is_sale || name == "Spend" || row_noun(dataset).is_none();
+        story.subject = match won {
+            Some(_) if name == "won revenue" => "sales pipeline".to_owned(),
+            None if is_a_subject => measures::noun(whole),
+            Some(_) | None => plural(&noun),
+        };
         story.lead_with([lead.clone()], "It is the money that the table is about.");
         story.lead_with(
             amounts::profit(dataset, whole).into_iter().flatten().map(narrowed),
@@ -151,7 +156,9 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
                     whole.format.clone(),
                 ))
             }
-            (None, Some(column)) if !is_summed_up && column.adds_up() && name != "Spend" => {
+            (None, Some(column))
+                if !is_summed_up && column.adds_up() && name != "Spend" && row_noun(dataset).is_some() =>
+            {
                 let each = probe.typical(|function| narrowed(measures::literal(dataset, function, column))).await;
                 let which = each.name.split(' ').next().unwrap_or_default().to_owned();
                 let what = if won.is_some() {
@@ -206,16 +213,26 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
     story.lead_with(rates.iter().take(2).cloned(), OUTCOME);
     story.lead_with(amounts::ratios(probe, glossary).await.into_iter().take(2), RATIO);
     story.lead_with(beside, TYPICAL);
-    let buyers = probe.own().find(|it| {
-        columns::is(&it.name, Trait::Buyer)
+    let buyers = dataset.columns.iter().find(|it| {
+        columns::entity(it).is_none_or(|thing| !thing.contains(' '))
+            && columns::hops(dataset, it) < 2
+            && columns::is(&it.name, Trait::Buyer)
             && it.profile.distinct > 12
             && !it.data_type.is_date()
             && it.role != chalkline_spec::Role::Measure
     });
-    let buyers = buyers.filter(|it| it.profile.nulls == 0 && !columns::is_nearly_unique(dataset, it));
-    story.lead_with(buyers.filter(|_| orders.is_some()).map(|it| worded(measures::how_many(dataset, it))), VOLUME);
+    let buyers = buyers.filter(|it| it.profile.nulls == 0 && it.profile.distinct * 10 < dataset.rows * 9);
+    story.lead_with(
+        buyers
+            .filter(|_| orders.is_some())
+            .map(|it| worded(measures::aggregate(dataset, Aggregate::DistinctCount, it))),
+        VOLUME,
+    );
     let averages = amounts::averages(probe).await;
-    story.lead_with(totals.iter().filter(|_| money.is_some()).take(1).cloned(), TOTAL);
+    let is_units =
+        |total: &Measure| measures::summarised(dataset, total).is_some_and(|it| columns::is(&it.name, Trait::Units));
+    let sold = |total: Measure| if is_units(&total) && orders.is_some() { called("units", total) } else { total };
+    story.lead_with(totals.iter().filter(|_| money.is_some()).take(1).cloned().map(sold), TOTAL);
     story.lead_with(averages.iter().cloned(), TYPICAL);
     if story.headlines.len() < 3 {
         story.lead_with(totals, TOTAL);
@@ -240,14 +257,17 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
         );
     }
     story.lead_with(story.headlines.is_empty().then(|| amounts::rows(dataset)), VOLUME);
-    story.further = story
-        .headlines
-        .iter()
-        .skip(1)
-        .filter(|it| !it.is_standing)
-        .map(|it| it.measure.clone())
-        .chain(averages.into_iter().take(1))
-        .collect();
+    // A quantity mostly follows the money, and the money of each row mostly follows its price.
+    let lead = story.headlines[0].measure.calculation.row_value();
+    let follows = |measure: &Measure| {
+        let is_units =
+            measures::summarised(dataset, measure).is_some_and(|column| columns::is(&column.name, Trait::Units));
+        money.is_some()
+            && (is_units
+                || lead.is_some() && measure.calculation.row_value() == lead && !columns::is(&noun, Trait::Event))
+    };
+    let others = story.headlines.iter().skip(1).filter(|it| !it.is_standing).map(|it| it.measure.clone());
+    story.further = others.chain(averages.into_iter().take(1)).filter(|it| !follows(it)).collect();
     if story.subject.is_empty() {
         story.subject = measures::noun(&story.headlines[0].measure);
     }

@@ -9,7 +9,7 @@ use super::super::probe::Probe;
 use super::super::story::{Headline, Panel, Story};
 use super::ledger;
 use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::schema::names::{called, in_words};
+use crate::builtin::schema::names::{called, group_noun, in_words};
 use crate::builtin::schema::{columns, measures, prominence};
 use crate::builtin::widget::outline::Look;
 
@@ -93,11 +93,8 @@ pub async fn hold_against(story: &mut Story<'_>, probe: &Probe<'_>) -> bool {
             query.filters.extend(own.calculation.conditions().into_iter().filter(|_| held > 1).cloned());
             query.counterparts.clone_from(&story.counterparts);
             let Ok(table) = probe.tables.query(&query).await else { continue };
-            let title = format!(
-                "{} against {word} by {}",
-                own.name.trim_start_matches("Total "),
-                in_words(&columns::entity(column).unwrap_or(column.name.clone()))
-            );
+            let title =
+                format!("{} against {word} by {}", own.name.trim_start_matches("Total "), group_noun(dataset, column));
             let mut look = Look { kind: Some(Kind::Table), sort: Some(Sort::Largest), ..Look::default() };
             look.extras.totals = true;
             let panel = Panel {

@@ -40,8 +40,10 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let [first, .., last] = &stages[..] else { return None };
     let is_spend = |column: &&Column| column.adds_up() && has_word(column, &["spend", "spent", "cost", "costs"]);
     let spend = columns::own(dataset).iter().find(is_spend).map(|column| called("spend", total(column)));
-    let revenue =
-        amounts::money(dataset).map(|(money, _)| money).filter(|money| columns::is(&money.name, Trait::Incoming));
+    let revenue = amounts::money(dataset)
+        .map(|(money, _)| money)
+        .filter(|money| columns::is(&money.name, Trait::Incoming))
+        .map(|money| called(&measures::noun(&money), money.clone()));
     let per = |name: &str, above: &Measure, below: &Measure, format: &NumberFormat| {
         Measure::new(name, measures::ratio(dataset, above, below), format.clone())
     };

@@ -56,12 +56,15 @@ pub fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         questions.iter().chain(&scales).copied().filter(|it| it.meaning.list().is_none()).collect();
     shown.dedup();
     // A yes or a no is said by one figure.
-    shown.sort_by_key(|question| columns::yes(question).is_some());
+    shown.sort_by_key(|question| {
+        (columns::yes(question).is_some(), story.headlines.iter().any(|it| it.measure.name.starts_with(&question.name)))
+    });
     for question in shown.iter().take(MOST_QUESTIONS) {
         let mut query = probe.query(vec![Dimension::of(&question.name)], vec![responses.clone()]);
         query.filters.extend((question.profile.nulls > 0).then(|| measures::not_blank(&question.name).into()));
         let look = Look { kind: Some(Kind::Bar), share: true, ..Look::default() };
-        let title = if is_asked(question) { clipped(&question.name, 120) } else { dataset.label(&question.name) };
+        let title =
+            if is_asked(question) { clipped(asked(&question.name), 120) } else { dataset.label(&question.name) };
         story.panels.push(Panel::new(query, look, "Shows how the answers are shared out.").titled(title));
     }
     let is_group = |column: &&Column| {
@@ -76,4 +79,11 @@ pub fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         Panel::new(probe.query(vec![Dimension::of(&group.name)], figures), look, "Sets the groups side by side.")
     }));
     Some(story)
+}
+
+/// The question itself, without what leads up to it.
+fn asked(heading: &str) -> &str {
+    let end = heading.rfind('?').map_or(heading.len(), |at| at + 1);
+    let start = [". ", ">"].iter().filter_map(|mark| Some(heading[..end].rfind(mark)? + mark.len())).max();
+    Some(heading[start.unwrap_or(0)..end].trim()).filter(|question| question.len() > 12).unwrap_or(heading)
 }
