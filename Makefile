@@ -41,7 +41,7 @@ lint: setup e2e/node_modules $(PYTHON_TOOLS)/installed
 	npm --prefix e2e run lint
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache
 	$(PYTHON_TOOLS)/bin/ruff format --no-cache --check
-	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy bench evaluation
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy bench evaluation charts/outlines
 	scripts/debian-package shellcheck
 	shellcheck .ci/run scripts/*
 

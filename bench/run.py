@@ -12,6 +12,7 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import forecasts
 import peer
 import understanding
 from analyses import ANALYSES, LEAST_QUANTITIES
@@ -174,6 +175,15 @@ def planning(binary: Path) -> None:
     print(flush=True)
 
 
+def forecasting(binary: Path) -> None:
+    score = forecasts.measure(binary)
+    print("| M3 monthly series | Refused | sMAPE | Seasonal naive | Within the 80% range | Target |")
+    print("|---|---|---|---|---|---|")
+    figures = f"{score.error:.2f} | {score.naive_error:.2f} | {score.covered:.1%}"
+    verdict = "met" if score.error <= 14.2 else "**missed**"
+    print(f"| {score.series:,} | {score.refused} | {figures} | at most 14.2: {verdict} |")
+
+
 def side_by_side(binary: Path, data: Path) -> None:
     csv = lineitem(data, "csv", SCALE)
     with tempfile.TemporaryDirectory(dir=data) as folder:
@@ -232,8 +242,11 @@ if __name__ == "__main__":
     parser.add_argument("--data", type=Path, default=Path.home() / ".cache/chalkline/bench", help="for generated files")
     parser.add_argument("--growth", action="store_true", help="measure ten times the rows instead; needs 20 GB of disk")
     parser.add_argument("--planner", action="store_true", help="measure only the planner")
+    parser.add_argument("--forecasts", action="store_true", help="measure the accuracy of forecasts instead")
     arguments = parser.parse_args()
-    if arguments.growth:
+    if arguments.forecasts:
+        forecasting(arguments.binary)
+    elif arguments.growth:
         growth(arguments.binary, arguments.data)
     else:
         planning(arguments.binary)

@@ -53,10 +53,20 @@ impl<'a> Band<'a> {
         }
         for band in &mut bands {
             if let [(widget, table, place)] = &mut band.cards[..] {
-                place.bottom = place.bottom.max(wanted_height(widget, table, place.width()));
+                place.bottom = wanted_height(widget, table, place.width()).unwrap_or(place.bottom);
             }
         }
         bands
+    }
+
+    /// The same, no higher than that. Only charts can be drawn lower, and not by much.
+    fn lowered_to(&self, height: f32) -> Option<Self> {
+        let factor = height / self.height();
+        let lowered = |&(widget, table, place): &(&'a Widget, &'a Table, Bounds)| {
+            let place = Bounds { top: (place.top * factor).ceil(), bottom: (place.bottom * factor).floor(), ..place };
+            (widget.kind.is_chart() && (0.8..1.0).contains(&factor)).then_some((widget, table, place))
+        };
+        Some(Self { cards: self.cards.iter().map(lowered).collect::<Option<_>>()? })
     }
 
     fn height(&self) -> f32 {

@@ -1,5 +1,7 @@
 //! Writes a summary's sentences from its query's result, so that they hold under any filter and on any later data.
 
+mod course;
+
 use chalkline_spec::wording::{capitalised, listed, lowered};
 use chalkline_spec::{
     Aggregate, Calculation, Comparison, Dimension, Measure, NumberFormat, Statement, Table, Value, Widget,
@@ -9,8 +11,7 @@ use crate::digits;
 use crate::headline::{earlier_figure, is_count, movement, rounded};
 use crate::prose::{Paragraph, Run};
 
-/// A rate or a change on fewer rows is not worth a sentence.
-const LEAST_ROWS: f64 = 20.0;
+const MOST_SENTENCES: usize = 4;
 /// One order that is less of a total needs no warning.
 const LEAST_SHARE: f64 = 0.08;
 /// Stands on both sides of a figure, which is set in bold. No text from the data keeps one.
@@ -23,15 +24,21 @@ struct Summary<'a> {
 
 pub(crate) fn paragraphs(widget: &Widget, table: &Table) -> Vec<Paragraph> {
     let summary = Summary { widget, table };
+    let mut shifted = Vec::new();
     let sentences = widget.style.summary.iter().filter_map(|statement| match statement {
         Statement::Figures { measures, all_dates } => summary.figures(measures, all_dates.as_deref()),
         Statement::Leader { measure, by, noun } => summary.leader(measure, *by, &plain(noun)),
         Statement::Largest { measure, by, noun } => summary.largest(measure, *by, &plain(noun)),
         Statement::Gap { measure, target } => summary.gap(measure, target),
-        Statement::Spread { measure, by, noun, rows } => summary.spread(measure, *by, &plain(noun), rows.as_deref()),
+        Statement::Spread { measure, by, noun, rows } => {
+            summary.spread(measure, *by, &plain(noun), rows.as_ref().map(|(name, least)| (name.as_str(), *least)))
+        }
+        Statement::Shift { measure, by } => summary.shift(measure, *by).inspect(|_| shifted.push(measure)),
+        Statement::Coverage { measure, by } => summary.coverage(measure, *by),
+        Statement::Latest { measure, .. } if shifted.contains(&measure) => None,
         Statement::Latest { measure, by, rows } => summary.latest(measure, *by, rows.as_deref()),
     });
-    let mut sentences: Vec<String> = sentences.collect();
+    let mut sentences: Vec<String> = sentences.take(MOST_SENTENCES).collect();
     sentences.extend(sentences.is_empty().then(|| "There are no figures for these filters.".to_owned()));
     let paragraph = |sentence: &String| {
         let parts = sentence.split(MARK).enumerate().filter(|(_, part)| !part.is_empty());
@@ -96,10 +103,10 @@ impl<'a> Summary<'a> {
         Some(named.filter_map(|row| Some((&row[0], digits::number(row.get(1 + place)?)?))).collect())
     }
 
-    fn with_few_rows(&self, by: usize, rows: Option<&str>) -> Vec<&'a Value> {
-        let counts = rows.and_then(|rows| Self::groups(self.table, by, self.measure(rows)?.0)).unwrap_or_default();
-        let all: f64 = counts.iter().map(|(_, rows)| rows).sum();
-        let least = if all < 500.0 { LEAST_ROWS / 2.0 } else { LEAST_ROWS };
+    /// `rows` is the name of the measure that counts them, and how many are enough.
+    fn with_few_rows(&self, by: usize, rows: Option<(&str, f64)>) -> Vec<&'a Value> {
+        let Some((name, least)) = rows else { return Vec::new() };
+        let counts = self.measure(name).and_then(|(place, _)| Self::groups(self.table, by, place)).unwrap_or_default();
         counts.into_iter().filter(|(_, rows)| *rows < least).map(|(key, _)| key).collect()
     }
 
@@ -109,15 +116,25 @@ impl<'a> Summary<'a> {
 
     fn largest(&self, name: &str, by: usize, thing: &str) -> Option<String> {
         let (place, measure) = self.measure(name)?;
-        let groups = Self::groups(self.table, by, place).filter(|groups| groups.len() >= 20)?;
-        let (key, value) = groups.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let keys = self.widget.query.also_by.get(by)?;
+        let rows = &self.table.also.get(by).filter(|groups| !groups.is_cut_short() && groups.rows.len() >= 20)?.rows;
+        let sized = rows
+            .iter()
+            .filter(|row| !row[0].is_null())
+            .filter_map(|row| Some((row, digits::number(row.get(keys.len() + place)?)?)));
+        let (row, value) = sized.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (key, when) = (
+            &row[0],
+            keys.get(1).map(|period| format!(" in {}", plain(&period.label(&row[1])).replace("Week", "the week"))),
+        );
         let share = Some(value / self.whole(place)?).filter(|share| (LEAST_SHARE..=1.0).contains(share))?;
         let (key, share) = (
             plain(&key.as_f64().map_or_else(|| key.to_string(), |it| it.to_string())),
             NumberFormat::Percent.full(share),
         );
         Some(format!(
-            "A single {thing}, {key}, accounts for {} of the {}, or {share}.",
+            "A single {thing}{}, {key}, accounts for {} of the {}, or {share}.",
+            when.unwrap_or_default(),
             strong(&rounded(measure, value)),
             noun(measure)
         ))
@@ -155,15 +172,20 @@ impl<'a> Summary<'a> {
             .filter(|_| self.widget.query.clauses().any(|it| matches!(it.field, Dimension::Period { .. })))
             .and_then(|name| self.whole(self.measure(name)?.0));
         let mut first = opening + &stated(lead, &value);
-        first.extend(change.as_ref().map(|change| format!(", {change} on {against}")));
-        first.extend(overall.map(|overall| format!(" ({} over all dates)", rounded(lead, overall))));
+        let before = self.measure(&lead.name).and_then(|(place, _)| earlier_figure(self.table, place));
+        let when = if against.starts_with("a year") { against.to_owned() } else { format!("in {against}") };
+        first.extend(
+            change.as_ref().zip(before).map(|(change, it)| format!(", {change} from {} {when}", rounded(lead, it))),
+        );
+        let overall =
+            overall.map(|it| format!(" Over all dates, {}.", stated(lead, &rounded(lead, it)))).unwrap_or_default();
         let rest = figures.map(|(measure, value, own)| {
             let own =
                 own.map(|own| if change.is_some() { format!(" ({own})") } else { format!(" ({own} on {against})") });
             stated(measure, &value) + &own.unwrap_or_default()
         });
         let rest = Some(listed(rest, "and")).filter(|rest| !rest.is_empty());
-        Some(capitalised(&first) + &rest.map(|rest| format!("; {rest}")).unwrap_or_default() + ".")
+        Some(capitalised(&first) + &rest.map(|rest| format!("; {rest}")).unwrap_or_default() + "." + &overall)
     }
 
     fn leader(&self, name: &str, by: usize, things: &str) -> Option<String> {
@@ -171,7 +193,12 @@ impl<'a> Summary<'a> {
         let mut groups = Self::groups(self.table, by, place).filter(|groups| groups.len() > 1)?;
         groups.sort_by(|a, b| b.1.total_cmp(&a.1));
         let ((key, value), whole) = (groups[0], self.whole(place)?);
-        let are_parts = measure.calculation.is_additive() && whole > 0.0 && groups.iter().all(|group| group.1 >= 0.0);
+        let are_parts =
+            measure.calculation.is_additive() && whole > 0.0 && groups.iter().all(|group| group.1 >= -0.03 * whole);
+        // The largest of a great many small parts is no finding.
+        if are_parts && value < 0.05 * whole {
+            return None;
+        }
         let share = are_parts.then(|| format!(", or {} of the total", NumberFormat::Percent.full(value / whole)));
         let most = if noun(measure).ends_with('s') || counts_things(measure) { "most" } else { "highest" };
         let joint = if groups[1].1 == value { "joint " } else { "" };
@@ -197,7 +224,7 @@ impl<'a> Summary<'a> {
         Some(sentence + ".")
     }
 
-    fn spread(&self, name: &str, by: usize, things: &str, rows: Option<&str>) -> Option<String> {
+    fn spread(&self, name: &str, by: usize, things: &str, rows: Option<(&str, f64)>) -> Option<String> {
         let ((place, measure), dimension) = (self.measure(name)?, self.grouping(by)?);
         let (mut groups, few) = (Self::groups(self.table, by, place)?, self.with_few_rows(by, rows));
         let all = groups.len();
@@ -207,32 +234,15 @@ impl<'a> Summary<'a> {
         let [from, to] = [low, high].map(|(_, value)| rounded(measure, value));
         let [lowest, highest] = [low, high].map(|(key, _)| plain(&dimension.label(key)));
         let among = if groups.len() < all { ", leaving out the smallest groups" } else { "" };
+        let (even, word) = match &measure.format {
+            NumberFormat::Unit(unit) if unit == "×" => (1.0, "under 1 ×"),
+            _ => (0.0, "below zero"),
+        };
+        let short = groups.iter().filter(|group| group.1 < even).count();
+        let short = if short > 1 { format!("; {short} of the {} are {word}", groups.len()) } else { String::new() };
         (from != to).then(|| {
             let (from, to) = (strong(&from), strong(&to));
-            format!("By {things}, {} ranged from {from} ({lowest}) to {to} ({highest}){among}.", noun(measure))
-        })
-    }
-
-    fn latest(&self, name: &str, by: usize, rows: Option<&str>) -> Option<String> {
-        let ((place, measure), dimension) = (self.measure(name)?, self.grouping(by)?);
-        let Dimension::Period { grain, calendar, .. } = dimension else { return None };
-        let mut periods = Self::groups(self.table, by, place)?;
-        periods.retain(|(key, _)| !self.table.also[by].partial.contains(key));
-        let [.., (before, earlier), (last, value)] = periods[..] else { return None };
-        let (peak, highest) = periods.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let label = |key: &Value| dimension.label(key).replace("Week of", "the week of");
-        let (period, what) = (grain.noun(), noun(measure));
-        let amount = strong(&rounded(measure, value));
-        let had = if counts_things(measure) { format!("{amount} {what}") } else { format!("{what} of {amount}") };
-        let mut sentence = format!("The last whole {period}, {}, had {had}", label(last));
-        let has_rows = self.with_few_rows(by, rows).iter().all(|key| ![before, last].contains(key));
-        let is_next = calendar.next(*grain, before.as_date()?) == last.as_date();
-        let change = moved(measure, value, earlier).filter(|_| has_rows && is_next);
-        sentence.extend(change.map(|change| format!(", {change} on the {period} before")));
-        Some(match () {
-            () if periods.len() < 4 => sentence + ".",
-            () if peak == last => sentence + " and the highest in the period.",
-            () => format!("{sentence}; the highest was {}, in {}.", rounded(measure, highest), label(peak)),
+            format!("By {things}, {} ranged from {from} ({lowest}) to {to} ({highest}){among}{short}.", noun(measure))
         })
     }
 }

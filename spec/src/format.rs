@@ -27,7 +27,7 @@ impl NumberFormat {
         let size = number.abs();
         let digits = match self {
             Self::Duration(unit) => return Self::Plain.dress(number, &unit.write(size)),
-            Self::Percent if size > 0.0 && size < 0.001 => significant(size * 100.0, 2),
+            Self::Percent if size > 0.0 && size < 0.01 => significant(size * 100.0, 2),
             Self::Percent => grouped(size * 100.0, 1),
             Self::Plain | Self::Currency(_) | Self::Unit(_) if size.fract() == 0.0 => grouped(size, 0),
             Self::Plain | Self::Currency(_) | Self::Unit(_) if size < 0.1 => significant(size, 3),

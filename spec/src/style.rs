@@ -47,7 +47,8 @@ pub struct Style {
     /// For a text box: Markdown, in which `{Total sales}` stands for the value of the measure of that name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub text: String,
-    /// For a text box: sentences that are written afresh from its query's result, after any `text`.
+    /// For a text box: sentences that are written afresh from its query's result, after any `text`. Only the first four
+    /// that have something to say are shown.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub summary: Vec<Statement>,
     /// For a text box: its title heads the widgets beneath it.
@@ -124,12 +125,16 @@ pub enum Statement {
     },
     /// The largest part of a total, and the part that moved most.
     Leader { measure: String, by: usize, noun: String },
-    /// One order or the like, if it is much of a total by itself.
+    /// One order or the like, if it is much of a total by itself. `by` may have its period too.
     Largest { measure: String, by: usize, noun: String },
     /// How far a measure is from another, such as its budget.
     Gap { measure: String, target: String },
-    /// The lowest and the highest of a rate, among the groups that have enough `rows`.
-    Spread { measure: String, by: usize, noun: String, rows: Option<String> },
+    /// The lowest and the highest of a rate, among the groups whose `rows` come to the number beside it.
+    Spread { measure: String, by: usize, noun: String, rows: Option<(String, f64)> },
+    /// A rise or a fall that lasts, if there is one.
+    Shift { measure: String, by: usize },
+    /// A member that has rows for only a part of the time, if there is one. `by` is of periods, then members.
+    Coverage { measure: String, by: usize },
     /// The last whole period, against the one before it if both have enough `rows`, and the highest.
     Latest { measure: String, by: usize, rows: Option<String> },
 }

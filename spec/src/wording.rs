@@ -24,13 +24,18 @@ pub fn name_parts(name: &str) -> Vec<String> {
 
 /// A column name as it reads inside a sentence: `UnitCost` gives "unit cost", and `VAT` stays.
 pub fn phrase(name: &str) -> String {
+    // Salesforce ends the names of custom fields so.
+    let name = &name.strip_suffix("__c").unwrap_or(name).replace("Dateof", "DateOf");
     let is_identifier = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_' || letter == '.');
     let words = if is_identifier { name_parts(name) } else { name.split_whitespace().map(str::to_owned).collect() };
     if words.is_empty() {
         return name.to_owned();
     }
+    // Where every word is in capitals, they say less.
+    let longest = if words.len() > 1 && !name.contains(char::is_lowercase) { 3 } else { 4 };
     let is_acronym = |word: &str| {
-        word.chars().filter(|letter| letter.is_uppercase()).count() > 1 && word.trim_matches(['(', ')']).len() <= 4
+        word.chars().filter(|letter| letter.is_uppercase()).count() > 1
+            && word.trim_matches(['(', ')']).len() <= longest
     };
     let lowered = words.into_iter().map(|word| if is_acronym(&word) { word } else { word.to_lowercase() });
     lowered.collect::<Vec<_>>().join(" ")

@@ -154,8 +154,11 @@ async fn follow<'a>(
     let Some(rest) = periods::for_all_dates(&text, bench) else {
         return Ok(follow_at_once(bench, &message, false, glossaries));
     };
-    let outcome =
-        if sketching::is_bare(&rest) { Ok(()) } else { follow_at_once(bench, &Message::new(&rest), false, glossaries) };
+    let outcome = if sketching::is_bare(bench, &rest) {
+        Ok(())
+    } else {
+        follow_at_once(bench, &Message::new(&rest), false, glossaries)
+    };
     let Some(widget) = bench.focus.as_ref().and_then(|id| bench.draft.dashboard.widget_mut(id)) else {
         return Ok(outcome.and(Err("Select a widget first, or say “set the period to all dates”".into())));
     };

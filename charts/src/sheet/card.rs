@@ -14,7 +14,7 @@ pub(super) const CAPTION: Font = Font::regular(12.0);
 pub(super) const NOTE: Font = Font::regular(11.0);
 pub(super) const NOTE_LINE: f32 = 14.0;
 const MOST_NOTE_LINES: usize = 4;
-/// A table that has its rows of the grid to itself grows to show this many, because a picture cannot scroll.
+/// A table that has its rows of the grid to itself is as long as it needs for this many, because a picture cannot scroll.
 const MOST_TABLE_ROWS: usize = 100;
 
 pub(super) fn table_body(Size { width, height }: Size) -> Bounds {
@@ -22,18 +22,18 @@ pub(super) fn table_body(Size { width, height }: Size) -> Bounds {
 }
 
 /// The height that would show all of a table or a text.
-pub(super) fn wanted_height(widget: &Widget, table: &Table, width: f32) -> f32 {
+pub(super) fn wanted_height(widget: &Widget, table: &Table, width: f32) -> Option<f32> {
     match widget.kind {
         Kind::Table | Kind::Pivot => {
             let grid = grid(widget, table);
             let rows = (grid.rows.len().min(MOST_TABLE_ROWS) + 1 + usize::from(grid.total.is_some())) as f32;
-            2.0 * INSET + HEADER + rows * TABLE_ROW + NOTE_LINE
+            Some(2.0 * INSET + HEADER + rows.max(2.0) * TABLE_ROW + NOTE_LINE)
         }
         Kind::Text if !widget.is_heading() => {
             let body = Bounds { left: INSET, top: INSET + 22.0, right: width - INSET, bottom: f32::MAX };
-            set_prose(&prose(widget, table), body).0.last().map_or(0.0, |line| line.at.1 + 22.0)
+            set_prose(&prose(widget, table), body).0.last().map(|line| line.at.1 + 22.0)
         }
-        _ => 0.0,
+        _ => None,
     }
 }
 
@@ -83,9 +83,10 @@ impl Sheet {
                 write(&mut card, &item.label, (x + LEGEND_INDENT, y), room - LEGEND_INDENT, LEGEND_FONT, Colour::Text);
             }
             let whole = plot_size(widget, table);
-            let size = Size { height: whole.height - note_lines(&notes).len() as f32 * NOTE_LINE, ..whole };
+            let top = card_bounds(widget.layout).height() - INSET - whole.height;
+            let size = Size { height: height - INSET - top - note_lines(&notes).len() as f32 * NOTE_LINE, ..whole };
             plot = svg::moved(
-                (INSET, card_bounds(widget.layout).height() - INSET - whole.height),
+                (INSET, top),
                 &self.markup(&draw(widget, table, size, &self.selection.picked_in(widget, table))),
             );
         }
@@ -102,7 +103,8 @@ pub(super) fn write(scene: &mut Scene, text: &str, at: Point, room: f32, font: F
 
 fn write_headline(card: &mut Scene, widget: &Widget, table: &Table, room: f32) {
     let headline = headline(widget, table);
-    write(card, &widget.title, (INSET, INSET + 6.0), room, Font::regular(13.0), Colour::Muted);
+    let font = Font::regular(((room - 1.0) / Font::regular(1.0).width(&widget.title)).clamp(10.5, 13.0));
+    write(card, &widget.title, (INSET, INSET + 6.0), room, font, Colour::Muted);
     // A figure shrinks to fit, because one with its end cut off would be another number.
     let font = Font::strong((room / Font::strong(1.0).width(&headline.text)).clamp(1.0, 28.0));
     if let Some(line) =

@@ -42,7 +42,7 @@ impl Sheet {
             {
                 pages.make_room(band.height() + GAP + next.height().min(pages.room() / 2.0));
             }
-            pages.add_band(band);
+            pages.add_band(band.lowered_to(pages.left()).as_ref().unwrap_or(band));
         }
         let (size, count) = (Size { width, height: pages.height }, pages.bodies.len());
         let page = |(number, body): (usize, String)| {

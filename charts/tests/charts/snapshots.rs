@@ -21,7 +21,11 @@ fn card(kind: Kind, rows: &[(&str, f64)]) -> (Widget, Table) {
             shown.style.text = format!("**{}** took {{Takings}}.", rows.first().map_or("Nobody", |row| row.0));
             table([vec![cell(numbers().next().unwrap_or(BLANK))]])
         }
-        Kind::Bar | Kind::Funnel | Kind::Treemap | Kind::Table | Kind::Map => named(rows),
+        Kind::Bar | Kind::Funnel | Kind::Treemap | Kind::Table => named(rows),
+        Kind::Map => {
+            let countries = ["Spain", "FR"].into_iter().chain(rows.iter().skip(2).map(|row| row.0));
+            named(&countries.zip(numbers()).collect::<Vec<_>>())
+        }
         Kind::Waterfall => {
             let total = numbers().filter(|number| !number.is_nan()).reduce(|a, b| a + b).unwrap_or(BLANK);
             Table { also: vec![table([vec![cell(total)]])], ..named(rows) }

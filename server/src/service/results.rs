@@ -43,8 +43,11 @@ impl Service {
                 if query.filters.is_empty() && query.within.is_empty() { selected } else { dataset.rows.max(selected) };
             Some(RowCount { dataset: dataset.id.clone(), selected, total })
         });
+        let is_drilled = |widget: &Widget| request.drills.get(&widget.id).is_some_and(|path| !path.is_empty());
         let widgets = seen.into_iter().zip(tables).map(|(widget, table)| WidgetResult {
-            narrowed: viewing.narrows(&widget) || viewing.dating.as_ref().is_some_and(|dating| dating.is_moved),
+            narrowed: viewing.narrows(&widget)
+                || is_drilled(&widget)
+                || viewing.dating.as_ref().is_some_and(|dating| dating.is_moved),
             reads_own_sql: reads_own_sql(&widget, &viewing.drawn_query(&widget), catalog, &dashboard.model),
             table: table.map_err(|error| self.cause(error.0)),
             widget,

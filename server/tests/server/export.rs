@@ -90,3 +90,20 @@ fn one_widget_or_its_rows_can_be_written_but_never_over_the_data() {
     assert_eq!(build(&["--out", "./sales.csv", "--widget", "sales by region"]).status, 2);
     assert_eq!(std::fs::read_to_string(scratch.path("sales.csv")).unwrap(), SALES);
 }
+
+#[test]
+fn a_workbook_keeps_a_pivots_shape_and_its_totals() {
+    let scratch = Scratch::with(
+        "sales.csv",
+        "Region,Channel,Sales\nNorth,Web,$1\nNorth,Shop,$20\nSouth,Web,$300\nSouth,Shop,$4000\n",
+    );
+    let ask = "a pivot table of sales by region and channel";
+    assert_eq!(scratch.run(&["build", "sales.csv", "--ask", ask, "--out", "out.xlsx"]).status, 0);
+    let mut workbook = calamine::open_workbook_auto(scratch.path("out.xlsx")).unwrap();
+    let sheets = calamine::Reader::worksheets(&mut workbook);
+    let line = |row: &[calamine::Data]| row.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+    let lines: Vec<String> = sheets.iter().flat_map(|(_, sheet)| sheet.rows().map(line)).collect();
+    for row in ["Region Shop Web Total", "North 20 1 21", "South 4000 300 4300", "Total 4020 301 4321"] {
+        assert!(lines.iter().any(|line| line == row), "{row} is not in {lines:?}");
+    }
+}

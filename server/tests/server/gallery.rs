@@ -2,9 +2,10 @@ use chalkline_spec::Kind;
 
 use crate::command::Scratch;
 
-const EXAMPLES: [(&str, &str); 3] = [
+const EXAMPLES: [(&str, &str); 4] = [
     ("sales", include_str!("../../../examples/sales.yaml")),
     ("composition", include_str!("../../../examples/composition.yaml")),
+    ("outlook", include_str!("../../../examples/outlook.yaml")),
     ("distributions", include_str!("../../../examples/distributions.yaml")),
 ];
 
@@ -12,6 +13,7 @@ const EXAMPLES: [(&str, &str); 3] = [
 fn the_examples_pass_review_and_between_them_show_every_kind() {
     let sample = chalkline_datasets::sample_csv();
     let scratch = Scratch::with("sample.csv", &sample);
+    scratch.write("offices.csv", include_str!("../../../examples/offices.csv"));
     let mut widgets = Vec::new();
     for (name, text) in EXAMPLES {
         scratch.write("example.yaml", text);

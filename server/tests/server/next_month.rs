@@ -1,6 +1,7 @@
 use chalkline::{Actor, Arrival, ServiceError};
 use chalkline_spec::api::ResultsRequest;
 use chalkline_spec::{CalculatedColumn, Correction, DateOrder, Definition, Operation, Outcome, Reading, Repeats};
+use serde_json::json;
 
 use crate::desk::Desk;
 
@@ -120,7 +121,14 @@ async fn a_recipe_runs_again_and_takes_in_a_new_year() {
 async fn a_headline_comparison_moves_on_to_the_latest_days() {
     let year = |year: u32| format!("Date,Sales\n{year}-01-01,1\n{year}-06-15,2\n{year}-12-31,3\n");
     let desk = Desk::with(&[("sales.csv", &(year(2020) + year(2021).trim_start_matches("Date,Sales\n")))]).await;
-    desk.act("make me a dashboard").await;
+    desk.act("total sales").await;
+    let mut widget = desk.state().dashboard.widgets.remove(0);
+    let days = |year: u32| ["01-01", "12-31"].map(|day| format!("{year}-{day}"));
+    let comparison = json!({"column": "Date", "recent": days(2021), "earlier": days(2020), "label": "2021 vs 2020",
+        "polarity": "neutral"});
+    widget.comparison = serde_json::from_value(comparison).unwrap();
+    let edits = [Operation::RemoveWidget { id: widget.id.clone() }, Operation::AddWidget { widget: Box::new(widget) }];
+    desk.service.edit(&desk.id, Actor::Person, &edits).await.unwrap();
     let label = || desk.state().dashboard.widgets[0].comparison.clone().unwrap().label;
     assert_eq!(label(), "2021 vs 2020");
     desk.update(&year(2022), Some(Repeats::Refuse)).await.unwrap();

@@ -20,7 +20,7 @@ const RULES: [(&str, &str); 5] = [
     (
         "editor",
         "POST /mcp, GET /settings, POST /dashboards, DELETE ~, GET ~/link, PUT ~/link, DELETE ~/link,
-         POST ~/files, POST ~/sample, POST ~/rows, POST ~/source-rows, POST ~/formula, GET ~/words, GET ~/sent,
+         POST ~/files, POST ~/sample, POST ~/rows, POST ~/source-rows, POST ~/change, POST ~/formula, GET ~/words, GET ~/sent,
          GET ~/completions,
          DELETE ~/datasets/{dataset}, PUT ~/datasets/{dataset}/reading,
          PATCH ~/datasets/{dataset}/reading, POST ~/plans/{hash}/steps, POST ~/datasets/{dataset}/replace,

@@ -104,7 +104,8 @@ async fn a_picture_is_stamped_and_a_page_holds_no_source_rows() {
     let html =
         String::from_utf8(file(&desk, &widget, FileFormat::Html, picking(&widget, "Team", "Blue".into()), None).await)
             .unwrap();
-    for stamped in ["ledger.csv · 4 rows · Day from 31 Dec 2023 to 1 Feb 2024", "Filters: Team is Blue · Exported"] {
+    for stamped in ["ledger.csv · 1 of 4 rows · Day from 31 Dec 2023 to 1 Feb 2024", "Filters: Team is Blue · Exported"]
+    {
         assert!(html.contains(stamped), "{stamped} is missing");
     }
     assert!(!html.contains("a, b"));

@@ -8,7 +8,7 @@ use chrono::{Datelike, NaiveDate};
 
 use super::Setback;
 use super::bench::Bench;
-use super::sketching::{is_bare, sketch, without};
+use super::sketching::{is_bare, named_headline, sketch, without};
 use super::topic::Topic;
 use crate::PortError;
 use crate::builtin::english::message::{Message, Piece};
@@ -157,25 +157,28 @@ fn read<'a>(bench: &mut Bench<'a>, text: &str, glossaries: &[Glossary<'a>]) -> R
     let rest = without(&message, |index, piece| is_out(index, piece) && !is_name(piece));
     let rest = Message::new(&rest);
     let rest = rest.from(rest.pieces.iter().take_while(|piece| piece.is_glue() || piece.is_joint()).count());
-    let topic = Topic::of(rest.typed(), bench, glossaries).ok();
-    let names_measure = topic.as_ref().is_none_or(|it| {
-        !it.columns.is_empty() || !it.measures.is_empty() || !it.strange.is_empty() || it.conditions.is_empty()
-    });
+    let only_narrows = |words: &str| {
+        let topic = Topic::of(words, bench, glossaries).ok();
+        let names_no_figure = |it: &Topic| it.columns.is_empty() && it.measures.is_empty() && it.strange.is_empty();
+        let conditions = topic.filter(|it| names_no_figure(it) && !it.conditions.is_empty()).map(|it| it.conditions);
+        conditions.or_else(|| is_bare(bench, words).then(Vec::new))
+    };
     let dashboard = &bench.draft.dashboard;
-    let shown = bench
-        .focus
-        .as_ref()
-        .and_then(|id| dashboard.widget(id))
-        .or(dashboard.widgets.iter().find(|widget| widget.kind != Kind::Text))
-        .cloned();
+    let focus = bench.focus.as_ref().and_then(|id| dashboard.widget(id));
+    let shown = focus.or(dashboard.widgets.iter().find(|widget| widget.kind != Kind::Text)).cloned();
+    let named = named_headline(bench, rest.typed().trim_end_matches('?'))
+        .and_then(|(widget, rest)| Some((widget, only_narrows(&rest)?)));
+    let shown = named.or_else(|| shown.zip(only_narrows(rest.typed())));
     let assumed = bench.draft.assumptions.len();
-    let mut source = match shown.filter(|_| is_bare(rest.typed()) || !names_measure) {
-        Some(mut shown) => {
+    let mut source = match shown {
+        Some((mut shown, conditions)) => {
             shown.query.dimensions.retain(|by| matches!(by, Dimension::Period { .. }));
-            shown.query.filters.extend(topic.into_iter().flat_map(|topic| topic.conditions));
+            shown.query.filters.extend(conditions);
             shown.query
         }
-        None if is_bare(rest.typed()) => return Err("Name what changed, such as “why did sales fall in March?”".into()),
+        None if is_bare(bench, rest.typed()) => {
+            return Err("Name what changed, such as “why did sales fall in March?”".into());
+        }
         None => {
             let against = other.as_ref().map(|words| format!(" compared with {words}")).unwrap_or_default();
             sketch(bench, rest.typed(), &format!("explain the change in {{}}{against}"), glossaries)?.query

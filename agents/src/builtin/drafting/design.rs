@@ -6,7 +6,9 @@
 
 mod account;
 pub mod amounts;
+mod asking;
 mod breakdowns;
+mod charts;
 mod dates;
 mod layouts;
 mod outcomes;
@@ -17,91 +19,29 @@ mod subject;
 
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Calculation, Clause, Column, Dashboard, DatePart, Dimension, Grain, Kind, Measure, NumberFormat, Period, Timeline,
-    Widget, WidgetId,
+    Calculation, Clause, Column, Dashboard, Dimension, Kind, Measure, Period, Timeline, Widget, WidgetId,
 };
 
-use self::breakdowns::Breakdowns;
+pub use self::asking::request;
+use self::breakdowns::{Breakdowns, Listing};
 use self::probe::Probe;
 use self::story::{HEADLINES, Headline, Panel, Story};
 use self::subject::Subject;
 use super::bench::Bench;
-use super::{Setback, commands, reference, summarising};
+use super::{Setback, commands, summarising};
 use crate::PortError;
 use crate::builtin::english::cue::{Cue, Verb};
-use crate::builtin::english::message::{Message, Piece};
-use crate::builtin::english::vocabulary::{Class, Trait};
+use crate::builtin::english::message::Message;
+use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::distinct;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::tables::Tables;
-use crate::builtin::schema::{columns, measures, prominence, scales};
+use crate::builtin::schema::{columns, measures};
 use crate::builtin::widget::outline::Look;
 use crate::builtin::widget::{chart, grid, titles};
 
-/// Beneath the headline figures, and before the tables.
-const CHARTS: usize = 6;
 /// A longer table scrolls.
 const MOST_LINES: usize = 13;
-/// A rate needs this many rows in each period to make a line that is more than noise.
-const ROWS_IN_A_PERIOD: f64 = 40.0;
-
-/// The rest of the message, if it asks for a whole dashboard.
-pub fn request(message: &Message, bench: &Bench) -> Option<String> {
-    let is_empty = bench.draft.dashboard.widgets.is_empty();
-    let Some(index) = message.find(Cue::Dashboard) else {
-        // "analyse this data".
-        let is_open = message.pieces.iter().all(|piece| {
-            matches!(piece.class(), Some(Class::Glue | Class::Light)) && !piece.is_plural()
-                || piece.is_joint()
-                || piece.is(Cue::Chart)
-        });
-        return (is_empty && is_open && message.text.to_lowercase().contains("data")).then(String::new);
-    };
-    let before = message.part(0..index);
-    let is_command = before.pieces.iter().flat_map(|piece| piece.cues).any(|cue| {
-        matches!(
-            cue,
-            Cue::Filter
-                | Cue::Only
-                | Cue::Verb(Verb::Remove | Verb::Replace | Verb::Change | Verb::Rename | Verb::Move)
-        )
-    });
-    let is_definite = before.says(index.wrapping_sub(1), &["the", "this", "whole", "my"]);
-    let is_place =
-        is_definite && (!is_empty || before.pieces.iter().rev().nth(1).is_some_and(|piece| piece.is(Cue::To)));
-    let is_in_data = bench.datasets.iter().any(|dataset| {
-        dataset
-            .columns
-            .iter()
-            .map(|column| &column.name)
-            .chain([&dataset.name])
-            .any(|name| reference::is_in(&message.pieces[index], name))
-    });
-    let is_specific = |piece: &Piece| {
-        piece.cues.iter().any(|cue| {
-            cue.groups()
-                || matches!(
-                    cue,
-                    Cue::Kind(_)
-                        | Cue::Count
-                        | Cue::Aggregate(_)
-                        | Cue::Which
-                        | Cue::Most(_)
-                        | Cue::Extreme(_)
-                        | Cue::Top(_)
-                        | Cue::Share
-                        | Cue::Who
-                        | Cue::Only
-                        | Cue::Limit(_)
-                )
-        })
-    };
-    let is_one_chart = !message.pieces[index].words.starts_with("dashboard")
-        && (is_in_data
-            || message.pieces.iter().any(is_specific)
-            || message.pieces[index].words == "report" && index == message.opening());
-    (!is_command && !is_place && !is_one_chart).then(|| message.replacing(index..index + 1, ""))
-}
 
 pub async fn follow<'a>(
     bench: &mut Bench<'a>,
@@ -182,7 +122,8 @@ impl<'a> Design<'a> {
         for headline in subject.wanted.iter().map(found).chain(defined).chain(usual.iter().cloned()) {
             let is_new = story.headlines.iter().all(|other| other.measure.calculation != headline.measure.calculation);
             story.headlines.extend(
-                (is_new && story.headlines.len() < HEADLINES.max(subject.wanted.len().min(6))).then_some(headline),
+                (is_new && story.headlines.len() < HEADLINES.max(subject.wanted.len().min(6)).max(usual.len()))
+                    .then_some(headline),
             );
         }
         if story.headlines[0].measure != usual[0].measure {
@@ -223,7 +164,9 @@ impl<'a> Design<'a> {
         (widget.style.goals, widget.style.rounded) = (goals, !widget.kind.is_chart());
         let numbers = |widget: &Widget| {
             let query = &widget.query;
-            let columns: Vec<String> = query.dimensions.iter().map(|by| by.column().to_owned()).collect();
+            let column =
+                |by: &Dimension| (by.column().to_owned(), matches!(by, Dimension::Part { .. }) || query.all_dates);
+            let columns: Vec<_> = query.dimensions.iter().map(column).collect();
             let first = query.measures.first().map(|measure| measure.calculation.clone());
             (
                 query.dataset.clone(),
@@ -276,6 +219,7 @@ impl<'a> Design<'a> {
             self.probe,
             &tried,
             &subject.favoured,
+            story.uneven.or(story.listed),
             self.days.clone().map(|[own, _]| own).or(self.year.clone()),
         )
         .await?;
@@ -284,20 +228,27 @@ impl<'a> Design<'a> {
         let figures = story.headlines.iter().filter(|it| !it.is_standing).map(|it| &it.measure).filter(is_own);
         let figures: Vec<Measure> = figures.cloned().collect();
         // The table has first pick of the named things, so that no chart only repeats its first column.
-        let table = tables.is_empty().then(|| breakdowns.table(&figures, true)).flatten();
+        let listing = story.listed.map_or(Listing::Things, |it| Listing::Column(&it.name));
+        let table = tables.is_empty().then(|| breakdowns.table(&figures, listing)).flatten();
         let mut panels = match story.is_told {
             true => fixed.into_iter().cloned().collect(),
             false => self.charts(&mut breakdowns, &further, fixed).await,
         };
-        panels.extend(table.or_else(|| tables.is_empty().then(|| breakdowns.table(&figures, false))?));
+        panels.extend(story.uneven.and_then(|it| breakdowns.table(&figures, Listing::Column(&it.name))));
+        panels.extend(table.or_else(|| {
+            (tables.is_empty() && story.uneven.is_none()).then(|| breakdowns.table(&figures, Listing::Any))?
+        }));
         let mut lengths = Vec::new();
-        for panel in panels.into_iter().chain(tables.into_iter().cloned()) {
+        for panel in panels.into_iter().chain(tables.into_iter().chain(&story.closing).cloned()) {
             let id = self.offer(bench, panel);
             if let Some(table) = id.and_then(|id| bench.draft.dashboard.widget(&id)).filter(|it| it.kind == Kind::Table)
             {
                 let rows = self.probe.tables.query(&table.query).await?.rows.len().min(MOST_LINES);
                 lengths.push((table.id.clone(), (rows + 1 + table.style.goals.len()) as u32));
             }
+        }
+        if before.widgets.is_empty() {
+            grid::figures_in_threes(&mut bench.draft.dashboard);
         }
         grid::place(&mut bench.draft.dashboard);
         lengths.into_iter().for_each(|(id, lines)| grid::fit_lines(&mut bench.draft.dashboard, &id, lines));
@@ -317,6 +268,13 @@ impl<'a> Design<'a> {
                 bench.set_period(dataset, time, self.period);
             }
         }
+        // A billing country and a country would be taken for one.
+        dropdowns.dedup_by_key(|column| {
+            columns::stems(&column.name)
+                .pop()
+                .filter(|last| Trait::Familiar.has(last) && column.meaning.place.is_some())
+                .ok_or(&column.name)
+        });
         dropdowns.into_iter().take(2).for_each(|column| _ = bench.add_filter(dataset, column));
         if bench.draft.dashboard != before
             && !story.is_told
@@ -326,123 +284,6 @@ impl<'a> Design<'a> {
         }
         self.account(bench, &before, &drawn, &breakdowns.passed_over);
         Ok(())
-    }
-
-    /// In reading order: the lead over time and by its two best categories, then each further measure where it tells most.
-    async fn charts(&self, breakdowns: &mut Breakdowns<'a>, further: &[Measure], fixed: Vec<&Panel>) -> Vec<Panel> {
-        let (lead, room) =
-            (&self.story.headlines[0].measure, CHARTS.saturating_sub(fixed.len()).max(4 + fixed.len() % 2));
-        let lines = if self.story.trend.is_empty() { vec![lead.clone()] } else { self.story.trend.clone() };
-        let mut panels = Vec::from_iter(self.trend(lines));
-        panels.extend(breakdowns.next(lead, 0, !panels.is_empty()).await);
-        let mut others: Vec<&Measure> = further.iter().filter(|it| it.calculation != Calculation::rows()).collect();
-        others.retain(|it| {
-            !it.calculation.parts().iter().any(|part| {
-                matches!(part, Calculation::Aggregate { function: chalkline_spec::Aggregate::DistinctCount, .. })
-            })
-        });
-        // A rate says more than a second total, which mostly follows the first.
-        others.sort_by_key(|measure| {
-            measure.format != NumberFormat::Percent && !matches!(&measure.format, NumberFormat::Unit(it) if it == "×")
-        });
-        let order =
-            [others.first().copied().filter(|_| self.story.time.is_none() || self.story.trend.len() > 1), Some(lead)];
-        for measure in
-            order.into_iter().flatten().chain(others.iter().copied().skip(usize::from(order[0].is_some())).take(2))
-        {
-            if panels.len() < room {
-                panels.extend(breakdowns.next(measure, panels.len(), false).await);
-            }
-        }
-        let rate = others.iter().find(|it| it.format == NumberFormat::Percent).or(others.iter().find(|it| {
-            it.calculation.is_additive()
-                && self.story.trend.is_empty()
-                && it.calculation.row_value().is_some()
-                && !it.name.contains(",")
-        }));
-        let second =
-            rate.filter(|rate| !self.story.trend.contains(rate)).and_then(|rate| self.trend(vec![(*rate).clone()]));
-        let second = second.filter(|panel| self.has_rows_for(&panel.query.dimensions[0]) && panels.len() < room);
-        for measure in [lead].into_iter().chain(others.iter().copied()).chain([lead]) {
-            if panels.len() + usize::from(second.is_some()) < room {
-                panels.extend(breakdowns.next(measure, panels.len(), false).await);
-            }
-        }
-        // With little to break it down by, how often it happens is the next thing to know.
-        let volume = further.iter().find(|it| {
-            measures::has_shares(it)
-                && it.format == NumberFormat::Plain
-                && it
-                    .calculation
-                    .columns()
-                    .iter()
-                    .all(|name| self.probe.dataset.column(name).is_some_and(|it| !columns::is_money(it)))
-        });
-        let second = second.or_else(|| {
-            self.trend(vec![volume.filter(|_| panels.len() + fixed.len() < 4 || panels.len() % 2 == 1)?.clone()])
-        });
-        if let Some(time) = self.story.time.filter(|it| {
-            it.profile.cadence <= Some(Grain::Day) && it.data_type.is_date() && lead.calculation.is_additive()
-        }) && panels.len() + fixed.len() + usize::from(second.is_some()) == 3
-        {
-            let by_weekday = self.probe.query(
-                vec![Dimension::Part { column: time.name.clone(), part: DatePart::Weekday }],
-                vec![lead.clone()],
-            );
-            panels.push(Panel::new(by_weekday, Look::default(), "Shows the rhythm of the week."));
-        }
-        let at = panels.len().min(if self.story.time.is_some() { 4 } else { 2 });
-        panels.splice(at..at, fixed.iter().copied().cloned());
-        // A chart by itself would be stretched over a whole row.
-        let count = panels.len() + usize::from(second.is_some());
-        let is_spare = |panel: &Panel| fixed.iter().all(|own| own.query != panel.query);
-        if let Some(last) = panels.iter().rposition(is_spare).filter(|last| count % 2 == 1 && *last > 2) {
-            panels.remove(last);
-        }
-        // It opens a row, where it is given the wider place.
-        let at = panels.len().min(4) / 2 * 2;
-        panels.splice(at..at, second);
-        panels
-    }
-
-    fn has_rows_for(&self, periods: &Dimension) -> bool {
-        let Some((time, Dimension::Period { grain, .. })) = self.story.time.zip(Some(periods)) else { return false };
-        let days = columns::days(time).map_or(1, |[first, last]| (last - first).num_days() + 1) as f64;
-        let length = [1.0, 7.0, 30.0, 91.0, 365.0][*grain as usize];
-        self.probe.dataset.meaning.series.is_some()
-            || self.probe.dataset.rows as f64 * length / days >= ROWS_IN_A_PERIOD
-    }
-
-    fn trend(&self, lines: Vec<Measure>) -> Option<Panel> {
-        let (dataset, time) = (self.probe.dataset, self.story.time?);
-        let reach: Vec<Clause> =
-            self.probe.scope.iter().cloned().chain(self.days.clone().map(|[_, both]| both)).collect();
-        let mut over = scales::over_time(time, &reach);
-        // Day by day, a few rows only jitter.
-        if matches!(over, Dimension::Period { grain: Grain::Day, .. })
-            && time.profile.distinct > 42
-            && !self.has_rows_for(&over)
-        {
-            over = Dimension::period(&time.name, Grain::Week);
-        }
-        let ends = [&time.profile.min, &time.profile.max]
-            .map(|end| end.as_date().map_or_else(|| end.to_string(), |day| Grain::Day.label(day)));
-        let mut reason =
-            format!("{} runs from {} to {}, which reads best by {}.", time.name, ends[0], ends[1], over.noun());
-        let mut dimensions = vec![over];
-        let is_mixed = |entity: &&Column| {
-            entity.profile.distinct <= 4
-                && matches!(&lines[..], [only] if !measures::has_shares(only) && only.format != NumberFormat::Percent)
-        };
-        if let Some(entity) = prominence::observed(dataset).filter(is_mixed) {
-            reason += &format!(" Each {} has its own line, since one average would mix them.", phrase(&entity.name));
-            dimensions.push(Dimension::of(&entity.name));
-        }
-        Some(Panel::new(
-            self.probe.query(dimensions, lines),
-            Look { kind: Some(Kind::Line), ..Look::default() },
-            reason,
-        ))
     }
 
     fn title(&self, subject: &Subject) -> String {

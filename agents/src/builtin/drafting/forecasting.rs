@@ -5,7 +5,7 @@ use chrono::Datelike;
 
 use super::Setback;
 use super::bench::Bench;
-use super::sketching::{is_bare, is_in_data, sketch, without};
+use super::sketching::{is_bare, is_in_data, named_headline, sketch, without};
 use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::words::singular;
 use crate::builtin::link::glossary::Glossary;
@@ -63,7 +63,7 @@ pub async fn follow<'a>(
     let table = tables.query(&new.drawn_query(&Selection::default())).await?;
     if let Err(why) = forecast::of(&new, &table, new.style.forecast.unwrap_or(1)) {
         return Ok(Err(format!(
-            "There is no forecast, because {why}. Ask for a finer period or a shorter reach, or add more history"
+            "There is no forecast, because {why}. Ask for a finer period, such as “by week”, or for a shorter reach, or add more history"
         )
         .into()));
     }
@@ -115,10 +115,12 @@ fn drafted<'a>(
     let widgets = &bench.draft.dashboard.widgets;
     let is_trend = |widget: &&Widget| matches!(widget.query.dimensions[..], [Dimension::Period { .. }]);
     let focus = bench.focus.as_ref().and_then(|id| bench.draft.dashboard.widget(id));
-    let old = focus.filter(is_trend).or(widgets.iter().find(is_trend)).or(focus).filter(|_| is_bare(rest)).cloned();
-    let source = match &old {
+    let old =
+        focus.filter(is_trend).or(widgets.iter().find(is_trend)).or(focus).filter(|_| is_bare(bench, rest)).cloned();
+    let named = named_headline(bench, rest).filter(|(_, rest)| is_bare(bench, rest)).map(|(widget, _)| widget);
+    let source = match old.as_ref().or(named.as_ref()) {
         Some(old) => old.clone(),
-        None if is_bare(rest) => return Err("Name what to forecast, such as “forecast sales by month”".into()),
+        None if is_bare(bench, rest) => return Err("Name what to forecast, such as “forecast sales by month”".into()),
         None => {
             let ahead = reach.as_ref().map(|(count, grain, _)| format!(" for the next {count} {}s", grain.noun()));
             sketch(bench, rest, &format!("forecast {{}}{}", ahead.unwrap_or_default()), glossaries)?

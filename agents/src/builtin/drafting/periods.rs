@@ -54,10 +54,10 @@ pub fn follow<'a>(
     let own = bench.draft.dashboard.period_filter().and_then(|filter| filter.period);
     let at = COMPARING.iter().find_map(|words| Some((message.text.to_ascii_lowercase().find(words)?, words.len())));
     let (subject, against) = match at.map(|(at, length)| (&message.text[..at], &message.text[at + length..])) {
-        Some((subject, other)) if taken(other, &A_YEAR).is_some_and(|rest| is_bare(&rest)) => {
+        Some((subject, other)) if taken(other, &A_YEAR).is_some_and(|rest| is_bare(bench, &rest)) => {
             (subject, Some(Against::YearBefore))
         }
-        Some((subject, other)) if taken(other, &JUST_BEFORE).is_some_and(|rest| is_bare(&rest)) => {
+        Some((subject, other)) if taken(other, &JUST_BEFORE).is_some_and(|rest| is_bare(bench, &rest)) => {
             (subject, Some(Against::Previous))
         }
         Some(_) => return None,
@@ -89,9 +89,11 @@ pub fn follow<'a>(
     // Of a chart over time, "compare with last year" asks for a second line.
     let focus = bench.focus.as_ref().and_then(|id| bench.draft.dashboard.widget(id));
     let is_on_a_trend = focus.is_some_and(|it| matches!(it.query.dimensions.first(), Some(Dimension::Period { .. })));
-    let (span, named) = if taken(&rest, &ALL).is_some_and(|rest| is_bare(&rest)) && (is_named || is_only_about_dates) {
+    let (span, named) = if taken(&rest, &ALL).is_some_and(|rest| is_bare(bench, &rest))
+        && (is_named || is_only_about_dates)
+    {
         (Span::All, None)
-    } else if is_bare(&rest)
+    } else if is_bare(bench, &rest)
         && against.is_some()
         && is_only_about_dates
         && (against == Some(Against::Previous) || !is_on_a_trend)

@@ -44,10 +44,11 @@ pub fn map<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<
         let has_places = |dataset: &&Dataset| {
             dataset.columns.iter().any(|column| column.meaning.place.is_some_and(|it| it != Place::Longitude))
         };
-        let query = match bench.datasets.iter().filter(has_places).max_by_key(|it| it.rows).filter(|_| is_bare(&rest)) {
-            Some(dataset) => Query::new(dataset.id.clone(), Vec::new(), amounts::likeliest(dataset)[..1].to_vec()),
-            None => sketch(bench, &rest, "map of {}", glossaries)?.query,
-        };
+        let query =
+            match bench.datasets.iter().filter(has_places).max_by_key(|it| it.rows).filter(|_| is_bare(bench, &rest)) {
+                Some(dataset) => Query::new(dataset.id.clone(), Vec::new(), amounts::likeliest(dataset)[..1].to_vec()),
+                None => sketch(bench, &rest, "map of {}", glossaries)?.query,
+            };
         let dataset = bench.dataset(&query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
         let look = Look {
             kind: Some(Kind::Map),

@@ -1,6 +1,6 @@
 //! Reads what is left of a request once its special words are taken out.
 
-use chalkline_spec::Widget;
+use chalkline_spec::{Kind, Widget};
 
 use super::bench::Bench;
 use super::{Setback, requests};
@@ -8,7 +8,7 @@ use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::words::stem;
 use crate::builtin::link::glossary::Glossary;
-use crate::builtin::schema::columns;
+use crate::builtin::schema::{columns, measures};
 
 /// The message without the pieces that `is_out` picks by their place.
 pub fn without(message: &Message, is_out: impl Fn(usize, &Piece) -> bool) -> String {
@@ -19,9 +19,9 @@ pub fn without(message: &Message, is_out: impl Fn(usize, &Piece) -> bool) -> Str
 }
 
 /// Whether the words name nothing, so that they are about what is there already.
-pub fn is_bare(words: &str) -> bool {
+pub fn is_bare(bench: &Bench, words: &str) -> bool {
     let is_idle = |piece: &Piece| {
-        piece.class().is_some()
+        piece.class().is_some() && (piece.is_glue() || !is_in_data(bench, piece))
             || piece.is_joint()
             || piece.cues.iter().any(|cue| cue.is_optional() || matches!(cue, Cue::It | Cue::Verb(_) | Cue::Chart))
     };
@@ -35,6 +35,19 @@ pub fn is_in_data(bench: &Bench, piece: &Piece) -> bool {
         .iter()
         .flat_map(|dataset| dataset.columns.iter().map(|column| &column.name).chain([&dataset.name]));
     names.any(|name| columns::stems(name).contains(&stem(&piece.words)))
+}
+
+/// The headline that the words name, and the words without its name. A draft's figures, such as won revenue or profit,
+/// are often in no column.
+pub fn named_headline(bench: &Bench, words: &str) -> Option<(Widget, String)> {
+    let padded = format!(" {words} ");
+    let found = |widget: &Widget| {
+        let name = format!(" {} ", measures::noun(&widget.query.measures[0]).to_ascii_lowercase());
+        let at = padded.to_ascii_lowercase().find(&name)?;
+        Some((widget.clone(), format!("{} {}", &padded[..at], &padded[at + name.len()..])))
+    };
+    let headlines = bench.draft.dashboard.widgets.iter().filter(|widget| widget.kind == Kind::Kpi);
+    headlines.filter(|widget| widget.query.filters.is_empty()).filter_map(found).min_by_key(|(_, rest)| rest.len())
 }
 
 /// The widget that the words would make by themselves. Their guesses join the draft's.

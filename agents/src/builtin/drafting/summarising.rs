@@ -1,8 +1,8 @@
 //! Adds a summary of what a dashboard shows. It holds what to say, and the figures are worked out for each viewing.
 
 use chalkline_spec::{
-    Calculation, Column, Dataset, Dimension, Grain, Kind, MAX_DRAWN_ROWS, Measure, Query, Span, Statement, Style,
-    Widget,
+    Calculation, Clause, Column, Condition, Dataset, Dimension, Figure, Grain, Kind, MAX_DRAWN_ROWS, Measure, Query,
+    Span, Statement, Style, Test, Threshold, Widget,
 };
 
 use super::bench::Bench;
@@ -62,9 +62,21 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     // A filter that only repeats its measure's own condition narrows nothing.
     let scope = |widget: &Widget| {
         let own = widget.query.measures[0].calculation.conditions();
+        // Nor does one that leaves a chart's dominant group out for the sake of its scale.
+        let is_for_scale = |it: &Condition| {
+            let leaves_out =
+                |it: &Clause| matches!(it.test, Test::NoneOf(_)) && widget.query.dimensions.contains(&it.field);
+            widget.id != first.id && it.clause().is_some_and(leaves_out)
+        };
         (
             widget.query.dataset.clone(),
-            widget.query.filters.iter().filter(|it| !own.contains(it)).cloned().collect::<Vec<_>>(),
+            widget
+                .query
+                .filters
+                .iter()
+                .filter(|it| !own.contains(it) && !is_for_scale(it))
+                .cloned()
+                .collect::<Vec<_>>(),
         )
     };
     let (dataset, filters) = scope(first);
@@ -103,58 +115,72 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     let noun = |by: &Dimension| {
         holder.and_then(|it| Some(names::group_noun(it, it.column(by.column())?))).unwrap_or_else(|| by.noun())
     };
-    let mut place = |by: &Dimension| {
-        also_by.push(vec![by.clone()]);
-        also_by.len() - 1
+    let mut place = |by: &[Dimension]| {
+        also_by.extend((!also_by.iter().any(|known| known == by)).then(|| by.to_vec()));
+        also_by.iter().position(|known| known == by).unwrap_or_default()
     };
     let by_category = || {
-        let charts = widgets.iter().filter(|widget| {
-            !matches!(widget.kind, Kind::Map | Kind::Line) && (widget.kind.is_chart() || widgets.len() < 3)
-        });
-        charts.filter_map(|it| {
-            if let [by @ Dimension::Column { .. }] = &it.query.dimensions[..] {
-                Some((by, &it.query.measures[0]))
-            } else {
-                None
-            }
-        })
+        let shown = widgets.iter().filter(|widget| !matches!(widget.kind, Kind::Map | Kind::Line | Kind::Area));
+        shown.filter(|it| matches!(it.query.dimensions[..], [Dimension::Column { .. }])).map(|it| &it.query)
     };
-    let has_shares = |(_, measure): &(&Dimension, &Measure)| measures::has_shares(measure);
-    let (leader, spread) = (by_category().find(has_shares), by_category().find(|it| !has_shares(it)));
-    summary.extend(leader.map(|(by, measure)| Statement::Leader {
-        measure: quote(measure),
-        by: place(by),
-        noun: noun(by),
-    }));
-    // Where each row is a total already, any number of them is enough.
-    let is_summed_up = holder.is_some_and(|it| it.meaning.series.is_some() || it.rows < 100);
-    if let Some((by, measure)) = spread {
-        let enough = Measure::new("Rows behind it", rows_behind(measure).calculation, Default::default());
-        summary.push(Statement::Spread {
-            measure: quote(measure),
-            by: place(by),
-            noun: noun(by),
-            rows: (!is_summed_up).then(|| quote(&enough)),
-        });
-    }
-    let trend = widgets
-        .iter()
-        .filter(|it| measures::has_shares(&it.query.measures[0]) || it.query.measures[0] == lead)
-        .find_map(|it| match &it.query.dimensions[..] {
-            [by @ Dimension::Period { grain, .. }] if it.kind != Kind::Bar || widgets.len() < 3 => {
-                Some((by.clone(), *grain, &it.query.measures[0]))
-            }
+    let is_small = |query: &&Query| {
+        let column = holder.and_then(|it| it.column(query.dimensions[0].column()));
+        column.is_some_and(|it| it.profile.distinct < MAX_DRAWN_ROWS.into())
+    };
+    let totals = || by_category().filter(|it| measures::has_shares(&it.measures[0])).filter(is_small);
+    // A reader looks for a name before a second category.
+    let mut others: Vec<&Query> = totals().skip(1).collect();
+    others.sort_by_key(|it| (it.limit.is_none(), it.measures[0] == lead));
+    let leaders: Vec<Statement> = totals()
+        .take(1)
+        .chain(others.into_iter().take(3))
+        .map(|it| Statement::Leader {
+            measure: quote(&it.measures[0]),
+            by: place(&it.dimensions),
+            noun: noun(&it.dimensions[0]),
+        })
+        .collect();
+    let enough =
+        |measure: &Measure| Measure::new("Rows behind it", rows_behind(measure).calculation, Default::default());
+    let spread = by_category().find(|it| !measures::has_shares(&it.measures[0])).map(|query| {
+        // The sentence speaks of the groups that the chart shows.
+        let least = query.having.iter().find_map(|it| match (&it.of, &it.than) {
+            (Figure::Hidden(_), Threshold::Number(least)) => Some(*least),
             _ => None,
         });
-    if let Some((by, grain, measure)) = trend {
-        let by = if grain == Grain::Day && time.is_some_and(|time| time.profile.distinct > 20) {
-            Dimension::period(by.column(), Grain::Week)
-        } else {
-            by
+        Statement::Spread {
+            measure: quote(&query.measures[0]),
+            by: place(&query.dimensions),
+            noun: noun(&query.dimensions[0]),
+            rows: least.map(|least| (quote(&enough(&query.measures[0])), least)),
+        }
+    });
+    // Where each row is a total already, any number of them is enough.
+    let is_summed_up = holder.is_some_and(|it| it.meaning.series.is_some() || it.rows < 100);
+    let (mut course, mut latest, mut periods) = (Vec::new(), None, None);
+    for query in widgets.iter().filter(|it| it.kind != Kind::Bar || widgets.len() < 3).map(|it| &it.query) {
+        let ([Dimension::Period { column, grain, .. }, members @ ..], measure) =
+            (&query.dimensions[..], &query.measures[0])
+        else {
+            continue;
         };
-        let rows = (!is_summed_up)
-            .then(|| quote(&Measure::new("Rows behind it", rows_behind(measure).calculation, Default::default())));
-        summary.push(Statement::Latest { measure: quote(measure), by: place(&by), rows });
+        let is_long = *grain == Grain::Day && time.is_some_and(|time| time.profile.distinct > 20);
+        let by = [if is_long { Dimension::period(column, Grain::Week) } else { query.dimensions[0].clone() }];
+        periods.get_or_insert(by[0].clone());
+        match members {
+            [] => {
+                course.push(Statement::Shift { measure: quote(measure), by: place(&by) });
+                if latest.is_none() && (measures::has_shares(measure) || *measure == lead) {
+                    let rows = (!is_summed_up).then(|| quote(&enough(measure)));
+                    latest = Some(Statement::Latest { measure: quote(measure), by: place(&by), rows });
+                }
+            }
+            [member] if measure.calculation.is_additive() => {
+                course
+                    .push(Statement::Coverage { measure: quote(measure), by: place(&[by[0].clone(), member.clone()]) });
+            }
+            _ => course.push(Statement::Shift { measure: quote(measure), by: place(&by) }),
+        }
     }
     let is_order = |key: &&Column| names::is_deal(key) && key.profile.distinct <= MAX_DRAWN_ROWS.into();
     let order = holder
@@ -162,7 +188,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
         .filter(|_| lead.calculation.is_additive() && lead.calculation.row_value().is_some());
     let largest = order.map(|key| Dimension::of(&key.name)).map(|by| Statement::Largest {
         measure: quote(&lead),
-        by: place(&by),
+        by: place(&[by.clone()].into_iter().chain(periods).collect::<Vec<_>>()),
         noun: noun(&by),
     });
     // A budget is matched only on what both tables have.
@@ -173,23 +199,15 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
             let others = held.query.other_datasets();
             let has =
                 |other: &Dataset, by: &Dimension| others.contains(&other.name) && other.column(by.column()).is_none();
-            order.is_none() && !bench.datasets.iter().any(|other| by_category().any(|(by, _)| has(other, by)))
+            order.is_none() && !bench.datasets.iter().any(|other| by_category().any(|it| has(other, &it.dimensions[0])))
                 || others.is_empty()
         });
-    if let Some(held) = held {
-        summary.insert(
-            1,
-            Statement::Gap { measure: quote(&held.query.measures[0]), target: quote(&held.query.measures[1]) },
-        );
-    }
-    let other = by_category()
-        .filter(has_shares)
-        .find(|(by, measure)| Some(*by) != leader.map(|it| it.0) || Some(*measure) != leader.map(|it| it.1));
-    if let Some((by, measure)) = other.filter(|_| summary.len() < 4) {
-        summary.push(Statement::Leader { measure: quote(measure), by: place(by), noun: noun(by) });
-    }
-    summary.truncate(4);
-    summary.extend(largest);
+    let gap =
+        held.map(|it| Statement::Gap { measure: quote(&it.query.measures[0]), target: quote(&it.query.measures[1]) });
+    // Warnings and findings come first, and say nothing unless there is something to say.
+    let mut leaders = leaders.into_iter();
+    summary.extend(gap.into_iter().chain(largest).chain(course.into_iter().take(2)));
+    summary.extend(spread.into_iter().chain(leaders.next()).chain(latest).chain(leaders));
     (query.also_by, query.counterparts) =
         (also_by, held.map(|held| held.query.counterparts.clone()).unwrap_or_default());
     let style = Style { summary, ..Style::default() };

@@ -41,8 +41,9 @@ pub fn called(name: &str, measure: Measure) -> Measure {
 
 /// "cancellation rate", for "is_canceled" or "Cancelled".
 pub fn rate_of(event: &str) -> String {
-    let is_idle =
-        |word: &&String| matches!(word.as_str(), "is" | "was" | "has" | "flag" | "yn" | "ind" | "reported" | "closed");
+    let is_idle = |word: &&String| {
+        matches!(word.as_str(), "is" | "was" | "has" | "flag" | "flg" | "yn" | "ind" | "reported" | "closed")
+    };
     let words: Vec<String> = name_words(event).iter().filter(|word| !is_idle(word)).cloned().collect();
     let last = words.last().and_then(|last| vocabulary::written("rate", last));
     let start = &words[..words.len() - usize::from(last.is_some())];

@@ -55,6 +55,15 @@ fn shift(dashboard: &mut Dashboard, from: u32, rows: i32) {
     }
 }
 
+/// Starts an empty grid with six figures in two rows, where one row would cut their titles short.
+pub fn figures_in_threes(dashboard: &mut Dashboard) {
+    let figures: Vec<usize> =
+        (0..dashboard.widgets.len()).filter(|it| dashboard.widgets[*it].kind == Kind::Kpi).collect();
+    for (row, three) in (0..).zip(figures.chunks(3)).filter(|_| figures.len() == FIGURES_IN_A_ROW) {
+        spread(dashboard, three, row * FIGURE_HEIGHT, FIGURE_HEIGHT);
+    }
+}
+
 /// Takes a widget off the grid and closes the gap. [`place`] puts it back.
 pub fn lift(dashboard: &mut Dashboard, id: &WidgetId) {
     let Some(widget) = dashboard.widget_mut(id).filter(|widget| is_placed(widget)) else { return };

@@ -9,8 +9,8 @@ use chalkline_spec::{
 
 use super::preparing::AS_NUMBER;
 use super::probe::Probe;
-use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::english::words::name_words;
+use crate::builtin::english::vocabulary::{self, Trait};
+use crate::builtin::english::words::{name_words, stem};
 use crate::builtin::grammar::leading_ratios;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::reading::Reading;
@@ -18,12 +18,20 @@ use crate::builtin::schema::names::{called, in_words, row_noun, worded};
 use crate::builtin::schema::units::{self, Scale};
 use crate::builtin::schema::{columns, formulas, measures, prominence};
 
+/// Opens the name of an average of a column that has words in place of some figures.
+const STATED: &str = "Average stated";
+
 pub fn has_word(column: &Column, words: &[&str]) -> bool {
     name_words(&column.name).iter().any(|word| words.contains(&&**word))
 }
 
 pub fn rows(dataset: &Dataset) -> Measure {
-    called(&plural(&row_noun(dataset).unwrap_or_else(|| "record".to_owned())), Measure::row_count())
+    let is_of_lines =
+        columns::own(dataset).iter().any(|it| has_word(it, &["line"]) && has_word(it, &["item", "total", "amount"]));
+    let noun = row_noun(dataset)
+        .filter(|_| !is_of_lines)
+        .unwrap_or_else(|| if is_of_lines { "line item" } else { "record" }.to_owned());
+    called(&plural(&noun), Measure::row_count())
 }
 
 /// How many orders or the like there are, where each has several rows. A return is no order.
@@ -41,14 +49,17 @@ pub fn orders(dataset: &Dataset) -> Option<Measure> {
         .find(|key| !is_of_lines(key))
         .filter(|key| !columns::is_unique(dataset, key))?;
     let mut count = worded(measures::aggregate(dataset, Aggregate::DistinctCount, key));
-    let is_signed = |column: &&Column| {
-        columns::is(&column.name, Trait::Units) && column.profile.min.as_f64().is_some_and(|min| min < 0.0)
-    };
-    if let Some(units) = columns::own(dataset).iter().find(is_signed) {
+    if let Some(units) = signed_units(dataset) {
         count.calculation =
             count.calculation.only(&Clause::between(Dimension::of(&units.name), Some(Value::Int(1)), None));
     }
     Some(count)
+}
+
+/// The quantity, where returns are rows in which it is negative.
+pub fn signed_units(dataset: &Dataset) -> Option<&Column> {
+    let is_signed = |it: &&Column| it.profile.min.as_f64().is_some_and(|least| least < 0.0);
+    columns::own(dataset).iter().filter(is_signed).find(|it| columns::is(&it.name, Trait::Units))
 }
 
 /// The money that a table is about, with the column that holds it.
@@ -135,11 +146,18 @@ pub fn totals(dataset: &Dataset) -> Vec<Measure> {
         (certainty > Some(Certainty::Guessed) || column.meaning.units().is_some()) && is_tally && is_whole && !is_limit
     };
     let each = |column: &Column| {
-        units::each(dataset, column).unwrap_or_else(|| vec![worded(prominence::measure(dataset, column))])
-    };
-    let plain = |total: Measure| match total.name.strip_suffix(AS_NUMBER) {
-        Some(name) => called(&format!("{}, where stated", name.trim_start_matches("Total ")), total.clone()),
-        None => total,
+        let mut total = worded(prominence::measure(dataset, column));
+        if let Some(name) = column.name.strip_suffix(AS_NUMBER) {
+            // A total of the rows that state it would move with how many do.
+            let name = format!("{STATED} {}", in_words(name));
+            total = called(&name, measures::literal(dataset, Aggregate::Mean, column));
+        } else if units::scale_of(column) == Some((Scale::Time(TimeUnit::Minute), 1.0))
+            && column.profile.sum > Some(1e4)
+        {
+            units::convert(&mut total, 1.0 / 60.0, Scale::Time(TimeUnit::Hour));
+            total.name = total.name.trim_end_matches(" minutes").trim_end_matches(" min").to_owned();
+        }
+        units::each(dataset, column).unwrap_or_else(|| vec![total])
     };
     let mut sure: Vec<&Column> = prominence::ranked(dataset).into_iter().filter(is_sure).collect();
     // A small charge is a small matter, whatever it is called.
@@ -149,8 +167,7 @@ pub fn totals(dataset: &Dataset) -> Vec<Measure> {
     });
     sure.into_iter()
         .flat_map(each)
-        .filter(|it| measures::has_shares(it) || !it.calculation.conditions().is_empty())
-        .map(plain)
+        .filter(|it| measures::has_shares(it) || !it.calculation.conditions().is_empty() || it.name.starts_with(STATED))
         .collect()
 }
 
@@ -208,6 +225,15 @@ pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
             _ => probe.typical(|function| measures::literal(dataset, function, column)).await,
         };
         average = worded(average);
+        let is_of_a_hundred = column.profile.max.as_f64().is_some_and(|most| most > 1.0 && most <= 100.0);
+        if is_of_a_hundred
+            && average.format == NumberFormat::Plain
+            && has_word(column, &["rate"])
+            && columns::is(&column.name, Trait::Proportion)
+        {
+            average.calculation = average.calculation.divided_by(Calculation::Number { value: 100.0 });
+            average.format = NumberFormat::Percent;
+        }
         let minutes = Scale::Time(TimeUnit::Minute);
         if let (Scale::Time(TimeUnit::Second), each) = units::assumed_scale(column, minutes)
             && probe.figure(average.calculation.clone()).await.is_some_and(|typical| typical * each > 120.0)
@@ -230,19 +256,21 @@ async fn time_taken(probe: &Probe<'_>) -> Option<Measure> {
         .iter()
         .filter_map(|[from, to]| dataset.column(from).filter(is_actual).zip(dataset.column(to).filter(is_actual)));
     let (from, to) = spans.min_by_key(|(from, to)| (from.profile.nulls, has_word(to, &["first"]), to.profile.nulls))?;
-    if probe.own().any(|column| column.data_type.is_number() && in_words(&column.name).contains("duration")) {
+    // What came before the event's own date, such as a customer's joining, is no part of the event.
+    let is_before_the_event = to.profile.nulls == 0 && columns::main_time(dataset) == Some(to);
+    if is_before_the_event
+        || probe.own().any(|column| column.data_type.is_number() && in_words(&column.name).contains("duration"))
+    {
         return None;
     }
     let end: Vec<String> = name_words(&to.name)
         .into_iter()
-        .filter(|word| !Trait::Slight.has(&crate::builtin::english::words::stem(word)))
+        .filter(|word| !Trait::Slight.has(&stem(word)) && !matches!(&**word, "actual" | "act"))
         .collect();
     let end = match end.join(" ").as_str() {
         "shipped" => "ship".to_owned(),
-        done => crate::builtin::english::vocabulary::written("rate", done)
-            .unwrap_or(done)
-            .trim_start_matches("of ")
-            .to_owned(),
+        "paid" => "payment".to_owned(),
+        done => vocabulary::written("rate", done).unwrap_or(done).trim_start_matches("of ").to_owned(),
     };
     let between = |unit, function| {
         let [from, to] = [from, to].map(|column| Box::new(RowValue::Column(column.name.clone())));
@@ -252,6 +280,10 @@ async fn time_taken(probe: &Probe<'_>) -> Option<Measure> {
         Measure::new(format!("{which} time to {end}"), calculation, NumberFormat::Unit(Scale::Time(unit).word()))
     };
     let days = probe.figure(between(TimeUnit::Day, Aggregate::Median).calculation).await?;
+    // From a day with no time, the hours are only the time of day.
+    if from.data_type != to.data_type && days < 1.0 {
+        return None;
+    }
     let unit = match to.data_type {
         DataType::DateTime if days < 0.08 => TimeUnit::Minute,
         DataType::DateTime if days < 3.0 => TimeUnit::Hour,

@@ -1,31 +1,38 @@
 //! Tries each category against the leading measures, and keeps the charts that tell something and repeat no other.
 
+mod trial;
+
 use chalkline_spec::wording::{capitalised, plural};
 use chalkline_spec::{
     Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Figure, Having, Kind, LookUp, Measure,
     NumberFormat, Query, Relation, Role, RowValue, Sort, Test, Threshold, Value,
 };
 
-use super::outcomes;
+use self::trial::Trial;
+use super::outcomes::is_status;
 use super::probe::Probe;
 use super::story::Panel;
 use crate::PortError;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::distinct;
 use crate::builtin::schema::names::group_noun;
-use crate::builtin::schema::prominence::{appeal, categories};
+use crate::builtin::schema::prominence::categories;
 use crate::builtin::schema::{columns, measures};
 use crate::builtin::widget::chart::BARS;
 use crate::builtin::widget::outline::Look;
 use crate::showing::rows_behind;
 
-const MOST_TRIALS: usize = 16;
+const MOST_TRIALS: usize = 18;
 /// A rate or an average of fewer rows is mostly chance.
 const LEAST_ROWS: f64 = 20.0;
-/// Past this share of the whole in one group, a breakdown only restates the total.
-const MOST_IN_ONE: f64 = 0.92;
-/// Past this share of a rate's variance, the column is the outcome under another name.
-const MOST_EXPLAINED: f64 = 0.7;
+
+/// What a table has a row for.
+#[derive(Clone, Copy)]
+pub enum Listing<'a> {
+    Things,
+    Column(&'a str),
+    Any,
+}
 
 pub struct Breakdowns<'a> {
     probe: &'a Probe<'a>,
@@ -33,121 +40,9 @@ pub struct Breakdowns<'a> {
     period: Option<Clause>,
     trials: Vec<Trial<'a>>,
     chosen: Vec<(&'a Column, Calculation)>,
+    /// The named things that the table has.
+    listed: Option<&'a Column>,
     pub passed_over: Vec<String>,
-}
-
-#[derive(Clone)]
-struct Trial<'a> {
-    column: &'a Column,
-    measure: Measure,
-    /// Each key with its value and its number of rows, largest value first.
-    groups: Vec<(Value, f64, f64)>,
-    /// How much it tells, or why it tells nothing.
-    worth: Result<f64, &'static str>,
-    least_rows: f64,
-}
-
-impl<'a> Trial<'a> {
-    fn judged(mut self, probe: &Probe, is_favoured: bool) -> Self {
-        let (column, dataset) = (self.column, probe.dataset);
-        let is_personal = columns::is(&column.name, Trait::Personal);
-        let is_cryptic = column.data_type != DataType::Text
-            || column.profile.common.iter().all(|it| it.value.to_string().len() <= 2);
-        let is_in = |name: &str| columns::stems(&column.name).iter().all(|stem| columns::stems(name).contains(stem));
-        // The file is named for it, or it is what the rows are listed by.
-        let is_central = is_in(&dataset.name)
-            || dataset.meaning.series.iter().flat_map(|it| &it.members).any(|it| *it == column.name);
-        let head = group_noun(dataset, column).rsplit(' ').next().unwrap_or_default().to_owned();
-        let usual = [(Trait::Entity, 0.35), (Trait::Cut, 0.2)].into_iter().find(|(it, _)| columns::is(&head, *it));
-        let promise = appeal(dataset, column) + usual.map_or(0.0, |(_, bonus)| bonus) + 0.5 * f64::from(is_central)
-            - 0.5 * f64::from(is_personal)
-            - 0.3 * f64::from(is_cryptic);
-        let tells = if measures::has_shares(&self.measure) { self.concentration() } else { self.spread() };
-        self.worth = if is_favoured { Ok(3.0 + tells.unwrap_or_default()) } else { tells.map(|tells| tells + promise) };
-        self
-    }
-
-    /// For a total: how far its shares are from equal.
-    fn concentration(&self) -> Result<f64, &'static str> {
-        let whole: f64 = self.groups.iter().map(|group| group.1.abs()).sum();
-        let shares = || self.groups.iter().map(|(key, value, _)| (key, value.abs() / whole));
-        let blank: f64 = shares().filter(|(key, _)| says_nothing(key)).map(|(_, share)| share).sum();
-        let uneven = shares().map(|(_, share)| (share - 1.0 / self.groups.len() as f64).abs()).sum::<f64>() / 2.0;
-        let leading: f64 = shares().take(BARS as usize).map(|(_, share)| share).sum();
-        match () {
-            () if self.dominant().is_some()
-                && self.groups.iter().filter(|group| group.1 > 0.0).count() > 4
-                && blank == 0.0 =>
-            {
-                Ok(-0.8)
-            }
-            () if self.groups.len() < 2 || whole == 0.0 || self.dominant().is_some() => {
-                Err("nearly all of it is in one group")
-            }
-            () if blank > 0.25 => Err("it is too often blank"),
-            () if uneven < 0.005 && self.groups.iter().all(|group| group.2 > 1.0) => Err("its groups are all alike"),
-            () => Ok(uneven.min(0.25)
-                - 0.15 * f64::from(uneven < 0.06)
-                - 0.5 * f64::from(blank > 0.03)
-                - 0.4 * f64::from(leading < 0.3)
-                - 0.15 * f64::from(self.groups.len() == 2)
-                - 0.5 * f64::from(shares().any(|(_, share)| share > 0.8))),
-        }
-    }
-
-    /// The one group that dwarfs the rest.
-    fn dominant(&self) -> Option<&Value> {
-        let whole: f64 = self.groups.iter().map(|group| group.1.abs()).sum();
-        self.groups.first().filter(|first| first.1 > MOST_IN_ONE * whole).map(|first| &first.0)
-    }
-
-    fn sizeable(&self) -> impl Iterator<Item = &(Value, f64, f64)> + Clone {
-        self.groups.iter().filter(|group| group.2 >= self.least_rows)
-    }
-
-    /// For a rate or an average: how far its groups differ, beyond what chance would give.
-    fn spread(&self) -> Result<f64, &'static str> {
-        let (rows, count) = (self.sizeable().map(|group| group.2).sum::<f64>(), self.sizeable().count());
-        let mean = self.sizeable().map(|group| group.1 * group.2).sum::<f64>() / rows;
-        let variance = self.sizeable().map(|group| (group.1 - mean).powi(2) * group.2).sum::<f64>() / rows;
-        let all: f64 = self.groups.iter().map(|group| group.2).sum();
-        if !(2..=BARS as usize + 2).contains(&count) || rows < 0.7 * all {
-            return Err("its groups are too many or too small");
-        }
-        let of_rows = self.measure.calculation.parts().iter().all(|part| matches!(part, Calculation::Rows { .. }));
-        // The scatter of single rows is known for a share of rows. For the rest this is a usual one.
-        let within = if of_rows { mean * (1.0 - mean) } else { (0.6 * mean).powi(2) };
-        let (explained, freedom) = (variance / within, count as f64 - 1.0);
-        let is_decided = self.sizeable().all(|group| group.1 == 0.0 || group.1 == 1.0);
-        let has_blank = self.sizeable().any(|group| says_nothing(&group.0));
-        match () {
-            () if of_rows && (explained > MOST_EXPLAINED || is_decided) || outcomes::is_status(self.column) => {
-                Err("it only restates the outcome")
-            }
-            () if self.least_rows > 1.0 && explained * rows < freedom + 2.5 * (2.0 * freedom).sqrt()
-                || variance == 0.0
-                || !of_rows && self.least_rows > 1.0 && explained < 0.02 =>
-            {
-                Err("its groups differ no more than chance would have them")
-            }
-            () => Ok(0.2 + 2.0 * (explained - freedom / rows).max(0.0).sqrt().min(0.4)
-                - 0.5 * f64::from(has_blank)
-                - 0.1 * f64::from(count == 2)),
-        }
-    }
-
-    fn finding(&self) -> String {
-        let mut named = self.groups.iter().filter(|(key, _, rows)| {
-            !key.is_null() && (*rows >= self.least_rows || measures::has_shares(&self.measure))
-        });
-        let told =
-            |(key, value, _): &(Value, f64, f64)| format!("{} for {key}", self.measure.format.rounded(*value, false));
-        match (named.next(), named.next_back()) {
-            (Some(high), Some(low)) => format!("{} runs from {} to {}.", self.measure.name, told(low), told(high)),
-            (Some(only), None) => format!("{} is {}.", self.measure.name, told(only)),
-            (None, _) => format!("{} has no values here.", self.measure.name),
-        }
-    }
 }
 
 impl<'a> Breakdowns<'a> {
@@ -155,6 +50,7 @@ impl<'a> Breakdowns<'a> {
         probe: &'a Probe<'a>,
         measures: &[Measure],
         favoured: &[&'a Column],
+        listed: Option<&'a Column>,
         period: Option<Clause>,
     ) -> Result<Self, PortError> {
         let dataset = probe.dataset;
@@ -163,20 +59,22 @@ impl<'a> Breakdowns<'a> {
             let is_measured =
                 column.data_type.is_number() && columns::yes(column).is_none() && column.profile.distinct > 7;
             let is_fixed = probe.scope.iter().any(|clause| clause.field.column() == column.name);
+            let is_aside = columns::is(&column.name, Trait::Prose) && columns::hops(dataset, column) > 0;
+            let is_own_flag = columns::yes(column).is_some()
+                && measures.iter().any(|it| it.calculation.columns().contains(&column.name.as_str()));
+            let is_coordinate = column.meaning.place.is_some() && column.data_type != DataType::Text;
+            let is_no_category = is_month || is_measured || is_coordinate || column.data_type.is_date();
             favoured.contains(column)
-                || !is_fixed
-                    && !is_month
-                    && !is_measured
-                    && !column.data_type.is_date()
-                    && !columns::repeats_key(dataset, column)
-                    && column.meaning.place.is_none_or(|_| column.data_type == DataType::Text)
+                || !(is_fixed || is_aside || is_own_flag || is_no_category || columns::repeats_key(dataset, column))
         };
         let (mut named, mut usual) = (things(probe), categories(dataset));
         usual.sort_by_key(|column| columns::is(&column.name, Trait::Personal));
         usual.retain(is_free);
-        named.truncate(4);
+        named.sort_by_key(|column| !columns::is(&column.name, Trait::Buyer));
+        named.truncate(5);
         usual.truncate(MOST_TRIALS - named.len());
-        let mut all = Self { probe, period, trials: Vec::new(), chosen: Vec::new(), passed_over: Vec::new() };
+        let mut all =
+            Self { probe, period, trials: Vec::new(), chosen: Vec::new(), listed: None, passed_over: Vec::new() };
         let is_summed_up = dataset.meaning.series.is_some() || dataset.rows < 100;
         let least_rows = if is_summed_up {
             1.0
@@ -187,7 +85,7 @@ impl<'a> Breakdowns<'a> {
         };
         let figures: Vec<Measure> =
             measures.iter().flat_map(|measure| [measure.clone(), rows_behind(measure)]).collect();
-        for column in distinct(favoured.iter().copied().chain(usual).chain(named)) {
+        for column in distinct(favoured.iter().copied().chain(listed).chain(usual).chain(named)) {
             let Ok(table) = probe
                 .tables
                 .query(&all.in_period(probe.query(vec![Dimension::of(&column.name)], figures.clone())))
@@ -205,7 +103,9 @@ impl<'a> Breakdowns<'a> {
                 };
                 let mut groups: Vec<_> = table.rows.iter().filter_map(group).collect();
                 groups.sort_by(|a, b| b.1.total_cmp(&a.1));
-                let trial = Trial { column, measure: measure.clone(), groups, worth: Ok(0.0), least_rows };
+                let has_empty_groups = groups.len() < table.rows.len().max(columns::groups(column) as usize);
+                let trial =
+                    Trial { column, measure: measure.clone(), groups, worth: Ok(0.0), least_rows, has_empty_groups };
                 all.trials.push(trial.judged(probe, favoured.contains(&column)));
             }
         }
@@ -222,16 +122,59 @@ impl<'a> Breakdowns<'a> {
     pub async fn next(&mut self, measure: &Measure, shown: usize, is_narrow: bool) -> Option<Panel> {
         let is_short =
             |trial: &Trial| trial.groups.len() <= 8 && trial.groups.iter().all(|(key, ..)| key.to_string().len() <= 24);
-        let uses = |trial: &Trial| self.chosen.iter().filter(|(column, _)| *column == trial.column).count() as f64;
-        let mut candidates: Vec<Trial> =
-            self.trials.iter().filter(|it| it.measure == *measure && it.worth.is_ok()).cloned().collect();
-        let worth = |trial: &Trial| {
-            trial.worth.unwrap_or_default() - 0.5 * f64::from(is_narrow && !is_short(trial)) - 0.3 * uses(trial).powi(2)
-        };
-        candidates.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
         // A thin dashboard has room for a weaker chart.
         let least = if shown < 4 { -1.0 } else { 0.15 };
-        'candidates: for trial in candidates.into_iter().filter(|trial| trial.worth.is_ok_and(|worth| worth > least)) {
+        self.best(measure, |trial| {
+            trial.worth.ok().filter(|it| *it > least).map(|it| it - 0.5 * f64::from(is_narrow && !is_short(trial)))
+        })
+        .await
+    }
+
+    /// The leading customers, suppliers or the like.
+    pub async fn next_named(&mut self, measure: &Measure) -> Option<Panel> {
+        let things = things(self.probe);
+        let is_party = |it: &Column| [Trait::Buyer, Trait::Seller].iter().any(|party| columns::is(&it.name, *party));
+        let is_open = |trial: &Trial| things.contains(&trial.column) && trial.groups.len() > 7;
+        self.best(measure, |it| {
+            it.worth.ok().filter(|_| is_open(it)).map(|worth| worth + f64::from(is_party(it.column)))
+        })
+        .await
+    }
+
+    /// A cut that is usual in business, and that nothing shows yet.
+    pub async fn next_usual(&mut self, measure: &Measure) -> Option<Panel> {
+        let used: Vec<&Column> = self.chosen.iter().map(|(column, _)| *column).collect();
+        let is_alike = |one: &Column, other: &Column| {
+            one == other
+                || columns::stems(&one.name).iter().filter(|it| columns::stems(&other.name).contains(it)).count() > 1
+        };
+        let is_usual = |it: &Column| [Trait::Cut, Trait::Familiar].iter().any(|cut| columns::is(&it.name, *cut));
+        let is_open = |it: &Trial| {
+            is_usual(it.column)
+                && !is_status(it.column)
+                && !used.iter().any(|other| is_alike(other, it.column))
+                && it.groups.len() <= 12
+        };
+        self.best(measure, |it| it.worth.ok().filter(|worth| *worth > 0.6 && is_open(it))).await
+    }
+
+    async fn best(&mut self, measure: &Measure, worth: impl Fn(&Trial) -> Option<f64>) -> Option<Panel> {
+        let worth = |trial: &Trial| {
+            let uses = || self.chosen.iter().filter(|(column, _)| *column == trial.column);
+            // A second total by the same groups mostly has the shape of the first.
+            let repeats = measure.calculation.is_additive()
+                && measure.calculation.conditions().is_empty()
+                && uses().any(|(_, other)| other.is_additive());
+            let is_listed = measure.calculation.is_additive()
+                && (self.listed == Some(trial.column) || trial.groups.len() > 2 * BARS as usize && uses().count() > 0);
+            let cost =
+                0.3 * (uses().count() as f64).powi(2) + f64::from(repeats && trial.groups.iter().all(|it| it.1 >= 0.0));
+            worth(trial).filter(|_| trial.measure == *measure && !is_listed).map(|worth| worth - cost)
+        };
+        let mut candidates: Vec<(f64, Trial)> =
+            self.trials.iter().filter_map(|it| Some((worth(it)?, it.clone()))).collect();
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        'candidates: for (_, trial) in candidates {
             for (earlier, _) in self.chosen.clone().into_iter().filter(|(_, of)| *of == measure.calculation) {
                 if self.is_nested(earlier, trial.column, measure).await {
                     self.passed_over.extend((earlier != trial.column).then(|| {
@@ -253,11 +196,13 @@ impl<'a> Breakdowns<'a> {
         let things = group_noun(self.probe.dataset, column);
         let (mut title, what) = (format!("{} by {things}", measures::noun(measure)), measures::noun(measure));
         // Revenue by category has no place for the categories of expenses.
-        if measure.calculation.parts().len() == 1 && (groups.len() as u64) < columns::groups(column) {
+        if measure.calculation.parts().len() == 1 && trial.has_empty_groups {
             query.filters.extend(measure.calculation.conditions().into_iter().cloned());
         }
-        let is_long = is_total && groups.len() > 2 * BARS as usize && !columns::is_ordered(column);
-        let mut look = Look {
+        let is_long = is_total
+            && groups.len() > 2 * BARS as usize
+            && (!columns::is_ordered(column) || column.role == Role::Identifier);
+        let look = Look {
             limit: is_long.then_some(BARS),
             sort: is_long.then_some(Sort::Largest),
             kind: Some(Kind::Bar),
@@ -277,9 +222,8 @@ impl<'a> Breakdowns<'a> {
                 is: Relation::AtLeast,
                 than: Threshold::Number(*least_rows),
             });
-        } else if measure.calculation.is_additive() && groups.len() == 2 && groups.iter().all(|group| group.1 > 0.0) {
-            look.kind = Some(Kind::Pie);
         }
+        query.filters.extend((is_long && column.profile.nulls > 0).then(|| measures::not_blank(&column.name).into()));
         let panel = Panel::new(query, look, trial.finding());
         if panel.query.filters.len() > self.probe.scope.len() || !panel.query.having.is_empty() {
             panel.titled(capitalised(&title))
@@ -295,7 +239,12 @@ impl<'a> Breakdowns<'a> {
         };
         let (fewer, more) = (size(one).min(size(other)), size(one).max(size(other)));
         // Products beside their few categories say something new.
-        if one == other || more > 4 * fewer || self.probe.dataset.rows <= 30 {
+        let named = things(self.probe);
+        if one == other
+            || more > 4 * fewer
+            || named.contains(&one) != named.contains(&other) && more > 2 * BARS as usize
+            || self.probe.dataset.rows <= 30
+        {
             return one == other;
         }
         let mut both = self.in_period(
@@ -318,25 +267,25 @@ impl<'a> Breakdowns<'a> {
     }
 
     /// The leading figures for each of the things that a reader will look up by name.
-    ///
-    /// With `must_be_named`, only a column of named things will do.
-    pub fn table(&mut self, figures: &[Measure], must_be_named: bool) -> Option<Panel> {
+    pub fn table(&mut self, figures: &[Measure], by: Listing) -> Option<Panel> {
         let lead = figures.first()?;
-        let is_charted = |column: &Column| self.chosen.contains(&(column, lead.calculation.clone()));
+        let uses = |column: &Column| self.chosen.iter().filter(|(charted, _)| *charted == column).count();
         let is_thing =
             |trial: &Trial| trial.groups.len() > 7 && trial.worth.is_ok() && things(self.probe).contains(&trial.column);
         let worth = |trial: &Trial| {
             trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial))
-                - 2.0 * f64::from(is_charted(trial.column))
+                // One chart's groups would only be repeated, and those of several are what the dashboard is about.
+                + [0.0, -2.0, 0.5][uses(trial.column).min(2)]
                 - 0.5 * f64::from(trial.groups.len() < 4)
         };
-        let open = self
-            .trials
-            .iter()
-            .rev()
-            .filter(|it| it.measure == *lead && it.groups.len() > 1 && (!must_be_named || is_thing(it)));
+        let open =
+            self.trials.iter().rev().filter(|it| it.measure == *lead && it.groups.len() > 1).filter(|it| match by {
+                Listing::Things => is_thing(it),
+                Listing::Column(name) => it.column.name == name,
+                Listing::Any => true,
+            });
         let trial = open.max_by(|a, b| worth(a).total_cmp(&worth(b)))?.clone();
-        self.trials.retain(|it| it.column != trial.column || it.measure != *lead);
+        self.listed = matches!(by, Listing::Things).then_some(trial.column).or(self.listed);
         let trial = &trial;
         let is_own = |measure: &&Measure| {
             let is_count =
@@ -371,14 +320,17 @@ impl<'a> Breakdowns<'a> {
             };
             figures.push(Measure { name, ..rows });
         }
-        let limit = (trial.groups.len() > 12).then_some(BARS);
+        let limit = (trial.groups.len() > 2 * BARS as usize).then_some(BARS);
         let mut look = Look { kind: Some(Kind::Table), limit, sort: Some(Sort::Largest), ..Look::default() };
         look.extras.totals = true;
         let reason = format!(
             "The headline figures side by side for each {}, for looking up exact numbers.",
             group_noun(self.probe.dataset, trial.column)
         );
-        Some(Panel::new(self.probe.query(vec![Dimension::of(&trial.column.name)], figures), look, reason))
+        let mut query = self.probe.query(vec![Dimension::of(&trial.column.name)], figures);
+        let leads_blank = limit.is_some() && trial.groups.iter().take(BARS as usize).any(|group| group.0.is_null());
+        query.filters.extend(leads_blank.then(|| measures::not_blank(&trial.column.name).into()));
+        Some(Panel::new(query, look, reason))
     }
 
     pub async fn report(&mut self) -> Result<(), PortError> {
@@ -408,27 +360,27 @@ fn things<'a>(probe: &Probe<'a>) -> Vec<&'a Column> {
             <= 45 * column.profile.common.len();
         let is_described = columns::stems(&column.name) == ["descript"] && column.profile.distinct * 4 <= dataset.rows;
         let is_plain = columns::stems(&column.name).iter().all(|stem| {
-            Trait::Entity.has(stem) || Trait::Label.has(stem) || matches!(&**stem, "sale" | "start" | "origin")
+            Trait::Entity.has(stem)
+                || Trait::Label.has(stem)
+                || matches!(&**stem, "sale" | "start" | "origin")
+                || *stem == columns::stems("location")[0]
         });
         let repeats = column.profile.distinct * 2 <= dataset.rows
             || dataset.rows <= 200 && columns::row_label(dataset) == Some(column);
-        column.data_type == DataType::Text
-            && column.role == Role::Dimension
-            && (6..=20_000).contains(&column.profile.distinct)
-            && repeats
-            && is_brief
-            && (is_plain && columns::is(&column.name, Trait::Entity)
-                || is_described
-                || columns::row_label(dataset) == Some(column))
+        // Where customers have no names, their numbers will do.
+        let is_buyer = |it: &&Column| columns::is(&it.name, Trait::Buyer) && it.profile.distinct > 12;
+        let is_only_key = column.role == Role::Identifier && dataset.columns.iter().filter(is_buyer).eq([*column]);
+        is_only_key && repeats
+            || column.data_type == DataType::Text
+                && column.role == Role::Dimension
+                && (6..=20_000).contains(&column.profile.distinct)
+                && repeats
+                && is_brief
+                && (is_plain && columns::is(&column.name, Trait::Entity)
+                    || is_described
+                    || columns::row_label(dataset) == Some(column))
     };
     dataset.columns.iter().filter(is_thing).collect()
-}
-
-fn says_nothing(key: &Value) -> bool {
-    let text = key.to_string().to_lowercase();
-    key.is_null()
-        || !text.contains(char::is_alphanumeric)
-        || ["n/a", "unknown", "undefined"].iter().any(|it| text.starts_with(it))
 }
 
 /// A measure cannot be broken down by what it is worked out from, nor a net by what decides each row's side.

@@ -1,11 +1,15 @@
 //! The date of the event, and the period to report on.
 
-use chalkline_spec::{Against, Calendar, Clause, Column, Dataset, Grain, Measure, Period, Span, Timeline};
+use chalkline_spec::{
+    Against, Aggregate, Calendar, Clause, Column, DataType, Dataset, Dimension, Grain, Measure, Period, Span, Timeline,
+    Value,
+};
 use chrono::{Datelike, NaiveDate};
 
+use super::outcomes;
 use super::probe::Probe;
 use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::schema::columns;
+use crate::builtin::schema::{columns, measures, prominence};
 
 /// Fewer in a period, and its breakdowns would be chance.
 const LEAST_ROWS: f64 = 60.0;
@@ -79,4 +83,26 @@ pub async fn period(
         }
     }
     if in_whole_months { Period { span: year, against: Against::YearBefore } } else { Period::ALL_DATES }
+}
+
+/// A column of few members, of which a large one has no rows for a third of the time or more. Its coming or going would
+/// otherwise read as a trend.
+pub async fn unevenly_covered<'a>(probe: &Probe<'a>, time: &Column) -> Option<&'a Column> {
+    let (dataset, [first, last]) = (probe.dataset, columns::days(time)?);
+    let ends = [Aggregate::Min, Aggregate::Max].map(|function| measures::literal(dataset, function, time));
+    let is_open = |it: &&Column| it.data_type == DataType::Text && it.profile.distinct <= 4 && !outcomes::is_status(it);
+    for column in prominence::categories(dataset).into_iter().filter(is_open).take(6) {
+        let query = probe.query(vec![Dimension::of(&column.name)], [&ends[..], &[Measure::row_count()]].concat());
+        let is_partial = |row: &Vec<Value>| {
+            let gap = row[1].as_date().zip(row[2].as_date()).map(|(from, to)| (from - first).max(last - to));
+            let is_large = row[3].as_f64() >= Some((dataset.rows as f64 * 0.15).max(LEAST_ROWS));
+            !row[0].is_null() && is_large && gap.is_some_and(|gap| gap * 3 >= last - first && gap.num_days() > 20)
+        };
+        if probe.scope.is_empty()
+            && probe.tables.query(&query).await.is_ok_and(|table| table.rows.iter().any(is_partial))
+        {
+            return Some(column);
+        }
+    }
+    None
 }

@@ -43,7 +43,7 @@ pub fn is_status(column: &Column) -> bool {
 }
 
 /// Its values that have a word of this kind, and do not deny it.
-fn values_with(column: &Column, quality: Trait) -> Vec<Value> {
+pub fn values_with(column: &Column, quality: Trait) -> Vec<Value> {
     let has = |value: &&Value| {
         let text = value.to_string();
         let is_denied =
@@ -161,4 +161,12 @@ async fn by_the_due_date(probe: &Probe<'_>) -> Option<Measure> {
         Calculation::rows().only_where(&in_time).divided_by(known),
         NumberFormat::Percent,
     ))
+}
+
+/// The rows whose status says that they are still to be dealt with.
+pub fn backlog(dataset: &Dataset) -> Option<Clause> {
+    columns::own(dataset).iter().filter(|column| is_status(column)).find_map(|column| {
+        let open = values_with(column, Trait::Underway);
+        (!open.is_empty() && (open.len() as u64) < column.profile.distinct).then(|| picks(column, open))
+    })
 }

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use chalkline_spec::wording::plural;
-use chalkline_spec::{Aggregate, Calculation, Column, DataType, DatePart, Dimension, Goal, Measure, Query};
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Goal, Measure, NumberFormat, Query, Value,
+};
 
 use super::probe::Probe;
 use super::{amounts, dates, outcomes};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::link::glossary::Glossary;
-use crate::builtin::schema::names::{called, in_words, row_noun, worded};
+use crate::builtin::schema::names::{called, in_words, is_deal, row_noun, worded};
 use crate::builtin::schema::{columns, measures, prominence, units};
 use crate::builtin::widget::outline::Look;
 
@@ -27,6 +29,12 @@ pub struct Story<'a> {
     pub trend: Vec<Measure>,
     /// Charts that this kind of table always deserves.
     pub panels: Vec<Panel>,
+    /// What the table of headline figures has a row for, if not some named things.
+    pub listed: Option<&'a Column>,
+    /// Tables that follow the table of headline figures.
+    pub closing: Vec<Panel>,
+    /// A column with a large member that has rows for only a part of the time. Each trend keeps its members apart.
+    pub uneven: Option<&'a Column>,
     /// What to break down after the first headline, if not the other headlines.
     pub further: Vec<Measure>,
     /// Whether the panels say it all.
@@ -71,6 +79,15 @@ impl Panel {
 }
 
 impl Story<'_> {
+    /// Two more headlines make two rows of three. One more would stand alone.
+    pub fn go_on_with(&mut self, more: impl IntoIterator<Item = Headline>) {
+        let is_new = |new: &Headline| self.headlines.iter().all(|it| it.measure.calculation != new.measure.calculation);
+        let more: Vec<Headline> = more.into_iter().filter(is_new).take(2).collect();
+        if more.len() == 2 && self.headlines.len() == HEADLINES {
+            self.headlines.extend(more);
+        }
+    }
+
     /// Adds those that are new, while there is room.
     pub fn lead_with(&mut self, measures: impl IntoIterator<Item = Measure>, reason: &str) {
         for measure in measures {
@@ -102,13 +119,15 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
     };
     story.time = dates::of_the_event(dataset, closed);
     // Where each row is already a day's total, counting rows counts nothing.
-    let is_summed_up = dataset.meaning.series.is_some() || prominence::observed(dataset).is_some();
+    let is_of_deals = probe.own().any(|column| is_deal(column) && columns::is_unique(dataset, column));
+    let is_summed_up = !is_of_deals && (dataset.meaning.series.is_some() || prominence::observed(dataset).is_some());
     let orders = amounts::orders(dataset);
     let volume = orders.clone().or((!is_summed_up).then(|| amounts::rows(dataset)));
     let money =
         amounts::money(dataset).filter(|(_, column)| column.is_none_or(|column| units::kept_apart(column).is_none()));
     let noun = row_noun(dataset).unwrap_or_else(|| "record".to_owned());
-    let mut beside = Vec::new();
+    let (mut beside, mut extras) = (Vec::new(), Vec::new());
+    let returns = amounts::signed_units(dataset).map(|units| Dimension::of(&units.name));
     if let Some((whole, column)) = &money {
         let won = contest.filter(|(_, it)| {
             columns::is(&it.yes.to_string(), Trait::Done) && !columns::is(&whole.name, Trait::Outgoing)
@@ -126,6 +145,7 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
                     )
                 }
                 (None, Some((earned, lost))) => (Some(earned), format!("{} excluding {lost}", measures::noun(whole))),
+                (None, None) if returns.is_some() && whole.name == "Revenue" => (None, "Net revenue".to_owned()),
                 (None, None) => (None, whole.name.clone()),
             };
         let narrowed = |measure: Measure| match &only {
@@ -150,11 +170,13 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
         let each = match (&orders, column) {
             (Some(orders), _) if is_sale => {
                 let name = format!("Average {} value", chalkline_spec::wording::singular(&measures::noun(orders)));
-                Some(Measure::new(
-                    name,
-                    whole.calculation.clone().divided_by(orders.calculation.clone()),
-                    whole.format.clone(),
-                ))
+                // Returns are no orders, so they are in neither part.
+                let sold = orders
+                    .calculation
+                    .conditions()
+                    .into_iter()
+                    .fold(whole.calculation.clone(), |it, only| it.only_where(only));
+                Some(Measure::new(name, sold.divided_by(orders.calculation.clone()), whole.format.clone()))
             }
             (None, Some(column))
                 if !is_summed_up && column.adds_up() && name != "Spend" && row_noun(dataset).is_some() =>
@@ -170,6 +192,11 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
             }
             _ => None,
         };
+        if let Some(units) = returns.clone().filter(|_| is_sale) {
+            let back = whole.calculation.clone().only(&Clause::between(units, None, Some(Value::Int(-1))));
+            let back = called("Returns and credits", Measure { calculation: back, ..whole.clone() });
+            extras.push(Headline::new(back, "These rows have a negative quantity, and are netted off the money."));
+        }
         beside.extend(each.map(|each| if orders.is_some() { narrowed(each) } else { each }));
         if let Some((open, (status, _))) = open.as_ref().zip(won) {
             story.lead_with(rates.first().cloned(), OUTCOME);
@@ -221,14 +248,33 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
             && !it.data_type.is_date()
             && it.role != chalkline_spec::Role::Measure
     });
-    let buyers = buyers.filter(|it| it.profile.nulls == 0 && it.profile.distinct * 10 < dataset.rows * 9);
-    story.lead_with(
-        buyers
-            .filter(|_| orders.is_some())
-            .map(|it| worded(measures::aggregate(dataset, Aggregate::DistinctCount, it))),
-        VOLUME,
-    );
-    let averages = amounts::averages(probe).await;
+    if let Some(buyers) = buyers.filter(|it| orders.is_some() && it.profile.distinct * 10 < dataset.rows * 9) {
+        let count = worded(measures::aggregate(dataset, Aggregate::DistinctCount, buyers));
+        match buyers.profile.nulls {
+            0 => story.lead_with([count], VOLUME),
+            _ => extras.push(Headline::new(called(&format!("Known {}", measures::noun(&count)), count), VOLUME)),
+        }
+    }
+    let mut averages = amounts::averages(probe).await;
+    // What was never earned has no part in the usual price, and a rate that is money is a price.
+    if let Some((earned, lost)) = outcomes::earned(dataset) {
+        let is_price = |it: &&mut Measure| {
+            it.format != NumberFormat::Percent
+                && columns::stems(&it.name).iter().any(|stem| stem == "rate" || stem == "price")
+        };
+        for price in averages.iter_mut().filter(is_price) {
+            (price.name, price.calculation) =
+                (format!("{} excl. {lost}", price.name), price.calculation.clone().only(&earned));
+        }
+    }
+    if let Some(open) = outcomes::backlog(dataset).filter(|_| contest.is_none() && volume.is_some() && orders.is_none())
+    {
+        let count = Measure { calculation: Calculation::rows().only(&open), ..Measure::row_count() };
+        let count = called(&format!("Open {}", plural(&noun)), count);
+        extras.push(Headline { is_standing: true, ..Headline::new(count, "Says what is still to be dealt with.") });
+    }
+    let is_score = |it: &&Measure| measures::summarised(dataset, it).is_some_and(amounts::is_score);
+    extras.extend(averages.iter().filter(is_score).map(|it| Headline::new(it.clone(), TYPICAL)));
     let is_units =
         |total: &Measure| measures::summarised(dataset, total).is_some_and(|it| columns::is(&it.name, Trait::Units));
     let sold = |total: Measure| if is_units(&total) && orders.is_some() { called("units", total) } else { total };
@@ -241,7 +287,10 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
             prominence::ranked(dataset).into_iter().filter(is_readable).take(3).map(|it| reading(probe, it)).collect();
         story.lead_with(others.into_iter().take(3 - story.headlines.len().min(3)), TYPICAL);
         let things = probe.own().filter(|it| {
-            it.data_type == DataType::Text && columns::is(&it.name, Trait::Entity) && it.profile.distinct > 6
+            it.data_type == DataType::Text
+                && columns::is(&it.name, Trait::Entity)
+                && it.profile.distinct > 6
+                && !columns::is_unique(dataset, it)
         });
         story.lead_with(
             things
@@ -268,6 +317,10 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
     };
     let others = story.headlines.iter().skip(1).filter(|it| !it.is_standing).map(|it| it.measure.clone());
     story.further = others.chain(averages.into_iter().take(1)).filter(|it| !follows(it)).collect();
+    story.go_on_with(extras);
+    if let Some(time) = story.time.filter(|_| !is_summed_up) {
+        story.uneven = dates::unevenly_covered(probe, time).await;
+    }
     if story.subject.is_empty() {
         story.subject = measures::noun(&story.headlines[0].measure);
     }

@@ -1,15 +1,15 @@
 //! Counts that narrow from one stage to the next in every row, and what each step costs.
 
 use chalkline_spec::wording::singular;
-use chalkline_spec::{Column, Condition, DataType, Kind, Measure, NumberFormat, Relation, RowValue};
+use chalkline_spec::{Column, Condition, DataType, Dimension, Kind, Measure, NumberFormat, Relation, RowValue, Sort};
 
 use super::super::amounts::{self, has_word};
 use super::super::dates;
 use super::super::probe::Probe;
-use super::super::story::{OUTCOME, Panel, RATIO, Story, TOTAL};
+use super::super::story::{Headline, OUTCOME, Panel, RATIO, Story, TOTAL, TYPICAL};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::names::{called, in_words};
-use crate::builtin::schema::{columns, measures};
+use crate::builtin::schema::{columns, measures, prominence};
 use crate::builtin::widget::outline::Look;
 
 pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
@@ -68,6 +68,7 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             story.lead_with(earned.clone(), RATIO);
             story.lead_with(revenue.is_none().then(|| last.clone()), OUTCOME);
             story.lead_with([each.clone(), conversion.clone()], RATIO);
+            story.go_on_with([last, &conversion].map(|it| Headline::new(it.clone(), OUTCOME)));
             story.further = earned.into_iter().chain([each, conversion]).collect();
         }
         None => {
@@ -75,15 +76,25 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             story.lead_with([first.clone(), last.clone()], TOTAL);
             story.lead_with([conversion.clone()], RATIO);
             story.lead_with(revenue.clone(), TOTAL);
-            story.further = [conversion]
-                .into_iter()
-                .chain(revenue)
-                .chain(amounts::averages(probe).await.into_iter().take(1))
-                .collect();
+            let averages = amounts::averages(probe).await;
+            story.go_on_with(averages.iter().map(|it| Headline::new(it.clone(), TYPICAL)));
+            story.further = [conversion].into_iter().chain(revenue).chain(averages.into_iter().take(1)).collect();
         }
     }
-    if stages.len() > 2 {
-        let title = format!("From {} to {}", measures::noun(first), measures::noun(last));
+    let title = format!("From {} to {}", measures::noun(first), measures::noun(last));
+    // A funnel whose end is under a hundredth of its start draws as one bar.
+    let narrowing = probe.figure(measures::ratio(dataset, last, first)).await;
+    if stages.len() > 2 && narrowing < Some(0.01) {
+        let step = |pair: &[Measure]| {
+            let name = format!("{} to {}", pair[0].name, measures::noun(&pair[1]));
+            per(&name, &pair[1], &pair[0], &NumberFormat::Percent)
+        };
+        let steps = [first.clone()].into_iter().chain(stages.windows(2).map(step)).chain([last.clone()]).collect();
+        let by = prominence::categories(dataset).into_iter().take(1).map(|it| Dimension::of(&it.name)).collect();
+        let mut look = Look { kind: Some(Kind::Table), sort: Some(Sort::Largest), ..Look::default() };
+        look.extras.totals = true;
+        story.closing.push(Panel::new(probe.query(by, steps), look, "Says how many go on at each step.").titled(title));
+    } else if stages.len() > 2 {
         let (query, look) = (probe.query(Vec::new(), stages), Look { kind: Some(Kind::Funnel), ..Look::default() });
         story.panels.push(Panel::new(query, look, "Each count lies within the one before it.").titled(title));
     }

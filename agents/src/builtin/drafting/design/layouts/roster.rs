@@ -1,7 +1,7 @@
-//! A list of people or accounts, of which some have left. It is a snapshot: its dates say when each came or went.
+//! A list of people or accounts, of which some may have left. It is a snapshot: its dates say when each came or went.
 
-use chalkline_spec::wording::plural;
-use chalkline_spec::{Aggregate, Clause, Column, Dimension, Grain, Kind, Measure, Test, Value};
+use chalkline_spec::wording::{capitalised, plural};
+use chalkline_spec::{Aggregate, Clause, Column, DataType, Dimension, Grain, Kind, Measure, Test, Value};
 
 use super::super::amounts::{self, has_word};
 use super::super::outcomes::{self, picks};
@@ -15,7 +15,21 @@ use crate::builtin::widget::outline::Look;
 pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let dataset = probe.dataset;
     let own = || columns::own(dataset).iter();
-    let is_ending = |column: &&Column| columns::is(&column.name, Trait::Ending);
+    let start = own().find(|column| {
+        column.data_type.is_date() && (columns::is(&column.name, Trait::Start) || has_word(column, &["start", "open"]))
+    });
+    let is_balance = |column: &&Column| {
+        columns::is_quantity(column)
+            && has_word(column, &["balance", "aum"])
+            && !columns::is(&column.name, Trait::Yardstick)
+            && !amounts::is_score(column)
+    };
+    // A statement's running balance has no date on which each row was opened.
+    let balance = own().find(is_balance).filter(|_| start.is_some() && !dataset.meaning.key().is_empty());
+    let is_ending = |column: &&Column| {
+        columns::is(&column.name, Trait::Ending)
+            || balance.is_some() && has_word(column, &["close", "closed", "closure"])
+    };
     let end =
         own().filter(is_ending).find(|column| column.data_type.is_date() && column.profile.nulls * 10 > dataset.rows);
     let flag = own().filter(is_ending).find_map(|column| Some((column, measures::says_yes(column)?)));
@@ -25,9 +39,7 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             column.profile.common.iter().map(|common| &common.value).filter(is_gone).cloned().collect();
         (outcomes::is_status(column) && !values.is_empty()).then(|| picks(column, values))
     };
-    let start = own().find(|column| {
-        column.data_type.is_date() && (columns::is(&column.name, Trait::Start) || has_word(column, &["start"]))
-    });
+
     let is_pay = |column: &&Column| {
         columns::is_quantity(column)
             && has_word(column, &["salary", "income", "pay", "wage", "compensation"])
@@ -46,7 +58,9 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         && !own().any(|it| columns::is_shared_key(dataset, it) && columns::is(&it.name, Trait::People));
     if is_of_events
         || !is_each_once
-        || left.is_none() && !(is_staff && (start.is_some() || columns::main_time(dataset).is_none()))
+        || left.is_none()
+            && balance.is_none()
+            && !(is_staff && (start.is_some() || columns::main_time(dataset).is_none()))
     {
         return None;
     }
@@ -66,6 +80,8 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         format!("{}{}", if left.is_some() { "active " } else { "" }, if is_staff { "headcount" } else { &members });
     let mut story =
         Story { subject: if is_staff { "workforce".to_owned() } else { members.clone() }, ..Story::default() };
+    let held = balance.map(|it| worded(of_those_here(measures::literal(dataset, Aggregate::Sum, it))));
+    story.lead_with(held, "It is what they hold now.");
     story.lead_with([called(&count, of_those_here(Measure::row_count()))], "Counts those who are here now.");
     if let Some((left, stays)) = left.as_ref().zip(stays.as_ref()) {
         let name = match (&flag, is_staff) {
@@ -82,7 +98,7 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             .push(format!("Active means that {}. Pay, money and scores are of those alone.", stays.describe()));
         story.assumptions.push(format!(
             "{} is the share of all the {members} in the file who have left, and no yearly rate.",
-            story.headlines[1].measure.name
+            capitalised(&name)
         ));
     }
     if let Some(pay) = pay {
@@ -95,8 +111,11 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             && has_word(column, &["monthly", "annual", "mrr", "arr"])
             && pay != Some(*column)
     };
-    let recurring =
-        own().find(is_recurring).or(own().find(|it| columns::is_quantity(it) && has_word(it, &["mrr", "arr"])));
+    let is_run_rate = |column: &&Column| columns::is_quantity(column) && has_word(column, &["mrr", "arr"]);
+    let recurring = own()
+        .filter(is_recurring)
+        .chain(own().filter(is_run_rate))
+        .min_by_key(|it| columns::is(&it.name, Trait::Yardstick));
     story.lead_with(
         recurring.filter(|_| !is_staff).map(|it| worded(of_those_here(measures::literal(dataset, Aggregate::Sum, it)))),
         TOTAL,
@@ -108,6 +127,13 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         TYPICAL,
     );
     story.further = story.headlines.iter().skip(1).take(2).map(|headline| headline.measure.clone()).collect();
+
+    story.listed = own().find(|it| {
+        is_staff
+            && has_word(it, &["department", "dept", "team", "division"])
+            && it.data_type == DataType::Text
+            && it.profile.distinct > 2
+    });
 
     let joiners = if is_staff { "hires".to_owned() } else { format!("new {members}") };
     for (date, name) in [(start, joiners.as_str()), (end, "leavers")] {

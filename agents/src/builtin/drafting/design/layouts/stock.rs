@@ -1,16 +1,20 @@
 //! Goods that are held. What matters is what they are worth now, and which are running short.
 
 use chalkline_spec::meaning::Hint;
-use chalkline_spec::wording::plural;
-use chalkline_spec::{Aggregate, Calculation, Column, Condition, Measure, NumberFormat, Operator, Relation, RowValue};
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Column, Condition, DataType, Dimension, Kind, Measure, NumberFormat, Operator,
+    Relation, Role, RowValue, Sort, Test,
+};
 
 use super::super::amounts::{self, has_word};
 use super::super::outcomes;
 use super::super::probe::Probe;
-use super::super::story::{OUTCOME, Story, TOTAL, VOLUME};
+use super::super::story::{Panel, Story, TOTAL, VOLUME};
 use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::schema::names::{called, row_noun};
-use crate::builtin::schema::{columns, formulas};
+use crate::builtin::schema::names::{called, in_words, row_noun};
+use crate::builtin::schema::{columns, formulas, measures};
+use crate::builtin::widget::chart::BARS;
+use crate::builtin::widget::outline::Look;
 
 pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let dataset = probe.dataset;
@@ -48,29 +52,53 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             "Says what the goods are worth.",
         );
         story.assumptions.push(format!("Stock value is {} × {}.", held.name, price.name));
+        let is_spoilt =
+            |column: &&Column| columns::is(&column.name, Trait::Undone) || has_word(column, &["damaged", "obsolete"]);
+        if let Some((flag, yes)) = probe.own().filter(is_spoilt).find_map(|it| Some((it, measures::says_yes(it)?))) {
+            let whole = story.headlines[0].measure.clone();
+            let name = format!("{} stock value", in_words(&flag.name).trim_start_matches("is "));
+            let spoilt = called(&name, Measure { calculation: whole.calculation.clone().only(&yes), ..whole });
+            story.further.push(spoilt.clone());
+            story.lead_with([spoilt], "Says how much of it cannot be sold.");
+        }
     }
-    story.lead_with([Measure::new("Units in stock", now(cell(held), Vec::new()), NumberFormat::Plain)], TOTAL);
+    let units = Measure::new("Units in stock", now(cell(held), Vec::new()), NumberFormat::Plain);
     if series.is_some() {
+        story.lead_with([units], TOTAL);
         story.lead_with(amounts::totals(dataset), TOTAL);
         return Some(story);
     }
     let threshold = quantities().find(|column| is_threshold(column) && !has_word(column, &["quantity", "qty"]));
     if let Some(threshold) = threshold {
         let is_short = Condition::Compare { left: cell(held), is: Relation::Less, right: cell(threshold) };
-        let name = format!("{} to reorder", plural(&row_noun(dataset).unwrap_or_else(|| "item".to_owned())));
-        let short = called(&name, Measure::new("", Calculation::rows().only_where(&is_short), NumberFormat::Plain));
+        let withdrawn = probe.own().filter(|it| outcomes::is_status(it)).find_map(|status| {
+            let values = outcomes::values_with(status, Trait::Withdrawn);
+            (!values.is_empty()).then(|| Clause { field: Dimension::of(&status.name), test: Test::NoneOf(values) })
+        });
+        let count = withdrawn.iter().fold(Calculation::rows().only_where(&is_short), |count, it| count.only(it));
+        let short = Measure::new("Items to reorder", count, NumberFormat::Plain);
+        let unless = withdrawn.map(|it| format!(", where {}", it.describe())).unwrap_or_default();
         story
             .assumptions
-            .push(format!("{} are those whose {} is under their {}.", short.name, held.name, threshold.name));
+            .push(format!("{} are those whose {} is under their {}{unless}.", short.name, held.name, threshold.name));
+        let name = probe.own().find(|it| columns::is(&it.name, Trait::Label) && it.data_type == DataType::Text);
+        let key = probe.own().find(|it| it.role == Role::Identifier && columns::is_unique(dataset, it));
+        if let Some(name) = name.or(key) {
+            let lack = formulas::formula(cell(threshold), Operator::Subtract, cell(held));
+            let each = [("Units short", lack), ("In stock", cell(held)), ("Reorder level", cell(threshold))];
+            let figures = each.map(|(name, of)| Measure::new(name, now(of, Vec::new()), NumberFormat::Plain));
+            let mut query = probe.query(vec![Dimension::of(&name.name)], figures.to_vec());
+            query.filters.extend(short.calculation.conditions().into_iter().cloned());
+            let look =
+                Look { kind: Some(Kind::Table), limit: Some(BARS), sort: Some(Sort::Largest), ..Look::default() };
+            story.closing.push(
+                Panel::new(query, look, "Says what to order first.")
+                    .titled("Largest shortfalls among the items to reorder"),
+            );
+        }
         story.further.push(short.clone());
         story.lead_with([short], "Counts what is running short.");
     }
-    let rates = outcomes::rates(probe).await.into_iter().take(1);
-    let rates: Vec<Measure> = rates
-        .map(|rate| called(&format!("share {}", rate.name.to_lowercase().trim_end_matches(" rate")), rate.clone()))
-        .collect();
-    story.further.extend(rates.clone());
-    story.lead_with(rates, OUTCOME);
-    story.lead_with([amounts::rows(dataset)], VOLUME);
+    story.lead_with([units, amounts::rows(dataset)], VOLUME);
     Some(story)
 }

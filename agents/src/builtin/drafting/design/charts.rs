@@ -1,0 +1,163 @@
+//! Chooses a design's charts, and their order.
+
+use chalkline_spec::wording::phrase;
+use chalkline_spec::{Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, NumberFormat};
+
+use super::Design;
+use super::breakdowns::Breakdowns;
+use super::story::Panel;
+use crate::builtin::schema::{columns, measures, prominence, scales};
+use crate::builtin::widget::outline::Look;
+
+/// Beneath the headline figures, and before the tables.
+const CHARTS: usize = 6;
+/// A rate needs this many rows in each period to make a line that is more than noise.
+const ROWS_IN_A_PERIOD: f64 = 40.0;
+
+impl<'a> Design<'a> {
+    /// In reading order: the lead over time and by its two best categories, then each further measure where it tells most.
+    pub(super) async fn charts(
+        &self,
+        breakdowns: &mut Breakdowns<'a>,
+        further: &[Measure],
+        fixed: Vec<&Panel>,
+    ) -> Vec<Panel> {
+        let (lead, room) =
+            (&self.story.headlines[0].measure, CHARTS.saturating_sub(fixed.len()).max(4 + fixed.len() % 2));
+        let lines = if self.story.trend.is_empty() { vec![lead.clone()] } else { self.story.trend.clone() };
+        let mut panels = Vec::from_iter(self.trend(lines));
+        panels.extend(breakdowns.next(lead, 0, !panels.is_empty()).await);
+        let mut others: Vec<&Measure> = further.iter().filter(|it| it.calculation != Calculation::rows()).collect();
+        others.retain(|it| {
+            !it.calculation.parts().iter().any(|part| {
+                matches!(part, Calculation::Aggregate { function: chalkline_spec::Aggregate::DistinctCount, .. })
+            })
+        });
+        // A rate says more than a second total, which mostly follows the first.
+        others.sort_by_key(|measure| {
+            measure.format != NumberFormat::Percent && !matches!(&measure.format, NumberFormat::Unit(it) if it == "×")
+        });
+        let order =
+            [others.first().copied().filter(|_| self.story.time.is_none() || self.story.trend.len() > 1), Some(lead)];
+        for measure in
+            order.into_iter().flatten().chain(others.iter().copied().skip(usize::from(order[0].is_some())).take(2))
+        {
+            if panels.len() < room {
+                let named =
+                    if measure == lead && self.story.time.is_some() { breakdowns.next_named(lead).await } else { None };
+                panels.extend(match named {
+                    Some(named) => Some(named),
+                    None => breakdowns.next(measure, panels.len(), false).await,
+                });
+            }
+        }
+        let rate = others.iter().find(|it| it.format == NumberFormat::Percent).or(others.iter().find(|it| {
+            it.calculation.is_additive()
+                && self.story.trend.is_empty()
+                && it.calculation.row_value().is_some()
+                && panels.len() < 5
+        }));
+        let rate = rate.or(others
+            .iter()
+            .find(|it| it.calculation.row_value().is_some() && lead.calculation == Calculation::rows()));
+        let second =
+            rate.filter(|rate| !self.story.trend.contains(rate)).and_then(|rate| self.trend(vec![(*rate).clone()]));
+        let second = second.filter(|panel| self.has_rows_for(&panel.query.dimensions[0]) && panels.len() < room);
+        for measure in [lead].into_iter().chain(others.iter().copied()).chain([lead, lead]) {
+            if panels.len() + usize::from(second.is_some()) < room {
+                panels.extend(breakdowns.next(measure, panels.len(), false).await);
+            }
+        }
+        // With little to break it down by, how often it happens is the next thing to know.
+        let volume = further.iter().find(|it| {
+            measures::has_shares(it)
+                && it.format == NumberFormat::Plain
+                && it
+                    .calculation
+                    .columns()
+                    .iter()
+                    .all(|name| self.probe.dataset.column(name).is_some_and(|it| !columns::is_money(it)))
+        });
+        let is_thin = panels.len() + fixed.len() < 4 || panels.len() % 2 == 1;
+        let filler = || self.by_year(lead).or_else(|| self.trend(vec![volume?.clone()]));
+        let second = second.or_else(|| is_thin.then(filler)?);
+        if let Some(time) = self.story.time.filter(|it| {
+            it.profile.cadence <= Some(Grain::Day) && it.data_type.is_date() && lead.calculation == Calculation::rows()
+        }) && panels.len() + fixed.len() + usize::from(second.is_some()) == 3
+        {
+            let by_weekday = self.probe.query(
+                vec![Dimension::Part { column: time.name.clone(), part: DatePart::Weekday }],
+                vec![lead.clone()],
+            );
+            panels.push(Panel::new(by_weekday, Look::default(), "Shows the rhythm of the week."));
+        }
+        // A table with many of the usual cuts gets one more row of them.
+        for _ in 0..if panels.len() + usize::from(second.is_some()) >= room { 2 } else { 0 } {
+            panels.extend(breakdowns.next_usual(lead).await);
+        }
+        let at = panels.len().min(if self.story.time.is_some() { 4 } else { 2 });
+        panels.splice(at..at, fixed.iter().copied().cloned());
+        // A chart by itself would be stretched over a whole row.
+        let count = panels.len() + usize::from(second.is_some());
+        let is_spare = |panel: &Panel| fixed.iter().all(|own| own.query != panel.query);
+        if let Some(last) = panels.iter().rposition(is_spare).filter(|last| count % 2 == 1 && *last > 2) {
+            panels.remove(last);
+        }
+        // It opens a row, where it is given the wider place.
+        let at = panels.len().min(4) / 2 * 2;
+        panels.splice(at..at, second);
+        panels
+    }
+
+    /// The years before those that the trend shows.
+    fn by_year(&self, lead: &Measure) -> Option<Panel> {
+        let time = self.story.time.filter(|_| self.days.is_some() && lead.calculation.is_additive())?;
+        let mut query = self.probe.query(vec![Dimension::period(&time.name, Grain::Year)], vec![lead.clone()]);
+        query.all_dates = true;
+        let look = Look { kind: Some(Kind::Bar), ..Look::default() };
+        let is_long = columns::days(time).is_some_and(|[first, last]| (last - first).num_days() > 3 * 365);
+        is_long.then(|| Panel::new(query, look, "Sets the period beside all the years before it."))
+    }
+
+    fn has_rows_for(&self, periods: &Dimension) -> bool {
+        let Some((time, Dimension::Period { grain, .. })) = self.story.time.zip(Some(periods)) else { return false };
+        let days = columns::days(time).map_or(1, |[first, last]| (last - first).num_days() + 1) as f64;
+        let length = [1.0, 7.0, 30.0, 91.0, 365.0][*grain as usize];
+        self.probe.dataset.meaning.series.is_some()
+            || self.probe.dataset.rows as f64 * length / days >= ROWS_IN_A_PERIOD
+    }
+
+    fn trend(&self, lines: Vec<Measure>) -> Option<Panel> {
+        let (dataset, time) = (self.probe.dataset, self.story.time?);
+        let reach: Vec<Clause> =
+            self.probe.scope.iter().cloned().chain(self.days.clone().map(|[_, both]| both)).collect();
+        let mut over = scales::over_time(time, &reach);
+        // Day by day, a few rows only jitter.
+        if matches!(over, Dimension::Period { grain: Grain::Day, .. })
+            && time.profile.distinct > 42
+            && !self.has_rows_for(&over)
+        {
+            over = Dimension::period(&time.name, Grain::Week);
+        }
+        let ends = [&time.profile.min, &time.profile.max]
+            .map(|end| end.as_date().map_or_else(|| end.to_string(), |day| Grain::Day.label(day)));
+        let mut reason =
+            format!("{} runs from {} to {}, which reads best by {}.", time.name, ends[0], ends[1], over.noun());
+        let mut dimensions = vec![over];
+        let is_mixed = |entity: &&Column| {
+            entity.profile.distinct <= 4
+                && matches!(&lines[..], [only] if !measures::has_shares(only) && only.format != NumberFormat::Percent)
+        };
+        if let Some(entity) = prominence::observed(dataset).filter(is_mixed) {
+            reason += &format!(" Each {} has its own line, since one average would mix them.", phrase(&entity.name));
+            dimensions.push(Dimension::of(&entity.name));
+        } else if let Some(uneven) = self.story.uneven.filter(|_| lines.len() == 1) {
+            reason += &format!(" Each {} has its own line, since they cover different dates.", phrase(&uneven.name));
+            dimensions.push(Dimension::of(&uneven.name));
+        }
+        // An area stands on zero, so a steady total looks steady.
+        let is_one_total = dimensions.len() == 1 && matches!(&lines[..], [only] if measures::has_shares(only));
+        let look = Look { kind: Some(if is_one_total { Kind::Area } else { Kind::Line }), ..Look::default() };
+        Some(Panel::new(self.probe.query(dimensions, lines), look, reason))
+    }
+}

@@ -1,0 +1,147 @@
+//! "Make me a dashboard" on each kind of table.
+
+use crate::built::{Built, DRAFT, csv, daily_sales, day, month};
+
+#[test]
+fn deals_lead_with_what_was_won_and_the_rate_among_those_decided() {
+    // Of each ten: three won at 100, two lost at 70, and five open at 40.
+    let deals = csv("Deal ID,Owner,Stage,Created,Amount", 0..200, |n| {
+        let (stage, amount) = [("Won", 100), ("Lost", 70), ("Proposal", 40)][[0, 0, 0, 1, 1, 2, 2, 2, 2, 2][n % 10]];
+        format!("D{n},{},{stage},{},{amount}", ["Ana", "Bo", "Cy"][n % 3], day(n))
+    });
+    let headlines = Built::of("deals.csv", &deals, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Won revenue 6000; Win rate 0.6; Open pipeline 4000"), "{headlines}");
+}
+
+#[test]
+fn a_ledger_keeps_its_two_sides_apart() {
+    let entries = csv("Date,Type,Account,Amount", 0..120, |n| {
+        let (side, account, amount) =
+            [("Revenue", "Fees", 90), ("Expense", "Rent", 20), ("Expense", "Wages", 45)][n % 3];
+        format!("{},{side},{account},{amount}", day(n))
+    });
+    let headlines = Built::of("entries.csv", &entries, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Revenue 3600; Expenses 2600; Profit 1000"), "{headlines}");
+}
+
+#[test]
+fn a_list_of_people_or_accounts_counts_those_who_are_here_and_has_no_period() {
+    let staff = csv("Employee ID,Department,Hire Date,Termination Date,Salary", 0..80, |n| {
+        let (left, salary) = if n % 4 == 0 { (day(900 + n).to_string(), 99_000) } else { (String::new(), 30_000 + n) };
+        format!("E{n},{},{},{left},{salary}", ["Shop", "Yard", "Shop"][n % 3], day(n * 10))
+    });
+    let built = Built::of("staff.csv", &staff, &[DRAFT]);
+    assert_eq!(built.headlines(), "Active headcount 60; Attrition to date 0.25; Average salary 30040");
+    assert!(built.0["period"].is_null());
+
+    let accounts = csv("Account ID,Branch,Open Date,Current Balance", 0..400, |n| {
+        format!("K{n},{},{},{}", ["Hull", "York", "Hull"][n % 3], day(n * 2), 100 + n * 37 % 400)
+    });
+    let headlines = Built::of("accounts.csv", &accounts, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Total current balance 119800; Accounts 400"), "{headlines}");
+}
+
+#[test]
+fn stock_is_valued_and_a_cost_alone_gives_no_return_on_spend() {
+    let stock = csv("SKU,Category,Stock Quantity,Reorder Level,Unit Cost", 0..60, |n| {
+        let (category, quantity, cost) = [("Nails", 5, 2.5), ("Paint", 40, 10.0), ("Nails", 30, 1.0)][n % 3];
+        format!("S{n},{category},{quantity},10,{cost}")
+    });
+    let built = Built::of("stock.csv", &stock, &[DRAFT]);
+    assert!(
+        built.headlines().starts_with("Stock value 8850; Items to reorder 20; Units in stock 1500"),
+        "{}",
+        built.headlines()
+    );
+
+    let sales = csv("Date,Shop,Revenue,Cost", 0..90, |n| format!("{},{},50,30", day(n / 3), ["A1", "B2", "C3"][n % 3]));
+    let built = Built::of("sales.csv", &sales, &[DRAFT]);
+    assert!(
+        built.headlines().starts_with("Total revenue 4500; Profit 1800; Profit margin 0.4"),
+        "{}",
+        built.headlines()
+    );
+    assert!(!built.titles().concat().contains("Return"));
+}
+
+#[test]
+fn stages_in_columns_make_a_funnel() {
+    let ads = csv("Date,Campaign,Impressions,Clicks,Orders,Spend", 0..60, |n| {
+        format!(
+            "{},{},{},{},{},30",
+            day(n / 2),
+            ["Spring", "Brand"][n % 2],
+            100 + n * 37 % 60,
+            51 + n * 7 % 10 * 2,
+            [0, 6, 1, 5, 2, 4][n % 6]
+        )
+    });
+    let built = Built::of("ads.csv", &ads, &[DRAFT]);
+    let funnel = built.widgets().iter().find(|widget| widget["kind"] == "funnel").unwrap();
+    let stages: Vec<f64> = funnel["rows"].as_array().unwrap().iter().map(|row| row[1].as_f64().unwrap()).collect();
+    assert_eq!(stages, [7770.0, 3600.0, 180.0]);
+    assert!(built.headlines().contains("Cost per order 10"), "{}", built.headlines());
+}
+
+#[test]
+fn a_rate_is_not_shown_by_what_decides_it_and_a_long_tail_gets_a_median() {
+    let bookings = csv("Booking ID,Date,Cancelled,Final State,Channel,Wait Minutes", 0..600, |n| {
+        let is_cancelled = n % 10 < if n % 3 == 0 { 6 } else { 1 };
+        let [flag, state] = if is_cancelled { ["Yes", "Dropped"] } else { ["No", ["Stayed", "Extended"][n % 2]] };
+        let wait = if n % 50 == 49 { 9000 } else { n % 25 + 1 };
+        format!("B{n},{},{flag},{state},{},{wait}", day(n / 3), ["Agent", "Web", "Phone"][n % 3])
+    });
+    let built = Built::of("bookings.csv", &bookings, &[DRAFT]);
+    assert_eq!(built.headlines(), "Bookings 600; Cancellation rate 0.267; Median wait minutes 13");
+    assert_eq!(built.titled("Cancellation rate by channel")["rows"][0][1], 0.6);
+    assert!(!built.titles().contains(&"Cancellation rate by final state"));
+}
+
+#[test]
+fn names_are_written_as_words() {
+    let rows = csv("MONTH_START,LOAN_TYPE,LOAN_AMT", 0..48, |n| {
+        format!("{},{},{}", month(n / 4), ["Car", "Home", "Home"][n % 3], 500 + n * 37 % 100)
+    });
+    let built = Built::of("lending.csv", &rows, &[DRAFT]);
+    assert!(built.titles().contains(&"Loan amount by loan type"), "{:?}", built.titles());
+}
+
+#[test]
+fn a_summary_gives_the_figures_of_the_period() {
+    let built = Built::of("sales.csv", &daily_sales(0..730), &[DRAFT]);
+    let summary = built.titled("Summary")["text"].to_string();
+    assert!(
+        summary.contains("In 2023, sales came to 4,380, up 20.0% from 3,650 in 2022") && summary.contains("8,030"),
+        "{summary}"
+    );
+
+    let asked = Built::of("sales.csv", &daily_sales(0..5), &["sales by region", "write a summary"]);
+    let summary = asked.titled("Summary")["text"].to_string();
+    assert!(summary.contains("North") && summary.contains("30, or 60.0% of the total"), "{summary}");
+}
+
+#[test]
+fn a_member_whose_rows_stop_is_kept_apart_and_a_lasting_fall_is_told() {
+    // The harbour shop shuts at the end of April.
+    let rows = csv("Visit ID,Date,Shop", 0..485, |n| match n.checked_sub(365) {
+        None => format!("V{n},{},Town", day(n)),
+        Some(offset) => format!("V{n},{},Harbour", day(offset)),
+    });
+    let built = Built::of("visits.csv", &rows, &[DRAFT]);
+    assert!(built.titles().contains(&"Visits by month and shop"), "{:?}", built.titles());
+    let summary = built.titled("Summary")["text"].to_string();
+    assert!(summary.contains("Harbour has no rows after April 2022"), "{summary}");
+
+    let rows = csv("Month,Sales", 0..12, |n| format!("{},{}", month(n), if n < 8 { 499 } else { 299 } + n % 2 * 2));
+    let summary = Built::of("sales.csv", &rows, &[DRAFT]).titled("Summary")["text"].to_string();
+    assert!(summary.contains("fell from an average of 500 a month to 300 from September 2020 on"), "{summary}");
+}
+
+#[test]
+fn what_is_withdrawn_is_not_to_be_reordered() {
+    let stock = csv("SKU,Status,Stock Quantity,Reorder Level,Unit Cost", 0..60, |n| {
+        format!("S{n},{},{},10,2", ["Active", "Discontinued", "Backordered"][n % 3], [4, 25][n % 2])
+    });
+    let headlines = Built::of("stock.csv", &stock, &[DRAFT]).headlines();
+    assert!(headlines.contains("Items to reorder 10"), "{headlines}");
+}
