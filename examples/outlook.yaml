@@ -38,7 +38,7 @@ dashboard:
       w: 6
       h: 5
   - id: w2
-    title: Change in sales by category, November 2025 vs October 2025 (none stands out)
+    title: Change in sales by category, November 2025 vs October 2025
     kind: waterfall
     query:
       dataset: sample

@@ -209,8 +209,11 @@ impl Change<'_> {
             let why = "its groups do not add up to the whole, or none is in both periods";
             return Err(PortError(format!("The change cannot be split by {by}: {why}. Choose another column.")));
         }
+        let has_finding = single.is_some() || !response.named.is_empty();
         response.sentences.extend(single.map(|single| single.sentence));
-        response.sentences.push("This shows where the change lies, and not what caused it.".to_owned());
+        response
+            .sentences
+            .extend(has_finding.then(|| "This shows where the change lies, and not what caused it.".to_owned()));
         Ok(response)
     }
 
@@ -261,6 +264,7 @@ impl Change<'_> {
                 listed(each, "and"),
                 self.part(part, change)
             ));
+            sentences.extend((part / change < 0.5).then(|| "Most of it is spread over the others.".to_owned()));
         }
         sentences.extend(ratio.and_then(RatioSplit::of).map(|split| {
             let (rates, mix) = (signed(split.rates.iter().map(|(_, effect)| effect).sum()), signed(split.mix));

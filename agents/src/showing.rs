@@ -44,6 +44,11 @@ impl<'a> Viewing<'a> {
         if let Some(dating) = &self.dating {
             widget = dating.apply(widget, self.catalog(), &self.selection);
         }
+        // A part of the rows, or other days, cannot be held to what the whole was meant to come to.
+        let is_other_days = self.dating.as_ref().is_some_and(|dating| dating.is_moved) && !widget.query.all_dates;
+        if widget.has_fixed_target() && (is_other_days || self.narrows(&widget)) {
+            widget.drop_fixed_targets();
+        }
         let Some(first) = widget.query.measures.first().filter(|_| widget.kind == Kind::Kpi).cloned() else {
             return widget;
         };
@@ -55,12 +60,6 @@ impl<'a> Viewing<'a> {
         {
             let lower_is_better = polarity(&first) == Polarity::RiseIsBad;
             widget.style.goals.push(Goal::new(&first.name, Aim::Number(line.value), lower_is_better));
-        }
-        // A part of the rows, or other days, cannot be held to what the whole was meant to come to.
-        let is_other_days = self.dating.as_ref().is_some_and(|dating| dating.is_moved) && !widget.query.all_dates;
-        if first.calculation.is_additive() && (is_other_days || self.narrows(&widget)) {
-            widget.style.goals.retain(|goal| matches!(goal.target, Aim::Measure(_)));
-            widget.style.references.retain(|line| line.label != "Target");
         }
         widget
     }

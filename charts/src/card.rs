@@ -127,7 +127,14 @@ fn goal_notes(widget: &Widget) -> impl Iterator<Item = String> {
         };
         let (bound, margin) =
             (if goal.lower_is_better { "at most" } else { "at least" }, (goal.margin * 1e3).round() / 10.0);
-        Some(format!("{}: ✓ {bound} {target}, ! within {margin}% of that, ✗ further off", measure.name))
+        let near = match goal.target {
+            Aim::Number(number) => {
+                let reach = goal.margin * number.abs() * if goal.lower_is_better { 1.0 } else { -1.0 };
+                format!("as far as {}", measure.format.full(number + reach))
+            }
+            Aim::Measure(_) => format!("within {margin}% of that"),
+        };
+        Some(format!("{}: ✓ {bound} {target}, ! {near}, ✗ further off", measure.name))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{Forecast, ForecastPoint, NumberFormat, Table, Value, Widget};
+use chalkline_spec::{Dimension, Forecast, ForecastPoint, Grain, NumberFormat, Table, Value, Widget};
 
 use crate::chart::Chart;
 use crate::frame::Frame;
@@ -76,7 +76,13 @@ pub(crate) fn note(widget: &Widget, table: &Table) -> Option<String> {
     Some(match table.forecast.as_ref()? {
         Ok(Forecast { error, tested, .. }) => {
             let periods = chalkline_spec::wording::counted(*tested, &widget.query.dimensions.first()?.noun());
-            format!("Tried on the last {periods}, the forecast was off by {}", NumberFormat::Percent.full(*error))
+            let is_weekly = matches!(widget.query.dimensions[0], Dimension::Period { grain: Grain::Week, .. });
+            let is_short = is_weekly && table.rows.len().saturating_sub(table.partial.len()) < 104;
+            let caution = if is_short { ". Under two years of history, it knows no seasons" } else { "" };
+            format!(
+                "Tried on the last {periods}, the forecast was off by {}{caution}",
+                NumberFormat::Percent.full(*error)
+            )
         }
         Err(why) => format!("No forecast: {why}"),
     })

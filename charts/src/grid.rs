@@ -216,7 +216,7 @@ pub(crate) fn decimals(numbers: &[f64], format: &NumberFormat) -> Option<usize> 
         return None;
     }
     let leading_zeros = if largest < 0.1 { -largest.log10().floor() as usize } else { 0 };
-    Some(leading_zeros + if is_percent { 1 } else { 2 })
+    Some(leading_zeros + if is_percent && largest >= 1.0 { 1 } else { 2 })
 }
 
 fn unsigned(value: &Value, decimals: Option<usize>, format: &NumberFormat) -> String {

@@ -114,7 +114,10 @@ fn target(widget: &Widget, (label, goal): (&str, f64), value: &Value, measure: &
     let is_amount = measure.calculation.is_additive() && measure.format != NumberFormat::Percent && goal > 0.0;
     let part = digits::number(value).map(|number| number / goal).filter(|part| is_amount && (0.0..1e4).contains(part));
     let goal = if widget.style.rounded { rounded(measure, goal) } else { measure.format.full(goal) };
-    let Some(part) = part else { return format!("{label} {goal}") };
+    let Some(part) = part else {
+        let follows_status = label == "Target" && !widget.style.goals.is_empty();
+        return if follows_status { format!("of {goal}") } else { format!("{label} {goal}") };
+    };
     // Rounding must not say that a target is just met when it is not.
     let part = if part < 1.0 {
         part.min(0.999)

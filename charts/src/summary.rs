@@ -27,7 +27,7 @@ pub(crate) fn paragraphs(widget: &Widget, table: &Table) -> Vec<Paragraph> {
     let mut shifted = Vec::new();
     let sentences = widget.style.summary.iter().filter_map(|statement| match statement {
         Statement::Figures { measures, all_dates } => summary.figures(measures, all_dates.as_deref()),
-        Statement::Leader { measure, by, noun } => summary.leader(measure, *by, &plain(noun)),
+        Statement::Leader { measure, by, noun, rate } => summary.leader(measure, *by, &plain(noun), rate.as_deref()),
         Statement::Largest { measure, by, noun } => summary.largest(measure, *by, &plain(noun)),
         Statement::Gap { measure, target } => summary.gap(measure, target),
         Statement::Spread { measure, by, noun, rows } => {
@@ -188,15 +188,17 @@ impl<'a> Summary<'a> {
         Some(capitalised(&first) + &rest.map(|rest| format!("; {rest}")).unwrap_or_default() + "." + &overall)
     }
 
-    fn leader(&self, name: &str, by: usize, things: &str) -> Option<String> {
+    fn leader(&self, name: &str, by: usize, things: &str, rate: Option<&str>) -> Option<String> {
         let ((place, measure), dimension) = (self.measure(name)?, self.grouping(by)?);
         let mut groups = Self::groups(self.table, by, place).filter(|groups| groups.len() > 1)?;
         groups.sort_by(|a, b| b.1.total_cmp(&a.1));
         let ((key, value), whole) = (groups[0], self.whole(place)?);
         let are_parts =
             measure.calculation.is_additive() && whole > 0.0 && groups.iter().all(|group| group.1 >= -0.03 * whole);
-        // The largest of a great many small parts is no finding.
-        if are_parts && value < 0.05 * whole {
+        // The largest of a great many small parts is no finding, and nor is a lead by a hair.
+        if are_parts
+            && (value < 0.05 * whole || groups.len() > 2 && value < 1.03 * groups[1].1 && groups[2].1 > 0.9 * value)
+        {
             return None;
         }
         let share = are_parts.then(|| format!(", or {} of the total", NumberFormat::Percent.full(value / whole)));
@@ -206,6 +208,14 @@ impl<'a> Summary<'a> {
         let (name, amount) = (strong(&label(key)), strong(&rounded(measure, value)));
         let mut sentence = format!("By {things}, {name} had the {joint}{most} {}: {amount}", noun(measure));
         sentence.extend(share);
+        if let Some((place, rate)) = rate.and_then(|rate| self.measure(rate))
+            && let Some((_, own)) =
+                Self::groups(self.table, by, place).into_iter().flatten().find(|group| group.0 == key)
+            && let Some(overall) = self.whole(place).filter(|overall| (own - overall).abs() > 0.25 * overall.abs())
+        {
+            let [own, overall] = [own, overall].map(|value| rounded(rate, value));
+            return Some(format!("{sentence}; its {} was {}, against {overall} overall.", noun(rate), strong(&own)));
+        }
         let compared = self.table.compared.as_ref().filter(|_| measure.calculation.is_additive());
         let earlier = compared.and_then(|compared| Self::groups(&compared.earlier, by, place));
         if let Some((earlier, before)) = earlier.zip(earlier_figure(self.table, place)) {

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dashboard, Definition, LlmSettings, Operation, Reviewer};
+use crate::{Dashboard, Definition, Filter, LlmSettings, Operation, Reviewer};
 
 /// What holds for every dashboard in a data folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -66,7 +66,17 @@ impl WriteKind {
 
     /// The kinds among some operations on a dashboard, each once.
     pub fn among<'a>(operations: impl IntoIterator<Item = &'a Operation>, before: &Dashboard) -> Vec<Self> {
-        let mut kinds: Vec<Self> = operations.into_iter().filter_map(|one| Self::of(one, before)).collect();
+        let operations: Vec<&Operation> = operations.into_iter().collect();
+        // A filter is given another period by being put back.
+        let is_put_back = |one: &Operation| {
+            let is_it = |filter: &Filter| {
+                *one == Operation::RemoveFilter { id: filter.id.clone() }
+                    && before.filters.iter().any(|old| old.id == filter.id && old.column == filter.column)
+            };
+            operations.iter().any(|other| matches!(other, Operation::AddFilter { filter } if is_it(filter)))
+        };
+        let lasting = operations.iter().filter(|one| !is_put_back(one));
+        let mut kinds: Vec<Self> = lasting.filter_map(|one| Self::of(one, before)).collect();
         kinds.sort();
         kinds.dedup();
         kinds

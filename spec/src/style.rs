@@ -123,8 +123,14 @@ pub enum Statement {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         all_dates: Option<String>,
     },
-    /// The largest part of a total, and the part that moved most.
-    Leader { measure: String, by: usize, noun: String },
+    /// The largest part of a total, if one leads clearly. With it, the part that moved most, or its `rate` if that is unusual.
+    Leader {
+        measure: String,
+        by: usize,
+        noun: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rate: Option<String>,
+    },
     /// One order or the like, if it is much of a total by itself. `by` may have its period too.
     Largest { measure: String, by: usize, noun: String },
     /// How far a measure is from another, such as its budget.

@@ -6,7 +6,7 @@ use super::Change;
 use crate::PortError;
 use crate::builtin::is_deal;
 
-const LEAST_PART: f64 = 0.4;
+const LEAST_PART: f64 = 0.3;
 /// It must dwarf every other in both stretches, since each stretch has a largest.
 const LEAST_LEAD: f64 = 2.0;
 /// Of its stretch's total. Any row is much of a change that is next to nothing.

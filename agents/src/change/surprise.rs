@@ -159,7 +159,9 @@ fn movers(sides: &[Side; 2], is_ratio: bool, has_days: bool) -> Vec<Mover> {
             (own.mean / own.variance.sqrt(), own.count - 1.0)
         };
         let is_tested = !distance.is_nan() && freedom >= 1.0;
-        let chance = if is_tested { 2.0 * StudentsT::cdf(-distance.abs().min(1e6), freedom.round()) } else { 1.0 };
+        // For whole degrees of freedom the crate sums a series whose counter can overflow.
+        let freedom = freedom.round() + 0.001;
+        let chance = if is_tested { 2.0 * StudentsT::cdf(-distance.abs().min(1e6), freedom) } else { 1.0 };
         Mover { key: key.clone(), part, distance, chance }
     };
     keys.into_iter().map(mover).collect()

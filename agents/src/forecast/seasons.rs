@@ -3,6 +3,9 @@
 /// One-sided, at 95%.
 const SURE: f64 = 1.645;
 
+/// Of the variance between places to that within them. Chance gives this about once in 200 times on two years of months.
+const LEAST_RATIO: f64 = 5.0;
+
 pub(super) struct Seasons {
     /// One for each place in the cycle. Without seasons there is just one, which changes nothing.
     effects: Vec<f64>,
@@ -13,7 +16,7 @@ pub(super) struct Seasons {
 impl Seasons {
     /// The classical decomposition: each value against the average of the cycle around it.
     pub fn of(values: &[f64], cycle: usize) -> Self {
-        if cycle < 2 || values.len() < 2 * cycle || !is_seasonal(values, cycle) {
+        if cycle < 2 || values.len() < 2 * cycle || !(is_seasonal(values, cycle) || repeats_closely(values, cycle)) {
             return Self { effects: vec![0.0], are_factors: false };
         }
         let (are_factors, half) = (values.iter().all(|value| *value > 0.0), cycle / 2);
@@ -56,4 +59,15 @@ fn is_seasonal(values: &[f64], cycle: usize) -> bool {
         let nearer: f64 = (1..cycle).map(|lag| correlation(lag).powi(2)).sum();
         correlation(cycle) > SURE * ((1.0 + 2.0 * nearer) / series.len() as f64).sqrt()
     })
+}
+
+/// Whether the places in the cycle differ far more than each does from cycle to cycle. A smooth season in few cycles
+/// fails the test above, since near values are then alike too.
+fn repeats_closely(values: &[f64], cycle: usize) -> bool {
+    let slope = mean(&values.iter().zip(&values[cycle..]).map(|(a, b)| b - a).collect::<Vec<_>>()) / cycle as f64;
+    let level: Vec<f64> = values.iter().enumerate().map(|(at, value)| value - slope * at as f64).collect();
+    let squares = |some: &[f64]| some.iter().map(|value| (value - mean(some)).powi(2)).sum::<f64>();
+    let place = |at: usize| squares(&level[at..].iter().step_by(cycle).copied().collect::<Vec<_>>());
+    let within: f64 = (0..cycle).map(place).sum();
+    (squares(&level) - within) / (cycle - 1) as f64 > LEAST_RATIO * within / (values.len() - cycle) as f64
 }

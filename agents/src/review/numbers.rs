@@ -58,7 +58,7 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
     let shown = inspector.query(&drawn).await?;
     let is_dated = seen.query.filters.len() > widget.query.filters.len();
     if is_dated && is_empty(&drawn, &shown) && !is_empty(&widget.query, &inspector.query(&widget.query).await?) {
-        doubts.remark(&widget.id, format!("{title}: it has no rows in the dashboard's period, so it is empty."));
+        doubts.remark(&widget.id, format!("{title}: it has too few rows in the dashboard's period, so it is empty."));
     } else if is_empty(&drawn, &shown) {
         if !finds_none(&widget.query, inspector).await? {
             doubts.fail(id, Fault::NoNumbers, format!("{title}: no row gives it a value, so it would be empty"));

@@ -70,6 +70,10 @@ pub fn PeriodControl(filter: Filter, name: String, results: Results) -> impl Int
         })
     };
     let lacks_earlier = move || matches!(dates.get(), [Some(_), None]) && period.get().against != Against::Nothing;
+    let has_targets = move || {
+        period.get().span != own.get().span
+            && session.shown.read().widgets.iter().any(|it| !it.query.all_dates && it.has_fixed_target())
+    };
     let keep = move |_| {
         let filter = Filter { period: Some(period.get_untracked()), ..filter.get_value() };
         session.edit(vec![Operation::RemoveFilter { id: filter.id.clone() }, Operation::AddFilter { filter }]);
@@ -88,9 +92,10 @@ pub fn PeriodControl(filter: Filter, name: String, results: Results) -> impl Int
                     {extent.map(|(first, last)| format!("The data runs from {} to {}. “Last” is the last whole one.", Value::Date(first), Value::Date(last)))}
                 </p>
             </div>
+            <Show when=has_targets><p class="muted" role="status">"Fixed targets are for the dashboard’s own period. They are hidden, and keep it from changing."</p></Show>
             <Show when=move || session.is_editable()>
                 <div class="popover-foot">
-                    <button class="option link closes" disabled=move || period.get() == own.get() title=move || wording::capitalised(&period.get().describe()) on:click=keep>
+                    <button class="option link closes" disabled=move || period.get() == own.get() || has_targets() title=move || wording::capitalised(&period.get().describe()) on:click=keep>
                         "Open with this period"
                     </button>
                     <button class="option link bad" on:click=move |_| session.edit(vec![Operation::RemoveFilter { id: filter.read_value().id.clone() }])>

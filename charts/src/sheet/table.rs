@@ -86,6 +86,13 @@ fn column_widths(grid: &Grid, rows: &[Vec<String>], room: f32) -> Vec<f32> {
         spare -= least + CELL_GAP;
         columns.push((least, wanted - least));
     }
+    // A long name gives way before a heading does.
+    let keys = grid.key_columns.min(columns.len());
+    let headings: f32 = columns[keys..].iter().map(|(_, lacking)| lacking).sum();
+    if spare - headings >= NARROWEST_KEY * keys as f32 {
+        spare -= headings;
+        columns[keys..].iter_mut().for_each(|column| *column = (column.0 + column.1, 0.0));
+    }
     let lacking: f32 = columns.iter().map(|(_, lacking)| lacking).sum();
     let granted = if lacking > spare { spare / lacking } else { 1.0 };
     columns.into_iter().map(|(least, lacking)| least + lacking * granted).collect()

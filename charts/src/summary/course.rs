@@ -74,7 +74,13 @@ impl<'a> Summary<'a> {
         let (first, last) = (periods[0], periods[periods.len() - 1]);
         let [from, to] =
             [first, last].map(|it| format!("{} in {}", strong(&rounded(measure, it.1)), label(dimension, it.0)));
-        ((last.1 > first.1) == has_risen).then(|| format!("{what} {way} over the period, from {from} to {to}."))
+        let is_suspect = measure.format == NumberFormat::Percent && first.1 < 0.7 && (0.97..=1.0).contains(&last.1);
+        let doubt = if is_suspect {
+            " So near 100%, the later rows may be incomplete, which would inflate the overall rate."
+        } else {
+            ""
+        };
+        ((last.1 > first.1) == has_risen).then(|| format!("{what} {way} over the period, from {from} to {to}.{doubt}"))
     }
 
     pub(super) fn coverage(&self, name: &str, by: usize) -> Option<String> {

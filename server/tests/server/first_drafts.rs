@@ -31,14 +31,14 @@ fn a_list_of_people_or_accounts_counts_those_who_are_here_and_has_no_period() {
         format!("E{n},{},{},{left},{salary}", ["Shop", "Yard", "Shop"][n % 3], day(n * 10))
     });
     let built = Built::of("staff.csv", &staff, &[DRAFT]);
-    assert_eq!(built.headlines(), "Active headcount 60; Attrition to date 0.25; Average salary 30040");
+    assert_eq!(built.headlines(), "Active headcount 60; Attrition of all ever hired 0.25; Average salary 30040");
     assert!(built.0["period"].is_null());
 
     let accounts = csv("Account ID,Branch,Open Date,Current Balance", 0..400, |n| {
-        format!("K{n},{},{},{}", ["Hull", "York", "Hull"][n % 3], day(n * 2), 100 + n * 37 % 400)
+        format!("K{n},{},{},{}.5", ["Hull", "York", "Hull"][n % 3], day(n * 2), 100 + n * 37 % 400)
     });
     let headlines = Built::of("accounts.csv", &accounts, &[DRAFT]).headlines();
-    assert!(headlines.starts_with("Total current balance 119800; Accounts 400"), "{headlines}");
+    assert!(headlines.starts_with("Total current balance 120000; Accounts 400"), "{headlines}");
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn stages_in_columns_make_a_funnel() {
             "{},{},{},{},{},30",
             day(n / 2),
             ["Spring", "Brand"][n % 2],
-            100 + n * 37 % 60,
+            100 + n * 7 % 30,
             51 + n * 7 % 10 * 2,
             [0, 6, 1, 5, 2, 4][n % 6]
         )
@@ -79,7 +79,7 @@ fn stages_in_columns_make_a_funnel() {
     let built = Built::of("ads.csv", &ads, &[DRAFT]);
     let funnel = built.widgets().iter().find(|widget| widget["kind"] == "funnel").unwrap();
     let stages: Vec<f64> = funnel["rows"].as_array().unwrap().iter().map(|row| row[1].as_f64().unwrap()).collect();
-    assert_eq!(stages, [7770.0, 3600.0, 180.0]);
+    assert_eq!(stages, [6870.0, 3600.0, 180.0]);
     assert!(built.headlines().contains("Cost per order 10"), "{}", built.headlines());
 }
 
@@ -144,4 +144,17 @@ fn what_is_withdrawn_is_not_to_be_reordered() {
     });
     let headlines = Built::of("stock.csv", &stock, &[DRAFT]).headlines();
     assert!(headlines.contains("Items to reorder 10"), "{headlines}");
+}
+
+#[test]
+fn returns_are_of_goods_and_are_no_orders() {
+    let lines = csv("Invoice No,Date,Description,Quantity,Unit Price,Customer ID", 0..404, |n| match n {
+        400 | 401 => format!("C{n},{},Vase 1,-1,10,", day(n / 2)),
+        402 | 403 => format!("C{n},{},Bank fee,-1,300,", day(n / 2)),
+        _ => format!("S{},{},Vase {},{},10,K{}", n / 2, day(n / 2), n % 60, 1 + n % 2, n / 2 % 20),
+    });
+    let headlines = Built::of("invoices.csv", &lines, &[DRAFT]).headlines();
+    for figure in ["Net revenue 5380", "Invoices 200", "Average invoice before credits 30", "Returns of goods -20"] {
+        assert!(headlines.contains(figure), "{headlines}");
+    }
 }

@@ -30,3 +30,11 @@ fn a_short_history_or_a_far_reach_is_refused_with_the_reason() {
         assert!(built.widgets().iter().all(|widget| widget["forecast"].is_null()));
     }
 }
+
+#[test]
+fn a_smooth_season_is_found_in_two_years() {
+    let warmth = |n: usize| 15.0 - 10.0 * (n as f64 * std::f64::consts::TAU / 12.0).cos();
+    let rows = csv("Month,Sales", 0..36, |n| format!("{},{:.2}", month(n), warmth(n) + (n * 7 % 5) as f64 / 10.0));
+    let built = Built::of("sales.csv", &rows, &["forecast sales for the next 12 months"]);
+    assert!(built.last()["forecast"]["error"].as_f64().unwrap() < 0.05, "{}", built.last()["forecast"]);
+}

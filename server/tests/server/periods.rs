@@ -91,3 +91,14 @@ async fn a_recipe_carries_the_period_and_the_summary() {
     assert_eq!(both(&later, None).await, (366.0 * 15.0, Some(4380.0)));
     assert_eq!((later.titles(), later.report().unresolved), (desk.titles(), Vec::new()));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_new_period_needs_no_permission_and_takes_off_a_target_for_the_old_one() {
+    let desk = Desk::with(&[("sales.csv", &daily_sales(0..730))]).await;
+    desk.act(DRAFT).await;
+    desk.act("set the sales target to 4000").await;
+    assert!(desk.state().dashboard.widgets[0].has_fixed_target());
+    desk.act("set the period to Q3 2023").await;
+    assert!(desk.state().pending.is_none() && !desk.state().dashboard.widgets[0].has_fixed_target());
+    assert_eq!(both(&desk, None).await.0, 92.0 * 12.0);
+}

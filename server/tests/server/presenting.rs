@@ -27,7 +27,7 @@ fn a_map_finds_places_by_name_or_code_and_lists_the_rest() {
 fn coordinates_are_drawn_as_points_and_other_columns_are_refused() {
     let sites = "Site,Latitude,Longitude,Visits\nA,53.74,-0.33,5\nB,53.96,-1.08,7\nA,53.74,-0.33,4\nC,51.38,-2.36,1\n";
     let built = Built::of("sites.csv", sites, &["map of visits"]);
-    assert!(built.last()["rows"].as_array().unwrap().contains(&json!([53.74, -0.33, 9])), "{}", built.last());
+    assert!(built.last()["rows"].as_array().unwrap().contains(&json!(["A", 53.74, -0.33, 9])), "{}", built.last());
     let refused = Built::of("tickets.csv", TICKETS, &["map of hours by team"]);
     assert!(refused.widgets().is_empty() && refused.said().contains("countries"), "{}", refused.said());
 }
@@ -65,6 +65,10 @@ fn a_list_shows_the_rows_themselves() {
     let rows = built.last()["rows"].as_array().unwrap();
     assert_eq!(rows.iter().map(|row| row[0].as_str().unwrap()).collect::<Vec<_>>(), ["T1", "T3"]);
     assert!(rows[1].as_array().unwrap().contains(&json!(19)), "{rows:?}");
+    let whole = Built::of("tickets.csv", TICKETS, &["list the open tickets with all columns"]);
+    assert_eq!(whole.last()["rows"][1], json!(["T3", "Blue", "Open", 19]));
+    let named = Built::of("tickets.csv", TICKETS, &["list ticket ID, hours and team"]);
+    assert_eq!(named.last()["rows"][3], json!(["T4", 30, "Teal"]));
 }
 
 #[test]

@@ -98,3 +98,15 @@ fn a_question_may_name_a_headline_that_is_in_no_column() {
     let said = Built::of("entries.csv", &rows, &[DRAFT, "why did expenses rise in August 2022?"]).said();
     assert!(said.contains("Expenses rose by 310") && said.contains("Rent (+310)"), "{said}");
 }
+
+#[test]
+fn a_member_that_is_all_but_absent_is_weighed_like_any_other() {
+    // A rare product gives tests of few degrees of freedom at every distance.
+    let mut random = fastrand::Rng::with_seed(3);
+    let rows = csv("Date,Product,Sales", 0..400, |_| {
+        format!("{},P{},{:.2}", day(random.usize(0..181)), random.usize(..40), (8.0 * random.f64()).exp())
+    });
+    let questions =
+        ["February", "March", "April", "May", "June"].map(|month| format!("why did sales change in {month} 2022?"));
+    assert_eq!(Built::of("sales.csv", &rows, &questions.each_ref().map(String::as_str)).widgets().len(), 5);
+}

@@ -194,7 +194,7 @@ fn read<'a>(bench: &mut Bench<'a>, text: &str, glossaries: &[Glossary<'a>]) -> R
     let calendar = bench.draft.dashboard.model.calendar();
     let (time, timeline) = time
         .and_then(|time| Some((time, Timeline::of(time, bench.today, calendar)?)))
-        .ok_or("A change needs a column of dates, and this data has none")?;
+        .ok_or("A change needs a column of dates. Where there are only years, make one with a formula such as DATE([Year], 1, 1)")?;
     let picked = |conditions: &[Condition]| {
         conditions
             .iter()

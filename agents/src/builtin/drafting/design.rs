@@ -219,7 +219,7 @@ impl<'a> Design<'a> {
             self.probe,
             &tried,
             &subject.favoured,
-            story.uneven.or(story.listed),
+            story.uneven.as_ref().map(|it| it.0).or(story.listed),
             self.days.clone().map(|[own, _]| own).or(self.year.clone()),
         )
         .await?;
@@ -230,11 +230,23 @@ impl<'a> Design<'a> {
         // The table has first pick of the named things, so that no chart only repeats its first column.
         let listing = story.listed.map_or(Listing::Things, |it| Listing::Column(&it.name));
         let table = tables.is_empty().then(|| breakdowns.table(&figures, listing)).flatten();
+        let table = table.map(|mut table| {
+            let Some(goods) = story.goods.clone().filter(|it| table.query.dimensions.contains(&it.field)) else {
+                return table;
+            };
+            table.query.filters.push(goods.into());
+            table.titled(format!("Top items by {}, apart from charges", measures::noun(lead)))
+        });
         let mut panels = match story.is_told {
             true => fixed.into_iter().cloned().collect(),
             false => self.charts(&mut breakdowns, &further, fixed).await,
         };
-        panels.extend(story.uneven.and_then(|it| breakdowns.table(&figures, Listing::Column(&it.name))));
+        if let Some((column, Some(shared))) = &story.uneven
+            && let Some(mut table) = breakdowns.table(&figures, Listing::Column(&column.name))
+        {
+            table.query.filters.push(shared.clone().into());
+            panels.push(table.titled(format!("Key figures by {}, on the dates that all cover", phrase(&column.name))));
+        }
         panels.extend(table.or_else(|| {
             (tables.is_empty() && story.uneven.is_none()).then(|| breakdowns.table(&figures, Listing::Any))?
         }));

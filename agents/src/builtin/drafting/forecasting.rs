@@ -63,7 +63,7 @@ pub async fn follow<'a>(
     let table = tables.query(&new.drawn_query(&Selection::default())).await?;
     if let Err(why) = forecast::of(&new, &table, new.style.forecast.unwrap_or(1)) {
         return Ok(Err(format!(
-            "There is no forecast, because {why}. Ask for a finer period, such as “by week”, or for a shorter reach, or add more history"
+            "There is no forecast, because {why}. Ask for it by week or by day, or for a shorter reach, or add more history"
         )
         .into()));
     }
@@ -138,9 +138,10 @@ fn drafted<'a>(
         };
     let (time, [first, last]) = time
         .and_then(|time| Some((time, columns::days(time)?)))
-        .ok_or("A forecast needs a column of dates, and this data has none")?;
+        .ok_or("A forecast needs a column of dates. Where there are only years, make one with a formula such as DATE([Year], 1, 1)")?;
     let cadence = time.profile.cadence.unwrap_or(Grain::Day);
     let usual = match (reach.as_ref().map(|(_, grain, _)| *grain), scales::over_time(time, &[])) {
+        (Some(Grain::Week), _) if (last - first).num_days() < 27 * 7 => Grain::Day,
         (Some(asked), _) => asked.min(Grain::Month),
         _ if (last - first).num_days() >= 730 => Grain::Month,
         (None, Dimension::Period { grain, .. }) => grain,

@@ -10,7 +10,7 @@ use super::sketching::{is_bare, is_in_data, sketch, without};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::english::words::distinct;
+use crate::builtin::english::words::{distinct, name_words};
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::{columns, prominence};
 use crate::builtin::widget::chart::{self, UNPLACED};
@@ -76,8 +76,15 @@ pub fn list<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary
     if !opens && !is_shown || message.pieces.iter().any(is_counted) {
         return false;
     }
-    let (mut trial, rest) = (bench.clone(), without(message, |_, piece| is_word(piece) && piece.words == "list"));
-    let Ok(Widget { query, .. }) = sketch(&mut trial, &rest, "list {}", glossaries) else { return false };
+    let rest = without(message, |_, piece| is_word(piece) && piece.words == "list");
+    if let Some((dataset, named)) = only_columns(bench, &rest) {
+        return add_list(bench, Query::new(dataset.id.clone(), Vec::new(), Vec::new()), dataset, &named, message);
+    }
+    let whole = [" with all columns", " with all the columns", " with every column"]
+        .into_iter()
+        .find_map(|end| rest.strip_suffix(end));
+    let (mut trial, is_whole, rest) = (bench.clone(), whole.is_some(), whole.unwrap_or(&rest));
+    let Ok(Widget { query, .. }) = sketch(&mut trial, rest, "list {}", glossaries) else { return false };
     let Some(dataset) = bench.dataset(&query.dataset).filter(|_| query.dimensions.is_empty()) else { return false };
     if !matches!(&query.measures[..], [only] if only.calculation == Calculation::rows()) {
         return false;
@@ -107,34 +114,42 @@ pub fn list<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary
         .chain(prominence::categories(dataset))
         .chain(columns::own(dataset))
         .filter(varies)
-        .filter(|it| Some(*it) != amount);
-    let shown: Vec<&Column> =
-        distinct(all).into_iter().take(LISTED_COLUMNS - usize::from(amount.is_some())).chain(amount).collect();
+        .filter(|it| Some(*it) != amount && !it.name.starts_with("Column "));
+    let few = distinct(all).into_iter().take(LISTED_COLUMNS - usize::from(amount.is_some())).chain(amount);
+    let (shown, all): (Vec<&Column>, _) = (few.collect(), columns::own(dataset));
+    *bench = trial;
+    if is_whole {
+        return add_list(bench, query, dataset, &all.iter().collect::<Vec<_>>(), message);
+    }
+    let some = format!("It shows {} of the {} columns. Add “with all columns” for the rest.", shown.len(), all.len());
+    bench.assume((shown.len() < all.len().saturating_sub(1)).then_some(some));
+    add_list(bench, query, dataset, &shown, message)
+}
+
+/// The table and its columns, where the words are only three or more of their names.
+fn only_columns<'a>(bench: &Bench<'a>, words: &str) -> Option<(&'a Dataset, Vec<&'a Column>)> {
+    let names: Vec<Vec<String>> =
+        words.split(',').flat_map(|part| part.split(" and ")).map(name_words).filter(|it| !it.is_empty()).collect();
+    bench.datasets.iter().filter(|_| names.len() > 2).find_map(|dataset| {
+        let column = |name: &Vec<String>| dataset.columns.iter().find(|it| name_words(&it.name) == *name);
+        Some((dataset, distinct(names.iter().map(column).collect::<Option<Vec<_>>>()?)))
+    })
+}
+
+fn add_list(bench: &mut Bench, query: Query, dataset: &Dataset, shown: &[&Column], message: &Message) -> bool {
+    let time = columns::main_time(dataset).filter(|time| time.data_type.is_date());
     let newest = shown
         .iter()
         .position(|column| Some(*column) == time)
         .map(|place| Order { by: Sorted::Key(place), descending: true });
     let dimensions: Vec<Dimension> = shown.iter().map(|column| Dimension::of(&column.name)).collect();
-    if dimensions.is_empty() {
-        return false;
-    }
     let query = Query { dimensions, measures: vec![amounts::rows(dataset)], order: Vec::from_iter(newest), ..query };
-    let style = Style { lists_rows: true, ..Style::default() };
-    *bench = trial;
-    add(
-        bench,
-        Widget {
-            id: "".into(),
-            title: String::new(),
-            kind: Kind::Table,
-            query,
-            comparison: None,
-            style,
-            layout: UNPLACED,
-        },
-        message,
-    );
-    true
+    let (style, kind) = (Style { lists_rows: true, ..Style::default() }, Kind::Table);
+    let widget = Widget { id: "".into(), title: String::new(), kind, query, comparison: None, style, layout: UNPLACED };
+    if !shown.is_empty() {
+        add(bench, widget, message);
+    }
+    !shown.is_empty()
 }
 
 fn add(bench: &mut Bench, widget: Widget, message: &Message) {

@@ -1,8 +1,8 @@
 //! Adds a summary of what a dashboard shows. It holds what to say, and the figures are worked out for each viewing.
 
 use chalkline_spec::{
-    Calculation, Clause, Column, Condition, Dataset, Dimension, Figure, Grain, Kind, MAX_DRAWN_ROWS, Measure, Query,
-    Span, Statement, Style, Test, Threshold, Widget,
+    Calculation, Clause, Column, Condition, Dataset, Dimension, Figure, Grain, Kind, MAX_DRAWN_ROWS, Measure,
+    NumberFormat, Query, Span, Statement, Style, Test, Threshold, Widget,
 };
 
 use super::bench::Bench;
@@ -131,6 +131,10 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     // A reader looks for a name before a second category.
     let mut others: Vec<&Query> = totals().skip(1).collect();
     others.sort_by_key(|it| (it.limit.is_none(), it.measures[0] == lead));
+    let is_rate =
+        |it: &&Measure| matches!(&it.format, NumberFormat::Percent) || it.format == NumberFormat::Unit("×".to_owned());
+    let rate = widgets.iter().filter(|it| it.kind == Kind::Kpi).map(|it| &it.query.measures[0]).find(is_rate);
+    let rate = rate.filter(|it| it.calculation.other_datasets().is_empty());
     let leaders: Vec<Statement> = totals()
         .take(1)
         .chain(others.into_iter().take(3))
@@ -138,6 +142,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
             measure: quote(&it.measures[0]),
             by: place(&it.dimensions),
             noun: noun(&it.dimensions[0]),
+            rate: rate.map(&mut quote),
         })
         .collect();
     let enough =

@@ -71,6 +71,7 @@ pub enum Trait {
     Ending,
     Undone,
     Underway,
+    Charge,
     Proportion,
     Withdrawn,
     Done,

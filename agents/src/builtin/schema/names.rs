@@ -5,10 +5,20 @@ use chalkline_spec::{Column, Dataset, Measure, Role};
 
 use super::columns;
 use crate::builtin::english::vocabulary::{self, Trait};
-use crate::builtin::english::words::name_words;
+use crate::builtin::english::words::{is_slip, name_words, stem};
 
 /// Words that are often run together with the one before.
 const ENDINGS: [&str; 8] = ["duration", "type", "name", "time", "date", "data", "amount", "count"];
+
+/// Words of most tables, which a report spells rightly even where the file does not.
+const SPELT: [&str; 8] =
+    ["category", "department", "customer", "supplier", "quantity", "location", "priority", "employee"];
+
+fn respelt(word: &str) -> &str {
+    let is_meant =
+        |meant: &&str| is_slip(word, meant) && stem(word) != stem(meant) && vocabulary::part_of_speech(word).is_none();
+    SPELT.into_iter().filter(|meant| meant.len() == word.len()).find(is_meant).unwrap_or(word)
+}
 
 fn apart(word: &str) -> Option<[&str; 2]> {
     let is_word = |word: &str| vocabulary::part_of_speech(word).is_some();
@@ -23,7 +33,7 @@ pub fn in_words(name: &str) -> String {
     let spelt = |word: &str| match (vocabulary::written("short", &word.to_lowercase()), apart(word)) {
         (Some(whole), _) => whole.to_owned(),
         (None, Some(parts)) => parts.join(" "),
-        (None, None) => word.to_owned(),
+        (None, None) => respelt(word).to_owned(),
     };
     let mut words: Vec<String> = phrase(name).split(' ').map(spelt).collect();
     words.dedup();

@@ -21,7 +21,7 @@ fn height(widget: &Widget) -> u32 {
     match (widget.kind, bars) {
         (Kind::Kpi, _) => FIGURE_HEIGHT,
         _ if widget.is_heading() => 1,
-        (Kind::Text, _) if widget.has_numbers() => 3,
+        (Kind::Text, _) if widget.has_numbers() => 3 + u32::from(widget.style.summary.len() > 4),
         (Kind::Map, _) => CHART_HEIGHT + 1,
         (Kind::Text, _) => 2 + (widget.style.text.lines().count() + widget.style.text.len() / 140).min(30) as u32 / 3,
         (Kind::Table, _) if let Some(rows @ 7..=15) = widget.query.limit => {

@@ -7,10 +7,10 @@ use chalkline_spec::{Atlas, Column, DataType, Dataset, Dimension, Query};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::{Refusal, columns};
 
-/// The atlas that has at least half of a column's commonest values.
-fn atlas_of(column: &Column) -> Option<Atlas> {
+/// The atlas that has at least half of a column's commonest values. Among some of the rows, a few will do.
+fn atlas_of(column: &Column, is_narrowed: bool) -> Option<Atlas> {
     let (atlas, found) = atlas::best_for(column.profile.common.iter().map(|common| &common.value));
-    (found > 0 && found * 2 >= column.profile.common.len()).then_some(atlas)
+    (found > 0 && found * 2 >= column.profile.common.len() || found >= 3 && is_narrowed).then_some(atlas)
 }
 
 /// Gives a query the groupings of a map. For areas, says which atlas has them.
@@ -40,8 +40,9 @@ pub fn locate(dataset: &Dataset, query: &mut Query) -> Result<Option<Atlas>, Ref
         [only] => Some(only),
         _ => return Err("A map has one grouping. Name one column of places".to_owned()),
     };
-    if let Some((column, atlas)) =
-        label.and_then(|column| Some((column, atlas_of(column)?))).filter(|_| named.len() < 2)
+    if let Some((column, atlas)) = label
+        .and_then(|column| Some((column, atlas_of(column, !query.filters.is_empty())?)))
+        .filter(|_| named.len() < 2)
     {
         query.dimensions = vec![Dimension::of(&column.name)];
         return Ok(Some(atlas));
@@ -50,9 +51,11 @@ pub fn locate(dataset: &Dataset, query: &mut Query) -> Result<Option<Atlas>, Ref
     let Some((north, east)) = north.and_then(|north| Some((north, nearest(Place::Longitude, Some(north))?))) else {
         let what = label.map_or_else(
             || format!("{} has none", dataset.name),
-            |column| format!("{} holds none of those", column.name),
+            |column| format!("most of {} is none of those", column.name),
         );
-        return Err(format!("A map needs countries, US states, or latitude and longitude, and {what}. Ask for bars"));
+        return Err(format!(
+            "A map needs countries, US states, or latitude and longitude, and {what}. Narrow it to some that are, or ask for bars"
+        ));
     };
     let names_points = |column: &&Column| {
         column.data_type == DataType::Text

@@ -1,10 +1,12 @@
 //! A table's volume, its money, and the totals and averages beside them.
 
+use std::ops::Bound;
+
 use chalkline_spec::meaning::{Certainty, Hint, Nature};
 use chalkline_spec::wording::plural;
 use chalkline_spec::{
     Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Measure, NumberFormat, Operator, Role,
-    RowValue, TimeUnit, Value,
+    RowValue, Test, TimeUnit, Value,
 };
 
 use super::preparing::AS_NUMBER;
@@ -14,7 +16,7 @@ use crate::builtin::english::words::{name_words, stem};
 use crate::builtin::grammar::leading_ratios;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::reading::Reading;
-use crate::builtin::schema::names::{called, in_words, row_noun, worded};
+use crate::builtin::schema::names::{called, group_noun, in_words, row_noun, worded};
 use crate::builtin::schema::units::{self, Scale};
 use crate::builtin::schema::{columns, formulas, measures, prominence};
 
@@ -52,6 +54,12 @@ pub fn orders(dataset: &Dataset) -> Option<Measure> {
     if let Some(units) = signed_units(dataset) {
         count.calculation =
             count.calculation.only(&Clause::between(Dimension::of(&units.name), Some(Value::Int(1)), None));
+        // Nor is a correction of stock, which has no price.
+        let is_price = |it: &&Column| it.hint(&dataset.name) == Hint::Price && it.profile.min.as_f64() <= Some(0.0);
+        if let Some(price) = columns::own(dataset).iter().filter(|it| columns::is_quantity(it)).find(is_price) {
+            let test = Test::Range { from: Bound::Excluded(Value::Int(0)), to: Bound::Unbounded };
+            count.calculation = count.calculation.only(&Clause { field: Dimension::of(&price.name), test });
+        }
     }
     Some(count)
 }
@@ -323,4 +331,20 @@ pub fn likeliest(dataset: &Dataset) -> Vec<Measure> {
         sure.take(2).map(|total| plain(&total)).chain([measures::rows(dataset)]).chain(others.take(2)).collect();
     all.dedup();
     all
+}
+
+/// Leaves out the rows that an invoice lists among its goods, but that are postage, fees or adjustments.
+pub async fn goods(probe: &Probe<'_>) -> Option<Clause> {
+    let is_item =
+        |it: &&Column| it.data_type == DataType::Text && matches!(&*group_noun(probe.dataset, it), "item" | "product");
+    let item = probe
+        .own()
+        .filter(is_item)
+        .find(|it| (50..=20_000).contains(&it.profile.distinct) && it.role == Role::Dimension)?;
+    let names =
+        probe.tables.query(&probe.query(vec![Dimension::of(&item.name)], vec![Measure::row_count()])).await.ok()?;
+    let is_charge =
+        |name: &Value| name_words(&name.to_string()).len() <= 3 && columns::is(&name.to_string(), Trait::Charge);
+    let charges: Vec<Value> = names.rows.into_iter().map(|mut row| row.swap_remove(0)).filter(is_charge).collect();
+    (1..=20).contains(&charges.len()).then(|| Clause { field: Dimension::of(&item.name), test: Test::NoneOf(charges) })
 }

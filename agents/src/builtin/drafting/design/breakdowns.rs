@@ -202,7 +202,7 @@ impl<'a> Breakdowns<'a> {
         let is_long = is_total
             && groups.len() > 2 * BARS as usize
             && (!columns::is_ordered(column) || column.role == Role::Identifier);
-        let look = Look {
+        let mut look = Look {
             limit: is_long.then_some(BARS),
             sort: is_long.then_some(Sort::Largest),
             kind: Some(Kind::Bar),
@@ -213,6 +213,12 @@ impl<'a> Breakdowns<'a> {
                 .filters
                 .push(Clause { field: Dimension::of(&column.name), test: Test::NoneOf(vec![key.clone()]) }.into());
             title = format!("{title}, apart from {key}");
+        } else if is_total
+            && groups.len() > BARS as usize + 2
+            && groups.iter().filter(|group| group.1 < 0.0).count() > 2
+        {
+            // The rest would be folded into Other, losses and all.
+            (look.limit, look.sort) = (Some(BARS), Some(Sort::Smallest));
         } else if is_long {
             title = format!("top {BARS} {} by {what}", plural(&things));
         } else if !is_total && trial.sizeable().count() < groups.len() {
@@ -273,7 +279,7 @@ impl<'a> Breakdowns<'a> {
         let is_thing =
             |trial: &Trial| trial.groups.len() > 7 && trial.worth.is_ok() && things(self.probe).contains(&trial.column);
         let worth = |trial: &Trial| {
-            trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial))
+            trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial)) + f64::from(columns::is(&trial.column.name, Trait::Seller) && trial.groups.len() > 7)
                 // One chart's groups would only be repeated, and those of several are what the dashboard is about.
                 + [0.0, -2.0, 0.5][uses(trial.column).min(2)]
                 - 0.5 * f64::from(trial.groups.len() < 4)
@@ -320,7 +326,7 @@ impl<'a> Breakdowns<'a> {
             };
             figures.push(Measure { name, ..rows });
         }
-        let limit = (trial.groups.len() > 2 * BARS as usize).then_some(BARS);
+        let limit = (trial.groups.len() > 12).then_some(BARS);
         let mut look = Look { kind: Some(Kind::Table), limit, sort: Some(Sort::Largest), ..Look::default() };
         look.extras.totals = true;
         let reason = format!(
@@ -355,6 +361,11 @@ impl<'a> Breakdowns<'a> {
 /// The columns that name the things which rows are about, however many there are.
 fn things<'a>(probe: &Probe<'a>) -> Vec<&'a Column> {
     let dataset = probe.dataset;
+    // "Defect", beside "Defect quantity".
+    let is_counted = |column: &Column| {
+        let counts = |other: &Column| matches!(&columns::stems(&column.name)[..], [only] if columns::stems(&other.name).contains(only));
+        probe.own().any(|other| other.role == Role::Measure && counts(other))
+    };
     let is_thing = |column: &&Column| {
         let is_brief = column.profile.common.iter().map(|it| it.value.to_string().len()).sum::<usize>()
             <= 45 * column.profile.common.len();
@@ -378,6 +389,7 @@ fn things<'a>(probe: &Probe<'a>) -> Vec<&'a Column> {
                 && is_brief
                 && (is_plain && columns::is(&column.name, Trait::Entity)
                     || is_described
+                    || is_counted(column)
                     || columns::row_label(dataset) == Some(column))
     };
     dataset.columns.iter().filter(is_thing).collect()

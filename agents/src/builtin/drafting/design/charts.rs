@@ -151,13 +151,17 @@ impl<'a> Design<'a> {
         if let Some(entity) = prominence::observed(dataset).filter(is_mixed) {
             reason += &format!(" Each {} has its own line, since one average would mix them.", phrase(&entity.name));
             dimensions.push(Dimension::of(&entity.name));
-        } else if let Some(uneven) = self.story.uneven.filter(|_| lines.len() == 1) {
-            reason += &format!(" Each {} has its own line, since they cover different dates.", phrase(&uneven.name));
+        } else if let Some((uneven, _)) = self.story.uneven.as_ref().filter(|_| lines.len() == 1) {
+            reason += &format!(" Each {} is drawn apart, since they cover different dates.", phrase(&uneven.name));
             dimensions.push(Dimension::of(&uneven.name));
         }
         // An area stands on zero, so a steady total looks steady.
-        let is_one_total = dimensions.len() == 1 && matches!(&lines[..], [only] if measures::has_shares(only));
-        let look = Look { kind: Some(if is_one_total { Kind::Area } else { Kind::Line }), ..Look::default() };
+        let is_one_total = matches!(&lines[..], [only] if measures::has_shares(only));
+        let look = Look {
+            kind: Some(if is_one_total { Kind::Area } else { Kind::Line }),
+            stacked: (is_one_total && dimensions.len() > 1).then_some(true),
+            ..Look::default()
+        };
         Some(Panel::new(self.probe.query(dimensions, lines), look, reason))
     }
 }

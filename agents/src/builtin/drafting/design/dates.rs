@@ -86,8 +86,8 @@ pub async fn period(
 }
 
 /// A column of few members, of which a large one has no rows for a third of the time or more. Its coming or going would
-/// otherwise read as a trend.
-pub async fn unevenly_covered<'a>(probe: &Probe<'a>, time: &Column) -> Option<&'a Column> {
+/// otherwise read as a trend. With it are the days that all its members cover.
+pub async fn unevenly_covered<'a>(probe: &Probe<'a>, time: &Column) -> Option<(&'a Column, Option<Clause>)> {
     let (dataset, [first, last]) = (probe.dataset, columns::days(time)?);
     let ends = [Aggregate::Min, Aggregate::Max].map(|function| measures::literal(dataset, function, time));
     let is_open = |it: &&Column| it.data_type == DataType::Text && it.profile.distinct <= 4 && !outcomes::is_status(it);
@@ -98,10 +98,11 @@ pub async fn unevenly_covered<'a>(probe: &Probe<'a>, time: &Column) -> Option<&'
             let is_large = row[3].as_f64() >= Some((dataset.rows as f64 * 0.15).max(LEAST_ROWS));
             !row[0].is_null() && is_large && gap.is_some_and(|gap| gap * 3 >= last - first && gap.num_days() > 20)
         };
-        if probe.scope.is_empty()
-            && probe.tables.query(&query).await.is_ok_and(|table| table.rows.iter().any(is_partial))
-        {
-            return Some(column);
+        let Some(table) = probe.tables.query(&query).await.ok().filter(|_| probe.scope.is_empty()) else { continue };
+        if table.rows.iter().any(is_partial) {
+            let ends = |place: usize| table.rows.iter().filter_map(move |row| row[place].as_date());
+            let shared = ends(1).max().zip(ends(2).min()).filter(|(from, to)| from <= to);
+            return Some((column, shared.map(|(from, to)| Clause::days(&time.name, Some(from), Some(to)))));
         }
     }
     None

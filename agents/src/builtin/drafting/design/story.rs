@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::wording::plural;
+use chalkline_spec::wording::{plural, singular};
 use chalkline_spec::{
     Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Goal, Measure, NumberFormat, Query, Value,
 };
 
+use super::preparing::AS_NUMBER;
 use super::probe::Probe;
 use super::{amounts, dates, outcomes};
 use crate::builtin::english::vocabulary::Trait;
@@ -31,10 +32,13 @@ pub struct Story<'a> {
     pub panels: Vec<Panel>,
     /// What the table of headline figures has a row for, if not some named things.
     pub listed: Option<&'a Column>,
+    /// Leaves charges out of a ranking of goods.
+    pub goods: Option<Clause>,
     /// Tables that follow the table of headline figures.
     pub closing: Vec<Panel>,
-    /// A column with a large member that has rows for only a part of the time. Each trend keeps its members apart.
-    pub uneven: Option<&'a Column>,
+    /// A column with a large member that has rows for only a part of the time. Each trend keeps its members apart,
+    /// and they are compared only on the days that all of them cover.
+    pub uneven: Option<(&'a Column, Option<Clause>)>,
     /// What to break down after the first headline, if not the other headlines.
     pub further: Vec<Measure>,
     /// Whether the panels say it all.
@@ -127,6 +131,9 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
         amounts::money(dataset).filter(|(_, column)| column.is_none_or(|column| units::kept_apart(column).is_none()));
     let noun = row_noun(dataset).unwrap_or_else(|| "record".to_owned());
     let (mut beside, mut extras) = (Vec::new(), Vec::new());
+    if orders.is_some() {
+        story.goods = amounts::goods(probe).await;
+    }
     let returns = amounts::signed_units(dataset).map(|units| Dimension::of(&units.name));
     if let Some((whole, column)) = &money {
         let won = contest.filter(|(_, it)| {
@@ -169,7 +176,8 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
         );
         let each = match (&orders, column) {
             (Some(orders), _) if is_sale => {
-                let name = format!("Average {} value", chalkline_spec::wording::singular(&measures::noun(orders)));
+                let basis = if returns.is_some() { "before credits" } else { "value" };
+                let name = format!("Average {} {basis}", singular(&measures::noun(orders)));
                 // Returns are no orders, so they are in neither part.
                 let sold = orders
                     .calculation
@@ -193,8 +201,10 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
             _ => None,
         };
         if let Some(units) = returns.clone().filter(|_| is_sale) {
-            let back = whole.calculation.clone().only(&Clause::between(units, None, Some(Value::Int(-1))));
-            let back = called("Returns and credits", Measure { calculation: back, ..whole.clone() });
+            let is_back = Clause::between(units, None, Some(Value::Int(-1)));
+            let back = story.goods.iter().fold(whole.calculation.clone().only(&is_back), |it, goods| it.only(goods));
+            let name = if story.goods.is_some() { "Returns of goods" } else { "Returns and credits" };
+            let back = called(name, Measure { calculation: back, ..whole.clone() });
             extras.push(Headline::new(back, "These rows have a negative quantity, and are netted off the money."));
         }
         beside.extend(each.map(|each| if orders.is_some() { narrowed(each) } else { each }));
@@ -317,6 +327,12 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
     };
     let others = story.headlines.iter().skip(1).filter(|it| !it.is_standing).map(|it| it.measure.clone());
     story.further = others.chain(averages.into_iter().take(1)).filter(|it| !follows(it)).collect();
+    if let Some(partial) = probe.own().find(|it| it.name.ends_with(AS_NUMBER) && columns::is_money(it)) {
+        let (name, states) = (in_words(partial.name.trim_end_matches(AS_NUMBER)), measures::not_blank(&partial.name));
+        let total = called(&format!("Total stated {name}"), measures::literal(dataset, Aggregate::Sum, partial));
+        let share = called(&format!("Rows with a stated {name}"), measures::rate(dataset, &states));
+        extras.splice(..0, [total, share].map(|it| Headline::new(it, "Some rows have words in place of this figure.")));
+    }
     story.go_on_with(extras);
     if let Some(time) = story.time.filter(|_| !is_summed_up) {
         story.uneven = dates::unevenly_covered(probe, time).await;

@@ -38,9 +38,12 @@ impl<'a> Trial<'a> {
         let is_in = |name: &str| columns::stems(&column.name).iter().all(|stem| columns::stems(name).contains(stem));
         // The file is named for it, or it is what the rows are listed by.
         let is_central = is_in(&dataset.name)
+            || is_in(&self.measure.name) && column.profile.distinct > 12
             || dataset.meaning.series.iter().flat_map(|it| &it.members).any(|it| *it == column.name);
         let head = group_noun(dataset, column).rsplit(' ').next().unwrap_or_default().to_owned();
-        let usual = [(Trait::Entity, 0.35), (Trait::Cut, 0.2)].into_iter().find(|(it, _)| columns::is(&head, *it));
+        let usual = [(Trait::Entity, 0.35), (Trait::Cut, 0.2)]
+            .into_iter()
+            .find(|(it, _)| columns::is(if *it == Trait::Cut { &column.name } else { &head }, *it));
         let promise = appeal(dataset, column) + usual.map_or(0.0, |(_, bonus)| bonus) + 0.5 * f64::from(is_central)
             - 0.5 * f64::from(is_personal)
             - 0.3 * f64::from(is_cryptic);
@@ -54,6 +57,8 @@ impl<'a> Trial<'a> {
         let whole: f64 = self.groups.iter().map(|group| group.1.abs()).sum();
         let shares = || self.groups.iter().map(|(key, value, _)| (key, value.abs() / whole));
         let blank: f64 = shares().filter(|(key, _)| says_nothing(key)).map(|(_, share)| share).sum();
+        let rows = |of: fn(&Value) -> bool| self.groups.iter().filter(|it| of(&it.0)).map(|it| it.2).sum::<f64>();
+        let is_unfilled = blank > 0.25 || rows(says_nothing) > 0.15 * rows(|_| true);
         let uneven = shares().map(|(_, share)| (share - 1.0 / self.groups.len() as f64).abs()).sum::<f64>() / 2.0;
         let leading: f64 = shares().take(BARS as usize).map(|(_, share)| share).sum();
         match () {
@@ -66,7 +71,7 @@ impl<'a> Trial<'a> {
             () if self.groups.len() < 2 || whole == 0.0 || self.dominant().is_some() => {
                 Err("nearly all of it is in one group")
             }
-            () if blank > 0.25 && self.groups.len() <= 50 => Err("it is too often blank"),
+            () if is_unfilled && self.groups.len() <= 50 => Err("it is too often blank"),
             () if self.groups.len() > 2 * BARS as usize
                 && columns::is_ordered(self.column)
                 && self.column.role != Role::Identifier =>

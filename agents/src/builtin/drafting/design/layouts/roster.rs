@@ -89,7 +89,13 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             _ => format!(
                 "{}{}",
                 if is_staff { "attrition" } else { "churn" },
-                if end.is_some() { " to date" } else { " rate" }
+                if end.is_none() {
+                    " rate"
+                } else if is_staff {
+                    " of all ever hired"
+                } else {
+                    " to date"
+                }
             ),
         };
         story.lead_with([called(&name, measures::rate(dataset, left))], OUTCOME);

@@ -9,12 +9,14 @@ use chalkline_spec::{
 use super::super::amounts::{self, has_word};
 use super::super::outcomes;
 use super::super::probe::Probe;
-use super::super::story::{Panel, Story, TOTAL, VOLUME};
+use super::super::story::{Headline, Panel, Story, TOTAL, VOLUME};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::names::{called, in_words, row_noun};
 use crate::builtin::schema::{columns, formulas, measures};
 use crate::builtin::widget::chart::BARS;
 use crate::builtin::widget::outline::Look;
+
+const SPOILT: &str = "Says how much of it cannot be sold.";
 
 pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let dataset = probe.dataset;
@@ -45,6 +47,7 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let price = prices.min_by_key(|column| (!has_word(column, &["cost"]), columns::hops(dataset, column)));
     let time = series.and_then(|series| dataset.column(&series.time));
     let mut story = Story { subject: "stock".to_owned(), time, ..Story::default() };
+    let mut extras = Vec::new();
     if let Some(price) = price {
         let worth = now(formulas::formula(cell(held), Operator::Multiply, cell(price)), Vec::new());
         story.lead_with(
@@ -56,10 +59,13 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             |column: &&Column| columns::is(&column.name, Trait::Undone) || has_word(column, &["damaged", "obsolete"]);
         if let Some((flag, yes)) = probe.own().filter(is_spoilt).find_map(|it| Some((it, measures::says_yes(it)?))) {
             let whole = story.headlines[0].measure.clone();
-            let name = format!("{} stock value", in_words(&flag.name).trim_start_matches("is "));
+            let state = in_words(&flag.name).trim_start_matches("is ").to_owned();
+            let name = format!("{state} stock value");
             let spoilt = called(&name, Measure { calculation: whole.calculation.clone().only(&yes), ..whole });
             story.further.push(spoilt.clone());
-            story.lead_with([spoilt], "Says how much of it cannot be sold.");
+            let share = spoilt.calculation.clone().divided_by(story.headlines[0].measure.calculation.clone());
+            story.lead_with([Measure::new(format!("Share of value {state}"), share, NumberFormat::Percent)], SPOILT);
+            extras.push(Headline::new(spoilt, SPOILT));
         }
     }
     let units = Measure::new("Units in stock", now(cell(held), Vec::new()), NumberFormat::Plain);
@@ -85,9 +91,9 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         let key = probe.own().find(|it| it.role == Role::Identifier && columns::is_unique(dataset, it));
         if let Some(name) = name.or(key) {
             let lack = formulas::formula(cell(threshold), Operator::Subtract, cell(held));
-            let each = [("Units short", lack), ("In stock", cell(held)), ("Reorder level", cell(threshold))];
-            let figures = each.map(|(name, of)| Measure::new(name, now(of, Vec::new()), NumberFormat::Plain));
-            let mut query = probe.query(vec![Dimension::of(&name.name)], figures.to_vec());
+            let lack = Measure::new("Units short", now(lack, Vec::new()), NumberFormat::Plain);
+            let mut query = probe
+                .query(vec![Dimension::of(&name.name)], vec![lack, called("items to reorder", Measure::row_count())]);
             query.filters.extend(short.calculation.conditions().into_iter().cloned());
             let look =
                 Look { kind: Some(Kind::Table), limit: Some(BARS), sort: Some(Sort::Largest), ..Look::default() };
@@ -99,6 +105,8 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         story.further.push(short.clone());
         story.lead_with([short], "Counts what is running short.");
     }
-    story.lead_with([units, amounts::rows(dataset)], VOLUME);
+    let items = called("items", amounts::rows(dataset));
+    story.lead_with([units, items.clone()], VOLUME);
+    story.go_on_with(extras.into_iter().chain([Headline::new(items, VOLUME)]));
     Some(story)
 }
