@@ -22,6 +22,8 @@ use crate::builtin::widget::chart::BARS;
 use crate::builtin::widget::outline::Look;
 use crate::showing::rows_behind;
 
+/// More would be cut short in a table.
+const MOST_HEADING_LETTERS: usize = 90;
 const MOST_TRIALS: usize = 18;
 /// A rate or an average of fewer rows is mostly chance.
 const LEAST_ROWS: f64 = 20.0;
@@ -167,8 +169,11 @@ impl<'a> Breakdowns<'a> {
                 && uses().any(|(_, other)| other.is_additive());
             let is_listed = measure.calculation.is_additive()
                 && (self.listed == Some(trial.column) || trial.groups.len() > 2 * BARS as usize && uses().count() > 0);
-            let cost =
-                0.3 * (uses().count() as f64).powi(2) + f64::from(repeats && trial.groups.iter().all(|it| it.1 >= 0.0));
+            // Where rows are totals already, chance cannot be judged, so a rate stays beside the volume that it is of.
+            let earlier = uses().count().saturating_sub(usize::from(
+                !measure.calculation.is_additive() && trial.least_rows == 1.0 && self.chosen.len() < 3,
+            ));
+            let cost = 0.3 * (earlier as f64).powi(2) + f64::from(repeats && trial.groups.iter().all(|it| it.1 >= 0.0));
             worth(trial).filter(|_| trial.measure == *measure && !is_listed).map(|worth| worth - cost)
         };
         let mut candidates: Vec<(f64, Trial)> =
@@ -214,6 +219,7 @@ impl<'a> Breakdowns<'a> {
                 .push(Clause { field: Dimension::of(&column.name), test: Test::NoneOf(vec![key.clone()]) }.into());
             title = format!("{title}, apart from {key}");
         } else if is_total
+            && !is_long
             && groups.len() > BARS as usize + 2
             && groups.iter().filter(|group| group.1 < 0.0).count() > 2
         {
@@ -279,7 +285,7 @@ impl<'a> Breakdowns<'a> {
         let is_thing =
             |trial: &Trial| trial.groups.len() > 7 && trial.worth.is_ok() && things(self.probe).contains(&trial.column);
         let worth = |trial: &Trial| {
-            trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial)) + f64::from(columns::is(&trial.column.name, Trait::Seller) && trial.groups.len() > 7)
+            trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial)) + f64::from(columns::is(&trial.column.name, Trait::Seller) && (8..self.probe.dataset.rows / 4).contains(&(trial.groups.len() as u64)))
                 // One chart's groups would only be repeated, and those of several are what the dashboard is about.
                 + [0.0, -2.0, 0.5][uses(trial.column).min(2)]
                 - 0.5 * f64::from(trial.groups.len() < 4)
@@ -304,6 +310,9 @@ impl<'a> Breakdowns<'a> {
             is_of_orders || is_count_of_these || measure.calculation.columns().contains(&trial.column.name.as_str())
         };
         let mut figures: Vec<Measure> = figures.iter().filter(|measure| !is_own(measure)).cloned().collect();
+        while figures.len() > 3 && figures.iter().map(|it| it.name.len()).sum::<usize>() > MOST_HEADING_LETTERS {
+            figures.pop();
+        }
         // A rate cannot be judged without the number that it is of.
         let has_count = figures.iter().any(|it| {
             it.calculation.is_additive()

@@ -72,11 +72,11 @@ impl<'a> Design<'a> {
         let volume = further.iter().find(|it| {
             measures::has_shares(it)
                 && it.format == NumberFormat::Plain
-                && it
-                    .calculation
-                    .columns()
-                    .iter()
-                    .all(|name| self.probe.dataset.column(name).is_some_and(|it| !columns::is_money(it)))
+                && it.calculation.row_value().is_none_or(|of| {
+                    of.column()
+                        .and_then(|name| self.probe.dataset.column(name))
+                        .is_some_and(|it| !columns::is_money(it))
+                })
         });
         let is_thin = panels.len() + fixed.len() < 4 || panels.len() % 2 == 1;
         let filler = || self.by_year(lead).or_else(|| self.trend(vec![volume?.clone()]));

@@ -330,7 +330,10 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
     if let Some(partial) = probe.own().find(|it| it.name.ends_with(AS_NUMBER) && columns::is_money(it)) {
         let (name, states) = (in_words(partial.name.trim_end_matches(AS_NUMBER)), measures::not_blank(&partial.name));
         let total = called(&format!("Total stated {name}"), measures::literal(dataset, Aggregate::Sum, partial));
-        let share = called(&format!("Rows with a stated {name}"), measures::rate(dataset, &states));
+        let share = called(
+            &format!("Rows that state {}", name.split(' ').next().unwrap_or_default()),
+            measures::rate(dataset, &states),
+        );
         extras.splice(..0, [total, share].map(|it| Headline::new(it, "Some rows have words in place of this figure.")));
     }
     story.go_on_with(extras);
