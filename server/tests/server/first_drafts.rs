@@ -143,7 +143,7 @@ fn what_is_withdrawn_is_not_to_be_reordered() {
         format!("S{n},{},{},10,2", ["Active", "Discontinued", "Backordered"][n % 3], [4, 25][n % 2])
     });
     let headlines = Built::of("stock.csv", &stock, &[DRAFT]).headlines();
-    assert!(headlines.contains("Items to reorder 10"), "{headlines}");
+    assert!(headlines.contains("Active items to reorder 10"), "{headlines}");
 }
 
 #[test]
@@ -154,7 +154,13 @@ fn returns_are_of_goods_and_are_no_orders() {
         _ => format!("S{},{},Vase {},{},10,K{}", n / 2, day(n / 2), n % 60, 1 + n % 2, n / 2 % 20),
     });
     let headlines = Built::of("invoices.csv", &lines, &[DRAFT]).headlines();
-    for figure in ["Net revenue 5380", "Invoices 200", "Average invoice before credits 30", "Returns of goods -20"] {
+    for figure in [
+        "Net revenue 5380",
+        "Invoices 200",
+        "Average invoice before credits 30",
+        "Value of goods returned -20",
+        "Fees and other credits -600",
+    ] {
         assert!(headlines.contains(figure), "{headlines}");
     }
 }

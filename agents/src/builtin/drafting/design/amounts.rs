@@ -27,12 +27,24 @@ pub fn has_word(column: &Column, words: &[&str]) -> bool {
     name_words(&column.name).iter().any(|word| words.contains(&&**word))
 }
 
+/// Whether it names what another column counts: "Defect", beside "Defect quantity".
+pub fn is_counted(dataset: &Dataset, column: &Column) -> bool {
+    let [only] = &columns::stems(&column.name)[..] else { return false };
+    let counts = |other: &Column| other.role == Role::Measure && columns::stems(&other.name).contains(only);
+    column.data_type == DataType::Text && columns::own(dataset).iter().any(counts)
+}
+
 pub fn rows(dataset: &Dataset) -> Measure {
     let is_of_lines =
         columns::own(dataset).iter().any(|it| has_word(it, &["line"]) && has_word(it, &["item", "total", "amount"]));
-    let noun = row_noun(dataset)
-        .filter(|_| !is_of_lines)
-        .unwrap_or_else(|| if is_of_lines { "line item" } else { "record" }.to_owned());
+    let noun = row_noun(dataset).filter(|_| !is_of_lines).unwrap_or_else(|| {
+        match columns::own(dataset).iter().find(|it| is_counted(dataset, it) && columns::is(&it.name, Trait::Unwelcome))
+        {
+            _ if is_of_lines => "line item".to_owned(),
+            Some(fault) => format!("{} report", in_words(&fault.name)),
+            None => "record".to_owned(),
+        }
+    });
     called(&plural(&noun), Measure::row_count())
 }
 

@@ -370,11 +370,6 @@ impl<'a> Breakdowns<'a> {
 /// The columns that name the things which rows are about, however many there are.
 fn things<'a>(probe: &Probe<'a>) -> Vec<&'a Column> {
     let dataset = probe.dataset;
-    // "Defect", beside "Defect quantity".
-    let is_counted = |column: &Column| {
-        let counts = |other: &Column| matches!(&columns::stems(&column.name)[..], [only] if columns::stems(&other.name).contains(only));
-        probe.own().any(|other| other.role == Role::Measure && counts(other))
-    };
     let is_thing = |column: &&Column| {
         let is_brief = column.profile.common.iter().map(|it| it.value.to_string().len()).sum::<usize>()
             <= 45 * column.profile.common.len();
@@ -398,7 +393,7 @@ fn things<'a>(probe: &Probe<'a>) -> Vec<&'a Column> {
                 && is_brief
                 && (is_plain && columns::is(&column.name, Trait::Entity)
                     || is_described
-                    || is_counted(column)
+                    || super::amounts::is_counted(dataset, column)
                     || columns::row_label(dataset) == Some(column))
     };
     dataset.columns.iter().filter(is_thing).collect()

@@ -43,12 +43,7 @@ impl<'a> Design<'a> {
             order.into_iter().flatten().chain(others.iter().copied().skip(usize::from(order[0].is_some())).take(2))
         {
             if panels.len() < room {
-                let named =
-                    if measure == lead && self.story.time.is_some() { breakdowns.next_named(lead).await } else { None };
-                panels.extend(match named {
-                    Some(named) => Some(named),
-                    None => breakdowns.next(measure, panels.len(), false).await,
-                });
+                panels.extend(self.next(breakdowns, measure, panels.len()).await);
             }
         }
         let rate = others.iter().find(|it| it.format == NumberFormat::Percent).or(others.iter().find(|it| {
@@ -65,7 +60,7 @@ impl<'a> Design<'a> {
         let second = second.filter(|panel| self.has_rows_for(&panel.query.dimensions[0]) && panels.len() < room);
         for measure in [lead].into_iter().chain(others.iter().copied()).chain([lead, lead]) {
             if panels.len() + usize::from(second.is_some()) < room {
-                panels.extend(breakdowns.next(measure, panels.len(), false).await);
+                panels.extend(self.next(breakdowns, measure, panels.len()).await);
             }
         }
         // With little to break it down by, how often it happens is the next thing to know.
@@ -107,6 +102,15 @@ impl<'a> Design<'a> {
         let at = panels.len().min(4) / 2 * 2;
         panels.splice(at..at, second);
         panels
+    }
+
+    /// After its first category, the lead is best shown by name.
+    async fn next(&self, breakdowns: &mut Breakdowns<'a>, measure: &Measure, shown: usize) -> Option<Panel> {
+        let is_lead = *measure == self.story.headlines[0].measure && self.story.time.is_some();
+        if is_lead && let Some(named) = breakdowns.next_named(measure).await {
+            return Some(named);
+        }
+        breakdowns.next(measure, shown, false).await
     }
 
     /// The years before those that the trend shows.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use chalkline_spec::wording::{plural, singular};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Goal, Measure, NumberFormat, Query, Value,
+    Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Goal, Measure, NumberFormat, Operator,
+    Query, Value,
 };
 
-use super::preparing::AS_NUMBER;
 use super::probe::Probe;
 use super::{amounts, dates, outcomes};
 use crate::builtin::english::vocabulary::Trait;
@@ -174,6 +174,9 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
             amounts::profit(dataset, whole).into_iter().flatten().map(narrowed),
             "Says what is left of the money.",
         );
+        if let Some(profit) = story.headlines.get(1).filter(|it| it.measure.calculation.is_additive()) {
+            story.trend = vec![lead.clone(), profit.measure.clone()];
+        }
         let each = match (&orders, column) {
             (Some(orders), _) if is_sale => {
                 let basis = if returns.is_some() { "before credits" } else { "value" };
@@ -203,9 +206,13 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
         if let Some(units) = returns.clone().filter(|_| is_sale) {
             let is_back = Clause::between(units, None, Some(Value::Int(-1)));
             let back = story.goods.iter().fold(whole.calculation.clone().only(&is_back), |it, goods| it.only(goods));
-            let name = if story.goods.is_some() { "Returns of goods" } else { "Returns and credits" };
+            let name = if story.goods.is_some() { "Value of goods returned" } else { "Returns and credits" };
             let back = called(name, Measure { calculation: back, ..whole.clone() });
-            extras.push(Headline::new(back, "These rows have a negative quantity, and are netted off the money."));
+            let rest = whole.calculation.clone().only(&is_back).combined(Operator::Subtract, back.calculation.clone());
+            let rest =
+                story.goods.is_some().then(|| Measure::new("Fees and other credits", rest, whole.format.clone()));
+            let reason = "These rows have a negative quantity, and are netted off the money.";
+            extras.extend([back].into_iter().chain(rest).map(|it| Headline::new(it, reason)));
         }
         beside.extend(each.map(|each| if orders.is_some() { narrowed(each) } else { each }));
         if let Some((open, (status, _))) = open.as_ref().zip(won) {
@@ -327,21 +334,16 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
     };
     let others = story.headlines.iter().skip(1).filter(|it| !it.is_standing).map(|it| it.measure.clone());
     story.further = others.chain(averages.into_iter().take(1)).filter(|it| !follows(it)).collect();
-    if let Some(partial) = probe.own().find(|it| it.name.ends_with(AS_NUMBER) && columns::is_money(it)) {
-        let (name, states) = (in_words(partial.name.trim_end_matches(AS_NUMBER)), measures::not_blank(&partial.name));
-        let total = called(&format!("Total stated {name}"), measures::literal(dataset, Aggregate::Sum, partial));
-        let share = called(
-            &format!("Rows that state {}", name.split(' ').next().unwrap_or_default()),
-            measures::rate(dataset, &states),
-        );
-        extras.splice(..0, [total, share].map(|it| Headline::new(it, "Some rows have words in place of this figure.")));
-    }
     story.go_on_with(extras);
     if let Some(time) = story.time.filter(|_| !is_summed_up) {
         story.uneven = dates::unevenly_covered(probe, time).await;
     }
     if story.subject.is_empty() {
         story.subject = measures::noun(&story.headlines[0].measure);
+        let has_seller = probe.own().any(|it| columns::is(&it.name, Trait::Seller));
+        if has_seller && columns::stems(&story.subject).contains(&"defect".to_owned()) {
+            "supplier quality".clone_into(&mut story.subject);
+        }
     }
     // Only moments that people choose have a rhythm through the day.
     if let Some((time, volume)) =

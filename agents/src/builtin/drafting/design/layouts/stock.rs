@@ -64,7 +64,10 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             let spoilt = called(&name, Measure { calculation: whole.calculation.clone().only(&yes), ..whole });
             story.further.push(spoilt.clone());
             let share = spoilt.calculation.clone().divided_by(story.headlines[0].measure.calculation.clone());
-            story.lead_with([Measure::new(format!("Share of value {state}"), share, NumberFormat::Percent)], SPOILT);
+            story.lead_with(
+                [Measure::new(format!("Share of value marked {state}"), share, NumberFormat::Percent)],
+                SPOILT,
+            );
             extras.push(Headline::new(spoilt, SPOILT));
         }
     }
@@ -82,7 +85,11 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             (!values.is_empty()).then(|| Clause { field: Dimension::of(&status.name), test: Test::NoneOf(values) })
         });
         let count = withdrawn.iter().fold(Calculation::rows().only_where(&is_short), |count, it| count.only(it));
-        let short = Measure::new("Items to reorder", count, NumberFormat::Plain);
+        let short = Measure::new(
+            if withdrawn.is_some() { "Active items to reorder" } else { "Items to reorder" },
+            count,
+            NumberFormat::Plain,
+        );
         let unless = withdrawn.map(|it| format!(", where {}", it.describe())).unwrap_or_default();
         story
             .assumptions
