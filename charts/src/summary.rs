@@ -12,7 +12,7 @@ use crate::headline::{earlier_figure, is_count, movement, rounded};
 use crate::prose::{Paragraph, Run};
 
 const MOST_SENTENCES: usize = 4;
-/// One order that is less of a total needs no warning.
+/// One order or one group that is less of a total is not worth a sentence.
 const LEAST_SHARE: f64 = 0.08;
 /// Stands on both sides of a figure, which is set in bold. No text from the data keeps one.
 const MARK: char = '\u{1}';
@@ -197,7 +197,8 @@ impl<'a> Summary<'a> {
             measure.calculation.is_additive() && whole > 0.0 && groups.iter().all(|group| group.1 >= -0.03 * whole);
         // The largest of a great many small parts is no finding, and nor is a lead by a hair.
         if are_parts
-            && (value < 0.05 * whole || groups.len() > 2 && value < 1.03 * groups[1].1 && groups[2].1 > 0.9 * value)
+            && (value < LEAST_SHARE * whole
+                || groups.len() > 2 && value < 1.03 * groups[1].1 && groups[2].1 > 0.9 * value)
         {
             return None;
         }

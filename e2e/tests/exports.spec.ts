@@ -17,7 +17,7 @@ test("the dashboard is saved in each format, as it is filtered", async ({ app, b
       await app.button("Export").click();
       await app.button(name).click();
     });
-  for (const [name, extension, start] of [[/^PDF/, "pdf", "%PDF"], [/^PNG/, "png", PNG], [/^Excel/, "xlsx", ZIP]] as const) {
+  for (const [name, extension, start] of [[/^PDF A4/, "pdf", "%PDF"], [/^PNG/, "png", PNG], [/^Excel/, "xlsx", ZIP]] as const) {
     const file = await save(name);
     expect([file.name.split(".")[1], file.bytes.toString("latin1", 0, 4)]).toEqual([extension, start]);
   }
@@ -28,7 +28,7 @@ test("the dashboard is saved in each format, as it is filtered", async ({ app, b
   const offline = await browser.newPage({ offline: true });
   await offline.setContent(html);
   await expect(offline.getByText("Filters: Channel is Web")).toBeVisible();
-  await expect(offline.locator("g > title", { hasText: "East" })).toHaveText(`East: ${web}`);
+  await expect(offline.locator(".wide g > title", { hasText: "East" })).toHaveText(`East: ${web}`);
   await offline.close();
 });
 

@@ -18,7 +18,7 @@ test("plan, revise, reload, approve, review, repair and explore", async ({ app, 
     await expect(app.conversation.getByRole("heading", { name: /^Plan ready · ([4-9]|10) steps$/ })).toBeVisible();
     await expect(app.panel).toContainText("Version 1");
     await expect(page.getByText("Nothing is built yet.")).toBeVisible();
-    await expect(app.figure("Total sales")).toContainText("884,100");
+    await expect(app.figure("Total sales")).toContainText("884K");
 
     await app.button(/^Inspected orders.csv/).click();
     await app.button(/^Profiled/).click();
@@ -26,11 +26,12 @@ test("plan, revise, reload, approve, review, repair and explore", async ({ app, 
   });
 
   await test.step("a step expands, and points at its widget", async () => {
-    const step = app.conversation.getByRole("button", { name: /^\d .*Sales by month/i });
+    await app.conversation.getByRole("button", { name: /^\d .*Sales and profit by month/i }).click();
+    const step = app.conversation.getByRole("button", { name: /^\d\.1 Line chart/ });
     await step.click();
     await expect(step).toHaveAttribute("aria-expanded", "true");
-    await expect(app.conversation.locator(".step-detail")).toContainText("Sales by month");
-    await expect(page.locator("figure.pointed")).toHaveAccessibleName("Sales by month");
+    await expect(app.conversation.locator(".step-detail")).toContainText("Sales and profit by month");
+    await expect(page.locator("figure.pointed")).toHaveAccessibleName("Sales and profit by month");
   });
 
   await test.step("the full plan has the rationale and the sketch", async () => {
@@ -43,7 +44,7 @@ test("plan, revise, reload, approve, review, repair and explore", async ({ app, 
   });
 
   await test.step("a revision waits through a reload", async () => {
-    await app.revise("show profit margin by channel, and add a pie chart of sales by city");
+    await app.revise("show sales by region, and add a pie chart of sales by city");
     await expect(app.panel).toContainText("Version 2");
     await expect(app.conversation.getByText(/^(added|changed)$/).first()).toBeVisible();
     await page.reload();
@@ -71,12 +72,12 @@ test("plan, revise, reload, approve, review, repair and explore", async ({ app, 
   await test.step("a click on a bar filters the rest", async () => {
     await expect(app.mark(/margin by channel/i, "Web")).toHaveAccessibleName(margin());
     await app.mark("Sales by region", "West").click();
-    await expect(app.figure("Total sales")).toContainText(sales((order) => order.region === "West"));
+    await expect(app.figure("Total sales").getByTitle(sales((order) => order.region === "West"))).toBeVisible();
     await expect(app.figure("Total sales")).toContainText("Checked unfiltered");
     await expect(app.mark(/margin by channel/i, "Web")).toHaveAccessibleName(margin("West"));
     await expect(app.mark("Sales by region", "East")).toHaveAccessibleName(`East: ${sales((order) => order.region === "East")}`);
     await expect(page.getByText("orders.csv · 105 of 420 rows")).toBeVisible();
     await app.button("Region: West. Remove").click();
-    await expect(app.figure("Total sales")).toContainText("884,100");
+    await expect(app.figure("Total sales")).toContainText("884K");
   });
 });

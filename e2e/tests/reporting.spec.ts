@@ -21,6 +21,7 @@ test("a draft's figures and summary follow the period that the viewer chooses", 
   await app.button("Last month").click();
   await app.button("Period before").click();
   await expect(app.figure("Summary")).toContainText("1,085, up 141.1% from 450 in November 2023");
+  await expect(page).toHaveURL(/previous/);
   await page.reload();
   await expect(app.figure("Total sales")).toContainText("1,085");
 });
@@ -43,12 +44,15 @@ test("a map loads its outlines only when it is shown, and filters the rest", asy
   await expect(app.figure("Total sales")).toContainText("7,300");
 });
 
-test("a target is marked in words, and a page has a tab of its own", async ({ app }) => {
+test("a target is marked in words, and a page has a tab of its own", async ({ app, page }) => {
   await app.act("total sales; sales by country");
   await app.act("set the sales target to 12000");
   await expect(app.figure("Total sales")).toContainText("Near target");
   await app.act("move sales by country to a new page called Detail");
-  await app.button("Detail").click();
+  const tabs = page.getByRole("navigation", { name: "Pages" }).getByRole("button");
+  await tabs.first().click();
+  await expect(app.figure("Sales by country")).toBeHidden();
+  await tabs.last().click();
   await expect(app.figure("Sales by country")).toBeVisible();
   await expect(app.figure("Total sales")).toBeHidden();
 });

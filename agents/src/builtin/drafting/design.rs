@@ -164,8 +164,7 @@ impl<'a> Design<'a> {
         (widget.style.goals, widget.style.rounded) = (goals, !widget.kind.is_chart());
         let numbers = |widget: &Widget| {
             let query = &widget.query;
-            let column =
-                |by: &Dimension| (by.column().to_owned(), matches!(by, Dimension::Part { .. }) || query.all_dates);
+            let column = |by: &Dimension| (by.column().to_owned(), matches!(by, Dimension::Part { .. }));
             let columns: Vec<_> = query.dimensions.iter().map(column).collect();
             let first = query.measures.first().map(|measure| measure.calculation.clone());
             (
@@ -200,7 +199,7 @@ impl<'a> Design<'a> {
                 subject.theme
             )]);
         }
-        for Headline { measure, reason, target, is_standing } in &story.headlines {
+        for Headline { measure, reason, target, is_standing, .. } in &story.headlines {
             let mut query = self.probe.query(Vec::new(), vec![measure.clone()]);
             query.all_dates = *is_standing;
             let id = self.offer(bench, Panel::new(query, Look::default(), reason));
@@ -225,7 +224,8 @@ impl<'a> Design<'a> {
         .await?;
         let (tables, fixed): (Vec<&Panel>, Vec<&Panel>) =
             story.panels.iter().partition(|it| it.look.kind == Some(Kind::Table));
-        let figures = story.headlines.iter().filter(|it| !it.is_standing).map(|it| &it.measure).filter(is_own);
+        let figures =
+            story.headlines.iter().filter(|it| !it.is_standing && !it.is_aside).map(|it| &it.measure).filter(is_own);
         let figures: Vec<Measure> = figures.cloned().collect();
         // The table has first pick of the named things, so that no chart only repeats its first column.
         let listing = story.listed.map_or(Listing::Things, |it| Listing::Column(&it.name));
@@ -241,6 +241,15 @@ impl<'a> Design<'a> {
             true => fixed.into_iter().cloned().collect(),
             false => self.charts(&mut breakdowns, &further, fixed).await,
         };
+        // Among the small groups that are left beside a dominant one, a single adjustment would pass for a loss.
+        for panel in
+            panels.iter_mut().filter(|it| it.title.as_ref().is_some_and(|title| title.contains(", apart from ")))
+        {
+            if let Some(goods) = &story.goods {
+                panel.query.filters.push(goods.clone().into());
+                panel.title.iter_mut().for_each(|title| *title += " and charges");
+            }
+        }
         if let Some((column, Some(shared))) = &story.uneven
             && let Some(mut table) = breakdowns.table(&figures, Listing::Column(&column.name))
         {

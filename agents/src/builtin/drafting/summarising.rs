@@ -64,9 +64,10 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
         let own = widget.query.measures[0].calculation.conditions();
         // Nor does one that leaves a chart's dominant group out for the sake of its scale.
         let is_for_scale = |it: &Condition| {
-            let leaves_out =
-                |it: &Clause| matches!(it.test, Test::NoneOf(_)) && widget.query.dimensions.contains(&it.field);
-            widget.id != first.id && it.clause().is_some_and(leaves_out)
+            let leaves_out = |it: &Clause| matches!(it.test, Test::NoneOf(_));
+            let has_own =
+                widget.query.clauses().any(|it| leaves_out(it) && widget.query.dimensions.contains(&it.field));
+            widget.id != first.id && widget.kind != Kind::Table && has_own && it.clause().is_some_and(leaves_out)
         };
         (
             widget.query.dataset.clone(),
@@ -133,11 +134,12 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     others.sort_by_key(|it| (it.limit.is_none(), it.measures[0] == lead));
     let is_rate =
         |it: &&Measure| matches!(&it.format, NumberFormat::Percent) || it.format == NumberFormat::Unit("×".to_owned());
-    let rate = widgets.iter().filter(|it| it.kind == Kind::Kpi).map(|it| &it.query.measures[0]).find(is_rate);
+    let rate =
+        widgets.iter().filter(|it| it.kind == Kind::Kpi).map(|it| &it.query.measures[0]).take(FIGURES).find(is_rate);
     let rate = rate.filter(|it| it.calculation.other_datasets().is_empty());
     let leaders: Vec<Statement> = totals()
         .take(1)
-        .chain(others.into_iter().take(3))
+        .chain(others.into_iter().take(5))
         .map(|it| Statement::Leader {
             measure: quote(&it.measures[0]),
             by: place(&it.dimensions),

@@ -1,6 +1,8 @@
 //! Keeps widgets in full rows on the grid, moving as few as it can.
 
-use chalkline_spec::{Dashboard, GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, Orientation, Widget, WidgetId};
+use chalkline_spec::{
+    Dashboard, GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Kind, Layout, Orientation, Statement, Widget, WidgetId,
+};
 
 use super::chart::{BARS, UNPLACED};
 use crate::builtin::english::cue::End;
@@ -21,7 +23,12 @@ fn height(widget: &Widget) -> u32 {
     match (widget.kind, bars) {
         (Kind::Kpi, _) => FIGURE_HEIGHT,
         _ if widget.is_heading() => 1,
-        (Kind::Text, _) if widget.has_numbers() => 3 + u32::from(widget.style.summary.len() > 4),
+        (Kind::Text, _) if widget.has_numbers() => {
+            let is_long = |it: &Statement| {
+                matches!(it, Statement::Figures { all_dates: Some(_), .. } | Statement::Coverage { .. })
+            };
+            3 + u32::from(widget.style.summary.iter().any(is_long))
+        }
         (Kind::Map, _) => CHART_HEIGHT + 1,
         (Kind::Text, _) => 2 + (widget.style.text.lines().count() + widget.style.text.len() / 140).min(30) as u32 / 3,
         (Kind::Table, _) if let Some(rows @ 7..=15) = widget.query.limit => {

@@ -42,8 +42,8 @@ pub struct Breakdowns<'a> {
     period: Option<Clause>,
     trials: Vec<Trial<'a>>,
     chosen: Vec<(&'a Column, Calculation)>,
-    /// The named things that the table has.
-    listed: Option<&'a Column>,
+    /// The named things that the table has, and what it ranks them by.
+    listed: Option<(&'a Column, Calculation)>,
     pub passed_over: Vec<String>,
 }
 
@@ -133,10 +133,14 @@ impl<'a> Breakdowns<'a> {
     }
 
     /// The leading customers, suppliers or the like.
-    pub async fn next_named(&mut self, measure: &Measure) -> Option<Panel> {
+    pub async fn next_named(&mut self, measure: &Measure, only_sellers: bool) -> Option<Panel> {
         let things = things(self.probe);
         let is_party = |it: &Column| [Trait::Buyer, Trait::Seller].iter().any(|party| columns::is(&it.name, *party));
-        let is_open = |trial: &Trial| things.contains(&trial.column) && trial.groups.len() > 7;
+        let is_open = |trial: &Trial| {
+            things.contains(&trial.column)
+                && trial.groups.len() > 7
+                && (!only_sellers || columns::is(&trial.column.name, Trait::Seller))
+        };
         self.best(measure, |it| {
             it.worth.ok().filter(|_| is_open(it)).map(|worth| worth + f64::from(is_party(it.column)))
         })
@@ -168,7 +172,9 @@ impl<'a> Breakdowns<'a> {
                 && measure.calculation.conditions().is_empty()
                 && uses().any(|(_, other)| other.is_additive());
             let is_listed = measure.calculation.is_additive()
-                && (self.listed == Some(trial.column) || trial.groups.len() > 2 * BARS as usize && uses().count() > 0);
+                && (self.listed.as_ref().is_some_and(|(column, by)| {
+                    *column == trial.column && (*by == measure.calculation || !columns::is(&column.name, Trait::Seller))
+                }) || trial.groups.len() > 2 * BARS as usize && uses().count() > 0);
             // Where rows are totals already, chance cannot be judged, so a rate stays beside the volume that it is of.
             let earlier = uses().count().saturating_sub(usize::from(
                 !measure.calculation.is_additive() && trial.least_rows == 1.0 && self.chosen.len() < 3,
@@ -297,7 +303,9 @@ impl<'a> Breakdowns<'a> {
                 Listing::Any => true,
             });
         let trial = open.max_by(|a, b| worth(a).total_cmp(&worth(b)))?.clone();
-        self.listed = matches!(by, Listing::Things).then_some(trial.column).or(self.listed);
+        if matches!(by, Listing::Things) {
+            self.listed = Some((trial.column, lead.calculation.clone()));
+        }
         let trial = &trial;
         let is_own = |measure: &&Measure| {
             let is_count =

@@ -1,6 +1,6 @@
 //! Chooses a design's charts, and their order.
 
-use chalkline_spec::wording::phrase;
+use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, NumberFormat};
 
 use super::Design;
@@ -104,10 +104,13 @@ impl<'a> Design<'a> {
         panels
     }
 
-    /// After its first category, the lead is best shown by name.
+    /// After its first category, the lead is best shown by name, and a second total by supplier.
     async fn next(&self, breakdowns: &mut Breakdowns<'a>, measure: &Measure, shown: usize) -> Option<Panel> {
-        let is_lead = *measure == self.story.headlines[0].measure && self.story.time.is_some();
-        if is_lead && let Some(named) = breakdowns.next_named(measure).await {
+        let is_lead = *measure == self.story.headlines[0].measure;
+        let is_total = measure.calculation.is_additive() && self.story.time.is_some();
+        if (is_total || is_lead && self.story.time.is_some())
+            && let Some(named) = breakdowns.next_named(measure, !is_lead).await
+        {
             return Some(named);
         }
         breakdowns.next(measure, shown, false).await
@@ -117,10 +120,15 @@ impl<'a> Design<'a> {
     fn by_year(&self, lead: &Measure) -> Option<Panel> {
         let time = self.story.time.filter(|_| self.days.is_some() && lead.calculation.is_additive())?;
         let mut query = self.probe.query(vec![Dimension::period(&time.name, Grain::Year)], vec![lead.clone()]);
-        query.all_dates = true;
+        // The latest may not have ended, and would look like a fall.
+        let end = Grain::Year.start(time.profile.max.as_date()?).pred_opt();
+        query.filters.push(Clause::days(&time.name, None, end).into());
         let look = Look { kind: Some(Kind::Bar), ..Look::default() };
         let is_long = columns::days(time).is_some_and(|[first, last]| (last - first).num_days() > 3 * 365);
-        is_long.then(|| Panel::new(query, look, "Sets the period beside all the years before it."))
+        is_long.then(|| {
+            Panel::new(query, look, "Sets the period beside the years before it.")
+                .titled(capitalised(&format!("{} in earlier whole years", measures::noun(lead))))
+        })
     }
 
     fn has_rows_for(&self, periods: &Dimension) -> bool {

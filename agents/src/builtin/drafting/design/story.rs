@@ -55,6 +55,8 @@ pub struct Headline {
     pub target: Option<(Measure, Goal)>,
     /// Whether it is how things stand now, which no period narrows.
     pub is_standing: bool,
+    /// Whether it only says how complete the data is, and so is in no chart or table.
+    pub is_aside: bool,
 }
 
 #[derive(Clone)]
@@ -68,7 +70,7 @@ pub struct Panel {
 
 impl Headline {
     pub fn new(measure: Measure, reason: &str) -> Self {
-        Self { measure, reason: reason.to_owned(), target: None, is_standing: false }
+        Self { measure, reason: reason.to_owned(), target: None, is_standing: false, is_aside: false }
     }
 }
 
@@ -269,6 +271,18 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
         let count = worded(measures::aggregate(dataset, Aggregate::DistinctCount, buyers));
         match buyers.profile.nulls {
             0 => story.lead_with([count], VOLUME),
+            _ if let Some((whole, _)) = money.as_ref().filter(|_| buyers.profile.nulls * 10 > dataset.rows) => {
+                let unknown = whole.calculation.clone().only(&outcomes::picks(buyers, vec![Value::Null]));
+                let (share, name) = (unknown.divided_by(whole.calculation.clone()), singular(&measures::noun(&count)));
+                let share = Measure::new(
+                    format!("Share of {} with no {name}", measures::noun(whole)),
+                    share,
+                    NumberFormat::Percent,
+                );
+                let share =
+                    Headline { is_aside: true, ..Headline::new(share, "A ranking of the rest leaves this much out.") };
+                story.headlines.extend((story.headlines.len() < HEADLINES).then_some(share));
+            }
             _ => extras.push(Headline::new(called(&format!("Known {}", measures::noun(&count)), count), VOLUME)),
         }
     }
@@ -332,7 +346,8 @@ pub async fn of_events<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<
             && (is_units
                 || lead.is_some() && measure.calculation.row_value() == lead && !columns::is(&noun, Trait::Event))
     };
-    let others = story.headlines.iter().skip(1).filter(|it| !it.is_standing).map(|it| it.measure.clone());
+    let others =
+        story.headlines.iter().skip(1).filter(|it| !it.is_standing && !it.is_aside).map(|it| it.measure.clone());
     story.further = others.chain(averages.into_iter().take(1)).filter(|it| !follows(it)).collect();
     story.go_on_with(extras);
     if let Some(time) = story.time.filter(|_| !is_summed_up) {
