@@ -32,12 +32,12 @@ for (const colorScheme of ["light", "dark"] as const) {
     await audit(page);
     await app.button("Approve & Execute").click();
     await expect(app.conversation.locator(".report")).toBeVisible();
-    await app.mark("Sales by month", "March 2024").click();
+    await app.mark("Sales and profit by month", "March 2024").click();
     await app.button("Style").click();
     await audit(page);
-    await app.menu("Sales by month", "Edit");
+    await app.menu("Sales and profit by month", "Edit");
     await audit(page);
-    await app.figure("Sales by month").getByRole("button", { name: "How was this computed?" }).click();
+    await app.figure("Sales and profit by month").getByRole("button", { name: "How was this computed?" }).click();
     await expect(app.dialog).toContainText("Formula");
     await audit(page);
     await page.goto(`${app.server.url}/?home`);
