@@ -2,15 +2,12 @@
 
 use chalkline_spec::api::Viewpoint;
 use chalkline_spec::{
-    Aim, Calculation, Catalog, Compared, Condition, Dashboard, Dataset, Dating, Dimension, Drills, Goal, Grain, Kind,
-    Measure, Polarity, Query, Selection, Table, Widget,
+    Aim, Calculation, Catalog, Compared, Condition, Dashboard, Dataset, Dating, Dimension, Drills, ENOUGH_ROWS, Goal,
+    Kind, Measure, Polarity, Query, Selection, Table, Widget,
 };
 
 use crate::builtin::{polarity, suited};
 use crate::{Inspector, PortError, forecast};
-
-/// A change on fewer rows than this, on either side, is mostly chance.
-const LEAST_ROWS: f64 = 20.0;
 
 pub struct Viewing<'a> {
     inspector: &'a Inspector,
@@ -143,13 +140,10 @@ impl<'a> Viewing<'a> {
         self.inspector.query(&Query { also_by: self.drawn_query(widget).also_by, ..self.whole_query(widget) }).await
     }
 
-    /// One row is enough where each is already a total for its day or its month.
     fn least_rows(&self, widget: &Widget) -> f64 {
         let dataset = self.catalog().dataset(&widget.query.dataset);
         let time = dataset.zip(widget.comparison.as_ref()).and_then(|(dataset, it)| dataset.column(&it.column));
-        let is_summed_up = dataset.is_some_and(|dataset| dataset.meaning.series.is_some())
-            || time.is_some_and(|time| time.profile.cadence > Some(Grain::Day));
-        if is_summed_up { 1.0 } else { LEAST_ROWS }
+        if dataset.is_some_and(|dataset| dataset.is_summed_up(time)) { 1.0 } else { ENOUGH_ROWS }
     }
 }
 

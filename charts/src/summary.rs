@@ -11,6 +11,7 @@ use crate::digits;
 use crate::headline::{earlier_figure, is_count, movement, rounded};
 use crate::prose::{Paragraph, Run};
 
+const LEAST_SENTENCES: usize = 3;
 const MOST_SENTENCES: usize = 4;
 /// One order or one group that is less of a total is not worth a sentence.
 const LEAST_SHARE: f64 = 0.08;
@@ -24,10 +25,19 @@ struct Summary<'a> {
 
 pub(crate) fn paragraphs(widget: &Widget, table: &Table) -> Vec<Paragraph> {
     let summary = Summary { widget, table };
-    let mut shifted = Vec::new();
+    let (mut shifted, mut leaders, mut spare) = (Vec::new(), Vec::new(), Vec::new());
     let sentences = widget.style.summary.iter().filter_map(|statement| match statement {
         Statement::Figures { measures, all_dates } => summary.figures(measures, all_dates.as_deref()),
-        Statement::Leader { measure, by, noun, rate } => summary.leader(measure, *by, &plain(noun), rate.as_deref()),
+        Statement::Leader { measure, by, noun, rate } => {
+            let (key, sentence) = summary.leader(measure, *by, &plain(noun), rate.as_deref())?;
+            // That the largest group leads in something else too is little news.
+            if leaders.contains(&(by, key)) {
+                spare.push(sentence.replacen(&format!("{MARK} had the"), &format!("{MARK} also had the"), 1));
+                return None;
+            }
+            leaders.push((by, key));
+            Some(sentence)
+        }
         Statement::Largest { measure, by, noun } => summary.largest(measure, *by, &plain(noun)),
         Statement::Gap { measure, target } => summary.gap(measure, target),
         Statement::Spread { measure, by, noun, rows } => {
@@ -39,6 +49,7 @@ pub(crate) fn paragraphs(widget: &Widget, table: &Table) -> Vec<Paragraph> {
         Statement::Latest { measure, by, rows } => summary.latest(measure, *by, rows.as_deref()),
     });
     let mut sentences: Vec<String> = sentences.take(MOST_SENTENCES).collect();
+    sentences.extend(spare.into_iter().take(LEAST_SENTENCES.saturating_sub(sentences.len())));
     sentences.extend(sentences.is_empty().then(|| "There are no figures for these filters.".to_owned()));
     let paragraph = |sentence: &String| {
         let parts = sentence.split(MARK).enumerate().filter(|(_, part)| !part.is_empty());
@@ -188,7 +199,7 @@ impl<'a> Summary<'a> {
         Some(capitalised(&first) + &rest.map(|rest| format!("; {rest}")).unwrap_or_default() + "." + &overall)
     }
 
-    fn leader(&self, name: &str, by: usize, things: &str, rate: Option<&str>) -> Option<String> {
+    fn leader(&self, name: &str, by: usize, things: &str, rate: Option<&str>) -> Option<(&'a Value, String)> {
         let ((place, measure), dimension) = (self.measure(name)?, self.grouping(by)?);
         let mut groups = Self::groups(self.table, by, place).filter(|groups| groups.len() > 1)?;
         groups.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -215,7 +226,10 @@ impl<'a> Summary<'a> {
             && let Some(overall) = self.whole(place).filter(|overall| (own - overall).abs() > 0.25 * overall.abs())
         {
             let [own, overall] = [own, overall].map(|value| rounded(rate, value));
-            return Some(format!("{sentence}; its {} was {}, against {overall} overall.", noun(rate), strong(&own)));
+            return Some((
+                key,
+                format!("{sentence}; its {} was {}, against {overall} overall.", noun(rate), strong(&own)),
+            ));
         }
         let compared = self.table.compared.as_ref().filter(|_| measure.calculation.is_additive());
         let earlier = compared.and_then(|compared| Self::groups(&compared.earlier, by, place));
@@ -232,7 +246,7 @@ impl<'a> Summary<'a> {
             );
             sentence.extend((size > 0.0).then(|| format!("; {who} {way} the most, by {}", rounded(measure, size))));
         }
-        Some(sentence + ".")
+        Some((key, sentence + "."))
     }
 
     fn spread(&self, name: &str, by: usize, things: &str, rows: Option<(&str, f64)>) -> Option<String> {
@@ -245,10 +259,8 @@ impl<'a> Summary<'a> {
         let [from, to] = [low, high].map(|(_, value)| rounded(measure, value));
         let [lowest, highest] = [low, high].map(|(key, _)| plain(&dimension.label(key)));
         let among = if groups.len() < all { ", leaving out the smallest groups" } else { "" };
-        let (even, word) = match &measure.format {
-            NumberFormat::Unit(unit) if unit == "×" => (1.0, "under 1 ×"),
-            _ => (0.0, "below zero"),
-        };
+        let (even, word) =
+            if measure.format == NumberFormat::multiple() { (1.0, "under 1 ×") } else { (0.0, "below zero") };
         let short = groups.iter().filter(|group| group.1 < even).count();
         let short = if short > 1 { format!("; {short} of the {} are {word}", groups.len()) } else { String::new() };
         (from != to).then(|| {

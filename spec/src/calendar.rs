@@ -16,6 +16,10 @@ pub enum Grain {
 impl Grain {
     pub const ALL: [Self; 5] = [Self::Day, Self::Week, Self::Month, Self::Quarter, Self::Year];
 
+    pub fn average_days(self) -> f64 {
+        [1.0, 7.0, 365.25 / 12.0, 365.25 / 4.0, 365.25][self as usize]
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Day => "day",

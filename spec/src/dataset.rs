@@ -150,6 +150,17 @@ pub struct Column {
 }
 
 impl Column {
+    /// `number` is its place in the file, from 1.
+    pub fn name_for_unheaded(number: usize) -> String {
+        format!("Column {number}")
+    }
+
+    /// Whether the file gave it no name.
+    pub fn is_unheaded(&self) -> bool {
+        let number = self.name.rsplit(' ').next().and_then(|last| last.parse().ok());
+        number.is_some_and(|number| self.name == Self::name_for_unheaded(number))
+    }
+
     pub fn original_name(&self) -> &str {
         self.aliases.first().unwrap_or(&self.name)
     }

@@ -22,6 +22,16 @@ pub enum NumberFormat {
 const MAGNITUDES: [(f64, &str); 5] = [(1.0, ""), (1e3, "K"), (1e6, "M"), (1e9, "B"), (1e12, "T")];
 
 impl NumberFormat {
+    /// For how many times one figure goes into another, where 1 breaks even.
+    pub fn multiple() -> Self {
+        Self::Unit("×".to_owned())
+    }
+
+    /// Whether it writes one figure in terms of another.
+    pub fn is_rate(&self) -> bool {
+        [Self::Percent, Self::multiple()].contains(self)
+    }
+
     /// For figures, tooltips and tables: "243,960.06", "979", "14.7%".
     pub fn full(&self, number: f64) -> String {
         let size = number.abs();

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Kind, Measure, Value, Widget};
+use crate::{Kind, Measure, Query, Value, Widget};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Goal {
@@ -66,6 +66,10 @@ fn figure(name: &str, measures: &[Measure], figures: &[Value]) -> Option<f64> {
     figures.get(measures.iter().position(|measure| measure.name == name)?)?.as_f64()
 }
 
+fn is_total(query: &Query, name: &str) -> bool {
+    query.measures.iter().any(|it| it.name == name && it.calculation.is_additive())
+}
+
 impl Attainment {
     /// So that colour is never the only sign.
     pub fn symbol(self) -> char {
@@ -88,17 +92,16 @@ impl Attainment {
 impl Widget {
     /// Whether it holds a total to a number, which then suits only the rows and the days that it was set for.
     pub fn has_fixed_target(&self) -> bool {
-        let is_total =
-            |name: &str| self.query.measures.iter().any(|it| it.name == name && it.calculation.is_additive());
         let has_line = self.kind == Kind::Kpi && self.style.references.iter().any(|line| line.label == "Target");
-        self.style.goals.iter().any(|goal| matches!(goal.target, Aim::Number(_)) && is_total(&goal.measure))
-            || has_line && is_total(&self.query.measures[0].name)
+        self.style
+            .goals
+            .iter()
+            .any(|goal| matches!(goal.target, Aim::Number(_)) && is_total(&self.query, &goal.measure))
+            || has_line && is_total(&self.query, &self.query.measures[0].name)
     }
 
     pub fn drop_fixed_targets(&mut self) {
-        let is_total =
-            |name: &str| self.query.measures.iter().any(|it| it.name == name && it.calculation.is_additive());
-        self.style.goals.retain(|goal| matches!(goal.target, Aim::Measure(_)) || !is_total(&goal.measure));
+        self.style.goals.retain(|goal| matches!(goal.target, Aim::Measure(_)) || !is_total(&self.query, &goal.measure));
         self.style.references.retain(|line| line.label != "Target");
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::visiting::Visit;
-use crate::wording::{capitalised, listed, lowered, name_parts, phrase, singular};
+use crate::wording::{capitalised, is_joined_up, listed, lowered, name_parts, phrase, singular};
 use crate::{Calculation, Condition, Dataset, Dimension, Having, Kind, Measure, Relation, RowValue, Threshold, Widget};
 
 /// A longer formula would be cut off. It is whole under "How was this computed?".
@@ -33,8 +33,7 @@ impl Dataset {
     pub fn label(&self, column: &str) -> String {
         let Some(found) = self.column(column) else { return column.to_owned() };
         let in_words = |name: &str| {
-            let is_joined_up = !name.contains(' ') && name.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
-            capitalised(&if is_joined_up && name_parts(name).len() > 1 { phrase(name) } else { name.to_owned() })
+            capitalised(&if is_joined_up(name) && name_parts(name).len() > 1 { phrase(name) } else { name.to_owned() })
         };
         let Some(related) = self.look_up(column) else { return in_words(&found.name) };
         let Some(table) = found.name.strip_suffix(&related.source).and_then(|rest| rest.strip_suffix('.')) else {

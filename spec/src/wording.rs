@@ -22,12 +22,18 @@ pub fn name_parts(name: &str) -> Vec<String> {
     parts
 }
 
+/// Whether a name is written as programs write them. "Sub-Category" is one word, and "ship-to-city" is three.
+pub(crate) fn is_joined_up(name: &str) -> bool {
+    let joints = if name.contains(|it: char| it.is_uppercase() || it.is_numeric()) { "_." } else { "_.-" };
+    name.chars().all(|letter| letter.is_alphanumeric() || joints.contains(letter))
+}
+
 /// A column name as it reads inside a sentence: `UnitCost` gives "unit cost", and `VAT` stays.
 pub fn phrase(name: &str) -> String {
     // Salesforce ends the names of custom fields so.
-    let name = &name.strip_suffix("__c").unwrap_or(name).replace("Dateof", "DateOf");
-    let is_identifier = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_' || letter == '.');
-    let words = if is_identifier { name_parts(name) } else { name.split_whitespace().map(str::to_owned).collect() };
+    let name = name.strip_suffix("__c").unwrap_or(name);
+    let words =
+        if is_joined_up(name) { name_parts(name) } else { name.split_whitespace().map(str::to_owned).collect() };
     if words.is_empty() {
         return name.to_owned();
     }

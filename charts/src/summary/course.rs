@@ -1,14 +1,12 @@
 //! The sentences about how a figure went over time.
 
 use chalkline_spec::wording::capitalised;
-use chalkline_spec::{Dimension, Measure, NumberFormat, Value};
+use chalkline_spec::{Dimension, ENOUGH_ROWS, Measure, NumberFormat, Value};
 
 use super::{Summary, counts_things, moved, noun, plain, strong};
 use crate::digits;
 use crate::headline::rounded;
 
-/// A change on fewer rows is not worth a sentence.
-const LEAST_ROWS: f64 = 20.0;
 /// On each side of a shift.
 const LEAST_PERIODS: usize = 3;
 /// In standard errors. It is more than for one test, since every place is tried, and more again for few periods.
@@ -124,7 +122,7 @@ impl<'a> Summary<'a> {
         let amount = strong(&rounded(measure, value));
         let had = if counts_things(measure) { format!("{amount} {what}") } else { format!("{what} of {amount}") };
         let mut sentence = format!("The last whole {period}, {}, had {had}", label(dimension, last));
-        let few = self.with_few_rows(by, rows.map(|rows| (rows, LEAST_ROWS)));
+        let few = self.with_few_rows(by, rows.map(|rows| (rows, ENOUGH_ROWS)));
         let is_comparable = !few.contains(&before)
             && !few.contains(&last)
             && calendar.next(*grain, before.as_date()?) == last.as_date();
@@ -137,7 +135,11 @@ impl<'a> Summary<'a> {
         Some(match () {
             () if periods.len() < 4 => sentence + ".",
             () if peak == last => sentence + ", and was the highest in the period.",
-            () => format!("{sentence}; the highest was {}, in {}.", rounded(measure, highest), label(dimension, peak)),
+            () => format!(
+                "{sentence}; the period’s highest was {}, in {}.",
+                rounded(measure, highest),
+                label(dimension, peak)
+            ),
         })
     }
 }

@@ -43,7 +43,7 @@ pub fn of_columns(grid: &Grid, header: &Header, rows: &[usize], notes: &mut Vec<
     let (mut taken, mut named, mut unnamed) = (HashSet::new(), Vec::new(), Vec::new());
     for (number, column) in (1..).zip((0..count).filter(is_used)) {
         let label = label(column);
-        let base = if label.is_empty() { format!("Column {number}") } else { label.to_owned() };
+        let base = if label.is_empty() { chalkline_spec::Column::name_for_unheaded(number) } else { label.to_owned() };
         let (mut name, mut copy) = (base.clone(), 1);
         while taken.contains(&name) || (name != label && written.contains(name.as_str())) {
             copy += 1;

@@ -198,5 +198,12 @@ fn likelier_mark(cells: Cells, habits: &Habits, example: &str) -> (Mark, Grounds
 /// "Price (€)", "Cost USD". With a scale, as in "Sales ($m)", the values are not amounts of that currency.
 fn named_currency(name: &str) -> Option<&'static str> {
     let mut words = name.split([' ', '_', '(', ')', '[', ']']).filter(|word| !word.is_empty());
-    words.next_back().and_then(number::currency).filter(|_| !name.contains("000") && !name.contains("illion"))
+    // Other codes are words too when they are in small letters.
+    let last = chalkline_spec::wording::name_parts(name).pop().unwrap_or_default();
+    let joined = ["USD", "EUR", "GBP"].into_iter().find(|code| code.eq_ignore_ascii_case(&last));
+    words
+        .next_back()
+        .and_then(number::currency)
+        .or(joined.and_then(number::currency))
+        .filter(|_| !name.contains("000") && !name.contains("illion"))
 }

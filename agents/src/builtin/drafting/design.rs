@@ -10,7 +10,9 @@ mod asking;
 mod breakdowns;
 mod charts;
 mod dates;
+mod drivers;
 mod layouts;
+mod money;
 mod outcomes;
 pub mod preparing;
 mod probe;
@@ -23,6 +25,7 @@ use chalkline_spec::{
 };
 
 pub use self::asking::request;
+pub use self::breakdowns::least_rows;
 use self::breakdowns::{Breakdowns, Listing};
 use self::probe::Probe;
 use self::story::{HEADLINES, Headline, Panel, Story};
@@ -218,7 +221,7 @@ impl<'a> Design<'a> {
             self.probe,
             &tried,
             &subject.favoured,
-            story.uneven.as_ref().map(|it| it.0).or(story.listed),
+            story,
             self.days.clone().map(|[own, _]| own).or(self.year.clone()),
         )
         .await?;
@@ -230,26 +233,10 @@ impl<'a> Design<'a> {
         // The table has first pick of the named things, so that no chart only repeats its first column.
         let listing = story.listed.map_or(Listing::Things, |it| Listing::Column(&it.name));
         let table = tables.is_empty().then(|| breakdowns.table(&figures, listing)).flatten();
-        let table = table.map(|mut table| {
-            let Some(goods) = story.goods.clone().filter(|it| table.query.dimensions.contains(&it.field)) else {
-                return table;
-            };
-            table.query.filters.push(goods.into());
-            table.titled(format!("Top items by {}, apart from charges", measures::noun(lead)))
-        });
         let mut panels = match story.is_told {
             true => fixed.into_iter().cloned().collect(),
             false => self.charts(&mut breakdowns, &further, fixed).await,
         };
-        // Among the small groups that are left beside a dominant one, a single adjustment would pass for a loss.
-        for panel in
-            panels.iter_mut().filter(|it| it.title.as_ref().is_some_and(|title| title.contains(", apart from ")))
-        {
-            if let Some(goods) = &story.goods {
-                panel.query.filters.push(goods.clone().into());
-                panel.title.iter_mut().for_each(|title| *title += " and charges");
-            }
-        }
         if let Some((column, Some(shared))) = &story.uneven
             && let Some(mut table) = breakdowns.table(&figures, Listing::Column(&column.name))
         {

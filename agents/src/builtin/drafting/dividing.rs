@@ -6,7 +6,7 @@ use super::bench::Bench;
 use super::reference;
 use crate::builtin::english::message::Message;
 use crate::builtin::schema::Refusal;
-use crate::builtin::widget::chart::UNPLACED;
+use crate::builtin::widget::chart::unplaced;
 use crate::builtin::widget::grid;
 
 const VERBS: [&str; 7] = ["add", "start", "create", "insert", "make", "put", "move"];
@@ -74,15 +74,7 @@ fn add(bench: &mut Bench, title: &str, heading: Heading, above: &[WidgetId]) -> 
         Query::new(dataset.clone(), Vec::new(), vec![Measure::row_count()]),
         Style { heading: Some(heading), ..Style::default() },
     );
-    let widget = Widget {
-        id: "".into(),
-        title: String::new(),
-        kind: Kind::Text,
-        query,
-        comparison: None,
-        style,
-        layout: UNPLACED,
-    };
+    let widget = unplaced(Kind::Text, query, style);
     let id = bench.add(widget, "You asked for it.".to_owned());
     let dashboard = &mut bench.draft.dashboard;
     dashboard.widget_mut(&id).into_iter().for_each(|widget| widget.title = chalkline_spec::wording::capitalised(title));

@@ -148,7 +148,7 @@ fn drafted<'a>(
         (None, _) => Grain::Month,
     };
     let grain = grain.unwrap_or(usual.max(cadence));
-    let days = |grain: Grain| [1.0, 7.0, 365.25 / 12.0, 365.25 / 4.0, 365.25][grain as usize];
+    let days = Grain::average_days;
     let ahead = match (reach, year) {
         (Some((count, unit, _)), _) => (f64::from(count) * days(unit) / days(grain)).round().max(1.0),
         (None, Some(year)) if year >= f64::from(last.year()) => {

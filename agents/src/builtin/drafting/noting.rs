@@ -1,9 +1,9 @@
 //! Follows "add a note: …". What comes after is the person's own text, and is not read as a request.
 
-use chalkline_spec::{Kind, Measure, Query, Style, Widget};
+use chalkline_spec::{Kind, Measure, Query, Style};
 
 use super::bench::Bench;
-use crate::builtin::widget::chart::UNPLACED;
+use crate::builtin::widget::chart::unplaced;
 
 const VERBS: [&str; 4] = ["add", "write", "put", "insert"];
 const NOUNS: [&str; 6] = ["note", "text", "text box", "textbox", "comment", "text widget"];
@@ -24,15 +24,8 @@ pub fn follow(bench: &mut Bench, message: &str) -> bool {
     let dataset = in_use.or(bench.datasets.first().map(|dataset| &dataset.id)).filter(|_| is_asked);
     let text = text.trim().trim_matches(['"', '“', '”']).to_owned();
     let Some(dataset) = dataset.filter(|_| !text.is_empty()) else { return false };
-    let widget = Widget {
-        id: "".into(),
-        title: String::new(),
-        kind: Kind::Text,
-        query: Query::new(dataset.clone(), Vec::new(), vec![Measure::row_count()]),
-        comparison: None,
-        style: Style { text, ..Style::default() },
-        layout: UNPLACED,
-    };
+    let query = Query::new(dataset.clone(), Vec::new(), vec![Measure::row_count()]);
+    let widget = unplaced(Kind::Text, query, Style { text, ..Style::default() });
     bench.add(widget, "You asked for it.".to_owned());
     bench.explain("The note is shown in your own words. No reviewer checks what it says.");
     true

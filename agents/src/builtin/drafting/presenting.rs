@@ -13,7 +13,7 @@ use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::{distinct, name_words};
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::{columns, prominence};
-use crate::builtin::widget::chart::{self, UNPLACED};
+use crate::builtin::widget::chart;
 use crate::builtin::widget::outline::Look;
 
 const LISTED_COLUMNS: usize = 7;
@@ -114,7 +114,7 @@ pub fn list<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary
         .chain(prominence::categories(dataset))
         .chain(columns::own(dataset))
         .filter(varies)
-        .filter(|it| Some(*it) != amount && !it.name.starts_with("Column "));
+        .filter(|it| Some(*it) != amount && !it.is_unheaded());
     let few = distinct(all).into_iter().take(LISTED_COLUMNS - usize::from(amount.is_some())).chain(amount);
     let (shown, all): (Vec<&Column>, _) = (few.collect(), columns::own(dataset));
     *bench = trial;
@@ -144,8 +144,7 @@ fn add_list(bench: &mut Bench, query: Query, dataset: &Dataset, shown: &[&Column
         .map(|place| Order { by: Sorted::Key(place), descending: true });
     let dimensions: Vec<Dimension> = shown.iter().map(|column| Dimension::of(&column.name)).collect();
     let query = Query { dimensions, measures: vec![amounts::rows(dataset)], order: Vec::from_iter(newest), ..query };
-    let (style, kind) = (Style { lists_rows: true, ..Style::default() }, Kind::Table);
-    let widget = Widget { id: "".into(), title: String::new(), kind, query, comparison: None, style, layout: UNPLACED };
+    let widget = chart::unplaced(Kind::Table, query, Style { lists_rows: true, ..Style::default() });
     if !shown.is_empty() {
         add(bench, widget, message);
     }

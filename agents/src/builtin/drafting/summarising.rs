@@ -1,14 +1,15 @@
 //! Adds a summary of what a dashboard shows. It holds what to say, and the figures are worked out for each viewing.
 
 use chalkline_spec::{
-    Calculation, Clause, Column, Condition, Dataset, Dimension, Figure, Grain, Kind, MAX_DRAWN_ROWS, Measure,
-    NumberFormat, Query, Span, Statement, Style, Test, Threshold, Widget,
+    Calculation, Clause, Column, Condition, Dataset, Dimension, Figure, Grain, Kind, MAX_DRAWN_ROWS, Measure, Query,
+    Span, Statement, Style, Test, Threshold, Widget,
 };
 
 use super::bench::Bench;
+use super::design::least_rows;
 use crate::builtin::english::message::Message;
 use crate::builtin::schema::{Refusal, columns, measures, names};
-use crate::builtin::widget::chart::UNPLACED;
+use crate::builtin::widget::chart::unplaced;
 use crate::showing::rows_behind;
 
 const FIGURES: usize = 3;
@@ -132,8 +133,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     // A reader looks for a name before a second category.
     let mut others: Vec<&Query> = totals().skip(1).collect();
     others.sort_by_key(|it| (it.limit.is_none(), it.measures[0] == lead));
-    let is_rate =
-        |it: &&Measure| matches!(&it.format, NumberFormat::Percent) || it.format == NumberFormat::Unit("×".to_owned());
+    let is_rate = |it: &&Measure| it.format.is_rate();
     let rate =
         widgets.iter().filter(|it| it.kind == Kind::Kpi).map(|it| &it.query.measures[0]).take(FIGURES).find(is_rate);
     let rate = rate.filter(|it| it.calculation.other_datasets().is_empty());
@@ -162,8 +162,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
             rows: least.map(|least| (quote(&enough(&query.measures[0])), least)),
         }
     });
-    // Where each row is a total already, any number of them is enough.
-    let is_summed_up = holder.is_some_and(|it| it.meaning.series.is_some() || it.rows < 100);
+    let needs_rows = holder.is_some_and(|it| least_rows(it) > 1.0);
     let (mut course, mut latest, mut periods) = (Vec::new(), None, None);
     for query in widgets.iter().filter(|it| it.kind != Kind::Bar || widgets.len() < 3).map(|it| &it.query) {
         let ([Dimension::Period { column, grain, .. }, members @ ..], measure) =
@@ -178,7 +177,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
             [] => {
                 course.push(Statement::Shift { measure: quote(measure), by: place(&by) });
                 if latest.is_none() && (measures::has_shares(measure) || *measure == lead) {
-                    let rows = (!is_summed_up).then(|| quote(&enough(measure)));
+                    let rows = needs_rows.then(|| quote(&enough(measure)));
                     latest = Some(Statement::Latest { measure: quote(measure), by: place(&by), rows });
                 }
             }
@@ -217,16 +216,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     summary.extend(spread.into_iter().chain(leaders.next()).chain(latest).chain(leaders));
     (query.also_by, query.counterparts) =
         (also_by, held.map(|held| held.query.counterparts.clone()).unwrap_or_default());
-    let style = Style { summary, ..Style::default() };
-    let new = Widget {
-        id: "".into(),
-        title: String::new(),
-        kind: Kind::Text,
-        query,
-        comparison: None,
-        style,
-        layout: UNPLACED,
-    };
+    let new = unplaced(Kind::Text, query, Style { summary, ..Style::default() });
     let reason =
         "Says what the dashboard shows. Each figure in it is worked out for each viewing, and is checked.".to_owned();
     match dashboard.widgets.iter().find(|widget| !widget.style.summary.is_empty()).cloned() {

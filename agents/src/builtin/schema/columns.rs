@@ -107,7 +107,7 @@ pub fn entity(column: &Column) -> Option<String> {
     let name = column.synonyms.last().filter(|_| is_only_suffix(&column.name)).unwrap_or(&column.name);
     let phrase = wording::phrase(name);
     let (thing, last) = phrase.rsplit_once(' ')?;
-    let last = stem(&last.to_lowercase());
+    let last = stem(last.to_lowercase().trim_end_matches('.'));
     (Trait::Label.has(&last) || Trait::Key.has(&last))
         .then(|| thing.to_owned())
         .filter(|_| column.role != Role::Measure)

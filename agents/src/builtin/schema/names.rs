@@ -1,39 +1,52 @@
 //! The data's names, as a report would write them.
 
 use chalkline_spec::wording::{capitalised, phrase, singular};
-use chalkline_spec::{Column, Dataset, Measure, Role};
+use chalkline_spec::{Column, Dataset, Measure, NumberFormat, Role};
 
 use super::columns;
 use crate::builtin::english::vocabulary::{self, Trait};
 use crate::builtin::english::words::{is_slip, name_words, stem};
 
 /// Words that are often run together with the one before.
-const ENDINGS: [&str; 8] = ["duration", "type", "name", "time", "date", "data", "amount", "count"];
+const ENDINGS: [&str; 9] = ["duration", "type", "name", "time", "date", "data", "amount", "count", "of"];
+const CURRENCIES: [&str; 9] = ["$", "€", "£", "¥", "usd", "eur", "gbp", "cad", "aud"];
 
-/// Words of most tables, which a report spells rightly even where the file does not.
-const SPELT: [&str; 8] =
-    ["category", "department", "customer", "supplier", "quantity", "location", "priority", "employee"];
-
+/// The one term of business that a long word misspells.
 fn respelt(word: &str) -> &str {
-    let is_meant =
-        |meant: &&str| is_slip(word, meant) && stem(word) != stem(meant) && vocabulary::part_of_speech(word).is_none();
-    SPELT.into_iter().filter(|meant| meant.len() == word.len()).find(is_meant).unwrap_or(word)
+    if word.len() < 8 || is_word(word) {
+        return word;
+    }
+    let is_meant = |term: &&str| term.len() == word.len() && is_slip(word, term);
+    let meant: Vec<&str> = vocabulary::terms().map(|(term, _)| term).filter(is_meant).take(2).collect();
+    if let [only] = meant[..] { only } else { word }
+}
+
+fn is_word(word: &str) -> bool {
+    vocabulary::part_of_speech(word).is_some() || vocabulary::is_term(&stem(word))
 }
 
 fn apart(word: &str) -> Option<[&str; 2]> {
-    let is_word = |word: &str| vocabulary::part_of_speech(word).is_some();
+    let is_english = |word: &str| vocabulary::part_of_speech(word).is_some();
     let split = |end: &&'static str| {
-        word.strip_suffix(end).filter(|start| start.len() > 3 && is_word(start)).map(|start| [start, *end])
+        word.strip_suffix(end).filter(|start| start.len() > 3 && is_english(start)).map(|start| [start, *end])
     };
-    ENDINGS.iter().find_map(split).filter(|_| !is_word(word) && !word.starts_with("down") && !word.starts_with("over"))
+    ENDINGS
+        .iter()
+        .find_map(split)
+        .filter(|_| !is_english(word) && !word.starts_with("down") && !word.starts_with("over"))
 }
 
 /// Inside a sentence, with abbreviations spelt out and no word said twice: "defect quantity", "user type".
 pub fn in_words(name: &str) -> String {
-    let spelt = |word: &str| match (vocabulary::written("short", &word.to_lowercase()), apart(word)) {
-        (Some(whole), _) => whole.to_owned(),
-        (None, Some(parts)) => parts.join(" "),
-        (None, None) => respelt(word).to_owned(),
+    let spelt = |word: &str| {
+        let small = word.to_lowercase();
+        match (vocabulary::written("short", small.trim_end_matches('.')), apart(word)) {
+            (Some(whole), _) => whole.to_owned(),
+            (None, Some(parts)) => parts.join(" "),
+            // In a file that has only capitals, a short word looks like an acronym.
+            (None, None) if small.len() > 2 && vocabulary::part_of_speech(&small).is_some() => small,
+            (None, None) => respelt(word).to_owned(),
+        }
     };
     let mut words: Vec<String> = phrase(name).split(' ').map(spelt).collect();
     words.dedup();
@@ -41,23 +54,58 @@ pub fn in_words(name: &str) -> String {
     words.join(" ")
 }
 
+/// As [`in_words`], and with what the table's own name shortens to spelt out: "vis type" among visits.
+pub fn in_words_of(dataset: &Dataset, name: &str) -> String {
+    let own: Vec<String> =
+        name_words(&dataset.name).iter().map(|word| singular(word)).filter(|it| is_word(it)).collect();
+    let spelt = |word: &str| {
+        let short = word.to_lowercase();
+        let whole =
+            own.iter().find(|whole| short.len() > 2 && whole.len() > short.len() + 1 && whole.starts_with(&short));
+        whole.filter(|_| vocabulary::part_of_speech(&short).is_none()).map_or(word, String::as_str).to_owned()
+    };
+    in_words(name).split(' ').map(spelt).collect::<Vec<_>>().join(" ")
+}
+
+/// Named in words, and without what its figures say already.
 pub fn worded(measure: Measure) -> Measure {
-    called(&in_words(&measure.name), measure)
+    let name = in_words(&measure.name);
+    let is_currency = |word: &&str| {
+        matches!(measure.format, NumberFormat::Currency(_))
+            && CURRENCIES.contains(&word.to_lowercase().trim_matches(['(', ')', '[', ']']))
+    };
+    let mut words: Vec<&str> =
+        name.split(' ').filter(|word| !is_currency(word)).map(|it| it.trim_end_matches(',')).collect();
+    // "Total order total".
+    if words.len() > 2 && words[0] == "total" && words[1..].contains(&"total") {
+        words.remove(0);
+    }
+    let name = if words.len() > 1 || words.len() == name.split(' ').count() { words.join(" ") } else { name.clone() };
+    called(&name, measure)
 }
 
 pub fn called(name: &str, measure: Measure) -> Measure {
     Measure { name: capitalised(name), ..measure }
 }
 
+/// The words of a flag's name that say what it marks.
+pub fn marked(flag: &str) -> Vec<String> {
+    let is_idle = |word: &String| {
+        matches!(
+            word.as_str(),
+            "is" | "was" | "has" | "flag" | "flg" | "yn" | "y" | "n" | "ind" | "reported" | "closed"
+        )
+    };
+    name_words(&phrase(flag)).into_iter().filter(|word| !is_idle(word)).collect()
+}
+
 /// "cancellation rate", for "is_canceled" or "Cancelled".
 pub fn rate_of(event: &str) -> String {
-    let is_idle = |word: &&String| {
-        matches!(word.as_str(), "is" | "was" | "has" | "flag" | "flg" | "yn" | "ind" | "reported" | "closed")
-    };
-    let words: Vec<String> = name_words(event).iter().filter(|word| !is_idle(word)).cloned().collect();
+    let words = marked(event);
     let last = words.last().and_then(|last| vocabulary::written("rate", last));
     let start = &words[..words.len() - usize::from(last.is_some())];
-    format!("{} rate", in_words(&start.iter().map(String::as_str).chain(last).collect::<Vec<_>>().join(" ")))
+    let event = in_words(&start.iter().map(String::as_str).chain(last).collect::<Vec<_>>().join(" "));
+    if event.ends_with("ed") { format!("share {event}") } else { format!("{event} rate") }
 }
 
 /// What one row is. A file that is named for some event knows better than a key that is named for its parent.
@@ -65,9 +113,12 @@ pub fn row_noun(dataset: &Dataset) -> Option<String> {
     let words = name_words(&dataset.name);
     let mut parts = words.iter().flat_map(|word| apart(word).map_or(vec![word.as_str()], Vec::from));
     let event = parts.rfind(|word| columns::is(word, Trait::Event)).map(singular);
-    let own = dataset.meaning.noun().map(in_words);
+    let own = dataset.meaning.noun().map(|noun| in_words_of(dataset, noun));
     let is_own_event = own.as_ref().is_some_and(|own| columns::is(own, Trait::Event));
-    if is_own_event { own } else { event.or(own) }
+    // A tracking number is not that of a tracking.
+    let listed = words.last().filter(|last| singular(last) != **last && is_word(last)).map(|last| singular(last));
+    let listed = listed.filter(|_| own.as_ref().is_some_and(|own| own.ends_with("ing") && !own.contains(' ')));
+    if is_own_event { own } else { event.or(listed).or(own) }
 }
 
 /// What one of a column's groups is called: "product", for "Product Name" and for the "Description" of goods.
@@ -76,9 +127,9 @@ pub fn group_noun(dataset: &Dataset, column: &Column) -> String {
     match columns::entity(column)
         .filter(|_| columns::is(&column.name, Trait::Label) || columns::is(&column.name, Trait::Key))
     {
-        Some(thing) => in_words(&thing),
+        Some(thing) => in_words_of(dataset, &thing),
         None if has_goods && columns::stems(&column.name) == ["descript"] => "item".to_owned(),
-        None => in_words(&dataset.label(&column.name)),
+        None => in_words_of(dataset, &dataset.label(&column.name)),
     }
 }
 

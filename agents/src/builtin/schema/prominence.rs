@@ -3,7 +3,7 @@
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Aggregate, Column, DataType, Dataset, Measure, NumberFormat, Role};
 
-use super::{columns, formulas, measures};
+use super::{columns, formulas, measures, names};
 use crate::builtin::english::vocabulary::{self, Trait};
 use crate::builtin::english::words::{name_words, stem};
 
@@ -118,20 +118,34 @@ pub fn ranked(dataset: &Dataset) -> Vec<&Column> {
     found
 }
 
+/// Whether it holds whole numbers on a short scale that its name gives: "Value for money (1-5)".
+pub fn is_mark(column: &Column) -> bool {
+    let is_short = column.profile.max.as_f64() <= Some(10.0) && column.profile.min.as_f64() >= Some(0.0);
+    let says_its_scale = column.name.contains(&format!("{}-{}", column.profile.min, column.profile.max));
+    column.data_type == DataType::Integer && is_short && says_its_scale
+}
+
 /// The table's own sum of money that comes to the most.
 pub fn main_amount(dataset: &Dataset) -> Option<&Column> {
     let is_amount = |column: &&Column| {
         columns::is_quantity(column)
             && column.role == Role::Measure
+            && !is_mark(column)
             && (columns::is_money(column)
                 || columns::is(&column.name, Trait::Worth)
                     && !columns::stems(&column.name).iter().any(|stem| matches!(&**stem, "size" | "volum"))
-                || columns::stems(&column.name).last().is_some_and(|last| matches!(&**last, "total" | "amnt")))
+                || columns::stems(&column.name)
+                    .last()
+                    .is_some_and(|last| matches!(&**last, "total" | "tot" | "amnt" | "net")))
     };
+    let is_stated = |it: &Column| matches!(it.format, NumberFormat::Currency(_)) && it.adds_up();
+    let has_currencies = columns::own(dataset).iter().any(|it| is_stated(it) && it.profile.nulls == 0);
     let size = |column: &&Column| {
         (
             column.adds_up() || column.meaning.nature().is_some_and(|nature| nature.time().is_some()),
-            !columns::is(&column.name, Trait::Yardstick),
+            !columns::is(&names::in_words(&column.name), Trait::Yardstick),
+            // Beside stated money, whole numbers with no sign are points or the like.
+            !has_currencies || is_stated(column) || column.data_type == DataType::Float,
             column.profile.sum.unwrap_or_default().abs(),
         )
     };

@@ -310,10 +310,13 @@ fn scatter(dataset: &Dataset, mut query: Query, look: Look) -> Result<(Widget, V
     Ok((titled(dataset, Kind::Scatter, query, style), Vec::new()))
 }
 
+/// With no id, title or place yet.
+pub fn unplaced(kind: Kind, query: Query, style: Style) -> Widget {
+    Widget { id: WidgetId::from(""), title: String::new(), kind, query, comparison: None, style, layout: UNPLACED }
+}
+
 fn titled(dataset: &Dataset, kind: Kind, query: Query, style: Style) -> Widget {
-    let query = positions::attached(query);
-    let widget =
-        Widget { id: WidgetId::from(""), title: String::new(), kind, query, comparison: None, style, layout: UNPLACED };
+    let widget = unplaced(kind, positions::attached(query), style);
     Widget { title: title(dataset, &widget), ..widget }
 }
 

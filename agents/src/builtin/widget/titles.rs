@@ -2,8 +2,8 @@
 
 use chalkline_spec::wording::{self, capitalised, phrase};
 use chalkline_spec::{
-    Among, Clause, Dataset, Dimension, Kind, Measure, Positions, Query, Scatter, Sort, Test, Threshold, Top, Transform,
-    Value, Widget,
+    Among, Clause, Dataset, Dimension, Kind, Measure, Positions, Query, Role, Scatter, Sort, Test, Threshold, Top,
+    Transform, Value, Widget,
 };
 
 use super::chart::boxed_column;
@@ -87,7 +87,10 @@ pub fn title(dataset: &Dataset, widget: &Widget) -> String {
             format!("Distribution of {}", phrase(column))
         }
         ([only], Some(limit), _) if is_cut_by_rank => {
-            let things = if limit == 1 { noun(only) } else { format!("{limit} {}", plural(&noun(only))) };
+            // It is the customers that lead, and not their numbers.
+            let thing = dataset.column(only.column()).filter(|it| it.role == Role::Identifier && limit > 1);
+            let thing = thing.map_or_else(|| noun(only), |key| group_noun(dataset, key));
+            let things = if limit == 1 { thing } else { format!("{limit} {}", plural(&thing)) };
             format!("{end} {things} by {}", nouns.first().unwrap_or(&what))
         }
         ([only], ..) if what.ends_with(&format!("previous {}", only.noun())) => what,

@@ -5,10 +5,11 @@ use std::ops::Bound;
 use chalkline_spec::meaning::{Certainty, Hint, Nature};
 use chalkline_spec::wording::plural;
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Measure, NumberFormat, Operator, Role,
-    RowValue, Test, TimeUnit, Value,
+    Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Measure, NumberFormat, Role, RowValue, Test,
+    TimeUnit, Value,
 };
 
+use super::money::{Money, repeats_people};
 use super::preparing::AS_NUMBER;
 use super::probe::Probe;
 use crate::builtin::english::vocabulary::{self, Trait};
@@ -18,7 +19,7 @@ use crate::builtin::link::glossary::Glossary;
 use crate::builtin::reading::Reading;
 use crate::builtin::schema::names::{called, group_noun, in_words, row_noun, worded};
 use crate::builtin::schema::units::{self, Scale};
-use crate::builtin::schema::{columns, formulas, measures, prominence};
+use crate::builtin::schema::{columns, measures, prominence};
 
 /// Opens the name of an average of a column that has words in place of some figures.
 const STATED: &str = "Average stated";
@@ -82,74 +83,6 @@ pub fn signed_units(dataset: &Dataset) -> Option<&Column> {
     columns::own(dataset).iter().filter(is_signed).find(|it| columns::is(&it.name, Trait::Units))
 }
 
-/// The money that a table is about, with the column that holds it.
-pub fn money(dataset: &Dataset) -> Option<(Measure, Option<&Column>)> {
-    let is_total = |column: &&Column| {
-        column.role == Role::Measure
-            && (column.adds_up() || column.meaning.nature().is_some_and(|nature| nature.time().is_some()))
-    };
-    let is_takings = |column: &&Column| {
-        has_word(column, &["revenue", "sales", "turnover", "gmv"])
-            && !columns::is(&column.name, Trait::Goal)
-            && columns::is_money(column)
-            && !has_word(column, &["volume", "tax", "count", "units", "cost"])
-    };
-    let own = columns::own(dataset).iter().filter(is_total);
-    let takings =
-        own.filter(is_takings).max_by_key(|column| (has_word(column, &["net"]), has_word(column, &["total"])));
-    if let Some(revenue) = formulas::revenue(dataset, true).filter(|_| takings.is_none()) {
-        let is_stated =
-            |total: &Column| has_word(total, &["total", "amount", "value"]) && !columns::is(&total.name, Trait::Goal);
-        if !prominence::main_amount(dataset).filter(is_total).is_some_and(is_stated) {
-            return Some((if is_bought(dataset) { called("Spend", revenue) } else { revenue }, None));
-        }
-    }
-    let column =
-        takings.or(prominence::main_amount(dataset).filter(is_total)).filter(|it| !it.name.ends_with(AS_NUMBER))?;
-    let total = worded(prominence::measure(dataset, column));
-    let is_bare = name_words(&column.name)
-        .iter()
-        .all(|word| matches!(&**word, "line" | "item" | "total" | "value" | "amount" | "order"));
-    Some((if is_bare && is_bought(dataset) { called("Spend", total) } else { total }, Some(column)))
-}
-
-/// Whether its rows are what was bought: they name who sold, and not who bought.
-fn is_bought(dataset: &Dataset) -> bool {
-    let names = |party| {
-        dataset
-            .columns
-            .iter()
-            .any(|it| !it.data_type.is_date() && columns::hops(dataset, it) < 2 && columns::is(&it.name, party))
-    };
-    columns::own(dataset).iter().any(|column| columns::is(&column.name, Trait::Seller)) && !names(Trait::Buyer)
-}
-
-/// Profit and its margin, from a column of profit or from one that holds the whole cost.
-pub fn profit(dataset: &Dataset, revenue: &Measure) -> Option<[Measure; 2]> {
-    let totals = || columns::own(dataset).iter().filter(|column| column.adds_up() && column.role == Role::Measure);
-    let is_whole_cost = |column: &&Column| {
-        let is_listed = |word: &String| {
-            matches!(&**word, "cost" | "costs" | "cogs" | "total" | "of" | "goods" | "sold" | "expenses" | "usd")
-        };
-        has_word(column, &["cost", "costs", "cogs", "expenses"])
-            && name_words(&column.name).iter().all(is_listed)
-            && column.profile.nulls == 0
-    };
-    let profit = match totals().find(|column| has_word(column, &["profit"])) {
-        Some(stored) => worded(measures::usual(dataset, stored)),
-        None => {
-            let cost = totals().find(is_whole_cost).filter(|_| columns::is(&revenue.name, Trait::Incoming))?.total();
-            Measure::new(
-                "Profit",
-                revenue.calculation.clone().combined(Operator::Subtract, cost),
-                revenue.format.clone(),
-            )
-        }
-    };
-    let margin = Measure::new("Profit margin", measures::ratio(dataset, &profit, revenue), NumberFormat::Percent);
-    (profit.calculation != revenue.calculation && revenue.calculation.is_additive()).then_some([profit, margin])
-}
-
 fn is_length_of_time(column: &Column) -> bool {
     let name = in_words(&column.name);
     columns::is(&name, Trait::Duration) || name.ends_with(" time") || matches!(column.format, NumberFormat::Duration(_))
@@ -162,7 +95,9 @@ pub fn totals(dataset: &Dataset) -> Vec<Measure> {
         let is_tally =
             column.profile.max.as_f64().is_some_and(|most| most > 12.0) || columns::is(&column.name, Trait::Units);
         let is_whole = column.profile.nulls <= dataset.rows / 10 || column.name.ends_with(AS_NUMBER);
-        let is_limit = columns::is(&column.name, Trait::Yardstick) || has_word(column, &["reorder", "hour", "annual"]);
+        let is_limit = columns::is(&in_words(&column.name), Trait::Yardstick)
+            || has_word(column, &["reorder", "hour", "annual"])
+            || is_score(column);
         (certainty > Some(Certainty::Guessed) || column.meaning.units().is_some()) && is_tally && is_whole && !is_limit
     };
     let each = |column: &Column| {
@@ -197,17 +132,18 @@ pub fn is_score(column: &Column) -> bool {
     let is_named = columns::is(&column.name, Trait::Graded) && !has_word(column, &["balance"])
         || has_word(column, &["csat", "survey"]);
     columns::is_quantity(column) && is_named && (is_short || has_word(column, &["score", "rating"]))
+        || prominence::is_mark(column)
 }
 
 /// What is typical of a row: how long it takes, what it costs and how it is rated. The likeliest first.
 pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
     let dataset = probe.dataset;
-    let is_summed_up = dataset.meaning.series.is_some();
+    let is_summed_up = dataset.is_summed_up(None);
     let rank = |column: &Column| match (column.hint(&dataset.name), column.meaning.nature()) {
         (_, Some(Nature::Ratio { .. })) if !columns::is_money(column) => Some(1),
         _ if has_word(
             column,
-            &["age", "level", "year", "years", "months", "day", "week", "hour", "last", "previous"],
+            &["age", "level", "year", "years", "months", "day", "week", "hour", "last", "previous", "index"],
         ) || column.meaning.place.is_some() =>
         {
             None
@@ -217,7 +153,7 @@ pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
             Some(2)
         }
         _ if is_score(column) => Some(3),
-        (Hint::Price, _) if money(dataset).is_none() => Some(1),
+        (Hint::Price, _) if Money::of(dataset).is_none() => Some(1),
         (Hint::Property, _) if columns::is(&column.name, Trait::Notable) => Some(1),
         _ => None,
     };
@@ -241,7 +177,9 @@ pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
                     ..called(&in_words(&column.name), measures::literal(dataset, Aggregate::Mean, column))
                 }
             }
-            _ if is_score(column) => measures::literal(dataset, Aggregate::Mean, column),
+            _ if is_score(column) || has_word(column, &["pct", "percent"]) => {
+                measures::literal(dataset, Aggregate::Mean, column)
+            }
             _ => probe.typical(|function| measures::literal(dataset, function, column)).await,
         };
         average = worded(average);
@@ -278,18 +216,20 @@ async fn time_taken(probe: &Probe<'_>) -> Option<Measure> {
     let (from, to) = spans.min_by_key(|(from, to)| (from.profile.nulls, has_word(to, &["first"]), to.profile.nulls))?;
     // What came before the event's own date, such as a customer's joining, is no part of the event.
     let is_before_the_event = to.profile.nulls == 0 && columns::main_time(dataset) == Some(to);
+    // How long a person stayed is no step of the row, where they have many.
+    let is_a_stay = columns::is(&to.name, Trait::Ending) && repeats_people(dataset);
     if is_before_the_event
+        || is_a_stay
         || probe.own().any(|column| column.data_type.is_number() && in_words(&column.name).contains("duration"))
     {
         return None;
     }
-    let end: Vec<String> = name_words(&to.name)
+    let end: Vec<String> = name_words(&in_words(&to.name))
         .into_iter()
         .filter(|word| !Trait::Slight.has(&stem(word)) && !matches!(&**word, "actual" | "act"))
         .collect();
-    let end = match end.join(" ").as_str() {
+    let end = match in_words(&end.join(" ")).as_str() {
         "shipped" => "ship".to_owned(),
-        "paid" => "payment".to_owned(),
         done => vocabulary::written("rate", done).unwrap_or(done).trim_start_matches("of ").to_owned(),
     };
     let between = |unit, function| {
@@ -330,10 +270,10 @@ pub fn likeliest(dataset: &Dataset) -> Vec<Measure> {
     let plain = |total: &Measure| {
         measures::summarised(dataset, total).map_or_else(|| total.clone(), |it| prominence::measure(dataset, it))
     };
-    let sure = money(dataset)
-        .map(|(money, _)| money)
+    let sure = Money::of(dataset)
+        .filter(|money| money.flow.is_none() || money.column.is_some())
+        .map(|money| money.whole)
         .into_iter()
-        .filter(|it| it.name != "Spend" || it.calculation.columns().len() == 1)
         .chain(totals(dataset));
     let others = prominence::ranked(dataset)
         .into_iter()
@@ -355,8 +295,12 @@ pub async fn goods(probe: &Probe<'_>) -> Option<Clause> {
         .find(|it| (50..=20_000).contains(&it.profile.distinct) && it.role == Role::Dimension)?;
     let names =
         probe.tables.query(&probe.query(vec![Dimension::of(&item.name)], vec![Measure::row_count()])).await.ok()?;
-    let is_charge =
-        |name: &Value| name_words(&name.to_string()).len() <= 3 && columns::is(&name.to_string(), Trait::Charge);
+    // The last word says what a thing is: a shipping box is goods.
+    let is_charge = |name: &Value| match &columns::stems(&name.to_string())[..] {
+        [only] if Trait::Unnamed.has(only) => true,
+        [.., last] => Trait::Charge.has(last),
+        [] => false,
+    };
     let charges: Vec<Value> = names.rows.into_iter().map(|mut row| row.swap_remove(0)).filter(is_charge).collect();
     (1..=20).contains(&charges.len()).then(|| Clause { field: Dimension::of(&item.name), test: Test::NoneOf(charges) })
 }

@@ -61,5 +61,17 @@ pub fn request(message: &Message, bench: &Bench) -> Option<String> {
         && (is_in_data
             || message.pieces.iter().any(is_specific)
             || message.pieces[index].words == "report" && index == message.opening());
-    (!is_command && !is_place && !is_one_chart).then(|| message.replacing(index..index + 1, ""))
+    let rest = message.replacing(index..index + 1, "");
+    (!is_command && !is_place && !is_one_chart).then(|| without_its_verb(&Message::new(&rest)))
+}
+
+/// In "make me a", the verb is not the make of a car.
+fn without_its_verb(request: &Message) -> String {
+    let is_verb = |at: &usize| {
+        let piece = &request.pieces[*at];
+        (piece.class() == Some(Class::Light) || piece.is(Cue::Verb(Verb::Make)))
+            && request.says(at + 1, &["me", "us", "a", "an"])
+    };
+    let verb = (0..request.pieces.len()).find(is_verb);
+    verb.map_or_else(|| request.text.to_owned(), |at| request.replacing(at..at + 1, ""))
 }

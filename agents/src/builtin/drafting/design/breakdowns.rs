@@ -4,14 +4,15 @@ mod trial;
 
 use chalkline_spec::wording::{capitalised, plural};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Figure, Having, Kind, LookUp, Measure,
-    NumberFormat, Query, Relation, Role, RowValue, Sort, Test, Threshold, Value,
+    Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, ENOUGH_ROWS, Figure, Having, Kind, LookUp,
+    Measure, NumberFormat, Query, Relation, Role, RowValue, Sort, Test, Threshold, Value,
 };
 
 use self::trial::Trial;
+use super::amounts::has_word;
 use super::outcomes::is_status;
 use super::probe::Probe;
-use super::story::Panel;
+use super::story::{Panel, Story};
 use crate::PortError;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::distinct;
@@ -25,8 +26,6 @@ use crate::showing::rows_behind;
 /// More would be cut short in a table.
 const MOST_HEADING_LETTERS: usize = 90;
 const MOST_TRIALS: usize = 18;
-/// A rate or an average of fewer rows is mostly chance.
-const LEAST_ROWS: f64 = 20.0;
 
 /// What a table has a row for.
 #[derive(Clone, Copy)]
@@ -40,6 +39,9 @@ pub struct Breakdowns<'a> {
     probe: &'a Probe<'a>,
     /// The dashboard's period, which the trials keep to.
     period: Option<Clause>,
+    things: Vec<&'a Column>,
+    /// Leaves charges out of a ranking of goods.
+    goods: Option<Clause>,
     trials: Vec<Trial<'a>>,
     chosen: Vec<(&'a Column, Calculation)>,
     /// The named things that the table has, and what it ranks them by.
@@ -52,16 +54,21 @@ impl<'a> Breakdowns<'a> {
         probe: &'a Probe<'a>,
         measures: &[Measure],
         favoured: &[&'a Column],
-        listed: Option<&'a Column>,
+        story: &Story<'a>,
         period: Option<Clause>,
     ) -> Result<Self, PortError> {
-        let dataset = probe.dataset;
+        let (dataset, goods) = (probe.dataset, story.goods.clone());
+        let listed = story.uneven.as_ref().map(|it| it.0).or(story.listed);
         let is_free = |column: &&Column| {
             let is_month = column.profile.common.iter().all(|it| it.value.to_string().parse::<chrono::Month>().is_ok());
-            let is_measured =
-                column.data_type.is_number() && columns::yes(column).is_none() && column.profile.distinct > 7;
+            let is_measured = column.data_type.is_number()
+                && columns::yes(column).is_none()
+                && (column.profile.distinct > 7 || column.adds_up() && !columns::is_nature_guessed(column));
             let is_fixed = probe.scope.iter().any(|clause| clause.field.column() == column.name);
-            let is_aside = columns::is(&column.name, Trait::Prose) && columns::hops(dataset, column) > 0;
+            let is_aside = columns::is(&column.name, Trait::Prose) && columns::hops(dataset, column) > 0
+                || columns::is(&column.name, Trait::Clerical)
+                    && !is_status(column)
+                    && !has_word(column, &["status", "review", "last"]);
             let is_own_flag = columns::yes(column).is_some()
                 && measures.iter().any(|it| it.calculation.columns().contains(&column.name.as_str()));
             let is_coordinate = column.meaning.place.is_some() && column.data_type != DataType::Text;
@@ -69,22 +76,24 @@ impl<'a> Breakdowns<'a> {
             favoured.contains(column)
                 || !(is_fixed || is_aside || is_own_flag || is_no_category || columns::repeats_key(dataset, column))
         };
-        let (mut named, mut usual) = (things(probe), categories(dataset));
+        let things = things(probe);
+        let (mut named, mut usual) = (things.clone(), categories(dataset));
         usual.sort_by_key(|column| columns::is(&column.name, Trait::Personal));
         usual.retain(is_free);
         named.sort_by_key(|column| !columns::is(&column.name, Trait::Buyer));
         named.truncate(5);
         usual.truncate(MOST_TRIALS - named.len());
-        let mut all =
-            Self { probe, period, trials: Vec::new(), chosen: Vec::new(), listed: None, passed_over: Vec::new() };
-        let is_summed_up = dataset.meaning.series.is_some() || dataset.rows < 100;
-        let least_rows = if is_summed_up {
-            1.0
-        } else if dataset.rows < 500 {
-            LEAST_ROWS / 2.0
-        } else {
-            LEAST_ROWS
+        let mut all = Self {
+            probe,
+            period,
+            things,
+            goods,
+            trials: Vec::new(),
+            chosen: Vec::new(),
+            listed: None,
+            passed_over: Vec::new(),
         };
+        let least_rows = least_rows(dataset);
         let figures: Vec<Measure> =
             measures.iter().flat_map(|measure| [measure.clone(), rows_behind(measure)]).collect();
         for column in distinct(favoured.iter().copied().chain(listed).chain(usual).chain(named)) {
@@ -134,7 +143,7 @@ impl<'a> Breakdowns<'a> {
 
     /// The leading customers, suppliers or the like.
     pub async fn next_named(&mut self, measure: &Measure, only_sellers: bool) -> Option<Panel> {
-        let things = things(self.probe);
+        let things = self.things.clone();
         let is_party = |it: &Column| [Trait::Buyer, Trait::Seller].iter().any(|party| columns::is(&it.name, *party));
         let is_open = |trial: &Trial| {
             things.contains(&trial.column)
@@ -175,15 +184,16 @@ impl<'a> Breakdowns<'a> {
                 && (self.listed.as_ref().is_some_and(|(column, by)| {
                     *column == trial.column && (*by == measure.calculation || !columns::is(&column.name, Trait::Seller))
                 }) || trial.groups.len() > 2 * BARS as usize && uses().count() > 0);
-            // Where rows are totals already, chance cannot be judged, so a rate stays beside the volume that it is of.
-            let earlier = uses().count().saturating_sub(usize::from(
-                !measure.calculation.is_additive() && trial.least_rows == 1.0 && self.chosen.len() < 3,
-            ));
+            // Where rows are totals already, chance cannot be judged, so the first rate stays beside the volume that it is of.
+            let is_first_rate =
+                !measure.calculation.is_additive() && self.chosen.iter().all(|(_, it)| it.is_additive());
+            let earlier = uses().count().saturating_sub(usize::from(is_first_rate && trial.least_rows == 1.0));
             let cost = 0.3 * (earlier as f64).powi(2) + f64::from(repeats && trial.groups.iter().all(|it| it.1 >= 0.0));
-            worth(trial).filter(|_| trial.measure == *measure && !is_listed).map(|worth| worth - cost)
+            // Equal shares are a finding about the lead at most.
+            let is_dull = trial.is_flat() && self.chosen.first().is_some_and(|(_, lead)| *lead != measure.calculation);
+            worth(trial).filter(|_| trial.measure == *measure && !is_listed && !is_dull).map(|worth| worth - cost)
         };
-        let mut candidates: Vec<(f64, Trial)> =
-            self.trials.iter().filter_map(|it| Some((worth(it)?, it.clone()))).collect();
+        let mut candidates: Vec<(f64, &Trial)> = self.trials.iter().filter_map(|it| Some((worth(it)?, it))).collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
         'candidates: for (_, trial) in candidates {
             for (earlier, _) in self.chosen.clone().into_iter().filter(|(_, of)| *of == measure.calculation) {
@@ -195,7 +205,7 @@ impl<'a> Breakdowns<'a> {
                 }
             }
             self.chosen.push((trial.column, measure.calculation.clone()));
-            return Some(self.panel(&trial));
+            return Some(self.panel(trial));
         }
         None
     }
@@ -224,6 +234,11 @@ impl<'a> Breakdowns<'a> {
                 .filters
                 .push(Clause { field: Dimension::of(&column.name), test: Test::NoneOf(vec![key.clone()]) }.into());
             title = format!("{title}, apart from {key}");
+            // Among the small groups that are left, a single adjustment would pass for a loss.
+            if let Some(goods) = &self.goods {
+                query.filters.push(goods.clone().into());
+                title += " and charges";
+            }
         } else if is_total
             && !is_long
             && groups.len() > BARS as usize + 2
@@ -257,7 +272,7 @@ impl<'a> Breakdowns<'a> {
         };
         let (fewer, more) = (size(one).min(size(other)), size(one).max(size(other)));
         // Products beside their few categories say something new.
-        let named = things(self.probe);
+        let named = &self.things;
         if one == other
             || more > 4 * fewer
             || named.contains(&one) != named.contains(&other) && more > 2 * BARS as usize
@@ -289,7 +304,7 @@ impl<'a> Breakdowns<'a> {
         let lead = figures.first()?;
         let uses = |column: &Column| self.chosen.iter().filter(|(charted, _)| *charted == column).count();
         let is_thing =
-            |trial: &Trial| trial.groups.len() > 7 && trial.worth.is_ok() && things(self.probe).contains(&trial.column);
+            |trial: &Trial| trial.groups.len() > 7 && trial.worth.is_ok() && self.things.contains(&trial.column);
         let worth = |trial: &Trial| {
             trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial)) + f64::from(columns::is(&trial.column.name, Trait::Seller) && (8..self.probe.dataset.rows / 4).contains(&(trial.groups.len() as u64)))
                 // One chart's groups would only be repeated, and those of several are what the dashboard is about.
@@ -353,7 +368,18 @@ impl<'a> Breakdowns<'a> {
         let mut query = self.probe.query(vec![Dimension::of(&trial.column.name)], figures);
         let leads_blank = limit.is_some() && trial.groups.iter().take(BARS as usize).any(|group| group.0.is_null());
         query.filters.extend(leads_blank.then(|| measures::not_blank(&trial.column.name).into()));
-        Some(Panel::new(query, look, reason))
+        let (things, lead) = (group_noun(self.probe.dataset, trial.column), measures::noun(lead));
+        let goods = self.goods.clone().filter(|goods| query.dimensions.contains(&goods.field));
+        query.filters.extend(goods.clone().map(Into::into));
+        let panel = Panel::new(query, look, reason);
+        Some(match () {
+            () if goods.is_some() => panel.titled(format!("Top {} by {lead}, apart from charges", plural(&things))),
+            // Three long names would make a sentence of the title.
+            () if limit.is_none() && panel.query.measures.len() == 3 => {
+                panel.titled(format!("Key figures by {things}"))
+            }
+            () => panel,
+        })
     }
 
     pub async fn report(&mut self) -> Result<(), PortError> {
@@ -372,6 +398,16 @@ impl<'a> Breakdowns<'a> {
             .inspector
             .report(LookUp { title: "Tried the leading figures by each likely category".to_owned(), reasoning, result })
             .await
+    }
+}
+
+/// How many rows a group needs for its rate or its average to be shown. A short table has no more to give.
+pub fn least_rows(dataset: &Dataset) -> f64 {
+    match dataset.rows {
+        _ if dataset.is_summed_up(None) => 1.0,
+        ..100 => 1.0,
+        100..500 => ENOUGH_ROWS / 2.0,
+        500.. => ENOUGH_ROWS,
     }
 }
 

@@ -3,9 +3,9 @@
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, NumberFormat};
 
-use super::Design;
 use super::breakdowns::Breakdowns;
 use super::story::Panel;
+use super::{Design, drivers};
 use crate::builtin::schema::{columns, measures, prominence, scales};
 use crate::builtin::widget::outline::Look;
 
@@ -34,9 +34,7 @@ impl<'a> Design<'a> {
             })
         });
         // A rate says more than a second total, which mostly follows the first.
-        others.sort_by_key(|measure| {
-            measure.format != NumberFormat::Percent && !matches!(&measure.format, NumberFormat::Unit(it) if it == "×")
-        });
+        others.sort_by_key(|measure| !measure.format.is_rate());
         let order =
             [others.first().copied().filter(|_| self.story.time.is_none() || self.story.trend.len() > 1), Some(lead)];
         for measure in
@@ -46,50 +44,46 @@ impl<'a> Design<'a> {
                 panels.extend(self.next(breakdowns, measure, panels.len()).await);
             }
         }
-        let rate = others.iter().find(|it| it.format == NumberFormat::Percent).or(others.iter().find(|it| {
-            it.calculation.is_additive()
-                && self.story.trend.is_empty()
-                && it.calculation.row_value().is_some()
-                && panels.len() < 5
-        }));
-        let rate = rate.or(others
-            .iter()
-            .find(|it| it.calculation.row_value().is_some() && lead.calculation == Calculation::rows()));
-        let second =
-            rate.filter(|rate| !self.story.trend.contains(rate)).and_then(|rate| self.trend(vec![(*rate).clone()]));
-        let second = second.filter(|panel| self.has_rows_for(&panel.query.dimensions[0]) && panels.len() < room);
+        let second = self.second_trend(&others).filter(|_| panels.len() < room);
         for measure in [lead].into_iter().chain(others.iter().copied()).chain([lead, lead]) {
             if panels.len() + usize::from(second.is_some()) < room {
                 panels.extend(self.next(breakdowns, measure, panels.len()).await);
             }
         }
-        // With little to break it down by, how often it happens is the next thing to know.
-        let volume = further.iter().find(|it| {
-            measures::has_shares(it)
-                && it.format == NumberFormat::Plain
-                && it.calculation.row_value().is_none_or(|of| {
-                    of.column()
-                        .and_then(|name| self.probe.dataset.column(name))
-                        .is_some_and(|it| !columns::is_money(it))
-                })
-        });
         let is_thin = panels.len() + fixed.len() < 4 || panels.len() % 2 == 1;
-        let filler = || self.by_year(lead).or_else(|| self.trend(vec![volume?.clone()]));
+        let filler = || self.by_year(lead).or_else(|| self.volume_trend(further));
         let second = second.or_else(|| is_thin.then(filler)?);
-        if let Some(time) = self.story.time.filter(|it| {
-            it.profile.cadence <= Some(Grain::Day) && it.data_type.is_date() && lead.calculation == Calculation::rows()
-        }) && panels.len() + fixed.len() + usize::from(second.is_some()) == 3
-        {
-            let by_weekday = self.probe.query(
-                vec![Dimension::Part { column: time.name.clone(), part: DatePart::Weekday }],
-                vec![lead.clone()],
-            );
-            panels.push(Panel::new(by_weekday, Look::default(), "Shows the rhythm of the week."));
+        if panels.len() + fixed.len() + usize::from(second.is_some()) == 3 {
+            panels.extend(self.by_weekday(lead));
         }
         // A table with many of the usual cuts gets one more row of them.
         for _ in 0..if panels.len() + usize::from(second.is_some()) >= room { 2 } else { 0 } {
             panels.extend(breakdowns.next_usual(lead).await);
         }
+        let mut panels = self.arranged(panels, &fixed, second);
+        self.add_driver(&mut panels, further, &fixed).await;
+        panels
+    }
+
+    /// What a rate moves with says more than one more cut of the lead, whose place it takes.
+    async fn add_driver(&self, panels: &mut Vec<Panel>, further: &[Measure], fixed: &[&Panel]) {
+        let Some(rate) = further.iter().find(|it| it.format == NumberFormat::Percent) else { return };
+        let Some(driver) = drivers::panel(self.probe, rate, self.days.as_ref().map(|[own, _]| own)).await else {
+            return;
+        };
+        let is_spare = |panel: &Panel| {
+            matches!(panel.query.dimensions[..], [Dimension::Column { .. }])
+                && panel.query.measures[0] == self.story.headlines[0].measure
+                && panel.look.limit.is_none()
+                && fixed.iter().all(|own| own.query != panel.query)
+        };
+        match panels.iter().rposition(is_spare).filter(|last| *last > 1 && panels.len() % 2 == 0) {
+            Some(last) => panels[last] = driver,
+            None => panels.push(driver),
+        }
+    }
+
+    fn arranged(&self, mut panels: Vec<Panel>, fixed: &[&Panel], second: Option<Panel>) -> Vec<Panel> {
         let at = panels.len().min(if self.story.time.is_some() { 4 } else { 2 });
         panels.splice(at..at, fixed.iter().copied().cloned());
         // A chart by itself would be stretched over a whole row.
@@ -104,7 +98,39 @@ impl<'a> Design<'a> {
         panels
     }
 
-    /// After its first category, the lead is best shown by name, and a second total by supplier.
+    /// Of a rate, or else of what is typical of the rows that are counted.
+    fn second_trend(&self, others: &[&Measure]) -> Option<Panel> {
+        let lead = &self.story.headlines[0].measure;
+        let rate = others.iter().find(|it| it.format == NumberFormat::Percent);
+        let typical =
+            others.iter().find(|it| it.calculation.row_value().is_some() && lead.calculation == Calculation::rows());
+        let measure = rate.or(typical).filter(|it| !self.story.trend.contains(it))?;
+        self.trend(vec![(*measure).clone()]).filter(|panel| self.has_rows_for(&panel.query.dimensions[0]))
+    }
+
+    /// With little to break it down by, how often it happens is the next thing to know.
+    fn volume_trend(&self, further: &[Measure]) -> Option<Panel> {
+        let volume = further.iter().find(|it| {
+            measures::has_shares(it)
+                && it.format == NumberFormat::Plain
+                && it.calculation.row_value().is_none_or(|of| {
+                    of.column()
+                        .and_then(|name| self.probe.dataset.column(name))
+                        .is_some_and(|it| !columns::is_money(it))
+                })
+        });
+        self.trend(vec![volume?.clone()])
+    }
+
+    fn by_weekday(&self, lead: &Measure) -> Option<Panel> {
+        let time = self.story.time.filter(|it| it.profile.cadence <= Some(Grain::Day) && it.data_type.is_date())?;
+        let by = Dimension::Part { column: time.name.clone(), part: DatePart::Weekday };
+        let query = self.probe.query(vec![by], vec![lead.clone()]);
+        (lead.calculation == Calculation::rows())
+            .then(|| Panel::new(query, Look::default(), "Shows the rhythm of the week."))
+    }
+
+    /// After its first category, the lead is best shown by name, and a second total by the party that it is owed to or by.
     async fn next(&self, breakdowns: &mut Breakdowns<'a>, measure: &Measure, shown: usize) -> Option<Panel> {
         let is_lead = *measure == self.story.headlines[0].measure;
         let is_total = measure.calculation.is_additive() && self.story.time.is_some();
@@ -134,9 +160,8 @@ impl<'a> Design<'a> {
     fn has_rows_for(&self, periods: &Dimension) -> bool {
         let Some((time, Dimension::Period { grain, .. })) = self.story.time.zip(Some(periods)) else { return false };
         let days = columns::days(time).map_or(1, |[first, last]| (last - first).num_days() + 1) as f64;
-        let length = [1.0, 7.0, 30.0, 91.0, 365.0][*grain as usize];
-        self.probe.dataset.meaning.series.is_some()
-            || self.probe.dataset.rows as f64 * length / days >= ROWS_IN_A_PERIOD
+        self.probe.dataset.is_summed_up(None)
+            || self.probe.dataset.rows as f64 * grain.average_days() / days >= ROWS_IN_A_PERIOD
     }
 
     fn trend(&self, lines: Vec<Measure>) -> Option<Panel> {

@@ -20,8 +20,13 @@ pub fn of_the_event(dataset: &Dataset, closed: Option<f64>) -> Option<&Column> {
     if usual.synonyms.iter().any(|word| word == columns::TIME) {
         return Some(usual);
     }
+    // Where each has a row for every year, the days on which they came and went date none of those rows.
+    let is_about_a_member = |it: &Column| {
+        !usual.data_type.is_date() && (columns::is(&it.name, Trait::Start) || columns::is(&it.name, Trait::Ending))
+    };
     let is_real = |column: &&Column| {
         column.data_type.is_date()
+            && !is_about_a_member(column)
             && column.profile.distinct > 1
             && !columns::is(&column.name, Trait::Planned)
             && !columns::is(&column.name, Trait::Clerical)
@@ -68,7 +73,7 @@ pub async fn period(
     } else {
         [twelve].into_iter().chain((months >= 2).then_some(year)).collect()
     };
-    let is_summed_up = probe.dataset.meaning.series.is_some() || time.profile.cadence > Some(Grain::Day);
+    let is_summed_up = probe.dataset.is_summed_up(Some(time));
     for period in spans.into_iter().map(|span| Period { span, against: Against::YearBefore }) {
         let (Some(recent), Some(earlier)) = (timeline.stretch(period.span), timeline.earlier(period)) else { continue };
         let mut fewest = f64::MAX;
@@ -99,7 +104,11 @@ pub async fn unevenly_covered<'a>(probe: &Probe<'a>, time: &Column) -> Option<(&
             !row[0].is_null() && is_large && gap.is_some_and(|gap| gap * 3 >= last - first && gap.num_days() > 20)
         };
         let Some(table) = probe.tables.query(&query).await.ok().filter(|_| probe.scope.is_empty()) else { continue };
-        if table.rows.iter().any(is_partial) {
+        // Where none lasts, as with terms or seasons, they only name the time.
+        let lasts = |row: &Vec<Value>| {
+            row[1].as_date().zip(row[2].as_date()).is_some_and(|(from, to)| (to - from) * 3 >= (last - first) * 2)
+        };
+        if table.rows.iter().any(is_partial) && table.rows.iter().any(lasts) {
             let ends = |place: usize| table.rows.iter().filter_map(move |row| row[place].as_date());
             let shared = ends(1).max().zip(ends(2).min()).filter(|(from, to)| from <= to);
             return Some((column, shared.map(|(from, to)| Clause::days(&time.name, Some(from), Some(to)))));

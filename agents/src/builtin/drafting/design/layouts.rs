@@ -1,6 +1,7 @@
 //! Kinds of table that are read in a way of their own. Each says whether the table is one.
 
 pub mod budget;
+mod events;
 mod funnel;
 mod ledger;
 mod roster;
@@ -8,7 +9,7 @@ mod stock;
 mod survey;
 
 use super::probe::Probe;
-use super::story::{self, Story};
+use super::story::Story;
 use crate::builtin::link::glossary::Glossary;
 
 pub async fn story<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<'a> {
@@ -21,6 +22,6 @@ pub async fn story<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<'a> 
     } else if let Some(story) = funnel::story(probe).await {
         story
     } else {
-        story::of_events(probe, glossary).await
+        events::story(probe, glossary).await
     }
 }

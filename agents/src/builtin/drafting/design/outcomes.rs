@@ -2,13 +2,14 @@
 
 use chalkline_spec::meaning::Verdicts;
 use chalkline_spec::{
-    Calculation, Clause, Column, Condition, DataType, Dataset, Dimension, Measure, NumberFormat, Relation, RowValue,
-    Test, Value,
+    Calculation, Clause, Column, Condition, DataType, Dataset, Dimension, ENOUGH_ROWS, Measure, NumberFormat, Relation,
+    RowValue, Test, Value, ValueCount,
 };
 
+use super::amounts::has_word;
 use super::probe::Probe;
-use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::schema::names::{called, in_words, rate_of};
+use crate::builtin::english::vocabulary::{self, Trait};
+use crate::builtin::schema::names::{called, in_words, marked, rate_of};
 use crate::builtin::schema::{columns, measures};
 
 const MOST_STATES: u64 = 10;
@@ -48,7 +49,10 @@ pub fn values_with(column: &Column, quality: Trait) -> Vec<Value> {
         let text = value.to_string();
         let is_denied =
             columns::stems(&text).iter().any(|stem| matches!(&**stem, "not" | "non" | "partial" | "partli"));
-        !is_denied && (columns::is(&text, quality) || columns::is(&text.replace([' ', '-', '_'], ""), quality))
+        let is_awaited = quality == Trait::Done && columns::is(&text, Trait::Underway);
+        !is_denied
+            && !is_awaited
+            && (columns::is(&text, quality) || columns::is(&text.replace([' ', '-', '_'], ""), quality))
     };
     column.profile.common.iter().map(|common| &common.value).filter(has).cloned().collect()
 }
@@ -84,14 +88,29 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
     promises.reverse();
     let has_promises = !promises.is_empty();
     all.extend(promises);
-    let is_outcome = |column: &&Column| {
-        let is_history = columns::stems(&column.name).iter().any(|stem| matches!(&**stem, "previous" | "prior"));
-        [Trait::Outcome, Trait::Undone, Trait::Ending].iter().any(|it| columns::is(&column.name, *it))
-            && !column.name.contains('?')
-            && !is_history
+    // A long question is a survey's, and its words say nothing of how the row ends.
+    let flags = || {
+        let flags = probe.own().filter(|column| marked(&column.name).len() <= 3);
+        flags.filter_map(|column| Some((column, measures::says_yes(column)?)))
     };
-    let flags = probe.own().filter(is_outcome).filter_map(|column| Some((column, measures::says_yes(column)?)));
-    all.extend(flags.map(|(column, yes)| called(&rate_of(&column.name), measures::rate(dataset, &yes))));
+    let is_history = |column: &Column| has_word(column, &["previous", "prior", "first"]);
+    let is_outcome = |column: &Column| {
+        let says =
+            |word: Option<&String>, ends: &[Trait]| word.is_some_and(|it| ends.iter().any(|end| columns::is(it, *end)));
+        let (words, ends) = (marked(&column.name), [Trait::Outcome, Trait::Undone, Trait::Ending, Trait::Unwelcome]);
+        // "Late return" names an outcome, and "termination option" an option.
+        !is_history(column) && (says(words.last(), &ends) || says(words.first(), &ends[..2]))
+    };
+    let flag_rate = |(column, yes): (&Column, Clause)| called(&rate_of(&column.name), measures::rate(dataset, &yes));
+    for (column, yes) in
+        flags().filter(|(column, _)| columns::is(&column.name, Trait::Kept) && !has_word(column, &["to"]))
+    {
+        let promise: Vec<String> =
+            marked(&column.name).into_iter().filter(|word| !columns::is(word, Trait::Kept)).collect();
+        let name = format!("{} met", in_words(&promise.join(" ")));
+        all.extend((!promise.is_empty()).then(|| called(&name, measures::rate(dataset, &yes))));
+    }
+    all.extend(flags().filter(|(column, _)| is_outcome(column)).map(flag_rate));
     let on_time = probe
         .own()
         .filter(|column| columns::stems(&column.name).concat().contains("ontim"))
@@ -107,10 +126,30 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
                 .filter(|column| is_status(column))
                 .find_map(|column| Some((column, values_with(column, quality).into_iter().next()?)))
         };
-        let ending = ended(Trait::Undone).or_else(|| ended(Trait::Done));
+        // A good status that few rows have is a step on the way, as "approved" is before "paid".
+        let is_usual =
+            |(column, value): &(&Column, Value)| column.profile.common.first().is_some_and(|it| it.value == *value);
+        let ending = ended(Trait::Undone).or_else(|| ended(Trait::Done).filter(is_usual));
         all.extend(ending.map(|(column, value)| {
             called(&rate_of(&value.to_string()), measures::rate(dataset, &picks(column, vec![value])))
         }));
+    }
+    let is_event = |column: &Column| {
+        !is_history(column)
+            && marked(&column.name).last().is_some_and(|last| vocabulary::written("rate", last).is_some())
+    };
+    all.extend(flags().filter(|(column, _)| is_event(column)).map(flag_rate));
+    if all.is_empty() {
+        // What is seldom marked is an exception, and someone is watching how often it happens.
+        let is_rare = |(column, yes): &(&Column, Clause)| {
+            let is_yes = |it: &&ValueCount| yes.test == Test::OneOf(vec![it.value.clone()]);
+            let count = column.profile.common.iter().find(is_yes).map_or(0, |it| it.count);
+            (dataset.rows / 100..dataset.rows / 8).contains(&count) && count as f64 >= ENOUGH_ROWS
+        };
+        let is_of_the_row = |(column, _): &(&Column, Clause)| {
+            !is_history(column) && !has_word(column, &["is", "has"]) && !columns::is(&column.name, Trait::Personal)
+        };
+        all.extend(flags().filter(is_of_the_row).find(is_rare).map(flag_rate));
     }
     let mut telling: Vec<(Measure, f64)> = Vec::new();
     for rate in all {

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Choice, Clause, Column, Dataset, Measure, Role};
 
-use super::amounts;
+use super::money::Money;
 use crate::builtin::drafting::bench::Bench;
 use crate::builtin::drafting::reference;
 use crate::builtin::drafting::topic::Topic;
@@ -112,7 +112,7 @@ fn likeliest_table(bench: &mut Bench, glossaries: &[Glossary]) -> Option<usize> 
         let has_numbers = columns::own(dataset).iter().any(|column| column.role == Role::Measure);
         let has_dates = columns::main_time(dataset).is_some();
         let is_second = is_source(dataset) || columns::is(&dataset.name, Trait::Goal);
-        3 * i32::from(amounts::money(dataset).is_some()) + 2 * i32::from(has_dates) + i32::from(has_numbers)
+        3 * i32::from(Money::of(dataset).is_some()) + 2 * i32::from(has_dates) + i32::from(has_numbers)
             - 2 * i32::from(is_looked_up(dataset))
             - 5 * i32::from(is_second)
     };

@@ -1,10 +1,9 @@
 //! How much one measure by one category tells.
 
-use chalkline_spec::{Calculation, Column, DataType, Measure, Role, Value};
+use chalkline_spec::{Calculation, Column, DataType, ENOUGH_ROWS, Measure, Role, Value};
 
 use super::super::outcomes;
 use super::super::probe::Probe;
-use super::LEAST_ROWS;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::names::group_noun;
 use crate::builtin::schema::prominence::appeal;
@@ -15,6 +14,8 @@ use crate::builtin::widget::chart::BARS;
 const MOST_IN_ONE: f64 = 0.92;
 /// Past this share of a rate's variance, the column is the outcome under another name.
 const MOST_EXPLAINED: f64 = 0.7;
+/// A ranking of smaller counts is mostly ties.
+const LEAST_LEAD: f64 = 6.0;
 
 #[derive(Clone)]
 pub struct Trial<'a> {
@@ -36,9 +37,12 @@ impl<'a> Trial<'a> {
         let is_cryptic = column.data_type != DataType::Text
             || column.profile.common.iter().all(|it| it.value.to_string().len() <= 2);
         let is_in = |name: &str| columns::stems(&column.name).iter().all(|stem| columns::stems(name).contains(stem));
-        // The file is named for it, or it is what the rows are listed by.
+        let is_its_kind = matches!(&columns::stems(&column.name)[..], [thing, kind]
+            if Trait::Kind.has(kind) && !outcomes::is_status(column) && columns::stems(&self.measure.name).contains(thing));
+        // The file is named for it, it sorts what is measured, or it is what the rows are listed by.
         let is_central = is_in(&dataset.name)
             || is_in(&self.measure.name) && column.profile.distinct > 12
+            || is_its_kind
             || dataset.meaning.series.iter().flat_map(|it| &it.members).any(|it| *it == column.name);
         let head = group_noun(dataset, column).rsplit(' ').next().unwrap_or_default().to_owned();
         let usual = [(Trait::Entity, 0.35), (Trait::Cut, 0.2)]
@@ -59,7 +63,7 @@ impl<'a> Trial<'a> {
         let blank: f64 = shares().filter(|(key, _)| says_nothing(key)).map(|(_, share)| share).sum();
         let rows = |of: fn(&Value) -> bool| self.groups.iter().filter(|it| of(&it.0)).map(|it| it.2).sum::<f64>();
         let is_unfilled = blank > 0.25 || rows(says_nothing) > 0.15 * rows(|_| true);
-        let uneven = shares().map(|(_, share)| (share - 1.0 / self.groups.len() as f64).abs()).sum::<f64>() / 2.0;
+        let uneven = self.unevenness();
         let leading: f64 = shares().take(BARS as usize).map(|(_, share)| share).sum();
         match () {
             () if self.dominant().is_some()
@@ -78,18 +82,34 @@ impl<'a> Trial<'a> {
             {
                 Err("it has too many steps")
             }
+            () if self.groups.len() > 2 * BARS as usize
+                && self.groups.iter().all(|it| it.1 == it.2 && it.2 < LEAST_LEAD) =>
+            {
+                Err("none of its groups has more than a few rows")
+            }
             () if uneven < 0.005 && self.groups.iter().all(|group| group.2 > 1.0) => Err("its groups are all alike"),
             // Groups that lose money are the finding.
             () => Ok(uneven.min(0.25)
                 + 0.25
                     * self.groups.iter().filter(|group| group.1 < 0.0 && self.groups.len() <= 20).take(4).count()
                         as f64
-                - 0.3 * f64::from(uneven < 0.06)
+                - 0.3 * f64::from(self.is_flat())
                 - 0.5 * f64::from(blank > 0.03)
                 - 0.4 * f64::from(leading < 0.3)
                 - 0.15 * f64::from(self.groups.len() == 2)
                 - 0.5 * f64::from(shares().any(|(_, share)| share > 0.8))),
         }
+    }
+
+    /// The share of a total that would have to move for all its groups to be equal.
+    fn unevenness(&self) -> f64 {
+        let (whole, equal) =
+            (self.groups.iter().map(|group| group.1.abs()).sum::<f64>(), 1.0 / self.groups.len() as f64);
+        self.groups.iter().map(|group| (group.1.abs() / whole - equal).abs()).sum::<f64>() / 2.0
+    }
+
+    pub fn is_flat(&self) -> bool {
+        measures::has_shares(&self.measure) && self.unevenness() < 0.06
     }
 
     /// The one group that dwarfs the rest.
@@ -118,7 +138,7 @@ impl<'a> Trial<'a> {
         // A large group in which it never happens, or always does, is one in which it cannot go otherwise.
         let is_fixed = |group: &&(Value, f64, f64)| group.1 == 0.0 || group.1 == 1.0;
         let is_decided = self.sizeable().all(|group| is_fixed(&group))
-            || self.sizeable().filter(is_fixed).any(|group| (group.1 - mean).abs() * group.2 >= LEAST_ROWS);
+            || self.sizeable().filter(is_fixed).any(|group| (group.1 - mean).abs() * group.2 >= ENOUGH_ROWS);
         let has_blank = self.sizeable().any(|group| says_nothing(&group.0));
         match () {
             () if of_rows && (explained > MOST_EXPLAINED || is_decided) || outcomes::is_status(self.column) => {

@@ -5,6 +5,7 @@ use chalkline_spec::{Column, Condition, DataType, Dimension, Kind, Measure, Numb
 
 use super::super::amounts::{self, has_word};
 use super::super::dates;
+use super::super::money::Money;
 use super::super::probe::Probe;
 use super::super::story::{Headline, OUTCOME, Panel, RATIO, Story, TOTAL, TYPICAL};
 use crate::builtin::english::vocabulary::Trait;
@@ -40,10 +41,9 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let [first, .., last] = &stages[..] else { return None };
     let is_spend = |column: &&Column| column.adds_up() && has_word(column, &["spend", "spent", "cost", "costs"]);
     let spend = columns::own(dataset).iter().find(is_spend).map(|column| called("spend", total(column)));
-    let revenue = amounts::money(dataset)
-        .map(|(money, _)| money)
-        .filter(|money| columns::is(&money.name, Trait::Incoming))
-        .map(|money| called(&measures::noun(&money), money.clone()));
+    let revenue = Money::of(dataset)
+        .filter(Money::comes_in)
+        .map(|money| called(&measures::noun(&money.whole), money.whole.clone()));
     let per = |name: &str, above: &Measure, below: &Measure, format: &NumberFormat| {
         Measure::new(name, measures::ratio(dataset, above, below), format.clone())
     };
@@ -56,9 +56,8 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     match &spend {
         Some(spend) => {
             let each = per(&format!("Cost per {}", singular(&measures::noun(last))), spend, last, &spend.format);
-            let earned = revenue
-                .as_ref()
-                .map(|revenue| per("Return on spend", revenue, spend, &NumberFormat::Unit("×".to_owned())));
+            let earned =
+                revenue.as_ref().map(|revenue| per("Return on spend", revenue, spend, &NumberFormat::multiple()));
             story
                 .assumptions
                 .extend(earned.iter().map(|_| "Return on spend is revenue ÷ spend, so 1 × breaks even.".to_owned()));

@@ -1,14 +1,19 @@
 //! A list of people or accounts, of which some may have left. It is a snapshot: its dates say when each came or went.
 
 use chalkline_spec::wording::{capitalised, plural};
-use chalkline_spec::{Aggregate, Clause, Column, DataType, Dimension, Grain, Kind, Measure, Test, Value};
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Column, DataType, Dimension, ENOUGH_ROWS, Grain, Kind, Measure, NumberFormat,
+    Operator, Test, Value, ValueCount,
+};
+use chrono::{Datelike, Days};
 
 use super::super::amounts::{self, has_word};
+use super::super::money::repeats_people;
 use super::super::outcomes::{self, picks};
 use super::super::probe::Probe;
-use super::super::story::{OUTCOME, Panel, Story, TOTAL, TYPICAL};
+use super::super::story::{Headline, OUTCOME, Panel, Story, TOTAL, TYPICAL};
 use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::schema::names::{called, rate_of, row_noun, worded};
+use crate::builtin::schema::names::{called, marked, rate_of, row_noun, worded};
 use crate::builtin::schema::{columns, measures};
 use crate::builtin::widget::outline::Look;
 
@@ -23,6 +28,8 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             && has_word(column, &["balance", "aum"])
             && !columns::is(&column.name, Trait::Yardstick)
             && !amounts::is_score(column)
+            // Arrears are not what the members hold.
+            && column.profile.common.first().is_none_or(|usual| usual.count * 2 < dataset.rows)
     };
     // A statement's running balance has no date on which each row was opened.
     let balance = own().find(is_balance).filter(|_| start.is_some() && !dataset.meaning.key().is_empty());
@@ -30,14 +37,37 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         columns::is(&column.name, Trait::Ending)
             || balance.is_some() && has_word(column, &["close", "closed", "closure"])
     };
-    let end =
-        own().filter(is_ending).find(|column| column.data_type.is_date() && column.profile.nulls * 10 > dataset.rows);
-    let flag = own().filter(is_ending).find_map(|column| Some((column, measures::says_yes(column)?)));
+    let is_gappy = |column: &&Column| column.data_type.is_date() && column.profile.nulls * 10 > dataset.rows;
+    let statuses = || own().filter(|column| outcomes::is_status(column));
+    // Whatever it is called, a date that is blank for just those who are still here is the day that the others left.
+    let is_blank_for_the_present = |date: &&Column| {
+        let is_present = |it: &&ValueCount| columns::is(&it.value.to_string(), Trait::Present);
+        let is_gone = |it: &ValueCount| !is_present(&it) && it.count == dataset.rows - date.profile.nulls;
+        statuses().any(|status| {
+            let counts = &status.profile.common;
+            counts.iter().any(|it| is_present(&it))
+                && counts.iter().any(is_gone)
+                && outcomes::values_with(status, Trait::Done).is_empty()
+        })
+    };
+    let end = own().filter(is_gappy).find(is_ending).or_else(|| own().filter(is_gappy).find(is_blank_for_the_present));
+    let start = start.or_else(|| {
+        let [from, _] = dataset.meaning.spans.iter().find(|[_, to]| end.is_some_and(|end| end.name == *to))?;
+        dataset.column(from).filter(|from| from.profile.nulls == 0)
+    });
+    let says_it_ended =
+        |column: &&Column| marked(&column.name).last().is_some_and(|last| columns::is(last, Trait::Ending));
+    let flag = own().filter(says_it_ended).find_map(|column| Some((column, measures::says_yes(column)?)));
+    // Among things that are finished or that fail, one that is cancelled has left no list.
     let gone = |column: &'a Column| {
-        let is_gone = |value: &&Value| columns::is(&value.to_string(), Trait::Ending);
-        let values: Vec<Value> =
-            column.profile.common.iter().map(|common| &common.value).filter(is_gone).cloned().collect();
-        (outcomes::is_status(column) && !values.is_empty()).then(|| picks(column, values))
+        let mut values = outcomes::values_with(column, Trait::Ending);
+        // What has run out is no more here than what was ended.
+        let is_lapsed =
+            |it: &Value| !values.is_empty() && !values.contains(it) && columns::is(&it.to_string(), Trait::Lapsed);
+        let lapsed: Vec<Value> = column.profile.common.iter().map(|it| it.value.clone()).filter(is_lapsed).collect();
+        values.extend(lapsed);
+        let is_of_members = outcomes::values_with(column, Trait::Done).is_empty();
+        (outcomes::is_status(column) && is_of_members && !values.is_empty()).then(|| picks(column, values))
     };
 
     let is_pay = |column: &&Column| {
@@ -55,7 +85,8 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     };
     let is_of_events = noun.as_ref().is_some_and(|noun| columns::is(noun, Trait::Event));
     let is_each_once = dataset.meaning.series.is_none()
-        && !own().any(|it| columns::is_shared_key(dataset, it) && columns::is(&it.name, Trait::People));
+        && !own().any(|it| columns::is_shared_key(dataset, it) && columns::is(&it.name, Trait::People))
+        && !(is_staff && repeats_people(dataset));
     if is_of_events
         || !is_each_once
         || left.is_none()
@@ -133,6 +164,26 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         TYPICAL,
     );
     story.further = story.headlines.iter().skip(1).take(2).map(|headline| headline.measure.clone()).collect();
+    let joiners = if is_staff { "hires".to_owned() } else { format!("new {members}") };
+    if let Some([rate, joined, gone]) = match start.zip(end) {
+        Some((start, end)) => {
+            last_year(probe, [start, end], [if is_staff { "attrition" } else { "churn" }, &joiners]).await
+        }
+        None => None,
+    } {
+        story.assumptions.push(format!(
+            "{} is that year's leavers ÷ the average of those here at its start and at its end.",
+            rate.name
+        ));
+        // The share of all who ever joined still compares the groups, which a single year's few leavers could not.
+        let aside = |measure: Measure| Headline {
+            is_aside: true,
+            ..Headline::new(measure, "Says how the last whole year went.")
+        };
+        let at = story.headlines.iter().position(|it| it.measure.format == NumberFormat::Percent).unwrap_or(1);
+        story.headlines.insert(at, aside(rate));
+        story.headlines.extend([gone, joined].map(aside).into_iter().take(6 - story.headlines.len().min(6)));
+    }
 
     story.listed = own().find(|it| {
         is_staff
@@ -141,7 +192,6 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             && it.profile.distinct > 2
     });
 
-    let joiners = if is_staff { "hires".to_owned() } else { format!("new {members}") };
     for (date, name) in [(start, joiners.as_str()), (end, "leavers")] {
         let Some((date, [first, last])) = date.and_then(|date| Some((date, columns::days(date)?))) else { continue };
         let grain = match (last - first).num_days() {
@@ -168,4 +218,33 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         );
     }
     Some(story)
+}
+
+/// The rate of leaving in the last year that the file covers to its end, then those who joined and those who left.
+async fn last_year(
+    probe: &Probe<'_>,
+    [start, end]: [&Column; 2],
+    [leaving, joiners]: [&str; 2],
+) -> Option<[Measure; 3]> {
+    // A file was made no earlier than the last thing that it records.
+    let is_record =
+        |it: &&Column| [start, end].contains(it) || columns::is(&it.name, Trait::Clerical) && has_word(it, &["last"]);
+    let latest = probe.own().filter(is_record).filter_map(|it| it.profile.max.as_date()).max()?;
+    // A quiet fortnight at its end does not make a year short.
+    let last = Grain::Year.start(latest.checked_add_days(Days::new(14))?).pred_opt()?;
+    let first = Grain::Year.start(last);
+    let count = |date: &Column, from, to| Calculation::rows().only(&Clause::days(&date.name, from, Some(to)));
+    let here = |day| count(start, None, day).combined(Operator::Subtract, count(end, None, day));
+    let opening = here(first.pred_opt()?);
+    probe.figure(opening.clone()).await.filter(|members| *members >= ENOUGH_ROWS)?;
+    let average = opening.combined(Operator::Add, here(last)).divided_by(Calculation::Number { value: 2.0 });
+    let [joined, left] = [start, end].map(|date| count(date, Some(first), last));
+    let named = |name: &str, calculation, format| {
+        Measure::new(capitalised(&format!("{name} in {}", last.year())), calculation, format)
+    };
+    Some([
+        named(leaving, left.clone().divided_by(average), NumberFormat::Percent),
+        named(joiners, joined, NumberFormat::Plain),
+        named("leavers", left, NumberFormat::Plain),
+    ])
 }

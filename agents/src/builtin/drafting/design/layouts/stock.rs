@@ -3,7 +3,7 @@
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::{
     Aggregate, Calculation, Clause, Column, Condition, DataType, Dimension, Kind, Measure, NumberFormat, Operator,
-    Relation, Role, RowValue, Sort, Test,
+    Relation, Role, RowValue, Sort, Test, Value,
 };
 
 use super::super::amounts::{self, has_word};
@@ -11,7 +11,7 @@ use super::super::outcomes;
 use super::super::probe::Probe;
 use super::super::story::{Headline, Panel, Story, TOTAL, VOLUME};
 use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::schema::names::{called, in_words, row_noun};
+use crate::builtin::schema::names::{called, in_words, row_noun, worded};
 use crate::builtin::schema::{columns, formulas, measures};
 use crate::builtin::widget::chart::BARS;
 use crate::builtin::widget::outline::Look;
@@ -114,6 +114,23 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     }
     let items = called("items", amounts::rows(dataset));
     story.lead_with([units, items.clone()], VOLUME);
+    if let Some(turns) = quantities().find(|it| has_word(it, &["turnover", "turns"]) && !it.adds_up()) {
+        let average = worded(measures::literal(dataset, Aggregate::Mean, turns));
+        extras.push(Headline::new(average.clone(), "Says how fast the goods move."));
+        story.closing.extend(slow_movers(probe, &story.headlines[0].measure, turns, average).await);
+    }
     story.go_on_with(extras.into_iter().chain([Headline::new(items, VOLUME)]));
     Some(story)
+}
+
+/// Where most is tied up in the slowest quarter of the items.
+async fn slow_movers(probe: &Probe<'_>, held: &Measure, turns: &Column, average: Measure) -> Option<Panel> {
+    let name = probe.own().find(|it| columns::is(&it.name, Trait::Label) && it.data_type == DataType::Text)?;
+    let limit = probe.figure(Calculation::of(Aggregate::Percentile(25), &turns.name)).await?;
+    let limit = if limit < 10.0 { (limit * 10.0).round() / 10.0 } else { limit.round() };
+    let mut query = probe.query(vec![Dimension::of(&name.name)], vec![held.clone(), average]);
+    query.filters.push(Clause::between(Dimension::of(&turns.name), None, Some(Value::Float(limit))).into());
+    let look = Look { kind: Some(Kind::Table), limit: Some(BARS), sort: Some(Sort::Largest), ..Look::default() };
+    let title = format!("Slow movers: most stock with a turnover of {} or less", NumberFormat::Plain.full(limit));
+    Some(Panel::new(query, look, "These are the slowest quarter of the items.").titled(title))
 }

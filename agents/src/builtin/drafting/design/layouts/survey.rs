@@ -3,7 +3,7 @@
 use chalkline_spec::wording::clipped;
 use chalkline_spec::{Aggregate, Column, DataType, Dimension, Kind, Measure, Sort};
 
-use super::super::amounts;
+use super::super::money::Money;
 use super::super::probe::Probe;
 use super::super::story::{Panel, Story, TYPICAL, VOLUME};
 use crate::builtin::english::vocabulary::Trait;
@@ -36,7 +36,7 @@ pub fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         .iter()
         .any(|word| matches!(&**word, "survey" | "responses" | "feedback" | "questionnaire"))
         || row_noun(dataset).is_some_and(|noun| noun.starts_with("respon"));
-    if questions.len() < 3 && !(is_said && scales.len() >= 2) || amounts::money(dataset).is_some() && !is_said {
+    if questions.len() < 3 && !(is_said && scales.len() >= 2) || Money::of(dataset).is_some() && !is_said {
         return None;
     }
     let responses = called("responses", Measure::row_count());

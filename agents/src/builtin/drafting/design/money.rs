@@ -1,0 +1,143 @@
+//! The money that a table is about, and what is left of it.
+
+use chalkline_spec::{Aggregate, Column, Dataset, Measure, NumberFormat, Operator, Role};
+
+use super::amounts::has_word;
+use super::preparing::AS_NUMBER;
+use crate::builtin::english::vocabulary::Trait;
+use crate::builtin::english::words::name_words;
+use crate::builtin::schema::names::{called, in_words, is_deal, worded};
+use crate::builtin::schema::{columns, formulas, measures, prominence};
+
+pub struct Money<'a> {
+    pub whole: Measure,
+    /// None where it is a price times a quantity.
+    pub column: Option<&'a Column>,
+    /// Where its own name does not say which way it goes, and the table's parties do.
+    pub flow: Option<Flow>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Bought,
+    Sold,
+}
+
+impl<'a> Money<'a> {
+    pub fn of(dataset: &'a Dataset) -> Option<Self> {
+        let is_total = |column: &&Column| {
+            column.role == Role::Measure
+                && (column.adds_up() || column.meaning.nature().is_some_and(|nature| nature.time().is_some()))
+        };
+        let is_takings = |column: &&Column| {
+            has_word(column, &["revenue", "sales", "turnover", "gmv"])
+                && !columns::is(&column.name, Trait::Goal)
+                && columns::is_money(column)
+                && !has_word(column, &["volume", "tax", "count", "units", "cost"])
+        };
+        let own = columns::own(dataset).iter().filter(is_total);
+        let takings =
+            own.filter(is_takings).max_by_key(|column| (has_word(column, &["net"]), has_word(column, &["total"])));
+        let main = prominence::main_amount(dataset).filter(is_total);
+        let is_stated =
+            |total: &Column| has_word(total, &["total", "amount", "value"]) && !columns::is(&total.name, Trait::Goal);
+        if let Some(revenue) =
+            formulas::revenue(dataset, true).filter(|_| takings.is_none() && !main.is_some_and(is_stated))
+        {
+            return Some(Self::going(flow(dataset).filter(|flow| *flow == Flow::Bought), revenue, None));
+        }
+        if let Some(pay) =
+            paid_out(dataset).filter(|pay| takings.is_none() && main.is_none_or(|it| it.profile.sum < pay.profile.sum))
+        {
+            return Some(Self::going(None, worded(measures::literal(dataset, Aggregate::Sum, pay)), Some(pay)));
+        }
+        let column = takings.or(main).filter(|it| !it.name.ends_with(AS_NUMBER))?;
+        let is_bare = is_only(column, &["line", "item", "total", "value", "amount", "order", "net"]);
+        let is_of_a_line = has_word(column, &["line", "item"]);
+        let flow = flow(dataset).filter(|flow| is_bare && (*flow == Flow::Bought || is_of_a_line));
+        Some(Self::going(flow, worded(prominence::measure(dataset, column)), Some(column)))
+    }
+
+    fn going(flow: Option<Flow>, whole: Measure, column: Option<&'a Column>) -> Self {
+        let whole = match flow {
+            Some(Flow::Bought) => called("spend", whole),
+            Some(Flow::Sold) => called("sales", whole),
+            None => whole,
+        };
+        Self { whole, column, flow }
+    }
+
+    pub fn comes_in(&self) -> bool {
+        columns::is(&self.whole.name, Trait::Incoming)
+    }
+
+    pub fn goes_out(&self) -> bool {
+        columns::is(&self.whole.name, Trait::Outgoing)
+    }
+
+    /// Profit and its margin, from a column of profit or from one that holds the whole cost.
+    pub fn profit(&self, dataset: &Dataset) -> Option<[Measure; 2]> {
+        let revenue = &self.whole;
+        let totals = || columns::own(dataset).iter().filter(|column| column.adds_up() && column.role == Role::Measure);
+        let is_whole_cost = |column: &&Column| {
+            let names = ["cost", "costs", "cogs", "expenses"];
+            let idle = ["total", "of", "goods", "sold", "line", "amount", "value", "usd", "eur", "gbp"];
+            has_word(column, &names) && is_only(column, &[&names[..], &idle].concat()) && column.profile.nulls == 0
+        };
+        let profit = match totals().find(|column| has_word(column, &["profit"])) {
+            Some(stored) => worded(measures::usual(dataset, stored)),
+            None => {
+                let cost = totals().find(is_whole_cost).filter(|_| self.comes_in())?.total();
+                Measure::new(
+                    "Profit",
+                    revenue.calculation.clone().combined(Operator::Subtract, cost),
+                    revenue.format.clone(),
+                )
+            }
+        };
+        let margin = Measure::new("Profit margin", measures::ratio(dataset, &profit, revenue), NumberFormat::Percent);
+        (profit.calculation != revenue.calculation && revenue.calculation.is_additive()).then_some([profit, margin])
+    }
+}
+
+fn is_only(column: &Column, words: &[&str]) -> bool {
+    name_words(&in_words(&column.name)).iter().all(|word| words.contains(&&**word))
+}
+
+/// Rows that name who sold, and not who bought, are what was bought. The lines of other orders are what was sold.
+fn flow(dataset: &Dataset) -> Option<Flow> {
+    let is_near = |it: &&Column| !it.data_type.is_date() && columns::hops(dataset, it) < 2;
+    let has_buyer = dataset.columns.iter().filter(is_near).any(|it| columns::is(&it.name, Trait::Buyer));
+    let names_seller = |it: &Column| columns::is(&it.name, Trait::Seller);
+    let is_order = |it: &Column| is_deal(it) && columns::is(&it.name, Trait::Dealings);
+    match () {
+        () if has_buyer => Some(Flow::Sold),
+        () if columns::own(dataset).iter().any(names_seller) => Some(Flow::Bought),
+        () => (!dataset.columns.iter().any(names_seller) && columns::own(dataset).iter().any(is_order))
+            .then_some(Flow::Sold),
+    }
+}
+
+/// Whether some people have several rows each.
+pub fn repeats_people(dataset: &Dataset) -> bool {
+    columns::own(dataset).iter().any(|it| {
+        let name = in_words(&it.name);
+        let is_theirs = it.role == Role::Identifier || columns::is(&name, Trait::Label);
+        is_theirs && columns::is(&name, Trait::People) && (13..dataset.rows * 9 / 10).contains(&it.profile.distinct)
+    })
+}
+
+/// Pay is a rate in a list of people. Where each has a row for every shift or year, it is what they were paid.
+fn paid_out(dataset: &Dataset) -> Option<&Column> {
+    let is_pay = |it: &&Column| {
+        it.role == Role::Measure
+            && has_word(it, &["pay", "wages"])
+            && !has_word(it, &["rate", "hourly", "annual", "monthly", "per", "ytd"])
+            && it.meaning.nature().is_none_or(|nature| nature.time().is_none())
+            // One that is the same on each of a person's rows is their rate after all.
+            && it.profile.distinct * 2 > dataset.rows
+    };
+    let pay = columns::own(dataset).iter().filter(is_pay);
+    pay.max_by(|a, b| a.profile.sum.unwrap_or_default().total_cmp(&b.profile.sum.unwrap_or_default()))
+        .filter(|_| repeats_people(dataset))
+}
