@@ -115,7 +115,11 @@ fn with_columns(widget: &Widget, table: &Table, most: usize) -> Grid {
     for (place, measure) in (key_columns..).zip(measures) {
         let column = || values.iter().map(|row| &row[place]);
         let numbers: Vec<f64> = column().filter_map(digits::number).collect();
-        let is_large = widget.style.rounded && numbers.iter().any(|number| number.abs() >= 1e3);
+        let is_large = widget.style.rounded && {
+            let whole = total.as_ref().and_then(|(_, totals)| digits::number(&totals[place - key_columns]));
+            numbers.iter().any(|number| number.abs() >= 1e3)
+                || whole >= Some(1e3) && numbers.iter().all(|it| it.abs() >= 1e2)
+        };
         let decimals = decimals(&numbers, &measure.format).map(|usual| if is_large { 0 } else { usual });
         for (cells, value) in rows.iter_mut().zip(column()) {
             cells.push(cell(measure, value, decimals));

@@ -32,8 +32,11 @@ pub(crate) fn is_joined_up(name: &str) -> bool {
 pub fn phrase(name: &str) -> String {
     // Salesforce ends the names of custom fields so.
     let name = name.strip_suffix("__c").unwrap_or(name);
-    let words =
-        if is_joined_up(name) { name_parts(name) } else { name.split_whitespace().map(str::to_owned).collect() };
+    let words = if is_joined_up(name) {
+        with_of_apart(name_parts(name))
+    } else {
+        name.split_whitespace().map(str::to_owned).collect()
+    };
     if words.is_empty() {
         return name.to_owned();
     }
@@ -45,6 +48,18 @@ pub fn phrase(name: &str) -> String {
     };
     let lowered = words.into_iter().map(|word| if is_acronym(&word) { word } else { word.to_lowercase() });
     lowered.collect::<Vec<_>>().join(" ")
+}
+
+/// People leave "of" small when they join words up: `CostofGoods`.
+fn with_of_apart(parts: Vec<String>) -> Vec<String> {
+    let last = parts.len().saturating_sub(1);
+    let apart = |(place, part): (usize, String)| match part.strip_suffix("of") {
+        Some(word) if place < last && word.len() > 2 && !word.ends_with('o') && !word.ends_with("pr") => {
+            vec![word.to_owned(), "of".to_owned()]
+        }
+        Some(_) | None => vec![part],
+    };
+    parts.into_iter().enumerate().flat_map(apart).collect()
 }
 
 /// The text with a capital first letter.

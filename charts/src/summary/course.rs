@@ -73,12 +73,14 @@ impl<'a> Summary<'a> {
         let [from, to] =
             [first, last].map(|it| format!("{} in {}", strong(&rounded(measure, it.1)), label(dimension, it.0)));
         let is_suspect = measure.format == NumberFormat::Percent && first.1 < 0.7 && (0.97..=1.0).contains(&last.1);
-        let doubt = if is_suspect {
-            " So near 100%, the later rows may be incomplete, which would inflate the overall rate."
-        } else {
-            ""
+        let sentence = match is_suspect {
+            true => format!(
+                "The later rows may be incomplete, which would inflate the overall {}: it goes from {from} to {to}.",
+                noun(measure)
+            ),
+            false => format!("{what} {way} over the period, from {from} to {to}."),
         };
-        ((last.1 > first.1) == has_risen).then(|| format!("{what} {way} over the period, from {from} to {to}.{doubt}"))
+        ((last.1 > first.1) == has_risen).then_some(sentence)
     }
 
     pub(super) fn coverage(&self, name: &str, by: usize) -> Option<String> {

@@ -8,7 +8,7 @@ use crate::builtin::english::vocabulary::{self, Trait};
 use crate::builtin::english::words::{is_slip, name_words, stem};
 
 /// Words that are often run together with the one before.
-const ENDINGS: [&str; 9] = ["duration", "type", "name", "time", "date", "data", "amount", "count", "of"];
+const ENDINGS: [&str; 8] = ["duration", "type", "name", "time", "date", "data", "amount", "count"];
 const CURRENCIES: [&str; 9] = ["$", "€", "£", "¥", "usd", "eur", "gbp", "cad", "aud"];
 
 /// The one term of business that a long word misspells.

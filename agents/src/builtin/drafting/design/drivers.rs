@@ -1,7 +1,10 @@
 //! Finds a number of each row, such as a discount or an age, with which a rate steadily rises or falls.
 
 use chalkline_spec::wording::capitalised;
-use chalkline_spec::{Calculation, Clause, Column, Dimension, Figure, Having, Kind, Measure, Relation, Threshold};
+use chalkline_spec::{
+    Calculation, Case, Clause, Column, Condition, Dimension, Kind, Measure, NumberFormat, Orientation, QueryColumn,
+    Relation, RowValue, Sort,
+};
 
 use super::breakdowns::least_rows;
 use super::probe::Probe;
@@ -12,7 +15,9 @@ use crate::builtin::widget::outline::Look;
 use crate::showing::rows_behind;
 
 const MOST_TRIALS: usize = 8;
-const BANDS: f64 = 7.0;
+const STEPS: f64 = 15.0;
+/// Of the rows, in one band.
+const LEAST_IN_ONE: f64 = 0.08;
 /// With more of the rows in one band, the slope is that of a few strays.
 const MOST_IN_ONE: f64 = 0.75;
 /// The correlation of the bands' rates with their places, weighted by their rows.
@@ -21,6 +26,9 @@ const LEAST_STEADINESS: f64 = 0.85;
 const LEAST_EVIDENCE: f64 = 15.0;
 /// Past this share of a rate's variance, the number is the outcome under another name.
 const MOST_EXPLAINED: f64 = 0.4;
+
+/// Its lower edge, its rate and its rows.
+type Band = [f64; 3];
 
 pub async fn panel(probe: &Probe<'_>, rate: &Measure, period: Option<&Clause>) -> Option<Panel> {
     let (dataset, least) = (probe.dataset, least_rows(probe.dataset));
@@ -32,33 +40,74 @@ pub async fn panel(probe: &Probe<'_>, rate: &Measure, period: Option<&Clause>) -
             && column.meaning.place.is_none()
             && !rate.calculation.columns().contains(&column.name.as_str())
     };
-    let rows = Measure { name: "Rows".to_owned(), ..rows_behind(rate) };
-    let mut best: Option<(f64, Dimension, bool)> = None;
+    let mut best: Option<(f64, &Column, Vec<f64>)> = None;
     for column in probe.own().filter(is_open).take(if least > 1.0 { MOST_TRIALS } else { 0 }) {
-        let by = scales::bins(column, BANDS);
-        let mut trial = probe.query(vec![by.clone()], vec![rate.clone(), rows.clone()]);
+        let mut trial = probe.query(vec![scales::bins(column, STEPS)], vec![rate.clone(), rows_behind(rate)]);
         trial.filters.extend(period.cloned().map(Into::into));
         let Ok(table) = probe.tables.query(&trial).await else { continue };
-        let bands = table.rows.iter().filter_map(|row| Some([row[0].as_f64()?, row[1].as_f64()?, row[2].as_f64()?]));
-        let bands: Vec<[f64; 3]> = bands.filter(|band| band[2] >= least).collect();
+        let steps = table.rows.iter().filter_map(|row| Some([row[0].as_f64()?, row[1].as_f64()?, row[2].as_f64()?]));
+        let bands = merged(&steps.collect::<Vec<Band>>(), least);
         if let Some(evidence) = evidence(rate, &bands).filter(|it| best.as_ref().is_none_or(|best| *it > best.0)) {
-            best = Some((evidence, by, bands.len() < table.rows.len()));
+            best = Some((evidence, column, bands[1..].iter().map(|band| (band[0] * 1e9).round() / 1e9).collect()));
         }
     }
-    let (_, by, has_small_bands) = best?;
-    let name = in_words_of(dataset, by.column());
-    let mut query = probe.query(vec![by], vec![rate.clone()]);
-    let enough = Having { of: Figure::Hidden(rows.into()), is: Relation::AtLeast, than: Threshold::Number(least) };
-    query.having.extend(has_small_bands.then_some(enough));
+    let (_, column, edges) = best?;
+    let name = in_words_of(dataset, &column.name);
+    let bands = QueryColumn { name: capitalised(&format!("{name} band")), value: banded(column, &edges) };
+    let mut query = probe.query(vec![Dimension::of(&bands.name)], vec![rate.clone()]);
+    query.columns.extend(dataset.column(&bands.name).is_none().then_some(bands));
     let reason = format!("{} moves steadily with {name}, by more than chance would have it.", rate.name);
-    let panel = Panel::new(query, Look { kind: Some(Kind::Bar), ..Look::default() }, reason);
-    Some(panel.titled(capitalised(&format!("{} by {name}", measures::noun(rate)))))
+    let look = Look {
+        kind: Some(Kind::Bar),
+        sort: Some(Sort::KeysAscending),
+        orientation: (edges.len() > 4).then_some(Orientation::Horizontal),
+        ..Look::default()
+    };
+    Some(Panel::new(query, look, reason).titled(capitalised(&format!("{} by {name}", measures::noun(rate)))))
 }
 
-/// Each band is its lower edge, its rate and its rows.
-fn evidence(rate: &Measure, bands: &[[f64; 3]]) -> Option<f64> {
+/// Joins neighbouring steps until each band has rows enough, so that no row is left out.
+fn merged(steps: &[Band], least: f64) -> Vec<Band> {
+    let enough = least.max(steps.iter().map(|step| step[2]).sum::<f64>() * LEAST_IN_ONE);
+    let join = |band: &mut Band, [_, rate, rows]: Band| {
+        *band = [band[0], (band[1] * band[2] + rate * rows) / (band[2] + rows), band[2] + rows];
+    };
+    let mut bands: Vec<Band> = Vec::new();
+    for step in steps {
+        match bands.last_mut().filter(|band| band[2] < enough) {
+            Some(band) => join(band, *step),
+            None => bands.push(*step),
+        }
+    }
+    if let Some((rest, band)) = bands.pop_if(|last| last[2] < enough).zip(bands.last_mut()) {
+        join(band, rest);
+    }
+    bands
+}
+
+/// "Under 10", "10 to under 25", "25 or more".
+fn banded(column: &Column, edges: &[f64]) -> RowValue {
+    let is_fraction = column.profile.min.as_f64() >= Some(0.0) && column.profile.max.as_f64() <= Some(1.0);
+    let format = if is_fraction && !matches!(column.format, NumberFormat::Currency(_) | NumberFormat::Unit(_)) {
+        &NumberFormat::Percent
+    } else {
+        &column.format
+    };
+    let case = |(place, edge): (usize, &f64)| {
+        let (left, right) = (RowValue::Column(column.name.clone()), RowValue::Number(*edge));
+        let from = place.checked_sub(1).map_or("Under".to_owned(), |before| format.exact(edges[before]) + " to under");
+        let then = RowValue::Text(format!("{from} {}", format.exact(*edge)));
+        Case { when: Condition::Compare { left, is: Relation::Less, right }, then }
+    };
+    let otherwise = edges.last().map(|last| RowValue::Text(format.exact(*last) + " or more").into());
+    RowValue::Cases { cases: edges.iter().enumerate().map(case).collect(), otherwise }
+}
+
+fn evidence(rate: &Measure, bands: &[Band]) -> Option<f64> {
+    // Their places stand for their edges, which a long tail would spread unevenly.
+    let bands: Vec<Band> = (0_u8..).zip(bands).map(|(place, band)| [place.into(), band[1], band[2]]).collect();
     let rows: f64 = bands.iter().map(|band| band[2]).sum();
-    let mean = |of: &dyn Fn(&[f64; 3]) -> f64| bands.iter().map(|band| of(band) * band[2]).sum::<f64>() / rows;
+    let mean = |of: &dyn Fn(&Band) -> f64| bands.iter().map(|band| of(band) * band[2]).sum::<f64>() / rows;
     let centre = [0, 1].map(|at| mean(&|band| band[at]));
     let moment = |one: usize, other: usize| mean(&|band| (band[one] - centre[one]) * (band[other] - centre[other]));
     let along = moment(0, 1).powi(2) / moment(0, 0);

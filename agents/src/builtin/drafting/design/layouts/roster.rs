@@ -140,7 +140,9 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     }
     if let Some(pay) = pay {
         let typical = probe.typical(|function| of_those_here(measures::literal(dataset, function, pay))).await;
-        story.lead_with([worded(typical)], TYPICAL);
+        let typical = worded(typical);
+        let name = if stays.is_some() { format!("{} (active)", typical.name) } else { typical.name.clone() };
+        story.lead_with([called(&name, typical)], TYPICAL);
     }
     let is_recurring = |column: &&Column| {
         columns::is_quantity(column)

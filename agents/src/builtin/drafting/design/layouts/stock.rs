@@ -2,8 +2,8 @@
 
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Condition, DataType, Dimension, Kind, Measure, NumberFormat, Operator,
-    Relation, Role, RowValue, Sort, Test, Value,
+    Aggregate, Calculation, Case, Clause, Column, Condition, DataType, Dimension, Kind, Measure, NumberFormat,
+    Operator, Relation, Role, RowValue, Sort, Test, Value,
 };
 
 use super::super::amounts::{self, has_word};
@@ -49,7 +49,8 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let mut story = Story { subject: "stock".to_owned(), time, ..Story::default() };
     let mut extras = Vec::new();
     if let Some(price) = price {
-        let worth = now(formulas::formula(cell(held), Operator::Multiply, cell(price)), Vec::new());
+        let each = formulas::formula(cell(held), Operator::Multiply, cell(price));
+        let worth = now(each.clone(), Vec::new());
         story.lead_with(
             [Measure::new("Stock value", worth, formulas::money(&[price]))],
             "Says what the goods are worth.",
@@ -63,7 +64,10 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             let name = format!("{state} stock value");
             let spoilt = called(&name, Measure { calculation: whole.calculation.clone().only(&yes), ..whole });
             story.further.push(spoilt.clone());
-            let share = spoilt.calculation.clone().divided_by(story.headlines[0].measure.calculation.clone());
+            // Where nothing is spoilt the share is zero, and not blank.
+            let cases = vec![Case { when: yes.into(), then: each }];
+            let or_zero = now(RowValue::Cases { cases, otherwise: Some(RowValue::Number(0.0).into()) }, Vec::new());
+            let share = or_zero.divided_by(story.headlines[0].measure.calculation.clone());
             story.lead_with(
                 [Measure::new(format!("Share of value marked {state}"), share, NumberFormat::Percent)],
                 SPOILT,
