@@ -209,7 +209,9 @@ impl<'a> Summary<'a> {
         // The largest of a great many small parts is no finding, and nor is a lead by a hair.
         if are_parts
             && (value < LEAST_SHARE * whole
-                || groups.len() > 2 && value < 1.03 * groups[1].1 && groups[2].1 > 0.9 * value)
+                || groups.len() > 2
+                    && (value < 1.03 * groups[1].1 && groups[2].1 > 0.9 * value
+                        || value * groups.len() as f64 <= 1.12 * whole))
         {
             return None;
         }

@@ -76,9 +76,14 @@ impl Widget {
             * LETTERS_IN_A_COLUMN
             * if self.kind == Kind::Kpi && labels.dates.is_none() { 2 } else { 1 };
         let is_told = self.kind == Kind::Kpi && labels.dates.is_some();
-        Some(with(&labels.method))
-            .filter(|whole| whole.chars().count() <= room && !is_told)
-            .unwrap_or_else(|| with(&labels.scope))
+        Some(with(&labels.method)).filter(|whole| whole.chars().count() <= room && !is_told).unwrap_or_else(|| {
+            // Cut short, a list of conditions would name only the first.
+            let mut columns: Vec<String> = self.query.filters.iter().flat_map(Condition::columns).map(phrase).collect();
+            columns.retain(|column| labels.scope.to_lowercase().contains(&column.to_lowercase()));
+            columns.dedup();
+            let is_long = columns.len() > 1 && with(&labels.scope).chars().count() > room && self.kind.is_chart();
+            with(&if is_long { format!("Narrowed by {}", listed(columns, "and")) } else { labels.scope.clone() })
+        })
     }
 
     pub fn key_heading(&self, place: usize) -> String {

@@ -31,7 +31,7 @@ fn a_list_of_people_or_accounts_counts_those_who_are_here_and_has_no_period() {
         format!("E{n},{},{},{left},{salary}", ["Shop", "Yard", "Shop"][n % 3], day(n * 10))
     });
     let built = Built::of("staff.csv", &staff, &[DRAFT]);
-    assert_eq!(built.headlines(), "Active headcount 60; Attrition of all ever hired 0.25; Average salary 30040");
+    assert_eq!(built.headlines(), "Active headcount 60; Share who have left 0.25; Average salary (active) 30040");
     assert!(built.0["period"].is_null());
 
     let accounts = csv("Account ID,Branch,Open Date,Current Balance", 0..400, |n| {
@@ -163,4 +163,134 @@ fn returns_are_of_goods_and_are_no_orders() {
     ] {
         assert!(headlines.contains(figure), "{headlines}");
     }
+}
+
+#[test]
+fn the_verb_of_the_request_names_no_column() {
+    let jobs = csv("Job ID,Date,Make,Make Minutes,Amount", 0..90, |n| {
+        format!("J{n},{},{},{},{}.5", day(n), ["Ford", "Kia", "Fiat"][n % 3], 10 + n % 17, 20 + n % 30)
+    });
+    let headlines = Built::of("jobs.csv", &jobs, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Total amount 3150; Jobs 90"), "{headlines}");
+}
+
+#[test]
+fn the_last_whole_year_has_its_own_rate_of_leaving() {
+    // 100 join in 2020. In 2022, 20 of them leave and 40 more join: 20 of an average of 110.
+    let lines = csv("Line ID,Plan,Activated,Cut Off,Line Status", 0..141, |n| {
+        let (from, to) = match n {
+            0..20 => ("2020-03-01", "2022-06-15"),
+            20..100 => ("2020-05-01", ""),
+            100..140 => ("2022-12-31", ""),
+            _ => ("2023-02-01", ""),
+        };
+        let status = if to.is_empty() { "Active" } else { "Dropped" };
+        format!("L{n},{},{from},{to},{status}", ["Basic", "Plus"][n % 2])
+    });
+    let headlines = Built::of("lines.csv", &lines, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Active lines 121; Churn in 2022 0.182;"), "{headlines}");
+    assert!(headlines.contains("New lines in 2022 40"), "{headlines}");
+}
+
+#[test]
+fn rows_that_are_no_members_are_not_counted_as_members() {
+    let shifts = csv("Shift Ref,Shift Date,Emp #,Employee Name,Department,Hired On,Gross Pay", 0..300, |n| {
+        let who = n % 20;
+        format!("S{n},{},{who},Name {who},{},{},{}.25", day(400 + n / 2), ["Shop", "Yard"][who % 2], day(who), 100 + n)
+    });
+    let headlines = Built::of("rota.csv", &shifts, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Total gross pay 74925") && !headlines.contains("eadcount"), "{headlines}");
+
+    let projects = csv("Project ID,Start Date,Status,Fees", 0..90, |n| {
+        format!("P{n},{},{},10.5", day(n), ["Completed", "Running", "Cancelled"][n % 3])
+    });
+    assert!(!Built::of("projects.csv", &projects, &[DRAFT]).headlines().contains("Active"));
+
+    let leases = csv("Lease ID,Status,Has Termination Option", 0..90, |n| {
+        format!("L{n},{},{}", ["Active", "Expired", "Terminated"][n % 3], ["Yes", "No"][n % 2])
+    });
+    let headlines = Built::of("leases.csv", &leases, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Active leases 30"), "{headlines}");
+}
+
+#[test]
+fn the_money_is_no_mark_and_no_estimate() {
+    let reviews = csv("Review ID,Date,Value for Money (1-5)", 0..100, |n| format!("R{n},{},{}", day(n), 1 + n % 5));
+    let headlines = Built::of("reviews.csv", &reviews, &[DRAFT]).headlines();
+    assert_eq!(headlines, "Reviews 100; Average value for money (1-5) 3");
+
+    let repairs = csv("REPAIR_NO,FIX_DT,EST_COST,FINAL_COST_USD", 0..100, |n| {
+        format!("R{n},{},{}.5,{}.5", day(n), 200 + n, 100 + n)
+    });
+    let headlines = Built::of("repairs.csv", &repairs, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Total final cost 15000; Repairs 100"), "{headlines}");
+}
+
+#[test]
+fn a_rate_is_shown_in_bands_of_what_it_moves_with_and_not_of_noise() {
+    // Of each hundred at one distance, 5 are late for each step of it.
+    let parcels = |is_related: bool| {
+        csv("Parcel ID,Date,Depot,Distance,Late", 0..1000, |n| {
+            let (step, turn) = (n % 10, n / 10);
+            let is_late = turn < if is_related { 5 * step + 5 } else { 25 };
+            format!(
+                "P{n},{},{},{}.5,{}",
+                day(n * 7 % 90),
+                ["Hull", "York", "Bath"][n % 3],
+                step,
+                ["No", "Yes"][usize::from(is_late)]
+            )
+        })
+    };
+    let built = Built::of("parcels.csv", &parcels(true), &[DRAFT]);
+    let bands = built.titled("Late rate by distance")["rows"].as_array().unwrap();
+    let rate = |band: &str| bands.iter().find(|row| row[0] == band).and_then(|row| row[1].as_f64());
+    assert_eq!((rate("Under 1.5"), rate("9.5 or more")), (Some(0.05), Some(0.5)), "{bands:?}");
+    assert!(!Built::of("parcels.csv", &parcels(false), &[DRAFT]).titles().contains(&"Late rate by distance"));
+}
+
+#[test]
+fn a_flag_gives_the_outcome_where_no_status_does() {
+    let tickets = csv("Ticket ID,Opened,made_sla,Is First Purchase", 0..200, |n| {
+        format!("T{n},{},{},{}", day(n), n % 5 > 0, n % 2 == 0)
+    });
+    assert_eq!(Built::of("tickets.csv", &tickets, &[DRAFT]).headlines(), "Tickets 200; SLA met 0.8");
+
+    let picks = csv("Task ID,Date,Mispick Flag", 0..400, |n| {
+        format!("T{n},{},{}", day(n / 4), ["Y", "N"][usize::from(n % 10 > 0)])
+    });
+    assert_eq!(Built::of("tasks.csv", &picks, &[DRAFT]).headlines(), "Tasks 400; Mispick rate 0.1");
+}
+
+#[test]
+fn time_is_the_date_that_the_file_was_cut_by_and_the_price_of_one_thing_is_its_money() {
+    // One car is sold on each day of 2022 and 2023, for 100 and then for 120. Each was bought up to 90 days before.
+    let cars = csv("Deal ID,Acquired,Sold On,Odometer,Sale Price", 0..730, |n| {
+        let bought = day(n) - chrono::Days::new(90 - n as u64 * 7 % 80);
+        format!("D{n},{bought},{},{},{}", day(n), 9000 + n * 13, [100, 120][n / 365])
+    });
+    let headlines = Built::of("deals.csv", &cars, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Sales 43800; Deals 365") && !headlines.contains("Total odometer"), "{headlines}");
+}
+
+#[test]
+fn what_is_overdue_is_not_on_time_and_what_is_not_yet_due_is_not_judged() {
+    // Each is due in 30 days. The even ones are paid in 10, and the odd ones never. The last payment is on day 108.
+    let invoices = csv("Invoice No,Invoice Date,Due Date,Paid Date,Amount", 0..100, |n| {
+        let paid = if n % 2 == 0 { day(n + 10).to_string() } else { String::new() };
+        format!("I{n},{},{},{paid},{}.5", day(n), day(n + 30), 9 + n % 2 * 10)
+    });
+    let headlines = Built::of("invoices.csv", &invoices, &[DRAFT]).headlines();
+    // 79 are due by then, of which 40 are paid. The other 39 are overdue, among 50 unpaid.
+    for figure in ["On-time rate 0.506", "Unpaid amount 975", "Overdue amount 760.5"] {
+        assert!(headlines.contains(figure), "{headlines}");
+    }
+}
+
+#[test]
+fn a_plan_of_something_else_is_no_target() {
+    let visits = csv("Visit ID,Date,Planned Minutes,Charge", 0..90, |n| {
+        format!("V{n},{},{},{}.5", day(n), 30 + n % 20, 25 + n % 30)
+    });
+    assert!(!Built::of("visits.csv", &visits, &[DRAFT]).titles().concat().contains("target"));
 }

@@ -109,7 +109,7 @@ async fn a_dashboard_is_designed_for_any_shape_of_data_with_no_holes_and_no_fail
     });
     for (name, contents, figures) in [
         ("orders.csv", crate::desk::orders(), &["Total sales", "Total profit", "Profit margin", "Orders"][..]),
-        ("staff.csv", staff, &["Active headcount", "Attrition rate", "Average salary"]),
+        ("staff.csv", staff, &["Active headcount", "Attrition rate", "Average salary (active)"]),
         ("poll.csv", poll, &["Records"]),
     ] {
         let desk = Desk::with(&[(name, &contents)]).await;

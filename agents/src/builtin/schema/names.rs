@@ -103,6 +103,14 @@ pub fn marked(flag: &str) -> Vec<String> {
 pub fn rate_of(event: &str) -> String {
     let words = marked(event);
     let last = words.last().and_then(|last| vocabulary::written("rate", last));
+    // "Passed inspection", "Readmitted within 30 days".
+    if let Some((first, rest)) = words.split_first().filter(|(first, _)| last.is_none() && first.ends_with("ed"))
+        && let Some(event) = vocabulary::written("rate", first)
+    {
+        let is_when = rest.first().is_some_and(|word| matches!(&**word, "within" | "in" | "at" | "on" | "by" | "to"));
+        let rest = in_words(&rest.join(" "));
+        return if is_when { format!("{event} rate {rest}") } else { format!("{rest} {event} rate") };
+    }
     let start = &words[..words.len() - usize::from(last.is_some())];
     let event = in_words(&start.iter().map(String::as_str).chain(last).collect::<Vec<_>>().join(" "));
     if event.ends_with("ed") { format!("share {event}") } else { format!("{event} rate") }
@@ -115,10 +123,17 @@ pub fn row_noun(dataset: &Dataset) -> Option<String> {
     let event = parts.rfind(|word| columns::is(word, Trait::Event)).map(singular);
     let own = dataset.meaning.noun().map(|noun| in_words_of(dataset, noun));
     let is_own_event = own.as_ref().is_some_and(|own| columns::is(own, Trait::Event));
-    // A tracking number is not that of a tracking.
+    // A tracking number is not that of a tracking, nor a stock number that of a stock.
     let listed = words.last().filter(|last| singular(last) != **last && is_word(last)).map(|last| singular(last));
-    let listed = listed.filter(|_| own.as_ref().is_some_and(|own| own.ends_with("ing") && !own.contains(' ')));
-    if is_own_event { own } else { event.or(listed).or(own) }
+    let is_no_thing = |own: &String| own.ends_with("ing") && !own.contains(' ') || columns::is(own, Trait::Held);
+    let listed = listed.filter(|_| own.as_ref().is_some_and(is_no_thing));
+    let is_a_thing =
+        |word: &&String| words.len() == 1 && (columns::is(word, Trait::Stage) || columns::is(word, Trait::Entity));
+    if is_own_event {
+        own
+    } else {
+        event.or(listed).or(own).or_else(|| words.last().filter(is_a_thing).map(|word| singular(word)))
+    }
 }
 
 /// What one of a column's groups is called: "product", for "Product Name" and for the "Description" of goods.

@@ -76,7 +76,7 @@ fn is_reading(dataset: &Dataset, column: &Column) -> bool {
 }
 
 pub fn is_money(dataset: &Dataset, column: &Column) -> bool {
-    columns::is(columns::subject(dataset, column), Trait::Money) || matches!(column.format, NumberFormat::Currency(_))
+    columns::is(columns::subject(dataset, column), Trait::Money) || is_money_by_sign(column)
 }
 
 /// The columns worth measuring, the most important first: money, then counts, then well-known averages.
@@ -118,6 +118,10 @@ pub fn ranked(dataset: &Dataset) -> Vec<&Column> {
     found
 }
 
+fn is_money_by_sign(column: &Column) -> bool {
+    matches!(column.format, NumberFormat::Currency(_))
+}
+
 /// Whether it holds whole numbers on a short scale that its name gives: "Value for money (1-5)".
 pub fn is_mark(column: &Column) -> bool {
     let is_short = column.profile.max.as_f64() <= Some(10.0) && column.profile.min.as_f64() >= Some(0.0);
@@ -131,6 +135,9 @@ pub fn main_amount(dataset: &Dataset) -> Option<&Column> {
         columns::is_quantity(column)
             && column.role == Role::Measure
             && !is_mark(column)
+            && !columns::stems(&column.name)
+                .last()
+                .is_some_and(|last| Trait::Duration.has(last) && !is_money_by_sign(column))
             && (columns::is_money(column)
                 || columns::is(&column.name, Trait::Worth)
                     && !columns::stems(&column.name).iter().any(|stem| matches!(&**stem, "size" | "volum"))
@@ -138,7 +145,7 @@ pub fn main_amount(dataset: &Dataset) -> Option<&Column> {
                     .last()
                     .is_some_and(|last| matches!(&**last, "total" | "tot" | "amnt" | "net")))
     };
-    let is_stated = |it: &Column| matches!(it.format, NumberFormat::Currency(_)) && it.adds_up();
+    let is_stated = |it: &Column| is_money_by_sign(it) && it.adds_up();
     let has_currencies = columns::own(dataset).iter().any(|it| is_stated(it) && it.profile.nulls == 0);
     let size = |column: &&Column| {
         (

@@ -19,7 +19,7 @@ pub fn suited(comparison: Comparison, dataset: &Dataset, measure: &Measure) -> C
 
 /// "Revenue excluding cancelled" is revenue.
 pub fn polarity(measure: &Measure) -> Polarity {
-    let name = measure.name.split(" excluding ").next().unwrap_or_default();
+    let name = measure.name.split(" excl").next().unwrap_or_default();
     let is = |quality| columns::is(name, quality);
     let is_slow = is(Trait::Duration) && !measure.calculation.is_additive()
         || name.contains("time to ")

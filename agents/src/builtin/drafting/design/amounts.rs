@@ -3,12 +3,13 @@
 use std::ops::Bound;
 
 use chalkline_spec::meaning::{Certainty, Hint, Nature};
-use chalkline_spec::wording::plural;
+use chalkline_spec::wording::{capitalised, plural};
 use chalkline_spec::{
     Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, Measure, NumberFormat, Role, RowValue, Test,
     TimeUnit, Value,
 };
 
+use super::dates;
 use super::money::{Money, repeats_people};
 use super::preparing::AS_NUMBER;
 use super::probe::Probe;
@@ -51,9 +52,16 @@ pub fn rows(dataset: &Dataset) -> Measure {
 
 /// How many orders or the like there are, where each has several rows. A return is no order.
 pub fn orders(dataset: &Dataset) -> Option<Measure> {
+    let is_line_number = |it: &Column| {
+        it.data_type == DataType::Integer && it.profile.min == Value::Int(1) && in_words(&it.name).starts_with("line ")
+    };
+    // Lines are numbered within whatever is named just before them.
+    let whole = columns::own(dataset).windows(2).find(|pair| is_line_number(&pair[1])).map(|pair| &pair[0]);
     let is_deal = |column: &&Column| {
         column.role == Role::Identifier
-            && (columns::is(&column.name, Trait::Dealings) || has_word(column, &["invoice", "receipt"]))
+            && (columns::is(&column.name, Trait::Dealings)
+                || has_word(column, &["invoice", "receipt"])
+                || whole == Some(column))
             && column.profile.distinct > 1
     };
     // Where the rows are the orders, another order's number is only a reference.
@@ -64,6 +72,7 @@ pub fn orders(dataset: &Dataset) -> Option<Measure> {
         .find(|key| !is_of_lines(key))
         .filter(|key| !columns::is_unique(dataset, key))?;
     let mut count = worded(measures::aggregate(dataset, Aggregate::DistinctCount, key));
+    count.name = columns::entity(key).map_or(count.name, |thing| capitalised(&plural(&in_words(&thing))));
     if let Some(units) = signed_units(dataset) {
         count.calculation =
             count.calculation.only(&Clause::between(Dimension::of(&units.name), Some(Value::Int(1)), None));
@@ -92,11 +101,12 @@ fn is_length_of_time(column: &Column) -> bool {
 pub fn totals(dataset: &Dataset) -> Vec<Measure> {
     let is_sure = |column: &&Column| {
         let certainty = column.meaning.nature.as_ref().map(|nature| nature.certainty);
-        let is_tally =
-            column.profile.max.as_f64().is_some_and(|most| most > 12.0) || columns::is(&column.name, Trait::Units);
+        let is_tally = column.profile.max.as_f64().is_some_and(|most| most > 12.0)
+            || columns::is(&column.name, Trait::Units)
+            || has_word(column, &["hours"]);
         let is_whole = column.profile.nulls <= dataset.rows / 10 || column.name.ends_with(AS_NUMBER);
         let is_limit = columns::is(&in_words(&column.name), Trait::Yardstick)
-            || has_word(column, &["reorder", "hour", "annual"])
+            || has_word(column, &["reorder", "hour", "annual", "odometer", "mileage"])
             || is_score(column);
         (certainty > Some(Certainty::Guessed) || column.meaning.units().is_some()) && is_tally && is_whole && !is_limit
     };
@@ -117,13 +127,31 @@ pub fn totals(dataset: &Dataset) -> Vec<Measure> {
     let mut sure: Vec<&Column> = prominence::ranked(dataset).into_iter().filter(is_sure).collect();
     // A small charge is a small matter, whatever it is called.
     sure.sort_by_key(|column| match columns::is_money(column) {
-        true => (0, -column.profile.sum.unwrap_or_default().abs() as i64),
-        false => (1, 0),
+        true => (1, -column.profile.sum.unwrap_or_default().abs() as i64),
+        // How many people or things the rows stand for comes before any side sum.
+        false if has_word(column, &["count", "passengers", "guests", "visitors", "attendees"]) => (0, 0),
+        false => (2, 0),
     });
     sure.into_iter()
         .flat_map(each)
         .filter(|it| measures::has_shares(it) || !it.calculation.conditions().is_empty() || it.name.starts_with(STATED))
         .collect()
+}
+
+/// For a column with words in place of some figures: the total of the rest, and their share of the rows.
+pub fn partly_stated(dataset: &Dataset) -> Option<[Measure; 2]> {
+    let (column, name) =
+        columns::own(dataset).iter().find_map(|it| Some((it, in_words(it.name.strip_suffix(AS_NUMBER)?))))?;
+    let stated = Calculation::rows().only(&measures::not_blank(&column.name)).divided_by(Calculation::rows());
+    let total = worded(called(&format!("total stated {name}"), measures::literal(dataset, Aggregate::Sum, column)));
+    Some([
+        total,
+        Measure::new(
+            format!("Share of {} that state it", measures::noun(&rows(dataset))),
+            stated,
+            NumberFormat::Percent,
+        ),
+    ])
 }
 
 /// Whether it is a mark on a short scale.
@@ -143,7 +171,7 @@ pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
         (_, Some(Nature::Ratio { .. })) if !columns::is_money(column) => Some(1),
         _ if has_word(
             column,
-            &["age", "level", "year", "years", "months", "day", "week", "hour", "last", "previous", "index"],
+            &["age", "level", "year", "years", "months", "day", "week", "hour", "last", "previous", "index", "measure"],
         ) || column.meaning.place.is_some() =>
         {
             None
@@ -215,7 +243,7 @@ async fn time_taken(probe: &Probe<'_>) -> Option<Measure> {
         .filter_map(|[from, to]| dataset.column(from).filter(is_actual).zip(dataset.column(to).filter(is_actual)));
     let (from, to) = spans.min_by_key(|(from, to)| (from.profile.nulls, has_word(to, &["first"]), to.profile.nulls))?;
     // What came before the event's own date, such as a customer's joining, is no part of the event.
-    let is_before_the_event = to.profile.nulls == 0 && columns::main_time(dataset) == Some(to);
+    let is_before_the_event = to.profile.nulls == 0 && dates::of_the_event(dataset, None) == Some(to);
     // How long a person stayed is no step of the row, where they have many.
     let is_a_stay = columns::is(&to.name, Trait::Ending) && repeats_people(dataset);
     if is_before_the_event

@@ -189,8 +189,10 @@ impl<'a> Breakdowns<'a> {
                 !measure.calculation.is_additive() && self.chosen.iter().all(|(_, it)| it.is_additive());
             let earlier = uses().count().saturating_sub(usize::from(is_first_rate && trial.least_rows == 1.0));
             let cost = 0.3 * (earlier as f64).powi(2) + f64::from(repeats && trial.groups.iter().all(|it| it.1 >= 0.0));
-            // Equal shares are a finding about the lead at most.
-            let is_dull = trial.is_flat() && self.chosen.first().is_some_and(|(_, lead)| *lead != measure.calculation);
+            // Equal shares are a finding only about the lead, or the takings.
+            let is_dull = trial.is_flat()
+                && !columns::is(&measure.name, Trait::Incoming)
+                && self.chosen.first().is_some_and(|(_, lead)| *lead != measure.calculation);
             worth(trial).filter(|_| trial.measure == *measure && !is_listed && !is_dull).map(|worth| worth - cost)
         };
         let mut candidates: Vec<(f64, &Trial)> = self.trials.iter().filter_map(|it| Some((worth(it)?, it))).collect();
@@ -374,6 +376,7 @@ impl<'a> Breakdowns<'a> {
         let panel = Panel::new(query, look, reason);
         Some(match () {
             () if goods.is_some() => panel.titled(format!("Top {} by {lead}, apart from charges", plural(&things))),
+            () if leads_blank => panel.titled(format!("Top {BARS} {} by {lead}", plural(&things))),
             // Three long names would make a sentence of the title.
             () if limit.is_none() && panel.query.measures.len() == 3 => {
                 panel.titled(format!("Key figures by {things}"))

@@ -6,6 +6,7 @@ use chalkline_spec::{Calculation, Clause, Column, DatePart, Dimension, Grain, Ki
 use super::breakdowns::Breakdowns;
 use super::story::Panel;
 use super::{Design, drivers};
+use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::{columns, measures, prominence, scales};
 use crate::builtin::widget::outline::Look;
 
@@ -35,6 +36,11 @@ impl<'a> Design<'a> {
         });
         // A rate says more than a second total, which mostly follows the first.
         others.sort_by_key(|measure| !measure.format.is_rate());
+        // Money that comes in waits only for the first of them.
+        let is_takings = |it: &&Measure| it.calculation.is_additive() && columns::is(&it.name, Trait::Incoming);
+        if let Some(at) = others.iter().position(is_takings).filter(|at| *at > 1) {
+            others[1..=at].rotate_right(1);
+        }
         let order =
             [others.first().copied().filter(|_| self.story.time.is_none() || self.story.trend.len() > 1), Some(lead)];
         for measure in
@@ -57,8 +63,16 @@ impl<'a> Design<'a> {
             panels.extend(self.by_weekday(lead));
         }
         // A table with many of the usual cuts gets one more row of them.
-        for _ in 0..if panels.len() + usize::from(second.is_some()) >= room { 2 } else { 0 } {
-            panels.extend(breakdowns.next_usual(lead).await);
+        if panels.len() + usize::from(second.is_some()) >= room
+            && let Some(usual) = breakdowns.next_usual(lead).await
+        {
+            let rankings: Vec<usize> = (0..panels.len()).filter(|at| panels[*at].look.limit.is_some()).collect();
+            match (breakdowns.next_usual(lead).await, &rankings[..]) {
+                (Some(another), _) => panels.extend([usual, another]),
+                // A third ranking says less than a first look at such a cut.
+                (None, [_, _, .., last]) => panels[*last] = usual,
+                (None, _) => panels.push(usual),
+            }
         }
         let mut panels = self.arranged(panels, &fixed, second);
         self.add_driver(&mut panels, further, &fixed).await;
@@ -98,13 +112,15 @@ impl<'a> Design<'a> {
         panels
     }
 
-    /// Of a rate, or else of what is typical of the rows that are counted.
+    /// Of a rate, or else of a harm such as downtime, or of what is typical of the rows that are counted.
     fn second_trend(&self, others: &[&Measure]) -> Option<Panel> {
         let lead = &self.story.headlines[0].measure;
         let rate = others.iter().find(|it| it.format == NumberFormat::Percent);
+        let is_harm = |it: &&&Measure| it.calculation.is_additive() && columns::is(&it.name, Trait::Unwelcome);
+        let total = others.iter().find(is_harm).filter(|it| it.calculation.row_value().is_some());
         let typical =
             others.iter().find(|it| it.calculation.row_value().is_some() && lead.calculation == Calculation::rows());
-        let measure = rate.or(typical).filter(|it| !self.story.trend.contains(it))?;
+        let measure = rate.or(total).or(typical).filter(|it| !self.story.trend.contains(it))?;
         self.trend(vec![(*measure).clone()]).filter(|panel| self.has_rows_for(&panel.query.dimensions[0]))
     }
 

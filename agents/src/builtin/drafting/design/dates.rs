@@ -13,6 +13,8 @@ use crate::builtin::schema::{columns, measures, prominence};
 
 /// Fewer in a period, and its breakdowns would be chance.
 const LEAST_ROWS: f64 = 60.0;
+/// A holiday and a weekend may have no rows.
+const QUIET_DAYS: i64 = 4;
 
 /// `closed` is how many rows have reached an outcome, where some have not. The date that just those have is its date.
 pub fn of_the_event(dataset: &Dataset, closed: Option<f64>) -> Option<&Column> {
@@ -40,12 +42,27 @@ pub fn of_the_event(dataset: &Dataset, closed: Option<f64>) -> Option<&Column> {
     }
     let whole = || dates.iter().copied().filter(|date| filled(date) >= 0.9 * dataset.rows as f64);
     let first = if dates.contains(&usual) { usual } else { whole().next().unwrap_or(usual) };
-    // An extract is cut by the date of its events. A date that reaches much further back is of something behind them.
+    // An extract is cut by the date of its events. That one runs from the start of a quarter to the end of one, or at
+    // least does not reach much further back than another, as the date of something behind the events does.
     let length = |column: &Column| columns::days(column).map_or(0, |[first, last]| (last - first).num_days());
-    let is_cut_by = |date: &&Column| {
-        length(date) * 4 < length(first) && date.profile.min > first.profile.min && date.profile.distinct > 10
+    let is_busy = |date: &&Column| {
+        date.profile.distinct > 10 && date.profile.distinct * 4 >= dataset.rows.min(length(date) as u64)
     };
-    Some(whole().find(is_cut_by).unwrap_or(first))
+    let is_cut_by = |date: &&Column| length(date) * 4 < length(first) && date.profile.min > first.profile.min;
+    let starts_before =
+        |date: &Column| first.profile.min.as_date() < date.profile.min.as_date().map(|day| Grain::Quarter.start(day));
+    let is_window = |date: &&Column| {
+        fills_quarters(date) && (starts_before(date) || first.profile.distinct * 10 < date.profile.distinct)
+    };
+    let others = || whole().filter(is_busy).filter(|_| !fills_quarters(first));
+    Some(others().find(is_window).or_else(|| others().find(is_cut_by)).unwrap_or(first))
+}
+
+fn fills_quarters(date: &Column) -> bool {
+    columns::days(date).is_some_and(|[first, last]| {
+        let slack = (first - Grain::Quarter.start(first)).max(Grain::Quarter.end(last) - last);
+        slack.num_days() <= QUIET_DAYS
+    })
 }
 
 /// The latest year against the one before, where the data has both. Otherwise all of it.

@@ -116,6 +116,9 @@ fn evidence(rate: &Measure, bands: &[Band]) -> Option<f64> {
     let scatter = if is_of_rows { centre[1] * (1.0 - centre[1]) } else { centre[1].abs().max(0.25).powi(2) };
     let is_spread = bands.len() > 3 && bands.iter().all(|band| band[2] < MOST_IN_ONE * rows);
     let is_steady = is_spread && along >= LEAST_STEADINESS.powi(2) * moment(1, 1);
-    let is_restated = is_of_rows && moment(1, 1) > MOST_EXPLAINED * scatter;
+    // A band in which it never happens, or always does, is one that the outcome itself decides.
+    let is_decided =
+        bands.iter().any(|band| [0.0, 1.0].contains(&band[1]) && (band[1] - centre[1]).abs() * band[2] > 5.0);
+    let is_restated = is_of_rows && (is_decided || moment(1, 1) > MOST_EXPLAINED * scatter);
     Some(rows * along / scatter).filter(|evidence| is_steady && !is_restated && *evidence >= LEAST_EVIDENCE)
 }

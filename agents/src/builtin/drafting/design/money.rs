@@ -1,6 +1,7 @@
 //! The money that a table is about, and what is left of it.
 
-use chalkline_spec::{Aggregate, Column, Dataset, Measure, NumberFormat, Operator, Role};
+use chalkline_spec::wording::{capitalised, plural, singular};
+use chalkline_spec::{Aggregate, Calculation, Column, Dataset, Measure, NumberFormat, Operator, Role, RowValue};
 
 use super::amounts::has_word;
 use super::preparing::AS_NUMBER;
@@ -39,8 +40,9 @@ impl<'a> Money<'a> {
         let takings =
             own.filter(is_takings).max_by_key(|column| (has_word(column, &["net"]), has_word(column, &["total"])));
         let main = prominence::main_amount(dataset).filter(is_total);
-        let is_stated =
-            |total: &Column| has_word(total, &["total", "amount", "value"]) && !columns::is(&total.name, Trait::Goal);
+        let is_stated = |total: &Column| {
+            has_word(total, &["total", "amount", "amt", "value"]) && !columns::is(&total.name, Trait::Goal)
+        };
         if let Some(revenue) =
             formulas::revenue(dataset, true).filter(|_| takings.is_none() && !main.is_some_and(is_stated))
         {
@@ -50,6 +52,15 @@ impl<'a> Money<'a> {
             paid_out(dataset).filter(|pay| takings.is_none() && main.is_none_or(|it| it.profile.sum < pay.profile.sum))
         {
             return Some(Self::going(None, worded(measures::literal(dataset, Aggregate::Sum, pay)), Some(pay)));
+        }
+        let is_larger = |it: &Column| takings.is_none() && main.is_none_or(|main| main.profile.sum < it.profile.sum);
+        if let Some(price) = sale_price(dataset).filter(|it| is_larger(it)) {
+            return Some(Self::going(Some(Flow::Sold), measures::literal(dataset, Aggregate::Sum, price), Some(price)));
+        }
+        if let Some(priced) =
+            Priced::of(dataset).filter(|it| !it.is_by_time && takings.is_none() && !main.is_some_and(is_stated))
+        {
+            return Some(Self::going(None, priced.worth(), None));
         }
         let column = takings.or(main).filter(|it| !it.name.ends_with(AS_NUMBER))?;
         let is_bare = is_only(column, &["line", "item", "total", "value", "amount", "order", "net"]);
@@ -109,10 +120,14 @@ fn flow(dataset: &Dataset) -> Option<Flow> {
     let is_near = |it: &&Column| !it.data_type.is_date() && columns::hops(dataset, it) < 2;
     let has_buyer = dataset.columns.iter().filter(is_near).any(|it| columns::is(&it.name, Trait::Buyer));
     let names_seller = |it: &Column| columns::is(&it.name, Trait::Seller);
+    let is_purchase_order = |it: &Column| it.role == Role::Identifier && has_word(it, &["po", "purchase"]);
     let is_order = |it: &Column| is_deal(it) && columns::is(&it.name, Trait::Dealings);
     match () {
         () if has_buyer => Some(Flow::Sold),
         () if columns::own(dataset).iter().any(names_seller) => Some(Flow::Bought),
+        () if columns::own(dataset).iter().any(is_purchase_order) && dataset.columns.iter().any(names_seller) => {
+            Some(Flow::Bought)
+        }
         () => (!dataset.columns.iter().any(names_seller) && columns::own(dataset).iter().any(is_order))
             .then_some(Flow::Sold),
     }
@@ -140,4 +155,64 @@ fn paid_out(dataset: &Dataset) -> Option<&Column> {
     let pay = columns::own(dataset).iter().filter(is_pay);
     pay.max_by(|a, b| a.profile.sum.unwrap_or_default().total_cmp(&b.profile.sum.unwrap_or_default()))
         .filter(|_| repeats_people(dataset))
+}
+
+/// Where each row is the sale of one thing, its price is the money.
+fn sale_price(dataset: &Dataset) -> Option<&Column> {
+    let own = || columns::own(dataset).iter().filter(|it| it.role == Role::Measure);
+    let is_it = |it: &&Column| {
+        has_word(it, &["price"]) && has_word(it, &["sale", "sold", "selling"]) && !has_word(it, &["per", "unit"])
+    };
+    let is_of_one = !own().any(|it| columns::is(&it.name, Trait::Units) || columns::is(&it.name, Trait::Held));
+    // Where many are unsold, no one date suits both the sales and the rest.
+    own().find(is_it).filter(|it| is_of_one && it.profile.nulls * 20 < dataset.rows && !dataset.is_summed_up(None))
+}
+
+/// A price for each tonne or each night, with the columns that say how many of those a row has.
+pub struct Priced<'a> {
+    price: &'a Column,
+    amounts: Vec<&'a Column>,
+    unit: String,
+    pub is_by_time: bool,
+}
+
+impl<'a> Priced<'a> {
+    pub fn of(dataset: &'a Dataset) -> Option<Self> {
+        let own = || columns::own(dataset).iter().filter(|it| columns::is_quantity(it) && it.profile.nulls == 0);
+        own().find_map(|price| {
+            let words = name_words(&in_words(&price.name));
+            let (unit, is_by_time) = match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+                [.., "price", "per", unit] => ((*unit).to_owned(), false),
+                [.., "daily" | "nightly", "rate"] => ("night".to_owned(), true),
+                _ => return None,
+            };
+            let counts = |it: &&Column| {
+                *it != price && name_words(&it.name).iter().any(|word| singular(word) == singular(&unit))
+            };
+            let mut amounts: Vec<&Column> = own().filter(counts).collect();
+            // Weekday and weekend nights are parts of a stay. Gross and net tonnes are not parts of anything.
+            if !is_by_time && amounts.len() > 1 {
+                amounts.retain(|it| has_word(it, &["net"]));
+            }
+            (1..=2).contains(&amounts.len()).then_some(Self { price, amounts, unit, is_by_time })
+        })
+    }
+
+    fn each(&self) -> RowValue {
+        let cells = self.amounts.iter().map(|it| RowValue::Column(it.name.clone()));
+        cells.reduce(|all, one| formulas::formula(all, Operator::Add, one)).unwrap_or(RowValue::Number(0.0))
+    }
+
+    pub fn units(&self) -> Measure {
+        Measure::new(capitalised(&plural(&self.unit)), total(self.each()), NumberFormat::Plain)
+    }
+
+    pub fn worth(&self) -> Measure {
+        let each = formulas::formula(RowValue::Column(self.price.name.clone()), Operator::Multiply, self.each());
+        Measure::new(if self.is_by_time { "Revenue" } else { "Value" }, total(each), formulas::money(&[self.price]))
+    }
+}
+
+fn total(of: RowValue) -> Calculation {
+    Calculation::Aggregate { function: Aggregate::Sum, of, only: Vec::new() }
 }

@@ -2,13 +2,14 @@
 
 use chalkline_spec::meaning::Verdicts;
 use chalkline_spec::{
-    Calculation, Clause, Column, Condition, DataType, Dataset, Dimension, ENOUGH_ROWS, Measure, NumberFormat, Relation,
-    RowValue, Test, Value, ValueCount,
+    Aggregate, Calculation, Clause, Column, Condition, DataType, Dataset, Dimension, ENOUGH_ROWS, Measure,
+    NumberFormat, Relation, RowValue, Test, Value, ValueCount,
 };
 
 use super::amounts::has_word;
 use super::probe::Probe;
 use crate::builtin::english::vocabulary::{self, Trait};
+use crate::builtin::english::words::stem;
 use crate::builtin::schema::names::{called, in_words, marked, rate_of};
 use crate::builtin::schema::{columns, measures};
 
@@ -35,7 +36,7 @@ pub fn still_open(column: &Column, Verdicts { yes, no, .. }: &Verdicts) -> Optio
 pub fn is_status(column: &Column) -> bool {
     let is_named = columns::stems(&column.name)
         .iter()
-        .any(|stem| matches!(&**stem, "status" | "stage" | "outcom" | "result" | "disposit"));
+        .any(|stem| matches!(&**stem, "status" | "stat" | "stage" | "outcom" | "result" | "disposit"));
     let has_ending = || [Trait::Undone, Trait::Done].iter().any(|quality| !values_with(column, *quality).is_empty());
     let is_state = || columns::stems(&column.name).contains(&"state".to_owned()) && has_ending();
     column.data_type == DataType::Text
@@ -61,9 +62,10 @@ pub fn values_with(column: &Column, quality: Trait) -> Vec<Value> {
 pub fn earned(dataset: &Dataset) -> Option<(Clause, String)> {
     columns::own(dataset).iter().find_map(|column| {
         let (lost, name) = match columns::yes(column) {
-            Some(yes) => {
-                (Vec::from_iter(columns::is(&column.name, Trait::Unearned).then_some(yes)), "cancelled".to_owned())
-            }
+            Some(yes) => (
+                Vec::from_iter(columns::is(&column.name, Trait::Unearned).then_some(yes)),
+                marked(&column.name).join(" ").replace("canceled", "cancelled"),
+            ),
             None => {
                 let lost = if is_status(column) { values_with(column, Trait::Unearned) } else { Vec::new() };
                 let name =
@@ -90,10 +92,12 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
     all.extend(promises);
     // A long question is a survey's, and its words say nothing of how the row ends.
     let flags = || {
-        let flags = probe.own().filter(|column| marked(&column.name).len() <= 3);
+        let flags = probe.own().filter(|column| marked(&column.name).len() <= 3 || !column.name.contains('?'));
         flags.filter_map(|column| Some((column, measures::says_yes(column)?)))
     };
-    let is_history = |column: &Column| has_word(column, &["previous", "prior", "first"]);
+    let is_history = |column: &Column| {
+        has_word(column, &["previous", "prior"]) || marked(&column.name).first().is_some_and(|word| word == "first")
+    };
     let is_outcome = |column: &Column| {
         let says =
             |word: Option<&String>, ends: &[Trait]| word.is_some_and(|it| ends.iter().any(|end| columns::is(it, *end)));
@@ -101,10 +105,13 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
         // "Late return" names an outcome, and "termination option" an option.
         !is_history(column) && (says(words.last(), &ends) || says(words.first(), &ends[..2]))
     };
+    // "Made SLA" and "SLA met", but not "made to order".
+    let is_a_promise = |column: &Column| {
+        let words = marked(&column.name);
+        words.len() == 2 && words.iter().any(|word| columns::is(word, Trait::Kept)) && !is_outcome(column)
+    };
     let flag_rate = |(column, yes): (&Column, Clause)| called(&rate_of(&column.name), measures::rate(dataset, &yes));
-    for (column, yes) in
-        flags().filter(|(column, _)| columns::is(&column.name, Trait::Kept) && !has_word(column, &["to"]))
-    {
+    for (column, yes) in flags().filter(|(column, _)| is_a_promise(column)) {
         let promise: Vec<String> =
             marked(&column.name).into_iter().filter(|word| !columns::is(word, Trait::Kept)).collect();
         let name = format!("{} met", in_words(&promise.join(" ")));
@@ -117,19 +124,24 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
         .find_map(measures::says_yes);
     all.extend(on_time.map(|yes| called("On-time rate", measures::rate(dataset, &yes))));
     if !has_promises {
-        all.extend(by_the_due_date(probe).await);
+        all.extend(by_the_due_date(dataset));
     }
     if all.is_empty() {
-        let ended = |quality| {
-            probe
-                .own()
-                .filter(|column| is_status(column))
-                .find_map(|column| Some((column, values_with(column, quality).into_iter().next()?)))
+        let statuses = || probe.own().filter(|column| is_status(column));
+        // What becomes of most rows is no mishap, as a loan's return is not.
+        let badly = statuses().find_map(|column| {
+            let is_rare = |value: &Value| column.profile.common.first().is_some_and(|usual| usual.value != *value);
+            Some((column, values_with(column, Trait::Undone).into_iter().find(is_rare)?))
+        });
+        // Of two good statuses, one is a step on the way, as "approved" is before "paid".
+        let is_the_end = |column: &&Column| {
+            let done = values_with(column, Trait::Done);
+            column.profile.common.first().is_some_and(|usual| done.first() == Some(&usual.value))
+                || matches!(&done[..], [only] if !columns::stems(&only.to_string()).contains(&stem("approved")))
         };
-        // A good status that few rows have is a step on the way, as "approved" is before "paid".
-        let is_usual =
-            |(column, value): &(&Column, Value)| column.profile.common.first().is_some_and(|it| it.value == *value);
-        let ending = ended(Trait::Undone).or_else(|| ended(Trait::Done).filter(is_usual));
+        let well =
+            || statuses().find(is_the_end).and_then(|it| Some((it, values_with(it, Trait::Done).into_iter().next()?)));
+        let ending = badly.or_else(well);
         all.extend(ending.map(|(column, value)| {
             called(&rate_of(&value.to_string()), measures::rate(dataset, &picks(column, vec![value])))
         }));
@@ -149,7 +161,13 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
         let is_of_the_row = |(column, _): &(&Column, Clause)| {
             !is_history(column) && !has_word(column, &["is", "has"]) && !columns::is(&column.name, Trait::Personal)
         };
-        all.extend(flags().filter(is_of_the_row).find(is_rare).map(flag_rate));
+        all.extend(
+            flags()
+                .filter(is_of_the_row)
+                .filter(|(column, _)| marked(&column.name).len() <= 2)
+                .find(is_rare)
+                .map(flag_rate),
+        );
     }
     let mut telling: Vec<(Measure, f64)> = Vec::new();
     for rate in all {
@@ -176,30 +194,43 @@ fn promise_kept(dataset: &Dataset, column: &Column) -> Option<Measure> {
     ))
 }
 
-/// The share that happened by the day that it was planned for, among those that have happened.
-async fn by_the_due_date(probe: &Probe<'_>) -> Option<Measure> {
+/// The date by which something should happen, and the one on which it did.
+pub fn due_and_done(dataset: &Dataset) -> Option<[&Column; 2]> {
     let dates =
-        || probe.dataset.columns.iter().filter(|it| it.data_type.is_date() && columns::hops(probe.dataset, it) == 0);
-    let due = dates()
-        .find(|column| columns::is(&column.name, Trait::Planned) && !columns::is(&column.name, Trait::Clerical))?;
+        || columns::own(dataset).iter().filter(|it| it.data_type.is_date() && !columns::is(&it.name, Trait::Clerical));
+    let due = dates().find(|column| columns::is(&column.name, Trait::Planned))?;
     let is_an_end = |column: &&Column| {
-        column.name != due.name
-            && !columns::is(&column.name, Trait::Planned)
-            && !columns::is(&column.name, Trait::Clerical)
-            && (columns::is(&column.name, Trait::SideDate)
-                || columns::is(&column.name, Trait::Done)
-                || columns::is(&column.name, Trait::Scenario))
+        let name = in_words(&column.name);
+        !columns::is(&name, Trait::Planned)
+            && [Trait::SideDate, Trait::Done, Trait::Scenario].iter().any(|it| columns::is(&name, *it))
     };
-    let done = dates().find(is_an_end)?;
+    Some([due, dates().find(is_an_end)?])
+}
+
+/// Sets the day by which a row is due against the last on which anything was done, which is as near to now as the file says.
+pub fn due_by_now([due, done]: [&Column; 2], is: Relation) -> Condition {
+    let now = RowValue::Per { each: Vec::new(), of: Calculation::of(Aggregate::Max, &done.name).into() };
+    Condition::Compare { left: RowValue::Column(due.name.clone()), is, right: now }
+}
+
+/// The share that happened by the day that it was planned for.
+fn by_the_due_date(dataset: &Dataset) -> Option<Measure> {
+    // A time that is only scheduled is missed by a minute as often as not, and the file does not say what is allowed.
+    let is_firm = |[due, _]: &[&Column; 2]| {
+        due.data_type == DataType::Date || !has_word(due, &["scheduled", "sched", "planned", "expected"])
+    };
+    let [due, done] = due_and_done(dataset).filter(is_firm)?;
     let [left, right] = [done, due].map(|column| RowValue::Column(column.name.clone()));
-    let in_time = Condition::Compare { left, is: Relation::AtMost, right };
-    let gappy = [done, due].into_iter().filter(|column| column.profile.nulls > 0);
-    let known = gappy.fold(Calculation::rows(), |rows, column| rows.only(&measures::not_blank(&column.name)));
-    Some(Measure::new(
-        "On-time rate",
-        Calculation::rows().only_where(&in_time).divided_by(known),
-        NumberFormat::Percent,
-    ))
+    let mut judged = Calculation::rows();
+    if done.profile.nulls > 0 {
+        // Among those that are done, the latest rows would all be the quick ones.
+        judged = judged.only_where(&due_by_now([due, done], Relation::AtMost));
+        judged = earned(dataset).iter().fold(judged, |rows, (not_called_off, _)| rows.only(not_called_off));
+    } else if due.profile.nulls > 0 {
+        judged = judged.only(&measures::not_blank(&due.name));
+    }
+    let in_time = judged.clone().only_where(&Condition::Compare { left, is: Relation::AtMost, right });
+    Some(Measure::new("On-time rate", in_time.divided_by(judged), NumberFormat::Percent))
 }
 
 /// The rows whose status says that they are still to be dealt with.

@@ -75,11 +75,16 @@ impl Panel {
 }
 
 impl Story<'_> {
-    /// Two more headlines make two rows of three. One more would stand alone.
+    /// Two more headlines make two rows of three. One more would stand alone, unless the first row has room.
     pub fn go_on_with(&mut self, more: impl IntoIterator<Item = Headline>) {
         let is_new = |new: &Headline| self.headlines.iter().all(|it| it.measure.calculation != new.measure.calculation);
-        let more: Vec<Headline> = more.into_iter().filter(is_new).take(2).collect();
+        let mut more: Vec<Headline> = more.into_iter().filter(is_new).collect();
+        more.dedup_by(|one, other| one.measure.calculation == other.measure.calculation);
+        more.truncate(2);
         if more.len() == 2 && self.headlines.len() == HEADLINES {
+            self.headlines.extend(more);
+        } else {
+            more.truncate(HEADLINES.saturating_sub(self.headlines.len()));
             self.headlines.extend(more);
         }
     }

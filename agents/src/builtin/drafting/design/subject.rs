@@ -108,10 +108,16 @@ impl<'a> Subject<'a> {
 fn likeliest_table(bench: &mut Bench, glossaries: &[Glossary]) -> Option<usize> {
     let is_source = |dataset: &Dataset| bench.reshapings.iter().any(|derived| derived.inputs().contains(&&dataset.id));
     let is_looked_up = |dataset: &Dataset| glossaries.iter().any(|other| other.dataset.path_to(&dataset.id).is_some());
+    // A short list that many dated rows point to describes them, whatever money it holds.
+    let is_a_list = |dataset: &Dataset| {
+        let mut others = glossaries.iter().map(|it| it.dataset).filter(|other| other.path_to(&dataset.id).is_some());
+        others
+            .any(|other| other.rows > 10 * dataset.rows && columns::own(other).iter().any(|it| it.data_type.is_date()))
+    };
     let promise = |dataset: &Dataset| {
         let has_numbers = columns::own(dataset).iter().any(|column| column.role == Role::Measure);
         let has_dates = columns::main_time(dataset).is_some();
-        let is_second = is_source(dataset) || columns::is(&dataset.name, Trait::Goal);
+        let is_second = is_source(dataset) || columns::is(&dataset.name, Trait::Goal) || is_a_list(dataset);
         3 * i32::from(Money::of(dataset).is_some()) + 2 * i32::from(has_dates) + i32::from(has_numbers)
             - 2 * i32::from(is_looked_up(dataset))
             - 5 * i32::from(is_second)

@@ -33,7 +33,13 @@ pub async fn hold_against(story: &mut Story<'_>, probe: &Probe<'_>) -> bool {
         let size = |sum: Option<f64>| sum.unwrap_or_default().abs();
         let own = measures::summarised(dataset, &lead).filter(|own| own.name != column.name);
         let is_alike = own.is_some_and(|own| (0.4..2.5).contains(&(size(column.profile.sum) / size(own.profile.sum))));
-        column.role == Role::Measure && column.adds_up() && columns::is(&column.name, Trait::Goal) && is_alike
+        // Planned minutes are no target for a charge, however alike their sizes are.
+        let is_of_it = |stem: &String| {
+            let is_generic = [Trait::Goal, Trait::Money, Trait::Worth, Trait::Slight].iter().any(|it| it.has(stem));
+            is_generic && !Trait::Duration.has(stem) || own.is_some_and(|own| columns::stems(&own.name).contains(stem))
+        };
+        let is_its_goal = columns::is(&column.name, Trait::Goal) && columns::stems(&column.name).iter().all(is_of_it);
+        column.role == Role::Measure && column.adds_up() && is_its_goal && is_alike
     };
     let (budgets, word, is_apart) = if let Some(column) = probe.own().find(is_planned) {
         (vec![column.total()], if has_word(column, &["budget", "budgeted"]) { "budget" } else { "target" }, false)

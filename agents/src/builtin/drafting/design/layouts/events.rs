@@ -5,7 +5,7 @@ mod takings;
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::wording::{plural, singular};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Measure, NumberFormat, Role, Value,
+    Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Measure, NumberFormat, Role, RowValue, Value,
 };
 
 use super::super::money::Money;
@@ -45,6 +45,9 @@ pub async fn story<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<'a> 
         Money::of(probe.dataset).filter(|it| it.column.is_none_or(|column| units::kept_apart(column).is_none()));
     if let Some(money) = &money {
         events.lead_with_money(money).await;
+        events.tell_of_arrears(money);
+    } else {
+        events.tell_of_time_sold();
     }
     let (totals, averages) = (events.totals(money.as_ref()), events.averages().await);
     events.lead_with_volume(&totals, money.is_some());
@@ -112,7 +115,10 @@ impl<'a, 'b> Events<'a, 'b> {
     }
 
     fn lead_with_volume(&mut self, totals: &[Measure], has_money: bool) {
-        let is_nameless = row_noun(self.probe.dataset).is_none() && self.rates.is_empty();
+        let is_nameless = match row_noun(self.probe.dataset) {
+            Some(noun) => is_any_row(&noun),
+            None => self.rates.is_empty(),
+        };
         if !has_money && self.is_summed_up && totals.is_empty() {
             self.story.lead_with(self.rates.first().cloned(), OUTCOME);
         }
@@ -170,11 +176,22 @@ impl<'a, 'b> Events<'a, 'b> {
         let sold = |total: Measure| {
             if is_units(probe, &total) && self.orders.is_some() { called("units", total) } else { total }
         };
-        story.lead_with(totals.iter().filter(|_| has_money).take(1).cloned().map(sold), TOTAL);
+        let second = totals.first().filter(|_| has_money).cloned().map(sold);
+        story.lead_with(second.clone(), TOTAL);
         story.lead_with(averages.iter().cloned(), TYPICAL);
-        // A backlog is worth a place that nothing else wants.
-        let room = usize::from(story.headlines.len() == HEADLINES - 1);
-        story.headlines.extend(self.extras.iter().filter(|it| it.is_standing).take(room).cloned());
+        let length = averages.first().filter(|it| matches!(it.calculation.row_value(), Some(RowValue::Between { .. })));
+        let is_side_money = |it: &Measure| {
+            measures::summarised(dataset, it)
+                .is_some_and(|it| it.hint(&dataset.name) == Hint::Money && !amounts::has_word(it, &["rate"]))
+        };
+        // How long a case takes matters to whoever has cases, as much as a second total does.
+        if let Some((second, length)) = second.filter(is_side_money).zip(length).filter(|_| is_of_cases) {
+            self.extras.extend([Headline::new(length.clone(), TYPICAL), Headline::new(second, TOTAL)]);
+        }
+        self.extras.extend(amounts::partly_stated(dataset).into_iter().flatten().map(|measure| Headline {
+            is_aside: measure.format == NumberFormat::Percent,
+            ..Headline::new(measure, "Some rows have words in place of this figure, and add nothing to it.")
+        }));
         if story.headlines.len() < 3 {
             story.lead_with(totals, TOTAL);
             let is_bare = self.is_summed_up || story.headlines.len() < 2;
@@ -227,6 +244,10 @@ impl<'a, 'b> Events<'a, 'b> {
         }
         story
     }
+}
+
+fn is_any_row(noun: &str) -> bool {
+    matches!(noun, "entry" | "record" | "row" | "line")
 }
 
 fn is_units(probe: &Probe, measure: &Measure) -> bool {

@@ -1,6 +1,6 @@
 //! Counts that narrow from one stage to the next in every row, and what each step costs.
 
-use chalkline_spec::wording::singular;
+use chalkline_spec::wording::{plural, singular};
 use chalkline_spec::{Column, Condition, DataType, Dimension, Kind, Measure, NumberFormat, Relation, RowValue, Sort};
 
 use super::super::amounts::{self, has_word};
@@ -20,9 +20,13 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             && column.adds_up()
             && column.profile.distinct > 5
             && !columns::is_money(column)
-            && columns::is(&column.name, Trait::Stage)
+            && columns::is(&in_words(&column.name), Trait::Stage)
     };
     let mut counts: Vec<&Column> = columns::own(dataset).iter().filter(is_stage).collect();
+    // Repeat opens are no more people than the first ones are.
+    let stage = |it: &Column| columns::stems(&it.name).into_iter().find(|stem| Trait::Stage.has(stem));
+    let unique: Vec<_> = counts.iter().filter(|it| has_word(it, &["unique"])).map(|it| stage(it)).collect();
+    counts.retain(|it| has_word(it, &["unique"]) || !unique.contains(&stage(it)));
     counts.sort_by(|a, b| b.profile.sum.unwrap_or_default().total_cmp(&a.profile.sum.unwrap_or_default()));
     let mut stages: Vec<&Column> = Vec::new();
     for count in counts {
@@ -35,20 +39,23 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             Some(_) | None => stages.push(count),
         }
     }
-    let total =
-        |column: &Column| called(in_words(&column.name).trim_start_matches("total "), measures::usual(dataset, column));
+    let total = |column: &Column| {
+        let name = in_words(&column.name);
+        let name = name.trim_start_matches("total ").trim_start_matches("unique ");
+        called(&if name.contains(' ') { name.to_owned() } else { plural(name) }, measures::usual(dataset, column))
+    };
     let stages: Vec<Measure> = stages.into_iter().map(total).collect();
     let [first, .., last] = &stages[..] else { return None };
     let is_spend = |column: &&Column| column.adds_up() && has_word(column, &["spend", "spent", "cost", "costs"]);
     let spend = columns::own(dataset).iter().find(is_spend).map(|column| called("spend", total(column)));
     let revenue = Money::of(dataset)
-        .filter(Money::comes_in)
+        .filter(|money| money.comes_in() || spend.is_some() && columns::is(&money.whole.name, Trait::Stage))
         .map(|money| called(&measures::noun(&money.whole), money.whole.clone()));
     let per = |name: &str, above: &Measure, below: &Measure, format: &NumberFormat| {
         Measure::new(name, measures::ratio(dataset, above, below), format.clone())
     };
     // Being shown something is no visit, so conversion is counted from the first thing that a person does.
-    let is_shown = stages.len() > 2 && ["Impression", "Reach", "Sent"].iter().any(|word| first.name.contains(word));
+    let is_shown = stages.len() > 2 && ["Impression", "Reach"].iter().any(|word| first.name.contains(word));
     let entry = &stages[usize::from(is_shown)];
     let conversion = per("Conversion rate", last, entry, &NumberFormat::Percent);
     let mut story = Story { time: dates::of_the_event(dataset, None), ..Story::default() };
@@ -76,7 +83,12 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             story.lead_with([conversion.clone()], RATIO);
             story.lead_with(revenue.clone(), TOTAL);
             let averages = amounts::averages(probe).await;
-            story.go_on_with(averages.iter().map(|it| Headline::new(it.clone(), TYPICAL)));
+            let reach = |stage: &Measure| {
+                let name = format!("{} rate", singular(&stage.name));
+                Headline::new(per(&name, stage, first, &NumberFormat::Percent), RATIO)
+            };
+            let between = stages[1..stages.len() - 1].iter().map(reach);
+            story.go_on_with(averages.iter().map(|it| Headline::new(it.clone(), TYPICAL)).chain(between));
             story.further = [conversion].into_iter().chain(revenue).chain(averages.into_iter().take(1)).collect();
         }
     }

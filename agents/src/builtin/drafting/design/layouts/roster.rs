@@ -45,15 +45,17 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         let is_gone = |it: &ValueCount| !is_present(&it) && it.count == dataset.rows - date.profile.nulls;
         statuses().any(|status| {
             let counts = &status.profile.common;
-            counts.iter().any(|it| is_present(&it))
+            counts.iter().any(|it| is_present(&it) && it.count * 10 >= date.profile.nulls * 9)
                 && counts.iter().any(is_gone)
                 && outcomes::values_with(status, Trait::Done).is_empty()
         })
     };
     let end = own().filter(is_gappy).find(is_ending).or_else(|| own().filter(is_gappy).find(is_blank_for_the_present));
     let start = start.or_else(|| {
-        let [from, _] = dataset.meaning.spans.iter().find(|[_, to]| end.is_some_and(|end| end.name == *to))?;
-        dataset.column(from).filter(|from| from.profile.nulls == 0)
+        let is_before = |it: &&Column| end.is_some_and(|end| it.profile.min.as_date() <= end.profile.min.as_date());
+        let mut whole = own()
+            .filter(|it| it.data_type.is_date() && it.profile.nulls == 0 && !columns::is(&it.name, Trait::Clerical));
+        whole.find(is_before)
     });
     let says_it_ended =
         |column: &&Column| marked(&column.name).last().is_some_and(|last| columns::is(last, Trait::Ending));
@@ -117,17 +119,8 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     if let Some((left, stays)) = left.as_ref().zip(stays.as_ref()) {
         let name = match (&flag, is_staff) {
             (Some((flag, _)), false) if end.is_none() => rate_of(&flag.name),
-            _ => format!(
-                "{}{}",
-                if is_staff { "attrition" } else { "churn" },
-                if end.is_none() {
-                    " rate"
-                } else if is_staff {
-                    " of all ever hired"
-                } else {
-                    " to date"
-                }
-            ),
+            _ if end.is_some() => "share who have left".to_owned(),
+            _ => if is_staff { "attrition rate" } else { "churn rate" }.to_owned(),
         };
         story.lead_with([called(&name, measures::rate(dataset, left))], OUTCOME);
         story
@@ -178,13 +171,10 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             rate.name
         ));
         // The share of all who ever joined still compares the groups, which a single year's few leavers could not.
-        let aside = |measure: Measure| Headline {
-            is_aside: true,
-            ..Headline::new(measure, "Says how the last whole year went.")
-        };
-        let at = story.headlines.iter().position(|it| it.measure.format == NumberFormat::Percent).unwrap_or(1);
-        story.headlines.insert(at, aside(rate));
-        story.headlines.extend([gone, joined].map(aside).into_iter().take(6 - story.headlines.len().min(6)));
+        let reason = "Says how the last whole year went.";
+        let whole = story.headlines.iter_mut().find(|it| it.measure.format == NumberFormat::Percent);
+        whole.into_iter().for_each(|headline| *headline = Headline::new(rate.clone(), reason));
+        story.go_on_with([joined, gone].map(|it| Headline { is_aside: true, ..Headline::new(it, reason) }));
     }
 
     story.listed = own().find(|it| {
@@ -239,6 +229,8 @@ async fn last_year(
     let here = |day| count(start, None, day).combined(Operator::Subtract, count(end, None, day));
     let opening = here(first.pred_opt()?);
     probe.figure(opening.clone()).await.filter(|members| *members >= ENOUGH_ROWS)?;
+    // A file that has no leavers until later may not keep the earlier ones.
+    end.profile.min.as_date().filter(|first_to_leave| *first_to_leave <= last)?;
     let average = opening.combined(Operator::Add, here(last)).divided_by(Calculation::Number { value: 2.0 });
     let [joined, left] = [start, end].map(|date| count(date, Some(first), last));
     let named = |name: &str, calculation, format| {

@@ -47,7 +47,7 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let price = prices.min_by_key(|column| (!has_word(column, &["cost"]), columns::hops(dataset, column)));
     let time = series.and_then(|series| dataset.column(&series.time));
     let mut story = Story { subject: "stock".to_owned(), time, ..Story::default() };
-    let mut extras = Vec::new();
+    let (mut extras, mut withdrawn) = (Vec::new(), None);
     if let Some(price) = price {
         let each = formulas::formula(cell(held), Operator::Multiply, cell(price));
         let worth = now(each.clone(), Vec::new());
@@ -74,6 +74,18 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             );
             extras.push(Headline::new(spoilt, SPOILT));
         }
+        if let Some((status, value)) = probe.own().filter(|it| outcomes::is_status(it)).find_map(|status| {
+            let is_for_good = |it: &Value| !it.to_string().to_lowercase().contains("order");
+            Some((status, outcomes::values_with(status, Trait::Withdrawn).into_iter().find(is_for_good)?))
+        }) {
+            let (name, whole) = (format!("{value} stock value"), story.headlines[0].measure.clone());
+            let part = whole.calculation.clone().only(&outcomes::picks(status, vec![value]));
+            let part = called(&name, Measure { calculation: part, ..whole });
+            withdrawn = Some(Headline {
+                is_aside: true,
+                ..Headline::new(part, "Says how much is held of goods that are no longer sold.")
+            });
+        }
     }
     let units = Measure::new("Units in stock", now(cell(held), Vec::new()), NumberFormat::Plain);
     if series.is_some() {
@@ -84,17 +96,17 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     let threshold = quantities().find(|column| is_threshold(column) && !has_word(column, &["quantity", "qty"]));
     if let Some(threshold) = threshold {
         let is_short = Condition::Compare { left: cell(held), is: Relation::Less, right: cell(threshold) };
-        let withdrawn = probe.own().filter(|it| outcomes::is_status(it)).find_map(|status| {
+        let is_wanted = probe.own().filter(|it| outcomes::is_status(it)).find_map(|status| {
             let values = outcomes::values_with(status, Trait::Withdrawn);
             (!values.is_empty()).then(|| Clause { field: Dimension::of(&status.name), test: Test::NoneOf(values) })
         });
-        let count = withdrawn.iter().fold(Calculation::rows().only_where(&is_short), |count, it| count.only(it));
+        let count = is_wanted.iter().fold(Calculation::rows().only_where(&is_short), |count, it| count.only(it));
         let short = Measure::new(
-            if withdrawn.is_some() { "Active items to reorder" } else { "Items to reorder" },
+            if is_wanted.is_some() { "Active items to reorder" } else { "Items to reorder" },
             count,
             NumberFormat::Plain,
         );
-        let unless = withdrawn.map(|it| format!(", where {}", it.describe())).unwrap_or_default();
+        let unless = is_wanted.map(|it| format!(", where {}", it.describe())).unwrap_or_default();
         story
             .assumptions
             .push(format!("{} are those whose {} is under their {}{unless}.", short.name, held.name, threshold.name));
@@ -118,6 +130,10 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     }
     let items = called("items", amounts::rows(dataset));
     story.lead_with([units, items.clone()], VOLUME);
+    // What is spoilt has a place already, as a share.
+    if let Some(withdrawn) = withdrawn {
+        extras = vec![withdrawn];
+    }
     if let Some(turns) = quantities().find(|it| has_word(it, &["turnover", "turns"]) && !it.adds_up()) {
         let average = worded(measures::literal(dataset, Aggregate::Mean, turns));
         extras.push(Headline::new(average.clone(), "Says how fast the goods move."));

@@ -1,10 +1,10 @@
 //! The headlines that come from the money of a table of events.
 
 use chalkline_spec::wording::{plural, singular};
-use chalkline_spec::{Calculation, Clause, Column, Dimension, Measure, Operator, Value};
+use chalkline_spec::{Calculation, Clause, Column, Dimension, Measure, Operator, Relation, Value};
 
-use super::Events;
-use crate::builtin::drafting::design::money::{Flow, Money};
+use super::{Events, is_any_row};
+use crate::builtin::drafting::design::money::{Flow, Money, Priced};
 use crate::builtin::drafting::design::story::{Headline, OUTCOME, Panel, TYPICAL};
 use crate::builtin::drafting::design::{amounts, outcomes};
 use crate::builtin::english::vocabulary::Trait;
@@ -20,6 +20,7 @@ enum Counted<'a> {
         status: &'a Column,
         only: Clause,
         end: String,
+        is_a_sale: bool,
     },
     /// Those that were not called off, with what the others are called.
     Earned {
@@ -39,7 +40,7 @@ impl Counted<'_> {
     }
 
     fn is_won(&self) -> bool {
-        matches!(self, Self::Succeeded { end, .. } if end.contains("won"))
+        matches!(self, Self::Succeeded { end, is_a_sale: true, .. } if end.contains("won"))
     }
 }
 
@@ -62,7 +63,7 @@ impl<'a> Events<'a, '_> {
         }
         let is_the_subject =
             money.flow.is_some() || money.comes_in() && what.split(' ').count() < 3 && !what.ends_with("amount");
-        self.story.subject = match row_noun(dataset) {
+        self.story.subject = match row_noun(dataset).filter(|noun| !is_any_row(noun)) {
             _ if counted.is_won() => "sales pipeline".to_owned(),
             Some(noun) if !is_the_subject || matches!(counted, Counted::Succeeded { .. }) => plural(&noun),
             Some(_) | None => what,
@@ -104,6 +105,9 @@ impl<'a> Events<'a, '_> {
             _ if money.goes_out() && !columns::is(&self.noun, Trait::Dealings) => Counted::All,
             (Some((status, verdicts)), _) if !money.goes_out() => Counted::Succeeded {
                 status,
+                // Disputes and lawsuits are won too.
+                is_a_sale: is_any_row(&self.noun)
+                    || ![Trait::Undone, Trait::Event, Trait::Row].iter().any(|it| columns::is(&self.noun, *it)),
                 only: outcomes::picks(status, vec![verdicts.yes.clone()]),
                 end: verdicts.yes.to_string().to_lowercase().trim_start_matches("closed ").to_owned(),
             },
@@ -138,6 +142,46 @@ impl<'a> Events<'a, '_> {
             _ => format!("{what} per {row}"),
         };
         Some(worded(called(&format!("{} {what}", each.name.split(' ').next()?), each.clone())))
+    }
+
+    /// Where rows are paid by a due date, what is still owed.
+    pub(super) fn tell_of_arrears(&mut self, money: &Money) {
+        let dataset = self.probe.dataset;
+        let is_paying = |[_, done]: &[&Column; 2]| {
+            done.profile.nulls > 0 && amounts::has_word(done, &["paid", "payment", "settled"])
+        };
+        let Some(dates) = outcomes::due_and_done(dataset).filter(is_paying) else { return };
+        let unpaid = money.whole.calculation.clone().only(&outcomes::picks(dates[1], vec![Value::Null]));
+        let unpaid = outcomes::earned(dataset).iter().fold(unpaid, |all, (only, _)| all.only(only));
+        let overdue = unpaid.clone().only_where(&outcomes::due_by_now(dates, Relation::Less));
+        for (state, part) in [("Unpaid", unpaid), ("Overdue", overdue)] {
+            let part =
+                Measure::new(format!("{state} {}", measures::noun(&money.whole)), part, money.whole.format.clone());
+            self.extras.push(Headline { is_standing: true, ..Headline::new(part, "Says what is still owed.") });
+        }
+        self.story.assumptions.push(format!(
+            "Unpaid means that {} is blank. Overdue means due before its latest day, too.",
+            dates[1].name
+        ));
+    }
+
+    /// Bookings have no money of their own, but a rate and a length.
+    pub(super) fn tell_of_time_sold(&mut self) {
+        let dataset = self.probe.dataset;
+        let Some(priced) = Priced::of(dataset).filter(|it| it.is_by_time && columns::is(&self.noun, Trait::Event))
+        else {
+            return;
+        };
+        for whole in [priced.worth(), priced.units()] {
+            let measure = match outcomes::earned(dataset) {
+                Some((only, lost)) => {
+                    Measure::new(format!("{} excl. {lost}", whole.name), whole.calculation.only(&only), whole.format)
+                }
+                None => whole,
+            };
+            self.story.assumptions.push(format!("{} is the {}.", measure.name, measure.describe()));
+            self.extras.push(Headline::new(measure, "Says how much was sold."));
+        }
     }
 
     fn tell_of_returns(&mut self, whole: &Measure, units: &Column) {
