@@ -104,7 +104,11 @@ pub fn convert(measure: &mut Measure, factor: f64, to: Scale) {
     }
     measure.calculation.change_parts(&mut |part| {
         let (Calculation::Aggregate { of, .. } | Calculation::Last { of, .. }) = part else { return };
-        let of = if let RowValue::Once { of, .. } | RowValue::EveryRow(of) = of { &mut **of } else { of };
+        let of = if let RowValue::Once { of, .. } | RowValue::EveryRow(of) | RowValue::Pair(of, _) = of {
+            &mut **of
+        } else {
+            of
+        };
         if let RowValue::Converted { factors, unit, .. } = of {
             factors.values_mut().for_each(|own| *own *= factor);
             *unit = to.word();

@@ -25,6 +25,8 @@ pub fn polarity(measure: &Measure) -> Polarity {
         || name.contains("time to ")
         || name.contains("days to ");
     match () {
+        // It moves with how many rows state it.
+        () if name.starts_with("Total stated ") => Polarity::Neutral,
         () if is(Trait::Unwelcome) || is(Trait::Undone) || is(Trait::Broken) || is_slow => Polarity::RiseIsBad,
         () if is(Trait::Welcome) || is(Trait::Kept) || name.starts_with("On-time") || name.starts_with("Win ") => {
             Polarity::RiseIsGood

@@ -147,7 +147,7 @@ pub fn partly_stated(dataset: &Dataset) -> Option<[Measure; 2]> {
     Some([
         total,
         Measure::new(
-            format!("Share of {} that state it", measures::noun(&rows(dataset))),
+            format!("Share of {} with a {} figure", measures::noun(&rows(dataset)), name.split(' ').next()?),
             stated,
             NumberFormat::Percent,
         ),
@@ -199,7 +199,10 @@ pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
         let mut average = match (column.meaning.nature(), weight.filter(|_| is_summed_up)) {
             (Some(Nature::Ratio { .. }), _) => measures::usual(dataset, column),
             // A day with ten visits must not count as much as one with a thousand.
-            (_, Some(weight)) if columns::is_averaged(column) && !columns::is(&column.name, Trait::Notable) => {
+            (_, Some(weight))
+                if columns::is_averaged(column)
+                    && (!columns::is(&column.name, Trait::Notable) || is_per(column, weight)) =>
+            {
                 Measure {
                     calculation: Calculation::of_pair(Aggregate::WeightedMean, [column, weight]),
                     ..called(&in_words(&column.name), measures::literal(dataset, Aggregate::Mean, column))
@@ -229,6 +232,11 @@ pub async fn averages(probe: &Probe<'_>) -> Vec<Measure> {
         all.push(average);
     }
     all
+}
+
+/// Whether it is named for each of what another column counts: "Session duration", beside "Sessions".
+fn is_per(column: &Column, count: &Column) -> bool {
+    columns::stems(&count.name).iter().all(|stem| columns::stems(&column.name).contains(stem))
 }
 
 /// From the first date of a row to the one that ends it, unless a column holds that.

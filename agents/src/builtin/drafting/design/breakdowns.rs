@@ -362,7 +362,6 @@ impl<'a> Breakdowns<'a> {
         }
         let limit = (trial.groups.len() > 12).then_some(BARS);
         let mut look = Look { kind: Some(Kind::Table), limit, sort: Some(Sort::Largest), ..Look::default() };
-        look.extras.totals = true;
         let reason = format!(
             "The headline figures side by side for each {}, for looking up exact numbers.",
             group_noun(self.probe.dataset, trial.column)
@@ -373,6 +372,8 @@ impl<'a> Breakdowns<'a> {
         let (things, lead) = (group_noun(self.probe.dataset, trial.column), measures::noun(lead));
         let goods = self.goods.clone().filter(|goods| query.dimensions.contains(&goods.field));
         query.filters.extend(goods.clone().map(Into::into));
+        // Their total would differ from the headline.
+        look.extras.totals = goods.is_none();
         let panel = Panel::new(query, look, reason);
         Some(match () {
             () if goods.is_some() => panel.titled(format!("Top {} by {lead}, apart from charges", plural(&things))),

@@ -1,5 +1,6 @@
 //! The money that a table is about, and what is left of it.
 
+use chalkline_spec::meaning::Hint;
 use chalkline_spec::wording::{capitalised, plural, singular};
 use chalkline_spec::{Aggregate, Calculation, Column, Dataset, Measure, NumberFormat, Operator, Role, RowValue};
 
@@ -62,7 +63,14 @@ impl<'a> Money<'a> {
         {
             return Some(Self::going(None, priced.worth(), None));
         }
-        let column = takings.or(main).filter(|it| !it.name.ends_with(AS_NUMBER))?;
+        // Beside the price of a house, its monthly fee is not what the table is about.
+        let is_dwarfed = |amount: &Column| {
+            let prices = columns::own(dataset)
+                .iter()
+                .filter(|it| it.hint(&dataset.name) == Hint::Price && has_word(it, &["price"]));
+            prices.filter_map(|it| it.profile.sum).any(|sum| Some(sum / 200.0) > amount.profile.sum)
+        };
+        let column = takings.or(main.filter(|it| !is_dwarfed(it))).filter(|it| !it.name.ends_with(AS_NUMBER))?;
         let is_bare = is_only(column, &["line", "item", "total", "value", "amount", "order", "net"]);
         let is_of_a_line = has_word(column, &["line", "item"]);
         let flow = flow(dataset).filter(|flow| is_bare && (*flow == Flow::Bought || is_of_a_line));
@@ -118,7 +126,7 @@ fn is_only(column: &Column, words: &[&str]) -> bool {
 /// Rows that name who sold, and not who bought, are what was bought. The lines of other orders are what was sold.
 fn flow(dataset: &Dataset) -> Option<Flow> {
     let is_near = |it: &&Column| !it.data_type.is_date() && columns::hops(dataset, it) < 2;
-    let has_buyer = dataset.columns.iter().filter(is_near).any(|it| columns::is(&it.name, Trait::Buyer));
+    let has_buyer = dataset.columns.iter().filter(is_near).any(|it| columns::is(&in_words(&it.name), Trait::Buyer));
     let names_seller = |it: &Column| columns::is(&it.name, Trait::Seller);
     let is_purchase_order = |it: &Column| it.role == Role::Identifier && has_word(it, &["po", "purchase"]);
     let is_order = |it: &Column| is_deal(it) && columns::is(&it.name, Trait::Dealings);
