@@ -1,6 +1,7 @@
 //! Writes a summary's sentences from its query's result, so that they hold under any filter and on any later data.
 
 mod course;
+mod mover;
 
 use chalkline_spec::wording::{capitalised, listed, lowered};
 use chalkline_spec::{
@@ -26,16 +27,18 @@ struct Summary<'a> {
 pub(crate) fn paragraphs(widget: &Widget, table: &Table) -> Vec<Paragraph> {
     let summary = Summary { widget, table };
     let (mut shifted, mut leaders, mut spare) = (Vec::new(), Vec::new(), Vec::new());
+    let mover = summary.mover();
+    leaders.extend(mover.as_ref().map(|(by, key, _)| (*by, *key)));
     let sentences = widget.style.summary.iter().filter_map(|statement| match statement {
         Statement::Figures { measures, all_dates } => summary.figures(measures, all_dates.as_deref()),
         Statement::Leader { measure, by, noun, rate } => {
             let (key, sentence) = summary.leader(measure, *by, &plain(noun), rate.as_deref())?;
             // That the largest group leads in something else too is little news.
-            if leaders.contains(&(by, key)) {
+            if leaders.contains(&(*by, key)) {
                 spare.push(sentence.replacen(&format!("{MARK} had the"), &format!("{MARK} also had the"), 1));
                 return None;
             }
-            leaders.push((by, key));
+            leaders.push((*by, key));
             Some(sentence)
         }
         Statement::Largest { measure, by, noun } => summary.largest(measure, *by, &plain(noun)),
@@ -49,6 +52,10 @@ pub(crate) fn paragraphs(widget: &Widget, table: &Table) -> Vec<Paragraph> {
         Statement::Latest { measure, by, rows } => summary.latest(measure, *by, rows.as_deref()),
     });
     let mut sentences: Vec<String> = sentences.take(MOST_SENTENCES).collect();
+    if let Some((.., sentence)) = mover {
+        sentences.insert(sentences.len().min(1), sentence);
+        sentences.truncate(MOST_SENTENCES);
+    }
     sentences.extend(spare.into_iter().take(LEAST_SENTENCES.saturating_sub(sentences.len())));
     sentences.extend(sentences.is_empty().then(|| "There are no figures for these filters.".to_owned()));
     let paragraph = |sentence: &String| {
@@ -225,6 +232,8 @@ impl<'a> Summary<'a> {
         if let Some((place, rate)) = rate.and_then(|rate| self.measure(rate))
             && let Some((_, own)) =
                 Self::groups(self.table, by, place).into_iter().flatten().find(|group| group.0 == key)
+            // At either end, the group is the outcome itself.
+            && ![0.0, 1.0].contains(&own)
             && let Some(overall) = self.whole(place).filter(|overall| (own - overall).abs() > 0.25 * overall.abs())
         {
             let [own, overall] = [own, overall].map(|value| rounded(rate, value));

@@ -59,7 +59,7 @@ impl NumberFormat {
             return self.full(number);
         }
         // Rounding comes first, so that 999,600 is "1M" and not "1,000K".
-        let size: f64 = format!("{:.2e}", number.abs()).parse().unwrap_or_default();
+        let size: f64 = format!("{:.2e}", nudged(number.abs())).parse().unwrap_or_default();
         let (unit, suffix) = MAGNITUDES.into_iter().rfind(|(unit, _)| size >= *unit).unwrap_or(MAGNITUDES[0]);
         let digits = if size >= 1e15 { format!("{size:e}") } else { significant(size / unit, 3) + suffix };
         self.dress(number, &digits)
@@ -71,7 +71,7 @@ impl NumberFormat {
         match self {
             Self::Percent | Self::Duration(_) => self.full(number),
             _ if (if is_count { 1e6 } else { 1e4 }..1e15).contains(&size) => {
-                let size: f64 = format!("{size:.2e}").parse().unwrap_or_default();
+                let size: f64 = format!("{:.2e}", nudged(size)).parse().unwrap_or_default();
                 let (unit, suffix) = MAGNITUDES.into_iter().rfind(|(unit, _)| size >= *unit).unwrap_or(MAGNITUDES[0]);
                 let decimals = 2_usize.saturating_sub((size / unit).log10().floor() as usize);
                 self.dress(number, &(grouped(size / unit, decimals) + suffix))
@@ -95,15 +95,19 @@ impl NumberFormat {
     }
 }
 
+/// So that halves round up, as in a spreadsheet; `format!` alone rounds them to even.
+fn nudged(size: f64) -> f64 {
+    (size * (1.0 + 2.0 * f64::EPSILON)).min(f64::MAX)
+}
+
 fn significant(size: f64, digits: usize) -> String {
-    let rounded: f64 = format!("{size:.*e}", digits - 1).parse().unwrap_or_default();
+    let rounded: f64 = format!("{:.*e}", digits - 1, nudged(size)).parse().unwrap_or_default();
     if rounded > 0.0 && rounded < 1e-6 { format!("{rounded:e}") } else { rounded.to_string() }
 }
 
 fn grouped(size: f64, decimals: usize) -> String {
-    // Halves round up, as in a spreadsheet; `format!` alone rounds them to even.
     let scale = 10_f64.powi(decimals as i32);
-    let rounded = if size < 1e12 { (size * scale * (1.0 + 2.0 * f64::EPSILON)).round() / scale } else { size };
+    let rounded = if size < 1e12 { nudged(size * scale).round() / scale } else { size };
     let text = format!("{rounded:.decimals$}");
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     let mut written = String::new();

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::visiting::Visit;
 use crate::wording::{capitalised, is_joined_up, listed, lowered, name_parts, phrase, singular};
-use crate::{Calculation, Condition, Dataset, Dimension, Having, Kind, Measure, Relation, RowValue, Threshold, Widget};
+use crate::{
+    Calculation, Clause, Condition, Dataset, Dimension, Having, Kind, Measure, Relation, RowValue, Test, Threshold,
+    Value, Widget,
+};
 
 /// A longer formula would be cut off. It is whole under "How was this computed?".
 const LONGEST_METHOD: usize = 48;
@@ -134,8 +137,13 @@ fn method(widget: &Widget) -> [String; 2] {
     let rest = [formula, dated.map(|by| format!("by {by}"))].into_iter().flatten().collect::<Vec<_>>().join(" ");
     // A change between two stretches names them in its title.
     scoped.filters.retain(|it| widget.kind != Kind::Waterfall || !matches!(it, Condition::Any(both) if query.measures[0].calculation.conditions().iter().any(|own| both.contains(own))));
-    let scope = scoped.describe_scope() + &least.unwrap_or_default();
-    let method = match whole {
+    let is_not_blank = |it: &Clause| {
+        it.test == Test::NoneOf(vec![Value::Null]) && query.dimensions.iter().any(|by| by.column() == it.field.column())
+    };
+    let blanks = scoped.filters.extract_if(.., |it| it.clause().is_some_and(is_not_blank)).count();
+    let scope =
+        scoped.describe_scope() + &least.unwrap_or_default() + if blanks > 0 { ", blanks left out" } else { "" };
+    let method = match whole.filter(|_| blanks == 0) {
         Some(whole) => whole,
         None => capitalised((rest + &scope).trim_start_matches(", ")),
     };

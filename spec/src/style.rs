@@ -60,6 +60,9 @@ pub struct Style {
     /// For headline figures and tables: large numbers are rounded, as in a report.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub rounded: bool,
+    /// The first and the last day that the file is known to speak for, where its dates are too sparse to show that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub covered: Option<[chrono::NaiveDate; 2]>,
     /// For a table whose only measure counts rows: each row is shown, and the count is not.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lists_rows: bool,
@@ -143,4 +146,15 @@ pub enum Statement {
     Coverage { measure: String, by: usize },
     /// The last whole period, against the one before it if both have enough `rows`, and the highest.
     Latest { measure: String, by: usize, rows: Option<String> },
+}
+
+impl crate::Widget {
+    /// Whether it is known to have all of the period that starts on this day.
+    pub fn covers(&self, period: &crate::Value) -> bool {
+        let Some(crate::Dimension::Period { grain, calendar, .. }) = self.query.dimensions.first() else {
+            return false;
+        };
+        let days = self.style.covered.zip(period.as_date());
+        days.is_some_and(|([first, last], start)| first <= start && calendar.end(*grain, start) <= last)
+    }
 }

@@ -156,7 +156,11 @@ impl<'a> Design<'a> {
     }
 
     /// Adds a widget unless the dashboard already shows its numbers.
-    fn offer(&self, bench: &mut Bench, Panel { mut query, mut look, title, goals, reason }: Panel) -> Option<WidgetId> {
+    fn offer(
+        &self,
+        bench: &mut Bench,
+        Panel { mut query, mut look, title, goals, covered, reason }: Panel,
+    ) -> Option<WidgetId> {
         if !query.other_datasets().is_empty() {
             query.counterparts.clone_from(&self.story.counterparts);
         }
@@ -165,6 +169,7 @@ impl<'a> Design<'a> {
         look.kind.take_if(|kind| *kind == Kind::Pie && bench.avoids_pies);
         let (mut widget, _) = chart::shape(self.probe.dataset, query, look).ok()?;
         (widget.style.goals, widget.style.rounded) = (goals, !widget.kind.is_chart());
+        widget.style.covered = covered;
         let numbers = |widget: &Widget| {
             let query = &widget.query;
             let column = |by: &Dimension| (by.column().to_owned(), matches!(by, Dimension::Part { .. }));

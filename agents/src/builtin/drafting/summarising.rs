@@ -2,7 +2,7 @@
 
 use chalkline_spec::{
     Calculation, Clause, Column, Condition, Dataset, Dimension, Figure, Grain, Kind, MAX_DRAWN_ROWS, Measure, Query,
-    Span, Statement, Style, Test, Threshold, Widget,
+    RowValue, Span, Statement, Style, Test, Threshold, Widget,
 };
 
 use super::bench::Bench;
@@ -43,13 +43,20 @@ pub fn is_asked(message: &Message, bench: &Bench) -> bool {
     says(&nouns) && is_all && !is_for_all && (says(&["write", "add"]) || !bench.draft.dashboard.widgets.is_empty())
 }
 
+/// Whether its only column of its own is the one that it groups by.
+fn is_banded(query: &Query) -> bool {
+    matches!((&query.columns[..], &query.dimensions[..]), ([band], [by]) if by.column() == band.name)
+        && matches!(query.columns[0].value, RowValue::Cases { .. })
+        && !measures::has_shares(&query.measures[0])
+}
+
 pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     let dashboard = &bench.draft.dashboard;
     let is_plain = |widget: &&Widget| {
         let query = &widget.query;
         widget.kind != Kind::Text
             && !widget.lists_rows()
-            && query.columns.is_empty()
+            && (query.columns.is_empty() || is_banded(query))
             && query.among.is_empty()
             && query.rolling.is_empty()
             && !matches!(widget.kind, Kind::Scatter | Kind::Box | Kind::Histogram | Kind::Waterfall | Kind::Funnel)
@@ -59,7 +66,10 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     let has_period = dashboard.period_filter().and_then(|filter| filter.period).is_some_and(|it| it.span != Span::All);
     widgets.retain(|widget| !widget.query.all_dates);
     widgets.sort_by_key(|widget| widget.kind != Kind::Kpi);
-    let first = *widgets.first().ok_or("There is no figure to sum up. Ask for a dashboard or a chart first")?;
+    let first = *widgets
+        .iter()
+        .find(|it| it.query.columns.is_empty())
+        .ok_or("There is no figure to sum up. Ask for a dashboard or a chart first")?;
     // A filter that only repeats its measure's own condition narrows nothing.
     let scope = |widget: &Widget| {
         let own = widget.query.measures[0].calculation.conditions();
@@ -136,7 +146,16 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     let is_rate = |it: &&Measure| it.format.is_rate();
     let rate =
         widgets.iter().filter(|it| it.kind == Kind::Kpi).map(|it| &it.query.measures[0]).take(FIGURES).find(is_rate);
-    let rate = rate.filter(|it| it.calculation.other_datasets().is_empty());
+    // One year's rate has too few rows in each group.
+    let is_of_a_year = |it: &Measure| {
+        it.calculation
+            .parts()
+            .iter()
+            .flat_map(|part| part.conditions())
+            .filter_map(Condition::clause)
+            .any(|it| matches!(it.field, Dimension::Period { .. }))
+    };
+    let rate = rate.filter(|it| it.calculation.other_datasets().is_empty() && !is_of_a_year(it));
     let leaders: Vec<Statement> = totals()
         .take(1)
         .chain(others.into_iter().take(5))
@@ -149,7 +168,9 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
         .collect();
     let enough =
         |measure: &Measure| Measure::new("Rows behind it", rows_behind(measure).calculation, Default::default());
-    let spread = by_category().find(|it| !measures::has_shares(&it.measures[0])).map(|query| {
+    // What a rate moves with says more than how its groups differ.
+    let banded = by_category().find(|it| is_banded(it));
+    let spread = banded.or_else(|| by_category().find(|it| !measures::has_shares(&it.measures[0]))).map(|query| {
         // The sentence speaks of the groups that the chart shows.
         let least = query.having.iter().find_map(|it| match (&it.of, &it.than) {
             (Figure::Hidden(_), Threshold::Number(least)) => Some(*least),
@@ -216,6 +237,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     summary.extend(spread.into_iter().chain(leaders.next()).chain(latest).chain(leaders));
     (query.also_by, query.counterparts) =
         (also_by, held.map(|held| held.query.counterparts.clone()).unwrap_or_default());
+    query.columns = banded.map(|it| it.columns.clone()).unwrap_or_default();
     let new = unplaced(Kind::Text, query, Style { summary, ..Style::default() });
     let reason =
         "Says what the dashboard shows. Each figure in it is worked out for each viewing, and is checked.".to_owned();

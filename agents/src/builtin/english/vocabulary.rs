@@ -73,6 +73,7 @@ pub enum Trait {
     Underway,
     Charge,
     Unnamed,
+    Case,
     Present,
     Lapsed,
     Proportion,

@@ -121,7 +121,11 @@ pub fn row_noun(dataset: &Dataset) -> Option<String> {
     let words = name_words(&dataset.name);
     let mut parts = words.iter().flat_map(|word| apart(word).map_or(vec![word.as_str()], Vec::from));
     let event = parts.rfind(|word| columns::is(word, Trait::Event)).map(singular);
-    let own = dataset.meaning.noun().map(|noun| in_words_of(dataset, noun));
+    let numbered = columns::own(dataset)
+        .first()
+        .filter(|it| columns::is_unique(dataset, it))
+        .and_then(|it| it.name.strip_suffix(" #"));
+    let own = dataset.meaning.noun().or(numbered).map(|noun| in_words_of(dataset, noun));
     let is_own_event = own.as_ref().is_some_and(|own| columns::is(own, Trait::Event));
     // A tracking number is not that of a tracking, nor a stock number that of a stock.
     let listed = words.last().filter(|last| singular(last) != **last && is_word(last)).map(|last| singular(last));

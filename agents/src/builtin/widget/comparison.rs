@@ -21,7 +21,8 @@ pub fn suited(comparison: Comparison, dataset: &Dataset, measure: &Measure) -> C
 pub fn polarity(measure: &Measure) -> Polarity {
     let name = measure.name.split(" excl").next().unwrap_or_default();
     let is = |quality| columns::is(name, quality);
-    let is_slow = is(Trait::Duration) && !measure.calculation.is_additive()
+    // "Min" is as often a minimum.
+    let is_slow = columns::is(name.trim_end_matches(" min"), Trait::Duration) && !measure.calculation.is_additive()
         || name.contains("time to ")
         || name.contains("days to ");
     match () {

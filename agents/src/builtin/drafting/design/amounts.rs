@@ -106,7 +106,7 @@ pub fn totals(dataset: &Dataset) -> Vec<Measure> {
             || has_word(column, &["hours"]);
         let is_whole = column.profile.nulls <= dataset.rows / 10 || column.name.ends_with(AS_NUMBER);
         let is_limit = columns::is(&in_words(&column.name), Trait::Yardstick)
-            || has_word(column, &["reorder", "hour", "annual", "odometer", "mileage"])
+            || has_word(column, &["reorder", "hour", "annual", "odometer", "mileage", "deductible"])
             || is_score(column);
         (certainty > Some(Certainty::Guessed) || column.meaning.units().is_some()) && is_tally && is_whole && !is_limit
     };

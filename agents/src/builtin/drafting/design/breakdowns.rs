@@ -26,6 +26,8 @@ use crate::showing::rows_behind;
 /// More would be cut short in a table.
 const MOST_HEADING_LETTERS: usize = 90;
 const MOST_TRIALS: usize = 18;
+/// With no more pairs of keys than this for each of its own, a category lies within the other.
+const MOST_PAIRS: f64 = 1.45;
 
 /// What a table has a row for.
 #[derive(Clone, Copy)]
@@ -121,6 +123,15 @@ impl<'a> Breakdowns<'a> {
             }
         }
         all.trials.sort_by(|a, b| b.worth.unwrap_or(f64::MIN).total_cmp(&a.worth.unwrap_or(f64::MIN)));
+        for trial in all.trials.iter().filter(|it| it.measure == measures[0]).cloned().collect::<Vec<_>>() {
+            if let Some(parent) = all.pooled_across(&trial).await.filter(|_| !favoured.contains(&trial.column)) {
+                let (own, parent) = (&trial.column.name, &parent.name);
+                all.passed_over.push(format!(
+                    "{own} is passed over, because one name stands for parts of more than one {parent}."
+                ));
+                all.trials.retain(|other| other.column != trial.column);
+            }
+        }
         Ok(all)
     }
 
@@ -187,7 +198,12 @@ impl<'a> Breakdowns<'a> {
             // Where rows are totals already, chance cannot be judged, so the first rate stays beside the volume that it is of.
             let is_first_rate =
                 !measure.calculation.is_additive() && self.chosen.iter().all(|(_, it)| it.is_additive());
-            let earlier = uses().count().saturating_sub(usize::from(is_first_rate && trial.least_rows == 1.0));
+            // A rate by a familiar category is read beside how large each group is.
+            let weighs_a_rate = measures::has_shares(measure)
+                && columns::is(&trial.column.name, Trait::Familiar)
+                && uses().all(|(_, it)| !it.is_additive());
+            let earlier =
+                uses().count().saturating_sub(usize::from(is_first_rate && trial.least_rows == 1.0 || weighs_a_rate));
             let cost = 0.3 * (earlier as f64).powi(2) + f64::from(repeats && trial.groups.iter().all(|it| it.1 >= 0.0));
             // Equal shares are a finding only about the lead, or the takings.
             let is_dull = trial.is_flat()
@@ -239,7 +255,7 @@ impl<'a> Breakdowns<'a> {
             // Among the small groups that are left, a single adjustment would pass for a loss.
             if let Some(goods) = &self.goods {
                 query.filters.push(goods.clone().into());
-                title += " and charges";
+                title = format!("{what} from goods by {things}, apart from {key}");
             }
         } else if is_total
             && !is_long
@@ -267,6 +283,22 @@ impl<'a> Breakdowns<'a> {
         }
     }
 
+    /// The coarser cut that its groups lie within, but for the largest, which is then several places of one name.
+    async fn pooled_across(&self, trial: &Trial<'a>) -> Option<&'a Column> {
+        let is_cut = |it: &Trial| it.measure == trial.measure && columns::is(&it.column.name, Trait::Cut);
+        let (largest, ..) = trial.groups.first().filter(|_| is_cut(trial) && trial.groups.len() > 7)?;
+        for parent in self.trials.iter().filter(|it| is_cut(it) && (3..trial.groups.len()).contains(&it.groups.len())) {
+            let both = [trial, parent].map(|it| Dimension::of(&it.column.name)).to_vec();
+            let pairs = self.probe.tables.query(&self.probe.query(both, vec![Measure::row_count()])).await.ok()?.rows;
+            if pairs.len() as f64 <= MOST_PAIRS * trial.groups.len() as f64
+                && pairs.iter().filter(|pair| pair[0] == *largest).count() > 1
+            {
+                return Some(parent.column);
+            }
+        }
+        None
+    }
+
     /// Whether one category all but decides the other, as a city does its country.
     async fn is_nested(&self, one: &Column, other: &Column, measure: &Measure) -> bool {
         let size = |column: &Column| {
@@ -292,7 +324,7 @@ impl<'a> Breakdowns<'a> {
             .tables
             .query(&Query { limit: Some(1), ..both })
             .await
-            .is_ok_and(|pairs| pairs.groups as f64 <= more as f64 * 1.45)
+            .is_ok_and(|pairs| pairs.groups as f64 <= more as f64 * MOST_PAIRS)
     }
 
     /// The categories that were charted, then the next best.
@@ -310,7 +342,7 @@ impl<'a> Breakdowns<'a> {
         let worth = |trial: &Trial| {
             trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial)) + f64::from(columns::is(&trial.column.name, Trait::Seller) && (8..self.probe.dataset.rows / 4).contains(&(trial.groups.len() as u64)))
                 // One chart's groups would only be repeated, and those of several are what the dashboard is about.
-                + [0.0, -2.0, 0.5][uses(trial.column).min(2)]
+                + [0.0, -2.0, if trial.groups.len() > 4 { 0.5 } else { -1.0 }][uses(trial.column).min(2)]
                 - 0.5 * f64::from(trial.groups.len() < 4)
         };
         let open =

@@ -1,7 +1,7 @@
 //! Chooses a design's charts, and their order.
 
 use chalkline_spec::wording::{capitalised, phrase};
-use chalkline_spec::{Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, NumberFormat};
+use chalkline_spec::{Calculation, Clause, Column, DatePart, Dimension, Grain, Kind, Measure, NumberFormat, Period};
 
 use super::breakdowns::Breakdowns;
 use super::story::Panel;
@@ -57,7 +57,8 @@ impl<'a> Design<'a> {
             }
         }
         let is_thin = panels.len() + fixed.len() < 4 || panels.len() % 2 == 1;
-        let filler = || self.by_year(lead).or_else(|| self.volume_trend(further));
+        let filler =
+            || self.by_year(lead).or_else(|| self.second_trend(&others)).or_else(|| self.volume_trend(further));
         let second = second.or_else(|| is_thin.then(filler)?);
         if panels.len() + fixed.len() + usize::from(second.is_some()) == 3 {
             panels.extend(self.by_weekday(lead));
@@ -66,13 +67,13 @@ impl<'a> Design<'a> {
         if panels.len() + usize::from(second.is_some()) >= room
             && let Some(usual) = breakdowns.next_usual(lead).await
         {
-            let rankings: Vec<usize> = (0..panels.len()).filter(|at| panels[*at].look.limit.is_some()).collect();
-            match (breakdowns.next_usual(lead).await, &rankings[..]) {
-                (Some(another), _) => panels.extend([usual, another]),
-                // A third ranking says less than a first look at such a cut.
-                (None, [_, _, .., last]) => panels[*last] = usual,
-                (None, _) => panels.push(usual),
-            }
+            panels.push(usual);
+            panels.extend(match breakdowns.next_usual(lead).await {
+                None if panels.iter().filter(|it| it.look.limit.is_some()).count() > 2 => {
+                    breakdowns.next(lead, CHARTS, false).await
+                }
+                another => another,
+            });
         }
         let mut panels = self.arranged(panels, &fixed, second);
         self.add_driver(&mut panels, further, &fixed).await;
@@ -121,7 +122,16 @@ impl<'a> Design<'a> {
         let typical =
             others.iter().find(|it| it.calculation.row_value().is_some() && lead.calculation == Calculation::rows());
         let measure = rate.or(total).or(typical).filter(|it| !self.story.trend.contains(it))?;
-        self.trend(vec![(*measure).clone()]).filter(|panel| self.has_rows_for(&panel.query.dimensions[0]))
+        let mut panel = self.trend(vec![(*measure).clone()])?;
+        let by = &mut panel.query.dimensions[0];
+        // Two years of thin months still make a line of quarters.
+        if !self.has_rows_for(by)
+            && self.period != Period::ALL_DATES
+            && let Dimension::Period { grain: grain @ Grain::Month, .. } = by
+        {
+            *grain = Grain::Quarter;
+        }
+        self.has_rows_for(by).then_some(panel)
     }
 
     /// With little to break it down by, how often it happens is the next thing to know.

@@ -42,6 +42,21 @@ pub fn of_the_event(dataset: &Dataset, closed: Option<f64>) -> Option<&Column> {
     }
     let whole = || dates.iter().copied().filter(|date| filled(date) >= 0.9 * dataset.rows as f64);
     let first = if dates.contains(&usual) { usual } else { whole().next().unwrap_or(usual) };
+    // A row that was called off has no actual date, and would be in no period.
+    let is_complete =
+        |it: &&Column| it.data_type.is_date() && it.profile.nulls == 0 && !columns::is(&it.name, Trait::Clerical);
+    let is_of_the_same_days = |it: &&Column| {
+        let ends = columns::days(it).zip(columns::days(first));
+        ends.is_some_and(|(own, other)| (0..2).all(|end| (own[end] - other[end]).num_days().abs() <= 2 * QUIET_DAYS))
+    };
+    if let Some(complete) = columns::own(dataset)
+        .iter()
+        .filter(is_complete)
+        .find(is_of_the_same_days)
+        .filter(|_| first.profile.nulls * 50 > dataset.rows)
+    {
+        return Some(complete);
+    }
     // An extract is cut by the date of its events. That one runs from the start of a quarter to the end of one, or at
     // least does not reach much further back than another, as the date of something behind the events does.
     let length = |column: &Column| columns::days(column).map_or(0, |[first, last]| (last - first).num_days());

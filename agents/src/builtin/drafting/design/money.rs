@@ -2,7 +2,9 @@
 
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::wording::{capitalised, plural, singular};
-use chalkline_spec::{Aggregate, Calculation, Column, Dataset, Measure, NumberFormat, Operator, Role, RowValue};
+use chalkline_spec::{
+    Aggregate, Calculation, Column, DataType, Dataset, Measure, NumberFormat, Operator, Role, RowValue,
+};
 
 use super::amounts::has_word;
 use super::preparing::AS_NUMBER;
@@ -32,14 +34,15 @@ impl<'a> Money<'a> {
                 && (column.adds_up() || column.meaning.nature().is_some_and(|nature| nature.time().is_some()))
         };
         let is_takings = |column: &&Column| {
-            has_word(column, &["revenue", "sales", "turnover", "gmv"])
+            let is_paid_in = column.data_type == DataType::Float && has_word(column, &["receipts", "proceeds"]);
+            (has_word(column, &["revenue", "sales", "turnover", "gmv"]) && columns::is_money(column) || is_paid_in)
                 && !columns::is(&column.name, Trait::Goal)
-                && columns::is_money(column)
                 && !has_word(column, &["volume", "tax", "count", "units", "cost"])
         };
         let own = columns::own(dataset).iter().filter(is_total);
+        let size = |column: &Column| column.profile.sum.unwrap_or_default().abs() as i64;
         let takings =
-            own.filter(is_takings).max_by_key(|column| (has_word(column, &["net"]), has_word(column, &["total"])));
+            own.filter(is_takings).max_by_key(|it| (has_word(it, &["net"]), has_word(it, &["total"]), size(it)));
         let main = prominence::main_amount(dataset).filter(is_total);
         let is_stated = |total: &Column| {
             has_word(total, &["total", "amount", "amt", "value"]) && !columns::is(&total.name, Trait::Goal)

@@ -9,7 +9,7 @@ use chalkline_spec::{
 use super::amounts::has_word;
 use super::probe::Probe;
 use crate::builtin::english::vocabulary::{self, Trait};
-use crate::builtin::english::words::stem;
+use crate::builtin::english::words::{distinct, name_words, stem};
 use crate::builtin::schema::names::{called, in_words, marked, rate_of};
 use crate::builtin::schema::{columns, measures};
 
@@ -58,6 +58,10 @@ pub fn values_with(column: &Column, quality: Trait) -> Vec<Value> {
     column.profile.common.iter().map(|common| &common.value).filter(has).cloned().collect()
 }
 
+fn word_with(value: &Value, quality: Trait) -> Option<String> {
+    name_words(&value.to_string()).into_iter().find(|word| columns::is(word, quality))
+}
+
 /// The rows that bring in their money, where some are cancelled or void, and what the others are called.
 pub fn earned(dataset: &Dataset) -> Option<(Clause, String)> {
     columns::own(dataset).iter().find_map(|column| {
@@ -68,8 +72,10 @@ pub fn earned(dataset: &Dataset) -> Option<(Clause, String)> {
             ),
             None => {
                 let lost = if is_status(column) { values_with(column, Trait::Unearned) } else { Vec::new() };
-                let name =
-                    chalkline_spec::wording::listed(lost.iter().map(|value| value.to_string().to_lowercase()), "and");
+                let name = chalkline_spec::wording::listed(
+                    distinct(lost.iter().filter_map(|value| word_with(value, Trait::Unearned))),
+                    "and",
+                );
                 (lost, name)
             }
         };
@@ -139,11 +145,26 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
             column.profile.common.first().is_some_and(|usual| done.first() == Some(&usual.value))
                 || matches!(&done[..], [only] if !columns::stems(&only.to_string()).contains(&stem("approved")))
         };
-        let well =
-            || statuses().find(is_the_end).and_then(|it| Some((it, values_with(it, Trait::Done).into_iter().next()?)));
+        // Where many are still running, the share that are done only says how old they are.
+        let is_settled = |column: &&Column| {
+            let running = [Trait::Underway, Trait::Present].map(|it| values_with(column, it)).concat();
+            let counts = column.profile.common.iter().filter(|it| running.contains(&it.value));
+            counts.map(|it| it.count).sum::<u64>() * 5 < dataset.rows
+        };
+        let well = || {
+            statuses()
+                .filter(is_settled)
+                .find(is_the_end)
+                .and_then(|it| Some((it, values_with(it, Trait::Done).into_iter().next()?)))
+        };
         let ending = badly.or_else(well);
         all.extend(ending.map(|(column, value)| {
-            called(&rate_of(&value.to_string()), measures::rate(dataset, &picks(column, vec![value])))
+            // One that the rider cancels and one that the driver does are both cancelled.
+            let word = word_with(&value, Trait::Undone);
+            let is_alike = |it: &Value| *it == value || word.is_some() && word_with(it, Trait::Undone) == word;
+            let alike: Vec<Value> = column.profile.common.iter().map(|it| it.value.clone()).filter(is_alike).collect();
+            let name = word.clone().filter(|_| alike.len() > 1).unwrap_or(value.to_string());
+            called(&rate_of(&name), measures::rate(dataset, &picks(column, alike)))
         }));
     }
     let is_event = |column: &Column| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use chalkline_spec::{Clause, Column, Goal, Measure, Query};
+use chrono::NaiveDate;
 
 use crate::builtin::widget::outline::Look;
 
@@ -55,6 +56,8 @@ pub struct Panel {
     pub look: Look,
     pub title: Option<String>,
     pub goals: Vec<Goal>,
+    /// The days that it has all the rows of, where its own dates do not show that.
+    pub covered: Option<[NaiveDate; 2]>,
     pub reason: String,
 }
 
@@ -66,7 +69,7 @@ impl Headline {
 
 impl Panel {
     pub fn new(query: Query, look: Look, reason: impl Into<String>) -> Self {
-        Self { query, look, title: None, goals: Vec::new(), reason: reason.into() }
+        Self { query, look, title: None, goals: Vec::new(), covered: None, reason: reason.into() }
     }
 
     pub fn titled(self, title: impl Into<String>) -> Self {

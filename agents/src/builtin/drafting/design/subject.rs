@@ -107,7 +107,9 @@ impl<'a> Subject<'a> {
 /// The table of events that has money and dates. Where another is as likely, the person is asked.
 fn likeliest_table(bench: &mut Bench, glossaries: &[Glossary]) -> Option<usize> {
     let is_source = |dataset: &Dataset| bench.reshapings.iter().any(|derived| derived.inputs().contains(&&dataset.id));
-    let is_looked_up = |dataset: &Dataset| glossaries.iter().any(|other| other.dataset.path_to(&dataset.id).is_some());
+    let is_looked_up = |dataset: &Dataset| {
+        glossaries.iter().any(|other| other.dataset.rows > dataset.rows && other.dataset.path_to(&dataset.id).is_some())
+    };
     // A short list that many dated rows point to describes them, whatever money it holds.
     let is_a_list = |dataset: &Dataset| {
         let mut others = glossaries.iter().map(|it| it.dataset).filter(|other| other.path_to(&dataset.id).is_some());

@@ -9,8 +9,9 @@ use chalkline_spec::{
 };
 
 use super::super::money::Money;
+use super::super::preparing::AS_NUMBER;
 use super::super::probe::Probe;
-use super::super::story::{HEADLINES, Headline, OUTCOME, Panel, RATIO, Story, TOTAL, TYPICAL, VOLUME};
+use super::super::story::{Headline, OUTCOME, Panel, RATIO, Story, TOTAL, TYPICAL, VOLUME};
 use super::super::{amounts, dates, outcomes};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::link::glossary::Glossary;
@@ -46,6 +47,8 @@ pub async fn story<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<'a> 
     if let Some(money) = &money {
         events.lead_with_money(money).await;
         events.tell_of_arrears(money);
+        events.tell_of_the_flagged(money);
+        events.tell_of_parts(money);
     } else {
         events.tell_of_time_sold();
     }
@@ -147,6 +150,7 @@ impl<'a, 'b> Events<'a, 'b> {
             return;
         };
         let count = worded(measures::aggregate(dataset, Aggregate::DistinctCount, buyers));
+        let known = called(&format!("Known {}", measures::noun(&count)), count.clone());
         match money.map(|money| &money.whole) {
             _ if buyers.profile.nulls == 0 => self.story.lead_with([count], VOLUME),
             Some(whole) if buyers.profile.nulls * 10 > dataset.rows => {
@@ -155,9 +159,10 @@ impl<'a, 'b> Events<'a, 'b> {
                 let share = Measure::new(name, unknown.divided_by(whole.calculation.clone()), NumberFormat::Percent);
                 let share =
                     Headline { is_aside: true, ..Headline::new(share, "A ranking of the rest leaves this much out.") };
-                self.story.headlines.extend((self.story.headlines.len() < HEADLINES).then_some(share));
+                self.story.lead_with([known], VOLUME);
+                self.extras.push(share);
             }
-            _ => self.extras.push(Headline::new(called(&format!("Known {}", measures::noun(&count)), count), VOLUME)),
+            _ => self.story.lead_with([known], VOLUME),
         }
     }
 
@@ -215,14 +220,18 @@ impl<'a, 'b> Events<'a, 'b> {
                     .zip(money.and_then(|it| it.column))
                     .is_some_and(|(own, main)| size(own) < LEAST_SIDE_SHARE * size(main))
         };
+        let is_patchy = |it: &Measure| measures::summarised(dataset, it).is_some_and(|it| it.name.ends_with(AS_NUMBER));
         // A quantity mostly follows the money, and the money of each row mostly follows its price.
         let follows = |measure: &Measure| {
             let is_its_price =
                 lead.is_some() && measure.calculation.row_value() == lead && !columns::is(&self.noun, Trait::Event);
-            money.is_some() && (is_units(self.probe, measure) || is_its_price || is_small(measure))
+            money.is_some()
+                && (is_units(self.probe, measure) || is_its_price || is_small(measure) || is_patchy(measure))
         };
         let others =
             story.headlines.iter().skip(1).filter(|it| !it.is_standing && !it.is_aside).map(|it| it.measure.clone());
+        // With profit to explain, an average that no headline has is a side matter.
+        let average = average.filter(|_| story.trend.is_empty());
         story.further = others.chain(average).filter(|it| !follows(it)).collect();
     }
 

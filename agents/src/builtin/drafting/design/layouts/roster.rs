@@ -5,7 +5,7 @@ use chalkline_spec::{
     Aggregate, Calculation, Clause, Column, DataType, Dimension, ENOUGH_ROWS, Grain, Kind, Measure, NumberFormat,
     Operator, Test, Value, ValueCount,
 };
-use chrono::{Datelike, Days};
+use chrono::{Datelike, Days, NaiveDate};
 
 use super::super::amounts::{self, has_word};
 use super::super::money::repeats_people;
@@ -104,6 +104,15 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         };
         Clause { field: left.field.clone(), test }
     });
+    // Where a status calls far fewer of them active, the rest have run out, and the rows are terms and not members.
+    let is_present = |it: &&ValueCount| columns::is(&it.value.to_string(), Trait::Present);
+    let present = statuses()
+        .map(|it| it.profile.common.iter().filter(is_present).map(|it| it.count).sum::<u64>())
+        .find(|count| *count > 0);
+    let has_lapsed = statuses().any(|it| !outcomes::values_with(it, Trait::Lapsed).is_empty());
+    if end.is_some_and(|end| present.map_or(has_lapsed, |present| present * 4 < end.profile.nulls * 3)) {
+        return None;
+    }
     let of_those_here = |measure: Measure| match &stays {
         Some(stays) => Measure { calculation: measure.calculation.clone().only(stays), ..measure },
         None => measure,
@@ -195,10 +204,11 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
             probe.query(vec![Dimension::period(&date.name, grain)], vec![called(name, Measure::row_count())]);
         query.filters.extend((date.profile.nulls > 0).then(|| measures::not_blank(&date.name).into()));
         let title = format!("{} by {}", query.measures[0].name, grain.noun());
-        story.panels.push(
-            Panel::new(query, Look { kind: Some(Kind::Bar), ..Look::default() }, "Shows when they came and went.")
-                .titled(title),
-        );
+        let panel =
+            Panel::new(query, Look { kind: Some(Kind::Bar), ..Look::default() }, "Shows when they came and went.");
+        let covered = start
+            .and_then(|start| Some([start.profile.min.as_date()?, made_on(probe, [start, end.unwrap_or(start)])?]));
+        story.panels.push(Panel { covered, ..panel.titled(title) });
     }
     if let Some((reason, left)) =
         own().find(|column| has_word(column, &["reason"]) && column.profile.distinct <= 60).zip(left)
@@ -218,10 +228,7 @@ async fn last_year(
     [start, end]: [&Column; 2],
     [leaving, joiners]: [&str; 2],
 ) -> Option<[Measure; 3]> {
-    // A file was made no earlier than the last thing that it records.
-    let is_record =
-        |it: &&Column| [start, end].contains(it) || columns::is(&it.name, Trait::Clerical) && has_word(it, &["last"]);
-    let latest = probe.own().filter(is_record).filter_map(|it| it.profile.max.as_date()).max()?;
+    let latest = made_on(probe, [start, end])?;
     // A quiet fortnight at its end does not make a year short.
     let last = Grain::Year.start(latest.checked_add_days(Days::new(14))?).pred_opt()?;
     let first = Grain::Year.start(last);
@@ -241,4 +248,11 @@ async fn last_year(
         named(joiners, joined, NumberFormat::Plain),
         named("leavers", left, NumberFormat::Plain),
     ])
+}
+
+/// A file was made no earlier than the last thing that it records.
+fn made_on(probe: &Probe, dates: [&Column; 2]) -> Option<NaiveDate> {
+    let is_record =
+        |it: &&Column| dates.contains(it) || columns::is(&it.name, Trait::Clerical) && has_word(it, &["last"]);
+    probe.own().filter(is_record).filter_map(|it| it.profile.max.as_date()).max()
 }

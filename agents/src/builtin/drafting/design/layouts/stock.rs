@@ -1,9 +1,10 @@
 //! Goods that are held. What matters is what they are worth now, and which are running short.
 
 use chalkline_spec::meaning::Hint;
+use chalkline_spec::wording::capitalised;
 use chalkline_spec::{
-    Aggregate, Calculation, Case, Clause, Column, Condition, DataType, Dimension, Kind, Measure, NumberFormat,
-    Operator, Relation, Role, RowValue, Sort, Test, Value,
+    Aggregate, Calculation, Case, Clause, Column, Condition, DataType, Dimension, Figure, Kind, Measure, NumberFormat,
+    Operator, Order, Query, Relation, Role, RowValue, Sorted, Test, Value,
 };
 
 use super::super::amounts::{self, has_word};
@@ -110,18 +111,17 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
         story
             .assumptions
             .push(format!("{} are those whose {} is under their {}{unless}.", short.name, held.name, threshold.name));
-        let name = probe.own().find(|it| columns::is(&it.name, Trait::Label) && it.data_type == DataType::Text);
-        let key = probe.own().find(|it| it.role == Role::Identifier && columns::is_unique(dataset, it));
-        if let Some(name) = name.or(key) {
+        if let Some(each) = each_item(probe) {
             let lack = formulas::formula(cell(threshold), Operator::Subtract, cell(held));
-            let lack = Measure::new("Units short", now(lack, Vec::new()), NumberFormat::Plain);
-            let mut query = probe
-                .query(vec![Dimension::of(&name.name)], vec![lack, called("items to reorder", Measure::row_count())]);
+            let figures =
+                [("units short", lack), ("in stock", cell(held)), (&in_words(&threshold.name), cell(threshold))];
+            let figures =
+                figures.map(|(name, of)| Measure::new(capitalised(name), now(of, Vec::new()), NumberFormat::Plain));
+            let mut query = probe.query(each, figures.to_vec());
             query.filters.extend(short.calculation.conditions().into_iter().cloned());
-            let look =
-                Look { kind: Some(Kind::Table), limit: Some(BARS), sort: Some(Sort::Largest), ..Look::default() };
+
             story.closing.push(
-                Panel::new(query, look, "Says what to order first.")
+                leading_items(query, "Says what to order first.")
                     .titled("Largest shortfalls among the items to reorder"),
             );
         }
@@ -134,23 +134,54 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     if let Some(withdrawn) = withdrawn {
         extras = vec![withdrawn];
     }
+    let is_sold = |it: &&Column| {
+        it.data_type == DataType::Integer
+            && it.format == NumberFormat::Plain
+            && has_word(it, &["sold", "issued", "volume", "demand"])
+    };
+    let sold = quantities().find(is_sold).map(|it| worded(measures::literal(dataset, Aggregate::Sum, it)));
+    extras.extend(sold.clone().map(|it| Headline::new(it, "Says how much moves.")));
     if let Some(turns) = quantities().find(|it| has_word(it, &["turnover", "turns"]) && !it.adds_up()) {
-        let average = worded(measures::literal(dataset, Aggregate::Mean, turns));
-        extras.push(Headline::new(average.clone(), "Says how fast the goods move."));
-        story.closing.extend(slow_movers(probe, &story.headlines[0].measure, turns, average).await);
+        let own = |it: &Column| called(&in_words(&it.name), measures::literal(dataset, Aggregate::Mean, it));
+        let figures = [story.headlines[0].measure.clone()]
+            .into_iter()
+            .chain(price.map(own))
+            .chain(sold.clone())
+            .chain([own(turns)]);
+        story.closing.extend(slow_movers(probe, turns, figures.collect()).await);
     }
     story.go_on_with(extras.into_iter().chain([Headline::new(items, VOLUME)]));
     Some(story)
 }
 
 /// Where most is tied up in the slowest quarter of the items.
-async fn slow_movers(probe: &Probe<'_>, held: &Measure, turns: &Column, average: Measure) -> Option<Panel> {
-    let name = probe.own().find(|it| columns::is(&it.name, Trait::Label) && it.data_type == DataType::Text)?;
+async fn slow_movers(probe: &Probe<'_>, turns: &Column, figures: Vec<Measure>) -> Option<Panel> {
     let limit = probe.figure(Calculation::of(Aggregate::Percentile(25), &turns.name)).await?;
     let limit = if limit < 10.0 { (limit * 10.0).round() / 10.0 } else { limit.round() };
-    let mut query = probe.query(vec![Dimension::of(&name.name)], vec![held.clone(), average]);
+    let mut query = probe.query(each_item(probe)?, figures);
     query.filters.push(Clause::between(Dimension::of(&turns.name), None, Some(Value::Float(limit))).into());
-    let look = Look { kind: Some(Kind::Table), limit: Some(BARS), sort: Some(Sort::Largest), ..Look::default() };
+
     let title = format!("Slow movers: most stock with a turnover of {} or less", NumberFormat::Plain.full(limit));
-    Some(Panel::new(query, look, "These are the slowest quarter of the items.").titled(title))
+    Some(leading_items(query, "These are the slowest quarter of the items.").titled(title))
+}
+
+/// What someone needs in order to act on an item: its name, its number and who supplies it.
+fn each_item(probe: &Probe) -> Option<Vec<Dimension>> {
+    let is_seller = |it: &Column| columns::is(&it.name, Trait::Seller);
+    let names = || {
+        probe.own().filter(|it| {
+            it.data_type == DataType::Text && it.role == Role::Dimension || columns::is(&it.name, Trait::Label)
+        })
+    };
+    let name = names().find(|it| columns::is(&it.name, Trait::Label) && !is_seller(it));
+    let key = probe
+        .own()
+        .find(|it| it.role == Role::Identifier && columns::is_unique(probe.dataset, it) && Some(*it) != name);
+    let all = name.into_iter().chain(key).chain(names().find(|it| is_seller(it)));
+    name.or(key).map(|_| all.map(|it| Dimension::of(&it.name)).collect())
+}
+
+fn leading_items(mut query: Query, reason: &str) -> Panel {
+    query.order.push(Order { by: Sorted::Measure(Figure::Shown(0)), descending: true });
+    Panel::new(query, Look { kind: Some(Kind::Table), limit: Some(BARS), ..Look::default() }, reason)
 }

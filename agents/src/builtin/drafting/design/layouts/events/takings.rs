@@ -1,15 +1,17 @@
 //! The headlines that come from the money of a table of events.
 
 use chalkline_spec::wording::{plural, singular};
-use chalkline_spec::{Calculation, Clause, Column, Dimension, Measure, Operator, Relation, Value};
+use chalkline_spec::{
+    Aggregate, Calculation, Clause, Column, Dimension, Kind, Measure, NumberFormat, Operator, Relation, Role, Value,
+};
 
 use super::{Events, is_any_row};
 use crate::builtin::drafting::design::money::{Flow, Money, Priced};
 use crate::builtin::drafting::design::story::{Headline, OUTCOME, Panel, TYPICAL};
 use crate::builtin::drafting::design::{amounts, outcomes};
 use crate::builtin::english::vocabulary::Trait;
-use crate::builtin::schema::names::{called, row_noun, worded};
-use crate::builtin::schema::{columns, measures};
+use crate::builtin::schema::names::{called, group_noun, in_words, marked, row_noun, worded};
+use crate::builtin::schema::{columns, measures, prominence};
 use crate::builtin::widget::outline::Look;
 
 /// The rows whose money counts.
@@ -70,7 +72,7 @@ impl<'a> Events<'a, '_> {
         };
         let is_occasional = self.is_occasional(money).await && matches!(counted, Counted::All | Counted::Earned { .. });
         if is_occasional {
-            self.story.lead_with(self.volume.clone(), "Most rows have no money, so their number comes first.");
+            self.story.lead_with(self.volume.clone(), "The money is incidental, so the number of rows comes first.");
             self.story.lead_with(self.rates.first().cloned(), OUTCOME);
         }
         self.story.lead_with([lead.clone()], "It is the money that the table is about.");
@@ -91,9 +93,12 @@ impl<'a> Events<'a, '_> {
         money.comes_in() || !money.goes_out() && self.orders.is_some()
     }
 
-    /// Whether it is something that only befalls a row now and then, such as a fine or a write-off.
+    /// Whether it is something that only befalls a row now and then, such as a fine or a write-off, or what a case costs to handle.
     async fn is_occasional(&self, money: &Money<'_>) -> bool {
         let Some(column) = money.column.filter(|_| self.volume.is_some() && !money.comes_in()) else { return false };
+        if columns::is(&self.noun, Trait::Case) && money.goes_out() {
+            return true;
+        }
         let is_nothing = outcomes::picks(column, vec![Value::Null, Value::Int(0)]);
         row_noun(self.probe.dataset).is_some() && self.probe.share(&is_nothing.into()).await > 0.6
     }
@@ -165,6 +170,71 @@ impl<'a> Events<'a, '_> {
         ));
     }
 
+    /// What the rows that went wrong come to.
+    pub(super) fn tell_of_the_flagged(&mut self, money: &Money) {
+        let is_mishap = |it: &&Column| {
+            columns::is(&it.name, Trait::Undone)
+                && !columns::is(&it.name, Trait::Unearned)
+                && !amounts::has_word(it, &["late", "delayed"])
+        };
+        let Some((flag, yes)) = self.probe.own().filter(is_mishap).find_map(|it| Some((it, measures::says_yes(it)?)))
+        else {
+            return;
+        };
+        let Some(whole) = self
+            .story
+            .headlines
+            .iter()
+            .map(|it| &it.measure)
+            .find(|it| it.calculation.row_value() == money.whole.calculation.row_value())
+        else {
+            return;
+        };
+        let name = format!("{} marked {}", measures::noun(&money.whole), in_words(&marked(&flag.name).join(" ")));
+        let part = called(&name, Measure { calculation: whole.calculation.clone().only(&yes), ..whole.clone() });
+        let share = Measure::new(
+            format!("Share of {name}"),
+            part.calculation.clone().divided_by(whole.calculation.clone()),
+            NumberFormat::Percent,
+        );
+        let reason = "Says what those rows come to.";
+        self.extras.extend([Headline::new(part, reason), Headline { is_aside: true, ..Headline::new(share, reason) }]);
+    }
+
+    /// Where other columns add up to the money.
+    pub(super) fn tell_of_parts(&mut self, money: &Money) {
+        let Some(whole) = money.column.filter(|_| self.story.headlines[0].measure == money.whole) else { return };
+        let is_named_alike = |it: &Column| {
+            columns::stems(&it.name)
+                .iter()
+                .any(|stem| columns::stems(&whole.name).contains(stem) && !Trait::Slight.has(stem))
+        };
+        let parts: Vec<&Column> = self
+            .probe
+            .own()
+            .filter(|it| *it != whole && it.data_type.is_number() && it.role == Role::Measure && is_named_alike(it))
+            .collect();
+        let (sum, total) =
+            (parts.iter().filter_map(|it| it.profile.sum).sum::<f64>(), whole.profile.sum.unwrap_or_default());
+        let by =
+            prominence::categories(self.probe.dataset).into_iter().find(|it| (3..=8).contains(&it.profile.distinct));
+        if let Some(by) = by.filter(|_| parts.len() > 1 && (sum - total).abs() <= 1e-4 * total) {
+            let part =
+                |it: &Column| worded(called(&it.name, measures::literal(self.probe.dataset, Aggregate::Sum, it)));
+            let query = self.probe.query(vec![Dimension::of(&by.name)], parts.into_iter().map(part).collect());
+            let panel = Panel::new(
+                query,
+                Look { kind: Some(Kind::Bar), stacked: Some(true), ..Look::default() },
+                "These columns add up to it.",
+            );
+            self.story.panels.push(panel.titled(format!(
+                "Parts of the {} by {}",
+                measures::noun(&money.whole),
+                group_noun(self.probe.dataset, by)
+            )));
+        }
+    }
+
     /// Bookings have no money of their own, but a rate and a length.
     pub(super) fn tell_of_time_sold(&mut self) {
         let dataset = self.probe.dataset;
@@ -185,23 +255,16 @@ impl<'a> Events<'a, '_> {
     }
 
     fn tell_of_returns(&mut self, whole: &Measure, units: &Column) {
-        let goods = &self.story.goods;
-        let credits =
-            whole.calculation.clone().only(&Clause::between(Dimension::of(&units.name), None, Some(Value::Int(-1))));
-        let parts = match goods {
-            Some(goods) => {
-                let back = credits.clone().only(goods);
-                vec![
-                    ("Value of goods returned", back.clone()),
-                    ("Fees and other credits", credits.combined(Operator::Subtract, back)),
-                ]
-            }
-            None => vec![("Returns and credits", credits)],
-        };
-        let reason = "These rows have a negative quantity, and are netted off the money.";
-        let headline =
-            |(name, part): (&str, Calculation)| Headline::new(Measure::new(name, part, whole.format.clone()), reason);
-        self.extras.extend(parts.into_iter().map(headline));
+        let goods = self.story.goods.iter().fold(whole.calculation.clone(), |all, goods| all.only(goods));
+        let part = |from, to| goods.clone().only(&Clause::between(Dimension::of(&units.name), from, to));
+        let back = part(None, Some(Value::Int(-1))).combined(Operator::Multiply, Calculation::Number { value: -1.0 });
+        let rate = Measure::new(
+            "Return rate by value",
+            back.divided_by(part(Some(Value::Int(1)), None)),
+            NumberFormat::Percent,
+        );
+        let reason = "Sets the goods with a negative quantity against those that were sold.";
+        self.extras.push(Headline { is_aside: true, ..Headline::new(rate, reason) });
     }
 
     async fn tell_of_the_undecided(&mut self, money: &Money<'_>, status: &Column, is_pipeline: bool) {
