@@ -294,3 +294,43 @@ fn a_plan_of_something_else_is_no_target() {
     });
     assert!(!Built::of("visits.csv", &visits, &[DRAFT]).titles().concat().contains("target"));
 }
+
+#[test]
+fn the_summary_names_the_group_that_accounts_for_a_change() {
+    // Three sales of 10 a day. In 2023, those of the West are of 25.
+    let sales = csv("Order ID,Date,Region,Sales", 0..2190, |n| {
+        let amount = if n % 3 == 2 && n / 3 >= 365 { 25 } else { 10 };
+        format!("A{n},{},{},{amount}", day(n / 3), ["North", "South", "West"][n % 3])
+    });
+    let summary = Built::of("orders.csv", &sales, &[DRAFT]).titled("Summary").to_string();
+    assert!(
+        summary.contains("West, accounts for 100.0% of the rise in sales: it went from 3,650 to 9,125"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn the_largest_takings_lead_and_every_way_of_cancelling_counts() {
+    // A cancelled journey has no time of arrival.
+    let journeys = csv("Journey ID,Scheduled Start,Actual Arrival,Status,Ticket Sales,Snack Sales", 0..200, |n| {
+        let status = ["rider_cancelled", "driver_cancelled", "completed"][(n % 10).min(2)];
+        let arrival = if n % 10 < 2 { String::new() } else { day(n).to_string() };
+        format!("J{n},{},{arrival},{status},{}.5,{}.25", day(n), 20 + n % 2, n % 3)
+    });
+    let built = Built::of("journeys.csv", &journeys, &[DRAFT]);
+    let headlines = built.headlines();
+    assert!(
+        headlines.starts_with("Ticket sales excl. cancelled 3360; Journeys 200; Cancellation rate 0.2"),
+        "{headlines}"
+    );
+    assert!(built.said().contains("Time means Scheduled Start"), "{}", built.said());
+}
+
+#[test]
+fn what_is_still_running_gives_no_rate_of_completion() {
+    let contracts = csv("Contract ID,Award Date,Status,Amount", 0..200, |n| {
+        format!("C{n},{},{},{}.5", day(n), if n < 120 { "Completed" } else { "Active" }, 10 + n % 30)
+    });
+    let headlines = Built::of("contracts.csv", &contracts, &[DRAFT]).headlines();
+    assert!(headlines.starts_with("Total amount") && !headlines.contains("Completion"), "{headlines}");
+}

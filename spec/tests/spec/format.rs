@@ -27,4 +27,5 @@ fn a_small_share_is_never_written_as_zero() {
 fn the_sign_comes_before_the_currency() {
     assert_eq!(Currency("$".into()).full(-1200.5), "−$1,200.50");
     assert_eq!(Currency("CHF".into()).compact(1200.0), "CHF 1.2K");
+    assert_eq!([Plain.compact(1.575), Plain.full(1.575)], ["1.58", "1.58"]);
 }

@@ -1,13 +1,16 @@
 //! Tries each category against the leading measures, and keeps the charts that tell something and repeat no other.
 
+mod nesting;
+mod table;
 mod trial;
 
 use chalkline_spec::wording::{capitalised, plural};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DataType, Dataset, Dimension, ENOUGH_ROWS, Figure, Having, Kind, LookUp,
-    Measure, NumberFormat, Query, Relation, Role, RowValue, Sort, Test, Threshold, Value,
+    Calculation, Clause, Column, DataType, Dataset, Dimension, ENOUGH_ROWS, Figure, Having, Kind, LookUp, Measure,
+    Query, Relation, Role, RowValue, Sort, Test, Threshold, Value,
 };
 
+pub use self::table::Listing;
 use self::trial::Trial;
 use super::amounts::has_word;
 use super::outcomes::is_status;
@@ -23,19 +26,7 @@ use crate::builtin::widget::chart::BARS;
 use crate::builtin::widget::outline::Look;
 use crate::showing::rows_behind;
 
-/// More would be cut short in a table.
-const MOST_HEADING_LETTERS: usize = 90;
 const MOST_TRIALS: usize = 18;
-/// With no more pairs of keys than this for each of its own, a category lies within the other.
-const MOST_PAIRS: f64 = 1.45;
-
-/// What a table has a row for.
-#[derive(Clone, Copy)]
-pub enum Listing<'a> {
-    Things,
-    Column(&'a str),
-    Any,
-}
 
 pub struct Breakdowns<'a> {
     probe: &'a Probe<'a>,
@@ -283,139 +274,19 @@ impl<'a> Breakdowns<'a> {
         }
     }
 
-    /// The coarser cut that its groups lie within, but for the largest, which is then several places of one name.
-    async fn pooled_across(&self, trial: &Trial<'a>) -> Option<&'a Column> {
-        let is_cut = |it: &Trial| it.measure == trial.measure && columns::is(&it.column.name, Trait::Cut);
-        let (largest, ..) = trial.groups.first().filter(|_| is_cut(trial) && trial.groups.len() > 7)?;
-        for parent in self.trials.iter().filter(|it| is_cut(it) && (3..trial.groups.len()).contains(&it.groups.len())) {
-            let both = [trial, parent].map(|it| Dimension::of(&it.column.name)).to_vec();
-            let pairs = self.probe.tables.query(&self.probe.query(both, vec![Measure::row_count()])).await.ok()?.rows;
-            if pairs.len() as f64 <= MOST_PAIRS * trial.groups.len() as f64
-                && pairs.iter().filter(|pair| pair[0] == *largest).count() > 1
-            {
-                return Some(parent.column);
-            }
-        }
-        None
-    }
-
-    /// Whether one category all but decides the other, as a city does its country.
-    async fn is_nested(&self, one: &Column, other: &Column, measure: &Measure) -> bool {
-        let size = |column: &Column| {
-            self.trials.iter().find(|it| it.column == column && it.measure == *measure).map_or(0, |it| it.groups.len())
-        };
-        let (fewer, more) = (size(one).min(size(other)), size(one).max(size(other)));
-        // Products beside their few categories say something new.
-        let named = &self.things;
-        if one == other
-            || more > 4 * fewer
-            || named.contains(&one) != named.contains(&other) && more > 2 * BARS as usize
-            || self.probe.dataset.rows <= 30
-        {
-            return one == other;
-        }
-        let mut both = self.in_period(
-            self.probe.query(vec![Dimension::of(&one.name), Dimension::of(&other.name)], vec![Measure::row_count()]),
-        );
-        both.filters.extend(
-            measure.calculation.conditions().into_iter().filter(|_| measure.calculation.parts().len() == 1).cloned(),
-        );
-        self.probe
-            .tables
-            .query(&Query { limit: Some(1), ..both })
-            .await
-            .is_ok_and(|pairs| pairs.groups as f64 <= more as f64 * MOST_PAIRS)
+    /// Forgets the charts that found no place in the end.
+    pub fn keep_to(&mut self, panels: &[Panel]) {
+        self.chosen.retain(|(column, of)| {
+            panels.iter().any(|it| {
+                it.query.dimensions == [Dimension::of(&column.name)] && it.query.measures[0].calculation == *of
+            })
+        });
     }
 
     /// The categories that were charted, then the next best.
     pub fn columns(&self) -> Vec<&'a Column> {
         let others = self.trials.iter().filter(|trial| trial.worth.is_ok()).map(|trial| trial.column);
         distinct(self.chosen.iter().map(|(column, _)| *column).chain(others.filter(|_| self.chosen.len() < 3)))
-    }
-
-    /// The leading figures for each of the things that a reader will look up by name.
-    pub fn table(&mut self, figures: &[Measure], by: Listing) -> Option<Panel> {
-        let lead = figures.first()?;
-        let uses = |column: &Column| self.chosen.iter().filter(|(charted, _)| *charted == column).count();
-        let is_thing =
-            |trial: &Trial| trial.groups.len() > 7 && trial.worth.is_ok() && self.things.contains(&trial.column);
-        let worth = |trial: &Trial| {
-            trial.worth.unwrap_or(-0.5) + f64::from(is_thing(trial)) + f64::from(columns::is(&trial.column.name, Trait::Seller) && (8..self.probe.dataset.rows / 4).contains(&(trial.groups.len() as u64)))
-                // One chart's groups would only be repeated, and those of several are what the dashboard is about.
-                + [0.0, -2.0, if trial.groups.len() > 4 { 0.5 } else { -1.0 }][uses(trial.column).min(2)]
-                - 0.5 * f64::from(trial.groups.len() < 4)
-        };
-        let open =
-            self.trials.iter().rev().filter(|it| it.measure == *lead && it.groups.len() > 1).filter(|it| match by {
-                Listing::Things => is_thing(it),
-                Listing::Column(name) => it.column.name == name,
-                Listing::Any => true,
-            });
-        let trial = open.max_by(|a, b| worth(a).total_cmp(&worth(b)))?.clone();
-        if matches!(by, Listing::Things) {
-            self.listed = Some((trial.column, lead.calculation.clone()));
-        }
-        let trial = &trial;
-        let is_own = |measure: &&Measure| {
-            let is_count =
-                |part: &&Calculation| matches!(part, Calculation::Aggregate { function: Aggregate::DistinctCount, .. });
-            let counts_things = measure.calculation.parts().iter().any(is_count);
-            // An order has several products, so its average value is not theirs.
-            let is_of_orders = counts_things && measure.calculation.parts().len() > 1;
-            let is_count_of_these = counts_things
-                && columns::stems(&measure.name).iter().any(|stem| columns::stems(&trial.column.name).contains(stem));
-            is_of_orders || is_count_of_these || measure.calculation.columns().contains(&trial.column.name.as_str())
-        };
-        let mut figures: Vec<Measure> = figures.iter().filter(|measure| !is_own(measure)).cloned().collect();
-        while figures.len() > 3 && figures.iter().map(|it| it.name.len()).sum::<usize>() > MOST_HEADING_LETTERS {
-            figures.pop();
-        }
-        // A rate cannot be judged without the number that it is of.
-        let has_count = figures.iter().any(|it| {
-            it.calculation.is_additive()
-                && it.format == NumberFormat::Plain
-                && it.calculation.parts().iter().all(|part| part.row_value().is_none())
-        });
-        if let Some(rate) = figures
-            .iter()
-            .find(|it| {
-                it.format == NumberFormat::Percent
-                    && it.calculation.parts().iter().all(|part| part.row_value().is_none())
-            })
-            .filter(|_| !has_count)
-        {
-            let (rows, all) = (rows_behind(rate), super::amounts::rows(self.probe.dataset));
-            let name = if rows.calculation == all.calculation {
-                all.name
-            } else {
-                format!("Decided {}", measures::noun(&all))
-            };
-            figures.push(Measure { name, ..rows });
-        }
-        let limit = (trial.groups.len() > 12).then_some(BARS);
-        let mut look = Look { kind: Some(Kind::Table), limit, sort: Some(Sort::Largest), ..Look::default() };
-        let reason = format!(
-            "The headline figures side by side for each {}, for looking up exact numbers.",
-            group_noun(self.probe.dataset, trial.column)
-        );
-        let mut query = self.probe.query(vec![Dimension::of(&trial.column.name)], figures);
-        let leads_blank = limit.is_some() && trial.groups.iter().take(BARS as usize).any(|group| group.0.is_null());
-        query.filters.extend(leads_blank.then(|| measures::not_blank(&trial.column.name).into()));
-        let (things, lead) = (group_noun(self.probe.dataset, trial.column), measures::noun(lead));
-        let goods = self.goods.clone().filter(|goods| query.dimensions.contains(&goods.field));
-        query.filters.extend(goods.clone().map(Into::into));
-        // Their total would differ from the headline.
-        look.extras.totals = goods.is_none();
-        let panel = Panel::new(query, look, reason);
-        Some(match () {
-            () if goods.is_some() => panel.titled(format!("Top {} by {lead}, apart from charges", plural(&things))),
-            () if leads_blank => panel.titled(format!("Top {BARS} {} by {lead}", plural(&things))),
-            // Three long names would make a sentence of the title.
-            () if limit.is_none() && panel.query.measures.len() == 3 => {
-                panel.titled(format!("Key figures by {things}"))
-            }
-            () => panel,
-        })
     }
 
     pub async fn report(&mut self) -> Result<(), PortError> {

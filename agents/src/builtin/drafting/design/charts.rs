@@ -77,6 +77,7 @@ impl<'a> Design<'a> {
         }
         let mut panels = self.arranged(panels, &fixed, second);
         self.add_driver(&mut panels, further, &fixed).await;
+        breakdowns.keep_to(&panels);
         panels
     }
 
