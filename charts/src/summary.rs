@@ -3,7 +3,7 @@
 mod course;
 mod mover;
 
-use chalkline_spec::wording::{capitalised, listed, lowered};
+use chalkline_spec::wording::{capitalised, listed, lowered, singular};
 use chalkline_spec::{
     Aggregate, Calculation, Comparison, Dimension, Measure, NumberFormat, Statement, Table, Value, Widget,
 };
@@ -42,7 +42,7 @@ pub(crate) fn paragraphs(widget: &Widget, table: &Table) -> Vec<Paragraph> {
             Some(sentence)
         }
         Statement::Largest { measure, by, noun } => summary.largest(measure, *by, &plain(noun)),
-        Statement::Gap { measure, target } => summary.gap(measure, target),
+        Statement::Gap { measure, target, by } => summary.gap(measure, target, *by),
         Statement::Spread { measure, by, noun, rows } => {
             summary.spread(measure, *by, &plain(noun), rows.as_ref().map(|(name, least)| (name.as_str(), *least)))
         }
@@ -87,6 +87,9 @@ fn counts_things(measure: &Measure) -> bool {
 /// "sales came to 72.9K", "there were 321 orders", "win rate was 63.2%".
 fn stated(measure: &Measure, value: &str) -> String {
     match () {
+        () if counts_things(measure) && plain(value) == "1" => {
+            format!("there was {value} {}", noun(measure).split(' ').map(singular).collect::<Vec<_>>().join(" "))
+        }
         () if counts_things(measure) => format!("there were {value} {}", noun(measure)),
         () if measure.calculation.is_additive() && !is_count(measure) => format!("{} came to {value}", noun(measure)),
         () if noun(measure).ends_with('s') => format!("{} stood at {value}", noun(measure)),
@@ -128,6 +131,14 @@ impl<'a> Summary<'a> {
         counts.into_iter().filter(|(_, rows)| *rows < least).map(|(key, _)| key).collect()
     }
 
+    fn is_headline(&self, name: &str) -> bool {
+        self.widget
+            .style
+            .summary
+            .iter()
+            .any(|it| matches!(it, Statement::Figures { measures, .. } if measures.iter().any(|it| it == name)))
+    }
+
     fn grouping(&self, by: usize) -> Option<&'a Dimension> {
         self.widget.query.also_by.get(by)?.first()
     }
@@ -158,13 +169,29 @@ impl<'a> Summary<'a> {
         ))
     }
 
-    fn gap(&self, name: &str, target: &str) -> Option<String> {
+    fn gap(&self, name: &str, target: &str, by: Option<usize>) -> Option<String> {
         let ((place, measure), (other, planned)) = (self.measure(name)?, self.measure(target)?);
         let (value, aim) = (self.whole(place)?, self.whole(other)?);
         let share = (aim > 0.0).then(|| format!(" ({})", NumberFormat::Percent.full((value - aim).abs() / aim)));
         let (gap, side) = (strong(&rounded(measure, (value - aim).abs())), if value < aim { "under" } else { "over" });
         let (own, share) = (capitalised(&noun(measure)), share.unwrap_or_default());
-        Some(format!("{own} came in {gap}{share} {side} the {} of {}.", noun(planned), rounded(measure, aim)))
+        let sources = by.and_then(|by| self.furthest(by, [place, other], (value - aim).signum()));
+        let sources = sources.map(|groups| format!("; furthest {side}: {groups}")).unwrap_or_default();
+        Some(format!("{own} came in {gap}{share} {side} the {} of {}{sources}.", noun(planned), rounded(measure, aim)))
+    }
+
+    /// The three groups in which one measure is furthest from another, in the direction of `sign`.
+    fn furthest(&self, by: usize, [own, aim]: [usize; 2], sign: f64) -> Option<String> {
+        let (values, aims) = (Self::groups(self.table, by, own)?, Self::groups(self.table, by, aim)?);
+        let gap = |(key, value): (&'a Value, f64)| Some((key, sign * (value - aims.iter().find(|it| it.0 == key)?.1)));
+        let mut gaps: Vec<(&Value, f64)> = values.into_iter().filter_map(gap).filter(|it| it.1 > 0.0).collect();
+        gaps.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let (dimension, measure) = (self.grouping(by)?, self.widget.query.measures.get(own)?);
+        let told = gaps
+            .iter()
+            .take(3)
+            .map(|(key, gap)| format!("{} ({})", strong(&dimension.label(key)), rounded(measure, *gap)));
+        Some(listed(told, "and")).filter(|all| !all.is_empty())
     }
 
     fn figures(&self, names: &[String], all_dates: Option<&str>) -> Option<String> {
@@ -274,6 +301,8 @@ impl<'a> Summary<'a> {
             if measure.format == NumberFormat::multiple() { (1.0, "under 1 ×") } else { (0.0, "below zero") };
         let short = groups.iter().filter(|group| group.1 < even).count();
         let short = if short > 1 { format!("; {short} of the {} are {word}", groups.len()) } else { String::new() };
+        let overall = self.whole(place).filter(|_| measure.format == NumberFormat::Percent && !self.is_headline(name));
+        let short = overall.map(|it| format!("; overall it was {}", rounded(measure, it))).unwrap_or_default() + &short;
         (from != to).then(|| {
             let (from, to) = (strong(&from), strong(&to));
             format!("By {things}, {} ranged from {from} ({lowest}) to {to} ({highest}){among}{short}.", noun(measure))

@@ -136,8 +136,13 @@ pub enum Statement {
     },
     /// One order or the like, if it is much of a total by itself. `by` may have its period too.
     Largest { measure: String, by: usize, noun: String },
-    /// How far a measure is from another, such as its budget.
-    Gap { measure: String, target: String },
+    /// How far a measure is from another, such as its budget. With `by`, also the groups that are furthest that way.
+    Gap {
+        measure: String,
+        target: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by: Option<usize>,
+    },
     /// The lowest and the highest of a rate, among the groups whose `rows` come to the number beside it.
     Spread { measure: String, by: usize, noun: String, rows: Option<(String, f64)> },
     /// A rise or a fall that lasts, if there is one.

@@ -22,11 +22,17 @@ impl<'a> Summary<'a> {
             let Statement::Leader { by, noun, .. } = statement else { continue };
             let earlier = Self::groups(&self.table.compared.as_ref()?.earlier, *by, 0);
             let Some((recent, earlier)) = Self::groups(self.table, *by, 0).zip(earlier) else { continue };
-            for (key, _) in recent.iter().chain(&earlier) {
-                let [from, to] =
-                    [&earlier, &recent].map(|all| all.iter().find(|it| it.0 == *key).map_or(0.0, |it| it.1));
+            let of = |all: &[(&Value, f64)], key: &Value| all.iter().find(|it| it.0 == key).map_or(0.0, |it| it.1);
+            let gone = earlier.iter().filter(|old| recent.iter().all(|it| it.0 != old.0));
+            let keys: Vec<&Value> = recent.iter().chain(gone).map(|it| it.0).collect();
+            // Among large moves that offset each other, none accounts for what is left.
+            if keys.iter().map(|key| (of(&recent, key) - of(&earlier, key)).abs()).sum::<f64>() > 2.0 * change.abs() {
+                continue;
+            }
+            for key in keys {
+                let [from, to] = [&earlier, &recent].map(|all| of(all, key));
                 let share = (to - from) / change;
-                movers.extend((share <= 1.0).then_some((share - from / before, *by, noun, *key, [from, to])));
+                movers.extend((share <= 1.0).then_some((share - from / before, *by, noun, key, [from, to])));
             }
         }
         let (_, by, thing, key, ends) =

@@ -154,13 +154,9 @@ fn returns_are_of_goods_and_are_no_orders() {
         _ => format!("S{},{},Vase {},{},10,K{}", n / 2, day(n / 2), n % 60, 1 + n % 2, n / 2 % 20),
     });
     let headlines = Built::of("invoices.csv", &lines, &[DRAFT]).headlines();
-    for figure in [
-        "Net revenue 5380",
-        "Invoices 200",
-        "Average invoice before credits 30",
-        "Value of goods returned -20",
-        "Fees and other credits -600",
-    ] {
+    for figure in
+        ["Net revenue 5380", "Invoices 200", "Average invoice before credits 30", "Returns, fees and credits -620"]
+    {
         assert!(headlines.contains(figure), "{headlines}");
     }
 }
@@ -333,4 +329,18 @@ fn what_is_still_running_gives_no_rate_of_completion() {
     });
     let headlines = Built::of("contracts.csv", &contracts, &[DRAFT]).headlines();
     assert!(headlines.starts_with("Total amount") && !headlines.contains("Completion"), "{headlines}");
+}
+
+#[test]
+fn the_summary_says_where_a_budget_was_missed() {
+    // Each department has 30 rows with a budget of 100. Two spend 120 and 105 on each, and one spends 95.
+    let costs = csv("Date,Department,Spend,Budget", 0..90, |n| {
+        let (department, spend) = [("Yard", 105), ("Shop", 120), ("Office", 95)][n % 3];
+        format!("{},{department},{spend},100", day(n))
+    });
+    let summary = Built::of("costs.csv", &costs, &[DRAFT]).titled("Summary").to_string();
+    assert!(
+        summary.contains("600 (6.7%) over the budget of 9,000; furthest over: Shop (600) and Yard (150)"),
+        "{summary}"
+    );
 }

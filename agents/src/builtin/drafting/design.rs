@@ -178,7 +178,7 @@ impl<'a> Design<'a> {
             (
                 query.dataset.clone(),
                 columns,
-                query.filters.clone(),
+                (query.filters.clone(), query.all_dates),
                 first,
                 widget.kind == Kind::Table,
                 widget.kind == Kind::Funnel,

@@ -1,5 +1,6 @@
 //! Adds a summary of what a dashboard shows. It holds what to say, and the figures are worked out for each viewing.
 
+use chalkline_spec::wording::lowered;
 use chalkline_spec::{
     Calculation, Clause, Column, Condition, Dataset, Dimension, Figure, Grain, Kind, MAX_DRAWN_ROWS, Measure, Query,
     RowValue, Span, Statement, Style, Test, Threshold, Widget,
@@ -229,11 +230,38 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
             order.is_none() && !bench.datasets.iter().any(|other| by_category().any(|it| has(other, &it.dimensions[0])))
                 || others.is_empty()
         });
-    let gap =
-        held.map(|it| Statement::Gap { measure: quote(&it.query.measures[0]), target: quote(&it.query.measures[1]) });
+    let gap = held.map(|it| Statement::Gap {
+        measure: quote(&it.query.measures[0]),
+        target: quote(&it.query.measures[1]),
+        by: None,
+    });
+    // The last table that is held to a budget says where the gap arose.
+    let is_variance = |it: &&&Widget| {
+        it.kind == Kind::Table
+            && !it.style.goals.is_empty()
+            && it.query.measures.len() > 1
+            && it.query.dimensions.len() == 1
+    };
+    let source = widgets.iter().rfind(is_variance).zip(held).map(|(table, held)| {
+        let [own, target] = [0, 1].map(|place| &table.query.measures[place]);
+        let name = format!("{} {}", own.name.trim_start_matches("Total "), lowered(&target.name));
+        let target = if *own == held.query.measures[0] { target.clone() } else { Measure { name, ..target.clone() } };
+        Statement::Gap { measure: quote(own), target: quote(&target), by: Some(place(&table.query.dimensions)) }
+    });
+    let is_same = matches!((&gap, &source), (Some(Statement::Gap { measure: one, .. }), Some(Statement::Gap { measure: other, .. })) if one == other);
+    let gap = gap.filter(|_| !is_same).into_iter().chain(source);
+    // How many came and went in a year is no part of the first sentence.
+    let flows = widgets
+        .iter()
+        .filter(|it| it.kind == Kind::Kpi)
+        .skip(FIGURES)
+        .map(|it| &it.query.measures[0])
+        .filter(|it| is_of_a_year(it));
+    let flows = Some(flows.map(&mut quote).collect::<Vec<_>>()).filter(|all| !all.is_empty());
+    summary.extend(flows.map(|measures| Statement::Figures { measures, all_dates: None }));
     // Warnings and findings come first, and say nothing unless there is something to say.
     let mut leaders = leaders.into_iter();
-    summary.extend(gap.into_iter().chain(largest).chain(course.into_iter().take(2)));
+    summary.extend(gap.chain(largest).chain(course.into_iter().take(2)));
     summary.extend(spread.into_iter().chain(leaders.next()).chain(latest).chain(leaders));
     (query.also_by, query.counterparts) =
         (also_by, held.map(|held| held.query.counterparts.clone()).unwrap_or_default());

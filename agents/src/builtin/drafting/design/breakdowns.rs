@@ -35,6 +35,7 @@ pub struct Breakdowns<'a> {
     things: Vec<&'a Column>,
     /// Leaves charges out of a ranking of goods.
     goods: Option<Clause>,
+    caveat: Option<Measure>,
     trials: Vec<Trial<'a>>,
     chosen: Vec<(&'a Column, Calculation)>,
     /// The named things that the table has, and what it ranks them by.
@@ -81,6 +82,7 @@ impl<'a> Breakdowns<'a> {
             period,
             things,
             goods,
+            caveat: story.caveat.clone(),
             trials: Vec::new(),
             chosen: Vec::new(),
             listed: None,

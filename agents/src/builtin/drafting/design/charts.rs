@@ -169,19 +169,22 @@ impl<'a> Design<'a> {
         breakdowns.next(measure, shown, false).await
     }
 
-    /// The years before those that the trend shows.
+    /// The years before the period, or all of them where there is none.
     fn by_year(&self, lead: &Measure) -> Option<Panel> {
-        let time = self.story.time.filter(|_| self.days.is_some() && lead.calculation.is_additive())?;
-        let mut query = self.probe.query(vec![Dimension::period(&time.name, Grain::Year)], vec![lead.clone()]);
+        let is_long =
+            |time: &&Column| columns::days(time).is_some_and(|[first, last]| (last - first).num_days() > 3 * 365);
+        let time = self.story.time.filter(is_long).filter(|_| lead.calculation.is_additive())?;
+        let query = self.probe.query(vec![Dimension::period(&time.name, Grain::Year)], vec![lead.clone()]);
+        let mut panel =
+            Panel::new(query, Look { kind: Some(Kind::Bar), ..Look::default() }, "Sets the years side by side.");
+        if self.days.is_none() {
+            panel.query.all_dates = true;
+            return Some(panel);
+        }
         // The latest may not have ended, and would look like a fall.
         let end = Grain::Year.start(time.profile.max.as_date()?).pred_opt();
-        query.filters.push(Clause::days(&time.name, None, end).into());
-        let look = Look { kind: Some(Kind::Bar), ..Look::default() };
-        let is_long = columns::days(time).is_some_and(|[first, last]| (last - first).num_days() > 3 * 365);
-        is_long.then(|| {
-            Panel::new(query, look, "Sets the period beside the years before it.")
-                .titled(capitalised(&format!("{} in earlier whole years", measures::noun(lead))))
-        })
+        panel.query.filters.push(Clause::days(&time.name, None, end).into());
+        Some(panel.titled(capitalised(&format!("{} in earlier whole years", measures::noun(lead)))))
     }
 
     fn has_rows_for(&self, periods: &Dimension) -> bool {

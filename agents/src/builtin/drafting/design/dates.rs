@@ -6,13 +6,15 @@ use chalkline_spec::{
 };
 use chrono::{Datelike, NaiveDate};
 
-use super::outcomes;
 use super::probe::Probe;
+use super::{amounts, outcomes};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::{columns, measures, prominence};
 
 /// Fewer in a period, and its breakdowns would be chance.
 const LEAST_ROWS: f64 = 60.0;
+/// Customers are ranked by their orders, and would mostly tie.
+const LEAST_ORDERS: f64 = 100.0;
 /// A holiday and a weekend may have no rows.
 const QUIET_DAYS: i64 = 4;
 
@@ -106,16 +108,22 @@ pub async fn period(
         [twelve].into_iter().chain((months >= 2).then_some(year)).collect()
     };
     let is_summed_up = probe.dataset.is_summed_up(Some(time));
+    let orders = amounts::orders(probe.dataset);
+    let least = match () {
+        () if orders.is_some() => LEAST_ORDERS,
+        () if is_summed_up => 1.0,
+        () => LEAST_ROWS,
+    };
     for period in spans.into_iter().map(|span| Period { span, against: Against::YearBefore }) {
         let (Some(recent), Some(earlier)) = (timeline.stretch(period.span), timeline.earlier(period)) else { continue };
         let mut fewest = f64::MAX;
         for [first, last] in [recent.days, earlier.days] {
-            let mut count = probe.query(Vec::new(), vec![Measure::row_count()]);
+            let mut count = probe.query(Vec::new(), vec![orders.clone().unwrap_or_else(Measure::row_count)]);
             count.filters.push(Clause::days(&time.name, Some(first), Some(last)).into());
             fewest =
                 fewest.min(probe.tables.query(&count).await.ok().and_then(|rows| rows.figure()).unwrap_or_default());
         }
-        if fewest >= if is_summed_up { 1.0 } else { LEAST_ROWS } {
+        if fewest >= least {
             return period;
         }
     }

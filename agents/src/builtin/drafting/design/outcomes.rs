@@ -129,10 +129,9 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
         .filter(|column| columns::stems(&column.name).concat().contains("ontim"))
         .find_map(measures::says_yes);
     all.extend(on_time.map(|yes| called("On-time rate", measures::rate(dataset, &yes))));
-    if !has_promises {
-        all.extend(by_the_due_date(dataset));
-    }
-    if all.is_empty() {
+    let has_outcome = !all.is_empty();
+    all.extend(by_the_due_date(dataset).filter(|_| !has_promises));
+    if !has_outcome {
         let statuses = || probe.own().filter(|column| is_status(column));
         // What becomes of most rows is no mishap, as a loan's return is not.
         let badly = statuses().find_map(|column| {
@@ -157,7 +156,7 @@ pub async fn rates(probe: &Probe<'_>) -> Vec<Measure> {
                 .find(is_the_end)
                 .and_then(|it| Some((it, values_with(it, Trait::Done).into_iter().next()?)))
         };
-        let ending = badly.or_else(well);
+        let ending = badly.or_else(|| well().filter(|_| all.is_empty()));
         all.extend(ending.map(|(column, value)| {
             // One that the rider cancels and one that the driver does are both cancelled.
             let word = word_with(&value, Trait::Undone);

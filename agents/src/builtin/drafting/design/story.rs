@@ -25,6 +25,8 @@ pub struct Story<'a> {
     pub listed: Option<&'a Column>,
     /// Leaves charges out of a ranking of goods.
     pub goods: Option<Clause>,
+    /// What that table must show too, lest its ranking be misread.
+    pub caveat: Option<Measure>,
     /// Tables that follow the table of headline figures.
     pub closing: Vec<Panel>,
     /// A column with a large member that has rows for only a part of the time. Each trend keeps its members apart,

@@ -85,6 +85,7 @@ impl Breakdowns<'_> {
             };
             figures.push(Measure { name, ..rows });
         }
+        figures.extend(self.caveat.clone());
         let limit = (trial.groups.len() > 12).then_some(BARS);
         let mut look = Look { kind: Some(Kind::Table), limit, sort: Some(Sort::Largest), ..Look::default() };
         let reason = format!(

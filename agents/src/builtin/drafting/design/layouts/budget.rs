@@ -1,5 +1,6 @@
 //! Holds a story's money against its budget, which is a column beside it or a table of its own.
 
+use chalkline_spec::wording::capitalised;
 use chalkline_spec::{
     Aim, Calculation, Column, Dataset, Dimension, Goal, Grain, Kind, Measure, NumberFormat, Operator, Role, Sort,
 };
@@ -10,7 +11,7 @@ use super::super::story::{Headline, Panel, Story};
 use super::ledger;
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::names::{called, group_noun, in_words};
-use crate::builtin::schema::{columns, measures, prominence};
+use crate::builtin::schema::{columns, measures, prominence, scales};
 use crate::builtin::widget::outline::Look;
 
 /// Money that misses its budget by more is red.
@@ -79,6 +80,19 @@ pub async fn hold_against(story: &mut Story<'_>, probe: &Probe<'_>) -> bool {
             .headlines
             .insert(held.min(story.headlines.len()), Headline::new(gap, "Says how far it is from what was planned."));
     }
+    if let (Headline { measure, target: Some((target, _)), .. }, Some(time)) = (&story.headlines[held - 1], story.time)
+    {
+        let over = match scales::over_time(time, &probe.scope) {
+            Dimension::Period { grain, .. } => Dimension::period(&time.name, grain.max(Grain::Month)),
+            other => other,
+        };
+        let title = capitalised(&format!("{} against {word} by {}", measures::noun(measure), over.noun()));
+        let (query, look) = (
+            probe.query(vec![over], vec![measure.clone(), target.clone()]),
+            Look { kind: Some(Kind::Line), ..Look::default() },
+        );
+        story.panels.push(Panel::new(query, look, "Shows when the plan was met, and when it was not.").titled(title));
+    }
     for headline in story.headlines.iter().take(held.min(2)) {
         let (own, Some((target, goal))) = (&headline.measure, &headline.target) else { continue };
         let gap = variance(own, target);
@@ -109,7 +123,7 @@ pub async fn hold_against(story: &mut Story<'_>, probe: &Probe<'_>) -> bool {
             };
             let rows = if table.rows.len() > 12 { 2 } else { table.rows.len() };
             if best.as_ref().is_none_or(|(most, _)| rows > *most) {
-                best = Some((rows, panel.titled(chalkline_spec::wording::capitalised(&title))));
+                best = Some((rows, panel.titled(capitalised(&title))));
             }
         }
         story.panels.extend(best.map(|(_, panel)| panel));

@@ -162,7 +162,7 @@ impl<'a, 'b> Events<'a, 'b> {
                 self.story.lead_with([known], VOLUME);
                 self.extras.push(share);
             }
-            _ => self.story.lead_with([known], VOLUME),
+            _ => self.extras.push(Headline::new(known, VOLUME)),
         }
     }
 
@@ -236,8 +236,9 @@ impl<'a, 'b> Events<'a, 'b> {
     }
 
     async fn finish(self, has_money: bool) -> Story<'a> {
-        let Self { probe, mut story, extras, volume, is_summed_up, .. } = self;
+        let Self { probe, mut story, extras, volume, orders, is_summed_up, .. } = self;
         story.go_on_with(extras);
+        story.caveat = largest_order(probe, &story.headlines[0].measure, orders.as_ref()).await;
         if let Some(time) = story.time.filter(|_| !is_summed_up) {
             story.uneven = dates::unevenly_covered(probe, time).await;
         }
@@ -253,6 +254,21 @@ impl<'a, 'b> Events<'a, 'b> {
         }
         story
     }
+}
+
+/// Where one order is much of the whole: the share of any group that its largest order is.
+async fn largest_order(probe: &Probe<'_>, lead: &Measure, orders: Option<&Measure>) -> Option<Measure> {
+    let orders = orders.filter(|_| lead.calculation.is_additive())?;
+    let each = vec![Dimension::of(orders.calculation.row_value()?.column()?)];
+    let (of, keep, only) = (lead.calculation.clone().into(), Vec::new(), Vec::new());
+    let share =
+        Calculation::Across { function: Aggregate::Max, each, of, keep, only }.divided_by(lead.calculation.clone());
+    probe.figure(share.clone()).await.filter(|share| *share >= LEAST_SIDE_SHARE)?;
+    Some(Measure::new(
+        format!("Share from its largest {}", singular(&measures::noun(orders))),
+        share,
+        NumberFormat::Percent,
+    ))
 }
 
 fn is_any_row(noun: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use chalkline_spec::wording::{plural, singular};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, Dimension, Kind, Measure, NumberFormat, Operator, Relation, Role, Value,
+    Aggregate, Calculation, Clause, Column, Dimension, Kind, Measure, NumberFormat, Relation, Role, Value,
 };
 
 use super::{Events, is_any_row};
@@ -255,16 +255,11 @@ impl<'a> Events<'a, '_> {
     }
 
     fn tell_of_returns(&mut self, whole: &Measure, units: &Column) {
-        let goods = self.story.goods.iter().fold(whole.calculation.clone(), |all, goods| all.only(goods));
-        let part = |from, to| goods.clone().only(&Clause::between(Dimension::of(&units.name), from, to));
-        let back = part(None, Some(Value::Int(-1))).combined(Operator::Multiply, Calculation::Number { value: -1.0 });
-        let rate = Measure::new(
-            "Return rate by value",
-            back.divided_by(part(Some(Value::Int(1)), None)),
-            NumberFormat::Percent,
-        );
-        let reason = "Sets the goods with a negative quantity against those that were sold.";
-        self.extras.push(Headline { is_aside: true, ..Headline::new(rate, reason) });
+        let is_back = Clause::between(Dimension::of(&units.name), None, Some(Value::Int(-1)));
+        let name = if self.story.goods.is_some() { "Returns, fees and credits" } else { "Returns and credits" };
+        let back = Measure::new(name, whole.calculation.clone().only(&is_back), whole.format.clone());
+        let reason = "These rows have a negative quantity, and are netted off the money.";
+        self.extras.push(Headline { is_aside: true, ..Headline::new(back, reason) });
     }
 
     async fn tell_of_the_undecided(&mut self, money: &Money<'_>, status: &Column, is_pipeline: bool) {
