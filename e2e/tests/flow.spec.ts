@@ -26,12 +26,12 @@ test("plan, revise, reload, approve, review, repair and explore", async ({ app, 
   });
 
   await test.step("a step expands, and points at its widget", async () => {
-    await app.conversation.getByRole("button", { name: /^\d .*Sales and profit by month/i }).click();
-    const step = app.conversation.getByRole("button", { name: /^\d\.1 Line chart/ });
+    await app.conversation.getByRole("button", { name: /^2 / }).click();
+    const step = app.conversation.getByRole("button", { name: /^2\.1 / });
     await step.click();
     await expect(step).toHaveAttribute("aria-expanded", "true");
-    await expect(app.conversation.locator(".step-detail")).toContainText("Sales and profit by month");
-    await expect(page.locator("figure.pointed")).toHaveAccessibleName("Sales and profit by month");
+    await expect(app.conversation.locator(".step-detail")).toContainText("Total sales");
+    await expect(page.locator("figure.pointed")).toHaveAccessibleName("Total sales");
   });
 
   await test.step("the full plan has the rationale and the sketch", async () => {

@@ -112,7 +112,7 @@ impl<'a> Summary<'a> {
         let (period, what, usual) = (grain.noun(), noun(measure), mean(&periods));
         let is_steady = periods.iter().all(|it| (it.1 - usual).abs() < STEADY * usual);
         if is_steady
-            && periods.len() >= 2 * LEAST_PERIODS
+            && periods.len() > LEAST_PERIODS
             && measure.format != NumberFormat::Percent
             && turning_point(&periods).is_none()
         {

@@ -172,7 +172,9 @@ impl<'a> Design<'a> {
         widget.style.covered = covered;
         let numbers = |widget: &Widget| {
             let query = &widget.query;
-            let column = |by: &Dimension| (by.column().to_owned(), matches!(by, Dimension::Part { .. }));
+            let column = |by: &Dimension| {
+                (by.column().to_owned(), if let Dimension::Part { part, .. } = by { Some(*part) } else { None })
+            };
             let columns: Vec<_> = query.dimensions.iter().map(column).collect();
             let first = query.measures.first().map(|measure| measure.calculation.clone());
             (

@@ -192,8 +192,13 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
         else {
             continue;
         };
-        let is_long = *grain == Grain::Day && time.is_some_and(|time| time.profile.distinct > 20);
-        let by = [if is_long { Dimension::period(column, Grain::Week) } else { query.dimensions[0].clone() }];
+        let days = time.and_then(columns::days).map_or(0, |[first, last]| (last - first).num_days());
+        // Of a long stretch, one day or one month is no news.
+        let by = [match grain {
+            Grain::Day if time.is_some_and(|time| time.profile.distinct > 20) => Dimension::period(column, Grain::Week),
+            Grain::Month if !has_period && days > 4 * 365 => Dimension::period(column, Grain::Year),
+            _ => query.dimensions[0].clone(),
+        }];
         periods.get_or_insert(by[0].clone());
         match members {
             [] => {

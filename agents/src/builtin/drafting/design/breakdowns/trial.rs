@@ -128,7 +128,9 @@ impl<'a> Trial<'a> {
         let mean = self.sizeable().map(|group| group.1 * group.2).sum::<f64>() / rows;
         let variance = self.sizeable().map(|group| (group.1 - mean).powi(2) * group.2).sum::<f64>() / rows;
         let all: f64 = self.groups.iter().map(|group| group.2).sum();
-        if !(2..=BARS as usize + 2).contains(&count) || rows < 0.7 * all {
+        // A short list is taken to be whole.
+        let is_half_hidden = self.groups.len() <= 8 && count * 2 <= self.groups.len();
+        if !(2..=BARS as usize + 2).contains(&count) || rows < 0.7 * all || is_half_hidden {
             return Err("its groups are too many or too small");
         }
         let of_rows = self.measure.calculation.parts().iter().all(|part| matches!(part, Calculation::Rows { .. }));

@@ -16,7 +16,7 @@ use super::super::{amounts, dates, outcomes};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::names::{called, in_words, is_deal, row_noun, worded};
-use crate::builtin::schema::{columns, measures, prominence, units};
+use crate::builtin::schema::{columns, measures, prominence, scales, units};
 use crate::builtin::widget::outline::Look;
 
 /// A second sum of money that is less of the first is shown, but earns no charts.
@@ -57,6 +57,9 @@ pub async fn story<'a>(probe: &Probe<'a>, glossary: &Glossary<'a>) -> Story<'a> 
     events.story.lead_with(events.rates.iter().take(2).cloned(), OUTCOME);
     events.story.lead_with(amounts::ratios(probe, glossary).await.into_iter().take(2), RATIO);
     events.story.lead_with(events.typical.take(), TYPICAL);
+    if money.is_none() && events.rates.is_empty() {
+        events.tell_of_the_mix();
+    }
     events.count_buyers(money.as_ref());
     events.fill_up(totals, &averages, money.is_some());
     events.choose_further(averages.into_iter().next(), money.as_ref());
@@ -133,6 +136,32 @@ impl<'a, 'b> Events<'a, 'b> {
         let volume = self.volume.clone().map(|it| if is_money_too(&it) { called("transactions", it) } else { it });
         self.story.lead_with(volume, VOLUME);
         self.story.lead_with(totals.iter().take(usize::from(self.is_summed_up && has_money)).cloned(), TOTAL);
+    }
+
+    /// With no money and no outcome, what share the smaller of two kinds has.
+    fn tell_of_the_mix(&mut self) {
+        let is_two_kinds = |it: &&Column| {
+            let name = in_words(&it.name);
+            it.data_type == DataType::Text
+                && it.profile.distinct == 2
+                && it.profile.nulls == 0
+                && columns::is(&name, Trait::Kind)
+                && !outcomes::is_status(it)
+        };
+        let Some((kind, rows)) =
+            self.probe.own().find(is_two_kinds).zip(self.volume.as_ref().filter(|_| self.orders.is_none()))
+        else {
+            return;
+        };
+        let Some(fewer) = kind.profile.common.last() else { return };
+        let name = format!("{} share of {}", fewer.value, measures::noun(rows));
+        let share =
+            called(&name, measures::rate(self.probe.dataset, &outcomes::picks(kind, vec![fewer.value.clone()])));
+        if let Some(time) = self.story.time {
+            let query = self.probe.query(vec![scales::over_time(time, &self.probe.scope)], vec![share.clone()]);
+            self.story.panels.push(Panel::new(query, Look::default(), "Shows whether the mix is changing."));
+        }
+        self.story.headlines.push(Headline { is_aside: true, ..Headline::new(share, "Says what the mix is.") });
     }
 
     fn count_buyers(&mut self, money: Option<&Money>) {
@@ -250,7 +279,7 @@ impl<'a, 'b> Events<'a, 'b> {
         if let Some((time, volume)) =
             story.time.zip(volume).filter(|(it, _)| it.data_type == DataType::DateTime && !has_money)
         {
-            story.panels.extend(busy_hours(probe, time, volume).await);
+            story.panels.extend(busy_hours(probe, time, volume).await.into_iter().flatten());
         }
         story
     }
@@ -290,13 +319,18 @@ fn things_in_use(probe: &Probe) -> Option<Measure> {
     Some(called(&name, measures::aggregate(probe.dataset, Aggregate::DistinctCount, things)))
 }
 
-async fn busy_hours(probe: &Probe<'_>, time: &Column, volume: Measure) -> Option<Panel> {
-    let by_hour = probe.query(vec![Dimension::Part { column: time.name.clone(), part: DatePart::Hour }], vec![volume]);
+async fn busy_hours(probe: &Probe<'_>, time: &Column, volume: Measure) -> Option<[Panel; 2]> {
+    let by = |part| probe.query(vec![Dimension::Part { column: time.name.clone(), part }], vec![volume.clone()]);
+    let by_hour = by(DatePart::Hour);
     let counts: Vec<f64> =
         probe.tables.query(&by_hour).await.ok()?.rows.iter().filter_map(|row| row[1].as_f64()).collect();
     let peak = counts.iter().copied().fold(0.0, f64::max) * counts.len() as f64 / counts.iter().sum::<f64>();
-    (peak > 1.6 && counts.len() > 6)
-        .then(|| Panel::new(by_hour, Look::default(), "Some hours are much busier than others."))
+    (peak > 1.6 && counts.len() > 6).then(|| {
+        [
+            Panel::new(by_hour, Look::default(), "Some hours are much busier than others."),
+            Panel::new(by(DatePart::Weekday), Look::default(), "Shows the rhythm of the week."),
+        ]
+    })
 }
 
 /// A column that nothing is known about is averaged, since its total may be a figure of nothing.

@@ -213,7 +213,8 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     if let Some((reason, left)) =
         own().find(|column| has_word(column, &["reason"]) && column.profile.distinct <= 60).zip(left)
     {
-        let mut query = probe.query(vec![Dimension::of(&reason.name)], vec![called("leavers", Measure::row_count())]);
+        let leavers = Measure::new("Leavers", Calculation::rows().only(&left), NumberFormat::Plain);
+        let mut query = probe.query(vec![Dimension::of(&reason.name)], vec![leavers]);
         query.filters.push(left.into());
         story.panels.push(
             Panel::new(query, Look::default(), "Gives the reasons that were recorded.").titled("Leavers by reason"),
