@@ -82,9 +82,8 @@ impl Dates {
 pub fn periods<'a>(query: &Query, datasets: impl Iterator<Item = &'a Dates>, rows: &[Vec<Value>]) -> Vec<Value> {
     let Some(&Dimension::Period { ref column, grain, calendar }) = query.dimensions.first() else { return Vec::new() };
     // A row that stands for a whole period or more is either in or out.
-    let finer: Vec<&Dates> = datasets.filter(|dates| dates.cadence.is_none_or(|cadence| cadence < grain)).collect();
-    let last_day = finer.iter().map(|dates| dates.last).max();
-    let spans: Vec<_> = finer.iter().map(|dates| dates.covered(grain, calendar)).collect();
+    let finer = datasets.filter(|dates| dates.cadence.is_none_or(|cadence| cadence < grain));
+    let spans: Vec<_> = finer.map(|dates| dates.covered(grain, calendar)).collect();
     let triangle = Query { limit: None, ..query.clone() }.cohorts().filter(|cohorts| cohorts.is_triangle);
     let column = triangle.as_ref().map_or(column, |cohorts| &cohorts.date);
     let filters = || query.clauses().filter(|clause| clause.field.column() == column && !spans.is_empty());
@@ -97,9 +96,7 @@ pub fn periods<'a>(query: &Query, datasets: impl Iterator<Item = &'a Dates>, row
     let starts = rows.iter().filter_map(period).filter(|start| seen.insert(*start));
     let is_partial = |&start: &NaiveDate| {
         let end = calendar.end(grain, start);
-        // A filter that stops where the data does, a quiet day or two before the end, takes nothing away.
-        let reach = last_day.filter(|last| *last >= start && (1..=2).contains(&(end - *last).num_days()));
-        filters().any(|clause| cuts(clause, start, reach.unwrap_or(end)))
+        filters().any(|clause| cuts(clause, start, end))
             || spans.iter().any(|&(first, last)| (start < first && first <= end) || (start <= last && last < end))
     };
     starts.filter(is_partial).map(Value::Date).collect()

@@ -70,6 +70,8 @@ pub struct Timeline {
     pub first: NaiveDate,
     pub now: NaiveDate,
     pub calendar: Calendar,
+    /// Whether many days have no rows, so that one more says nothing.
+    pub is_sparse: bool,
 }
 
 impl Timeline {
@@ -78,15 +80,21 @@ impl Timeline {
         let (first, last) = (column.profile.min.as_date()?, column.profile.max.as_date()?);
         let now = if today < first { last } else { last.min(today) };
         Some(match column.profile.cadence.filter(|cadence| *cadence >= Grain::Month) {
-            Some(cadence) => Self { first: cadence.start(first), now: cadence.end(now), calendar },
-            None => Self { first, now, calendar },
+            Some(cadence) => Self { first: cadence.start(first), now: cadence.end(now), calendar, is_sparse: false },
+            None => {
+                let is_sparse =
+                    now < today && (column.profile.distinct as f64) < 0.8 * (last - first).num_days() as f64;
+                Self { first, now, calendar, is_sparse }
+            }
         })
     }
 
     /// The days of a span that have come. All dates are no stretch, since rows without a date are among them.
     pub fn stretch(self, span: Span) -> Option<Stretch> {
         let [first, last] = span.days(self)?;
-        let is_cut = first <= self.now && self.now < last;
+        let is_quiet_eve =
+            self.is_sparse && span == Span::Latest { grain: Grain::Year } && self.now.succ_opt() == Some(last);
+        let is_cut = first <= self.now && self.now < last && !is_quiet_eve;
         Some(self.named([first, if is_cut { self.now } else { last }]))
     }
 
@@ -136,7 +144,7 @@ impl Timeline {
 
 impl Span {
     /// Its first and last days. The last may be still to come.
-    pub fn days(self, Timeline { first: earliest, now, calendar }: Timeline) -> Option<[NaiveDate; 2]> {
+    pub fn days(self, Timeline { first: earliest, now, calendar, .. }: Timeline) -> Option<[NaiveDate; 2]> {
         let around = |grain, day| [calendar.start(grain, day), calendar.end(grain, day)];
         let up_to =
             |last: NaiveDate, count: u16, grain| Some([grain_back(last.succ_opt()?, grain, count.max(1))?, last]);

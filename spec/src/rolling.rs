@@ -20,7 +20,7 @@ impl Rolling {
         let (first, now) = (profile.min.as_date()?, profile.max.as_date()?.min(today));
         let is_one_period = matches!(self.clause.test, Test::OneOf(_));
         let calendar = if is_one_period { *calendar } else { Calendar::default() };
-        let [from, to] = self.span.days(Timeline { first, now, calendar })?;
+        let [from, to] = self.span.days(Timeline { first, now, calendar, is_sparse: false })?;
         let field = self.clause.field.clone();
         Some(if is_one_period {
             Clause::one_of(field, vec![Value::Date(from)])

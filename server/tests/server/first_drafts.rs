@@ -31,7 +31,10 @@ fn a_list_of_people_or_accounts_counts_those_who_are_here_and_has_no_period() {
         format!("E{n},{},{},{left},{salary}", ["Shop", "Yard", "Shop"][n % 3], day(n * 10))
     });
     let built = Built::of("staff.csv", &staff, &[DRAFT]);
-    assert_eq!(built.headlines(), "Active headcount 60; Share who have left 0.25; Average salary (active) 30040");
+    assert_eq!(
+        built.headlines(),
+        "Active headcount 60; Share of hires since 2022 who left 0.25; Average salary (active) 30040"
+    );
     assert!(built.0["period"].is_null());
 
     let accounts = csv("Account ID,Branch,Open Date,Current Balance", 0..400, |n| {
@@ -343,4 +346,13 @@ fn the_summary_says_where_a_budget_was_missed() {
         summary.contains("600 (6.7%) over the budget of 9,000; furthest over: Shop (600) and Yard (150)"),
         "{summary}"
     );
+}
+
+#[test]
+fn a_year_that_lacks_only_its_last_day_has_ended_where_many_days_are_empty() {
+    // Every other day from 1 January 2022, which takes in 31 December 2022 and ends on 30 December 2023.
+    let sales = |step: usize| csv("Order ID,Date,Sales", 0..728 / step + 1, |n| format!("A{n},{},10", day(n * step)));
+    let summary = |step| Built::of("orders.csv", &sales(step), &[DRAFT]).titled("Summary").to_string();
+    assert!(summary(2).contains("In 2023, sales came to 1,820, down 0.55% from 1,830 in 2022"), "{}", summary(2));
+    assert!(summary(1).contains("From 1 Jan to 30 Dec 2023, sales came to 3,640"), "{}", summary(1));
 }

@@ -94,7 +94,14 @@ impl<'a> Design<'a> {
                 && fixed.iter().all(|own| own.query != panel.query)
         };
         match panels.iter().rposition(is_spare).filter(|last| *last > 1 && panels.len() % 2 == 0) {
-            Some(last) => panels[last] = driver,
+            Some(last) => {
+                // It is a finding, so it comes before the rate's other charts.
+                let first = panels.iter().position(|it| {
+                    it.query.measures[0] == *rate && it.query.dimensions.len() == 1 && it.look.kind == Some(Kind::Bar)
+                });
+                panels[last] = driver;
+                panels.swap(last, first.map_or(last, |first| first.min(last)));
+            }
             None => panels.push(driver),
         }
     }

@@ -5,7 +5,8 @@ mod takings;
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::wording::{plural, singular};
 use chalkline_spec::{
-    Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Measure, NumberFormat, Role, RowValue, Value,
+    Aggregate, Calculation, Clause, Column, DataType, DatePart, Dimension, Measure, NumberFormat, Role, RowValue, Test,
+    Value,
 };
 
 use super::super::money::Money;
@@ -201,7 +202,9 @@ impl<'a, 'b> Events<'a, 'b> {
         let is_of_cases = outcomes::contest(dataset).is_none() && self.volume.is_some() && self.orders.is_none();
         if let Some(open) = outcomes::backlog(dataset).filter(|_| is_of_cases) {
             let count = Measure { calculation: Calculation::rows().only(&open), ..Measure::row_count() };
-            let count = called(&format!("Open {}", plural(&self.noun)), count);
+            // Where "Open" is one of several such statuses, a chart would give another number for it.
+            let state = if matches!(&open.test, Test::OneOf(keys) if keys.len() > 1) { "Unresolved" } else { "Open" };
+            let count = called(&format!("{state} {}", plural(&self.noun)), count);
             self.extras
                 .push(Headline { is_standing: true, ..Headline::new(count, "Says what is still to be dealt with.") });
         }

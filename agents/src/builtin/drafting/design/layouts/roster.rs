@@ -128,6 +128,9 @@ pub async fn story<'a>(probe: &Probe<'a>) -> Option<Story<'a>> {
     if let Some((left, stays)) = left.as_ref().zip(stays.as_ref()) {
         let name = match (&flag, is_staff) {
             (Some((flag, _)), false) if end.is_none() => rate_of(&flag.name),
+            _ if let Some(first) = start.filter(|_| end.is_some()).and_then(|it| it.profile.min.as_date()) => {
+                format!("share of {} since {} who left", if is_staff { "hires" } else { &members }, first.year())
+            }
             _ if end.is_some() => "share who have left".to_owned(),
             _ => if is_staff { "attrition rate" } else { "churn rate" }.to_owned(),
         };
