@@ -93,7 +93,7 @@ impl<'a> Design<'a> {
                 && panel.look.limit.is_none()
                 && fixed.iter().all(|own| own.query != panel.query)
         };
-        match panels.iter().rposition(is_spare).filter(|last| *last > 1 && panels.len() % 2 == 0) {
+        match panels.iter().rposition(is_spare).filter(|last| *last > 1 && panels.len().is_multiple_of(2)) {
             Some(last) => {
                 // It is a finding, so it comes before the rate's other charts.
                 let first = panels.iter().position(|it| {
