@@ -7,7 +7,7 @@ mod spellings;
 use chalkline_spec::Dashboard;
 
 pub(crate) use self::answers::{is_split, split, unsplit};
-pub(crate) use self::spellings::merge;
+pub(crate) use self::spellings::{UNTICKING, merge};
 use crate::{Draft, Inspector};
 
 /// `draft` was made from [`unsplit`] of `start`.

@@ -11,6 +11,9 @@ pub(crate) fn operations(from: &Dashboard, to: &Dashboard) -> Vec<Operation> {
     if from.theme != to.theme {
         operations.push(Operation::SetTheme { theme: to.theme });
     }
+    if from.colouring != to.colouring {
+        operations.push(Operation::SetColouring { colouring: to.colouring });
+    }
     for definition in to.model.0.iter().filter(|definition| !from.model.0.contains(definition)) {
         operations.push(Operation::Define { definition: Box::new(definition.clone()) });
     }

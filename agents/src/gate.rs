@@ -5,6 +5,7 @@ mod values;
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{Dashboard, Filter, FilterKind, LookUp, Model, Operation, Selection, Widget, apply};
 
+pub(crate) use self::values::refuse_invented;
 use crate::inspector::quote;
 use crate::{Draft, Inspector, PortError};
 
@@ -90,7 +91,7 @@ async fn trial(widget: &Widget, model: &Model, inspector: &Inspector) -> Result<
     let addition = Operation::AddWidget { widget: Box::new(widget.clone()) };
     apply(&Dashboard { model: model.clone(), ..Dashboard::default() }, &addition)
         .map_err(|error| PortError(error.to_string()))?;
-    values::refuse_invented(&widget.query, inspector).await?;
+    refuse_invented(&widget.query, inspector).await?;
     let query = widget.drawn_query(&Selection::default());
     Ok(quote(&query, &inspector.query(&query).await?))
 }

@@ -65,11 +65,14 @@ pub use inspector::Inspector;
 pub use intent::Intent;
 pub use master::{Master, Situation, focus_of};
 pub use mend::{Drift, Heading};
-pub use model::{Call, Llm, ModelPlanner, Prompt, Reply, Task, Tool, Turn};
+pub use model::{Call, Llm, ModelPlanner, NoReply, Prompt, Reply, Task, Tokens, Tool, Turn, rehearse};
 pub use own_sql::reads_own_sql;
 pub use planner::{Brief, Draft, Failure, Ids, Planner, Repair};
 pub use ports::{Conversation, Data, PortError, WriteError, Writer};
-pub use proposal::{Numbers, Proposal, ProposedPlanner, WidgetStep, describe_dataset, flat_schema};
+pub use proposal::{
+    Definitions, Numbers, Proposal, ProposedPlanner, Queried, WidgetStep, describe_dashboard, describe_dataset,
+    describe_links, flat_schema, read_arguments, run_query,
+};
 pub use review::{Standards, Stated, objections};
 pub use rolling::roll_dates;
 pub use saved::save_plan;

@@ -1,10 +1,14 @@
 //! The planner that asks a language model. The model only ever edits a draft, which passes the same gate, approval and
 //! reviewers as any other. In neither mode is it given anything that writes.
 
+mod briefing;
 mod constrained;
 mod dialogue;
 mod judge;
 mod looking;
+mod port;
+mod rehearsal;
+mod shortcut;
 mod tools;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,69 +16,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use async_trait::async_trait;
 use chalkline_spec::{BUILT_IN_OFFER, Dashboard, Finding, LlmSettings, LookUp, Plan, Sharing};
 use chrono::NaiveDate;
-use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use self::dialogue::Dialogue;
+pub use self::port::{Call, Llm, NoReply, Prompt, Reply, Task, Tokens, Tool, Turn};
+pub use self::rehearsal::rehearse;
 use crate::{Brief, Draft, Failure, Ids, Inspector, Planner, PortError, Repair, remedy};
-
-/// Sends one prompt, and gives the whole reply. The server implements it, with the retries and time-outs.
-#[async_trait]
-pub trait Llm: Send + Sync {
-    async fn reply(&self, task: Task, prompt: &Prompt) -> Result<Reply, PortError>;
-}
-
-/// Each may have its own model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Task {
-    Planning,
-    Acting,
-    Reviewing,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Prompt {
-    pub instructions: String,
-    pub turns: Vec<Turn>,
-    pub tools: Vec<Tool>,
-    /// The reply's text must be JSON that fits this.
-    pub schema: Option<Json>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Turn {
-    User(String),
-    Model(Reply),
-    Results(Vec<(Call, String)>),
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Tool {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub schema: Json,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Call {
-    pub id: String,
-    pub name: String,
-    pub arguments: Json,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Reply {
-    pub text: String,
-    pub reasoning: String,
-    pub calls: Vec<Call>,
-    /// In, then out.
-    #[serde(skip)]
-    pub tokens: [u64; 2],
-    /// The turn as its provider wants it back, with any signatures.
-    #[serde(skip)]
-    pub native: Json,
-}
 
 /// Serves one request, with its repairs.
 pub struct ModelPlanner {
@@ -129,7 +76,10 @@ impl ModelPlanner {
         match self.plan(Task::Acting, brief, inspector, Some(told)).await {
             Ok(draft) => {
                 let explanation = format!("The model proposes this repair. {}", draft.rationale).trim().to_owned();
-                Ok((draft.dashboard != *built).then_some(Repair { dashboard: draft.dashboard, explanation }))
+                // To correct a column would only take away the reviewer's grounds.
+                let is_repair =
+                    draft.dashboard != *built && draft.dashboard.model.corrections().eq(built.model.corrections());
+                Ok(is_repair.then_some(Repair { dashboard: draft.dashboard, explanation }))
             }
             Err(PortError(why)) => {
                 let (title, reasoning) =
@@ -143,6 +93,11 @@ impl ModelPlanner {
 #[async_trait]
 impl Planner for ModelPlanner {
     async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError> {
+        if self.settings.built_in_first
+            && let Some(draft) = shortcut::clear_draft(&brief, inspector).await?
+        {
+            return Ok(draft);
+        }
         self.plan(self.task, brief, inspector, None)
             .await
             .map_err(|PortError(why)| PortError(format!("{why} {BUILT_IN_OFFER}")))
@@ -170,6 +125,6 @@ impl Planner for ModelPlanner {
         if self.settings.reviewing_model.is_empty() {
             return Vec::new();
         }
-        judge::findings(Dialogue::new(&*self.llm, Task::Reviewing, Sharing::Names, inspector), plan, built).await
+        judge::findings(Dialogue::new(&*self.llm, Task::Reviewing, self.settings.sharing, inspector), plan, built).await
     }
 }

@@ -58,6 +58,14 @@ pub struct Brief<'a> {
     pub scope: &'a [DatasetId],
 }
 
+impl<'a> Brief<'a> {
+    /// The person's words so far: the request, then any feedback.
+    pub(crate) fn messages(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let earlier = self.revising.into_iter().flat_map(|plan| [&plan.request].into_iter().chain(&plan.feedback));
+        earlier.map(String::as_str).chain([self.text])
+    }
+}
+
 /// A planner's answer. Whatever the text did not name stays exactly as it was, with the same id.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Draft {
@@ -79,6 +87,8 @@ pub struct Draft {
     pub read_as: Vec<ReadAs>,
     /// Up to three ways forward from what is `unmet`, the best first.
     pub offers: Vec<Alternative>,
+    /// For each reading that was chosen among others, the chance that it is what was meant.
+    pub confidences: Vec<f32>,
 }
 
 impl Draft {
@@ -91,6 +101,7 @@ impl Draft {
         self.asks.extend(later.asks);
         self.read_as.extend(later.read_as);
         self.offers.extend(later.offers);
+        self.confidences.extend(later.confidences);
         let rationale = format!("{} {}", self.rationale, later.rationale).trim().to_owned();
         Self { dashboard: later.dashboard, rationale, ..self }
     }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod backups;
+mod evaluate;
 mod explain;
 mod file;
 mod json;
@@ -29,7 +30,7 @@ use crate::export::{DashboardFile, schema};
 use crate::interruption::remove_when_interrupted;
 use crate::service::database_at;
 use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments, ReviewArguments};
-pub(crate) use json::cell;
+pub(crate) use json::{cell, fields};
 use workflow::Workflow;
 
 const INCOMPLETE: u8 = 1;
@@ -57,6 +58,7 @@ pub async fn run() -> ExitCode {
         Command::Inspect(input) => inspect(input).await,
         Command::Plan(arguments) => plan(arguments).await,
         Command::Explain(arguments) => explain::run(arguments).await,
+        Command::Evaluate(arguments) => evaluate::run(arguments).await,
         Command::Build(arguments) => build(arguments).await,
         Command::Run(arguments) => recipe::run(arguments).await,
         Command::Review(arguments) => review(arguments).await,

@@ -1,25 +1,26 @@
-//! The model port, on genai: one streamed request, tried again where that may help.
+//! The model port: one streamed request, worded as its provider takes it, and tried again where that may help.
 
+mod dialect;
 mod endpoint;
 mod failure;
+mod hosted;
+mod listener;
+mod ollama;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use chalkline_agents::{Call, Llm, PortError, Prompt, Reply, Task, Turn};
+use chalkline_agents::{Llm, NoReply, Prompt, Reply, Task, Tokens};
 use chalkline_spec::api::Sent;
 use chalkline_spec::{LlmSettings, Provider, Reasoning};
-use futures::StreamExt;
-use genai::chat::{
-    ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, JsonSpec, MessageContent, ReasoningEffort, StopReason,
-    StreamEnd, Tool, ToolResponse,
-};
-use serde_json::json;
-use tokio::time::{Instant, timeout, timeout_at};
+use dashmap::DashMap;
+use tokio::time::{Instant, timeout_at};
 
+use self::dialect::{Dialect, Protocol};
 pub(crate) use self::endpoint::Endpoint;
 use self::failure::Failure;
+use self::listener::Listener;
 use crate::session::Session;
 
 const RETRIES: u32 = 3;
@@ -29,106 +30,104 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const MOST_MINUTES: u64 = 15;
 const MOST_OUTPUT_TOKENS: u32 = 16_000;
 /// A schema's answer is short, and a small model can go on for ever.
-const MOST_ANSWER_TOKENS: u32 = 1_000;
-/// A reply is stopped once its last letters have come this many times.
-const MOST_REPEATS: usize = 12;
-const REPEATED_BYTES: usize = 80;
-const STUCK: &str = "(Stopped, because it kept repeating itself.)";
-const SHOWN_EVERY: Duration = Duration::from_millis(150);
+const MOST_ANSWER_TOKENS: u32 = 2_000;
+
+/// What has been learnt of the models, and spent on them, since Chalkline started.
+#[derive(Default)]
+pub(crate) struct Experience {
+    /// By endpoint and model.
+    dialects: DashMap<(String, String), Dialect>,
+    spent: Mutex<Tokens>,
+}
+
+impl Experience {
+    pub fn spent(&self) -> Tokens {
+        *self.spent.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 pub(crate) struct Client {
     endpoint: Endpoint,
     settings: LlmSettings,
     /// Where to show what is sent, and what comes back.
     session: Option<Arc<Session>>,
+    experience: Arc<Experience>,
     deadline: Instant,
 }
 
+/// One try at a request.
+struct Attempt<'a> {
+    endpoint: &'a Endpoint,
+    model: &'a str,
+    prompt: &'a Prompt,
+    dialect: Dialect,
+    reasoning: Reasoning,
+    most_output: u32,
+}
+
 impl Client {
-    pub fn new(endpoint: Endpoint, settings: LlmSettings, session: Option<Arc<Session>>) -> Self {
-        Self { endpoint, settings, session, deadline: Instant::now() + Duration::from_secs(MOST_MINUTES * 60) }
+    pub fn new(
+        endpoint: Endpoint,
+        settings: LlmSettings,
+        session: Option<Arc<Session>>,
+        experience: Arc<Experience>,
+    ) -> Self {
+        let deadline = Instant::now() + Duration::from_secs(MOST_MINUTES * 60);
+        Self { endpoint, settings, session, experience, deadline }
     }
 
-    fn options(&self, prompt: &Prompt) -> ChatOptions {
-        let reasoning_effort = match self.settings.reasoning {
-            Reasoning::Usual => None,
-            Reasoning::Low => Some(ReasoningEffort::Low),
-            Reasoning::Medium => Some(ReasoningEffort::Medium),
-            Reasoning::High => Some(ReasoningEffort::High),
-        };
-        let is_brief = self.settings.constrained && reasoning_effort.is_none();
-        let room = if is_brief { MOST_ANSWER_TOKENS } else { MOST_OUTPUT_TOKENS };
-        let mut options = ChatOptions { reasoning_effort, ..ChatOptions::default() };
-        match (&prompt.schema, self.endpoint.provider) {
-            (None, _) => {}
-            // genai would make the schema strict, which forces the model to fill in every optional field.
-            (Some(schema), Provider::OpenAi | Provider::Ollama) => {
-                let format = json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}});
-                options.extra_body = Some(json!({"response_format": format}));
-            }
-            (Some(schema), Provider::Anthropic | Provider::Gemini) => {
-                options.response_format = Some(JsonSpec::new("answer", schema.clone()).into())
-            }
+    fn most_output(&self, protocol: Protocol) -> u32 {
+        let may_be_small = matches!(protocol, Protocol::Chat | Protocol::Ollama);
+        match self.settings.reasoning {
+            Reasoning::Usual if self.settings.constrained && may_be_small => MOST_ANSWER_TOKENS,
+            Reasoning::Usual | Reasoning::Low | Reasoning::Medium => MOST_OUTPUT_TOKENS,
+            Reasoning::High => 2 * MOST_OUTPUT_TOKENS,
         }
-        options
-            .with_max_tokens(room + if self.settings.reasoning == Reasoning::High { MOST_OUTPUT_TOKENS } else { 0 })
-            .with_capture_usage(true)
-            .with_capture_content(true)
-            .with_capture_tool_calls(true)
-            .with_capture_reasoning_content(true)
     }
 
-    async fn once(&self, model: &str, prompt: &Prompt) -> Result<Reply, Failure> {
+    async fn once(&self, model: &str, prompt: &Prompt, dialect: Dialect) -> Result<Reply, Failure> {
         // A redirect could carry the key to another host.
-        let web = crate::fetch::builder()
-            .redirect(reqwest::redirect::Policy::none())
-            .build()
-            .map_err(|error| Failure::Other(error.to_string()))?;
-        let client = genai::Client::builder().with_reqwest(web).build()?;
-        let (patience, target) = (
-            Duration::from_secs(self.settings.timeout_seconds.max(1).into()),
-            self.endpoint.target(model, prompt.schema.is_some())?,
-        );
-        let options = self.options(prompt);
-        let opening =
-            timeout(patience, client.exec_chat_stream(target, request(prompt, self.endpoint.provider), Some(&options)));
-        let mut events = opening.await.map_err(|_| Failure::Silent(patience))??.stream;
-        let (mut written, mut shown_at) = (String::new(), None::<Instant>);
-        loop {
-            match timeout(patience, events.next())
-                .await
-                .map_err(|_| Failure::Silent(patience))?
-                .ok_or(Failure::BrokenOff)??
-            {
-                ChatStreamEvent::Chunk(chunk) | ChatStreamEvent::ReasoningChunk(chunk) => written += &chunk.content,
-                ChatStreamEvent::ToolCallChunk(chunk) => {
-                    let call = format!("\n→ {}", chunk.tool_call.fn_name);
-                    written += if written.ends_with(&call) { "" } else { &call };
-                }
-                ChatStreamEvent::End(end) => return reply(end),
-                _ => {}
-            }
-            if is_stuck(&written) {
-                return Ok(Reply { text: STUCK.to_owned(), ..Reply::default() });
-            }
-            if let Some(session) = self
-                .session
-                .as_ref()
-                .filter(|_| !written.is_empty() && shown_at.is_none_or(|then| then.elapsed() >= SHOWN_EVERY))
-            {
-                session.show_live(&written);
-                shown_at = Some(Instant::now());
-            }
+        let web = crate::fetch::builder().redirect(reqwest::redirect::Policy::none()).build()?;
+        let mut prompt = prompt.clone();
+        if let Some(schema) = prompt.schema.take_if(|_| !dialect.takes_schema) {
+            prompt.instructions += &format!("\nThe answer must fit this JSON Schema: {schema}");
+        }
+        let attempt = Attempt {
+            endpoint: &self.endpoint,
+            model,
+            prompt: &prompt,
+            dialect,
+            reasoning: if dialect.takes_effort { self.settings.reasoning } else { Reasoning::Usual },
+            most_output: self.most_output(dialect.protocol).min(dialect.most_output),
+        };
+        let patience = Duration::from_secs(self.settings.timeout_seconds.max(1).into());
+        let listener = Listener::new(self.session.as_deref(), patience);
+        match self.endpoint.provider {
+            Provider::Ollama => ollama::send(&attempt, web, listener).await,
+            Provider::Anthropic | Provider::OpenAi | Provider::Gemini => hosted::send(&attempt, web, listener).await,
         }
     }
 
     async fn with_retries(&self, model: &str, prompt: &Prompt) -> Result<Reply, Failure> {
+        if model.is_empty() || !self.endpoint.is_on_the_web() {
+            return Err(Failure::Unset);
+        }
+        let (key, dialects) = ((self.endpoint.identity(), model.to_owned()), &self.experience.dialects);
+        let mut dialect = dialects.get(&key).map_or_else(|| Dialect::usual(&self.endpoint, model), |known| *known);
         let mut tries = 0;
         loop {
-            let failure = match self.once(model, prompt).await {
-                Ok(reply) => return Ok(reply),
+            let failure = match self.once(model, prompt, dialect).await {
+                // Only a change that worked is kept, since the refusal may have had another cause.
+                Ok(reply) => {
+                    dialects.insert(key, dialect);
+                    return Ok(reply);
+                }
                 Err(failure) => failure,
             };
+            if let Some(other) = dialect.after(&failure, prompt) {
+                dialect = other;
+                continue;
+            }
             let Some(pause) = failure
                 .pause(FIRST_PAUSE * 2_u32.pow(tries))
                 .filter(|pause| tries < RETRIES && *pause <= LONGEST_PAUSE)
@@ -146,16 +145,16 @@ impl Client {
 
 #[async_trait]
 impl Llm for Client {
-    async fn reply(&self, task: Task, prompt: &Prompt) -> Result<Reply, PortError> {
+    async fn reply(&self, task: Task, prompt: &Prompt) -> Result<Reply, NoReply> {
         let own = match task {
             Task::Planning => &self.settings.model,
             Task::Acting => &self.settings.acting_model,
             Task::Reviewing => &self.settings.reviewing_model,
         };
-        let model = if own.is_empty() { &self.settings.model } else { own };
+        let model = if own.is_empty() { &self.settings.model } else { own }.trim();
         if let Some(session) = &self.session {
             session.note_sent(Sent {
-                model: model.clone(),
+                model: model.to_owned(),
                 url: self.endpoint.shown_url(),
                 text: serde_saphyr::to_string(prompt).unwrap_or_default(),
             });
@@ -164,68 +163,12 @@ impl Llm for Client {
             .await
             .unwrap_or(Err(Failure::TooLong(MOST_MINUTES)));
         self.session.iter().for_each(|session| session.show_live(""));
-        reply.map_err(|failure| PortError(self.endpoint.without_key(&failure.message(&self.endpoint, model))))
-    }
-}
-
-/// A small model can repeat itself until its tokens run out, which takes minutes and leaves no time for a second try.
-fn is_stuck(written: &str) -> bool {
-    let ending = written.len().checked_sub(REPEATED_BYTES).and_then(|start| written.get(start..));
-    ending.is_some_and(|ending| written.matches(ending).count() >= MOST_REPEATS)
-}
-
-fn request(prompt: &Prompt, provider: Provider) -> ChatRequest {
-    let message = |turn: &Turn| match turn {
-        Turn::User(text) => vec![ChatMessage::user(text)],
-        Turn::Model(reply) => {
-            vec![serde_json::from_value(reply.native.clone()).unwrap_or_else(|_| ChatMessage::assistant(&reply.text))]
+        if let Ok(reply) = &reply {
+            *self.experience.spent.lock().unwrap_or_else(PoisonError::into_inner) += reply.tokens;
         }
-        Turn::Results(results) => {
-            let response =
-                |(call, result): &(Call, String)| ToolResponse::new(&call.id, result).with_fn_name(&call.name);
-            let responses: Vec<_> = results.iter().map(response).collect();
-            // Ollama takes a message for each result, and genai would write just one.
-            if provider == Provider::Ollama {
-                responses.into_iter().map(Into::into).collect()
-            } else {
-                vec![responses.into()]
-            }
-        }
-    };
-    let tools: Vec<Tool> = prompt
-        .tools
-        .iter()
-        .map(|tool| Tool::new(tool.name).with_description(tool.description).with_schema(tool.schema.clone()))
-        .collect();
-    let request = ChatRequest::new(prompt.turns.iter().flat_map(message).collect()).with_system(&prompt.instructions);
-    if tools.is_empty() { request } else { request.with_tools(tools) }
-}
-
-fn reply(end: StreamEnd) -> Result<Reply, Failure> {
-    match &end.captured_stop_reason {
-        Some(StopReason::MaxTokens(why)) if why.contains("context") => return Err(Failure::ContextFull),
-        Some(StopReason::MaxTokens(_)) => return Err(Failure::CutOff),
-        Some(StopReason::ContentFilter(_)) => return Err(Failure::Refused),
-        _ => {}
+        reply.map_err(|failure| NoReply {
+            why: self.endpoint.without_key(&failure.message(&self.endpoint, model)),
+            is_from_tools: !prompt.tools.is_empty() && failure.may_come_from_tools(),
+        })
     }
-    let usage = end.captured_usage.clone().unwrap_or_default();
-    let content = end.captured_content.clone().unwrap_or_else(|| MessageContent::from_parts(Vec::new()));
-    let call = |call: &genai::chat::ToolCall| Call {
-        id: call.call_id.clone(),
-        name: call.fn_name.clone(),
-        arguments: call.fn_arguments.clone(),
-    };
-    let calls: Vec<Call> = content.tool_calls().into_iter().map(call).collect();
-    let text = content.joined_texts().unwrap_or_default();
-    // Providers refuse an empty turn.
-    let spoken = || ChatMessage::assistant(if text.trim().is_empty() { "…" } else { &text });
-    let reasoning = end.captured_reasoning_content.clone().unwrap_or_default();
-    let native = end.into_assistant_message_for_tool_use().filter(|_| !calls.is_empty()).unwrap_or_else(spoken);
-    Ok(Reply {
-        tokens: [usage.prompt_tokens, usage.completion_tokens].map(|count| count.unwrap_or(0).max(0) as u64),
-        native: serde_json::to_value(native).unwrap_or_default(),
-        text,
-        reasoning,
-        calls,
-    })
 }

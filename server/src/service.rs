@@ -44,6 +44,7 @@ use tokio::sync::watch;
 
 use crate::ServiceError;
 use crate::accounts::Accounts;
+use crate::llm::Experience;
 use crate::merge::merged;
 use crate::ports::EngineData;
 use crate::session::{Record, Session, Snapshot};
@@ -67,6 +68,7 @@ pub struct Service {
     /// Outranks any model.
     planner: Option<Arc<dyn Planner>>,
     llm_by_flags: Option<LlmSettings>,
+    experience: Arc<Experience>,
     answer_window: Duration,
     sessions: Arc<DashMap<DashboardId, Arc<Session>>>,
     accounts: Accounts,
@@ -93,6 +95,7 @@ impl Service {
             folder: Arc::new(folder),
             planner: None,
             llm_by_flags: None,
+            experience: Arc::default(),
             answer_window: Duration::ZERO,
             sessions: Arc::default(),
             caller: Caller::LOCAL,

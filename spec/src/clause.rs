@@ -34,6 +34,11 @@ pub enum Test {
 }
 
 impl Test {
+    /// The values that it lets through or stops by name.
+    pub fn keys(&self) -> &[Value] {
+        if let Self::OneOf(keys) | Self::NoneOf(keys) = self { keys } else { &[] }
+    }
+
     /// The keys that it lets through, if it lists them.
     pub fn listed(&self) -> Option<&[Value]> {
         if let Self::OneOf(keys) = self { Some(keys) } else { None }

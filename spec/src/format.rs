@@ -97,7 +97,7 @@ impl NumberFormat {
 
 /// So that halves round up, as in a spreadsheet; `format!` alone rounds them to even.
 fn nudged(size: f64) -> f64 {
-    (size * (1.0 + 2.0 * f64::EPSILON)).min(f64::MAX)
+    Some(size * (1.0 + 2.0 * f64::EPSILON)).filter(|larger| larger.is_finite()).unwrap_or(size)
 }
 
 fn significant(size: f64, digits: usize) -> String {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::Relation;
 use crate::{Operator, Value};
-pub use aggregate::measure;
+pub use aggregate::{conditions, measure, row_value};
 pub use function::{Function, MeasureOnly, Window};
 pub use row::{Type, row_formula};
 
@@ -78,12 +78,67 @@ pub fn names(text: &str) -> Vec<String> {
     parse::parse(text).map(|expression| expression.names().into_iter().map(str::to_owned).collect()).unwrap_or_default()
 }
 
+/// The other datasets that a formula reads. One that cannot be read names none.
+pub fn datasets(text: &str) -> Vec<String> {
+    parse::parse(text).map(|expression| expression.datasets()).unwrap_or_default()
+}
+
+/// The formula, with each text that a column is to equal or not to equal passed through `change` with that column's
+/// name. One that cannot be read stays as it is.
+pub fn with_compared_texts(text: &str, change: &mut dyn FnMut(&str, &str) -> String) -> String {
+    let (mut letters, Ok(expression)) = (text.chars().collect::<Vec<_>>(), parse::parse(text)) else {
+        return text.to_owned();
+    };
+    for (column, own, span) in expression.compared_texts().into_iter().rev() {
+        let new = change(column, own);
+        if new != own {
+            letters.splice(span.clone(), format!("\"{}\"", new.replace('"', "\"\"")).chars());
+        }
+    }
+    letters.into_iter().collect()
+}
+
 /// Whether a row formula has a part whose result would depend on the time of day, were it given date-times.
 pub fn can_tell_times(text: &str) -> bool {
     parse::parse(text).is_ok_and(|expression| expression.can_tell_times())
 }
 
 impl Expression {
+    fn datasets(&self) -> Vec<String> {
+        match &self.node {
+            Node::Literal(_) | Node::Name(_) => Vec::new(),
+            Node::Binary(_, left, right) => [left.datasets(), right.datasets()].concat(),
+            Node::Call(function, arguments) => {
+                let reads_one = matches!(function, Function::From | Function::InMeasure(MeasureOnly::HasRows));
+                let own = arguments.first().filter(|_| reads_one).and_then(|first| match &first.node {
+                    Node::Literal(Value::Text(name)) | Node::Name(name) => Some(name.clone()),
+                    Node::Literal(_) | Node::Binary(..) | Node::Call(..) => None,
+                });
+                own.into_iter().chain(arguments.iter().flat_map(Self::datasets)).collect()
+            }
+        }
+    }
+
+    /// In order: a column, the text, and where the text stands.
+    fn compared_texts(&self) -> Vec<(&str, &str, &Span)> {
+        match &self.node {
+            Node::Literal(_) | Node::Name(_) => Vec::new(),
+            Node::Binary(infix, left, right) => {
+                let is_test = matches!(infix, Infix::Compare(Relation::Equal | Relation::NotEqual));
+                match (&left.node, &right.node) {
+                    (Node::Name(column), Node::Literal(Value::Text(text))) if is_test => {
+                        vec![(column, text, &right.span)]
+                    }
+                    (Node::Literal(Value::Text(text)), Node::Name(column)) if is_test => {
+                        vec![(column, text, &left.span)]
+                    }
+                    _ => [left.compared_texts(), right.compared_texts()].concat(),
+                }
+            }
+            Node::Call(_, arguments) => arguments.iter().flat_map(Self::compared_texts).collect(),
+        }
+    }
+
     fn can_tell_times(&self) -> bool {
         match &self.node {
             Node::Literal(_) | Node::Name(_) => false,

@@ -22,6 +22,9 @@ pub struct LlmSettings {
     pub sharing: Sharing,
     /// Asks for one answer that fits a schema, in place of tool calls.
     pub constrained: bool,
+    /// A request that the built-in planner reads with a clear margin is not sent to the model.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub built_in_first: bool,
     /// How long the provider may stay silent.
     pub timeout_seconds: u32,
 }
@@ -37,6 +40,7 @@ impl Default for LlmSettings {
             reasoning: Reasoning::Usual,
             sharing: Sharing::Names,
             constrained: false,
+            built_in_first: false,
             timeout_seconds: 120,
         }
     }
@@ -46,7 +50,7 @@ impl Default for LlmSettings {
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
     Anthropic,
-    /// Or any endpoint that speaks its Chat Completions protocol.
+    /// Or any endpoint that speaks its Chat Completions or Responses protocol.
     OpenAi,
     Gemini,
     Ollama,

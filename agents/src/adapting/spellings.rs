@@ -5,6 +5,7 @@ use chalkline_spec::{
     Calculation, Catalog, Clause, Column, Condition, Correction, Definition, Model, Test, Value, Widget,
 };
 
+pub(crate) const UNTICKING: &str = " Untick that step to keep them apart.";
 const SPELLINGS_NAMED: usize = 2;
 
 /// Adds a correction for each such column, and gives a line on each.
@@ -65,10 +66,7 @@ pub(crate) fn merge(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -
             "and",
         );
         let count = counted(spellings.len(), "rarer spelling");
-        lines.push(format!(
-            "{} has {count}, counted with the usual one: {examples}. Untick that step to keep them apart.",
-            stored.name
-        ));
+        lines.push(format!("{} has {count}, counted with the usual one: {examples}.{UNTICKING}", stored.name));
     }
     lines
 }

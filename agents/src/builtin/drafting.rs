@@ -20,7 +20,7 @@ mod purpose;
 mod reference;
 mod requests;
 mod sketching;
-mod summarising;
+pub mod summarising;
 mod targeting;
 mod topic;
 mod values;

@@ -3,5 +3,6 @@
 pub mod cue;
 pub mod likeness;
 pub mod message;
+pub mod nearness;
 pub mod vocabulary;
 pub mod words;

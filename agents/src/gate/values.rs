@@ -7,7 +7,7 @@ use chalkline_spec::{
 use crate::contents::Contents;
 use crate::{Inspector, PortError};
 
-pub(super) async fn refuse_invented(query: &Query, inspector: &Inspector) -> Result<(), PortError> {
+pub(crate) async fn refuse_invented(query: &Query, inspector: &Inspector) -> Result<(), PortError> {
     let mut query = query.clone();
     // A named measure is the person's own, and may wait for a value that a later file brings.
     query.every_measure_mut().filter(|it| it.named.is_some()).for_each(|it| it.calculation = Calculation::rows());
@@ -56,7 +56,9 @@ async fn missing(
     inspector: &Inspector,
 ) -> Result<Option<Value>, PortError> {
     let mut present = Query::new(dataset.id.clone(), vec![Dimension::of(column)], vec![Measure::row_count()]);
-    let mut labels = Vec::new();
+    // An answer need never stand alone in a cell.
+    let answers = dataset.column(column).and_then(|column| column.meaning.list()).map(|list| &list.answers);
+    let mut labels: Vec<Value> = answers.into_iter().flatten().map(|answer| answer.as_str().into()).collect();
     if let Some(worked) = dataset.worked(column) {
         // That no row gets a label, or comes to a number, is an answer.
         if worked.column.data_type.is_number() {

@@ -1,22 +1,26 @@
 //! For a model that calls tools badly: the whole plan as one answer, whose schema lists the real columns.
 
+use std::collections::HashSet;
+
 use chalkline_spec::wording::clipped;
-use chalkline_spec::{Dashboard, LookUp, Widget};
+use chalkline_spec::{Dashboard, LookUp, Sharing, Widget};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
-use super::dialogue::{DATA_IS_DATA, Dialogue};
+use super::briefing::{self, DATA_IS_DATA};
+use super::dialogue::Dialogue;
 use super::{Prompt, Turn};
-use crate::proposal::{Proposal, Workbench, as_asked, describe_dashboard, flat_schema};
-use crate::{Brief, Draft, PortError};
+use crate::proposal::{Proposal, Workbench, as_asked, flat_schema, read_arguments};
+use crate::{Draft, PortError};
 
 const ATTEMPTS: usize = 3;
 /// A longer list of names would cost more than it saves.
 const MOST_NAMES: usize = 200;
 /// Keeps a small model from listing things for ever.
 const MOST_ITEMS: usize = 6;
+const PLAIN_STEPS: &str = "use_draft widgets filters remove not_done";
 /// The parts of a widget that are offered. The rest refer to names of the model's own making, which no schema can list.
 const PLAIN_PARTS: &str = "step kind stacked title dataset measures group_by only sort limit show_as";
 const PLAIN_FIELDS: &str = "aggregate column equals times divided_by period test values";
@@ -38,44 +42,33 @@ pub(super) fn parsed<T: DeserializeOwned>(text: &str) -> Result<T, String> {
         .map_err(|error| format!("The answer does not fit the schema: {error}."))
 }
 
-impl Dialogue<'_> {
-    pub(super) async fn by_schema(&mut self, brief: Brief<'_>, mut situation: Json) -> Result<Draft, PortError> {
-        let mut by_rules = Workbench::new(brief.clone(), self.inspector);
-        let unmet = by_rules.draft_by_rules(brief.text).await.unwrap_or_else(|error| vec![error]);
-        situation["draft"] = describe_dashboard(&by_rules.draft.dashboard, by_rules.inspector.catalog(), None);
-        situation["draft"]["not_followed"] = self.may_be_told(unmet.clone()).into();
+pub(super) fn planning(situation: &Json, schema: Json, sharing: Sharing) -> Prompt {
+    let (instructions, turns) = (briefing::with_cautions(PLANNING, sharing), vec![Turn::User(situation.to_string())]);
+    Prompt { instructions, turns, tools: Vec::new(), schema: Some(schema) }
+}
 
-        let asking = |instructions: &str, told: &Json, schema| Prompt {
-            instructions: format!("{instructions}\n{DATA_IS_DATA}"),
-            turns: vec![Turn::User(told.to_string())],
-            tools: Vec::new(),
-            schema: Some(schema),
-        };
-        // A yes or a no is within reach of a model that cannot write a plan.
-        if unmet.is_empty() && situation.get("finding").is_none() {
-            let shown = |dashboard: &Dashboard| -> Vec<String> {
-                let catalog = by_rules.inspector.catalog();
-                let asked = |widget: &Widget| Widget { query: as_asked(&widget.query, catalog), ..widget.clone() };
-                dashboard
-                    .widgets
-                    .iter()
-                    .map(|widget| format!("{}: {}", widget.title, asked(widget).describe()))
-                    .collect()
-            };
-            let comparison = json!({"before": shown(brief.dashboard), "request": brief.text, "draft": shown(&by_rules.draft.dashboard)});
-            let reply = self.next(&mut asking(WEIGHING, &comparison, flat_schema::<Weighing>())).await?;
-            if parsed::<Weighing>(&reply.text).is_ok_and(|weighing| weighing.draft_is_right) {
-                let title = "The model accepted the built-in planner's draft".to_owned();
-                self.inspector.report(LookUp { title, reasoning: String::new(), result: vec![reply.text] }).await?;
-                return Ok(by_rules.draft);
-            }
+impl Dialogue<'_> {
+    /// `start` has no step yet.
+    pub(super) async fn by_schema(
+        &mut self,
+        mut start: Workbench<'_>,
+        mut situation: Json,
+    ) -> Result<Draft, PortError> {
+        let mut by_rules = start.clone();
+        let unmet = by_rules.draft_by_rules(start.brief.text).await.map_or_else(|error| vec![error], |left| left.unmet);
+        start.veil = by_rules.veil.clone();
+        situation["draft"] = briefing::draft(&by_rules);
+        situation["draft"]["not_followed"] = unmet.iter().map(|why| by_rules.told(why)).collect();
+        if unmet.is_empty() && situation.get("finding").is_none() && self.accepts(&by_rules).await? {
+            return Ok(by_rules.finish().await);
         }
-        let mut prompt = asking(PLANNING, &situation, self.schema(&by_rules.draft.dashboard));
+        let mut prompt = planning(&situation, schema_for(&by_rules), self.sharing);
         let mut errors = Vec::new();
         for _ in 0..ATTEMPTS {
-            let reply = self.next(&mut prompt).await?;
-            let mut bench = Workbench::new(brief.clone(), self.inspector);
-            errors = match parsed::<Proposal>(&reply.text) {
+            let reply = self.next(&prompt).await?;
+            let mut bench = start.clone();
+            errors = match parsed::<Json>(&reply.text).and_then(|it| read_arguments::<Proposal>(&bench.veil.hear(&it)))
+            {
                 Ok(proposal) => bench.follow(&proposal).await,
                 Err(error) => vec![error],
             };
@@ -83,20 +76,20 @@ impl Dialogue<'_> {
             bench.draft.unmet.extend(errors.extract_if(.., |error| unmet.contains(error)));
             let title =
                 format!("The model proposed a plan{}", if errors.is_empty() { "" } else { ", and was refused" });
-            self.inspector
-                .report(LookUp {
-                    title,
-                    reasoning: format!("Its own words, unchecked: {}", reply.text),
-                    result: errors.clone(),
-                })
-                .await?;
+            let reasoning = format!("Its own words, unchecked: {}", reply.text);
+            self.inspector.report(LookUp { title, reasoning, result: errors.clone() }).await?;
             if errors.is_empty() {
-                return Ok(bench.draft);
+                return Ok(bench.finish().await);
             }
-            prompt.turns.extend([
-                Turn::Model(reply),
-                Turn::User(json!({"errors": errors, "now": "Answer again in full."}).to_string()),
-            ]);
+            let told: Vec<String> = errors.iter().map(|error| bench.veil.over_text(error)).collect();
+            let again = json!({"errors": told, "now": "Answer again in full."});
+            prompt.turns.extend([Turn::Model(reply), Turn::User(again.to_string())]);
+            (start.veil, start.matches) = (bench.veil, bench.matches);
+        }
+        // A value that the person has yet to pick is no fault of the model's.
+        let left = start.finish().await;
+        if !left.unmet.is_empty() {
+            return Ok(left);
         }
         Err(PortError(format!(
             "The model gave no plan that can run in {ATTEMPTS} tries. {} Choose a stronger model.",
@@ -104,36 +97,66 @@ impl Dialogue<'_> {
         )))
     }
 
-    /// It leaves as little free text as it can.
-    fn schema(&self, dashboard: &Dashboard) -> Json {
-        let (mut schema, datasets) = (flat_schema::<Proposal>(), self.inspector.datasets());
-        let columns = datasets
-            .iter()
-            .flat_map(|data| data.all_columns().map(|it| &it.name).chain(data.measures.iter().map(|it| &it.name)));
-        let columns = Some(columns.collect::<Vec<_>>())
-            .filter(|columns| columns.len() <= MOST_NAMES)
-            .map(|columns| json!(columns));
-        narrow(&mut schema, &json!(datasets.iter().map(|data| &data.name).collect::<Vec<_>>()), columns.as_ref());
-        let ids = dashboard
-            .widgets
-            .iter()
-            .map(|widget| &widget.id.0)
-            .chain(dashboard.filters.iter().map(|filter| &filter.id.0));
-        let ids = json!(ids.map(String::as_str).chain([""]).collect::<Vec<_>>());
-        let parts = &mut schema["properties"];
-        parts["remove"]["items"]["enum"] = ids.clone();
-        parts["widgets"]["items"]["properties"]["step"]["enum"] = ids;
-        keep_plain(&mut parts["widgets"]["items"], PLAIN_PARTS);
-        let step = &mut parts["widgets"]["items"]["properties"];
-        step["only"]["items"]["required"] = json!(["column", "test"]);
-        step["measures"]["items"]["properties"]["divided_by"]["description"] =
-            "Another column whose total this is divided by.".into();
-        if let Some(columns) = columns {
-            parts["filters"]["items"]["enum"] = columns;
+    /// A yes or a no is within reach of a model that cannot write a plan.
+    async fn accepts(&mut self, by_rules: &Workbench<'_>) -> Result<bool, PortError> {
+        let shown = |dashboard: &Dashboard| -> Vec<String> {
+            let asked = |it: &Widget| Widget { query: as_asked(&it.query, by_rules.inspector.catalog()), ..it.clone() };
+            let line = |it: &Widget| by_rules.veil.over_text(&format!("{}: {}", it.title, asked(it).describe()));
+            dashboard.widgets.iter().map(line).collect()
+        };
+        let brief = &by_rules.brief;
+        let told =
+            json!({"before": shown(brief.dashboard), "request": brief.text, "draft": shown(&by_rules.draft.dashboard)});
+        let (instructions, turns) = (format!("{WEIGHING}\n{DATA_IS_DATA}"), vec![Turn::User(told.to_string())]);
+        let reply = self
+            .next(&Prompt { instructions, turns, tools: Vec::new(), schema: Some(flat_schema::<Weighing>()) })
+            .await?;
+        let is_right = parsed::<Weighing>(&reply.text).is_ok_and(|weighing| weighing.draft_is_right);
+        if is_right {
+            let title = "The model accepted the built-in planner's draft".to_owned();
+            self.inspector.report(LookUp { title, reasoning: String::new(), result: vec![reply.text] }).await?;
         }
-        schema["required"] = json!(["use_draft", "widgets"]);
-        schema
+        Ok(is_right)
     }
+}
+
+fn schema_for(bench: &Workbench) -> Json {
+    let (datasets, Dashboard { widgets, filters, .. }) = (bench.inspector.datasets(), &bench.draft.dashboard);
+    let columns = datasets
+        .iter()
+        .flat_map(|it| it.all_columns().map(|it| &*it.name).chain(it.measures.iter().map(|it| &*it.name)));
+    let mut columns: Vec<&str> = columns.collect();
+    let mut seen = HashSet::new();
+    columns.retain(|name| seen.insert(*name));
+    let ids: Vec<&str> = widgets.iter().map(|it| &*it.id.0).chain(filters.iter().map(|it| &*it.id.0)).collect();
+    schema(&datasets.iter().map(|it| &*it.name).collect::<Vec<_>>(), &columns, &ids)
+}
+
+/// It leaves as little free text as it can.
+pub(super) fn schema(datasets: &[&str], columns: &[&str], ids: &[&str]) -> Json {
+    let mut schema = flat_schema::<Proposal>();
+    let columns = (columns.len() <= MOST_NAMES).then(|| json!(columns));
+    narrow(&mut schema, &json!(datasets), columns.as_ref());
+    let parts = &mut schema["properties"];
+    parts["remove"]["items"]["enum"] = json!(ids);
+    parts["widgets"]["items"]["properties"]["step"]["enum"] = json!(ids);
+    // A list of no choices is no schema.
+    let offered = |all: &str| {
+        all.split(' ').filter(|it| !ids.is_empty() || !["remove", "step"].contains(it)).collect::<Vec<_>>().join(" ")
+    };
+    keep_plain(&mut parts["widgets"]["items"], &offered(PLAIN_PARTS));
+    let step = &mut parts["widgets"]["items"]["properties"];
+    step["only"]["items"]["required"] = json!(["column", "test"]);
+    let measure = &mut step["measures"]["items"];
+    measure["required"] = json!(["aggregate"]);
+    measure["properties"]["divided_by"]["description"] = "Another column whose total this is divided by.".into();
+    if let Some(columns) = columns {
+        parts["filters"]["items"]["enum"] = columns;
+    }
+    let steps = offered(PLAIN_STEPS);
+    parts.as_object_mut().into_iter().for_each(|all| all.retain(|name, _| steps.split(' ').any(|it| it == name)));
+    schema["required"] = json!(["use_draft", "widgets"]);
+    schema
 }
 
 fn keep_plain(schema: &mut Json, offered: &str) {

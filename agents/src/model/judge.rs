@@ -4,16 +4,18 @@ use chalkline_spec::wording::clipped;
 use chalkline_spec::{Dashboard, Finding, Plan, Reviewer, Verdict, WidgetId};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
+use super::briefing::DATA_IS_DATA;
 use super::constrained::parsed;
-use super::dialogue::{DATA_IS_DATA, Dialogue};
+use super::dialogue::Dialogue;
 use super::{Prompt, Turn};
-use crate::proposal::{describe_dashboard, flat_schema};
+use crate::proposal::{Veil, describe_dashboard, flat_schema};
 
 const MOST_PROBLEMS: usize = 5;
 const INSTRUCTIONS: &str = "Judge whether the dashboard answers the request, as the later messages revise it. Answer with JSON only: {\"problems\": []} if it does.
-List only what was asked for and is missing or different, apart from what is `already_declined`. You are shown no numbers; state none.";
+List only what was asked for and is missing or different, apart from what is `already_declined`. You are shown no numbers; state none.
+A value may be withheld, as ‹value 1›: take it for the one that was asked for.";
 
 #[derive(Deserialize, JsonSchema)]
 struct Judgement {
@@ -27,16 +29,22 @@ struct Problem {
     problem: String,
 }
 
-pub(super) async fn findings(mut dialogue: Dialogue<'_>, plan: &Plan, built: &Dashboard) -> Vec<Finding> {
-    let declined = dialogue.may_be_told(plan.unmet.clone());
-    let asked = json!({"request": plan.request, "later_messages": plan.feedback, "already_declined": declined, "dashboard": describe_dashboard(built, dialogue.inspector.catalog(), None)});
+pub(super) fn prompt(asked: &Json) -> Prompt {
     let (instructions, turns) = (format!("{INSTRUCTIONS}\n{DATA_IS_DATA}"), vec![Turn::User(asked.to_string())]);
-    let mut prompt = Prompt { instructions, turns, tools: Vec::new(), schema: Some(flat_schema::<Judgement>()) };
-    let judgement = match dialogue.next(&mut prompt).await {
+    Prompt { instructions, turns, tools: Vec::new(), schema: Some(flat_schema::<Judgement>()) }
+}
+
+pub(super) async fn findings(mut dialogue: Dialogue<'_>, plan: &Plan, built: &Dashboard) -> Vec<Finding> {
+    let (catalog, messages) = (dialogue.inspector.catalog(), [&plan.request].into_iter().chain(&plan.feedback));
+    let veil = Veil::over(built, catalog, messages.map(String::as_str), dialogue.sharing);
+    let declined: Vec<String> = plan.unmet.iter().map(|why| veil.without_cells(why, catalog)).collect();
+    let dashboard = veil.drawn_over(describe_dashboard(built, catalog, None));
+    let asked = json!({"request": plan.request, "later_messages": plan.feedback, "already_declined": declined, "dashboard": dashboard});
+    let judgement = match dialogue.next(&prompt(&asked)).await {
         Ok(reply) => {
             dialogue.report_usage().await.map_err(|error| error.0).and_then(|()| parsed::<Judgement>(&reply.text))
         }
-        Err(error) => Err(error.0),
+        Err(error) => Err(error.why),
     };
     let finding = |verdict, widget: Option<WidgetId>, message| {
         let step = widget.as_ref().and_then(|id| plan.position_of(id));

@@ -6,12 +6,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::dialogue::{DATA_IS_DATA, Dialogue};
+use super::briefing::{self, DATA_IS_DATA};
+use super::dialogue::Dialogue;
 use super::tools::{OneColumn, Outcome, arguments, tool};
 use super::{Call, Prompt, Tool, Turn};
 use crate::PortError;
 use crate::contents::Contents;
-use crate::proposal::{Numbers, Workbench, as_asked, column, dataset, describe_column, describe_dashboard};
+use crate::proposal::{Numbers, Queried, Workbench, as_asked, column, dataset, describe_column};
 
 const ROWS_SHOWN: usize = 20;
 const COLUMNS_SHOWN: usize = 40;
@@ -66,14 +67,17 @@ pub(super) fn tools(sharing: Sharing) -> Vec<Tool> {
 }
 
 impl Dialogue<'_> {
-    pub(super) async fn look(&self, call: &Call, bench: &Workbench<'_>) -> Outcome {
+    pub(super) async fn look(&self, call: &Call, bench: &mut Workbench<'_>) -> Outcome {
+        if call.name == "run_query" && self.sharing >= Sharing::Statistics {
+            return self.run_query(&arguments(call)?, bench).await;
+        }
         let (inspector, dashboard) = (&bench.inspector, &bench.draft.dashboard);
         let catalog = inspector.catalog();
         let holds = |text: &str, part: &Option<String>| {
             text.to_lowercase().contains(&part.as_deref().unwrap_or_default().to_lowercase())
         };
         match tools(self.sharing).iter().map(|tool| tool.name).find(|name| *name == call.name) {
-            Some("list_data") => Ok(self.data(inspector)),
+            Some("list_data") => Ok(briefing::data(bench, self.sharing)),
             Some("profile_data") => {
                 let ColumnSearch { dataset: name, containing } = arguments(call)?;
                 let found =
@@ -92,33 +96,7 @@ impl Dialogue<'_> {
                 let found = table.rows.iter().map(|row| row[0].to_string()).filter(|value| holds(value, &containing));
                 Ok(first(found.map(|value| clipped(&value, CELL_LETTERS).into()).collect(), ROWS_SHOWN))
             }
-            Some("run_query") => {
-                let query = arguments::<Numbers>(call)?.query(catalog, &dashboard.model)?;
-                if self.sharing < Sharing::Samples {
-                    withhold_cells(&query, inspector.dataset(&query.dataset).map_err(|error| error.0)?)?;
-                }
-                let table = inspector.query(&query).await.map_err(|error| error.0)?;
-                let rows = table
-                    .rows
-                    .iter()
-                    .map(|row| row.iter().map(|cell| clipped(&cell.to_string(), CELL_LETTERS)).collect());
-                let mut told =
-                    json!({"query": as_asked(&query, catalog).describe(), "rows": first(rows.collect(), ROWS_SHOWN)});
-                // The evidence quotes cells.
-                match &crate::objections(&query, inspector).await.map_err(|error| error.0)?[..] {
-                    [] => {}
-                    all if self.sharing == Sharing::Samples => told["misleading"] = all.into(),
-                    _ => told["misleading"] = "It goes against its column's meaning. Use the aggregate `usual`.".into(),
-                }
-                Ok(told)
-            }
-            Some("read_dashboard") => {
-                let places: Vec<Json> =
-                    dashboard.widgets.iter().map(|widget| json!({"id": widget.id, "place": widget.layout})).collect();
-                Ok(
-                    json!({"draft": describe_dashboard(dashboard, catalog, bench.brief.revising), "places_on_12_columns": places}),
-                )
-            }
+            Some("read_dashboard") => Ok(json!({"draft": briefing::draft(bench)})),
             Some("check_filter") => {
                 let OneColumn { dataset: name, column: filtered } = arguments(call)?;
                 let data = dataset(catalog, name.as_deref())?;
@@ -130,11 +108,33 @@ impl Dialogue<'_> {
         }
     }
 
+    async fn run_query(&self, numbers: &Numbers, bench: &mut Workbench<'_>) -> Outcome {
+        let asked = bench.query(numbers).await?;
+        if self.sharing < Sharing::Samples {
+            withhold_cells(&asked, bench.inspector.dataset(&asked.dataset).map_err(|error| error.0)?)?;
+        }
+        let shows = bench.veil.over_text(&as_asked(&asked, bench.inspector.catalog()).describe());
+        let Queried { table, notes, objections, .. } = bench.run(asked, ROWS_SHOWN as u32).await?;
+        let rows =
+            table.rows.iter().map(|row| row.iter().map(|cell| clipped(&cell.to_string(), CELL_LETTERS)).collect());
+        let mut told = json!({"query": shows, "rows": rows.collect::<Vec<Json>>(), "groups": table.groups});
+        if !notes.is_empty() {
+            told["notes"] = notes.iter().map(|note| bench.told(note)).collect();
+        }
+        // The evidence quotes cells.
+        match &objections[..] {
+            [] => {}
+            all if self.sharing == Sharing::Samples => told["misleading"] = all.into(),
+            _ => told["misleading"] = "It goes against its column's meaning. Use the aggregate `usual`.".into(),
+        }
+        Ok(told)
+    }
+
     /// A specialist cannot touch even the draft, and cannot delegate.
     pub(super) async fn delegate(
         &mut self,
         Delegation { specialist, question }: Delegation,
-        bench: &Workbench<'_>,
+        bench: &mut Workbench<'_>,
     ) -> Result<Json, PortError> {
         let (name, field) = match specialist {
             Specialist::Data => ("data", "what the columns mean, how the tables relate, and what would mislead"),
@@ -144,7 +144,8 @@ impl Dialogue<'_> {
         let instructions = format!(
             "You advise a dashboard planner on {field}. Look if you need to, then answer in a few sentences.\n{DATA_IS_DATA}"
         );
-        let asked = json!({"data": self.data(&bench.inspector), "request": bench.brief.text, "question": question});
+        let asked =
+            json!({"data": briefing::data(bench, self.sharing), "request": bench.brief.text, "question": question});
         let mut prompt = Prompt {
             instructions,
             turns: vec![Turn::User(asked.to_string())],
@@ -152,13 +153,15 @@ impl Dialogue<'_> {
             schema: None,
         };
         for _ in 0..SPECIALIST_TURNS {
-            let reply = self.next(&mut prompt).await?;
+            let reply = self.next(&prompt).await?;
             if reply.calls.is_empty() {
                 return Ok(json!({"specialist": name, "advice": reply.text}));
             }
             let mut results = Vec::new();
             for call in &reply.calls {
-                results.push(self.record(name, call, &reply, self.look(call, bench).await).await?);
+                let heard = Call { arguments: bench.veil.hear(&call.arguments), ..call.clone() };
+                let outcome = self.look(&heard, bench).await.map_err(|error| bench.veil.over_text(&error));
+                results.push(self.record(name, call, &reply, outcome).await?);
             }
             prompt.turns.extend([Turn::Model(reply), Turn::Results(results)]);
         }

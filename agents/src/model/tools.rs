@@ -8,9 +8,11 @@ use serde_json::{Value as Json, json};
 
 use super::dialogue::Dialogue;
 use super::looking::{self, Delegation};
-use super::{Call, Tool};
-use crate::PortError;
-use crate::proposal::{WidgetStep, Workbench, describe_dashboard, describe_widget, flat_schema};
+use super::{Call, Tool, briefing};
+use crate::proposal::{
+    Control, Definitions, Page, WidgetStep, Workbench, describe_widget, flat_schema, read_arguments,
+};
+use crate::{Draft, PortError};
 
 pub(super) const SUBMIT: &str = "submit";
 
@@ -31,7 +33,7 @@ pub(super) struct OneColumn {
 
 #[derive(Deserialize, JsonSchema)]
 struct Removal {
-    /// The id of a step, a widget or a filter.
+    /// The id of a step, a widget, a filter or a definition.
     step: String,
 }
 
@@ -63,11 +65,19 @@ pub(super) fn of_master(sharing: Sharing) -> Vec<Tool> {
     let own = [
         tool::<Words>(
             "draft_with_rules",
-            "Has the built-in planner add to the draft or change it. It also knows revenue formulas, reshaping, moving and themes.",
+            "Has the built-in planner add to the draft or change it. It designs a whole dashboard, and explains why a figure changed.",
         ),
         tool::<WidgetStep>("set_widget", "Adds a widget to the draft or, with `step`, changes one."),
-        tool::<OneColumn>("add_filter", "Adds a filter control to the draft."),
-        tool::<Removal>("remove_step", "Takes a widget or a filter out of the draft."),
+        tool::<Control>(
+            "add_filter",
+            "Adds a filter control to the draft or changes one, or sets the dashboard's period.",
+        ),
+        tool::<Definitions>(
+            "define",
+            "Adds to what the data means: reshaped datasets, calculated columns, corrections, relationships, named measures.",
+        ),
+        tool::<Page>("set_page", "Sets the dashboard's title, theme and colours, or moves and resizes widgets."),
+        tool::<Removal>("remove_step", "Takes a widget, a filter or a definition out of the draft."),
         tool::<Question>("ask_user", "Asks the person to choose. Only where the answer would change the plan."),
         tool::<Delegation>("delegate", "Asks a specialist, who can only look."),
         tool::<Submission>(SUBMIT, "Hands the draft over, and ends your work."),
@@ -87,6 +97,8 @@ pub(super) fn deed(tool: &str) -> &'static str {
         "draft_with_rules" => "asked the built-in planner for a draft",
         "set_widget" => "proposed a widget",
         "add_filter" => "proposed a filter",
+        "define" => "proposed definitions",
+        "set_page" => "proposed a look or an arrangement",
         "remove_step" => "proposed a removal",
         "ask_user" => "asked you",
         "delegate" => "consulted a specialist",
@@ -95,52 +107,44 @@ pub(super) fn deed(tool: &str) -> &'static str {
     }
 }
 
-pub(super) fn arguments<T: DeserializeOwned>(call: &Call) -> Result<T, String> {
-    let given = if call.arguments.is_null() || call.arguments == "" { json!({}) } else { call.arguments.clone() };
-    serde_json::from_value(given)
-        .map_err(|error| format!("The arguments are not a JSON object that fits the schema: {error}."))
+pub(super) fn arguments<T: DeserializeOwned + JsonSchema>(call: &Call) -> Result<T, String> {
+    read_arguments(&if call.arguments.is_null() || call.arguments == "" { json!({}) } else { call.arguments.clone() })
 }
 
 impl Dialogue<'_> {
     /// The outer error ends the request.
     pub(super) async fn run(&mut self, call: &Call, bench: &mut Workbench<'_>) -> Result<Outcome, PortError> {
-        match (call.name.as_str(), arguments(call)) {
-            ("delegate", Ok(delegation)) => self.delegate(delegation, bench).await.map(Ok),
-            ("delegate", Err(error)) => Ok(Err(error)),
-            _ => Ok(self.edit(call, bench).await),
-        }
+        let call = &Call { arguments: bench.veil.hear(&call.arguments), ..call.clone() };
+        let outcome = match (call.name.as_str(), arguments(call)) {
+            ("delegate", Ok(delegation)) => Ok(self.delegate(delegation, bench).await?),
+            ("delegate", Err(error)) => Err(error),
+            _ => self.edit(call, bench).await,
+        };
+        Ok(outcome.map_err(|error| bench.veil.over_text(&error)))
     }
 
     async fn edit(&self, call: &Call, bench: &mut Workbench<'_>) -> Outcome {
         match call.name.as_str() {
-            "draft_with_rules" => {
-                let unmet = bench.draft_by_rules(&arguments::<Words>(call)?.request).await?;
-                Ok(
-                    json!({"draft": describe_dashboard(&bench.draft.dashboard, bench.inspector.catalog(), bench.brief.revising), "not_followed": self.may_be_told(unmet)}),
-                )
-            }
+            "draft_with_rules" => by_rules(&arguments::<Words>(call)?.request, bench).await,
             "set_widget" => {
                 let id = bench.set_widget(&arguments(call)?).await?;
-                let widget = bench.draft.dashboard.widget(&id);
-                Ok(widget.map(|widget| describe_widget(widget, bench.inspector.catalog())).unwrap_or_default())
+                let told = bench.draft.dashboard.widget(&id).map(|it| describe_widget(it, bench.inspector.catalog()));
+                Ok(bench.veil.drawn_over(told.unwrap_or_default()))
             }
-            "add_filter" => {
-                let OneColumn { dataset, column } = arguments(call)?;
-                bench.add_filter(dataset.as_deref(), &column).await.map(|()| json!("Added."))
+            "add_filter" => bench.add_filter(&arguments(call)?).await.map(|()| json!("Added.")),
+            "define" => {
+                let before = briefing::data(bench, self.sharing);
+                bench.define(&arguments(call)?).await?;
+                let after = briefing::data(bench, self.sharing);
+                let is_new = |dataset: &&Json| before.as_array().is_some_and(|all| !all.contains(dataset));
+                Ok(json!({"changed_data": after.as_array().into_iter().flatten().filter(is_new).collect::<Vec<_>>()}))
             }
+            "set_page" => bench.set_page(&arguments(call)?).await.map(|()| json!("Set.")),
             "remove_step" => bench.remove(&arguments::<Removal>(call)?.step).await.map(|()| json!("Removed.")),
             "ask_user" => self.ask(arguments(call)?, bench).await,
             SUBMIT => submit(arguments(call)?, bench),
             _ => self.look(call, bench).await,
         }
-    }
-
-    /// The built-in planner's reasons may quote cells, after the request's own words.
-    pub(super) fn may_be_told(&self, unmet: Vec<String>) -> Vec<String> {
-        let quoted = |reason: String| {
-            reason.split_inclusive('”').next().filter(|words| words.starts_with('“')).unwrap_or("A part").to_owned()
-        };
-        if self.sharing == Sharing::Samples { unmet } else { unmet.into_iter().map(quoted).collect() }
     }
 
     async fn ask(&self, Question { question, options }: Question, bench: &mut Workbench<'_>) -> Outcome {
@@ -166,6 +170,21 @@ impl Dialogue<'_> {
         bench.draft.assumptions.push(format!("{question} Taken as: {answer}."));
         Ok(json!({"answer": answer}))
     }
+}
+
+async fn by_rules(request: &str, bench: &mut Workbench<'_>) -> Outcome {
+    let before = bench.draft.dashboard.clone();
+    let Draft { unmet, offers, .. } = bench.draft_by_rules(request).await?;
+    let reasons: Vec<String> = unmet.iter().map(|why| bench.told(why)).collect();
+    let offers: Vec<String> = offers.iter().map(|offer| bench.told(&offer.ask)).collect();
+    if bench.draft.dashboard == before && !reasons.is_empty() {
+        let offered = if offers.is_empty() { String::new() } else { format!(" It would follow any of {offers:?}.") };
+        return Err(format!(
+            "The built-in planner changed nothing. {}{offered} You can also use set_widget.",
+            reasons.join(" ")
+        ));
+    }
+    Ok(json!({"draft": briefing::draft(bench), "not_followed": reasons, "it_would_follow": offers}))
 }
 
 fn submit(

@@ -2,6 +2,7 @@
 
 mod columns;
 mod conditions;
+mod context;
 mod groupings;
 mod keeping;
 mod measures;
@@ -10,14 +11,17 @@ mod summaries;
 mod windows;
 
 use chalkline_spec::{
-    Catalog, Cohorts, Dashboard, Dataset, Figure, Kind, Lag, Model, Order, Query, Sort, Sorted, Transform, Widget,
+    Cohorts, Dashboard, Dataset, Dimension, Figure, Kind, Lag, Measure, Order, Query, Sort, Sorted, Span, Style,
+    Transform, Widget,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub(super) use self::context::Context;
 use self::measures::Measures;
-use self::names::listed;
 pub(crate) use self::names::{column, dataset};
+pub(super) use self::names::{columns, format, given, holder, listed, number, text};
+use super::dates::Dates;
 use crate::builtin::{self, Look};
 use crate::positions;
 
@@ -32,22 +36,36 @@ pub struct Numbers {
     group_by: Option<Vec<groupings::Grouping>>,
     /// Only the rows that pass all of these count.
     only: Option<Vec<conditions::RowTest>>,
+    /// Only the rows of some dates that move on with the data, such as last month.
+    during: Option<During>,
     /// Only the rows of some other groups count, such as the top 10 customers.
     among: Option<Vec<keeping::Members>>,
     /// Only the groups that pass all of these are shown.
     having: Option<Vec<keeping::GroupTest>>,
     /// The groups that lead by the first measure, with ties, as in "top 3 in each region".
     top: Option<keeping::Leaders>,
+    /// largest and smallest go by the first measure.
     sort: Option<Sorting>,
     /// In place of `sort`.
     order_by: Option<Vec<keeping::SortKey>>,
     /// Keeps the first few groups, as in "top 5".
     limit: Option<u32>,
-    /// For the whole widget. Each measure can have its own instead.
+    /// Shows figures set against the other groups. share: the first measure as a fraction of its total. running_total: the sum so far. change_on_…: a fraction of the earlier period's figure. The last three need a period in `group_by`. A measure's own `show_as` has more choices.
     show_as: Option<Showing>,
-    #[serde(flatten)]
-    #[schemars(skip)]
-    unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct During {
+    column: String,
+    dates: Dates,
+}
+
+/// What a widget's step says of its form, apart from its numbers.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shaping {
+    pub look: Look,
+    pub lists_rows: bool,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -70,28 +88,47 @@ enum Showing {
 
 impl Numbers {
     /// The query, with its order and its limit, as a table on a dashboard with this model would show it.
-    pub fn query(&self, catalog: &Catalog, model: &Model) -> Result<Query, String> {
-        self.check_arguments()?;
-        let dataset = dataset(catalog, self.dataset.as_deref())?;
-        let (table, _) = self.widget(catalog, dataset, None, Look { kind: Some(Kind::Table), ..Look::default() })?;
-        let mut alone = Dashboard { model: model.clone(), widgets: vec![table], ..Dashboard::default() };
+    pub(super) fn query(&self, context: &Context) -> Result<Query, String> {
+        let dataset = dataset(context.catalog, self.dataset.as_deref())?;
+        let shaping = Shaping { look: Look { kind: Some(Kind::Table), ..Look::default() }, lists_rows: false };
+        let (table, _) = self.widget(context, dataset, None, shaping)?;
+        let mut alone = Dashboard { model: context.model.clone(), widgets: vec![table], ..Dashboard::default() };
         alone.conform().map_err(|error| error.to_string())?;
         Ok(alone.widgets.swap_remove(0).query)
     }
 
-    /// A misspelt part would otherwise go unheeded, and leave a plausible answer to another question.
-    pub(crate) fn check_arguments(&self) -> Result<(), String> {
-        let unknown = self.unknown.keys().next();
-        unknown.map_or(Ok(()), |key| Err(format!("There is no argument {key:?}. Use those of the schema.")))
+    pub(super) fn is_empty(&self) -> bool {
+        matches!(
+            self,
+            Self {
+                dataset: None,
+                columns: None,
+                measures: None,
+                group_by: None,
+                only: None,
+                during: None,
+                among: None,
+                having: None,
+                top: None,
+                sort: None,
+                order_by: None,
+                limit: None,
+                show_as: None,
+            }
+        )
+    }
+
+    pub(super) fn headings(&self) -> impl Iterator<Item = &str> {
+        listed(&self.measures).iter().filter_map(measures::Figure::heading)
     }
 
     /// A widget with no id or place, and any doubts about it. What is not given here stays as it is in `old`.
-    pub(crate) fn widget(
+    pub(super) fn widget(
         &self,
-        catalog: &Catalog,
+        context: &Context,
         dataset: &Dataset,
         old: Option<&Widget>,
-        asked: Look,
+        Shaping { look: asked, lists_rows }: Shaping,
     ) -> Result<(Widget, Vec<String>), String> {
         let (query, look) = match old {
             Some(old) => {
@@ -100,9 +137,26 @@ impl Numbers {
             }
             None => (Query::new(dataset.id.clone(), Vec::new(), Vec::new()), Look::default()),
         };
-        let mut query = self.over(catalog, dataset, query)?;
+        let kind = asked.kind.or(look.kind);
+        let mut query = self.over(context, dataset, query, lists_rows || kind == Some(Kind::Scatter))?;
+        if query.measures.is_empty()
+            && (lists_rows || matches!(kind, Some(Kind::Text | Kind::Scatter | Kind::Histogram)))
+        {
+            query.measures.push(Measure::row_count());
+        }
+        if kind == Some(Kind::Text) {
+            dataset.leave_out_totals(&mut query);
+            return Ok((builtin::unplaced(Kind::Text, query, Style::default()), Vec::new()));
+        }
+        if let Some(first @ Dimension::Column { .. }) =
+            query.dimensions.first_mut().filter(|_| kind == Some(Kind::Histogram))
+            && let Some(numbers) =
+                dataset.extended(&query.columns).column(first.column()).filter(|it| it.data_type.is_number())
+        {
+            *first = builtin::bins(numbers, builtin::USUAL_BINS);
+        }
         finish_triangle(&mut query);
-        let look = Look { kind: asked.kind.or(look.kind), stacked: asked.stacked.or(look.stacked), ..look };
+        let look = Look { kind, stacked: asked.stacked.or(look.stacked), ..look };
         let look = self.shown(&query, look)?;
         let look = self.ordered(&mut query, look)?;
         // The built-in planner's own refusal quotes a cell.
@@ -112,7 +166,7 @@ impl Numbers {
         {
             return Err(format!("{} cannot be added up across {}. Name one in `only`.", column.name, units.by));
         }
-        builtin::shape(dataset, query, look)
+        builtin::shape(dataset, query, look).map_err(|why| format!("{why}."))
     }
 
     /// What a change keeps of a widget's look. New groups may need another kind and order.
@@ -133,14 +187,25 @@ impl Numbers {
     }
 
     /// What is given here takes the place of that part of `query`.
-    fn over(&self, catalog: &Catalog, stored: &Dataset, mut query: Query) -> Result<Query, String> {
-        let columns = self.columns.as_ref().map(|wanted| columns::all(wanted, stored, catalog)).transpose()?;
+    fn over(&self, context: &Context, stored: &Dataset, mut query: Query, is_exact: bool) -> Result<Query, String> {
+        let columns = self.columns.as_ref().map(|wanted| columns::all(wanted, stored, context)).transpose()?;
         let dataset = &stored.extended(columns.as_ref().unwrap_or(&query.columns));
-        let only = self.only.as_ref().map(|tests| conditions::all(tests, dataset, catalog)).transpose()?;
-        let filters = only.unwrap_or_else(|| query.filters.clone());
-        let mut measures = Measures::new(dataset, catalog, &filters);
+        let only = self.only.as_ref().map(|tests| conditions::all(tests, dataset, context)).transpose()?;
+        let mut filters = only.unwrap_or_else(|| query.filters.clone());
+        query
+            .rolling
+            .retain(|it| self.measures.is_none() && self.only.is_none() || filters.contains(&it.clause.clone().into()));
+        if let Some(During { column: name, dates }) = &self.during {
+            let earlier = std::mem::take(&mut query.rolling);
+            filters.retain(|condition| earlier.iter().all(|it| *condition != it.clause));
+            let days = dates.on(column(dataset, name)?, context)?;
+            filters.extend(days.iter().map(|it| it.clause.clone().into()));
+            query.rolling.extend(days.filter(|it| !matches!(it.span, Span::Days { .. })));
+        }
+        let mut measures = Measures::new(dataset, context, &filters);
         listed(&self.measures).iter().try_for_each(|figure| measures.add(figure))?;
         let mut dimensions = match &self.group_by {
+            Some(groupings) if is_exact => groupings::exact_dimensions(groupings, dataset)?,
             Some(groupings) => groupings::dimensions(groupings, dataset)?,
             None => query.dimensions.clone(),
         };

@@ -1,18 +1,24 @@
 //! A draft that an outside agent builds up. A step passes the gate before it is kept, or changes nothing.
 
-use chalkline_spec::{Ask, Dashboard, Kind, Need, Query, RowValue, Widget, WidgetId};
+use chalkline_spec::{Dashboard, DefinitionKey, Operation, ReadAs, Sharing, WidgetId, apply};
 
-use super::numbers::{column, dataset};
-use super::{Proposal, WidgetStep};
-use crate::builtin::{self, Bench, Look};
-use crate::contents::Contents;
+use super::values::Matches;
+use super::{Control, Proposal, Veil};
+use crate::builtin::{self, Bench};
 use crate::{Brief, BuiltInPlanner, Draft, Inspector, Planner, gate};
 
+#[derive(Clone)]
 pub(crate) struct Workbench<'a> {
     pub brief: Brief<'a>,
     pub draft: Draft,
     /// On the data as the draft's model makes it. It reports nothing.
     pub inspector: Inspector,
+    pub veil: Veil,
+    pub matches: Matches,
+    /// Who can say what a guessed value means. A program has none: it sees the values, and must spell them.
+    pub(super) person: Option<Inspector>,
+    /// The built-in planner's readings, with the widgets that it made from them.
+    pub(super) readings: Vec<(Vec<WidgetId>, Vec<ReadAs>)>,
 }
 
 impl<'a> Workbench<'a> {
@@ -21,25 +27,51 @@ impl<'a> Workbench<'a> {
             draft: Draft { dashboard: brief.dashboard.clone(), ..Draft::default() },
             brief,
             inspector: inspector.quiet(),
+            veil: Veil::default(),
+            matches: Matches::default(),
+            person: None,
+            readings: Vec::new(),
         }
+    }
+
+    pub fn for_a_model(brief: Brief<'a>, inspector: &Inspector, sharing: Sharing) -> Self {
+        let veil = Veil::over(brief.dashboard, inspector.catalog(), brief.messages(), sharing);
+        Self { veil, person: Some(inspector.clone()), ..Self::new(brief, inspector) }
     }
 
     /// Says what is wrong with each part that it did not keep.
     pub async fn follow(&mut self, proposal: &Proposal) -> Vec<String> {
+        let Proposal { use_draft, define, widgets, filters, controls, page, remove, not_done, mends_unmet: _ } =
+            proposal;
         let mut errors = Vec::new();
-        if proposal.use_draft {
-            errors.extend(self.draft_by_rules(self.brief.text).await.unwrap_or_else(|error| vec![error]));
+        if *use_draft == Some(true) {
+            match self.draft_by_rules(self.brief.text).await {
+                Ok(Draft { unmet, offers, .. }) => (errors, self.draft.offers) = (unmet, offers),
+                Err(error) => errors.push(error),
+            }
         }
-        for id in proposal.remove.iter().filter(|id| !id.is_empty()) {
+        // Last, since a widget that is changed here may be what still needs one.
+        let (undefined, removed): (Vec<&String>, Vec<&String>) =
+            remove.iter().filter(|id| !id.is_empty()).partition(|id| self.is_definition(id));
+        for id in removed {
             errors.extend(self.remove(id).await.err());
         }
-        for (step, number) in proposal.widgets.iter().zip(1..) {
+        if let Some(definitions) = define {
+            errors.extend(self.define(definitions).await.err());
+        }
+        for (step, number) in widgets.iter().zip(1..) {
             errors.extend(self.set_widget(step).await.err().map(|error| format!("Widget {number}: {error}")));
         }
-        for name in &proposal.filters {
-            errors.extend(self.add_filter(None, name).await.err());
+        for control in filters.iter().map(|column| Control::on(column)).chain(controls.iter().cloned()) {
+            errors.extend(self.add_filter(&control).await.err());
         }
-        for part in &proposal.not_done {
+        if let Some(page) = page {
+            errors.extend(self.set_page(page).await.err());
+        }
+        for id in undefined {
+            errors.extend(self.remove(id).await.err());
+        }
+        for part in not_done {
             match self.check_words(part) {
                 Ok(()) => self.draft.unmet.push(part.clone()),
                 Err(error) => errors.push(error),
@@ -48,34 +80,71 @@ impl<'a> Workbench<'a> {
         errors
     }
 
+    /// With how it was read, and what its values were taken for.
+    pub async fn finish(mut self) -> Draft {
+        self.draft.read_as = self.read_as().await;
+        self.tell_of_values();
+        let changed: Vec<_> = super::reading::changed(&self.draft.dashboard, self.brief.dashboard).cloned().collect();
+        for widget in changed.iter().filter(|_| !self.veil.is_lifted()) {
+            let finding = self.vain_search(&widget.query).await;
+            self.draft.unmet.extend(finding.ok().flatten());
+        }
+        self.draft
+    }
+
     fn next_brief<'b>(&'b self, text: &'b str) -> Brief<'b> {
         let dashboard = &self.draft.dashboard;
         Brief { text, dashboard, ids: self.brief.ids.and_after(dashboard), ..self.brief.clone() }
     }
 
-    async fn keep(&mut self, later: Draft) -> Result<(), String> {
-        let later = gate::admit(later, &self.draft.dashboard, &self.inspector).await.map_err(|error| error.0)?;
+    /// For the changes that the built-in planner knows how to make.
+    pub(super) fn bench(&self) -> Bench<'_> {
+        Bench::new(&self.next_brief(self.brief.text), self.inspector.datasets(), Vec::new())
+    }
+
+    pub(super) async fn keep(&mut self, later: Draft) -> Result<(), String> {
+        let admitted = gate::admit(later, &self.draft.dashboard, &self.inspector).await;
+        let later = admitted.map_err(|error| self.told(&error.0))?;
         if let Some(why) = later.unmet.first() {
-            return Err(why.clone());
+            return Err(self.told(why));
         }
         self.inspector = self.inspector.under(&later.dashboard.model).await;
+        self.veil.cover(&later.dashboard, self.inspector.catalog());
         self.draft = std::mem::take(&mut self.draft).followed_by(later);
         let Draft { asks, dashboard, .. } = &mut self.draft;
         asks.retain(|ask| ask.need.is_met_by(dashboard));
         Ok(())
     }
 
-    /// Has the built-in planner follow some words. Returns the parts that it could not.
-    pub async fn draft_by_rules(&mut self, text: &str) -> Result<Vec<String>, String> {
-        let mut later = BuiltInPlanner.draft(self.next_brief(text), &self.inspector).await.map_err(|error| error.0)?;
+    pub(super) async fn keep_dashboard(&mut self, dashboard: Dashboard) -> Result<(), String> {
+        self.keep(Draft { dashboard, ..Draft::default() }).await
+    }
+
+    /// Chalkline's words about the data, as far as the agent may hear them.
+    pub fn told(&self, text: &str) -> String {
+        self.veil.without_cells(text, self.inspector.catalog())
+    }
+
+    /// Has the built-in planner follow some words. Gives back its `unmet` parts and its `offers` for them.
+    pub async fn draft_by_rules(&mut self, text: &str) -> Result<Draft, String> {
+        let drafted = BuiltInPlanner.draft(self.next_brief(text), &self.inspector).await;
+        let mut later = drafted.map_err(|error| self.told(&error.0))?;
         // Its guesses stay as assumptions. Changing one would mean asking the model all over again.
         later.choices.clear();
-        let unmet = std::mem::take(&mut later.unmet);
-        self.keep(later).await.map(|()| unmet)
+        let (unmet, offers) = (std::mem::take(&mut later.unmet), std::mem::take(&mut later.offers));
+        let mut readings = std::mem::take(&mut later.read_as);
+        // An alternative is sent in place of the person's whole message.
+        for phrase in readings.iter_mut().flat_map(|it| &mut it.phrases).filter(|_| text != self.brief.text) {
+            phrase.alternatives.clear();
+        }
+        let made = super::reading::changed(&later.dashboard, &self.draft.dashboard).map(|it| it.id.clone()).collect();
+        self.keep(later).await?;
+        self.readings.push((made, readings));
+        Ok(Draft { unmet, offers, ..Draft::default() })
     }
 
     /// By its own id, or by the id or the position of the step that builds it.
-    fn widget_id(&self, name: &str) -> Result<WidgetId, String> {
+    pub(super) fn widget_id(&self, name: &str) -> Result<WidgetId, String> {
         let steps = self.brief.revising.iter().flat_map(|plan| plan.numbered());
         let planned: Vec<WidgetId> = steps
             .filter(|(position, step)| position == name || step.id.0 == name)
@@ -90,121 +159,20 @@ impl<'a> Workbench<'a> {
             .ok_or_else(|| format!("{name:?} names no single widget. The widgets are {:?}.", known()))
     }
 
-    pub async fn set_widget(&mut self, step: &WidgetStep) -> Result<WidgetId, String> {
-        step.numbers.check_arguments()?;
-        step.title.iter().chain(&step.reason).try_for_each(|text| self.check_words(text))?;
-        let id = step.step.as_deref().filter(|name| !name.is_empty()).map(|name| self.widget_id(name)).transpose()?;
-        let old = id.and_then(|id| self.draft.dashboard.widget(&id).cloned());
-        let catalog = self.inspector.catalog();
-        let own =
-            old.as_ref().filter(|_| step.numbers.dataset.is_none()).and_then(|old| catalog.dataset(&old.query.dataset));
-        let data = own.map_or_else(|| dataset(catalog, step.numbers.dataset.as_deref()), Ok)?;
-        if step.kind == Some(Kind::Text) || old.as_ref().is_some_and(|old| old.kind == Kind::Text) {
-            return Err("A text box holds a person's own words. They can add or edit one by hand.".to_owned());
-        }
-        let look = Look { kind: step.kind, stacked: step.stacked, ..Look::default() };
-        let (mut new, doubts) =
-            step.numbers.widget(catalog, data, old.as_ref().filter(|old| old.query.dataset == data.id), look)?;
-        self.check_columns(&new.query, old.as_ref())?;
-        if let Some(old) = old.as_ref().filter(|old| old.means_the_same(&new) && step.stacked.is_none()) {
-            new.style = old.style.clone();
-        }
-        let twin = self.draft.dashboard.widgets.iter().find(|other| {
-            old.is_none()
-                && other.query.order == new.query.order
-                && other.means_the_same(&Widget { comparison: other.comparison.clone(), ..new.clone() })
-        });
-        if let Some(twin) = twin {
-            return Ok(twin.id.clone());
-        }
-
-        let brief = self.next_brief(self.brief.text);
-        let mut bench = Bench::new(&brief, &catalog.datasets, Vec::new());
-        let reason = step.reason.clone().unwrap_or_else(|| "It was proposed for your request.".to_owned());
-        let need = Need::Widget { columns: new.fields().into_iter().map(str::to_owned).collect(), kind: None };
-        let id = match &old {
-            Some(old) => {
-                bench.change(old, new, reason);
-                old.id.clone()
-            }
-            None => bench.add(new, reason),
-        };
-        if let Some((widget, title)) =
-            bench.draft.dashboard.widget_mut(&id).zip(step.title.as_ref().filter(|title| !title.trim().is_empty()))
-        {
-            widget.title.clone_from(title);
-        }
-        bench.assume(doubts);
-        bench.draft.asks.push(Ask { words: self.brief.text.to_owned(), need });
-        let later = bench.finish();
-        self.keep(later).await.map(|()| id)
-    }
-
-    pub async fn add_filter(&mut self, dataset_name: Option<&str>, name: &str) -> Result<(), String> {
-        let catalog = self.inspector.catalog();
-        let holder = catalog.datasets.iter().find(|dataset| dataset_name.is_none() && dataset.column(name).is_some());
-        let data = holder.map_or_else(|| dataset(catalog, dataset_name), Ok)?;
-        let brief = self.next_brief(self.brief.text);
-        let mut bench = Bench::new(&brief, &catalog.datasets, Vec::new());
-        bench.add_filter(data, column(data, name)?);
-        let later = bench.finish();
-        self.keep(later).await
+    fn is_definition(&self, id: &str) -> bool {
+        self.draft.dashboard.model.get(&id.into()).is_some()
     }
 
     pub async fn remove(&mut self, name: &str) -> Result<(), String> {
+        if self.is_definition(name) {
+            let removal = Operation::Undefine { key: DefinitionKey::from(name) };
+            return self.remodel(apply(&self.draft.dashboard, &removal).map_err(|error| error.to_string())?).await;
+        }
         let mut dashboard: Dashboard = self.draft.dashboard.clone();
         dashboard.filters.retain(|filter| filter.id.0 != name);
         if dashboard == self.draft.dashboard {
             builtin::remove_from_grid(&mut dashboard, &self.widget_id(name)?);
         }
-        self.keep(Draft { dashboard, ..Draft::default() }).await
-    }
-
-    /// The names and labels of worked-out columns are shown, so their only figures may be those of their conditions.
-    fn check_columns(&self, query: &Query, old: Option<&Widget>) -> Result<(), String> {
-        if old.is_some_and(|old| old.query.columns == query.columns) {
-            return Ok(());
-        }
-        let contents = Contents::of(query);
-        let tests = contents.conditions.iter().map(|(_, condition)| condition.describe());
-        let constants = contents.values.iter().filter(|(_, it)| matches!(it, RowValue::Number(_) | RowValue::Date(_)));
-        let defined = tests.chain(constants.map(|(_, value)| value.describe())).collect::<Vec<_>>().join(" ");
-        let labels = contents.values.iter().filter_map(|(_, it)| it.text());
-        query
-            .columns
-            .iter()
-            .map(|it| it.name.as_str())
-            .chain(labels)
-            .try_for_each(|text| self.check_figures(text, &defined))
-    }
-
-    /// Refuses words that hold a figure of their author's own. One from the request, a name or a widget's definition may be repeated.
-    pub fn check_words(&self, text: &str) -> Result<(), String> {
-        self.check_figures(text, "")
-    }
-
-    fn check_figures(&self, text: &str, defined: &str) -> Result<(), String> {
-        let figures = |text: &str| -> Vec<String> {
-            let runs = text.split(|letter: char| !letter.is_numeric() && letter != '.' && letter != ',');
-            runs.map(|run| run.trim_matches(['.', ',']).replace(',', "")).filter(|run| !run.is_empty()).collect()
-        };
-        let earlier = self.brief.revising.iter().flat_map(|plan| plan.feedback.iter().chain([&plan.request])).cloned();
-        let names = self
-            .inspector
-            .datasets()
-            .iter()
-            .flat_map(|dataset| dataset.all_columns().map(|column| &column.name).chain([&dataset.name]))
-            .cloned();
-        let sources = earlier
-            .chain(names)
-            .chain(self.draft.dashboard.widgets.iter().map(Widget::describe))
-            .chain([self.brief.text, defined].map(str::to_owned));
-        let known: Vec<String> = sources.flat_map(|source| figures(&source)).collect();
-        match figures(text).into_iter().find(|figure| !known.contains(figure)) {
-            Some(figure) => Err(format!(
-                "Leave the figure {figure} out of your words. Only Chalkline states numbers, from queries that it has checked."
-            )),
-            None => Ok(()),
-        }
+        self.keep_dashboard(dashboard).await
     }
 }

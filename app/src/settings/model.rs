@@ -30,6 +30,7 @@ pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl 
         [old.url, old.model, old.acting_model, old.reviewing_model, old.timeout_seconds.to_string()].map(RwSignal::new);
     let (sharing, reasoning, constrained) =
         (RwSignal::new(old.sharing), RwSignal::new(old.reasoning), RwSignal::new(old.constrained));
+    let built_in_first = RwSignal::new(old.built_in_first);
     let llm = Memo::new(move |_| {
         let [url, model, acting_model, reviewing_model] =
             [url, model, acting, reviewing].map(|text| text.read().trim().to_owned());
@@ -44,6 +45,7 @@ pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl 
             reasoning,
             sharing,
             constrained,
+            built_in_first: built_in_first.get(),
             timeout_seconds,
         })
     });
@@ -87,10 +89,15 @@ pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl 
                 <TextField label="Seconds to wait" value=timeout />
             </div>
             <label class="setting"><input type="checkbox" bind:checked=constrained />"It is a small model that calls tools badly"</label>
+            <label class="setting"><input type="checkbox" bind:checked=built_in_first />"Let the built-in planner answer what it reads clearly, at no cost"</label>
             <div class="actions">
                 <button type="button" class="button" disabled=attempt.running on:click=test>"Test connection"</button>
                 <p role="status" class:good=has_answered class:muted=move || !has_answered.get()>
-                    {move || if has_answered.get() { "The model answered." } else { "Your messages and the dashboard's definition are always sent." }}
+                    {move || match () {
+                        () if has_answered.get() => "The model answered. It took a whole trial request, on invented data.",
+                        () if attempt.running.get() => "Trying a request on invented data…",
+                        () => "Your messages and the dashboard's definition are always sent.",
+                    }}
                 </p>
             </div>
             <Refusal of=attempt />

@@ -55,6 +55,11 @@ pub(super) enum Command {
         after_help = "Example:\n  chalkline build orders.csv --ask \"make me a sales dashboard\" --out sales.pdf"
     )]
     Build(BuildArguments),
+    /// Measure a planner on requests whose answers are known: how many it gets right, declines and gets wrong
+    #[command(
+        after_help = "Example:\n  chalkline evaluate --llm ollama --model NAME\n  chalkline evaluate cases.jsonl --json"
+    )]
+    Evaluate(EvaluateArguments),
     /// Run a recipe, as `build --save-recipe` writes it, on other files
     #[command(after_help = "Example:\n  chalkline run monthly.yaml june.csv --out june.pdf")]
     Run(RunArguments),
@@ -219,6 +224,21 @@ pub(super) struct BuildArguments {
     /// Write the first request's approved plan as a recipe, for `run`
     #[arg(long, value_name = "RECIPE.yaml")]
     pub save_recipe: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct EvaluateArguments {
+    /// A case on each line [default: the built-in ones, on the synthetic sample]
+    #[arg(value_name = "CASES.jsonl")]
+    pub cases: Option<PathBuf>,
+    /// Only the cases whose id or tags hold this
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    pub only: String,
+    /// Print JSON for a program
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub model: ModelArguments,
 }
 
 #[derive(Args)]

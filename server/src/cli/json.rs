@@ -130,7 +130,7 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         "caption": widget.caption(),
         "layout": widget.layout,
         "style": Style { labels: None, colour_keys: Vec::new(), ..widget.style.clone() },
-        "fields": widget.fields().into_iter().map(|field| name_in_file(catalog, holder(&widget.query, catalog, field), field)).collect::<Vec<_>>(),
+        "fields": fields(widget, catalog),
         "columns": names,
         "rows": rows,
     });
@@ -152,6 +152,12 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
     ];
     further.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| body[key] = value);
     body
+}
+
+/// The source columns that it draws.
+pub(crate) fn fields<'a>(widget: &'a Widget, catalog: &'a Catalog) -> Vec<&'a str> {
+    let in_file = |field| name_in_file(catalog, holder(&widget.query, catalog, field), field);
+    widget.fields().into_iter().map(in_file).collect()
 }
 
 /// The query's own dataset, unless the field is only that of a measure which is worked out on another.

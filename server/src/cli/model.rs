@@ -32,6 +32,9 @@ pub(super) struct ModelArguments {
     /// Ask for one answer that fits a schema, for a small model that calls tools badly
     #[arg(long, env = "CHALKLINE_CONSTRAINED")]
     constrained: bool,
+    /// Let the built-in planner answer what it reads with a clear margin, at once and at no cost
+    #[arg(long, env = "CHALKLINE_BUILT_IN_FIRST")]
+    built_in_first: bool,
     /// How long the provider may stay silent
     #[arg(long, value_name = "SECONDS", env = "CHALKLINE_LLM_TIMEOUT", default_value_t = LlmSettings::default().timeout_seconds)]
     llm_timeout: u32,
@@ -55,6 +58,7 @@ impl ModelArguments {
             reasoning: self.reasoning,
             sharing: self.share,
             constrained: self.constrained,
+            built_in_first: self.built_in_first,
             timeout_seconds: self.llm_timeout,
         })
     }

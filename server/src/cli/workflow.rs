@@ -32,7 +32,7 @@ impl Workflow {
     }
 
     pub async fn results(&self) -> Result<Vec<(Widget, Result<Table, ServiceError>)>, ServiceError> {
-        self.service.whole_results(&self.id).await
+        self.service.whole_results(&self.id, None).await
     }
 
     pub async fn explain(&self, request: &str) -> Result<Vec<chalkline_agents::Explanation>, ServiceError> {

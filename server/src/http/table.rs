@@ -10,7 +10,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::API;
-use super::gate::{ANYONE, Rule, Rules};
+use super::gate::{ANYONE, Rule, Rules, SESSION_COOKIE};
 use crate::ServiceError;
 
 pub(super) type Answer<T> = Result<Json<T>, ServiceError>;
@@ -108,11 +108,21 @@ impl Route {
             json!({status.to_string(): success, "default": {"description": "A refusal", "content": refusal}});
         let mut operation = json!({"summary": self.summary, "parameters": parameters, "responses": responses});
         operation["x-least-role"] = json!(self.rule);
+        if self.rule == ANYONE {
+            operation["security"] = json!([]);
+        }
         if let Some(body) = self.body {
             operation["requestBody"] = json!({"required": true, "content": content(body)});
         }
         operation
     }
+}
+
+fn security_schemes() -> Value {
+    json!({
+        "token": {"type": "http", "scheme": "bearer", "description": "An API token. A server without accounts needs none."},
+        "session": {"type": "apiKey", "in": "cookie", "name": SESSION_COOKIE, "description": "Set by logging in."},
+    })
 }
 
 pub(super) fn router(routes: Vec<Route>, rules: &mut Rules) -> Router {
@@ -128,7 +138,8 @@ pub(super) fn router(routes: Vec<Route>, rules: &mut Rules) -> Router {
         "info": {"title": "Chalkline", "version": env!("CARGO_PKG_VERSION")},
         "servers": [{"url": API}],
         "paths": paths,
-        "components": {"schemas": schemas.take_definitions(true)},
+        "security": [{"token": []}, {"session": []}],
+        "components": {"schemas": schemas.take_definitions(true), "securitySchemes": security_schemes()},
     });
     rules.add(format!("{API}/openapi.json"), Method::GET, ANYONE);
     let described = Router::new().route("/openapi.json", get(Json(document)));

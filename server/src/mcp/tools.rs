@@ -1,8 +1,13 @@
+//! The tools: what each takes, and what it answers.
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use chalkline_agents::{Numbers, Proposal, describe_dataset, flat_schema};
-use chalkline_spec::api::{ExportRequest, FileFormat, State, Viewpoint};
-use chalkline_spec::{Catalog, DashboardId, Dimension, Entry, Query, Sharing, Table, Widget, WidgetId};
+use chalkline_agents::{
+    Definitions, Numbers, Proposal, Queried, describe_dashboard, describe_dataset, describe_links, flat_schema,
+    read_arguments,
+};
+use chalkline_spec::api::{ExportRequest, FileFormat, PendingPlan, State, Viewpoint};
+use chalkline_spec::{Catalog, DashboardId, Entry, PlanHash, ReadAs, Sharing, WidgetId};
 use rmcp::model::{ContentBlock, JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -10,25 +15,35 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use super::Mcp;
+use super::replies::{numbers, status};
 use crate::ServiceError;
-use crate::cli::cell;
+use crate::cli::fields;
 
 const MOST_ROWS: u32 = 200;
+const PREVIEWED_ROWS: u32 = 10;
 
 #[derive(Deserialize, JsonSchema)]
 struct On<T> {
     /// A dashboard's id. Without it, the one that was changed last.
     dashboard: Option<String>,
     #[serde(flatten)]
-    _rest: T,
+    rest: T,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Nothing {}
 
 #[derive(Deserialize, JsonSchema)]
+struct Querying {
+    #[serde(flatten)]
+    numbers: Numbers,
+    /// Holds for this query alone.
+    define: Option<Definitions>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 struct Proposing {
-    /// What the plan is for, in English. With no widgets, filters or removals, the built-in planner plans it.
+    /// What the person asked for, in English. With no step beside it, the built-in planner plans it, unless `use_draft` is false.
     request: String,
     #[serde(flatten)]
     proposal: Proposal,
@@ -46,51 +61,55 @@ pub(super) fn all() -> Vec<Tool> {
         Tool::new(name, description, schema).annotate(ToolAnnotations::new().read_only(only_looks).destructive(false))
     }
     vec![
-        tool::<Nothing>("inspect", true, "Lists the dashboards, and one's datasets with their columns."),
-        tool::<Numbers>("query", true, "Runs a query, and gives its first 200 rows."),
+        tool::<Nothing>(
+            "inspect",
+            true,
+            "Lists the dashboards, and gives one's datasets with what their columns mean, their relationships, and what is built or planned. Where a column has `values_not_shown`, group by it in `query` to see them.",
+        ),
+        tool::<Querying>("query", true, "Runs a query, and gives its first 200 rows. It changes nothing."),
         tool::<Proposing>(
             "propose_plan",
             false,
-            "Proposes a plan, or the next version of the waiting one. Nothing is built until a person approves it at the address in the reply.",
+            "Proposes a plan, or the next version of the waiting one, and gives each widget's first rows. Nothing is built until a person approves it at the address in the reply.",
         ),
         tool::<Nothing>(
             "read_findings",
             true,
-            "Gives the state of the latest plan, each widget's numbers, and what the reviewers found.",
+            "Gives the status of the latest plan, each built widget's numbers, and what the reviewers found.",
         ),
         tool::<Rendering>("render", true, "Draws the dashboard, or one widget, as a PNG."),
     ]
 }
 
-fn parsed<T: DeserializeOwned>(arguments: &JsonObject) -> Result<T, ServiceError> {
-    serde_json::from_value(Json::Object(arguments.clone()))
-        .map_err(|error| ServiceError::Invalid(format!("The arguments do not fit the tool's schema: {error}.")))
+fn parsed<T: DeserializeOwned + JsonSchema>(arguments: &Json) -> Result<T, ServiceError> {
+    read_arguments::<On<T>>(arguments).map(|on| on.rest).map_err(ServiceError::Invalid)
+}
+
+fn catalog(state: &State) -> Catalog {
+    let planned = state.pending.iter().flat_map(|pending| &pending.derived);
+    let datasets = state.datasets.iter().chain(planned).cloned().collect();
+    Catalog { datasets, links: state.links.clone(), problems: state.problems.clone() }
 }
 
 impl Mcp {
-    pub(super) async fn call(&self, tool: &str, mut arguments: JsonObject) -> Result<ContentBlock, ServiceError> {
-        let (service, dashboards) = (&self.service, self.service.dashboards()?);
-        let named = parsed::<On<Nothing>>(&arguments)?.dashboard.map(DashboardId);
+    pub(super) async fn call(&self, tool: &str, arguments: JsonObject) -> Result<ContentBlock, ServiceError> {
+        let (service, dashboards, arguments) = (&self.service, self.service.dashboards()?, Json::Object(arguments));
+        let named = On::<Nothing>::deserialize(&arguments).ok().and_then(|on| on.dashboard).map(DashboardId);
         let id = named.or_else(|| Some(dashboards.first()?.id.clone())).ok_or(ServiceError::NotFound("dashboard"))?;
         let state = service.state(&id).await?;
         let mut answer = match tool {
-            "inspect" => json!({
-                "dashboards": dashboards.iter().map(|one| json!({"id": one.id, "title": one.title})).collect::<Vec<_>>(),
-                "datasets": state.datasets.iter().map(|dataset| describe_dataset(dataset, Sharing::Samples, usize::MAX)).collect::<Vec<_>>(),
-            }),
-            "query" => {
-                let catalog = Catalog { datasets: state.datasets, links: state.links, problems: state.problems };
-                arguments.remove("dashboard");
-                let query = parsed::<Numbers>(&arguments)?.query(&catalog, &state.dashboard.model);
-                let query = query.map_err(ServiceError::Invalid)?;
-                let mut numbers = self.numbers(&id, &query).await?;
-                if let all @ [_, ..] = &service.objections(&id, &query).await?[..] {
-                    numbers["misleading"] = all.into();
-                }
-                numbers
+            "inspect" => {
+                parsed::<Nothing>(&arguments)?;
+                let mut told = inspection(&state);
+                told["dashboards"] = dashboards.iter().map(|one| json!({"id": one.id, "title": one.title})).collect();
+                told
             }
+            "query" => self.query(&id, parsed(&arguments)?).await?,
             "propose_plan" => self.propose(&state, parsed(&arguments)?).await?,
-            "read_findings" => self.findings(&state).await,
+            "read_findings" => {
+                parsed::<Nothing>(&arguments)?;
+                self.findings(&state).await?
+            }
             "render" => {
                 let widget = parsed::<Rendering>(&arguments)?.widget.map(WidgetId);
                 let request = ExportRequest {
@@ -115,54 +134,82 @@ impl Mcp {
         Ok(ContentBlock::text(answer.to_string()))
     }
 
-    async fn numbers(&self, id: &DashboardId, query: &Query) -> Result<Json, ServiceError> {
-        let limit = Some(query.limit.unwrap_or(MOST_ROWS).min(MOST_ROWS));
-        let Table { rows, groups, partial, .. } = self.service.query(id, &Query { limit, ..query.clone() }).await?;
-        let columns = query
-            .dimensions
-            .iter()
-            .map(Dimension::describe)
-            .chain(query.measures.iter().map(|measure| measure.name.clone()));
-        let rows: Vec<Vec<Json>> = rows
-            .iter()
-            .map(|row| row.iter().enumerate().map(|(place, value)| cell(query, place, value)).collect())
-            .collect();
-        let partial: Vec<Json> = partial.iter().map(|period| cell(query, 0, period)).collect();
-        let method = [query.explain_figures(None), query.explain_groups()].concat();
-        Ok(
-            json!({"shows": query.describe(), "method": method, "columns": columns.collect::<Vec<_>>(), "rows": rows, "groups": groups, "partial_periods": partial}),
-        )
+    async fn query(&self, id: &DashboardId, asked: Querying) -> Result<Json, ServiceError> {
+        let Queried { query, table, notes, objections } =
+            self.service.query_as_worded(id, &asked.numbers, asked.define.as_ref(), MOST_ROWS).await?;
+        let mut told = numbers(&query, &table, MOST_ROWS);
+        for (name, sentences) in
+            [("notes", notes), ("misleading", objections)].into_iter().filter(|it| !it.1.is_empty())
+        {
+            told[name] = sentences.into();
+        }
+        Ok(told)
     }
 
-    async fn propose(
-        &self,
-        before: &State,
-        Proposing { request, mut proposal }: Proposing,
-    ) -> Result<Json, ServiceError> {
-        proposal.use_draft |= proposal.widgets.is_empty() && proposal.filters.is_empty() && proposal.remove.is_empty();
+    async fn propose(&self, before: &State, asked: Proposing) -> Result<Json, ServiceError> {
+        let Proposing { request, mut proposal } = asked;
+        proposal.use_draft = proposal.use_draft.or(Some(proposal.is_empty()));
+        let only_declines = proposal.use_draft == Some(false) && proposal.is_empty() && !proposal.not_done.is_empty();
         self.service.propose(&before.id, &request, proposal)?.finished().await;
         match self.service.events_after(&before.id, before.sequence)?.pop().map(|event| event.entry) {
-            Some(Entry::PlanReady { plan, .. }) => {
+            Some(Entry::PlanReady { plan, hash }) => {
+                let state = self.service.state(&before.id).await?;
                 let steps: Vec<Json> =
                     plan.leaves().into_iter().map(|step| json!({"id": step.id, "title": step.title})).collect();
-                Ok(
-                    json!({"status": "waiting_for_a_person", "version": plan.version, "steps": steps, "assumptions": plan.assumptions, "unmet": plan.unmet}),
-                )
+                Ok(json!({
+                    "status": status(&state), "version": plan.version, "steps": steps, "assumptions": plan.assumptions,
+                    "unmet": plan.unmet, "read_as": plan.read_as.iter().map(ReadAs::line).collect::<Vec<_>>(),
+                    "widgets": self.widgets(&state, Some(&hash), PREVIEWED_ROWS).await?,
+                }))
             }
+            Some(Entry::Finished(report)) if only_declines => Ok(
+                json!({"status": status(before), "unmet": report.unmet, "note": "The person is told this, and there is nothing to approve."}),
+            ),
             Some(Entry::Finished(report)) => {
-                Err(ServiceError::Invalid([vec![report.summary], report.unmet].concat().join(" ")))
+                let offers: Vec<&String> = report.offers.iter().map(|offer| &offer.ask).collect();
+                let offered =
+                    (!offers.is_empty()).then(|| format!("The built-in planner would follow any of {offers:?}."));
+                let sentences: Vec<String> =
+                    [report.summary.clone()].into_iter().chain(report.unmet.clone()).chain(offered).collect();
+                Err(ServiceError::Invalid(sentences.join(" ")))
             }
             _ => Err(ServiceError::Busy),
         }
     }
 
-    async fn findings(&self, state: &State) -> Json {
-        let mut widgets = Vec::new();
-        for Widget { id, title, kind, query, .. } in &state.dashboard.widgets {
-            let numbers =
-                self.numbers(&state.id, query).await.unwrap_or_else(|error| json!({"error": error.to_string()}));
-            widgets.push(json!({"id": id, "title": title, "kind": kind, "checked": state.checked.contains(id), "numbers": numbers}));
-        }
-        json!({"activity": state.activity, "plan": state.plans.last(), "widgets": widgets, "review": state.review})
+    /// With the numbers that a person sees on opening them, in the dashboard's period.
+    async fn widgets(&self, state: &State, plan: Option<&PlanHash>, most_rows: u32) -> Result<Vec<Json>, ServiceError> {
+        let (results, catalog) = (self.service.whole_results(&state.id, plan).await?, catalog(state));
+        let widgets = results.into_iter().map(|(widget, table)| {
+            let numbers = table.map_or_else(|error| json!({"error": error.to_string()}), |it| numbers(&widget.query, &it, most_rows));
+            let mut told = json!({"id": widget.id, "title": widget.title, "kind": widget.kind, "fields": fields(&widget, &catalog), "numbers": numbers});
+            if plan.is_none() {
+                told["checked"] = state.checked.contains(&widget.id).into();
+            }
+            told
+        });
+        Ok(widgets.collect())
     }
+
+    async fn findings(&self, state: &State) -> Result<Json, ServiceError> {
+        let widgets = self.widgets(state, None, MOST_ROWS).await?;
+        Ok(
+            json!({"status": status(state), "activity": state.activity, "plan": state.plans.last(), "widgets": widgets, "review": state.review}),
+        )
+    }
+}
+
+fn inspection(state: &State) -> Json {
+    let catalog = catalog(state);
+    let mut told = json!({
+        "status": status(state),
+        "datasets": state.datasets.iter().map(|dataset| describe_dataset(dataset, Sharing::Samples)).collect::<Vec<_>>(),
+        "relationships": describe_links(&catalog, Sharing::Samples),
+        "problems": state.problems.iter().map(|problem| &problem.message).collect::<Vec<_>>(),
+        "built": describe_dashboard(&state.dashboard, &catalog, None),
+    });
+    if let Some(PendingPlan { plan, preview, .. }) = &state.pending {
+        told["planned"] = describe_dashboard(preview, &catalog, Some(plan));
+    }
+    told
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{BuiltInPlanner, Llm, ModelPlanner, Planner, Prompt, Task, Turn};
+use chalkline_agents::{BuiltInPlanner, ModelPlanner, Planner, Task, Tokens, rehearse};
 use chalkline_spec::api::{LlmRequest, Sent};
 use chalkline_spec::{DashboardId, LlmSettings, Mode};
 
@@ -28,7 +28,8 @@ impl Service {
                 } else {
                     Task::Acting
                 };
-                let client = Client::new(self.endpoint(llm), llm.clone(), Some(session.clone()));
+                let client =
+                    Client::new(self.endpoint(llm), llm.clone(), Some(session.clone()), self.experience.clone());
                 Arc::new(ModelPlanner::new(Arc::new(client), llm.clone(), task, chrono::Local::now().date_naive()))
             }
         }
@@ -45,21 +46,16 @@ impl Service {
         Ok(self.folder.keep_key(&Endpoint::new(llm, false).identity(), key.trim())?)
     }
 
-    /// Sends a greeting, and no data, to each model that is named.
+    /// Puts each model that is named through a short request of the real kind, on invented data.
     pub async fn test_llm(&self, LlmRequest { llm, key }: &LlmRequest) -> Result<(), ServiceError> {
-        let client = Client::new(self.endpoint(llm).with_key(Some(key.trim().to_owned())), llm.clone(), None);
-        let prompt = Prompt {
-            instructions: "Answer in one word.".to_owned(),
-            turns: vec![Turn::User("Hello".to_owned())],
-            ..Prompt::default()
-        };
-        let others = [(Task::Acting, &llm.acting_model), (Task::Reviewing, &llm.reviewing_model)];
-        let others =
-            others.into_iter().filter(|(_, name)| !name.is_empty() && **name != llm.model).map(|(task, _)| task);
-        for task in [Task::Planning].into_iter().chain(others).collect::<Vec<_>>() {
-            client.reply(task, &prompt).await.map_err(|error| ServiceError::Model(error.0))?;
-        }
-        Ok(())
+        let endpoint = self.endpoint(llm).with_key(Some(key.trim().to_owned()));
+        let client = Client::new(endpoint, llm.clone(), None, self.experience.clone());
+        rehearse(&client, llm).await.map_err(|error| ServiceError::Model(error.0))
+    }
+
+    /// By all models, since Chalkline started.
+    pub(crate) fn tokens_spent(&self) -> Tokens {
+        self.experience.spent()
     }
 
     /// The latest requests to a model since Chalkline started, oldest first.

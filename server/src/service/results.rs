@@ -6,7 +6,7 @@ use chalkline_spec::api::{
 };
 use chalkline_spec::{
     ApplyError, Catalog, Clause, Dashboard, DashboardId, Dataset, Dimension, Drills, FilterKind, Grain, MAX_WIDGETS,
-    Query, Selected, Selection, Source, Table, Test, Widget,
+    PlanHash, Query, Selected, Selection, Source, Table, Test, Widget,
 };
 
 use super::Service;
@@ -74,9 +74,10 @@ impl Service {
     pub(crate) async fn whole_results(
         &self,
         id: &DashboardId,
+        plan: Option<&PlanHash>,
     ) -> Result<Vec<(Widget, Result<Table, ServiceError>)>, ServiceError> {
         let session = self.session(id)?;
-        let (dashboard, inspector) = self.view(&session, &session.snapshot(), None).await?;
+        let (dashboard, inspector) = self.view(&session, &session.snapshot(), plan).await?;
         let viewing = Viewing::at_first(&dashboard, &inspector);
         let mut results = Vec::new();
         for widget in dashboard.widgets.iter().map(|widget| viewing.widget(widget)) {

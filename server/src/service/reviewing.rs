@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Master, Stated, dry_run, objections};
+use chalkline_agents::{Master, Stated, dry_run};
 use chalkline_spec::api::{Activity, KeepRequest};
-use chalkline_spec::{DashboardId, Entry, Finding, Operation, Placement, Query, Review, WidgetPatch, wording};
+use chalkline_spec::{DashboardId, Entry, Finding, Operation, Placement, Review, WidgetPatch, wording};
 
 use super::Service;
 use super::jobs::{Job, spawn};
@@ -28,11 +28,6 @@ impl Service {
         })?;
         let (service, accepted) = (self.clone(), accepted.to_vec());
         Ok(spawn(session.clone(), async move { service.audit(&session, &start, &accepted).await }))
-    }
-
-    /// How the result of a query would mislead, if it would.
-    pub(crate) async fn objections(&self, id: &DashboardId, query: &Query) -> Result<Vec<String>, ServiceError> {
-        Ok(objections(query, &self.inspector(&self.session(id)?).await).await?)
     }
 
     pub(super) async fn audit(

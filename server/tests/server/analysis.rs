@@ -2,7 +2,7 @@
 
 use chalkline::Actor;
 use chalkline_agents::Numbers;
-use chalkline_spec::{Catalog, Fault, Kind, Layout, Operation, Query, Widget};
+use chalkline_spec::{Fault, Kind, Layout, Operation, Query, Widget};
 use serde_json::{Value as Json, json};
 
 use crate::desk::Desk;
@@ -93,9 +93,9 @@ impl Desk {
     }
 
     pub fn worded(&self, numbers: Json) -> Query {
-        let state = self.state();
-        let catalog = Catalog { datasets: state.datasets, links: state.links, problems: state.problems };
-        serde_json::from_value::<Numbers>(numbers).unwrap().query(&catalog, &state.dashboard.model).unwrap()
+        let numbers: Numbers = serde_json::from_value(numbers).unwrap();
+        let queried = self.service.query_as_worded(&self.id, &numbers, None, 1);
+        tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(queried)).unwrap().query
     }
 
     /// Adds a widget as a person would, with no planner and no gate.

@@ -11,13 +11,13 @@ use crate::meaning::WITH_A_TOTAL;
 use crate::provider::{Line, Script, calls, submit};
 use crate::served::{Client, Served};
 
-fn loaded(served: &Served) -> String {
+pub fn loaded(served: &Served) -> String {
     let id = served.client.new_dashboard();
     FILES.iter().for_each(|(name, rows)| assert!(served.client.upload(&id, name, rows).status < 300));
     id
 }
 
-fn call(client: &Client, tool: &str, arguments: Json) -> Json {
+pub fn call(client: &Client, tool: &str, arguments: Json) -> Json {
     let call =
         json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}});
     let reply: Json = client.with("accept", "application/json, text/event-stream").call("POST /mcp", call).parsed();
@@ -25,7 +25,7 @@ fn call(client: &Client, tool: &str, arguments: Json) -> Json {
 }
 
 /// "North 720; South 580", to three decimals, or else the refusal.
-fn written(numbers: &Json) -> String {
+pub fn written(numbers: &Json) -> String {
     let cell = |cell: &Json| match cell.as_f64() {
         Some(number) => ((number * 1e3).round() / 1e3).to_string(),
         None => cell.as_str().unwrap_or("-").to_owned(),
@@ -201,7 +201,7 @@ fn the_schemas_stay_flat_and_small() {
     for schema in [flat_schema::<Numbers>(), flat_schema::<WidgetStep>()].map(|schema| schema.to_string()) {
         let words = ["$ref", "$defs", "anyOf", "oneOf", "allOf", "null", "\"type\":[", ":true"];
         assert!(words.iter().all(|word| !schema.contains(word)), "{schema}");
-        assert!(schema.len() < 11_000 && schema.matches("one is enough").count() == 1, "{} in {schema}", schema.len());
+        assert!(schema.len() < 17_000 && schema.matches("one is enough").count() == 1, "{} in {schema}", schema.len());
     }
 }
 

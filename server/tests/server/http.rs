@@ -110,6 +110,10 @@ async fn the_openapi_document_is_whole_and_each_of_its_routes_answers() {
     for reference in document.to_string().split(r##""$ref":"#"##).skip(1) {
         assert!(document.pointer(reference.split('"').next().unwrap()).is_some(), "{reference:.60}");
     }
+    let schemes = &document["components"]["securitySchemes"];
+    assert_eq!([&schemes["token"]["scheme"], &schemes["session"]["name"]], ["bearer", "chalkline"]);
+    let security = [&document["security"], &document["paths"]["/login"]["post"]["security"]].map(Json::to_string);
+    assert_eq!(security, [r#"[{"token":[]},{"session":[]}]"#, "[]"]);
     let approve = &document["paths"]["/dashboards/{id}/plans/{hash}/approve"]["post"];
     let names: Vec<&Json> =
         approve["parameters"].as_array().unwrap().iter().map(|parameter| &parameter["name"]).collect();

@@ -2,9 +2,11 @@ use std::time::Duration;
 
 use chalkline_spec::api::{LlmRequest, TextRequest};
 use chalkline_spec::{BUILT_IN_OFFER, Outcome, Provider};
+use serde_json::json;
 
 use crate::desk::Desk;
 use crate::planner::SHOP;
+use crate::provider::rules::REASONER;
 use crate::provider::{KEY, Line, Script, calls, submit, sum_by};
 
 #[tokio::test(flavor = "multi_thread")]
@@ -13,11 +15,12 @@ async fn each_failure_is_named_and_the_built_in_planner_is_offered_but_not_used(
     for (lines, told) in [
         (vec![Line::Fails(401, None, KEY)], "did not accept the key"),
         (vec![Line::Fails(400, None, KEY)], "status 400: [the key]"),
-        (vec![Line::Fails(404, None, "")], "has no model “thinker”"),
+        (vec![Line::Fails(404, None, r#"{"error": {"code": "model_not_found"}}"#)], "has no model “thinker”"),
         (vec![Line::Fails(429, Some("3600"), "")], "rate limit or quota was reached. Try again in 3600 seconds"),
+        (vec![Line::Fails(429, None, r#"{"error": {"code": "insufficient_quota"}}"#)], "quota was reached"),
         (vec![busy; 4], "failed with status 500"),
         (
-            vec![Line::Fails(400, None, r#"{"error": {"code": "context_length_exceeded"}}"#)],
+            vec![Line::Fails(400, None, r#"{"error": {"code": "context_length_exceeded"}}"#); 2],
             "does not fit in the model's context",
         ),
         (vec![Line::Ends("length")], "cut off"),
@@ -75,7 +78,8 @@ async fn words_are_shown_as_they_come_and_stop_hangs_up() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_stored_key_does_not_follow_a_changed_address() {
     let desk = Desk::with(&[("shop.csv", SHOP)]).await;
-    let other = Script::serving(&desk, Provider::OpenAi, |_| (), vec![Line::Says("Hi".into())]).await;
+    let other =
+        Script::serving(&desk, Provider::OpenAi, |llm| llm.constrained = true, vec![Line::Says("{}".into())]).await;
     let llm = desk.state().settings.llm.unwrap();
     Script::serving(&desk, Provider::OpenAi, |_| (), Vec::new()).await;
     desk.service.test_llm(&LlmRequest { llm, key: String::new() }).await.unwrap();
@@ -104,4 +108,49 @@ async fn a_key_in_the_environment_turns_nothing_on_and_a_flag_does() {
     assert_eq!(plan(&[]), (Some(0), 0));
     assert_eq!(plan(&["--llm", "openai", "--model", "thinker"]), (Some(0), 2));
     assert_eq!(script.heard()[0].headers["authorization"], "Bearer from-env");
+}
+
+/// https://github.com/googleapis/python-genai/pull/2114
+#[tokio::test(flavor = "multi_thread")]
+async fn geminis_wait_is_read_from_its_body() {
+    let body = r#"{"error": {"code": 429, "details": [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "1.5s"}]}}"#;
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    let lines = vec![Line::Fails(429, None, body), calls([("set_widget", sum_by("Sales", "Product"))]), submit()];
+    let script = Script::serving(&desk, Provider::Gemini, |_| (), lines).await;
+    assert_eq!(desk.plan("sales by product").await.preview.widgets.len(), 1);
+    assert!(script.heard()[1].at - script.heard()[0].at >= Duration::from_millis(1_500));
+}
+
+/// https://platform.claude.com/docs/en/build-with-claude/streaming, and `docs/api/errors.mdx` in Ollama's repository.
+#[tokio::test(flavor = "multi_thread")]
+async fn a_reply_that_fails_or_stops_midway_is_asked_for_again() {
+    let failed = json!({"id": "resp_1", "status": "failed", "model": "any", "output": [], "error": {"code": "server_error", "message": "Oh"}});
+    for (provider, model, error) in [
+        (
+            Provider::Anthropic,
+            "thinker",
+            json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}),
+        ),
+        (Provider::OpenAi, "thinker", json!({"error": {"type": "server_error", "message": "Oh"}})),
+        (Provider::OpenAi, REASONER, json!({"type": "response.failed", "response": failed})),
+        (Provider::Gemini, "thinker", json!({"error": {"code": 503, "message": "The model is overloaded."}})),
+        (Provider::Ollama, "thinker", json!({"error": "an error was encountered while running the model"})),
+    ] {
+        let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+        let plan = calls([("set_widget", sum_by("Sales", "Product")), ("submit", json!({}))]);
+        let lines = vec![Line::BreaksOff(Some(error)), Line::BreaksOff(None), plan];
+        let script = Script::serving(&desk, provider, |llm| llm.model = model.into(), lines).await;
+        assert_eq!(desk.plan("sales by product").await.preview.widgets.len(), 1);
+        // Had half a reply passed for a whole one, the next request would hold it.
+        assert!(script.heard().iter().all(|it| it.body == script.heard()[0].body), "{provider:?}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_error_in_a_stream_is_told_in_the_providers_words() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    let lines = vec![Line::BreaksOff(Some(json!({"error": "out of memory"}))); 4];
+    Script::serving(&desk, Provider::Ollama, |_| (), lines).await;
+    desk.send("sales by product").await;
+    assert!(desk.report().summary.contains("also when tried again: out of memory."), "{}", desk.report().summary);
 }

@@ -190,10 +190,13 @@ async fn a_wide_table_and_a_long_exchange_are_trimmed_and_bounded() {
     let row = |cell: &dyn Fn(u32) -> String| (0..200).map(cell).collect::<Vec<_>>().join(",") + "\n";
     let data = row(&|n| format!("A rather long name for column {n}")) + &row(&|n| n.to_string()).repeat(2);
     let (desk, script) = scripted(&data, |_| (), vec![calls([("list_data", json!({}))]); 30]).await;
-    desk.send("anything").await;
-    assert!(script.told(0).contains("120 more columns are not shown"));
+    desk.send("anything on 177").await;
+    let told: serde_json::Value = script.told(0).parse().unwrap();
+    let [described, named] = ["columns", "other_columns"].map(|part| told["data"][0][part].as_array().unwrap());
+    assert_eq!((described.len(), named.len()), (80, 120));
+    assert!(described.iter().any(|column| column.get("A rather long name for column 177").is_some()));
     let last = script.heard().pop().unwrap().body.to_string();
-    assert!(script.heard().len() == 24 && last.contains("Trimmed to save room") && last.len() < 110_000);
+    assert!(script.heard().len() == 24 && last.contains("left out to save room") && last.len() < 150_000);
     assert!(desk.report().summary.contains("did not finish within 24 turns"));
 }
 
@@ -204,4 +207,48 @@ async fn an_unanswered_question_takes_the_models_recommendation_and_says_so() {
         scripted(SHOP, |_| (), vec![question, calls([("set_widget", sum_by("Profit", "Product"))]), submit()]).await;
     assert_eq!(desk.plan("money by product").await.plan.assumptions, ["Which amount? Taken as: Profit."]);
     assert_eq!(script.told(1), r#"{"answer":"Profit"}"#);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn with_the_built_in_planner_first_only_what_is_in_doubt_reaches_the_model() {
+    let plan = calls([("set_widget", sum_by("Profit", "Region")), ("submit", json!({}))]);
+    let (desk, script) = scripted(SHOP, |llm| llm.built_in_first = true, vec![plan.clone(), plan]).await;
+    assert_eq!(desk.plan("total sales by product").await.preview.widgets[0].title, "Sales by product");
+    assert_eq!(desk.revise("make it a pie").await.preview.widgets[0].kind, Kind::Pie);
+    assert!(script.heard().is_empty());
+    assert_eq!(
+        (desk.revise("et les bénéfices selon la zone").await.preview.widgets.len(), script.heard().len()),
+        (2, 1)
+    );
+    desk.revise("make me a dashboard").await;
+    assert_eq!(script.heard().len(), 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_models_plan_is_read_out_as_the_built_in_planners_is() {
+    let in_the_north = json!({"only": [{"column": "Region", "test": "is", "values": ["North"]}]});
+    let simple = crate::analysis::with(sum_by("Sales", "Product"), in_the_north);
+    let own = json!({"measures": [{"formula": "MAX([Sales]) - MIN([Profit])"}], "group_by": [{"column": "Region"}], "limit": 1});
+    let lines = [simple, own].map(|widget| calls([("set_widget", widget), ("submit", json!({}))]));
+    let (desk, _) = scripted(SHOP, |_| (), lines.to_vec()).await;
+    let by_rules = Desk::with(&[("shop.csv", SHOP)]).await.plan("sum of Sales by Product where Region is North").await;
+    let read_as = desk.plan("les ventes du nord").await.plan.read_as;
+    assert_eq!(
+        [read_as[0].line(), by_rules.plan.read_as[0].line()],
+        ["Sum of Sales · by Product · where Region is North"; 2]
+    );
+    assert!(!read_as[0].phrases[1].alternatives.is_empty());
+    let line = desk.revise("et l'écart").await.plan.read_as[0].line();
+    assert_eq!(line, "Highest Sales − lowest Profit · by Region · top 1");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_built_in_planner_tells_the_model_why_it_failed_and_quotes_no_cell() {
+    let asking = |request: &str| calls([("draft_with_rules", json!({"request": request}))]);
+    let lines = vec![asking("sales by warehouse"), asking("Sales where Product is Jam and Region is nort"), submit()];
+    let (desk, script) = scripted(SHOP, |_| (), lines).await;
+    desk.send("ventes").await;
+    let [first, second] = [1, 2].map(|request| script.told(request));
+    assert!(first.starts_with(r#"{"error""#) && first.contains("warehouse") && first.contains("Product"), "{first}");
+    assert!(second.contains("no rows") && !second.contains("North"), "{second}");
 }

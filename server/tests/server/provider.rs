@@ -1,4 +1,7 @@
-//! A scripted provider on loopback, which streams each protocol's own events.
+//! A scripted provider on loopback. It refuses what the real one would, and streams each protocol's own events.
+
+pub mod rules;
+mod streams;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -27,6 +30,8 @@ pub enum Line {
     /// With this reason for stopping.
     Ends(&'static str),
     Fails(u16, Option<&'static str>, &'static str),
+    /// Writes a few words, then this event or else nothing, and closes.
+    BreaksOff(Option<Json>),
     /// Writes a few words, then nothing.
     Stalls,
 }
@@ -51,10 +56,18 @@ pub struct Heard {
     pub at: Instant,
 }
 
+impl Heard {
+    pub fn model(&self) -> &str {
+        let in_path = self.path.strip_prefix("/v1beta/models/").and_then(|rest| rest.split(":stream").next());
+        in_path.or(self.body["model"].as_str()).unwrap_or_default()
+    }
+}
+
 #[derive(Default)]
 pub struct Script {
     lines: Mutex<VecDeque<Line>>,
     heard: Mutex<Vec<Heard>>,
+    refused: Mutex<Vec<String>>,
     /// Told when a stalled reply's connection is dropped.
     pub hung_up: Notify,
 }
@@ -75,6 +88,11 @@ impl Script {
         desk.service.set_llm_key(&LlmRequest { llm: llm.clone(), key: KEY.into() }).unwrap();
         desk.set(|settings| settings.llm = Some(llm));
         script
+    }
+
+    /// Why each request that broke a rule was refused. It used up no line, and is not among those heard.
+    pub fn refused(&self) -> Vec<String> {
+        self.refused.lock().unwrap().clone()
     }
 
     pub fn heard(&self) -> Vec<Heard> {
@@ -104,8 +122,14 @@ async fn answer(
     headers: HeaderMap,
     Parsed(body): Parsed<Json>,
 ) -> Response {
-    let path = uri.to_string();
-    script.heard.lock().unwrap().push(Heard { path: path.clone(), headers, body, at: Instant::now() });
+    let request = Heard { path: uri.to_string(), headers, body, at: Instant::now() };
+    if let Err((status, why)) = rules::check(&request) {
+        let body =
+            if request.path.starts_with("/api/") { json!({"error": why}) } else { json!({"error": {"message": why}}) };
+        script.refused.lock().unwrap().push(why);
+        return Response::builder().status(status).body(body.to_string().into()).unwrap();
+    }
+    script.heard.lock().unwrap().push(request.clone());
     let line = script.lines.lock().unwrap().pop_front().unwrap_or(Line::Fails(418, None, "The script is over"));
     let streaming = Response::builder().header("content-type", "text/event-stream");
     let (text, calls, ending) = match line {
@@ -117,104 +141,17 @@ async fn answer(
         }
         Line::Stalls => {
             let (start, hang_up) =
-                (events([json!({"choices": [{"delta": {"content": "Let me see"}}]})]), HangUp(script));
+                (streams::events([json!({"choices": [{"delta": {"content": "Let me see"}}]})]), HangUp(script));
             let chunks = futures::stream::iter([start]).chain(futures::stream::pending()).map(move |chunk| {
                 let _held = &hang_up;
                 Ok::<_, std::io::Error>(chunk)
             });
             return streaming.body(Body::from_stream(chunks)).unwrap();
         }
+        Line::BreaksOff(event) => return streaming.body(streams::broken(&request, event).into()).unwrap(),
         Line::Calls(calls) => ("Looking.".to_owned(), calls, None),
         Line::Says(text) => (text, Vec::new(), None),
         Line::Ends(reason) => ("Well".to_owned(), Vec::new(), Some(reason)),
     };
-    let body = match &*path {
-        "/v1/chat/completions" => open_ai(&text, &calls, ending),
-        "/v1/messages" => anthropic(&text, &calls),
-        "/api/chat" => ollama(&text, &calls),
-        _ => gemini(&text, &calls),
-    };
-    streaming.body(body.into()).unwrap()
-}
-
-fn events(all: impl IntoIterator<Item = Json>) -> String {
-    let name = |event: &Json| event["type"].as_str().map(|name| format!("event: {name}\n")).unwrap_or_default();
-    all.into_iter().map(|event| format!("{}data: {event}\n\n", name(&event))).collect()
-}
-
-/// The calls' arguments arrive in halves, interleaved.
-fn open_ai(text: &str, calls: &[(&str, String)], ending: Option<&str>) -> String {
-    let delta = |delta: Json| json!({"choices": [{"index": 0, "delta": delta}]});
-    let halves = calls.iter().map(|(name, arguments)| (name, arguments.split_at(arguments.len() / 2))).enumerate();
-    let starts = halves.clone().map(|(index, (name, (first, _)))| json!({"index": index, "id": format!("call{index}"), "type": "function", "function": {"name": name, "arguments": first}}));
-    let ends = halves.map(|(index, (_, (_, rest)))| json!({"index": index, "function": {"arguments": rest}}));
-    let reason = ending.unwrap_or(if calls.is_empty() { "stop" } else { "tool_calls" });
-    let last = [
-        json!({"choices": [{"index": 0, "delta": {}, "finish_reason": reason}]}),
-        json!({"choices": [], "usage": {"prompt_tokens": 100, "completion_tokens": 7}}),
-    ];
-    events(
-        [delta(json!({"content": text}))]
-            .into_iter()
-            .chain(starts.chain(ends).map(|call| delta(json!({"tool_calls": [call]}))))
-            .chain(last),
-    ) + "data: [DONE]\n\n"
-}
-
-fn anthropic(text: &str, calls: &[(&str, String)]) -> String {
-    let block = |index: usize, start: Json, deltas: Vec<Json>| {
-        let deltas =
-            deltas.into_iter().map(|delta| json!({"type": "content_block_delta", "index": index, "delta": delta}));
-        events(
-            [json!({"type": "content_block_start", "index": index, "content_block": start})]
-                .into_iter()
-                .chain(deltas)
-                .chain([json!({"type": "content_block_stop", "index": index})]),
-        )
-    };
-    let mut stream =
-        events([json!({"type": "message_start", "message": {"usage": {"input_tokens": 100, "output_tokens": 0}}})]);
-    let thoughts = vec![
-        json!({"type": "thinking_delta", "thinking": "Hm."}),
-        json!({"type": "signature_delta", "signature": "signed"}),
-    ];
-    stream += &block(0, json!({"type": "thinking", "thinking": ""}), thoughts);
-    stream += &block(1, json!({"type": "text", "text": ""}), vec![json!({"type": "text_delta", "text": text})]);
-    for (index, (name, arguments)) in calls.iter().enumerate() {
-        let halves = <[&str; 2]>::from(arguments.split_at(arguments.len() / 2))
-            .map(|part| json!({"type": "input_json_delta", "partial_json": part}));
-        stream += &block(
-            index + 2,
-            json!({"type": "tool_use", "id": format!("call{index}"), "name": name, "input": {}}),
-            halves.to_vec(),
-        );
-    }
-    stream
-        + &events([
-            json!({"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": {"output_tokens": 7}}),
-            json!({"type": "message_stop"}),
-        ])
-}
-
-fn gemini(text: &str, calls: &[(&str, String)]) -> String {
-    let call = |(name, arguments): &(&str, String)| json!({"functionCall": {"name": name, "args": arguments.parse::<Json>().unwrap()}, "thoughtSignature": "signed"});
-    let usage = json!({"promptTokenCount": 100, "candidatesTokenCount": 7, "totalTokenCount": 107});
-    events([
-        json!({"candidates": [{"content": {"role": "model", "parts": [{"text": text}]}}]}),
-        json!({"candidates": [{"content": {"role": "model", "parts": calls.iter().map(call).collect::<Vec<_>>()}, "finishReason": "STOP"}], "usageMetadata": usage}),
-    ])
-}
-
-fn ollama(text: &str, calls: &[(&str, String)]) -> String {
-    let calls: Vec<Json> = calls
-        .iter()
-        .map(|(name, arguments)| json!({"function": {"name": name, "arguments": arguments.parse::<Json>().unwrap()}}))
-        .collect();
-    let line = |message: Json| json!({"message": message, "done": false});
-    let last = json!({"message": {"role": "assistant", "content": ""}, "done": true, "done_reason": "stop", "prompt_eval_count": 100, "eval_count": 7});
-    format!(
-        "{}\n{}\n{last}\n",
-        line(json!({"role": "assistant", "content": text})),
-        line(json!({"role": "assistant", "content": "", "tool_calls": calls}))
-    )
+    streaming.body(streams::whole(&request, &text, &calls, ending).into()).unwrap()
 }

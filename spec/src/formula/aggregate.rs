@@ -11,8 +11,8 @@ use super::parse::{MAX_DEPTH, parse};
 use super::row::{Type, find, mismatch};
 use super::{Expression, FormulaError, Function, Infix, MeasureOnly, Node, error, reference, suggestion};
 use crate::{
-    Aggregate, Calculation, Catalog, Cutoff, Dataset, DatasetId, Dimension, Measure, Model, NamedMeasure, RowValue,
-    Value,
+    Aggregate, Calculation, Catalog, Condition, Cutoff, Dataset, DatasetId, Dimension, Measure, Model, NamedMeasure,
+    RowValue, Value,
 };
 
 /// Measures that use each other twice over would otherwise grow without bound.
@@ -33,6 +33,16 @@ pub fn measure(named: &NamedMeasure, model: &Model, catalog: Option<&Catalog>) -
     Ok(Measure { named: Some(named.name.clone()), transform, ..measure })
 }
 
+/// A test of a row, as a summary's last argument is written. The conditions must all hold.
+pub fn conditions(text: &str, dataset: &DatasetId, catalog: &Catalog) -> Result<Vec<Condition>, FormulaError> {
+    Scope::of_rows(dataset, catalog, &Cell::new(0)).only(&[parse(text)?])
+}
+
+/// A value of a row, as it is written inside a summary.
+pub fn row_value(text: &str, dataset: &DatasetId, catalog: &Catalog) -> Result<RowValue, FormulaError> {
+    Ok(Scope::of_rows(dataset, catalog, &Cell::new(0)).value(&parse(text)?)?.0)
+}
+
 #[derive(Clone)]
 struct Scope<'a> {
     model: &'a Model,
@@ -46,6 +56,10 @@ struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    fn of_rows(id: &'a DatasetId, catalog: &'a Catalog, parts: &'a Cell<usize>) -> Self {
+        Self { model: &NO_MODEL, catalog: Some(catalog), id: Some(id), users: Vec::new(), parts, depth: 0 }
+    }
+
     fn dataset(&self) -> Option<&Dataset> {
         self.catalog?.dataset(self.id?)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chalkline_spec::{
     Aim, Answers, Ask, Calculation, Column, Dataset, DatasetId, Derived, Filter, FilterKind, Form, Goal, Kind, Period,
-    Plan, Reshape, Widget, WidgetId,
+    Plan, Reshape, Span, Widget, WidgetId,
 };
 use chrono::NaiveDate;
 
@@ -210,6 +210,22 @@ impl<'a> Bench<'a> {
             filters.push(Filter { id, dataset, column: name.to_owned(), kind, period: None });
         }
         is_missing
+    }
+
+    /// Takes off the targets that were set for the period as it is, unless that is this span.
+    pub fn drop_targets_unless(&mut self, span: Span) {
+        let dashboard = &mut self.draft.dashboard;
+        let is_other_days =
+            dashboard.period_filter().and_then(|it| it.period).map_or(Span::All, |own| own.span) != span;
+        let held =
+            dashboard.widgets.iter_mut().filter(|it| is_other_days && !it.query.all_dates && it.has_fixed_target());
+        let dropped: Vec<String> = held
+            .map(|widget| {
+                widget.drop_fixed_targets();
+                format!("The target of “{}” was for other days, so it is taken off. Set a new one.", widget.title)
+            })
+            .collect();
+        self.assume(dropped);
     }
 
     /// Makes the range on this column the dashboard's one period.

@@ -134,20 +134,7 @@ pub fn follow<'a>(
         bench.assume([format!("The period is now {}, by {}. {earlier}.", stretch.label, time.name)]);
     }
     bench.assume((span == Span::All).then(|| "The dashboard now covers all dates.".to_owned()));
-    let is_other_days = own.map_or(Span::All, |own| own.span) != span;
-    let held = bench
-        .draft
-        .dashboard
-        .widgets
-        .iter_mut()
-        .filter(|it| is_other_days && !it.query.all_dates && it.has_fixed_target());
-    let dropped: Vec<String> = held
-        .map(|widget| {
-            widget.drop_fixed_targets();
-            format!("The target of “{}” was for other days, so it is taken off. Set a new one.", widget.title)
-        })
-        .collect();
-    bench.assume(dropped);
+    bench.drop_targets_unless(span);
     bench.set_period(dataset, time, period);
     Some(Ok(()))
 }

@@ -50,7 +50,7 @@ fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     [name.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
-fn unused_column(dataset: &Dataset, name: &str) -> String {
+pub fn unused_column(dataset: &Dataset, name: &str) -> String {
     unused(name, |name| dataset.column(name).is_some())
 }
 

@@ -90,9 +90,7 @@ impl Extras {
         style.stacked |= self.full_stacks;
         (style.full_stacks, style.totals, style.cell_bars) = (self.full_stacks, self.totals, self.cell_bars);
         if self.sparkline {
-            let time = columns::main_time(dataset).filter(|_| *kind == Kind::Kpi);
-            let periods = time.map(|time| scales::over_time(time, &Vec::from_iter(query.clauses().cloned())));
-            let periods = periods.filter(|periods| matches!(periods, Dimension::Period { .. }));
+            let periods = sparkline(dataset, query).filter(|_| *kind == Kind::Kpi);
             style.sparkline = Some(periods.ok_or("A sparkline needs a single figure, and a column of dates")?);
         }
         if let Some(Line { is_target, value, is_percent }) = self.line {
@@ -119,6 +117,12 @@ impl Extras {
 }
 
 const TARGET: &str = "Target";
+
+/// The periods of a small line beside a query's figure.
+pub fn sparkline(dataset: &Dataset, query: &Query) -> Option<Dimension> {
+    let periods = scales::over_time(columns::main_time(dataset)?, &Vec::from_iter(query.clauses().cloned()));
+    Some(periods).filter(|periods| matches!(periods, Dimension::Period { .. }))
+}
 
 fn has_line(kind: Kind) -> bool {
     kind == Kind::Kpi || kind.has_value_axis()

@@ -168,9 +168,10 @@ pub fn scope(clause: &Clause) -> String {
     };
     let column = phrase(clause.field.column());
     match (&clause.field, &clause.test) {
+        (_, Test::OneOf(keys)) if *keys == [Value::Null] => format!("with no {column}"),
+        (_, Test::NoneOf(keys)) if *keys == [Value::Null] => format!("{column} not blank"),
         (Dimension::Period { .. } | Dimension::Part { .. }, _) => clause.describe_test(),
         (_, Test::OneOf(keys) | Test::NoneOf(keys)) if keys.iter().all(speaks_for_itself) => clause.describe_test(),
-        (_, Test::NoneOf(keys)) if *keys == [Value::Null] => format!("{column} not blank"),
         (_, Test::OneOf(keys)) if keys.iter().all(|key| key.as_f64().is_none()) => {
             format!("{column}: {}", clause.describe_test())
         }

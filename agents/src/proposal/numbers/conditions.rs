@@ -3,19 +3,20 @@
 use std::ops::Bound;
 
 use chalkline_spec::{
-    Calendar, Catalog, Clause, Column, Condition, Dataset, DatePart, Dimension, Grain, Relation, RowValue, Test, Value,
+    Calendar, Clause, Column, Condition, Dataset, DatePart, Dimension, Grain, Relation, RowValue, Test, Value, formula,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Context;
 use super::groupings::Period;
-use super::names::{column, dataset, given, text, value};
+use super::names::{column, dataset, formula_fault, given, text, value};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RowTest {
     column: Option<String>,
-    test: Testing,
+    test: Option<Testing>,
     /// Dates are written like 2024-03-31.
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
@@ -29,6 +30,8 @@ pub(super) struct RowTest {
     either: Option<String>,
     /// For has_rows and has_no_rows. The next conditions with this dataset say which of its rows count.
     dataset: Option<String>,
+    /// In place of `column` and `test`: OR([A] > 2 * [B], AND([C] = "x", NOT(ISBLANK([D])))).
+    formula: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -50,7 +53,8 @@ enum Testing {
 }
 
 /// Conditions that must all hold.
-pub(super) fn all(mut tests: &[RowTest], own: &Dataset, catalog: &Catalog) -> Result<Vec<Condition>, String> {
+pub(super) fn all(mut tests: &[RowTest], own: &Dataset, context: &Context) -> Result<Vec<Condition>, String> {
+    let catalog = context.catalog;
     let mut groups: Vec<(Option<&str>, Vec<Condition>)> = Vec::new();
     while let [test, rest @ ..] = tests {
         let is_on = |data: &Dataset, test: &RowTest| {
@@ -63,14 +67,16 @@ pub(super) fn all(mut tests: &[RowTest], own: &Dataset, catalog: &Catalog) -> Re
             let other = dataset(catalog, Some(name))?;
             let taken = rest.iter().take_while(|next| is_on(other, next) && !next.seeks_rows()).count();
             let found =
-                Condition::HasRows { dataset: other.name.clone(), filters: all(&rest[..taken], other, catalog)? };
-            (if test.test == Testing::HasNoRows { found.negated() } else { found }, taken)
+                Condition::HasRows { dataset: other.name.clone(), filters: all(&rest[..taken], other, context)? };
+            (if test.test == Some(Testing::HasNoRows) { found.negated() } else { found }, taken)
         } else if let Some(name) = given(&test.dataset).filter(|_| !is_on(own, test)) {
             return Err(format!(
                 "A condition on {name:?} must follow its has_rows or has_no_rows. For a column that is looked up, leave out `dataset`."
             ));
+        } else if let Some(formula) = given(&test.formula) {
+            (test.by_formula(formula, own, context)?, 0)
         } else {
-            (test.on_a_column(own)?, 0)
+            (test.on_a_column(own, context)?, 0)
         };
         let (label, condition) =
             (given(&test.either), if test.not == Some(true) { condition.negated() } else { condition });
@@ -101,13 +107,23 @@ pub(super) fn start(of: RowValue, grain: Option<Grain>) -> RowValue {
 
 impl RowTest {
     fn seeks_rows(&self) -> bool {
-        matches!(self.test, Testing::HasRows | Testing::HasNoRows)
+        matches!(self.test, Some(Testing::HasRows | Testing::HasNoRows))
     }
 
-    fn on_a_column(&self, dataset: &Dataset) -> Result<Condition, String> {
+    fn by_formula(&self, text: &str, dataset: &Dataset, context: &Context) -> Result<Condition, String> {
+        if given(&self.column).or(given(&self.other)).is_some() || self.test.is_some() || !self.values.is_empty() {
+            return Err("A condition has a `formula`, or a `column` and a `test`. Leave one out.".to_owned());
+        }
+        let parts = formula::conditions(&context.formula(text, dataset), &dataset.id, &context.catalog_with(dataset));
+        let parts = parts.map_err(formula_fault)?;
+        Ok(<[Condition; 1]>::try_from(parts).map_or_else(Condition::All, |[only]| only))
+    }
+
+    fn on_a_column(&self, dataset: &Dataset, context: &Context) -> Result<Condition, String> {
+        let test = self.test.ok_or("Give the `test` of each condition.")?;
         let tested = column(dataset, given(&self.column).ok_or("Name the column of each condition.")?)?;
         if let Some(other) = given(&self.other) {
-            return self.against(tested, column(dataset, other)?);
+            return self.against(test, tested, column(dataset, other)?);
         }
         let name = tested.name.clone();
         let part = match self.period.map(Period::grain) {
@@ -124,9 +140,10 @@ impl RowTest {
         let texts = || self.values.iter().map(text);
         let search = |test: fn(String) -> Test| Ok(any(texts().map(test).map(clause).collect()));
         let key = |text: String| part.map_or_else(|| value(tested, &text), |part| place(part, &text));
-        let keys = || texts().map(key).collect::<Result<Vec<_>, _>>();
+        let keys =
+            || texts().map(|text| key(context.value(dataset, &tested.name, &text))).collect::<Result<Vec<_>, _>>();
         let range = |from, to| Test::Range { from, to };
-        Ok(clause(match (self.test, &self.values[..]) {
+        Ok(clause(match (test, &self.values[..]) {
             (Testing::IsBlank, _) => Test::OneOf(vec![Value::Null]),
             (Testing::IsNotBlank, _) => Test::NoneOf(vec![Value::Null]),
             (Testing::Is, [_, ..]) => Test::OneOf(keys()?),
@@ -147,8 +164,8 @@ impl RowTest {
         }))
     }
 
-    fn against(&self, tested: &Column, other: &Column) -> Result<Condition, String> {
-        let is = match self.test {
+    fn against(&self, test: Testing, tested: &Column, other: &Column) -> Result<Condition, String> {
+        let is = match test {
             _ if !self.values.is_empty() => {
                 return Err("A condition has `values` or `other`. Leave one out.".to_owned());
             }

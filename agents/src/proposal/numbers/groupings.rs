@@ -14,6 +14,8 @@ pub(super) struct Grouping {
     period: Option<Period>,
     /// For numbers only.
     bin_width: Option<f64>,
+    /// Each number or date by itself, and not in bins or periods.
+    exact: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -46,14 +48,23 @@ impl Period {
 }
 
 pub(super) fn dimensions(groupings: &[Grouping], dataset: &Dataset) -> Result<Vec<Dimension>, String> {
-    groupings.iter().map(|grouping| grouping.dimension(dataset)).collect()
+    groupings.iter().map(|grouping| grouping.dimension(dataset, false)).collect()
+}
+
+/// For points and for rows, which have their own values.
+pub(super) fn exact_dimensions(groupings: &[Grouping], dataset: &Dataset) -> Result<Vec<Dimension>, String> {
+    groupings.iter().map(|grouping| grouping.dimension(dataset, true)).collect()
 }
 
 impl Grouping {
-    fn dimension(&self, dataset: &Dataset) -> Result<Dimension, String> {
+    fn dimension(&self, dataset: &Dataset, is_usually_exact: bool) -> Result<Dimension, String> {
         let column = column(dataset, &self.column)?;
         let name = column.name.clone();
         Ok(match (self.period, self.bin_width.filter(|width| *width != 0.0)) {
+            (None, None) if self.exact.unwrap_or(is_usually_exact) => Dimension::of(name),
+            _ if self.exact == Some(true) => {
+                return Err(format!("`exact` goes with no `period` or `bin_width`. Leave it out for {name:?}."));
+            }
             (None, None) => match dataset.worked(&name).map(|worked| &worked.value) {
                 Some(RowValue::Start { grain, .. }) => Dimension::period(name, *grain),
                 _ => Dimension::usual_in(dataset, column),

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Condition, Dataset, Dimension, Measure, NumberFormat, Operator, RowValue,
-    Transform,
+    Aggregate, Calculation, Catalog, Condition, Dataset, Dimension, Measure, NamedMeasure, NumberFormat, Operator,
+    RowValue, Transform, formula,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Context;
 use super::conditions::{self, RowTest};
 use super::groupings::{self, Grouping};
 use super::keeping::Bar;
-use super::names::{amount, column, columns, dataset, given, listed};
+use super::names::{amount, column, columns, dataset, format, formula_fault, given, listed};
 use super::summaries::{self, Arguments, Summary};
 use super::windows::{Showing, Window};
 
@@ -21,7 +22,9 @@ use super::windows::{Showing, Window};
 #[serde(deny_unknown_fields)]
 pub(super) struct Figure {
     /// `usual` summarises a column as its `meaning` says. `rows` counts rows. `rate` is the share of rows whose column `equals` a value. `named` is a dataset's own measure.
-    aggregate: Summary,
+    aggregate: Option<Summary>,
+    /// In place of `aggregate`. Joins with + - * / any of SUM([A] * [B]), AVERAGE, MEDIAN, MIN, MAX, COUNT, COUNTDISTINCT, COUNTROWS(), PERCENTILE([A], 90%), LAST([A], [Date]), OVERALL(SUM([A]), [Group]), AVERAGE(EACH(SUM([A]), [Key])) and [named measures]. A summary's last argument may be a condition: COUNTROWS([C] = "x").
+    formula: Option<String>,
     column: Option<String>,
     equals: Option<String>,
     /// The second column of a correlation, or the weight.
@@ -42,7 +45,7 @@ pub(super) struct Figure {
     then: Option<Again>,
     /// Tests on the figure of each `per`.
     keep: Option<Vec<Bar>>,
-    /// A change is in %. cumulative_share runs from the largest group, running_share in order of keys. overall is the figure of all the groups together.
+    /// Shows this measure set against the other groups, in place of its value. share: of the total, or of `within`. change_on_…: a fraction of the earlier period; difference_on_…: in its own units. …_to_date and running_total: the sum so far. moving_…: over `periods`. rank: 1 is the largest. cumulative_share runs from the largest group, running_share in order of keys. overall: the figure of all the groups together.
     show_as: Option<Showing>,
     /// Groupings within which a share, a rank or overall is taken.
     within: Option<Vec<String>>,
@@ -58,6 +61,10 @@ pub(super) struct Figure {
     counterparts: Option<Vec<Counterpart>>,
     /// For referring to it. It is not shown.
     name: Option<String>,
+    /// Shown, in place of the usual one.
+    heading: Option<String>,
+    /// plain, percent (of a fraction), currency:$, unit:kg or duration:hour.
+    format: Option<String>,
     /// If it is only referred to.
     hidden: Option<bool>,
 }
@@ -87,6 +94,7 @@ pub(super) struct Measures<'a> {
     /// With the query's own columns.
     pub dataset: &'a Dataset,
     catalog: &'a Catalog,
+    context: &'a Context<'a>,
     filters: &'a [Condition],
     all: Vec<Stated>,
     pub counterparts: BTreeMap<String, BTreeMap<String, String>>,
@@ -97,17 +105,25 @@ struct Stated {
     is_hidden: bool,
     measure: Measure,
     window: Option<Window>,
+    heading: Option<String>,
+    format: Option<NumberFormat>,
 }
 
 impl<'a> Measures<'a> {
-    pub fn new(dataset: &'a Dataset, catalog: &'a Catalog, filters: &'a [Condition]) -> Self {
-        Self { dataset, catalog, filters, all: Vec::new(), counterparts: BTreeMap::new() }
+    pub fn new(dataset: &'a Dataset, context: &'a Context<'a>, filters: &'a [Condition]) -> Self {
+        Self { dataset, catalog: context.catalog, context, filters, all: Vec::new(), counterparts: BTreeMap::new() }
     }
 
     /// Takes in those that a widget has already.
     pub fn keep(&mut self, measures: &[Measure]) {
-        let stated =
-            |measure: &Measure| Stated { name: None, is_hidden: false, measure: measure.clone(), window: None };
+        let stated = |measure: &Measure| Stated {
+            name: None,
+            is_hidden: false,
+            measure: measure.clone(),
+            window: None,
+            heading: None,
+            format: None,
+        };
         self.all.extend(measures.iter().map(stated));
     }
 
@@ -128,7 +144,8 @@ impl<'a> Measures<'a> {
             let pairs = self.counterparts.entry(other.name.clone()).or_default();
             pairs.insert(column(self.dataset, own)?.name.clone(), column(other, there)?.name.clone());
         }
-        self.all.push(Stated { name, is_hidden: figure.hidden == Some(true), measure, window });
+        let (heading, format) = (figure.heading().map(str::to_owned), given(&figure.format).map(format).transpose()?);
+        self.all.push(Stated { name, is_hidden: figure.hidden == Some(true), measure, window, heading, format });
         Ok(())
     }
 
@@ -152,7 +169,12 @@ impl<'a> Measures<'a> {
             found.next().filter(|_| found.next().is_none())
         };
         let is_of_it = |it: &Measure| it.calculation.columns().first().is_some_and(|own| is_same(own, name));
-        let found = self.named(name).or_else(|| only(&|it| is_same(&it.name, name))).or_else(|| only(&is_of_it));
+        let headed = || self.all.iter().find(|it| it.heading.as_ref().is_some_and(|own| is_same(own, name)));
+        let found = self
+            .named(name)
+            .or_else(headed)
+            .or_else(|| only(&|it| is_same(&it.name, name)))
+            .or_else(|| only(&is_of_it));
         let names = || self.all.iter().map(|it| it.name.as_ref().unwrap_or(&it.measure.name)).collect::<Vec<_>>();
         let refusal =
             || format!("{name:?} names no single measure. Give one that `name`, or use one of {:?}.", names());
@@ -172,6 +194,10 @@ impl<'a> Measures<'a> {
         if let Some(window) = &stated.window {
             measure.transform = Some(window.among(dimensions, self.dataset)?);
             measure = measure.headed(dimensions, self.dataset, self.catalog);
+        }
+        measure.name = stated.heading.clone().unwrap_or(measure.name);
+        if let Some(format) = &stated.format {
+            (measure.format, measure.format_chosen) = (format.clone(), true);
         }
         // Last of all, since a heading must not quote the cells that are totals.
         if measure.named.is_none() {
@@ -213,6 +239,10 @@ fn untransformed(measure: &Measure) -> Result<Calculation, String> {
 }
 
 impl Figure {
+    pub fn heading(&self) -> Option<&str> {
+        given(&self.heading)
+    }
+
     fn elsewhere<'a>(&self, earlier: &Measures<'a>) -> Result<Option<&'a Dataset>, String> {
         let other = given(&self.dataset).map(|name| dataset(earlier.catalog, Some(name))).transpose()?;
         Ok(other.filter(|other| other.id != earlier.dataset.id))
@@ -229,11 +259,14 @@ impl Figure {
         let source = other.unwrap_or(earlier.dataset);
         // Whatever follows an earlier measure has to be worked out after it.
         let of_columns = self.operands().take_while(|(_, name)| !earlier.has_name(name)).count();
-        let mut measure = self.summary(source)?;
+        let mut measure = match given(&self.formula) {
+            Some(text) => self.by_formula(text, source, earlier.context)?,
+            None => self.summary(source, earlier.context)?,
+        };
         for (operator, name) in self.operands().take(of_columns) {
             measure = with_total(measure, operator, name, source)?;
         }
-        let only = conditions::all(listed(&self.only), source, earlier.catalog)?;
+        let only = conditions::all(listed(&self.only), source, earlier.context)?;
         if let Some(function) = self.again()? {
             let each = groupings::dimensions(listed(&self.per), source)?;
             let keep = listed(&self.keep).iter().map(Bar::cutoff).collect::<Result<_, _>>()?;
@@ -266,16 +299,32 @@ impl Figure {
         Ok(measure)
     }
 
-    fn summary(&self, dataset: &Dataset) -> Result<Measure, String> {
-        let (column, equals, with) = (given(&self.column), given(&self.equals), given(&self.with));
-        let takes_percentile = self.aggregate == Summary::Percentile || self.then == Some(Again::Percentile);
+    fn by_formula(&self, text: &str, dataset: &Dataset, context: &Context) -> Result<Measure, String> {
+        if self.aggregate.is_some()
+            || [&self.column, &self.equals, &self.with, &self.times].into_iter().any(|it| given(it).is_some())
+        {
+            return Err("A measure has a `formula`, or an `aggregate` of a `column`. Leave one out.".to_owned());
+        }
+        let (name, formula, format) = (String::new(), context.formula(text, dataset), NumberFormat::Plain);
+        let named = NamedMeasure { dataset: dataset.id.clone(), name, formula, format };
+        let compiled = formula::measure(&named, context.model, Some(&context.catalog_with(dataset)));
+        let measure = compiled.map_err(formula_fault)?;
+        Ok(Measure { named: None, ..measure }.headed(&[], dataset, context.catalog))
+    }
+
+    fn summary(&self, dataset: &Dataset, context: &Context) -> Result<Measure, String> {
+        let aggregate = self.aggregate.ok_or("Give each measure an `aggregate` or a `formula`.")?;
+        let (column, with) = (given(&self.column), given(&self.with));
+        let equals = given(&self.equals).map(|text| context.value(dataset, column.unwrap_or_default(), text));
+        let equals = equals.as_deref();
+        let takes_percentile = aggregate == Summary::Percentile || self.then == Some(Again::Percentile);
         if self.percentile.is_some_and(|rank| rank > 0) && !takes_percentile {
             return Err(
                 "`percentile` needs the `aggregate` or the `then` percentile. Set one, or leave it out.".to_owned()
             );
         }
         let mut measure =
-            self.aggregate.measure(dataset, Arguments { column, equals, with, percentile: self.percentile })?;
+            aggregate.measure(dataset, Arguments { column, equals, with, percentile: self.percentile })?;
         let Some(factor) = given(&self.times).map(|name| amount(dataset, name)).transpose()? else {
             return Ok(measure);
         };

@@ -1,6 +1,7 @@
 //! Finds what an outside agent names, or says what it could have named.
 
-use chalkline_spec::{Catalog, Column, DataType, Dataset, Value};
+use chalkline_spec::formula::FormulaError;
+use chalkline_spec::{Catalog, Column, DataType, Dataset, NumberFormat, TimeUnit, Value};
 
 pub(crate) fn dataset<'a>(catalog: &'a Catalog, name: Option<&str>) -> Result<&'a Dataset, String> {
     let names = || catalog.datasets.iter().map(|dataset| format!("{:?}", dataset.name)).collect::<Vec<_>>().join(", ");
@@ -13,15 +14,27 @@ pub(crate) fn dataset<'a>(catalog: &'a Catalog, name: Option<&str>) -> Result<&'
     }
 }
 
+/// The dataset of this name or, with none, the first that has the column.
+pub(in crate::proposal) fn holder<'a>(
+    catalog: &'a Catalog,
+    name: Option<&str>,
+    column: &str,
+) -> Result<&'a Dataset, String> {
+    let first = catalog.datasets.iter().find(|dataset| name.is_none() && dataset.column(column).is_some());
+    first.map_or_else(|| dataset(catalog, name), Ok)
+}
+
 pub(crate) fn column<'a>(dataset: &'a Dataset, name: &str) -> Result<&'a Column, String> {
     dataset.column(name).ok_or_else(|| {
         let mut names: Vec<&str> = dataset.all_columns().map(|column| column.name.as_str()).collect();
-        names.sort_by_cached_key(|other| strsim::levenshtein(&other.to_lowercase(), &name.to_lowercase()));
+        // A looked-up column is often named without its dataset.
+        let distance = |other: &str| strsim::levenshtein(&other.to_lowercase(), &name.to_lowercase());
+        names.sort_by_cached_key(|other| distance(other).min(other.rsplit('.').next().map_or(usize::MAX, distance)));
         format!("{:?} has no column {name:?}. The nearest are {:?}.", dataset.name, &names[..names.len().min(3)])
     })
 }
 
-pub(super) fn columns(dataset: &Dataset, names: &[String]) -> Result<Vec<String>, String> {
+pub(in crate::proposal) fn columns(dataset: &Dataset, names: &[String]) -> Result<Vec<String>, String> {
     names.iter().map(|name| Ok(column(dataset, name)?.name.clone())).collect()
 }
 
@@ -33,20 +46,20 @@ pub(super) fn amount<'a>(dataset: &'a Dataset, name: &str) -> Result<&'a Column,
 }
 
 /// Models often write an empty text for what they mean to leave out.
-pub(super) fn given(text: &Option<String>) -> Option<&str> {
+pub(in crate::proposal) fn given(text: &Option<String>) -> Option<&str> {
     text.as_deref().filter(|text| !text.is_empty())
 }
 
-pub(super) fn listed<T>(items: &Option<Vec<T>>) -> &[T] {
+pub(in crate::proposal) fn listed<T>(items: &Option<Vec<T>>) -> &[T] {
     items.as_deref().unwrap_or_default()
 }
 
 /// Models write numbers both bare and in quotes.
-pub(super) fn text(json: &serde_json::Value) -> String {
+pub(in crate::proposal) fn text(json: &serde_json::Value) -> String {
     json.as_str().map_or_else(|| json.to_string(), str::to_owned)
 }
 
-pub(super) fn number(text: &str) -> Option<f64> {
+pub(in crate::proposal) fn number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
@@ -60,4 +73,24 @@ pub(super) fn value(column: &Column, text: &str) -> Result<Value, String> {
         DataType::Boolean => (text.to_lowercase().parse().ok().map(Value::Bool), "true or false"),
     };
     value.ok_or_else(|| format!("{text:?} does not suit {:?}. Write {form}.", column.name))
+}
+
+pub(in crate::proposal) fn format(text: &str) -> Result<NumberFormat, String> {
+    let known = match text.split_once(':').map_or((text, ""), |(kind, sign)| (kind, sign.trim())) {
+        ("plain", "") => Some(NumberFormat::Plain),
+        ("percent", "") => Some(NumberFormat::Percent),
+        (_, "") => None,
+        ("currency", symbol) => Some(NumberFormat::Currency(symbol.to_owned())),
+        ("unit", unit) => Some(NumberFormat::Unit(unit.to_owned())),
+        ("duration", unit) => TimeUnit::named(unit).map(NumberFormat::Duration),
+        _ => None,
+    };
+    known.ok_or_else(|| format!("{text:?} is no format. Write plain, percent, currency:$, unit:kg or duration:hour."))
+}
+
+/// The language's own advice names a calculated column, which an outside agent makes in another place.
+pub(super) fn formula_fault(cause: FormulaError) -> String {
+    let place =
+        if cause.message.contains("calculated column") { " That is one of the `columns` of `define`." } else { "" };
+    format!("The formula does not work. {cause}{place}")
 }

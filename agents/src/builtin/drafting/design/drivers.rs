@@ -10,6 +10,7 @@ use super::breakdowns::least_rows;
 use super::probe::Probe;
 use super::story::Panel;
 use crate::builtin::schema::names::in_words_of;
+use crate::builtin::schema::recipes::unused_column;
 use crate::builtin::schema::{columns, measures, scales};
 use crate::builtin::widget::outline::Look;
 use crate::showing::rows_behind;
@@ -53,9 +54,12 @@ pub async fn panel(probe: &Probe<'_>, rate: &Measure, period: Option<&Clause>) -
     }
     let (_, column, edges) = best?;
     let name = in_words_of(dataset, &column.name);
-    let bands = QueryColumn { name: capitalised(&format!("{name} band")), value: banded(column, &edges) };
+    let bands = QueryColumn {
+        name: unused_column(dataset, &capitalised(&format!("{name} band"))),
+        value: banded(column, &edges),
+    };
     let mut query = probe.query(vec![Dimension::of(&bands.name)], vec![rate.clone()]);
-    query.columns.extend(dataset.column(&bands.name).is_none().then_some(bands));
+    query.columns.push(bands);
     let reason = format!("{} moves steadily with {name}, by more than chance would have it.", rate.name);
     let look = Look {
         kind: Some(Kind::Bar),
