@@ -87,8 +87,9 @@ pub struct Draft {
     pub read_as: Vec<ReadAs>,
     /// Up to three ways forward from what is `unmet`, the best first.
     pub offers: Vec<Alternative>,
-    /// For each reading that was chosen among others, the chance that it is what was meant.
-    pub confidences: Vec<f32>,
+    /// For each reading that was chosen among others, the chance that it is what was meant. One that passes over a word,
+    /// or takes one for another, has none.
+    pub confidences: Vec<Option<f32>>,
 }
 
 impl Draft {

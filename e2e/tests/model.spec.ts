@@ -3,22 +3,24 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 
 import { expect, test } from "../support/app";
-import { csv } from "../support/orders";
+import { csv, total } from "../support/orders";
 
 const event = (delta: object, reason: string | null = null) => `data: ${JSON.stringify({ choices: [{ delta, finish_reason: reason }] })}\n\n`;
 const call = (index: number, name: string, given: object) =>
   event({ tool_calls: [{ index, id: `call${index}`, function: { name, arguments: JSON.stringify(given) } }] });
+const planning = (widget: object) => call(0, "set_widget", widget) + call(1, "submit", {}) + event({}, "tool_calls") + "data: [DONE]\n\n";
 
 test("a model is set up, watched, inspected, and replaced when it fails", async ({ app, page }) => {
   let finish = () => {};
   let requests = 0;
   const provider = createServer((request, response) => {
     requests += 1;
-    if (request.headers.authorization !== "Bearer sesame" || requests > 3) return response.writeHead(401).end();
+    if (request.headers.authorization !== "Bearer sesame" || requests > 5) return response.writeHead(401).end();
     response.writeHead(200, { "content-type": "text/event-stream" }).write(event({ content: "Voyons les ventes" }));
     const widget = { measures: [{ aggregate: "sum", column: "Sales" }], group_by: [{ column: "Region" }] };
-    finish = () => response.end(call(0, "set_widget", widget) + call(1, "submit", {}) + event({}, "tool_calls") + "data: [DONE]\n\n");
-    if (requests === 2) finish();
+    finish = () => response.end(planning(widget));
+    // The test of the connection takes three.
+    if (requests < 5) finish();
   }).listen(0, "127.0.0.1");
   await once(provider, "listening");
 
@@ -46,6 +48,34 @@ test("a model is set up, watched, inspected, and replaced when it fails", async 
   await app.revise("add sales by channel");
   await app.button("Use the built-in planner").click();
   await expect(app.figure("Sales by channel")).toBeVisible();
-  expect(requests).toBe(4);
+  expect(requests).toBe(6);
+  provider.close();
+});
+
+test("the person says what a guessed value means, and what is clear or picked costs no request", async ({ app, page }) => {
+  let requests = 0;
+  const provider = createServer((_, response) => {
+    requests += 1;
+    const only = [{ column: "Region", test: "is", values: ["Levant"] }];
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(planning({ measures: [{ aggregate: "sum", column: "Sales" }], only }));
+  }).listen(0, "127.0.0.1");
+  await once(provider, "listening");
+
+  await app.add({ "orders.csv": csv() });
+  await app.button("Settings").click();
+  const Address = `http://127.0.0.1:${(provider.address() as AddressInfo).port}`;
+  await app.fill(app.dialog, { Planner: "OpenAI, or a compatible endpoint", Model: "petit", Address });
+  await app.dialog.getByLabel("Let the built-in planner answer").check();
+  await app.button("Save").click();
+
+  await app.say("combien gagne-t-on au levant");
+  await page.getByRole("radio", { name: "East" }).check();
+  await app.button("Continue").click();
+  await expect(app.conversation).toContainText("East");
+  await expect(page.getByText(total("sales", (order) => order.region === "East").toLocaleString("en")).first()).toBeVisible();
+  await page.getByRole("group", { name: "Read as" }).getByRole("button", { name: "Sum of Sales" }).click();
+  await page.getByRole("button", { name: "Average of Sales" }).click();
+  await expect(page.getByRole("group", { name: "Read as" }).last()).toContainText("Average of Sales");
+  expect(requests).toBe(1);
   provider.close();
 });

@@ -197,6 +197,11 @@ fn numbers(widget: &Widget) -> String {
 }
 
 impl Derivation<'_> {
+    /// Whether it explains every word, and by nothing that is in doubt.
+    pub fn is_plain(&self) -> bool {
+        self.evidence.has(Feature::Plain)
+    }
+
     /// Whether it leaves out nothing that no likelihood could excuse.
     pub fn is_sound(&self) -> bool {
         let is_lost = |feature| self.evidence.amount(feature) >= 1.0;

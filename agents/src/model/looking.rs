@@ -1,7 +1,7 @@
 //! The tools that only look, as far as the person allows, and the specialists who have no others.
 
 use chalkline_spec::wording::clipped;
-use chalkline_spec::{Dataset, Dimension, Measure, Query, RowValue, Sharing, Sort, Worked};
+use chalkline_spec::{Dataset, Definition, Dimension, Measure, Query, RowValue, Sharing, Sort};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -111,6 +111,10 @@ impl Dialogue<'_> {
     async fn run_query(&self, numbers: &Numbers, bench: &mut Workbench<'_>) -> Outcome {
         let asked = bench.query(numbers).await?;
         if self.sharing < Sharing::Samples {
+            if reads_own_definitions(&asked, bench) {
+                return Err("The person does not share the values of cells. Use what you defined only in set_widget."
+                    .to_owned());
+            }
             withhold_cells(&asked, bench.inspector.dataset(&asked.dataset).map_err(|error| error.0)?)?;
         }
         let shows = bench.veil.over_text(&as_asked(&asked, bench.inspector.catalog()).describe());
@@ -173,10 +177,7 @@ impl Dialogue<'_> {
 fn withhold_cells(query: &Query, dataset: &Dataset) -> Result<(), String> {
     let dataset = dataset.extended(&query.columns);
     let lists_cells = |by: &Dimension| match by {
-        // The labels of cases are the model's own.
-        Dimension::Column { column } => {
-            !matches!(dataset.worked(column), Some(Worked { value: RowValue::Cases { .. }, .. }))
-        }
+        Dimension::Column { column } => !dataset.worked(column).is_some_and(|worked| is_labelled(&worked.value)),
         // Narrow bins give each value away, and so do any bins of a multiple of it.
         Dimension::Bins { column, .. } => {
             dataset.worked(column).is_some() || dataset.column(column).is_none_or(|it| Dimension::usual(it) != *by)
@@ -191,6 +192,21 @@ fn withhold_cells(query: &Query, dataset: &Dataset) -> Result<(), String> {
         return Ok(());
     };
     Err(format!("The person does not share the values of cells. {remedy}."))
+}
+
+/// Whether all that it can come to are the model's own labels.
+fn is_labelled(value: &RowValue) -> bool {
+    let RowValue::Cases { cases, otherwise } = value else { return value.text().is_some() };
+    cases.iter().map(|case| &case.then).chain(otherwise.as_deref()).all(is_labelled)
+}
+
+/// A formula of the model's own could turn the letters of a cell into figures.
+fn reads_own_definitions(query: &Query, bench: &Workbench) -> bool {
+    let read = bench.inspector.catalog().datasets_read(query);
+    let new = bench.draft.dashboard.model.0.iter().filter(|it| !bench.brief.dashboard.model.0.contains(it));
+    new.filter(|it| matches!(it, Definition::Column(_) | Definition::Derived(_)))
+        .filter_map(Definition::dataset)
+        .any(|it| read.contains(it))
 }
 
 fn first(mut items: Vec<Json>, room: usize) -> Json {

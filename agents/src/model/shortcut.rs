@@ -15,15 +15,14 @@ pub(super) async fn clear_draft(brief: &Brief<'_>, inspector: &Inspector) -> Res
     // A whole dashboard is designed, and has no reading to be sure of.
     let is_clear = added.count() <= draft.confidences.len()
         && draft.dashboard != *brief.dashboard
-        && draft.confidences.iter().all(|confidence| *confidence >= CLEAR)
+        && draft.confidences.iter().all(|confidence| *confidence >= Some(CLEAR))
         && draft.read_as.iter().all(|reading| reading.guesses().next().is_none())
         && draft.choices.iter().all(|choice| !choice.is_close);
     if !is_clear || !gate::admit(draft.clone(), brief.dashboard, &quiet).await?.unmet.is_empty() {
         return Ok(None);
     }
     let title = "The built-in planner read this clearly, so the model was not asked".to_owned();
-    let reasoning =
-        "It explained every word, and guessed nothing. Settings can send every request to the model.".to_owned();
+    let reasoning = "It explained every word, and guessed nothing.".to_owned();
     inspector.report(LookUp { title, reasoning, result: Vec::new() }).await?;
     Ok(Some(draft))
 }

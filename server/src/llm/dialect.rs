@@ -31,6 +31,8 @@ pub(super) struct Dialect {
     pub takes_effort: bool,
     /// Some of Ollama's models think or do not, and have no levels.
     pub has_levels: bool,
+    /// Whether Ollama filled the context that was reckoned for it.
+    pub needs_more_context: bool,
     /// Otherwise the schema is only quoted in the instructions.
     pub takes_schema: bool,
     pub takes_cache_marks: bool,
@@ -56,6 +58,7 @@ impl Dialect {
             has_thoughts: true,
             takes_effort: true,
             has_levels: true,
+            needs_more_context: false,
             takes_schema: true,
             takes_cache_marks: true,
             counts_completion_tokens: false,
@@ -65,6 +68,9 @@ impl Dialect {
 
     /// The dialect that a refusal asks for, if it asks for another.
     pub fn after(mut self, failure: &Failure, prompt: &Prompt) -> Option<Self> {
+        if self.protocol == Protocol::Ollama && !self.needs_more_context && failure.is_context_full() {
+            return Some(Self { needs_more_context: true, ..self });
+        }
         let Failure::Status { code: code @ (400 | 404 | 405 | 422), body, .. } = failure else { return None };
         let body = body.to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| body.contains(word));

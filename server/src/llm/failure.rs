@@ -72,7 +72,7 @@ impl Failure {
         Some(Self::status(code, serde_json::json!({"error": error}).to_string(), &HeaderMap::new()))
     }
 
-    fn is_context_full(&self) -> bool {
+    pub fn is_context_full(&self) -> bool {
         matches!(self, Self::ContextFull | Self::Status { code: 413, .. })
             || matches!(self, Self::Status { body, .. } if FULL.iter().any(|words| body.contains(words)))
     }

@@ -33,7 +33,7 @@ pub(super) async fn send(
         unread.extend_from_slice(chunk.as_deref().unwrap_or(b"\n"));
         let whole = unread.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
         for event in serde_json::Deserializer::from_slice(&unread[..whole]).into_iter::<Json>() {
-            if take_in(&event.map_err(|_| Failure::BrokenOff)?, &mut reply, &mut listener)? {
+            if take_in(&event.map_err(|_| Failure::BrokenOff)?, attempt.most_output, &mut reply, &mut listener)? {
                 return Ok(reply);
             }
         }
@@ -46,7 +46,7 @@ pub(super) async fn send(
 }
 
 /// Says whether the reply is whole.
-fn take_in(event: &Json, reply: &mut Reply, listener: &mut Listener) -> Result<bool, Failure> {
+fn take_in(event: &Json, most_output: u32, reply: &mut Reply, listener: &mut Listener) -> Result<bool, Failure> {
     Failure::in_stream(event).map_or(Ok(()), Err)?;
     let message = &event["message"];
     for (part, text) in [("thinking", &mut reply.reasoning), ("content", &mut reply.text)] {
@@ -60,11 +60,11 @@ fn take_in(event: &Json, reply: &mut Reply, listener: &mut Listener) -> Result<b
         listener.hear_call(&name);
         reply.calls.push(Call { id, name, arguments: call["function"]["arguments"].clone() });
     }
-    if event["done_reason"] == "length" {
-        return Err(Failure::CutOff);
-    }
     let [input, cached, output] =
         ["prompt_eval_count", "prompt_eval_cached_count", "eval_count"].map(|key| event[key].as_u64().unwrap_or(0));
+    if event["done_reason"] == "length" {
+        return Err(if output < most_output.into() { Failure::ContextFull } else { Failure::CutOff });
+    }
     reply.tokens = Tokens { input, cached, output };
     Ok(event["done"] == true)
 }
@@ -92,6 +92,7 @@ fn body(&Attempt { model, prompt, dialect, reasoning, most_output, .. }: &Attemp
     }
     let room = if reasoning == Reasoning::Usual { most_output.min(ROOM_TO_ANSWER) } else { most_output / 2 };
     let needed = body.to_string().len() / BYTES_IN_A_TOKEN + room as usize;
+    let needed = if dialect.needs_more_context { 2 * needed } else { needed };
     body["options"] = json!({"num_ctx": needed.next_multiple_of(CONTEXT_STEP), "num_predict": most_output});
     if let Some(schema) = &prompt.schema {
         body["format"] = schema.clone();

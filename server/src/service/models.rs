@@ -18,6 +18,11 @@ impl Service {
     }
 
     pub(super) fn planner(&self, session: &Arc<Session>) -> Arc<dyn Planner> {
+        self.planner_for(session, false)
+    }
+
+    /// A reading that is picked from a menu is in the built-in planner's own words, and needs no model.
+    pub(super) fn planner_for(&self, session: &Arc<Session>, is_picked: bool) -> Arc<dyn Planner> {
         let snapshot = session.snapshot();
         match (&self.planner, self.llm_by_flags.as_ref().or(snapshot.settings.llm.as_ref())) {
             (Some(planner), _) => planner.clone(),
@@ -30,7 +35,8 @@ impl Service {
                 };
                 let client =
                     Client::new(self.endpoint(llm), llm.clone(), Some(session.clone()), self.experience.clone());
-                Arc::new(ModelPlanner::new(Arc::new(client), llm.clone(), task, chrono::Local::now().date_naive()))
+                let settings = LlmSettings { built_in_first: llm.built_in_first || is_picked, ..llm.clone() };
+                Arc::new(ModelPlanner::new(Arc::new(client), settings, task, chrono::Local::now().date_naive()))
             }
         }
     }

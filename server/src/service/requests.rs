@@ -60,7 +60,11 @@ impl Service {
             start.record.mode = mode.filter(|seen| *seen == Mode::Plan).unwrap_or(start.record.mode);
             Ok((last, start))
         })?;
-        let service = if built_in { self.clone().with_planner(Arc::new(BuiltInPlanner)) } else { self.clone() };
+        let service = match (built_in, mends) {
+            (true, _) => self.clone().with_planner(Arc::new(BuiltInPlanner)),
+            (false, Some(_)) => self.clone().with_planner(self.planner_for(&session, true)),
+            (false, None) => self.clone(),
+        };
         Ok(spawn(session.clone(), async move {
             if mends.is_some() {
                 return service.mend(&session, last, &text, teaches, &start).await;

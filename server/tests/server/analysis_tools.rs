@@ -273,6 +273,8 @@ async fn the_new_parts_give_no_cell_away() {
         asking(&["Spend"], json!({"columns": own_total})),
         only(json!([{"column": "Customer", "test": "starts_with", "values": ["E"]}])),
         measuring(&[], json!([{"aggregate": "max", "column": "Customer"}])),
+        measuring(&[], json!([{"formula": "MAX([Customer])"}])),
+        asking(&["Who"], json!({"columns": [{"name": "Who", "formula": "IF([Sales] > 0, [Customer], 'none')"}]})),
     ];
     let apart = measuring(&[], json!([sum("crates", json!({"dataset": "crates"}))]));
     let lines = prying.iter().chain([&apart]).map(|question| calls([("run_query", question.clone())]));
@@ -284,7 +286,7 @@ async fn the_new_parts_give_no_cell_away() {
     for request in 2..2 + prying.len() {
         assert!(script.told(request).starts_with("{\"error\""), "{}", script.told(request));
     }
-    assert!(script.told(6).contains("2175") || script.told(6).contains("2,175"), "{}", script.told(6));
+    assert!(script.told(8).contains("2175") || script.told(8).contains("2,175"), "{}", script.told(8));
     let heard = script.heard().pop().unwrap().body.to_string();
     assert!(!heard.contains("Omni") && !heard.contains("Eve"), "{heard}");
 }

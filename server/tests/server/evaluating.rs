@@ -19,7 +19,7 @@ async fn a_model_is_marked_right_declined_wrong_or_failed_with_its_tokens() {
     let unanswerable = json!({"kinds": [], "rows": null});
     let out_of_order = json!({"rows": [["Café", 250], ["Jam", 300], ["Tea", 450]]});
     let cases = [
-        (json!({"kinds": ["bar"], "fields": ["Sales", "Product"], "sorted_by": 1}), building("Sales"), "right"),
+        (json!({"kinds": ["bar"], "fields": ["Sales", "Product"], "sorted_by": -1}), building("Sales"), "right"),
         (out_of_order.clone(), building("Sales"), "right"),
         (crate::analysis::with(out_of_order, json!({"sorted_by": 1})), building("Sales"), "wrong"),
         (json!({}), building("Profit"), "wrong"),

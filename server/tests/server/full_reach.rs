@@ -70,9 +70,16 @@ async fn formulas_reach_what_the_flat_parts_do_not() {
 async fn each_kind_of_definition_changes_the_numbers_as_it_should() {
     let wide = ("wide.csv", "Team,Spring,Autumn,Tags\nRed,1,2,a;b\nred ,3,4,b\nRed,1,2,a;b\n");
     let parts = ("parts.csv", "Y,M,Amount\n2024,2,7\n");
-    let desk =
-        Desk::with(&[FILES[0], FILES[1], FILES[2], wide, parts, ("heads.csv", "Patch,Head\nNorth,Kim\nSouth,Lou\n")])
-            .await;
+    let desk = Desk::with(&[
+        FILES[0],
+        FILES[1],
+        FILES[2],
+        wide,
+        parts,
+        ("more.csv", "Y,M,Amount\n2023,1,5\n2023,2,6\n"),
+        ("heads.csv", "Patch,Head\nNorth,Kim\nSouth,Lou\n"),
+    ])
+    .await;
     let made = |from: &str, steps: Json| json!({"datasets": [{"name": "made", "from": from, "steps": steps}]});
     let of_made = |by: &[&str], measure: Json| {
         asking(by, json!({"dataset": "made", "measures": [measure], "sort": (!by.is_empty()).then_some("by_key")}))
@@ -139,9 +146,9 @@ async fn each_kind_of_definition_changes_the_numbers_as_it_should() {
             "Red 3",
         ),
         (
-            made("parts", json!([{"step": "stack", "datasets": ["heads"]}])),
+            made("parts", json!([{"step": "stack", "datasets": ["more"]}])),
             of_made(&["Source"], rows),
-            "heads 2; parts 1",
+            "more 2; parts 1",
         ),
         (
             made("parts", json!([{"step": "make_date", "name": "When", "columns": ["Y", "M"]}])),

@@ -278,3 +278,14 @@ async fn the_test_of_a_connection_fails_where_a_request_would() {
     let (fault, _) = tested(Provider::OpenAi, |llm| llm.url += "/v2", vec![]).await;
     assert!(fault.contains("does not answer in OpenAI's protocol"), "{fault}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn ollama_is_given_more_context_when_an_answer_fills_it() {
+    let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+    let full = Line::BreaksOff(Some(json!({"done": true, "done_reason": "length", "eval_count": 900})));
+    let lines = vec![full, calls([("set_widget", sum_by("Sales", "Product")), ("submit", json!({}))])];
+    let script = Script::serving(&desk, Provider::Ollama, |_| (), lines).await;
+    assert_eq!(desk.plan("ventas").await.preview.widgets.len(), 1);
+    let [first, second] = [0, 1].map(|at| script.heard()[at].body["options"]["num_ctx"].as_u64().unwrap());
+    assert!(first > 4_096 && second > first, "{first} {second}");
+}

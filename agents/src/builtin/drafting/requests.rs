@@ -75,7 +75,7 @@ pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossa
     keeps_versions_apart(bench, best)?;
     bench.assume(assumptions.into_iter().chain(outline.guesses.iter().cloned()));
     bench.draft.choices.extend(choices);
-    bench.draft.confidences.push(ranking.confidence());
+    bench.draft.confidences.push(best.derivation.is_plain().then(|| ranking.confidence()));
     bench.draft.read_as.extend(read_as);
     let Some(change) = &reading.change else {
         for (widget, doubts) in best.widgets.clone() {

@@ -23,8 +23,8 @@ pub(super) struct Case {
     /// The source columns that must be drawn.
     pub fields: Option<Vec<String>>,
     pub rows: Option<Vec<Vec<Json>>>,
-    /// The column of `rows` whose order matters.
-    pub sorted_by: Option<usize>,
+    /// The column of `rows` whose order matters, from 0. -1 is the last.
+    sorted_by: Option<isize>,
     /// Keys of rows that may be right in more than one way, such as a partial period.
     #[serde(default)]
     pub either: Vec<Json>,
@@ -37,6 +37,13 @@ impl Case {
         self.kinds.as_ref().is_some_and(Vec::is_empty)
     }
 
+    pub fn sorted_column(&self) -> Option<usize> {
+        let width = self.rows.as_ref()?.first()?.len();
+        self.sorted_by
+            .and_then(|at| if at < 0 { width.checked_add_signed(at) } else { Some(at.unsigned_abs()) })
+            .filter(|at| *at < width)
+    }
+
     /// Checked before any is run, since a run may cost money.
     fn read(line: &str, number: usize, folder: &Path) -> anyhow::Result<Self> {
         let mut case: Self = serde_json::from_str(line)?;
@@ -44,7 +51,8 @@ impl Case {
         let can_fail = case.kinds.is_some() || case.fields.is_some() || case.rows.is_some();
         ensure!(can_fail, "Nothing is expected of it. Give its `rows`, `fields` or `kinds`.");
         let rows = case.rows.as_deref().unwrap_or_default();
-        let is_even = rows.iter().all(|row| row.len() == rows[0].len() && case.sorted_by.unwrap_or(0) < row.len());
+        let has_order = rows.is_empty() || case.sorted_by.is_none() || case.sorted_column().is_some();
+        let is_even = has_order && rows.iter().all(|row| !row.is_empty() && row.len() == rows[0].len());
         ensure!(is_even, "Its `rows` differ in length, or lack the column `sorted_by`. Give each the same columns.");
         case.files.iter_mut().for_each(|file| *file = folder.join(&*file));
         if let Some(missing) = case.files.iter().find(|file| !file.is_file()) {

@@ -153,7 +153,7 @@ fn holds(case: &Case, wanted: &[Vec<Json>], widget: &Shown) -> bool {
     let wanted = marked(cells(wanted));
     let is_right = |columns: &Vec<usize>| {
         let mut rows = marked(shown.iter().map(|row| columns.iter().map(|at| row[*at].clone()).collect()).collect());
-        let is_in_order = case.sorted_by.is_none_or(|at| wanted.iter().zip(&rows).all(|(a, b)| a[at] == b[at]));
+        let is_in_order = case.sorted_column().is_none_or(|at| wanted.iter().zip(&rows).all(|(a, b)| a[at] == b[at]));
         let has_each =
             wanted.iter().all(|row| rows.iter().position(|own| own == row).map(|at| rows.remove(at)).is_some());
         is_in_order && has_each && rows.is_empty()
