@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Work out the rows of each case in sample.jsonl from its SQL, and write them back.
 
-    chalkline sample > sample.csv && answer_sample.py sample.csv
+Usage: chalkline sample > sample.csv && answer_sample.py sample.csv
 """
 
 from __future__ import annotations

@@ -43,6 +43,7 @@ pub use self::schema::recipes::suggested_recipes;
 pub(crate) use self::schema::scales::{USUAL_BINS, bins};
 use self::schema::tables::Tables;
 pub(crate) use self::schema::units::{Scale, mixed as mixed_units};
+pub(crate) use self::widget::change::years_as_periods;
 pub(crate) use self::widget::chart::{is_time, plain_measures, shape, unplaced};
 pub(crate) use self::widget::comparison::{polarity, suited};
 pub(crate) use self::widget::extras::sparkline;

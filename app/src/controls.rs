@@ -13,7 +13,7 @@ mod unsaved;
 
 pub use dialog::Dialog;
 pub use disclosure::Disclosure;
-pub use fields::{Checks, Choices, CopyField, PasswordField, Select, TextField, choices};
+pub use fields::{Checks, Choices, CopyField, OtherOptions, PasswordField, Select, TextField, choices};
 pub use icon::{Glyph, Icon};
 pub use keys::{arrow_target, on_enter};
 pub use pager::Pager;

@@ -78,6 +78,7 @@ impl<'a> Points<'a> {
     pub fn heading(&self, place: usize) -> String {
         let query = &self.widget.query;
         match query.dimensions.get(place) {
+            Some(Dimension::Column { column }) => wording::capitalised(&wording::phrase(column)),
             Some(dimension) => wording::capitalised(&dimension.describe()),
             None => query.measures[place - query.dimensions.len()].name.clone(),
         }

@@ -20,3 +20,10 @@ pub struct Choice {
     /// Whether nothing favours one option, so that it is worth asking before planning.
     pub is_close: bool,
 }
+
+impl Choice {
+    /// The option that takes none of the others.
+    pub const NONE: &str = "None of these";
+    /// So many options are shown at once. Any more are a menu.
+    pub const IN_VIEW: usize = 6;
+}

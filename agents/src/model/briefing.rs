@@ -16,7 +16,7 @@ const PLANNING: &str = "You plan dashboards for Chalkline. Your tools edit a dra
 Do what the request asks and keep everything else as it is. One chart or one number is one widget, made with set_widget; a question is too. For a whole dashboard, start with draft_with_rules, then mend what it missed.
 Use only columns that exist, follow what each is said to mean, and never add up identifiers, years or rates. Define a measure or a column only if it is asked for, or a widget cannot do without it.
 If the data cannot answer a part, say so in not_done, and build no substitute. Never state a figure. Write in the person's language. Finish with submit, in the same turn as your last change if you can.";
-const VALUES_ARE_HIDDEN: &str = "You are not shown the values in the cells, and cannot search for them. Name each value that you mean once, in its likeliest words and in the language of the column's name, with the test `is`. Chalkline matches it to the real values, or asks the person, and you go on using your own words for it. ‹value 1› stands for a value that the dashboard uses: write it just so to keep it.";
+const VALUES_ARE_HIDDEN: &str = "You are not shown the values in the cells, and cannot search for them. Name each value that you mean once, in its likeliest words and in the language of the column's name, in a test or a formula, and not as a search. Chalkline matches it to the real values, or asks the person, and you go on using your own words for it. ‹value 1› stands for a value that the dashboard uses: write it just so to keep it.";
 
 pub(super) fn instructions(sharing: Sharing) -> String {
     with_cautions(PLANNING, sharing)

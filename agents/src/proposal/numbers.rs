@@ -159,6 +159,13 @@ impl Numbers {
         let look = Look { kind, stacked: asked.stacked.or(look.stacked), ..look };
         let look = self.shown(&query, look)?;
         let look = self.ordered(&mut query, look)?;
+        if query.measures.iter().filter_map(|it| it.transform).chain(look.transform).any(Transform::looks_back)
+            && let Some(first) = query.dimensions.iter_mut().find(|by| builtin::is_time(dataset, by))
+            && let Some(time) = dataset.column(first.column())
+            && let Some(days) = builtin::years_as_periods(first, time).filter(|it| !query.columns.contains(it))
+        {
+            query.columns.push(days);
+        }
         // The built-in planner's own refusal quotes a cell.
         let is_compared = look.limit.is_some() || look.share;
         if let Some((column, units)) =

@@ -172,6 +172,9 @@ pub(crate) fn describe_widget(widget: &Widget, catalog: &Catalog) -> Json {
     if query.measures.len() > 1 || !widget.kind.is_chart() {
         told["measures"] = query.measures.iter().map(|measure| measure.name.clone()).collect();
     }
+    if !query.dimensions.is_empty() && query.order.is_empty() {
+        told["sorted"] = json!(query.sort);
+    }
     if !query.columns.is_empty() {
         told["columns"] = query.columns.iter().map(|column| column.name.clone()).collect();
     }
@@ -184,14 +187,19 @@ pub fn describe_dashboard(dashboard: &Dashboard, catalog: &Catalog, plan: Option
         let mut told = describe_widget(widget, catalog);
         (told["kind"], told["title"]) = (json!(widget.kind), json!(widget.title));
         told["place"] = json!(widget.layout);
-        let (style, usual) =
-            (json!(Style { summary: Vec::new(), covered: None, ..widget.style.clone() }), json!(Style::default()));
+        let (style, usual) = (
+            json!(Style { summary: Vec::new(), covered: None, folds: Vec::new(), ..widget.style.clone() }),
+            json!(Style::default()),
+        );
         let chosen = style.as_object().into_iter().flatten().filter(|(name, value)| usual[name.as_str()] != **value);
         if let Some(chosen) =
             Some(chosen.map(|(name, value)| (name.clone(), value.clone())).collect::<serde_json::Map<_, _>>())
                 .filter(|it| !it.is_empty())
         {
             told["style"] = chosen.into();
+        }
+        if let Some(fold) = widget.style.folds.first() {
+            told["style"]["most_groups"] = fold.keep.into();
         }
         let mut steps = plan.iter().flat_map(|plan| plan.numbered());
         if let Some((position, step)) =

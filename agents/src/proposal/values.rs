@@ -13,11 +13,12 @@ use crate::contents::Contents;
 
 /// The most values of one column that a guess is compared with.
 const MOST_VALUES: u32 = 20_000;
-const MOST_OPTIONS: usize = 7;
+const MOST_OPTIONS: usize = 300;
 const NEAREST_NAMED: usize = 5;
 /// By how much doubt a match must lead the next.
 const LEAD: f32 = 0.15;
-const NONE_OF_THESE: &str = "None of these: leave it out";
+const REMEDY: &str = "The person picked nothing. Try once with another word, a code or another column. Failing that, \
+    leave out the whole widget, and not just its test: the person is shown the values to choose from.";
 const SUBJECT: &str = "The value ";
 
 /// A text that was given as a value of a stored column.
@@ -59,8 +60,8 @@ impl Match {
 
     fn choice(&self) -> Choice {
         let Named { column, text, .. } = &self.named;
-        let chosen = self.value().unwrap_or(NONE_OF_THESE).to_owned();
-        let others = self.options.iter().map(String::as_str).chain([NONE_OF_THESE]).filter(|it| *it != chosen);
+        let chosen = self.value().unwrap_or(Choice::NONE).to_owned();
+        let others = self.options.iter().map(String::as_str).chain([Choice::NONE]).filter(|it| *it != chosen);
         Choice {
             subject: format!("{SUBJECT}“{text}” of {column}"),
             question: format!("No row has “{text}” in {column}. Which value is meant?"),
@@ -77,7 +78,7 @@ impl Match {
     fn take(&mut self, answers: &Answers) {
         let choice = self.choice();
         if let Some(answer) = answers.get(&choice.subject).filter(|it| choice.options.contains(it)) {
-            self.taken = if answer == NONE_OF_THESE { Taken::Nothing } else { Taken::Picked(answer.clone()) };
+            self.taken = if answer == Choice::NONE { Taken::Nothing } else { Taken::Picked(answer.clone()) };
         }
     }
 }
@@ -97,7 +98,7 @@ impl Matches {
 pub(crate) fn earlier_guesses(answers: &Answers) -> Vec<&str> {
     answers
         .iter()
-        .filter(|(_, answer)| *answer != NONE_OF_THESE)
+        .filter(|(_, answer)| *answer != Choice::NONE)
         .filter_map(|(it, _)| it.strip_prefix(SUBJECT))
         .collect()
 }
@@ -138,11 +139,17 @@ impl Workbench<'_> {
             unclear.iter_mut().for_each(|it| it.take(&answers));
         }
         self.matches.0.extend(unclear);
+        let mut refusals = Vec::new();
         for found in self.matches.0.iter().filter(|it| all.contains(&it.named)) {
-            let value = found.value().ok_or_else(|| refusal(found, self.veil.is_lifted()))?;
-            self.veil.call(value, &found.named.text);
+            match found.value() {
+                Some(value) => self.veil.call(value, &found.named.text),
+                None => refusals.push(refusal(found, self.veil.is_lifted())),
+            }
         }
-        Ok(())
+        if refusals.is_empty() {
+            return Ok(());
+        }
+        Err(format!("{} {REMEDY}", refusals.join(" ")))
     }
 
     /// Nothing, if some row has the text as it is.
@@ -222,7 +229,7 @@ impl Workbench<'_> {
                 draft.unmet.push(format!(
                     "No row has “{text}” in {column}. Name the value that you mean, such as {examples}."
                 ));
-                draft.offers.extend(found.options.iter().map(|value| Alternative {
+                draft.offers.extend(found.options.iter().take(Choice::IN_VIEW).map(|value| Alternative {
                     label: format!("Take “{text}” as “{}”", clipped(value, 40)),
                     ask: format!("{}, where {column} is “{value}”", brief.text.trim_end_matches(['?', '.', ' '])),
                     teaches: None,
@@ -272,8 +279,5 @@ fn refusal(Match { named: Named { column, text, .. }, options, .. }: &Match, see
             &options[..options.len().min(NEAREST_NAMED)]
         );
     }
-    format!(
-        "No row has “{text}” in {column}, nothing there clearly means it, and the person picked nothing. Try once with \
-         another word or column, or go on without it: the person is shown the values to choose from."
-    )
+    format!("No row has “{text}” in {column}, and nothing there clearly means it.")
 }

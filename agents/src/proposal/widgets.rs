@@ -15,7 +15,7 @@ use crate::{Draft, forecast};
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct WidgetStep {
-    /// The id of the step or the widget to change. Leave it out to add a widget.
+    /// The id of the step or the widget to change, which keeps whatever is not given here. Leave it out to add a widget.
     pub step: Option<String>,
     /// Leave it out for the usual kind. histogram: `rows` by a number. box: the median of a column. scatter: `rows` by two numbers, or two measures by a grouping. combo: two measures. heatmap, pivot: two groupings.
     pub kind: Option<Kind>,

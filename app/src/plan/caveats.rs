@@ -1,6 +1,7 @@
 use chalkline_spec::Choice;
 use leptos::prelude::*;
 
+use crate::controls::OtherOptions;
 use crate::data::Settle;
 use crate::server::Command;
 use crate::session::Session;
@@ -18,16 +19,23 @@ pub fn Caveats(
     let session = Session::current();
     let switches = |line: &str| {
         let Choice { subject, options, chosen, .. } = choices.iter().find(|choice| choice.assumption == line)?;
-        let switch = |option: &String| {
-            let answer = (subject.clone(), option.clone());
-            let choose = move |_| {
-                if let Some(pending) = session.pending.get_untracked() {
-                    session.send(Command::Choose(pending.hash, [answer.clone()].into()));
-                }
-            };
-            view! { " " <button class="link switch" disabled=move || !session.is_ready() on:click=choose>"Use "{option.clone()}</button> }
+        let subject = StoredValue::new(subject.clone());
+        let choose = move |option: String| {
+            if let Some(pending) = session.pending.get_untracked().filter(|_| session.is_ready()) {
+                session.send(Command::Choose(pending.hash, [(subject.get_value(), option)].into()));
+            }
         };
-        Some(options.iter().filter(|option| *option != chosen).map(switch).collect_view())
+        let switch = |option: String| {
+            let label = if option == Choice::NONE { "Leave it out".to_owned() } else { format!("Use {option}") };
+            view! { " " <button class="link switch" disabled=move || !session.is_ready() on:click=move |_| choose(option.clone())>{label}</button> }
+        };
+        let (none, mut options): (Vec<String>, Vec<String>) =
+            options.iter().filter(|option| *option != chosen).cloned().partition(|option| option == Choice::NONE);
+        let others = if options.len() > Choice::IN_VIEW { std::mem::take(&mut options) } else { Vec::new() };
+        Some(view! {
+            <OtherOptions options=others on_pick=choose />
+            {options.into_iter().chain(none).map(switch).collect_view()}
+        })
     };
     let settle = |line: String| {
         move || {

@@ -67,6 +67,21 @@ async fn formulas_reach_what_the_flat_parts_do_not() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_change_runs_along_a_column_of_years() {
+    let desk = Desk::with(&[("crops.csv", "Year,Tonnes\n2021,40\n2021,60\n2022,150\n2023,75\n")]).await;
+    let tonnes = json!({"aggregate": "sum", "column": "Tonnes"});
+    let own = json!({"aggregate": "sum", "column": "Tonnes", "show_as": "change_on_previous_year"});
+    let by = json!([{"column": "Year"}]);
+    for numbers in [
+        json!({"measures": [tonnes], "group_by": by, "show_as": "change_on_previous_period"}),
+        json!({"measures": [own], "group_by": by}),
+    ] {
+        let rows = desk.answers(json!({}), numbers).await;
+        assert_eq!(rows, "1 Jan 2021 (blank); 1 Jan 2022 0.5; 1 Jan 2023 -0.5");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn each_kind_of_definition_changes_the_numbers_as_it_should() {
     let wide = ("wide.csv", "Team,Spring,Autumn,Tags\nRed,1,2,a;b\nred ,3,4,b\nRed,1,2,a;b\n");
     let parts = ("parts.csv", "Y,M,Amount\n2024,2,7\n");

@@ -55,7 +55,7 @@ async fn a_guess_is_matched_shown_and_kept_from_the_model_in_every_later_request
     assert!(script.heard()[0].body["messages"][0]["content"].to_string().contains("not shown the values"));
     assert_eq!(desk.shown(&first.preview.widgets[0]).await, "3");
     assert_eq!(first.plan.assumptions, ["“Breached” is taken as “Promise Violated” in Promise."]);
-    assert_eq!(first.plan.choices[0].options, ["Promise Violated", "Within Promise", "None of these: leave it out"]);
+    assert_eq!(first.plan.choices[0].options, ["Promise Violated", "Within Promise", "None of these"]);
     assert!(first.plan.read_as[0].line().ends_with("Promise Violated (a guess)") && first.plan.guesses.len() == 1);
     assert!(script.told(1).contains("Promise is Breached"), "{}", script.told(1));
 
@@ -108,7 +108,7 @@ async fn the_person_picks_where_no_value_is_clear() {
             None => tokio::time::sleep(Duration::from_millis(10)).await,
         }
     };
-    assert_eq!((&*asked.options[0], asked.options.len()), ("None of these: leave it out", 4));
+    assert_eq!((&*asked.options[0], asked.options.len()), ("None of these", 4));
     desk.service.reply(&desk.id, Answers::from([(asked.subject, "Jasper".to_owned())])).unwrap();
     job.finished().await;
     let pending = desk.pending();
@@ -145,4 +145,21 @@ async fn a_search_that_finds_nothing_is_told_to_the_person_and_not_to_the_model(
     let (desk, script) = scripted(jobs().await, vec![calls([("set_widget", search)]), submit()]).await;
     assert!(desk.plan("combien").await.plan.unmet[0].starts_with("There is no row where Depot"));
     assert!(!script.told(1).contains("error"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_person_can_pick_a_value_that_looks_nothing_like_the_guess() {
+    let bays: String = (1..=40).map(|bay| format!("Bay {bay},{bay}\n")).collect();
+    let desk = Desk::with(&[("jobs.csv", &format!("Depot,Cost\n{bays}Quartz,500\nQuartz,600\n"))]).await;
+    let plan = calls([("set_widget", counting("Depot", "Bay no 7")), ("submit", json!({}))]);
+    let (desk, _) = scripted(desk, vec![plan]).await;
+    let answers = Answers::from([("The value “Bay no 7” of Depot".to_owned(), "Quartz".to_owned())]);
+    let desk = Desk { service: desk.service.with_answer_window(Duration::from_secs(60)), ..desk };
+    let job = desk.service.send(&desk.id, "combien au quai").unwrap();
+    while desk.state().asking.is_none() {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    desk.service.reply(&desk.id, answers).unwrap();
+    job.finished().await;
+    assert_eq!(desk.shown(&desk.pending().preview.widgets[0]).await, "2");
 }

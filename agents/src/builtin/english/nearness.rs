@@ -1,5 +1,7 @@
 //! How near some words are to a column's values, or to its name.
 
+use chalkline_spec::meaning::places;
+
 use super::likeness::{Likeness, Said, Word};
 use super::vocabulary::{self, Class};
 use super::words::{name_words, stem};
@@ -8,6 +10,8 @@ use super::words::{name_words, stem};
 pub const CLEAR_DOUBT: f32 = 0.35;
 /// For each word that only one side has, and for a likeness that rests on spelling alone.
 const LOOSE_DOUBT: f32 = 0.5;
+/// Initials leave these out.
+const JOINTS: [&str; 3] = ["and", "of", "the"];
 const DENIALS: [&str; 6] = ["not", "non", "no", "never", "without", "un"];
 
 /// The values that have something in common with a guess, each with its doubt, the nearest first. One that is the guess
@@ -33,8 +37,10 @@ pub fn nearest_values<'v>(guess: &str, column: &str, values: &'v [String]) -> Ve
     let asked: Vec<Said> = telling(&said).into_iter().map(|word| Said::new(word, false)).collect();
     let are_letters = values.iter().all(|value| value.chars().count() == 1);
     let signs = |text: &str| text.replace(|letter| !"<>=+-#≤≥".contains(letter), "").trim_matches('-').to_owned();
+    let country = names_of_country(&said);
     let doubt = |value: &str, own: &[String]| {
-        let is_code = is_short_for(own, &said, are_letters) || is_short_for(&said, own, false);
+        let is_code =
+            is_short_for(own, &said, are_letters) || is_short_for(&said, own, false) || country.contains(&own.concat());
         // "<5" is not ">5", nor "A+" "A-".
         let unsigned = if signs(guess) == signs(value) && guess.ends_with('-') == value.ends_with('-') {
             0.0
@@ -56,10 +62,18 @@ pub fn nearest_values<'v>(guess: &str, column: &str, values: &'v [String]) -> Ve
     near
 }
 
+/// Every name and code of the country that some words name, each run together.
+fn names_of_country(words: &[String]) -> Vec<String> {
+    let mut all =
+        places::countries().map(|(code, names)| names.chain([code]).map(|name| name_words(name).concat()).collect());
+    all.find(|names: &Vec<String>| names.contains(&words.concat())).unwrap_or_default()
+}
+
 /// Whether a code is the initials of some words, or a place's abbreviation.
 fn is_short_for(code: &[String], words: &[String], may_be_one_letter: bool) -> bool {
-    let (code, initials): (String, String) =
-        (code.concat(), words.iter().filter_map(|word| word.chars().next()).collect());
+    let is_kept = |word: &&String| !JOINTS.contains(&word.as_str());
+    let code: String = code.iter().filter(|word| code.len() == 1 || is_kept(word)).map(String::as_str).collect();
+    let initials: String = words.iter().filter(is_kept).filter_map(|word| word.chars().next()).collect();
     let is_place = || {
         let name = words.join(" ");
         vocabulary::places().any(|(full, short)| short.eq_ignore_ascii_case(&code) && full.eq_ignore_ascii_case(&name))
@@ -118,6 +132,9 @@ mod tests {
             ("in progress", "State", &["IN_PROGRESS", "DONE"], "IN_PROGRESS"),
             ("Sao Paulo", "City", &["São Paulo", "Santos"], "São Paulo"),
             ("United Kingdom", "Land", &["UK", "US"], "UK"),
+            ("Spain", "Land", &["ESP", "EST", "SPM"], "ESP"),
+            ("United States", "Land", &["United Kingdom", "USA"], "USA"),
+            ("R&D", "Unit", &["Research & Development", "Retail"], "Research & Development"),
             ("Female", "Sex", &["F", "M"], "F"),
             ("Texas", "Where", &["TX", "TN"], "TX"),
             ("Refund", "Kind", &["Refunded", "Not refunded"], "Refunded"),

@@ -53,18 +53,8 @@ pub fn settle(
     })?;
     if has_time || named.is_none() && outline.groupings.is_empty() {
         along_time(outline, time, against, relative, has_time)?;
-        // A change runs along periods, so a column of years is turned into their first days.
-        if let Some(years) =
-            outline.groupings.iter_mut().find(|by| **by == Dimension::of(&time.name) && !time.data_type.is_date())
-        {
-            let name = format!("Start of {}", time.name);
-            let value = RowValue::Start {
-                of: RowValue::Column(time.name.clone()).into(),
-                grain: Grain::Year,
-                calendar: Default::default(),
-            };
-            *years = Dimension::period(&name, Grain::Year);
-            outline.columns.push(QueryColumn { name, value });
+        if let Some(years) = outline.groupings.iter_mut().find(|by| **by == Dimension::of(&time.name)) {
+            outline.columns.extend(years_as_periods(years, time));
         }
         if outline.groupings.is_empty() && !is_amendment {
             let is_long = columns::days(time).is_some_and(|[first, last]| (last - first).num_days() > 730);
@@ -89,6 +79,17 @@ pub fn settle(
         return Err("It is not clear which two periods to compare. Say, for example, “2024 vs 2023”".to_owned());
     }
     between_periods(outline, time, &named, against, relative)
+}
+
+/// A change runs along periods, so a grouping by a column of years becomes one by their first days, which this gives.
+pub fn years_as_periods(grouping: &mut Dimension, time: &Column) -> Option<QueryColumn> {
+    if time.data_type.is_date() {
+        return None;
+    }
+    let name = format!("Start of {}", time.name);
+    let of = RowValue::Column(time.name.clone()).into();
+    *grouping = Dimension::period(&name, Grain::Year);
+    Some(QueryColumn { name, value: RowValue::Start { of, grain: Grain::Year, calendar: Default::default() } })
 }
 
 fn along_time(

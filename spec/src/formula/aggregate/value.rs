@@ -50,7 +50,8 @@ impl Scope<'_> {
             (Node::Call(Function::InMeasure(MeasureOnly::Fixed), parts), _) => return self.fixed(parts),
             (Node::Call(Function::If, parts), _) => return self.cases(parts),
             (Node::Call(Function::Date, _), _) => {
-                return error(span, "There is no such date. Write it in figures, like DATE(2025, 3, 31).");
+                let forms = "There is no such date. Write it in figures, like DATE(2025, 3, 31).";
+                return error(span, format!("{forms} For one from columns: {}", MAKE_A_COLUMN.to_lowercase()));
             }
             _ => {
                 let forms = "Inside a summary, use + − * /, IF, DATEDIFF, DAYS, PERIOD or FIXED.";
