@@ -69,10 +69,11 @@ test("the person says what a guessed value means, and what is clear or picked co
   await app.button("Save").click();
 
   await app.say("combien gagne-t-on au levant");
-  await page.getByRole("radio", { name: "East" }).check();
+  await page.getByRole("checkbox", { name: "East" }).check();
+  await page.getByRole("checkbox", { name: "West" }).check();
   await app.button("Continue").click();
-  await expect(app.conversation).toContainText("East");
-  await expect(page.getByText(total("sales", (order) => order.region === "East").toLocaleString("en")).first()).toBeVisible();
+  await expect(app.conversation.getByText("The model used")).toBeVisible();
+  await expect(page.getByText(total("sales", (order) => ["East", "West"].includes(order.region)).toLocaleString("en")).first()).toBeVisible();
   await page.getByRole("group", { name: "Read as" }).getByRole("button", { name: "Sum of Sales" }).click();
   await page.getByRole("button", { name: "Average of Sales" }).click();
   await expect(page.getByRole("group", { name: "Read as" }).last()).toContainText("Average of Sales");

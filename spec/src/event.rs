@@ -147,6 +147,15 @@ pub struct LookUp {
     pub result: Vec<String>,
 }
 
+impl LookUp {
+    pub const MODEL_USED: &str = "The model used";
+    pub const MODEL_NOT_ASKED: &str = "The built-in planner read this clearly, so the model was not asked";
+
+    pub fn tells_of_cost(&self) -> bool {
+        self.title.starts_with(Self::MODEL_USED) || self.title == Self::MODEL_NOT_ASKED
+    }
+}
+
 /// How a request ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Report {

@@ -20,7 +20,8 @@ pub(crate) async fn refuse_invented(query: &Query, inspector: &Inspector) -> Res
         if !asked.contains(&(&dataset.id, condition))
             && let Some(key) = missing(dataset, column, &keys, inspector).await?
         {
-            return Err(PortError(format!("No row has “{key}” in {column}. Check the spelling against the data.")));
+            let doubted = if matches!(key, Value::Text(_)) { "the spelling" } else { "it" };
+            return Err(PortError(format!("No row has “{key}” in {column}. Check {doubted} against the data.")));
         }
         asked.push((&dataset.id, condition));
     }

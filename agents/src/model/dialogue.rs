@@ -133,7 +133,8 @@ impl<'a> Dialogue<'a> {
         let Tokens { input, cached, output } = self.tokens;
         let (taken, given) = (number(input), number(output));
         let cached = if cached > 0 { format!(" ({} cached)", number(cached)) } else { String::new() };
-        let title = format!("The model used {}: {taken} tokens in{cached}, {given} out", counted(self.turns, "turn"));
+        let title =
+            format!("{} {}: {taken} tokens in{cached}, {given} out", LookUp::MODEL_USED, counted(self.turns, "turn"));
         let reasoning = format!(
             "As its provider counts them. A request may use {MOST_TURNS} turns and {} tokens that are not cached.",
             number(MOST_TOKENS)

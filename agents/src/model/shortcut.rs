@@ -21,7 +21,7 @@ pub(super) async fn clear_draft(brief: &Brief<'_>, inspector: &Inspector) -> Res
     if !is_clear || !gate::admit(draft.clone(), brief.dashboard, &quiet).await?.unmet.is_empty() {
         return Ok(None);
     }
-    let title = "The built-in planner read this clearly, so the model was not asked".to_owned();
+    let title = LookUp::MODEL_NOT_ASKED.to_owned();
     let reasoning = "It explained every word, and guessed nothing.".to_owned();
     inspector.report(LookUp { title, reasoning, result: Vec::new() }).await?;
     Ok(Some(draft))

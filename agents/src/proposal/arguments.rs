@@ -8,6 +8,7 @@ use super::flat_schema;
 
 /// Below this, two names are alike only by chance.
 const ALIKE: f64 = 0.75;
+const SAME_WORD: f64 = 0.95;
 /// Counts for something, and is not enough by itself.
 const SAME_SHAPE: f64 = 0.3;
 
@@ -56,11 +57,16 @@ fn nearest<'a>(name: &str, value: &Json, known: &'a Map<String, Json>) -> Option
     let likeness = |(own, schema): &(&String, &Json)| {
         let taken = &schema.get("items").unwrap_or(schema)["properties"];
         let shared = inner_names.map_or(0.0, |names| {
-            let count = names.keys().filter(|name| taken.get(name).is_some()).count() as f64;
+            let is_taken = |name: &&String| taken.get(name).or(taken.get(format!("{name}s"))).is_some();
+            let count = names.keys().filter(is_taken).count() as f64;
             count / names.len().max(1) as f64 + count / taken.as_object().map_or(1, |all| all.len().max(1)) as f64
         });
         let is_choice = schema["enum"].as_array().is_some_and(|choices| choices.contains(value));
-        2.0 * shared
+        let opening = schema["description"].as_str().unwrap_or_default().split(['.', ':']).next().unwrap_or_default();
+        let is_said =
+            opening.split([' ', ',']).any(|word| strsim::jaro_winkler(&word.to_lowercase(), name) > SAME_WORD);
+        (1.0 + f64::from(has_shape(value, schema))) * shared
+            + f64::from(is_said && (has_shape(value, schema) || value.is_object()))
             + f64::from(is_choice)
             + SAME_SHAPE * f64::from(has_shape(value, schema))
             + Some(strsim::jaro_winkler(own, name)).filter(|it| *it >= ALIKE).unwrap_or_default()

@@ -34,7 +34,7 @@ pub struct Numbers {
     columns: Option<Vec<columns::WorkedOut>>,
     measures: Option<Vec<measures::Figure>>,
     group_by: Option<Vec<groupings::Grouping>>,
-    /// Only the rows that pass all of these count.
+    /// Filters the rows to those where all of these conditions hold.
     only: Option<Vec<conditions::RowTest>>,
     /// Only the rows of some dates that move on with the data, such as last month.
     during: Option<During>,

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use chalkline_spec::wording::{clipped, listed};
+use chalkline_spec::wording::{clipped, counted, listed};
 use chalkline_spec::{Alternative, Answers, Choice, Clause, Column, DatasetId, Dimension, Measure, Query, Sort, Value};
 
 use super::Workbench;
@@ -46,51 +46,63 @@ enum Taken {
     /// It differs only in case, accents or spacing.
     Respelt(String),
     Guessed(String),
-    Picked(String),
+    Picked(Vec<String>),
     Nothing,
 }
 
 impl Match {
-    fn value(&self) -> Option<&str> {
+    fn values(&self) -> &[String] {
         match &self.taken {
-            Taken::Respelt(value) | Taken::Guessed(value) | Taken::Picked(value) => Some(value),
-            Taken::Nothing => None,
+            Taken::Respelt(value) | Taken::Guessed(value) => std::slice::from_ref(value),
+            Taken::Picked(values) => values,
+            Taken::Nothing => &[],
         }
     }
 
     fn choice(&self) -> Choice {
         let Named { column, text, .. } = &self.named;
-        let chosen = self.value().unwrap_or(Choice::NONE).to_owned();
-        let others = self.options.iter().map(String::as_str).chain([Choice::NONE]).filter(|it| *it != chosen);
-        Choice {
+        let first = self.values().first().map_or(Choice::NONE, String::as_str);
+        let others = self.options.iter().map(String::as_str).chain([Choice::NONE]).filter(|it| *it != first);
+        let mut choice = Choice {
             subject: format!("{SUBJECT}“{text}” of {column}"),
-            question: format!("No row has “{text}” in {column}. Which value is meant?"),
-            options: [&*chosen].into_iter().chain(others).map(str::to_owned).collect(),
-            assumption: match self.value() {
-                Some(value) => format!("“{text}” is taken as “{value}” in {column}."),
-                None => format!("No row has “{text}” in {column}, so it is left out."),
+            question: format!("No row has “{text}” in {column}. Which values are meant?"),
+            options: [first].into_iter().chain(others).map(str::to_owned).collect(),
+            assumption: match self.values() {
+                [] => format!("No row has “{text}” in {column}, so it is left out."),
+                values => format!("“{text}” is taken as {} in {column}.", quoted(values)),
             },
-            chosen,
+            chosen: String::new(),
             is_close: false,
-        }
+        };
+        choice.chosen = choice.answer_of(self.values());
+        choice
     }
 
     fn take(&mut self, answers: &Answers) {
         let choice = self.choice();
-        if let Some(answer) = answers.get(&choice.subject).filter(|it| choice.options.contains(it)) {
-            self.taken = if answer == Choice::NONE { Taken::Nothing } else { Taken::Picked(answer.clone()) };
+        if let Some(taken) = answers.get(&choice.subject).and_then(|answer| choice.taken_by(answer)) {
+            self.taken = if taken == [Choice::NONE] { Taken::Nothing } else { Taken::Picked(taken) };
         }
     }
 }
 
+fn quoted(values: &[String]) -> String {
+    listed(values.iter().take(NEAREST_NAMED).map(|it| format!("“{it}”")).chain(more(values)), "or")
+}
+
+fn more(values: &[String]) -> Option<String> {
+    values.len().checked_sub(NEAREST_NAMED + 1).map(|others| counted(others + 1, "other"))
+}
+
 impl Matches {
-    pub(super) fn value_of(&self, named: &Named) -> Option<&str> {
-        self.0.iter().find(|it| it.named == *named)?.value()
+    pub(super) fn values_of(&self, named: &Named) -> &[String] {
+        self.0.iter().find(|it| it.named == *named).map_or(&[], Match::values)
     }
 
     /// The values that were matched here, and that the person has not confirmed.
     pub(super) fn guessed(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|it| matches!(it.taken, Taken::Guessed(_))).filter_map(Match::value)
+        let guessed = self.0.iter().filter(|it| matches!(it.taken, Taken::Guessed(_)));
+        guessed.flat_map(Match::values).map(String::as_str)
     }
 }
 
@@ -109,13 +121,17 @@ impl Workbench<'_> {
         let (first, named) = self.read(&read);
         let first = first?;
         self.settle(&named).await?;
-        if named.iter().any(|it| self.matches.value_of(it).is_some()) { self.read(&read).0 } else { Ok(first) }
+        if named.iter().any(|it| !self.matches.values_of(it).is_empty()) { self.read(&read).0 } else { Ok(first) }
     }
 
-    fn read<T>(&self, read: &impl Fn(&Context) -> T) -> (T, Vec<Named>) {
+    fn read<T>(&self, read: &impl Fn(&Context) -> Result<T, String>) -> (Result<T, String>, Vec<Named>) {
         let (catalog, model, today) = (self.inspector.catalog(), &self.draft.dashboard.model, self.brief.today);
-        let context = Context { catalog, model, today, matches: &self.matches, named: RefCell::default() };
-        (read(&context), context.named.into_inner())
+        let (named, crowded) = (RefCell::default(), RefCell::default());
+        let context = Context { catalog, model, today, matches: &self.matches, named, crowded };
+        let result = read(&context);
+        let refusal =
+            |text| format!("“{text}” stands for several values. Test for it with `is` or `is_not` in `only`.");
+        (context.crowded.into_inner().map(refusal).map_or(result, Err), context.named.into_inner())
     }
 
     async fn settle(&mut self, all: &[Named]) -> Result<(), String> {
@@ -132,7 +148,7 @@ impl Workbench<'_> {
             let was_asked =
                 self.matches.0.iter().any(|it| it.taken == Taken::Nothing && it.named.column == named.column);
             found.take(self.brief.answers);
-            if found.value().is_some() || was_asked { self.matches.0.push(found) } else { unclear.push(found) }
+            if found.taken != Taken::Nothing || was_asked { self.matches.0.push(found) } else { unclear.push(found) }
         }
         if let Some(person) = self.person.as_ref().filter(|_| !unclear.is_empty()) {
             let answers = person.ask(unclear.iter().map(Match::choice).collect()).await.map_err(|error| error.0)?;
@@ -141,10 +157,8 @@ impl Workbench<'_> {
         self.matches.0.extend(unclear);
         let mut refusals = Vec::new();
         for found in self.matches.0.iter().filter(|it| all.contains(&it.named)) {
-            match found.value() {
-                Some(value) => self.veil.call(value, &found.named.text),
-                None => refusals.push(refusal(found, self.veil.is_lifted())),
-            }
+            found.values().iter().for_each(|value| self.veil.call(value, &found.named.text));
+            refusals.extend(found.values().is_empty().then(|| refusal(found, self.veil.is_lifted())));
         }
         if refusals.is_empty() {
             return Ok(());
@@ -218,20 +232,24 @@ impl Workbench<'_> {
         };
         for found in matches.0.iter().filter(|it| !matches!(it.taken, Taken::Respelt(_))) {
             let (Named { column, text, .. }, choice) = (&found.named, found.choice());
-            let is_used = found.value().is_some_and(|it| keys(column).contains(&it.into()) || defined.contains(it));
-            if is_used || found.value().is_none() && !keys(column).is_empty() {
+            let is_used =
+                found.values().iter().any(|it| keys(column).contains(&it.as_str().into()) || defined.contains(it));
+            if is_used || found.values().is_empty() && !keys(column).is_empty() {
                 draft.assumptions.push(choice.assumption.clone());
                 draft.choices.push(choice);
-            } else if found.value().is_none()
+            } else if found.values().is_empty()
                 && !draft.unmet.iter().any(|it| it.contains(&format!(" in {column}. Name")))
             {
-                let examples = listed(found.options.iter().take(NEAREST_NAMED).map(|it| format!("“{it}”")), "or");
+                let examples = quoted(&found.options);
                 draft.unmet.push(format!(
                     "No row has “{text}” in {column}. Name the value that you mean, such as {examples}."
                 ));
                 draft.offers.extend(found.options.iter().take(Choice::IN_VIEW).map(|value| Alternative {
                     label: format!("Take “{text}” as “{}”", clipped(value, 40)),
-                    ask: format!("{}, where {column} is “{value}”", brief.text.trim_end_matches(['?', '.', ' '])),
+                    ask: format!(
+                        "{} (“{text}” means “{value}” in {column})",
+                        brief.text.trim_end_matches(['?', '.', ' '])
+                    ),
                     teaches: None,
                 }));
             }
@@ -263,13 +281,21 @@ fn matched(named: &Named, column: &Column, values: &[String]) -> Match {
     others.sort_by_cached_key(|value| {
         std::cmp::Reverse((strsim::jaro_winkler(&value.to_lowercase(), &text) * 1e3) as u32)
     });
+    let mut ranked: Vec<&str> = near.iter().map(|(value, _)| *value).chain(others).collect();
+    ranked.sort_by_cached_key(|value| are_opposites(&text, &value.to_lowercase()));
     let mut options: Vec<String> = Vec::new();
-    for value in near.iter().map(|(value, _)| *value).chain(others) {
+    for value in ranked {
         if options.len() < MOST_OPTIONS && !options.iter().any(|it| it == value) {
             options.push(value.to_owned());
         }
     }
     Match { named: named.clone(), options, taken }
+}
+
+/// "Inactive" is spelt most like "Active", and is the last thing that it means.
+fn are_opposites(one: &str, other: &str) -> bool {
+    let before = one.strip_suffix(other).or(other.strip_suffix(one)).unwrap_or_default();
+    ["un", "in", "dis", "non", "not", "no"].contains(&before.trim_end_matches([' ', '-', '_']))
 }
 
 fn refusal(Match { named: Named { column, text, .. }, options, .. }: &Match, sees_values: bool) -> String {

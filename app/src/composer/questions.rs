@@ -42,19 +42,32 @@ pub fn Questions(asking: Asking) -> impl IntoView {
 
 #[component]
 fn Question(choice: Choice, answers: RwSignal<Answers>) -> impl IntoView {
-    let Choice { subject, question, mut options, .. } = choice;
-    let (subject, usual) = (StoredValue::new(subject), StoredValue::new(options.first().cloned()));
-    let none = options.iter().position(|it| it == Choice::NONE).map(|at| options.remove(at));
+    let (question, takes_several) = (choice.question.clone(), choice.takes_several());
+    let mut options: Vec<String> = choice.options.iter().filter(|it| *it != Choice::NONE).cloned().collect();
     let others = options.split_off(options.len().min(Choice::IN_VIEW));
-    let pick = move |option: String| answers.write().extend([(subject.get_value(), option)]);
-    let picked = Signal::derive(move || answers.read().get(&*subject.read_value()).cloned().or(usual.get_value()));
-    let radio = |option: String| {
-        let is_recommended = option != Choice::NONE && usual.read_value().as_ref() == Some(&option);
+    let (in_view, choice) = (RwSignal::new(options), StoredValue::new(choice));
+    let taken =
+        RwSignal::new(Vec::from_iter(choice.read_value().options.first().filter(|it| *it != Choice::NONE).cloned()));
+    let take = move |option: String, is_taken: bool| {
+        taken.update(|taken| {
+            taken.retain(|it| takes_several && *it != option);
+            taken.extend(is_taken.then_some(option));
+        });
+        let choice = choice.read_value();
+        answers.write().insert(choice.subject.clone(), choice.answer_of(&taken.read_untracked()));
+    };
+    let bring_in = move |option: String| {
+        in_view.update(|shown| shown.extend(Some(option.clone()).filter(|it| !shown.contains(it))));
+        take(option, true);
+    };
+    let line = move |option: String| {
+        let is_recommended = !takes_several && choice.read_value().options.first() == Some(&option);
         let option = StoredValue::new(option);
         view! {
             <label class="option">
-                <input type="radio" name=subject.get_value() prop:checked=move || picked.get() == Some(option.get_value())
-                    on:change=move |_| pick(option.get_value()) />
+                <input type=if takes_several { "checkbox" } else { "radio" } name=choice.read_value().subject.clone()
+                    prop:checked=move || taken.read().contains(&option.read_value())
+                    on:change=move |event| take(option.get_value(), event_target_checked(&event)) />
                 <span class="clipped">{option.get_value()}</span>
                 {is_recommended.then(|| view! { <span class="badge good">"Recommended"</span> })}
             </label>
@@ -63,9 +76,9 @@ fn Question(choice: Choice, answers: RwSignal<Answers>) -> impl IntoView {
     view! {
         <fieldset>
             <legend>{question}</legend>
-            {options.into_iter().map(radio).collect_view()}
-            <OtherOptions options=others picked on_pick=pick />
-            {none.map(radio)}
+            <For each=move || in_view.get() key=String::clone children=line />
+            <OtherOptions options=others on_pick=bring_in />
+            {takes_several.then(|| view! { <p class="muted">"With none ticked, this part is left out."</p> })}
         </fieldset>
     }
 }

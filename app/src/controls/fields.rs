@@ -102,27 +102,19 @@ pub fn Checks<T: Clone + PartialEq + Send + Sync + 'static>(
 
 /// The options of a choice that are not in view, if it has any.
 #[component]
-pub fn OtherOptions(
-    mut options: Vec<String>,
-    #[prop(optional)] picked: Option<Signal<Option<String>>>,
-    on_pick: impl Fn(String) + 'static,
-) -> impl IntoView {
+pub fn OtherOptions(mut options: Vec<String>, on_pick: impl Fn(String) + 'static) -> impl IntoView {
     options.sort_by_key(|option| option.to_lowercase());
-    let options = StoredValue::new(options);
-    let position =
-        move || options.read_value().iter().position(|it| picked.and_then(|it| it.get()).as_ref() == Some(it));
-    let option = move |(index, words): (usize, String)| {
-        view! { <option value=index prop:selected=move || position() == Some(index)>{words}</option> }
-    };
+    let listed = options.iter().enumerate().map(|(at, words)| view! { <option value=at>{words.clone()}</option> });
+    let (listed, has_any) = (listed.collect_view(), !options.is_empty());
     let chosen = move |event| {
         let index = event_target_value(&event).parse::<usize>().ok();
-        index.and_then(|index| options.read_value().get(index).cloned()).into_iter().for_each(&on_pick);
+        index.and_then(|index| options.get(index).cloned()).into_iter().for_each(&on_pick);
     };
-    (!options.read_value().is_empty()).then(|| {
+    has_any.then(|| {
         view! {
             <select class="other-options" aria-label="Another option" on:change=chosen>
-                <option hidden disabled prop:selected=move || position().is_none()>"Another…"</option>
-                {options.get_value().into_iter().enumerate().map(option).collect_view()}
+                <option hidden disabled selected>"Another…"</option>
+                {listed}
             </select>
         }
     })

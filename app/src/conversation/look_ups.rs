@@ -27,12 +27,16 @@ pub fn LookUps(position: usize) -> impl IntoView {
         let verb = if growing.get() { "Inspecting" } else { "Inspected" };
         format!("{verb} {} · {}", subject(), wording::counted(run.read().len(), "look-up"))
     };
+    let costs = move || {
+        run.get().into_iter().filter(|it| !open.get() && it.tells_of_cost()).map(|it| it.title).collect::<Vec<_>>()
+    };
     view! {
         <Disclosure class="aside look-ups" summary=move || summary open>
             <For each=move || run.get().into_iter().enumerate() key=|(index, _)| *index let((_, look_up))>
                 <OneLookUp look_up />
             </For>
         </Disclosure>
+        <For each=costs key=String::clone let(cost)><p class="aside">{cost}</p></For>
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) struct Endpoint {
     /// Ends with a slash.
     pub url: String,
     key: Option<String>,
+    /// Where its key may come from, beside Settings.
+    pub(super) key_variable: Option<&'static str>,
 }
 
 impl Endpoint {
@@ -21,7 +23,8 @@ impl Endpoint {
         let (usual, url_variable) = addresses(settings.provider);
         let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
         let own = Some(settings.url.trim().to_owned()).filter(|url| !url.is_empty());
-        let key = variable(key_variable(settings.provider)).filter(|_| own.is_none() || is_from_flags);
+        let key_variable = Some(key_variable(settings.provider)).filter(|_| own.is_none() || is_from_flags);
+        let key = key_variable.and_then(variable);
         let given = own.or_else(|| variable(url_variable)).unwrap_or_else(|| usual.to_owned());
         let is_ollama = settings.provider == Provider::Ollama;
         let given = if given.contains("://") {
@@ -40,7 +43,7 @@ impl Endpoint {
         {
             url += &usual.path()[1..];
         }
-        Self { provider: settings.provider, url, key }
+        Self { provider: settings.provider, url, key, key_variable }
     }
 
     pub fn with_key(self, key: Option<String>) -> Self {
@@ -102,7 +105,7 @@ fn ollama_host(given: &str) -> String {
     }
 }
 
-pub(super) fn key_variable(provider: Provider) -> &'static str {
+fn key_variable(provider: Provider) -> &'static str {
     match provider {
         Provider::Anthropic => "ANTHROPIC_API_KEY",
         Provider::OpenAi => "OPENAI_API_KEY",

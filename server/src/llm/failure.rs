@@ -6,7 +6,7 @@ use chalkline_spec::wording::clipped;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value as Json;
 
-use super::endpoint::{Endpoint, key_variable};
+use super::endpoint::Endpoint;
 
 /// What providers say when a prompt is too long for the model.
 const FULL: [&str; 6] = [
@@ -110,7 +110,8 @@ impl Failure {
     }
 
     pub fn message(&self, endpoint: &Endpoint, model: &str) -> String {
-        let (name, url) = (endpoint.provider.name(), endpoint.shown_url());
+        let (protocol, url) = (endpoint.provider.name(), endpoint.shown_url());
+        let name = if endpoint.is_usual() { protocol } else { &url };
         let quoted = |text: &str| {
             let words = endpoint.without_key(&explanation(text)).split_whitespace().collect::<Vec<_>>().join(" ");
             clipped(words.trim_end_matches('.'), 240)
@@ -118,18 +119,19 @@ impl Failure {
         match self {
             Self::Unset => "The model is not set up. Give its name, and an address that starts with http:// or https://.".to_owned(),
             Self::Status { code, body, .. } if matches!(code, 401 | 403) || body.contains("API key not valid") => {
-                format!("{name} did not accept the key. Enter it in Settings, or set {}.", key_variable(endpoint.provider))
+                let or_else = endpoint.key_variable.map(|variable| format!(", or set {variable}")).unwrap_or_default();
+                format!("{name} did not accept the key. Enter it in Settings{or_else}.")
             }
             Self::Status { .. } if self.is_context_full() => Self::ContextFull.message(endpoint, model),
             Self::Status { code: 404, body, .. } if !self.may_come_from_tools() && body.to_lowercase().contains("model") => {
                 format!("{url} has no model “{model}”. Check its name.")
             }
             Self::Status { code: 404 | 405 | 300..400, .. } if !self.may_come_from_tools() => {
-                format!("{url} does not answer in {name}'s protocol. Check the address, the provider and the model's name.")
+                format!("{url} does not answer in {protocol}'s protocol. Check the address, the provider and the model's name.")
             }
             Self::Status { code: 429, retry_after, .. } => {
                 let when = retry_after.map_or_else(|| "later".to_owned(), |wait| format!("in {} seconds", wait.as_secs()));
-                format!("{name}'s rate limit or quota was reached. Try again {when}, or check your plan with it.")
+                format!("At {name}, a rate limit or quota was reached. Try again {when}, or check your plan with it.")
             }
             Self::Status { code: code @ 500.., body, .. } => {
                 let cause = Some(quoted(body)).filter(|cause| !cause.is_empty()).map(|cause| format!(": {cause}"));

@@ -64,7 +64,7 @@ impl Conversation for Dialogue {
 /// Refuses an answer that is not among the options.
 pub(super) fn check_answers(answers: &Answers, choices: &[Choice]) -> Result<(), ServiceError> {
     let is_offered = |(subject, option): &(&String, &String)| {
-        choices.iter().any(|choice| choice.subject == **subject && choice.options.contains(option))
+        choices.iter().any(|choice| choice.subject == **subject && choice.taken_by(option).is_some())
     };
     answers.iter().find(|answer| !is_offered(answer)).map_or(Ok(()), |(subject, option)| {
         Err(ServiceError::Invalid(format!("“{option}” is not an option for “{subject}”. Choose one that is listed.")))

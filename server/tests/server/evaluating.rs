@@ -64,6 +64,7 @@ fn a_faulty_file_of_cases_is_refused_before_any_is_run() {
         (case("a", json!({})) + "{nope\n", "Line 2 is no case"),
         (case("a", json!({"files": ["gone.csv"]})), "There is no file gone.csv"),
         (case("a", json!({"rows": null})), "Nothing is expected"),
+        (case("a", json!({"row": [[1]]})), "unknown field `row`"),
         (case("a", json!({"sorted_by": 2})), "lack the column"),
         (String::new(), "There is no case"),
     ] {

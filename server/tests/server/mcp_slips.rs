@@ -21,6 +21,12 @@ fn an_unknown_argument_or_value_is_refused_with_the_nearest() {
             asking(&[], json!({"filters": test("is", "South")})),
             r#"no argument "filters". The nearest is "only""#,
         ),
+        (
+            "query",
+            asking(&[], json!({"where": [{"column": "Region", "op": "=", "value": "South"}]})),
+            r#"The nearest is "only""#,
+        ),
+        ("query", asking(&[], json!({"filters": {"Region": "South"}})), r#"The nearest is "only""#),
         ("query", asking(&[], json!({"dimensions": by(&["Placed/month"])})), r#"The nearest is "group_by""#),
         (
             "query",

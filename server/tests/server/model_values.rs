@@ -135,7 +135,7 @@ async fn with_nobody_to_pick_nothing_is_built_and_the_values_are_offered() {
     desk.send("chart the jobs at head office").await;
     let report = desk.report();
     assert!(report.outcome == Outcome::Declined && report.unmet[0].contains("such as “Quartz”, "), "{report:?}");
-    assert!(report.offers[0].ask.ends_with(", where Depot is “Quartz”"));
+    assert!(report.offers[0].ask.ends_with(" (“Quarts” means “Quartz” in Depot)"));
     assert_private(&script);
 }
 
@@ -162,4 +162,26 @@ async fn the_person_can_pick_a_value_that_looks_nothing_like_the_guess() {
     desk.service.reply(&desk.id, answers).unwrap();
     job.finished().await;
     assert_eq!(desk.shown(&desk.pending().preview.widgets[0]).await, "2");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_guess_may_stand_for_several_values_where_there_is_room_for_them() {
+    let desk = jobs().await;
+    let desk = Desk { service: desk.service.with_answer_window(Duration::from_secs(60)), ..desk };
+    let by_formula = json!({"measures": [{"formula": r#"SUM([Cost], [Depot] = "Coastal")"#}]});
+    let steps = [("set_widget", counting("Depot", "Coastal")), ("set_widget", by_formula)];
+    let (desk, script) = scripted(desk, vec![calls(steps), submit()]).await;
+    let job = desk.service.send(&desk.id, "combien sur la côte").unwrap();
+    while desk.state().asking.is_none() {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    let answer = |values: &str| Answers::from([("The value “Coastal” of Depot".to_owned(), values.to_owned())]);
+    assert!(desk.service.reply(&desk.id, answer("Onyx or Agate")).is_err());
+    desk.service.reply(&desk.id, answer("Onyx or Jasper")).unwrap();
+    job.finished().await;
+    let pending = desk.pending();
+    assert_eq!((&*desk.shown(&pending.preview.widgets[0]).await, pending.preview.widgets.len()), ("5", 1));
+    assert_eq!(pending.plan.assumptions, ["“Coastal” is taken as “Onyx” or “Jasper” in Depot."]);
+    assert!(script.told(1).contains("stands for several values"));
+    assert_private(&script);
 }

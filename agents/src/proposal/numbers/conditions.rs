@@ -140,8 +140,12 @@ impl RowTest {
         let texts = || self.values.iter().map(text);
         let search = |test: fn(String) -> Test| Ok(any(texts().map(test).map(clause).collect()));
         let key = |text: String| part.map_or_else(|| value(tested, &text), |part| place(part, &text));
-        let keys =
-            || texts().map(|text| key(context.value(dataset, &tested.name, &text))).collect::<Result<Vec<_>, _>>();
+        let keys = || {
+            texts()
+                .flat_map(|text| context.values(dataset, &tested.name, &text))
+                .map(key)
+                .collect::<Result<Vec<_>, _>>()
+        };
         let range = |from, to| Test::Range { from, to };
         Ok(clause(match (test, &self.values[..]) {
             (Testing::IsBlank, _) => Test::OneOf(vec![Value::Null]),

@@ -14,18 +14,30 @@ pub(in crate::proposal) struct Context<'a> {
     pub today: NaiveDate,
     pub matches: &'a Matches,
     pub named: RefCell<Vec<Named>>,
+    /// A text that stands for several values, where there is room for one.
+    pub crowded: RefCell<Option<String>>,
 }
 
 impl Context<'_> {
-    /// A value of a column as the data spells it, if that is known yet.
-    pub fn value(&self, dataset: &Dataset, column: &str, text: &str) -> String {
+    /// The values of a column that a text stands for, as the data spells them, if that is known yet.
+    pub fn values(&self, dataset: &Dataset, column: &str, text: &str) -> Vec<String> {
         let is_stored_text =
             dataset.worked(column).is_none() && dataset.column(column).is_some_and(|it| it.data_type == DataType::Text);
-        let Some((holder, column)) = dataset.origin(column).filter(|_| is_stored_text) else { return text.to_owned() };
-        let named = Named { dataset: holder.clone(), column: column.to_owned(), text: text.to_owned() };
-        let spelt = self.matches.value_of(&named).unwrap_or(text).to_owned();
-        self.named.borrow_mut().push(named);
-        spelt
+        let spelt = dataset.origin(column).filter(|_| is_stored_text).map(|(holder, column)| {
+            let named = Named { dataset: holder.clone(), column: column.to_owned(), text: text.to_owned() };
+            let spelt = self.matches.values_of(&named).to_vec();
+            self.named.borrow_mut().push(named);
+            spelt
+        });
+        spelt.filter(|values| !values.is_empty()).unwrap_or_else(|| vec![text.to_owned()])
+    }
+
+    pub fn value(&self, dataset: &Dataset, column: &str, text: &str) -> String {
+        let [only] = self.values(dataset, column, text).try_into().unwrap_or_else(|_| {
+            self.crowded.replace(Some(text.to_owned()));
+            [text.to_owned()]
+        });
+        only
     }
 
     /// The same for each value that a formula compares a column with.

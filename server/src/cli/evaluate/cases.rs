@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 const ON_THE_SAMPLE: &str = include_str!("../../../../evaluation/sample.jsonl");
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Case {
     #[serde(default)]
     pub id: String,
@@ -30,6 +31,9 @@ pub(super) struct Case {
     pub either: Vec<Json>,
     #[serde(default)]
     pub tags: Vec<String>,
+    /// For the reader: how the answer was worked out.
+    #[serde(rename = "sql", alias = "note")]
+    _note: Option<String>,
 }
 
 impl Case {
