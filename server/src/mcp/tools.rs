@@ -43,7 +43,7 @@ struct Querying {
 
 #[derive(Deserialize, JsonSchema)]
 struct Proposing {
-    /// What the person asked for, in English. With no step beside it, the built-in planner plans it, unless `use_draft` is false.
+    /// What the person asked for, in English. With no step beside it, the built-in planner plans it. To decline it, give `not_done` and set `use_draft` to false.
     request: String,
     #[serde(flatten)]
     proposal: Proposal,
@@ -148,8 +148,11 @@ impl Mcp {
 
     async fn propose(&self, before: &State, asked: Proposing) -> Result<Json, ServiceError> {
         let Proposing { request, mut proposal } = asked;
-        proposal.use_draft = proposal.use_draft.or(Some(proposal.is_empty()));
         let only_declines = proposal.use_draft == Some(false) && proposal.is_empty() && !proposal.not_done.is_empty();
+        // A client may write out every default, so a false alone does not turn the built-in planner down.
+        if proposal.is_empty() && !only_declines {
+            proposal.use_draft = Some(true);
+        }
         self.service.propose(&before.id, &request, proposal)?.finished().await;
         match self.service.events_after(&before.id, before.sequence)?.pop().map(|event| event.entry) {
             Some(Entry::PlanReady { plan, hash }) => {

@@ -110,3 +110,13 @@ fn every_tool_names_a_state_alike_and_gives_the_numbers_that_the_person_sees() {
     assert_eq!(statuses(), ["built"; 2]);
     assert_eq!(written(&call(&served.client, "read_findings", json!({}))["widgets"][0]["numbers"]), "550");
 }
+
+#[test]
+fn a_request_with_every_default_written_out_is_planned() {
+    let scratch = Scratch::empty();
+    let served = Served::start(&scratch, &[]);
+    loaded(&served);
+    let defaults = json!({"request": "total sales", "use_draft": false, "widgets": [], "filters": [], "not_done": []});
+    let planned = call(&served.client, "propose_plan", defaults);
+    assert_eq!(planned["widgets"][0]["numbers"]["rows"][0][0].as_f64(), Some(1300.0));
+}
