@@ -28,7 +28,7 @@ pub use self::defining::Definitions;
 pub use self::numbers::Numbers;
 pub(crate) use self::numbers::{column, dataset};
 pub use self::page::{Control, Page};
-pub(crate) use self::profile::{as_asked, describe_column, describe_part_of, describe_widget};
+pub(crate) use self::profile::{as_asked, describe_column, describe_part_of, describe_widget, widget_as_asked};
 pub use self::profile::{describe_dashboard, describe_dataset, describe_links};
 pub use self::querying::{Queried, run_query};
 pub use self::schema::flat_schema;

@@ -1,14 +1,23 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 
-import { expect, test } from "../support/app";
+import { type App, expect, test } from "../support/app";
 import { csv, total } from "../support/orders";
 
 const event = (delta: object, reason: string | null = null) => `data: ${JSON.stringify({ choices: [{ delta, finish_reason: reason }] })}\n\n`;
 const call = (index: number, name: string, given: object) =>
   event({ tool_calls: [{ index, id: `call${index}`, function: { name, arguments: JSON.stringify(given) } }] });
 const planning = (widget: object) => call(0, "set_widget", widget) + call(1, "submit", {}) + event({}, "tool_calls") + "data: [DONE]\n\n";
+
+/** Leaves Settings open, with the model filled in. */
+async function enterModel(app: App, provider: Server) {
+  await once(provider.listen(0, "127.0.0.1"), "listening");
+  await app.add({ "orders.csv": csv() });
+  await app.button("Settings").click();
+  const Address = `http://127.0.0.1:${(provider.address() as AddressInfo).port}`;
+  await app.fill(app.dialog, { Planner: "OpenAI, or a compatible endpoint", Model: "petit", Address });
+}
 
 test("a model is set up, watched, inspected, and replaced when it fails", async ({ app, page }) => {
   let finish = () => {};
@@ -21,13 +30,8 @@ test("a model is set up, watched, inspected, and replaced when it fails", async 
     finish = () => response.end(planning(widget));
     // The test of the connection takes three.
     if (requests < 5) finish();
-  }).listen(0, "127.0.0.1");
-  await once(provider, "listening");
-
-  await app.add({ "orders.csv": csv() });
-  await app.button("Settings").click();
-  const Address = `http://127.0.0.1:${(provider.address() as AddressInfo).port}`;
-  await app.fill(app.dialog, { Planner: "OpenAI, or a compatible endpoint", Model: "petit", Address });
+  });
+  await enterModel(app, provider);
   await app.button("Test connection").click();
   await expect(app.dialog.getByRole("alert")).toContainText("did not accept the key");
   await app.dialog.getByLabel("Key").fill("sesame");
@@ -58,13 +62,8 @@ test("the person says what a guessed value means, and what is clear or picked co
     requests += 1;
     const only = [{ column: "Region", test: "is", values: ["Levant"] }];
     response.writeHead(200, { "content-type": "text/event-stream" }).end(planning({ measures: [{ aggregate: "sum", column: "Sales" }], only }));
-  }).listen(0, "127.0.0.1");
-  await once(provider, "listening");
-
-  await app.add({ "orders.csv": csv() });
-  await app.button("Settings").click();
-  const Address = `http://127.0.0.1:${(provider.address() as AddressInfo).port}`;
-  await app.fill(app.dialog, { Planner: "OpenAI, or a compatible endpoint", Model: "petit", Address });
+  });
+  await enterModel(app, provider);
   await app.dialog.getByLabel("Let the built-in planner answer").check();
   await app.button("Save").click();
 

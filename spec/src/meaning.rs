@@ -164,6 +164,20 @@ pub enum Nature {
     Property,
 }
 
+/// A nature without the columns that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AddingUp {
+    Flow,
+    Level,
+    RunningTotal,
+    Parent,
+    Ratio,
+    Rate,
+    Price,
+    Property,
+}
+
 /// What a ratio makes of `part` ÷ `whole`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

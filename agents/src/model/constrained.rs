@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 use super::briefing::{self, DATA_IS_DATA};
 use super::dialogue::Dialogue;
 use super::{Prompt, Turn};
-use crate::proposal::{Proposal, Workbench, as_asked, flat_schema, read_arguments};
+use crate::proposal::{Proposal, Workbench, flat_schema, read_arguments, widget_as_asked};
 use crate::{Draft, PortError};
 
 const ATTEMPTS: usize = 3;
@@ -100,7 +100,7 @@ impl Dialogue<'_> {
     /// A yes or a no is within reach of a model that cannot write a plan.
     async fn accepts(&mut self, by_rules: &Workbench<'_>) -> Result<bool, PortError> {
         let shown = |dashboard: &Dashboard| -> Vec<String> {
-            let asked = |it: &Widget| Widget { query: as_asked(&it.query, by_rules.inspector.catalog()), ..it.clone() };
+            let asked = |it: &Widget| widget_as_asked(it, by_rules.inspector.catalog());
             let line = |it: &Widget| by_rules.veil.over_text(&format!("{}: {}", it.title, asked(it).describe()));
             dashboard.widgets.iter().map(line).collect()
         };

@@ -148,6 +148,10 @@ pub(crate) fn as_asked(query: &Query, catalog: &Catalog) -> Query {
     query
 }
 
+pub(crate) fn widget_as_asked(widget: &Widget, catalog: &Catalog) -> Widget {
+    Widget { query: as_asked(&widget.query, catalog), ..widget.clone() }
+}
+
 fn with_totals(calculation: &mut Calculation, catalog: &Catalog) {
     if let Calculation::Elsewhere { dataset, calculation } = calculation
         && let Some(other) = catalog.dataset_named(dataset)
@@ -164,8 +168,7 @@ fn with_totals(calculation: &mut Calculation, catalog: &Catalog) {
 /// Its definition, with the names by which a change can refer to its parts.
 pub(crate) fn describe_widget(widget: &Widget, catalog: &Catalog) -> Json {
     let query = &widget.query;
-    let mut told =
-        json!({"id": widget.id, "shows": Widget { query: as_asked(query, catalog), ..widget.clone() }.describe()});
+    let mut told = json!({"id": widget.id, "shows": widget_as_asked(widget, catalog).describe()});
     if catalog.datasets.len() > 1 {
         told["dataset"] = name_of(&query.dataset, catalog).into();
     }
@@ -191,12 +194,8 @@ pub fn describe_dashboard(dashboard: &Dashboard, catalog: &Catalog, plan: Option
             json!(Style { summary: Vec::new(), covered: None, folds: Vec::new(), ..widget.style.clone() }),
             json!(Style::default()),
         );
-        let chosen = style.as_object().into_iter().flatten().filter(|(name, value)| usual[name.as_str()] != **value);
-        if let Some(chosen) =
-            Some(chosen.map(|(name, value)| (name.clone(), value.clone())).collect::<serde_json::Map<_, _>>())
-                .filter(|it| !it.is_empty())
-        {
-            told["style"] = chosen.into();
+        for (name, value) in style.as_object().into_iter().flatten().filter(|(name, value)| usual[*name] != **value) {
+            told["style"][name] = value.clone();
         }
         if let Some(fold) = widget.style.folds.first() {
             told["style"]["most_groups"] = fold.keep.into();

@@ -3,7 +3,7 @@
 use chalkline_spec::wording::{capitalised, listed};
 use chalkline_spec::{Dashboard, Dimension, Kind, Phrase, Query, ReadAs, Widget};
 
-use super::{Workbench, as_asked};
+use super::{Workbench, widget_as_asked};
 use crate::{Brief, BuiltInPlanner, Planner};
 
 /// The widgets whose numbers are not as they were.
@@ -31,7 +31,7 @@ impl Workbench<'_> {
             phrase.alternatives.clear();
         }
         for widget in own {
-            let asked = Widget { query: as_asked(&widget.query, self.inspector.catalog()), ..widget.clone() };
+            let asked = widget_as_asked(widget, self.inspector.catalog());
             let is_whole_plan = self.person.is_some() && self.is_only_addition(widget);
             let read_back = if is_whole_plan { self.read_back(widget, &asked.describe()).await } else { None };
             let mut reading = read_back.unwrap_or_else(|| phrases(&asked));

@@ -87,11 +87,8 @@ impl Match {
 }
 
 fn quoted(values: &[String]) -> String {
-    listed(values.iter().take(NEAREST_NAMED).map(|it| format!("“{it}”")).chain(more(values)), "or")
-}
-
-fn more(values: &[String]) -> Option<String> {
-    values.len().checked_sub(NEAREST_NAMED + 1).map(|others| counted(others + 1, "other"))
+    let more = (values.len() > NEAREST_NAMED).then(|| counted(values.len() - NEAREST_NAMED, "other"));
+    listed(values.iter().take(NEAREST_NAMED).map(|it| format!("“{it}”")).chain(more), "or")
 }
 
 impl Matches {

@@ -1,6 +1,6 @@
 //! The part of a column's form that overrules the semantic model.
 
-use chalkline_spec::meaning::{Nature, Series};
+use chalkline_spec::meaning::{AddingUp, Nature, Series};
 use chalkline_spec::{Column, Correction, DataType, Dataset, Pick, Role};
 use leptos::prelude::*;
 
@@ -14,33 +14,20 @@ const SEPARATORS: [(&str, &str); 5] = [
     ("/", "Several, with / between"),
 ];
 
-/// A nature without the columns that it names.
-#[derive(Clone, Copy, PartialEq)]
-enum Way {
-    Flow,
-    Level,
-    RunningTotal,
-    Parent,
-    Ratio,
-    Rate,
-    Price,
-    Property,
-}
-
-const WAYS: [(Way, &str); 8] = [
-    (Way::Flow, "An amount: added up everywhere"),
-    (Way::Level, "A level: never added across dates"),
-    (Way::RunningTotal, "A running total: its last value"),
-    (Way::Parent, "Repeated: counted once for each parent"),
-    (Way::Ratio, "A rate: averaged with a weight"),
-    (Way::Rate, "A rate or a reading: never added"),
-    (Way::Price, "A price: counted each time it is looked up"),
-    (Way::Property, "A property: averaged unless a total is asked for"),
+const WAYS: [(AddingUp, &str); 8] = [
+    (AddingUp::Flow, "An amount: added up everywhere"),
+    (AddingUp::Level, "A level: never added across dates"),
+    (AddingUp::RunningTotal, "A running total: its last value"),
+    (AddingUp::Parent, "Repeated: counted once for each parent"),
+    (AddingUp::Ratio, "A rate: averaged with a weight"),
+    (AddingUp::Rate, "A rate or a reading: never added"),
+    (AddingUp::Price, "A price: counted each time it is looked up"),
+    (AddingUp::Property, "A property: averaged unless a total is asked for"),
 ];
 
 #[derive(Clone, Copy)]
 pub struct MeaningFields {
-    way: RwSignal<Option<Way>>,
+    way: RwSignal<Option<AddingUp>>,
     /// The date, the parent's key or the weight.
     other: RwSignal<String>,
     members: RwSignal<Vec<String>>,
@@ -50,16 +37,16 @@ pub struct MeaningFields {
     merges: RwSignal<Option<bool>>,
 }
 
-fn parts(nature: &Nature) -> (Way, String) {
+fn parts(nature: &Nature) -> (AddingUp, String) {
     match nature {
-        Nature::Flow => (Way::Flow, String::new()),
-        Nature::Level { time, .. } => (Way::Level, time.clone()),
-        Nature::RunningTotal { time, .. } => (Way::RunningTotal, time.clone()),
-        Nature::Parent { key } => (Way::Parent, key.clone()),
-        Nature::Ratio { whole, .. } => (Way::Ratio, whole.clone()),
-        Nature::Rate => (Way::Rate, String::new()),
-        Nature::Price => (Way::Price, String::new()),
-        Nature::Property => (Way::Property, String::new()),
+        Nature::Flow => (AddingUp::Flow, String::new()),
+        Nature::Level { time, .. } => (AddingUp::Level, time.clone()),
+        Nature::RunningTotal { time, .. } => (AddingUp::RunningTotal, time.clone()),
+        Nature::Parent { key } => (AddingUp::Parent, key.clone()),
+        Nature::Ratio { whole, .. } => (AddingUp::Ratio, whole.clone()),
+        Nature::Rate => (AddingUp::Rate, String::new()),
+        Nature::Price => (AddingUp::Price, String::new()),
+        Nature::Property => (AddingUp::Property, String::new()),
     }
 }
 
@@ -91,10 +78,10 @@ impl MeaningFields {
     /// The columns that the chosen way may name, under a label for them.
     fn others(self, dataset: &Dataset, column: &Column) -> Option<(&'static str, Vec<String>)> {
         let (label, suits): (_, fn(&Column) -> bool) = match self.way.get()? {
-            Way::Level | Way::RunningTotal => ("Over", |other| other.role == Role::Time),
-            Way::Parent => ("Once for each", |other| other.role != Role::Measure),
-            Way::Ratio => ("Weighted by", |other| other.role == Role::Measure),
-            Way::Flow | Way::Rate | Way::Price | Way::Property => return None,
+            AddingUp::Level | AddingUp::RunningTotal => ("Over", |other| other.role == Role::Time),
+            AddingUp::Parent => ("Once for each", |other| other.role != Role::Measure),
+            AddingUp::Ratio => ("Weighted by", |other| other.role == Role::Measure),
+            AddingUp::Flow | AddingUp::Rate | AddingUp::Price | AddingUp::Property => return None,
         };
         Some((
             label,
@@ -114,12 +101,12 @@ impl MeaningFields {
             return Err(format!("Choose a column for “{label}”."));
         }
         let nature = self.way.get().map(|way| match way {
-            Way::Flow => Nature::Flow,
-            Way::Level => {
+            AddingUp::Flow => Nature::Flow,
+            AddingUp::Level => {
                 let series = dataset.meaning.series.as_ref().filter(|series| series.time == other);
                 series.map_or(Nature::Level { time: other, members: Vec::new() }, Series::level)
             }
-            Way::RunningTotal => {
+            AddingUp::RunningTotal => {
                 let pick = if let Some(Nature::RunningTotal { pick, .. }) = now {
                     *pick
                 } else if dataset.live {
@@ -134,14 +121,14 @@ impl MeaningFields {
                     restarts: matches!(now, Some(Nature::RunningTotal { restarts: true, .. })),
                 }
             }
-            Way::Parent => Nature::Parent { key: other },
-            Way::Ratio => {
+            AddingUp::Parent => Nature::Parent { key: other },
+            AddingUp::Ratio => {
                 let same = now.filter(|now| parts(now) == (way, other.clone())).cloned();
                 same.unwrap_or(Nature::Ratio { part: None, whole: other, factor: 1.0, form: Default::default() })
             }
-            Way::Rate => Nature::Rate,
-            Way::Price => Nature::Price,
-            Way::Property => Nature::Property,
+            AddingUp::Rate => Nature::Rate,
+            AddingUp::Price => Nature::Price,
+            AddingUp::Property => Nature::Property,
         });
         Ok(Correction {
             nature: nature.map(Box::new),
@@ -182,7 +169,7 @@ impl MeaningFields {
         let members = choices(labels.iter().map(|label| (label.name.clone(), &label.name)));
         let other = move || {
             let (label, names) = self.others(&dataset, &column)?;
-            let each = (self.way.get() == Some(Way::RunningTotal))
+            let each = (self.way.get() == Some(AddingUp::RunningTotal))
                 .then(|| view! { <Checks label="Kept for each" values=self.members options=members.clone() /> });
             Some(
                 view! { <Select label value=self.other options=choices(names.iter().map(|name| (name.clone(), name))) />{each} },

@@ -1,6 +1,6 @@
 //! A correction to a column, in an outside agent's words.
 
-use chalkline_spec::meaning::{Nature, Quotient, Series};
+use chalkline_spec::meaning::{AddingUp, Nature, Quotient, Series};
 use chalkline_spec::{Dataset, Definition, Role};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -33,19 +33,6 @@ pub(super) struct Correcting {
     /// What stands between several answers in a cell.
     separator: Option<String>,
     merge_spellings: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum AddingUp {
-    Flow,
-    Level,
-    RunningTotal,
-    Parent,
-    Ratio,
-    Rate,
-    Price,
-    Property,
 }
 
 impl Correcting {

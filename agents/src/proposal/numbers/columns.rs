@@ -1,7 +1,7 @@
 //! Columns that a query works out in each row.
 
 use chalkline_spec::Calculation;
-use chalkline_spec::{Case, Condition, Dataset, Grain, Operator, QueryColumn, RowValue, TimeUnit, formula};
+use chalkline_spec::{Case, Dataset, Grain, Operator, QueryColumn, RowValue, TimeUnit, formula};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -127,7 +127,7 @@ impl WorkedOut {
 
 impl Labelled {
     fn case(&self, dataset: &Dataset, context: &Context) -> Result<Case, String> {
-        let when = <[Condition; 1]>::try_from(conditions::all(&self.when, dataset, context)?);
-        Ok(Case { when: when.map_or_else(Condition::All, |[only]| only), then: RowValue::Text(self.label.clone()) })
+        let when = conditions::every(conditions::all(&self.when, dataset, context)?);
+        Ok(Case { when, then: RowValue::Text(self.label.clone()) })
     }
 }

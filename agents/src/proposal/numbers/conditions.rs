@@ -99,6 +99,10 @@ fn any(alternatives: Vec<Condition>) -> Condition {
     <[Condition; 1]>::try_from(alternatives).map_or_else(Condition::Any, |[only]| only)
 }
 
+pub(super) fn every(parts: Vec<Condition>) -> Condition {
+    <[Condition; 1]>::try_from(parts).map_or_else(Condition::All, |[only]| only)
+}
+
 /// The first day of the period that holds a date.
 pub(super) fn start(of: RowValue, grain: Option<Grain>) -> RowValue {
     let Some(grain) = grain else { return of };
@@ -116,7 +120,7 @@ impl RowTest {
         }
         let parts = formula::conditions(&context.formula(text, dataset), &dataset.id, &context.catalog_with(dataset));
         let parts = parts.map_err(formula_fault)?;
-        Ok(<[Condition; 1]>::try_from(parts).map_or_else(Condition::All, |[only]| only))
+        Ok(every(parts))
     }
 
     fn on_a_column(&self, dataset: &Dataset, context: &Context) -> Result<Condition, String> {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Condition, Dataset, Dimension, Measure, NamedMeasure, NumberFormat, Operator,
-    RowValue, Transform, formula,
+    Aggregate, Calculation, Condition, Dataset, Dimension, Measure, NamedMeasure, NumberFormat, Operator, RowValue,
+    Transform, formula,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -93,7 +93,6 @@ struct Counterpart {
 pub(super) struct Measures<'a> {
     /// With the query's own columns.
     pub dataset: &'a Dataset,
-    catalog: &'a Catalog,
     context: &'a Context<'a>,
     filters: &'a [Condition],
     all: Vec<Stated>,
@@ -111,7 +110,7 @@ struct Stated {
 
 impl<'a> Measures<'a> {
     pub fn new(dataset: &'a Dataset, context: &'a Context<'a>, filters: &'a [Condition]) -> Self {
-        Self { dataset, catalog: context.catalog, context, filters, all: Vec::new(), counterparts: BTreeMap::new() }
+        Self { dataset, context, filters, all: Vec::new(), counterparts: BTreeMap::new() }
     }
 
     /// Takes in those that a widget has already.
@@ -193,7 +192,7 @@ impl<'a> Measures<'a> {
         let mut measure = stated.measure.clone();
         if let Some(window) = &stated.window {
             measure.transform = Some(window.among(dimensions, self.dataset)?);
-            measure = measure.headed(dimensions, self.dataset, self.catalog);
+            measure = measure.headed(dimensions, self.dataset, self.context.catalog);
         }
         measure.name = stated.heading.clone().unwrap_or(measure.name);
         if let Some(format) = &stated.format {
@@ -208,7 +207,7 @@ impl<'a> Measures<'a> {
 
     fn leave_out_totals(&self, calculation: &mut Calculation) {
         if let Calculation::Elsewhere { dataset, calculation: of } = calculation
-            && let Some(other) = self.catalog.dataset_named(dataset)
+            && let Some(other) = self.context.catalog.dataset_named(dataset)
         {
             let is_new = |it: &Calculation| !it.clauses().into_iter().any(|it| other.only_leaves_out_totals(it));
             if is_new(of) {
@@ -224,7 +223,7 @@ impl<'a> Measures<'a> {
     /// Puts a calculation around a measure. A named measure would change back, so the result no longer follows it.
     fn wrapped(&self, measure: Measure, wrap: impl FnOnce(Calculation) -> Calculation) -> Result<Measure, String> {
         let whole = Measure::new("", wrap(untransformed(&measure)?), NumberFormat::Plain);
-        Ok(whole.headed(&[], self.dataset, self.catalog))
+        Ok(whole.headed(&[], self.dataset, self.context.catalog))
     }
 }
 
@@ -244,7 +243,7 @@ impl Figure {
     }
 
     fn elsewhere<'a>(&self, earlier: &Measures<'a>) -> Result<Option<&'a Dataset>, String> {
-        let other = given(&self.dataset).map(|name| dataset(earlier.catalog, Some(name))).transpose()?;
+        let other = given(&self.dataset).map(|name| dataset(earlier.context.catalog, Some(name))).transpose()?;
         Ok(other.filter(|other| other.id != earlier.dataset.id))
     }
 
