@@ -114,7 +114,7 @@ impl<'a> Viewing<'a> {
             let own: Vec<_> = answers.by_ref().take(queries.len()).collect();
             let mut own = own.into_iter().collect::<Result<Vec<Table>, _>>()?.into_iter();
             let mut table = own.next().unwrap_or_default();
-            table.partial.retain(|period| !widget.covers(period));
+            table.partial.retain(|period| !widget.covers(period, &queries[0]));
             if let (Some(earlier), Some(later_rows), Some(earlier_rows)) = (own.next(), own.next(), own.next()) {
                 let least = self.least_rows(widget);
                 let counts = later_rows.rows.iter().flatten().zip(earlier_rows.rows.iter().flatten());
@@ -140,7 +140,7 @@ impl<'a> Viewing<'a> {
         }
         let query = Query { also_by: self.drawn_query(widget).also_by, ..self.whole_query(widget) };
         let mut table = self.inspector.query(&query).await?;
-        table.partial.retain(|period| !widget.covers(period));
+        table.partial.retain(|period| !widget.covers(period, &query));
         Ok(table)
     }
 

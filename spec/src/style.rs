@@ -1,7 +1,9 @@
+use std::ops::RangeBounds;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dimension, Fold, Goal, Labels, NumberFormat, Rgb, Value};
+use crate::{Clause, Dimension, Fold, Goal, Grain, Labels, NumberFormat, Query, Rgb, Test, Value};
 
 /// Presentation only: nothing here changes what a number means.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -154,12 +156,21 @@ pub enum Statement {
 }
 
 impl crate::Widget {
-    /// Whether it is known to have all of the period that starts on this day.
-    pub fn covers(&self, period: &crate::Value) -> bool {
-        let Some(crate::Dimension::Period { grain, calendar, .. }) = self.query.dimensions.first() else {
+    /// Whether it is known to have all of the period that starts on this day. `run` is its query, as it was narrowed.
+    pub fn covers(&self, period: &Value, run: &Query) -> bool {
+        let Some(own @ Dimension::Period { column, grain, calendar }) = self.query.dimensions.first() else {
             return false;
         };
-        let days = self.style.covered.zip(period.as_date());
-        days.is_some_and(|([first, last], start)| first <= start && calendar.end(*grain, start) <= last)
+        let Some(([first, last], start)) = self.style.covered.zip(period.as_date()) else { return false };
+        let end = calendar.end(*grain, start);
+        let keeps_it_whole = |clause: &Clause| match (&clause.field, &clause.test) {
+            (field, _) if field == own || field.column() != column => true,
+            (_, Test::NoneOf(keys)) => keys.iter().all(Value::is_null),
+            (Dimension::Period { grain: Grain::Day, .. }, Test::Range { from, to }) => {
+                [start, end].iter().all(|day| (from.clone(), to.clone()).contains(&Value::Date(*day)))
+            }
+            _ => false,
+        };
+        first <= start && end <= last && run.clauses().all(keeps_it_whole)
     }
 }

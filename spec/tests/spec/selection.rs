@@ -1,4 +1,6 @@
-use chalkline_spec::{Clause, Comparison, Dimension, Kind, Polarity, Selected, Selection, Source, Value, Widget};
+use chalkline_spec::{
+    Clause, Comparison, Dimension, Grain, Kind, Polarity, Selected, Selection, Source, Value, Widget,
+};
 
 use crate::{bars, day};
 
@@ -50,4 +52,22 @@ fn equal_numbers_are_one_key_and_blanks_sort_last() {
     keys.sort();
     keys.dedup();
     assert_eq!(keys, [Value::Float(-0.5), Value::Int(2), "b".into(), Value::Other(3), Value::Null]);
+}
+
+#[test]
+fn a_period_that_the_file_covers_is_still_partial_where_a_filter_cuts_it() {
+    let mut yearly = bars("w1", [0, 0, 6, 4]);
+    yearly.query.dimensions = vec![Dimension::period("Left", Grain::Year)];
+    yearly.style.covered = Some([day("2021-01-01"), day("2024-06-30")]);
+    let whole_years = |clause: Clause| {
+        let mut run = yearly.query.clone();
+        run.filters.push(clause.into());
+        let is_whole = |year: &i32| yearly.covers(&Value::Date(day(&format!("{year}-01-01"))), &run);
+        (2021..=2024).filter(is_whole).collect::<Vec<_>>()
+    };
+    let from_july = |column| Clause::days(column, Some(day("2021-07-01")), None);
+    assert_eq!(whole_years(from_july("Hired")), [2021, 2022, 2023]);
+    assert_eq!(whole_years(from_july("Left")), [2022, 2023]);
+    let march = Clause::one_of(Dimension::period("Left", Grain::Month), vec![Value::Date(day("2022-03-01"))]);
+    assert!(whole_years(march).is_empty());
 }
