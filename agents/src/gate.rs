@@ -5,7 +5,7 @@ mod values;
 use chalkline_spec::wording::{counted, listed};
 use chalkline_spec::{Dashboard, Filter, FilterKind, LookUp, Model, Operation, Selection, Widget, apply};
 
-pub(crate) use self::values::refuse_invented;
+pub(crate) use self::values::{Invented, invented, refuse_invented};
 use crate::inspector::quote;
 use crate::{Draft, Inspector, PortError};
 

@@ -1,13 +1,27 @@
 //! A category that no row has would silently match nothing, and give a plausible wrong number.
 
 use chalkline_spec::{
-    Calculation, Clause, Condition, Dataset, Dimension, Measure, Query, QueryColumn, Relation, RowValue, Test, Value,
+    Calculation, Clause, Condition, Dataset, DatasetId, Dimension, Measure, Query, QueryColumn, Relation, RowValue,
+    Test, Value,
 };
 
 use crate::contents::Contents;
 use crate::{Inspector, PortError};
 
+/// A value that a query names and no row has.
+pub(crate) struct Invented {
+    pub dataset: DatasetId,
+    pub column: String,
+    pub key: Value,
+}
+
 pub(crate) async fn refuse_invented(query: &Query, inspector: &Inspector) -> Result<(), PortError> {
+    let Some(Invented { column, key, .. }) = invented(query, inspector).await? else { return Ok(()) };
+    let doubted = if matches!(key, Value::Text(_)) { "the spelling" } else { "it" };
+    Err(PortError(format!("No row has “{key}” in {column}. Check {doubted} against the data.")))
+}
+
+pub(crate) async fn invented(query: &Query, inspector: &Inspector) -> Result<Option<Invented>, PortError> {
     let mut query = query.clone();
     // A named measure is the person's own, and may wait for a value that a later file brings.
     query.every_measure_mut().filter(|it| it.named.is_some()).for_each(|it| it.calculation = Calculation::rows());
@@ -20,12 +34,11 @@ pub(crate) async fn refuse_invented(query: &Query, inspector: &Inspector) -> Res
         if !asked.contains(&(&dataset.id, condition))
             && let Some(key) = missing(dataset, column, &keys, inspector).await?
         {
-            let doubted = if matches!(key, Value::Text(_)) { "the spelling" } else { "it" };
-            return Err(PortError(format!("No row has “{key}” in {column}. Check {doubted} against the data.")));
+            return Ok(Some(Invented { dataset: dataset.id.clone(), column: column.to_owned(), key }));
         }
         asked.push((&dataset.id, condition));
     }
-    Ok(())
+    Ok(None)
 }
 
 /// A column, and the values of it that a condition names.

@@ -38,7 +38,12 @@ fn an_unknown_argument_or_value_is_refused_with_the_nearest() {
         ("query", only(test("is", "south")), r#"No row has “south” in Region. The nearest are ["South""#),
         ("query", only(test("is_not", "Nort")), r#"The nearest are ["North""#),
         ("query", only(test("contains", "west")), "There is no row where Region"),
-        ("query", only(json!([{"column": "Units", "test": "is", "values": [77]}])), "No row has “77” in Units"),
+        (
+            "query",
+            only(json!([{"column": "Units", "test": "is", "values": [77]}])),
+            "No row has “77” in Units. The nearest are [5]",
+        ),
+        ("query", only(json!([{"column": "Sales", "test": "is", "values": [150]}])), "The nearest are [100, 200]"),
         ("query", measuring(json!({"aggregate": "rate", "column": "Customer", "equals": "Anne"})), r#"are ["Ann""#),
         ("query", measuring(json!({"formula": "COUNTROWS([products.Item] = 'Mugs')"})), r#"are ["Mug""#),
         ("inspect", json!({"dashbord": "x"}), r#"The nearest is "dashboard""#),
