@@ -13,6 +13,7 @@ mod profile;
 mod querying;
 mod reading;
 mod schema;
+mod searches;
 mod styling;
 mod values;
 mod veil;

@@ -28,7 +28,7 @@ pub fn LookUps(position: usize) -> impl IntoView {
         format!("{verb} {} · {}", subject(), wording::counted(run.read().len(), "look-up"))
     };
     let costs = move || {
-        run.get().into_iter().filter(|it| !open.get() && it.tells_of_cost()).map(|it| it.title).collect::<Vec<_>>()
+        run.read().iter().filter(|it| !open.get() && it.tells_of_cost()).map(|it| it.title.clone()).collect::<Vec<_>>()
     };
     view! {
         <Disclosure class="aside look-ups" summary=move || summary open>
