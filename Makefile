@@ -6,6 +6,7 @@ PYTHON_TOOLS ?= $(HOME)/.cache/chalkline/python
 # Runs a command with the toolchain that can build WebAssembly first on the path.
 WITH_WASM = PATH="$$(scripts/wasm-toolchain):$$PATH" CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)/web"
 IN_BROWSER = CHALKLINE_CHROMIUM="$$(scripts/chromium)" CHALKLINE_BIN="$(abspath $(CARGO_TARGET_DIR))/debug/chalkline"
+ELSEWHERE = CHALKLINE_FIREFOX="$$(scripts/program firefox-esr firefox)" CHALKLINE_NGINX="$$(scripts/program nginx)"
 
 .PHONY: run test test-llm test-engines bench dist lint screenshot setup browser-setup
 .NOTPARALLEL:
@@ -15,7 +16,7 @@ run: setup
 
 test: setup browser-setup
 	cargo test --locked
-	$(IN_BROWSER) npm --prefix e2e test
+	$(IN_BROWSER) $(ELSEWHERE) npm --prefix e2e test
 
 test-llm: setup
 	cargo test --locked --test server --no-run

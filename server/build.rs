@@ -14,7 +14,9 @@ const NO_TOOLCHAIN: &str = "No Rust toolchain here can build WebAssembly, which 
 
 const FONTS: [&str; 2] = ["Inter-Regular.otf", "Inter-SemiBold.otf"];
 /// A file of its own, because the content security policy allows no inline script.
-const START: &str = r#"import start from "./app.js"; start({ module_or_path: "/assets/app_bg.wasm" });"#;
+const START: &str = r#"import("./app.js").then((app) => app.default({ module_or_path: "/assets/app_bg.wasm" })).catch((error) => {
+  document.querySelector(".splash").textContent = `Chalkline did not load (${error.message}). Reload the page.`;
+});"#;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 

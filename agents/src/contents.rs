@@ -76,8 +76,8 @@ impl<'a> Contents<'a> {
             }
             Calculation::Overall { of, .. } => return self.calculation(at, of),
             Calculation::Elsewhere { dataset, calculation } => return self.calculation(Some(dataset), calculation),
-            Calculation::Formula { left, right, .. } => {
-                return [left, right].into_iter().for_each(|side| self.calculation(at, side));
+            Calculation::Formula { .. } | Calculation::If { .. } => {
+                return calculation.operands().into_iter().for_each(|side| self.calculation(at, side));
             }
         };
         only.iter().for_each(|condition| self.condition(at, condition));

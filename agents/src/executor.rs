@@ -4,7 +4,7 @@ use chalkline_spec::{
     Dashboard, Entry, Finding, Mark, Operation, Outcome, Plan, ROUND_LIMIT, Report, Review, Widget, wording,
 };
 
-use crate::replanning::{Amendment, Replanning};
+use crate::replanning::{Amendment, IF_APPROVED, Replanning};
 use crate::review::{self, AUDIT, Case};
 use crate::{Conversation, Master, PortError, Stated, WriteError, Writer, dry_run, highlights};
 
@@ -112,7 +112,8 @@ impl Master<'_> {
             let mut review = review::round(round, &case).await;
             review.findings.extend(self.planner.judge(plan, &built, inspector).await);
             conversation.say(Entry::Review(review.clone())).await?;
-            let is_stuck = round == ROUND_LIMIT || review.failures().any(|finding| seen.contains(finding));
+            let is_stuck = round == ROUND_LIMIT
+                || review.failures().any(|finding| seen.contains(finding) && !case.inherits(finding));
             let Replanning { automatic, amendment } = self.replan(&review, &case, true).await?;
             if is_stuck || automatic.is_empty() {
                 return Ok(self.conclude(&review, &case, amendment).await?);
@@ -138,7 +139,7 @@ impl Master<'_> {
             Some(amendment) => Some(self.amendment_plan(amendment, review, case).await?),
             None => None,
         };
-        let (outcome, summary) = if unresolved.is_empty() {
+        let (outcome, summary) = if review.failures().all(|finding| case.inherits(finding)) {
             (Outcome::Done, highlights::summary(case, review))
         } else {
             let next = match amendment {
@@ -157,12 +158,15 @@ impl Master<'_> {
 }
 
 fn report(plan: &Plan, outcome: Outcome, summary: String, unresolved: Vec<String>) -> Report {
+    // To approve a repair is to choose what it gives up, so that is no longer something left undone.
+    let given_up = |line: &String| line.strip_suffix(IF_APPROVED).filter(|_| plan.amendment).map(str::to_owned);
+    let chosen = plan.unmet.iter().filter_map(given_up).map(|line| line + ", by the repair that you approved.");
     Report {
         outcome,
         summary,
         facts: Vec::new(),
-        assumptions: plan.assumptions.clone(),
-        unmet: plan.unmet.clone(),
+        assumptions: plan.assumptions.iter().cloned().chain(chosen).collect(),
+        unmet: plan.unmet.iter().filter(|line| given_up(line).is_none()).cloned().collect(),
         unresolved,
         read_as: plan.read_as.clone(),
         offers: plan.offers.clone(),

@@ -7,7 +7,7 @@ use chalkline_spec::{Dashboard, Filter, FilterKind, LookUp, Model, Operation, Se
 
 pub(crate) use self::values::{Invented, invented, refuse_invented};
 use crate::inspector::quote;
-use crate::{Draft, Inspector, PortError};
+use crate::{Draft, Inspector, PortError, builtin};
 
 /// `start` is the dashboard that the draft was made from.
 pub(crate) async fn admit(mut draft: Draft, start: &Dashboard, inspector: &Inspector) -> Result<Draft, PortError> {
@@ -54,7 +54,7 @@ async fn try_definitions(draft: &mut Draft, start: &Dashboard, before: &Inspecto
 
 async fn try_widgets(draft: &mut Draft, start: &Dashboard, inspector: &Inspector) -> Result<(), PortError> {
     let mut trials = Vec::new();
-    let mut admitted = Vec::new();
+    let (mut admitted, mut refused) = (Vec::new(), Vec::new());
     for widget in draft.dashboard.widgets.drain(..) {
         let earlier = start.widget(&widget.id);
         if earlier.is_some_and(|earlier| *earlier == Widget { layout: earlier.layout, ..widget.clone() }) {
@@ -69,11 +69,13 @@ async fn try_widgets(draft: &mut Draft, start: &Dashboard, inspector: &Inspector
             Err(error) => {
                 trials.push(format!("{}: failed", widget.title));
                 draft.unmet.push(format!("“{}” cannot be built. {error}", widget.title));
-                admitted.extend(earlier.cloned());
+                refused.extend(earlier.is_none().then(|| widget.id.clone()));
+                admitted.push(earlier.cloned().unwrap_or(widget));
             }
         }
     }
     draft.dashboard.widgets = admitted;
+    refused.iter().for_each(|id| builtin::remove_from_grid(&mut draft.dashboard, id));
     if trials.is_empty() {
         return Ok(());
     }

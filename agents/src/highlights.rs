@@ -2,13 +2,19 @@
 
 use chalkline_spec::{Dimension, Fact, Kind, Mark, Review, Reviewer, Verdict, Widget};
 
+use crate::replanning::IF_APPROVED;
 use crate::review::Case;
 use crate::{Viewing, facts};
 
 const FINDINGS: usize = 3;
 
 pub(crate) fn summary(case: &Case<'_>, review: &Review) -> String {
-    match (case.plan.unmet.is_empty(), reservation(review)) {
+    let is_whole = case.plan.unmet.iter().all(|line| line.ends_with(IF_APPROVED));
+    if review.failures().next().is_some() {
+        let rest = if is_whole { "" } else { ", apart from what is listed as not done" };
+        return format!("Built{rest}, and no new check failed. Review offers any repair for what failed before:");
+    }
+    match (is_whole, reservation(review)) {
         (true, None) => "Done, and every check passed.".to_owned(),
         (true, Some(reservation)) => format!("Built. {reservation}"),
         (false, _) => "Built, apart from what is listed as not done. No check failed.".to_owned(),

@@ -78,7 +78,7 @@ pub(crate) fn follows_on(message: &str) -> bool {
     }
 }
 
-fn words_of(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words_of(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 

@@ -29,6 +29,7 @@ mod master;
 mod mend;
 mod model;
 mod own_sql;
+mod plan_questions;
 mod planner;
 mod ports;
 mod positions;
@@ -67,6 +68,7 @@ pub use master::{Master, Situation, focus_of};
 pub use mend::{Drift, Heading};
 pub use model::{Call, Llm, ModelPlanner, NoReply, Prompt, Reply, Task, Tokens, Tool, Turn, rehearse};
 pub use own_sql::reads_own_sql;
+pub use plan_questions::about_plan;
 pub use planner::{Brief, Draft, Failure, Ids, Planner, Repair};
 pub use ports::{Conversation, Data, PortError, WriteError, Writer};
 pub use proposal::{

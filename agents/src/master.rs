@@ -7,6 +7,7 @@ use chalkline_spec::{
 };
 use chrono::NaiveDate;
 
+use crate::replanning::IF_APPROVED;
 use crate::slots::Passage;
 use crate::steps::Outline;
 use crate::{
@@ -174,8 +175,7 @@ impl Master<'_> {
     pub(crate) async fn amend(&self, approved: &Plan, repair: Repair, built: &Dashboard) -> Result<Plan, PortError> {
         let (asks, given_up): (Vec<_>, Vec<_>) =
             approved.asks.iter().cloned().partition(|ask| ask.need.is_met_by(&repair.dashboard));
-        let unmet =
-            given_up.iter().map(|ask| format!("“{}” is not shown as asked, if you approve this repair.", ask.words));
+        let unmet = given_up.iter().map(|ask| format!("“{}” is not shown as asked{IF_APPROVED}", ask.words));
         let unmet = unmet.collect();
         let changed = repair.dashboard.widgets.iter().filter(|widget| !built.widgets.contains(widget));
         let reasons: BTreeMap<_, _> = changed.map(|widget| (widget.id.clone(), repair.explanation.clone())).collect();

@@ -197,7 +197,7 @@ fn repair(built: &Dashboard, operations: &[Operation], explanation: String) -> O
 
 async fn first_readable(candidates: Vec<Candidate>, inspector: &Inspector) -> Result<Option<Candidate>, PortError> {
     for (widget, explanation) in candidates {
-        if readability::flaw(&widget, inspector).await?.is_none() {
+        if !widget.kind.is_chart() || readability::flaw(&widget, inspector).await?.is_none() {
             return Ok(Some((widget, format!("{explanation} No number changes, and no other widget does."))));
         }
     }
@@ -241,6 +241,17 @@ fn presentations(widget: &Widget, fault: &Fault) -> Vec<Candidate> {
     if can_fold && widget.query.limit.is_none() && widget.kind != Kind::Scatter {
         let sizes: &[u32] = if widget.kind == Kind::Pie { &SLICES_KEPT } else { &BARS_KEPT };
         candidates.extend(sizes.iter().map(|keep| folded(&base, 0, *keep)));
+    }
+    if widget.kind == Kind::Pie {
+        let mut bars = as_bars(widget).0;
+        (bars.style.orientation, bars.style.folds) = (Orientation::Horizontal, Vec::new());
+        let bars = (bars, format!("Show “{}” as bars, where each has its name.", widget.title));
+        candidates.push(bars.clone());
+        candidates.extend(taller(&bars, "Make the chart taller."));
+    }
+    if matches!(widget.kind, Kind::Pie | Kind::Bar) && widget.query.limit.is_some() {
+        let table = Widget { kind: Kind::Table, ..widget.clone() };
+        candidates.push((table, format!("Show “{}” as a table, which has room for every row.", widget.title)));
     }
     candidates
 }

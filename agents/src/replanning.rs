@@ -5,6 +5,9 @@ use chalkline_spec::{Dashboard, Entry, Fault, Finding, Operation, Plan, Review, 
 use crate::review::Case;
 use crate::{Failure, Master, PortError, Repair, difference, dry_run, latitude, remedy};
 
+/// Ends the warning of what an amendment gives up.
+pub(crate) const IF_APPROVED: &str = ", if you approve this repair.";
+
 pub(crate) struct Replanning {
     /// Each with the entry that explains it.
     pub automatic: Vec<(Vec<Operation>, Entry)>,
@@ -91,7 +94,7 @@ impl Master<'_> {
     ) -> Result<Plan, PortError> {
         let mut plan = self.amend(case.plan, amendment.repair, case.built).await?;
         if plan.unmet.is_empty() {
-            let warning = |title| format!("“{title}” is not shown as asked, if you approve this repair.");
+            let warning = |title| format!("“{title}” is not shown as asked{IF_APPROVED}");
             plan.unmet = amendment.overruled.into_iter().map(warning).collect();
         }
         plan.assumptions.extend(review.remarks());

@@ -38,6 +38,8 @@ pub(crate) const AUDIT: &str = "Repair what the reviewers found";
 pub struct Standards {
     pub off: Vec<Reviewer>,
     pub kept: Vec<Kept>,
+    /// What failed in the last review, and has been left as it is.
+    pub outstanding: Vec<Finding>,
 }
 
 /// The facts about the data that a person has been told.
@@ -82,6 +84,14 @@ impl Case<'_> {
     /// Whether a person asked for a review, which then answers for the whole dashboard.
     pub fn is_audit(&self) -> bool {
         self.plan.amendment && self.plan.request == AUDIT
+    }
+
+    /// Whether it is a failure from before, in a widget that the plan leaves alone.
+    pub fn inherits(&self, finding: &Finding) -> bool {
+        let is_same = |old: &Finding| (&old.widget, &old.fault) == (&finding.widget, &finding.fault);
+        !self.plan.steps.is_empty()
+            && finding.widget.as_ref().is_some_and(|id| self.plan.position_of(id).is_none())
+            && self.inspector.standards().outstanding.iter().any(is_same)
     }
 
     pub fn adds(&self, id: &WidgetId) -> bool {

@@ -31,6 +31,10 @@ pub fn roll_dates(dashboard: &mut Dashboard, catalog: &Catalog, today: NaiveDate
         let Some(timeline) = dataset.column(&old.column).and_then(|time| Timeline::of(time, today, calendar)) else {
             continue;
         };
+        if let Some(period) = old.period {
+            widget.comparison = Comparison::of(&old.column, timeline, period).or(Some(old));
+            continue;
+        }
         widget.comparison = latest(timeline).map(|[earlier, recent]| Comparison {
             recent: recent.days,
             earlier: earlier.days,

@@ -2,7 +2,7 @@
 
 use chalkline_spec::wording::listed;
 use chalkline_spec::{
-    Dashboard, Dataset, DatasetId, Definition, Dependency, FORMAT_VERSION, Filter, Input, Plan, Relationship,
+    Dashboard, Dataset, DatasetId, Definition, Dependency, Derived, FORMAT_VERSION, Filter, Input, Plan, Relationship,
     SavedPlan, Slot, Widget, apply,
 };
 
@@ -91,6 +91,14 @@ impl Master<'_> {
         part.model.0.iter().for_each(|definition| model.define(definition.clone()));
         roll_dates(&mut part, self.inspector.under(&model).await.catalog(), situation.today);
 
+        let is_there = |new: &&Widget| built.widgets.iter().any(|old| is_repeat(old, new));
+        let there: Vec<Widget> = part.widgets.iter().filter(is_there).cloned().collect();
+        there.iter().for_each(|widget| builtin::remove_from_grid(&mut part, &widget.id));
+        if !there.is_empty() {
+            let titles = listed(there.iter().map(|widget| format!("“{}”", widget.title)), "and");
+            assumptions.push(format!("Already on the dashboard, and not added again: {titles}."));
+        }
+
         let dashboard = Dashboard { model, ..joined(built, part) };
         let asks = recipe.asks.iter().filter(|ask| ask.need.is_met_by(&dashboard)).cloned().collect();
         let rationale =
@@ -105,6 +113,11 @@ impl Master<'_> {
             ..self.compose(draft, built, None).await?
         })
     }
+}
+
+/// Headings differ in nothing but their titles.
+fn is_repeat(old: &Widget, new: &Widget) -> bool {
+    old.means_the_same(new) && (!new.is_heading() || old.title == new.title)
 }
 
 /// The person's choice, else the data with most of the columns. Two inputs that look alike are never guessed between.
@@ -169,26 +182,33 @@ fn move_onto(pairs: &[(&Input, &Dataset)], part: &mut Dashboard, built: &Dashboa
         .collect();
     for definition in &mut part.model.0 {
         let Definition::Derived(derived) = definition else { continue };
+        let mut moved = Definition::Derived(derived.clone());
+        moved.dataset_ids_mut().into_iter().for_each(|id| follow(id, &moves));
+        let is_same = |other: &&Derived| matches!(&moved, Definition::Derived(own) if (&own.input, &own.steps) == (&other.input, &other.steps));
+        let made_before = built.model.derived().find(is_same).map(|other| (other.id.clone(), other.name.clone()));
         let numbered = (2..).map(|n| (DatasetId(format!("{}-{n}", derived.id)), format!("{} ({n})", derived.name)));
         let is_free = |(id, name): &(DatasetId, String)| {
             built.model.derived().all(|other| other.id != *id)
                 && taken.iter().all(|other| other.id != *id && other.name.to_lowercase() != name.to_lowercase())
         };
-        let Some((id, name)) = [(derived.id.clone(), derived.name.clone())].into_iter().chain(numbered).find(is_free)
+        let Some((id, name)) = made_before
+            .or_else(|| [(derived.id.clone(), derived.name.clone())].into_iter().chain(numbered).find(is_free))
         else {
             continue;
         };
         moves.push(([derived.id.clone(), id], [std::mem::replace(&mut derived.name, name.clone()), name]));
     }
-    for id in part.dataset_ids_mut() {
-        if let Some(([_, new], _)) = moves.iter().find(|([old, _], _)| old == id) {
-            *id = new.clone();
-        }
-    }
+    part.dataset_ids_mut().into_iter().for_each(|id| follow(id, &moves));
     // By way of names that nothing has, since one input may be bound to a file with another's name.
     let passing = |place: usize| format!("\u{0}{place}");
     moves.iter().enumerate().for_each(|(place, (_, [old, _]))| part.follow_dataset_name(old, &passing(place)));
     moves.iter().enumerate().for_each(|(place, (_, [_, new]))| part.follow_dataset_name(&passing(place), new));
+}
+
+fn follow(id: &mut DatasetId, moves: &[([DatasetId; 2], [String; 2])]) {
+    if let Some(([_, new], _)) = moves.iter().find(|([old, _], _)| old == id) {
+        *id = new.clone();
+    }
 }
 
 /// The recipe's widgets go beneath what is there. It names and themes only an empty dashboard.

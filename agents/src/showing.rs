@@ -2,8 +2,8 @@
 
 use chalkline_spec::api::Viewpoint;
 use chalkline_spec::{
-    Aim, Calculation, Catalog, Compared, Condition, Dashboard, Dataset, Dating, Dimension, Drills, ENOUGH_ROWS, Goal,
-    Kind, Measure, Polarity, Query, Selection, Table, Widget,
+    Aim, Calculation, Calendar, Catalog, Clause, Compared, Condition, Dashboard, Dataset, Dating, Dimension, Drills,
+    ENOUGH_ROWS, Goal, Kind, Measure, Polarity, Query, Selection, Table, Widget,
 };
 
 use crate::builtin::{polarity, suited};
@@ -14,6 +14,7 @@ pub struct Viewing<'a> {
     /// Apart from the period.
     pub selection: Selection,
     drills: Drills,
+    calendar: Calendar,
     pub dating: Option<Dating>,
 }
 
@@ -21,7 +22,7 @@ impl<'a> Viewing<'a> {
     pub fn new(dashboard: &Dashboard, viewpoint: &Viewpoint, inspector: &'a Inspector) -> Self {
         let mut selection = viewpoint.selection.clone();
         let dating = Dating::of(dashboard, inspector.catalog(), viewpoint.period, &mut selection, inspector.today());
-        Self { inspector, selection, drills: viewpoint.drills.clone(), dating }
+        Self { inspector, selection, drills: viewpoint.drills.clone(), calendar: dashboard.model.calendar(), dating }
     }
 
     /// As the dashboard opens.
@@ -37,7 +38,7 @@ impl<'a> Viewing<'a> {
         let path = self.drills.get(&stored.id).map_or(&[][..], Vec::as_slice);
         let widget = self.catalog().current_widget(stored).drilled(path);
         let Some(dataset) = self.catalog().dataset(&widget.query.dataset) else { return widget };
-        let mut widget = widget.labelled(dataset);
+        let mut widget = widget.labelled(dataset).in_its_own_period(dataset, self.inspector.today(), self.calendar);
         if let Some(dating) = &self.dating {
             widget = dating.apply(widget, self.catalog(), &self.selection);
         }
@@ -73,6 +74,16 @@ impl<'a> Viewing<'a> {
     /// With nothing folded or capped.
     pub fn whole_query(&self, widget: &Widget) -> Query {
         self.catalog().narrowed_query(widget, &self.selection)
+    }
+
+    /// Counts the rows behind one of its marks or, with no `mark`, behind all that it shows.
+    pub async fn source_rows(&self, widget: &Widget, mark: &[Clause]) -> Result<Query, PortError> {
+        let drawn = self.drawn_query(widget);
+        let table = match widget.query.limit {
+            Some(_) => Some(self.inspector.query(&drawn).await?).filter(Table::is_cut_short),
+            None => None,
+        };
+        Ok(drawn.rows_behind(mark, widget.query.measures.len(), table.map(|table| widget.in_view(&table))))
     }
 
     /// Counts a dataset's rows that are picked and in the period.

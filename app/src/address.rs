@@ -21,10 +21,19 @@ pub fn viewpoint() -> Result<Viewpoint, serde_json::Error> {
     parameter("view").map_or_else(|| Ok(Viewpoint::default()), |text| serde_json::from_str(&text))
 }
 
-pub fn show(id: &DashboardId, viewpoint: &Viewpoint, is_presenting: bool) {
+pub fn showing(id: &DashboardId, viewpoint: &Viewpoint, is_presenting: bool) -> String {
     let view = serde_json::to_string(viewpoint).ok().filter(|_| *viewpoint != Viewpoint::default());
     let view = view.map(|text| format!("&view={}", encode_uri_component(&text))).unwrap_or_default();
-    replace(&format!("{}{view}{}", of(id), if is_presenting { "&present" } else { "" }));
+    format!("{}{view}{}", of(id), if is_presenting { "&present" } else { "" })
+}
+
+pub fn is_presenting() -> bool {
+    parameter("present").is_some()
+}
+
+/// Back then returns to the present one.
+pub fn push(address: &str) {
+    window().history().and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(address))).ok();
 }
 
 pub fn replace(address: &str) {

@@ -21,9 +21,11 @@ mod picks;
 mod plot;
 mod results;
 mod rows;
+mod source_rows;
 mod table;
 mod title;
 mod toolbar;
+mod trail;
 
 pub use card::drawing;
 use chalkline_spec::api::{Activity, RowCount};
@@ -33,6 +35,7 @@ use leptos::prelude::*;
 pub use picks::Picks;
 use results::Results;
 pub use rows::{Rows, grid_area};
+pub use trail::Trail;
 
 use crate::data::{PlannedDatasets, dataset_label};
 use crate::session::Session;
@@ -70,7 +73,14 @@ pub fn Canvas() -> impl IntoView {
         Some(format!("{} · {part}{}", dataset_label(&dataset), wording::counted(count.total, "row")))
     };
     let status = move || match session.pending.read().as_ref() {
-        Some(pending) => format!("Preview of plan version {}. Nothing is built yet.", pending.plan.version),
+        Some(pending) if pending.plan.amendment => {
+            "Preview of the repair. The dashboard stays as built until you approve it.".to_owned()
+        }
+        Some(pending) => {
+            let is_empty = session.state.read().dashboard.widgets.is_empty();
+            let rest = if is_empty { "Nothing is built yet" } else { "Its changes are not built yet" };
+            format!("Preview of plan version {}. {rest}.", pending.plan.version)
+        }
         None => results.row_counts().iter().filter_map(count).collect::<Vec<_>>().join("; "),
     };
     let failure = move |message: String| {

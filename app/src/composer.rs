@@ -38,6 +38,8 @@ impl Draft {
         let request = TextRequest { widget: session.selected.get_untracked(), ..sent.trim().into() };
         self.attempt.start(session.client().command(command(request)), move |()| {
             session.selected.set(None);
+            session.page_attempt.refusal.set(None);
+            *session.messages.write() += 1;
             // Whatever was typed while the request was on its way stays.
             self.text.update(|text| *text = text.strip_prefix(&sent).unwrap_or(text).to_owned());
         });
@@ -105,7 +107,9 @@ pub fn Composer() -> impl IntoView {
     let mode_button = move |target: Mode, name: &'static str| {
         let switch = move |_| {
             meant.set(target);
-            Attempt { running: session.page_attempt.running, ..message.attempt }
+            message
+                .attempt
+                .sharing_its_refusal(session.page_attempt.running)
                 .start(session.client().command(Command::SetMode(target)), |()| ())
         };
         view! { <button aria-pressed=move || (mode.get() == target).to_string() on:click=switch>{name}</button> }
@@ -125,7 +129,9 @@ pub fn Composer() -> impl IntoView {
                 {suggestions.list()}
                 {move || selected.get().map(selection_chip)}
                 <textarea
+                    id="message"
                     aria-label="Message"
+                    aria-keyshortcuts="/"
                     rows="1"
                     placeholder="Describe a dashboard or a change, or ask a question…"
                     bind:value=message.text
@@ -164,7 +170,7 @@ pub fn Composer() -> impl IntoView {
                     <p class="lock" role="status">"Act was switched on while you typed. This is still planned first, unless you press Act."</p>
                 </Show>
                 <Show when=move || mode.get() == Mode::Plan>
-                    <p class="lock"><Icon glyph=Glyph::Lock />"Changes are locked until you approve a plan."</p>
+                    <p class="lock usual"><Icon glyph=Glyph::Lock />"Changes are locked until you approve a plan."</p>
                 </Show>
             </div>
             {move || session.pending.get().map(|pending| view! { <PlanPanel pending feedback /> })}

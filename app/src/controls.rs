@@ -3,6 +3,7 @@
 mod dialog;
 mod disclosure;
 mod fields;
+mod focus;
 mod icon;
 mod keys;
 mod pager;
@@ -14,8 +15,9 @@ mod unsaved;
 pub use dialog::Dialog;
 pub use disclosure::Disclosure;
 pub use fields::{Checks, Choices, CopyField, OtherOptions, PasswordField, Select, TextField, choices};
+pub use focus::{focus, is_typing, keep_focus};
 pub use icon::{Glyph, Icon};
-pub use keys::{arrow_target, on_enter};
+pub use keys::{move_stop, on_enter, step_among};
 pub use pager::Pager;
 pub use pause::after_a_pause;
 pub use popover::Popover;

@@ -38,7 +38,12 @@ pub fn Conversation() -> impl IntoView {
     let following = StoredValue::new(true);
     let follow = move || {
         if let Some(scroller) = scroller.get_untracked().filter(|_| following.get_value()) {
-            scroller.set_scroll_top(scroller.scroll_height());
+            let above = |plan: web_sys::Element| {
+                plan.get_bounding_client_rect().top() - scroller.get_bounding_client_rect().top()
+            };
+            let start =
+                waiting_plan(&scroller).map(|plan| scroller.scroll_top() + above(plan) as i32 - NEAR_THE_END_PX);
+            scroller.set_scroll_top(start.unwrap_or(scroller.scroll_height()));
         }
     };
     on_resize(scroller, move |_| follow());
@@ -53,7 +58,9 @@ pub fn Conversation() -> impl IntoView {
     });
     let scrolled = move |event| {
         let scroller = event_target::<web_sys::Element>(&event);
-        if scroller.scroll_height() - scroller.scroll_top() - scroller.client_height() < NEAR_THE_END_PX {
+        if scroller.scroll_height() - scroller.scroll_top() - scroller.client_height() < NEAR_THE_END_PX
+            && waiting_plan(&scroller).is_none()
+        {
             following.set_value(true);
         }
     };
@@ -99,6 +106,11 @@ pub fn Conversation() -> impl IntoView {
             </div>
         </div>
     }
+}
+
+/// One that ends the conversation is read from its first step.
+fn waiting_plan(scroller: &web_sys::Element) -> Option<web_sys::Element> {
+    scroller.query_selector(".entries > .plan:last-child").ok()?
 }
 
 fn is_a_persons_doing(entry: &Entry) -> bool {

@@ -5,6 +5,7 @@ mod calculation;
 mod check;
 mod cohorts;
 mod columns;
+mod comparison;
 mod conditions;
 mod controls;
 mod counterparts;
@@ -165,7 +166,7 @@ pub fn Editor(editing: Editing) -> impl IntoView {
                 <Refusal of=attempt />
                 <div class="actions">
                     <button class="button" on:click=move |_| close()>"Cancel"</button>
-                    <Show when=move || attempt.met_conflict.get()>
+                    <Show when=move || attempt.met_conflict()>
                         <button class="button" disabled=move || attempt.running.get() || misfit.read().is_some() on:click=move |_| save(true)>"Save mine over it"</button>
                     </Show>
                     <button class="button primary" disabled=move || attempt.running.get() || misfit.read().is_some() on:click=move |_| save(false)>"Save"</button>

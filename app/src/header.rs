@@ -82,7 +82,7 @@ fn DashboardList(deleting: RwSignal<bool>) -> impl IntoView {
                 .into_iter()
                 .map(|dashboard| {
                     let current = (dashboard.id == open).then_some("page");
-                    view! { <a class="option" href=address::of(&dashboard.id) aria-current=current>{dashboard.title}</a> }
+                    view! { <a class="option" href=address::of(&dashboard.id) aria-current=current>{dashboard.name}</a> }
                 })
                 .collect_view()
                 .into_any(),

@@ -2,11 +2,12 @@
 
 use chalkline_spec::api::{Actor, Restoring, Revision};
 use chalkline_spec::wording::listed;
+use chrono::DateTime;
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
-use crate::controls::{Dialog, Glyph, Icon};
+use crate::controls::{Dialog, Glyph, Icon, is_typing};
 use crate::server::{Attempt, Command, Refusal};
 use crate::session::Session;
 
@@ -15,12 +16,9 @@ pub fn History() -> impl IntoView {
     let (session, open) = (Session::current(), RwSignal::new(false));
     let (can_undo, can_redo) = (session.watch(|state| state.can_undo), session.watch(|state| state.can_redo));
     window_event_listener(ev::keydown, move |event| {
-        let is_typing = document()
-            .active_element()
-            .is_some_and(|focus| focus.matches("input, textarea, dialog *, .editor *") == Ok(true));
         if (event.ctrl_key() || event.meta_key())
             && event.key().eq_ignore_ascii_case("z")
-            && !is_typing
+            && !is_typing()
             && !session.presenting.get_untracked()
         {
             event.prevent_default();
@@ -42,6 +40,14 @@ pub fn History() -> impl IntoView {
         </button>
         <Dialog open title="History"><Versions open /></Dialog>
     }
+}
+
+/// Milliseconds since 1970, in the viewer's time zone.
+pub fn moment(at: i64) -> String {
+    let behind = js_sys::Date::new(&JsValue::from_f64(at as f64)).get_timezone_offset() as i64;
+    DateTime::from_timestamp_millis(at - behind * 60_000)
+        .map(|at| at.format("%-d %b %Y, %H:%M").to_string())
+        .unwrap_or_default()
 }
 
 fn author(Revision { actor, by, asked_by, approved_by, .. }: &Revision) -> String {
@@ -66,9 +72,7 @@ fn Versions(open: RwSignal<bool>) -> impl IntoView {
     });
     let row = move |version: usize, revision: &Revision, later: &[Revision]| {
         let (who, at, summary) = (author(revision), revision.at, revision.summary.clone());
-        let when = String::from(
-            js_sys::Date::new(&JsValue::from_f64(at as f64)).to_locale_string("en-GB", &JsValue::UNDEFINED),
-        );
+        let when = moment(at);
         let restore = move |data: bool| {
             attempt.start(session.client().command(Command::Restore(version, Restoring { data })), move |()| {
                 open.set(false)

@@ -1,6 +1,7 @@
-//! Every dashboard, each with a sketch of its layout.
+//! Every dashboard, each with a sketch of its layout, and the recipes.
 
 use chalkline_spec::api::DashboardSummary;
+use chalkline_spec::team::Rank;
 use chalkline_spec::{Family, Kind, SketchItem, wording};
 use leptos::prelude::*;
 
@@ -8,18 +9,43 @@ use crate::address;
 use crate::canvas::{Rows, grid_area};
 use crate::controls::{Glyph, Icon};
 use crate::header::Brand;
+use crate::history::moment;
+use crate::plan::Recipes;
 use crate::server::{self, Attempt, Refusal};
+use crate::settings::SettingsButton;
 use crate::team::{AccountMenu, identity};
 
 #[component]
 pub fn Home(dashboards: Vec<DashboardSummary>) -> impl IntoView {
-    let attempt = Attempt::default();
+    let (attempt, search) = (Attempt::default(), RwSignal::new(String::new()));
+    let found = Memo::new(move |_| {
+        let search = search.read().to_lowercase();
+        let is_found = |one: &&DashboardSummary| {
+            let titles = one.sketch.iter().map(|item| &item.title);
+            let text =
+                [&one.name].into_iter().chain(&one.datasets).chain(titles).cloned().collect::<Vec<_>>().join(" ");
+            search.split_whitespace().all(|word| text.to_lowercase().contains(word))
+        };
+        dashboards.iter().filter(is_found).cloned().collect::<Vec<_>>()
+    });
     view! {
-        <header class="masthead home-head"><Brand /><div class="masthead-actions"><AccountMenu attempt /></div></header>
+        <header class="masthead home-head">
+            <Brand />
+            <div class="masthead-actions">
+                {(identity().role == Rank::Admin).then(|| view! { <SettingsButton /> })}
+                <AccountMenu attempt />
+            </div>
+        </header>
         <main class="home">
-            <div class="canvas-head"><h1>"Dashboards"</h1><NewDashboard class="button primary" attempt /></div>
+            <div class="canvas-head">
+                <h1>"Dashboards"</h1>
+                <input type="search" aria-label="Search the dashboards" placeholder="Search names, data and charts" bind:value=search />
+                <NewDashboard class="button primary" attempt />
+            </div>
             <Refusal of=attempt />
-            <ul>{dashboards.into_iter().map(entry).collect_view()}</ul>
+            <ul class="dashboards">{move || found.get().into_iter().map(entry).collect_view()}</ul>
+            <Show when=move || found.read().is_empty()><p class="muted" role="status">"No dashboard matches."</p></Show>
+            {(!identity().is_audience()).then(|| view! { <Recipes attempt /> })}
         </main>
     }
 }
@@ -35,7 +61,7 @@ pub fn NewDashboard(class: &'static str, attempt: Attempt) -> impl IntoView {
     }
 }
 
-fn entry(DashboardSummary { id, title, sketch }: DashboardSummary) -> impl IntoView {
+fn entry(DashboardSummary { id, name, sketch, datasets, changed_at, .. }: DashboardSummary) -> impl IntoView {
     let rows = Rows::of(sketch.iter().map(|item| item.layout));
     let tile = |item: &SketchItem| {
         let outline = match item.kind.traits().family {
@@ -49,12 +75,14 @@ fn entry(DashboardSummary { id, title, sketch }: DashboardSummary) -> impl IntoV
         view! { <span style:grid-area=grid_area(rows.close_up(item.layout))><svg viewBox="-2 0 44 20"><path d=outline /></svg></span> }
     };
     let count = if sketch.is_empty() { "Empty".to_owned() } else { wording::counted(sketch.len(), "widget") };
+    let data = (!datasets.is_empty()).then(|| datasets.join(", "));
     view! {
         <li>
             <a href=address::of(&id)>
                 <span class="thumbnail" aria-hidden="true">{sketch.iter().map(tile).collect_view()}</span>
-                <strong class="clipped">{title}</strong>
-                <span class="muted">{count}</span>
+                <strong>{name}</strong>
+                <span class="muted clipped">{[count].into_iter().chain(data).collect::<Vec<_>>().join(" · ")}</span>
+                <span class="muted">{changed_at.map(|at| format!("Changed {}", moment(at)))}</span>
             </a>
         </li>
     }

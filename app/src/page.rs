@@ -1,14 +1,18 @@
+use std::time::Duration;
+
 use chalkline_charts::series_variables;
 use chalkline_spec::api::{DashboardSummary, ErrorResponse, State};
 use chalkline_spec::team::{Identity, LINK_PREFIX, Rank};
 use chalkline_spec::{DashboardId, Entry};
+use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use crate::address;
-use crate::canvas::{Canvas, Picks};
+use crate::canvas::{Canvas, Picks, Trail};
 use crate::composer::Composer;
-
+use crate::controls::{is_typing, keep_focus};
 use crate::conversation::Conversation;
 use crate::data::{DataView, FirstRequest, IntakeAnywhere, Troubles, UploadNotices, Uploads, Welcome};
 use crate::editor::Editor;
@@ -17,7 +21,7 @@ use crate::home::Home;
 use crate::plan::PlansView;
 use crate::server::{self, Client, Refusal};
 use crate::session::Session;
-use crate::team::{Login, identity};
+use crate::team::{Login, LoginAgain, identity};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tab {
@@ -34,6 +38,8 @@ enum Screen {
 }
 
 enum Opened {
+    /// Under a name at which it cannot be used. This is the one to use.
+    Elsewhere(String),
     Home(Vec<DashboardSummary>),
     Dashboard(Box<State>),
 }
@@ -41,13 +47,27 @@ enum Opened {
 #[component]
 pub fn App() -> impl IntoView {
     let opened = LocalResource::new(open);
+    keep_focus();
+    Effect::new(move || {
+        if matches!(&*opened.read(), Some(Err(error)) if error.code == "unreachable") {
+            set_timeout(move || opened.refetch(), Duration::from_secs(1));
+        }
+    });
     move || {
         opened.map(|opened| match opened {
             Ok((identity, opened)) => {
                 provide_context(identity.clone());
                 match opened {
-                    Opened::Home(dashboards) => view! { <Home dashboards=dashboards.clone() /> }.into_any(),
-                    Opened::Dashboard(state) => view! { <Workspace state=(**state).clone() /> }.into_any(),
+                    Opened::Elsewhere(origin) => view! {
+                        <main class="dead-end">
+                            <h1>"Chalkline is at another address"</h1>
+                            <p>"It was started with --public-url, and answers only pages from there."</p>
+                            <a class="button primary" href=format!("{origin}/{}", location().search().unwrap_or_default())>"Open "{origin.clone()}</a>
+                        </main>
+                    }
+                    .into_any(),
+                    Opened::Home(dashboards) => view! { <Home dashboards=dashboards.clone() /><LoginAgain /> }.into_any(),
+                    Opened::Dashboard(state) => view! { <Workspace state=(**state).clone() /><LoginAgain /> }.into_any(),
                 }
             }
             Err(error) if error.code == "login_required" => view! { <Login /> }.into_any(),
@@ -64,6 +84,9 @@ pub fn App() -> impl IntoView {
 }
 
 async fn open() -> Result<(Identity, Opened), ErrorResponse> {
+    if let Some(origin) = server::site().await?.origin.filter(|origin| location().origin().as_ref() != Ok(origin)) {
+        return Ok((Identity::GUEST, Opened::Elsewhere(origin)));
+    }
     let named = address::parameter("d").filter(|id| !id.is_empty());
     let is_link = named.as_ref().is_some_and(|id| id.starts_with(LINK_PREFIX));
     let identity = if is_link { Identity::GUEST } else { server::identity().await? };
@@ -82,10 +105,30 @@ fn Workspace(state: State) -> impl IntoView {
     let session = Session::new(state);
     provide_context(session);
     provide_context(Uploads::new(session));
-    provide_context(Picks::new(session));
+    let picks = Picks::new(session);
+    provide_context(picks);
+    provide_context(Trail::follow(session, picks));
     server::follow(session);
 
     let (tab, dialog_closed) = (RwSignal::new(Tab::Dashboard), Trigger::new());
+    window_event_listener(ev::popstate, move |_| tab.set(Tab::Dashboard));
+    Effect::watch(
+        move || tab.get(),
+        move |now, before, _| {
+            if Some(now) != before {
+                session.page_attempt.refusal.set(None)
+            }
+        },
+        false,
+    );
+    let to_message =
+        || _ = document().get_element_by_id("message").map(|it| it.unchecked_into::<HtmlElement>().focus());
+    window_event_listener(ev::keydown, move |event| {
+        if event.key() == "/" && !is_typing() && !event.ctrl_key() && !event.meta_key() {
+            event.prevent_default();
+            to_message();
+        }
+    });
     let is_in_a_form = move || {
         dialog_closed.track();
         document().query_selector(".data-view dialog[open]").is_ok_and(|open| open.is_some())
@@ -108,7 +151,7 @@ fn Workspace(state: State) -> impl IntoView {
         let ((theme, colouring), Some(root)) = (look.get(), document().document_element()) else { return };
         root.set_attribute("data-theme", theme.name()).ok();
         // The content policy refuses a style attribute.
-        root.unchecked_into::<web_sys::HtmlElement>().style().set_css_text(&series_variables(colouring));
+        root.unchecked_into::<HtmlElement>().style().set_css_text(&series_variables(colouring));
     });
     let unstored = session.watch(|state| state.unstored.clone());
     let is_presenting = move || session.presenting.get() && screen.get() == Screen::Tab(Tab::Dashboard);
@@ -123,6 +166,9 @@ fn Workspace(state: State) -> impl IntoView {
 
     view! {
         <div class="workspace" class:audience=session.is_audience class:presenting=is_presenting>
+            <Show when=move || !session.is_audience && !is_presenting() && editing.read().is_none()>
+                <nav class="skip" aria-label="Short cuts"><button class="button primary" on:click=move |_| to_message()>"Skip to the message box"</button></nav>
+            </Show>
             {(identity().role != Rank::Guest).then(|| view! { <Header tab /> })}
             <main class="stage" on:close:capture=move |_: web_sys::Event| dialog_closed.notify()>
                 <div class="stage-notices">
@@ -137,8 +183,8 @@ fn Workspace(state: State) -> impl IntoView {
                 {move || match screen.get() {
                     Screen::Welcome => view! { <Welcome /> }.into_any(),
                     Screen::FirstRequest => view! { <FirstRequest /><DataView /> }.into_any(),
-                    Screen::Tab(Tab::Data) => view! { <DataView /> }.into_any(),
-                    Screen::Tab(Tab::Plans) => view! { <PlansView /> }.into_any(),
+                    Screen::Tab(Tab::Data) => view! { <h1 class="unseen">"Data"</h1><DataView /> }.into_any(),
+                    Screen::Tab(Tab::Plans) => view! { <h1 class="unseen">"Plans and recipes"</h1><PlansView /> }.into_any(),
                     Screen::Tab(Tab::Dashboard) => view! { <Canvas /> }.into_any(),
                 }}
             </main>

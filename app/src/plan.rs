@@ -16,4 +16,5 @@ mod version;
 pub use caveats::Caveats;
 pub use list::PlansView;
 pub use panel::PlanPanel;
+pub use recipes::Recipes;
 pub use version::PlanVersion;

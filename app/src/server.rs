@@ -2,11 +2,15 @@
 
 mod attempt;
 mod client;
+mod login;
 mod stream;
 mod team;
 mod transfer;
 
 pub use attempt::{Attempt, Refusal};
-pub use client::{Client, Command, Destination, create_dashboard, dashboards, database_tables, recipe_url, recipes};
+pub use client::{
+    Client, Command, Destination, create_dashboard, dashboards, database_tables, recipe_url, recipes, settings,
+};
+pub use login::{is_logged_out, set_logged_out};
 pub use stream::follow;
-pub use team::{TeamCommand, accounts, add_token, identity, tokens};
+pub use team::{TeamCommand, accounts, add_token, identity, site, tokens};

@@ -33,6 +33,8 @@ pub struct Session {
     pub is_audience: bool,
     /// For controls that have no room of their own for a refusal.
     pub page_attempt: Attempt,
+    /// How many this tab has sent.
+    pub messages: RwSignal<u32>,
 }
 
 impl Session {
@@ -55,9 +57,10 @@ impl Session {
             selected: RwSignal::default(),
             editing: Panel::default(),
             mode_meant,
-            presenting: RwSignal::new(address::parameter("present").is_some()),
+            presenting: RwSignal::new(address::is_presenting()),
             is_audience: identity().is_audience(),
             page_attempt: Attempt::default(),
+            messages: RwSignal::default(),
         }
     }
 

@@ -1,30 +1,37 @@
 mod model;
 
-use chalkline_spec::api::{Edited, LlmRequest};
+use chalkline_spec::api::{Edited, LlmRequest, LlmStatus};
 use chalkline_spec::{Permission, Reviewer, Settings, WriteKind, wording};
 use leptos::prelude::*;
 
 pub use self::model::ModelInUse;
 use crate::controls::{Dialog, Glyph, Icon};
 use crate::data::Form;
-use crate::server::Command;
-use crate::session::Session;
+use crate::server::{self, Command};
 
 #[component]
 pub fn SettingsButton() -> impl IntoView {
     let open = RwSignal::new(false);
+    let contents = move || {
+        let stored = LocalResource::new(server::settings);
+        move || {
+            stored.get().map(|stored| match stored {
+                Ok((seen, status)) => view! { <SettingsForm open seen status /> }.into_any(),
+                Err(error) => view! { <p class="form-fields problem" role="alert">{error.message}</p> }.into_any(),
+            })
+        }
+    };
     view! {
         <button class="button quiet" aria-haspopup="dialog" on:click=move |_| open.set(true)>
             <Icon glyph=Glyph::Sliders />
             "Settings"
         </button>
-        <Dialog open title="Settings" class="settings"><SettingsForm open /></Dialog>
+        <Dialog open title="Settings" class="settings">{contents()}</Dialog>
     }
 }
 
 #[component]
-fn SettingsForm(open: RwSignal<bool>) -> impl IntoView {
-    let seen = Session::current().state.read_untracked().settings.clone();
+fn SettingsForm(open: RwSignal<bool>, seen: Settings, status: LlmStatus) -> impl IntoView {
     let settings: RwSignal<Settings> = RwSignal::new(seen.clone());
     let reviewer = move |reviewer: Reviewer| {
         let switch = move |event| {
@@ -57,8 +64,9 @@ fn SettingsForm(open: RwSignal<bool>) -> impl IntoView {
             </div>
         }
     };
-    let key = RwSignal::new(String::new());
+    let (key, fault) = (RwSignal::new(String::new()), RwSignal::new(None));
     let save = move || {
+        fault.get().map_or(Ok(()), Err)?;
         let llm = settings.get().llm;
         if llm.as_ref().is_some_and(|llm| llm.model.trim().is_empty()) {
             return Err("Name the model, or choose the built-in planner.".to_owned());
@@ -70,7 +78,8 @@ fn SettingsForm(open: RwSignal<bool>) -> impl IntoView {
     };
     view! {
         <Form open save>
-            <model::ModelFields settings key />
+            <model::ModelFields settings key fault by_flags=status.by_flags />
+            {status.has_stored_key.then(|| view! { <model::StoredKey /> })}
             <h3>"Reviewers"</h3>
             <div>{Reviewer::ALL.map(reviewer)}</div>
             <h3>"What the agent may do in Act mode"</h3>

@@ -7,7 +7,7 @@ mod tokens;
 
 use chalkline_spec::team::{Identity, PasswordRequest, Rank};
 use leptos::prelude::*;
-pub use login::Login;
+pub use login::{Login, LoginAgain};
 pub use share::ShareButton;
 
 use crate::controls::{Dialog, PasswordField, Popover};

@@ -13,6 +13,11 @@ use crate::triangle::Triangle;
 use crate::{Colour, Size, digits, forecast, measure, pivot};
 
 pub(crate) const GRID_WIDTH: f32 = 980.0;
+/// Each one's width, and that of the grid beside the conversation. A narrower grid has one card to a row.
+const SCREENS: [(u32, f32); 3] = [(1_440, GRID_WIDTH), (1_280, 820.0), (1_024, 634.0)];
+/// The room beside a title for its check mark.
+const MARK: f32 = 21.0;
+const TITLE_LINE: f32 = 18.0;
 /// A card's border and padding.
 pub(crate) const INSET: f32 = 15.0;
 pub(crate) const HEADER: f32 = 42.0;
@@ -40,8 +45,21 @@ pub(crate) fn card_bounds(layout: Layout) -> Bounds {
 
 /// The room for the plot in this widget's card, on a grid 980 pixels wide.
 pub fn plot_size(widget: &Widget, table: &Table) -> Size {
-    let card = card_bounds(widget.layout);
-    let width = (card.width() - 2.0 * INSET).max(0.0);
+    plot_size_on(GRID_WIDTH, widget, table)
+}
+
+/// The room that it has on each of some usual screens, with the screen's width. A long title there takes a second line.
+pub fn plot_sizes(widget: &Widget, table: &Table) -> [(u32, Size); 3] {
+    SCREENS.map(|(screen, grid)| {
+        let size = plot_size_on(grid, widget, table);
+        let is_wrapped = Font::strong(13.5).width(&widget.title) > size.width - MARK;
+        (screen, Size { height: (size.height - if is_wrapped { TITLE_LINE } else { 0.0 }).max(0.0), ..size })
+    })
+}
+
+fn plot_size_on(grid_width: f32, widget: &Widget, table: &Table) -> Size {
+    let (card, gap) = (card_bounds(widget.layout), GRID_GAP_PX as f32);
+    let width = ((card.width() + gap) * (grid_width + gap) / (GRID_WIDTH + gap) - gap - 2.0 * INSET).max(0.0);
     let legend = flow(&legend(widget, table), width).last().map_or(0.0, |(_, top)| top + LEGEND_ROW);
     Size { width, height: (card.height() - 2.0 * INSET - HEADER - legend).max(0.0) }
 }

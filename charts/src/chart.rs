@@ -110,7 +110,7 @@ impl<'a> Chart<'a> {
             selected,
             dimension,
             spacing: spacing(widget, dimension, table),
-            groups: groups(table, dimension, keys, &splits, &drawn),
+            groups: groups(widget, table, dimension, &splits, &drawn),
             left_out: Vec::new(),
             series: series(widget, &splits, &drawn),
             share: (0..query.measures.len()).find(is_share).map(|index| keys + index),
@@ -192,11 +192,11 @@ impl<'a> Chart<'a> {
             let series = &self.series[cell.series];
             let part = cell.number.filter(|_| self.is_stretched).map(|part| format!(" ({})", percentage(part)));
             let is_alone = self.series.len() == 1 && series.split.is_none();
-            lines.push(line(
-                &series.name,
-                measure::full(series.measure, cell.value) + &part.unwrap_or_default(),
-                (!is_alone).then_some(series.colour),
-            ));
+            let value = match (cell.value, cell.number) {
+                (Value::Null, Some(_)) => "No rows".to_owned(),
+                _ => measure::full(series.measure, cell.value) + &part.unwrap_or_default(),
+            };
+            lines.push(line(&series.name, value, (!is_alone).then_some(series.colour)));
             let query = &self.widget.query;
             for &place in self.asides.iter().filter(|_| *series.measure == query.measures[0]) {
                 let aside = &query.measures[place - query.dimensions.len()];
@@ -295,16 +295,17 @@ fn series<'a>(widget: &'a Widget, splits: &[Option<&'a Value>], drawn: &[usize])
 }
 
 fn groups<'a>(
+    widget: &Widget,
     table: &'a Table,
     dimension: &Dimension,
-    keys: usize,
     splits: &[Option<&Value>],
     drawn: &[usize],
 ) -> Vec<Group<'a>> {
     let split_places: BTreeMap<&Value, usize> = splits.iter().flatten().copied().zip(0..).collect();
     let mut places = BTreeMap::<&Value, usize>::new();
-    let mut groups = Vec::new();
-    for row in &table.rows {
+    let (mut groups, keys) = (Vec::new(), widget.query.dimensions.len());
+    let has_line = is_line(widget) || widget.kind == Kind::Combo;
+    for (index, row) in table.rows.iter().enumerate() {
         let key = &row[0];
         let place = *places.entry(key).or_insert_with(|| {
             groups.push(Group {
@@ -318,7 +319,9 @@ fn groups<'a>(
         let split = split_places.get(&row[1]).copied().unwrap_or_default();
         groups[place].cells.extend(drawn.iter().enumerate().map(|(order, measure)| {
             let value = &row[keys + measure];
-            Cell { series: split * drawn.len() + order, number: drawable(value), value, row }
+            let is_nothing = || measure::is_sum_of_nothing(&widget.query.measures[*measure], dimension, table, index);
+            let number = drawable(value).or_else(|| (has_line && is_nothing()).then_some(0.0));
+            Cell { series: split * drawn.len() + order, number, value, row }
         }));
     }
     for group in &mut groups {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::chart::Chart;
 use crate::key_axis::KeyAxis;
+use crate::names::depth;
 use crate::plane::Plane;
 use crate::shape::{Align, Bounds, Label, Paint, Shape};
 use crate::text::LABEL;
@@ -31,7 +32,8 @@ impl Frame {
         let mut plot = Bounds { left, top: GAP, right: size.width - GAP, bottom: size.height };
 
         let (labels, unlabelled) = keys.labels(chart, plot, size.width);
-        plot.bottom = (size.height - FOOT - labels.iter().map(|label| label.at.1).fold(0.0, f32::max)).floor();
+        let depth = depth(&labels);
+        plot.bottom = (size.height - FOOT - depth).floor();
         let spare = ((scale.range.end - values.end) / (scale.range.end - scale.range.start)) as f32;
         plot.top = (headroom - spare * (plot.bottom - headroom)).max(GAP).min(plot.bottom / 2.0).round();
         scene.unlabelled = unlabelled;
@@ -46,7 +48,9 @@ impl Frame {
             let y = plane.at((keys.range.start, value)).1;
             let colour = if value == 0.0 { Colour::Axis } else { Colour::Grid };
             scene.shapes.push(Bounds::at((plot.left, y.round()), plot.width(), 1.0).painted(Paint::fill(colour)));
-            scene.labels.push(Label::new(text, (plot.left - GAP, y), Align::End));
+            // Turned names can leave less height than the scale was chosen for.
+            let label = Label::new(text, (plot.left - GAP, y), Align::End);
+            if depth > 2.0 * LABEL.size { scene.offer([label]) } else { scene.labels.push(label) }
         }
         Self { plane, plot, keys, values: scale.range, step }
     }

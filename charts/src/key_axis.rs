@@ -6,7 +6,7 @@ use chalkline_spec::{Calendar, DatePart, Dimension, Grain, NumberFormat, Value};
 
 use crate::calendar;
 use crate::chart::{Chart, Spacing};
-use crate::names::{NAME_GAP, across};
+use crate::names::{NAME_GAP, across, all_across};
 use crate::scale::{Step, Tick, is_span};
 use crate::shape::{Bounds, Label};
 use crate::text::{LABEL, LINE};
@@ -121,6 +121,10 @@ fn names(chart: &Chart, plot: Bounds) -> (Vec<Label>, usize) {
     let names = chart.groups.iter().map(|group| {
         group.name.get(..3).filter(|_| is_abbreviated && group.key.as_f64().is_some()).unwrap_or(&group.name)
     });
-    let names = across(&names.collect::<Vec<_>>(), plot);
+    let names: Vec<&str> = names.collect();
+    let names = match chart.spacing {
+        Spacing::Unordered => all_across(&names, plot, plot.height() * 0.4),
+        Spacing::Ordered | Spacing::Continuous => across(&names, plot),
+    };
     (names.labels, if chart.spacing == Spacing::Unordered { count - names.named } else { 0 })
 }

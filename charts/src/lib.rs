@@ -42,7 +42,7 @@ mod triangle;
 
 use chalkline_spec::{Table, Value, Widget};
 
-pub use card::{LegendItem, footnote, legend, plot_size};
+pub use card::{LegendItem, footnote, legend, plot_size, plot_sizes};
 pub use colour::{Colour, Colours, series_colours, series_variables};
 pub use grid::{CellBar, Grid, grid, whole_grid};
 pub use headline::{Headline, HeadlineChange, Tone, headline};
@@ -51,6 +51,11 @@ pub use scene::{Hit, Scene, Size, TooltipLine};
 pub use sheet::Sheet;
 pub use sparkline::sparkline;
 pub use svg::escape;
+
+/// Past these, a chart is no longer a list that anyone reads.
+const MOST_NAMED: usize = 1_000;
+const TALLEST: f32 = 4_000.0;
+const SCROLL_BAR: f32 = 16.0;
 
 /// Draws a chart. A widget that is set as text, or a table that does not fit its widget, gives an empty scene.
 ///
@@ -73,4 +78,14 @@ pub fn draw(widget: &Widget, table: &Table, size: Size, selected: &[Value]) -> S
     }
     scene.break_grid_at_labels();
     scene
+}
+
+/// As [`draw`], but taller than `size` if that gives every mark its name. It is for a page, which can scroll.
+pub fn draw_in_full(widget: &Widget, table: &Table, size: Size, selected: &[Value]) -> Scene {
+    let scene = draw(widget, table, size, selected);
+    let is_short_of_room = scene.unlabelled > 0 && !scene.is_too_small() && table.rows.len() <= MOST_NAMED;
+    let taller = |height: f32| draw(widget, table, Size { width: size.width - SCROLL_BAR, height }, selected);
+    let heights = std::iter::successors(Some(size.height * 1.3), |height| Some(height * 1.3));
+    let mut tries = heights.take_while(|height| is_short_of_room && *height < TALLEST).map(taller);
+    tries.find(|taller| taller.unlabelled == 0).unwrap_or(scene)
 }

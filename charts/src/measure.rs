@@ -1,6 +1,6 @@
 //! What a measure's transform means for how it is drawn and written.
 
-use chalkline_spec::{Calculation, Dimension, Measure, NumberFormat, Query, RowValue, Transform, Value};
+use chalkline_spec::{Calculation, Dimension, Measure, NumberFormat, Query, RowValue, Table, Transform, Value};
 
 use crate::digits;
 
@@ -55,7 +55,9 @@ fn may_repeat(calculation: &Calculation, split: &Dimension) -> bool {
         }
         Calculation::Across { .. } | Calculation::Overall { .. } => true,
         Calculation::Elsewhere { calculation, .. } => may_repeat(calculation, split),
-        Calculation::Formula { left, right, .. } => may_repeat(left, split) || may_repeat(right, split),
+        Calculation::Formula { .. } | Calculation::If { .. } => {
+            calculation.operands().into_iter().any(|it| may_repeat(it, split))
+        }
     }
 }
 
@@ -83,4 +85,15 @@ pub(crate) fn at_end(measure: &Measure, number: f64, reach: f64) -> String {
     let is_short =
         reach < 1e4 && number.abs() >= 999.5 && !matches!(format, NumberFormat::Percent | NumberFormat::Duration(_));
     signed(measure, Some(number), if is_short { format.full(number.round()) } else { format.compact(number) })
+}
+
+/// Whether a blank in this row is a period in which there was nothing to add up, which a line draws at zero. A period
+/// whose rows all lack the amount is unknown, and stays a gap.
+pub(crate) fn is_sum_of_nothing(measure: &Measure, along: &Dimension, table: &Table, row: usize) -> bool {
+    let is_narrowed = matches!(&measure.calculation, Calculation::Aggregate { only, .. }
+        if !only.is_empty() && !only.iter().any(|condition| condition.picks_by(along.column())));
+    matches!(along, Dimension::Period { .. })
+        && measure.transform.is_none()
+        && measure.calculation.is_additive()
+        && (is_narrowed || table.filled.binary_search(&row).is_ok())
 }

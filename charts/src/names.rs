@@ -1,4 +1,5 @@
-//! Names for equal bands along an axis: all of them where they fit, and otherwise every second, third and so on.
+//! Names for equal bands along an axis: all of them where they fit or can be turned, and otherwise every second, third
+//! and so on.
 
 use crate::Colour;
 use crate::shape::{Align, Bounds, Label};
@@ -14,6 +15,30 @@ pub(crate) struct Names {
     pub named: usize,
     /// Of the widest label.
     pub width: f32,
+}
+
+/// How far the labels of an axis reach beneath a single line at height zero.
+pub(crate) fn depth(labels: &[Label]) -> f32 {
+    labels.iter().map(|label| label.bounds().bottom - LABEL.size / 2.0).fold(0.0, f32::max)
+}
+
+/// As [`across`], for names that cannot be told from their neighbours. Rather than leave one out it turns them all,
+/// and they then take up to `room` beneath the plot.
+pub(crate) fn all_across(names: &[impl AsRef<str>], plot: Bounds, room: f32) -> Names {
+    let (level, band) = (across(names, plot), plot.width() / names.len() as f32);
+    if level.named == names.len() || band < LABEL.size + 0.5 || room < SHORTEST_NAME / 2.0 {
+        return level;
+    }
+    let fitted = fit_names(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>(), room, band >= 2.0 * LINE + 3.0);
+    let mut labels = Vec::new();
+    for (index, lines) in fitted.into_iter().enumerate() {
+        let left = plot.left + band * (index as f32 + 0.5) - (lines.len() - 1) as f32 * LINE / 2.0;
+        for (row, line) in lines.into_iter().enumerate() {
+            let label = Label::new(line, (left + row as f32 * LINE, -LABEL.size / 2.0), Align::End);
+            labels.push(Label { is_turned: true, ..label.set_in(LABEL, Colour::Text) });
+        }
+    }
+    Names { labels, named: names.len(), width: LABEL.size }
 }
 
 /// From left to right, with the first line at height zero.

@@ -20,7 +20,9 @@ pub struct Size {
 pub struct Scene {
     /// One for each key of the first dimension, cell or point, in the order drawn.
     pub hits: Vec<Hit>,
-    pub(crate) size: Size,
+    /// Whether its keys run down the side.
+    pub is_sideways: bool,
+    pub size: Size,
     pub(crate) shapes: Vec<Shape>,
     /// One for each hit.
     pub(crate) regions: Vec<Region>,
@@ -66,6 +68,7 @@ impl Scene {
         let side = |length: f32| if length > 0.0 { length.min(LARGEST_SIDE) } else { 0.0 };
         Self {
             hits: Vec::new(),
+            is_sideways: false,
             size: Size { width: side(size.width), height: side(size.height) },
             shapes: Vec::new(),
             regions: Vec::new(),
@@ -90,6 +93,15 @@ impl Scene {
     /// How many slices, or marks on an axis of unordered categories, are left without their name for lack of room.
     pub fn unlabelled_marks(&self) -> usize {
         self.unlabelled
+    }
+
+    /// How many names are missing, and how many more are cut short or turned.
+    pub(crate) fn strain(&self) -> (usize, usize) {
+        (self.unlabelled, self.labels.iter().filter(|label| label.is_turned || label.text.contains('…')).count())
+    }
+
+    pub(crate) fn or_clearer(self, other: Self) -> Self {
+        if other.strain() < self.strain() { other } else { self }
     }
 
     pub fn series_count(&self) -> usize {

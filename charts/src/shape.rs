@@ -125,11 +125,13 @@ pub(crate) struct Label {
     pub align: Align,
     pub font: Font,
     pub colour: Colour,
+    /// Whether it reads upwards, and ends at `at`.
+    pub is_turned: bool,
 }
 
 impl Label {
     pub fn new(text: impl Into<String>, at: Point, align: Align) -> Self {
-        Self { text: text.into(), at, align, font: LABEL, colour: Colour::Muted }
+        Self { text: text.into(), at, align, font: LABEL, colour: Colour::Muted, is_turned: false }
     }
 
     pub fn set_in(self, font: Font, colour: Colour) -> Self {
@@ -144,6 +146,9 @@ impl Label {
 
     pub fn bounds(&self) -> Bounds {
         let width = self.font.width(&self.text);
+        if self.is_turned {
+            return Bounds::at((self.at.0 - self.font.size / 2.0, self.at.1), self.font.size, width);
+        }
         let left = match self.align {
             Align::Start => self.at.0,
             Align::Middle => self.at.0 - width / 2.0,

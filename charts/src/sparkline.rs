@@ -3,6 +3,7 @@
 use chalkline_spec::{Table, Value, Widget};
 
 use crate::chart::drawable;
+use crate::measure::is_sum_of_nothing;
 use crate::plane::Plane;
 use crate::scale::is_span;
 use crate::shape::{Bounds, Paint};
@@ -13,8 +14,13 @@ const SIZE: Size = Size { width: 72.0, height: 28.0 };
 /// The figure over whole periods, since a partial one would look like a fall. None without two values to join.
 pub fn sparkline(widget: &Widget, table: &Table) -> Option<Scene> {
     let periods = widget.style.sparkline.as_ref().and(table.also.first()).filter(|all| !all.is_cut_short())?;
-    let is_whole = |row: &&Vec<Value>| row.len() > 1 && !row[0].is_null() && !periods.partial.contains(&row[0]);
-    let values: Vec<Option<f64>> = periods.rows.iter().filter(is_whole).map(|row| drawable(&row[1])).collect();
+    let (along, figure) = (widget.style.sparkline.as_ref()?, widget.query.measures.first()?);
+    let is_whole =
+        |(_, row): &(usize, &Vec<Value>)| row.len() > 1 && !row[0].is_null() && !periods.partial.contains(&row[0]);
+    let value = |(place, row): (usize, &Vec<Value>)| {
+        drawable(&row[1]).or_else(|| is_sum_of_nothing(figure, along, periods, place).then_some(0.0))
+    };
+    let values: Vec<Option<f64>> = periods.rows.iter().enumerate().filter(is_whole).map(value).collect();
     let points: Vec<(f64, f64)> =
         values.iter().enumerate().filter_map(|(at, value)| Some((at as f64, (*value)?))).collect();
     let [first, .., last] = points[..] else { return None };

@@ -5,9 +5,6 @@ use crate::sheet::prose::Line;
 use crate::text::Font;
 use crate::{Colour, Colours, Hit, Scene, Size};
 
-/// Past this many marks, tabbing through a chart would trap a keyboard user.
-const MOST_TAB_STOPS: usize = 60;
-
 /// Where the markup is bound for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Medium {
@@ -36,7 +33,7 @@ pub fn escape(text: &str) -> String {
 
 impl Scene {
     /// Each hit is an element of class `hit`, whose `data-hit` is its place in [`Scene::hits`]. Its children of class
-    /// `guide` have no opacity until a style sheet gives them some.
+    /// `guide` have no opacity until a style sheet gives them some. Only one is a tab stop.
     pub fn to_svg(&self, colours: Colours) -> String {
         document(self.size, &self.markup(colours, Medium::Page))
     }
@@ -49,6 +46,7 @@ impl Scene {
     pub(crate) fn markup(&self, colours: Colours, medium: Medium) -> String {
         let shapes = |shapes: &[Shape]| shapes.iter().map(|one| shape(one, colours)).collect::<String>();
         let mut markup = shapes(&self.shapes);
+        let stop = self.regions.iter().position(|region| region.is_selected).unwrap_or(0);
         for (index, (hit, region)) in self.hits.iter().zip(&self.regions).enumerate() {
             let summary = escape(&self.summary(hit));
             if medium == Medium::File {
@@ -59,10 +57,8 @@ impl Scene {
             if hit.key.is_some() {
                 markup += &format!(r#" aria-pressed="{}""#, region.is_selected);
             }
-            if self.hits.len() <= MOST_TAB_STOPS {
-                markup += r#" tabindex="0""#;
-            }
-            markup += &format!(r#" pointer-events="all">{}"#, shapes(&region.shapes));
+            let order = if index == stop { 0 } else { -1 };
+            markup += &format!(r#" tabindex="{order}" pointer-events="all">{}"#, shapes(&region.shapes));
             if !region.guides.is_empty() {
                 let guides = shapes(&region.guides);
                 markup += &format!(r#"<g class="guide" opacity="0" pointer-events="none">{guides}</g>"#);
@@ -136,7 +132,7 @@ fn attributes(paint: &Paint, colours: Colours) -> String {
     attributes
 }
 
-fn label(Label { text, at, align, font, colour }: &Label, colours: Colours) -> String {
+fn label(Label { text, at, align, font, colour, is_turned }: &Label, colours: Colours) -> String {
     let anchor = match align {
         Align::Start => "",
         Align::Middle => r#" text-anchor="middle""#,
@@ -145,8 +141,10 @@ fn label(Label { text, at, align, font, colour }: &Label, colours: Colours) -> S
     let weight = if font.is_strong { r#" font-weight="600""# } else { "" };
     // Half the height of a capital: renderers disagree about `dominant-baseline`.
     let baseline = at.1 + font.size * 0.36;
+    let turn =
+        if *is_turned { format!(r#" transform="rotate(-90 {} {})""#, px(at.0), px(at.1)) } else { String::new() };
     format!(
-        r#"<text x="{}" y="{}" font-size="{}" fill="{}"{anchor}{weight}>{}</text>"#,
+        r#"<text x="{}" y="{}" font-size="{}" fill="{}"{anchor}{weight}{turn}>{}</text>"#,
         px(at.0),
         px(baseline),
         px(font.size),

@@ -10,8 +10,9 @@ mod meaning;
 
 use chalkline_spec::{
     Catalog, Dataset, DatasetId, Definition, Derived, Dimension, FORMAT_VERSION, Measure, Model, NamedMeasure, Problem,
-    Query, Relationship, formula, wording,
+    Query, Relationship, Reshape, formula, wording,
 };
+use chrono::NaiveDate;
 use serde::Serialize;
 
 use crate::draft::{Fault, unfit};
@@ -35,6 +36,7 @@ impl Engine {
             Catalog {
                 datasets: sources.iter().filter(|source| is_untouched(source)).cloned().collect(),
                 links: Vec::new(),
+                today: Some(self.today()),
                 problems: model.0.iter().filter_map(|definition| problem(definition, None, &fault)).collect(),
             }
         })
@@ -42,11 +44,13 @@ impl Engine {
 }
 
 fn build(shared: &Shared, sources: &[Dataset], relationships: &[Relationship], model: &Model) -> Catalog {
-    let mut catalog = Catalog::default();
+    let today = shared.today();
+    // Rows are stored under a digest of their formulas, so a formula that holds the date is worked out again each day.
+    let (mut catalog, dated) = (Catalog { today: Some(today), ..Catalog::default() }, on_day(model, today));
     for source in sources {
-        admit(shared, &mut catalog, source, model);
+        admit(shared, &mut catalog, source, &dated);
     }
-    derive(shared, &mut catalog, model);
+    derive(shared, &mut catalog, &dated);
     // The sort is stable, so the files' datasets stay first and in order.
     catalog.datasets.sort_by_key(|dataset| model.derived().position(|derived| derived.id == dataset.id));
     meaning::decide_all(shared, &mut catalog, model);
@@ -57,6 +61,29 @@ fn build(shared: &Shared, sources: &[Dataset], relationships: &[Relationship], m
     }
     report_homeless(&mut catalog, model);
     catalog
+}
+
+fn on_day(model: &Model, today: NaiveDate) -> Model {
+    let mut model = model.clone();
+    let date = |text: &mut String| *text = formula::on_day(text, today);
+    for definition in &mut model.0 {
+        match definition {
+            Definition::Column(column) => date(&mut column.formula),
+            Definition::Measure(measure) => date(&mut measure.formula),
+            Definition::Derived(derived) => {
+                for step in &mut derived.steps {
+                    if let Reshape::Filter { formula, .. } | Reshape::Calculate { formula, .. } = step {
+                        date(formula);
+                    }
+                }
+            }
+            Definition::Correction(_)
+            | Definition::Relationship { .. }
+            | Definition::Calendar(_)
+            | Definition::Rows { .. } => {}
+        }
+    }
+    model
 }
 
 /// A dataset whose amended rows cannot be stored is left out, since its uncorrected numbers would be wrong.

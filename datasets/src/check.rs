@@ -25,6 +25,7 @@ pub fn checked(catalog: &Catalog, query: &Query) -> Result<Query, QueryError> {
     let (on_itself, within) = query.within.into_iter().partition::<Vec<_>, _>(|within| within.dataset == own.id);
     query.filters.extend(on_itself.into_iter().flat_map(|within| within.filters));
     query.within = within;
+    catalog.today.into_iter().for_each(|today| query.pin_to(today));
     query.filters = condition::flattened(query.filters);
     let counterparts = query.counterparts.clone();
     for measure in query.every_measure_mut() {

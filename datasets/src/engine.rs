@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use chalkline_spec::{CalculatedColumn, Catalog, Dataset, Query, Table};
+use chrono::{Local, NaiveDate};
 use futures::future::join_all;
 use tokio::sync::Semaphore;
 
@@ -43,11 +44,17 @@ pub(crate) struct Shared {
     pub cache: Arc<Cache>,
     pub shortcuts: Shortcuts,
     pub samples_databases: bool,
+    /// In place of the clock's.
+    day: Option<NaiveDate>,
     /// Held during a pass over a long table, so that viewers who need the same one wait for it and do not repeat it.
     pub passing: Arc<Mutex<()>>,
 }
 
 impl Shared {
+    pub fn today(&self) -> NaiveDate {
+        self.day.unwrap_or_else(|| Local::now().date_naive())
+    }
+
     pub fn is_abandoned(&self) -> bool {
         self.store.line.caller.has_left()
     }
@@ -63,6 +70,7 @@ impl Engine {
             cache: Arc::new(Cache::new(CACHE_BYTES)),
             shortcuts: Shortcuts::default(),
             samples_databases: true,
+            day: None,
             passing: Arc::default(),
         };
         let [queries, imports, statements] =
@@ -73,6 +81,16 @@ impl Engine {
     pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
         self.shared.shortcuts = shortcuts;
         self
+    }
+
+    /// As if it were this day.
+    pub fn on(mut self, day: NaiveDate) -> Self {
+        self.shared.day = Some(day);
+        self
+    }
+
+    pub fn today(&self) -> NaiveDate {
+        self.shared.today()
     }
 
     /// Whether a catalog may fetch some rows of a table in a database, to see what they mean.

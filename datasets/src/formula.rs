@@ -133,7 +133,8 @@ fn call(function: Function, arguments: &[Column], height: usize, whole_days: boo
         Function::Or => combine(|a, b| a | b)?.into_column(),
         Function::Not => (!truths(at(0))?).into_column(),
         Function::IsBlank => at(0).is_null().into_column(),
-        Function::Coalesce | Function::Blank => {
+        // The date has taken the place of `TODAY()` by now.
+        Function::Coalesce | Function::Blank | Function::Today => {
             arguments.iter().try_fold(blank.clone(), |first, next| choose(&first.is_not_null(), &first, next))?
         }
         Function::Summary(which @ (Aggregate::Min | Aggregate::Max)) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chalkline_spec::api::Page;
 use chalkline_spec::{Catalog, Dataset, Query, Value};
-use polars::prelude::{ChunkTake, IdxCa, IdxSize, SortOptions};
+use polars::prelude::{ChunkTake, Column, IdxCa, IdxSize, SortOptions};
 
 use crate::engine::Shared;
 use crate::remote::Remote;
@@ -25,28 +25,37 @@ impl Engine {
                 return rows_there(&remote, &dataset, &page);
             }
             let all = IdxCa::from_vec("".into(), (0..dataset.rows as IdxSize).collect());
-            rows(shared, &dataset, all, &page)
+            rows(shared, &dataset, &[], all, &page)
         })
         .await
     }
 
-    /// A page, of any length, of the rows that pass a query's filters, and how many pass in all.
+    /// A page, of any length, of the rows that pass a query's filters, and how many pass in all. After its own values,
+    /// each has those of the `further` columns, which the query looks up or works out.
     pub async fn source_rows(
         &self,
         catalog: &Arc<Catalog>,
         query: &Query,
+        further: &[String],
         page: &Page,
     ) -> Result<(Vec<Vec<Value>>, u64), QueryError> {
-        let (catalog, query, page) = (catalog.clone(), query.clone(), page.clone());
+        let (catalog, query, further, page) = (catalog.clone(), query.clone(), further.to_vec(), page.clone());
         self.run(QueryError::Failed, move |shared| {
             let dataset = check::dataset(&catalog, &query.dataset)?;
             if let Some(remote) = shared.store.remote(dataset)? {
-                let passing = query::passing_there(shared, &remote, &catalog, &query)?;
-                return Ok((rows_there(&passing, dataset, &page)?, passing.count()?));
+                let passing = query::passing_there(shared, &remote, &catalog, &query, &further)?;
+                let (mut wide, extended) = (dataset.clone(), dataset.extended(&query.columns));
+                for name in &further {
+                    wide.columns.push(check::find(&extended, name)?.clone());
+                }
+                return Ok((rows_there(&passing, &wide, &page)?, passing.count()?));
             }
             let passing = query::passing(shared, &catalog, &query)?;
+            let cells =
+                |name: &String| Ok(query::further_column(shared, &catalog, &query, name)?.with_name(name.into()));
+            let further = further.iter().map(cells).collect::<Result<Vec<_>, QueryError>>()?;
             let count = passing.len() as u64;
-            Ok((rows(shared, dataset, passing, &page)?, count))
+            Ok((rows(shared, dataset, &further, passing, &page)?, count))
         })
         .await
     }
@@ -56,12 +65,22 @@ fn rows_there(remote: &Remote, dataset: &Dataset, page: &Page) -> Result<Vec<Vec
     remote.page(dataset, page.sort.as_ref().map(|name| draft::position(dataset, name)).transpose()?, page)
 }
 
-fn rows(shared: &Shared, dataset: &Dataset, mut among: IdxCa, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
+fn rows(
+    shared: &Shared,
+    dataset: &Dataset,
+    further: &[Column],
+    mut among: IdxCa,
+    page: &Page,
+) -> Result<Vec<Vec<Value>>, QueryError> {
     let column = |position| shared.cache.column(&shared.store, dataset, position);
     if let Some(name) = &page.sort {
         let order =
             SortOptions { descending: page.descending, nulls_last: true, maintain_order: true, ..Default::default() };
-        among = among.take(&column(draft::position(dataset, name)?)?.take(&among)?.arg_sort(order))?;
+        let cells = match further.iter().find(|cells| cells.name() == name.as_str()) {
+            Some(cells) => cells.clone(),
+            None => column(draft::position(dataset, name)?)?,
+        };
+        among = among.take(&cells.take(&among)?.arg_sort(order))?;
     }
     let wanted = among.slice(page.offset.min(among.len() as u64) as i64, page.limit as usize);
     let mut rows = vec![Vec::new(); wanted.len()];
@@ -73,6 +92,9 @@ fn rows(shared: &Shared, dataset: &Dataset, mut among: IdxCa, page: &Page) -> Re
             values::all(&column(position)?.take(&wanted)?)
         };
         rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
+    for cells in further {
+        rows.iter_mut().zip(values::all(&cells.take(&wanted)?)).for_each(|(row, cell)| row.push(cell));
     }
     Ok(rows)
 }

@@ -19,7 +19,7 @@ mod trailing;
 use std::sync::Arc;
 
 use chalkline_spec::{Catalog, Query, Table};
-use polars::prelude::{IdxCa, IntoLazy, col};
+use polars::prelude::{Column, IdxCa, IntoLazy, col};
 
 use self::cube::Cube;
 pub use self::lower::time_between;
@@ -29,7 +29,7 @@ pub use self::sql::time_between as time_between_there;
 use self::summary::Summariser;
 use self::table::table;
 use crate::engine::Shared;
-use crate::remote::Remote;
+use crate::remote::{self, Remote};
 use crate::{QueryError, Shortcuts, check};
 
 type Checked<'a> = Result<(Query, ResolvedQuery<'a>), QueryError>;
@@ -77,12 +77,30 @@ fn filtering<'a>(shared: &Shared, catalog: &'a Catalog, query: &Query) -> Result
     Scan::of(catalog, &among::narrowed(shared, catalog, &check::checked(catalog, query)?)?)
 }
 
-/// The rows of a table in a database that pass the query's filters.
-pub fn passing_there(shared: &Shared, remote: &Remote, catalog: &Catalog, query: &Query) -> Result<Remote, QueryError> {
+/// The rows of a table in a database that pass the query's filters, with the `further` columns after their own.
+pub fn passing_there(
+    shared: &Shared,
+    remote: &Remote,
+    catalog: &Catalog,
+    query: &Query,
+    further: &[String],
+) -> Result<Remote, QueryError> {
     let catalog = catalog.extended(query);
-    let scan = filtering(shared, &catalog, query)?;
-    let passing = sql::Source::of(&shared.store, remote, &scan)?.passing(&Vec::from_iter(&scan.filters))?;
-    Ok(remote.with_sql(format!("SELECT t0.* {passing}")))
+    let mut scan = filtering(shared, &catalog, query)?;
+    let inputs = further.iter().map(|name| scan.column(name)).collect::<Result<Vec<_>, _>>()?;
+    let source = sql::Source::of(&shared.store, remote, &scan)?;
+    let column = |(input, place): (usize, usize)| format!(", {} AS {}", source.row.inputs[input], remote::name(place));
+    let further: String = inputs.into_iter().zip(scan.dataset.columns.len()..).map(column).collect();
+    Ok(remote.with_sql(format!("SELECT t0.*{further} {}", source.passing(&Vec::from_iter(&scan.filters))?)))
+}
+
+/// Every row's value in a column that the query looks up or works out.
+pub fn further_column(shared: &Shared, catalog: &Catalog, query: &Query, name: &str) -> Result<Column, QueryError> {
+    let catalog = catalog.extended(query);
+    let unfiltered = Query { filters: Vec::new(), within: Vec::new(), among: Vec::new(), ..query.clone() };
+    let mut scan = filtering(shared, &catalog, &unfiltered)?;
+    let input = scan.column(name)?;
+    load::input(shared, &scan.inputs[input], scan.height)
 }
 
 /// The numbers of the rows that pass the query's filters, in file order.

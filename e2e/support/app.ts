@@ -89,7 +89,7 @@ export class App {
   }
 
   /** Picks an item of a widget's menu. */
-  async menu(widget: string, item: string): Promise<void> {
+  async menu(widget: string | RegExp, item: string): Promise<void> {
     await this.figure(widget).getByRole("button", { name: "Widget menu" }).click();
     await this.figure(widget).getByRole("button", { name: item, exact: true }).click();
   }
@@ -111,7 +111,7 @@ export class App {
 
   async logIn(name: string, password: string = PASSWORD): Promise<void> {
     await this.page.getByLabel("Name", { exact: true }).fill(name);
-    await this.page.getByLabel("Password").fill(password);
+    await this.page.getByLabel("Password", { exact: true }).fill(password);
     await this.button("Log in").click();
   }
 

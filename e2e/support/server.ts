@@ -10,12 +10,17 @@ function binary(): string {
   return path;
 }
 
+/** Runs a command to its end. One that asks for a password is given the usual one. */
+export function chalkline(words: string[]): void {
+  execFileSync(binary(), words, { input: PASSWORD, stdio: "pipe" });
+}
+
 /** The real binary, serving a data folder of its own. */
 export class Server {
   url = "";
   private process?: ChildProcess;
 
-  constructor(private readonly folder: string) {}
+  constructor(readonly folder: string) {}
 
   /** After a stop, it comes back at the same address. */
   async start(flags: string[] = []): Promise<void> {
@@ -25,7 +30,7 @@ export class Server {
     let errors = "";
     child.stderr.on("data", (chunk: Buffer) => (errors += chunk.toString()));
     for await (const line of createInterface(child.stdout)) {
-      const address = /http:\/\/\S+/.exec(line);
+      const address = /https?:\/\/\S+/.exec(line);
       if (address) {
         this.url = address[0];
         return;
@@ -35,10 +40,16 @@ export class Server {
   }
 
   /** Comes back with accounts, of which the first is the admin Ada. */
-  async restartForTeam(): Promise<void> {
+  async restartForTeam(publicUrl: string = this.url): Promise<void> {
+    const own = this.url;
     await this.stop();
-    execFileSync(binary(), ["user", "add", "Ada", "--role", "admin", "--data-dir", this.folder], { input: PASSWORD });
-    await this.start(["--public-url", this.url]);
+    this.user(["add", "Ada", "--role", "admin"]);
+    await this.start(["--public-url", publicUrl]);
+    this.url = own;
+  }
+
+  user(words: string[]): void {
+    chalkline(["user", ...words, "--data-dir", this.folder]);
   }
 
   async stop(): Promise<void> {

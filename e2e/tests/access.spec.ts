@@ -7,8 +7,7 @@ import { csv } from "../support/orders";
 async function audit(page: Page): Promise<void> {
   await expect(page.locator("[aria-busy='true']")).toHaveCount(0);
   const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)}`))).toEqual([]);
+  expect.soft(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)}`))).toEqual([]);
 }
 
 async function tabTo(page: Page, target: Locator, key = "Tab"): Promise<void> {
@@ -20,7 +19,7 @@ async function tabTo(page: Page, target: Locator, key = "Tab"): Promise<void> {
 }
 
 for (const colorScheme of ["light", "dark"] as const) {
-  test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ app, page }) => {
+  test(`axe finds nothing on any view in the ${colorScheme} theme`, async ({ app, page }) => {
     test.slow();
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await expect(app.button("Try the sample")).toBeVisible();
@@ -30,19 +29,42 @@ for (const colorScheme of ["light", "dark"] as const) {
     await app.say("Make me a dashboard");
     await expect(app.figures.first()).toBeVisible();
     await audit(page);
+    const visit = async (opener: Locator, shows: Locator, leave = true) => {
+      await opener.click();
+      await expect(shows.first()).toBeVisible();
+      await audit(page);
+      if (leave) await page.keyboard.press("Escape");
+    };
+    await visit(app.button("View full plan"), app.dialog);
     await app.button("Approve & Execute").click();
     await expect(app.conversation.locator(".report")).toBeVisible();
+    const chart = app.figure("Sales and profit by month");
     await app.mark("Sales and profit by month", "March 2024").click();
-    await app.button("Style").click();
+    for (const name of ["Style", "Export", /^Date: [^.]+$/, /: All$/]) await visit(app.button(name).last(), page.locator(".popover-panel"));
+    await visit(app.button("Source rows"), app.cells(app.dialog, 1));
+    await visit(app.button("Why did it change?"), app.dialog.locator(".findings, .problem"));
+    await visit(chart.getByRole("button", { name: "How was this computed?" }), app.dialog.getByText("Formula"));
+    await visit(chart.getByRole("button", { name: /^Checked/ }), app.dialog);
+    await visit(app.button("Add widget"), page.locator(".preview .card"));
+    await visit(app.button("Present"), app.button("Stop presenting"));
+    await visit(app.button("History"), app.dialog.getByRole("listitem"));
+    await visit(app.button("Settings"), app.button("Save"));
+    await visit(app.button("Share"), app.button("Make a link"));
+    await visit(app.button("Data"), app.button("Reshape"), false);
+    for (const name of ["Rows", "Formulas"]) await visit(app.button(name), app.button("Reshape"), false);
+    for (const name of ["New column", "New measure", "Reshape"]) await visit(app.button(name), app.dialog);
+    await visit(app.button("Plans"), page.getByText("None yet"), false);
+    await visit(page.getByRole("link", { name: "Chalkline" }), page.getByText("Changed"), false);
+
+    await app.server.restartForTeam();
+    await page.reload();
+    await expect(app.button("Log in")).toBeVisible();
     await audit(page);
-    await app.menu("Sales and profit by month", "Edit");
-    await audit(page);
-    await app.figure("Sales and profit by month").getByRole("button", { name: "How was this computed?" }).click();
-    await expect(app.dialog).toContainText("Formula");
-    await audit(page);
-    await page.goto(`${app.server.url}/?home`);
-    await expect(app.button("New dashboard")).toBeVisible();
-    await audit(page);
+    await app.logIn("Ada");
+    for (const name of ["People", "API tokens", "Change password"]) {
+      await app.button("Ada").click();
+      await visit(app.button(name), app.dialog.locator("input"));
+    }
   });
 }
 

@@ -87,7 +87,7 @@ test("a year opens into months, days and source rows", async ({ app, page }) => 
   await page.reload();
   await app.mark("Sales by day, March 2024", "3 Mar 2024").first().click();
   await app.button("Source rows").click();
-  await expect(app.cells(app.dialog, 1)).toHaveText(orders.filter((order) => order.date === "2024-03-03").map((order) => order.id));
+  await expect(app.cells(app.dialog, 3)).toHaveText(orders.filter((order) => order.date === "2024-03-03").map((order) => order.id));
 
   await page.keyboard.press("Escape");
   await app.button("Drill up").click();

@@ -42,6 +42,19 @@ impl Accounts {
         Ok(Self::new(Arc::new(Store::open(Some(&folder.join(DATABASE)))?)))
     }
 
+    /// As [`Self::open`], for a folder that must be in use already.
+    pub fn open_existing(folder: &Path) -> Result<Self, ServiceError> {
+        if !folder.join(DATABASE).exists() {
+            store::require_database(folder)?;
+            let why = format!(
+                "There is no Chalkline data in {}. Check --data-dir, or add the first account.",
+                folder.display()
+            );
+            return Err(ServiceError::Invalid(why));
+        }
+        Self::open(folder)
+    }
+
     pub fn all(&self) -> Result<Vec<Account>, ServiceError> {
         self.store.with(|connection| {
             let mut statement = connection.prepare("SELECT name, role, allow_sql FROM accounts ORDER BY name")?;
@@ -72,7 +85,6 @@ impl Accounts {
         self.amend(|connection| {
             if hash.is_some() {
                 connection.execute("DELETE FROM passes WHERE account = ? COLLATE NOCASE AND label IS NULL", [name])?;
-                self.attempts.forgive(name);
             }
             let sql = "UPDATE accounts SET role = coalesce(?, role), password = coalesce(?, password) WHERE name = ?";
             found(connection.execute(sql, params![role, hash, name])?, "account")?;
@@ -98,11 +110,11 @@ impl Accounts {
     pub(crate) async fn verify(&self, name: &str, password: &str) -> Result<Account, ServiceError> {
         let name = checked_name(name).map_err(|_| ServiceError::WrongPassword)?;
         let _turn = self.hashing.acquire().await;
-        self.attempts.count(name)?;
         let known = self.store.with(|connection| {
             let sql = "SELECT name, role, allow_sql, password FROM accounts WHERE name = ?";
             Ok(connection.query_row(sql, [name], |row| Ok((account(row)?, row.get::<_, String>(3)?))).optional()?)
         })?;
+        self.attempts.count(name, known.as_ref().map_or("", |(_, hash)| hash))?;
         let (argon, password) = (Argon2::default(), password.as_bytes());
         let account = tokio::task::block_in_place(|| match known {
             Some((account, hash)) => {

@@ -30,7 +30,9 @@ pub(crate) fn of(plan: &Plan, snapshot: &Snapshot) -> Vec<Block> {
         ));
     }
     if plan.steps.is_empty() && blocks.is_empty() {
-        blocks.push(block(BlockKind::Empty, "There is no step to run.".to_owned(), "Say what you would like instead."));
+        let remedy =
+            if plan.recipe.is_some() { "Bind other data, or abandon it." } else { "Say what you would like instead." };
+        blocks.push(block(BlockKind::Empty, "There is no step to run.".to_owned(), remedy));
     }
     blocks
 }

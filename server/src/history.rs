@@ -55,12 +55,18 @@ impl Author {
     }
 }
 
+#[derive(Deserialize)]
+struct Listed {
+    revision: Revision,
+}
+
+/// In milliseconds since 1970.
+pub(crate) fn last_changed(shelf: &Shelf) -> Result<Option<i64>, ServiceError> {
+    Ok(shelf.last::<Listed>(List::Revisions)?.map(|kept| kept.revision.at))
+}
+
 /// Oldest first.
 pub(crate) fn revisions(shelf: &Shelf) -> Result<Vec<Revision>, ServiceError> {
-    #[derive(Deserialize)]
-    struct Listed {
-        revision: Revision,
-    }
     Ok(shelf.after::<Listed>(List::Revisions, 0)?.into_iter().map(|kept| kept.revision).collect())
 }
 

@@ -45,7 +45,7 @@ pub(crate) struct EngineData {
 #[async_trait]
 impl Data for EngineData {
     fn today(&self) -> chrono::NaiveDate {
-        chrono::Local::now().date_naive()
+        self.engine.today()
     }
 
     fn sources(&self) -> &[Dataset] {
@@ -53,7 +53,7 @@ impl Data for EngineData {
     }
 
     async fn catalog(&self, model: &Model) -> Arc<Catalog> {
-        let stamp = format!("{} {}", self.stock.stamp(model), self.engine.samples_databases());
+        let stamp = format!("{} {} {}", self.stock.stamp(model), self.engine.samples_databases(), self.today());
         let known =
             self.catalogs.entries().iter().find(|(other, _)| *other == stamp).map(|(_, catalog)| catalog.clone());
         let catalog = match known {

@@ -10,6 +10,7 @@ mod fetching;
 mod files;
 mod importing;
 mod jobs;
+mod listing;
 mod mending;
 mod models;
 mod plans;
@@ -37,8 +38,8 @@ use std::time::Duration;
 
 use chalkline_agents::{Inspector, Planner, Standards};
 use chalkline_datasets::{Engine, Shortcuts, checksum_name};
-use chalkline_spec::api::{DashboardSummary, Edited};
-use chalkline_spec::{Catalog, DashboardId, LlmSettings, Mode, Model, Reviewer, Settings, SketchItem, Widget};
+use chalkline_spec::api::Edited;
+use chalkline_spec::{Catalog, DashboardId, LlmSettings, Mode, Model, Review, Reviewer, Settings};
 use dashmap::DashMap;
 use tokio::sync::watch;
 
@@ -47,7 +48,7 @@ use crate::accounts::Accounts;
 use crate::llm::Experience;
 use crate::merge::merged;
 use crate::ports::EngineData;
-use crate::session::{Record, Session, Snapshot};
+use crate::session::{Session, Snapshot};
 use crate::stock::Stock;
 use crate::store::{self, Folder, Store};
 use admitting::Caller;
@@ -141,20 +142,6 @@ impl Service {
         Self { answer_window, ..self }
     }
 
-    /// Last changed first. There is always one.
-    pub fn dashboards(&self) -> Result<Vec<DashboardSummary>, ServiceError> {
-        let stored = self.store.dashboards::<Record>()?;
-        if stored.is_empty() {
-            return Ok(vec![self.create_dashboard()?]);
-        }
-        Ok(stored.into_iter().map(|(id, record)| summary(id, record)).collect())
-    }
-
-    pub fn create_dashboard(&self) -> Result<DashboardSummary, ServiceError> {
-        let record = Record::default();
-        Ok(summary(self.store.create(&record)?, record))
-    }
-
     /// Never answers a pending plan. Switching to Plan stops a run at its next commit.
     pub fn set_mode(&self, id: &DashboardId, mode: Mode) -> Result<(), ServiceError> {
         self.session(id)?.change(|change| change.set_mode(mode))
@@ -216,14 +203,10 @@ impl Service {
             catalogs: session.catalogs.clone(),
         };
         let dialogue = Dialogue { session: session.clone(), answer_window: self.answer_window };
+        let work = &snapshot.record.work;
+        let outstanding = work.review.iter().flat_map(Review::failures).cloned().collect();
         let standards =
-            Standards { off: snapshot.settings.reviewers_off.clone(), kept: snapshot.record.work.kept.clone() };
+            Standards { off: snapshot.settings.reviewers_off.clone(), kept: work.kept.clone(), outstanding };
         Inspector::open(model, Arc::new(data), Arc::new(dialogue)).await.held_to(standards)
     }
-}
-
-fn summary(id: DashboardId, record: Record) -> DashboardSummary {
-    let item = |Widget { id, kind, title, layout, .. }| SketchItem { id, kind, title, layout };
-    let dashboard = record.work.dashboard;
-    DashboardSummary { id, title: dashboard.title, sketch: dashboard.widgets.into_iter().map(item).collect() }
 }

@@ -1,49 +1,48 @@
 //! Where the other widgets go when a person moves, resizes, adds or removes one.
+//!
+//! The grid is a stack of bands, which no widget crosses. A change reshapes only the bands that it touches, and the
+//! rest go up or down whole.
 
+mod band;
+
+use self::band::{Band, Tile};
 use crate::{Dashboard, GRID_COLUMNS, Layout, Placement, WidgetId};
 
 impl Dashboard {
-    /// The places that change when a widget is put at `wanted`. One of the same size that lies just there swaps with it,
-    /// others in the way go beneath, and then everything rises as far as it can.
+    /// The places that change when a widget is put at `wanted`, its own first.
     pub fn rearranged(&self, id: &WidgetId, wanted: Layout) -> Vec<Placement> {
-        let Some(moved) = self.widget(id) else { return Vec::new() };
-        let (from, (least_w, least_h)) = (moved.layout, moved.kind.least_size());
+        let Some(widget) = self.widget(id) else { return Vec::new() };
+        let (from, (least_w, least_h)) = (widget.layout, widget.least_size());
         let w = wanted.w.clamp(least_w, GRID_COLUMNS);
         let wanted =
             Layout { x: wanted.x.min(GRID_COLUMNS - w), y: wanted.y.min(self.bottom()), w, h: wanted.h.max(least_h) };
-        let mut places = self.places(id);
-        let is_move = (wanted.w, wanted.h) == (from.w, from.h);
-        let is_beneath = |other: &&mut Placement| {
-            let place = other.layout;
-            is_move
-                && (place.w, place.h) == (from.w, from.h)
-                && place.x.abs_diff(wanted.x) * 2 < place.w
-                && place.y.abs_diff(wanted.y) * 2 < place.h
-        };
-        if let Some(other) = places.iter_mut().find(is_beneath) {
-            let layout = std::mem::replace(&mut other.layout, from);
-            places.push(Placement { id: id.clone(), layout });
-            return self.changes(places);
+        let mut bands = Band::all(self);
+        if (wanted.w, wanted.h) == (from.w, from.h) {
+            swapped(&mut bands, id, wanted).or_else(|| slid(&mut bands, id, wanted));
+        } else {
+            bands.iter_mut().for_each(|band| band.resize(id, wanted));
         }
-        // A widget that is dragged down passes the others once it is half way over them.
-        let is_passed = |other: &Placement| {
-            is_move
-                && wanted.y > from.y
-                && wanted.bottom() * 2 > other.layout.y * 2 + other.layout.h
-                && other.layout.y >= from.bottom()
+        self.changes(bands, id)
+    }
+
+    /// For one as wide as the grid, which has no way to be put to one side: it narrows to join the row at `y`, around
+    /// this column.
+    pub fn put_beside(&self, id: &WidgetId, column: u32, y: u32) -> Vec<Placement> {
+        let Some(own) = self.widget(id).map(|widget| widget.layout).filter(|own| !(own.y..own.bottom()).contains(&y))
+        else {
+            return Vec::new();
         };
-        if !is_move {
-            squeeze_neighbours(&mut places, from, wanted, self);
-        }
-        let (above, below): (Vec<_>, Vec<_>) = places
-            .into_iter()
-            .partition(|other| other.layout.y * 2 + other.layout.h <= wanted.y * 2 || is_passed(other));
-        self.changes(risen([above, vec![Placement { id: id.clone(), layout: wanted }], below].concat()))
+        let (mut bands, half) = (Band::all(self), GRID_COLUMNS / 2);
+        let x = column.saturating_sub(half / 2).min(half);
+        slid(&mut bands, id, Layout { x, y: y.min(self.bottom()), w: half, ..own });
+        self.changes(bands, id)
     }
 
     /// The places that change when a widget goes.
     pub fn closed_over(&self, id: &WidgetId) -> Vec<Placement> {
-        self.changes(risen(self.places(id)))
+        let mut bands = Band::all(self);
+        bands.iter_mut().for_each(|band| drop(band.take(id)));
+        self.changes(bands, id)
     }
 
     /// The highest free place of this size.
@@ -53,38 +52,60 @@ impl Dashboard {
         places.min_by_key(|place| place.y).unwrap_or(Layout { x: 0, y: self.bottom(), w, h })
     }
 
-    /// Of all but one, in reading order.
-    fn places(&self, except: &WidgetId) -> Vec<Placement> {
-        let others = self.widgets.iter().filter(|widget| widget.id != *except);
-        let mut places: Vec<Placement> =
-            others.map(|widget| Placement { id: widget.id.clone(), layout: widget.layout }).collect();
-        places.sort_by_key(|place| (place.layout.y, place.layout.x));
-        places
-    }
-
-    fn changes(&self, mut places: Vec<Placement>) -> Vec<Placement> {
-        places.retain(|place| self.widget(&place.id).is_some_and(|widget| widget.layout != place.layout));
-        places
-    }
-}
-
-/// A neighbour that shares the edge being pulled keeps to it, while it has room.
-fn squeeze_neighbours(places: &mut [Placement], from: Layout, wanted: Layout, dashboard: &Dashboard) {
-    for Placement { id, layout } in places {
-        let least = dashboard.widget(id).map_or(1, |widget| widget.kind.least_size().0);
-        if (layout.x, layout.y) == (from.right(), from.y) && layout.right() >= wanted.right() + least {
-            *layout = Layout { x: wanted.right(), w: layout.right() - wanted.right(), ..*layout };
+    fn changes(&self, bands: Vec<Band>, first: &WidgetId) -> Vec<Placement> {
+        let (mut places, mut top) = (Vec::new(), 0);
+        for band in bands {
+            let height = band.height();
+            let place = |Tile { id, layout, .. }| Placement { id, layout: Layout { y: top + layout.y, ..layout } };
+            places.extend(band.tiles.into_iter().map(place));
+            top += height;
         }
+        places.retain(|place| self.widget(&place.id).is_some_and(|widget| widget.layout != place.layout));
+        places.sort_by_key(|place| place.id != *first);
+        places
     }
 }
 
-/// Each in turn rests beneath the earlier ones that share its columns.
-fn risen(mut places: Vec<Placement>) -> Vec<Placement> {
-    let mut depths = [0; GRID_COLUMNS as usize];
-    for Placement { layout, .. } in &mut places {
-        let columns = depths.iter_mut().skip(layout.x as usize).take(layout.w as usize).collect::<Vec<_>>();
-        layout.y = columns.iter().map(|depth| **depth).max().unwrap_or(0);
-        columns.into_iter().for_each(|depth| *depth = layout.bottom());
+/// With one of its own size that lies just there, if there is one.
+fn swapped(bands: &mut [Band], id: &WidgetId, wanted: Layout) -> Option<()> {
+    let (source, own) = find(bands, |_, tile| tile.id == *id)?;
+    let is_beneath = |band: &Band, other: &Tile| {
+        let place = other.layout;
+        other.id != *id
+            && (place.w, place.h) == (wanted.w, wanted.h)
+            && place.x.abs_diff(wanted.x) * 4 <= place.w
+            && (band.top + place.y).abs_diff(wanted.y) * 2 < place.h
+    };
+    let (target, other) = find(bands, is_beneath)?;
+    let (first, second) = (bands[source].tiles[own].clone(), bands[target].tiles[other].clone());
+    bands[target].tiles[other] = Tile { layout: second.layout, ..first.clone() };
+    bands[source].tiles[own] = Tile { layout: first.layout, ..second };
+    Some(())
+}
+
+/// It joins the band in whose upper half it is put, if there is room, or else has a band of its own.
+fn slid(bands: &mut Vec<Band>, id: &WidgetId, wanted: Layout) -> Option<()> {
+    let (source, own) = find(bands, |_, tile| tile.id == *id)?;
+    let target = bands.iter().rposition(|band| band.top <= wanted.y).unwrap_or(0);
+    let (row, was_full) = (wanted.y.saturating_sub(bands[target].top), bands[source].is_full());
+    let is_level = row * 2 < bands[target].height();
+    let mut tile = Tile { layout: Layout { y: row, ..wanted }, ..bands[source].tiles[own].clone() };
+    if target == source && is_level {
+        let mut band = bands[source].clone();
+        band.tiles.remove(own);
+        return band.admit(tile).then(|| bands[source] = band);
     }
-    places
+    bands[source].take(id);
+    if !(is_level && bands[target].admit(tile.clone())) {
+        tile.layout =
+            if was_full { Layout { x: 0, y: 0, w: GRID_COLUMNS, ..wanted } } else { Layout { y: 0, ..wanted } };
+        let place = if is_level && target < source { target } else { target + 1 };
+        bands.insert(place, Band { top: wanted.y, tiles: vec![tile] });
+    }
+    Some(())
+}
+
+/// A band, and a place in it.
+fn find(bands: &[Band], test: impl Fn(&Band, &Tile) -> bool) -> Option<(usize, usize)> {
+    bands.iter().enumerate().find_map(|(at, band)| Some((at, band.tiles.iter().position(|tile| test(band, tile))?)))
 }

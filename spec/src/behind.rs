@@ -5,19 +5,21 @@ use std::ops::Bound;
 use chrono::NaiveDate;
 
 use crate::{
-    Among, Calculation, Clause, Condition, DatePart, Dimension, Figure, Having, Measure, NumberFormat, Query, Test,
-    Threshold, Transform, Value,
+    Among, Calculation, Clause, Condition, DatePart, Dimension, Figure, Having, Measure, NumberFormat, Query,
+    QueryColumn, RowValue, Table, Test, Threshold, Transform, Value, Widget, wording,
 };
 
 impl Query {
     /// Counts the rows behind its first `shown` measures: those of one mark or, with no `mark`, of all that it keeps.
-    pub fn rows_behind(&self, mark: &[Clause], shown: usize) -> Self {
+    /// `in_view` picks out the groups that a limit leaves.
+    pub fn rows_behind(&self, mark: &[Clause], shown: usize, in_view: Option<Condition>) -> Self {
         let measures = &self.measures[..shown.min(self.measures.len())];
         // A mark is of a group that was kept, unless it is Other, or lacks a key.
         let is_one_group = self.dimensions.iter().all(|by| mark.iter().any(|it| it.field == *by && key(it).is_some()));
         let mut rows = if is_one_group { self.asking(vec![], vec![]) } else { self.asking_of_kept(vec![], vec![]) };
         rows.measures.push(Measure::row_count());
         let mut mark: Vec<Condition> = mark.iter().cloned().map(Into::into).collect();
+        mark.extend(in_view.filter(|_| !is_one_group));
         let narrows_choice = !rows.among.is_empty();
         if let [only] = measures {
             rows.take_in_earlier_periods(self, only, &mut mark);
@@ -25,6 +27,11 @@ impl Query {
         }
         if !narrows_choice {
             rows.filters.extend(mark);
+            if let [Measure { calculation: Calculation::Rows { only } | Calculation::Aggregate { only, .. }, .. }] =
+                measures
+            {
+                rows.filters.extend(only.iter().cloned());
+            }
         } else {
             // As a filter, the mark would also narrow the rows on which the groups are chosen.
             rows.among.extend((!mark.is_empty()).then(|| having_rows(&self.dimensions, &mark)));
@@ -57,6 +64,39 @@ impl Query {
             Condition::Any(vec![range(first, Bound::Excluded(own)), shown])
         };
         Some(())
+    }
+}
+
+impl Widget {
+    /// What picks out the rows of the groups in its result.
+    pub fn in_view(&self, table: &Table) -> Condition {
+        let keys = self.query.dimensions.len();
+        if let ([only], false) =
+            (&self.query.dimensions[..], table.rows.iter().any(|row| matches!(row[0], Value::Other(_))))
+        {
+            return Clause::one_of(only.clone(), table.rows.iter().map(|row| row[0].clone()).collect()).into();
+        }
+        let group = |row: &Vec<Value>| {
+            let keys: Vec<(usize, Value)> = row[..keys].iter().cloned().enumerate().collect();
+            Condition::All(self.behind(&keys, table).into_iter().map(Into::into).collect())
+        };
+        Condition::Any(table.rows.iter().map(group).collect())
+    }
+
+    /// What its measures work out in each row before they summarise it, such as a price times a quantity.
+    pub fn row_workings(&self) -> Vec<QueryColumn> {
+        let parts = self.query.measures.iter().flat_map(|measure| measure.calculation.parts());
+        let mut workings: Vec<QueryColumn> = Vec::new();
+        for value in parts.filter_map(Calculation::row_value).map(RowValue::in_each_row) {
+            let words = value.describe();
+            let name =
+                wording::capitalised(words.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(&words));
+            let is_plain = matches!(value, RowValue::Column(_) | RowValue::OrZero(_) | RowValue::Pair(..));
+            if !is_plain && workings.iter().all(|other| other.name != name) {
+                workings.push(QueryColumn { name, value: value.clone() });
+            }
+        }
+        workings
     }
 }
 

@@ -73,6 +73,17 @@ pub enum Calculation {
         left: Box<Calculation>,
         right: Box<Calculation>,
     },
+    /// A choice after aggregating: `then` where the test holds, and `otherwise` where it does not or a side is blank.
+    /// A result that is left out is blank. Numbers that agree to 12 digits are equal.
+    If {
+        left: Box<Calculation>,
+        is: Relation,
+        right: Box<Calculation>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        then: Option<Box<Calculation>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        otherwise: Option<Box<Calculation>>,
+    },
 }
 
 /// A test on a figure. Numbers that agree to 12 digits are equal.
@@ -142,6 +153,27 @@ impl Calculation {
         Self::Formula { operator, left: Box::new(self), right: Box::new(right) }
     }
 
+    /// The figures that it joins by arithmetic, or compares and chooses between.
+    pub fn operands(&self) -> Vec<&Self> {
+        match self {
+            Self::Formula { left, right, .. } => vec![left, right],
+            Self::If { left, right, then, otherwise, .. } => {
+                [left, right].into_iter().chain(then).chain(otherwise).map(|it| &**it).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn operands_mut(&mut self) -> Vec<&mut Self> {
+        match self {
+            Self::Formula { left, right, .. } => vec![left, right],
+            Self::If { left, right, then, otherwise, .. } => {
+                [left, right].into_iter().chain(then).chain(otherwise).map(|it| &mut **it).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The same calculation over just the rows that pass `clause`.
     pub fn only(self, clause: &Clause) -> Self {
         self.only_where(&clause.clone().into())
@@ -161,9 +193,8 @@ impl Calculation {
             | Self::Across { only, .. } => change(only),
             Self::Number { .. } => {}
             Self::Elsewhere { calculation: of, .. } | Self::Overall { of, .. } => of.change_conditions(change),
-            Self::Formula { left, right, .. } => {
-                left.change_conditions(change);
-                right.change_conditions(change);
+            Self::Formula { .. } | Self::If { .. } => {
+                self.operands_mut().into_iter().for_each(|it| it.change_conditions(change))
             }
         }
     }
@@ -173,7 +204,7 @@ impl Calculation {
         let inner = match self {
             Self::Rows { .. } | Self::Aggregate { .. } | Self::Last { .. } | Self::Number { .. } => Vec::new(),
             Self::Elsewhere { calculation: of, .. } | Self::Across { of, .. } | Self::Overall { of, .. } => of.all(),
-            Self::Formula { left, right, .. } => [left.all(), right.all()].concat(),
+            Self::Formula { .. } | Self::If { .. } => self.operands().into_iter().flat_map(Self::all).collect(),
         };
         [vec![self], inner].concat()
     }
@@ -203,9 +234,8 @@ impl Calculation {
     pub(crate) fn move_within(&mut self, column: &dyn Fn(&str) -> Option<String>) {
         if let Self::Overall { within, .. } = self {
             *within = within.iter().filter_map(|name| column(name)).collect();
-        } else if let Self::Formula { left, right, .. } = self {
-            left.move_within(column);
-            right.move_within(column);
+        } else {
+            self.operands_mut().into_iter().for_each(|operand| operand.move_within(column));
         }
     }
 
@@ -214,7 +244,9 @@ impl Calculation {
         match self {
             Self::Rows { .. } => true,
             Self::Aggregate { function, .. } => matches!(function, Aggregate::Sum | Aggregate::Count),
-            Self::Last { .. } | Self::Number { .. } | Self::Across { .. } | Self::Overall { .. } => false,
+            Self::Last { .. } | Self::Number { .. } | Self::Across { .. } | Self::Overall { .. } | Self::If { .. } => {
+                false
+            }
             Self::Elsewhere { calculation, .. } => calculation.is_additive(),
             Self::Formula { operator, left, right } => {
                 let is_number = |side: &Self| matches!(side, Self::Number { .. });
@@ -240,7 +272,7 @@ impl Calculation {
             Self::Rows { .. } | Self::Aggregate { .. } | Self::Last { .. } => vec![self],
             Self::Number { .. } | Self::Elsewhere { .. } => Vec::new(),
             Self::Across { of, .. } | Self::Overall { of, .. } => of.parts(),
-            Self::Formula { left, right, .. } => [left.parts(), right.parts()].concat(),
+            Self::Formula { .. } | Self::If { .. } => self.operands().into_iter().flat_map(Self::parts).collect(),
         }
     }
 
@@ -250,9 +282,8 @@ impl Calculation {
             Self::Rows { .. } | Self::Aggregate { .. } | Self::Last { .. } => change(self),
             Self::Number { .. } | Self::Elsewhere { .. } => {}
             Self::Across { of, .. } | Self::Overall { of, .. } => of.change_parts(change),
-            Self::Formula { left, right, .. } => {
-                left.change_parts(change);
-                right.change_parts(change);
+            Self::Formula { .. } | Self::If { .. } => {
+                self.operands_mut().into_iter().for_each(|it| it.change_parts(change))
             }
         }
     }
@@ -269,7 +300,7 @@ impl Calculation {
             Self::Number { .. } | Self::Elsewhere { .. } => Vec::new(),
             Self::Across { of, only, .. } => only.iter().chain(of.conditions()).collect(),
             Self::Overall { of, .. } => of.conditions(),
-            Self::Formula { left, right, .. } => [left.conditions(), right.conditions()].concat(),
+            Self::Formula { .. } | Self::If { .. } => self.operands().into_iter().flat_map(Self::conditions).collect(),
         }
     }
 
@@ -290,7 +321,7 @@ impl Calculation {
             Self::Across { of, only, .. } => {
                 of.columns().into_iter().chain(only.iter().flat_map(Condition::columns)).collect()
             }
-            Self::Formula { left, right, .. } => [left.columns(), right.columns()].concat(),
+            Self::Formula { .. } | Self::If { .. } => self.operands().into_iter().flat_map(Self::columns).collect(),
         }
     }
 
@@ -302,14 +333,14 @@ impl Calculation {
             Self::Last { of, by, .. } => [of.guides(), vec![by]].concat(),
             Self::Elsewhere { calculation: of, .. } | Self::Overall { of, .. } => of.guides(),
             Self::Across { each, of, .. } => each.iter().map(Dimension::column).chain(of.guides()).collect(),
-            Self::Formula { left, right, .. } => [left.guides(), right.guides()].concat(),
+            Self::Formula { .. } | Self::If { .. } => self.operands().into_iter().flat_map(Self::guides).collect(),
         }
     }
 
     pub fn describe(&self) -> String {
         let condition = Condition::scope;
         let operand = |side: &Self| {
-            let is_compound = matches!(side, Self::Formula { .. });
+            let is_compound = matches!(side, Self::Formula { .. } | Self::If { .. });
             if is_compound { format!("({})", side.describe()) } else { side.describe() }
         };
         match self {
@@ -355,6 +386,15 @@ impl Calculation {
             }
             Self::Formula { operator, left, right } => {
                 format!("{} {} {}", operand(left), operator.symbol(), operand(right))
+            }
+            Self::If { left, is, right, then, otherwise } => {
+                let test = match (left == right, is) {
+                    (true, Relation::Equal) => "not blank".to_owned(),
+                    _ => format!("{} {}", is.words(), operand(right)),
+                };
+                let [then, rest] =
+                    [then, otherwise].map(|it| it.as_deref().map_or_else(|| "blank".to_owned(), operand));
+                format!("{then} if {} is {test}, otherwise {rest}", operand(left))
             }
         }
     }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,9 @@ pub struct Catalog {
     pub links: Vec<Link>,
     /// The definitions that do not work on the data as it is now. Whatever does not need them still works.
     pub problems: Vec<Problem>,
+    /// What `TODAY()` is in its columns, and in queries against it.
+    #[serde(skip)]
+    pub today: Option<NaiveDate>,
 }
 
 /// A relationship, as validated on the current rows.

@@ -189,7 +189,7 @@ impl Condition {
                 let (first, second) = (left.describe(), right.describe());
                 match right {
                     RowValue::Number(_) => format!("{first} is {} {second}", is.words()),
-                    RowValue::Date(_) => format!("{first} is {} {second}", is.words_for_dates()),
+                    RowValue::Date(_) | RowValue::Today(_) => format!("{first} is {} {second}", is.words_for_dates()),
                     _ => format!("{first} {} {second}", is.sign()),
                 }
             }

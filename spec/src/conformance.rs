@@ -42,6 +42,16 @@ impl Dashboard {
     pub(crate) fn undefine(&mut self, key: &DefinitionKey) -> Result<(), ApplyError> {
         let gone = self.model.get(key).ok_or_else(|| ApplyError::NoDefinition(key.clone()))?.clone();
         self.model.0.retain(|definition| definition.key() != *key);
+        if let Definition::Measure(measure) = &gone {
+            let is_it = |name: &String| name.to_lowercase() == measure.name.to_lowercase();
+            // A column of the same name may be the one that is meant.
+            let needs_it = |other: &&NamedMeasure| {
+                formula::names(&other.formula).iter().any(is_it) && formula::measure(other, &self.model, None).is_err()
+            };
+            if let Some(user) = self.model.measures().find(needs_it) {
+                return Err(ApplyError::Needed { user: user.name.clone(), needed: gone.noun() });
+            }
+        }
         let Definition::Derived(derived) = &gone else { return Ok(()) };
         let widgets =
             self.widgets.iter().filter(|widget| widget.query.dataset == derived.id).map(|widget| &widget.title);

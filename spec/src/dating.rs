@@ -4,8 +4,8 @@ use chrono::NaiveDate;
 
 use crate::period::grain_back;
 use crate::{
-    Catalog, Clause, Comparison, Condition, Dashboard, Dataset, Dimension, Family, Filter, Kind, Period, Polarity,
-    Query, Role, Selected, Selection, Source, Span, Stretch, Test, Timeline, Widget,
+    Calendar, Catalog, Clause, Comparison, Condition, Dashboard, Dataset, Dimension, Family, Filter, Kind, Period,
+    Polarity, Query, Role, Selected, Selection, Source, Span, Stretch, Test, Timeline, Widget,
 };
 
 /// A chart over time reaches back at least this many of its periods, so that the latest have something to stand beside.
@@ -121,6 +121,7 @@ impl Dating {
                 label: earlier.label.clone(),
                 polarity: Polarity::Neutral,
                 absolute: false,
+                period: None,
             });
         }
         widget.dated(self.timeline.named([first, last]).label)
@@ -159,6 +160,19 @@ impl Widget {
         self
     }
 
+    /// Within the period of its own comparison, if it has one. The change goes where the data lacks the earlier days.
+    pub fn in_its_own_period(mut self, dataset: &Dataset, today: NaiveDate, calendar: Calendar) -> Self {
+        let found = self.comparison.clone().and_then(|own| {
+            let timeline = Timeline::of(dataset.column(&own.column)?, today, calendar)?;
+            Some((timeline.stretch(own.period?.span)?, timeline.earlier(own.period?), own))
+        });
+        let Some((recent, earlier, own)) = found else { return self };
+        self.query.filters.push(own.clause(recent.days).into());
+        self.comparison =
+            earlier.map(|it| Comparison { recent: recent.days, earlier: it.days, label: it.label, ..own });
+        self.dated(recent.label)
+    }
+
     /// Whether its own figures are those of its comparison's recent days.
     pub fn covers_recent_days(&self) -> bool {
         self.comparison.as_ref().is_some_and(|it| self.query.filters.contains(&it.clause(it.recent).into()))
@@ -166,6 +180,20 @@ impl Widget {
 }
 
 impl Comparison {
+    /// None unless the data covers both stretches.
+    pub fn of(column: &str, timeline: Timeline, period: Period) -> Option<Self> {
+        let (recent, earlier) = (timeline.stretch(period.span)?, timeline.earlier(period)?);
+        Some(Self {
+            column: column.to_owned(),
+            recent: recent.days,
+            earlier: earlier.days,
+            label: format!("{} vs {}", recent.label, earlier.label),
+            polarity: Polarity::Neutral,
+            absolute: false,
+            period: Some(period),
+        })
+    }
+
     pub fn clause(&self, [first, last]: [NaiveDate; 2]) -> Clause {
         Clause::days(&self.column, Some(first), Some(last))
     }

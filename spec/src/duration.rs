@@ -95,3 +95,15 @@ impl TimeUnit {
         }
     }
 }
+
+/// The seconds in “90”, “90 s” or “2 minutes”. There is at least one.
+pub fn seconds_in(text: &str) -> Option<u32> {
+    let (count, word) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let word = word.trim().to_lowercase();
+    let is_meant = |unit: &TimeUnit| unit.symbol() == word || unit.noun().starts_with(word.trim_end_matches('s'));
+    let Length::Seconds(each) = TimeUnit::ALL.into_iter().find(is_meant).filter(|_| word != "ms")?.length() else {
+        return None;
+    };
+    let seconds = (count.trim().parse::<f64>().ok()? * f64::from(each)).round();
+    (1.0..=f64::from(u32::MAX)).contains(&seconds).then_some(seconds as u32)
+}

@@ -16,8 +16,8 @@ pub use self::cohorts::Cohorts;
 use crate::kind::boxed_column;
 use crate::wording::phrase;
 use crate::{
-    Aggregate, Calculation, Column, Dataset, Dimension, Figure, Fold, KeyColours, Kind, Layout, Measure, Orientation,
-    Query, Role, RowValue, Sort, Style, Traits, Transform, Widget, WidgetId, box_measures,
+    Aggregate, Calculation, Column, Comparison, Dataset, Dimension, Figure, Fold, KeyColours, Kind, Layout, Measure,
+    Orientation, Query, Role, RowValue, Sort, Style, Traits, Transform, Widget, WidgetId, box_measures,
 };
 
 const BARS: u32 = 10;
@@ -30,13 +30,16 @@ pub struct Form {
     pub style: Style,
     /// Until one is typed, now or earlier, the title follows the fields.
     pub title: Option<String>,
+    /// For a headline figure.
+    pub comparison: Option<Comparison>,
 }
 
 impl Form {
     pub fn blank(dataset: &Dataset) -> Self {
         let mut query = Query::new(dataset.id.clone(), Vec::new(), Vec::new());
         dataset.leave_out_totals(&mut query);
-        Self { kind: Kind::Kpi, query, style: Style::default(), title: None }.turned(Kind::Bar, dataset)
+        Self { kind: Kind::Kpi, query, style: Style::default(), title: None, comparison: None }
+            .turned(Kind::Bar, dataset)
     }
 
     pub fn of(widget: &Widget) -> Self {
@@ -58,7 +61,13 @@ impl Form {
                 *figure = Figure::Hidden(meant.clone().into());
             }
         }
-        let form = Self { kind: widget.kind, query, style: widget.style.clone(), title: None };
+        let form = Self {
+            kind: widget.kind,
+            query,
+            style: widget.style.clone(),
+            title: None,
+            comparison: widget.comparison.clone(),
+        };
         Self { title: Some(widget.title.clone()).filter(|_| !form.explains_title(widget)), ..form }
     }
 
@@ -89,9 +98,9 @@ impl Form {
         if self.kind == Kind::Box {
             self.query.measures = Vec::from_iter(amount.map(|amount| Measure::usual(dataset, amount)));
         }
+        let is_trend = |kind| matches!(kind, Kind::Line | Kind::Area);
+        let becomes_trend = is_trend(kind) && !is_trend(self.kind);
         self.kind = kind;
-        let is_trend = matches!(kind, Kind::Line | Kind::Area);
-        let time = dataset.columns.iter().find(|column| column.role == Role::Time);
         match (kind, amount) {
             (Kind::Histogram, Some(amount)) => {
                 let by = Some(Dimension::usual_in(dataset, amount)).filter(|by| matches!(by, Dimension::Bins { .. }));
@@ -104,9 +113,8 @@ impl Form {
                     vec![Measure { calculation: median, ..Measure::summarising(Aggregate::Median, amount) }]
             }
             (Kind::Text, _) => self.query.measures = vec![Measure::row_count()],
-            _ if is_trend && self.query.dimensions.is_empty() => {
-                self.query.dimensions.extend(time.map(Dimension::usual))
-            }
+            (Kind::Map, _) => self.query.dimensions.retain(|by| matches!(by, Dimension::Column { .. })),
+            _ if becomes_trend => self.lead_with_time(dataset),
             _ => {}
         }
         self.query.dimensions.truncate((*self.room()[0].end()).min(if kind == Kind::Scatter { 2 } else { usize::MAX }));
@@ -137,6 +145,25 @@ impl Form {
         self.query.also_by.clear();
         self.reorder(dataset);
         self
+    }
+
+    /// A line through categories would claim an order that they do not have.
+    fn lead_with_time(&mut self, dataset: &Dataset) {
+        let keys = &mut self.query.dimensions;
+        let is_category = |by: &Dimension| {
+            matches!(by, Dimension::Column { column }
+                if dataset.column(column).is_some_and(|it| it.role != Role::Time && !it.data_type.is_number()))
+        };
+        if !keys.first().is_none_or(is_category) {
+            return;
+        }
+        if let Some(place) = keys.iter().position(|by| matches!(by, Dimension::Period { .. })) {
+            keys.swap(0, place);
+        } else if let Some(time) = dataset.all_columns().find(|column| column.role == Role::Time) {
+            keys.splice(..keys.len().min(1), [Dimension::usual(time)]);
+            // It kept the leading categories, and would now keep the first dates.
+            self.query.limit = None;
+        }
     }
 
     /// Adds likely fields until its kind has as many as it needs.
@@ -206,8 +233,17 @@ impl Form {
         });
         let title =
             self.title.clone().or(same_meaning.map(|old| old.title.clone())).unwrap_or_else(|| self.title_in(dataset));
-        let comparison = same_meaning.filter(|_| kind == Kind::Kpi).and_then(|old| old.comparison.clone());
+        let comparison = self.comparison.clone().filter(|it| match it.period {
+            Some(_) => self.can_compare_along(&it.column),
+            None => kind == Kind::Kpi && same_meaning.is_some(),
+        });
         Widget { id, title, kind, query, comparison, style, layout }
+    }
+
+    /// Dates of its own would cut one of the two stretches short.
+    pub fn can_compare_along(&self, column: &str) -> bool {
+        let measured = self.query.measures.iter().flat_map(|measure| measure.calculation.conditions());
+        self.kind == Kind::Kpi && !self.query.filters.iter().chain(measured).any(|condition| condition.picks_by(column))
     }
 
     /// Its query, without what is only begun or no longer used.

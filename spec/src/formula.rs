@@ -8,8 +8,10 @@ mod parse;
 mod row;
 mod token;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,10 @@ use crate::{Operator, Value};
 pub use aggregate::{conditions, measure, row_value};
 pub use function::{Function, MeasureOnly, Window};
 pub use row::{Type, row_formula};
+
+/// The share of its letters that a mistyped name still has right.
+const LEAST_LIKENESS: f64 = 0.7;
+const CHECK_THE_NAME: &str = " Check its name in the Data view.";
 
 /// A position in a formula, in characters from 0.
 pub type Span = Range<usize>;
@@ -61,11 +67,24 @@ fn error<T>(span: &Span, message: impl Into<String>) -> Result<T, FormulaError> 
     Err(FormulaError { span: span.clone(), message: message.into() })
 }
 
-/// " Did you mean [Sales]?", with the most similar of `names` dressed by `write`.
-fn suggestion<'a>(name: &str, names: impl Iterator<Item = &'a str>, write: fn(&str) -> String) -> String {
-    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-    let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    nearest.map(|nearest| format!(" Did you mean {}?", write(nearest))).unwrap_or_default()
+/// " Did you mean [Sales]?", with the most similar of `names` dressed by `write`. Only a slip of the keys, or a name
+/// that is part of the other, is worth that: any other would pass for advice.
+fn suggestion<'a>(name: &str, names: impl Iterator<Item = &'a str>, write: fn(&str) -> String) -> Option<String> {
+    let name = name.to_lowercase();
+    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&name, &other.to_lowercase());
+    let holds = |whole: &str, part: &str| {
+        part.len() > 2 && (whole.starts_with(part) || whole.split([' ', '.', '_']).any(|word| word == part))
+    };
+    let letters = |text: &str| text.chars().collect::<BTreeSet<char>>();
+    let is_near = |other: &&str| {
+        let lowered = other.to_lowercase();
+        likeness(other) > LEAST_LIKENESS
+            || letters(&name) == letters(&lowered)
+            || holds(&name, &lowered)
+            || holds(&lowered, &name)
+    };
+    let nearest = names.filter(is_near).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+    Some(format!(" Did you mean {}?", write(nearest)))
 }
 
 /// A column's or a measure's name as it is written in a formula.
@@ -98,12 +117,32 @@ pub fn with_compared_texts(text: &str, change: &mut dyn FnMut(&str, &str) -> Str
     letters.into_iter().collect()
 }
 
+/// The formula with this day written in the place of each `TODAY()`. One that cannot be read stays as it is.
+pub fn on_day(text: &str, today: NaiveDate) -> String {
+    let (mut letters, Ok(expression)) = (text.chars().collect::<Vec<_>>(), parse::parse(text)) else {
+        return text.to_owned();
+    };
+    for span in expression.todays().into_iter().rev() {
+        letters.splice(span.clone(), today.format("DATE(%Y, %-m, %-d)").to_string().chars());
+    }
+    letters.into_iter().collect()
+}
+
 /// Whether a row formula has a part whose result would depend on the time of day, were it given date-times.
 pub fn can_tell_times(text: &str) -> bool {
     parse::parse(text).is_ok_and(|expression| expression.can_tell_times())
 }
 
 impl Expression {
+    fn todays(&self) -> Vec<&Span> {
+        match &self.node {
+            Node::Literal(_) | Node::Name(_) => Vec::new(),
+            Node::Call(Function::Today, _) => vec![&self.span],
+            Node::Binary(_, left, right) => [left.todays(), right.todays()].concat(),
+            Node::Call(_, arguments) => arguments.iter().flat_map(Self::todays).collect(),
+        }
+    }
+
     fn datasets(&self) -> Vec<String> {
         match &self.node {
             Node::Literal(_) | Node::Name(_) => Vec::new(),

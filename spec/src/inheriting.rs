@@ -27,6 +27,9 @@ fn figure_format(catalog: Option<&Catalog>, dataset: &Dataset, calculation: &Cal
         Calculation::Elsewhere { dataset, calculation } => {
             figure_format(catalog, catalog?.dataset_named(dataset)?, calculation)
         }
+        Calculation::If { then, otherwise, .. } => {
+            then.iter().chain(otherwise).find_map(|result| figure_format(catalog, dataset, result))
+        }
         Calculation::Formula { operator, left, right } => {
             combined(*operator, figure_format(catalog, dataset, left), figure_format(catalog, dataset, right))
         }
@@ -41,7 +44,11 @@ impl Dataset {
                 Some(self.column(name)?.format.clone())
             }
             RowValue::Once { of, .. } | RowValue::EveryRow(of) | RowValue::Pair(of, _) => self.format_of(of),
-            RowValue::Number(_) | RowValue::Text(_) | RowValue::Date(_) | RowValue::Start { .. } => None,
+            RowValue::Number(_)
+            | RowValue::Text(_)
+            | RowValue::Date(_)
+            | RowValue::Today(_)
+            | RowValue::Start { .. } => None,
             RowValue::Between { unit, .. } => Some(NumberFormat::Duration(*unit)),
             RowValue::Per { of, .. } => figure_format(None, self, of),
             RowValue::Cases { .. } => value.operands().into_iter().find_map(|result| self.format_of(result)),

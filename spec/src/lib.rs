@@ -84,7 +84,7 @@ pub use dataset::{Column, DataType, Dataset, Profile, Related, Role, ValueCount}
 pub use dating::Dating;
 pub use dimension::Dimension;
 pub use drill::Drills;
-pub use duration::{Length, TimeUnit};
+pub use duration::{Length, TimeUnit, seconds_in};
 pub use enough::ENOUGH_ROWS;
 pub use event::{Entry, Event, LookUp, Mode, Outcome, Report};
 pub use fact::{Answer, Fact};

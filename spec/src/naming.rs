@@ -16,7 +16,7 @@ impl Catalog {
                 Some(exact) => name.clone_from(exact),
                 None => rename(name, own),
             },
-            Visit::Dataset(_) | Visit::Calendar(_) | Visit::Match(..) => {}
+            Visit::Dataset(_) | Visit::Calendar(_) | Visit::Today(_) | Visit::Match(..) => {}
         });
         for within in &mut query.within {
             let dataset = self.dataset(&within.dataset);
@@ -57,7 +57,7 @@ impl Dashboard {
             widget.query.visit(&mut |visit| match visit {
                 Visit::Column(column, _) => follow(column),
                 Visit::Dataset(dataset) if dataset.to_lowercase() == old.to_lowercase() => new.clone_into(dataset),
-                Visit::Dataset(_) | Visit::Calendar(_) | Visit::Match(..) => {}
+                Visit::Dataset(_) | Visit::Calendar(_) | Visit::Today(_) | Visit::Match(..) => {}
             });
         }
         self.filters.iter_mut().for_each(|filter| follow(&mut filter.column));

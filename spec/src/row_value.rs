@@ -16,6 +16,8 @@ pub enum RowValue {
     Number(f64),
     Text(String),
     Date(NaiveDate),
+    /// So many days after the day on which the query runs.
+    Today(i16),
     Formula {
         operator: Operator,
         left: Box<RowValue>,
@@ -108,6 +110,7 @@ impl RowValue {
             | Self::Number(_)
             | Self::Text(_)
             | Self::Date(_)
+            | Self::Today(_)
             | Self::OrZero(_)
             | Self::Converted { .. }
             | Self::Per { .. } => Vec::new(),
@@ -166,6 +169,11 @@ impl RowValue {
             Self::Number(number) => number.to_string(),
             Self::Text(text) => format!("“{text}”"),
             Self::Date(date) => Value::Date(*date).to_string(),
+            Self::Today(0) => "today".to_owned(),
+            Self::Today(days) => {
+                let side = if *days < 0 { "before" } else { "after" };
+                format!("{} {side} today", wording::counted(days.unsigned_abs(), "day"))
+            }
             Self::Between { from, to, unit } => {
                 let whole = if *unit >= TimeUnit::Month { "whole " } else { "" };
                 format!("{whole}{}s from {} to {}", unit.noun(), from.describe(), to.describe())

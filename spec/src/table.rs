@@ -14,6 +14,9 @@ pub struct Table {
     /// Periods of the first dimension that the data, or a filter on its dates, covers only in part.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub partial: Vec<Value>,
+    /// The places of the rows that only fill a gap between periods, and stand for no row of the data.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub filled: Vec<usize>,
     /// The result of each of the query's further groupings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also: Vec<Table>,

@@ -123,3 +123,9 @@ pub struct Share {
     /// Takes the place of the dashboard's id, in the app's address and in routes, and needs no login.
     pub link: Option<DashboardId>,
 }
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Address {
+    /// The only origin whose pages are answered, if the server was given one.
+    pub origin: Option<String>,
+}

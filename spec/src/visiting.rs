@@ -2,6 +2,8 @@
 
 use std::mem::take;
 
+use chrono::{NaiveDate, TimeDelta};
+
 use crate::{Calculation, Calendar, Condition, Dimension, Query, RowValue};
 
 pub(crate) enum Visit<'a> {
@@ -10,6 +12,7 @@ pub(crate) enum Visit<'a> {
     Dataset(&'a mut String),
     /// That of a grouping. A filter keeps the calendar that its dates were picked in.
     Calendar(&'a mut Calendar),
+    Today(&'a mut RowValue),
     /// A dataset in which the query's own rows are looked for, and which of its rows count.
     Match(&'a str, &'a mut Vec<Condition>),
 }
@@ -39,6 +42,17 @@ impl Query {
             visitor(Visit::Dataset(&mut dataset));
             self.counterparts.insert(dataset, pairs);
         }
+    }
+
+    /// Writes the date in the place of each value that counts from today.
+    pub fn pin_to(&mut self, today: NaiveDate) {
+        self.visit(&mut |visit| {
+            if let Visit::Today(value) = visit
+                && let RowValue::Today(days) = *value
+            {
+                *value = RowValue::Date(today + TimeDelta::days(days.into()));
+            }
+        });
     }
 
     /// The names of the datasets that it works figures out on, or looks for matches in.
@@ -116,8 +130,8 @@ impl Calculation {
                 calculation.visit(Some(dataset), visitor);
                 return visitor(Visit::Dataset(dataset));
             }
-            Self::Formula { left, right, .. } => {
-                return [left, right].into_iter().for_each(|side| side.visit(at, visitor));
+            Self::Formula { .. } | Self::If { .. } => {
+                return self.operands_mut().into_iter().for_each(|side| side.visit(at, visitor));
             }
         };
         only.iter_mut().for_each(|condition| condition.visit(at, visitor));
@@ -128,6 +142,7 @@ impl RowValue {
     fn visit(&mut self, at: Option<&str>, visitor: &mut Visitor) {
         match self {
             Self::Number(_) | Self::Text(_) | Self::Date(_) => {}
+            Self::Today(_) => visitor(Visit::Today(self)),
             Self::Column(name) | Self::OrZero(name) => visitor(Visit::Column(name, at)),
             Self::Converted { column, by, .. } => {
                 [column, by].into_iter().for_each(|it| visitor(Visit::Column(it, at)))

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kind::boxed_column;
 use crate::{
-    Calculation, Clause, Dimension, Heading, KeyColours, Kind, Layout, MAX_SAMPLED_POINTS, Measure, Query, Rgb,
+    Calculation, Clause, Dimension, Heading, KeyColours, Kind, Layout, MAX_SAMPLED_POINTS, Measure, Period, Query, Rgb,
     Scatter, Selection, Style, Table, Value, WidgetId, wording,
 };
 
@@ -40,6 +40,10 @@ pub struct Comparison {
     /// Gives the change in the measure's own units, and not as a percentage.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub absolute: bool,
+    /// The widget's own period. Its figure is then that of the recent days, whatever the dashboard's period, and both
+    /// stretches move on with the data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<Period>,
 }
 
 /// Whether a rise is welcome. It decides only the colour.

@@ -47,6 +47,8 @@ impl Catalog {
         let position = self.datasets.iter().position(|dataset| dataset.id == query.dataset);
         let Some(position) = position.filter(|_| !query.columns.is_empty()) else { return Cow::Borrowed(self) };
         let mut catalog = self.clone();
+        let mut query = query.clone();
+        self.today.into_iter().for_each(|today| query.pin_to(today));
         catalog.datasets[position] = self.datasets[position].extended(&query.columns).into_owned();
         Cow::Owned(catalog)
     }
@@ -118,7 +120,7 @@ impl Dataset {
         match value {
             RowValue::Column(name) => self.column(name).map_or(DataType::Float, |column| column.data_type),
             RowValue::Text(_) => DataType::Text,
-            RowValue::Date(_) | RowValue::Start { .. } => DataType::Date,
+            RowValue::Date(_) | RowValue::Today(_) | RowValue::Start { .. } => DataType::Date,
             RowValue::Between { from, to, unit } => {
                 let are_days = [from, to].iter().all(|end| self.type_of(end) == DataType::Date);
                 let is_whole = matches!(unit.length(), Length::Months(_)) || are_days && *unit == TimeUnit::Day;

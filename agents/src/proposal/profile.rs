@@ -160,8 +160,8 @@ fn with_totals(calculation: &mut Calculation, catalog: &Catalog) {
         calculation.change_conditions(&mut |only| only.retain(|it| !is_added(it)));
     } else if let Calculation::Overall { of, .. } = calculation {
         with_totals(of, catalog);
-    } else if let Calculation::Formula { left, right, .. } = calculation {
-        [left, right].into_iter().for_each(|side| with_totals(side, catalog));
+    } else {
+        calculation.operands_mut().into_iter().for_each(|side| with_totals(side, catalog));
     }
 }
 

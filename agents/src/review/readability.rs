@@ -1,5 +1,5 @@
 use async_trait::async_trait;
-use chalkline_charts::{draw, plot_size};
+use chalkline_charts::{Scene, draw, plot_sizes};
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{
     DataType, Dataset, Dimension, Fault, Kind, NumberFormat, Reviewer, Rgb, Role, Selection, Sort, Table, Theme, Value,
@@ -19,7 +19,7 @@ const LEAST_CONTRAST: f64 = 3.0;
 const LIGHT: Rgb = Rgb([0xff, 0xff, 0xff]);
 const DARK: Rgb = Rgb([0x1b, 0x21, 0x2b]);
 
-/// Draws each chart at its size on the grid, with the renderer that the browser uses, and measures the result.
+/// Draws each chart at its size on several screens, with the renderer that the browser uses, and measures the result.
 pub(super) struct Readability;
 
 #[async_trait]
@@ -63,7 +63,8 @@ pub(crate) async fn flaw(widget: &Widget, inspector: &Inspector) -> Result<Optio
     if let Some(why) = why_no_whole(widget, &table) {
         return Ok(Some((Fault::NotPartsOfAWhole, why)));
     }
-    let scene = draw(widget, &table, plot_size(widget, &table), &[]);
+    let scenes = plot_sizes(widget, &table).map(|(screen, size)| (screen, draw(widget, &table, size, &[])));
+    let scene = &scenes[0].1;
     let keys: Vec<&Value> = scene.hits.iter().filter_map(|hit| hit.key.as_ref()).collect();
     if let Some(disorder) = disorder(widget, inspector.dataset(&widget.query.dataset)?, &keys) {
         return Ok(Some(disorder));
@@ -84,13 +85,18 @@ pub(crate) async fn flaw(widget: &Widget, inspector: &Inspector) -> Result<Optio
             number(widget.most_rows().into()),
             number(table.groups)
         ))
-    } else if scene.unlabelled_marks() > 0 {
-        crowded(format!("there is no room for {} at this size", counted(scene.unlabelled_marks(), "label")))
-    } else if scene.colliding_labels() > 0 {
-        crowded(format!("{} would overlap at this size", counted(scene.colliding_labels(), "label")))
     } else {
-        None
+        scenes.iter().find_map(|(screen, scene)| crowding(scene, *screen)).and_then(crowded)
     })
+}
+
+fn crowding(scene: &Scene, screen: u32) -> Option<String> {
+    let place = format!("on a screen {} pixels wide", number(screen.into()));
+    match (scene.unlabelled_marks(), scene.colliding_labels()) {
+        (0, 0) => None,
+        (0, colliding) => Some(format!("{} would overlap {place}", counted(colliding, "label"))),
+        (missing, _) => Some(format!("there is no room for {} {place}", counted(missing, "label"))),
+    }
 }
 
 /// `keys` are those of the first dimension, as they are drawn.

@@ -2,17 +2,30 @@
 
 use chalkline_spec::wording::{capitalised, counted, listed};
 use chalkline_spec::{
-    Calculation, Catalog, Dashboard, DatasetId, Definition, Filter, Kind, Operation, Orientation, Widget, WidgetId,
+    Calculation, Catalog, Dashboard, DatasetId, Definition, Dimension, Filter, Kind, Layout, Operation, Orientation,
+    Widget, WidgetId,
 };
 
 use super::Section;
 
 const NAMED_IN_A_GROUP: usize = 4;
 
-/// What some operations did to a dashboard, in one line.
+/// What some operations did to a dashboard, in one line. An arrangement is named for its first widget.
 pub fn summarise(operations: &[Operation], before: &Dashboard, after: &Dashboard, catalog: &Catalog) -> String {
     let narrator = Narrator { before, after, catalog };
-    operations.iter().map(|operation| narrator.leaf(operation, true).0).collect::<Vec<_>>().join("; ")
+    let told = |operation: &Operation| match operation {
+        // Others only close up after a widget that goes.
+        Operation::Arrange { .. } if matches!(operations, [Operation::RemoveWidget { .. }, _]) => None,
+        Operation::Arrange { placements } if let [first, rest @ ..] = &placements[..] => {
+            let corner = |layout: Layout| (layout.x, layout.y);
+            let is_in_place = before.widget(&first.id).is_some_and(|old| corner(old.layout) == corner(first.layout));
+            let verb = if is_in_place { "Resize" } else { "Move" };
+            let others = if rest.is_empty() { "" } else { ", and fit the others around it" };
+            Some(format!("{verb} {}{others}", narrator.name(&first.id)))
+        }
+        _ => Some(narrator.leaf(operation, true).0),
+    };
+    operations.iter().filter_map(told).collect::<Vec<_>>().join("; ")
 }
 
 pub(super) struct Narrator<'a> {
@@ -169,12 +182,26 @@ fn content(widget: &Widget) -> String {
         [measure] if matches!(measure.calculation, Calculation::Formula { .. }) => {
             format!("{}, as {}", mid_sentence(&measure.name), widget.query.describe())
         }
+        // Several formulas in a row cannot be read. The detail has them.
+        several if has_many_formulas(widget) => {
+            let by = listed(widget.query.dimensions.iter().map(Dimension::describe), "and");
+            format!("{} by {by}", listed(several.iter().map(|measure| mid_sentence(&measure.name)), "and"))
+        }
         _ => widget.describe(),
     }
 }
 
+fn has_many_formulas(Widget { kind, query, .. }: &Widget) -> bool {
+    let is_whole = query.filters.is_empty() && query.limit.is_none() && !query.keeps_some() && query.among.is_empty();
+    let has_formula = query.measures.iter().any(|measure| matches!(measure.calculation, Calculation::Formula { .. }));
+    *kind == Kind::Table && query.measures.len() > 2 && !query.dimensions.is_empty() && is_whole && has_formula
+}
+
 fn presentation(widget: &Widget) -> String {
     let mut detail = format!("Titled “{}”.", widget.title);
+    if has_many_formulas(widget) {
+        detail += &format!(" It shows the {}.", widget.describe());
+    }
     for fold in &widget.style.folds {
         if let Some(dimension) = widget.query.dimensions.get(fold.dimension) {
             detail += &format!(" Shows the leading {} by {}, and the rest as Other.", fold.keep, dimension.column());

@@ -10,6 +10,8 @@ use crate::session::Session;
 
 /// How far one key press looks for a place that differs.
 const MOST_STEPS: i32 = 24;
+/// A widget that fills its row and is dragged this many columns aside is meant to share another.
+const SIDEWAYS: i32 = 2;
 
 #[derive(Clone, PartialEq)]
 struct Trial {
@@ -76,7 +78,10 @@ impl Arranger {
                 ..from
             }
         };
-        let placements = self.session.shown.read_untracked().rearranged(id, wanted);
+        self.show(id, self.session.shown.read_untracked().rearranged(id, wanted));
+    }
+
+    fn show(self, id: &WidgetId, placements: Vec<Placement>) {
         let trial = Some(Trial { id: id.clone(), placements, is_sent: false });
         if *self.trial.read_untracked() != trial {
             self.trial.set(trial);
@@ -107,7 +112,13 @@ impl Arranger {
     fn drag(self, id: &WidgetId, event: &PointerEvent, resizes: bool) {
         let from = self.session.shown.read_untracked().widget(id).map(|widget| widget.layout);
         if let (Some(from), Some(start), Some(now)) = (from, self.grasp.get_untracked(), self.point(event)) {
-            self.attempt(id, from, [0, 1].map(|axis| (now[axis] - start[axis]).round() as i32), resizes);
+            let [across, down] = [0, 1].map(|axis| (now[axis] - start[axis]).round() as i32);
+            if from.w == GRID_COLUMNS && !resizes && across.abs() >= SIDEWAYS {
+                let (column, y) = (now[0] as u32, from.y.saturating_add_signed(down));
+                self.show(id, self.session.shown.read_untracked().put_beside(id, column, y));
+            } else {
+                self.attempt(id, from, [across, down], resizes);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Dragging across a chart picks the keys beneath.
 
 use chalkline_charts::Scene;
-use chalkline_spec::{Clause, Dimension, Kind, Orientation, Scatter, Sort, Value, Widget};
+use chalkline_spec::{Clause, Dimension, Kind, Scatter, Sort, Value, Widget};
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::PointerEvent;
@@ -33,11 +33,13 @@ impl Brush {
 
     /// A finger scrolls the page.
     pub fn press(self, event: &PointerEvent) {
-        let can = self
-            .drawn
-            .read_untracked()
-            .as_ref()
-            .is_some_and(|(widget, _)| widget.picks_by().is_some() && keys_run_across(widget));
+        let is_upright = self.scene.read_untracked().as_ref().is_some_and(|scene| !scene.is_sideways);
+        let can = is_upright
+            && self
+                .drawn
+                .read_untracked()
+                .as_ref()
+                .is_some_and(|(widget, _)| widget.picks_by().is_some() && keys_run_across(widget));
         self.start.set_value(self.x(event).filter(|_| can && event.button() == 0 && event.pointer_type() != "touch"));
     }
 
@@ -103,9 +105,8 @@ impl Brush {
 }
 
 fn keys_run_across(widget: &Widget) -> bool {
-    let is_upright = widget.kind != Kind::Bar || widget.style.orientation == Orientation::Vertical;
     let is_plotted = matches!(widget.scatter(), Some(Scatter::Rows | Scatter::Keys));
-    (widget.kind.has_value_axis() && is_upright || is_plotted)
+    (widget.kind.has_value_axis() || is_plotted)
         && !widget.has_panels()
         && widget.query.listed_under(widget.kind).is_none()
 }

@@ -128,7 +128,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
             <figcaption>
                 {move || renaming.get().then(title_box)}
                 <h2 title=title hidden=renaming>
-                    <button class="clipped" aria-pressed=move || is_selected.get().to_string() on:click=select>{title}</button>
+                    <button aria-pressed=move || is_selected.get().to_string() on:click=select>{title}</button>
                 </h2>
                 {move || step.get().map(|step| view! { <span class="step-badge" title="Its step in the plan">{step}</span> })}
                 <Show when=move || step.read().is_none() && has_numbers.get() && !results.overdue.get() && !results.predates_dashboard.get()>

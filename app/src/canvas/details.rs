@@ -8,12 +8,13 @@ use leptos::prelude::*;
 
 use super::card::Drawn;
 use super::mark::Checks;
-use super::method::{conditions, method};
+use super::method::{in_words, method};
+use super::source_rows::SourceRows;
 use super::table::RowTable;
 use super::toolbar::{can_export, download};
 use super::{Picks, Results};
 use crate::controls::Dialog;
-use crate::data::{PagedRows, first_page};
+use crate::data::first_page;
 use crate::server::Refusal;
 use crate::session::Session;
 
@@ -96,16 +97,10 @@ fn Views(id: WidgetId, mark: Vec<Clause>, result: Memo<Option<WidgetResult>>) ->
             <RowTable drawn />
         }
         .into_any(),
-        View::Rows => view! {
-            <p class="muted">{move || rows.get().map(|rows| conditions(&rows))}</p>
-            <PagedRows
-                columns=Memo::new(move |_| rows.get().map(|rows| rows.page.dataset.columns).unwrap_or_default())
-                total=Signal::derive(move || rows.read().as_ref().map_or(0, |rows| rows.matching))
-                current=Signal::derive(move || rows.get().map(|rows| rows.page))
-                page
-            />
+        View::Rows => {
+            let sentences = move || drawn.get().map(|(widget, _)| in_words(&widget, session).join(" "));
+            view! { <SourceRows rows page /><p class="muted">{sentences}</p> }.into_any()
         }
-        .into_any(),
     }
     };
     view! {

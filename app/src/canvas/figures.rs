@@ -12,12 +12,10 @@ pub fn Headline(drawn: Drawn) -> impl IntoView {
         let (widget, table) = drawn.as_ref()?;
         let (figure, caption) = (headline(widget, table), widget.caption());
         let lines = figure.lines(widget);
-        let is_alone = lines.len() == 1;
         let lines = lines.into_iter().map(|(lead, words)| {
-            let whole = lead.iter().map(|(lead, _)| lead.as_str()).chain([&*words]).collect::<Vec<_>>().join(" ");
             let lead = lead
                 .map(|(lead, colour)| view! { <strong style:color=colour.css(Colours::Variables)>{lead}</strong>" " });
-            view! { <p class="caption" class:clipped=!is_alone class:wrapped=is_alone title=whole>{lead}{words}</p> }
+            view! { <p class="caption">{lead}{words}</p> }
         });
         let line = sparkline(widget, table).zip(widget.style.sparkline.as_ref()).map(|(scene, periods)| {
             let name = format!("By {}", periods.describe());

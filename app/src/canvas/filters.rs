@@ -1,8 +1,10 @@
-use chalkline_spec::{Clause, DatasetId, Filter, FilterId, FilterKind, Operation, Period, Selected, Source, Test};
+use chalkline_spec::{
+    Clause, DatasetId, Dimension, Filter, FilterId, FilterKind, Operation, Period, Selected, Source, Test,
+};
 use leptos::prelude::*;
 
 use super::dates::DateRange;
-use super::dropdown::Dropdown;
+use super::dropdown::{Dropdown, picked_values, release};
 use super::numbers::NumberRange;
 use super::period::PeriodControl;
 use super::{Picks, Results};
@@ -68,7 +70,12 @@ fn Control(filter: Filter) -> impl IntoView {
     let (session, picks) = (Session::current(), Picks::current());
     let (source, kind) = (Source::Filter(filter.id.clone()), filter.kind);
     let filter = StoredValue::new(filter);
-    let clause = Memo::new(move |_| picks.clause(&source));
+    let clause = Memo::new(move |_| {
+        let filter = filter.read_value();
+        let values =
+            picked_values(session, picks, &filter).filter(|keys| kind == FilterKind::Dropdown && !keys.is_empty());
+        values.map(|keys| Clause::one_of(Dimension::of(&filter.column), keys)).or_else(|| picks.clause(&source))
+    });
     let label = Signal::derive(move || {
         let Filter { dataset, column, .. } = filter.get_value();
         format!(
@@ -93,7 +100,7 @@ fn Control(filter: Filter) -> impl IntoView {
                 <button
                     class="option link"
                     disabled=move || clause.read().is_none()
-                    on:click=move |_| picks.clear(&Source::Filter(filter.read_value().id.clone()))
+                    on:click=move |_| release(session, picks, &filter.read_value())
                 >
                     "Show all"
                 </button>

@@ -9,7 +9,7 @@ use super::arranger::Handle;
 use super::change::Asking;
 use super::details::{Inspection, View};
 use super::toolbar::{can_export, download};
-use crate::controls::{Glyph, Icon, Popover};
+use crate::controls::{Glyph, Icon, Popover, focus};
 use crate::editor::{Editing, fresh_id};
 use crate::session::Session;
 
@@ -89,12 +89,12 @@ pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl 
     // Apart, so that a pick in another chart leaves this caption alone.
     let is_own = move |id: &WidgetId| widget.read().as_ref().is_some_and(|widget| widget.id == *id);
     let is_drilled = Memo::new(move |_| picks.drills.read().keys().any(is_own));
-    let mark = Memo::new(move |_| picks.marked.get().filter(|(id, _)| is_own(id)).map(|(_, clauses)| clauses));
+    let mark = Memo::new(move |_| picks.mark_in(widget.read().as_ref()?));
     move || {
         let widget = widget.get().filter(|widget| !matches!(widget.kind, Kind::Kpi | Kind::Text))?;
         let id = StoredValue::new(widget.id.clone());
         let back = is_drilled.get().then(|| {
-            view! { <button class="link" on:click=move |_| picks.drill_up(&id.read_value())>"Drill up"</button> }
+            view! { <button class="link" on:click=move |event| { focus_chart(&event); picks.drill_up(&id.read_value()) }>"Drill up"</button> }
         });
         let mark = mark.get();
         let name =
@@ -109,14 +109,24 @@ pub fn MarkActions(widget: Memo<Option<Widget>>, caption: Memo<String>) -> impl 
             view! { <button class="link" on:click=move |_| asking.open(id.get_value(), Some(start))>"Why did it change?"</button> }
         });
         let down = start.zip(finer).map(|(start, grain)| {
-            view! { <button class="link" on:click=move |_| picks.drill_down(&id.read_value(), start)>{format!("Drill to {}s", grain.noun())}</button> }
+            view! { <button class="link" on:click=move |event| { focus_chart(&event); picks.drill_down(&id.read_value(), start) }>{format!("Drill to {}s", grain.noun())}</button> }
         });
         let rows = mark.filter(|_| !session.is_audience).map(|mark| {
             view! { <button class="link" on:click=move |_| inspection.open(id.get_value(), View::Rows, mark.clone())>"Source rows"</button> }
         });
+        let has_links = name.is_some() || back.is_some();
         let words = name.unwrap_or_else(|| caption.get());
         Some(
-            view! { <p class="caption mark-actions"><span class="clipped" title=words.clone()>{words.clone()}</span>{rows}{why}{down}{back}</p> },
+            view! { <p class="caption mark-actions" class:wraps=has_links><span class="clipped" title=words.clone()>{words.clone()}</span>{rows}{why}{down}{back}</p> },
         )
     }
+}
+
+/// The link that was pressed is about to go. The focus follows the chart's marks as they are drawn anew.
+fn focus_chart(event: &web_sys::MouseEvent) {
+    let card = event_target::<web_sys::Element>(event).closest(".card").ok().flatten();
+    let is_by_keyboard = event.detail() == 0;
+    let mark =
+        card.filter(|_| is_by_keyboard).and_then(|card| card.query_selector(".hit[tabindex='0'], .row-key").ok()?);
+    mark.inspect(focus);
 }

@@ -12,6 +12,16 @@ pub fn conditions(rows: &SourceRowsResponse) -> String {
     if rows.conditions.is_empty() { "No filters".to_owned() } else { rows.conditions.join("; ") }
 }
 
+/// How its figures count their rows, where a formula does not say it all.
+pub fn in_words(widget: &Widget, session: Session) -> Vec<String> {
+    let query = &widget.query;
+    let dataset = session.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns).into_owned());
+    let repeat = |measure: &Measure| format!("{} is the {}.", measure.name, measure.describe_in(&query.dimensions));
+    let mut sentences = query.explain_figures(dataset.as_ref());
+    sentences.retain(|it| query.measures.iter().all(|measure| *it != repeat(measure)));
+    sentences
+}
+
 /// Without `rows`, which the audience is never sent, it gives only what the widget itself says.
 pub fn method(
     widget: &Widget,
@@ -23,10 +33,6 @@ pub fn method(
     let dataset = session.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns).into_owned());
     let told = |measure: &Measure| measure.describe_in(&query.dimensions);
     let formulas = query.measures.iter().map(|measure| format!("{} = {}", measure.name, told(measure)));
-    let mut sentences = query.explain_figures(dataset.as_ref());
-    // One that only says its formula again adds nothing.
-    sentences
-        .retain(|it| query.measures.iter().all(|measure| *it != format!("{} is the {}.", measure.name, told(measure))));
     let comparison = widget.comparison.iter().map(|it| {
         let [recent, earlier] =
             [it.recent, it.earlier].map(|[first, last]| Clause::days("", Some(first), Some(last)).describe_test());
@@ -38,7 +44,7 @@ pub fn method(
     let groups = wording::listed(query.dimensions.iter().map(Dimension::describe), "and");
     let mut facts: Vec<Fact> = vec![
         ("Formula", formulas.chain(comparison).collect()),
-        ("In words", sentences),
+        ("In words", in_words(widget, session)),
         ("Grouped by", Vec::from_iter((!groups.is_empty()).then_some(groups))),
         ("Shown", query.explain_groups().into_iter().chain(note).collect()),
     ];

@@ -8,7 +8,6 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::address;
-use crate::controls::after_a_pause;
 use crate::session::Session;
 
 /// What this viewer has picked in filters and charts. The page's address holds a copy.
@@ -64,16 +63,26 @@ impl Picks {
             drills: drills.get(),
             period: period.get(),
         });
-        // A new address keeps the browser busy for as long as new numbers do, so they go first.
-        let settled = after_a_pause(Memo::new(move |_| Viewpoint { plan: None, ..viewpoint.get() }));
-        Effect::new(move || {
-            address::show(&session.state.read_untracked().id, &settled.get(), session.presenting.get())
-        });
         Self { made, drills, period, selection, viewpoint, marked: RwSignal::default() }
     }
 
     pub fn current() -> Self {
         expect_context()
+    }
+
+    pub fn restore(self, Viewpoint { selection, drills, period, .. }: Viewpoint) {
+        self.made.set(selection.0);
+        self.drills.set(drills);
+        self.period.set(period);
+        self.marked.set(None);
+    }
+
+    /// What picks out the rows of the marks that were clicked last in a widget, or else of those that are picked in it.
+    pub fn mark_in(self, widget: &Widget) -> Option<Vec<Clause>> {
+        let clicked = self.marked.get().filter(|(id, _)| *id == widget.id).map(|(_, clauses)| clauses);
+        let picked =
+            || self.clause(&Source::Widget(widget.id.clone())).filter(|it| Some(&it.field) == widget.picks_by());
+        clicked.or_else(|| Some(vec![picked()?]))
     }
 
     /// Lets the server get ready while the pointer is still on its way.
@@ -88,7 +97,7 @@ impl Picks {
         selection.0.iter().find(|selected| selected.source == *source).map(|selected| selected.clause.clone())
     }
 
-    pub fn keys(self, source: &Source) -> Vec<Value> {
+    fn keys(self, source: &Source) -> Vec<Value> {
         self.clause(source).and_then(|clause| clause.test.listed().map(<[_]>::to_vec)).unwrap_or_default()
     }
 
@@ -148,7 +157,7 @@ impl Picks {
     }
 
     /// Picks a key or lets it go. Unless `adding`, it takes the place of the source's other keys.
-    pub fn toggle(self, source: Source, dataset: DatasetId, field: Dimension, key: Value, adding: bool) {
+    fn toggle(self, source: Source, dataset: DatasetId, field: Dimension, key: Value, adding: bool) {
         let mut keys = untrack(|| self.keys(&source));
         keys.retain(|_| untrack(|| self.clause(&source)).is_some_and(|clause| clause.field == field));
         if keys.contains(&key) && (adding || keys.len() == 1) {

@@ -1,15 +1,15 @@
-use chalkline_charts::{Colour, Colours, Hit, Size, draw, legend};
+use chalkline_charts::{Colour, Colours, Hit, Size, draw_in_full, legend};
 use chalkline_spec::Kind;
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, KeyboardEvent, SvgElement};
+use web_sys::{Element, Event, KeyboardEvent};
 
 use super::Picks;
 use super::brush::Brush;
 use super::card::Drawn;
 use super::outlines::{self, Outlines};
-use crate::controls::{arrow_target, on_resize};
+use crate::controls::{move_stop, on_resize, step_among};
 
 /// A chart at its container's real size, with its legend and tooltip.
 #[component]
@@ -18,7 +18,7 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
     let area = NodeRef::<html::Div>::new();
     let size = RwSignal::new(None);
     on_resize(area, move |area| {
-        size.try_set(Some(Size { width: area.client_width() as f32, height: area.client_height() as f32 }));
+        size.try_set(Some(Size { width: area.offset_width() as f32, height: area.offset_height() as f32 }));
     });
     // Apart, so that a pick in another chart does not draw this one again before its numbers come.
     let picked = Memo::new(move |_| {
@@ -31,7 +31,7 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
         if widget.kind == Kind::Map && outlines::wanted() != Outlines::Here {
             return None;
         }
-        Some(draw(widget, table, size.get()?, &picked))
+        Some(draw_in_full(widget, table, size.get()?, &picked))
     });
     let pointed = RwSignal::new(None::<usize>);
     let hit = move |index: usize| scene.read().as_ref()?.hits.get(index).cloned();
@@ -45,22 +45,17 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
         }
     };
     let brush = Brush::new(area, drawn, scene);
-    let focus = move |index: usize| {
-        let mark = area.try_get_untracked()??.query_selector(&format!("[data-hit='{index}']")).ok()??;
-        mark.dyn_into::<SvgElement>().ok()?.focus().ok()
-    };
     let key_down = move |event: KeyboardEvent| {
-        let Some(index) = hit_index(&event) else { return };
-        let count = scene.read_untracked().as_ref().map_or(0, |scene| scene.hits.len());
-        if matches!(event.key().as_str(), "Enter" | " ") {
+        if hit_index(&event).is_some() && matches!(event.key().as_str(), "Enter" | " ") {
             event.prevent_default();
             choose(&event, event.shift_key());
-            // Picking draws the marks anew, and the focus would go with the old ones.
-            request_animation_frame(move || focus(index).unwrap_or_default());
-        } else if let Some(target) = arrow_target(&event, index, count) {
-            focus(target);
+        } else if let Some(area) = area.get_untracked() {
+            step_among(&area, ".hit", &event);
         }
     };
+    let scrolls = Memo::new(move |_| {
+        scene.read().as_ref().zip(size.get()).is_some_and(|(it, room)| it.size.height > room.height)
+    });
     let point = move |event: &Event| {
         let index = hit_index(event);
         if pointed.get_untracked() != index {
@@ -88,21 +83,25 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
         </Show>
         <div
             class="plot"
+            class:scrolls=scrolls
             node_ref=area
             on:pointerdown=move |event| brush.press(&event)
             on:pointermove=move |event| if brush.follow(&event) { pointed.set(None) } else { point(&event) }
             on:pointerup=move |_| brush.release(picks)
             on:pointercancel=move |_| brush.cancel()
             on:pointerleave=move |_| pointed.set(None)
-            on:focusin=move |event| point(&event)
+            on:focusin=move |event| {
+                area.get_untracked().inspect(|area| move_stop(area, ".hit", &event));
+                point(&event);
+            }
             on:focusout=move |_| leave()
             on:click=move |event| choose(&event, event.shift_key())
             on:keydown=key_down
         >
             // The scene's serialiser escapes all of its text.
-            <div class="marks" inner_html=move || scene.read().as_ref().map(|scene| scene.to_svg(Colours::Variables)) />
+            <div class="marks" style:height=move || scrolls.get().then(|| Some(format!("{}px", scene.read().as_ref()?.size.height))).flatten() inner_html=move || scene.read().as_ref().map(|scene| scene.to_svg(Colours::Variables)) />
             {brush.band()}
-            {move || Some(tooltip(hit(pointed.get()?)?, size.get()?))}
+            {move || Some(tooltip(hit(pointed.get()?)?, size.get()?, area.get_untracked()?.scroll_top() as f32))}
         </div>
     }
 }
@@ -117,7 +116,7 @@ fn swatch(colour: Colour) -> impl IntoView {
 }
 
 /// Opens towards the middle of the plot, so that it stays on the page.
-fn tooltip(Hit { title, lines, anchor: (x, y), .. }: Hit, size: Size) -> impl IntoView {
+fn tooltip(Hit { title, lines, anchor: (x, y), .. }: Hit, size: Size, scrolled: f32) -> impl IntoView {
     let lines = lines.into_iter().map(|line| {
         view! { <p>{line.colour.map(swatch)}<span>{line.label}</span>" "<strong>{line.value}</strong></p> }
     });
@@ -126,7 +125,7 @@ fn tooltip(Hit { title, lines, anchor: (x, y), .. }: Hit, size: Size) -> impl In
             class="tooltip"
             role="tooltip"
             class:leftward={x > size.width / 2.0}
-            class:upward={y > size.height / 2.0}
+            class:upward={y - scrolled > size.height / 2.0}
             style:left=format!("{x}px")
             style:top=format!("{y}px")
         >

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;
 
-use super::Picks;
+use super::{Picks, Trail};
 use crate::session::Session;
 
 /// An answer that comes sooner replaces the last one with no flicker, and no frame in between to pay for.
@@ -30,6 +30,7 @@ pub struct Results {
 impl Results {
     /// Asks again whenever the dashboard, its data or the selection changes, and drops the request that this replaces.
     pub fn follow(session: Session, picks: Picks) -> Self {
+        let trail = expect_context::<Trail>();
         let results = Self {
             latest: RwSignal::default(),
             data_stamp: session.watch(|state| state.data_stamp.clone()),
@@ -63,7 +64,10 @@ impl Results {
                     return;
                 }
                 match answer {
-                    Ok(response) => results.settle(Some(response), None),
+                    Ok(response) => {
+                        results.settle(Some(response), None);
+                        trail.after_painting();
+                    }
                     // The state that says what became of the plan is on its way, and will ask again.
                     Err(error) if error.code == "plan_not_pending" => {}
                     Err(error) => results.settle(None, Some(error.message)),

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::Picks;
 use super::card::Drawn;
-use crate::controls::Pager;
+use crate::controls::{Pager, move_stop, step_among};
 
 const PAGE_ROWS: usize = 50;
 
@@ -43,7 +43,7 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
         let (texts, keys) = headings.get();
         texts.into_iter().enumerate().map(|(at, text)| heading(at, text, at >= keys)).collect_view()
     };
-    let key_cell = move |text: String, keys: Vec<Value>, filters: bool| {
+    let key_cell = move |text: String, keys: Vec<Value>, filters: bool, is_first: bool| {
         let has_field = drawn.read_untracked().as_ref().is_some_and(|(widget, _)| widget.picks_by().is_some());
         let own = keys.first().cloned().filter(|_| filters && has_field);
         let pressed = move || Some(picked.read().as_ref()?.contains(own.as_ref()?).to_string());
@@ -51,17 +51,22 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
         let pick = move |event: web_sys::MouseEvent| {
             drawn.get_untracked().iter().for_each(|drawn| picks.click(drawn, &keys, filters, event.shift_key()))
         };
-        view! { <button class="row-key" aria-pressed=pressed on:click=pick>{text}</button> }.into_any()
+        view! { <button class="row-key" tabindex=if is_first { "0" } else { "-1" } aria-pressed=pressed on:click=pick>{text}</button> }.into_any()
     };
     let body = move || {
         let grid = cells.read();
         let order = sorted
             .get()
             .map_or_else(|| (0..grid.rows.len()).collect(), |(column, descending)| grid.order(column, descending));
-        let row = |row: usize| {
+        let row = |(place, row): (usize, usize)| {
             let cell = |(at, text): (usize, &String)| {
                 let content = if at == 0 && grid.key_columns > 0 && can_pick() {
-                    key_cell(text.clone(), grid.values[row][..grid.key_columns].to_vec(), grid.keys[row].is_some())
+                    key_cell(
+                        text.clone(),
+                        grid.values[row][..grid.key_columns].to_vec(),
+                        grid.keys[row].is_some(),
+                        place == 0,
+                    )
                 } else {
                     text.clone().into_any()
                 };
@@ -69,7 +74,7 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
             };
             view! { <tr>{grid.rows[row].iter().enumerate().map(cell).collect_view()}</tr> }
         };
-        order.into_iter().skip(offset.get() as usize).take(PAGE_ROWS).map(row).collect_view()
+        order.into_iter().skip(offset.get() as usize).take(PAGE_ROWS).enumerate().map(row).collect_view()
     };
     let total = move || {
         let grid = cells.read();
@@ -78,10 +83,17 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
             .as_ref()
             .map(|cells| view! { <tfoot><tr>{cells.iter().enumerate().map(cell).collect_view()}</tr></tfoot> })
     };
+    let area = NodeRef::<leptos::html::Div>::new();
     let count = Memo::new(move |_| cells.read().rows.len() as u64);
     view! {
         <Show when={move || count.get() > 0} fallback=|| view! { <p class="card-note">"No rows to show"</p> }>
-            <div class="table-scroll" tabindex="0">
+            <div
+                class="table-scroll"
+                tabindex="0"
+                node_ref=area
+                on:focusin=move |event| _ = area.get_untracked().map(|area| move_stop(&area, ".row-key", &event))
+                on:keydown=move |event| _ = area.get_untracked().map(|area| step_among(&area, ".row-key", &event))
+            >
                 <table><thead><tr>{head}</tr></thead><tbody>{body}</tbody>{total}</table>
             </div>
         </Show>

@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::controls::{Glyph, Icon, on_enter};
-use crate::server::{Attempt, Command};
+use crate::server::Command;
 use crate::session::Session;
 
 /// The heading, which turns into a box to rename the dashboard.
@@ -46,7 +46,7 @@ pub fn TitleBox(
     edit: impl Fn(String, String) -> EditRequest + Copy + 'static,
 ) -> impl IntoView {
     let session = Session::current();
-    let attempt = Attempt { running: RwSignal::new(false), ..session.page_attempt };
+    let attempt = session.page_attempt.sharing_its_refusal(RwSignal::new(false));
     let (typed, old) = (RwSignal::new(old.clone()), StoredValue::new(old));
     let input = NodeRef::<html::Input>::new();
     Effect::new(move || {

@@ -16,12 +16,12 @@ pub fn Form(
     #[prop(default = "Save")] action: &'static str,
     children: Children,
 ) -> impl IntoView {
-    let (session, attempt) = (Session::current(), Attempt::default());
-    let seen = session.state.read_untracked().dashboard.model.clone();
+    let (session, attempt) = (use_context::<Session>(), Attempt::default());
+    let seen = session.map(|session| session.state.read_untracked().dashboard.model.clone());
     let guarded = move |command| match command {
         Command::Edit(operation) => Command::Edits(EditRequest {
             operations: vec![operation],
-            seen_model: Some(seen.clone()),
+            seen_model: seen.clone(),
             ..EditRequest::default()
         }),
         other => other,
@@ -31,7 +31,9 @@ pub fn Form(
         match untrack(&save) {
             Ok(commands) => {
                 let commands = commands.into_iter().map(&guarded).collect();
-                attempt.start(session.client().commands(commands), move |()| open.try_set(false).map_or((), drop))
+                attempt.start(session.map(Session::client).unwrap_or_default().commands(commands), move |()| {
+                    open.try_set(false).map_or((), drop)
+                })
             }
             Err(missing) => attempt.refusal.set(Some(missing)),
         }

@@ -30,7 +30,9 @@ struct Held {
 impl Uploads {
     pub fn new(session: Session) -> Self {
         let (queue, held) = (RwSignal::new_local(Vec::new()), RwSignal::new_local(Vec::new()));
-        Self { session, queue, sent: RwSignal::default(), attempt: Attempt::default(), held }
+        let attempt = Attempt::default();
+        Effect::watch(move || session.messages.track(), move |(), _, _| attempt.refusal.set(None), false);
+        Self { session, queue, sent: RwSignal::default(), attempt, held }
     }
 
     pub fn current() -> Self {
@@ -114,7 +116,8 @@ pub fn UploadNotices() -> impl IntoView {
                 <progress aria-label="Sent" value=uploads.sent />
             </div>
         </Show>
-        <Refusal of=uploads.attempt />
+        // Another file's arrival does not mend this one.
+        <Refusal of=uploads.attempt lasts=true />
         {move || uploads.held.get().into_iter().enumerate().map(question).collect_view()}
     }
 }

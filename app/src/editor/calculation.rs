@@ -287,6 +287,7 @@ fn parts(whole: &Binding<Calculation>, place: Place) -> Option<Vec<AnyView>> {
         | Calculation::Aggregate { .. }
         | Calculation::Last { .. }
         | Calculation::Number { .. }
+        | Calculation::If { .. }
         | Calculation::Overall { .. } => return None,
     })
 }

@@ -101,6 +101,7 @@ pub fn options(draft: Draft, form: &Form, dataset: &Dataset) -> impl IntoView + 
         {heading}
         {text}
         {forecast}
+        {super::comparison::comparison(draft, form, dataset)}
         {super::goals::goals(draft, form)}
         {(target.is_some() || colour.is_some()).then(|| view! { <div class="split">{target}{colour}</div> })}
         {checks.iter().any(Option::is_some).then(|| view! { <div class="checks">{checks}</div> })}

@@ -1,5 +1,8 @@
 use chalkline_spec::Widget;
 use leptos::prelude::*;
+use web_sys::Element;
+
+use crate::controls::focus;
 
 #[derive(Clone, PartialEq)]
 pub enum Editing {
@@ -15,6 +18,8 @@ pub struct Panel {
     pub(super) has_changes: RwSignal<bool>,
     /// What is to take its place, while the person is being asked.
     pub(super) next: RwSignal<Option<Option<Editing>>>,
+    /// What had the focus when it opened, and gets it back.
+    opener: StoredValue<Option<Element>, LocalStorage>,
 }
 
 impl Panel {
@@ -25,6 +30,13 @@ impl Panel {
     pub(super) fn replace(self, next: Option<Editing>) {
         self.has_changes.set(false);
         self.next.set(None);
+        match next {
+            Some(_) if document().active_element().is_some_and(|it| it.matches(".editor, .editor *") == Ok(false)) => {
+                self.opener.set_value(document().active_element())
+            }
+            Some(_) => {}
+            None => _ = self.opener.write_value().take().inspect(focus),
+        }
         self.open.set(next);
     }
 }

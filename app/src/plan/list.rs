@@ -41,7 +41,7 @@ pub fn PlansView() -> impl IntoView {
                 <ul>{move || standings.get().into_iter().rev().map(row).collect_view()}</ul>
             </section>
             {comparison}
-            <Recipes changed=recipes_changed />
+            <Recipes changed=recipes_changed attempt=session.page_attempt />
         </div>
     }
 }

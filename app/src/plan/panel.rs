@@ -1,4 +1,5 @@
 use chalkline_spec::api::{Approval, Edited, PendingPlan};
+use chalkline_spec::team::Rank;
 use chalkline_spec::{Block, BlockKind, Permission, Plan, PlanHash, Widget, wording};
 use leptos::html;
 use leptos::prelude::*;
@@ -9,6 +10,7 @@ use crate::composer::Draft;
 use crate::controls::on_enter;
 use crate::server::{Command, Refusal};
 use crate::session::Session;
+use crate::team::identity;
 
 /// What the panel asks before it acts on a click.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +22,12 @@ enum Prompt {
 #[component]
 pub fn PlanPanel(pending: PendingPlan, feedback: Draft) -> impl IntoView {
     feedback.attempt.refusal.set(None);
+    // Where the conversation is beneath the canvas, the preview has just pushed it off the screen.
+    let session = Session::current();
+    request_animation_frame(move || {
+        let panel = document().query_selector(".plan-panel").ok().flatten();
+        panel.filter(|_| session.messages.get_untracked() > 0).inspect(|panel| panel.scroll_into_view_with_bool(false));
+    });
     if pending.plan.asks_permission && pending.blocks.is_empty() {
         view! { <PermissionPrompt hash=pending.hash plan=pending.plan /> }.into_any()
     } else {
@@ -92,7 +100,7 @@ fn Approving(pending: PendingPlan, feedback: Draft) -> impl IntoView {
                 {plan.amendment.then(|| view! { <span class="badge warn">"Amendment"</span> })}
                 <p class="muted">{format!("Version {} · {}", plan.version, wording::counted(plan.steps.len(), "step"))}</p>
             </div>
-            {(!plan.steps.is_empty()).then(|| view! { <p class="muted clipped" title=facts.clone()>{facts.clone()}</p> })}
+            {(!plan.steps.is_empty()).then(|| view! { <p class="muted clipped facts" title=facts.clone()>{facts.clone()}</p> })}
             {plan.amendment.then(|| view! {
                 <div class="muted">
                     "This repair waits for your answer. "
@@ -162,7 +170,7 @@ fn PermissionPrompt(hash: PlanHash, plan: Plan) -> impl IntoView {
             <p>{format!("This request means {kinds}. Nothing has changed yet.")}</p>
             <div class="actions">
                 <button class="button primary" disabled=busy on:click=move |_| session.send(once())>"Allow once"</button>
-                <button class="button" disabled=busy on:click=always>"Always allow"</button>
+                {(identity().role == Rank::Admin).then(|| view! { <button class="button" disabled=busy on:click=always>"Always allow"</button> })}
                 <button class="button" disabled=busy on:click=move |_| session.send(Command::Abandon(hash.get_value()))>"Deny"</button>
             </div>
         </section>

@@ -2,9 +2,10 @@ use chalkline_spec::api::StoredRecipe;
 use chalkline_spec::{PlanHash, wording};
 use leptos::prelude::*;
 
+use crate::address;
 use crate::controls::{Dialog, TextField};
 use crate::data::Form;
-use crate::server::{self, Command};
+use crate::server::{self, Attempt, Client, Command};
 use crate::session::Session;
 
 #[component]
@@ -22,9 +23,20 @@ pub fn SaveRecipe(hash: PlanHash, name: String, changed: Trigger) -> impl IntoVi
     }
 }
 
+/// Outside a dashboard, running one starts a new dashboard.
 #[component]
-pub fn Recipes(changed: Trigger) -> impl IntoView {
-    let session = Session::current();
+pub fn Recipes(#[prop(optional)] changed: Trigger, attempt: Attempt) -> impl IntoView {
+    let session = use_context::<Session>();
+    let run = move |id: PlanHash| match session {
+        Some(session) => session.send(Command::RunRecipe(id)),
+        None => {
+            let start = async move {
+                let created = server::create_dashboard().await?.id;
+                Client::new(&created).command(Command::RunRecipe(id)).await.map(|()| created)
+            };
+            attempt.start(start, |created| drop(location().assign(&address::of(&created))));
+        }
+    };
     let recipes = LocalResource::new(move || {
         changed.track();
         server::recipes()
@@ -35,9 +47,9 @@ pub fn Recipes(changed: Trigger) -> impl IntoView {
         let about = format!("{}, from data like {inputs}", wording::counted(recipe.dashboard.widgets.len(), "widget"));
         let delete = move |_| {
             if std::mem::replace(&mut *is_sure.write(), true) {
-                session
-                    .page_attempt
-                    .start(session.client().command(Command::DeleteRecipe(id.get_value())), move |()| changed.notify());
+                attempt.start(Client::default().command(Command::DeleteRecipe(id.get_value())), move |()| {
+                    changed.notify()
+                });
             }
         };
         view! {
@@ -49,14 +61,18 @@ pub fn Recipes(changed: Trigger) -> impl IntoView {
                     </button>
                     <a class="link" href=address download=format!("{}.yaml", wording::slug(&recipe.name, "recipe"))>"Download"</a>
                 </div>
-                <button class="button" disabled=move || !session.is_ready() on:click=move |_| session.send(Command::RunRecipe(id.get_value()))>
-                    "Run"
+                <button class="button" disabled=move || session.map_or(attempt.running.get(), |it| !it.is_ready()) on:click=move |_| run(id.get_value())>
+                    {if session.is_some() { "Run" } else { "Run on new data" }}
                 </button>
             </li>
         }
     };
     let list = move || {
         recipes.get().map(|recipes| match recipes {
+            Ok(recipes) if recipes.is_empty() => {
+                view! { <p class="muted none">"None yet. Save an approved plan from a dashboard's Plans view."</p> }
+                    .into_any()
+            }
             Ok(recipes) => view! { <ul>{recipes.into_iter().map(row).collect_view()}</ul> }.into_any(),
             Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
         })
@@ -65,7 +81,7 @@ pub fn Recipes(changed: Trigger) -> impl IntoView {
         <section class="dataset plans" aria-label="Recipes">
             <div class="dataset-head">
                 <h2>"Recipes"</h2>
-                <p class="muted">"Approved plans that you saved, to run on this dashboard's data."</p>
+                <p class="muted">"Approved plans that were saved, to run on "{if session.is_some() { "this dashboard's data." } else { "other data." }}</p>
             </div>
             {list}
         </section>

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use chalkline_spec::api::{
     AnswersRequest, Approval, BindRequest, ChangeRequest, ChangeResponse, DashboardSummary, DatabaseRequest,
     EditRequest, Edited, ErrorResponse, ExportRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest,
-    ModeRequest, NameRequest, PrepareRequest, Restoring, ResultsRequest, ResultsResponse, Revision, RowsRequest,
-    RowsResponse, SelectChange, SelectPreview, SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse, State,
-    StepRequest, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
+    LlmStatus, ModeRequest, NameRequest, PrepareRequest, Restoring, ResultsRequest, ResultsResponse, Revision,
+    RowsRequest, RowsResponse, SelectChange, SelectPreview, SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse,
+    State, StepRequest, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{
     Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings, check_upload,
@@ -16,6 +16,7 @@ use js_sys::encode_uri_component;
 use serde::de::DeserializeOwned;
 use web_sys::{AbortSignal, File};
 
+use super::set_logged_out;
 use super::transfer::{save_file, send_file};
 
 const DASHBOARDS: &str = "/api/v1/dashboards";
@@ -46,6 +47,7 @@ pub enum Command {
     DeleteRecipe(PlanHash),
     EditSettings(Box<Edited<Settings>>),
     SetLlmKey(LlmRequest),
+    RemoveLlmKey,
     TestLlm(LlmRequest),
     Undo,
     Redo,
@@ -70,8 +72,8 @@ pub enum Destination {
     Slot(PlanHash, String),
 }
 
-/// The routes of one dashboard.
-#[derive(Clone)]
+/// The routes of one dashboard. The default has none, and serves for settings and recipes.
+#[derive(Clone, Default)]
 pub struct Client {
     pub(super) base: String,
     /// Commands go one at a time, so that a message can never overtake the switch to Plan that came before it.
@@ -92,6 +94,10 @@ pub async fn database_tables(request: DatabaseRequest) -> Answer<Vec<String>> {
 
 pub async fn recipes() -> Answer<Vec<StoredRecipe>> {
     fetch(Request::get(RECIPES).build()).await
+}
+
+pub async fn settings() -> Answer<(Settings, LlmStatus)> {
+    Ok((fetch(Request::get(SETTINGS).build()).await?, fetch(Request::get(&format!("{SETTINGS}/llm")).build()).await?))
 }
 
 pub fn recipe_url(id: &PlanHash) -> String {
@@ -232,6 +238,7 @@ impl Client {
             Command::DeleteRecipe(id) => Request::delete(&format!("{RECIPES}/{id}")).build(),
             Command::EditSettings(settings) => Request::patch(SETTINGS).json(&settings),
             Command::SetLlmKey(request) => Request::put(&format!("{SETTINGS}/llm-key")).json(&request),
+            Command::RemoveLlmKey => Request::delete(&format!("{SETTINGS}/llm-key")).build(),
             Command::TestLlm(request) => {
                 return send(Request::post(&format!("{SETTINGS}/llm-test")).json(&request)).await.map(drop);
             }
@@ -268,7 +275,20 @@ pub(super) async fn send(request: Result<Request, gloo_net::Error>) -> Answer<Re
     if response.ok() {
         return Ok(response);
     }
-    Err(response.json().await.unwrap_or_else(|_| unexpected(&format!("status {}", response.status()))))
+    Err(refusal(response.status(), &response.text().await.unwrap_or_default()))
+}
+
+pub(super) fn refusal(status: u16, body: &str) -> ErrorResponse {
+    let error: ErrorResponse = serde_json::from_str(body).unwrap_or_else(|_| match status {
+        // A proxy's own page.
+        502..=504 => unreachable(),
+        _ => unexpected(&format!("status {status}")),
+    });
+    if error.code != "login_required" {
+        return error;
+    }
+    set_logged_out(true);
+    ErrorResponse { message: "Your session had ended, so that was not done. Try it again.".to_owned(), ..error }
 }
 
 pub(super) fn unreachable() -> ErrorResponse {

@@ -70,9 +70,9 @@ impl Stream {
         self.session.connected.set(false);
         let reconnect = async move {
             match self.session.client().state().await {
-                // The server came back with other data, or the session has ended. The start page says what to do.
+                // The server came back with other data, or the dashboard has gone. The start page says what to do.
                 Ok(state) if state.sequence < self.last_sequence.get_value() => drop(location().reload()),
-                Err(error) if ["not_found", "login_required"].contains(&&*error.code) => drop(location().reload()),
+                Err(error) if error.code == "not_found" => drop(location().reload()),
                 Ok(_) => self.connect(),
                 Err(_) => self.retry(),
             }

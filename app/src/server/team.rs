@@ -2,7 +2,7 @@
 
 use chalkline_spec::api::NameRequest;
 use chalkline_spec::team::{
-    Account, AccountChange, Identity, LoginRequest, NewAccount, NewToken, PasswordRequest, Share, Token,
+    Account, AccountChange, Address, Identity, LoginRequest, NewAccount, NewToken, PasswordRequest, Share, Token,
 };
 use gloo_net::http::Request;
 use js_sys::encode_uri_component;
@@ -17,7 +17,8 @@ pub enum TeamCommand {
     LogIn(LoginRequest),
     LogOut,
     SetPassword(PasswordRequest),
-    RevokeToken(String),
+    /// One's own, unless an account is named.
+    RevokeToken(Option<String>, String),
     AddAccount(NewAccount),
     ChangeAccount(String, AccountChange),
     RemoveAccount(String),
@@ -25,12 +26,11 @@ pub enum TeamCommand {
 
 impl TeamCommand {
     pub async fn send(self) -> Answer<()> {
-        let account = |name: &str| format!("{ACCOUNTS}/{}", encode_uri_component(name));
         let request = match self {
             Self::LogIn(request) => Request::post("/api/v1/login").json(&request),
             Self::LogOut => Request::post("/api/v1/logout").build(),
             Self::SetPassword(request) => Request::put("/api/v1/password").json(&request),
-            Self::RevokeToken(id) => Request::delete(&format!("{TOKENS}/{id}")).build(),
+            Self::RevokeToken(owner, id) => Request::delete(&format!("{}/{id}", tokens_of(owner))).build(),
             Self::AddAccount(new) => Request::post(ACCOUNTS).json(&new),
             Self::ChangeAccount(name, change) => Request::put(&account(&name)).json(&change),
             Self::RemoveAccount(name) => Request::delete(&account(&name)).build(),
@@ -47,8 +47,20 @@ pub async fn accounts() -> Answer<Vec<Account>> {
     fetch(Request::get(ACCOUNTS).build()).await
 }
 
-pub async fn tokens() -> Answer<Vec<Token>> {
-    fetch(Request::get(TOKENS).build()).await
+pub async fn site() -> Answer<Address> {
+    fetch(Request::get("/api/v1/site").build()).await
+}
+
+pub async fn tokens(owner: Option<String>) -> Answer<Vec<Token>> {
+    fetch(Request::get(&tokens_of(owner)).build()).await
+}
+
+fn account(name: &str) -> String {
+    format!("{ACCOUNTS}/{}", encode_uri_component(name))
+}
+
+fn tokens_of(owner: Option<String>) -> String {
+    owner.map_or_else(|| TOKENS.to_owned(), |name| account(&name) + "/tokens")
 }
 
 pub async fn add_token(name: String) -> Answer<NewToken> {

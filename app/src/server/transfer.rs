@@ -8,7 +8,7 @@ use leptos::prelude::{document, set_timeout};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, File, HtmlAnchorElement, ProgressEvent, Url, XmlHttpRequest};
 
-use super::client::{unexpected, unreachable};
+use super::client::{refusal, unreachable};
 
 /// Long enough for any browser to have started the download.
 const LINK_LIFE: Duration = Duration::from_secs(60);
@@ -32,7 +32,7 @@ pub async fn send_file(url: &str, file: &File, progress: impl Fn(f64) + 'static)
     match status {
         0 => Err(unreachable()),
         200..300 => Ok(()),
-        _ => Err(serde_json::from_str(&body).unwrap_or_else(|_| unexpected(&format!("status {status}")))),
+        _ => Err(refusal(status, &body)),
     }
 }
 

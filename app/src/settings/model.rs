@@ -1,11 +1,11 @@
 //! Choosing a language model, and seeing what it was sent.
 
 use chalkline_spec::api::{LlmRequest, Sent};
-use chalkline_spec::{LlmSettings, Provider, Reasoning, Settings, Sharing};
+use chalkline_spec::{LlmSettings, Provider, Reasoning, Settings, Sharing, seconds_in};
 use leptos::prelude::*;
 
 use crate::controls::{Dialog, Disclosure, Select, TextField, choices};
-use crate::server::{Attempt, Command, Refusal};
+use crate::server::{Attempt, Client, Command, Refusal};
 use crate::session::Session;
 
 const SHARING: [(Sharing, &str); 3] = [
@@ -17,9 +17,14 @@ const REASONING: [(Reasoning, &str); 4] =
     [(Reasoning::Usual, "Usual"), (Reasoning::Low, "Low"), (Reasoning::Medium, "Medium"), (Reasoning::High, "High")];
 
 #[component]
-pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl IntoView {
-    let session = Session::current();
-    if let Some(llm) = session.state.read_untracked().llm_by_flags.clone() {
+pub fn ModelFields(
+    settings: RwSignal<Settings>,
+    key: RwSignal<String>,
+    /// What keeps these fields from being saved.
+    fault: RwSignal<Option<String>>,
+    by_flags: Option<LlmSettings>,
+) -> impl IntoView {
+    if let Some(llm) = by_flags {
         let words = format!("{} through {}, as set on the command line.", llm.model, llm.provider.name());
         return view! { <h3>"Planner"</h3><p>{words}</p> }.into_any();
     }
@@ -34,7 +39,7 @@ pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl 
     let llm = Memo::new(move |_| {
         let [url, model, acting_model, reviewing_model] =
             [url, model, acting, reviewing].map(|text| text.read().trim().to_owned());
-        let timeout_seconds = timeout.read().trim().parse().unwrap_or(old.timeout_seconds);
+        let timeout_seconds = seconds_in(&timeout.read()).unwrap_or(old.timeout_seconds);
         let (reasoning, sharing, constrained) = (reasoning.get(), sharing.get(), constrained.get());
         Some(LlmSettings {
             provider: provider.get()?,
@@ -53,13 +58,20 @@ pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl 
     Effect::new(move || {
         key.track();
         settings.write().llm = llm.get();
+        let is_unread = provider.read().is_some() && seconds_in(&timeout.read()).is_none();
+        fault.set(is_unread.then(|| {
+            format!("“{}” is no time to wait. Type seconds, such as 90, or “2 minutes”.", timeout.read().trim())
+        }));
         has_answered.set(false);
     });
     let test = move |_| {
         let Some(llm) = llm.get_untracked() else { return };
+        if let Some(fault) = fault.get_untracked() {
+            return attempt.refusal.set(Some(fault));
+        }
         has_answered.set(false);
         attempt.start(
-            session.client().command(Command::TestLlm(LlmRequest { llm, key: key.get_untracked() })),
+            Client::default().command(Command::TestLlm(LlmRequest { llm, key: key.get_untracked() })),
             move |()| has_answered.try_set(true).map_or((), drop),
         );
     };
@@ -104,6 +116,21 @@ pub fn ModelFields(settings: RwSignal<Settings>, key: RwSignal<String>) -> impl 
         </Show>
     }
     .into_any()
+}
+
+#[component]
+pub fn StoredKey() -> impl IntoView {
+    let (attempt, is_removed) = (Attempt::default(), RwSignal::new(false));
+    let remove = move |_| {
+        attempt.start(Client::default().command(Command::RemoveLlmKey), move |()| _ = is_removed.try_set(true))
+    };
+    view! {
+        <div class="actions">
+            <p class="muted" role="status">{move || if is_removed.get() { "The stored key is removed." } else { "A model's key is stored." }}</p>
+            <Show when=move || !is_removed.get()><button type="button" class="link bad" on:click=remove>"Remove the key"</button></Show>
+        </div>
+        <Refusal of=attempt />
+    }
 }
 
 /// Names the model beside the message box, and opens what it was sent.

@@ -1,30 +1,61 @@
 use chalkline_spec::team::LoginRequest;
+use leptos::html;
 use leptos::prelude::*;
 
-use super::reload;
+use super::{identity, reload};
 use crate::controls::PasswordField;
 use crate::header::Brand;
-use crate::server::{Attempt, Refusal, TeamCommand};
+use crate::server::{Attempt, Refusal, TeamCommand, is_logged_out, set_logged_out};
 
 /// The address stays as it is, so the page that was asked for opens afterwards.
 #[component]
 pub fn Login() -> impl IntoView {
+    view! { <main class="dead-end"><LoginForm then=|_| reload(()) /></main> }
+}
+
+/// Covers the page once its session has ended. If the same person logs in, they carry on with nothing lost.
+#[component]
+pub fn LoginAgain() -> impl IntoView {
+    let (dialog, own) = (NodeRef::<html::Dialog>::new(), StoredValue::new(identity().name.unwrap_or_default()));
+    let show = move || match (dialog.get(), is_logged_out()) {
+        (Some(dialog), true) => drop(dialog.show_modal()),
+        (Some(dialog), false) => dialog.close(),
+        (None, _) => {}
+    };
+    Effect::new(show);
+    let is_work_open = || matches!(document().query_selector(".editor, .dialog[open] form.form"), Ok(Some(_)));
+    // With nothing to lose, no data stays in the page.
+    Effect::new(move || {
+        if is_logged_out() && !is_work_open() {
+            reload(())
+        }
+    });
+    let then = move |name: String| {
+        if name.trim().to_lowercase() == own.read_value().to_lowercase() { set_logged_out(false) } else { reload(()) }
+    };
+    view! {
+        <dialog class="login-again dead-end" aria-label="Log in" node_ref=dialog on:close=move |_: web_sys::Event| untrack(show)>
+            <Show when=is_logged_out><p>"Your session has ended. Log in again to carry on where you were."</p><LoginForm then /></Show>
+        </dialog>
+    }
+}
+
+#[component]
+fn LoginForm(then: impl Fn(String) + Copy + 'static) -> impl IntoView {
     let (name, password, attempt) = (RwSignal::new(String::new()), RwSignal::default(), Attempt::default());
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         let request = LoginRequest { name: name.get_untracked(), password: password.get_untracked() };
-        attempt.start(TeamCommand::LogIn(request).send(), reload);
+        attempt.start(TeamCommand::LogIn(request).send(), move |()| then(name.get_untracked()));
     };
     view! {
-        <main class="dead-end">
-            <form class="login form-fields" on:submit=submit>
-                <Brand />
-                <h1>"Log in"</h1>
-                <label class="field">"Name"<input autocomplete="username" autocapitalize="none" autofocus required bind:value=name /></label>
-                <PasswordField label="Password" value=password />
-                <Refusal of=attempt />
-                <button class="button primary" disabled=attempt.running>"Log in"</button>
-            </form>
-        </main>
+        <form class="login form-fields" on:submit=submit>
+            <Brand />
+            <h1>"Log in"</h1>
+            <label class="field">"Name"<input autocomplete="username" autocapitalize="none" autofocus required bind:value=name /></label>
+            <PasswordField label="Password" value=password />
+            <Refusal of=attempt />
+            <button class="button primary" disabled=attempt.running>"Log in"</button>
+        </form>
     }
 }

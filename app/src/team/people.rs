@@ -2,6 +2,7 @@ use chalkline_spec::team::{Account, AccountChange, NewAccount, Rank};
 use chalkline_spec::wording::capitalised;
 use leptos::prelude::*;
 
+use super::tokens::TokenList;
 use crate::controls::{PasswordField, Select, TextField, choices};
 use crate::server::{self, Attempt, Refusal, TeamCommand};
 
@@ -21,7 +22,7 @@ pub fn People() -> impl IntoView {
         });
     };
     let row = move |Account { name, role, allow_sql }: Account| {
-        let name = StoredValue::new(name);
+        let (name, shows_tokens) = (StoredValue::new(name), RwSignal::new(false));
         let option = move |other: Rank| {
             let change = move |_| {
                 send(TeamCommand::ChangeAccount(
@@ -39,15 +40,17 @@ pub fn People() -> impl IntoView {
         };
         view! {
             <li aria-label=name.get_value()>
-                <strong class="clipped">{name.get_value()}</strong>
+                <strong>{name.get_value()}</strong>
                 <div class="actions">
                     {(role == Rank::Editor).then(|| view! {
                         <label class="setting"><input type="checkbox" prop:checked=allow_sql on:click=switch_sql />"May write SQL"</label>
                     })}
                     <div class="toggle" role="group" aria-label="Role">{Rank::OF_ACCOUNTS.map(option)}</div>
+                    <button class="link" aria-expanded=move || shows_tokens.get().to_string() on:click=move |_| shows_tokens.update(|on| *on = !*on)>"Tokens"</button>
                     <button class="link" on:click=move |_| resetting.set(Some(name.get_value()))>"Reset password"</button>
                     <button class="link bad" on:click=move |_| removing.set(Some(name.get_value()))>"Remove"</button>
                 </div>
+                <Show when=move || shows_tokens.get()><div class="tokens"><TokenList owner=Some(name.get_value()) revoked=drop /></div></Show>
                 <Show when=move || removing.get() == Some(name.get_value())>
                     <div class="notice warn refusal">
                         <p role="alert">"Remove "{name.get_value()}"? Their login and API tokens stop working at once. What they built stays."</p>
@@ -74,7 +77,7 @@ pub fn People() -> impl IntoView {
     view! {
         <div class="form-fields">
             {move || accounts.get().map(|accounts| match accounts {
-                Ok(accounts) => view! { <ul class="versions">{accounts.into_iter().map(row).collect_view()}</ul> }.into_any(),
+                Ok(accounts) => view! { <ul class="versions people">{accounts.into_iter().map(row).collect_view()}</ul> }.into_any(),
                 Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
             })}
             <p class="muted">"Viewers filter and export every dashboard. Editors also see the data, and build. Admins also manage people, settings and databases. An editor who may write SQL can read all that a connected database's user can."</p>

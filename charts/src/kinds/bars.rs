@@ -18,6 +18,7 @@ const FILL: f32 = 0.74;
 
 pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let (size, count, lanes) = (scene.size, chart.groups.len() as f32, chart.lanes() as f32);
+    scene.is_sideways = true;
     let ends = ends(chart);
     let end_width = chart.shared.as_ref().map_or_else(|| end_width(chart), |shared| shared.end_width);
     let has_room_for_ends = |height: f32| {

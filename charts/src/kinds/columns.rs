@@ -3,9 +3,10 @@
 use chalkline_spec::Kind;
 
 use crate::Scene;
-use crate::chart::Chart;
+use crate::chart::{Chart, Spacing};
 use crate::frame::Frame;
 use crate::key_axis::KeyAxis;
+use crate::kinds::bars;
 use crate::shape::Label;
 use crate::text::{LABEL, LINE};
 
@@ -15,7 +16,21 @@ const FILL: f32 = 0.74;
 pub(crate) const LIFT: f32 = 9.0;
 pub(crate) const HEADROOM: f32 = LIFT + LABEL.size / 2.0 + 1.0;
 
+/// Bars of categories lie down where their names can be read better that way.
 pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
+    let (mut upright, mut sideways) = (scene.clone(), scene.clone());
+    draw_upright(chart, &mut upright);
+    let may_lie = chart.widget.kind == Kind::Bar && chart.spacing == Spacing::Unordered;
+    if may_lie && upright.strain() > (0, chart.groups.len() / 3) {
+        bars::draw(chart, &mut sideways);
+        upright = upright.or_clearer(sideways);
+    }
+    // A name that is both turned and cut short names nothing.
+    upright.unlabelled += upright.labels.iter().filter(|label| label.is_turned && label.text.contains('…')).count();
+    *scene = upright;
+}
+
+fn draw_upright(chart: &Chart, scene: &mut Scene) {
     let has_partial = chart.groups.iter().any(|group| group.is_partial);
     let headroom = HEADROOM + if has_partial { LINE } else { 0.0 };
     let frame = Frame::draw(chart, scene, KeyAxis::new(chart, true), chart.bar_extent(), headroom);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use chalkline_spec::{DatePart, Dimension, NumberFormat, Value};
 
 use crate::chart::{Chart, Spacing, is_placeless};
-use crate::names::{across, down};
+use crate::names::{across, all_across, depth, down};
 use crate::shape::{Align, Bounds, Label, Paint};
 use crate::text::{LABEL, LINE};
 use crate::{Colour, Hit, Scene, TooltipLine, digits};
@@ -31,9 +31,7 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
         draw_grid(chart, &mut attempt, is_turned);
         attempt
     };
-    let (plain, turned) = (attempt(false), attempt(true));
-    let cut = |scene: &Scene| (scene.unlabelled, scene.labels.iter().filter(|one| one.text.contains('…')).count());
-    *scene = if cut(&turned) < cut(&plain) { turned } else { plain };
+    *scene = attempt(false).or_clearer(attempt(true));
     scene.series = 1;
 }
 
@@ -102,8 +100,12 @@ fn name_sides([columns, rows]: &[Side; 2], scene: &mut Scene) -> Bounds {
         let listed = down(&rows.names, plot, size.width * 0.3);
         widest = widest.max(listed.width);
         plot.left = widest + GAP;
-        let spread = across(&columns.names, plot);
-        let depth = spread.labels.iter().map(|label| label.at.1).fold(0.0, f32::max);
+        // Each row keeps the height that its own name needs.
+        let room =
+            (size.height - KEY_ROW - FOOT - LINE * rows.names.len() as f32).clamp(size.height * 0.2, size.height * 0.4);
+        let spread =
+            if columns.is_ordered { across(&columns.names, plot) } else { all_across(&columns.names, plot, room) };
+        let depth = depth(&spread.labels);
         if is_last && plot.bottom + depth + FOOT <= size.height + 0.5 {
             let unnamed = |side: &Side, named: usize| if side.is_ordered { 0 } else { side.names.len() - named };
             scene.unlabelled = unnamed(rows, listed.named) + unnamed(columns, spread.named);

@@ -45,7 +45,7 @@ pub(crate) fn draw(steps: &Chart, scene: &mut Scene) {
     let (mut upright, mut sideways) = (scene.clone(), scene.clone());
     steps.draw_upright(&mut upright);
     steps.draw_sideways(&mut sideways);
-    *scene = if sideways.unlabelled < upright.unlabelled { sideways } else { upright };
+    *scene = upright.or_clearer(sideways);
 }
 
 struct Steps<'a> {
@@ -106,6 +106,7 @@ impl Steps<'_> {
         let (chart, size, rows) = (&self.chart, scene.size, self.spans.len() as f64);
         let mut plot = Bounds::at((0.0, 0.0), size.width - 12.0, size.height - bars::AXIS_HEIGHT);
         let band = plot.height() / rows as f32;
+        scene.is_sideways = true;
         let names = down(&chart.groups.iter().map(|group| &group.name).collect::<Vec<_>>(), plot, size.width * 0.35);
         scene.unlabelled = chart.groups.len() - names.named;
         scene.labels.extend(names.labels);

@@ -51,7 +51,9 @@ impl Sheet {
             write_headline(&mut card, widget, table, room);
             return self.markup(&card);
         }
-        write(&mut card, &widget.title, (INSET, INSET + 8.0), room, Font::strong(13.5), Colour::Text);
+        // Titles that start alike differ at their ends.
+        let font = Font::strong(((room - 1.0) / Font::strong(1.0).width(&widget.title)).clamp(11.5, 13.5));
+        write(&mut card, &font.elide(&widget.title, room, 0.45), (INSET, INSET + 8.0), room, font, Colour::Text);
         if widget.kind == Kind::Text {
             let body = Bounds { left: INSET, top: INSET + 22.0, right: INSET + room, bottom: height - INSET + 4.0 };
             let paragraphs = prose(widget, table);
@@ -104,7 +106,7 @@ pub(super) fn write(scene: &mut Scene, text: &str, at: Point, room: f32, font: F
 fn write_headline(card: &mut Scene, widget: &Widget, table: &Table, room: f32) {
     let headline = headline(widget, table);
     let font = Font::regular(((room - 1.0) / Font::regular(1.0).width(&widget.title)).clamp(10.5, 13.0));
-    write(card, &widget.title, (INSET, INSET + 6.0), room, font, Colour::Muted);
+    write(card, &font.elide(&widget.title, room, 0.45), (INSET, INSET + 6.0), room, font, Colour::Muted);
     // A figure shrinks to fit, because one with its end cut off would be another number.
     let font = Font::strong((room / Font::strong(1.0).width(&headline.text)).clamp(1.0, 28.0));
     if let Some(line) =

@@ -62,6 +62,7 @@ fn a_change_needs_a_positive_base_and_takes_its_tone_from_the_polarity() {
         let days = [NaiveDate::MIN; 2];
         widget.query.measures[0].format = format;
         widget.comparison = Some(Comparison {
+            period: None,
             absolute: false,
             column: "Day".to_owned(),
             recent: days,
@@ -91,8 +92,15 @@ fn an_absolute_change_is_in_the_measures_units_and_may_cross_zero() {
     let mut widget = widget(Kind::Kpi, vec![]);
     widget.query.measures[0].format = NumberFormat::Unit("°C".to_owned());
     let (days, label, polarity) = ([NaiveDate::MIN; 2], String::new(), Polarity::Neutral);
-    widget.comparison =
-        Some(Comparison { column: "Day".to_owned(), recent: days, earlier: days, label, polarity, absolute: true });
+    widget.comparison = Some(Comparison {
+        period: None,
+        column: "Day".to_owned(),
+        recent: days,
+        earlier: days,
+        label,
+        polarity,
+        absolute: true,
+    });
     let change = headline(&widget, &table([vec![cell(1.0), cell(1.5), cell(-2.0)]])).change.unwrap();
     assert_eq!(change.text, format!("▲ {}", widget.query.measures[0].format.full(3.5)));
 }

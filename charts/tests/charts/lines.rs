@@ -1,5 +1,5 @@
 use chalkline_charts::{draw, footnote};
-use chalkline_spec::{Dimension, Grain, Kind, Sort, Value};
+use chalkline_spec::{Aggregate, Calculation, Dimension, Grain, Kind, Sort, Value};
 
 use crate::fixtures::*;
 
@@ -83,4 +83,24 @@ fn a_stacked_layer_rests_on_the_one_beneath_even_where_that_is_blank() {
     };
     assert_eq!(heights(0), [100.0, 50.0, 0.0, 40.0]);
     assert_eq!(heights(1), [40.0, 0.0, 0.0, 0.0]);
+}
+
+#[test]
+fn only_a_sum_of_no_rows_is_drawn_at_zero() {
+    let (mut widget, mut table) = (by_period(Kind::Line, Grain::Month), periods(Grain::Month, "2024-01-01", [4.0; 5]));
+    (table.rows[1][1], table.rows[3][1]) = (Value::Null, Value::Null);
+    let lines = |widget: &_, table: &_| {
+        let drawing = Drawing::new(widget, table);
+        drawing
+            .all("polyline")
+            .iter()
+            .filter(|it| it.get("stroke-width") == "2")
+            .map(|it| it.points().len())
+            .collect::<Vec<_>>()
+    };
+    // April has rows, whose amounts are unknown.
+    table.filled = vec![1];
+    assert_eq!(lines(&widget, &table), [3]);
+    widget.query.measures[0].calculation = Calculation::of(Aggregate::Mean, "Takings");
+    assert_eq!(lines(&widget, &table), [0; 0]);
 }

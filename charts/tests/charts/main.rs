@@ -16,3 +16,4 @@ mod scatters;
 mod sheet;
 mod snapshots;
 mod totals;
+mod widths;

@@ -19,11 +19,13 @@ fn a_hit_with_several_series_names_each() {
 }
 
 #[test]
-fn a_long_line_has_hidden_guides_and_no_tab_stops() {
+fn a_long_line_has_hidden_guides_and_one_tab_stop() {
     let drawing = Drawing::new(&by_period(Kind::Line, Grain::Day), &periods(Grain::Day, "2024-01-01", vec![1.0; 100]));
     let hidden = drawing.0.iter().filter(|element| element.get("class") == "guide" && element.get("opacity") == "0");
     assert_eq!(hidden.count(), 100);
-    assert!(drawing.0.iter().all(|element| element.get("tabindex").is_empty() && element.get("style").is_empty()));
+    assert!(drawing.0.iter().all(|element| element.get("style").is_empty()));
+    let stops = |order| drawing.0.iter().filter(|element| element.get("tabindex") == order).count();
+    assert_eq!([stops("0"), stops("-1")], [1, 99]);
 }
 
 #[test]

@@ -96,7 +96,9 @@ impl Matching<'_> {
                 }
             }
             Calculation::Overall { of, .. } => self.conditions_in(of),
-            Calculation::Formula { left, right, .. } => [left, right].into_iter().for_each(|it| self.conditions_in(it)),
+            Calculation::Formula { .. } | Calculation::If { .. } => {
+                calculation.operands_mut().into_iter().for_each(|it| self.conditions_in(it))
+            }
             _ => calculation.change_conditions(&mut |only| {
                 for leaf in only.iter_mut().flat_map(Condition::leaves_mut) {
                     let mut matched = leaf.clone();

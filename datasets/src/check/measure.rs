@@ -45,6 +45,9 @@ pub fn inner(scope: Scope, calculation: &Calculation, must_be_number: bool) -> R
                      Aggregate them in a recipe first",
                 );
             }
+            Calculation::If { .. } => {
+                return scope.refuse("the figure within it cannot choose with IF. Aggregate it in a recipe first");
+            }
             _ => summary(scope, part, must_be_number || part != calculation)?,
         }
     }
@@ -62,9 +65,8 @@ impl Place<'_> {
                 summary(scope, checked, must_be_number)?;
                 checked.row_value().map_or(Ok(()), |of| self.adds_up_once(of))
             }
-            Calculation::Formula { left, right, .. } => {
-                self.calculation(left, true)?;
-                self.calculation(right, true)
+            Calculation::Formula { .. } | Calculation::If { .. } => {
+                checked.operands().into_iter().try_for_each(|operand| self.calculation(operand, true))
             }
             Calculation::Across { function, each, of, keep, only } => {
                 known_rank(scope, *function)?;

@@ -51,7 +51,7 @@ impl Scope<'_> {
             RowValue::Text(text) if text.is_empty() => {
                 return self.refuse("empty text is blank. Give some, or leave it out");
             }
-            RowValue::Number(_) | RowValue::Text(_) | RowValue::Date(_) => {}
+            RowValue::Number(_) | RowValue::Text(_) | RowValue::Date(_) | RowValue::Today(_) => {}
             RowValue::OrZero(name) => field::numbers(find(self.dataset, name)?, "used in arithmetic")?,
             RowValue::Formula { left, right, .. } => {
                 [left, right].into_iter().try_for_each(|side| self.number(side, "used in arithmetic"))?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::formula::row_formula;
+use chalkline_spec::formula::{on_day, row_formula};
 use chalkline_spec::{CalculatedColumn, Catalog, Value, wording};
 
 use super::formula::Row;
@@ -24,8 +24,9 @@ pub fn difference(
     let height = MAX_ROWS.min(dataset.rows as usize);
     let cells =
         |name: &str| Ok::<_, QueryError>(values::all(&store.head(dataset, check::position(dataset, name)?, height)?));
+    let formula = catalog.today.map_or_else(|| column.formula.clone(), |today| on_day(&column.formula, today));
     let (expression, _) =
-        row_formula(&column.formula, &dataset.columns).map_err(|error| QueryError::Failed(error.to_string()))?;
+        row_formula(&formula, &dataset.columns).map_err(|error| QueryError::Failed(error.to_string()))?;
     let mut columns = BTreeMap::new();
     for name in expression.names() {
         columns.insert(name, (check::find(dataset, name)?.data_type, cells(name)?));

@@ -6,7 +6,7 @@ use chalkline_spec::{Aggregate, Calculation, Catalog, Lag, Measure, Operator, Po
 
 use super::earlier::Compared;
 use super::side::{Groups, Members, Sides};
-use super::{Folded, keeping, order, rows, tally, trailing};
+use super::{Folded, keeping, order, rows, tally, trailing, within_row};
 use crate::QueryError;
 use crate::store::Store;
 
@@ -78,6 +78,16 @@ impl Figures<'_> {
                     .zip(&right?)
                     .map(|(left, right)| tally::settled(*operator, left, right))
                     .collect());
+            }
+            Calculation::If { left, is, right, then, otherwise } => {
+                let figures = |of: &Calculation| self.part(of, groups, by, is_compared);
+                let [then, otherwise] = [then, otherwise]
+                    .map(|result| result.as_deref().map_or_else(|| Ok(vec![Value::Null; groups.len()]), figures));
+                let tests = figures(left)?.into_iter().zip(figures(right)?);
+                let choose = |((left, right), (then, otherwise))| {
+                    if within_row::order(&left, &right).is_some_and(|it| is.holds(it)) { then } else { otherwise }
+                };
+                return Ok(tests.zip(then?.into_iter().zip(otherwise?)).map(choose).collect());
             }
             Calculation::Overall { of, within, ignoring } => {
                 let kept =

@@ -167,7 +167,7 @@ fn call(function: Function, parts: &[Option<Value>], order: impl Fn(&Value, &Val
         Function::Or => decided(true),
         Function::Not => Some(Value::Bool(at(0)? == Value::Bool(false))),
         Function::IsBlank => Some(Value::Bool(at(0).is_none())),
-        Function::Coalesce | Function::Blank => parts.iter().flatten().next().cloned(),
+        Function::Coalesce | Function::Blank | Function::Today => parts.iter().flatten().next().cloned(),
         Function::Summary(Aggregate::Min) => parts.iter().flatten().cloned().min_by(order),
         Function::Summary(Aggregate::Max) => parts.iter().flatten().rev().cloned().max_by(order),
         Function::Abs => number(figure(0)?.abs()),

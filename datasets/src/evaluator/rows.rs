@@ -203,6 +203,8 @@ impl<'a> Rows<'a> {
             RowValue::Number(number) => values::float(*number),
             RowValue::Text(text) => text.as_str().into(),
             RowValue::Date(date) => Value::Date(*date),
+            // A checked query has its date.
+            RowValue::Today(_) => Value::Null,
             RowValue::Between { from, to, unit } => {
                 within_row::between(&self.value(from, row), &self.value(to, row), *unit)
             }

@@ -6,7 +6,7 @@ use chalkline_spec::{Calculation, Catalog, Condition, Dataset, DatasetId, Dimens
 
 use super::follow::follow;
 use super::rows::Rows;
-use super::tally;
+use super::{tally, within_row};
 use crate::partial::Dates;
 use crate::store::Store;
 use crate::{QueryError, check, values};
@@ -111,7 +111,9 @@ impl<'a> Sides<'a> {
         while let Some((at, part)) = waiting.pop() {
             match part {
                 Calculation::Overall { .. } => {}
-                Calculation::Formula { left, right, .. } => waiting.extend([(at, &**left), (at, &**right)]),
+                Calculation::Formula { .. } | Calculation::If { .. } => {
+                    waiting.extend(part.operands().into_iter().map(|operand| (at, operand)))
+                }
                 Calculation::Elsewhere { dataset, calculation } => {
                     let other = check::dataset_named(catalog, dataset)?;
                     let there = sides.0.iter().position(|side| side.dataset.id == other.id).unwrap_or(sides.0.len());
@@ -162,6 +164,11 @@ impl<'a> Sides<'a> {
             Calculation::Number { value } => values::float(*value),
             Calculation::Formula { operator, left, right } => {
                 tally::settled(*operator, &self.part(at, left, leaf), &self.part(at, right, leaf))
+            }
+            Calculation::If { left, is, right, then, otherwise } => {
+                let holds = within_row::order(&self.part(at, left, leaf), &self.part(at, right, leaf))
+                    .is_some_and(|it| is.holds(it));
+                if holds { then } else { otherwise }.as_ref().map_or(Value::Null, |result| self.part(at, result, leaf))
             }
             Calculation::Elsewhere { dataset, calculation } => {
                 let named = self.0[at].rows.catalog.dataset_named(dataset).map(|other| &other.id);

@@ -62,7 +62,7 @@ pub fn summarise(rows: &Rows, calculation: &Calculation, members: &[usize]) -> V
         Calculation::Last { of, by, only } => {
             aggregate(Aggregate::Sum, once_each(of, at_latest(rows, by, with_value(of, only))))
         }
-        Calculation::Elsewhere { .. } | Calculation::Overall { .. } => Value::Null,
+        Calculation::Elsewhere { .. } | Calculation::Overall { .. } | Calculation::If { .. } => Value::Null,
     }
 }
 

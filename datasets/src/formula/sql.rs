@@ -186,7 +186,8 @@ impl Compiler<'_> {
                 | Function::Blank
                 | Function::Summary(Aggregate::Min | Aggregate::Max),
                 None,
-            ) => blank.clone(),
+            )
+            | (Function::Today, _) => blank.clone(),
             (Function::If, Some(result)) => sql(
                 format!(
                     "CASE WHEN {} THEN {} ELSE {} END",

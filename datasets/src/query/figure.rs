@@ -1,5 +1,6 @@
 //! Works measures out from the summaries of groups.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use chalkline_spec::{Operator, Value};
@@ -20,6 +21,14 @@ pub fn work_out(term: &Term, summaries: &[Vec<Value>], overall: &dyn Fn(usize) -
         Term::Summary { scan, index } => summaries[*scan][*index].clone(),
         Term::Number(number) => values::float(*number),
         Term::Formula(operator, left, right) => combine(*operator, &part(left), &part(right)),
+        Term::If(is, sides, results) => {
+            let numbers = part(&sides[0]).as_f64().zip(part(&sides[1]).as_f64());
+            let holds = numbers.is_some_and(|(left, right)| {
+                let are_equal = (left - right).abs() <= EQUAL * (left.abs() + right.abs());
+                is.holds(if are_equal { Ordering::Equal } else { left.total_cmp(&right) })
+            });
+            results[usize::from(!holds)].as_ref().map_or(Value::Null, part)
+        }
         Term::Overall(index) => overall(*index),
         Term::OrZero { sum, rows, rows_overall } => {
             let is_absent = part(rows) == Value::Int(0) && rows_overall.is_none_or(|all| overall(all) != Value::Int(0));

@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use chalkline_spec::{
-    self as spec, Aggregate, Calculation, Catalog, Clause, Dataset, Measure, Operator, Query, Test, Transform,
+    self as spec, Aggregate, Calculation, Catalog, Clause, Dataset, Measure, Operator, Query, Relation, Test, Transform,
 };
 
 use super::scan::{Nest, Operand, Scan, Summary};
@@ -41,6 +41,8 @@ pub enum Term {
     },
     Number(f64),
     Formula(Operator, Box<Term>, Box<Term>),
+    /// Two terms to compare, then the results where that holds and where it does not.
+    If(Relation, Box<[Term; 2]>, Box<[Option<Term>; 2]>),
     Overall(usize),
     /// Zero where the group has no rows for it, unless no group has any.
     OrZero {
@@ -57,6 +59,7 @@ impl Term {
             Self::Summary { scan, .. } => vec![*scan],
             Self::Number(_) | Self::Overall(_) => Vec::new(),
             Self::Formula(_, left, right) => [left.scans(), right.scans()].concat(),
+            Self::If(_, sides, results) => sides.iter().chain(results.iter().flatten()).flat_map(Self::scans).collect(),
             Self::OrZero { sum, .. } => sum.scans(),
         }
     }
@@ -149,6 +152,12 @@ impl<'a, 'q> Resolver<'a, 'q> {
                     self.term(scan, right, absence)?.into(),
                 ))
             }
+            Calculation::If { left, is, right, then, otherwise } => {
+                let mut term = |of: &Calculation| self.term(scan, of, absence);
+                let sides = [term(left)?, term(right)?];
+                let [then, otherwise] = [then, otherwise].map(|result| result.as_deref().map(&mut term).transpose());
+                Ok(Term::If(*is, sides.into(), [then?, otherwise?].into()))
+            }
             Calculation::Elsewhere { dataset, calculation } => {
                 let other = check::dataset_named(self.catalog, dataset)?;
                 let known = self.scans.iter().position(|scan| scan.dataset.id == other.id);
@@ -218,7 +227,10 @@ pub fn own_term(scan: &mut Scan, position: usize, of: &Calculation) -> Result<Te
         Calculation::Last { of, by, only } => {
             Summary { at_latest: Some(scan.column(by)?), ..scan.summary(Aggregate::Sum, of, only)? }
         }
-        Calculation::Elsewhere { .. } | Calculation::Across { .. } | Calculation::Overall { .. } => {
+        Calculation::Elsewhere { .. }
+        | Calculation::Across { .. }
+        | Calculation::Overall { .. }
+        | Calculation::If { .. } => {
             return Err(QueryError::Failed("a figure of another grain stands inside one".to_owned()));
         }
     };

@@ -353,6 +353,7 @@ impl<'a> Scan<'a> {
             RowValue::Number(number) => Operand::Number(*number),
             RowValue::Text(text) => Operand::Constant(text.as_str().into()),
             RowValue::Date(date) => Operand::Constant(Value::Date(*date)),
+            RowValue::Today(_) => return Err(QueryError::Failed("today's date is not known here".to_owned())),
             RowValue::Between { .. } | RowValue::Start { .. } | RowValue::Per { .. } | RowValue::Cases { .. } => {
                 Operand::Column(self.worked_value(value)?)
             }

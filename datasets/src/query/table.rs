@@ -1,8 +1,8 @@
 //! Makes the result from the groups' summaries: folds, fills gaps, transforms, keeps, sorts and limits.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use chalkline_spec::{Lag, Operator, Query, Sort, Table, Transform, Value};
+use chalkline_spec::{Dimension, Lag, Operator, Query, Sort, Table, Transform, Value};
 use chrono::NaiveDate;
 
 use super::earlier::{self, Earlier};
@@ -27,6 +27,8 @@ pub fn table(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) ->
     let mut groups = summariser.groups(scans, &groupings)?;
     // A key that went into Other is not a gap.
     let is_whole = groupings.first().is_some_and(|first| first.fold.is_none());
+    let is_dated = matches!(query.dimensions.first(), Some(Dimension::Period { .. }));
+    let with_rows: Option<HashSet<Vec<Value>>> = is_dated.then(|| groups.keys().cloned().collect());
     if is_whole && matches!(query.sort, Sort::KeysAscending | Sort::KeysDescending) {
         arrange::fill_gaps(&mut groups, &scans[0].keys, &summary::of_nothing(scans));
     }
@@ -38,8 +40,16 @@ pub fn table(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) ->
     let groups = rows.len() as u64;
     rows.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
     rows.iter_mut().for_each(|row| row.truncate(keys + query.measures.len()));
+    let is_filled = |place: &usize| with_rows.as_ref().is_some_and(|found| !found.contains(&rows[*place][..keys]));
+    let filled = (0..rows.len()).filter(is_filled).collect();
     arrange::name_bins(&mut rows, &scans[0].keys);
-    Ok(Table { partial: partial::periods(query, dates.iter().flatten(), &rows), rows, groups, ..Table::default() })
+    Ok(Table {
+        partial: partial::periods(query, dates.iter().flatten(), &rows),
+        rows,
+        groups,
+        filled,
+        ..Table::default()
+    })
 }
 
 fn folded(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) -> Result<Vec<Grouping>, QueryError> {

@@ -50,8 +50,14 @@ pub fn run(shared: &Shared, draft: &mut Draft, by: &[Dimension], measures: &[Mea
     }
     for (index, measure) in (by.len()..).zip(measures) {
         let are_whole = values(index).all(|value| matches!(value, Value::Int(_) | Value::Null));
-        let cells = column(values(index), if are_whole { &DataType::Int64 } else { &DataType::Float64 })?;
-        draft.add(draft::describe(&measure.name, &cells, measure.format.clone(), Some(Role::Measure))?, cells)?;
+        let own = input.type_of_figure(&measure.calculation);
+        let (data_type, role) = match () {
+            () if own.is_date() => (values::stored_type(own), Role::Time),
+            () if !own.is_number() => (values::stored_type(own), Role::Dimension),
+            () => (if are_whole { DataType::Int64 } else { DataType::Float64 }, Role::Measure),
+        };
+        let cells = column(values(index), &data_type)?;
+        draft.add(draft::describe(&measure.name, &cells, measure.format.clone(), Some(role))?, cells)?;
     }
 
     let groups = if by.is_empty() {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use chalkline_datasets::Engine;
-use chalkline_spec::{Catalog, Definition, NumberFormat, Query, Role, Value};
+use chalkline_spec::{Catalog, Definition, Dimension, Model, NumberFormat, Query, Role, Value};
 
 use crate::shaping::{Desk, assert_note, assert_says, calculated, corrected, derived, desk, filter, named_measure};
 
@@ -27,7 +27,63 @@ fn with_no_definition_the_catalog_is_the_files_and_their_meaning() {
         dataset.meaning = Default::default();
         dataset.columns.iter_mut().for_each(|column| column.meaning = Default::default());
     }
-    assert_eq!(catalog, Catalog { datasets: desk.sources.clone(), ..Catalog::default() });
+    assert_eq!(catalog, Catalog { datasets: desk.sources.clone(), today: catalog.today, ..Catalog::default() });
+}
+
+/// The dataset's named measures on a day, by the engine, which the plain loop must agree with.
+#[track_caller]
+fn figures(desk: &Desk, day: &str, model: &[Definition], by: &[&str]) -> Vec<Vec<Option<f64>>> {
+    let (engine, runtime) = (desk.folder.engine.clone().on(day.parse().unwrap()), &desk.folder.runtime);
+    let catalog = Arc::new(runtime.block_on(engine.catalog(&desk.sources, &[], &Model(model.to_vec()))));
+    assert_eq!(catalog.problems, []);
+    let dataset = catalog.datasets.last().unwrap();
+    let query =
+        Query::new(dataset.id.clone(), by.iter().copied().map(Dimension::of).collect(), dataset.measures.clone());
+    let answers =
+        [runtime.block_on(engine.query(&catalog, &query)), runtime.block_on(engine.recompute(&catalog, &query))];
+    let [fast, plain] = answers.map(|table| {
+        table
+            .unwrap()
+            .rows
+            .iter()
+            .map(|row| row[by.len()..].iter().map(Value::as_f64).collect())
+            .collect::<Vec<Vec<_>>>()
+    });
+    assert_eq!(fast, plain);
+    fast
+}
+
+#[test]
+fn today_moves_on_in_columns_recipes_and_measures() {
+    let desk = desk(&[("bills", "due,owed\n2024-02-28,5\n2024-03-01,7\n,1\n")]);
+    let model = [
+        calculated("bills", "late", "today() - [due]"),
+        named_measure("bills", "Days", "SUM([late])"),
+        named_measure("bills", "Old", "SUM([owed], [due] < TODAY() - 1)"),
+        named_measure("bills", "Longest", "MAX(DAYS(TODAY(), [due]))"),
+    ];
+    assert_eq!(figures(&desk, "2024-03-01", &model, &[]), [[2.0, 5.0, 2.0].map(Some)]);
+    assert_eq!(figures(&desk, "2024-03-03", &model, &[]), [[6.0, 12.0, 4.0].map(Some)]);
+    let model = [derived("past", "bills", [filter("[due] < TODAY()")]), named_measure("past", "Owed", "SUM([owed])")];
+    assert_eq!(["2024-03-01", "2024-03-02"].map(|day| figures(&desk, day, &model, &[])[0][0]), [Some(5.0), Some(12.0)]);
+}
+
+#[test]
+fn a_measure_chooses_between_figures_of_each_group() {
+    // The units are blank for ink, 2 for pad and 10 for pen.
+    for (formula, expected) in [
+        ("IF(SUM(units) > 5, SUM(price), 0)", [Some(0.0), Some(0.0), Some(1.1)]),
+        ("IF(NOT(SUM(units) > 5), 1)", [None, Some(1.0), None]),
+        ("IF(OR(SUM(units) = 2, SUM(price) >= 4), 1, BLANK())", [Some(1.0), Some(1.0), None]),
+        ("2 * IF(AND(SUM(units) > 1, SUM(price) < 2), 1, -1)", [Some(-2.0), Some(-2.0), Some(2.0)]),
+        ("IF(ISBLANK(SUM(units)), 9, SUM(units))", [Some(9.0), Some(2.0), Some(10.0)]),
+        ("IFERROR(20 / SUM(units), 0)", [Some(0.0), Some(10.0), Some(2.0)]),
+        ("IF(SUM(price) + 2.2 = 3.3, 1, 0)", [Some(0.0), Some(0.0), Some(1.0)]),
+        ("IF(SUM(units) * 2 > OVERALL(SUM(units)), OVERALL(COUNTROWS()))", [None, None, Some(3.0)]),
+    ] {
+        let found = figures(&shop(), "2024-01-01", &[named_measure("shop", "It", formula)], &["item"]);
+        assert_eq!(found.concat(), expected, "{formula}");
+    }
 }
 
 #[test]

@@ -9,8 +9,8 @@ use std::time::Duration;
 use chalkline_datasets::{Shortcuts, check};
 use chalkline_spec::api::Page;
 use chalkline_spec::{
-    Aggregate, Catalog, Clause, Correction, Dataset, Definition, Derived, Dimension, Grain, Lag, Measure, Model, Query,
-    Reshape, Table, Transform, Value,
+    Aggregate, Catalog, Clause, Correction, Dataset, Definition, Derived, Dimension, Grain, Lag, Measure, Model,
+    Operator, Query, QueryColumn, Reshape, RowValue, Table, Transform, Value,
 };
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -216,8 +216,15 @@ fn a_table_that_changes_is_never_miscounted() {
             ..ask("sales", [], [Measure::row_count()])
         };
         let page = Page { sort: Some("sales".into()), descending: true, offset: 1, limit: 1 };
-        let found = runtime.block_on(engine.source_rows(&there, &in_ely, &page)).unwrap();
+        let found = runtime.block_on(engine.source_rows(&there, &in_ely, &[], &page)).unwrap();
         assert_eq!(found, (vec![vec![day("2024-01-02"), "a".into(), Value::Int(2)]], 3));
+        let mut doubled = in_ely.clone();
+        let [left, right] = [RowValue::Column("sales".into()), RowValue::Number(2.0)].map(Box::new);
+        let value = RowValue::Formula { operator: Operator::Multiply, left, right };
+        doubled.columns.push(QueryColumn { name: "twice".into(), value });
+        let (further, page) = (["shops.town", "twice"].map(String::from), Page { sort: Some("twice".into()), ..page });
+        let (rows, _) = runtime.block_on(engine.source_rows(&there, &doubled, &further, &page)).unwrap();
+        assert_eq!(rows[0][3..], ["Ely".into(), Value::Float(4.0)]);
 
         database.execute(&data.folder, &format!("INSERT INTO {} VALUES ('a', 'Ely')", paths[1]));
         let refusal = runtime.block_on(engine.query(&there, &in_ely)).unwrap_err().to_string();

@@ -121,7 +121,13 @@ fn calculation() -> BoxedStrategy<Calculation> {
         .prop_map(|(function, each, of, keep, only)| Calculation::Across { function, each, of: of.into(), keep, only });
     let change = (additive(), clause(), clause())
         .prop_map(|(sum, new, old)| sum.clone().only_where(&new).combined(Operator::Subtract, sum.only_where(&old)));
+    let choice = (additive(), select(&Relation::ALL), additive(), option::of(additive()), option::of(additive()));
+    let choice = choice.prop_map(|(left, is, right, then, otherwise)| {
+        let [then, otherwise] = [then, otherwise].map(|result| result.map(Box::new));
+        Calculation::If { left: left.into(), is, right: right.into(), then, otherwise }
+    });
     prop_oneof![
+        1 => choice,
         5 => additive(),
         2 => figure(),
         3 => (functions(), prop_oneof![3 => numbers(), 1 => cases(numbers())], vec(condition(), 0..2)).prop_map(summary),

@@ -51,7 +51,7 @@ impl Accounts {
 
     pub fn tokens(&self, account: &str) -> Result<Vec<Token>, ServiceError> {
         self.store.with(|connection| {
-            let sql = "SELECT digest, label FROM passes WHERE account = ? AND label IS NOT NULL ORDER BY rowid";
+            let sql = "SELECT digest, label FROM passes WHERE account = ? COLLATE NOCASE AND label IS NOT NULL ORDER BY rowid";
             let mut statement = connection.prepare(sql)?;
             let tokens = statement.query_map([account], |row| Ok(Token { id: row.get(0)?, name: row.get(1)? }))?;
             Ok(tokens.collect::<Result<_, _>>()?)
@@ -67,7 +67,7 @@ impl Accounts {
     }
 
     pub fn revoke_token(&self, account: &str, id: &str) -> Result<(), ServiceError> {
-        let sql = "DELETE FROM passes WHERE account = ? AND digest = ?";
+        let sql = "DELETE FROM passes WHERE account = ? COLLATE NOCASE AND digest = ?";
         self.store.with(|connection| found(connection.execute(sql, [account, id])?, "token"))
     }
 

@@ -124,7 +124,7 @@ fn origin(text: &str) -> Result<String, &'static str> {
 pub(super) struct DataFolder {
     /// Where dashboards and data are kept [default: your user's data folder]
     #[arg(long, value_name = "DIR")]
-    data_dir: Option<PathBuf>,
+    pub data_dir: Option<PathBuf>,
 }
 
 impl DataFolder {

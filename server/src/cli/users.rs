@@ -54,7 +54,7 @@ struct Who {
 
 impl Who {
     fn accounts(&self) -> anyhow::Result<Accounts> {
-        Ok(Accounts::open(&self.folder.path()?)?)
+        Ok(Accounts::open_existing(&self.folder.path()?)?)
     }
 
     async fn allow_sql(&self, is_allowed: bool) -> anyhow::Result<()> {
@@ -71,11 +71,15 @@ fn role(name: &str) -> Result<Rank, &'static str> {
 pub(super) async fn run(arguments: UserArguments) -> anyhow::Result<String> {
     Ok(match arguments.action {
         Action::Add { who, role } => {
-            who.accounts()?.add(&NewAccount { name: who.name.clone(), role, password: password()? }).await?;
+            Accounts::open(&who.folder.path()?)?
+                .add(&NewAccount { name: who.name.clone(), role, password: password()? })
+                .await?;
             format!("Added the {} {} to {}.\n", role.name(), who.name, who.folder.path()?.display())
         }
+        // Before its first use, the usual folder has no accounts, and nobody can have mistyped it.
+        Action::List(folder) if folder.data_dir.is_none() && !folder.path()?.exists() => String::new(),
         Action::List(folder) => {
-            let accounts = Accounts::open(&folder.path()?)?.all()?;
+            let accounts = Accounts::open_existing(&folder.path()?)?.all()?;
             let line = |account: &Account| {
                 format!("{}\t{}{}\n", account.name, account.role.name(), if account.allow_sql { "\tsql" } else { "" })
             };

@@ -17,12 +17,17 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub(super) async fn own_pages_only(Extension(site): Extension<Site>, request: Request, next: Next) -> Response {
-    let mut response = if is_own(&site, request.headers()) {
+    // Under another name the app must still load, to say where to go.
+    let is_app = site.origin().is_some() && request.uri().path().starts_with("/assets/");
+    let mut response = if is_app || is_own(&site, request.headers()) {
         next.run(request).await
     } else {
-        let message = "Chalkline answers only its own pages. Open it at the address that it printed. \
-            Behind a proxy, start it with --public-url.";
-        refusal(StatusCode::FORBIDDEN, "foreign_origin", message.to_owned())
+        let remedy = site.origin().map_or_else(
+            || "the address that it printed. Behind a proxy, start it with --public-url".to_owned(),
+            str::to_owned,
+        );
+        let message = format!("Chalkline answers only its own pages. Open it at {remedy}.");
+        refusal(StatusCode::FORBIDDEN, "foreign_origin", message)
     };
     // A page's address can be a share link, and an answer can be anyone's salary.
     for (name, value) in [

@@ -3,8 +3,8 @@ use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
 use chalkline_spec::api::{
     self, AnswersRequest, DashboardSummary, EditRequest, Edited, FormulaRequest, FormulaResponse, KeepRequest,
-    LlmRequest, ModeRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, Sent, TextRequest, Typing,
-    ValuesRequest, ValuesResponse, Word,
+    LlmRequest, LlmStatus, ModeRequest, ResultsRequest, ResultsResponse, RowsRequest, RowsResponse, Sent, TextRequest,
+    Typing, ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{DashboardId, Query, Settings, Table};
 use schemars::JsonSchema;
@@ -81,6 +81,9 @@ pub(super) fn routes() -> Vec<Route> {
         route(ADMIN, Method::PATCH, "/settings", edit_settings, "Change some of the settings")
             .takes::<Edited<Settings>>(),
         route(ADMIN, Method::PUT, "/settings/llm-key", set_llm_key, "Store a model's key").takes::<LlmRequest>(),
+        route(ADMIN, Method::DELETE, "/settings/llm-key", remove_llm_key, "Remove the stored key"),
+        route(ADMIN, Method::GET, "/settings/llm", llm_status, "Read what the settings do not say of the model")
+            .gives::<LlmStatus>(),
         route(ADMIN, Method::POST, "/settings/llm-test", test_llm, "Try a model, with no data").takes::<LlmRequest>(),
     ]
 }
@@ -166,6 +169,14 @@ async fn keep(Extension(service): App, Path(id): Id, Payload(request): Payload<K
 
 async fn settings(Extension(service): App) -> Answer<Settings> {
     service.settings().map(Json)
+}
+
+async fn llm_status(Extension(service): App) -> Json<LlmStatus> {
+    Json(service.llm_status())
+}
+
+async fn remove_llm_key(Extension(service): App) -> Status {
+    service.remove_llm_key().map(|()| StatusCode::NO_CONTENT)
 }
 
 async fn set_settings(Extension(service): App, Payload(settings): Payload<Settings>) -> Status {

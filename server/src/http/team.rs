@@ -10,7 +10,7 @@ use axum::{Extension, Json};
 use chalkline_spec::DashboardId;
 use chalkline_spec::api::NameRequest;
 use chalkline_spec::team::{
-    Account, AccountChange, Identity, LoginRequest, NewAccount, NewToken, PasswordRequest, Share, Token,
+    Account, AccountChange, Address, Identity, LoginRequest, NewAccount, NewToken, PasswordRequest, Share, Token,
 };
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
@@ -26,6 +26,7 @@ use crate::{Accounts, Service, ServiceError};
 pub(super) fn routes() -> Vec<Route> {
     vec![
         route(ANYONE, Method::GET, "/health", health, "Check that the server answers, and its database is sound"),
+        route(ANYONE, Method::GET, "/site", site, "Read the address at which its pages work").gives::<Address>(),
         route(ANYONE, Method::POST, "/login", log_in, "Start a session, held in a cookie").takes::<LoginRequest>(),
         route(VIEWER, Method::POST, "/logout", log_out, "End the session"),
         route(VIEWER, Method::GET, "/identity", identity, "Read who you are").gives::<Identity>(),
@@ -41,6 +42,15 @@ pub(super) fn routes() -> Vec<Route> {
         route(ADMIN, Method::PUT, "/accounts/{name}", change_account, "Set a role or a password, or allow SQL")
             .takes::<AccountChange>(),
         route(ADMIN, Method::DELETE, "/accounts/{name}", remove_account, "Remove an account"),
+        route(ADMIN, Method::GET, "/accounts/{name}/tokens", tokens_of, "List an account's API tokens")
+            .gives::<Vec<Token>>(),
+        route(
+            ADMIN,
+            Method::DELETE,
+            "/accounts/{name}/tokens/{token}",
+            revoke_token_of,
+            "Revoke an account's API token",
+        ),
         route(EDITOR, Method::GET, "/dashboards/{id}/link", link, "Read the share link").gives::<Share>(),
         route(EDITOR, Method::PUT, "/dashboards/{id}/link", share, "Make a share link, unless there is one")
             .gives::<Share>(),
@@ -50,6 +60,10 @@ pub(super) fn routes() -> Vec<Route> {
 
 async fn health(Extension(store): Extension<Arc<Store>>) -> Status {
     store.check().map(|()| StatusCode::NO_CONTENT)
+}
+
+async fn site(Extension(site): Extension<Site>) -> Json<Address> {
+    Json(Address { origin: site.origin().map(str::to_owned) })
 }
 
 fn with_session(secret: String, lifetime: Duration, is_secure: bool) -> impl IntoResponse {
@@ -130,6 +144,14 @@ async fn change_account(
 
 async fn remove_account(Extension(service): App, Path(name): Path<String>) -> Status {
     service.accounts().remove(&name).map(|()| access_changed(&service))
+}
+
+async fn tokens_of(Extension(service): App, Path(name): Path<String>) -> Answer<Vec<Token>> {
+    service.accounts().tokens(&name).map(Json)
+}
+
+async fn revoke_token_of(Extension(service): App, Path((name, token)): Path<(String, String)>) -> Status {
+    service.accounts().revoke_token(&name, &token).map(|()| access_changed(&service))
 }
 
 async fn link(Extension(service): App, Path(id): Path<DashboardId>) -> Answer<Share> {

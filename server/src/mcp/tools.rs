@@ -88,7 +88,7 @@ fn parsed<T: DeserializeOwned + JsonSchema>(arguments: &Json) -> Result<T, Servi
 fn catalog(state: &State) -> Catalog {
     let planned = state.pending.iter().flat_map(|pending| &pending.derived);
     let datasets = state.datasets.iter().chain(planned).cloned().collect();
-    Catalog { datasets, links: state.links.clone(), problems: state.problems.clone() }
+    Catalog { datasets, links: state.links.clone(), problems: state.problems.clone(), today: None }
 }
 
 impl Mcp {

@@ -4,8 +4,8 @@ use chalkline_agents::{Inspector, dry_run, filter_misfit, follow_meanings, summa
 use chalkline_datasets::check;
 use chalkline_spec::api::{Activity, Actor, EditRequest};
 use chalkline_spec::{
-    BlockKind, Correction, Dashboard, DashboardId, Definition, Entry, Filter, Model, Operation, Permission, Selection,
-    WriteKind,
+    ApplyError, BlockKind, Correction, Dashboard, DashboardId, Definition, Entry, Filter, Model, Operation, Permission,
+    Selection, WriteKind,
 };
 
 use super::Service;
@@ -154,11 +154,22 @@ pub(super) async fn try_on_data(
 ) -> Result<Inspector, ServiceError> {
     let new = old.under(&after.model).await;
     let (was, is) = (old.catalog(), new.catalog());
-    let problem =
-        is.problems.iter().find(|problem| !was.problems.contains(problem)).map(|problem| problem.message.clone());
+    let is_removed = |old: &&Definition| matches!(old, Definition::Column(_)) && after.model.get(&old.key()).is_none();
+    // To say that the column is missing would be true only of a change that is not made.
+    let needed_by = |user: &str| {
+        let needed = before.model.0.iter().find(is_removed)?.noun();
+        Some(ApplyError::Needed { user: user.to_owned(), needed }.to_string())
+    };
+    let problem = is.problems.iter().find(|problem| !was.problems.contains(problem)).map(|problem| {
+        let user = after.model.get(&problem.definition).map(name_of);
+        user.and_then(|user| needed_by(&user)).unwrap_or_else(|| problem.message.clone())
+    });
     let broken = is.links.iter().filter(|link| !was.links.contains(link)).find_map(|link| link.broken.clone());
     let worked = |filter: &Filter| !before.filters.contains(filter) || filter_misfit(filter, old).is_none();
-    let misfit = after.filters.iter().filter(|filter| worked(filter)).find_map(|filter| filter_misfit(filter, &new));
+    let misfit = after.filters.iter().filter(|filter| worked(filter)).find_map(|filter| {
+        let why = filter_misfit(filter, &new)?;
+        needed_by(&format!("{} filter", filter.column)).or(Some(why))
+    });
     if let Some(why) = problem.or(broken).or(misfit) {
         return Err(ServiceError::Invalid(why));
     }
@@ -167,10 +178,8 @@ pub(super) async fn try_on_data(
         let was_stopped =
             before.widget(&widget.id).is_some_and(|old| old.query == widget.query) && check(was, &query).is_err();
         if let (false, Err(error)) = (was_stopped, check(is, &query)) {
-            return Err(ServiceError::Invalid(format!(
-                "“{}” would not work, so nothing was changed. {error}",
-                widget.title
-            )));
+            let why = || format!("“{}” would not work, so nothing was changed. {error}", widget.title);
+            return Err(ServiceError::Invalid(needed_by(&widget.title).unwrap_or_else(why)));
         }
     }
     Ok(new)

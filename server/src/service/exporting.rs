@@ -3,11 +3,10 @@
 use chalkline_agents::{Viewing, cautions_on, reads_own_sql};
 use chalkline_charts::{Paragraph, Sheet, prose};
 use chalkline_spec::api::{
-    ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, Viewpoint, WidgetResult,
+    ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, SourceRowsResponse, Viewpoint, WidgetResult,
 };
 use chalkline_spec::{
-    Clause, DashboardId, Kind, Layout, Measure, Query, SQL_NOT_CHECKED, Selection, Source, Style, Table, Widget,
-    wording,
+    Clause, DashboardId, Kind, Layout, Query, SQL_NOT_CHECKED, Selection, Source, Style, Table, Widget, wording,
 };
 
 use super::Service;
@@ -52,10 +51,7 @@ impl Service {
             let count = match &seen[..] {
                 [widget] if only.is_some() => {
                     let mark = request.source_rows.as_deref().unwrap_or_default();
-                    viewing
-                        .drawn_query(widget)
-                        .rows_behind(mark, widget.query.measures.len())
-                        .asking(Vec::new(), vec![Measure::row_count()])
+                    viewing.source_rows(widget, mark).await.unwrap_or_else(|_| viewing.count(dataset))
                 }
                 _ => viewing.count(dataset),
             };
@@ -155,9 +151,12 @@ impl Service {
                 "There are {matching} source rows, and a spreadsheet holds {most}. Narrow them with a filter."
             )));
         }
-        let page = self.any_source_rows(id, &asking(MOST_SHEET_ROWS)).await?.page;
-        let columns = page.dataset.columns.into_iter().map(|column| (column.name, column.format)).collect();
-        Ok(Rows { name: page.dataset.name, columns, rows: page.rows, ..Rows::default() })
+        let SourceRowsResponse { page, further_columns, further_values, .. } =
+            self.any_source_rows(id, &asking(MOST_SHEET_ROWS)).await?;
+        let columns = page.dataset.columns.into_iter().chain(further_columns);
+        let columns = columns.map(|column| (column.name, column.format)).collect();
+        let rows = page.rows.into_iter().zip(further_values).map(|(own, further)| [own, further].concat()).collect();
+        Ok(Rows { name: page.dataset.name, columns, rows, ..Rows::default() })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chalkline_agents::{BuiltInPlanner, ModelPlanner, Planner, Task, Tokens, rehearse};
-use chalkline_spec::api::{LlmRequest, Sent};
+use chalkline_spec::api::{LlmRequest, LlmStatus, Sent};
 use chalkline_spec::{DashboardId, LlmSettings, Mode};
 
 use super::Service;
@@ -50,6 +50,14 @@ impl Service {
     /// It takes the place of any other. An empty one forgets it.
     pub fn set_llm_key(&self, LlmRequest { llm, key }: &LlmRequest) -> Result<(), ServiceError> {
         Ok(self.folder.keep_key(&Endpoint::new(llm, false).identity(), key.trim())?)
+    }
+
+    pub fn remove_llm_key(&self) -> Result<(), ServiceError> {
+        Ok(self.folder.forget_key()?)
+    }
+
+    pub fn llm_status(&self) -> LlmStatus {
+        LlmStatus { by_flags: self.llm_by_flags.clone(), has_stored_key: self.folder.has_key() }
     }
 
     /// Puts each model that is named through a short request of the real kind, on invented data.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{BuiltInPlanner, Intent, Master, Situation, names_outside_data};
+use chalkline_agents::{BuiltInPlanner, Intent, Master, Situation, about_plan, names_outside_data};
 use chalkline_spec::api::{Activity, TextRequest};
 use chalkline_spec::wording::number;
 use chalkline_spec::{Answers, BlockKind, DashboardId, Entry, Mode, Outcome, Plan, PlanHash, Report, Status, WidgetId};
@@ -17,11 +17,11 @@ use crate::{ServiceError, blocks};
 
 const MAX_MESSAGE_LETTERS: usize = 4_000;
 
-/// Where feedback was typed.
+/// What comes of feedback that changes no step.
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    Panel,
-    MessageBox,
+enum IfSame {
+    NewVersion,
+    KeepWaiting,
 }
 
 impl Service {
@@ -69,6 +69,9 @@ impl Service {
             if mends.is_some() {
                 return service.mend(&session, last, &text, teaches, &start).await;
             }
+            if let Some(told) = start.pending.as_ref().and_then(|plan| about_plan(plan, &text)) {
+                return tell(&session, told);
+            }
             let answered = last.answered(start.revisions);
             let start = service.learn(&session, teaches, &start).await?;
             let may_follow_on = answered.is_some() && widget.is_none() && !builds;
@@ -81,8 +84,8 @@ impl Service {
         }))
     }
 
-    /// Always makes a new pending version, and runs nothing. An approved plan loses its approval to that version,
-    /// unless it is abandoned.
+    /// Makes a new pending version, or answers a question, and runs nothing. An approved plan loses its approval to
+    /// that version, unless it is abandoned.
     pub fn revise(
         &self,
         id: &DashboardId,
@@ -108,10 +111,15 @@ impl Service {
         })?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
+            if let Some(told) = about_plan(&plan, &feedback) {
+                return tell(&session, told);
+            }
             match Intent::of(&feedback) {
                 Intent::Undo => service.take_back(&session, &start).await,
-                Intent::Request | Intent::Question(_) => {
-                    service.replan(&session, &plan, &feedback, &start, widget, Origin::Panel).await
+                Intent::Question(question) => service.answer(&session, question, None, &start).await,
+                Intent::Request => {
+                    let if_same = if feedback.ends_with('?') { IfSame::KeepWaiting } else { IfSame::NewVersion };
+                    service.replan(&session, &plan, &feedback, &start, widget, if_same).await
                 }
             }
         }))
@@ -207,7 +215,7 @@ impl Service {
         selected: Option<WidgetId>,
     ) -> Result<(), ServiceError> {
         if let Some(plan) = &start.pending {
-            return self.replan(session, plan, request, start, selected, Origin::MessageBox).await;
+            return self.replan(session, plan, request, start, selected, IfSame::KeepWaiting).await;
         }
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let plan = Master { planner: &*self.planner(session), inspector: &inspector }
@@ -223,7 +231,7 @@ impl Service {
         feedback: &str,
         start: &Snapshot,
         selected: Option<WidgetId>,
-        origin: Origin,
+        if_same: IfSame,
     ) -> Result<(), ServiceError> {
         let inspector = self.inspector_at(session, start, &start.record.work.dashboard.model).await;
         let master = Master { planner: &*self.planner(session), inspector: &inspector };
@@ -232,13 +240,20 @@ impl Service {
             && plan.leaves().iter().all(|step| step.change.is_none())
             && (&plan.slots, &plan.deferred) == (&earlier.slots, &earlier.deferred);
         session.change(|change| {
-            if origin == Origin::MessageBox && is_same {
+            if if_same == IfSame::KeepWaiting && is_same {
                 return keep_waiting(change, earlier, plan);
             }
             change.next.record.turn.effect = Effect::Planned { revised: start.record.pending.clone() };
             change.offer(plan)
         })
     }
+}
+
+fn tell(session: &Session, text: String) -> Result<(), ServiceError> {
+    session.change(|change| {
+        change.next.record.activity = Activity::Idle;
+        change.say(Entry::reply(text))
+    })
 }
 
 /// Says what came of words that would have made `plan`, and leaves `earlier` waiting.

@@ -1,12 +1,18 @@
 //! The rows behind a widget's numbers.
 
-use chalkline_agents::Viewing;
+use chalkline_agents::{Inspector, Viewing};
 use chalkline_datasets::MAX_PAGE_ROWS;
-use chalkline_spec::api::{Page, RowsResponse, SourceRowsRequest, SourceRowsResponse};
-use chalkline_spec::{Catalog, Condition, DashboardId, Query};
+use chalkline_spec::api::{Page, RowsResponse, SourceRowsRequest, SourceRowsResponse, Total};
+use chalkline_spec::{
+    Calculation, Catalog, Column, Condition, DashboardId, Dataset, Dimension, Measure, Query, QueryColumn, Table,
+    wording,
+};
 
 use super::Service;
 use crate::ServiceError;
+
+/// More would push what is summarised out of view.
+const LEADING_KEYS: usize = 2;
 
 impl Service {
     pub async fn source_rows(
@@ -27,15 +33,70 @@ impl Service {
         let (session, viewpoint) = (self.session(id)?, &request.viewpoint);
         let (dashboard, inspector) = self.view(&session, &session.snapshot(), viewpoint.plan.as_ref()).await?;
         let widget = dashboard.widget(&request.widget).ok_or(ServiceError::NotFound("widget"))?;
-        let catalog = inspector.catalog().clone();
-        let viewing = Viewing::new(&dashboard, viewpoint, &inspector);
-        let drawn = viewing.drawn_query(&viewing.widget(widget));
-        let query = drawn.rows_behind(&request.mark, widget.query.measures.len());
-        let found = self.engine.source_rows(&catalog, &query, &request.page).await;
-        let (rows, matching) = found.map_err(|error| ServiceError::Invalid(error.to_string()))?;
-        let page = RowsResponse { dataset: inspector.dataset(&query.dataset)?.clone(), rows };
-        Ok(SourceRowsResponse { page, matching, conditions: conditions(&query, &catalog) })
+        let (catalog, viewing) = (inspector.catalog(), Viewing::new(&dashboard, viewpoint, &inspector));
+        let widget = viewing.widget(widget);
+        let mut query = viewing.source_rows(&widget, &request.mark).await?;
+        let (own, conditions) = (inspector.dataset(&query.dataset)?, conditions(&query, catalog));
+        let mut workings = widget.row_workings();
+        workings.retain(|working| own.extended(&query.columns).column(&working.name).is_none());
+        query.columns.extend(workings.iter().cloned());
+
+        let dataset = own.extended(&query.columns);
+        let used = used_columns(&widget.query, &workings, &query, &dataset);
+        let further_columns: Vec<Column> =
+            used.iter().filter(|it| !own.columns.contains(it)).copied().cloned().collect();
+        let further: Vec<String> = further_columns.iter().map(|column| column.name.clone()).collect();
+        let found = self.engine.source_rows(catalog, &query, &further, &request.page).await;
+        let (mut rows, matching) = found.map_err(|error| ServiceError::Invalid(error.to_string()))?;
+        Ok(SourceRowsResponse {
+            further_values: rows.iter_mut().map(|row| row.split_off(own.columns.len())).collect(),
+            page: RowsResponse { dataset: own.clone(), rows },
+            matching,
+            conditions,
+            further_columns,
+            used: used.iter().map(|column| column.name.clone()).collect(),
+            totals: totals(&widget.query, &query, &inspector).await,
+        })
     }
+}
+
+/// The leading keys, what is summarised and what that is made of, then whatever else picks the rows.
+fn used_columns<'a>(shown: &Query, workings: &[QueryColumn], rows: &Query, dataset: &'a Dataset) -> Vec<&'a Column> {
+    let keys = shown.dimensions.iter().map(Dimension::column).take(LEADING_KEYS);
+    let summarised = shown.measures.iter().flat_map(|it| it.calculation.parts()).flat_map(Calculation::columns);
+    let worked = workings.iter().map(|it| &*it.name);
+    let others = shown.columns.iter().map(|it| &*it.name).chain(shown.columns_read()).chain(rows.columns_read());
+    let mut used: Vec<&Column> = Vec::new();
+    for column in keys.chain(worked).chain(summarised).chain(others).filter_map(|name| dataset.column(name)) {
+        used.extend((!used.contains(&column)).then_some(column));
+    }
+    used
+}
+
+/// A share, a rank or a change is of more than these rows, so what it starts from stands in its place.
+async fn totals(shown: &Query, rows: &Query, inspector: &Inspector) -> Vec<Total> {
+    let mut measures: Vec<Measure> = Vec::new();
+    for measure in &shown.measures {
+        let is_wider = measure.calculation.all().iter().any(|part| matches!(part, Calculation::Overall { .. }));
+        if is_wider || measures.iter().any(|other| other.calculation == measure.calculation) {
+            continue;
+        }
+        let mut plain = Measure { transform: None, ..measure.clone() };
+        if let Some(transform) = measure.transform {
+            plain.name = wording::capitalised(&plain.calculation.describe());
+            if !transform.keeps_units() {
+                plain.format =
+                    inspector.catalog().extended(rows).inherited_format(&rows.dataset, &plain).unwrap_or_default();
+            }
+        }
+        measures.push(plain);
+    }
+    // Apart, since a mark's filter may have no counterpart in the other dataset of one of them.
+    let queries: Vec<Query> = measures.iter().map(|measure| rows.asking(Vec::new(), vec![measure.clone()])).collect();
+    let total = |(Measure { name, format, .. }, table): (Measure, Result<Table, _>)| {
+        Some(Total { name, value: table.ok()?.rows.pop()?.pop()?, format })
+    };
+    measures.into_iter().zip(inspector.query_all(&queries).await).filter_map(total).collect()
 }
 
 pub(super) fn conditions(query: &Query, catalog: &Catalog) -> Vec<String> {

@@ -120,6 +120,15 @@ impl Folder {
         Ok(file.persist(self.key_file()).map(drop)?)
     }
 
+    /// For whichever endpoint.
+    pub fn has_key(&self) -> bool {
+        fs::read_to_string(self.key_file()).is_ok_and(|text| !text.ends_with('\n'))
+    }
+
+    pub fn forget_key(&self) -> io::Result<()> {
+        if self.key_file().exists() { fs::remove_file(self.key_file()) } else { Ok(()) }
+    }
+
     fn key_file(&self) -> PathBuf {
         self.path().join("model.key")
     }

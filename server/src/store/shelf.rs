@@ -87,6 +87,10 @@ impl Shelf<'_> {
         rows.collect()
     }
 
+    pub fn last<T: DeserializeOwned>(&self, list: List) -> Result<Option<T>, ServiceError> {
+        Ok(self.after(list, self.len(list)?.saturating_sub(1))?.pop())
+    }
+
     /// Passes every item of a list through `amend`.
     pub fn rewrite<T: Serialize + DeserializeOwned>(
         &self,

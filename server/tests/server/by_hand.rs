@@ -116,3 +116,13 @@ async fn the_agent_leaves_what_was_placed_and_written_by_hand() {
     desk.act("add a chart of profit by year").await;
     assert_eq!((desk.report().outcome, &desk.state().dashboard.widgets[..2]), (Outcome::Done, &arranged[..]));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_chart_that_is_described_in_full_is_added_beside_the_others() {
+    let calls = "Desk,Town,Topic,Minutes\nA,Ely,Bills,1\nB,Rye,Bills,2\nA,Rye,Faults,4\n";
+    let desk = Desk::with(&[("calls.csv", calls)]).await;
+    desk.act("minutes by desk; minutes by town").await;
+    desk.act("heatmap of calls by town and topic").await;
+    let kinds: Vec<Kind> = desk.state().dashboard.widgets.iter().map(|widget| widget.kind).collect();
+    assert_eq!(kinds, [Kind::Bar, Kind::Bar, Kind::Heatmap]);
+}

@@ -90,3 +90,14 @@ fn the_command_line_saves_a_recipe_and_runs_it_or_says_what_to_bind() {
     let accepted = scratch.run(&["run", "r.yaml", "staff.csv", "--accept-unbound", "--json"]);
     assert_eq!((accepted.status, accepted.json()["unmet"].as_array().unwrap().len()), (1, 1));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_recipe_that_reshapes_makes_nothing_twice() {
+    let wide = [("plan.csv", "Team,Jan 2024,Feb 2024,Mar 2024\nRed,1,2,3\nBlue,4,5,6\n")];
+    let desk = Desk::with(&wide).await;
+    let recipe = saved(&desk, "make me a dashboard").await;
+    assert_eq!(recipe.dashboard.model.derived().count(), 1);
+    desk.service.run_recipe(&desk.id, recipe, Default::default()).unwrap().finished().await;
+    let pending = desk.pending();
+    assert_eq!((pending.preview, pending.blocks[0].kind), (desk.state().dashboard, BlockKind::Empty));
+}

@@ -10,7 +10,7 @@ use crate::served::{Client, Served};
 
 /// From the least role up. `~` is a dashboard.
 const RULES: [(&str, &str); 5] = [
-    ("nobody", "GET /, GET /assets/start.js, GET /openapi.json, GET /health, POST /login"),
+    ("nobody", "GET /, GET /assets/start.js, GET /openapi.json, GET /health, GET /site, POST /login"),
     ("guest", "GET ~, GET ~/events, POST ~/results, POST ~/values, POST ~/prepare"),
     (
         "viewer",
@@ -34,7 +34,8 @@ const RULES: [(&str, &str); 5] = [
     ),
     (
         "admin",
-        "PATCH /settings,
+        "PATCH /settings, GET /settings/llm, DELETE /settings/llm-key,
+         GET /accounts/{name}/tokens, DELETE /accounts/{name}/tokens/{token},
          PUT /settings, PUT /settings/llm-key, POST /settings/llm-test, POST /database-tables, POST ~/tables,
          GET /accounts, POST /accounts, PUT /accounts/{name}, DELETE /accounts/{name}",
     ),

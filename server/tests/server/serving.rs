@@ -85,7 +85,8 @@ fn it_explains_itself_and_keeps_its_data_where_the_platform_does() {
     ] {
         assert!(scratch.run(arguments).stdout.contains(words), "{arguments:?}");
     }
-    scratch.run(&["user", "list"]);
     let usual = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
+    assert_eq!((&*scratch.run(&["user", "list"]).stderr, scratch.path(usual).exists()), ("", false));
+    scratch.run(&["user", "add", "ann", "--role", "admin"]);
     assert!(scratch.path(usual).join("chalkline/chalkline.sqlite").exists());
 }

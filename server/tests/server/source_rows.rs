@@ -1,5 +1,7 @@
-use chalkline_spec::api::{ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, Viewpoint};
-use chalkline_spec::{Clause, Dimension, Selected, Selection, Source, Value, Widget};
+use chalkline_spec::api::{Actor, ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, Viewpoint};
+use chalkline_spec::{
+    Clause, Dimension, Kind, Operation, Selected, Selection, Sort, Source, Value, Widget, WidgetPatch,
+};
 
 use crate::desk::Desk;
 
@@ -109,4 +111,26 @@ async fn a_picture_is_stamped_and_a_page_holds_no_source_rows() {
         assert!(html.contains(stamped), "{stamped} is missing");
     }
     assert!(!html.contains("a, b"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_rows_are_those_that_a_limit_or_a_measure_keeps_and_come_to_its_figure() {
+    let (desk, mut widget) = desk("sales by team").await;
+    let red = Clause::one_of(Dimension::of("Team"), vec!["Red".into()]);
+    let (plain, mut limited) = (widget.query.clone(), widget.query.clone());
+    let mut narrowed = plain.asking(Vec::new(), plain.measures.clone());
+    narrowed.measures[0].calculation = narrowed.measures[0].calculation.clone().only(&red);
+    (limited.limit, limited.sort) = (Some(2), Sort::Smallest);
+    let mut pairs = limited.clone();
+    pairs.dimensions.push(Dimension::of("Memo"));
+    for (query, expected) in [(limited, vec![40.0, 5.0, -2.5]), (pairs, vec![5.0, -2.5]), (narrowed, vec![5.0, -2.5])] {
+        let patch = Box::new(WidgetPatch::between(&widget, &Widget { kind: Kind::Table, query, ..widget.clone() }));
+        desk.service.edit(&desk.id, Actor::Person, &[Operation::UpdateWidget { id: widget.id, patch }]).await.unwrap();
+        widget = desk.state().dashboard.widgets.remove(0);
+        assert_eq!(sales(&desk, &widget, Viewpoint::default(), Vec::new()).await, expected);
+        let (viewpoint, mark, page) = Default::default();
+        let request = SourceRowsRequest { widget: widget.id.clone(), viewpoint, mark, page };
+        let totals = desk.service.source_rows(&desk.id, &request).await.unwrap().totals;
+        assert_eq!(totals[0].value.as_f64(), Some(expected.iter().sum()));
+    }
 }

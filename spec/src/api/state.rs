@@ -16,6 +16,15 @@ pub struct DashboardSummary {
     /// Its widgets' kinds and places.
     #[serde(default)]
     pub sketch: Vec<SketchItem>,
+    /// What to list it as: its title or, until it has one, its data and its first widget.
+    #[serde(default)]
+    pub name: String,
+    /// The names of its files' datasets. Only editors are told.
+    #[serde(default)]
+    pub datasets: Vec<String>,
+    /// When it or its data last changed, in milliseconds since 1970.
+    #[serde(default)]
+    pub changed_at: Option<i64>,
 }
 
 /// Everything a tab shows, apart from the conversation and the widgets' numbers.
@@ -202,4 +211,11 @@ pub struct Sent {
     pub url: String,
     /// The instructions, the messages and the tools, in full.
     pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LlmStatus {
+    /// The model in use, if the command line set it.
+    pub by_flags: Option<LlmSettings>,
+    pub has_stored_key: bool,
 }

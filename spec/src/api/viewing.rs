@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::formula::FormulaError;
 use crate::{
-    Clause, Dataset, DatasetId, Definition, Drills, Period, PlanHash, Selection, Stretch, Table, Value, ValueCount,
-    Widget, WidgetId,
+    Clause, Column, Dataset, DatasetId, Definition, Drills, NumberFormat, Period, PlanHash, Selection, Stretch, Table,
+    Value, ValueCount, Widget, WidgetId,
 };
 
 /// Asks for the source rows of a widget, or of one of its marks.
@@ -31,6 +31,25 @@ pub struct SourceRowsResponse {
     pub matching: u64,
     /// Every condition that they pass, in words.
     pub conditions: Vec<String>,
+    /// The columns that the widget looks up or works out. A page can be sorted by them too.
+    #[serde(default)]
+    pub further_columns: Vec<Column>,
+    /// For each row, its value in each of those.
+    #[serde(default)]
+    pub further_values: Vec<Vec<Value>>,
+    /// The names of the columns of either kind that the widget uses, the most telling first.
+    #[serde(default)]
+    pub used: Vec<String>,
+    /// The widget's measures, over all the matching rows.
+    #[serde(default)]
+    pub totals: Vec<Total>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Total {
+    pub name: String,
+    pub value: Value,
+    pub format: NumberFormat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

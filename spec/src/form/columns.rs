@@ -58,7 +58,7 @@ impl Form {
         self.query.columns[at].name.clone_from(&new);
         self.query.visit(&mut |visit| match visit {
             Visit::Column(name, None) if name.to_lowercase() == old.to_lowercase() => name.clone_from(&new),
-            Visit::Column(..) | Visit::Dataset(_) | Visit::Calendar(_) | Visit::Match(..) => {}
+            Visit::Column(..) | Visit::Dataset(_) | Visit::Calendar(_) | Visit::Today(_) | Visit::Match(..) => {}
         });
         let (dataset, Query { dimensions, measures, .. }) = (dataset.extended(&self.query.columns), &mut self.query);
         for measure in measures.iter_mut().filter(|measure| reads(measure, &new)) {

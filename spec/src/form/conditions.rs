@@ -77,7 +77,7 @@ impl Calculation {
                 of.drop_unfinished();
             }
             Self::Elsewhere { calculation: of, .. } | Self::Overall { of, .. } => of.drop_unfinished(),
-            Self::Formula { left, right, .. } => [left, right].into_iter().for_each(|side| side.drop_unfinished()),
+            Self::Formula { .. } | Self::If { .. } => self.operands_mut().into_iter().for_each(Self::drop_unfinished),
         }
     }
 

@@ -79,7 +79,7 @@ impl Calculation {
             Self::Formula { operator, left, right } => {
                 format!("{} {} {}", inner(left), operator.symbol(), inner(right))
             }
-            Self::Last { .. } | Self::Number { .. } | Self::Overall { .. } => bare.describe(),
+            Self::Last { .. } | Self::Number { .. } | Self::Overall { .. } | Self::If { .. } => bare.describe(),
         };
         capitalised(&name) + &Condition::scope(&finished(only))
     }

@@ -1,5 +1,6 @@
 //! Compiles the formula of a named measure to a calculation.
 
+mod choice;
 mod condition;
 mod value;
 mod window;
@@ -9,7 +10,9 @@ use std::cell::Cell;
 use self::condition::{literal, mirrored};
 use super::parse::{MAX_DEPTH, parse};
 use super::row::{Type, find, mismatch};
-use super::{Expression, FormulaError, Function, Infix, MeasureOnly, Node, error, reference, suggestion};
+use super::{
+    CHECK_THE_NAME, Expression, FormulaError, Function, Infix, MeasureOnly, Node, error, reference, suggestion,
+};
 use crate::{
     Aggregate, Calculation, Catalog, Condition, Cutoff, Dataset, DatasetId, Dimension, Measure, Model, NamedMeasure,
     RowValue, Value,
@@ -112,10 +115,8 @@ impl<'a> Scope<'a> {
                 .filter(|measure| Some(&measure.dataset) == self.id)
                 .map(|measure| measure.name.as_str());
             let columns = self.dataset().into_iter().flat_map(Dataset::all_columns).map(|column| column.name.as_str());
-            return error(
-                span,
-                format!("There is no measure {written}.{}", suggestion(name, measures.chain(columns), reference)),
-            );
+            let hint = suggestion(name, measures.chain(columns), reference).unwrap_or(CHECK_THE_NAME.to_owned());
+            return error(span, format!("There is no measure {written}.{hint}"));
         };
         let mut inner = self.clone();
         inner.users.push(name.to_lowercase());
@@ -131,6 +132,8 @@ impl<'a> Scope<'a> {
         takes_any_type: bool,
     ) -> Result<Calculation, FormulaError> {
         match (function, arguments) {
+            (Function::If, [test, results @ ..]) => self.choice(test, results),
+            (Function::Coalesce, figures) => self.first_filled(figures, whole),
             (Function::CountRows, rest) => Ok(Calculation::Rows { only: self.only(rest)? }),
             (Function::Summary(function), [first, second, rest @ ..]) if function.takes_pair() => {
                 let [first, second] = [first, second].map(|side| self.typed(side, Type::Number).map(Box::new));
@@ -223,7 +226,8 @@ impl<'a> Scope<'a> {
                             let hint =
                                 suggestion(dataset, catalog.datasets.iter().map(|one| one.name.as_str()), |name| {
                                     format!("\"{name}\"")
-                                });
+                                })
+                                .unwrap_or(CHECK_THE_NAME.to_owned());
                             error(&name.span, format!("There is no dataset \"{dataset}\".{hint}"))
                         },
                         Ok,
@@ -250,5 +254,8 @@ impl<'a> Scope<'a> {
 }
 
 fn only_arithmetic<T>(expression: &Expression) -> Result<T, FormulaError> {
-    error(&expression.span, format!("A measure joins summaries such as SUM([Amount]) with + − * /. {MAKE_A_COLUMN}"))
+    error(
+        &expression.span,
+        format!("A measure joins summaries such as SUM([Amount]) with + − * / and IF. {MAKE_A_COLUMN}"),
+    )
 }

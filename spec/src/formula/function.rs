@@ -52,6 +52,8 @@ pub enum Function {
     Weekday,
     /// From a year, a month and a day. Blank where there is no such date.
     Date,
+    /// The date on the server. It moves on by itself.
+    Today,
     /// From the second date to the first, in whole days of the calendar.
     Days,
     /// From the first date to the second, as [`RowValue::Between`](crate::RowValue::Between) is.
@@ -96,7 +98,7 @@ const fn window(window: Window) -> Function {
 const MANY: usize = usize::MAX;
 
 /// Each name, its function, how many arguments it takes, and an example.
-pub(super) static FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 61] = [
+pub(super) static FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 62] = [
     ("IF", Function::If, 2..=3, "IF([Amount] > 100, \"Large\", \"Small\")"),
     ("AND", Function::And, 1..=MANY, "AND([Amount] > 0, [Paid])"),
     ("OR", Function::Or, 1..=MANY, "OR([Team] = \"A\", [Team] = \"B\")"),
@@ -131,6 +133,7 @@ pub(super) static FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 61]
     ("QUARTER", Function::Quarter, 1..=1, "QUARTER([Date])"),
     ("WEEKDAY", Function::Weekday, 1..=1, "WEEKDAY([Date])"),
     ("DATE", Function::Date, 3..=3, "DATE(2025, 3, 31)"),
+    ("TODAY", Function::Today, 0..=0, "TODAY()"),
     ("DAYS", Function::Days, 2..=2, "DAYS([End], [Start])"),
     ("SUM", Function::Summary(Aggregate::Sum), 1..=2, "SUM([Amount])"),
     ("AVERAGE", Function::Summary(Aggregate::Mean), 1..=2, "AVERAGE([Amount])"),

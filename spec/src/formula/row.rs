@@ -1,7 +1,7 @@
 //! Checks the names and types of a formula that is worked out in each row.
 
 use super::parse::parse;
-use super::{Expression, FormulaError, Function, Infix, Node, Span, error, reference, suggestion};
+use super::{CHECK_THE_NAME, Expression, FormulaError, Function, Infix, Node, Span, error, reference, suggestion};
 use crate::{Aggregate, Column, DataType, Operator, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,8 @@ pub(super) fn find<'a>(
     let bare = || Column::find(columns.clone(), name.trim().trim_start_matches('@'));
     Column::find(columns.clone(), name).or_else(bare).map_or_else(
         || {
-            let hint = suggestion(name, columns.map(|column| column.name.as_str()), reference);
+            let hint = suggestion(name, columns.map(|column| column.name.as_str()), reference)
+                .unwrap_or(CHECK_THE_NAME.to_owned());
             error(span, format!("There is no column {}.{hint}", reference(name)))
         },
         Ok,
@@ -167,7 +168,7 @@ fn call(function: Function, arguments: &[Typed], span: &Span) -> Result<Type, Fo
         | Function::Days
         | Function::Hour
         | Function::Between(_) => expect(arguments, &[Date], Number),
-        Function::Date => expect(arguments, &[Number], Date),
+        Function::Date | Function::Today => expect(arguments, &[Number], Date),
         Function::Summary(Aggregate::Min | Aggregate::Max) if arguments.len() == 2 => common(arguments),
         Function::InMeasure(_) => {
             error(span, "This works only in a measure. Define one, or work the column out in the widget editor.")

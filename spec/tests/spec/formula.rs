@@ -138,6 +138,12 @@ fn a_measure_that_cannot_work_says_why() {
         ("EACH(SUM(Units), Team)", "EACH(SUM(Units), Team)", "Summarise them"),
         ("SUM(Units, Day > DATE(2023, 2, 29))", "DATE(2023, 2, 29)", "no such date"),
         ("SUM(IF(Paid, Units, Team))", "Team", "where a number is needed"),
+        ("NOW()", "NOW", "Choose one from"),
+        ("SMU(Units)", "SMU", "Did you mean SUM?"),
+        ("SUMIF(Units)", "SUMIF", "Did you mean SUM?"),
+        ("SUM(Profit)", "Profit", "Check its name"),
+        ("IF(Units > 1, 1, 0)", "Units", "SUM([Units])"),
+        ("IF(SUM(Units), 1, 0)", "SUM(Units)", "Compare two figures"),
         ("PERCENTILE(Units, 90)", "90", "90%"),
         ("FROM(\"tt\", COUNTROWS())", "\"tt\"", "Did you mean \"t\"?"),
     ] {

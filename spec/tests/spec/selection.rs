@@ -32,6 +32,7 @@ fn a_dropdown_with_nothing_ticked_hides_nothing() {
 #[test]
 fn a_comparison_is_left_out_while_its_dates_are_filtered() {
     let comparison = Comparison {
+        period: None,
         absolute: false,
         column: "Day".into(),
         recent: [day("2025-01-01"), day("2025-12-31")],

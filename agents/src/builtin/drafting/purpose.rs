@@ -5,7 +5,7 @@ use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::vocabulary::Class;
 use crate::builtin::reading::Purpose;
 
-/// "add a pie of…".
+/// "add a pie of…", or a whole chart with no verb: "heatmap of calls by day and hour".
 pub fn adds_a_widget(message: &Message) -> bool {
     let opening = message.opening();
     let is_part = message
@@ -13,7 +13,14 @@ pub fn adds_a_widget(message: &Message) -> bool {
         .iter()
         .flat_map(|piece| piece.cues)
         .any(|cue| matches!(cue, Cue::It | Cue::Split | Cue::TrendLine | Cue::Extra(_) | Cue::Window(_)));
-    message.opens_with(Cue::Verb(Verb::Add)) && message.says(opening + 1, &["a", "an", "another"]) && !is_part
+    let is_added = message.opens_with(Cue::Verb(Verb::Add)) && message.says(opening + 1, &["a", "an", "another"]);
+    let kind = message.from(opening).pieces.iter().take_while(|piece| piece.is_chart_noun()).count();
+    let is_described = kind > 0
+        && message.is(opening + kind, Cue::Of)
+        && message.has(Cue::By)
+        && ![Cue::Instead, Cue::InsteadOf].into_iter().any(|cue| message.has(cue))
+        && purpose(message) == Purpose::Request;
+    (is_added || is_described) && !is_part
 }
 
 /// How surely the words are about a widget that is there.

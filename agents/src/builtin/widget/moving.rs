@@ -49,7 +49,7 @@ pub fn moved(datasets: &[Dataset], widget: &Widget, to: &Dataset) -> Result<Widg
 fn counts_rows(calculation: &Calculation) -> bool {
     match calculation {
         Calculation::Rows { .. } => true,
-        Calculation::Formula { left, right, .. } => counts_rows(left) || counts_rows(right),
+        Calculation::Formula { .. } | Calculation::If { .. } => calculation.operands().into_iter().any(counts_rows),
         Calculation::Across { of, .. } | Calculation::Overall { of, .. } => counts_rows(of),
         Calculation::Aggregate { .. }
         | Calculation::Last { .. }

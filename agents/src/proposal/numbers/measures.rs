@@ -215,8 +215,8 @@ impl<'a> Measures<'a> {
             }
         } else if let Calculation::Overall { of, .. } = calculation {
             self.leave_out_totals(of);
-        } else if let Calculation::Formula { left, right, .. } = calculation {
-            [left, right].into_iter().for_each(|side| self.leave_out_totals(side));
+        } else {
+            calculation.operands_mut().into_iter().for_each(|operand| self.leave_out_totals(operand));
         }
     }
 

@@ -141,6 +141,10 @@ impl<'a> Views<'a> {
                 let is_shown = is_shown && super::keeps_operands(*operator, right);
                 return self.bare(view, left, is_shown).combined(*operator, self.bare(view, right, is_shown));
             }
+            Calculation::If { left, right, then, otherwise, .. } => {
+                [left, right].into_iter().for_each(|side| self.add(view, side, false));
+                then.iter().chain(otherwise).for_each(|result| self.add(view, result, is_shown));
+            }
             Calculation::Across { function, each, of, only, .. } => {
                 let of = only.iter().fold((**of).clone(), Calculation::only_where);
                 self.add(&view.by(dimensions().chain(each.iter().cloned())), &of, is_shown);

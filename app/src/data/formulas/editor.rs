@@ -12,8 +12,9 @@ use crate::session::Session;
 /// Stands in for a name while none is typed, so that the formula can be tried first.
 const UNNAMED: &str = "(new)";
 const ROW_FUNCTIONS: &str =
-    "IF, AND, OR, NOT, ISBLANK, COALESCE, ROUND, ABS, LEFT, RIGHT, TRIM, CONTAINS, YEAR, MONTH, DATE, DAYS";
-const SUMMARIES: &str = "SUM, AVERAGE, MEDIAN, MIN, MAX, COUNT, COUNTDISTINCT, COUNTROWS, PERCENTILE, LAST, FROM";
+    "IF, AND, OR, NOT, ISBLANK, COALESCE, ROUND, ABS, LEFT, RIGHT, TRIM, CONTAINS, YEAR, MONTH, DATE, DAYS, TODAY";
+const SUMMARIES: &str =
+    "SUM, AVERAGE, MEDIAN, MIN, MAX, COUNT, COUNTDISTINCT, COUNTROWS, PERCENTILE, LAST, FROM, IF, TODAY";
 
 /// Tries the formula on the data as it is typed. The name of one that exists is fixed, because widgets use it.
 #[component]

@@ -230,6 +230,9 @@ fn summaries(input: Dataset) -> Choices<Measure> {
             ("Highest", Aggregate::Max),
         ];
         match column.role {
+            _ if column.data_type.is_date() => [("Earliest", Aggregate::Min), ("Latest", Aggregate::Max)]
+                .map(|function| named(function, NumberFormat::Plain))
+                .to_vec(),
             Role::Measure => functions.map(|function| named(function, column.format.clone())).to_vec(),
             Role::Identifier => vec![named(("Different", Aggregate::DistinctCount), NumberFormat::Plain)],
             Role::Dimension | Role::Time => Vec::new(),

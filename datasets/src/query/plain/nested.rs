@@ -121,6 +121,6 @@ fn worked_out(scan: &Scan, term: &Term) -> Expr {
                 Operator::Divide => lower::finite(left.clone() / right),
             }
         }
-        Term::Overall(_) | Term::OrZero { .. } => lit(NULL),
+        Term::If(..) | Term::Overall(_) | Term::OrZero { .. } => lit(NULL),
     }
 }

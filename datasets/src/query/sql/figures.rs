@@ -86,6 +86,6 @@ fn worked_out(term: &Term) -> String {
                 Operator::Divide => format!("({left} / NULLIF({right}, 0))"),
             }
         }
-        Term::Overall(_) | Term::OrZero { .. } => "NULL".to_owned(),
+        Term::If(..) | Term::Overall(_) | Term::OrZero { .. } => "NULL".to_owned(),
     }
 }

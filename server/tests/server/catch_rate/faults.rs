@@ -114,7 +114,7 @@ pub fn trials() -> Vec<Trial> {
         })),
         trial!("half a year against a whole", Fault::UnevenPeriods, true, Edit(FIGURE, |it, _| {
             let [recent, earlier] = [["2023-01-01", "2023-06-30"], ["2022-01-01", "2022-12-31"]].map(|ends| ends.map(|day| day.parse().unwrap()));
-            it.comparison = Some(Comparison { absolute: false, column: "Date".into(), recent, earlier, label: "vs 2022".into(), polarity: Polarity::Neutral });
+            it.comparison = Some(Comparison { period: None, absolute: false, column: "Date".into(), recent, earlier, label: "vs 2022".into(), polarity: Polarity::Neutral });
         })),
         trial!("total rows", Fault::TotalRow { .. }, true, Data(add_totals)),
         trial!("mixed currencies", Fault::MixedCurrencies(_), true, Data(|rows| add_column(rows, "Currency", |n| ["EUR", "GBP"][n % 2]))),

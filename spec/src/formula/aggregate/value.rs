@@ -4,7 +4,7 @@ use super::condition::literal;
 use super::{MAKE_A_COLUMN, Scope};
 use crate::formula::row::{Type, mismatch};
 use crate::formula::{Expression, FormulaError, Function, Infix, MeasureOnly, Node, error};
-use crate::{Calendar, Case, Grain, RowValue, TimeUnit, Value};
+use crate::{Calendar, Case, Grain, Operator, RowValue, TimeUnit, Value};
 
 impl Scope<'_> {
     /// Refuses a value that is known to be of another type.
@@ -21,6 +21,7 @@ impl Scope<'_> {
         let start = |part, grain| Ok(RowValue::Start { of: date(part)?, grain, calendar: Calendar::default() });
         let (value, kind) = match (&expression.node, literal(expression)) {
             (Node::Name(_), _) => return self.column(expression).map(|(name, kind)| (RowValue::Column(name), kind)),
+            _ if let Some(days) = days_from_today(expression) => (RowValue::Today(days), Type::Date),
             (_, Some(Value::Text(text))) => (RowValue::Text(text), Type::Text),
             (_, Some(Value::Date(day))) => (RowValue::Date(day), Type::Date),
             (_, Some(other)) => match other.as_f64() {
@@ -54,7 +55,7 @@ impl Scope<'_> {
                 return error(span, format!("{forms} For one from columns: {}", MAKE_A_COLUMN.to_lowercase()));
             }
             _ => {
-                let forms = "Inside a summary, use + − * /, IF, DATEDIFF, DAYS, PERIOD or FIXED.";
+                let forms = "Inside a summary, use + − * /, IF, DATEDIFF, DAYS, TODAY, PERIOD or FIXED.";
                 return error(span, format!("{forms} For anything else: {}", MAKE_A_COLUMN.to_lowercase()));
             }
         };
@@ -87,4 +88,17 @@ pub(super) fn grain(name: &Expression) -> Result<Grain, FormulaError> {
     let unit = if let Some(Value::Text(word)) = literal(name) { TimeUnit::named(&word) } else { None };
     let grain = Grain::ALL.into_iter().find(|grain| Some(grain.noun()) == unit.map(TimeUnit::noun));
     grain.map_or_else(|| error(&name.span, "This must be \"day\", \"week\", \"month\", \"quarter\" or \"year\"."), Ok)
+}
+
+/// For `TODAY()`, with or without whole days added or taken away.
+fn days_from_today(expression: &Expression) -> Option<i16> {
+    match &expression.node {
+        Node::Call(Function::Today, _) => Some(0),
+        Node::Binary(Infix::Arithmetic(operator @ (Operator::Add | Operator::Subtract)), day, count) => {
+            let Value::Int(count) = literal(count)? else { return None };
+            let shift = if *operator == Operator::Add { i16::checked_add } else { i16::checked_sub };
+            shift(days_from_today(day)?, count.try_into().ok()?)
+        }
+        Node::Literal(_) | Node::Name(_) | Node::Binary(..) | Node::Call(..) => None,
+    }
 }
