@@ -6,7 +6,7 @@ use chalkline_spec::{
 
 use crate::replanning::{Amendment, IF_APPROVED, Replanning};
 use crate::review::{self, AUDIT, Case};
-use crate::{Conversation, Master, PortError, Stated, WriteError, Writer, dry_run, highlights};
+use crate::{Conversation, Master, PortError, Stated, WriteError, Writer, adapting, dry_run, highlights};
 
 /// How a run ended.
 #[derive(Clone, Debug)]
@@ -161,11 +161,12 @@ fn report(plan: &Plan, outcome: Outcome, summary: String, unresolved: Vec<String
     // To approve a repair is to choose what it gives up, so that is no longer something left undone.
     let given_up = |line: &String| line.strip_suffix(IF_APPROVED).filter(|_| plan.amendment).map(str::to_owned);
     let chosen = plan.unmet.iter().filter_map(given_up).map(|line| line + ", by the repair that you approved.");
+    let settled = plan.assumptions.iter().map(|line| line.replace(adapting::UNTICKING, ""));
     Report {
         outcome,
         summary,
         facts: Vec::new(),
-        assumptions: plan.assumptions.iter().cloned().chain(chosen).collect(),
+        assumptions: settled.chain(chosen).collect(),
         unmet: plan.unmet.iter().filter(|line| given_up(line).is_none()).cloned().collect(),
         unresolved,
         read_as: plan.read_as.clone(),

@@ -123,8 +123,14 @@ pub(crate) fn regrouped(dataset: &Dataset, mut query: Query, new: Vec<Dimension>
 
 /// The editor's form follows each grouping to its successor. Nothing, if it would drop something on the way.
 fn replaced(dataset: &Dataset, query: &Query, new: &[Dimension]) -> Option<Query> {
-    let mut form =
-        Form { kind: Kind::Table, query: query.clone(), style: Style::default(), title: None, comparison: None };
+    let mut form = Form {
+        kind: Kind::Table,
+        query: query.clone(),
+        style: Style::default(),
+        title: None,
+        comparison: None,
+        dated_by: None,
+    };
     for (at, by) in new.iter().enumerate().filter(|(at, by)| query.dimensions.get(*at) != Some(by)) {
         form.set_grouping(at, by.clone(), dataset);
     }

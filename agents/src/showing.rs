@@ -38,7 +38,12 @@ impl<'a> Viewing<'a> {
         let path = self.drills.get(&stored.id).map_or(&[][..], Vec::as_slice);
         let widget = self.catalog().current_widget(stored).drilled(path);
         let Some(dataset) = self.catalog().dataset(&widget.query.dataset) else { return widget };
-        let mut widget = widget.labelled(dataset).in_its_own_period(dataset, self.inspector.today(), self.calendar);
+        let mut widget = widget.labelled(dataset);
+        // Picked dates take the place of its own period, as they do of the dashboard's.
+        widget.comparison.take_if(|own| {
+            own.period.is_some() && self.selection.dates_picked(self.catalog(), dataset, &own.column).is_some()
+        });
+        widget = widget.in_its_own_period(dataset, self.inspector.today(), self.calendar);
         if let Some(dating) = &self.dating {
             widget = dating.apply(widget, self.catalog(), &self.selection);
         }

@@ -102,7 +102,7 @@ pub fn Canvas() -> impl IntoView {
             <filters::FilterBar results />
             <pages::Tabs pages />
             {move || results.failure.get().map(failure)}
-            <div class="grid" node_ref=arranger.grid class:pointing=move || !session.pointed.read().is_empty()>
+            <div class="grid" node_ref=arranger.grid style:min-height=move || arranger.least_height() class:pointing=move || !session.pointed.read().is_empty()>
                 <For each=move || pages.on_show.get() key=Clone::clone let(id)>
                     <card::Card id rows results wanted />
                 </For>

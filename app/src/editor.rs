@@ -60,7 +60,8 @@ pub fn Editor(editing: Editing) -> impl IntoView {
     let in_use = session.shown.read_untracked().widgets.first().map(|widget| widget.query.dataset.clone());
     let dataset =
         untrack(|| in_use.and_then(|id| session.dataset(&id)).or_else(|| session.datasets.read().first().cloned()));
-    let form = RwSignal::new(old.as_ref().map(Form::of).or(dataset.as_ref().map(Form::blank))?);
+    let dated_by = session.shown.read_untracked().period_filter().map(|filter| filter.column.clone());
+    let form = RwSignal::new(Form { dated_by, ..old.as_ref().map(Form::of).or(dataset.as_ref().map(Form::blank))? });
     let dataset = Memo::new(move |_| {
         let query = &form.read().query;
         Some(session.dataset(&query.dataset)?.extended(&query.columns).into_owned())
@@ -128,15 +129,19 @@ pub fn Editor(editing: Editing) -> impl IntoView {
         attempt.start(session.client().command(Command::Edits(request)), move |()| close());
     };
     let draft = Draft { form, dataset, catalog, unfolded: RwSignal::default(), lists: Lists::new(session) };
-    // A menu may unfold beneath the panel's fold.
-    let reveal = move || {
-        let menu = panel.try_get_untracked()??.query_selector(".offers").ok()??;
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        menu.scroll_into_view_with_scroll_into_view_options(&options);
-        Some(())
+    // A menu or a new filter may unfold beneath the panel's fold.
+    let reveal = move |selector: &'static str| {
+        request_animation_frame(move || {
+            let options = ScrollIntoViewOptions::new();
+            options.set_block(ScrollLogicalPosition::Nearest);
+            if let Some(Ok(Some(part))) = panel.try_get_untracked().flatten().map(|it| it.query_selector(selector)) {
+                part.scroll_into_view_with_scroll_into_view_options(&options);
+            }
+        })
     };
-    Effect::watch(move || draft.unfolded.track(), move |(), _, _| request_animation_frame(move || _ = reveal()), false);
+    Effect::watch(move || draft.unfolded.track(), move |(), _, _| reveal(".offers"), false);
+    let filters = Memo::new(move |_| form.read().query.filters.len());
+    Effect::watch(move || filters.track(), move |(), _, _| reveal(".after-filters"), false);
     Some(view! {
         <aside class="sidebar editor" aria-label=heading tabindex="-1" node_ref=panel on:keydown=move |event| if event.key() == "Escape" { leave() }>
             <div class="dialog-head">

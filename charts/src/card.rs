@@ -219,7 +219,7 @@ fn undrawn_notes(widget: &Widget, table: &Table) -> Vec<String> {
     let chart = Chart::of(widget, table, &[]).filter(|_| widget.query.listed_under(widget.kind).is_none());
     let Some(chart) = chart else { return Vec::new() };
     let mut notes = Vec::new();
-    for group in chart.left_out.iter().filter(|group| group.cells.iter().any(|cell| cell.number.is_some())) {
+    for group in chart.left_out.iter().filter(|group| group.cells.iter().any(|cell| !cell.value.is_null())) {
         let name = if group.key.is_null() {
             format!("blank {}", column_words(widget, chart.dimension.column()))
         } else {

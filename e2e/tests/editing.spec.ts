@@ -37,6 +37,9 @@ test("a new line runs along the date, and a figure gets its own filter and compa
   await expect(app.figure("Latest")).toContainText(`${((third / second - 1) * 100).toFixed(1)}%`);
   await expect(app.figure("Latest")).toContainText("Q2 2024");
   await expect(app.button("Add widget")).toBeFocused();
+
+  await app.mark("Total sales by month", "March 2024").click();
+  await expect(app.figure("Latest")).toContainText(quarter("2024-03", "2024-04").toLocaleString("en-US"));
 });
 
 test("an Aggregate step gives each group's earliest date", async ({ app }) => {

@@ -65,12 +65,7 @@ impl Dating {
 
     /// Some of the period's own column's dates that are picked in a chart.
     pub fn picked(&self, catalog: &Catalog, dataset: &Dataset, selection: &Selection) -> Option<Clause> {
-        let column = self.column_in(catalog, dataset)?;
-        let is_on_it = |one: &&Selected| {
-            matches!(one.clause.field, Dimension::Period { .. })
-                && catalog.shared_column(&one.dataset, one.clause.field.column(), &dataset.id) == Some(column)
-        };
-        selection.picks().find(is_on_it).map(|one| one.clause.clone())
+        selection.dates_picked(catalog, dataset, self.column_in(catalog, dataset)?)
     }
 
     /// The widget within the period, and labelled with its dates. One that has dates of its own keeps them.
@@ -82,13 +77,13 @@ impl Dating {
         if has_own_dates(&widget.query, dataset) {
             return widget;
         }
+        if let Some(picked) = self.picked(catalog, dataset, &selection.made_elsewhere(&widget)) {
+            return widget.dated(picked.describe_test());
+        }
         let is_exempt = widget.query.all_dates || widget.style.forecast.is_some() || widget.query.cohorts().is_some();
         let Some(column) = self.column_in(catalog, dataset).filter(|_| !is_exempt) else {
             return widget.dated(ALL_DATES.to_owned());
         };
-        if let Some(picked) = self.picked(catalog, dataset, &selection.made_elsewhere(&widget)) {
-            return widget.dated(picked.describe_test());
-        }
         let Some(recent) = &self.recent else {
             // Rows with no date are counted too, so the dates that there are would not be the whole truth.
             let is_whole = dataset
@@ -125,6 +120,17 @@ impl Dating {
             });
         }
         widget.dated(self.timeline.named([first, last]).label)
+    }
+}
+
+impl Selection {
+    /// Some of this column's dates that are picked in a chart.
+    pub fn dates_picked(&self, catalog: &Catalog, dataset: &Dataset, column: &str) -> Option<Clause> {
+        let is_on_it = |one: &&Selected| {
+            matches!(one.clause.field, Dimension::Period { .. })
+                && catalog.shared_column(&one.dataset, one.clause.field.column(), &dataset.id) == Some(column)
+        };
+        self.picks().find(is_on_it).map(|one| one.clause.clone())
     }
 }
 

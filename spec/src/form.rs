@@ -32,13 +32,15 @@ pub struct Form {
     pub title: Option<String>,
     /// For a headline figure.
     pub comparison: Option<Comparison>,
+    /// The column that the dashboard's period is on, which a new line follows.
+    pub dated_by: Option<String>,
 }
 
 impl Form {
     pub fn blank(dataset: &Dataset) -> Self {
         let mut query = Query::new(dataset.id.clone(), Vec::new(), Vec::new());
         dataset.leave_out_totals(&mut query);
-        Self { kind: Kind::Kpi, query, style: Style::default(), title: None, comparison: None }
+        Self { kind: Kind::Kpi, query, style: Style::default(), title: None, comparison: None, dated_by: None }
             .turned(Kind::Bar, dataset)
     }
 
@@ -67,6 +69,7 @@ impl Form {
             style: widget.style.clone(),
             title: None,
             comparison: widget.comparison.clone(),
+            dated_by: None,
         };
         Self { title: Some(widget.title.clone()).filter(|_| !form.explains_title(widget)), ..form }
     }
@@ -157,9 +160,10 @@ impl Form {
         if !keys.first().is_none_or(is_category) {
             return;
         }
+        let times = dataset.all_columns().filter(|column| column.role == Role::Time);
         if let Some(place) = keys.iter().position(|by| matches!(by, Dimension::Period { .. })) {
             keys.swap(0, place);
-        } else if let Some(time) = dataset.all_columns().find(|column| column.role == Role::Time) {
+        } else if let Some(time) = times.min_by_key(|column| self.dated_by.as_ref() != Some(&column.name)) {
             keys.splice(..keys.len().min(1), [Dimension::usual(time)]);
             // It kept the leading categories, and would now keep the first dates.
             self.query.limit = None;

@@ -163,6 +163,11 @@ fn update(old: &Widget, new: &Widget) -> (String, String) {
     let was = format!("It was {}: {}.", with_article(&form(old)), content(old));
     let title = if (Widget { title: old.title.clone(), layout: old.layout, ..new.clone() }) == *old {
         format!("Rename “{}” to “{}”", old.title, new.title)
+    } else if (Widget { comparison: old.comparison.clone(), ..new.clone() }) == *old {
+        match &new.comparison {
+            Some(comparison) => format!("Compare “{}”: {}", old.title, comparison.label),
+            None => format!("Remove the comparison from “{}”", old.title),
+        }
     } else {
         format!("Change “{}” to {}: {}", old.title, with_article(&form(new)), content(new))
     };

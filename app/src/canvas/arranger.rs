@@ -53,6 +53,12 @@ impl Arranger {
         tried.or_else(|| Some(self.session.shown.read().widget(id)?.layout))
     }
 
+    /// While one is dragged. A grid that shrank would scroll the page beneath the pointer.
+    pub fn least_height(self) -> Option<String> {
+        self.grasp.get()?;
+        Some(format!("{}px", self.grid.get_untracked()?.get_bounding_client_rect().height()))
+    }
+
     pub fn holds(self, id: &WidgetId) -> bool {
         self.trial.read().as_ref().is_some_and(|trial| trial.id == *id && !trial.is_sent)
     }

@@ -30,10 +30,16 @@ pub fn keep_focus() {
     // The focused element, then each one around it.
     let lineage = StoredValue::new_local(Vec::<Element>::new());
     window_event_listener(ev::pointerdown, move |_| lineage.write_value().clear());
+    let note = move |own| lineage.set_value(std::iter::successors(own, |it: &Element| it.parent_element()).collect());
     window_event_listener(ev::focusin, move |event| {
         let own = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-        let own = own.filter(|own| own.matches(":focus-visible") == Ok(true));
-        lineage.set_value(std::iter::successors(own, |element| element.parent_element()).collect());
+        note(own.filter(|own| own.matches(":focus-visible") == Ok(true)));
+    });
+    // A key can be pressed on what the pointer focused.
+    window_event_listener(ev::keydown, move |_| {
+        if lineage.read_value().is_empty() {
+            note(document().active_element());
+        }
     });
     let changed = Closure::<dyn Fn()>::new(move || {
         if lineage.read_value().first().is_some_and(|own| !own.is_connected()) {

@@ -46,7 +46,7 @@ pub fn fields(draft: Draft, form: &Form, dataset: &Dataset, session: Session) ->
     let more = filters.clone().at("more");
     let (is_open, toggle) = (more.is_unfolded(), more.toggle());
     let links = view! {
-        <div class="links">
+        <div class="links after-filters">
             {filters.adder("Add a filter", filters.with(likely(dataset)))}
             <button class="link adder" aria-expanded=is_open.to_string() on:click=move |_| toggle()><Icon glyph=Glyph::Plus />"Add more…"</button>
         </div>
@@ -109,7 +109,7 @@ fn data(draft: Draft, form: &Form) -> Option<AnyView> {
             cohorts.is_triangle = old.is_triangle;
             new.set_cohorts(&cohorts, other);
         }
-        *form = Form { title: form.title.clone(), ..new };
+        *form = Form { title: form.title.clone(), dated_by: form.dated_by.take(), ..new };
     });
     (names.len() > 1).then(|| data.select("Data", names))
 }

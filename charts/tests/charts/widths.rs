@@ -19,7 +19,8 @@ fn upright_bars_lie_down_before_they_lose_a_name() {
 fn a_heatmap_turns_the_names_of_its_columns() {
     let names: Vec<String> = (0..17).map(|place| format!("Harbour {place}")).collect();
     let cells = names.iter().flat_map(|across| names[..8].iter().map(move |down| (&**across, &**down, 1.0)));
-    let (widget, table) = (split(by_shop(Kind::Heatmap), false), crossed(&Vec::from_iter(cells)));
+    let (mut widget, table) = (split(by_shop(Kind::Heatmap), false), crossed(&Vec::from_iter(cells)));
+    widget.layout.w = 6;
     for (screen, size) in plot_sizes(&widget, &table) {
         let (scene, whole) = (draw(&widget, &table, size, &[]), |text: &&&str| names.iter().any(|name| name == **text));
         let written = Drawing::of(&scene).texts().iter().filter(whole).count();

@@ -1,11 +1,13 @@
 //! The rows behind a widget's numbers.
 
+use std::collections::HashSet;
+
 use chalkline_agents::{Inspector, Viewing};
 use chalkline_datasets::MAX_PAGE_ROWS;
 use chalkline_spec::api::{Page, RowsResponse, SourceRowsRequest, SourceRowsResponse, Total};
 use chalkline_spec::{
-    Calculation, Catalog, Column, Condition, DashboardId, Dataset, Dimension, Measure, Query, QueryColumn, Table,
-    wording,
+    Aggregate, Calculation, Catalog, Column, Condition, DashboardId, Dataset, Dimension, Measure, Query, QueryColumn,
+    Table, wording,
 };
 
 use super::Service;
@@ -91,12 +93,32 @@ async fn totals(shown: &Query, rows: &Query, inspector: &Inspector) -> Vec<Total
         }
         measures.push(plain);
     }
+    if let [only] = &measures[..] {
+        for calculation in terms(&only.calculation) {
+            let mut term = Measure::new(wording::capitalised(&calculation.describe()), calculation, Default::default());
+            term.format = inspector.catalog().extended(rows).inherited_format(&rows.dataset, &term).unwrap_or_default();
+            measures.extend(measures.iter().all(|other| other.name != term.name).then_some(term));
+        }
+    }
     // Apart, since a mark's filter may have no counterpart in the other dataset of one of them.
     let queries: Vec<Query> = measures.iter().map(|measure| rows.asking(Vec::new(), vec![measure.clone()])).collect();
     let total = |(Measure { name, format, .. }, table): (Measure, Result<Table, _>)| {
         Some(Total { name, value: table.ok()?.rows.pop()?.pop()?, format })
     };
     measures.into_iter().zip(inspector.query_all(&queries).await).filter_map(total).collect()
+}
+
+/// What a formula is worked out from, or how many values an average is of.
+fn terms(calculation: &Calculation) -> Vec<Calculation> {
+    if let Calculation::Aggregate { function: Aggregate::Mean | Aggregate::Median, of, only } = calculation {
+        return vec![Calculation::Aggregate { function: Aggregate::Count, of: of.clone(), only: only.clone() }];
+    }
+    let own = |operand: &Calculation| match operand {
+        Calculation::Number { .. } => Vec::new(),
+        Calculation::Formula { .. } | Calculation::If { .. } => terms(operand),
+        summary => vec![summary.clone()],
+    };
+    calculation.operands().into_iter().flat_map(own).collect()
 }
 
 pub(super) fn conditions(query: &Query, catalog: &Catalog) -> Vec<String> {
@@ -107,5 +129,6 @@ pub(super) fn conditions(query: &Query, catalog: &Catalog) -> Vec<String> {
     let dataset = catalog.dataset(&query.dataset).map(|dataset| dataset.extended(&query.columns));
     let own = query.filters.iter().map(|condition| condition.explain(dataset.as_deref()));
     let among = query.among.iter().map(|among| format!("Only the rows of {}", among.describe()));
-    own.chain(related).chain(among).collect()
+    let mut told = HashSet::new();
+    own.chain(related).chain(among).filter(|condition| told.insert(condition.clone())).collect()
 }

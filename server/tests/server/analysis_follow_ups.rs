@@ -131,7 +131,14 @@ async fn who_is_new_follows_the_period() {
 async fn a_title_that_the_editor_wrote_does_not_go_stale() {
     let desk = Desk::with(&FILES[..1]).await;
     let query = desk.worded(top_in_each_region(2));
-    let form = Form { kind: Kind::Bar, query: query.clone(), style: Default::default(), comparison: None, title: None };
+    let form = Form {
+        kind: Kind::Bar,
+        query: query.clone(),
+        style: Default::default(),
+        comparison: None,
+        title: None,
+        dated_by: None,
+    };
     desk.add(Kind::Bar, &form.title_in(&desk.state().datasets[0]), query).await;
     assert_eq!(after(&desk, "top 1").await, "Top customer by sales in each region: North Eve 500; South Cy 360");
 }

@@ -126,3 +126,15 @@ async fn a_chart_that_is_described_in_full_is_added_beside_the_others() {
     let kinds: Vec<Kind> = desk.state().dashboard.widgets.iter().map(|widget| widget.kind).collect();
     assert_eq!(kinds, [Kind::Bar, Kind::Bar, Kind::Heatmap]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_filter_that_is_asked_for_with_its_article_is_a_control() {
+    for request in ["add a filter on town", "a filter for town", "give me a dropdown for town"] {
+        let desk = Desk::with(&[("calls.csv", "Desk,Town,Minutes\nA,Ely,1\nB,Rye,2\nA,Rye,4\n")]).await;
+        desk.act("minutes by desk").await;
+        desk.act(request).await;
+        let dashboard = desk.state().dashboard;
+        let columns: Vec<&str> = dashboard.filters.iter().map(|filter| &*filter.column).collect();
+        assert_eq!((dashboard.widgets.len(), columns), (1, vec!["Town"]), "{request}");
+    }
+}

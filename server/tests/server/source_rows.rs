@@ -134,3 +134,16 @@ async fn the_rows_are_those_that_a_limit_or_a_measure_keeps_and_come_to_its_figu
         assert_eq!(totals[0].value.as_f64(), Some(expected.iter().sum()));
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_ratio_gives_its_terms_and_an_average_its_count() {
+    let ledger = "Team,Sales,Profit\nRed,10,1\nRed,30,\nBlue,60,4\n";
+    for (request, expected) in [("profit margin", vec![0.05, 5.0, 100.0]), ("average profit", vec![2.5, 2.0])] {
+        let desk = Desk::with(&[("ledger.csv", ledger)]).await;
+        desk.act(request).await;
+        let (widget, (viewpoint, mark, page)) = (desk.state().dashboard.widgets.remove(0).id, Default::default());
+        let found = desk.service.source_rows(&desk.id, &SourceRowsRequest { widget, viewpoint, mark, page }).await;
+        let totals: Vec<f64> = found.unwrap().totals.iter().filter_map(|total| total.value.as_f64()).collect();
+        assert_eq!(totals, expected, "{request}");
+    }
+}

@@ -106,8 +106,12 @@ impl<'a> Scope<'a> {
         }
         let is_own = self.users.contains(&name.to_lowercase());
         let Some(other) = self.id.and_then(|id| self.model.measure(id, name)).filter(|_| !is_own) else {
-            if self.dataset().is_some_and(|dataset| dataset.column(name).is_some()) {
-                return error(span, format!("{written} has a value in each row. Summarise it, as in SUM({written})."));
+            if let Some(column) = self.dataset().and_then(|dataset| dataset.column(name)) {
+                let remedy = match column.data_type.is_number() {
+                    true => format!("Summarise it, as in SUM({written})"),
+                    false => format!("Test it inside a summary, as in COUNTROWS({written} = …), or count it"),
+                };
+                return error(span, format!("{written} has a value in each row. {remedy}."));
             }
             let measures = self
                 .model
@@ -173,6 +177,7 @@ impl<'a> Scope<'a> {
                 &whole.span,
                 "This gives many figures. Summarise them, as in AVERAGE(EACH(SUM([Amount]), [Team])).",
             ),
+            (Function::Round, _) => error(&whole.span, "A measure is not rounded. Choose its decimals in the widget."),
             _ => only_arithmetic(whole),
         }
     }
@@ -254,8 +259,9 @@ impl<'a> Scope<'a> {
 }
 
 fn only_arithmetic<T>(expression: &Expression) -> Result<T, FormulaError> {
+    let elsewhere = "work it out for each row in a calculated column, and summarise that here.";
     error(
         &expression.span,
-        format!("A measure joins summaries such as SUM([Amount]) with + − * / and IF. {MAKE_A_COLUMN}"),
+        format!("A measure joins summaries such as SUM([Amount]) with + − * / and IF. For anything else, {elsewhere}"),
     )
 }

@@ -117,7 +117,8 @@ impl Parser {
         let Some((name, function, arity, example)) =
             FUNCTIONS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(word))
         else {
-            let hint = suggestion(word, FUNCTIONS.iter().map(|(name, ..)| *name), str::to_owned)
+            let meant = if word.eq_ignore_ascii_case("now") { "today" } else { word };
+            let hint = suggestion(meant, FUNCTIONS.iter().map(|(name, ..)| *name), str::to_owned)
                 .unwrap_or_else(|| " Choose one from the list of functions.".to_owned());
             return error(&span, format!("There is no function {word}.{hint}"));
         };

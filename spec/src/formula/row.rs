@@ -72,7 +72,9 @@ pub(super) fn find<'a>(
     let bare = || Column::find(columns.clone(), name.trim().trim_start_matches('@'));
     Column::find(columns.clone(), name).or_else(bare).map_or_else(
         || {
-            let hint = suggestion(name, columns.map(|column| column.name.as_str()), reference)
+            let call = name.eq_ignore_ascii_case("today").then(|| " For today's date, write TODAY().".to_owned());
+            let hint = call
+                .or_else(|| suggestion(name, columns.map(|column| column.name.as_str()), reference))
                 .unwrap_or(CHECK_THE_NAME.to_owned());
             error(span, format!("There is no column {}.{hint}", reference(name)))
         },

@@ -191,8 +191,8 @@ fn ideas(dataset: &Dataset, dashboard: &Dashboard) -> Vec<Vec<String>> {
         false => measures::noun(measure),
     };
     let nouns: Vec<String> = headlines.iter().map(noun).filter(is_short).collect();
-    let categories: Vec<&Column> =
-        prominence::categories(dataset).into_iter().filter(|column| is_short(&column.name)).take(6).collect();
+    let suits = |column: &&Column| is_short(&column.name) && !columns::repeats_key(dataset, column);
+    let categories: Vec<&Column> = prominence::categories(dataset).into_iter().filter(suits).take(6).collect();
     let each = |write: &dyn Fn(&String, &Column) -> Option<String>| -> Vec<String> {
         nouns.iter().flat_map(|noun| categories.iter().filter_map(move |column| write(noun, column))).collect()
     };
