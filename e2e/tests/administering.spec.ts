@@ -63,6 +63,7 @@ test("an admin sees and revokes a person's token", async ({ app, page }) => {
 
 test("a new password from the command line lifts a lock, and a mistyped folder is not made", async ({ app, page }) => {
   await app.server.restartForTeam();
+  await page.reload();
   for (const refusal of [...Array<string>(5).fill("is wrong"), "too many"]) {
     await app.logIn("Ada", "a wrong guess");
     await expect(page.getByRole("alert")).toContainText(refusal);

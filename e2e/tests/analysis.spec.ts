@@ -96,7 +96,7 @@ test("a retention triangle, whose cells filter nothing and whose period can chan
   await expect(app.figure("Total sales")).toContainText("545");
   await expect(app.button("Clear")).toBeHidden();
   await figure.getByRole("button", { name: "Source rows" }).click();
-  await expect(app.cells(app.dialog, 2)).toHaveText(["Ann", "Bob"]);
+  await expect(app.cells(app.dialog, 3)).toHaveText(["Ann", "Bob"]);
   await app.page.keyboard.press("Escape");
 
   await editor.reopen({ Kind: "Retention triangle", Customer: "Customer", Date: "Placed" });

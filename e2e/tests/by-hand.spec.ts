@@ -45,6 +45,8 @@ test("the keyboard moves, resizes, renames, duplicates and deletes", async ({ ap
   await grip.press("Enter");
   await expect(edits(app)).toHaveCount(1);
   await grip.press("ArrowDown");
+  await expect(app.figure("Sales by region")).toHaveCSS("grid-area", area(6, 1, 6, 12));
+  await grip.press("Escape");
   await expect(app.figure("Sales by region")).toHaveCSS("grid-area", area(1, 1, 6, 6));
   await expect(grip).toBeFocused();
 

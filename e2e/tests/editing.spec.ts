@@ -28,7 +28,7 @@ test("a new line runs along the date, and a figure gets its own filter and compa
   await app.button("Add widget").click();
   await app.fill(panel, { Kind: "Headline figure", Compare: "Last quarter, with the one before", Title: "Latest" });
   await panel.getByRole("button", { name: "Add a filter" }).click();
-  await app.fill(panel, { "Only where": "Channel", Test: "is not" });
+  await app.fill(panel, { "Only where": "Channel", Test: "is none of" });
   await panel.getByRole("checkbox", { name: "Web" }).check();
   await app.button("Save").click();
   const quarter = (from: string, to: string) => orders.filter((it) => it.channel !== "Web" && it.date >= from && it.date < to).reduce((sum, it) => sum + it.sales, 0);
@@ -111,8 +111,8 @@ test("a chart of over 60 marks is picked by keyboard", async ({ app, page }) => 
 test("formulas know today and IF, suggest only what is near, and say what needs them", async ({ app, page }) => {
   await app.button("Formulas").click();
   await app.button("New column").click();
-  await app.fill(app.dialog, { Name: "Age", Formula: "NOW() - [Date]" });
-  await expect(app.dialog).toContainText("There is no function NOW. Choose");
+  await app.fill(app.dialog, { Name: "Age", Formula: "XIRR([Sales])" });
+  await expect(app.dialog).toContainText("There is no function XIRR. Choose");
   await app.fill(app.dialog, { Formula: "TODAY() - [Date]" });
   await app.button("Save").click();
   await app.submit("New measure", { Name: "Bonus", Formula: "IF(SUM([Sales]) > 221000, SUM([Sales]) / 10, 0)" });
@@ -126,7 +126,7 @@ test("formulas know today and IF, suggest only what is near, and say what needs 
   await app.button("Data").click();
   await app.button("Formulas").click();
   await app.button("Remove Age").click();
-  await expect(page.getByRole("alert")).toContainText("“Highest age” needs the calculated column “Age”");
+  await expect(page.getByRole("alert")).toContainText("“Highest age” needs the column “Age”");
   await app.button("Dashboard").click();
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

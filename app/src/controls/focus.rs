@@ -35,12 +35,9 @@ pub fn keep_focus() {
         let own = event.target().and_then(|target| target.dyn_into::<Element>().ok());
         note(own.filter(|own| own.matches(":focus-visible") == Ok(true)));
     });
-    // A key can be pressed on what the pointer focused.
-    window_event_listener(ev::keydown, move |_| {
-        if lineage.read_value().is_empty() {
-            note(document().active_element());
-        }
-    });
+    // A key can be pressed on what the pointer focused. It is captured, since its own handler may redraw that.
+    let pressed = Closure::<dyn Fn()>::new(move || note(document().active_element()));
+    window().add_event_listener_with_callback_and_bool("keydown", pressed.into_js_value().unchecked_ref(), true).ok();
     let changed = Closure::<dyn Fn()>::new(move || {
         if lineage.read_value().first().is_some_and(|own| !own.is_connected()) {
             let lost = std::mem::take(&mut *lineage.write_value());

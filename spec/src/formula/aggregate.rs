@@ -177,7 +177,7 @@ impl<'a> Scope<'a> {
                 &whole.span,
                 "This gives many figures. Summarise them, as in AVERAGE(EACH(SUM([Amount]), [Team])).",
             ),
-            (Function::Round, _) => error(&whole.span, "A measure is not rounded. Choose its decimals in the widget."),
+            (Function::Round, _) => error(&whole.span, "A measure is rounded where it is shown. Leave ROUND out."),
             _ => only_arithmetic(whole),
         }
     }

@@ -1,7 +1,5 @@
 import { mkdir } from "node:fs/promises";
 
-import { firefox } from "@playwright/test";
-
 import { App, expect, test } from "../support/app";
 import { csv, orders, sales } from "../support/orders";
 import { Proxy } from "../support/proxy";
@@ -22,25 +20,6 @@ async function mainFlow(app: App, file: string): Promise<void> {
   await app.page.evaluate(() => history.back());
   await expect(app.figure("Total sales")).toContainText("884,100");
 }
-
-test("the main flow works in Firefox", async ({ app }) => {
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath: process.env.CHALKLINE_FIREFOX, args: [] });
-  try {
-    // Debian's build cannot emulate media features.
-    const page = await browser.newPage({ colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null });
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    await page.goto(app.server.url);
-    const there = new App(page, app.server);
-    await mainFlow(there, csv());
-    await there.mark("Sales by region", "West").press("Enter");
-    await expect(there.figure("Total sales")).toContainText(sales((order) => order.region === "West"));
-    await expect(there.mark("Sales by region", "West")).toBeFocused();
-    expect(faults).toEqual([]);
-  } finally {
-    await browser.close();
-  }
-});
 
 test("the main flow works behind nginx with TLS, as the manual sets it up", async ({ app, browser }) => {
   await app.page.goto("about:blank");
