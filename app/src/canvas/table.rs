@@ -51,7 +51,7 @@ pub fn RowTable(drawn: Drawn) -> impl IntoView {
         let pick = move |event: web_sys::MouseEvent| {
             drawn.get_untracked().iter().for_each(|drawn| picks.click(drawn, &keys, filters, event.shift_key()))
         };
-        view! { <button class="row-key" tabindex=if is_first { "0" } else { "-1" } aria-pressed=pressed on:click=pick>{text}</button> }.into_any()
+        view! { <button class="row-key" tabindex=if is_first { "0" } else { "-1" } aria-pressed=pressed title=text.clone() on:click=pick>{text.clone()}</button> }.into_any()
     };
     let body = move || {
         let grid = cells.read();

@@ -28,11 +28,9 @@ pub fn follow<'a>(
             .flat_map(|glossary| &glossary.dataset.columns)
             .any(|column| reference::is_in(&message.pieces[index], &column.name))
     };
-    // In "by picker", the word is for something in the data. Before a control, "a" is only an article.
-    let is_grouping = |index: usize| {
-        let before = index.wrapping_sub(1);
-        [Cue::By, Cue::Each, Cue::Per].iter().any(|cue| message.is(before, *cue)) && !message.says(before, &["a"])
-    };
+    // In "by picker", the word is for something in the data.
+    let is_grouping =
+        |index: usize| [Cue::By, Cue::Each, Cue::Per].iter().any(|cue| message.is(index.wrapping_sub(1), *cue));
     if is_removal {
         return remove(bench, message, false, glossaries)
             .or_else(|| Some(reference::resolve(bench, message).map(drop)));

@@ -28,6 +28,10 @@ impl Piece {
         self.cues.contains(&cue)
     }
 
+    fn leads_a_noun(&self) -> bool {
+        matches!(&*self.words, "a" | "the" | "another" | "add" | "remove")
+    }
+
     pub fn class(&self) -> Option<Class> {
         vocabulary::class(&self.words, &stem(&self.words))
     }
@@ -55,10 +59,16 @@ impl Piece {
 impl<'a> Message<'a> {
     pub fn new(text: &'a str) -> Self {
         let tokens = tokenise(text);
-        let (mut pieces, mut rest): (_, &[Token]) = (Vec::new(), &tokens);
+        let (mut pieces, mut rest): (Vec<Piece>, &[Token]) = (Vec::new(), &tokens);
         while let Some(first) = rest.first() {
             let is_cue = |length: &usize| !vocabulary::cues(&spelling(&rest[..*length])).is_empty();
-            let length = (1..=rest.len().min(LONGEST_PHRASE)).rev().find(is_cue).unwrap_or(1);
+            // "Filter on" is one verb, but "a filter on" names a control.
+            let is_control = |length: &usize| {
+                pieces.last().is_some_and(Piece::leads_a_noun)
+                    && vocabulary::cues(&spelling(&rest[..*length])).contains(&Cue::Filter)
+            };
+            let lengths = || (1..=rest.len().min(LONGEST_PHRASE)).rev();
+            let length = lengths().find(is_control).or_else(|| lengths().find(is_cue)).unwrap_or(1);
             let words = spelling(&rest[..length]);
             let (span, number) = (first.span.start..rest[length - 1].span.end, first.number().filter(|_| length == 1));
             let is_plural_acronym = rest[length - 1].is_plural_acronym;
