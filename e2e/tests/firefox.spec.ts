@@ -1,21 +1,27 @@
 import { writeFile } from "node:fs/promises";
 
 // Playwright needs commands that Debian's Firefox lacks.
-import { launch } from "puppeteer-core";
+import { launch, type Page } from "puppeteer-core";
 
-import { expect, test } from "../support/app";
+import { expect, test as base } from "../support/app";
 import { csv, sales } from "../support/orders";
 
 const TOTAL = "figure[aria-label='Total sales']";
 const mark = (key: string): string => `figure[aria-label='Sales by region'] [aria-label^='${key}: ']`;
 const salesIn = (region: string): string => sales((order) => order.region === region);
 
-test("the main flow works in Firefox", async ({ app }) => {
-  await app.page.goto("about:blank");
+const test = base.extend<{ firefox: Page }>({
+  firefox: async ({ app }, use) => {
+    await app.page.goto("about:blank");
+    const browser = await launch({ browser: "firefox", executablePath: process.env.CHALKLINE_FIREFOX });
+    await use(await browser.newPage());
+    await browser.close();
+  },
+});
+
+test("the main flow works in Firefox", async ({ app, firefox: page }) => {
   const file = `${app.server.folder}/orders.csv`;
   await writeFile(file, csv());
-  await using browser = await launch({ browser: "firefox", executablePath: process.env.CHALKLINE_FIREFOX });
-  const page = await browser.newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(String(error)));
   const expectText = (selector: string, text: string): Promise<void> =>
