@@ -141,7 +141,7 @@ pub fn Editor(editing: Editing) -> impl IntoView {
     };
     Effect::watch(move || draft.unfolded.track(), move |(), _, _| reveal(".offers"), false);
     let filters = Memo::new(move |_| form.read().query.filters.len());
-    Effect::watch(move || filters.track(), move |(), _, _| reveal(".after-filters"), false);
+    Effect::watch(move || filters.get(), move |_, _, _| reveal(".after-filters"), false);
     Some(view! {
         <aside class="sidebar editor" aria-label=heading tabindex="-1" node_ref=panel on:keydown=move |event| if event.key() == "Escape" { leave() }>
             <div class="dialog-head">

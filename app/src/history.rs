@@ -67,7 +67,7 @@ fn Versions(open: RwSignal<bool>) -> impl IntoView {
     let (session, attempt) = (Session::current(), Attempt::default());
     let sequence = session.watch(|state| state.sequence);
     let revisions = LocalResource::new(move || {
-        sequence.track();
+        sequence.with(|_| ());
         session.client().history()
     });
     let row = move |version: usize, revision: &Revision, later: &[Revision]| {

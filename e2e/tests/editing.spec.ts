@@ -28,6 +28,7 @@ test("a new line runs along the date, and a figure gets its own filter and compa
   await app.button("Add widget").click();
   await app.fill(panel, { Kind: "Headline figure", Compare: "Last quarter, with the one before", Title: "Latest" });
   await panel.getByRole("button", { name: "Add a filter" }).click();
+  await expect(panel.getByRole("button", { name: "Add a filter" })).toBeInViewport();
   await app.fill(panel, { "Only where": "Channel", Test: "is none of" });
   await panel.getByRole("checkbox", { name: "Web" }).check();
   await app.button("Save").click();
@@ -128,5 +129,12 @@ test("formulas know today and IF, suggest only what is near, and say what needs 
   await app.button("Remove Age").click();
   await expect(page.getByRole("alert")).toContainText("“Highest age” needs the column “Age”");
   await app.button("Dashboard").click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+
+  for (const name of ["Data", "Formulas", "Remove Age"]) await app.button(name).click();
+  await expect(page.getByRole("alert")).toContainText("needs the column");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await other.getByRole("banner").getByRole("button", { name: "Undo" }).click();
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

@@ -24,6 +24,12 @@ test("a draft's figures and summary follow the period that the viewer chooses", 
   await expect(page).toHaveURL(/previous/);
   await page.reload();
   await expect(app.figure("Total sales")).toContainText("1,085");
+
+  await app.button(/^Date: /).click();
+  await app.button("Open with this period").click();
+  await expect(page).not.toHaveURL(/previous/);
+  await page.getByRole("banner").getByRole("button", { name: "Undo" }).click();
+  await expect(app.figure("Total sales")).toContainText("6,095");
 });
 
 test("a click on a period finds where its change lies", async ({ app }) => {

@@ -37,7 +37,7 @@ impl Picks {
         let (made, drills, period) = (RwSignal::new(selection.0), RwSignal::new(drills), RwSignal::new(period));
         // A period that was just set for everyone must not stay hidden behind this viewer's.
         let own_period = Memo::new(move |_| session.shown.read().period_filter().and_then(|filter| filter.period));
-        Effect::watch(move || own_period.track(), move |(), _, _| period.set(None), false);
+        Effect::watch(move || own_period.get(), move |_, _, _| period.set(None), false);
         let selection = Memo::new(move |_| {
             let shown = session.shown.read();
             Selection(made.read().iter().filter(|selected| selected.has_control(&shown)).cloned().collect())

@@ -29,7 +29,7 @@ impl Suggestions {
         let has_typed = Memo::new(move |before: Option<&bool>| is_typing.get() || before == Some(&true));
         let stamp = session.watch(|state| state.data_stamp.clone());
         let words = LocalResource::new(move || {
-            stamp.track();
+            stamp.with(|_| ());
             let client = has_typed.get().then(|| session.client());
             // Suggestions are a convenience, so a failure only means that there are none.
             async move {

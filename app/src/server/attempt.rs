@@ -79,8 +79,9 @@ pub fn Refusal(of: Attempt, #[prop(optional)] lasts: bool) -> impl IntoView {
         });
         let is_well = move || session.connected.get() && session.idle.get() && !is_logged_out();
         Effect::watch(
-            move || (things.track(), is_well()),
-            move |(_, is_well), _, _| {
+            // Read, because a memo that is only tracked never starts.
+            move || things.with(|_| is_well()),
+            move |is_well, _, _| {
                 if *is_well {
                     of.forget_refusal()
                 }

@@ -137,6 +137,7 @@ async fn a_filter_that_is_asked_for_with_its_article_is_a_control() {
         let columns: Vec<&str> = dashboard.filters.iter().map(|filter| &*filter.column).collect();
         assert_eq!((dashboard.widgets.len(), columns), (1, vec!["Town"]), "{request}");
         desk.act("remove the filter on town").await;
+        desk.approve().await;
         assert_eq!((desk.state().dashboard.widgets.len(), desk.state().dashboard.filters), (1, vec![]));
     }
 }

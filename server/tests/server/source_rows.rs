@@ -138,7 +138,8 @@ async fn the_rows_are_those_that_a_limit_or_a_measure_keeps_and_come_to_its_figu
 #[tokio::test(flavor = "multi_thread")]
 async fn a_ratio_gives_its_terms_and_an_average_its_count() {
     let ledger = "Team,Sales,Profit\nRed,10,1\nRed,30,\nBlue,60,4\n";
-    for (request, expected) in [("profit margin", vec![0.05, 5.0, 100.0]), ("average profit", vec![2.5, 2.0])] {
+    // The sale whose profit is unknown is on neither side of the margin.
+    for (request, expected) in [("profit margin", vec![5.0 / 70.0, 5.0, 70.0]), ("average profit", vec![2.5, 2.0])] {
         let desk = Desk::with(&[("ledger.csv", ledger)]).await;
         desk.act(request).await;
         let (widget, (viewpoint, mark, page)) = (desk.state().dashboard.widgets.remove(0).id, Default::default());
