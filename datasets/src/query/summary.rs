@@ -30,13 +30,14 @@ pub struct Summariser<'a> {
 impl Summariser<'_> {
     /// With no grouping there is exactly one group.
     pub fn groups(self, scans: &[Scan], groupings: &[Grouping]) -> Result<Groups, QueryError> {
-        self.groups_where(scans, groupings, |_, _| true)
+        self.groups_where(scans, 0..scans.len(), groupings, |_, _| true)
     }
 
     /// Under only some of each scan's filters.
     pub fn groups_where(
         self,
         scans: &[Scan],
+        read: impl DoubleEndedIterator<Item = usize>,
         groupings: &[Grouping],
         applies: impl Fn(&Scan, &Condition) -> bool,
     ) -> Result<Groups, QueryError> {
@@ -46,7 +47,8 @@ impl Summariser<'_> {
             groups.insert(Vec::new(), nothing.clone());
         }
         // The finer groups come last, and their pre-aggregate serves the others too.
-        for (at, scan) in scans.iter().enumerate().rev() {
+        for at in read.rev() {
+            let scan = &scans[at];
             let filters: Vec<&Condition> = scan.filters.iter().filter(|filter| applies(scan, filter)).collect();
             let lines = self.lines(scan, &filters, groupings)?;
             groups.reserve(lines.len().saturating_sub(groups.len()));

@@ -137,9 +137,7 @@ impl Figures<'_> {
         let earlier = self.earlier(&periods, &mut groups)?;
         let so_far =
             if has(|it| it == Transform::RunningTotal) { figure::accumulated(&groups) } else { Groups::default() };
-        let history = has(|it| matches!(it, Transform::Moving { .. } | Transform::ToDate { .. }))
-            .then(|| trailing::history(self.summariser, scans, self.groupings));
-        let history = history.transpose()?.unwrap_or_default();
+        let mut histories: HashMap<BTreeSet<usize>, Groups> = HashMap::new();
         let overalls = Overalls::of(self.summariser, self.resolved, self.groupings)?;
 
         let line = |(mut row, summaries): (Vec<Value>, Vec<Vec<Value>>)| {
@@ -167,7 +165,12 @@ impl Figures<'_> {
                     figure::change(own, &alone(&measure.term, &before), relative)
                 }),
                 Transform::Moving { .. } | Transform::ToDate { .. } => {
-                    let trailing = Trailing::of(measure, (scans, self.dates), &periods, &history)?;
+                    let read = trailing::read_by(measure);
+                    if !histories.contains_key(&read) {
+                        histories
+                            .insert(read.clone(), trailing::history(self.summariser, scans, self.groupings, &read)?);
+                    }
+                    let trailing = Trailing::of(measure, (scans, self.dates), &periods, &histories[&read])?;
                     each(&|keys, own| trailing.figure(keys, own.clone()))
                 }
                 Transform::Rank { lowest, .. } => contest.ranks(&rows, lowest),

@@ -14,9 +14,22 @@ use super::summary::{Groups, Summariser};
 use crate::QueryError;
 use crate::partial::Dates;
 
-/// The groups of every period, past the filters that pick days.
-pub fn history(summariser: Summariser, scans: &[Scan], groupings: &[Grouping]) -> Result<Groups, QueryError> {
-    summariser.groups_where(scans, groupings, |scan, filter| !picks_days(scan, filter) || picks_weekdays(filter))
+/// The places of the scans that a measure reads.
+pub fn read_by(measure: &ResolvedMeasure) -> BTreeSet<usize> {
+    let mut read: BTreeSet<usize> = measure.term.scans().into_iter().collect();
+    read.extend(read.is_empty().then_some(0));
+    read
+}
+
+/// The groups of every period, past the filters that pick days. Rows in a scan that is not `read` make no group.
+pub fn history(
+    summariser: Summariser,
+    scans: &[Scan],
+    groupings: &[Grouping],
+    read: &BTreeSet<usize>,
+) -> Result<Groups, QueryError> {
+    let applies = |scan: &Scan, filter: &Condition| !picks_days(scan, filter) || picks_weekdays(filter);
+    summariser.groups_where(scans, read.iter().copied(), groupings, applies)
 }
 
 fn picks_weekdays(filter: &Condition) -> bool {
@@ -52,10 +65,8 @@ impl<'h> Trailing<'h> {
             let figures = series.entry(&keys[1..]).or_default();
             figures.extend(keys[0].as_date().map(|start| (start, figure::alone(&measure.term, summaries))));
         }
-        let mut read: BTreeSet<usize> = measure.term.scans().into_iter().collect();
-        read.extend(read.is_empty().then_some(0));
         let mut windows: Option<HashMap<NaiveDate, Window>> = None;
-        for at in read {
+        for at in read_by(measure) {
             let mut own = self::windows(&scans[at], dates[at].as_ref(), periods, measure.transform)?;
             for (start, other) in windows.iter().flatten() {
                 if let Some(window) = own.get_mut(start).filter(|window| window.count > other.count) {

@@ -3,7 +3,7 @@
 use chalkline_spec::Aggregate::{Count, Mean, Sum};
 use chalkline_spec::{
     Calculation, Clause, Correction, Definition, Dimension, Fold, Grain, Measure, Model, Operator, Query, RowValue,
-    Sort, Value, Within,
+    Sort, Transform, Value, Within,
 };
 
 use crate::folder::{measure, of, period};
@@ -146,6 +146,18 @@ fn two_fact_tables_are_summarised_apart_and_matched() {
     );
     let months = Query { filters: vec![is("teams.name", "Art").into()], ..by(period("day", Grain::Month)) };
     assert_eq!(accounts().lines(&months), ["1 Jan 2024 | 9 | 10 | 0.9", "1 Feb 2024 | (blank) | 20 | (blank)"]);
+}
+
+#[test]
+fn rows_of_one_fact_table_do_not_vouch_for_the_earlier_periods_of_another() {
+    let tables = Tables::of(&[
+        ("actual", "day,due,spent\n2024-01-01,2024-06-01,4\n2024-02-01,2024-06-01,5\n2024-02-01,2025-06-01,5\n"),
+        ("budget", "day,due,planned\n2024-01-01,2025-06-01,10\n2024-02-01,2025-06-01,30\n2024-02-01,2024-06-01,8\n"),
+    ]);
+    let transform = Some(Transform::Moving { periods: 2, summed: false, from_start: false });
+    let by = [period("day", Grain::Month), period("due", Grain::Year)];
+    let lines = tables.lines(&ask("actual", by, [Measure { transform, ..measure(planned()) }]));
+    assert_eq!(lines[2..], ["1 Feb 2024 | 1 Jan 2024 | (blank)", "1 Feb 2024 | 1 Jan 2025 | 20"]);
 }
 
 #[test]
