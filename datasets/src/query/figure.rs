@@ -14,6 +14,11 @@ pub const CANCELLED: f64 = 1e-14;
 /// Two numbers are equal if they differ by no more than this share of both their sizes.
 pub const EQUAL: f64 = 5e-13;
 
+pub fn order(left: f64, right: f64) -> Ordering {
+    let are_equal = (left - right).abs() <= EQUAL * (left.abs() + right.abs());
+    if are_equal { Ordering::Equal } else { left.total_cmp(&right) }
+}
+
 /// `overall` gives the group's value of each of the query's overall figures.
 pub fn work_out(term: &Term, summaries: &[Vec<Value>], overall: &dyn Fn(usize) -> Value) -> Value {
     let part = |term: &Term| work_out(term, summaries, overall);
@@ -23,10 +28,7 @@ pub fn work_out(term: &Term, summaries: &[Vec<Value>], overall: &dyn Fn(usize) -
         Term::Formula(operator, left, right) => combine(*operator, &part(left), &part(right)),
         Term::If(is, sides, results) => {
             let numbers = part(&sides[0]).as_f64().zip(part(&sides[1]).as_f64());
-            let holds = numbers.is_some_and(|(left, right)| {
-                let are_equal = (left - right).abs() <= EQUAL * (left.abs() + right.abs());
-                is.holds(if are_equal { Ordering::Equal } else { left.total_cmp(&right) })
-            });
+            let holds = numbers.is_some_and(|(left, right)| is.holds(order(left, right)));
             results[usize::from(!holds)].as_ref().map_or(Value::Null, part)
         }
         Term::Overall(index) => overall(*index),

@@ -36,7 +36,7 @@ impl Service {
                 let client =
                     Client::new(self.endpoint(llm), llm.clone(), Some(session.clone()), self.experience.clone());
                 let settings = LlmSettings { built_in_first: llm.built_in_first || is_picked, ..llm.clone() };
-                Arc::new(ModelPlanner::new(Arc::new(client), settings, task, chrono::Local::now().date_naive()))
+                Arc::new(ModelPlanner::new(Arc::new(client), settings, task, self.engine.today()))
             }
         }
     }

@@ -77,6 +77,8 @@ fn used_columns<'a>(shown: &Query, workings: &[QueryColumn], rows: &Query, datas
 
 /// A share, a rank or a change is of more than these rows, so what it starts from stands in its place.
 async fn totals(shown: &Query, rows: &Query, inspector: &Inspector) -> Vec<Total> {
+    let catalog = inspector.catalog().extended(rows);
+    let format_of = |measure: &Measure| catalog.inherited_format(&rows.dataset, measure).unwrap_or_default();
     let mut measures: Vec<Measure> = Vec::new();
     for measure in &shown.measures {
         let is_wider = measure.calculation.all().iter().any(|part| matches!(part, Calculation::Overall { .. }));
@@ -87,8 +89,7 @@ async fn totals(shown: &Query, rows: &Query, inspector: &Inspector) -> Vec<Total
         if let Some(transform) = measure.transform {
             plain.name = wording::capitalised(&plain.calculation.describe());
             if !transform.keeps_units() {
-                plain.format =
-                    inspector.catalog().extended(rows).inherited_format(&rows.dataset, &plain).unwrap_or_default();
+                plain.format = format_of(&plain);
             }
         }
         measures.push(plain);
@@ -96,7 +97,7 @@ async fn totals(shown: &Query, rows: &Query, inspector: &Inspector) -> Vec<Total
     if let [only] = &measures[..] {
         for calculation in terms(&only.calculation) {
             let mut term = Measure::new(wording::capitalised(&calculation.describe()), calculation, Default::default());
-            term.format = inspector.catalog().extended(rows).inherited_format(&rows.dataset, &term).unwrap_or_default();
+            term.format = format_of(&term);
             measures.extend(measures.iter().all(|other| other.name != term.name).then_some(term));
         }
     }

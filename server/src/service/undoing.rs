@@ -117,7 +117,7 @@ impl Service {
                 let catalog = self.adapt(&mut work.dashboard, inspector.catalog(), stock).await;
                 if !differing(&past.stock(0), stock).is_empty() || !has_same_rows {
                     work.dashboard.follow_currencies(&catalog);
-                    roll_dates(&mut work.dashboard, &catalog, chrono::Local::now().date_naive());
+                    roll_dates(&mut work.dashboard, &catalog, self.engine.today());
                 }
             } else {
                 self.carry_over(&mut work.dashboard, made_for, stock).await;
@@ -143,7 +143,7 @@ impl Service {
         if !differing(from, to).is_empty() {
             let before = self.catalog_of(from, &dashboard.model).await;
             let catalog = self.adapt(dashboard, &before, to).await;
-            roll_dates(dashboard, &catalog, chrono::Local::now().date_naive());
+            roll_dates(dashboard, &catalog, self.engine.today());
         }
     }
 

@@ -264,7 +264,7 @@ impl Service {
         }
         stock.exchange(new.clone());
         let catalog = self.adapt(&mut dashboard, before.catalog(), &stock).await;
-        roll_dates(&mut dashboard, &catalog, chrono::Local::now().date_naive());
+        roll_dates(&mut dashboard, &catalog, self.engine.today());
         session.change(|change| {
             authority.map_or_else(|| change.require_idle(), |authority| authority.check(&change.next))?;
             let mut stock = (*change.next.stock).clone();

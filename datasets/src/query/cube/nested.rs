@@ -16,7 +16,7 @@ use super::need::{Kind, Need};
 use super::partial::Partial;
 use crate::QueryError;
 use crate::engine::Shared;
-use crate::query::figure::{self, EQUAL};
+use crate::query::figure;
 use crate::query::scan::{Condition, Grouping, Nest, Scan, Step};
 use crate::query::summary::Lines;
 
@@ -149,6 +149,5 @@ impl Member {
 }
 
 fn passes(figure: f64, &Cutoff { is, than }: &Cutoff) -> bool {
-    let is_level = (figure - than).abs() <= (figure.abs() + than.abs()) * EQUAL;
-    is.holds(if is_level { std::cmp::Ordering::Equal } else { figure.total_cmp(&than) })
+    is.holds(figure::order(figure, than))
 }
