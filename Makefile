@@ -8,7 +8,7 @@ WITH_WASM = PATH="$$(scripts/wasm-toolchain):$$PATH" CARGO_TARGET_DIR="$(CARGO_T
 IN_BROWSER = CHALKLINE_CHROMIUM="$$(scripts/chromium)" CHALKLINE_BIN="$(abspath $(CARGO_TARGET_DIR))/debug/chalkline"
 ELSEWHERE = CHALKLINE_FIREFOX="$$(scripts/program firefox-esr firefox)" CHALKLINE_NGINX="$$(scripts/program nginx)"
 
-.PHONY: run test test-llm test-engines bench dist lint screenshot setup browser-setup
+.PHONY: run test test-llm test-engines test-services bench dist lint screenshot setup browser-setup
 .NOTPARALLEL:
 
 run: setup
@@ -26,6 +26,11 @@ test-engines: setup browser-setup
 	cargo test --locked --test datasets --test server --no-run
 	scripts/local-engines sh -c 'cargo test --locked --test datasets --test server engines -- --ignored && \
 		$(IN_BROWSER) npm --prefix e2e run engines'
+
+test-services: setup browser-setup
+	cargo test --locked --test server --no-run
+	scripts/local-services sh -c 'cargo test --locked --test server services -- --ignored && \
+		$(IN_BROWSER) npm --prefix e2e run services'
 
 bench: setup browser-setup $(PYTHON_TOOLS)/installed
 	cargo build --release --locked --bin chalkline

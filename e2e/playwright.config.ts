@@ -19,6 +19,7 @@ export default defineConfig({
   projects: [
     { name: "tests", testDir: "tests" },
     { name: "engines", testMatch: "engines.ts" },
+    { name: "services", testMatch: "services.ts" },
     { name: "bench", testMatch: "bench.ts" },
     { name: "screenshot", testMatch: "screenshot.ts", use: { deviceScaleFactor: 1.5 } },
   ],

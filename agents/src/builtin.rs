@@ -36,6 +36,7 @@ use self::english::cue::Cue;
 use self::english::message::Message;
 pub(crate) use self::english::nearness::{CLEAR_DOUBT, nearest_values, share_named};
 pub(crate) use self::english::vocabulary::is_structural;
+pub(crate) use self::english::words::{name_words, tokenise};
 pub(crate) use self::schema::columns::{is_ordered, main_time};
 pub(crate) use self::schema::measures::{aggregate, literal, rate, rows, usual};
 pub(crate) use self::schema::names::{group_noun, is_deal};

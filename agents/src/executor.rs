@@ -6,7 +6,7 @@ use chalkline_spec::{
 
 use crate::replanning::{Amendment, IF_APPROVED, Replanning};
 use crate::review::{self, AUDIT, Case};
-use crate::{Conversation, Master, PortError, Stated, WriteError, Writer, adapting, dry_run, highlights};
+use crate::{Conversation, Master, PortError, Stated, WriteError, Writer, adapting, dry_run, highlights, routines};
 
 /// How a run ended.
 #[derive(Clone, Debug)]
@@ -27,9 +27,11 @@ impl From<PortError> for WriteError {
 }
 
 impl Master<'_> {
-    /// Runs exactly this plan. The caller has checked that a person authorised it.
+    /// Runs exactly this plan, but for its routines. The caller has checked that a person authorised it.
     pub async fn execute(&self, plan: &Plan, writer: &dyn Writer, conversation: &dyn Conversation) -> Ending {
-        self.run(plan, writer, conversation).await.unwrap_or_else(|error| {
+        let steps = plan.steps.iter().map(|step| step.title.clone()).collect();
+        let plan = &routines::building_part(plan);
+        self.run(plan, steps, writer, conversation).await.unwrap_or_else(|error| {
             let cause = match error {
                 WriteError::PlanReadOnly => "Stopped, because Plan mode was switched on.".to_owned(),
                 WriteError::Stopped => error.to_string(),
@@ -89,15 +91,14 @@ impl Master<'_> {
     async fn run(
         &self,
         plan: &Plan,
+        steps: Vec<String>,
         writer: &dyn Writer,
         conversation: &dyn Conversation,
     ) -> Result<Ending, WriteError> {
         // Fixed here, so that no repair can pass a check by changing what it is held against.
         let approved = dry_run(&writer.dashboard().await?, plan.operations())
             .map_err(|error| WriteError::Refused(error.to_string()))?;
-        conversation
-            .say(Entry::PassStarted { steps: plan.steps.iter().map(|step| step.title.clone()).collect() })
-            .await?;
+        conversation.say(Entry::PassStarted { steps }).await?;
         for (step, done) in plan.steps.iter().zip(1..) {
             let operations: Vec<Operation> = step.operations().cloned().collect();
             writer.commit(&operations, Entry::StepDone { done }).await?;

@@ -110,6 +110,7 @@ fn step(id: StepId, fetch: Fetch, replaced: Option<&Dataset>, change: Option<Cha
         change,
         operation: None,
         fetch: Some(fetch),
+        routine: None,
         children: Vec::new(),
     }
 }
@@ -125,7 +126,7 @@ fn rationale(deferred: &[String]) -> String {
     }
 }
 
-fn dropped_step(text: &str) -> Option<usize> {
+pub(crate) fn dropped_step(text: &str) -> Option<usize> {
     let lowered = text.to_lowercase();
     match lowered.trim_end_matches('.').split_whitespace().collect::<Vec<_>>()[..] {
         ["drop" | "remove" | "skip" | "delete", "step", number] => number.parse().ok(),
@@ -189,9 +190,13 @@ fn take_licence(text: &mut String) -> Option<String> {
     Some(licence).filter(|licence| !licence.is_empty())
 }
 
-/// The last part of the address's path. With no extension it is taken for CSV, and the reader says if it is not.
-fn file_name(url: &str) -> String {
+/// The last part of the address's path. With no extension it is taken for CSV, unless the query asks for a workbook,
+/// and the reader says if it is not.
+pub fn file_name(url: &str) -> String {
     let path = url.split(['?', '#']).next().unwrap_or_default().splitn(4, '/').nth(3).unwrap_or_default();
     let last = path.rsplit('/').find(|part| !part.is_empty()).unwrap_or("data").replace("%20", "_");
-    if file_named(&last, &[]).is_some() { last } else { format!("{}.csv", last.replace('.', "_")) }
+    let asked =
+        url.split(['?', '&']).find_map(|option| option.strip_prefix("output=").or(option.strip_prefix("format=")));
+    let extension = asked.filter(|asked| ["xlsx", "ods"].contains(asked)).unwrap_or("csv");
+    if file_named(&last, &[]).is_some() { last } else { format!("{}.{extension}", last.replace('.', "_")) }
 }

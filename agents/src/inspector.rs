@@ -117,7 +117,8 @@ impl Inspector {
     }
 }
 
-struct Silence;
+/// A conversation that nobody hears.
+pub struct Silence;
 
 #[async_trait]
 impl Conversation for Silence {

@@ -49,6 +49,7 @@ impl<'a> Intent<'a> {
             {
                 Self::Undo
             }
+            _ if crate::routines::has_orders(message) => Self::Request,
             // Each of these is answered by a chart.
             _ if crate::builtin::asks_why(message) || words.iter().any(|word| is_in("forecast forecasts", word)) => {
                 Self::Request

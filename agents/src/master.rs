@@ -8,6 +8,7 @@ use chalkline_spec::{
 use chrono::NaiveDate;
 
 use crate::replanning::IF_APPROVED;
+use crate::routines::{self, Parted, Routines, Sender};
 use crate::slots::Passage;
 use crate::steps::Outline;
 use crate::{
@@ -36,14 +37,30 @@ pub struct Situation {
     pub today: NaiveDate,
     pub answers: Answers,
     pub bindings: Bindings,
+    pub routines: Routines,
+    pub sender: Sender,
 }
 
 impl Master<'_> {
     /// The first version of a plan. It has no steps if nothing in the request can be built.
     pub async fn plan(&self, request: &str, situation: &Situation) -> Result<Plan, PortError> {
-        let Situation { dashboard, focus, selected, today, answers, bindings } = situation;
+        let parted = Parted::of(request, None, Vec::new(), situation);
+        let plan = if parted.rest.is_empty() && !request.is_empty() {
+            let unchanged = Draft { dashboard: situation.dashboard.clone(), ..Draft::default() };
+            Plan {
+                focuses: vec![situation.selected.clone()],
+                ..self.compose(unchanged, &situation.dashboard, None).await?
+            }
+        } else {
+            self.plan_building(&parted.rest, situation).await?
+        };
+        Ok(Plan { request: request.to_owned(), ..self.with_routines(plan, parted).await? })
+    }
+
+    async fn plan_building(&self, request: &str, situation: &Situation) -> Result<Plan, PortError> {
+        let Situation { dashboard, focus, selected, today, answers, bindings, .. } = situation;
         if fetching::address(request, self.inspector.sources()).is_some() {
-            return Ok(Plan { request: request.to_owned(), ..self.plan_fetches(request, None, situation).await? });
+            return self.plan_fetches(request, None, situation).await;
         }
         let focus = selected.clone().or_else(|| focus.clone());
         survey::survey_data(self.inspector).await?;
@@ -61,7 +78,6 @@ impl Master<'_> {
         };
         let (draft, answers) = self.follow(brief, bindings, &mut slots).await?;
         Ok(Plan {
-            request: request.to_owned(),
             answers,
             focuses: vec![focus],
             guesses: guesses::after(&draft, dashboard, &[]),
@@ -72,14 +88,15 @@ impl Master<'_> {
 
     /// The next version. Empty feedback only brings a stale plan up to date.
     pub async fn revise(&self, earlier: &Plan, feedback: &str, situation: &Situation) -> Result<Plan, PortError> {
-        let names_address = fetching::address(feedback, self.inspector.sources()).is_some();
-        let is_fetching = earlier.fetches().next().is_some();
+        let parted = Parted::of(feedback, Some(earlier), routines::steps_of(earlier), situation);
+        let names_address = fetching::address(&parted.rest, self.inspector.sources()).is_some();
+        let (is_fetching, building) = (earlier.fetches().next().is_some(), routines::building_part(earlier));
         let plan = if is_fetching || (names_address && earlier.recipe.is_none() && can_replay(earlier)) {
-            self.plan_fetches(feedback, Some(earlier), situation).await?
+            self.plan_fetches(&parted.rest, Some(&building), situation).await?
         } else {
-            self.rework(earlier, feedback, situation, false).await?
+            self.rework(&building, &parted.rest, situation, false).await?
         };
-        Ok(following(earlier, feedback, plan))
+        Ok(following(earlier, feedback, self.with_routines(plan, parted).await?))
     }
 
     /// The next version of a plan that was approved. It holds the feedback, and any step whose result is not there.
@@ -88,7 +105,9 @@ impl Master<'_> {
         if approved.fetches().next().is_some() {
             return self.revise(&earlier, feedback, situation).await;
         }
-        Ok(following(&earlier, feedback, self.rework(&earlier, feedback, situation, true).await?))
+        let parted = Parted::of(feedback, Some(approved), routines::steps_left(approved, situation), situation);
+        let plan = self.rework(&routines::building_part(&earlier), &parted.rest, situation, true).await?;
+        Ok(following(&earlier, feedback, self.with_routines(plan, parted).await?))
     }
 
     async fn rework(
@@ -308,8 +327,11 @@ fn in_present_currencies(planned: &mut Dashboard, built: &Dashboard, catalog: &C
     }
 }
 
-pub(crate) fn following(earlier: &Plan, feedback: &str, next: Plan) -> Plan {
+pub(crate) fn following(earlier: &Plan, feedback: &str, mut next: Plan) -> Plan {
     let said = (!feedback.is_empty()).then(|| feedback.to_owned());
+    // Words that were all about routines pointed at no widget.
+    next.focuses
+        .extend((said.is_some() && !next.focuses.is_empty() && next.focuses == earlier.focuses).then_some(None));
     Plan {
         version: earlier.version + 1,
         request: earlier.request.clone(),

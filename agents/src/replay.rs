@@ -3,7 +3,7 @@
 use chalkline_spec::{Answers, Plan, Step};
 
 use crate::master::can_replay;
-use crate::{Bindings, Draft, Master, PortError, Situation, preview, slots};
+use crate::{Bindings, Draft, Master, PortError, Situation, preview, routines, slots};
 
 impl Master<'_> {
     /// The plan with other options for some of its choices.
@@ -73,7 +73,8 @@ impl Master<'_> {
         let reasons = plan.leaves().iter().filter_map(reason).collect();
         let dashboard = preview(&plan, &situation.dashboard, self.inspector.sources()).dashboard;
         let draft = Draft { dashboard, reasons, ..Draft::default() };
-        let Plan { steps, dropped, .. } = self.compose(draft, &situation.dashboard, Some(&earlier.steps)).await?;
-        Ok(Plan { version: earlier.version + 1, steps, dropped, ..plan })
+        let (before, routine_steps) = (routines::building_part(earlier).steps, routines::steps_of(&plan));
+        let Plan { steps, dropped, .. } = self.compose(draft, &situation.dashboard, Some(&before)).await?;
+        Ok(routines::with_steps(Plan { version: earlier.version + 1, steps, dropped, ..plan }, routine_steps))
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Viewing<'a> {
         }
         // A part of the rows, or other days, cannot be held to what the whole was meant to come to.
         let is_other_days = self.dating.as_ref().is_some_and(|dating| dating.is_moved) && !widget.query.all_dates;
-        if widget.has_fixed_target() && (is_other_days || self.narrows(&widget)) {
+        if widget.has_fixed_target() && (is_other_days || self.narrows(&widget) || self.catalog().is_limited) {
             widget.drop_fixed_targets();
         }
         let Some(first) = widget.query.measures.first().filter(|_| widget.kind == Kind::Kpi).cloned() else {

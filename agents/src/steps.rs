@@ -172,6 +172,7 @@ impl Outline<'_> {
             change,
             operation: None,
             fetch: None,
+            routine: None,
             children,
         }
     }
@@ -197,6 +198,7 @@ impl Outline<'_> {
             change,
             operation: Some(operation.clone()),
             fetch: None,
+            routine: None,
             children: Vec::new(),
         }
     }

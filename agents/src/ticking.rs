@@ -4,6 +4,7 @@ use chalkline_spec::wording::listed;
 use chalkline_spec::{Dashboard, DatasetId, Definition, Offer, Operation, Plan, Step, Target, Tick, Widget, apply};
 
 use crate::master::{following, joined};
+use crate::routines::{self, Parted};
 use crate::{Draft, Master, PortError, Situation, builtin, lineage, preview};
 
 impl Master<'_> {
@@ -16,6 +17,7 @@ impl Master<'_> {
         words: &str,
         situation: &Situation,
     ) -> Result<Plan, PortError> {
+        let (whole_plan, earlier) = (earlier, &routines::building_part(earlier));
         let mut offer = earlier.offer.clone().unwrap_or_else(|| Offer {
             steps: earlier.steps.clone(),
             asks: earlier.asks.clone(),
@@ -34,7 +36,8 @@ impl Master<'_> {
         let plan = self.compose(draft, built, Some(&offer.steps)).await?;
         focuses.push(None);
         let plan = self.offering(Plan { answers, focuses, slots, guesses, ..plan }, &offer, whole, built).await?;
-        let mut plan = following(earlier, words, plan);
+        let parted = Parted::of("", Some(whole_plan), routines::steps_of(whole_plan), situation);
+        let mut plan = following(whole_plan, words, self.with_routines(plan, parted).await?);
         plan.ticks.push(Tick { turn: earlier.feedback.len(), targets, included });
         Ok(plan)
     }

@@ -38,6 +38,7 @@ pub use rows::{Rows, grid_area};
 pub use trail::Trail;
 
 use crate::data::{PlannedDatasets, dataset_label};
+use crate::routines::Currency;
 use crate::session::Session;
 
 #[component]
@@ -95,7 +96,8 @@ pub fn Canvas() -> impl IntoView {
         <div class="canvas">
             <div class="canvas-head">
                 <title::DashboardTitle />
-                <p class="muted row-count" role="status">{status}</p>
+                <p class="muted row-count" role="status">{status}<Show when=move || session.pending.read().is_none()><Currency /></Show></p>
+                {session.state.read_untracked().held_to.clone().map(|rows| view! { <p class="badge held-to">"Only rows where "{rows}</p> })}
                 <toolbar::Toolbar />
             </div>
             <PlannedDatasets />

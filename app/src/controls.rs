@@ -14,7 +14,7 @@ mod unsaved;
 
 pub use dialog::Dialog;
 pub use disclosure::Disclosure;
-pub use fields::{Checks, Choices, CopyField, OtherOptions, PasswordField, Select, TextField, choices};
+pub use fields::{Checks, Choices, CopyField, OtherOptions, PasswordField, Select, TextField, choices, items};
 pub use focus::{focus, is_typing, keep_focus};
 pub use icon::{Glyph, Icon};
 pub use keys::{move_stop, on_enter, step_among};

@@ -6,6 +6,7 @@ mod columns;
 mod database;
 mod doubts;
 mod examples;
+mod following;
 mod form;
 mod formulas;
 mod grain;

@@ -8,6 +8,7 @@ use crate::deleting::DeleteDashboard;
 use crate::history::History;
 use crate::home::NewDashboard;
 use crate::page::Tab;
+use crate::routines::SendButton;
 use crate::server::{self, Command};
 use crate::session::Session;
 use crate::settings::SettingsButton;
@@ -58,6 +59,7 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
                 <Show when=move || builds && !session.datasets.read().is_empty()>
                     <FilePicker class="button" label="Add data" />
                 </Show>
+                <Show when=move || builds && has_widgets.get()><SendButton /></Show>
                 <Show when=move || has_views.get()><ShareButton /></Show>
                 <AccountMenu attempt=session.page_attempt />
             </div>

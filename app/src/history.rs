@@ -2,11 +2,10 @@
 
 use chalkline_spec::api::{Actor, Restoring, Revision};
 use chalkline_spec::wording::listed;
-use chrono::DateTime;
 use leptos::ev;
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
 
+use crate::clock::moment;
 use crate::controls::{Dialog, Glyph, Icon, is_typing};
 use crate::server::{Attempt, Command, Refusal};
 use crate::session::Session;
@@ -40,14 +39,6 @@ pub fn History() -> impl IntoView {
         </button>
         <Dialog open title="History"><Versions open /></Dialog>
     }
-}
-
-/// Milliseconds since 1970, in the viewer's time zone.
-pub fn moment(at: i64) -> String {
-    let behind = js_sys::Date::new(&JsValue::from_f64(at as f64)).get_timezone_offset() as i64;
-    DateTime::from_timestamp_millis(at - behind * 60_000)
-        .map(|at| at.format("%-d %b %Y, %H:%M").to_string())
-        .unwrap_or_default()
 }
 
 fn author(Revision { actor, by, asked_by, approved_by, .. }: &Revision) -> String {

@@ -7,9 +7,9 @@ use leptos::prelude::*;
 
 use crate::address;
 use crate::canvas::{Rows, grid_area};
+use crate::clock::moment;
 use crate::controls::{Glyph, Icon};
 use crate::header::Brand;
-use crate::history::moment;
 use crate::plan::Recipes;
 use crate::server::{self, Attempt, Refusal};
 use crate::settings::SettingsButton;

@@ -5,6 +5,7 @@
 
 mod address;
 mod canvas;
+mod clock;
 mod composer;
 mod controls;
 mod conversation;
@@ -16,6 +17,7 @@ mod history;
 mod home;
 mod page;
 mod plan;
+mod routines;
 mod server;
 mod session;
 mod settings;

@@ -19,6 +19,7 @@ use crate::editor::Editor;
 use crate::header::Header;
 use crate::home::Home;
 use crate::plan::PlansView;
+use crate::routines::{RoutineNotices, SendDialogs, SendPanel};
 use crate::server::{self, Client, Refusal};
 use crate::session::Session;
 use crate::team::{Login, LoginAgain, identity};
@@ -97,7 +98,9 @@ async fn open() -> Result<(Identity, Opened), ErrorResponse> {
             all => return Ok((identity, Opened::Home(all.to_vec()))),
         },
     };
-    Ok((identity, Opened::Dashboard(Box::new(Client::new(&id).state().await?))))
+    let state = Client::new(&id).state().await?;
+    let role = if state.held_to.is_some() { identity.role.min(Rank::Viewer) } else { identity.role };
+    Ok((Identity { role, ..identity }, Opened::Dashboard(Box::new(state))))
 }
 
 #[component]
@@ -108,6 +111,7 @@ fn Workspace(state: State) -> impl IntoView {
     let picks = Picks::new(session);
     provide_context(picks);
     provide_context(Trail::follow(session, picks));
+    provide_context(SendPanel::default());
     server::follow(session);
 
     let (tab, dialog_closed) = (RwSignal::new(Tab::Dashboard), Trigger::new());
@@ -180,6 +184,7 @@ fn Workspace(state: State) -> impl IntoView {
                     <Refusal of=session.page_attempt />
                 </div>
                 <Troubles />
+                <RoutineNotices />
                 {move || match screen.get() {
                     Screen::Welcome => view! { <Welcome /> }.into_any(),
                     Screen::FirstRequest => view! { <FirstRequest /><DataView /> }.into_any(),
@@ -195,6 +200,7 @@ fn Workspace(state: State) -> impl IntoView {
                     <Composer />
                 </aside>
                 <IntakeAnywhere />
+                <SendDialogs />
             </Show>
         </div>
     }

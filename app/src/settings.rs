@@ -1,4 +1,5 @@
 mod model;
+mod server;
 
 use chalkline_spec::api::{Edited, LlmRequest, LlmStatus};
 use chalkline_spec::{Permission, Reviewer, Settings, WriteKind, wording};
@@ -7,18 +8,32 @@ use leptos::prelude::*;
 pub use self::model::ModelInUse;
 use crate::controls::{Dialog, Glyph, Icon};
 use crate::data::Form;
-use crate::server::{self, Command};
+use crate::server::Command;
 
 #[component]
 pub fn SettingsButton() -> impl IntoView {
     let open = RwSignal::new(false);
     let contents = move || {
-        let stored = LocalResource::new(server::settings);
-        move || {
+        let stored = LocalResource::new(crate::server::settings);
+        let own = move || {
             stored.get().map(|stored| match stored {
                 Ok((seen, status)) => view! { <SettingsForm open seen status /> }.into_any(),
                 Err(error) => view! { <p class="form-fields problem" role="alert">{error.message}</p> }.into_any(),
             })
+        };
+        // A page that has been opened stays, with whatever was typed in it.
+        let (is_second, was_second) = (RwSignal::new(false), RwSignal::new(false));
+        let tab = move |(second, name): (bool, &'static str)| {
+            let show = move |_| {
+                is_second.set(second);
+                was_second.set(true);
+            };
+            view! { <button aria-current=move || (is_second.get() == second).then_some("true") on:click=show>{name}</button> }
+        };
+        view! {
+            <nav class="tabs" aria-label="Kinds of setting">{[(false, "Agent"), (true, "Mail and access")].map(tab)}</nav>
+            <div class="tab-page" hidden=is_second>{own}</div>
+            <div class="tab-page" hidden=move || !is_second.get()><Show when=move || was_second.get()><server::Connections open /></Show></div>
         }
     };
     view! {
@@ -60,7 +75,7 @@ fn SettingsForm(open: RwSignal<bool>, seen: Settings, status: LlmStatus) -> impl
         view! {
             <div class="permission">
                 <span>{name.clone()}</span>
-                <div class="toggle" role="group" aria-label=name>{options.map(option)}</div>
+                <div class="toggle" role="group" aria-label=name>{options.into_iter().filter(|(it, _)| kind.can_be(*it)).map(option).collect_view()}</div>
             </div>
         }
     };

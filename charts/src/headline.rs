@@ -106,7 +106,7 @@ pub fn headline(widget: &Widget, table: &Table) -> Headline {
         full,
         target: aim.filter(|(_, aim)| aim.is_finite()).map(|aim| target(widget, aim, value, measure)),
         attainment,
-        change: change(widget, table, row, measure),
+        change: change(widget, table, measure),
     }
 }
 
@@ -160,17 +160,22 @@ pub(crate) fn earlier_figure(table: &Table, place: usize) -> Option<f64> {
     digits::number(compared.earlier.rows.first()?.get(place)?)
 }
 
-fn change(widget: &Widget, table: &Table, row: &[Value], measure: &Measure) -> Option<HeadlineChange> {
-    let comparison = widget.comparison.as_ref()?;
-    let (recent, earlier, label) = if widget.covers_recent_days() {
-        (digits::number(&row[0])?, earlier_figure(table, 0)?, both_stretches(widget, comparison))
+/// The recent and the earlier figure of a headline's change, and the words that follow it.
+pub fn compared_figures(widget: &Widget, table: &Table) -> Option<(f64, f64, String)> {
+    let (comparison, row, measure) = (widget.comparison.as_ref()?, table.rows.first()?, widget.query.measures.first()?);
+    Some(if widget.covers_recent_days() {
+        (digits::number(row.first()?)?, earlier_figure(table, 0)?, both_stretches(widget, comparison))
     } else {
         // The figure above covers more days than the change does, so the change gives its own.
         let [recent, earlier] = row.get(widget.query.measures.len()..)? else { return None };
         let recent =
             digits::number(recent).filter(|_| table.compared.is_none() || earlier_figure(table, 0).is_some())?;
         (recent, digits::number(earlier)?, format!("to {}, {}", rounded(measure, recent), comparison.label))
-    };
+    })
+}
+
+fn change(widget: &Widget, table: &Table, measure: &Measure) -> Option<HeadlineChange> {
+    let (comparison, (recent, earlier, label)) = widget.comparison.as_ref().zip(compared_figures(widget, table))?;
     let (is_up, size) = movement(measure, recent, earlier, comparison.absolute)?;
     let tone = match (comparison.polarity, is_up) {
         (Polarity::RiseIsGood, Some(true)) | (Polarity::RiseIsBad, Some(false)) => Tone::Good,

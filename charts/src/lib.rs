@@ -45,7 +45,7 @@ use chalkline_spec::{Table, Value, Widget};
 pub use card::{LegendItem, footnote, legend, plot_size, plot_sizes};
 pub use colour::{Colour, Colours, series_colours, series_variables};
 pub use grid::{CellBar, Grid, grid, whole_grid};
-pub use headline::{Headline, HeadlineChange, Tone, headline};
+pub use headline::{Headline, HeadlineChange, Tone, compared_figures, headline};
 pub use prose::{Paragraph, Run, prose};
 pub use scene::{Hit, Scene, Size, TooltipLine};
 pub use sheet::Sheet;

@@ -6,6 +6,7 @@
 //! ```
 
 mod amend;
+mod limit;
 mod meaning;
 
 use chalkline_spec::{
@@ -36,6 +37,7 @@ impl Engine {
             Catalog {
                 datasets: sources.iter().filter(|source| is_untouched(source)).cloned().collect(),
                 links: Vec::new(),
+                is_limited: false,
                 today: Some(self.today()),
                 problems: model.0.iter().filter_map(|definition| problem(definition, None, &fault)).collect(),
             }

@@ -10,7 +10,7 @@ use tokio::sync::Semaphore;
 
 use crate::cache::Cache;
 use crate::caller::Caller;
-use crate::store::{Store, stored_name};
+use crate::store::{Seal, Store, stored_name};
 use crate::{QueryError, evaluator, query};
 
 const CACHE_BYTES: usize = 3 << 30;
@@ -80,6 +80,12 @@ impl Engine {
 
     pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
         self.shared.shortcuts = shortcuts;
+        self
+    }
+
+    /// Without one, logins are stored as they are.
+    pub fn with_seal(mut self, seal: Arc<dyn Seal>) -> Self {
+        self.shared.store.seal = Some(seal);
         self
     }
 
@@ -164,6 +170,17 @@ impl Engine {
     /// For a file in the engine's folder, such as one of format 1. It may block, to read it through.
     pub fn add_checksum(&self, name: &str) -> io::Result<()> {
         self.shared.store.add_checksum(name)
+    }
+
+    /// Removes the rows that definitions made for catalogs that are outdated, unless the present one has them too.
+    pub fn forget_outdated(&self, outdated: &[Arc<Catalog>], present: &Catalog) {
+        let is_gone = |old: &&Dataset| present.datasets.iter().all(|dataset| dataset.version != old.version);
+        let gone = outdated.iter().flat_map(|catalog| &catalog.datasets).filter(is_gone);
+        gone.for_each(|dataset| self.shared.store.forget_made_rows(dataset));
+    }
+
+    pub fn login_files(&self) -> io::Result<Vec<PathBuf>> {
+        self.shared.store.login_files()
     }
 
     pub fn forget_unused_logins(&self) -> io::Result<()> {

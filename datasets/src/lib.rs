@@ -45,7 +45,7 @@ pub use page::MAX_PAGE_ROWS;
 pub use query_error::QueryError;
 pub use remote::{Address, DatabaseError, Login, install_tls};
 pub use sample::{SAMPLE_FILE_NAME, sample_csv};
-pub use store::{UNFINISHED, stored_name};
+pub use store::{Seal, UNFINISHED, stored_name};
 
 /// Gaps are left unfilled where the filled result would have more rows than this.
 const MAX_FILLED_ROWS: usize = 100_000;

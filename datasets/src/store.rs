@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use crate::checksum::{self, Verdicts};
-use crate::remote::{Line, Login, Remote};
+use crate::remote::{Line, Login, Remote, Seek};
 use crate::row_groups::RowGroups;
 use crate::{DatabaseError, QueryError, values};
 
@@ -36,9 +36,18 @@ pub fn stored_name(dataset: &Dataset) -> String {
     format!("{}.{}", dataset.version, if dataset.live { "sql.json" } else { "parquet" })
 }
 
+/// Encrypts the logins of databases.
+pub trait Seal: Send + Sync {
+    fn seal(&self, secret: &[u8]) -> io::Result<Vec<u8>>;
+
+    /// It also takes what was never sealed. An error gives the remedy.
+    fn unseal(&self, stored: &[u8]) -> io::Result<Vec<u8>>;
+}
+
 #[derive(Clone)]
 pub struct Store {
     folder: PathBuf,
+    pub seal: Option<Arc<dyn Seal>>,
     pub line: Line,
     verdicts: Verdicts,
     making: Arc<Mutex<()>>,
@@ -49,6 +58,8 @@ pub struct Store {
 struct Pointer {
     login: String,
     sql: String,
+    #[serde(default)]
+    seek: Option<Seek>,
 }
 
 impl Store {
@@ -61,7 +72,7 @@ impl Store {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        Self { folder, line: Line::default(), verdicts: Verdicts::default(), making: Arc::default() }
+        Self { folder, seal: None, line: Line::default(), verdicts: Verdicts::default(), making: Arc::default() }
     }
 
     /// Removes what definitions made, apart from these files. It is made again when it is wanted.
@@ -72,6 +83,19 @@ impl Store {
         };
         let mut made = self.names()?.filter(|name| name.starts_with(MADE) && !is_used(name));
         made.try_for_each(|name| fs::remove_file(self.folder.join(name)))
+    }
+
+    /// For a version that a definition made. Any other is left.
+    pub fn forget_made_rows(&self, dataset: &Dataset) {
+        if dataset.version.starts_with(MADE) {
+            let rows = self.folder.join(stored_name(dataset));
+            // One that cannot be removed only takes up space.
+            let _ = fs::remove_file(checksum::beside(&rows)).and(fs::remove_file(rows));
+        }
+    }
+
+    pub fn login_files(&self) -> io::Result<Vec<PathBuf>> {
+        Ok(self.names()?.filter(|name| name.starts_with(Login::NAME_PREFIX)).map(|it| self.folder.join(it)).collect())
     }
 
     pub fn forget_unused_logins(&self) -> io::Result<()> {
@@ -155,8 +179,12 @@ impl Store {
 
     /// Keeps a description that took a pass over the rows to work out.
     pub fn remember(&self, name: &str, description: &impl Serialize) -> io::Result<()> {
+        self.put(name, &serde_json::to_vec(description)?)
+    }
+
+    fn put(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let file = self.scratch()?;
-        fs::write(&file, serde_json::to_vec(description)?)?;
+        fs::write(&file, bytes)?;
         file.as_file().sync_all()?;
         file.persist(self.folder.join(format!("{name}.json")))?;
         Ok(())
@@ -169,22 +197,28 @@ impl Store {
 
     /// Like every file here, it can be read only by its owner.
     pub fn keep_login(&self, login: &Login) -> io::Result<()> {
-        self.remember(&login.name(), login)
+        let plain = serde_json::to_vec(login)?;
+        self.put(&login.name(), &self.seal.as_ref().map_or_else(|| Ok(plain.clone()), |it| it.seal(&plain))?)
     }
 
     pub fn keep_remote(&self, version: &str, remote: &Remote) -> io::Result<()> {
-        self.remember(&format!("{version}.sql"), &Pointer { login: remote.login.name(), sql: remote.sql.clone() })
+        let Remote { login, sql, seek, .. } = remote.clone();
+        self.remember(&format!("{version}.sql"), &Pointer { login: login.name(), sql, seek })
     }
 
     /// Nothing, if its rows are stored here.
     pub fn remote(&self, dataset: &Dataset) -> Result<Option<Remote>, QueryError> {
-        let find = || {
-            let Pointer { login, sql } = self.recall(&format!("{}.sql", dataset.version))?;
-            Some(Remote::new(&self.line, self.recall(&login)?, sql))
-        };
+        if !dataset.live {
+            return Ok(None);
+        }
         let gone =
             || DatabaseError::Tables(format!("The connection for “{}” is lost. Connect to it again.", dataset.name));
-        Ok(dataset.live.then(|| find().ok_or_else(gone)).transpose()?)
+        let Pointer { login, sql, seek } = self.recall(&format!("{}.sql", dataset.version)).ok_or_else(gone)?;
+        let mut login = fs::read(self.folder.join(login + ".json")).map_err(|_| gone())?;
+        if let Some(seal) = &self.seal {
+            login = seal.unseal(&login).map_err(|error| DatabaseError::Tables(error.to_string()))?;
+        }
+        Ok(Some(Remote::new(&self.line, serde_json::from_slice(&login).map_err(|_| gone())?, sql).seeking(seek)))
     }
 
     pub fn rows(&self, dataset: &Dataset) -> Result<RowGroups, QueryError> {

@@ -2,6 +2,8 @@
 
 mod attempts;
 mod passes;
+mod provided;
+pub(crate) mod sign_on;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,10 +16,14 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use tokio::sync::Semaphore;
 
 use self::attempts::Attempts;
+pub(crate) use self::attempts::Whence;
 pub(crate) use self::passes::{SESSION_HOURS, secret};
 use crate::ServiceError;
+use crate::outbox::mail::check_address;
 use crate::store::{self, DATABASE, Store};
 
+/// As [`account`] reads them.
+const COLUMNS: &str = "name, role, allow_sql, email, teams, subject IS NOT NULL";
 const MAX_NAME_LETTERS: usize = 64;
 const PASSWORD_LETTERS: std::ops::RangeInclusive<usize> = 10..=256;
 /// Each takes 19 MB and a core.
@@ -57,8 +63,15 @@ impl Accounts {
 
     pub fn all(&self) -> Result<Vec<Account>, ServiceError> {
         self.store.with(|connection| {
-            let mut statement = connection.prepare("SELECT name, role, allow_sql FROM accounts ORDER BY name")?;
+            let mut statement = connection.prepare(&format!("SELECT {COLUMNS} FROM accounts ORDER BY name"))?;
             Ok(statement.query_map([], account)?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Result<Account, ServiceError> {
+        let sql = format!("SELECT {COLUMNS} FROM accounts WHERE name = ?");
+        self.store.with(|connection| {
+            connection.query_row(&sql, [name], account).optional()?.ok_or(ServiceError::NotFound("account"))
         })
     }
 
@@ -82,15 +95,24 @@ impl Accounts {
             Some(password) => Some(self.hash(password).await?),
             None => None,
         };
+        let email = change.email.as_deref().map(str::trim);
+        email.filter(|address| !address.is_empty()).map(check_address).transpose()?;
+        let groups = change
+            .groups
+            .as_ref()
+            .map(|groups| groups.iter().map(|group| checked_name(group)).collect::<Result<Vec<_>, _>>());
+        let groups = groups.transpose()?.as_ref().map(serde_json::to_string).transpose()?;
         self.amend(|connection| {
             if hash.is_some() {
                 connection.execute("DELETE FROM passes WHERE account = ? COLLATE NOCASE AND label IS NULL", [name])?;
             }
-            let sql = "UPDATE accounts SET role = coalesce(?, role), password = coalesce(?, password) WHERE name = ?";
-            found(connection.execute(sql, params![role, hash, name])?, "account")?;
-            let sql = "UPDATE accounts SET allow_sql = role = 'editor' AND coalesce(?, allow_sql) WHERE name = ? \
-                       RETURNING name, role, allow_sql";
-            match (connection.query_row(sql, params![change.allow_sql, name], account)?.role, change.allow_sql) {
+            let sql = "UPDATE accounts SET role = coalesce(?, role), password = coalesce(?, password),
+                       email = nullif(coalesce(?, email), ''), teams = coalesce(?, teams) WHERE name = ?";
+            found(connection.execute(sql, params![role, hash, email, groups, name])?, "account")?;
+            let sql = format!(
+                "UPDATE accounts SET allow_sql = role = 'editor' AND coalesce(?, allow_sql) WHERE name = ? RETURNING {COLUMNS}"
+            );
+            match (connection.query_row(&sql, params![change.allow_sql, name], account)?.role, change.allow_sql) {
                 (Rank::Viewer, Some(true)) => Err(ServiceError::Invalid(format!(
                     "Only an editor can be allowed SQL. Make {name} an editor first."
                 ))),
@@ -106,23 +128,29 @@ impl Accounts {
         self.amend(|connection| found(connection.execute("DELETE FROM accounts WHERE name = ?", [name])?, "account"))
     }
 
-    /// An unknown name takes as long as a wrong password, and is refused in the same words.
-    pub(crate) async fn verify(&self, name: &str, password: &str) -> Result<Account, ServiceError> {
+    /// An unknown name takes as long as a wrong password, and is refused in the same words. `whence` is given the hash
+    /// of the password, which is also returned.
+    pub(crate) async fn verify(
+        &self,
+        name: &str,
+        password: &str,
+        whence: impl FnOnce(&str) -> Whence,
+    ) -> Result<(String, String), ServiceError> {
         let name = checked_name(name).map_err(|_| ServiceError::WrongPassword)?;
         let _turn = self.hashing.acquire().await;
-        let known = self.store.with(|connection| {
-            let sql = "SELECT name, role, allow_sql, password FROM accounts WHERE name = ?";
-            Ok(connection.query_row(sql, [name], |row| Ok((account(row)?, row.get::<_, String>(3)?))).optional()?)
+        let known: Option<(String, String)> = self.store.with(|connection| {
+            let sql = "SELECT name, password FROM accounts WHERE name = ? AND password != ''";
+            Ok(connection.query_row(sql, [name], |row| Ok((row.get(0)?, row.get(1)?))).optional()?)
         })?;
-        self.attempts.count(name, known.as_ref().map_or("", |(_, hash)| hash))?;
+        let hash = known.as_ref().map_or("", |(_, hash)| hash);
+        let whence = whence(hash);
+        self.attempts.count(name, hash, &whence)?;
         let (argon, password) = (Argon2::default(), password.as_bytes());
-        let account = tokio::task::block_in_place(|| match known {
-            Some((account, hash)) => {
-                argon.verify_password(password, &PasswordHash::new(&hash).ok()?).ok().map(|()| account)
-            }
-            None => argon.hash_password(password).ok().and(None),
+        let is_right = tokio::task::block_in_place(|| match PasswordHash::new(hash) {
+            Ok(hash) => argon.verify_password(password, &hash).is_ok(),
+            Err(_) => argon.hash_password(password).is_ok_and(|_| false),
         });
-        account.inspect(|_| self.attempts.forgive(name)).ok_or(ServiceError::WrongPassword)
+        known.filter(|_| is_right).inspect(|_| self.attempts.forgive(name, &whence)).ok_or(ServiceError::WrongPassword)
     }
 
     async fn hash(&self, password: &str) -> Result<String, ServiceError> {
@@ -136,21 +164,24 @@ impl Accounts {
     }
 
     /// Takes back a change that would leave nobody to manage the accounts.
-    fn amend(&self, work: impl FnOnce(&Connection) -> Result<(), ServiceError>) -> Result<(), ServiceError> {
+    fn amend<T>(&self, work: impl FnOnce(&Connection) -> Result<T, ServiceError>) -> Result<T, ServiceError> {
         self.store.with(|connection| {
             let transaction = connection.transaction()?;
-            work(&transaction)?;
+            let value = work(&transaction)?;
             if !transaction.prepare("SELECT 1 FROM accounts WHERE role = 'admin'")?.exists([])? {
                 return Err(ServiceError::Invalid("That would leave no admin. Make an admin first.".to_owned()));
             }
-            Ok(transaction.commit()?)
+            Ok(transaction.commit().map(|()| value)?)
         })
     }
 }
 
 fn account(row: &Row) -> rusqlite::Result<Account> {
     let role = Rank::named(&row.get::<_, String>(1)?).unwrap_or(Rank::Viewer);
-    Ok(Account { name: row.get(0)?, role, allow_sql: row.get(2)? })
+    let groups = serde_json::from_str(&row.get::<_, String>(4)?);
+    let groups = groups
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(4, rusqlite::types::Type::Text, error.into()))?;
+    Ok(Account { name: row.get(0)?, role, allow_sql: row.get(2)?, email: row.get(3)?, groups, signs_on: row.get(5)? })
 }
 
 fn found(rows_changed: usize, noun: &'static str) -> Result<(), ServiceError> {

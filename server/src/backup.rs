@@ -1,5 +1,7 @@
 //! A data folder as one zip file, without its secrets. Neither direction needs the folder's lock.
 
+mod reviving;
+
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, ErrorKind};
 use std::path::Path;
@@ -12,12 +14,15 @@ use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+pub(crate) use self::reviving::Revival;
 use crate::ServiceError;
 use crate::interruption::remove_when_interrupted;
 use crate::store::{self, DATABASE, PARTS, Store};
 
 /// The folder, within the data folder, in which an unpacked backup waits to be taken in.
 pub(crate) const WAITING: &str = "restoring";
+/// Starts the archive's comment, which names the folder that can say what has been revoked since.
+const ORIGIN: &str = "A backup of ";
 
 /// The files that a backup should have and has not, by their paths within the folder.
 #[derive(Default)]
@@ -64,6 +69,7 @@ pub(crate) fn write(folder: &Path, to: &Path) -> anyhow::Result<Lacking> {
             }
         }
     }
+    archive.set_comment(format!("{ORIGIN}{}", fs::canonicalize(folder)?.display()))?;
     archive.finish()?.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
     output.persist_noclobber(to)?;
     Ok(lacking)
@@ -103,7 +109,8 @@ pub(crate) fn contents(folder: &Path) -> anyhow::Result<Vec<String>> {
 }
 
 /// Unpacks and checks a backup, and leaves it [`WAITING`]. One that is damaged or newer leaves nothing.
-pub(crate) fn unpack(backup: &Path, folder: &Path) -> anyhow::Result<()> {
+/// With `revives`, all its tokens and links come back.
+pub(crate) fn unpack(backup: &Path, folder: &Path, revives: bool) -> anyhow::Result<Option<Revival>> {
     const REMEDY: &str = "Name a file that `chalkline backup` wrote";
     let mut archive = ZipArchive::new(BufReader::new(File::open(backup)?)).context(REMEDY)?;
     ensure!(archive.index_for_name(DATABASE).is_some(), "It holds no {DATABASE}. {REMEDY}.");
@@ -118,12 +125,17 @@ pub(crate) fn unpack(backup: &Path, folder: &Path) -> anyhow::Result<()> {
         let mut file = File::create(scratch.path().join(name))?;
         io::copy(&mut entry, &mut file).and_then(|_| file.sync_all())?;
     }
-    Store::open(Some(&scratch.path().join(DATABASE)))?.files()?;
+    let revival = {
+        let store = Store::open(Some(&scratch.path().join(DATABASE)))?;
+        store.files().and_then(|_| reviving::skip_to_the_present(&store))?;
+        let origin = str::from_utf8(archive.comment()).ok().and_then(|comment| comment.strip_prefix(ORIGIN));
+        (!revives).then(|| reviving::drop_revoked(&store, folder, origin.map(Path::new))).transpose()?
+    };
     let waiting = folder.join(WAITING);
     if waiting.exists() {
         fs::remove_dir_all(&waiting)?;
     }
-    Ok(fs::rename(scratch.path(), waiting)?)
+    Ok(fs::rename(scratch.path(), waiting).map(|()| revival)?)
 }
 
 fn unfinished_folder(within: &Path) -> io::Result<TempDir> {

@@ -2,7 +2,7 @@
 
 use chalkline_agents::preview;
 use chalkline_spec::wording::{capitalised, listed};
-use chalkline_spec::{Block, BlockKind, Permission, Plan};
+use chalkline_spec::{Block, BlockKind, Permission, Plan, RoutineStep};
 
 use crate::session::Snapshot;
 use crate::{ServiceError, fetch};
@@ -20,6 +20,13 @@ pub(crate) fn of(plan: &Plan, snapshot: &Snapshot) -> Vec<Block> {
     }
     let refusals = plan.fetches().filter_map(|one| fetch::address(&one.url, &snapshot.settings).err());
     blocks.extend(refusals.map(|refusal| block(BlockKind::Denied, refusal.to_string(), refusal.remedy())));
+    for step in plan.routines() {
+        let RoutineStep::Start(routine) = step else { continue };
+        let refusal = routine.channel().and_then(|it| fetch::address(it.url()?, &snapshot.settings).err());
+        blocks.extend(refusal.map(|it| {
+            block(BlockKind::Denied, it.to_string(), "Allow private addresses in Settings, or give another webhook.")
+        }));
+    }
     let remedy = if plan.steps.is_empty() { "Bind a file to it." } else { "Bind a file to it, or accept it unbound." };
     for slot in plan.unbound() {
         let needing = listed(slot.needed_for.iter().map(|part| format!("“{part}”")), "and");

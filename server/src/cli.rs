@@ -119,7 +119,7 @@ async fn open(input: &Input) -> anyhow::Result<Workflow> {
 }
 
 fn catalog(state: State) -> Catalog {
-    Catalog { datasets: state.datasets, links: state.links, problems: state.problems, today: None }
+    Catalog { datasets: state.datasets, links: state.links, problems: state.problems, ..Catalog::default() }
 }
 
 async fn inspect(input: Input) -> anyhow::Result<Output> {

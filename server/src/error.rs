@@ -11,7 +11,7 @@ use rusqlite::ErrorCode;
 pub enum ServiceError {
     #[error("{0}")]
     Invalid(String),
-    #[error("There is no dashboard {0}. Pick one from the list, or start a new one.")]
+    #[error("There is no dashboard {0}, or it is not shared with you. Pick one from the list, or start a new one.")]
     NoDashboard(DashboardId),
     #[error("An earlier request is still being worked on. Wait for it to finish, then try again.")]
     Busy,
@@ -55,7 +55,7 @@ pub enum ServiceError {
     LoginRequired,
     #[error("The name or the password is wrong. Try again, or ask an admin for a new password.")]
     WrongPassword,
-    #[error("There have been too many wrong passwords for this name. Try again in {0}.")]
+    #[error("There have been too many wrong passwords for this name from here. Try again in {0}.")]
     TooManyAttempts(String),
     #[error("Only {}s may do this. Ask an admin for that role.", .0.name())]
     Forbidden(Rank),
@@ -63,6 +63,17 @@ pub enum ServiceError {
     SqlNotAllowed,
     #[error("This link was revoked, or is mistyped. Ask whoever shared it for a new one.")]
     NoLink,
+    #[error("This link has expired. Ask whoever shared it for a new one.")]
+    LinkExpired,
+    #[error("You see only the rows where {0}, so you can only view this dashboard. Ask its owner for all of them.")]
+    HeldToRows(String),
+    /// A folder or a decision that is not the caller's.
+    #[error("{0}")]
+    OutOfBounds(String),
+    #[error("A program is still writing to {0}. Wait until it has finished.")]
+    Unsettled(String),
+    #[error("{0}")]
+    SourceInDoubt(String),
     #[error("Chalkline is at its limit of {0} requests at once. Try again in a moment.")]
     Overloaded(usize),
     #[error("The data folder {} is in use by another Chalkline. Stop that one, or choose another with --data-dir.", .0.display())]
@@ -88,7 +99,7 @@ impl ServiceError {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Invalid(_) => "invalid_request",
-            Self::NoDashboard(_) | Self::NotFound(_) | Self::NoLink => "not_found",
+            Self::NoDashboard(_) | Self::NotFound(_) | Self::NoLink | Self::LinkExpired => "not_found",
             Self::Busy => "busy",
             Self::PlanReadOnly => "plan_readonly",
             Self::PlanNotPending => "plan_not_pending",
@@ -108,7 +119,8 @@ impl ServiceError {
             Self::LoginRequired => "login_required",
             Self::WrongPassword => "wrong_password",
             Self::TooManyAttempts(_) => "too_many_attempts",
-            Self::Forbidden(_) | Self::SqlNotAllowed => "forbidden",
+            Self::Forbidden(_) | Self::SqlNotAllowed | Self::HeldToRows(_) | Self::OutOfBounds(_) => "forbidden",
+            Self::Unsettled(_) | Self::SourceInDoubt(_) => "source_in_doubt",
             Self::Overloaded(_) => "overloaded",
             Self::FolderInUse(_) | Self::NoDatabase(_) | Self::Damaged(_) | Self::DataFolder(_) | Self::Storage(_) => {
                 "internal"

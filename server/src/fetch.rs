@@ -96,15 +96,23 @@ pub(crate) fn builder() -> reqwest::ClientBuilder {
 }
 
 /// It uses no proxy, because a proxy would resolve names itself, past the check.
-fn client(settings: Arc<Settings>) -> reqwest::Result<Client> {
+pub(crate) fn guarded(settings: &Settings) -> reqwest::ClientBuilder {
     let resolver = Arc::new(Resolver { allows_private: settings.private_addresses });
+    builder()
+        .no_proxy()
+        .referer(false)
+        .dns_resolver(resolver)
+        .user_agent(concat!("Chalkline/", env!("CARGO_PKG_VERSION")))
+}
+
+fn client(settings: Arc<Settings>) -> reqwest::Result<Client> {
+    let builder = guarded(&settings);
     let policy = redirect::Policy::custom(move |attempt| match address(attempt.url().as_str(), &settings) {
         Err(refusal) => attempt.error(refusal),
         Ok(_) if attempt.previous().len() > MAX_REDIRECTS => attempt.error(FetchError::Redirects),
         Ok(_) => attempt.follow(),
     });
-    let agent = concat!("Chalkline/", env!("CARGO_PKG_VERSION"));
-    builder().no_proxy().referer(false).dns_resolver(resolver).redirect(policy).user_agent(agent).build()
+    builder.redirect(policy).build()
 }
 
 /// The addresses that it checks are the very ones connected to, so a name cannot change its answer in between.

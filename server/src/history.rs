@@ -7,7 +7,7 @@ mod steps;
 use std::sync::Arc;
 
 use chalkline_spec::api::{Actor, Revision};
-use chalkline_spec::{Catalog, DatasetId};
+use chalkline_spec::{Catalog, Dashboard, DatasetId, Entry};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::migration::migrate;
@@ -122,6 +122,29 @@ impl Change<'_> {
         self.keep(&Kept { revision: author.revision(summary, false), work: None, sources: Vec::new() }).map(drop)
     }
 
+    /// Takes rows that a routine has read. Those that an earlier refresh read are given up.
+    pub fn refresh(
+        &mut self,
+        stock: Stock,
+        dashboard: Dashboard,
+        replaced: &[Source],
+        summary: String,
+    ) -> Result<(), ServiceError> {
+        let author = Author { actor: Actor::Agent, account: None, sponsors: Sponsors::default() };
+        if dashboard == self.next.record.work.dashboard {
+            self.note(&author, summary.clone())?;
+        } else {
+            self.log(&author, summary.clone(), Vec::new())?;
+        }
+        self.restock(stock)?;
+        self.next.record.work.dashboard = dashboard;
+        replaced
+            .iter()
+            .filter(|old| old.is_refreshed)
+            .try_for_each(|old| self.shelf.forget_version(old, &self.next.stock))?;
+        self.say(Entry::DataChanged { summary })
+    }
+
     fn keep(&mut self, kept: &Kept) -> Result<u64, ServiceError> {
         self.next.revisions = self.shelf.push(List::Revisions, kept)?;
         Ok(self.next.revisions)
@@ -136,6 +159,7 @@ impl Change<'_> {
         self.shelf.rewrite(List::Stocks, |stock: &mut Stock| stock.erase(dataset))?;
         Arc::make_mut(&mut self.next.stock).erase(dataset);
         self.next.record.work.erase(dataset, catalog);
+        self.next.record.duties.all.retain(|duty| duty.routine.dataset() != Some(dataset));
         self.next.record.turn = Default::default();
         Ok(())
     }

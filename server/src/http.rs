@@ -6,9 +6,12 @@ mod exploring;
 mod gate;
 mod guard;
 mod log;
+mod login;
 mod plans;
 mod refusal;
 mod routes;
+mod routines;
+mod sharing;
 mod stream;
 mod table;
 mod team;
@@ -53,6 +56,9 @@ pub fn router(service: Service, site: Site) -> Router {
         plans::routes(),
         exploring::routes(),
         databases::routes(),
+        routines::routes(),
+        sharing::routes(),
+        login::routes(),
         team::routes(),
     ];
     let mut rules = Rules::default();

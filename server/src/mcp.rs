@@ -61,12 +61,12 @@ impl ServerHandler for Mcp {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let host = context
-            .extensions
-            .get::<axum::http::request::Parts>()
-            .and_then(|parts| parts.headers.get("host")?.to_str().ok())
-            .filter(|_| self.address.is_empty());
-        let here = host.map_or_else(|| self.clone(), |host| Self::new(self.service.clone(), format!("http://{host}")));
+        let parts = context.extensions.get::<axum::http::request::Parts>();
+        let host = parts.and_then(|parts| parts.headers.get("host")?.to_str().ok()).filter(|_| self.address.is_empty());
+        // Over HTTP it is the caller's own, and never the machine's.
+        let service = parts.map_or(Some(&self.service), |parts| parts.extensions.get());
+        let service = service.ok_or(ErrorData::internal_error("the caller is not known", None))?.clone();
+        let here = Self::new(service, host.map_or_else(|| self.address.clone(), |host| format!("http://{host}")));
         let result = match here.call(&request.name, request.arguments.unwrap_or_default()).await {
             Ok(content) => CallToolResult::success(vec![content]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(

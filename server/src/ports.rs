@@ -5,16 +5,19 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use async_trait::async_trait;
 use chalkline_agents::{Conversation, Data, PortError, WriteError, Writer, dry_run};
 use chalkline_datasets::Engine;
-use chalkline_spec::{CalculatedColumn, Catalog, Dashboard, Dataset, Entry, Mode, Model, Operation, Query, Table};
+use chalkline_spec::access::RowLimit;
+use chalkline_spec::{
+    CalculatedColumn, Catalog, Dashboard, Dataset, DatasetId, Entry, Mode, Model, Operation, Query, Table,
+};
 
 use crate::ServiceError;
 use crate::history::Author;
 use crate::session::{Session, Snapshot};
-use crate::stock::Stock;
+use crate::stock::{Stock, digest};
 use crate::turn::Effect;
 
-/// The built model, the pending plan's, and a couple being tried.
-const CATALOGS_KEPT: usize = 4;
+/// The built model, the pending plan's, a couple being tried, and those of viewers who are held to some rows.
+const CATALOGS_KEPT: usize = 24;
 
 /// A session's latest catalogs, by stamp, newest first.
 #[derive(Default)]
@@ -29,6 +32,19 @@ impl Catalogs {
         self.entries().clear();
     }
 
+    async fn kept_or(&self, stamp: String, make: impl Future<Output = Catalog>) -> Arc<Catalog> {
+        let known = self.entries().iter().find(|(other, _)| *other == stamp).map(|(_, catalog)| catalog.clone());
+        let catalog = match known {
+            Some(catalog) => catalog,
+            None => Arc::new(make.await),
+        };
+        let mut kept = self.entries();
+        kept.retain(|(other, _)| *other != stamp);
+        kept.insert(0, (stamp, catalog.clone()));
+        kept.truncate(CATALOGS_KEPT);
+        catalog
+    }
+
     fn entries(&self) -> MutexGuard<'_, Vec<(String, Arc<Catalog>)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -40,6 +56,10 @@ pub(crate) struct EngineData {
     pub stock: Arc<Stock>,
     pub sources: Vec<Dataset>,
     pub catalogs: Arc<Catalogs>,
+    /// Every catalog then has only these rows.
+    pub limit: Option<Arc<RowLimit>>,
+    /// The columns that the dashboard counts its periods on.
+    pub timelines: Vec<(DatasetId, String)>,
 }
 
 #[async_trait]
@@ -54,17 +74,19 @@ impl Data for EngineData {
 
     async fn catalog(&self, model: &Model) -> Arc<Catalog> {
         let stamp = format!("{} {} {}", self.stock.stamp(model), self.engine.samples_databases(), self.today());
-        let known =
-            self.catalogs.entries().iter().find(|(other, _)| *other == stamp).map(|(_, catalog)| catalog.clone());
-        let catalog = match known {
-            Some(catalog) => catalog,
-            None => Arc::new(self.engine.catalog(&self.sources, &self.stock.proposed, model).await),
-        };
-        let mut kept = self.catalogs.entries();
-        kept.retain(|(other, _)| *other != stamp);
-        kept.insert(0, (stamp, catalog.clone()));
-        kept.truncate(CATALOGS_KEPT);
-        catalog
+        let whole =
+            self.catalogs.kept_or(stamp.clone(), self.engine.catalog(&self.sources, &self.stock.proposed, model)).await;
+        match &self.limit {
+            Some(limit) => {
+                self.catalogs
+                    .kept_or(
+                        stamp + &digest(&(limit, &self.timelines)),
+                        self.engine.limited(whole, model, limit, &self.timelines),
+                    )
+                    .await
+            }
+            None => whole,
+        }
     }
 
     async fn query(&self, catalog: &Arc<Catalog>, query: &Query) -> Result<Table, PortError> {

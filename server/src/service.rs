@@ -1,13 +1,19 @@
 //! The application service. Each public method is something that a person does.
 
+mod administering;
 mod admitting;
+mod alerting;
+mod attending;
 mod audience;
+mod composing;
 mod connecting;
 mod deleting;
+mod dispatching;
 mod editing;
 mod exporting;
 mod fetching;
 mod files;
+mod following;
 mod importing;
 mod jobs;
 mod listing;
@@ -16,13 +22,17 @@ mod models;
 mod plans;
 mod proposing;
 mod reading;
+mod refreshing;
 mod requests;
 mod restoring;
 mod results;
 mod reviewing;
 mod running;
+mod scheduling;
 mod selecting;
+mod sharing;
 mod source_rows;
+mod stamping;
 mod synonyms;
 mod talking;
 mod troubles;
@@ -34,6 +44,7 @@ mod workbooks;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use chalkline_agents::{Inspector, Planner, Standards};
@@ -45,9 +56,11 @@ use tokio::sync::watch;
 
 use crate::ServiceError;
 use crate::accounts::Accounts;
+use crate::feeds::Watcher;
 use crate::llm::Experience;
 use crate::merge::merged;
 use crate::ports::EngineData;
+use crate::secrets::Secrets;
 use crate::session::{Session, Snapshot};
 use crate::stock::Stock;
 use crate::store::{self, Folder, Store};
@@ -73,7 +86,14 @@ pub struct Service {
     answer_window: Duration,
     sessions: Arc<DashMap<DashboardId, Arc<Session>>>,
     accounts: Accounts,
+    secrets: Arc<Secrets>,
     caller: Caller,
+    /// Where people reach it, for the links in messages.
+    origin: Option<String>,
+    watcher: Arc<Watcher>,
+    refreshing: Arc<tokio::sync::Mutex<()>>,
+    /// One more than the store's era when the routines were loaded.
+    attended_era: Arc<AtomicU64>,
     is_closing: watch::Sender<bool>,
 }
 
@@ -89,10 +109,16 @@ impl Service {
             Err(ServiceError::Damaged(_)) if is_restoring => Store::in_place_of(database.as_deref())?,
             opened => opened?,
         });
+        let secrets = Arc::new(Secrets::open(folder.path())?);
         let service = Self {
             accounts: Accounts::new(store.clone()),
             store,
-            engine: Engine::new(folder.datasets()),
+            engine: Engine::new(folder.datasets()).with_seal(secrets.clone()),
+            secrets,
+            origin: None,
+            watcher: Arc::default(),
+            refreshing: Arc::default(),
+            attended_era: Arc::default(),
             folder: Arc::new(folder),
             planner: None,
             llm_by_flags: None,
@@ -105,6 +131,9 @@ impl Service {
         service.take_restore()?;
         service.sweep()?;
         service.add_checksums();
+        if let Err(error) = service.engine.login_files().and_then(|logins| service.secrets.reseal(logins)) {
+            tracing::error!(%error, "could not bring every secret under the present key");
+        }
         service.store.refill_reserve();
         Ok(service)
     }
@@ -131,6 +160,10 @@ impl Service {
 
     pub fn with_planner(self, planner: Arc<dyn Planner>) -> Self {
         Self { planner: Some(planner), ..self }
+    }
+
+    pub(crate) fn with_origin(self, origin: Option<String>) -> Self {
+        Self { origin, ..self }
     }
 
     pub fn with_shortcuts(self, shortcuts: Shortcuts) -> Self {
@@ -172,9 +205,8 @@ impl Service {
         self.sessions.iter().map(|entry| entry.value().clone()).collect()
     }
 
-    /// A link opens its own dashboard, whatever is asked for.
     pub(crate) fn session(&self, id: &DashboardId) -> Result<Arc<Session>, ServiceError> {
-        let id = self.caller.linked.as_ref().unwrap_or(id);
+        let id = self.caller.dashboard(id)?;
         let load = || Session::load(id, self.store.clone(), self.folder.clone()).map(Arc::new);
         Ok(self.sessions.entry(id.clone()).or_try_insert_with(load)?.clone())
     }
@@ -201,6 +233,8 @@ impl Service {
             stock: snapshot.stock.clone(),
             sources: snapshot.stock.datasets(),
             catalogs: session.catalogs.clone(),
+            limit: self.caller.limit.clone(),
+            timelines: snapshot.record.work.dashboard.timelines(),
         };
         let dialogue = Dialogue { session: session.clone(), answer_window: self.answer_window };
         let work = &snapshot.record.work;

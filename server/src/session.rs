@@ -5,6 +5,7 @@ mod change;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use chalkline_agents::Sender;
 use chalkline_spec::api::{Activity, Asking, Revision, Sent};
 use chalkline_spec::{
     Answers, DashboardId, Event, Mode, Outcome, Plan, PlanHash, Report, Settings, Standing, document,
@@ -18,6 +19,7 @@ use crate::examples::Examples;
 use crate::history::{Sponsors, Steps};
 use crate::ledger::Ledger;
 use crate::ports::Catalogs;
+use crate::routines::{Duties, Round};
 use crate::stock::Stock;
 use crate::store::{self, Folder, List, Shelf, Store};
 use crate::turn::Turn;
@@ -54,6 +56,11 @@ pub(crate) struct Record {
     pub builds_on: Vec<(PlanHash, PlanHash)>,
     #[serde(default)]
     pub turn: Turn,
+    #[serde(default)]
+    pub duties: Duties,
+    /// Of the latest message.
+    #[serde(default)]
+    pub sender: Sender,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -108,6 +115,7 @@ pub(crate) struct Session {
     pub id: DashboardId,
     pub catalogs: Arc<Catalogs>,
     pub examples: Examples,
+    pub round: tokio::sync::Mutex<Round>,
     /// The latest requests to a model, oldest first.
     sent: Mutex<VecDeque<Sent>>,
     store: Arc<Store>,
@@ -145,6 +153,7 @@ impl Session {
             id: id.clone(),
             catalogs: Arc::default(),
             examples: Examples::default(),
+            round: Default::default(),
             sent: Mutex::default(),
             store,
             era,
@@ -166,8 +175,7 @@ impl Session {
     }
 
     pub fn events_after(&self, sequence: u64) -> Result<Vec<Event>, ServiceError> {
-        let entries =
-            self.store.with(|connection| Shelf { connection, dashboard: &self.id }.after(List::Events, sequence))?;
+        let entries = self.shelf(|shelf| shelf.after(List::Events, sequence))?;
         Ok(entries.into_iter().zip(1..).map(|(entry, step)| Event { sequence: sequence + step, entry }).collect())
     }
 
@@ -189,11 +197,36 @@ impl Session {
     }
 
     pub fn history(&self) -> Result<Vec<Revision>, ServiceError> {
-        self.store.with(|connection| history::revisions(&Shelf { connection, dashboard: &self.id }))
+        self.shelf(history::revisions)
     }
 
     /// The only way anything changes. Watchers hear of it after it is stored.
     pub fn change<T>(&self, work: impl FnOnce(&mut Change) -> Result<T, ServiceError>) -> Result<T, ServiceError> {
+        self.commit(false, work)
+    }
+
+    /// For what no person did, which does not make this the latest dashboard.
+    pub fn change_quietly<T>(
+        &self,
+        work: impl FnOnce(&mut Change) -> Result<T, ServiceError>,
+    ) -> Result<T, ServiceError> {
+        self.commit(true, work)
+    }
+
+    pub fn require_idle(&self) -> Result<(), ServiceError> {
+        if self.snapshot().record.activity == Activity::Idle { Ok(()) } else { Err(ServiceError::Busy) }
+    }
+
+    /// For what is stored beside the record.
+    pub fn shelf<T>(&self, work: impl FnOnce(&Shelf) -> Result<T, ServiceError>) -> Result<T, ServiceError> {
+        self.store.with(|connection| work(&Shelf { connection, dashboard: &self.id }))
+    }
+
+    fn commit<T>(
+        &self,
+        is_quiet: bool,
+        work: impl FnOnce(&mut Change) -> Result<T, ServiceError>,
+    ) -> Result<T, ServiceError> {
         self.store.with(|connection| {
             if self.is_void() {
                 return Err(ServiceError::NoDashboard(self.id.clone()));
@@ -207,7 +240,11 @@ impl Session {
             }
             let value = work(&mut change)?;
             change.next.record.work.forget_outdated_choices(&before.record.work);
-            change.shelf.save(&change.next.record)?;
+            if is_quiet {
+                change.shelf.save_in_place(&change.next.record)
+            } else {
+                change.shelf.save(&change.next.record)
+            }?;
             let next = change.next;
             transaction.commit()?;
             self.publish(next, connection);
@@ -249,7 +286,7 @@ impl Session {
 
     /// Also one that ran at once in Act mode, and so has no standing.
     pub fn stored_plan(&self, hash: &PlanHash) -> Result<Plan, ServiceError> {
-        self.store.with(|connection| Shelf { connection, dashboard: &self.id }.plan(hash))
+        self.shelf(|shelf| shelf.plan(hash))
     }
 
     /// A plan's file is a copy for people to read, so a failure to write it holds nothing up.

@@ -26,6 +26,12 @@ pub(crate) struct Source {
     /// name, and what uses them stops instead of showing an old total as new.
     #[serde(default)]
     pub withheld: Vec<String>,
+    /// When its newest file came, in milliseconds since 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_at: Option<i64>,
+    /// Whether a routine read it. Its rows then go with the next refresh, or they would fill the disk.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_refreshed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,6 +57,8 @@ impl Source {
             expected: Heading::all_of(&dataset),
             arrived: Heading::all_of(&dataset),
             withheld: Vec::new(),
+            read_at: Some(chrono::Utc::now().timestamp_millis()),
+            is_refreshed: false,
             dataset,
         }
     }

@@ -1,10 +1,12 @@
 //! The SQLite database: versioned JSON documents, written in transactions.
 
+mod access;
 mod claims;
 mod damage;
 mod folder;
 pub(crate) mod format_1;
 mod reserve;
+mod sendings;
 mod shared;
 mod shelf;
 
@@ -21,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ServiceError, history};
 pub(crate) use damage::{SET_ASIDE, check_file, move_if_there};
-pub(crate) use folder::{DATABASE, Folder, PARTS, data_files, fingerprint, prepare, require_database};
+pub(crate) use folder::{DATABASE, Folder, PARTS, data_files, files_of, fingerprint, prepare, require_database};
 pub(crate) use shared::settings;
 pub(crate) use shelf::{List, Shelf};
 
@@ -39,6 +41,7 @@ const MIGRATIONS: &[Migration] = &[
         Ok(connection.execute_batch("DROP TABLE undone")?)
     },
     |connection| Ok(connection.execute_batch(include_str!("../migrations/4_own_sql.sql"))?),
+    |connection| Ok(connection.execute_batch(include_str!("../migrations/5_access_and_routines.sql"))?),
 ];
 /// A higher count of migrations is a damaged header, and no later release.
 const MOST_MIGRATIONS: u32 = 1000;
@@ -185,9 +188,10 @@ fn empty_log(connection: &Connection) -> Result<(), ServiceError> {
 
 fn copy_tables(connection: &mut Connection) -> rusqlite::Result<()> {
     let transaction = connection.transaction()?;
-    let tables: Vec<String> = (transaction.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'table'")?)
-        .query_map([], |row| row.get(0))?
-        .collect::<Result<_, _>>()?;
+    let tables: Vec<String> = (transaction
+        .prepare("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'")?)
+    .query_map([], |row| row.get(0))?
+    .collect::<Result<_, _>>()?;
     let emptying: String = tables.iter().map(|table| format!("DELETE FROM main.{table};")).collect();
     let filling: String =
         tables.iter().map(|table| format!("INSERT INTO main.{table} SELECT * FROM other.{table};")).collect();

@@ -1,6 +1,7 @@
 //! The bodies of the JSON API under `/api/v1`.
 
 mod commands;
+mod routines;
 mod state;
 mod viewing;
 
@@ -8,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::commands::*;
+pub use self::routines::*;
 pub use self::state::*;
 pub use self::viewing::*;
 

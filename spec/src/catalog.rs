@@ -20,6 +20,9 @@ pub struct Catalog {
     /// What `TODAY()` is in its columns, and in queries against it.
     #[serde(skip)]
     pub today: Option<NaiveDate>,
+    /// Whether its datasets hold only the rows that one viewer may see.
+    #[serde(skip)]
+    pub is_limited: bool,
 }
 
 /// A relationship, as validated on the current rows.

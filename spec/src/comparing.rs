@@ -22,7 +22,8 @@ impl Plan {
         let are_related = self.request == old.request;
         let is_pair = |a: &Step, b: &Step| {
             let target = |step: &Step| step.operation.as_ref().map(Operation::target);
-            a.title == b.title || (are_related && target(a) == target(b) && a.fetch == b.fetch)
+            let is_same_kind = a.fetch == b.fetch && (a.routine.is_none() && b.routine.is_none() || a.id == b.id);
+            a.title == b.title || (are_related && target(a) == target(b) && is_same_kind)
         };
         let mut unpaired = old.leaves();
         let mut differences = Vec::new();
@@ -36,7 +37,7 @@ impl Plan {
 
 fn between<'a>(old: &'a Step, new: &'a Step) -> StepDifference<'a> {
     match (&old.operation, &new.operation) {
-        (was, is) if was == is && old.fetch == new.fetch => StepDifference::Same(new),
+        (was, is) if was == is && (&old.fetch, &old.routine) == (&new.fetch, &new.routine) => StepDifference::Same(new),
         (Some(Operation::AddWidget { widget: was }), Some(Operation::AddWidget { widget: is }))
             if (Widget { id: is.id.clone(), layout: is.layout, ..(**was).clone() }) == **is =>
         {

@@ -4,8 +4,8 @@ use chrono::NaiveDate;
 
 use crate::period::grain_back;
 use crate::{
-    Calendar, Catalog, Clause, Comparison, Condition, Dashboard, Dataset, Dimension, Family, Filter, Kind, Period,
-    Polarity, Query, Role, Selected, Selection, Source, Span, Stretch, Test, Timeline, Widget,
+    Calendar, Catalog, Clause, Comparison, Condition, Dashboard, Dataset, DatasetId, Dimension, Family, Filter, Kind,
+    Period, Polarity, Query, Role, Selected, Selection, Source, Span, Stretch, Test, Timeline, Widget,
 };
 
 /// A chart over time reaches back at least this many of its periods, so that the latest have something to stand beside.
@@ -120,6 +120,15 @@ impl Dating {
             });
         }
         widget.dated(self.timeline.named([first, last]).label)
+    }
+}
+
+impl Dashboard {
+    /// The columns that its period, and its widgets' own, are counted on.
+    pub fn timelines(&self) -> Vec<(DatasetId, String)> {
+        let own = |widget: &Widget| Some((widget.query.dataset.clone(), widget.comparison.as_ref()?.column.clone()));
+        let shared = self.period_filter().map(|filter| (filter.dataset.clone(), filter.column.clone()));
+        self.widgets.iter().filter_map(own).chain(shared).collect()
     }
 }
 

@@ -7,7 +7,7 @@ pub use graph::{Graph, Node, NodeKind};
 pub use markdown::{file_name, markdown};
 
 use crate::wording::{capitalised, counted, listed};
-use crate::{Operation, Outcome, Plan, ROUND_LIMIT, Reviewer, Run, Slot, Standing, Status, Step};
+use crate::{Operation, Outcome, Plan, ROUND_LIMIT, Reviewer, Routine, RoutineStep, Run, Slot, Standing, Status, Step};
 
 const COLUMNS_NAMED: usize = 10;
 
@@ -136,6 +136,9 @@ fn deliverables(plan: &Plan) -> Vec<Part> {
 /// What the plan comes to, in one sentence.
 pub fn overview(plan: &Plan) -> String {
     let count = |is_it: fn(&Operation) -> bool| plan.operations().filter(|operation| is_it(operation)).count();
+    let started = |is_it: fn(&Routine) -> bool| {
+        plan.routines().filter(|step| matches!(step, RoutineStep::Start(routine) if is_it(routine))).count()
+    };
     let tallies = [
         ("fetches", plan.fetches().count(), "file"),
         ("sets", count(|one| matches!(one, Operation::Define { .. })), "definition"),
@@ -144,6 +147,9 @@ pub fn overview(plan: &Plan) -> String {
         ("removes", count(|one| matches!(one, Operation::RemoveWidget { .. })), "widget"),
         ("adds", count(|one| matches!(one, Operation::AddFilter { .. })), "filter"),
         ("removes", count(|one| matches!(one, Operation::RemoveFilter { .. })), "filter"),
+        ("sets", started(|one| !matches!(one, Routine::Alert(_))), "schedule"),
+        ("sets", started(|one| matches!(one, Routine::Alert(_))), "alert"),
+        ("ends", plan.routines().filter(|step| matches!(step, RoutineStep::End(_))).count(), "routine"),
     ];
     let told = tallies.into_iter().filter(|(_, count, _)| *count > 0);
     let told = listed(told.map(|(verb, count, noun)| format!("{verb} {}", counted(count, noun))), "and");

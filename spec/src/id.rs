@@ -50,3 +50,7 @@ id!(
     /// Names a definition within its dashboard's model.
     DefinitionKey
 );
+id!(
+    /// Names a routine within its dashboard, such as `r3`.
+    RoutineId
+);

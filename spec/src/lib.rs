@@ -4,6 +4,7 @@
 //! [`Model`] and [`Catalog`] for what the data means,
 //! and [`api`] for what travels between the server and its clients.
 
+pub mod access;
 pub mod api;
 mod arranging;
 mod behind;
@@ -55,11 +56,14 @@ mod recipe;
 mod restating;
 mod rgb;
 mod rolling;
+mod routine;
 mod row_value;
 mod saved;
 mod scatter;
+mod schedule;
 mod selecting;
 mod selection;
+pub mod server_settings;
 mod settings;
 mod standing;
 mod style;
@@ -93,7 +97,7 @@ pub use finding::{Fault, Finding, Kept, Mark, ROUND_LIMIT, Review, Reviewer, SQL
 pub use form::{Cohorts, Form};
 pub use format::NumberFormat;
 pub use goal::{Aim, Attainment, Goal};
-pub use id::{DashboardId, DatasetId, DefinitionKey, FilterId, PlanHash, StepId, WidgetId};
+pub use id::{DashboardId, DatasetId, DefinitionKey, FilterId, PlanHash, RoutineId, StepId, WidgetId};
 pub use input::{Fetch, Input, MAX_FETCH_SECONDS, MAX_FETCHED_MEGABYTES, Slot, check_upload};
 pub use kind::{Family, KeyColours, Kind, Traits, box_measures};
 pub use labels::Labels;
@@ -112,9 +116,11 @@ pub use recipe::{Derived, Reshape};
 pub use restating::{MIX, RatioSplit};
 pub use rgb::Rgb;
 pub use rolling::Rolling;
+pub use routine::{Alert, Channel, Delivery, Feed, Routine, RoutineStep, Side, Trigger};
 pub use row_value::{Case, Pick, RowValue};
 pub use saved::SavedPlan;
 pub use scatter::{MAX_DRAWN_POINTS, MAX_SAMPLED_POINTS, Scatter};
+pub use schedule::{Schedule, Timing};
 pub use selecting::{Among, Figure, Having, Order, Sorted, Threshold, Top};
 pub use selection::{Selected, Selection, Source};
 pub use settings::{Permission, Settings, WriteKind};

@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Alternative, Answers, Choice, Dashboard, DatasetId, Definition, Fetch, Filter, Guess, Input, Kind, Layout,
-    Operation, ReadAs, SavedPlan, Slot, StepId, Target, Theme, Widget, WidgetId, WriteKind,
+    Operation, ReadAs, RoutineStep, SavedPlan, Slot, StepId, Target, Theme, Widget, WidgetId, WriteKind,
 };
 
 /// One version of a plan. Once stored it never changes: feedback makes a new version.
@@ -100,10 +102,7 @@ pub struct Tick {
 
 impl Offer {
     pub fn is_unticked(&self, step: &Step) -> bool {
-        step.operation
-            .iter()
-            .chain(step.children.iter().flat_map(Step::operations))
-            .all(|operation| self.unticked.contains(&operation.target()))
+        step.routine.is_none() && step.operations().all(|operation| self.unticked.contains(&operation.target()))
     }
 }
 
@@ -118,10 +117,12 @@ pub struct Step {
     pub reason: String,
     /// How it differs from the version before.
     pub change: Option<Change>,
-    /// A step has an operation, a fetch, or children.
+    /// A step has an operation, a fetch, a routine, or children.
     pub operation: Option<Operation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fetch: Option<Fetch>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub routine: Option<Box<RoutineStep>>,
     pub children: Vec<Step>,
 }
 
@@ -212,6 +213,18 @@ impl Plan {
     /// A plan that fetches does nothing else.
     pub fn fetches(&self) -> impl Iterator<Item = &Fetch> {
         self.steps.iter().filter_map(|step| step.fetch.as_ref())
+    }
+
+    /// Their steps come after all the others.
+    pub fn routines(&self) -> impl Iterator<Item = &RoutineStep> {
+        self.steps.iter().filter_map(|step| step.routine.as_deref())
+    }
+
+    /// Whom it would have data sent to, each once.
+    pub fn recipients(&self) -> BTreeSet<String> {
+        let started =
+            self.routines().filter_map(|step| if let RoutineStep::Start(new) = step { new.channel() } else { None });
+        started.flat_map(|channel| channel.recipients()).collect()
     }
 
     pub fn unbound(&self) -> impl Iterator<Item = &Slot> {

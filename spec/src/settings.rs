@@ -27,6 +27,8 @@ pub enum WriteKind {
     ReplaceData,
     ChangeMeasure,
     Fetch,
+    /// Setting up a delivery, or an alert that leaves the app. It is never allowed unasked.
+    Send,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -42,7 +44,7 @@ pub enum Permission {
 
 impl Settings {
     pub fn permission(&self, kind: WriteKind) -> Permission {
-        self.permissions.get(&kind).copied().unwrap_or_default()
+        self.permissions.get(&kind).copied().filter(|set| kind.can_be(*set)).unwrap_or_default()
     }
 
     /// Those of `writes` that are set to `permission`.
@@ -52,7 +54,11 @@ impl Settings {
 }
 
 impl WriteKind {
-    pub const ALL: [Self; 4] = [Self::Delete, Self::ReplaceData, Self::ChangeMeasure, Self::Fetch];
+    pub const ALL: [Self; 5] = [Self::Delete, Self::ReplaceData, Self::ChangeMeasure, Self::Fetch, Self::Send];
+
+    pub fn can_be(self, permission: Permission) -> bool {
+        (self, permission) != (Self::Send, Permission::Allow)
+    }
 
     /// Inside a sentence.
     pub fn name(self) -> &'static str {
@@ -61,6 +67,7 @@ impl WriteKind {
             Self::ReplaceData => "replacing data",
             Self::ChangeMeasure => "changing a shared measure",
             Self::Fetch => "fetching from a URL",
+            Self::Send => "sending data out",
         }
     }
 

@@ -14,7 +14,7 @@ pub const LINK_PREFIX: &str = "link-";
 pub enum Rank {
     /// The holder of a link, who can look at one dashboard and filter it. No account has this role.
     Guest,
-    /// Looks at, filters and exports every dashboard.
+    /// Looks at, filters and exports the dashboards that are open to them.
     Viewer,
     /// Sees the data and the conversations, and builds.
     Editor,
@@ -72,6 +72,21 @@ pub struct Account {
     /// Whether an admin has let this editor make datasets from their own `SELECT`. An admin always may.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub allow_sql: bool,
+    /// What is sent to it is held to this account's access.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
+    /// Whether single sign-on made it, and so sets its role, address and groups at each login.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub signs_on: bool,
+}
+
+impl Account {
+    /// Its email or, failing that, a name that is one.
+    pub fn address(&self) -> Option<String> {
+        self.email.clone().or(self.name.contains('@').then(|| self.name.clone()))
+    }
 }
 
 // The types that hold a secret have no `Debug`, which would print it.
@@ -97,6 +112,9 @@ pub struct AccountChange {
     pub password: Option<String>,
     /// Lets an editor make datasets from their own `SELECT`. Another role ends it.
     pub allow_sql: Option<bool>,
+    /// An empty one removes it.
+    pub email: Option<String>,
+    pub groups: Option<Vec<String>>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -128,4 +146,7 @@ pub struct Share {
 pub struct Address {
     /// The only origin whose pages are answered, if the server was given one.
     pub origin: Option<String>,
+    /// Whether single sign-on is set up.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_sign_on: bool,
 }

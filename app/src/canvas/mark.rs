@@ -12,7 +12,7 @@ use crate::session::Session;
 pub fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoView {
     let session = Session::current();
     let (findings, id) = (findings(session, id.clone()), StoredValue::new(id));
-    let narrowed = Memo::new(move |_| result.read().as_ref().is_some_and(|result| result.narrowed));
+    let narrowed = narrowed(session, result);
     let look = Memo::new(move |_| {
         match findings.read().as_ref().map(|all| all.iter().map(Finding::mark).max().unwrap_or(Mark::Checked)) {
             None => ("muted", "Not checked"),
@@ -41,6 +41,11 @@ pub fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoV
     }
 }
 
+/// Whether the numbers on show are of fewer rows than the reviewers saw.
+fn narrowed(session: Session, result: Memo<Option<WidgetResult>>) -> Memo<bool> {
+    session.watch(move |state| state.held_to.is_some() || result.read().as_ref().is_some_and(|result| result.narrowed))
+}
+
 /// There are none unless the reviewers saw the widget as it is now.
 fn findings(session: Session, id: WidgetId) -> Memo<Option<Vec<Finding>>> {
     session.watch(move |state| {
@@ -52,8 +57,8 @@ fn findings(session: Session, id: WidgetId) -> Memo<Option<Vec<Finding>>> {
 pub fn Checks(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoView {
     let session = Session::current();
     let findings = findings(session, id);
-    let fact = move |read: fn(&WidgetResult) -> bool| Memo::new(move |_| result.read().as_ref().is_some_and(read));
-    let (narrowed, is_chart) = (fact(|result| result.narrowed), fact(|result| result.widget.kind.is_chart()));
+    let narrowed = narrowed(session, result);
+    let is_chart = Memo::new(move |_| result.read().as_ref().is_some_and(|result| result.widget.kind.is_chart()));
     move || {
         match findings.get() {
         Some(findings) => {

@@ -12,6 +12,11 @@ pub fn choices<T>(pairs: impl IntoIterator<Item = (T, impl ToString)>) -> Choice
     pairs.into_iter().map(|(value, words)| (value, words.to_string())).collect()
 }
 
+/// What is typed with commas between.
+pub fn items(text: &str) -> Vec<String> {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
+}
+
 #[component]
 pub fn TextField(label: &'static str, value: RwSignal<String>, #[prop(optional, into)] hint: String) -> impl IntoView {
     view! { <label class="field">{label}<input placeholder=hint bind:value=value /></label> }

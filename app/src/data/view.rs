@@ -5,6 +5,7 @@ use super::calendar::CalendarButton;
 use super::columns::Columns;
 use super::database::DatabaseButton;
 use super::doubts::DatasetDoubts;
+use super::following::{FollowButton, KeepCurrent, Source, following};
 use super::formulas::Formulas;
 use super::grain::RowMeaning;
 use super::links::Links;
@@ -67,7 +68,7 @@ pub fn DataView() -> impl IntoView {
                 </div>
             </Show>
             {move || Some(view! { <DatasetCard first={let id = open.get()?; untrack(|| session.dataset(&id))?} aspect /> })}
-            <div class="actions"><DatabaseButton class="button quiet" /><NewSelectButton /></div>
+            <div class="actions"><FollowButton class="button quiet" /><DatabaseButton class="button quiet" /><NewSelectButton /></div>
         </div>
     }
 }
@@ -81,6 +82,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
     let source =
         session.watch(move |state| state.sources.iter().find(|source| source.dataset == *id.read_value()).cloned());
     let file = Memo::new(move |_| source.get().filter(|_| !dataset.read().live));
+    let followed = following(session, id.get_value());
     let recipe = session
         .watch(move |state| state.dashboard.model.derived().find(|derived| derived.id == *id.read_value()).cloned());
     let origin = move || {
@@ -114,16 +116,18 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                         </button>
                     </Show>
                     <EditSelectButton dataset />
-                    <Show when=move || file.read().is_some()>
+                    <Show when=move || file.read().is_some() && followed.read().is_none()>
                         <FilePicker class="button" label="Replace file" destination=Destination::Replace(id.get_value()) />
                         <FilePicker class="button" label="Append file" destination=Destination::Append(id.get_value(), Repeats::Refuse) />
-                        <ReadingButton source=file />
                     </Show>
+                    <Show when=move || source.read().is_some()><KeepCurrent dataset followed /></Show>
+                    <Show when=move || file.read().is_some()><ReadingButton source=file /></Show>
                     <RecipeActions dataset recipe />
                     <Show when=move || source.read().is_some()><DeleteDataset dataset /></Show>
                 </div>
             </div>
             {move || origin().map(|origin| view! { <p class="dataset-origin muted">{origin}</p> })}
+            <Source followed />
             <OwnSql dataset />
             <RowMeaning dataset />
             <DatasetDoubts id=id.get_value() />

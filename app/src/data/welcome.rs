@@ -2,6 +2,7 @@ use leptos::prelude::*;
 
 use super::FilePicker;
 use super::database::DatabaseButton;
+use super::following::FollowButton;
 use crate::controls::{Glyph, Icon};
 use crate::server::Command;
 use crate::session::Session;
@@ -19,6 +20,7 @@ pub fn Welcome() -> impl IntoView {
                 <p>"CSV, Excel, OpenDocument, Parquet or JSON, or paste a table. Your files are never changed."</p>
                 <div class="actions">
                     <FilePicker class="button primary" label="Choose files" />
+                    <FollowButton class="button" />
                     <DatabaseButton class="button" />
                 </div>
             </div>

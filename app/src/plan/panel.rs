@@ -91,6 +91,7 @@ fn Approving(pending: PendingPlan, feedback: Draft) -> impl IntoView {
     inputs.dedup();
     let inputs =
         if inputs.is_empty() { "No data read".to_owned() } else { format!("Reads {}", wording::listed(inputs, "and")) };
+    let recipients = plan.recipients();
     let facts = format!("{inputs} · {}", plan.estimate());
 
     view! {
@@ -107,6 +108,7 @@ fn Approving(pending: PendingPlan, feedback: Draft) -> impl IntoView {
                     {(!repaired.is_empty()).then(|| view! { <BeforeAndAfter pairs=repaired plan=hash.get_value() /> })}
                 </div>
             })}
+            {(!recipients.is_empty()).then(|| view! { <p class="notice">"It sends data out, to "{wording::listed(&recipients, "and")}"."</p> })}
             {blocks.into_iter().map(block).collect_view()}
             {plan.slots.iter().map(|slot| view! { <SlotControl hash=hash.get_value() input=slot.clone() /> }).collect_view()}
             <textarea

@@ -7,6 +7,7 @@ use chalkline_spec::api::{
     RowsRequest, RowsResponse, SelectChange, SelectPreview, SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse,
     State, StepRequest, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
 };
+use chalkline_spec::server_settings::{MailTest, ServerSettingsRequest};
 use chalkline_spec::{
     Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings, check_upload,
 };
@@ -16,8 +17,10 @@ use js_sys::encode_uri_component;
 use serde::de::DeserializeOwned;
 use web_sys::{AbortSignal, File};
 
-use super::set_logged_out;
+use super::team::SERVER_SETTINGS;
 use super::transfer::{save_file, send_file};
+use super::{RoutineCommand, set_logged_out};
+use crate::{address, clock};
 
 const DASHBOARDS: &str = "/api/v1/dashboards";
 const RECIPES: &str = "/api/v1/recipes";
@@ -60,6 +63,9 @@ pub enum Command {
     DeleteDataset(DatasetId),
     DeleteDashboard,
     Resume,
+    Routine(RoutineCommand),
+    SetServerSettings(Box<ServerSettingsRequest>),
+    TestMail(String),
 }
 
 /// What becomes of a file's rows.
@@ -208,10 +214,11 @@ impl Client {
 
     pub async fn command(self, command: Command) -> Answer<()> {
         let post = |route: &str| Request::post(&format!("{}/{route}", self.base));
+        let placed = |text| TextRequest { zone: Some(clock::zone()), viewpoint: address::viewpoint().ok(), ..text };
         let request = match command {
             Command::SetMode(mode) => Request::put(&format!("{}/mode", self.base)).json(&ModeRequest { mode }),
-            Command::Message(text) => post("messages").json(&text),
-            Command::Revise(hash, text) => post(&format!("plans/{hash}/revise")).json(&text),
+            Command::Message(text) => post("messages").json(&placed(text)),
+            Command::Revise(hash, text) => post(&format!("plans/{hash}/revise")).json(&placed(text)),
             Command::Reply(answers) => post("answers").json(&AnswersRequest { answers }),
             Command::Choose(hash, answers) => post(&format!("plans/{hash}/choose")).json(&AnswersRequest { answers }),
             Command::Tick(hash, request) => post(&format!("plans/{hash}/steps")).json(&request),
@@ -242,6 +249,9 @@ impl Client {
             Command::TestLlm(request) => {
                 return send(Request::post(&format!("{SETTINGS}/llm-test")).json(&request)).await.map(drop);
             }
+            Command::SetServerSettings(request) => Request::put(SERVER_SETTINGS).json(&request),
+            Command::TestMail(to) => Request::post(&format!("{SERVER_SETTINGS}/mail-test")).json(&MailTest { to }),
+            Command::Routine(command) => return self.routine(command).await,
             Command::Undo => post("undo").build(),
             Command::Redo => post("redo").build(),
             Command::Restore(version, Restoring { data }) => {

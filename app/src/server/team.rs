@@ -1,8 +1,11 @@
 //! The routes of sessions, accounts, tokens and links.
 
+use chalkline_spec::DashboardId;
+use chalkline_spec::access::{Access, Grantee, LinkTerms, SharedLink};
 use chalkline_spec::api::NameRequest;
+use chalkline_spec::server_settings::ServerSettings;
 use chalkline_spec::team::{
-    Account, AccountChange, Address, Identity, LoginRequest, NewAccount, NewToken, PasswordRequest, Share, Token,
+    Account, AccountChange, Address, Identity, LoginRequest, NewAccount, NewToken, PasswordRequest, Token,
 };
 use gloo_net::http::Request;
 use js_sys::encode_uri_component;
@@ -11,6 +14,7 @@ use super::Client;
 use super::client::{Answer, fetch, send};
 
 const ACCOUNTS: &str = "/api/v1/accounts";
+pub(super) const SERVER_SETTINGS: &str = "/api/v1/server-settings";
 const TOKENS: &str = "/api/v1/tokens";
 
 pub enum TeamCommand {
@@ -67,13 +71,32 @@ pub async fn add_token(name: String) -> Answer<NewToken> {
     fetch(Request::post(TOKENS).json(&NameRequest { name })).await
 }
 
+pub async fn grantees() -> Answer<Vec<Grantee>> {
+    fetch(Request::get("/api/v1/grantees").build()).await
+}
+
+pub async fn server_settings() -> Answer<ServerSettings> {
+    fetch(Request::get(SERVER_SETTINGS).build()).await
+}
+
 impl Client {
-    pub async fn link(self) -> Answer<Share> {
-        fetch(Request::get(&format!("{}/link", self.base)).build()).await
+    pub async fn access(self) -> Answer<Access> {
+        fetch(Request::get(&format!("{}/access", self.base)).build()).await
     }
 
-    pub async fn set_shared(self, is_shared: bool) -> Answer<()> {
-        let route = format!("{}/link", self.base);
-        send(if is_shared { Request::put(&route) } else { Request::delete(&route) }.build()).await.map(drop)
+    pub async fn set_access(self, access: Access) -> Answer<()> {
+        send(Request::put(&format!("{}/access", self.base)).json(&access)).await.map(drop)
+    }
+
+    pub async fn links(self) -> Answer<Vec<SharedLink>> {
+        fetch(Request::get(&format!("{}/links", self.base)).build()).await
+    }
+
+    pub async fn add_link(self, terms: LinkTerms) -> Answer<()> {
+        send(Request::post(&format!("{}/links", self.base)).json(&terms)).await.map(drop)
+    }
+
+    pub async fn revoke_link(self, link: DashboardId) -> Answer<()> {
+        send(Request::delete(&format!("{}/links/{link}", self.base)).build()).await.map(drop)
     }
 }

@@ -3,9 +3,10 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::{identity, reload};
+use crate::address;
 use crate::controls::PasswordField;
 use crate::header::Brand;
-use crate::server::{Attempt, Refusal, TeamCommand, is_logged_out, set_logged_out};
+use crate::server::{self, Attempt, Refusal, TeamCommand, is_logged_out, set_logged_out};
 
 /// The address stays as it is, so the page that was asked for opens afterwards.
 #[component]
@@ -48,6 +49,10 @@ fn LoginForm(then: impl Fn(String) + Copy + 'static) -> impl IntoView {
         let request = LoginRequest { name: name.get_untracked(), password: password.get_untracked() };
         attempt.start(TeamCommand::LogIn(request).send(), move |()| then(name.get_untracked()));
     };
+    let site = LocalResource::new(server::site);
+    attempt.refusal.set(address::parameter("sign-on").map(|cause| why_turned_away(&cause).to_owned()));
+    let then = location().search().ok().filter(|_| address::parameter("sign-on").is_none()).unwrap_or_default();
+    let sign_on = format!("/api/v1/sign-on?then={}", js_sys::encode_uri_component(then.trim_start_matches('?')));
     view! {
         <form class="login form-fields" on:submit=submit>
             <Brand />
@@ -56,6 +61,18 @@ fn LoginForm(then: impl Fn(String) + Copy + 'static) -> impl IntoView {
             <PasswordField label="Password" value=password />
             <Refusal of=attempt />
             <button class="button primary" disabled=attempt.running>"Log in"</button>
+            <Show when=move || site.get().and_then(Result::ok).is_some_and(|site| site.has_sign_on)>
+                <a class="button" href=sign_on.clone()>"Use single sign-on"</a>
+            </Show>
         </form>
+    }
+}
+
+fn why_turned_away(cause: &str) -> &'static str {
+    match cause {
+        "no-role" => "You are in no group that may use Chalkline. Ask an admin to give one of yours a role.",
+        "declined" => "The provider did not let you in. Try again, or ask whoever runs it.",
+        "expired" => "That took too long, or began in another browser. Try again.",
+        _ => "Single sign-on failed. An admin can find the cause in the server's log.",
     }
 }

@@ -3,7 +3,7 @@ use chalkline_spec::wording::capitalised;
 use leptos::prelude::*;
 
 use super::tokens::TokenList;
-use crate::controls::{PasswordField, Select, TextField, choices};
+use crate::controls::{PasswordField, Select, TextField, choices, items};
 use crate::server::{self, Attempt, Refusal, TeamCommand};
 
 #[component]
@@ -21,8 +21,22 @@ pub fn People() -> impl IntoView {
             accounts.refetch();
         });
     };
-    let row = move |Account { name, role, allow_sql }: Account| {
-        let (name, shows_tokens) = (StoredValue::new(name), RwSignal::new(false));
+    let row = move |Account { name, role, allow_sql, email, groups, signs_on }: Account| {
+        let (name, [shows_tokens, shows_details]) = (StoredValue::new(name), [(); 2].map(|()| RwSignal::new(false)));
+        let facts = [
+            email.clone(),
+            Some(groups.join(", ")).filter(|it| !it.is_empty()),
+            signs_on.then(|| "single sign-on".to_owned()),
+        ];
+        let [email, groups] = [email.unwrap_or_default(), groups.join(", ")].map(RwSignal::new);
+        let set_details = move |event: web_sys::SubmitEvent| {
+            event.prevent_default();
+            let (email, groups) = (Some(email.get_untracked()), Some(items(&groups.read_untracked())));
+            send(TeamCommand::ChangeAccount(
+                name.get_value(),
+                AccountChange { email, groups, ..AccountChange::default() },
+            ));
+        };
         let option = move |other: Rank| {
             let change = move |_| {
                 send(TeamCommand::ChangeAccount(
@@ -50,6 +64,19 @@ pub fn People() -> impl IntoView {
                     <button class="link" on:click=move |_| resetting.set(Some(name.get_value()))>"Reset password"</button>
                     <button class="link bad" on:click=move |_| removing.set(Some(name.get_value()))>"Remove"</button>
                 </div>
+                <p class="details muted">
+                    {facts.into_iter().flatten().map(|fact| fact + " · ").collect::<String>()}
+                    {if signs_on { "The provider sets their role, address and groups".into_any() } else {
+                        view! { <button class="link" aria-expanded=move || shows_details.get().to_string() on:click=move |_| shows_details.update(|on| *on = !*on)>"Email and groups"</button> }.into_any()
+                    }}
+                </p>
+                <Show when=move || shows_details.get()>
+                    <form class="form-row details" on:submit=set_details>
+                        <TextField label="Email" value=email />
+                        <TextField label="Groups" value=groups hint="West, Finance" />
+                        <button class="button">"Save"</button>
+                    </form>
+                </Show>
                 <Show when=move || shows_tokens.get()><div class="tokens"><TokenList owner=Some(name.get_value()) revoked=drop /></div></Show>
                 <Show when=move || removing.get() == Some(name.get_value())>
                     <div class="notice warn refusal">
@@ -80,7 +107,7 @@ pub fn People() -> impl IntoView {
                 Ok(accounts) => view! { <ul class="versions people">{accounts.into_iter().map(row).collect_view()}</ul> }.into_any(),
                 Err(error) => view! { <p class="problem" role="alert">{error.message}</p> }.into_any(),
             })}
-            <p class="muted">"Viewers filter and export every dashboard. Editors also see the data, and build. Admins also manage people, settings and databases. An editor who may write SQL can read all that a connected database's user can."</p>
+            <p class="muted">"Viewers filter and export the dashboards that are open to them. Editors also see the data, and build. Admins also manage people, settings and databases. An editor who may write SQL can read all that a connected database's user can."</p>
             <h3>{move || resetting.get().map_or_else(|| "Add someone".to_owned(), |name| format!("A new password for {name}"))}</h3>
             <form class="form-row" on:submit=submit>
                 <Show when=move || resetting.read().is_none()>

@@ -1,14 +1,17 @@
 //! Browsers' sessions and API tokens. Only a digest of each secret is stored.
 
-use chalkline_spec::team::{Account, NewToken, Token};
+use std::net::IpAddr;
+
+use chalkline_spec::team::{Account, LoginRequest, NewToken, Token};
 use chalkline_spec::wording;
 use rusqlite::{OptionalExtension, params};
 use sha2::{Digest, Sha256};
 
-use super::{Accounts, MAX_NAME_LETTERS, account, found};
+use super::{Accounts, COLUMNS, MAX_NAME_LETTERS, Whence, account, found};
 use crate::ServiceError;
 
 pub(crate) const SESSION_HOURS: i64 = 12;
+const MOST_MARKS: usize = 4;
 
 /// 192 random bits.
 pub(crate) fn secret() -> Result<String, ServiceError> {
@@ -21,15 +24,43 @@ fn digest(secret: &str) -> String {
     hex::encode(Sha256::digest(secret))
 }
 
+/// Nobody can make one without the password's hash, and a new password voids it.
+fn signature(nonce: &str, hash: &str) -> blake3::Hash {
+    blake3::keyed_hash(&blake3::derive_key("Chalkline known browser", hash.as_bytes()), nonce.as_bytes())
+}
+
 fn now() -> i64 {
     chrono::Utc::now().timestamp()
 }
 
 impl Accounts {
-    /// Gives the secret of a new session.
-    pub async fn log_in(&self, name: &str, password: &str) -> Result<String, ServiceError> {
-        let account = self.verify(name, password).await?;
-        self.store.even_if_full(|| self.issue(&account.name, None, Some(now() + SESSION_HOURS * 3600)))
+    /// Gives the secret of a new session, and the marks by which this browser is known next time. `marks` are those that
+    /// it has, one for each of the last few who used it.
+    pub(crate) async fn log_in(
+        &self,
+        LoginRequest { name, password }: &LoginRequest,
+        address: Option<IpAddr>,
+        marks: Option<&str>,
+    ) -> Result<(String, String), ServiceError> {
+        let marks = || marks.into_iter().flat_map(|marks| marks.split('.')).take(MOST_MARKS);
+        let is_under = |mark: &&str, hash: &str| {
+            let signed =
+                mark.split_once('-').and_then(|(nonce, proof)| Some((nonce, blake3::Hash::from_hex(proof).ok()?)));
+            !hash.is_empty() && signed.is_some_and(|(nonce, proof)| signature(nonce, hash) == proof)
+        };
+        let whence = |hash: &str| {
+            let own = marks().find(|mark| is_under(mark, hash)).and_then(|mark| mark.split('-').next());
+            own.map_or(Whence::address(address), |nonce| Whence::Known(nonce.to_owned()))
+        };
+        let ((name, hash), nonce) = (self.verify(name, password, whence).await?, secret()?);
+        let own = format!("{nonce}-{}", signature(&nonce, &hash));
+        let kept: Vec<&str> =
+            [&*own].into_iter().chain(marks().filter(|mark| !is_under(mark, &hash))).take(MOST_MARKS).collect();
+        Ok((self.start_session(&name)?, kept.join(".")))
+    }
+
+    pub(super) fn start_session(&self, account: &str) -> Result<String, ServiceError> {
+        self.store.even_if_full(|| self.issue(account, None, Some(now() + SESSION_HOURS * 3600)))
     }
 
     pub fn log_out(&self, secret: &str) -> Result<(), ServiceError> {
@@ -39,11 +70,13 @@ impl Accounts {
 
     /// The account as it is now, so a change of role holds from the next request on.
     pub(crate) fn holder(&self, secret: &str) -> Result<Account, ServiceError> {
-        let sql = "SELECT name, role, allow_sql FROM passes JOIN accounts ON name = account
-                   WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?)";
+        let sql = format!(
+            "SELECT {COLUMNS} FROM passes JOIN accounts ON name = account
+             WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?)"
+        );
         self.store.with(|connection| {
             connection
-                .query_row(sql, params![digest(secret), now()], account)
+                .query_row(&sql, params![digest(secret), now()], account)
                 .optional()?
                 .ok_or(ServiceError::LoginRequired)
         })

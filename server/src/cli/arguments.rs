@@ -35,7 +35,9 @@ pub(super) struct Arguments {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Start the web app, with the files loaded
-    #[command(after_help = "Example:\n  chalkline serve orders.csv --port 8000")]
+    #[command(
+        after_help = "Example:\n  chalkline serve orders.csv --port 8000\n  chalkline serve 'exports/sales-*.csv' --follow"
+    )]
     Serve(ServeArguments),
     /// Serve MCP on standard input and output, with the web app beside it for approving plans
     Mcp(McpArguments),
@@ -92,6 +94,15 @@ pub(super) struct ServeArguments {
     /// CSV, TSV, Excel, ODS, JSON or Parquet files to load, or databases' URLs
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Keep the data current. A FILE may then also be a folder, a quoted pattern or a URL
+    #[arg(long, requires = "files")]
+    pub follow: bool,
+    /// Refresh at these times, in words or as cron [default: files when they change, the rest hourly]
+    #[arg(long, value_name = "SCHEDULE", requires = "follow")]
+    pub refresh: Option<String>,
+    /// The time zone of --refresh [default: this machine's]
+    #[arg(long, value_name = "ZONE", requires = "refresh")]
+    pub zone: Option<String>,
     /// The port to listen on; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 7341)]
     pub port: u16,
@@ -153,6 +164,9 @@ pub(super) struct RestoreArguments {
     /// Discard the dashboards and accounts that the folder has now
     #[arg(long)]
     pub replace: bool,
+    /// Bring back all its API tokens and links, even those that may have been revoked since
+    #[arg(long)]
+    pub revive: bool,
     #[command(flatten)]
     pub folder: DataFolder,
 }

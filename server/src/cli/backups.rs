@@ -9,7 +9,7 @@ use chalkline_spec::wording::listed;
 
 use super::Output;
 use super::arguments::{BackupArguments, RestoreArguments};
-use crate::backup::{self, Lacking, WAITING};
+use crate::backup::{self, Lacking, Revival, WAITING};
 use crate::store::{self, DATABASE, SET_ASIDE};
 use crate::{Service, ServiceError};
 
@@ -41,7 +41,9 @@ pub(super) fn backup(BackupArguments { file, folder }: BackupArguments) -> anyho
     Ok(Output { text, is_complete: false })
 }
 
-pub(super) async fn restore(RestoreArguments { file, replace, folder }: RestoreArguments) -> anyhow::Result<String> {
+pub(super) async fn restore(
+    RestoreArguments { file, replace, revive, folder }: RestoreArguments,
+) -> anyhow::Result<String> {
     let folder = folder.path()?;
     let (held, earlier) = (listed(backup::contents(&folder)?, "and"), set_aside(&folder));
     ensure!(
@@ -49,7 +51,7 @@ pub(super) async fn restore(RestoreArguments { file, replace, folder }: RestoreA
         "{} has {held}, which a restore would replace. Add --replace to do so, or choose another folder with --data-dir.",
         folder.display()
     );
-    backup::unpack(&file, &folder)
+    let revival = backup::unpack(&file, &folder, revive)
         .with_context(|| format!("{} was not restored, and nothing was changed", file.display()))?;
     if let Err(error) = taken_in(&folder).await {
         // Left there, it would replace later work at some later start.
@@ -58,6 +60,19 @@ pub(super) async fn restore(RestoreArguments { file, replace, folder }: RestoreA
     }
     let replaced = if held.is_empty() { held } else { format!(", in place of {held}") };
     let mut text = format!("Restored {} to {}{replaced}.\n", file.display(), folder.display());
+    let again = "To bring them back, restore again with --replace --revive.";
+    text += &match revival {
+        None | Some(Revival::Revoked(0) | Revival::Unknown(0) | Revival::Unchecked(0)) => String::new(),
+        Some(Revival::Revoked(count)) => {
+            format!("API tokens and links that were revoked since are left out: {count}. {again}\n")
+        }
+        Some(Revival::Unknown(count)) => format!(
+            "Its API tokens and links are left out, since its folder is not here to say which were revoked: {count}. {again}\n"
+        ),
+        Some(Revival::Unchecked(count)) => {
+            format!("Its API tokens and links work again: {count}. Revoke any that should not.\n")
+        }
+    };
     for aside in set_aside(&folder).into_iter().filter(|aside| !earlier.contains(aside)) {
         text += &format!("The damaged database, and the files that the backup lacks, are in {}.\n", aside.display());
     }

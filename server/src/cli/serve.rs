@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
 use chalkline_datasets::Shortcuts;
+use chalkline_spec::{DatasetId, Feed, Routine, Schedule};
 use rmcp::ServiceExt;
 use tokio::net::TcpListener;
 use tracing::level_filters::LevelFilter;
@@ -16,6 +17,8 @@ use crate::Service;
 use crate::http::{self, Site};
 use crate::interruption::told_to_stop;
 use crate::mcp::Mcp;
+use crate::routines::clock::own_zone;
+use crate::service::database_at;
 
 const ANSWER_WINDOW: Duration = Duration::from_secs(45);
 /// Less than the ten seconds after which a container is killed.
@@ -44,6 +47,38 @@ async fn open_files(service: &Service, files: Vec<PathBuf>) -> anyhow::Result<()
     load(service, &id, &missing).await
 }
 
+async fn follow_files(service: &Service, files: Vec<PathBuf>, schedule: Option<Schedule>) -> anyhow::Result<()> {
+    let (databases, others): (Vec<PathBuf>, Vec<PathBuf>) =
+        files.into_iter().partition(|path| database_at(path).is_some());
+    let feed = |place: String| Feed { place, schedule: schedule.clone(), ..Feed::default() };
+    let whole = |path: &PathBuf| {
+        let given = feed(path.to_string_lossy().into_owned());
+        if given.is_url() {
+            return Ok(given);
+        }
+        // A link to the newest file must stay one, so only the folders before it are resolved.
+        let path = std::path::absolute(path)?;
+        let real = path
+            .ancestors()
+            .skip(1)
+            .find_map(|folder| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?)));
+        anyhow::Ok(feed(real.unwrap_or(path).to_string_lossy().into_owned()))
+    };
+    let id = match others.iter().map(whole).collect::<Result<Vec<_>, _>>()? {
+        feeds if feeds.is_empty() => service.dashboard_for(&databases)?,
+        feeds => service.follow_all(feeds).await?,
+    };
+    load(service, &id, &databases).await?;
+    let state = service.state(&id).await?;
+    let is_a_table =
+        |id: &&DatasetId| !databases.is_empty() && state.datasets.iter().any(|it| it.id == **id && it.live);
+    let is_followed = |id: &&DatasetId| schedule.is_none() && state.freshness.iter().any(|it| it.dataset == **id);
+    for dataset in state.sources.iter().map(|source| &source.dataset).filter(is_a_table).filter(|id| !is_followed(id)) {
+        service.set_routine(&id, None, Routine::Follow { dataset: dataset.clone(), feed: feed(String::new()) }).await?;
+    }
+    Ok(())
+}
+
 /// Standard output carries nothing but the protocol.
 pub(super) async fn mcp(McpArguments { files, port, data_dir }: McpArguments) -> anyhow::Result<()> {
     log::start(LevelFilter::WARN);
@@ -62,11 +97,13 @@ pub(super) async fn mcp(McpArguments { files, port, data_dir }: McpArguments) ->
 }
 
 pub(super) async fn serve(arguments: ServeArguments) -> anyhow::Result<()> {
-    let ServeArguments { files, port, host, public_url, folder, log, no_pre_aggregates, model } = arguments;
+    let ServeArguments { files, follow, refresh, zone, port, host, public_url, folder, log, no_pre_aggregates, model } =
+        arguments;
     let is_for_a_team = !host.is_loopback() || public_url.is_some();
     log::start(log.unwrap_or(if is_for_a_team { LevelFilter::INFO } else { LevelFilter::WARN }));
     let (listener, folder) = (listen((host, port).into()).await?, folder.path()?);
     let service = Service::open(Some(&folder))?.with_answer_window(ANSWER_WINDOW).with_llm(model.settings());
+    let service = service.with_origin(public_url.clone());
     let service = if no_pre_aggregates { service.with_shortcuts(Shortcuts::SharedScans) } else { service };
     ensure!(
         !is_for_a_team || !service.accounts().all()?.is_empty(),
@@ -76,7 +113,12 @@ pub(super) async fn serve(arguments: ServeArguments) -> anyhow::Result<()> {
     if let Err(error) = service.store().check() {
         tracing::error!(%error, "the database is not sound");
     }
-    open_files(&service, files).await?;
+    if follow {
+        let schedule = refresh.map(|words| Schedule::read(&words, &zone.unwrap_or_else(own_zone))).transpose();
+        follow_files(&service, files, schedule.map_err(|why| anyhow!(why))?).await?;
+    } else {
+        open_files(&service, files).await?;
+    }
     let stop = told_to_stop()?;
     print(&format!("Chalkline is running at http://{}\n", listener.local_addr()?))?;
     print(&format!("Data is kept in {}. Press Ctrl+C to stop.\n", folder.display()))?;
@@ -92,7 +134,9 @@ pub(super) async fn serve(arguments: ServeArguments) -> anyhow::Result<()> {
 /// Requests and runs in hand get a little time to end. One that does not is reported at the next start.
 async fn serve_until(stop: impl Future, listener: TcpListener, service: &Service, site: Site) -> anyhow::Result<()> {
     let closing = service.clone();
-    let server = axum::serve(listener, http::router(service.clone(), site));
+    tokio::spawn(service.clone().keep_time());
+    let server =
+        axum::serve(listener, http::router(service.clone(), site).into_make_service_with_connect_info::<SocketAddr>());
     let server = tokio::spawn(server.with_graceful_shutdown(async move { closing.closing().await }).into_future());
     let restores = async {
         loop {

@@ -41,6 +41,18 @@ enum Action {
     AllowSql(Who),
     /// Take that back. The datasets that they made stay
     DenySql(Who),
+    /// Say which groups an account is in. Naming none takes it out of all
+    Groups {
+        #[command(flatten)]
+        who: Who,
+        groups: Vec<String>,
+    },
+    /// Give an account its email address. What is sent there is held to its access
+    Email {
+        #[command(flatten)]
+        who: Who,
+        address: String,
+    },
     /// Remove an account with its sessions and tokens
     Remove(Who),
 }
@@ -97,6 +109,18 @@ pub(super) async fn run(arguments: UserArguments) -> anyhow::Result<String> {
         }
         Action::AllowSql(who) => who.allow_sql(true).await.map(|()| format!("{} may now write SQL.\n", who.name))?,
         Action::DenySql(who) => who.allow_sql(false).await.map(|()| format!("{} may not write SQL.\n", who.name))?,
+        Action::Groups { who, groups } => {
+            who.accounts()?
+                .change(&who.name, &AccountChange { groups: Some(groups), ..AccountChange::default() })
+                .await?;
+            format!("Set the groups of {}.\n", who.name)
+        }
+        Action::Email { who, address } => {
+            who.accounts()?
+                .change(&who.name, &AccountChange { email: Some(address), ..AccountChange::default() })
+                .await?;
+            format!("Set the address of {}.\n", who.name)
+        }
         Action::Remove(who) => who.accounts()?.remove(&who.name).map(|()| format!("Removed {}.\n", who.name))?,
     })
 }

@@ -5,8 +5,11 @@ use std::path::Path;
 use chalkline_spec::{Catalog, Clause, Dataset, Dating, Role, Selected, Value, wording};
 use chrono::NaiveDate;
 
+use crate::stock::Stock;
+
 /// A line for each dataset that is drawn, with how many of its rows pass, then one for the period and the filters.
 pub(crate) fn stamp(
+    stock: &Stock,
     counts: &[(&Dataset, Option<u64>)],
     dating: Option<&Dating>,
     filters: &[String],
@@ -18,7 +21,7 @@ pub(crate) fn stamp(
     });
     let filters = if filters.is_empty() { "No filters".to_owned() } else { format!("Filters: {}", filters.join("; ")) };
     let last = format!("{}{filters} · Exported {}", period.unwrap_or_default(), Value::Date(today));
-    counts.iter().map(|(dataset, passing)| source(dataset, *passing, dating)).chain([last]).collect()
+    counts.iter().map(|(dataset, passing)| source(stock, dataset, *passing, dating)).chain([last]).collect()
 }
 
 pub(crate) fn in_words(Selected { dataset, clause, .. }: &Selected, catalog: &Catalog) -> String {
@@ -30,7 +33,7 @@ pub(crate) fn in_words(Selected { dataset, clause, .. }: &Selected, catalog: &Ca
 }
 
 /// "orders.csv · 3,203 of 9,994 rows · Order Date from 3 Jan 2021 to 30 Dec 2024".
-fn source(dataset: &Dataset, passing: Option<u64>, dating: Option<&Dating>) -> String {
+fn source(stock: &Stock, dataset: &Dataset, passing: Option<u64>, dating: Option<&Dating>) -> String {
     let is_sheet = Path::new(&dataset.file).file_stem().is_some_and(|stem| *stem != *dataset.name);
     let sheet = if is_sheet { format!(" ({})", dataset.name) } else { String::new() };
     let times = dataset.all_columns().filter(|column| column.role == Role::Time && !column.profile.min.is_null());
@@ -43,7 +46,10 @@ fn source(dataset: &Dataset, passing: Option<u64>, dating: Option<&Dating>) -> S
         format!("{} from {first} to {last}", dataset.label(&time.name))
     });
     let part = passing.filter(|passing| *passing < dataset.rows).map(|passing| wording::number(passing) + " of ");
-    let parts = [format!("{}{sheet}", dataset.file), part.unwrap_or_default() + &wording::counted(dataset.rows, "row")];
+    let later = stock.source(&dataset.id).map(|source| source.parts.len().saturating_sub(1)).filter(|later| *later > 0);
+    let later = later.map(|later| format!(" and {}", wording::counted(later, "more file"))).unwrap_or_default();
+    let parts =
+        [format!("{}{later}{sheet}", dataset.file), part.unwrap_or_default() + &wording::counted(dataset.rows, "row")];
     parts
         .into_iter()
         .chain(span)

@@ -1,12 +1,18 @@
 //! The embedded web app, compressed when it was built, and sent again only when it has changed.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use axum::Router;
-use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY};
-use axum::http::{HeaderMap, StatusCode};
+use axum::extract::Query;
+use axum::http::header::{
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY,
+};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
+
+use super::guard::policy_within;
+use crate::store::Store;
 
 struct Asset {
     path: &'static str,
@@ -49,8 +55,20 @@ pub(super) fn paths() -> impl Iterator<Item = &'static str> {
 
 pub(super) fn routes() -> Router {
     ASSETS.iter().fold(Router::new(), |router, asset| {
-        router.route(asset.path, get(move |asked: HeaderMap| async move { asset.response(&asked) }))
+        let answer = move |Extension(store): Extension<Arc<Store>>, uri: Uri, asked: HeaderMap| async move {
+            let mut response = asset.response(&asked);
+            response.headers_mut().extend(framing(&store, &uri).map(|policy| (CONTENT_SECURITY_POLICY, policy)));
+            response
+        };
+        router.route(asset.path, get(answer))
     })
+}
+
+/// The app opens the first `d` of its address, so only that one counts.
+fn framing(store: &Store, uri: &Uri) -> Option<HeaderValue> {
+    let Query(options) = Query::<Vec<(String, String)>>::try_from_uri(uri).ok()?;
+    let (_, link) = options.into_iter().find(|(name, _)| name == "d")?;
+    policy_within(&store.link(&link).ok()??.1.origins)
 }
 
 impl Asset {

@@ -7,7 +7,7 @@ use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use chalkline_spec::DashboardId;
 use chalkline_spec::api::{
-    ChangeRequest, ChangeResponse, ExportRequest, FileFormat, PrepareRequest, Restoring, Revision, SourceRowsRequest,
+    ChangeRequest, ChangeResponse, ExportRequest, PrepareRequest, Restoring, Revision, SourceRowsRequest,
     SourceRowsResponse,
 };
 
@@ -73,16 +73,8 @@ async fn export(
     Payload(request): Payload<ExportRequest>,
 ) -> Result<impl IntoResponse, ServiceError> {
     let file = service.export(&id, &request).await?;
-    let media_type = match request.format {
-        FileFormat::Html => "text/html; charset=utf-8",
-        FileFormat::Png => "image/png",
-        FileFormat::Pdf => "application/pdf",
-        FileFormat::Svg => "image/svg+xml",
-        FileFormat::Csv => "text/csv; charset=utf-8",
-        FileFormat::Xlsx => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    };
     let disposition = format!("attachment; filename=\"{}\"", file.name);
-    Ok(([(CONTENT_TYPE, media_type.to_owned()), (CONTENT_DISPOSITION, disposition)], file.bytes))
+    Ok(([(CONTENT_TYPE, file.media_type.to_owned()), (CONTENT_DISPOSITION, disposition)], file.bytes))
 }
 
 async fn redo(Extension(service): App, Path(id): Path<DashboardId>) -> Status {

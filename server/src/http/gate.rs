@@ -7,7 +7,7 @@ use axum::Extension;
 use axum::extract::rejection::RawPathParamsRejection;
 use axum::extract::{MatchedPath, RawPathParams, Request, State};
 use axum::http::header::{AUTHORIZATION, COOKIE};
-use axum::http::{HeaderMap, Method};
+use axum::http::{HeaderMap, HeaderName, Method};
 use axum::middleware::Next;
 use axum::response::Response;
 use chalkline_spec::team::{Identity, LINK_PREFIX, Rank};
@@ -66,22 +66,24 @@ pub(super) async fn admit(
     let Some(rule) = gate.rules.0.get(&(path.as_str().to_owned(), method)) else { return Ok(refusal::wrong_method()) };
     let mut identity: Option<Identity> = None;
     if let Some(least) = *rule {
-        let link = parameters.iter().flatten().find(|(name, value)| *name == "id" && value.starts_with(LINK_PREFIX));
-        let service = gate.service.admit(match (link, site) {
-            (Some((_, link)), _) => Credential::Link(link.to_owned()),
+        let id = parameters.iter().flatten().find(|(name, _)| *name == "id").map(|(_, id)| id);
+        let mut service = gate.service.admit(match (id.filter(|id| id.starts_with(LINK_PREFIX)), site) {
+            (Some(link), _) => Credential::Link(link.to_owned()),
             (None, Site::Local) => Credential::Local,
             (None, Site::Team { .. }) => {
                 Credential::Secret(secret(request.headers()).ok_or(ServiceError::LoginRequired)?)
             }
         })?;
-        if service.identity().role < least {
-            return Err(ServiceError::Forbidden(least));
+        if let Some(id) = id {
+            service = service.enter(&id.into())?;
         }
+        service.require(least)?;
         identity = Some(service.identity().clone());
         request.extensions_mut().insert(service);
     } else {
         request.extensions_mut().insert(gate.service.accounts().clone());
         request.extensions_mut().insert(gate.service.store().clone());
+        request.extensions_mut().insert(gate.service.sign_on());
     }
     let is_known = identity.as_ref().is_some_and(|identity| identity.role > Rank::Guest);
     let _place =
@@ -93,12 +95,17 @@ pub(super) async fn admit(
 
 /// An API token, else the session's cookie. A proxy's own kind of authorization is passed over.
 pub(super) fn secret(headers: &HeaderMap) -> Option<String> {
-    let texts = |name| headers.get_all(name).iter().filter_map(|value| value.to_str().ok());
-    let bearer = texts(AUTHORIZATION)
+    let bearer = texts(headers, AUTHORIZATION)
         .filter_map(|text| text.split_once(' '))
         .find(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    bearer.map(|(_, token)| token.trim().to_owned()).or_else(|| {
-        let mut cookies = texts(COOKIE).flat_map(Cookie::split_parse).flatten();
-        cookies.find(|cookie| cookie.name() == SESSION_COOKIE).map(|cookie| cookie.value().to_owned())
-    })
+    bearer.map(|(_, token)| token.trim().to_owned()).or_else(|| cookie(headers, SESSION_COOKIE))
+}
+
+pub(super) fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
+    let mut cookies = texts(headers, COOKIE).flat_map(Cookie::split_parse).flatten();
+    cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
+}
+
+fn texts(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok())
 }

@@ -16,6 +16,12 @@ use super::refusal::refusal;
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; font-src 'self'; \
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
+/// For the page of a link that may be shown in frames.
+pub(super) fn policy_within(origins: &[String]) -> Option<HeaderValue> {
+    let policy = POLICY.replace("frame-ancestors 'none'", &format!("frame-ancestors {}", origins.join(" ")));
+    HeaderValue::from_str(&policy).ok().filter(|_| !origins.is_empty())
+}
+
 pub(super) async fn own_pages_only(Extension(site): Extension<Site>, request: Request, next: Next) -> Response {
     // Under another name the app must still load, to say where to go.
     let is_app = site.origin().is_some() && request.uri().path().starts_with("/assets/");

@@ -33,11 +33,15 @@ impl IntoResponse for ServiceError {
     fn into_response(self) -> Response {
         let status = match self {
             Self::Invalid(_) => StatusCode::BAD_REQUEST,
-            Self::NotPermitted(_) | Self::Forbidden(_) | Self::SqlNotAllowed => StatusCode::FORBIDDEN,
+            Self::NotPermitted(_)
+            | Self::Forbidden(_)
+            | Self::SqlNotAllowed
+            | Self::HeldToRows(_)
+            | Self::OutOfBounds(_) => StatusCode::FORBIDDEN,
             Self::LoginRequired | Self::WrongPassword => StatusCode::UNAUTHORIZED,
             Self::TooManyAttempts(_) | Self::Overloaded(_) => StatusCode::TOO_MANY_REQUESTS,
             Self::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::NoDashboard(_) | Self::NotFound(_) | Self::NoLink => StatusCode::NOT_FOUND,
+            Self::NoDashboard(_) | Self::NotFound(_) | Self::NoLink | Self::LinkExpired => StatusCode::NOT_FOUND,
             Self::Busy
             | Self::PlanReadOnly
             | Self::PlanNotPending
@@ -51,7 +55,7 @@ impl IntoResponse for ServiceError {
             | Self::NothingToRedo
             | Self::NothingToUndo => StatusCode::CONFLICT,
             Self::Model(_) | Self::Database(_) => StatusCode::BAD_GATEWAY,
-            Self::UnreadableFile(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::UnreadableFile(_) | Self::Unsettled(_) | Self::SourceInDoubt(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::FolderInUse(_) | Self::NoDatabase(_) | Self::Damaged(_) | Self::DataFolder(_) | Self::Storage(_) => {
                 StatusCode::INTERNAL_SERVER_ERROR
             }

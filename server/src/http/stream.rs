@@ -39,6 +39,7 @@ pub(super) async fn events(
             let Some((mut changes, sent)) = place else { return Ok(None) };
             tokio::select! {
                 _ = changes.changed() => {}
+                () = service.expiry() => {}
                 () = service.closing() => return Ok(None),
             }
             let is_closed = changes.borrow().is_closed;

@@ -81,6 +81,10 @@ impl Route {
         Self { answer: (202, None), ..self }
     }
 
+    pub fn redirects(self) -> Self {
+        Self { answer: (303, None), ..self }
+    }
+
     fn operation(&self, schemas: &mut SchemaGenerator) -> Value {
         let in_path = self.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
         let mut parameters: Vec<Value> = in_path

@@ -1,34 +1,26 @@
-//! Logging in, accounts, API tokens and share links.
+//! Accounts, API tokens, and what the whole server is connected to.
 
 use std::sync::Arc;
 
 use axum::extract::Path;
-use axum::http::header::{ORIGIN, SET_COOKIE};
-use axum::http::{HeaderMap, Method, StatusCode};
-use axum::response::IntoResponse;
+use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
-use chalkline_spec::DashboardId;
 use chalkline_spec::api::NameRequest;
-use chalkline_spec::team::{
-    Account, AccountChange, Address, Identity, LoginRequest, NewAccount, NewToken, PasswordRequest, Share, Token,
-};
-use cookie::time::Duration;
-use cookie::{Cookie, SameSite};
+use chalkline_spec::server_settings::{MailTest, ServerSettings, ServerSettingsRequest};
+use chalkline_spec::team::{Account, AccountChange, Address, Identity, NewAccount, NewToken, PasswordRequest, Token};
 
 use super::Site;
-use super::gate::{ADMIN, ANYONE, App, EDITOR, SESSION_COOKIE, VIEWER, secret};
+use super::gate::{ADMIN, ANYONE, App, VIEWER};
 use super::refusal::Payload;
 use super::table::{Answer, Route, Status, route};
-use crate::accounts::SESSION_HOURS;
+use crate::accounts::Whence;
 use crate::store::Store;
-use crate::{Accounts, Service, ServiceError};
+use crate::{Service, ServiceError};
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
         route(ANYONE, Method::GET, "/health", health, "Check that the server answers, and its database is sound"),
         route(ANYONE, Method::GET, "/site", site, "Read the address at which its pages work").gives::<Address>(),
-        route(ANYONE, Method::POST, "/login", log_in, "Start a session, held in a cookie").takes::<LoginRequest>(),
-        route(VIEWER, Method::POST, "/logout", log_out, "End the session"),
         route(VIEWER, Method::GET, "/identity", identity, "Read who you are").gives::<Identity>(),
         route(VIEWER, Method::PUT, "/password", set_password, "Change your password, and end your sessions")
             .takes::<PasswordRequest>(),
@@ -39,8 +31,14 @@ pub(super) fn routes() -> Vec<Route> {
         route(VIEWER, Method::DELETE, "/tokens/{token}", revoke_token, "Revoke one of your API tokens"),
         route(ADMIN, Method::GET, "/accounts", accounts, "List the accounts").gives::<Vec<Account>>(),
         route(ADMIN, Method::POST, "/accounts", add_account, "Add an account").takes::<NewAccount>(),
-        route(ADMIN, Method::PUT, "/accounts/{name}", change_account, "Set a role or a password, or allow SQL")
-            .takes::<AccountChange>(),
+        route(
+            ADMIN,
+            Method::PUT,
+            "/accounts/{name}",
+            change_account,
+            "Set a role, a password, an address or groups, or allow SQL",
+        )
+        .takes::<AccountChange>(),
         route(ADMIN, Method::DELETE, "/accounts/{name}", remove_account, "Remove an account"),
         route(ADMIN, Method::GET, "/accounts/{name}/tokens", tokens_of, "List an account's API tokens")
             .gives::<Vec<Token>>(),
@@ -51,10 +49,18 @@ pub(super) fn routes() -> Vec<Route> {
             revoke_token_of,
             "Revoke an account's API token",
         ),
-        route(EDITOR, Method::GET, "/dashboards/{id}/link", link, "Read the share link").gives::<Share>(),
-        route(EDITOR, Method::PUT, "/dashboards/{id}/link", share, "Make a share link, unless there is one")
-            .gives::<Share>(),
-        route(EDITOR, Method::DELETE, "/dashboards/{id}/link", revoke_link, "Revoke the share link"),
+        route(ADMIN, Method::GET, "/server-settings", server_settings, "Read the mail, sign-on and folder settings")
+            .gives::<ServerSettings>(),
+        route(
+            ADMIN,
+            Method::PUT,
+            "/server-settings",
+            set_server_settings,
+            "Replace the mail, sign-on and folder settings",
+        )
+        .takes::<ServerSettingsRequest>(),
+        route(ADMIN, Method::POST, "/server-settings/mail-test", test_mail, "Send an email with no data in it")
+            .takes::<MailTest>(),
     ]
 }
 
@@ -62,34 +68,9 @@ async fn health(Extension(store): Extension<Arc<Store>>) -> Status {
     store.check().map(|()| StatusCode::NO_CONTENT)
 }
 
-async fn site(Extension(site): Extension<Site>) -> Json<Address> {
-    Json(Address { origin: site.origin().map(str::to_owned) })
-}
-
-fn with_session(secret: String, lifetime: Duration, is_secure: bool) -> impl IntoResponse {
-    let cookie = Cookie::build((SESSION_COOKIE, secret)).path("/").http_only(true).same_site(SameSite::Strict);
-    (StatusCode::NO_CONTENT, [(SET_COOKIE, cookie.secure(is_secure).max_age(lifetime).to_string())])
-}
-
-async fn log_in(
-    Extension(accounts): Extension<Accounts>,
-    Extension(site): Extension<Site>,
-    headers: HeaderMap,
-    Payload(request): Payload<LoginRequest>,
-) -> Result<impl IntoResponse, ServiceError> {
-    let origin = site.origin().or_else(|| headers.get(ORIGIN)?.to_str().ok());
-    let is_secure = origin.is_some_and(|origin| origin.starts_with("https:"));
-    Ok(with_session(
-        accounts.log_in(&request.name, &request.password).await?,
-        Duration::hours(SESSION_HOURS),
-        is_secure,
-    ))
-}
-
-async fn log_out(Extension(service): App, headers: HeaderMap) -> Result<impl IntoResponse, ServiceError> {
-    service.accounts().log_out(&secret(&headers).unwrap_or_default())?;
-    service.recheck_watchers();
-    Ok(with_session(String::new(), Duration::ZERO, false))
+async fn site(Extension(site): Extension<Site>, Extension(store): Extension<Arc<Store>>) -> Json<Address> {
+    let has_sign_on = store.server_settings().is_ok_and(|settings| settings.sign_on.is_some());
+    Json(Address { origin: site.origin().map(str::to_owned), has_sign_on })
 }
 
 async fn identity(Extension(service): App) -> Json<Identity> {
@@ -109,7 +90,7 @@ fn access_changed(service: &Service) -> StatusCode {
 
 async fn set_password(Extension(service): App, Payload(request): Payload<PasswordRequest>) -> Status {
     let (accounts, name) = (service.accounts(), own_name(&service)?);
-    accounts.verify(name, &request.old).await?;
+    accounts.verify(name, &request.old, |_| Whence::Known(String::new())).await?;
     accounts.change(name, &AccountChange { password: Some(request.new), ..AccountChange::default() }).await?;
     Ok(access_changed(&service))
 }
@@ -154,14 +135,14 @@ async fn revoke_token_of(Extension(service): App, Path((name, token)): Path<(Str
     service.accounts().revoke_token(&name, &token).map(|()| access_changed(&service))
 }
 
-async fn link(Extension(service): App, Path(id): Path<DashboardId>) -> Answer<Share> {
-    service.link(&id).map(Json)
+async fn server_settings(Extension(service): App) -> Answer<ServerSettings> {
+    service.server_settings().map(Json)
 }
 
-async fn share(Extension(service): App, Path(id): Path<DashboardId>) -> Answer<Share> {
-    service.share(&id).map(Json)
+async fn set_server_settings(Extension(service): App, Payload(request): Payload<ServerSettingsRequest>) -> Status {
+    service.set_server_settings(&request).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-async fn revoke_link(Extension(service): App, Path(id): Path<DashboardId>) -> Status {
-    service.revoke_link(&id).map(|()| StatusCode::NO_CONTENT)
+async fn test_mail(Extension(service): App, Payload(MailTest { to }): Payload<MailTest>) -> Status {
+    service.test_mail(to.trim()).await.map(|()| StatusCode::NO_CONTENT)
 }

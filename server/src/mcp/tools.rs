@@ -7,6 +7,7 @@ use chalkline_agents::{
     read_arguments,
 };
 use chalkline_spec::api::{ExportRequest, FileFormat, PendingPlan, State, Viewpoint};
+use chalkline_spec::team::Rank;
 use chalkline_spec::{Catalog, DashboardId, Entry, PlanHash, ReadAs, Sharing, WidgetId};
 use rmcp::model::{ContentBlock, JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
@@ -88,14 +89,18 @@ fn parsed<T: DeserializeOwned + JsonSchema>(arguments: &Json) -> Result<T, Servi
 fn catalog(state: &State) -> Catalog {
     let planned = state.pending.iter().flat_map(|pending| &pending.derived);
     let datasets = state.datasets.iter().chain(planned).cloned().collect();
-    Catalog { datasets, links: state.links.clone(), problems: state.problems.clone(), today: None }
+    Catalog { datasets, links: state.links.clone(), problems: state.problems.clone(), ..Catalog::default() }
 }
 
 impl Mcp {
     pub(super) async fn call(&self, tool: &str, arguments: JsonObject) -> Result<ContentBlock, ServiceError> {
-        let (service, dashboards, arguments) = (&self.service, self.service.dashboards()?, Json::Object(arguments));
+        let (dashboards, arguments) = (self.service.dashboards()?, Json::Object(arguments));
         let named = On::<Nothing>::deserialize(&arguments).ok().and_then(|on| on.dashboard).map(DashboardId);
         let id = named.or_else(|| Some(dashboards.first()?.id.clone())).ok_or(ServiceError::NotFound("dashboard"))?;
+        let here = Self::new(self.service.enter(&id)?, self.address.clone());
+        let service = &here.service;
+        // These two give only what the dashboard draws.
+        service.require(if ["render", "read_findings"].contains(&tool) { Rank::Viewer } else { Rank::Editor })?;
         let state = service.state(&id).await?;
         let mut answer = match tool {
             "inspect" => {
@@ -104,11 +109,11 @@ impl Mcp {
                 told["dashboards"] = dashboards.iter().map(|one| json!({"id": one.id, "title": one.title})).collect();
                 told
             }
-            "query" => self.query(&id, parsed(&arguments)?).await?,
-            "propose_plan" => self.propose(&state, parsed(&arguments)?).await?,
+            "query" => here.query(&id, parsed(&arguments)?).await?,
+            "propose_plan" => here.propose(&state, parsed(&arguments)?).await?,
             "read_findings" => {
                 parsed::<Nothing>(&arguments)?;
-                self.findings(&state).await?
+                here.findings(&state).await?
             }
             "render" => {
                 let widget = parsed::<Rendering>(&arguments)?.widget.map(WidgetId);
@@ -130,6 +135,9 @@ impl Mcp {
                 )));
             }
         };
+        if let Some(rows) = &state.held_to {
+            answer["only_rows_where"] = rows.clone().into();
+        }
         (answer["dashboard"], answer["address"]) = (json!(id), format!("{}/?d={id}", self.address).into());
         Ok(ContentBlock::text(answer.to_string()))
     }

@@ -1,12 +1,15 @@
-//! Who is calling, and the links that let guests in.
+//! Who is calling, and how much of a dashboard they may see.
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use chalkline_spec::DashboardId;
-use chalkline_spec::team::{Identity, LINK_PREFIX, Share};
-use rusqlite::OptionalExtension;
+use chalkline_spec::access::{Access, Grant, Grantee, RowLimit, Scope};
+use chalkline_spec::team::{Account, Identity, Rank};
 
 use super::{Actor, Service};
 use crate::ServiceError;
-use crate::accounts::{Accounts, secret};
+use crate::accounts::Accounts;
 use crate::history::{Author, Sponsors};
 use crate::ports::Authority;
 use crate::session::Snapshot;
@@ -18,39 +21,129 @@ pub(crate) enum Credential {
     /// Of a session or an API token.
     Secret(String),
     Link(String),
+    /// For a routine, which acts as its owner or for a recipient.
+    Account(String),
 }
 
 #[derive(Clone)]
 pub(super) struct Caller {
     credential: Credential,
     identity: Identity,
-    pub linked: Option<DashboardId>,
+    groups: Vec<String>,
+    /// The one dashboard that they were let into. Without a login there is no need for any.
+    entered: Option<DashboardId>,
+    pub limit: Option<Arc<RowLimit>>,
+    /// In milliseconds since 1970.
+    expires_at: Option<i64>,
 }
 
 impl Caller {
-    pub const LOCAL: Self = Self { credential: Credential::Local, identity: Identity::OWNER, linked: None };
+    pub const LOCAL: Self = Self {
+        credential: Credential::Local,
+        identity: Identity::OWNER,
+        groups: Vec::new(),
+        entered: None,
+        limit: None,
+        expires_at: None,
+    };
+
+    /// A link opens its own dashboard, whatever is asked for.
+    pub fn dashboard<'a>(&'a self, asked: &'a DashboardId) -> Result<&'a DashboardId, ServiceError> {
+        match (&self.credential, &self.entered) {
+            (Credential::Local, _) => Ok(asked),
+            (Credential::Link(_), Some(own)) => Ok(own),
+            (_, entered) => {
+                entered.as_ref().filter(|own| *own == asked).ok_or(ServiceError::NoDashboard(asked.clone()))
+            }
+        }
+    }
+
+    pub fn owns(&self, access: &Access) -> bool {
+        self.identity.role == Rank::Admin || access.owner.as_deref().is_some_and(|owner| self.is_named(owner))
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        self.identity.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// Nothing if the dashboard is closed to them, and otherwise any limit on its rows.
+    fn sight(&self, access: &Access) -> Option<Option<RowLimit>> {
+        if self.owns(access) {
+            return Some(None);
+        }
+        let rows_of = |is_theirs: &dyn Fn(&Grantee) -> bool| {
+            let theirs = access.grants.iter().filter(|grant| is_theirs(&grant.to));
+            Some(Vec::from_iter(theirs.map(|Grant { rows, .. }| rows.clone()))).filter(|lists| !lists.is_empty())
+        };
+        let is_in = |group: &str| self.groups.iter().any(|own| own.to_lowercase() == group.to_lowercase());
+        let granted = rows_of(&|to| matches!(to, Grantee::Person(name) if self.is_named(name)))
+            .or_else(|| rows_of(&|to| matches!(to, Grantee::Group(name) if is_in(name))));
+        match (access.scope, granted) {
+            (Scope::Private, _) | (Scope::Named, None) => None,
+            (Scope::Named | Scope::Everyone, granted) => Some(granted.and_then(RowLimit::of)),
+        }
+    }
 }
 
 impl Service {
-    /// The service as the holder of a credential may use it.
+    /// The service as the holder of a credential may use it. An account must then [`enter`](Self::enter) a dashboard.
     pub(crate) fn admit(&self, credential: Credential) -> Result<Self, ServiceError> {
-        let (identity, linked) = match &credential {
-            Credential::Local => (Identity::OWNER, None),
-            Credential::Secret(secret) => {
-                let account = self.accounts.holder(secret)?;
-                (Identity { name: Some(account.name), role: account.role, allow_sql: account.allow_sql }, None)
-            }
+        let of = |Account { name, role, allow_sql, groups, .. }| Caller {
+            identity: Identity { name: Some(name), role, allow_sql },
+            groups,
+            ..Caller::LOCAL
+        };
+        let caller = match &credential {
+            Credential::Local => Caller::LOCAL,
+            Credential::Secret(secret) => of(self.accounts.holder(secret)?),
+            Credential::Account(name) => of(self.accounts.named(name)?),
             Credential::Link(link) => {
-                let dashboard = self.link_query("SELECT dashboard FROM links WHERE link = ?", link)?;
-                (Identity::GUEST, Some(dashboard.ok_or(ServiceError::NoLink)?))
+                let (dashboard, terms) = self.store.link(link)?.ok_or(ServiceError::NoLink)?;
+                if terms.expires_at.is_some_and(|end| end <= chrono::Utc::now().timestamp_millis()) {
+                    return Err(ServiceError::LinkExpired);
+                }
+                let (limit, expires_at) = (RowLimit::of(vec![terms.rows]).map(Arc::new), terms.expires_at);
+                Caller { identity: Identity::GUEST, entered: Some(dashboard), limit, expires_at, ..Caller::LOCAL }
             }
         };
-        Ok(Self { caller: Caller { credential, identity, linked }, ..self.clone() })
+        Ok(Self { caller: Caller { credential, ..caller }, ..self.clone() })
+    }
+
+    /// The service as the caller may use it on one dashboard. One that is closed to them is as if it were not there.
+    /// Someone who is held to some rows is a viewer, since the conversation and the data tell of all the others.
+    pub(crate) fn enter(&self, id: &DashboardId) -> Result<Self, ServiceError> {
+        let mut caller = self.caller.clone();
+        if caller.identity.name.is_some() {
+            let limit = caller.sight(&self.store.access(id)?).ok_or(ServiceError::NoDashboard(id.clone()))?;
+            caller.identity.role = if limit.is_some() { Rank::Viewer } else { caller.identity.role };
+            (caller.entered, caller.limit) = (Some(id.clone()), limit.map(Arc::new));
+        }
+        Ok(Self { caller, ..self.clone() })
+    }
+
+    pub(crate) fn require(&self, least: Rank) -> Result<(), ServiceError> {
+        match &self.caller.limit {
+            _ if self.identity().role >= least => Ok(()),
+            Some(limit) if least == Rank::Editor => Err(ServiceError::HeldToRows(limit.describe())),
+            Some(_) | None => Err(ServiceError::Forbidden(least)),
+        }
     }
 
     /// Whether the caller's credential still gives what it gave.
     pub(crate) fn is_still_admitted(&self) -> bool {
-        self.admit(self.caller.credential.clone()).is_ok_and(|now| now.caller.identity == self.caller.identity)
+        let Caller { credential, identity, entered, limit, .. } = &self.caller;
+        let now =
+            self.admit(credential.clone()).and_then(|now| entered.as_ref().map_or(Ok(now.clone()), |id| now.enter(id)));
+        now.is_ok_and(|now| (&now.caller.identity, &now.caller.limit) == (identity, limit))
+    }
+
+    /// Ends when the caller's link does, if it ever does.
+    pub(crate) async fn expiry(&self) {
+        let Some(end) = self.caller.expires_at else { return std::future::pending().await };
+        let left = || u64::try_from(end - chrono::Utc::now().timestamp_millis()).ok().map(Duration::from_millis);
+        while let Some(left) = left() {
+            tokio::time::sleep(left.min(Duration::from_secs(60))).await;
+        }
     }
 
     /// Ends the event streams of those who have just lost their access.
@@ -76,30 +169,5 @@ impl Service {
             Some(_) => Author { sponsors: snapshot.record.sponsors.clone(), ..self.author(Actor::Agent) },
             None => self.author(Actor::Person),
         }
-    }
-
-    pub fn link(&self, id: &DashboardId) -> Result<Share, ServiceError> {
-        let id = &self.session(id)?.id;
-        Ok(Share { link: self.link_query("SELECT link FROM links WHERE dashboard = ?", &id.0)? })
-    }
-
-    /// A dashboard has one link at a time.
-    pub fn share(&self, id: &DashboardId) -> Result<Share, ServiceError> {
-        let row = [self.session(id)?.id.0.clone(), format!("{LINK_PREFIX}{}", secret()?)];
-        self.store.with(|connection| Ok(connection.execute("INSERT OR IGNORE INTO links VALUES (?, ?)", row)?))?;
-        self.link(id)
-    }
-
-    pub fn revoke_link(&self, id: &DashboardId) -> Result<(), ServiceError> {
-        let session = self.session(id)?;
-        self.store
-            .with(|connection| Ok(connection.execute("DELETE FROM links WHERE dashboard = ?", [&session.id.0])?))?;
-        session.wake();
-        Ok(())
-    }
-
-    fn link_query(&self, sql: &str, key: &str) -> Result<Option<DashboardId>, ServiceError> {
-        self.store
-            .with(|connection| Ok(connection.query_row(sql, [key], |row| row.get(0).map(DashboardId)).optional()?))
     }
 }

@@ -4,12 +4,14 @@ use chalkline_spec::api::{Activity, State};
 use chalkline_spec::team::Rank;
 use chalkline_spec::{
     Catalog, Column, Dashboard, DashboardId, Dataset, Filter, FilterKind, Finding, Mode, Model, Profile, Review,
-    Selection, Settings, Value, Verdict,
+    Selection, Settings, Value, Verdict, Widget,
 };
 
 use super::Service;
 use crate::ServiceError;
 use crate::session::Snapshot;
+
+pub(super) const HIDDEN: &str = "It is not shown, because its data cannot be narrowed to the rows that you may see.";
 
 impl Service {
     pub(super) fn confine(&self, is_on_show: bool) -> Result<(), ServiceError> {
@@ -19,6 +21,13 @@ impl Service {
     /// Filtering by any other column would tell of its values.
     pub(super) fn confine_picks(&self, selection: &Selection, dashboard: &Dashboard) -> Result<(), ServiceError> {
         self.confine(selection.0.iter().all(|selected| selected.has_control(dashboard)))
+    }
+
+    /// Whether it reads data that the caller's limit cannot be carried to.
+    pub(super) fn is_hidden(widget: &Widget, catalog: &Catalog) -> bool {
+        let lacks_data = catalog.dataset(&widget.query.dataset).is_none()
+            || widget.query.other_datasets().iter().any(|name| catalog.dataset_named(name).is_none());
+        catalog.is_limited && widget.has_numbers() && lacks_data
     }
 
     /// A query's failure can name other columns, or a database.
@@ -32,7 +41,7 @@ impl Service {
 }
 
 /// Built up field by field, so that nothing new reaches the audience by default.
-pub(super) fn state(id: &DashboardId, snapshot: &Snapshot, catalog: &Catalog) -> State {
+pub(super) fn state(id: &DashboardId, snapshot: &Snapshot, catalog: &Catalog, whole: &Catalog) -> State {
     let work = &snapshot.record.work;
     let dashboard = &work.dashboard;
     let is_used = |dataset: &&Dataset| {
@@ -58,9 +67,9 @@ pub(super) fn state(id: &DashboardId, snapshot: &Snapshot, catalog: &Catalog) ->
         guesses: Vec::new(),
         pending: None,
         asking: None,
-        checked: work.still_checked(catalog),
+        checked: work.still_checked(whole),
         review: work.review.as_ref().map(review),
-        reviewed: work.still_reviewed(catalog),
+        reviewed: work.still_reviewed(whole),
         kept: Vec::new(),
         plans: Vec::new(),
         settings: Settings::default(),
@@ -71,6 +80,9 @@ pub(super) fn state(id: &DashboardId, snapshot: &Snapshot, catalog: &Catalog) ->
         can_resume: false,
         unstored: None,
         examples: Vec::new(),
+        routines: Vec::new(),
+        freshness: Vec::new(),
+        held_to: None,
     }
 }
 

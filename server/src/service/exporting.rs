@@ -1,18 +1,17 @@
 //! A dashboard or a widget as a file, just as one viewer sees it.
 
-use chalkline_agents::{Viewing, cautions_on, reads_own_sql};
+use chalkline_agents::Viewing;
 use chalkline_charts::{Paragraph, Sheet, prose};
 use chalkline_spec::api::{
     ExportRequest, FileFormat, Page, ResultsRequest, SourceRowsRequest, SourceRowsResponse, Viewpoint, WidgetResult,
 };
-use chalkline_spec::{
-    Clause, DashboardId, Kind, Layout, Query, SQL_NOT_CHECKED, Selection, Source, Style, Table, Widget, wording,
-};
+use chalkline_spec::{Clause, DashboardId, Kind, Layout, Query, Selection, Source, Style, Table, Widget, wording};
 
 use super::Service;
-use super::source_rows::conditions;
+use super::audience::HIDDEN;
 use crate::ServiceError;
 use crate::export::{self, MOST_SHEET_ROWS, Rows};
+use crate::routines::clock::own_zone;
 
 /// Some 800 pages. The table says so if it has more.
 const MOST_PRINTED_ROWS: u32 = 20_000;
@@ -20,13 +19,15 @@ const MOST_PRINTED_ROWS: u32 = 20_000;
 pub struct Download {
     /// Of ASCII letters, digits and dashes, with its extension.
     pub name: String,
+    pub media_type: &'static str,
     pub bytes: Vec<u8>,
 }
 
 impl Service {
     pub async fn export(&self, id: &DashboardId, request: &ExportRequest) -> Result<Download, ServiceError> {
         let (session, viewpoint, format) = (self.session(id)?, &request.viewpoint, request.format);
-        let (dashboard, inspector) = self.view(&session, &session.snapshot(), viewpoint.plan.as_ref()).await?;
+        let snapshot = session.snapshot();
+        let (dashboard, inspector) = self.view(&session, &snapshot, viewpoint.plan.as_ref()).await?;
         self.confine_picks(&viewpoint.selection, &dashboard)?;
         self.confine(request.source_rows.is_none())?;
         let catalog = inspector.catalog();
@@ -39,41 +40,8 @@ impl Service {
         widgets.sort_by_key(|widget| (widget.layout.y, widget.layout.x));
         let viewing = Viewing::new(&dashboard, viewpoint, &inspector);
         let seen: Vec<Widget> = widgets.iter().map(|widget| viewing.widget(widget)).collect();
-        let filters = match &seen[..] {
-            [widget] if only.is_some() => conditions(&viewing.drawn_query(widget), catalog),
-            _ => viewing.selection.0.iter().map(|selected| export::in_words(selected, catalog)).collect(),
-        };
-        let filters = [filters, request.source_rows.iter().flatten().map(Clause::describe).collect()].concat();
-        let mut counts = Vec::new();
-        for dataset in
-            catalog.datasets.iter().filter(|it| seen.iter().any(|one| one.query.dataset == it.id && one.has_numbers()))
-        {
-            let count = match &seen[..] {
-                [widget] if only.is_some() => {
-                    let mark = request.source_rows.as_deref().unwrap_or_default();
-                    viewing.source_rows(widget, mark).await.unwrap_or_else(|_| viewing.count(dataset))
-                }
-                _ => viewing.count(dataset),
-            };
-            counts.push((
-                dataset,
-                inspector.query(&count).await.ok().and_then(|table| table.figure()).map(|rows| rows as u64),
-            ));
-        }
-        let mut stamp =
-            export::stamp(&counts, viewing.dating.as_ref().filter(|_| only.is_none()), &filters, inspector.today());
-        let is_unchecked =
-            |widget: &Widget| reads_own_sql(widget, &viewing.drawn_query(widget), catalog, &dashboard.model);
-        if seen.iter().any(is_unchecked) {
-            stamp.insert(0, format!("Numbers here come from a hand-written SELECT. {SQL_NOT_CHECKED}"));
-        }
-
-        // They quote keys, which the audience may not see.
-        let cautioned = widgets.iter().filter(|_| !self.identity().is_audience());
-        for caution in cautioned.flat_map(|widget| cautions_on(widget, catalog, &dashboard.model)) {
-            stamp.extend((!stamp.contains(&caution.message)).then_some(caution.message));
-        }
-
+        let stamp = self.stamp(&snapshot.stock, &dashboard, &inspector, &viewing, &widgets, request).await;
+        let mut stamp = [self.stale_lines(&snapshot, &own_zone()), stamp].concat();
         let is_data = matches!(format, FileFormat::Csv | FileFormat::Xlsx);
         let bytes = if let Some(mark) = &request.source_rows {
             let (true, [widget]) = (is_data, &widgets[..]) else {
@@ -87,6 +55,10 @@ impl Service {
         } else if is_data {
             let mut sheets = Vec::new();
             for widget in seen.iter().filter(|widget| widget.has_numbers()) {
+                if Self::is_hidden(widget, catalog) && only.is_none() {
+                    stamp.push(format!("{}: {HIDDEN}", widget.title));
+                    continue;
+                }
                 let table = viewing.whole_table(widget).await.map_err(|error| {
                     ServiceError::Invalid(format!("“{}” has no numbers. {}", widget.title, self.cause(error.0)))
                 })?;
@@ -127,6 +99,7 @@ impl Service {
         let rows = if request.source_rows.is_some() { "-rows" } else { "" };
         Ok(Download {
             name: format!("{}{rows}.{}", wording::slug(&stem, "chalkline"), format.extension()),
+            media_type: media_type(format),
             bytes: bytes.map_err(|error| ServiceError::Invalid(format!("{error:#}")))?,
         })
     }
@@ -157,6 +130,17 @@ impl Service {
         let columns = columns.map(|column| (column.name, column.format)).collect();
         let rows = page.rows.into_iter().zip(further_values).map(|(own, further)| [own, further].concat()).collect();
         Ok(Rows { name: page.dataset.name, columns, rows, ..Rows::default() })
+    }
+}
+
+fn media_type(format: FileFormat) -> &'static str {
+    match format {
+        FileFormat::Html => "text/html; charset=utf-8",
+        FileFormat::Png => "image/png",
+        FileFormat::Pdf => "application/pdf",
+        FileFormat::Svg => "image/svg+xml",
+        FileFormat::Csv => "text/csv; charset=utf-8",
+        FileFormat::Xlsx => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     }
 }
 

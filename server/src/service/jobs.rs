@@ -43,6 +43,7 @@ impl Service {
     pub(crate) async fn idle(&self) {
         for session in self.live_sessions() {
             session.watch().wait_for(|snapshot| snapshot.record.activity == Activity::Idle).await.ok();
+            drop(session.round.lock().await);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The list of dashboards.
 
+use chalkline_spec::access::Access;
 use chalkline_spec::api::DashboardSummary;
 use chalkline_spec::{Dashboard, DashboardId, SketchItem, Widget, wording};
 
@@ -10,18 +11,26 @@ use crate::store::{List, Shelf};
 use crate::{ServiceError, history};
 
 impl Service {
-    /// Last used first. There is always one.
+    /// Those that are open to the caller, last used first. A data folder always has one.
     pub fn dashboards(&self) -> Result<Vec<DashboardSummary>, ServiceError> {
-        let stored = self.store.dashboards::<Record>()?;
-        if stored.is_empty() {
-            return Ok(vec![self.create_dashboard()?]);
+        if !self.store.has_dashboards()? {
+            self.store.create(&Record::default())?;
         }
-        stored.into_iter().map(|(id, record)| self.summary(id, record.work.dashboard)).collect()
+        let summary = |(id, record): (DashboardId, Record)| match self.enter(&id) {
+            Err(ServiceError::NoDashboard(_)) => None,
+            entered => Some(entered.and_then(|service| service.summary(id, record.work.dashboard))),
+        };
+        self.store.dashboards()?.into_iter().filter_map(summary).collect()
     }
 
+    /// It is open to everyone, until its maker says otherwise.
     pub fn create_dashboard(&self) -> Result<DashboardSummary, ServiceError> {
-        let record = Record::default();
-        self.summary(self.store.create(&record)?, record.work.dashboard)
+        let (record, owner) = (Record::default(), self.identity().name.clone());
+        let id = self.store.create(&record)?;
+        if owner.is_some() {
+            self.store.set_access(&id, &Access { owner, ..Access::default() })?;
+        }
+        self.summary(id, record.work.dashboard)
     }
 
     fn summary(&self, id: DashboardId, dashboard: Dashboard) -> Result<DashboardSummary, ServiceError> {

@@ -9,6 +9,7 @@ use chalkline_spec::{DashboardId, LlmSettings, Mode};
 use super::Service;
 use crate::ServiceError;
 use crate::llm::{Client, Endpoint};
+use crate::secrets::Secret;
 use crate::session::Session;
 
 impl Service {
@@ -43,21 +44,23 @@ impl Service {
 
     fn endpoint(&self, llm: &LlmSettings) -> Endpoint {
         let endpoint = Endpoint::new(llm, self.llm_by_flags.as_ref() == Some(llm));
-        let stored = self.folder.key(&endpoint.identity());
+        let stored = self.secrets.get(Secret::Model, &endpoint.identity());
+        let stored =
+            stored.inspect_err(|error| tracing::error!(%error, "could not read the model's key")).unwrap_or_default();
         endpoint.with_key(stored)
     }
 
     /// It takes the place of any other. An empty one forgets it.
     pub fn set_llm_key(&self, LlmRequest { llm, key }: &LlmRequest) -> Result<(), ServiceError> {
-        Ok(self.folder.keep_key(&Endpoint::new(llm, false).identity(), key.trim())?)
+        Ok(self.secrets.keep(Secret::Model, &Endpoint::new(llm, false).identity(), key.trim())?)
     }
 
     pub fn remove_llm_key(&self) -> Result<(), ServiceError> {
-        Ok(self.folder.forget_key()?)
+        Ok(self.secrets.forget(Secret::Model)?)
     }
 
     pub fn llm_status(&self) -> LlmStatus {
-        LlmStatus { by_flags: self.llm_by_flags.clone(), has_stored_key: self.folder.has_key() }
+        LlmStatus { by_flags: self.llm_by_flags.clone(), has_stored_key: self.secrets.has(Secret::Model) }
     }
 
     /// Puts each model that is named through a short request of the real kind, on invented data.

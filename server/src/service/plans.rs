@@ -27,8 +27,8 @@ impl Service {
         let (session, StepRequest { step, included }) = (self.session(id)?, request);
         let (plan, standing) = session.plan(hash)?;
         let found = plan.step(&step).ok_or(ServiceError::NotFound("step"))?;
-        // Neither a download nor what is built already can stay on offer.
-        if standing.status == Status::Approved || found.fetch.is_some() {
+        // Neither a download, a routine nor what is built already can stay on offer.
+        if standing.status == Status::Approved || found.fetch.is_some() || found.routine.is_some() {
             let position = plan.numbered().into_iter().find(|(_, own)| own.id == step && !included);
             let (position, _) = position.ok_or(ServiceError::PlanNotPending)?;
             return self.revise(id, hash, format!("drop step {position}").as_str());

@@ -50,7 +50,8 @@ impl Service {
             self.engine.append(&source.dataset, &later, &self.fresh_key(&part.fingerprint)?, part.repeats).await;
         self.folder.discard(&later);
         let Appended { dataset, outcome } = joined?;
-        let mut source = Source { dataset, arrived: Heading::all_of(&later), ..source.clone() };
+        let (arrived, read_at) = (Heading::all_of(&later), Some(chrono::Utc::now().timestamp_millis()));
+        let mut source = Source { dataset, arrived, read_at, is_refreshed: false, ..source.clone() };
         source.parts.push(Part { sheet: later.sheet, ..part });
         Ok((source, outcome))
     }

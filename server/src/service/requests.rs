@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{BuiltInPlanner, Intent, Master, Situation, about_plan, names_outside_data};
+use chalkline_agents::{BuiltInPlanner, Intent, Master, Sender, Situation, about_plan, names_outside_data};
 use chalkline_spec::api::{Activity, TextRequest};
 use chalkline_spec::wording::number;
 use chalkline_spec::{Answers, BlockKind, DashboardId, Entry, Mode, Outcome, Plan, PlanHash, Report, Status, WidgetId};
@@ -28,7 +28,8 @@ impl Service {
     /// Answers a question, or plans a request and in Act mode runs it. While a plan is pending nothing runs: a request
     /// is feedback on it.
     pub fn send(&self, id: &DashboardId, message: impl Into<TextRequest>) -> Result<Job, ServiceError> {
-        let TextRequest { text, widget, builds, built_in, mode, mends, teaches } = message.into();
+        let TextRequest { text, widget, builds, built_in, mode, mends, teaches, zone, viewpoint } = message.into();
+        let sender = self.sender(zone, viewpoint);
         let (typed, teaches) = (accepted(&text)?, teaches.map(synonyms::accepted).transpose()?);
         if typed.is_empty() || Intent::of(&typed) == Intent::Question("") {
             return Err(ServiceError::Invalid("The message is empty. Say what you would like to see.".to_owned()));
@@ -54,6 +55,7 @@ impl Service {
             change.require_idle()?;
             mends.map_or(Ok(()), |message| self.check_mendable(&change.next, message, mode))?;
             let last = change.next.record.turn.clone();
+            change.next.record.sender = sender;
             let mut start = self.begin(change, &typed)?;
             change.next.record.turn.selected = if mends.is_some() { last.selected.clone() } else { widget.clone() };
             // Authority comes from the mode at the start, and the sender gave none if they saw Plan.
@@ -92,14 +94,15 @@ impl Service {
         hash: &PlanHash,
         feedback: impl Into<TextRequest>,
     ) -> Result<Job, ServiceError> {
-        let TextRequest { text, widget, mends, teaches, .. } = feedback.into();
+        let TextRequest { text, widget, mends, teaches, zone, viewpoint, .. } = feedback.into();
+        let sender = self.sender(zone, viewpoint);
         if mends.is_some() || teaches.is_some() {
             return Err(ServiceError::Invalid("Only a message can mend or teach. Send this as one.".to_owned()));
         }
         let feedback = accepted(&text)?;
         let session = self.session(id)?;
         if session.snapshot().record.ledger.get(hash).is_some_and(|standing| standing.status == Status::Approved) {
-            return self.reopen(session, hash.clone(), feedback, widget);
+            return self.reopen(session, hash.clone(), feedback, widget, sender);
         }
         let (plan, start) = session.change(|change| {
             let plan = change.pending(hash)?;
@@ -107,6 +110,7 @@ impl Service {
             if feedback.is_empty() && !is_stale {
                 return Err(ServiceError::Invalid("The feedback is empty. Say what should change.".to_owned()));
             }
+            change.next.record.sender = sender;
             Ok((plan, self.begin(change, &feedback)?))
         })?;
         let service = self.clone();
@@ -186,9 +190,13 @@ impl Service {
         hash: PlanHash,
         feedback: String,
         widget: Option<WidgetId>,
+        sender: Sender,
     ) -> Result<Job, ServiceError> {
         let (approved, _) = session.plan(&hash)?;
-        let start = session.change(|change| change.require_no_plan().and_then(|()| self.begin(change, &feedback)))?;
+        let start = session.change(|change| {
+            change.next.record.sender = sender;
+            change.require_no_plan().and_then(|()| self.begin(change, &feedback))
+        })?;
         let service = self.clone();
         Ok(spawn(session.clone(), async move {
             let inspector = service.inspector_at(&session, &start, &start.record.work.dashboard.model).await;
@@ -286,6 +294,8 @@ pub(super) fn situation(snapshot: &Snapshot, selected: Option<WidgetId>) -> Situ
         selected,
         answers: snapshot.record.answers.clone(),
         bindings: Default::default(),
+        routines: snapshot.record.duties.all.iter().map(|duty| (duty.id.clone(), duty.routine.clone())).collect(),
+        sender: snapshot.record.sender.clone(),
         today: chrono::Local::now().date_naive(),
     }
 }

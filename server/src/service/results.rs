@@ -10,6 +10,7 @@ use chalkline_spec::{
 };
 
 use super::Service;
+use super::audience::HIDDEN;
 use crate::ServiceError;
 
 /// A pass over fewer rows is too quick to be worth making ahead.
@@ -49,7 +50,9 @@ impl Service {
                 || is_drilled(&widget)
                 || viewing.dating.as_ref().is_some_and(|dating| dating.is_moved),
             reads_own_sql: reads_own_sql(&widget, &viewing.drawn_query(&widget), catalog, &dashboard.model),
-            table: table.map_err(|error| self.cause(error.0)),
+            table: table.map_err(|error| {
+                if Self::is_hidden(&widget, catalog) { HIDDEN.to_owned() } else { self.cause(error.0) }
+            }),
             widget,
         });
         let data_stamp = snapshot.stock.stamp(&snapshot.record.work.dashboard.model);
@@ -81,7 +84,7 @@ impl Service {
         let viewing = Viewing::at_first(&dashboard, &inspector);
         let mut results = Vec::new();
         for widget in dashboard.widgets.iter().map(|widget| viewing.widget(widget)) {
-            let table = viewing.whole_table(&widget).await.map_err(ServiceError::from);
+            let table = viewing.whole_table(&widget).await.map_err(|error| ServiceError::Invalid(self.cause(error.0)));
             results.push((widget, table));
         }
         Ok(results)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chalkline_agents::{Master, focus_of};
 use chalkline_spec::api::{Activity, Approval};
-use chalkline_spec::{DashboardId, Entry, Mode, Permission, Plan, PlanHash, Slot};
+use chalkline_spec::{DashboardId, Entry, Mode, Outcome, Permission, Plan, PlanHash, Report, Slot};
 
 use super::Service;
 use super::jobs::{Job, spawn};
@@ -110,6 +110,14 @@ impl Service {
         if plan.fetches().next().is_some() {
             return self.fetch(session, plan, authority).await;
         }
+        if plan.operations().next().is_none() && plan.routines().next().is_some() {
+            let steps = plan.steps.iter().map(|step| step.title.clone()).collect();
+            session.change(|change| change.say(Entry::PassStarted { steps }))?;
+            let (assumptions, unmet) = (plan.assumptions.clone(), plan.unmet.clone());
+            let mut report = Report { assumptions, unmet, ..Report::plain(Outcome::Done, String::new()) };
+            self.run_routine_steps(session, plan, authority, &mut report).await?;
+            return session.change(|change| change.finish(report));
+        }
         let inspector = self.inspector(session).await;
         let start = session.snapshot();
         let amends = start.record.basis.as_ref().and_then(|basis| basis.version);
@@ -120,8 +128,9 @@ impl Service {
         };
         let author = self.author_under(Some(authority), &start);
         let writer = RunWriter { session, authority, author, summary, amends, version: Default::default() };
-        let ending =
+        let mut ending =
             Master { planner: &*self.planner(session), inspector: &inspector }.execute(plan, &writer, &**session).await;
+        self.run_routine_steps(session, plan, authority, &mut ending.report).await?;
         let built = inspector.under(&session.snapshot().record.work.dashboard.model).await;
         session.change(|change| {
             let work = &mut change.next.record.work;

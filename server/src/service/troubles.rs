@@ -7,6 +7,7 @@ use chalkline_spec::api::{Fix, Mend, OpenDoubt, Rereading};
 use chalkline_spec::{Catalog, Dashboard, DatasetId, Doubt, Filter, Ruling, Selection, Widget, WidgetId};
 
 use super::Service;
+use crate::ServiceError;
 use crate::stock::Source;
 
 impl Service {
@@ -48,6 +49,36 @@ pub(super) fn is_missed(source: &Source, dashboard: &Dashboard, catalog: &Catalo
         || dashboard.filters.iter().any(is_lost)
         || !catalog.problems.is_empty()
         || catalog.links.iter().any(|link| link.broken.is_some())
+}
+
+/// Refuses a source's new rows if they stop a widget, a filter, a definition or a relationship that worked.
+pub(super) fn require_no_harm(
+    new: &Source,
+    before: (&Dashboard, &Catalog),
+    after: (&Dashboard, &Catalog),
+) -> Result<(), ServiceError> {
+    let harms = |(dashboard, catalog): (&Dashboard, &Catalog)| {
+        let stopped = stopped_widgets(dashboard, catalog, &new.dataset.id);
+        let stopped =
+            stopped.iter().filter_map(|id| Some(format!("“{}” would stop working.", dashboard.widget(id)?.title)));
+        let lost = dashboard
+            .filters
+            .iter()
+            .filter(|it| catalog.dataset(&it.dataset).is_none_or(|held| held.column(&it.column).is_none()));
+        let broken = catalog.links.iter().filter_map(|link| link.broken.clone());
+        let causes = broken.chain(catalog.problems.iter().map(|problem| problem.message.clone()));
+        Vec::from_iter(
+            causes.chain(stopped).chain(lost.map(|it| format!("The filter on {} would stop working.", it.column))),
+        )
+    };
+    let (known, found) = (harms(before), harms(after));
+    let Some(harm) = found.iter().find(|harm| found.len() > known.len() && !known.contains(harm)) else {
+        return Ok(());
+    };
+    let drift = new.drift().mends(&[]).into_iter().next().map(|mend| mend.message + " ").unwrap_or_default();
+    Err(ServiceError::SourceInDoubt(format!(
+        "{drift}{harm} Mend the source, or take it anyway and repair the dashboard."
+    )))
 }
 
 pub(super) fn mends(source: &Source, dashboard: &Dashboard, catalog: &Catalog) -> Vec<Mend> {

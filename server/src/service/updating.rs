@@ -11,11 +11,11 @@ use super::Service;
 use super::importing::{Arrival, name_apart, names_in};
 use super::jobs::{Job, spawn};
 use super::requests::situation;
-use super::troubles::{is_missed, mends};
+use super::troubles::{is_missed, mends, require_no_harm};
 use super::workbooks::take_in_sheet;
 use crate::merge::merged;
 use crate::ports::Authority;
-use crate::session::Session;
+use crate::session::{Change, Session};
 use crate::stock::{Part, Source};
 use crate::store::fingerprint;
 use crate::{ServiceError, blocks};
@@ -30,6 +30,16 @@ pub(super) struct Update {
     pub summary: String,
     /// Whether it is the same files, read in another way.
     pub is_rereading: bool,
+    /// Unless a person brought the rows.
+    pub refresh: Option<Refresh>,
+}
+
+/// A refresh is no undo step: the source has the last word.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Refresh {
+    /// Refuses rows that would stop something that works.
+    Careful,
+    Forced,
 }
 
 impl Service {
@@ -192,7 +202,7 @@ impl Service {
             self.read_parts(parts.collect(), reading, adopt).await?
         };
         let summary = format!("Read “{}” again: {}.", new.dataset.name, new.dataset.size());
-        let new = Source { expected: self.expected(session, &old).await, ..new };
+        let new = Source { expected: self.expected(session, &old).await, read_at: old.read_at, ..new };
         Ok(Update { sources: vec![(new, old)], summary, is_rereading: true, ..Update::default() })
     }
 
@@ -237,7 +247,7 @@ impl Service {
         update: Update,
         authority: Option<Authority>,
     ) -> Result<bool, ServiceError> {
-        let Update { sources, gained, mut summary, is_rereading } = update;
+        let Update { sources, gained, mut summary, is_rereading, refresh } = update;
         let (mut new, old): (Vec<Source>, Vec<Source>) = sources.into_iter().unzip();
         let snapshot = session.snapshot();
         let (start, before) = (&snapshot.record.work.dashboard, self.inspector(session).await);
@@ -265,7 +275,10 @@ impl Service {
         stock.exchange(new.clone());
         let catalog = self.adapt(&mut dashboard, before.catalog(), &stock).await;
         roll_dates(&mut dashboard, &catalog, self.engine.today());
-        session.change(|change| {
+        if refresh == Some(Refresh::Careful) {
+            new.iter().try_for_each(|new| require_no_harm(new, (start, before.catalog()), (&dashboard, &catalog)))?;
+        }
+        let commit = |change: &mut Change| {
             authority.map_or_else(|| change.require_idle(), |authority| authority.check(&change.next))?;
             let mut stock = (*change.next.stock).clone();
             let replaced = stock.exchange(new);
@@ -275,6 +288,9 @@ impl Service {
                 return Err(ServiceError::Busy);
             }
             stock.sources.extend(added);
+            if refresh.is_some() {
+                return change.refresh(stock, dashboard, &replaced, summary).map(|()| false);
+            }
             let author = self.author_under(authority, &change.next);
             change.remember(&author, summary.clone(), replaced)?;
             change.restock(stock)?;
@@ -284,7 +300,8 @@ impl Service {
                 record.activity = Activity::Planning;
             }
             change.say(Entry::DataChanged { summary: author.signed(summary) }).map(|()| has_widgets)
-        })
+        };
+        if refresh.is_some() { session.change_quietly(commit) } else { session.change(commit) }
     }
 
     async fn review_again(&self, session: &Arc<Session>) -> Result<(), ServiceError> {

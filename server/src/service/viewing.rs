@@ -8,7 +8,7 @@ use chalkline_spec::{
     Dashboard, DashboardId, Dimension, Event, Filter, FilterKind, Measure, PlanHash, Query, Table, ValueCount,
 };
 
-use super::{Service, audience, troubles};
+use super::{Credential, Service, audience, troubles};
 use crate::history::Direction;
 use crate::session::{Session, Snapshot};
 use crate::stock::Source;
@@ -25,7 +25,12 @@ impl Service {
         let inspector = self.inspector_at(&session, &snapshot, &work.dashboard.model).await;
         let catalog = inspector.catalog();
         if self.identity().is_audience() {
-            return Ok(audience::state(id, &snapshot, catalog));
+            // The reviewers saw all the rows.
+            let whole = self.admit(Credential::Local)?.inspector_at(&session, &snapshot, &work.dashboard.model).await;
+            let mut state = audience::state(id, &snapshot, catalog, whole.catalog());
+            state.held_to = self.caller.limit.as_ref().map(|limit| limit.describe());
+            state.freshness = self.freshness(&snapshot);
+            return Ok(state);
         }
         let pending = pending(&snapshot, &inspector).await;
         let shown = pending.as_ref().map_or(&work.dashboard, |pending| &pending.preview);
@@ -73,6 +78,9 @@ impl Service {
             },
             asking: snapshot.asking.clone(),
             pending,
+            routines: self.statuses(&snapshot),
+            freshness: self.freshness(&snapshot),
+            held_to: None,
         })
     }
 

@@ -63,7 +63,7 @@ fn unusable(path: &Path, error: &io::Error) -> ServiceError {
 }
 
 /// By their paths within the data folder.
-pub(super) fn files_of(source: &Source) -> Vec<String> {
+pub(crate) fn files_of(source: &Source) -> Vec<String> {
     let originals = source.parts.iter().filter(|_| !source.dataset.live);
     let originals = originals.map(|part| format!("originals/{}", part.fingerprint));
     originals.chain(rows_of(&source.dataset)).collect()
@@ -106,31 +106,6 @@ impl Folder {
         let mut file = self.upload_file()?;
         file.write_all(text.as_bytes())?;
         Ok(file.persist(path.join("plans").join(name)).map(drop)?)
-    }
-
-    /// The model's key, if it was given for this very endpoint.
-    pub fn key(&self, endpoint: &str) -> Option<String> {
-        Some(std::fs::read_to_string(self.key_file()).ok()?.strip_prefix(endpoint)?.strip_prefix('\n')?.to_owned())
-    }
-
-    /// In a file of its own that only its owner can read, so that no copy of the database holds it.
-    pub fn keep_key(&self, endpoint: &str, key: &str) -> io::Result<()> {
-        let file = self.upload_file()?;
-        std::fs::write(file.path(), format!("{endpoint}\n{key}"))?;
-        Ok(file.persist(self.key_file()).map(drop)?)
-    }
-
-    /// For whichever endpoint.
-    pub fn has_key(&self) -> bool {
-        fs::read_to_string(self.key_file()).is_ok_and(|text| !text.ends_with('\n'))
-    }
-
-    pub fn forget_key(&self) -> io::Result<()> {
-        if self.key_file().exists() { fs::remove_file(self.key_file()) } else { Ok(()) }
-    }
-
-    fn key_file(&self) -> PathBuf {
-        self.path().join("model.key")
     }
 
     /// Where the copy of an original file is, for reading it again in another way.

@@ -1,6 +1,7 @@
 //! What belongs to the whole data folder: the settings and the recipes.
 
 use chalkline_spec::api::StoredRecipe;
+use chalkline_spec::server_settings::ServerSettings;
 use chalkline_spec::{PlanHash, SavedPlan, Settings};
 use rusqlite::{Connection, OptionalExtension, params};
 
@@ -23,6 +24,18 @@ impl Store {
             let document = encode(&revise(settings(connection)?)?)?;
             Ok(connection.execute("REPLACE INTO settings VALUES (1, ?)", [document]).map(drop)?)
         })
+    }
+
+    pub fn server_settings(&self) -> Result<ServerSettings, ServiceError> {
+        let sql = "SELECT document FROM server_settings";
+        let text: Option<String> =
+            self.with(|connection| Ok(connection.query_row(sql, [], |row| row.get(0)).optional()?))?;
+        text.map_or_else(|| Ok(ServerSettings::default()), |text| decode(&text))
+    }
+
+    pub fn set_server_settings(&self, settings: &ServerSettings) -> Result<(), ServiceError> {
+        let sql = "REPLACE INTO server_settings VALUES (1, ?)";
+        self.with(|connection| Ok(connection.execute(sql, [encode(settings)?]).map(drop)?))
     }
 
     /// Newest first.

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::{claims, decode, encode, folder};
 use crate::ServiceError;
-use crate::stock::Stock;
+use crate::stock::{Source, Stock};
 
 pub(crate) struct Shelf<'a> {
     pub connection: &'a Connection,
@@ -48,6 +48,12 @@ impl Shelf<'_> {
         Ok(())
     }
 
+    /// It keeps its place in the list of dashboards.
+    pub fn save_in_place(&self, record: &impl Serialize) -> Result<(), ServiceError> {
+        let sql = "UPDATE dashboards SET document = ? WHERE id = ?";
+        Ok(self.connection.execute(sql, params![encode(record)?, self.dashboard.0]).map(drop)?)
+    }
+
     pub fn len(&self, list: List) -> Result<u64, ServiceError> {
         let sql = format!("SELECT coalesce(max(position), 0) FROM {} WHERE dashboard = ?", list.table());
         Ok(self.connection.query_row(&sql, [&self.dashboard.0], |row| row.get::<_, i64>(0))?.unsigned_abs())
@@ -65,6 +71,41 @@ impl Shelf<'_> {
     pub fn restock(&self, stock: &Stock) -> Result<(), ServiceError> {
         self.push(List::Stocks, stock)?;
         claims::release(self.connection, &Vec::from_iter(stock.sources.iter().flat_map(folder::files_of)))
+    }
+
+    /// Takes a source out of the earlier states, and claims its files, unless the history can bring it back.
+    pub fn forget_version(&self, old: &Source, present: &Stock) -> Result<(), ServiceError> {
+        let named = params![self.dashboard.0, old.dataset.version];
+        if self
+            .connection
+            .prepare("SELECT 1 FROM revisions WHERE dashboard = ? AND instr(document, ?)")?
+            .exists(named)?
+        {
+            return Ok(());
+        }
+        let mut statement = self
+            .connection
+            .prepare("SELECT position, document FROM stocks WHERE dashboard = ? AND instr(document, ?)")?;
+        let states: Vec<(i64, String)> =
+            statement.query_map(named, |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?;
+        for (position, text) in states {
+            let mut stock: Stock = decode(&text)?;
+            stock.sources.retain(|source| source.dataset.version != old.dataset.version);
+            let is_present =
+                |source: &Source| present.sources.iter().any(|it| it.dataset.version == source.dataset.version);
+            self.connection.execute(
+                "DELETE FROM stocks WHERE dashboard = ? AND position = ?",
+                params![self.dashboard.0, position],
+            )?;
+            if !stock.sources.iter().all(is_present) {
+                self.connection.execute(
+                    "INSERT INTO stocks VALUES (?, ?, ?)",
+                    params![self.dashboard.0, position, encode(&stock)?],
+                )?;
+            }
+        }
+        let needed: Vec<String> = present.sources.iter().flat_map(folder::files_of).collect();
+        claims::claim(self.connection, folder::files_of(old).iter().filter(|file| !needed.contains(file)))
     }
 
     /// Before any are given up, so that they are swept away if the process ends first.
@@ -109,7 +150,8 @@ impl Shelf<'_> {
     pub fn delete(&self) -> Result<(), ServiceError> {
         self.claim_files()?;
         let lists = [List::Stocks, List::Events, List::Revisions].map(List::table);
-        for table in lists.into_iter().chain(["plans", "links"]) {
+        self.connection.execute("UPDATE links SET document = NULL WHERE dashboard = ?", [&self.dashboard.0])?;
+        for table in lists.into_iter().chain(["plans"]) {
             self.connection.execute(&format!("DELETE FROM {table} WHERE dashboard = ?"), [&self.dashboard.0])?;
         }
         Ok(self.connection.execute("DELETE FROM dashboards WHERE id = ?", [&self.dashboard.0]).map(drop)?)

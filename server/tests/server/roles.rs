@@ -10,7 +10,8 @@ use crate::served::{Client, Served};
 
 /// From the least role up. `~` is a dashboard.
 const RULES: [(&str, &str); 5] = [
-    ("nobody", "GET /, GET /assets/start.js, GET /openapi.json, GET /health, GET /site, POST /login"),
+    ("nobody", "GET /, GET /assets/start.js, GET /openapi.json, GET /health, GET /site, POST /login,
+         GET /sign-on, GET /sign-on/callback"),
     ("guest", "GET ~, GET ~/events, POST ~/results, POST ~/values, POST ~/prepare"),
     (
         "viewer",
@@ -20,6 +21,9 @@ const RULES: [(&str, &str); 5] = [
     (
         "editor",
         "POST /mcp, GET /settings, POST /dashboards, DELETE ~, GET ~/link, PUT ~/link, DELETE ~/link,
+         GET /grantees, GET ~/access, PUT ~/access, GET ~/links, POST ~/links, DELETE ~/links/{link},
+         POST ~/feeds, GET ~/routines, POST ~/routines, PUT ~/routines/{routine}, DELETE ~/routines/{routine},
+         POST ~/routines/{routine}/refresh, POST ~/routines/{routine}/test, GET ~/sendings, POST ~/sendings/{sending}/again,
          POST ~/files, POST ~/sample, POST ~/rows, POST ~/source-rows, POST ~/change, POST ~/formula, GET ~/words, GET ~/sent,
          GET ~/completions,
          DELETE ~/datasets/{dataset}, PUT ~/datasets/{dataset}/reading,
@@ -37,6 +41,7 @@ const RULES: [(&str, &str); 5] = [
         "PATCH /settings, GET /settings/llm, DELETE /settings/llm-key,
          GET /accounts/{name}/tokens, DELETE /accounts/{name}/tokens/{token},
          PUT /settings, PUT /settings/llm-key, POST /settings/llm-test, POST /database-tables, POST ~/tables,
+         GET /server-settings, PUT /server-settings, POST /server-settings/mail-test,
          GET /accounts, POST /accounts, PUT /accounts/{name}, DELETE /accounts/{name}",
     ),
 ];

@@ -80,10 +80,19 @@ impl Client {
         Self { headers: others.chain([(name, value.to_owned())]).collect(), ..self.clone() }
     }
 
+    /// With the same credentials, at another server.
+    pub fn at(&self, other: &Self) -> Self {
+        Self { address: other.address.clone(), ..self.clone() }
+    }
+
     /// Sends a request's head, and leaves its body to the caller.
     pub fn begin(&self, route: &str, length: u64) -> io::Result<TcpStream> {
         let (method, path) = route.split_once(' ').unwrap();
-        let api = if ["/", "/mcp"].contains(&path) || path.starts_with("/assets") { "" } else { "/api/v1" };
+        let api = if ["/", "/mcp"].contains(&path) || path.starts_with("/assets") || path.starts_with("/?") {
+            ""
+        } else {
+            "/api/v1"
+        };
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let mut stream = TcpStream::connect(&self.address)?;
         stream.set_read_timeout(Some(Duration::from_secs(180)))?;

@@ -97,6 +97,12 @@ pub struct TextRequest {
     /// Words to remember as a synonym of a column, before the message is read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub teaches: Option<Synonym>,
+    /// The sender's time zone, for a schedule that names none. Without it, the server's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
+    /// What the sender has picked, which is what “email this” sends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub viewpoint: Option<super::Viewpoint>,
 }
 
 /// The query string of a request for completions.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Actor;
+use super::{Actor, Freshness, RoutineStatus};
 use crate::{
     Block, Choice, Dashboard, DashboardId, Dataset, DatasetId, Derived, Guess, Kept, Link, LlmSettings, Mode, Plan,
     PlanHash, Problem, Reading, Review, SavedPlan, Settings, SketchItem, Standing, WidgetId,
@@ -78,6 +78,13 @@ pub struct State {
     pub unstored: Option<String>,
     /// Requests that suit the loaded data and the dashboard so far.
     pub examples: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub routines: Vec<RoutineStatus>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub freshness: Vec<Freshness>,
+    /// The only rows that the caller sees, in words. They are then a viewer here, whatever their role.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_to: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

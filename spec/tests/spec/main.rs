@@ -5,6 +5,7 @@ mod form;
 mod format;
 mod formula;
 mod operation;
+mod schedule;
 mod selection;
 mod wording;
 
