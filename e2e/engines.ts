@@ -1,5 +1,7 @@
 import { expect, test } from "./support/app";
 
+test.skip(process.env.CHALKLINE_TEST_POSTGRES === undefined, "PostgreSQL was not started");
+
 test("a table is picked in a database, and a dashboard on it is built and filtered", async ({ app, page }) => {
   const url = new URL(process.env.CHALKLINE_TEST_POSTGRES ?? "");
   await app.button("Connect a database").click();

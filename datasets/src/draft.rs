@@ -111,7 +111,7 @@ impl Draft {
     pub fn keep_columns(&mut self, positions: &[usize]) {
         self.dataset.columns = positions.iter().map(|&position| self.dataset.columns[position].clone()).collect();
         self.cells = positions.iter().map(|&position| self.cells[position].clone()).collect();
-        self.remote = self.remote.take().map(|remote| remote.select(positions.iter().copied().map(remote::name), ""));
+        self.remote = self.remote.take().map(|remote| remote.by_row(positions.iter().copied().map(remote::name), ""));
     }
 
     /// A row can be taken more than once.

@@ -20,6 +20,11 @@ pub enum ReadFault {
     NoRows,
     #[error("“.{0}” files are not supported. Save it as CSV, TSV, xlsx, xls, ods, HTML, JSON or Parquet.")]
     Unsupported(String),
+    #[error(
+        "it is a SQLite database, which is read where it is. Name it on the command line, or choose Connect a database \
+         and give its path on the machine that runs Chalkline, as in sqlite:///path/to/file.db."
+    )]
+    Database,
     #[error("it holds {found}, which does not match its extension. {remedy}")]
     WrongExtension { found: &'static str, remedy: &'static str },
     #[error(

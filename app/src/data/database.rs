@@ -43,12 +43,12 @@ fn SignIn(open: RwSignal<bool>, found: RwSignal<Option<(DatabaseRequest, Vec<Str
     view! {
         <form class="form" on:submit=submit>
             <div class="form-fields">
-                <TextField label="Address" value=url hint="postgres://host:5432/database or trino://host:8080/catalog" />
+                <TextField label="Address" value=url hint="postgres://host/database, mysql://host/database or sqlite:///path/to/file.db" />
                 <div class="split">
                     <TextField label="User" value=user />
                     <label class="field">"Password"<input type="password" autocomplete="off" bind:value=password /></label>
                 </div>
-                <p class="muted">"PostgreSQL or Trino. Chalkline only reads, and the tables stay where they are."</p>
+                <p class="muted">"PostgreSQL, MySQL, MariaDB, Trino (trino://host/catalog), or a SQLite file, which needs no user. Chalkline only reads, and the tables stay where they are."</p>
             </div>
             <div class="form-foot">
                 <Refusal of=attempt />

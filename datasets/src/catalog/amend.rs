@@ -138,7 +138,8 @@ fn scale(draft: &mut Draft, position: usize, factor: f64) -> Result<(), Fault> {
     }
     if let Some(there) = draft.remote.clone() {
         let data_type = values::data_type(&scaled);
-        let [column, factor] = [remote::name(position), remote::float(factor)].map(|sql| remote::cast(&sql, data_type));
+        let dialect = there.dialect();
+        let [column, factor] = [remote::name(position), dialect.float(factor)].map(|sql| dialect.cast(&sql, data_type));
         draft.refill_there(&there, position, format!("({column} * {factor})"), data_type)?;
     } else {
         draft.refill(position, scaled)?;

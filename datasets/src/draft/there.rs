@@ -55,7 +55,7 @@ impl Draft {
             (self.cells[position], self.dataset.columns[position]) = (no_cells(&column), column);
         }
         let columns = (0..self.cells.len()).map(|at| if at == position { sql.clone() } else { name(at) });
-        self.remote = Some(remote.select(columns, ""));
+        self.remote = Some(remote.by_row(columns, ""));
         Ok(())
     }
 

@@ -77,7 +77,7 @@ pub fn dates(shared: &Shared, scan: &Scan, input: usize) -> Result<Option<Dates>
         (Input::Values(path, source), None) if path.is_empty() => Ok(Dates::of(source.described())),
         (_, Some(remote)) => {
             let joined = Source::of(&shared.store, &remote, scan)?;
-            let in_use = format!("SELECT DISTINCT {} AS c0 {}", joined.row.inputs[input], joined.from);
+            let in_use = format!("SELECT DISTINCT {} AS c0 {}", joined.row.inputs[input], joined.from(&[]));
             remote.with_sql(in_use).dates(0, of.data_type())
         }
         (_, None) => Ok(Dates::among(&self::input(shared, of, scan.height)?.head(Some(scan.height)))?),

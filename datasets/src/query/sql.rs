@@ -2,6 +2,7 @@
 
 mod figures;
 mod rows;
+mod seeking;
 mod source;
 mod working;
 
@@ -13,7 +14,7 @@ use self::working::compared;
 pub use self::working::time_between;
 use super::scan::{Condition, Grouping, Owner, Scan, Summary};
 use super::summary::{self, Lines};
-use crate::remote::{Remote, cast, float, whole};
+use crate::remote::{Dialect, Remote, whole};
 use crate::store::Store;
 use crate::{QueryError, values};
 
@@ -28,7 +29,7 @@ pub fn lines(
     filters: &[&Condition],
     groupings: &[Grouping],
 ) -> Result<Lines, QueryError> {
-    let source = Source::of(store, remote, scan)?;
+    let (source, dialect) = (Source::of(store, remote, scan)?, remote.dialect());
     let (passing, keys) = (source.passing(filters)?, keys(&source.row, groupings)?);
     let Some(nest) = &scan.nest else {
         return summary::by_grain(scan, !keys.is_empty(), |once_for, wanted| {
@@ -39,7 +40,10 @@ pub fn lines(
         });
     };
     let figures = figures::of_groups((&source, &passing), &keys, &nest.figure, DataType::Float)?;
-    let tests = nest.keep.iter().map(|cutoff| format!(" AND {}", compared("o0", cutoff.is, &float(cutoff.than))));
+    let tests = nest
+        .keep
+        .iter()
+        .map(|cutoff| format!(" AND {}", compared(dialect, "o0", cutoff.is, &dialect.float(cutoff.than))));
     let kept = format!("SELECT * FROM ({figures}) t WHERE true{}", tests.collect::<String>());
     let outer = (&groupings[..groupings.len() - nest.keys.len()], &keys[..keys.len() - nest.keys.len()]);
     summarised(remote, &kept, outer, &[(nest.function, DataType::Float)])
@@ -75,11 +79,12 @@ fn summarised(
     (groupings, keys): (&[Grouping], &[Typed]),
     functions: &[(Aggregate, DataType)],
 ) -> Result<Lines, QueryError> {
-    let names = key_names(keys.len());
-    let parts = functions.iter().enumerate().flat_map(|(at, &(function, data_type))| parts(at, function, data_type));
+    let (names, dialect) = (key_names(keys.len()), remote.dialect());
+    let parts =
+        functions.iter().enumerate().flat_map(|(at, &(function, data_type))| parts(dialect, at, function, data_type));
     let named = names.iter().cloned().zip(keys.iter().map(|(_, data_type)| *data_type));
     let (columns, types): (Vec<String>, Vec<DataType>) = named.chain(parts).unzip();
-    let below = ranked(rows, &names, functions.iter().map(|(function, _)| *function));
+    let below = ranked(dialect, rows, &names, functions.iter().map(|(function, _)| *function));
     let sql = format!("SELECT {} FROM ({below}) t{}", columns.join(", "), clause("GROUP BY", &names));
     let line = |row: Vec<Value>| {
         let mut cells = row.into_iter();
@@ -128,9 +133,10 @@ fn operands(
 
     if summaries.iter().any(|summary| summary.at_latest.is_some()) {
         let latest = |(at, summary): (usize, &&Summary)| match summary.at_latest {
-            Some(_) => format!(
-                "CASE WHEN w{at} = max(CASE WHEN o{at} IS NOT NULL THEN w{at} END) OVER ({rivals}) THEN o{at} END AS o{at}"
-            ),
+            Some(_) => {
+                let last = source.dialect.highest_over(&format!("CASE WHEN o{at} IS NOT NULL THEN w{at} END"), &rivals);
+                format!("CASE WHEN w{at} = {last} THEN o{at} END AS o{at}")
+            }
             None => format!("o{at}"),
         };
         sql = layer(each().map(latest).chain(partners()).chain(owners).collect(), &sql);
@@ -144,13 +150,26 @@ fn operands(
     Ok((sql, operand_types))
 }
 
-/// Trino has only approximate percentiles, so the neighbours are found by rank.
-fn ranked(rows: &str, keys: &[String], functions: impl Iterator<Item = Aggregate>) -> String {
+/// Adds what summaries need to know of a row's group. No database has exact percentiles that all the others have, so the
+/// neighbours are found by rank. A spread is taken about the mean, since sums of squares would cancel.
+fn ranked(dialect: Dialect, rows: &str, keys: &[String], functions: impl Iterator<Item = Aggregate>) -> String {
     let group = clause("PARTITION BY", keys);
-    let ranks = functions.enumerate().filter(|(_, function)| rank(*function).is_some()).map(|(at, _)| {
-        format!(", row_number() OVER ({group} ORDER BY o{at} NULLS LAST) - 1 AS r{at}, count(o{at}) OVER ({group}) - 1 AS n{at}")
+    let off_mean = |column: String| {
+        let number = dialect.cast(&column, DataType::Float);
+        format!(", {number} - avg({number}) OVER ({group}) AS d{column}")
+    };
+    let added = functions.enumerate().map(|(at, function)| match function {
+        Aggregate::StandardDeviation if !dialect.has_statistics() => off_mean(format!("o{at}")),
+        Aggregate::Correlation if !dialect.has_statistics() => off_mean(format!("o{at}")) + &off_mean(format!("q{at}")),
+        _ if rank(function).is_some() => {
+            let order = dialect.ordered(&format!("o{at}"), "ASC");
+            format!(
+                ", row_number() OVER ({group} ORDER BY {order}) - 1 AS r{at}, count(o{at}) OVER ({group}) - 1 AS n{at}"
+            )
+        }
+        _ => String::new(),
     });
-    format!("SELECT t.*{} FROM ({rows}) t", ranks.collect::<String>())
+    format!("SELECT t.*{} FROM ({rows}) t", added.collect::<String>())
 }
 
 fn rank(function: Aggregate) -> Option<u64> {
@@ -161,28 +180,44 @@ fn rank(function: Aggregate) -> Option<u64> {
     }
 }
 
-fn parts(at: usize, function: Aggregate, data_type: DataType) -> Vec<Typed> {
-    let (count, number) = ((format!("count(o{at})"), DataType::Integer), cast(&format!("o{at}"), DataType::Float));
-    let varies = |number: &str| compared(&format!("max({number})"), Relation::Greater, &format!("min({number})"));
+fn parts(dialect: Dialect, at: usize, function: Aggregate, data_type: DataType) -> Vec<Typed> {
+    let (count, number) =
+        ((format!("count(o{at})"), DataType::Integer), dialect.cast(&format!("o{at}"), DataType::Float));
+    let varies =
+        |number: &str| compared(dialect, &format!("max({number})"), Relation::Greater, &format!("min({number})"));
     match function {
         Aggregate::StandardDeviation => {
-            let spread = format!("WHEN {} THEN stddev_samp({number}) WHEN count(o{at}) > 1 THEN 0", varies(&number));
+            let deviation = match dialect.has_statistics() {
+                true => format!("stddev_samp({number})"),
+                false => format!("sqrt(sum(do{at} * do{at}) / NULLIF(count(o{at}) - 1, 0))"),
+            };
+            let spread = format!("WHEN {} THEN {deviation} WHEN count(o{at}) > 1 THEN 0", varies(&number));
             vec![(format!("CASE {spread} END"), DataType::Float)]
         }
         Aggregate::Correlation => {
-            let partner = cast(&format!("q{at}"), DataType::Float);
+            let partner = dialect.cast(&format!("q{at}"), DataType::Float);
             let both_vary = format!("{} AND {}", varies(&number), varies(&partner));
-            vec![(format!("CASE WHEN {both_vary} THEN corr({number}, {partner}) END"), DataType::Float)]
+            let correlation = match dialect.has_statistics() {
+                true => format!("corr({number}, {partner})"),
+                false => {
+                    format!("sum(do{at} * dq{at}) / NULLIF(sqrt(sum(do{at} * do{at})) * sqrt(sum(dq{at} * dq{at})), 0)")
+                }
+            };
+            vec![(format!("CASE WHEN {both_vary} THEN {correlation} END"), DataType::Float)]
         }
         Aggregate::Sum | Aggregate::Mean | Aggregate::WeightedMean => {
-            let exact =
-                if data_type == DataType::Integer { format!("CAST(o{at} AS DECIMAL(38, 0))") } else { number.clone() };
-            vec![(format!("sum({exact})"), data_type), count, (format!("sum(abs({number}))"), DataType::Float)]
+            let sum = if data_type == DataType::Integer {
+                dialect.exact_sum(&format!("o{at}"))
+            } else {
+                format!("sum({number})")
+            };
+            vec![(sum, data_type), count, (format!("sum(abs({number}))"), DataType::Float)]
         }
         Aggregate::Median | Aggregate::Percentile(_) => {
             let rank = rank(function).unwrap_or_default();
             let neighbour = |up: u8| {
-                (format!("max(CASE WHEN r{at} = (n{at} * {rank} + {up}) / 100 THEN {number} END)"), DataType::Float)
+                let place = dialect.quotient(&format!("n{at} * {rank} + {up}"), 100);
+                (format!("max(CASE WHEN r{at} = {place} THEN {number} END)"), DataType::Float)
             };
             vec![neighbour(0), neighbour(99), count]
         }

@@ -55,6 +55,9 @@ pub fn open_long(path: &Path, file_name: &str) -> Option<(Format, File)> {
 }
 
 pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault> {
+    if is_sqlite(path) {
+        return Err(ReadFault::Database);
+    }
     let named = named(file_name)?;
     let mut bytes = std::fs::read(path).map_err(ReadFault::Unopened)?;
     // By its bytes, because browsers unpack some downloads and keep the name.
@@ -77,6 +80,14 @@ pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault
         limits::check_zip(&bytes)?;
     }
     Ok((named, bytes))
+}
+
+/// Only a plain file is tried, since a pipe can be read only once.
+fn is_sqlite(path: &Path) -> bool {
+    let mut start = [0; 16];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"SQLite format 3\0"
 }
 
 fn confirm(named: Format, bytes: &[u8]) -> Result<(), ReadFault> {

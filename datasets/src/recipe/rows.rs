@@ -7,6 +7,7 @@ use polars::prelude::{DataFrame, IdxCa, IdxSize, IntoLazy, col};
 use super::{named, rows_of};
 use crate::draft::{Draft, Fault, unfit};
 use crate::formula::{self, Formula};
+use crate::remote;
 
 pub fn filter(draft: &mut Draft, Formula { text, whole_days }: Formula) -> Result<(), Fault> {
     let (expression, result) = row_formula(text, &draft.dataset.columns)?;
@@ -16,7 +17,8 @@ pub fn filter(draft: &mut Draft, Formula { text, whole_days }: Formula) -> Resul
     let before = draft.height();
     let blanks = if let Some(remote) = draft.remote.clone() {
         let test = formula::sql(draft, &remote, &expression, whole_days)?.text;
-        let keeping = |test: &str| remote.with_sql(format!("SELECT * FROM ({}) t WHERE {test}", remote.sql));
+        let width = draft.cells.len();
+        let keeping = |test: &str| remote.by_row((0..width).map(remote::name), &format!("WHERE {test}"));
         draft.move_to(keeping(&test))?;
         keeping(&format!("{test} IS NULL")).count()?
     } else {

@@ -9,7 +9,7 @@ use super::{aggregate, calculate, demote_repeated, named, rows, rows_of, spellin
 use crate::draft::{Draft, Fault, unfit};
 use crate::engine::Shared;
 use crate::formula::{self, Formula};
-use crate::remote::{Remote, cast, name, relate};
+use crate::remote::{Remote, name, relate};
 use crate::values;
 
 pub fn run<'a>(
@@ -91,7 +91,7 @@ fn turn(draft: &mut Draft, remote: &Remote, columns: &[String], key: &str, value
     let part = |(&position, key)| {
         let key = dialect.literal(&key);
         let key = if key_type == DataType::Text { dialect.as_text(&key) } else { key };
-        let columns = choice.kept.iter().copied().map(name).chain([key, cast(&name(position), data_type)]);
+        let columns = choice.kept.iter().copied().map(name).chain([key, dialect.cast(&name(position), data_type)]);
         remote.select(columns, &format!("WHERE {} IS NOT NULL", name(position)))
     };
     let (long, before) = (union(remote, choice.turned.iter().zip(values::all(&keys)).map(part)), draft.height());
@@ -126,7 +126,7 @@ fn pile(draft: &mut Draft, remote: &Remote, parts: &[Draft], source: &str) -> Re
     let columns: Vec<Column> = slots.iter().map(merged).collect::<Result<_, Fault>>()?;
     let part = |(index, part): (usize, &Draft)| {
         let own = slots.iter().zip(&columns).map(|(slot, column)| {
-            cast(&slot.positions[index].map_or_else(|| "NULL".to_owned(), name), column.data_type)
+            dialect.cast(&slot.positions[index].map_or_else(|| "NULL".to_owned(), name), column.data_type)
         });
         Some(part.remote.as_ref()?.select(own.chain([dialect.as_text(&dialect.text(&labels[index]))]), ""))
     };
@@ -170,7 +170,7 @@ fn look_up(
     let first_new = draft.cells.len();
     let own = (0..first_new).map(|at| format!("t.{}", name(at)));
     let copied = wanted.iter().map(|&at| format!("o.{}", name(at)));
-    draft.move_to(remote.select(own.chain(copied), &relate::left_join(there, &parts, ["t", "o"])))?;
+    draft.move_to(remote.by_row(own.chain(copied), &relate::left_join(there, &parts, ["t", "o"])))?;
     for position in wanted {
         draft.add_there(super::look_up::named_apart(draft, other.dataset.columns[position].clone(), other_name))?;
     }

@@ -12,13 +12,10 @@ use crate::{Engine, QueryError};
 const TABLES_NAMED: usize = 20;
 
 impl Engine {
-    /// Those that this user can read, as `schema.name`.
+    /// Those that this user can read, as `schema.name` where there are schemas.
     pub async fn tables(&self, login: &Login) -> Result<Vec<String>, QueryError> {
         let login = login.clone();
-        self.run_remote(move |shared| {
-            Ok(tables(&database(shared, login))?.iter().map(|table| table.join(".")).collect())
-        })
-        .await
+        self.run_remote(move |shared| Ok(tables(&database(shared, login))?.iter().map(full_name).collect())).await
     }
 
     /// Profiles a table where it is, as the version `{key}-1`. It goes by `schema.name`, or by a name that no other has.
@@ -50,8 +47,12 @@ pub(super) fn database(shared: &Shared, login: Login) -> Remote {
     Remote::new(&shared.store.line, login, String::new())
 }
 
+fn full_name([schema, name]: &Table) -> String {
+    if schema.is_empty() { name.clone() } else { format!("{schema}.{name}") }
+}
+
 fn texts(database: &Remote, sql: &str) -> Result<Vec<[String; 2]>, QueryError> {
-    let pair = |row: Vec<Value>| [0, 1].map(|at| row[at].to_string());
+    let pair = |row: Vec<Value>| [0, 1].map(|at| if row[at].is_null() { String::new() } else { row[at].to_string() });
     Ok(database.ask(sql, &[DataType::Text; 2])?.into_iter().map(pair).collect())
 }
 
@@ -63,14 +64,15 @@ fn tables(database: &Remote) -> Result<Vec<Table>, QueryError> {
 fn find(database: &Remote, wanted: &str) -> Result<Table, QueryError> {
     let all = tables(database)?;
     let named = |is_named: &dyn Fn(&str) -> bool| {
-        all.iter().filter(|table| is_named(&table.join(".")) || is_named(&table[1])).collect::<Vec<_>>()
+        all.iter().filter(|table| is_named(&full_name(table)) || is_named(&table[1])).collect::<Vec<_>>()
     };
     let exact = named(&|name| name == wanted);
     let found = if exact.is_empty() { named(&|name| name.eq_ignore_ascii_case(wanted)) } else { exact };
-    let names = |tables: &[&Table]| listed(tables.iter().take(TABLES_NAMED).map(|table| table.join(".")), "or");
+    let names = |tables: &[&Table]| listed(tables.iter().take(TABLES_NAMED).map(|table| full_name(table)), "or");
     let address = &database.login.address;
     Err(DatabaseError::Tables(match found[..] {
         [only] => return Ok(only.clone()),
+        [] if all.is_empty() && address.is_file() => format!("{address} has no table. Choose another file."),
         [] if all.is_empty() => format!("{address} has no table that this user can read. Grant it SELECT on one."),
         [] if wanted.is_empty() => {
             format!("Name a table of {address} with ?table=NAME, such as {}.", names(&named(&|_| true)))
@@ -86,8 +88,8 @@ fn connect(shared: &Shared, login: Login, wanted: &str, version: &str) -> Result
     let table = find(&database, wanted)?;
     let (dialect, place) = (database.dialect(), &database.login.address.database);
     let declared = texts(&database, &dialect.columns(place, &table))?;
-    let unusable = |why: &str| DatabaseError::Tables(format!("“{}” has {why}. Choose another table.", table.join(".")));
+    let unusable = |lack: &str| DatabaseError::Unusable { table: full_name(&table), lack: lack.to_owned() };
     let narrowed = Narrowed::of(&database, &dialect.path(place, &table), declared, unusable)?;
     let dataset = narrowed.profiled(&shared.store, version, unusable)?;
-    Ok(Dataset { name: table[1].clone(), sheet: Some(table.join(".")), ..dataset })
+    Ok(Dataset { name: table[1].clone(), sheet: Some(full_name(&table)), ..dataset })
 }

@@ -2,6 +2,10 @@ use std::error::Error;
 
 use chalkline_spec::wording::number;
 
+/// These come back in the database's error: when a key has come to repeat, and when a value does not fit its column.
+pub const REPEAT_SIGN: &str = "chalkline repeated key";
+pub const OTHER_KIND_SIGN: &str = "chalkline other kind of value";
+
 /// Why a database gave no answer. No message holds a password.
 #[derive(Debug, thiserror::Error)]
 pub enum DatabaseError {
@@ -18,6 +22,8 @@ pub enum DatabaseError {
          SSL_CERT_FILE. On a network that you trust, sslmode=disable does without."
     )]
     Untrusted { address: String, cause: String },
+    #[error("{address} cannot be read: {cause}. {remedy}.")]
+    Unopened { address: String, cause: String, remedy: &'static str },
     #[error("{0} did not accept the user and password. Connect to it again with the right ones.")]
     Denied(String),
     #[error(
@@ -30,6 +36,11 @@ pub enum DatabaseError {
         "A key of a looked-up table now repeats, so rows would count twice. Remove its duplicates, then refresh it in the Data view."
     )]
     RepeatedKey,
+    #[error(
+        "A column now holds another kind of value than when it was read, such as a fraction among whole numbers. \
+         Correct the value, or refresh the table in the Data view."
+    )]
+    OtherKind,
     #[error("The database sent something that cannot be read ({0}). Leave those rows out with a view.")]
     Unreadable(String),
     #[error("That would bring back over {} rows from the database. Filter, or group more coarsely.", number(*.0 as u64))]
@@ -38,6 +49,8 @@ pub enum DatabaseError {
     Changed,
     #[error("{0}")]
     Tables(String),
+    #[error("“{table}” has {lack}. Choose another table.")]
+    Unusable { table: String, lack: String },
     #[error("That SQL cannot be used: {0}. Correct it, as one SELECT that only reads.")]
     Select(String),
     #[error(
@@ -60,6 +73,12 @@ impl DatabaseError {
     }
 
     pub(super) fn refused(message: &str) -> Self {
-        if message.contains(super::relate::REPEAT_SIGN) { Self::RepeatedKey } else { Self::Refused(message.to_owned()) }
+        if message.contains(REPEAT_SIGN) {
+            Self::RepeatedKey
+        } else if message.contains(OTHER_KIND_SIGN) {
+            Self::OtherKind
+        } else {
+            Self::Refused(message.to_owned())
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use chalkline_spec::{DataType, Dataset, NumberFormat};
 
+use super::declared::{Found, Reading, Verdict};
 use super::line::Declared;
-use super::sql::identifier;
+use super::seek::{Seek, StoredColumn};
 use super::{DatabaseError, Remote, name};
 use crate::read::quoted;
 use crate::store::Store;
@@ -24,32 +25,31 @@ impl Narrowed {
         from: &str,
         declared: Declared,
         unusable: impl Fn(&str) -> DatabaseError,
-    ) -> Result<Self, DatabaseError> {
+    ) -> Result<Self, QueryError> {
         let (mut selected, mut names, mut types, mut notes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut stored_columns = Vec::new();
         for [column, declared] in declared {
-            let Some((sql, data_type)) = database.dialect().narrowed(&identifier(&column), &declared) else {
-                notes.push(format!(
-                    "Left out {}, because values of type {declared} cannot be charted.",
-                    quoted(&column)
-                ));
-                continue;
+            let own = database.dialect().identifier(&column);
+            let found = Found { database, from, sql: &own, declared: &declared };
+            let Reading { sql, data_type, stored, note } = match database.dialect().reading(&found)? {
+                Verdict::Read(reading) => reading,
+                Verdict::LeftOut(held) => {
+                    notes.push(format!("Left out {}, because {held} cannot be charted.", quoted(&column)));
+                    continue;
+                }
             };
-            if data_type == DataType::DateTime && declared.ends_with("with time zone") {
-                notes.push(format!("{}: times are in UTC.", quoted(&column)));
-            }
+            notes.extend(note.map(|note| format!("{}: {note}", quoted(&column))));
+            stored_columns.push(stored.map(|stored| StoredColumn { sql: own, stored }));
             selected.push(format!("{sql} AS {}", name(selected.len())));
             names.push(column);
             types.push(data_type);
         }
         if selected.is_empty() {
-            return Err(unusable("no column that can be charted"));
+            return Err(unusable("no column that can be charted").into());
         }
-        Ok(Self {
-            remote: database.with_sql(format!("SELECT {} FROM {from}", selected.join(", "))),
-            names,
-            types,
-            notes,
-        })
+        let sql = format!("SELECT {} FROM {from}", selected.join(", "));
+        let seek = Some(Seek { at: sql.len(), columns: stored_columns });
+        Ok(Self { remote: database.with_sql(sql).seeking(seek), names, types, notes })
     }
 
     /// Keeps its SQL and its login as that version.

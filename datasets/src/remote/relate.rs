@@ -1,18 +1,14 @@
 //! Look-ups between tables of one database.
 
-use std::collections::BTreeSet;
-
 use chalkline_spec::{DataType, Value};
 use polars::prelude::Column;
 
-use super::{Remote, cast, name, whole};
+use super::failure::REPEAT_SIGN;
+use super::{Dialect, Remote, name, whole};
 use crate::look_up::Hop;
 use crate::relate::{KEYS_SHOWN, shown_key};
 use crate::store::{Store, made_name};
 use crate::{QueryError, values};
-
-/// Comes back in the database's error when a key has come to repeat.
-pub const REPEAT_SIGN: &str = "chalkline repeated key";
 
 /// One column of a key, on the side that looks up and on the other.
 #[derive(Clone, Copy)]
@@ -70,80 +66,98 @@ impl<'a> Join<'a> {
 }
 
 /// One value that tells apart the rows that a hop looks up, which go by `table`. It is blank if a part of the key is.
-pub fn row_key(hop: Hop, table: &str) -> String {
+pub fn row_key(dialect: Dialect, hop: Hop, table: &str) -> String {
     let parts: Vec<String> = hop.pairs().map(|pair| format!("{table}.{}", name(pair.to.position))).collect();
     if let [only] = &parts[..] {
-        return only.clone();
+        return dialect.join_key(only, hop.to.described().data_type);
     }
     // Each part follows its length, since any sign between them could also be in them.
     let spelt = |part: &String| {
-        let text = cast(part, DataType::Text);
-        format!("{} || ':' || {text}", cast(&format!("length({text})"), DataType::Text))
+        let text = dialect.cast(part, DataType::Text);
+        dialect.joined(&[&dialect.cast(&format!("length({text})"), DataType::Text), "':'", &text])
     };
-    format!("({})", parts.iter().map(spelt).collect::<Vec<_>>().join(" || "))
+    let spelt: Vec<String> = parts.iter().map(spelt).collect();
+    dialect.join_key(&dialect.joined(&spelt.iter().map(String::as_str).collect::<Vec<_>>()), DataType::Text)
 }
 
 fn all_filled(columns: &[String]) -> String {
     columns.iter().map(|column| format!("{column} IS NOT NULL")).collect::<Vec<_>>().join(" AND ")
 }
 
-fn all_equal(key: &[KeyPart], tables: [&str; 2]) -> String {
-    let is_equal = |part: &KeyPart| {
-        [0, 1]
-            .map(|side| cast(&format!("{}.{}", tables[side], name(part.positions[side])), part.compared_as))
-            .join(" = ")
-    };
-    key.iter().map(is_equal).collect::<Vec<_>>().join(" AND ")
+/// Whether `key` is among the values of `found` in some rows, which `rows` gives from its `FROM` on. They are listed as a
+/// table of their own, or MySQL may seek them again for each key.
+pub fn is_among(key: &str, found: &str, rows: &str) -> String {
+    format!("{key} IN (SELECT k FROM (SELECT DISTINCT {found} AS k {rows}) t)")
+}
+
+impl KeyPart {
+    /// `side` is 0 for the table that looks up.
+    fn compared(&self, dialect: Dialect, table: &str, side: usize) -> String {
+        let column = format!("{table}.{}", name(self.positions[side]));
+        let alike = if self.types[side] == self.compared_as { column } else { dialect.cast(&column, self.compared_as) };
+        dialect.join_key(&alike, self.compared_as)
+    }
+}
+
+/// The key of looked-up rows that go by `t`, as `j0`, `j1`… MySQL and SQLite index such rows only by bare columns.
+fn looked_up_key(dialect: Dialect, key: &[KeyPart]) -> String {
+    let named = key.iter().enumerate().map(|(at, part)| format!("{} AS j{at}", part.compared(dialect, "t", 1)));
+    named.collect::<Vec<_>>().join(", ")
+}
+
+/// `to` has the columns of [`looked_up_key`].
+fn all_equal(dialect: Dialect, key: &[KeyPart], [from, to]: [&str; 2]) -> String {
+    let tests = key.iter().enumerate().map(|(at, part)| format!("{} = {to}.j{at}", part.compared(dialect, from, 0)));
+    tests.collect::<Vec<_>>().join(" AND ")
 }
 
 /// The table can change after it was checked, so the join itself fails if a key repeats.
 pub fn left_join(other: &Remote, key: &[KeyPart], [from, to]: [&str; 2]) -> String {
     let columns: Vec<String> = key.iter().map(|part| name(part.positions[1])).collect();
     let counted = format!(
-        "SELECT t.*, count(*) OVER (PARTITION BY {}) AS n FROM ({}) t WHERE {}",
+        "SELECT t.*, {}, count(*) OVER (PARTITION BY {}) AS n FROM ({}) t WHERE {}",
+        looked_up_key(other.dialect(), key),
         columns.join(", "),
         other.sql,
         all_filled(&columns)
     );
-    let alarm = cast(&format!("'{REPEAT_SIGN} ' || {}", cast("n", DataType::Text)), DataType::Integer);
+    let alarm = other.dialect().failure(REPEAT_SIGN, "n");
     format!(
         "LEFT JOIN (SELECT * FROM ({counted}) t WHERE CASE WHEN n = 1 THEN true ELSE {alarm} = 0 END) {to} ON {}",
-        all_equal(key, [from, to])
+        all_equal(other.dialect(), key, [from, to])
     )
 }
 
-/// Groups by the first columns, and keeps the first groups that pass.
-fn first_groups(columns: usize, having: &str) -> String {
-    let places = (1..=columns).map(|place| place.to_string()).collect::<Vec<_>>().join(", ");
-    format!("GROUP BY {places} {having} ORDER BY {places} LIMIT {KEYS_SHOWN}")
+/// Groups by these columns, and keeps the first groups that pass.
+fn first_groups(dialect: Dialect, columns: &[String], having: &str) -> String {
+    let order: Vec<String> = columns.iter().map(|column| dialect.ordered(column, "ASC")).collect();
+    format!("GROUP BY {} {having} ORDER BY {} LIMIT {KEYS_SHOWN}", columns.join(", "), order.join(", "))
 }
 
 /// `key` has each column's position and type.
 pub fn repeated_keys(table: &Remote, key: &[(usize, DataType)]) -> Result<Vec<Value>, QueryError> {
-    let (columns, types): (Vec<String>, Vec<DataType>) = key.iter().map(|&(at, kind)| (name(at), kind)).unzip();
-    let rest = format!("WHERE {} {}", all_filled(&columns), first_groups(key.len(), "HAVING count(*) > 1"));
+    let (columns, types): (Vec<String>, Vec<DataType>) =
+        key.iter().map(|&(at, kind)| (format!("t.{}", name(at)), kind)).unzip();
+    let rest =
+        format!("WHERE {} {}", all_filled(&columns), first_groups(table.dialect(), &columns, "HAVING count(*) > 1"));
     Ok(table.ask(&table.select(columns, &rest).sql, &types)?.iter().map(|parts| shown_key(parts)).collect())
 }
 
 pub fn unmatched(from: &Remote, to: &Remote, key: &[KeyPart]) -> Result<(u64, Vec<Value>), QueryError> {
-    let lost = format!(
-        "LEFT JOIN ({}) o ON {} WHERE o.{} IS NULL {}",
-        distinct_keys(to, key),
-        all_equal(key, ["t", "o"]),
-        name(key[0].positions[1]),
-        first_groups(key.len(), "")
-    );
     let own = key.iter().map(|part| (format!("t.{}", name(part.positions[0])), part.types[0]));
-    let (columns, types): (Vec<String>, Vec<DataType>) =
-        own.chain([("sum(count(*)) OVER ()".to_owned(), DataType::Integer)]).unzip();
+    let (mut columns, mut types): (Vec<String>, Vec<DataType>) = own.unzip();
+    let lost = format!(
+        "LEFT JOIN (SELECT DISTINCT {} FROM ({}) t) o ON {} WHERE o.j0 IS NULL {}",
+        looked_up_key(to.dialect(), key),
+        to.sql,
+        all_equal(to.dialect(), key, ["t", "o"]),
+        first_groups(from.dialect(), &columns, "")
+    );
+    columns.push("sum(count(*)) OVER ()".to_owned());
+    types.push(DataType::Integer);
     let rows = from.ask(&from.select(columns, &lost).sql, &types)?;
     let count = rows.first().map_or(0, |row| whole(&row[key.len()]));
     Ok((count, rows.iter().map(|row| shown_key(&row[..key.len()])).collect()))
-}
-
-fn distinct_keys(table: &Remote, key: &[KeyPart]) -> String {
-    let columns: BTreeSet<String> = key.iter().map(|part| name(part.positions[1])).collect();
-    format!("SELECT DISTINCT {} FROM ({}) t", Vec::from_iter(columns).join(", "), table.sql)
 }
 
 /// So that a dashboard opens whole while its database is down.

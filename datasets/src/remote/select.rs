@@ -80,7 +80,7 @@ fn narrowed(database: &Remote, sql: &str) -> Result<Narrowed, QueryError> {
         };
         return Err(DatabaseError::Tables(why).into());
     }
-    Ok(Narrowed::of(database, &subquery(query), declared, unusable)?)
+    Narrowed::of(database, &subquery(query), declared, unusable).map_err(blamed)
 }
 
 /// The text as far as the database takes it for one query, which is all of it unless a semicolon ends it.
@@ -106,7 +106,7 @@ fn described<'a>(database: &Remote, sql: &'a str) -> Result<(&'a str, Declared),
 fn says_nothing(mut text: &str) -> bool {
     loop {
         text = text.trim_start_matches(|sign: char| sign == ';' || sign.is_whitespace());
-        if let Some(comment) = text.strip_prefix("--") {
+        if let Some(comment) = text.strip_prefix("--").or(text.strip_prefix('#')) {
             text = comment.split_once(['\n', '\r']).map_or("", |(_, rest)| rest);
         } else if let Some((_, rest)) = text.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
             text = rest;

@@ -10,24 +10,9 @@ pub fn name(position: usize) -> String {
     format!("c{position}")
 }
 
-pub fn cast(sql: &str, data_type: DataType) -> String {
-    let sql_type = match data_type {
-        DataType::Integer => "BIGINT",
-        DataType::Float => "DOUBLE PRECISION",
-        DataType::Text => "VARCHAR",
-        DataType::Boolean => "BOOLEAN",
-        DataType::Date => "DATE",
-        DataType::DateTime => "TIMESTAMP(6)",
-    };
-    format!("CAST({sql} AS {sql_type})")
-}
-
-pub fn float(number: f64) -> String {
-    cast(&format!("'{number:e}'"), DataType::Float)
-}
-
-pub fn identifier(name: &str) -> String {
-    format!("\"{}\"", name.replace('"', "\"\""))
+/// The other way round from [`name`].
+pub fn position(name: &str) -> Option<usize> {
+    name.strip_prefix('c')?.parse().ok()
 }
 
 /// A person's own query as a table. It may end in a comment, so it has lines of its own.

@@ -3,7 +3,7 @@
 use chalkline_spec::{DataType, Profile, Value, ValueCount};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use super::{Remote, cast, float, name, whole};
+use super::{Remote, name, whole};
 use crate::QueryError;
 use crate::profile::{self, COMMON_VALUES, Survey};
 
@@ -18,11 +18,10 @@ impl Remote {
     }
 
     pub fn survey(&self, position: usize, data_type: DataType, rows: u64) -> Result<Survey, QueryError> {
-        let column = name(position);
+        let (column, dialect) = (name(position), self.dialect());
         // PostgreSQL has no lowest or highest truth value.
-        let ordered =
-            if data_type == DataType::Boolean { format!("CAST({column} AS INTEGER)") } else { column.clone() };
-        let number = cast(if data_type.is_number() { &column } else { "NULL" }, DataType::Float);
+        let ordered = if data_type == DataType::Boolean { dialect.small_whole(&column) } else { column.clone() };
+        let number = dialect.cast(if data_type.is_number() { &column } else { "NULL" }, DataType::Float);
         let figures = self.summarise(&[
             (format!("count({column})"), DataType::Integer),
             (format!("count(DISTINCT {column})"), DataType::Integer),
@@ -62,13 +61,14 @@ impl Remote {
             other => other.as_f64(),
         };
         let [Some(min), Some(max)] = ends.map(place) else { return Ok(Vec::new()) };
+        let dialect = self.dialect();
         let place = match data_type.is_date() {
-            true => format!("{} / {}", self.dialect().seconds(column), float(SECONDS_PER_DAY)),
-            false => cast(column, DataType::Float),
+            true => format!("{} / {}", dialect.seconds(column), dialect.float(SECONDS_PER_DAY)),
+            false => dialect.cast(column, DataType::Float),
         };
         let steps = profile::histogram_steps(data_type, min, max);
-        let span = float(if max > min { max - min } else { 1.0 });
-        let step = format!("floor(({place} - {}) / {span} * {steps} + {})", float(min), float(1e-9));
+        let span = dialect.float(if max > min { max - min } else { 1.0 });
+        let step = format!("floor(({place} - {}) / {span} * {steps} + {})", dialect.float(min), dialect.float(1e-9));
         let mut histogram = vec![0; steps];
         for (step, count) in self.counted(&step, DataType::Float, "")? {
             histogram[(step.as_f64().unwrap_or_default() as usize).min(steps - 1)] += count;
@@ -79,8 +79,8 @@ impl Remote {
 
 /// The ends, the number and the cadence of a column's different dates.
 pub fn days(remote: &Remote, position: usize, data_type: DataType) -> Result<Profile, QueryError> {
-    let column = name(position);
-    let by_day = format!("WHERE {column} IS NOT NULL GROUP BY {} ORDER BY 1", cast(&column, DataType::Date));
+    let (column, dialect) = (name(position), remote.dialect());
+    let by_day = format!("WHERE {column} IS NOT NULL GROUP BY {} ORDER BY 1", dialect.cast(&column, DataType::Date));
     let lasts = remote.select([format!("max({column})"), format!("count(DISTINCT {column})")], &by_day);
     let rows = remote.ask(&lasts.sql, &[data_type, DataType::Integer])?;
     let end = |row: Option<&Vec<Value>>| row.map_or(Value::Null, |row| row[0].clone());

@@ -6,7 +6,7 @@ use chalkline_spec::{
 };
 use fastrand::Rng;
 
-use crate::engines::database::both;
+use crate::engines::database::{Database, on_every_database};
 use crate::engines::moved;
 use crate::folder::{Folder, assert_same, of};
 use crate::tables::{Tables, ask, relationship};
@@ -201,43 +201,37 @@ fn polars_and_the_evaluator_agree_on_random_keys() {
     }
 }
 
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn both_engines_agree_with_polars_on_random_keys() {
+on_every_database!(databases_agree_with_polars_on_random_keys);
+fn databases_agree_with_polars_on_random_keys(database: &Database) {
     let mut rng = Rng::with_seed(22);
-    for database in both() {
-        for _ in 0..if database.is_trino { 2 } else { 8 } {
-            let data = random_tables(&mut rng);
-            let (Folder { engine, runtime, .. }, (there, _)) = (&data.folder, moved(&database, &data));
-            for (here, there) in data.catalog.links.iter().zip(&there.links) {
-                assert_eq!((here.unmatched_rows, &here.broken), (there.unmatched_rows, &there.broken));
-            }
-            for query in random_queries(&mut rng, &data, 20) {
-                assert_same(&query, &runtime.block_on(engine.query(&there, &query)).unwrap(), &data.answer(&query));
-            }
+    for _ in 0..database.rounds(2, 8) {
+        let data = random_tables(&mut rng);
+        let (Folder { engine, runtime, .. }, (there, _)) = (&data.folder, moved(database, &data));
+        for (here, there) in data.catalog.links.iter().zip(&there.links) {
+            assert_eq!((here.unmatched_rows, &here.broken), (there.unmatched_rows, &there.broken));
+        }
+        for query in random_queries(&mut rng, &data, 20) {
+            assert_same(&query, &runtime.block_on(engine.query(&there, &query)).unwrap(), &data.answer(&query));
         }
     }
 }
 
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn both_engines_tell_keys_apart_and_refuse_one_that_comes_to_repeat() {
-    for database in both() {
-        let data = shops();
-        let (catalog, paths) = moved(&database, &data);
-        let there = Tables { catalog, ..data };
-        for (query, lines) in questions() {
-            assert_eq!(there.lines(&query), lines);
-        }
-        assert_eq!(there.catalog.links[0].unmatched_keys, ["a + (blank)", "ab + bc", "(blank) + c"].map(Value::from));
-
-        database.execute(&there.folder, &format!("INSERT INTO {} VALUES ('ab', 'c', 5, 'up')", paths[1]));
-        let Folder { engine, runtime, .. } = &there.folder;
-        let refusal = runtime.block_on(engine.query(&there.catalog, &questions()[0].0)).unwrap_err().to_string();
-        assert!(refusal.contains("now repeats"), "{refusal}");
-        let desks = runtime.block_on(engine.reconnect(&there.catalog.datasets[1], "again")).unwrap();
-        let sources = [there.catalog.datasets[0].clone(), chalkline_spec::Dataset { id: "desks".into(), ..desks }];
-        let refreshed = runtime.block_on(engine.catalog(&sources, &[relationship(KEY.0, KEY.1)], &Model::default()));
-        assert!(refreshed.links[0].broken.as_ref().unwrap().contains("repeats (ab + c)"));
+on_every_database!(databases_tell_keys_apart_and_refuse_one_that_comes_to_repeat);
+fn databases_tell_keys_apart_and_refuse_one_that_comes_to_repeat(database: &Database) {
+    let data = shops();
+    let (catalog, paths) = moved(database, &data);
+    let there = Tables { catalog, ..data };
+    for (query, lines) in questions() {
+        assert_eq!(there.lines(&query), lines);
     }
+    assert_eq!(there.catalog.links[0].unmatched_keys, ["a + (blank)", "ab + bc", "(blank) + c"].map(Value::from));
+
+    database.execute(&there.folder, &format!("INSERT INTO {} VALUES ('ab', 'c', 5, 'up')", paths[1]));
+    let Folder { engine, runtime, .. } = &there.folder;
+    let refusal = runtime.block_on(engine.query(&there.catalog, &questions()[0].0)).unwrap_err().to_string();
+    assert!(refusal.contains("now repeats"), "{refusal}");
+    let desks = runtime.block_on(engine.reconnect(&there.catalog.datasets[1], "again")).unwrap();
+    let sources = [there.catalog.datasets[0].clone(), chalkline_spec::Dataset { id: "desks".into(), ..desks }];
+    let refreshed = runtime.block_on(engine.catalog(&sources, &[relationship(KEY.0, KEY.1)], &Model::default()));
+    assert!(refreshed.links[0].broken.as_ref().unwrap().contains("repeats (ab + c)"));
 }

@@ -1,7 +1,12 @@
-//! PostgreSQL and Trino give the answers that polars gives. `make test-engines` starts them.
+//! Databases give the answers that polars gives. `make test-engines` starts those that need a server.
 
 pub mod database;
+mod indexes;
+mod mysql;
+mod postgres;
 mod selects;
+mod sqlite;
+mod types;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +22,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use self::database::{Database, all_rows, both};
+use self::database::{Database, Make, all_rows, on_every_database, servers};
 use crate::folder::{Folder, assert_same, day, of, period};
 use crate::formula_agreement::{COLUMNS, formula};
 use crate::random_queries::{queries, related, tables};
@@ -39,52 +44,47 @@ fn assert_same_rows(about: &str, [one, other]: [Vec<Vec<Value>>; 2]) {
     assert_same(&ask(about, [], []), &table(one), &table(other));
 }
 
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn random_queries_get_the_answers_of_polars() {
+on_every_database!(random_queries_get_the_answers_of_polars);
+fn random_queries_get_the_answers_of_polars(database: &Database) {
     let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(6), ..Config::default() });
-    for database in both() {
-        let mut compared = 0;
-        for _ in 0..if database.is_trino { 3 } else { 12 } {
-            let (tables, asked) = (tables(), queries(25)).new_tree(&mut runner).unwrap().current();
-            let asked = [asked, crate::random_algebra::queries(40).new_tree(&mut runner).unwrap().current()].concat();
-            let data = related(&tables);
-            let (Folder { engine, runtime, .. }, (there, _)) = (&data.folder, moved(&database, &data));
-            for (here, there) in data.catalog.datasets.iter().zip(&there.datasets) {
-                for (here, there) in here.columns.iter().zip(&there.columns) {
-                    let outline = |it: &chalkline_spec::Column| {
-                        (it.role, chalkline_spec::Profile { sum: None, ..it.profile.clone() })
-                    };
-                    assert_eq!(outline(here), outline(there), "{}", here.name);
-                }
-            }
-            let unmatched = |catalog: &Catalog| {
-                Vec::from_iter(catalog.links.iter().map(|it| (it.unmatched_rows, it.broken.clone())))
-            };
-            assert_eq!(unmatched(&data.catalog), unmatched(&there));
-            let polars = engine.clone().with_shortcuts(Shortcuts::None);
-            for (number, query) in asked.iter().filter(|query| check(&data.catalog, query).is_ok()).enumerate() {
-                let answer =
-                    runtime.block_on(engine.query(&there, query)).unwrap_or_else(|error| panic!("{query:?}: {error}"));
-                // The tables' first column numbers their rows, so even a slice is the same rows.
-                assert_same(query, &answer, &runtime.block_on(polars.query(&data.catalog, query)).unwrap());
-                if number % 5 == 0 {
-                    assert_same(query, &answer, &runtime.block_on(engine.recompute(&there, query)).unwrap());
-                }
-                compared += 1;
+    let mut compared = 0;
+    for _ in 0..database.rounds(3, 12) {
+        let (tables, asked) = (tables(), queries(25)).new_tree(&mut runner).unwrap().current();
+        let asked = [asked, crate::random_algebra::queries(40).new_tree(&mut runner).unwrap().current()].concat();
+        let data = related(&tables);
+        let (Folder { engine, runtime, .. }, (there, _)) = (&data.folder, moved(database, &data));
+        for (here, there) in data.catalog.datasets.iter().zip(&there.datasets) {
+            for (here, there) in here.columns.iter().zip(&there.columns) {
+                let outline = |it: &chalkline_spec::Column| {
+                    (it.role, chalkline_spec::Profile { sum: None, ..it.profile.clone() })
+                };
+                assert_eq!(outline(here), outline(there), "{}", here.name);
             }
         }
-        assert!(compared > 40);
+        let unmatched =
+            |catalog: &Catalog| Vec::from_iter(catalog.links.iter().map(|it| (it.unmatched_rows, it.broken.clone())));
+        assert_eq!(unmatched(&data.catalog), unmatched(&there));
+        let polars = engine.clone().with_shortcuts(Shortcuts::None);
+        for (number, query) in asked.iter().filter(|query| check(&data.catalog, query).is_ok()).enumerate() {
+            let answer =
+                runtime.block_on(engine.query(&there, query)).unwrap_or_else(|error| panic!("{query:?}: {error}"));
+            // The tables' first column numbers their rows, so even a slice is the same rows.
+            assert_same(query, &answer, &runtime.block_on(polars.query(&data.catalog, query)).unwrap());
+            if number % 5 == 0 {
+                assert_same(query, &answer, &runtime.block_on(engine.recompute(&there, query)).unwrap());
+            }
+            compared += 1;
+        }
     }
+    assert!(compared > 40);
 }
 
 fn copied(database: &Database, Desk { folder, sources }: &Desk) -> Vec<Dataset> {
     sources.iter().map(|source| database.copy(folder, source).0).collect()
 }
 
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn random_formulas_give_the_columns_that_they_give_on_files() {
+on_every_database!(random_formulas_give_the_columns_that_they_give_on_files);
+fn random_formulas_give_the_columns_that_they_give_on_files(database: &Database) {
     let mut rng = Rng::with_seed(8);
     let mut row =
         |id: usize| COLUMNS.iter().fold(id.to_string(), |row, (_, cells)| row + "," + cells[rng.usize(..cells.len())]);
@@ -95,29 +95,23 @@ fn random_formulas_give_the_columns_that_they_give_on_files() {
         &format!("id,{}\n{}\n", COLUMNS.map(|(name, _)| name).join(","), rows.join("\n").replace('ß', "s")),
     )]);
     let Folder { engine, runtime, .. } = &desk.folder;
-    for database in both() {
-        let (sources, mut compared, tries) = (copied(&database, &desk), 0, if database.is_trino { 60 } else { 300 });
-        for kind in ['#', '$', '?', '@'].into_iter().cycle().take(tries) {
-            let text = formula(&mut rng, kind, 2);
-            let model = [calculated("t", "result", &text)];
-            let there = runtime.block_on(engine.catalog(&sources, &[], &Model(model.to_vec())));
-            if let [problem] = &there.problems[..] {
-                assert!(problem.message.contains("a fraction cannot be joined"), "{text}: {}", problem.message);
-                continue;
-            }
-            assert_same_rows(
-                &text,
-                [&desk.dataset("t", &model), &there.datasets[0]].map(|it| all_rows(&desk.folder, it)),
-            );
-            compared += 1;
+    let (sources, mut compared, tries) = (copied(database, &desk), 0, database.rounds(60, 300));
+    for kind in ['#', '$', '?', '@'].into_iter().cycle().take(tries) {
+        let text = formula(&mut rng, kind, 2);
+        let model = [calculated("t", "result", &text)];
+        let there = runtime.block_on(engine.catalog(&sources, &[], &Model(model.to_vec())));
+        if let [problem] = &there.problems[..] {
+            assert!(problem.message.contains("a fraction cannot be joined"), "{text}: {}", problem.message);
+            continue;
         }
-        assert!(compared * 4 > tries * 3);
+        assert_same_rows(&text, [&desk.dataset("t", &model), &there.datasets[0]].map(|it| all_rows(&desk.folder, it)));
+        compared += 1;
     }
+    assert!(compared * 4 > tries * 3);
 }
 
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn each_step_of_a_recipe_gives_the_rows_that_it_gives_on_files() {
+on_every_database!(each_step_of_a_recipe_gives_the_rows_that_it_gives_on_files);
+fn each_step_of_a_recipe_gives_the_rows_that_it_gives_on_files(database: &Database) {
     let sales = "shop,y,m,2023,2024,total\nO'Neil,2024,1,1,2.5,3.5\no'neil,2024,2,,4,4\nO'Neil,2024,1,1,2.5,3.5\na\\b,2023,13,7,,7\n,2023,5,1,1,2\n";
     let desk = desk(&[
         ("sales", sales),
@@ -150,86 +144,59 @@ fn each_step_of_a_recipe_gives_the_rows_that_it_gives_on_files() {
         .map(|step| vec![derived(step)])
         .chain([vec![derived(&steps[1..7]), Definition::Correction(scaled)]]);
     let models: Vec<Vec<Definition>> = models.collect();
-    for database in both() {
-        let sources = copied(&database, &desk);
-        for model in &models {
-            let there = desk.folder.runtime.block_on(desk.folder.engine.catalog(&sources, &[], &Model(model.clone())));
-            assert_eq!(there.problems, []);
-            let both = [desk.dataset("made", model), there.dataset(&"made".into()).unwrap().clone()];
-            let [here, there] = both.each_ref().map(|made| {
-                (
-                    made.rows,
-                    Vec::from_iter(
-                        made.columns.iter().map(|it| (it.name.clone(), it.profile.distinct, it.profile.nulls)),
-                    ),
-                )
-            });
-            assert_eq!(here, there, "{model:?}");
-            assert_same_rows(&format!("{model:?}"), both.each_ref().map(|made| all_rows(&desk.folder, made)));
-        }
+    let sources = copied(database, &desk);
+    for model in &models {
+        let there = desk.folder.runtime.block_on(desk.folder.engine.catalog(&sources, &[], &Model(model.clone())));
+        assert_eq!(there.problems, []);
+        let both = [desk.dataset("made", model), there.dataset(&"made".into()).unwrap().clone()];
+        let [here, there] = both.each_ref().map(|made| {
+            (
+                made.rows,
+                Vec::from_iter(made.columns.iter().map(|it| (it.name.clone(), it.profile.distinct, it.profile.nulls))),
+            )
+        });
+        assert_eq!(here, there, "{model:?}");
+        assert_same_rows(&format!("{model:?}"), both.each_ref().map(|made| all_rows(&desk.folder, made)));
     }
 }
 
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn declared_types_are_narrowed_to_ours() {
-    let folder = Folder::new();
-    for database in both() {
-        let (name, path) = database.new_table();
-        let columns = "CAST(7 AS SMALLINT) a, CAST(12 AS DECIMAL(9, 0)) b, CAST(1.25 AS DECIMAL(12, 2)) c, CAST('0.1' AS REAL) d, \
-            CAST('NaN' AS DOUBLE PRECISION) e, CAST('x' AS CHAR(3)) f, CAST('' AS VARCHAR(5)) g, ARRAY[1] h, \
-            CAST('2024-03-01 01:30:00.000123 +02:00' AS TIMESTAMP(6) WITH TIME ZONE) i, BIGINT '9007199254740993' j";
-        database.execute(&folder, &format!("CREATE TABLE {path} AS SELECT {columns}"));
-        let dataset = database.connect(&folder, &name);
-        let moment = Value::DateTime("2024-02-29T23:30:00.000123".parse().unwrap());
-        let numbers = [Value::Int(7), Value::Int(12), Value::Float(1.25), Value::Float(0.1), Value::Null];
-        let rest = ["x".into(), Value::Null, moment, Value::Int(9_007_199_254_740_993)];
-        assert_eq!(all_rows(&folder, &dataset), [[&numbers[..], &rest].concat()]);
-        assert!(dataset.notes[0].starts_with("Left out “h”"), "{:?}", dataset.notes);
-    }
-}
-
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn a_table_that_changes_is_never_miscounted() {
+on_every_database!(a_table_that_changes_is_never_miscounted);
+fn a_table_that_changes_is_never_miscounted(database: &Database) {
     let sales = "day,shop,sales\n2024-01-01,a,1\n2024-01-02,a,2\n2024-01-03,b,4\n2024-02-01,b,8\n";
     let data = Tables::of(&[("sales", sales), ("shops", "shop,town\na,Ely\nb,Rye\n")])
         .related(&[("sales.shop", "shops.shop")]);
     let Folder { engine, runtime, .. } = &data.folder;
-    for database in both() {
-        let (there, paths) = moved(&database, &data);
-        assert_eq!(runtime.block_on(engine.propose(&there.datasets)), [relationship("sales.shop", "shops.shop")]);
-        database.execute(&data.folder, &format!("INSERT INTO {} VALUES (DATE '2024-02-29', 'a', 16)", paths[0]));
-        let change = Measure {
-            transform: Some(Transform::Change { against: Lag::PreviousPeriod, relative: false }),
-            ..of(Aggregate::Sum, "sales")
-        };
-        let by_month = ask("sales", [period("day", Grain::Month)], [change]);
-        let answer = runtime.block_on(engine.query(&there, &by_month)).unwrap();
-        assert_eq!(answer.rows[1], [day("2024-02-01"), Value::Int(24 - 7)]);
-        assert_same(&by_month, &answer, &runtime.block_on(engine.recompute(&there, &by_month)).unwrap());
+    let (there, paths) = moved(database, &data);
+    assert_eq!(runtime.block_on(engine.propose(&there.datasets)), [relationship("sales.shop", "shops.shop")]);
+    database
+        .execute(&data.folder, &format!("INSERT INTO {} VALUES ({}, 'a', 16)", paths[0], database.date("2024-02-29")));
+    let change = Measure {
+        transform: Some(Transform::Change { against: Lag::PreviousPeriod, relative: false }),
+        ..of(Aggregate::Sum, "sales")
+    };
+    let by_month = ask("sales", [period("day", Grain::Month)], [change]);
+    let answer = runtime.block_on(engine.query(&there, &by_month)).unwrap();
+    assert_eq!(answer.rows[1], [day("2024-02-01"), Value::Int(24 - 7)]);
+    assert_same(&by_month, &answer, &runtime.block_on(engine.recompute(&there, &by_month)).unwrap());
 
-        let filters =
-            vec![Clause::one_of(Dimension::of("shops.town"), vec!["Ely".into(), "'); DROP TABLE x; --\\".into()])];
-        let in_ely = Query {
-            filters: filters.into_iter().map(Into::into).collect(),
-            ..ask("sales", [], [Measure::row_count()])
-        };
-        let page = Page { sort: Some("sales".into()), descending: true, offset: 1, limit: 1 };
-        let found = runtime.block_on(engine.source_rows(&there, &in_ely, &[], &page)).unwrap();
-        assert_eq!(found, (vec![vec![day("2024-01-02"), "a".into(), Value::Int(2)]], 3));
-        let mut doubled = in_ely.clone();
-        let [left, right] = [RowValue::Column("sales".into()), RowValue::Number(2.0)].map(Box::new);
-        let value = RowValue::Formula { operator: Operator::Multiply, left, right };
-        doubled.columns.push(QueryColumn { name: "twice".into(), value });
-        let (further, page) = (["shops.town", "twice"].map(String::from), Page { sort: Some("twice".into()), ..page });
-        let (rows, _) = runtime.block_on(engine.source_rows(&there, &doubled, &further, &page)).unwrap();
-        assert_eq!(rows[0][3..], ["Ely".into(), Value::Float(4.0)]);
+    let filters =
+        vec![Clause::one_of(Dimension::of("shops.town"), vec!["Ely".into(), "'); DROP TABLE x; --\\".into()])];
+    let in_ely =
+        Query { filters: filters.into_iter().map(Into::into).collect(), ..ask("sales", [], [Measure::row_count()]) };
+    let page = Page { sort: Some("sales".into()), descending: true, offset: 1, limit: 1 };
+    let found = runtime.block_on(engine.source_rows(&there, &in_ely, &[], &page)).unwrap();
+    assert_eq!(found, (vec![vec![day("2024-01-02"), "a".into(), Value::Int(2)]], 3));
+    let mut doubled = in_ely.clone();
+    let [left, right] = [RowValue::Column("sales".into()), RowValue::Number(2.0)].map(Box::new);
+    let value = RowValue::Formula { operator: Operator::Multiply, left, right };
+    doubled.columns.push(QueryColumn { name: "twice".into(), value });
+    let (further, page) = (["shops.town", "twice"].map(String::from), Page { sort: Some("twice".into()), ..page });
+    let (rows, _) = runtime.block_on(engine.source_rows(&there, &doubled, &further, &page)).unwrap();
+    assert_eq!(rows[0][3..], ["Ely".into(), Value::Float(4.0)]);
 
-        database.execute(&data.folder, &format!("INSERT INTO {} VALUES ('a', 'Ely')", paths[1]));
-        let refusal = runtime.block_on(engine.query(&there, &in_ely)).unwrap_err().to_string();
-        assert!(refusal.contains("now repeats"), "{refusal}");
-    }
+    database.execute(&data.folder, &format!("INSERT INTO {} VALUES ('a', 'Ely')", paths[1]));
+    let refusal = runtime.block_on(engine.query(&there, &in_ely)).unwrap_err().to_string();
+    assert!(refusal.contains("now repeats"), "{refusal}");
 }
 
 #[test]
@@ -237,19 +204,21 @@ fn a_table_that_changes_is_never_miscounted() {
 fn a_query_is_cancelled_there_when_time_is_up_or_nobody_waits() {
     let folder = Folder::new();
     let Folder { engine, runtime, .. } = &folder;
-    for database in both() {
+    for database in servers() {
         let (name, path) = database.new_table();
-        let (slow, running) = match database.is_trino {
-            true => (
+        let (slow, running, text) = match database.make {
+            Make::Trino => (
                 "tpch.sf1000.lineitem WHERE comment LIKE '%zz%'",
                 "system.runtime.queries WHERE state NOT IN ('FINISHED', 'FAILED')",
+                "query",
             ),
-            false => ("pg_sleep(600)", "pg_stat_activity WHERE state = 'active'"),
+            Make::Postgres => ("pg_sleep(600)", "pg_stat_activity WHERE state = 'active'", "query"),
+            _ => ("orders WHERE sleep(order_id) = 1", "information_schema.processlist WHERE true", "info"),
         };
         database.execute(&folder, &format!("CREATE VIEW {path} AS SELECT 1 AS one FROM {slow}"));
         let number = name.split("--").nth(1).unwrap().trim_end_matches('\\');
         let running = format!(
-            "SELECT count(*) FROM {running} AND query LIKE '%--' || '{number}%' AND query LIKE '%\"o' || 'ne\"%'"
+            "SELECT count(*) FROM {running} AND {text} LIKE '%--' || '{number}_%' AND {text} LIKE '%(_o' || 'ne_ AS%'"
         );
         let reaches = |count: &str| {
             let has = |_| {
@@ -275,37 +244,19 @@ fn a_query_is_cancelled_there_when_time_is_up_or_nobody_waits() {
     }
 }
 
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn a_view_that_writes_is_refused() {
-    let (folder, [postgres, _]) = (Folder::new(), both());
-    postgres.execute(
-        &folder,
-        "CREATE SEQUENCE IF NOT EXISTS tickets; CREATE OR REPLACE VIEW issuing AS SELECT nextval('tickets')",
-    );
-    let refusal = folder.runtime.block_on(folder.engine.connect(&postgres.login(""), "issuing", "key")).unwrap_err();
-    assert!(refusal.to_string().contains("read-only transaction"), "{refusal}");
-}
-
-#[test]
-#[ignore = "needs databases: run `make test-engines`"]
-fn a_running_total_is_found_from_a_sample_unless_none_may_be_fetched() {
+on_every_database!(a_running_total_is_found_from_a_sample_unless_none_may_be_fetched);
+fn a_running_total_is_found_from_a_sample_unless_none_may_be_fetched(database: &Database) {
     let rows: String = (1..)
         .zip([3, 10, 12, 21, 25, 33, 34])
         .map(|(day, so_far)| format!("2024-01-0{day},a,{so_far}\n2024-01-0{day},b,{}\n", so_far * 2))
         .collect();
     let data = Tables::of(&[("t", &format!("day,who,sales\n{rows}"))]);
     let Folder { engine, runtime, .. } = &data.folder;
-    for database in both() {
-        let sources = [database.copy(&data.folder, &data.sources[0]).0];
-        for (may_sample, total) in [(true, 102.0), (false, 414.0)] {
-            let engine = engine.clone().sampling_databases(may_sample);
-            let catalog = Arc::new(runtime.block_on(engine.catalog(&sources, &[], &Model::default())));
-            let measure = Measure::usual(&catalog.datasets[0], catalog.datasets[0].column("sales").unwrap());
-            assert_eq!(
-                runtime.block_on(engine.query(&catalog, &ask("t", [], [measure]))).unwrap().figure(),
-                Some(total)
-            );
-        }
+    let sources = [database.copy(&data.folder, &data.sources[0]).0];
+    for (may_sample, total) in [(true, 102.0), (false, 414.0)] {
+        let engine = engine.clone().sampling_databases(may_sample);
+        let catalog = Arc::new(runtime.block_on(engine.catalog(&sources, &[], &Model::default())));
+        let measure = Measure::usual(&catalog.datasets[0], catalog.datasets[0].column("sales").unwrap());
+        assert_eq!(runtime.block_on(engine.query(&catalog, &ask("t", [], [measure]))).unwrap().figure(), Some(total));
     }
 }

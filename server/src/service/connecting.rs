@@ -12,10 +12,19 @@ use super::updating::{Update, succeeding};
 use crate::ServiceError;
 use crate::stock::{Source, digest};
 
-/// The database that a path on the command line or in a dashboard file stands for, if it is a URL. Only these are given
-/// the environment's credentials, and never an address that a client sends.
+/// A file with more is connected only by the names of its tables.
+const MOST_TABLES_UNASKED: usize = 50;
+
+/// The database that a path on the command line or in a dashboard file stands for, if it is a URL or a SQLite file. Only
+/// these are given the environment's credentials, and never an address that a client sends.
 pub fn database_at(path: &Path) -> Option<DatabaseRequest> {
-    let url = path.to_str().filter(|text| Address::is_one(text))?.to_owned();
+    database_from(Path::new(""), path)
+}
+
+/// A file's path starts from `folder`.
+pub(super) fn database_from(folder: &Path, path: &Path) -> Option<DatabaseRequest> {
+    let written = path.to_str().filter(|text| Address::is_one(text)).map(str::to_owned);
+    let url = written.or_else(|| Address::of_file(&folder.join(path)))?;
     let [user, password] =
         ["CHALKLINE_DATABASE_USER", "CHALKLINE_DATABASE_PASSWORD"].map(|name| std::env::var(name).unwrap_or_default());
     Some(DatabaseRequest { url, user, password, tables: Vec::new() })
@@ -27,6 +36,8 @@ pub(super) fn failed(error: impl Into<QueryError>) -> ServiceError {
             error @ (DatabaseError::Address(_)
             | DatabaseError::NoUser
             | DatabaseError::Tables(_)
+            | DatabaseError::Unusable { .. }
+            | DatabaseError::Unopened { .. }
             | DatabaseError::Select(_)
             | DatabaseError::NotOneQuery),
         ) => ServiceError::Invalid(error.to_string()),
@@ -63,14 +74,50 @@ impl Service {
         self.add_datasets(&session, new, &print, None).await
     }
 
-    pub(super) async fn profiled(&self, request: &DatabaseRequest) -> Result<Vec<Dataset>, ServiceError> {
+    async fn profiled(&self, request: &DatabaseRequest) -> Result<Vec<Dataset>, ServiceError> {
         let ((login, mut tables), print) = (login(request)?, database_print(request)?);
+        if tables.is_empty() && login.address.is_file() {
+            let all = self.engine.tables(&login).await.map_err(failed)?;
+            if (1..=MOST_TABLES_UNASKED).contains(&all.len()) {
+                return self.usable_tables(&login, &all, &print).await;
+            }
+        }
         // Asking for no name is refused with the names that there are.
         tables.resize(tables.len().max(1), String::new());
         let mut datasets = Vec::new();
         for table in tables {
             datasets.push(self.engine.connect(&login, &table, &self.fresh_key(&print)?).await.map_err(failed)?);
         }
+        Ok(datasets)
+    }
+
+    /// For one dataset of a dashboard file.
+    pub(super) async fn only_table(&self, request: &DatabaseRequest) -> Result<Dataset, ServiceError> {
+        let ((login, tables), print) = (login(request)?, database_print(request)?);
+        let table = tables.first().map_or("", String::as_str);
+        self.engine.connect(&login, table, &self.fresh_key(&print)?).await.map_err(failed)
+    }
+
+    /// A file often has an empty table or a broken view, which is no reason to refuse the rest.
+    async fn usable_tables(&self, login: &Login, tables: &[String], print: &str) -> Result<Vec<Dataset>, ServiceError> {
+        let (mut datasets, mut reasons) = (Vec::new(), Vec::new());
+        for table in tables {
+            match self.engine.connect(login, table, &self.fresh_key(print)?).await {
+                Ok(dataset) => datasets.push(dataset),
+                Err(QueryError::Database(DatabaseError::Unusable { table, lack })) => {
+                    reasons.push(format!("Left out the table “{table}”, which has {lack}."));
+                }
+                Err(QueryError::Database(DatabaseError::Refused(cause))) => {
+                    reasons.push(format!("Left out the table “{table}”, which cannot be read ({cause})."));
+                }
+                Err(other) => return Err(failed(other)),
+            }
+        }
+        let Some(first) = datasets.first_mut() else {
+            let why = format!("{} has no table to chart. {} Choose another file.", login.address, reasons.join(" "));
+            return Err(ServiceError::Invalid(why));
+        };
+        first.notes.extend(reasons);
         Ok(datasets)
     }
 

@@ -6,7 +6,7 @@ use chalkline_datasets::rename_columns;
 use chalkline_spec::{DashboardId, Dataset, Entry, FORMAT_VERSION, Repeats, Review};
 
 use super::Service;
-use super::connecting::{database_at, database_print};
+use super::connecting::{database_from, database_print};
 
 use super::reviewing::reviews;
 use crate::ServiceError;
@@ -68,11 +68,11 @@ impl Service {
     }
 
     async fn read_source(&self, data: &DataFile, folder: &Path) -> Result<Source, ServiceError> {
-        if let Some(mut database) = database_at(Path::new(&data.file)) {
+        if let Some(mut database) = database_from(folder, Path::new(&data.file)) {
             database.tables.extend(data.sheet.clone());
             let mut table = match &data.sql {
                 Some(sql) => self.selected_in(&database, sql).await?,
-                None => self.profiled(&database).await?.remove(0),
+                None => self.only_table(&database).await?,
             };
             rename_columns(&mut table, &data.reading.renames);
             let table = Dataset { id: data.id.clone(), name: data.name.clone(), ..table };

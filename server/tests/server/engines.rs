@@ -1,4 +1,4 @@
-//! The whole job on a real PostgreSQL and a real Trino, over TLS and with a password.
+//! The whole job on each real database that was started, over TLS and with a password.
 
 use serde_json::json;
 
@@ -6,18 +6,18 @@ use crate::command::Scratch;
 use crate::served::Served;
 
 /// Each URL, a request, and its rows.
-fn cases() -> [(String, &'static str, serde_json::Value); 2] {
-    let url = |name: &str, table: &str| format!("{}?table={table}", std::env::var(name).expect(name));
-    [
-        // A quarter of each number to 3000. North has the multiples of three, South those one more.
-        (
-            url("CHALKLINE_TEST_POSTGRES", "orders"),
-            "sales by region",
-            json!([["North", 375_375.0], ["West", 375_125.0], ["South", 374_875.0]]),
-        ),
-        // TPC-H has 15,000 orders at a hundredth of scale 1.
-        (url("CHALKLINE_TEST_TRINO", "tiny.orders"), "number of rows", json!([[15_000]])),
-    ]
+fn cases() -> Vec<(String, &'static str, serde_json::Value)> {
+    // A quarter of each number to 3000. North has the multiples of three, South those one more.
+    let by_region = json!([["North", 375_375.0], ["West", 375_125.0], ["South", 374_875.0]]);
+    let shops = ["POSTGRES", "MARIADB", "MYSQL"].map(|name| (name, "orders", "sales by region", by_region.clone()));
+    // TPC-H has 15,000 orders at a hundredth of scale 1.
+    let all = shops.into_iter().chain([("TRINO", "tiny.orders", "number of rows", json!([[15_000]]))]);
+    let started = all.filter_map(|(name, table, request, rows)| {
+        Some((format!("{}?table={table}", std::env::var(format!("CHALKLINE_TEST_{name}")).ok()?), request, rows))
+    });
+    let cases: Vec<_> = started.collect();
+    assert!(!cases.is_empty(), "no database was started");
+    cases
 }
 
 #[test]
@@ -75,13 +75,14 @@ fn a_wrong_password_an_unknown_table_and_an_untrusted_certificate_are_each_named
 #[test]
 #[ignore = "needs databases: run `make test-engines`"]
 fn a_column_that_was_renamed_in_the_database_is_repaired_for_good() {
+    let Ok(url) = std::env::var("CHALKLINE_TEST_POSTGRES") else { return };
     let sql = |sql: &str| {
         assert!(std::process::Command::new("psql").args(["-q", "shop", "-c", sql]).status().unwrap().success())
     };
     sql("CREATE TABLE renamed AS SELECT n * 10 AS sales, n * 0.5 AS cost FROM generate_series(1, 4) n");
     let scratch = Scratch::empty();
     let Served { client, .. } = &Served::start(&scratch, &[]);
-    let (id, url) = (client.new_dashboard(), std::env::var("CHALKLINE_TEST_POSTGRES").unwrap());
+    let id = client.new_dashboard();
     client.ok(&format!("POST /dashboards/{id}/tables"), json!({"url": url, "tables": ["renamed"]}));
     client.ask(&id, "total sales");
     let table = format!("/dashboards/{id}/datasets/{}", client.approve(&id).datasets[0].id);

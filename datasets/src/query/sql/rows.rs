@@ -5,7 +5,7 @@ use std::ops::Bound;
 use chalkline_spec::{Calendar, DataType, DatePart, Grain, Operator, Test, Value};
 
 use crate::query::scan::{Condition, Input, Key, Operand, Scan, Step, Summary, Working};
-use crate::remote::{Dialect, cast, float};
+use crate::remote::Dialect;
 use crate::{QueryError, values};
 
 pub struct Row<'a> {
@@ -20,14 +20,20 @@ impl Row<'_> {
         let column = &self.inputs[key.input];
         match key.step {
             Step::Itself => column.clone(),
-            Step::Period(grain, calendar) => self.period_start(&cast(column, DataType::Date), grain, calendar),
+            Step::Period(grain, calendar) => {
+                self.period_start(&self.dialect.cast(column, DataType::Date), grain, calendar)
+            }
             Step::Part(DatePart::Weekday) => self.dialect.weekday(column),
             Step::Part(DatePart::MonthOfYear) => self.dialect.part("MONTH", column),
             Step::Part(DatePart::Hour) => self.dialect.part("HOUR", column),
             Step::Bins(width) => {
                 // As on polars, the quotient is raised by more than its rounding error.
-                let widths = format!("({} / {})", cast(column, DataType::Float), float(width));
-                cast(&format!("floor({widths} + abs({widths}) * {})", float(1e-15)), DataType::Integer)
+                let widths =
+                    format!("({} / {})", self.dialect.cast(column, DataType::Float), self.dialect.float(width));
+                self.dialect.cast(
+                    &format!("floor({widths} + abs({widths}) * {})", self.dialect.float(1e-15)),
+                    DataType::Integer,
+                )
             }
         }
     }
@@ -35,7 +41,7 @@ impl Row<'_> {
     pub fn period_start(&self, date: &str, grain: Grain, calendar: Calendar) -> String {
         let back =
             |from: &str, count: String, unit| self.dialect.moved(from, DataType::Date, &format!("-({count})"), unit);
-        let month = cast(&format!("date_trunc('month', {date})"), DataType::Date);
+        let month = self.dialect.month_start(date);
         let months_in = |length: u32| {
             format!(
                 "({} + {}) % {length}",
@@ -83,25 +89,28 @@ impl Row<'_> {
         {
             return Ok(key);
         }
-        let (lowered, sought) = (dialect.in_case("lower", &key), test.text().unwrap_or_default().to_lowercase());
+        let lowered = dialect.in_case("lower", &key);
+        let sought = dialect.text(&test.text().unwrap_or_default().to_lowercase());
         let tests = match test {
             Test::OneOf(keys) => return self.is_one_of(&key, of.data_type, keys),
             Test::NoneOf(keys) => return Ok(format!("(NOT {})", self.is_one_of(&key, of.data_type, keys)?)),
             Test::Range { from, to } => {
+                // Dates and date-times that are held as text compare only in one form.
+                let literal = |end: &Value| match of.data_type.is_date() {
+                    true => dialect.cast(&dialect.literal(end), of.data_type),
+                    false => dialect.literal(end),
+                };
                 let ends = [(from, ">"), (to, "<")].into_iter().filter_map(|(bound, sign)| match bound {
-                    Bound::Included(end) => Some(format!(" AND {key} {sign}= {}", dialect.literal(end))),
-                    Bound::Excluded(end) => Some(format!(" AND {key} {sign} {}", dialect.literal(end))),
+                    Bound::Included(end) => Some(format!(" AND {key} {sign}= {}", literal(end))),
+                    Bound::Excluded(end) => Some(format!(" AND {key} {sign} {}", literal(end))),
                     Bound::Unbounded => None,
                 });
                 ends.collect()
             }
-            Test::Contains(_) => format!(" AND strpos({lowered}, {}) > 0", dialect.text(&sought)),
-            Test::StartsWith(_) => format!(" AND strpos({lowered}, {}) = 1", dialect.text(&sought)),
+            Test::Contains(_) => format!(" AND {} > 0", dialect.position(&lowered, &sought)),
+            Test::StartsWith(_) => format!(" AND {} = 1", dialect.position(&lowered, &sought)),
             Test::EndsWith(_) => {
-                format!(
-                    " AND strpos(reverse({lowered}), {}) = 1",
-                    dialect.text(&String::from_iter(sought.chars().rev()))
-                )
+                format!(" AND {} = 1", dialect.position(&format!("reverse({lowered})"), &format!("reverse({sought})")))
             }
         };
         Ok(format!("({key} IS NOT NULL{tests})"))
@@ -111,7 +120,7 @@ impl Row<'_> {
     pub fn operand(&self, summary: &Summary) -> Result<((String, DataType), Option<String>), QueryError> {
         let ((value, data_type), partner) = (self.value(&summary.of), summary.with.as_ref().map(|it| self.value(it).0));
         // PostgreSQL has no lowest or highest truth value.
-        let value = if data_type == DataType::Boolean { format!("CAST({value} AS INTEGER)") } else { value };
+        let value = if data_type == DataType::Boolean { self.dialect.small_whole(&value) } else { value };
         let mut passes = self.all_pass(summary.only.iter())?;
         passes.extend(partner.iter().map(|partner| format!(" AND {value} IS NOT NULL AND {partner} IS NOT NULL")));
         let taken = |value: String| format!("CASE WHEN {passes} THEN {value} END");
@@ -124,20 +133,28 @@ impl Row<'_> {
             Operand::Column(input) | Operand::WideColumn(input) => (self.inputs[*input].clone(), self.scan.type_of(of)),
             Operand::Constant(Value::Text(text)) => (self.dialect.as_text(&self.dialect.text(text)), DataType::Text),
             Operand::Constant(value) => (self.dialect.literal(value), self.scan.type_of(of)),
-            Operand::OrZero(input) => {
-                (format!("coalesce({}, {})", cast(&self.inputs[*input], DataType::Float), float(0.0)), DataType::Float)
-            }
+            Operand::OrZero(input) => (
+                format!(
+                    "coalesce({}, {})",
+                    self.dialect.cast(&self.inputs[*input], DataType::Float),
+                    self.dialect.float(0.0)
+                ),
+                DataType::Float,
+            ),
             Operand::Factor(input, factors) => {
                 let text = &self.inputs[*input];
                 let cases = factors.iter().map(|(label, factor)| {
-                    format!(" WHEN {text} = {} THEN {}", self.dialect.text(label), float(*factor))
+                    format!(" WHEN {text} = {} THEN {}", self.dialect.text(label), self.dialect.float(*factor))
                 });
-                (format!("CASE WHEN false THEN {}{} END", float(0.0), cases.collect::<String>()), DataType::Float)
+                (
+                    format!("CASE WHEN false THEN {}{} END", self.dialect.float(0.0), cases.collect::<String>()),
+                    DataType::Float,
+                )
             }
-            Operand::Number(number) if number.is_finite() => (float(*number), DataType::Float),
-            Operand::Number(_) => (cast("NULL", DataType::Float), DataType::Float),
+            Operand::Number(number) if number.is_finite() => (self.dialect.float(*number), DataType::Float),
+            Operand::Number(_) => (self.dialect.cast("NULL", DataType::Float), DataType::Float),
             Operand::Formula(operator, left, right) => {
-                let [left, right] = [left, right].map(|side| cast(&self.value(side).0, DataType::Float));
+                let [left, right] = [left, right].map(|side| self.dialect.cast(&self.value(side).0, DataType::Float));
                 let sql = match operator {
                     Operator::Add => format!("({left} + {right})"),
                     Operator::Subtract => format!("({left} - {right})"),

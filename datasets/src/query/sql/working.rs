@@ -6,26 +6,25 @@ use super::rows::Row;
 use crate::QueryError;
 use crate::query::figure::EQUAL;
 use crate::query::scan::{Logic, Operand, Working};
-use crate::remote::{Dialect, cast, float, sign};
+use crate::remote::{Dialect, sign};
 
 impl Row<'_> {
     pub fn working(&self, working: &Working, data_type: DataType) -> Result<String, QueryError> {
         let result = |value: &Operand| match self.value(value) {
             (sql, own) if own == data_type => sql,
-            (sql, _) => cast(&sql, data_type),
+            (sql, _) => self.dialect.cast(&sql, data_type),
         };
         Ok(match working {
             Working::Value(value) => result(value),
-            Working::Between(ends, unit) => {
-                cast(&time_between(self.dialect, ends.each_ref().map(|end| self.value(end).0), *unit), data_type)
-            }
+            Working::Between(ends, unit) => self
+                .dialect
+                .cast(&time_between(self.dialect, ends.each_ref().map(|end| self.value(end).0), *unit), data_type),
             Working::Start(of, grain, calendar) => match self.value(of) {
                 (year, DataType::Integer) => {
-                    let months = format!("({year} - 2000) * 12");
-                    let start = self.dialect.moved("DATE '2000-01-01'", DataType::Date, &months, "month");
+                    let start = self.dialect.month_from_2000(&format!("({year} - 2000) * 12"));
                     format!("CASE WHEN {year} BETWEEN 1 AND 9999 THEN {start} END")
                 }
-                (date, _) => self.period_start(&cast(&date, DataType::Date), *grain, *calendar),
+                (date, _) => self.period_start(&self.dialect.cast(&date, DataType::Date), *grain, *calendar),
             },
             Working::Cases(cases, otherwise) => {
                 let cases = cases
@@ -57,9 +56,19 @@ impl Row<'_> {
             Logic::Compare(sides, relation) => {
                 let [(left, first), (right, second)] = sides.each_ref().map(|side| self.value(side));
                 let holds = if [first, second].contains(&DataType::Float) {
-                    compared(&cast(&left, DataType::Float), *relation, &cast(&right, DataType::Float))
+                    compared(
+                        self.dialect,
+                        &self.dialect.cast(&left, DataType::Float),
+                        *relation,
+                        &self.dialect.cast(&right, DataType::Float),
+                    )
                 } else if [first, second].contains(&DataType::Date) {
-                    format!("{} {} {}", cast(&left, DataType::Date), sign(*relation), cast(&right, DataType::Date))
+                    format!(
+                        "{} {} {}",
+                        self.dialect.cast(&left, DataType::Date),
+                        sign(*relation),
+                        self.dialect.cast(&right, DataType::Date)
+                    )
                 } else {
                     format!("{left} {} {right}", sign(*relation))
                 };
@@ -72,7 +81,7 @@ impl Row<'_> {
 pub fn time_between(dialect: Dialect, [from, to]: [String; 2], unit: TimeUnit) -> String {
     match unit.length() {
         Length::Seconds(length) => {
-            format!("(({} - {}) / {})", dialect.seconds(&to), dialect.seconds(&from), float(length.into()))
+            format!("(({} - {}) / {})", dialect.seconds(&to), dialect.seconds(&from), dialect.float(length.into()))
         }
         Length::Months(length) => {
             // With 32 days to each month, a month is complete only once its day has come round.
@@ -80,13 +89,13 @@ pub fn time_between(dialect: Dialect, [from, to]: [String; 2], unit: TimeUnit) -
                 let [year, month, day] = ["YEAR", "MONTH", "DAY"].map(|part| dialect.part(part, &end));
                 format!("(({year} * 12 + {month}) * 32 + {day})")
             });
-            format!("(({to} - {from}) / {})", 32 * length)
+            dialect.quotient(&format!("{to} - {from}"), 32 * length)
         }
     }
 }
 
 /// Floats that differ by no more than rounding error are equal.
-pub fn compared(left: &str, relation: Relation, right: &str) -> String {
-    let is_level = format!("abs({left} - {right}) <= (abs({left}) + abs({right})) * {}", float(EQUAL));
+pub fn compared(dialect: Dialect, left: &str, relation: Relation, right: &str) -> String {
+    let is_level = format!("abs({left} - {right}) <= (abs({left}) + abs({right})) * {}", dialect.float(EQUAL));
     format!("(CASE WHEN {is_level} THEN 0 ELSE {left} - {right} END {} 0)", sign(relation))
 }

@@ -6,21 +6,25 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use chalkline_spec::DataType;
+use chrono::NaiveDate;
 use futures::TryStreamExt;
 use futures::future::BoxFuture;
 use rustls::ClientConfig;
 use rustls_platform_verifier::ConfigVerifierExt;
-use tokio_postgres::config::SslMode;
+use tokio_postgres::config::{ChannelBinding, SslMode};
 use tokio_postgres::error::{ErrorPosition, SqlState};
 use tokio_postgres::types::Kind;
 use tokio_postgres::{Client, Column, Config, Error, SimpleQueryMessage};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::{Table, Vendor};
+use crate::QueryError;
 use crate::remote::address::Tls;
+use crate::remote::declared::{self, Found, Verdict};
 use crate::remote::line::{Declared, Driver, Stop, Texts, install_tls};
-use crate::remote::sql::{identifier, subquery};
-use crate::remote::{DatabaseError, Login, MOST_ROWS, cast};
+use crate::remote::sql::subquery;
+use crate::remote::syntax::Syntax;
+use crate::remote::{DatabaseError, Login, MOST_ROWS};
 
 const CONNECTING: Duration = Duration::from_secs(10);
 const MOST_IDLE: usize = 8;
@@ -36,16 +40,12 @@ impl Vendor for Postgres {
         &["postgresql"]
     }
 
-    fn path_noun(&self) -> &'static str {
-        "database"
+    fn usual_port(&self, _tls: Tls) -> Option<u16> {
+        Some(5432)
     }
 
-    fn usual_tls(&self, _has_password: bool) -> Tls {
-        Tls::IfOffered
-    }
-
-    fn usual_port(&self, _tls: Tls) -> u16 {
-        5432
+    fn takes(&self, key: &str, value: &str) -> bool {
+        matches!((key, value), ("channel_binding", "require" | "prefer" | "disable") | ("options", _))
     }
 
     fn driver(&self) -> Box<dyn Driver> {
@@ -54,22 +54,41 @@ impl Vendor for Postgres {
 
     fn tables(&self, _database: &str) -> String {
         "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace \
-         WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND has_table_privilege(c.oid, 'SELECT') \
+         WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND has_any_column_privilege(c.oid, 'SELECT') \
          AND has_schema_privilege(n.oid, 'USAGE') AND nspname NOT IN ('pg_catalog', 'information_schema')"
             .to_owned()
     }
 
     fn path(&self, _database: &str, table: &Table) -> String {
-        table.each_ref().map(|name| identifier(name)).join(".")
+        table.each_ref().map(|name| self.identifier(name)).join(".")
     }
 
     fn columns(&self, database: &str, table: &Table) -> String {
         format!(
             "SELECT attname, CASE typtype WHEN 'e' THEN 'enum' WHEN 'd' THEN format_type(typbasetype, typtypmod) \
              ELSE format_type(atttypid, atttypmod) END FROM pg_attribute JOIN pg_type t ON t.oid = atttypid \
-             WHERE attrelid = CAST({} AS regclass) AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
+             WHERE attrelid = CAST({} AS regclass) AND attnum > 0 AND NOT attisdropped \
+             AND has_column_privilege(attrelid, attnum, 'SELECT') ORDER BY attnum",
             self.text(&self.path(database, table))
         )
+    }
+
+    fn reading(&self, found: &Found) -> Result<Verdict, QueryError> {
+        let column = found.sql;
+        // Infinity less itself is NaN, and so is NaN.
+        let is_finite = if found.family() == "numeric" {
+            format!("{column} - {column} = 0")
+        } else {
+            format!("isfinite({column})")
+        };
+        declared::standard(found, |sql| format!("CASE WHEN {is_finite} THEN {sql} END"))
+    }
+}
+
+impl Syntax for Postgres {
+    /// With no type, it takes the column's, and partitions are ruled out as the query is planned.
+    fn stored_day(&self, day: NaiveDate) -> String {
+        format!("'{day}'")
     }
 
     /// This form means the same whatever the server's setting for backslashes.
@@ -78,7 +97,7 @@ impl Vendor for Postgres {
     }
 
     fn as_text(&self, sql: &str) -> String {
-        format!("(NULLIF({}, '') COLLATE \"C\")", cast(sql, DataType::Text))
+        format!("(NULLIF({}, '') COLLATE \"C\")", self.cast(sql, DataType::Text))
     }
 
     /// Byte order knows the cases of English letters only.
@@ -99,19 +118,18 @@ impl Vendor for Postgres {
     }
 
     fn moved(&self, date: &str, data_type: DataType, count: &str, unit: &str) -> String {
-        cast(&format!("{date} + ({count}) * INTERVAL '1 {unit}'"), data_type)
+        self.cast(&format!("{date} + ({count}) * INTERVAL '1 {unit}'"), data_type)
     }
 
     fn days_between(&self, later: &str, earlier: &str) -> String {
-        cast(&format!("{} - {}", cast(later, DataType::Date), cast(earlier, DataType::Date)), DataType::Integer)
+        self.cast(
+            &format!("{} - {}", self.cast(later, DataType::Date), self.cast(earlier, DataType::Date)),
+            DataType::Integer,
+        )
     }
 
     fn seconds(&self, date: &str) -> String {
-        cast(&format!("EXTRACT(EPOCH FROM {})", cast(date, DataType::DateTime)), DataType::Float)
-    }
-
-    fn if_finite_date(&self, column: &str, sql: String) -> String {
-        format!("CASE WHEN isfinite({column}) THEN {sql} END")
+        self.cast(&format!("EXTRACT(EPOCH FROM {})", self.cast(date, DataType::DateTime)), DataType::Float)
     }
 }
 
@@ -171,13 +189,10 @@ impl Pool {
 
     async fn connection(&self, login: &Login) -> Result<Connection, DatabaseError> {
         let Login { address, user, password } = login;
-        let is_alike = |idle: &Connection| {
-            (&idle.login.address, &idle.login.user, &idle.login.password) == (address, user, password)
-        };
         {
             let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
             idle.retain(|connection| !connection.client.is_closed());
-            if let Some(place) = idle.iter().position(is_alike) {
+            if let Some(place) = idle.iter().position(|connection| connection.login == *login) {
                 return Ok(idle.remove(place));
             }
         }
@@ -192,6 +207,14 @@ impl Pool {
             Tls::IfOffered => SslMode::Prefer,
             Tls::Always => SslMode::Require,
         });
+        config.channel_binding(match address.option("channel_binding") {
+            Some("require") => ChannelBinding::Require,
+            Some("disable") => ChannelBinding::Disable,
+            Some(_) | None => ChannelBinding::Prefer,
+        });
+        if let Some(options) = address.option("options") {
+            config.options(options);
+        }
         install_tls();
         let tls =
             ClientConfig::with_platform_verifier().map_err(|error| DatabaseError::unreachable(address, &error))?;

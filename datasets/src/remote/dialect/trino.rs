@@ -12,10 +12,13 @@ use serde_json::Value as Json;
 use url::{Position, Url};
 
 use super::{Table, Vendor};
+use crate::QueryError;
 use crate::remote::address::Tls;
+use crate::remote::declared::{self, Found, Verdict};
 use crate::remote::line::{Declared, Driver, Stop, Texts, install_tls};
-use crate::remote::sql::{identifier, subquery};
-use crate::remote::{DatabaseError, Login, MOST_ROWS, cast};
+use crate::remote::sql::subquery;
+use crate::remote::syntax::Syntax;
+use crate::remote::{DatabaseError, Login, MOST_ROWS};
 
 const CONNECTING: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(100);
@@ -36,8 +39,8 @@ impl Vendor for Trino {
         if has_password { Tls::Always } else { Tls::Never }
     }
 
-    fn usual_port(&self, tls: Tls) -> u16 {
-        if tls == Tls::Always { 443 } else { 8080 }
+    fn usual_port(&self, tls: Tls) -> Option<u16> {
+        Some(if tls == Tls::Always { 443 } else { 8080 })
     }
 
     fn driver(&self) -> Box<dyn Driver> {
@@ -47,26 +50,36 @@ impl Vendor for Trino {
     fn tables(&self, catalog: &str) -> String {
         format!(
             "SELECT table_schema, table_name FROM {}.information_schema.tables WHERE table_schema <> 'information_schema'",
-            identifier(catalog)
+            self.identifier(catalog)
         )
     }
 
     fn path(&self, catalog: &str, [schema, name]: &Table) -> String {
-        [catalog, schema, name].map(identifier).join(".")
+        [catalog, schema, name].map(|part| self.identifier(part)).join(".")
     }
 
     fn columns(&self, catalog: &str, [schema, name]: &Table) -> String {
         format!(
             "SELECT column_name, data_type FROM {}.information_schema.columns \
              WHERE table_schema = {} AND table_name = {} ORDER BY ordinal_position",
-            identifier(catalog),
+            self.identifier(catalog),
             self.text(schema),
             self.text(name)
         )
     }
 
+    fn reading(&self, found: &Found) -> Result<Verdict, QueryError> {
+        declared::standard(found, |sql| sql)
+    }
+}
+
+impl Syntax for Trino {
+    fn page(&self, offset: u64, limit: u32) -> String {
+        format!("OFFSET {offset} LIMIT {limit}")
+    }
+
     fn as_text(&self, sql: &str) -> String {
-        format!("(NULLIF({}, ''))", cast(sql, DataType::Text))
+        format!("(NULLIF({}, ''))", self.cast(sql, DataType::Text))
     }
 
     fn matches(&self, sql: &str, pattern: &str) -> String {
@@ -91,11 +104,11 @@ impl Vendor for Trino {
     }
 
     fn days_between(&self, later: &str, earlier: &str) -> String {
-        format!("date_diff('day', {}, {})", cast(earlier, DataType::Date), cast(later, DataType::Date))
+        format!("date_diff('day', {}, {})", self.cast(earlier, DataType::Date), self.cast(later, DataType::Date))
     }
 
     fn seconds(&self, date: &str) -> String {
-        format!("to_unixtime({})", cast(date, DataType::DateTime))
+        format!("to_unixtime({})", self.cast(date, DataType::DateTime))
     }
 }
 
@@ -234,22 +247,27 @@ impl Statement<'_> {
 
     async fn batch(&self, request: RequestBuilder) -> Result<Batch, DatabaseError> {
         let address = &self.login.address;
-        let failed = |error: reqwest::Error| DatabaseError::unreachable(address, &error.without_url());
         let mut tries = 0;
         loop {
             tries += 1;
             let again =
                 request.try_clone().ok_or_else(|| DatabaseError::Address("its user cannot be sent".to_owned()))?;
-            let response = again.send().await.map_err(failed)?;
-            let status = response.status();
-            let asked = response.headers().get(RETRY_AFTER).and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+            let (status, asked, body) = match fetched(again).await {
+                Ok(reply) => reply,
+                // A page can be asked for twice, where a statement that was posted twice would run twice.
+                Err(_) if self.next.is_some() && tries < MOST_TRIES => {
+                    tokio::time::sleep(PAUSE * tries).await;
+                    continue;
+                }
+                Err(error) => return Err(DatabaseError::unreachable(address, &error.without_url())),
+            };
             match status.as_u16() {
                 429 | 502..=504 if tries < MOST_TRIES => {
                     tokio::time::sleep(asked.map_or(PAUSE, Duration::from_secs)).await
                 }
                 401 | 403 => return Err(DatabaseError::Denied(address.to_string())),
                 _ if status == StatusCode::OK => {
-                    let batch = serde_json::from_slice(&response.bytes().await.map_err(failed)?);
+                    let batch = serde_json::from_slice(&body);
                     let cause = "what answered is not Trino".to_owned();
                     return batch.map_err(|_| DatabaseError::Unreachable { address: address.to_string(), cause });
                 }
@@ -262,6 +280,13 @@ impl Statement<'_> {
             }
         }
     }
+}
+
+/// The status, the seconds that it asks to wait, and the body.
+async fn fetched(request: RequestBuilder) -> reqwest::Result<(StatusCode, Option<u64>, Vec<u8>)> {
+    let response = request.send().await?;
+    let asked = response.headers().get(RETRY_AFTER).and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+    Ok((response.status(), asked, response.bytes().await?.into()))
 }
 
 fn text(cell: Json) -> Option<String> {
