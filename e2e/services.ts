@@ -67,7 +67,7 @@ test("a delivery that is asked for in words reaches a real inbox", async ({ app,
 
   await app.say("Email this to team@example.com every Monday at 8");
   await app.page.getByRole("button", { name: /^(Allow|Approve)/ }).first().click();
-  await expect(app.conversation).toContainText("It will email the dashboard as a PDF to team@example.com every Monday at 08:00");
+  await expect(app.conversation).toContainText("Set up: Email the dashboard as a PDF to team@example.com every Monday at 08:00");
   await app.button("Schedule").click();
   await app.button("Send a test").click();
   await expect(app.dialog.getByRole("list", { name: "Log" })).toContainText("Sent");

@@ -107,6 +107,11 @@ impl Master<'_> {
             return Ok(plan);
         }
         plan.unmet.retain(|line| orders.is_empty() || !line.starts_with(REFUSED));
+        // Each of these is sent in place of the whole message.
+        let phrases = plan.read_as.iter_mut().flat_map(|reading| &mut reading.phrases);
+        for other in phrases.flat_map(|phrase| &mut phrase.alternatives).chain(&mut plan.offers) {
+            other.ask.extend(orders.iter().map(|order| format!("; {}", order.text)));
+        }
         for order in &orders {
             if let Err(why) = self.take_order(order, &mut plan, &mut agenda).await? {
                 plan.unmet.push(format!("{REFUSED} “{}”. {why}", order.text));

@@ -36,7 +36,7 @@ pub fn save_plan(plans: &[Plan], name: &str, links: &[Relationship]) -> Option<S
     Some(SavedPlan {
         format: FORMAT_VERSION,
         name: name.to_owned(),
-        request: [&last.request].into_iter().chain(&last.feedback).cloned().collect::<Vec<_>>().join("; "),
+        request: words_of(last),
         relationships: links.iter().filter(|link| is_input(&link.from) && is_input(&link.to)).cloned().collect(),
         asks: asks.into_iter().filter(|ask| ask.need.is_met_by(&dashboard)).collect(),
         inputs,
@@ -228,4 +228,10 @@ fn joined(built: &Dashboard, part: Dashboard) -> Dashboard {
         }
     }
     whole
+}
+
+/// A recipe is for every editor to read, and a webhook's address is not.
+fn words_of(plan: &Plan) -> String {
+    let Plan { request, feedback, .. } = crate::routines::building_part(plan);
+    [request].into_iter().chain(feedback).filter(|words| !words.is_empty()).collect::<Vec<_>>().join("; ")
 }

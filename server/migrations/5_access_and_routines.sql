@@ -49,3 +49,20 @@ CREATE TABLE sendings (
     UNIQUE (dashboard, routine, occasion)
 ) STRICT;
 CREATE INDEX sendings_in_hand ON sendings (dashboard) WHERE next_at IS NOT NULL;
+
+-- An address that was an account's is no outsider's, who would be sent all the rows.
+CREATE TABLE former_addresses (
+    address TEXT PRIMARY KEY COLLATE NOCASE,
+    -- In milliseconds since 1970.
+    until INTEGER NOT NULL
+) STRICT;
+
+CREATE TRIGGER account_removed AFTER DELETE ON accounts
+BEGIN
+    REPLACE INTO former_addresses VALUES (coalesce(old.email, old.name), CAST(unixepoch('subsec') * 1000 AS INTEGER));
+END;
+
+CREATE TRIGGER address_changed AFTER UPDATE OF email ON accounts WHEN old.email IS NOT new.email
+BEGIN
+    REPLACE INTO former_addresses VALUES (coalesce(old.email, old.name), CAST(unixepoch('subsec') * 1000 AS INTEGER));
+END;

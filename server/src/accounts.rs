@@ -75,6 +75,12 @@ impl Accounts {
         })
     }
 
+    /// Whether an account has had this address since some time, in milliseconds since 1970, and given it up.
+    pub(crate) fn gave_up(&self, address: &str, since: i64) -> Result<bool, ServiceError> {
+        let sql = "SELECT 1 FROM former_addresses WHERE address = ? AND until >= ?";
+        self.store.with(|connection| Ok(connection.prepare(sql)?.exists(params![address, since])?))
+    }
+
     pub async fn add(&self, NewAccount { name, role, password }: &NewAccount) -> Result<(), ServiceError> {
         let (name, role, hash) = (checked_name(name)?, checked_role(*role)?, self.hash(password).await?);
         self.amend(|connection| {

@@ -31,6 +31,8 @@ pub(crate) enum Effect {
         /// The version that it was feedback on.
         revised: Option<PlanHash>,
     },
+    /// Its plan ran, and changed only routines, which no undo takes back.
+    Scheduled,
     /// Its plan ran, and made this version of the dashboard.
     Built { plan: PlanHash, version: u64 },
 }

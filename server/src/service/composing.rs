@@ -35,7 +35,7 @@ impl Service {
             return Ok(message);
         }
         let owner = self.as_owner(&session.id, duty).map_err(|error| error.to_string())?;
-        let reader = owner.as_reader(session, &sending.recipient)?;
+        let reader = owner.as_reader(session, duty, &sending.recipient)?;
         let Routine::Delivery(delivery) = &duty.routine else {
             let of_all_rows = format!(
                 "{} sees only some rows, and an alert is on all of them. Send it to someone else.",
@@ -57,7 +57,7 @@ impl Service {
     }
 
     /// As the account that has this address, if any has. Anyone else is sent what the owner could export.
-    fn as_reader(&self, session: &Session, address: &str) -> Result<Self, String> {
+    fn as_reader(&self, session: &Session, duty: &Duty, address: &str) -> Result<Self, String> {
         let accounts = self.accounts.all().map_err(|error| error.to_string())?;
         let theirs = accounts
             .into_iter()
@@ -66,6 +66,9 @@ impl Service {
         let readers: Vec<Self> = entered.collect::<Result<_, _>>().map_err(|_| {
             format!("The account of {address} may not open this dashboard. Give it access under Share, or take the address off.")
         })?;
+        if readers.is_empty() && self.accounts.gave_up(address, duty.set_at).map_err(|error| error.to_string())? {
+            return Err(format!("{address} is no longer an account's. Take it off, or save this again to send it all the rows."));
+        }
         Ok(readers.into_iter().max_by_key(|reader| reader.caller.limit.is_some()).unwrap_or_else(|| self.clone()))
     }
 

@@ -115,7 +115,13 @@ impl Service {
         loop {
             // One whose last attempt seems yet to come has seen the clock put back.
             let is_ready = |(parcel, next_at): &(Parcel, i64)| *next_at <= now || parcel.sending.at > now + MINUTE;
-            let ready = session.shelf(|shelf| shelf.in_hand())?.into_iter().find(is_ready);
+            let in_hand = session.shelf(|shelf| shelf.in_hand())?;
+            // An alert's end must not arrive before the alert.
+            let is_behind = |(Parcel { sending: own, purpose, .. }, _): &(Parcel, i64)| {
+                let is_ahead = |other: &Sending| other.id < own.id && (&other.routine, &other.recipient) == (&own.routine, &own.recipient);
+                *purpose == Purpose::Alert && in_hand.iter().any(|(other, _)| is_ahead(&other.sending))
+            };
+            let ready = in_hand.iter().find(|parcel| is_ready(parcel) && !is_behind(parcel)).cloned();
             let Some((mut parcel, _)) = ready.filter(|_| !*self.is_closing.borrow()) else { return Ok(()) };
             let duty = session.snapshot().record.duties.get(&parcel.sending.routine).cloned();
             let outcome = match &duty {

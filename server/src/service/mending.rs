@@ -24,7 +24,7 @@ impl Service {
             Effect::Built { version, .. } if is_locked && self.is_own_last_change(now, version) => {
                 "Plan mode is on, so what that message built cannot be taken back. Switch to Act, and choose again."
             }
-            Effect::Nothing | Effect::Answered { .. } | Effect::Planned { .. } | Effect::Built { .. } => return Ok(()),
+            Effect::Nothing | Effect::Scheduled | Effect::Answered { .. } | Effect::Planned { .. } | Effect::Built { .. } => return Ok(()),
         };
         Err(ServiceError::Invalid(refusal.to_owned()))
     }
@@ -39,7 +39,7 @@ impl Service {
     ) -> Result<(), ServiceError> {
         let is_undone = match effect {
             Effect::Built { version, .. } => self.undo_mended(session, version, start).await?,
-            Effect::Nothing | Effect::Answered { .. } | Effect::Planned { .. } => false,
+            Effect::Nothing | Effect::Scheduled | Effect::Answered { .. } | Effect::Planned { .. } => false,
         };
         let start = &self.learn(session, teaches, start).await?;
         match (effect, &start.pending) {
@@ -50,7 +50,7 @@ impl Service {
                 let plan = self.mended(session, &built, None, ask, start).await?;
                 self.carry_out(session, plan, start).await
             }
-            (Effect::Nothing | Effect::Planned { .. } | Effect::Built { .. }, _) => {
+            (Effect::Nothing | Effect::Scheduled | Effect::Planned { .. } | Effect::Built { .. }, _) => {
                 self.request(session, ask, start, selected).await
             }
         }

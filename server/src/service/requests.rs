@@ -78,6 +78,9 @@ impl Service {
             let start = service.learn(&session, teaches, &start).await?;
             let may_follow_on = answered.is_some() && widget.is_none() && !builds;
             match if may_follow_on { Intent::after_an_answer(&text) } else { Intent::of(&text) } {
+                Intent::Undo if matches!(last.effect, Effect::Scheduled) && start.pending.is_none() => {
+                    tell(&session, "Undo does not reach deliveries and alerts. Say “stop the email” or “stop the alert”, or open Schedule.".to_owned())
+                }
                 Intent::Undo => service.take_back(&session, &start).await,
                 Intent::Question(question) if !builds => service.answer(&session, question, answered, &start).await,
                 Intent::Question(question) => service.request(&session, question, &start, None).await,

@@ -116,7 +116,10 @@ impl Service {
             let (assumptions, unmet) = (plan.assumptions.clone(), plan.unmet.clone());
             let mut report = Report { assumptions, unmet, ..Report::plain(Outcome::Done, String::new()) };
             self.run_routine_steps(session, plan, authority, &mut report).await?;
-            return session.change(|change| change.finish(report));
+            return session.change(|change| {
+                change.next.record.turn.conclude_plan(Effect::Scheduled);
+                change.finish(report)
+            });
         }
         let inspector = self.inspector(session).await;
         let start = session.snapshot();

@@ -74,6 +74,7 @@ impl Service {
         report: &mut Report,
     ) -> Result<(), ServiceError> {
         let steps = plan.steps.iter().zip(1..).filter_map(|(step, done)| Some((step, step.routine.as_deref()?, done)));
+        let builds_nothing = plan.operations().next().is_none();
         for (step, routine, done) in steps.filter(|_| report.outcome != Outcome::Stopped).collect::<Vec<_>>() {
             let checked = match routine {
                 RoutineStep::Start(_) if self.folder.scratch().is_some() => Err(ServiceError::Invalid(
@@ -84,16 +85,17 @@ impl Service {
             };
             let outcome = session.change(|change| {
                 authority.check(&change.next)?;
-                match checked? {
-                    RoutineStep::Start(routine) => self.put_routine(change, None, routine).map(drop),
-                    RoutineStep::End(id) => end(change, &id).map(drop),
+                let summary = match checked? {
+                    RoutineStep::Start(routine) => self.put_routine(change, None, routine).map(|_| format!("Set up: {}", step.title)),
+                    RoutineStep::End(id) => end(change, &id).map(|what| format!("Ended: {what}")),
                 }?;
-                change.say(Entry::StepDone { done })
+                change.say(Entry::StepDone { done })?;
+                // It stands apart from the report, whose Undo is for what was built.
+                if builds_nothing { change.say(Entry::Edited { summary }) } else { Ok(()) }
             });
             match outcome {
-                Ok(()) => {
-                    report.summary = format!("{} It will {}.", report.summary, lowered(&step.title)).trim().to_owned()
-                }
+                Ok(()) if builds_nothing => "Done. Deliveries and alerts are listed under Schedule.".clone_into(&mut report.summary),
+                Ok(()) => report.summary += &format!(" It will {}.", lowered(&step.title)),
                 Err(error @ (ServiceError::Stopped | ServiceError::PlanReadOnly)) => return Err(error),
                 Err(error) => report.unmet.push(format!("“{}” was not done. {error}", step.title)),
             }

@@ -265,3 +265,21 @@ fn the_latest_month_is_the_same_month_for_everyone() {
         client.shown(&none)
     );
 }
+
+#[test]
+fn someone_whose_account_is_removed_is_not_then_sent_all_the_rows() {
+    let scratch = Scratch::empty();
+    let (_served, ada) = Served::for_a_team(&scratch);
+    let id = ada.build("total sales");
+    for name in ["vic", "max"] {
+        ada.hire(name, "viewer");
+        ada.ok(&format!("PUT /accounts/{name}"), json!({"email": format!("{name}@example.com")}));
+    }
+    let channel = json!({"by": "email", "to": ["vic@example.com", "Max@example.com", "ops@example.com"]});
+    ada.ok(&format!("POST /dashboards/{id}/routines"), json!({"type": "delivery", "schedule": {"cron": "0 8 1 1 *", "zone": "UTC"}, "channel": channel}));
+    ada.ok("DELETE /accounts/vic", Json::Null);
+    ada.ok("PUT /accounts/max", json!({"email": "m@example.com"}));
+    let log = ada.ok(&format!("POST /dashboards/{id}/routines/r1/test"), Json::Null);
+    // The last fails only for want of a mail server.
+    assert_eq!([0, 1, 2].map(|at| text(&log[at]["status"])), ["held", "held", "failed"]);
+}

@@ -101,3 +101,12 @@ async fn none_fires_on_a_figure_that_fails_a_check_or_has_taken_anothers_place()
     assert_eq!(desk.state().dashboard.widgets[0].id, widget);
     assert!(watch.after([60, 50, 50]).await == 0 && trouble().contains("another figure"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn its_end_does_not_overtake_an_alert_that_waits_for_another_try() {
+    let watch = Watch::on(|desk| above(desk, 930.0)).await;
+    watch.hook.statuses.lock().unwrap().push(503);
+    assert_eq!([watch.after([50, 50, 50]).await, watch.after([1, 1, 1]).await], [1, 1]);
+    watch.desk.service.attend(Utc::now() + TimeDelta::minutes(2)).await;
+    assert_eq!(watch.hook.texts().iter().map(|text| text.starts_with("Alert")).collect::<Vec<_>>(), [true, true, false]);
+}

@@ -105,6 +105,9 @@ async fn sending_asks_even_in_act_mode_and_even_if_settings_allow_it() {
     let routine = desk.state().routines.remove(0);
     assert!(routine.description.starts_with(PDF) && routine.trouble.unwrap().contains("No mail server"));
 
+    desk.say_from_paris("undo that").await;
+    assert_eq!(desk.titles().len(), 2);
+
     desk.say_from_paris("move the email to Tuesday at 9").await;
     desk.approve().await;
     assert_eq!(
