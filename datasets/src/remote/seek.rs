@@ -54,7 +54,9 @@ impl StoredColumn {
     pub fn one_of(&self, dialect: Dialect, values: &[Value]) -> Option<String> {
         let literal = |value: &Value| match (self.stored, value) {
             (Stored::Number, Value::Int(number)) => Some(number.to_string()),
-            (Stored::Digits, Value::Text(text)) if text.len() <= 38 => Some(text.parse::<i128>().ok()?.to_string()),
+            (Stored::Digits, Value::Text(text)) if text.len() <= 38 => {
+                Some(format!("CAST('{}' AS DECIMAL(38, 0))", text.parse::<i128>().ok()?))
+            }
             (Stored::Text, Value::Text(text)) => Some(dialect.stored_text(text)),
             (Stored::AsciiText, Value::Text(text)) if text.is_ascii() => Some(dialect.stored_text(text)),
             (Stored::Uuid, Value::Text(text)) if is_uuid(text) => Some(format!("CAST('{text}' AS UUID)")),
