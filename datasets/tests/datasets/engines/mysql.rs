@@ -121,6 +121,11 @@ fn a_user_who_may_read_some_columns_gets_those_also_without_tls() {
         let dataset = folder.runtime.block_on(folder.engine.connect(&login, &whole.name, "some")).unwrap();
         assert_eq!(all_rows(&folder, &dataset), [[Value::Int(1), "a".into()]]);
 
+        let salaries = format!("SELECT salary FROM {path}");
+        let refusal =
+            folder.runtime.block_on(folder.engine.preview_select(&dataset, &salaries)).unwrap_err().to_string();
+        assert!(refusal.contains("denied") && !refusal.contains(&user), "{refusal}");
+
         // As the server does to a connection that has been idle for long.
         let idle = format!("SELECT id FROM information_schema.processlist WHERE user = '{user}'");
         database.execute(&folder, &idle).lines().for_each(|id| drop(database.execute(&folder, &format!("KILL {id}"))));

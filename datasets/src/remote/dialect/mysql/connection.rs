@@ -18,6 +18,7 @@ const CONNECTING: Duration = Duration::from_secs(10);
 const MOST_IDLE: usize = 8;
 const BINARY_CHARACTER_SET: u16 = 63;
 const ACCESS_DENIED: [u16; 2] = [1045, 1698];
+const DATABASE_DENIED: [u16; 2] = [1044, 1049];
 const SYNTAX_ERROR: u16 = 1064;
 /// Those that decide how a person's SQL reads, or that catch a mistake in it. The rest would change what ours means.
 const MODES_KEPT: [&str; 4] = ["ANSI_QUOTES", "PIPES_AS_CONCAT", "NO_BACKSLASH_ESCAPES", "ONLY_FULL_GROUP_BY"];
@@ -126,8 +127,10 @@ async fn connect(Login { address, user, password }: &Login) -> Result<Conn, Data
     let outcome = tokio::time::timeout(CONNECTING, attempts).await.map_err(|_| unreachable("it does not answer"))?;
     let client = outcome.map_err(|error| match error {
         Error::Server(refusal) if ACCESS_DENIED.contains(&refusal.code) => DatabaseError::Denied(address.to_string()),
-        // It names the user, who is to be in no message.
-        Error::Server(refusal) => unreachable(&refusal.message.replace(&format!("'{user}'@"), "")),
+        Error::Server(refusal) if DATABASE_DENIED.contains(&refusal.code) => {
+            unreachable("it has no such database that this user may read")
+        }
+        Error::Server(refusal) => unreachable(&without_user(&refusal.message, user)),
         Error::Driver(DriverError::NoClientSslFlagFromServer) => unreachable("it does not offer TLS"),
         other => DatabaseError::unreachable(address, &other),
     })?;
@@ -154,7 +157,9 @@ impl Connection {
     fn failed(&self, error: Error) -> DatabaseError {
         match error {
             // That class of state is for a connection that was lost or shut down.
-            Error::Server(refusal) if !refusal.state.starts_with("08") => DatabaseError::refused(&refusal.message),
+            Error::Server(refusal) if !refusal.state.starts_with("08") => {
+                DatabaseError::refused(&without_user(&refusal.message, &self.login.user))
+            }
             Error::Driver(
                 DriverError::Params(_) | DriverError::MixedParams | DriverError::StmtParamsMismatch { .. },
             ) => DatabaseError::Refused("it has a placeholder, such as ? or :name, where a value should be".to_owned()),
@@ -210,6 +215,11 @@ impl Connection {
         read.await.map_err(|error| self.failed(error))?;
         if rows.len() > MOST_ROWS { Err(DatabaseError::TooManyRows(MOST_ROWS)) } else { Ok(rows) }
     }
+}
+
+/// Viewers read these messages.
+fn without_user(message: &str, user: &str) -> String {
+    message.replace(&format!("'{user}'"), "'…'")
 }
 
 /// A syntax error without its advice to read the manual.
