@@ -25,6 +25,8 @@ use crate::{Master, PortError, Situation, preview};
 /// Begins the line for an order that was not followed.
 const REFUSED: &str = "Nothing is set up for";
 
+const NO_MAIL: &str = "No mail server is set up, so no email can go until an admin adds one under Settings.";
+
 /// What the words “me”, “this” and “at 8” stand for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sender {
@@ -118,11 +120,16 @@ impl Master<'_> {
             }
         }
         let shown = preview(&plan, &agenda.situation.dashboard, self.inspector.sources()).dashboard;
+        let can_mail = agenda.situation.sender.can_mail;
         let (steps, dropped) = agenda.steps(&shown, self.inspector.datasets(), &mut plan.unmet);
         plan.dropped.extend(dropped);
         if plan.rationale.is_empty() {
             plan.rationale = "Nothing is sent or changed until you approve this.".to_owned();
         }
-        Ok(with_steps(plan, steps))
+        let mut plan = with_steps(plan, steps);
+        plan.assumptions.retain(|line| line != NO_MAIL);
+        let lacks_mail = !can_mail && plan.recipients().iter().any(|recipient| recipient.contains('@'));
+        plan.assumptions.extend(lacks_mail.then(|| NO_MAIL.to_owned()));
+        Ok(plan)
     }
 }

@@ -15,6 +15,7 @@ use crate::stock::digest;
 
 /// A file is finished once it has been left alone for so long.
 pub(crate) const QUIET: Duration = Duration::from_secs(2);
+const MOST_HEADER_BYTES: u64 = 1 << 16;
 const MOST_FILES: usize = 1000;
 const IN_LINES: [&str; 4] = ["csv", "tsv", "jsonl", "ndjson"];
 const OTHER_DATA: [&str; 8] = ["json", "parquet", "xlsx", "xlsm", "xlsb", "xls", "ods", "gz"];
@@ -136,6 +137,17 @@ impl Listing {
 
     pub fn files(&self) -> &[Listed] {
         &self.0
+    }
+
+    /// Without those that have only a header, as for a week with no sales, unless all are so.
+    pub fn with_rows(&self) -> Vec<&Listed> {
+        let has_rows = |file: &&Listed| {
+            let is_small_table = file.size < MOST_HEADER_BYTES && has_extension(Path::new(&file.name), &["csv", "tsv"]);
+            let lines = is_small_table.then(|| fs::read(&file.path).ok()).flatten();
+            lines.is_none_or(|bytes| bytes.trim_ascii().iter().any(|byte| b"\r\n".contains(byte)))
+        };
+        let filled: Vec<&Listed> = self.0.iter().filter(has_rows).collect();
+        if filled.is_empty() { self.0.iter().collect() } else { filled }
     }
 
     pub fn digest(&self) -> String {

@@ -19,7 +19,7 @@ use crate::examples::Examples;
 use crate::history::{Sponsors, Steps};
 use crate::ledger::Ledger;
 use crate::ports::Catalogs;
-use crate::routines::{Duties, Round};
+use crate::routines::{Duties, Duty, Round};
 use crate::stock::Stock;
 use crate::store::{self, Folder, List, Shelf, Store};
 use crate::turn::Turn;
@@ -211,6 +211,13 @@ impl Session {
         work: impl FnOnce(&mut Change) -> Result<T, ServiceError>,
     ) -> Result<T, ServiceError> {
         self.commit(true, work)
+    }
+
+    pub fn amend_duty(&self, duty: &Duty, amend: impl FnOnce(&mut Duty)) -> Result<(), ServiceError> {
+        self.change_quietly(|change| {
+            change.next.record.duties.amend(duty, amend);
+            Ok(())
+        })
     }
 
     pub fn require_idle(&self) -> Result<(), ServiceError> {

@@ -113,6 +113,14 @@ impl Routine {
         }
     }
 
+    pub fn channel_mut(&mut self) -> Option<&mut Channel> {
+        match self {
+            Self::Follow { .. } => None,
+            Self::Delivery(delivery) => Some(&mut delivery.channel),
+            Self::Alert(alert) => alert.channel.as_mut(),
+        }
+    }
+
     /// The one that it follows or watches.
     pub fn dataset(&self) -> Option<&DatasetId> {
         match self {

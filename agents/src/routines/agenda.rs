@@ -4,7 +4,7 @@ mod amending;
 mod ordering;
 
 use chalkline_spec::wording::lowered;
-use chalkline_spec::{Change, Channel, Dashboard, Dataset, Plan, Routine, RoutineStep, Step, StepId, Trigger};
+use chalkline_spec::{Change, Dashboard, Dataset, Plan, Routine, RoutineStep, Step, StepId, Trigger};
 
 pub use self::amending::could_amend;
 use crate::Situation;
@@ -97,15 +97,8 @@ impl<'a> Agenda<'a> {
                 "It fires once when that becomes true, and once when it no longer is. It is worked out on each change of the data."
             }
         };
-        let lack = match routine.channel() {
-            Some(Channel::Email { .. }) if !self.situation.sender.can_mail => {
-                " No mail server is set up yet, so nothing can go until an admin adds one under Settings."
-            }
-            None if matches!(routine, Routine::Alert(_)) => {
-                " No address is known for you. To be emailed too, give one."
-            }
-            Some(_) | None => "",
-        };
+        let is_unaddressed = matches!(routine, Routine::Alert(alert) if alert.channel.is_none());
+        let lack = if is_unaddressed { " No address is known for you. To be emailed too, give one." } else { "" };
         (routine.describe(shown, datasets), format!("{how}{lack}"))
     }
 }

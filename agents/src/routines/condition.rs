@@ -1,6 +1,6 @@
 //! Reads what follows the "if" of an alert.
 
-use chalkline_spec::{Grain, Side};
+use chalkline_spec::{Grain, Side, Timing};
 
 use super::terms::{grain_named, is_in};
 use crate::builtin::tokenise;
@@ -56,6 +56,18 @@ impl Condition {
         if let Some(stale) = stale(words) {
             return Ok(stale);
         }
+        let plain = words
+            .join(" ")
+            .replace("up or down", "moves")
+            .replace("down or up", "moves")
+            .replace("rise or fall", "move");
+        let plain = plain.replace("rises or falls", "moves").replace(" turns ", " is ").replace(" turn ", " is ");
+        let signs = [(" negative", " below 0"), (" positive", " above 0")];
+        let plain = signs
+            .iter()
+            .find_map(|(sign, level)| Some(format!("{}{level}", plain.strip_suffix(sign)?)))
+            .unwrap_or(plain);
+        let words = &Timing::words(&plain)[..];
         let is_relating = |word: &String| {
             [ABOVE, BELOW, REACHING, RISING, FALLING, MOVING, LINKING].iter().any(|list| is_in(list, word))
         };

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Dashboard, Plan, Step, Widget};
 
-use super::terms::is_in;
+use super::terms::{grain_named, is_in};
 use crate::builtin::name_words;
 use crate::master::joined;
 use crate::{Brief, Draft, Ids, Master, PortError, Situation, preview};
@@ -29,6 +29,18 @@ impl Master<'_> {
         if let Some(widget) = named.min_by_key(|widget| widget.title.len()) {
             return Ok(Ok(widget.clone()));
         }
+        if let Some(word) =
+            words.split(' ').find(|word| is_in("any each every some one single a an anyone anything", word))
+        {
+            return Ok(Err(format!(
+                "An alert watches one figure, and “{word}” asks for one for each of many. Name the highest or the lowest, or a count."
+            )));
+        }
+        // "Monthly sales" is one month's.
+        let cycle =
+            words.split_once(' ').and_then(|(cycle, rest)| Some((grain_named(cycle.strip_suffix("ly")?)?, rest)));
+        let words = &cycle.map_or(words.to_owned(), |(grain, rest)| format!("{rest} last {}", grain.noun()));
+        let mut unfit = shown.widgets.iter().find(|widget| widget.is_headline() && is_titled(widget, words)).cloned();
         let rates = [format!("{words} rate"), format!("percentage of {words}")]
             .into_iter()
             .filter(|_| is_percentage == Some(true));
@@ -37,6 +49,7 @@ impl Master<'_> {
             let alone = self.draft_on(&blank, &wording, situation).await?;
             let ([wanted], []) = (&alone.dashboard.widgets[..], &alone.unmet[..]) else { continue };
             if !fits(&wanted) {
+                unfit = unfit.or(wanted.is_headline().then(|| wanted.clone()));
                 continue;
             } else if let Some(same) = shown.widgets.iter().filter(fits).find(|widget| widget.query == wanted.query) {
                 return Ok(Ok(same.clone()));
@@ -49,12 +62,18 @@ impl Master<'_> {
                 return Ok(Ok(added));
             }
         }
-        let kind = match is_percentage {
-            Some(true) => "a percentage",
-            Some(false) => "a figure that is no percentage",
-            None => "one figure",
-        };
-        Ok(Err(format!("“{words}” was not found as {kind}. Add it as a headline figure, then name it by its title.")))
+        Ok(Err(match unfit {
+            Some(figure) if figure.is_percentage() => {
+                format!("“{}” is a percentage. Write the number with %.", figure.title)
+            }
+            Some(figure) => format!(
+                "“{}” is not shown as a percentage. Give the number as it is shown, or name a rate.",
+                figure.title
+            ),
+            None => format!(
+                "“{words}” was not found as one figure. Add it as a headline figure, then name it by its title."
+            ),
+        }))
     }
 
     async fn draft_on(&self, dashboard: &Dashboard, text: &str, situation: &Situation) -> Result<Draft, PortError> {

@@ -9,11 +9,15 @@ const COURTESY: &str = "please can could would will you also then and now just o
 const JOINTS: &str = "and then also plus";
 const BUILDING: &str = "add show make build plot chart create draw put rename";
 pub const SENDING: &str = "email e-mail mail send post share deliver forward schedule";
+pub const FRESH: &str = "date current updated fresh refreshed";
 const ALERTING: &str = "alert notify warn ping";
 const CONDITIONS: &str = "if when whenever once";
-pub const ENDING: &str = "stop cancel remove delete end unsubscribe disable turn don't";
-pub const OF_DELIVERIES: &str = "email emails emailing sending delivery deliveries posting send schedule";
+pub const ENDING: &str = "stop cancel remove delete end unsubscribe disable turn don't pause take drop";
+pub const OF_DELIVERIES: &str =
+    "email emails emailing sending delivery deliveries posting send schedule list recipients";
 pub const OF_ALERTS: &str = "alert alerts alerting telling notifying notification notifications";
+/// After one of these, an address is a value in the data.
+const COMPARING: &str = "is = equals contains not for from by of where";
 const ON_THE_PAGE: &str = "chart charts widget widgets filter filters column columns table card kpi graph step";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +47,9 @@ pub fn split(message: &str, has_routines: bool) -> (String, Vec<Order>) {
         for start in clause_starts(&words).into_iter().rev() {
             let text = words[start..end].join(" ").trim_end_matches([',', '.']).to_owned();
             match kind_of(&text, has_routines) {
+                None if is_second_delivery(&words[..start], &text) => {
+                    orders.insert(known, Order { kind: Kind::Deliver, text })
+                }
                 Some(kind) => orders.insert(known, Order { kind, text }),
                 None if start == 0 || is_in(BUILDING, &words[start].to_lowercase()) => rest.insert(others, text),
                 None => continue,
@@ -91,7 +98,13 @@ fn clause_starts(words: &[&str]) -> Vec<usize> {
 fn verb_first(words: Vec<&str>, has_routines: bool) -> Vec<&str> {
     let opening = words[0].to_lowercase();
     let is_fronted = is_in(CONDITIONS, &opening) || is_in("every each on at daily weekly monthly", &opening);
-    let turned = (1..words.len()).filter(|_| is_fronted).map(|at| [&words[at..], &words[..at]].concat());
+    let is_verb = |at: &usize| {
+        [SENDING, ALERTING, "tell let message refresh reload"]
+            .iter()
+            .any(|verbs| is_in(verbs, &words[*at].to_lowercase()))
+    };
+    let turned =
+        (1..words.len()).filter(|_| is_fronted).filter(is_verb).map(|at| [&words[at..], &words[..at]].concat());
     turned.into_iter().find(|turned| kind_of(&turned.join(" "), has_routines).is_some()).unwrap_or(words)
 }
 
@@ -100,14 +113,37 @@ fn kind_of(text: &str, has_routines: bool) -> Option<Kind> {
     let (verb, any) = (words.first()?, |list: &str| words.iter().any(|word| is_in(list, word)));
     if is_alert(&words, text) {
         Some(Kind::Alert)
+    } else if has_routines && is_in(ENDING, verb) {
+        let names_one = any(OF_DELIVERIES) || any(OF_ALERTS) || has_recipient(&words) && any("off unsubscribe");
+        (names_one && !any(ON_THE_PAGE)).then_some(Kind::End)
     } else if is_in(SENDING, verb) && is_delivery(&words, text) {
         Some(Kind::Deliver)
-    } else if is_in("refresh reload", verb) && Terms::read(text).is_ok_and(|terms| terms.timing.says_how_often()) {
+    } else if is_in("refresh reload", verb) && says_how_often(text)
+        || verb == "keep" && any(FRESH) && any("this it data dashboard") && words.len() <= 7
+    {
         Some(Kind::Refresh)
     } else {
-        let names_one = any(OF_DELIVERIES) || any(OF_ALERTS);
-        (has_routines && is_in(ENDING, verb) && names_one && !any(ON_THE_PAGE)).then_some(Kind::End)
+        // Whatever the verb, an address and a recurring time are a delivery.
+        let recurs = words.iter().any(|word| is_in("every each", word) || word.ends_with("days"));
+        let has_verb = !is_address(verb) && !is_in(BUILDING, verb);
+        (has_verb && recurs && has_recipient(&words) && says_how_often(text)).then_some(Kind::Deliver)
     }
+}
+
+fn says_how_often(text: &str) -> bool {
+    Timing::take(&mut Timing::words(text)).map_or(true, |timing| timing.says_how_often())
+}
+
+fn has_recipient(words: &[String]) -> bool {
+    words.windows(2).any(|pair| is_address(&pair[1]) && !is_in(COMPARING, &pair[0]))
+}
+
+/// "Email Ann on Mondays and Bo on Fridays".
+fn is_second_delivery(before: &[&str], text: &str) -> bool {
+    let starts_with_address =
+        Timing::words(text).iter().find(|word| *word != "to").is_some_and(|word| is_address(word));
+    let first = before.iter().rposition(|word| is_address(word)).map(|at| before[at..].join(" "));
+    starts_with_address && says_how_often(text) && first.is_some_and(|first| says_how_often(&first))
 }
 
 /// Where the words after "if" begin.
@@ -124,7 +160,9 @@ fn is_alert(words: &[String], text: &str) -> bool {
     // "Tell me when sales were over 100" asks about the past.
     let is_question = condition.iter().any(|word| is_in("was were did had ever", word))
         || text.ends_with('?') && text.to_lowercase().starts_with("tell");
-    let could_be = is_addressed && (is_in("tell let message", &head[0]) || is_in(SENDING, &head[0])) && !is_question;
+    let could_be = !is_question
+        && (has_recipient(head) && !is_in(BUILDING, &head[0])
+            || is_addressed && (is_in("tell let message", &head[0]) || is_in(SENDING, &head[0])));
     is_named || is_plain_order || could_be && Condition::read(condition).is_ok()
 }
 

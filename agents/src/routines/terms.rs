@@ -13,7 +13,8 @@ const TEAMS_HOSTS: [&str; 3] = [".office.com/", ".logic.azure.com", ".powerplatf
 /// These say nothing that the other terms do not.
 const IDLE: &str = "please can could would will you also then now just ok i i'd we want like need to with as an this it \
     me us my myself our dashboard report copy summary figures numbers headline kpis results update out over by via \
-    attached attachment attaching file format slack teams microsoft channel webhook cc for only time thanks";
+    attached attachment attaching file format slack teams microsoft channel webhook cc for only time thanks pls \
+    get put inbox everyone team boss";
 
 pub fn is_in(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
@@ -52,7 +53,16 @@ impl Terms {
             true => Channel::Teams { url: (*url).to_owned() },
             false => Channel::Slack { url: (*url).to_owned() },
         });
+        let is_their_name =
+            |pair: &[String]| is_address(&pair[1]) && pair[1].starts_with(&pair[0]) && !is_address(&pair[0]);
+        while let Some(at) = words.windows(2).position(is_their_name) {
+            words.remove(at);
+        }
         let listed: Vec<String> = words.extract_if(.., |word| is_address(word)).collect();
+        let listed: Vec<&str> = listed.iter().map(|address| address.trim_end_matches("'s")).collect();
+        if let Some(picture) = words.iter().find(|word| is_in("png jpg svg csv html image picture screenshot", word)) {
+            return Err(format!("An email has a PDF or a workbook attached, and no {picture}. Ask for one of those."));
+        }
         let addresses: Vec<String> = listed.iter().flat_map(|list| list.split(',')).map(str::to_owned).collect();
         if webhooks.len() + usize::from(!addresses.is_empty()) > 1 {
             return Err("One routine goes to one webhook, or by email. Ask for each by itself.".to_owned());

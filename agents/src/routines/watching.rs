@@ -1,7 +1,10 @@
 //! Holds a headline figure against an alert.
 
 use chalkline_charts::{compared_figures, headline};
-use chalkline_spec::{Against, Alert, Comparison, Dashboard, Grain, Period, Side, Span, Timeline, Trigger, Widget};
+use chalkline_spec::{
+    Against, Alert, Comparison, Dashboard, Dimension, ENOUGH_ROWS, Grain, Measure, Period, Query, Side, Span, Timeline,
+    Trigger, Widget,
+};
 
 use crate::builtin::main_time;
 use crate::{Inspector, Viewing};
@@ -20,7 +23,7 @@ pub async fn observe(alert: &Alert, dashboard: &Dashboard, inspector: &Inspector
     let stored = alert.trigger.widget().and_then(|id| dashboard.widget(id)).filter(|widget| widget.is_headline());
     let mut stored = stored.ok_or("Its headline figure is not on the dashboard. Choose another.")?.clone();
     if let Trigger::Change { grain: Some(grain), .. } = alert.trigger {
-        stored.comparison = Some(of_whole_periods(&stored, grain, dashboard, inspector)?);
+        stored.comparison = Some(of_whole_periods(&stored, grain, dashboard, inspector).await?);
     }
     let viewing = Viewing::new(dashboard, &alert.viewpoint, inspector);
     let widget = viewing.widget(&stored);
@@ -34,8 +37,9 @@ pub async fn observe(alert: &Alert, dashboard: &Dashboard, inspector: &Inspector
         Side::Below => figure < limit,
     };
     if let Trigger::Change { side, by, .. } = alert.trigger {
-        let unknown =
-            || format!("“{title}” has no earlier period with enough rows to compare. Choose a longer period.");
+        let unknown = || {
+            format!("“{title}” has no two periods of {ENOUGH_ROWS} rows or more to compare. Choose a longer period.")
+        };
         let ((recent, earlier, _), change) = compared_figures(&widget, &table).zip(shown.change).ok_or_else(unknown)?;
         let moved = (recent - earlier) / if widget.is_percentage() { 1.0 } else { earlier.abs() };
         let towards = side.map_or(moved.abs(), |side| if side == Side::Above { moved } else { -moved });
@@ -50,7 +54,7 @@ pub async fn observe(alert: &Alert, dashboard: &Dashboard, inspector: &Inspector
     Ok(Observation { is_raised, sentence: format!("{title} is {}{}.", shown.full, dates.unwrap_or_default()) })
 }
 
-fn of_whole_periods(
+async fn of_whole_periods(
     widget: &Widget,
     grain: Grain,
     dashboard: &Dashboard,
@@ -62,7 +66,17 @@ fn of_whole_periods(
         .and_then(|it| inspector.catalog().shared_column(&it.dataset, &it.column, &dataset.id));
     let named = widget.comparison.as_ref().map(|own| &*own.column).or(of_period);
     let time = named.and_then(|name| dataset.column(name)).or_else(|| main_time(dataset));
-    let period = Period { span: Span::Whole { count: 1, grain }, against: Against::Previous };
+    // Charts and summaries take a period for whole if only a quiet last day or two are missing, and so must this.
+    let by =
+        time.map(|time| Dimension::Period { column: time.name.clone(), grain, calendar: dashboard.model.calendar() });
+    let periods =
+        inspector.query(&Query::new(dataset.id.clone(), by.into_iter().collect(), vec![Measure::row_count()])).await;
+    let periods = periods.map_err(|error| error.0)?;
+    let last = periods.rows.iter().filter_map(|row| row.first()).filter(|key| !key.is_null()).max();
+    let has_ended = |start| dashboard.model.calendar().end(grain, start) < inspector.today();
+    let is_whole = last.is_some_and(|key| !periods.partial.contains(key) && key.as_date().is_some_and(has_ended));
+    let span = if is_whole { Span::Latest { grain } } else { Span::Whole { count: 1, grain } };
+    let period = Period { span, against: Against::Previous };
     let comparison = time.and_then(|time| {
         Comparison::of(&time.name, Timeline::of(time, inspector.today(), dashboard.model.calendar())?, period)
     });

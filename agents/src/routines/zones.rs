@@ -5,7 +5,10 @@ use chrono_tz::{TZ_VARIANTS, Tz};
 use super::terms::is_in;
 
 /// People write the winter's letters all year, so each stands for a place, and follows its clocks.
-const REGIONS: [(&str, Tz); 7] = [
+const REGIONS: [(&str, Tz); 10] = [
+    ("india", Tz::Asia__Kolkata),
+    ("jst", Tz::Asia__Tokyo),
+    ("aest aedt", Tz::Australia__Sydney),
     ("utc gmt z", Tz::UTC),
     ("uk bst british", Tz::Europe__London),
     ("cet cest", Tz::Europe__Berlin),

@@ -71,7 +71,7 @@ impl ChannelChoice {
         let url = self.url.read().trim().to_owned();
         match self.way.get() {
             Way::InApp => None,
-            Way::Email => Some(Channel::Email { to: items(&self.addresses.read().replace([' ', ';'], ",")) }),
+            Way::Email => Some(Channel::Email { to: addresses(&self.addresses.read()) }),
             Way::Slack => Some(Channel::Slack { url }),
             Way::Teams => Some(Channel::Teams { url }),
         }
@@ -110,4 +110,10 @@ pub fn viewpoint_choice(saved: Option<&Viewpoint>) -> (RwSignal<Viewpoint>, impl
     let advice = (offered.len() == 1)
         .then(|| view! { <p class="muted">"For only some of the data, pick it in the dashboard's filters first."</p> });
     (chosen, view! { <Select label="Selection" value=chosen options />{advice} })
+}
+
+/// As a mail program copies them: "Ann <ann@example.com>; bo@example.com".
+fn addresses(text: &str) -> Vec<String> {
+    let bare = |item: &String| item.rsplit('<').next().unwrap_or_default().trim_end_matches('>').to_owned();
+    items(&text.replace(';', ",")).iter().flat_map(|item| items(&bare(item).replace(' ', ","))).collect()
 }

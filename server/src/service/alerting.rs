@@ -51,7 +51,7 @@ impl Service {
                 let trouble = duty.trouble.clone().filter(|_| !duty.is_blind);
                 if (&raised, &trouble) != (&duty.raised, &duty.trouble) {
                     let amend = |duty: &mut Duty| (duty.raised, duty.trouble, duty.is_blind) = (raised, trouble, false);
-                    session.change_quietly(|change| Ok(change.next.record.duties.amend(duty, amend)))?;
+                    session.amend_duty(duty, amend)?;
                 }
             }
             Err(why) if duty.trouble.as_ref() == Some(&why) => {}

@@ -6,17 +6,20 @@ use std::time::Duration;
 
 use chalkline_agents::{Master, Silence};
 use chalkline_spec::api::Activity;
+use chalkline_spec::wording::{counted, lowered};
 use chalkline_spec::{Entry, Finding, Review};
 use chrono::{DateTime, Utc};
 use futures::future::join_all;
 
 use super::Service;
+use super::scheduling::describe;
 use crate::ServiceError;
 use crate::outbox::{Parcel, Purpose};
 use crate::routines::clock::{Clock, Due};
 use crate::routines::{Duty, Round};
 use crate::session::{Change, Record, Session};
 
+const MOST_FAILURES_QUOTED: usize = 3;
 const TICK: Duration = Duration::from_millis(500);
 
 impl Service {
@@ -124,10 +127,11 @@ impl Service {
         }
         change.say(Entry::DataChanged { summary: format!("{what}. {why}") })?;
         let Some(address) = owner else { return Ok(()) };
-        let subject =
-            format!("{}: {}", change.next.record.work.dashboard.title, chalkline_spec::wording::lowered(what));
-        let notice =
-            Parcel { lines: vec![why.to_owned()], ..Parcel::new(&duty.id, Purpose::Notice, address, subject, now) };
+        let subject = format!("{}: {}", change.next.record.work.dashboard.title, lowered(what));
+        let notice = Parcel {
+            lines: vec![why.to_owned(), format!("It is this: {}.", describe(&duty.routine, &change.next))],
+            ..Parcel::new(&duty.id, Purpose::Notice, address, subject, now)
+        };
         change.shelf.post(&notice).map(drop)
     }
 
@@ -140,4 +144,12 @@ impl Service {
 
 pub(super) fn due(duty: &Duty, now: i64) -> Option<Due> {
     Clock::of(&duty.schedule()?).ok()?.due(duty.done_until, now)
+}
+
+/// "2 checks failed.", and why the first few did.
+pub(super) fn in_brief(failures: &[Finding]) -> String {
+    let mut quoted: Vec<&str> = failures.iter().map(|finding| &*finding.message).collect();
+    quoted.dedup();
+    quoted.truncate(MOST_FAILURES_QUOTED);
+    format!("{} failed. {}", counted(failures.len(), "check"), quoted.join(" "))
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use chalkline_agents::Viewing;
 use chalkline_charts::headline;
 use chalkline_spec::api::{ExportRequest, FileFormat, Paper};
-use chalkline_spec::wording::counted;
 use chalkline_spec::{Delivery, Feed, Routine, Widget};
 
+use super::attending::in_brief;
 use super::following::Haul;
 use super::scheduling::check_viewpoint;
 use super::{Credential, Service};
@@ -16,8 +16,6 @@ use crate::outbox::{Figure, Message, Parcel, Purpose};
 use crate::routines::Duty;
 use crate::routines::clock::moment;
 use crate::session::Session;
-
-const MOST_FAILURES_QUOTED: usize = 3;
 
 impl Service {
     /// An error is why it is held.
@@ -67,7 +65,9 @@ impl Service {
             format!("The account of {address} may not open this dashboard. Give it access under Share, or take the address off.")
         })?;
         if readers.is_empty() && self.accounts.gave_up(address, duty.set_at).map_err(|error| error.to_string())? {
-            return Err(format!("{address} is no longer an account's. Take it off, or save this again to send it all the rows."));
+            return Err(format!(
+                "{address} is no longer an account's. Take it off, or save this again to send it all the rows."
+            ));
         }
         Ok(readers.into_iter().max_by_key(|reader| reader.caller.limit.is_some()).unwrap_or_else(|| self.clone()))
     }
@@ -81,18 +81,11 @@ impl Service {
             }
         }
         let failures = self.failures(session).await.map_err(|error| error.to_string())?;
-        let quoted: Vec<&str> = failures.iter().take(MOST_FAILURES_QUOTED).map(|finding| &*finding.message).collect();
-        match failures.len() {
-            _ if session.snapshot().record.work.dashboard.widgets.is_empty() => {
-                Err("The dashboard is empty. Build it first.".to_owned())
-            }
-            0 => Ok(()),
-            count => Err(format!(
-                "{} failed. {} Mend that or keep it as chosen, then send this again from the log.",
-                counted(count, "check"),
-                quoted.join(" ")
-            )),
+        if session.snapshot().record.work.dashboard.widgets.is_empty() {
+            return Err("The dashboard is empty. Build it first.".to_owned());
         }
+        let remedy = "Mend that or keep it as chosen, then send this again from the log.";
+        if failures.is_empty() { Ok(()) } else { Err(format!("{} {remedy}", in_brief(&failures))) }
     }
 
     async fn add_figures(

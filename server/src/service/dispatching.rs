@@ -20,6 +20,7 @@ const MINUTE: i64 = 60_000;
 /// In minutes, after each attempt but the last.
 const WAITS: [i64; 5] = [1, 5, 15, 60, 180];
 const LATE: i64 = 5 * MINUTE;
+const TRIED_AGAIN: &str = "It is tried again";
 const UNSURE: &str =
     "It may or may not have arrived, so it is not sent again by itself. Ask, then send it again if need be.";
 
@@ -98,14 +99,14 @@ impl Service {
                 .record
                 .duties
                 .amend(duty, |duty| (duty.done_until, duty.trouble, is_current) = (due.at, None, true));
-            delivery.channel.recipients().into_iter().filter(|_| is_current).try_for_each(|recipient| {
-                let mut parcel = Parcel {
-                    remark: remark.clone(),
-                    ..Parcel::new(&duty.id, Purpose::Scheduled, recipient, title.clone(), now)
-                };
-                parcel.sending.due_at = due.at;
-                change.shelf.post(&parcel).map(drop)
-            })
+            let (earlier, mut is_posted) = (change.shelf.in_hand()?, false);
+            for recipient in delivery.channel.recipients().into_iter().filter(|_| is_current) {
+                let mut parcel = Parcel::new(&duty.id, Purpose::Scheduled, recipient, title.clone(), now);
+                (parcel.sending.due_at, parcel.remark) = (due.at, remark.clone());
+                is_posted |= change.shelf.post(&parcel)?.is_some();
+            }
+            let why = "The next one was due before this had gone, and took its place.";
+            if is_posted { change.shelf.withdraw(earlier, &duty.id, why) } else { Ok(()) }
         })
     }
 
@@ -118,7 +119,9 @@ impl Service {
             let in_hand = session.shelf(|shelf| shelf.in_hand())?;
             // An alert's end must not arrive before the alert.
             let is_behind = |(Parcel { sending: own, purpose, .. }, _): &(Parcel, i64)| {
-                let is_ahead = |other: &Sending| other.id < own.id && (&other.routine, &other.recipient) == (&own.routine, &own.recipient);
+                let is_ahead = |other: &Sending| {
+                    other.id < own.id && (&other.routine, &other.recipient) == (&own.routine, &own.recipient)
+                };
                 *purpose == Purpose::Alert && in_hand.iter().any(|(other, _)| is_ahead(&other.sending))
             };
             let ready = in_hand.iter().find(|parcel| is_ready(parcel) && !is_behind(parcel)).cloned();
@@ -176,7 +179,7 @@ impl Service {
         let (status, why) = match (outcome, wait) {
             (Ok(()), _) => (SendingStatus::Sent, String::new()),
             (Err(Mishap::Passing(why)), Some(wait)) => {
-                (SendingStatus::Waiting, format!("{why} It is tried again in {}.", counted(wait, "minute")))
+                (SendingStatus::Waiting, format!("{why} {TRIED_AGAIN} in {}.", counted(wait, "minute")))
             }
             (Err(Mishap::Passing(why) | Mishap::Lasting(why)), _) => (SendingStatus::Failed, why),
             (Err(Mishap::Doubt(why)), _) => (SendingStatus::InDoubt, format!("{why} {UNSURE}")),
@@ -186,10 +189,21 @@ impl Service {
         (sending.status, sending.at, sending.detail) =
             (status, now, format!("{why} {}", parcel.remark).trim().to_owned());
         let concerns_owner = status.is_amiss() && !matches!(parcel.purpose, Purpose::Notice | Purpose::Test);
+        let retried = duty.clone();
         let troubled = duty.filter(|_| concerns_owner).map(|duty| (self.owners_address(session, &duty), duty));
         session.change_quietly(|change| {
             change.shelf.repost(&parcel, now + wait.unwrap_or_default() * MINUTE)?;
-            let Some((owner, duty)) = troubled else { return Ok(()) };
+            let Some((owner, duty)) = troubled else {
+                // One that waits is marked until it has gone, and is no cause for an email.
+                let is_retried = status == SendingStatus::Waiting || attempts > 1;
+                if let Some(duty) = retried.filter(|_| is_retried && parcel.purpose != Purpose::Notice) {
+                    change.next.record.duties.amend(&duty, |duty| {
+                        duty.trouble.take_if(|known| known.contains(TRIED_AGAIN));
+                        duty.trouble = duty.trouble.take().or((status == SendingStatus::Waiting).then_some(why));
+                    });
+                }
+                return Ok(());
+            };
             let noun = if parcel.purpose == Purpose::Alert { "An alert" } else { "A delivery" };
             let what = match status {
                 SendingStatus::Held => format!("{noun} was held"),

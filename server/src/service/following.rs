@@ -172,9 +172,7 @@ impl Service {
         round.looked_at.insert(duty.id.clone(), looked_at);
         // A failure is on the routine, for all to see.
         self.note_refresh(session, duty, seen, outcome).ok();
-        due.map_or(Ok(()), |due| {
-            session.change_quietly(|change| Ok(change.next.record.duties.amend(duty, |duty| duty.done_until = due.at)))
-        })
+        due.map_or(Ok(()), |due| session.amend_duty(duty, |duty| duty.done_until = due.at))
     }
 
     /// Also gives the digest of the files, if it got as far as reading them.
@@ -221,11 +219,9 @@ impl Service {
                 let what = format!("The refresh of “{}” failed", source.dataset.name);
                 self.report_trouble(change, duty, [&what, why], owner, chrono::Utc::now().timestamp_millis())?;
             }
-            Ok(change
-                .next
-                .record
-                .duties
-                .amend(duty, |duty| (duty.trouble, duty.seen, duty.can_force) = (trouble, seen, can_force)))
+            let note = |duty: &mut Duty| (duty.trouble, duty.seen, duty.can_force) = (trouble, seen, can_force);
+            change.next.record.duties.amend(duty, note);
+            Ok(())
         })?;
         outcome
     }
@@ -275,7 +271,7 @@ impl Service {
         };
         require_settled()?;
         let (stock, mut files) = (session.snapshot().stock.clone(), Vec::<Copied>::new());
-        for file in listing.files() {
+        for file in listing.with_rows() {
             let (mut print, mut copy) = (fingerprint(&file.path)?, None);
             if !stock.sources.iter().any(|source| source.is_from(&print)) || !self.folder.has_original(&print) {
                 let new = copy.insert(self.upload_file()?);

@@ -24,7 +24,11 @@ impl Service {
             Effect::Built { version, .. } if is_locked && self.is_own_last_change(now, version) => {
                 "Plan mode is on, so what that message built cannot be taken back. Switch to Act, and choose again."
             }
-            Effect::Nothing | Effect::Scheduled | Effect::Answered { .. } | Effect::Planned { .. } | Effect::Built { .. } => return Ok(()),
+            Effect::Nothing
+            | Effect::Scheduled
+            | Effect::Answered { .. }
+            | Effect::Planned { .. }
+            | Effect::Built { .. } => return Ok(()),
         };
         Err(ServiceError::Invalid(refusal.to_owned()))
     }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use chalkline_spec::wording::{counted, listed};
-use chalkline_spec::{Dataset, DatasetId, Entry, Feed, Repeats, Review};
+use chalkline_spec::wording::{counted, listed, number};
+use chalkline_spec::{Dataset, DatasetId, Entry, Feed, Repeats, Review, Role};
 
+use super::attending::in_brief;
 use super::following::{Copied, Haul};
 use super::importing::{name_apart, names_in};
 use super::jobs::spawn;
@@ -16,6 +17,9 @@ use crate::feeds::ends_its_line;
 use crate::session::{Change, Session};
 use crate::stock::{Part, Source, Stock};
 use crate::store::files_of;
+
+/// Fewer rows say too little of what the next should be like.
+const ROWS_TO_TELL: u64 = 20;
 
 impl Service {
     /// A table has no files. With `force`, rows that are in doubt are taken too.
@@ -45,13 +49,10 @@ impl Service {
             );
             if update.sources.iter().all(|(new, old)| new.dataset.live && is_alike(&new.dataset, &old.dataset)) {
                 return Ok(false);
-            } else if let Some((new, _)) =
-                update.sources.iter().find(|(new, old)| !force && new.dataset.rows == 0 && old.dataset.rows > 0)
+            } else if let Some(doubt) =
+                update.sources.iter().find_map(|(new, old)| doubt(&new.dataset, &old.dataset)).filter(|_| !force)
             {
-                return Err(ServiceError::SourceInDoubt(format!(
-                    "“{}” would have no rows. Check its source.",
-                    new.dataset.name
-                )));
+                return Err(ServiceError::SourceInDoubt(format!("{doubt} Check its source.")));
             }
             let is_left = |sheet: &&Source| update.sources.iter().all(|(new, _)| new.dataset.id != sheet.dataset.id);
             let left = siblings(&start.stock, old).filter(|_| !old.dataset.live).filter(is_left);
@@ -89,9 +90,7 @@ impl Service {
             start.record.work.review.iter().flat_map(Review::failures).map(|it| (&it.widget, &it.fault)).collect();
         let failures = self.failures(session).await?;
         if failures.iter().any(|finding| !before.contains(&(&finding.widget, &finding.fault))) {
-            let messages: Vec<&str> = failures.iter().map(|finding| &*finding.message).collect();
-            let summary =
-                format!("On the new data, {} failed. {}", counted(failures.len(), "check"), messages.join(" "));
+            let summary = format!("On the new data, {}", in_brief(&failures));
             session.change_quietly(|change| change.say(Entry::DataChanged { summary }))?;
         }
         if start.pending.is_some() {
@@ -178,7 +177,7 @@ impl Service {
         };
         let mut stock = (*change.next.stock).clone();
         let mut taken = names_in(&stock, &change.next.record.work.dashboard.model);
-        let name = place.rsplit(['/', '\\']).map(fixed).find(|name| !name.is_empty());
+        let name = place.rsplit(['/', '\\']).map(fixed).find(|name| name.chars().count() > 2);
         if let Some((source, name)) = stock.sources.iter_mut().find(|source| source.dataset.id == *id).zip(name) {
             taken.retain(|other| *other != source.dataset.name);
             source.dataset.name = name;
@@ -199,6 +198,23 @@ fn is_start_of(source: &Source, files: &[Copied], repeats: Repeats) -> bool {
 fn siblings<'a>(stock: &'a Stock, own: &'a Source) -> impl Iterator<Item = &'a Source> {
     let prints = |source: &Source| Vec::from_iter(source.parts.iter().map(|part| part.fingerprint.clone()));
     stock.sources.iter().filter(move |other| prints(other) == prints(own))
+}
+
+/// What an export that broke off, or ran twice, looks like. No reviewer could tell, since none sees the earlier rows.
+fn doubt(new: &Dataset, old: &Dataset) -> Option<String> {
+    let is_large = old.rows >= ROWS_TO_TELL;
+    let repeats = |dataset: &Dataset, name: &str| {
+        dataset.column(name).map(|it| dataset.rows - it.profile.nulls > it.profile.distinct)
+    };
+    let mut keys = old.columns.iter().filter(|column| is_large && column.role == Role::Identifier);
+    let key =
+        keys.find(|key| (repeats(old, &key.name), repeats(new, &key.name)) == (Some(false), Some(true)) && !new.live);
+    let has_shrunk = new.rows == 0 && old.rows > 0 || is_large && new.rows < old.rows / 2;
+    let shrunk = || format!("“{}” would go from {} to {}.", new.name, counted(old.rows, "row"), number(new.rows));
+    has_shrunk
+        .then(shrunk)
+        .or(key
+            .map(|key| format!("“{}” was different in every row, and now repeats, so rows may count twice.", key.name)))
 }
 
 fn is_alike(a: &Dataset, b: &Dataset) -> bool {

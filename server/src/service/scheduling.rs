@@ -86,7 +86,9 @@ impl Service {
             let outcome = session.change(|change| {
                 authority.check(&change.next)?;
                 let summary = match checked? {
-                    RoutineStep::Start(routine) => self.put_routine(change, None, routine).map(|_| format!("Set up: {}", step.title)),
+                    RoutineStep::Start(routine) => {
+                        self.put_routine(change, None, routine).map(|_| format!("Set up: {}", step.title))
+                    }
                     RoutineStep::End(id) => end(change, &id).map(|what| format!("Ended: {what}")),
                 }?;
                 change.say(Entry::StepDone { done })?;
@@ -94,7 +96,9 @@ impl Service {
                 if builds_nothing { change.say(Entry::Edited { summary }) } else { Ok(()) }
             });
             match outcome {
-                Ok(()) if builds_nothing => "Done. Deliveries and alerts are listed under Schedule.".clone_into(&mut report.summary),
+                Ok(()) if builds_nothing => {
+                    "Done. Deliveries and alerts are listed under Schedule.".clone_into(&mut report.summary)
+                }
                 Ok(()) => report.summary += &format!(" It will {}.", lowered(&step.title)),
                 Err(error @ (ServiceError::Stopped | ServiceError::PlanReadOnly)) => return Err(error),
                 Err(error) => report.unmet.push(format!("“{}” was not done. {error}", step.title)),
@@ -236,7 +240,7 @@ pub(super) fn describe(routine: &Routine, snapshot: &Snapshot) -> String {
 fn end(change: &mut Change, id: &RoutineId) -> Result<String, ServiceError> {
     let told = describe(&change.next.record.duties.get(id)?.routine, &change.next);
     change.next.record.duties.all.retain(|duty| duty.id != *id);
-    change.shelf.withdraw(id).map(|()| told)
+    change.shelf.withdraw(change.shelf.in_hand()?, id, "It was ended before this went.").map(|()| told)
 }
 
 /// Gives its zone its proper name.

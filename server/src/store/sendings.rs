@@ -45,13 +45,15 @@ impl Shelf<'_> {
         Ok(self.parcels("ORDER BY id DESC")?.into_iter().map(|(parcel, _)| parcel).collect())
     }
 
-    /// Ends what still waits of a routine that has ended.
-    pub fn withdraw(&self, routine: &RoutineId) -> Result<(), ServiceError> {
-        let is_its =
-            |parcel: &Parcel| parcel.sending.routine == *routine && parcel.sending.status == SendingStatus::Waiting;
-        self.in_hand()?.into_iter().filter(|(parcel, _)| is_its(parcel)).try_for_each(|(mut parcel, at)| {
-            (parcel.sending.status, parcel.sending.detail) =
-                (SendingStatus::Failed, "It was ended before this went.".to_owned());
+    /// Ends those of [`Self::in_hand`] that wait, and are one routine's own.
+    pub fn withdraw(&self, in_hand: Vec<(Parcel, i64)>, routine: &RoutineId, why: &str) -> Result<(), ServiceError> {
+        let is_its = |parcel: &Parcel| {
+            parcel.purpose != Purpose::Notice
+                && parcel.sending.routine == *routine
+                && parcel.sending.status == SendingStatus::Waiting
+        };
+        in_hand.into_iter().filter(|(parcel, _)| is_its(parcel)).try_for_each(|(mut parcel, at)| {
+            (parcel.sending.status, parcel.sending.detail) = (SendingStatus::Failed, why.to_owned());
             self.repost(&parcel, at)
         })
     }

@@ -16,7 +16,7 @@ impl Client {
         self.ok(&format!("PUT /dashboards/{id}/access"), json!({"scope": scope, "grants": grants}));
     }
 
-    fn limited_link(&self, id: &str, rule: Json) -> String {
+    pub fn limited_link(&self, id: &str, rule: Json) -> String {
         text(&self.ok(&format!("POST /dashboards/{id}/links"), json!({"rows": [rule]}))["link"])
     }
 
@@ -26,7 +26,7 @@ impl Client {
     }
 
     /// Each widget's rows, or that it is not shown.
-    fn shown(&self, id: &str) -> Vec<String> {
+    pub fn shown(&self, id: &str) -> Vec<String> {
         let results: ResultsResponse = self.call(&format!("POST /dashboards/{id}/results"), json!({})).parsed();
         let cells = |table: chalkline_spec::Table| {
             table.rows.concat().iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
@@ -167,26 +167,29 @@ fn a_limit_is_carried_to_related_and_summed_tables_and_hides_the_rest() {
     assert_a_limit_is_carried(client, &id);
 }
 
-#[test]
-fn a_limit_is_carried_in_a_database_too() {
-    let scratch = Scratch::empty();
-    let database = rusqlite::Connection::open(scratch.path("shop.db")).unwrap();
+/// `run` takes a statement.
+pub fn assert_a_limit_is_carried_in(url: &str, run: impl Fn(&str)) {
     for (name, text) in TABLES {
         let (columns, rows) = text.trim().split_once('\n').unwrap();
         let cell = |cell: &str| if cell.parse::<u32>().is_ok() { cell.to_owned() } else { format!("'{cell}'") };
         let rows: Vec<String> =
             rows.lines().map(|row| row.split(',').map(cell).collect::<Vec<_>>().join(",")).collect();
-        database
-            .execute_batch(&format!(
-                "CREATE TABLE {name} ({columns}); INSERT INTO {name} VALUES ({})",
-                rows.join("),(")
-            ))
-            .unwrap();
+        let rows = rows.join("),(");
+        run(&format!("CREATE TABLE {name} AS WITH typed ({columns}) AS (VALUES ({rows})) SELECT * FROM typed"));
     }
+    let scratch = Scratch::empty();
     let Served { client, .. } = &Served::start(&scratch, &[]);
-    let (id, url) = (client.new_dashboard(), format!("sqlite://{}", scratch.path("shop.db").display()));
+    let id = client.new_dashboard();
     client.ok(&format!("POST /dashboards/{id}/tables"), json!({"url": url, "tables": TABLES.map(|(name, _)| name)}));
     assert_a_limit_is_carried(client, &id);
+}
+
+#[test]
+fn a_limit_is_carried_in_a_database_too() {
+    let scratch = Scratch::empty();
+    let database = rusqlite::Connection::open(scratch.path("shop.db")).unwrap();
+    let url = format!("sqlite://{}", scratch.path("shop.db").display());
+    assert_a_limit_is_carried_in(&url, |sql| database.execute_batch(sql).unwrap());
 }
 
 #[test]
@@ -276,7 +279,10 @@ fn someone_whose_account_is_removed_is_not_then_sent_all_the_rows() {
         ada.ok(&format!("PUT /accounts/{name}"), json!({"email": format!("{name}@example.com")}));
     }
     let channel = json!({"by": "email", "to": ["vic@example.com", "Max@example.com", "ops@example.com"]});
-    ada.ok(&format!("POST /dashboards/{id}/routines"), json!({"type": "delivery", "schedule": {"cron": "0 8 1 1 *", "zone": "UTC"}, "channel": channel}));
+    ada.ok(
+        &format!("POST /dashboards/{id}/routines"),
+        json!({"type": "delivery", "schedule": {"cron": "0 8 1 1 *", "zone": "UTC"}, "channel": channel}),
+    );
     ada.ok("DELETE /accounts/vic", Json::Null);
     ada.ok("PUT /accounts/max", json!({"email": "m@example.com"}));
     let log = ada.ok(&format!("POST /dashboards/{id}/routines/r1/test"), Json::Null);

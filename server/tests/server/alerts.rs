@@ -108,5 +108,8 @@ async fn its_end_does_not_overtake_an_alert_that_waits_for_another_try() {
     watch.hook.statuses.lock().unwrap().push(503);
     assert_eq!([watch.after([50, 50, 50]).await, watch.after([1, 1, 1]).await], [1, 1]);
     watch.desk.service.attend(Utc::now() + TimeDelta::minutes(2)).await;
-    assert_eq!(watch.hook.texts().iter().map(|text| text.starts_with("Alert")).collect::<Vec<_>>(), [true, true, false]);
+    assert_eq!(
+        watch.hook.texts().iter().map(|text| text.starts_with("Alert")).collect::<Vec<_>>(),
+        [true, true, false]
+    );
 }

@@ -88,7 +88,7 @@ async fn a_passing_failure_is_tried_again_and_a_lasting_one_is_told() {
     *hook.statuses.lock().unwrap() = vec![404, 200, 429, 503];
     for (time, posts) in [("00:00", 1), ("00:00", 1), ("00:01", 2), ("00:05", 2), ("00:06", 3), ("23:00", 3)] {
         desk.round_at(&format!("2092-01-01T{time}")).await;
-        assert_eq!(hook.texts().len(), posts, "{time}");
+        assert_eq!((hook.texts().len(), desk.state().routines[0].trouble.is_some()), (posts, posts < 3), "{time}");
     }
     desk.round_at("2092-01-02T00:00").await;
     desk.round_at("2092-01-02T09:00").await;

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::access::assert_a_limit_is_carried_in;
 use crate::command::Scratch;
 use crate::served::Served;
 
@@ -18,6 +19,11 @@ fn cases() -> Vec<(String, &'static str, serde_json::Value)> {
     let cases: Vec<_> = started.collect();
     assert!(!cases.is_empty(), "no database was started");
     cases
+}
+
+/// Runs it in PostgreSQL.
+fn sql(statement: &str) {
+    assert!(std::process::Command::new("psql").args(["-q", "shop", "-c", statement]).status().unwrap().success());
 }
 
 #[test]
@@ -76,9 +82,6 @@ fn a_wrong_password_an_unknown_table_and_an_untrusted_certificate_are_each_named
 #[ignore = "needs databases: run `make test-engines`"]
 fn a_column_that_was_renamed_in_the_database_is_repaired_for_good() {
     let Ok(url) = std::env::var("CHALKLINE_TEST_POSTGRES") else { return };
-    let sql = |sql: &str| {
-        assert!(std::process::Command::new("psql").args(["-q", "shop", "-c", sql]).status().unwrap().success())
-    };
     sql("CREATE TABLE renamed AS SELECT n * 10 AS sales, n * 0.5 AS cost FROM generate_series(1, 4) n");
     let scratch = Scratch::empty();
     let Served { client, .. } = &Served::start(&scratch, &[]);
@@ -94,4 +97,25 @@ fn a_column_that_was_renamed_in_the_database_is_repaired_for_good() {
     client.ok(&format!("PUT {table}/reading"), json!(refreshed().mends[0].reading));
     client.state(&id);
     assert_eq!((refreshed().mends, client.figure(&id, json!({}))), (Vec::new(), 100.0));
+}
+
+#[test]
+#[ignore = "needs databases: run `make test-engines`"]
+fn a_limit_on_rows_holds_in_each_database() {
+    for (url, request, _) in cases() {
+        let (url, table) = url.split_once("?table=").unwrap();
+        // TPC-H has 363 orders that are partly filled.
+        let (column, value, shown) =
+            if table == "orders" { ("region", "North", "North 375375") } else { ("orderstatus", "P", "363") };
+        let scratch = Scratch::empty();
+        let Served { client, .. } = &Served::start(&scratch, &[]);
+        let id = client.new_dashboard();
+        client.ok(&format!("POST /dashboards/{id}/tables"), json!({"url": url, "tables": [table]}));
+        client.ask(&id, request);
+        let rule = client.rule(&id, &client.approve(&id).datasets[0].name, column, value);
+        assert_eq!(client.shown(&client.limited_link(&id, rule)), [shown], "{table}");
+    }
+    if let Ok(url) = std::env::var("CHALKLINE_TEST_POSTGRES") {
+        assert_a_limit_is_carried_in(&url, sql);
+    }
 }

@@ -110,6 +110,7 @@ async fn a_folder_is_stacked_and_no_row_counts_twice_unasked() {
     put(&desk.scratch, "sales-02.csv", "A-3,North,100\n");
     put(&desk.scratch, "sales-02 (copy).csv", "A-3,North,100\n");
     put(&desk.scratch, "sales-03.csv.part", "A-4,North,1000\n");
+    put(&desk.scratch, "sales-00.csv", "");
     put(&desk.scratch, "other.csv", "A-5,North,1000\n");
     assert_eq!(desk.refreshed(false).await, ("130".to_owned(), None));
 
@@ -213,4 +214,21 @@ async fn a_workbooks_sheets_are_refreshed_together_or_not_at_all() {
     assert_eq!(desk.refreshed(false).await, ("3.50".to_owned(), None));
     write(&desk.scratch, &[("Costs", 9.0)]);
     assert!(desk.refreshed(false).await.1.unwrap().contains("no readable sheet for “Sales”"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_that_ran_twice_or_broke_off_is_held() {
+    let rows = |count: u32| (1..=count).map(|n| format!("A-{n},North,{}\n", n % 2)).collect::<String>();
+    let desk = Desk::following(|scratch| {
+        put(scratch, "sales-01.csv", &rows(40));
+        at("in/sales-01.csv")(scratch)
+    })
+    .await;
+    for (next, cause) in
+        [(rows(40).repeat(2), "“Order ID” was different in every row"), (rows(19), "from 40 rows to 19")]
+    {
+        put(&desk.scratch, "sales-01.csv", &next);
+        let (total, failure) = desk.refreshed(false).await;
+        assert!(total == "20" && failure.as_ref().unwrap().contains(cause), "{failure:?}");
+    }
 }

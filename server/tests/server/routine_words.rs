@@ -44,6 +44,14 @@ async fn words_become_steps_that_say_exactly_what_will_happen() {
             "Email the dashboard as a workbook to a@example.com and b@example.com on day 1 of every month at 08:00 (Europe/Paris)".to_owned(),
         ),
         ("post it to https://hooks.slack.com/services/T1/B2/x every hour", "Post the headline figures to Slack (hooks.slack.com) every hour".to_owned()),
+        ("shoot this over to ops@example.com on fridays at 4:30pm", format!("{PDF} every Friday at 16:30 (Europe/Paris)")),
+        ("weekly report to ops@example.com pls, mondays 9am London", format!("{PDF} every Monday at 09:00 (Europe/London)")),
+        ("can you send my boss (ops@example.com) a pdf every monday morning", format!("{PDF} every Monday at 08:00 (Europe/Paris)")),
+        (
+            "email ops@example.com every Monday at 8 and lee@example.com every Friday at 5",
+            format!("{PDF} every Monday at 08:00 (Europe/Paris); {} every Friday at 17:00 (Europe/Paris)", PDF.replace("ops", "lee")),
+        ),
+        ("heads up to ops@example.com when profit goes negative", "Alert ops@example.com when “Total profit” is below 0".to_owned()),
         ("tell me if profit margin passes 5%", "Alert in the app when “Profit margin” is above 5%".to_owned()),
         ("If sales drop below 4k, let me know", "Alert in the app when “Total sales” is below 4,000".to_owned()),
         ("alert ops@example.com when total sales reach $1.5 million", "Alert ops@example.com when “Total sales” is at least 1,500,000".to_owned()),
@@ -59,6 +67,11 @@ async fn words_become_steps_that_say_exactly_what_will_happen() {
         ("email this to ops@example.com every other Monday", "cannot skip"),
         ("email this to ops@example.com every Monday for Mars", "“mars” is no time"),
         ("alert me if sales pass 5%", "a percentage"),
+        ("alert me if profit margin drops below 5", "with %"),
+        ("alert me if any region's profit is under 5000", "one for each"),
+        ("email ops@example.com every Monday if sales are below 500", "no schedule"),
+        ("keep this up to date", "Keep current"),
+        ("shoot sales by region to ops@example.com every Monday", "“sales region” is no time"),
         ("alert me if sales are bad", "no number"),
         ("tell me if unicorns exceed 5", "not found"),
         ("refresh the data every hour", "Keep current"),
@@ -163,4 +176,46 @@ async fn unticking_its_step_leaves_a_delivery_out() {
     assert_eq!(desk.pending().plan.writes, []);
     desk.approve().await;
     assert_eq!((desk.titles(), desk.state().routines), (vec!["Total sales".to_owned()], Vec::new()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn words_change_one_recipient_or_one_number_and_leave_the_rest() {
+    let desk = built().await;
+    for words in [
+        "email this to ops@example.com and lee@example.com every Monday; tell me if sales pass 80k; tell me if sales pass 5k",
+        "make it Tuesday",
+        "send it to bo@example.com instead of lee@example.com",
+        "also send it to dana@example.com",
+        "stop emailing bo@example.com",
+        "take dana off the list",
+        "change the 80k alert to 90k",
+    ] {
+        desk.say_from_paris(words).await;
+        desk.approve().await;
+    }
+    let alert = |number| format!("Alert in the app when “Total sales” is above {number}");
+    let left: Vec<String> = desk.state().routines.into_iter().map(|it| it.description).collect();
+    assert_eq!(left, [alert("5,000"), format!("{PDF} every Tuesday at 08:00 (Europe/Paris)"), alert("90,000")]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_percentage_of_something_that_happens_is_its_rate() {
+    let row = |n: u32| {
+        format!(
+            "A-{n},2024-03-{:02},{},{}\n",
+            n % 28 + 1,
+            n * 3,
+            if n.is_multiple_of(10) { "Refunded" } else { "Paid" }
+        )
+    };
+    let desk = Desk::with(&[(
+        "orders.csv",
+        &(1..=50).map(row).fold("Order ID,Date,Sales,Status\n".to_owned(), |all, row| all + &row),
+    )])
+    .await;
+    let plan = desk.plan("tell me if refunds pass 5%").await.plan;
+    assert!(
+        plan.assumptions.iter().any(|line| line.contains("is 10.0%") && line.contains("fires at once")),
+        "{plan:?}"
+    );
 }

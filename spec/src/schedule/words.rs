@@ -36,6 +36,29 @@ impl Timing {
 
     /// Takes the words that it understands out of `words`. Gives the remedy for a schedule that cannot be kept.
     pub fn take(words: &mut Vec<String>) -> Result<Self, String> {
+        let excepted = take_exceptions(words);
+        let mut timing = Self::take_all(words)?;
+        if !excepted.is_empty() {
+            let weekdays =
+                timing.days.as_deref().and_then(|days| days.strip_prefix("* * ")).filter(|it| !it.contains(['#', 'L']));
+            let weekdays = weekdays.ok_or("Only a daily schedule can leave days out. Name the days that it is for.")?;
+            let all = (0..7)
+                .filter(|day| (weekdays == "*" || weekdays.contains(&day.to_string())) && !excepted.contains(day));
+            timing.days = Some(format!("* * {}", all.map(|day| day.to_string()).collect::<Vec<_>>().join(",")));
+        }
+        Ok(timing)
+    }
+
+    fn take_all(words: &mut Vec<String>) -> Result<Self, String> {
+        // In "Monday at 8 and Friday at 5" each time is for one day, which no one schedule can say.
+        let mut kinds: Vec<bool> = words
+            .iter()
+            .filter_map(|word| weekday(word).map(|_| true).or(time(word, true, None).map(|_| false)))
+            .collect();
+        kinds.dedup();
+        if kinds.len() > 3 {
+            return Err("One schedule has the same times on each of its days. Ask for each day by itself.".to_owned());
+        }
         if let Some(interval) = interval(words)? {
             return Ok(Self { clock: Some(interval), days: Some(days(words)?.unwrap_or(EVERY_DAY.to_owned())) });
         }
@@ -206,6 +229,23 @@ fn weekdays(words: &mut Vec<String>) -> Vec<usize> {
     found.sort_unstable();
     found.dedup();
     found
+}
+
+/// "Except weekends", "but not on Fridays".
+fn take_exceptions(words: &mut Vec<String>) -> Vec<usize> {
+    let Some(at) = words.iter().position(|word| ["except", "excluding", "not"].contains(&&**word)) else {
+        return Vec::new();
+    };
+    let is_of_days = |word: &&String| {
+        weekday(word).is_some() || word.starts_with("weekend") || ["on", "at", "the", "and", "or"].contains(&&***word)
+    };
+    let mut length = words[at + 1..].iter().take_while(is_of_days).count();
+    length -= words[at + 1..=at + length].iter().rev().take_while(|word| Timing::is_filler(word)).count();
+    let excepted = weekdays(&mut words[at + 1..=at + length].to_vec());
+    if !excepted.is_empty() {
+        words.drain(at - usize::from(at > 0 && words[at - 1] == "but")..=at + length);
+    }
+    excepted
 }
 
 /// 1 for "first" or "1st", and 0 for "last".

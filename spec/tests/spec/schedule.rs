@@ -13,6 +13,8 @@ fn words_give_a_schedule_whose_own_words_give_it_again() {
         ("weekdays at 12 a.m.", "0 0 * * 1,2,3,4,5"),
         ("Fri to Mon at noon", "0 12 * * 0,1,5,6"),
         ("tue-thu at 9 and 17", "0 9,17 * * 2,3,4"),
+        ("every morning except at the weekend", "0 8 * * 1,2,3,4,5"),
+        ("weekdays but not Fridays at 9", "0 9 * * 1,2,3,4"),
         ("weekly", "0 8 * * 1"),
         ("on the 15th of each month at 6.45 pm", "45 18 15 * *"),
         ("the last day of the month", "0 8 L * *"),
@@ -39,7 +41,8 @@ fn what_cannot_be_kept_is_refused_and_never_rounded() {
         ("daily at 25:00", "no time of day"),
         ("daily at 8:00 and 17:30", "same minutes"),
         ("at 8", "how often"),
-        ("every weekday except Friday", "except"),
+        ("monthly except Fridays", "leave days out"),
+        ("Monday at 8 and Friday at 5", "same times"),
         ("every hour from 9 to 5", "from"),
     ] {
         assert!(Schedule::read(words, "UTC").is_err_and(|why| why.contains(cause)), "{words}");

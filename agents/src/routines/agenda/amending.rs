@@ -17,6 +17,8 @@ struct Amendment {
     words: Vec<String>,
     terms: Terms,
     amount: Option<Amount>,
+    /// The number that it has now, in "change the 80k alert to 90k".
+    was: Option<Amount>,
 }
 
 pub fn could_amend(message: &str) -> bool {
@@ -28,8 +30,11 @@ impl Amendment {
     fn read(message: &str) -> Option<Self> {
         let (words, mut terms) = (Timing::words(message), Terms::read(message).ok()?);
         terms.left.retain(|word| ![CHANGING, IDLE, OF_ALERTS, OF_DELIVERIES].iter().any(|list| is_in(list, word)));
+        let was = Amount::starting(&terms.left).filter(|(_, length)| *length < terms.left.len());
+        terms.left.drain(..was.map_or(0, |(_, length)| length));
+        let was = was.map(|(amount, _)| amount);
         let amount = Amount::starting(&terms.left).filter(|(_, length)| *length == terms.left.len()).map(|(it, _)| it);
-        let amendment = Self { words, terms, amount };
+        let amendment = Self { words, terms, amount, was };
         let Terms { timing, zone, attachment, last, left, .. } = &amendment.terms;
         let is_whole = amendment.names_someone() && timing.says_how_often() && !amendment.says("instead");
         let says_something =
@@ -61,7 +66,12 @@ impl Amendment {
             self.terms.timing != Timing::default() || self.terms.zone.is_some() || self.terms.attachment.is_some();
         match routine {
             Routine::Delivery(_) => self.amount.is_none() && !self.says(OF_ALERTS),
-            Routine::Alert(alert) => !is_of_time && (self.amount.is_none() || alert.trigger.widget().is_some()),
+            Routine::Alert(alert) => match alert.trigger {
+                Trigger::Threshold { value, .. } | Trigger::Change { by: value, .. } => {
+                    !is_of_time && self.was.is_none_or(|was| was.value == value)
+                }
+                Trigger::Stale { .. } => !is_of_time && self.amount.is_none(),
+            },
             Routine::Follow { .. } => is_of_time && !self.names_a_routine(),
         }
     }
@@ -72,6 +82,14 @@ impl Amendment {
                 if self.says("also too well add cc and") =>
             {
                 Some(Channel::Email { to: crate::master::joined(to.clone(), more) })
+            }
+            (Some(Channel::Email { to }), Some(Channel::Email { to: named }))
+                if let Some(at) = self.words.iter().position(|word| word == "of") =>
+            {
+                let kept = crate::master::joined(to.clone(), named)
+                    .into_iter()
+                    .filter(|it| !self.words[at..].contains(&it.to_lowercase()));
+                Some(Channel::Email { to: kept.collect() })
             }
             (_, named) => named.or(earlier.cloned()),
         }
@@ -117,11 +135,17 @@ impl Agenda<'_> {
         });
         // The last, and "send it to Bo too" is about a delivery if there is one.
         let planned = planned.max_by_key(|(_, routine)| matches!(routine, Routine::Delivery(_)));
-        let running: Vec<_> = self.situation.routines.iter().filter(|(_, routine)| amendment.fits(routine)).collect();
+        let mut running: Vec<_> =
+            self.situation.routines.iter().filter(|(_, routine)| amendment.fits(routine)).collect();
+        if running.iter().any(|(_, routine)| matches!(routine, Routine::Delivery(_))) {
+            running.retain(|(_, routine)| matches!(routine, Routine::Delivery(_)));
+        }
+        let is_of_a_day =
+            amendment.terms.timing != Timing::default() && !amendment.is_ambiguous() && self.others.is_none();
         let outcome = match (planned, &running[..]) {
             (Some(_), _) if amendment.is_ambiguous() && self.others != Some(0) => return false,
             (Some((at, routine)), _) => self.amended(&amendment, routine).map(|new| self.items[at].1 = new),
-            (None, _) if !amendment.names_a_routine() || !amendment.says(CHANGING) => return false,
+            (None, _) if !(amendment.names_a_routine() || is_of_a_day) || !amendment.says(CHANGING) => return false,
             (None, []) => return false,
             (None, [(id, routine)]) => {
                 let new = self.amended(&amendment, routine);

@@ -9,7 +9,7 @@ use chalkline_spec::{
 use super::Agenda;
 use crate::routines::condition::Condition;
 use crate::routines::observe;
-use crate::routines::orders::{ENDING, Kind, OF_ALERTS, OF_DELIVERIES, Order, condition_start};
+use crate::routines::orders::{ENDING, FRESH, Kind, OF_ALERTS, OF_DELIVERIES, Order, condition_start};
 use crate::routines::terms::{Terms, is_address, is_in, is_url, take_run};
 use crate::{Inspector, Master, PortError, preview};
 
@@ -57,6 +57,12 @@ impl Master<'_> {
                 Ok(both) => both,
                 Err(why) => return Ok(Err(why)),
             };
+        if terms.timing != Timing::default() {
+            return Ok(Err(
+                "An alert fires when something happens, and has no schedule. Ask for the delivery by itself."
+                    .to_owned(),
+            ));
+        }
         let is_for_the_sender = terms.addresses.is_empty();
         let channel = Terms { is_for_the_sender, ..terms }.channel(&situation.sender);
         let trigger = match condition {
@@ -110,6 +116,12 @@ impl Agenda<'_> {
             &mut terms.left,
             &Timing::words(&shown.title).into_iter().filter(|word| word != "dashboard").collect::<Vec<_>>(),
         );
+        // Any word can be the verb, unless it says what to send.
+        let first = Timing::words(text).into_iter().find(|word| !is_in("please can could you i", word));
+        let columns = || inspector.datasets().iter().flat_map(|dataset| &dataset.columns);
+        terms
+            .left
+            .retain(|word| Some(word) != first.as_ref() || columns().any(|it| it.name.to_lowercase().contains(word)));
         if shown.widgets.is_empty() {
             return Err("There is nothing to send yet. Say what to build first.".to_owned());
         } else if !terms.left.is_empty() {
@@ -156,7 +168,13 @@ impl Agenda<'_> {
             )
         };
         let feed = self.feed_of(source).or(source.live.then(Feed::default)).ok_or_else(uploaded)?;
-        if let Some(word) = terms.left.iter().find(|word| !is_in("refresh reload data dataset table source", word)) {
+        if terms.timing == Timing::default() {
+            return self.add(RoutineStep::Start(Routine::Follow { dataset: source.id.clone(), feed }));
+        } else if let Some(word) = terms
+            .left
+            .iter()
+            .find(|word| !is_in("refresh reload keep up data dataset table source", word) && !is_in(FRESH, word))
+        {
             return Err(format!("“{word}” is no time or dataset. {}", Timing::EXAMPLES));
         }
         let feed = Feed { schedule: Some(terms.schedule(None, &self.situation.sender)?), ..feed };
@@ -168,7 +186,7 @@ impl Agenda<'_> {
         let mut words = Timing::words(text);
         let says = |list: &str| words.iter().any(|word| is_in(list, word));
         let (is_of_alerts, means_all) = (says(OF_ALERTS), says("all alerts deliveries emails notifications"));
-        let idle = "please all off this it me my to about for if when any more dashboard weekly daily monthly";
+        let idle = "please all off this it me my to about for from now if when any more dashboard weekly daily monthly";
         words.retain(|word| {
             !Timing::is_filler(word) && ![ENDING, OF_ALERTS, OF_DELIVERIES, idle].iter().any(|list| is_in(list, word))
         });
@@ -178,8 +196,26 @@ impl Agenda<'_> {
                 matches!((routine, is_of_alerts), (Routine::Alert(_), true) | (Routine::Delivery(_), false));
             is_that_kind && words.iter().all(|word| told.contains(word.trim_end_matches('s')))
         };
-        let planned =
-            self.items.extract_if(.., |(_, item)| matches!(item, RoutineStep::Start(routine) if fits(routine))).count();
+        // Those who are not named go on getting it.
+        let for_the_rest = |routine: &Routine| {
+            let mut rest = routine.clone();
+            let Some(Channel::Email { to }) = rest.channel_mut() else { return None };
+            let is_named = |address: &mut String| {
+                words.iter().any(|word| {
+                    word.eq_ignore_ascii_case(address) || address.to_lowercase().starts_with(&format!("{word}@"))
+                })
+            };
+            let named = to.extract_if(.., is_named).count();
+            (named > 0 && !to.is_empty()).then_some(RoutineStep::Start(rest))
+        };
+        let mut planned = 0;
+        self.items.retain_mut(|(_, item)| match item {
+            RoutineStep::Start(routine) if fits(routine) => {
+                planned += 1;
+                for_the_rest(routine).map(|rest| *item = rest).is_some()
+            }
+            RoutineStep::Start(_) | RoutineStep::End(_) => true,
+        });
         let running: Vec<_> = self.situation.routines.iter().filter(|(_, routine)| fits(routine)).collect();
         match running.len() {
             _ if planned > 0 && !means_all => Ok(()),
@@ -189,7 +225,12 @@ impl Agenda<'_> {
             2.. if !means_all => {
                 Err("More than one fits. Name its address, its day or its figure, or say “all”.".to_owned())
             }
-            _ => running.into_iter().try_for_each(|(id, _)| self.add(RoutineStep::End(id.clone()))),
+            _ => {
+                let steps = running
+                    .into_iter()
+                    .flat_map(|(id, routine)| for_the_rest(routine).into_iter().chain([RoutineStep::End(id.clone())]));
+                steps.into_iter().try_for_each(|step| self.add(step))
+            }
         }
     }
 }
