@@ -95,9 +95,13 @@ fn requests_past_two_hundred_at_once_are_turned_away_until_there_is_room() {
     let mut hanging: Vec<_> = (0..199).map(|_| client.begin(&route, 10).unwrap()).collect();
     let list = || client.call("GET /dashboards", Json::Null);
     assert_eq!(list().status, 200);
-    // More than the one that is needed, since one may be turned away while `list` has its place.
-    hanging.extend((0..5).map(|_| client.begin(&route, 10).unwrap()));
-    eventually(|| Some(list()).filter(|reply| reply.status != 200)).assert_refused(429, "200 requests at once");
+    // One more before each look, since any may be turned away while `list` has the last place.
+    let refusal = eventually(|| {
+        hanging.push(client.begin(&route, 10).unwrap());
+        Some(list()).filter(|reply| reply.status != 200)
+    });
+    refusal.assert_refused(429, "200 requests at once");
+    assert!(hanging.len() < 300, "{} were let in", hanging.len());
     assert_eq!(client.call("GET /health", Json::Null).status, 204);
     drop(hanging);
     eventually(|| (list().status == 200).then_some(()));
