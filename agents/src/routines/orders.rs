@@ -3,7 +3,7 @@
 use chalkline_spec::Timing;
 
 use super::condition::Condition;
-use super::terms::{Terms, is_address, is_in, is_url};
+use super::terms::{Terms, is_address, is_in, is_url, is_webhook};
 
 const COURTESY: &str = "please can could would will you also then and now just ok i i'd we want like to need";
 const JOINTS: &str = "and then also plus";
@@ -11,6 +11,7 @@ const BUILDING: &str = "add show make build plot chart create draw put rename";
 pub const SENDING: &str = "email e-mail mail send post share deliver forward schedule";
 pub const FRESH: &str = "date current updated fresh refreshed";
 const ALERTING: &str = "alert notify warn ping";
+const RECEIVING: &str = "to should gets receives";
 const CONDITIONS: &str = "if when whenever once";
 pub const ENDING: &str = "stop cancel remove delete end unsubscribe disable turn don't pause take drop";
 pub const OF_DELIVERIES: &str =
@@ -125,8 +126,12 @@ fn kind_of(text: &str, has_routines: bool) -> Option<Kind> {
     } else {
         // Whatever the verb, an address and a recurring time are a delivery.
         let recurs = words.iter().any(|word| is_in("every each", word) || word.ends_with("days"));
-        let has_verb = !is_address(verb) && !is_in(BUILDING, verb);
-        (has_verb && recurs && has_recipient(&words) && says_how_often(text)).then_some(Kind::Deliver)
+        let is_directed = words
+            .windows(2)
+            .any(|pair| pair[0] == "to" && is_address(&pair[1]) || is_address(&pair[0]) && is_in(RECEIVING, &pair[1]));
+        let has_address = is_directed || recurs && !is_address(verb) && has_recipient(&words);
+        let is_scheduled = has_address && !is_in(BUILDING, verb) && says_how_often(text);
+        (is_scheduled || words.iter().any(|word| is_webhook(word))).then_some(Kind::Deliver)
     }
 }
 
@@ -148,7 +153,8 @@ fn is_second_delivery(before: &[&str], text: &str) -> bool {
 
 /// Where the words after "if" begin.
 pub fn condition_start(words: &[String]) -> Option<usize> {
-    let phrase = words.windows(3).position(|run| run == ["as", "soon", "as"]).map(|at| at + 3);
+    let phrases = [["as", "soon", "as"], ["an", "alert", "for"], ["an", "alert", "on"]];
+    let phrase = words.windows(3).position(|run| phrases.iter().any(|phrase| run == phrase)).map(|at| at + 3);
     words.iter().position(|word| is_in(CONDITIONS, word)).map(|at| at + 1).or(phrase)
 }
 
@@ -175,7 +181,7 @@ fn is_delivery(words: &[String], text: &str) -> bool {
     let mut objects = words.iter().skip(1).take(3);
     let is_of_the_dashboard =
         objects.any(|word| is_in("this it dashboard", word)) && !is_in("share schedule", &words[0]);
-    let goes_somewhere = words.iter().any(|word| is_in("to me us", word));
+    let goes_somewhere = words.iter().any(|word| is_in("to me us", word) || is_address(word));
     let recurs = words.iter().any(|word| is_in("every each", word));
     let is_whole = Terms::read(text).is_ok_and(|terms| terms.timing.says_how_often() && terms.left.is_empty());
     words.windows(2).enumerate().any(leads_to_one) || goes_somewhere && (is_whole || is_of_the_dashboard && recurs)

@@ -9,12 +9,12 @@ use chalkline_spec::{
 use super::orders::SENDING;
 use super::{Sender, zones};
 
-const TEAMS_HOSTS: [&str; 3] = [".office.com/", ".logic.azure.com", ".powerplatform.com"];
+const TEAMS_HOSTS: [&str; 3] = [".webhook.office.com/", ".logic.azure.com", ".powerplatform.com"];
 /// These say nothing that the other terms do not.
 const IDLE: &str = "please can could would will you also then now just ok i i'd we want like need to with as an this it \
     me us my myself our dashboard report copy summary figures numbers headline kpis results update out over by via \
     attached attachment attaching file format slack teams microsoft channel webhook cc for only time thanks pls \
-    get put inbox everyone team boss";
+    get gets receive receives go goes have should set up put inbox everyone team boss digest snapshot recap";
 
 pub fn is_in(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
@@ -22,6 +22,11 @@ pub fn is_in(list: &str, word: &str) -> bool {
 
 pub fn is_url(word: &str) -> bool {
     word.starts_with("https://") || word.starts_with("http://")
+}
+
+/// One that takes messages, and so is nothing to fetch.
+pub fn is_webhook(word: &str) -> bool {
+    is_url(word) && TEAMS_HOSTS.iter().chain(&["//hooks.slack.com/"]).any(|host| word.contains(host))
 }
 
 pub fn is_address(word: &str) -> bool {

@@ -51,6 +51,11 @@ async fn words_become_steps_that_say_exactly_what_will_happen() {
             "email ops@example.com every Monday at 8 and lee@example.com every Friday at 5",
             format!("{PDF} every Monday at 08:00 (Europe/Paris); {} every Friday at 17:00 (Europe/Paris)", PDF.replace("ops", "lee")),
         ),
+        ("ops@example.com should get this on Mondays", format!("{PDF} every Monday at 08:00 (Europe/Paris)")),
+        ("set up a weekly digest to ops@example.com", format!("{PDF} every Monday at 08:00 (Europe/Paris)")),
+        ("schedule this for ops@example.com, Mondays, 9:30", format!("{PDF} every Monday at 09:30 (Europe/Paris)")),
+        ("can the team get this every hour? https://hooks.slack.com/services/T1/B2/x", "Post the headline figures to Slack (hooks.slack.com) every hour".to_owned()),
+        ("create an alert for profit under 2k", "Alert in the app when “Total profit” is below 2,000".to_owned()),
         ("heads up to ops@example.com when profit goes negative", "Alert ops@example.com when “Total profit” is below 0".to_owned()),
         ("tell me if profit margin passes 5%", "Alert in the app when “Profit margin” is above 5%".to_owned()),
         ("If sales drop below 4k, let me know", "Alert in the app when “Total sales” is below 4,000".to_owned()),
@@ -63,6 +68,7 @@ async fn words_become_steps_that_say_exactly_what_will_happen() {
     }
     for (words, cause) in [
         ("email this to ops@example.com", "how often"),
+        ("https://hooks.slack.com/services/T1/B2/x", "how often"),
         ("send this to my boss every Monday", "no address"),
         ("email this to ops@example.com every other Monday", "cannot skip"),
         ("email this to ops@example.com every Monday for Mars", "“mars” is no time"),
@@ -86,6 +92,15 @@ async fn words_become_steps_that_say_exactly_what_will_happen() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_value_with_no_filter_is_refused_with_words_that_then_work() {
+    let (desk, order) = (Desk::new().await, "email this to ops@example.com daily, North only");
+    desk.act("sales by region").await;
+    let refusal = desk.read(order).await;
+    assert!(refusal.contains("Say “add a filter on Region” first"), "{refusal}");
+    assert!(desk.read(&format!("add a filter on Region; {order}")).await.ends_with("where Region is North"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn data_about_emails_and_questions_about_the_past_set_nothing_up() {
     let desk =
         Desk::with(&[("mail.csv", "Date,Email,Alert,Sales\n2024-01-01,a@x.com,High,5\n2024-02-01,b@x.com,Low,7\n")])
@@ -94,6 +109,7 @@ async fn data_about_emails_and_questions_about_the_past_set_nothing_up() {
         "send me monthly sales",
         "sales where email is a@x.com",
         "email count by month",
+        "monthly sales for a@x.com",
         "sales by alert",
         "tell me when sales were over 6",
     ] {

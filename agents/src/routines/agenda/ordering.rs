@@ -3,7 +3,7 @@
 use chalkline_spec::api::FileFormat;
 use chalkline_spec::wording::listed;
 use chalkline_spec::{
-    Alert, Channel, Dashboard, Dataset, Delivery, Feed, Grain, Plan, Routine, RoutineStep, Timing, Trigger,
+    Alert, Channel, Column, Dashboard, Dataset, Delivery, Feed, Grain, Plan, Routine, RoutineStep, Timing, Trigger,
 };
 
 use super::Agenda;
@@ -104,6 +104,11 @@ impl Master<'_> {
     }
 }
 
+/// Whether the words name one of its values.
+fn holds(column: &Column, words: &[String]) -> bool {
+    column.profile.common.iter().any(|it| take_run(&mut words.to_vec(), &Timing::words(&it.value.to_string())))
+}
+
 impl Agenda<'_> {
     fn deliver(&mut self, text: &str, shown: &Dashboard, inspector: &Inspector) -> Result<(), Refusal> {
         let (mut terms, sender) = (Terms::read(text)?, &self.situation.sender);
@@ -124,6 +129,9 @@ impl Agenda<'_> {
             .retain(|word| Some(word) != first.as_ref() || columns().any(|it| it.name.to_lowercase().contains(word)));
         if shown.widgets.is_empty() {
             return Err("There is nothing to send yet. Say what to build first.".to_owned());
+        } else if let Some(column) = columns().find(|column| holds(column, &terms.left)) {
+            // A chart would go on showing its other values, were this one picked in it.
+            return Err(format!("Only a filter can narrow what is sent. Say “add a filter on {}” first.", column.name));
         } else if !terms.left.is_empty() {
             return Err(format!(
                 "“{}” is no time, address or value of a filter. Pick what should be sent on the dashboard, and say “send this”.",
