@@ -104,9 +104,15 @@ impl Master<'_> {
     }
 }
 
-/// Whether the words name one of its values.
+/// Whether the words name one of its values. A number is likelier to be a time.
 fn holds(column: &Column, words: &[String]) -> bool {
-    column.profile.common.iter().any(|it| take_run(&mut words.to_vec(), &Timing::words(&it.value.to_string())))
+    let is_named = |text: &str| take_run(&mut words.to_vec(), &Timing::words(text));
+    column
+        .profile
+        .common
+        .iter()
+        .map(|it| it.value.to_string())
+        .any(|it| it.contains(char::is_alphabetic) && is_named(&it))
 }
 
 impl Agenda<'_> {
