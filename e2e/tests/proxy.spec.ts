@@ -34,7 +34,8 @@ test("the main flow works behind nginx with TLS, as the manual sets it up", asyn
     await there.logIn("Ada");
     // Larger than nginx lets through by default.
     await mainFlow(there, csv(orders.map((order) => ({ ...order, city: order.city.padEnd(3_000, "x") }))));
-    expect(await context.cookies()).toMatchObject([{ secure: true, httpOnly: true }]);
+    const cookies = (await context.cookies()).sort((one, other) => one.name.localeCompare(other.name));
+    expect(cookies).toMatchObject(["chalkline", "chalkline-browser"].map((name) => ({ name, secure: true, httpOnly: true })));
     await there.button("Export").click();
     expect((await there.download(() => there.button("PNG For a slide").click())).bytes.subarray(1, 4).toString()).toBe("PNG");
     await there.button("Share").click();
