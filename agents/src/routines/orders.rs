@@ -126,10 +126,9 @@ fn kind_of(text: &str, has_routines: bool) -> Option<Kind> {
     } else {
         // Whatever the verb, an address and a recurring time are a delivery.
         let recurs = words.iter().any(|word| is_in("every each", word) || word.ends_with("days"));
-        let is_directed = words
-            .windows(2)
-            .any(|pair| pair[0] == "to" && is_address(&pair[1]) || is_address(&pair[0]) && is_in(RECEIVING, &pair[1]));
-        let has_address = is_directed || recurs && !is_address(verb) && has_recipient(&words);
+        let receives = words.windows(2).any(|pair| is_address(&pair[0]) && is_in(RECEIVING, &pair[1]));
+        // "Monthly payments to ann@example.com" asks for a chart.
+        let has_address = receives || !is_address(verb) && has_recipient(&words) && (recurs || is_whole(text));
         let is_scheduled = has_address && !is_in(BUILDING, verb) && says_how_often(text);
         (is_scheduled || words.iter().any(|word| is_webhook(word))).then_some(Kind::Deliver)
     }
@@ -137,6 +136,11 @@ fn kind_of(text: &str, has_routines: bool) -> Option<Kind> {
 
 fn says_how_often(text: &str) -> bool {
     Timing::take(&mut Timing::words(text)).map_or(true, |timing| timing.says_how_often())
+}
+
+/// Whether it says how often, and has no word but a delivery's terms.
+fn is_whole(text: &str) -> bool {
+    Terms::read(text).is_ok_and(|terms| terms.timing.says_how_often() && terms.left.is_empty())
 }
 
 fn has_recipient(words: &[String]) -> bool {
@@ -183,6 +187,6 @@ fn is_delivery(words: &[String], text: &str) -> bool {
         objects.any(|word| is_in("this it dashboard", word)) && !is_in("share schedule", &words[0]);
     let goes_somewhere = words.iter().any(|word| is_in("to me us", word) || is_address(word));
     let recurs = words.iter().any(|word| is_in("every each", word));
-    let is_whole = Terms::read(text).is_ok_and(|terms| terms.timing.says_how_often() && terms.left.is_empty());
-    words.windows(2).enumerate().any(leads_to_one) || goes_somewhere && (is_whole || is_of_the_dashboard && recurs)
+    words.windows(2).enumerate().any(leads_to_one)
+        || goes_somewhere && (is_whole(text) || is_of_the_dashboard && recurs)
 }

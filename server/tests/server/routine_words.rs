@@ -95,8 +95,10 @@ async fn words_become_steps_that_say_exactly_what_will_happen() {
 async fn a_value_with_no_filter_is_refused_with_words_that_then_work() {
     let (desk, order) = (Desk::new().await, "email this to ops@example.com daily, North only");
     desk.act("sales by region").await;
-    let refusal = desk.read(order).await;
-    assert!(refusal.contains("Say “add a filter on Region” first"), "{refusal}");
+    for words in [order, "North to ops@example.com every Monday"] {
+        let refusal = desk.read(words).await;
+        assert!(refusal.contains("Say “add a filter on Region” first"), "{refusal}");
+    }
     assert!(desk.read(&format!("add a filter on Region; {order}")).await.ends_with("where Region is North"));
 }
 
@@ -110,6 +112,8 @@ async fn data_about_emails_and_questions_about_the_past_set_nothing_up() {
         "sales where email is a@x.com",
         "email count by month",
         "monthly sales for a@x.com",
+        "monthly sales to a@x.com",
+        "sales to a@x.com per month",
         "sales by alert",
         "tell me when sales were over 6",
     ] {

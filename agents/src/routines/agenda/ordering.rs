@@ -127,15 +127,16 @@ impl Agenda<'_> {
             &mut terms.left,
             &Timing::words(&shown.title).into_iter().filter(|word| word != "dashboard").collect::<Vec<_>>(),
         );
+        let columns = || inspector.datasets().iter().flat_map(|dataset| &dataset.columns);
+        let unfiltered = columns().find(|column| holds(column, &terms.left));
         // Any word can be the verb, unless it says what to send.
         let first = Timing::words(text).into_iter().find(|word| !is_in("please can could you i", word));
-        let columns = || inspector.datasets().iter().flat_map(|dataset| &dataset.columns);
         terms
             .left
             .retain(|word| Some(word) != first.as_ref() || columns().any(|it| it.name.to_lowercase().contains(word)));
         if shown.widgets.is_empty() {
             return Err("There is nothing to send yet. Say what to build first.".to_owned());
-        } else if let Some(column) = columns().find(|column| holds(column, &terms.left)) {
+        } else if let Some(column) = unfiltered {
             // A chart would go on showing its other values, were this one picked in it.
             return Err(format!("Only a filter can narrow what is sent. Say “add a filter on {}” first.", column.name));
         } else if !terms.left.is_empty() {
