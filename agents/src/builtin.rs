@@ -25,9 +25,9 @@ use async_trait::async_trait;
 use chalkline_spec::{DatasetId, Definition, Operation, Step, Target};
 
 pub(crate) use self::drafting::accounting::asks_why;
-pub(crate) use self::drafting::bench::Bench;
 use self::drafting::defining;
 use self::drafting::design::preparing;
+pub(crate) use self::drafting::drafter::Drafter;
 pub(crate) use self::drafting::dropping::drop_step;
 pub use self::drafting::examples::{completions, example_requests};
 pub use self::drafting::explaining::{ExplainedLink, ExplainedReading, Explanation, explain};
@@ -40,7 +40,7 @@ pub(crate) use self::english::words::{name_words, tokenise};
 pub(crate) use self::schema::columns::{is_ordered, main_time};
 pub(crate) use self::schema::measures::{aggregate, literal, rate, rows, usual};
 pub(crate) use self::schema::names::{group_noun, is_deal};
-pub use self::schema::recipes::suggested_recipes;
+pub use self::schema::reshapings::suggested_reshapings;
 pub(crate) use self::schema::scales::{USUAL_BINS, bins};
 use self::schema::tables::Tables;
 pub(crate) use self::schema::units::{Scale, mixed as mixed_units};
@@ -69,7 +69,7 @@ impl Planner for BuiltInPlanner {
         }
         let tables = Tables::open(inspector, &start, brief.answers).await;
         let dashboard = tables.plain(&start);
-        let bench = Bench::new(
+        let drafter = Drafter::new(
             &Brief { dashboard: &dashboard, focus: brief.focus.clone(), ..brief },
             tables.datasets(),
             tables.reshapings(),
@@ -86,7 +86,7 @@ impl Planner for BuiltInPlanner {
         };
         let steps = brief.revising.iter().flat_map(|plan| &plan.steps);
         let planned: Vec<DatasetId> = steps.flat_map(Step::operations).filter_map(derived).collect();
-        let mut draft = tables.real(drafting::work_through(&brief, bench, &tables).await?, brief.dashboard, &planned);
+        let mut draft = tables.real(drafting::work_through(&brief, drafter, &tables).await?, brief.dashboard, &planned);
         prepared.retain(|definition| !preparing::is_used(definition, &draft.dashboard));
         draft.dashboard.model.0.retain(|definition| !prepared.contains(definition));
         Ok(draft)

@@ -18,11 +18,11 @@ pub fn doubts_on<'a>(widget: &Widget, catalog: &'a Catalog, model: &Model) -> Ve
         .collect()
 }
 
-/// The datasets and columns that a widget's numbers come from, through formulas, recipes and look-ups.
+/// The datasets and columns that a widget's numbers come from, through formulas, reshapings and look-ups.
 pub(crate) struct Reach<'a> {
     datasets: Vec<&'a Dataset>,
     used: Vec<String>,
-    /// The widget's dataset, if a recipe has moved some columns' cells into another's.
+    /// The widget's dataset, if a reshaping has moved some columns' cells into another's.
     unpivoted: Option<&'a Dataset>,
 }
 

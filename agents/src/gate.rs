@@ -44,7 +44,7 @@ async fn try_definitions(draft: &mut Draft, start: &Dashboard, before: &Inspecto
             |note: &&String| before.datasets().iter().flat_map(|input| &input.notes).any(|old| note.contains(old));
         let notes: Vec<String> = made.notes.iter().filter(|note| !is_inherited(note)).cloned().collect();
         let reasoning =
-            "The recipe is tried on a copy, so that every row is accounted for before it is proposed.".to_owned();
+            "The reshaping is tried on a copy, so that every row is accounted for before it is proposed.".to_owned();
         let result = [made.size()].into_iter().chain(notes.clone()).collect();
         after.report(LookUp { title: format!("Tried making “{}”", made.name), reasoning, result }).await?;
         draft.assumptions.extend(notes);

@@ -22,7 +22,7 @@ pub(crate) fn of(
     let input = |source: &Dataset| {
         let all = || source.columns.iter().map(|column| column.name.clone());
         let own: Vec<&String> = used.iter().filter(|(id, _)| *id == source.id).map(|(_, name)| name).collect();
-        // A recipe or a calculated column may draw on any of them.
+        // A reshaping or a calculated column may draw on any of them.
         let is_direct =
             !own.is_empty() && !reshaped.contains(&source.id) && own.iter().all(|name| source.column(name).is_some());
         let columns = all().filter(|name| !is_direct || own.contains(&name)).collect();

@@ -38,7 +38,7 @@ impl Inspector {
         &self.standards
     }
 
-    /// Looks at the same files as another model would make them, such as one with a new recipe.
+    /// Looks at the same files as another model would make them, such as one with a new reshaping.
     pub async fn under(&self, model: &Model) -> Self {
         Self { catalog: self.data.catalog(model).await, ..self.clone() }
     }

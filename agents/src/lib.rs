@@ -24,10 +24,10 @@ mod impact;
 mod inputs;
 mod inspector;
 mod intent;
-mod latitude;
 mod master;
 mod mend;
 mod model;
+mod overview;
 mod own_sql;
 mod plan_questions;
 mod planner;
@@ -35,6 +35,7 @@ mod ports;
 mod positions;
 mod proposal;
 mod remedy;
+mod repair_scope;
 mod replanning;
 mod replay;
 mod review;
@@ -45,14 +46,13 @@ mod showing;
 mod slots;
 mod statements;
 mod steps;
-mod survey;
 mod ticking;
 
 pub use answer::Answered;
 pub use basis::{Preview, lineage, preview};
 pub use builtin::{
     BuiltInPlanner, ExplainedLink, ExplainedReading, Explanation, completions, example_requests, explain,
-    suggested_recipes,
+    suggested_reshapings,
 };
 pub use cautions::{Caution, cautions_on};
 pub use change::explain_change;
@@ -68,6 +68,7 @@ pub use intent::Intent;
 pub use master::{Master, Situation, focus_of};
 pub use mend::{Drift, Heading};
 pub use model::{Call, Llm, ModelPlanner, NoReply, Prompt, Reply, Task, Tokens, Tool, Turn, rehearse};
+pub use overview::describe_link;
 pub use own_sql::reads_own_sql;
 pub use plan_questions::about_plan;
 pub use planner::{Brief, Draft, Failure, Ids, Planner, Repair};
@@ -83,4 +84,3 @@ pub use saved::save_plan;
 pub use showing::Viewing;
 pub use slots::Bindings;
 pub use steps::summarise;
-pub use survey::describe_link;

@@ -13,7 +13,7 @@ use crate::slots::Passage;
 use crate::steps::Outline;
 use crate::{
     Bindings, Brief, Draft, Ids, Inspector, Planner, PortError, Repair, adapting, basis, difference, dry_run, fetching,
-    gate, guesses, impact, inputs, slots, statements, survey,
+    gate, guesses, impact, inputs, overview, slots, statements,
 };
 
 const MOST_OFFERS: usize = 3;
@@ -63,8 +63,8 @@ impl Master<'_> {
             return self.plan_fetches(request, None, situation).await;
         }
         let focus = selected.clone().or_else(|| focus.clone());
-        survey::survey_data(self.inspector).await?;
-        self.inspector.report(survey::widgets(dashboard, false)).await?;
+        overview::report_data(self.inspector).await?;
+        self.inspector.report(overview::widgets(dashboard, false)).await?;
         let (ids, mut slots) = (Ids::after(&[dashboard]), Vec::new());
         let brief = Brief {
             text: request,
@@ -119,7 +119,7 @@ impl Master<'_> {
     ) -> Result<Plan, PortError> {
         let (built, offer) = (&situation.dashboard, earlier.offer.as_ref().filter(|_| !has_run));
         let basis::Preview { dashboard: planned, stale } = basis::preview(earlier, built, self.inspector.sources());
-        self.inspector.report(survey::widgets(&planned, true)).await?;
+        self.inspector.report(overview::widgets(&planned, true)).await?;
         let mut draft = Draft { dashboard: planned.clone(), ..Draft::default() };
         let mut answers: Answers = situation.answers.clone().into_iter().chain(earlier.answers.clone()).collect();
         let (mut focuses, mut slots) = (earlier.focuses.clone(), earlier.slots.clone());

@@ -4,7 +4,8 @@ use chalkline_spec::{Catalog, Model, Query, Widget};
 
 use crate::lineage;
 
-/// Whether a widget of this kind shows such numbers: directly, through a look-up or a recipe, or narrowed by such rows.
+/// Whether a widget of this kind shows such numbers: directly, through a look-up or a reshaping,
+/// or narrowed by such rows.
 pub fn reads_own_sql(widget: &Widget, query: &Query, catalog: &Catalog, model: &Model) -> bool {
     let bridges = query.within.iter().flat_map(|within| {
         let passing = Query { filters: within.filters.clone(), ..Query::new(within.dataset.clone(), vec![], vec![]) };

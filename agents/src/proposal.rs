@@ -1,11 +1,12 @@
 //! How an outside agent, whether a model or a program, words a plan: flat steps that name columns, and hold no code
 //! and no results. Each is checked at once, so that its author hears exactly what is wrong.
 //!
-//! A [`Workbench`] holds the draft. `widgets`, `defining` and `page` are the steps that change it.
+//! A [`DraftBuilder`] holds the draft. `widgets`, `defining` and `page` are the steps that change it.
 
 mod arguments;
 mod dates;
 mod defining;
+mod draft_builder;
 mod figures;
 mod numbers;
 mod page;
@@ -18,7 +19,6 @@ mod styling;
 mod values;
 mod veil;
 mod widgets;
-mod workbench;
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
@@ -26,6 +26,7 @@ use serde::Deserialize;
 
 pub use self::arguments::read_arguments;
 pub use self::defining::Definitions;
+pub(crate) use self::draft_builder::DraftBuilder;
 pub use self::numbers::Numbers;
 pub(crate) use self::numbers::{column, dataset};
 pub use self::page::{Control, Page};
@@ -36,7 +37,6 @@ pub use self::schema::flat_schema;
 pub(crate) use self::values::earlier_guesses;
 pub(crate) use self::veil::Veil;
 pub use self::widgets::WidgetStep;
-pub(crate) use self::workbench::Workbench;
 use crate::{Brief, Draft, Inspector, Planner, PortError};
 
 /// A whole plan at once.
@@ -76,9 +76,9 @@ pub struct ProposedPlanner(pub Proposal);
 #[async_trait]
 impl Planner for ProposedPlanner {
     async fn draft(&self, brief: Brief<'_>, inspector: &Inspector) -> Result<Draft, PortError> {
-        let mut bench = Workbench::new(brief, inspector);
-        let errors = bench.follow(&self.0).await;
-        let mut draft = bench.finish().await;
+        let mut builder = DraftBuilder::new(brief, inspector);
+        let errors = builder.follow(&self.0).await;
+        let mut draft = builder.finish().await;
         draft.unmet.extend(errors);
         Ok(draft)
     }

@@ -3,7 +3,7 @@
 use chalkline_spec::{Dashboard, Entry, Fault, Finding, Operation, Plan, Review, Reviewer};
 
 use crate::review::Case;
-use crate::{Failure, Master, PortError, Repair, difference, dry_run, latitude, remedy};
+use crate::{Failure, Master, PortError, Repair, difference, dry_run, remedy, repair_scope};
 
 /// Ends the warning of what an amendment gives up.
 pub(crate) const IF_APPROVED: &str = ", if you approve this repair.";
@@ -38,8 +38,8 @@ impl Master<'_> {
             let failure = Failure { finding, built: &mended, approved: case.approved };
             let Some(repair) = self.planner.repair(failure, case.inspector).await? else { continue };
             let operations = difference::operations(&mended, &repair.dashboard);
-            let is_free = latitude::runs_by_itself(&operations, failure, &repair.dashboard)
-                && !latitude::overrules_a_look(finding, case);
+            let is_free = repair_scope::runs_by_itself(&operations, failure, &repair.dashboard)
+                && !repair_scope::overrules_a_look(finding, case);
             if !is_free {
                 waiting.push(finding);
             } else if !operations.is_empty() {
@@ -77,7 +77,7 @@ impl Master<'_> {
             let failure = Failure { finding, built: &all.dashboard, approved: case.approved };
             let Some(repair) = self.planner.repair(failure, case.inspector).await? else { continue };
             let can_run = dry_run(case.built, &difference::operations(case.built, &repair.dashboard)).is_ok();
-            if can_run && latitude::contradicts_the_person(finding, case, &repair.dashboard) == overrules {
+            if can_run && repair_scope::contradicts_the_person(finding, case, &repair.dashboard) == overrules {
                 overruled.extend(title_of(finding, case.built).filter(|_| overrules));
                 let explanation = format!("{} {}", all.explanation, repair.explanation).trim().to_owned();
                 all = Repair { explanation, ..repair };
@@ -106,7 +106,7 @@ impl Master<'_> {
 fn is_worth_repair(finding: &Finding, review: &Review, case: &Case<'_>) -> bool {
     let doubts_number =
         |other: &Finding| other.widget == finding.widget && other.fault.as_ref().is_some_and(remedy::swaps_the_number);
-    latitude::is_within_plan(finding, case)
+    repair_scope::is_within_plan(finding, case)
         && !(finding.fault == Some(Fault::WrongTitle) && review.failures().any(doubts_number))
 }
 

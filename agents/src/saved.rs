@@ -8,7 +8,7 @@ use chalkline_spec::{
 
 use crate::contents::Contents;
 use crate::master::joined as joined_lists;
-use crate::{Bindings, Draft, Ids, Master, PortError, Situation, builtin, gate, lineage, roll_dates, survey};
+use crate::{Bindings, Draft, Ids, Master, PortError, Situation, builtin, gate, lineage, overview, roll_dates};
 
 /// What a plan and its later amendments and edits add or change, as they leave it. `links` are the relationships that
 /// were found in the data.
@@ -59,7 +59,7 @@ fn take_in(basis: &Dependency, dashboard: &mut Dashboard) {
 impl Master<'_> {
     /// The first version of a plan that adds a recipe's widgets. It passes the same gate as any other.
     pub async fn plan_recipe(&self, recipe: &SavedPlan, situation: &Situation) -> Result<Plan, PortError> {
-        survey::survey_data(self.inspector).await?;
+        overview::report_data(self.inspector).await?;
         let (built, sources) = (&situation.dashboard, self.inspector.sources());
         let bound = bind(recipe, sources, &situation.bindings);
         let mut part = recipe.dashboard.clone();

@@ -15,7 +15,7 @@ mod labels;
 mod links;
 mod meaning_fields;
 mod reading;
-mod recipe;
+mod reshaping;
 mod rows;
 mod select;
 mod troubles;

@@ -1,5 +1,5 @@
 use chalkline_spec::api::{Activity, EditRequest, Edited, PendingPlan, State, TextRequest};
-use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, Mode, Operation, PlanHash, Reading, Standing, WidgetId};
+use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, Mode, Operation, PlanHash, PlanState, Reading, WidgetId};
 use leptos::prelude::*;
 
 use crate::address;
@@ -86,8 +86,8 @@ impl Session {
         find(&self.datasets.read()).or_else(|| find(&self.pending.read().as_ref()?.derived))
     }
 
-    pub fn standing(self, hash: PlanHash) -> Memo<Option<Standing>> {
-        self.watch(move |state| state.plans.iter().find(|standing| standing.hash == hash).cloned())
+    pub fn plan_state(self, hash: PlanHash) -> Memo<Option<PlanState>> {
+        self.watch(move |state| state.plans.iter().find(|plan_state| plan_state.hash == hash).cloned())
     }
 
     pub fn name_of(self, id: &DatasetId) -> String {

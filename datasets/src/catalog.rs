@@ -1,8 +1,8 @@
 //! Applies a model to the files' datasets.
 //!
 //! ```text
-//! file ────────────┬→ amend (corrections, calculated columns) → meaning → relate → named measures
-//! inputs → recipe ─┘
+//! file ───────────────┬→ amend (corrections, calculated columns) → meaning → relate → named measures
+//! inputs → reshaping ─┘
 //! ```
 
 mod amend;
@@ -19,7 +19,7 @@ use serde::Serialize;
 use crate::draft::{Fault, unfit};
 use crate::engine::Shared;
 use crate::store::made_name;
-use crate::{Engine, check, recipe, relate};
+use crate::{Engine, check, relate, reshaping};
 
 /// A dataset, with the problems of the definitions that it does without.
 type Made = (Dataset, Vec<Problem>);
@@ -106,7 +106,7 @@ fn admit(shared: &Shared, catalog: &mut Catalog, dataset: &Dataset, model: &Mode
     }
 }
 
-/// Runs each recipe after those that it reads.
+/// Runs each reshaping after those that it reads.
 fn derive(shared: &Shared, catalog: &mut Catalog, model: &Model) {
     let mut waiting: Vec<&Derived> = model.derived().collect();
     while !waiting.is_empty() {
@@ -142,8 +142,8 @@ fn cook(shared: &Shared, catalog: &Catalog, derived: &Derived, model: &Model) ->
     }
     let input = |id| catalog.dataset(id).map_or_else(|| unfit(absence(id, model)), Ok);
     let inputs: Vec<&Dataset> = derived.inputs().into_iter().map(input).collect::<Result<_, _>>()?;
-    let derived = recipe::conformed(derived, model)?;
-    let made = once(shared, &(&inputs, &derived), || Ok((recipe::run(shared, &derived, &inputs)?, Vec::new())))?;
+    let derived = reshaping::conformed(derived, model)?;
+    let made = once(shared, &(&inputs, &derived), || Ok((reshaping::run(shared, &derived, &inputs)?, Vec::new())))?;
     Ok(made.0)
 }
 

@@ -1,6 +1,6 @@
 //! A dataset in memory, or a `SELECT` in its database, while definitions change it.
 
-mod there;
+mod in_database;
 
 use chalkline_spec::formula::FormulaError;
 use chalkline_spec::{AsFiled, Column, Dataset, NumberFormat, Role};
@@ -49,7 +49,7 @@ impl Draft {
     pub fn load(shared: &Shared, dataset: &Dataset) -> Result<Self, Fault> {
         let remote = shared.store.remote(dataset)?;
         let cells = dataset.columns.iter().enumerate().map(|(position, column)| match remote {
-            Some(_) => Ok(there::no_cells(column)),
+            Some(_) => Ok(in_database::no_cells(column)),
             None => shared.cache.column(&shared.store, dataset, position),
         });
         // What the file stated is true only of its rows as they were read.

@@ -60,8 +60,8 @@ pub fn calculate(draft: &mut Draft, name: &str, formula: Formula, replaced: Opti
         let data_type = compiled.data_type.unwrap_or(spec::DataType::Text);
         let sql = compiled.to(data_type);
         let sql = if data_type == spec::DataType::Text { remote.dialect().as_text(&sql) } else { sql };
-        let column = succeeding(draft.describe_there(&remote, &sql, (name, data_type, format), role)?);
-        draft.put_there(&remote, position, column, sql)?;
+        let column = succeeding(draft.describe_in_database(&remote, &sql, (name, data_type, format), role)?);
+        draft.put_in_database(&remote, position, column, sql)?;
     } else {
         let cells = cells(draft, &expression, whole_days)?;
         let cells = if cells.dtype().is_null() { as_type(&cells, &DataType::String)? } else { cells };

@@ -10,7 +10,7 @@ use chalkline_spec::{
 };
 use polars::prelude::{DataFrame, PolarsResult};
 
-use crate::profile::{self, Survey};
+use crate::profile::{self, Statistics};
 use crate::read::{self, ReadColumn, Sheet};
 use crate::store::Store;
 use crate::{Engine, ReadError, ReadFault, role, values};
@@ -143,15 +143,15 @@ pub fn describe(
     (position, ReadColumn { values, format, are_years, .. }): (usize, &ReadColumn),
 ) -> PolarsResult<Column> {
     let heading = (values.name().as_str(), values::data_type(values), format.clone());
-    let column = surveyed(heading, position, values.len() as u64, profile::survey(values)?);
+    let column = profiled(heading, position, values.len() as u64, profile::statistics(values)?);
     Ok(if *are_years { Column { role: Role::Time, ..column } } else { column })
 }
 
-pub fn surveyed(
+pub fn profiled(
     (name, data_type, format): (&str, DataType, NumberFormat),
     position: usize,
     rows: u64,
-    Survey { profile, are_whole }: Survey,
+    Statistics { profile, are_whole }: Statistics,
 ) -> Column {
     let (name, (aliases, synonyms, meaning)) = (name.to_owned(), Default::default());
     let column = Column { name, data_type, role: Role::Dimension, format, profile, aliases, synonyms, meaning };

@@ -22,7 +22,7 @@ impl Engine {
         let (dataset, page) = (dataset.clone(), Page { limit: page.limit.min(MAX_PAGE_ROWS), ..page.clone() });
         self.run(QueryError::Failed, move |shared| {
             if let Some(remote) = shared.store.remote(&dataset)? {
-                return rows_there(&remote, &dataset, &page);
+                return rows_in_database(&remote, &dataset, &page);
             }
             let all = IdxCa::from_vec("".into(), (0..dataset.rows as IdxSize).collect());
             rows(shared, &dataset, &[], all, &page)
@@ -43,12 +43,12 @@ impl Engine {
         self.run(QueryError::Failed, move |shared| {
             let dataset = check::dataset(&catalog, &query.dataset)?;
             if let Some(remote) = shared.store.remote(dataset)? {
-                let passing = query::passing_there(shared, &remote, &catalog, &query, &further)?;
+                let passing = query::passing_in_database(shared, &remote, &catalog, &query, &further)?;
                 let (mut wide, extended) = (dataset.clone(), dataset.extended(&query.columns));
                 for name in &further {
                     wide.columns.push(check::find(&extended, name)?.clone());
                 }
-                return Ok((rows_there(&passing, &wide, &page)?, passing.count()?));
+                return Ok((rows_in_database(&passing, &wide, &page)?, passing.count()?));
             }
             let passing = query::passing(shared, &catalog, &query)?;
             let cells =
@@ -61,7 +61,7 @@ impl Engine {
     }
 }
 
-fn rows_there(remote: &Remote, dataset: &Dataset, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
+fn rows_in_database(remote: &Remote, dataset: &Dataset, page: &Page) -> Result<Vec<Vec<Value>>, QueryError> {
     remote.page(dataset, page.sort.as_ref().map(|name| draft::position(dataset, name)).transpose()?, page)
 }
 

@@ -25,25 +25,25 @@ pub struct Parts<'a> {
 }
 
 /// A profile, and whether no number in the column has a fraction.
-pub struct Survey {
+pub struct Statistics {
     pub profile: Profile,
     pub are_whole: bool,
 }
 
 pub fn profile(column: &Column) -> PolarsResult<Profile> {
-    Ok(survey(column)?.profile)
+    Ok(statistics(column)?.profile)
 }
 
-pub fn survey(column: &Column) -> PolarsResult<Survey> {
+pub fn statistics(column: &Column) -> PolarsResult<Statistics> {
     let all = 0..column.len();
     Parts { data_type: values::data_type(column), spans: std::slice::from_ref(&all), read: &|_| Ok(column.clone()) }
-        .survey()
+        .statistics()
 }
 
 impl Parts<'_> {
-    pub fn survey(&self) -> PolarsResult<Survey> {
+    pub fn statistics(&self) -> PolarsResult<Statistics> {
         if self.data_type == DataType::Text {
-            return Ok(Survey { profile: text::profile(self)?, are_whole: true });
+            return Ok(Statistics { profile: text::profile(self)?, are_whole: true });
         }
         let (keys, sums) = self.keys(|part| {
             let keys = match part.f64() {
@@ -76,7 +76,7 @@ impl Parts<'_> {
             histogram: self.histogram(&keys),
             cadence: self.data_type.is_date().then(|| cadence(keys.runs().map(|(key, _)| value(key)))).flatten(),
         };
-        Ok(Survey { profile, are_whole: keys.runs().all(|(key, _)| self.place(key).fract() == 0.0) })
+        Ok(Statistics { profile, are_whole: keys.runs().all(|(key, _)| self.place(key).fract() == 0.0) })
     }
 
     fn rows(&self) -> usize {

@@ -25,7 +25,7 @@ use self::cube::Cube;
 pub use self::lower::time_between;
 use self::resolve::ResolvedQuery;
 use self::scan::Scan;
-pub use self::sql::time_between as time_between_there;
+pub use self::sql::time_between as time_between_in_database;
 use self::summary::Summariser;
 use self::table::table;
 use crate::engine::Shared;
@@ -78,7 +78,7 @@ fn filtering<'a>(shared: &Shared, catalog: &'a Catalog, query: &Query) -> Result
 }
 
 /// The rows of a table in a database that pass the query's filters, with the `further` columns after their own.
-pub fn passing_there(
+pub fn passing_in_database(
     shared: &Shared,
     remote: &Remote,
     catalog: &Catalog,

@@ -7,11 +7,11 @@ mod dialect;
 mod failure;
 mod line;
 mod narrowed;
+mod profiling;
 pub mod relate;
 mod seek;
 mod select;
 mod sql;
-mod survey;
 mod syntax;
 
 use chalkline_spec::api::Page;
@@ -145,7 +145,7 @@ impl Remote {
 
     /// As they are now: the table may have grown since it was profiled.
     pub fn dates(&self, position: usize, data_type: DataType) -> Result<Option<Dates>, QueryError> {
-        Ok(Dates::profiled(&survey::days(self, position, data_type)?, data_type))
+        Ok(Dates::profiled(&profiling::days(self, position, data_type)?, data_type))
     }
 
     fn by_all(&self, dataset: &Dataset) -> String {

@@ -63,7 +63,7 @@ test("a formula's error points at its place, and a measure is followed everywher
   await expect(app.mark(/takings/i, "Pen")).toHaveAccessibleName("Pen: 46");
 });
 
-test("a recipe is previewed as it is written", async ({ app }) => {
+test("a reshaping is previewed as it is written", async ({ app }) => {
   await app.add({ "visits.csv": "Town,Visits\nSt Ives,1\nst. ives,2\nBath,4\nBath,4\nRye,0\nSt Ives,8\n" });
   await app.button("Reshape").click();
   const step = async (name: string) => {

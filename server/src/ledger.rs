@@ -1,13 +1,13 @@
 //! What has become of each plan version. It follows the conversation's entries, so the two cannot disagree.
 
-use chalkline_spec::{Entry, PlanHash, Run, Settings, Standing, Status, wording};
+use chalkline_spec::{Entry, PlanHash, PlanState, Run, Settings, Status, wording};
 use serde::{Deserialize, Serialize};
 
 const NAME_LETTERS: usize = 80;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Ledger(Vec<Standing>);
+pub(crate) struct Ledger(Vec<PlanState>);
 
 impl Ledger {
     pub fn hear(&mut self, entry: &Entry, settings: &Settings) {
@@ -16,7 +16,7 @@ impl Ledger {
                 self.answer(Status::Archived, None, settings);
                 let name = wording::capitalised(&wording::clipped(&plan.request, NAME_LETTERS));
                 let (hash, version, status) = (hash.clone(), plan.version, Status::Reviewing);
-                self.0.push(Standing { hash, name, version, status, run: None, reviewers_off: Vec::new() });
+                self.0.push(PlanState { hash, name, version, status, run: None, reviewers_off: Vec::new() });
             }
         } else if let Entry::PlanApproved { .. } = entry {
             self.answer(Status::Approved, Some(Run::default()), settings);
@@ -38,11 +38,11 @@ impl Ledger {
         }
     }
 
-    pub fn get(&self, hash: &PlanHash) -> Option<&Standing> {
+    pub fn get(&self, hash: &PlanHash) -> Option<&PlanState> {
         self.0.iter().find(|one| one.hash == *hash)
     }
 
-    pub fn all(&self) -> &[Standing] {
+    pub fn all(&self) -> &[PlanState] {
         &self.0
     }
 
@@ -53,7 +53,7 @@ impl Ledger {
     }
 
     /// With the one that waits as it is at this moment.
-    pub fn standings(&self, is_blocked: bool, settings: &Settings) -> Vec<Standing> {
+    pub fn plan_states(&self, is_blocked: bool, settings: &Settings) -> Vec<PlanState> {
         let mut all = self.0.clone();
         for waiting in all.iter_mut().filter(|one| one.status == Status::Reviewing) {
             waiting.status = if is_blocked { Status::Drafting } else { Status::Reviewing };

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use chalkline_agents::Sender;
 use chalkline_spec::api::{Activity, Asking, Revision, Sent};
 use chalkline_spec::{
-    Answers, DashboardId, Event, Mode, Outcome, Plan, PlanHash, Report, Settings, Standing, document,
+    Answers, DashboardId, Event, Mode, Outcome, Plan, PlanHash, PlanState, Report, Settings, document,
 };
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
@@ -105,9 +105,9 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn standings(&self) -> Vec<Standing> {
+    pub fn plan_states(&self) -> Vec<PlanState> {
         let is_blocked = self.pending.as_ref().is_some_and(|plan| !blocks::of(plan, self).is_empty());
-        self.record.ledger.standings(is_blocked, &self.settings)
+        self.record.ledger.plan_states(is_blocked, &self.settings)
     }
 }
 
@@ -285,23 +285,23 @@ impl Session {
         })
     }
 
-    pub fn plan(&self, hash: &PlanHash) -> Result<(Plan, Standing), ServiceError> {
-        let standing = self.snapshot().standings().into_iter().find(|one| one.hash == *hash);
-        let standing = standing.ok_or(ServiceError::NotFound("plan"))?;
-        Ok((self.stored_plan(hash)?, standing))
+    pub fn plan(&self, hash: &PlanHash) -> Result<(Plan, PlanState), ServiceError> {
+        let plan_state = self.snapshot().plan_states().into_iter().find(|one| one.hash == *hash);
+        let plan_state = plan_state.ok_or(ServiceError::NotFound("plan"))?;
+        Ok((self.stored_plan(hash)?, plan_state))
     }
 
-    /// Also one that ran at once in Act mode, and so has no standing.
+    /// Also one that ran at once in Act mode, and so is not in the ledger.
     pub fn stored_plan(&self, hash: &PlanHash) -> Result<Plan, ServiceError> {
         self.shelf(|shelf| shelf.plan(hash))
     }
 
     /// A plan's file is a copy for people to read, so a failure to write it holds nothing up.
     fn publish(&self, next: Snapshot, connection: &Connection) {
-        let mut before = self.snapshot().standings().into_iter();
-        for standing in next.standings().iter().filter(|standing| before.next().as_ref() != Some(standing)) {
-            let written = Shelf { connection, dashboard: &self.id }.plan(&standing.hash).and_then(|plan| {
-                Ok(self.folder.write_plan(&document::file_name(standing), &document::markdown(&plan, standing))?)
+        let mut before = self.snapshot().plan_states().into_iter();
+        for plan_state in next.plan_states().iter().filter(|plan_state| before.next().as_ref() != Some(plan_state)) {
+            let written = Shelf { connection, dashboard: &self.id }.plan(&plan_state.hash).and_then(|plan| {
+                Ok(self.folder.write_plan(&document::file_name(plan_state), &document::markdown(&plan, plan_state))?)
             });
             if let Err(error) = written {
                 tracing::warn!(%error, "could not write a plan's file");

@@ -56,9 +56,9 @@ impl Dashboard {
         let widgets =
             self.widgets.iter().filter(|widget| widget.query.dataset == derived.id).map(|widget| &widget.title);
         let filters = self.filters.iter().filter(|filter| filter.dataset == derived.id).map(|filter| &filter.column);
-        let recipes =
+        let reshapings =
             self.model.derived().filter(|other| other.inputs().contains(&&derived.id)).map(|other| &other.name);
-        if let Some(user) = widgets.chain(filters).chain(recipes).next() {
+        if let Some(user) = widgets.chain(filters).chain(reshapings).next() {
             return Err(ApplyError::Needed { user: user.clone(), needed: gone.noun() });
         }
         self.model.0.retain(|definition| {

@@ -43,7 +43,7 @@ pub struct Dataset {
     /// By column name, for those whose cells have a decimal mark or a date order.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub notations: BTreeMap<String, NotationUsed>,
-    /// In a catalog, a dataset that a formula, a recipe, a scale or a new name has changed keeps only `figures_as_text`.
+    /// In a catalog, a dataset that a formula, a reshaping, a scale or a new name has changed keeps only `figures_as_text`.
     #[serde(default, skip_serializing_if = "AsFiled::is_empty")]
     pub as_filed: AsFiled,
     /// In a catalog: the columns of other datasets that each row looks up, nearest first.

@@ -7,7 +7,9 @@ pub use graph::{Graph, Node, NodeKind};
 pub use markdown::{file_name, markdown};
 
 use crate::wording::{capitalised, counted, listed};
-use crate::{Operation, Outcome, Plan, ROUND_LIMIT, Reviewer, Routine, RoutineStep, Run, Slot, Standing, Status, Step};
+use crate::{
+    Operation, Outcome, Plan, PlanState, ROUND_LIMIT, Reviewer, Routine, RoutineStep, Run, Slot, Status, Step,
+};
 
 const COLUMNS_NAMED: usize = 10;
 
@@ -54,16 +56,16 @@ impl Basis {
     }
 }
 
-pub fn chapters(plan: &Plan, standing: &Standing) -> [Chapter; 7] {
+pub fn chapters(plan: &Plan, plan_state: &PlanState) -> [Chapter; 7] {
     let chapter = |title, basis, parts| Chapter { title, basis, parts };
     [
         chapter("Objective and scope", Basis::Judgement, objective(plan)),
         chapter("Data and inputs", Basis::Evidence, inputs(plan)),
         chapter("Method", Basis::Both, method(plan)),
-        chapter("Quality checks", Basis::Evidence, checks(standing)),
+        chapter("Quality checks", Basis::Evidence, checks(plan_state)),
         chapter("Risks and limits", Basis::Both, risks(plan)),
         chapter("Deliverables", Basis::Evidence, deliverables(plan)),
-        chapter("Execution and acceptance", Basis::Evidence, execution(plan, standing)),
+        chapter("Execution and acceptance", Basis::Evidence, execution(plan, plan_state)),
     ]
 }
 
@@ -110,9 +112,9 @@ fn method(plan: &Plan) -> Vec<Part> {
     vec![Part::Table { headings: &["Step", "What it does", "Why"], rows }, Part::Graph(Graph::of(plan))]
 }
 
-fn checks(standing: &Standing) -> Vec<Part> {
+fn checks(plan_state: &PlanState) -> Vec<Part> {
     let line = |reviewer: Reviewer| {
-        let is_off = standing.reviewers_off.contains(&reviewer);
+        let is_off = plan_state.reviewers_off.contains(&reviewer);
         format!("{}: {}", reviewer.title(), if is_off { "Switched off in Settings." } else { reviewer.remit() })
     };
     vec![Part::List(Reviewer::ALL.map(line).to_vec())]
@@ -156,9 +158,9 @@ pub fn overview(plan: &Plan) -> String {
     if told.is_empty() { "No widget is added or removed.".to_owned() } else { format!("{}.", capitalised(&told)) }
 }
 
-fn execution(plan: &Plan, standing: &Standing) -> Vec<Part> {
+fn execution(plan: &Plan, plan_state: &PlanState) -> Vec<Part> {
     let steps = counted(plan.steps.len(), "step");
-    let state = match (&standing.run, standing.status) {
+    let state = match (&plan_state.run, plan_state.status) {
         (Some(Run { done, outcome }), status) => {
             let end = match outcome {
                 None => "it is running",

@@ -1,4 +1,4 @@
-//! Brings the names in a query up to date: a renamed column still answers to its earlier names, and a recipe's
+//! Brings the names in a query up to date: a renamed column still answers to its earlier names, and a reshaping's
 //! datasets go by the names of the files that they are bound to.
 
 use crate::visiting::Visit;

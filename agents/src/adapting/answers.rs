@@ -82,7 +82,7 @@ pub(crate) fn split(widget: &mut Widget, model: &mut Model, catalog: &Catalog) -
     // Only the shown measures are made to count each row once.
     if !query.columns.is_empty() || query.every_measure().count() > query.measures.len() {
         return Err(format!(
-            "“{title}” needs {name} split into its answers, which would repeat its rows. Split it in a recipe."
+            "“{title}” needs {name} split into its answers, which would repeat its rows. Split it in a reshaping."
         ));
     }
     let id = id_of(&dataset.id, name);

@@ -1,13 +1,13 @@
 //! Works through a message part by part: a command, a whole dashboard, or a widget to make or change.
 
 pub mod accounting;
-pub mod bench;
 mod changes;
 mod commands;
 mod controls;
 pub mod defining;
 pub mod design;
 mod dividing;
+pub mod drafter;
 pub mod dropping;
 pub mod examples;
 pub mod explaining;
@@ -27,7 +27,7 @@ mod values;
 
 use chalkline_spec::{Alternative, Clause, Dashboard, Measure, Widget, wording};
 
-use self::bench::Bench;
+use self::drafter::Drafter;
 use self::parts::Part;
 use super::english::cue::{Cue, Verb};
 use super::english::message::Message;
@@ -56,9 +56,13 @@ impl<T: Into<Refusal>> From<T> for Setback {
 }
 
 /// Each part works on a copy of the draft, so a part that is refused changes nothing.
-pub async fn work_through<'a>(brief: &Brief<'_>, mut bench: Bench<'a>, tables: &'a Tables) -> Result<Draft, PortError> {
-    if noting::follow(&mut bench, brief.text) {
-        return Ok(bench.finish());
+pub async fn work_through<'a>(
+    brief: &Brief<'_>,
+    mut drafter: Drafter<'a>,
+    tables: &'a Tables,
+) -> Result<Draft, PortError> {
+    if noting::follow(&mut drafter, brief.text) {
+        return Ok(drafter.finish());
     }
     let parts = Some(brief.text)
         .filter(|text| tokenise(text).len() <= MOST_WORDS)
@@ -67,16 +71,18 @@ pub async fn work_through<'a>(brief: &Brief<'_>, mut bench: Bench<'a>, tables: &
         parts.len() <= MOST_PARTS && parts.iter().all(|part| tokenise(part.text).len() <= MOST_WORDS_IN_A_PART)
     };
     let Some(parts) = parts.filter(is_short) else {
-        bench.draft.unmet.push(format!(
+        drafter.draft.unmet.push(format!(
             "The message is too long to follow. Ask for one thing at a time, in up to {MOST_WORDS_IN_A_PART} words."
         ));
-        return Ok(bench.finish());
+        return Ok(drafter.finish());
     };
     let glossaries = values::glossaries(brief, tables).await?;
     for part in parts {
-        let mut trial = bench.clone();
+        let mut trial = drafter.clone();
         let outcome = match follow(&mut trial, &part, &glossaries, tables).await? {
-            Ok(()) => check_rows(&bench.draft.dashboard, &trial.draft.dashboard, tables).await?.map_err(Setback::from),
+            Ok(()) => {
+                check_rows(&drafter.draft.dashboard, &trial.draft.dashboard, tables).await?.map_err(Setback::from)
+            }
             setback => setback,
         };
         // An alternative stands for the whole message.
@@ -92,74 +98,75 @@ pub async fn work_through<'a>(brief: &Brief<'_>, mut bench: Bench<'a>, tables: &
         match outcome {
             Ok(()) => {
                 let phrases =
-                    trial.draft.read_as[bench.draft.read_as.len()..].iter_mut().flat_map(|read| &mut read.phrases);
+                    trial.draft.read_as[drafter.draft.read_as.len()..].iter_mut().flat_map(|read| &mut read.phrases);
                 phrases.flat_map(|phrase| &mut phrase.alternatives).for_each(in_place);
-                bench = trial;
+                drafter = trial;
             }
             Err(Setback { reason, mut offers }) => {
                 // A later "it" meant what was refused, and must not fall on another chart.
-                bench.focus = None;
-                bench.draft.unmet.push(format!("“{}”: {reason}.", part.text));
+                drafter.focus = None;
+                drafter.draft.unmet.push(format!("“{}”: {reason}.", part.text));
                 offers.iter_mut().for_each(in_place);
-                bench.draft.offers.extend(offers);
-                bench.draft.offers.truncate(MOST_OFFERS);
+                drafter.draft.offers.extend(offers);
+                drafter.draft.offers.truncate(MOST_OFFERS);
             }
         }
     }
-    Ok(bench.finish())
+    Ok(drafter.finish())
 }
 
 async fn follow<'a>(
-    bench: &mut Bench<'a>,
+    drafter: &mut Drafter<'a>,
     part: &Part<'_>,
     glossaries: &[Glossary<'a>],
     tables: &'a Tables,
 ) -> Result<Result<(), Setback>, PortError> {
-    let Some(text) = commands::take_theme(bench, &Message::new(part.text)) else { return Ok(Ok(())) };
+    let Some(text) = commands::take_theme(drafter, &Message::new(part.text)) else { return Ok(Ok(())) };
     let message = Message::new(&text);
     if accounting::asks_why(&text) {
-        return accounting::follow(bench, &text, glossaries, tables).await;
+        return accounting::follow(drafter, &text, glossaries, tables).await;
     }
     if part.is_removal
         || parts::is_a_removal(&message)
-        || message.opens_with(Cue::Verb(Verb::Rename)) && !bench.draft.dashboard.widgets.is_empty()
+        || message.opens_with(Cue::Verb(Verb::Rename)) && !drafter.draft.dashboard.widgets.is_empty()
     {
-        return Ok(follow_at_once(bench, &message, part.is_removal, glossaries));
+        return Ok(follow_at_once(drafter, &message, part.is_removal, glossaries));
     }
-    let about_the_whole = dividing::follow(bench, &message).or_else(|| periods::follow(bench, &message, glossaries));
-    if let Some(outcome) = about_the_whole.or_else(|| targeting::follow(bench, &message)) {
+    let about_the_whole =
+        dividing::follow(drafter, &message).or_else(|| periods::follow(drafter, &message, glossaries));
+    if let Some(outcome) = about_the_whole.or_else(|| targeting::follow(drafter, &message)) {
         return Ok(outcome.map_err(Setback::from));
     }
-    if summarising::is_asked(&message, bench) && bench.draft.dashboard.widgets.iter().any(Widget::has_numbers) {
-        return Ok(summarising::add(bench).map_err(Setback::from));
+    if summarising::is_asked(&message, drafter) && drafter.draft.dashboard.widgets.iter().any(Widget::has_numbers) {
+        return Ok(summarising::add(drafter).map_err(Setback::from));
     }
-    if let Some(subject) = design::request(&message, bench) {
-        let (is_summary, before) = (summarising::is_asked(&message, bench), bench.draft.dashboard.clone());
+    if let Some(subject) = design::request(&message, drafter) {
+        let (is_summary, before) = (summarising::is_asked(&message, drafter), drafter.draft.dashboard.clone());
         let outcome =
-            design::follow(bench, if is_summary { "" } else { &subject }, part.text, glossaries, tables).await;
-        if is_summary && bench.draft.dashboard.widgets.iter().any(|widget| !widget.style.summary.is_empty()) {
-            bench
+            design::follow(drafter, if is_summary { "" } else { &subject }, part.text, glossaries, tables).await;
+        if is_summary && drafter.draft.dashboard.widgets.iter().any(|widget| !widget.style.summary.is_empty()) {
+            drafter
                 .draft
                 .dashboard
                 .widgets
                 .retain(|widget| before.widget(&widget.id).is_some() || !widget.style.summary.is_empty());
-            bench.draft.rationale =
+            drafter.draft.rationale =
                 "The summary is of the figures that a dashboard of this data would lead with.".to_owned();
         }
         return outcome;
     }
-    if forecasting::is_asked(&message, bench) {
-        return forecasting::follow(bench, &message, glossaries, tables).await;
+    if forecasting::is_asked(&message, drafter) {
+        return forecasting::follow(drafter, &message, glossaries, tables).await;
     }
-    let Some(rest) = periods::for_all_dates(&text, bench) else {
-        return Ok(follow_at_once(bench, &message, false, glossaries));
+    let Some(rest) = periods::for_all_dates(&text, drafter) else {
+        return Ok(follow_at_once(drafter, &message, false, glossaries));
     };
-    let outcome = if sketching::is_bare(bench, &rest) {
+    let outcome = if sketching::is_bare(drafter, &rest) {
         Ok(())
     } else {
-        follow_at_once(bench, &Message::new(&rest), false, glossaries)
+        follow_at_once(drafter, &Message::new(&rest), false, glossaries)
     };
-    let Some(widget) = bench.focus.as_ref().and_then(|id| bench.draft.dashboard.widget_mut(id)) else {
+    let Some(widget) = drafter.focus.as_ref().and_then(|id| drafter.draft.dashboard.widget_mut(id)) else {
         return Ok(outcome.and(Err("Select a widget first, or say “set the period to all dates”".into())));
     };
     widget.query.all_dates = true;
@@ -168,17 +175,16 @@ async fn follow<'a>(
 
 /// Whatever needs no trial query.
 fn follow_at_once<'a>(
-    bench: &mut Bench<'a>,
+    drafter: &mut Drafter<'a>,
     message: &Message,
     is_removal: bool,
     glossaries: &[Glossary<'a>],
 ) -> Result<(), Setback> {
-    match commands::follow(bench, message, is_removal, glossaries) {
+    match commands::follow(drafter, message, is_removal, glossaries) {
         Some(outcome) => Ok(outcome?),
-        None if presenting::list(bench, message, glossaries) => Ok(()),
-        None => {
-            presenting::map(bench, message, glossaries).unwrap_or_else(|| requests::follow(bench, message, glossaries))
-        }
+        None if presenting::list(drafter, message, glossaries) => Ok(()),
+        None => presenting::map(drafter, message, glossaries)
+            .unwrap_or_else(|| requests::follow(drafter, message, glossaries)),
     }
 }
 

@@ -399,7 +399,7 @@ features! {
     // Tables and changes.
     /// It is on another table than the widget in hand.
     OffFocus,
-    /// A recipe gives its table a better shape.
+    /// A reshaping gives its table a better shape.
     Superseded,
     SmallTable,
     Change,

@@ -29,7 +29,7 @@ const PLAUSIBLE: f32 = -6.5;
 /// The data that words are read against.
 pub struct Scene<'s, 'a> {
     pub glossaries: &'s [Glossary<'a>],
-    /// The recipes that give their inputs a better shape.
+    /// The reshapings that give their inputs a better shape.
     pub reshapings: &'s [Derived],
     pub shown: Vec<&'s Widget>,
     pub avoids_pies: bool,

@@ -5,7 +5,7 @@ pub mod formulas;
 pub mod measures;
 pub mod names;
 pub mod prominence;
-pub mod recipes;
+pub mod reshapings;
 pub mod scales;
 pub mod tables;
 pub mod units;

@@ -5,7 +5,7 @@ use chalkline_spec::{Column, Dataset, Sharing};
 use serde_json::{Value as Json, json};
 
 use crate::builtin::share_named;
-use crate::proposal::{Workbench, describe_dashboard, describe_links, describe_part_of, earlier_guesses};
+use crate::proposal::{DraftBuilder, describe_dashboard, describe_links, describe_part_of, earlier_guesses};
 
 /// Described in full, beside any that the request or the dashboard names.
 const COLUMNS_SHOWN: usize = 80;
@@ -27,12 +27,12 @@ pub(super) fn with_cautions(task: &str, sharing: Sharing) -> String {
     [task].into_iter().chain(values).chain([DATA_IS_DATA]).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn data(bench: &Workbench, sharing: Sharing) -> Json {
-    let datasets = bench.inspector.datasets();
+pub(super) fn data(builder: &DraftBuilder, sharing: Sharing) -> Json {
+    let datasets = builder.inspector.datasets();
     let room = (COLUMNS_SHOWN / datasets.len().max(1)).max(COLUMNS_SHOWN / 8);
-    let named = share_named(&bench.brief.messages().collect::<Vec<_>>().join(" "));
+    let named = share_named(&builder.brief.messages().collect::<Vec<_>>().join(" "));
     let describe = |dataset: &Dataset| {
-        let queries = bench.draft.dashboard.widgets.iter().map(|it| &it.query).filter(|it| it.dataset == dataset.id);
+        let queries = builder.draft.dashboard.widgets.iter().map(|it| &it.query).filter(|it| it.dataset == dataset.id);
         let used: Vec<&str> = queries.flat_map(|query| query.columns_read()).collect();
         let need = |column: &Column| match () {
             () if used.contains(&column.name.as_str()) => 1.0,
@@ -46,18 +46,22 @@ pub(super) fn data(bench: &Workbench, sharing: Sharing) -> Json {
     datasets.iter().map(describe).collect()
 }
 
-pub(super) fn draft(bench: &Workbench) -> Json {
-    bench.veil.drawn_over(describe_dashboard(&bench.draft.dashboard, bench.inspector.catalog(), bench.brief.revising))
+pub(super) fn draft(builder: &DraftBuilder) -> Json {
+    builder.veil.drawn_over(describe_dashboard(
+        &builder.draft.dashboard,
+        builder.inspector.catalog(),
+        builder.brief.revising,
+    ))
 }
 
 /// What is the same from one request to the next comes first, where a provider can cache it.
-pub(super) fn situation(bench: &Workbench, sharing: Sharing) -> Json {
-    let brief = &bench.brief;
-    let mut told = json!({"today": brief.today, "data": data(bench, sharing)});
-    if let links @ [_, ..] = &describe_links(bench.inspector.catalog(), sharing)[..] {
+pub(super) fn situation(builder: &DraftBuilder, sharing: Sharing) -> Json {
+    let brief = &builder.brief;
+    let mut told = json!({"today": brief.today, "data": data(builder, sharing)});
+    if let links @ [_, ..] = &describe_links(builder.inspector.catalog(), sharing)[..] {
         told["relationships"] = links.into();
     }
-    told["dashboard"] = draft(bench);
+    told["dashboard"] = draft(builder);
     if let Some(plan) = brief.revising {
         let skipped = plan.feedback.len().saturating_sub(EARLIER_MESSAGES);
         let gap = (skipped > 0).then(|| format!("({} trimmed to save room)", counted(skipped, "message")));

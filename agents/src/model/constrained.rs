@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 use super::briefing::{self, DATA_IS_DATA};
 use super::dialogue::Dialogue;
 use super::{Prompt, Turn};
-use crate::proposal::{Proposal, Workbench, flat_schema, read_arguments, widget_as_asked};
+use crate::proposal::{DraftBuilder, Proposal, flat_schema, read_arguments, widget_as_asked};
 use crate::{Draft, PortError};
 
 const ATTEMPTS: usize = 3;
@@ -51,7 +51,7 @@ impl Dialogue<'_> {
     /// `start` has no step yet.
     pub(super) async fn by_schema(
         &mut self,
-        mut start: Workbench<'_>,
+        mut start: DraftBuilder<'_>,
         mut situation: Json,
     ) -> Result<Draft, PortError> {
         let mut by_rules = start.clone();
@@ -66,25 +66,25 @@ impl Dialogue<'_> {
         let mut errors = Vec::new();
         for _ in 0..ATTEMPTS {
             let reply = self.next(&prompt).await?;
-            let mut bench = start.clone();
-            errors = match parsed::<Json>(&reply.text).and_then(|it| read_arguments::<Proposal>(&bench.veil.hear(&it)))
-            {
-                Ok(proposal) => bench.follow(&proposal).await,
-                Err(error) => vec![error],
-            };
+            let mut builder = start.clone();
+            errors =
+                match parsed::<Json>(&reply.text).and_then(|it| read_arguments::<Proposal>(&builder.veil.hear(&it))) {
+                    Ok(proposal) => builder.follow(&proposal).await,
+                    Err(error) => vec![error],
+                };
             // What the built-in planner could not follow is for the person to read, and no fault of the answer.
-            bench.draft.unmet.extend(errors.extract_if(.., |error| unmet.contains(error)));
+            builder.draft.unmet.extend(errors.extract_if(.., |error| unmet.contains(error)));
             let title =
                 format!("The model proposed a plan{}", if errors.is_empty() { "" } else { ", and was refused" });
             let reasoning = format!("Its own words, unchecked: {}", reply.text);
             self.inspector.report(LookUp { title, reasoning, result: errors.clone() }).await?;
             if errors.is_empty() {
-                return Ok(bench.finish().await);
+                return Ok(builder.finish().await);
             }
-            let told: Vec<String> = errors.iter().map(|error| bench.veil.over_text(error)).collect();
+            let told: Vec<String> = errors.iter().map(|error| builder.veil.over_text(error)).collect();
             let again = json!({"errors": told, "now": "Answer again in full."});
             prompt.turns.extend([Turn::Model(reply), Turn::User(again.to_string())]);
-            (start.veil, start.matches) = (bench.veil, bench.matches);
+            (start.veil, start.matches) = (builder.veil, builder.matches);
         }
         // A value that the person has yet to pick is no fault of the model's.
         let left = start.finish().await;
@@ -98,7 +98,7 @@ impl Dialogue<'_> {
     }
 
     /// A yes or a no is within reach of a model that cannot write a plan.
-    async fn accepts(&mut self, by_rules: &Workbench<'_>) -> Result<bool, PortError> {
+    async fn accepts(&mut self, by_rules: &DraftBuilder<'_>) -> Result<bool, PortError> {
         let shown = |dashboard: &Dashboard| -> Vec<String> {
             let asked = |it: &Widget| widget_as_asked(it, by_rules.inspector.catalog());
             let line = |it: &Widget| by_rules.veil.over_text(&format!("{}: {}", it.title, asked(it).describe()));
@@ -120,8 +120,8 @@ impl Dialogue<'_> {
     }
 }
 
-fn schema_for(bench: &Workbench) -> Json {
-    let (datasets, Dashboard { widgets, filters, .. }) = (bench.inspector.datasets(), &bench.draft.dashboard);
+fn schema_for(builder: &DraftBuilder) -> Json {
+    let (datasets, Dashboard { widgets, filters, .. }) = (builder.inspector.datasets(), &builder.draft.dashboard);
     let columns = datasets
         .iter()
         .flat_map(|it| it.all_columns().map(|it| &*it.name).chain(it.measures.iter().map(|it| &*it.name)));

@@ -5,7 +5,7 @@ use chalkline_spec::{LookUp, Sharing};
 use serde_json::{Value as Json, json};
 
 use super::{Call, Llm, NoReply, Prompt, Reply, Task, Tokens, Turn, briefing, tools};
-use crate::proposal::Workbench;
+use crate::proposal::DraftBuilder;
 use crate::{Brief, Draft, Inspector, PortError};
 
 /// Specialists' turns count too.
@@ -38,22 +38,26 @@ impl<'a> Dialogue<'a> {
         finding: Option<Json>,
         is_constrained: bool,
     ) -> Result<Draft, PortError> {
-        let mut bench = Workbench::for_a_model(brief, self.inspector, self.sharing);
-        let mut situation = briefing::situation(&bench, self.sharing);
+        let mut builder = DraftBuilder::for_a_model(brief, self.inspector, self.sharing);
+        let mut situation = briefing::situation(&builder, self.sharing);
         if let Some(finding) = finding {
             situation["finding"] = finding;
         }
         if !is_constrained {
-            let Some(why) = self.by_tools(&mut bench, &situation).await? else { return Ok(bench.finish().await) };
+            let Some(why) = self.by_tools(&mut builder, &situation).await? else { return Ok(builder.finish().await) };
             let title = "The model did not manage the tools".to_owned();
             let reasoning = "It is now asked for one answer that fits a schema.".to_owned();
             self.inspector.report(LookUp { title, reasoning, result: vec![why] }).await?;
         }
-        self.by_schema(bench, situation).await
+        self.by_schema(builder, situation).await
     }
 
     /// Gives why not, if the model makes no good call: its provider refuses the tools, or it keeps fumbling.
-    async fn by_tools(&mut self, bench: &mut Workbench<'_>, situation: &Json) -> Result<Option<String>, PortError> {
+    async fn by_tools(
+        &mut self,
+        builder: &mut DraftBuilder<'_>,
+        situation: &Json,
+    ) -> Result<Option<String>, PortError> {
         let (instructions, tools) = (briefing::instructions(self.sharing), tools::of_master(self.sharing));
         let mut prompt = Prompt { instructions, turns: vec![Turn::User(situation.to_string())], tools, schema: None };
         let (mut fumbles, mut has_worked) = (0, false);
@@ -72,7 +76,7 @@ impl<'a> Dialogue<'a> {
                         Err("Another call in this turn failed. Mend it, or list it in not_done, then submit."
                             .to_owned())
                     }
-                    _ => self.run(call, bench).await?,
+                    _ => self.run(call, builder).await?,
                 };
                 if call.name == tools::SUBMIT && outcome.is_ok() {
                     return Ok(None);
@@ -90,7 +94,7 @@ impl<'a> Dialogue<'a> {
             prompt.turns.extend([Turn::Model(reply), answer]);
             if prompt.turns.len() > 3 && results_in(&prompt.turns).map(|(_, it)| it.len()).sum::<usize>() > MOST_LETTERS
             {
-                prompt.turns = vec![afresh(situation, &prompt.turns, bench)];
+                prompt.turns = vec![afresh(situation, &prompt.turns, builder)];
             }
         }
         Ok(Some("It made no call that worked.".to_owned()))
@@ -149,14 +153,14 @@ fn results_in(turns: &[Turn]) -> impl Iterator<Item = &(Call, String)> {
 
 /// A first turn that tells how things stand. A provider signs a model's thinking together with all that came before
 /// it, so earlier turns can be dropped whole, and never shortened.
-fn afresh(situation: &Json, turns: &[Turn], bench: &Workbench) -> Turn {
+fn afresh(situation: &Json, turns: &[Turn], builder: &DraftBuilder) -> Turn {
     let latest = results_in(&turns[turns.len() - 1..]).map(|(call, result)| {
         json!({"tool": call.name, "arguments": call.arguments, "result": result.parse::<Json>().unwrap_or_default()})
     });
     let mut told = situation.clone();
     told["so_far"] = json!({
         "note": "Your earlier turns are left out to save room. Go on from this draft.",
-        "draft": briefing::draft(bench),
+        "draft": briefing::draft(builder),
         "your_last_calls": latest.collect::<Vec<_>>(),
     });
     Turn::User(told.to_string())

@@ -12,7 +12,7 @@ use super::tools::{OneColumn, Outcome, arguments, tool};
 use super::{Call, Prompt, Tool, Turn};
 use crate::PortError;
 use crate::contents::Contents;
-use crate::proposal::{Numbers, Queried, Workbench, as_asked, column, dataset, describe_column};
+use crate::proposal::{DraftBuilder, Numbers, Queried, as_asked, column, dataset, describe_column};
 
 const ROWS_SHOWN: usize = 20;
 const COLUMNS_SHOWN: usize = 40;
@@ -67,17 +67,17 @@ pub(super) fn tools(sharing: Sharing) -> Vec<Tool> {
 }
 
 impl Dialogue<'_> {
-    pub(super) async fn look(&self, call: &Call, bench: &mut Workbench<'_>) -> Outcome {
+    pub(super) async fn look(&self, call: &Call, builder: &mut DraftBuilder<'_>) -> Outcome {
         if call.name == "run_query" && self.sharing >= Sharing::Statistics {
-            return self.run_query(&arguments(call)?, bench).await;
+            return self.run_query(&arguments(call)?, builder).await;
         }
-        let (inspector, dashboard) = (&bench.inspector, &bench.draft.dashboard);
+        let (inspector, dashboard) = (&builder.inspector, &builder.draft.dashboard);
         let catalog = inspector.catalog();
         let holds = |text: &str, part: &Option<String>| {
             text.to_lowercase().contains(&part.as_deref().unwrap_or_default().to_lowercase())
         };
         match tools(self.sharing).iter().map(|tool| tool.name).find(|name| *name == call.name) {
-            Some("list_data") => Ok(briefing::data(bench, self.sharing)),
+            Some("list_data") => Ok(briefing::data(builder, self.sharing)),
             Some("profile_data") => {
                 let ColumnSearch { dataset: name, containing } = arguments(call)?;
                 let found =
@@ -96,7 +96,7 @@ impl Dialogue<'_> {
                 let found = table.rows.iter().map(|row| row[0].to_string()).filter(|value| holds(value, &containing));
                 Ok(first(found.map(|value| clipped(&value, CELL_LETTERS).into()).collect(), ROWS_SHOWN))
             }
-            Some("read_dashboard") => Ok(json!({"draft": briefing::draft(bench)})),
+            Some("read_dashboard") => Ok(json!({"draft": briefing::draft(builder)})),
             Some("check_filter") => {
                 let OneColumn { dataset: name, column: filtered } = arguments(call)?;
                 let data = dataset(catalog, name.as_deref())?;
@@ -108,22 +108,22 @@ impl Dialogue<'_> {
         }
     }
 
-    async fn run_query(&self, numbers: &Numbers, bench: &mut Workbench<'_>) -> Outcome {
-        let asked = bench.query(numbers).await?;
+    async fn run_query(&self, numbers: &Numbers, builder: &mut DraftBuilder<'_>) -> Outcome {
+        let asked = builder.query(numbers).await?;
         if self.sharing < Sharing::Samples {
-            if reads_own_definitions(&asked, bench) {
+            if reads_own_definitions(&asked, builder) {
                 return Err("The person does not share the values of cells. Use what you defined only in set_widget."
                     .to_owned());
             }
-            withhold_cells(&asked, bench.inspector.dataset(&asked.dataset).map_err(|error| error.0)?)?;
+            withhold_cells(&asked, builder.inspector.dataset(&asked.dataset).map_err(|error| error.0)?)?;
         }
-        let shows = bench.veil.over_text(&as_asked(&asked, bench.inspector.catalog()).describe());
-        let Queried { table, notes, objections, .. } = bench.run(asked, ROWS_SHOWN as u32).await?;
+        let shows = builder.veil.over_text(&as_asked(&asked, builder.inspector.catalog()).describe());
+        let Queried { table, notes, objections, .. } = builder.run(asked, ROWS_SHOWN as u32).await?;
         let rows =
             table.rows.iter().map(|row| row.iter().map(|cell| clipped(&cell.to_string(), CELL_LETTERS)).collect());
         let mut told = json!({"query": shows, "rows": rows.collect::<Vec<Json>>(), "groups": table.groups});
         if !notes.is_empty() {
-            told["notes"] = notes.iter().map(|note| bench.told(note)).collect();
+            told["notes"] = notes.iter().map(|note| builder.told(note)).collect();
         }
         // The evidence quotes cells.
         match &objections[..] {
@@ -138,7 +138,7 @@ impl Dialogue<'_> {
     pub(super) async fn delegate(
         &mut self,
         Delegation { specialist, question }: Delegation,
-        bench: &mut Workbench<'_>,
+        builder: &mut DraftBuilder<'_>,
     ) -> Result<Json, PortError> {
         let (name, field) = match specialist {
             Specialist::Data => ("data", "what the columns mean, how the tables relate, and what would mislead"),
@@ -149,7 +149,7 @@ impl Dialogue<'_> {
             "You advise a dashboard planner on {field}. Look if you need to, then answer in a few sentences.\n{DATA_IS_DATA}"
         );
         let asked =
-            json!({"data": briefing::data(bench, self.sharing), "request": bench.brief.text, "question": question});
+            json!({"data": briefing::data(builder, self.sharing), "request": builder.brief.text, "question": question});
         let mut prompt = Prompt {
             instructions,
             turns: vec![Turn::User(asked.to_string())],
@@ -163,8 +163,8 @@ impl Dialogue<'_> {
             }
             let mut results = Vec::new();
             for call in &reply.calls {
-                let heard = Call { arguments: bench.veil.hear(&call.arguments), ..call.clone() };
-                let outcome = self.look(&heard, bench).await.map_err(|error| bench.veil.over_text(&error));
+                let heard = Call { arguments: builder.veil.hear(&call.arguments), ..call.clone() };
+                let outcome = self.look(&heard, builder).await.map_err(|error| builder.veil.over_text(&error));
                 results.push(self.record(name, call, &reply, outcome).await?);
             }
             prompt.turns.extend([Turn::Model(reply), Turn::Results(results)]);
@@ -201,9 +201,9 @@ fn is_labelled(value: &RowValue) -> bool {
 }
 
 /// A formula of the model's own could turn the letters of a cell into figures.
-fn reads_own_definitions(query: &Query, bench: &Workbench) -> bool {
-    let read = bench.inspector.catalog().datasets_read(query);
-    let new = bench.draft.dashboard.model.0.iter().filter(|it| !bench.brief.dashboard.model.0.contains(it));
+fn reads_own_definitions(query: &Query, builder: &DraftBuilder) -> bool {
+    let read = builder.inspector.catalog().datasets_read(query);
+    let new = builder.draft.dashboard.model.0.iter().filter(|it| !builder.brief.dashboard.model.0.contains(it));
     new.filter(|it| matches!(it, Definition::Column(_) | Definition::Derived(_)))
         .filter_map(Definition::dataset)
         .any(|it| read.contains(it))

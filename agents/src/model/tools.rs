@@ -10,7 +10,7 @@ use super::dialogue::Dialogue;
 use super::looking::{self, Delegation};
 use super::{Call, Tool, briefing};
 use crate::proposal::{
-    Control, Definitions, Page, WidgetStep, Workbench, describe_widget, flat_schema, read_arguments,
+    Control, Definitions, DraftBuilder, Page, WidgetStep, describe_widget, flat_schema, read_arguments,
 };
 use crate::{Draft, PortError};
 
@@ -113,46 +113,47 @@ pub(super) fn arguments<T: DeserializeOwned + JsonSchema>(call: &Call) -> Result
 
 impl Dialogue<'_> {
     /// The outer error ends the request.
-    pub(super) async fn run(&mut self, call: &Call, bench: &mut Workbench<'_>) -> Result<Outcome, PortError> {
-        let call = &Call { arguments: bench.veil.hear(&call.arguments), ..call.clone() };
+    pub(super) async fn run(&mut self, call: &Call, builder: &mut DraftBuilder<'_>) -> Result<Outcome, PortError> {
+        let call = &Call { arguments: builder.veil.hear(&call.arguments), ..call.clone() };
         let outcome = match (call.name.as_str(), arguments(call)) {
-            ("delegate", Ok(delegation)) => Ok(self.delegate(delegation, bench).await?),
+            ("delegate", Ok(delegation)) => Ok(self.delegate(delegation, builder).await?),
             ("delegate", Err(error)) => Err(error),
-            _ => self.edit(call, bench).await,
+            _ => self.edit(call, builder).await,
         };
-        Ok(outcome.map_err(|error| bench.veil.over_text(&error)))
+        Ok(outcome.map_err(|error| builder.veil.over_text(&error)))
     }
 
-    async fn edit(&self, call: &Call, bench: &mut Workbench<'_>) -> Outcome {
+    async fn edit(&self, call: &Call, builder: &mut DraftBuilder<'_>) -> Outcome {
         match call.name.as_str() {
-            "draft_with_rules" => by_rules(&arguments::<Words>(call)?.request, bench).await,
+            "draft_with_rules" => by_rules(&arguments::<Words>(call)?.request, builder).await,
             "set_widget" => {
-                let id = bench.set_widget(&arguments(call)?).await?;
-                let told = bench.draft.dashboard.widget(&id).map(|it| describe_widget(it, bench.inspector.catalog()));
-                Ok(bench.veil.drawn_over(told.unwrap_or_default()))
+                let id = builder.set_widget(&arguments(call)?).await?;
+                let told =
+                    builder.draft.dashboard.widget(&id).map(|it| describe_widget(it, builder.inspector.catalog()));
+                Ok(builder.veil.drawn_over(told.unwrap_or_default()))
             }
-            "add_filter" => bench.add_filter(&arguments(call)?).await.map(|()| json!("Added.")),
+            "add_filter" => builder.add_filter(&arguments(call)?).await.map(|()| json!("Added.")),
             "define" => {
-                let before = briefing::data(bench, self.sharing);
-                bench.define(&arguments(call)?).await?;
-                let after = briefing::data(bench, self.sharing);
+                let before = briefing::data(builder, self.sharing);
+                builder.define(&arguments(call)?).await?;
+                let after = briefing::data(builder, self.sharing);
                 let is_new = |dataset: &&Json| before.as_array().is_some_and(|all| !all.contains(dataset));
                 Ok(json!({"changed_data": after.as_array().into_iter().flatten().filter(is_new).collect::<Vec<_>>()}))
             }
-            "set_page" => bench.set_page(&arguments(call)?).await.map(|()| json!("Set.")),
-            "remove_step" => bench.remove(&arguments::<Removal>(call)?.step).await.map(|()| json!("Removed.")),
-            "ask_user" => self.ask(arguments(call)?, bench).await,
-            SUBMIT => submit(arguments(call)?, bench),
-            _ => self.look(call, bench).await,
+            "set_page" => builder.set_page(&arguments(call)?).await.map(|()| json!("Set.")),
+            "remove_step" => builder.remove(&arguments::<Removal>(call)?.step).await.map(|()| json!("Removed.")),
+            "ask_user" => self.ask(arguments(call)?, builder).await,
+            SUBMIT => submit(arguments(call)?, builder),
+            _ => self.look(call, builder).await,
         }
     }
 
-    async fn ask(&self, Question { question, options }: Question, bench: &mut Workbench<'_>) -> Outcome {
+    async fn ask(&self, Question { question, options }: Question, builder: &mut DraftBuilder<'_>) -> Outcome {
         if !(2..=5).contains(&options.len()) {
             return Err("Give two to five options.".to_owned());
         }
         let (subject, chosen) = (question.clone(), options[0].clone());
-        let earlier = bench.brief.answers.get(&subject).filter(|answer| options.contains(answer)).cloned();
+        let earlier = builder.brief.answers.get(&subject).filter(|answer| options.contains(answer)).cloned();
         let choice = Choice {
             subject,
             question: question.clone(),
@@ -167,36 +168,36 @@ impl Dialogue<'_> {
                 self.inspector.ask(vec![choice]).await.map_err(|error| error.0)?.remove(&question).unwrap_or(chosen)
             }
         };
-        bench.draft.assumptions.push(format!("{question} Taken as: {answer}."));
+        builder.draft.assumptions.push(format!("{question} Taken as: {answer}."));
         Ok(json!({"answer": answer}))
     }
 }
 
-async fn by_rules(request: &str, bench: &mut Workbench<'_>) -> Outcome {
-    let before = bench.draft.dashboard.clone();
-    let Draft { unmet, offers, .. } = bench.draft_by_rules(request).await?;
-    let reasons: Vec<String> = unmet.iter().map(|why| bench.told(why)).collect();
-    let offers: Vec<String> = offers.iter().map(|offer| bench.told(&offer.ask)).collect();
-    if bench.draft.dashboard == before && !reasons.is_empty() {
+async fn by_rules(request: &str, builder: &mut DraftBuilder<'_>) -> Outcome {
+    let before = builder.draft.dashboard.clone();
+    let Draft { unmet, offers, .. } = builder.draft_by_rules(request).await?;
+    let reasons: Vec<String> = unmet.iter().map(|why| builder.told(why)).collect();
+    let offers: Vec<String> = offers.iter().map(|offer| builder.told(&offer.ask)).collect();
+    if builder.draft.dashboard == before && !reasons.is_empty() {
         let offered = if offers.is_empty() { String::new() } else { format!(" It would follow any of {offers:?}.") };
         return Err(format!(
             "The built-in planner changed nothing. {}{offered} You can also use set_widget.",
             reasons.join(" ")
         ));
     }
-    Ok(json!({"draft": briefing::draft(bench), "not_followed": reasons, "it_would_follow": offers}))
+    Ok(json!({"draft": briefing::draft(builder), "not_followed": reasons, "it_would_follow": offers}))
 }
 
 fn submit(
     Submission { rationale, assumptions, not_done, dashboard_title }: Submission,
-    bench: &mut Workbench<'_>,
+    builder: &mut DraftBuilder<'_>,
 ) -> Outcome {
     assumptions
         .iter()
         .chain(&not_done)
         .chain([&rationale, &dashboard_title])
-        .try_for_each(|text| bench.check_words(text))?;
-    let draft = &mut bench.draft;
+        .try_for_each(|text| builder.check_words(text))?;
+    let draft = &mut builder.draft;
     if let Ok(titled) = apply(&draft.dashboard, &Operation::SetTitle { title: dashboard_title }) {
         draft.dashboard = titled;
     }

@@ -11,7 +11,7 @@ use chalkline_spec::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Workbench;
+use super::DraftBuilder;
 use super::numbers::{Context, column, columns, dataset, format, given};
 use crate::follow_meanings;
 
@@ -151,7 +151,7 @@ impl Defines for Starts {
     }
 }
 
-impl Workbench<'_> {
+impl DraftBuilder<'_> {
     /// Keeps all of them, or none.
     pub async fn define(&mut self, wanted: &Definitions) -> Result<(), String> {
         let Definitions { datasets, columns, corrections, rows, relationships, calendar, measures } = wanted;

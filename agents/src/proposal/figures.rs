@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Query, RowValue, Widget};
 
-use super::Workbench;
+use super::DraftBuilder;
 use crate::contents::Contents;
 
 /// What a figure in a request may stand for: a percentage, itself, or thousands and more.
@@ -13,7 +13,7 @@ fn figures(text: &str) -> Vec<String> {
     runs.map(|run| run.trim_matches(['.', ',']).replace(',', "")).filter(|run| !run.is_empty()).collect()
 }
 
-impl Workbench<'_> {
+impl DraftBuilder<'_> {
     /// The names and labels of worked-out columns are shown, so their only figures may be those of their conditions.
     pub(super) fn check_columns(&self, query: &Query, old: Option<&Widget>) -> Result<(), String> {
         if old.is_some_and(|old| old.query.columns == query.columns) {

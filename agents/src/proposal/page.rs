@@ -6,7 +6,7 @@ use chalkline_spec::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Workbench;
+use super::DraftBuilder;
 use super::dates::Dates;
 use super::numbers::{column, given, holder, listed};
 
@@ -77,12 +77,12 @@ pub(super) fn arranged(dashboard: &Dashboard, placements: Vec<Placement>) -> Res
     apply(dashboard, &Operation::Arrange { placements }).map_err(|error| error.to_string())
 }
 
-impl Workbench<'_> {
+impl DraftBuilder<'_> {
     /// Changes the filter on that column, if there is one.
     pub async fn add_filter(&mut self, control: &Control) -> Result<(), String> {
         let data = holder(self.inspector.catalog(), given(&control.dataset), &control.column)?;
-        let (filtered, mut bench) = (column(data, &control.column)?, self.bench());
-        bench.add_filter(data, filtered);
+        let (filtered, mut drafter) = (column(data, &control.column)?, self.drafter());
+        drafter.add_filter(data, filtered);
         match (&control.period, control.against) {
             (Some(_), _)
                 if !filtered.data_type.is_date() || control.kind.is_some_and(|it| it != FilterKind::DateRange) =>
@@ -91,18 +91,18 @@ impl Workbench<'_> {
             }
             (Some(dates), against) => {
                 let period = dates.period(against)?;
-                bench.drop_targets_unless(period.span);
-                bench.set_period(data, filtered, period);
+                drafter.drop_targets_unless(period.span);
+                drafter.set_period(data, filtered, period);
             }
             (None, Some(_)) => return Err("`against` is for a `period`. Give that too.".to_owned()),
             (None, None) => {}
         }
         let own = data.origin(&filtered.name);
-        let mut filters = bench.draft.dashboard.filters.iter_mut();
+        let mut filters = drafter.draft.dashboard.filters.iter_mut();
         if let Some((filter, kind)) = filters.find(|it| Some((&it.dataset, &*it.column)) == own).zip(control.kind) {
             (filter.kind, filter.period) = (kind, filter.period.filter(|_| kind == FilterKind::DateRange));
         }
-        let later = bench.finish();
+        let later = drafter.finish();
         self.keep(later).await
     }
 

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Dashboard, Kind, Measure, Query, Style, Table};
 
-use super::{Definitions, Numbers, Workbench};
+use super::{Definitions, DraftBuilder, Numbers};
 use crate::builtin::unplaced;
 use crate::{Brief, Draft, Ids, Inspector, adapting, gate, objections};
 
@@ -26,16 +26,16 @@ pub async fn run_query(
     let (answers, ids, today) = (&Default::default(), Ids::default(), inspector.today());
     let dashboard = &Dashboard { model: dashboard.model.clone(), ..Dashboard::default() };
     let brief = Brief { text: "", dashboard, revising: None, focus: None, today, ids, answers, scope: &[] };
-    let mut bench = Workbench::new(brief, &inspector.under(&dashboard.model).await);
+    let mut builder = DraftBuilder::new(brief, &inspector.under(&dashboard.model).await);
     if let Some(definitions) = definitions {
-        bench.define(definitions).await?;
+        builder.define(definitions).await?;
     }
-    let query = bench.query(numbers).await?;
-    bench.check_searches(&query).await?;
-    bench.run(query, most_rows).await
+    let query = builder.query(numbers).await?;
+    builder.check_searches(&query).await?;
+    builder.run(query, most_rows).await
 }
 
-impl Workbench<'_> {
+impl DraftBuilder<'_> {
     pub async fn query(&mut self, numbers: &Numbers) -> Result<Query, String> {
         self.spelt(|context| numbers.query(context)).await
     }

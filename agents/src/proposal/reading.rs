@@ -3,7 +3,7 @@
 use chalkline_spec::wording::{capitalised, listed};
 use chalkline_spec::{Dashboard, Dimension, Kind, Phrase, Query, ReadAs, Widget};
 
-use super::{Workbench, widget_as_asked};
+use super::{DraftBuilder, widget_as_asked};
 use crate::{Brief, BuiltInPlanner, Planner};
 
 /// The widgets whose numbers are not as they were.
@@ -14,7 +14,7 @@ pub(super) fn changed<'a>(after: &'a Dashboard, before: &'a Dashboard) -> impl I
         .filter(|new| before.widget(&new.id).is_none_or(|old| (old.kind, &old.query) != (new.kind, &new.query)))
 }
 
-impl Workbench<'_> {
+impl DraftBuilder<'_> {
     pub(super) async fn read_as(&self) -> Vec<ReadAs> {
         let widgets: Vec<&Widget> = changed(&self.draft.dashboard, self.brief.dashboard).collect();
         let stands = |made: &[_]| made.is_empty() || widgets.iter().any(|widget| made.contains(&widget.id));

@@ -2,12 +2,12 @@
 
 use chalkline_spec::{Clause, DatasetId, Dimension, Measure, Query, Sort};
 
-use super::Workbench;
+use super::DraftBuilder;
 use crate::PortError;
 use crate::contents::Contents;
 use crate::gate::{self, Invented};
 
-impl Workbench<'_> {
+impl DraftBuilder<'_> {
     pub(super) async fn has_rows(&self, dataset: &DatasetId, clause: Clause) -> Result<bool, String> {
         let count = Query {
             filters: vec![clause.into()],

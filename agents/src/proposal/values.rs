@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use chalkline_spec::wording::{clipped, counted, listed};
 use chalkline_spec::{Alternative, Answers, Choice, Clause, Column, DatasetId, Dimension, Measure, Query, Sort, Value};
 
-use super::Workbench;
+use super::DraftBuilder;
 use super::numbers::Context;
 use crate::builtin::{CLEAR_DOUBT, nearest_values};
 use crate::contents::Contents;
@@ -112,7 +112,7 @@ pub(crate) fn earlier_guesses(answers: &Answers) -> Vec<&str> {
         .collect()
 }
 
-impl Workbench<'_> {
+impl DraftBuilder<'_> {
     /// What `read` makes of an agent's words, once each value in them is one of the data's.
     pub(super) async fn spelt<T>(&mut self, read: impl Fn(&Context) -> Result<T, String>) -> Result<T, String> {
         let (first, named) = self.read(&read);

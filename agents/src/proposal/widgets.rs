@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::numbers::{Context, Shaping, dataset};
 use super::page::{Place, arranged};
 use super::styling::Styling;
-use super::{Numbers, Workbench};
+use super::{DraftBuilder, Numbers};
 use crate::builtin::{self, Look};
 use crate::{Draft, forecast};
 
@@ -62,7 +62,7 @@ impl WidgetStep {
     }
 }
 
-impl Workbench<'_> {
+impl DraftBuilder<'_> {
     pub async fn set_widget(&mut self, step: &WidgetStep) -> Result<WidgetId, String> {
         let style = step.style.clone().unwrap_or_default();
         let id = step.step.as_deref().filter(|name| !name.is_empty()).map(|name| self.widget_id(name)).transpose()?;
@@ -107,9 +107,9 @@ impl Workbench<'_> {
     }
 
     fn summarised(&self) -> Result<(Draft, WidgetId), String> {
-        let mut bench = self.bench();
-        builtin::add_summary(&mut bench).map_err(|why| format!("{why}."))?;
-        let later = bench.finish();
+        let mut drafter = self.drafter();
+        builtin::add_summary(&mut drafter).map_err(|why| format!("{why}."))?;
+        let later = drafter.finish();
         let summary = later.dashboard.widgets.iter().find(|widget| !widget.style.summary.is_empty());
         let id = summary.ok_or("A summary is of the other widgets. Add them first.")?.id.clone();
         Ok((later, id))
@@ -121,30 +121,30 @@ impl Workbench<'_> {
                 && other.query.order == new.query.order
                 && other.means_the_same(&Widget { comparison: other.comparison.clone(), ..new.clone() })
         };
-        let mut bench = self.bench();
+        let mut drafter = self.drafter();
         let reason = step.reason.clone().unwrap_or_else(|| "It was proposed for your request.".to_owned());
         let need = Need::Widget { columns: new.fields().into_iter().map(str::to_owned).collect(), kind: None };
         let id = match (old, self.draft.dashboard.widgets.iter().find(is_twin)) {
             (Some(old), _) if (old.kind, &old.query, step.stacked) == (new.kind, &new.query, None) => {
-                bench.draft.reasons.insert(old.id.clone(), reason);
+                drafter.draft.reasons.insert(old.id.clone(), reason);
                 old.id.clone()
             }
             (Some(old), _) => {
-                bench.change(old, new, reason);
+                drafter.change(old, new, reason);
                 old.id.clone()
             }
             (None, Some(twin)) => twin.id.clone(),
-            (None, None) => bench.add(new, reason),
+            (None, None) => drafter.add(new, reason),
         };
-        bench.assume(doubts);
-        bench.draft.asks.push(Ask { words: self.brief.text.to_owned(), need });
+        drafter.assume(doubts);
+        drafter.draft.asks.push(Ask { words: self.brief.text.to_owned(), need });
         // A new widget with a place of its own must not squeeze the others on its way there.
         let bottom = self.draft.dashboard.bottom();
-        let fresh = bench.draft.dashboard.widget_mut(&id).filter(|_| self.draft.dashboard.widget(&id).is_none());
+        let fresh = drafter.draft.dashboard.widget_mut(&id).filter(|_| self.draft.dashboard.widget(&id).is_none());
         if let Some((fresh, place)) = fresh.zip(step.place) {
             fresh.layout = Layout { y: bottom, ..place.layout() };
         }
-        (bench.finish(), id)
+        (drafter.finish(), id)
     }
 
     async fn check_forecast(&self, widget: &Widget) -> Result<(), String> {

@@ -7,7 +7,7 @@ use crate::server::Command;
 use crate::session::Session;
 
 /// One reviewer's gravest verdict, with what it said about everything that did not pass.
-fn standing(review: &Review, reviewer: Reviewer) -> (Verdict, Vec<Finding>) {
+fn gravest_verdict(review: &Review, reviewer: Reviewer) -> (Verdict, Vec<Finding>) {
     let own: Vec<_> = review.findings.iter().filter(|finding| finding.reviewer == reviewer).collect();
     let verdict = [Verdict::Fail, Verdict::NotChecked, Verdict::Pass]
         .into_iter()
@@ -47,8 +47,8 @@ pub fn Round(position: usize, review: Review) -> impl IntoView {
     let is_latest = Memo::new(move |_| {
         !session.entries.read().iter().skip(position + 1).any(|entry| matches!(entry, Entry::Review(_)))
     });
-    let standings = Reviewer::ALL.map(|reviewer| (reviewer, standing(&review, reviewer)));
-    let count = |wanted| standings.iter().filter(|(_, (verdict, _))| *verdict == wanted).count();
+    let verdicts = Reviewer::ALL.map(|reviewer| (reviewer, gravest_verdict(&review, reviewer)));
+    let count = |wanted| verdicts.iter().filter(|(_, (verdict, _))| *verdict == wanted).count();
     let (tone, outcome) = match (count(Verdict::Fail), count(Verdict::NotChecked)) {
         (0, 0) => ("good", "All checks passed".to_owned()),
         (0, unchecked) => ("warn", format!("{unchecked} not checked")),
@@ -75,7 +75,7 @@ pub fn Round(position: usize, review: Review) -> impl IntoView {
     view! {
         <section class="entry-card" aria-label=label>
             <Disclosure class="review" summary open>
-                <ul>{standings.iter().map(row).collect_view()}</ul>
+                <ul>{verdicts.iter().map(row).collect_view()}</ul>
             </Disclosure>
         </section>
     }

@@ -26,14 +26,14 @@ pub fn Links(dataset: Memo<Dataset>) -> impl IntoView {
         let [own, other] = relationship.key_names();
         let (from, to) = (end(&relationship.from, &own), end(&relationship.to, &other));
         let enabled = link.is_none();
-        let (tone, standing) = link.as_ref().map_or(("muted", "Turned off".to_owned()), standing);
+        let (tone, status) = link.as_ref().map_or(("muted", "Turned off".to_owned()), link_status);
         let switch =
             move |_| session.send(define(Definition::Relationship { relationship: relationship.clone(), enabled }));
         view! {
             <tr>
                 {from}
                 {to}
-                <td class=tone>{standing}</td>
+                <td class=tone>{status}</td>
                 <td class="row-actions"><button class="link" on:click=switch>{if enabled { "Turn on" } else { "Turn off" }}</button></td>
             </tr>
         }
@@ -63,7 +63,7 @@ pub fn Links(dataset: Memo<Dataset>) -> impl IntoView {
     }
 }
 
-fn standing(link: &Link) -> (&'static str, String) {
+fn link_status(link: &Link) -> (&'static str, String) {
     match (&link.broken, link.unmatched_rows) {
         (Some(why), _) => ("bad", why.clone()),
         (None, 0) => ("good", "Every row matches".to_owned()),

@@ -1,4 +1,4 @@
-//! A dataset's rows, as stored or as a plan or a recipe would make them.
+//! A dataset's rows, as stored or as a plan or a reshaping would make them.
 
 use chalkline_spec::api::{ErrorResponse, Page, RowsRequest, RowsResponse};
 use chalkline_spec::{Column, Dataset, PlanHash, Value};

@@ -10,7 +10,7 @@ use super::formulas::Formulas;
 use super::grain::RowMeaning;
 use super::links::Links;
 use super::reading::ReadingButton;
-use super::recipe::{RecipeActions, Suggestions};
+use super::reshaping::{ReshapingActions, Suggestions};
 use super::rows::{Notes, RowPages};
 use super::select::{EditSelectButton, NewSelectButton, OwnSql};
 use super::{FilePicker, dataset_label};
@@ -83,7 +83,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
         session.watch(move |state| state.sources.iter().find(|source| source.dataset == *id.read_value()).cloned());
     let file = Memo::new(move |_| source.get().filter(|_| !dataset.read().live));
     let followed = following(session, id.get_value());
-    let recipe = session
+    let reshaping = session
         .watch(move |state| state.dashboard.model.derived().find(|derived| derived.id == *id.read_value()).cloned());
     let origin = move || {
         let name_of = |id: &DatasetId| session.name_of(id);
@@ -95,7 +95,11 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
         let database = sheet.or(sql.map(|_| "This SELECT runs".to_owned())).filter(|_| live).map(|table| {
             format!("{table} in {file}. Widgets read it live; the profiles below are as of the last refresh.")
         });
-        recipe.get().map(|recipe| Definition::Derived(recipe).describe(&name_of) + ".").or(appended).or(database)
+        reshaping
+            .get()
+            .map(|reshaping| Definition::Derived(reshaping).describe(&name_of) + ".")
+            .or(appended)
+            .or(database)
     };
     let tab = move |target: Aspect, name: &'static str| {
         view! {
@@ -122,7 +126,7 @@ fn DatasetCard(first: Dataset, aspect: RwSignal<Aspect>) -> impl IntoView {
                     </Show>
                     <Show when=move || source.read().is_some()><KeepCurrent dataset followed /></Show>
                     <Show when=move || file.read().is_some()><ReadingButton source=file /></Show>
-                    <RecipeActions dataset recipe />
+                    <ReshapingActions dataset reshaping />
                     <Show when=move || source.read().is_some()><DeleteDataset dataset /></Show>
                 </div>
             </div>

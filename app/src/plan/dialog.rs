@@ -23,25 +23,25 @@ pub fn FullPlan(hash: PlanHash, plan: StoredValue<Plan>, label: &'static str) ->
 
 #[component]
 fn PlanInFull(hash: PlanHash, plan: StoredValue<Plan>) -> impl IntoView {
-    let (pointed, standing) = (RwSignal::default(), Session::current().standing(hash));
+    let (pointed, plan_state) = (RwSignal::default(), Session::current().plan_state(hash));
     let copied = RwSignal::new(String::new());
     let copy = move |_| {
-        let Some(standing) = standing.get_untracked() else { return };
-        let written = window().navigator().clipboard().write_text(&document::markdown(&plan.read_value(), &standing));
+        let Some(plan_state) = plan_state.get_untracked() else { return };
+        let written = window().navigator().clipboard().write_text(&document::markdown(&plan.read_value(), &plan_state));
         spawn_local(async move {
             let refusal =
-                format!("The browser refused. It is in the data folder, as {}.", document::file_name(&standing));
+                format!("The browser refused. It is in the data folder, as {}.", document::file_name(&plan_state));
             copied.try_set(JsFuture::from(written).await.map_or(refusal, |_| "Copied".to_owned()));
         });
     };
     view! {
         <div class="full-plan-body">
             <div class="full-plan-part" tabindex="0">
-                {move || standing.get().map(|standing| view! { <Document plan standing pointed /> })}
+                {move || plan_state.get().map(|plan_state| view! { <Document plan plan_state pointed /> })}
             </div>
             <div class="full-plan-part">
                 <div class="actions">
-                    {move || standing.get().map(|standing| status_badge(standing.status))}
+                    {move || plan_state.get().map(|plan_state| status_badge(plan_state.status))}
                     <span class="muted" role="status">{copied}</span>
                     <button class="button" on:click=copy>"Copy as Markdown"</button>
                 </div>

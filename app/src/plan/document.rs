@@ -1,12 +1,12 @@
 use chalkline_spec::document::{Chapter, Part, chapters};
-use chalkline_spec::{Plan, Standing, WidgetId};
+use chalkline_spec::{Plan, PlanState, WidgetId};
 use leptos::prelude::*;
 
 use super::graph::StepGraph;
 use super::sketch::Sketch;
 
 #[component]
-pub fn Document(plan: StoredValue<Plan>, standing: Standing, pointed: RwSignal<Vec<WidgetId>>) -> impl IntoView {
+pub fn Document(plan: StoredValue<Plan>, plan_state: PlanState, pointed: RwSignal<Vec<WidgetId>>) -> impl IntoView {
     let part = move |part: Part| match part {
         Part::Heading(heading) => view! { <h4>{heading}</h4> }.into_any(),
         Part::Text(text) => view! { <p>{text}</p> }.into_any(),
@@ -31,6 +31,6 @@ pub fn Document(plan: StoredValue<Plan>, standing: Standing, pointed: RwSignal<V
             </section>
         }
     };
-    let all = chapters(&plan.read_value(), &standing);
+    let all = chapters(&plan.read_value(), &plan_state);
     all.into_iter().zip(1..).map(chapter).collect_view()
 }

@@ -1,7 +1,7 @@
 //! The Plans view: every version of every plan, and the recipes.
 
 use chalkline_spec::api::TextRequest;
-use chalkline_spec::{Entry, Outcome, Plan, PlanHash, Run, Standing, Status, wording};
+use chalkline_spec::{Entry, Outcome, Plan, PlanHash, PlanState, Run, Status, wording};
 use leptos::prelude::*;
 
 use super::compare::Comparison;
@@ -16,18 +16,18 @@ use crate::session::Session;
 #[component]
 pub fn PlansView() -> impl IntoView {
     let session = Session::current();
-    let standings = session.watch(|state| state.plans.clone());
+    let plan_states = session.watch(|state| state.plans.clone());
     let (ticked, recipes_changed) = (RwSignal::<Vec<PlanHash>>::default(), Trigger::new());
     let comparison = move || {
-        let (all, ticked) = (standings.read(), ticked.read());
+        let (all, ticked) = (plan_states.read(), ticked.read());
         let mut plans =
             all.iter().filter(|one| ticked.contains(&one.hash)).filter_map(|one| stored(session, &one.hash));
         let (old, new) = plans.next().zip(plans.next())?;
         Some(view! { <Comparison old new /> })
     };
-    let row = move |standing: Standing| {
-        let plan = StoredValue::new(stored(session, &standing.hash)?);
-        Some(view! { <Row standing plan ticked recipes_changed /> })
+    let row = move |plan_state: PlanState| {
+        let plan = StoredValue::new(stored(session, &plan_state.hash)?);
+        Some(view! { <Row plan_state plan ticked recipes_changed /> })
     };
     view! {
         <div class="data-view">
@@ -35,10 +35,10 @@ pub fn PlansView() -> impl IntoView {
                 <div class="dataset-head">
                     <h2>"Plans"</h2>
                     <p class="muted">
-                        {move || if standings.read().is_empty() { "None yet. Ask for something in Plan mode." } else { "Tick two versions to compare them." }}
+                        {move || if plan_states.read().is_empty() { "None yet. Ask for something in Plan mode." } else { "Tick two versions to compare them." }}
                     </p>
                 </div>
-                <ul>{move || standings.get().into_iter().rev().map(row).collect_view()}</ul>
+                <ul>{move || plan_states.get().into_iter().rev().map(row).collect_view()}</ul>
             </section>
             {comparison}
             <Recipes changed=recipes_changed attempt=session.page_attempt />
@@ -56,12 +56,12 @@ fn stored(session: Session, wanted: &PlanHash) -> Option<Plan> {
 
 #[component]
 fn Row(
-    standing: Standing,
+    plan_state: PlanState,
     plan: StoredValue<Plan>,
     ticked: RwSignal<Vec<PlanHash>>,
     recipes_changed: Trigger,
 ) -> impl IntoView {
-    let Standing { hash, name, version, status, run, .. } = standing;
+    let PlanState { hash, name, version, status, run, .. } = plan_state;
     let hash = StoredValue::new(hash);
     let tick = move |event| {
         let mut ticked = ticked.write();

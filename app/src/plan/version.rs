@@ -14,9 +14,9 @@ pub fn PlanVersion(position: usize, hash: PlanHash, plan: Plan) -> impl IntoView
     let session = Session::current();
     let (version, steps) = (plan.version, wording::counted(plan.steps.len(), "step"));
     let kind = if plan.amendment { "Amendment" } else { "Plan" };
-    let standing = session.standing(hash.clone());
+    let plan_state = session.plan_state(hash.clone());
     let heading = Memo::new(move |_| {
-        let is_ready = standing.read().as_ref().is_some_and(|standing| standing.status == Status::Reviewing);
+        let is_ready = plan_state.read().as_ref().is_some_and(|plan_state| plan_state.status == Status::Reviewing);
         format!("{kind} {} · {steps}", if is_ready { "ready" } else { "drafted" })
     });
     let (hash, plan) = (StoredValue::new(hash), StoredValue::new(plan));

@@ -6,7 +6,7 @@ use chalkline_spec::{CalculatedColumn, Column, Correction, Dataset, Definition, 
 use super::{Made, problem};
 use crate::draft::{self, Draft, Fault, unfit};
 use crate::engine::Shared;
-use crate::{formula, recipe, remote, values};
+use crate::{formula, remote, reshaping, values};
 
 /// The amended dataset, if the definitions leave its rows and its names alone.
 pub fn without_rows(dataset: &Dataset, own: &Model) -> Option<Made> {
@@ -112,7 +112,7 @@ fn correct(draft: &mut Draft, correction: &Correction) -> Result<(), Fault> {
     let position = draft.position(&correction.column)?;
     let scaled = correction.scale.map_or(Ok(()), |factor| scale(draft, position, factor));
     let merged = correction.spellings.as_ref().map_or(Ok(()), |replace| {
-        recipe::merge_spellings(draft, &correction.column, replace)?;
+        reshaping::merge_spellings(draft, &correction.column, replace)?;
         draft.record(&("spellings", position, replace))
     });
     let renamed = rename(draft, position, correction);
@@ -136,11 +136,11 @@ fn scale(draft: &mut Draft, position: usize, factor: f64) -> Result<(), Fault> {
     if scaled.null_count() > draft.cells[position].null_count() {
         return unfit(format!("That scale makes “{name}” too large to hold. Choose a smaller one."));
     }
-    if let Some(there) = draft.remote.clone() {
+    if let Some(database) = draft.remote.clone() {
         let data_type = values::data_type(&scaled);
-        let dialect = there.dialect();
+        let dialect = database.dialect();
         let [column, factor] = [remote::name(position), dialect.float(factor)].map(|sql| dialect.cast(&sql, data_type));
-        draft.refill_there(&there, position, format!("({column} * {factor})"), data_type)?;
+        draft.refill_in_database(&database, position, format!("({column} * {factor})"), data_type)?;
     } else {
         draft.refill(position, scaled)?;
     }

@@ -42,11 +42,11 @@ pub fn inner(scope: Scope, calculation: &Calculation, must_be_number: bool) -> R
             Calculation::Elsewhere { .. } | Calculation::Across { .. } | Calculation::Overall { .. } => {
                 return scope.refuse(
                     "the figure within it must be of the rows themselves, and not of another grain or dataset. \
-                     Aggregate them in a recipe first",
+                     Aggregate them in a reshaping first",
                 );
             }
             Calculation::If { .. } => {
-                return scope.refuse("the figure within it cannot choose with IF. Aggregate it in a recipe first");
+                return scope.refuse("the figure within it cannot choose with IF. Aggregate it in a reshaping first");
             }
             _ => summary(scope, part, must_be_number || part != calculation)?,
         }

@@ -8,7 +8,7 @@ use chalkline_spec::wording::number;
 use chalkline_spec::{Column, DataType, Role, Value};
 
 use super::sample::{Cells, Sample};
-use crate::recipe::{answers, essence};
+use crate::reshaping::{answers, essence};
 
 const SEPARATORS: [&str; 5] = [";", "|", ",", "\n", "/"];
 const MOST_ANSWERS: usize = 200;

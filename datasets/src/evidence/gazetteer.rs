@@ -9,7 +9,7 @@ use chalkline_spec::meaning::places::{countries, states};
 use chalkline_spec::wording::name_parts;
 
 use super::sample::Sample;
-use crate::recipe::essence;
+use crate::reshaping::essence;
 
 const MOST_PLACES: usize = 400;
 const GROUP_WORDS: &str = "world africa asia europe america americas oceania caribbean pacific income union area \

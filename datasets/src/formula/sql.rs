@@ -277,7 +277,7 @@ impl Compiler<'_> {
             (Function::Between(unit), _) => {
                 let ends = [0, 1].map(|index| at(index).to(DataType::DateTime));
                 let data_type = if unit >= TimeUnit::Month { DataType::Integer } else { DataType::Float };
-                self.sql(query::time_between_there(dialect, ends, unit), data_type)
+                self.sql(query::time_between_in_database(dialect, ends, unit), data_type)
             }
             (Function::Contains, _) => {
                 let [whole, part] = [0, 1].map(|index| dialect.in_case("lower", &text(index)));

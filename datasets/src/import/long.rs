@@ -9,7 +9,7 @@ use polars::prelude::{DataFrame, ParquetCompression, ParquetWriter, PolarsResult
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use tempfile::NamedTempFile;
 
-use super::{as_read, dataset, surveyed, unstored};
+use super::{as_read, dataset, profiled, unstored};
 use crate::profile::Parts;
 use crate::read::{self, ReadColumn};
 use crate::row_groups::RowGroups;
@@ -37,8 +37,8 @@ pub fn import(store: &Store, path: &Path, file_name: &str, version: &str) -> Res
     let (rows, spans) = (stored.rows as u64, &stored.spans(stored.rows));
     let describe = |(position, ReadColumn { values, format, .. }): (usize, &ReadColumn)| {
         let data_type = values::data_type(values);
-        let survey = Parts { data_type, spans, read: &|span| stored.column(position, span) }.survey()?;
-        Ok(surveyed((values.name(), data_type, format.clone()), position, rows, survey))
+        let statistics = Parts { data_type, spans, read: &|span| stored.column(position, span) }.statistics()?;
+        Ok(profiled((values.name(), data_type, format.clone()), position, rows, statistics))
     };
     let each = sample.columns.par_iter().enumerate().with_min_len(sample.columns.len() / COLUMNS_AT_ONCE);
     let (columns, synced) = thread::scope(|threads| {

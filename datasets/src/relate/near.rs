@@ -6,7 +6,7 @@ use chalkline_spec::DataType;
 
 use crate::engine::Shared;
 use crate::look_up::Hop;
-use crate::recipe::essence;
+use crate::reshaping::essence;
 use crate::{QueryError, values};
 
 /// Each unmatched key is compared with each key of the other side.

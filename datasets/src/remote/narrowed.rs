@@ -64,9 +64,10 @@ impl Narrowed {
         if rows == 0 {
             return Err(unusable("no rows").into());
         }
-        let column =
-            |(at, survey): (usize, _)| import::surveyed((&names[at], types[at], NumberFormat::Plain), at, rows, survey);
-        let columns = remote.surveys(&types, rows)?.into_iter().enumerate().map(column).collect();
+        let column = |(at, statistics): (usize, _)| {
+            import::profiled((&names[at], types[at], NumberFormat::Plain), at, rows, statistics)
+        };
+        let columns = remote.all_statistics(&types, rows)?.into_iter().enumerate().map(column).collect();
         let unkept = |error: std::io::Error| QueryError::Failed(format!("the connection could not be stored: {error}"));
         store.keep_login(&remote.login).and_then(|()| store.keep_remote(version, &remote)).map_err(unkept)?;
         Ok(Dataset { live: true, ..import::dataset(&remote.login.address.to_string(), version, rows, columns, notes) })

@@ -54,7 +54,7 @@ fn figures(desk: &Desk, day: &str, model: &[Definition], by: &[&str]) -> Vec<Vec
 }
 
 #[test]
-fn today_moves_on_in_columns_recipes_and_measures() {
+fn today_moves_on_in_columns_reshapings_and_measures() {
     let desk = desk(&[("bills", "due,owed\n2024-02-28,5\n2024-03-01,7\n,1\n")]);
     let model = [
         calculated("bills", "late", "today() - [due]"),
@@ -218,7 +218,7 @@ fn a_broken_definition_stops_only_what_needs_it() {
 }
 
 #[test]
-fn recipes_run_after_their_inputs_and_a_circle_is_a_problem() {
+fn reshapings_run_after_their_inputs_and_a_circle_is_a_problem() {
     let catalog = shop().catalog(&[
         derived("beyond", "egg", []),
         derived("second", "first", [filter("twice > 4")]),

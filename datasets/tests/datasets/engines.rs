@@ -110,8 +110,8 @@ fn random_formulas_give_the_columns_that_they_give_on_files(database: &Database)
     assert!(compared * 4 > tries * 3);
 }
 
-on_every_database!(each_step_of_a_recipe_gives_the_rows_that_it_gives_on_files);
-fn each_step_of_a_recipe_gives_the_rows_that_it_gives_on_files(database: &Database) {
+on_every_database!(each_step_of_a_reshaping_gives_the_rows_that_it_gives_on_files);
+fn each_step_of_a_reshaping_gives_the_rows_that_it_gives_on_files(database: &Database) {
     let sales = "shop,y,m,2023,2024,total\nO'Neil,2024,1,1,2.5,3.5\no'neil,2024,2,,4,4\nO'Neil,2024,1,1,2.5,3.5\na\\b,2023,13,7,,7\n,2023,5,1,1,2\n";
     let desk = desk(&[
         ("sales", sales),

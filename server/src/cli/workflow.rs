@@ -68,8 +68,9 @@ impl Workflow {
 
     /// Of the first approved plan that builds a widget.
     pub async fn recipe(&self, name: &str) -> anyhow::Result<SavedPlan> {
-        let approved = self.state().await?.plans.into_iter().filter(|standing| standing.status == Status::Approved);
-        let mut saved = approved.filter_map(|standing| self.service.save_recipe(&self.id, &standing.hash, name).ok());
+        let approved = self.state().await?.plans.into_iter().filter(|plan_state| plan_state.status == Status::Approved);
+        let mut saved =
+            approved.filter_map(|plan_state| self.service.save_recipe(&self.id, &plan_state.hash, name).ok());
         Ok(saved.next().context("No recipe was saved, because the first request built no widget")?.recipe)
     }
 

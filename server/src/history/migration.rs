@@ -1,7 +1,7 @@
 //! Format 1 had one undo stack and one redo stack for everyone. Both become the history.
 
 use chalkline_spec::api::{Actor, Revision};
-use chalkline_spec::{PlanHash, Standing};
+use chalkline_spec::{PlanHash, PlanState};
 
 use super::{Direction, Kept, Step};
 use crate::ServiceError;
@@ -36,18 +36,19 @@ pub(crate) fn migrate(shelf: &Shelf) -> Result<(), ServiceError> {
 
 /// An amendment or an edit builds on the last plan of the same request that ran.
 fn link_plans(shelf: &Shelf, record: &mut Record) -> Result<(), ServiceError> {
-    let standings = record.ledger.all().to_vec();
-    for (place, standing) in standings.iter().enumerate() {
-        let is_pending = record.pending.as_ref() == Some(&standing.hash);
+    let plan_states = record.ledger.all().to_vec();
+    for (place, plan_state) in plan_states.iter().enumerate() {
+        let is_pending = record.pending.as_ref() == Some(&plan_state.hash);
         let builds_on = |hash: &PlanHash| shelf.plan(hash).is_ok_and(|plan| plan.amendment || plan.reopened);
-        let is_its_basis = |earlier: &&Standing| earlier.run.is_some() && earlier.name == standing.name;
-        let Some(basis) = standings[..place].iter().rfind(is_its_basis).filter(|_| builds_on(&standing.hash)) else {
+        let is_its_basis = |earlier: &&PlanState| earlier.run.is_some() && earlier.name == plan_state.name;
+        let Some(basis) = plan_states[..place].iter().rfind(is_its_basis).filter(|_| builds_on(&plan_state.hash))
+        else {
             continue;
         };
         if is_pending {
             record.basis = Some(Basis { plan: basis.hash.clone(), version: None });
-        } else if standing.run.is_some() {
-            record.builds_on.push((standing.hash.clone(), basis.hash.clone()));
+        } else if plan_state.run.is_some() {
+            record.builds_on.push((plan_state.hash.clone(), basis.hash.clone()));
         }
     }
     Ok(())

@@ -56,7 +56,8 @@ impl Service {
             outcome => outcome?,
         }
         self.sessions.remove(&session.id);
-        needed.extend(session.snapshot().standings().iter().map(|plan| format!("plans/{}", document::file_name(plan))));
+        needed
+            .extend(session.snapshot().plan_states().iter().map(|plan| format!("plans/{}", document::file_name(plan))));
         self.remove_unneeded(&needed)
     }
 

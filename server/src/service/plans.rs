@@ -18,17 +18,17 @@ const NAME_LETTERS: usize = 80;
 
 impl Service {
     pub fn plan_markdown(&self, id: &DashboardId, hash: &PlanHash) -> Result<String, ServiceError> {
-        let (plan, standing) = self.session(id)?.plan(hash)?;
-        Ok(document::markdown(&plan, &standing))
+        let (plan, plan_state) = self.session(id)?.plan(hash)?;
+        Ok(document::markdown(&plan, &plan_state))
     }
 
     /// Unticks a step of the pending plan, or ticks it again. Like feedback, it makes a new version and runs nothing.
     pub fn tick(&self, id: &DashboardId, hash: &PlanHash, request: StepRequest) -> Result<Job, ServiceError> {
         let (session, StepRequest { step, included }) = (self.session(id)?, request);
-        let (plan, standing) = session.plan(hash)?;
+        let (plan, plan_state) = session.plan(hash)?;
         let found = plan.step(&step).ok_or(ServiceError::NotFound("step"))?;
         // Neither a download, a routine nor what is built already can stay on offer.
-        if standing.status == Status::Approved || found.fetch.is_some() || found.routine.is_some() {
+        if plan_state.status == Status::Approved || found.fetch.is_some() || found.routine.is_some() {
             let position = plan.numbered().into_iter().find(|(_, own)| own.id == step && !included);
             let (position, _) = position.ok_or(ServiceError::PlanNotPending)?;
             return self.revise(id, hash, format!("drop step {position}").as_str());
@@ -104,14 +104,14 @@ impl Service {
     /// With every amendment and edit of it that was approved. Saving the same plan again replaces its recipe.
     pub fn save_recipe(&self, id: &DashboardId, hash: &PlanHash, name: &str) -> Result<StoredRecipe, ServiceError> {
         let session = self.session(id)?;
-        let ((_, standing), snapshot) = (session.plan(hash)?, session.snapshot());
+        let ((_, plan_state), snapshot) = (session.plan(hash)?, session.snapshot());
         let (stock, plans) = (&snapshot.stock, snapshot.record.plans_with(hash));
         let plans = plans.iter().map(|hash| session.stored_plan(hash)).collect::<Result<Vec<_>, _>>()?;
         let refusal = |why: &str| ServiceError::Invalid(why.to_owned());
-        if standing.status != Status::Approved {
+        if plan_state.status != Status::Approved {
             return Err(refusal("Only an approved plan can be saved as a recipe. Approve it first."));
         }
-        let name = if name.trim().is_empty() { standing.name } else { wording::clipped(name.trim(), NAME_LETTERS) };
+        let name = if name.trim().is_empty() { plan_state.name } else { wording::clipped(name.trim(), NAME_LETTERS) };
         let mut recipe = save_plan(&plans, &name, &stock.proposed).ok_or_else(|| {
             refusal("This plan builds no widget, so there is nothing to run again. Save one that does.")
         })?;

@@ -104,7 +104,7 @@ impl Service {
         }
         let feedback = accepted(&text)?;
         let session = self.session(id)?;
-        if session.snapshot().record.ledger.get(hash).is_some_and(|standing| standing.status == Status::Approved) {
+        if session.snapshot().record.ledger.get(hash).is_some_and(|plan_state| plan_state.status == Status::Approved) {
             return self.reopen(session, hash.clone(), feedback, widget, sender);
         }
         let (plan, start) = session.change(|change| {

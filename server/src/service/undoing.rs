@@ -154,7 +154,7 @@ impl Service {
         if dashboard.model == model {
             return catalog;
         }
-        // A recipe's own measures have followed, and what is drawn from its result follows those.
+        // A reshaping's own measures have followed, and what is drawn from its result follows those.
         let after = self.catalog_of(stock, &dashboard.model).await;
         dashboard.follow_formats(&catalog, &after);
         after

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chalkline_agents::{Inspector, preview, suggested_recipes};
+use chalkline_agents::{Inspector, preview, suggested_reshapings};
 use chalkline_spec::api::{Activity, PendingPlan, SourceSummary, State, ValuesRequest, ValuesResponse};
 use chalkline_spec::{
     Dashboard, DashboardId, Dimension, Event, Filter, FilterKind, Measure, PlanHash, Query, Table, ValueCount,
@@ -54,7 +54,7 @@ impl Service {
             problems: catalog.problems.clone(),
             data_stamp: snapshot.stock.stamp(&work.dashboard.model),
             sources: sources.iter().map(summary).collect(),
-            suggestions: suggested_recipes(catalog, &work.dashboard.model),
+            suggestions: suggested_reshapings(catalog, &work.dashboard.model),
             mends: sources.iter().flat_map(mends).collect(),
             doubts: troubles::doubts(sources, shown, planned.catalog()),
             guesses: work.guesses_on(shown, snapshot.pending.as_deref()),
@@ -62,7 +62,7 @@ impl Service {
             review: work.review.clone(),
             reviewed: work.still_reviewed(catalog),
             kept: work.kept.clone(),
-            plans: snapshot.standings(),
+            plans: snapshot.plan_states(),
             settings: (*snapshot.settings).clone(),
             llm_by_flags: self.llm_by_flags.clone(),
             live_text: snapshot.live_text.clone(),

@@ -58,7 +58,8 @@ fn has_columns_of(new: &Dataset, old: &Dataset) -> bool {
     old.columns.iter().all(|column| new.column(&column.name).is_some())
 }
 
-/// Puts a new sheet into each recipe that stacks all the workbook's other sheets like it, and says what became of it.
+/// Puts a new sheet into each reshaping that stacks all the workbook's other sheets like it,
+/// and says what became of it.
 pub(super) fn take_in_sheet(sheet: &Dataset, siblings: &[&Dataset], model: &mut Model) -> String {
     let alike: Vec<&DatasetId> = siblings.iter().filter(|old| has_columns_of(sheet, old)).map(|old| &old.id).collect();
     let mut stacks = Vec::new();

@@ -22,7 +22,7 @@ pub(crate) fn upgrade(document: &mut Json) {
     }
 }
 
-/// A calculated column, or a recipe's step.
+/// A calculated column, or a reshaping's step.
 fn is_row_formula(members: &Map<String, Json>) -> bool {
     let kind = members.get("type").or(members.get("step")).and_then(Json::as_str);
     members.contains_key("formula") && matches!(kind, Some("column" | "filter" | "calculate"))

@@ -25,7 +25,7 @@ impl Desk {
     }
 
     fn statuses(&self) -> Vec<Status> {
-        self.state().plans.iter().map(|standing| standing.status).collect()
+        self.state().plans.iter().map(|plan_state| plan_state.status).collect()
     }
 }
 
@@ -75,8 +75,8 @@ async fn a_recipe_from_either_version_gives_the_dashboard_as_finally_approved() 
     let desk = Desk::amended().await;
     let kinds = |dashboard: &Dashboard| dashboard.widgets.iter().map(|widget| widget.kind).collect::<Vec<_>>();
     assert_eq!(kinds(&desk.state().dashboard), [Kind::Kpi, Kind::Bar]);
-    for standing in desk.state().plans {
-        let saved = desk.service.save_recipe(&desk.id, &standing.hash, "Monthly").unwrap();
+    for plan_state in desk.state().plans {
+        let saved = desk.service.save_recipe(&desk.id, &plan_state.hash, "Monthly").unwrap();
         assert_eq!(saved.recipe.dashboard.widgets, desk.state().dashboard.widgets);
     }
 }

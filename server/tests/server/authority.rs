@@ -40,7 +40,7 @@ impl Person {
     async fn act(&mut self, service: &Service, id: &DashboardId, rng: &mut Rng) -> Option<Job> {
         let state = service.state(id).await.unwrap();
         self.seen.push((state.sequence, state.dashboard));
-        let any_version = rng.choice(&state.plans).map_or(PlanHash::from("none"), |standing| standing.hash.clone());
+        let any_version = rng.choice(&state.plans).map_or(PlanHash::from("none"), |plan_state| plan_state.hash.clone());
         let hash = state.pending.map(|pending| pending.hash).filter(|_| rng.u8(..4) > 0).unwrap_or(any_version);
         let words = WORDS[rng.usize(..WORDS.len())];
         match rng.u8(..13) {

@@ -110,7 +110,7 @@ async fn corrections_hold_through_a_restart_and_for_later_files() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_recipe_runs_again_and_takes_in_a_new_year() {
+async fn a_reshaping_runs_again_and_takes_in_a_new_year() {
     let desk = Desk::with(&[("spend.csv", "Team,2021,2022,2023\nRed,1,2,3\n")]).await;
     desk.act("spend by year").await;
     desk.update("Team,2021,2022,2023,2024\nRed,1,2,5,8\n", None).await.unwrap();

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use crate::desk::{Desk, HeldUp};
 
 fn statuses(desk: &Desk) -> Vec<Status> {
-    desk.state().plans.iter().map(|standing| standing.status).collect()
+    desk.state().plans.iter().map(|plan_state| plan_state.status).collect()
 }
 
 /// A version's front matter and its body, from the data folder.

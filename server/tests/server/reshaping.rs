@@ -24,7 +24,7 @@ async fn years_as_columns_are_unpivoted_in_a_step_before_the_chart() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_recipe_leaves_the_plan_with_the_last_chart_that_needs_it() {
+async fn a_reshaping_leaves_the_plan_with_the_last_chart_that_needs_it() {
     let desk = Desk::with(&[("spend.csv", WIDE)]).await;
     desk.plan("spend by year").await;
     assert_eq!(desk.revise("remove the line chart").await.plan.steps, []);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Actor, Freshness, RoutineStatus};
 use crate::{
     Block, Choice, Dashboard, DashboardId, Dataset, DatasetId, Derived, Guess, Kept, Link, LlmSettings, Mode, Plan,
-    PlanHash, Problem, Reading, Review, SavedPlan, Settings, SketchItem, Standing, WidgetId,
+    PlanHash, PlanState, Problem, Reading, Review, SavedPlan, Settings, SketchItem, WidgetId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -44,7 +44,7 @@ pub struct State {
     pub data_stamp: String,
     /// How each dataset that comes from files is read.
     pub sources: Vec<SourceSummary>,
-    /// Recipes that the data seems to need, and that are not in the model yet.
+    /// Reshapings that the data seems to need, and that are not in the model yet.
     pub suggestions: Vec<Derived>,
     pub mends: Vec<Mend>,
     /// What the reader could not settle.
@@ -63,7 +63,7 @@ pub struct State {
     pub reviewed: Vec<WidgetId>,
     pub kept: Vec<Kept>,
     /// Every plan version, oldest first.
-    pub plans: Vec<Standing>,
+    pub plans: Vec<PlanState>,
     pub settings: Settings,
     /// The model in use, if the command line set it. It then outranks the settings.
     pub llm_by_flags: Option<LlmSettings>,

@@ -1,38 +1,38 @@
 //! The plan's file. Whatever came from a person or from data is escaped, and stays text in any viewer.
 
 use super::{Graph, Part, chapters, overview};
-use crate::{Layout, Plan, SketchItem, Standing, wording};
+use crate::{Layout, Plan, PlanState, SketchItem, wording};
 
 const HASH_LETTERS: usize = 8;
 const SLUG_LETTERS: usize = 40;
 
 /// `<slug>_<hash>.plan.md`.
-pub fn file_name(standing: &Standing) -> String {
-    let slug: String = wording::slug(&standing.name, "plan").chars().take(SLUG_LETTERS).collect();
-    let hash: String = standing.hash.0.chars().take(HASH_LETTERS).collect();
+pub fn file_name(plan_state: &PlanState) -> String {
+    let slug: String = wording::slug(&plan_state.name, "plan").chars().take(SLUG_LETTERS).collect();
+    let hash: String = plan_state.hash.0.chars().take(HASH_LETTERS).collect();
     format!("{}_{hash}.plan.md", slug.trim_end_matches('-'))
 }
 
-pub fn markdown(plan: &Plan, standing: &Standing) -> String {
-    let mut blocks = vec![front_matter(plan, standing), format!("# {}", escaped(&standing.name))];
-    for (chapter, number) in chapters(plan, standing).iter().zip(1..) {
+pub fn markdown(plan: &Plan, plan_state: &PlanState) -> String {
+    let mut blocks = vec![front_matter(plan, plan_state), format!("# {}", escaped(&plan_state.name))];
+    for (chapter, number) in chapters(plan, plan_state).iter().zip(1..) {
         blocks.push(format!("## {number}. {}\n\n*{}*", chapter.title, chapter.basis.label()));
         blocks.extend(chapter.parts.iter().map(|part| block(part, plan)));
     }
     blocks.join("\n\n") + "\n"
 }
 
-fn front_matter(plan: &Plan, standing: &Standing) -> String {
+fn front_matter(plan: &Plan, plan_state: &PlanState) -> String {
     let mut lines = vec![
         "---".to_owned(),
-        format!("name: {}", quoted(&standing.name)),
+        format!("name: {}", quoted(&plan_state.name)),
         format!("overview: {}", quoted(&overview(plan))),
         format!("version: {}", plan.version),
-        format!("status: {}", standing.status.name()),
+        format!("status: {}", plan_state.status.name()),
         format!("todos:{}", if plan.steps.is_empty() { " []" } else { "" }),
     ];
     for (index, step) in plan.steps.iter().enumerate() {
-        let (id, content, status) = (quoted(&step.id.0), quoted(&step.title), standing.progress(index));
+        let (id, content, status) = (quoted(&step.id.0), quoted(&step.title), plan_state.progress(index));
         lines.push(format!("  - id: {id}\n    content: {content}\n    status: {status}"));
     }
     lines.join("\n") + "\n---"

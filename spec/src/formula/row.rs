@@ -93,7 +93,7 @@ fn check(expression: &mut Expression, columns: &[Column]) -> Result<Type, Formul
         Node::Name(name) => {
             let column = find(name, span, columns.iter()).map_err(|mut error| {
                 if name.contains('.') {
-                    error.message += " To use another dataset's column in each row, first look it up in a recipe.";
+                    error.message += " To use another dataset's column in each row, first look it up in a reshaping.";
                 }
                 error
             })?;

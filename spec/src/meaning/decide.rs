@@ -149,13 +149,13 @@ fn nature(
     };
     let named = by_name(dataset, column, seen, series);
     // Each member's salary, month after month, may be what it is paid or what it is on.
-    let is_standing = |clue: &&Known<Nature>| {
+    let may_be_level = |clue: &&Known<Nature>| {
         clue.certainty == Certainty::Mixed && matches!(clue.fact, Nature::Level { .. } | Nature::Parent { .. })
     };
     let rival = match (&named.fact, series) {
         (Nature::Flow, _) => seen.clues.iter().find(is_rival).cloned(),
         (Nature::Property, Some(series)) => {
-            seen.clues.iter().find(is_standing).map(|clue| Known { fact: series.level(), ..clue.clone() })
+            seen.clues.iter().find(may_be_level).map(|clue| Known { fact: series.level(), ..clue.clone() })
         }
         _ => None,
     };

@@ -7,7 +7,7 @@ use chalkline_spec::{
 use chrono::{Datelike, NaiveDate};
 
 use super::Setback;
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::sketching::{is_bare, named_headline, sketch, without};
 use super::topic::Topic;
 use crate::PortError;
@@ -86,12 +86,12 @@ fn parted(text: &str) -> (String, Option<String>) {
 }
 
 pub async fn follow<'a>(
-    bench: &mut Bench<'a>,
+    drafter: &mut Drafter<'a>,
     text: &str,
     glossaries: &[Glossary<'a>],
     tables: &Tables,
 ) -> Result<Result<(), Setback>, PortError> {
-    let (source, stretches) = match read(bench, text, glossaries) {
+    let (source, stretches) = match read(drafter, text, glossaries) {
         Ok(found) => found,
         Err(setback) => return Ok(Err(setback)),
     };
@@ -114,8 +114,8 @@ pub async fn follow<'a>(
     let is_mistaken = says(if has_fallen { RISES } else { FALLS }) && !says(if has_fallen { FALLS } else { RISES });
     let correction = is_mistaken.then(|| format!("It did not {} then.", if has_fallen { "rise" } else { "fall" }));
     let told = correction.into_iter().chain(found.sentences).collect::<Vec<_>>().join(" ");
-    bench.explain(&told);
-    bench.assume([told]);
+    drafter.explain(&told);
+    drafter.assume([told]);
     let (widget, title) = match found.waterfall {
         Some((waterfall, _)) => (
             Widget { query: tables.plain_query(&waterfall.query), layout: UNPLACED, ..waterfall.clone() },
@@ -131,69 +131,73 @@ pub async fn follow<'a>(
                 )
             };
             let query = source.asking(Vec::new(), stretches.iter().map(within).collect());
-            let shaped = bench
+            let shaped = drafter
                 .dataset(&source.dataset)
                 .map(|it| chart::shape(it, query, Look { kind: Some(Kind::Table), ..Look::default() }));
             let Some(Ok((widget, _))) = shaped else { return Ok(Ok(())) };
             (widget, format!("{}, {} vs {}", source.measures[0].name, stretches[1].label, stretches[0].label))
         }
     };
-    let id = bench.add(widget, format!("You asked: “{text}”."));
-    bench.draft.dashboard.widget_mut(&id).into_iter().for_each(|widget| widget.title.clone_from(&title));
-    bench.focus = Some(id);
+    let id = drafter.add(widget, format!("You asked: “{text}”."));
+    drafter.draft.dashboard.widget_mut(&id).into_iter().for_each(|widget| widget.title.clone_from(&title));
+    drafter.focus = Some(id);
     Ok(Ok(()))
 }
 
 /// A query of the measure by its date, and by any column that was named. Then the two stretches.
-fn read<'a>(bench: &mut Bench<'a>, text: &str, glossaries: &[Glossary<'a>]) -> Result<(Query, [Stretch; 2]), Setback> {
+fn read<'a>(
+    drafter: &mut Drafter<'a>,
+    text: &str,
+    glossaries: &[Glossary<'a>],
+) -> Result<(Query, [Stretch; 2]), Setback> {
     let (question, other) = parted(text);
     let is_out = |_: usize, piece: &Piece| {
         piece.words.split(' ').all(|word| [ASKING, RISES, FALLS, CHANGES, IDLE].iter().any(|list| is_among(word, list)))
     };
     let message = Message::new(&question);
     let is_name = |piece: &Piece| {
-        super::sketching::is_in_data(bench, piece) && !is_among(&piece.words, "change drop high low up down")
+        super::sketching::is_in_data(drafter, piece) && !is_among(&piece.words, "change drop high low up down")
     };
     let rest = without(&message, |index, piece| is_out(index, piece) && !is_name(piece));
     let rest = Message::new(&rest);
     let rest = rest.from(rest.pieces.iter().take_while(|piece| piece.is_glue() || piece.is_joint()).count());
     let only_narrows = |words: &str| {
-        let topic = Topic::of(words, bench, glossaries).ok();
+        let topic = Topic::of(words, drafter, glossaries).ok();
         let names_no_figure = |it: &Topic| it.columns.is_empty() && it.measures.is_empty() && it.strange.is_empty();
         let conditions = topic.filter(|it| names_no_figure(it) && !it.conditions.is_empty()).map(|it| it.conditions);
-        conditions.or_else(|| is_bare(bench, words).then(Vec::new))
+        conditions.or_else(|| is_bare(drafter, words).then(Vec::new))
     };
-    let dashboard = &bench.draft.dashboard;
-    let focus = bench.focus.as_ref().and_then(|id| dashboard.widget(id));
+    let dashboard = &drafter.draft.dashboard;
+    let focus = drafter.focus.as_ref().and_then(|id| dashboard.widget(id));
     let shown = focus.or(dashboard.widgets.iter().find(|widget| widget.kind != Kind::Text)).cloned();
-    let named = named_headline(bench, rest.typed().trim_end_matches('?'))
+    let named = named_headline(drafter, rest.typed().trim_end_matches('?'))
         .and_then(|(widget, rest)| Some((widget, only_narrows(&rest)?)));
     let shown = named.or_else(|| shown.zip(only_narrows(rest.typed())));
-    let assumed = bench.draft.assumptions.len();
+    let assumed = drafter.draft.assumptions.len();
     let mut source = match shown {
         Some((mut shown, conditions)) => {
             shown.query.dimensions.retain(|by| matches!(by, Dimension::Period { .. }));
             shown.query.filters.extend(conditions);
             shown.query
         }
-        None if is_bare(bench, rest.typed()) => {
+        None if is_bare(drafter, rest.typed()) => {
             return Err("Name what changed, such as “why did sales fall in March?”".into());
         }
         None => {
             let against = other.as_ref().map(|words| format!(" compared with {words}")).unwrap_or_default();
-            sketch(bench, rest.typed(), &format!("explain the change in {{}}{against}"), glossaries)?.query
+            sketch(drafter, rest.typed(), &format!("explain the change in {{}}{against}"), glossaries)?.query
         }
     };
     // The answer names its own periods.
-    let said = bench.draft.assumptions.split_off(assumed);
-    bench.assume(said.into_iter().filter(|sentence| !sentence.ends_with("covers every year in the data.")));
-    let dataset = bench.dataset(&source.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
+    let said = drafter.draft.assumptions.split_off(assumed);
+    drafter.assume(said.into_iter().filter(|sentence| !sentence.ends_with("covers every year in the data.")));
+    let dataset = drafter.dataset(&source.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
     let is_dated = |by: &Dimension| dataset.column(by.column()).is_some_and(|column| column.data_type.is_date());
     let dated = source.clauses().map(|clause| &clause.field).chain(&source.dimensions).find(|by| is_dated(by));
     let time = dated.and_then(|by| dataset.column(by.column())).or_else(|| columns::main_time(dataset));
-    let calendar = bench.draft.dashboard.model.calendar();
+    let calendar = drafter.draft.dashboard.model.calendar();
     let (time, timeline) = time
-        .and_then(|time| Some((time, Timeline::of(time, bench.today, calendar)?)))
+        .and_then(|time| Some((time, Timeline::of(time, drafter.today, calendar)?)))
         .ok_or("A change needs a column of dates. Where there are only years, make one with a formula such as DATE([Year], 1, 1)")?;
     let picked = |conditions: &[Condition]| {
         conditions
@@ -206,7 +210,7 @@ fn read<'a>(bench: &mut Bench<'a>, text: &str, glossaries: &[Glossary<'a>]) -> R
         .dimensions
         .iter()
         .find_map(|by| if let Dimension::Period { grain, .. } = by { Some(*grain) } else { None });
-    let own = bench
+    let own = drafter
         .draft
         .dashboard
         .period_filter()
@@ -232,7 +236,7 @@ fn read<'a>(bench: &mut Bench<'a>, text: &str, glossaries: &[Glossary<'a>]) -> R
     }
     let stretches = match other.filter(|words| !is_about_years(words) && !is_just_before(words)) {
         Some(words) => {
-            let days = Topic::of(&words, bench, glossaries).ok().and_then(|topic| picked(&topic.conditions));
+            let days = Topic::of(&words, drafter, glossaries).ok().and_then(|topic| picked(&topic.conditions));
             let mut days =
                 days.ok_or_else(|| format!("“{words}” is no period. Name two, such as “from March to April”"))?;
             let later = timeline.stretch(period.span).ok_or("Name both periods")?;

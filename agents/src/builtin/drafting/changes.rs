@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Ask, Dataset, Kind, Need, Widget, WidgetId, wording};
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::reference;
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::Message;
@@ -12,10 +12,10 @@ use crate::builtin::widget::outline::{Look, Outline};
 use crate::builtin::widget::{chart, moving};
 
 /// The widgets that hold what is going out.
-pub fn concerned(bench: &Bench, message: &Message, amendment: &Amendment) -> Result<Vec<WidgetId>, Refusal> {
+pub fn concerned(drafter: &Drafter, message: &Message, amendment: &Amendment) -> Result<Vec<WidgetId>, Refusal> {
     let (new, old) = (amendment.incoming, amendment.outgoing);
     let mut found: Vec<&Widget> =
-        bench.draft.dashboard.widgets.iter().filter(|widget| amendment.concerns(widget)).collect();
+        drafter.draft.dashboard.widgets.iter().filter(|widget| amendment.concerns(widget)).collect();
     // In "margin by category, not profit", the part that stays says which chart is meant.
     let shares_rest = |widget: &&Widget| match old.measures.is_empty() {
         true => new
@@ -35,31 +35,31 @@ pub fn concerned(bench: &Bench, message: &Message, amendment: &Amendment) -> Res
         return Err("No chart shows that, so there is nothing to replace. Ask for the new chart alone".to_owned());
     }
     let is_everywhere = is_for_all(message);
-    let is_focused = bench.focus.as_ref().is_some_and(|focus| found.contains(focus));
+    let is_focused = drafter.focus.as_ref().is_some_and(|focus| found.contains(focus));
     let targets = if is_everywhere || !(is_whole || is_focused || message.has(Cue::It)) {
         found
     } else {
-        reference::the_one(bench, found)?
+        reference::the_one(drafter, found)?
     };
     Ok(targets)
 }
 
 /// The widgets that a change is for when it names none.
 pub fn implied(
-    bench: &Bench,
+    drafter: &Drafter,
     message: &Message,
     dataset: &Dataset,
     outline: &Outline,
 ) -> Result<Vec<WidgetId>, Refusal> {
     let those = |test: &dyn Fn(&Widget) -> bool| -> Vec<WidgetId> {
-        bench.draft.dashboard.widgets.iter().filter(|widget| test(widget)).map(|widget| widget.id.clone()).collect()
+        drafter.draft.dashboard.widgets.iter().filter(|widget| test(widget)).map(|widget| widget.id.clone()).collect()
     };
     let only_narrows = !outline.filters.is_empty()
         && outline.groupings.is_empty()
         && outline.measures.is_empty()
         && outline.look == Look::default();
     let is_everywhere = is_for_all(message) || message.has(Cue::Dashboard);
-    if only_narrows && (is_everywhere || bench.focus.is_none()) {
+    if only_narrows && (is_everywhere || drafter.focus.is_none()) {
         return Ok(those(&|widget| widget.query.dataset == dataset.id));
     }
     let is_time = |dimension| chart::is_time(dataset, dimension);
@@ -67,16 +67,16 @@ pub fn implied(
         () if outline.groupings.iter().any(is_time) => {
             those(&|widget| widget.query.dimensions.iter().any(|by| chart::is_time(dataset, by)))
         }
-        () if outline.look.limit.is_some() && bench.focus.is_none() => those(&|Widget { query, .. }| {
+        () if outline.look.limit.is_some() && drafter.focus.is_none() => those(&|Widget { query, .. }| {
             query.limit.is_some() || query.top.is_some() || query.among.iter().any(|among| among.top.is_some())
         }),
-        () if bench.focus.is_none() => those(&|widget| widget.kind != Kind::Kpi),
+        () if drafter.focus.is_none() => those(&|widget| widget.kind != Kind::Kpi),
         () => Vec::new(),
     };
     if is_everywhere && !likely.is_empty() {
         return Ok(likely);
     }
-    reference::the_one(bench, if likely.is_empty() { those(&|_| true) } else { likely })
+    reference::the_one(drafter, if likely.is_empty() { those(&|_| true) } else { likely })
 }
 
 fn is_for_all(message: &Message) -> bool {
@@ -93,34 +93,34 @@ fn is_for_all(message: &Message) -> bool {
     (0..message.pieces.len()).any(is_all)
 }
 
-pub fn apply(bench: &mut Bench, targets: &[WidgetId], amendment: &Amendment, words: &str) -> Result<(), Refusal> {
+pub fn apply(drafter: &mut Drafter, targets: &[WidgetId], amendment: &Amendment, words: &str) -> Result<(), Refusal> {
     let (dataset, incoming) = (amendment.dataset, amendment.incoming);
     let mut changed = Vec::new();
     for id in targets {
-        let Some(old) = bench.draft.dashboard.widget(id).cloned() else { continue };
+        let Some(old) = drafter.draft.dashboard.widget(id).cloned() else { continue };
         if old.kind == Kind::Text {
-            bench.assume([format!("“{}” is a text box, so it stays as it is. Its menu has an editor.", old.title)]);
+            drafter.assume([format!("“{}” is a text box, so it stays as it is. Its menu has an editor.", old.title)]);
             continue;
         }
-        let (new, doubts) = amendment.apply(&moving::moved(bench.datasets, &old, dataset)?)?;
+        let (new, doubts) = amendment.apply(&moving::moved(drafter.datasets, &old, dataset)?)?;
         let is_twin = |other: &&Widget| other.id != *id && other.kind == new.kind && other.query == new.query;
-        if let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).filter(|_| targets.len() > 1) {
-            bench.assume([format!("“{}” stays as it is, because “{}” is already there.", old.title, twin.title)]);
+        if let Some(twin) = drafter.draft.dashboard.widgets.iter().find(is_twin).filter(|_| targets.len() > 1) {
+            drafter.assume([format!("“{}” stays as it is, because “{}” is already there.", old.title, twin.title)]);
             continue;
         }
-        bench.assume(doubts);
-        bench.asks.insert(id.clone(), ask(words, incoming, &new));
-        bench.change(&old, new, format!("You asked: “{words}”."));
+        drafter.assume(doubts);
+        drafter.asks.insert(id.clone(), ask(words, incoming, &new));
+        drafter.change(&old, new, format!("You asked: “{words}”."));
         changed.push(format!("“{}”", old.title));
     }
     if !changed.is_empty() {
         let changed = wording::listed(changed, "and");
-        bench.explain(&format!("“{words}” applies to {changed}."));
+        drafter.explain(&format!("“{words}” applies to {changed}."));
         if targets.len() > 1 {
-            bench.assume([format!("“{words}” is applied to {changed}.")]);
+            drafter.assume([format!("“{words}” is applied to {changed}.")]);
         }
     }
-    bench.focus = targets.first().filter(|_| targets.len() == 1).cloned();
+    drafter.focus = targets.first().filter(|_| targets.len() == 1).cloned();
     Ok(())
 }
 

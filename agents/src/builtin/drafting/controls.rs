@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Ask, Column, Condition, Need, Widget, wording};
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::topic::Topic;
 use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::english::message::{Message, Piece};
@@ -11,7 +11,7 @@ use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::{Refusal, columns, prominence};
 
 /// What the words name, besides the control itself.
-fn topic<'a>(bench: &Bench<'a>, words: &Message, glossaries: &[Glossary<'a>]) -> Result<Topic<'a>, Refusal> {
+fn topic<'a>(drafter: &Drafter<'a>, words: &Message, glossaries: &[Glossary<'a>]) -> Result<Topic<'a>, Refusal> {
     let is_idle = |piece: &Piece| {
         piece.is(Cue::Filter)
             || piece.is(Cue::Dashboard)
@@ -23,7 +23,7 @@ fn topic<'a>(bench: &Bench<'a>, words: &Message, glossaries: &[Glossary<'a>]) ->
         .split(is_idle)
         .filter_map(|run| words.text.get(run.first()?.span.start..run.last()?.span.end))
         .collect();
-    Topic::of(&kept.join(" "), bench, glossaries)
+    Topic::of(&kept.join(" "), drafter, glossaries)
 }
 
 fn controlled<'a>(topic: &Topic<'a>) -> Result<Vec<&'a Column>, Refusal> {
@@ -35,7 +35,11 @@ fn controlled<'a>(topic: &Topic<'a>) -> Result<Vec<&'a Column>, Refusal> {
 }
 
 /// Nothing, where the words name rows to keep.
-pub fn add<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<'a>]) -> Option<Result<(), Refusal>> {
+pub fn add<'a>(
+    drafter: &mut Drafter<'a>,
+    message: &Message,
+    glossaries: &[Glossary<'a>],
+) -> Option<Result<(), Refusal>> {
     let is_swap = message.opens_with(Cue::Verb(Verb::Replace)) || message.opens_with(Cue::Verb(Verb::Change));
     let pivot = (1..message.pieces.len()).find(|index| is_swap && message.says(*index, &["to", "with"]));
     let sides = message
@@ -44,50 +48,50 @@ pub fn add<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<
         .or(pivot.map(|pivot| (message.from(pivot + 1), message.part(0..pivot))));
     if let Some((incoming, outgoing)) = sides {
         return Some(
-            remove(bench, &outgoing, glossaries)
-                .and_then(|()| add_named(bench, &topic(bench, &incoming, glossaries)?.whole()?, message)),
+            remove(drafter, &outgoing, glossaries)
+                .and_then(|()| add_named(drafter, &topic(drafter, &incoming, glossaries)?.whole()?, message)),
         );
     }
-    match topic(bench, message, glossaries).and_then(Topic::whole) {
+    match topic(drafter, message, glossaries).and_then(Topic::whole) {
         Ok(topic) if !topic.conditions.is_empty() => None,
-        topic => Some(topic.and_then(|topic| add_named(bench, &topic, message))),
+        topic => Some(topic.and_then(|topic| add_named(drafter, &topic, message))),
     }
 }
 
-fn add_named(bench: &mut Bench, topic: &Topic, message: &Message) -> Result<(), Refusal> {
+fn add_named(drafter: &mut Drafter, topic: &Topic, message: &Message) -> Result<(), Refusal> {
     let (dataset, mut named) = (topic.dataset, controlled(topic)?);
     if named.is_empty() {
         let is_free =
-            |column: &&Column| bench.draft.dashboard.filters.iter().all(|filter| filter.column != column.name);
+            |column: &&Column| drafter.draft.dashboard.filters.iter().all(|filter| filter.column != column.name);
         named.extend(prominence::categories(dataset).into_iter().find(is_free));
         let chosen = named.first().ok_or("No other column suits a filter. Name one")?;
-        bench.assume([format!("No column was named, so the filter is on {}.", chosen.name)]);
+        drafter.assume([format!("No column was named, so the filter is on {}.", chosen.name)]);
     }
     for column in named {
-        if bench.add_filter(dataset, column) {
-            bench.explain(&format!("A filter on {} narrows every chart on {}.", column.name, dataset.name));
+        if drafter.add_filter(dataset, column) {
+            drafter.explain(&format!("A filter on {} narrows every chart on {}.", column.name, dataset.name));
         } else {
-            bench.assume([format!("There is already a filter on {}, so none is added.", column.name)]);
+            drafter.assume([format!("There is already a filter on {}, so none is added.", column.name)]);
         }
-        bench.draft.asks.push(Ask {
+        drafter.draft.asks.push(Ask {
             words: message.text.to_owned(),
             need: Need::Filter { column: columns::origin(dataset, column).1.to_owned() },
         });
     }
-    bench.assume(topic.guesses.clone());
+    drafter.assume(topic.guesses.clone());
     Ok(())
 }
 
-pub fn remove<'a>(bench: &mut Bench<'a>, words: &Message, glossaries: &[Glossary<'a>]) -> Result<(), Refusal> {
-    let topic = topic(bench, words, glossaries)?.whole()?;
+pub fn remove<'a>(drafter: &mut Drafter<'a>, words: &Message, glossaries: &[Glossary<'a>]) -> Result<(), Refusal> {
+    let topic = topic(drafter, words, glossaries)?.whole()?;
     let mut names: Vec<String> = controlled(&topic)?.iter().map(|column| column.name.clone()).collect();
-    let controls: Vec<String> = bench.draft.dashboard.filters.iter().map(|filter| filter.column.clone()).collect();
+    let controls: Vec<String> = drafter.draft.dashboard.filters.iter().map(|filter| filter.column.clone()).collect();
     let fixed =
         |widget: &Widget| widget.query.clauses().map(|clause| clause.field.column().to_owned()).collect::<Vec<_>>();
     if names.is_empty() {
         let is_several = words.has(Cue::All) || words.pieces.iter().any(Piece::is_plural);
         names = if controls.is_empty() {
-            distinct(bench.draft.dashboard.widgets.iter().flat_map(fixed))
+            distinct(drafter.draft.dashboard.widgets.iter().flat_map(fixed))
         } else {
             controls.clone()
         };
@@ -96,28 +100,28 @@ pub fn remove<'a>(bench: &mut Bench<'a>, words: &Message, glossaries: &[Glossary
         }
     }
     if names.is_empty() {
-        bench.assume(["There are no filters to remove.".to_owned()]);
+        drafter.assume(["There are no filters to remove.".to_owned()]);
     }
     let names_value = !topic.conditions.is_empty();
     for name in names {
         let narrowed: Vec<Widget> =
-            bench.draft.dashboard.widgets.iter().filter(|widget| fixed(widget).contains(&name)).cloned().collect();
+            drafter.draft.dashboard.widgets.iter().filter(|widget| fixed(widget).contains(&name)).cloned().collect();
         let dataset = topic.dataset;
         let control = dataset.column(&name).map_or(&*name, |column| columns::origin(dataset, column).1).to_owned();
         if controls.contains(&control) && !names_value {
-            bench.draft.dashboard.filters.retain(|filter| filter.column != control);
-            bench.draft.asks.retain(|ask| ask.need != Need::Filter { column: control.clone() });
+            drafter.draft.dashboard.filters.retain(|filter| filter.column != control);
+            drafter.draft.asks.retain(|ask| ask.need != Need::Filter { column: control.clone() });
         } else if narrowed.is_empty() {
             return Err(format!("There is no filter on {name} to remove"));
         } else {
             for old in narrowed {
                 let mut new = old.clone();
                 new.query.filters.retain(|condition| !condition.is_on(&name));
-                bench.asks.remove(&old.id);
-                bench.change(&old, new, format!("No longer narrowed by {name}."));
+                drafter.asks.remove(&old.id);
+                drafter.change(&old, new, format!("No longer narrowed by {name}."));
             }
         }
-        bench.explain(&format!("The filter on {name} is removed."));
+        drafter.explain(&format!("The filter on {name} is removed."));
     }
     Ok(())
 }

@@ -30,7 +30,7 @@ use self::breakdowns::{Breakdowns, Listing};
 use self::probe::Probe;
 use self::story::{HEADLINES, Headline, Panel, Story};
 use self::subject::Subject;
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::{Setback, commands, summarising};
 use crate::PortError;
 use crate::builtin::english::cue::{Cue, Verb};
@@ -47,7 +47,7 @@ use crate::builtin::widget::{chart, grid, titles};
 const MOST_LINES: usize = 13;
 
 pub async fn follow<'a>(
-    bench: &mut Bench<'a>,
+    drafter: &mut Drafter<'a>,
     request: &str,
     words: &str,
     glossaries: &[Glossary<'a>],
@@ -56,15 +56,15 @@ pub async fn follow<'a>(
     let request = Message::new(request);
     let named = request.find(Cue::Verb(Verb::Named));
     let subject = request.part(0..named.unwrap_or(request.pieces.len()));
-    let (subject, rest) = match Subject::of(bench, &subject, glossaries) {
+    let (subject, rest) = match Subject::of(drafter, &subject, glossaries) {
         Ok(found) => found,
         Err(reason) => return Ok(Err(reason.into())),
     };
     let glossary = &glossaries[subject.table];
     let probe = Probe { dataset: glossary.dataset, tables, scope: subject.scope.clone() };
-    Design::of(&probe, &subject, glossary, bench).await.build(bench, &subject).await?;
-    bench.focus = None;
-    if let Some(Err(reason)) = named.map(|verb| commands::rename(bench, &request, verb)) {
+    Design::of(&probe, &subject, glossary, drafter).await.build(drafter, &subject).await?;
+    drafter.focus = None;
+    if let Some(Err(reason)) = named.map(|verb| commands::rename(drafter, &request, verb)) {
         return Ok(Err(reason.into()));
     }
     let rest = Message::new(&rest);
@@ -82,10 +82,10 @@ pub async fn follow<'a>(
         )
     };
     if rest.pieces.iter().flat_map(|piece| piece.cues).any(is_specific) && !rest.opens_with(Cue::By) {
-        let outcome = super::follow_at_once(bench, &rest, false, glossaries);
-        bench.draft.unmet.extend(outcome.err().map(|setback| format!("“{words}”: {}.", setback.reason)));
+        let outcome = super::follow_at_once(drafter, &rest, false, glossaries);
+        drafter.draft.unmet.extend(outcome.err().map(|setback| format!("“{words}”: {}.", setback.reason)));
     }
-    bench.focus = None;
+    drafter.focus = None;
     Ok(Ok(()))
 }
 
@@ -100,10 +100,10 @@ struct Design<'a> {
 }
 
 impl<'a> Design<'a> {
-    async fn of(probe: &'a Probe<'a>, subject: &Subject<'a>, glossary: &Glossary<'a>, bench: &Bench<'_>) -> Self {
+    async fn of(probe: &'a Probe<'a>, subject: &Subject<'a>, glossary: &Glossary<'a>, drafter: &Drafter<'_>) -> Self {
         let (dataset, mut story) = (probe.dataset, layouts::story(probe, glossary).await);
         // The rows of a turned sheet are only its cells.
-        if bench.turned_periods(&dataset.id).is_some() && story.headlines.len() > 1 {
+        if drafter.turned_periods(&dataset.id).is_some() && story.headlines.len() > 1 {
             story.headlines.retain(|headline| headline.measure.calculation != Calculation::rows());
             story.further.retain(|measure| measure.calculation != Calculation::rows());
         }
@@ -133,22 +133,22 @@ impl<'a> Design<'a> {
             story.trend.clear();
             story.further.insert(0, usual[0].measure.clone());
         }
-        let calendar = bench.draft.dashboard.model.calendar();
+        let calendar = drafter.draft.dashboard.model.calendar();
         let (mut period, mut days) = (Period::ALL_DATES, None);
         if let Some(time) = story.time {
             // Widgets that are there already were made for all dates, or for the period that they have.
-            period = match bench.draft.dashboard.period_filter().and_then(|filter| filter.period) {
+            period = match drafter.draft.dashboard.period_filter().and_then(|filter| filter.period) {
                 Some(own) => own,
-                None if bench.draft.dashboard.widgets.iter().any(Widget::has_numbers) => Period::ALL_DATES,
-                None => dates::period(probe, time, calendar, bench.today, is_monthly).await,
+                None if drafter.draft.dashboard.widgets.iter().any(Widget::has_numbers) => Period::ALL_DATES,
+                None => dates::period(probe, time, calendar, drafter.today, is_monthly).await,
             };
-            days = Timeline::of(time, bench.today, calendar).and_then(|timeline| {
+            days = Timeline::of(time, drafter.today, calendar).and_then(|timeline| {
                 let [first, last] = timeline.stretch(period.span)?.days;
                 let start = timeline.earlier(period).map_or(first, |earlier| earlier.days[0]);
                 Some([first, start].map(|first| Clause::days(&time.name, Some(first), Some(last))))
             });
         }
-        let is_yearly = dataset.meaning.series.is_some() || bench.turned_periods(&dataset.id).is_some();
+        let is_yearly = dataset.meaning.series.is_some() || drafter.turned_periods(&dataset.id).is_some();
         let is_free = |time: &&Column| probe.scope.iter().all(|clause| clause.field.column() != time.name);
         let years = story.time.filter(|time| time.data_type.is_number() && is_yearly).filter(is_free);
         let year = years.map(|time| Clause::one_of(Dimension::of(&time.name), vec![time.profile.max.clone()]));
@@ -158,7 +158,7 @@ impl<'a> Design<'a> {
     /// Adds a widget unless the dashboard already shows its numbers.
     fn offer(
         &self,
-        bench: &mut Bench,
+        drafter: &mut Drafter,
         Panel { mut query, mut look, title, goals, covered, reason }: Panel,
     ) -> Option<WidgetId> {
         if !query.other_datasets().is_empty() {
@@ -166,7 +166,7 @@ impl<'a> Design<'a> {
         }
         let year = self.year.as_ref().filter(|year| !query.dimensions.contains(&year.field));
         query.filters.extend(year.cloned().map(Into::into));
-        look.kind.take_if(|kind| *kind == Kind::Pie && bench.avoids_pies);
+        look.kind.take_if(|kind| *kind == Kind::Pie && drafter.avoids_pies);
         let (mut widget, _) = chart::shape(self.probe.dataset, query, look).ok()?;
         (widget.style.goals, widget.style.rounded) = (goals, !widget.kind.is_chart());
         widget.style.covered = covered;
@@ -186,35 +186,35 @@ impl<'a> Design<'a> {
                 widget.kind == Kind::Funnel,
             )
         };
-        let is_new = bench.draft.dashboard.widgets.iter().all(|other| numbers(other) != numbers(&widget));
-        let id = is_new.then(|| bench.add(widget, reason))?;
+        let is_new = drafter.draft.dashboard.widgets.iter().all(|other| numbers(other) != numbers(&widget));
+        let id = is_new.then(|| drafter.add(widget, reason))?;
         if let Some(title) = title {
             let scope = self.probe.scope.iter().chain(year).map(titles::scope);
-            bench.draft.dashboard.widget_mut(&id)?.title =
+            drafter.draft.dashboard.widget_mut(&id)?.title =
                 [title].into_iter().chain(scope).collect::<Vec<_>>().join(", ");
         }
         Some(id)
     }
 
-    async fn build(&self, bench: &mut Bench<'_>, subject: &Subject<'a>) -> Result<(), PortError> {
-        let (dataset, story, before) = (self.probe.dataset, &self.story, bench.draft.dashboard.clone());
+    async fn build(&self, drafter: &mut Drafter<'_>, subject: &Subject<'a>) -> Result<(), PortError> {
+        let (dataset, story, before) = (self.probe.dataset, &self.story, drafter.draft.dashboard.clone());
         let lead = &story.headlines[0].measure;
         if before.title == Dashboard::default().title {
-            bench.draft.dashboard.title = self.title(subject);
+            drafter.draft.dashboard.title = self.title(subject);
         }
         if !subject.theme.is_empty() {
             let (name, lead) = (&dataset.name, measures::noun(lead));
-            bench.assume([format!(
+            drafter.assume([format!(
                 "No column in {name} is named for “{}”, so the dashboard leads with {lead}.",
                 subject.theme
             )]);
         }
-        for Headline { measure, reason, target, is_standing, .. } in &story.headlines {
+        for Headline { measure, reason, target, is_snapshot, .. } in &story.headlines {
             let mut query = self.probe.query(Vec::new(), vec![measure.clone()]);
-            query.all_dates = *is_standing;
-            let id = self.offer(bench, Panel::new(query, Look::default(), reason));
+            query.all_dates = *is_snapshot;
+            let id = self.offer(drafter, Panel::new(query, Look::default(), reason));
             if let Some((widget, (target, goal))) =
-                id.and_then(|id| bench.draft.dashboard.widget_mut(&id)).zip(target.clone())
+                id.and_then(|id| drafter.draft.dashboard.widget_mut(&id)).zip(target.clone())
             {
                 widget.query.measures.push(target);
                 widget.query.counterparts.clone_from(&story.counterparts);
@@ -235,7 +235,7 @@ impl<'a> Design<'a> {
         let (tables, fixed): (Vec<&Panel>, Vec<&Panel>) =
             story.panels.iter().partition(|it| it.look.kind == Some(Kind::Table));
         let figures =
-            story.headlines.iter().filter(|it| !it.is_standing && !it.is_aside).map(|it| &it.measure).filter(is_own);
+            story.headlines.iter().filter(|it| !it.is_snapshot && !it.is_aside).map(|it| &it.measure).filter(is_own);
         let figures: Vec<Measure> = figures.cloned().collect();
         // The table has first pick of the named things, so that no chart only repeats its first column.
         let listing = story.listed.map_or(Listing::Things, |it| Listing::Column(&it.name));
@@ -255,22 +255,23 @@ impl<'a> Design<'a> {
         }));
         let mut lengths = Vec::new();
         for panel in panels.into_iter().chain(tables.into_iter().chain(&story.closing).cloned()) {
-            let id = self.offer(bench, panel);
-            if let Some(table) = id.and_then(|id| bench.draft.dashboard.widget(&id)).filter(|it| it.kind == Kind::Table)
+            let id = self.offer(drafter, panel);
+            if let Some(table) =
+                id.and_then(|id| drafter.draft.dashboard.widget(&id)).filter(|it| it.kind == Kind::Table)
             {
                 let rows = self.probe.tables.query(&table.query).await?.rows.len().min(MOST_LINES);
                 lengths.push((table.id.clone(), (rows + 1 + table.style.goals.len()) as u32));
             }
         }
         if before.widgets.is_empty() {
-            grid::figures_in_threes(&mut bench.draft.dashboard);
+            grid::figures_in_threes(&mut drafter.draft.dashboard);
         }
-        grid::place(&mut bench.draft.dashboard);
-        lengths.into_iter().for_each(|(id, lines)| grid::fit_lines(&mut bench.draft.dashboard, &id, lines));
+        grid::place(&mut drafter.draft.dashboard);
+        lengths.into_iter().for_each(|(id, lines)| grid::fit_lines(&mut drafter.draft.dashboard, &id, lines));
         breakdowns.report().await?;
 
         let is_new = |widget: &&Widget| before.widget(&widget.id).is_none();
-        let added: Vec<&Widget> = bench.draft.dashboard.widgets.iter().filter(is_new).collect();
+        let added: Vec<&Widget> = drafter.draft.dashboard.widgets.iter().filter(is_new).collect();
         let mut dropdowns = breakdowns.columns();
         let is_drawn =
             |column: &&Column| added.iter().any(|it| it.query.dimensions.iter().any(|by| by.column() == column.name));
@@ -278,9 +279,9 @@ impl<'a> Design<'a> {
         dropdowns.retain(|column| column.profile.distinct <= 60);
         dropdowns.sort_by_key(|column| !columns::is(&column.name, Trait::Familiar));
         if let Some(time) = story.time.filter(|_| self.year.is_none()) {
-            bench.add_filter(dataset, time);
-            if bench.draft.dashboard.period_filter().is_none() && time.data_type.is_date() {
-                bench.set_period(dataset, time, self.period);
+            drafter.add_filter(dataset, time);
+            if drafter.draft.dashboard.period_filter().is_none() && time.data_type.is_date() {
+                drafter.set_period(dataset, time, self.period);
             }
         }
         // A billing country and a country would be taken for one.
@@ -290,14 +291,14 @@ impl<'a> Design<'a> {
                 .filter(|last| Trait::Familiar.has(last) && column.meaning.place.is_some())
                 .ok_or(&column.name)
         });
-        dropdowns.into_iter().take(2).for_each(|column| _ = bench.add_filter(dataset, column));
-        if bench.draft.dashboard != before
+        dropdowns.into_iter().take(2).for_each(|column| _ = drafter.add_filter(dataset, column));
+        if drafter.draft.dashboard != before
             && !story.is_told
             && !before.widgets.iter().any(|it| !it.style.summary.is_empty())
         {
-            summarising::add(bench).ok();
+            summarising::add(drafter).ok();
         }
-        self.account(bench, &before, &drawn, &breakdowns.passed_over);
+        self.account(drafter, &before, &drawn, &breakdowns.passed_over);
         Ok(())
     }
 

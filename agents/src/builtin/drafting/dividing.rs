@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Dashboard, Heading, Kind, Measure, Query, Style, Widget, WidgetId};
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::reference;
 use crate::builtin::english::message::Message;
 use crate::builtin::schema::Refusal;
@@ -13,7 +13,7 @@ const VERBS: [&str; 7] = ["add", "start", "create", "insert", "make", "put", "mo
 const NAMING: [&str; 5] = ["called", "named", "titled", "headed", "for"];
 
 /// "add a section called Costs above the cost chart", "move the table to a new page called Detail".
-pub fn follow(bench: &mut Bench, message: &Message) -> Option<Result<(), Refusal>> {
+pub fn follow(drafter: &mut Drafter, message: &Message) -> Option<Result<(), Refusal>> {
     let (verb, count) = (message.opening(), message.pieces.len());
     let noun = (0..count).find(|index| message.says(*index, &["section", "page", "tab", "heading"]))?;
     let heading = if message.says(noun, &["page", "tab"]) { Heading::Page } else { Heading::Section };
@@ -46,37 +46,37 @@ pub fn follow(bench: &mut Bench, message: &Message) -> Option<Result<(), Refusal
     };
     let title = words.typed().trim_matches(['"', '“', '”', '\'', '‘', '’', ':', ' ']);
     let mut attempt = || {
-        let moved = lead_in.map(|end| reference::resolve(bench, &message.part(verb + 1..end))).transpose()?;
-        let beneath = place.map(|at| reference::resolve(bench, &message.from(at + 1))).transpose()?;
-        grid::place(&mut bench.draft.dashboard);
+        let moved = lead_in.map(|end| reference::resolve(drafter, &message.part(verb + 1..end))).transpose()?;
+        let beneath = place.map(|at| reference::resolve(drafter, &message.from(at + 1))).transpose()?;
+        grid::place(&mut drafter.draft.dashboard);
         let is_it = |widget: &&Widget| widget.is_heading() && widget.title.to_lowercase() == title.to_lowercase();
-        let id = match bench.draft.dashboard.widgets.iter().find(is_it) {
+        let id = match drafter.draft.dashboard.widgets.iter().find(is_it) {
             Some(old) => old.id.clone(),
-            None => add(bench, title, heading, &beneath.unwrap_or_default())?,
+            None => add(drafter, title, heading, &beneath.unwrap_or_default())?,
         };
         for widget in moved.iter().flatten() {
-            grid::move_above(&mut bench.draft.dashboard, widget, |dashboard| end_of(dashboard, &id));
+            grid::move_above(&mut drafter.draft.dashboard, widget, |dashboard| end_of(dashboard, &id));
         }
-        bench.explain(&format!("What lies beneath “{title}” belongs to it, as far as the next heading."));
+        drafter.explain(&format!("What lies beneath “{title}” belongs to it, as far as the next heading."));
         Ok(())
     };
     Some(attempt())
 }
 
-fn add(bench: &mut Bench, title: &str, heading: Heading, above: &[WidgetId]) -> Result<WidgetId, Refusal> {
+fn add(drafter: &mut Drafter, title: &str, heading: Heading, above: &[WidgetId]) -> Result<WidgetId, Refusal> {
     if title.is_empty() {
         return Err("It needs a name. Say “called” and the name".to_owned());
     }
-    let in_use = bench.draft.dashboard.widgets.first().map(|widget| &widget.query.dataset);
+    let in_use = drafter.draft.dashboard.widgets.first().map(|widget| &widget.query.dataset);
     let dataset =
-        in_use.or(bench.datasets.first().map(|dataset| &dataset.id)).ok_or("No data is loaded. Add a file first")?;
+        in_use.or(drafter.datasets.first().map(|dataset| &dataset.id)).ok_or("No data is loaded. Add a file first")?;
     let (query, style) = (
         Query::new(dataset.clone(), Vec::new(), vec![Measure::row_count()]),
         Style { heading: Some(heading), ..Style::default() },
     );
     let widget = unplaced(Kind::Text, query, style);
-    let id = bench.add(widget, "You asked for it.".to_owned());
-    let dashboard = &mut bench.draft.dashboard;
+    let id = drafter.add(widget, "You asked for it.".to_owned());
+    let dashboard = &mut drafter.draft.dashboard;
     dashboard.widget_mut(&id).into_iter().for_each(|widget| widget.title = chalkline_spec::wording::capitalised(title));
     let top = |dashboard: &Dashboard| {
         above.iter().filter_map(|id| Some(dashboard.widget(id)?.layout.y)).min().unwrap_or(dashboard.bottom())

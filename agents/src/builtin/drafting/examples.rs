@@ -4,8 +4,8 @@ use chalkline_spec::wording::{capitalised, phrase};
 use chalkline_spec::{Column, Dashboard, Dataset, Dimension, Grain, Measure};
 use chrono::NaiveDate;
 
-use super::bench::Bench;
 use super::design;
+use super::drafter::Drafter;
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::Message;
 use crate::builtin::english::words::{distinct, plural};
@@ -59,12 +59,12 @@ impl<'a> Trial<'a> {
             today: NaiveDate::MAX,
             ids: Ids::after(&[dashboard]),
         };
-        let mut bench = Bench::new(&brief, self.datasets, Vec::new());
-        bench.shows_readings = false;
-        let is_followed = super::follow_at_once(&mut bench, &Message::new(text), false, &self.glossaries).is_ok();
-        let is_doubtful = bench.draft.choices.iter().any(|choice| choice.is_close)
-            || bench.draft.assumptions.iter().any(|stated| stated.starts_with(PASSED_OVER));
-        is_followed && !is_doubtful && bench.draft.dashboard != *dashboard
+        let mut drafter = Drafter::new(&brief, self.datasets, Vec::new());
+        drafter.shows_readings = false;
+        let is_followed = super::follow_at_once(&mut drafter, &Message::new(text), false, &self.glossaries).is_ok();
+        let is_doubtful = drafter.draft.choices.iter().any(|choice| choice.is_close)
+            || drafter.draft.assumptions.iter().any(|stated| stated.starts_with(PASSED_OVER));
+        is_followed && !is_doubtful && drafter.draft.dashboard != *dashboard
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chalkline_spec::{Dashboard, Table, Widget, wording};
 use chrono::NaiveDate;
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::{MOST_WORDS_IN_A_PART, parts, values};
 use crate::builtin::english::message::Message;
 use crate::builtin::english::words::tokenise;
@@ -67,12 +67,12 @@ pub async fn explain(
         scope: &[],
     };
     let tables = Tables::open(&inspector.quiet(), &blank, &answers).await;
-    let (bench, mut explanations) = (Bench::new(&brief, tables.datasets(), tables.reshapings()), Vec::new());
+    let (drafter, mut explanations) = (Drafter::new(&brief, tables.datasets(), tables.reshapings()), Vec::new());
     let glossaries = values::glossaries(&brief, &tables).await?;
     for part in
         parts::split(&Message::new(text)).into_iter().filter(|part| tokenise(part.text).len() <= MOST_WORDS_IN_A_PART)
     {
-        let (mut explanation, widgets) = explained(part.text, &bench, &glossaries);
+        let (mut explanation, widgets) = explained(part.text, &drafter, &glossaries);
         for (reading, widgets) in explanation.readings.iter_mut().zip(widgets) {
             for widget in widgets {
                 reading.widgets.extend(tables.query(&widget.query).await.ok().map(|table| (widget, table)));
@@ -83,9 +83,10 @@ pub async fn explain(
     Ok(explanations)
 }
 
-fn explained<'a>(words: &str, bench: &Bench<'a>, glossaries: &[Glossary<'a>]) -> (Explanation, Vec<Vec<Widget>>) {
-    let ranking =
-        bench.scene(glossaries).rank(words, Setting { purpose: Purpose::Request, widget: None, today: bench.today });
+fn explained<'a>(words: &str, drafter: &Drafter<'a>, glossaries: &[Glossary<'a>]) -> (Explanation, Vec<Vec<Widget>>) {
+    let ranking = drafter
+        .scene(glossaries)
+        .rank(words, Setting { purpose: Purpose::Request, widget: None, today: drafter.today });
     let mut links = Vec::new();
     if let Some(grammar) = ranking.grammars.get(ranking.candidates.first().map_or(0, |best| best.table)) {
         let mut all: Vec<_> = grammar.lattice.links.iter().collect();

@@ -4,7 +4,7 @@ use chalkline_spec::{Dimension, Grain, Kind, Query, Selection, Widget};
 use chrono::Datelike;
 
 use super::Setback;
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::sketching::{is_bare, is_in_data, named_headline, sketch, without};
 use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::words::singular;
@@ -19,14 +19,14 @@ const WORDS: [&str; 8] =
     ["forecast", "forecasts", "forecasted", "predict", "prediction", "projection", "projected", "extrapolate"];
 const AHEAD: [&str; 7] = ["next", "coming", "following", "ahead", "future", "out", "forward"];
 
-pub fn is_asked(message: &Message, bench: &Bench) -> bool {
+pub fn is_asked(message: &Message, drafter: &Drafter) -> bool {
     let is_verb = |index: usize| index == message.opening() && message.says(index, &["forecast", "predict", "project"]);
     let looks_ahead = message.text.to_lowercase().split(' ').any(|word| word == "next");
     let is_a_value = |piece: &Piece| {
-        let mut values = bench.datasets.iter().flat_map(|it| &it.columns).flat_map(|it| &it.profile.common);
+        let mut values = drafter.datasets.iter().flat_map(|it| &it.columns).flat_map(|it| &it.profile.common);
         values.any(|common| common.value.to_string().eq_ignore_ascii_case(&piece.words))
     };
-    let is_free = |piece: &Piece| WORDS.contains(&&*piece.words) && !is_in_data(bench, piece) && !is_a_value(piece);
+    let is_free = |piece: &Piece| WORDS.contains(&&*piece.words) && !is_in_data(drafter, piece) && !is_a_value(piece);
     message.pieces.iter().any(is_free)
         || looks_ahead && (is_verb(message.opening()) || message.pieces.iter().any(|it| it.words == "will"))
 }
@@ -51,12 +51,12 @@ fn horizon(message: &Message) -> Option<(u32, Grain, std::ops::Range<usize>)> {
 }
 
 pub async fn follow<'a>(
-    bench: &mut Bench<'a>,
+    drafter: &mut Drafter<'a>,
     message: &Message<'_>,
     glossaries: &[Glossary<'a>],
     tables: &Tables,
 ) -> Result<Result<(), Setback>, PortError> {
-    let (old, new) = match drafted(bench, message, glossaries) {
+    let (old, new) = match drafted(drafter, message, glossaries) {
         Ok(found) => found,
         Err(setback) => return Ok(Err(setback)),
     };
@@ -67,25 +67,25 @@ pub async fn follow<'a>(
         )
         .into()));
     }
-    bench.assume([
+    drafter.assume([
         "The forecast carries on the trend and the seasons of the whole periods so far. It knows nothing else."
             .to_owned(),
     ]);
-    bench.explain("The forecast is drawn apart from the facts, with its range and how far off it was when tried on the latest periods.");
+    drafter.explain("The forecast is drawn apart from the facts, with its range and how far off it was when tried on the latest periods.");
     let reason = format!("You asked: “{}”.", message.text);
-    bench.focus = Some(match old {
+    drafter.focus = Some(match old {
         Some(old) => {
-            bench.change(&old, new, reason);
+            drafter.change(&old, new, reason);
             old.id
         }
-        None => bench.add(new, reason),
+        None => drafter.add(new, reason),
     });
     Ok(Ok(()))
 }
 
 /// The widget that it changes, if any, and the one with the forecast.
 fn drafted<'a>(
-    bench: &mut Bench<'a>,
+    drafter: &mut Drafter<'a>,
     message: &Message,
     glossaries: &[Glossary<'a>],
 ) -> Result<(Option<Widget>, Widget), Setback> {
@@ -112,21 +112,21 @@ fn drafted<'a>(
         })
         .map_or(0, |last| last + 1);
     let rest = rest.part(0..end).typed();
-    let widgets = &bench.draft.dashboard.widgets;
+    let widgets = &drafter.draft.dashboard.widgets;
     let is_trend = |widget: &&Widget| matches!(widget.query.dimensions[..], [Dimension::Period { .. }]);
-    let focus = bench.focus.as_ref().and_then(|id| bench.draft.dashboard.widget(id));
+    let focus = drafter.focus.as_ref().and_then(|id| drafter.draft.dashboard.widget(id));
     let old =
-        focus.filter(is_trend).or(widgets.iter().find(is_trend)).or(focus).filter(|_| is_bare(bench, rest)).cloned();
-    let named = named_headline(bench, rest).filter(|(_, rest)| is_bare(bench, rest)).map(|(widget, _)| widget);
+        focus.filter(is_trend).or(widgets.iter().find(is_trend)).or(focus).filter(|_| is_bare(drafter, rest)).cloned();
+    let named = named_headline(drafter, rest).filter(|(_, rest)| is_bare(drafter, rest)).map(|(widget, _)| widget);
     let source = match old.as_ref().or(named.as_ref()) {
         Some(old) => old.clone(),
-        None if is_bare(bench, rest) => return Err("Name what to forecast, such as “forecast sales by month”".into()),
+        None if is_bare(drafter, rest) => return Err("Name what to forecast, such as “forecast sales by month”".into()),
         None => {
             let ahead = reach.as_ref().map(|(count, grain, _)| format!(" for the next {count} {}s", grain.noun()));
-            sketch(bench, rest, &format!("forecast {{}}{}", ahead.unwrap_or_default()), glossaries)?
+            sketch(drafter, rest, &format!("forecast {{}}{}", ahead.unwrap_or_default()), glossaries)?
         }
     };
-    let dataset = bench.dataset(&source.query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
+    let dataset = drafter.dataset(&source.query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
     let (time, grain) =
         match &source.query.dimensions[..] {
             [Dimension::Period { column, grain, .. }] => (dataset.column(column), Some(*grain)),
@@ -169,5 +169,5 @@ fn drafted<'a>(
     new.style.forecast = Some(ahead.min(f64::from(u16::MAX)) as u16);
     let is_same =
         |old: &&Widget| is_trend(old) && old.query.measures.len() == 1 && old.query.meaning() == new.query.meaning();
-    Ok((bench.draft.dashboard.widgets.iter().find(is_same).cloned(), new))
+    Ok((drafter.draft.dashboard.widgets.iter().find(is_same).cloned(), new))
 }

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Against, Column, Dataset, Dimension, Grain, Period, Span, Test, Timeline, Value};
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::sketching::{is_bare, is_in_data, without};
 use super::topic::Topic;
 use crate::builtin::english::cue::Cue;
@@ -30,8 +30,8 @@ fn taken(text: &str, phrases: &[&str]) -> Option<String> {
 }
 
 /// The request without its "for all dates", if that is how it ends on a dashboard that has a period.
-pub fn for_all_dates(text: &str, bench: &Bench) -> Option<String> {
-    let rest = taken(text, &ALL).filter(|_| bench.draft.dashboard.period_filter().is_some())?;
+pub fn for_all_dates(text: &str, drafter: &Drafter) -> Option<String> {
+    let rest = taken(text, &ALL).filter(|_| drafter.draft.dashboard.period_filter().is_some())?;
     Some(
         ["for", "over", "across", "of", ","]
             .iter()
@@ -47,17 +47,17 @@ pub fn for_all_dates(text: &str, bench: &Bench) -> Option<String> {
 
 /// Nothing, unless the words set the period or its comparison, and name no more than that.
 pub fn follow<'a>(
-    bench: &mut Bench<'a>,
+    drafter: &mut Drafter<'a>,
     message: &Message,
     glossaries: &[Glossary<'a>],
 ) -> Option<Result<(), Refusal>> {
-    let own = bench.draft.dashboard.period_filter().and_then(|filter| filter.period);
+    let own = drafter.draft.dashboard.period_filter().and_then(|filter| filter.period);
     let at = COMPARING.iter().find_map(|words| Some((message.text.to_ascii_lowercase().find(words)?, words.len())));
     let (subject, against) = match at.map(|(at, length)| (&message.text[..at], &message.text[at + length..])) {
-        Some((subject, other)) if taken(other, &A_YEAR).is_some_and(|rest| is_bare(bench, &rest)) => {
+        Some((subject, other)) if taken(other, &A_YEAR).is_some_and(|rest| is_bare(drafter, &rest)) => {
             (subject, Some(Against::YearBefore))
         }
-        Some((subject, other)) if taken(other, &JUST_BEFORE).is_some_and(|rest| is_bare(bench, &rest)) => {
+        Some((subject, other)) if taken(other, &JUST_BEFORE).is_some_and(|rest| is_bare(drafter, &rest)) => {
             (subject, Some(Against::Previous))
         }
         Some(_) => return None,
@@ -67,7 +67,7 @@ pub fn follow<'a>(
     let is_named = subject
         .pieces
         .iter()
-        .any(|piece| piece.words == "period" && (!is_in_data(bench, piece) || subject.says(0, &["set"])));
+        .any(|piece| piece.words == "period" && (!is_in_data(drafter, piece) || subject.says(0, &["set"])));
     let rest = without(&subject, |_, piece| {
         matches!(
             &*piece.words,
@@ -87,20 +87,20 @@ pub fn follow<'a>(
     });
     let is_only_about_dates = own.is_some() && !subject.has(Cue::It);
     // Of a chart over time, "compare with last year" asks for a second line.
-    let focus = bench.focus.as_ref().and_then(|id| bench.draft.dashboard.widget(id));
+    let focus = drafter.focus.as_ref().and_then(|id| drafter.draft.dashboard.widget(id));
     let is_on_a_trend = focus.is_some_and(|it| matches!(it.query.dimensions.first(), Some(Dimension::Period { .. })));
-    let (span, named) = if taken(&rest, &ALL).is_some_and(|rest| is_bare(bench, &rest))
+    let (span, named) = if taken(&rest, &ALL).is_some_and(|rest| is_bare(drafter, &rest))
         && (is_named || is_only_about_dates)
     {
         (Span::All, None)
-    } else if is_bare(bench, &rest)
+    } else if is_bare(drafter, &rest)
         && against.is_some()
         && is_only_about_dates
         && (against == Some(Against::Previous) || !is_on_a_trend)
     {
         (own?.span, None)
     } else {
-        let topic = Topic::of(&rest, bench, glossaries)
+        let topic = Topic::of(&rest, drafter, glossaries)
             .ok()
             .filter(|it| is_named && it.measures.is_empty() && it.columns.is_empty() && it.strange.is_empty())?;
         let [condition] = &topic.conditions[..] else { return None };
@@ -120,31 +120,31 @@ pub fn follow<'a>(
         };
         (span, Some((topic.dataset, topic.dataset.column(clause.field.column())?)))
     };
-    let Some((dataset, time)) = dated(bench).or(named) else {
+    let Some((dataset, time)) = dated(drafter).or(named) else {
         return Some(Err("A period needs a column of dates. Add a chart of data that has one".to_owned()));
     };
     let span = if span == Span::All && against.is_some() { Span::Latest { grain: Grain::Year } } else { span };
     let period = Period { span, against: against.or(own.map(|own| own.against)).unwrap_or_default() };
-    let timeline = Timeline::of(time, bench.today, bench.draft.dashboard.model.calendar())?;
+    let timeline = Timeline::of(time, drafter.today, drafter.draft.dashboard.model.calendar())?;
     if let Some(stretch) = timeline.stretch(span) {
         let earlier = timeline.earlier(period).map_or_else(
             || "The data does not cover the days to compare it with".to_owned(),
             |it| format!("It is compared with {}", it.label),
         );
-        bench.assume([format!("The period is now {}, by {}. {earlier}.", stretch.label, time.name)]);
+        drafter.assume([format!("The period is now {}, by {}. {earlier}.", stretch.label, time.name)]);
     }
-    bench.assume((span == Span::All).then(|| "The dashboard now covers all dates.".to_owned()));
-    bench.drop_targets_unless(span);
-    bench.set_period(dataset, time, period);
+    drafter.assume((span == Span::All).then(|| "The dashboard now covers all dates.".to_owned()));
+    drafter.drop_targets_unless(span);
+    drafter.set_period(dataset, time, period);
     Some(Ok(()))
 }
 
 /// The column that the period is on, or would be.
-fn dated<'a>(bench: &Bench<'a>) -> Option<(&'a Dataset, &'a Column)> {
-    let dashboard = &bench.draft.dashboard;
+fn dated<'a>(drafter: &Drafter<'a>) -> Option<(&'a Dataset, &'a Column)> {
+    let dashboard = &drafter.draft.dashboard;
     let (dataset, name) = match dashboard.period_filter() {
-        Some(filter) => (bench.dataset(&filter.dataset)?, Some(&filter.column)),
-        None => (bench.dataset(&dashboard.widgets.first()?.query.dataset)?, None),
+        Some(filter) => (drafter.dataset(&filter.dataset)?, Some(&filter.column)),
+        None => (drafter.dataset(&dashboard.widgets.first()?.query.dataset)?, None),
     };
     let time = name.map_or_else(|| columns::main_time(dataset), |name| dataset.column(name));
     Some((dataset, time.filter(|time| time.data_type.is_date())?))

@@ -4,8 +4,8 @@ use chalkline_spec::meaning::Place;
 use chalkline_spec::{Calculation, Column, Dataset, Dimension, Kind, Order, Query, Role, Sorted, Style, Widget};
 
 use super::Setback;
-use super::bench::Bench;
 use super::design::amounts;
+use super::drafter::Drafter;
 use super::sketching::{is_bare, is_in_data, sketch, without};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::{Message, Piece};
@@ -20,8 +20,12 @@ const LISTED_COLUMNS: usize = 7;
 const ROWS: [&str; 6] = ["list", "rows", "records", "details", "individual", "detail"];
 
 /// Nothing, unless the words ask for a new map. A change to a widget is read as any other is.
-pub fn map<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<'a>]) -> Option<Result<(), Setback>> {
-    let at = message.find(Cue::Kind(Kind::Map)).filter(|at| !is_in_data(bench, &message.pieces[*at]))?;
+pub fn map<'a>(
+    drafter: &mut Drafter<'a>,
+    message: &Message,
+    glossaries: &[Glossary<'a>],
+) -> Option<Result<(), Setback>> {
+    let at = message.find(Cue::Kind(Kind::Map)).filter(|at| !is_in_data(drafter, &message.pieces[*at]))?;
     let is_beside = |index: usize, piece: &Piece| {
         let is_small = piece.is_glue()
             || matches!(
@@ -36,20 +40,25 @@ pub fn map<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<
                 })
     };
     let rest = without(message, is_beside);
-    let is_change = message.has(Cue::It) || super::reference::find(bench, message).is_some();
-    if is_change && !bench.draft.dashboard.widgets.is_empty() {
+    let is_change = message.has(Cue::It) || super::reference::find(drafter, message).is_some();
+    if is_change && !drafter.draft.dashboard.widgets.is_empty() {
         return None;
     }
     let mut attempt = || {
         let has_places = |dataset: &&Dataset| {
             dataset.columns.iter().any(|column| column.meaning.place.is_some_and(|it| it != Place::Longitude))
         };
-        let query =
-            match bench.datasets.iter().filter(has_places).max_by_key(|it| it.rows).filter(|_| is_bare(bench, &rest)) {
-                Some(dataset) => Query::new(dataset.id.clone(), Vec::new(), amounts::likeliest(dataset)[..1].to_vec()),
-                None => sketch(bench, &rest, "map of {}", glossaries)?.query,
-            };
-        let dataset = bench.dataset(&query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
+        let query = match drafter
+            .datasets
+            .iter()
+            .filter(has_places)
+            .max_by_key(|it| it.rows)
+            .filter(|_| is_bare(drafter, &rest))
+        {
+            Some(dataset) => Query::new(dataset.id.clone(), Vec::new(), amounts::likeliest(dataset)[..1].to_vec()),
+            None => sketch(drafter, &rest, "map of {}", glossaries)?.query,
+        };
+        let dataset = drafter.dataset(&query.dataset).ok_or("Its data is no longer loaded. Add the file again")?;
         let look = Look {
             kind: Some(Kind::Map),
             limit: query.limit,
@@ -57,16 +66,16 @@ pub fn map<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<
             ..Look::default()
         };
         let (widget, doubts) = chart::shape(dataset, query, look)?;
-        bench.assume(doubts);
-        add(bench, widget, message);
+        drafter.assume(doubts);
+        add(drafter, widget, message);
         Ok(())
     };
     Some(attempt())
 }
 
 /// Says whether the words ask to see some rows, where the rest of them would only count those.
-pub fn list<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<'a>]) -> bool {
-    let is_word = |piece: &Piece| ROWS.contains(&&*piece.words) && !is_in_data(bench, piece);
+pub fn list<'a>(drafter: &mut Drafter<'a>, message: &Message, glossaries: &[Glossary<'a>]) -> bool {
+    let is_word = |piece: &Piece| ROWS.contains(&&*piece.words) && !is_in_data(drafter, piece);
     let is_counted = |piece: &Piece| {
         piece.cues.iter().any(|cue| cue.groups() || matches!(cue, Cue::Count | Cue::Aggregate(_) | Cue::Share))
     };
@@ -77,15 +86,15 @@ pub fn list<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary
         return false;
     }
     let rest = without(message, |_, piece| is_word(piece) && piece.words == "list");
-    if let Some((dataset, named)) = only_columns(bench, &rest) {
-        return add_list(bench, Query::new(dataset.id.clone(), Vec::new(), Vec::new()), dataset, &named, message);
+    if let Some((dataset, named)) = only_columns(drafter, &rest) {
+        return add_list(drafter, Query::new(dataset.id.clone(), Vec::new(), Vec::new()), dataset, &named, message);
     }
     let whole = [" with all columns", " with all the columns", " with every column"]
         .into_iter()
         .find_map(|end| rest.strip_suffix(end));
-    let (mut trial, is_whole, rest) = (bench.clone(), whole.is_some(), whole.unwrap_or(&rest));
+    let (mut trial, is_whole, rest) = (drafter.clone(), whole.is_some(), whole.unwrap_or(&rest));
     let Ok(Widget { query, .. }) = sketch(&mut trial, rest, "list {}", glossaries) else { return false };
-    let Some(dataset) = bench.dataset(&query.dataset).filter(|_| query.dimensions.is_empty()) else { return false };
+    let Some(dataset) = drafter.dataset(&query.dataset).filter(|_| query.dimensions.is_empty()) else { return false };
     if !matches!(&query.measures[..], [only] if only.calculation == Calculation::rows()) {
         return false;
     }
@@ -117,26 +126,26 @@ pub fn list<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary
         .filter(|it| Some(*it) != amount && !it.is_unheaded());
     let few = distinct(all).into_iter().take(LISTED_COLUMNS - usize::from(amount.is_some())).chain(amount);
     let (shown, all): (Vec<&Column>, _) = (few.collect(), columns::own(dataset));
-    *bench = trial;
+    *drafter = trial;
     if is_whole {
-        return add_list(bench, query, dataset, &all.iter().collect::<Vec<_>>(), message);
+        return add_list(drafter, query, dataset, &all.iter().collect::<Vec<_>>(), message);
     }
     let some = format!("It shows {} of the {} columns. Add “with all columns” for the rest.", shown.len(), all.len());
-    bench.assume((shown.len() < all.len().saturating_sub(1)).then_some(some));
-    add_list(bench, query, dataset, &shown, message)
+    drafter.assume((shown.len() < all.len().saturating_sub(1)).then_some(some));
+    add_list(drafter, query, dataset, &shown, message)
 }
 
 /// The table and its columns, where the words are only three or more of their names.
-fn only_columns<'a>(bench: &Bench<'a>, words: &str) -> Option<(&'a Dataset, Vec<&'a Column>)> {
+fn only_columns<'a>(drafter: &Drafter<'a>, words: &str) -> Option<(&'a Dataset, Vec<&'a Column>)> {
     let names: Vec<Vec<String>> =
         words.split(',').flat_map(|part| part.split(" and ")).map(name_words).filter(|it| !it.is_empty()).collect();
-    bench.datasets.iter().filter(|_| names.len() > 2).find_map(|dataset| {
+    drafter.datasets.iter().filter(|_| names.len() > 2).find_map(|dataset| {
         let column = |name: &Vec<String>| dataset.columns.iter().find(|it| name_words(&it.name) == *name);
         Some((dataset, distinct(names.iter().map(column).collect::<Option<Vec<_>>>()?)))
     })
 }
 
-fn add_list(bench: &mut Bench, query: Query, dataset: &Dataset, shown: &[&Column], message: &Message) -> bool {
+fn add_list(drafter: &mut Drafter, query: Query, dataset: &Dataset, shown: &[&Column], message: &Message) -> bool {
     let time = columns::main_time(dataset).filter(|time| time.data_type.is_date());
     let newest = shown
         .iter()
@@ -146,12 +155,12 @@ fn add_list(bench: &mut Bench, query: Query, dataset: &Dataset, shown: &[&Column
     let query = Query { dimensions, measures: vec![amounts::rows(dataset)], order: Vec::from_iter(newest), ..query };
     let widget = chart::unplaced(Kind::Table, query, Style { lists_rows: true, ..Style::default() });
     if !shown.is_empty() {
-        add(bench, widget, message);
+        add(drafter, widget, message);
     }
     !shown.is_empty()
 }
 
-fn add(bench: &mut Bench, widget: Widget, message: &Message) {
-    bench.explain(&format!("“{}” is answered by one {}: {}.", message.text, widget.kind.noun(), widget.describe()));
-    bench.focus = Some(bench.add(widget, format!("You asked: “{}”.", message.text)));
+fn add(drafter: &mut Drafter, widget: Widget, message: &Message) {
+    drafter.explain(&format!("“{}” is answered by one {}: {}.", message.text, widget.kind.noun(), widget.describe()));
+    drafter.focus = Some(drafter.add(widget, format!("You asked: “{}”.", message.text)));
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chalkline_spec::{Dimension, Kind, Plan, Step, Widget, WidgetId, wording};
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::english::likeness::{Likeness, Said, Word};
 use crate::builtin::english::message::{Message, Piece};
@@ -43,9 +43,9 @@ pub fn is_in(piece: &Piece, text: &str) -> bool {
     })
 }
 
-fn fits(bench: &Bench, widget: &Widget, piece: &Piece) -> bool {
+fn fits(drafter: &Drafter, widget: &Widget, piece: &Piece) -> bool {
     let query = &widget.query;
-    let is_time = |dimension| bench.dataset(&query.dataset).is_some_and(|dataset| chart::is_time(dataset, dimension));
+    let is_time = |dimension| drafter.dataset(&query.dataset).is_some_and(|dataset| chart::is_time(dataset, dimension));
     let suits = |cue: &Cue| match cue {
         Cue::Kind(kind) => widget.kind == *kind,
         Cue::ColumnChart => widget.kind == Kind::Bar,
@@ -63,14 +63,14 @@ fn fits(bench: &Bench, widget: &Widget, piece: &Piece) -> bool {
 }
 
 /// Every widget that fits all the words, or just those that the words describe in full.
-pub fn matching(bench: &Bench, words: &Message) -> Vec<WidgetId> {
-    let widgets = &bench.draft.dashboard.widgets;
+pub fn matching(drafter: &Drafter, words: &Message) -> Vec<WidgetId> {
+    let widgets = &drafter.draft.dashboard.widgets;
     let spelt = squashed(&tokenise(words.from(words.opening()).typed()));
     let mut found: Vec<&Widget> = widgets.iter().filter(|widget| squashed(&tokenise(&widget.title)) == spelt).collect();
     if found.is_empty()
         && words.pieces.iter().any(|piece| !piece.is_glue() && !piece.is_joint() || piece.is_chart_noun())
     {
-        found.extend(widgets.iter().filter(|widget| words.pieces.iter().all(|piece| fits(bench, widget, piece))));
+        found.extend(widgets.iter().filter(|widget| words.pieces.iter().all(|piece| fits(drafter, widget, piece))));
     }
     let is_timely =
         |piece: &Piece| piece.cues.iter().any(|cue| matches!(cue, Cue::OverTime | Cue::Period(_) | Cue::Every(_)));
@@ -94,57 +94,57 @@ fn is_several(words: &Message) -> bool {
 }
 
 /// The widgets meant: one, unless the words are plural.
-pub fn resolve(bench: &Bench, words: &Message) -> Result<Vec<WidgetId>, Refusal> {
-    let widgets = &bench.draft.dashboard.widgets;
+pub fn resolve(drafter: &Drafter, words: &Message) -> Result<Vec<WidgetId>, Refusal> {
+    let widgets = &drafter.draft.dashboard.widgets;
     let all: Vec<WidgetId> = widgets.iter().map(|widget| widget.id.clone()).collect();
     if let Some(position) = position(words) {
-        let mut built = step(bench.revising, position)?.widgets();
-        built.retain(|id| bench.draft.dashboard.widget(id).is_some());
+        let mut built = step(drafter.revising, position)?.widgets();
+        built.retain(|id| drafter.draft.dashboard.widget(id).is_some());
         return if built.is_empty() { Err(format!("Step {position} builds no chart")) } else { Ok(built) };
     }
     let is_pronoun = |piece: &Piece| {
         piece.is_glue() || [Cue::It, Cue::Widget, Cue::Of, Cue::From, Cue::Dashboard].iter().any(|cue| piece.is(*cue))
     };
     if words.pieces.iter().all(is_pronoun) && !is_several(words) {
-        return the_one(bench, all);
+        return the_one(drafter, all);
     }
     if let ([_, noun], true) = (&words.pieces[words.opening()..], words.opens_with(Cue::Last)) {
-        let last = widgets.iter().rfind(|widget| fits(bench, widget, noun));
+        let last = widgets.iter().rfind(|widget| fits(drafter, widget, noun));
         return last.map(|widget| vec![widget.id.clone()]).ok_or_else(|| "There is no such chart".to_owned());
     }
-    match matching(bench, words) {
+    match matching(drafter, words) {
         found if found.is_empty() && !widgets.is_empty() => Err(format!(
             "Nothing on the dashboard fits “{}”. It has {}",
             words.from(words.opening()).typed(),
-            titles(bench, &all, "and")
+            titles(drafter, &all, "and")
         )),
         found if is_several(words) && !found.is_empty() => Ok(found),
-        found => the_one(bench, found),
+        found => the_one(drafter, found),
     }
 }
 
 /// The focus if it is a candidate, or else the only candidate.
-pub fn the_one(bench: &Bench, candidates: Vec<WidgetId>) -> Result<Vec<WidgetId>, Refusal> {
-    match (candidates.len(), bench.focus.clone().filter(|focus| candidates.contains(focus))) {
+pub fn the_one(drafter: &Drafter, candidates: Vec<WidgetId>) -> Result<Vec<WidgetId>, Refusal> {
+    match (candidates.len(), drafter.focus.clone().filter(|focus| candidates.contains(focus))) {
         (0, _) => Err("There is no chart to change yet. Ask for one first".to_owned()),
         (1, _) => Ok(candidates),
         (_, Some(focus)) => Ok(vec![focus]),
         (_, None) => {
-            Err(format!("It is not clear which chart is meant: {}. Name one", titles(bench, &candidates, "or")))
+            Err(format!("It is not clear which chart is meant: {}. Name one", titles(drafter, &candidates, "or")))
         }
     }
 }
 
-pub fn titles(bench: &Bench, ids: &[WidgetId], conjunction: &str) -> String {
-    let widgets = ids.iter().filter_map(|id| bench.draft.dashboard.widget(id));
+pub fn titles(drafter: &Drafter, ids: &[WidgetId], conjunction: &str) -> String {
+    let widgets = ids.iter().filter_map(|id| drafter.draft.dashboard.widget(id));
     wording::listed(widgets.map(|widget| format!("“{}”", widget.title)), conjunction)
 }
 
 /// Where a message names an existing widget, so that the rest of it is a change to that widget.
-pub fn find(bench: &Bench, message: &Message) -> Option<Range<usize>> {
+pub fn find(drafter: &Drafter, message: &Message) -> Option<Range<usize>> {
     let (count, opening) = (message.pieces.len(), message.opening());
     let is_number = |index: usize| message.pieces.get(index).is_some_and(|piece| piece.number.is_some());
-    if let Some(index) = message.find(Cue::Step).filter(|index| is_number(index + 1) && bench.revising.is_some()) {
+    if let Some(index) = message.find(Cue::Step).filter(|index| is_number(index + 1) && drafter.revising.is_some()) {
         return Some(index..index + 2);
     }
     let is_verb = |cue: &Cue| {
@@ -152,7 +152,10 @@ pub fn find(bench: &Bench, message: &Message) -> Option<Range<usize>> {
     };
     let has_verb =
         message.pieces.get(opening).is_some_and(|piece| piece.cues.iter().any(is_verb) || piece.words == "group");
-    if has_verb && bench.revising.is_some() && is_number(opening + 1) && message.pieces[opening + 1].words.contains('.')
+    if has_verb
+        && drafter.revising.is_some()
+        && is_number(opening + 1)
+        && message.pieces[opening + 1].words.contains('.')
     {
         return Some(opening + 1..opening + 2);
     }
@@ -188,7 +191,7 @@ pub fn find(bench: &Bench, message: &Message) -> Option<Range<usize>> {
             let crosses = words.pieces.iter().any(|piece| {
                 piece.is(Cue::To) || piece.is(Cue::As) || piece.is(Cue::With) || matches!(&*piece.words, "a" | "an")
             });
-            is_named && ends_well && says_more && !describes_new && !crosses && !matching(bench, &words).is_empty()
+            is_named && ends_well && says_more && !describes_new && !crosses && !matching(drafter, &words).is_empty()
         })
     })
 }

@@ -2,8 +2,8 @@
 
 use chalkline_spec::{Condition, Dataset, Kind, Query, Widget, WidgetId, wording};
 
-use super::bench::Bench;
 use super::changes::{apply, ask, concerned, implied};
+use super::drafter::Drafter;
 use super::purpose::{adds_a_widget, purpose, swapped};
 use super::{Setback, commands, reference};
 use crate::builtin::english::cue::{Cue, Verb};
@@ -18,7 +18,7 @@ use crate::builtin::widget::amend::{Amendment, Mode};
 use crate::builtin::widget::chart;
 use crate::builtin::widget::outline::{Look, Outline};
 
-pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossary<'a>]) -> Result<(), Setback> {
+pub fn follow<'a>(drafter: &mut Drafter<'a>, message: &Message, glossaries: &[Glossary<'a>]) -> Result<(), Setback> {
     let is_titled = |index: &usize| {
         *index > 0
             && message.is(*index, Cue::Verb(Verb::Named))
@@ -27,17 +27,17 @@ pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossa
                 || message.pieces[index - 1].is_chart_noun())
     };
     if let Some(index) = (0..message.pieces.len()).find(is_titled) {
-        follow(bench, &Message::new(message.part(0..index).typed()), glossaries)?;
-        return Ok(commands::rename(bench, message, index)?);
+        follow(drafter, &Message::new(message.part(0..index).typed()), glossaries)?;
+        return Ok(commands::rename(drafter, message, index)?);
     }
-    let named = reference::find(bench, message);
-    let targets = named.clone().map(|range| reference::resolve(bench, &message.part(range))).transpose()?;
+    let named = reference::find(drafter, message);
+    let targets = named.clone().map(|range| reference::resolve(drafter, &message.part(range))).transpose()?;
     let text = match named.clone() {
         Some(range) => message.replacing(range, "it"),
         None => swapped(message).unwrap_or_else(|| message.text.to_owned()),
     };
-    let widgets = &bench.draft.dashboard.widgets;
-    let likeliest = targets.iter().flatten().chain(&bench.focus).find_map(|id| bench.draft.dashboard.widget(id));
+    let widgets = &drafter.draft.dashboard.widgets;
+    let likeliest = targets.iter().flatten().chain(&drafter.focus).find_map(|id| drafter.draft.dashboard.widget(id));
     let widget = likeliest
         .or(widgets.iter().rfind(|widget| widget.kind != Kind::Kpi))
         .or(widgets.last())
@@ -45,9 +45,9 @@ pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossa
     let setting = Setting {
         purpose: if targets.is_some() { Purpose::Change } else { purpose(message) },
         widget,
-        today: bench.today,
+        today: drafter.today,
     };
-    let scene = bench.scene(glossaries);
+    let scene = drafter.scene(glossaries);
     let ranking = scene.rank(&text, setting);
     // A sentence says "it", which would lose the widget that was named.
     let rename = |ask: &mut String| {
@@ -60,11 +60,11 @@ pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossa
         refusal::figures_as_text(&ranking.grammars[best.table]).is_none()
             || !best.derivation.reading.measures.iter().all(|measure| measure.is_count())
     }) else {
-        let mut offers = if bench.shows_readings { ranking.offers(&scene, setting) } else { Vec::new() };
+        let mut offers = if drafter.shows_readings { ranking.offers(&scene, setting) } else { Vec::new() };
         offers.iter_mut().for_each(|offer| rename(&mut offer.ask));
         return Err(Setback { reason: ranking.refusal(), offers });
     };
-    let mut read_as = bench.shows_readings.then(|| ranking.read_as(best, &scene));
+    let mut read_as = drafter.shows_readings.then(|| ranking.read_as(best, &scene));
     read_as
         .iter_mut()
         .flat_map(|read| &mut read.phrases)
@@ -72,23 +72,23 @@ pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossa
         .for_each(|alternative| rename(&mut alternative.ask));
     let (assumptions, choices) = ranking.doubts(best);
     let (reading, outline) = (&best.derivation.reading, &best.outline);
-    keeps_versions_apart(bench, best)?;
-    bench.assume(assumptions.into_iter().chain(outline.guesses.iter().cloned()));
-    bench.draft.choices.extend(choices);
-    bench.draft.confidences.push(best.derivation.is_plain().then(|| ranking.confidence()));
-    bench.draft.read_as.extend(read_as);
+    keeps_versions_apart(drafter, best)?;
+    drafter.assume(assumptions.into_iter().chain(outline.guesses.iter().cloned()));
+    drafter.draft.choices.extend(choices);
+    drafter.draft.confidences.push(best.derivation.is_plain().then(|| ranking.confidence()));
+    drafter.draft.read_as.extend(read_as);
     let Some(change) = &reading.change else {
         for (widget, doubts) in best.widgets.clone() {
-            bench.assume(doubts);
+            drafter.assume(doubts);
             let own = if best.widgets.len() > 1 {
                 Outline { measures: widget.query.measures.clone(), ..outline.clone() }
             } else {
                 outline.clone()
             };
             let asked = ask(message.text, &own, &widget);
-            let id = put(bench, message, reading.dataset, &own, widget, message.text);
-            bench.asks.insert(id.clone(), asked);
-            bench.focus = Some(id);
+            let id = put(drafter, message, reading.dataset, &own, widget, message.text);
+            drafter.asks.insert(id.clone(), asked);
+            drafter.focus = Some(id);
         }
         return Ok(());
     };
@@ -101,16 +101,16 @@ pub fn follow<'a>(bench: &mut Bench<'a>, message: &Message, glossaries: &[Glossa
     let amendment = Amendment { dataset: reading.dataset, incoming: outline, outgoing: &outgoing, mode };
     let targets = match targets {
         Some(targets) => targets,
-        None if outgoing.is_empty() => implied(bench, message, reading.dataset, outline)?,
-        None => concerned(bench, message, &amendment)?,
+        None if outgoing.is_empty() => implied(drafter, message, reading.dataset, outline)?,
+        None => concerned(drafter, message, &amendment)?,
     };
-    Ok(apply(bench, &targets, &amendment, message.text)?)
+    Ok(apply(drafter, &targets, &amendment, message.text)?)
 }
 
 /// A stack of budget and actual has no total: the words must keep its parts apart.
-fn keeps_versions_apart(bench: &Bench, best: &Candidate) -> Result<(), Refusal> {
+fn keeps_versions_apart(drafter: &Drafter, best: &Candidate) -> Result<(), Refusal> {
     let reading = &best.derivation.reading;
-    let stack = bench.reshapings.iter().find(|derived| derived.id == reading.dataset.id && reading.change.is_none());
+    let stack = drafter.reshapings.iter().find(|derived| derived.id == reading.dataset.id && reading.change.is_none());
     let Some(source) = stack.and_then(source_column).and_then(|name| reading.dataset.column(name)) else {
         return Ok(());
     };
@@ -136,7 +136,7 @@ fn keeps_versions_apart(bench: &Bench, best: &Candidate) -> Result<(), Refusal> 
 
 /// Adds the widget, unless one with the same numbers is there to keep or restyle.
 fn put(
-    bench: &mut Bench,
+    drafter: &mut Drafter,
     message: &Message,
     dataset: &Dataset,
     outline: &Outline,
@@ -148,7 +148,7 @@ fn put(
         let bare = Query { measures: Vec::new(), sort: Default::default(), ..widget.query.meaning() };
         (bare, figures.collect::<Vec<_>>())
     };
-    let is_another = message.has(Cue::Verb(Verb::Add)) || (bench.revising.is_none() && !message.has(Cue::As));
+    let is_another = message.has(Cue::Verb(Verb::Add)) || (drafter.revising.is_none() && !message.has(Cue::As));
     let is_twin = |other: &&Widget| {
         let is_other_view = outline.look.kind.is_some_and(|kind| kind != other.kind)
             || (other.query.limit.is_some() && other.query.sort != widget.query.sort);
@@ -156,16 +156,16 @@ fn put(
             && !(is_other_view && (is_another && other.layout != chart::UNPLACED || other.query.limit.is_some()))
     };
     let reason = format!("You asked: “{words}”.");
-    let Some(twin) = bench.draft.dashboard.widgets.iter().find(is_twin).cloned() else {
-        bench.explain(&format!("“{words}” is answered by one {}: {}.", widget.kind.noun(), widget.describe()));
-        return bench.add(widget, reason);
+    let Some(twin) = drafter.draft.dashboard.widgets.iter().find(is_twin).cloned() else {
+        drafter.explain(&format!("“{words}” is answered by one {}: {}.", widget.kind.noun(), widget.describe()));
+        return drafter.add(widget, reason);
     };
     if outline.look != (Look { limit: outline.look.limit, ..Look::default() })
         && !(widget.means_the_same(&twin) && widget.style == twin.style && widget.query.sort == twin.query.sort)
     {
-        bench.change(&twin, widget, reason);
+        drafter.change(&twin, widget, reason);
     } else if twin.layout != chart::UNPLACED {
-        bench.assume([format!("“{}” is already there, so nothing is added for “{words}”.", twin.title)]);
+        drafter.assume([format!("“{}” is already there, so nothing is added for “{words}”.", twin.title)]);
     }
     twin.id
 }

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Kind, Widget};
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::{Setback, requests};
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::{Message, Piece};
@@ -19,9 +19,9 @@ pub fn without(message: &Message, is_out: impl Fn(usize, &Piece) -> bool) -> Str
 }
 
 /// Whether the words name nothing, so that they are about what is there already.
-pub fn is_bare(bench: &Bench, words: &str) -> bool {
+pub fn is_bare(drafter: &Drafter, words: &str) -> bool {
     let is_idle = |piece: &Piece| {
-        piece.class().is_some() && (piece.is_glue() || !is_in_data(bench, piece))
+        piece.class().is_some() && (piece.is_glue() || !is_in_data(drafter, piece))
             || piece.is_joint()
             || piece.cues.iter().any(|cue| cue.is_optional() || matches!(cue, Cue::It | Cue::Verb(_) | Cue::Chart))
     };
@@ -29,8 +29,8 @@ pub fn is_bare(bench: &Bench, words: &str) -> bool {
 }
 
 /// Whether a word is in the name of a column or a table, so that it asks for no more than that.
-pub fn is_in_data(bench: &Bench, piece: &Piece) -> bool {
-    let mut names = bench
+pub fn is_in_data(drafter: &Drafter, piece: &Piece) -> bool {
+    let mut names = drafter
         .datasets
         .iter()
         .flat_map(|dataset| dataset.columns.iter().map(|column| &column.name).chain([&dataset.name]));
@@ -39,14 +39,14 @@ pub fn is_in_data(bench: &Bench, piece: &Piece) -> bool {
 
 /// The headline that the words name, and the words without its name. A draft's figures, such as won revenue or profit,
 /// are often in no column.
-pub fn named_headline(bench: &Bench, words: &str) -> Option<(Widget, String)> {
+pub fn named_headline(drafter: &Drafter, words: &str) -> Option<(Widget, String)> {
     let padded = format!(" {words} ");
     let found = |widget: &Widget| {
         let name = format!(" {} ", measures::noun(&widget.query.measures[0]).to_ascii_lowercase());
         let at = padded.to_ascii_lowercase().find(&name)?;
         Some((widget.clone(), format!("{} {}", &padded[..at], &padded[at + name.len()..])))
     };
-    let headlines = bench.draft.dashboard.widgets.iter().filter(|widget| widget.kind == Kind::Kpi);
+    let headlines = drafter.draft.dashboard.widgets.iter().filter(|widget| widget.kind == Kind::Kpi);
     headlines.filter(|widget| widget.query.filters.is_empty()).filter_map(found).min_by_key(|(_, rest)| rest.len())
 }
 
@@ -54,17 +54,17 @@ pub fn named_headline(bench: &Bench, words: &str) -> Option<(Widget, String)> {
 ///
 /// `whole` is the request with `{}` in their place, so that what is offered for them is a whole request too.
 pub fn sketch<'a>(
-    bench: &mut Bench<'a>,
+    drafter: &mut Drafter<'a>,
     words: &str,
     whole: &str,
     glossaries: &[Glossary<'a>],
 ) -> Result<Widget, Setback> {
-    let mut trial = bench.clone();
+    let mut trial = drafter.clone();
     (trial.focus, trial.aside) = (None, std::mem::take(&mut trial.draft.dashboard.widgets));
     requests::follow(&mut trial, &Message::new(words), glossaries).map_err(|mut setback| {
         setback.offers.iter_mut().for_each(|offer| offer.ask = whole.replacen("{}", &offer.ask, 1));
         setback
     })?;
-    (bench.draft.assumptions, bench.draft.choices) = (trial.draft.assumptions, trial.draft.choices);
+    (drafter.draft.assumptions, drafter.draft.choices) = (trial.draft.assumptions, trial.draft.choices);
     trial.draft.dashboard.widgets.into_iter().next().ok_or_else(|| "Name something to measure or count".into())
 }

@@ -6,8 +6,8 @@ use chalkline_spec::{
     RowValue, Span, Statement, Style, Test, Threshold, Widget,
 };
 
-use super::bench::Bench;
 use super::design::least_rows;
+use super::drafter::Drafter;
 use crate::builtin::english::message::Message;
 use crate::builtin::schema::{Refusal, columns, measures, names};
 use crate::builtin::widget::chart::unplaced;
@@ -18,7 +18,7 @@ const FIGURES: usize = 3;
 const MOST_ROWS_FOR_ALL_DATES: u64 = 200_000;
 
 /// "write a summary", "add key takeaways". "Summarise this data" on an empty dashboard asks for a whole one.
-pub fn is_asked(message: &Message, bench: &Bench) -> bool {
+pub fn is_asked(message: &Message, drafter: &Drafter) -> bool {
     let says = |words: &[&str]| (0..message.pieces.len()).any(|index| message.says(index, words));
     let nouns = ["summary", "takeaways", "commentary", "narrative", "summarise", "summarize"];
     let idle = [
@@ -41,7 +41,7 @@ pub fn is_asked(message: &Message, bench: &Bench) -> bool {
         .iter()
         .all(|it| it.class().is_some() || it.is_joint() || nouns.contains(&&*it.words) || idle.contains(&&*it.words));
     let is_for_all = says(&["dashboard"]) && !says(&["the", "this"]);
-    says(&nouns) && is_all && !is_for_all && (says(&["write", "add"]) || !bench.draft.dashboard.widgets.is_empty())
+    says(&nouns) && is_all && !is_for_all && (says(&["write", "add"]) || !drafter.draft.dashboard.widgets.is_empty())
 }
 
 /// Whether its only column of its own is the one that it groups by.
@@ -51,8 +51,8 @@ fn is_banded(query: &Query) -> bool {
         && !measures::has_shares(&query.measures[0])
 }
 
-pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
-    let dashboard = &bench.draft.dashboard;
+pub fn add(drafter: &mut Drafter) -> Result<(), Refusal> {
+    let dashboard = &drafter.draft.dashboard;
     let is_plain = |widget: &&Widget| {
         let query = &widget.query;
         widget.kind != Kind::Text
@@ -109,7 +109,7 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     let figures =
         [&lead].into_iter().chain(figures.filter(|it| **it != lead && it.calculation.other_datasets().is_empty()));
     let measures: Vec<String> = figures.take(FIGURES).map(&mut quote).collect();
-    let holder = bench.dataset(&first.query.dataset);
+    let holder = drafter.dataset(&first.query.dataset);
     let time = dashboard.period_filter().zip(holder).and_then(|(filter, holder)| {
         holder.columns.iter().find(|it| columns::origin(holder, it) == (&filter.dataset, filter.column.as_str()))
     });
@@ -232,7 +232,8 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
             let others = held.query.other_datasets();
             let has =
                 |other: &Dataset, by: &Dimension| others.contains(&other.name) && other.column(by.column()).is_none();
-            order.is_none() && !bench.datasets.iter().any(|other| by_category().any(|it| has(other, &it.dimensions[0])))
+            order.is_none()
+                && !drafter.datasets.iter().any(|other| by_category().any(|it| has(other, &it.dimensions[0])))
                 || others.is_empty()
         });
     let gap = held.map(|it| Statement::Gap {
@@ -275,8 +276,8 @@ pub fn add(bench: &mut Bench) -> Result<(), Refusal> {
     let reason =
         "Says what the dashboard shows. Each figure in it is worked out for each viewing, and is checked.".to_owned();
     match dashboard.widgets.iter().find(|widget| !widget.style.summary.is_empty()).cloned() {
-        Some(old) => bench.change(&old, new, reason),
-        None => _ = bench.add(new, reason),
+        Some(old) => drafter.change(&old, new, reason),
+        None => _ = drafter.add(new, reason),
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Aim, Goal, Kind, Measure, NumberFormat, Polarity, Widget};
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use super::reference;
 use crate::builtin::english::cue::Cue;
 use crate::builtin::english::message::{Message, Piece};
@@ -25,7 +25,7 @@ pub fn is_asked(message: &Message) -> bool {
 }
 
 /// Nothing, unless the words give a target to a measure that is shown.
-pub fn follow(bench: &mut Bench, message: &Message) -> Option<Result<(), Refusal>> {
+pub fn follow(drafter: &mut Drafter, message: &Message) -> Option<Result<(), Refusal>> {
     let own_words: Vec<&str> = WORDS.split_whitespace().collect();
     let is_own = |piece: &&Piece| {
         piece.number.is_some()
@@ -37,14 +37,14 @@ pub fn follow(bench: &mut Bench, message: &Message) -> Option<Result<(), Refusal
     let naming: Vec<&Piece> = message.pieces.iter().filter(|piece| !is_own(piece)).collect();
     let is_named = |measure: &&Measure| naming.iter().all(|piece| reference::is_in(piece, &measure.name));
     let is_for_table = message.has(Cue::Kind(Kind::Table));
-    let dashboard = &bench.draft.dashboard;
+    let dashboard = &drafter.draft.dashboard;
     let takes_one = |widget: &&Widget| {
         (widget.kind == Kind::Kpi && !is_for_table || widget.kind == Kind::Table && !widget.lists_rows())
             && is_asked(message)
     };
     let mut widgets: Vec<&Widget> = dashboard.widgets.iter().filter(takes_one).collect();
     if naming.is_empty() && (widgets.len() > 1 || dashboard.widgets.len() > 1 && !is_for_table) {
-        widgets.retain(|widget| bench.focus.as_ref() == Some(&widget.id));
+        widgets.retain(|widget| drafter.focus.as_ref() == Some(&widget.id));
     }
     let named = widgets.iter().filter_map(|widget| {
         widget.query.measures.iter().filter(is_named).min_by_key(|it| if naming.is_empty() { 0 } else { it.name.len() })
@@ -66,17 +66,17 @@ pub fn follow(bench: &mut Bench, message: &Message) -> Option<Result<(), Refusal
     let (bound, edge) = if goal.lower_is_better { ("at most", 1.0) } else { ("at least", -1.0) };
     let [green, amber] =
         [target, target + edge * goal.margin * target.abs()].map(|it| measure.format.exact((it * 1e9).round() / 1e9));
-    bench.assume([format!(
+    drafter.assume([format!(
         "{} is green when {bound} {green}, amber as far as {amber}, and otherwise red.",
         measure.name
     )]);
     for old in widgets {
-        let Some(widget) = bench.draft.dashboard.widget_mut(&old.id) else { continue };
+        let Some(widget) = drafter.draft.dashboard.widget_mut(&old.id) else { continue };
         widget.style.references.clear();
         widget.style.goals.retain(|other| other.measure != goal.measure);
         widget.style.goals.push(goal.clone());
-        bench.draft.reasons.insert(old.id.clone(), format!("You asked: “{}”.", message.text));
-        bench.focus = Some(old.id);
+        drafter.draft.reasons.insert(old.id.clone(), format!("You asked: “{}”.", message.text));
+        drafter.focus = Some(old.id);
     }
     Some(Ok(()))
 }

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{Column, Condition, Dataset, Measure, Rolling, wording};
 
-use super::bench::Bench;
+use super::drafter::Drafter;
 use crate::builtin::evidence::Feature;
 use crate::builtin::grammar::tree::{Grouping, Quantity};
 use crate::builtin::link::glossary::Glossary;
@@ -26,9 +26,9 @@ pub struct Topic<'a> {
 }
 
 impl<'a> Topic<'a> {
-    pub fn of(text: &str, bench: &Bench<'a>, glossaries: &[Glossary<'a>]) -> Result<Self, Refusal> {
-        let setting = Setting { purpose: Purpose::Topic, widget: None, today: bench.today };
-        let (grammars, derivations) = bench.scene(glossaries).derive(text, setting);
+    pub fn of(text: &str, drafter: &Drafter<'a>, glossaries: &[Glossary<'a>]) -> Result<Self, Refusal> {
+        let setting = Setting { purpose: Purpose::Topic, widget: None, today: drafter.today };
+        let (grammars, derivations) = drafter.scene(glossaries).derive(text, setting);
         let is_sure = |(_, found): &(usize, Derivation)| {
             ![Feature::Wildcard, Feature::RowsGuessed, Feature::Search, Feature::ImpliedDuration]
                 .iter()

@@ -10,7 +10,7 @@ use chalkline_spec::{
 };
 
 use super::columns;
-use super::recipes::{only_reshapes, suggested_recipes};
+use super::reshapings::{only_reshapes, suggested_reshapings};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::{name_words, singular, stem};
 use crate::{Draft, Inspector, PortError, lineage};
@@ -22,7 +22,7 @@ pub const SOURCE_WORDS: [&str; 2] = ["tab", "worksheet"];
 pub const VALUE: &str = "value ";
 
 pub struct Tables {
-    /// Sees the suggested recipes as if they were defined.
+    /// Sees the suggested reshapings as if they were defined.
     pub inspector: Inspector,
     model: Model,
     /// Under plain names, which answer to the real ones.
@@ -34,7 +34,7 @@ pub struct Tables {
 impl Tables {
     pub async fn open(inspector: &Inspector, dashboard: &Dashboard, answers: &Answers) -> Self {
         let mut model = dashboard.model.clone();
-        model.0.extend(suggested_recipes(inspector.catalog(), &model).into_iter().map(Definition::Derived));
+        model.0.extend(suggested_reshapings(inspector.catalog(), &model).into_iter().map(Definition::Derived));
         let inspector = inspector.under(&model).await;
         let mut plain = flattened(inspector.datasets());
         for derived in model.derived() {
@@ -86,7 +86,7 @@ impl Tables {
             || lineage(vec![dataset.clone()], &self.model).iter().all(|id| is_derived(id) || scope.contains(id))
     }
 
-    /// The recipes that could be made, and that hold the same facts as their inputs.
+    /// The reshapings that could be made, and that hold the same facts as their inputs.
     pub fn reshapings(&self) -> Vec<Derived> {
         let is_made = |derived: &&Derived| self.plain.dataset(&derived.id).is_some();
         self.model.derived().filter(|derived| only_reshapes(derived)).filter(is_made).cloned().collect()
@@ -96,7 +96,7 @@ impl Tables {
         renamed(&self.plain, dashboard)
     }
 
-    /// The draft under real names, with the recipes that it came to use, and without any that only `plan` needed.
+    /// The draft under real names, with the reshapings that it came to use, and without any that only `plan` needed.
     pub fn real(&self, mut draft: Draft, start: &Dashboard, planned: &[DatasetId]) -> Draft {
         for ask in &mut draft.asks {
             let Need::Widget { columns, .. } = &mut ask.need else { continue };

@@ -10,7 +10,7 @@ use crate::review::{Case, Doubts};
 /// A larger share of a column's filled cells fails the widget.
 const MAX_UNREAD: f64 = 0.02;
 
-/// It looks at the datasets as they were read, before any scale or recipe.
+/// It looks at the datasets as they were read, before any scale or reshaping.
 pub(super) fn check(widget: &Widget, reach: &Reach, case: &Case<'_>, doubts: &mut Doubts) {
     let (id, title) = (Some(&widget.id), &widget.title);
     for file in case.inspector.sources().iter().filter(|file| reach.reads(&file.id)) {

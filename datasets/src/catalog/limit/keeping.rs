@@ -54,7 +54,7 @@ impl Keeping<'_> {
         let make = || {
             let mut draft = Draft::load(shared, self.dataset)?;
             match draft.remote.clone() {
-                Some(remote) => draft.move_to(self.there(shared, &remote)?)?,
+                Some(remote) => draft.move_to(self.in_database(shared, &remote)?)?,
                 None => draft.take_rows(&self.here(shared)?)?,
             }
             draft.record(&identity)?;
@@ -76,7 +76,7 @@ impl Keeping<'_> {
         Ok(IdxCa::from_vec("".into(), rows.collect()))
     }
 
-    fn there(&self, shared: &Shared, remote: &Remote) -> Result<Remote, Fault> {
+    fn in_database(&self, shared: &Shared, remote: &Remote) -> Result<Remote, Fault> {
         let apart = || QueryError::Failed("a related table is not in the same database".to_owned());
         let join = |hop: Hop, from: &str, to: &str| {
             Ok::<_, QueryError>(Join::of(&shared.store, hop)?.ok_or_else(apart)?.sql(from, to))

@@ -1,14 +1,14 @@
 //! Tells a request for a whole dashboard from one that only mentions it.
 
-use super::super::bench::Bench;
+use super::super::drafter::Drafter;
 use super::super::reference;
 use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::vocabulary::Class;
 
 /// The rest of the message, if it asks for a whole dashboard.
-pub fn request(message: &Message, bench: &Bench) -> Option<String> {
-    let is_empty = bench.draft.dashboard.widgets.is_empty();
+pub fn request(message: &Message, drafter: &Drafter) -> Option<String> {
+    let is_empty = drafter.draft.dashboard.widgets.is_empty();
     let Some(index) = message.find(Cue::Dashboard) else {
         // "analyse this data".
         let is_open = message.pieces.iter().all(|piece| {
@@ -30,7 +30,7 @@ pub fn request(message: &Message, bench: &Bench) -> Option<String> {
     let is_definite = before.says(index.wrapping_sub(1), &["the", "this", "whole", "my"]);
     let is_place =
         is_definite && (!is_empty || before.pieces.iter().rev().nth(1).is_some_and(|piece| piece.is(Cue::To)));
-    let is_in_data = bench.datasets.iter().any(|dataset| {
+    let is_in_data = drafter.datasets.iter().any(|dataset| {
         dataset
             .columns
             .iter()

@@ -10,7 +10,7 @@ use super::breakdowns::least_rows;
 use super::probe::Probe;
 use super::story::Panel;
 use crate::builtin::schema::names::in_words_of;
-use crate::builtin::schema::recipes::unused_column;
+use crate::builtin::schema::reshapings::unused_column;
 use crate::builtin::schema::{columns, measures, scales};
 use crate::builtin::widget::outline::Look;
 use crate::showing::rows_behind;

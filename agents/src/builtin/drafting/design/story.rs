@@ -47,7 +47,7 @@ pub struct Headline {
     /// What it is held against, such as its budget.
     pub target: Option<(Measure, Goal)>,
     /// Whether it is how things stand now, which no period narrows.
-    pub is_standing: bool,
+    pub is_snapshot: bool,
     /// Whether it only says how complete the data is, and so is in no chart or table.
     pub is_aside: bool,
 }
@@ -65,7 +65,7 @@ pub struct Panel {
 
 impl Headline {
     pub fn new(measure: Measure, reason: &str) -> Self {
-        Self { measure, reason: reason.to_owned(), target: None, is_standing: false, is_aside: false }
+        Self { measure, reason: reason.to_owned(), target: None, is_snapshot: false, is_aside: false }
     }
 }
 

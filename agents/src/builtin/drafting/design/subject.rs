@@ -3,7 +3,7 @@
 use chalkline_spec::{Choice, Clause, Column, Dataset, Measure, Role};
 
 use super::money::Money;
-use crate::builtin::drafting::bench::Bench;
+use crate::builtin::drafting::drafter::Drafter;
 use crate::builtin::drafting::reference;
 use crate::builtin::drafting::topic::Topic;
 use crate::builtin::english::cue::Cue;
@@ -29,26 +29,26 @@ pub(super) struct Subject<'a> {
 impl<'a> Subject<'a> {
     /// Also gives the subject without the words that only say whom or what the dashboard is for.
     pub(super) fn of(
-        bench: &mut Bench<'a>,
+        drafter: &mut Drafter<'a>,
         subject: &Message,
         glossaries: &[Glossary<'a>],
     ) -> Result<(Self, String), Refusal> {
         let mut subject_words = subject.typed().to_owned();
-        let mut topic = Topic::of(&subject_words, bench, glossaries)?;
+        let mut topic = Topic::of(&subject_words, drafter, glossaries)?;
         let is_audience = |word: &&str| {
             columns::is(word, Trait::Audience)
                 && topic.columns.iter().all(|column| !column.name.to_lowercase().contains(&word.to_lowercase()))
         };
         if subject_words.split(' ').any(|word| is_audience(&word)) {
             subject_words = subject_words.split(' ').filter(|word| !is_audience(word)).collect::<Vec<_>>().join(" ");
-            topic = Topic::of(&subject_words, bench, glossaries)?;
+            topic = Topic::of(&subject_words, drafter, glossaries)?;
         }
         let is_open = topic.columns.is_empty() && topic.measures.is_empty() && topic.conditions.is_empty();
         let is_named = |dataset: &Dataset| {
             subject.pieces.iter().any(|it| it.class().is_none() && reference::is_in(it, &dataset.name))
         };
         if is_open && !is_named(topic.dataset) {
-            topic.table = likeliest_table(bench, glossaries).unwrap_or(topic.table);
+            topic.table = likeliest_table(drafter, glossaries).unwrap_or(topic.table);
             topic.dataset = glossaries[topic.table].dataset;
         }
         let dataset = topic.dataset;
@@ -96,8 +96,8 @@ impl<'a> Subject<'a> {
                 Some(_) | None => favoured.push(column),
             }
         }
-        bench.assume(guesses);
-        bench.assume(
+        drafter.assume(guesses);
+        drafter.assume(
             scope.iter().map(|clause| format!("Every widget is narrowed to the rows where {}.", clause.describe())),
         );
         Ok((Self { table, scope, wanted, favoured, theme: themes.join(" ") }, rest))
@@ -105,8 +105,9 @@ impl<'a> Subject<'a> {
 }
 
 /// The table of events that has money and dates. Where another is as likely, the person is asked.
-fn likeliest_table(bench: &mut Bench, glossaries: &[Glossary]) -> Option<usize> {
-    let is_source = |dataset: &Dataset| bench.reshapings.iter().any(|derived| derived.inputs().contains(&&dataset.id));
+fn likeliest_table(drafter: &mut Drafter, glossaries: &[Glossary]) -> Option<usize> {
+    let is_source =
+        |dataset: &Dataset| drafter.reshapings.iter().any(|derived| derived.inputs().contains(&&dataset.id));
     let is_looked_up = |dataset: &Dataset| {
         glossaries.iter().any(|other| other.dataset.rows > dataset.rows && other.dataset.path_to(&dataset.id).is_some())
     };
@@ -133,15 +134,15 @@ fn likeliest_table(bench: &mut Bench, glossaries: &[Glossary]) -> Option<usize> 
         other.id == best.id || is_apart && promise(other) == promise(best) && other.rows * 10 >= best.rows
     };
     tables.retain(|(_, dataset)| is_rival(dataset));
-    let answered = tables.iter().find(|(_, dataset)| bench.answers.get(TABLE) == Some(&dataset.name));
+    let answered = tables.iter().find(|(_, dataset)| drafter.answers.get(TABLE) == Some(&dataset.name));
     let (place, chosen) = *answered.unwrap_or(&tables[0]);
     if tables.len() > 1 {
         let options: Vec<String> = tables.iter().take(4).map(|(_, dataset)| dataset.name.clone()).collect();
         let others = chalkline_spec::wording::listed(options.iter().filter(|name| **name != chosen.name), "or");
         let assumption = format!("The dashboard is about {}, and not {others}.", chosen.name);
         let (subject, question) = (TABLE.to_owned(), "What should the dashboard be about?".to_owned());
-        bench.assume([assumption.clone()]);
-        bench.draft.choices.push(Choice {
+        drafter.assume([assumption.clone()]);
+        drafter.draft.choices.push(Choice {
             subject,
             question,
             options,

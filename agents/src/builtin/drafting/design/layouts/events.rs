@@ -206,7 +206,7 @@ impl<'a, 'b> Events<'a, 'b> {
             let state = if matches!(&open.test, Test::OneOf(keys) if keys.len() > 1) { "Unresolved" } else { "Open" };
             let count = called(&format!("{state} {}", plural(&self.noun)), count);
             self.extras
-                .push(Headline { is_standing: true, ..Headline::new(count, "Says what is still to be dealt with.") });
+                .push(Headline { is_snapshot: true, ..Headline::new(count, "Says what is still to be dealt with.") });
         }
         let is_score = |it: &&Measure| measures::summarised(dataset, it).is_some_and(amounts::is_score);
         self.extras.extend(averages.iter().filter(is_score).map(|it| Headline::new(it.clone(), TYPICAL)));
@@ -261,7 +261,7 @@ impl<'a, 'b> Events<'a, 'b> {
                 && (is_units(self.probe, measure) || is_its_price || is_small(measure) || is_patchy(measure))
         };
         let others =
-            story.headlines.iter().skip(1).filter(|it| !it.is_standing && !it.is_aside).map(|it| it.measure.clone());
+            story.headlines.iter().skip(1).filter(|it| !it.is_snapshot && !it.is_aside).map(|it| it.measure.clone());
         // With profit to explain, an average that no headline has is a side matter.
         let average = average.filter(|_| story.trend.is_empty());
         story.further = others.chain(average).filter(|it| !follows(it)).collect();

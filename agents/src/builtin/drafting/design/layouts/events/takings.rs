@@ -162,7 +162,7 @@ impl<'a> Events<'a, '_> {
         for (state, part) in [("Unpaid", unpaid), ("Overdue", overdue)] {
             let part =
                 Measure::new(format!("{state} {}", measures::noun(&money.whole)), part, money.whole.format.clone());
-            self.extras.push(Headline { is_standing: true, ..Headline::new(part, "Says what is still owed.") });
+            self.extras.push(Headline { is_snapshot: true, ..Headline::new(part, "Says what is still owed.") });
         }
         self.story.assumptions.push(format!(
             "Unpaid means that {} is blank. Overdue means due before its latest day, too.",
@@ -279,7 +279,7 @@ impl<'a> Events<'a, '_> {
         };
         let has_worth = self.probe.figure(worth.calculation.clone()).await.is_some_and(|worth| worth > 0.0);
         story.lead_with([if has_worth { worth } else { count }], "Says what is still to be decided.");
-        story.headlines.last_mut().into_iter().for_each(|headline| headline.is_standing = true);
+        story.headlines.last_mut().into_iter().for_each(|headline| headline.is_snapshot = true);
         let held = money.column.map_or("value", |it| &it.name);
         story.assumptions.extend((!has_worth).then(|| format!("Open {rows} have no {held} yet, so they are counted.")));
         story.lead_with(self.typical.take(), TYPICAL);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{DatasetId, Dimension, Measure, wording};
 
-/// A dataset made from another by a recipe, which runs again whenever its inputs change.
+/// A dataset made from another by a reshaping, which runs again whenever its inputs change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Derived {
     pub id: DatasetId,
@@ -14,7 +14,7 @@ pub struct Derived {
     pub steps: Vec<Reshape>,
 }
 
-/// One step of a recipe. Each leaves a note on the result that accounts for the rows and columns it changed.
+/// One step of a reshaping. Each leaves a note on the result that accounts for the rows and columns it changed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum Reshape {
@@ -67,7 +67,7 @@ pub enum Reshape {
 }
 
 impl Derived {
-    /// Every dataset that the recipe reads.
+    /// Every dataset that the reshaping reads.
     pub fn inputs(&self) -> Vec<&DatasetId> {
         let mut inputs = vec![&self.input];
         for step in &self.steps {

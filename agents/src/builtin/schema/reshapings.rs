@@ -12,13 +12,13 @@ use crate::builtin::english::words::{name_words, stem};
 /// Fewer columns than this are as easily named one by one.
 const FEWEST_PERIODS: usize = 3;
 
-/// Recipes that the data seems to need. A table that a recipe already reads gets none.
-pub fn suggested_recipes(catalog: &Catalog, model: &Model) -> Vec<Derived> {
+/// Reshapings that the data seems to need. A table that a reshaping already reads gets none.
+pub fn suggested_reshapings(catalog: &Catalog, model: &Model) -> Vec<Derived> {
     let is_free = |dataset: &&Dataset| {
         model.derived().all(|derived| derived.id != dataset.id && !derived.inputs().contains(&&dataset.id))
     };
     let mut waiting: Vec<&Dataset> = catalog.datasets.iter().filter(is_free).collect();
-    let mut recipes: Vec<Derived> = Vec::new();
+    let mut reshapings: Vec<Derived> = Vec::new();
     while !waiting.is_empty() {
         let first = waiting.remove(0);
         let others: Vec<&Dataset> = waiting.extract_if(.., |other| stacks_with(first, other)).collect();
@@ -29,16 +29,16 @@ pub fn suggested_recipes(catalog: &Catalog, model: &Model) -> Vec<Derived> {
             (None, None) => continue,
         };
         let is_taken =
-            |name: &str| catalog.dataset_named(name).is_some() || recipes.iter().any(|other| other.name == name);
+            |name: &str| catalog.dataset_named(name).is_some() || reshapings.iter().any(|other| other.name == name);
         let (id, name) = (DatasetId(format!("{}-reshaped", first.id)), unused(&name, is_taken));
         if catalog.dataset(&id).is_none() {
-            recipes.push(Derived { id, name, input: first.id.clone(), steps });
+            reshapings.push(Derived { id, name, input: first.id.clone(), steps });
         }
     }
-    recipes
+    reshapings
 }
 
-/// Whether a recipe is one of those that are suggested here, which give the same facts in a better shape.
+/// Whether a reshaping is one of those that are suggested here, which give the same facts in a better shape.
 pub fn only_reshapes(derived: &Derived) -> bool {
     let reshapes =
         |step: &Reshape| matches!(step, Reshape::Stack { .. } | Reshape::Unpivot { .. } | Reshape::MakeDate { .. });

@@ -34,23 +34,29 @@ impl Draft {
     }
 
     /// Describes the column that `sql` would give, whose role is inferred unless it is given.
-    pub fn describe_there(
+    pub fn describe_in_database(
         &self,
         remote: &Remote,
         sql: &str,
         heading: (&str, DataType, NumberFormat),
         role: Option<Role>,
     ) -> Result<Column, Fault> {
-        let survey = remote.select([sql.to_owned()], "").survey(0, heading.1, self.dataset.rows)?;
+        let statistics = remote.select([sql.to_owned()], "").statistics(0, heading.1, self.dataset.rows)?;
         // Never as the first column, where a count from 1 is taken for a row number.
-        let column = import::surveyed(heading, 1, self.dataset.rows, survey);
+        let column = import::profiled(heading, 1, self.dataset.rows, statistics);
         Ok(Column { role: role.unwrap_or(column.role), ..column })
     }
 
     /// Replaces the column at `position`, or adds one after the last.
-    pub fn put_there(&mut self, remote: &Remote, position: usize, column: Column, sql: String) -> Result<(), Fault> {
+    pub fn put_in_database(
+        &mut self,
+        remote: &Remote,
+        position: usize,
+        column: Column,
+        sql: String,
+    ) -> Result<(), Fault> {
         if position == self.cells.len() {
-            self.add_there(column)?;
+            self.add_in_database(column)?;
         } else {
             (self.cells[position], self.dataset.columns[position]) = (no_cells(&column), column);
         }
@@ -60,19 +66,24 @@ impl Draft {
     }
 
     /// Gives a column other values, and keeps all else that is known of it.
-    pub fn refill_there(
+    pub fn refill_in_database(
         &mut self,
         remote: &Remote,
         position: usize,
         sql: String,
         data_type: DataType,
     ) -> Result<(), Fault> {
-        let profile = remote.select([sql.clone()], "").survey(0, data_type, self.dataset.rows)?.profile;
-        self.put_there(remote, position, Column { data_type, profile, ..self.dataset.columns[position].clone() }, sql)
+        let profile = remote.select([sql.clone()], "").statistics(0, data_type, self.dataset.rows)?.profile;
+        self.put_in_database(
+            remote,
+            position,
+            Column { data_type, profile, ..self.dataset.columns[position].clone() },
+            sql,
+        )
     }
 
     /// For a column that its rows already have.
-    pub fn add_there(&mut self, column: Column) -> Result<(), Fault> {
+    pub fn add_in_database(&mut self, column: Column) -> Result<(), Fault> {
         let cells = no_cells(&column);
         self.add(column, cells)
     }
@@ -80,8 +91,12 @@ impl Draft {
     pub fn refresh_profiles(&mut self, remote: &Remote) -> Result<(), Fault> {
         if std::mem::take(&mut self.are_profiles_stale) {
             let types: Vec<DataType> = self.dataset.columns.iter().map(|column| column.data_type).collect();
-            let surveys = remote.surveys(&types, self.dataset.rows)?;
-            self.dataset.columns.iter_mut().zip(surveys).for_each(|(column, survey)| column.profile = survey.profile);
+            let all_statistics = remote.all_statistics(&types, self.dataset.rows)?;
+            self.dataset
+                .columns
+                .iter_mut()
+                .zip(all_statistics)
+                .for_each(|(column, statistics)| column.profile = statistics.profile);
         }
         Ok(())
     }

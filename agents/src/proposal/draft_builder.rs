@@ -4,11 +4,11 @@ use chalkline_spec::{Dashboard, DefinitionKey, Operation, ReadAs, Sharing, Widge
 
 use super::values::Matches;
 use super::{Control, Proposal, Veil};
-use crate::builtin::{self, Bench};
+use crate::builtin::{self, Drafter};
 use crate::{Brief, BuiltInPlanner, Draft, Inspector, Planner, gate};
 
 #[derive(Clone)]
-pub(crate) struct Workbench<'a> {
+pub(crate) struct DraftBuilder<'a> {
     pub brief: Brief<'a>,
     pub draft: Draft,
     /// On the data as the draft's model makes it. It reports nothing.
@@ -21,7 +21,7 @@ pub(crate) struct Workbench<'a> {
     pub(super) readings: Vec<(Vec<WidgetId>, Vec<ReadAs>)>,
 }
 
-impl<'a> Workbench<'a> {
+impl<'a> DraftBuilder<'a> {
     pub fn new(brief: Brief<'a>, inspector: &Inspector) -> Self {
         Self {
             draft: Draft { dashboard: brief.dashboard.clone(), ..Draft::default() },
@@ -98,8 +98,8 @@ impl<'a> Workbench<'a> {
     }
 
     /// For the changes that the built-in planner knows how to make.
-    pub(super) fn bench(&self) -> Bench<'_> {
-        Bench::new(&self.next_brief(self.brief.text), self.inspector.datasets(), Vec::new())
+    pub(super) fn drafter(&self) -> Drafter<'_> {
+        Drafter::new(&self.next_brief(self.brief.text), self.inspector.datasets(), Vec::new())
     }
 
     pub(super) async fn keep(&mut self, later: Draft) -> Result<(), String> {

@@ -11,22 +11,22 @@ use crate::session::Session;
 /// A key that outlasts the step's position, and the step.
 type Steps = RwSignal<Vec<(usize, Reshape)>>;
 
-fn trial(recipe: Derived) -> RowsRequest {
+fn trial(reshaping: Derived) -> RowsRequest {
     let page = Page { limit: PREVIEW_ROWS, ..Page::default() };
-    if recipe.steps.is_empty() {
-        return RowsRequest { dataset: recipe.input, plan: None, trying: None, page };
+    if reshaping.steps.is_empty() {
+        return RowsRequest { dataset: reshaping.input, plan: None, trying: None, page };
     }
-    RowsRequest { dataset: recipe.id.clone(), plan: None, trying: Some(Definition::Derived(recipe)), page }
+    RowsRequest { dataset: reshaping.id.clone(), plan: None, trying: Some(Definition::Derived(reshaping)), page }
 }
 
-/// A recipe's steps, above the rows that they give. A step is left out of the preview until it is filled in.
+/// A reshaping's steps, above the rows that they give. A step is left out of the preview until it is filled in.
 #[component]
-pub(super) fn Editor(open: RwSignal<bool>, recipe: Derived) -> impl IntoView {
+pub(super) fn Editor(open: RwSignal<bool>, reshaping: Derived) -> impl IntoView {
     let session = Session::current();
-    let name = RwSignal::new(recipe.name.clone());
-    let steps: Steps = RwSignal::new(recipe.steps.iter().cloned().enumerate().collect());
-    let next_key = StoredValue::new(recipe.steps.len());
-    let earlier = StoredValue::new(recipe);
+    let name = RwSignal::new(reshaping.name.clone());
+    let steps: Steps = RwSignal::new(reshaping.steps.iter().cloned().enumerate().collect());
+    let next_key = StoredValue::new(reshaping.steps.len());
+    let earlier = StoredValue::new(reshaping);
     let made_before = move |end: Option<usize>| {
         after_a_pause(Memo::new(move |_| {
             let before = steps.get().into_iter().take_while(|(key, step)| Some(*key) != end && is_filled_in(step));
@@ -58,7 +58,7 @@ pub(super) fn Editor(open: RwSignal<bool>, recipe: Derived) -> impl IntoView {
                         <Icon glyph=Glyph::Cross />
                     </button>
                 </div>
-                <StepFields step input recipe=earlier changed />
+                <StepFields step input reshaping=earlier changed />
             </li>
         }
     };
@@ -86,9 +86,9 @@ pub(super) fn Editor(open: RwSignal<bool>, recipe: Derived) -> impl IntoView {
     view! {
         <Form open save>
             <TextField label="Name" value=name />
-            <ol class="recipe-steps"><For each=move || steps.get() key=|(key, _)| *key children=step_view /></ol>
+            <ol class="reshaping-steps"><For each=move || steps.get() key=|(key, _)| *key children=step_view /></ol>
             <div class="actions step-kinds" role="group" aria-label="Add a step">{blank_steps().map(add_button)}</div>
-            <section class="recipe-preview" aria-label="Preview">
+            <section class="reshaping-preview" aria-label="Preview">
                 <h3>"Preview"<span class="muted">{size}</span></h3>
                 {move || preview(result.get())}
             </section>

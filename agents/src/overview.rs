@@ -8,7 +8,7 @@ use crate::{Inspector, PortError};
 const VALUES_SAMPLED: usize = 4;
 const SAMPLE_LETTERS: usize = 40;
 
-pub(crate) async fn survey_data(inspector: &Inspector) -> Result<(), PortError> {
+pub(crate) async fn report_data(inspector: &Inspector) -> Result<(), PortError> {
     let datasets = inspector.datasets();
     inspector.report(listing(datasets)).await?;
     if !inspector.catalog().links.is_empty() {

@@ -17,10 +17,10 @@ use crate::builtin::widget::{comparison, grid, preserving, titles};
 use crate::{Brief, Draft, Ids};
 
 #[derive(Clone)]
-pub struct Bench<'a> {
+pub struct Drafter<'a> {
     pub draft: Draft,
     pub datasets: &'a [Dataset],
-    /// The recipes, defined or only suggested, that give their inputs a better shape.
+    /// The reshapings, defined or only suggested, that give their inputs a better shape.
     pub reshapings: Vec<Derived>,
     pub revising: Option<&'a Plan>,
     /// What "it" means. It follows the message from part to part.
@@ -38,7 +38,7 @@ pub struct Bench<'a> {
     ids: Ids,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Drafter<'a> {
     pub fn new(brief: &Brief<'a>, datasets: &'a [Dataset], reshapings: Vec<Derived>) -> Self {
         let draft = Draft { dashboard: brief.dashboard.clone(), ..Draft::default() };
         let focus = brief.focus.clone().filter(|id| brief.dashboard.widget(id).is_some());
@@ -111,10 +111,10 @@ impl<'a> Bench<'a> {
         if self.siblings(dataset).is_empty() { title } else { format!("{title}, {}", dataset.name) }
     }
 
-    /// The column into which a recipe turned the dataset's years or months.
+    /// The column into which a reshaping turned the dataset's years or months.
     pub fn turned_periods(&self, dataset: &DatasetId) -> Option<&'a Column> {
-        let recipe = self.reshapings.iter().find(|derived| derived.id == *dataset)?;
-        let key = recipe
+        let reshaping = self.reshapings.iter().find(|derived| derived.id == *dataset)?;
+        let key = reshaping
             .steps
             .iter()
             .find_map(|step| if let Reshape::Unpivot { key, .. } = step { Some(key) } else { None })?;

@@ -2,12 +2,12 @@
 
 mod aggregate;
 mod heading;
+mod in_database;
 mod look_up;
 mod rows;
 mod spellings;
 mod split;
 mod stack;
-mod there;
 mod unpivot;
 
 use chalkline_spec::{Dataset, DatasetId, Derived, Dimension, Model, NumberFormat, Reshape, Role, Transform, wording};
@@ -21,11 +21,11 @@ use crate::{import, values};
 pub use self::spellings::{essence, merge as merge_spellings};
 pub use self::split::answers;
 
-/// Keeps a recipe within memory, and its row numbers within 32 bits.
+/// Keeps a reshaping within memory, and its row numbers within 32 bits.
 const MAX_ROWS: usize = 200_000_000;
 const NAMES_LISTED: usize = 6;
 
-/// The recipe with the model's calendar, and the present formula of each named measure that it uses.
+/// The reshaping with the model's calendar, and the present formula of each named measure that it uses.
 pub fn conformed(derived: &Derived, model: &Model) -> Result<Derived, Fault> {
     let mut derived = derived.clone();
     for step in &mut derived.steps {
@@ -60,7 +60,7 @@ pub fn run(shared: &Shared, derived: &Derived, inputs: &[&Dataset]) -> Result<Da
         let read: Vec<_> = inputs.iter().copied().chain([&draft.dataset]).map(identity).collect();
         let version = crate::store::made_name(&(read, step_identity(step)))?;
         let outcome = match step {
-            _ if let Some(remote) = draft.remote.clone() => there::run(shared, &mut draft, &remote, step, &input),
+            _ if let Some(remote) = draft.remote.clone() => in_database::run(shared, &mut draft, &remote, step, &input),
             Reshape::Unpivot { columns, key, value } => unpivot::run(&mut draft, columns, key, value),
             Reshape::Stack { others, source } => {
                 stack::run(shared, &mut draft, &others.iter().map(input).collect::<Vec<_>>(), source)

@@ -5,7 +5,7 @@ use chrono::Datelike;
 use polars::prelude::DataType;
 
 use crate::draft::{Draft, Fault, unfit};
-use crate::recipe::heading::{self, Kind, Period};
+use crate::reshaping::heading::{self, Kind, Period};
 
 const SUMMARIES: [&str; 10] = ["total", "totals", "sum", "ytd", "annual", "average", "avg", "mean", "change", "growth"];
 

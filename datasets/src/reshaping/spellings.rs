@@ -13,7 +13,7 @@ use crate::draft::{Draft, Fault, unfit};
 use crate::remote;
 
 /// Each is written into the `SELECT` of a table in a database.
-const MOST_SPELLINGS_THERE: u64 = 5000;
+const MOST_SPELLINGS_IN_DATABASE: u64 = 5000;
 
 pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>) -> Result<(), Fault> {
     let position = draft.position(column)?;
@@ -21,16 +21,17 @@ pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>
         return unfit(format!("“{column}” does not hold text, so it has no spellings. Choose a text column."));
     };
     let before = crate::import::rival_spellings(&draft.dataset.columns[position]);
-    let (there, sql) = (draft.remote.clone(), remote::name(position));
-    if there.is_some() && draft.dataset.columns[position].profile.distinct > MOST_SPELLINGS_THERE {
+    let (database, sql) = (draft.remote.clone(), remote::name(position));
+    if database.is_some() && draft.dataset.columns[position].profile.distinct > MOST_SPELLINGS_IN_DATABASE {
         return unfit(format!(
             "“{column}” has too many different values to merge in a database. Clean it in a view there."
         ));
     }
-    let counted_there = there.as_ref().map(|there| there.counted(&sql, DataType::Text, "ORDER BY 1")).transpose()?;
-    let counted_there: Vec<_> =
-        counted_there.into_iter().flatten().map(|(text, rows)| (text.to_string(), rows)).collect();
-    let seen = counted_there.iter().map(|(text, rows)| (text.as_str(), *rows as usize));
+    let counted_in_database =
+        database.as_ref().map(|database| database.counted(&sql, DataType::Text, "ORDER BY 1")).transpose()?;
+    let counted_in_database: Vec<_> =
+        counted_in_database.into_iter().flatten().map(|(text, rows)| (text.to_string(), rows)).collect();
+    let seen = counted_in_database.iter().map(|(text, rows)| (text.as_str(), *rows as usize));
     // Each spelling's rows, and its first row, which settles ties.
     let mut uses: HashMap<&str, (usize, Reverse<usize>)> = HashMap::new();
     for (row, (text, rows)) in seen.chain(texts.iter().flatten().map(|text| (text, 1))).enumerate() {
@@ -48,12 +49,12 @@ pub fn merge(draft: &mut Draft, column: &str, replace: &BTreeMap<String, String>
     }
     let merged: BTreeMap<&str, &str> = replaced.iter().map(|(&text, new)| (text, best[&essence(new)].2)).collect();
     let changes: Vec<_> = merged.iter().filter(|(old, new)| old != new).collect();
-    if let Some(there) = there {
-        let dialect = there.dialect();
+    if let Some(database) = database {
+        let dialect = database.dialect();
         let cases =
             changes.iter().map(|(old, new)| format!("WHEN {sql} = {} THEN {} ", dialect.text(old), dialect.text(new)));
         let merged = format!("CASE WHEN {sql} IS NULL THEN NULL {}ELSE {sql} END", cases.collect::<String>());
-        draft.refill_there(&there, position, dialect.as_text(&merged), DataType::Text)?;
+        draft.refill_in_database(&database, position, dialect.as_text(&merged), DataType::Text)?;
     } else {
         let cells: StringChunked = texts.iter().map(|text| Some(merged[text?]).filter(|new| !new.is_empty())).collect();
         draft.refill(position, cells.into_column())?;

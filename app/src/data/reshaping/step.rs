@@ -1,4 +1,4 @@
-//! The fields of each kind of recipe step.
+//! The fields of each kind of reshaping step.
 
 use std::collections::BTreeMap;
 
@@ -63,12 +63,12 @@ pub fn is_filled_in(step: &Reshape) -> bool {
 pub fn StepFields(
     step: Reshape,
     input: Memo<Option<Dataset>>,
-    recipe: StoredValue<Derived>,
+    reshaping: StoredValue<Derived>,
     changed: impl Fn(Reshape) + Copy + 'static,
 ) -> impl IntoView {
     let session = Session::current();
     let own = Signal::derive(move || input.get().map(|input| column_choices(&input.columns)).unwrap_or_default());
-    let Derived { id, input: start, .. } = recipe.get_value();
+    let Derived { id, input: start, .. } = reshaping.get_value();
     let datasets = session.datasets.get_untracked().into_iter().filter(|other| other.id != id && other.id != start);
     let datasets = choices(datasets.map(|other| (other.id, other.name)));
     let report = |step: Box<dyn Fn() -> Reshape>| {

@@ -5,19 +5,20 @@ use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelI
 
 use super::{Remote, name, whole};
 use crate::QueryError;
-use crate::profile::{self, COMMON_VALUES, Survey};
+use crate::profile::{self, COMMON_VALUES, Statistics};
 
 const COLUMNS_AT_ONCE: usize = 4;
 const SECONDS_PER_DAY: f64 = 86_400.0;
 
 impl Remote {
-    pub fn surveys(&self, types: &[DataType], rows: u64) -> Result<Vec<Survey>, QueryError> {
+    pub fn all_statistics(&self, types: &[DataType], rows: u64) -> Result<Vec<Statistics>, QueryError> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(COLUMNS_AT_ONCE).build();
-        let all = || types.par_iter().enumerate().map(|(position, kind)| self.survey(position, *kind, rows)).collect();
+        let all =
+            || types.par_iter().enumerate().map(|(position, kind)| self.statistics(position, *kind, rows)).collect();
         threads.map_err(|error| QueryError::Failed(error.to_string()))?.install(all)
     }
 
-    pub fn survey(&self, position: usize, data_type: DataType, rows: u64) -> Result<Survey, QueryError> {
+    pub fn statistics(&self, position: usize, data_type: DataType, rows: u64) -> Result<Statistics, QueryError> {
         let (column, dialect) = (name(position), self.dialect());
         // PostgreSQL has no lowest or highest truth value.
         let ordered = if data_type == DataType::Boolean { dialect.small_whole(&column) } else { column.clone() };
@@ -43,7 +44,7 @@ impl Remote {
             common: common.collect(),
             cadence: if data_type.is_date() { days(self, position, data_type)?.cadence } else { None },
         };
-        Ok(Survey { profile, are_whole: whole(&figures[5]) == 0 })
+        Ok(Statistics { profile, are_whole: whole(&figures[5]) == 0 })
     }
 
     /// Each value of `key` but the blank, with its number of rows. `rest` orders or limits them.

@@ -1,4 +1,5 @@
-//! A recipe's steps on a table in a database. Each wraps its `SELECT` in another, and only an aggregate brings rows here.
+//! A reshaping's steps on a table in a database.
+//! Each wraps its `SELECT` in another, and only an aggregate brings rows here.
 
 use chalkline_spec::formula::reference;
 use chalkline_spec::{Column, DataType, Dataset, DatasetId, NumberFormat, Reshape, Role, wording};
@@ -77,7 +78,7 @@ fn add_next(
     heading: (&str, DataType, NumberFormat),
     role: Option<Role>,
 ) -> Result<(), Fault> {
-    draft.add_there(draft.describe_there(remote, &name(draft.cells.len()), heading, role)?)
+    draft.add_in_database(draft.describe_in_database(remote, &name(draft.cells.len()), heading, role)?)
 }
 
 fn turn(draft: &mut Draft, remote: &Remote, columns: &[String], key: &str, value: &str) -> Result<(), Fault> {
@@ -139,7 +140,7 @@ fn pile(draft: &mut Draft, remote: &Remote, parts: &[Draft], source: &str) -> Re
         rows_of(draft.height())
     ));
     stack::note_absences(draft, &slots, &labels)?;
-    columns.into_iter().try_for_each(|column| draft.add_there(column))?;
+    columns.into_iter().try_for_each(|column| draft.add_in_database(column))?;
     add_next(draft, &all, (source, DataType::Text, NumberFormat::Plain), Some(Role::Dimension))
 }
 
@@ -150,12 +151,12 @@ fn look_up(
     [key, other_key]: [&str; 2],
     columns: &[String],
 ) -> Result<(), Fault> {
-    let (there, other_name) = (other.remote.as_ref().unwrap_or(remote), &other.dataset.name);
+    let (other_remote, other_name) = (other.remote.as_ref().unwrap_or(remote), &other.dataset.name);
     let keys = (draft.position(key)?, other.position(other_key)?);
     let ends = [&draft.dataset.columns[keys.0], &other.dataset.columns[keys.1]];
     let (types, compared_as) = (ends.map(|end| end.data_type), one_type(ends.into_iter())?);
     let parts = [relate::KeyPart { positions: keys.into(), types, compared_as }];
-    if let Some(value) = relate::repeated_keys(there, &[(keys.1, types[1])])?.first() {
+    if let Some(value) = relate::repeated_keys(other_remote, &[(keys.1, types[1])])?.first() {
         return unfit(format!(
             "“{value}” is in “{other_key}” of “{other_name}” more than once, so there is no one row to copy from. \
              Remove its duplicates first."
@@ -165,14 +166,18 @@ fn look_up(
     if columns.is_empty() {
         wanted.extend((0..other.cells.len()).filter(|position| *position != keys.1));
     }
-    let (unmatched, lost) = relate::unmatched(remote, there, &parts)?;
+    let (unmatched, lost) = relate::unmatched(remote, other_remote, &parts)?;
     let key_repeats = !relate::repeated_keys(remote, &[(keys.0, types[0])])?.is_empty();
     let first_new = draft.cells.len();
     let own = (0..first_new).map(|at| format!("t.{}", name(at)));
     let copied = wanted.iter().map(|&at| format!("o.{}", name(at)));
-    draft.move_to(remote.by_row(own.chain(copied), &relate::left_join(there, &parts, ["t", "o"])))?;
+    draft.move_to(remote.by_row(own.chain(copied), &relate::left_join(other_remote, &parts, ["t", "o"])))?;
     for position in wanted {
-        draft.add_there(super::look_up::named_apart(draft, other.dataset.columns[position].clone(), other_name))?;
+        draft.add_in_database(super::look_up::named_apart(
+            draft,
+            other.dataset.columns[position].clone(),
+            other_name,
+        ))?;
     }
     let outcome = match unmatched {
         0 => "Every row found a match.".to_owned(),

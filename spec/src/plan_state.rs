@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Outcome, PlanHash, Reviewer};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Standing {
+#[schemars(rename = "Standing")]
+pub struct PlanState {
     pub hash: PlanHash,
     pub name: String,
     pub version: u32,
@@ -66,7 +67,7 @@ impl Status {
     }
 }
 
-impl Standing {
+impl PlanState {
     /// Of the top-level step at `index`: `pending`, `in_progress`, `completed` or `cancelled`.
     pub fn progress(&self, index: usize) -> &'static str {
         match &self.run {
