@@ -21,7 +21,8 @@ use serde_json::{Value as Json, json};
 use self::dialogue::Dialogue;
 pub use self::port::{Call, Llm, NoReply, Prompt, Reply, Task, Tokens, Tool, Turn};
 pub use self::rehearsal::rehearse;
-use crate::{Brief, Draft, Failure, Ids, Inspector, Planner, PortError, Repair, remedy};
+use crate::repair::remedy;
+use crate::{Brief, Draft, Failure, Ids, Inspector, Planner, PortError, Repair};
 
 /// Serves one request, with its repairs.
 pub struct ModelPlanner {

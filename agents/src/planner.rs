@@ -6,7 +6,8 @@ use chalkline_spec::{
 };
 use chrono::NaiveDate;
 
-use crate::{Inspector, PortError, remedy};
+use crate::repair::remedy;
+use crate::{Inspector, PortError};
 
 /// Decides what a dashboard should become. The master turns the difference into operations and steps,
 /// so every planner passes the same gate and the same reviewers.

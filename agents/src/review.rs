@@ -33,15 +33,6 @@ pub(crate) fn recomputed_rows(dataset: &Dataset) -> (u64, u64) {
 /// The request of a plan that repairs a dashboard which was reviewed on demand.
 pub(crate) const AUDIT: &str = "Repair what the reviewers found";
 
-/// Where the person has overruled the reviewers.
-#[derive(Clone, Debug, Default)]
-pub struct Standards {
-    pub off: Vec<Reviewer>,
-    pub kept: Vec<Kept>,
-    /// What failed in the last review, and has been left as it is.
-    pub outstanding: Vec<Finding>,
-}
-
 /// The facts about the data that a person has been told.
 #[derive(Clone, Debug, Default)]
 pub struct Stated {

@@ -191,7 +191,7 @@ impl<'a> Scene<'_, 'a> {
 /// What decides a widget's numbers, whatever the order of its parts.
 fn numbers(widget: &Widget) -> String {
     let mut query = widget.query.meaning();
-    crate::positions::sort_groupings(&mut query, Dimension::describe);
+    crate::queries::positions::sort_groupings(&mut query, Dimension::describe);
     query.filters.sort_by_key(|filter| filter.describe());
     format!("{:?} {:?} {query:?}", widget.kind, widget.query.sort)
 }

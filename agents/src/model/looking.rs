@@ -11,8 +11,8 @@ use super::dialogue::Dialogue;
 use super::tools::{OneColumn, Outcome, arguments, tool};
 use super::{Call, Prompt, Tool, Turn};
 use crate::PortError;
-use crate::contents::Contents;
 use crate::proposal::{DraftBuilder, Numbers, Queried, as_asked, column, dataset, describe_column};
+use crate::queries::contents::Contents;
 
 const ROWS_SHOWN: usize = 20;
 const COLUMNS_SHOWN: usize = 40;

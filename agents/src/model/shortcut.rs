@@ -2,7 +2,8 @@
 
 use chalkline_spec::LookUp;
 
-use crate::{Brief, BuiltInPlanner, Draft, Inspector, Planner, PortError, gate};
+use crate::drafts::gate;
+use crate::{Brief, BuiltInPlanner, Draft, Inspector, Planner, PortError};
 
 /// Well above what the built-in planner asks of itself, since here there is another planner to turn to.
 const CLEAR: f32 = 0.9;

@@ -5,7 +5,8 @@ use chalkline_spec::{Dashboard, DefinitionKey, Operation, ReadAs, Sharing, Widge
 use super::values::Matches;
 use super::{Control, Proposal, Veil};
 use crate::builtin::{self, Drafter};
-use crate::{Brief, BuiltInPlanner, Draft, Inspector, Planner, gate};
+use crate::drafts::gate;
+use crate::{Brief, BuiltInPlanner, Draft, Inspector, Planner};
 
 #[derive(Clone)]
 pub(crate) struct DraftBuilder<'a> {

@@ -3,7 +3,7 @@
 use chalkline_spec::{Query, RowValue, Widget};
 
 use super::DraftBuilder;
-use crate::contents::Contents;
+use crate::queries::contents::Contents;
 
 /// What a figure in a request may stand for: a percentage, itself, or thousands and more.
 const SCALES: [f64; 5] = [0.01, 1.0, 1e3, 1e6, 1e9];

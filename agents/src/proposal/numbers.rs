@@ -23,7 +23,7 @@ pub(crate) use self::names::{column, dataset};
 pub(super) use self::names::{columns, format, given, holder, listed, number, text};
 use super::dates::Dates;
 use crate::builtin::{self, Look};
-use crate::positions;
+use crate::queries::positions;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -4,7 +4,8 @@ use chalkline_spec::{Dashboard, Kind, Measure, Query, Style, Table};
 
 use super::{Definitions, DraftBuilder, Numbers};
 use crate::builtin::unplaced;
-use crate::{Brief, Draft, Ids, Inspector, adapting, gate, objections};
+use crate::drafts::{adapting, gate};
+use crate::{Brief, Draft, Ids, Inspector, objections};
 
 pub struct Queried {
     pub query: Query,

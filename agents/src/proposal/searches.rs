@@ -4,8 +4,8 @@ use chalkline_spec::{Clause, DatasetId, Dimension, Measure, Query, Sort};
 
 use super::DraftBuilder;
 use crate::PortError;
-use crate::contents::Contents;
-use crate::gate::{self, Invented};
+use crate::drafts::gate::{self, Invented};
+use crate::queries::contents::Contents;
 
 impl DraftBuilder<'_> {
     pub(super) async fn has_rows(&self, dataset: &DatasetId, clause: Clause) -> Result<bool, String> {

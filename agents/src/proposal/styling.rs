@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::numbers::{given, listed, number, text};
-use crate::{builtin, positions};
+use crate::builtin;
+use crate::queries::positions;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -9,7 +9,7 @@ use chalkline_spec::{Alternative, Answers, Choice, Clause, Column, DatasetId, Di
 use super::DraftBuilder;
 use super::numbers::Context;
 use crate::builtin::{CLEAR_DOUBT, nearest_values};
-use crate::contents::Contents;
+use crate::queries::contents::Contents;
 
 /// The most values of one column that a guess is compared with.
 const MOST_VALUES: u32 = 20_000;

@@ -8,7 +8,7 @@ use chalkline_spec::{Catalog, Column, Dashboard, DataType, Definition, Reshape, 
 use serde_json::Value as Json;
 
 use crate::builtin::is_structural;
-use crate::contents::Contents;
+use crate::queries::contents::Contents;
 
 const WITHHELD: &str = "…";
 /// A value this short is hidden only in its own case, so that "IN" takes no "in" with it.

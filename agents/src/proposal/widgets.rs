@@ -8,8 +8,9 @@ use super::numbers::{Context, Shaping, dataset};
 use super::page::{Place, arranged};
 use super::styling::Styling;
 use super::{DraftBuilder, Numbers};
+use crate::Draft;
 use crate::builtin::{self, Look};
-use crate::{Draft, forecast};
+use crate::viewing::forecast;
 
 /// Adds a widget or, with `step`, changes one. What a change leaves out stays as it is.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

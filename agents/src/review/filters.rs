@@ -6,7 +6,8 @@ use chalkline_spec::{
 };
 
 use super::{Case, Check, Doubts, agreement, recomputed_rows};
-use crate::{Inspector, PortError, gate};
+use crate::drafts::gate;
+use crate::{Inspector, PortError};
 
 /// Past this many rows, or in a database, only the rows that a filter keeps are recounted, not every widget under it.
 const MAX_ROWS_FOR_EVERY_WIDGET: u64 = 100_000;

@@ -126,7 +126,7 @@ fn keeps_operands(operator: Operator, right: &Calculation) -> bool {
 impl<'a> Subject<'a> {
     /// Every summary of the widget that is worked out on its own dataset, from inside formulas too, each once.
     fn parts(&self) -> Vec<&'a Calculation> {
-        crate::master::joined(
+        crate::drafts::joined(
             Vec::new(),
             self.widget.query.measures.iter().flat_map(|one| one.calculation.parts()).collect(),
         )

@@ -9,8 +9,9 @@ use chalkline_spec::{
 };
 
 use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
-use crate::doubts::Reach;
-use crate::{Inspector, PortError, Viewing, positions, reads_own_sql};
+use crate::queries::doubts::Reach;
+use crate::queries::positions;
+use crate::{Inspector, PortError, Viewing, reads_own_sql};
 
 /// Works every widget out again with the plain row loop, as the dashboard opens: as drawn, before folding, and for
 /// the days that it is compared with.

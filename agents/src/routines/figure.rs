@@ -4,7 +4,7 @@ use chalkline_spec::{Dashboard, Plan, Step, Widget};
 
 use super::terms::{grain_named, is_in};
 use crate::builtin::name_words;
-use crate::master::joined;
+use crate::drafts::joined;
 use crate::{Brief, Draft, Ids, Master, PortError, Situation, preview};
 
 /// A title with one of these more is still of the same thing.
@@ -87,7 +87,7 @@ impl Master<'_> {
     async fn add_to(&self, plan: &mut Plan, mut draft: Draft, situation: &Situation) -> Result<(), PortError> {
         let reason = |leaf: &&Step| Some((leaf.widgets().pop()?, leaf.reason.clone()));
         draft.reasons.extend(plan.leaves().iter().filter_map(reason));
-        let guesses = crate::guesses::after(&draft, &situation.dashboard, &plan.guesses);
+        let guesses = crate::plans::guesses::after(&draft, &situation.dashboard, &plan.guesses);
         let next = self.compose(draft, &situation.dashboard, None).await?;
         let Plan { steps, sketch, depends_on, inputs, impact, writes, seconds, .. } = next;
         let assumptions = joined(plan.assumptions.clone(), next.assumptions);

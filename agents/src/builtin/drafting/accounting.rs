@@ -18,7 +18,7 @@ use crate::builtin::schema::columns;
 use crate::builtin::schema::tables::Tables;
 use crate::builtin::widget::chart::{self, UNPLACED};
 use crate::builtin::widget::outline::Look;
-use crate::change::{Change, both};
+use crate::viewing::change::{Change, both};
 
 const ASKING: &str = "why explain drove drive driving caused cause behind contributed happened reason";
 const RISES: &str = "rise rose risen up increase grow grew growth jump spike surge higher high improve climb peak gain";

@@ -11,7 +11,7 @@ use crate::builtin::link::glossary::Glossary;
 use crate::builtin::schema::Refusal;
 use crate::builtin::widget::outline::Look;
 use crate::builtin::widget::{chart, grid, preserving};
-use crate::positions;
+use crate::queries::positions;
 
 /// Nothing, unless the words are such a command.
 pub fn follow<'a>(

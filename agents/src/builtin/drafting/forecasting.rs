@@ -6,6 +6,7 @@ use chrono::Datelike;
 use super::Setback;
 use super::drafter::Drafter;
 use super::sketching::{is_bare, is_in_data, named_headline, sketch, without};
+use crate::PortError;
 use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::words::singular;
 use crate::builtin::link::glossary::Glossary;
@@ -13,7 +14,7 @@ use crate::builtin::schema::tables::Tables;
 use crate::builtin::schema::{columns, scales};
 use crate::builtin::widget::chart;
 use crate::builtin::widget::outline::Look;
-use crate::{PortError, forecast};
+use crate::viewing::forecast;
 
 const WORDS: [&str; 8] =
     ["forecast", "forecasts", "forecasted", "predict", "prediction", "projection", "projected", "extrapolate"];

@@ -11,7 +11,7 @@ use super::drafter::Drafter;
 use crate::builtin::english::message::Message;
 use crate::builtin::schema::{Refusal, columns, measures, names};
 use crate::builtin::widget::chart::unplaced;
-use crate::showing::rows_behind;
+use crate::viewing::showing::rows_behind;
 
 const FIGURES: usize = 3;
 /// Past this, a figure that ignores the period is too slow to work out on each click.

@@ -37,7 +37,8 @@ fn may_name_a_value(lattice: &Lattice) -> bool {
 /// Rare values are fetched only if the text may name one.
 pub async fn glossaries<'a>(brief: &Brief<'_>, tables: &'a Tables) -> Result<Vec<Glossary<'a>>, PortError> {
     let (mut glossaries, mut read, mut fetched) = (Vec::new(), Vec::new(), HashMap::new());
-    let is_open = |id| tables.is_within(id, brief.scope) && !crate::adapting::is_split(id, &brief.dashboard.model);
+    let is_open =
+        |id| tables.is_within(id, brief.scope) && !crate::drafts::adapting::is_split(id, &brief.dashboard.model);
     for dataset in tables.datasets().iter().filter(|dataset| is_open(&dataset.id)) {
         let mut glossary = Glossary::new(dataset, tables.datasets());
         glossary.holders = brief

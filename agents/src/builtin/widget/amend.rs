@@ -10,8 +10,8 @@ use super::{chart, preserving};
 use crate::builtin::english::words::distinct;
 use crate::builtin::schema::units::{self, Scale};
 use crate::builtin::schema::{Refusal, columns, measures};
-use crate::contents::Contents;
-use crate::positions;
+use crate::queries::contents::Contents;
+use crate::queries::positions;
 
 /// What a new field does to the one that is there.
 #[derive(Clone, Copy, PartialEq, Eq)]

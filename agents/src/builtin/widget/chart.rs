@@ -11,7 +11,7 @@ use super::titles::title;
 use super::{change, places, preserving};
 use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::schema::{Refusal, columns, measures, units};
-use crate::positions;
+use crate::queries::positions;
 
 /// What fits a chart five rows high, with one more for Other.
 pub const BARS: u32 = 10;

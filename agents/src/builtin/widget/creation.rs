@@ -22,7 +22,7 @@ pub fn widgets(dataset: &Dataset, outline: &Outline, avoids_pies: bool) -> Resul
             filters: outline.filters.clone(),
             ..Query::new(dataset.id.clone(), outline.groupings.clone(), measures)
         };
-        if crate::positions::is_sequence(&query) {
+        if crate::queries::positions::is_sequence(&query) {
             query.dimensions.sort_by_key(|by| !chart::is_time(dataset, by));
         }
         if let Some((within, ..)) = &outline.top_within {

@@ -8,7 +8,7 @@ use chalkline_spec::{
 use super::chart;
 use super::outline::Outline;
 use crate::builtin::schema::{Refusal, measures};
-use crate::positions::is_placing;
+use crate::queries::positions::is_placing;
 
 /// Whether a person or a model gave it something that this planner never makes.
 pub fn is_intricate(widget: &Widget) -> bool {

@@ -12,7 +12,7 @@ use crate::builtin::english::vocabulary::Trait;
 use crate::builtin::english::words::plural;
 use crate::builtin::schema::names::group_noun;
 use crate::builtin::schema::{columns, measures};
-use crate::positions::is_placing;
+use crate::queries::positions::is_placing;
 
 /// Says what is measured, by what, and of which rows.
 pub fn title(dataset: &Dataset, widget: &Widget) -> String {

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::groupings::{self, Grouping};
 use super::measures::Measures;
 use super::names::{given, listed, number, text};
-use crate::positions::is_placing;
+use crate::queries::positions::is_placing;
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -7,9 +7,10 @@ use chalkline_spec::{
 };
 
 use super::{Subject, calculation};
-use crate::contents::Contents;
+use crate::PortError;
+use crate::queries::cautions;
+use crate::queries::contents::Contents;
 use crate::review::Fact;
-use crate::{PortError, cautions};
 
 const MANY_BLANKS: f64 = 0.25;
 /// Grouping by every column is too slow to wait for past this many cells.

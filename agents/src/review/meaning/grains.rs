@@ -7,7 +7,7 @@ use chalkline_spec::{
     Query, RowValue, Style, Transform, Widget,
 };
 
-use crate::contents::Contents;
+use crate::queries::contents::Contents;
 
 /// A widget whose summaries are all of stored columns, at the grain of its own groups.
 #[derive(Clone, PartialEq)]

@@ -2,7 +2,7 @@
 
 use chalkline_spec::{CalculatedColumn, Fault, Widget};
 
-use crate::doubts::Reach;
+use crate::queries::doubts::Reach;
 use crate::review::{Case, Doubts};
 
 /// Each column is worked out once, however many widgets use it.

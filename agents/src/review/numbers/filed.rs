@@ -3,8 +3,8 @@
 use chalkline_spec::wording::{counted, listed, number};
 use chalkline_spec::{Aggregate, Calculation, Dataset, Fault, RowValue, Widget};
 
-use crate::contents::Contents;
-use crate::doubts::Reach;
+use crate::queries::contents::Contents;
+use crate::queries::doubts::Reach;
 use crate::review::{Case, Doubts};
 
 /// A larger share of a column's filled cells fails the widget.

@@ -13,8 +13,8 @@ use chalkline_spec::{
 use chrono::{Datelike, Month};
 
 use crate::builtin::{Scale, is_structural};
-use crate::contents::Contents;
-use crate::positions::needs_every_group;
+use crate::queries::contents::Contents;
+use crate::queries::positions::needs_every_group;
 use crate::review::Case;
 
 const NEGATIONS: &str = "not except excluding exclude excludes without non";

@@ -3,7 +3,7 @@
 use chalkline_spec::{Channel, Routine, RoutineStep, Timing, Trigger};
 
 use super::Agenda;
-use crate::fetching::dropped_step;
+use crate::planning::fetching::dropped_step;
 use crate::routines::condition::Amount;
 use crate::routines::orders::{OF_ALERTS, OF_DELIVERIES, SENDING};
 use crate::routines::terms::{Terms, is_in};
@@ -81,12 +81,12 @@ impl Amendment {
             (Some(Channel::Email { to }), Some(Channel::Email { to: more }))
                 if self.says("also too well add cc and") =>
             {
-                Some(Channel::Email { to: crate::master::joined(to.clone(), more) })
+                Some(Channel::Email { to: crate::drafts::joined(to.clone(), more) })
             }
             (Some(Channel::Email { to }), Some(Channel::Email { to: named }))
                 if let Some(at) = self.words.iter().position(|word| word == "of") =>
             {
-                let kept = crate::master::joined(to.clone(), named)
+                let kept = crate::drafts::joined(to.clone(), named)
                     .into_iter()
                     .filter(|it| !self.words[at..].contains(&it.to_lowercase()));
                 Some(Channel::Email { to: kept.collect() })

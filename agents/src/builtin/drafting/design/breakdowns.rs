@@ -24,7 +24,7 @@ use crate::builtin::schema::prominence::categories;
 use crate::builtin::schema::{columns, measures};
 use crate::builtin::widget::chart::BARS;
 use crate::builtin::widget::outline::Look;
-use crate::showing::rows_behind;
+use crate::viewing::showing::rows_behind;
 
 const MOST_TRIALS: usize = 18;
 

@@ -13,7 +13,7 @@ use crate::builtin::schema::names::in_words_of;
 use crate::builtin::schema::reshapings::unused_column;
 use crate::builtin::schema::{columns, measures, scales};
 use crate::builtin::widget::outline::Look;
-use crate::showing::rows_behind;
+use crate::viewing::showing::rows_behind;
 
 const MOST_TRIALS: usize = 8;
 const STEPS: f64 = 15.0;

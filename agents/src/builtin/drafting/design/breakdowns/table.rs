@@ -12,7 +12,7 @@ use crate::builtin::schema::names::group_noun;
 use crate::builtin::schema::{columns, measures};
 use crate::builtin::widget::chart::BARS;
 use crate::builtin::widget::outline::Look;
-use crate::showing::rows_behind;
+use crate::viewing::showing::rows_behind;
 
 /// More would be cut short in a table.
 const MOST_HEADING_LETTERS: usize = 90;
