@@ -10,9 +10,9 @@ function binary(): string {
   return path;
 }
 
-/** Runs a command to its end. One that asks for a password is given the usual one. */
-export function chalkline(words: string[]): void {
-  execFileSync(binary(), words, { input: PASSWORD, stdio: "pipe" });
+/** Runs a command to its end, and gives what it printed. One that asks for a password is given the usual one. */
+export function chalkline(words: string[]): string {
+  return execFileSync(binary(), words, { input: PASSWORD, stdio: "pipe", encoding: "utf8" });
 }
 
 /** The real binary, serving a data folder of its own. */
