@@ -3,39 +3,48 @@ export CARGO_TARGET_DIR ?= $(HOME)/.cache/chalkline/target
 export CHALKLINE_WASM_TOOLCHAIN ?= $(HOME)/.cache/chalkline/wasm-toolchain
 PYTHON_TOOLS ?= $(HOME)/.cache/chalkline/python
 
+# Tests share the release build's dependencies, and keep their unoptimised binary apart from its.
+FOR_TESTS = --locked --profile bench --target-dir "$(CARGO_TARGET_DIR)/tests"
+export CARGO_BUILD_BUILD_DIR = $(abspath $(CARGO_TARGET_DIR))
 # Runs a command with the toolchain that can build WebAssembly first on the path.
-WITH_WASM = PATH="$$(scripts/wasm-toolchain):$$PATH" CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)/web"
-IN_BROWSER = CHALKLINE_CHROMIUM="$$(scripts/chromium)" CHALKLINE_BIN="$(abspath $(CARGO_TARGET_DIR))/debug/chalkline"
+WITH_WASM = PATH="$$(scripts/wasm-toolchain):$$PATH" CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)/web" CARGO_BUILD_BUILD_DIR="$(CARGO_BUILD_BUILD_DIR)/web"
+IN_BROWSER = CHALKLINE_CHROMIUM="$$(scripts/chromium)" CHALKLINE_BIN="$(abspath $(CARGO_TARGET_DIR))/tests/release/chalkline"
 ELSEWHERE = CHALKLINE_FIREFOX="$$(scripts/program firefox-esr firefox)" CHALKLINE_NGINX="$$(scripts/program nginx)"
 
-.PHONY: run test test-llm test-engines test-services bench dist lint screenshot setup browser-setup
+.PHONY: run test test-rust test-llm test-engines test-services bench dist lint screenshot setup browser-setup
 .NOTPARALLEL:
 
 run: setup
 	cargo run --release --locked --bin chalkline -- serve $(ARGS)
 
-test: setup browser-setup
-	cargo test --locked
+test-rust: setup
+	cargo test $(FOR_TESTS) $(ARGS)
+
+test: browser-setup test-rust
 	$(IN_BROWSER) $(ELSEWHERE) npm --prefix e2e test
 
 test-llm: setup
-	cargo test --locked --test server --no-run
-	scripts/local-model cargo test --locked --test server real_model -- --ignored --nocapture
+	cargo test $(FOR_TESTS) --test server --no-run
+	scripts/local-model cargo test $(FOR_TESTS) --test server real_model -- --ignored --nocapture
 
 test-engines: setup browser-setup
-	cargo test --locked --test datasets --test server --no-run
-	scripts/local-engines sh -c 'cargo test --locked --test datasets --test server engines -- --ignored && \
+	cargo test $(FOR_TESTS) --test datasets --test server --no-run
+	scripts/local-engines sh -c 'cargo test $(FOR_TESTS) --test datasets --test server engines -- --ignored && \
 		$(IN_BROWSER) npm --prefix e2e run engines'
 
 test-services: setup browser-setup
-	cargo test --locked --test server --no-run
-	scripts/local-services sh -c 'cargo test --locked --test server services -- --ignored && \
+	cargo test $(FOR_TESTS) --test server --no-run
+	scripts/local-services sh -c 'cargo test $(FOR_TESTS) --test server services -- --ignored && \
 		$(IN_BROWSER) npm --prefix e2e run services'
 
 bench: setup browser-setup $(PYTHON_TOOLS)/installed
+	scripts/debian-package time
 	cargo build --release --locked --bin chalkline
 	$(IN_BROWSER) $(PYTHON_TOOLS)/bin/python bench/run.py "$(abspath $(CARGO_TARGET_DIR))/release/chalkline" $(ARGS)
 
+# The wasm is then smaller, and takes minutes longer to build.
+dist: export CARGO_PROFILE_WASM_RELEASE_LTO = true
+dist: export CARGO_PROFILE_WASM_RELEASE_OPT_LEVEL = z
 dist: setup
 	cargo build --release --locked --bin chalkline
 	@scripts/dist "$(CARGO_TARGET_DIR)/release/chalkline"
@@ -52,7 +61,7 @@ lint: setup e2e/node_modules $(PYTHON_TOOLS)/installed
 	shellcheck .ci/run scripts/*
 
 screenshot: setup browser-setup
-	cargo build --locked --bin chalkline
+	cargo build $(FOR_TESTS) --bin chalkline
 	$(IN_BROWSER) npm --prefix e2e run screenshot
 
 setup:

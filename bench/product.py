@@ -1,6 +1,7 @@
 """Drives a Chalkline server through its HTTP API."""
 
 import json
+import os
 import re
 import subprocess
 import time
@@ -24,6 +25,10 @@ class Server:
     def peak_bytes(self) -> int:
         found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process_id}/status").read_text())
         return int(found[1]) * 1024 if found else 0
+
+    def processor_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.process_id}/stat").read_text().rsplit(")", 1)[1].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager
@@ -95,14 +100,28 @@ class Viewer:
             raise RuntimeError(f"The plan leaves out {plan['unmet']}")
         return seconds
 
-    def approve(self) -> float:
+    def build(self, request: str) -> None:
+        self.call("POST", "/messages", {"text": request})
+        self.approve(request.count(";") + 1)
+
+    def checked(self) -> float:
+        """Seconds until the checks that go on in the background have passed."""
+        start = time.perf_counter()
+        while any(finding.get("is_pending") for finding in self.settled()["review"]["findings"]):
+            time.sleep(0.1)
+        state = self.settled()
+        if len(state["checked"]) != len(self.widgets):
+            raise RuntimeError(f"Not every widget is checked: {state['review']}")
+        return time.perf_counter() - start
+
+    def approve(self, widgets: int = 8) -> float:
         """Seconds until it is built and reviewed."""
         plan, start = self.settled()["pending"]["hash"], time.perf_counter()
         self.call("POST", f"/plans/{plan}/approve")
         state = self.settled()
         seconds, self.widgets = time.perf_counter() - start, state["dashboard"]["widgets"]
         failures = [finding for finding in state["review"]["findings"] if finding["verdict"] == "fail"]
-        if failures or len(self.widgets) != 8:
+        if failures or len(self.widgets) != widgets:
             raise RuntimeError(f"{len(self.widgets)} widgets were built, with these failures: {failures}")
         return seconds
 

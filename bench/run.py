@@ -14,9 +14,11 @@ from pathlib import Path
 
 import forecasts
 import peer
+import shapes
 import understanding
 from analyses import ANALYSES, LEAST_QUANTITIES
 from product import Server, Viewer, serving
+from report import gigabytes, high, row, shown, spread
 from workload import CHARTS, Answers, Key, Rows, Selection, trace
 
 SCALE = 2
@@ -29,6 +31,7 @@ VIEWERS = 20
 class Timings:
     to_plan: float
     to_reviewed: float
+    to_checked: float
     first_refresh: float
     interactions: list[float]
     scans: list[float]
@@ -60,6 +63,7 @@ def measure(binary: Path, file: Path, folder: Path, scanned: int) -> Timings:
     with serving(binary, folder) as server:
         viewer = Viewer(server)
         to_plan, to_reviewed = viewer.plan(file), viewer.approve()
+        to_checked = viewer.checked()
         _, whole = viewer.refresh({})
         keys = {chart: [row[0] for row in rows if row[0] is not None] for chart, rows in zip(CHARTS, whole[4:])}
         selections = trace(keys, INTERACTIONS, seed=1)
@@ -70,7 +74,9 @@ def measure(binary: Path, file: Path, folder: Path, scanned: int) -> Timings:
         first, _ = viewer.refresh({})
         scans, scan_answers = replay(viewer, selections[:scanned])
     both = (answers, scan_answers)
-    return Timings(to_plan, to_reviewed, first, interactions, scans, peak_bytes, selections, both, viewer.dashboard)
+    return Timings(
+        to_plan, to_reviewed, to_checked, first, interactions, scans, peak_bytes, selections, both, viewer.dashboard
+    )
 
 
 def is_same(ours: Key | None, theirs: Key | None) -> bool:
@@ -105,33 +111,12 @@ def crowd(server: Server, timings: Timings, until: Future[None] | None) -> list[
         return [one for seconds in threads.map(view, range(VIEWERS)) for one in seconds]
 
 
-def high(seconds: list[float]) -> float:
-    return statistics.quantiles(seconds, n=20)[-1]
-
-
-def shown(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{1 if seconds < 0.1 else 0}f} ms"
-
-
-def spread(seconds: list[float]) -> str:
-    return f"{shown(statistics.median(seconds))} (95th {shown(high(seconds))})"
-
-
-def gigabytes(count: int) -> str:
-    return f"{count / 1e9:.2f} GB"
-
-
-def row(work: str, ours: str, theirs: str, ratio: float, most: float | None = None) -> None:
-    verdict = "" if most is None else f"at most {most}: {'met' if ratio <= most else '**missed**'}"
-    print(f"| {work} | {ours} | {theirs} | {ratio:.3g} | {verdict} |", flush=True)
-
-
 def compare(ours: Timings, theirs: peer.Timings, exact: list[float]) -> None:
     median = statistics.median
     loaded, scan, interaction = theirs.load + theirs.summarize, median(theirs.scans), high(ours.interactions)
     print("| Work | Chalkline | DuckDB | Ratio | Target |\n|---|---|---|---|---|")
     loading = f"{shown(theirs.load)} to load + {shown(theirs.summarize)} to SUMMARIZE"
-    row("From the CSV to Plan Ready", shown(ours.to_plan), loading, ours.to_plan / loaded, 0.7)
+    row("From the CSV to Plan Ready", shown(ours.to_plan), loading, ours.to_plan / loaded, 0.4)
     row("Eight widgets by a scan", spread(ours.scans), spread(theirs.scans), median(ours.scans) / scan, 0.7)
     row(
         "An interaction, 95th percentile",
@@ -145,6 +130,7 @@ def compare(ours: Timings, theirs: peer.Timings, exact: list[float]) -> None:
     built = f"{shown(ours.first_refresh)}, reading from disk"
     row("Building the pre-aggregate", built, shown(theirs.pre_aggregate), ours.first_refresh / theirs.pre_aggregate)
     row("Approve to reviewed", shown(ours.to_reviewed), "its median scan", ours.to_reviewed / scan, 5)
+    row("Then every row recomputed, in the background", shown(ours.to_checked), "", None)
     row("Peak memory", gigabytes(ours.peak_bytes), gigabytes(theirs.peak_bytes), ours.peak_bytes / theirs.peak_bytes, 1)
     row(
         "A distinct count and a median", spread(exact), spread(theirs.distinct), median(exact) / median(theirs.distinct)
@@ -228,6 +214,7 @@ def growth(binary: Path, data: Path) -> None:
     for work, one, other in [
         ("To Plan Ready", small.to_plan, large.to_plan),
         ("Approve to reviewed", small.to_reviewed, large.to_reviewed),
+        ("Then every row recomputed", small.to_checked, large.to_checked),
         ("Eight widgets by a scan", statistics.median(small.scans), statistics.median(large.scans)),
         ("An interaction, 95th percentile", high(small.interactions), high(large.interactions)),
     ]:
@@ -241,6 +228,7 @@ if __name__ == "__main__":
     parser.add_argument("binary", type=Path)
     parser.add_argument("--data", type=Path, default=Path.home() / ".cache/chalkline/bench", help="for generated files")
     parser.add_argument("--growth", action="store_true", help="measure ten times the rows instead; needs 20 GB of disk")
+    parser.add_argument("--shapes", action="store_true", help="measure only the files as people have them")
     parser.add_argument("--planner", action="store_true", help="measure only the planner")
     parser.add_argument("--forecasts", action="store_true", help="measure the accuracy of forecasts instead")
     arguments = parser.parse_args()
@@ -248,7 +236,10 @@ if __name__ == "__main__":
         forecasting(arguments.binary)
     elif arguments.growth:
         growth(arguments.binary, arguments.data)
-    else:
+    elif arguments.planner:
         planning(arguments.binary)
-        if not arguments.planner:
+    else:
+        shapes.measure(arguments.binary, arguments.data / "shapes", lineitem(arguments.data, "csv", SCALE))
+        if not arguments.shapes:
+            planning(arguments.binary)
             side_by_side(arguments.binary, arguments.data)

@@ -28,9 +28,11 @@ struct Toolchain {
 fn main() -> Outcome<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
-    let is_release = env::var("PROFILE")? == "release";
+    // The tests' profile comes from `release` too.
+    let is_release = env::var("OPT_LEVEL")? != "0";
     println!("cargo::rerun-if-env-changed=CHALKLINE_SKIP_WEB");
     println!("cargo::rerun-if-env-changed=CHALKLINE_WASM_TOOLCHAIN");
+    println!("cargo::rerun-if-env-changed=CARGO_PROFILE_WASM_RELEASE_LTO");
     if env::var_os("CHALKLINE_SKIP_WEB").is_some() {
         leave_out_app(&out)?;
     } else if let Some(toolchain) = toolchain()? {
@@ -87,6 +89,7 @@ fn build_app(toolchain: &Toolchain, root: &Path, out: &Path, is_release: bool) -
         .args(["build", "--locked", "-p", "chalkline-app", "--target", TARGET, "--profile", profile])
         .current_dir(root)
         .env("CARGO_TARGET_DIR", &target_dir)
+        .env("CARGO_BUILD_BUILD_DIR", &target_dir)
         .env("RUSTC", &toolchain.rustc)
         .env("RUSTFLAGS", "--cfg erase_components")
         .env_remove("CARGO_ENCODED_RUSTFLAGS")

@@ -80,7 +80,7 @@ pub use queries::cautions::{Caution, cautions_on};
 pub use queries::doubts::doubts_on;
 pub use queries::lineage::lineage;
 pub use queries::own_sql::reads_own_sql;
-pub use review::{Stated, objections};
+pub use review::{Stated, finish_check, next_pending, objections};
 pub use routines::{Observation, Routines, Sender, observe, zone_named};
 pub use updating::following::follow_meanings;
 pub use updating::mend::{Drift, Heading};

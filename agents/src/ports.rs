@@ -20,6 +20,11 @@ pub trait Data: Send + Sync {
     /// The datasets as they were read from files.
     fn sources(&self) -> &[Dataset];
 
+    /// What the name of a file that can be read ends with, such as ".csv". A port that reads no files has none.
+    fn file_endings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What relative dates count back from, unless the data ends earlier.
     fn today(&self) -> NaiveDate;
 

@@ -5,21 +5,23 @@ mod filters;
 pub(crate) mod layout;
 mod meaning;
 mod numbers;
+mod pending;
 pub(crate) mod readability;
 mod request;
 pub(crate) mod title;
 
 use async_trait::async_trait;
-use chalkline_spec::{Dashboard, Dataset, Fault, Finding, Kept, Operation, Plan, Review, Reviewer, Verdict, WidgetId};
+use chalkline_spec::{Dashboard, Dataset, Fault, Finding, Operation, Plan, Review, Reviewer, Verdict, WidgetId};
 use futures::future::join_all;
 
 use crate::Inspector;
 
 pub(crate) use self::meaning::misleading;
 pub use self::meaning::objections;
+pub use self::pending::{finish_check, next_pending};
 pub(crate) use self::request::untraced;
 
-/// Past this many rows the row loop is too slow to wait for, so only a slice is recomputed.
+/// Past this many rows the row loop is too slow to wait for at a screen, so a slice is recomputed first.
 const MAX_RECOMPUTED_ROWS: u64 = 1_000_000;
 const SLICE_ROWS: u64 = 100_000;
 /// The row loop has to fetch a database's rows.
@@ -28,6 +30,25 @@ const MAX_FETCHED_ROWS: u64 = 20_000;
 /// The most rows of a dataset that are recomputed whole, and the size of the slice that stands for more.
 pub(crate) fn recomputed_rows(dataset: &Dataset) -> (u64, u64) {
     if dataset.live { (MAX_FETCHED_ROWS, MAX_FETCHED_ROWS) } else { (MAX_RECOMPUTED_ROWS, SLICE_ROWS) }
+}
+
+/// How many of a dataset's rows are recomputed in a round.
+enum Extent {
+    All,
+    /// So many, and the rest afterwards.
+    AtFirst(u64),
+    Only(u64),
+}
+
+impl Extent {
+    fn of(dataset: &Dataset, inspector: &Inspector) -> Self {
+        match recomputed_rows(dataset) {
+            (most, _) if dataset.rows <= most => Self::All,
+            (_, slice) if dataset.live => Self::Only(slice),
+            (_, slice) if inspector.standards().defers_long_checks => Self::AtFirst(slice),
+            _ => Self::All,
+        }
+    }
 }
 
 /// The request of a plan that repairs a dashboard which was reviewed on demand.
@@ -112,6 +133,11 @@ impl Doubts {
         self.record(Verdict::NotChecked, widget, None, message);
     }
 
+    fn pending(&mut self, widget: Option<&WidgetId>, message: String) {
+        self.not_checked(widget, message);
+        self.findings.last_mut().into_iter().for_each(|finding| finding.is_pending = true);
+    }
+
     /// States a fact about one widget.
     fn remark(&mut self, widget: &WidgetId, sentence: String) {
         self.record(Verdict::Pass, Some(widget), None, sentence);
@@ -130,6 +156,7 @@ impl Doubts {
                 message: sentence,
                 fault,
                 subject,
+                is_pending: false,
             });
         }
     }
@@ -143,6 +170,7 @@ impl Doubts {
             message,
             fault,
             subject: None,
+            is_pending: false,
         });
     }
 }

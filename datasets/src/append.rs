@@ -13,7 +13,7 @@ use polars::prelude::{self as pl, DataFrame, IdxCa, IdxSize};
 use self::overlap::{Overlap, Shared};
 use crate::read::{ReadColumn, quoted};
 use crate::store::Store;
-use crate::{AppendError, Engine, import};
+use crate::{AppendError, Engine, import, memory};
 
 #[derive(Debug)]
 pub struct Appended {
@@ -46,6 +46,9 @@ fn append(
 ) -> Result<Appended, AppendError> {
     let partners = partners(old, later)?;
     clash::notations(old, later)?;
+    // Both tables, the two end to end, and the keys that their rows are matched by.
+    let row = memory::row_bytes(&old.columns).max(memory::row_bytes(&later.columns));
+    store.memory.hold((old.rows + later.rows) * (row * 3 + 32), "Appending")?;
     let mut notes = old.notes.clone();
     notes.extend(later.notes.iter().map(|note| format!("In {}: {note}", later.file)));
     let mut stacked = stack(store, old, later, &partners, &mut notes)?;

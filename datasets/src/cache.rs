@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chalkline_spec::Dataset;
@@ -32,8 +33,10 @@ impl<T: Weighed> Weighed for Option<Arc<T>> {
     }
 }
 
+/// It keeps nothing until it is given room.
+#[derive(Default)]
 pub struct Cache {
-    budget_bytes: usize,
+    room_bytes: AtomicUsize,
     /// Most recently used first.
     entries: Mutex<VecDeque<Entry>>,
 }
@@ -45,8 +48,16 @@ struct Entry {
 }
 
 impl Cache {
-    pub fn new(budget_bytes: usize) -> Self {
-        Self { budget_bytes, entries: Mutex::default() }
+    /// Gives it this much room, and drops what has been unused for longest until the rest fits.
+    pub fn fit(&self, bytes: usize) {
+        if self.room_bytes.swap(bytes, Ordering::Relaxed) > bytes {
+            self.trim(&mut self.entries());
+        }
+    }
+
+    fn trim(&self, entries: &mut VecDeque<Entry>) {
+        let mut room = self.room_bytes.load(Ordering::Relaxed);
+        entries.retain(|entry| room.checked_sub(entry.bytes).inspect(|left| room = *left).is_some());
     }
 
     pub fn column(&self, store: &Store, dataset: &Dataset, position: usize) -> Result<Column, QueryError> {
@@ -73,8 +84,7 @@ impl Cache {
         let mut entries = self.entries();
         entries.push_front(Entry { key, bytes: held.bytes(), held });
         entries.truncate(MOST_ENTRIES);
-        let mut room = self.budget_bytes;
-        entries.retain(|entry| room.checked_sub(entry.bytes).inspect(|left| room = *left).is_some());
+        self.trim(&mut entries);
     }
 
     pub fn smallest<T: Weighed>(&self, key: &str, suits: impl Fn(&T) -> bool) -> Option<Arc<T>> {

@@ -159,8 +159,8 @@ fn once(
         return Ok(made);
     }
     let made = make()?;
-    // A database's fault may pass.
-    if !made.0.live || made.1.is_empty() {
+    // A fault of a database, or a want of memory, may pass.
+    if made.1.is_empty() {
         // Without this only time is lost.
         let _ = shared.store.remember(&name, &made);
     }

@@ -8,11 +8,15 @@ use polars::prelude::{self as pl, DataFrame, IdxCa, PolarsError};
 use serde::Serialize;
 use thiserror::Error;
 
+pub use self::in_database::no_cells;
 use crate::engine::Shared;
+use crate::memory::{self, Memory, OverBudget};
 use crate::read::ReadColumn;
 use crate::remote::{self, Remote};
 use crate::store::made_name;
 use crate::{QueryError, import, profile, values};
+
+const WORKING_BYTES: u64 = 48;
 
 /// Why a definition does not work.
 #[derive(Debug, Error)]
@@ -24,6 +28,8 @@ pub enum Fault {
     Formula(#[from] FormulaError),
     #[error(transparent)]
     Query(#[from] QueryError),
+    #[error("{}. {}", .0, .0.remedy("Use fewer rows or columns"))]
+    OverBudget(#[from] OverBudget),
     #[error("The rows could not be stored ({0}). Check that the data folder is writable and has space.")]
     Unstored(#[from] std::io::Error),
     #[error("The rows could not be worked out ({0}). Try a simpler definition.")]
@@ -43,23 +49,37 @@ pub struct Draft {
     /// Where the rows are, unless they are here. `cells` then have their types, and no rows.
     pub remote: Option<Remote>,
     are_profiles_stale: bool,
+    memory: Memory,
 }
 
 impl Draft {
     pub fn load(shared: &Shared, dataset: &Dataset) -> Result<Self, Fault> {
-        let remote = shared.store.remote(dataset)?;
-        let cells = dataset.columns.iter().enumerate().map(|(position, column)| match remote {
-            Some(_) => Ok(in_database::no_cells(column)),
-            None => shared.cache.column(&shared.store, dataset, position),
-        });
+        let mut draft = Self::without_cells(shared, dataset)?;
+        if draft.remote.is_none() {
+            draft.make_room(draft.height())?;
+            let cells =
+                (0..dataset.columns.len()).map(|position| shared.cache.column(&shared.store, dataset, position));
+            draft.cells = cells.collect::<Result<_, _>>()?;
+        }
+        Ok(draft)
+    }
+
+    pub fn without_cells(shared: &Shared, dataset: &Dataset) -> Result<Self, Fault> {
         // What the file stated is true only of its rows as they were read.
         let as_filed = AsFiled { figures_as_text: dataset.as_filed.figures_as_text.clone(), ..AsFiled::default() };
         Ok(Self {
             dataset: Dataset { as_filed, ..dataset.clone() },
-            cells: cells.collect::<Result<_, _>>()?,
-            remote,
+            cells: dataset.columns.iter().map(no_cells).collect(),
+            remote: shared.store.remote(dataset)?,
             are_profiles_stale: false,
+            memory: shared.store.memory.part(),
         })
+    }
+
+    /// For so many more rows like its own, and for a step's working on them.
+    pub fn make_room(&self, rows: usize) -> Result<(), Fault> {
+        let row = memory::row_bytes(&self.dataset.columns) + WORKING_BYTES;
+        Ok(self.memory.hold((rows as u64).saturating_mul(row), "Holding its rows")?)
     }
 
     pub fn height(&self) -> usize {
@@ -116,6 +136,8 @@ impl Draft {
 
     /// A row can be taken more than once.
     pub fn take_rows(&mut self, rows: &IdxCa) -> Result<(), Fault> {
+        let row = memory::row_bytes(&self.dataset.columns);
+        let _copy = self.memory.claim(rows.len() as u64 * row, "Holding its rows")?;
         self.cells = self.cells.iter().map(|cells| cells.take(rows)).collect::<Result<_, _>>()?;
         self.dataset.rows = rows.len() as u64;
         self.are_profiles_stale = true;

@@ -10,10 +10,10 @@ use tokio::sync::Semaphore;
 
 use crate::cache::Cache;
 use crate::caller::Caller;
-use crate::store::{Seal, Store, stored_name};
+use crate::memory::{self, Memory};
+use crate::store::{Seal, Store};
 use crate::{QueryError, evaluator, query};
 
-const CACHE_BYTES: usize = 3 << 30;
 const IMPORTS_AT_ONCE: usize = 2;
 const STATEMENTS_AT_ONCE: usize = 8;
 
@@ -55,6 +55,13 @@ impl Shared {
         self.day.unwrap_or_else(|| Local::now().date_naive())
     }
 
+    /// For a part of the work, whose memory is given back when this is dropped.
+    pub fn for_part(&self) -> Self {
+        let mut part = self.clone();
+        part.store.memory = self.store.memory.part();
+        part
+    }
+
     pub fn is_abandoned(&self) -> bool {
         self.store.line.caller.has_left()
     }
@@ -65,9 +72,10 @@ impl Engine {
     pub fn new(folder: PathBuf) -> Self {
         // More than there are cores, so that a quick query need not wait for slow ones to end.
         let jobs = (std::thread::available_parallelism().map_or(2, NonZero::get) * 2).clamp(4, 16);
+        let cache = Arc::<Cache>::default();
         let shared = Shared {
-            store: Store::new(folder),
-            cache: Arc::new(Cache::new(CACHE_BYTES)),
+            store: Store::new(folder, Memory::new(memory::default_budget(), cache.clone())),
+            cache,
             shortcuts: Shortcuts::default(),
             samples_databases: true,
             day: None,
@@ -80,6 +88,13 @@ impl Engine {
 
     pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
         self.shared.shortcuts = shortcuts;
+        self
+    }
+
+    /// Work that would take more than this is refused.
+    pub fn with_memory(mut self, bytes: u64) -> Self {
+        self.shared.cache = Arc::default();
+        self.shared.store.memory = Memory::new(bytes, self.shared.cache.clone());
         self
     }
 
@@ -158,8 +173,7 @@ impl Engine {
     /// made that these catalogs do not use.
     pub fn forget_traces(&self, in_use: &[Arc<Catalog>]) -> io::Result<()> {
         self.shared.cache.clear();
-        let in_use: Vec<String> = in_use.iter().flat_map(|catalog| &catalog.datasets).map(stored_name).collect();
-        self.shared.store.forget_made(&in_use)
+        self.shared.store.forget_made(in_use.iter().flat_map(|catalog| &catalog.datasets))
     }
 
     /// Whether a dataset's rows are there as they were written. It may block, to read them through.
@@ -174,9 +188,7 @@ impl Engine {
 
     /// Removes the rows that definitions made for catalogs that are outdated, unless the present one has them too.
     pub fn forget_outdated(&self, outdated: &[Arc<Catalog>], present: &Catalog) {
-        let is_gone = |old: &&Dataset| present.datasets.iter().all(|dataset| dataset.version != old.version);
-        let gone = outdated.iter().flat_map(|catalog| &catalog.datasets).filter(is_gone);
-        gone.for_each(|dataset| self.shared.store.forget_made_rows(dataset));
+        self.shared.store.forget_made_rows(outdated.iter().flat_map(|catalog| &catalog.datasets), &present.datasets);
     }
 
     pub fn login_files(&self) -> io::Result<Vec<PathBuf>> {
@@ -227,7 +239,7 @@ impl Engine {
         work: impl FnOnce(&Shared) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
         let permit = permits.clone().acquire_owned().await.map_err(|error| failed(error.to_string()))?;
-        let mut shared = self.shared.clone();
+        let mut shared = self.shared.for_part();
         let _waiting;
         (shared.store.line.caller, _waiting) = Caller::here();
         let job = tokio::task::spawn_blocking(move || {

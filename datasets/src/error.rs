@@ -2,6 +2,9 @@ use chalkline_spec::wording::{counted, number};
 use polars::error::PolarsError;
 use thiserror::Error;
 
+use crate::format_names;
+use crate::memory::OverBudget;
+
 /// Why a file was refused.
 #[derive(Debug, Error)]
 #[error("Cannot read “{file}”: {fault}")]
@@ -18,7 +21,7 @@ pub enum ReadFault {
     Empty,
     #[error("it has a header but no rows. Export it again with its data.")]
     NoRows,
-    #[error("“.{0}” files are not supported. Save it as CSV, TSV, xlsx, xls, ods, HTML, JSON or Parquet.")]
+    #[error("“.{}” files are not supported. Save it as {}.", .0, format_names())]
     Unsupported(String),
     #[error(
         "it is a SQLite database, which is read where it is. Name it on the command line, or choose Connect a database \
@@ -67,6 +70,8 @@ pub enum ReadFault {
     Separator(char),
     #[error("“{0}” is not a known encoding. Name one such as utf-8 or windows-1250.")]
     Encoding(String),
+    #[error("{}. {}", .0, .0.remedy("Split it, export it as a plain CSV or Parquet table"))]
+    OverBudget(#[from] OverBudget),
     #[error("its rows could not be stored ({0}). Check that the data folder is writable and has space.")]
     Unstored(String),
     #[error("the reader failed ({0}). Export the file again, as CSV if you can.")]
@@ -111,6 +116,8 @@ pub enum AppendError {
          two is a guess. Choose the {choice} in the Data view, then append again."
     )]
     Notations { file: String, column: String, before: &'static str, after: &'static str, choice: &'static str },
+    #[error("{}. {}", .0, .0.remedy("Join the files before you add them"))]
+    OverBudget(#[from] OverBudget),
     #[error("The rows could not be appended ({0}). Check that the data folder is writable and has space.")]
     Failed(String),
 }

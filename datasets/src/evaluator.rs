@@ -1,4 +1,5 @@
-//! The engine's slow twin: a plain loop over rows, written from the definitions in `spec`.
+//! The engine's slow twin: a plain loop over rows, written from the definitions in `spec`. It reads them a stretch at a
+//! time, so its memory follows the groups. Only a median or the like keeps something of every row.
 //!
 //! It is worth something only while it is independent, so it uses nothing from `query` or `look_up`, and no cache.
 
@@ -10,7 +11,9 @@ mod formula;
 mod keeping;
 mod order;
 mod rows;
+mod running;
 mod side;
+mod stretch;
 mod tally;
 mod trailing;
 mod within_row;
@@ -22,9 +25,12 @@ use chalkline_spec::{Catalog, Dataset, Dimension, Fold, Query, Sort, Table, Tran
 
 pub use self::calculated::difference as calculated_difference;
 use self::figures::Figures;
-use self::side::{Chosen, Groups, Members, Sides};
+use self::side::{Chosen, Sides};
+use self::tally::Groups;
 use crate::store::Store;
 use crate::{MAX_FILLED_ROWS, QueryError, check, partial};
+
+const RECOMPUTING: &str = "Working it out again";
 
 /// For each folded dimension, the keys that stay and the number that go.
 type Folded = BTreeMap<usize, (BTreeSet<Value>, u64)>;
@@ -39,34 +45,39 @@ pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, 
     });
     let chosen: Vec<Chosen> = chosen.collect::<Result<_, QueryError>>()?;
     let sides = Sides::read(store, catalog, (query, &chosen), query.all_measures().map(|it| &it.calculation))?;
-    let passing = sides.passing();
 
     let whole = Figures { store, catalog, query, sides: &sides, folded: &Folded::new() };
-    let folded = folded(whole, &passing)?;
-    let mut groups = sides.group(&passing, |keys| fold(&folded, keys));
-    let no_rows = vec![Vec::new(); passing.len()];
+    let folded = folded(whole)?;
+    let mut groups = sides.groups(|keys| fold(&folded, keys))?;
     match (query.dimensions.first(), query.sort) {
-        (None, _) => drop(groups.entry(Vec::new()).or_insert(no_rows.clone())),
+        (None, _) => drop(groups.entry(Vec::new()).or_default()),
         (Some(first), Sort::KeysAscending | Sort::KeysDescending) if !folded.contains_key(&0) => {
-            add_empty_groups(&mut groups, first, &no_rows);
+            add_empty_groups(&mut groups, first);
         }
         (Some(_), Sort::KeysAscending | Sort::KeysDescending | Sort::Largest | Sort::Smallest) => {}
     }
 
     let figures = Figures { folded: &folded, ..whole };
-    for keys in figures.gone_members(&groups) {
-        groups.entry(keys).or_insert_with(|| no_rows.clone());
+    for keys in figures.gone_members(&groups)? {
+        groups.entry(keys).or_default();
     }
-    let mut lines: Vec<_> = groups.keys().map(|keys| (keys.clone(), Vec::new())).collect();
-    for measure in query.all_measures() {
-        lines.iter_mut().zip(figures.of(measure, &groups)?).for_each(|((_, measures), figure)| measures.push(figure));
+    let mut transforms = query.all_measures().filter_map(|measure| measure.transform);
+    if transforms.any(|it| matches!(it, Transform::RunningTotal | Transform::CumulativeShare { .. })) {
+        groups.sort_unstable_keys();
     }
-    let mut lines = keeping::kept(query, lines);
-    lines.sort_by(|a, b| keeping::compare(query, a, b).then_with(|| order::compare(query.sort, a, b)));
-    let groups = lines.len() as u64;
-    let shown = lines.into_iter().take(query.limit.map_or(usize::MAX, |limit| limit as usize));
-    let rows: Vec<Vec<Value>> = shown.map(|(keys, all)| [&keys, &all[..query.measures.len()]].concat()).collect();
-    let partial = partial::periods(query, sides.0.iter().filter_map(|side| side.dates.as_ref()), &rows);
+    let each = query.all_measures().map(|measure| Ok(figures.of(measure, &groups)?.into_iter()));
+    let mut each: Vec<_> = each.collect::<Result<_, QueryError>>()?;
+    let lines = groups.into_keys().map(|keys| (keys, each.iter_mut().filter_map(Iterator::next).collect()));
+    let lines = keeping::kept(query, lines.collect());
+    let (groups, limit) = (lines.len() as u64, query.limit.map_or(usize::MAX, |limit| limit as usize));
+    let has_own_order = query.top.is_some() || !query.order.is_empty();
+    let mut lines = order::first(lines, query.sort, if has_own_order { usize::MAX } else { limit });
+    if has_own_order {
+        lines.sort_by(|a, b| keeping::compare(query, a, b));
+    }
+    let row = |(keys, all): order::Line| keys.into_iter().chain(all.into_iter().take(query.measures.len())).collect();
+    let rows: Vec<Vec<Value>> = lines.into_iter().take(limit).map(row).collect();
+    let partial = partial::periods(query, sides.all.iter().filter_map(|side| side.dates.as_ref()), &rows);
     Ok(Table { rows, groups, partial, ..Table::default() })
 }
 
@@ -85,36 +96,40 @@ fn recounted<'a>(store: &Store, catalog: &'a Catalog, query: &Query) -> Result<C
     Ok(current)
 }
 
-fn folded(whole: Figures, passing: &Members) -> Result<Folded, QueryError> {
+fn folded(whole: Figures) -> Result<Folded, QueryError> {
     let (Figures { query, sides, .. }, mut folded) = (whole, Folded::new());
     for &Fold { dimension, keep } in &query.folds {
         let first = &query.measures[0];
-        let groups = sides.group(passing, |keys| vec![keys[dimension].clone()]);
+        let groups = sides.groups(|keys| {
+            keys.swap(0, dimension);
+            keys.truncate(1);
+        })?;
         let mut figures = whole.plain(first, &groups, &[dimension])?;
         if first.transform == Some(Transform::ShareOfTotal) {
             figures = figures::shares(figures, whole.overall((&first.calculation, &[], &[]), &groups, &[dimension])?);
         }
-        let mut ranking: Vec<_> = groups.into_keys().zip(figures.into_iter().map(|figure| vec![figure])).collect();
+        let ranking: Vec<_> = groups.into_keys().zip(figures.into_iter().map(|figure| vec![figure])).collect();
         let direction = if query.sort == Sort::Smallest { Sort::Smallest } else { Sort::Largest };
-        ranking.sort_by(|a, b| order::compare(direction, a, b));
-        let tail = ranking.split_off(ranking.len().min(keep as usize));
-        if tail.len() > 1 {
-            folded.insert(dimension, (ranking.into_iter().flat_map(|(keys, _)| keys).collect(), tail.len() as u64));
+        if let others @ 2.. = ranking.len().saturating_sub(keep as usize) {
+            let leading = order::first(ranking, direction, keep as usize).into_iter().flat_map(|(keys, _)| keys);
+            folded.insert(dimension, (leading.collect(), others as u64));
         }
     }
     Ok(folded)
 }
 
-fn fold(folded: &Folded, mut keys: Vec<Value>) -> Vec<Value> {
+fn fold(folded: &Folded, keys: &mut [Value]) {
     for (&position, (leading, others)) in folded {
         if !leading.contains(&keys[position]) {
             keys[position] = Value::Other(*others);
         }
     }
-    keys
 }
 
-fn add_empty_groups(groups: &mut Groups, first: &Dimension, no_rows: &Members) {
+fn add_empty_groups(groups: &mut Groups, first: &Dimension) {
+    if matches!(first, Dimension::Column { .. } | Dimension::Part { .. }) {
+        return;
+    }
     let firsts: BTreeSet<Value> = groups.keys().map(|keys| keys[0].clone()).filter(|key| !key.is_null()).collect();
     let others: BTreeSet<Vec<Value>> = groups.keys().map(|keys| keys[1..].to_vec()).collect();
     let mut wanted = Vec::new();
@@ -128,11 +143,11 @@ fn add_empty_groups(groups: &mut Groups, first: &Dimension, no_rows: &Members) {
             Dimension::Period { grain, calendar, .. } => {
                 key.as_date().and_then(|start| calendar.next(*grain, start)).map(Value::Date)
             }
-            Dimension::Bins { width, .. } => key.as_f64().map(|edge| rows::bin(edge + 1.5 * width, *width)),
+            Dimension::Bins { width, .. } => key.as_f64().map(|edge| stretch::bin(edge + 1.5 * width, *width)),
             Dimension::Column { .. } | Dimension::Part { .. } => return,
         };
     }
     for keys in wanted {
-        groups.entry(keys).or_insert_with(|| no_rows.clone());
+        groups.entry(keys).or_default();
     }
 }

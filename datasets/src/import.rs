@@ -5,9 +5,7 @@ mod long;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use chalkline_spec::{
-    AsFiled, Column, DataType, Dataset, DatasetId, DecimalMark, Notation, NumberFormat, Reading, Role, Value,
-};
+use chalkline_spec::{AsFiled, Column, DataType, Dataset, DatasetId, NumberFormat, Reading, Role, Value};
 use polars::prelude::{DataFrame, PolarsResult};
 
 use crate::profile::{self, Statistics};
@@ -40,15 +38,12 @@ impl Engine {
         let (path, name, version) = (path.to_owned(), file_name.to_owned(), format!("{key}-1"));
         let (reading, sheet) = (reading.clone(), sheet.map(str::to_owned));
         self.run_import(ReadFault::Failed, move |shared| {
-            // A long file is read in parts only if it settles its own doubts, except that it takes 1.250 for a decimal.
-            let had_commas = reading.earlier.values().any(|earlier| *earlier == Notation::Numbers(DecimalMark::Comma));
-            if !had_commas
-                && (Reading { earlier: BTreeMap::new(), ..reading.clone() }) == Reading::default()
-                && let Some(dataset) = long::import(&shared.store, &path, &name, &version)?
-            {
+            let file = (path.as_path(), name.as_str());
+            if let Some(dataset) = long::import(&shared.store, file, &reading, &version)? {
                 return Ok(dataset);
             }
-            let (dataset, frame) = described(read::one(&path, &name, &reading, sheet.as_deref())?, &name, &version)?;
+            let sheet = read::one(file, &reading, sheet.as_deref(), &shared.store.memory)?;
+            let (dataset, frame) = described(sheet, &name, &version)?;
             shared.store.write(vec![(version, frame)]).map_err(unstored)?;
             Ok(dataset)
         })
@@ -59,7 +54,9 @@ impl Engine {
     /// None, unless the file is a workbook that opens.
     pub async fn sheet_names(&self, path: &Path, file_name: &str) -> Vec<String> {
         let (path, name) = (path.to_owned(), file_name.to_owned());
-        self.run_import(ReadFault::Failed, move |_| read::sheet_names(&path, &name)).await.unwrap_or_default()
+        self.run_import(ReadFault::Failed, move |shared| read::sheet_names(&path, &name, &shared.store.memory))
+            .await
+            .unwrap_or_default()
     }
 }
 
@@ -75,11 +72,11 @@ fn unstored(cause: impl ToString) -> ReadFault {
 }
 
 fn import(store: &Store, path: &Path, file_name: &str, key: &str) -> Result<Vec<Dataset>, ReadFault> {
-    if let Some(dataset) = long::import(store, path, file_name, &format!("{key}-1"))? {
+    if let Some(dataset) = long::import(store, (path, file_name), &Reading::default(), &format!("{key}-1"))? {
         return Ok(vec![dataset]);
     }
     let (mut datasets, mut versions) = (Vec::new(), Vec::new());
-    for (number, sheet) in (1..).zip(read::all(path, file_name)?) {
+    for (number, sheet) in (1..).zip(read::all(path, file_name, &store.memory)?) {
         let (dataset, frame) = described(sheet, file_name, &format!("{key}-{number}"))?;
         versions.push((dataset.version.clone(), frame));
         datasets.push(dataset);

@@ -1,13 +1,21 @@
-//! Follows relationships with polars. A look-up is a column of row numbers, so it can never add a row.
+//! Follows relationships. A look-up is a column of row numbers, so it can never add a row.
+
+mod index;
+
+use std::ops::Range;
 
 use chalkline_spec::{Column as Described, DataType, Dataset, Relationship};
-use polars::prelude::{
-    self as pl, Column, DataFrame, IntoColumn, IntoLazy, JoinArgs, JoinType, MaintainOrderJoin, PolarsResult, col,
-};
+use polars::prelude::{self as pl, Column, IdxCa, IdxSize, IntoColumn, PolarsResult};
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
+use self::index::Index;
 use crate::engine::Shared;
 use crate::remote::relate::Join;
-use crate::{QueryError, check};
+use crate::{QueryError, check, memory};
+
+const LOOKING_UP: &str = "Looking up another table";
+/// For each row that can be found: its key, and its entry in a hash table.
+const INDEX_BYTES: u64 = 80;
 
 /// One of a dataset's stored columns.
 #[derive(Clone, Copy)]
@@ -108,32 +116,50 @@ impl<'a> Hop<'a> {
 
     /// How many rows of `from` have a key that `to` holds, once or more. It is for a key of one column.
     pub fn matching_rows(self, shared: &Shared) -> Result<usize, QueryError> {
-        let Some(key_type) = self.key_type() else { return Ok(0) };
+        if self.key_type().is_none() {
+            return Ok(0);
+        }
         if let Some(join) = Join::of(&shared.store, self)? {
             return Ok(self.from.dataset.rows.saturating_sub(join.unmatched(&shared.store)?.0) as usize);
         }
-        let held = self.to.load(shared)?.cast(&key_type)?.drop_nulls().take_materialized_series();
-        let keys = self.from.load(shared)?.cast(&key_type)?.with_name("key".into()).into_frame();
-        Ok(keys.lazy().filter(col("key").is_in(pl::lit(held).implode(false), false)).collect()?.height())
+        Ok(self.each_part(shared, |_, found| Ok(found.iter().flatten().count()))?.into_iter().sum())
     }
 
     /// For each row of `from`, the number of its row in `to`, or a blank.
     pub fn rows(self, shared: &Shared) -> Result<Column, QueryError> {
         shared.cache.kept(cache_key(&[self]), || {
-            let unfit = || QueryError::Failed(format!("“{}” is not a key", self.to.described().name));
-            let (mut own, mut other, mut on) = (Vec::new(), Vec::new(), Vec::new());
-            for (place, pair) in self.pairs().enumerate() {
-                let (key_type, name) = (pair.key_type().ok_or_else(unfit)?, format!("key{place}"));
-                own.push(pair.from.load(shared)?.cast(&key_type)?.with_name(name.as_str().into()));
-                other.push(pair.to.load(shared)?.cast(&key_type)?.with_name(name.as_str().into()));
-                on.push(col(name));
-            }
-            let numbered = DataFrame::new_infer_height(other)?.with_row_index("row".into(), None)?;
-            let in_order = JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(JoinType::Left) };
-            let joined = DataFrame::new_infer_height(own)?.lazy().join(numbered.lazy(), &on, &on, in_order);
-            let rows = joined.select([col("row")]).collect()?.column("row")?.rechunk();
-            if rows.len() as u64 == self.from.dataset.rows { Ok(rows) } else { Err(unfit()) }
+            shared.store.memory.hold(self.from.dataset.rows * 2 * size_of::<IdxSize>() as u64, LOOKING_UP)?;
+            let parts = self.each_part(shared, |index, found| {
+                let is_unique = found.iter().flatten().all(|row| !index.is_repeated(*row));
+                is_unique.then(|| found.into_iter().collect::<IdxCa>()).ok_or_else(|| self.unfit())
+            })?;
+            Ok(IdxCa::from_chunk_iter("row".into(), parts.iter().flat_map(|part| part.downcast_iter().cloned()))
+                .into_column()
+                .rechunk())
         })
+    }
+
+    fn unfit(self) -> QueryError {
+        QueryError::Failed(format!("“{}” is not a key", self.to.described().name))
+    }
+
+    /// `take` is given the rows that a stretch of `from` finds. Its keys are never in memory whole.
+    fn each_part<T: Send>(
+        self,
+        shared: &Shared,
+        take: impl Fn(&Index, Vec<Option<IdxSize>>) -> Result<T, QueryError> + Sync,
+    ) -> Result<Vec<T>, QueryError> {
+        let typed = self.pairs().map(|pair| pair.key_type().map(|key_type| (pair, key_type)));
+        let pairs: Vec<(Self, pl::DataType)> = typed.collect::<Option<_>>().ok_or_else(|| self.unfit())?;
+        let _room = shared.store.memory.claim(self.to.dataset.rows * pairs.len() as u64 * INDEX_BYTES, LOOKING_UP)?;
+        let held = pairs.iter().map(|(pair, key_type)| Ok(pair.to.load(shared)?.cast(key_type)?));
+        let held: Vec<Column> = held.collect::<Result<_, QueryError>>()?;
+        let (index, stored) = (Index::of(&held)?, shared.store.rows(self.from.dataset)?);
+        let part = |span: &Range<usize>| {
+            let key = pairs.iter().map(|(pair, key_type)| stored.column(pair.from.position, span)?.cast(key_type));
+            take(&index, index.find(&key.collect::<PolarsResult<Vec<_>>>()?)?)
+        };
+        stored.spans(stored.rows).par_iter().map(part).collect()
     }
 }
 
@@ -162,9 +188,15 @@ pub fn column(shared: &Shared, path: &[Hop], source: Stored) -> Result<Column, Q
     if path.is_empty() {
         return source.load(shared);
     }
-    shared.cache.kept(column_key(path, source), || Ok(picked(&source.load(shared)?, &rows(shared, path)?)?))
+    shared.cache.kept(column_key(path, source), || {
+        let _room = shared
+            .store
+            .memory
+            .claim(path[0].from.dataset.rows * memory::cell_bytes(source.described()), LOOKING_UP)?;
+        Ok(picked(&source.load(shared)?, &rows(shared, path)?)?)
+    })
 }
 
-fn picked(values: &Column, rows: &Column) -> PolarsResult<Column> {
+pub fn picked(values: &Column, rows: &Column) -> PolarsResult<Column> {
     Ok(values.as_materialized_series().take(rows.idx()?)?.into_column())
 }

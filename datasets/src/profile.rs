@@ -1,28 +1,21 @@
-//! Statistics of a whole column. It is read in parts, and at most eight bytes are held for each row.
+//! Statistics of a whole column, which may be handed over a part at a time.
 
 mod keys;
 mod text;
 
-use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use chalkline_spec::{DataType, Grain, Profile, Value, ValueCount};
 use chrono::{Datelike, NaiveDate, NaiveTime};
 use polars::prelude::{self as pl, AnyValue, ChunkAgg, Column, PolarsResult, TimeUnit};
-use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
-use self::keys::{Gathering, Keys, Part};
-use crate::values;
+use self::keys::Keys;
+pub use self::keys::Spill;
+use crate::values::{self, MICROS_PER_DAY};
 
 pub const COMMON_VALUES: usize = 50;
 const HISTOGRAM_STEPS: f64 = 20.0;
-
-/// A column that is read a stretch of rows at a time.
-pub struct Parts<'a> {
-    pub data_type: DataType,
-    pub spans: &'a [Range<usize>],
-    pub read: &'a (dyn Fn(&Range<usize>) -> PolarsResult<Column> + Sync),
-}
 
 /// A profile, and whether no number in the column has a fraction.
 pub struct Statistics {
@@ -35,87 +28,136 @@ pub fn profile(column: &Column) -> PolarsResult<Profile> {
 }
 
 pub fn statistics(column: &Column) -> PolarsResult<Statistics> {
-    let all = 0..column.len();
-    Parts { data_type: values::data_type(column), spans: std::slice::from_ref(&all), read: &|_| Ok(column.clone()) }
-        .statistics()
+    let mut profiler = Profiler::new(values::data_type(column), None);
+    profiler.add(column)?;
+    profiler.finish([Ok(column.clone())].into_iter())
 }
 
-impl Parts<'_> {
-    pub fn statistics(&self) -> PolarsResult<Statistics> {
+pub struct Profiler {
+    data_type: DataType,
+    rows: u64,
+    keys: Keys,
+    /// The least and the greatest of each part.
+    ends: Vec<Value>,
+    sum: f64,
+}
+
+impl Profiler {
+    /// With nowhere to spill, it holds up to eight bytes for each row.
+    pub fn new(data_type: DataType, spill: Option<Spill>) -> Self {
+        Self { data_type, rows: 0, keys: Keys::new(spill), ends: Vec::new(), sum: 0.0 }
+    }
+
+    pub fn has_few_values(&self) -> bool {
+        self.keys.are_few()
+    }
+
+    pub fn add(&mut self, part: &Column) -> PolarsResult<()> {
+        self.rows += part.len() as u64;
+        let mut keys = Vec::with_capacity(part.len());
         if self.data_type == DataType::Text {
-            return Ok(Statistics { profile: text::profile(self)?, are_whole: true });
+            let part = part.cast(&pl::DataType::String)?;
+            part.str()?.iter().flatten().for_each(|text| keys.push(text::hash(text)));
+            let ends = [part.min_reduce()?, part.max_reduce()?].map(|end| values::value(end.into_value()));
+            self.ends.extend(ends.into_iter().filter(|end| !end.is_null()));
+            return Ok(self.keys.add(&keys)?);
         }
-        let (keys, sums) = self.keys(|part| {
-            let keys = match part.f64() {
-                Ok(numbers) => {
-                    numbers.iter().flatten().map(|number| flipped((number + 0.0).to_bits() as i64)).collect()
-                }
-                Err(_) => part.to_physical_repr().cast(&pl::DataType::Int64)?.i64()?.iter().flatten().collect(),
-            };
-            let is_number = self.data_type.is_number();
-            Ok((keys, if is_number { part.cast(&pl::DataType::Float64)?.f64()?.sum() } else { None }))
+        let filled = part.drop_nulls().to_physical_repr();
+        if let Ok(numbers) = filled.f64() {
+            let key = |number: &f64| flipped((number + 0.0).to_bits() as i64);
+            numbers.data_views().for_each(|numbers| keys.extend(numbers.iter().map(key)));
+        } else {
+            filled.cast(&pl::DataType::Int64)?.i64()?.data_views().for_each(|whole| keys.extend_from_slice(whole));
+        }
+        if self.data_type.is_number() {
+            self.sum += part.cast(&pl::DataType::Float64)?.f64()?.sum().unwrap_or_default();
+        }
+        let ends = [keys.iter().copied().min(), keys.iter().copied().max()];
+        self.ends.extend(ends.into_iter().flatten().map(Value::Int));
+        Ok(self.keys.add(&keys)?)
+    }
+
+    /// `parts` are the column once more, of which only text needs any.
+    pub fn finish(self, parts: impl Iterator<Item = PolarsResult<Column>>) -> PolarsResult<Statistics> {
+        let Self { data_type, rows, keys, ends, sum } = self;
+        let [min, max] = [ends.iter().min(), ends.iter().max()].map(|end| end.cloned().unwrap_or(Value::Null));
+        let (nulls, mut distinct) = (rows - keys.total, 0);
+        if data_type == DataType::Text {
+            let mut contenders = text::Contenders::default();
+            keys.visit(|hash, count| {
+                distinct += 1;
+                contenders.add(hash, count);
+            })?;
+            let common = contenders.common(parts)?;
+            let profile =
+                Profile { nulls, distinct, min, max, sum: None, common, histogram: Vec::new(), cadence: None };
+            return Ok(Statistics { profile, are_whole: true });
+        }
+        let ends = if let (Value::Int(min), Value::Int(max)) = (min, max) { Some([min, max]) } else { None };
+        let [lowest, highest] = ends.unwrap_or_default().map(|key| place(data_type, key));
+        let has_steps = ends.is_some() && data_type != DataType::Boolean;
+        let mut histogram = vec![0; if has_steps { histogram_steps(data_type, lowest, highest) } else { 0 }];
+        let (mut commonest, mut are_whole, mut days) = (Commonest::default(), true, data_type.is_date().then(Vec::new));
+        keys.visit(|key, count| {
+            let place = place(data_type, key);
+            (distinct, are_whole) = (distinct + 1, are_whole && place.fract() == 0.0);
+            commonest.add(key, count);
+            if let Some(last) = histogram.len().checked_sub(1) {
+                // The allowance keeps a value on an edge, such as 0.3, in the step that starts there.
+                let step = (place - lowest) / (highest - lowest) * (last + 1) as f64 + 1e-9;
+                histogram[(step as usize).min(last)] += count;
+            }
+            days.take_if(|_| data_type == DataType::DateTime && key % MICROS_PER_DAY != 0);
+            days.iter_mut().for_each(|days| days.push(key));
         })?;
-        let value = |key: i64| {
-            values::value(match self.data_type {
-                DataType::Float => AnyValue::Float64(self.place(key)),
-                DataType::Boolean => AnyValue::Boolean(key != 0),
-                DataType::Date => AnyValue::Date(key as i32),
-                DataType::DateTime => AnyValue::Datetime(key, TimeUnit::Microseconds, None),
-                DataType::Integer | DataType::Text => AnyValue::Int64(key),
-            })
-        };
-        let common = keys.commonest().into_iter().map(|(key, count)| ValueCount { value: value(key), count });
-        let has_sum = self.data_type.is_number() && keys.total > 0;
+        let value = |key: i64| value(data_type, key);
+        let common = commonest.0.into_sorted_vec().into_iter();
         let profile = Profile {
-            nulls: self.rows() as u64 - keys.total,
-            distinct: keys.runs().count() as u64,
-            min: keys.ends().map_or(Value::Null, |(min, _)| value(min)),
-            max: keys.ends().map_or(Value::Null, |(_, max)| value(max)),
-            sum: values::float(sums.into_iter().flatten().sum()).as_f64().filter(|_| has_sum),
-            common: common.collect(),
-            histogram: self.histogram(&keys),
-            cadence: self.data_type.is_date().then(|| cadence(keys.runs().map(|(key, _)| value(key)))).flatten(),
+            nulls,
+            distinct,
+            min: ends.map_or(Value::Null, |[min, _]| value(min)),
+            max: ends.map_or(Value::Null, |[_, max]| value(max)),
+            sum: values::float(sum).as_f64().filter(|_| data_type.is_number() && distinct > 0),
+            common: common.map(|(Reverse(count), key)| ValueCount { value: value(key), count }).collect(),
+            histogram,
+            cadence: days.and_then(|days| cadence(days.into_iter().map(value))),
         };
-        Ok(Statistics { profile, are_whole: keys.runs().all(|(key, _)| self.place(key).fract() == 0.0) })
+        Ok(Statistics { profile, are_whole })
     }
+}
 
-    fn rows(&self) -> usize {
-        self.spans.iter().map(Range::len).sum()
-    }
+/// The most frequent keys. Of those that tie, the lower stay.
+#[derive(Default)]
+struct Commonest(BinaryHeap<(Reverse<u64>, i64)>);
 
-    /// `of` gives a key for each value of a part, and whatever else is wanted of it.
-    fn keys<T: Send>(
-        &self,
-        of: impl Fn(&Column) -> PolarsResult<(Vec<i64>, T)> + Sync,
-    ) -> PolarsResult<(Keys, Vec<T>)> {
-        let all = Mutex::new(Gathering::for_rows(self.rows()));
-        let extras = self.spans.par_iter().map(|span| {
-            let (keys, extra) = of(&(self.read)(span)?)?;
-            let part = Part::of(keys);
-            all.lock().unwrap_or_else(PoisonError::into_inner).add(part);
-            Ok(extra)
-        });
-        let extras = extras.collect::<PolarsResult<_>>()?;
-        Ok((all.into_inner().unwrap_or_else(PoisonError::into_inner).finish(), extras))
-    }
-
-    /// Where a key lies on the column's scale.
-    fn place(&self, key: i64) -> f64 {
-        if self.data_type == DataType::Float { f64::from_bits(flipped(key) as u64) } else { key as f64 }
-    }
-
-    fn histogram(&self, keys: &Keys) -> Vec<u64> {
-        let ends = keys.ends().filter(|_| self.data_type != DataType::Boolean);
-        let Some((min, max)) = ends.map(|(min, max)| (self.place(min), self.place(max))) else { return Vec::new() };
-        let steps = histogram_steps(self.data_type, min, max);
-        let mut histogram = vec![0; steps];
-        for (key, count) in keys.runs() {
-            // The allowance keeps a value on an edge, such as 0.3, in the step that starts there.
-            let step = (self.place(key) - min) / (max - min) * steps as f64 + 1e-9;
-            histogram[(step as usize).min(steps - 1)] += count;
+impl Commonest {
+    fn add(&mut self, key: i64, count: u64) {
+        if self.0.len() < COMMON_VALUES {
+            self.0.push((Reverse(count), key));
+        } else if let Some(mut last) = self.0.peek_mut().filter(|last| (Reverse(count), key) < **last) {
+            *last = (Reverse(count), key);
         }
-        histogram
     }
+
+    /// The count that a key must reach to be among them.
+    fn least(&self) -> u64 {
+        self.0.peek().filter(|_| self.0.len() == COMMON_VALUES).map_or(1, |(Reverse(count), _)| *count)
+    }
+}
+
+fn value(data_type: DataType, key: i64) -> Value {
+    values::value(match data_type {
+        DataType::Float => AnyValue::Float64(place(data_type, key)),
+        DataType::Boolean => AnyValue::Boolean(key != 0),
+        DataType::Date => AnyValue::Date(key as i32),
+        DataType::DateTime => AnyValue::Datetime(key, TimeUnit::Microseconds, None),
+        DataType::Integer | DataType::Text => AnyValue::Int64(key),
+    })
+}
+
+/// Where a key lies on its column's scale.
+fn place(data_type: DataType, key: i64) -> f64 {
+    if data_type == DataType::Float { f64::from_bits(flipped(key) as u64) } else { key as f64 }
 }
 
 /// Whole numbers and dates that span few values get a step each, so that no step is empty only for being narrow.

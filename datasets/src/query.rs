@@ -5,8 +5,10 @@ mod arrange;
 mod cube;
 mod earlier;
 mod figure;
+mod leading;
 mod load;
 mod lower;
+mod overalls;
 mod plain;
 mod ranking;
 mod resolve;
@@ -49,7 +51,7 @@ pub fn answer_all(shared: &Shared, catalog: &Catalog, queries: &[Query]) -> Vec<
     with_checked(shared, catalog, queries, |all| {
         // Each query that this failure concerns meets it again, and reports it.
         let cubes = &cubes_for(shared, &all).unwrap_or_default();
-        let answer = |(query, resolved)| table(Summariser { shared, cubes }, &query, &resolved);
+        let answer = |(query, resolved)| table(Summariser { shared: &shared.for_part(), cubes }, &query, &resolved);
         all.into_iter().map(|checked| checked.and_then(answer)).collect()
     })
 }

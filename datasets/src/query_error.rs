@@ -2,6 +2,7 @@ use polars::error::PolarsError;
 use thiserror::Error;
 
 use crate::DatabaseError;
+use crate::memory::OverBudget;
 
 /// Why a query has no answer.
 #[derive(Debug, Error)]
@@ -60,6 +61,8 @@ pub enum QueryError {
     Database(#[from] DatabaseError),
     #[error("The rows of “{0}” stay in its database, so they cannot be combined with a file's. Aggregate them first.")]
     StaysInDatabase(String),
+    #[error("{}. {}", .0, .0.remedy("Ask for fewer groups or fewer columns"))]
+    OverBudget(#[from] OverBudget),
     #[error("Nobody is waiting for this answer any more.")]
     Abandoned,
     #[error("The query failed ({0}). Try a simpler one.")]

@@ -37,6 +37,7 @@ mod missing;
 mod names;
 mod number;
 mod number_column;
+mod opening;
 mod outline;
 mod parquet;
 mod period;
@@ -51,6 +52,7 @@ mod text;
 mod totals;
 mod typing;
 mod units;
+mod unseen;
 mod workbook;
 
 use std::path::Path;
@@ -60,14 +62,15 @@ use polars::prelude::{Column, DataFrame};
 
 use self::body::Body;
 pub use self::chosen::rename;
-use self::format::Format;
-pub use self::format::stem;
+pub use self::format::{file_endings, format_names, is_data_file, is_in_lines, stem};
 use self::grid::Grid;
 pub use self::grid::quoted;
 pub use self::limits::check_cells;
 pub use self::missing::among_values as is_missing;
+use self::opening::LongFile;
 use self::shape::Shape;
 use crate::ReadFault;
+use crate::memory::Memory;
 
 const COLUMNS_NAMED: usize = 6;
 
@@ -123,71 +126,63 @@ impl ReadColumn {
     }
 }
 
+/// A sheet, and where in its grid it was found.
+struct Table {
+    sheet: Sheet,
+    grid: Grid,
+    rows: Vec<usize>,
+    /// Of the sheet's columns, apart from any that are made from the layout.
+    positions: Vec<usize>,
+}
+
 /// None, unless it is a workbook.
-pub fn sheet_names(path: &Path, file_name: &str) -> Result<Vec<String>, ReadFault> {
-    match format::open(path, file_name)? {
-        (Format::Workbook, bytes) => workbook::sheet_names(&bytes),
-        _ => Ok(Vec::new()),
+pub fn sheet_names(path: &Path, file_name: &str, memory: &Memory) -> Result<Vec<String>, ReadFault> {
+    if !format::named(file_name)?.has_sheets() {
+        return Ok(Vec::new());
     }
+    let (format, contents) = opening::whole(path, file_name, memory)?;
+    format.sheet_names(contents)
 }
 
 /// Gives at least one sheet, each with at least one row.
-pub fn all(path: &Path, file_name: &str) -> Result<Vec<Sheet>, ReadFault> {
-    match format::open(path, file_name)? {
-        (Format::Workbook, bytes) => workbook::all(&bytes),
-        (Format::Delimited, bytes) => side_by_side::all(text_grid(bytes, &Reading::default())?, None),
-        (format, bytes) => Ok(vec![single(format, bytes, &Reading::default(), None)?]),
-    }
-}
-
-/// Takes the next rows of a long table.
-pub type Sink<'a> = &'a mut (dyn FnMut(DataFrame) -> Result<(), ReadFault> + Send);
-
-/// Hands over a long, regular file's rows a part at a time. Gives its first rows, with the notes for the whole.
-///
-/// It may decline at any point. Where it does not, the result is that of [`all`].
-pub fn in_parts(path: &Path, file_name: &str, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
-    match format::open_long(path, file_name) {
-        Some((Format::Delimited, file)) => long::read(file, sink),
-        Some((Format::Parquet, _)) => parquet::in_parts(path, sink),
-        Some((Format::Json | Format::JsonLines | Format::Workbook | Format::Html, _)) | None => Ok(None),
-    }
+pub fn all(path: &Path, file_name: &str, memory: &Memory) -> Result<Vec<Sheet>, ReadFault> {
+    let (format, contents) = opening::whole(path, file_name, memory)?;
+    format.all(contents)
 }
 
 /// The sheet of that name, or else the file's only table. Tables side by side are one, unless `sheet` numbers one.
-pub fn one(path: &Path, file_name: &str, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {
-    let (format, bytes) = format::open(path, file_name)?;
-    single(format, bytes, reading, sheet)
+pub fn one(
+    (path, file_name): (&Path, &str),
+    reading: &Reading,
+    sheet: Option<&str>,
+    memory: &Memory,
+) -> Result<Sheet, ReadFault> {
+    let (format, contents) = opening::whole(path, file_name, memory)?;
+    format.one(contents, reading, sheet)
 }
 
-fn single(format: Format, bytes: Vec<u8>, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {
-    let mut notes = Vec::new();
-    match format {
-        Format::Delimited => match sheet.and_then(side_by_side::parse_key) {
-            Some((_, number)) => side_by_side::one(&text_grid(bytes, reading)?, None, number, reading),
-            None => table(text_grid(bytes, reading)?, reading),
-        },
-        Format::Html => {
-            let mut grid = html::read(&text::decode(&bytes, reading, &mut notes)?)?;
-            grid.notes.splice(..0, notes);
-            table(grid, reading)
-        }
-        Format::Json | Format::JsonLines => {
-            json::read(&text::decode(&bytes, reading, &mut notes)?, format == Format::JsonLines, reading, notes)
-        }
-        Format::Workbook => workbook::one(&bytes, reading, sheet),
-        Format::Parquet => parquet::read(bytes, reading),
-    }
+/// What is handed over of a long table.
+pub enum Part {
+    /// Any rows before this are void.
+    Start,
+    Rows(DataFrame),
 }
 
-fn text_grid(bytes: Vec<u8>, reading: &Reading) -> Result<Grid, ReadFault> {
-    let mut notes = Vec::new();
-    let mut grid = delimited::read(&text::decode(&bytes, reading, &mut notes)?, reading.separator)?;
-    grid.notes.splice(..0, notes);
-    Ok(grid)
+pub type Sink<'a> = &'a mut dyn FnMut(Part) -> Result<(), ReadFault>;
+
+/// Hands over a long file's rows a part at a time. Gives some of them, with the notes for the whole.
+///
+/// It may decline at any point. Where it does not, the result is that of [`one`].
+pub fn in_parts(
+    (path, file_name): (&Path, &str),
+    reading: &Reading,
+    memory: &Memory,
+    sink: Sink,
+) -> Result<Option<Sheet>, ReadFault> {
+    LongFile::open(path, file_name, memory).map_or(Ok(None), |(format, file)| format.in_parts(&file, reading, sink))
 }
 
-fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
+fn table(mut grid: Grid, reading: &Reading) -> Result<Table, ReadFault> {
     let mut notes = std::mem::take(&mut grid.notes);
     limits::check_width(grid.width())?;
     let chosen = reading.header_row.filter(|line| *line > 0).map(|line| header::on_line(&grid, line)).transpose()?;
@@ -210,13 +205,13 @@ fn table(mut grid: Grid, reading: &Reading) -> Result<Sheet, ReadFault> {
     {
         first.values = names;
     }
-    for (column, position) in columns.iter_mut().zip(positions) {
+    for (column, &position) in columns.iter_mut().zip(&positions) {
         column.stated = grand_total.and_then(|row| stated::total(&grid, &shape, (row, position), column));
     }
     if let Some(statement) = statement {
         columns.extend(statement.columns(&grid, &rows, &columns, reading, &mut notes)?);
     }
-    Ok(Sheet { doubts, ..Sheet::unnamed(columns, notes) })
+    Ok(Table { sheet: Sheet { doubts, ..Sheet::unnamed(columns, notes) }, grid, rows, positions })
 }
 
 /// A list of columns, cut to a length that suits a note.

@@ -1,5 +1,7 @@
 //! Reads a Parquet file a few row groups at a time, so that its length does not decide the memory needed.
 
+mod writer;
+
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -7,6 +9,8 @@ use std::sync::Arc;
 
 use polars::io::parquet::metadata::{FileMetadata, FileMetadataRef};
 use polars::prelude::{Column, DataFrame, ParallelStrategy, ParquetReader, PolarsResult, SerReader, polars_err};
+
+pub use self::writer::Writer;
 
 const LEAST_ROWS_AT_ONCE: usize = 200_000;
 

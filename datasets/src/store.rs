@@ -1,5 +1,6 @@
-//! The folder of Parquet files, one for each dataset version, and of what is known about those that definitions made.
+//! The folder of Parquet files, and of what is known about the versions that definitions made.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,8 +15,10 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use crate::checksum::{self, Verdicts};
+use crate::memory::{self, Memory};
 use crate::remote::{Line, Login, Remote, Seek};
 use crate::row_groups::RowGroups;
+use crate::stored::{Home, StoredRows};
 use crate::{DatabaseError, QueryError, values};
 
 /// Raise this when a definition comes to give other rows, so that those stored before are not reused.
@@ -23,6 +26,8 @@ const SHAPING_EDITION: u32 = 1;
 /// Starts the name of a file that is still being written.
 pub const UNFINISHED: &str = ".unfinished-";
 const MADE: &str = "made-";
+/// Ends the name of a version's list of where its columns are.
+const HOMES: &str = ".columns";
 const MADE_KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// Names what is made by a digest of all that went into it.
@@ -47,6 +52,8 @@ pub trait Seal: Send + Sync {
 #[derive(Clone)]
 pub struct Store {
     folder: PathBuf,
+    /// Of the work in hand.
+    pub memory: Memory,
     pub seal: Option<Arc<dyn Seal>>,
     pub line: Line,
     verdicts: Verdicts,
@@ -64,7 +71,7 @@ struct Pointer {
 
 impl Store {
     /// Clears out what definitions made long ago, most of it only tried. Whatever is still wanted is made again.
-    pub fn new(folder: PathBuf) -> Self {
+    pub fn new(folder: PathBuf, memory: Memory) -> Self {
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
             if entry.file_name().to_string_lossy().starts_with(MADE) && age().is_some_and(|age| age > MADE_KEPT_FOR) {
@@ -72,26 +79,57 @@ impl Store {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        Self { folder, seal: None, line: Line::default(), verdicts: Verdicts::default(), making: Arc::default() }
+        Self {
+            folder,
+            memory,
+            seal: None,
+            line: Line::default(),
+            verdicts: Verdicts::default(),
+            making: Arc::default(),
+        }
     }
 
-    /// Removes what definitions made, apart from these files. It is made again when it is wanted.
-    pub fn forget_made(&self, in_use: &[String]) -> io::Result<()> {
+    /// Removes what definitions made, apart from the rows of these datasets. It is made again when it is wanted.
+    pub fn forget_made<'a>(&self, in_use: impl IntoIterator<Item = &'a Dataset>) -> io::Result<()> {
         self.verdicts.clear();
-        let is_used = |name: &String| {
-            in_use.iter().any(|rows| rows == name || checksum::checksum_name(rows).as_ref() == Some(name))
-        };
-        let mut made = self.names()?.filter(|name| name.starts_with(MADE) && !is_used(name));
+        let in_use = self.files_of(in_use);
+        let mut made = self.names()?.filter(|name| name.starts_with(MADE) && !in_use.contains(name));
         made.try_for_each(|name| fs::remove_file(self.folder.join(name)))
     }
 
-    /// For a version that a definition made. Any other is left.
-    pub fn forget_made_rows(&self, dataset: &Dataset) {
-        if dataset.version.starts_with(MADE) {
-            let rows = self.folder.join(stored_name(dataset));
+    /// Removes the rows that definitions made for the first datasets, unless the others share them.
+    pub fn forget_made_rows<'a>(&self, outdated: impl IntoIterator<Item = &'a Dataset>, present: &[Dataset]) {
+        for name in self.files_of(outdated).difference(&self.files_of(present)).filter(|name| name.starts_with(MADE)) {
             // One that cannot be removed only takes up space.
-            let _ = fs::remove_file(checksum::beside(&rows)).and(fs::remove_file(rows));
+            let _ = fs::remove_file(self.folder.join(name));
         }
+    }
+
+    /// Those that could hold their rows, or say where they are.
+    fn files_of<'a>(&self, datasets: impl IntoIterator<Item = &'a Dataset>) -> HashSet<String> {
+        let mut files = HashSet::new();
+        for dataset in datasets {
+            files.extend([stored_name(dataset), format!("{}{HOMES}.json", dataset.version)]);
+            files.extend(self.homes(dataset).into_iter().map(|home| format!("{}.parquet", home.version)));
+        }
+        let checksums: Vec<String> = files.iter().filter_map(|name| checksum::checksum_name(name)).collect();
+        files.extend(checksums);
+        files
+    }
+
+    pub fn homes(&self, dataset: &Dataset) -> Vec<Home> {
+        let own = |position| Home { version: dataset.version.clone(), position };
+        self.listed_homes(&dataset.version).unwrap_or_else(|| (0..dataset.columns.len()).map(own).collect())
+    }
+
+    fn listed_homes(&self, version: &str) -> Option<Vec<Home>> {
+        version.starts_with(MADE).then(|| self.recall(&format!("{version}{HOMES}"))).flatten()
+    }
+
+    /// Makes a version of columns that are stored already, unless that is their own file's.
+    pub fn write_homes(&self, version: &str, homes: &[Home]) -> io::Result<()> {
+        let is_their_own = homes.iter().any(|home| home.version == version);
+        if is_their_own { Ok(()) } else { self.remember(&format!("{version}{HOMES}"), &homes) }
     }
 
     pub fn login_files(&self) -> io::Result<Vec<PathBuf>> {
@@ -132,9 +170,28 @@ impl Store {
         tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)
     }
 
-    pub fn commit(&self, rows: NamedTempFile, version: &str) -> io::Result<()> {
-        rows.as_file().sync_all()?;
-        let (path, checksum) = (self.path(version), self.checksum_of(rows.path())?);
+    /// For what is only ever read by whoever wrote it.
+    pub fn nameless_scratch(&self) -> io::Result<File> {
+        tempfile::tempfile_in(&self.folder)
+    }
+
+    fn commit(&self, rows: NamedTempFile, version: &str) -> io::Result<()> {
+        let checksum = self.checksum_of_synced(&rows)?;
+        self.commit_with(rows, checksum, version)
+    }
+
+    /// The slow half of a commit.
+    pub fn checksum_of_synced(&self, rows: &NamedTempFile) -> io::Result<NamedTempFile> {
+        let (synced, checksum) = std::thread::scope(|threads| {
+            let syncing = threads.spawn(|| rows.as_file().sync_all());
+            let checksum = self.checksum_of(rows.path());
+            (syncing.join().unwrap_or_else(|_| Err(io::Error::other("the writer stopped"))), checksum)
+        });
+        synced.and(checksum)
+    }
+
+    pub fn commit_with(&self, rows: NamedTempFile, checksum: NamedTempFile, version: &str) -> io::Result<()> {
+        let path = self.path(version);
         // The rows come first, so that a checksum is never replaced by that of rows which lost a race.
         rows.persist_noclobber(&path)?;
         checksum.persist(checksum::beside(&path))?;
@@ -173,6 +230,10 @@ impl Store {
 
     pub fn holds(&self, version: &str) -> bool {
         let is_whole = |matches: Option<bool>| matches.unwrap_or(!version.starts_with(MADE));
+        if let Some(homes) = self.listed_homes(version) {
+            let files: HashSet<String> = homes.into_iter().map(|home| home.version).collect();
+            return files.iter().all(|file| self.holds(file));
+        }
         self.verdicts.on(&self.path(version)).is_ok_and(is_whole)
             || self.folder.join(format!("{version}.sql.json")).is_file()
     }
@@ -221,22 +282,41 @@ impl Store {
         Ok(Some(Remote::new(&self.line, serde_json::from_slice(&login).map_err(|_| gone())?, sql).seeking(seek)))
     }
 
-    pub fn rows(&self, dataset: &Dataset) -> Result<RowGroups, QueryError> {
+    pub fn rows(&self, dataset: &Dataset) -> Result<StoredRows, QueryError> {
+        self.rows_at(&self.homes(dataset), dataset)
+    }
+
+    fn rows_at(&self, homes: &[Home], dataset: &Dataset) -> Result<StoredRows, QueryError> {
         if dataset.live {
             return Err(QueryError::StaysInDatabase(dataset.name.clone()));
         }
-        let path = self.path(&dataset.version);
-        if self.verdicts.on(&path).map_err(|error| lost(dataset, error))? == Some(false) {
-            return Err(lost(dataset, "they are damaged, and no longer match their checksum"));
+        let (mut files, mut columns) = (HashMap::new(), Vec::new());
+        for Home { version, position } in homes {
+            if !files.contains_key(version) {
+                let path = self.path(version);
+                if self.verdicts.on(&path).map_err(|error| lost(dataset, error))? == Some(false) {
+                    return Err(lost(dataset, "they are damaged, and no longer match their checksum"));
+                }
+                files.insert(version, Arc::new(RowGroups::open(&path).map_err(|error| lost(dataset, error))?));
+            }
+            columns.push((files[version].clone(), *position));
         }
-        let rows = RowGroups::open(&path).map_err(|error| lost(dataset, error))?;
-        let is_whole = rows.rows as u64 == dataset.rows && rows.width >= dataset.columns.len();
-        is_whole.then_some(rows).ok_or_else(|| lost(dataset, "they are not the rows that were imported"))
+        let rows = StoredRows::of(columns, dataset.rows as usize);
+        rows.ok_or_else(|| lost(dataset, "they are not the rows that were imported"))
     }
 
     /// Reads the column at `position` from disk.
     pub fn column(&self, dataset: &Dataset, position: usize) -> Result<Column, QueryError> {
-        self.rows(dataset)?.column(position, &(0..dataset.rows as usize)).map_err(|error| lost(dataset, error))
+        if dataset.live {
+            return Err(QueryError::StaysInDatabase(dataset.name.clone()));
+        }
+        self.head(dataset, position, dataset.rows as usize)
+    }
+
+    /// For a version of the dataset that is still being made.
+    pub fn column_at(&self, home: &Home, dataset: &Dataset) -> Result<Column, QueryError> {
+        let rows = self.rows_at(std::slice::from_ref(home), dataset)?;
+        rows.column(0, &(0..rows.rows)).map_err(|error| lost(dataset, error))
     }
 
     /// A column's first rows. From a database they are fetched, for the evaluator.
@@ -245,6 +325,9 @@ impl Store {
             let cells = remote.head(dataset, position, height)?;
             return Ok(values::series(dataset.columns[position].data_type, &cells)?.into());
         }
+        // Its row groups, and their copy end to end.
+        let bytes = height as u64 * memory::cell_bytes(&dataset.columns[position]) * 2;
+        let _room = self.memory.claim(bytes, "Loading a column")?;
         self.rows(dataset)?.column(position, &(0..height)).map_err(|error| lost(dataset, error))
     }
 

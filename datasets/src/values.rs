@@ -1,7 +1,7 @@
 //! Carries cells between polars and `spec`. Stored columns have one polars type for each [`DataType`].
 
 use chalkline_spec::{DataType, Value};
-use chrono::{DateTime, NaiveDate, TimeDelta};
+use chrono::{DateTime, NaiveDate};
 use polars::prelude::{self as pl, AnyValue, Column, NamedFrom, PolarsResult, Series, TimeUnit};
 
 pub const MOMENT: pl::DataType = pl::DataType::Datetime(TimeUnit::Microseconds, None);
@@ -38,7 +38,7 @@ pub fn value(cell: AnyValue) -> Value {
         AnyValue::String(text) => text.into(),
         AnyValue::StringOwned(text) => text.as_str().into(),
         AnyValue::Float64(number) => float(number),
-        AnyValue::Date(days) => EPOCH.checked_add_signed(TimeDelta::days(days.into())).map_or(Value::Null, Value::Date),
+        AnyValue::Date(days) => date(days),
         AnyValue::Datetime(micros, ..) | AnyValue::DatetimeOwned(micros, ..) => {
             DateTime::from_timestamp_micros(micros).map_or(Value::Null, |moment| Value::DateTime(moment.naive_utc()))
         }
@@ -50,7 +50,50 @@ pub fn all(column: &Column) -> Vec<Value> {
     column.as_materialized_series().rechunk().iter().map(value).collect()
 }
 
+/// Reuses the room of any text that is there.
+#[inline]
+pub fn overwrite(slot: &mut Value, value: &Value) {
+    match (slot, value) {
+        (Value::Text(room), Value::Text(text)) => room.clone_from(text),
+        (slot, value) => *slot = value.clone(),
+    }
+}
+
+/// Like [`all`], into room that is there. Any that is left over is blank.
+pub fn overwrite_all(slots: &mut [Value], column: &Column) -> PolarsResult<()> {
+    fn fill<T>(slots: &mut [Value], cells: impl Iterator<Item = Option<T>>, make: impl Fn(T) -> Value) {
+        slots.iter_mut().zip(cells).for_each(|(slot, cell)| *slot = cell.map_or(Value::Null, &make));
+    }
+    let (slots, rest) = slots.split_at_mut(column.len().min(slots.len()));
+    rest.fill(Value::Null);
+    match column.dtype() {
+        pl::DataType::Int64 => fill(slots, column.i64()?.iter(), Value::Int),
+        pl::DataType::Float64 => fill(slots, column.f64()?.iter(), float),
+        pl::DataType::Date => fill(slots, column.date()?.physical().iter(), date),
+        pl::DataType::String => {
+            for (slot, cell) in slots.iter_mut().zip(column.str()?.iter()) {
+                match (slot, cell) {
+                    (Value::Text(room), Some(text)) => text.clone_into(room),
+                    (slot, cell) => *slot = cell.map_or(Value::Null, Value::from),
+                }
+            }
+        }
+        _ => fill(slots, column.as_materialized_series().rechunk().iter().map(Some), value),
+    }
+    Ok(())
+}
+
+/// With its text, if it has any.
+pub fn bytes(value: &Value) -> usize {
+    size_of::<Value>() + if let Value::Text(text) = value { text.len() + size_of::<usize>() * 2 } else { 0 }
+}
+
+fn date(days: i32) -> Value {
+    NaiveDate::from_epoch_days(days).map_or(Value::Null, Value::Date)
+}
+
 /// Blank unless finite.
+#[inline]
 pub fn float(number: f64) -> Value {
     if number.is_finite() { Value::Float(number + 0.0) } else { Value::Null }
 }

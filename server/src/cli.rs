@@ -29,7 +29,7 @@ use crate::Service;
 use crate::export::{DashboardFile, schema};
 use crate::interruption::remove_when_interrupted;
 use crate::service::database_at;
-use arguments::{Arguments, BuildArguments, Command, Input, PlanArguments, ReviewArguments};
+use arguments::{Arguments, BuildArguments, Command, Input, MemoryArgument, PlanArguments, ReviewArguments};
 pub(crate) use json::{cell, fields};
 use workflow::Workflow;
 
@@ -105,14 +105,14 @@ async fn load(service: &Service, id: &DashboardId, files: &[PathBuf]) -> anyhow:
 }
 
 /// Without a data folder, no copy of the data outlives the command, even if it is interrupted.
-fn open_service(data_folder: Option<&Path>) -> anyhow::Result<Service> {
-    let service = Service::open(data_folder)?;
+fn open_service(data_folder: Option<&Path>, memory: MemoryArgument) -> anyhow::Result<Service> {
+    let service = Service::open(data_folder)?.with_memory(memory.bytes);
     service.scratch_folder().map_or(Ok(()), remove_when_interrupted)?;
     Ok(service)
 }
 
 async fn open(input: &Input) -> anyhow::Result<Workflow> {
-    let service = open_service(input.data_dir.as_deref())?.with_llm(input.model.settings());
+    let service = open_service(input.data_dir.as_deref(), input.memory)?.with_llm(input.model.settings());
     let id = service.create_dashboard()?.id;
     load(&service, &id, &input.files).await?;
     Ok(Workflow::new(service, id, !input.json))
@@ -167,7 +167,7 @@ async fn review(arguments: ReviewArguments) -> anyhow::Result<Output> {
     if let Some(data) = opened.file.datasets.iter().find(|data| data.sql.is_some() && !arguments.allow_sql) {
         anyhow::bail!("“{}” is made by SQL in the file. Read it, and if you trust it add --allow-sql.", data.name);
     }
-    let service = open_service(arguments.data_dir.as_deref())?;
+    let service = open_service(arguments.data_dir.as_deref(), arguments.memory)?;
     let id = service.open_file(&opened.file, opened.folder()).await?;
     let mut workflow = Workflow::new(service, id, !arguments.json);
     let before = workflow.state().await?.dashboard;

@@ -7,6 +7,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use chalkline_datasets::{is_data_file, is_in_lines};
 use reqwest::Url;
 
 pub(crate) use self::watcher::Watcher;
@@ -17,8 +18,6 @@ use crate::stock::digest;
 pub(crate) const QUIET: Duration = Duration::from_secs(2);
 const MOST_HEADER_BYTES: u64 = 1 << 16;
 const MOST_FILES: usize = 1000;
-const IN_LINES: [&str; 4] = ["csv", "tsv", "jsonl", "ndjson"];
-const OTHER_DATA: [&str; 8] = ["json", "parquet", "xlsx", "xlsm", "xlsb", "xls", "ods", "gz"];
 /// Programs write under these, and rename when they are done.
 const UNFINISHED: [&str; 6] = ["tmp", "part", "partial", "crdownload", "download", "filepart"];
 
@@ -110,7 +109,7 @@ impl Listing {
             })?;
             let is_data = |file: &PathBuf| {
                 let is_aside = file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '~']));
-                let is_of_a_kind = !path.is_dir() || has_extension(file, &IN_LINES) || has_extension(file, &OTHER_DATA);
+                let is_of_a_kind = !path.is_dir() || is_data_file(&file.to_string_lossy());
                 file.is_file() && !is_aside && !has_extension(file, &UNFINISHED) && is_of_a_kind
             };
             paths = found.flatten().filter(is_data).take(MOST_FILES + 1).collect();
@@ -162,7 +161,7 @@ impl Listing {
 
 /// Whether a file that is written line by line ends with a whole one. There is no telling for any other.
 pub(crate) fn ends_its_line(path: &Path, name: &str) -> Option<bool> {
-    let (mut file, mut end) = (File::open(path).ok().filter(|_| has_extension(Path::new(name), &IN_LINES))?, [0; 2]);
+    let (mut file, mut end) = (File::open(path).ok().filter(|_| is_in_lines(name))?, [0; 2]);
     file.seek(SeekFrom::End(-2)).and_then(|_| file.read_exact(&mut end)).ok()?;
     // UTF-16 has a zero after it.
     Some(matches!(end, [_, b'\n' | b'\r'] | [b'\n', 0]))

@@ -72,6 +72,10 @@ impl Data for EngineData {
         &self.sources
     }
 
+    fn file_endings(&self) -> Vec<String> {
+        chalkline_datasets::file_endings()
+    }
+
     async fn catalog(&self, model: &Model) -> Arc<Catalog> {
         let stamp = format!("{} {} {}", self.stock.stamp(model), self.engine.samples_databases(), self.today());
         let whole =

@@ -5,6 +5,7 @@ mod admitting;
 mod alerting;
 mod attending;
 mod audience;
+mod checking;
 mod composing;
 mod connecting;
 mod deleting;
@@ -84,6 +85,7 @@ pub struct Service {
     llm_by_flags: Option<LlmSettings>,
     experience: Arc<Experience>,
     answer_window: Duration,
+    defers_long_checks: bool,
     sessions: Arc<DashMap<DashboardId, Arc<Session>>>,
     accounts: Accounts,
     secrets: Arc<Secrets>,
@@ -124,6 +126,7 @@ impl Service {
             llm_by_flags: None,
             experience: Arc::default(),
             answer_window: Duration::ZERO,
+            defers_long_checks: false,
             sessions: Arc::default(),
             caller: Caller::LOCAL,
             is_closing: watch::Sender::new(false),
@@ -168,6 +171,11 @@ impl Service {
 
     pub fn with_shortcuts(self, shortcuts: Shortcuts) -> Self {
         Self { engine: self.engine.with_shortcuts(shortcuts), ..self }
+    }
+
+    /// With no number of bytes, the budget stays a share of what the machine has.
+    pub fn with_memory(self, bytes: Option<u64>) -> Self {
+        Self { engine: bytes.into_iter().fold(self.engine, Engine::with_memory), ..self }
     }
 
     /// How long clarifying questions wait. Until this is set, none is asked and each takes its recommendation.
@@ -239,8 +247,12 @@ impl Service {
         let dialogue = Dialogue { session: session.clone(), answer_window: self.answer_window };
         let work = &snapshot.record.work;
         let outstanding = work.review.iter().flat_map(Review::failures).cloned().collect();
-        let standards =
-            Standards { off: snapshot.settings.reviewers_off.clone(), kept: work.kept.clone(), outstanding };
+        let standards = Standards {
+            off: snapshot.settings.reviewers_off.clone(),
+            kept: work.kept.clone(),
+            outstanding,
+            defers_long_checks: self.defers_long_checks,
+        };
         Inspector::open(model, Arc::new(data), Arc::new(dialogue)).await.held_to(standards)
     }
 }

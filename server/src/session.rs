@@ -116,6 +116,8 @@ pub(crate) struct Session {
     pub catalogs: Arc<Catalogs>,
     pub examples: Examples,
     pub round: tokio::sync::Mutex<Round>,
+    /// Held while pending checks are being finished.
+    pub checking: tokio::sync::Mutex<()>,
     /// The latest requests to a model, oldest first.
     sent: Mutex<VecDeque<Sent>>,
     store: Arc<Store>,
@@ -154,6 +156,7 @@ impl Session {
             catalogs: Arc::default(),
             examples: Examples::default(),
             round: Default::default(),
+            checking: Default::default(),
             sent: Mutex::default(),
             store,
             era,

@@ -32,6 +32,9 @@ pub struct Finding {
     /// For a fact about the data: the column or the dataset that it is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
+    /// It is not checked yet. The check goes on in the background, and its outcome will take this finding's place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_pending: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -157,6 +160,7 @@ pub struct Kept {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
     Checked,
+    Checking,
     PartlyChecked,
     KeptAsChosen,
     Failed,
@@ -195,6 +199,7 @@ impl Finding {
     pub fn mark(&self) -> Mark {
         match self.verdict {
             Verdict::Pass => Mark::Checked,
+            Verdict::NotChecked if self.is_pending => Mark::Checking,
             Verdict::NotChecked if self.fault.is_some() => Mark::KeptAsChosen,
             Verdict::NotChecked => Mark::PartlyChecked,
             Verdict::Fail => Mark::Failed,

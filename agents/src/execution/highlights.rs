@@ -27,6 +27,8 @@ pub(crate) fn reservation(review: &Review) -> Option<&'static str> {
     let has = |mark: Mark| review.findings.iter().any(|finding| finding.mark() == mark);
     if has(Mark::PartlyChecked) {
         Some("No check failed, but not everything could be checked.")
+    } else if has(Mark::Checking) {
+        Some("No check has failed. The rest of the rows are being recomputed, and each mark will follow.")
     } else {
         has(Mark::KeptAsChosen).then_some("No check failed, apart from what you chose to keep.")
     }

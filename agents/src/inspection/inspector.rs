@@ -10,13 +10,15 @@ use crate::{Conversation, Data, PortError};
 
 const ROWS_QUOTED: usize = 5;
 
-/// Where the person has overruled the reviewers.
+/// Where the person has overruled the reviewers, and how long they will wait.
 #[derive(Clone, Debug, Default)]
 pub struct Standards {
     pub off: Vec<Reviewer>,
     pub kept: Vec<Kept>,
     /// What failed in the last review, and has been left as it is.
     pub outstanding: Vec<Finding>,
+    /// Whether checks on long tables are left for [`finish_check`](crate::finish_check).
+    pub defers_long_checks: bool,
 }
 
 /// All that a planner or a reviewer can reach: it looks, and has no method that writes.
@@ -77,6 +79,10 @@ impl Inspector {
 
     pub(crate) fn sources(&self) -> &[Dataset] {
         self.data.sources()
+    }
+
+    pub(crate) fn file_endings(&self) -> Vec<String> {
+        self.data.file_endings()
     }
 
     pub fn dataset(&self, id: &DatasetId) -> Result<&Dataset, PortError> {

@@ -48,7 +48,16 @@ pub(super) async fn findings(mut dialogue: Dialogue<'_>, plan: &Plan, built: &Da
     };
     let finding = |verdict, widget: Option<WidgetId>, message| {
         let step = widget.as_ref().and_then(|id| plan.position_of(id));
-        Finding { reviewer: Reviewer::Request, verdict, widget, step, message, fault: None, subject: None }
+        Finding {
+            reviewer: Reviewer::Request,
+            verdict,
+            widget,
+            step,
+            message,
+            fault: None,
+            subject: None,
+            is_pending: false,
+        }
     };
     let objection = |Problem { widget, problem }| {
         let widget = widget.map(WidgetId).filter(|id| built.widget(id).is_some());

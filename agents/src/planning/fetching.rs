@@ -9,7 +9,7 @@ use chalkline_spec::{Change, Dataset, Dependency, Fetch, Plan, Step, StepId, Wri
 
 use crate::planning::slots::{file_named, is_quoted, start_of_run, words};
 use crate::plans::impact;
-use crate::{Draft, Master, PortError, Situation};
+use crate::{Draft, Inspector, Master, PortError, Situation};
 
 const VERBS: [&str; 9] = ["fetch", "load", "get", "download", "import", "pull", "add", "use", "read"];
 const FILLERS: [&str; 14] =
@@ -18,8 +18,8 @@ const REPLACING: [&str; 3] = ["replace", "refresh", "update"];
 const LICENCE: [&str; 4] = ["licence", "license", "licensed", "licenced"];
 
 /// Whether a message says where its data is, so that it can be planned with none loaded.
-pub fn names_outside_data(text: &str) -> bool {
-    address(text, &[]).or_else(|| file_named(text, &[])).is_some()
+pub fn names_outside_data(text: &str, endings: &[String]) -> bool {
+    address(text, &[]).or_else(|| file_named(text, &[], endings)).is_some()
 }
 
 pub(crate) fn address(text: &str, sources: &[Dataset]) -> Option<Range<usize>> {
@@ -58,7 +58,7 @@ impl Master<'_> {
                 dropped.push(before[number - 1].title.clone());
             }
             Some(number) => unmet.push(format!("The plan has no step {number}. Use a number from the plan.")),
-            None => deferred.extend(Some(read(text, sources, &mut fetches)).filter(|rest| !rest.is_empty())),
+            None => deferred.extend(Some(read(text, self.inspector, &mut fetches)).filter(|rest| !rest.is_empty())),
         }
         let draft = Draft {
             dashboard: situation.dashboard.clone(),
@@ -136,10 +136,11 @@ pub(crate) fn dropped_step(text: &str) -> Option<usize> {
 }
 
 /// Takes each address and any licence out of the text, and returns the words that are left.
-fn read(text: &str, sources: &[Dataset], fetches: &mut Vec<Fetch>) -> String {
+fn read(text: &str, inspector: &Inspector, fetches: &mut Vec<Fetch>) -> String {
+    let sources = inspector.sources();
     let (mut rest, known) = (text.to_owned(), fetches.len());
     while let Some(span) = address(&rest, sources) {
-        let (url, file) = (rest[span.clone()].to_owned(), file_name(&rest[span.clone()]));
+        let (url, file) = (rest[span.clone()].to_owned(), file_name(&rest[span.clone()], &inspector.file_endings()));
         let replaced = replaced(&rest[..span.start], sources);
         let lead_in = start_of_run(&rest, span.start, &[&VERBS[..], &FILLERS].concat());
         let is_an_order =
@@ -193,11 +194,11 @@ fn take_licence(text: &mut String) -> Option<String> {
 
 /// The last part of the address's path. With no extension it is taken for CSV, unless the query asks for a workbook,
 /// and the reader says if it is not.
-pub fn file_name(url: &str) -> String {
+pub fn file_name(url: &str, endings: &[String]) -> String {
     let path = url.split(['?', '#']).next().unwrap_or_default().splitn(4, '/').nth(3).unwrap_or_default();
     let last = path.rsplit('/').find(|part| !part.is_empty()).unwrap_or("data").replace("%20", "_");
     let asked =
         url.split(['?', '&']).find_map(|option| option.strip_prefix("output=").or(option.strip_prefix("format=")));
     let extension = asked.filter(|asked| ["xlsx", "ods"].contains(asked)).unwrap_or("csv");
-    if file_named(&last, &[]).is_some() { last } else { format!("{}.{extension}", last.replace('.', "_")) }
+    if file_named(&last, &[], endings).is_some() { last } else { format!("{}.{extension}", last.replace('.', "_")) }
 }

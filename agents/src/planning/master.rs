@@ -175,7 +175,7 @@ impl Master<'_> {
     ) -> Result<(Draft, Answers), PortError> {
         let (start, said) = (brief.dashboard, brief.text);
         let (mut draft, mut answers) = (Draft { dashboard: start.clone(), ..Draft::default() }, brief.answers.clone());
-        for Passage { text, scope } in &slots::resolve(said, self.inspector.sources(), bindings, slots) {
+        for Passage { text, scope } in &slots::resolve(said, self.inspector, bindings, slots) {
             let (dashboard, ids) = (&draft.dashboard, brief.ids.and_after(&draft.dashboard));
             let (later, all) =
                 self.draft(Brief { text, scope, dashboard, ids, answers: &answers, ..brief.clone() }).await?;

@@ -5,13 +5,11 @@ use std::ops::Range;
 
 use chalkline_spec::{Dataset, DatasetId, Slot, Value};
 
+use crate::Inspector;
+
 /// From a slot's name to the data that the person chose for it.
 pub type Bindings = BTreeMap<String, DatasetId>;
 
-const ENDINGS: [&str; 14] = [
-    ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".csv.gz", ".tsv.gz", ".ndjson",
-    ".html", ".htm",
-];
 /// A plain "and" is not among them: "sales and profit from plan.csv" is all about that file.
 const BREAKS: [&str; 6] = [";", "\n", ". ", ", and ", ", then ", ", plus "];
 const LEAD_INS: [&str; 7] = ["from", "in", "using", "on", "of", "the", "file"];
@@ -50,10 +48,11 @@ pub(crate) fn start_of_run(text: &str, end: usize, idle: &[&str]) -> usize {
     before.iter().rev().take_while(is_idle).last().map_or(end, |word| word.start)
 }
 
-pub(crate) fn file_named(text: &str, datasets: &[Dataset]) -> Option<Range<usize>> {
+/// `endings` are those of the files that can be read.
+pub(crate) fn file_named(text: &str, datasets: &[Dataset], endings: &[String]) -> Option<Range<usize>> {
     let is_file = |span: &Range<usize>| {
         let word = text[span.clone()].to_lowercase();
-        let has_ending = ENDINGS.iter().any(|ending| word.len() > ending.len() && word.ends_with(ending));
+        let has_ending = endings.iter().any(|ending| word.len() > ending.len() && word.ends_with(ending.as_str()));
         has_ending && !word.contains("://") && !is_quoted(text, span, datasets)
     };
     let span = words(text).find(is_file)?;
@@ -72,14 +71,15 @@ pub(crate) struct Passage {
 }
 
 /// Takes the names of files out of the text. Those that are not loaded go into `slots`, with their words.
-pub(crate) fn resolve(text: &str, sources: &[Dataset], bindings: &Bindings, slots: &mut Vec<Slot>) -> Vec<Passage> {
-    if file_named(text, sources).is_none() {
+pub(crate) fn resolve(text: &str, inspector: &Inspector, bindings: &Bindings, slots: &mut Vec<Slot>) -> Vec<Passage> {
+    let known = (inspector.sources(), &*inspector.file_endings());
+    if file_named(text, known.0, known.1).is_none() {
         return vec![Passage { text: text.to_owned(), scope: Vec::new() }];
     }
     let clauses =
         BREAKS.iter().fold(vec![text], |parts, mark| parts.into_iter().flat_map(|part| part.split(mark)).collect());
     let mut passages: Vec<Passage> = Vec::new();
-    for next in clauses.into_iter().filter_map(|clause| passage(clause.trim(), sources, bindings, slots)) {
+    for next in clauses.into_iter().filter_map(|clause| passage(clause.trim(), known, bindings, slots)) {
         match passages.last_mut().filter(|last| last.scope == next.scope) {
             Some(last) => last.text += &format!("; {}", next.text),
             None => passages.push(next),
@@ -88,9 +88,14 @@ pub(crate) fn resolve(text: &str, sources: &[Dataset], bindings: &Bindings, slot
     passages
 }
 
-fn passage(clause: &str, sources: &[Dataset], bindings: &Bindings, slots: &mut Vec<Slot>) -> Option<Passage> {
+fn passage(
+    clause: &str,
+    (sources, endings): (&[Dataset], &[String]),
+    bindings: &Bindings,
+    slots: &mut Vec<Slot>,
+) -> Option<Passage> {
     let (mut text, mut rest, mut scope, mut is_whole) = (String::new(), clause, Vec::new(), true);
-    while let Some(span) = file_named(rest, sources) {
+    while let Some(span) = file_named(rest, sources, endings) {
         let name = &rest[span.clone()];
         let is_named = |source: &&Dataset| source.file.eq_ignore_ascii_case(name);
         // Of two files of one name, the later is meant. A workbook is all its sheets.

@@ -40,18 +40,23 @@ pub(crate) fn difference(query: &Query, shown: &Table, recomputed: &Table) -> Op
         }
         false
     };
-    let by_key: HashMap<&[Value], &Vec<Value>> = recomputed.rows.iter().map(|row| (&row[..keys], row)).collect();
-    for (row, in_place) in shown.rows.iter().zip(&recomputed.rows) {
-        let labels: Vec<String> = query.dimensions.iter().zip(row).map(|(by, key)| by.label(key)).collect();
-        let name = if labels.is_empty() { "it".to_owned() } else { labels.join(" / ") };
-        let Some(twin) = by_key.get(&row[..keys]) else {
-            return Some(format!("{name} is shown, but the rows do not give it"));
+    // Most rows stand in the same place in both, and of a million none should be looked up or named for nothing.
+    let is_moved = |(row, in_place): &(&Vec<Value>, &Vec<Value>)| row[..keys] != in_place[..keys];
+    let pairs = || shown.rows.iter().zip(&recomputed.rows);
+    let moved: HashMap<&[Value], &Vec<Value>> = pairs().filter(is_moved).map(|(_, row)| (&row[..keys], row)).collect();
+    for pair @ (row, in_place) in pairs() {
+        let name = || {
+            let labels: Vec<String> = query.dimensions.iter().zip(row).map(|(by, key)| by.label(key)).collect();
+            if labels.is_empty() { "it".to_owned() } else { labels.join(" / ") }
+        };
+        let Some(twin) = (if is_moved(&pair) { moved.get(&row[..keys]).copied() } else { Some(in_place) }) else {
+            return Some(format!("{} is shown, but the rows do not give it", name()));
         };
         if let Some(column) = (keys..width).find(|column| !agree(row, twin, *column)) {
-            return Some(format!("{name} shows {}, but the rows give {}", row[column], twin[column]));
+            return Some(format!("{} shows {}, but the rows give {}", name(), row[column], twin[column]));
         }
-        if row[..keys] != in_place[..keys] && !is_tie(row, in_place) {
-            return Some(format!("{name} is out of order"));
+        if !std::ptr::eq(twin, in_place) && !is_tie(row, in_place) {
+            return Some(format!("{} is out of order", name()));
         }
     }
     let mut further = query.further().zip(shown.also.iter().zip(&recomputed.also));

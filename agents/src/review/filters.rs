@@ -5,7 +5,7 @@ use chalkline_spec::{
     Source, Widget,
 };
 
-use super::{Case, Check, Doubts, agreement, recomputed_rows};
+use super::{Case, Check, Doubts, Extent, agreement, recomputed_rows};
 use crate::drafts::gate;
 use crate::{Inspector, PortError};
 
@@ -60,12 +60,20 @@ async fn check(filter: &Filter, case: &Case<'_>, doubts: &mut Doubts) -> Result<
             format!("{}: the {} filter does not reach it, though it has that column", widget.title, filter.column);
         doubts.fail(Some(&widget.id), Fault::FilterUnconnected(filter.id.clone()), message);
     }
-    let is_too_long = |one: &&Dataset| one.rows > recomputed_rows(one).0;
+    let is_too_long = |one: &&Dataset| !matches!(Extent::of(one, inspector), Extent::All);
     let is_fetched =
         |one: &&Dataset| one.live && (one.path_to(&dataset.id).is_some() || dataset.path_to(&one.id).is_some());
     if let Some(long) = inspector.datasets().iter().filter(is_fetched).chain([dataset]).find(is_too_long) {
         let limit = number(recomputed_rows(long).0);
-        doubts.not_checked(None, format!("The {} filter: not tried, as its data has over {limit} rows", filter.column));
+        if long.live {
+            doubts.not_checked(
+                None,
+                format!("The {} filter: not tried, as its data has over {limit} rows", filter.column),
+            );
+        } else {
+            doubts
+                .pending(None, format!("The {} filter: being tried on all {} rows", filter.column, number(long.rows)));
+        }
         return Ok(0);
     }
     recount(dataset, &clause, inspector).await?;

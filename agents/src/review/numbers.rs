@@ -4,11 +4,11 @@ mod filed;
 use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{
-    Calculation, Clause, Condition, Fault, Measure, Operation, Query, Reviewer, RowValue, SQL_NOT_CHECKED, Table,
-    Value, Widget,
+    Calculation, Clause, Condition, Dashboard, Fault, MAX_DRAWN_ROWS, Measure, Operation, Query, Reviewer, RowValue,
+    SQL_NOT_CHECKED, Table, Value, Widget,
 };
 
-use super::{Case, Check, Doubts, agreement, recomputed_rows, title};
+use super::{Case, Check, Doubts, Extent, agreement, title};
 use crate::queries::doubts::Reach;
 use crate::queries::positions;
 use crate::{Inspector, PortError, Viewing, reads_own_sql};
@@ -36,7 +36,17 @@ impl Check for Numbers {
         let reaches: Vec<_> = case.built.widgets.iter().map(reach).collect();
         calculated::check(&reaches, case, doubts).await;
         reaches.iter().for_each(|(widget, reach)| filed::check(widget, reach, case, doubts));
-        format!("{} recomputed from the rows", counted(case.built.widgets.len(), "widget"))
+        all_clear(case.built)
+    }
+}
+
+pub(super) fn all_clear(built: &Dashboard) -> String {
+    format!("{} recomputed from the rows", counted(built.widgets.len(), "widget"))
+}
+
+pub(super) async fn recompute_all_rows(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) {
+    if let Err(error) = recompute(widget, None, case, doubts).await {
+        doubts.fail(Some(&widget.id), Fault::WrongNumbers, format!("{}: {error}", widget.title));
     }
 }
 
@@ -55,7 +65,7 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
     }
     let viewing = Viewing::at_first(case.built, inspector);
     let seen = viewing.widget(widget);
-    let (drawn, compared) = (viewing.drawn_query(&seen), viewing.queries(&seen).split_off(1));
+    let drawn = viewing.drawn_query(&seen);
     let shown = inspector.query(&drawn).await?;
     let is_dated = seen.query.filters.len() > widget.query.filters.len();
     if is_dated && is_empty(&drawn, &shown) && !is_empty(&widget.query, &inspector.query(&widget.query).await?) {
@@ -75,44 +85,67 @@ async fn check(widget: &Widget, case: &Case<'_>, doubts: &mut Doubts) -> Result<
     if let Some(why) = title::contradiction(widget, &dataset.extended(&drawn.columns), &shown).filter(|_| !is_stated) {
         doubts.fail(id, Fault::WrongTitle, format!("{title}: {why}"));
     }
-    let (most, slice_rows) = recomputed_rows(dataset);
-    let (slice, rows) = (number(slice_rows), number(dataset.rows));
-    if dataset.rows > most {
-        let sliced = Query { slice: Some(slice_rows), ..drawn };
-        let shown = inspector.query(&sliced).await?;
-        let recomputed = inspector.recompute(&sliced).await;
-        let difference =
-            recomputed.as_ref().ok().and_then(|recomputed| agreement::difference(&sliced, &shown, recomputed));
-        let difference = difference.map(|difference| format!("in the first {slice} rows, {difference}"));
-        match (difference.or(broken_identity(&widget.query, inspector).await?), recomputed) {
+    let extent = Extent::of(dataset, inspector);
+    let (Extent::AtFirst(slice) | Extent::Only(slice)) = extent else {
+        return recompute(widget, Some(shown), case, doubts).await;
+    };
+    let sliced = Query { slice: Some(slice), ..drawn };
+    let (slice, rows) = (number(slice), number(dataset.rows));
+    let shown = inspector.query(&sliced).await?;
+    let recomputed = inspector.recompute(&sliced).await;
+    let difference = recomputed.as_ref().ok().and_then(|recomputed| agreement::difference(&sliced, &shown, recomputed));
+    let difference = difference.map(|difference| format!("in the first {slice} rows, {difference}"));
+    let so_far = format!("{title}: right on the first {slice} of {rows} rows");
+    match (difference, recomputed, extent) {
+        (Some(why), ..) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {why}")),
+        (None, Ok(_), Extent::AtFirst(_)) => doubts.pending(id, format!("{so_far}; the rest are being recomputed")),
+        (None, recomputed, _) => match (broken_identity(&widget.query, inspector).await?, recomputed) {
             (Some(why), _) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {why}")),
             (None, Err(error)) => doubts.not_checked(id, format!("{title}: could not be recomputed. {error}")),
-            (None, Ok(_)) => doubts.not_checked(
-                id,
-                format!("{title}: right on the first {slice} of {rows} rows; the rest were not recomputed"),
-            ),
-        }
-        return Ok(());
+            (None, Ok(_)) => doubts.not_checked(id, format!("{so_far}; the rest were not recomputed")),
+        },
     }
-    let (mut results, revealed) = (vec![(&drawn, shown)], revealed(&drawn));
-    if let Some(revealed) = &revealed {
-        results.push((revealed, inspector.query(revealed).await?));
-    }
-    if !widget.style.folds.is_empty() {
-        results.push((&seen.query, inspector.query(&seen.query).await?));
-    }
-    for query in &compared {
-        results.push((query, inspector.query(query).await?));
-    }
-    for (query, shown) in results {
-        match inspector.recompute(query).await.map(|recomputed| agreement::difference(query, &shown, &recomputed)) {
-            Ok(None) => continue,
-            Ok(Some(difference)) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {difference}")),
+    Ok(())
+}
+
+/// From every row. `shown` is its result as it is drawn, if that is to hand.
+async fn recompute(
+    widget: &Widget,
+    shown: Option<Table>,
+    case: &Case<'_>,
+    doubts: &mut Doubts,
+) -> Result<(), PortError> {
+    let (id, title, inspector) = (Some(&widget.id), &widget.title, case.inspector);
+    let viewing = Viewing::at_first(case.built, inspector);
+    let seen = viewing.widget(widget);
+    let (mut queries, mut shown) = (viewing.queries(&seen), shown);
+    let unfolded = (!widget.style.folds.is_empty()).then(|| seen.query.clone());
+    queries.splice(1..1, revealed(&queries[0]).into_iter().chain(unfolded));
+    let mut groups = 0;
+    for (place, query) in queries.iter().enumerate() {
+        let shown = match shown.take().map(Ok) {
+            Some(shown) => shown,
+            None => inspector.query(query).await,
+        };
+        // Only what is drawn has to have an answer. The rest may be too much for the memory.
+        let both = match if place == 0 { Ok(shown?) } else { shown } {
+            Ok(shown) => inspector.recompute(query).await.map(|recomputed| (shown, recomputed)),
+            Err(error) => Err(error),
+        };
+        match both.map(|(shown, recomputed)| (shown.groups, agreement::difference(query, &shown, &recomputed))) {
+            Ok((count, None)) => {
+                groups = groups.max(count);
+                continue;
+            }
+            Ok((_, Some(difference))) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {difference}")),
             Err(error) => doubts.not_checked(id, format!("{title}: could not be recomputed. {error}")),
         }
         return Ok(());
     }
-    if let Some(why) = broken_identity(&widget.query, inspector).await? {
+    // Very many groups are added up as they are folded, which is much quicker.
+    let mut added = widget.query.clone();
+    added.folds.extend(widget.style.folds.iter().filter(|_| groups > MAX_DRAWN_ROWS.into()));
+    if let Some(why) = broken_identity(&added, inspector).await? {
         doubts.fail(id, Fault::WrongNumbers, format!("{title}: {why}"));
     }
     Ok(())

@@ -1,8 +1,11 @@
 //! Applies one dataset's corrections and calculated columns.
 
+mod columns;
+
 use chalkline_spec::formula::row_formula;
 use chalkline_spec::{CalculatedColumn, Column, Correction, Dataset, Definition, Model, NumberFormat, Problem, Role};
 
+use self::columns::Homes;
 use super::{Made, problem};
 use crate::draft::{self, Draft, Fault, unfit};
 use crate::engine::Shared;
@@ -31,7 +34,7 @@ pub fn without_rows(dataset: &Dataset, own: &Model) -> Option<Made> {
 
 /// A column is corrected before any formula reads it, and a formula waits for the columns that it reads.
 pub fn with_rows(shared: &Shared, dataset: &Dataset, own: &Model) -> Result<Made, Fault> {
-    let mut draft = Draft::load(shared, dataset)?;
+    let (mut draft, mut homes) = (Draft::without_cells(shared, dataset)?, Homes::of(shared, dataset));
     follow_renames(&mut draft, own);
     let mut corrections: Vec<&Correction> = own.corrections().collect();
     let mut waiting: Vec<&CalculatedColumn> = own.columns().collect();
@@ -39,13 +42,14 @@ pub fn with_rows(shared: &Shared, dataset: &Dataset, own: &Model) -> Result<Made
     loop {
         let due = corrections.extract_if(.., |correction| draft.dataset.column(&correction.column).is_some());
         for correction in due.collect::<Vec<_>>() {
-            let outcome = correct(&mut draft, correction);
+            let outcome = correct(&mut draft, &mut homes, correction)?;
             problems.extend(outcome.err().and_then(|fault| failed_correction(correction, &fault)));
         }
         let is_ready = |column: &&CalculatedColumn| row_formula(&column.formula, &draft.dataset.columns).is_ok();
         let Some(next) = waiting.iter().position(is_ready) else { break };
         let column = waiting.remove(next);
-        problems.extend(calculate(&mut draft, column).err().and_then(|fault| failed_column(column, &fault)));
+        problems
+            .extend(calculate(&mut draft, &mut homes, column).err().and_then(|fault| failed_column(column, &fault)));
     }
     for column in &waiting {
         problems.extend(failed_column(column, &obstacle(column, &draft.dataset, own)));
@@ -63,7 +67,7 @@ pub fn with_rows(shared: &Shared, dataset: &Dataset, own: &Model) -> Result<Made
     if !order.is_sorted() {
         draft.record(&order)?;
     }
-    Ok((draft.store(shared)?, problems))
+    Ok((homes.finish(draft, &order)?, problems))
 }
 
 /// A new file may call a column what the person had renamed it to. Its scale must not be lost then.
@@ -81,10 +85,25 @@ fn follow_renames(draft: &mut Draft, own: &Model) {
     }
 }
 
-fn calculate(draft: &mut Draft, column: &CalculatedColumn) -> Result<(), Fault> {
+fn calculate(draft: &mut Draft, homes: &mut Homes, column: &CalculatedColumn) -> Result<(), Fault> {
     draft.require_free(&column.name, None)?;
     let formula = formula::Formula { text: &column.formula, whole_days: column.whole_days };
-    let note = formula::calculate(draft, &column.name, formula, None)?;
+    let (expression, _) = row_formula(formula.text, &draft.dataset.columns)?;
+    let read: Vec<usize> = expression.names().into_iter().map(|name| draft.position(name)).collect::<Result<_, _>>()?;
+    let (position, stored) =
+        (draft.cells.len(), homes.name(draft, &read, &(&column.name, formula.text, formula.whole_days))?);
+    let note = match homes.recall(draft, &stored) {
+        Some((made, note)) => draft.add(made.clone(), draft::no_cells(&made)).map(|()| note)?,
+        None => {
+            let before = draft.clone();
+            let made = homes.with_cells(draft, &read, |draft| {
+                let note = formula::calculate(draft, &column.name, formula, None)?;
+                homes.store(draft, position, &stored).map(|()| note)
+            });
+            made.inspect(|note| homes.remember(draft, &stored, note)).inspect_err(|_| *draft = before)?
+        }
+    };
+    homes.set(draft, position, stored);
     draft.note(note);
     let aliases: Vec<_> = draft.dataset.columns.iter().map(|column| column.aliases.clone()).collect();
     draft.record(&("calculate", &column.name, formula.identity(), aliases))
@@ -108,15 +127,29 @@ fn obstacle(column: &CalculatedColumn, dataset: &Dataset, own: &Model) -> Fault 
 }
 
 /// Each part that fits is applied, so that a name that clashes does not lose the scale.
-fn correct(draft: &mut Draft, correction: &Correction) -> Result<(), Fault> {
+/// The inner fault is that of a correction which does not suit its column. The outer one is of cells that could not be
+/// loaded or stored, and fails the dataset, since its uncorrected numbers would be wrong.
+fn correct(draft: &mut Draft, homes: &mut Homes, correction: &Correction) -> Result<Result<(), Fault>, Fault> {
     let position = draft.position(&correction.column)?;
-    let scaled = correction.scale.map_or(Ok(()), |factor| scale(draft, position, factor));
-    let merged = correction.spellings.as_ref().map_or(Ok(()), |replace| {
-        reshaping::merge_spellings(draft, &correction.column, replace)?;
-        draft.record(&("spellings", position, replace))
-    });
+    let changes_cells = correction.scale.is_some() || correction.spellings.is_some();
+    let stored = homes.name(draft, &[position], &(correction.scale, &correction.spellings))?;
+    let (before, read) = (draft.dataset.version.clone(), if changes_cells { vec![position] } else { Vec::new() });
+    let changed = homes.with_cells(draft, &read, |draft| {
+        let scaled = correction.scale.map_or(Ok(()), |factor| scale(draft, position, factor));
+        let merged = correction.spellings.as_ref().map_or(Ok(()), |replace| {
+            reshaping::merge_spellings(draft, &correction.column, replace)?;
+            draft.record(&("spellings", position, replace))
+        });
+        if draft.dataset.version != before {
+            homes.store(draft, position, &stored)?;
+        }
+        Ok(scaled.and(merged))
+    })?;
+    if draft.dataset.version != before {
+        homes.set(draft, position, stored);
+    }
     let renamed = rename(draft, position, correction);
-    reinterpret(&mut draft.dataset.columns[position], correction).and(scaled).and(merged).and(renamed)
+    Ok(reinterpret(&mut draft.dataset.columns[position], correction).and(changed).and(renamed))
 }
 
 fn scale(draft: &mut Draft, position: usize, factor: f64) -> Result<(), Fault> {

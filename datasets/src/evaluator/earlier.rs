@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use chalkline_spec::{Calendar, Condition, DataType, DatePart, Dimension, Grain, Lag, Value};
 use chrono::{Datelike, NaiveDate, TimeDelta};
 
-use super::side::Side;
-use super::{Folded, rows};
+use super::side::{Side, Sides};
+use super::tally::{Groups, Tally};
+use super::{Folded, stretch};
+use crate::QueryError;
 use crate::partial::Dates;
 
 /// A side's filters, parted into those that pick the days to show and those that narrow any day's rows.
@@ -33,7 +35,7 @@ impl<'a> Days<'a> {
             let stamp = dates.stamp(*day, grain, calendar);
             let cell = if has_times { Value::DateTime(stamp.into()) } else { Value::Date(stamp) };
             let mut clauses = on_days.iter().filter_map(Condition::clause);
-            (first..=last).contains(day) && clauses.all(|clause| rows::passes(clause, cell.clone()))
+            (first..=last).contains(day) && clauses.all(|clause| stretch::passes(clause, &cell))
         };
         Self { on_rows, is_shown: Box::new(is_shown), first, last }
     }
@@ -44,17 +46,23 @@ pub struct Compared {
     /// The periods whose earlier days the data covers.
     periods: BTreeSet<NaiveDate>,
     /// By the keys of the later group.
-    members: BTreeMap<Vec<Value>, Vec<usize>>,
+    groups: Groups,
     /// Whether another column of time narrows the rows, so that finding none proves nothing.
     may_hide_rows: bool,
 }
 
 impl Compared {
-    pub fn new(side: &Side, periods: &BTreeSet<NaiveDate>, lag: Lag, folded: &Folded) -> Self {
-        let mut compared = Self::default();
+    /// For the side at a position.
+    pub fn new(
+        (sides, at): (&Sides, usize),
+        periods: &BTreeSet<NaiveDate>,
+        lag: Lag,
+        folded: &Folded,
+    ) -> Result<Self, QueryError> {
+        let (side, mut compared) = (&sides.all[at], Self::default());
         let first_key = side.asked.dimensions.first();
         let (Some(dates), Some(&Dimension::Period { ref column, grain, calendar })) = (&side.dates, first_key) else {
-            return compared;
+            return Ok(compared);
         };
         let Days { on_rows, is_shown, first, last } = Days::of(side, dates, (column, grain, calendar));
 
@@ -68,26 +76,24 @@ impl Compared {
                 later_period.extend(earlier.into_iter().map(|day| (day, start)));
             }
         }
-        for row in side.passing(&on_rows) {
-            if let Some(start) = side.rows.cell(column, row).as_date().and_then(|day| later_period.get(&day)) {
-                let mut keys = super::fold(folded, side.keys(row));
-                keys[0] = Value::Date(*start);
-                compared.members.entry(keys).or_default().push(row);
-            }
-        }
+        sides.gather(at, &on_rows, &mut compared.groups, |stretch, row, keys| {
+            let start = stretch.cell(column, row).as_date().and_then(|day| later_period.get(&day));
+            super::fold(folded, keys);
+            start.map(|start| keys[0] = Value::Date(*start)).is_some()
+        })?;
         compared.may_hide_rows = side.may_hide_rows();
-        compared
+        Ok(compared)
     }
 
     /// The later groups that have earlier rows.
     pub fn groups(&self) -> impl Iterator<Item = &Vec<Value>> {
-        self.members.keys()
+        self.groups.keys()
     }
 
     /// Nothing where it cannot be known which rows the earlier group had.
-    pub fn rows(&self, keys: &[Value]) -> Option<&[usize]> {
+    pub fn tallies(&self, keys: &[Value]) -> Option<&[Tally]> {
         keys[0].as_date().filter(|start| self.periods.contains(start))?;
-        self.members.get(keys).map(Vec::as_slice).or((!self.may_hide_rows).then_some(&[]))
+        self.groups.get(keys).map(Vec::as_slice).or((!self.may_hide_rows).then_some(&[]))
     }
 }
 

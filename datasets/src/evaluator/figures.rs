@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chalkline_spec::{Aggregate, Calculation, Catalog, Lag, Measure, Operator, Positions, Query, Transform, Value};
+use chalkline_spec::{Calculation, Catalog, Lag, Measure, Operator, Positions, Query, Transform, Value};
 
 use super::earlier::Compared;
-use super::side::{Groups, Members, Sides};
-use super::{Folded, keeping, order, rows, tally, trailing, within_row};
+use super::running::Sum;
+use super::side::Sides;
+use super::tally::{Groups, Tally};
+use super::{Folded, keeping, order, stretch, tally, trailing, within_row};
 use crate::QueryError;
 use crate::store::Store;
 
@@ -23,7 +25,7 @@ pub struct Figures<'a> {
 type Overall<'a> = (&'a Calculation, &'a [usize], &'a [String]);
 
 pub fn shares(parts: Vec<Value>, wholes: Vec<Value>) -> Vec<Value> {
-    parts.iter().zip(&wholes).map(|(part, whole)| rows::arithmetic(Operator::Divide, part, whole)).collect()
+    parts.iter().zip(&wholes).map(|(part, whole)| stretch::arithmetic(Operator::Divide, part, whole)).collect()
 }
 
 impl Figures<'_> {
@@ -37,8 +39,8 @@ impl Figures<'_> {
         Ok(match transform {
             Transform::ShareOfTotal | Transform::ShareWithin { .. } => shares(plain()?, totals()?),
             Transform::RunningTotal => self.running_totals(of, groups),
-            Transform::Change { against, relative } => self.changes(measure, groups, against, relative),
-            Transform::Moving { .. } | Transform::ToDate { .. } => trailing::figures(self, of, transform, groups),
+            Transform::Change { against, relative } => self.changes(measure, groups, against, relative)?,
+            Transform::Moving { .. } | Transform::ToDate { .. } => trailing::figures(self, of, transform, groups)?,
             Transform::Rank { lowest, .. } => {
                 let figures = plain()?;
                 keeping::ranks(&Vec::from_iter(groups.keys().map(Vec::as_slice).zip(&figures)), within, lowest)
@@ -55,7 +57,7 @@ impl Figures<'_> {
             let is_zeroed = self.counts_absence(measure);
             return Ok(groups
                 .values()
-                .map(|members| self.of_members(&measure.calculation, members, is_zeroed))
+                .map(|tallies| self.sides.summarise(&measure.calculation, tallies, is_zeroed))
                 .collect());
         }
         self.part(&measure.calculation, groups, by, false)
@@ -100,24 +102,7 @@ impl Figures<'_> {
             }
             _ => false,
         };
-        Ok(groups.values().map(|members| self.of_members(of, members, is_zeroed)).collect())
-    }
-
-    /// With `is_zeroed`, a sum that no row is taken into is zero.
-    pub fn of_members(self, of: &Calculation, members: &Members, is_zeroed: bool) -> Value {
-        self.sides.calculate(of, &mut |at, leaf| self.leaf(at, leaf, &members[at], is_zeroed))
-    }
-
-    fn leaf(self, at: usize, leaf: &Calculation, members: &[usize], is_zeroed: bool) -> Value {
-        let rows = &self.sides.0[at].rows;
-        match leaf {
-            Calculation::Aggregate { function: Aggregate::Sum, only, .. }
-                if is_zeroed && !members.iter().any(|&row| rows.passes(only, row)) =>
-            {
-                Value::Int(0)
-            }
-            _ => tally::summarise(rows, leaf, members),
-        }
+        Ok(groups.values().map(|tallies| self.sides.summarise(of, tallies, is_zeroed)).collect())
     }
 
     /// For each group, the figure of the larger one that it lies in.
@@ -131,13 +116,13 @@ impl Figures<'_> {
         wider.filters.retain(|condition| ignoring.iter().all(|column| !condition.picks_by(column)));
         let sides = Sides::read(self.store, self.catalog, (&wider, &[]), [of].into_iter())?;
         let shared: Vec<(usize, usize)> = by.iter().copied().enumerate().filter(|(_, at)| kept.contains(at)).collect();
-        let larger = sides.group(&sides.passing(), |keys| {
-            let keys = super::fold(self.folded, keys);
-            shared.iter().map(|(_, at)| keys[*at].clone()).collect()
-        });
+        let larger = sides.groups(|keys| {
+            super::fold(self.folded, keys);
+            *keys = shared.iter().map(|(_, at)| keys[*at].clone()).collect();
+        })?;
         let figures: BTreeMap<_, _> =
-            larger.iter().map(|(keys, members)| (keys, sides.summarise(of, members))).collect();
-        let of_no_rows = sides.summarise(of, &vec![Vec::new(); sides.0.len()]);
+            larger.iter().map(|(keys, tallies)| (keys, sides.summarise(of, tallies, false))).collect();
+        let of_no_rows = sides.summarise(of, &[], false);
         let figure = |keys: &Vec<Value>| {
             let keys: Vec<Value> = shared.iter().map(|(place, _)| keys[*place].clone()).collect();
             figures.get(&keys).unwrap_or(&of_no_rows).clone()
@@ -146,13 +131,13 @@ impl Figures<'_> {
     }
 
     fn running_totals(self, of: &Calculation, groups: &Groups) -> Vec<Value> {
-        let mut sums: BTreeMap<(&[Value], usize), tally::Sum> = BTreeMap::new();
-        let so_far = groups.iter().map(|(keys, members)| {
+        let mut sums: BTreeMap<(&[Value], usize), Sum> = BTreeMap::new();
+        let so_far = groups.iter().map(|(keys, tallies)| {
             let mut position = 0;
             let total = self.sides.calculate(of, &mut |at, leaf| {
                 position += 1;
                 let sum = sums.entry((&keys[1..], position)).or_default();
-                sum.add(&self.leaf(at, leaf, &members[at], false));
+                sum.add(&self.sides.figure(at, leaf, tallies, false));
                 sum.total()
             });
             if keys[0].is_null() { Value::Null } else { total }
@@ -167,39 +152,47 @@ impl Figures<'_> {
         };
         measure.calculation.is_additive()
             && match measure.transform {
-                Some(Transform::Change { .. }) => are_members && !self.sides.0[0].may_hide_rows(),
+                Some(Transform::Change { .. }) => are_members && !self.sides.all[0].may_hide_rows(),
                 other => matches!(other, Some(Transform::Moving { .. } | Transform::ToDate { .. })),
             }
     }
 
-    fn compared(self, groups: &Groups, lag: Lag) -> Vec<Compared> {
+    fn compared(self, groups: &Groups, lag: Lag) -> Result<Vec<Compared>, QueryError> {
         let periods: BTreeSet<_> = groups.keys().filter_map(|keys| keys[0].as_date()).collect();
-        self.sides.0.iter().map(|side| Compared::new(side, &periods, lag, self.folded)).collect()
+        (0..self.sides.all.len()).map(|at| Compared::new((self.sides, at), &periods, lag, self.folded)).collect()
     }
 
     /// The groups whose members had rows in the period that a change looks back to.
-    pub fn gone_members(self, groups: &Groups) -> Vec<Vec<Value>> {
+    pub fn gone_members(self, groups: &Groups) -> Result<Vec<Vec<Value>>, QueryError> {
         let mut found = Vec::new();
         for measure in self.query.all_measures().filter(|measure| self.counts_absence(measure)) {
             if let Some(Transform::Change { against, .. }) = measure.transform {
-                found.extend(self.compared(groups, against).iter().flat_map(Compared::groups).cloned());
+                found.extend(self.compared(groups, against)?.iter().flat_map(Compared::groups).cloned());
             }
         }
-        found
+        Ok(found)
     }
 
-    fn changes(self, measure: &Measure, groups: &Groups, against: Lag, relative: bool) -> Vec<Value> {
-        let (compared, is_zeroed) = (self.compared(groups, against), self.counts_absence(measure));
-        let change = |(keys, members): (&Vec<Value>, &Members)| {
+    fn changes(
+        self,
+        measure: &Measure,
+        groups: &Groups,
+        against: Lag,
+        relative: bool,
+    ) -> Result<Vec<Value>, QueryError> {
+        let (compared, is_zeroed) = (self.compared(groups, against)?, self.counts_absence(measure));
+        let change = |(keys, tallies): (&Vec<Value>, &Vec<Tally>)| {
             let before = self.sides.calculate(&measure.calculation, &mut |at, leaf| {
-                compared[at].rows(keys).map_or(Value::Null, |members| self.leaf(at, leaf, members, is_zeroed))
+                compared[at]
+                    .tallies(keys)
+                    .map_or(Value::Null, |earlier| self.sides.figure(at, leaf, earlier, is_zeroed))
             });
-            let now = self.of_members(&measure.calculation, members, is_zeroed);
+            let now = self.sides.summarise(&measure.calculation, tallies, is_zeroed);
             let difference = tally::settled(Operator::Subtract, &now, &before);
             let size = Value::Float(before.as_f64().unwrap_or_default().abs());
-            if relative { rows::arithmetic(Operator::Divide, &difference, &size) } else { difference }
+            if relative { stretch::arithmetic(Operator::Divide, &difference, &size) } else { difference }
         };
-        groups.iter().map(change).collect()
+        Ok(groups.iter().map(change).collect())
     }
 }
 
@@ -211,7 +204,7 @@ fn cumulated(groups: &Groups, figures: &[Value], within: Positions, in_key_order
             (keeping::stands_for_many(keys, within), std::cmp::Reverse(order::twelve_digits(figure)))
         });
     }
-    let (mut sums, mut so_far) = (BTreeMap::<_, tally::Sum>::new(), vec![Value::Null; figures.len()]);
+    let (mut sums, mut so_far) = (BTreeMap::<_, Sum>::new(), vec![Value::Null; figures.len()]);
     for (at, (keys, figure)) in lines.into_iter().filter(|(_, (_, figure))| !figure.is_null()) {
         let sum = sums.entry(keeping::part(keys, within)).or_default();
         sum.add(figure);

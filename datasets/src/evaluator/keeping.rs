@@ -74,7 +74,7 @@ pub fn compare(query: &Query, a: &Line, b: &Line) -> Ordering {
                 (has_other(a).cmp(&has_other(b)), [a, b].map(|it| twelve_digits(figure(query, of, it))))
             }
         };
-        first.then_with(|| if order.descending { descending(Some(&a), Some(&b)) } else { a.cmp(&b) })
+        first.then_with(|| if order.descending { descending(a, b) } else { a.cmp(&b) })
     };
     let of_top = query.top.filter(|_| query.order.is_empty()).into_iter().flat_map(|top| {
         let parts = top.within.iter().map(|at| Order { by: Sorted::Key(at), descending: false });

@@ -1,83 +1,92 @@
 //! The datasets that a query is worked out on, each with what is asked of it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use chalkline_spec::{
+    Aggregate, Calculation, Catalog, Condition, Dataset, DatasetId, Dimension, Query, Role, Value, Within,
+};
+use polars::prelude::PlHashSet;
 
-use chalkline_spec::{Calculation, Catalog, Condition, Dataset, DatasetId, Dimension, Query, Role, Value, Within};
-
-use super::follow::follow;
 use super::rows::Rows;
-use super::{tally, within_row};
+use super::stretch::Stretch;
+use super::tally::{self, Groups, Leaf, Tally};
+use super::within_row;
 use crate::partial::Dates;
 use crate::store::Store;
 use crate::{QueryError, check, values};
 
-/// For each side, some of its rows.
-pub type Members = Vec<Vec<usize>>;
-/// By their keys.
-pub type Groups = BTreeMap<Vec<Value>, Members>;
-
 pub struct Side<'a> {
     pub dataset: &'a Dataset,
     pub asked: Query,
-    pub rows: Rows<'a>,
-    /// The rows in the slice that every filter against a relationship keeps.
-    in_reach: Vec<usize>,
+    rows: Rows<'a>,
+    /// For each filter against a relationship, whether it keeps each row.
+    in_reach: Vec<Vec<bool>>,
+    chosen: &'a [Chosen],
     /// Of the first dimension, if it is periods.
     pub dates: Option<Dates>,
 }
 
-/// The query's own dataset comes first.
-pub struct Sides<'a>(pub Vec<Side<'a>>);
+pub struct Sides<'a> {
+    /// The query's own dataset comes first.
+    pub all: Vec<Side<'a>>,
+    /// Each with the position of its side.
+    leaves: Vec<(usize, Leaf)>,
+}
 
 /// The keys of the groups that one `among` keeps.
-pub type Chosen = BTreeSet<Vec<Value>>;
+pub type Chosen = PlHashSet<Vec<Value>>;
 
-/// The rows of `target` that some row of another dataset looks up while passing some filters.
+/// For each row of `target`, whether some row of another dataset looks it up while passing some filters.
 pub fn reached(
     store: &Store,
     catalog: &Catalog,
     (from, filters): (&DatasetId, &[Condition]),
     target: &Dataset,
-) -> Result<BTreeSet<usize>, QueryError> {
+) -> Result<Vec<bool>, QueryError> {
     let bridge = Query { filters: filters.to_vec(), ..Query::new(from.clone(), Vec::new(), Vec::new()) };
-    let bridge = Side::read(store, catalog, bridge, &[])?;
-    let passing = bridge.passing(filters);
-    let mut ends: Vec<_> = bridge.dataset.related.iter().filter(|end| end.dataset == target.id).collect();
-    ends.dedup_by_key(|end| &end.path);
-    let mut reached = BTreeSet::new();
-    for end in ends {
-        let leads = follow(store, catalog, &end.path, bridge.dataset.rows as usize)?;
-        reached.extend(passing.iter().filter_map(|&row| leads[row]));
-    }
+    let mut bridge = Side::read(store, catalog, bridge, &[])?;
+    let ends = bridge.dataset.related.iter().filter(|end| end.dataset == target.id);
+    let mut paths: Vec<usize> = ends.map(|end| bridge.rows.follow(&end.path)).collect::<Result<_, _>>()?;
+    paths.dedup();
+    let mut reached = vec![false; target.rows as usize];
+    bridge.each_passing(filters, |stretch, row| {
+        paths.iter().filter_map(|path| stretch.leads[*path][row]).for_each(|end| reached[end as usize] = true);
+        0
+    })?;
     Ok(reached)
 }
 
 impl<'a> Side<'a> {
-    fn read(store: &'a Store, catalog: &'a Catalog, asked: Query, chosen: &[Chosen]) -> Result<Self, QueryError> {
+    fn read(store: &'a Store, catalog: &'a Catalog, asked: Query, chosen: &'a [Chosen]) -> Result<Self, QueryError> {
         let dataset = check::dataset(catalog, &asked.dataset)?;
         let height = dataset.rows.min(asked.slice.unwrap_or(u64::MAX)) as usize;
         let mut rows = Rows::new(store, catalog, dataset, height);
         for field in asked.dimensions.iter().chain(asked.among.iter().flat_map(|among| &among.dimensions)) {
             rows.read(field.column())?;
         }
-        asked.filters.iter().try_for_each(|condition| rows.read_condition(condition))?;
-        let mut in_reach: Vec<usize> = (0..height).collect();
-        for Within { dataset: bridge, filters } in &asked.within {
-            let reached = reached(store, catalog, (bridge, filters), dataset)?;
-            in_reach.retain(|row| reached.contains(row));
-        }
-        for (among, kept) in asked.among.iter().zip(chosen) {
-            in_reach.retain(|&row| kept.contains(&Vec::from_iter(among.dimensions.iter().map(|by| rows.key(by, row)))));
-        }
         let dates = match asked.dimensions.first() {
             Some(Dimension::Period { column, .. }) => rows.dates(column)?,
             Some(Dimension::Column { .. } | Dimension::Part { .. } | Dimension::Bins { .. }) | None => None,
         };
-        Ok(Self { dataset, asked, rows, in_reach, dates })
+        asked.filters.iter().try_for_each(|condition| rows.read_condition(condition))?;
+        let reach = |Within { dataset: bridge, filters }: &Within| reached(store, catalog, (bridge, filters), dataset);
+        let in_reach = asked.within.iter().map(reach).collect::<Result<_, _>>()?;
+        Ok(Self { dataset, asked, rows, in_reach, chosen, dates })
     }
 
-    pub fn passing(&self, filters: &[Condition]) -> Vec<usize> {
-        self.in_reach.iter().copied().filter(|&row| self.rows.passes(filters, row)).collect()
+    fn each_passing(
+        &self,
+        filters: &[Condition],
+        mut visit: impl FnMut(&Stretch, usize) -> usize,
+    ) -> Result<(), QueryError> {
+        let mut keys = Vec::new();
+        self.rows.each(|stretch, row| {
+            let passes = self.in_reach.iter().all(|reached| reached[stretch.start + row])
+                && self.asked.among.iter().zip(self.chosen).all(|(among, kept)| {
+                    stretch.write_keys(&among.dimensions, row, &mut keys);
+                    kept.contains(&keys)
+                })
+                && stretch.passes(filters, row);
+            if passes { visit(stretch, row) } else { 0 }
+        })
     }
 
     /// Whether another column of time narrows the rows, so that finding none in an earlier period proves nothing.
@@ -92,10 +101,6 @@ impl<'a> Side<'a> {
             dimensions.first().is_some_and(|first| first.column() != column.name) && is_used(&column.name)
         })
     }
-
-    pub fn keys(&self, row: usize) -> Vec<Value> {
-        self.asked.dimensions.iter().map(|dimension| self.rows.key(dimension, row)).collect()
-    }
 }
 
 impl<'a> Sides<'a> {
@@ -103,10 +108,10 @@ impl<'a> Sides<'a> {
     pub fn read<'c>(
         store: &'a Store,
         catalog: &'a Catalog,
-        (query, chosen): (&Query, &[Chosen]),
+        (query, chosen): (&Query, &'a [Chosen]),
         calculations: impl Iterator<Item = &'c Calculation>,
     ) -> Result<Self, QueryError> {
-        let mut sides = Self(vec![Side::read(store, catalog, query.clone(), chosen)?]);
+        let mut sides = Self { all: vec![Side::read(store, catalog, query.clone(), chosen)?], leaves: Vec::new() };
         let mut waiting: Vec<(usize, &Calculation)> = calculations.map(|calculation| (0, calculation)).collect();
         while let Some((at, part)) = waiting.pop() {
             match part {
@@ -116,37 +121,77 @@ impl<'a> Sides<'a> {
                 }
                 Calculation::Elsewhere { dataset, calculation } => {
                     let other = check::dataset_named(catalog, dataset)?;
-                    let there = sides.0.iter().position(|side| side.dataset.id == other.id).unwrap_or(sides.0.len());
-                    if there == sides.0.len() {
-                        sides.0.push(Side::read(store, catalog, check::asked_of(catalog, query, other)?, chosen)?);
+                    let side = sides.all.iter().position(|side| side.dataset.id == other.id).unwrap_or(sides.all.len());
+                    if side == sides.all.len() {
+                        sides.all.push(Side::read(store, catalog, check::asked_of(catalog, query, other)?, chosen)?);
                     }
-                    waiting.push((there, calculation));
+                    waiting.push((side, calculation));
                 }
-                _ => sides.0[at].rows.read_for(part)?,
+                _ if sides.leaf(at, part).is_some() => {}
+                _ => {
+                    sides.all[at].rows.read_for(part)?;
+                    sides.leaves.extend(Leaf::of(&sides.all[at].rows, part).map(|leaf| (at, leaf)));
+                }
             }
         }
         Ok(sides)
     }
 
-    /// For each side, the rows that pass its filters.
-    pub fn passing(&self) -> Members {
-        self.0.iter().map(|side| side.passing(&side.asked.filters)).collect()
+    fn leaf(&self, at: usize, part: &Calculation) -> Option<usize> {
+        self.leaves.iter().position(|(side, leaf)| *side == at && leaf.calculation == *part)
+    }
+
+    /// Of the rows that pass each side's filters. `regroup` turns a row's keys into its group's.
+    pub fn groups(&self, regroup: impl Fn(&mut Vec<Value>)) -> Result<Groups, QueryError> {
+        let mut groups = Groups::default();
+        for (at, side) in self.all.iter().enumerate() {
+            self.gather(at, &side.asked.filters, &mut groups, |_, _, keys| {
+                regroup(keys);
+                true
+            })?;
+        }
+        Ok(groups)
+    }
+
+    /// Adds the rows of one side that pass some filters. `regroup` also says whether a row has a group.
+    pub fn gather(
+        &self,
+        at: usize,
+        filters: &[Condition],
+        groups: &mut Groups,
+        regroup: impl Fn(&Stretch, usize, &mut Vec<Value>) -> bool,
+    ) -> Result<(), QueryError> {
+        let (side, mut keys) = (&self.all[at], Vec::new());
+        side.each_passing(filters, |stretch, row| {
+            stretch.write_keys(&side.asked.dimensions, row, &mut keys);
+            if !regroup(stretch, row, &mut keys) {
+                return 0;
+            }
+            let mut grown = 0;
+            let group = groups.get_index_of(&keys).unwrap_or_else(|| {
+                // Its line in the result is as large again.
+                grown = 2 * tally::entry_bytes(&keys, self.leaves.len());
+                groups.insert_full(keys.clone(), self.leaves.iter().map(|(_, leaf)| leaf.tally()).collect()).0
+            });
+            let own = self.leaves.iter().zip(&mut groups[group]).filter(|((side, _), _)| *side == at);
+            own.map(|((_, leaf), tally)| leaf.add(tally, stretch, row)).sum::<usize>() + grown
+        })
+    }
+
+    /// Of a part that summarises rows. With `is_zeroed`, a sum that no row is taken into is zero.
+    pub fn figure(&self, at: usize, part: &Calculation, tallies: &[Tally], is_zeroed: bool) -> Value {
+        let Some(place) = self.leaf(at, part) else { return Value::Null };
+        let (leaf, tally) = (&self.leaves[place].1, tallies.get(place).filter(|tally| tally.has_rows));
+        match (tally, part) {
+            (Some(tally), _) => leaf.figure(tally),
+            (None, Calculation::Aggregate { function: Aggregate::Sum, .. }) if is_zeroed => Value::Int(0),
+            (None, _) => leaf.figure(&leaf.tally()),
+        }
     }
 
     /// With no overall figure in it.
-    pub fn summarise(&self, calculation: &Calculation, members: &Members) -> Value {
-        self.calculate(calculation, &mut |at, leaf| tally::summarise(&self.0[at].rows, leaf, &members[at]))
-    }
-
-    /// `regroup` turns a row's keys into its group's.
-    pub fn group(&self, members: &Members, regroup: impl Fn(Vec<Value>) -> Vec<Value>) -> Groups {
-        let mut groups = Groups::new();
-        for (at, (side, rows)) in self.0.iter().zip(members).enumerate() {
-            for &row in rows {
-                groups.entry(regroup(side.keys(row))).or_insert_with(|| vec![Vec::new(); members.len()])[at].push(row);
-            }
-        }
-        groups
+    pub fn summarise(&self, calculation: &Calculation, tallies: &[Tally], is_zeroed: bool) -> Value {
+        self.calculate(calculation, &mut |at, part| self.figure(at, part, tallies, is_zeroed))
     }
 
     /// `leaf` gives the value of each part that summarises rows, on the side at a position.
@@ -171,9 +216,9 @@ impl<'a> Sides<'a> {
                 if holds { then } else { otherwise }.as_ref().map_or(Value::Null, |result| self.part(at, result, leaf))
             }
             Calculation::Elsewhere { dataset, calculation } => {
-                let named = self.0[at].rows.catalog.dataset_named(dataset).map(|other| &other.id);
-                let there = self.0.iter().position(|side| Some(&side.dataset.id) == named);
-                there.map_or(Value::Null, |there| self.part(there, calculation, leaf))
+                let named = self.all[at].rows.catalog.dataset_named(dataset).map(|other| &other.id);
+                let side = self.all.iter().position(|side| Some(&side.dataset.id) == named);
+                side.map_or(Value::Null, |side| self.part(side, calculation, leaf))
             }
         }
     }

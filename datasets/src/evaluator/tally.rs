@@ -1,115 +1,267 @@
-//! Summarises a list of rows.
+//! Decides which rows a summary takes, as they go by.
 
-use std::collections::btree_map::IntoValues;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Ordering;
 
 use chalkline_spec::{Aggregate, Calculation, Condition, Cutoff, Dimension, Operator, Pick, RowValue, Value};
+use polars::prelude::PlIndexMap;
 
-use super::rows::{Rows, arithmetic};
+use super::rows::Rows;
+use super::running::{RESIDUE, Running};
+use super::stretch::{Stretch, arithmetic};
 use super::within_row;
 use crate::values;
 
-/// What is left when decimals cancel, as a share of their size.
-const RESIDUE: f64 = 1e-14;
+/// A group's entry in a hash table, apart from its keys and its tallies.
+const ENTRY_BYTES: usize = 128;
 
-/// What needs other groups or other datasets is blank here.
-pub fn summarise(rows: &Rows, calculation: &Calculation, members: &[usize]) -> Value {
-    let with_value = |of: &RowValue, only: &[Condition]| -> Vec<(usize, Value)> {
-        let cells = members.iter().filter(|&&row| rows.passes(only, row)).map(|&row| (row, rows.value(of, row)));
-        cells.filter(|(_, cell)| !cell.is_null()).collect()
-    };
-    let once_each = |of: &RowValue, cells| once_each_row(rows, of, cells).into_iter().map(|(_, cell)| cell).collect();
-    if let Calculation::Aggregate { function, of, only } = calculation
-        && let Some(of) = rows.dataset.once_for_its_keys(of).filter(|_| function.minds_repeats())
-    {
-        return summarise(rows, &Calculation::Aggregate { function: *function, of, only: only.clone() }, members);
-    }
-    match calculation {
-        Calculation::Aggregate { function, of, only } if function.takes_pair() => {
-            let RowValue::Pair(_, second) = of.in_each_row() else { return Value::Null };
-            let mut cells = with_value(of, only);
-            cells.retain(|(row, _)| !rows.value(second, *row).is_null());
-            let counted = match of {
-                RowValue::Once { keys, .. } => agreeing(rows, keys, cells).map(|set| set[0].0).collect(),
-                _ => once_each_row(rows, of, cells).into_iter().map(|(row, _)| row).collect::<Vec<_>>(),
+/// Tallies by the keys of their groups. A group has one for each leaf, or none before it has a row.
+pub type Groups = PlIndexMap<Vec<Value>, Vec<Tally>>;
+
+/// A part of a calculation that summarises rows.
+pub struct Leaf {
+    pub calculation: Calculation,
+    function: Aggregate,
+    only: Vec<Condition>,
+    way: Way,
+}
+
+enum Way {
+    Rows,
+    Values(Box<Taking>),
+    Across(Box<Finer>, Vec<Cutoff>),
+}
+
+struct Taking {
+    of: RowValue,
+    /// A row counts only if it has this too.
+    second: Option<RowValue>,
+    /// Only the rows with the highest value in this column count.
+    latest_by: Option<String>,
+    once_for: Option<Owner>,
+}
+
+/// What gives one value, however many rows it has.
+enum Owner {
+    /// The row at the end of the path at this place. Its first value is taken.
+    LookedUp(usize),
+    /// Each has its own latest rows.
+    Keyed(Vec<Dimension>, Pick),
+}
+
+/// What one group has seen for one leaf.
+pub struct Tally {
+    /// Whether any row passed the leaf's conditions.
+    pub has_rows: bool,
+    seen: Seen,
+}
+
+enum Seen {
+    Values(Running),
+    Chosen(Box<Chosen>),
+    Finer(Box<Groups>),
+}
+
+/// For a leaf under which a later row can displace an earlier one.
+struct Chosen {
+    latest: Value,
+    unowned: Running,
+    /// For each owner: when, its value and its second.
+    owned: PlIndexMap<Vec<Value>, [Value; 3]>,
+}
+
+pub fn entry_bytes(keys: &[Value], tallies: usize) -> usize {
+    ENTRY_BYTES + keys.iter().map(values::bytes).sum::<usize>() + tallies * size_of::<Tally>()
+}
+
+impl Leaf {
+    /// Nothing, unless it summarises these rows itself.
+    pub fn of(rows: &Rows, calculation: &Calculation) -> Option<Self> {
+        let taking = |function: Aggregate, of: &RowValue, latest_by: Option<&String>| {
+            let second = if let RowValue::Pair(_, second) = of.in_each_row() { Some(*second.clone()) } else { None };
+            let once_for = match of {
+                RowValue::Once { keys, pick, .. } => {
+                    let pick = if function.takes_pair() { Pick::First } else { *pick };
+                    Some(Owner::Keyed(keys.iter().map(Dimension::of).collect(), pick))
+                }
+                RowValue::EveryRow(_) => None,
+                _ => rows.owners(of).map(Owner::LookedUp),
             };
-            let pair = |row| rows.value(of, row).as_f64().zip(rows.value(second, row).as_f64());
-            of_pairs(*function, counted.into_iter().filter_map(pair).unzip())
+            let second = second.filter(|_| function.takes_pair());
+            Way::Values(Taking { of: of.clone(), second, latest_by: latest_by.cloned(), once_for }.into())
+        };
+        let (function, only, way) = match calculation {
+            Calculation::Rows { only } => (Aggregate::Count, only, Way::Rows),
+            Calculation::Aggregate { function, of, only } => {
+                let once = rows.dataset.once_for_its_keys(of).filter(|_| function.minds_repeats());
+                (*function, only, taking(*function, once.as_ref().unwrap_or(of), None))
+            }
+            Calculation::Last { of, by, only } => (Aggregate::Sum, only, taking(Aggregate::Sum, of, Some(by))),
+            Calculation::Across { function, each, of, keep, only } => {
+                (*function, only, Way::Across(Finer::of(rows, each, of).into(), keep.clone()))
+            }
+            Calculation::Number { .. }
+            | Calculation::Formula { .. }
+            | Calculation::Elsewhere { .. }
+            | Calculation::Overall { .. }
+            | Calculation::If { .. } => return None,
+        };
+        Some(Self { calculation: calculation.clone(), function, only: only.clone(), way })
+    }
+
+    /// Of no rows.
+    pub fn tally(&self) -> Tally {
+        let running = Running::of(self.function);
+        let seen = match &self.way {
+            Way::Values(taking) if taking.latest_by.is_some() || taking.once_for.is_some() => {
+                Seen::Chosen(Chosen { latest: Value::Null, unowned: running, owned: Default::default() }.into())
+            }
+            Way::Rows | Way::Values(_) => Seen::Values(running),
+            Way::Across(..) => Seen::Finer(Box::default()),
+        };
+        Tally { has_rows: false, seen }
+    }
+
+    /// Gives the bytes that the tally has grown by.
+    #[inline]
+    pub fn add(&self, tally: &mut Tally, stretch: &Stretch, row: usize) -> usize {
+        if !stretch.passes(&self.only, row) {
+            return 0;
         }
-        Calculation::Across { function, each, of, keep, only } => {
-            let taken = members.iter().copied().filter(|&row| rows.passes(only, row));
-            let mut figures: Vec<Value> = split(rows, each, taken).map(|finer| summarise(rows, of, &finer)).collect();
-            let passes = |figure: &Value, Cutoff { is, than }: &Cutoff| {
-                within_row::order(figure, &Value::Float(*than)).is_some_and(|order| is.holds(order))
-            };
-            figures.retain(|figure| !figure.is_null() && keep.iter().all(|cutoff| passes(figure, cutoff)));
-            aggregate(*function, figures)
+        tally.has_rows = true;
+        match (&self.way, &mut tally.seen) {
+            (Way::Rows, Seen::Values(running)) => running.add(&Value::Int(1), &Value::Null),
+            (Way::Across(finer, _), Seen::Finer(groups)) => finer.add(groups, stretch, row),
+            (Way::Values(taking), seen) => {
+                let (value, second) = (stretch.value(&taking.of, row), taking.second.as_ref());
+                let second = second.map(|second| stretch.value(second, row));
+                if value.is_null() || second.as_ref().is_some_and(|second| second.is_null()) {
+                    return 0;
+                }
+                let second = second.as_deref().unwrap_or(&Value::Null);
+                match seen {
+                    Seen::Values(running) => running.add(&value, second),
+                    Seen::Chosen(chosen) => chosen.add((self.function, taking), [&value, second], stretch, row),
+                    Seen::Finer(_) => 0,
+                }
+            }
+            (Way::Rows | Way::Across(..), _) => 0,
         }
-        Calculation::Number { value } => values::float(*value),
-        Calculation::Formula { operator, left, right } => {
-            settled(*operator, &summarise(rows, left, members), &summarise(rows, right, members))
+    }
+
+    pub fn figure(&self, tally: &Tally) -> Value {
+        let mut running = Running::of(self.function);
+        match (&tally.seen, &self.way) {
+            (Seen::Values(running), _) => return running.figure(self.function),
+            (Seen::Chosen(chosen), _) if chosen.owned.is_empty() => return chosen.unowned.figure(self.function),
+            (Seen::Chosen(chosen), _) => {
+                chosen.owned.values().for_each(|[_, value, second]| _ = running.add(value, second))
+            }
+            (Seen::Finer(groups), Way::Across(finer, keep)) => {
+                let passes = |figure: &Value, Cutoff { is, than }: &Cutoff| {
+                    within_row::order(figure, &Value::Float(*than)).is_some_and(|order| is.holds(order))
+                };
+                let figures = groups.values().map(|tallies| finer.figure(tallies));
+                for figure in figures.filter(|it| !it.is_null() && keep.iter().all(|cutoff| passes(it, cutoff))) {
+                    running.add(&figure, &Value::Null);
+                }
+            }
+            (Seen::Finer(_), Way::Rows | Way::Values(_)) => {}
         }
-        Calculation::Rows { only } => count(members.iter().filter(|&&row| rows.passes(only, row)).count()),
-        Calculation::Aggregate { function, of: of @ RowValue::Once { keys, pick, .. }, only } => {
-            let sets = agreeing(rows, keys, with_value(of, only));
-            aggregate(*function, sets.filter_map(|set| picked(*pick, set)).collect())
-        }
-        Calculation::Last { of: of @ RowValue::Once { keys, pick, .. }, by, only } => {
-            let sets = agreeing(rows, keys, with_value(of, only));
-            aggregate(Aggregate::Sum, sets.filter_map(|set| picked(*pick, at_latest(rows, by, set))).collect())
-        }
-        Calculation::Aggregate { function, of, only } => aggregate(*function, once_each(of, with_value(of, only))),
-        Calculation::Last { of, by, only } => {
-            aggregate(Aggregate::Sum, once_each(of, at_latest(rows, by, with_value(of, only))))
-        }
-        Calculation::Elsewhere { .. } | Calculation::Overall { .. } | Calculation::If { .. } => Value::Null,
+        running.figure(self.function)
     }
 }
 
-/// Each row's number, with its value.
-type Cells = Vec<(usize, Value)>;
-
-/// The members that share each combination of keys. Those with a blank key are left out.
-pub fn split(
-    rows: &Rows,
-    by: &[Dimension],
-    members: impl Iterator<Item = usize>,
-) -> IntoValues<Vec<Value>, Vec<usize>> {
-    let mut sets: BTreeMap<Vec<Value>, Vec<usize>> = BTreeMap::new();
-    for row in members {
-        sets.entry(by.iter().map(|dimension| rows.key(dimension, row)).collect()).or_default().push(row);
+impl Chosen {
+    fn add(
+        &mut self,
+        (function, taking): (Aggregate, &Taking),
+        cells: [&Value; 2],
+        stretch: &Stretch,
+        row: usize,
+    ) -> usize {
+        let when = taking.latest_by.as_ref().map_or(&Value::Int(0), |by| stretch.cell(by, row));
+        if when.is_null() {
+            return 0;
+        }
+        let (mut owner, mut pick) = (Vec::new(), Pick::First);
+        if let Some(Owner::Keyed(keys, own)) = &taking.once_for {
+            stretch.write_keys(keys, row, &mut owner);
+            pick = *own;
+        } else {
+            if self.latest.is_null() || *when > self.latest {
+                *self = Self { latest: when.clone(), unowned: Running::of(function), owned: Default::default() };
+            } else if *when < self.latest {
+                return 0;
+            }
+            let Some(Owner::LookedUp(path)) = taking.once_for else { return self.unowned.add(cells[0], cells[1]) };
+            owner.push(stretch.leads[path][row].map_or(Value::Null, |lead| Value::Int(lead.into())));
+        }
+        let own = || [when, cells[0], cells[1]].map(Value::clone);
+        let Some(kept) = self.owned.get_mut(&owner) else {
+            let bytes = entry_bytes(&owner, 1);
+            self.owned.insert(owner, own());
+            return bytes;
+        };
+        let displaces = match (when.cmp(&kept[0]), pick) {
+            (Ordering::Greater, _) | (Ordering::Equal, Pick::Last) => true,
+            (Ordering::Equal, Pick::Lowest) => *cells[0] < kept[1],
+            (Ordering::Less, _) | (Ordering::Equal, Pick::First) => false,
+        };
+        if displaces {
+            *kept = own();
+        }
+        0
     }
-    sets.retain(|keys, _| !keys.contains(&Value::Null));
-    sets.into_values()
 }
 
-fn once_each_row(rows: &Rows, of: &RowValue, mut cells: Cells) -> Cells {
-    if let Some(owners) = rows.owners(of).filter(|_| !matches!(of, RowValue::EveryRow(_))) {
-        let mut seen = BTreeSet::new();
-        cells.retain(|(row, _)| seen.insert(owners[*row]));
+/// A calculation for each set of rows that share some keys. Rows with a blank key are left out.
+pub struct Finer {
+    keys: Vec<Dimension>,
+    of: Calculation,
+    leaves: Vec<Leaf>,
+}
+
+impl Finer {
+    pub fn of(rows: &Rows, keys: &[Dimension], of: &Calculation) -> Self {
+        let (mut leaves, mut waiting) = (Vec::new(), vec![of]);
+        while let Some(part) = waiting.pop() {
+            match part {
+                Calculation::Formula { left, right, .. } => waiting.extend([&**left, &**right]),
+                _ => leaves.extend(Leaf::of(rows, part)),
+            }
+        }
+        Self { keys: keys.to_vec(), of: of.clone(), leaves }
     }
-    cells
-}
 
-fn at_latest(rows: &Rows, by: &str, mut cells: Cells) -> Cells {
-    let latest = cells.iter().map(|(row, _)| rows.cell(by, *row)).filter(|when| !when.is_null()).max();
-    cells.retain(|(row, _)| Some(rows.cell(by, *row)) == latest);
-    cells
-}
-
-fn agreeing(rows: &Rows, keys: &[String], cells: Cells) -> impl Iterator<Item = Cells> {
-    let mut sets: BTreeMap<Vec<Value>, Cells> = BTreeMap::new();
-    for (row, cell) in cells {
-        sets.entry(keys.iter().map(|key| rows.cell(key, row)).collect()).or_default().push((row, cell));
+    pub fn add(&self, groups: &mut Groups, stretch: &Stretch, row: usize) -> usize {
+        let (mut keys, mut grown) = (Vec::new(), 0);
+        stretch.write_keys(&self.keys, row, &mut keys);
+        if keys.iter().any(Value::is_null) {
+            return 0;
+        }
+        let tallies = groups.entry(keys).or_insert_with_key(|keys| {
+            grown = entry_bytes(keys, self.leaves.len());
+            self.leaves.iter().map(Leaf::tally).collect()
+        });
+        self.leaves.iter().zip(tallies).map(|(leaf, tally)| leaf.add(tally, stretch, row)).sum::<usize>() + grown
     }
-    sets.into_values()
-}
 
-fn picked(pick: Pick, cells: Cells) -> Option<Value> {
-    match pick {
-        Pick::Lowest => cells.into_iter().map(|(_, cell)| cell).min(),
-        Pick::First => cells.into_iter().min().map(|(_, cell)| cell),
-        Pick::Last => cells.into_iter().max().map(|(_, cell)| cell),
+    pub fn figure(&self, tallies: &[Tally]) -> Value {
+        self.part(&self.of, tallies)
+    }
+
+    /// What needs other groups or other datasets is blank here.
+    fn part(&self, of: &Calculation, tallies: &[Tally]) -> Value {
+        match of {
+            Calculation::Number { value } => values::float(*value),
+            Calculation::Formula { operator, left, right } => {
+                settled(*operator, &self.part(left, tallies), &self.part(right, tallies))
+            }
+            _ => {
+                let own = self.leaves.iter().zip(tallies).find(|(leaf, _)| leaf.calculation == *of);
+                own.map_or(Value::Null, |(leaf, tally)| leaf.figure(tally))
+            }
+        }
     }
 }
 
@@ -122,96 +274,4 @@ pub fn settled(operator: Operator, left: &Value, right: &Value) -> Value {
             .zip(left.as_f64())
             .is_some_and(|(result, left)| result.abs() < 1.0 && result.abs() <= RESIDUE * left.abs());
     if is_residue { Value::Float(0.0) } else { result }
-}
-
-fn count(count: usize) -> Value {
-    Value::Int(count as i64)
-}
-
-fn aggregate(function: Aggregate, mut cells: Vec<Value>) -> Value {
-    match function {
-        Aggregate::Count => count(cells.len()),
-        Aggregate::DistinctCount => count(cells.iter().collect::<BTreeSet<_>>().len()),
-        Aggregate::Min => cells.into_iter().min().unwrap_or(Value::Null),
-        Aggregate::Max => cells.into_iter().max().unwrap_or(Value::Null),
-        Aggregate::Sum | Aggregate::Mean | Aggregate::Median | Aggregate::Percentile(_) if cells.is_empty() => {
-            Value::Null
-        }
-        Aggregate::StandardDeviation if cells.len() > 1 => {
-            let squares = deviations(&Vec::from_iter(cells.iter().filter_map(Value::as_f64)));
-            let squares = squares.map_or(0.0, |each| each.iter().map(|gap| gap * gap).sum());
-            values::float((squares / (cells.len() - 1) as f64).sqrt())
-        }
-        Aggregate::StandardDeviation | Aggregate::Correlation | Aggregate::WeightedMean => Value::Null,
-        Aggregate::Sum => sum(&cells),
-        Aggregate::Mean => arithmetic(Operator::Divide, &sum(&cells), &count(cells.len())),
-        Aggregate::Median => aggregate(Aggregate::Percentile(50), cells),
-        Aggregate::Percentile(rank) => {
-            cells.sort();
-            let hundredths = (cells.len() - 1) * usize::from(rank);
-            let [below, above] = [hundredths / 100, hundredths.div_ceil(100)].map(|at| cells[at].as_f64());
-            let between = |(below, above): (f64, f64)| below + (above - below) * ((hundredths % 100) as f64 / 100.0);
-            below.zip(above).map(between).map_or(Value::Null, values::float)
-        }
-    }
-}
-
-/// How far each is from their mean. Nothing, if they are all the same.
-fn deviations(numbers: &[f64]) -> Option<Vec<f64>> {
-    let cells: Vec<Value> = numbers.iter().copied().map(Value::Float).collect();
-    let mean = sum(&cells).as_f64()? / numbers.len() as f64;
-    let varies = within_row::order(cells.iter().min()?, cells.iter().max()?)?.is_ne();
-    varies.then(|| numbers.iter().map(|number| number - mean).collect())
-}
-
-fn of_pairs(function: Aggregate, (firsts, seconds): (Vec<f64>, Vec<f64>)) -> Value {
-    let products = |a: &[f64], b: &[f64]| sum(&Vec::from_iter(a.iter().zip(b).map(|(a, b)| values::float(a * b))));
-    if function == Aggregate::WeightedMean {
-        let weights = sum(&Vec::from_iter(seconds.iter().copied().map(Value::Float)));
-        return arithmetic(Operator::Divide, &products(&firsts, &seconds), &weights);
-    }
-    let Some((x, y)) = deviations(&firsts).zip(deviations(&seconds)) else { return Value::Null };
-    let size = |gaps: &[f64]| products(gaps, gaps).as_f64().unwrap_or_default().sqrt();
-    arithmetic(Operator::Divide, &products(&x, &y), &Value::Float(size(&x) * size(&y)))
-}
-
-pub fn sum(cells: &[Value]) -> Value {
-    let mut sum = Sum::default();
-    cells.iter().for_each(|cell| sum.add(cell));
-    sum.total()
-}
-
-/// Exact for whole numbers. For the rest, Neumaier's summation carries what each addition rounds away.
-#[derive(Default)]
-pub struct Sum {
-    terms: usize,
-    whole_terms: usize,
-    whole: i128,
-    total: f64,
-    lost: f64,
-    size: f64,
-}
-
-impl Sum {
-    pub fn add(&mut self, cell: &Value) {
-        let Some(number) = cell.as_f64() else { return };
-        if let Value::Int(whole) = cell {
-            self.whole += i128::from(*whole);
-            self.whole_terms += 1;
-        }
-        let (total, next) = (self.total, self.total + number);
-        self.lost += if total.abs() >= number.abs() { (total - next) + number } else { (number - next) + total };
-        self.total = next;
-        self.size += number.abs();
-        self.terms += 1;
-    }
-
-    pub fn total(&self) -> Value {
-        let total = self.total + self.lost;
-        match self.terms {
-            0 => Value::Null,
-            terms if terms == self.whole_terms => values::integer(self.whole),
-            _ => values::float(if total.abs() <= RESIDUE * self.size { 0.0 } else { total }),
-        }
-    }
 }

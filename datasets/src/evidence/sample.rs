@@ -116,8 +116,8 @@ impl<'a> Sample<'a> {
                 .map(|start| start..start + length)
                 .collect()
         };
-        let (stored, all) = (store.rows(dataset)?, Vec::from_iter(0..dataset.columns.len()));
-        let frames = stretches.iter().map(|rows| stored.frame(&all, rows)).collect::<Result<Vec<_>, _>>()?;
+        let stored = store.rows(dataset)?;
+        let frames = stretches.iter().map(|rows| stored.frame(rows)).collect::<Result<Vec<_>, _>>()?;
         Ok(Self::of_frames(dataset, &frames))
     }
 
@@ -138,7 +138,7 @@ impl<'a> Sample<'a> {
         // Early dates often have few members, and little to add up.
         let dates: Vec<&Value> =
             (0..wanted).map(|at| dates[dates.len() - 1 - at * dates.len() / (wanted * 2)]).collect();
-        let (stored, all) = (store.rows(dataset)?, Vec::from_iter(0..dataset.columns.len()));
+        let stored = store.rows(dataset)?;
         let wanted = values::series(dataset.columns[time].data_type, &Vec::from_iter(dates.into_iter().cloned()))?;
         let wanted = wanted.to_physical_repr().cast(&pl::DataType::Float64)?;
         let wanted: Vec<f64> = wanted.f64()?.iter().flatten().collect();
@@ -148,7 +148,7 @@ impl<'a> Sample<'a> {
             let is_wanted = days.f64()?.iter().map(|day| day.is_some_and(|day| wanted.contains(&day)));
             let passes = BooleanChunked::from_iter_values("".into(), is_wanted);
             if passes.any() {
-                frames.push(stored.frame(&all, &span)?.filter(&passes)?);
+                frames.push(stored.frame(&span)?.filter(&passes)?);
             }
             if frames.iter().map(pl::DataFrame::height).sum::<usize>() > MOST_ROWS * 2 {
                 return Ok(None);

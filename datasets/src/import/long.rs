@@ -1,61 +1,105 @@
-//! Stores a long file as it is read, and profiles it from the store, so that it is never in memory whole.
+//! Stores and profiles a long file as it is read, so that it is never in memory whole.
 
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-use chalkline_spec::Dataset;
-use polars::prelude::{DataFrame, ParquetCompression, ParquetWriter, PolarsResult, StatisticsOptions};
-use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+use chalkline_spec::{Dataset, Reading};
+use polars::prelude::{DataFrame, PolarsResult};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 use tempfile::NamedTempFile;
 
 use super::{as_read, dataset, profiled, unstored};
-use crate::profile::Parts;
-use crate::read::{self, ReadColumn};
-use crate::row_groups::RowGroups;
+use crate::profile::{Profiler, Spill};
+use crate::read::{self, Part, ReadColumn};
+use crate::row_groups::{RowGroups, Writer};
 use crate::store::Store;
 use crate::{ReadFault, values};
 
-/// Each column holds up to eight bytes a row while it is profiled.
-const COLUMNS_AT_ONCE: usize = 2;
+/// Between all the columns' profilers, before they turn to the disk.
+const KEYS_IN_MEMORY: usize = 4 << 20;
+const LEAST_KEYS_OF_A_COLUMN: usize = 1 << 15;
+/// Reading gets this far ahead of storing.
+const PARTS_WAITING: usize = 2;
+
+struct Stored {
+    file: NamedTempFile,
+    writer: Writer,
+    profilers: Vec<Profiler>,
+}
 
 /// Nothing, if the file is short or has to be seen whole.
-pub fn import(store: &Store, path: &Path, file_name: &str, version: &str) -> Result<Option<Dataset>, ReadFault> {
-    let (sender, parts) = mpsc::sync_channel(rayon::current_num_threads());
-    let (sample, written) = thread::scope(|threads| {
-        let writing = threads.spawn(|| write(store, parts));
-        let sample = read::in_parts(path, file_name, &mut move |part| {
-            part.columns().iter().try_for_each(read::check_cells)?;
+pub fn import(
+    store: &Store,
+    (path, file_name): (&Path, &str),
+    reading: &Reading,
+    version: &str,
+) -> Result<Option<Dataset>, ReadFault> {
+    let (sender, parts) = mpsc::sync_channel(PARTS_WAITING);
+    let (sample, stored) = thread::scope(|threads| {
+        let storing = threads.spawn(|| store_all(store, parts));
+        let sample = read::in_parts((path, file_name), reading, &store.memory, &mut move |part| {
+            if let Part::Rows(rows) = &part {
+                rows.columns().iter().try_for_each(read::check_cells)?;
+            }
             sender.send(part).map_err(unstored)
         });
-        (sample, writing.join())
+        (sample, storing.join())
     });
-    let file = written.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?;
-    let Some((sample, file)) = sample?.zip(file) else { return Ok(None) };
+    let stored = stored.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?;
+    let Some((sample, Stored { file, writer, profilers })) = sample?.zip(stored) else { return Ok(None) };
+    writer.finish().map_err(unstored)?;
 
     let stored = RowGroups::open(file.path())?;
     let (rows, spans) = (stored.rows as u64, &stored.spans(stored.rows));
-    let describe = |(position, ReadColumn { values, format, .. }): (usize, &ReadColumn)| {
-        let data_type = values::data_type(values);
-        let statistics = Parts { data_type, spans, read: &|span| stored.column(position, span) }.statistics()?;
-        Ok(profiled((values.name(), data_type, format.clone()), position, rows, statistics))
+    let describe = |(position, (profiler, ReadColumn { values, format, .. })): (usize, (Profiler, &ReadColumn))| {
+        let statistics = profiler.finish(spans.iter().map(|span| stored.column(position, span)))?;
+        Ok(profiled((values.name(), values::data_type(values), format.clone()), position, rows, statistics))
     };
-    let each = sample.columns.par_iter().enumerate().with_min_len(sample.columns.len() / COLUMNS_AT_ONCE);
-    let (columns, synced) = thread::scope(|threads| {
-        let syncing = threads.spawn(|| file.as_file().sync_all());
-        (each.map(describe).collect::<PolarsResult<_>>(), syncing.join())
+    let (columns, sealed) = thread::scope(|threads| {
+        let sealing = threads.spawn(|| store.checksum_of_synced(&file));
+        let each = profilers.into_par_iter().zip(&sample.columns).enumerate().with_max_len(1);
+        (each.map(describe).collect::<PolarsResult<_>>(), sealing.join())
     });
-    let columns = columns?;
-    synced.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?;
-    store.commit(file, version).map_err(unstored)?;
+    let (columns, checksum) = (columns?, sealed.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?);
+    store.commit_with(file, checksum, version).map_err(unstored)?;
     Ok(Some(as_read(&sample, dataset(file_name, version, rows, columns, sample.notes.clone()))))
 }
 
-fn write(store: &Store, parts: Receiver<DataFrame>) -> PolarsResult<Option<NamedTempFile>> {
-    let Ok(first) = parts.recv() else { return Ok(None) };
-    let file = store.scratch()?;
-    let writer = ParquetWriter::new(file.reopen()?).with_compression(ParquetCompression::Lz4Raw);
-    let mut writer = writer.with_statistics(StatisticsOptions::empty()).batched(first.schema())?;
-    [first].into_iter().chain(parts).try_for_each(|part| writer.write_batch(&part))?;
-    writer.finish().map(|_| Some(file))
+fn store_all(store: &Store, parts: Receiver<Part>) -> PolarsResult<Option<Stored>> {
+    // The readers block on this thread, so it cannot wait for theirs.
+    let threads = rayon::ThreadPoolBuilder::new().build().map_err(std::io::Error::other)?;
+    let mut stored = None;
+    for part in parts {
+        match part {
+            Part::Start => stored = None,
+            Part::Rows(rows) if rows.height() == 0 => {}
+            Part::Rows(rows) => {
+                let mut all = stored.take().map_or_else(|| Stored::for_rows_like(&rows, store), Ok)?;
+                threads.install(|| all.add(&rows))?;
+                stored = Some(all);
+            }
+        }
+    }
+    Ok(stored)
+}
+
+impl Stored {
+    fn for_rows_like(rows: &DataFrame, store: &Store) -> PolarsResult<Self> {
+        let (file, keys) = (store.scratch()?, (KEYS_IN_MEMORY / rows.width()).max(LEAST_KEYS_OF_A_COLUMN));
+        let spill = Spill::new(store.nameless_scratch()?, keys);
+        let profiler = |column| Profiler::new(values::data_type(column), Some(spill.clone()));
+        let profilers = rows.columns().iter().map(profiler).collect();
+        Ok(Self { writer: Writer::new(file.reopen()?, rows.schema())?, file, profilers })
+    }
+
+    fn add(&mut self, rows: &DataFrame) -> PolarsResult<()> {
+        let each = self.profilers.par_iter_mut().zip(rows.columns()).enumerate().with_max_len(1);
+        let pages = each.map(|(position, (profiler, column))| {
+            profiler.add(column)?;
+            self.writer.pages(position, column, profiler.has_few_values())
+        });
+        let pages: Vec<_> = pages.collect::<PolarsResult<_>>()?;
+        self.writer.write(rows.height(), &pages)
+    }
 }

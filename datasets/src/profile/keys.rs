@@ -1,121 +1,124 @@
 //! How often each key comes in a column. A key is a whole number that stands for a value.
+//!
+//! Few keys are counted as they come. Many are dealt into piles, so that each pile can be counted by itself in the
+//! processor's cache, and wait on the disk until then.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
-use std::iter;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use polars::prelude::PlHashMap;
 
-use super::COMMON_VALUES;
+const MOST_COUNTED: usize = 1 << 14;
+const PILES: usize = 256;
+const KEY_BYTES: usize = size_of::<i64>();
 
-/// Up to this many different keys in a part, counting them is quicker than sorting them.
-const MOST_COUNTED: usize = 4096;
-
-/// The keys of some of the rows.
-pub enum Part {
-    Counted(PlHashMap<i64, u64>),
-    Listed(Vec<i64>),
+/// A file that several columns share.
+#[derive(Clone)]
+pub struct Spill {
+    file: Arc<Mutex<File>>,
+    /// How many keys each column holds before it writes them.
+    most_held: usize,
 }
 
-impl Part {
-    pub fn of(keys: Vec<i64>) -> Self {
-        let mut counts = PlHashMap::default();
-        for &key in &keys {
-            *counts.entry(key).or_default() += 1;
-            if counts.len() > MOST_COUNTED {
-                return Self::Listed(keys);
-            }
-        }
-        Self::Counted(counts)
-    }
-}
-
-pub struct Gathering {
-    counted: BTreeMap<i64, u64>,
-    listed: Vec<i64>,
-}
-
-impl Gathering {
-    pub fn for_rows(rows: usize) -> Self {
-        Self { counted: BTreeMap::new(), listed: Vec::with_capacity(rows) }
-    }
-
-    pub fn add(&mut self, part: Part) {
-        match part {
-            Part::Counted(counts) => {
-                counts.into_iter().for_each(|(key, count)| *self.counted.entry(key).or_default() += count)
-            }
-            Part::Listed(keys) => self.listed.extend_from_slice(&keys),
-        }
-    }
-
-    pub fn finish(self) -> Keys {
-        let Self { mut counted, mut listed } = self;
-        let total = counted.values().sum::<u64>() + listed.len() as u64;
-        if !listed.is_empty() {
-            let repeated = |(key, count): (i64, u64)| iter::repeat_n(key, count as usize);
-            listed.extend(std::mem::take(&mut counted).into_iter().flat_map(repeated));
-            listed.sort_unstable();
-        }
-        Keys { total, counted, sorted: listed }
+impl Spill {
+    pub fn new(file: File, most_held: usize) -> Self {
+        Self { file: Arc::new(Mutex::new(file)), most_held }
     }
 }
 
 pub struct Keys {
     /// With repeats.
     pub total: u64,
-    /// Either this or `sorted` is empty.
-    counted: BTreeMap<i64, u64>,
-    sorted: Vec<i64>,
+    counted: PlHashMap<i64, u64>,
+    /// None, until there are too many to count.
+    piles: Vec<Vec<[u8; KEY_BYTES]>>,
+    spill: Option<Spill>,
+    /// For each time that the piles were written, where each starts and last where they end.
+    written: Vec<Vec<u64>>,
+}
+
+fn pile(key: i64) -> usize {
+    ((key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - PILES.ilog2())) as usize
 }
 
 impl Keys {
-    /// Each different key in order, and how often it comes.
-    pub fn runs(&self) -> impl DoubleEndedIterator<Item = (i64, u64)> {
-        let sorted = self.sorted.chunk_by(i64::eq).map(|run| (run[0], run.len() as u64));
-        self.counted.iter().map(|(key, count)| (*key, *count)).chain(sorted)
+    pub fn new(spill: Option<Spill>) -> Self {
+        Self { total: 0, counted: PlHashMap::default(), piles: Vec::new(), spill, written: Vec::new() }
     }
 
-    /// The least and the greatest.
-    pub fn ends(&self) -> Option<(i64, i64)> {
-        Some((self.runs().next()?.0, self.runs().next_back()?.0))
+    pub fn are_few(&self) -> bool {
+        self.piles.is_empty()
     }
 
-    /// Most frequent first, and ties in the order of their keys.
-    pub fn commonest(&self) -> Vec<(i64, u64)> {
-        let mut leaders = BinaryHeap::new();
-        for (key, count) in self.runs() {
-            if leaders.len() < COMMON_VALUES {
-                leaders.push((Reverse(count), key));
-            } else if let Some(mut last) = leaders.peek_mut().filter(|last| (Reverse(count), key) < **last) {
-                *last = (Reverse(count), key);
+    pub fn add(&mut self, keys: &[i64]) -> io::Result<()> {
+        self.total += keys.len() as u64;
+        let mut keys = keys.iter();
+        while let Some(key) = self.are_few().then(|| keys.next()).flatten() {
+            *self.counted.entry(*key).or_default() += 1;
+            if self.counted.len() > MOST_COUNTED {
+                self.piles = vec![Vec::new(); PILES];
             }
         }
-        leaders.into_sorted_vec().into_iter().map(|(Reverse(count), key)| (key, count)).collect()
+        keys.for_each(|key| self.piles[pile(*key)].push(key.to_ne_bytes()));
+        let held: usize = self.piles.iter().map(Vec::len).sum();
+        let Some(spill) = self.spill.as_ref().filter(|spill| held > spill.most_held) else { return Ok(()) };
+        let mut file = spill.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut starts = vec![file.seek(SeekFrom::End(0))?];
+        file.write_all(self.piles.concat().as_flattened())?;
+        for pile in &mut self.piles {
+            starts.push(starts[starts.len() - 1] + (pile.len() * KEY_BYTES) as u64);
+            pile.clear();
+        }
+        self.written.push(starts);
+        Ok(())
+    }
+
+    /// Visits each different key once, in no order, with how often it comes.
+    pub fn visit(mut self, mut visit: impl FnMut(i64, u64)) -> io::Result<()> {
+        if self.are_few() {
+            self.counted.into_iter().for_each(|(key, count)| visit(key, count));
+            return Ok(());
+        }
+        let mut first_counts = vec![Vec::new(); PILES];
+        self.counted.drain().for_each(|(key, count)| first_counts[pile(key)].push((key, count)));
+        for (number, (mut keys, first_counts)) in self.piles.into_iter().zip(first_counts).enumerate() {
+            for (starts, spill) in self.written.iter().zip(self.spill.iter().cycle()) {
+                let held = keys.len();
+                keys.resize(held + (starts[number + 1] - starts[number]) as usize / KEY_BYTES, [0; KEY_BYTES]);
+                let mut file = spill.file.lock().unwrap_or_else(PoisonError::into_inner);
+                file.seek(SeekFrom::Start(starts[number]))?;
+                file.read_exact(keys[held..].as_flattened_mut())?;
+            }
+            self.counted.extend(first_counts);
+            keys.into_iter().for_each(|key| *self.counted.entry(i64::from_ne_bytes(key)).or_default() += 1);
+            self.counted.drain().for_each(|(key, count)| visit(key, count));
+        }
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
 
-    fn gathered(parts: &[&[i64]]) -> Keys {
-        let mut gathering = Gathering::for_rows(0);
-        parts.iter().for_each(|part| gathering.add(Part::of(part.to_vec())));
-        gathering.finish()
-    }
-
     #[test]
-    fn counted_and_listed_parts_add_up() {
-        let (few, more, many) = ([7, -2, 7], [7, 9000], Vec::from_iter((0..5000).rev()));
+    fn counted_held_and_spilt_keys_add_up() {
+        let parts =
+            [vec![7, -2, 7], Vec::from_iter((0..30_000).rev()), vec![7, 29_999], Vec::from_iter(25_000..31_000)];
+        let mut expected = BTreeMap::new();
+        parts.iter().flatten().for_each(|key| *expected.entry(*key).or_insert(0) += 1);
+        assert_eq!((expected[&7], expected[&29_999], expected[&-2]), (4, 3, 1));
 
-        let keys = gathered(&[&few, &more]);
-        assert_eq!((keys.total, Vec::from_iter(keys.runs())), (5, vec![(-2, 1), (7, 3), (9000, 1)]));
-
-        let keys = gathered(&[&few, &many, &more]);
-        assert_eq!((keys.total, keys.runs().count(), keys.ends()), (5005, 5002, Some((-2, 9000))));
-        assert_eq!(keys.commonest()[..3], [(7, 4), (-2, 1), (0, 1)]);
-
-        assert_eq!(gathered(&[&[]]).ends(), None);
+        for most_held in [None, Some(1000), Some(15_000)] {
+            let mut keys = Keys::new(most_held.map(|most| Spill::new(tempfile::tempfile().unwrap(), most)));
+            parts.iter().for_each(|part| keys.add(part).unwrap());
+            assert_eq!((keys.total, keys.written.is_empty()), (36_005, most_held.is_none()));
+            let mut found = BTreeMap::new();
+            keys.visit(|key, count| assert_eq!(found.insert(key, count), None)).unwrap();
+            assert_eq!(found, expected);
+        }
     }
 }

@@ -4,62 +4,64 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
-use chalkline_spec::{Profile, Value, ValueCount};
-use polars::prelude::{DataType, PlFixedStateQuality, PlHashMap, PlHashSet, PolarsResult};
+use chalkline_spec::{Value, ValueCount};
+use polars::prelude::{Column, DataType, PlFixedStateQuality, PlHashMap, PolarsResult};
 
-use super::keys::Keys;
-use super::{COMMON_VALUES, Parts};
-use crate::values;
+use super::{COMMON_VALUES, Commonest};
 
-fn hash(text: &str) -> i64 {
+pub fn hash(text: &str) -> i64 {
     PlFixedStateQuality::default().hash_one(text) as i64
 }
 
-pub fn profile(parts: &Parts) -> PolarsResult<Profile> {
-    let (hashes, ends) = parts.keys(|part| {
-        let part = part.cast(&DataType::String)?;
-        let ends = [part.min_reduce()?, part.max_reduce()?].map(|end| values::value(end.into_value()));
-        Ok((part.str()?.iter().flatten().map(hash).collect(), ends))
-    })?;
-    let ends = || ends.iter().flatten().filter(|end| !end.is_null()).cloned();
-    let distinct = hashes.runs().count();
-    Ok(Profile {
-        nulls: parts.rows() as u64 - hashes.total,
-        distinct: distinct as u64,
-        min: ends().min().unwrap_or(Value::Null),
-        max: ends().max().unwrap_or(Value::Null),
-        sum: None,
-        common: common(parts, &hashes, distinct)?,
-        histogram: Vec::new(),
-        cadence: None,
-    })
+/// The hashes that could be among the commonest. Ties go by the text, which they do not tell.
+#[derive(Default)]
+pub struct Contenders {
+    commonest: Commonest,
+    /// Those that come more than once.
+    repeated: Vec<(i64, u64)>,
+    singles: usize,
 }
 
-/// Ties go by the text, which the hashes do not tell.
-fn common(parts: &Parts, hashes: &Keys, distinct: usize) -> PolarsResult<Vec<ValueCount>> {
-    let least = hashes.commonest().last().map_or(1, |(_, count)| *count);
-    let counts: PlHashMap<i64, u64> = hashes.runs().filter(|(_, count)| *count >= least.max(2)).collect();
-    let mut leaders: BTreeSet<(Reverse<u64>, String)> = BTreeSet::new();
-    let (contenders, mut met) = (if least > 1 { counts.len() } else { distinct }, PlHashSet::default());
-    for span in parts.spans {
-        let part = (parts.read)(span)?.cast(&DataType::String)?;
-        for text in part.str()?.iter().flatten() {
-            let hash = hash(text);
-            let count = counts.get(&hash).copied().unwrap_or(1);
-            if count < least || (count > 1 && !met.insert(hash)) {
-                continue;
-            }
-            let beats = |(most, last): &(Reverse<u64>, String)| (Reverse(count), text) < (*most, last);
-            if leaders.len() < COMMON_VALUES || leaders.last().is_some_and(beats) {
-                leaders.insert((Reverse(count), text.to_owned()));
-            }
-            if leaders.len() > COMMON_VALUES {
-                leaders.pop_last();
-            }
-        }
-        if met.len() == contenders {
-            break;
+impl Contenders {
+    pub fn add(&mut self, hash: i64, count: u64) {
+        self.commonest.add(hash, count);
+        if count == 1 {
+            self.singles += 1;
+        } else if count >= self.commonest.least() {
+            self.repeated.push((hash, count));
         }
     }
-    Ok(leaders.into_iter().map(|(Reverse(count), text)| ValueCount { value: Value::Text(text), count }).collect())
+
+    /// `parts` are the column once more.
+    pub fn common(self, parts: impl Iterator<Item = PolarsResult<Column>>) -> PolarsResult<Vec<ValueCount>> {
+        let least = self.commonest.least();
+        let takes_singles = least <= 1 && self.singles > 0;
+        let repeated = self.repeated.into_iter().filter(|(_, count)| *count >= least);
+        let mut counts: PlHashMap<i64, Option<u64>> = repeated.map(|(hash, count)| (hash, Some(count))).collect();
+        let (mut unmet, mut leaders) = (counts.len(), BTreeSet::<(Reverse<u64>, String)>::new());
+        for part in parts {
+            let part = part?.cast(&DataType::String)?;
+            for text in part.str()?.iter().flatten() {
+                let count = match counts.get_mut(&hash(text)) {
+                    Some(count) => count.take().inspect(|_| unmet -= 1),
+                    None => takes_singles.then_some(1),
+                };
+                let Some(count) = count else { continue };
+                let beats = |(most, last): &(Reverse<u64>, String)| (Reverse(count), text) < (*most, last);
+                if leaders.len() < COMMON_VALUES || leaders.last().is_some_and(beats) {
+                    leaders.insert((Reverse(count), text.to_owned()));
+                }
+                if leaders.len() > COMMON_VALUES {
+                    leaders.pop_last();
+                }
+                if unmet == 0 && !takes_singles {
+                    break;
+                }
+            }
+            if unmet == 0 && !takes_singles {
+                break;
+            }
+        }
+        Ok(leaders.into_iter().map(|(Reverse(count), text)| ValueCount { value: Value::Text(text), count }).collect())
+    }
 }

@@ -1,6 +1,6 @@
 //! Puts a result's rows in shape: gaps filled, in order, and bins named by their edges.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::iter::successors;
 
@@ -34,18 +34,31 @@ pub fn fill_gaps(groups: &mut Groups, keys: &[Key], nothing: &Summaries) {
     }
 }
 
-/// Each row starts with `keys` keys. The later sorts are stable, which leaves ties in the order of their keys.
-pub fn sort(rows: &mut [Vec<Value>], keys: usize, sort: Sort) {
+/// Each row starts with `keys` keys, and ties go by those.
+pub fn sort(rows: &mut Vec<Vec<Value>>, keys: usize, sort: Sort) {
     if keys == 0 {
         return;
     }
-    rows.sort_unstable_by(|a, b| a[..keys].cmp(&b[..keys]));
+    let by_keys = |a: &[Value], b: &[Value]| a[..keys].cmp(&b[..keys]);
     match sort {
-        Sort::KeysAscending => {}
+        Sort::KeysAscending => rows.sort_unstable_by(|a, b| by_keys(a, b)),
         Sort::KeysDescending => {
-            rows.sort_by_cached_key(|row| (row[0].is_null(), is_other(&row[0]), Reverse(row[0].clone())));
+            let tier = |row: &[Value]| (row[0].is_null(), is_other(&row[0]));
+            rows.sort_unstable_by(|a, b| {
+                tier(a).cmp(&tier(b)).then_with(|| b[0].cmp(&a[0])).then_with(|| by_keys(a, b))
+            });
         }
-        Sort::Largest | Sort::Smallest => order(rows, keys, &[(keys, sort == Sort::Largest)]),
+        Sort::Largest | Sort::Smallest => {
+            // Side by side, figures are compared far quicker than in their rows.
+            let placed =
+                |row: Vec<Value>| ((row[..keys].iter().any(is_other), row[keys].is_null()), shortened(&row[keys]), row);
+            let mut placed: Vec<_> = rows.drain(..).map(placed).collect();
+            placed.sort_unstable_by(|(tier, a, row), (other_tier, b, other)| {
+                let order = if sort == Sort::Largest { b.cmp(a) } else { a.cmp(b) };
+                tier.cmp(other_tier).then(order).then_with(|| by_keys(row, other))
+            });
+            rows.extend(placed.into_iter().map(|(_, _, row)| row));
+        }
     }
 }
 
@@ -62,6 +75,9 @@ pub fn order(rows: &mut [Vec<Value>], keys: usize, columns: &[(usize, bool)]) {
             if is_descending { order.reverse() } else { order }
         })
     };
+    if columns.is_empty() {
+        return;
+    }
     rows.sort_by(|a, b| columns.iter().map(|it| by(a, b, it)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal));
 }
 
@@ -71,8 +87,6 @@ pub fn is_other(key: &Value) -> bool {
 
 /// To 12 digits, since rounding error must not decide a tie. Rounding is slow, and only near neighbours need it.
 pub fn compare_figures(a: &Value, b: &Value) -> Ordering {
-    let shortened =
-        |it: &Value| if let Value::Float(number) = it { values::float(rounded(*number, 12)) } else { it.clone() };
     match (a, b) {
         (Value::Float(a), Value::Float(b)) if a == b => Ordering::Equal,
         (Value::Float(a), Value::Float(b)) if (a - b).abs() > 2e-11 * a.abs().max(b.abs()) => a.total_cmp(b),
@@ -80,7 +94,17 @@ pub fn compare_figures(a: &Value, b: &Value) -> Ordering {
     }
 }
 
+fn shortened(figure: &Value) -> Value {
+    if let Value::Float(number) = figure { values::float(rounded(*number, 12)) } else { figure.clone() }
+}
+
 fn rounded(number: f64, digits: usize) -> f64 {
+    // Spelling a number out is slow, and is needed only near a half, or where its scale is no exact float.
+    let decimals = digits as f64 - 1.0 - number.abs().log10().floor();
+    let scale = 10_f64.powi(decimals as i32);
+    if digits <= 12 && (0.0..=22.0).contains(&decimals) && ((number * scale).abs().fract() - 0.5).abs() > 0.01 {
+        return (number * scale).round() / scale;
+    }
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 

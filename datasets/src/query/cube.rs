@@ -5,13 +5,14 @@
 //! Scan → Need → (merged with others) Design → build → Cube → Lines
 //! ```
 //!
-//! It declines what cannot be merged (medians, distinct counts, last values, rows counted once), and very many keys.
+//! It declines what cannot be merged (medians, distinct counts, last values, rows counted once). Very many keys are for [`Many`].
 
 mod build;
 mod coded;
 mod columns;
 mod design;
 mod layout;
+mod many;
 mod need;
 pub mod nested;
 mod partial;
@@ -25,6 +26,7 @@ use self::coded::{Block, Coded};
 use self::columns::Columns;
 use self::design::Design;
 use self::layout::Layout;
+pub use self::many::Many;
 use self::need::{Field, Filter, Need};
 use self::partial::Partial;
 use super::scan::{Condition, Grouping, Scan};

@@ -14,6 +14,9 @@ use crate::{QueryError, look_up, values};
 pub fn inputs(shared: &Shared, scan: &Scan, is_wanted: impl Fn(usize) -> bool) -> Result<DataFrame, QueryError> {
     let load = |(index, of): (usize, &Input)| Ok((index, input(shared, of, scan.height)?.head(Some(scan.height))));
     let wanted = scan.inputs.iter().enumerate().filter(|(index, _)| is_wanted(*index));
+    // Each column, and its copy under a filter.
+    let row: u64 = wanted.clone().map(|(_, input)| input.cell_bytes()).sum();
+    shared.store.memory.hold(scan.height as u64 * row * 2, "Loading these columns")?;
     Ok(lower::frame(scan.height, wanted.map(load).collect::<Result<_, QueryError>>()?)?)
 }
 
@@ -25,7 +28,7 @@ pub fn input(shared: &Shared, input: &Input, height: usize) -> Result<Column, Qu
             Ok(IdxCa::from_vec("".into(), (0..height as IdxSize).collect()).into_column())
         }
         Input::RowNumbers(path) => look_up::rows(shared, path),
-        Input::Worked(worked) => shared.cache.kept(worked.name.clone(), || worked_out(shared, worked)),
+        Input::Worked(worked) => shared.cache.kept(worked.name.clone(), || worked_out(&shared.for_part(), worked)),
     }
 }
 

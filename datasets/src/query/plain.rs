@@ -21,6 +21,7 @@ pub fn lines(
     let (rows, keys) = keyed(scan, passing(shared, scan, filters)?, groupings)?;
     summary::by_grain(scan, !keys.is_empty(), |grain, wanted| {
         let frame = aggregated(scan, rows.clone(), &keys, grain, wanted)?.collect()?;
+        summary::hold_rows(shared, frame.height(), frame.width())?;
         let mut lines: Lines = keys_of(&frame, groupings)?.into_iter().map(|keys| (keys, Vec::new())).collect();
         for &index in wanted {
             let column = finish(&frame, &lower::operand_name(index), scan.summaries[index].function)?;
@@ -31,6 +32,9 @@ pub fn lines(
 }
 
 fn passing(shared: &Shared, scan: &Scan, filters: &[&Condition]) -> Result<LazyFrame, QueryError> {
+    // Its keys and operands as they are worked out, and the list of each group's rows.
+    let working = (scan.keys.len() + scan.summaries.len() + 2) * size_of::<u128>();
+    shared.store.memory.hold((scan.height * working) as u64, "Grouping these rows")?;
     Ok(match cube::passing(shared, scan, filters)? {
         Some(passes) => {
             let frame = load::inputs(shared, scan, |input| scan.reads_past_filters(input))?;

@@ -104,25 +104,26 @@ fn column(query: &Query, figure: &Figure) -> usize {
         }
 }
 
+/// Whether a row passes the query's `having`.
+pub fn passes(row: &[Value], query: &Query) -> bool {
+    query.having.iter().all(|Having { of, is, than }| {
+        let own = &row[column(query, of)];
+        let bar = match than {
+            Threshold::Number(number) => &Value::Float(*number),
+            Threshold::Date(date) => &Value::Date(*date),
+            Threshold::Measure(figure) => &row[column(query, figure)],
+        };
+        is.holds(match (own, bar) {
+            (Value::Null, _) | (_, Value::Null) => return false,
+            (Value::Date(_), _) | (_, Value::Date(_)) => own.as_date().cmp(&bar.as_date()),
+            (Value::Int(whole), Value::Float(_)) => compare_figures(&Value::Float(*whole as f64), bar),
+            (figure, bar) => compare_figures(figure, bar),
+        })
+    })
+}
+
 pub fn keep(rows: &mut Rows, query: &Query) {
-    for Having { of, is, than } in &query.having {
-        let own = column(query, of);
-        let other = if let Threshold::Measure(figure) = than { column(query, figure) } else { own };
-        rows.retain(|row| {
-            let bar = match than {
-                Threshold::Number(number) => &Value::Float(*number),
-                Threshold::Date(date) => &Value::Date(*date),
-                Threshold::Measure(_) => &row[other],
-            };
-            let order = match (&row[own], bar) {
-                (Value::Null, _) | (_, Value::Null) => return false,
-                (Value::Date(_), _) | (_, Value::Date(_)) => row[own].as_date().cmp(&bar.as_date()),
-                (Value::Int(whole), Value::Float(_)) => compare_figures(&Value::Float(*whole as f64), bar),
-                (figure, bar) => compare_figures(figure, bar),
-            };
-            is.holds(order)
-        });
-    }
+    rows.retain(|row| passes(row, query));
     if let Some(top) = query.top {
         let keys = query.dimensions.len();
         let mut leads = Contest { keys, column: keys, within: top.within }.leaders(rows, top).into_iter();

@@ -14,7 +14,7 @@ use chrono::{Month, Weekday};
 pub use self::working::{Logic, Worked, Working};
 use super::resolve::Term;
 use crate::look_up::{self, Hop, Stored};
-use crate::{QueryError, check};
+use crate::{QueryError, check, memory};
 
 pub struct Scan<'a> {
     catalog: &'a Catalog,
@@ -62,6 +62,14 @@ impl Input<'_> {
             Self::Values(_, source) => source.described().data_type,
             Self::RowNumbers(_) => DataType::Integer,
             Self::Worked(worked) => worked.data_type,
+        }
+    }
+
+    pub fn cell_bytes(&self) -> u64 {
+        if let Self::Values(_, source) = self {
+            memory::cell_bytes(source.described())
+        } else {
+            size_of::<u128>() as u64
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use chalkline_spec::{Aggregate, Operator, Value};
 use polars::prelude::PlIndexMap;
 
-use super::cube::{self, Cube};
+use super::cube::{self, Cube, Many};
 use super::figure::{CANCELLED, combine};
 use super::scan::{Condition, Grouping, Owner, Scan};
 use super::{plain, sql};
@@ -19,6 +19,48 @@ pub type Summaries = Vec<Vec<Value>>;
 pub type Groups = PlIndexMap<Vec<Value>, Summaries>;
 /// One scan's groups, each with its keys and its summaries.
 pub type Lines = Vec<(Vec<Value>, Vec<Value>)>;
+
+/// Beyond its cells, a row of a result is sorted and then written out.
+const ROW_BYTES: u64 = 150;
+const CELL_BYTES: u64 = 100;
+
+/// One scan's groups, numbered from 0.
+pub enum Summarised {
+    Lines(Lines),
+    Many(Many),
+}
+
+impl Summarised {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Lines(lines) => lines.len(),
+            Self::Many(many) => many.len(),
+        }
+    }
+
+    pub fn key(&self, group: usize, place: usize) -> Value {
+        match self {
+            Self::Lines(lines) => lines[group].0[place].clone(),
+            Self::Many(many) => many.key(group, place),
+        }
+    }
+
+    /// For a key that is not asked for again.
+    pub fn take_key(&mut self, group: usize, place: usize) -> Value {
+        match self {
+            Self::Lines(lines) => std::mem::replace(&mut lines[group].0[place], Value::Null),
+            Self::Many(many) => many.key(group, place),
+        }
+    }
+
+    pub fn write_summaries(&self, group: usize, summaries: &mut Vec<Value>) {
+        summaries.clear();
+        match self {
+            Self::Lines(lines) => summaries.extend_from_slice(&lines[group].1),
+            Self::Many(many) => summaries.extend(many.summaries(group)),
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Summariser<'a> {
@@ -62,6 +104,31 @@ impl Summariser<'_> {
 
     /// `filters` take the place of the scan's own.
     pub fn lines(self, scan: &Scan, filters: &[&Condition], groupings: &[Grouping]) -> Result<Lines, QueryError> {
+        let working = self.shared.for_part();
+        let groups = Summariser { shared: &working, ..self }.summarise(scan, filters, groupings)?;
+        let width = groupings.len() + scan.summaries.len();
+        let lines = match groups {
+            Summarised::Lines(lines) => lines,
+            Summarised::Many(many) => {
+                Summariser { shared: &working, ..self }.hold_rows(many.len(), width)?;
+                let keys = |group: usize| (0..groupings.len()).map(|place| many.key(group, place)).collect();
+                (0..many.len()).map(|group| (keys(group), many.summaries(group).collect())).collect()
+            }
+        };
+        drop(working);
+        self.hold_rows(lines.len(), width).map(|()| lines)
+    }
+
+    pub fn hold_rows(self, rows: usize, width: usize) -> Result<(), QueryError> {
+        hold_rows(self.shared, rows, width)
+    }
+
+    pub fn summarise(
+        self,
+        scan: &Scan,
+        filters: &[&Condition],
+        groupings: &[Grouping],
+    ) -> Result<Summarised, QueryError> {
         if self.shared.is_abandoned() {
             return Err(QueryError::Abandoned);
         }
@@ -69,18 +136,27 @@ impl Summariser<'_> {
         let inner = scan.nest.iter().flat_map(|nest| nest.keys.clone()).map(Grouping::whole);
         let finest: Vec<Grouping> = groupings.iter().cloned().chain(inner).collect();
         if let Some(remote) = self.shared.store.remote(scan.dataset)? {
-            return sql::lines(&self.shared.store, &remote, scan, filters, &finest);
+            return sql::lines(&self.shared.store, &remote, scan, filters, &finest).map(Summarised::Lines);
         }
-        match (cube::lines(self.shared, self.cubes, scan, filters, &finest)?, &scan.nest) {
+        let lines = match (cube::lines(self.shared, self.cubes, scan, filters, &finest)?, &scan.nest) {
             (Some(lines), None) => Ok(lines),
             (Some(lines), Some(nest)) => Ok(plain::across_lines(nest, lines)?),
-            (None, None) => plain::lines(self.shared, scan, filters, &finest),
+            (None, None) => match Many::of(self.shared, scan, filters, &finest)? {
+                Some(many) => return Ok(Summarised::Many(many)),
+                None => plain::lines(self.shared, scan, filters, &finest),
+            },
             (None, Some(nest)) => match cube::nested::lines(self.shared, (scan, nest), filters, &finest)? {
                 Some(lines) => Ok(lines),
                 None => plain::across_rows(self.shared, (scan, nest), filters, &finest),
             },
-        }
+        };
+        lines.map(Summarised::Lines)
     }
+}
+
+/// For so many rows of a result, until the work in hand ends.
+pub fn hold_rows(shared: &Shared, rows: usize, width: usize) -> Result<(), QueryError> {
+    Ok(shared.store.memory.hold(rows as u64 * (ROW_BYTES + width as u64 * CELL_BYTES), "A result with so many rows")?)
 }
 
 /// Summaries that count each owner once are worked out apart. `lines` takes what tells the owners, and

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use chalkline_spec::{Dimension, Lag, Operator, Query, Sort, Table, Transform, Value};
+use chalkline_spec::{Dimension, Lag, Query, Sort, Table, Transform, Value};
 use chrono::NaiveDate;
 
 use super::earlier::{self, Earlier};
-use super::figure::{self, alone, combine, work_out};
+use super::figure::{self, alone};
+use super::leading::{self, Lead};
+use super::overalls::Overalls;
 use super::ranking::{self, Contest, Rows};
 use super::resolve::{ResolvedMeasure, ResolvedQuery};
 use super::scan::{Grouping, Step};
@@ -24,20 +26,26 @@ pub fn table(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) ->
         dates.push(periods.map(|key| load::dates(summariser.shared, scan, key.input)).transpose()?.flatten());
     }
     let groupings = folded(summariser, query, resolved)?;
-    let mut groups = summariser.groups(scans, &groupings)?;
-    // A key that went into Other is not a gap.
-    let is_whole = groupings.first().is_some_and(|first| first.fold.is_none());
-    let is_dated = matches!(query.dimensions.first(), Some(Dimension::Period { .. }));
-    let with_rows: Option<HashSet<Vec<Value>>> = is_dated.then(|| groups.keys().cloned().collect());
-    if is_whole && matches!(query.sort, Sort::KeysAscending | Sort::KeysDescending) {
-        arrange::fill_gaps(&mut groups, &scans[0].keys, &summary::of_nothing(scans));
+    let (mut rows, mut passing, mut with_rows) = (Rows::new(), None, None::<HashSet<Vec<Value>>>);
+    if leading::suits(query, resolved) {
+        let (keeps, count) = (|row: &[Value]| ranking::passes(row, query), passing.insert(0));
+        (rows, *count) = leading::rows(summariser, (resolved, &resolved.measures), &groupings, keeps, Lead::of(query))?;
+    } else {
+        let mut groups = summariser.groups(scans, &groupings)?;
+        // A key that went into Other is not a gap.
+        let is_whole = groupings.first().is_some_and(|first| first.fold.is_none());
+        let is_dated = matches!(query.dimensions.first(), Some(Dimension::Period { .. }));
+        with_rows = is_dated.then(|| groups.keys().cloned().collect());
+        if is_whole && matches!(query.sort, Sort::KeysAscending | Sort::KeysDescending) {
+            arrange::fill_gaps(&mut groups, &scans[0].keys, &summary::of_nothing(scans));
+        }
+        rows.extend(Figures { summariser, resolved, groupings: &groupings, dates: &dates }.of(groups)?);
     }
-    let mut rows = Figures { summariser, resolved, groupings: &groupings, dates: &dates }.of(groups)?;
 
     ranking::keep(&mut rows, query);
     arrange::sort(&mut rows, keys, query.sort);
     arrange::order(&mut rows, keys, &ranking::order(query));
-    let groups = rows.len() as u64;
+    let groups = passing.filter(|_| query.top.is_none()).unwrap_or(rows.len() as u64);
     rows.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
     rows.iter_mut().for_each(|row| row.truncate(keys + query.measures.len()));
     let is_filled = |place: &usize| with_rows.as_ref().is_some_and(|found| !found.contains(&rows[*place][..keys]));
@@ -56,67 +64,31 @@ fn folded(summariser: Summariser, query: &Query, resolved: &ResolvedQuery) -> Re
     let mut groupings: Vec<_> = (0..query.dimensions.len()).map(Grouping::whole).collect();
     for fold in &query.folds {
         let (first, by) = (&resolved.measures[0], [Grouping::whole(fold.dimension)]);
-        let overalls = Overalls::of(summariser, resolved, &by)?;
-        let ranking = |(keys, summaries): (Vec<Value>, Vec<Vec<Value>>)| {
-            let figure = overalls.plain(first, &keys, &summaries);
-            let is_share = first.transform == Some(Transform::ShareOfTotal);
-            let figure = if is_share { overalls.share(first, &keys, &figure) } else { figure };
-            [keys, vec![figure]].concat()
+        let sort = if query.sort == Sort::Smallest { Sort::Smallest } else { Sort::Largest };
+        let summariser = Summariser { shared: &summariser.shared.for_part(), ..summariser };
+        let (mut ranked, count) = if leading::suits(query, resolved) {
+            let lead = Lead { column: 1, is_descending: sort == Sort::Largest, wanted: fold.keep as usize };
+            leading::rows(summariser, (resolved, &resolved.measures[..1]), &by, |_| true, Some(lead))?
+        } else {
+            let overalls = Overalls::of(summariser, resolved, &by)?;
+            let ranking = |(keys, summaries): (Vec<Value>, Vec<Vec<Value>>)| {
+                let figure = overalls.plain(first, &keys, &summaries);
+                let is_share = first.transform == Some(Transform::ShareOfTotal);
+                let figure = if is_share { overalls.share(first, &keys, &figure) } else { figure };
+                [keys, vec![figure]].concat()
+            };
+            let groups = summariser.groups(&resolved.scans, &by)?;
+            let count = groups.len() as u64;
+            (groups.into_iter().map(ranking).collect(), count)
         };
-        let mut ranked: Rows = summariser.groups(&resolved.scans, &by)?.into_iter().map(ranking).collect();
-        arrange::sort(&mut ranked, 1, if query.sort == Sort::Smallest { Sort::Smallest } else { Sort::Largest });
-        let folded = ranked.len().saturating_sub(fold.keep as usize);
+        arrange::sort(&mut ranked, 1, sort);
+        let folded = count.saturating_sub(fold.keep.into());
         if folded >= 2 {
             let kept = ranked.into_iter().take(fold.keep as usize).filter_map(|row| row.into_iter().next());
-            groupings[fold.dimension].fold = Some((kept.collect(), folded as u64));
+            groupings[fold.dimension].fold = Some((kept.collect(), folded));
         }
     }
     Ok(groupings)
-}
-
-/// The values of each overall figure.
-struct Overalls(Vec<OverallValues>);
-
-struct OverallValues {
-    /// Which of a group's keys it goes by.
-    places: Vec<usize>,
-    figures: HashMap<Vec<Value>, Value>,
-    of_no_rows: Value,
-}
-
-impl Overalls {
-    fn of(summariser: Summariser, resolved: &ResolvedQuery, groupings: &[Grouping]) -> Result<Self, QueryError> {
-        let each = resolved.overalls.iter().map(|overall| {
-            let kept = groupings.iter().cloned().enumerate().filter(|(_, by)| overall.keys.contains(&by.key));
-            let (places, by): (Vec<usize>, Vec<Grouping>) = kept.unzip();
-            let groups = summariser.groups(&overall.scans, &by)?.into_iter();
-            let figures = groups.map(|(keys, summaries)| (keys, alone(&overall.term, &summaries))).collect();
-            Ok(OverallValues {
-                places,
-                figures,
-                of_no_rows: alone(&overall.term, &summary::of_nothing(&overall.scans)),
-            })
-        });
-        each.collect::<Result<_, _>>().map(Self)
-    }
-
-    fn value(&self, index: usize, keys: &[Value]) -> Value {
-        let OverallValues { places, figures, of_no_rows } = &self.0[index];
-        figures.get(&Vec::from_iter(places.iter().map(|place| keys[*place].clone()))).unwrap_or(of_no_rows).clone()
-    }
-
-    /// Before its transform.
-    fn plain(&self, measure: &ResolvedMeasure, keys: &[Value], summaries: &[Vec<Value>]) -> Value {
-        work_out(&measure.term, summaries, &|index| self.value(index, keys))
-    }
-
-    fn total(&self, measure: &ResolvedMeasure, keys: &[Value]) -> Value {
-        measure.total.map_or(Value::Null, |index| self.value(index, keys))
-    }
-
-    fn share(&self, measure: &ResolvedMeasure, keys: &[Value], own: &Value) -> Value {
-        combine(Operator::Divide, own, &self.total(measure, keys))
-    }
 }
 
 /// Works out each measure for each group, and fetches whatever else its transform needs.

@@ -100,7 +100,7 @@ pub fn find(
 
     let last = *rows.last().ok_or(ReadFault::NoRows)?;
     blanks.retain(|&row| row < last);
-    notes.extend(grid.left_out(&blanks, "blank row"));
+    notes.extend(grid.blanks_left_out(&blanks, header.body_start..last));
     notes.extend(short_rows(grid, header, &rows)?);
     let mut kept = rows.iter().peekable();
     sums.retain(|row| statement.is_some() || kept.next_if_eq(&row).is_none());

@@ -73,7 +73,7 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     if !is_named_date && role::is_named_code(cells.name) && !any(|moment| !moment.has_short_year) {
         return Err(Misfit::Whole("the name suggests codes, not dates".to_owned()));
     }
-    let are_births = words.iter().any(|word| BIRTH_WORDS.contains(&word.as_str()));
+    let are_births = are_births(cells.name);
     // An earlier file of the dataset had dates there.
     let were_dates = matches!(habits.reading.earlier.get(cells.name), Some(Notation::Dates(_)));
     if !is_named_date && !are_births && !were_dates && date_codes::are_codes(cells, &moments, &words) {
@@ -95,6 +95,10 @@ pub fn read(cells: Cells, habits: &Habits, is_chosen: bool) -> Result<PolarsResu
     let micros = moments.iter().map(|cell| cell.map(|moment| moment.at.and_utc().timestamp_micros()));
     let values = values::dates_or_moments(Int64Chunked::from_iter_options("".into(), micros));
     Ok(values.map(|values| Typed { column: ReadColumn { notation, doubts, ..ReadColumn::plain(values) }, remarks }))
+}
+
+pub fn are_births(name: &str) -> bool {
+    wording::name_parts(name).iter().any(|word| BIRTH_WORDS.contains(&word.to_lowercase().as_str()))
 }
 
 /// Nobody was born in a year still to come. Gives the present year.

@@ -1,18 +1,68 @@
 //! CSV and its relatives → [`Grid`].
 
+mod records;
+
 use std::io::Read;
 
-use chalkline_spec::wording;
+use chalkline_spec::{Reading, wording};
 use csv::StringRecord;
 
+pub use self::records::Separated;
+use super::format::Format;
 use super::grid::{Grid, Origin};
-use super::{bulk, separator};
+use super::opening::{Contents, LongFile};
+use super::{Sheet, Sink, bulk, long, separator, side_by_side, text};
 use crate::ReadFault;
 
 /// Read after the text as a record of its own, unless an open quotation swallows it.
 const END: &str = "\n\0";
 /// Titles and headers are behind us after so many rows, and the rest may be regular.
 const HEAD_ROWS: usize = 100;
+/// Its text's place in the grid, its value, and its share of a row's bookkeeping.
+const CELL_BYTES: u64 = 44;
+
+pub struct Delimited;
+
+impl Format for Delimited {
+    fn name(&self) -> &'static str {
+        "CSV"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["csv", "tsv", "tab", "psv", "txt", ""]
+    }
+
+    fn suggests_data(&self, extension: &str) -> bool {
+        !["txt", ""].contains(&extension)
+    }
+
+    fn is_in_lines(&self) -> bool {
+        true
+    }
+
+    fn one(&self, contents: Contents, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {
+        match sheet.and_then(side_by_side::parse_key) {
+            Some((_, number)) => side_by_side::one(&grid(contents, reading)?, None, number, reading),
+            None => Ok(super::table(grid(contents, reading)?, reading)?.sheet),
+        }
+    }
+
+    fn all(&self, contents: Contents) -> Result<Vec<Sheet>, ReadFault> {
+        side_by_side::all(grid(contents, &Reading::default())?, None)
+    }
+
+    fn in_parts(&self, file: &LongFile, reading: &Reading, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
+        long::read::<Separated>(file, reading, sink)
+    }
+}
+
+fn grid(contents: Contents, reading: &Reading) -> Result<Grid, ReadFault> {
+    contents.hold_for_text(|byte| matches!(byte, b',' | b';' | b'\t' | b'|' | b'\n'), CELL_BYTES)?;
+    let mut notes = Vec::new();
+    let mut grid = read(&text::decode(&contents.bytes, reading, &mut notes)?, reading.separator)?;
+    grid.notes.splice(..0, notes);
+    Ok(grid)
+}
 
 pub fn read(text: &str, chosen: Option<char>) -> Result<Grid, ReadFault> {
     let chosen = chosen.map(separator::checked).transpose()?;

@@ -1,9 +1,12 @@
 //! A table's numbers row by row, for checking whether one row adds up others.
 
+use std::ops::RangeInclusive;
+
 use super::annotated::Annotation;
 use super::grid::Grid;
 use super::number::{self, Mark};
 use super::shape::{Kind, Shape};
+use super::unseen::Amounts;
 
 pub struct Figures<'a> {
     grid: &'a Grid,
@@ -49,6 +52,11 @@ impl<'a> Figures<'a> {
         Running { rows: 0, sums: vec![0.0; self.columns.len()] }
     }
 
+    /// The rows between these that the grid does not hold: for each run, its length and each column's amounts.
+    pub fn unseen(&self, rows: RangeInclusive<usize>) -> impl Iterator<Item = (usize, Vec<Amounts>)> {
+        self.grid.gaps(rows).map(|gap| (gap.rows, self.columns.iter().map(|(column, ..)| gap.of(*column)).collect()))
+    }
+
     pub fn of(&self, row: usize) -> Vec<Option<f64>> {
         self.columns
             .iter()
@@ -58,6 +66,11 @@ impl<'a> Figures<'a> {
 }
 
 impl Running {
+    pub fn add_unseen(&mut self, rows: usize, amounts: &[Amounts]) {
+        self.rows += rows;
+        self.sums.iter_mut().zip(amounts).for_each(|(sum, amounts)| *sum += amounts.sum);
+    }
+
     pub fn add(&mut self, figures: &[Option<f64>]) {
         self.rows += 1;
         self.sums.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure.unwrap_or_default());

@@ -1,24 +1,108 @@
-//! Tells a file's format from its name, and checks that its bytes agree.
+//! The formats that can be read. A new one is a file that implements [`Format`], and a line in [`FORMATS`].
 
-use std::fs::File;
-use std::io::{Read, Seek};
 use std::path::Path;
 
-use super::limits;
+use chalkline_spec::{Reading, wording};
+
+use super::opening::{Contents, LongFile};
+use super::{Sheet, Sink, delimited, html, json, parquet, workbook};
 use crate::ReadFault;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Format {
-    Delimited,
-    Json,
-    JsonLines,
-    Workbook,
-    Html,
-    Parquet,
+/// Where the signs of two match a file, the earlier is believed.
+const FORMATS: [&dyn Format; 6] =
+    [&delimited::Delimited, &workbook::Workbook, &parquet::Parquet, &html::Html, &json::Json, &json::JsonLines];
+
+const PACKED: [&str; 2] = ["gz", "gzip"];
+
+pub trait Format: Sync {
+    /// What people call it.
+    fn name(&self) -> &'static str;
+
+    /// In small letters.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// Whether a file with this one of its extensions is most likely data, as one in a folder that is followed.
+    fn suggests_data(&self, _extension: &str) -> bool {
+        true
+    }
+
+    /// Whether it is written line by line, so that a last line with no end shows a file that is not finished.
+    fn is_in_lines(&self) -> bool {
+        false
+    }
+
+    /// What a file is, if it starts as this format does. `start` is in small letters, and `is_named` says that the
+    /// file's extension is one of this format's.
+    fn sign(&self, _start: &[u8], _is_named: bool) -> Option<Sign> {
+        None
+    }
+
+    /// Whether its files never lack that sign.
+    fn is_always_signed(&self) -> bool {
+        false
+    }
+
+    /// Another format that is often saved under its extensions, if a file starts as that one does.
+    fn disguised(&self, _start: &str) -> Option<&'static dyn Format> {
+        None
+    }
+
+    /// The sheet of that name, or else the file's only table.
+    fn one(&self, contents: Contents, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault>;
+
+    /// At least one table, each with at least one row.
+    fn all(&self, contents: Contents) -> Result<Vec<Sheet>, ReadFault> {
+        Ok(vec![self.one(contents, &Reading::default(), None)?])
+    }
+
+    fn has_sheets(&self) -> bool {
+        false
+    }
+
+    fn sheet_names(&self, _contents: Contents) -> Result<Vec<String>, ReadFault> {
+        Ok(Vec::new())
+    }
+
+    /// See [`in_parts`](super::in_parts).
+    fn in_parts(&self, _file: &LongFile, _reading: &Reading, _sink: Sink) -> Result<Option<Sheet>, ReadFault> {
+        Ok(None)
+    }
 }
 
-const LONG_BYTES: u64 = 4 << 20;
-const PASTED: &str = "Pasted table.tsv";
+/// What is said of a file that has another format's extension.
+#[derive(PartialEq)]
+pub struct Sign {
+    pub found: &'static str,
+    pub remedy: &'static str,
+}
+
+impl Sign {
+    pub fn if_any(self, start: &[u8], openings: &[&[u8]]) -> Option<Self> {
+        openings.iter().any(|opening| start.trim_ascii_start().starts_with(opening)).then_some(self)
+    }
+}
+
+/// "CSV, Excel or JSON".
+pub fn format_names() -> String {
+    wording::listed(FORMATS.map(Format::name), "or")
+}
+
+/// What the name of a file that can be read ends with, such as ".csv" or ".csv.gz".
+pub fn file_endings() -> Vec<String> {
+    let extensions = FORMATS.iter().flat_map(|format| format.extensions()).filter(|extension| !extension.is_empty());
+    extensions.flat_map(|extension| [format!(".{extension}"), format!(".{extension}.{}", PACKED[0])]).collect()
+}
+
+/// Whether a file's name says that it is data.
+pub fn is_data_file(file_name: &str) -> bool {
+    unpacked_name(file_name) != file_name
+        || named(file_name).is_ok_and(|format| format.suggests_data(&extension(file_name)))
+}
+
+/// Whether a file's name says that it is written line by line.
+pub fn is_in_lines(file_name: &str) -> bool {
+    unpacked_name(file_name) == file_name && is_data_file(file_name) && named(file_name).is_ok_and(Format::is_in_lines)
+}
 
 /// The name without its extension, or its two if it is gzipped.
 pub fn stem(file_name: &str) -> &str {
@@ -27,93 +111,39 @@ pub fn stem(file_name: &str) -> &str {
 }
 
 fn unpacked_name(file_name: &str) -> &str {
-    let packed =
-        file_name.rsplit_once('.').filter(|(_, ending)| ["gz", "gzip"].contains(&ending.to_lowercase().as_str()));
+    let packed = file_name.rsplit_once('.').filter(|(_, ending)| PACKED.contains(&ending.to_lowercase().as_str()));
     packed.map_or(file_name, |(name, _)| name)
 }
 
-fn named(file_name: &str) -> Result<Format, ReadFault> {
-    let name = Path::new(unpacked_name(file_name));
-    let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    Ok(match extension.as_str() {
-        "csv" | "tsv" | "tab" | "psv" | "txt" | "" => Format::Delimited,
-        "json" => Format::Json,
-        "jsonl" | "ndjson" => Format::JsonLines,
-        "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Format::Workbook,
-        "html" | "htm" => Format::Html,
-        "parquet" | "pq" => Format::Parquet,
-        _ => return Err(ReadFault::Unsupported(extension)),
-    })
+fn extension(file_name: &str) -> String {
+    Path::new(unpacked_name(file_name)).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Nothing if the file is short, or has a fault that [`open`] will name.
-pub fn open_long(path: &Path, file_name: &str) -> Option<(Format, File)> {
-    let (named, mut file, mut start) = (named(file_name).ok()?, File::open(path).ok()?, [0; 512]);
-    file.metadata().ok().filter(|about| about.len() >= LONG_BYTES)?;
-    file.read_exact(&mut start).and_then(|()| file.rewind()).ok()?;
-    confirm(named, &start).ok().map(|()| (named, file))
+pub fn named(file_name: &str) -> Result<&'static dyn Format, ReadFault> {
+    let extension = extension(file_name);
+    let format = FORMATS.into_iter().find(|format| format.extensions().contains(&extension.as_str()));
+    format.ok_or(ReadFault::Unsupported(extension))
 }
 
-pub fn open(path: &Path, file_name: &str) -> Result<(Format, Vec<u8>), ReadFault> {
-    if is_sqlite(path) {
-        return Err(ReadFault::Database);
-    }
-    let named = named(file_name)?;
-    let mut bytes = std::fs::read(path).map_err(ReadFault::Unopened)?;
-    // By its bytes, because browsers unpack some downloads and keep the name.
-    if bytes.starts_with(b"\x1f\x8b") {
-        bytes = limits::gunzip(&bytes)?;
-    }
-    if bytes.is_empty() {
-        return Err(ReadFault::Empty);
-    }
-    // Pasted text has lost its last tabs and line end, and would seem cut short.
-    if file_name == PASTED {
-        bytes.push(b'\n');
-    }
-    let (start, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(512)]);
-    if matches!(named, Format::Workbook | Format::Html) && start.trim_start().starts_with('<') {
-        return Ok((Format::Html, bytes));
-    }
-    confirm(named, &bytes)?;
-    if named == Format::Workbook {
-        limits::check_zip(&bytes)?;
-    }
-    Ok((named, bytes))
-}
-
-/// Only a plain file is tried, since a pipe can be read only once.
-fn is_sqlite(path: &Path) -> bool {
-    let mut start = [0; 16];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"SQLite format 3\0"
-}
-
-fn confirm(named: Format, bytes: &[u8]) -> Result<(), ReadFault> {
+/// The format of a file that starts so, unless its name says otherwise.
+pub fn confirmed(named: &'static dyn Format, bytes: &[u8]) -> Result<&'static dyn Format, ReadFault> {
     const EXPORT: &str = "Export the table as CSV or xlsx.";
-    let start = bytes[..bytes.len().min(512)].to_ascii_lowercase();
-    let opens = |signs: &[&[u8]]| signs.iter().any(|sign| start.trim_ascii_start().starts_with(sign));
-    let (format, found, remedy) = if opens(&[b"pk\x03\x04", b"\xd0\xcf\x11\xe0"]) {
-        (
-            Some(Format::Workbook),
-            "a workbook or a zip archive",
-            "Rename a workbook to end in .xlsx, or unpack an archive.",
-        )
-    } else if opens(&[b"par1\x15"]) || (named == Format::Parquet && bytes.starts_with(b"PAR1")) {
-        (Some(Format::Parquet), "Parquet data", "Rename it to end in .parquet.")
-    } else if opens(&[b"%pdf"]) {
-        (None, "a PDF document", EXPORT)
-    } else if opens(&[b"<!doctype", b"<html", b"<?xml", b"<table"]) {
-        (None, "a web page or XML", "Rename a web page to end in .html, or export the table as CSV or xlsx.")
-    } else if matches!(named, Format::Json | Format::JsonLines | Format::Html) {
-        return Ok(());
-    } else if opens(&[b"{\"", b"[{", b"{\n", b"[\n", b"{\r", b"[\r"]) {
-        (None, "JSON", "Rename it to end in .json.")
-    } else if named != Format::Delimited && start.contains(&0) {
-        (None, "unknown binary data", EXPORT)
-    } else {
-        (Some(Format::Delimited), "plain text", "If it is a table, rename it to end in .csv.")
+    let start = &bytes[..bytes.len().min(512)];
+    if let Some(other) = named.disguised(&encoding_rs::UTF_8.decode(start).0) {
+        return Ok(other);
+    }
+    let start = &start.to_ascii_lowercase();
+    let other = || {
+        let signed = FORMATS.iter().find_map(|format| format.sign(start, false));
+        signed.or_else(|| Sign { found: "a PDF document", remedy: EXPORT }.if_any(start, &[b"%pdf"])).or_else(|| {
+            named.is_always_signed().then_some(match start.contains(&0) {
+                true => Sign { found: "unknown binary data", remedy: EXPORT },
+                false => Sign { found: "plain text", remedy: "If it is a table, rename it to end in .csv." },
+            })
+        })
     };
-    if format == Some(named) { Ok(()) } else { Err(ReadFault::WrongExtension { found, remedy }) }
+    match named.sign(start, true).map_or_else(other, |_| None) {
+        Some(Sign { found, remedy }) => Err(ReadFault::WrongExtension { found, remedy }),
+        None => Ok(named),
+    }
 }

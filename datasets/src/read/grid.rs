@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use chalkline_spec::wording;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use polars::prelude::{ChunkTake, IdxSize, PolarsResult, StringChunked};
 
 use super::bulk::Bulk;
+use super::unseen::{Amounts, Gap};
 
 const LINES_NAMED: usize = 10;
 /// No statement is longer, so indents are not kept past here.
@@ -48,6 +49,8 @@ pub struct Grid {
     bulk: Bulk,
     /// How many rows are above the bulk.
     bulk_start: usize,
+    /// The rows of a long file that it does not hold, each run with the row that follows it.
+    gaps: Vec<(usize, Gap)>,
 }
 
 /// Where a row is kept, and its index there.
@@ -65,8 +68,8 @@ struct RowStart {
 impl Grid {
     pub fn new(origin: Origin) -> Self {
         let (notes, unsaved, text, ends, stored_numbers, rows, bulk) = Default::default();
-        let (elapsed, indents) = Default::default();
-        Self { origin, notes, unsaved, elapsed, indents, text, ends, stored_numbers, rows, bulk, bulk_start: 0 }
+        let (elapsed, indents, gaps) = Default::default();
+        Self { origin, notes, unsaved, elapsed, indents, text, ends, stored_numbers, rows, bulk, bulk_start: 0, gaps }
     }
 
     /// `line` is the number that a person sees beside the row.
@@ -127,6 +130,42 @@ impl Grid {
     /// Adds a grid's one bulk beneath the rows so far.
     pub fn push_bulk(&mut self, bulk: Bulk) {
         (self.bulk_start, self.bulk) = (self.rows.len(), bulk);
+    }
+
+    /// For a grid of an excerpt. Each gap comes with the number of the excerpt's lines above it, and the rows beneath
+    /// it take the numbers that they have in the file.
+    pub fn leave_gaps(&mut self, gaps: &[(usize, Gap)]) {
+        self.gaps = gaps.iter().map(|(above, gap)| (self.row_from(above + 1), gap.clone())).collect();
+        let (mut passed, mut lines) = (0, 0);
+        for row in 0..self.height() {
+            while let Some((_, gap)) = self.gaps.get(passed).filter(|(follower, _)| *follower <= row) {
+                (passed, lines) = (passed + 1, lines + gap.lines);
+            }
+            match self.find(row) {
+                Held::Singly(index) => self.rows[index].line += lines,
+                Held::InBulk(index) => self.bulk.lines[index] += lines as u32,
+            }
+        }
+    }
+
+    /// Those that are beneath the first of these rows, and above the last.
+    pub fn gaps(&self, rows: RangeInclusive<usize>) -> impl Iterator<Item = &Gap> {
+        let [start, end] = [rows.start(), rows.end()].map(|row| self.gaps.partition_point(|(at, _)| at <= row));
+        self.gaps[start..end].iter().map(|(_, gap)| gap)
+    }
+
+    pub fn unseen_amounts(&self, column: usize) -> Amounts {
+        self.gaps.iter().fold(Amounts::default(), |all, (_, gap)| all.and(gap.of(column)))
+    }
+
+    /// The first row that is on this line or beneath it.
+    pub fn row_from(&self, line: usize) -> usize {
+        let mut rows = 0..self.height();
+        while !rows.is_empty() {
+            let middle = rows.start.midpoint(rows.end);
+            rows = if self.line(middle) < line { middle + 1..rows.end } else { rows.start..middle };
+        }
+        rows.start
     }
 
     fn find(&self, row: usize) -> Held {
@@ -204,7 +243,7 @@ impl Grid {
     }
 
     /// The cells that hold something, with their columns.
-    pub fn filled(&self, row: usize) -> impl Iterator<Item = (usize, &str)> {
+    pub fn filled(&self, row: usize) -> impl Iterator<Item = (usize, &str)> + Clone {
         (0..self.fields(row)).map(move |column| (column, self.cell(row, column))).filter(|(_, cell)| !cell.is_empty())
     }
 
@@ -226,19 +265,35 @@ impl Grid {
 
     /// "line 4", "rows 2 and 9".
     pub fn place(&self, rows: &[usize]) -> String {
+        self.place_of(rows, rows.len())
+    }
+
+    /// `rows` are the first of so many.
+    fn place_of(&self, rows: &[usize], count: usize) -> String {
         let noun = if self.separator().is_none() { "row" } else { "line" };
         let mut lines: Vec<String> = rows.iter().take(LINES_NAMED).map(|&row| self.line(row).to_string()).collect();
-        if rows.len() > LINES_NAMED {
-            lines.push(format!("{} more", wording::number((rows.len() - LINES_NAMED) as u64)));
+        if count > LINES_NAMED {
+            lines.push(format!("{} more", wording::number((count - LINES_NAMED) as u64)));
         }
         format!("{noun}{} {}", if rows.len() == 1 { "" } else { "s" }, wording::listed(lines, "and"))
     }
 
     /// "Left out 2 title rows (lines 1 and 2), starting “Sales report”."
     pub fn left_out(&self, rows: &[usize], noun: &str) -> Option<String> {
+        self.left_out_of(rows, rows.len(), noun)
+    }
+
+    /// A workbook's grid holds only the start of a long run of blank rows, and the rest `among` these count too.
+    pub fn blanks_left_out(&self, blanks: &[usize], among: Range<usize>) -> Option<String> {
+        let is_cut = matches!(self.origin, Origin::Workbook { .. });
+        let unheld = if is_cut { self.line(among.end) - self.line(among.start) - among.len() } else { 0 };
+        self.left_out_of(blanks, blanks.len() + unheld, "blank row")
+    }
+
+    fn left_out_of(&self, rows: &[usize], count: usize, noun: &str) -> Option<String> {
         let first = self.filled(*rows.first()?).next();
         let start = first.map(|(_, cell)| format!(", starting {}", quoted(cell))).unwrap_or_default();
-        Some(format!("Left out {} ({}){start}.", wording::counted(rows.len(), noun), self.place(rows)))
+        Some(format!("Left out {} ({}){start}.", wording::counted(count, noun), self.place_of(rows, count)))
     }
 }
 

@@ -2,16 +2,49 @@
 
 use std::collections::BTreeMap;
 
-use chalkline_spec::wording;
+use chalkline_spec::{Reading, wording};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
+use super::format::{Format, Sign};
 use super::grid::{Grid, Origin};
-use super::limits;
+use super::opening::Contents;
 use super::shape::Kind;
+use super::{Sheet, limits, text};
 use crate::ReadFault;
 
 /// A longer text is no label, and is not repeated down the rows that it spans.
 const MAX_LABEL_BYTES: usize = 200;
+/// For each tag, of which a cell has two.
+const TAG_BYTES: u64 = 64;
+
+pub struct Html;
+
+impl Format for Html {
+    fn name(&self) -> &'static str {
+        "HTML"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["html", "htm"]
+    }
+
+    fn suggests_data(&self, _: &str) -> bool {
+        false
+    }
+
+    fn sign(&self, start: &[u8], _: bool) -> Option<Sign> {
+        let remedy = "Rename a web page to end in .html, or export the table as CSV or xlsx.";
+        Sign { found: "a web page or XML", remedy }.if_any(start, &[b"<!doctype", b"<html", b"<?xml", b"<table"])
+    }
+
+    fn one(&self, contents: Contents, reading: &Reading, _: Option<&str>) -> Result<Sheet, ReadFault> {
+        contents.hold_for_text(|byte| byte == b'<', TAG_BYTES)?;
+        let mut notes = Vec::new();
+        let mut grid = read(&text::decode(&contents.bytes, reading, &mut notes)?)?;
+        grid.notes.splice(..0, notes);
+        Ok(super::table(grid, reading)?.sheet)
+    }
+}
 
 /// Its cells by column.
 type Row = BTreeMap<usize, String>;
@@ -34,7 +67,7 @@ struct Cell {
     end_row: usize,
 }
 
-pub fn read(text: &str) -> Result<Grid, ReadFault> {
+fn read(text: &str) -> Result<Grid, ReadFault> {
     let tables = tables(text)?;
     let size = |rows: &Vec<Row>| rows.iter().filter(|row| row.len() > 1).map(Row::len).sum::<usize>() * 2 + rows.len();
     let main = (0..tables.len()).rev().max_by_key(|&at| size(&tables[at])).ok_or(ReadFault::WrongExtension {

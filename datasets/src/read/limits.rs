@@ -7,9 +7,11 @@ use polars::prelude::Column;
 use zip::ZipArchive;
 
 use super::grid::quoted;
+use super::opening::READING_WHOLE;
 use crate::ReadFault;
+use crate::memory::Memory;
 
-const MAX_COLUMNS: usize = 2_000;
+pub const MAX_COLUMNS: usize = 2_000;
 const MAX_CELL_BYTES: usize = 1_000_000;
 const MAX_UNPACKED_MEGABYTES: u64 = 4_000;
 /// Real tables shrink some 3 to 30 times.
@@ -29,18 +31,33 @@ pub fn check_cells(column: &Column) -> Result<(), ReadFault> {
     Ok(())
 }
 
-pub fn gunzip(packed: &[u8]) -> Result<Vec<u8>, ReadFault> {
-    let mut room = Room::for_file(packed);
-    let mut bytes = Vec::with_capacity(room.take(MultiGzDecoder::new(packed))? as usize);
+pub fn gunzip(packed: &[u8], memory: &Memory) -> Result<Vec<u8>, ReadFault> {
+    let size = Room::for_file(packed.len() as u64).take(MultiGzDecoder::new(packed))?;
+    memory.hold(size, READING_WHOLE)?;
+    let mut bytes = Vec::with_capacity(size as usize);
     MultiGzDecoder::new(packed).read_to_end(&mut bytes).map_err(damaged)?;
     Ok(bytes)
 }
 
-/// The sizes that an archive declares can be false, so its parts are counted. One that does not open is left to its reader.
-pub fn check_zip(packed: &[u8]) -> Result<(), ReadFault> {
-    let Ok(mut archive) = ZipArchive::new(Cursor::new(packed)) else { return Ok(()) };
-    let mut room = Room::for_file(packed);
-    (0..archive.len()).try_for_each(|index| archive.by_index(index).map_or(Ok(()), |part| room.take(part).map(drop)))
+/// What a file of `packed` bytes unpacks to. It fails past what such a file may hold.
+pub fn bounded(unpacked: impl Read, packed: u64) -> impl Read {
+    struct Bounded<R>(R, u64);
+    impl<R: Read> Read for Bounded<R> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let length = self.0.read(buffer)?;
+            self.1 = self.1.checked_sub(length as u64).ok_or(io::ErrorKind::FileTooLarge)?;
+            Ok(length)
+        }
+    }
+    Bounded(unpacked, Room::for_file(packed).bytes_left)
+}
+
+/// The size of an archive's parts. Those that it declares can be false, so they are counted. One that does not open is
+/// left to its reader.
+pub fn unzipped_size(packed: &[u8]) -> Result<u64, ReadFault> {
+    let Ok(mut archive) = ZipArchive::new(Cursor::new(packed)) else { return Ok(0) };
+    let mut room = Room::for_file(packed.len() as u64);
+    (0..archive.len()).map(|index| archive.by_index(index).map_or(Ok(0), |part| room.take(part))).sum()
 }
 
 /// For a file that is read whole, at eight bytes a cell. Parquet can say "a trillion zeros" in a few bytes.
@@ -55,9 +72,8 @@ struct Room {
 }
 
 impl Room {
-    fn for_file(packed: &[u8]) -> Self {
-        let megabytes =
-            (packed.len() as u64 * MAX_GROWTH / 1_000_000).clamp(MEGABYTES_ALWAYS_ALLOWED, MAX_UNPACKED_MEGABYTES);
+    fn for_file(packed: u64) -> Self {
+        let megabytes = (packed * MAX_GROWTH / 1_000_000).clamp(MEGABYTES_ALWAYS_ALLOWED, MAX_UNPACKED_MEGABYTES);
         Self { megabytes, bytes_left: megabytes * 1_000_000 }
     }
 

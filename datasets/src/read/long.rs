@@ -1,164 +1,177 @@
-//! Reads a long text file block by block, on every core.
+//! Reads a long text file block by block, on every core, in memory that does not grow with it.
 //!
-//! The general reader sees only the two ends. Every row between them must be regular, and every cell written as those
-//! at the start are, so that seeing it too would have changed no type and no note. Otherwise this declines.
+//! The general reader sees only an [`Excerpt`]: the two ends, and each row that is not regular or has a cell that is
+//! written in a new way. Seeing the others too would change no type and no note. A pass guesses which of the odd rows
+//! are data. If the general reader then rules otherwise, or types a column anew, the file is passed over again.
 
+mod block;
+mod blocks;
+mod cells;
+mod excerpt;
 mod habit;
-mod records;
+mod rulings;
 
 use std::borrow::Cow;
 use std::io::Read;
-use std::ops::Range;
 
 use chalkline_spec::Reading;
-use memchr::{memchr, memchr_iter};
-use polars::prelude::{Column, DataFrame};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use polars::prelude::DataFrame;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
-use self::habit::{Cells, Habit};
-use self::records::{Blocks, Records, whole_records};
-use super::format::Format;
-use super::grid::{self, Grid};
-use super::number_column::STAND_INS;
-use super::shape::Shape;
-use super::{Sheet, Sink, delimited, subtotals, text, totals};
+use self::blocks::{Blocks, Sizes};
+pub use self::excerpt::Excerpt;
+use self::rulings::Rulings;
+use super::opening::LongFile;
+use super::{Part, Sheet, Sink, Table, text, totals};
 use crate::ReadFault;
 
-const HEAD_BYTES: usize = 1 << 19;
-const TAIL_BYTES: usize = 1 << 17;
-const BLOCK_BYTES: usize = 8 << 20;
-/// The general reader settles some doubts from this many rows.
-const LEAST_HEAD_ROWS: usize = 1000;
+const END_BYTES: usize = 1 << 18;
+const BLOCK_BYTES: usize = 4 << 20;
+/// One stream feeds no more cores than this.
+const MOST_BLOCKS_AT_ONCE: usize = 8;
+const MOST_PASSES: usize = 5;
+/// A pass stops to learn from so many rows that do not fit.
+const MOST_MISFITS: usize = 500;
+const MOST_SEEN_BYTES: usize = 32 << 20;
+/// For each block that is read at once: its text and its columns, and those of an earlier one on the way to the disk.
+const ROOM_FOR_A_BLOCK: u64 = 80_000_000;
 
-/// What the general reader makes of some whole records.
-struct Sample {
-    sheet: Sheet,
-    grid: Grid,
-    /// The sheet's rows in the grid, if none beneath the first was left out.
-    rows: Range<usize>,
+/// A format that is a run of records, each ending with a line's end.
+pub trait Records: Sized + Sync {
+    /// The length of the whole records that these bytes start with, if there is any.
+    fn whole(bytes: &[u8]) -> Option<usize>;
+
+    /// What the general reader makes of an excerpt, and what cuts up the file's other records in the same way.
+    fn understand(excerpt: &Excerpt, reading: &Reading, notes: Vec<String>) -> Option<(Table, Self)>;
+
+    /// How many cells a record has.
+    fn width(&self) -> usize;
+
+    /// Whether a row with these cells that are not empty cannot be a remark, a repeated header or a total.
+    fn is_plain<'a>(&self, filled: impl Iterator<Item = &'a str> + Clone) -> bool;
+
+    /// Takes the first record off `rest`, and puts its cells in `cells`. Nothing, if its end cannot be told.
+    fn next<'a>(&self, rest: &mut &'a str, cells: &mut Vec<Cow<'a, str>>) -> Option<Record>;
 }
 
-struct Table {
-    separator: u8,
-    habits: Vec<Habit>,
-    names: Vec<String>,
+pub struct Record {
+    pub lines: usize,
+    pub form: Form,
 }
 
-pub fn read(file: impl Read, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
-    read_blocks(Blocks { file, carried: Vec::new() }, [HEAD_BYTES, BLOCK_BYTES], sink)
+#[derive(PartialEq)]
+pub enum Form {
+    Regular,
+    /// Its cells are right, but the general reader has something to say of it.
+    Notable,
+    /// Only the general reader can tell its cells.
+    Unknown,
 }
 
-fn read_blocks(
-    mut blocks: Blocks<impl Read>,
-    [head, block]: [usize; 2],
+/// How a pass ended.
+enum Ending {
+    /// With the lines of those rows that were handed on, among the ones above the excerpt's last line given.
+    Whole { excerpt: Excerpt, taken: Vec<usize>, tail_line: usize },
+    /// There is more to learn first.
+    Stopped(Excerpt),
+    /// After plain ASCII came text in this encoding.
+    OtherEncoding(&'static Encoding),
+}
+
+pub fn read<R: Records>(file: &LongFile, reading: &Reading, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
+    let cores = rayon::current_num_threads().min(MOST_BLOCKS_AT_ONCE);
+    let at_once = (file.memory.budget() / 2 / ROOM_FOR_A_BLOCK).clamp(1, cores as u64);
+    let _room = file.memory.claim(at_once * ROOM_FOR_A_BLOCK, "reading it")?;
+    let sizes = Sizes { end: END_BYTES, block: BLOCK_BYTES, at_once: at_once as usize };
+    read_stream::<R>(&|| file.stream().ok(), reading, sizes, sink)
+}
+
+type Opener<'a> = &'a dyn Fn() -> Option<Box<dyn Read + 'a>>;
+
+fn read_stream<'a, R: Records>(
+    open: Opener<'a>,
+    reading: &Reading,
+    sizes: Sizes,
     sink: Sink,
 ) -> Result<Option<Sheet>, ReadFault> {
-    let head = blocks.next(head)?;
-    let Some(sample) = Sample::of(&head) else { return Ok(None) };
-    let Some(table) = Table::learnt(&sample) else { return Ok(None) };
-    let first: Vec<Column> = sample.sheet.columns.iter().map(|column| column.values.rechunk()).collect();
-    let mut lowest: Vec<Option<f64>> = first.iter().map(lowest_number).collect();
-    let lowest_noted = lowest.clone();
-    sink(DataFrame::new_infer_height(first)?)?;
-    let mut last = Vec::new();
-    loop {
-        let wave = (0..rayon::current_num_threads()).map(|_| blocks.next(block));
-        let mut wave: Vec<Vec<u8>> = wave.collect::<Result<_, _>>()?;
-        wave.retain(|block| !block.is_empty());
-        let Some(parts) = wave.par_iter().map(|block| table.columns(block)).collect::<Option<Vec<_>>>() else {
-            return Ok(None);
-        };
-        for columns in parts {
-            for (lowest, column) in lowest.iter_mut().zip(&columns) {
-                *lowest = lowest.iter().copied().chain(lowest_number(column)).reduce(f64::min);
+    let mut failure = None;
+    let sheet = passes::<R>(open, reading, sizes, &mut |part| sink(part).map_err(|fault| failure = Some(fault)).ok());
+    failure.map_or(Ok(sheet), Err)
+}
+
+/// Any fault in the file is left for the general reader to name.
+fn passes<'a, R: Records>(
+    open: Opener<'a>,
+    reading: &Reading,
+    sizes: Sizes,
+    sink: &mut dyn FnMut(Part) -> Option<()>,
+) -> Option<Sheet> {
+    // A row is seen by its label only if that is like a total's.
+    reading.totals.keys().all(|label| totals::label_among([label.as_str()].into_iter()).is_some()).then_some(())?;
+    let mut start = Vec::new();
+    open()?.take(sizes.end as u64).read_to_end(&mut start).ok()?;
+    let mut encoding = text::encoding(&start[..memchr::memrchr(b'\n', &start)?], reading).ok()?;
+    let blocks = |encoding: &'static Encoding| {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(Some(encoding).filter(|it| *it != UTF_8)).utf8_passthru(true).strip_bom(true);
+        Some(Blocks::new(decoder.build(open()?), R::whole, sizes))
+    };
+    let learn = |excerpt: &Excerpt, encoding| Rulings::<R>::of(excerpt, reading, text::note(encoding));
+    let mut known = learn(&Excerpt::of(blocks(encoding)?.head()?), encoding)?;
+    for _ in 0..MOST_PASSES {
+        sink(Part::Start)?;
+        match pass(blocks(encoding)?, &known, encoding, sink)? {
+            Ending::OtherEncoding(other) if other != encoding && reading.encoding.is_none() => encoding = other,
+            Ending::OtherEncoding(_) => return None,
+            Ending::Stopped(excerpt) => known = learn(&excerpt, encoding)?,
+            Ending::Whole { excerpt, taken, tail_line } => {
+                let ruled = learn(&excerpt, encoding).filter(|ruled| ruled.stands_for_all(tail_line))?;
+                if ruled.reads_as(&known) && ruled.kept_lines().take_while(|line| *line < tail_line).eq(taken.clone()) {
+                    let sheet = ruled.into_sheet();
+                    let tail = sheet.columns.iter().map(|it| it.values.slice(taken.len() as i64, usize::MAX).rechunk());
+                    sink(Part::Rows(DataFrame::new_infer_height(tail.collect()).ok()?))?;
+                    return Some(sheet);
+                }
+                known = ruled;
             }
-            sink(DataFrame::new_infer_height(columns)?)?;
         }
-        let Some(block) = wave.pop() else { break };
-        last = block;
     }
-    let stand_ins =
-        |ends: &[Option<f64>]| Vec::from_iter(ends.iter().map(|end| end.filter(|it| STAND_INS.contains(it))));
-    let tail = &last[whole_records(&last[..last.len().saturating_sub(TAIL_BYTES)])..];
-    let ends_alike = Sample::of(&[&head, tail].concat()).is_some_and(|ends| {
-        ends.rows.start == sample.rows.start && ends.sheet.notes == sample.sheet.notes && !ends.may_hold_sums()
-    });
-    Ok((ends_alike && stand_ins(&lowest) == stand_ins(&lowest_noted)).then_some(sample.sheet))
+    None
 }
 
-fn has_tidy_ends(cell: &str) -> bool {
-    matches!(cell.as_bytes(), [] | [b'#'..=b'~'] | [b'#'..=b'~', .., b'#'..=b'~'])
-}
-
-fn lowest_number(column: &Column) -> Option<f64> {
-    column.dtype().is_primitive_numeric().then(|| column.as_materialized_series().min().ok()).flatten().flatten()
-}
-
-impl Sample {
-    fn of(bytes: &[u8]) -> Option<Self> {
-        let (reading, mut notes) = (Reading::default(), Vec::new());
-        let grid = delimited::read(&text::decode(bytes, &reading, &mut notes).ok()?, None).ok()?;
-        let sheet = super::single(Format::Delimited, bytes.to_vec(), &reading, None).ok()?;
-        let rows = grid.height().checked_sub(sheet.columns.first()?.values.len())?..grid.height();
-        // More rows could settle a doubt.
-        // And only all of them give the count of unread cells.
-        let is_settled = notes.is_empty()
-            && sheet.columns.iter().all(|column| column.unread.count == 0)
-            && !sheet.notes.iter().any(|note| note.contains("could be"));
-        (is_settled && rows.len() >= LEAST_HEAD_ROWS).then_some(Self { sheet, grid, rows })
-    }
-
-    /// Only all the rows can show whether a row without a label is their sum.
-    fn may_hold_sums(&self) -> bool {
-        let Self { grid, rows, .. } = self;
-        Shape::of(grid, 0).is_none_or(|shape| {
-            totals::ends_unlabelled(grid, &shape, rows.start, rows.end - 1)
-                || subtotals::show_at_an_end(grid, &shape, rows.clone())
-        })
-    }
-}
-
-impl Table {
-    fn learnt(Sample { sheet, grid, rows }: &Sample) -> Option<Self> {
-        let learn = |(position, column)| {
-            Habit::learnt(column, &rows.clone().map(|row| grid.cell(row, position)).collect::<Vec<_>>())
-        };
-        let table = Self {
-            separator: grid.separator()?,
-            habits: sheet.columns.iter().enumerate().map(learn).collect::<Option<_>>()?,
-            names: sheet.columns.iter().map(|column| column.values.name().to_string()).collect(),
-        };
-        let is_data =
-            |row| grid.fields(row) == table.habits.len() && table.is_data(|| grid.filled(row).map(|(_, cell)| cell));
-        rows.clone().all(is_data).then_some(table)
-    }
-
-    /// Whether it cannot be a remark, a ruled line, a repeated header or a total.
-    fn is_data<'a, Filled: Iterator<Item = &'a str>>(&self, filled: impl Fn() -> Filled) -> bool {
-        filled().nth(1).is_some()
-            && filled().next() != Some(&self.names[0])
-            && !grid::is_ruled_or_empty(filled())
-            && totals::label_among(filled()).is_none()
-    }
-
-    fn columns(&self, block: &[u8]) -> Option<Vec<Column>> {
-        let text = str::from_utf8(block).ok().filter(|_| memchr(0, block).is_none())?;
-        let (height, is_ascii) = (memchr_iter(b'\n', block).count(), block.is_ascii());
-        let mut columns: Vec<Cells> = self.habits.iter().map(|habit| Cells::new(habit, height)).collect();
-        let (mut records, mut cells) = (Records { rest: text, separator: self.separator }, Vec::new());
-        while !records.rest.is_empty() {
-            records.next(&mut cells, self.habits.len())?;
-            for cell in cells.iter_mut().filter(|cell| !(has_tidy_ends(cell) && (is_ascii || cell.is_ascii()))) {
-                *cell = match &*cell {
-                    Cow::Borrowed(field) => grid::tidied(delimited::unwrapped(field)),
-                    Cow::Owned(field) => grid::tidied(delimited::unwrapped(field)).into_owned().into(),
-                };
+fn pass<R: Records>(
+    mut blocks: Blocks<impl Read>,
+    known: &Rulings<R>,
+    encoding: &'static Encoding,
+    sink: &mut dyn FnMut(Part) -> Option<()>,
+) -> Option<Ending> {
+    let (mut excerpt, mut taken, mut misfits, mut is_ascii) = (Excerpt::default(), Vec::new(), 0, true);
+    while !blocks.is_at_tail() {
+        let wave = blocks.wave()?;
+        let reads: Vec<_> = wave.par_iter().map(|block| block::read(block, known, encoding != UTF_8)).collect();
+        for (block, read) in wave.iter().zip(reads) {
+            let Some(read) = read else { return other_encoding(&block.bytes, is_ascii) };
+            (misfits, is_ascii) = (misfits + read.misfits, is_ascii && read.is_ascii);
+            excerpt.append(read.excerpt);
+            taken.extend(read.taken);
+            if misfits > MOST_MISFITS {
+                return Some(Ending::Stopped(excerpt));
             }
-            self.is_data(|| cells.iter().map(|cell| &**cell).filter(|cell| !cell.is_empty())).then_some(())?;
-            columns.iter_mut().zip(&cells).try_for_each(|(column, cell)| column.push(cell))?;
+            (excerpt.bytes() < MOST_SEEN_BYTES).then_some(())?;
+            sink(Part::Rows(read.rows))?;
         }
-        columns.into_iter().zip(&self.names).map(|(cells, name)| cells.finish(name)).collect()
     }
+    let tail = blocks.tail();
+    let Some(text) = block::text(&tail.bytes, encoding != UTF_8) else { return other_encoding(&tail.bytes, is_ascii) };
+    excerpt.append(Excerpt::of(text.to_owned()));
+    Some(Ending::Whole { excerpt, taken, tail_line: tail.line })
+}
+
+fn other_encoding(block: &[u8], follows_ascii: bool) -> Option<Ending> {
+    let encoding = text::encoding(block, &Reading::default()).ok()?;
+    (follows_ascii && encoding != UTF_8).then_some(Ending::OtherEncoding(encoding))
 }
 
 #[cfg(test)]

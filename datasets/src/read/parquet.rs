@@ -4,11 +4,11 @@ mod schema;
 
 use std::io::Cursor;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
 use chalkline_spec::Reading;
 use half::f16;
+use polars::io::parquet::metadata::FileMetadata;
 use polars::prelude::{
     ChunkApply, Column, DataFrame, DataType, Float64Chunked, IntoColumn, ParquetReader, PolarsError, PolarsResult,
     SerReader, StringChunked, TimeUnit,
@@ -16,12 +16,48 @@ use polars::prelude::{
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use self::schema::{Restated, restated};
+use super::format::{Format, Sign};
 use super::grid::{Grid, Origin, quoted};
-use super::{ReadColumn, Sheet, Sink, chosen, limits, typing};
+use super::opening::{Contents, LongFile, READING_WHOLE};
+use super::{Part, ReadColumn, Sheet, Sink, chosen, limits, typing};
 use crate::row_groups::RowGroups;
 use crate::{ReadFault, values};
 
-pub fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Sheet, ReadFault> {
+/// A decoded cell, and its copy in our own type.
+const CELL_BYTES: u64 = 32;
+
+pub struct Parquet;
+
+impl Format for Parquet {
+    fn name(&self) -> &'static str {
+        "Parquet"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["parquet", "pq"]
+    }
+
+    /// A table of text may start with "PAR1" too.
+    fn sign(&self, start: &[u8], is_named: bool) -> Option<Sign> {
+        let opening: &[u8] = if is_named { b"par1" } else { b"par1\x15" };
+        Sign { found: "Parquet data", remedy: "Rename it to end in .parquet." }.if_any(start, &[opening])
+    }
+
+    fn is_always_signed(&self) -> bool {
+        true
+    }
+
+    fn one(&self, contents: Contents, reading: &Reading, _: Option<&str>) -> Result<Sheet, ReadFault> {
+        read(contents, reading)
+    }
+
+    fn in_parts(&self, file: &LongFile, reading: &Reading, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
+        // A chosen type is read by way of text, which takes the whole column.
+        if file.is_packed || !reading.types.is_empty() { Ok(None) } else { in_parts(file, reading, sink) }
+    }
+}
+
+fn read(Contents { bytes, memory }: Contents, reading: &Reading) -> Result<Sheet, ReadFault> {
     let mut reader = ParquetReader::new(Cursor::new(bytes));
     let Restated { metadata, positions, notes } = restated(reader.get_metadata().map_err(damaged)?).map_err(damaged)?;
     limits::check_width(positions.len())?;
@@ -29,8 +65,15 @@ pub fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Sheet, ReadFault> {
     if positions.is_empty() {
         return Err(ReadFault::Empty);
     }
+    memory.hold(decoded_bytes(&metadata, 0..metadata.num_rows), READING_WHOLE)?;
     reader.set_metadata(Arc::new(metadata));
     sheet(&reader.with_projection(Some(positions)).finish().map_err(damaged)?, notes, reading)
+}
+
+fn decoded_bytes(metadata: &FileMetadata, rows: Range<usize>) -> u64 {
+    let unpacked: usize = metadata.row_groups.iter().map(|group| group.total_byte_size()).sum();
+    let row = (unpacked / metadata.num_rows.max(1)) as u64 + metadata.schema().fields().len() as u64 * CELL_BYTES;
+    row.saturating_mul(rows.len() as u64)
 }
 
 fn damaged(error: PolarsError) -> ReadFault {
@@ -38,7 +81,11 @@ fn damaged(error: PolarsError) -> ReadFault {
 }
 
 /// Declines where the values of a later part call for another type or another note.
-pub fn in_parts(path: &Path, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
+fn in_parts(
+    &LongFile { path, memory, .. }: &LongFile,
+    reading: &Reading,
+    sink: Sink,
+) -> Result<Option<Sheet>, ReadFault> {
     let file = RowGroups::open(path).map_err(damaged)?;
     let Restated { metadata, positions, notes } = restated(file.metadata()).map_err(damaged)?;
     let file = RowGroups::described(path, Arc::new(metadata));
@@ -46,21 +93,24 @@ pub fn in_parts(path: &Path, sink: Sink) -> Result<Option<Sheet>, ReadFault> {
     if positions.is_empty() {
         return Ok(None);
     }
-    let part = |span: &Range<usize>| {
-        sheet(&file.frame(&positions, span).map_err(damaged)?, notes.clone(), &Reading::default())
-    };
+    let part = |span: &Range<usize>| sheet(&file.frame(&positions, span).map_err(damaged)?, notes.clone(), reading);
     let outline = |sheet: &Sheet| {
         (sheet.columns.iter().map(|column| column.values.dtype().clone()).collect::<Vec<_>>(), sheet.notes.clone())
     };
     let mut first: Option<Sheet> = None;
     let spans: Vec<_> = file.spans(file.rows).into_iter().filter(|span| !span.is_empty()).collect();
     spans.iter().try_for_each(|span| limits::check_parquet(span.len().saturating_mul(positions.len())))?;
-    for wave in spans.chunks(rayon::current_num_threads()) {
+    let longest = spans.iter().map(|span| decoded_bytes(file.metadata(), span.clone())).max().unwrap_or_default();
+    let at_once = (memory.budget() / longest.max(1) / 4).clamp(1, rayon::current_num_threads() as u64);
+    let _room = memory.claim(longest.saturating_mul(at_once + 1), "reading its row groups")?;
+    sink(Part::Start)?;
+    for wave in spans.chunks(at_once as usize) {
         for part in wave.par_iter().map(part).collect::<Result<Vec<_>, _>>()? {
             if first.as_ref().is_some_and(|first| outline(first) != outline(&part)) {
                 return Ok(None);
             }
-            sink(DataFrame::new_infer_height(part.columns.iter().map(|column| column.values.rechunk()).collect())?)?;
+            let columns = part.columns.iter().map(|column| column.values.rechunk());
+            sink(Part::Rows(DataFrame::new_infer_height(columns.collect())?))?;
             first.get_or_insert(part);
         }
     }

@@ -3,7 +3,7 @@
 //! One table can have such a gap too, so each part must have its own header, labels and figures, and something must
 //! show that their rows do not belong together.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use chalkline_spec::{Reading, wording};
@@ -38,7 +38,7 @@ pub fn all(grid: Grid, sheet: Option<&str>) -> Result<Vec<Sheet>, ReadFault> {
     let tables = (1..).zip(parts(&grid)).map(|(number, part)| read(part, sheet, number, &reading));
     match tables.collect::<Result<Vec<_>, _>>() {
         Ok(tables) if !tables.is_empty() => Ok(tables),
-        Ok(_) | Err(_) => Ok(vec![Sheet { name: sheet.map(str::to_owned), ..super::table(grid, &reading)? }]),
+        Ok(_) | Err(_) => Ok(vec![Sheet { name: sheet.map(str::to_owned), ..super::table(grid, &reading)?.sheet }]),
     }
 }
 
@@ -51,15 +51,18 @@ pub fn one(grid: &Grid, sheet: Option<&str>, number: usize, reading: &Reading) -
 
 fn read(mut part: Part, sheet: Option<&str>, number: usize, reading: &Reading) -> Result<Sheet, ReadFault> {
     part.grid.notes.push(format!("Read tables that stand side by side apart. This is number {number} from the left."));
-    let table = super::table(part.grid, reading)?;
+    let table = super::table(part.grid, reading)?.sheet;
     Ok(Sheet { name: Some(key(sheet, number)), title: part.title, is_one_of_several: true, ..table })
 }
 
 /// None, unless there are several.
 fn parts(grid: &Grid) -> Vec<Part> {
-    let is_used: Vec<bool> =
-        (0..grid.width()).map(|column| (0..grid.height()).any(|row| !grid.cell(row, column).is_empty())).collect();
-    let columns: Vec<usize> = (0..is_used.len()).filter(|&column| is_used[column]).collect();
+    let mut columns = BTreeSet::new();
+    let (width, mut rows) = (grid.width(), 0..grid.height());
+    while let Some(row) = rows.next().filter(|_| columns.len() < width) {
+        columns.extend(grid.filled(row).map(|(column, _)| column));
+    }
+    let columns = Vec::from_iter(columns);
     let spans: Vec<Range<usize>> = columns.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect();
     if spans.len() < 2 || spans.iter().any(|span| span.len() < 2) {
         return Vec::new();

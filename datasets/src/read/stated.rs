@@ -1,7 +1,6 @@
 //! Keeps the grand totals that a file states, so that the rows can be held against them.
 
 use chalkline_spec::{Notation, NumberFormat, StatedTotal};
-use polars::prelude::DataType;
 
 use super::ReadColumn;
 use super::figures::{self, Figures};
@@ -9,6 +8,7 @@ use super::grid::Grid;
 use super::number::MARKS;
 use super::shape::Shape;
 use super::totals::{self, Label};
+use super::unseen::Amounts;
 
 /// Which of the `sums` that were left out is of all the `rows`. Both ascend.
 pub fn grand_total(grid: &Grid, shape: &Shape, rows: &[usize], sums: &[usize], is_statement: bool) -> Option<usize> {
@@ -19,6 +19,7 @@ pub fn grand_total(grid: &Grid, shape: &Shape, rows: &[usize], sums: &[usize], i
     let figures = Figures::new(grid, shape);
     let mut all = figures.none();
     rows.iter().for_each(|&row| all.add(&figures.of(row)));
+    figures.unseen(first..=last).for_each(|(count, amounts)| all.add_unseen(count, &amounts));
     let agreeing =
         outer.iter().rfind(|&&row| totals::agrees(&figures.of(row), all.sums.iter().copied(), Some(Label::Total)));
     // One that does not agree must be the grand total by its place: alone, or beneath the last group's own.
@@ -35,9 +36,8 @@ pub fn total(grid: &Grid, shape: &Shape, (row, position): (usize, usize), column
     if !column.values.dtype().is_primitive_numeric() || column.format == NumberFormat::Percent || column.are_years {
         return None;
     }
-    let values = column.values.cast(&DataType::Float64).ok()?;
-    let values = || values.f64().into_iter().flat_map(|values| values.iter().flatten());
-    let (sum, count) = (values().sum::<f64>(), values().count() as f64);
+    let all = Amounts::of_column(&column.values).ok()?.and(grid.unseen_amounts(position));
+    let (sum, count) = (all.sum, all.count as f64);
     // Rows with no mark do not show which one the total has.
     let marks =
         MARKS.into_iter().filter(|mark| column.notation.is_none_or(|used| used.notation == Notation::Numbers(*mark)));
@@ -45,29 +45,16 @@ pub fn total(grid: &Grid, shape: &Shape, (row, position): (usize, usize), column
     // A formula that was never worked out is saved as 0.
     let total = readings.min_by(|a, b| (a - sum).abs().total_cmp(&(b - sum).abs())).filter(|total| *total != 0.0)?;
     // A total row holds averages and closing balances too, and no sum of amounts is among them.
-    if values().all(|value| value > 0.0)
-        && values().any(|value| value <= total)
-        && values().any(|value| value >= total)
-        && count > 1.0
-    {
+    if all.lowest > 0.0 && (all.lowest..=all.highest).contains(&total) && count > 1.0 {
         return None;
     }
     let text = grid.cell(row, position);
     let own_step = match () {
         () if text.contains(':') => 1.0 / 60.0,
         () if text.ends_with(".00") || text.ends_with(",00") => 0.01,
-        () => step([total].into_iter()),
+        () => Amounts::of([total].into_iter()).step(),
     };
     // Rounding errors mostly cancel, so they grow with the root of their number.
-    let rounding = step(values()) * (count / 2.0).min(1.5 * count.sqrt()) + own_step / 2.0;
-    Some(StatedTotal { total, rounding: rounding + values().map(f64::abs).sum::<f64>() * 1e-12 })
-}
-
-/// The largest of 1, 0.1, 0.01 and so on that every figure is a multiple of.
-pub fn step(figures: impl Iterator<Item = f64>) -> f64 {
-    let decimals = |figure: f64| {
-        let is_whole = |scaled: f64| (scaled - scaled.round()).abs() <= 1e-6 + scaled.abs() * 1e-14;
-        (0..6).find(|decimals| is_whole(figure * 10_f64.powi(*decimals))).unwrap_or(6)
-    };
-    0.1_f64.powi(figures.map(decimals).max().unwrap_or_default())
+    let rounding = all.step() * (count / 2.0).min(1.5 * count.sqrt()) + own_step / 2.0;
+    Some(StatedTotal { total, rounding: rounding + all.size * 1e-12 })
 }

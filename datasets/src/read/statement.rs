@@ -15,6 +15,7 @@ use self::sum::Sum;
 use super::figures::Figures;
 use super::grid::{Grid, MAX_INDENTED_ROWS, Origin, quoted};
 use super::shape::{Kind, Shape};
+use super::unseen::Amounts;
 use super::{ReadColumn, totals, typing};
 
 const MAX_LEVELS: usize = 12;
@@ -77,7 +78,7 @@ pub fn find(grid: &Grid, shape: &Shape, rows: &[usize]) -> Option<Statement> {
     let is_indented = |column: &usize| shape.kind(*column) == Kind::Word && (2..=MAX_LEVELS).contains(&levels(*column));
     let label_column = (0..totals::LABEL_COLUMNS).find(is_indented)?;
     let lines = lines(grid, shape, rows, label_column);
-    let unit = super::stated::step(lines.iter().flat_map(|line| &line.figures).flatten().copied());
+    let unit = Amounts::of(lines.iter().flat_map(|line| &line.figures).flatten().copied()).step();
     let walk = |trusts_figures| {
         let mut walk =
             Walk { lines: &lines, unit, trusts_figures, found: Statement { label_column, ..Statement::default() } };

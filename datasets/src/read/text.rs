@@ -21,18 +21,27 @@ fn detected(bytes: &[u8]) -> &'static Encoding {
     detector.guess(Some(REGION), Utf8Detection::Allow)
 }
 
-pub fn decode<'a>(bytes: &'a [u8], reading: &Reading, notes: &mut Vec<String>) -> Result<Cow<'a, str>, ReadFault> {
-    let encoding = match &reading.encoding {
+/// By its byte-order mark, else as a person chose, else as it seems.
+pub fn encoding(bytes: &[u8], reading: &Reading) -> Result<&'static Encoding, ReadFault> {
+    let unmarked = match &reading.encoding {
         Some(label) => {
             Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| ReadFault::Encoding(label.clone()))?
         }
         None => detected(bytes),
     };
-    let (text, encoding, is_damaged) = encoding.decode(bytes);
-    if encoding != UTF_8 {
+    Ok(Encoding::for_bom(bytes).map_or(unmarked, |(marked, _)| marked))
+}
+
+pub fn note(encoding: &'static Encoding) -> Option<String> {
+    (encoding != UTF_8).then(|| {
         let name = encoding.name();
-        notes.push(format!("Read the text as {name}. If any letters look wrong, choose the encoding in the Data view, or save the file as UTF-8."));
-    }
+        format!("Read the text as {name}. If any letters look wrong, choose the encoding in the Data view, or save the file as UTF-8.")
+    })
+}
+
+pub fn decode<'a>(bytes: &'a [u8], reading: &Reading, notes: &mut Vec<String>) -> Result<Cow<'a, str>, ReadFault> {
+    let (text, encoding, is_damaged) = encoding(bytes, reading)?.decode(bytes);
+    notes.extend(note(encoding));
     if is_damaged {
         notes.push(format!("Some characters are not valid {}, and are shown as “\u{fffd}”.", encoding.name()));
     }

@@ -121,6 +121,10 @@ pub fn remove(grid: &Grid, shape: &Shape, rows: &mut Vec<usize>, notes: &mut Vec
     let (mut removed, mut doubted) = (Vec::new(), Vec::new());
     let mut largest = start.sums.clone();
     for (index, &row) in rows.iter().enumerate() {
+        for (count, amounts) in figures.unseen(rows[index.saturating_sub(1)]..=row) {
+            running.add_unseen(count, &amounts);
+            largest.iter_mut().zip(amounts).for_each(|(largest, amounts)| *largest = largest.max(amounts.highest));
+        }
         let (label, own) = (labels[index], figures.of(row));
         let is_near_end = index + 3 >= rows.len() && rows[index + 1..].iter().all(|&below| is_labelled(grid, below));
         let sums_since = |since: &Running| {

@@ -1,32 +1,85 @@
 //! xlsx, xls, xlsb and ods → one [`Grid`] for each sheet.
 
+mod sparse;
+
 use std::io::Cursor;
 
-use calamine::{Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, StyleRange};
+use calamine::{Data, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, StyleRange, Xls, XlsOptions};
 use chalkline_spec::{Reading, wording};
 
+use self::sparse::{Filled, Place};
+use super::format::{Format, Sign};
 use super::grid::{Grid, Origin, quoted};
-use super::{Sheet, number, side_by_side};
+use super::html::Html;
+use super::opening::{Contents, READING_WHOLE};
+use super::{Sheet, limits, number, side_by_side};
 use crate::ReadFault;
 
-type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
+type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// A style's indent is about so many spaces wide.
 const SPACES_PER_INDENT: usize = 3;
+/// A longer run of blank rows says no more about the layout.
+const MOST_BLANK_ROWS: u32 = 100;
+/// For each byte of a sheet as it is stored, once unzipped.
+const BYTES_IN_MEMORY: u64 = 6;
+/// The readers of xls and ods make a sheet's whole rectangle, and hand out a copy.
+const RECTANGLE_CELL_BYTES: u64 = 2 * size_of::<Data>() as u64;
+const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
 
-/// Every table of every sheet.
-pub fn all(bytes: &[u8]) -> Result<Vec<Sheet>, ReadFault> {
-    of_each_sheet(bytes, |workbook, listed| side_by_side::all(cells(workbook, listed)?, Some(&listed.name)))
+pub struct Workbook;
+
+impl Format for Workbook {
+    fn name(&self) -> &'static str {
+        "Excel, OpenDocument"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["xlsx", "xlsm", "xlsb", "xls", "ods"]
+    }
+
+    fn sign(&self, start: &[u8], _: bool) -> Option<Sign> {
+        let remedy = "Rename a workbook to end in .xlsx, or unpack an archive.";
+        Sign { found: "a workbook or a zip archive", remedy }.if_any(start, &[b"pk\x03\x04", OLD_EXCEL])
+    }
+
+    fn is_always_signed(&self) -> bool {
+        true
+    }
+
+    fn disguised(&self, start: &str) -> Option<&'static dyn Format> {
+        start.trim_start().starts_with('<').then_some(&Html)
+    }
+
+    fn one(&self, contents: Contents, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {
+        one(open(&contents)?, reading, sheet)
+    }
+
+    /// Every table of every sheet.
+    fn all(&self, contents: Contents) -> Result<Vec<Sheet>, ReadFault> {
+        let (mut workbook, listed) = open(&contents)?;
+        of_each_sheet(&mut workbook, &listed, |workbook, listed| {
+            side_by_side::all(cells(workbook, listed)?, Some(&listed.name))
+        })
+    }
+
+    fn has_sheets(&self) -> bool {
+        true
+    }
+
+    fn sheet_names(&self, contents: Contents) -> Result<Vec<String>, ReadFault> {
+        Ok(open(&contents)?.1.into_iter().map(|sheet| sheet.name).collect())
+    }
 }
 
 fn of_each_sheet(
-    bytes: &[u8],
-    tables: impl Fn(&mut Workbook, &calamine::Sheet) -> Result<Vec<Sheet>, ReadFault>,
+    workbook: &mut Book,
+    listed: &[calamine::Sheet],
+    tables: impl Fn(&mut Book, &calamine::Sheet) -> Result<Vec<Sheet>, ReadFault>,
 ) -> Result<Vec<Sheet>, ReadFault> {
-    let (mut workbook, listed) = open(bytes)?;
     let (mut sheets, mut rowless) = (Vec::new(), Vec::new());
-    for listed in &listed {
-        match tables(&mut workbook, listed) {
+    for listed in listed {
+        match tables(workbook, listed) {
             Ok(tables) => {
                 sheets.extend(tables.into_iter().map(|table| (listed.visible != SheetVisible::Visible, table)))
             }
@@ -45,13 +98,12 @@ fn of_each_sheet(
     Ok(sheets.into_iter().map(|(_, sheet)| Sheet { is_one_of_several, ..sheet }).collect())
 }
 
-pub fn sheet_names(bytes: &[u8]) -> Result<Vec<String>, ReadFault> {
-    Ok(open(bytes)?.1.into_iter().map(|sheet| sheet.name).collect())
-}
-
 /// The sheet of that name, in any case, or else the only one that holds a table.
-pub fn one(bytes: &[u8], reading: &Reading, wanted: Option<&str>) -> Result<Sheet, ReadFault> {
-    let (mut workbook, listed) = open(bytes)?;
+fn one(
+    (mut workbook, listed): (Book, Vec<calamine::Sheet>),
+    reading: &Reading,
+    wanted: Option<&str>,
+) -> Result<Sheet, ReadFault> {
     let named = |name: &str| listed.iter().find(|sheet| sheet.name.to_lowercase() == name.to_lowercase());
     let only = listed.first().filter(|_| listed.len() == 1);
     if let Some((name, number)) = wanted.and_then(side_by_side::parse_key)
@@ -62,7 +114,9 @@ pub fn one(bytes: &[u8], reading: &Reading, wanted: Option<&str>) -> Result<Shee
     if let Some(found) = wanted.and_then(named).or(only) {
         return Ok(Sheet { is_one_of_several: listed.len() > 1, ..sheet(&mut workbook, found, reading)? });
     }
-    let mut tables = of_each_sheet(bytes, |workbook, listed| Ok(vec![sheet(workbook, listed, &Reading::default())?]))?;
+    let mut tables = of_each_sheet(&mut workbook, &listed, |workbook, listed| {
+        Ok(vec![sheet(workbook, listed, &Reading::default())?])
+    })?;
     if !tables.iter().all(is_prose) {
         tables.retain(|table| !is_prose(table));
     }
@@ -81,21 +135,32 @@ fn is_prose(sheet: &Sheet) -> bool {
     matches!(&sheet.columns[..], [only] if only.values.dtype().is_string())
 }
 
-fn open(bytes: &[u8]) -> Result<(Workbook<'_>, Vec<calamine::Sheet>), ReadFault> {
-    let workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
-        .map_err(|_| ReadFault::Damaged("it does not open as a workbook, or it needs a password".to_owned()))?;
+fn open<'a>(Contents { bytes, memory }: &'a Contents) -> Result<(Book<'a>, Vec<calamine::Sheet>), ReadFault> {
+    let stored = limits::unzipped_size(bytes)?.max(bytes.len() as u64);
+    memory.hold(stored * BYTES_IN_MEMORY, READING_WHOLE)?;
+    let rectangles = sparse::open_document_cells(bytes).unwrap_or_default();
+    memory.hold(rectangles.saturating_mul(RECTANGLE_CELL_BYTES), "reading its sheets out to their farthest cells")?;
+    let workbook = if bytes.starts_with(OLD_EXCEL) {
+        let mut options = XlsOptions::default();
+        options.max_cells = options.max_cells.min((memory.budget() / RECTANGLE_CELL_BYTES) as usize);
+        Xls::new_with_options(Cursor::new(&bytes[..]), options).map(Sheets::Xls).ok()
+    } else {
+        calamine::open_workbook_auto_from_rs(Cursor::new(&bytes[..])).ok()
+    };
+    let unopened = "it does not open as a workbook, needs a password, or has cells too far apart to hold";
+    let workbook = workbook.ok_or_else(|| ReadFault::Damaged(unopened.to_owned()))?;
     let listed = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
     Ok((workbook, listed))
 }
 
-fn sheet(workbook: &mut Workbook, listed: &calamine::Sheet, reading: &Reading) -> Result<Sheet, ReadFault> {
-    Ok(Sheet { name: Some(listed.name.clone()), ..super::table(cells(workbook, listed)?, reading)? })
+fn sheet(workbook: &mut Book, listed: &calamine::Sheet, reading: &Reading) -> Result<Sheet, ReadFault> {
+    Ok(Sheet { name: Some(listed.name.clone()), ..super::table(cells(workbook, listed)?, reading)?.sheet })
 }
 
-fn cells(workbook: &mut Workbook, listed: &calamine::Sheet) -> Result<Grid, ReadFault> {
+fn cells(workbook: &mut Book, listed: &calamine::Sheet) -> Result<Grid, ReadFault> {
     let damaged = |error: calamine::Error| ReadFault::Damaged(error.to_string());
     let name = &listed.name;
-    let mut cells = workbook.worksheet_range(name).map_err(damaged)?;
+    let mut cells = Filled::of(workbook, name).map_err(damaged)?;
     let styles = workbook.worksheet_style(name).map_err(damaged)?;
     let (counts_from_1904, merged) = match workbook {
         Sheets::Xlsx(book) => (book.has_1904_epoch(), book.merge_cells_by_sheet_name(name).map_err(Into::into)),
@@ -103,10 +168,15 @@ fn cells(workbook: &mut Workbook, listed: &calamine::Sheet) -> Result<Grid, Read
         Sheets::Xls(book) => (book.has_1904_epoch(), book.merge_cells_by_sheet_name(name).map_err(Into::into)),
         Sheets::Ods(_) => (false, Ok(Vec::new())),
     };
-    let repeated = merged.map_err(damaged)?.iter().filter(|area| repeat_down(&mut cells, area)).count();
-    let mut grid = grid(&cells, &styles, Origin::Workbook { counts_from_1904 });
-    if matches!(workbook, Sheets::Xlsx(_)) && cells.cells().any(|(_, _, cell)| *cell == Data::Empty) {
-        note_unsaved(&workbook.worksheet_formula(name).map_err(damaged)?, &cells, &mut grid);
+    let Some([corner, far]) = cells.corners() else { return Ok(Grid::new(Origin::Workbook { counts_from_1904 })) };
+    let has_blanks = (cells.0.len() as u64) < u64::from(far.0 - corner.0 + 1) * u64::from(far.1 - corner.1 + 1);
+    let merged = merged.map_err(damaged)?;
+    let copies: Vec<_> = merged.iter().filter_map(|area| repeated_down(&cells, area, far.0)).collect();
+    let repeated = copies.len();
+    cells.put(copies.into_iter().flatten().collect());
+    let mut grid = grid(&cells, corner, &styles, Origin::Workbook { counts_from_1904 });
+    if has_blanks {
+        note_unsaved(sparse::formulas(workbook, name).map_err(damaged)?, (&cells, corner), &mut grid);
     }
     if repeated > 0 {
         grid.notes.push(format!("Repeated {} in each row that it spans.", wording::counted(repeated, "merged label")));
@@ -118,44 +188,46 @@ fn cells(workbook: &mut Workbook, listed: &calamine::Sheet) -> Result<Grid, Read
 }
 
 /// Programs that write workbooks often leave formulas for a spreadsheet to work out when it opens the file.
-fn note_unsaved(formulas: &Range<String>, cells: &Range<Data>, grid: &mut Grid) {
-    let ((top, left), (first_row, first_column)) =
-        (formulas.start().unwrap_or_default(), cells.start().unwrap_or_default());
-    let places = formulas.used_cells().map(|(row, column, _)| (top + row as u32, left + column as u32));
-    let unsaved: Vec<(u32, u32)> =
-        places.filter(|place| cells.get_value(*place).is_none_or(|cell| *cell == Data::Empty)).collect();
+fn note_unsaved(mut unsaved: Vec<Place>, (cells, (top, left)): (&Filled, Place), grid: &mut Grid) {
+    unsaved.retain(|place| cells.get(*place).is_none());
     let Some((first, _)) = unsaved.first() else { return };
     grid.notes.push(format!(
         "Read {} with no saved result as blank, from row {}. Open the workbook in a spreadsheet, save it, and replace the file.",
         wording::counted(unsaved.len(), "formula"),
         first + 1
     ));
-    let within = |(row, column): (u32, u32)| {
-        Some((row.checked_sub(first_row)? as usize, column.checked_sub(first_column)? as usize))
+    let within = |(row, column): Place| {
+        (row >= top).then_some((grid.row_from(row as usize + 1), column.checked_sub(left)? as usize))
     };
     grid.unsaved = unsaved.into_iter().filter_map(within).collect();
 }
 
 /// A label merged over several rows belongs to each. An amount does not, or it would be counted several times.
-fn repeat_down(cells: &mut Range<Data>, area: &Dimensions) -> bool {
-    let label = cells.get_value(area.start).cloned().filter(|value| match value {
+fn repeated_down(
+    cells: &Filled,
+    area: &Dimensions,
+    last_row: u32,
+) -> Option<impl Iterator<Item = (Place, Data)> + use<>> {
+    let label = cells.get(area.start).cloned().filter(|value| match value {
         Data::String(_) | Data::DateTime(_) | Data::DateTimeIso(_) => area.start.1 == area.end.1,
         Data::Float(year) => year.fract() == 0.0 && (1900.0..=2100.0).contains(year) && area.start.1 == 0,
         _ => false,
-    });
-    let (Some(label), Some((last_row, _))) = (label, cells.end()) else { return false };
-    let below = area.start.0.saturating_add(1)..=area.end.0.min(last_row);
-    below.clone().for_each(|row| cells.set_value((row, area.start.1), label.clone()));
-    !below.is_empty()
+    })?;
+    let (below, column) = (area.start.0.saturating_add(1)..=area.end.0.min(last_row), area.start.1);
+    (!below.is_empty()).then(|| below.map(move |row| ((row, column), label.clone())))
 }
 
-fn grid(cells: &Range<Data>, styles: &StyleRange, origin: Origin) -> Grid {
-    let mut grid = Grid::new(origin);
-    let (top, left) = cells.start().unwrap_or_default();
-    for (row, cells) in (top..).zip(cells.rows()) {
+fn grid(cells: &Filled, (top, left): Place, styles: &StyleRange, origin: Origin) -> Grid {
+    let (mut grid, mut next_row) = (Grid::new(origin), top);
+    for cells in cells.0.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
+        let (row, mut next_column) = (cells[0].0.0, left);
+        (next_row..row.min(next_row.saturating_add(MOST_BLANK_ROWS))).for_each(|row| grid.start_row(row as usize + 1));
         grid.start_row(row as usize + 1);
-        let used = cells.iter().rposition(|cell| *cell != Data::Empty).map_or(0, |last| last + 1);
-        for (column, cell) in (left..).zip(&cells[..used]) {
+        next_row = row.saturating_add(1);
+        for &((_, column), ref cell) in cells {
+            // The table is then refused for its width, however much wider it is.
+            (next_column..column.min(left + limits::MAX_COLUMNS as u32)).for_each(|_| grid.push("", false));
+            next_column = column.saturating_add(1);
             let style = styles.get((row, column));
             let format = style.and_then(|style| style.number_format.as_ref());
             let format = format.map_or("", |format| &format.format_code);

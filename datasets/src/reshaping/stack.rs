@@ -32,6 +32,7 @@ pub fn run(shared: &Shared, draft: &mut Draft, others: &[&Dataset], source: &str
     let parts = parts(shared, draft, others)?;
     let height = parts.iter().map(Draft::height).sum();
     require_room(height)?;
+    draft.make_room(height)?;
     let labels = labels(&parts);
     let sizes =
         parts.iter().zip(&labels).map(|(part, label)| format!("“{label}” ({})", wording::number(part.dataset.rows)));

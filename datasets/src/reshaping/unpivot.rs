@@ -17,6 +17,8 @@ pub fn run(draft: &mut Draft, columns: &[String], key: &str, value: &str) -> Res
     let choice = if columns.is_empty() { Choice::of_periods(draft)? } else { Choice::of_names(draft, columns)? };
     let height = draft.height();
     require_room(height * choice.turned.len())?;
+    // Each new row has the columns that stay, and two more.
+    draft.make_room(height * choice.turned.len() * (choice.kept.len() + 2) / draft.cells.len())?;
     let turned: Vec<_> = choice.turned.iter().map(|&position| draft.dataset.columns[position].clone()).collect();
     let names: Vec<&str> = turned.iter().map(|column| column.name.as_str()).collect();
     let cells = cells(draft, &choice.turned)?;

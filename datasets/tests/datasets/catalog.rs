@@ -278,3 +278,37 @@ fn rows_that_cannot_be_scaled_are_not_shown_unscaled() {
     assert_eq!(catalog.datasets, []);
     assert_says(message(&catalog, "shop"), "Read its file again");
 }
+
+#[test]
+fn only_new_columns_are_stored_and_each_only_once() {
+    let desk = shop();
+    let model = [
+        renamed("item", "product"),
+        calculated("shop", "takings", "[price] * [units]"),
+        corrected("shop", "units", |correction| correction.role = Some(Role::Measure)),
+        calculated("shop", "doubled", "[takings] * 2"),
+        calculated("shop", "halved", "[price] / 2"),
+    ];
+    let files = [1, 3, 4, 5].map(|length| (desk.catalog(&model[..length]), desk.parquet_files()).1);
+    assert_eq!(files, [1, 2, 3, 4]);
+    let expected = ["product | price | units | takings | doubled | halved", "pen | 1.1 | 10 | 11 | 22 | 0.55"];
+    let (outdated, present) = (Arc::new(desk.catalog(&model[..4])), Arc::new(desk.catalog(&model)));
+
+    // What the outdated version shares with the present one stays.
+    desk.folder.engine.forget_outdated(&[outdated], &present);
+    desk.folder.engine.forget_traces(std::slice::from_ref(&present)).unwrap();
+    assert_eq!(desk.lines(&present.datasets[0])[..2], expected);
+    desk.folder.engine.forget_traces(&[]).unwrap();
+    assert_eq!(desk.parquet_files(), 1);
+    assert_eq!(desk.lines(&desk.dataset("shop", &model))[..2], expected);
+}
+
+#[test]
+fn a_formula_that_wanted_memory_works_once_there_is_more() {
+    let (mut desk, model) = (shop(), [calculated("shop", "takings", "[price] * [units]")]);
+    let roomy = desk.folder.engine.clone();
+    desk.folder.engine = roomy.clone().with_memory(100);
+    assert_says(message(&desk.catalog(&model), "takings"), "larger --memory");
+    desk.folder.engine = roomy;
+    assert_eq!(desk.dataset("shop", &model).column("takings").unwrap().profile.sum, Some(16.0));
+}

@@ -12,6 +12,7 @@ mod formulas;
 mod layout;
 mod long_files;
 mod look_ups;
+mod many_groups;
 mod numbers;
 mod over_time;
 mod overrides;

@@ -109,3 +109,37 @@ fn dates_counted_from_1904_are_not_four_years_early() {
     let data = file("book.xlsx", changed.finish().unwrap().into_inner());
     assert_eq!([data.values("formatted"), data.values("date")], [["15 Mar 2024"]; 2]);
 }
+
+#[test]
+fn a_stray_cell_in_a_far_corner_takes_no_room_for_the_cells_between() {
+    let mut workbook = Workbook::new();
+    let cells = workbook.add_worksheet();
+    cells.write_row(0, 0, ["Shop", "Sales"]).unwrap().write(1_048_575, 93, "x").unwrap();
+    for (row, sales) in [(1, 5), (2, 7), (3, 9), (500, 11)] {
+        cells.write(row, 0, format!("Shop {row}")).unwrap().write(row, 1, sales).unwrap();
+    }
+    let mut folder = Folder::new();
+    folder.engine = folder.engine.with_memory(1_000_000);
+    let dataset = folder.import("book.xlsx", workbook.save_to_buffer().unwrap()).unwrap().remove(0);
+    let data = Data { folder, dataset };
+    assert_eq!((data.names(), data.sum("Sales")), (vec!["Shop", "Sales"], 32.0));
+    data.assert_note("496 blank rows");
+    data.assert_note("row 1048576");
+}
+
+#[test]
+fn an_open_document_whose_rectangle_would_not_fit_is_refused() {
+    let cell = r#"<table:table-cell office:value-type="float" office:value="1"/>"#;
+    let content = format!(
+        r#"<table:table table:name="A"><table:table-row>{cell}</table:table-row>
+        <table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row>
+        <table:table-row><table:table-cell table:number-columns-repeated="92"/>{cell}</table:table-row></table:table>"#
+    );
+    let mut book = ZipWriter::new(Cursor::new(Vec::new()));
+    book.start_file("content.xml", SimpleFileOptions::default()).unwrap();
+    book.write_all(content.as_bytes()).unwrap();
+    let mut folder = Folder::new();
+    folder.engine = folder.engine.with_memory(1_000_000_000);
+    let refusal = folder.import("book.ods", book.finish().unwrap().into_inner()).unwrap_err().to_string();
+    assert!(refusal.contains("farthest cells needs at least 6.0 GB"), "{refusal}");
+}

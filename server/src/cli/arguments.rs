@@ -2,6 +2,7 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use anyhow::Context;
+use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand};
 use directories::ProjectDirs;
 use tracing::level_filters::LevelFilter;
@@ -91,8 +92,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct ServeArguments {
-    /// CSV, TSV, Excel, ODS, JSON or Parquet files to load, or databases' URLs
-    #[arg(value_name = "FILE")]
+    #[arg(help = files_help(), value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Keep the data current. A FILE may then also be a folder, a quoted pattern or a URL
     #[arg(long, requires = "files")]
@@ -121,7 +121,25 @@ pub(super) struct ServeArguments {
     #[arg(long)]
     pub no_pre_aggregates: bool,
     #[command(flatten)]
+    pub memory: MemoryArgument,
+    #[command(flatten)]
     pub model: ModelArguments,
+}
+
+fn files_help() -> String {
+    format!("{} files, or databases' URLs", chalkline_datasets::format_names())
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub(super) struct MemoryArgument {
+    /// The most that work on data may hold, such as 4GB [default: half of the machine's or the container's]
+    #[arg(id = "memory", long = "memory", value_name = "SIZE", env = "CHALKLINE_MEMORY", value_parser = budget)]
+    pub bytes: Option<u64>,
+}
+
+fn budget(text: &str) -> Result<u64, &'static str> {
+    let size = text.parse::<ByteSize>().ok().filter(|size| *size >= ByteSize::mb(100));
+    size.map(|size| size.as_u64()).ok_or("give a size of 100MB or more with its unit, such as 500MB or 4GB")
 }
 
 fn origin(text: &str) -> Result<String, &'static str> {
@@ -173,8 +191,7 @@ pub(super) struct RestoreArguments {
 
 #[derive(Args)]
 pub(super) struct McpArguments {
-    /// CSV, TSV, Excel, ODS, JSON or Parquet files to load, or databases' URLs
-    #[arg(value_name = "FILE")]
+    #[arg(help = files_help(), value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The web app's port; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -182,12 +199,13 @@ pub(super) struct McpArguments {
     /// Keep the result in this folder, for `serve` to open. Without it nothing is stored
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub memory: MemoryArgument,
 }
 
 #[derive(Args)]
 pub(super) struct Input {
-    /// CSV, TSV, Excel, ODS, JSON or Parquet files to read, or databases' URLs
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(help = files_help(), value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Print JSON for a program
     #[arg(long)]
@@ -195,6 +213,8 @@ pub(super) struct Input {
     /// Keep the result in this folder, for `serve` to open. Without it nothing is stored
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub memory: MemoryArgument,
     #[command(flatten)]
     pub model: ModelArguments,
 }
@@ -289,6 +309,8 @@ pub(super) struct ReviewArguments {
     /// Keep the result in this folder, for `serve` to open. Without it nothing is stored
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub memory: MemoryArgument,
 }
 
 #[derive(Args)]

@@ -32,7 +32,7 @@ struct Marked {
 
 pub(super) async fn run(arguments: EvaluateArguments) -> anyhow::Result<Output> {
     let cases = cases::read(arguments.cases.as_deref(), &arguments.only)?;
-    let service = open_service(None)?.with_llm(arguments.model.settings());
+    let service = open_service(None, Default::default())?.with_llm(arguments.model.settings());
     let sample = service.scratch_folder().context("There is no folder for temporary files")?.join(SAMPLE_FILE_NAME);
     std::fs::write(&sample, sample_csv())?;
     let mut all: Vec<Marked> = Vec::new();

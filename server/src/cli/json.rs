@@ -1,12 +1,15 @@
 //! The `--json` output. Its keys are a promise to programs: add to them, never change them.
 
+use std::borrow::Cow;
+
 use chalkline_charts::{Paragraph, footnote, headline, prose};
 use chalkline_spec::api::PendingPlan;
 use chalkline_spec::{
     Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, DatePart, Dimension, Kind, Link, Query,
     Scatter, Status, Step, Style, Table, Value, Widget,
 };
-use serde_json::{Value as Json, json};
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value as Json, json};
 
 use super::transcript::Transcript;
 
@@ -17,8 +20,7 @@ pub(super) fn datasets(catalog: &Catalog) -> String {
     let dataset = |dataset: &Dataset| {
         let columns: Vec<Json> = dataset.columns.iter().map(column).collect();
         let known = dataset.columns.iter().filter(|column| !column.meaning.is_empty());
-        let known: serde_json::Map<String, Json> =
-            known.map(|column| (column.name.clone(), json!(column.meaning))).collect();
+        let known: Map<String, Json> = known.map(|column| (column.name.clone(), json!(column.meaning))).collect();
         json!({"name": dataset.name, "file": dataset.file, "rows": dataset.rows, "notes": dataset.notes, "columns": columns,
             "meaning": {"rows": dataset.meaning, "columns": known}})
     };
@@ -61,10 +63,48 @@ pub(super) fn plan(pending: Option<&PendingPlan>, transcript: &Transcript, expla
     format!("{body}\n")
 }
 
+#[derive(Serialize)]
+struct Built<'a> {
+    title: &'a str,
+    widgets: Vec<Shown<'a>>,
+    #[serde(flatten)]
+    rest: Json,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serde(flatten)]
+    heading: Json,
+    rows: Rows<'a>,
+    #[serde(flatten)]
+    further: Map<String, Json>,
+}
+
+/// They are written one by one, since there may be millions.
+struct Rows<'a> {
+    query: Query,
+    table: Cow<'a, Table>,
+    /// Whether each row's last figure is the number of rows that it stands for.
+    are_counted: bool,
+}
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.table.rows.iter().flat_map(|row| {
+            let (cells, count) = match row.split_last().filter(|_| self.are_counted) {
+                Some((count, cells)) => (cells, count.as_f64().unwrap_or_default() as usize),
+                None => (&row[..], 1),
+            };
+            let cells: Vec<Json> =
+                cells.iter().enumerate().map(|(place, value)| cell(&self.query, place, value)).collect();
+            std::iter::repeat_n(cells, count)
+        }))
+    }
+}
+
 pub(super) fn dashboard(dashboard: &Dashboard, catalog: &Catalog, tables: &[Table], transcript: &Transcript) -> String {
-    let body = json!({
-        "title": dashboard.title,
-        "widgets": dashboard.widgets.iter().zip(tables).map(|(one, table)| widget(one, catalog, table)).collect::<Vec<_>>(),
+    let widgets = dashboard.widgets.iter().zip(tables).map(|(one, table)| widget(one, catalog, table)).collect();
+    let rest = json!({
         "filters": dashboard.filters.iter().map(|filter| json!({"id": filter.id, "field": name_in_file(catalog, &filter.dataset, &filter.column), "kind": filter.kind})).collect::<Vec<_>>(),
         "period": dashboard.period_filter().and_then(|filter| filter.period),
         "assumptions": transcript.assumptions,
@@ -76,7 +116,7 @@ pub(super) fn dashboard(dashboard: &Dashboard, catalog: &Catalog, tables: &[Tabl
         "reviews": transcript.reviews,
         "summary": transcript.summary,
     });
-    format!("{body}\n")
+    serde_json::to_string(&Built { title: &dashboard.title, widgets, rest }).unwrap_or_default() + "\n"
 }
 
 fn offers(transcript: &Transcript) -> Vec<Json> {
@@ -104,26 +144,16 @@ fn step(one: &Step) -> Json {
     json!({"id": one.id, "title": one.title, "detail": one.detail, "reason": one.reason, "change": one.change, "children": children})
 }
 
-fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
-    let restated = widget.restated(table);
-    let (query, drawn) = restated.as_ref().map_or((&widget.query, table), |(plain, table)| (&plain.query, table));
-    let names = query
-        .dimensions
-        .iter()
-        .map(Dimension::column)
-        .chain(query.measures.iter().map(|measure| measure.name.as_str()));
-    let cell = |(place, value)| cell(query, place, value);
-    let mut names: Vec<&str> = names.collect();
-    let mut rows: Vec<Vec<Json>> = drawn.rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect();
-    if widget.scatter() == Some(Scatter::Rows) || widget.lists_rows() {
-        names.pop();
-        let repeated = |mut row: Vec<Json>| {
-            let count = row.pop().and_then(|count| count.as_f64()).unwrap_or_default();
-            std::iter::repeat_n(row, count as usize)
-        };
-        rows = rows.into_iter().flat_map(repeated).collect();
-    }
-    let mut body = json!({
+fn widget<'a>(widget: &Widget, catalog: &Catalog, table: &'a Table) -> Shown<'a> {
+    let (query, drawn) = match widget.restated(table) {
+        Some((plain, table)) => (plain.query, Cow::Owned(table)),
+        None => (widget.query.clone(), Cow::Borrowed(table)),
+    };
+    let are_counted = widget.scatter() == Some(Scatter::Rows) || widget.lists_rows();
+    let measures = query.measures.iter().map(|measure| measure.name.as_str());
+    let mut names: Vec<&str> = query.dimensions.iter().map(Dimension::column).chain(measures).collect();
+    names.truncate(names.len() - usize::from(are_counted));
+    let heading = json!({
         "id": widget.id,
         "kind": widget.kind,
         "title": widget.title,
@@ -132,7 +162,6 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         "style": Style { labels: None, colour_keys: Vec::new(), ..widget.style.clone() },
         "fields": fields(widget, catalog),
         "columns": names,
-        "rows": rows,
     });
     let figure = (widget.kind == Kind::Kpi).then(|| headline(widget, table));
     let change = figure.as_ref().and_then(|figure| figure.change.as_ref());
@@ -150,8 +179,8 @@ fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Json {
         ("forecast", json!(table.forecast.as_ref().and_then(|forecast| forecast.as_ref().ok()))),
         ("note", json!(footnote(widget, table).filter(|_| widget.kind == Kind::Map || table.forecast.is_some()))),
     ];
-    further.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| body[key] = value);
-    body
+    let further = further.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value));
+    Shown { heading, rows: Rows { query, table: drawn, are_counted }, further: further.collect() }
 }
 
 /// The source columns that it draws.
@@ -193,7 +222,8 @@ fn plain(value: &Value) -> Json {
         Value::Float(number) => json!(number),
         Value::Date(date) => json!(date),
         Value::DateTime(moment) => json!(moment),
-        Value::Text(_) | Value::Other(_) => json!(value.to_string()),
+        Value::Text(text) => json!(text),
+        Value::Other(_) => json!(value.to_string()),
         Value::Null => Json::Null,
     }
 }

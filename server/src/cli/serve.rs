@@ -80,10 +80,10 @@ async fn follow_files(service: &Service, files: Vec<PathBuf>, schedule: Option<S
 }
 
 /// Standard output carries nothing but the protocol.
-pub(super) async fn mcp(McpArguments { files, port, data_dir }: McpArguments) -> anyhow::Result<()> {
+pub(super) async fn mcp(McpArguments { files, port, data_dir, memory }: McpArguments) -> anyhow::Result<()> {
     log::start(LevelFilter::WARN);
     let listener = listen((Ipv4Addr::LOCALHOST, port).into()).await?;
-    let service = open_service(data_dir.as_deref())?.with_answer_window(ANSWER_WINDOW);
+    let service = open_service(data_dir.as_deref(), memory)?.with_answer_window(ANSWER_WINDOW).with_background_checks();
     open_files(&service, files).await?;
     let address = format!("http://{}", listener.local_addr()?);
     eprintln!("Plans wait for approval at {address}");
@@ -97,13 +97,25 @@ pub(super) async fn mcp(McpArguments { files, port, data_dir }: McpArguments) ->
 }
 
 pub(super) async fn serve(arguments: ServeArguments) -> anyhow::Result<()> {
-    let ServeArguments { files, follow, refresh, zone, port, host, public_url, folder, log, no_pre_aggregates, model } =
-        arguments;
+    let ServeArguments {
+        files,
+        follow,
+        refresh,
+        zone,
+        port,
+        host,
+        public_url,
+        folder,
+        log,
+        no_pre_aggregates,
+        memory,
+        model,
+    } = arguments;
     let is_for_a_team = !host.is_loopback() || public_url.is_some();
     log::start(log.unwrap_or(if is_for_a_team { LevelFilter::INFO } else { LevelFilter::WARN }));
     let (listener, folder) = (listen((host, port).into()).await?, folder.path()?);
     let service = Service::open(Some(&folder))?.with_answer_window(ANSWER_WINDOW).with_llm(model.settings());
-    let service = service.with_origin(public_url.clone());
+    let service = service.with_origin(public_url.clone()).with_memory(memory.bytes).with_background_checks();
     let service = if no_pre_aggregates { service.with_shortcuts(Shortcuts::SharedScans) } else { service };
     ensure!(
         !is_for_a_team || !service.accounts().all()?.is_empty(),

@@ -80,9 +80,11 @@ impl Service {
     /// Runs the reviewers with no word in the conversation, unless they have seen everything as it is. Rows in a database
     /// can have changed unseen. Gives what fails.
     pub(super) async fn failures(&self, session: &Arc<Session>) -> Result<Vec<Finding>, ServiceError> {
-        let start = session.snapshot();
+        // Nothing is sent on the strength of a slice, and nobody waits at a screen.
+        self.finish_checks(session).await?;
+        let (start, unhurried) = (session.snapshot(), Self { defers_long_checks: false, ..self.clone() });
         let (work, inspector) =
-            (&start.record.work, self.inspector_at(session, &start, &start.record.work.dashboard.model).await);
+            (&start.record.work, unhurried.inspector_at(session, &start, &start.record.work.dashboard.model).await);
         let failed = |review: Option<&Review>| review.into_iter().flat_map(Review::failures).cloned().collect();
         let is_there = |finding: &Finding| finding.widget.as_ref().is_none_or(|id| work.dashboard.widget(id).is_some());
         let is_seen = work.still_reviewed(inspector.catalog()).len() == work.dashboard.widgets.len()

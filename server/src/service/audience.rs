@@ -141,6 +141,7 @@ fn verdict(finding: &Finding) -> Finding {
     let message = match finding.verdict {
         Verdict::Pass => "",
         Verdict::Fail => "This check failed. An editor can see why.",
+        Verdict::NotChecked if finding.is_pending => "This is still being checked.",
         Verdict::NotChecked => "This was not checked in full. An editor can see why.",
     };
     Finding { step: None, message: message.to_owned(), fault: None, subject: None, ..finding.clone() }

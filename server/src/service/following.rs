@@ -253,7 +253,11 @@ impl Service {
                 (self.upload_file()?, download_address(&feed.place), session.snapshot().settings.clone());
             Arc::make_mut(&mut settings).private_addresses |= may_be_private;
             fetch::download(&url, copy.path(), &settings).await.map_err(unfetched)?;
-            let files = vec![Copied { name: file_name_in(&url), print: fingerprint(copy.path())?, copy: Some(copy) }];
+            let files = vec![Copied {
+                name: file_name_in(&url, &chalkline_datasets::file_endings()),
+                print: fingerprint(copy.path())?,
+                copy: Some(copy),
+            }];
             return Ok(Haul { files, seen: String::new() });
         }
         let listing = self.listing(&feed.place)?;

@@ -19,6 +19,7 @@ impl From<AppendError> for ServiceError {
             AppendError::OtherTable { .. }
             | AppendError::Clash { .. }
             | AppendError::Notations { .. }
+            | AppendError::OverBudget(_)
             | AppendError::Failed(_) => Self::UnreadableFile(message),
         }
     }

@@ -44,7 +44,10 @@ impl Service {
         }
         let (text, builds) = (to_plan.unwrap_or(&typed).to_owned(), builds || to_plan.is_some());
         let (last, start) = session.change(|change| {
-            if change.next.stock.sources.is_empty() && change.next.pending.is_none() && !names_outside_data(&text) {
+            if change.next.stock.sources.is_empty()
+                && change.next.pending.is_none()
+                && !names_outside_data(&text, &chalkline_datasets::file_endings())
+            {
                 return Err(ServiceError::Invalid(
                     "There is no data yet. Add a file or the sample, then ask.".to_owned(),
                 ));

@@ -20,6 +20,7 @@ const ROWS_ANSWERED: u32 = 100_000;
 impl Service {
     pub async fn state(&self, id: &DashboardId) -> Result<State, ServiceError> {
         let session = self.session(id)?;
+        self.resume_checks(&session);
         let snapshot = session.snapshot();
         let (record, work, sources) = (&snapshot.record, &snapshot.record.work, &snapshot.stock.sources);
         let inspector = self.inspector_at(&session, &snapshot, &work.dashboard.model).await;

@@ -41,6 +41,7 @@ mod killing;
 mod kinds;
 mod limits;
 mod live_sources;
+mod long_tables;
 mod markup;
 mod mcp_slips;
 mod meaning;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use chalkline_agents::{
     Brief, BuiltInPlanner, Conversation, Data, Draft, Ending, Failure, Inspector, Master, Planner, PortError, Repair,
-    Situation, WriteError, Writer, dry_run,
+    Situation, Standards, WriteError, Writer, dry_run, finish_check, next_pending,
 };
 use chalkline_datasets::Engine;
 use chalkline_spec::api::ResultsRequest;
@@ -164,6 +164,8 @@ struct Rig {
 #[derive(Clone, Copy, PartialEq)]
 enum Injected {
     ACentTooMuch,
+    /// But not in a slice.
+    ACentTooMuchInAll,
     IgnoresFilters,
     EvaluatorDown,
     LosesTheFirstStep,
@@ -187,7 +189,9 @@ impl Data for Rig {
         let mut query = query.clone();
         query.filters.retain(|_| self.fault != Injected::IgnoresFilters || query.dimensions.is_empty());
         let mut table = self.engine.query(catalog, &query).await.unwrap();
-        if self.fault == Injected::ACentTooMuch && !query.dimensions.is_empty() {
+        let is_wrong = self.fault == Injected::ACentTooMuch
+            || (self.fault == Injected::ACentTooMuchInAll && query.slice.is_none());
+        if is_wrong && !query.dimensions.is_empty() {
             table.rows[0][1] = Value::Float(table.rows[0][1].as_f64().unwrap() + 0.01);
         }
         Ok(table)
@@ -236,7 +240,11 @@ impl Writer for Rig {
 }
 
 async fn run_with(fault: Injected, request: &str) -> (Ending, Vec<Review>) {
-    let desk = Desk::new().await;
+    let (ending, rig, _) = run_at(&Desk::new().await, fault, request).await;
+    (ending, rig.reviews.lock().unwrap().clone())
+}
+
+async fn run_at(desk: &Desk, fault: Injected, request: &str) -> (Ending, Arc<Rig>, Inspector) {
     let engine = Engine::new(desk.scratch.path("data/datasets"));
     let rig = Arc::new(Rig {
         engine,
@@ -246,11 +254,26 @@ async fn run_with(fault: Injected, request: &str) -> (Ending, Vec<Review>) {
         reviews: Mutex::default(),
     });
     let inspector = Inspector::open(&Model::default(), rig.clone(), rig.clone()).await;
+    let inspector = inspector.held_to(Standards { defers_long_checks: true, ..Standards::default() });
     let master = Master { planner: &BuiltInPlanner, inspector: &inspector };
     let situation = Situation::default();
     let plan = master.plan(request, &situation).await.unwrap();
     let ending = master.execute(&plan, &*rig, &*rig).await;
-    (ending, rig.reviews.lock().unwrap().clone())
+    (ending, rig, inspector)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_wrong_cent_that_no_slice_shows_is_caught_afterwards() {
+    let desk = Desk::with(&[("tills.csv", &format!("Region,Sales\n{}", "Ayr,1\nBath,2.5\n".repeat(500_001)))]).await;
+    let (ending, rig, inspector) = run_at(&desk, Injected::ACentTooMuchInAll, "sales by region").await;
+    let (review, built) = (ending.review.unwrap().0, rig.dashboard.lock().unwrap().clone());
+    assert_eq!((failures(&review), ending.checked), (Vec::new(), Vec::new()));
+
+    let pending = next_pending(&review, &[built.widgets[0].id.clone()]).unwrap();
+    let finished = finish_check(&review, pending, &built, &inspector).await;
+    let failure = finished.failures().next().unwrap();
+    assert!(failure.message.ends_with("Bath shows 1250002.51, but the rows give 1250002.5"), "{}", failure.message);
+    assert_eq!(next_pending(&finished, &[built.widgets[0].id.clone()]), None);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -52,6 +52,8 @@ pub fn cube(design: Design, columns: &Columns) -> Result<Cube, QueryError> {
             .ok_or_else(|| QueryError::Failed("a key has too many values".to_owned()))?;
     }
     let (pass, shares) = (Pass::of(layout, design.tallies.iter(), columns)?, shares(design.height));
+    let partials = (shares + 1) * pass.layout.cells() * pass.tallies.len() * size_of::<Partial>();
+    let _room = columns.shared.store.memory.claim(partials as u64, "Grouping these rows")?;
     let share = |index: usize| pass.over(design.height * index / shares..design.height * (index + 1) / shares);
     let merged = (0..shares).into_par_iter().map(share).reduce_with(|mut all, more| {
         for ((all, more), Taken { kind, .. }) in all.iter_mut().zip(more).zip(&pass.tallies) {
@@ -101,7 +103,7 @@ impl Pass {
     }
 
     /// The first tally counts the rows.
-    fn over(&self, rows: Range<usize>) -> Vec<Vec<Partial>> {
+    pub fn over(&self, rows: Range<usize>) -> Vec<Vec<Partial>> {
         let mut partials = vec![vec![Partial::default(); self.layout.cells()]; self.tallies.len()];
         // Each row is counted by the next tally or, failing that, by the first. That spares the first its own pass.
         let (counts, others) = partials.split_at_mut(usize::from(self.tallies.len() > 1));

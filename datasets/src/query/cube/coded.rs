@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use chalkline_spec::Value;
-use polars::prelude::{Column, DataType, IdxSize, PlHashMap, PolarsResult};
+use polars::prelude::{Column, DataType, PlHashMap, PolarsResult};
 
+use super::columns::Numbering;
 use crate::cache::Weighed;
 use crate::values;
 
@@ -40,12 +41,10 @@ impl Coded {
 
     /// Nothing, if it has too many values.
     pub fn of(column: &Column) -> PolarsResult<Option<Self>> {
-        let numbered = match column.dtype() {
-            DataType::String => numbered(column.str()?.iter()),
-            DataType::Float64 => numbered(column.f64()?.iter().map(|number| number.map(f64::to_bits))),
-            _ => numbered(column.to_physical_repr().cast(&DataType::Int64)?.i64()?.iter()),
+        let coded = |Numbering { numbers, firsts }| {
+            Ok(Self::new(values::all(&column.take_slice(&firsts)?), numbers.iter().map(|code| *code as u16).collect()))
         };
-        numbered.map(|(firsts, codes)| Ok(Self::new(values::all(&column.take_slice(&firsts)?), codes))).transpose()
+        numbering(column, MOST_VALUES)?.map(coded).transpose()
     }
 
     /// The parts end to end, unless they have too many values between them.
@@ -106,18 +105,26 @@ impl Block<'_> {
     }
 }
 
-/// The first row with each value, and each row's place among those.
-fn numbered<T: Hash + Eq>(cells: impl Iterator<Item = T>) -> Option<(Vec<IdxSize>, Vec<u16>)> {
+/// Nothing, if it has more than `most` different values.
+pub fn numbering(column: &Column, most: usize) -> PolarsResult<Option<Numbering>> {
+    Ok(match column.dtype() {
+        DataType::String => numbered(column.str()?.iter(), most),
+        DataType::Float64 => numbered(column.f64()?.iter().map(|number| number.map(|it| (it + 0.0).to_bits())), most),
+        _ => numbered(column.to_physical_repr().cast(&DataType::Int64)?.i64()?.iter(), most),
+    })
+}
+
+pub fn numbered<T: Hash + Eq>(cells: impl Iterator<Item = T>, most: usize) -> Option<Numbering> {
     let (mut places, mut firsts) = (PlHashMap::default(), Vec::new());
-    let mut codes = Vec::with_capacity(cells.size_hint().0);
+    let mut numbers = Vec::with_capacity(cells.size_hint().0);
     for (row, cell) in (0..).zip(cells) {
-        codes.push(*places.entry(cell).or_insert_with(|| {
+        numbers.push(*places.entry(cell).or_insert_with(|| {
             firsts.push(row);
-            (firsts.len() - 1) as u16
+            firsts.len() as u32 - 1
         }));
-        if firsts.len() > MOST_VALUES {
+        if firsts.len() > most {
             return None;
         }
     }
-    Some((firsts, codes))
+    Some(Numbering { numbers, firsts })
 }

@@ -8,14 +8,20 @@ use chalkline_spec::{DataType, Value};
 use polars::prelude::{self as pl, ChunkCompareEq, Column, Expr, IntoLazy, PolarsResult};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use super::coded::{Coded, MOST_VALUES};
+use super::coded::{self, Coded, MOST_VALUES};
 use super::need::{Field, Filter};
 use crate::cache::Weighed;
 use crate::engine::Shared;
 use crate::look_up::Stored;
 use crate::query::scan::{Condition, Input, Key, Step};
 use crate::query::{load, lower};
-use crate::{QueryError, store};
+use crate::{QueryError, look_up, store};
+
+const LOADING: &str = "Loading these columns";
+/// Rows of a looked-up column that are in memory at once.
+const LOOKED_UP_AT_ONCE: usize = 1 << 18;
+/// For each different key, its entry in a hash table as that grows.
+const ENTRY_BYTES: u64 = 80;
 
 pub struct Columns<'a> {
     pub shared: &'a Shared,
@@ -31,6 +37,26 @@ pub enum Numbers {
 impl Weighed for Arc<Vec<f64>> {
     fn bytes(&self) -> usize {
         size_of_val(self.as_slice())
+    }
+}
+
+/// A number for each row, which rows with the same key share.
+#[derive(Default)]
+pub struct Numbering {
+    pub numbers: Vec<u32>,
+    /// The first row with each.
+    pub firsts: Vec<u32>,
+}
+
+impl Weighed for Arc<Numbering> {
+    fn bytes(&self) -> usize {
+        size_of_val(self.numbers.as_slice()) + size_of_val(self.firsts.as_slice())
+    }
+}
+
+impl Weighed for (Arc<Numbering>, Column) {
+    fn bytes(&self) -> usize {
+        self.0.bytes() + self.1.bytes()
     }
 }
 
@@ -76,12 +102,39 @@ impl<'a> Columns<'a> {
         }
         self.shared.cache.kept(format!("{} coded by {step:?}", field.column), || {
             let (spans, read) = self.parts(&field.column)?;
+            // Its codes in parts, and then end to end.
+            self.hold(&spans, 2 * size_of::<u16>())?;
             let keys =
                 |cells| if step == Step::Itself { Ok(cells) } else { worked_out(cells, lower::key(&key(field))) };
             let parts = spans.par_iter().map(|span| Ok(Coded::of(&keys(read(span)?)?)?));
             let parts: Option<Vec<Coded>> = parts.collect::<Result<_, QueryError>>()?;
             Ok(parts.and_then(Coded::joined).map(Arc::new))
         })
+    }
+
+    /// The numbers of the first `height` rows, and the key that each stands for.
+    pub fn numbered(&self, field: &Field, height: usize) -> Result<(Arc<Numbering>, Column), QueryError> {
+        self.shared.cache.kept(format!("{height} rows of {} numbered by {:?}", field.column, field.step), || {
+            let (memory, input) = (&self.shared.store.memory, self.sources[&field.column]);
+            let keys = if let Input::Values(..) = input { self.variety(&field.column) } else { u64::MAX };
+            let (rows, keys) = (height as u64, keys.min(height as u64));
+            memory.hold(rows * size_of::<u32>() as u64 + keys * input.cell_bytes(), LOADING)?;
+            let _room = memory.claim(rows * input.cell_bytes() * 2 + keys * ENTRY_BYTES, LOADING)?;
+            let (spans, read) = self.parts(&field.column)?;
+            let mut cells = read(&spans[0])?;
+            for span in spans[1..].iter().take_while(|span| span.start < height) {
+                cells.append_owned(read(span)?)?;
+            }
+            let cells = cells.head(Some(height)).rechunk();
+            let cells = if field.step == Step::Itself { cells } else { worked_out(cells, lower::key(&key(field)))? };
+            let numbering = coded::numbering(&cells, usize::MAX)?.unwrap_or_default();
+            let keys = cells.take_slice(&numbering.firsts)?.rechunk();
+            Ok((Arc::new(numbering), keys))
+        })
+    }
+
+    fn hold(&self, spans: &[Range<usize>], row_bytes: usize) -> Result<(), QueryError> {
+        Ok(self.shared.store.memory.hold((spans.iter().map(Range::len).sum::<usize>() * row_bytes) as u64, LOADING)?)
     }
 
     /// Some coded column, and whether each of its values passes.
@@ -106,6 +159,7 @@ impl<'a> Columns<'a> {
         }
         let numbers = self.shared.cache.kept(format!("{column} as numbers"), || {
             let (spans, read) = self.parts(column)?;
+            self.hold(&spans, size_of::<f64>())?;
             let mut numbers = vec![0.0; spans.iter().map(Range::len).sum()];
             let mut rest = numbers.as_mut_slice();
             let rooms: Vec<&mut [f64]> = spans.iter().filter_map(|span| rest.split_off_mut(..span.len())).collect();
@@ -126,6 +180,9 @@ impl<'a> Columns<'a> {
     /// Of the first `height` rows.
     pub fn members(&self, column: &str, height: usize) -> Result<Arc<Members>, QueryError> {
         self.shared.cache.kept(format!("{height} rows gathered by {column}"), || {
+            // The column as it is and in order, and the order.
+            let row = self.sources[column].cell_bytes() * 3 + 16;
+            let _room = self.shared.store.memory.claim(height as u64 * row, LOADING)?;
             let cells = self.cells(column)?.head(Some(height)).rechunk();
             let order = cells.arg_sort(pl::SortOptions::default());
             let sorted = cells.take(&order)?;
@@ -147,6 +204,15 @@ impl<'a> Columns<'a> {
                 Box::new(move |span| rows.column(position, span).map_err(|why| store::lost(dataset, why))),
             ));
         }
+        if let Input::Values(path, source) = self.sources[column] {
+            let (cells, rows) = (source.load(self.shared)?, look_up::rows(self.shared, path)?);
+            let starts = (0..rows.len().max(1)).step_by(LOOKED_UP_AT_ONCE);
+            let spans = starts.map(|start| start..rows.len().min(start + LOOKED_UP_AT_ONCE)).collect();
+            return Ok((
+                spans,
+                Box::new(move |span| Ok(look_up::picked(&cells, &rows.slice(span.start as i64, span.len()))?)),
+            ));
+        }
         let cells = self.cells(column)?;
         Ok((Vec::from_iter(std::iter::once(0..cells.len())), Box::new(move |_| Ok(cells.clone()))))
     }
@@ -156,7 +222,7 @@ fn key(field: &Field) -> Key {
     Key { input: 0, data_type: field.data_type, step: field.step }
 }
 
-fn worked_out(cells: Column, expression: Expr) -> PolarsResult<Column> {
+pub fn worked_out(cells: Column, expression: Expr) -> PolarsResult<Column> {
     let frame = lower::frame(cells.len(), vec![(0, cells)])?.lazy().with_column(expression.alias("result"));
     frame.collect()?.column("result").cloned()
 }

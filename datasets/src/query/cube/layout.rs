@@ -6,6 +6,7 @@ use std::sync::Arc;
 use chalkline_spec::Value;
 
 use super::coded::{Block, Coded};
+use super::columns::Numbering;
 
 const MOST_CELLS: usize = 1 << 21;
 
@@ -15,6 +16,8 @@ pub struct Layout {
     offsets: Vec<(Arc<Coded>, Offsets)>,
     /// For each split, its keys.
     pub splits: Vec<Vec<Value>>,
+    /// In place of any split.
+    numbering: Option<Arc<Numbering>>,
 }
 
 enum Offsets {
@@ -25,7 +28,11 @@ enum Offsets {
 
 impl Layout {
     pub fn cells(&self) -> usize {
-        self.splits.iter().map(Vec::len).product()
+        self.numbering.as_ref().map_or_else(|| self.splits.iter().map(Vec::len).product(), |it| it.firsts.len())
+    }
+
+    pub fn number(&mut self, numbering: Arc<Numbering>) {
+        self.numbering = Some(numbering);
     }
 
     /// `keys` has one for each of the column's values. Nothing, if that makes too many cells.
@@ -53,6 +60,9 @@ impl Layout {
 
     /// A row that fails a filter gets a number past the last cell.
     pub fn place(&self, block: Block, places: &mut [u32]) {
+        if let Some(numbering) = &self.numbering {
+            block.hand_out(&numbering.numbers, places, |place, number| *place = number);
+        }
         for (column, offsets) in &self.offsets {
             let add = |place: &mut u32, offset| *place = place.saturating_add(offset);
             match *offsets {

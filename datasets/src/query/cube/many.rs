@@ -1,0 +1,119 @@
+//! Adds rows up into more groups than a cube would keep, such as one for each of a million customers.
+//!
+//! Each row's group is numbered once, and kept with the columns. A group's keys and figures become values only when
+//! they are asked for, so that a chart of the first ten does not pay for the rest.
+
+use std::sync::Arc;
+
+use chalkline_spec::{Aggregate, Value};
+use polars::prelude::{Column, IdxSize, col};
+
+use super::build::{self, Pass};
+use super::coded::numbered;
+use super::columns::{self, Columns, Numbering};
+use super::need::{Need, Tally};
+use super::partial::Partial;
+use crate::engine::Shared;
+use crate::query::lower;
+use crate::query::scan::{Condition, Grouping, Scan};
+use crate::{QueryError, values};
+
+const GROUPING: &str = "Grouping these rows";
+/// For each row: its number, and room for an entry in a hash table if its keys are new.
+const PAIRING_BYTES: u64 = 40;
+
+pub struct Many {
+    axes: Vec<Axis>,
+    /// The first row of each numbered group, where several keys make it.
+    firsts: Option<Arc<Numbering>>,
+    /// The numbers of the groups that have rows.
+    filled: Vec<u32>,
+    /// For each summary: its tally's cell for each group, its function, and whether it is whole.
+    summaries: Vec<(Vec<Partial>, Aggregate, bool)>,
+}
+
+struct Axis {
+    numbering: Arc<Numbering>,
+    /// The key with each number.
+    keys: Column,
+    /// The number that stands for Other, and how many keys it has.
+    other: Option<(u32, u64)>,
+}
+
+impl Many {
+    /// Nothing, where a cube could not merge the summaries.
+    pub fn of<'a>(
+        shared: &'a Shared,
+        scan: &'a Scan<'a>,
+        filters: &[&Condition],
+        groupings: &[Grouping],
+    ) -> Result<Option<Self>, QueryError> {
+        let mut columns = Columns::new(shared);
+        let Some(need) = Need::of(scan, filters, &mut columns).filter(|_| !groupings.is_empty()) else {
+            return Ok(None);
+        };
+        let axes = groupings.iter().map(|by| Axis::of(&columns, &need, by)).collect::<Result<Vec<_>, _>>()?;
+        let paired = || {
+            let _room = shared.store.memory.claim(need.height as u64 * PAIRING_BYTES, GROUPING)?;
+            let pair = |all: Arc<Numbering>, axis: &Axis| {
+                Arc::new(numbered(all.numbers.iter().zip(&axis.numbering.numbers), usize::MAX).unwrap_or_default())
+            };
+            Ok(axes[1..].iter().fold(axes[0].numbering.clone(), pair))
+        };
+        let fields = Vec::from_iter(groupings.iter().map(|by| (&need.keys[by.key].column, need.keys[by.key].step)));
+        let firsts = match &axes[..] {
+            [_] => None,
+            _ if axes.iter().any(|axis| axis.other.is_some()) => Some(paired()?),
+            _ => Some(shared.cache.kept(format!("{} numbered by {fields:?}", need.table), paired)?),
+        };
+        let numbering = firsts.clone().unwrap_or_else(|| axes[0].numbering.clone());
+        let groups = numbering.firsts.len();
+        let tallies = need.summaries.iter().map(|summary| &summary.tally);
+        shared.store.memory.hold(((need.summaries.len() + 1) * groups * size_of::<Partial>()) as u64, GROUPING)?;
+        let mut layout = build::keeping(&need.filters, &columns)?;
+        layout.number(numbering);
+        let mut partials = Pass::of(layout, [&Tally::ROWS].into_iter().chain(tallies), &columns)?.over(0..need.height);
+        let counts = partials.remove(0);
+        let summaries = partials.into_iter().zip(&need.summaries).map(|(cells, it)| (cells, it.function, it.is_whole));
+        let filled = (0..).zip(counts).filter(|(_, rows)| rows.count > 0.0).map(|(group, _)| group).collect();
+        Ok(Some(Self { axes, firsts, filled, summaries: summaries.collect() }))
+    }
+
+    pub fn len(&self) -> usize {
+        self.filled.len()
+    }
+
+    pub fn key(&self, group: usize, place: usize) -> Value {
+        let (Axis { numbering, keys, other }, group) = (&self.axes[place], self.filled[group]);
+        let number = self.firsts.as_ref().map_or(group, |all| numbering.numbers[all.firsts[group as usize] as usize]);
+        match other {
+            Some((other, folded)) if *other == number => Value::Other(*folded),
+            Some(_) | None => keys.get(number as usize).map_or(Value::Null, values::value),
+        }
+    }
+
+    pub fn summaries(&self, group: usize) -> impl Iterator<Item = Value> {
+        let group = self.filled[group] as usize;
+        self.summaries.iter().map(move |(cells, function, is_whole)| cells[group].value(*function, *is_whole))
+    }
+}
+
+impl Axis {
+    fn of(columns: &Columns, need: &Need, grouping: &Grouping) -> Result<Self, QueryError> {
+        let field = &need.keys[grouping.key];
+        let (numbering, keys) = columns.numbered(field, need.height)?;
+        let Some((kept, folded)) = &grouping.fold else { return Ok(Self { numbering, keys, other: None }) };
+        let stays = lower::is_one_of(col(lower::input_name(0)), field.data_type, kept)?;
+        let stays = columns::worked_out(keys.clone(), stays)?;
+        let staying = (0..).zip(stays.bool()?.iter()).filter(|(_, stays)| *stays == Some(true));
+        let staying: Vec<IdxSize> = staying.map(|(number, _)| number).collect();
+        let other = staying.len() as u32;
+        let mut anew = vec![other; keys.len()];
+        staying.iter().zip(0..).for_each(|(old, new)| anew[*old as usize] = new);
+        columns.shared.store.memory.hold(size_of_val(numbering.numbers.as_slice()) as u64, GROUPING)?;
+        let numbers = numbering.numbers.iter().map(|old| anew[*old as usize]).collect();
+        // Only their count is wanted of one key's first rows.
+        let numbering = Arc::new(Numbering { numbers, firsts: vec![0; staying.len() + 1] });
+        Ok(Self { numbering, keys: keys.take_slice(&staying)?, other: Some((other, *folded)) })
+    }
+}
