@@ -1,15 +1,16 @@
 //! The dashboard itself, or the preview of the pending plan.
 
-mod arranger;
 mod brush;
 mod card;
 mod change;
 mod comparison;
 mod dates;
 mod details;
+mod drawing;
 mod dropdown;
 mod figures;
 mod filters;
+mod handle;
 mod mark;
 mod menu;
 mod method;
@@ -17,38 +18,31 @@ mod numbers;
 mod outlines;
 mod pages;
 mod period;
-mod picks;
 mod plot;
-mod results;
-mod rows;
 mod source_rows;
 mod table;
 mod title;
 mod toolbar;
-mod trail;
 
-pub use card::drawing;
 use chalkline_spec::api::{Activity, RowCount};
 use chalkline_spec::{WidgetId, wording};
 pub use comparison::BeforeAndAfter;
+pub use drawing::drawing;
 use leptos::prelude::*;
-pub use picks::Picks;
-use results::Results;
-pub use rows::{Rows, grid_area};
-pub use trail::Trail;
 
 use crate::data::{PlannedDatasets, dataset_label};
+use crate::parts::Rows;
 use crate::routines::Currency;
-use crate::session::Session;
+use crate::state::{Arranger, Asking, Inspection, Picks, Results, Session};
 
 #[component]
 pub fn Canvas() -> impl IntoView {
     let session = Session::current();
     let results = Results::follow(session, Picks::current());
-    let arranger = arranger::Arranger::new(session);
+    let arranger = Arranger::new(session);
     provide_context(arranger);
-    provide_context(details::Inspection::new());
-    provide_context(change::Asking::new());
+    provide_context(Inspection::new());
+    provide_context(Asking::new());
     // What a step points at, or a follow-up adds, may be far down the page or on another.
     let wanted = RwSignal::new(None);
     let pages = pages::Pages::follow(session, wanted);

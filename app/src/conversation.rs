@@ -3,7 +3,6 @@
 mod facts;
 mod look_ups;
 mod pass;
-mod reading;
 mod repair;
 mod report;
 mod review;
@@ -13,13 +12,12 @@ use chalkline_spec::{DatasetId, Entry};
 use leptos::html;
 use leptos::prelude::*;
 pub use pass::Progress;
-pub use reading::{Offers, guessed};
-pub use review::{KeepButton, verdict_icon};
 
 use crate::controls::{Disclosure, on_resize};
 use crate::data::dataset_label;
+use crate::parts::{Offers, Said};
 use crate::plan::PlanVersion;
-use crate::session::Session;
+use crate::state::Session;
 
 const NEAR_THE_END_PX: i32 = 8;
 
@@ -139,7 +137,7 @@ fn entry_view(session: Session, position: usize) -> Option<AnyView> {
         Entry::ModeChanged { .. } | Entry::StepDone { .. } => return None,
         Entry::LookUp(_) if follows_look_up => return None,
         Entry::LookUp(_) => view! { <look_ups::LookUps position /> }.into_any(),
-        Entry::Message { text } => view! { <reading::Said position text /> }.into_any(),
+        Entry::Message { text } => view! { <Said position text /> }.into_any(),
         Entry::Reply { text, .. } => view! { <p class="reply">{text}</p><Offers position /> }.into_any(),
         Entry::Answer(answer) => view! { <facts::Answered position answer /> }.into_any(),
         Entry::Chose { question, option } => {

@@ -25,11 +25,10 @@ mod welcome;
 
 pub use doubts::{Settle, WidgetDoubts};
 pub use examples::{Examples, FirstRequest};
-pub use form::Form;
 pub use intake::{FilePicker, IntakeAnywhere};
 pub use labels::dataset_label;
 pub use rows::{PagedRows, PlannedDatasets, first_page};
 pub use troubles::Troubles;
-pub use upload::{UploadNotices, Uploads};
+pub use upload::UploadNotices;
 pub use view::DataView;
 pub use welcome::Welcome;

@@ -5,8 +5,9 @@ use leptos::prelude::*;
 
 use crate::address;
 use crate::controls::Dialog;
-use crate::server::{Attempt, Command, Refusal};
-use crate::session::Session;
+use crate::parts::Refusal;
+use crate::server::Command;
+use crate::state::{Attempt, Session};
 
 #[component]
 pub fn DeleteDataset(dataset: Memo<Dataset>) -> impl IntoView {

@@ -13,10 +13,11 @@ mod fields;
 mod goals;
 mod groupings;
 mod keeping;
+mod lists;
 mod measures;
 mod options;
 mod order;
-mod panel;
+mod place;
 mod summary;
 mod values;
 
@@ -28,19 +29,14 @@ use leptos::prelude::*;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use self::binding::Draft;
-pub use self::panel::{Editing, Panel};
-use self::values::Lists;
+use self::lists::Lists;
 use crate::canvas::drawing;
 use crate::controls::{Glyph, Icon, Unsaved, after_a_pause, hold_page_while};
-use crate::server::{Attempt, Command, Refusal};
-use crate::session::Session;
+use crate::parts::Refusal;
+use crate::server::Command;
+use crate::state::{Attempt, Editing, Session, fresh_id};
 
 const USUAL_SIZE: (u32, u32) = (6, 5);
-
-/// Random, so that it is neither another tab's nor one that a waiting plan means to use.
-pub fn fresh_id() -> String {
-    format!("hand-{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32)
-}
 
 fn usual_size(widget @ Widget { kind, query, .. }: &Widget) -> (u32, u32) {
     match kind {

@@ -6,13 +6,12 @@ use crate::controls::{Glyph, Icon, Popover};
 use crate::data::FilePicker;
 use crate::deleting::DeleteDashboard;
 use crate::history::History;
-use crate::home::NewDashboard;
-use crate::page::Tab;
+use crate::parts::{Brand, NewDashboard};
 use crate::routines::SendButton;
 use crate::server::{self, Command};
-use crate::session::Session;
 use crate::settings::SettingsButton;
-use crate::team::{AccountMenu, ShareButton, identity};
+use crate::state::{Session, Tab, identity};
+use crate::team::{AccountMenu, ShareButton};
 
 #[component]
 pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
@@ -65,11 +64,6 @@ pub fn Header(tab: RwSignal<Tab>) -> impl IntoView {
             </div>
         </header>
     }
-}
-
-#[component]
-pub fn Brand() -> impl IntoView {
-    view! { <a class="brand" href=address::HOME title="All dashboards"><img src="/assets/icon.svg" alt="" /><span>"Chalkline"</span></a> }
 }
 
 #[component]

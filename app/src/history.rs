@@ -7,8 +7,9 @@ use leptos::prelude::*;
 
 use crate::clock::moment;
 use crate::controls::{Dialog, Glyph, Icon, is_typing};
-use crate::server::{Attempt, Command, Refusal};
-use crate::session::Session;
+use crate::parts::Refusal;
+use crate::server::Command;
+use crate::state::{Attempt, Session};
 
 #[component]
 pub fn History() -> impl IntoView {

@@ -6,14 +6,12 @@ use chalkline_spec::{Family, Kind, SketchItem, wording};
 use leptos::prelude::*;
 
 use crate::address;
-use crate::canvas::{Rows, grid_area};
 use crate::clock::moment;
-use crate::controls::{Glyph, Icon};
-use crate::header::Brand;
+use crate::parts::{Brand, NewDashboard, Refusal, Rows, grid_area};
 use crate::plan::Recipes;
-use crate::server::{self, Attempt, Refusal};
 use crate::settings::SettingsButton;
-use crate::team::{AccountMenu, identity};
+use crate::state::{Attempt, identity};
+use crate::team::AccountMenu;
 
 #[component]
 pub fn Home(dashboards: Vec<DashboardSummary>) -> impl IntoView {
@@ -47,17 +45,6 @@ pub fn Home(dashboards: Vec<DashboardSummary>) -> impl IntoView {
             <Show when=move || found.read().is_empty()><p class="muted" role="status">"No dashboard matches."</p></Show>
             {(!identity().is_audience()).then(|| view! { <Recipes attempt /> })}
         </main>
-    }
-}
-
-#[component]
-pub fn NewDashboard(class: &'static str, attempt: Attempt) -> impl IntoView {
-    let open = |created: DashboardSummary| drop(location().assign(&address::of(&created.id)));
-    view! {
-        <button class=class hidden=identity().is_audience() disabled=attempt.running on:click=move |_| attempt.start(server::create_dashboard(), open)>
-            <Icon glyph=Glyph::Plus />
-            "New dashboard"
-        </button>
     }
 }
 

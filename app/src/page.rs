@@ -10,26 +10,20 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use crate::address;
-use crate::canvas::{Canvas, Picks, Trail};
+use crate::canvas::Canvas;
 use crate::composer::Composer;
 use crate::controls::{is_typing, keep_focus};
 use crate::conversation::Conversation;
-use crate::data::{DataView, FirstRequest, IntakeAnywhere, Troubles, UploadNotices, Uploads, Welcome};
+use crate::data::{DataView, FirstRequest, IntakeAnywhere, Troubles, UploadNotices, Welcome};
 use crate::editor::Editor;
 use crate::header::Header;
 use crate::home::Home;
+use crate::parts::Refusal;
 use crate::plan::PlansView;
-use crate::routines::{RoutineNotices, SendDialogs, SendPanel};
-use crate::server::{self, Client, Refusal};
-use crate::session::Session;
-use crate::team::{Login, LoginAgain, identity};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tab {
-    Dashboard,
-    Data,
-    Plans,
-}
+use crate::routines::{RoutineNotices, SendDialogs};
+use crate::server::{self, Client};
+use crate::state::{Picks, SendPanel, Session, Tab, Trail, Uploads, follow_events, identity};
+use crate::team::{Login, LoginAgain};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Screen {
@@ -112,7 +106,7 @@ fn Workspace(state: State) -> impl IntoView {
     provide_context(picks);
     provide_context(Trail::follow(session, picks));
     provide_context(SendPanel::default());
-    server::follow(session);
+    follow_events(session);
 
     let (tab, dialog_closed) = (RwSignal::new(Tab::Dashboard), Trigger::new());
     window_event_listener(ev::popstate, move |_| tab.set(Tab::Dashboard));

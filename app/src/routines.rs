@@ -6,31 +6,23 @@ mod fields;
 mod log;
 mod notices;
 
+use chalkline_spec::Routine;
 use chalkline_spec::api::{RoutineStatus, SendingStatus};
 use chalkline_spec::wording::listed;
-use chalkline_spec::{Routine, RoutineId};
-pub use fields::ScheduleChoice;
 use leptos::prelude::*;
 pub use notices::{Currency, RoutineNotices};
 
 use crate::clock;
 use crate::controls::Dialog;
-use crate::server::{Attempt, Command, Refusal, RoutineCommand};
-use crate::session::Session;
-
-/// Whether the list is open.
-#[derive(Clone, Copy, Default)]
-pub struct SendPanel(pub RwSignal<bool>);
+use crate::parts::Refusal;
+use crate::server::{Command, RoutineCommand};
+use crate::state::{Attempt, SendPanel, Session};
 
 #[derive(Clone, PartialEq)]
 enum Subject {
     NewDelivery,
     NewAlert,
     Old(Box<RoutineStatus>),
-}
-
-pub fn save(id: Option<RoutineId>, routine: Routine) -> Vec<Command> {
-    vec![Command::Routine(RoutineCommand::Set(id, Box::new(routine)))]
 }
 
 #[component]

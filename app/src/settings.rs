@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 pub use self::model::ModelInUse;
 use crate::controls::{Dialog, Glyph, Icon};
-use crate::data::Form;
+use crate::parts::Form;
 use crate::server::Command;
 
 #[component]

@@ -10,17 +10,11 @@ use leptos::prelude::*;
 pub use login::{Login, LoginAgain};
 pub use share::ShareButton;
 
+use self::login::reload;
 use crate::controls::{Dialog, PasswordField, Popover};
-use crate::server::{Attempt, Refusal, TeamCommand};
-
-/// The page is loaded again when this changes.
-pub fn identity() -> Identity {
-    expect_context()
-}
-
-fn reload((): ()) {
-    location().reload().ok();
-}
+use crate::parts::Refusal;
+use crate::server::TeamCommand;
+use crate::state::{Attempt, identity};
 
 /// Nothing, where there is no login.
 #[component]

@@ -6,8 +6,7 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::PointerEvent;
 
-use super::Picks;
-use super::card::Drawn;
+use crate::state::{Drawn, Picks};
 
 /// A shorter drag is a click.
 const LEAST_PX: f32 = 8.0;

@@ -1,25 +1,19 @@
 use chalkline_charts::footnote;
 use chalkline_spec::api::{EditRequest, WidgetResult};
-use chalkline_spec::{Kind, Operation, Query, SQL_NOT_CHECKED, Source, Table, Widget, WidgetId, WidgetPatch};
+use chalkline_spec::{Kind, Operation, Query, SQL_NOT_CHECKED, Source, Widget, WidgetId, WidgetPatch};
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::{ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::arranger::{Arranger, Handle};
-use super::figures::{Headline, Prose};
+use super::drawing::drawing;
+use super::handle::Handle;
 use super::mark::CheckMark;
 use super::menu::{MarkActions, Tools};
 use super::outlines::{self, Outlines};
-use super::plot::Plot;
-use super::table::RowTable;
 use super::title::TitleBox;
-use super::{Picks, Results, Rows, grid_area};
-use crate::conversation::guessed;
 use crate::data::WidgetDoubts;
-use crate::session::Session;
-
-/// A widget with the numbers that were worked out for it.
-pub type Drawn = Memo<Option<(Widget, Table)>>;
+use crate::parts::{Rows, grid_area, guessed};
+use crate::state::{Arranger, Drawn, Picks, Results, Session};
 
 #[derive(Clone, PartialEq)]
 enum Body {
@@ -149,17 +143,5 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
             <WidgetDoubts id=id.get_value() />
             <Show when=move || session.is_editable()><Handle id=id.get_value() title resizes=true /></Show>
         </figure>
-    }
-}
-
-pub fn drawing(kind: Kind, drawn: Drawn) -> AnyView {
-    if kind.is_chart() {
-        view! { <Plot drawn /> }.into_any()
-    } else if kind == Kind::Kpi {
-        view! { <Headline drawn /> }.into_any()
-    } else if kind == Kind::Text {
-        view! { <Prose drawn /> }.into_any()
-    } else {
-        view! { <RowTable drawn /> }.into_any()
     }
 }

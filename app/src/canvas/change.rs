@@ -5,28 +5,9 @@ use chalkline_spec::{Kind, Operation, Widget, WidgetId};
 use chrono::NaiveDate;
 use leptos::prelude::*;
 
-use super::Picks;
-use super::card::drawing;
+use super::drawing::drawing;
 use crate::controls::Dialog;
-use crate::editor::fresh_id;
-use crate::session::Session;
-
-#[derive(Clone, Copy)]
-pub struct Asking {
-    is_open: RwSignal<bool>,
-    subject: RwSignal<Option<(WidgetId, Option<NaiveDate>)>>,
-}
-
-impl Asking {
-    pub fn new() -> Self {
-        Self { is_open: RwSignal::new(false), subject: RwSignal::default() }
-    }
-
-    pub fn open(self, id: WidgetId, day: Option<NaiveDate>) {
-        self.subject.set(Some((id, day)));
-        self.is_open.set(true);
-    }
-}
+use crate::state::{Asking, Picks, Session, fresh_id};
 
 #[component]
 pub fn WhyDialog() -> impl IntoView {

@@ -3,9 +3,9 @@ use chalkline_spec::api::{ResultsRequest, WidgetResult};
 use chalkline_spec::{GRID_GAP_PX, GRID_ROW_PX, Layout, PlanHash, Widget};
 use leptos::prelude::*;
 
-use super::card::drawing;
+use super::drawing::drawing;
 use crate::controls::Dialog;
-use crate::session::Session;
+use crate::state::Session;
 
 /// A link to widgets as they were and as a repair leaves them, side by side on the current data.
 #[component]

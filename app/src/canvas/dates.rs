@@ -4,8 +4,7 @@ use chalkline_spec::{Clause, Filter, Selected, Source, Test, Value};
 use chrono::{Datelike, NaiveDate};
 use leptos::prelude::*;
 
-use super::Picks;
-use crate::session::Session;
+use crate::state::{Picks, Session};
 
 const YEARS_OFFERED: i32 = 5;
 const DAYS_OFFERED: [u64; 4] = [7, 30, 90, 365];

@@ -6,48 +6,15 @@ use chalkline_spec::{Clause, WidgetId};
 use futures::future::OptionFuture;
 use leptos::prelude::*;
 
-use super::card::Drawn;
 use super::mark::Checks;
 use super::method::{in_words, method};
 use super::source_rows::SourceRows;
 use super::table::RowTable;
 use super::toolbar::{can_export, download};
-use super::{Picks, Results};
 use crate::controls::Dialog;
 use crate::data::first_page;
-use crate::server::Refusal;
-use crate::session::Session;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum View {
-    Method,
-    Table,
-    Rows,
-}
-
-#[derive(Clone, Copy)]
-pub struct Inspection {
-    is_open: RwSignal<bool>,
-    view: RwSignal<View>,
-    /// A widget, and what narrows its rows to a mark.
-    subject: RwSignal<Option<(WidgetId, Vec<Clause>)>>,
-}
-
-impl Inspection {
-    pub fn new() -> Self {
-        Self { is_open: RwSignal::new(false), view: RwSignal::new(View::Method), subject: RwSignal::default() }
-    }
-
-    pub fn current() -> Self {
-        expect_context()
-    }
-
-    pub fn open(self, id: WidgetId, view: View, mark: Vec<Clause>) {
-        self.subject.set(Some((id, mark)));
-        self.view.set(view);
-        self.is_open.set(true);
-    }
-}
+use crate::parts::Refusal;
+use crate::state::{Drawn, Inspection, Picks, Results, Session, View};
 
 #[component]
 pub fn Details(results: Results) -> impl IntoView {

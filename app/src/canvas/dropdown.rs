@@ -2,8 +2,7 @@ use chalkline_spec::api::ValuesRequest;
 use chalkline_spec::{Clause, DatasetId, Dimension, Filter, Selected, Source, Value, ValueCount, wording};
 use leptos::prelude::*;
 
-use super::Picks;
-use crate::session::Session;
+use crate::state::{Picks, Session};
 
 /// A column's values to search and tick, each with its number of rows in the whole dataset.
 #[component]

@@ -3,7 +3,7 @@
 use chalkline_charts::{Colours, Paragraph, Run, headline, prose, sparkline};
 use leptos::prelude::*;
 
-use super::card::Drawn;
+use crate::state::Drawn;
 
 #[component]
 pub fn Headline(drawn: Drawn) -> impl IntoView {

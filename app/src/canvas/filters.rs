@@ -7,10 +7,8 @@ use super::dates::DateRange;
 use super::dropdown::{Dropdown, picked_values, release};
 use super::numbers::NumberRange;
 use super::period::PeriodControl;
-use super::{Picks, Results};
 use crate::controls::{Glyph, Icon, Popover};
-use crate::editor::fresh_id;
-use crate::session::Session;
+use crate::state::{Picks, Results, Session, fresh_id};
 
 const KEYS_NAMED: usize = 2;
 

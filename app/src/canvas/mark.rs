@@ -3,9 +3,9 @@ use chalkline_spec::{Finding, Mark, Reviewer, Verdict, WidgetId};
 use leptos::prelude::*;
 
 use crate::controls::{Dialog, Glyph, Icon};
-use crate::conversation::{KeepButton, verdict_icon};
+use crate::parts::{KeepButton, verdict_icon};
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 /// Claims no more than the reviewers saw, and they saw the widget with nothing selected.
 #[component]

@@ -4,14 +4,10 @@ use chalkline_spec::api::FileFormat;
 use chalkline_spec::{Clause, Dimension, Kind, Operation, Widget, WidgetId};
 use leptos::prelude::*;
 
-use super::Picks;
-use super::arranger::Handle;
-use super::change::Asking;
-use super::details::{Inspection, View};
+use super::handle::Handle;
 use super::toolbar::{can_export, download};
 use crate::controls::{Glyph, Icon, Popover, focus};
-use crate::editor::{Editing, fresh_id};
-use crate::session::Session;
+use crate::state::{Asking, Editing, Inspection, Picks, Session, View, fresh_id};
 
 #[component]
 pub fn Tools(

@@ -4,7 +4,7 @@ use chalkline_spec::api::SourceRowsResponse;
 use chalkline_spec::{Clause, Dimension, Measure, Query, Widget, wording};
 use leptos::prelude::*;
 
-use crate::session::Session;
+use crate::state::Session;
 
 type Fact = (&'static str, Vec<String>);
 

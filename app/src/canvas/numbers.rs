@@ -3,8 +3,7 @@ use std::ops::Bound;
 use chalkline_spec::{Clause, Dimension, Filter, Selected, Source, Test, Value};
 use leptos::prelude::*;
 
-use super::Picks;
-use crate::session::Session;
+use crate::state::{Picks, Session};
 
 /// A least and a greatest value, both included, in the column's own units.
 #[component]

@@ -3,7 +3,7 @@
 use chalkline_spec::WidgetId;
 use leptos::prelude::*;
 
-use crate::session::Session;
+use crate::state::Session;
 
 #[derive(Clone, Copy)]
 pub struct Pages {

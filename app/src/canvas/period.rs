@@ -5,9 +5,8 @@ use chrono::{Datelike, NaiveDate};
 use leptos::prelude::*;
 
 use super::dates::{DayBoxes, Days};
-use super::{Picks, Results};
 use crate::controls::Popover;
-use crate::session::Session;
+use crate::state::{Picks, Results, Session};
 
 const YEARS_OFFERED: i32 = 5;
 const SPANS: [(Span, &str); 6] = [

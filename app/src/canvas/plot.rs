@@ -5,11 +5,10 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent};
 
-use super::Picks;
 use super::brush::Brush;
-use super::card::Drawn;
 use super::outlines::{self, Outlines};
 use crate::controls::{move_stop, on_resize, step_among};
+use crate::state::{Drawn, Picks};
 
 /// A chart at its container's real size, with its legend and tooltip.
 #[component]

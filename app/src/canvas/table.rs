@@ -4,9 +4,8 @@ use chalkline_charts::{CellBar, Colour, Colours, Grid, grid};
 use chalkline_spec::{Attainment, Kind, Value};
 use leptos::prelude::*;
 
-use super::Picks;
-use super::card::Drawn;
 use crate::controls::{Pager, move_stop, step_among};
+use crate::state::{Drawn, Picks};
 
 const PAGE_ROWS: usize = 50;
 

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::controls::{Glyph, Icon, on_enter};
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 /// The heading, which turns into a box to rename the dashboard.
 #[component]

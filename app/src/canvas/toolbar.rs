@@ -7,11 +7,8 @@ use chalkline_spec::{Clause, Colouring, Operation, Palette, Rgb, Theme, WidgetId
 use leptos::ev;
 use leptos::prelude::*;
 
-use super::Picks;
 use crate::controls::{Glyph, Icon, Popover};
-use crate::editor::Editing;
-use crate::session::Session;
-use crate::team::identity;
+use crate::state::{Editing, Picks, Session, identity};
 
 const PAPERS: [(Paper, &str); 2] = [(Paper::A4, "A4 pages"), (Paper::Letter, "Letter pages")];
 const FILES: [(FileFormat, &str, &str); 4] = [

@@ -5,8 +5,9 @@ use chalkline_spec::{Answers, Choice};
 use leptos::prelude::*;
 
 use crate::controls::OtherOptions;
-use crate::server::{Attempt, Command, Refusal};
-use crate::session::Session;
+use crate::parts::Refusal;
+use crate::server::Command;
+use crate::state::{Attempt, Session};
 
 /// The last moment at which what has been ticked is sent, so that it is not lost when the window closes.
 const LAST_SECOND: i64 = 1;

@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use crate::controls::{Glyph, Icon, after_a_pause};
-use crate::session::Session;
+use crate::state::Session;
 
 const MOST_SHOWN: usize = 6;
 const LONGEST_NAME_WORDS: usize = 4;

@@ -1,7 +1,8 @@
 use leptos::html;
 use leptos::prelude::*;
 
-use super::{Glyph, Icon, Unsaved, hold_page_while};
+use super::icon::{Glyph, Icon};
+use super::unsaved::{Unsaved, hold_page_while};
 
 /// A modal dialog, shown while `open`. Its contents are made anew each time, so it asks before a filled-in form is closed.
 #[component]

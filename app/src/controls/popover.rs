@@ -3,7 +3,7 @@ use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, EventTarget, MouseEvent, Node};
 
-use super::{Glyph, Icon};
+use super::icon::{Glyph, Icon};
 
 /// The panel's width in the style sheet.
 const PANEL_PX: f64 = 300.0;

@@ -2,10 +2,10 @@ use chalkline_spec::api::TextRequest;
 use chalkline_spec::{Answer, Fact, wording};
 use leptos::prelude::*;
 
-use super::{Offers, guessed};
 use crate::controls::{Disclosure, Glyph, Icon};
+use crate::parts::{Offers, guessed};
 use crate::plan::Caveats;
-use crate::session::Session;
+use crate::state::Session;
 
 /// A sentence that opens to show the query and the result behind its numbers.
 #[component]

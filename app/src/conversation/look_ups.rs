@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::controls::Disclosure;
 use crate::data::dataset_label;
-use crate::session::Session;
+use crate::state::Session;
 
 /// The run of look-ups that starts at `position`: open while it grows, then one line.
 #[component]

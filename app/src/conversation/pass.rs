@@ -2,7 +2,7 @@ use chalkline_spec::{Entry, wording};
 use leptos::prelude::*;
 
 use crate::controls::{Disclosure, Glyph, Icon};
-use crate::session::Session;
+use crate::state::Session;
 
 /// One run of a plan or of a repair.
 #[derive(Clone, Default, PartialEq)]

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::canvas::BeforeAndAfter;
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 /// A repair that ran by itself. While its result stands, the person can take it back for good.
 #[component]

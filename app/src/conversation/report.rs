@@ -2,12 +2,12 @@ use chalkline_spec::api::TextRequest;
 use chalkline_spec::{Entry, Outcome, Report};
 use leptos::prelude::*;
 
-use super::Offers;
 use super::facts::FactLine;
 use crate::data::Examples;
+use crate::parts::Offers;
 use crate::plan::Caveats;
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 const FOLLOW_UPS: usize = 2;
 

@@ -1,10 +1,9 @@
-use chalkline_spec::api::KeepRequest;
-use chalkline_spec::{Entry, Finding, Kept, Review, Reviewer, Verdict, wording};
+use chalkline_spec::{Entry, Finding, Review, Reviewer, Verdict, wording};
 use leptos::prelude::*;
 
-use crate::controls::{Disclosure, Glyph, Icon};
-use crate::server::Command;
-use crate::session::Session;
+use crate::controls::Disclosure;
+use crate::parts::{KeepButton, verdict_icon};
+use crate::state::Session;
 
 /// One reviewer's gravest verdict, with what it said about everything that did not pass.
 fn gravest_verdict(review: &Review, reviewer: Reviewer) -> (Verdict, Vec<Finding>) {
@@ -15,30 +14,6 @@ fn gravest_verdict(review: &Review, reviewer: Reviewer) -> (Verdict, Vec<Finding
         .unwrap_or(Verdict::NotChecked);
     let told = own.into_iter().filter(|finding| verdict == Verdict::Pass || finding.verdict != Verdict::Pass);
     (verdict, told.cloned().collect())
-}
-
-pub fn verdict_icon(verdict: Verdict) -> impl IntoView {
-    let (glyph, tone, word) = match verdict {
-        Verdict::Pass => (Glyph::Tick, "good", "Passed"),
-        Verdict::Fail => (Glyph::Cross, "bad", "Failed"),
-        Verdict::NotChecked => (Glyph::Dash, "warn", "Not checked"),
-    };
-    view! { <span class=tone role="img" aria-label=word title=word><Icon glyph /></span> }
-}
-
-/// Offered only while the widget is as the reviewers saw it.
-#[component]
-pub fn KeepButton(kept: Kept) -> impl IntoView {
-    let (session, kept) = (Session::current(), StoredValue::new(kept));
-    let is_current =
-        session.watch(move |state| !session.is_audience && state.reviewed.contains(&kept.read_value().widget));
-    let keep = move |_| session.send(Command::Keep(KeepRequest { kept: vec![kept.get_value()], restore: Vec::new() }));
-    view! {
-        <Show when=move || is_current.get()>
-            " "
-            <button class="link" disabled=move || !session.is_ready() on:click=keep>"Keep it as it is"</button>
-        </Show>
-    }
 }
 
 #[component]

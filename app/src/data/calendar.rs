@@ -4,9 +4,10 @@ use chalkline_spec::{Calendar, DatePart, Definition};
 use chrono::{Month, Weekday};
 use leptos::prelude::*;
 
-use super::form::{Form, define};
+use super::form::define;
 use crate::controls::{Dialog, Select, choices};
-use crate::session::Session;
+use crate::parts::Form;
+use crate::state::Session;
 
 #[component]
 pub fn CalendarButton() -> impl IntoView {

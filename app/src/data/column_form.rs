@@ -2,11 +2,12 @@ use chalkline_spec::api::{Edited, SourceSummary};
 use chalkline_spec::{Column, Correction, DataType, Dataset, Definition, Role, wording};
 use leptos::prelude::*;
 
-use super::form::{Form, FormatChoice, define};
+use super::form::{FormatChoice, define};
 use super::meaning_fields::MeaningFields;
 use crate::controls::{Select, TextField, choices};
+use crate::parts::Form;
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 const TYPES: [DataType; 6] =
     [DataType::Text, DataType::Integer, DataType::Float, DataType::Date, DataType::DateTime, DataType::Boolean];

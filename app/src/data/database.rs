@@ -4,10 +4,10 @@ use chalkline_spec::api::DatabaseRequest;
 use chalkline_spec::team::Rank;
 use leptos::prelude::*;
 
-use super::Form;
 use crate::controls::{Checks, Dialog, TextField, choices};
-use crate::server::{Attempt, Command, Refusal, database_tables};
-use crate::team::identity;
+use crate::parts::{Form, Refusal};
+use crate::server::{Command, database_tables};
+use crate::state::{Attempt, identity};
 
 /// A longer list gets a search box.
 const TABLES_AT_A_GLANCE: usize = 12;

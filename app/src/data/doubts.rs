@@ -4,7 +4,7 @@ use chalkline_spec::api::{Fix, OpenDoubt, Rereading};
 use chalkline_spec::{DatasetId, WidgetId};
 use leptos::prelude::*;
 
-use crate::session::Session;
+use crate::state::Session;
 
 /// The other reading, and the way to confirm the one that was taken.
 #[component]

@@ -1,7 +1,6 @@
 use leptos::prelude::*;
 
-use crate::editor::Editing;
-use crate::session::Session;
+use crate::state::{Editing, Session};
 
 #[component]
 pub fn FirstRequest() -> impl IntoView {

@@ -4,12 +4,11 @@ use chalkline_spec::api::RoutineStatus;
 use chalkline_spec::{Dataset, DatasetId, Feed, Repeats, Routine};
 use leptos::prelude::*;
 
-use super::Form;
 use crate::clock;
 use crate::controls::{Dialog, Select, TextField, choices};
-use crate::routines::{self, ScheduleChoice};
+use crate::parts::{Form, ScheduleChoice};
 use crate::server::{Command, RoutineCommand};
-use crate::session::Session;
+use crate::state::Session;
 
 const REPEATS: [(Repeats, &str); 4] = [
     (Repeats::Refuse, "Stop, and tell me"),
@@ -82,7 +81,9 @@ fn FeedForm(open: RwSignal<bool>, dataset: Option<Dataset>, old: Option<Feed>) -
         let feed = Feed { place: place.read().trim().trim_matches('"').to_owned(), schedule, repeats: repeats.get() };
         match &dataset {
             _ if feed.place.is_empty() && !is_a_table => Err("Say where the data is.".to_owned()),
-            Some(dataset) => Ok(routines::save(None, Routine::Follow { dataset: dataset.id.clone(), feed })),
+            Some(dataset) => {
+                Ok(vec![Command::set_routine(None, Routine::Follow { dataset: dataset.id.clone(), feed })])
+            }
             None => Ok(vec![Command::Routine(RoutineCommand::Follow(feed))]),
         }
     };

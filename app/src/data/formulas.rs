@@ -1,38 +1,15 @@
 //! Calculated columns and named measures.
 
 mod editor;
+mod formula;
 
-use chalkline_spec::{CalculatedColumn, Dataset, Definition, NamedMeasure, NumberFormat, Operation};
+use chalkline_spec::{Dataset, NumberFormat, Operation};
 use leptos::prelude::*;
 
+use self::formula::Formula;
 use crate::controls::{Dialog, Glyph, Icon};
 use crate::server::Command;
-use crate::session::Session;
-
-/// A calculated column or a named measure, as the editor holds either.
-#[derive(Clone, Default, PartialEq)]
-struct Formula {
-    name: String,
-    text: String,
-    /// Only a measure has one.
-    format: Option<NumberFormat>,
-    /// Only a column from format 1 has it.
-    whole_days: bool,
-}
-
-impl Formula {
-    fn noun(&self) -> &'static str {
-        if self.format.is_some() { "measure" } else { "column" }
-    }
-
-    fn definition(self, dataset: &Dataset) -> Definition {
-        let (dataset, Self { name, text: formula, format, whole_days }) = (dataset.id.clone(), self);
-        match format {
-            Some(format) => Definition::Measure(NamedMeasure { dataset, name, formula, format }),
-            None => Definition::Column(CalculatedColumn { dataset, name, formula, whole_days }),
-        }
-    }
-}
+use crate::state::Session;
 
 #[component]
 pub fn Formulas(dataset: Memo<Dataset>) -> impl IntoView {

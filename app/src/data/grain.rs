@@ -5,8 +5,9 @@ use chalkline_spec::wording::listed;
 use chalkline_spec::{Dataset, Definition};
 use leptos::prelude::*;
 
-use super::form::{Form, define};
+use super::form::define;
 use crate::controls::{Checks, Dialog, TextField, choices};
+use crate::parts::Form;
 
 const PAIRS_NAMED: usize = 3;
 

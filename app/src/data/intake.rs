@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ClipboardEvent, DragEvent, Element, File, FileList, HtmlInputElement};
 
-use super::Uploads;
 use crate::controls::{Glyph, Icon};
 use crate::server::Destination;
+use crate::state::Uploads;
 
 const PASTED_FILE: &str = "Pasted table.tsv";
 

@@ -1,9 +1,10 @@
 use chalkline_spec::{Dataset, DatasetId, Definition, KeyPair, Link, Relationship, wording};
 use leptos::prelude::*;
 
-use super::form::{Form, column_choices, define};
+use super::form::{column_choices, define};
 use crate::controls::{Dialog, Select, choices};
-use crate::session::Session;
+use crate::parts::Form;
+use crate::state::Session;
 
 /// The relationships that start or end at a dataset, with their keys and unmatched rows.
 #[component]

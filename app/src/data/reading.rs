@@ -2,8 +2,8 @@ use chalkline_spec::api::{Edited, SourceSummary};
 use chalkline_spec::{DateOrder, DecimalMark, Reading};
 use leptos::prelude::*;
 
-use super::form::Form;
 use crate::controls::{Checks, Choices, Dialog, Select, TextField, choices};
+use crate::parts::Form;
 use crate::server::Command;
 
 const SEPARATORS: [(Option<char>, &str); 6] = [

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use crate::controls::Dialog;
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 /// Every dataset can be reshaped into a new one, and a derived one can be edited or deleted.
 #[component]

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::labels::cell_text;
 use crate::controls::{Disclosure, Pager};
-use crate::session::Session;
+use crate::state::Session;
 
 pub const PREVIEW_ROWS: u32 = 5;
 const PAGE_ROWS: u32 = 25;

@@ -4,12 +4,11 @@ use chalkline_spec::api::{SelectChange, SelectPreview, SelectRequest};
 use chalkline_spec::{Dataset, DatasetId, Value};
 use leptos::prelude::*;
 
-use super::Form;
 use super::rows::Notes;
 use crate::controls::{Choices, Dialog, Select, TextField};
-use crate::server::{Attempt, Command, Refusal};
-use crate::session::Session;
-use crate::team::identity;
+use crate::parts::{Form, Refusal};
+use crate::server::Command;
+use crate::state::{Attempt, Session, identity};
 
 /// Nothing, unless the dashboard has a database and this person may write SQL.
 #[component]

@@ -3,7 +3,7 @@ use chalkline_spec::{Operation, Problem};
 use leptos::prelude::*;
 
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 /// What a new file has stopped, with the repair where one can be proposed.
 #[component]

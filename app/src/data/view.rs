@@ -8,15 +8,16 @@ use super::doubts::DatasetDoubts;
 use super::following::{FollowButton, KeepCurrent, Source, following};
 use super::formulas::Formulas;
 use super::grain::RowMeaning;
+use super::intake::FilePicker;
+use super::labels::dataset_label;
 use super::links::Links;
 use super::reading::ReadingButton;
 use super::reshaping::{ReshapingActions, Suggestions};
 use super::rows::{Notes, RowPages};
 use super::select::{EditSelectButton, NewSelectButton, OwnSql};
-use super::{FilePicker, dataset_label};
 use crate::deleting::DeleteDataset;
 use crate::server::{Command, Destination};
-use crate::session::Session;
+use crate::state::Session;
 
 /// A form that is being saved is disabled, and the new dataset is then its own.
 fn is_typing_in_a_form() -> bool {

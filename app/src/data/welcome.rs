@@ -1,11 +1,11 @@
 use leptos::prelude::*;
 
-use super::FilePicker;
 use super::database::DatabaseButton;
 use super::following::FollowButton;
+use super::intake::FilePicker;
 use crate::controls::{Glyph, Icon};
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 #[component]
 pub fn Welcome() -> impl IntoView {

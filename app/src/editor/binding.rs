@@ -5,7 +5,7 @@ use std::rc::Rc;
 use chalkline_spec::{Catalog, Dataset, Form};
 use leptos::prelude::*;
 
-use super::values::Lists;
+use super::lists::Lists;
 
 #[derive(Clone, Copy)]
 pub struct Draft {

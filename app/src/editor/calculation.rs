@@ -1,52 +1,18 @@
 //! A measure that is built from others: under conditions, at a finer grain, on another dataset, or by arithmetic.
 
 use chalkline_spec::{
-    Aggregate, Calculation, Column, Condition, Cutoff, Dataset, DatePart, Dimension, Form, Grain, Measure,
-    NumberFormat, Operator, Relation, Role,
+    Aggregate, Calculation, Column, Condition, Cutoff, Dataset, DatePart, Dimension, Form, Grain, Measure, Operator,
+    Relation, Role,
 };
 use leptos::prelude::*;
 
 use super::binding::Binding;
 use super::conditions::{growing, likely};
-use super::controls::{Offer, all, menu, nested, numbered, row};
+use super::controls::{Offer, all, menu, nested, row};
 use super::groupings::dimension;
+use super::place::{Place, Purpose, unnamed};
 use super::summary::summary;
 use crate::controls::{Glyph, Icon, choices};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// One of the widget's measures.
-    Shown,
-    /// The column of a box plot.
-    Box,
-    /// Decides which groups are kept.
-    Deciding,
-    /// Within another measure.
-    Part,
-    /// On the right of an operator.
-    Operand,
-    /// The figure of a worked-out column.
-    Column,
-}
-
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    pub dataset: &'a Dataset,
-    pub purpose: Purpose,
-    /// Among the widget's measures.
-    pub position: usize,
-}
-
-impl Place<'_> {
-    pub fn label(self, field: &str) -> String {
-        let is_other = self.purpose == Purpose::Operand;
-        numbered(&if is_other { format!("Other {}", field.to_lowercase()) } else { field.to_owned() }, self.position)
-    }
-
-    fn is_whole(self) -> bool {
-        matches!(self.purpose, Purpose::Shown | Purpose::Deciding)
-    }
-}
 
 /// What its owner adds to a measure's first line, before and after the button of its menu, and to that menu.
 #[derive(Default)]
@@ -56,11 +22,6 @@ pub struct Trimmings {
     /// Heads a measure of several lines. Otherwise it waits in the menu.
     pub name: Option<AnyView>,
     pub beneath: Option<AnyView>,
-}
-
-/// Its name and format are given once the whole measure is known.
-pub fn unnamed(calculation: Calculation) -> Measure {
-    Measure::new("", calculation, NumberFormat::Plain)
 }
 
 pub fn calculation(measure: &Binding<Measure>, place: Place, trimmings: Trimmings) -> AnyView {

@@ -9,9 +9,10 @@ use chalkline_spec::{
 use leptos::prelude::*;
 
 use super::binding::{Binding, Draft};
-use super::calculation::{Place, Purpose, Trimmings, calculation, likely_calculation, likely_key, unnamed};
+use super::calculation::{Trimmings, calculation, likely_calculation, likely_key};
 use super::conditions::{growing, likely};
 use super::controls::{Offer, all, item, nested, numbered, remark, remover, row};
+use super::place::{Place, Purpose, unnamed};
 use crate::controls::choices;
 
 fn dates(dataset: &Dataset) -> impl Iterator<Item = &Column> {

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::binding::Draft;
 use super::controls::{remark, row};
 use crate::controls::choices;
-use crate::session::Session;
+use crate::state::Session;
 
 const fn last(grain: Grain) -> Span {
     Span::Whole { count: 1, grain }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::binding::Draft;
 use super::controls::row;
-use crate::session::Session;
+use crate::state::Session;
 
 /// A field for each column that has no twin there. The dashboard's filters must find theirs too.
 pub fn counterparts(draft: Draft, form: &Form, dataset: &Dataset, session: Session) -> Vec<AnyView> {

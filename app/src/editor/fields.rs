@@ -8,7 +8,7 @@ use super::conditions::{conditions, likely, looking_up};
 use super::controls::{Offer, all, menu, row, section};
 use super::{cohorts, columns, counterparts, groupings, keeping, measures, order};
 use crate::controls::{Glyph, Icon, choices};
-use crate::session::Session;
+use crate::state::Session;
 
 /// What the list of kinds offers.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,10 +6,11 @@ use chalkline_spec::{
 use leptos::prelude::*;
 
 use super::binding::{Binding, Draft};
-use super::calculation::{Place, Purpose, Trimmings, calculation, likely_calculation, likely_key, unnamed};
+use super::calculation::{Trimmings, calculation, likely_calculation, likely_key};
 use super::controls::{Offer, all, in_words, item, nested, row};
 use super::groupings::dimension;
 use super::measures::in_each;
+use super::place::{Place, Purpose, unnamed};
 use crate::controls::{Choices, choices};
 
 const OVER_ZERO: Having = Having { of: Figure::Shown(0), is: Relation::Greater, than: Threshold::Number(0.0) };

@@ -6,8 +6,9 @@ use chalkline_spec::{Dataset, Dimension, Form, Kind, Measure, NumberFormat, Posi
 use leptos::prelude::*;
 
 use super::binding::{Binding, Draft};
-use super::calculation::{Place, Purpose, Trimmings, calculation};
+use super::calculation::{Trimmings, calculation};
 use super::controls::{adder, all, checks, item, nested, numbered, remover, row};
+use super::place::{Place, Purpose};
 use crate::controls::{Choices, choices};
 
 pub fn measures(draft: Draft, form: &Form, dataset: &Dataset) -> AnyView {

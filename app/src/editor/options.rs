@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::binding::Draft;
 use crate::controls::choices;
-use crate::session::Session;
+use crate::state::Session;
 
 pub fn options(draft: Draft, form: &Form, dataset: &Dataset) -> impl IntoView + use<> {
     let Form { kind, query, style, .. } = form;

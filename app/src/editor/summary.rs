@@ -5,8 +5,8 @@ use chalkline_spec::{Aggregate, Calculation, Column, Dataset, Measure, NumberFor
 use leptos::prelude::*;
 
 use super::binding::Binding;
-use super::calculation::{Place, Purpose, unnamed};
 use super::controls::{remark, row};
+use super::place::{Place, Purpose, unnamed};
 use crate::controls::choices;
 
 /// The fields for its own line, and what goes beneath that.

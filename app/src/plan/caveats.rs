@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use crate::controls::OtherOptions;
 use crate::data::Settle;
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 /// What was taken for granted, and what was left out of a request, under `unmet_heading`.
 #[component]

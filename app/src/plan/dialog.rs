@@ -6,7 +6,7 @@ use wasm_bindgen_futures::JsFuture;
 use super::document::Document;
 use super::tree::StepTree;
 use crate::controls::Dialog;
-use crate::session::Session;
+use crate::state::Session;
 
 /// A button, and the dialog that it opens.
 #[component]

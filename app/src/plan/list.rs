@@ -9,9 +9,9 @@ use super::dialog::{FullPlan, status_badge};
 use super::recipes::{Recipes, SaveRecipe};
 use super::tree::StepTree;
 use crate::controls::{Dialog, TextField};
-use crate::data::Form;
+use crate::parts::Form;
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 #[component]
 pub fn PlansView() -> impl IntoView {

@@ -6,11 +6,10 @@ use leptos::prelude::*;
 
 use super::slots::SlotControl;
 use crate::canvas::BeforeAndAfter;
-use crate::composer::Draft;
 use crate::controls::on_enter;
-use crate::server::{Command, Refusal};
-use crate::session::Session;
-use crate::team::identity;
+use crate::parts::Refusal;
+use crate::server::Command;
+use crate::state::{Draft, Session, identity};
 
 /// What the panel asks before it acts on a click.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,9 +4,9 @@ use leptos::prelude::*;
 
 use crate::address;
 use crate::controls::{Dialog, TextField};
-use crate::data::Form;
-use crate::server::{self, Attempt, Client, Command};
-use crate::session::Session;
+use crate::parts::Form;
+use crate::server::{self, Client, Command};
+use crate::state::{Attempt, Session};
 
 #[component]
 pub fn SaveRecipe(hash: PlanHash, name: String, changed: Trigger) -> impl IntoView {

@@ -1,7 +1,7 @@
 use chalkline_spec::{Plan, SketchItem, WidgetId};
 use leptos::prelude::*;
 
-use crate::canvas::{Rows, grid_area};
+use crate::parts::{Rows, grid_area};
 
 #[component]
 pub fn Sketch(plan: StoredValue<Plan>, pointed: RwSignal<Vec<WidgetId>>) -> impl IntoView {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::data::FilePicker;
 use crate::server::{Command, Destination};
-use crate::session::Session;
+use crate::state::Session;
 
 /// Binds an input to loaded data, or to a new file.
 #[component]

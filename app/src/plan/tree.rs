@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::controls::{Disclosure, Glyph, Icon, on_enter};
 use crate::server::Command;
-use crate::session::Session;
+use crate::state::Session;
 
 /// What every step of a tree shares.
 #[derive(Clone, Copy)]

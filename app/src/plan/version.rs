@@ -1,12 +1,12 @@
 use chalkline_spec::{Choice, Entry, Fetch, Plan, PlanHash, Status, wording};
 use leptos::prelude::*;
 
-use super::Caveats;
+use super::caveats::Caveats;
 use super::dialog::FullPlan;
 use super::tree::StepTree;
 use crate::controls::Disclosure;
-use crate::conversation::Offers;
-use crate::session::Session;
+use crate::parts::Offers;
+use crate::state::Session;
 
 /// The plan at `position` in the conversation: in full while it waits for an answer, and folded afterwards.
 #[component]

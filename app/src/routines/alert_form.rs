@@ -3,8 +3,9 @@ use leptos::prelude::*;
 
 use super::fields::{ChannelChoice, viewpoint_choice};
 use crate::controls::{Select, TextField, choices};
-use crate::data::Form;
-use crate::session::Session;
+use crate::parts::Form;
+use crate::server::Command;
+use crate::state::Session;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Test {
@@ -78,7 +79,10 @@ pub fn AlertForm(open: RwSignal<bool>, old: Option<(RoutineId, Alert)>) -> impl 
             }
         };
         let viewpoint = Some(viewpoint.get()).filter(|_| test.get() != Test::Stale).unwrap_or_default();
-        Ok(super::save(id.clone(), Routine::Alert(Alert { trigger, channel: whom.channel(), viewpoint })))
+        Ok(vec![Command::set_routine(
+            id.clone(),
+            Routine::Alert(Alert { trigger, channel: whom.channel(), viewpoint }),
+        )])
     };
     let subject = move || {
         match test.get() == Test::Stale {

@@ -2,9 +2,10 @@ use chalkline_spec::api::FileFormat;
 use chalkline_spec::{Delivery, Routine, RoutineId};
 use leptos::prelude::*;
 
-use super::fields::{ChannelChoice, ScheduleChoice, viewpoint_choice};
+use super::fields::{ChannelChoice, viewpoint_choice};
 use crate::controls::{Select, choices};
-use crate::data::Form;
+use crate::parts::{Form, ScheduleChoice};
+use crate::server::Command;
 
 const ATTACHMENTS: [(Option<FileFormat>, &str); 3] =
     [(Some(FileFormat::Pdf), "A PDF"), (Some(FileFormat::Xlsx), "An Excel workbook"), (None, "Nothing")];
@@ -19,10 +20,10 @@ pub fn DeliveryForm(open: RwSignal<bool>, old: Option<(RoutineId, Delivery)>) ->
     let save = move || {
         let (schedule, channel) = (when.schedule()?, whom.channel().ok_or("Choose how it is sent.")?);
         let attachment = attachment.get().filter(|_| whom.is_email());
-        Ok(super::save(
+        Ok(vec![Command::set_routine(
             id.clone(),
             Routine::Delivery(Delivery { schedule, channel, viewpoint: viewpoint.get(), attachment }),
-        ))
+        )])
     };
     view! {
         <Form open save>

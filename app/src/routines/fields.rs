@@ -1,39 +1,11 @@
-//! The parts that the routines' forms share: when, to whom, and under which selection.
+//! The parts that the routines' forms share: to whom, and under which selection.
 
+use chalkline_spec::Channel;
 use chalkline_spec::api::Viewpoint;
-use chalkline_spec::{Channel, Schedule};
 use leptos::prelude::*;
 
-use crate::canvas::Picks;
-use crate::clock;
 use crate::controls::{Select, TextField, choices, items};
-
-#[derive(Clone, Copy)]
-pub struct ScheduleChoice {
-    words: RwSignal<String>,
-    zone: RwSignal<String>,
-}
-
-impl ScheduleChoice {
-    pub fn new(old: Option<&Schedule>, usual: &str) -> Self {
-        let (words, zone) = old.map_or_else(|| (usual.to_owned(), clock::zone()), |old| (old.text(), old.zone.clone()));
-        Self { words: RwSignal::new(words), zone: RwSignal::new(zone) }
-    }
-
-    pub fn schedule(self) -> Result<Schedule, String> {
-        Schedule::read(&self.words.read(), self.zone.read().trim())
-    }
-
-    pub fn fields(self) -> impl IntoView {
-        view! {
-            <div class="split">
-                <TextField label="When" value=self.words hint="every Monday at 8" />
-                <TextField label="Time zone" value=self.zone hint="Europe/London" />
-            </div>
-            <p class="muted" role="status">{move || self.schedule().map_or_else(|why| why, |it| format!("That is {}.", it.describe()))}</p>
-        }
-    }
-}
+use crate::state::Picks;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Way {

@@ -2,8 +2,9 @@ use chalkline_spec::api::{Sending, SendingStatus};
 use leptos::prelude::*;
 
 use crate::clock;
-use crate::server::{Attempt, Command, Refusal, RoutineCommand};
-use crate::session::Session;
+use crate::parts::Refusal;
+use crate::server::{Command, RoutineCommand};
+use crate::state::{Attempt, Session};
 
 const ROWS_AT_A_TIME: usize = 20;
 

@@ -6,10 +6,9 @@ use chalkline_spec::Routine;
 use chalkline_spec::api::{Freshness, RoutineStatus};
 use leptos::prelude::*;
 
-use super::SendPanel;
 use crate::clock;
 use crate::server::{Command, RoutineCommand};
-use crate::session::Session;
+use crate::state::{SendPanel, Session};
 
 /// A page can stay on a wall for days.
 fn ticking() -> RwSignal<i64> {

@@ -1,72 +1,23 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    AnswersRequest, Approval, BindRequest, ChangeRequest, ChangeResponse, DashboardSummary, DatabaseRequest,
-    EditRequest, Edited, ErrorResponse, ExportRequest, FormulaRequest, FormulaResponse, KeepRequest, LlmRequest,
-    LlmStatus, ModeRequest, NameRequest, PrepareRequest, Restoring, ResultsRequest, ResultsResponse, Revision,
-    RowsRequest, RowsResponse, SelectChange, SelectPreview, SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse,
-    State, StepRequest, StoredRecipe, TextRequest, ValuesRequest, ValuesResponse, Word,
+    ChangeRequest, ChangeResponse, DashboardSummary, DatabaseRequest, ErrorResponse, ExportRequest, FormulaRequest,
+    FormulaResponse, LlmStatus, PrepareRequest, ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse,
+    SelectPreview, SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse, State, StoredRecipe, ValuesRequest,
+    ValuesResponse, Word,
 };
-use chalkline_spec::server_settings::{MailTest, ServerSettingsRequest};
-use chalkline_spec::{
-    Answers, DashboardId, DatasetId, Mode, Operation, PlanHash, Reading, Repeats, Settings, check_upload,
-};
+use chalkline_spec::{DashboardId, DatasetId, PlanHash, Repeats, Settings, check_upload};
 use futures::lock::Mutex;
-use gloo_net::http::{Request, Response};
+use gloo_net::http::Request;
 use js_sys::encode_uri_component;
-use serde::de::DeserializeOwned;
 use web_sys::{AbortSignal, File};
 
-use super::team::SERVER_SETTINGS;
+use super::http::{Answer, fetch, send, unexpected, unreachable};
 use super::transfer::{save_file, send_file};
-use super::{RoutineCommand, set_logged_out};
-use crate::{address, clock};
 
 const DASHBOARDS: &str = "/api/v1/dashboards";
-const RECIPES: &str = "/api/v1/recipes";
-const SETTINGS: &str = "/api/v1/settings";
-
-pub(super) type Answer<T> = Result<T, ErrorResponse>;
-
-/// Something a person asks of the server. What comes of it arrives on the event stream.
-pub enum Command {
-    SetMode(Mode),
-    Message(TextRequest),
-    Revise(PlanHash, TextRequest),
-    Reply(Answers),
-    Choose(PlanHash, Answers),
-    Tick(PlanHash, StepRequest),
-    Bind(PlanHash, BindRequest),
-    Approve(PlanHash, Approval),
-    Abandon(PlanHash),
-    Edit(Operation),
-    Edits(EditRequest),
-    ReadAgain(DatasetId, Box<Edited<Reading>>),
-    Review,
-    Keep(KeepRequest),
-    Stop,
-    SaveRecipe(PlanHash, String),
-    RunRecipe(PlanHash),
-    DeleteRecipe(PlanHash),
-    EditSettings(Box<Edited<Settings>>),
-    SetLlmKey(LlmRequest),
-    RemoveLlmKey,
-    TestLlm(LlmRequest),
-    Undo,
-    Redo,
-    Restore(usize, Restoring),
-    LoadSample,
-    Connect(DatabaseRequest),
-    AddSelect(SelectRequest),
-    ChangeSelect(DatasetId, SelectChange),
-    Refresh(DatasetId),
-    DeleteDataset(DatasetId),
-    DeleteDashboard,
-    Resume,
-    Routine(RoutineCommand),
-    SetServerSettings(Box<ServerSettingsRequest>),
-    TestMail(String),
-}
+pub(super) const RECIPES: &str = "/api/v1/recipes";
+pub(super) const SETTINGS: &str = "/api/v1/settings";
 
 /// What becomes of a file's rows.
 #[derive(Clone, PartialEq)]
@@ -83,7 +34,7 @@ pub enum Destination {
 pub struct Client {
     pub(super) base: String,
     /// Commands go one at a time, so that a message can never overtake the switch to Plan that came before it.
-    turn: Arc<Mutex<()>>,
+    pub(super) turn: Arc<Mutex<()>>,
 }
 
 pub async fn dashboards() -> Answer<Vec<DashboardSummary>> {
@@ -200,112 +151,7 @@ impl Client {
         send_file(&format!("{route}name={}", encode_uri_component(&file.name())), file, progress).await
     }
 
-    fn dataset_url(&self, dataset: &DatasetId) -> String {
+    pub(super) fn dataset_url(&self, dataset: &DatasetId) -> String {
         format!("{}/datasets/{}", self.base, encode_uri_component(&dataset.0))
     }
-
-    /// Stops at the first that is refused.
-    pub async fn commands(self, commands: Vec<Command>) -> Answer<()> {
-        for command in commands {
-            self.clone().command(command).await?;
-        }
-        Ok(())
-    }
-
-    pub async fn command(self, command: Command) -> Answer<()> {
-        let post = |route: &str| Request::post(&format!("{}/{route}", self.base));
-        let placed = |text| TextRequest { zone: Some(clock::zone()), viewpoint: address::viewpoint().ok(), ..text };
-        let request = match command {
-            Command::SetMode(mode) => Request::put(&format!("{}/mode", self.base)).json(&ModeRequest { mode }),
-            Command::Message(text) => post("messages").json(&placed(text)),
-            Command::Revise(hash, text) => post(&format!("plans/{hash}/revise")).json(&placed(text)),
-            Command::Reply(answers) => post("answers").json(&AnswersRequest { answers }),
-            Command::Choose(hash, answers) => post(&format!("plans/{hash}/choose")).json(&AnswersRequest { answers }),
-            Command::Tick(hash, request) => post(&format!("plans/{hash}/steps")).json(&request),
-            Command::Bind(hash, request) => post(&format!("plans/{hash}/bind")).json(&request),
-            Command::Approve(hash, Approval { accept_unbound, fresh }) => {
-                post(&format!("plans/{hash}/approve?accept_unbound={accept_unbound}&fresh={fresh}")).build()
-            }
-            Command::Abandon(hash) => post(&format!("plans/{hash}/abandon")).build(),
-            Command::Edit(operation) => {
-                post("edits").json(&EditRequest { operations: vec![operation], ..EditRequest::default() })
-            }
-            Command::Edits(request) => post("edits").json(&request),
-            Command::ReadAgain(dataset, reading) => {
-                Request::patch(&format!("{}/reading", self.dataset_url(&dataset))).json(&reading)
-            }
-            Command::Review => post("review").build(),
-            Command::Keep(request) => post("keep").json(&request),
-            Command::DeleteDataset(dataset) => Request::delete(&self.dataset_url(&dataset)).build(),
-            Command::DeleteDashboard => Request::delete(&self.base).build(),
-            Command::Resume => post("resume").build(),
-            Command::Stop => post("stop").build(),
-            Command::SaveRecipe(hash, name) => post(&format!("plans/{hash}/recipe")).json(&NameRequest { name }),
-            Command::RunRecipe(id) => post(&format!("recipes/{id}")).build(),
-            Command::DeleteRecipe(id) => Request::delete(&format!("{RECIPES}/{id}")).build(),
-            Command::EditSettings(settings) => Request::patch(SETTINGS).json(&settings),
-            Command::SetLlmKey(request) => Request::put(&format!("{SETTINGS}/llm-key")).json(&request),
-            Command::RemoveLlmKey => Request::delete(&format!("{SETTINGS}/llm-key")).build(),
-            Command::TestLlm(request) => {
-                return send(Request::post(&format!("{SETTINGS}/llm-test")).json(&request)).await.map(drop);
-            }
-            Command::SetServerSettings(request) => Request::put(SERVER_SETTINGS).json(&request),
-            Command::TestMail(to) => Request::post(&format!("{SERVER_SETTINGS}/mail-test")).json(&MailTest { to }),
-            Command::Routine(command) => return self.routine(command).await,
-            Command::Undo => post("undo").build(),
-            Command::Redo => post("redo").build(),
-            Command::Restore(version, Restoring { data }) => {
-                post(&format!("history/{version}/restore?data={data}")).build()
-            }
-            Command::LoadSample => post("sample").build(),
-            // Profiling can take a while, and other commands need not wait for it.
-            Command::Connect(request) => return send(post("tables").json(&request)).await.map(drop),
-            Command::AddSelect(request) => return send(post("selects").json(&request)).await.map(drop),
-            Command::ChangeSelect(dataset, change) => {
-                return send(Request::put(&format!("{}/select", self.dataset_url(&dataset))).json(&change))
-                    .await
-                    .map(drop);
-            }
-            Command::Refresh(dataset) => {
-                return send(Request::post(&format!("{}/refresh", self.dataset_url(&dataset))).build()).await.map(drop);
-            }
-        };
-        let _turn = self.turn.lock().await;
-        send(request).await.map(drop)
-    }
-}
-
-pub(super) async fn fetch<T: DeserializeOwned>(request: Result<Request, gloo_net::Error>) -> Answer<T> {
-    let response = send(request).await?;
-    response.json().await.map_err(|error| unexpected(&error.to_string()))
-}
-
-pub(super) async fn send(request: Result<Request, gloo_net::Error>) -> Answer<Response> {
-    let response = async { request?.send().await }.await.map_err(|_| unreachable())?;
-    if response.ok() {
-        return Ok(response);
-    }
-    Err(refusal(response.status(), &response.text().await.unwrap_or_default()))
-}
-
-pub(super) fn refusal(status: u16, body: &str) -> ErrorResponse {
-    let error: ErrorResponse = serde_json::from_str(body).unwrap_or_else(|_| match status {
-        // A proxy's own page.
-        502..=504 => unreachable(),
-        _ => unexpected(&format!("status {status}")),
-    });
-    if error.code != "login_required" {
-        return error;
-    }
-    set_logged_out(true);
-    ErrorResponse { message: "Your session had ended, so that was not done. Try it again.".to_owned(), ..error }
-}
-
-pub(super) fn unreachable() -> ErrorResponse {
-    ErrorResponse::new("unreachable", "Chalkline cannot be reached. Check that it is still running, then try again.")
-}
-
-pub(super) fn unexpected(cause: &str) -> ErrorResponse {
-    let message = format!("Chalkline gave an answer that this page cannot read ({cause}). Reload the page.");
-    ErrorResponse::new("unexpected", message)
 }

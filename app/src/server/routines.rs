@@ -4,8 +4,8 @@ use chalkline_spec::api::Sending;
 use chalkline_spec::{Feed, Routine, RoutineId};
 use gloo_net::http::Request;
 
-use super::Client;
-use super::client::{Answer, fetch, send};
+use super::client::Client;
+use super::http::{Answer, fetch, send};
 
 pub enum RoutineCommand {
     Follow(Feed),

@@ -10,8 +10,8 @@ use chalkline_spec::team::{
 use gloo_net::http::Request;
 use js_sys::encode_uri_component;
 
-use super::Client;
-use super::client::{Answer, fetch, send};
+use super::client::Client;
+use super::http::{Answer, fetch, send};
 
 const ACCOUNTS: &str = "/api/v1/accounts";
 pub(super) const SERVER_SETTINGS: &str = "/api/v1/server-settings";

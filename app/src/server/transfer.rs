@@ -8,7 +8,7 @@ use leptos::prelude::{document, set_timeout};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, File, HtmlAnchorElement, ProgressEvent, Url, XmlHttpRequest};
 
-use super::client::{refusal, unreachable};
+use super::http::{refusal, unreachable};
 
 /// Long enough for any browser to have started the download.
 const LINK_LIFE: Duration = Duration::from_secs(60);

@@ -5,8 +5,9 @@ use chalkline_spec::{LlmSettings, Provider, Reasoning, Settings, Sharing, second
 use leptos::prelude::*;
 
 use crate::controls::{Dialog, Disclosure, Select, TextField, choices};
-use crate::server::{Attempt, Client, Command, Refusal};
-use crate::session::Session;
+use crate::parts::Refusal;
+use crate::server::{Client, Command};
+use crate::state::{Attempt, Session};
 
 const SHARING: [(Sharing, &str); 3] = [
     (Sharing::Names, "Column names only"),

@@ -7,9 +7,9 @@ use chalkline_spec::team::Rank;
 use leptos::prelude::*;
 
 use crate::controls::{Select, TextField, choices, items};
-use crate::data::Form;
-use crate::server::{self, Attempt, Command, Refusal};
-use crate::team::identity;
+use crate::parts::{Form, Refusal};
+use crate::server::{self, Command};
+use crate::state::{Attempt, identity};
 
 const SECURITIES: [(MailSecurity, &str); 3] =
     [(MailSecurity::Starttls, "STARTTLS"), (MailSecurity::Tls, "TLS"), (MailSecurity::None, "None")];

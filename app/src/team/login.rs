@@ -2,11 +2,15 @@ use chalkline_spec::team::LoginRequest;
 use leptos::html;
 use leptos::prelude::*;
 
-use super::{identity, reload};
 use crate::address;
 use crate::controls::PasswordField;
-use crate::header::Brand;
-use crate::server::{self, Attempt, Refusal, TeamCommand, is_logged_out, set_logged_out};
+use crate::parts::{Brand, Refusal};
+use crate::server::{self, TeamCommand, is_logged_out, set_logged_out};
+use crate::state::{Attempt, identity};
+
+pub fn reload((): ()) {
+    location().reload().ok();
+}
 
 /// The address stays as it is, so the page that was asked for opens afterwards.
 #[component]

@@ -4,7 +4,9 @@ use leptos::prelude::*;
 
 use super::tokens::TokenList;
 use crate::controls::{PasswordField, Select, TextField, choices, items};
-use crate::server::{self, Attempt, Refusal, TeamCommand};
+use crate::parts::Refusal;
+use crate::server::{self, TeamCommand};
+use crate::state::Attempt;
 
 #[component]
 pub fn People() -> impl IntoView {

@@ -4,8 +4,8 @@ mod rows;
 
 use leptos::prelude::*;
 
-use super::identity;
 use crate::controls::Dialog;
+use crate::state::identity;
 
 #[component]
 pub fn ShareButton() -> impl IntoView {

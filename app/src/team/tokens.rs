@@ -2,7 +2,9 @@ use chalkline_spec::team::{NewToken, Token};
 use leptos::prelude::*;
 
 use crate::controls::{CopyField, TextField};
-use crate::server::{self, Attempt, Refusal, TeamCommand};
+use crate::parts::Refusal;
+use crate::server::{self, TeamCommand};
+use crate::state::Attempt;
 
 /// One's own, with a way to make another.
 #[component]

@@ -4,10 +4,11 @@ use chalkline_spec::{DataType, Dataset, NumberFormat};
 use leptos::html;
 use leptos::prelude::*;
 
-use super::Formula;
+use super::formula::Formula;
 use crate::controls::{TextField, after_a_pause};
-use crate::data::form::{Form, FormatChoice, WholeDays, define};
-use crate::session::Session;
+use crate::data::form::{FormatChoice, WholeDays, define};
+use crate::parts::Form;
+use crate::state::Session;
 
 /// Stands in for a name while none is typed, so that the formula can be tried first.
 const UNNAMED: &str = "(new)";

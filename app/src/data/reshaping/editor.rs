@@ -4,9 +4,10 @@ use leptos::prelude::*;
 
 use super::step::{StepFields, blank_steps, is_filled_in, title};
 use crate::controls::{Glyph, Icon, TextField, after_a_pause};
-use crate::data::form::{Form, define};
+use crate::data::form::define;
 use crate::data::rows::{PREVIEW_ROWS, preview};
-use crate::session::Session;
+use crate::parts::Form;
+use crate::state::Session;
 
 /// A key that outlasts the step's position, and the step.
 type Steps = RwSignal<Vec<(usize, Reshape)>>;

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use crate::controls::{Checks, Choices, Select, TextField, choices};
 use crate::data::form::{WholeDays, column_choices};
-use crate::session::Session;
+use crate::state::Session;
 
 pub fn blank_steps() -> [Reshape; 10] {
     let blank = String::new;

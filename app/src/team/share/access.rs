@@ -5,8 +5,9 @@ use leptos::prelude::*;
 
 use super::rows::{RowChoice, in_words};
 use crate::controls::{Select, choices};
-use crate::server::{self, Attempt, Refusal};
-use crate::session::Session;
+use crate::parts::Refusal;
+use crate::server;
+use crate::state::{Attempt, Session};
 
 const SCOPES: [(Scope, &str); 3] =
     [(Scope::Private, "Private"), (Scope::Named, "Named people"), (Scope::Everyone, "Everyone")];

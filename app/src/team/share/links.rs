@@ -4,9 +4,8 @@ use leptos::prelude::*;
 
 use super::rows::{RowChoice, in_words};
 use crate::controls::{CopyField, Disclosure, Select, TextField, choices, items};
-use crate::server::{Attempt, Refusal};
-use crate::session::Session;
-use crate::team::identity;
+use crate::parts::Refusal;
+use crate::state::{Attempt, Session, identity};
 use crate::{address, clock};
 
 const DAY: i64 = 86_400_000;

@@ -6,7 +6,7 @@ use chalkline_spec::{Column, DataType, DatasetId, Role, Value};
 use leptos::prelude::*;
 
 use crate::controls::{Checks, Select, TextField, choices};
-use crate::session::Session;
+use crate::state::Session;
 
 /// A longer list gets a search box.
 const VALUES_AT_A_GLANCE: u64 = 20;

@@ -1,16 +1,20 @@
 use std::time::Duration;
 
 use chalkline_spec::api::{ResultsRequest, ResultsResponse, RowCount, Viewpoint, WidgetResult};
-use chalkline_spec::{Stretch, WidgetId};
+use chalkline_spec::{Stretch, Table, Widget, WidgetId};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;
 
-use super::{Picks, Trail};
-use crate::session::Session;
+use super::picks::Picks;
+use super::session::Session;
+use super::trail::Trail;
 
 /// An answer that comes sooner replaces the last one with no flicker, and no frame in between to pay for.
 const QUICK: Duration = Duration::from_millis(200);
+
+/// A widget with the numbers that were worked out for it.
+pub type Drawn = Memo<Option<(Widget, Table)>>;
 
 /// The numbers for what the canvas shows.
 #[derive(Clone, Copy)]

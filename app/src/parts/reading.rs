@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::controls::Popover;
-use crate::session::Session;
+use crate::state::Session;
 
 /// A message with what came of it, up to the next one.
 #[derive(Clone, Default, PartialEq)]

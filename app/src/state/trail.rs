@@ -6,9 +6,9 @@ use chalkline_spec::api::Viewpoint;
 use leptos::ev;
 use leptos::prelude::*;
 
-use super::Picks;
+use super::picks::Picks;
+use super::session::Session;
 use crate::address;
-use crate::session::Session;
 
 /// The longest that a step waits for its numbers.
 const PATIENCE: Duration = Duration::from_millis(350);

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{EventSource, MessageEvent};
 
-use crate::session::Session;
+use super::session::Session;
 
 const RETRY_AFTER: Duration = Duration::from_millis(750);
 /// Entries are shown in batches, so that replaying a long conversation draws it once.
@@ -25,7 +25,7 @@ struct Stream {
 }
 
 /// Keeps the session's state and conversation up to date for as long as the page is open.
-pub fn follow(session: Session) {
+pub fn follow_events(session: Session) {
     let stream = Stream {
         session,
         open: StoredValue::new_local(None),

@@ -7,8 +7,8 @@ use chrono::NaiveDate;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::session::Session;
 use crate::address;
-use crate::session::Session;
 
 /// What this viewer has picked in filters and charts. The page's address holds a copy.
 #[derive(Clone, Copy)]

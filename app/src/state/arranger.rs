@@ -3,10 +3,9 @@
 use chalkline_spec::{GRID_COLUMNS, GRID_GAP_PX, GRID_ROW_PX, Layout, Operation, Placement, WidgetId};
 use leptos::html;
 use leptos::prelude::*;
-use web_sys::{Element, KeyboardEvent, PointerEvent};
+use web_sys::{KeyboardEvent, PointerEvent};
 
-use crate::controls::{Glyph, Icon};
-use crate::session::Session;
+use super::session::Session;
 
 /// How far one key press looks for a place that differs.
 const MOST_STEPS: i32 = 24;
@@ -94,7 +93,7 @@ impl Arranger {
         }
     }
 
-    fn keep(self) {
+    pub fn keep(self) {
         match self.trial.try_get_untracked().flatten().filter(|trial| !trial.is_sent) {
             Some(trial) if trial.placements.is_empty() => self.trial.set(None),
             Some(trial) => {
@@ -115,7 +114,21 @@ impl Arranger {
         ])
     }
 
-    fn drag(self, id: &WidgetId, event: &PointerEvent, resizes: bool) {
+    pub fn take_hold(self, event: &PointerEvent) {
+        self.grasp.set(self.point(event));
+    }
+
+    pub fn release(self) {
+        self.grasp.set(None);
+        self.keep();
+    }
+
+    pub fn cancel(self) {
+        self.grasp.set(None);
+        self.trial.set(None);
+    }
+
+    pub fn drag(self, id: &WidgetId, event: &PointerEvent, resizes: bool) {
         let from = self.session.shown.read_untracked().widget(id).map(|widget| widget.layout);
         if let (Some(from), Some(start), Some(now)) = (from, self.grasp.get_untracked(), self.point(event)) {
             let [across, down] = [0, 1].map(|axis| (now[axis] - start[axis]).round() as i32);
@@ -128,7 +141,7 @@ impl Arranger {
         }
     }
 
-    fn key(self, id: &WidgetId, event: &KeyboardEvent, resizes: bool) {
+    pub fn key(self, id: &WidgetId, event: &KeyboardEvent, resizes: bool) {
         let step = match event.key().as_str() {
             "ArrowLeft" => [-1, 0],
             "ArrowRight" => [1, 0],
@@ -146,52 +159,5 @@ impl Arranger {
                 break;
             }
         }
-    }
-}
-
-/// The button by which a widget is moved or, if it `resizes`, sized.
-#[component]
-pub fn Handle(id: WidgetId, title: Memo<String>, #[prop(optional)] resizes: bool) -> impl IntoView {
-    let (arranger, id) = (expect_context::<Arranger>(), StoredValue::new(id));
-    let (button, was_keyed) = (NodeRef::<html::Button>::new(), StoredValue::new(false));
-    // The cards are kept in reading order, and one that is moved in the page loses the focus.
-    Effect::new(move || {
-        arranger.session.shown.track();
-        if std::mem::take(&mut *was_keyed.write_value()) {
-            request_animation_frame(move || drop(button.try_get_untracked().flatten().map(|button| button.focus())));
-        }
-    });
-    let press = move |event: PointerEvent| {
-        event_target::<Element>(&event).set_pointer_capture(event.pointer_id()).ok();
-        arranger.grasp.set(arranger.point(&event));
-    };
-    let release = move |_| {
-        arranger.grasp.set(None);
-        arranger.keep();
-    };
-    let cancel = move |_| {
-        arranger.grasp.set(None);
-        arranger.trial.set(None);
-    };
-    let key = move |event: KeyboardEvent| {
-        was_keyed.set_value(event.key() == "Enter" && untrack(|| arranger.holds(&id.read_value())));
-        arranger.key(&id.get_value(), &event, resizes);
-    };
-    let verb = if resizes { "Resize" } else { "Move" };
-    view! {
-        <button
-            class=if resizes { "handle corner" } else { "handle icon-button" }
-            node_ref=button
-            aria-label=move || format!("{verb} {}", title.read())
-            title=format!("{verb}: drag, or use the arrow keys and Enter")
-            on:pointerdown=press
-            on:pointermove=move |event| arranger.drag(&id.get_value(), &event, resizes)
-            on:pointerup=release
-            on:pointercancel=cancel
-            on:keydown=key
-            on:blur=move |_| arranger.keep()
-        >
-            {(!resizes).then(|| view! { <Icon glyph=Glyph::Grip /> })}
-        </button>
     }
 }

@@ -15,9 +15,9 @@ pub enum Editing {
 #[derive(Clone, Copy, Default)]
 pub struct Panel {
     pub open: RwSignal<Option<Editing>>,
-    pub(super) has_changes: RwSignal<bool>,
+    pub has_changes: RwSignal<bool>,
     /// What is to take its place, while the person is being asked.
-    pub(super) next: RwSignal<Option<Option<Editing>>>,
+    pub next: RwSignal<Option<Option<Editing>>>,
     /// What had the focus when it opened, and gets it back.
     opener: StoredValue<Option<Element>, LocalStorage>,
 }
@@ -27,7 +27,7 @@ impl Panel {
         if self.has_changes.get_untracked() { self.next.set(Some(next)) } else { self.replace(next) }
     }
 
-    pub(super) fn replace(self, next: Option<Editing>) {
+    pub fn replace(self, next: Option<Editing>) {
         self.has_changes.set(false);
         self.next.set(None);
         match next {

@@ -2,10 +2,11 @@ use chalkline_spec::api::{Activity, EditRequest, Edited, PendingPlan, State, Tex
 use chalkline_spec::{Dashboard, Dataset, DatasetId, Entry, Mode, Operation, PlanHash, PlanState, Reading, WidgetId};
 use leptos::prelude::*;
 
+use super::attempt::Attempt;
+use super::identity::identity;
+use super::panel::Panel;
 use crate::address;
-use crate::editor::Panel;
-use crate::server::{Attempt, Client, Command};
-use crate::team::identity;
+use crate::server::{Client, Command};
 
 /// One open dashboard, as every part of the page sees it. Only the event stream writes `state` and `entries`.
 #[derive(Clone, Copy)]
