@@ -12,6 +12,7 @@ mod figures;
 mod filters;
 mod handle;
 mod mark;
+mod marks;
 mod menu;
 mod method;
 mod numbers;
@@ -33,12 +34,14 @@ use leptos::prelude::*;
 use crate::data::{PlannedDatasets, dataset_label};
 use crate::parts::Rows;
 use crate::routines::Currency;
-use crate::state::{Arranger, Asking, Inspection, Picks, Results, Session};
+use crate::state::{Arranger, Asking, Inspection, Lookahead, Picks, Results, Session};
 
 #[component]
 pub fn Canvas() -> impl IntoView {
     let session = Session::current();
-    let results = Results::follow(session, Picks::current());
+    let lookahead = Lookahead::new(session);
+    provide_context(lookahead);
+    let results = Results::follow(session, Picks::current(), lookahead);
     let arranger = Arranger::new(session);
     provide_context(arranger);
     provide_context(Inspection::new());

@@ -39,14 +39,14 @@ impl Brush {
                 .read_untracked()
                 .as_ref()
                 .is_some_and(|(widget, _)| widget.picks_by().is_some() && keys_run_across(widget));
-        self.start.set_value(self.x(event).filter(|_| can && event.button() == 0 && event.pointer_type() != "touch"));
+        let is_brushing = can && event.button() == 0 && event.pointer_type() != "touch";
+        self.start.set_value(is_brushing.then(|| self.x(event)).flatten());
     }
 
     /// Says whether a brush is being drawn.
     pub fn follow(self, event: &PointerEvent) -> bool {
-        let Some((start, x)) = self.start.get_value().zip(self.x(event)).filter(|_| event.buttons() == 1) else {
-            return false;
-        };
+        let Some(start) = self.start.get_value().filter(|_| event.buttons() == 1) else { return false };
+        let Some(x) = self.x(event) else { return false };
         let is_drawing = self.span.read_untracked().is_some() || (x - start).abs() >= LEAST_PX;
         if let Some(area) = self.area.get_untracked().filter(|_| is_drawing) {
             // It also keeps the release from being a click on a mark.

@@ -3,12 +3,13 @@ use chalkline_spec::Kind;
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, KeyboardEvent};
+use web_sys::{Element, Event, HtmlElement, KeyboardEvent, MouseEvent, PointerEvent};
 
 use super::brush::Brush;
+use super::marks::Marks;
 use super::outlines::{self, Outlines};
 use crate::controls::{move_stop, on_resize, step_among};
-use crate::state::{Drawn, Picks};
+use crate::state::{Drawn, Lookahead, Picks};
 
 /// A chart at its container's real size, with its legend and tooltip.
 #[component]
@@ -43,6 +44,23 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
             picks.click(&drawn, &hit.keys, hit.key.is_some(), adding);
         }
     };
+    let click = move |event: MouseEvent| {
+        // A mark that filters is drawn again. Losing the focus then would lay the page out in mid-change.
+        let filters = untrack(|| hit(hit_index(&event)?)).is_some_and(|hit| hit.key.is_some());
+        let focused = document().active_element().filter(|it| it.matches(".hit:not(:focus-visible)") == Ok(true));
+        if let Some(mark) = focused.filter(|_| filters && event.detail() > 0) {
+            mark.unchecked_ref::<HtmlElement>().blur().ok();
+        }
+        choose(&event, event.shift_key());
+    };
+    let lookahead = use_context::<Lookahead>();
+    let expect = move |event: &PointerEvent| {
+        let hit = untrack(|| hit(hit_index(event)?)).filter(|hit| hit.key.is_some())?;
+        let drawn = drawn.read_untracked();
+        let (widget, _) = drawn.as_ref().filter(|(widget, _)| !widget.id.0.is_empty())?;
+        lookahead?.expect(picks.after_click(widget, &hit.keys.first()?.1, event.shift_key())?);
+        Some(())
+    };
     let brush = Brush::new(area, drawn, scene);
     let key_down = move |event: KeyboardEvent| {
         if hit_index(&event).is_some() && matches!(event.key().as_str(), "Enter" | " ") {
@@ -55,13 +73,15 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
     let scrolls = Memo::new(move |_| {
         scene.read().as_ref().zip(size.get()).is_some_and(|(it, room)| it.size.height > room.height)
     });
+    // Asking for it lays the page out.
+    let scrolled = move || Some(if scrolls.get() { area.get_untracked()?.scroll_top() as f32 } else { 0.0 });
     let point = move |event: &Event| {
         let index = hit_index(event);
         if pointed.get_untracked() != index {
             pointed.set(index);
         }
     };
-    // A click draws the marks anew, which blurs the old one while the pointer is still there.
+    // A click blurs its mark while the pointer is still there.
     let leave = move || {
         if area.try_get_untracked().flatten().is_some_and(|area| area.matches(":hover") == Ok(false)) {
             pointed.set(None);
@@ -84,7 +104,11 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
             class="plot"
             class:scrolls=scrolls
             node_ref=area
-            on:pointerdown=move |event| brush.press(&event)
+            on:pointerover=move |event| _ = expect(&event)
+            on:pointerdown=move |event| {
+                brush.press(&event);
+                expect(&event);
+            }
             on:pointermove=move |event| if brush.follow(&event) { pointed.set(None) } else { point(&event) }
             on:pointerup=move |_| brush.release(picks)
             on:pointercancel=move |_| brush.cancel()
@@ -94,13 +118,12 @@ pub fn Plot(drawn: Drawn) -> impl IntoView {
                 point(&event);
             }
             on:focusout=move |_| leave()
-            on:click=move |event| choose(&event, event.shift_key())
+            on:click=click
             on:keydown=key_down
         >
-            // The scene's serialiser escapes all of its text.
-            <div class="marks" style:height=move || scrolls.get().then(|| Some(format!("{}px", scene.read().as_ref()?.size.height))).flatten() inner_html=move || scene.read().as_ref().map(|scene| scene.to_svg(Colours::Variables)) />
+            <Marks scene scrolls />
             {brush.band()}
-            {move || Some(tooltip(hit(pointed.get()?)?, size.get()?, area.get_untracked()?.scroll_top() as f32))}
+            {move || Some(tooltip(hit(pointed.get()?)?, size.get()?, scrolled()?))}
         </div>
     }
 }

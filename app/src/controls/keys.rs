@@ -31,11 +31,15 @@ pub fn step_among(parent: &Element, items: &str, event: &KeyboardEvent) -> Optio
 pub fn move_stop(parent: &Element, items: &str, event: &Event) {
     let own = event_target::<Element>(event);
     if own.matches(items) == Ok(true) {
-        for stop in all_within(parent, &format!("{items}[tabindex='0']")) {
-            stop.set_attribute("tabindex", "-1").ok();
-        }
-        own.set_attribute("tabindex", "0").ok();
+        set_stop(parent, items, &own);
     }
+}
+
+pub fn set_stop(parent: &Element, items: &str, own: &Element) {
+    for stop in all_within(parent, &format!("{items}[tabindex='0']")) {
+        stop.set_attribute("tabindex", "-1").ok();
+    }
+    own.set_attribute("tabindex", "0").ok();
 }
 
 fn arrow_target(event: &KeyboardEvent, from: usize, count: usize) -> Option<usize> {

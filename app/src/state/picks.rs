@@ -1,7 +1,6 @@
 use chalkline_spec::api::{PrepareRequest, Viewpoint};
 use chalkline_spec::{
-    Clause, Dashboard, DatasetId, Dimension, Drills, Period, Selected, Selection, Source, Table, Value, Widget,
-    WidgetId,
+    Clause, Dashboard, Dimension, Drills, Period, Selected, Selection, Source, Table, Value, Widget, WidgetId,
 };
 use chrono::NaiveDate;
 use leptos::prelude::*;
@@ -97,10 +96,6 @@ impl Picks {
         selection.0.iter().find(|selected| selected.source == *source).map(|selected| selected.clause.clone())
     }
 
-    fn keys(self, source: &Source) -> Vec<Value> {
-        self.clause(source).and_then(|clause| clause.test.listed().map(<[_]>::to_vec)).unwrap_or_default()
-    }
-
     pub fn set(self, selected: Selected) {
         self.clear(&selected.source);
         self.made.write().push(selected);
@@ -134,13 +129,24 @@ impl Picks {
         let source = Source::Widget(widget.id.clone());
         let mut behind = widget.behind(keys, table);
         if let Some((field, (_, key))) = widget.picks_by().zip(keys.first()).filter(|_| filters) {
-            self.toggle(source.clone(), widget.query.dataset.clone(), field.clone(), key.clone(), adding);
+            match self.toggled(widget, field, key, adding) {
+                Some(selected) => self.set(selected),
+                None => self.clear(&source),
+            }
             let Some(picked) = untrack(|| self.clause(&source)) else { return };
             if adding {
                 behind = vec![picked];
             }
         }
         self.marked.set(Some((widget.id.clone(), behind)));
+    }
+
+    /// What a click that filters by this key would lead to.
+    pub fn after_click(self, widget: &Widget, key: &Value, adding: bool) -> Option<Viewpoint> {
+        let (mut viewpoint, source) = (self.viewpoint.get_untracked(), Source::Widget(widget.id.clone()));
+        viewpoint.selection.0.retain(|selected| selected.source != source);
+        viewpoint.selection.0.extend(self.toggled(widget, widget.picks_by()?, key, adding));
+        Some(viewpoint)
     }
 
     pub fn drill_down(self, id: &WidgetId, start: NaiveDate) {
@@ -156,21 +162,19 @@ impl Picks {
         self.clear(&Source::Widget(id.clone()));
     }
 
-    /// Picks a key or lets it go. Unless `adding`, it takes the place of the source's other keys.
-    fn toggle(self, source: Source, dataset: DatasetId, field: Dimension, key: Value, adding: bool) {
-        let mut keys = untrack(|| self.keys(&source));
-        keys.retain(|_| untrack(|| self.clause(&source)).is_some_and(|clause| clause.field == field));
-        if keys.contains(&key) && (adding || keys.len() == 1) {
-            keys.retain(|other| *other != key);
+    /// The keys that are picked in a widget once this one is picked or let go. Unless `adding`, it replaces the others.
+    fn toggled(self, widget: &Widget, field: &Dimension, key: &Value, adding: bool) -> Option<Selected> {
+        let source = Source::Widget(widget.id.clone());
+        let clause = untrack(|| self.clause(&source)).filter(|clause| clause.field == *field);
+        let mut keys = clause.and_then(|clause| clause.test.listed().map(<[_]>::to_vec)).unwrap_or_default();
+        if keys.contains(key) && (adding || keys.len() == 1) {
+            keys.retain(|other| other != key);
         } else {
             keys.retain(|_| adding);
-            keys.push(key);
+            keys.push(key.clone());
             keys.sort();
         }
-        if keys.is_empty() {
-            self.clear(&source);
-        } else {
-            self.set(Selected { source, dataset, clause: Clause::one_of(field, keys) });
-        }
+        let dataset = widget.query.dataset.clone();
+        (!keys.is_empty()).then(|| Selected { source, dataset, clause: Clause::one_of(field.clone(), keys) })
     }
 }

@@ -1,11 +1,13 @@
 use std::time::Duration;
 
-use chalkline_spec::api::{ResultsRequest, ResultsResponse, RowCount, Viewpoint, WidgetResult};
+use chalkline_spec::api::{ResultsResponse, RowCount, WidgetResult};
 use chalkline_spec::{Stretch, Table, Widget, WidgetId};
+use futures::future::OptionFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;
 
+use super::lookahead::{Guess, Lookahead};
 use super::picks::Picks;
 use super::session::Session;
 use super::trail::Trail;
@@ -33,7 +35,7 @@ pub struct Results {
 
 impl Results {
     /// Asks again whenever the dashboard, its data or the selection changes, and drops the request that this replaces.
-    pub fn follow(session: Session, picks: Picks) -> Self {
+    pub fn follow(session: Session, picks: Picks, lookahead: Lookahead) -> Self {
         let trail = expect_context::<Trail>();
         let results = Self {
             latest: RwSignal::default(),
@@ -56,14 +58,16 @@ impl Results {
             session.shown.track();
             results.data_stamp.track();
             session.connected.track();
-            let Viewpoint { plan, selection, drills, period } = picks.viewpoint.get();
-            let request = ResultsRequest { plan, selection, drills, period, trying: Vec::new() };
+            let viewpoint = picks.viewpoint.get();
+            let guess = lookahead.take(&viewpoint);
             let controller = AbortController::new().ok();
             let signal = controller.as_ref().map(AbortController::signal);
-            let client = session.client();
             results.outdated.set(true);
             spawn_local(async move {
-                let answer = client.results(&request, signal.as_ref()).await;
+                let answer = match OptionFuture::from(guess.map(Guess::answer)).await.flatten() {
+                    Some(response) => Ok(response),
+                    None => lookahead.fetch(viewpoint, signal.as_ref()).await,
+                };
                 if signal.is_some_and(|signal| signal.aborted()) {
                     return;
                 }
