@@ -64,8 +64,10 @@ impl Trail {
         trail
     }
 
+    /// The first frame is still being put on the screen when the second begins.
     pub fn after_painting(self) {
-        request_animation_frame(move || set_timeout(move || self.write(), Duration::ZERO));
+        let after_frame = move || set_timeout(move || self.write(), Duration::ZERO);
+        request_animation_frame(move || request_animation_frame(after_frame));
     }
 
     fn write(self) {
