@@ -35,7 +35,7 @@ test("click to painted, and the size of the app", async ({ page }) => {
     const times: number[] = [];
     for (let click = 0; click < CLICKS; click++) times.push(await clickToPainted(page, marks.nth((click * 3) % 7), restMs));
     const [median, high] = [0.5, 0.95].map((share) => times.toSorted((a, b) => a - b)[Math.floor(CLICKS * share)]?.toFixed(0));
-    console.log(`Click to painted, after a rest of ${String(restMs)} ms: ${String(median)} ms (95th ${String(high)} ms). Target: under 50 ms`);
+    console.log(`Click to painted, after a rest of ${String(restMs)} ms: ${String(median)} ms (95th ${String(high)} ms). Target: under 33 ms`);
   }
   console.log(`The wasm as sent: ${(responseBodySize / 1e6).toFixed(2)} MB. Target: under 1 MB`);
 });
