@@ -57,9 +57,7 @@ impl Profiler {
         let mut keys = Vec::with_capacity(part.len());
         if self.data_type == DataType::Text {
             let part = part.cast(&pl::DataType::String)?;
-            part.str()?.iter().flatten().for_each(|text| keys.push(text::hash(text)));
-            let ends = [part.min_reduce()?, part.max_reduce()?].map(|end| values::value(end.into_value()));
-            self.ends.extend(ends.into_iter().filter(|end| !end.is_null()));
+            self.ends.extend(text::hash_all(part.str()?, &mut keys).into_iter().flatten().map(Value::from));
             return Ok(self.keys.add(&keys)?);
         }
         let filled = part.drop_nulls().to_physical_repr();

@@ -23,7 +23,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ServiceError, history};
 pub(crate) use damage::{SET_ASIDE, check_file, move_if_there};
-pub(crate) use folder::{DATABASE, Folder, PARTS, data_files, files_of, fingerprint, prepare, require_database};
+pub(crate) use folder::{
+    DATABASE, Folder, PARTS, data_files, files_of, fingerprint, fingerprint_from, prepare, require_database,
+};
 pub(crate) use shared::settings;
 pub(crate) use shelf::{List, Shelf};
 

@@ -4,14 +4,17 @@ mod filed;
 use async_trait::async_trait;
 use chalkline_spec::wording::{counted, number};
 use chalkline_spec::{
-    Calculation, Clause, Condition, Dashboard, Fault, MAX_DRAWN_ROWS, Measure, Operation, Query, Reviewer, RowValue,
-    SQL_NOT_CHECKED, Table, Value, Widget,
+    Calculation, Clause, Condition, Dashboard, Fault, Measure, Operation, Query, Reviewer, RowValue, SQL_NOT_CHECKED,
+    Table, Value, Widget,
 };
 
 use super::{Case, Check, Doubts, Extent, agreement, title};
 use crate::queries::doubts::Reach;
 use crate::queries::positions;
 use crate::{Inspector, PortError, Viewing, reads_own_sql};
+
+/// Past this many, the groups in Other are checked by their number and their figure together, and not one by one.
+const MOST_UNFOLDED: u64 = 100_000;
 
 /// Works every widget out again with the plain row loop, as the dashboard opens: as drawn, before folding, and for
 /// the days that it is compared with.
@@ -118,33 +121,34 @@ async fn recompute(
     let (id, title, inspector) = (Some(&widget.id), &widget.title, case.inspector);
     let viewing = Viewing::at_first(case.built, inspector);
     let seen = viewing.widget(widget);
-    let (mut queries, mut shown) = (viewing.queries(&seen), shown);
-    let unfolded = (!widget.style.folds.is_empty()).then(|| seen.query.clone());
+    let mut queries = viewing.queries(&seen);
+    let shown = match shown {
+        Some(shown) => shown,
+        None => inspector.query(&queries[0]).await?,
+    };
+    let has_vast_other =
+        shown.rows.iter().flatten().any(|key| matches!(key, Value::Other(keys) if *keys > MOST_UNFOLDED));
+    let unfolded = (!widget.style.folds.is_empty() && !has_vast_other).then(|| seen.query.clone());
     queries.splice(1..1, revealed(&queries[0]).into_iter().chain(unfolded));
-    let mut groups = 0;
-    for (place, query) in queries.iter().enumerate() {
-        let shown = match shown.take().map(Ok) {
-            Some(shown) => shown,
-            None => inspector.query(query).await,
+    let mut shown = Some(shown);
+    for query in &queries {
+        // What is not drawn may be too much for the memory, which is no fault in the numbers.
+        let difference = async {
+            let shown = match shown.take() {
+                Some(shown) => shown,
+                None => inspector.query(query).await?,
+            };
+            Ok::<_, PortError>(agreement::difference(query, &shown, &inspector.recompute(query).await?))
         };
-        // Only what is drawn has to have an answer. The rest may be too much for the memory.
-        let both = match if place == 0 { Ok(shown?) } else { shown } {
-            Ok(shown) => inspector.recompute(query).await.map(|recomputed| (shown, recomputed)),
-            Err(error) => Err(error),
-        };
-        match both.map(|(shown, recomputed)| (shown.groups, agreement::difference(query, &shown, &recomputed))) {
-            Ok((count, None)) => {
-                groups = groups.max(count);
-                continue;
-            }
-            Ok((_, Some(difference))) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {difference}")),
+        match difference.await {
+            Ok(None) => continue,
+            Ok(Some(difference)) => doubts.fail(id, Fault::WrongNumbers, format!("{title}: {difference}")),
             Err(error) => doubts.not_checked(id, format!("{title}: could not be recomputed. {error}")),
         }
         return Ok(());
     }
-    // Very many groups are added up as they are folded, which is much quicker.
     let mut added = widget.query.clone();
-    added.folds.extend(widget.style.folds.iter().filter(|_| groups > MAX_DRAWN_ROWS.into()));
+    added.folds.extend(widget.style.folds.iter().filter(|_| has_vast_other));
     if let Some(why) = broken_identity(&added, inspector).await? {
         doubts.fail(id, Fault::WrongNumbers, format!("{title}: {why}"));
     }

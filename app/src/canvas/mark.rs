@@ -18,6 +18,7 @@ pub fn CheckMark(id: WidgetId, result: Memo<Option<WidgetResult>>) -> impl IntoV
             None => ("muted", "Not checked"),
             Some(Mark::Checked) if narrowed.get() => ("muted unfiltered", "Checked unfiltered"),
             Some(Mark::Checked) => ("good", "Checked"),
+            Some(Mark::Checking) => ("muted", "Checking…"),
             Some(Mark::PartlyChecked) => ("warn", "Partly checked"),
             Some(Mark::KeptAsChosen) => ("warn", "Kept as chosen"),
             Some(Mark::Failed) => ("bad", "Check failed"),

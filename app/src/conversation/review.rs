@@ -26,10 +26,13 @@ pub fn Round(position: usize, review: Review) -> impl IntoView {
     let count = |wanted| verdicts.iter().filter(|(_, (verdict, _))| *verdict == wanted).count();
     let (tone, outcome) = match (count(Verdict::Fail), count(Verdict::NotChecked)) {
         (0, 0) => ("good", "All checks passed".to_owned()),
+        (0, _) if review.findings.iter().any(|finding| finding.is_pending) => {
+            ("muted", "The first rows agree".to_owned())
+        }
         (0, unchecked) => ("warn", format!("{unchecked} not checked")),
         (failed, _) => ("bad", format!("{} failed", wording::counted(failed, "check"))),
     };
-    let open = RwSignal::new(count(Verdict::Pass) < Reviewer::ALL.len());
+    let open = RwSignal::new(review.findings.iter().any(|it| it.verdict != Verdict::Pass && !it.is_pending));
     let title = format!("Review round {}", review.round);
     let label = title.clone();
     let summary = move || view! { <strong>{title}</strong>" "<span class=format!("outcome {tone}")>{outcome}</span> };

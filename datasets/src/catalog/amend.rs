@@ -9,6 +9,7 @@ use self::columns::Homes;
 use super::{Made, problem};
 use crate::draft::{self, Draft, Fault, unfit};
 use crate::engine::Shared;
+use crate::store::made_name;
 use crate::{formula, remote, reshaping, values};
 
 /// The amended dataset, if the definitions leave its rows and its names alone.
@@ -90,9 +91,10 @@ fn calculate(draft: &mut Draft, homes: &mut Homes, column: &CalculatedColumn) ->
     let formula = formula::Formula { text: &column.formula, whole_days: column.whole_days };
     let (expression, _) = row_formula(formula.text, &draft.dataset.columns)?;
     let read: Vec<usize> = expression.names().into_iter().map(|name| draft.position(name)).collect::<Result<_, _>>()?;
-    let (position, stored) =
-        (draft.cells.len(), homes.name(draft, &read, &(&column.name, formula.text, formula.whole_days))?);
-    let note = match homes.recall(draft, &stored) {
+    let (position, stored) = (draft.cells.len(), homes.name(&read, &formula.identity())?);
+    let inputs: Vec<&Column> = read.iter().map(|&position| &draft.dataset.columns[position]).collect();
+    let described = made_name(&(&stored, &column.name, formula.whole_days, inputs))?;
+    let note = match homes.recall(draft, &described, &stored) {
         Some((made, note)) => draft.add(made.clone(), draft::no_cells(&made)).map(|()| note)?,
         None => {
             let before = draft.clone();
@@ -100,7 +102,7 @@ fn calculate(draft: &mut Draft, homes: &mut Homes, column: &CalculatedColumn) ->
                 let note = formula::calculate(draft, &column.name, formula, None)?;
                 homes.store(draft, position, &stored).map(|()| note)
             });
-            made.inspect(|note| homes.remember(draft, &stored, note)).inspect_err(|_| *draft = before)?
+            made.inspect(|note| homes.remember(draft, &described, note)).inspect_err(|_| *draft = before)?
         }
     };
     homes.set(draft, position, stored);
@@ -132,7 +134,7 @@ fn obstacle(column: &CalculatedColumn, dataset: &Dataset, own: &Model) -> Fault 
 fn correct(draft: &mut Draft, homes: &mut Homes, correction: &Correction) -> Result<Result<(), Fault>, Fault> {
     let position = draft.position(&correction.column)?;
     let changes_cells = correction.scale.is_some() || correction.spellings.is_some();
-    let stored = homes.name(draft, &[position], &(correction.scale, &correction.spellings))?;
+    let stored = homes.name(&[position], &(correction.scale, &correction.spellings))?;
     let (before, read) = (draft.dataset.version.clone(), if changes_cells { vec![position] } else { Vec::new() });
     let changed = homes.with_cells(draft, &read, |draft| {
         let scaled = correction.scale.map_or(Ok(()), |factor| scale(draft, position, factor));

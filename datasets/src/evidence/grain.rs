@@ -1,9 +1,9 @@
 //! What tells rows apart, and how their labels and dates hang together.
 
-use std::collections::HashSet;
-
 use chalkline_spec::meaning::{Known, Series, ShortPeriods};
 use chalkline_spec::{DataType, Grain, Role, Value};
+
+use polars::prelude::PlHashSet;
 
 use super::sample::Sample;
 
@@ -54,7 +54,7 @@ fn choices(items: &[usize], size: usize) -> Vec<Vec<usize>> {
 fn tells_apart(sample: &Sample, by: &[usize], allowed: usize) -> bool {
     let room =
         by.iter().fold(1_u64, |room, position| room.saturating_mul(sample.column(*position).profile.distinct + 1));
-    let mut seen = HashSet::new();
+    let mut seen = PlHashSet::default();
     room + allowed as u64 >= sample.dataset.rows
         && (0..sample.rows).filter(|row| !seen.insert(sample.code(by, *row))).nth(allowed).is_none()
 }
@@ -110,20 +110,24 @@ pub fn key(sample: &Sample) -> Option<Vec<usize>> {
 pub fn panel(sample: &Sample) -> Option<Panel> {
     let labels = candidates(sample);
     let sets = (0..MOST_KEY_COLUMNS).flat_map(|size| choices(&labels, size)).collect::<Vec<_>>();
-    let of_time = |time: usize| sets.iter().find_map(|members| as_panel(sample, time, members));
+    let of_time = |time: usize| {
+        let mut dates: Vec<f64> = sample.cells[time].filled().collect();
+        dates.sort_by(f64::total_cmp);
+        dates.dedup();
+        sets.iter().find_map(|members| as_panel(sample, (time, &dates), members))
+    };
     sample.times().into_iter().take(2).find_map(of_time)
 }
 
-fn as_panel(sample: &Sample, time: usize, members: &[usize]) -> Option<Panel> {
+/// `dates` are the different ones of `time`, in order.
+fn as_panel(sample: &Sample, (time, dates): (usize, &[f64]), members: &[usize]) -> Option<Panel> {
     let mut panel = Panel { time, members: members.to_vec(), series: Vec::new() };
     if !tells_apart(sample, &panel.columns(), sample.rows / 200) {
         return None;
     }
     let days = &sample.cells[time].numbers;
-    let mut dates: Vec<f64> = sample.cells[time].filled().collect();
-    dates.sort_by(f64::total_cmp);
-    dates.dedup();
     panel.series = sample.groups(members);
+    (sample.rows * 10 >= panel.series.len() * 18).then_some(())?;
     let mut room = 0;
     for rows in &mut panel.series {
         rows.retain(|row| !days[*row].is_nan());
@@ -131,9 +135,7 @@ fn as_panel(sample: &Sample, time: usize, members: &[usize]) -> Option<Panel> {
         let place = |row: &usize| dates.partition_point(|date| *date < days[*row]);
         room += rows.last().zip(rows.first()).map_or(0, |(last, first)| place(last) - place(first) + 1);
     }
-    let is_dense = !dates.is_empty()
-        && sample.rows as f64 >= LEAST_DENSITY * room as f64
-        && sample.rows * 10 >= panel.series.len() * 18;
+    let is_dense = !dates.is_empty() && sample.rows as f64 >= LEAST_DENSITY * room as f64;
     // Invoices may each have a day of their own, and are still no series.
     let lists_things = || {
         let is_thing = |position: usize| {

@@ -1,7 +1,5 @@
 //! Some of a table's rows, coded so that they are quick to compare.
 
-use std::collections::HashMap;
-
 use chalkline_spec::meaning::Hint;
 use chalkline_spec::{Column, DataType, Dataset, Role, Value};
 use polars::prelude::{self as pl, BooleanChunked, NewChunkedArray};
@@ -224,7 +222,7 @@ impl<'a> Sample<'a> {
 
     /// The rows that agree in these columns, set by set, each in file order.
     pub fn groups(&self, by: &[usize]) -> Vec<Vec<usize>> {
-        let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<usize>>::new());
+        let (mut places, mut groups) = (pl::PlHashMap::default(), Vec::<Vec<usize>>::new());
         for row in 0..self.rows {
             let place = *places.entry(self.code(by, row)).or_insert(groups.len());
             groups.resize_with(groups.len().max(place + 1), Vec::new);

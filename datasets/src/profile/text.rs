@@ -5,12 +5,31 @@ use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 use chalkline_spec::{Value, ValueCount};
-use polars::prelude::{Column, DataType, PlFixedStateQuality, PlHashMap, PolarsResult};
+use polars::prelude::{Column, DataType, PlFixedStateQuality, PlHashMap, PolarsResult, StringChunked};
 
 use super::{COMMON_VALUES, Commonest};
 
-pub fn hash(text: &str) -> i64 {
+fn hash(text: &str) -> i64 {
     PlFixedStateQuality::default().hash_one(text) as i64
+}
+
+/// Adds the hash of each text, and gives the least and the greatest.
+pub fn hash_all<'a>(texts: &'a StringChunked, hashes: &mut Vec<i64>) -> Option<[&'a str; 2]> {
+    // Most texts have been compared already, or differ from both ends in their first byte.
+    let (mut compared, mut ends) = ([None; 256], None::<[&str; 2]>);
+    texts.iter().flatten().for_each(|text| {
+        let hash = hash(text);
+        hashes.push(hash);
+        if compared[usize::from(hash as u8)].replace(hash) != Some(hash) {
+            let ([least, greatest], start) = (ends.get_or_insert([text; 2]), text.as_bytes().first());
+            if start <= least.as_bytes().first() && text < *least {
+                *least = text;
+            } else if start >= greatest.as_bytes().first() && text > *greatest {
+                *greatest = text;
+            }
+        }
+    });
+    ends
 }
 
 /// The hashes that could be among the commonest. Ties go by the text, which they do not tell.

@@ -50,7 +50,7 @@ pub fn is_plain(text: &str) -> bool {
 }
 
 /// The value of such a number, and whether it has no point.
-#[inline]
+#[inline(always)]
 pub fn plain(text: &str) -> Option<(f64, bool)> {
     let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
     let (mut figures, mut point) = (0_u64, None);

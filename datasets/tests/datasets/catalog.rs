@@ -153,12 +153,14 @@ fn asking_again_makes_nothing_again_after_a_restart_unless_it_is_damaged() {
     let first = desk.catalog(&model);
     desk.folder.engine = Engine::new(desk.folder.stored());
     let path = |dataset: &chalkline_spec::Dataset| desk.folder.stored().join(format!("{}.parquet", dataset.version));
-    let (source, made) = (path(&desk.sources[0]), path(&first.datasets[1]));
-    let (whole, rows) = (std::fs::read(&source).unwrap(), desk.lines(&first.datasets[1]));
-    std::fs::write(&source, "unreadable").unwrap();
-    assert_eq!((&desk.catalog(&model), first.problems.len()), (&first, 0));
+    let written = || {
+        let time = |name: &String| desk.folder.stored().join(name).metadata().unwrap().modified().unwrap();
+        Vec::from_iter(desk.folder.stored_names().iter().map(time))
+    };
+    let (before, rows) = (written(), desk.lines(&first.datasets[1]));
+    assert_eq!((&desk.catalog(&model), first.problems.len(), written()), (&first, 0, before));
 
-    std::fs::write(source, whole).and_then(|()| std::fs::write(made, "unreadable")).unwrap();
+    std::fs::write(path(&first.datasets[1]), "unreadable").unwrap();
     assert_eq!((rows.is_empty(), desk.lines(&desk.catalog(&model).datasets[1])), (false, rows));
 }
 

@@ -177,7 +177,7 @@ fn widget<'a>(widget: &Widget, catalog: &Catalog, table: &'a Table) -> Shown<'a>
             ),
         ),
         ("forecast", json!(table.forecast.as_ref().and_then(|forecast| forecast.as_ref().ok()))),
-        ("note", json!(footnote(widget, table).filter(|_| widget.kind == Kind::Map || table.forecast.is_some()))),
+        ("note", json!((widget.kind == Kind::Map || table.forecast.is_some()).then(|| footnote(widget, table)))),
     ];
     let further = further.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value));
     Shown { heading, rows: Rows { query, table: drawn, are_counted }, further: further.collect() }

@@ -96,7 +96,7 @@ async fn bind_file(
     Options(options): Options<UploadOptions>,
     body: Body,
 ) -> Status {
-    let (upload, name) = receive(&service, &options, body).await?;
+    let (upload, name, _) = receive(&service, &options, body).await?;
     service
         .bind_file(&id, &hash, &slot, Arrival { path: upload.path(), name: &name })
         .await

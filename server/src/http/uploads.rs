@@ -15,6 +15,7 @@ use tokio::io::{AsyncWriteExt, BufWriter};
 use super::gate::{App, EDITOR};
 use super::refusal::{Options, Payload};
 use super::table::{Answer, Route, Status, route};
+use crate::store::fingerprint_from;
 use crate::{Arrival, Service, ServiceError};
 
 type Id = Path<DashboardId>;
@@ -72,30 +73,32 @@ pub(super) struct UploadOptions {
     repeats: Repeats,
 }
 
-/// Streams a request's body to disk.
+/// Streams a request's body to disk. Gives the file, its name and its fingerprint.
 pub(super) async fn receive(
     service: &Service,
     options: &UploadOptions,
     body: Body,
-) -> Result<(NamedTempFile, String), ServiceError> {
+) -> Result<(NamedTempFile, String, String), ServiceError> {
     let name = options.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let check_size = |bytes| check_upload(&name, bytes).map_err(ServiceError::OverLimit);
     check_size(body.size_hint().lower())?;
     let upload = service.upload_file()?;
     let mut file = BufWriter::with_capacity(1 << 21, tokio::fs::File::from_std(upload.reopen()?));
     let (mut chunks, mut size, mut written) = (body.into_data_stream(), 0, Ok(()));
+    let mut contents = blake3::Hasher::new();
     while let Some(chunk) = chunks.next().await {
         let chunk =
             chunk.map_err(|_| ServiceError::UnreadableFile(format!("{name} did not arrive whole. Add it again.")))?;
         size += chunk.len() as u64;
         check_size(size)?;
+        contents.update(&chunk);
         // A browser reads no answer until it has sent everything, so a full disk is reported only at the end.
         if written.is_ok() {
             written = file.write_all(&chunk).await;
         }
     }
     written.and(file.flush().await)?;
-    Ok((upload, name))
+    Ok((upload, name, fingerprint_from(&contents)))
 }
 
 async fn upload(
@@ -104,8 +107,8 @@ async fn upload(
     Options(options): Options<UploadOptions>,
     body: Body,
 ) -> Answer<Vec<Dataset>> {
-    let (upload, name) = receive(&service, &options, body).await?;
-    service.import(&id, upload.path(), &name).await.map(Json)
+    let (upload, name, print) = receive(&service, &options, body).await?;
+    service.import_printed(&id, Arrival { path: upload.path(), name: &name }, &print).await.map(Json)
 }
 
 async fn replace(
@@ -114,7 +117,7 @@ async fn replace(
     Options(options): Options<UploadOptions>,
     body: Body,
 ) -> Status {
-    let (upload, name) = receive(&service, &options, body).await?;
+    let (upload, name, _) = receive(&service, &options, body).await?;
     service.replace(&id, &dataset, Arrival { path: upload.path(), name: &name }).await.map(|_| StatusCode::ACCEPTED)
 }
 
@@ -124,7 +127,7 @@ async fn append(
     Options(options): Options<UploadOptions>,
     body: Body,
 ) -> Status {
-    let (upload, name) = receive(&service, &options, body).await?;
+    let (upload, name, _) = receive(&service, &options, body).await?;
     let file = Arrival { path: upload.path(), name: &name };
     service.append(&id, &dataset, file, options.repeats).await.map(|_| StatusCode::ACCEPTED)
 }

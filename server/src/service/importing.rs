@@ -38,6 +38,16 @@ impl Service {
         self.add_file(&self.session(id)?, Arrival { path, name }, false, None).await
     }
 
+    /// For a file whose fingerprint was taken on its way in.
+    pub(crate) async fn import_printed(
+        &self,
+        id: &DashboardId,
+        file: Arrival<'_>,
+        print: &str,
+    ) -> Result<Vec<Dataset>, ServiceError> {
+        self.add_printed(&self.session(id)?, (file, print.to_owned()), false, None).await
+    }
+
     pub async fn import_sample(&self, id: &DashboardId) -> Result<Vec<Dataset>, ServiceError> {
         let mut file = self.upload_file()?;
         tokio::task::block_in_place(|| file.write_all(sample_csv().as_bytes()))?;
@@ -90,7 +100,16 @@ impl Service {
         synthetic: bool,
         authority: Option<Authority>,
     ) -> Result<Vec<Dataset>, ServiceError> {
-        let print = fingerprint(file.path)?;
+        self.add_printed(session, (file, fingerprint(file.path)?), synthetic, authority).await
+    }
+
+    async fn add_printed(
+        &self,
+        session: &Arc<Session>,
+        (file, print): (Arrival<'_>, String),
+        synthetic: bool,
+        authority: Option<Authority>,
+    ) -> Result<Vec<Dataset>, ServiceError> {
         let stock = session.snapshot().stock.clone();
         let known: Vec<Dataset> =
             stock.sources.iter().filter(|source| source.is_from(&print)).map(|source| source.dataset.clone()).collect();

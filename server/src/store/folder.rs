@@ -185,13 +185,15 @@ impl Folder {
     }
 }
 
+/// For contents that have all been through the hasher.
+pub(crate) fn fingerprint_from(contents: &blake3::Hasher) -> String {
+    hex::encode(&contents.finalize().as_bytes()[..FINGERPRINT_BYTES])
+}
+
 /// Names a file by its contents.
 pub(crate) fn fingerprint(path: &Path) -> Result<String, ServiceError> {
-    let digest = || -> io::Result<String> {
-        Ok(hex::encode(
-            &blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().as_bytes()[..FINGERPRINT_BYTES],
-        ))
-    };
+    let digest =
+        || -> io::Result<String> { Ok(fingerprint_from(blake3::Hasher::new().update_reader(File::open(path)?)?)) };
     tokio::task::block_in_place(digest).map_err(|error| {
         ServiceError::UnreadableFile(format!(
             "{} cannot be opened: {error}. Check that the path names a file.",

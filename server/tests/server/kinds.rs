@@ -35,6 +35,16 @@ async fn each_kind_is_built_by_its_name() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_histogram_is_added_beside_a_breakdown_of_the_same_column() {
+    for request in ["sales by product; histogram of sales", "sales by product; a histogram of sales"] {
+        let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+        desk.act(request).await;
+        let kinds: Vec<Kind> = desk.state().dashboard.widgets.iter().map(|widget| widget.kind).collect();
+        assert_eq!(kinds, [Kind::Bar, Kind::Histogram], "{request}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_box_plot_stays_one_under_a_follow_up() {
     let (widget, table) = built(&["box plot of sales by product", "only Tea"]).await;
     assert_eq!((widget.kind, numbers(&table)), (Kind::Box, vec![100.0, 125.0, 150.0, 175.0, 200.0]));

@@ -52,7 +52,9 @@ fn under_a_cap_what_does_not_fit_is_refused_and_the_server_goes_on() {
     let mut query = Query::new(dataset.id.clone(), vec![Dimension::of("Customer")], vec![sales]);
     let route = format!("POST /dashboards/{id}/query");
     let median = Measure::new("Median", Calculation::of(Aggregate::Median, "Sales"), Default::default());
-    client.call(&route, json!(Query { measures: vec![median], ..query.clone() })).assert_refused(400, "larger --memory");
+    client
+        .call(&route, json!(Query { measures: vec![median], ..query.clone() }))
+        .assert_refused(400, "larger --memory");
     (query.sort, query.limit) = (Sort::Largest, Some(1));
     let first = client.ok(&route, json!(query));
     assert_eq!((&first["groups"], &first["rows"][0][0]), (&json!(400_000), &json!({"text": "Customer 000009"})));

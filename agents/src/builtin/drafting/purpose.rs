@@ -1,5 +1,7 @@
 //! Tells from its small words whether a message is about a widget that is there.
 
+use chalkline_spec::{Kind, Widget};
+
 use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::english::message::{Message, Piece};
 use crate::builtin::english::vocabulary::Class;
@@ -21,6 +23,17 @@ pub fn adds_a_widget(message: &Message) -> bool {
         && ![Cue::Instead, Cue::InsteadOf].into_iter().any(|cue| message.has(cue))
         && purpose(message) == Purpose::Request;
     (is_added || is_described) && !is_part
+}
+
+/// "histogram of quantity" needs no "by" to be a whole chart, and a chart by something else cannot become it.
+pub fn adds_a_histogram(message: &Message, beside: &Widget) -> bool {
+    let opening = message.opening() + usize::from(message.says(message.opening(), &["a"]));
+    let nouns = message.from(opening).pieces.iter().take_while(|piece| piece.is_chart_noun()).count();
+    message.is(opening, Cue::Kind(Kind::Histogram))
+        && message.is(opening + nouns, Cue::Of)
+        && beside.kind != Kind::Histogram
+        && !beside.query.dimensions.is_empty()
+        && purpose(message) == Purpose::Request
 }
 
 /// How surely the words are about a widget that is there.

@@ -4,7 +4,7 @@ use chalkline_spec::{Condition, Dataset, Kind, Query, Widget, WidgetId, wording}
 
 use super::changes::{apply, ask, concerned, implied};
 use super::drafter::Drafter;
-use super::purpose::{adds_a_widget, purpose, swapped};
+use super::purpose::{adds_a_histogram, adds_a_widget, purpose, swapped};
 use super::{Setback, commands, reference};
 use crate::builtin::english::cue::{Cue, Verb};
 use crate::builtin::english::message::{Message, Piece};
@@ -41,7 +41,7 @@ pub fn follow<'a>(drafter: &mut Drafter<'a>, message: &Message, glossaries: &[Gl
     let widget = likeliest
         .or(widgets.iter().rfind(|widget| widget.kind != Kind::Kpi))
         .or(widgets.last())
-        .filter(|_| targets.is_some() || !adds_a_widget(message));
+        .filter(|widget| targets.is_some() || !(adds_a_widget(message) || adds_a_histogram(message, widget)));
     let setting = Setting {
         purpose: if targets.is_some() { Purpose::Change } else { purpose(message) },
         widget,

@@ -17,11 +17,12 @@ const WORKING_BYTES: u64 = 48;
 pub struct Homes<'a> {
     shared: &'a Shared,
     all: Vec<Home>,
+    rows: u64,
 }
 
 impl<'a> Homes<'a> {
     pub fn of(shared: &'a Shared, dataset: &Dataset) -> Self {
-        Self { shared, all: if dataset.live { Vec::new() } else { shared.store.homes(dataset) } }
+        Self { shared, all: if dataset.live { Vec::new() } else { shared.store.homes(dataset) }, rows: dataset.rows }
     }
 
     /// Does some work while the draft has the cells of these columns.
@@ -48,13 +49,17 @@ impl<'a> Homes<'a> {
         Ok(self.shared.store.memory.claim(draft.dataset.rows * (row * 2 + WORKING_BYTES), "Working it out")?)
     }
 
-    /// Names the cells that some change makes of these columns.
-    pub fn name(&self, draft: &Draft, positions: &[usize], change: &impl Serialize) -> Result<String, Fault> {
-        let read = positions.iter().map(|&position| (self.all.get(position), &draft.dataset.columns[position]));
-        Ok(made_name(&("column", draft.dataset.rows, Vec::from_iter(read), change))?)
+    /// Names the cells that some change makes of these columns. Roles and formats have no say in them.
+    pub fn name(&self, positions: &[usize], change: &impl Serialize) -> Result<String, Fault> {
+        Ok(made_name(&(
+            "column",
+            self.rows,
+            Vec::from_iter(positions.iter().map(|&position| self.all.get(position))),
+            change,
+        ))?)
     }
 
-    /// Stores a column under that name, and gives the home to [`Self::set`].
+    /// Stores a column under that name, and lets go of its cells.
     pub fn store(&self, draft: &mut Draft, position: usize, name: &str) -> Result<(), Fault> {
         if draft.remote.is_none() {
             let cells = draft.cells[position].rechunk().with_name("cells".into());
@@ -72,8 +77,8 @@ impl<'a> Homes<'a> {
     }
 
     /// A calculated column that was stored before, and its note.
-    pub fn recall(&self, draft: &Draft, name: &str) -> Option<(Column, String)> {
-        self.shared.store.recall(name).filter(|_| draft.remote.is_none() && self.shared.store.holds(name))
+    pub fn recall(&self, draft: &Draft, described: &str, cells: &str) -> Option<(Column, String)> {
+        self.shared.store.recall(described).filter(|_| draft.remote.is_none() && self.shared.store.holds(cells))
     }
 
     pub fn remember(&self, draft: &Draft, name: &str, note: &str) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter};
+use memchr::memchr;
 use polars::prelude::{BooleanChunked, Column, DataFrame, NewChunkedArray};
 
 use super::blocks::Block;
@@ -34,8 +34,7 @@ pub fn read<R: Records>(block: &Block, known: &Rulings<R>, was_decoded: bool) ->
     let (Rulings { records, habits, table }, mut line) = (known, block.line);
     let Table { grid, rows: kept, positions, sheet } = table;
     let mut rest = text(&block.bytes, was_decoded)?;
-    let mut columns =
-        Columns::new(habits.iter().map(|habit| Cells::new(habit, memchr_iter(b'\n', &block.bytes).count())));
+    let mut columns = Columns::new(habits.iter().map(|habit| Cells::new(habit, block.lines)));
     let (mut excerpt, mut taken, mut misfits) = (Excerpt::default(), Vec::new(), 0);
     while line < grid.line(kept[0]) {
         let above;

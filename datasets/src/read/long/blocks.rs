@@ -22,6 +22,7 @@ pub struct Block {
     pub bytes: Vec<u8>,
     /// Its first one's number.
     pub line: usize,
+    pub lines: usize,
 }
 
 pub struct Blocks<R> {
@@ -35,7 +36,7 @@ pub struct Blocks<R> {
 
 impl<R: Read> Blocks<R> {
     pub fn new(stream: R, whole_records: fn(&[u8]) -> Option<usize>, sizes: Sizes) -> Self {
-        Self { stream, whole_records, sizes, ahead: Block { bytes: Vec::new(), line: 1 }, has_ended: false }
+        Self { stream, whole_records, sizes, ahead: Block { bytes: Vec::new(), line: 1, lines: 0 }, has_ended: false }
     }
 
     /// Enough of the first records to learn from.
@@ -60,8 +61,9 @@ impl<R: Read> Blocks<R> {
             length => length?,
         };
         let bytes = self.ahead.bytes.split_off(length);
-        let line = self.ahead.line + memchr_iter(b'\n', &self.ahead.bytes).count();
-        Some(std::mem::replace(&mut self.ahead, Block { bytes, line }))
+        self.ahead.lines = memchr_iter(b'\n', &self.ahead.bytes).count();
+        let line = self.ahead.line + self.ahead.lines;
+        Some(std::mem::replace(&mut self.ahead, Block { bytes, line, lines: 0 }))
     }
 
     pub fn is_at_tail(&self) -> bool {

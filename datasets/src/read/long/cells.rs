@@ -115,7 +115,7 @@ impl<'a> Cells<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn read_number(text: &str, mark: Mark, unit: Unit) -> Option<(f64, Traits)> {
     let stands_in = |value: f64| value < 0.0 && STAND_INS.contains(&value);
     if let (Mark::Point, Unit::None, Some((value, is_whole))) = (mark, unit, number::plain(text)) {

@@ -34,7 +34,7 @@ fn lines() -> (Vec<String>, i32) {
     (lines, sum)
 }
 
-/// The number of passes and the notes, unless it declined.
+/// The number of passes and what the general reader saw, unless it declined.
 #[track_caller]
 fn agreed<R: Records>(format: &dyn Format, bytes: &[u8], reading: &Reading) -> Option<(usize, Sheet)> {
     let (mut parts, mut passes) = (Vec::new(), 0);
@@ -100,13 +100,14 @@ fn a_total_is_held_against_the_rows_that_were_not_seen() {
 
 #[test]
 fn rows_that_are_not_data_are_left_out_wherever_they_are() {
-    for row in ["", HEADER, "# checked", "---,---,---", "Al,5,,,,,,,9", "Al,5", "All Stars,5,,,,,,", "5\" pipe,5,,,,,,"]
-    {
+    for row in ["", HEADER, "# checked", "---,---,---", "Al,5,,,,,,,9", "Al,5", "All Stars,5,,,,,,"] {
         assert!(passes(with_rows(&[(500, row), (MIDDLE, row), (MIDDLE + 300, row)])).is_some(), "{row}");
     }
     let group = |number: u32| format!("Shop {number},{0}\n{1}", number + 7, "Till,3\n".repeat(600));
     let groups: String = (0..20).map(|number| format!("{}Subtotal,{}\n", group(number), number + 1807)).collect();
     assert_eq!(passes(format!("Shop,Sales\n{groups}")), Some(1));
+    let pipes = format!("Item,Sales\n{0}5\" pipe,2\n{0}", "Till,3\n".repeat(9000));
+    assert_eq!(passes(pipes), Some(1));
 }
 
 #[test]
