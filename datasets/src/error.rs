@@ -70,7 +70,7 @@ pub enum ReadFault {
     Separator(char),
     #[error("“{0}” is not a known encoding. Name one such as utf-8 or windows-1250.")]
     Encoding(String),
-    #[error("{}. {}", .0, .0.remedy("Split it, export it as a plain CSV or Parquet table"))]
+    #[error("{}. {}", .0, .0.remedy("Split it, export it as Parquet or as a CSV of one table with no subtotals, errors or ambiguous dates"))]
     OverBudget(#[from] OverBudget),
     #[error("its rows could not be stored ({0}). Check that the data folder is writable and has space.")]
     Unstored(String),

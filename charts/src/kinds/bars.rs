@@ -1,6 +1,8 @@
 //! Horizontal bars: names down the left, and each value at its bar's end.
 
-use crate::chart::{Chart, Spacing};
+use chalkline_spec::Value;
+
+use crate::chart::{Chart, Group, Spacing};
 use crate::names::down;
 use crate::plane::Plane;
 use crate::scale::{Scale, is_span};
@@ -15,6 +17,10 @@ const THICKEST_BAR: f32 = 26.0;
 const WIDEST_BAND: f32 = 100.0;
 /// The part of its band that a group's bars fill.
 const FILL: f32 = 0.74;
+/// Other is broken off once it is this many times the longest named bar.
+const DWARFING: f64 = 4.0;
+/// The pieces of a bar that is broken off, in lengths of the longest named bar.
+const PIECES: [[f64; 2]; 3] = [[0.0, 1.05], [1.09, 1.16], [1.2, 1.25]];
 
 pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let (size, count, lanes) = (scene.size, chart.groups.len() as f32, chart.lanes() as f32);
@@ -37,7 +43,11 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     let right = size.width - if has_ends { end_width + GAP } else { 0.0 }.max(12.0);
     let plot = Bounds { left, top: 0.0, right, bottom: band * count };
     let scale = chart.scale(extent.clone(), plot.width() / 48.0);
+    // Only where the bar's own label gives its size, and no axis says otherwise.
+    let pieces = pieces_of_other(chart).filter(|_| !has_axis);
+    let extent = pieces.map_or(extent, |[.., [_, end]]| 0.0..end);
     let range = if has_axis || !is_span(extent.start, extent.end) { scale.range.clone() } else { extent };
+    let furthest = range.end;
     scene.bars_start = range.start.max(0.0);
     let plane = Plane::new(plot, range, f64::from(count) - 0.5..-0.5);
     if has_axis {
@@ -57,17 +67,35 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
             let [near, far] = sides(span.series);
             let paint = chart.bar_paint(group, &span, breadth / lanes);
             let corners = [(span.foot(scene), near), (span.to, far)];
-            shapes.extend(plane.rectangle(corners, paint));
+            let broken = pieces.iter().flatten().filter(|_| is_other(group));
+            let mut drawn: Vec<_> = broken.map(|[from, to]| [(*from, near), (*to, far)]).collect();
+            if drawn.is_empty() {
+                drawn.push(corners);
+            }
+            shapes.extend(drawn.into_iter().flat_map(|corners| plane.rectangle(corners, paint)));
             scene.labels.extend(chart.part_label(group, &span, corners.map(|corner| plane.at(corner))));
-            tip = tip.max(span.to);
+            tip = tip.max(span.to.min(furthest));
         }
         for label in labels.into_iter().filter(|_| has_ends) {
             let [near, far] = sides(label.series);
-            let (x, y) = plane.at((label.at, near.midpoint(far)));
+            let (x, y) = plane.at((label.at.min(furthest), near.midpoint(far)));
             scene.labels.push(Label::new(label.text, (x + GAP - 1.0, y), Align::Start));
         }
         scene.add_hit(chart.hit(group, plane.at((tip, index as f64))), chart.region(group, shapes, Vec::new()));
     }
+}
+
+fn is_other(group: &Group) -> bool {
+    matches!(group.key, Value::Other(_))
+}
+
+/// The rest of a long tail can be so large that the named bars, drawn to its scale, could not be compared.
+fn pieces_of_other(chart: &Chart) -> Option<[[f64; 2]; 3]> {
+    let other = chart.groups.iter().find(|group| is_other(group))?.total();
+    let longest = chart.groups.iter().filter(|group| !is_other(group)).map(Group::total).fold(0.0, f64::max);
+    let stands_alone = chart.series.len() == 1 && chart.shared.is_none() && chart.references().next().is_none();
+    (stands_alone && chart.extent().start >= 0.0 && is_span(0.0, longest) && other > longest * DWARFING)
+        .then(|| PIECES.map(|piece| piece.map(|end| end * longest)))
 }
 
 fn ends(chart: &Chart) -> Vec<Vec<EndLabel>> {

@@ -44,6 +44,23 @@ fn only_the_folded_other_is_grey_and_cannot_be_picked() {
 }
 
 #[test]
+fn an_other_that_would_dwarf_the_named_bars_is_broken_off_and_keeps_its_figure() {
+    let with_other = |rest: f64| {
+        let rows = [vec!["A".into(), cell(20.0)], vec!["B".into(), cell(10.0)], vec![Value::Other(900), cell(rest)]];
+        Drawing::new(&by_shop(Kind::Bar), &table(rows))
+    };
+    let drawing = with_other(950.0);
+    let [a, b, _, _, last] = drawing.bars()[..] else { panic!("expected two bars and three pieces") };
+    assert_near(b.number("width"), a.number("width") * 0.5);
+    assert_near(last.number("x") + last.number("width"), a.number("x") + a.number("width") * 1.25);
+    assert!(drawing.texts().ends_with(&["20", "10", "950"]));
+
+    let drawing = with_other(80.0);
+    let [a, _, other] = drawing.bars()[..] else { panic!("expected three bars") };
+    assert_near(a.number("width"), other.number("width") * 0.25);
+}
+
+#[test]
 fn a_selection_fades_the_rest() {
     let drawing = Drawing::of(&draw(&by_shop(Kind::Bar), &named(&[("A", 2.0), ("B", 1.0)]), SIZE, &["B".into()]));
     assert_eq!(drawing.bars().iter().map(|bar| bar.get("opacity")).collect::<Vec<_>>(), ["0.28", ""]);

@@ -77,7 +77,8 @@ pub fn find(
     notes.extend(grid.left_out(&remarks, "comment row"));
     let long = long_rows(grid, header, &rows)?;
     rows.retain(|row| long.binary_search(row).is_err());
-    notes.extend(grid.left_out(&long, "row").map(|note| note + " Each has more values than the header has names."));
+    let unread = grid.left_out(&long, "row").map(|note| note + " Each has more values than the header has names.");
+    notes.extend(unread.clone());
     notes.extend(grid.left_out(&statistics(grid, &mut rows), "summary row"));
     let mut sums = rows.clone();
     let statement = statement::find(grid, shape, &rows);
@@ -106,9 +107,15 @@ pub fn find(
     sums.retain(|row| statement.is_some() || kept.next_if_eq(&row).is_none());
     let grand_total = stated::grand_total(grid, shape, &rows, &sums, statement.is_some());
     let stale = statement.as_ref().and_then(|statement| statement.stale_totals(grid));
+    // These rows are data, so every total lacks them.
+    let lost = unread.map(|note| Doubt {
+        column: None,
+        message: note + " Put quotation marks round any value with a separator in it, and add the file again.",
+        rulings: Vec::new(),
+    });
     Ok(Body {
         rows,
-        doubts: possible_totals(grid, &suspects).into_iter().chain(stale).collect(),
+        doubts: possible_totals(grid, &suspects).into_iter().chain(stale).chain(lost).collect(),
         grand_total,
         statement,
     })

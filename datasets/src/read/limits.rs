@@ -1,6 +1,6 @@
 //! What a file may hold. A small file can hide any amount, so archives are measured before they are opened.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read};
 
 use flate2::bufread::MultiGzDecoder;
 use polars::prelude::Column;
@@ -17,6 +17,7 @@ const MAX_UNPACKED_MEGABYTES: u64 = 4_000;
 /// Real tables shrink some 3 to 30 times.
 const MAX_GROWTH: u64 = 200;
 const MEGABYTES_ALWAYS_ALLOWED: u64 = 100;
+const SAMPLED_PACKED_BYTES: u64 = 1 << 14;
 
 pub fn check_width(columns: usize) -> Result<(), ReadFault> {
     if columns > MAX_COLUMNS { Err(ReadFault::TooWide(MAX_COLUMNS)) } else { Ok(()) }
@@ -37,6 +38,13 @@ pub fn gunzip(packed: &[u8], memory: &Memory) -> Result<Vec<u8>, ReadFault> {
     let mut bytes = Vec::with_capacity(size as usize);
     MultiGzDecoder::new(packed).read_to_end(&mut bytes).map_err(damaged)?;
     Ok(bytes)
+}
+
+/// Whether its start shrank more than a real table's does. Such a file is measured before any of it is read as rows.
+pub fn starts_overgrown(packed: impl BufRead) -> bool {
+    let most = SAMPLED_PACKED_BYTES * MAX_GROWTH;
+    let mut start = MultiGzDecoder::new(packed.take(SAMPLED_PACKED_BYTES)).take(most);
+    io::copy(&mut start, &mut io::sink()).is_ok_and(|size| size == most)
 }
 
 /// What a file of `packed` bytes unpacks to. It fails past what such a file may hold.

@@ -50,13 +50,10 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
             (Misfit::Cell(_), whole) | (whole @ (Misfit::Whole(_) | Misfit::Unrelated), _) => whole,
         })?,
     };
-    let is_rounded_code = |(_, text): (usize, &str)| text.contains("E+") && text.len() <= 12;
     if role::is_named_code(cells.name) && !reading.are_whole {
-        // As numbers, versions 1.1 and 1.10 would be one.
-        let is_padded = |(_, text): (usize, &str)| text.contains('.') && text.ends_with('0') && !text.ends_with(".0");
-        if cells.iter().any(is_rounded_code) {
+        if cells.iter().any(|(_, text)| is_rounded_code(text)) {
             return Err(Misfit::Whole("a spreadsheet has rounded these codes, so some digits are lost".to_owned()));
-        } else if cells.iter().any(is_padded) {
+        } else if cells.iter().any(|(_, text)| is_padded_code(text)) {
             return Err(Misfit::Whole("these seem to be codes, whose last zeros would be lost".to_owned()));
         }
     }
@@ -93,6 +90,15 @@ pub fn read(cells: Cells, habits: &Habits) -> Result<Typed, Misfit> {
     };
     let notation = marked().map(|_| NotationUsed { notation: Notation::Numbers(reading.mark), grounds });
     Ok(Typed { column: ReadColumn { notation, doubts, ..ReadColumn::new(values, format) }, remarks })
+}
+
+pub fn is_rounded_code(text: &str) -> bool {
+    text.contains("E+") && text.len() <= 12
+}
+
+/// As numbers, versions 1.1 and 1.10 would be one.
+pub fn is_padded_code(text: &str) -> bool {
+    text.contains('.') && text.ends_with('0') && !text.ends_with(".0")
 }
 
 fn doubted_mark(column: &str, example: &str, taken: Mark) -> Doubt {

@@ -46,6 +46,7 @@ impl<'a> LongFile<'a> {
         let length = path.metadata().ok().filter(|about| about.is_file())?.len();
         let (file, mut start) = (Self { path, is_packed: starts_with(path, GZIP), memory }, [0; 512]);
         (length >= if file.is_packed { LONG_PACKED_BYTES } else { LONG_BYTES }).then_some(())?;
+        (!file.is_packed || !limits::starts_overgrown(BufReader::new(File::open(path).ok()?))).then_some(())?;
         file.stream().ok()?.read_exact(&mut start).ok()?;
         Some((format::confirmed(format::named(file_name).ok()?, &start).ok()?, file))
     }

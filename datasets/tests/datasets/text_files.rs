@@ -62,6 +62,8 @@ fn long_rows_never_shift_values_into_other_columns() {
     let rare = csv(format!("name,units\n{}Bo,1,250\n", "Al,2\n".repeat(150)));
     assert_eq!((rare.dataset.rows, rare.sum("units")), (150, 300.0));
     rare.assert_note("line 152");
+    let [lost] = &rare.dataset.doubts[..] else { panic!("expected one doubt") };
+    assert!(lost.column.is_none() && lost.message.contains("line 152") && mended.dataset.doubts.is_empty());
 
     assert_eq!(csv("name,units\nAl,1,\nBo,2,\n").names(), ["name", "units"]);
 }

@@ -36,8 +36,10 @@ async fn each_kind_is_built_by_its_name() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_histogram_is_added_beside_a_breakdown_of_the_same_column() {
+    let rows: String =
+        (1..=60).map(|number| format!("{},{}\n", ["Tea", "Jam"][number % 2], number * 37 % 101)).collect();
     for request in ["sales by product; histogram of sales", "sales by product; a histogram of sales"] {
-        let desk = Desk::with(&[("shop.csv", SHOP)]).await;
+        let desk = Desk::with(&[("shop.csv", &format!("Product,Sales\n{rows}"))]).await;
         desk.act(request).await;
         let kinds: Vec<Kind> = desk.state().dashboard.widgets.iter().map(|widget| widget.kind).collect();
         assert_eq!(kinds, [Kind::Bar, Kind::Histogram], "{request}");

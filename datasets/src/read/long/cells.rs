@@ -11,7 +11,7 @@ use super::habit::{Habit, Kind, Traits};
 use crate::read::date::{self, Moment, Order};
 use crate::read::missing;
 use crate::read::number::{self, Mark, Unit};
-use crate::read::number_column::STAND_INS;
+use crate::read::number_column::{STAND_INS, is_padded_code, is_rounded_code};
 use crate::values::{self, MICROS_PER_DAY};
 
 const REMEMBERED_DATES: usize = 50_000;
@@ -76,6 +76,7 @@ impl<'a> Cells<'a> {
                 covered(traits).map(|()| cells.append_value(number as i64))?;
             }
             (Kind::Number(mark, unit), Values::Fractional(cells)) => {
+                (!habit.may_be_codes || !(is_rounded_code(text) || is_padded_code(text))).then_some(())?;
                 let (number, traits) = read_number(text, mark, unit)?;
                 covered(traits).map(|()| cells.append_value(number))?;
             }

@@ -31,12 +31,15 @@ pub struct Habit {
     pub markers: Vec<String>,
     /// The century of a birth depends on today's date, which is for the general reader.
     pub takes_short_years: bool,
+    /// A later cell could show that these numbers are codes.
+    pub may_be_codes: bool,
 }
 
 impl Habit {
     /// For a column with neither a name nor a value.
     pub fn of_nothing() -> Self {
-        Self { kind: Kind::Blank, data_type: DataType::Text, traits: 0, markers: Vec::new(), takes_short_years: false }
+        let (traits, markers, takes_short_years, may_be_codes) = Default::default();
+        Self { kind: Kind::Blank, data_type: DataType::Text, traits, markers, takes_short_years, may_be_codes }
     }
 
     /// The habit by which `texts` read as the general reader read them.
@@ -48,8 +51,6 @@ impl Habit {
             Kind::Number(mark, units.find(|unit| is_plain || *unit != Unit::None).unwrap_or(Unit::None))
         };
         let kinds = match data_type {
-            // A later cell could show that these are codes.
-            DataType::Float if role::is_named_code(name) => Vec::new(),
             DataType::Integer | DataType::Float => number::MARKS.map(number).to_vec(),
             DataType::Date | DataType::DateTime => [Order::ALL.map(Kind::Date), Tick::ALL.map(Kind::Epoch)].concat(),
             DataType::Boolean => vec![Kind::Truth],
@@ -64,9 +65,16 @@ impl Habit {
         markers.sort();
         markers.dedup();
         markers.retain(|text| missing::among_values(text));
-        let takes_short_years = !date_column::are_births(name);
+        let (takes_short_years, may_be_codes) = (!date_column::are_births(name), role::is_named_code(name));
         kinds.into_iter().find_map(|kind| {
-            let open = Self { kind, data_type, traits: Traits::MAX, markers: markers.clone(), takes_short_years };
+            let open = Self {
+                kind,
+                data_type,
+                traits: Traits::MAX,
+                markers: markers.clone(),
+                takes_short_years,
+                may_be_codes,
+            };
             let mut cells = Cells::new(&open, texts.len());
             texts.iter().try_for_each(|text| cells.push(text))?;
             let traits = cells.shown;

@@ -137,6 +137,18 @@ fn a_cell_that_is_written_in_a_new_way_takes_a_second_pass() {
 }
 
 #[test]
+fn ids_that_end_in_a_point_and_a_zero_are_streamed_until_one_shows_that_they_are_codes() {
+    let with_id = |id: &str| {
+        let row = |number: usize| match number {
+            MIDDLE => format!("{id},a note that is long enough to fill several blocks,7\n"),
+            _ => format!("{}.0,a note that is long enough to fill several blocks,{}\n", 12_000 + number, number % 50),
+        };
+        format!("CustomerID,Note,Units\n{}", (0..ROWS).map(row).collect::<String>())
+    };
+    assert_eq!(["7.0", "7.10", "1.2E+11"].map(|id| passes(with_id(id))), [Some(1), Some(2), Some(2)]);
+}
+
+#[test]
 fn dates_in_order_settle_their_order_late() {
     let row = |number: usize| format!("{:02}/03/2024,{}\n", 1 + number / 400, number % 7);
     assert!(passes(format!("Day,Units\n{}", (0..8000).map(row).collect::<String>())).is_some());
