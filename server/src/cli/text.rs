@@ -13,6 +13,8 @@ use super::sketch::sketch;
 use super::transcript::Transcript;
 
 const ROWS_SHOWN: usize = 12;
+/// A result may have millions, and this many settle how its figures are written.
+const ROWS_FORMATTED: usize = 5_000;
 const CELL_LETTERS: usize = 44;
 
 /// Control characters in a file or a request must not reach the terminal as commands.
@@ -149,8 +151,12 @@ fn widget(widget: &Widget, table: &Table) -> Vec<String> {
         let paragraphs = prose(widget, table).into_iter().map(|paragraph| format!("  {}", paragraph.text()));
         return [String::new(), widget.title.clone()].into_iter().chain(paragraphs).collect();
     }
-    let cells = grid(&Widget { comparison: None, ..widget.clone() }, table);
-    let hidden = cells.rows.len().saturating_sub(ROWS_SHOWN);
+    let is_row_for_row = matches!(widget.kind, Kind::Bar | Kind::Table) && !widget.lists_rows();
+    let start = table.rows.get(..ROWS_FORMATTED).filter(|_| is_row_for_row);
+    let start = start.map(|rows| Table { rows: rows.to_vec(), partial: table.partial.clone(), ..Table::default() });
+    let written = start.as_ref().unwrap_or(table);
+    let cells = grid(&Widget { comparison: None, ..widget.clone() }, written);
+    let hidden = (cells.rows.len() + table.rows.len() - written.rows.len()).saturating_sub(ROWS_SHOWN);
     let mut lines = vec![String::new(), format!("{} ({}): {}", widget.title, widget.kind.noun(), widget.describe())];
     lines.extend(aligned(
         [cells.headings].into_iter().chain(cells.rows.into_iter().take(ROWS_SHOWN)).collect(),
@@ -173,11 +179,9 @@ fn widget(widget: &Widget, table: &Table) -> Vec<String> {
         let headings = ["Ahead", "Forecast", "Low", "High"].map(str::to_owned).to_vec();
         lines.extend(aligned([headings].into_iter().chain(forecast.points.iter().map(row)).collect(), 1));
     }
-    lines.extend(
-        footnote(widget, table)
-            .filter(|_| widget.kind == Kind::Map || table.forecast.is_some())
-            .map(|note| format!("  {note}")),
-    );
+    if widget.kind == Kind::Map || table.forecast.is_some() {
+        lines.extend(footnote(widget, table).map(|note| format!("  {note}")));
+    }
     lines
 }
 

@@ -61,6 +61,13 @@ fn under_a_cap_what_does_not_fit_is_refused_and_the_server_goes_on() {
 }
 
 #[test]
+fn a_terminal_shows_the_first_of_very_many_groups_and_counts_the_rest() {
+    let rows: String = (1..=6_000).map(|number| format!("Shop {number},{}\n", number * 3)).collect();
+    let run = Scratch::with("a.csv", &format!("Shop,Sales\n{rows}")).run(&["build", "a.csv", "--ask", "sales by shop"]);
+    assert!(run.stdout.contains("Shop 6000") && run.stdout.contains("and 5,988 more rows"), "{}", run.stdout);
+}
+
+#[test]
 fn a_budget_needs_its_unit() {
     let run = Scratch::with("a.csv", "a\n1\n").run(&["inspect", "a.csv", "--memory", "4"]);
     assert!(run.status == 2 && run.stderr.contains("such as 500MB or 4GB"), "{}", run.stderr);
