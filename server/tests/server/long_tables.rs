@@ -63,7 +63,7 @@ fn under_a_cap_what_does_not_fit_is_refused_and_the_server_goes_on() {
 #[test]
 fn a_terminal_shows_the_first_of_very_many_groups_and_counts_the_rest() {
     let rows: String = (1..=6_000).map(|number| format!("Shop {number},{}\n", number * 3)).collect();
-    let run = Scratch::with("a.csv", &format!("Shop,Sales\n{rows}")).run(&["build", "a.csv", "--ask", "sales by shop"]);
+    let run = Scratch::with("a.csv", format!("Shop,Sales\n{rows}")).run(&["build", "a.csv", "--ask", "sales by shop"]);
     assert!(run.stdout.contains("Shop 6000") && run.stdout.contains("and 5,988 more rows"), "{}", run.stdout);
 }
 
