@@ -132,9 +132,9 @@ impl<'a> Chart<'a> {
         } else if self.has_totals() && query.order.is_empty() && matches!(sort, Sort::Largest | Sort::Smallest) {
             // The table ranks single cells, but the eye compares whole groups.
             let sign = if sort == Sort::Largest { -1.0 } else { 1.0 };
-            let is_other = |group: &Group| matches!(group.key, Value::Other(_));
-            self.groups
-                .sort_by(|a, b| is_other(a).cmp(&is_other(b)).then((sign * a.total()).total_cmp(&(sign * b.total()))));
+            self.groups.sort_by(|a, b| {
+                a.is_other().cmp(&b.is_other()).then((sign * a.total()).total_cmp(&(sign * b.total())))
+            });
         }
         if self.spacing == Spacing::Continuous {
             self.left_out = self.groups.extract_if(.., |group| is_placeless(group.key)).collect();
@@ -218,6 +218,10 @@ impl<'a> Chart<'a> {
 }
 
 impl Group<'_> {
+    pub fn is_other(&self) -> bool {
+        matches!(self.key, Value::Other(_))
+    }
+
     pub fn total(&self) -> f64 {
         self.cells.iter().filter_map(|cell| cell.number).sum()
     }

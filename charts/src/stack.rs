@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{Kind, NumberFormat, Reference, Value};
+use chalkline_spec::{Kind, NumberFormat, Reference};
 
 use crate::chart::{Cell, Chart, Group, LARGEST_DRAWN};
 use crate::digits::{self, BLANK};
@@ -146,7 +146,7 @@ impl Chart<'_> {
     pub fn bar_paint(&self, group: &Group, span: &Span, thickness: f32) -> Paint {
         let colour = if self.series.len() > 1 || self.series[span.series].split.is_some() {
             self.series[span.series].colour
-        } else if matches!(group.key, Value::Other(_)) {
+        } else if group.is_other() {
             Colour::Other
         } else if span.to < 0.0 {
             Colour::Negative

@@ -1,7 +1,5 @@
 //! Horizontal bars: names down the left, and each value at its bar's end.
 
-use chalkline_spec::Value;
-
 use crate::chart::{Chart, Group, Spacing};
 use crate::names::down;
 use crate::plane::Plane;
@@ -67,7 +65,7 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
             let [near, far] = sides(span.series);
             let paint = chart.bar_paint(group, &span, breadth / lanes);
             let corners = [(span.foot(scene), near), (span.to, far)];
-            let broken = pieces.iter().flatten().filter(|_| is_other(group));
+            let broken = pieces.iter().flatten().filter(|_| group.is_other());
             let mut drawn: Vec<_> = broken.map(|[from, to]| [(*from, near), (*to, far)]).collect();
             if drawn.is_empty() {
                 drawn.push(corners);
@@ -85,14 +83,10 @@ pub(crate) fn draw(chart: &Chart, scene: &mut Scene) {
     }
 }
 
-fn is_other(group: &Group) -> bool {
-    matches!(group.key, Value::Other(_))
-}
-
 /// The rest of a long tail can be so large that the named bars, drawn to its scale, could not be compared.
 fn pieces_of_other(chart: &Chart) -> Option<[[f64; 2]; 3]> {
-    let other = chart.groups.iter().find(|group| is_other(group))?.total();
-    let longest = chart.groups.iter().filter(|group| !is_other(group)).map(Group::total).fold(0.0, f64::max);
+    let other = chart.groups.iter().find(|group| group.is_other())?.total();
+    let longest = chart.groups.iter().filter(|group| !group.is_other()).map(Group::total).fold(0.0, f64::max);
     let stands_alone = chart.series.len() == 1 && chart.shared.is_none() && chart.references().next().is_none();
     (stands_alone && chart.extent().start >= 0.0 && is_span(0.0, longest) && other > longest * DWARFING)
         .then(|| PIECES.map(|piece| piece.map(|end| end * longest)))

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use chalkline_spec::{NumberFormat, PALETTE_SIZE, Value, wording};
+use chalkline_spec::{NumberFormat, PALETTE_SIZE, wording};
 
 use crate::chart::{Chart, Group};
 use crate::digits::{self, BLANK};
@@ -106,7 +106,7 @@ fn slices<'a>(chart: &'a Chart, most_rows: usize) -> Vec<Slice<'a>> {
 
     // The largest slices get the colours, and one more can be told apart as the only grey one.
     let count = chart.groups.len();
-    let is_other = |index: usize| matches!(chart.groups[index].key, Value::Other(_));
+    let is_other = |index: usize| chart.groups[index].is_other();
     let mut ranked: Vec<usize> = (0..count).collect();
     ranked.sort_by(|a, b| {
         is_other(*a).cmp(&is_other(*b)).then(size(&chart.groups[*b]).total_cmp(&size(&chart.groups[*a])))

@@ -1,6 +1,6 @@
 //! Tiles whose areas are their values, each as near to a square as its neighbours allow.
 
-use chalkline_spec::{PALETTE_SIZE, Value};
+use chalkline_spec::PALETTE_SIZE;
 
 use crate::chart::{Cell, Chart, Group};
 use crate::shape::{Align, Bounds, Label, Paint};
@@ -23,10 +23,9 @@ fn group_size(group: &Group) -> f64 {
 /// The groups that have an area, largest first. Too many to tell apart by colour, they all have the same.
 pub(crate) fn coloured<'a>(chart: &'a Chart) -> Vec<(&'a Group<'a>, Colour)> {
     let mut groups: Vec<&Group> = chart.groups.iter().filter(|group| group_size(group) > 0.0).collect();
-    let is_other = |group: &Group| matches!(group.key, Value::Other(_));
-    groups.sort_by(|a, b| is_other(a).cmp(&is_other(b)).then(group_size(b).total_cmp(&group_size(a))));
+    groups.sort_by(|a, b| a.is_other().cmp(&b.is_other()).then(group_size(b).total_cmp(&group_size(a))));
     let mut colours = palette::colours(chart.widget, &groups.iter().map(|group| group.key).collect::<Vec<_>>());
-    let named = groups.iter().filter(|group| !is_other(group)).count();
+    let named = groups.iter().filter(|group| !group.is_other()).count();
     if named.max(chart.widget.style.colour_keys.len()) > PALETTE_SIZE && chart.widget.query.dimensions.len() == 1 {
         colours[..named].fill(Colour::Series(0));
     }
