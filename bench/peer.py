@@ -9,6 +9,7 @@ import duckdb
 from analyses import ANALYSES, LEAST_QUANTITIES
 from workload import CHARTS, Answers, Chart, Key, Rows, Selection
 
+LOAD = "CREATE TABLE lineitem AS SELECT * FROM read_csv(?)"
 REVENUE = "l_extendedprice * (1 - l_discount)"
 
 
@@ -26,8 +27,6 @@ class Shape:
 
 @dataclass
 class Timings:
-    load: float
-    summarize: float
     pre_aggregate: float
     scans: list[float]
     pre_aggregated: list[float]
@@ -66,6 +65,17 @@ def analyse(database: duckdb.DuckDBPyConnection, sql: str, least: int) -> tuple[
     return time.perf_counter() - start, [list(row) for row in rows]
 
 
+def load(csv: Path) -> tuple[float, float]:
+    """Seconds to load it, and then to summarise it."""
+    database = duckdb.connect()
+    database.execute("SET enable_progress_bar = false")
+    start = time.perf_counter()
+    database.execute(LOAD, [str(csv)])
+    loaded = time.perf_counter()
+    database.execute("SUMMARIZE lineitem").fetchall()
+    return loaded - start, time.perf_counter() - loaded
+
+
 def run(csv: Path, width: float, selections: list[Selection], exact: list[Selection]) -> Timings:
     database = duckdb.connect()
     database.execute("SET enable_progress_bar = false")
@@ -83,8 +93,8 @@ def run(csv: Path, width: float, selections: list[Selection], exact: list[Select
             seconds.append(time.perf_counter() - start)
         return seconds, answers
 
-    load, _ = timed("CREATE TABLE lineitem AS SELECT * FROM read_csv(?)", [str(csv)])
-    summarize, _ = timed("SUMMARIZE lineitem", [])
+    database.execute(LOAD, [str(csv)])
+    database.execute("SUMMARIZE lineitem").fetchall()
     keys: dict[Chart, str] = {
         "month": "CAST(date_trunc('month', l_shipdate) AS DATE)",
         "flag": "l_returnflag",
@@ -104,6 +114,4 @@ def run(csv: Path, width: float, selections: list[Selection], exact: list[Select
     tries = [timed(f"{figures} {rows}", values) for rows, values in (passing(raw, one, None) for one in exact)]
     distinct, distinct_answers = [seconds for seconds, _ in tries], [answer for _, answer in tries]
     analyses = [[analyse(database, analysis.sql, least) for least in LEAST_QUANTITIES] for analysis in ANALYSES]
-    return Timings(
-        load, summarize, pre_aggregate, scans, pre_aggregated, distinct, answers, distinct_answers, peak_bytes, analyses
-    )
+    return Timings(pre_aggregate, scans, pre_aggregated, distinct, answers, distinct_answers, peak_bytes, analyses)

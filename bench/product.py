@@ -12,9 +12,12 @@ from datetime import date
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import IO
+from urllib.parse import urlencode
 
 from analyses import Analysis, Json, narrowed
 from workload import CHARTS, REVENUE, WIDGETS, Answers, Key, Rows, Selection
+
+EARLY_BYTES = 1_000_000
 
 
 @dataclass
@@ -99,6 +102,16 @@ class Viewer:
         if plan["unmet"]:
             raise RuntimeError(f"The plan leaves out {plan['unmet']}")
         return seconds
+
+    def plan_early(self, file: Path) -> float:
+        """Seconds to the outline of a plan from the file's start."""
+        start = time.perf_counter()
+        with file.open("rb") as contents:
+            first = contents.read(EARLY_BYTES)
+        options = urlencode({"name": file.name, "text": "make me a dashboard"})
+        if not json.loads(self.send("POST", f"/early-plan?{options}", first, len(first))):
+            raise RuntimeError("There is no early plan")
+        return time.perf_counter() - start
 
     def build(self, request: str) -> None:
         self.call("POST", "/messages", {"text": request})

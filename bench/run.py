@@ -25,6 +25,7 @@ SCALE = 2
 INTERACTIONS = 200
 EXACT_INTERACTIONS = 20
 VIEWERS = 20
+LOADINGS = 5
 
 
 @dataclass
@@ -111,12 +112,31 @@ def crowd(server: Server, timings: Timings, until: Future[None] | None) -> list[
         return [one for seconds in threads.map(view, range(VIEWERS)) for one in seconds]
 
 
+def compare_loading(binary: Path, csv: Path, data: Path) -> None:
+    """The two take turns, since a shared machine's speed drifts."""
+    ours, theirs = [], []
+    for _ in range(LOADINGS):
+        with tempfile.TemporaryDirectory(dir=data) as folder, serving(binary, Path(folder)) as server:
+            ours.append(Viewer(server).plan(csv))
+        with ProcessPoolExecutor(1) as process:
+            theirs.append(process.submit(peer.load, csv).result())
+    load, summarize = (statistics.median(seconds) for seconds in zip(*theirs, strict=True))
+    own = f"{shown(statistics.median(ours))} (longest {shown(max(ours))})"
+    loading = f"{shown(load)} to load + {shown(summarize)} to SUMMARIZE"
+    row("From the CSV to Plan Ready", own, loading, statistics.median(ours) / (load + summarize), 0.4)
+
+    with tempfile.TemporaryDirectory(dir=data) as folder, serving(binary, Path(folder)) as server:
+        viewer = Viewer(server)
+        with ThreadPoolExecutor(1) as thread:
+            upload = thread.submit(Viewer(server, viewer.dashboard).upload, csv)
+            early = statistics.median(viewer.plan_early(csv) for _ in range(3))
+            upload.result()
+    row("An early plan, during that upload", shown(early), "", None)
+
+
 def compare(ours: Timings, theirs: peer.Timings, exact: list[float]) -> None:
     median = statistics.median
-    loaded, scan, interaction = theirs.load + theirs.summarize, median(theirs.scans), high(ours.interactions)
-    print("| Work | Chalkline | DuckDB | Ratio | Target |\n|---|---|---|---|---|")
-    loading = f"{shown(theirs.load)} to load + {shown(theirs.summarize)} to SUMMARIZE"
-    row("From the CSV to Plan Ready", shown(ours.to_plan), loading, ours.to_plan / loaded, 0.4)
+    scan, interaction = median(theirs.scans), high(ours.interactions)
     row("Eight widgets by a scan", spread(ours.scans), spread(theirs.scans), median(ours.scans) / scan, 0.7)
     row(
         "An interaction, 95th percentile",
@@ -172,6 +192,8 @@ def forecasting(binary: Path) -> None:
 
 def side_by_side(binary: Path, data: Path) -> None:
     csv = lineitem(data, "csv", SCALE)
+    print("| Work | Chalkline | DuckDB | Ratio | Target |\n|---|---|---|---|---|")
+    compare_loading(binary, csv, data)
     with tempfile.TemporaryDirectory(dir=data) as folder:
         ours = measure(binary, csv, Path(folder), INTERACTIONS)
         with serving(binary, Path(folder), "--no-pre-aggregates") as server:

@@ -99,7 +99,10 @@ fn build_app(toolchain: &Toolchain, root: &Path, out: &Path, is_release: bool) -
         return Err("The web app did not compile; its errors are above.".into());
     }
     let wasm = target_dir.join(TARGET).join(profile).join("chalkline-app.wasm");
-    Bindgen::new().input_path(wasm).out_name("app").web(true)?.typescript(false).generate(out)?;
+    let mut bindings = Bindgen::new();
+    // The functions' names are a quarter of its size.
+    bindings.remove_name_section(is_release);
+    bindings.input_path(wasm).out_name("app").web(true)?.typescript(false).generate(out)?;
     for page in ["index.html", "icon.svg"] {
         fs::copy(root.join("app").join(page), out.join(page))?;
     }

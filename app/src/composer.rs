@@ -11,17 +11,18 @@ use crate::conversation::Progress;
 use crate::parts::Refusal;
 use crate::plan::PlanPanel;
 use crate::server::Command;
-use crate::state::{Draft, Session};
+use crate::state::{Draft, Session, Waiting};
 
 /// The message box, with a pass's progress above it and the pending plan's panel below.
 #[component]
-pub fn Composer() -> impl IntoView {
+pub fn Composer(waiting: Waiting) -> impl IntoView {
     let session = Session::current();
     let (message, feedback) = (Draft::new(session, "message"), Draft::new(session, "feedback"));
     let mode = session.watch(|state| state.mode);
+    let send_or_hold = waiting.sender(message);
     let send = move || {
         if !untrack(|| message.is_blank()) {
-            message.send(session, |request| session.message(request));
+            send_or_hold();
         }
     };
     let (meant, is_blank) = (session.mode_meant, Memo::new(move |_| message.is_blank()));
@@ -92,6 +93,9 @@ pub fn Composer() -> impl IntoView {
             </Show>
             {move || asking.get().map(|asking| view! { <Questions asking /> })}
             <Refusal of=message.attempt />
+            <Show when=move || waiting.words.read().is_some()>
+                <p class="notice" role="status">"This is sent as soon as your data has been read. If you change it, send it again."</p>
+            </Show>
             <div class="message-box">
                 {suggestions.list()}
                 {move || selected.get().map(selection_chip)}

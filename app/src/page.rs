@@ -19,15 +19,16 @@ use crate::editor::Editor;
 use crate::header::Header;
 use crate::home::Home;
 use crate::parts::Refusal;
-use crate::plan::PlansView;
+use crate::plan::{Early, PlansView};
 use crate::routines::{RoutineNotices, SendDialogs};
 use crate::server::{self, Client};
-use crate::state::{Picks, SendPanel, Session, Tab, Trail, Uploads, follow_events, identity};
+use crate::state::{Picks, SendPanel, Session, Tab, Trail, Uploads, Waiting, follow_events, identity};
 use crate::team::{Login, LoginAgain};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Screen {
     Welcome,
+    EarlyPlan,
     FirstRequest,
     Tab(Tab),
 }
@@ -101,7 +102,9 @@ async fn open() -> Result<(Identity, Opened), ErrorResponse> {
 fn Workspace(state: State) -> impl IntoView {
     let session = Session::new(state);
     provide_context(session);
-    provide_context(Uploads::new(session));
+    let uploads = Uploads::new(session);
+    provide_context(uploads);
+    let waiting = Waiting::new(session, uploads);
     let picks = Picks::new(session);
     provide_context(picks);
     provide_context(Trail::follow(session, picks));
@@ -137,6 +140,7 @@ fn Workspace(state: State) -> impl IntoView {
     });
     let screen = Memo::new(move |before: Option<&Screen>| match tab.get() {
         _ if session.is_audience => Screen::Tab(Tab::Dashboard),
+        Tab::Dashboard if waiting.plan.read().is_some() && !has_canvas.get() => Screen::EarlyPlan,
         Tab::Dashboard | Tab::Data if session.datasets.read().is_empty() => Screen::Welcome,
         Tab::Dashboard if !has_canvas.get() => Screen::FirstRequest,
         // That screen has the Data view, and with it any form that is being filled in.
@@ -181,6 +185,7 @@ fn Workspace(state: State) -> impl IntoView {
                 <RoutineNotices />
                 {move || match screen.get() {
                     Screen::Welcome => view! { <Welcome /> }.into_any(),
+                    Screen::EarlyPlan => waiting.plan.get().map(|(file, plan)| view! { <Early file plan /> }).into_any(),
                     Screen::FirstRequest => view! { <FirstRequest /><DataView /> }.into_any(),
                     Screen::Tab(Tab::Data) => view! { <h1 class="unseen">"Data"</h1><DataView /> }.into_any(),
                     Screen::Tab(Tab::Plans) => view! { <h1 class="unseen">"Plans and recipes"</h1><PlansView /> }.into_any(),
@@ -191,7 +196,7 @@ fn Workspace(state: State) -> impl IntoView {
             <Show when=move || !session.is_audience>
                 <aside class="sidebar" aria-label="Assistant" hidden=move || editing.read().is_some()>
                     <Conversation />
-                    <Composer />
+                    <Composer waiting />
                 </aside>
                 <IntakeAnywhere />
                 <SendDialogs />

@@ -4,6 +4,7 @@ mod caveats;
 mod compare;
 mod dialog;
 mod document;
+mod early;
 mod graph;
 mod list;
 mod panel;
@@ -14,6 +15,7 @@ mod tree;
 mod version;
 
 pub use caveats::Caveats;
+pub use early::Early;
 pub use list::PlansView;
 pub use panel::PlanPanel;
 pub use recipes::Recipes;

@@ -15,6 +15,7 @@ mod session;
 mod stream;
 mod trail;
 mod uploads;
+mod waiting;
 
 pub use arranger::Arranger;
 pub use attempt::Attempt;
@@ -31,3 +32,4 @@ pub use session::Session;
 pub use stream::follow_events;
 pub use trail::Trail;
 pub use uploads::{Held, Uploads};
+pub use waiting::Waiting;

@@ -22,6 +22,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chalkline_spec::{Catalog, Dataset, Dimension, Fold, Query, Sort, Table, Transform, Value};
+use polars::prelude::PlHashSet;
 
 pub use self::calculated::difference as calculated_difference;
 use self::figures::Figures;
@@ -33,7 +34,7 @@ use crate::{MAX_FILLED_ROWS, QueryError, check, partial};
 const RECOMPUTING: &str = "Working it out again";
 
 /// For each folded dimension, the keys that stay and the number that go.
-type Folded = BTreeMap<usize, (BTreeSet<Value>, u64)>;
+type Folded = BTreeMap<usize, (PlHashSet<Value>, u64)>;
 
 pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, QueryError> {
     let catalog = &*catalog.extended(query);

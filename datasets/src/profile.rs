@@ -12,6 +12,7 @@ use polars::prelude::{self as pl, AnyValue, ChunkAgg, Column, PolarsResult, Time
 
 use self::keys::Keys;
 pub use self::keys::Spill;
+use crate::piece::Piece;
 use crate::values::{self, MICROS_PER_DAY};
 
 pub const COMMON_VALUES: usize = 50;
@@ -29,7 +30,7 @@ pub fn profile(column: &Column) -> PolarsResult<Profile> {
 
 pub fn statistics(column: &Column) -> PolarsResult<Statistics> {
     let mut profiler = Profiler::new(values::data_type(column), None);
-    profiler.add(column)?;
+    profiler.add(&column.clone().into())?;
     profiler.finish([Ok(column.clone())].into_iter())
 }
 
@@ -52,13 +53,14 @@ impl Profiler {
         self.keys.are_few()
     }
 
-    pub fn add(&mut self, part: &Column) -> PolarsResult<()> {
-        self.rows += part.len() as u64;
+    pub fn add(&mut self, piece: &Piece) -> PolarsResult<()> {
+        self.rows += piece.height() as u64;
+        let (part, counts) = (&piece.values, piece.counts());
         let mut keys = Vec::with_capacity(part.len());
         if self.data_type == DataType::Text {
             let part = part.cast(&pl::DataType::String)?;
             self.ends.extend(text::hash_all(part.str()?, &mut keys).into_iter().flatten().map(Value::from));
-            return Ok(self.keys.add(&keys)?);
+            return Ok(self.keys.add(&keys, counts.as_deref())?);
         }
         let filled = part.drop_nulls().to_physical_repr();
         if let Ok(numbers) = filled.f64() {
@@ -68,11 +70,15 @@ impl Profiler {
             filled.cast(&pl::DataType::Int64)?.i64()?.data_views().for_each(|whole| keys.extend_from_slice(whole));
         }
         if self.data_type.is_number() {
-            self.sum += part.cast(&pl::DataType::Float64)?.f64()?.sum().unwrap_or_default();
+            let numbers = part.cast(&pl::DataType::Float64)?;
+            self.sum += match &counts {
+                Some(counts) => numbers.f64()?.iter().flatten().zip(counts).map(|(it, count)| it * *count as f64).sum(),
+                None => numbers.f64()?.sum().unwrap_or_default(),
+            };
         }
         let ends = [keys.iter().copied().min(), keys.iter().copied().max()];
         self.ends.extend(ends.into_iter().flatten().map(Value::Int));
-        Ok(self.keys.add(&keys)?)
+        Ok(self.keys.add(&keys, counts.as_deref())?)
     }
 
     /// `parts` are the column once more, of which only text needs any.

@@ -58,11 +58,11 @@ mod workbook;
 use std::path::Path;
 
 use chalkline_spec::{Doubt, NotationUsed, NumberFormat, Reading, StatedTotal, UnreadCells, wording};
-use polars::prelude::{Column, DataFrame};
+use polars::prelude::Column;
 
 use self::body::Body;
 pub use self::chosen::rename;
-pub use self::format::{file_endings, format_names, is_data_file, is_in_lines, stem};
+pub use self::format::{file_endings, format_names, is_data_file, is_in_lines, readable_start, stem};
 use self::grid::Grid;
 pub use self::grid::quoted;
 pub use self::limits::check_cells;
@@ -71,6 +71,7 @@ use self::opening::LongFile;
 use self::shape::Shape;
 use crate::ReadFault;
 use crate::memory::Memory;
+use crate::piece::Piece;
 
 const COLUMNS_NAMED: usize = 6;
 
@@ -165,7 +166,8 @@ pub fn one(
 pub enum Part {
     /// Any rows before this are void.
     Start,
-    Rows(DataFrame),
+    /// One for each column.
+    Rows(Vec<Piece>),
 }
 
 pub type Sink<'a> = &'a mut dyn FnMut(Part) -> Result<(), ReadFault>;

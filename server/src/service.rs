@@ -10,6 +10,7 @@ mod composing;
 mod connecting;
 mod deleting;
 mod dispatching;
+mod early_plan;
 mod editing;
 mod exporting;
 mod fetching;
@@ -94,6 +95,8 @@ pub struct Service {
     origin: Option<String>,
     watcher: Arc<Watcher>,
     refreshing: Arc<tokio::sync::Mutex<()>>,
+    /// One at a time, since their memory is outside the budget.
+    planning_early: Arc<tokio::sync::Mutex<()>>,
     /// One more than the store's era when the routines were loaded.
     attended_era: Arc<AtomicU64>,
     is_closing: watch::Sender<bool>,
@@ -120,6 +123,7 @@ impl Service {
             origin: None,
             watcher: Arc::default(),
             refreshing: Arc::default(),
+            planning_early: Arc::default(),
             attended_era: Arc::default(),
             folder: Arc::new(folder),
             planner: None,

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use chalkline_charts::footnote;
 use chalkline_spec::api::{EditRequest, WidgetResult};
 use chalkline_spec::{Kind, Operation, Query, SQL_NOT_CHECKED, Source, Widget, WidgetId, WidgetPatch};
@@ -14,6 +16,9 @@ use super::title::TitleBox;
 use crate::data::WidgetDoubts;
 use crate::parts::{Rows, grid_area, guessed};
 use crate::state::{Arranger, Drawn, Picks, Results, Session};
+
+/// A pointer that leaves sooner was only passing, and one that clicks sooner must not wait behind the preparations.
+const STAY: Duration = Duration::from_millis(120);
 
 #[derive(Clone, PartialEq)]
 enum Body {
@@ -97,6 +102,13 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
         }
     });
 
+    let expect_a_pick = move || {
+        figure.try_get_untracked()?.filter(|figure| figure.matches(":hover") == Ok(true))?;
+        drawn.read_untracked().as_ref()?.0.picks_by()?;
+        picks.expect(session, Source::Widget(id.get_value()));
+        Some(())
+    };
+
     view! {
         <figure
             node_ref=figure
@@ -113,11 +125,7 @@ pub fn Card(id: WidgetId, rows: Memo<Rows>, results: Results, wanted: RwSignal<O
             style=("--rows", move || place.get().map(|place| place.h.to_string()))
             aria-label=title
             aria-busy=move || results.outdated.get().to_string()
-            on:pointerenter=move |_| {
-                if drawn.read_untracked().as_ref().is_some_and(|(widget, _)| widget.picks_by().is_some()) {
-                    picks.expect(session, Source::Widget(id.get_value()));
-                }
-            }
+            on:pointerenter=move |_| set_timeout(move || _ = expect_a_pick(), STAY)
         >
             <figcaption>
                 {move || renaming.get().then(title_box)}

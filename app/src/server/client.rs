@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use chalkline_spec::api::{
-    ChangeRequest, ChangeResponse, DashboardSummary, DatabaseRequest, ErrorResponse, ExportRequest, FormulaRequest,
-    FormulaResponse, LlmStatus, PrepareRequest, ResultsRequest, ResultsResponse, Revision, RowsRequest, RowsResponse,
-    SelectPreview, SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse, State, StoredRecipe, ValuesRequest,
-    ValuesResponse, Word,
+    ChangeRequest, ChangeResponse, DashboardSummary, DatabaseRequest, EarlyPlan, ErrorResponse, ExportRequest,
+    FormulaRequest, FormulaResponse, LlmStatus, PrepareRequest, ResultsRequest, ResultsResponse, Revision, RowsRequest,
+    RowsResponse, SelectPreview, SelectRequest, Sent, SourceRowsRequest, SourceRowsResponse, State, StoredRecipe,
+    ValuesRequest, ValuesResponse, Word,
 };
 use chalkline_spec::{DashboardId, DatasetId, PlanHash, Repeats, Settings, check_upload};
 use futures::lock::Mutex;
@@ -12,7 +12,7 @@ use gloo_net::http::Request;
 use js_sys::encode_uri_component;
 use web_sys::{AbortSignal, File};
 
-use super::http::{Answer, fetch, send, unexpected, unreachable};
+use super::http::{Answer, fetch, fetch_promptly, send, unexpected, unreachable};
 use super::transfer::{save_file, send_file};
 
 const DASHBOARDS: &str = "/api/v1/dashboards";
@@ -75,7 +75,7 @@ impl Client {
     }
 
     pub async fn results(&self, request: &ResultsRequest, abort: Option<&AbortSignal>) -> Answer<ResultsResponse> {
-        fetch(Request::post(&format!("{}/results", self.base)).abort_signal(abort).json(request)).await
+        fetch_promptly(&format!("{}/results", self.base), request, abort).await
     }
 
     pub async fn prepare(self, request: PrepareRequest) -> Answer<()> {
@@ -149,6 +149,12 @@ impl Client {
             }
         };
         send_file(&format!("{route}name={}", encode_uri_component(&file.name())), file, progress).await
+    }
+
+    pub async fn early_plan(&self, file: &File, request: &str) -> Answer<Option<EarlyPlan>> {
+        let start = file.slice_with_i32_and_i32(0, EarlyPlan::MOST_BYTES as i32).map_err(|_| unreachable())?;
+        let [name, text] = [&file.name(), request].map(encode_uri_component);
+        fetch(Request::post(&format!("{}/early-plan?name={name}&text={text}", self.base)).body(start)).await
     }
 
     pub(super) fn dataset_url(&self, dataset: &DatasetId) -> String {

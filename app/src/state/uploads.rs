@@ -14,6 +14,8 @@ pub struct Uploads {
     session: Session,
     /// The first is being sent or read.
     pub queue: RwSignal<Vec<(File, Destination)>, LocalStorage>,
+    /// Whether the dashboard had no data when the queue began.
+    pub are_the_first: RwSignal<bool>,
     pub sent: RwSignal<f64>,
     pub attempt: Attempt,
     /// Appends that were refused for their repeated rows, and wait for the person's choice.
@@ -33,7 +35,7 @@ impl Uploads {
         let (queue, held) = (RwSignal::new_local(Vec::new()), RwSignal::new_local(Vec::new()));
         let attempt = Attempt::default();
         Effect::watch(move || session.messages.track(), move |(), _, _| attempt.refusal.set(None), false);
-        Self { session, queue, sent: RwSignal::default(), attempt, held }
+        Self { session, queue, are_the_first: RwSignal::default(), sent: RwSignal::default(), attempt, held }
     }
 
     pub fn current() -> Self {
@@ -45,6 +47,8 @@ impl Uploads {
         let is_running = !self.queue.read_untracked().is_empty();
         self.queue.write().extend(files.into_iter().map(|file| (file, destination.clone())));
         if !is_running {
+            self.are_the_first
+                .set(*destination == Destination::New && self.session.datasets.read_untracked().is_empty());
             self.attempt.refusal.set(None);
             spawn_local(self.run());
         }

@@ -132,15 +132,15 @@ impl Leaf {
             (Way::Rows, Seen::Values(running)) => running.add(&Value::Int(1), &Value::Null),
             (Way::Across(finer, _), Seen::Finer(groups)) => finer.add(groups, stretch, row),
             (Way::Values(taking), seen) => {
-                let (value, second) = (stretch.value(&taking.of, row), taking.second.as_ref());
-                let second = second.map(|second| stretch.value(second, row));
+                let value = &*stretch.value(&taking.of, row);
+                let second = taking.second.as_ref().map(|second| stretch.value(second, row));
                 if value.is_null() || second.as_ref().is_some_and(|second| second.is_null()) {
                     return 0;
                 }
                 let second = second.as_deref().unwrap_or(&Value::Null);
                 match seen {
-                    Seen::Values(running) => running.add(&value, second),
-                    Seen::Chosen(chosen) => chosen.add((self.function, taking), [&value, second], stretch, row),
+                    Seen::Values(running) => running.add(value, second),
+                    Seen::Chosen(chosen) => chosen.add((self.function, taking), [value, second], stretch, row),
                     Seen::Finer(_) => 0,
                 }
             }

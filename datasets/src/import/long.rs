@@ -5,11 +5,12 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use chalkline_spec::{Dataset, Reading};
-use polars::prelude::{DataFrame, PolarsResult};
+use polars::prelude::{PolarsResult, Schema};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 use tempfile::NamedTempFile;
 
 use super::{as_read, dataset, profiled, unstored};
+use crate::piece::Piece;
 use crate::profile::{Profiler, Spill};
 use crate::read::{self, Part, ReadColumn};
 use crate::row_groups::{RowGroups, Writer};
@@ -40,7 +41,7 @@ pub fn import(
         let storing = threads.spawn(|| store_all(store, parts));
         let sample = read::in_parts((path, file_name), reading, &store.memory, &mut move |part| {
             if let Part::Rows(rows) = &part {
-                rows.columns().iter().try_for_each(read::check_cells)?;
+                rows.iter().try_for_each(|piece| read::check_cells(&piece.values))?;
             }
             sender.send(part).map_err(unstored)
         });
@@ -73,7 +74,7 @@ fn store_all(store: &Store, parts: Receiver<Part>) -> PolarsResult<Option<Stored
     for part in parts {
         match part {
             Part::Start => stored = None,
-            Part::Rows(rows) if rows.height() == 0 => {}
+            Part::Rows(rows) if rows.iter().all(|piece| piece.height() == 0) => {}
             Part::Rows(rows) => {
                 let mut all = stored.take().map_or_else(|| Stored::for_rows_like(&rows, store), Ok)?;
                 threads.install(|| all.add(&rows))?;
@@ -85,21 +86,22 @@ fn store_all(store: &Store, parts: Receiver<Part>) -> PolarsResult<Option<Stored
 }
 
 impl Stored {
-    fn for_rows_like(rows: &DataFrame, store: &Store) -> PolarsResult<Self> {
-        let (file, keys) = (store.scratch()?, (KEYS_IN_MEMORY / rows.width()).max(LEAST_KEYS_OF_A_COLUMN));
+    fn for_rows_like(rows: &[Piece], store: &Store) -> PolarsResult<Self> {
+        let (file, keys) = (store.scratch()?, (KEYS_IN_MEMORY / rows.len()).max(LEAST_KEYS_OF_A_COLUMN));
         let spill = Spill::new(store.nameless_scratch()?, keys);
-        let profiler = |column| Profiler::new(values::data_type(column), Some(spill.clone()));
-        let profilers = rows.columns().iter().map(profiler).collect();
-        Ok(Self { writer: Writer::new(file.reopen()?, rows.schema())?, file, profilers })
+        let profiler = |piece: &Piece| Profiler::new(values::data_type(&piece.values), Some(spill.clone()));
+        let profilers = rows.iter().map(profiler).collect();
+        let schema: Schema = rows.iter().map(|piece| piece.values.field().into_owned()).collect();
+        Ok(Self { writer: Writer::new(file.reopen()?, &schema)?, file, profilers })
     }
 
-    fn add(&mut self, rows: &DataFrame) -> PolarsResult<()> {
-        let each = self.profilers.par_iter_mut().zip(rows.columns()).enumerate().with_max_len(1);
-        let pages = each.map(|(position, (profiler, column))| {
-            profiler.add(column)?;
-            self.writer.pages(position, column, profiler.has_few_values())
+    fn add(&mut self, rows: &[Piece]) -> PolarsResult<()> {
+        let each = self.profilers.par_iter_mut().zip(rows).enumerate().with_max_len(1);
+        let pages = each.map(|(position, (profiler, piece))| {
+            profiler.add(piece)?;
+            self.writer.pages(position, piece, profiler.has_few_values())
         });
         let pages: Vec<_> = pages.collect::<PolarsResult<_>>()?;
-        self.writer.write(rows.height(), &pages)
+        self.writer.write(rows[0].height(), &pages)
     }
 }

@@ -9,6 +9,9 @@ use polars::prelude::{Column, DataType, PlFixedStateQuality, PlHashMap, PolarsRe
 
 use super::{COMMON_VALUES, Commonest};
 
+/// Where more than this tie for the lead, comparing their texts is quicker than looking each up.
+const MOST_SOUGHT: usize = 1 << 15;
+
 fn hash(text: &str) -> i64 {
     PlFixedStateQuality::default().hash_one(text) as i64
 }
@@ -55,19 +58,27 @@ impl Contenders {
     pub fn common(self, parts: impl Iterator<Item = PolarsResult<Column>>) -> PolarsResult<Vec<ValueCount>> {
         let least = self.commonest.least();
         let takes_singles = least <= 1 && self.singles > 0;
+        let greatest = self.commonest.0.iter().map(|(Reverse(count), _)| *count).max().unwrap_or_default();
         let repeated = self.repeated.into_iter().filter(|(_, count)| *count >= least);
         let mut counts: PlHashMap<i64, Option<u64>> = repeated.map(|(hash, count)| (hash, Some(count))).collect();
         let (mut unmet, mut leaders) = (counts.len(), BTreeSet::<(Reverse<u64>, String)>::new());
+        let is_settled_by_text = greatest == least && (takes_singles || unmet > MOST_SOUGHT);
         for part in parts {
             let part = part?.cast(&DataType::String)?;
             for text in part.str()?.iter().flatten() {
+                let leads = |count: u64| {
+                    let beats = |(most, last): &(Reverse<u64>, String)| (Reverse(count), text) < (*most, last);
+                    leaders.len() < COMMON_VALUES || leaders.last().is_some_and(beats)
+                };
+                if is_settled_by_text && !leads(least) {
+                    continue;
+                }
                 let count = match counts.get_mut(&hash(text)) {
                     Some(count) => count.take().inspect(|_| unmet -= 1),
                     None => takes_singles.then_some(1),
                 };
                 let Some(count) = count else { continue };
-                let beats = |(most, last): &(Reverse<u64>, String)| (Reverse(count), text) < (*most, last);
-                if leaders.len() < COMMON_VALUES || leaders.last().is_some_and(beats) {
+                if leads(count) {
                     leaders.insert((Reverse(count), text.to_owned()));
                 }
                 if leaders.len() > COMMON_VALUES {

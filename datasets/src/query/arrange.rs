@@ -53,10 +53,12 @@ pub fn sort(rows: &mut Vec<Vec<Value>>, keys: usize, sort: Sort) {
             let placed =
                 |row: Vec<Value>| ((row[..keys].iter().any(is_other), row[keys].is_null()), shortened(&row[keys]), row);
             let mut placed: Vec<_> = rows.drain(..).map(placed).collect();
-            placed.sort_unstable_by(|(tier, a, row), (other_tier, b, other)| {
-                let order = if sort == Sort::Largest { b.cmp(a) } else { a.cmp(b) };
-                tier.cmp(other_tier).then(order).then_with(|| by_keys(row, other))
+            placed.sort_unstable_by(|(tier, a, _), (other, b, _)| {
+                tier.cmp(other).then_with(|| if sort == Sort::Largest { b.cmp(a) } else { a.cmp(b) })
             });
+            for tied in placed.chunk_by_mut(|(tier, a, _), (other, b, _)| (tier, a) == (other, b)) {
+                tied.sort_unstable_by(|(.., a), (.., b)| by_keys(a, b));
+            }
             rows.extend(placed.into_iter().map(|(_, _, row)| row));
         }
     }

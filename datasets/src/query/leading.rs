@@ -12,6 +12,9 @@ use super::scan::{Grouping, Step};
 use super::summary::{Summarised, Summariser};
 use crate::QueryError;
 
+/// Their groups stay in the processor's cache.
+const ROWS_AT_ONCE: usize = 512;
+
 /// The column that decides a result's order before any other, and how many rows are wanted.
 #[derive(Clone, Copy)]
 pub struct Lead {
@@ -21,7 +24,7 @@ pub struct Lead {
 }
 
 impl Lead {
-    /// Nothing, if every row is wanted.
+    /// Nothing, if the first rows of several sets are wanted.
     pub fn of(query: &Query) -> Option<Self> {
         let keys = query.dimensions.len();
         let by_sort = match query.sort {
@@ -30,7 +33,7 @@ impl Lead {
         };
         let ((column, is_descending), wanted) = match query.top {
             Some(top) => top.within.iter().next().is_none().then_some(((keys, !top.lowest), top.keep))?,
-            None => (ranking::order(query).first().copied().unwrap_or(by_sort), query.limit?),
+            None => (ranking::order(query).first().copied().unwrap_or(by_sort), query.limit.unwrap_or(u32::MAX)),
         };
         Some(Self { column, is_descending, wanted: wanted as usize })
     }
@@ -74,6 +77,7 @@ pub fn rows(
             *slot = if measure.transform.is_some() { overalls.share(measure, &[], &figure) } else { figure };
         }
     };
+    let by_figure = lead.filter(|lead| lead.column >= keys);
     // Other goes last whatever its figure.
     let lead = lead.filter(|lead| lead.wanted < groups.len() && groupings.iter().all(|by| by.fold.is_none()));
     let (mut shortlist, mut passing) = (Shortlist { lead, keys, groups: Vec::new(), bar: None, room: 0 }, 0);
@@ -87,13 +91,27 @@ pub fn rows(
     }
     shortlist.cut();
     summariser.hold_rows(shortlist.groups.len(), row.len())?;
-    let whole_row = |(_, group): (Value, usize)| {
-        let mut row = vec![Value::Null; keys + measures.len()];
+    // Rows that are made in about their order lie side by side, and are far quicker to sort, write and free.
+    let place = |(_, group): (Value, usize)| {
+        let Some(Lead { column, is_descending, .. }) = by_figure else { return (0.0, group) };
         write_figures(&groups, group, &mut row);
-        (0..keys).for_each(|place| row[place] = groups.take_key(group, place));
-        row
+        (row[column].as_f64().map_or(f64::INFINITY, |figure| if is_descending { -figure } else { figure }), group)
     };
-    Ok((shortlist.groups.into_iter().map(whole_row).collect(), passing))
+    let mut placed: Vec<(f64, usize)> = shortlist.groups.into_iter().map(place).collect();
+    placed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut rows = Rows::with_capacity(placed.len());
+    for some in placed.chunks(ROWS_AT_ONCE) {
+        if let Summarised::Many(many) = &groups {
+            many.fetch(some.iter().map(|(_, group)| *group));
+        }
+        for &(_, group) in some {
+            let mut row = vec![Value::Null; keys + measures.len()];
+            write_figures(&groups, group, &mut row);
+            (0..keys).for_each(|place| row[place] = groups.take_key(group, place));
+            rows.push(row);
+        }
+    }
+    Ok((rows, passing))
 }
 
 struct Shortlist {

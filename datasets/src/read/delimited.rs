@@ -1,6 +1,7 @@
 //! CSV and its relatives → [`Grid`].
 
 mod records;
+mod stops;
 
 use std::io::Read;
 
@@ -38,6 +39,10 @@ impl Format for Delimited {
 
     fn is_in_lines(&self) -> bool {
         true
+    }
+
+    fn whole_records(&self, start: &[u8]) -> Option<usize> {
+        <Separated as long::Records>::whole(start)
     }
 
     fn one(&self, contents: Contents, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {

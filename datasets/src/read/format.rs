@@ -31,6 +31,11 @@ pub trait Format: Sync {
         false
     }
 
+    /// The length of the whole records that a file's first bytes hold, if they can be read without the rest.
+    fn whole_records(&self, _start: &[u8]) -> Option<usize> {
+        None
+    }
+
     /// What a file is, if it starts as this format does. `start` is in small letters, and `is_named` says that the
     /// file's extension is one of this format's.
     fn sign(&self, _start: &[u8], _is_named: bool) -> Option<Sign> {
@@ -102,6 +107,11 @@ pub fn is_data_file(file_name: &str) -> bool {
 /// Whether a file's name says that it is written line by line.
 pub fn is_in_lines(file_name: &str) -> bool {
     unpacked_name(file_name) == file_name && is_data_file(file_name) && named(file_name).is_ok_and(Format::is_in_lines)
+}
+
+/// As much of a file's first bytes as can be read without the rest.
+pub fn readable_start<'a>(file_name: &str, start: &'a [u8]) -> Option<&'a [u8]> {
+    start.get(..named(file_name).ok().filter(|_| is_in_lines(file_name))?.whole_records(start)?)
 }
 
 /// The name without its extension, or its two if it is gzipped.

@@ -61,6 +61,10 @@ impl Format for JsonLines {
         true
     }
 
+    fn whole_records(&self, start: &[u8]) -> Option<usize> {
+        <Objects as long::Records>::whole(start)
+    }
+
     fn sign(&self, start: &[u8], is_named: bool) -> Option<Sign> {
         Json.sign(start, is_named)
     }

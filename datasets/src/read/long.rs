@@ -9,6 +9,7 @@ mod blocks;
 mod cells;
 mod excerpt;
 mod habit;
+mod repeats;
 mod rulings;
 
 use std::borrow::Cow;
@@ -17,7 +18,6 @@ use std::io::Read;
 use chalkline_spec::Reading;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use polars::prelude::DataFrame;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use self::blocks::{Blocks, Sizes};
@@ -131,7 +131,7 @@ fn passes<'a, R: Records>(
                 if ruled.reads_as(&known) && ruled.kept_lines().take_while(|line| *line < tail_line).eq(taken.clone()) {
                     let sheet = ruled.into_sheet();
                     let tail = sheet.columns.iter().map(|it| it.values.slice(taken.len() as i64, usize::MAX).rechunk());
-                    sink(Part::Rows(DataFrame::new_infer_height(tail.collect()).ok()?))?;
+                    sink(Part::Rows(tail.map(Into::into).collect()))?;
                     return Some(sheet);
                 }
                 known = ruled;

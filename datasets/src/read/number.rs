@@ -66,7 +66,8 @@ pub fn plain(text: &str) -> Option<(f64, bool)> {
     (has_sound_end && (1..=MAX_DIGITS).contains(&whole) && (whole == 1 || digits[0] != b'0')).then_some(())?;
     // A float holds 15 digits and these powers of ten exactly, so one division rounds as parsing would.
     let value = if whole + decimals <= 15 {
-        figures as i64 as f64 / POWERS_OF_TEN[decimals] * if digits.len() < text.len() { -1.0 } else { 1.0 }
+        let size = if decimals == 0 { figures as i64 as f64 } else { figures as i64 as f64 / POWERS_OF_TEN[decimals] };
+        size * if digits.len() < text.len() { -1.0 } else { 1.0 }
     } else {
         text.parse().ok()?
     };

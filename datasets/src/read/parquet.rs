@@ -109,8 +109,7 @@ fn in_parts(
             if first.as_ref().is_some_and(|first| outline(first) != outline(&part)) {
                 return Ok(None);
             }
-            let columns = part.columns.iter().map(|column| column.values.rechunk());
-            sink(Part::Rows(DataFrame::new_infer_height(columns.collect())?))?;
+            sink(Part::Rows(part.columns.iter().map(|column| column.values.rechunk().into()).collect()))?;
             first.get_or_insert(part);
         }
     }

@@ -2,6 +2,8 @@
 //!
 //! A label alone is not enough, because a company can be called Total. The figures must agree too.
 
+use std::sync::LazyLock;
+
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::figures::{Figures, Running};
@@ -68,8 +70,8 @@ pub fn label(grid: &Grid, row: usize) -> Option<Label> {
 }
 
 pub fn label_among<'a>(filled: impl Iterator<Item = &'a str>) -> Option<Label> {
-    let is_in = |list: &[&str], text: &str| list.iter().any(|word| word.eq_ignore_ascii_case(text));
-    let labels = filled.take(LABEL_COLUMNS).filter_map(|cell| {
+    let is_figure = |cell: &str| matches!(cell.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9']);
+    let labels = filled.take(LABEL_COLUMNS).filter(|cell| !is_figure(cell)).filter_map(|cell| {
         let text = cell.trim_matches([':', '*', ' ', '(', ')']);
         if !text.starts_with(char::is_alphabetic) && !text.ends_with(char::is_alphabetic) {
             None
@@ -78,11 +80,24 @@ pub fn label_among<'a>(filled: impl Iterator<Item = &'a str>) -> Option<Label> {
         } else if is_in(&AVERAGES, text) {
             Some(Label::Average)
         } else {
-            let ends = [text.split_once(' ')?.0, text.rsplit_once(' ')?.1];
+            let is_space = |byte: u8| byte == b' ';
+            let ends = [&text[..text.bytes().position(is_space)?], &text[text.bytes().rposition(is_space)? + 1..]];
             ends.iter().any(|word| is_in(&TOTALS, word)).then_some(Label::Phrase)
         }
     });
     labels.reduce(|a, b| if b > a { b } else { a })
+}
+
+/// Every row of a long file is asked, and most texts are ruled out by their first byte and their length.
+#[inline(always)]
+fn is_in(words: &[&str], text: &str) -> bool {
+    static LENGTHS: LazyLock<[u64; 256]> = LazyLock::new(|| {
+        let mut lengths = [0; 256];
+        TOTALS.iter().chain(&AVERAGES).for_each(|word| lengths[usize::from(word.as_bytes()[0])] |= 1 << word.len());
+        lengths
+    });
+    let lengths = text.bytes().next().map_or(0, |first| LENGTHS[usize::from(first.to_ascii_lowercase())]);
+    lengths >> text.len().min(63) & 1 == 1 && words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// Ratios and averages in a total row are not sums, so only some of its figures need agree.

@@ -2,6 +2,8 @@
 
 use polars::prelude::{Column, DataType, PolarsResult};
 
+use crate::piece::Piece;
+
 /// A run of rows.
 #[derive(Clone, Default)]
 pub struct Gap {
@@ -45,14 +47,37 @@ impl Amounts {
             while SCALES.get(all.decimals).is_some_and(|scale| !is_whole(number.abs() * scale)) {
                 all.decimals += 1;
             }
-            all.and(Self { count: 1, sum: number, size: number.abs(), lowest: number, highest: number, decimals: 0 })
+            all.and(Self::of_whole(number))
         })
+    }
+
+    #[inline]
+    fn of_whole(number: f64) -> Self {
+        Self { count: 1, sum: number, size: number.abs(), lowest: number, highest: number, decimals: 0 }
+    }
+
+    pub fn of_piece(piece: &Piece) -> PolarsResult<Self> {
+        if !piece.values.dtype().is_primitive_numeric() {
+            return Ok(Self::default());
+        }
+        let Some(counts) = (piece.values.len() < piece.height()).then(|| piece.counts()).flatten() else {
+            return Self::of_column(&piece.cells()?);
+        };
+        let repeated = |(number, count): (f64, u64)| {
+            let sum = number * count as f64;
+            Self { count: count as usize, sum, size: sum.abs(), ..Self::of([number].into_iter()) }
+        };
+        let numbers = piece.values.cast(&DataType::Float64)?;
+        let in_use = numbers.f64()?.iter().flatten().zip(counts).filter(|(_, count)| *count > 0);
+        Ok(in_use.map(repeated).fold(Self::default(), Self::and))
     }
 
     pub fn of_column(column: &Column) -> PolarsResult<Self> {
         Ok(match column.dtype() {
             DataType::Float64 => Self::of(column.f64()?.iter().flatten()),
-            DataType::Int64 => Self::of(column.i64()?.iter().flatten().map(|number| number as f64)),
+            DataType::Int64 => {
+                column.i64()?.iter().flatten().map(|it| Self::of_whole(it as f64)).fold(Self::default(), Self::and)
+            }
             _ => Self::default(),
         })
     }

@@ -95,10 +95,39 @@ impl Serialize for Rows<'_> {
                 Some((count, cells)) => (cells, count.as_f64().unwrap_or_default() as usize),
                 None => (&row[..], 1),
             };
-            let cells: Vec<Json> =
-                cells.iter().enumerate().map(|(place, value)| cell(&self.query, place, value)).collect();
-            std::iter::repeat_n(cells, count)
+            std::iter::repeat_n(Row(&self.query, cells), count)
         }))
+    }
+}
+
+#[derive(Clone)]
+struct Row<'a>(&'a Query, &'a [Value]);
+
+impl Serialize for Row<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_seq(self.1.iter().enumerate().map(|(place, value)| Cell(self.0.dimensions.get(place), value)))
+    }
+}
+
+/// A value, and the dimension that it is a key of.
+struct Cell<'a>(Option<&'a Dimension>, &'a Value);
+
+impl Serialize for Cell<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (self.0, self.1) {
+            (_, Value::Null) => serializer.serialize_none(),
+            (Some(by @ Dimension::Part { part, .. }), key) if *part != DatePart::Hour => {
+                by.label(key).serialize(serializer)
+            }
+            (_, Value::Bool(flag)) => flag.serialize(serializer),
+            (_, Value::Int(number)) => number.serialize(serializer),
+            (_, Value::Float(number)) => number.serialize(serializer),
+            (_, Value::Date(date)) => date.serialize(serializer),
+            (_, Value::DateTime(moment)) => moment.serialize(serializer),
+            (_, Value::Text(text)) => text.serialize(serializer),
+            (_, other @ Value::Other(_)) => serializer.collect_str(other),
+        }
     }
 }
 
@@ -133,8 +162,8 @@ fn column(column: &Column) -> Json {
         "role": column.role,
         "nulls": profile.nulls,
         "distinct": profile.distinct,
-        "min": plain(&profile.min),
-        "max": plain(&profile.max),
+        "min": Cell(None, &profile.min),
+        "max": Cell(None, &profile.max),
         "sum": profile.sum.map(|sum| if is_whole(sum) { json!(sum as i64) } else { json!(sum) }),
     })
 }
@@ -208,22 +237,5 @@ fn name_in_file<'a>(catalog: &'a Catalog, dataset: &DatasetId, column: &'a str) 
 }
 
 pub(crate) fn cell(query: &Query, place: usize, value: &Value) -> Json {
-    match query.dimensions.get(place) {
-        Some(Dimension::Part { part: DatePart::Hour, .. }) => plain(value),
-        Some(part @ Dimension::Part { .. }) if !value.is_null() => json!(part.label(value)),
-        Some(_) | None => plain(value),
-    }
-}
-
-fn plain(value: &Value) -> Json {
-    match value {
-        Value::Bool(flag) => json!(flag),
-        Value::Int(number) => json!(number),
-        Value::Float(number) => json!(number),
-        Value::Date(date) => json!(date),
-        Value::DateTime(moment) => json!(moment),
-        Value::Text(text) => json!(text),
-        Value::Other(_) => json!(value.to_string()),
-        Value::Null => Json::Null,
-    }
+    json!(Cell(query.dimensions.get(place), value))
 }

@@ -1,22 +1,27 @@
 //! Files on their way in, and datasets on their way out.
 
-use axum::body::{Body, HttpBody};
+use std::io::Write;
+
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Path;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
-use chalkline_spec::api::Edited;
+use chalkline_spec::api::{EarlyPlan, Edited};
+use chalkline_spec::wording::number;
 use chalkline_spec::{DashboardId, Dataset, DatasetId, Reading, Repeats, check_upload};
 use futures::StreamExt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tempfile::NamedTempFile;
-use tokio::io::{AsyncWriteExt, BufWriter};
+use tokio::sync::mpsc;
 
 use super::gate::{App, EDITOR};
 use super::refusal::{Options, Payload};
 use super::table::{Answer, Route, Status, route};
 use crate::store::fingerprint_from;
 use crate::{Arrival, Service, ServiceError};
+
+const CHUNKS_WAITING: usize = 8;
 
 type Id = Path<DashboardId>;
 type Data = Path<(DashboardId, DatasetId)>;
@@ -27,6 +32,10 @@ pub(super) fn routes() -> Vec<Route> {
             .takes_a_file()
             .with::<UploadOptions>()
             .gives::<Vec<Dataset>>(),
+        route(EDITOR, Method::POST, "/dashboards/{id}/early-plan", early_plan, "Outline a plan from a file's start")
+            .takes_a_file()
+            .with::<EarlyPlanOptions>()
+            .gives::<Option<EarlyPlan>>(),
         route(EDITOR, Method::POST, "/dashboards/{id}/sample", sample, "Add the synthetic sample")
             .gives::<Vec<Dataset>>(),
         route(EDITOR, Method::POST, "/dashboards/{id}/datasets/{dataset}/replace", replace, "Replace a dataset's rows")
@@ -73,6 +82,14 @@ pub(super) struct UploadOptions {
     repeats: Repeats,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct EarlyPlanOptions {
+    /// The file's.
+    name: String,
+    /// The request that waits for it.
+    text: String,
+}
+
 /// Streams a request's body to disk. Gives the file, its name and its fingerprint.
 pub(super) async fn receive(
     service: &Service,
@@ -83,9 +100,11 @@ pub(super) async fn receive(
     let check_size = |bytes| check_upload(&name, bytes).map_err(ServiceError::OverLimit);
     check_size(body.size_hint().lower())?;
     let upload = service.upload_file()?;
-    let mut file = BufWriter::with_capacity(1 << 21, tokio::fs::File::from_std(upload.reopen()?));
-    let (mut chunks, mut size, mut written) = (body.into_data_stream(), 0, Ok(()));
-    let mut contents = blake3::Hasher::new();
+    let (mut file, (arrived, mut waiting)) = (upload.reopen()?, mpsc::channel::<Bytes>(CHUNKS_WAITING));
+    let writing = tokio::task::spawn_blocking(move || {
+        std::iter::from_fn(|| waiting.blocking_recv()).try_for_each(|chunk| file.write_all(&chunk))
+    });
+    let (mut chunks, mut size, mut contents) = (body.into_data_stream(), 0, blake3::Hasher::new());
     while let Some(chunk) = chunks.next().await {
         let chunk =
             chunk.map_err(|_| ServiceError::UnreadableFile(format!("{name} did not arrive whole. Add it again.")))?;
@@ -93,11 +112,10 @@ pub(super) async fn receive(
         check_size(size)?;
         contents.update(&chunk);
         // A browser reads no answer until it has sent everything, so a full disk is reported only at the end.
-        if written.is_ok() {
-            written = file.write_all(&chunk).await;
-        }
+        arrived.send(chunk).await.ok();
     }
-    written.and(file.flush().await)?;
+    drop(arrived);
+    writing.await.map_err(std::io::Error::other)??;
     Ok((upload, name, fingerprint_from(&contents)))
 }
 
@@ -109,6 +127,19 @@ async fn upload(
 ) -> Answer<Vec<Dataset>> {
     let (upload, name, print) = receive(&service, &options, body).await?;
     service.import_printed(&id, Arrival { path: upload.path(), name: &name }, &print).await.map(Json)
+}
+
+async fn early_plan(
+    Extension(service): App,
+    Path(id): Id,
+    Options(EarlyPlanOptions { name, text }): Options<EarlyPlanOptions>,
+    body: Body,
+) -> Answer<Option<EarlyPlan>> {
+    let most = EarlyPlan::MOST_BYTES;
+    let too_long =
+        |_| ServiceError::OverLimit(format!("Send no more than the first {} bytes of {name}.", number(most as u64)));
+    let start = axum::body::to_bytes(body, most).await.map_err(too_long)?;
+    service.early_plan(&id, &name, &start, &text).await.map(Json)
 }
 
 async fn replace(

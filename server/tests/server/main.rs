@@ -25,6 +25,7 @@ mod deliveries;
 mod desk;
 mod doubts;
 mod drift;
+mod early_plans;
 mod engines;
 mod evaluating;
 mod everyday;

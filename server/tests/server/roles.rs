@@ -25,7 +25,7 @@ const RULES: [(&str, &str); 5] = [
          POST ~/feeds, GET ~/routines, POST ~/routines, PUT ~/routines/{routine}, DELETE ~/routines/{routine},
          POST ~/routines/{routine}/refresh, POST ~/routines/{routine}/test, GET ~/sendings, POST ~/sendings/{sending}/again,
          POST ~/files, POST ~/sample, POST ~/rows, POST ~/source-rows, POST ~/change, POST ~/formula, GET ~/words, GET ~/sent,
-         GET ~/completions,
+         GET ~/completions, POST ~/early-plan,
          DELETE ~/datasets/{dataset}, PUT ~/datasets/{dataset}/reading,
          PATCH ~/datasets/{dataset}/reading, POST ~/plans/{hash}/steps, POST ~/datasets/{dataset}/replace,
          POST ~/datasets/{dataset}/append, POST ~/datasets/{dataset}/refresh,

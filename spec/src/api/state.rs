@@ -97,6 +97,24 @@ pub enum Activity {
     Building,
 }
 
+/// The outline of a plan, from a file's first rows. It cannot be approved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EarlyPlan {
+    pub steps: Vec<EarlyStep>,
+    pub sketch: Vec<SketchItem>,
+}
+
+impl EarlyPlan {
+    /// Of the file.
+    pub const MOST_BYTES: usize = 1_000_000;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EarlyStep {
+    pub title: String,
+    pub children: Vec<Self>,
+}
+
 /// The plan that waits for an answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PendingPlan {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 
 use chalkline_spec::Value;
 use polars::prelude::{Column, DataType, PlHashMap, PolarsResult};
@@ -11,6 +12,8 @@ use crate::cache::Weighed;
 use crate::values;
 
 pub const MOST_VALUES: usize = u16::MAX as usize;
+/// Enough for the days of ten years.
+const RECENT: usize = 1 << 13;
 
 pub struct Coded {
     /// A blank is one of them.
@@ -44,7 +47,25 @@ impl Coded {
         let coded = |Numbering { numbers, firsts }| {
             Ok(Self::new(values::all(&column.take_slice(&firsts)?), numbers.iter().map(|code| *code as u16).collect()))
         };
-        numbering(column, MOST_VALUES)?.map(coded).transpose()
+        let codes = match (column.try_str(), column.try_f64(), column.has_nulls()) {
+            (.., true) => return numbering(column, 0..=MOST_VALUES)?.map(coded).transpose(),
+            (Some(texts), ..) => {
+                let texts = texts.rechunk();
+                let texts = texts.downcast_as_array();
+                by_bits(texts.views(), |view| view.as_u128(), |row| texts.value(row))
+            }
+            (_, Some(numbers), _) => {
+                let numbers = numbers.rechunk();
+                let numbers = numbers.cont_slice()?;
+                by_bits(numbers, |number| number.to_bits().into(), |row| (numbers[row] + 0.0).to_bits())
+            }
+            (None, None, false) => {
+                let numbers = column.to_physical_repr().cast(&DataType::Int64)?.rechunk();
+                let numbers = numbers.i64()?.cont_slice()?;
+                by_bits(numbers, |number| *number as u128, |row| numbers[row])
+            }
+        };
+        codes.map(|(codes, firsts)| Ok(Self::new(values::all(&column.take_slice(&firsts)?), codes))).transpose()
     }
 
     /// The parts end to end, unless they have too many values between them.
@@ -105,17 +126,48 @@ impl Block<'_> {
     }
 }
 
-/// Nothing, if it has more than `most` different values.
-pub fn numbering(column: &Column, most: usize) -> PolarsResult<Option<Numbering>> {
+/// Each row's code, and the first row with each. Cells with the same `bits` have the same `key`, and most are known
+/// by those alone.
+fn by_bits<C, K: Hash + Eq>(
+    cells: &[C],
+    bits: impl Fn(&C) -> u128,
+    key: impl Fn(usize) -> K,
+) -> Option<(Vec<u16>, Vec<u32>)> {
+    let (mut places, mut firsts, mut codes) = (PlHashMap::default(), Vec::new(), vec![0; cells.len()]);
+    // Every slot starts as the first cell, which has the first code.
+    let mut recent = vec![(cells.first().map_or(0, &bits), 0); RECENT];
+    if !cells.is_empty() {
+        places.insert(key(0), 0);
+        firsts.push(0);
+    }
+    for (row, (cell, code)) in cells.iter().zip(&mut codes).enumerate() {
+        let bits = bits(cell);
+        let mixed = ((bits >> 64) as u64 ^ bits as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let slot = &mut recent[(mixed >> (u64::BITS - RECENT.ilog2())) as usize];
+        if slot.0 != bits {
+            let place = *places.entry(key(row)).or_insert_with(|| {
+                firsts.push(row as u32);
+                firsts.len() - 1
+            });
+            *slot = (bits, (place < MOST_VALUES).then_some(place as u16)?);
+        }
+        *code = slot.1;
+    }
+    Some((codes, firsts))
+}
+
+/// It starts with the least `room`, and gives nothing if there are more different values than the most.
+pub fn numbering(column: &Column, room: RangeInclusive<usize>) -> PolarsResult<Option<Numbering>> {
     Ok(match column.dtype() {
-        DataType::String => numbered(column.str()?.iter(), most),
-        DataType::Float64 => numbered(column.f64()?.iter().map(|number| number.map(|it| (it + 0.0).to_bits())), most),
-        _ => numbered(column.to_physical_repr().cast(&DataType::Int64)?.i64()?.iter(), most),
+        DataType::String => numbered(column.str()?.iter(), room),
+        DataType::Float64 => numbered(column.f64()?.iter().map(|number| number.map(|it| (it + 0.0).to_bits())), room),
+        _ => numbered(column.to_physical_repr().cast(&DataType::Int64)?.i64()?.iter(), room),
     })
 }
 
-pub fn numbered<T: Hash + Eq>(cells: impl Iterator<Item = T>, most: usize) -> Option<Numbering> {
-    let (mut places, mut firsts) = (PlHashMap::default(), Vec::new());
+pub fn numbered<T: Hash + Eq>(cells: impl Iterator<Item = T>, room: RangeInclusive<usize>) -> Option<Numbering> {
+    let (least, most) = room.into_inner();
+    let (mut places, mut firsts) = (PlHashMap::with_capacity_and_hasher(least, Default::default()), Vec::new());
     let mut numbers = Vec::with_capacity(cells.size_hint().0);
     for (row, cell) in (0..).zip(cells) {
         numbers.push(*places.entry(cell).or_insert_with(|| {
@@ -127,4 +179,32 @@ pub fn numbered<T: Hash + Eq>(cells: impl Iterator<Item = T>, most: usize) -> Op
         }
     }
     Some(Numbering { numbers, firsts })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn codes_stand_for_the_cells_and_equal_cells_share_one() {
+        let whole = Column::new("x".into(), Vec::from_iter((0..60_000_i64).map(|row| row * 7919 % 20_000 - 9)));
+        let long = whole.i64().unwrap().iter().flatten().map(|it| format!("a rather long name, number {it}"));
+        let columns = [
+            (whole.cast(&DataType::String).unwrap(), 20_000),
+            (whole.cast(&DataType::Boolean).unwrap(), 2),
+            (Column::new("x".into(), Vec::from_iter(long)), 20_000),
+            (Column::new("x".into(), [0.0, 2.5, -0.0, 2.5]), 2),
+            (Column::new("x".into(), [Some(0), None, Some(0)]), 2),
+            (whole.clear(), 0),
+            (whole, 20_000),
+        ];
+        for (column, different) in columns {
+            let (coded, mut codes) = (Coded::of(&column).unwrap().unwrap(), vec![0; column.len()]);
+            coded.give_codes(Block::From(0), &mut codes, |slot, code| *slot = code as usize);
+            assert!(codes.iter().map(|code| &coded.values[*code]).eq(&values::all(&column)));
+            assert_eq!(coded.values.len(), different);
+        }
+        let are_coded = |count: i64| Coded::of(&Column::new("x".into(), Vec::from_iter(0..count))).unwrap().is_some();
+        assert_eq!([65_535, 65_536].map(are_coded), [true, false]);
+    }
 }

@@ -127,7 +127,8 @@ impl<'a> Columns<'a> {
             }
             let cells = cells.head(Some(height)).rechunk();
             let cells = if field.step == Step::Itself { cells } else { worked_out(cells, lower::key(&key(field)))? };
-            let numbering = coded::numbering(&cells, usize::MAX)?.unwrap_or_default();
+            let known = if field.step == Step::Itself { self.variety(&field.column).min(rows) } else { 0 };
+            let numbering = coded::numbering(&cells, known as usize..=usize::MAX)?.unwrap_or_default();
             let keys = cells.take_slice(&numbering.firsts)?.rechunk();
             Ok((Arc::new(numbering), keys))
         })

@@ -3,6 +3,7 @@
 //! Each row's group is numbered once, and kept with the columns. A group's keys and figures become values only when
 //! they are asked for, so that a chart of the first ten does not pay for the rest.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use chalkline_spec::{Aggregate, Value};
@@ -56,7 +57,7 @@ impl Many {
         let paired = || {
             let _room = shared.store.memory.claim(need.height as u64 * PAIRING_BYTES, GROUPING)?;
             let pair = |all: Arc<Numbering>, axis: &Axis| {
-                Arc::new(numbered(all.numbers.iter().zip(&axis.numbering.numbers), usize::MAX).unwrap_or_default())
+                Arc::new(numbered(all.numbers.iter().zip(&axis.numbering.numbers), 0..=usize::MAX).unwrap_or_default())
             };
             Ok(axes[1..].iter().fold(axes[0].numbering.clone(), pair))
         };
@@ -81,6 +82,21 @@ impl Many {
 
     pub fn len(&self) -> usize {
         self.filled.len()
+    }
+
+    /// Reads alone are fetched from memory side by side, so groups that lie far apart are then quick to make rows of.
+    pub fn fetch(&self, groups: impl Iterator<Item = usize>) {
+        let numbers: Vec<usize> = groups.map(|group| self.filled[group] as usize).collect();
+        for (cells, ..) in &self.summaries {
+            black_box(numbers.iter().fold(0, |all, number| all ^ cells[*number].count.to_bits()));
+        }
+        let only_key = self.axes[0].keys.try_str().filter(|_| self.firsts.is_none());
+        for texts in only_key.into_iter().flat_map(|texts| texts.downcast_iter()) {
+            // Other has no key.
+            let keyed = numbers.iter().filter(|number| **number < texts.len());
+            let texts: Vec<&str> = keyed.filter_map(|number| texts.get(*number)).collect();
+            black_box(texts.iter().filter_map(|text| text.bytes().last()).fold(0, |all, byte| all ^ byte));
+        }
     }
 
     pub fn key(&self, group: usize, place: usize) -> Value {

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use chalkline_spec::Reading;
-use memchr::{memchr, memchr_iter, memrchr_iter};
+use memchr::{memchr, memchr_iter, memchr2, memrchr_iter};
 
+use super::stops::Stops;
 use super::{swallowed_rows, unwrapped};
 use crate::read::long::{Excerpt, Form, Record, Records};
 use crate::read::shape::Shape;
@@ -67,20 +68,19 @@ impl Records for Separated {
     fn next<'a>(&self, rest: &mut &'a str, cells: &mut Vec<Cow<'a, str>>) -> Option<Record> {
         cells.clear();
         let (text, bytes, mut start, mut lines) = (*rest, rest.as_bytes(), 0, 1);
+        let mut stops = Stops::new(bytes, self.separator);
         loop {
             let end = if *bytes.get(start)? == b'"' {
-                let (field, length) = self.quoted(&text[start + 1..])?;
-                lines += field.bytes().filter(|byte| *byte == b'\n').count();
-                cells.push(match field {
-                    Cow::Borrowed(field) => tidied(field),
-                    Cow::Owned(field) => tidied(&field).into_owned().into(),
-                });
+                let (field, length) = self.quoted(&text[start + 1..], &mut lines)?;
+                match field {
+                    Cow::Borrowed(field) => push_tidied(cells, field, field.is_ascii()),
+                    Cow::Owned(field) => cells.push(grid::tidied(unwrapped(&field)).into_owned().into()),
+                }
                 start + 1 + length
             } else {
-                let (length, is_ascii) = field_length(&bytes[start..], self.separator)?;
-                let field = &text[start..start + length];
-                cells.push(if is_ascii && has_tidy_ends(field) { field.into() } else { tidied(field) });
-                start + length
+                let end = stops.next_from(start)?;
+                push_tidied(cells, &text[start..end], stops.is_ascii);
+                end
             };
             start = match bytes[end..] {
                 [next, ..] if next == self.separator => end + 1,
@@ -102,43 +102,33 @@ impl Records for Separated {
 }
 
 impl Separated {
-    /// The field that `text` starts inside, and the length to just past its closing mark.
-    fn quoted<'a>(&self, text: &'a str) -> Option<(Cow<'a, str>, usize)> {
+    /// The field that `text` starts inside, and the length to just past its closing mark. It counts its line ends.
+    fn quoted<'a>(&self, text: &'a str, lines: &mut usize) -> Option<(Cow<'a, str>, usize)> {
+        let stop = memchr2(b'"', b'\n', text.as_bytes())?;
+        if matches!(text.as_bytes()[stop..], [b'"', next, ..] if next != b'"') {
+            return Some((text[..stop].into(), stop + 1));
+        }
         let (mut end, mut has_doubled) = (memchr(b'"', text.as_bytes())?, false);
         while text[end + 1..].starts_with('"') {
             end += 2 + memchr(b'"', &text.as_bytes()[end + 2..])?;
             has_doubled = true;
         }
         let inner = Some(&text[..end]).filter(|inner| !swallowed_rows(inner, self.separator, self.width))?;
+        *lines += memchr_iter(b'\n', inner.as_bytes()).count();
         Some((if has_doubled { inner.replace("\"\"", "\"").into() } else { inner.into() }, end + 1))
     }
 }
 
-fn has_tidy_ends(field: &str) -> bool {
-    matches!(field.as_bytes(), [] | [b'#'..=b'~'] | [b'#'..=b'~', .., b'#'..=b'~'])
-}
-
-fn tidied(field: &str) -> Cow<'_, str> {
-    if has_tidy_ends(field) && field.is_ascii() { field.into() } else { grid::tidied(unwrapped(field)) }
-}
-
-/// Up to the separator or a line's end, and whether that much is surely ASCII. Most fields are too short for `memchr`
-/// to pay, so this looks at eight bytes at once.
-#[inline]
-fn field_length(bytes: &[u8], separator: u8) -> Option<(usize, bool)> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    const TOPS: u64 = ONES << 7;
-    let (mut length, mut passed) = (0, 0);
-    while let Some(word) = bytes[length..].first_chunk().copied().map(u64::from_le_bytes) {
-        let equal = |byte: u8| {
-            let unlike = word ^ (ONES * u64::from(byte));
-            unlike.wrapping_sub(ONES) & !unlike
-        };
-        passed |= word;
-        if let stops @ 1.. = (equal(separator) | equal(b'\n') | equal(b'\r')) & TOPS {
-            return Some((length + stops.trailing_zeros() as usize / 8, passed & TOPS == 0));
-        }
-        length += 8;
+#[inline(always)]
+fn push_tidied<'a>(cells: &mut Vec<Cow<'a, str>>, field: &'a str, is_ascii: bool) {
+    // Apart, so that the usual cell is written straight to its place, and not by way of the stack.
+    #[inline(never)]
+    fn push_untidy<'a>(cells: &mut Vec<Cow<'a, str>>, field: &'a str) {
+        cells.push(grid::tidied(unwrapped(field)));
     }
-    Some((length + bytes[length..].iter().position(|byte| [separator, b'\n', b'\r'].contains(byte))?, false))
+    if is_ascii && matches!(field.as_bytes(), [] | [b'#'..=b'~'] | [b'#'..=b'~', .., b'#'..=b'~']) {
+        cells.push(Cow::Borrowed(field));
+    } else {
+        push_untidy(cells, field);
+    }
 }

@@ -4,18 +4,19 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::memchr;
-use polars::prelude::{BooleanChunked, Column, DataFrame, NewChunkedArray};
+use polars::prelude::{BooleanChunked, NewChunkedArray};
 
 use super::blocks::Block;
 use super::cells::Cells;
 use super::rulings::Rulings;
 use super::{Excerpt, Form, Records};
+use crate::piece::Piece;
 use crate::read::totals::{self, Label};
 use crate::read::unseen::{Amounts, Gap};
 use crate::read::{Table, grid};
 
 pub struct Read {
-    pub rows: DataFrame,
+    pub rows: Vec<Piece>,
     pub excerpt: Excerpt,
     /// The lines of the excerpt's rows that are among `rows`.
     pub taken: Vec<usize>,
@@ -80,17 +81,17 @@ pub fn read<R: Records>(block: &Block, known: &Rulings<R>, was_decoded: bool) ->
         unseen.push((excerpt.gaps.len(), columns.height - gap.rows..columns.height));
         excerpt.skip(gap);
     }
-    let all: Vec<Column> = columns.cells.into_iter().map(Cells::finish).collect::<Option<_>>()?;
+    let all: Vec<Piece> = columns.cells.into_iter().map(Cells::finish).collect::<Option<_>>()?;
     for (gap, rows) in unseen {
-        let amounts = all.iter().map(|column| Amounts::of_column(&column.slice(rows.start as i64, rows.len())).ok());
+        let amounts = all.iter().map(|piece| Amounts::of_piece(&piece.slice(&rows)).ok());
         excerpt.gaps[gap].1.amounts = amounts.collect::<Option<_>>()?;
     }
-    let named =
-        positions.iter().zip(&sheet.columns).map(|(at, it)| all[*at].clone().with_name(it.values.name().clone()));
-    let mut rows = DataFrame::new_infer_height(named.collect()).ok()?;
+    let mut rows: Vec<Piece> = positions.iter().map(|at| all[*at].clone()).collect();
+    rows.iter_mut().zip(&sheet.columns).for_each(|(piece, column)| piece.values.rename(column.values.name().clone()));
     if !columns.spoilt.is_empty() {
         let is_whole = (0..columns.height).map(|place| columns.spoilt.binary_search(&place).is_err());
-        rows = rows.filter(&BooleanChunked::from_iter_values("".into(), is_whole)).ok()?;
+        let is_whole = BooleanChunked::from_iter_values("".into(), is_whole);
+        rows = rows.iter().map(|piece| piece.filter(&is_whole).ok()).collect::<Option<_>>()?;
     }
     Some(Read { rows, excerpt, taken, misfits, is_ascii: block.bytes.is_ascii() })
 }

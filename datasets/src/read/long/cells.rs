@@ -3,18 +3,18 @@
 use chalkline_spec::DataType;
 use chrono::Datelike;
 use polars::prelude::{
-    self as pl, ChunkedBuilder, Column, Float64Type, Int64Type, IntoColumn, PlHashMap, PrimitiveChunkedBuilder,
-    StringChunkedBuilder,
+    self as pl, ChunkedBuilder, Float64Type, Int64Type, IntoColumn, PrimitiveChunkedBuilder, StringChunkedBuilder,
 };
 
 use super::habit::{Habit, Kind, Traits};
+use super::repeats::Repeats;
+use crate::piece::Piece;
 use crate::read::date::{self, Moment, Order};
 use crate::read::missing;
 use crate::read::number::{self, Mark, Unit};
 use crate::read::number_column::{STAND_INS, is_padded_code, is_rounded_code};
 use crate::values::{self, MICROS_PER_DAY};
 
-const REMEMBERED_DATES: usize = 50_000;
 const ISO_DAY: usize = "2024-03-01".len();
 
 fn traits<const N: usize>(has: [bool; N]) -> Traits {
@@ -27,7 +27,8 @@ pub struct Cells<'a> {
     /// Of the cells so far.
     pub shown: Traits,
     values: Values,
-    known_dates: PlHashMap<Box<str>, (i64, Traits)>,
+    /// With these, `values` has one for each text that is not blank.
+    repeats: Option<Repeats>,
 }
 
 enum Values {
@@ -38,6 +39,7 @@ enum Values {
 
 impl<'a> Cells<'a> {
     pub fn new(habit: &'a Habit, height: usize) -> Self {
+        let (repeats, height) = if habit.has_repeats { (Some(Repeats::new(height)), 0) } else { (None, height) };
         let values = match habit.data_type {
             DataType::Text => Values::Text(StringChunkedBuilder::new("".into(), height)),
             DataType::Float => Values::Fractional(PrimitiveChunkedBuilder::new("".into(), height)),
@@ -45,25 +47,42 @@ impl<'a> Cells<'a> {
                 Values::Whole(PrimitiveChunkedBuilder::new("".into(), height))
             }
         };
-        Self { habit, shown: 0, values, known_dates: PlHashMap::default() }
+        Self { habit, shown: 0, values, repeats }
     }
 
     pub fn push_blank(&mut self) {
-        match &mut self.values {
-            Values::Whole(cells) => cells.append_null(),
-            Values::Fractional(cells) => cells.append_null(),
-            Values::Text(cells) => cells.append_null(),
-        }
+        self.push("");
     }
 
     /// Adds nothing, and gives nothing, if the habit does not cover the cell.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, text: &str) -> Option<()> {
-        let habit = self.habit;
-        if text.is_empty() || habit.markers.iter().any(|marker| marker == text) {
-            self.push_blank();
+        if let Some(repeats) = &mut self.repeats
+            && repeats.push_known(text)
+        {
             return Some(());
         }
+        self.push_new(text)
+    }
+
+    fn push_new(&mut self, text: &str) -> Option<()> {
+        let is_blank = text.is_empty() || self.habit.markers.iter().any(|marker| marker == text);
+        if !is_blank {
+            self.read(text)?;
+        }
+        match (&mut self.repeats, &mut self.values) {
+            (Some(repeats), _) => repeats.push_new(text, is_blank),
+            (None, _) if !is_blank => {}
+            (None, Values::Whole(cells)) => cells.append_null(),
+            (None, Values::Fractional(cells)) => cells.append_null(),
+            (None, Values::Text(cells)) => cells.append_null(),
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn read(&mut self, text: &str) -> Option<()> {
+        let habit = self.habit;
         let mut covered = |traits: Traits| (traits & !habit.traits == 0).then(|| self.shown |= traits);
         let is_of_days = habit.data_type == DataType::Date;
         match (habit.kind, &mut self.values) {
@@ -89,7 +108,7 @@ impl<'a> Cells<'a> {
                 cells.append_value(moment.at.date().to_epoch_days().into());
             }
             (Kind::Date(order), Values::Whole(cells)) => {
-                let (micros, traits) = read_date(text, order, habit.takes_short_years, &mut self.known_dates)?;
+                let (micros, traits) = read_date(text, order, habit.takes_short_years)?;
                 covered(traits)
                     .map(|()| cells.append_value(if is_of_days { micros / MICROS_PER_DAY } else { micros }))?;
             }
@@ -103,7 +122,7 @@ impl<'a> Cells<'a> {
         Some(())
     }
 
-    pub fn finish(self) -> Option<Column> {
+    pub fn finish(self) -> Option<Piece> {
         let cells = match self.values {
             Values::Whole(cells) if self.habit.data_type == DataType::Date => {
                 cells.finish().into_column().cast(&pl::DataType::Int32).ok()?
@@ -112,7 +131,8 @@ impl<'a> Cells<'a> {
             Values::Fractional(cells) => cells.finish().into_column(),
             Values::Text(cells) => cells.finish().into_column(),
         };
-        cells.cast(&values::stored_type(self.habit.data_type)).ok()
+        let values = cells.cast(&values::stored_type(self.habit.data_type)).ok()?;
+        Some(Piece { values, codes: self.repeats.map(Repeats::into_codes) })
     }
 }
 
@@ -132,24 +152,11 @@ fn read_number(text: &str, mark: Mark, unit: Unit) -> Option<(f64, Traits)> {
     ))
 }
 
-fn read_date(
-    text: &str,
-    order: Order,
-    takes_short_years: bool,
-    known: &mut PlHashMap<Box<str>, (i64, Traits)>,
-) -> Option<(i64, Traits)> {
-    let counted = |moment: Moment| {
-        let micros = moment.at.and_utc().timestamp_micros();
-        (micros, date_traits(moment, micros))
-    };
-    if let Some(date) = date::iso(text).map(counted).or_else(|| known.get(text).copied()) {
-        return Some(date);
-    }
-    let date = counted(date::parse(text, order).filter(|moment| takes_short_years || !moment.has_short_year)?);
-    if known.len() < REMEMBERED_DATES {
-        known.insert(text.into(), date);
-    }
-    Some(date)
+fn read_date(text: &str, order: Order, takes_short_years: bool) -> Option<(i64, Traits)> {
+    let spelt = || date::parse(text, order).filter(|moment| takes_short_years || !moment.has_short_year);
+    let moment = date::iso(text).or_else(spelt)?;
+    let micros = moment.at.and_utc().timestamp_micros();
+    Some((micros, date_traits(moment, micros)))
 }
 
 #[inline]

@@ -1,6 +1,7 @@
 //! How the cells of a column that have been seen are written.
 
 use chalkline_spec::{DataType, NumberFormat};
+use polars::prelude::PlHashSet;
 
 use super::cells::Cells;
 use crate::read::date::Order;
@@ -33,13 +34,23 @@ pub struct Habit {
     pub takes_short_years: bool,
     /// A later cell could show that these numbers are codes.
     pub may_be_codes: bool,
+    /// Whether it is quicker to look a cell up among those above than to read it.
+    pub has_repeats: bool,
 }
 
 impl Habit {
     /// For a column with neither a name nor a value.
     pub fn of_nothing() -> Self {
-        let (traits, markers, takes_short_years, may_be_codes) = Default::default();
-        Self { kind: Kind::Blank, data_type: DataType::Text, traits, markers, takes_short_years, may_be_codes }
+        let (traits, markers, takes_short_years, may_be_codes, has_repeats) = Default::default();
+        Self {
+            kind: Kind::Blank,
+            data_type: DataType::Text,
+            traits,
+            markers,
+            takes_short_years,
+            may_be_codes,
+            has_repeats,
+        }
     }
 
     /// The habit by which `texts` read as the general reader read them.
@@ -66,6 +77,13 @@ impl Habit {
         markers.dedup();
         markers.retain(|text| missing::among_values(text));
         let (takes_short_years, may_be_codes) = (!date_column::are_births(name), role::is_named_code(name));
+        let (filled, different) = (texts.len() - column.values.null_count(), PlHashSet::from_iter(texts).len());
+        let has_repeats = match data_type {
+            // Days repeat in a long file, however few do at its start.
+            DataType::Date | DataType::Boolean => true,
+            DataType::Text | DataType::DateTime => different <= filled * 3 / 4,
+            DataType::Integer | DataType::Float => different <= filled / 8,
+        };
         kinds.into_iter().find_map(|kind| {
             let open = Self {
                 kind,
@@ -74,11 +92,12 @@ impl Habit {
                 markers: markers.clone(),
                 takes_short_years,
                 may_be_codes,
+                has_repeats,
             };
             let mut cells = Cells::new(&open, texts.len());
             texts.iter().try_for_each(|text| cells.push(text))?;
             let traits = cells.shown;
-            cells.finish()?.equals_missing(&column.values).then_some(Self { traits, ..open })
+            cells.finish()?.cells().ok()?.equals_missing(&column.values).then_some(Self { traits, ..open })
         })
     }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use polars::prelude::DataFrame;
+
 use super::*;
 use crate::memory::Memory;
 use crate::read::delimited::{Delimited, Separated};
@@ -41,7 +43,9 @@ fn agreed<R: Records>(format: &dyn Format, bytes: &[u8], reading: &Reading) -> O
     let sample = read_stream::<R>(&|| Some(Box::new(bytes)), reading, SIZES, &mut |part| {
         match part {
             Part::Start => (parts, passes) = (Vec::new(), passes + 1),
-            Part::Rows(rows) => parts.push(rows),
+            Part::Rows(rows) => {
+                parts.push(DataFrame::new_infer_height(rows.iter().map(|it| it.cells().unwrap()).collect()).unwrap())
+            }
         }
         Ok(())
     });
