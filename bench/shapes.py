@@ -22,7 +22,7 @@ from analyses import Json
 from product import Viewer, serving
 from report import megabytes, row, shown
 
-RUNS = 3
+RUNS = 5
 REFRESHES = 9
 FORMULAS = 5
 CUSTOMERS = "sales by customer"
@@ -81,10 +81,10 @@ def money(number: str) -> str:
 
 
 def customers(data: Path, rows: int) -> Path:
-    """Each customer has two rows, far apart."""
+    """Each customer has two rows, and the rows are shuffled."""
     customer = f"'Customer ' || lpad(CAST(i * 7919 % {rows // 2} AS VARCHAR), 7, '0')"
     select = f"SELECT {day('i')} AS Date, {customer} AS Customer, {money('i')} AS Sales FROM range({rows}) t(i)"
-    return selected(data / f"customers-{rows}.csv", select)
+    return selected(data / f"shuffled-customers-{rows}.csv", f"{select} ORDER BY hash(i)")
 
 
 def agree(ours: list[list[Json]], sql: str) -> None:

@@ -109,7 +109,7 @@ fn folded(whole: Figures) -> Result<Folded, QueryError> {
         if first.transform == Some(Transform::ShareOfTotal) {
             figures = figures::shares(figures, whole.overall((&first.calculation, &[], &[]), &groups, &[dimension])?);
         }
-        let ranking: Vec<_> = groups.into_keys().zip(figures.into_iter().map(|figure| vec![figure])).collect();
+        let ranking = groups.into_keys().zip(figures.into_iter().map(|figure| vec![figure]));
         let direction = if query.sort == Sort::Smallest { Sort::Smallest } else { Sort::Largest };
         if let others @ 2.. = ranking.len().saturating_sub(keep as usize) {
             let leading = order::first(ranking, direction, keep as usize).into_iter().flat_map(|(keys, _)| keys);

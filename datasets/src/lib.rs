@@ -17,6 +17,7 @@ mod engine;
 mod error;
 mod evaluator;
 mod evidence;
+mod fetching;
 mod formula;
 mod import;
 mod look_up;
@@ -24,6 +25,7 @@ mod memory;
 mod page;
 mod partial;
 mod piece;
+mod plain_json;
 mod profile;
 mod query;
 mod query_error;
@@ -45,11 +47,17 @@ pub use engine::{Engine, Shortcuts};
 pub use error::{AppendError, ReadError, ReadFault};
 pub use import::rename_columns;
 pub use page::MAX_PAGE_ROWS;
+pub use plain_json::{json_cell, json_rows};
 pub use query_error::QueryError;
 pub use read::{file_endings, format_names, is_data_file, is_in_lines, readable_start};
 pub use remote::{Address, DatabaseError, Login, install_tls};
 pub use sample::{SAMPLE_FILE_NAME, sample_csv};
 pub use store::{Seal, UNFINISHED, stored_name};
+
+/// The system's allocator takes seconds to free the rows of a large result, and hands large blocks back too eagerly.
+/// Its wrappers are compiled where it is declared, and this crate is optimised.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Gaps are left unfilled where the filled result would have more rows than this.
 const MAX_FILLED_ROWS: usize = 100_000;

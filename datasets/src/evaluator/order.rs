@@ -7,6 +7,9 @@ use chalkline_spec::{Sort, Value};
 /// Keys, then measures.
 pub type Line = (Vec<Value>, Vec<Value>);
 
+/// Lines pile up to this many, or to twice those wanted, before the others are dropped.
+const LEAST_PILE: usize = 1000;
+
 /// Where a value stands in a column that is sorted.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Place {
@@ -22,7 +25,7 @@ impl Place {
 }
 
 /// The first lines by `sort`, in order.
-pub fn first(lines: Vec<Line>, sort: Sort, most: usize) -> Vec<Line> {
+pub fn first(lines: impl IntoIterator<Item = Line>, sort: Sort, most: usize) -> Vec<Line> {
     let place = |(keys, measures): &Line| {
         let has_other = keys.iter().any(|key| matches!(key, Value::Other(_)));
         match sort {
@@ -32,16 +35,17 @@ pub fn first(lines: Vec<Line>, sort: Sort, most: usize) -> Vec<Line> {
             Sort::Smallest => (has_other, measures.first().map(twelve_digits).map(Place::Rising)),
         }
     };
-    let mut places: Vec<_> = lines.iter().map(place).zip(0..).collect();
-    let compare =
-        |(a, at): &(_, usize), (b, other): &(_, usize)| Ord::cmp(a, b).then_with(|| lines[*at].0.cmp(&lines[*other].0));
-    if most < places.len() {
-        places.select_nth_unstable_by(most, compare);
-        places.truncate(most);
+    let compare = |(a, line): &(_, Line), (b, other): &(_, Line)| Ord::cmp(a, b).then_with(|| line.0.cmp(&other.0));
+    let mut placed = Vec::new();
+    for line in lines {
+        placed.push((place(&line), line));
+        if placed.len() > most.saturating_mul(2).max(LEAST_PILE) {
+            placed.select_nth_unstable_by(most, compare);
+            placed.truncate(most);
+        }
     }
-    places.sort_unstable_by(compare);
-    let mut lines = lines;
-    places.into_iter().map(|(_, at)| std::mem::take(&mut lines[at])).collect()
+    placed.sort_unstable_by(compare);
+    placed.into_iter().take(most).map(|(_, line)| line).collect()
 }
 
 pub fn descending(a: Value, b: Value) -> Ordering {

@@ -61,6 +61,11 @@ impl<'a> Rows<'a> {
 
     /// Visits every row in order. `visit` gives the bytes that it has kept of each.
     pub fn each(&self, mut visit: impl FnMut(&Stretch, usize) -> usize) -> Result<(), QueryError> {
+        self.each_stretch(|stretch, height| (0..height).map(|row| visit(stretch, row)).sum())
+    }
+
+    /// The same for each stretch, with its number of rows.
+    pub fn each_stretch(&self, mut visit: impl FnMut(&Stretch, usize) -> usize) -> Result<(), QueryError> {
         let stored = (!self.dataset.live).then(|| self.store.rows(self.dataset)).transpose()?;
         let spans = stored.as_ref().map_or_else(|| vec![0..self.height; 1], |stored| stored.spans(self.height));
         let mut stretch = Stretch::of(self);
@@ -77,7 +82,7 @@ impl<'a> Rows<'a> {
             for start in (0..span.len()).step_by(ROWS_AT_ONCE) {
                 let within: Range<usize> = start..span.len().min(start + ROWS_AT_ONCE);
                 stretch.load(span.start, &columns, within.clone())?;
-                let kept: usize = (0..within.len()).map(|row| visit(&stretch, row)).sum();
+                let kept = visit(&stretch, within.len());
                 if kept > 0 {
                     self.store.memory.hold(kept as u64, RECOMPUTING)?;
                 }

@@ -9,6 +9,7 @@ use super::rows::Rows;
 use super::stretch::Stretch;
 use super::tally::{self, Groups, Leaf, Tally};
 use super::within_row;
+use crate::fetching::{self, KEYS_AT_ONCE};
 use crate::partial::Dates;
 use crate::store::Store;
 use crate::{QueryError, check, values};
@@ -47,8 +48,9 @@ pub fn reached(
     let mut paths: Vec<usize> = ends.map(|end| bridge.rows.follow(&end.path)).collect::<Result<_, _>>()?;
     paths.dedup();
     let mut reached = vec![false; target.rows as usize];
-    bridge.each_passing(filters, |stretch, row| {
-        paths.iter().filter_map(|path| stretch.leads[*path][row]).for_each(|end| reached[end as usize] = true);
+    bridge.each_passing(filters, |stretch, rows| {
+        let ends = paths.iter().flat_map(|path| rows.iter().filter_map(|row| stretch.leads[*path][*row]));
+        ends.for_each(|end| reached[end as usize] = true);
         0
     })?;
     Ok(reached)
@@ -72,20 +74,23 @@ impl<'a> Side<'a> {
         Ok(Self { dataset, asked, rows, in_reach, chosen, dates })
     }
 
+    /// `visit` is given each stretch, and those of its rows that pass.
     fn each_passing(
         &self,
         filters: &[Condition],
-        mut visit: impl FnMut(&Stretch, usize) -> usize,
+        mut visit: impl FnMut(&Stretch, &[usize]) -> usize,
     ) -> Result<(), QueryError> {
         let mut keys = Vec::new();
-        self.rows.each(|stretch, row| {
-            let passes = self.in_reach.iter().all(|reached| reached[stretch.start + row])
-                && self.asked.among.iter().zip(self.chosen).all(|(among, kept)| {
-                    stretch.write_keys(&among.dimensions, row, &mut keys);
-                    kept.contains(&keys)
-                })
-                && stretch.passes(filters, row);
-            if passes { visit(stretch, row) } else { 0 }
+        self.rows.each_stretch(|stretch, height| {
+            let passes = |&row: &usize| {
+                self.in_reach.iter().all(|reached| reached[stretch.start + row])
+                    && self.asked.among.iter().zip(self.chosen).all(|(among, kept)| {
+                        stretch.write_keys(&among.dimensions, row, &mut keys);
+                        kept.contains(&keys)
+                    })
+                    && stretch.passes(filters, row)
+            };
+            visit(stretch, &Vec::from_iter((0..height).filter(passes)))
         })
     }
 
@@ -161,20 +166,32 @@ impl<'a> Sides<'a> {
         groups: &mut Groups,
         regroup: impl Fn(&Stretch, usize, &mut Vec<Value>) -> bool,
     ) -> Result<(), QueryError> {
-        let (side, mut keys) = (&self.all[at], Vec::new());
-        side.each_passing(filters, |stretch, row| {
-            stretch.write_keys(&side.asked.dimensions, row, &mut keys);
-            if !regroup(stretch, row, &mut keys) {
-                return 0;
+        let (side, mut keyed) = (&self.all[at], Vec::<(usize, Vec<Value>)>::new());
+        side.each_passing(filters, |stretch, rows| {
+            keyed.resize(rows.len().max(keyed.len()), Default::default());
+            let (mut taken, mut grown) = (0, 0);
+            for &row in rows {
+                let (own, keys) = &mut keyed[taken];
+                *own = row;
+                stretch.write_keys(&side.asked.dimensions, row, keys);
+                taken += usize::from(regroup(stretch, row, keys));
             }
-            let mut grown = 0;
-            let group = groups.get_index_of(&keys).unwrap_or_else(|| {
-                // Its line in the result is as large again.
-                grown = 2 * tally::entry_bytes(&keys, self.leaves.len());
-                groups.insert_full(keys.clone(), self.leaves.iter().map(|(_, leaf)| leaf.tally()).collect()).0
-            });
-            let own = self.leaves.iter().zip(&mut groups[group]).filter(|((side, _), _)| *side == at);
-            own.map(|((_, leaf), tally)| leaf.add(tally, stretch, row)).sum::<usize>() + grown
+            for some in keyed[..taken].chunks(KEYS_AT_ONCE) {
+                fetching::fetch(groups, some.iter().map(|(_, keys)| keys), |keys, tallies| {
+                    let text = if let Some(Value::Text(text)) = keys.first() { text } else { "" };
+                    fetching::first_byte(text) ^ tallies.first().map_or(0, Tally::both_ends)
+                });
+                for (row, keys) in some {
+                    let group = groups.get_index_of(keys).unwrap_or_else(|| {
+                        // Its line in the result is as large again.
+                        grown += 2 * tally::entry_bytes(keys, self.leaves.len());
+                        groups.insert_full(keys.clone(), self.leaves.iter().map(|(_, leaf)| leaf.tally()).collect()).0
+                    });
+                    let own = self.leaves.iter().zip(&mut groups[group]).filter(|((side, _), _)| *side == at);
+                    grown += own.map(|((_, leaf), tally)| leaf.add(tally, stretch, *row)).sum::<usize>();
+                }
+            }
+            grown
         })
     }
 

@@ -55,6 +55,13 @@ pub struct Tally {
     seen: Seen,
 }
 
+impl Tally {
+    /// For [`crate::fetching`], since it lies across two lines of the cache.
+    pub fn both_ends(&self) -> u8 {
+        u8::from(self.has_rows) ^ u8::from(matches!(self.seen, Seen::Values(_)))
+    }
+}
+
 enum Seen {
     Values(Running),
     Chosen(Box<Chosen>),

@@ -49,17 +49,20 @@ pub fn sort(rows: &mut Vec<Vec<Value>>, keys: usize, sort: Sort) {
             });
         }
         Sort::Largest | Sort::Smallest => {
-            // Side by side, figures are compared far quicker than in their rows.
-            let placed =
-                |row: Vec<Value>| ((row[..keys].iter().any(is_other), row[keys].is_null()), shortened(&row[keys]), row);
-            let mut placed: Vec<_> = rows.drain(..).map(placed).collect();
-            placed.sort_unstable_by(|(tier, a, _), (other, b, _)| {
-                tier.cmp(other).then_with(|| if sort == Sort::Largest { b.cmp(a) } else { a.cmp(b) })
-            });
-            for tied in placed.chunk_by_mut(|(tier, a, _), (other, b, _)| (tier, a) == (other, b)) {
-                tied.sort_unstable_by(|(.., a), (.., b)| by_keys(a, b));
+            let tier = |row: &[Value]| (row[..keys].iter().any(is_other), row[keys].is_null());
+            let directed = |order: Ordering| if sort == Sort::Largest { order.reverse() } else { order };
+            let by_figure = |a: &[Value], b: &[Value]| {
+                tier(a).cmp(&tier(b)).then_with(|| directed(compare_figures(&a[keys], &b[keys])))
+            };
+            if !rows.is_sorted_by(|a, b| by_figure(a, b).is_le()) {
+                // Side by side, figures are compared far quicker than in their rows.
+                let mut placed: Vec<_> = rows.drain(..).map(|row| (tier(&row), shortened(&row[keys]), row)).collect();
+                placed.sort_unstable_by(|(tier, a, _), (other, b, _)| tier.cmp(other).then_with(|| directed(a.cmp(b))));
+                rows.extend(placed.into_iter().map(|(_, _, row)| row));
             }
-            rows.extend(placed.into_iter().map(|(_, _, row)| row));
+            for tied in rows.chunk_by_mut(|a, b| by_figure(a, b).is_eq()) {
+                tied.sort_unstable_by(|a, b| by_keys(a, b));
+            }
         }
     }
 }

@@ -11,9 +11,7 @@ use super::resolve::{ResolvedMeasure, ResolvedQuery};
 use super::scan::{Grouping, Step};
 use super::summary::{Summarised, Summariser};
 use crate::QueryError;
-
-/// Their groups stay in the processor's cache.
-const ROWS_AT_ONCE: usize = 512;
+use crate::fetching::KEYS_AT_ONCE;
 
 /// The column that decides a result's order before any other, and how many rows are wanted.
 #[derive(Clone, Copy)]
@@ -80,7 +78,7 @@ pub fn rows(
     let by_figure = lead.filter(|lead| lead.column >= keys);
     // Other goes last whatever its figure.
     let lead = lead.filter(|lead| lead.wanted < groups.len() && groupings.iter().all(|by| by.fold.is_none()));
-    let (mut shortlist, mut passing) = (Shortlist { lead, keys, groups: Vec::new(), bar: None, room: 0 }, 0);
+    let (mut shortlist, mut passing) = (Shortlist { lead, by_figure, keys, groups: Vec::new(), bar: None, room: 0 }, 0);
     for group in 0..groups.len() {
         write_figures(&groups, group, &mut row);
         if keeps(&row) {
@@ -92,15 +90,14 @@ pub fn rows(
     shortlist.cut();
     summariser.hold_rows(shortlist.groups.len(), row.len())?;
     // Rows that are made in about their order lie side by side, and are far quicker to sort, write and free.
-    let place = |(_, group): (Value, usize)| {
-        let Some(Lead { column, is_descending, .. }) = by_figure else { return (0.0, group) };
-        write_figures(&groups, group, &mut row);
-        (row[column].as_f64().map_or(f64::INFINITY, |figure| if is_descending { -figure } else { figure }), group)
+    let place = |(own, group): (Value, usize)| {
+        let figure = by_figure.zip(own.as_f64()).map(|(lead, own)| if lead.is_descending { -own } else { own });
+        (figure.unwrap_or(f64::INFINITY), group)
     };
     let mut placed: Vec<(f64, usize)> = shortlist.groups.into_iter().map(place).collect();
     placed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut rows = Rows::with_capacity(placed.len());
-    for some in placed.chunks(ROWS_AT_ONCE) {
+    for some in placed.chunks(KEYS_AT_ONCE) {
         if let Summarised::Many(many) = &groups {
             many.fetch(some.iter().map(|(_, group)| *group));
         }
@@ -115,9 +112,11 @@ pub fn rows(
 }
 
 struct Shortlist {
+    /// Nothing, if all are kept.
     lead: Option<Lead>,
+    by_figure: Option<Lead>,
     keys: usize,
-    /// Each with its value in the leading column.
+    /// Each with its value in the leading column, where that is needed.
     groups: Vec<(Value, usize)>,
     /// What the last that is wanted had at the latest cut.
     bar: Option<Value>,
@@ -127,7 +126,9 @@ struct Shortlist {
 
 impl Shortlist {
     fn offer(&mut self, group: usize, cell: impl Fn(usize) -> Value) {
-        let Some(lead) = self.lead else { return self.groups.push((Value::Null, group)) };
+        let Some(lead) = self.lead else {
+            return self.groups.push((self.by_figure.map_or(Value::Null, |lead| cell(lead.column)), group));
+        };
         let own = cell(lead.column);
         if self.bar.as_ref().is_none_or(|bar| lead.compare(self.keys, &own, bar).is_le()) {
             self.groups.push((own, group));

@@ -55,3 +55,24 @@ fn every_order_and_test_gets_the_plain_answer() {
         }
     }
 }
+
+#[test]
+fn all_the_groups_come_in_order_whatever_was_asked_before() {
+    let data = members();
+    let by_member =
+        |function| Query { sort: Sort::Largest, ..data.query([Dimension::of("Member")], [of(function, "Sales")]) };
+    let in_one_shop = vec![Clause::one_of(Dimension::of("Shop"), vec!["S1".into()]).into()];
+    // M0239 has its 39 in the shop S1. Of M0039's two rows, neither is there.
+    for (query, groups, leader, figure) in [
+        (by_member(Aggregate::Sum), 6002, "M0039", 42.9),
+        (by_member(Aggregate::Max), 6002, "M0039", 39.0),
+        (by_member(Aggregate::Mean), 6002, "M0039", 21.45),
+        (Query { filters: in_one_shop, ..by_member(Aggregate::Sum) }, 1716, "M0239", 39.0),
+        (Query { slice: Some(6000), ..by_member(Aggregate::Sum) }, 6000, "M0039", 39.0),
+        (by_member(Aggregate::Sum), 6002, "M0039", 42.9),
+    ] {
+        let rows = data.answer(&query).rows;
+        assert_eq!((rows.len(), &rows[0][0]), (groups, &leader.into()));
+        assert!((rows[0][1].as_f64().unwrap() - figure).abs() < 1e-9);
+    }
+}

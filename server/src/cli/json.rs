@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use chalkline_charts::{Paragraph, footnote, headline, prose};
+use chalkline_datasets::{json_cell, json_rows};
 use chalkline_spec::api::PendingPlan;
 use chalkline_spec::{
-    Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, DatePart, Dimension, Kind, Link, Query,
-    Scatter, Status, Step, Style, Table, Value, Widget,
+    Calculation, Catalog, Column, Dashboard, DataType, Dataset, DatasetId, Dimension, Kind, Link, Query, Scatter,
+    Status, Step, Style, Table, Value, Widget,
 };
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json, json};
 
 use super::transcript::Transcript;
@@ -66,69 +68,18 @@ pub(super) fn plan(pending: Option<&PendingPlan>, transcript: &Transcript, expla
 #[derive(Serialize)]
 struct Built<'a> {
     title: &'a str,
-    widgets: Vec<Shown<'a>>,
+    widgets: Vec<Shown>,
     #[serde(flatten)]
     rest: Json,
 }
 
 #[derive(Serialize)]
-struct Shown<'a> {
+struct Shown {
     #[serde(flatten)]
     heading: Json,
-    rows: Rows<'a>,
+    rows: Option<Box<RawValue>>,
     #[serde(flatten)]
     further: Map<String, Json>,
-}
-
-/// They are written one by one, since there may be millions.
-struct Rows<'a> {
-    query: Query,
-    table: Cow<'a, Table>,
-    /// Whether each row's last figure is the number of rows that it stands for.
-    are_counted: bool,
-}
-
-impl Serialize for Rows<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.table.rows.iter().flat_map(|row| {
-            let (cells, count) = match row.split_last().filter(|_| self.are_counted) {
-                Some((count, cells)) => (cells, count.as_f64().unwrap_or_default() as usize),
-                None => (&row[..], 1),
-            };
-            std::iter::repeat_n(Row(&self.query, cells), count)
-        }))
-    }
-}
-
-#[derive(Clone)]
-struct Row<'a>(&'a Query, &'a [Value]);
-
-impl Serialize for Row<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .collect_seq(self.1.iter().enumerate().map(|(place, value)| Cell(self.0.dimensions.get(place), value)))
-    }
-}
-
-/// A value, and the dimension that it is a key of.
-struct Cell<'a>(Option<&'a Dimension>, &'a Value);
-
-impl Serialize for Cell<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match (self.0, self.1) {
-            (_, Value::Null) => serializer.serialize_none(),
-            (Some(by @ Dimension::Part { part, .. }), key) if *part != DatePart::Hour => {
-                by.label(key).serialize(serializer)
-            }
-            (_, Value::Bool(flag)) => flag.serialize(serializer),
-            (_, Value::Int(number)) => number.serialize(serializer),
-            (_, Value::Float(number)) => number.serialize(serializer),
-            (_, Value::Date(date)) => date.serialize(serializer),
-            (_, Value::DateTime(moment)) => moment.serialize(serializer),
-            (_, Value::Text(text)) => text.serialize(serializer),
-            (_, other @ Value::Other(_)) => serializer.collect_str(other),
-        }
-    }
 }
 
 pub(super) fn dashboard(dashboard: &Dashboard, catalog: &Catalog, tables: &[Table], transcript: &Transcript) -> String {
@@ -162,8 +113,8 @@ fn column(column: &Column) -> Json {
         "role": column.role,
         "nulls": profile.nulls,
         "distinct": profile.distinct,
-        "min": Cell(None, &profile.min),
-        "max": Cell(None, &profile.max),
+        "min": json_cell(None, &profile.min),
+        "max": json_cell(None, &profile.max),
         "sum": profile.sum.map(|sum| if is_whole(sum) { json!(sum as i64) } else { json!(sum) }),
     })
 }
@@ -173,7 +124,7 @@ fn step(one: &Step) -> Json {
     json!({"id": one.id, "title": one.title, "detail": one.detail, "reason": one.reason, "change": one.change, "children": children})
 }
 
-fn widget<'a>(widget: &Widget, catalog: &Catalog, table: &'a Table) -> Shown<'a> {
+fn widget(widget: &Widget, catalog: &Catalog, table: &Table) -> Shown {
     let (query, drawn) = match widget.restated(table) {
         Some((plain, table)) => (plain.query, Cow::Owned(table)),
         None => (widget.query.clone(), Cow::Borrowed(table)),
@@ -209,7 +160,7 @@ fn widget<'a>(widget: &Widget, catalog: &Catalog, table: &'a Table) -> Shown<'a>
         ("note", json!((widget.kind == Kind::Map || table.forecast.is_some()).then(|| footnote(widget, table)))),
     ];
     let further = further.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value));
-    Shown { heading, rows: Rows { query, table: drawn, are_counted }, further: further.collect() }
+    Shown { heading, rows: json_rows(&query.dimensions, &drawn.rows, are_counted), further: further.collect() }
 }
 
 /// The source columns that it draws.
@@ -237,5 +188,5 @@ fn name_in_file<'a>(catalog: &'a Catalog, dataset: &DatasetId, column: &'a str) 
 }
 
 pub(crate) fn cell(query: &Query, place: usize, value: &Value) -> Json {
-    json!(Cell(query.dimensions.get(place), value))
+    json_cell(query.dimensions.get(place), value)
 }

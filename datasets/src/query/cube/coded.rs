@@ -5,10 +5,11 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use chalkline_spec::Value;
-use polars::prelude::{Column, DataType, PlHashMap, PolarsResult};
+use polars::prelude::{Column, DataType, PlHashMap, PlIndexMap, PolarsResult};
 
 use super::columns::Numbering;
 use crate::cache::Weighed;
+use crate::fetching::{self, KEYS_AT_ONCE};
 use crate::values;
 
 pub const MOST_VALUES: usize = u16::MAX as usize;
@@ -159,26 +160,35 @@ fn by_bits<C, K: Hash + Eq>(
 /// It starts with the least `room`, and gives nothing if there are more different values than the most.
 pub fn numbering(column: &Column, room: RangeInclusive<usize>) -> PolarsResult<Option<Numbering>> {
     Ok(match column.dtype() {
-        DataType::String => numbered(column.str()?.iter(), room),
-        DataType::Float64 => numbered(column.f64()?.iter().map(|number| number.map(|it| (it + 0.0).to_bits())), room),
-        _ => numbered(column.to_physical_repr().cast(&DataType::Int64)?.i64()?.iter(), room),
+        DataType::String => numbered(column.str()?.iter(), room, |text| text.map_or(0, fetching::first_byte)),
+        DataType::Float64 => {
+            numbered(column.f64()?.iter().map(|number| number.map(|it| (it + 0.0).to_bits())), room, |_| 0)
+        }
+        _ => numbered(column.to_physical_repr().cast(&DataType::Int64)?.i64()?.iter(), room, |_| 0),
     })
 }
 
-pub fn numbered<T: Hash + Eq>(cells: impl Iterator<Item = T>, room: RangeInclusive<usize>) -> Option<Numbering> {
-    let (least, most) = room.into_inner();
-    let (mut places, mut firsts) = (PlHashMap::with_capacity_and_hasher(least, Default::default()), Vec::new());
+/// `read` is for [`fetching::fetch`].
+pub fn numbered<T: Hash + Eq>(
+    mut cells: impl Iterator<Item = T>,
+    room: RangeInclusive<usize>,
+    read: impl Fn(&T) -> u8,
+) -> Option<Numbering> {
+    let mut firsts = PlIndexMap::with_capacity_and_hasher(*room.start(), Default::default());
     let mut numbers = Vec::with_capacity(cells.size_hint().0);
-    for (row, cell) in (0..).zip(cells) {
-        numbers.push(*places.entry(cell).or_insert_with(|| {
-            firsts.push(row);
-            firsts.len() as u32 - 1
-        }));
-        if firsts.len() > most {
-            return None;
+    while firsts.len() <= *room.end() {
+        let some: Vec<T> = cells.by_ref().take(KEYS_AT_ONCE).collect();
+        if some.is_empty() {
+            return Some(Numbering { numbers, firsts: firsts.into_values().collect() });
+        }
+        fetching::fetch(&firsts, some.iter(), |cell, first| read(cell) ^ *first as u8);
+        for cell in some {
+            let (entry, row) = (firsts.entry(cell), numbers.len() as u32);
+            numbers.push(entry.index() as u32);
+            entry.or_insert(row);
         }
     }
-    Some(Numbering { numbers, firsts })
+    None
 }
 
 #[cfg(test)]

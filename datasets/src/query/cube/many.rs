@@ -14,10 +14,11 @@ use super::coded::numbered;
 use super::columns::{self, Columns, Numbering};
 use super::need::{Need, Tally};
 use super::partial::Partial;
+use crate::cache::Weighed;
 use crate::engine::Shared;
 use crate::query::lower;
 use crate::query::scan::{Condition, Grouping, Scan};
-use crate::{QueryError, values};
+use crate::{QueryError, Shortcuts, fetching, values};
 
 const GROUPING: &str = "Grouping these rows";
 /// For each row: its number, and room for an entry in a hash table if its keys are new.
@@ -27,10 +28,25 @@ pub struct Many {
     axes: Vec<Axis>,
     /// The first row of each numbered group, where several keys make it.
     firsts: Option<Arc<Numbering>>,
+    totals: Arc<Totals>,
+    /// For each summary: its function, and whether it is whole.
+    summaries: Vec<(Aggregate, bool)>,
+}
+
+struct Totals {
+    /// One for each summary.
+    tallies: Vec<Tally>,
+    /// For each of those, a cell for each numbered group.
+    cells: Vec<Vec<Partial>>,
     /// The numbers of the groups that have rows.
     filled: Vec<u32>,
-    /// For each summary: its tally's cell for each group, its function, and whether it is whole.
-    summaries: Vec<(Vec<Partial>, Aggregate, bool)>,
+}
+
+impl Weighed for Totals {
+    fn bytes(&self) -> usize {
+        self.cells.iter().map(|cells| size_of_val(cells.as_slice())).sum::<usize>()
+            + size_of_val(self.filled.as_slice())
+    }
 }
 
 struct Axis {
@@ -57,7 +73,10 @@ impl Many {
         let paired = || {
             let _room = shared.store.memory.claim(need.height as u64 * PAIRING_BYTES, GROUPING)?;
             let pair = |all: Arc<Numbering>, axis: &Axis| {
-                Arc::new(numbered(all.numbers.iter().zip(&axis.numbering.numbers), 0..=usize::MAX).unwrap_or_default())
+                Arc::new(
+                    numbered(all.numbers.iter().zip(&axis.numbering.numbers), 0..=usize::MAX, |_| 0)
+                        .unwrap_or_default(),
+                )
             };
             Ok(axes[1..].iter().fold(axes[0].numbering.clone(), pair))
         };
@@ -68,26 +87,32 @@ impl Many {
             _ => Some(shared.cache.kept(format!("{} numbered by {fields:?}", need.table), paired)?),
         };
         let numbering = firsts.clone().unwrap_or_else(|| axes[0].numbering.clone());
-        let groups = numbering.firsts.len();
-        let tallies = need.summaries.iter().map(|summary| &summary.tally);
-        shared.store.memory.hold(((need.summaries.len() + 1) * groups * size_of::<Partial>()) as u64, GROUPING)?;
-        let mut layout = build::keeping(&need.filters, &columns)?;
-        layout.number(numbering);
-        let mut partials = Pass::of(layout, [&Tally::ROWS].into_iter().chain(tallies), &columns)?.over(0..need.height);
-        let counts = partials.remove(0);
-        let summaries = partials.into_iter().zip(&need.summaries).map(|(cells, it)| (cells, it.function, it.is_whole));
-        let filled = (0..).zip(counts).filter(|(_, rows)| rows.count > 0.0).map(|(group, _)| group).collect();
-        Ok(Some(Self { axes, firsts, filled, summaries: summaries.collect() }))
+        let tallies: Vec<Tally> = need.summaries.iter().map(|summary| summary.tally.clone()).collect();
+        // A chart's first groups, its checks and its export all start from the same totals of every row.
+        let is_whole = need.filters.is_empty() && axes.iter().all(|axis| axis.other.is_none());
+        let name = (is_whole && shared.shortcuts == Shortcuts::PreAggregates)
+            .then(|| format!("{} added up by {fields:?}", need.table));
+        let kept = name.as_ref().and_then(|name| shared.cache.smallest(name, |it: &Totals| it.tallies == tallies));
+        let totals = match kept {
+            Some(totals) => totals,
+            None => {
+                let totals = Arc::new(Totals::of(tallies, numbering, &need, &columns)?);
+                name.into_iter().for_each(|name| shared.cache.keep(name, totals.clone()));
+                totals
+            }
+        };
+        let summaries = need.summaries.iter().map(|summary| (summary.function, summary.is_whole)).collect();
+        Ok(Some(Self { axes, firsts, totals, summaries }))
     }
 
     pub fn len(&self) -> usize {
-        self.filled.len()
+        self.totals.filled.len()
     }
 
     /// Reads alone are fetched from memory side by side, so groups that lie far apart are then quick to make rows of.
     pub fn fetch(&self, groups: impl Iterator<Item = usize>) {
-        let numbers: Vec<usize> = groups.map(|group| self.filled[group] as usize).collect();
-        for (cells, ..) in &self.summaries {
+        let numbers: Vec<usize> = groups.map(|group| self.totals.filled[group] as usize).collect();
+        for cells in &self.totals.cells {
             black_box(numbers.iter().fold(0, |all, number| all ^ cells[*number].count.to_bits()));
         }
         let only_key = self.axes[0].keys.try_str().filter(|_| self.firsts.is_none());
@@ -95,12 +120,12 @@ impl Many {
             // Other has no key.
             let keyed = numbers.iter().filter(|number| **number < texts.len());
             let texts: Vec<&str> = keyed.filter_map(|number| texts.get(*number)).collect();
-            black_box(texts.iter().filter_map(|text| text.bytes().last()).fold(0, |all, byte| all ^ byte));
+            black_box(texts.iter().fold(0, |all, text| all ^ fetching::first_byte(text)));
         }
     }
 
     pub fn key(&self, group: usize, place: usize) -> Value {
-        let (Axis { numbering, keys, other }, group) = (&self.axes[place], self.filled[group]);
+        let (Axis { numbering, keys, other }, group) = (&self.axes[place], self.totals.filled[group]);
         let number = self.firsts.as_ref().map_or(group, |all| numbering.numbers[all.firsts[group as usize] as usize]);
         match other {
             Some((other, folded)) if *other == number => Value::Other(*folded),
@@ -109,8 +134,21 @@ impl Many {
     }
 
     pub fn summaries(&self, group: usize) -> impl Iterator<Item = Value> {
-        let group = self.filled[group] as usize;
-        self.summaries.iter().map(move |(cells, function, is_whole)| cells[group].value(*function, *is_whole))
+        let group = self.totals.filled[group] as usize;
+        let each = self.totals.cells.iter().zip(&self.summaries);
+        each.map(move |(cells, (function, is_whole))| cells[group].value(*function, *is_whole))
+    }
+}
+
+impl Totals {
+    fn of(tallies: Vec<Tally>, numbering: Arc<Numbering>, need: &Need, columns: &Columns) -> Result<Self, QueryError> {
+        let bytes = (tallies.len() + 1) * numbering.firsts.len() * size_of::<Partial>();
+        columns.shared.store.memory.hold(bytes as u64, GROUPING)?;
+        let mut layout = build::keeping(&need.filters, columns)?;
+        layout.number(numbering);
+        let mut cells = Pass::of(layout, [&Tally::ROWS].into_iter().chain(&tallies), columns)?.over(0..need.height);
+        let filled = (0..).zip(cells.remove(0)).filter(|(_, rows)| rows.count > 0.0).map(|(group, _)| group).collect();
+        Ok(Self { tallies, cells, filled })
     }
 }
 
