@@ -2,6 +2,7 @@ mod questions;
 mod suggestions;
 
 use chalkline_spec::{Entry, Mode};
+use leptos::html;
 use leptos::prelude::*;
 use questions::Questions;
 use suggestions::Suggestions;
@@ -19,10 +20,12 @@ pub fn Composer(waiting: Waiting) -> impl IntoView {
     let session = Session::current();
     let (message, feedback) = (Draft::new(session, "message"), Draft::new(session, "feedback"));
     let mode = session.watch(|state| state.mode);
-    let send_or_hold = waiting.sender(message);
+    let (send_or_hold, text_box) = (waiting.sender(message), NodeRef::<html::Textarea>::new());
     let send = move || {
         if !untrack(|| message.is_blank()) {
             send_or_hold();
+            // Words that wait stay in the box, and the next ones must not run on from them.
+            text_box.get_untracked().filter(|_| waiting.words.read_untracked().is_some()).inspect(|it| it.select());
         }
     };
     let (meant, is_blank) = (session.mode_meant, Memo::new(move |_| message.is_blank()));
@@ -94,13 +97,17 @@ pub fn Composer(waiting: Waiting) -> impl IntoView {
             {move || asking.get().map(|asking| view! { <Questions asking /> })}
             <Refusal of=message.attempt />
             <Show when=move || waiting.words.read().is_some()>
-                <p class="notice" role="status">"This is sent as soon as your data has been read. If you change it, send it again."</p>
+                <p class="notice" role="status">"This is sent as soon as your data has been read."</p>
+            </Show>
+            <Show when=move || waiting.is_dropped.get() && !is_blank.get()>
+                <p class="notice warn" role="status">"This has not been sent. Press Enter when it is ready."</p>
             </Show>
             <div class="message-box">
                 {suggestions.list()}
                 {move || selected.get().map(selection_chip)}
                 <textarea
                     id="message"
+                    node_ref=text_box
                     aria-label="Message"
                     aria-keyshortcuts="/"
                     rows="1"

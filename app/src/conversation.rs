@@ -17,7 +17,7 @@ use crate::controls::{Disclosure, on_resize};
 use crate::data::dataset_label;
 use crate::parts::{Offers, Said};
 use crate::plan::PlanVersion;
-use crate::state::Session;
+use crate::state::{Session, Uploads};
 
 const NEAR_THE_END_PX: i32 = 8;
 
@@ -75,6 +75,11 @@ pub fn Conversation() -> impl IntoView {
         Activity::Planning => Some("Working out a plan…"),
         Activity::Building => Some("Building and checking…"),
     };
+    let uploads = Uploads::current();
+    let invitation = move || match uploads.queue.read().is_empty() {
+        true => "Add some data, then say what you want to see. The plan will appear here.",
+        false => "You can say what you want to see while your data is read.",
+    };
 
     view! {
         <div
@@ -91,7 +96,7 @@ pub fn Conversation() -> impl IntoView {
         >
             <div class="entries" node_ref=content>
                 <Show when=move || count.get() == 0>
-                    <p class="muted">"Add some data, then say what you want to see. The plan will appear here."</p>
+                    <p class="muted">{invitation}</p>
                 </Show>
                 <Show when=move || start.get() != 0>
                     <Disclosure class="aside earlier" summary=|| "Earlier conversation">

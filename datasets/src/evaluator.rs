@@ -49,7 +49,7 @@ pub fn answer(store: &Store, catalog: &Catalog, query: &Query) -> Result<Table, 
 
     let whole = Figures { store, catalog, query, sides: &sides, folded: &Folded::new() };
     let folded = folded(whole)?;
-    let mut groups = sides.groups(|keys| fold(&folded, keys))?;
+    let mut groups = sides.groups(0, |keys| fold(&folded, keys))?;
     match (query.dimensions.first(), query.sort) {
         (None, _) => drop(groups.entry(Vec::new()).or_default()),
         (Some(first), Sort::KeysAscending | Sort::KeysDescending) if !folded.contains_key(&0) => {
@@ -101,7 +101,7 @@ fn folded(whole: Figures) -> Result<Folded, QueryError> {
     let (Figures { query, sides, .. }, mut folded) = (whole, Folded::new());
     for &Fold { dimension, keep } in &query.folds {
         let first = &query.measures[0];
-        let groups = sides.groups(|keys| {
+        let groups = sides.groups(known_groups(whole, &query.dimensions[dimension]), |keys| {
             keys.swap(0, dimension);
             keys.truncate(1);
         })?;
@@ -117,6 +117,14 @@ fn folded(whole: Figures) -> Result<Folded, QueryError> {
         }
     }
     Ok(folded)
+}
+
+/// How many to make room for, since a table that grows to a million is copied many times. A wrong number costs only time.
+fn known_groups(Figures { store, query, sides, .. }: Figures, by: &Dimension) -> usize {
+    let takes_every_value = matches!(by, Dimension::Column { .. }) && query.filters.is_empty() && query.slice.is_none();
+    let distinct = sides.all[0].dataset.column(by.column()).filter(|_| takes_every_value).map(|it| it.profile.distinct);
+    let fits = |groups: &u64| store.memory.claim(groups * tally::entry_bytes(&[], 0) as u64, RECOMPUTING).is_ok();
+    distinct.map(|values| values + 1).filter(fits).unwrap_or_default() as usize
 }
 
 fn fold(folded: &Folded, keys: &mut [Value]) {

@@ -22,7 +22,9 @@ test("a request made during the upload is outlined at once, and planned when eve
   await expect(early.getByRole("list", { name: "Layout sketch" })).toContainText("Sales by region");
   await expect(app.panel).toBeHidden();
 
-  await box.fill("total sal");
+  await box.pressSequentially("total sal");
+  await expect(box).toHaveValue("total sal");
+  await expect(page.getByText("This has not been sent")).toBeVisible();
   await expect(early).toBeHidden();
   await expect(page.getByText("This is sent as soon as")).toBeHidden();
   await box.fill("total sales");
@@ -47,6 +49,6 @@ test("a request that waits for a file which is refused stays in its box", async 
 
   release();
   await expect(page.getByRole("alert")).toContainText("tills.xlsx");
-  await expect(page.getByText("This is sent as soon as")).toBeHidden();
+  await expect(page.getByText("This has not been sent")).toBeVisible();
   await expect(box).toHaveValue("total sales");
 });

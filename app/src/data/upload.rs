@@ -1,6 +1,7 @@
 use chalkline_spec::Repeats;
 use leptos::prelude::*;
 
+use crate::controls::hold_page_while;
 use crate::parts::Refusal;
 use crate::server::Destination;
 use crate::state::{Held, Uploads};
@@ -9,6 +10,8 @@ use crate::state::{Held, Uploads};
 #[component]
 pub fn UploadNotices() -> impl IntoView {
     let uploads = Uploads::current();
+
+    hold_page_while(move || !uploads.queue.read_untracked().is_empty());
     let status = move || {
         let queue = uploads.queue.read();
         let ((file, _), later) = queue.split_first()?;

@@ -15,13 +15,21 @@ pub struct Waiting {
     uploads: Uploads,
     /// They stay in the message box until they are sent.
     pub words: RwSignal<Option<String>>,
+    /// Whether words that were waiting are now in the box for good, and the person may not know.
+    pub is_dropped: RwSignal<bool>,
     /// With the file's name. It is on show until the request is answered.
     pub plan: RwSignal<Option<(String, EarlyPlan)>>,
 }
 
 impl Waiting {
     pub fn new(session: Session, uploads: Uploads) -> Self {
-        let waiting = Self { session, uploads, words: RwSignal::default(), plan: RwSignal::default() };
+        let waiting = Self {
+            session,
+            uploads,
+            words: RwSignal::default(),
+            is_dropped: RwSignal::default(),
+            plan: RwSignal::default(),
+        };
         let last_answer = Memo::new(move |_| session.entries.read().iter().rposition(is_an_answer));
         Effect::watch(move || last_answer.track(), move |(), _, _| waiting.plan.set(None), false);
         waiting
@@ -29,13 +37,14 @@ impl Waiting {
 
     /// Gives what sends `message`: at once, or else when the dashboard's first files have been read.
     pub fn sender(self, message: Draft) -> impl Fn() + Copy {
-        let Self { session, uploads, words, plan } = self;
+        let Self { session, uploads, words, is_dropped, plan } = self;
         let send = move || message.send(session, |request| session.message(request));
         Effect::new(move || {
             let Some(waiting) = words.get() else { return };
             // Half-typed words are not sent, and nor are any that were meant for a file that is not there.
             if *message.text.read() != waiting || uploads.attempt.refusal.read().is_some() {
                 words.set(None);
+                is_dropped.set(true);
                 plan.set(None);
             } else if uploads.queue.read().is_empty() {
                 words.set(None);
@@ -44,6 +53,7 @@ impl Waiting {
         });
         Effect::new(move || _ = message.attempt.refusal.read().is_some().then(|| plan.set(None)));
         move || {
+            is_dropped.set(false);
             let is_early = uploads.are_the_first.get_untracked() && !uploads.queue.read_untracked().is_empty();
             if is_early { self.hold(message) } else { send() }
         }

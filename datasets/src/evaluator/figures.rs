@@ -116,7 +116,7 @@ impl Figures<'_> {
         wider.filters.retain(|condition| ignoring.iter().all(|column| !condition.picks_by(column)));
         let sides = Sides::read(self.store, self.catalog, (&wider, &[]), [of].into_iter())?;
         let shared: Vec<(usize, usize)> = by.iter().copied().enumerate().filter(|(_, at)| kept.contains(at)).collect();
-        let larger = sides.groups(|keys| {
+        let larger = sides.groups(0, |keys| {
             super::fold(self.folded, keys);
             *keys = shared.iter().map(|(_, at)| keys[*at].clone()).collect();
         })?;

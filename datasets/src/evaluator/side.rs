@@ -147,8 +147,8 @@ impl<'a> Sides<'a> {
     }
 
     /// Of the rows that pass each side's filters. `regroup` turns a row's keys into its group's.
-    pub fn groups(&self, regroup: impl Fn(&mut Vec<Value>)) -> Result<Groups, QueryError> {
-        let mut groups = Groups::default();
+    pub fn groups(&self, room: usize, regroup: impl Fn(&mut Vec<Value>)) -> Result<Groups, QueryError> {
+        let mut groups = Groups::with_capacity_and_hasher(room, Default::default());
         for (at, side) in self.all.iter().enumerate() {
             self.gather(at, &side.asked.filters, &mut groups, |_, _, keys| {
                 regroup(keys);

@@ -42,13 +42,20 @@ pub fn follow<'a>(drafter: &mut Drafter<'a>, message: &Message, glossaries: &[Gl
         .or(widgets.iter().rfind(|widget| widget.kind != Kind::Kpi))
         .or(widgets.last())
         .filter(|widget| targets.is_some() || !(adds_a_widget(message) || adds_a_histogram(message, widget)));
-    let setting = Setting {
+    let mut setting = Setting {
         purpose: if targets.is_some() { Purpose::Change } else { purpose(message) },
         widget,
         today: drafter.today,
     };
     let scene = drafter.scene(glossaries);
-    let ranking = scene.rank(&text, setting);
+    let mut ranking = scene.rank(&text, setting);
+    if ranking.winner().is_some_and(|best| overrules_own_message(message, setting, best)) {
+        let apart = Setting { widget: None, ..setting };
+        let alone = scene.rank(&text, apart);
+        if alone.winner().is_some() {
+            (ranking, setting) = (alone, apart);
+        }
+    }
     // A sentence says "it", which would lose the widget that was named.
     let rename = |ask: &mut String| {
         let Some(name) = named.clone().map(|range| message.part(range).typed()) else { return };
@@ -105,6 +112,21 @@ pub fn follow<'a>(drafter: &mut Drafter<'a>, message: &Message, glossaries: &[Gl
         None => concerned(drafter, message, &amendment)?,
     };
     Ok(apply(drafter, &targets, &amendment, message.text)?)
+}
+
+/// Whether a part with a subject of its own would, with no word of change, undo what the same message has just asked
+/// for. It is then the next item of a list.
+fn overrules_own_message(message: &Message, setting: Setting, best: &Candidate) -> bool {
+    let Some(change) = &best.derivation.reading.change else { return false };
+    let is_just_asked = setting.widget.is_some_and(|widget| widget.layout == chart::UNPLACED);
+    let first = message.pieces.get(message.opening());
+    let opens_with_subject = first.is_some_and(|piece| piece.is(Cue::Count) || piece.cues.is_empty());
+    let is_whole = message.has(Cue::By) && best.derivation.reading.conditions.is_empty();
+    is_just_asked
+        && setting.purpose == Purpose::Request
+        && !(change.adds || change.replaces)
+        && opens_with_subject
+        && (is_whole || !best.outline.measures.is_empty())
 }
 
 /// A stack of budget and actual has no total: the words must keep its parts apart.
