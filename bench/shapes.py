@@ -116,7 +116,11 @@ def many_groups(binary: Path, data: Path) -> None:
         database.execute(grouped.format("sales") + " ORDER BY 2 DESC LIMIT 20").fetchall()
         return time.process_time() - start
 
-    with tempfile.TemporaryDirectory(dir=data) as folder, serving(binary, Path(folder)) as server:
+    # Kept totals would leave it nothing to add up.
+    with (
+        tempfile.TemporaryDirectory(dir=data) as folder,
+        serving(binary, Path(folder), "--no-pre-aggregates") as server,
+    ):
         viewer = Viewer(server)
         viewer.upload(large)
         viewer.build(CUSTOMERS)

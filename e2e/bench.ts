@@ -1,6 +1,6 @@
 import { expect, type Locator, type Page, test } from "@playwright/test";
 
-const CLICKS = 60;
+const CLICKS = 120;
 const REST_MS = 500;
 
 /** From the browser's own stamp on the click to the end of the first frame that shows the new numbers. */

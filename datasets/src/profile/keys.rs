@@ -1,7 +1,7 @@
 //! How often each key comes in a column. A key is a whole number that stands for a value.
 //!
-//! Few keys, or keys that lie close together, are counted as they come. Many are dealt into piles, so that each pile can be counted by itself in the
-//! processor's cache, and wait on the disk until then.
+//! Few keys, or keys that lie close together, are counted as they come. Many are dealt into piles, so that each pile
+//! can be counted by itself in the processor's cache, and wait on the disk until then.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -138,13 +138,13 @@ mod tests {
         let mut expected = BTreeMap::new();
         parts.iter().flatten().for_each(|key| *expected.entry(*key).or_insert(0) += 1);
         assert_eq!((expected[&7], expected[&39_999], expected[&-2]), (4, 3, 1));
-        expected.extend([(7, 4 + 2 * 3), (-5, 2 * 10)]);
+        expected.extend([(7, 4 + 2 * 3), (-5, 10), (39_999, 3 + 10)]);
 
         for most_held in [None, Some(1000), Some(10_000)] {
             let mut keys = Keys::new(most_held.map(|most| Spill::new(tempfile::tempfile().unwrap(), most)));
             keys.add(&[7, -5], Some(&[3, 10])).unwrap();
             parts.iter().for_each(|part| keys.add(part, None).unwrap());
-            keys.add(&[7, -5], Some(&[3, 10])).unwrap();
+            keys.add(&[7, 39_999], Some(&[3, 10])).unwrap();
             assert_eq!((keys.total, keys.written.is_empty()), (46_031, most_held.is_none()));
             let mut found = BTreeMap::new();
             keys.visit(|key, count| assert_eq!(found.insert(key, count), None)).unwrap();

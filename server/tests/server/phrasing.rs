@@ -111,7 +111,7 @@ async fn a_later_item_of_a_list_never_takes_the_place_of_an_earlier_one() {
     let visits = format!("Visit ID,PatientID,Clinic,Fee\n{}", (0..40).map(row).collect::<String>());
     for (request, expected) in [
         ("top 2 clinics by fee; number of patients", &["13", "Ayr 819; Cork 780"][..]),
-        ("average fee; visits by clinic", &["58.5", "Ayr 14; Bath 13; Cork 13"]),
+        ("average fee; visits by clinic", &["58.50", "Ayr 14; Bath 13; Cork 13"]),
         ("total fee by clinic; visits", &["40", "Ayr 819; Cork 780; Bath 741"]),
         ("total fee; by clinic", &["Ayr 819; Cork 780; Bath 741"]),
     ] {

@@ -121,14 +121,17 @@ impl Separated {
 
 #[inline(always)]
 fn push_tidied<'a>(cells: &mut Vec<Cow<'a, str>>, field: &'a str, is_ascii: bool) {
-    // Apart, so that the usual cell is written straight to its place, and not by way of the stack.
     #[inline(never)]
-    fn push_untidy<'a>(cells: &mut Vec<Cow<'a, str>>, field: &'a str) {
+    fn push_any<'a>(cells: &mut Vec<Cow<'a, str>>, field: &'a str) {
         cells.push(grid::tidied(unwrapped(field)));
     }
-    if is_ascii && matches!(field.as_bytes(), [] | [b'#'..=b'~'] | [b'#'..=b'~', .., b'#'..=b'~']) {
+    // Where there is known to be room, a cell is written straight to its place and not by way of the stack.
+    if cells.len() < cells.capacity()
+        && is_ascii
+        && matches!(field.as_bytes(), [] | [b'#'..=b'~'] | [b'#'..=b'~', .., b'#'..=b'~'])
+    {
         cells.push(Cow::Borrowed(field));
     } else {
-        push_untidy(cells, field);
+        push_any(cells, field);
     }
 }
