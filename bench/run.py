@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,7 @@ INTERACTIONS = 200
 EXACT_INTERACTIONS = 20
 VIEWERS = 20
 LOADINGS = 5
+GROWTH_TURNS = 5
 
 
 @dataclass
@@ -226,23 +228,27 @@ def side_by_side(binary: Path, data: Path) -> None:
 
 
 def growth(binary: Path, data: Path) -> None:
-    sizes = []
-    for scale in (SCALE, SCALE * 10):
+    """The two sizes take turns, since a shared machine's speed drifts."""
+    small, large = list[Timings](), list[Timings]()
+    for scale, turns in [(SCALE, small), (SCALE * 10, large)] * GROWTH_TURNS:
         file = lineitem(data, "parquet", scale)
         with tempfile.TemporaryDirectory(dir=data) as folder:
-            sizes.append(measure(binary, file, Path(folder), EXACT_INTERACTIONS))
-    small, large = sizes
+            turns.append(measure(binary, file, Path(folder), EXACT_INTERACTIONS))
+    figures: dict[str, Callable[[Timings], float]] = {
+        "To Plan Ready": lambda turn: turn.to_plan,
+        "Approve to reviewed": lambda turn: turn.to_reviewed,
+        "Then every row recomputed": lambda turn: turn.to_checked,
+        "Eight widgets by a scan": lambda turn: statistics.median(turn.scans),
+        "An interaction, 95th percentile": lambda turn: high(turn.interactions),
+    }
     print("| From Parquet | 12 million rows | 120 million rows | Ratio | Target |\n|---|---|---|---|---|")
-    for work, one, other in [
-        ("To Plan Ready", small.to_plan, large.to_plan),
-        ("Approve to reviewed", small.to_reviewed, large.to_reviewed),
-        ("Then every row recomputed", small.to_checked, large.to_checked),
-        ("Eight widgets by a scan", statistics.median(small.scans), statistics.median(large.scans)),
-        ("An interaction, 95th percentile", high(small.interactions), high(large.interactions)),
-    ]:
-        row(work, shown(one), shown(other), other / one, 10)
-    verdict = "met" if large.peak_bytes < 8e9 else "**missed**"
-    print(f"| Peak memory | {gigabytes(small.peak_bytes)} | {gigabytes(large.peak_bytes)} | | under 8 GB: {verdict} |")
+    for work, figure in figures.items():
+        ones, others = ([figure(turn) for turn in turns] for turns in (small, large))
+        cells = [f"{shown(statistics.median(it))} ({shown(min(it))} to {shown(max(it))})" for it in (ones, others)]
+        row(work, cells[0], cells[1], statistics.median(others) / statistics.median(ones), 10)
+    least, most = (max(turn.peak_bytes for turn in turns) for turns in (small, large))
+    verdict = "met" if most < 8e9 else "**missed**"
+    print(f"| Peak memory | {gigabytes(least)} | {gigabytes(most)} | | under 8 GB: {verdict} |")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -24,6 +24,33 @@ pub fn beside(rows: &Path) -> PathBuf {
 
 pub fn of(rows: &Path) -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(rows)?)?.finalize().to_hex().to_string())
+}
+
+/// Takes the checksum of what is written through it, which spares reading a long file back.
+pub struct Summed<W> {
+    pub file: W,
+    pub sum: Sum,
+}
+
+#[derive(Clone, Default)]
+pub struct Sum(Arc<Mutex<blake3::Hasher>>);
+
+impl Sum {
+    pub fn so_far(&self) -> String {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).finalize().to_hex().to_string()
+    }
+}
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.write(bytes)?;
+        self.sum.0.lock().unwrap_or_else(PoisonError::into_inner).update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }
 
 /// Whether a Parquet file is as it was written or, where it has no checksum, at least ends as one should.

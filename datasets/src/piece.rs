@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use polars::prelude::{BooleanChunked, Column, IdxCa, PolarsResult};
 
+use crate::codes::{self, Codes};
+
 #[derive(Clone)]
 pub struct Piece {
     /// One for each row or, under codes, for each way that a cell is written. Then none is blank, and only a slice
@@ -20,6 +22,15 @@ impl From<Column> for Piece {
 }
 
 impl Piece {
+    /// The same under codes, unless it has too many values for them.
+    pub fn coded(&self) -> PolarsResult<Self> {
+        let found = if self.codes.is_none() { codes::of(&self.values)? } else { None };
+        let Some(Codes { values, of_rows }) = found else { return Ok(self.clone()) };
+        let (name, codes) = (values.name().clone(), Vec::from_iter(of_rows.into_iter().map(u32::from)));
+        let filled = self.values.as_materialized_series().rechunk_validity();
+        Ok(Self { values, codes: Some(IdxCa::from_vec_validity(name, codes, filled)) })
+    }
+
     pub fn height(&self) -> usize {
         self.codes.as_ref().map_or(self.values.len(), IdxCa::len)
     }

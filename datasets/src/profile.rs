@@ -1,6 +1,8 @@
 //! Statistics of a whole column, which may be handed over a part at a time.
 
 mod keys;
+mod near;
+mod piles;
 mod text;
 
 use std::cmp::Reverse;
@@ -12,6 +14,7 @@ use polars::prelude::{self as pl, AnyValue, ChunkAgg, Column, PolarsResult, Time
 
 use self::keys::Keys;
 pub use self::keys::Spill;
+use self::near::Scale;
 use crate::piece::Piece;
 use crate::values::{self, MICROS_PER_DAY};
 
@@ -46,7 +49,8 @@ pub struct Profiler {
 impl Profiler {
     /// With nowhere to spill, it holds up to eight bytes for each row.
     pub fn new(data_type: DataType, spill: Option<Spill>) -> Self {
-        Self { data_type, rows: 0, keys: Keys::new(spill), ends: Vec::new(), sum: 0.0 }
+        let scale = if data_type == DataType::Float { Scale::Hundredths } else { Scale::Whole };
+        Self { data_type, rows: 0, keys: Keys::new(scale, spill), ends: Vec::new(), sum: 0.0 }
     }
 
     pub fn has_few_values(&self) -> bool {

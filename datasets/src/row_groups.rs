@@ -3,12 +3,19 @@
 mod writer;
 
 use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use polars::io::parquet::metadata::{FileMetadata, FileMetadataRef};
-use polars::prelude::{Column, DataFrame, ParallelStrategy, ParquetReader, PolarsResult, SerReader, polars_err};
+use polars::prelude::{
+    ArrowField, ArrowSchema, Column, DataFrame, DataType, ParquetReader, PolarsError, PolarsResult, SerReader, Series,
+    polars_err,
+};
+use polars_parquet::read::{
+    BasicDecompressor, ColumnChunkMetadata, Filter, PageReader, column_iter_to_arrays, infer_schema,
+};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 pub use self::writer::Writer;
 
@@ -17,21 +24,25 @@ const LEAST_ROWS_AT_ONCE: usize = 200_000;
 pub struct RowGroups {
     path: PathBuf,
     metadata: FileMetadataRef,
-    /// The same without its row groups, so that it is cheap to copy.
-    outline: FileMetadata,
+    schema: ArrowSchema,
+    /// The first row of each group, and last where they all end.
+    starts: Vec<usize>,
     pub rows: usize,
     pub width: usize,
 }
 
 impl RowGroups {
     pub fn open(path: &Path) -> PolarsResult<Self> {
-        Ok(Self::described(path, ParquetReader::new(File::open(path)?).get_metadata()?.clone()))
+        Self::described(path, ParquetReader::new(File::open(path)?).get_metadata()?.clone())
     }
 
-    pub fn described(path: &Path, metadata: FileMetadataRef) -> Self {
+    pub fn described(path: &Path, metadata: FileMetadataRef) -> PolarsResult<Self> {
         let (rows, width) = (metadata.num_rows, metadata.schema().fields().len());
-        let outline = FileMetadata { row_groups: Vec::new(), ..FileMetadata::clone(&metadata) };
-        Self { path: path.to_owned(), metadata, outline, rows, width }
+        let mut starts: Vec<usize> = vec![0];
+        for group in &metadata.row_groups {
+            starts.push(starts[starts.len() - 1].saturating_add(group.num_rows()));
+        }
+        Ok(Self { path: path.to_owned(), schema: infer_schema(&metadata)?, metadata, starts, rows, width })
     }
 
     pub fn metadata(&self) -> &FileMetadata {
@@ -53,32 +64,65 @@ impl RowGroups {
     }
 
     pub fn frame(&self, positions: &[usize], rows: &Range<usize>) -> PolarsResult<DataFrame> {
-        self.reader(rows)?.with_projection(Some(positions.to_vec())).finish()
+        let columns = positions.par_iter().with_min_len(least_share(rows)).map(|position| self.pieces(*position, rows));
+        DataFrame::new(rows.len(), columns.collect::<PolarsResult<_>>()?)
     }
 
     pub fn column(&self, position: usize, rows: &Range<usize>) -> PolarsResult<Column> {
-        let frame = self.frame(&[position], rows)?;
-        frame.columns().first().map(Column::rechunk).ok_or_else(|| polars_err!(NoData: "a column is missing"))
+        Ok(self.frame(&[position], rows)?[0].rechunk())
     }
 
-    fn reader(&self, rows: &Range<usize>) -> PolarsResult<ParquetReader<File>> {
-        // polars would open every group above a slice too, so it is told only of those that hold the rows.
-        let (mut wanted, mut end, mut above) = (self.outline.clone(), 0, 0);
-        for group in &self.metadata.row_groups {
-            end += group.num_rows();
-            if end <= rows.start {
-                above = end;
-            } else if end - group.num_rows() < rows.end {
-                wanted.row_groups.push(group.clone());
-            }
-        }
-        wanted.num_rows = wanted.row_groups.iter().map(|group| group.num_rows()).sum();
-        let mut reader = ParquetReader::new(File::open(&self.path)?).with_slice(Some((rows.start - above, rows.len())));
-        reader.set_metadata(Arc::new(wanted));
-        // Callers read short stretches side by side.
-        let is_short = rows.len() < LEAST_ROWS_AT_ONCE * 2;
-        Ok(if is_short { reader.read_parallel(ParallelStrategy::None) } else { reader })
+    /// What the row groups that hold these rows take up in the file.
+    pub fn bytes(&self, rows: &Range<usize>) -> usize {
+        self.metadata.row_groups[self.holding(rows)].iter().map(|group| group.compressed_size()).sum()
     }
+
+    fn holding(&self, rows: &Range<usize>) -> Range<usize> {
+        let first = self.starts[1..].partition_point(|end| *end <= rows.start);
+        first..first.max(self.starts[..self.starts.len() - 1].partition_point(|start| *start < rows.end))
+    }
+
+    fn pieces(&self, position: usize, rows: &Range<usize>) -> PolarsResult<Column> {
+        let (name, field) = self.schema.get_at_index(position).ok_or_else(missing)?;
+        let groups = self.holding(rows).into_par_iter().with_min_len(least_share(rows));
+        let pieces = groups.map(|group| self.piece(field, group, rows)).collect::<PolarsResult<Vec<_>>>()?;
+        let mut pieces = pieces.into_iter();
+        let none = || Series::new_empty(name.clone(), &DataType::from_arrow_field(field));
+        let mut all = pieces.next().unwrap_or_else(none);
+        pieces.try_for_each(|piece| all.append_owned(piece).map(drop))?;
+        Ok(all.into())
+    }
+
+    /// polars' own reader maps the whole file for each read, at a cost that grows with the file.
+    fn piece(&self, field: &ArrowField, group: usize, rows: &Range<usize>) -> PolarsResult<Series> {
+        let (mut pages, mut types) = (Vec::new(), Vec::new());
+        for chunk in self.metadata.row_groups[group].columns_under_root_iter(&field.name).ok_or_else(missing)? {
+            let packed = PageReader::new(Cursor::new(self.packed(chunk)?.into()), chunk, Vec::new(), usize::MAX);
+            pages.push(BasicDecompressor::new(packed, Vec::new()));
+            types.push(&chunk.descriptor().descriptor.primitive_type);
+        }
+        let (start, end) = (self.starts[group], self.starts[group + 1]);
+        let wanted = Filter::new_ranged(rows.start.max(start) - start, rows.end.min(end) - start);
+        Series::try_from((field, column_iter_to_arrays(pages, types, field.clone(), Some(wanted))?.0))
+    }
+
+    fn packed(&self, chunk: &ColumnChunkMetadata) -> io::Result<Vec<u8>> {
+        let (mut file, place) = (File::open(&self.path)?, chunk.byte_range());
+        // A damaged file may claim any length.
+        let length = place.end.min(file.metadata()?.len()).saturating_sub(place.start);
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.seek(SeekFrom::Start(place.start))?;
+        file.take(length).read_to_end(&mut bytes).map(|_| bytes)
+    }
+}
+
+/// A short stretch is not shared between cores, since callers read those side by side.
+fn least_share(rows: &Range<usize>) -> usize {
+    if rows.len() < LEAST_ROWS_AT_ONCE * 2 { usize::MAX } else { 1 }
+}
+
+fn missing() -> PolarsError {
+    polars_err!(NoData: "a column is missing")
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -176,18 +176,14 @@ impl Store {
     }
 
     fn commit(&self, rows: NamedTempFile, version: &str) -> io::Result<()> {
-        let checksum = self.checksum_of_synced(&rows)?;
+        let checksum = self.synced(&rows, &checksum::of(rows.path())?)?;
         self.commit_with(rows, checksum, version)
     }
 
-    /// The slow half of a commit.
-    pub fn checksum_of_synced(&self, rows: &NamedTempFile) -> io::Result<NamedTempFile> {
-        let (synced, checksum) = std::thread::scope(|threads| {
-            let syncing = threads.spawn(|| rows.as_file().sync_all());
-            let checksum = self.checksum_of(rows.path());
-            (syncing.join().unwrap_or_else(|_| Err(io::Error::other("the writer stopped"))), checksum)
-        });
-        synced.and(checksum)
+    /// The slow half of a commit. It gives the checksum's own file.
+    pub fn synced(&self, rows: &NamedTempFile, checksum: &str) -> io::Result<NamedTempFile> {
+        rows.as_file().sync_all()?;
+        self.synced_scratch(checksum.as_bytes())
     }
 
     pub fn commit_with(&self, rows: NamedTempFile, checksum: NamedTempFile, version: &str) -> io::Result<()> {
@@ -200,9 +196,9 @@ impl Store {
         if cfg!(unix) { File::open(&self.folder)?.sync_all() } else { Ok(()) }
     }
 
-    fn checksum_of(&self, rows: &Path) -> io::Result<NamedTempFile> {
+    fn synced_scratch(&self, bytes: &[u8]) -> io::Result<NamedTempFile> {
         let file = self.scratch()?;
-        fs::write(&file, checksum::of(rows)?)?;
+        fs::write(&file, bytes)?;
         file.as_file().sync_all().map(|()| file)
     }
 
@@ -210,7 +206,7 @@ impl Store {
     pub fn add_checksum(&self, name: &str) -> io::Result<()> {
         let rows = self.folder.join(name);
         if !checksum::beside(&rows).exists() {
-            self.checksum_of(&rows)?.persist_noclobber(checksum::beside(&rows))?;
+            self.synced_scratch(checksum::of(&rows)?.as_bytes())?.persist_noclobber(checksum::beside(&rows))?;
         }
         Ok(())
     }
@@ -244,10 +240,7 @@ impl Store {
     }
 
     fn put(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let file = self.scratch()?;
-        fs::write(&file, bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(self.folder.join(format!("{name}.json")))?;
+        self.synced_scratch(bytes)?.persist(self.folder.join(format!("{name}.json")))?;
         Ok(())
     }
 

@@ -20,6 +20,8 @@ use crate::{ReadFault, values};
 /// Between all the columns' profilers, before they turn to the disk.
 const KEYS_IN_MEMORY: usize = 4 << 20;
 const LEAST_KEYS_OF_A_COLUMN: usize = 1 << 15;
+/// The bytes that the profilers share, for numbers that are many but lie close together.
+const MOST_FOR_COUNTS: u64 = 48 << 20;
 /// Reading gets this far ahead of storing.
 const PARTS_WAITING: usize = 2;
 
@@ -49,7 +51,7 @@ pub fn import(
     });
     let stored = stored.map_err(|_| unstored("the writer stopped"))?.map_err(unstored)?;
     let Some((sample, Stored { file, writer, profilers })) = sample?.zip(stored) else { return Ok(None) };
-    writer.finish().map_err(unstored)?;
+    let checksum = writer.finish().map_err(unstored)?;
 
     let stored = RowGroups::open(file.path())?;
     let (rows, spans) = (stored.rows as u64, &stored.spans(stored.rows));
@@ -58,7 +60,7 @@ pub fn import(
         Ok(profiled((values.name(), values::data_type(values), format.clone()), position, rows, statistics))
     };
     let (columns, sealed) = thread::scope(|threads| {
-        let sealing = threads.spawn(|| store.checksum_of_synced(&file));
+        let sealing = threads.spawn(|| store.synced(&file, &checksum));
         let each = profilers.into_par_iter().zip(&sample.columns).enumerate().with_max_len(1);
         (each.map(describe).collect::<PolarsResult<_>>(), sealing.join())
     });
@@ -88,7 +90,7 @@ fn store_all(store: &Store, parts: Receiver<Part>) -> PolarsResult<Option<Stored
 impl Stored {
     fn for_rows_like(rows: &[Piece], store: &Store) -> PolarsResult<Self> {
         let (file, keys) = (store.scratch()?, (KEYS_IN_MEMORY / rows.len()).max(LEAST_KEYS_OF_A_COLUMN));
-        let spill = Spill::new(store.nameless_scratch()?, keys);
+        let spill = Spill::new(store.nameless_scratch()?, keys, MOST_FOR_COUNTS.min(store.memory.budget() / 32));
         let profiler = |piece: &Piece| Profiler::new(values::data_type(&piece.values), Some(spill.clone()));
         let profilers = rows.iter().map(profiler).collect();
         let schema: Schema = rows.iter().map(|piece| piece.values.field().into_owned()).collect();
@@ -98,6 +100,7 @@ impl Stored {
     fn add(&mut self, rows: &[Piece]) -> PolarsResult<()> {
         let each = self.profilers.par_iter_mut().zip(rows).enumerate().with_max_len(1);
         let pages = each.map(|(position, (profiler, piece))| {
+            let piece = &if profiler.has_few_values() { piece.coded()? } else { piece.clone() };
             profiler.add(piece)?;
             self.writer.pages(position, piece, profiler.has_few_values())
         });

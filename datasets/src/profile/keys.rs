@@ -1,29 +1,37 @@
 //! How often each key comes in a column. A key is a whole number that stands for a value.
 //!
-//! Few keys, or keys that lie close together, are counted as they come. Many are dealt into piles, so that each pile
-//! can be counted by itself in the processor's cache, and wait on the disk until then.
+//! Few keys, or keys that lie close together, are counted as they come. The others are dealt into piles.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use polars::prelude::PlHashMap;
 
-const MOST_COUNTED: usize = 1 << 14;
-const PILES: usize = 256;
-const KEY_BYTES: usize = size_of::<i64>();
+use super::near::{Near, Scale};
+use super::piles::Piles;
 
-/// A file that several columns share.
+const MOST_COUNTED: usize = 1 << 14;
+
+/// The file and the memory that several columns share.
 #[derive(Clone)]
 pub struct Spill {
     file: Arc<Mutex<File>>,
     /// How many keys each column holds before it writes them.
     most_held: usize,
+    /// Room for so many more counts, for the first columns that need it.
+    spare_counts: Arc<AtomicUsize>,
 }
 
 impl Spill {
-    pub fn new(file: File, most_held: usize) -> Self {
-        Self { file: Arc::new(Mutex::new(file)), most_held }
+    pub fn new(file: File, most_held: usize, spare_bytes: u64) -> Self {
+        let spare_counts = Arc::new(AtomicUsize::new(spare_bytes as usize));
+        Self { file: Arc::new(Mutex::new(file)), most_held, spare_counts }
+    }
+
+    fn lends(&self, counts: usize) -> bool {
+        self.spare_counts.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(counts)).is_ok()
     }
 }
 
@@ -31,38 +39,33 @@ impl Spill {
 pub struct Keys {
     /// With repeats.
     pub total: u64,
-    /// The counts of the keys from `first_near` on.
-    near: Vec<u32>,
-    first_near: i64,
-    different_near: usize,
+    scale: Scale,
+    near: Near,
     counted: PlHashMap<i64, u64>,
     /// None, until there are too many to count.
-    piles: Vec<Vec<[u8; KEY_BYTES]>>,
+    piles: Option<Piles>,
     spill: Option<Spill>,
-    /// For each time that the piles were written, where each starts and last where they end.
-    written: Vec<Vec<u64>>,
-}
-
-fn pile(key: i64) -> usize {
-    ((key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - PILES.ilog2())) as usize
 }
 
 impl Keys {
-    pub fn new(spill: Option<Spill>) -> Self {
-        Self { spill, ..Self::default() }
+    pub fn new(scale: Scale, spill: Option<Spill>) -> Self {
+        Self { scale, spill, ..Self::default() }
     }
 
     pub fn are_few(&self) -> bool {
-        self.piles.is_empty() && self.different_near <= MOST_COUNTED
+        self.piles.is_none() && self.near.different <= MOST_COUNTED
     }
 
-    /// Makes room for twice the span of the first keys, if that takes no more than their piles may.
+    /// Makes room for twice the span of the first keys, if that takes no more than their piles may, or is spare.
     fn expect(&mut self, keys: &[i64]) -> Option<()> {
-        let (least, greatest) = (*keys.iter().min()?, *keys.iter().max()?);
-        let room = self.spill.as_ref().map_or(keys.len(), |spill| spill.most_held) * 2;
-        let span = usize::try_from(greatest.abs_diff(least)).ok().filter(|span| *span < room)?;
-        let length = room.min(2 * span + 2);
-        (self.near, self.first_near) = (vec![0; length], least.wrapping_sub(((length - span) / 2) as i64));
+        let steps = keys.iter().map(|key| self.scale.step(*key));
+        let (least, greatest) = (steps.clone().min()??, steps.max()??);
+        let span = usize::try_from(greatest.abs_diff(least)).ok()?;
+        let wanted = span.checked_add(1)?.checked_mul(2)?;
+        let room = self.spill.as_ref().map_or(keys.len(), |spill| spill.most_held) * size_of::<i64>();
+        let is_lent = || keys.len() > MOST_COUNTED && self.spill.as_ref().is_some_and(|spill| spill.lends(wanted));
+        let length = if span < room { room.min(wanted) } else { is_lent().then_some(wanted)? };
+        self.near = Near::new(self.scale, least.wrapping_sub(((length - span) / 2) as i64), length);
         Some(())
     }
 
@@ -72,56 +75,40 @@ impl Keys {
             self.expect(keys);
         }
         self.total += counts.map_or(keys.len() as u64, |counts| counts.iter().sum());
-        for (at, &key) in keys.iter().enumerate() {
-            let (count, place) = (counts.map_or(1, |counts| counts[at]), key.wrapping_sub(self.first_near) as u64);
-            if place < self.near.len() as u64 {
-                self.different_near += usize::from(self.near[place as usize] == 0);
-                self.near[place as usize] += count as u32;
-            } else if let Some(pile) = self.piles.get_mut(pile(key)) {
-                (0..count).for_each(|_| pile.push(key.to_ne_bytes()));
-            } else {
-                *self.counted.entry(key).or_insert(0) += count;
-                if self.counted.len() > MOST_COUNTED {
-                    self.piles = vec![Vec::new(); PILES];
-                }
+        match counts {
+            Some(counts) => keys.iter().zip(counts).for_each(|(key, count)| self.count(*key, *count)),
+            // The lines of an order, or the rows of a day, come together.
+            None => keys.chunk_by(i64::eq).for_each(|run| self.count(run[0], run.len() as u64)),
+        }
+        match (&mut self.piles, &self.spill) {
+            (Some(piles), Some(spill)) if piles.held() > spill.most_held => piles.write(&spill.file),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, key: i64, count: u64) {
+        if !self.near.add(key, count) {
+            match &mut self.piles {
+                Some(piles) => piles.add(key, count),
+                None => self.count_apart(key, count),
             }
         }
-        let held: usize = self.piles.iter().map(Vec::len).sum();
-        let Some(spill) = self.spill.as_ref().filter(|spill| held > spill.most_held) else { return Ok(()) };
-        let mut file = spill.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut starts = vec![file.seek(SeekFrom::End(0))?];
-        file.write_all(self.piles.concat().as_flattened())?;
-        for pile in &mut self.piles {
-            starts.push(starts[starts.len() - 1] + (pile.len() * KEY_BYTES) as u64);
-            pile.clear();
+    }
+
+    fn count_apart(&mut self, key: i64, count: u64) {
+        *self.counted.entry(key).or_insert(0) += count;
+        if self.counted.len() > MOST_COUNTED {
+            let piles = self.piles.insert(Piles::new());
+            std::mem::take(&mut self.counted).into_iter().for_each(|(key, count)| piles.add(key, count));
         }
-        self.written.push(starts);
-        Ok(())
     }
 
     /// Visits each different key once, in no order, with how often it comes.
-    pub fn visit(mut self, mut visit: impl FnMut(i64, u64)) -> io::Result<()> {
-        let near = (0..).map(|place| self.first_near.wrapping_add(place)).zip(self.near);
-        near.filter(|(_, count)| *count > 0).for_each(|(key, count)| visit(key, count.into()));
-        if self.piles.is_empty() {
-            self.counted.into_iter().for_each(|(key, count)| visit(key, count));
-            return Ok(());
-        }
-        let mut first_counts = vec![Vec::new(); PILES];
-        self.counted.drain().for_each(|(key, count)| first_counts[pile(key)].push((key, count)));
-        for (number, (mut keys, first_counts)) in self.piles.into_iter().zip(first_counts).enumerate() {
-            for (starts, spill) in self.written.iter().zip(self.spill.iter().cycle()) {
-                let held = keys.len();
-                keys.resize(held + (starts[number + 1] - starts[number]) as usize / KEY_BYTES, [0; KEY_BYTES]);
-                let mut file = spill.file.lock().unwrap_or_else(PoisonError::into_inner);
-                file.seek(SeekFrom::Start(starts[number]))?;
-                file.read_exact(keys[held..].as_flattened_mut())?;
-            }
-            self.counted.extend(first_counts);
-            keys.into_iter().for_each(|key| *self.counted.entry(i64::from_ne_bytes(key)).or_insert(0) += 1);
-            self.counted.drain().for_each(|(key, count)| visit(key, count));
-        }
-        Ok(())
+    pub fn visit(self, mut visit: impl FnMut(i64, u64)) -> io::Result<()> {
+        self.near.visit(&mut visit);
+        self.counted.into_iter().for_each(|(key, count)| visit(key, count));
+        self.piles.map_or(Ok(()), |piles| piles.visit(self.spill.as_ref().map(|spill| &*spill.file), visit))
     }
 }
 
@@ -141,11 +128,13 @@ mod tests {
         expected.extend([(7, 4 + 2 * 3), (-5, 10), (39_999, 3 + 10)]);
 
         for most_held in [None, Some(1000), Some(10_000)] {
-            let mut keys = Keys::new(most_held.map(|most| Spill::new(tempfile::tempfile().unwrap(), most)));
+            let file = tempfile::tempfile().unwrap();
+            let mut keys =
+                Keys::new(Scale::Whole, most_held.map(|most| Spill::new(file.try_clone().unwrap(), most, 0)));
             keys.add(&[7, -5], Some(&[3, 10])).unwrap();
             parts.iter().for_each(|part| keys.add(part, None).unwrap());
             keys.add(&[7, 39_999], Some(&[3, 10])).unwrap();
-            assert_eq!((keys.total, keys.written.is_empty()), (46_031, most_held.is_none()));
+            assert_eq!((keys.total, file.metadata().unwrap().len() == 0), (46_031, most_held.is_none()));
             let mut found = BTreeMap::new();
             keys.visit(|key, count| assert_eq!(found.insert(key, count), None)).unwrap();
             assert_eq!(found, expected);
@@ -153,10 +142,39 @@ mod tests {
     }
 
     #[test]
+    fn spare_memory_keeps_only_the_first_wide_column_off_the_disk() {
+        let (file, thirds) = (tempfile::tempfile().unwrap(), Vec::from_iter((0..30_000).map(|key| key * 3)));
+        let spill = Spill::new(file.try_clone().unwrap(), 1000, 1 << 18);
+        for is_written in [false, true] {
+            let (mut keys, mut found) = (Keys::new(Scale::Whole, Some(spill.clone())), BTreeMap::new());
+            keys.add(&thirds, None).unwrap();
+            keys.add(&[3, 3, 4, 3, 900_000], None).unwrap();
+            assert_eq!(file.metadata().unwrap().len() > 0, is_written);
+            keys.visit(|key, count| assert_eq!(found.insert(key, count), None)).unwrap();
+            assert_eq!((found.len(), found[&3], found[&4], found[&6], found[&900_000]), (30_002, 4, 1, 1, 1));
+        }
+    }
+
+    #[test]
+    fn amounts_are_told_apart_whether_or_not_they_are_whole_hundredths() {
+        let key = |number: f64| crate::profile::flipped(number.to_bits() as i64);
+        let mut keys = Keys::new(Scale::Hundredths, None);
+        keys.add(&[-0.07, 0.0, 0.29, 0.29, 0.1].map(key), None).unwrap();
+        assert_eq!(keys.near.different, 4);
+        keys.add(&[0.29, 0.285, 0.1 + 0.2, 0.3, 1e300, -0.07].map(key), Some(&[1000, 1, 2, 3, 4, 254])).unwrap();
+        (0..600).for_each(|_| keys.add(&[key(0.1)], None).unwrap());
+        let mut found = BTreeMap::new();
+        keys.visit(|key, count| assert_eq!(found.insert(key, count), None)).unwrap();
+        let expected =
+            [(-0.07, 255), (0.0, 1), (0.1, 601), (0.285, 1), (0.29, 1002), (0.3, 3), (0.1 + 0.2, 2), (1e300, 4)];
+        assert_eq!(found, BTreeMap::from(expected.map(|(number, count)| (key(number), count))));
+    }
+
+    #[test]
     fn keys_at_either_end_of_the_scale_are_counted() {
         let [low, high] = [i64::MIN, i64::MAX];
         for first in [[low, low + 1], [high, high - 1], [low, high]] {
-            let (mut keys, mut found) = (Keys::new(None), BTreeMap::new());
+            let (mut keys, mut found) = (Keys::new(Scale::Whole, None), BTreeMap::new());
             keys.add(&first, None).unwrap();
             keys.add(&[low, low + 1, high - 1, high], Some(&[10; 4])).unwrap();
             keys.visit(|key, count| assert_eq!(found.insert(key, count), None)).unwrap();

@@ -9,7 +9,7 @@ use chalkline_spec::{Reading, wording};
 use csv::StringRecord;
 
 pub use self::records::Separated;
-use super::format::Format;
+use super::format::{Format, WholeRecords};
 use super::grid::{Grid, Origin};
 use super::opening::{Contents, LongFile};
 use super::{Sheet, Sink, bulk, long, separator, side_by_side, text};
@@ -37,12 +37,8 @@ impl Format for Delimited {
         !["txt", ""].contains(&extension)
     }
 
-    fn is_in_lines(&self) -> bool {
-        true
-    }
-
-    fn whole_records(&self, start: &[u8]) -> Option<usize> {
-        <Separated as long::Records>::whole(start)
+    fn whole_records(&self) -> Option<WholeRecords> {
+        Some(<Separated as long::Records>::whole)
     }
 
     fn one(&self, contents: Contents, reading: &Reading, sheet: Option<&str>) -> Result<Sheet, ReadFault> {

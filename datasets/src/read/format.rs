@@ -14,6 +14,9 @@ const FORMATS: [&dyn Format; 6] =
 
 const PACKED: [&str; 2] = ["gz", "gzip"];
 
+/// Gives the length of the whole records that some bytes start with.
+pub type WholeRecords = fn(&[u8]) -> Option<usize>;
+
 pub trait Format: Sync {
     /// What people call it.
     fn name(&self) -> &'static str;
@@ -26,13 +29,9 @@ pub trait Format: Sync {
         true
     }
 
-    /// Whether it is written line by line, so that a last line with no end shows a file that is not finished.
-    fn is_in_lines(&self) -> bool {
-        false
-    }
-
-    /// The length of the whole records that a file's first bytes hold, if they can be read without the rest.
-    fn whole_records(&self, _start: &[u8]) -> Option<usize> {
+    /// Only for one that is written line by line. Its start can be read without the rest, and a last line with no
+    /// end shows a file that is not finished.
+    fn whole_records(&self) -> Option<WholeRecords> {
         None
     }
 
@@ -106,12 +105,17 @@ pub fn is_data_file(file_name: &str) -> bool {
 
 /// Whether a file's name says that it is written line by line.
 pub fn is_in_lines(file_name: &str) -> bool {
-    unpacked_name(file_name) == file_name && is_data_file(file_name) && named(file_name).is_ok_and(Format::is_in_lines)
+    whole_records(file_name).is_some()
+}
+
+fn whole_records(file_name: &str) -> Option<WholeRecords> {
+    (unpacked_name(file_name) == file_name && is_data_file(file_name)).then_some(())?;
+    named(file_name).ok()?.whole_records()
 }
 
 /// As much of a file's first bytes as can be read without the rest.
 pub fn readable_start<'a>(file_name: &str, start: &'a [u8]) -> Option<&'a [u8]> {
-    start.get(..named(file_name).ok().filter(|_| is_in_lines(file_name))?.whole_records(start)?)
+    start.get(..whole_records(file_name)?(start)?)
 }
 
 /// The name without its extension, or its two if it is gzipped.

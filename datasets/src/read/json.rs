@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 pub use self::lines::Objects;
 use self::tree::{flatten, items};
-use super::format::{Format, Sign};
+use super::format::{Format, Sign, WholeRecords};
 use super::grid::{Grid, Origin, quoted};
 use super::header::Header;
 use super::opening::{Contents, LongFile};
@@ -57,12 +57,8 @@ impl Format for JsonLines {
         &["jsonl", "ndjson"]
     }
 
-    fn is_in_lines(&self) -> bool {
-        true
-    }
-
-    fn whole_records(&self, start: &[u8]) -> Option<usize> {
-        <Objects as long::Records>::whole(start)
+    fn whole_records(&self) -> Option<WholeRecords> {
+        Some(<Objects as long::Records>::whole)
     }
 
     fn sign(&self, start: &[u8], is_named: bool) -> Option<Sign> {

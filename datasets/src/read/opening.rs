@@ -10,6 +10,7 @@ use super::format::{self, Format};
 use super::limits;
 use crate::ReadFault;
 use crate::memory::Memory;
+use crate::passing::Passing;
 
 pub const READING_WHOLE: &str = "reading it whole";
 const LONG_BYTES: u64 = 4 << 20;
@@ -53,11 +54,10 @@ impl<'a> LongFile<'a> {
 
     /// From its start, unpacked.
     pub fn stream(&self) -> io::Result<Box<dyn Read>> {
-        let file = File::open(self.path)?;
+        let (file, packed) = (Passing::from(File::open(self.path)?), self.path.metadata()?.len());
         if !self.is_packed {
             return Ok(Box::new(file));
         }
-        let packed = file.metadata()?.len();
         Ok(Box::new(limits::bounded(MultiGzDecoder::new(BufReader::with_capacity(1 << 18, file)), packed)))
     }
 }

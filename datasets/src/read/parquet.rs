@@ -2,6 +2,7 @@
 
 mod schema;
 
+use std::fs::File;
 use std::io::Cursor;
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use super::format::{Format, Sign};
 use super::grid::{Grid, Origin, quoted};
 use super::opening::{Contents, LongFile, READING_WHOLE};
 use super::{Part, ReadColumn, Sheet, Sink, chosen, limits, typing};
+use crate::passing::Passing;
 use crate::row_groups::RowGroups;
 use crate::{ReadFault, values};
 
@@ -88,7 +90,7 @@ fn in_parts(
 ) -> Result<Option<Sheet>, ReadFault> {
     let file = RowGroups::open(path).map_err(damaged)?;
     let Restated { metadata, positions, notes } = restated(file.metadata()).map_err(damaged)?;
-    let file = RowGroups::described(path, Arc::new(metadata));
+    let file = RowGroups::described(path, Arc::new(metadata)).map_err(damaged)?;
     limits::check_width(positions.len())?;
     if positions.is_empty() {
         return Ok(None);
@@ -104,6 +106,7 @@ fn in_parts(
     let at_once = (memory.budget() / longest.max(1) / 4).clamp(1, rayon::current_num_threads() as u64);
     let _room = memory.claim(longest.saturating_mul(at_once + 1), "reading its row groups")?;
     sink(Part::Start)?;
+    let mut source = Passing::from(File::open(path).map_err(ReadFault::Unopened)?);
     for wave in spans.chunks(at_once as usize) {
         for part in wave.par_iter().map(part).collect::<Result<Vec<_>, _>>()? {
             if first.as_ref().is_some_and(|first| outline(first) != outline(&part)) {
@@ -112,6 +115,7 @@ fn in_parts(
             sink(Part::Rows(part.columns.iter().map(|column| column.values.rechunk().into()).collect()))?;
             first.get_or_insert(part);
         }
+        wave.iter().for_each(|span| source.pass(file.bytes(span)));
     }
     Ok(first)
 }

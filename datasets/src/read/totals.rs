@@ -75,14 +75,12 @@ pub fn label_among<'a>(filled: impl Iterator<Item = &'a str>) -> Option<Label> {
         let text = cell.trim_matches([':', '*', ' ', '(', ')']);
         if !text.starts_with(char::is_alphabetic) && !text.ends_with(char::is_alphabetic) {
             None
-        } else if is_in(&TOTALS, text) {
-            Some(Label::Total)
-        } else if is_in(&AVERAGES, text) {
-            Some(Label::Average)
+        } else if let Some(label) = word_label(text) {
+            Some(label)
         } else {
             let is_space = |byte: u8| byte == b' ';
             let ends = [&text[..text.bytes().position(is_space)?], &text[text.bytes().rposition(is_space)? + 1..]];
-            ends.iter().any(|word| is_in(&TOTALS, word)).then_some(Label::Phrase)
+            ends.iter().any(|word| word_label(word) == Some(Label::Total)).then_some(Label::Phrase)
         }
     });
     labels.reduce(|a, b| if b > a { b } else { a })
@@ -90,14 +88,18 @@ pub fn label_among<'a>(filled: impl Iterator<Item = &'a str>) -> Option<Label> {
 
 /// Every row of a long file is asked, and most texts are ruled out by their first byte and their length.
 #[inline(always)]
-fn is_in(words: &[&str], text: &str) -> bool {
+fn word_label(text: &str) -> Option<Label> {
+    const WORDS: [(&[&str], Label); 2] = [(&TOTALS, Label::Total), (&AVERAGES, Label::Average)];
     static LENGTHS: LazyLock<[u64; 256]> = LazyLock::new(|| {
         let mut lengths = [0; 256];
-        TOTALS.iter().chain(&AVERAGES).for_each(|word| lengths[usize::from(word.as_bytes()[0])] |= 1 << word.len());
+        for word in WORDS.iter().flat_map(|(words, _)| *words) {
+            lengths[usize::from(word.as_bytes()[0])] |= 1 << word.len();
+        }
         lengths
     });
     let lengths = text.bytes().next().map_or(0, |first| LENGTHS[usize::from(first.to_ascii_lowercase())]);
-    lengths >> text.len().min(63) & 1 == 1 && words.iter().any(|word| word.eq_ignore_ascii_case(text))
+    (lengths >> text.len().min(63) & 1 == 1).then_some(())?;
+    WORDS.iter().find(|(words, _)| words.iter().any(|word| word.eq_ignore_ascii_case(text))).map(|(_, label)| *label)
 }
 
 /// Ratios and averages in a total row are not sums, so only some of its figures need agree.

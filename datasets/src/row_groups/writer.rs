@@ -11,6 +11,8 @@ use polars_parquet::write::{
     array_to_columns,
 };
 
+use crate::checksum::{Sum, Summed};
+use crate::passing::Passing;
 use crate::piece::Piece;
 
 const OPTIONS: WriteOptions = WriteOptions {
@@ -27,16 +29,19 @@ const OPTIONS: WriteOptions = WriteOptions {
 };
 
 pub struct Writer {
-    file: BatchedWriter<BufWriter<File>>,
+    file: BatchedWriter<BufWriter<Summed<Passing>>>,
+    sum: Sum,
     types: Vec<ParquetType>,
 }
 
 impl Writer {
     pub fn new(file: File, schema: &Schema) -> PolarsResult<Self> {
+        let sum = Sum::default();
+        let file = Summed { file: Passing::from(file), sum: sum.clone() };
         let writer = ParquetWriter::new(BufWriter::with_capacity(1 << 16, file));
         let writer = writer.with_compression(ParquetCompression::Lz4Raw).with_statistics(OPTIONS.statistics);
         let mut file = writer.batched(schema)?;
-        Ok(Self { types: file.parquet_schema().fields().to_vec(), file })
+        Ok(Self { types: file.parquet_schema().fields().to_vec(), file, sum })
     }
 
     /// Left to itself, polars tries a dictionary for each column of each group, which is most of its work.
@@ -47,9 +52,6 @@ impl Writer {
             Some(codes) => {
                 let coded = DictionaryArray::try_from_keys(codes.downcast_as_array().clone(), arrow(values), false)?;
                 (coded.boxed(), Encoding::RleDictionary)
-            }
-            None if has_few_values && !is_truth && !values.dtype().is_float() => {
-                (arrow(&piece.cells()?), Encoding::RleDictionary)
             }
             None if values.dtype().to_physical().is_integer() => (arrow(&piece.cells()?), Encoding::DeltaBinaryPacked),
             None => (arrow(&piece.cells()?), Encoding::Plain),
@@ -67,8 +69,9 @@ impl Writer {
         self.file.write_row_group(rows as u64, columns)
     }
 
-    pub fn finish(self) -> PolarsResult<()> {
-        self.file.finish().map(drop)
+    /// Gives the file's checksum.
+    pub fn finish(self) -> PolarsResult<String> {
+        self.file.finish().map(|_| self.sum.so_far())
     }
 }
 
@@ -95,7 +98,9 @@ mod tests {
             let codes: IdxCa = (0..700).map(|row| (row % 11 > 0).then_some(row * row % 300)).collect();
             pieces.push(Piece { values: values.drop_nulls().head(Some(300)), codes: Some(codes) });
             pieces.push(Piece { values: values.clear(), codes: Some(vec![None; 700].into_iter().collect()) });
-            pieces.push(values.into());
+            let coded = Piece::from(values.clone()).coded().unwrap();
+            assert!(coded.codes.is_some() && coded.cells().unwrap().equals_missing(&values));
+            pieces.extend([coded, values.into()]);
         }
         for (piece, has_few_values) in pieces.iter().flat_map(|piece| [(piece, true), (piece, false)]) {
             let (file, mut cells) = (tempfile::NamedTempFile::new().unwrap(), piece.cells().unwrap());
@@ -105,7 +110,7 @@ mod tests {
             for has_few_values in [true, has_few_values] {
                 writer.write(700, &[writer.pages(0, piece, has_few_values).unwrap()]).unwrap();
             }
-            writer.finish().unwrap();
+            assert_eq!(writer.finish().unwrap(), crate::checksum::of(file.path()).unwrap());
             cells.append(&cells.clone()).unwrap();
             for rows in [0..1400, 699..701, 833..1101, 1399..1400] {
                 let read = RowGroups::open(file.path()).unwrap().column(0, &rows).unwrap();

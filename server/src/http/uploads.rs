@@ -6,6 +6,7 @@ use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Path;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
+use chalkline_datasets::Passing;
 use chalkline_spec::api::{EarlyPlan, Edited};
 use chalkline_spec::wording::number;
 use chalkline_spec::{DashboardId, Dataset, DatasetId, Reading, Repeats, check_upload};
@@ -100,7 +101,7 @@ pub(super) async fn receive(
     let check_size = |bytes| check_upload(&name, bytes).map_err(ServiceError::OverLimit);
     check_size(body.size_hint().lower())?;
     let upload = service.upload_file()?;
-    let (mut file, (arrived, mut waiting)) = (upload.reopen()?, mpsc::channel::<Bytes>(CHUNKS_WAITING));
+    let (mut file, (arrived, mut waiting)) = (Passing::from(upload.reopen()?), mpsc::channel::<Bytes>(CHUNKS_WAITING));
     let writing = tokio::task::spawn_blocking(move || {
         std::iter::from_fn(|| waiting.blocking_recv()).try_for_each(|chunk| file.write_all(&chunk))
     });

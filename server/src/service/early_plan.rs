@@ -23,8 +23,8 @@ impl Service {
         start: &[u8],
         request: &str,
     ) -> Result<Option<EarlyPlan>, ServiceError> {
-        let (request, settings) = (accepted(request)?, self.session(id)?.snapshot().settings.clone());
-        let is_built_in = self.llm_by_flags.as_ref().or(settings.llm.as_ref()).is_none_or(|llm| llm.built_in_first);
+        let (request, snapshot) = (accepted(request)?, self.session(id)?.snapshot());
+        let is_built_in = self.llm_in_use(&snapshot).is_none_or(|llm| llm.built_in_first);
         let Some(start) = readable_start(name, start).filter(|_| is_built_in) else { return Ok(None) };
 
         let _alone = self.planning_early.lock().await;

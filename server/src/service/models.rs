@@ -10,7 +10,7 @@ use super::Service;
 use crate::ServiceError;
 use crate::llm::{Client, Endpoint};
 use crate::secrets::Secret;
-use crate::session::Session;
+use crate::session::{Session, Snapshot};
 
 impl Service {
     /// It outranks the stored settings, and is not stored.
@@ -22,10 +22,14 @@ impl Service {
         self.planner_for(session, false)
     }
 
+    pub(super) fn llm_in_use<'a>(&'a self, snapshot: &'a Snapshot) -> Option<&'a LlmSettings> {
+        self.llm_by_flags.as_ref().or(snapshot.settings.llm.as_ref())
+    }
+
     /// A reading that is picked from a menu is in the built-in planner's own words, and needs no model.
     pub(super) fn planner_for(&self, session: &Arc<Session>, is_picked: bool) -> Arc<dyn Planner> {
         let snapshot = session.snapshot();
-        match (&self.planner, self.llm_by_flags.as_ref().or(snapshot.settings.llm.as_ref())) {
+        match (&self.planner, self.llm_in_use(&snapshot)) {
             (Some(planner), _) => planner.clone(),
             (None, None) => Arc::new(BuiltInPlanner),
             (None, Some(llm)) => {

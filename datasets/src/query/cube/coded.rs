@@ -5,16 +5,15 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use chalkline_spec::Value;
-use polars::prelude::{Column, DataType, PlHashMap, PlIndexMap, PolarsResult};
+use polars::prelude::{Column, DataType, PlIndexMap, PolarsResult};
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::columns::Numbering;
 use crate::cache::Weighed;
 use crate::fetching::{self, KEYS_AT_ONCE};
-use crate::values;
+use crate::{codes, values};
 
 pub const MOST_VALUES: usize = u16::MAX as usize;
-/// Enough for the days of ten years.
-const RECENT: usize = 1 << 13;
 
 pub struct Coded {
     /// A blank is one of them.
@@ -37,57 +36,38 @@ impl Weighed for Coded {
 
 impl Coded {
     pub fn new(values: Vec<Value>, codes: Vec<u16>) -> Self {
-        let is_narrow = values.len() <= 1 << u8::BITS;
-        let codes =
-            if is_narrow { Codes::Narrow(codes.iter().map(|&code| code as u8).collect()) } else { Codes::Wide(codes) };
+        let narrow = || codes.iter().map(|&code| code as u8).collect();
+        let codes = if is_narrow(&values) { Codes::Narrow(narrow()) } else { Codes::Wide(codes) };
         Self { values, codes }
     }
 
     /// Nothing, if it has too many values.
     pub fn of(column: &Column) -> PolarsResult<Option<Self>> {
-        let coded = |Numbering { numbers, firsts }| {
-            Ok(Self::new(values::all(&column.take_slice(&firsts)?), numbers.iter().map(|code| *code as u16).collect()))
-        };
-        let codes = match (column.try_str(), column.try_f64(), column.has_nulls()) {
-            (.., true) => return numbering(column, 0..=MOST_VALUES)?.map(coded).transpose(),
-            (Some(texts), ..) => {
-                let texts = texts.rechunk();
-                let texts = texts.downcast_as_array();
-                by_bits(texts.views(), |view| view.as_u128(), |row| texts.value(row))
-            }
-            (_, Some(numbers), _) => {
-                let numbers = numbers.rechunk();
-                let numbers = numbers.cont_slice()?;
-                by_bits(numbers, |number| number.to_bits().into(), |row| (numbers[row] + 0.0).to_bits())
-            }
-            (None, None, false) => {
-                let numbers = column.to_physical_repr().cast(&DataType::Int64)?.rechunk();
-                let numbers = numbers.i64()?.cont_slice()?;
-                by_bits(numbers, |number| *number as u128, |row| numbers[row])
-            }
-        };
-        codes.map(|(codes, firsts)| Ok(Self::new(values::all(&column.take_slice(&firsts)?), codes))).transpose()
+        let Some(codes::Codes { values, of_rows }) = codes::of(column)? else { return Ok(None) };
+        let mut values = values::all(&values);
+        values.extend(column.has_nulls().then_some(Value::Null));
+        Ok((values.len() <= MOST_VALUES).then(|| Self::new(values, of_rows)))
     }
 
     /// The parts end to end, unless they have too many values between them.
     pub fn joined(parts: Vec<Self>) -> Option<Self> {
-        let (mut places, mut values) = (HashMap::new(), Vec::new());
-        let (mut codes, mut start) = (vec![0; parts.iter().map(Self::len).sum()], 0);
-        for part in parts {
+        let (mut places, mut values, mut tables) = (HashMap::new(), Vec::new(), Vec::new());
+        for part in &parts {
             let mut place = |value: &Value| {
                 *places.entry(value.clone()).or_insert_with(|| {
                     values.push(value.clone());
                     (values.len() - 1) as u16
                 })
             };
-            let table: Vec<u16> = part.values.iter().map(&mut place).collect();
-            if values.len() > MOST_VALUES {
-                return None;
-            }
-            part.look_up(&table, Block::From(0), &mut codes[start..start + part.len()], |code, place| *code = place);
-            start += part.len();
+            tables.push(part.values.iter().map(&mut place).collect());
+            (values.len() <= MOST_VALUES).then_some(())?;
         }
-        Some(Self::new(values, codes))
+        let codes = if is_narrow(&values) {
+            Codes::Narrow(end_to_end(&parts, &tables, |code| code as u8))
+        } else {
+            Codes::Wide(end_to_end(&parts, &tables, |code| code))
+        };
+        Some(Self { values, codes })
     }
 
     fn len(&self) -> usize {
@@ -110,6 +90,21 @@ impl Coded {
     }
 }
 
+fn is_narrow(values: &[Value]) -> bool {
+    values.len() <= 1 << u8::BITS
+}
+
+/// Each part's codes are looked up in its own table.
+fn end_to_end<T: Copy + Send>(parts: &[Coded], tables: &[Vec<u16>], fitted: impl Fn(u16) -> T + Sync) -> Vec<T> {
+    let mut codes = vec![fitted(0); parts.iter().map(Coded::len).sum()];
+    let mut rest = codes.as_mut_slice();
+    let rooms: Vec<&mut [T]> = parts.iter().filter_map(|part| rest.split_off_mut(..part.len())).collect();
+    (rooms, parts, tables).into_par_iter().for_each(|(room, part, table)| {
+        part.look_up(table, Block::From(0), room, |code, place| *code = fitted(place));
+    });
+    codes
+}
+
 /// Some of a table's rows.
 #[derive(Clone, Copy)]
 pub enum Block<'a> {
@@ -125,36 +120,6 @@ impl Block<'_> {
             Self::Listed(listed) => rows.iter_mut().zip(listed).for_each(|(row, at)| give(row, column[*at as usize])),
         }
     }
-}
-
-/// Each row's code, and the first row with each. Cells with the same `bits` have the same `key`, and most are known
-/// by those alone.
-fn by_bits<C, K: Hash + Eq>(
-    cells: &[C],
-    bits: impl Fn(&C) -> u128,
-    key: impl Fn(usize) -> K,
-) -> Option<(Vec<u16>, Vec<u32>)> {
-    let (mut places, mut firsts, mut codes) = (PlHashMap::default(), Vec::new(), vec![0; cells.len()]);
-    // Every slot starts as the first cell, which has the first code.
-    let mut recent = vec![(cells.first().map_or(0, &bits), 0); RECENT];
-    if !cells.is_empty() {
-        places.insert(key(0), 0);
-        firsts.push(0);
-    }
-    for (row, (cell, code)) in cells.iter().zip(&mut codes).enumerate() {
-        let bits = bits(cell);
-        let mixed = ((bits >> 64) as u64 ^ bits as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let slot = &mut recent[(mixed >> (u64::BITS - RECENT.ilog2())) as usize];
-        if slot.0 != bits {
-            let place = *places.entry(key(row)).or_insert_with(|| {
-                firsts.push(row as u32);
-                firsts.len() - 1
-            });
-            *slot = (bits, (place < MOST_VALUES).then_some(place as u16)?);
-        }
-        *code = slot.1;
-    }
-    Some((codes, firsts))
 }
 
 /// It starts with the least `room`, and gives nothing if there are more different values than the most.
@@ -205,6 +170,8 @@ mod tests {
             (Column::new("x".into(), Vec::from_iter(long)), 20_000),
             (Column::new("x".into(), [0.0, 2.5, -0.0, 2.5]), 2),
             (Column::new("x".into(), [Some(0), None, Some(0)]), 2),
+            (Column::new("x".into(), [None, Some(""), Some("b"), None, Some("")]), 3),
+            (Column::full_null("x".into(), 3, &DataType::Date), 1),
             (whole.clear(), 0),
             (whole, 20_000),
         ];

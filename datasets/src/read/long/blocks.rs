@@ -4,6 +4,8 @@ use std::io::Read;
 
 use memchr::{memchr_iter, memrchr};
 
+use crate::read::format::WholeRecords;
+
 /// The general reader settles some doubts from so many rows, and titles and headers come before them.
 const HEAD_LINES: usize = 1200;
 /// The longest head, in blocks.
@@ -27,7 +29,7 @@ pub struct Block {
 
 pub struct Blocks<R> {
     stream: R,
-    whole_records: fn(&[u8]) -> Option<usize>,
+    whole_records: WholeRecords,
     sizes: Sizes,
     /// What is read and not yet handed on. It always includes the tail.
     ahead: Block,
@@ -35,7 +37,7 @@ pub struct Blocks<R> {
 }
 
 impl<R: Read> Blocks<R> {
-    pub fn new(stream: R, whole_records: fn(&[u8]) -> Option<usize>, sizes: Sizes) -> Self {
+    pub fn new(stream: R, whole_records: WholeRecords, sizes: Sizes) -> Self {
         Self { stream, whole_records, sizes, ahead: Block { bytes: Vec::new(), line: 1, lines: 0 }, has_ended: false }
     }
 
