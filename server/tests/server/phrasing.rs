@@ -105,21 +105,43 @@ async fn a_term_of_several_words_is_read_whole() {
     .await;
 }
 
+fn visits() -> String {
+    let row = |n: u32| format!("{},{},{},{}\n", 9000 + n, 700 + n % 13, ["Ayr", "Bath", "Cork"][n as usize % 3], n * 3);
+    format!("Visit ID,PatientID,Clinic,Fee\n{}", (0..40).map(row).collect::<String>())
+}
+
+async fn all_shown_after(requests: &[&str]) -> Vec<String> {
+    let (desk, mut shown) = (Desk::with(&[("visits.csv", &visits())]).await, Vec::new());
+    for request in requests {
+        desk.act(request).await;
+    }
+    for widget in &desk.state().dashboard.widgets {
+        shown.push(desk.shown(widget).await);
+    }
+    shown
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_count_that_is_asked_for_later_stands_beside_the_chart() {
+    for (request, expected) in [
+        ("number of patients", &["Ayr 819; Cork 780", "13"][..]),
+        ("distinct count of patients", &["Ayr 819; Cork 780", "13"]),
+        ("count of visits", &["Ayr 819; Cork 780", "40"]),
+        ("by number of visits", &["Ayr 14; Bath 13"]),
+        ("number of visits instead", &["Ayr 14; Bath 13"]),
+    ] {
+        assert_eq!(all_shown_after(&["top 2 clinics by fee", request]).await, expected, "{request}");
+    }
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn a_later_item_of_a_list_never_takes_the_place_of_an_earlier_one() {
-    let row = |n: u32| format!("{},{},{},{}\n", 9000 + n, 700 + n % 13, ["Ayr", "Bath", "Cork"][n as usize % 3], n * 3);
-    let visits = format!("Visit ID,PatientID,Clinic,Fee\n{}", (0..40).map(row).collect::<String>());
     for (request, expected) in [
         ("top 2 clinics by fee; number of patients", &["13", "Ayr 819; Cork 780"][..]),
         ("average fee; visits by clinic", &["58.50", "Ayr 14; Bath 13; Cork 13"]),
         ("total fee by clinic; visits", &["40", "Ayr 819; Cork 780; Bath 741"]),
         ("total fee; by clinic", &["Ayr 819; Cork 780; Bath 741"]),
     ] {
-        let (desk, mut shown) = (Desk::with(&[("visits.csv", &visits)]).await, Vec::new());
-        desk.act(request).await;
-        for widget in &desk.state().dashboard.widgets {
-            shown.push(desk.shown(widget).await);
-        }
-        assert_eq!(shown, expected, "{request}");
+        assert_eq!(all_shown_after(&[request]).await, expected, "{request}");
     }
 }

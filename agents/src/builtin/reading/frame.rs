@@ -299,9 +299,15 @@ pub fn settle_purpose<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Fr
             && frame.groups.iter().any(is_next)
             && sheet.phrase_at(link.span.start).is_none()
     };
+    // What is counted may be in no phrase yet, since a later step finds the key that it names.
+    let counts_things = |count: Range<usize>| {
+        let is_thing = |link: &Link| link.span.start >= count.end && !matches!(link.sense, Sense::Cue(_));
+        let follows_by = sheet.grammar.stakes[..count.start].iter().flat_map(|it| &it.joints).any(|cue| cue.groups());
+        !frame.groups.is_empty() || !follows_by && sheet.grammar.lattice.links.iter().any(is_thing)
+    };
     let has_measure = frame.measures.iter().any(is_subject)
         || sheet.grammar.lattice.links.iter().any(leads)
-        || sheet.has(Cue::Count) && !frame.groups.is_empty();
+        || sheet.find(Cue::Count).is_some_and(counts_things);
     let is_whole = has_measure && !frame.groups.is_empty() || names_group && sheet.is_ranked();
     let replaces = has_outgoing || sheet.mentions(Cue::Instead);
     let is_change = match sheet.setting.purpose {
