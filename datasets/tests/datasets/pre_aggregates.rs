@@ -5,7 +5,8 @@ use std::sync::Arc;
 use chalkline_datasets::{Shortcuts, check};
 use chalkline_spec::api::Page;
 use chalkline_spec::{
-    Aggregate, Calculation, Catalog, Clause, Cutoff, Dimension, Fold, Grain, Measure, Query, Relation, Test, Value,
+    Aggregate, Calculation, Catalog, Clause, Cutoff, Dimension, Fold, Grain, Measure, Query, Relation, RowValue, Test,
+    TimeUnit, Value,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -62,6 +63,25 @@ fn what_was_prepared_answers_any_pick_without_the_rows() {
     assert_eq!(rows, [[day("2024-01-01"), Value::Int(2)], [day("2024-02-01"), Value::Int(8)]]);
     let median = Query { measures: vec![of(Aggregate::Median, "Sales")], ..picked };
     assert!(runtime.block_on(engine.query(&data.catalog(), &median)).is_err());
+}
+
+#[test]
+fn days_between_two_dates_are_prepared_too() {
+    let data = csv(
+        "Sent,Came,Shop\n2024-02-27,2024-03-02,A\n2024-01-05,2024-01-04,A\n2024-01-09,,A\n2023-12-31,2024-12-31,B\n",
+    );
+    let Folder { engine, runtime, .. } = &data.folder;
+    let [from, to] = ["Sent", "Came"].map(|name| Box::new(RowValue::Column(name.into())));
+    let days = RowValue::Between { from, to, unit: TimeUnit::Day };
+    let figures = [Aggregate::Sum, Aggregate::Mean, Aggregate::Min, Aggregate::Count]
+        .map(|function| measure(Calculation::Aggregate { function, of: days.clone(), only: Vec::new() }));
+    let whole = data.query([], figures);
+    let picking = |test| Query { filters: vec![Clause { field: Dimension::of("Shop"), test }.into()], ..whole.clone() };
+    runtime.block_on(engine.prepare(&data.catalog(), vec![picking(Test::NoneOf(Vec::new()))])).unwrap();
+    std::fs::remove_dir_all(data.folder.stored()).unwrap();
+
+    let rows = runtime.block_on(engine.query(&data.catalog(), &picking(Test::OneOf(vec!["A".into()])))).unwrap().rows;
+    assert_eq!(rows, [[Value::Int(3), Value::Float(1.5), Value::Int(-1), Value::Int(2)]]);
 }
 
 /// Long enough to be stored in parts, with more different values than can be coded.

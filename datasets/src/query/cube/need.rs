@@ -8,7 +8,7 @@ use chrono::Datelike;
 
 use super::columns::Columns;
 use crate::Shortcuts;
-use crate::query::scan::{Condition, Input, Key, Operand, Scan, Step};
+use crate::query::scan::{Condition, Input, Key, Operand, Scan, Step, Working};
 
 /// Up to here a float holds every whole number.
 const MAX_EXACT: f64 = (1_u64 << 53) as f64;
@@ -113,8 +113,12 @@ impl Need {
 /// Nothing, where floats cannot stand for the values.
 fn is_whole(scan: &Scan, operand: &Operand) -> Option<bool> {
     let Operand::Column(input) = operand else { return Some(false) };
-    let Input::Values(_, source) = &scan.inputs[*input] else {
-        return (scan.inputs[*input].data_type() == DataType::Float).then_some(false);
+    let source = match &scan.inputs[*input] {
+        Input::Values(_, source) => source,
+        other if other.data_type() == DataType::Float => return Some(false),
+        // Whole days and months between dates are far too few to lose a digit.
+        Input::Worked(worked) => return matches!(worked.working, Working::Between(..)).then_some(true),
+        Input::RowNumbers(_) => return None,
     };
     let (data_type, profile) = (source.described().data_type, &source.described().profile);
     let mut ends = [&profile.min, &profile.max].into_iter().filter_map(Value::as_f64);
