@@ -88,7 +88,7 @@ pub fn bytes(value: &Value) -> usize {
     size_of::<Value>() + if let Value::Text(text) = value { text.len() + size_of::<usize>() * 2 } else { 0 }
 }
 
-fn date(days: i32) -> Value {
+pub fn date(days: i32) -> Value {
     NaiveDate::from_epoch_days(days).map_or(Value::Null, Value::Date)
 }
 

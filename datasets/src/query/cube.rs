@@ -154,10 +154,9 @@ impl Cube {
             let cells = &self.partials[self.design.tallies.iter().position(|tally| *tally == summary.tally)?];
             let mut merged = vec![Partial::default(); layout.cells()];
             passing.iter().for_each(|&(cell, group)| merged[group].merge(summary.tally.kind, &cells[cell]));
-            lines
-                .iter_mut()
-                .zip(&groups)
-                .for_each(|((_, values), &group)| values.push(merged[group].value(summary.function, summary.is_whole)));
+            lines.iter_mut().zip(&groups).for_each(|((_, values), &group)| {
+                values.push(merged[group].value(summary.function, summary.data_type))
+            });
         }
         Some(lines)
     }

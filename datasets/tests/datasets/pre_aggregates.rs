@@ -66,7 +66,7 @@ fn what_was_prepared_answers_any_pick_without_the_rows() {
 }
 
 #[test]
-fn days_between_two_dates_are_prepared_too() {
+fn first_dates_and_days_between_dates_are_prepared_too() {
     let data = csv(
         "Sent,Came,Shop\n2024-02-27,2024-03-02,A\n2024-01-05,2024-01-04,A\n2024-01-09,,A\n2023-12-31,2024-12-31,B\n",
     );
@@ -75,13 +75,17 @@ fn days_between_two_dates_are_prepared_too() {
     let days = RowValue::Between { from, to, unit: TimeUnit::Day };
     let figures = [Aggregate::Sum, Aggregate::Mean, Aggregate::Min, Aggregate::Count]
         .map(|function| measure(Calculation::Aggregate { function, of: days.clone(), only: Vec::new() }));
-    let whole = data.query([], figures);
+    let whole = data.query(
+        [],
+        figures.into_iter().chain([of(Aggregate::Min, "Sent"), of(Aggregate::Max, "Came")]).collect::<Vec<_>>(),
+    );
     let picking = |test| Query { filters: vec![Clause { field: Dimension::of("Shop"), test }.into()], ..whole.clone() };
     runtime.block_on(engine.prepare(&data.catalog(), vec![picking(Test::NoneOf(Vec::new()))])).unwrap();
     std::fs::remove_dir_all(data.folder.stored()).unwrap();
 
     let rows = runtime.block_on(engine.query(&data.catalog(), &picking(Test::OneOf(vec!["A".into()])))).unwrap().rows;
-    assert_eq!(rows, [[Value::Int(3), Value::Float(1.5), Value::Int(-1), Value::Int(2)]]);
+    assert_eq!(rows[0][..4], [Value::Int(3), Value::Float(1.5), Value::Int(-1), Value::Int(2)]);
+    assert_eq!(rows[0][4..], [day("2024-01-05"), day("2024-03-02")]);
 }
 
 /// Long enough to be stored in parts, with more different values than can be coded.

@@ -154,7 +154,11 @@ impl<'a> Columns<'a> {
     pub fn numbers(&self, column: &str) -> Result<Numbers, QueryError> {
         let data_type = self.sources[column].data_type();
         if let Some(coded) = self.coded(&Field { column: column.to_owned(), step: Step::Itself, data_type })? {
-            let number = |value: &Value| if value.is_null() { f64::NAN } else { value.as_f64().unwrap_or(1.0) };
+            let number = |value: &Value| match value {
+                Value::Null => f64::NAN,
+                Value::Date(date) => date.to_epoch_days().into(),
+                other => other.as_f64().unwrap_or(1.0),
+            };
             let table = coded.values.iter().map(number).collect();
             return Ok(Numbers::Coded(coded, table));
         }
@@ -229,8 +233,8 @@ pub fn worked_out(cells: Column, expression: Expr) -> PolarsResult<Column> {
 }
 
 fn fill(room: &mut [f64], cells: &Column) -> PolarsResult<()> {
-    if cells.dtype().is_primitive_numeric() {
-        let numbers = cells.cast(&pl::DataType::Float64)?;
+    if cells.dtype().is_primitive_numeric() || cells.dtype().is_date() {
+        let numbers = cells.to_physical_repr().cast(&pl::DataType::Float64)?;
         room.iter_mut().zip(numbers.f64()?.iter()).for_each(|(slot, number)| *slot = number.unwrap_or(f64::NAN));
     } else {
         let filled = cells.is_not_null();

@@ -6,7 +6,7 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use chalkline_spec::{Aggregate, Value};
+use chalkline_spec::{Aggregate, DataType, Value};
 use polars::prelude::{Column, IdxSize, col};
 
 use super::build::{self, Pass};
@@ -29,8 +29,8 @@ pub struct Many {
     /// The first row of each numbered group, where several keys make it.
     firsts: Option<Arc<Numbering>>,
     totals: Arc<Totals>,
-    /// For each summary: its function, and whether it is whole.
-    summaries: Vec<(Aggregate, bool)>,
+    /// For each summary: its function, and the type of its values.
+    summaries: Vec<(Aggregate, DataType)>,
 }
 
 struct Totals {
@@ -101,7 +101,7 @@ impl Many {
                 totals
             }
         };
-        let summaries = need.summaries.iter().map(|summary| (summary.function, summary.is_whole)).collect();
+        let summaries = need.summaries.iter().map(|summary| (summary.function, summary.data_type)).collect();
         Ok(Some(Self { axes, firsts, totals, summaries }))
     }
 
@@ -136,7 +136,7 @@ impl Many {
     pub fn summaries(&self, group: usize) -> impl Iterator<Item = Value> {
         let group = self.totals.filled[group] as usize;
         let each = self.totals.cells.iter().zip(&self.summaries);
-        each.map(move |(cells, (function, is_whole))| cells[group].value(*function, *is_whole))
+        each.map(move |(cells, (function, data_type))| cells[group].value(*function, *data_type))
     }
 }
 

@@ -38,7 +38,8 @@ pub struct Filter {
 pub struct Summary {
     pub tally: Tally,
     pub function: Aggregate,
-    pub is_whole: bool,
+    /// Of the values that its floats stand for.
+    pub data_type: DataType,
 }
 
 /// What is kept in each cell. One serves a sum, a mean and a count.
@@ -59,7 +60,7 @@ pub enum Kind {
 #[derive(Clone, PartialEq)]
 pub enum Amount {
     Number(f64),
-    /// 1 for each value of a column that does not hold numbers.
+    /// Dates are days since 1970. Any other value that is not a number is 1.
     Column(String),
     Formula(Operator, Box<Amount>, Box<Amount>),
 }
@@ -94,11 +95,12 @@ impl Need {
         let (field, filter) = (|key| Field::of(key, &names), |condition| Filter::of(condition, &names));
         let summaries = scan.summaries.iter().map(|summary| {
             let kind = Kind::of(summary.function)?;
-            let is_whole = summary.function == Aggregate::Count || is_whole(scan, &summary.of)?;
+            let is_count = summary.function == Aggregate::Count;
+            let data_type = if is_count { DataType::Integer } else { data_type(scan, &summary.of)? };
             let tally =
                 Tally { kind, of: amount(&summary.of, &names)?, only: summary.only.iter().map(filter).collect() };
             let merges = summary.once_for.is_none() && summary.at_latest.is_none();
-            merges.then_some(Summary { tally, function: summary.function, is_whole })
+            merges.then_some(Summary { tally, function: summary.function, data_type })
         });
         Some(Self {
             table: format!("cubes of {}, {} rows", scan.dataset.version, scan.height),
@@ -111,22 +113,23 @@ impl Need {
 }
 
 /// Nothing, where floats cannot stand for the values.
-fn is_whole(scan: &Scan, operand: &Operand) -> Option<bool> {
-    let Operand::Column(input) = operand else { return Some(false) };
-    let source = match &scan.inputs[*input] {
-        Input::Values(_, source) => source,
-        other if other.data_type() == DataType::Float => return Some(false),
+fn data_type(scan: &Scan, operand: &Operand) -> Option<DataType> {
+    let Operand::Column(input) = operand else { return Some(DataType::Float) };
+    let input = &scan.inputs[*input];
+    let is_exact = match (input.data_type(), input) {
+        (DataType::Float, _) => true,
+        // The figures of finer groups are merged as plain numbers.
+        (DataType::Date, _) => scan.nest.is_none(),
+        (DataType::Integer, Input::Values(_, source)) => {
+            let profile = &source.described().profile;
+            let mut ends = [&profile.min, &profile.max].into_iter().filter_map(Value::as_f64);
+            ends.all(|end| end.abs() * (scan.height as f64) < MAX_EXACT)
+        }
         // Whole days and months between dates are far too few to lose a digit.
-        Input::Worked(worked) => return matches!(worked.working, Working::Between(..)).then_some(true),
-        Input::RowNumbers(_) => return None,
+        (DataType::Integer, Input::Worked(worked)) => matches!(worked.working, Working::Between(..)),
+        (DataType::Integer | DataType::Text | DataType::Boolean | DataType::DateTime, _) => false,
     };
-    let (data_type, profile) = (source.described().data_type, &source.described().profile);
-    let mut ends = [&profile.min, &profile.max].into_iter().filter_map(Value::as_f64);
-    match data_type {
-        DataType::Float => Some(false),
-        DataType::Integer => ends.all(|end| end.abs() * (scan.height as f64) < MAX_EXACT).then_some(true),
-        DataType::Text | DataType::Boolean | DataType::Date | DataType::DateTime => None,
-    }
+    is_exact.then(|| input.data_type())
 }
 
 fn amount(operand: &Operand, names: &[String]) -> Option<Amount> {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use chalkline_spec::{Aggregate, Cutoff, Value};
+use chalkline_spec::{Cutoff, DataType, Value};
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::build::{self, BLOCK, Pass};
@@ -60,7 +60,7 @@ pub fn lines<'a>(
         }
     }
     let line = |(group, total): (usize, Option<Partial>)| {
-        let total = total?.value(nest.function, nest.function == Aggregate::Count);
+        let total = total?.value(nest.function, DataType::Float);
         Some((pass.layout.keys(group)[..outer].to_vec(), vec![total]))
     };
     Ok(Some(totals.into_iter().enumerate().filter_map(line).collect()))
@@ -126,7 +126,7 @@ impl Visit<'_> {
             member.has_rows[cell as usize] = false;
             let partials = &mut member.partials[cell as usize * self.need.summaries.len()..];
             for ((value, partial), of) in member.summaries[0].iter_mut().zip(partials).zip(&self.need.summaries) {
-                *value = std::mem::take(partial).value(of.function, of.is_whole);
+                *value = std::mem::take(partial).value(of.function, of.data_type);
             }
             let figure = figure::alone(&self.nest.figure, &member.summaries).as_f64();
             if self.nest.keep.iter().all(|cutoff| figure.is_some_and(|figure| passes(figure, cutoff))) {

@@ -1,6 +1,6 @@
 //! A summary of some rows, which merges with that of others.
 
-use chalkline_spec::{Aggregate, Value};
+use chalkline_spec::{Aggregate, DataType, Value};
 
 use super::need::Kind;
 use crate::query::summary;
@@ -45,12 +45,16 @@ impl Partial {
         self.count += other.count;
     }
 
-    pub fn value(&self, function: Aggregate, is_whole: bool) -> Value {
+    pub fn value(&self, function: Aggregate, data_type: DataType) -> Value {
         let (count, number) = (Value::Int(self.count as i64), self.main + self.lost);
         if function == Aggregate::Count {
             return count;
         }
-        let main = if is_whole { Value::Int(number as i64) } else { values::float(number) };
+        let main = match data_type {
+            DataType::Integer => Value::Int(number as i64),
+            DataType::Date => values::date(number as i32),
+            _ => values::float(number),
+        };
         summary::of_sum(function, main, &count, &values::float(self.size))
     }
 }
