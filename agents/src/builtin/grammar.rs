@@ -6,6 +6,7 @@ mod comparisons;
 mod concepts;
 mod conditions;
 mod cursor;
+mod date_ends;
 mod dates;
 mod durations;
 mod formulas;

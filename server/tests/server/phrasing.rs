@@ -127,6 +127,7 @@ async fn a_count_that_is_asked_for_later_stands_beside_the_chart() {
         ("number of patients", &["Ayr 819; Cork 780", "13"][..]),
         ("distinct count of patients", &["Ayr 819; Cork 780", "13"]),
         ("count of visits", &["Ayr 819; Cork 780", "40"]),
+        ("count visits by clinic", &["Ayr 819; Cork 780", "Ayr 14; Bath 13; Cork 13"]),
         ("by number of visits", &["Ayr 14; Bath 13"]),
         ("number of visits instead", &["Ayr 14; Bath 13"]),
     ] {
@@ -143,5 +144,27 @@ async fn a_later_item_of_a_list_never_takes_the_place_of_an_earlier_one() {
         ("total fee; by clinic", &["Ayr 819; Cork 780; Bath 741"]),
     ] {
         assert_eq!(all_shown_after(&[request]).await, expected, "{request}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_first_and_the_last_of_some_dates_are_figures_of_their_own() {
+    let loans = "Branch,Loan Date,Due Date,Fine\nEast,2024-03-09,2024-04-01,2\nEast,2024-01-17,2024-05-20,3\n\
+        West,2024-02-02,2024-02-28,7\nEast,2024-02-11,2024-03-03,1\nWest,2024-01-05,2024-03-15,4\n";
+    for (request, title, expected) in [
+        ("first loan date by branch", "Earliest loan date by branch", vec!["2024-01-17", "2024-01-05"]),
+        ("last due date by branch", "Latest due date by branch", vec!["2024-05-20", "2024-03-15"]),
+        ("first and last loan date by branch", "", vec!["2024-01-17", "2024-03-09", "2024-01-05", "2024-02-02"]),
+        ("earliest and latest due date by branch", "", vec!["2024-03-03", "2024-05-20", "2024-02-28", "2024-03-15"]),
+    ] {
+        let desk = Desk::with(&[("loans.csv", loans)]).await;
+        desk.act("fine by branch").await;
+        desk.act(request).await;
+        let [fines, dates] = &desk.state().dashboard.widgets[..] else { panic!("{request}: not two widgets") };
+        assert_eq!(desk.shown(fines).await, "West 11; East 6");
+        let rows = desk.service.query(&desk.id, &dates.query).await.unwrap().rows;
+        let shown = rows.iter().flatten().filter_map(|cell| Some(cell.as_date()?.to_string()));
+        assert_eq!(Vec::from_iter(shown), expected, "{request}");
+        assert!(dates.title.starts_with(title), "{}", dates.title);
     }
 }

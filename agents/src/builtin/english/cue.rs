@@ -77,6 +77,8 @@ pub enum Cue {
     Net,
     New,
     Closing,
+    /// "first", which says something only before a date.
+    Opening,
     Window(Window),
     /// A change as a percentage.
     Growth,
@@ -236,6 +238,7 @@ impl Cue {
             || matches!(
                 self,
                 Together
+                    | Opening
                     | HowMuch
                     | OfTotal
                     | AllYears

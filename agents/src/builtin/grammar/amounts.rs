@@ -80,6 +80,7 @@ impl<'a> Grammar<'a> {
             }));
             found.extend(self.counted(at));
             found.extend(self.summaries(at));
+            found.extend(self.first_or_last_date(at));
             found.extend(self.rates(at));
             for at in self.past(at, &[Cue::Count]) {
                 found.extend(then(self.maybe(&at, &[Cue::Of]), |at| self.counted(at)));

@@ -89,7 +89,7 @@ impl<'a> Grammar<'a> {
                 at.noting(Feature::ExtremeValue, 1.0),
             ));
         }
-        let summaries = self.pruned(start, self.listed_summaries(at), 4);
+        let summaries = self.pruned(start, [self.listed_summaries(at), self.both_date_ends(at)].concat(), 4);
         found.extend(summaries.into_iter().map(|(all, at)| (all.into_iter().map(Item::Measure).collect(), at)));
         let is_far_fetched = |at: &At| {
             at.evidence.has(Feature::Wildcard)

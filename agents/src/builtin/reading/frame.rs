@@ -123,6 +123,16 @@ impl<'s, 'a> Sheet<'s, 'a> {
             .any(|link| link.sense == Sense::Cue(cue) && link.span.clone().any(|index| self.phrase_at(index).is_none()))
     }
 
+    /// "last visit date" is a figure, whatever this cover makes of the words.
+    pub fn names_date_end(&self) -> bool {
+        let is_end = |link: &&Link| matches!(link.sense, Sense::Cue(Cue::Opening | Cue::Closing | Cue::Aggregate(_)));
+        let is_date = |link: &&Link| {
+            matches!(link.sense, Sense::Column(column) if column.data_type.is_date()) && link.evidence.score > -0.5
+        };
+        let links = &self.grammar.lattice.links;
+        links.iter().filter(is_end).any(|end| links.iter().filter(is_date).any(|date| date.span.start == end.span.end))
+    }
+
     pub fn is_ranked(&self) -> bool {
         self.cues().any(|(cue, _)| is_rank(cue))
             || self.phrases.iter().any(|phrase| matches!(phrase.item, Item::Limit(_)))
@@ -307,7 +317,9 @@ pub fn settle_purpose<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Fr
     };
     let has_measure = frame.measures.iter().any(is_subject)
         || sheet.grammar.lattice.links.iter().any(leads)
-        || sheet.find(Cue::Count).is_some_and(counts_things);
+        || sheet.names_date_end()
+        || sheet.find(Cue::Count).is_some_and(counts_things)
+        || sheet.mentions(Cue::Count) && sheet.word(0) == "count" && !frame.groups.is_empty();
     let is_whole = has_measure && !frame.groups.is_empty() || names_group && sheet.is_ranked();
     let replaces = has_outgoing || sheet.mentions(Cue::Instead);
     let is_change = match sheet.setting.purpose {

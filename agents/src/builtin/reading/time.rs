@@ -39,7 +39,8 @@ pub fn bind<'a>(mut frame: Frame<'a>, sheet: &Sheet<'_, 'a>) -> Vec<Frame<'a>> {
         .find(|column| columns::is_time(column));
     if !is_open {
         // "by ship date" changes which date the periods are of.
-        frame.note(Feature::IdleDate, named.iter().filter(|column| Some(**column) != bound).count() as f32);
+        let idle = named.iter().filter(|column| Some(**column) != bound).count();
+        frame.note(Feature::IdleDate, idle as f32 * if sheet.names_date_end() { 2.0 } else { 1.0 });
         return dated(frame, sheet, bound).into_iter().collect();
     }
     let shown = sheet.setting.widget.filter(|_| frame.is_change()).and_then(|widget| {

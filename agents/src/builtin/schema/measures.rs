@@ -36,6 +36,8 @@ pub fn literal(dataset: &Dataset, function: Aggregate, column: &Column) -> Measu
         Aggregate::Mean => (prefixed("Average"), column.summary_format()),
         Aggregate::Median => (prefixed("Median"), column.summary_format()),
         Aggregate::Percentile(rank) => (format!("{} percentile of {noun}", ordinal(rank)), column.summary_format()),
+        Aggregate::Min if column.data_type.is_date() => (prefixed("Earliest"), column.summary_format()),
+        Aggregate::Max if column.data_type.is_date() => (prefixed("Latest"), column.summary_format()),
         Aggregate::Min => (prefixed("Lowest"), column.summary_format()),
         Aggregate::Max => (prefixed("Highest"), column.summary_format()),
         Aggregate::StandardDeviation | Aggregate::Correlation | Aggregate::WeightedMean => {
